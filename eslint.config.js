@@ -1,0 +1,49 @@
+import js from '@eslint/js';
+import { defineConfig } from 'eslint/config';
+import typescript from 'typescript-eslint';
+
+const frameworks = ['@nestjs/*', 'typeorm', 'pg', '@temporalio/*', '@modelcontextprotocol/*'];
+const inputOutput = ['node:*', 'undici', 'playwright-core'];
+
+// A relative path may not leave its app or library: other folders are reached by their `#` alias alone.
+const leavesFolder = { regex: '^(\\.\\./)+((apps|libs)/)?[\\w-]+/src/', message: 'Import another folder by its alias.' };
+
+/** What a folder's source may not import, so that imports point down the list in docs/architecture.md. */
+function forbid(folder, aliases, packages) {
+  const message = `${folder} must not know this: see docs/architecture.md.`;
+  const patterns = [leavesFolder, { regex: `^#(${aliases.join('|')})`, message }, { group: packages, message }];
+  return {
+    files: [`${folder}/**/*.ts`],
+    ignores: ['**/*.spec.ts', '**/testing/**'],
+    rules: { 'no-restricted-imports': ['error', { patterns }] },
+  };
+}
+
+export default defineConfig(
+  { ignores: ['dist'] },
+  js.configs.recommended,
+  typescript.configs.recommended,
+  {
+    files: ['**/*.{js,mjs}'],
+    languageOptions: { globals: { process: 'readonly', console: 'readonly', URL: 'readonly' } },
+  },
+  {
+    files: ['{apps,libs}/**/*.ts'],
+    ignores: ['**/*.spec.ts', '**/testing/**'],
+    extends: [typescript.configs.recommendedTypeChecked],
+    languageOptions: { parserOptions: { projectService: true } },
+    rules: {
+      '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
+      '@typescript-eslint/switch-exhaustiveness-check': ['error', { considerDefaultExhaustiveForUnions: true }],
+      'no-eval': 'error',
+      'no-new-func': 'error',
+    },
+  },
+  forbid('libs/recipes', ['engine', 'services', 'demo-shop'], [...frameworks, ...inputOutput]),
+  forbid('libs/engine', ['services', 'demo-shop'], frameworks),
+  forbid('libs/services', ['demo-shop'], ['@modelcontextprotocol/*', '@nestjs/platform-*', '@nestjs/swagger']),
+  forbid('apps/worker', ['demo-shop'], ['@modelcontextprotocol/*', '@nestjs/platform-*', '@nestjs/swagger']),
+  forbid('apps/api', ['engine', 'demo-shop'], ['typeorm', 'pg', 'playwright-core', '@temporalio/*']),
+  forbid('apps/cli', ['engine', 'services'], ['typeorm', 'pg', '@nestjs/*']),
+  forbid('apps/demo-shop', ['recipes', 'engine', 'services'], frameworks),
+);

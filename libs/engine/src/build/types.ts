@@ -1,0 +1,56 @@
+import type { JsonObject, Row, Strategy, ToolDefinition } from '#recipes';
+import type { Engine } from '../engine.js';
+import type { NetworkPolicy, Session } from '../net/types.js';
+
+/** What a user asks for. */
+export interface BuildRequest {
+  url: string;
+  task: string;
+  inputs?: JsonObject;
+  /** One object asks for a single record. */
+  sample?: Row | Row[];
+  /** A Chrome DevTools Recorder export. */
+  recording?: unknown;
+}
+
+export interface BuildContext {
+  engine: Engine;
+  network: NetworkPolicy;
+  session?: Session;
+  signal: AbortSignal;
+  /** Says in a line what is being done. */
+  report(line: string): void;
+}
+
+/** The compiler's result: plain JSON, so that it can be stored between activities. */
+export interface Draft {
+  /** Cheapest strategy first. */
+  candidates: ToolDefinition[];
+  /** Inputs that the compiler found and did not use, for validation. */
+  unusedInputs: JsonObject[];
+  /** Inputs that should match nothing. */
+  unmatchedInputs: JsonObject[];
+  /** What the compiler gave up on, and why. */
+  rejections: Rejection[];
+  notes: string[];
+}
+
+export interface Rejection {
+  strategy: Strategy;
+  reason: string;
+  /** The input on which it failed; the next compile learns from it. */
+  input?: JsonObject;
+}
+
+export interface BuildReport {
+  proved: string[];
+  unproved: string[];
+  rejections: Rejection[];
+  /** The first rows that the example returns. */
+  rows: Row[];
+}
+
+export type Verdict =
+  | { passed: true; tool: ToolDefinition; report: BuildReport }
+  /** `canRetry`: the rejections hold evidence that another compile can use. */
+  | { passed: false; rejections: Rejection[]; canRetry: boolean; explanation: string };

@@ -1,0 +1,44 @@
+/** Public addresses can always be reached; private and loopback ones only at the origins that the operator named. */
+export interface NetworkPolicy {
+  privateOrigins: readonly string[];
+}
+
+export interface SessionCookie {
+  name: string;
+  value: string;
+  /** With a leading dot it covers subdomains. */
+  domain: string;
+  path: string;
+  /** Seconds since 1970, or -1 for a cookie without an end. */
+  expires: number;
+  httpOnly: boolean;
+  secure: boolean;
+  sameSite: 'Strict' | 'Lax' | 'None';
+}
+
+/** What being signed in consists of. */
+export interface Session {
+  cookies: SessionCookie[];
+  /** The site's local storage; also what `{{session.*}}` reads. */
+  values: Record<string, string>;
+  /** Sent with every request to the site's own origin. */
+  headers: Record<string, string>;
+}
+
+/** One request and its answer. Header names are in lower case. */
+export interface Exchange {
+  /** A page that was opened, or a request by a script. */
+  kind: 'document' | 'data';
+  method: string;
+  url: string;
+  requestHeaders: Record<string, string>;
+  requestBody?: string;
+  /** The address of the request whose redirect led here. */
+  redirectedFrom?: string;
+  /** Milliseconds since 1970. */
+  sentAt: number;
+  status: number;
+  responseHeaders: Record<string, string>;
+  /** Decoded; empty for a redirect or for what is not text. */
+  body: string;
+}

@@ -1,0 +1,252 @@
+export type Json = null | boolean | number | string | Json[] | { [key: string]: Json };
+export type JsonObject = Record<string, Json>;
+export type Row = JsonObject;
+
+/** Cheapest first. */
+export const STRATEGIES = ['official_api', 'http_replay', 'html_fetch', 'browser_script'] as const;
+export type Strategy = (typeof STRATEGIES)[number];
+
+/**
+ * Text with `{{site}}`, `{{input.x}}`, `{{session.x}}`, `{{loop.x}}`, `{{vars.x}}`, `{{row.x}}` or
+ * `{{now.seconds}}` (`millis`, `iso`) in it. Filters follow a bar: `path` keeps the slashes of a value in a URL's path,
+ * `lower` and `upper` change case, `quoted` puts a backslash before `"` and `\`, and `text` keeps a whole JSON value a string.
+ */
+export type Template = string;
+
+/** Every transform passes null on. */
+export type Transform =
+  | { op: 'trim' }
+  | { op: 'case'; to: 'upper' | 'lower' | 'title' }
+  /** The one number in a text. No digits give null; several numbers, or grouping that fits another locale, an error. */
+  | { op: 'number'; decimal?: '.' | ','; divideBy?: number }
+  /** `from` and `to` are Unicode date patterns, `iso`, `seconds` or `millis`. Times keep the zone they were written in. */
+  | { op: 'date'; from: string; to: string }
+  /** The address made absolute against the page, or with `param` that query parameter's value. */
+  | { op: 'url'; param?: string }
+  /** The first group of the first match, or null. Sees the text with its line breaks. */
+  | { op: 'pattern'; pattern: string }
+  /** A value that the table lacks is an error. */
+  | { op: 'lookup'; table: JsonObject }
+  /** A number or boolean as a string; with `html`, the text of a piece of markup. */
+  | { op: 'text'; html?: boolean };
+
+/** JSON inside a page: the text of the first `css` match that has it, or its `attribute`, from after the text `after`. */
+export interface Embedded {
+  css: string;
+  attribute?: string;
+  after?: string;
+}
+
+/** Where one value is, seen from a row or from a whole page. */
+export interface Reader {
+  /** JSONPath from the row. */
+  path?: string;
+  /** The member's name, when the rows are the members of an object. */
+  key?: boolean;
+  embedded?: Embedded;
+
+  /** Starts at the row's cell under this table header (or at this index from 0), merged cells counted. */
+  column?: string | number;
+  /** Starts at what follows the element with this text (a colon aside): a `th`'s cell, a `dt`'s `dd`. */
+  label?: string;
+  /** Starts at the nearest match of this selector that precedes or contains the row, such as its section's heading. */
+  before?: string;
+  /** Selects below the start, or the start itself if there is no selector. The first match that gives a value wins. */
+  css?: string;
+  /** Keeps the matches whose text, `aria-label`, `title` or `value` fits this pattern. */
+  named?: string;
+  attribute?: string;
+  /** Reads the element's own text, without that of its children. */
+  own?: boolean;
+
+  header?: string;
+  cookie?: string;
+
+  transforms?: Transform[];
+  /** The place must exist, though it may be empty: in `every` row, or in `some` row of a result. */
+  required?: 'every' | 'some';
+}
+
+/** A string is a JSONPath if it starts with `$`, and a CSS selector otherwise. */
+export type Field = string | Reader;
+
+/** A test of one of the row's fields or locals. Texts are compared with white space collapsed. */
+export interface Condition {
+  field: string;
+  is: 'equal' | 'different' | 'containing' | 'at_least' | 'at_most' | 'filled';
+  value?: Template;
+  ignoreCase?: boolean;
+}
+
+interface RowsStep {
+  /** The result's fields. A row in which none of them is found is no row. */
+  fields: Record<string, Field>;
+  /** Values for `where`, `distinct` and `each` that stay out of the result. */
+  locals?: Record<string, Field>;
+  where?: Condition[];
+  /** A field or local that identifies a record: one that an earlier page had is dropped. */
+  distinct?: string;
+  /** The total that the first page states. If it is there, the rows read (before `where`) must be as many. */
+  total?: Field;
+  /** The site's own "nothing here". A first page that has it gives no rows, whatever else it shows. */
+  empty?: Field;
+}
+
+/** Adds the rows of every page of the step before. */
+export interface MapStep extends RowsStep {
+  op: 'map';
+  /** What the last `[*]` or `.*` ranges over must exist. */
+  path: string;
+  embedded?: Embedded;
+}
+
+export interface SelectStep extends RowsStep {
+  op: 'select';
+  /** Without it the whole page is one record. */
+  rows?: string;
+  /** A row is the match and the siblings after it, up to the next match. */
+  run?: boolean;
+}
+
+/** A number in `{{loop.<var>}}`. Without `until`, a page with no rows or the same rows again ends the list. */
+export interface CounterPaging {
+  var: string;
+  start: number;
+  step?: number;
+  /** Such as `$.meta.hasNextPage == false`, `$.page >= $.pages` or `$.items.length < 20`; true on the last page. */
+  until?: string;
+}
+
+/** A value from the page before in `{{loop.<var>}}`. A parameter that is only this is left out while there is none. */
+export interface CursorPaging {
+  var: string;
+  cursor: Field;
+  start?: Template;
+  until?: string;
+}
+
+/** The next page's address. With `header: "link"`, that of `rel="next"`. */
+export interface LinkPaging {
+  next: Field;
+}
+
+/** Sends the form of a control as a browser would, for as long as the control is there and enabled. */
+export interface FormPaging {
+  submit: Reader;
+  /** The form's selector, when the control is not inside it. */
+  form?: string;
+  /** Form values that the page's script would set, read from the control. */
+  set?: Record<string, Field>;
+}
+
+export type Paging = CounterPaging | CursorPaging | LinkPaging | FormPaging;
+
+/** A name may repeat, so a value may be a list. */
+export type Parameters = Record<string, Template | Template[]>;
+
+export interface HttpStep {
+  op: 'http';
+  method?: 'GET' | 'HEAD' | 'POST' | 'PUT' | 'PATCH' | 'DELETE';
+  url: Template;
+  query?: Parameters;
+  headers?: Record<string, Template>;
+  /** A string that is one placeholder takes the value's own type. */
+  json?: Json;
+  form?: Parameters;
+  multipart?: Parameters;
+  /** The encoding of `query` and `form`, when it is not UTF-8. */
+  charset?: string;
+  /** Read from each page into `{{vars.*}}`. A value that the first page lacks is an error, unless it is in `optional`. */
+  save?: Record<string, Field>;
+  optional?: string[];
+  /** The step gives no pages when this is empty. */
+  when?: Template;
+  paginate?: Paging;
+}
+
+/** Turns a label that the user knows into the site's value, in `{{vars.<as>}}`. An unknown label is `invalid_input`. */
+export interface LookupStep {
+  op: 'lookup';
+  input: string;
+  as: string;
+  choices: Record<string, string>;
+  /** Steps that give `{label, value}` rows; they run only for a label that `choices` lacks. */
+  refresh?: Step[];
+}
+
+/** Runs `steps` for each row, with `{{row.*}}`, and adds the fields of the one record that they give. */
+export interface EachStep {
+  op: 'each';
+  steps: Step[];
+  concurrency?: number;
+}
+
+/** Holds for every page of the step before, or fails the run. */
+export interface ExpectStep {
+  op: 'expect';
+  present?: Field;
+  absent?: Field;
+  /** No redirect led to another path. */
+  samePath?: boolean;
+  otherwise?: 'recipe_failed' | 'signed_out' | 'not_found' | 'invalid_input' | 'site_unavailable';
+  /** What was expected, for the error. */
+  what?: string;
+}
+
+/** Ways to find one element, best first: CSS, or `aria/Name[role="x"]`, `text/`, `xpath/`, `pierce/`. A list crosses shadow roots. */
+export type Target = (Template | Template[])[];
+
+export interface GotoStep {
+  op: 'goto';
+  url: Template;
+  query?: Parameters;
+  charset?: string;
+}
+
+export type ActionStep =
+  | GotoStep
+  | { op: 'click'; target: Target }
+  | { op: 'fill'; target: Target; value: Template }
+  /** Picks the option with this label or else this value; if there is none, `invalid_input`. */
+  | { op: 'choose'; target: Target; value: Template }
+  | { op: 'press'; key: string }
+  /** To the target, or to the end of the page. */
+  | { op: 'scroll'; target?: Target }
+  | { op: 'wait'; target: Target };
+
+/** Gives what the browser shows as the pages for the next step. */
+export interface ReadStep {
+  op: 'read';
+  /** Gives the latest response whose path fits this pattern, instead of the page. */
+  response?: string;
+  /** Clicks `next` while it is there and enabled, or scrolls while that loads more. With `grows`, only the last view is read. */
+  paginate?: { next?: Reader; scroll?: boolean; grows?: boolean };
+}
+
+export type Step = HttpStep | MapStep | SelectStep | LookupStep | EachStep | ExpectStep | ActionStep | ReadStep;
+
+export interface Recipe {
+  strategy: Strategy;
+  steps: Step[];
+}
+
+export type Authority = 'read' | 'write';
+
+/** One version of a tool: all that is needed to call it. */
+export interface ToolDefinition {
+  title: string;
+  summary: string;
+  authority: Authority;
+  /** The origin that `{{site}}` stands for. */
+  site: string;
+  /** Where requests may go; includes `site`. */
+  origins: string[];
+  inputSchema: JsonObject;
+  /** An array of objects for a list, an object for a single record. */
+  outputSchema: JsonObject;
+  recipe: Recipe;
+  /** A `browser_script` that answers when the recipe fails. */
+  fallback?: Recipe;
+  /** Inputs that had rows when the tool was built. They are the canaries for an empty answer. */
+  examples: JsonObject[];
+}
