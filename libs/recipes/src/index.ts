@@ -1,2 +1,26 @@
 export * from './errors.js';
 export * from './types.js';
+
+export { parseJson } from './json/parse.js';
+export { pathKey } from './json/path-syntax.js';
+export { readPath } from './json/path.js';
+export { compileUntil } from './json/until.js';
+export { compilePattern, escapePattern, type Pattern } from './pattern.js';
+
+export { decodeForm, encodeForm } from './templates/form-encoding.js';
+export { compileHeader, compileJson, compileParameters, compileText, compileWhen } from './templates/render.js';
+export { compileSelector } from './templates/selector.js';
+export { escapeTemplate, type Render, type Scope } from './templates/template.js';
+export { compileUrl } from './templates/url.js';
+
+export { isDisabled, selectAll } from './html/select.js';
+export { tableCells } from './html/table.js';
+export { linesOf, textOf } from './html/text.js';
+export { embeddedJson } from './reading/embedded.js';
+export { compileField, type ReadField, readerOf } from './reading/field.js';
+export { findElements } from './reading/locate.js';
+export { Page, type PageInit, type Place } from './reading/page.js';
+export { formSubmission, type FormSubmission, nextAddress } from './reading/paging.js';
+export { placesOf } from './reading/places.js';
+export { compileRows, type RowCollector } from './reading/rows.js';
+export { applyTransforms } from './transforms/transforms.js';

@@ -1,0 +1,67 @@
+import { compile } from 'css-select';
+import { type AnyNode, type Document, Element, isTag } from 'domhandler';
+import { messageOf, ToolError } from '../errors.js';
+import { memoize } from '../memoize.js';
+import { show } from '../values.js';
+
+type Root = Document | Element;
+
+const NO_SCOPE = new Element('', {});
+const USES_SCOPE = /:scope|(^|,)\s*[>+~]/i;
+
+/** Finds the matches below a root, and with `withRoot` the root itself, as `querySelectorAll` would. */
+export const compileCss = memoize((css): ((root: Root, withRoot?: boolean) => Element[]) => {
+  // css-select reads `:scope` from this list at each test, so one compiled selector serves every row.
+  const scope: AnyNode[] = [NO_SCOPE];
+  let matches: (element: Element) => boolean;
+  try {
+    if (/^\s*$|[>+~,]$/.test(css.trimEnd())) throw new Error('it is incomplete');
+    matches = compile<AnyNode, Element>(css, { cacheResults: !USES_SCOPE.test(css) }, scope);
+  } catch (error) {
+    throw new ToolError('invalid_recipe', `${show(css)} is not a CSS selector: ${messageOf(error)}`);
+  }
+  return (root, withRoot = false) => {
+    scope[0] = isTag(root) ? root : (root.children.find(isTag) ?? NO_SCOPE);
+    const found = withRoot && isTag(root) && matches(root) ? [root] : [];
+    visitElements(root, (element) => {
+      if (matches(element)) found.push(element);
+    });
+    scope[0] = NO_SCOPE;
+    return found;
+  };
+});
+
+export function selectAll(css: string, root: Document | Element): Element[] {
+  return compileCss(css)(root);
+}
+
+/** Descendants in document order. A template's content is no element, so it is passed over. */
+export function visitElements(root: Root, visit: (element: Element) => void): void {
+  for (const child of root.children) {
+    if (!isTag(child)) continue;
+    visit(child);
+    visitElements(child, visit);
+  }
+}
+
+export function parentOf(node: AnyNode): Element | undefined {
+  return node.parent && isTag(node.parent) ? node.parent : undefined;
+}
+
+/** The nearest ancestor that passes the test. */
+export function ancestorOf(node: AnyNode, test: (element: Element) => boolean): Element | undefined {
+  let ancestor = parentOf(node);
+  while (ancestor && !test(ancestor)) ancestor = parentOf(ancestor);
+  return ancestor;
+}
+
+export function isDisabled(element: Element): boolean {
+  return [element, parentOf(element)].some((candidate) => {
+    const attributes = candidate?.attribs ?? {};
+    return (
+      attributes.disabled !== undefined ||
+      attributes['aria-disabled'] === 'true' ||
+      /(^|[\s_-])disabled(\s|$)/i.test(attributes.class ?? '')
+    );
+  });
+}

@@ -1,0 +1,87 @@
+import { type Element, isTag } from 'domhandler';
+import { ToolError } from '../errors.js';
+import { memoizeWeakly } from '../memoize.js';
+import { collapse } from '../values.js';
+import { ancestorOf } from './select.js';
+import { textOf } from './text.js';
+
+const MAX_COLSPAN = 1000;
+const MAX_SLOTS = 2_000_000;
+const SORT_ARROWS = /[▲▼△▽▴▾▵▿↑↓↕⇅⇵⇧⇩⬆⬇⬍⏶⏷⌃⌄˄˅\ufe0e\ufe0f]/gu;
+
+/** A row's cells by column. A merged cell stands in each slot that it covers. */
+type Slots = (Element | undefined)[];
+
+interface Grid {
+  rows: Map<Element, Slots>;
+  headers: (string | undefined)[];
+  headerRows: Set<Element>;
+}
+
+/** A row's cells with their headers; the index is the column's. */
+export function tableCells(row: Element): { header: string | undefined; cell: Element }[] {
+  const grid = gridAround(row);
+  const cells = [];
+  for (const cell of grid?.rows.get(row) ?? []) {
+    if (!cell) break;
+    cells.push({ header: grid?.headers[cells.length], cell });
+  }
+  return cells;
+}
+
+/** Finds a row's cell in a column. The header's own rows have none, so that they never pass for data. */
+export function compileColumn(column: string | number): (row: Element) => Element | undefined {
+  const header = headerText(String(column));
+  return (row) => {
+    const grid = gridAround(row);
+    if (!grid || grid.headerRows.has(row)) return undefined;
+    return grid.rows.get(row)?.[typeof column === 'number' ? column : grid.headers.indexOf(header)];
+  };
+}
+
+function headerText(text: string): string {
+  return collapse(text.replace(SORT_ARROWS, ''));
+}
+
+function gridAround(row: Element): Grid | undefined {
+  const table = row.name === 'tr' ? ancestorOf(row, ({ name }) => name === 'table') : undefined;
+  return table && gridOf(table);
+}
+
+const gridOf = memoizeWeakly((table: Element): Grid => {
+  const rows = new Map<Element, Slots>();
+  const sections = childrenNamed(table, 'thead', 'tbody', 'tfoot');
+  const budget = { slots: MAX_SLOTS };
+  for (const section of sections) layOut(childrenNamed(section, 'tr'), rows, budget);
+
+  const head = sections.find(({ name }) => name === 'thead');
+  const headerRows = head ? childrenNamed(head, 'tr') : [];
+  const [first] = rows;
+  if (headerRows.length === 0 && first?.[1].every((cell) => cell?.name === 'th')) headerRows.push(first[0]);
+  const last = headerRows.at(-1);
+  const headers = Array.from((last && rows.get(last)) ?? [], (cell) => cell && headerText(textOf(cell)));
+  return { rows, headers, headerRows: new Set(headerRows) };
+});
+
+function layOut(section: Element[], rows: Map<Element, Slots>, budget: { slots: number }): void {
+  const grid = section.map((): Slots => []);
+  section.forEach((row, top) => {
+    const slots = grid[top] ?? [];
+    let left = 0;
+    for (const cell of childrenNamed(row, 'td', 'th')) {
+      while (slots[left]) left++;
+      const width = Math.min(Math.max(parseInt(cell.attribs.colspan ?? '', 10) || 1, 1), MAX_COLSPAN);
+      const rowspan = parseInt(cell.attribs.rowspan ?? '', 10);
+      const covered = grid.slice(top, rowspan === 0 ? undefined : top + Math.max(rowspan || 1, 1));
+      budget.slots -= width * covered.length;
+      if (budget.slots < 0) throw new ToolError('limit_exceeded', `a table has more than ${MAX_SLOTS} cells`);
+      for (const line of covered) for (let column = left; column < left + width; column++) line[column] ??= cell;
+      left += width;
+    }
+    rows.set(row, slots);
+  });
+}
+
+function childrenNamed(parent: Element, ...names: string[]): Element[] {
+  return parent.children.filter(isTag).filter(({ name }) => names.includes(name));
+}

@@ -1,0 +1,79 @@
+import { type AnyNode, type Element, hasChildren, isTag, isText } from 'domhandler';
+import { memoizeWeakly } from '../memoize.js';
+import { collapse } from '../values.js';
+import { ancestorOf } from './select.js';
+
+const names = (list: string): Set<string> => new Set(list.split(' '));
+
+const UNSHOWN = names('head script style template svg noscript iframe');
+const PREFORMATTED = names('pre textarea script style');
+const BLOCKS = names(
+  'address article aside blockquote br caption center dd details dialog div dl dt fieldset figcaption figure footer ' +
+    'form h1 h2 h3 h4 h5 h6 header hgroup hr legend li main menu nav ol optgroup option p pre section summary table ' +
+    'tbody td tfoot th thead tr ul',
+);
+
+export function isShown({ name, attribs }: Element): boolean {
+  if (UNSHOWN.has(name) || attribs.hidden !== undefined) return false;
+  return attribs.style === undefined || !/(^|[;\s])display\s*:\s*none/i.test(attribs.style);
+}
+
+export function isBlock(element: Element): boolean {
+  return BLOCKS.has(element.name);
+}
+
+/** The text as shown, on one line. A single node is read even if it is itself hidden. */
+export function textOf(nodes: AnyNode | readonly AnyNode[]): string {
+  const single = singleOf(nodes);
+  return single ? textOfNode(single) : collapse(rawText(nodes as AnyNode[], false));
+}
+
+/** The text as shown, with a line for each block, cell and `<br>`. */
+export function linesOf(nodes: AnyNode | readonly AnyNode[]): string {
+  const single = singleOf(nodes);
+  if (single) return linesOfNode(single);
+  const list = nodes as AnyNode[];
+  return tidyLines(rawText(list, list[0] !== undefined && isInPreformatted(list[0])));
+}
+
+/** The lines of the text nodes among `nodes`, without what is inside the elements. */
+export function ownLinesOf(nodes: readonly AnyNode[]): string {
+  const pieces = nodes.map((node) => {
+    if (isText(node)) return rawText([node], isInPreformatted(node));
+    return isTag(node) ? (isBlock(node) ? '\n' : ' ') : '';
+  });
+  return tidyLines(pieces.join(''));
+}
+
+const linesOfNode = memoizeWeakly((node: AnyNode): string => {
+  const isPreformatted = (isTag(node) && PREFORMATTED.has(node.name)) || isInPreformatted(node);
+  return tidyLines(rawText(hasChildren(node) ? node.children : [node], isPreformatted));
+});
+
+const textOfNode = memoizeWeakly((node: AnyNode): string => linesOfNode(node).replaceAll('\n', ' '));
+
+function singleOf(nodes: AnyNode | readonly AnyNode[]): AnyNode | undefined {
+  if ('type' in nodes) return nodes;
+  return nodes.length === 1 ? nodes[0] : undefined;
+}
+
+function isInPreformatted(node: AnyNode): boolean {
+  return ancestorOf(node, (element) => PREFORMATTED.has(element.name)) !== undefined;
+}
+
+function rawText(nodes: readonly AnyNode[], isPreformatted: boolean): string {
+  let text = '';
+  for (const node of nodes) {
+    if (isText(node)) {
+      text += isPreformatted ? node.data : node.data.replaceAll('\n', ' ');
+    } else if (isTag(node) && isShown(node)) {
+      const inner = rawText(node.children, isPreformatted || PREFORMATTED.has(node.name));
+      text += isBlock(node) ? `\n${inner}\n` : inner;
+    }
+  }
+  return text;
+}
+
+function tidyLines(text: string): string {
+  return text.replace(/\s+/g, (space) => (space.includes('\n') ? '\n' : ' ')).trim();
+}

@@ -1,0 +1,99 @@
+import { linesOf, ownLinesOf, textOf } from '../html/text.js';
+import { parsePath } from '../json/path-syntax.js';
+import { compileAccessor, follow, isRange } from '../json/path.js';
+import { compileTransforms } from '../transforms/transforms.js';
+import type { Field, Json, Reader } from '../types.js';
+import { collapse, own } from '../values.js';
+import { embeddedJsonAt } from './embedded.js';
+import { compileLocator, elementsOf, type Match } from './locate.js';
+import type { Page, Place } from './page.js';
+
+/** Undefined: there is no such place, or no pattern matched. Null: it is there, but empty. */
+export type ReadField = (place: Place) => Json | undefined;
+
+export const HTML_KEYS = ['column', 'label', 'before', 'css', 'named', 'attribute', 'own'] as const;
+
+export function readerOf(field: Field): Reader {
+  if (typeof field !== 'string') return field;
+  return field.startsWith('$') ? { path: field } : { css: field };
+}
+
+export function readsHtml(reader: Reader): boolean {
+  return HTML_KEYS.some((key) => reader[key] !== undefined);
+}
+
+export function compileField(field: Field): ReadField {
+  const reader = readerOf(field);
+  const { header, cookie } = reader;
+  const transform = compileTransforms(reader.transforms ?? []);
+  const from =
+    (read: ReadField): ReadField =>
+    (place) => {
+      const value = read(place);
+      return value === undefined ? undefined : transform(value, place.page);
+    };
+
+  if (header !== undefined) return from(({ page }) => own(page.headers, header.toLowerCase()));
+  if (cookie !== undefined) return from(({ page }) => own(page.cookies(), cookie));
+  if (reader.key) return from(({ key }) => key);
+  if (reader.path !== undefined || reader.embedded) return compileJsonField(reader);
+
+  const locate = compileLocator(reader);
+  const readMatches = compileMatchReader(reader);
+  const readHtml: ReadField = (place) => readMatches(locate(place), place.page);
+  if (readsHtml(reader)) return readHtml;
+  const readRow = from(({ json }) => json);
+  return (place) => (place.json === undefined ? readHtml(place) : readRow(place));
+}
+
+function compileJsonField({ path = '$', embedded, transforms = [] }: Reader): ReadField {
+  const segments = parsePath(path);
+  const transform = compileTransforms(transforms);
+  const access = compileAccessor(segments);
+  const isList = segments.some(isRange);
+  return (place) => {
+    const json = embedded ? embeddedJsonAt(place, embedded) : place.json === undefined ? place.page.json : place.json;
+    if (json === undefined) return undefined;
+    if (isList) {
+      const values = follow(segments, json);
+      return values.length > 0 ? values.map((value) => transform(value, place.page) ?? null) : undefined;
+    }
+    const value = access(json);
+    return value === undefined ? undefined : transform(value, place.page);
+  };
+}
+
+/** The value of the first match that gives one. */
+export function compileMatchReader(reader: Reader): (matches: Match[], page: Page) => Json | undefined {
+  const transform = compileTransforms(reader.transforms ?? []);
+  const read = compileRawText(reader);
+  return (matches, page) => {
+    let result: null | undefined;
+    for (const match of matches) {
+      const text = read(match);
+      if (text === undefined) continue;
+      const transformed = transform(text, page);
+      const value = typeof transformed === 'string' ? collapse(transformed) || null : transformed;
+      if (value === null) result = null;
+      else if (value !== undefined) return value;
+    }
+    return result;
+  };
+}
+
+function compileRawText({ attribute, own: isOwn, transforms }: Reader): (match: Match) => string | undefined {
+  if (attribute !== undefined) {
+    const lowerCase = attribute.toLowerCase();
+    return (match) =>
+      elementsOf(match)
+        .map(({ attribs }) => attribs[attribute] ?? attribs[lowerCase])
+        .find((value) => value !== undefined)
+        ?.trim();
+  }
+  const keepsLines = transforms?.some(({ op }) => op === 'pattern');
+  if (!isOwn) return keepsLines ? linesOf : textOf;
+  return (match) => {
+    const lines = ownLinesOf(Array.isArray(match) ? match : match.children);
+    return keepsLines ? lines : collapse(lines);
+  };
+}

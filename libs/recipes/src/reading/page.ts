@@ -1,0 +1,75 @@
+import type { Document, Element } from 'domhandler';
+import { ToolError } from '../errors.js';
+import { parseHtml } from '../html/parse.js';
+import { selectAll } from '../html/select.js';
+import { parseJson } from '../json/parse.js';
+import { webAddress } from '../templates/url.js';
+import type { Json } from '../types.js';
+import { show } from '../values.js';
+
+export interface PageInit {
+  url: string;
+  text: string;
+  status?: number;
+  headers?: Record<string, string>;
+  /** The address before any redirect. */
+  requestedUrl?: string;
+  cookies?: () => Record<string, string>;
+}
+
+/** A response, or what a browser shows. It is parsed when first read, and once. */
+export class Page {
+  readonly url: string;
+  readonly requestedUrl: string;
+  readonly status: number;
+  /** By lower-case name. */
+  readonly headers: Record<string, string>;
+  readonly text: string;
+  readonly cookies: () => Record<string, string>;
+  #html?: Document;
+  #json?: Json;
+  #base?: string;
+
+  constructor(init: PageInit) {
+    this.url = init.url;
+    this.requestedUrl = init.requestedUrl ?? init.url;
+    this.status = init.status ?? 200;
+    this.headers = Object.fromEntries(
+      Object.entries(init.headers ?? {}).map(([name, value]) => [name.toLowerCase(), value]),
+    );
+    this.text = init.text;
+    this.cookies = init.cookies ?? (() => ({}));
+  }
+
+  get html(): Document {
+    return (this.#html ??= parseHtml(this.text));
+  }
+
+  get json(): Json {
+    if (this.#json === undefined) this.#json = parseJson(this.text);
+    return this.#json;
+  }
+
+  /** An address on this page made absolute, against its `<base>` if it has one. */
+  resolve(address: string): URL {
+    this.#base ??= this.findBase();
+    if (URL.canParse(address, this.#base)) return new URL(address, this.#base);
+    throw new ToolError('recipe_failed', `${show(address.split('?')[0] ?? '')} is not an address`);
+  }
+
+  private findBase(): string {
+    const mayHaveBase = /^\s*</.test(this.text) && /<base\s/i.test(this.text);
+    const href = mayHaveBase ? selectAll('base[href]', this.html)[0]?.attribs.href : undefined;
+    return (href && webAddress(href, this.url)?.href) || this.url;
+  }
+}
+
+/** Where a field is read: a whole page, an HTML row (`nodes`) or a JSON row (`json`). */
+export interface Place {
+  page: Page;
+  nodes?: Element[];
+  /** The nodes are a run of siblings, even if there is only one. */
+  isRun?: boolean;
+  json?: Json;
+  key?: string;
+}

@@ -1,0 +1,177 @@
+import { ToolError } from '../errors.js';
+import type { Scope } from '../templates/template.js';
+import { parseNumber } from '../transforms/number.js';
+import type { Field, Json, MapStep, Row, SelectStep } from '../types.js';
+import { isContainer, show } from '../values.js';
+import { compileCondition } from './conditions.js';
+import { compileField, readerOf, type ReadField } from './field.js';
+import type { Page, Place } from './page.js';
+import { isSingleRecord, placesOf } from './places.js';
+
+export interface RowCollector {
+  /** `read` counts the page's rows before `where` and `distinct`. A repeat of the page before adds none. */
+  add(page: Page): { read: number; isRepeat: boolean };
+  rows: { fields: Row; locals: Row }[];
+  total?: number;
+  sawEmptyState: boolean;
+  /** Checks `required`, and the total if every page was read. */
+  finish(isComplete: boolean): void;
+}
+
+interface Column {
+  name: string;
+  read: ReadField;
+  required?: 'every' | 'some';
+  isLocal: boolean;
+}
+
+/** What one place holds, by column. A value that could not be read is an error only if its row is kept. */
+type Cells = (Json | undefined | ToolError)[];
+
+interface Plan {
+  step: MapStep | SelectStep;
+  columns: Column[];
+  readTotal?: ReadField;
+  readEmpty?: ReadField;
+}
+
+export function compileRows(step: MapStep | SelectStep): (scope: Scope) => RowCollector {
+  const columnsOf = (fields: Record<string, Field>, isLocal: boolean): Column[] =>
+    Object.entries(fields).map(([name, field]) => ({
+      name,
+      read: compileField(field),
+      required: readerOf(field).required,
+      isLocal,
+    }));
+  const columns = [...columnsOf(step.fields, false), ...columnsOf(step.locals ?? {}, true)];
+  const plan: Plan = {
+    step,
+    columns,
+    readTotal: step.total === undefined ? undefined : compileField(step.total),
+    readEmpty: step.empty === undefined ? undefined : compileField(step.empty),
+  };
+  const conditions = (step.where ?? []).map((condition) => ({
+    index: columns.findIndex(({ name }) => name === condition.field),
+    testIn: compileCondition(condition),
+  }));
+  return (scope) => {
+    const tests = conditions.map(({ index, testIn }) => ({ index, test: testIn(scope) }));
+    return new Collector(plan, (cells) => tests.every(({ index, test }) => test(valueAt(cells, index))));
+  };
+}
+
+function valueAt(cells: Cells, index: number): Json | undefined {
+  const cell = cells[index];
+  if (cell instanceof ToolError) throw cell;
+  return cell;
+}
+
+class Collector implements RowCollector {
+  readonly rows: RowCollector['rows'] = [];
+  total?: number;
+  sawEmptyState = false;
+  private pages = 0;
+  private records = 0;
+  private previousPage = '';
+  private readonly seen = new Set<string>();
+  /** By column, the number of kept rows that have it. */
+  private readonly found: number[] = [];
+
+  constructor(
+    private readonly plan: Plan,
+    private readonly passes: (cells: Cells) => boolean,
+  ) {}
+
+  add(page: Page): { read: number; isRepeat: boolean } {
+    const isFirst = this.pages++ === 0;
+    const emptyState = this.plan.readEmpty?.({ page });
+    if (emptyState !== undefined && emptyState !== false) {
+      this.sawEmptyState ||= isFirst;
+      this.previousPage = '';
+      return { read: 0, isRepeat: false };
+    }
+    if (isFirst) this.total = this.readTotal(page);
+
+    const records = this.readPage(page);
+    const content = JSON.stringify(records);
+    const isRepeat = records.length > 0 && content === this.previousPage;
+    this.previousPage = content;
+    if (!isRepeat) for (const cells of records) this.keep(cells);
+    return { read: records.length, isRepeat };
+  }
+
+  finish(isComplete: boolean): void {
+    if (isComplete && this.total !== undefined && this.total !== this.records) {
+      throw new ToolError(
+        'recipe_failed',
+        `the site states a total of ${this.total} rows, but ${this.records} were read`,
+      );
+    }
+    this.plan.columns.forEach(({ name, required }, index) => {
+      const missing = this.rows.length - (this.found[index] ?? 0);
+      if (missing > 0 && (required === 'every' || (required === 'some' && missing === this.rows.length))) {
+        throw new ToolError(
+          'recipe_failed',
+          `the field ${show(name)} is missing in ${missing} of ${this.rows.length} rows`,
+        );
+      }
+    });
+  }
+
+  private readTotal(page: Page): number | undefined {
+    const stated = this.plan.readTotal?.({ page }) ?? null;
+    const total = typeof stated === 'string' ? parseNumber(stated) : stated;
+    if (total === null) return undefined;
+    if (typeof total === 'number' && Number.isInteger(total) && total >= 0) return total;
+    throw new ToolError('recipe_failed', `the total ${show(stated)} is not a count`);
+  }
+
+  private readPage(page: Page): Cells[] {
+    const { step, columns } = this.plan;
+    const places = placesOf(step, page);
+    const records = places
+      .map((place) => columns.map((column) => readCell(column, place)))
+      .filter((cells) => columns.some(({ isLocal }, index) => !isLocal && cells[index] !== undefined));
+    const looksLikeRow = ({ nodes, json }: Place): boolean =>
+      !!nodes || (isContainer(json) && Object.keys(json).length > 0);
+    if (records.length === 0 && !step.where?.length && !isSingleRecord(step) && places.some(looksLikeRow)) {
+      const source = show(step.op === 'map' ? step.path : (step.rows ?? ''));
+      throw new ToolError('recipe_failed', `none of the ${places.length} matches of ${source} has any of the fields`);
+    }
+    return records;
+  }
+
+  private keep(cells: Cells): void {
+    const { step, columns } = this.plan;
+    if (step.distinct !== undefined) {
+      const identity =
+        valueAt(
+          cells,
+          columns.findIndex(({ name }) => name === step.distinct),
+        ) ?? null;
+      const key = JSON.stringify(identity);
+      if (this.seen.has(key)) return;
+      if (identity !== null) this.seen.add(key);
+    }
+    this.records++;
+    if (!this.passes(cells)) return;
+
+    const fields: [string, Json][] = [];
+    const locals: [string, Json][] = [];
+    columns.forEach(({ name, isLocal }, index) => {
+      const value = valueAt(cells, index);
+      if (value !== undefined) this.found[index] = (this.found[index] ?? 0) + 1;
+      (isLocal ? locals : fields).push([name, value ?? null]);
+    });
+    this.rows.push({ fields: Object.fromEntries(fields), locals: Object.fromEntries(locals) });
+  }
+}
+
+function readCell({ name, read }: Column, place: Place): Cells[number] {
+  try {
+    return read(place);
+  } catch (error) {
+    if (!(error instanceof ToolError) || error.code !== 'recipe_failed') throw error;
+    return new ToolError(error.code, `the field ${show(name)}: ${error.message}`);
+  }
+}

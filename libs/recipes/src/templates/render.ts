@@ -1,0 +1,74 @@
+import { ToolError } from '../errors.js';
+import type { Json, Parameters, Template } from '../types.js';
+import { isContainer } from '../values.js';
+import {
+  fill,
+  isLeftOut,
+  join,
+  lookUp,
+  parseTemplate,
+  refuse,
+  type Render,
+  solePlaceholder,
+  valueOf,
+} from './template.js';
+
+const NOT_IN_HEADER = /[^\t\x20-\x7e\x80-\xff]/;
+const HEADER_PROBLEM = 'has a line break or another character that a header cannot carry';
+
+export function compileText(template: Template): Render<string> {
+  const parts = parseTemplate(template);
+  return (scope) => join(parts, scope);
+}
+
+/** A step's `when`: whether the template gives any text. A placeholder without a value gives none. */
+export function compileWhen(template: Template): Render<boolean> {
+  const parts = parseTemplate(template);
+  return (scope) => parts.some((part) => typeof part === 'string' || (lookUp(part, scope) ?? '') !== '');
+}
+
+export function compileHeader(template: Template): Render<string> {
+  const parts = parseTemplate(template);
+  if (parts.some((part) => typeof part === 'string' && NOT_IN_HEADER.test(part))) {
+    throw new ToolError('invalid_recipe', `the value ${HEADER_PROBLEM}`);
+  }
+  return (scope) =>
+    join(parts, scope, (text, placeholder) => (NOT_IN_HEADER.test(text) ? refuse(placeholder, HEADER_PROBLEM) : text));
+}
+
+/** Every string in the value is a template; keys are not. */
+export function compileJson(value: Json): Render<Json> {
+  if (typeof value === 'string') {
+    const sole = solePlaceholder(parseTemplate(value));
+    return sole?.filters.length === 0 ? (scope) => valueOf(sole, scope) : compileText(value);
+  }
+  if (!isContainer(value)) return () => value;
+  if (Array.isArray(value)) {
+    const items = value.map(compileJson);
+    return (scope) => items.map((item) => item(scope));
+  }
+  const members = Object.entries(value).map(([key, member]) => ({
+    key,
+    render: compileJson(member),
+    sole: typeof member === 'string' ? solePlaceholder(parseTemplate(member)) : undefined,
+  }));
+  return (scope) =>
+    Object.fromEntries(
+      members.filter(({ sole }) => !isLeftOut(sole, scope)).map(({ key, render }) => [key, render(scope)]),
+    );
+}
+
+/** Names and values, not yet encoded. A placeholder that holds a list repeats its name. */
+export function compileParameters(parameters: Parameters): Render<[string, string][]> {
+  const entries = Object.entries(parameters).flatMap(([name, templates]) =>
+    [templates].flat().map((template) => ({ name, parts: parseTemplate(template) })),
+  );
+  return (scope) =>
+    entries.flatMap(({ name, parts }): [string, string][] => {
+      const sole = solePlaceholder(parts);
+      if (!sole) return [[name, join(parts, scope)]];
+      if (isLeftOut(sole, scope)) return [];
+      const value = valueOf(sole, scope);
+      return (Array.isArray(value) ? value : [value]).map((item) => [name, fill(sole, scope, item)]);
+    });
+}

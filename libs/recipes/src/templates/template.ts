@@ -1,0 +1,135 @@
+import { type FailureCode, ToolError } from '../errors.js';
+import type { Json, JsonObject, Template } from '../types.js';
+import { isContainer, own, show } from '../values.js';
+
+export interface Scope {
+  site: string;
+  input: JsonObject;
+  session: Record<string, string>;
+  loop: JsonObject;
+  vars: JsonObject;
+  row?: JsonObject;
+}
+
+export type Render<T> = (scope: Scope) => T;
+
+const ROOTS = ['site', 'input', 'session', 'loop', 'vars', 'row', 'now'] as const;
+type Root = (typeof ROOTS)[number];
+
+export interface Placeholder {
+  root: Root;
+  name: string;
+  filters: string[];
+  /** As messages show it. */
+  label: string;
+}
+
+export type Part = string | Placeholder;
+
+const FILTERS: Record<string, (text: string) => string> = {
+  lower: (text) => text.toLowerCase(),
+  upper: (text) => text.toUpperCase(),
+  quoted: (text) => text.replace(/["\\]/g, '\\$&'),
+  // These two speak to the place where the value stands.
+  path: (text) => text,
+  text: (text) => text,
+};
+
+const CLOCK: Record<string, () => Json> = {
+  seconds: () => Math.floor(Date.now() / 1000),
+  millis: () => Date.now(),
+  iso: () => new Date().toISOString(),
+};
+
+const BRACE = 'brace';
+
+/** The template that renders as exactly this text. */
+export function escapeTemplate(literal: string): Template {
+  return literal.replace(/\{(?=\{)/g, `{{${BRACE}}}`);
+}
+
+/** Literal texts, never empty or adjacent, and placeholders. */
+export function parseTemplate(template: Template): Part[] {
+  const parts: Part[] = [];
+  let literal = '';
+  template.split(/\{\{([^{}]*)\}\}/).forEach((piece, index) => {
+    if (index % 2 === 0) {
+      if (piece.includes('{{')) invalid(`${show(template)} has a "{{" that is not closed; "{{${BRACE}}}" gives a "{"`);
+      literal += piece;
+    } else if (piece.trim() === BRACE) {
+      literal += '{';
+    } else {
+      if (literal) parts.push(literal);
+      literal = '';
+      parts.push(parsePlaceholder(piece));
+    }
+  });
+  if (literal) parts.push(literal);
+  return parts;
+}
+
+function parsePlaceholder(source: string): Placeholder {
+  const [reference = '', ...filters] = source.split('|').map((piece) => piece.trim());
+  const [first, ...rest] = reference.split('.');
+  const label = `{{${reference}}}`;
+  const name = rest.join('.');
+  const root = ROOTS.find((known) => known === first) ?? invalid(`${label} must start with one of ${ROOTS.join(', ')}`);
+  if (root === 'site' && rest.length > 0) invalid(`${label}: {{site}} has no members`);
+  if (root !== 'site' && !name) invalid(`${label} needs a name, as in {{${root}.name}}`);
+  if (root === 'now' && !own(CLOCK, name)) invalid(`${label}: now has ${Object.keys(CLOCK).join(', ')}`);
+  const unknown = filters.find((filter) => !own(FILTERS, filter));
+  if (unknown !== undefined) {
+    invalid(`${label} has the unknown filter ${show(unknown)}; there are ${Object.keys(FILTERS).join(', ')}`);
+  }
+  return { root, name, filters, label };
+}
+
+function invalid(detail: string): never {
+  throw new ToolError('invalid_recipe', detail);
+}
+
+export function solePlaceholder(parts: readonly Part[]): Placeholder | undefined {
+  return parts.length === 1 && typeof parts[0] === 'object' ? parts[0] : undefined;
+}
+
+/** Whether a parameter or JSON member that is only this placeholder is left out. */
+export function isLeftOut(placeholder: Placeholder | undefined, scope: Scope): boolean {
+  if (placeholder?.root !== 'loop' && placeholder?.root !== 'input') return false;
+  return lookUp(placeholder, scope) === undefined;
+}
+
+export function lookUp({ root, name }: Placeholder, scope: Scope): Json | undefined {
+  if (root === 'site') return scope.site;
+  if (root === 'now') return own(CLOCK, name)?.();
+  const values: JsonObject = scope[root] ?? {};
+  if (Object.hasOwn(values, name)) return values[name];
+  let value: Json | undefined = values;
+  for (const key of name.split('.')) value = isContainer(value) ? own(value as JsonObject, key) : undefined;
+  return value;
+}
+
+export function valueOf(placeholder: Placeholder, scope: Scope): Json {
+  return lookUp(placeholder, scope) ?? refuse(placeholder, 'has no value');
+}
+
+/** The value as text, filters applied. */
+export function fill(placeholder: Placeholder, scope: Scope, value = valueOf(placeholder, scope)): string {
+  if (value === null || isContainer(value)) return refuse(placeholder, 'must be a text, a number or a boolean here');
+  return placeholder.filters.reduce((text, filter) => FILTERS[filter]?.(text) ?? text, String(value));
+}
+
+export function join(
+  parts: readonly Part[],
+  scope: Scope,
+  encode: (text: string, placeholder: Placeholder) => string = (text) => text,
+): string {
+  let text = '';
+  for (const part of parts) text += typeof part === 'string' ? part : encode(fill(part, scope), part);
+  return text;
+}
+
+/** Fails by where the value came from, without showing it: it may be a secret. */
+export function refuse(placeholder: Placeholder, problem: string): never {
+  const codes: Partial<Record<Root, FailureCode>> = { input: 'invalid_input', session: 'signed_out' };
+  throw new ToolError(codes[placeholder.root] ?? 'recipe_failed', `${placeholder.label} ${problem}`);
+}

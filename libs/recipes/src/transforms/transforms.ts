@@ -1,0 +1,76 @@
+import { ToolError } from '../errors.js';
+import { parseHtml } from '../html/parse.js';
+import { textOf } from '../html/text.js';
+import { compilePattern } from '../pattern.js';
+import type { Page } from '../reading/page.js';
+import type { Json, Transform } from '../types.js';
+import { collapse, isContainer, own, show } from '../values.js';
+import { compileDate } from './date.js';
+import { divide, parseNumber } from './number.js';
+
+type Scalar = string | number | boolean;
+type Apply<T> = (value: T, page: Page) => Json | undefined;
+
+const CASES = {
+  upper: (text: string) => text.toUpperCase(),
+  lower: (text: string) => text.toLowerCase(),
+  title: (text: string) => text.toLowerCase().replace(/(?<![\p{L}\p{M}\p{N}'’])\p{L}/gu, (char) => char.toUpperCase()),
+};
+
+export function applyTransforms(value: Json, transforms: Transform[], page: Page): Json {
+  return compileTransforms(transforms)(value, page) ?? null;
+}
+
+/** Gives null for an empty value, and undefined when a pattern finds nothing, be it in an empty value. */
+export function compileTransforms(transforms: readonly Transform[]): Apply<Json> {
+  const steps = transforms.map((transform) => ({ op: transform.op, apply: compileTransform(transform) }));
+  return (start, page) => {
+    let value: Json | undefined = start;
+    for (const { op, apply } of steps) {
+      if (value === null || value === '') {
+        if (op === 'pattern') return undefined;
+        continue;
+      }
+      if (isContainer(value)) throw new ToolError('recipe_failed', `"${op}" cannot apply to a list or an object`);
+      value = apply(value, page);
+      if (value === undefined) return undefined;
+    }
+    return value === '' ? null : value;
+  };
+}
+
+function compileTransform(transform: Transform): Apply<Scalar> {
+  switch (transform.op) {
+    case 'trim':
+      return (value) => (typeof value === 'string' ? value.trim() : value);
+    case 'case':
+      return (value) => CASES[transform.to](String(value));
+    case 'number':
+      return (value) => {
+        if (typeof value === 'boolean') throw new ToolError('recipe_failed', `cannot read ${value} as a number`);
+        const number = typeof value === 'number' ? value : parseNumber(value, transform.decimal);
+        return number === null || transform.divideBy === undefined ? number : divide(number, transform.divideBy);
+      };
+    case 'date': {
+      const convert = compileDate(transform.from, transform.to);
+      return (value) => convert(String(value));
+    }
+    case 'url':
+      return (value, page) => {
+        const url = page.resolve(String(value));
+        return transform.param === undefined ? url.href : url.searchParams.get(transform.param);
+      };
+    case 'pattern': {
+      const pattern = compilePattern(transform.pattern);
+      return (value) => pattern.extract(String(value));
+    }
+    case 'lookup':
+      return (value) => {
+        const key = [String(value), collapse(String(value))].find((text) => Object.hasOwn(transform.table, text));
+        if (key === undefined) throw new ToolError('recipe_failed', `the lookup table lacks ${show(value)}`);
+        return own(transform.table, key);
+      };
+    case 'text':
+      return (value) => (transform.html ? textOf(parseHtml(`<body>${value}`)) : String(value));
+  }
+}
