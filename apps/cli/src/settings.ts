@@ -1,0 +1,48 @@
+import { existsSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { dirname, join, resolve } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { Failure } from './failure.js';
+
+/** An empty variable counts as not set. */
+export type Environment = Record<string, string | undefined>;
+
+const DEFAULT_PORT = 4747;
+
+export const isRoot = process.getuid?.() === 0;
+
+/** The folder of package.json, whether this runs from source or from `dist`. */
+export const packageFolder = findPackageFolder(dirname(fileURLToPath(import.meta.url)));
+
+export function homeOf(env: Environment): string {
+  return resolve(env.TOOLDROP_HOME || join(homedir(), '.tooldrop'));
+}
+
+export function cacheOf(env: Environment): string {
+  if (env.TOOLDROP_CACHE) return resolve(env.TOOLDROP_CACHE);
+  // Postgres runs under another account then, which cannot reach programs below root's own folder.
+  if (isRoot) return '/var/cache/tooldrop';
+  if (process.platform === 'darwin') return join(homedir(), 'Library/Caches/tooldrop');
+  return join(env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'tooldrop');
+}
+
+export function listenAddressOf(env: Environment): { host: string; port: number } {
+  const text = env.TOOLDROP_PORT || String(DEFAULT_PORT);
+  const port = Number(text);
+  if (!/^\d+$/.test(text) || port < 1 || port > 65_535) {
+    throw new Failure(`TOOLDROP_PORT must be a number from 1 to 65535, not "${text}".`);
+  }
+  return { host: env.TOOLDROP_HOST || '127.0.0.1', port };
+}
+
+/** Where this machine reaches the API that these settings start. */
+export function localUrlOf(env: Environment): string {
+  const { host, port } = listenAddressOf(env);
+  if (host === '0.0.0.0' || host === '::') return `http://127.0.0.1:${port}`;
+  return `http://${host.includes(':') ? `[${host}]` : host}:${port}`;
+}
+
+function findPackageFolder(folder: string): string {
+  const isFound = existsSync(join(folder, 'package.json')) || folder === dirname(folder);
+  return isFound ? folder : findPackageFolder(dirname(folder));
+}

@@ -1,0 +1,40 @@
+import { once } from 'node:events';
+import { createServer, type AddressInfo } from 'node:net';
+import { codeOf, Failure, messageOf } from '../failure.js';
+
+export const LOOPBACK = '127.0.0.1';
+
+/** The preferred port if it is free, or else any. */
+export function freePort(preferred = 0): Promise<number> {
+  return tryPort(LOOPBACK, preferred).catch(() => tryPort(LOOPBACK, 0));
+}
+
+export async function checkApiPort(host: string, port: number): Promise<void> {
+  try {
+    await tryPort(host, port);
+  } catch (error) {
+    throw new Failure(
+      codeOf(error) === 'EADDRINUSE'
+        ? `Port ${port} on ${host} is in use. Stop what listens there, or set TOOLDROP_PORT to another port.`
+        : `Cannot listen on ${host}, port ${port}: ${messageOf(error)}. Check TOOLDROP_HOST and TOOLDROP_PORT.`,
+    );
+  }
+}
+
+export async function answersOk(url: string): Promise<boolean> {
+  try {
+    const response = await fetch(url, { signal: AbortSignal.timeout(2000) });
+    await response.arrayBuffer();
+    return response.ok;
+  } catch {
+    return false;
+  }
+}
+
+async function tryPort(host: string, port: number): Promise<number> {
+  const server = createServer((socket) => socket.destroy()).listen(port, host);
+  await once(server, 'listening');
+  const address = server.address() as AddressInfo;
+  await once(server.close(), 'close');
+  return address.port;
+}

@@ -1,0 +1,144 @@
+import { rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Failure } from '../failure.js';
+import { chromiumProgram } from '../programs/chromium.js';
+import { obtainProgram } from '../programs/obtain.js';
+import type { ProgramContext } from '../programs/program.js';
+import { homeOf, listenAddressOf, localUrlOf, packageFolder, type Environment } from '../settings.js';
+import { Home } from './home.js';
+import { Part, type PartName, type PartPlan } from './part.js';
+import { answersOk, checkApiPort } from './ports.js';
+import { preparePostgres } from './postgres.js';
+import type { LocalService, ServiceContext, ServicePlan } from './service.js';
+import { prepareTemporal } from './temporal.js';
+
+export interface StackOptions extends ProgramContext {
+  /** A short-lived stack leaves the usual helper ports to one that is meant to last. */
+  isTemporary?: boolean;
+}
+
+const READY_LIMIT_MS = 120_000;
+const PORT_TAKEN = /address already in use/i;
+const STOP_ORDER: PartName[][] = [
+  ['api', 'worker'],
+  ['temporal', 'postgres'],
+];
+
+/** The API, the worker, and a local copy of each service that no setting points to. */
+export class Stack {
+  readonly home: Home;
+  readonly url: string;
+  readonly parts = new Map<PartName, Part>();
+  /** What the API and the worker are started with. */
+  readonly env: Environment;
+  temporalUiUrl?: string;
+  private releaseHome?: () => void;
+
+  private constructor(private readonly options: StackOptions) {
+    this.home = new Home(homeOf(options.env));
+    this.url = localUrlOf(options.env);
+    this.env = { ...options.env, TOOLDROP_HOME: this.home.path };
+  }
+
+  /** Resolves once builds and calls can be served. If it fails, nothing is left running. */
+  static async start(options: StackOptions): Promise<Stack> {
+    const stack = new Stack(options);
+    try {
+      await stack.start();
+      return stack;
+    } catch (error) {
+      await stack.stop();
+      throw error;
+    }
+  }
+
+  get key(): string {
+    return this.env.TOOLDROP_API_KEY!;
+  }
+
+  async waitUntilReady(): Promise<void> {
+    const deadline = Date.now() + READY_LIMIT_MS;
+    while (!(await answersOk(`${this.url}/readyz`))) {
+      const ended = [...this.parts.values()].find((part) => !part.isRunning);
+      if (ended) throw ended.failure('ended while starting');
+      if (Date.now() > deadline) {
+        throw new Failure(`toolDrop was not ready after ${READY_LIMIT_MS / 1000} seconds. See ${this.home.logs}.`);
+      }
+      await sleep(100, undefined, { signal: this.options.signal });
+    }
+  }
+
+  async stop(): Promise<void> {
+    for (const names of STOP_ORDER) await Promise.all(names.map(async (name) => this.parts.get(name)?.stop()));
+    if (!this.releaseHome) return;
+    rmSync(this.home.urlFile, { force: true });
+    this.releaseHome();
+    this.releaseHome = undefined;
+  }
+
+  private async start(): Promise<void> {
+    const { home, env } = this;
+    this.releaseHome = home.claim();
+    if ((await home.endLeftovers()) > 0) this.options.report('Stopped what an earlier run left behind.');
+    const { host, port } = listenAddressOf(env);
+    await checkApiPort(host, port);
+    Object.assign(env, { TOOLDROP_HOST: host, TOOLDROP_PORT: String(port) });
+    env.TOOLDROP_API_KEY ||= home.key('operator');
+    env.TOOLDROP_VAULT_KEY ||= home.key('vault');
+
+    await this.startServices();
+    await this.run(this.nodePlan('worker', () => true));
+    await this.run(this.nodePlan('api', () => answersOk(`${this.url}/healthz`)));
+    await this.waitUntilReady();
+    writeFileSync(home.urlFile, this.url);
+  }
+
+  private async startServices(): Promise<void> {
+    const { env } = this;
+    const context: ServiceContext = { ...this.options, home: this.home };
+    const postgres = async (): Promise<void> => {
+      env.TOOLDROP_DATABASE_URL ||= (await this.runService(await preparePostgres(context))).address;
+    };
+    const temporal = async (): Promise<void> => {
+      if (env.TOOLDROP_TEMPORAL_ADDRESS) return;
+      const { address, uiUrl } = await this.runService(await prepareTemporal(context));
+      env.TOOLDROP_TEMPORAL_ADDRESS = address;
+      this.temporalUiUrl = uiUrl;
+    };
+    const browser = async (): Promise<void> => {
+      if (!env.TOOLDROP_BROWSER_URL) env.TOOLDROP_CHROMIUM = await obtainProgram(chromiumProgram(), context);
+    };
+    // All three run to their end: none may start a process after the stop, and the user hears of all that is missing.
+    const outcomes = await Promise.allSettled([postgres(), temporal(), browser()]);
+    const errors = outcomes.flatMap((outcome) => (outcome.status === 'rejected' ? [outcome.reason as Error] : []));
+    const unexpected = errors.find((error) => !(error instanceof Failure));
+    if (errors.length > 0) throw unexpected ?? new Failure(errors.map((error) => error.message).join('\n\n'));
+  }
+
+  private async runService(service: LocalService, prefersUsualPorts = !this.options.isTemporary): Promise<ServicePlan> {
+    const planned = await service(prefersUsualPorts);
+    try {
+      await this.run(planned.plan);
+      return planned;
+    } catch (error) {
+      // Another home that starts at this moment can take a port between the look and the start.
+      if (prefersUsualPorts && error instanceof Failure && PORT_TAKEN.test(error.message)) {
+        return this.runService(service, false);
+      }
+      throw error;
+    }
+  }
+
+  private run(plan: PartPlan): Promise<void> {
+    const part = new Part(plan, this.home);
+    this.parts.set(plan.name, part);
+    return part.start(this.options.signal);
+  }
+
+  private nodePlan(name: 'api' | 'worker', isReady: PartPlan['isReady']): PartPlan {
+    const args = [join(packageFolder, 'dist/apps', name, 'src/main.js')];
+    const command = process.execPath;
+    return { name, command, args, env: this.env, isNode: true, stopSignal: 'SIGTERM', graceMs: 6000, isReady };
+  }
+}

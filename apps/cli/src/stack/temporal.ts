@@ -1,0 +1,43 @@
+import { join } from 'node:path';
+import { obtainProgram } from '../programs/obtain.js';
+import { temporalProgram } from '../programs/temporal.js';
+import { answersOk, freePort, LOOPBACK } from './ports.js';
+import { helperEnvironment, type LocalService, type ServiceContext } from './service.js';
+
+const USUAL_PORT = 7233;
+const USUAL_UI_PORT = 8233;
+
+export async function prepareTemporal(context: ServiceContext): Promise<LocalService> {
+  const program = await obtainProgram(temporalProgram(), context);
+  const folder = context.home.folder('temporal');
+  const namespace = context.env.TOOLDROP_TEMPORAL_NAMESPACE || 'default';
+
+  return async (prefersUsualPorts) => {
+    const port = await freePort(prefersUsualPorts ? USUAL_PORT : 0);
+    const uiPort = await freePort(prefersUsualPorts ? USUAL_UI_PORT : 0);
+    // Readiness is asked on a port of its own, where another Temporal that won the usual ones cannot answer.
+    const httpPort = await freePort();
+    const flags = {
+      ip: LOOPBACK,
+      port,
+      'ui-port': uiPort,
+      'http-port': httpPort,
+      'db-filename': join(folder, 'temporal.db'),
+      namespace,
+    };
+    return {
+      address: `${LOOPBACK}:${port}`,
+      uiUrl: `http://${LOOPBACK}:${uiPort}`,
+      plan: {
+        name: 'temporal',
+        command: program,
+        args: ['server', 'start-dev', ...Object.entries(flags).map(([name, value]) => `--${name}=${value}`)],
+        env: { ...helperEnvironment(context.env), HOME: folder },
+        cwd: folder,
+        stopSignal: 'SIGTERM',
+        graceMs: 3000,
+        isReady: () => answersOk(`http://${LOOPBACK}:${httpPort}/api/v1/namespaces/${encodeURIComponent(namespace)}`),
+      },
+    };
+  };
+}

@@ -1,0 +1,97 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import type { PartName } from '../../apps/cli/src/stack/part.js';
+import { Stack } from '../../apps/cli/src/stack/stack.js';
+import { temporaryEnvironment } from '../../apps/cli/src/stack/temporary.js';
+
+export interface Answer {
+  status: number;
+  headers: Headers;
+  /** Parsed when it is JSON. */
+  // eslint-disable-next-line @typescript-eslint/no-explicit-any -- tests assert on its shape
+  body: any;
+}
+
+export interface RequestOptions {
+  /** In place of the operator's key; `null` or `''` sends none. */
+  key?: string | null;
+  headers?: Record<string, string>;
+}
+
+export interface TestStack {
+  url: string;
+  key: string;
+  home: string;
+  databaseUrl: string;
+  temporalAddress: string;
+  /** A string is sent as it is, so that a test can send malformed JSON. */
+  api(method: string, path: string, body?: unknown, options?: RequestOptions): Promise<Answer>;
+  /** Starts a build and returns the job once it is no longer running. */
+  build(body: unknown): Promise<Answer['body']>;
+  /** Nothing restarts a part but `start`. */
+  kill(part: PartName, signal?: NodeJS.Signals): Promise<void>;
+  start(part: PartName): Promise<void>;
+  /** Also removes the home. */
+  stop(): Promise<void>;
+}
+
+/** Runs the built product (`npm run build`) on a new home and free ports. */
+export async function startTestStack(env: Record<string, string> = {}): Promise<TestStack> {
+  const home = mkdtempSync(join(tmpdir(), 'tooldrop-test-'));
+  const removeHome = () => rmSync(home, { recursive: true, force: true });
+  const settings = { ...(await temporaryEnvironment(process.env, home)), ...env };
+  const stack = await Stack.start({ env: settings, report: console.error, isTemporary: true }).catch((error) => {
+    removeHome();
+    throw error;
+  });
+
+  const partOf = (name: PartName) => {
+    const part = stack.parts.get(name);
+    if (!part) throw new Error(`This stack does not run its own ${name}.`);
+    return part;
+  };
+
+  const api: TestStack['api'] = async (method, path, body, { key = stack.key, headers } = {}) => {
+    const response = await fetch(stack.url + path, {
+      method,
+      headers: {
+        ...(key && { authorization: `Bearer ${key}` }),
+        ...(body !== undefined && { 'content-type': 'application/json' }),
+        ...headers,
+      },
+      body: body === undefined || typeof body === 'string' ? body : JSON.stringify(body),
+    });
+    const text = await response.text();
+    const isJson = text !== '' && response.headers.get('content-type')?.includes('json');
+    return { status: response.status, headers: response.headers, body: isJson ? JSON.parse(text) : text };
+  };
+
+  return {
+    url: stack.url,
+    key: stack.key,
+    home: stack.home.path,
+    databaseUrl: stack.env.TOOLDROP_DATABASE_URL!,
+    temporalAddress: stack.env.TOOLDROP_TEMPORAL_ADDRESS!,
+    api,
+    async build(body) {
+      let job = bodyOf(await api('POST', '/v1/builds', body), 202);
+      while (job.status === 'running') job = bodyOf(await api('GET', `/v1/jobs/${job.id}?wait=30`), 200);
+      return job;
+    },
+    kill: (name, signal = 'SIGKILL') => partOf(name).stop(signal),
+    async start(name) {
+      await partOf(name).start();
+      if ([...stack.parts.values()].every((part) => part.isRunning)) await stack.waitUntilReady();
+    },
+    async stop() {
+      await stack.stop();
+      removeHome();
+    },
+  };
+}
+
+function bodyOf({ status, body }: Answer, expected: number) {
+  if (status !== expected) throw new Error(`Expected ${expected} but got ${status}: ${JSON.stringify(body)}`);
+  return body;
+}
