@@ -24,3 +24,7 @@ export { formSubmission, type FormSubmission, nextAddress } from './reading/pagi
 export { placesOf } from './reading/places.js';
 export { compileRows, type RowCollector } from './reading/rows.js';
 export { applyTransforms } from './transforms/transforms.js';
+
+export { diffRecipes, type StepChange } from './diff.js';
+export { parseRecipe, parseToolDefinition, parseToolFile } from './validation/parse.js';
+export { recipeJsonSchema } from './validation/schema.js';

@@ -250,3 +250,11 @@ export interface ToolDefinition {
   /** Inputs that had rows when the tool was built. They are the canaries for an empty answer. */
   examples: JsonObject[];
 }
+
+/** A tool as it is exported and imported. */
+export interface ToolFile {
+  format: 1;
+  droplet: string;
+  name: string;
+  tool: ToolDefinition;
+}

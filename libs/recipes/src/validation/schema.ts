@@ -1,0 +1,183 @@
+import { z } from 'zod';
+import { type JsonObject, type Recipe, type Step, STRATEGIES, type ToolDefinition, type ToolFile } from '../types.js';
+
+export const MAX_STEPS = 200;
+const MAX_TEMPLATE_LENGTH = 100_000;
+const MAX_EXPRESSION_LENGTH = 2000;
+const MAX_CONCURRENCY = 32;
+
+const name = z.string().min(1).max(500);
+const variable = z.string().regex(/^[^\s{}|]+$/, 'must not be empty or have spaces, braces or "|"');
+const expression = z.string().min(1).max(MAX_EXPRESSION_LENGTH);
+const flag = z.boolean().optional();
+const json = z.json().meta({ id: 'Json' });
+const jsonObject = z.record(z.string(), json);
+
+const template = z
+  .string()
+  .max(MAX_TEMPLATE_LENGTH)
+  .meta({ id: 'Template', description: 'Text with placeholders such as {{site}}, {{input.x}} and {{vars.x}}.' });
+
+const transform = z
+  .discriminatedUnion('op', [
+    z.strictObject({ op: z.literal('trim') }),
+    z.strictObject({ op: z.literal('case'), to: z.enum(['upper', 'lower', 'title']) }),
+    z.strictObject({
+      op: z.literal('number'),
+      decimal: z.enum(['.', ',']).optional(),
+      divideBy: z.number().positive().optional(),
+    }),
+    z.strictObject({ op: z.literal('date'), from: name, to: name }),
+    z.strictObject({ op: z.literal('url'), param: name.optional() }),
+    z.strictObject({ op: z.literal('pattern'), pattern: expression }),
+    z.strictObject({ op: z.literal('lookup'), table: jsonObject }),
+    z.strictObject({ op: z.literal('text'), html: flag }),
+  ])
+  .meta({ id: 'Transform' });
+
+const embedded = z
+  .strictObject({ css: expression, attribute: name.optional(), after: expression.optional() })
+  .meta({ id: 'Embedded', description: 'JSON inside an HTML page.' });
+
+const reader = z
+  .strictObject({
+    path: expression.optional(),
+    key: flag,
+    embedded: embedded.optional(),
+    column: z.union([z.string().max(MAX_EXPRESSION_LENGTH), z.int().min(0)]).optional(),
+    label: name.optional(),
+    before: expression.optional(),
+    css: expression.optional(),
+    named: expression.optional(),
+    attribute: name.optional(),
+    own: flag,
+    header: name.optional(),
+    cookie: name.optional(),
+    transforms: z.array(transform).max(20).optional(),
+    required: z.enum(['every', 'some']).optional(),
+  })
+  .meta({ id: 'Reader', description: 'Where one value is, seen from a row or from a whole page.' });
+
+const field = z
+  .union([expression, reader])
+  .meta({ id: 'Field', description: 'A string is a JSONPath if it starts with $, and a CSS selector otherwise.' });
+const fields = z.record(name, field);
+
+const condition = z
+  .strictObject({
+    field: name,
+    is: z.enum(['equal', 'different', 'containing', 'at_least', 'at_most', 'filled']),
+    value: template.optional(),
+    ignoreCase: flag,
+  })
+  .meta({ id: 'Condition' });
+
+const rowsStep = {
+  fields,
+  locals: fields.optional(),
+  where: z.array(condition).max(50).optional(),
+  distinct: name.optional(),
+  total: field.optional(),
+  empty: field.optional(),
+};
+
+const paging = z
+  .union([
+    z.strictObject({ var: variable, start: z.int(), step: z.int().optional(), until: expression.optional() }),
+    z.strictObject({ var: variable, cursor: field, start: template.optional(), until: expression.optional() }),
+    z.strictObject({ next: field }),
+    z.strictObject({ submit: reader, form: expression.optional(), set: fields.optional() }),
+  ])
+  .meta({ id: 'Paging' });
+
+const parameters = z.record(z.string(), z.union([template, z.array(template)])).meta({ id: 'Parameters' });
+
+const target = z
+  .array(z.union([template, z.array(template).min(1)]))
+  .min(1)
+  .max(50)
+  .meta({ id: 'Target', description: 'Ways to find one element, best first.' });
+
+const steps: z.ZodType<Step[]> = z.lazy(() => z.array(step).min(1).max(MAX_STEPS));
+
+const step: z.ZodType<Step> = z
+  .discriminatedUnion('op', [
+    z.strictObject({
+      op: z.literal('http'),
+      method: z.enum(['GET', 'HEAD', 'POST', 'PUT', 'PATCH', 'DELETE']).optional(),
+      url: template,
+      query: parameters.optional(),
+      headers: z.record(z.string().regex(/^[\w!#$%&'*+.^`|~-]+$/, "is not a header's name"), template).optional(),
+      json: json.optional(),
+      form: parameters.optional(),
+      multipart: parameters.optional(),
+      charset: name.optional(),
+      save: z.record(variable, field).optional(),
+      optional: z.array(variable).optional(),
+      when: template.optional(),
+      paginate: paging.optional(),
+    }),
+    z.strictObject({ op: z.literal('map'), path: expression, embedded: embedded.optional(), ...rowsStep }),
+    z.strictObject({ op: z.literal('select'), rows: expression.optional(), run: flag, ...rowsStep }),
+    z.strictObject({
+      op: z.literal('lookup'),
+      input: name,
+      as: variable,
+      choices: z.record(z.string(), z.string()),
+      refresh: steps.optional(),
+    }),
+    z.strictObject({ op: z.literal('each'), steps, concurrency: z.int().min(1).max(MAX_CONCURRENCY).optional() }),
+    z.strictObject({
+      op: z.literal('expect'),
+      present: field.optional(),
+      absent: field.optional(),
+      samePath: flag,
+      otherwise: z.enum(['recipe_failed', 'signed_out', 'not_found', 'invalid_input', 'site_unavailable']).optional(),
+      what: z.string().max(MAX_EXPRESSION_LENGTH).optional(),
+    }),
+    z.strictObject({ op: z.literal('goto'), url: template, query: parameters.optional(), charset: name.optional() }),
+    z.strictObject({ op: z.literal('click'), target }),
+    z.strictObject({ op: z.literal('fill'), target, value: template }),
+    z.strictObject({ op: z.literal('choose'), target, value: template }),
+    z.strictObject({ op: z.literal('press'), key: name }),
+    z.strictObject({ op: z.literal('scroll'), target: target.optional() }),
+    z.strictObject({ op: z.literal('wait'), target }),
+    z.strictObject({
+      op: z.literal('read'),
+      response: expression.optional(),
+      paginate: z.strictObject({ next: reader.optional(), scroll: flag, grows: flag }).optional(),
+    }),
+  ])
+  .meta({ id: 'Step' });
+
+export const recipeSchema: z.ZodType<Recipe> = z
+  .strictObject({ strategy: z.enum(STRATEGIES), steps })
+  .meta({ title: 'toolDrop recipe', description: 'The declarative program behind a tool.' });
+
+export const toolSchema: z.ZodType<ToolDefinition> = z.strictObject({
+  title: z.string().min(1),
+  summary: z.string(),
+  authority: z.enum(['read', 'write']),
+  site: z.string(),
+  origins: z.array(z.string()).min(1).max(100),
+  inputSchema: jsonObject,
+  outputSchema: jsonObject,
+  recipe: recipeSchema,
+  fallback: recipeSchema.optional(),
+  examples: z.array(jsonObject),
+});
+
+export const toolFileSchema: z.ZodType<ToolFile> = z.strictObject({
+  format: z.literal(1, 'must be 1: this version of toolDrop reads no other format'),
+  droplet: z
+    .string()
+    .max(23)
+    .regex(/^[a-z0-9]+(-[a-z0-9]+)*$/, 'must be lower-case letters and digits, with single hyphens between them'),
+  name: z.string().regex(/^[\w-]+$/, 'must be letters, digits, "_" and "-"'),
+  tool: toolSchema,
+});
+
+/** The shape of a recipe. `parseRecipe` also checks what a schema cannot say. */
+export function recipeJsonSchema(): JsonObject {
+  return JSON.parse(JSON.stringify(z.toJSONSchema(recipeSchema))) as JsonObject;
+}
