@@ -37,8 +37,18 @@ export interface Exchange {
   redirectedFrom?: string;
   /** Milliseconds since 1970. */
   sentAt: number;
+  /** 0 for a request of the browser that has no answer. */
   status: number;
   responseHeaders: Record<string, string>;
   /** Decoded; empty for a redirect or for what is not text. */
   body: string;
+}
+
+/** Where a run may go, as whom, and until when. */
+export interface Access {
+  site: string;
+  origins: readonly string[];
+  network: NetworkPolicy;
+  session?: Session;
+  signal: AbortSignal;
 }

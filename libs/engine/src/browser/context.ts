@@ -1,0 +1,31 @@
+import type { Browser, BrowserContext } from 'playwright-core';
+import { LOCALE, USER_AGENT } from '../net/identity.js';
+import type { Access } from '../net/types.js';
+import { keepInOneWindow, watchActivity } from './page-scripts.js';
+
+const ACTION_TIMEOUT_MS = 10_000;
+
+/** A context that shares nothing with any other, holds the session, and connects only through the proxy. */
+export async function openContext(browser: Browser, { site, session }: Access, proxy: string): Promise<BrowserContext> {
+  const localStorage = Object.entries(session?.values ?? {}).map(([name, value]) => ({ name, value }));
+  const context = await browser.newContext({
+    proxy: { server: proxy, bypass: '<-loopback>' },
+    viewport: { width: 1280, height: 900 },
+    locale: LOCALE,
+    userAgent: USER_AGENT,
+    reducedMotion: 'reduce',
+    serviceWorkers: 'block',
+    acceptDownloads: false,
+    storageState: session && {
+      cookies: session.cookies,
+      origins: localStorage.length > 0 ? [{ origin: site, localStorage }] : [],
+    },
+  });
+  context.setDefaultTimeout(ACTION_TIMEOUT_MS);
+  context.on('dialog', (dialog) => {
+    // Dismissing "Leave this page?" would cancel the navigation.
+    (dialog.type() === 'beforeunload' ? dialog.accept() : dialog.dismiss()).catch(() => undefined);
+  });
+  await Promise.all([context.addInitScript(watchActivity), context.addInitScript(keepInOneWindow)]);
+  return context;
+}

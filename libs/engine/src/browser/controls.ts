@@ -1,0 +1,62 @@
+import type { Locator } from 'playwright-core';
+import { messageOf, ToolError } from '#recipes';
+
+const CHOICES_SHOWN = 12;
+
+function kindOf(control: Locator): Promise<'select' | 'text' | 'other'> {
+  return control.evaluate((element) => {
+    if (element instanceof HTMLSelectElement) return 'select';
+    return element instanceof HTMLInputElement && !/^(text|search|url|tel|email|password)$/.test(element.type)
+      ? 'other'
+      : 'text';
+  });
+}
+
+/** Resolves to whether text was typed, which a page may answer only after a pause. */
+export async function fill(control: Locator, value: string): Promise<boolean> {
+  const kind = await kindOf(control);
+  if (kind === 'select') {
+    await pickOption(control, value);
+    return false;
+  }
+  try {
+    // Type-aheads listen for keys, which `fill` does not press.
+    if (kind === 'text' && /[ -~]$/.test(value)) {
+      await control.fill(value.slice(0, -1));
+      await control.page().keyboard.type(value.slice(-1));
+    } else {
+      await control.fill(value);
+      if (kind === 'text') await control.page().keyboard.press('End');
+    }
+  } catch (cause) {
+    if (!/Malformed value|Cannot type text/.test(messageOf(cause))) throw cause;
+    throw new ToolError('invalid_input', 'the field does not accept a value of this form');
+  }
+  return true;
+}
+
+export async function choose(control: Locator, value: string): Promise<void> {
+  if ((await kindOf(control)) !== 'select') throw new ToolError('recipe_failed', 'the target is not a select element');
+  await pickOption(control, value);
+}
+
+async function pickOption(select: Locator, wanted: string): Promise<void> {
+  const options = await select.evaluate((element: HTMLSelectElement) =>
+    [...element.options]
+      .filter(({ disabled }) => !disabled)
+      .map(({ label, value, index }) => ({ label, value, index })),
+  );
+  if (options.length === 0) throw new ToolError('recipe_failed', 'the select element has no options');
+  const loosely = (text: string): string => text.replace(/\s+/g, ' ').trim().toLowerCase();
+  const option =
+    options.find(({ label }) => label === wanted) ??
+    options.find(({ value }) => value === wanted) ??
+    options.find(({ label }) => loosely(label) === loosely(wanted));
+  if (!option) {
+    const shown = options.slice(0, CHOICES_SHOWN).map(({ label }) => JSON.stringify(label));
+    const rest = options.length > shown.length ? ` and ${options.length - shown.length} more` : '';
+    const detail = `${JSON.stringify(wanted.slice(0, 80))} is not one of the site's choices: ${shown.join(', ')}${rest}`;
+    throw new ToolError('invalid_input', detail);
+  }
+  await select.selectOption({ index: option.index });
+}

@@ -1,0 +1,123 @@
+import type { CDPSession, Page } from 'playwright-core';
+import type { ToolError } from '#recipes';
+import { isWithin, outsideOrigins, shownAddress } from '../net/addresses.js';
+import { decodeText, isText } from '../net/charset.js';
+import { lowerCased } from '../net/http-client.js';
+import { type Limits, tooLarge } from '../net/limits.js';
+import { isRedirect } from '../net/redirects.js';
+import type { Access } from '../net/types.js';
+
+export interface HeldAnswer {
+  status: number;
+  body: string;
+}
+
+interface PausedRequest {
+  requestId: string;
+  frameId: string;
+  resourceType: string;
+  request: { method: string; url: string; headers: Record<string, string>; postData?: string };
+  responseErrorReason?: string;
+  responseStatusCode?: number;
+  responseHeaders?: { name: string; value: string }[];
+}
+
+export function isStream(contentType = ''): boolean {
+  return /event-stream|x-mixed-replace|stream\+json/i.test(contentType);
+}
+
+/**
+ * Stops a navigation outside the origins before it is sent, adds the session's headers hop by hop, and copies bodies
+ * as bytes before the page can navigate away from them. Playwright's `route` would miss redirects and turn the cache off.
+ */
+export class Interceptor {
+  private readonly answers = new Map<string, HeldAnswer[]>();
+  private mainFrame = '';
+  private bytes = 0;
+
+  constructor(
+    private readonly access: Access,
+    private readonly limits: Limits,
+    private readonly report: (failure: ToolError) => void,
+  ) {}
+
+  async attach(page: Page): Promise<void> {
+    const cdp = await page.context().newCDPSession(page);
+    // A request whose page has gone can no longer be continued, and needs nothing.
+    cdp.on('Fetch.requestPaused', (paused) => void this.handle(cdp, paused).catch(() => undefined));
+    const hasHeaders = Object.keys(this.access.session?.headers ?? {}).length > 0;
+    const patterns = [
+      { resourceType: 'Document' as const },
+      { resourceType: 'Media' as const },
+      ...(hasHeaders ? [{ urlPattern: `${this.access.site}/*` }] : []),
+      ...(['Document', 'XHR', 'Fetch'] as const).map((type) => ({
+        resourceType: type,
+        requestStage: 'Response' as const,
+      })),
+    ];
+    const [{ frameTree }] = await Promise.all([cdp.send('Page.getFrameTree'), cdp.send('Fetch.enable', { patterns })]);
+    this.mainFrame = frameTree.frame.id;
+  }
+
+  takeAnswer(method: string, url: string, requestBody?: string): HeldAnswer | undefined {
+    const key = keyOf(method, url, requestBody);
+    const answers = this.answers.get(key);
+    if (answers?.length === 1) this.answers.delete(key);
+    return answers?.shift();
+  }
+
+  private async handle(cdp: CDPSession, paused: PausedRequest): Promise<void> {
+    const { requestId } = paused;
+    const isAnswered = paused.responseStatusCode !== undefined || paused.responseErrorReason !== undefined;
+    const mayPass = isAnswered ? await this.copyBody(cdp, paused) : this.maySend(paused);
+    if (!mayPass) await cdp.send('Fetch.failRequest', { requestId, errorReason: 'Aborted' });
+    else
+      await cdp.send('Fetch.continueRequest', { requestId, headers: isAnswered ? undefined : this.headersOf(paused) });
+  }
+
+  private maySend({ resourceType, frameId, request }: PausedRequest): boolean {
+    if (resourceType === 'Media') return false;
+    const url = new URL(request.url);
+    if (resourceType !== 'Document' || frameId !== this.mainFrame || isWithin(url, this.access.origins)) return true;
+    this.report(outsideOrigins(url, this.access.origins));
+    return false;
+  }
+
+  private headersOf({ request }: PausedRequest): { name: string; value: string }[] | undefined {
+    const { session, site } = this.access;
+    if (!session || Object.keys(session.headers).length === 0 || new URL(request.url).origin !== site) return undefined;
+    const headers = { ...lowerCased(session.headers), ...lowerCased(request.headers) };
+    return Object.entries(headers).map(([name, value]) => ({ name, value }));
+  }
+
+  private async copyBody(cdp: CDPSession, paused: PausedRequest): Promise<boolean> {
+    const { requestId, request, responseStatusCode: status, responseHeaders = [] } = paused;
+    const header = (wanted: string): string | undefined =>
+      responseHeaders.find(({ name }) => name.toLowerCase() === wanted)?.value;
+    const type = header('content-type');
+    const isSubframe = paused.resourceType === 'Document' && paused.frameId !== this.mainFrame;
+    if (status === undefined || isRedirect(status) || isSubframe || !isText(type) || isStream(type)) return true;
+    if (!this.fits(request.url, Number(header('content-length') ?? 0))) return false;
+
+    const copy = await cdp.send('Fetch.getResponseBody', { requestId }).catch(() => undefined);
+    if (!copy) return true;
+    const bytes = Buffer.from(copy.body, copy.base64Encoded ? 'base64' : 'utf8');
+    if (!this.fits(request.url, bytes.length)) return false;
+    this.bytes += bytes.length;
+    const key = keyOf(request.method, request.url, request.postData);
+    this.answers.set(key, [...(this.answers.get(key) ?? []), { status, body: decodeText(bytes, type) }]);
+    return true;
+  }
+
+  private fits(url: string, size: number): boolean {
+    const { responseBytes, runBytes } = this.limits;
+    if (size > responseBytes) this.report(tooLarge(`the response of ${shownAddress(url)}`, responseBytes));
+    else if (this.bytes + size > runBytes) this.report(tooLarge("the sum of the tab's responses", runBytes));
+    else return true;
+    return false;
+  }
+}
+
+function keyOf(method: string, url: string, body = ''): string {
+  return `${method} ${url} ${body}`;
+}

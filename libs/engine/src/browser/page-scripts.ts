@@ -1,0 +1,91 @@
+// These functions are sent to the page as text, so they can use nothing outside themselves.
+
+export interface PageActivity {
+  readyState: DocumentReadyState;
+  /** Since the DOM last changed; 0 while a navigation or a timer that an action started is due. */
+  quietMs: number;
+}
+
+type Probed = Record<symbol, (() => number) | undefined>;
+
+export function watchActivity(): void {
+  if (window !== window.top) return;
+  let changedAt = performance.now();
+  let leavingUntil = 0;
+  const timers = new Map<unknown, number>();
+
+  new MutationObserver(() => (changedAt = performance.now())).observe(document, {
+    subtree: true,
+    childList: true,
+    characterData: true,
+    attributeFilter: ['class', 'hidden', 'disabled', 'aria-busy', 'href'],
+  });
+
+  // The page knows of a navigation before the network does.
+  const { navigation } = window as { navigation?: EventTarget };
+  navigation?.addEventListener('navigate', () => (leavingUntil = performance.now() + 1000));
+  for (const end of ['navigatesuccess', 'navigateerror']) navigation?.addEventListener(end, () => (leavingUntil = 0));
+
+  // A short timer set by a click's handler is usually a debounce: the work is yet to come.
+  window.setTimeout = new Proxy(window.setTimeout, {
+    apply(start, self, parameters: unknown[]): unknown {
+      const id: unknown = Reflect.apply(start, self, parameters);
+      const delay = Number(parameters[1]);
+      if (delay <= 500 && ['click', 'change', 'submit', 'scroll'].includes(window.event?.type ?? '')) {
+        timers.set(id, performance.now() + delay);
+      }
+      return id;
+    },
+  });
+  window.clearTimeout = new Proxy(window.clearTimeout, {
+    apply(clear, self, parameters: unknown[]): unknown {
+      timers.delete(parameters[0]);
+      return Reflect.apply(clear, self, parameters);
+    },
+  });
+
+  (window as unknown as Probed)[Symbol.for('tooldrop.quietMs')] = () => {
+    for (const dueAt of timers.values()) changedAt = Math.max(changedAt, Math.min(dueAt, performance.now()));
+    for (const [id, dueAt] of timers) if (dueAt < performance.now()) timers.delete(id);
+    return leavingUntil > performance.now() ? 0 : performance.now() - changedAt;
+  };
+}
+
+export function readActivity(): PageActivity {
+  const quietMs = (window as unknown as Probed)[Symbol.for('tooldrop.quietMs')]?.() ?? 1e9;
+  return { readyState: document.readyState, quietMs };
+}
+
+/** What would open a new window opens in this one, where it is guarded and recorded. */
+export function keepInOneWindow(): void {
+  if (window !== window.top) return;
+  for (const type of ['click', 'submit']) {
+    window.addEventListener(
+      type,
+      (event) => {
+        const opener = event.target instanceof Element ? event.target.closest('a, area, form') : null;
+        const target = opener?.getAttribute('target') ?? document.querySelector('base')?.target;
+        if (target && !document.querySelector(`iframe[name="${CSS.escape(target)}"]`)) {
+          opener?.setAttribute('target', '_self');
+        }
+      },
+      true,
+    );
+  }
+  window.open = (url) => {
+    if (url && window.event?.isTrusted && /^(click|mouse|pointer|key|submit)/.test(window.event.type)) {
+      location.assign(url);
+    }
+    return null;
+  };
+}
+
+/** The window, and the largest box that scrolls by itself. */
+export function scrollToEnd(): void {
+  const boxes = [...document.querySelectorAll('body, body *')].filter(
+    (box) => box.scrollHeight > box.clientHeight + 1 && /auto|scroll/.test(getComputedStyle(box).overflowY),
+  );
+  boxes.sort((a, b) => b.clientWidth * b.clientHeight - a.clientWidth * a.clientHeight);
+  for (const box of [document.scrollingElement, boxes[0]])
+    box?.scrollTo({ top: box.scrollHeight, behavior: 'instant' });
+}

@@ -1,0 +1,118 @@
+import pLimit, { type LimitFunction } from 'p-limit';
+import { ToolError } from '#recipes';
+import { throwIfAborted, untilAborted } from '../net/cancellation.js';
+import type { Limits } from '../net/limits.js';
+import type { Access } from '../net/types.js';
+import { firstLine, type LaunchOptions, startBrowser, type StartedBrowser } from './launch.js';
+import { Tab } from './tab.js';
+
+export interface PoolOptions extends LaunchOptions {
+  /** Tabs open at once; further runs wait. */
+  maxTabs?: number;
+  /** Tabs that one browser serves before a fresh one takes over. */
+  maxBrowserUses?: number;
+  browserIdleMs?: number;
+}
+
+export interface Lease {
+  tab: Tab;
+  release: () => void;
+}
+
+interface Instance {
+  started: Promise<StartedBrowser>;
+  uses: number;
+  openTabs: number;
+}
+
+/** One warm browser, started on first use, that lends isolated tabs. A worn one closes when its last tab does. */
+export class BrowserPool {
+  private readonly slots: LimitFunction;
+  private readonly instances = new Set<Instance>();
+  private readonly closing = new Set<Promise<void>>();
+  private current?: Instance;
+  private idleTimer?: NodeJS.Timeout;
+  private isClosed = false;
+
+  constructor(
+    private readonly options: PoolOptions,
+    private readonly limits: Limits,
+  ) {
+    this.slots = pLimit(options.maxTabs ?? 4);
+  }
+
+  /** The tab closes on `release`, or when the access's signal fires. */
+  lend(access: Access): Promise<Lease> {
+    const lent = new Promise<Lease>((resolve, reject) => {
+      this.slots(() => this.serve(access, resolve)).catch(reject);
+    });
+    return untilAborted(access.signal, lent);
+  }
+
+  async close(): Promise<void> {
+    this.isClosed = true;
+    clearTimeout(this.idleTimer);
+    for (const instance of this.instances) this.shutDown(instance);
+    await Promise.all(this.closing);
+  }
+
+  /** Holds a slot from opening a tab until it is closed. */
+  private async serve(access: Access, deliver: (lease: Lease) => void, isRetry = false): Promise<void> {
+    throwIfAborted(access.signal);
+    const instance = this.take();
+    let started: StartedBrowser | undefined;
+    try {
+      started = await instance.started;
+      const tab = await Tab.open(started, access, this.limits);
+      const released = new Promise<void>((release) => deliver({ tab, release }));
+      await untilAborted(access.signal, released).catch(() => undefined);
+      await tab.close();
+      return;
+    } catch (cause) {
+      if (cause instanceof ToolError) throw cause;
+      // A browser that died while idle has done nothing for this run yet.
+      if (isRetry || started?.browser.isConnected()) {
+        throw new ToolError('browser_unavailable', `The browser cannot open a tab: ${firstLine(cause)}`, { cause });
+      }
+    } finally {
+      this.giveBack(instance);
+    }
+    return this.serve(access, deliver, true);
+  }
+
+  private take(): Instance {
+    if (this.isClosed) throw new ToolError('browser_unavailable', 'The engine is closed');
+    clearTimeout(this.idleTimer);
+    const instance = (this.current ??= this.start());
+    instance.openTabs++;
+    if (++instance.uses >= (this.options.maxBrowserUses ?? 200)) this.current = undefined;
+    return instance;
+  }
+
+  private start(): Instance {
+    const instance = { started: startBrowser(this.options), uses: 0, openTabs: 0 };
+    const forget = (): void => {
+      this.instances.delete(instance);
+      if (this.current === instance) this.current = undefined;
+    };
+    this.instances.add(instance);
+    instance.started.then(({ browser }) => browser.on('disconnected', forget), forget);
+    return instance;
+  }
+
+  private giveBack(instance: Instance): void {
+    if (--instance.openTabs > 0) return;
+    if (instance !== this.current) this.shutDown(instance);
+    else this.idleTimer = setTimeout(() => this.shutDown(instance), this.options.browserIdleMs ?? 300_000).unref();
+  }
+
+  private shutDown(instance: Instance): void {
+    if (this.current === instance) this.current = undefined;
+    if (!this.instances.delete(instance)) return;
+    const closed: Promise<void> = instance.started
+      .then(({ browser }) => browser.close())
+      .catch(() => undefined)
+      .finally(() => this.closing.delete(closed));
+    this.closing.add(closed);
+  }
+}

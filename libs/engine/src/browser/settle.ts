@@ -1,0 +1,42 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Page } from 'playwright-core';
+import { ToolError } from '#recipes';
+import { shownAddress } from '../net/addresses.js';
+import { throwIfAborted } from '../net/cancellation.js';
+import { readActivity } from './page-scripts.js';
+import type { Traffic } from './traffic.js';
+
+export const QUIET_MS = 100;
+/** Longer than the debounce of a type-ahead. */
+export const QUIET_AFTER_TYPING_MS = 600;
+export const NAVIGATION_TIMEOUT_MS = 45_000;
+/** How long a changing DOM or a slow image holds up a page whose requests have ended. */
+const RESTLESS_DOM_MS = 1500;
+/** How long a page that keeps making requests is waited for. */
+const RESTLESS_NETWORK_MS = 8000;
+const POLL_MS = 15;
+
+/** Waits until the document has loaded, and its requests and DOM have been quiet for `quietMs`. */
+export async function settle(page: Page, traffic: Traffic, quietMs: number, signal: AbortSignal): Promise<void> {
+  const startedAt = Date.now();
+  let loadedAt = startedAt;
+  for (;;) {
+    throwIfAborted(signal);
+    const isOverdue = Date.now() - loadedAt > RESTLESS_NETWORK_MS;
+    const idleMs = (): number => (traffic.isLoading ? 0 : Date.now() - Math.max(startedAt, traffic.lastActivityAt));
+
+    if (traffic.isNavigating) loadedAt = Date.now();
+    else if (isOverdue || idleMs() >= quietMs) {
+      // It fails while one document replaces another.
+      const activity = await page.evaluate(readActivity).catch(() => undefined);
+      if (activity && activity.readyState !== 'loading' && !traffic.isNavigating) {
+        const isAtRest = activity.readyState === 'complete' && activity.quietMs >= quietMs && idleMs() >= quietMs;
+        if (isAtRest || isOverdue || idleMs() >= quietMs + RESTLESS_DOM_MS) return traffic.complete();
+      }
+    }
+    if (Date.now() - startedAt > NAVIGATION_TIMEOUT_MS) {
+      throw new ToolError('timeout', `${shownAddress(page.url())} did not finish loading`);
+    }
+    await sleep(POLL_MS);
+  }
+}

@@ -1,0 +1,267 @@
+import { setMaxListeners } from 'node:events';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Element } from 'domhandler';
+import type { Locator, Page as LivePage } from 'playwright-core';
+import { type ActionStep, compileText, compileUrl, Page, type Scope, type Target, ToolError } from '#recipes';
+import { isWithin, outsideOrigins, shownAddress, withoutFragment } from '../net/addresses.js';
+import { abortError, throwIfAborted, untilAborted } from '../net/cancellation.js';
+import type { Limits } from '../net/limits.js';
+import { isOutage } from '../net/retry.js';
+import type { Access, Exchange, Session, SessionCookie } from '../net/types.js';
+import { openContext } from './context.js';
+import { choose, fill } from './controls.js';
+import { GuardProxy } from './guard-proxy.js';
+import { Interceptor } from './interceptor.js';
+import { firstLine, type StartedBrowser } from './launch.js';
+import { scrollToEnd } from './page-scripts.js';
+import { NAVIGATION_TIMEOUT_MS, QUIET_AFTER_TYPING_MS, QUIET_MS, settle } from './settle.js';
+import { locate, locatorOf } from './targets.js';
+import { Traffic } from './traffic.js';
+
+const CLOSE_TIMEOUT_MS = 5000;
+
+/** One page in a context of its own. Its methods fail with a ToolError, at once if the browser dies. */
+export class Tab {
+  private readonly life = new AbortController();
+  private readonly interceptor: Interceptor;
+  private readonly traffic: Traffic;
+  /** Something that went wrong in the background, for the next `settle` to throw. */
+  private fault?: ToolError;
+  private firstExchangeOfAction = 0;
+  private hasJustTyped = false;
+
+  private constructor(
+    readonly page: LivePage,
+    private readonly access: Access,
+    private readonly proxy: GuardProxy,
+    limits: Limits,
+  ) {
+    setMaxListeners(0, this.life.signal);
+    this.interceptor = new Interceptor(access, limits, (failure) => (this.fault ??= failure));
+    this.traffic = new Traffic(page, this.interceptor, (url, error) => (this.fault ??= this.unreachable(url, error)));
+    page.on('crash', () => this.end("The browser's page crashed"));
+    page.on('close', () => this.end('The browser closed or crashed'));
+    page.on('popup', (popup) => void popup.close().catch(() => undefined));
+  }
+
+  static async open({ browser, route }: StartedBrowser, access: Access, limits: Limits): Promise<Tab> {
+    const proxy = new GuardProxy(access.network, route);
+    let context;
+    try {
+      context = await openContext(browser, access, await proxy.listen());
+      const tab = new Tab(await context.newPage(), access, proxy, limits);
+      await tab.interceptor.attach(tab.page);
+      return tab;
+    } catch (error) {
+      proxy.close();
+      await context?.close().catch(() => undefined);
+      throw error;
+    }
+  }
+
+  /** Main-frame documents and scripts' requests, in the order sent. Complete after `settle`. */
+  get exchanges(): Exchange[] {
+    return this.traffic.exchanges;
+  }
+
+  /** The status of the document that is shown. */
+  get status(): number {
+    return this.traffic.document?.exchange.status ?? 200;
+  }
+
+  get firstExchangeOfDocument(): number {
+    return this.traffic.document?.index ?? 0;
+  }
+
+  /** Acts, then settles. */
+  perform(step: ActionStep, scope: Scope): Promise<void> {
+    return this.guarded(async () => {
+      if (step.op !== 'wait') this.beginAction();
+      await this.act(step, scope);
+      await this.rest(QUIET_MS);
+    });
+  }
+
+  /** Clicks, then settles. */
+  click(control: Locator): Promise<void> {
+    return this.guarded(async () => {
+      this.beginAction();
+      await control.click({ noWaitAfter: true });
+      await this.rest(QUIET_MS);
+    });
+  }
+
+  locate(target: Target, scope: Scope): Promise<Locator> {
+    return this.guarded(() => locate(this.page, target, scope, this.life.signal));
+  }
+
+  /** The live element for one of the latest snapshot. */
+  locatorOf(element: Element): Locator {
+    return locatorOf(this.page, element);
+  }
+
+  isVisible(control: Locator): Promise<boolean> {
+    return this.guarded(() => control.isVisible());
+  }
+
+  settle({ afterTyping = false } = {}): Promise<void> {
+    if (afterTyping) this.hasJustTyped = false;
+    return this.guarded(() => this.rest(afterTyping ? QUIET_AFTER_TYPING_MS : QUIET_MS));
+  }
+
+  /** The rendered DOM. Right after typing, it first waits for a type-ahead. */
+  async snapshot(): Promise<Page> {
+    if (this.hasJustTyped) await this.settle({ afterTyping: true });
+    return this.guarded(async () => {
+      // Reading fails if the page picks this moment to move on.
+      const markup = await this.page.content().catch(() => this.rest(QUIET_MS).then(() => this.page.content()));
+      const { exchange, requestedUrl } = this.traffic.document ?? {};
+      const isErrorPage = this.page.url().startsWith('chrome-error:');
+      const url = isErrorPage && exchange ? exchange.url : this.page.url();
+      const cookies = url.startsWith('http') ? await this.page.context().cookies(url) : [];
+      const isJson = exchange?.responseHeaders['content-type']?.includes('json');
+      return new Page({
+        url,
+        // After a script has changed the address, the document's request is not what led to it.
+        requestedUrl: withoutFragment(url) === exchange?.url ? requestedUrl : url,
+        text: exchange && (isJson || isErrorPage) ? exchange.body : markup,
+        status: this.status,
+        headers: exchange?.responseHeaders,
+        cookies: () => Object.fromEntries(cookies.map(({ name, value }) => [name, value])),
+      });
+    });
+  }
+
+  /** Describes a data request to the site that met an outage since the last action, and has not succeeded since. */
+  failedDataRequest(): string | undefined {
+    const latest = new Map<string, Exchange>();
+    for (const exchange of this.exchanges.slice(this.firstExchangeOfAction)) {
+      if (exchange.kind !== 'data' || !isWithin(new URL(exchange.url), this.access.origins)) continue;
+      latest.set(`${exchange.url} ${exchange.requestBody}`, exchange);
+    }
+    for (const exchange of latest.values()) {
+      if (isOutage(exchange.status)) return `${shownAddress(exchange.url)} answered ${exchange.status}`;
+      const error = this.traffic.errors.get(exchange);
+      if (error && /SOCKS|CONNECTION|EMPTY_RESPONSE|MISMATCH|INCOMPLETE|TIMED_OUT/.test(error)) {
+        return this.unreachable(exchange.url, error).message;
+      }
+    }
+    return undefined;
+  }
+
+  cookies(): Promise<SessionCookie[]> {
+    return this.guarded(() => this.page.context().cookies());
+  }
+
+  async addCookies(cookies: readonly SessionCookie[]): Promise<void> {
+    for (const cookie of cookies) {
+      // A cookie that Chromium refuses here, it would have refused from the site too.
+      await this.whileAlive(
+        this.page
+          .context()
+          .addCookies([cookie])
+          .catch(() => undefined),
+      );
+    }
+  }
+
+  session(): Promise<Session> {
+    return this.guarded(async () => {
+      const { cookies, origins } = await this.page.context().storageState();
+      const stored = origins.find(({ origin }) => origin === this.access.site)?.localStorage ?? [];
+      const values = Object.fromEntries(stored.map(({ name, value }) => [name, value]));
+      return { cookies, values, headers: { ...this.access.session?.headers } };
+    });
+  }
+
+  /** Fails with the true cause if the tab ends before the work does. */
+  async whileAlive<T>(work: Promise<T>): Promise<T> {
+    try {
+      return await untilAborted(this.life.signal, work);
+    } catch (error) {
+      // Playwright may fail a call a moment before it tells of the crash.
+      if (/has been closed|crashed/.test(firstLine(error))) this.end('The browser closed or crashed');
+      throwIfAborted(this.life.signal);
+      throw error;
+    }
+  }
+
+  async close(): Promise<void> {
+    this.end('The tab is closed');
+    this.proxy.close();
+    const closed = this.page.context().close();
+    await Promise.race([closed, sleep(CLOSE_TIMEOUT_MS, undefined, { ref: false })]).catch(() => undefined);
+  }
+
+  private beginAction(): void {
+    this.firstExchangeOfAction = this.exchanges.length;
+    this.hasJustTyped = false;
+  }
+
+  private async act(step: ActionStep, scope: Scope): Promise<void> {
+    switch (step.op) {
+      case 'goto':
+        return this.goto(compileUrl(step.url, step.query, step.charset)(scope));
+      case 'click':
+        return (await this.locate(step.target, scope)).click({ noWaitAfter: true });
+      case 'fill':
+        this.hasJustTyped = await fill(await this.locate(step.target, scope), compileText(step.value)(scope));
+        return;
+      case 'choose':
+        return choose(await this.locate(step.target, scope), compileText(step.value)(scope));
+      case 'press':
+        return this.page.keyboard.press(step.key);
+      case 'scroll':
+        if (!step.target) return this.page.evaluate(scrollToEnd);
+        return (await this.locate(step.target, scope)).scrollIntoViewIfNeeded();
+      case 'wait':
+        await this.locate(step.target, scope);
+    }
+  }
+
+  private async goto(url: URL): Promise<void> {
+    if (!isWithin(url, this.access.origins)) throw outsideOrigins(url, this.access.origins);
+    // A change of fragment alone would keep the old page and its state.
+    if (url.hash && withoutFragment(url.href) === withoutFragment(this.page.url())) await this.page.goto('about:blank');
+    this.fault = undefined;
+    const before = this.traffic.document;
+    try {
+      await this.page.goto(url.href, { waitUntil: 'commit', timeout: NAVIGATION_TIMEOUT_MS });
+    } catch (cause) {
+      if (cause instanceof Error && cause.name === 'TimeoutError') {
+        throw new ToolError('timeout', `${shownAddress(url)} did not answer in ${NAVIGATION_TIMEOUT_MS / 1000} s`);
+      }
+      await this.rest(QUIET_MS);
+      if (this.traffic.document !== before && this.status >= 400) return;
+      const reason = /net::\w+/.exec(firstLine(cause))?.[0] ?? firstLine(cause).replaceAll(url.href, shownAddress(url));
+      throw new ToolError('recipe_failed', `${shownAddress(url)} does not open as a page: ${reason}`, { cause });
+    }
+  }
+
+  private async rest(quietMs: number): Promise<void> {
+    await settle(this.page, this.traffic, quietMs, this.life.signal);
+    const { fault } = this;
+    this.fault = undefined;
+    if (fault) throw fault;
+  }
+
+  private unreachable(url: string, error: string): ToolError {
+    const cause = error.includes('SOCKS') ? this.proxy.failureAt(new URL(url)) : undefined;
+    const code = error.includes('TOO_MANY_REDIRECTS') ? 'limit_exceeded' : (cause?.code ?? 'site_unavailable');
+    return new ToolError(code, `${shownAddress(url)} failed: ${cause?.message ?? error}`, { cause });
+  }
+
+  private async guarded<T>(work: () => Promise<T>): Promise<T> {
+    throwIfAborted(this.life.signal);
+    try {
+      return await this.whileAlive(work());
+    } catch (cause) {
+      throw cause instanceof ToolError ? cause : new ToolError('recipe_failed', firstLine(cause), { cause });
+    }
+  }
+
+  private end(reason: string): void {
+    const { signal } = this.access;
+    this.life.abort(signal.aborted ? abortError(signal) : new ToolError('browser_unavailable', reason));
+  }
+}

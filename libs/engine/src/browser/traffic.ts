@@ -1,0 +1,143 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Page, Request, Response } from 'playwright-core';
+import { isText } from '../net/charset.js';
+import { isRedirect } from '../net/redirects.js';
+import type { Exchange } from '../net/types.js';
+import { type Interceptor, isStream } from './interceptor.js';
+
+/** A request that stays open longer is taken for a long poll. */
+const LONG_POLL_MS = 5000;
+/** Chromium reports the headers as sent apart from the response, and for some requests never. */
+const DETAILS_WAIT_MS = 1000;
+const AWAITED_TYPES = new Set(['xhr', 'fetch', 'script', 'stylesheet']);
+
+/** Records a page's documents and data requests, and knows what it is still waiting for. */
+export class Traffic {
+  readonly exchanges: Exchange[] = [];
+  /** Why an exchange has no answer, unless the page itself gave it up. */
+  readonly errors = new WeakMap<Exchange, string>();
+  /** The document that is shown, with the address that led to it and that request's index. */
+  document?: { exchange: Exchange; requestedUrl: string; index: number };
+  lastActivityAt = 0;
+
+  private readonly recorded = new WeakMap<Request, Exchange>();
+  private readonly inFlight = new Map<Request, number>();
+  private readonly completing = new Set<Promise<unknown>>();
+  private navigation?: Request;
+
+  constructor(
+    private readonly page: Page,
+    private readonly interceptor: Interceptor,
+    private readonly onNavigationFailed: (url: string, error: string) => void,
+  ) {
+    page.on('request', (request) => this.started(request));
+    page.on('response', (response) => this.answered(response));
+    page.on('requestfinished', (request) => this.ended(request));
+    page.on('requestfailed', (request) => this.failed(request));
+  }
+
+  get isNavigating(): boolean {
+    return this.navigation !== undefined;
+  }
+
+  get isLoading(): boolean {
+    const oldest = Date.now() - LONG_POLL_MS;
+    return [...this.inFlight.values()].some((startedAt) => startedAt > oldest);
+  }
+
+  /** Resolves when the exchanges that have been answered have all their headers and bodies. */
+  async complete(): Promise<void> {
+    await Promise.all(this.completing);
+  }
+
+  private started(request: Request): void {
+    if (!request.url().startsWith('http')) return;
+    const type = request.resourceType();
+    const isDocument = this.isMainDocument(request);
+    if (!isDocument && !AWAITED_TYPES.has(type)) return;
+    this.lastActivityAt = Date.now();
+    if (isDocument) this.navigation = request;
+    else this.inFlight.set(request, Date.now());
+    if (!isDocument && type !== 'xhr' && type !== 'fetch') return;
+
+    const exchange: Exchange = {
+      kind: isDocument ? 'document' : 'data',
+      method: request.method(),
+      url: request.url(),
+      requestHeaders: request.headers(),
+      requestBody: request.postData() ?? undefined,
+      redirectedFrom: request.redirectedFrom()?.url(),
+      sentAt: Date.now(),
+      status: 0,
+      responseHeaders: {},
+      body: '',
+    };
+    this.recorded.set(request, exchange);
+    this.exchanges.push(exchange);
+  }
+
+  private answered(response: Response): void {
+    const request = response.request();
+    const exchange = this.recorded.get(request);
+    if (!exchange) return;
+    exchange.status = response.status();
+    exchange.responseHeaders = response.headers();
+    const type = exchange.responseHeaders['content-type'];
+    const held = this.interceptor.takeAnswer(exchange.method, exchange.url, exchange.requestBody);
+    // The cache answers a 304 with the stored response, which is what the page gets.
+    if (held) Object.assign(exchange, held);
+    if (exchange.kind === 'document' && !isRedirect(exchange.status) && exchange.status !== 204) {
+      this.showDocument(request, exchange);
+    } else if (held || isStream(type)) {
+      // A body that the page never reads never finishes loading.
+      this.ended(request);
+    }
+
+    const lacksBody = !held && isText(type) && !isStream(type) && !isRedirect(exchange.status);
+    const details = Promise.allSettled([
+      request.allHeaders().then((headers) => (exchange.requestHeaders = withoutPseudoHeaders(headers))),
+      response.allHeaders().then((headers) => (exchange.responseHeaders = headers)),
+      lacksBody && response.text().then((text) => (exchange.body = text)),
+    ]);
+    const completed: Promise<unknown> = Promise.race([details, sleep(DETAILS_WAIT_MS, 0, { ref: false })]).finally(() =>
+      this.completing.delete(completed),
+    );
+    this.completing.add(completed);
+  }
+
+  private showDocument(request: Request, exchange: Exchange): void {
+    let first = request;
+    for (let earlier: Request | null = request; earlier; earlier = earlier.redirectedFrom()) first = earlier;
+    this.document = { exchange, requestedUrl: first.url(), index: this.exchanges.lastIndexOf(exchange) };
+    // The requests of the page before end without a word.
+    this.inFlight.clear();
+  }
+
+  private failed(request: Request): void {
+    this.ended(request);
+    const exchange = this.recorded.get(request);
+    if (!exchange) return;
+    const error = request.failure()?.errorText ?? 'failed';
+    Object.assign(exchange, this.interceptor.takeAnswer(exchange.method, exchange.url, exchange.requestBody));
+    if (error.includes('ERR_INVALID_AUTH_CREDENTIALS')) exchange.status = 401;
+    if (error.includes('ERR_ABORTED')) return;
+    // Chromium shows its own page for an error status without a body, and calls that a failure.
+    if (exchange.kind === 'document' && exchange.status >= 400) return this.showDocument(request, exchange);
+    this.errors.set(exchange, error);
+    if (exchange.kind === 'document') this.onNavigationFailed(exchange.url, error);
+  }
+
+  private ended(request: Request): void {
+    const wasNavigation = this.navigation === request;
+    if (wasNavigation) this.navigation = undefined;
+    if (this.inFlight.delete(request) || wasNavigation) this.lastActivityAt = Date.now();
+  }
+
+  private isMainDocument(request: Request): boolean {
+    return request.isNavigationRequest() && request.frame() === this.page.mainFrame();
+  }
+}
+
+function withoutPseudoHeaders(headers: Record<string, string>): Record<string, string> {
+  return Object.fromEntries(Object.entries(headers).filter(([name]) => !name.startsWith(':')));
+}

@@ -1,0 +1,68 @@
+import { type Page, type Recipe, type ToolDefinition, ToolError } from '#recipes';
+import { BrowserPool, type PoolOptions } from './browser/pool.js';
+import type { Tab } from './browser/tab.js';
+import { withDeadline } from './net/cancellation.js';
+import { Connections } from './net/connections.js';
+import { HttpClient, lowerCased } from './net/http-client.js';
+import { ACCEPT_DOCUMENT } from './net/identity.js';
+import { DEFAULT_LIMITS, type Limits } from './net/limits.js';
+import { compileRecipe } from './runtime/program.js';
+import type { Resources } from './runtime/run.js';
+import { Tool } from './runtime/tool.js';
+import type { Access, LoadedTool, RunOptions, RunResult } from './runtime/types.js';
+
+export interface EngineOptions extends PoolOptions {
+  limits?: Partial<Limits>;
+}
+
+export interface FetchRequest {
+  url: string;
+  method?: string;
+  headers?: Record<string, string>;
+  body?: string;
+}
+
+/** Runs recipes. One engine serves a whole process: it owns the connections and the browser. */
+export class Engine {
+  private readonly resources: Resources;
+
+  constructor(options: EngineOptions = {}) {
+    const limits = { ...DEFAULT_LIMITS, ...options.limits };
+    this.resources = { limits, connections: new Connections(), browsers: new BrowserPool(options, limits) };
+  }
+
+  /** Compiles a tool's recipes and schemas once, for any number of calls. */
+  load(tool: ToolDefinition): LoadedTool {
+    return new Tool(tool, this.resources);
+  }
+
+  /** Runs one recipe, without schemas, canary or fallback. */
+  async run(recipe: Recipe, options: RunOptions): Promise<RunResult> {
+    const run = compileRecipe(recipe, this.resources);
+    return withDeadline(options.signal, this.resources.limits.callMs, (signal) => run({ ...options, signal }));
+  }
+
+  /** One request with its redirects. Any status is an answer. */
+  async fetch({ url, method = 'GET', headers, body }: FetchRequest, access: Access): Promise<Page> {
+    if (!URL.canParse(url)) throw new ToolError('invalid_input', 'The address is not a valid URL');
+    const { connections, limits } = this.resources;
+    return withDeadline(access.signal, limits.callMs, (signal) => {
+      const client = new HttpClient(connections, limits, { ...access, signal }, { accept: ACCEPT_DOCUMENT });
+      return client.send({ method: method.toUpperCase(), url: new URL(url), headers: lowerCased(headers), body });
+    });
+  }
+
+  /** Lends a tab in a fresh, isolated context until `use` ends or the signal fires. */
+  async withTab<T>(access: Access, use: (tab: Tab) => Promise<T>): Promise<T> {
+    const { tab, release } = await this.resources.browsers.lend(access);
+    try {
+      return await tab.whileAlive(use(tab));
+    } finally {
+      release();
+    }
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([this.resources.connections.close(), this.resources.browsers.close()]);
+  }
+}

@@ -1,0 +1,25 @@
+import { ToolError } from '#recipes';
+
+/** An address for a message: its query, fragment and user part may hold secrets. */
+export function shownAddress(address: string | URL): string {
+  if (!URL.canParse(address)) return 'an invalid address';
+  const url = new URL(address);
+  return url.host ? `${url.protocol}//${url.host}${url.pathname.slice(0, 200)}` : `a ${url.protocol} address`;
+}
+
+export function withoutFragment(address: string): string {
+  return address.split('#', 1)[0] ?? address;
+}
+
+export function isWithin(url: URL, origins: readonly string[]): boolean {
+  return (url.protocol === 'http:' || url.protocol === 'https:') && origins.includes(url.origin);
+}
+
+export function outsideOrigins(url: URL, origins: readonly string[]): ToolError {
+  return new ToolError('recipe_failed', `${shownAddress(url)} is outside the tool's origins (${origins.join(', ')})`);
+}
+
+export function parseAddress(address: string, base?: string | URL): URL {
+  if (URL.canParse(address, base)) return new URL(address, base);
+  throw new ToolError('recipe_failed', `${JSON.stringify(address.split('?', 1)[0]?.slice(0, 100))} is not an address`);
+}

@@ -1,0 +1,48 @@
+import { promisify } from 'node:util';
+import zlib from 'node:zlib';
+import { ToolError } from '#recipes';
+import { tooLarge } from './limits.js';
+
+type Decompress = (bytes: Buffer, options: { maxOutputLength: number }) => Promise<Buffer>;
+
+const gunzip = promisify(zlib.gunzip);
+const inflate = promisify(zlib.inflate);
+const inflateRaw = promisify(zlib.inflateRaw);
+const MAX_CODINGS = 3;
+
+const decompressors = new Map<string, Decompress>([
+  ['gzip', gunzip],
+  ['x-gzip', gunzip],
+  ['br', promisify(zlib.brotliDecompress)],
+  // Servers disagree on whether "deflate" has a zlib header.
+  ['deflate', (bytes, options) => (((bytes[0] ?? 0) & 0x0f) === 8 ? inflate : inflateRaw)(bytes, options)],
+]);
+
+/** Reads and decompresses a body, never holding more than `maxBytes` of either form. */
+export async function readBody(body: AsyncIterable<Buffer>, contentEncoding = '', maxBytes: number): Promise<Buffer> {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of body) {
+    size += chunk.length;
+    if (size > maxBytes) throw tooLarge('the response', maxBytes);
+    chunks.push(chunk);
+  }
+  let bytes: Buffer = Buffer.concat(chunks, size);
+  if (size === 0 || contentEncoding === '') return bytes;
+
+  const codings = contentEncoding.toLowerCase().split(',').reverse();
+  if (codings.length > MAX_CODINGS) throw new ToolError('limit_exceeded', 'the response is compressed too many times');
+  for (const coding of codings) bytes = await decompress(bytes, coding.trim(), maxBytes);
+  return bytes;
+}
+
+async function decompress(bytes: Buffer, coding: string, maxBytes: number): Promise<Buffer> {
+  if (coding === 'zstd') throw new ToolError('recipe_failed', 'the response uses zstd, which was not asked for');
+  try {
+    // As in browsers, a name that is no compression ("identity", "UTF-8") changes nothing.
+    return (await decompressors.get(coding)?.(bytes, { maxOutputLength: maxBytes })) ?? bytes;
+  } catch (cause) {
+    if ((cause as NodeJS.ErrnoException).code === 'ERR_BUFFER_TOO_LARGE') throw tooLarge('the response', maxBytes);
+    throw new ToolError('site_unavailable', `the response's ${coding} data is damaged`, { cause });
+  }
+}

@@ -1,0 +1,170 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { type Authority, messageOf, Page, ToolError } from '#recipes';
+import { isWithin, outsideOrigins, shownAddress, withoutFragment } from './addresses.js';
+import { readBody } from './body.js';
+import { throwIfAborted, untilAborted } from './cancellation.js';
+import { decodeText, isText } from './charset.js';
+import { codeOf, describeConnectionError } from './connection-errors.js';
+import type { Connections } from './connections.js';
+import { Cookies } from './cookies.js';
+import { LOCALE, USER_AGENT } from './identity.js';
+import { type Limits, tooLarge } from './limits.js';
+import { type HttpRequest, isRedirect, redirected } from './redirects.js';
+import { isOutage, retryPause } from './retry.js';
+import type { Access, Exchange } from './types.js';
+
+export interface HttpClientOptions {
+  /** The default `Accept` header. */
+  accept: string;
+  /** A read's requests may be sent again and a write's never. Without it, the method decides. */
+  authority?: Authority;
+  /** Receives every request and its answer. */
+  exchanges?: Exchange[];
+}
+
+interface Answer {
+  status: number;
+  headers: Record<string, string>;
+  text: string;
+}
+
+/** They describe one connection or one body, so a copy from a recipe would be wrong. */
+const TRANSPORT_HEADERS = ['host', 'connection', 'keep-alive', 'content-length', 'transfer-encoding', 'expect'];
+
+/** The requests of one run: its cookies, origins and byte budget. */
+export class HttpClient {
+  readonly cookies: Cookies;
+  requests = 0;
+  private bytes = 0;
+
+  constructor(
+    private readonly connections: Connections,
+    private readonly limits: Limits,
+    private readonly access: Access,
+    private readonly options: HttpClientOptions,
+  ) {
+    this.cookies = new Cookies(access.session?.cookies);
+  }
+
+  /** Follows redirects within the origins, and gives the last answer whatever its status. */
+  async send(first: HttpRequest): Promise<Page> {
+    let request = first;
+    let from: string | undefined;
+    for (let redirects = 0; redirects <= this.limits.redirects; redirects++) {
+      if (!isWithin(request.url, this.access.origins)) throw outsideOrigins(request.url, this.access.origins);
+      const answer = await this.sendWithRetries(request, from);
+      const url = request.url.href;
+      const { location } = answer.headers;
+      if (!isRedirect(answer.status) || location === undefined) {
+        return new Page({ ...answer, url, requestedUrl: first.url.href, cookies: () => this.cookies.values(url) });
+      }
+      from = url;
+      request = redirected(request, answer.status, location);
+    }
+    const detail = `${shownAddress(first.url)} redirects more than the limit of ${this.limits.redirects} times`;
+    throw new ToolError('limit_exceeded', detail);
+  }
+
+  private async sendWithRetries(request: HttpRequest, from?: string): Promise<Answer> {
+    const { signal } = this.access;
+    const { authority } = this.options;
+    const canRepeat = authority ? authority === 'read' : request.method === 'GET' || request.method === 'HEAD';
+    for (let retries = 0; ; retries++) {
+      let pause: number | undefined;
+      try {
+        const answer = await this.sendOnce(request, from);
+        pause = canRepeat && isOutage(answer.status) ? retryPause(retries, answer.headers['retry-after']) : undefined;
+        if (pause === undefined) return answer;
+      } catch (error) {
+        throwIfAborted(signal);
+        const failure = failureOf(request, error);
+        const isWorthRepeating = failure.code === 'site_unavailable' && codeOf(error) !== 'UND_ERR_CONNECT_TIMEOUT';
+        pause = canRepeat && isWorthRepeating ? retryPause(retries) : undefined;
+        if (pause === undefined) throw failure;
+      }
+      await untilAborted(signal, sleep(pause, undefined, { signal }));
+    }
+  }
+
+  private async sendOnce(request: HttpRequest, redirectedFrom?: string): Promise<Answer> {
+    const { method, url, body } = request;
+    const { network, signal } = this.access;
+    throwIfAborted(signal);
+    const requestHeaders = this.headersOf(request);
+    const sentAt = Date.now();
+    this.requests++;
+    const response = await this.connections
+      .to(url.origin, network)
+      .request({ origin: url.origin, path: url.pathname + url.search, method, headers: requestHeaders, body, signal });
+
+    const status = response.statusCode;
+    const headers = joinRepeated(response.headers);
+    const setCookie = response.headers['set-cookie'];
+    if (setCookie) this.cookies.store(url.href, setCookie);
+
+    const bytes = await readBody(response.body, headers['content-encoding'], this.limits.responseBytes);
+    this.bytes += bytes.length;
+    if (this.bytes > this.limits.runBytes) throw tooLarge("the sum of the run's responses", this.limits.runBytes);
+    const type = headers['content-type'];
+    const text = decodeText(bytes, type);
+
+    this.options.exchanges?.push({
+      kind: type?.includes('html') ? 'document' : 'data',
+      method,
+      url: withoutFragment(url.href),
+      requestHeaders,
+      requestBody: body,
+      redirectedFrom,
+      sentAt,
+      status,
+      responseHeaders: headers,
+      body: isText(type) && !isRedirect(status) ? text : '',
+    });
+    return { status, headers, text };
+  }
+
+  private headersOf({ url, headers: own }: HttpRequest): Record<string, string> {
+    const { site, session } = this.access;
+    const headers: Record<string, string> = {
+      'user-agent': USER_AGENT,
+      accept: this.options.accept,
+      'accept-language': LOCALE,
+      ...(session && url.origin === site ? lowerCased(session.headers) : undefined),
+      ...own,
+      'accept-encoding': 'gzip, deflate, br',
+    };
+    for (const name of TRANSPORT_HEADERS) if (name in headers) delete headers[name];
+    const stored = this.cookies.header(url.href);
+    if (stored) headers.cookie = headers.cookie ? mergeCookies(headers.cookie, stored) : stored;
+    return headers;
+  }
+}
+
+export function lowerCased(headers: Record<string, string> = {}): Record<string, string> {
+  return Object.fromEntries(Object.entries(headers).map(([name, value]) => [name.toLowerCase(), value]));
+}
+
+/** A cookie that the site has set since replaces the one of that name in a fixed header. */
+function mergeCookies(fixed: string, stored: string): string {
+  const nameOf = (pair: string): string => pair.split('=', 1)[0] ?? '';
+  const renewed = new Set(stored.split('; ').map(nameOf));
+  return [...fixed.split(/; */).filter((pair) => pair && !renewed.has(nameOf(pair))), stored].join('; ');
+}
+
+function joinRepeated(headers: Record<string, string | string[] | undefined>): Record<string, string> {
+  return Object.fromEntries(
+    Object.entries(headers).map(([name, value = '']) => [
+      name,
+      typeof value === 'string' ? value : value.join(name === 'set-cookie' ? '\n' : ', '),
+    ]),
+  );
+}
+
+function failureOf({ method, url }: HttpRequest, cause: unknown): ToolError {
+  const request = `${method} ${shownAddress(url)}`;
+  if (cause instanceof ToolError) return new ToolError(cause.code, `${request}: ${cause.message}`, { cause });
+  if (codeOf(cause) === 'UND_ERR_INVALID_ARG') {
+    return new ToolError('recipe_failed', `${request} cannot be sent: ${messageOf(cause)}`, { cause });
+  }
+  return new ToolError('site_unavailable', `${request} failed: ${describeConnectionError(cause)}`, { cause });
+}

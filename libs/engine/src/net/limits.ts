@@ -1,0 +1,28 @@
+import { ToolError } from '#recipes';
+
+export interface Limits {
+  /** Pages of one step. */
+  pages: number;
+  rows: number;
+  /** After decompression. */
+  responseBytes: number;
+  runBytes: number;
+  /** Of one request. */
+  redirects: number;
+  /** A whole call, its canary and fallback included. */
+  callMs: number;
+}
+
+export const DEFAULT_LIMITS: Limits = {
+  pages: 500,
+  rows: 50_000,
+  responseBytes: 20_000_000,
+  runBytes: 200_000_000,
+  redirects: 10,
+  callMs: 60_000,
+};
+
+export function tooLarge(what: string, maxBytes: number): ToolError {
+  const size = maxBytes >= 1e6 ? `${maxBytes / 1e6} MB` : `${maxBytes} bytes`;
+  return new ToolError('limit_exceeded', `${what} is larger than the limit of ${size}`);
+}

@@ -1,0 +1,15 @@
+const PAUSES_MS = [100, 400];
+const MAX_RETRY_AFTER_MS = 3000;
+
+export function isOutage(status: number): boolean {
+  return status >= 500 || status === 429;
+}
+
+/** How long to wait after this many earlier retries, or undefined to give up. */
+export function retryPause(retries: number, retryAfter?: string, now = Date.now()): number | undefined {
+  const pause = PAUSES_MS[retries];
+  if (pause === undefined || !retryAfter) return pause;
+  const asked = /^\d+(\.\d+)?$/.test(retryAfter.trim()) ? Number(retryAfter) * 1000 : Date.parse(retryAfter) - now;
+  if (Number.isNaN(asked)) return pause;
+  return asked > MAX_RETRY_AFTER_MS ? undefined : Math.max(pause, asked);
+}

@@ -1,0 +1,23 @@
+import { ToolError } from '#recipes';
+
+/** `not_found` or `invalid_input` on the word of a status alone, which a moved endpoint gives too. */
+export class SiteRefusal extends ToolError {}
+
+const located = new WeakSet<Error>();
+
+/** Puts the innermost step's name before an error's message. */
+export function inStep(label: string, error: unknown): unknown {
+  if (!(error instanceof ToolError) || located.has(error)) return error;
+  const Failure = error instanceof SiteRefusal ? SiteRefusal : ToolError;
+  const result = new Failure(error.code, `${label}: ${error.message}`, { cause: error });
+  located.add(result);
+  return result;
+}
+
+export function excerpt(text: string, length = 200): string {
+  const collapsed = text
+    .slice(0, 20 * length)
+    .replace(/\s+/g, ' ')
+    .trim();
+  return collapsed.length > length ? `${collapsed.slice(0, length)}…` : collapsed;
+}

@@ -1,0 +1,43 @@
+import type { Page, Row, Scope } from '#recipes';
+import type { Run } from './run.js';
+
+export interface FoundRow {
+  fields: Row;
+  locals: Row;
+}
+
+/** The state of one list of steps: the recipe's own, or those inside an `each` or a `lookup`. */
+export class Frame {
+  rows: FoundRow[] = [];
+  hasMore = false;
+  sawEmptyState = false;
+  /** Kept only when the run records. */
+  pages: Page[] = [];
+
+  constructor(
+    readonly run: Run,
+    readonly scope: Scope,
+    readonly isTopLevel = true,
+  ) {}
+
+  /** How many rows are wanted. */
+  get limit(): number {
+    return (this.isTopLevel ? this.run.options.limit : undefined) ?? Infinity;
+  }
+
+  /** What an inner list saves does not reach this one. */
+  inner(row = this.scope.row): Frame {
+    return new Frame(this.run, { ...this.scope, loop: {}, vars: { ...this.scope.vars }, row }, false);
+  }
+
+  dropRowsPastLimit(): void {
+    if (this.rows.length <= this.limit) return;
+    this.rows.length = this.limit;
+    this.hasMore = true;
+  }
+}
+
+/** Unlike an assignment, this treats `__proto__` as any other name. */
+export function setOwn<T>(target: Record<string, T>, name: string, value: NoInfer<T>): void {
+  Object.defineProperty(target, name, { value, enumerable: true, writable: true, configurable: true });
+}

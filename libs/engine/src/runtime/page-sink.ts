@@ -1,0 +1,124 @@
+import { type Page, type RowCollector, ToolError } from '#recipes';
+import { throwIfAborted } from '../net/cancellation.js';
+import { inStep } from './failures.js';
+import type { Frame } from './frame.js';
+import type { CheckStep, RowsStep } from './steps/types.js';
+
+export type Reader = (CheckStep | RowsStep) & { label: string };
+
+export interface PageOutcome {
+  isEmpty: boolean;
+  /** The page has nothing but what an earlier one had. */
+  isRepeat: boolean;
+}
+
+/** Takes a step's pages one at a time through the `expect`, `map` and `select` steps after it. */
+export class PageSink {
+  private readonly collectors = new Map<Reader, RowCollector>();
+  private pages = 0;
+  private previousText?: string;
+  private isComplete = true;
+
+  constructor(
+    private readonly frame: Frame,
+    private readonly readers: readonly Reader[],
+    private readonly isRecorded: boolean,
+  ) {
+    for (const reader of readers) {
+      if (reader.kind === 'rows') this.collectors.set(reader, reader.collect(frame.scope));
+    }
+    if (isRecorded) frame.pages = [];
+  }
+
+  get hasReaders(): boolean {
+    return this.readers.length > 0;
+  }
+
+  /** The site said that there is nothing, so its paging means nothing either. */
+  get sawEmptyState(): boolean {
+    return this.collectors.size > 0 && [...this.collectors.values()].every(({ sawEmptyState }) => sawEmptyState);
+  }
+
+  accept(page: Page): PageOutcome {
+    this.pages++;
+    if (this.isRecorded) this.frame.pages.push(page);
+    const isSameText = page.text === this.previousText;
+    this.previousText = page.text;
+
+    let read = 0;
+    let hasNewRows = false;
+    for (const reader of this.readers) {
+      try {
+        if (reader.kind === 'check') reader.check(page);
+        const added = this.collectors.get(reader)?.add(page);
+        read += added?.read ?? 0;
+        hasNewRows ||= added !== undefined && added.read > 0 && !added.isRepeat;
+        if (added?.isRepeat) read ||= 1;
+      } catch (error) {
+        throw inStep(reader.label, error);
+      }
+    }
+    this.checkRowLimit();
+    if (this.collectors.size === 0) return { isEmpty: /^\s*(\[\s*\])?\s*$/.test(page.text), isRepeat: isSameText };
+    return { isEmpty: read === 0, isRepeat: isSameText || (read > 0 && !hasNewRows) };
+  }
+
+  /**
+   * Asked before each further page. Declining marks the result as having more, so with exactly `limit` rows it
+   * declines only when that page `isCertain` to exist.
+   */
+  wantsAnother(isCertain: boolean, pagesSoFar = this.pages): boolean {
+    const { run, limit, rows, isTopLevel } = this.frame;
+    throwIfAborted(run.options.signal);
+    // A later collector's rows come after all of the first one's, so only the first can fill the limit early.
+    const [first] = this.collectors.values();
+    const count = rows.length + (first?.rows.length ?? 0);
+    const isFull = first !== undefined && (isCertain ? count >= limit : count > limit);
+    if (isFull || (isTopLevel && pagesSoFar >= (run.options.maxPages ?? Infinity))) {
+      this.stopEarly();
+      return false;
+    }
+    // Where only an empty page shows the end, that page does not count.
+    if (pagesSoFar >= run.limits.pages + (isCertain ? 0 : 1)) {
+      throw new ToolError('limit_exceeded', `the list has more than the limit of ${run.limits.pages} pages`);
+    }
+    return true;
+  }
+
+  /** Whether this view of a growing list already has more rows than are wanted. */
+  isOverfilledBy(page: Page): boolean {
+    const [reader] = this.collectors.keys();
+    if (reader?.kind !== 'rows' || this.frame.limit === Infinity) return false;
+    const trial = reader.collect(this.frame.scope);
+    trial.add(page);
+    return this.frame.rows.length + trial.rows.length > this.frame.limit;
+  }
+
+  stopEarly(): void {
+    this.isComplete = false;
+    this.frame.hasMore = true;
+  }
+
+  finish(): void {
+    if (this.pages === 0) return;
+    for (const [reader, collector] of this.collectors) {
+      try {
+        collector.finish(this.isComplete);
+      } catch (error) {
+        throw inStep(reader.label, error);
+      }
+      this.frame.rows = this.frame.rows.concat(collector.rows);
+      this.frame.sawEmptyState ||= collector.sawEmptyState;
+    }
+    this.frame.dropRowsPastLimit();
+  }
+
+  private checkRowLimit(): void {
+    const { run, rows, limit } = this.frame;
+    let count = rows.length;
+    for (const collector of this.collectors.values()) count += collector.rows.length;
+    if (Math.min(count, limit) > run.limits.rows) {
+      throw new ToolError('limit_exceeded', `the list has more than the limit of ${run.limits.rows} rows`);
+    }
+  }
+}

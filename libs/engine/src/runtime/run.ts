@@ -1,0 +1,80 @@
+import type { Authority, Page, Strategy } from '#recipes';
+import type { BrowserPool, Lease } from '../browser/pool.js';
+import type { Tab } from '../browser/tab.js';
+import { throwIfAborted } from '../net/cancellation.js';
+import type { Connections } from '../net/connections.js';
+import { HttpClient } from '../net/http-client.js';
+import { ACCEPT_DATA, ACCEPT_DOCUMENT } from '../net/identity.js';
+import type { Limits } from '../net/limits.js';
+import type { HttpRequest } from '../net/redirects.js';
+import type { Exchange } from '../net/types.js';
+import type { RunOptions } from './types.js';
+
+/** What the runs of one engine share. */
+export interface Resources {
+  connections: Connections;
+  browsers: BrowserPool;
+  limits: Limits;
+}
+
+/** One run's way to the site: plain requests and, once a step asks for it, a tab. The two share their cookies. */
+export class Run {
+  private readonly http: HttpClient;
+  private readonly sent: Exchange[] = [];
+  private readonly firstExchange: number;
+  private openTab?: Tab;
+  private lease?: Lease;
+  /** Unset while the tab may have newer cookies than the jar. */
+  private cookiesCopied?: Promise<void>;
+
+  constructor(
+    private readonly resources: Resources,
+    readonly options: RunOptions,
+    strategy: Strategy,
+    authority?: Authority,
+  ) {
+    this.openTab = options.tab;
+    this.firstExchange = options.tab?.exchanges.length ?? 0;
+    this.http = new HttpClient(resources.connections, resources.limits, options, {
+      accept: strategy === 'html_fetch' ? ACCEPT_DOCUMENT : ACCEPT_DATA,
+      authority,
+      exchanges: options.record ? this.sent : undefined,
+    });
+  }
+
+  get limits(): Limits {
+    return this.resources.limits;
+  }
+
+  get requests(): number {
+    return this.http.requests + (this.openTab?.exchanges.length ?? 0) - this.firstExchange;
+  }
+
+  get exchanges(): Exchange[] {
+    const ofTab = this.openTab?.exchanges.slice(this.firstExchange) ?? [];
+    return [...this.sent, ...ofTab].sort((a, b) => a.sentAt - b.sentAt);
+  }
+
+  async send(request: HttpRequest): Promise<Page> {
+    if (this.openTab) {
+      this.cookiesCopied ??= this.openTab.cookies().then((cookies) => this.http.cookies.replace(cookies));
+      await this.cookiesCopied;
+    }
+    return this.http.send(request);
+  }
+
+  async tab(): Promise<Tab> {
+    throwIfAborted(this.options.signal);
+    if (!this.openTab) {
+      this.lease = await this.resources.browsers.lend(this.options);
+      this.openTab = this.lease.tab;
+    }
+    await this.openTab.addCookies(this.http.cookies.takeReceived());
+    this.cookiesCopied = undefined;
+    return this.openTab;
+  }
+
+  end(): void {
+    this.lease?.release();
+  }
+}

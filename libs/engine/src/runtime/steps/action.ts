@@ -1,0 +1,26 @@
+import { type ActionStep, ToolError } from '#recipes';
+import { refersTo } from './references.js';
+import type { SourceStep, Surroundings } from './types.js';
+import { checkedView } from './view.js';
+
+/** Go to, click, fill, choose, press, scroll and wait. An `expect` right after one sees the page that it left. */
+export function compileAction(step: ActionStep, { before }: Surroundings): SourceStep {
+  const followsInput = refersTo(before, 'input', 'vars');
+  const usesInput = followsInput || refersTo(step, 'input', 'vars');
+  return {
+    kind: 'source',
+    async run(frame, sink) {
+      const tab = await frame.run.tab();
+      try {
+        await tab.perform(step, frame.scope);
+      } catch (error) {
+        // A control that is missing from an error page says nothing about the recipe.
+        const isMissingControl = step.op !== 'goto' && error instanceof ToolError && error.code === 'recipe_failed';
+        if (isMissingControl) await checkedView(tab, frame, followsInput);
+        throw error;
+      }
+      if (sink.hasReaders) sink.accept(await checkedView(tab, frame, usesInput));
+      else if (tab.status >= 500) await checkedView(tab, frame, usesInput);
+    },
+  };
+}

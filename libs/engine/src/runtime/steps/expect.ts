@@ -1,0 +1,44 @@
+import { compileField, type ExpectStep, type Field, type Page, ToolError } from '#recipes';
+import { shownAddress } from '../../net/addresses.js';
+import type { CheckStep } from './types.js';
+
+export function compileExpect(step: ExpectStep): CheckStep {
+  const hasPresent = step.present === undefined ? undefined : compilePresence(step.present);
+  const hasAbsent = step.absent === undefined ? undefined : compilePresence(step.absent);
+
+  function faultOf(page: Page): string | undefined {
+    if (step.samePath && pathOf(page.url) !== pathOf(page.requestedUrl)) {
+      return `was reached by a redirect from ${shownAddress(page.requestedUrl)}`;
+    }
+    if (hasPresent && !hasPresent(page)) return `lacks ${JSON.stringify(step.present)}`;
+    if (hasAbsent?.(page)) return `has ${JSON.stringify(step.absent)}`;
+    return undefined;
+  }
+
+  return {
+    kind: 'check',
+    check(page) {
+      const fault = faultOf(page);
+      if (!fault) return;
+      const expected = step.what ? `expected ${step.what}, but ` : '';
+      throw new ToolError(step.otherwise ?? 'recipe_failed', `${expected}${shownAddress(page.url)} ${fault}`);
+    },
+  };
+}
+
+function compilePresence(field: Field): (page: Page) => boolean {
+  const read = compileField(field);
+  return (page) => {
+    try {
+      return read({ page }) !== undefined;
+    } catch (error) {
+      // A sign-in page in place of JSON simply lacks the path.
+      if (error instanceof ToolError && error.code === 'recipe_failed') return false;
+      throw error;
+    }
+  };
+}
+
+function pathOf(address: string): string {
+  return new URL(address).pathname.replace(/\/$/, '');
+}

@@ -1,0 +1,111 @@
+import {
+  compileField,
+  compileText,
+  compileUntil,
+  type CounterPaging,
+  type CursorPaging,
+  encodeForm,
+  type FormPaging,
+  formSubmission,
+  type Json,
+  type JsonObject,
+  type LinkPaging,
+  nextAddress,
+  type Page,
+  type Paging,
+  type Scope,
+  ToolError,
+} from '#recipes';
+import { parseAddress, shownAddress, withoutFragment } from '../../net/addresses.js';
+import { headersFor, type HttpRequest } from '../../net/redirects.js';
+import type { PageOutcome } from '../page-sink.js';
+import { FORM_TYPE } from './http-request.js';
+
+export interface NextPage {
+  /** False when only asking for the page can tell whether it exists. */
+  isCertain: boolean;
+  loop?: JsonObject;
+  /** Turns the step's own request into that for the next page. */
+  divert?: (request: HttpRequest) => HttpRequest;
+}
+
+export interface Pager {
+  /** The loop values for the first page. */
+  start(scope: Scope): JsonObject;
+  /** Undefined at the end of the list. */
+  next(page: Page, outcome: PageOutcome, loop: JsonObject): NextPage | undefined;
+}
+
+export function compilePager(paging: Paging, charset?: string): Pager {
+  if ('cursor' in paging) return cursorPager(paging);
+  if ('next' in paging) return linkPager(paging);
+  if ('submit' in paging) return formPager(paging, charset);
+  return counterPager(paging);
+}
+
+function counterPager(paging: CounterPaging): Pager {
+  const isLast = paging.until === undefined ? undefined : compileUntil(paging.until);
+  return {
+    start: () => ({ [paging.var]: paging.start }),
+    next(page, outcome, loop) {
+      if (isLast ? isLast(page.json) : outcome.isEmpty || outcome.isRepeat) return undefined;
+      return { isCertain: isLast !== undefined, loop: { [paging.var]: Number(loop[paging.var]) + (paging.step ?? 1) } };
+    },
+  };
+}
+
+function cursorPager(paging: CursorPaging): Pager {
+  const isLast = paging.until === undefined ? undefined : compileUntil(paging.until);
+  const readCursor = compileField(paging.cursor);
+  const renderStart = paging.start === undefined ? undefined : compileText(paging.start);
+  const isSame = (a: Json, b?: Json): boolean => JSON.stringify(a) === JSON.stringify(b);
+  return {
+    start: (scope) => (renderStart ? { [paging.var]: renderStart(scope) } : {}),
+    next(page, outcome, loop) {
+      if (isLast?.(page.json)) return undefined;
+      const cursor = readCursor({ page }) ?? null;
+      if (cursor === null || cursor === false || cursor === '') {
+        if (!isLast) return undefined;
+        throw new ToolError('recipe_failed', `${shownAddress(page.url)} says that there is more, but gives no cursor`);
+      }
+      // Some search engines end a list with an empty page that keeps its cursor.
+      if (!isLast && outcome.isEmpty && isSame(cursor, loop[paging.var])) return undefined;
+      return { isCertain: isLast !== undefined, loop: { [paging.var]: cursor } };
+    },
+  };
+}
+
+function linkPager(paging: LinkPaging): Pager {
+  return {
+    start: () => ({}),
+    next(page) {
+      const address = nextAddress(paging, page);
+      if (address === undefined) return undefined;
+      const url = parseAddress(address, page.url);
+      if ([page.url, page.requestedUrl].map(withoutFragment).includes(withoutFragment(url.href))) return undefined;
+      return { isCertain: true, divert: (own) => ({ method: 'GET', url, headers: headersFor(url, own, false) }) };
+    },
+  };
+}
+
+function formPager(paging: FormPaging, charset?: string): Pager {
+  return {
+    start: () => ({}),
+    next(page) {
+      const submission = formSubmission(paging, page);
+      if (!submission) return undefined;
+      const { method } = submission;
+      const url = parseAddress(submission.url, page.url);
+      const fields = encodeForm(submission.fields, charset);
+      if (method === 'GET') url.search = fields;
+      return {
+        isCertain: true,
+        divert(own) {
+          const headers = headersFor(url, own, false);
+          if (method === 'GET') return { method, url, headers };
+          return { method, url, headers: { ...headers, 'content-type': FORM_TYPE }, body: fields };
+        },
+      };
+    },
+  };
+}

@@ -1,0 +1,32 @@
+import type { Step } from '#recipes';
+import { compileAction } from './action.js';
+import { compileEach } from './each.js';
+import { compileExpect } from './expect.js';
+import { compileHttp } from './http.js';
+import { compileLookup } from './lookup.js';
+import { compileRead } from './read.js';
+import { compileRowsStep } from './rows.js';
+import type { CompiledStep, Surroundings } from './types.js';
+
+type Compiler<S> = (step: S, surroundings: Surroundings) => CompiledStep;
+
+const compilers: { [Op in Step['op']]: Compiler<Extract<Step, { op: Op }>> } = {
+  http: compileHttp,
+  map: compileRowsStep,
+  select: compileRowsStep,
+  expect: compileExpect,
+  lookup: compileLookup,
+  each: compileEach,
+  read: compileRead,
+  goto: compileAction,
+  click: compileAction,
+  fill: compileAction,
+  choose: compileAction,
+  press: compileAction,
+  scroll: compileAction,
+  wait: compileAction,
+};
+
+export function compileStep(step: Step, surroundings: Surroundings): CompiledStep {
+  return (compilers[step.op] as Compiler<Step>)(step, surroundings);
+}

@@ -1,0 +1,28 @@
+import { findElements, isDisabled, type Page, type ReadStep, type Scope } from '#recipes';
+import type { Tab } from '../../browser/tab.js';
+
+/** A way to make the page show more. */
+export interface Turn {
+  /** False when only taking it can tell whether there is more. */
+  isCertain: boolean;
+  /** Whether an unchanged page is the end of the list, and not a fault. */
+  mayChangeNothing: boolean;
+  take(scope: Scope): Promise<void>;
+}
+
+export async function findTurn({ paginate }: ReadStep, tab: Tab, view: Page): Promise<Turn | undefined> {
+  for (const element of paginate?.next ? findElements(paginate.next, { page: view }) : []) {
+    if (isDisabled(element)) continue;
+    const control = tab.locatorOf(element);
+    if (!(await tab.isVisible(control))) continue;
+    const leadsHere = isAddressOf(view, element.attribs.href);
+    return { isCertain: !leadsHere, mayChangeNothing: leadsHere, take: () => tab.click(control) };
+  }
+  if (!paginate?.scroll) return undefined;
+  return { isCertain: false, mayChangeNothing: true, take: (scope) => tab.perform({ op: 'scroll' }, scope) };
+}
+
+/** A bare `#` is no address: it marks a link that a script handles. */
+function isAddressOf(view: Page, href?: string): boolean {
+  return !!href && href !== '#' && URL.canParse(href, view.url) && new URL(href, view.url).href === view.url;
+}

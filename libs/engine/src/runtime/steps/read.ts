@@ -1,0 +1,111 @@
+import { RE2JS } from 're2js';
+import { Page, type ReadStep, ToolError } from '#recipes';
+import type { Tab } from '../../browser/tab.js';
+import { isRedirect } from '../../net/redirects.js';
+import type { Frame } from '../frame.js';
+import type { PageSink } from '../page-sink.js';
+import { checkGraphqlErrors, checkStatus } from '../status.js';
+import { notAdvancing } from './http.js';
+import { findTurn, type Turn } from './read-paging.js';
+import { refersTo } from './references.js';
+import type { SourceStep, Surroundings } from './types.js';
+import { checkedView } from './view.js';
+
+interface Reading {
+  step: ReadStep;
+  tab: Tab;
+  frame: Frame;
+  sink: PageSink;
+  usesInput: boolean;
+}
+
+export function compileRead(step: ReadStep, { before }: Surroundings): SourceStep {
+  const usesInput = refersTo(before, 'input', 'vars');
+  const path = step.response === undefined ? undefined : RE2JS.compile(step.response);
+  return {
+    kind: 'source',
+    async run(frame, sink) {
+      const reading = { step, tab: await frame.run.tab(), frame, sink, usesInput };
+      const view = await checkedView(reading.tab, frame, usesInput);
+      if (path) await readResponses(reading, view, path);
+      else if (step.paginate?.grows || step.paginate?.scroll) await readGrowingView(reading, view);
+      else await readViews(reading, view);
+    },
+  };
+}
+
+async function readViews(reading: Reading, first: Page): Promise<void> {
+  const { step, tab, sink } = reading;
+  let view = first;
+  sink.accept(view);
+  while (!sink.sawEmptyState) {
+    const turn = await findTurn(step, tab, view);
+    if (!turn || !sink.wantsAnother(turn.isCertain)) return;
+    const before = view;
+    view = await take(reading, turn, (after) => after.text !== before.text);
+    if (view.text !== before.text && !sink.accept(view).isRepeat) continue;
+    if (turn.mayChangeNothing) return;
+    throw notAdvancing('the page shows the same after a click on its next control');
+  }
+}
+
+async function readGrowingView(reading: Reading, first: Page): Promise<void> {
+  const { step, tab, sink } = reading;
+  let view = first;
+  for (let views = 1; ; views++) {
+    const turn = await findTurn(step, tab, view);
+    if (!turn || !sink.wantsAnother(turn.isCertain, views)) break;
+    if (sink.isOverfilledBy(view)) {
+      sink.stopEarly();
+      break;
+    }
+    const size = tagCount(view);
+    view = await take(reading, turn, (after) => tagCount(after) > size);
+    if (tagCount(view) <= size) break;
+  }
+  sink.accept(view);
+}
+
+async function readResponses(reading: Reading, first: Page, path: RE2JS): Promise<void> {
+  const { step, tab, frame, sink, usesInput } = reading;
+  const responsesFrom = (start: number): Page[] =>
+    tab.exchanges
+      .slice(start)
+      .filter(({ url, status }) => status > 0 && !isRedirect(status) && path.matcher(new URL(url).pathname).find())
+      .map(({ url, body, status, responseHeaders }) => new Page({ url, text: body, status, headers: responseHeaders }));
+  const isNew = (page: Page, isFirst: boolean): boolean => {
+    checkStatus(page, frame, isFirst && usesInput);
+    if (/graphql|gql/i.test(new URL(page.url).pathname)) checkGraphqlErrors(page);
+    return !sink.accept(page).isRepeat;
+  };
+
+  const latest = responsesFrom(tab.firstExchangeOfDocument).at(-1);
+  if (!latest) throw new ToolError('recipe_failed', `the page got no response whose path fits ${step.response}`);
+  isNew(latest, true);
+
+  for (let view = first, turns = 1; !sink.sawEmptyState; turns++) {
+    const turn = await findTurn(step, tab, view);
+    if (!turn || !sink.wantsAnother(turn.isCertain, turns)) return;
+    const start = tab.exchanges.length;
+    view = await take(reading, turn, () => responsesFrom(start).length > 0);
+    if (responsesFrom(start).filter((page) => isNew(page, false)).length > 0) continue;
+    if (turn.mayChangeNothing || step.paginate?.grows) return;
+    throw notAdvancing('a click on the next control brought no new response');
+  }
+}
+
+/** Turns the page. One that seems unchanged gets a second, longer wait before that is believed. */
+async function take({ tab, frame }: Reading, turn: Turn, hasChanged: (view: Page) => boolean): Promise<Page> {
+  await turn.take(frame.scope);
+  const view = await checkedView(tab, frame, false);
+  if (hasChanged(view)) return view;
+  await tab.settle({ afterTyping: true });
+  return checkedView(tab, frame, false);
+}
+
+/** A clock changes a page's text for ever; only new rows add elements. */
+function tagCount({ text }: Page): number {
+  let count = 0;
+  for (let at = text.indexOf('<'); at >= 0; at = text.indexOf('<', at + 1)) count++;
+  return count;
+}

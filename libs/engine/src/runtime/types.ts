@@ -1,0 +1,50 @@
+import type { JsonObject, Page, Row, Strategy, ToolDefinition } from '#recipes';
+import type { Tab } from '../browser/tab.js';
+import type { Access, Exchange, NetworkPolicy, Session } from '../net/types.js';
+
+export type { Limits } from '../net/limits.js';
+export type { Access };
+
+export interface RunOptions extends Access {
+  input: JsonObject;
+  /** Stops once there are this many rows. */
+  limit?: number;
+  /** The fields that are needed: an `each` step that adds none of them is skipped. */
+  fields?: string[];
+  /** Stops quietly after this many pages of a top-level step, with `hasMore`. */
+  maxPages?: number;
+  record?: boolean;
+  /** Used instead of a fresh tab, and left open. */
+  tab?: Tab;
+}
+
+export interface RunResult {
+  rows: Row[];
+  hasMore: boolean;
+  sawEmptyState: boolean;
+  requests: number;
+  /** With `record`: every page of the last top-level `http` or `read` step. */
+  pages: Page[];
+  /** With `record`. */
+  exchanges: Exchange[];
+}
+
+export interface CallOptions {
+  network: NetworkPolicy;
+  session?: Session;
+  signal: AbortSignal;
+  limit?: number;
+  fields?: string[];
+  /** Whether the browser may answer when the recipe fails. True by default. */
+  fallback?: boolean;
+}
+
+export interface CallResult {
+  result: Row[] | Row;
+  meta: { strategy: Strategy; requests: number; hasMore?: boolean; fallbackReason?: string };
+}
+
+export interface LoadedTool {
+  definition: ToolDefinition;
+  call(input: unknown, options: CallOptions): Promise<CallResult>;
+}
