@@ -1,0 +1,24 @@
+import { Body, Controller, Get, Patch } from '@nestjs/common';
+import { ApiOkResponse } from '@nestjs/swagger';
+import { AccessService } from '#services/access/access.service';
+import { Route } from '../http/route-rules.js';
+import { SettingsDto } from './access.dto.js';
+
+@Controller('v1/settings')
+export class SettingsController {
+  constructor(private readonly access: AccessService) {}
+
+  @Get()
+  @Route('Read the settings', { needs: 'operator' })
+  @ApiOkResponse({ type: SettingsDto })
+  read(): Promise<SettingsDto> {
+    return this.access.readSettings();
+  }
+
+  @Patch()
+  @Route('Change settings', { needs: 'operator' })
+  @ApiOkResponse({ type: SettingsDto })
+  change(@Body() changes: SettingsDto): Promise<SettingsDto> {
+    return this.access.changeSettings(changes);
+  }
+}

@@ -1,0 +1,32 @@
+import { type DynamicModule, Module } from '@nestjs/common';
+import type { Config } from '#services/config';
+import { CoreModule } from '#services/core.module';
+import { ServingModule } from '#services/serving.module';
+import { ClientsController } from './access/clients.controller.js';
+import { SettingsController } from './access/settings.controller.js';
+import { DropletsController } from './catalog/droplets.controller.js';
+import { SitesController } from './catalog/sites.controller.js';
+import { JobsController } from './jobs/jobs.controller.js';
+import { McpModule } from './mcp/mcp.module.js';
+import { RunsController } from './runs/runs.controller.js';
+import { ServiceController } from './service.controller.js';
+import { ToolsController } from './tools/tools.controller.js';
+
+@Module({
+  imports: [ServingModule, McpModule],
+  controllers: [
+    JobsController,
+    ToolsController,
+    RunsController,
+    DropletsController,
+    SitesController,
+    ClientsController,
+    SettingsController,
+    ServiceController,
+  ],
+})
+export class ApiModule {
+  static with(config: Config): DynamicModule {
+    return { module: ApiModule, imports: [CoreModule.with(config)] };
+  }
+}

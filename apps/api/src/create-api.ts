@@ -1,0 +1,39 @@
+import { NestFactory } from '@nestjs/core';
+import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fastify';
+import type { FastifyError, FastifyReply, FastifyRequest } from 'fastify';
+import { Gate } from '#services/access/gate';
+import type { Config } from '#services/config';
+import { ApiModule } from './api.module.js';
+import { DtoPipe } from './http/dto.pipe.js';
+import { parseJsonBody } from './http/json-body.js';
+import { ProblemFilter, sendProblem } from './http/problem.js';
+import { BODY_LIMIT_BYTES, enforceRouteRules } from './http/route-rules.js';
+import { serveOpenApi } from './openapi.js';
+
+export async function createApi(config: Config): Promise<NestFastifyApplication> {
+  const adapter = new FastifyAdapter({
+    bodyLimit: BODY_LIMIT_BYTES,
+    // Fastify's own answers are not problems.
+    return503OnClosing: false,
+    frameworkErrors: (error: FastifyError, _request: FastifyRequest, reply: FastifyReply) =>
+      sendProblem(reply, { status: error.statusCode ?? 400, code: 'invalid_input', detail: error.message }),
+  });
+  const app = await NestFactory.create<NestFastifyApplication>(ApiModule.with(config), adapter, {
+    logger: ['warn', 'error', 'fatal'],
+    abortOnError: false,
+    bodyParser: false,
+  });
+
+  // Every body is JSON whatever its type says, so that `curl -d` works. No cookie authorises, so no form can abuse that.
+  const server = app.getHttpAdapter().getInstance();
+  server.removeAllContentTypeParsers();
+  server.addContentTypeParser('*', { parseAs: 'buffer' }, (_request: FastifyRequest, body: Buffer) =>
+    Promise.resolve(body).then(parseJsonBody),
+  );
+
+  enforceRouteRules(server, app.get(Gate));
+  app.useGlobalPipes(new DtoPipe());
+  app.useGlobalFilters(new ProblemFilter());
+  serveOpenApi(app);
+  return app;
+}

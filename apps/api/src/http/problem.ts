@@ -1,0 +1,80 @@
+import { STATUS_CODES } from 'node:http';
+import { type ArgumentsHost, Catch, type ExceptionFilter, HttpException, Logger } from '@nestjs/common';
+import { ApiProperty } from '@nestjs/swagger';
+import type { FastifyReply } from 'fastify';
+import { type ErrorCode, failureOf, traceOf } from '#services/errors';
+
+export const PROBLEM_TYPE = 'application/problem+json';
+
+const STATUS_OF_CODE: Record<ErrorCode, number> = {
+  unauthorized: 401,
+  forbidden: 403,
+  not_found: 404,
+  unknown_tool: 404,
+  conflict: 409,
+  invalid_input: 422,
+  invalid_recipe: 422,
+  limit_exceeded: 422,
+  recording_failed: 422,
+  build_failed: 422,
+  cancelled: 499,
+  internal_error: 500,
+  site_unavailable: 502,
+  recipe_failed: 502,
+  signed_out: 502,
+  browser_unavailable: 503,
+  service_unavailable: 503,
+  timeout: 504,
+};
+
+/** RFC 9457. */
+export class Problem {
+  @ApiProperty({ description: "The status code's phrase." })
+  title!: string;
+
+  @ApiProperty()
+  status!: number;
+
+  @ApiProperty({ enum: Object.keys(STATUS_OF_CODE), description: 'Stable, for programs.' })
+  code!: ErrorCode;
+
+  @ApiProperty({ description: 'The cause, for people.' })
+  detail!: string;
+}
+
+export function sendProblem(reply: FastifyReply, problem: Omit<Problem, 'title'>): void {
+  const { status } = problem;
+  if (status === 401) reply.header('www-authenticate', 'Bearer');
+  reply
+    .status(status)
+    .type(PROBLEM_TYPE)
+    .send({ title: STATUS_CODES[status] ?? 'Client Closed Request', ...problem });
+}
+
+@Catch()
+export class ProblemFilter implements ExceptionFilter {
+  private readonly logger = new Logger('API');
+
+  catch(error: unknown, host: ArgumentsHost): void {
+    const reply = host.switchToHttp().getResponse<FastifyReply>();
+    if (error instanceof HttpException && error.getStatus() < 500) return sendProblem(reply, httpProblem(error, reply));
+
+    const failure = failureOf(error);
+    if (failure.code === 'internal_error') this.logger.error(traceOf(error));
+    sendProblem(reply, { status: STATUS_OF_CODE[failure.code], ...failure });
+  }
+}
+
+/** What was refused before any handler ran. */
+function httpProblem(error: HttpException, { request }: FastifyReply): Omit<Problem, 'title'> {
+  const status = error.getStatus();
+  if (status === 404) {
+    const route = `${request.method} ${request.url.split('?')[0]}`;
+    return { status, code: 'not_found', detail: `There is no route ${route}. /openapi.json lists them all.` };
+  }
+  if (status === 413) {
+    const detail = `The body is larger than the ${request.routeOptions.bodyLimit} bytes that this route takes.`;
+    return { status, code: 'limit_exceeded', detail };
+  }
+  return { status, code: 'invalid_input', detail: error.message };
+}

@@ -1,0 +1,53 @@
+import { Body, Controller, Delete, Get, HttpCode, Param, Post, Query } from '@nestjs/common';
+import { ApiAcceptedResponse, ApiOkResponse } from '@nestjs/swagger';
+import type { Caller } from '#services/access/policy';
+import { BuildsService } from '#services/jobs/builds.service';
+import { JobsService } from '#services/jobs/jobs.service';
+import type { Listing } from '#services/listing';
+import { ApiListing } from '../http/listing.dto.js';
+import { CurrentCaller, HangUp, Route } from '../http/route-rules.js';
+import { BuildDto, JobDto, jobDto, JobsQuery, MAX_WAIT_SECONDS, WaitQuery } from './jobs.dto.js';
+
+@Controller('v1')
+export class JobsController {
+  constructor(
+    private readonly builds: BuildsService,
+    private readonly jobs: JobsService,
+  ) {}
+
+  @Post('builds')
+  @HttpCode(202)
+  @Route('Build a tool', { needs: 'build', hasLargeBody: true })
+  @ApiAcceptedResponse({ type: JobDto })
+  async build(@CurrentCaller() caller: Caller, @Body() body: BuildDto): Promise<JobDto> {
+    const { url, task, droplet, name, inputs, sample, recording } = body;
+    return jobDto(await this.builds.start(caller, { url, task, droplet, name, inputs, sample, recording }));
+  }
+
+  @Get('jobs')
+  @Route('List jobs, newest first; an app sees only its own', { needs: 'droplets' })
+  @ApiListing(JobDto)
+  async list(@CurrentCaller() caller: Caller, @Query() query: JobsQuery): Promise<Listing<JobDto>> {
+    const { items, next } = await this.jobs.list(caller, query);
+    return { items: items.map(jobDto), next };
+  }
+
+  @Get('jobs/:id')
+  @Route('Read a job, or wait for its end', { needs: 'droplets' })
+  @ApiOkResponse({ type: JobDto })
+  async get(
+    @CurrentCaller() caller: Caller,
+    @Param('id') id: string,
+    @Query() { wait }: WaitQuery,
+    @HangUp() hangUp: AbortSignal,
+  ): Promise<JobDto> {
+    return jobDto(await this.jobs.wait(caller, id, Math.min(wait, MAX_WAIT_SECONDS) * 1000, hangUp));
+  }
+
+  @Delete('jobs/:id')
+  @Route('Cancel a job', { needs: 'droplets' })
+  @ApiOkResponse({ type: JobDto })
+  async cancel(@CurrentCaller() caller: Caller, @Param('id') id: string): Promise<JobDto> {
+    return jobDto(await this.jobs.cancel(caller, id));
+  }
+}

@@ -1,0 +1,122 @@
+import { ApiProperty, ApiPropertyOptional } from '@nestjs/swagger';
+import { Type } from 'class-transformer';
+import {
+  Allow,
+  Equals,
+  IsIn,
+  IsNumber,
+  IsObject,
+  IsOptional,
+  IsString,
+  Matches,
+  MaxLength,
+  Min,
+} from 'class-validator';
+import type { JsonObject, Row } from '#recipes';
+import { type Job, JOB_STAGES, JOB_STATUSES, type JobStatus } from '#services/jobs/job';
+import { ANY_OBJECT, PageQuery } from '../http/listing.dto.js';
+import { NotSupportedYet } from '../http/not-supported-yet.js';
+
+export const MAX_WAIT_SECONDS = 300;
+
+const GIVE_A_RECORDING = 'give a recording and a sample';
+
+export class BuildDto {
+  @ApiProperty({ description: 'Where a person would start.' })
+  @MaxLength(8000)
+  @IsString()
+  url!: string;
+
+  @ApiProperty({ description: 'What the tool should do, in plain words.' })
+  @Matches(/\S/, { message: 'task must not be empty' })
+  @MaxLength(4000)
+  @IsString()
+  task!: string;
+
+  @ApiPropertyOptional({ maxLength: 23, description: 'Derived from `url` when absent.' })
+  @IsOptional()
+  @IsString()
+  droplet?: string;
+
+  @ApiPropertyOptional({ maxLength: 32, description: 'Derived from `task` when absent.' })
+  @IsOptional()
+  @IsString()
+  name?: string;
+
+  @ApiPropertyOptional({ ...ANY_OBJECT, description: "One example; its keys become the tool's inputs." })
+  @IsOptional()
+  @IsObject()
+  inputs?: JsonObject;
+
+  @ApiPropertyOptional({
+    oneOf: [{ type: 'array', items: ANY_OBJECT }, ANY_OBJECT],
+    description: 'A few rows that the example returns. One object asks for a single record.',
+  })
+  @Allow()
+  sample?: Row | Row[];
+
+  @ApiPropertyOptional({ ...ANY_OBJECT, description: 'A Chrome DevTools Recorder export.' })
+  @Allow()
+  recording?: unknown;
+
+  @ApiPropertyOptional({ enum: ['read'] })
+  @IsOptional()
+  @Equals('read', { message: 'authority must be "read": write tools are not supported yet' })
+  authority?: string;
+
+  @IsOptional()
+  @Equals(false, { message: 'isDestructive must be false: write tools are not supported yet' })
+  isDestructive?: boolean;
+
+  @NotSupportedYet('builds run signed out') login?: unknown;
+  @NotSupportedYet('give a sample') fields?: unknown;
+  @NotSupportedYet(GIVE_A_RECORDING) har?: unknown;
+  @NotSupportedYet(GIVE_A_RECORDING) curl?: unknown;
+  @NotSupportedYet(GIVE_A_RECORDING) openapi?: unknown;
+}
+
+export class JobsQuery extends PageQuery {
+  @ApiPropertyOptional({ enum: JOB_STATUSES })
+  @IsOptional()
+  @IsIn(JOB_STATUSES)
+  status?: JobStatus;
+}
+
+export class WaitQuery {
+  @ApiPropertyOptional({
+    description: `Seconds to wait while the job runs; more than ${MAX_WAIT_SECONDS} count as that.`,
+  })
+  @Type(() => Number)
+  @Min(0)
+  @IsNumber({}, { message: 'wait must be a number of seconds' })
+  wait: number = 0;
+}
+
+export class FailureDto {
+  @ApiProperty() code!: string;
+  @ApiProperty() detail!: string;
+}
+
+class LogLineDto {
+  @ApiProperty({ format: 'date-time' }) at!: string;
+  @ApiProperty({ enum: JOB_STAGES }) stage!: string;
+  @ApiProperty() text!: string;
+}
+
+export class JobDto {
+  @ApiProperty() id!: string;
+  @ApiProperty({ enum: JOB_STATUSES }) status!: string;
+  @ApiProperty({ enum: JOB_STAGES }) stage!: string;
+  @ApiProperty({ description: "The tool's full name." }) tool!: string;
+  @ApiPropertyOptional({ description: 'The version that it published.' }) version?: number;
+  @ApiPropertyOptional({ description: 'The app that started it.' }) client?: string;
+  @ApiProperty({ type: [LogLineDto] }) log!: LogLineDto[];
+  @ApiPropertyOptional({ ...ANY_OBJECT, description: 'What was proved and what was not.' }) report?: object;
+  @ApiPropertyOptional() error?: FailureDto;
+  @ApiProperty() createdAt!: Date;
+  @ApiPropertyOptional() endedAt?: Date;
+}
+
+export function jobDto({ clientId, ...job }: Job): JobDto {
+  return { ...job, client: clientId ?? undefined };
+}

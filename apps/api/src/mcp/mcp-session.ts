@@ -1,0 +1,79 @@
+import { randomUUID } from 'node:crypto';
+import type { IncomingMessage, ServerResponse } from 'node:http';
+import { Server } from '@modelcontextprotocol/sdk/server/index.js';
+import { StreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/streamableHttp.js';
+import { CallToolRequestSchema, ListToolsRequestSchema } from '@modelcontextprotocol/sdk/types.js';
+import { AjvJsonSchemaValidator } from '@modelcontextprotocol/sdk/validation/ajv';
+import type { App } from '#services/access/policy';
+import type { DropletTool } from '#services/catalog/droplet';
+import { API_VERSION } from '../version.js';
+import type { McpTools } from './mcp-tools.js';
+
+/** Shared, since each server would otherwise make its own. */
+const jsonSchemaValidator = new AjvJsonSchemaValidator();
+
+/** One app's connection. */
+export class McpSession {
+  readonly id = randomUUID();
+  private readonly transport = new StreamableHTTPServerTransport({ sessionIdGenerator: () => this.id });
+  private readonly server = new Server(
+    { name: 'tooldrop', title: 'toolDrop', version: API_VERSION },
+    { capabilities: { tools: { listChanged: true } }, jsonSchemaValidator },
+  );
+  private offered: DropletTool[];
+  private openRequests = 0;
+  private lastUsedAt = performance.now();
+
+  constructor(
+    public app: App,
+    private readonly tools: McpTools,
+    onClose: () => void,
+  ) {
+    this.offered = tools.offeredTo(app);
+    this.server.onclose = onClose;
+    this.server.setRequestHandler(ListToolsRequestSchema, () => tools.list(this.app));
+    this.server.setRequestHandler(CallToolRequestSchema, ({ params }, { signal, authInfo, requestId }) => {
+      // A cancelled request gets no answer, which would leave its stream open.
+      signal.addEventListener('abort', () => this.transport.closeSSEStream(requestId));
+      // Streams cannot be resumed, so an answer to a closed one would reach nobody.
+      const hangUp = authInfo?.extra?.hangUp as AbortSignal;
+      return tools.call(this.app, params.name, params.arguments ?? {}, AbortSignal.any([signal, hangUp]));
+    });
+  }
+
+  /** Zero while a request or a stream is open. */
+  get idleMs(): number {
+    return this.openRequests > 0 ? 0 : performance.now() - this.lastUsedAt;
+  }
+
+  start(): Promise<void> {
+    return this.server.connect(this.transport);
+  }
+
+  async handle(request: IncomingMessage, response: ServerResponse, body: unknown, hangUp: AbortSignal): Promise<void> {
+    // `auth` is the SDK's one way to hand something of an HTTP request to a handler.
+    const auth = { token: '', clientId: this.app.id, scopes: [], extra: { hangUp } };
+    this.openRequests++;
+    try {
+      await this.transport.handleRequest(Object.assign(request, { auth }), response, body);
+    } finally {
+      this.openRequests--;
+      this.lastUsedAt = performance.now();
+      if (this.transport.sessionId === undefined) this.close(); // `initialize` was refused
+    }
+  }
+
+  /** Takes the app's present grants, and tells it if its tools are no longer the same. */
+  update(app: App): void {
+    const before = this.offered;
+    this.app = app;
+    this.offered = this.tools.offeredTo(app);
+    if (before.length === this.offered.length && before.every((tool, index) => tool === this.offered[index])) return;
+    this.server.sendToolListChanged().catch(() => undefined);
+  }
+
+  /** Cancels its calls too. */
+  close(): void {
+    this.server.close().catch(() => undefined);
+  }
+}

@@ -1,0 +1,64 @@
+import type { CallToolResult, ListToolsResult, Tool } from '@modelcontextprotocol/sdk/types.js';
+import { Injectable, Logger } from '@nestjs/common';
+import type { JsonObject } from '#recipes';
+import type { App } from '#services/access/policy';
+import { CallsService } from '#services/calls/calls.service';
+import { Catalog } from '#services/catalog/catalog';
+import type { DropletTool } from '#services/catalog/droplet';
+import { failureOf, traceOf } from '#services/errors';
+
+const META_SCHEMA = {
+  type: 'object',
+  properties: { strategy: { type: 'string' }, version: { type: 'integer' }, durationMs: { type: 'number' } },
+};
+
+/** The catalog and its calls, in MCP's shapes. */
+@Injectable()
+export class McpTools {
+  private readonly logger = new Logger('MCP');
+
+  constructor(
+    private readonly catalog: Catalog,
+    private readonly calls: CallsService,
+  ) {}
+
+  offeredTo(app: App): DropletTool[] {
+    return this.catalog.toolsFor(app);
+  }
+
+  list(app: App): ListToolsResult {
+    return { tools: this.offeredTo(app).map(describe) };
+  }
+
+  /** A failure is a result and not a protocol error, so that the model reads it and can do better. */
+  async call(app: App, tool: string, input: unknown, signal: AbortSignal): Promise<CallToolResult> {
+    try {
+      const { result, meta } = await this.calls.call(app, { tool, input, signal, via: 'mcp' });
+      const structuredContent = { result, meta };
+      return { structuredContent, content: [{ type: 'text', text: JSON.stringify(structuredContent) }] };
+    } catch (error) {
+      const { code, detail } = failureOf(error);
+      if (code === 'internal_error') this.logger.error(traceOf(error));
+      const droplet = this.catalog.findTool(tool)?.droplet;
+      const subject = droplet ? `The droplet ${droplet}` : 'The call';
+      return { isError: true, content: [{ type: 'text', text: `${subject} failed (${code}): ${detail}` }] };
+    }
+  }
+}
+
+function describe({ name, title, summary, authority, isDestructive, inputSchema, outputSchema }: DropletTool): Tool {
+  return {
+    name,
+    title,
+    description: summary,
+    inputSchema: { ...inputSchema, type: 'object' },
+    outputSchema: outputSchema && answerSchema(outputSchema),
+    annotations: { title, readOnlyHint: authority === 'read', destructiveHint: isDestructive, openWorldHint: true },
+  };
+}
+
+/** MCP takes only an object here. Definitions move to the new root, where references look for them. */
+function answerSchema({ $schema, $defs, definitions, ...result }: JsonObject): Tool['outputSchema'] {
+  const properties = { result, meta: META_SCHEMA };
+  return { $schema, $defs, definitions, type: 'object', properties, required: ['result', 'meta'] };
+}

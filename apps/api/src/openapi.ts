@@ -1,0 +1,20 @@
+import type { NestFastifyApplication } from '@nestjs/platform-fastify';
+import { DocumentBuilder, type OpenAPIObject, SwaggerModule } from '@nestjs/swagger';
+import { Problem } from './http/problem.js';
+import { API_VERSION } from './version.js';
+
+export function serveOpenApi(app: NestFastifyApplication): void {
+  const outline = new DocumentBuilder()
+    .setTitle('toolDrop')
+    .setDescription('Builds typed tools from websites, and calls them. AI apps can also use MCP at /mcp.')
+    .setVersion(API_VERSION)
+    .addBearerAuth({ type: 'http', bearerFormat: 'key' })
+    .build();
+
+  // Made at the first request, to keep it out of the start.
+  let document: OpenAPIObject | undefined;
+  const server = app.getHttpAdapter().getInstance();
+  server.get('/openapi.json', { config: { rules: { needs: 'nothing' } } }, () => {
+    return (document ??= SwaggerModule.createDocument(app, outline, { extraModels: [Problem] }));
+  });
+}

@@ -1,0 +1,27 @@
+import { Controller, Get, Param, Query } from '@nestjs/common';
+import { ApiOkResponse } from '@nestjs/swagger';
+import { RunLog } from '#services/calls/run-log';
+import type { Listing } from '#services/listing';
+import { ApiListing } from '../http/listing.dto.js';
+import { Route } from '../http/route-rules.js';
+import { RunDto, runDto, RunsQuery } from './runs.dto.js';
+
+@Controller('v1/runs')
+export class RunsController {
+  constructor(private readonly runs: RunLog) {}
+
+  @Get()
+  @Route('List calls, newest first', { needs: 'operator' })
+  @ApiListing(RunDto)
+  async list(@Query() query: RunsQuery): Promise<Listing<RunDto>> {
+    const { items, next } = await this.runs.list(query);
+    return { items: items.map(runDto), next };
+  }
+
+  @Get(':id')
+  @Route('Read the record of a call', { needs: 'operator' })
+  @ApiOkResponse({ type: RunDto })
+  async get(@Param('id') id: string): Promise<RunDto> {
+    return runDto(await this.runs.get(id));
+  }
+}

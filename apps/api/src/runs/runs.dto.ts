@@ -1,0 +1,38 @@
+import { ApiProperty, ApiPropertyOptional } from '@nestjs/swagger';
+import { IsOptional, Matches } from 'class-validator';
+import { STRATEGIES } from '#recipes';
+import type { Run } from '#services/calls/run.repository';
+import { PageQuery } from '../http/listing.dto.js';
+import { FailureDto } from '../jobs/jobs.dto.js';
+
+export class RunsQuery extends PageQuery {
+  @ApiPropertyOptional({ description: "A tool's full name." })
+  @IsOptional()
+  @Matches(/^[\w-]{1,64}$/, { message: "tool must be a tool's full name" })
+  tool?: string;
+}
+
+export class RunDto {
+  @ApiProperty() id!: string;
+  @ApiProperty() tool!: string;
+  @ApiProperty() version!: number;
+  @ApiProperty({ enum: ['succeeded', 'failed'] }) status!: string;
+  @ApiProperty({ enum: ['rest', 'mcp'] }) via!: string;
+  @ApiPropertyOptional({ description: 'The app that called.' }) client?: string;
+  @ApiPropertyOptional({ enum: STRATEGIES }) strategy?: string;
+  @ApiPropertyOptional() rowCount?: number;
+  @ApiPropertyOptional() error?: FailureDto;
+  @ApiProperty() durationMs!: number;
+  @ApiProperty() startedAt!: Date;
+}
+
+export function runDto({ clientId, strategy, rowCount, error, ...run }: Run): RunDto {
+  return {
+    ...run,
+    status: error ? 'failed' : 'succeeded',
+    client: clientId ?? undefined,
+    strategy: strategy ?? undefined,
+    rowCount: rowCount ?? undefined,
+    error: error ?? undefined,
+  };
+}

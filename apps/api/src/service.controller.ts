@@ -1,0 +1,34 @@
+import { Controller, Get } from '@nestjs/common';
+import { ApiOkResponse } from '@nestjs/swagger';
+import { recipeJsonSchema } from '#recipes';
+import { Readiness } from '#services/readiness';
+import { ANY_OBJECT } from './http/listing.dto.js';
+import { Route } from './http/route-rules.js';
+
+/** What the service says about itself. */
+@Controller()
+export class ServiceController {
+  constructor(private readonly readiness: Readiness) {}
+
+  @Get('healthz')
+  @Route('Whether the API runs', { needs: 'nothing' })
+  @ApiOkResponse({ description: 'It runs, and serves calls.' })
+  health(): { status: string } {
+    return { status: 'ok' };
+  }
+
+  @Get('readyz')
+  @Route('Whether builds can be served too', { needs: 'nothing' })
+  @ApiOkResponse({ description: 'Postgres and Temporal answer, and a worker has asked for builds.' })
+  async ready(): Promise<{ status: string }> {
+    await this.readiness.assertReady();
+    return { status: 'ready' };
+  }
+
+  @Get('v1/schemas/recipe')
+  @Route("The recipe language's JSON Schema", { needs: 'droplets' })
+  @ApiOkResponse({ schema: ANY_OBJECT })
+  recipeSchema(): object {
+    return recipeJsonSchema();
+  }
+}

@@ -1,0 +1,87 @@
+import { Body, Controller, Delete, Get, HttpCode, Param, Post, Query } from '@nestjs/common';
+import { ApiBody, ApiCreatedResponse, ApiNoContentResponse, ApiOkResponse } from '@nestjs/swagger';
+import type { Caller } from '#services/access/policy';
+import { CallsService } from '#services/calls/calls.service';
+import { Catalog } from '#services/catalog/catalog';
+import { ToolsService } from '#services/catalog/tools.service';
+import type { Listing } from '#services/listing';
+import { ApiListing } from '../http/listing.dto.js';
+import { CurrentCaller, HangUp, Route } from '../http/route-rules.js';
+import {
+  CallAnswerDto,
+  ImportQuery,
+  RunToolDto,
+  ToolDetailDto,
+  toolDetailDto,
+  ToolDto,
+  toolDto,
+  ToolFileDto,
+  VersionDto,
+  versionDto,
+} from './tools.dto.js';
+
+@Controller('v1/tools')
+export class ToolsController {
+  constructor(
+    private readonly catalog: Catalog,
+    private readonly calls: CallsService,
+    private readonly tools: ToolsService,
+  ) {}
+
+  @Get()
+  @Route('List the tools that the caller may call', { needs: 'droplets' })
+  @ApiListing(ToolDto)
+  list(@CurrentCaller() caller: Caller): Listing<ToolDto> {
+    return { items: this.catalog.toolsFor(caller).map(toolDto) };
+  }
+
+  @Get(':name')
+  @Route('Read a tool with its recipe', { needs: 'droplets' })
+  @ApiOkResponse({ type: ToolDetailDto })
+  get(@CurrentCaller() caller: Caller, @Param('name') name: string): ToolDetailDto {
+    return toolDetailDto(this.tools.get(caller, name));
+  }
+
+  @Post(':name/run')
+  @HttpCode(200)
+  @Route('Call a tool', { needs: 'droplets' })
+  @ApiOkResponse({ type: CallAnswerDto })
+  run(
+    @CurrentCaller() caller: Caller,
+    @Param('name') tool: string,
+    @Body() { input, limit, fields }: RunToolDto,
+    @HangUp() signal: AbortSignal,
+  ): Promise<CallAnswerDto> {
+    return this.calls.call(caller, { tool, input, limit, fields, signal, via: 'rest' });
+  }
+
+  @Get(':name/versions')
+  @Route("List a tool's versions, newest first", { needs: 'operator' })
+  @ApiListing(VersionDto)
+  async versions(@Param('name') name: string): Promise<Listing<VersionDto>> {
+    return { items: (await this.tools.versions(name)).map(versionDto) };
+  }
+
+  @Get(':name/export')
+  @Route('Export a tool as a file', { needs: 'operator' })
+  @ApiOkResponse({ type: ToolFileDto })
+  export(@Param('name') name: string): ToolFileDto {
+    return this.tools.export(name);
+  }
+
+  @Post('import')
+  @Route('Import an exported tool', { needs: 'operator', hasLargeBody: true })
+  @ApiBody({ type: ToolFileDto })
+  @ApiCreatedResponse({ type: ToolDetailDto })
+  async import(@Body() file: unknown, @Query() { replace }: ImportQuery): Promise<ToolDetailDto> {
+    return toolDetailDto(await this.tools.import(file, replace === 'true'));
+  }
+
+  @Delete(':name')
+  @HttpCode(204)
+  @Route('Delete a tool with all its versions', { needs: 'operator' })
+  @ApiNoContentResponse()
+  remove(@Param('name') name: string): Promise<void> {
+    return this.tools.remove(name);
+  }
+}

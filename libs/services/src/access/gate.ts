@@ -1,0 +1,64 @@
+import { Injectable } from '@nestjs/common';
+import { Subject } from 'rxjs';
+import { coalesce } from '../coalesce.js';
+import { Config } from '../config.js';
+import { ChangeFeed } from '../database/change-feed.js';
+import { ServiceError } from '../errors.js';
+import { ClientRepository } from './client.repository.js';
+import { hashKey, isSameHash } from './keys.js';
+import { type App, type Caller, may, OPERATOR } from './policy.js';
+import { DEFAULT_SETTINGS, SettingsRepository } from './settings.repository.js';
+
+/** Tells who holds a key, from memory. */
+@Injectable()
+export class Gate {
+  /** Emits after apps or settings were loaded. */
+  readonly changes = new Subject<void>();
+  readonly refresh = coalesce(() => this.load());
+
+  private readonly operatorKeyHash: string;
+  // Looking up a hash leaks nothing about a key through its timing.
+  private appsByKeyHash = new Map<string, App>();
+  private appsById = new Map<string, App>();
+  private settings = DEFAULT_SETTINGS;
+
+  constructor(
+    config: Config,
+    private readonly feed: ChangeFeed,
+    private readonly clients: ClientRepository,
+    private readonly storedSettings: SettingsRepository,
+  ) {
+    this.operatorKeyHash = hashKey(config.operatorKey);
+    feed.subscribe('access', this.refresh);
+  }
+
+  admit(key: string | undefined): Caller {
+    if (!key) throw new ServiceError('unauthorized', 'Send a key in the header "Authorization: Bearer KEY".');
+    const keyHash = hashKey(key);
+    if (isSameHash(keyHash, this.operatorKeyHash)) return OPERATOR;
+
+    const app = this.appsByKeyHash.get(keyHash);
+    if (!app) throw new ServiceError('unauthorized', "The key is neither the operator's nor an approved app's.");
+    if (this.feed.isCutOff) {
+      throw new ServiceError('service_unavailable', "Postgres cannot be reached, so the app's grants are not known.");
+    }
+    if (!this.settings.mcp) {
+      throw new ServiceError('forbidden', 'MCP is switched off. The operator can switch it on in the settings.');
+    }
+    return app;
+  }
+
+  /** The app with its present grants, unless it has lost all access. For connections that outlast a request. */
+  currentApp(id: string): App | undefined {
+    const app = this.appsById.get(id);
+    return app && this.settings.mcp && may(app, 'droplets') ? app : undefined;
+  }
+
+  private async load(): Promise<void> {
+    const [clients, settings] = await Promise.all([this.clients.all(), this.storedSettings.read()]);
+    this.appsByKeyHash = new Map(clients.map(({ id, grants, keyHash }) => [keyHash, { kind: 'app', id, grants }]));
+    this.appsById = new Map([...this.appsByKeyHash.values()].map((app) => [app.id, app]));
+    this.settings = settings;
+    this.changes.next();
+  }
+}

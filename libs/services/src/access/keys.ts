@@ -1,0 +1,14 @@
+import { createHash, randomBytes, timingSafeEqual } from 'node:crypto';
+
+export function newAppKey(): string {
+  return `tda_${randomBytes(32).toString('base64url')}`;
+}
+
+/** App keys are random and long, so a fast hash protects them as well as a slow one would. */
+export function hashKey(key: string): string {
+  return createHash('sha256').update(key).digest('hex');
+}
+
+export function isSameHash(one: string, other: string): boolean {
+  return timingSafeEqual(Buffer.from(one), Buffer.from(other));
+}

@@ -1,0 +1,86 @@
+import { Inject, Injectable } from '@nestjs/common';
+import { Subject } from 'rxjs';
+import { type Caller, demand, may, permissionToCall } from '../access/policy.js';
+import { coalesce } from '../coalesce.js';
+import { ChangeFeed } from '../database/change-feed.js';
+import { ServiceError } from '../errors.js';
+import { type Droplet, DROPLET_SOURCES, type DropletSource, type DropletTool } from './droplet.js';
+import { DropletRepository } from './droplet.repository.js';
+
+export interface ListedDroplet extends Droplet {
+  enabled: boolean;
+}
+
+/** Every droplet and tool, in memory. */
+@Injectable()
+export class Catalog {
+  /** Emits after each load. */
+  readonly changes = new Subject<void>();
+  readonly refresh = coalesce(() => this.load());
+
+  private droplets = new Map<string, ListedDroplet>();
+  private tools = new Map<string, DropletTool>();
+
+  constructor(
+    feed: ChangeFeed,
+    @Inject(DROPLET_SOURCES) private readonly sources: DropletSource[],
+    private readonly switches: DropletRepository,
+  ) {
+    feed.subscribe('catalog', this.refresh);
+  }
+
+  listDroplets(): ListedDroplet[] {
+    return [...this.droplets.values()];
+  }
+
+  findDroplet(id: string): ListedDroplet | undefined {
+    return this.droplets.get(id);
+  }
+
+  getDroplet(id: string): ListedDroplet {
+    const droplet = this.droplets.get(id);
+    if (!droplet) throw new ServiceError('not_found', `There is no droplet with the id "${id}".`);
+    return droplet;
+  }
+
+  async switchDroplet(id: string, enabled: boolean): Promise<ListedDroplet> {
+    await this.switches.setEnabled(this.getDroplet(id).id, enabled);
+    await this.refresh();
+    return this.getDroplet(id);
+  }
+
+  /** Exactly the tools that `callable` gives to this caller. */
+  toolsFor(caller: Caller): DropletTool[] {
+    return [...this.tools.values()].filter((tool) => this.isOn(tool) && may(caller, permissionToCall(tool)));
+  }
+
+  callable(caller: Caller, name: string): DropletTool {
+    const tool = this.getTool(name);
+    demand(caller, permissionToCall(tool));
+    if (!this.isOn(tool)) throw new ServiceError('unknown_tool', `The droplet ${tool.droplet} is switched off.`);
+    return tool;
+  }
+
+  /** Whoever asks, and whether or not its droplet is on. */
+  findTool(name: string): DropletTool | undefined {
+    return this.tools.get(name);
+  }
+
+  getTool(name: string): DropletTool {
+    const tool = this.tools.get(name);
+    if (!tool) throw new ServiceError('unknown_tool', `There is no tool named "${name}".`);
+    return tool;
+  }
+
+  private isOn(tool: DropletTool): boolean {
+    return this.droplets.get(tool.droplet)?.enabled === true;
+  }
+
+  private async load(): Promise<void> {
+    const droplets = (await Promise.all(this.sources.map((source) => source.load()))).flat();
+    const enabledIds = await this.switches.enabledIds();
+    this.droplets = new Map(droplets.map((each) => [each.id, { ...each, enabled: enabledIds.has(each.id) }]));
+    this.tools = new Map(droplets.flatMap(({ tools }) => tools.map((tool) => [tool.name, tool])));
+    this.changes.next();
+  }
+}

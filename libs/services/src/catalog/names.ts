@@ -1,0 +1,74 @@
+import { ServiceError } from '../errors.js';
+
+const MAX_DROPLET_ID_LENGTH = 23;
+const MAX_NAME_LENGTH = 32;
+const DROPLET_ID = /^[a-z0-9]+(-[a-z0-9]+)*$/;
+const NAME = /^[a-z0-9][a-z0-9_-]*$/;
+
+const MAX_DERIVED_WORDS = 4;
+const FILLER_WORDS = new Set(
+  'a all an and are as at every from given has have i in is it its me my of on please s that the their to which with'.split(
+    ' ',
+  ),
+);
+
+export interface ToolName {
+  droplet: string;
+  name: string;
+}
+
+/** At most 64 characters, and unambiguous because a droplet's id has no underscore. */
+export function fullName({ droplet, name }: ToolName): string {
+  return `droplet_${droplet}_${name}`;
+}
+
+export function splitName(full: string): ToolName {
+  const [, droplet = '', ...rest] = full.split('_');
+  return { droplet, name: rest.join('_') };
+}
+
+export function checkName({ droplet, name }: ToolName): void {
+  if (droplet.length > MAX_DROPLET_ID_LENGTH || !DROPLET_ID.test(droplet)) {
+    const rule = `lower-case letters and digits with single hyphens, at most ${MAX_DROPLET_ID_LENGTH} characters`;
+    throw new ServiceError('invalid_input', `droplet must be ${rule}.`);
+  }
+  if (name.length > MAX_NAME_LENGTH || !NAME.test(name)) {
+    const rule = `lower-case letters, digits, "_" and "-", at most ${MAX_NAME_LENGTH} characters`;
+    throw new ServiceError('invalid_input', `name must be ${rule}, and start with a letter or digit.`);
+  }
+}
+
+/** `https://www.shop.example.com` gives `shop-example`, and `http://127.0.0.1:3000` gives `local-3000`. */
+export function deriveDropletId({ hostname, port }: URL): string {
+  const isLocal = /^(localhost|127(\.\d+){3}|\[::1\])$/.test(hostname);
+  const host = isLocal ? 'local' : hostname.replace(/^www\./, '').replace(/\.[a-z][^.]*$/, '');
+  const suffix = port ? `-${port}` : '';
+  return (joinWithin(wordsOf(host), '-', MAX_DROPLET_ID_LENGTH - suffix.length) || 'site') + suffix;
+}
+
+/** The task's first telling words, with a number if that name is taken. */
+export function deriveName(task: string, isTaken: (name: string) => boolean): string {
+  const words = wordsOf(task).filter((word) => !FILLER_WORDS.has(word));
+  for (let count = 1; ; count++) {
+    const suffix = count === 1 ? '' : `_${count}`;
+    const stem = joinWithin(words.slice(0, MAX_DERIVED_WORDS), '_', MAX_NAME_LENGTH - suffix.length) || 'tool';
+    if (!isTaken(stem + suffix)) return stem + suffix;
+  }
+}
+
+export function titleOf(dropletId: string): string {
+  return dropletId.replaceAll('-', ' ').replace(/^./, (first) => first.toUpperCase());
+}
+
+function wordsOf(text: string): string[] {
+  const unaccented = text.normalize('NFKD').replace(/\p{M}/gu, '');
+  return unaccented.toLowerCase().match(/[a-z0-9]+/g) ?? [];
+}
+
+/** As many whole words as fit; a first word that is too long is cut. */
+function joinWithin(words: string[], separator: string, maxLength: number): string {
+  const joined = words.join(separator);
+  if (joined.length <= maxLength) return joined;
+  const lastBreak = joined.lastIndexOf(separator, maxLength);
+  return joined.slice(0, lastBreak > 0 ? lastBreak : maxLength);
+}

@@ -1,0 +1,57 @@
+import { Injectable } from '@nestjs/common';
+import { Engine } from '#engine/engine';
+import { parseToolFile, type ToolFile } from '#recipes';
+import type { Caller } from '../access/policy.js';
+import { ServiceError } from '../errors.js';
+import { Catalog } from './catalog.js';
+import type { DropletTool } from './droplet.js';
+import { checkName, fullName, splitName } from './names.js';
+import { ToolRepository, type Version } from './tool.repository.js';
+
+/** Looks after compiled tools: their versions, their files and their removal. */
+@Injectable()
+export class ToolsService {
+  constructor(
+    private readonly engine: Engine,
+    private readonly catalog: Catalog,
+    private readonly tools: ToolRepository,
+  ) {}
+
+  /** The operator can also read a tool whose droplet is off. */
+  get(caller: Caller, name: string): DropletTool {
+    return caller.kind === 'operator' ? this.catalog.getTool(name) : this.catalog.callable(caller, name);
+  }
+
+  versions(name: string): Promise<Version[]> {
+    return this.tools.versionsOf(this.catalog.getTool(name).name);
+  }
+
+  export(name: string): ToolFile {
+    const { definition } = this.catalog.getTool(name);
+    if (!definition) throw new ServiceError('invalid_input', `${name} has no recipe to export.`);
+    return { format: 1, ...splitName(name), tool: definition };
+  }
+
+  async import(file: unknown, mayReplace: boolean): Promise<DropletTool> {
+    const { tool: definition, ...parts } = parseToolFile(file);
+    checkName(parts);
+    if (definition.authority !== 'read') {
+      throw new ServiceError('invalid_input', 'Write tools are not supported yet, since calls cannot be approved.');
+    }
+    const name = fullName(parts);
+    if (!mayReplace && this.catalog.findTool(name)) {
+      throw new ServiceError('conflict', `A tool named ${name} exists. Import with replace=true to add a version.`);
+    }
+    // What does not compile is refused here, not at its first call.
+    this.engine.load(definition);
+
+    await this.tools.import(name, definition, mayReplace);
+    await this.catalog.refresh();
+    return this.catalog.getTool(name);
+  }
+
+  async remove(name: string): Promise<void> {
+    await this.tools.remove(this.catalog.getTool(name).name);
+    await this.catalog.refresh();
+  }
+}

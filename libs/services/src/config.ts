@@ -1,0 +1,64 @@
+import { z } from 'zod';
+
+const VAULT_KEY_BYTES = 32;
+
+const required = z.string({ error: 'is not set (`tooldrop start` provides it)' });
+const wholeNumber = (min: number, max: number): z.ZodType<number, string> =>
+  z
+    .string()
+    .refine((text) => /^\d+$/.test(text) && +text >= min && +text <= max, `must be a number from ${min} to ${max}`)
+    .transform(Number);
+
+const variables = z.object({
+  TOOLDROP_HOST: z.string().default('127.0.0.1'),
+  TOOLDROP_PORT: wholeNumber(1, 65_535).default(4747),
+  TOOLDROP_API_KEY: required.regex(/^[\x21-\x7e]+$/, 'must be visible ASCII without spaces, to fit in a header'),
+  TOOLDROP_VAULT_KEY: required
+    .transform((text) => Buffer.from(text, 'base64'))
+    .refine((key) => key.length === VAULT_KEY_BYTES, `must be ${VAULT_KEY_BYTES} bytes in base64`),
+  TOOLDROP_DATABASE_URL: required.regex(/^postgres(ql)?:\/\//, 'must start with postgres://'),
+  TOOLDROP_TEMPORAL_ADDRESS: required.regex(/^[^/\s]+$/, 'must be host:port'),
+  TOOLDROP_TEMPORAL_NAMESPACE: z.string().default('default'),
+  TOOLDROP_CHROMIUM: z.string().optional(),
+  TOOLDROP_BROWSER_URL: z
+    .string()
+    .regex(/^(http|ws)s?:\/\//, 'must start with http:// or ws://')
+    .optional(),
+  TOOLDROP_MAX_BUILDS: wholeNumber(1, 64).default(2),
+});
+
+export class ConfigError extends Error {
+  override readonly name = 'ConfigError';
+}
+
+/** What a process is told by its environment. What the operator changes at run time is `Settings`. */
+export class Config {
+  readonly host: string;
+  readonly port: number;
+  readonly operatorKey: string;
+  readonly vaultKey: Buffer;
+  readonly databaseUrl: string;
+  readonly temporalAddress: string;
+  readonly temporalNamespace: string;
+  readonly chromiumPath?: string;
+  readonly browserUrl?: string;
+  readonly maxBuilds: number;
+
+  /** Reports every bad variable at once, and never its value. An empty variable counts as unset. */
+  constructor(environment: NodeJS.ProcessEnv) {
+    const given = Object.entries(environment).map(([name, value]) => [name, value?.trim() || undefined]);
+    const { data, error } = variables.safeParse(Object.fromEntries(given));
+    if (error) throw new ConfigError(error.issues.map(({ path, message }) => `${path.join()} ${message}.`).join('\n'));
+
+    this.host = data.TOOLDROP_HOST;
+    this.port = data.TOOLDROP_PORT;
+    this.operatorKey = data.TOOLDROP_API_KEY;
+    this.vaultKey = data.TOOLDROP_VAULT_KEY;
+    this.databaseUrl = data.TOOLDROP_DATABASE_URL;
+    this.temporalAddress = data.TOOLDROP_TEMPORAL_ADDRESS;
+    this.temporalNamespace = data.TOOLDROP_TEMPORAL_NAMESPACE;
+    this.chromiumPath = data.TOOLDROP_CHROMIUM;
+    this.browserUrl = data.TOOLDROP_BROWSER_URL;
+    this.maxBuilds = data.TOOLDROP_MAX_BUILDS;
+  }
+}

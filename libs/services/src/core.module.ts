@@ -1,0 +1,50 @@
+import { type DynamicModule, Module, type OnApplicationShutdown } from '@nestjs/common';
+import { TypeOrmModule } from '@nestjs/typeorm';
+import { Engine } from '#engine/engine';
+import { ClientRepository } from './access/client.repository.js';
+import { SettingsRepository } from './access/settings.repository.js';
+import { RunRepository } from './calls/run.repository.js';
+import { DropletRepository } from './catalog/droplet.repository.js';
+import { SiteRepository } from './catalog/site.repository.js';
+import { ToolRepository } from './catalog/tool.repository.js';
+import { Cipher } from './cipher.js';
+import { Config } from './config.js';
+import { openDatabase } from './database/open-database.js';
+import { CaptureRepository } from './jobs/capture.repository.js';
+import { JobRepository } from './jobs/job.repository.js';
+
+const REPOSITORIES = [
+  CaptureRepository,
+  ClientRepository,
+  DropletRepository,
+  JobRepository,
+  RunRepository,
+  SettingsRepository,
+  SiteRepository,
+  ToolRepository,
+];
+
+/** What the API and the worker both need: their configuration, storage and the engine. */
+@Module({})
+export class CoreModule implements OnApplicationShutdown {
+  constructor(private readonly engine: Engine) {}
+
+  static with(config: Config): DynamicModule {
+    const { chromiumPath, browserUrl } = config;
+    const providers = [
+      { provide: Config, useValue: config },
+      { provide: Cipher, useValue: new Cipher(config.vaultKey) },
+      { provide: Engine, useFactory: () => new Engine({ chromiumPath, browserUrl }) },
+      ...REPOSITORIES,
+    ];
+    const database = TypeOrmModule.forRootAsync({
+      useFactory: () => ({ type: 'postgres', retryAttempts: 10, retryDelay: 1000, verboseRetryLog: true }),
+      dataSourceFactory: () => openDatabase(config.databaseUrl),
+    });
+    return { module: CoreModule, global: true, imports: [database], providers, exports: providers };
+  }
+
+  async onApplicationShutdown(): Promise<void> {
+    await this.engine.close();
+  }
+}

@@ -1,0 +1,104 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Injectable, Logger, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
+import pg from 'pg';
+import { messageOf } from '#recipes';
+import { Config } from '../config.js';
+
+const PING_EVERY_MS = 2000;
+const ANSWER_LIMIT_MS = 5000;
+const RECONNECT_AFTER_MS = 500;
+const CUT_OFF_AFTER_MS = 10_000;
+
+/** The channels that the schema's triggers announce on. */
+export type Channel = 'catalog' | 'access' | 'jobs';
+
+/** Without a subject, anything may have changed. */
+type Subscriber = (subject?: string) => Promise<void> | void;
+
+/** Tells this process of what any process changed in Postgres. */
+@Injectable()
+export class ChangeFeed implements OnApplicationBootstrap, OnModuleDestroy {
+  private readonly logger = new Logger(ChangeFeed.name);
+  private readonly subscribers = new Map<Channel, Subscriber>();
+  private readonly closing = new AbortController();
+  private following?: Promise<void>;
+  private lostAt?: number;
+
+  constructor(private readonly config: Config) {}
+
+  /** Whether what this process holds in memory may have been out of date for too long to be trusted. */
+  get isCutOff(): boolean {
+    return this.lostAt !== undefined && performance.now() - this.lostAt > CUT_OFF_AFTER_MS;
+  }
+
+  get isConnected(): boolean {
+    return this.lostAt === undefined;
+  }
+
+  /** One subscriber a channel, before the start. It is also called at the start and after each lost connection. */
+  subscribe(channel: Channel, subscriber: Subscriber): void {
+    this.subscribers.set(channel, subscriber);
+  }
+
+  /** Resolves once every subscriber has loaded. */
+  onApplicationBootstrap(): Promise<void> {
+    return new Promise((resolve) => {
+      this.following = this.follow(resolve);
+    });
+  }
+
+  async onModuleDestroy(): Promise<void> {
+    this.closing.abort();
+    await this.following;
+  }
+
+  private async follow(onLoaded: () => void): Promise<void> {
+    while (!this.closing.signal.aborted) {
+      try {
+        await this.listenUntilLost(onLoaded);
+      } catch (error) {
+        if (this.closing.signal.aborted) return;
+        if (this.isConnected) this.logger.warn(`Lost Postgres, and will keep trying: ${messageOf(error)}`);
+        this.lostAt ??= performance.now();
+        await sleep(RECONNECT_AFTER_MS);
+      }
+    }
+  }
+
+  private async listenUntilLost(onLoaded: () => void): Promise<never> {
+    const client = new pg.Client({
+      connectionString: this.config.databaseUrl,
+      application_name: 'tooldrop-changes',
+      connectionTimeoutMillis: ANSWER_LIMIT_MS,
+      query_timeout: ANSWER_LIMIT_MS,
+    });
+    const lost = new AbortController();
+    const lose = (error: unknown): void => lost.abort(error);
+    const close = (): void => lost.abort();
+    this.closing.signal.addEventListener('abort', close);
+    client.on('error', lose);
+    // A subscriber that fails has missed a change, which is mended as a lost connection is: by loading everything.
+    client.on('notification', ({ channel, payload }) => void this.tell(channel as Channel, payload).catch(lose));
+
+    try {
+      await client.connect();
+      for (const channel of this.subscribers.keys()) await client.query(`LISTEN ${channel}`);
+      await Promise.all([...this.subscribers.keys()].map((channel) => this.tell(channel)));
+      this.lostAt = undefined;
+      onLoaded();
+      for (;;) {
+        await sleep(PING_EVERY_MS, undefined, { signal: lost.signal });
+        await client.query('SELECT 1');
+      }
+    } catch (error) {
+      throw lost.signal.aborted ? lost.signal.reason : error;
+    } finally {
+      this.closing.signal.removeEventListener('abort', close);
+      void client.end().catch(() => undefined);
+    }
+  }
+
+  private async tell(channel: Channel, subject?: string): Promise<void> {
+    await this.subscribers.get(channel)?.(subject);
+  }
+}

@@ -1,0 +1,33 @@
+import { Column, CreateDateColumn, Entity, PrimaryColumn, Unique } from 'typeorm';
+import type { Grant } from '../../access/policy.js';
+import { jsonText } from '../columns.js';
+
+/** An app that the operator approved. */
+@Entity('clients')
+@Unique('clients_key_hash_key', ['keyHash'])
+export class ClientEntity {
+  @PrimaryColumn('uuid')
+  id!: string;
+
+  @Column('text')
+  name!: string;
+
+  @Column('text', { name: 'key_hash' })
+  keyHash!: string;
+
+  @Column('text', { array: true })
+  grants!: Grant[];
+
+  @CreateDateColumn({ type: 'timestamptz', name: 'created_at' })
+  createdAt!: Date;
+}
+
+/** A setting that the operator changed; the others have their defaults. */
+@Entity('settings')
+export class SettingEntity {
+  @PrimaryColumn('text')
+  name!: string;
+
+  @Column(jsonText())
+  value!: boolean | number | string;
+}

@@ -1,0 +1,79 @@
+import { Column, CreateDateColumn, Entity, ForeignKey, PrimaryColumn, Unique } from 'typeorm';
+import { jsonText } from '../columns.js';
+
+@Entity('sites')
+@Unique('sites_origin_key', ['origin'])
+export class SiteEntity {
+  @PrimaryColumn('uuid')
+  id!: string;
+
+  @Column('text')
+  origin!: string;
+
+  /** The operator named it, so it may be reached on a private network too. */
+  @Column('boolean', { name: 'is_allowed' })
+  isAllowed!: boolean;
+
+  @CreateDateColumn({ type: 'timestamptz', name: 'created_at' })
+  createdAt!: Date;
+}
+
+@Entity('droplets')
+export class DropletEntity {
+  @PrimaryColumn('text')
+  id!: string;
+
+  @Column('boolean')
+  enabled!: boolean;
+
+  @CreateDateColumn({ type: 'timestamptz', name: 'created_at' })
+  createdAt!: Date;
+}
+
+@Entity('tools')
+export class ToolEntity {
+  /** The full name, `droplet_<droplet>_<name>`. */
+  @PrimaryColumn('text')
+  name!: string;
+
+  @Column('text', { name: 'droplet_id' })
+  @ForeignKey(() => DropletEntity, { name: 'tools_droplet_id_fkey' })
+  droplet!: string;
+
+  /** The number of the version that answers calls. */
+  @Column('integer')
+  version!: number;
+
+  @CreateDateColumn({ type: 'timestamptz', name: 'created_at' })
+  createdAt!: Date;
+}
+
+/** Never changed once written. */
+@Entity('versions')
+@Unique('versions_tool_name_number_key', ['tool', 'number'])
+@Unique('versions_job_id_key', ['jobId'])
+export class VersionEntity {
+  @PrimaryColumn('uuid')
+  id!: string;
+
+  @Column('text', { name: 'tool_name' })
+  @ForeignKey(() => ToolEntity, { name: 'versions_tool_name_fkey', onDelete: 'CASCADE' })
+  tool!: string;
+
+  @Column('integer')
+  number!: number;
+
+  /** A `ToolDefinition`. */
+  @Column(jsonText())
+  definition!: object;
+
+  @Column('text')
+  reason!: 'build' | 'import';
+
+  /** Unique, so that no job can publish twice. */
+  @Column('uuid', { name: 'job_id', nullable: true })
+  jobId!: string | null;
+
+  @CreateDateColumn({ type: 'timestamptz', name: 'created_at' })
+  createdAt!: Date;
+}

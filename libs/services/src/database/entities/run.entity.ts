@@ -1,0 +1,39 @@
+import { Column, Entity, Index, PrimaryGeneratedColumn } from 'typeorm';
+import type { Failure } from '../../errors.js';
+import { jsonText } from '../columns.js';
+
+/** One call. It has no foreign keys: it is written after the call, when its tool or app may be gone. */
+@Entity('runs')
+@Index('runs_tool_name_id_idx', ['tool', 'id'])
+@Index('runs_started_at_idx', ['startedAt'])
+export class RunEntity {
+  @PrimaryGeneratedColumn('increment', { type: 'bigint' })
+  id!: string;
+
+  @Column('text', { name: 'tool_name' })
+  tool!: string;
+
+  @Column('integer')
+  version!: number;
+
+  @Column('uuid', { name: 'client_id', nullable: true })
+  clientId!: string | null;
+
+  @Column('text')
+  via!: 'rest' | 'mcp';
+
+  @Column('text', { nullable: true })
+  strategy!: string | null;
+
+  @Column('integer', { name: 'row_count', nullable: true })
+  rowCount!: number | null;
+
+  @Column(jsonText({ nullable: true }))
+  error!: Failure | null;
+
+  @Column('double precision', { name: 'duration_ms' })
+  durationMs!: number;
+
+  @Column('timestamptz', { name: 'started_at' })
+  startedAt!: Date;
+}

@@ -1,0 +1,43 @@
+import { DataSource } from 'typeorm';
+import { messageOf } from '#recipes';
+import { ClientEntity, SettingEntity } from './entities/access.entities.js';
+import { DropletEntity, SiteEntity, ToolEntity, VersionEntity } from './entities/catalog.entities.js';
+import { CaptureEntity, JobEntity } from './entities/job.entities.js';
+import { RunEntity } from './entities/run.entity.js';
+import { InitialSchema } from './migrations/initial-schema.js';
+
+/** Any number that other users of the database are unlikely to pick. */
+const MIGRATION_LOCK = 4747_0001;
+
+/** Connects and brings the schema up to date. Any number of processes may do so at once. */
+export async function openDatabase(url: string): Promise<DataSource> {
+  const database = new DataSource({
+    type: 'postgres',
+    url,
+    applicationName: 'tooldrop',
+    connectTimeoutMS: 10_000,
+    installExtensions: false,
+    entities: [
+      SiteEntity,
+      DropletEntity,
+      ToolEntity,
+      VersionEntity,
+      JobEntity,
+      CaptureEntity,
+      RunEntity,
+      ClientEntity,
+      SettingEntity,
+    ],
+    migrations: [InitialSchema],
+  });
+  try {
+    await database.initialize();
+  } catch (cause) {
+    throw new Error(`Postgres at TOOLDROP_DATABASE_URL cannot be used: ${messageOf(cause)}`, { cause });
+  }
+  await database.transaction(async (lockHolder) => {
+    await lockHolder.query('SELECT pg_advisory_xact_lock($1)', [MIGRATION_LOCK]);
+    await database.runMigrations();
+  });
+  return database;
+}

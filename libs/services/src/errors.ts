@@ -1,0 +1,43 @@
+import { type FailureCode, ToolError } from '#recipes';
+
+type ServiceCode =
+  | 'invalid_input'
+  | 'unauthorized'
+  | 'forbidden'
+  | 'not_found'
+  | 'unknown_tool'
+  | 'conflict'
+  /** A part of toolDrop itself, not the site, cannot be reached. */
+  | 'service_unavailable';
+
+export type ErrorCode = FailureCode | ServiceCode | 'internal_error';
+
+/** An error as callers see it and as it is stored. */
+export interface Failure {
+  code: ErrorCode;
+  detail: string;
+}
+
+/** A refusal whose message is fit for the caller. */
+export class ServiceError extends Error {
+  override readonly name = 'ServiceError';
+
+  constructor(
+    readonly code: ServiceCode,
+    detail: string,
+    options?: ErrorOptions,
+  ) {
+    super(detail, options);
+  }
+}
+
+/** The message of any other error may hold queries or paths, so it is for the log alone. */
+export function failureOf(error: unknown): Failure {
+  if (error instanceof ToolError || error instanceof ServiceError) return { code: error.code, detail: error.message };
+  return { code: 'internal_error', detail: "toolDrop failed unexpectedly; the cause is in the server's log." };
+}
+
+/** For the log. Printing the error itself would show a failed query's parameters. */
+export function traceOf(error: unknown): string {
+  return error instanceof Error ? (error.stack ?? error.message) : String(error);
+}

@@ -1,0 +1,61 @@
+import { Injectable } from '@nestjs/common';
+import { checkBuildRequest } from '#engine/build/stages';
+import type { BuildRequest } from '#engine/build/types';
+import { type Caller, clientIdOf, may } from '../access/policy.js';
+import { Catalog } from '../catalog/catalog.js';
+import { MAX_TOOLS_PER_DROPLET } from '../catalog/droplet.js';
+import { checkName, deriveDropletId, deriveName, fullName, type ToolName } from '../catalog/names.js';
+import { SiteRepository } from '../catalog/site.repository.js';
+import { dropletIsFull, nameIsTaken } from '../catalog/tool.repository.js';
+import { BuildQueue } from './build-queue.js';
+import type { Job } from './job.js';
+import { JobRepository } from './job.repository.js';
+import { assertReachable, originsNamedIn } from './named-origins.js';
+
+export interface BuildOrder extends BuildRequest, Partial<ToolName> {}
+
+@Injectable()
+export class BuildsService {
+  constructor(
+    private readonly catalog: Catalog,
+    private readonly sites: SiteRepository,
+    private readonly jobs: JobRepository,
+    private readonly queue: BuildQueue,
+  ) {}
+
+  /** Refuses at once what can be refused without visiting the site. */
+  async start(caller: Caller, { droplet, name, ...request }: BuildOrder): Promise<Job> {
+    checkBuildRequest(request);
+    const isOperator = may(caller, 'operator');
+    const origins = originsNamedIn(request);
+    if (!isOperator) assertReachable(origins, await this.sites.networkPolicy());
+
+    // A name that nobody chose never replaces a tool: two tasks can begin with the same words.
+    const mayReplace = isOperator && name !== undefined;
+    const tool = this.chooseName(request, { droplet, name }, mayReplace);
+    if (isOperator) await this.sites.allow(origins);
+
+    const job = await this.jobs.create({ tool, mayReplace, clientId: clientIdOf(caller) }, request);
+    try {
+      await this.queue.start(job);
+    } catch (error) {
+      await this.jobs.remove(job.id);
+      throw error;
+    }
+    return job;
+  }
+
+  /** Publishing checks again, since the name can be taken while the build runs. */
+  private chooseName(request: BuildRequest, given: Partial<ToolName>, mayReplace: boolean): string {
+    const droplet = given.droplet ?? deriveDropletId(new URL(request.url));
+    const isTaken = (name: string): boolean => this.catalog.findTool(fullName({ droplet, name })) !== undefined;
+    const name = given.name ?? deriveName(request.task, isTaken);
+    checkName({ droplet, name });
+
+    const tool = fullName({ droplet, name });
+    const toolCount = this.catalog.findDroplet(droplet)?.tools.length ?? 0;
+    if (isTaken(name) && !mayReplace) throw nameIsTaken(tool);
+    if (!isTaken(name) && toolCount >= MAX_TOOLS_PER_DROPLET) throw dropletIsFull(droplet);
+    return tool;
+  }
+}

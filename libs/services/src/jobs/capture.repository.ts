@@ -1,0 +1,70 @@
+import { Injectable } from '@nestjs/common';
+import { DataSource, type EntityManager, type Repository } from 'typeorm';
+import type { BuildReport, BuildRequest, Draft, Rejection } from '#engine/build/types';
+import type { Capture } from '#engine/capture/types';
+import type { ToolDefinition } from '#recipes';
+import { Cipher } from '../cipher.js';
+import { CaptureEntity } from '../database/entities/job.entities.js';
+
+export interface Validated {
+  tool: ToolDefinition;
+  report: BuildReport;
+}
+
+/** What each stage of a build leaves for the next. */
+interface Artifacts {
+  request: BuildRequest;
+  capture: Capture;
+  draft: Draft;
+  /** The rejections of every validation so far. */
+  evidence: Rejection[];
+  validated: Validated;
+}
+
+/** Keeps a build's working data encrypted, and out of Temporal's history. */
+@Injectable()
+export class CaptureRepository {
+  private readonly captures: Repository<CaptureEntity>;
+
+  constructor(
+    database: DataSource,
+    private readonly cipher: Cipher,
+  ) {
+    this.captures = database.getRepository(CaptureEntity);
+  }
+
+  async begin(jobId: string, request: BuildRequest, transaction: EntityManager): Promise<void> {
+    const envelope = await this.cipher.seal(request, placeOf(jobId, 'request'));
+    await transaction.insert(CaptureEntity, { jobId, request: envelope });
+  }
+
+  async save<Kind extends keyof Artifacts>(jobId: string, kind: Kind, value: Artifacts[Kind]): Promise<void> {
+    await this.captures.update({ jobId }, { [kind]: await this.cipher.seal(value, placeOf(jobId, kind)) });
+  }
+
+  async find<Kind extends keyof Artifacts>(jobId: string, kind: Kind): Promise<Artifacts[Kind] | undefined> {
+    const row = await this.captures.findOne({ where: { jobId }, select: { jobId: true, [kind]: true } });
+    const envelope = row?.[kind];
+    return envelope ? this.cipher.open(envelope, placeOf(jobId, kind)) : undefined;
+  }
+
+  async get<Kind extends keyof Artifacts>(jobId: string, kind: Kind): Promise<Artifacts[Kind]> {
+    const value = await this.find(jobId, kind);
+    if (value === undefined) throw new Error(`${placeOf(jobId, kind)} is missing.`);
+    return value;
+  }
+
+  /** The data behind a version that still exists is kept. */
+  async removeUnusedBefore(time: Date): Promise<void> {
+    await this.captures.query(
+      `DELETE FROM captures USING jobs
+       WHERE jobs.id = captures.job_id AND jobs.ended_at < $1
+         AND NOT EXISTS (SELECT FROM versions WHERE versions.job_id = jobs.id)`,
+      [time],
+    );
+  }
+}
+
+function placeOf(jobId: string, kind: keyof Artifacts): string {
+  return `The ${kind} of job ${jobId}`;
+}

@@ -1,0 +1,64 @@
+import { Injectable, Logger, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
+import { messageOf } from '#recipes';
+import { RunRepository } from '../calls/run.repository.js';
+import type { Failure } from '../errors.js';
+import { BuildQueue, TEMPORAL_ANSWER_LIMIT_MS } from './build-queue.js';
+import { CaptureRepository } from './capture.repository.js';
+import { JobRepository } from './job.repository.js';
+import { BUILD_LIMIT_MINUTES } from './workflow-contract.js';
+
+const DAY_MS = 24 * 60 * 60_000;
+const RUNS_KEPT_MS = 30 * DAY_MS;
+const UNUSED_CAPTURES_KEPT_MS = DAY_MS;
+const CHECK_JOBS_EVERY_MS = 5000;
+const PRUNE_EVERY_MS = 10 * 60_000;
+
+/** A younger job's workflow may be about to start. */
+const STARTED_WITHIN_MS = 2 * TEMPORAL_ANSWER_LIMIT_MS;
+
+const ENDINGS: Record<'timed_out' | 'lost', Failure> = {
+  timed_out: { code: 'timeout', detail: `The build did not end within ${BUILD_LIMIT_MINUTES} minutes.` },
+  lost: { code: 'build_failed', detail: "The build's workflow was terminated, or Temporal lost it. Start it again." },
+};
+
+/** Ends the jobs that no workflow will end, and deletes old records. Several processes may do so at once. */
+@Injectable()
+export class Housekeeper implements OnApplicationBootstrap, OnModuleDestroy {
+  private readonly logger = new Logger(Housekeeper.name);
+  private readonly timers: NodeJS.Timeout[] = [];
+
+  constructor(
+    private readonly jobs: JobRepository,
+    private readonly queue: BuildQueue,
+    private readonly captures: CaptureRepository,
+    private readonly runs: RunRepository,
+  ) {}
+
+  onApplicationBootstrap(): void {
+    this.repeat(CHECK_JOBS_EVERY_MS, () => this.endOrphanedJobs());
+    this.repeat(PRUNE_EVERY_MS, () => this.prune());
+  }
+
+  onModuleDestroy(): void {
+    for (const timer of this.timers) clearInterval(timer);
+  }
+
+  async endOrphanedJobs(now = Date.now()): Promise<void> {
+    for (const job of await this.jobs.runningSince(new Date(now - STARTED_WITHIN_MS))) {
+      const state = await this.queue.stateOf(job);
+      if (state !== 'running') await this.jobs.fail(job.id, ENDINGS[state]);
+    }
+  }
+
+  async prune(now = Date.now()): Promise<void> {
+    await this.runs.removeStartedBefore(new Date(now - RUNS_KEPT_MS));
+    await this.captures.removeUnusedBefore(new Date(now - UNUSED_CAPTURES_KEPT_MS));
+  }
+
+  /** A chore that fails, because Postgres or Temporal is away, is simply done next time. */
+  private repeat(everyMs: number, chore: () => Promise<void>): void {
+    const attempt = (): void => void chore().catch((error: unknown) => this.logger.debug(messageOf(error)));
+    attempt();
+    this.timers.push(setInterval(attempt, everyMs).unref());
+  }
+}

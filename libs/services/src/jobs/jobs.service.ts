@@ -1,0 +1,95 @@
+import { Injectable, type OnModuleDestroy } from '@nestjs/common';
+import { type Caller, clientIdOf, maySee } from '../access/policy.js';
+import { Catalog } from '../catalog/catalog.js';
+import { ChangeFeed } from '../database/change-feed.js';
+import { ServiceError } from '../errors.js';
+import type { Listing } from '../listing.js';
+import { BuildQueue } from './build-queue.js';
+import type { Job } from './job.js';
+import { type JobQuery, JobRepository } from './job.repository.js';
+
+interface Waiter {
+  jobId: string;
+  wake: () => void;
+}
+
+@Injectable()
+export class JobsService implements OnModuleDestroy {
+  private readonly waiters = new Set<Waiter>();
+  private isClosing = false;
+
+  constructor(
+    feed: ChangeFeed,
+    private readonly jobs: JobRepository,
+    private readonly queue: BuildQueue,
+    private readonly catalog: Catalog,
+  ) {
+    feed.subscribe('jobs', (jobId) => this.wake(jobId));
+  }
+
+  async list(caller: Caller, query: Omit<JobQuery, 'clientId'>): Promise<Listing<Job>> {
+    const page = await this.jobs.list({ ...query, clientId: clientIdOf(caller) ?? undefined });
+    await this.catchUpWith(page.items);
+    return page;
+  }
+
+  /** Another app's job is as good as absent. */
+  async get(caller: Caller, id: string): Promise<Job> {
+    const job = await this.jobs.find(id);
+    if (!job || !maySee(caller, job)) throw new ServiceError('not_found', `There is no job with the id "${id}".`);
+    await this.catchUpWith([job]);
+    return job;
+  }
+
+  /** The job once it has ended, or as it is after `limitMs`. */
+  async wait(caller: Caller, id: string, limitMs: number, hangUp: AbortSignal): Promise<Job> {
+    let isTimeUp = limitMs === 0;
+    const waiter: Waiter = { jobId: id, wake: () => undefined };
+    const stopWaiting = (): void => {
+      isTimeUp = true;
+      waiter.wake();
+    };
+    const timer = setTimeout(stopWaiting, limitMs);
+    hangUp.addEventListener('abort', stopWaiting);
+    this.waiters.add(waiter);
+
+    try {
+      for (;;) {
+        // Armed before the read, so that a change during it is not missed.
+        const woken = new Promise<void>((resolve) => (waiter.wake = resolve));
+        const job = await this.get(caller, id);
+        if (job.status !== 'running' || isTimeUp || this.isClosing) return job;
+        await woken;
+      }
+    } finally {
+      clearTimeout(timer);
+      hangUp.removeEventListener('abort', stopWaiting);
+      this.waiters.delete(waiter);
+    }
+  }
+
+  /** A job that has already ended stays as it is. */
+  async cancel(caller: Caller, id: string): Promise<Job> {
+    const job = await this.get(caller, id);
+    if (job.status !== 'running') return job;
+    await this.jobs.cancel(id);
+    // The row decides. Should this not reach Temporal, the workflow stops at its next stage and cannot publish.
+    void this.queue.cancel(job).catch(() => undefined);
+    return this.get(caller, id);
+  }
+
+  onModuleDestroy(): void {
+    this.isClosing = true;
+    this.wake();
+  }
+
+  private wake(jobId?: string): void {
+    for (const waiter of this.waiters) if (jobId === undefined || waiter.jobId === jobId) waiter.wake();
+  }
+
+  /** Whoever sees a job succeed can call its tool at once, even before this process has heard of the tool. */
+  private async catchUpWith(jobs: Job[]): Promise<void> {
+    const isAhead = ({ tool, version = 0 }: Job): boolean => version > (this.catalog.findTool(tool)?.version ?? 0);
+    if (jobs.some(isAhead)) await this.catalog.refresh();
+  }
+}

@@ -1,0 +1,21 @@
+import type { BuildRequest } from '#engine/build/types';
+import { parseRecording } from '#engine/capture/recording';
+import { allowsPrivateEndpoint, endpointOf, refusalOfLiteral } from '#engine/net/address-guard';
+import type { NetworkPolicy } from '#engine/net/types';
+
+/** The origins of a build's start and of every address that its recording goes to. */
+export function originsNamedIn({ url, recording }: BuildRequest): string[] {
+  const steps = recording === undefined ? [] : parseRecording(recording);
+  const addresses = [url, ...steps.flatMap((step) => (step.op === 'goto' ? step.url : []))];
+  const origins = addresses.filter((address) => URL.canParse(address)).map((address) => new URL(address).origin);
+  return [...new Set(origins)].filter((origin) => /^https?:/.test(origin));
+}
+
+/** Refuses early what is private on its face. What a name resolves to is checked by the engine as it connects. */
+export function assertReachable(origins: string[], network: NetworkPolicy): void {
+  for (const origin of origins) {
+    const url = new URL(origin);
+    const refusal = allowsPrivateEndpoint(network, endpointOf(url)) ? undefined : refusalOfLiteral(url.hostname);
+    if (refusal) throw refusal;
+  }
+}

@@ -1,0 +1,41 @@
+import { Module } from '@nestjs/common';
+import { AccessService } from './access/access.service.js';
+import { Gate } from './access/gate.js';
+import { CallsService } from './calls/calls.service.js';
+import { RunLog } from './calls/run-log.js';
+import { Catalog } from './catalog/catalog.js';
+import { CompiledDroplets } from './catalog/compiled-droplets.js';
+import { DROPLET_SOURCES, type DropletSource } from './catalog/droplet.js';
+import { ToolsService } from './catalog/tools.service.js';
+import { ChangeFeed } from './database/change-feed.js';
+import { BuildQueue } from './jobs/build-queue.js';
+import { BuildsService } from './jobs/builds.service.js';
+import { Housekeeper } from './jobs/housekeeper.js';
+import { JobsService } from './jobs/jobs.service.js';
+import { Readiness } from './readiness.js';
+
+const SERVICES = [
+  AccessService,
+  BuildsService,
+  CallsService,
+  Catalog,
+  Gate,
+  JobsService,
+  Readiness,
+  RunLog,
+  ToolsService,
+];
+
+/** What it takes to serve callers, whatever protocol they speak. Needs `CoreModule`. */
+@Module({
+  providers: [
+    ...SERVICES,
+    BuildQueue,
+    ChangeFeed,
+    CompiledDroplets,
+    Housekeeper,
+    { provide: DROPLET_SOURCES, useFactory: (...sources: DropletSource[]) => sources, inject: [CompiledDroplets] },
+  ],
+  exports: SERVICES,
+})
+export class ServingModule {}
