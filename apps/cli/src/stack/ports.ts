@@ -1,4 +1,5 @@
 import { once } from 'node:events';
+import { get } from 'node:http';
 import { createServer, type AddressInfo } from 'node:net';
 import { codeOf, Failure, messageOf } from '../failure.js';
 
@@ -21,14 +22,12 @@ export async function checkApiPort(host: string, port: number): Promise<void> {
   }
 }
 
-export async function answersOk(url: string): Promise<boolean> {
-  try {
-    const response = await fetch(url, { signal: AbortSignal.timeout(2000) });
-    await response.arrayBuffer();
-    return response.ok;
-  } catch {
-    return false;
-  }
+/** Not with `fetch`, which refuses the ports that browsers block. */
+export function answersOk(url: string): Promise<boolean> {
+  return new Promise((resolve) => {
+    const options = { agent: false, signal: AbortSignal.timeout(2000) };
+    get(url, options, (response) => resolve(response.resume().statusCode === 200)).on('error', () => resolve(false));
+  });
 }
 
 async function tryPort(host: string, port: number): Promise<number> {

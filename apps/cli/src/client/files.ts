@@ -1,0 +1,66 @@
+import { createReadStream } from 'node:fs';
+import { addAbortSignal, type Readable } from 'node:stream';
+import iconv from 'iconv-lite';
+import { parseJson, type Json } from '#recipes';
+import { codeOf, Failure, messageOf } from '../failure.js';
+import { note } from '../terminal/output.js';
+
+const FILE_LIMIT_BYTES = 16 * 1024 * 1024;
+
+/** Reads a JSON file however an editor or a shell saved it. `-` is standard input. */
+export async function readJsonFile(path: string, signal?: AbortSignal): Promise<Json> {
+  const name = path === '-' ? 'Standard input' : path;
+  return parseJsonText(decode(await readBytes(path, name, signal), name), name);
+}
+
+/** An option's value that is either JSON or the name of a file of it. */
+export async function readJsonOption(option: string, value: string, signal?: AbortSignal): Promise<Json> {
+  return /^\s*[[{]/.test(value) ? parseJsonText(value, option) : readJsonFile(value, signal);
+}
+
+async function readBytes(path: string, name: string, signal?: AbortSignal): Promise<Buffer> {
+  const stream: Readable = path === '-' ? process.stdin : createReadStream(path);
+  if (signal) addAbortSignal(signal, stream);
+  const chunks: Buffer[] = [];
+  let size = 0;
+  try {
+    for await (const chunk of stream as AsyncIterable<Buffer>) {
+      size += chunk.length;
+      if (size > FILE_LIMIT_BYTES) break;
+      chunks.push(chunk);
+    }
+  } catch (error) {
+    throw new Failure(
+      `Cannot read ${name}: ${codeOf(error) === 'ENOENT' ? 'there is no such file' : messageOf(error)}.`,
+    );
+  }
+  if (size > FILE_LIMIT_BYTES) throw new Failure(`${name} is larger than ${FILE_LIMIT_BYTES / 1024 / 1024} MiB.`);
+  return Buffer.concat(chunks);
+}
+
+function decode(bytes: Buffer, name: string): string {
+  // JSON starts with an ASCII character, so a zero byte beside it gives UTF-16 away even without a byte order mark.
+  const [first, second] = bytes;
+  if ((first === 0xff && second === 0xfe) || second === 0) return iconv.decode(bytes, 'utf-16le');
+  if ((first === 0xfe && second === 0xff) || first === 0) return iconv.decode(bytes, 'utf-16be');
+  try {
+    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
+  } catch {
+    note(`${name} is not UTF-8, so it is read as Windows-1252. If that is wrong, save it as UTF-8.`);
+    return iconv.decode(bytes, 'windows-1252');
+  }
+}
+
+function parseJsonText(text: string, name: string): Json {
+  if (text.trim() === '') throw new Failure(`${name} is empty.`);
+  try {
+    JSON.parse(text); // for its error, which tells where; `parseJson` keeps long ids exact and limits the depth
+    return parseJson(text);
+  } catch (error) {
+    const lineAt = (_: string, position: string): string =>
+      `on line ${text.slice(0, Number(position)).split('\n').length}`;
+    throw new Failure(
+      `${name} is not valid JSON: ${messageOf(error).replace(/(?:in JSON )?at position (\d+).*/, lineAt)}`,
+    );
+  }
+}

@@ -1,0 +1,32 @@
+// A site's text must not drive the terminal: control characters and those that reorder text are never printed.
+const UNSAFE = /(?![\n\t])[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu;
+
+export function printable(text: string): string {
+  return text.replace(UNSAFE, '');
+}
+
+/** For a table's cell or a line of progress, where a line break could pass for another row. */
+export function oneLine(text: string): string {
+  return printable(text.replace(/\s+/g, ' ')).trim();
+}
+
+/** JSON that keeps every character, the unsafe ones as escapes. */
+export function printableJson(value: unknown): string {
+  const escape = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  return JSON.stringify(value, null, 2).replace(UNSAFE, escape);
+}
+
+/** A result, on stdout. */
+export function print(text = ''): void {
+  process.stdout.write(`${printable(text)}\n`);
+}
+
+/** Progress or an error, on stderr. */
+export function note(text: string): void {
+  process.stderr.write(`${printable(text)}\n`);
+}
+
+export function formatDuration(ms: number): string {
+  if (ms >= 1000) return `${(ms / 1000).toFixed(1)} s`;
+  return `${ms.toFixed(ms < 10 ? 1 : 0)} ms`;
+}

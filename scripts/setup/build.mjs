@@ -1,0 +1,36 @@
+import { createHash } from 'node:crypto';
+import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { root, runStep } from './run.mjs';
+
+const STAMP = join(root, 'dist/.sources');
+const SOURCE_FOLDERS = ['apps', 'libs'];
+const CONFIGURATION = ['package.json', 'package-lock.json', 'tsconfig.json'];
+const TEST_OR_HIDDEN = /\.spec\.ts$|^testing$|^\./;
+
+export function isBuilt() {
+  return existsSync(STAMP) && readFileSync(STAMP, 'utf8') === fingerprint();
+}
+
+export async function build() {
+  const sources = fingerprint();
+  rmSync(STAMP, { force: true });
+  await runStep('Compiling', process.execPath, ['node_modules/typescript/bin/tsc']);
+  await runStep('Bundling the workflows', process.execPath, ['dist/apps/worker/src/bundle-workflows.js']);
+  writeFileSync(STAMP, sources);
+}
+
+/** Of contents, not times, which a checkout or a copy changes. */
+function fingerprint() {
+  const hash = createHash('sha256');
+  for (const file of [...CONFIGURATION, ...SOURCE_FOLDERS.flatMap(filesIn).sort()]) {
+    hash.update(`\0${file}\0`).update(readFileSync(join(root, file)));
+  }
+  return hash.digest('hex');
+}
+
+function filesIn(folder) {
+  return readdirSync(join(root, folder), { withFileTypes: true })
+    .filter((entry) => !TEST_OR_HIDDEN.test(entry.name))
+    .flatMap((entry) => (entry.isDirectory() ? filesIn(join(folder, entry.name)) : join(folder, entry.name)));
+}
