@@ -40,10 +40,9 @@ export class Api {
     throw new Failure(detail ? `${detail} (${code ?? status})` : `${this.url} answered ${status}.`);
   }
 
-  /** Every page of a list. */
+  /** A list that comes as one page. */
   async list<Item>(path: string, signal?: AbortSignal): Promise<Item[]> {
-    const page = await this.send<{ items: Item[] }>('GET', path, undefined, signal);
-    return page.items;
+    return (await this.send<{ items: Item[] }>('GET', path, undefined, signal)).items;
   }
 
   private async exchange(
