@@ -61,7 +61,8 @@ export function isDisabled(element: Element): boolean {
     return (
       attributes.disabled !== undefined ||
       attributes['aria-disabled'] === 'true' ||
-      /(^|[\s_-])disabled(\s|$)/i.test(attributes.class ?? '')
+      // On a parent, a class such as "prev-disabled" may speak of another child.
+      (candidate === element ? /(^|[\s_-])disabled(\s|$)/i : /(^|\s)disabled(\s|$)/i).test(attributes.class ?? '')
     );
   });
 }

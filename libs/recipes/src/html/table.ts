@@ -7,7 +7,7 @@ import { textOf } from './text.js';
 
 const MAX_COLSPAN = 1000;
 const MAX_SLOTS = 2_000_000;
-const SORT_ARROWS = /[▲▼△▽▴▾▵▿↑↓↕⇅⇵⇧⇩⬆⬇⬍⏶⏷⌃⌄˄˅\ufe0e\ufe0f]/gu;
+const SORT_ARROWS = /[▲▼△▽▴▾▵▿↑↓↕⇅⇵⇧⇩⬆⬇⬍⏶⏷⌃⌄˄˅]\p{Variation_Selector}?/gu;
 
 /** A row's cells by column. A merged cell stands in each slot that it covers. */
 type Slots = (Element | undefined)[];

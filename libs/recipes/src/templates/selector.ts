@@ -53,7 +53,7 @@ function renderCss({ quote, parts }: Stretch, scope: Scope): string {
     const text = typeof part === 'string' ? part : fill(part, scope);
     if (typeof part === 'string' || (css.endsWith('(') && /^\d+$/.test(text))) css += text;
     else if (text === '') refuse(part, 'is empty, so it cannot stand in a selector');
-    else css += text.replace(/^[\d-]|[^\w\u00a0-\uffff-]/g, escape);
+    else css += text.replace(/^[\d-]|[^\w\u00b0-\uffff-]|\s/g, escape);
   }
   return css;
 }

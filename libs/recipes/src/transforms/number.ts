@@ -4,7 +4,7 @@ import { collapse, show } from '../values.js';
 type Decimal = '.' | ',';
 
 const MINUS = '[-−–]';
-const CURRENCY = String.raw`(?:[A-Z]{0,3}\p{Sc}|[A-Z]{3})`;
+const CURRENCY = String.raw`(?:[A-Z]{0,3}\p{Sc}|${Intl.supportedValuesOf('currency').join('|')})`;
 const DIGITS = /\d+(?:[.,'’ ]\d+)*(?:[eE][-−+]?\d+)?/g;
 /** A dash is a sign where it touches the number or its currency, or opens the text; not in `SKU-12` or `Price - 12`. */
 const SIGN = new RegExp(
