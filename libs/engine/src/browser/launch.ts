@@ -66,7 +66,7 @@ export function firstLine(error: unknown): string {
 async function launch(chromiumPath?: string): Promise<Browser> {
   // Loaded on first use: most processes never need a browser, and Playwright is large.
   const { chromium } = await import('playwright-core');
-  const executablePath = chromiumPath || process.env.TOOLDROP_CHROMIUM || findChromium(chromium.executablePath());
+  const executablePath = chromiumPath || findChromium(chromium.executablePath());
   const options = { executablePath, args: ARGUMENTS, handleSIGINT: false, handleSIGTERM: false, handleSIGHUP: false };
   if (process.getuid?.() === 0) return chromium.launch(options);
   return chromium.launch({ ...options, chromiumSandbox: true }).catch((error: unknown) => {
@@ -76,7 +76,9 @@ async function launch(chromiumPath?: string): Promise<Browser> {
   });
 }
 
-function findChromium(downloaded: string): string {
+/** The setting, the system's browser, then Playwright's own download. */
+export function findChromium(downloaded: string): string {
+  if (process.env.TOOLDROP_CHROMIUM) return process.env.TOOLDROP_CHROMIUM;
   const folders = (process.env.PATH ?? '').split(delimiter).filter(Boolean);
   const onPath = PROGRAMS.flatMap((program) => folders.map((folder) => join(folder, program)));
   const found = [...onPath, ...MAC_APPLICATIONS, downloaded].find((path) => existsSync(path));

@@ -75,20 +75,13 @@ export class Tab {
 
   /** Acts, then settles. */
   perform(step: ActionStep, scope: Scope): Promise<void> {
-    return this.guarded(async () => {
-      if (step.op !== 'wait') this.beginAction();
-      await this.act(step, scope);
-      await this.rest(QUIET_MS);
-    });
+    const act = (): Promise<void> => this.act(step, scope);
+    return this.guarded(() => (step.op === 'wait' ? act().then(() => this.rest(QUIET_MS)) : this.takeAction(act)));
   }
 
   /** Clicks, then settles. */
   click(control: Locator): Promise<void> {
-    return this.guarded(async () => {
-      this.beginAction();
-      await control.click({ noWaitAfter: true });
-      await this.rest(QUIET_MS);
-    });
+    return this.guarded(() => this.takeAction(() => control.click({ noWaitAfter: true })));
   }
 
   locate(target: Target, scope: Scope): Promise<Locator> {
@@ -193,9 +186,13 @@ export class Tab {
     await Promise.race([closed, sleep(CLOSE_TIMEOUT_MS, undefined, { ref: false })]).catch(() => undefined);
   }
 
-  private beginAction(): void {
-    this.firstExchangeOfAction = this.exchanges.length;
+  private async takeAction(act: () => Promise<void>): Promise<void> {
+    const first = this.exchanges.length;
     this.hasJustTyped = false;
+    await act();
+    // Only now: if the control was missing, an outage of the action before may be why.
+    this.firstExchangeOfAction = first;
+    await this.rest(QUIET_MS);
   }
 
   private async act(step: ActionStep, scope: Scope): Promise<void> {

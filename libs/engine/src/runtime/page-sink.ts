@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { type Page, type RowCollector, ToolError } from '#recipes';
 import { throwIfAborted } from '../net/cancellation.js';
 import { inStep } from './failures.js';
@@ -15,6 +16,7 @@ export interface PageOutcome {
 /** Takes a step's pages one at a time through the `expect`, `map` and `select` steps after it. */
 export class PageSink {
   private readonly collectors = new Map<Reader, RowCollector>();
+  private readonly firstPageSizes = new Map<RowCollector, number>();
   private pages = 0;
   private previousText?: string;
   private isComplete = true;
@@ -24,9 +26,6 @@ export class PageSink {
     private readonly readers: readonly Reader[],
     private readonly isRecorded: boolean,
   ) {
-    for (const reader of readers) {
-      if (reader.kind === 'rows') this.collectors.set(reader, reader.collect(frame.scope));
-    }
     if (isRecorded) frame.pages = [];
   }
 
@@ -49,18 +48,22 @@ export class PageSink {
     let hasNewRows = false;
     for (const reader of this.readers) {
       try {
-        if (reader.kind === 'check') reader.check(page);
-        const added = this.collectors.get(reader)?.add(page);
-        read += added?.read ?? 0;
-        hasNewRows ||= added !== undefined && added.read > 0 && !added.isRepeat;
-        if (added?.isRepeat) read ||= 1;
+        if (reader.kind === 'check') {
+          reader.check(page);
+          continue;
+        }
+        const added = this.add(reader, page);
+        read += added.read;
+        hasNewRows ||= added.read > 0 && !added.isRepeat;
       } catch (error) {
         throw inStep(reader.label, error);
       }
     }
     this.checkRowLimit();
-    if (this.collectors.size === 0) return { isEmpty: /^\s*(\[\s*\])?\s*$/.test(page.text), isRepeat: isSameText };
-    return { isEmpty: read === 0, isRepeat: isSameText || (read > 0 && !hasNewRows) };
+    const isEmpty = this.collectors.size === 0 ? ['', '[]'].includes(page.text.trim()) : read === 0;
+    const isRepeat = isSameText || (read > 0 && !hasNewRows);
+    if (!isEmpty && !isRepeat && this.pages > this.frame.run.limits.pages) throw this.tooManyPages();
+    return { isEmpty, isRepeat };
   }
 
   /**
@@ -79,16 +82,14 @@ export class PageSink {
       return false;
     }
     // Where only an empty page shows the end, that page does not count.
-    if (pagesSoFar >= run.limits.pages + (isCertain ? 0 : 1)) {
-      throw new ToolError('limit_exceeded', `the list has more than the limit of ${run.limits.pages} pages`);
-    }
+    if (pagesSoFar >= run.limits.pages + (isCertain ? 0 : 1)) throw this.tooManyPages();
     return true;
   }
 
   /** Whether this view of a growing list already has more rows than are wanted. */
   isOverfilledBy(page: Page): boolean {
-    const [reader] = this.collectors.keys();
-    if (reader?.kind !== 'rows' || this.frame.limit === Infinity) return false;
+    const reader = this.readers.find((candidate) => candidate.kind === 'rows');
+    if (!reader || this.frame.limit === Infinity) return false;
     const trial = reader.collect(this.frame.scope);
     trial.add(page);
     return this.frame.rows.length + trial.rows.length > this.frame.limit;
@@ -100,7 +101,6 @@ export class PageSink {
   }
 
   finish(): void {
-    if (this.pages === 0) return;
     for (const [reader, collector] of this.collectors) {
       try {
         collector.finish(this.isComplete);
@@ -111,6 +111,27 @@ export class PageSink {
       this.frame.sawEmptyState ||= collector.sawEmptyState;
     }
     this.frame.dropRowsPastLimit();
+  }
+
+  /** A collector starts with the first page, so that its `where` sees what that page saved. */
+  private add(reader: Reader & RowsStep, page: Page): { read: number; isRepeat: boolean } {
+    const collector = this.collectors.get(reader) ?? reader.collect(this.frame.scope);
+    this.collectors.set(reader, collector);
+    const { rows } = collector;
+    const start = rows.length;
+    const added = collector.add(page);
+    if (this.pages === 1) this.firstPageSizes.set(collector, rows.length);
+
+    // Some sites answer a page past the end with the first one.
+    const size = rows.length - start;
+    if (start === 0 || size === 0 || size !== this.firstPageSizes.get(collector)) return added;
+    if (!rows.slice(start).every((row, index) => isDeepStrictEqual(row, rows[index]))) return added;
+    rows.length = start;
+    return { read: added.read, isRepeat: true };
+  }
+
+  private tooManyPages(): ToolError {
+    return new ToolError('limit_exceeded', `the list has more than the limit of ${this.frame.run.limits.pages} pages`);
   }
 
   private checkRowLimit(): void {

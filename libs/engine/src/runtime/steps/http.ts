@@ -1,4 +1,4 @@
-import { compileField, compileText, type HttpStep, type JsonObject, type Page, ToolError } from '#recipes';
+import { compileField, compileWhen, type HttpStep, type JsonObject, type Page, ToolError } from '#recipes';
 import { shownAddress } from '../../net/addresses.js';
 import { setOwn } from '../frame.js';
 import { checkGraphqlErrors, checkStatus } from '../status.js';
@@ -9,7 +9,7 @@ import type { SourceStep } from './types.js';
 
 export function compileHttp(step: HttpStep): SourceStep {
   const renderRequest = compileRequest(step);
-  const renderWhen = step.when === undefined ? undefined : compileText(step.when);
+  const isWanted = step.when === undefined ? undefined : compileWhen(step.when);
   const pager = step.paginate && compilePager(step.paginate, step.charset);
   const save = compileSave(step);
   const usesInput = refersTo(
@@ -24,7 +24,7 @@ export function compileHttp(step: HttpStep): SourceStep {
   return {
     kind: 'source',
     async run(frame, sink) {
-      if (renderWhen?.(frame.scope) === '') return;
+      if (isWanted && !isWanted(frame.scope)) return;
       const scope = { ...frame.scope, loop: pager?.start(frame.scope) ?? {} };
       const sent = new Set<string>();
       let next: NextPage | undefined;
@@ -74,7 +74,6 @@ function compileSave(step: HttpStep): (page: Page, vars: JsonObject, isFirst: bo
         const value = read({ page });
         if (value !== undefined) setOwn(vars, name, value);
         else if (isFirst && !isOptional) throw new ToolError('recipe_failed', `${shownAddress(page.url)} lacks it`);
-        else if (isFirst && !Object.hasOwn(vars, name)) setOwn(vars, name, null);
       } catch (cause) {
         if (!(cause instanceof ToolError)) throw cause;
         return new ToolError(cause.code, `save.${name}: ${cause.message}`, { cause });

@@ -23,7 +23,7 @@ export function compileLookup(step: LookupStep, surroundings: Surroundings): Tas
     async run(frame) {
       const { input, vars } = frame.scope;
       const given = Object.hasOwn(input, step.input) ? (input[step.input] ?? null) : null;
-      if (given === null) return setOwn(vars, step.as, null);
+      if (given === null) return;
 
       const label = asText(given);
       const owner = frame.run.options.session ?? NO_SESSION;

@@ -1,5 +1,4 @@
-import { RE2JS } from 're2js';
-import { Page, type ReadStep, ToolError } from '#recipes';
+import { compilePattern, Page, type Pattern, type ReadStep, ToolError } from '#recipes';
 import type { Tab } from '../../browser/tab.js';
 import { isRedirect } from '../../net/redirects.js';
 import type { Frame } from '../frame.js';
@@ -21,7 +20,7 @@ interface Reading {
 
 export function compileRead(step: ReadStep, { before }: Surroundings): SourceStep {
   const usesInput = refersTo(before, 'input', 'vars');
-  const path = step.response === undefined ? undefined : RE2JS.compile(step.response);
+  const path = step.response === undefined ? undefined : compilePattern(step.response);
   return {
     kind: 'source',
     async run(frame, sink) {
@@ -66,12 +65,12 @@ async function readGrowingView(reading: Reading, first: Page): Promise<void> {
   sink.accept(view);
 }
 
-async function readResponses(reading: Reading, first: Page, path: RE2JS): Promise<void> {
+async function readResponses(reading: Reading, first: Page, path: Pattern): Promise<void> {
   const { step, tab, frame, sink, usesInput } = reading;
   const responsesFrom = (start: number): Page[] =>
     tab.exchanges
       .slice(start)
-      .filter(({ url, status }) => status > 0 && !isRedirect(status) && path.matcher(new URL(url).pathname).find())
+      .filter(({ url, status }) => status > 0 && !isRedirect(status) && path.test(new URL(url).pathname))
       .map(({ url, body, status, responseHeaders }) => new Page({ url, text: body, status, headers: responseHeaders }));
   const isNew = (page: Page, isFirst: boolean): boolean => {
     checkStatus(page, frame, isFirst && usesInput);

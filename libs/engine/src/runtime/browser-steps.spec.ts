@@ -1,0 +1,121 @@
+import { afterAll, describe, expect, test } from 'vitest';
+import type { ReadStep, Step } from '#recipes';
+import { Engine } from '../engine.js';
+import { expectFailure, Reply, script, type Site, startSite } from './testing/site.js';
+import type { RunOptions } from './types.js';
+
+const engine = new Engine();
+afterAll(() => engine.close());
+
+const IDS = [1, 2, 3, 4, 5, 6];
+const open: Step = { op: 'goto', url: '{{site}}/', query: { q: '{{input.q}}' } };
+const select: Step = { op: 'select', rows: 'li', fields: { id: { transforms: [{ op: 'number' }] } } };
+const next = { css: '.next' };
+const idsOn = (page: number) => IDS.slice(2 * page - 2, 2 * page);
+
+async function run(site: Site, steps: Step[], options: Partial<RunOptions> = {}) {
+  const result = await engine.run(script(open, ...steps), { ...site.access, input: { q: 'a' }, ...options });
+  return { ...result, ids: result.rows.map(({ id }) => id) };
+}
+
+/** A list that its script loads page by page, on a click or a scroll. */
+function startApp({ grows = false, api = (page: number): unknown => idsOn(page) } = {}) {
+  return startSite({
+    '/': () => `<style>li { height: 600px }</style><ul id=list></ul>
+      <button class=next hidden></button><button id=more class=next onclick=load()>Next</button><script>
+      let page = 0, isBusy = false;
+      async function load() {
+        if (isBusy) return; isBusy = true;
+        const ids = await (await fetch('/api?page=' + ++page)).json();
+        list.innerHTML = (${grows} ? list.innerHTML : '') + ids.map((id) => '<li>' + id).join('');
+        more.disabled = ids.includes(6); isBusy = false;
+      }
+      load(); if (location.search === '?q=scroll') onscroll = () => more.disabled || load()</script>`,
+    '/api': ({ query }) => api(Number(query.page)),
+  });
+}
+
+describe.each<[string, Omit<ReadStep, 'op'>, boolean]>([
+  ['a next button', { paginate: { next } }, false],
+  ['a button that loads more', { paginate: { next, grows: true } }, true],
+  ['scrolling', { paginate: { scroll: true } }, true],
+  ['the responses behind a button', { response: '^/api$', paginate: { next } }, false],
+  ['the responses behind scrolling', { response: '^/api$', paginate: { scroll: true } }, true],
+])('%s', (_, read, grows) => {
+  const rows: Step = read.response ? { op: 'map', path: '$[*]', fields: { id: '$' } } : select;
+  const steps: Step[] = [{ op: 'read', ...read }, rows];
+  const input = { q: read.paginate?.scroll ? 'scroll' : 'a' };
+
+  test('gives every row once', async () => {
+    expect(await run(await startApp({ grows }), steps, { input })).toMatchObject({ ids: IDS, hasMore: false });
+  });
+
+  test('stops at the limit', async () => {
+    const result = await run(await startApp({ grows }), steps, { input, limit: 3 });
+    expect(result).toMatchObject({ ids: [1, 2, 3], hasMore: true, requests: 3 });
+  });
+});
+
+test('a next control that does nothing is an error, unless it links to its own page', async () => {
+  const steps: Step[] = [{ op: 'read', paginate: { next } }, select];
+  const dead = await startSite({ '/': () => '<li>1</li><a class=next href="#">Next</a>' });
+  await expectFailure(run(dead, steps), 'recipe_failed', 'steps[1] (read): the pages do not advance');
+  const linked = await startSite({
+    '/': ({ query: { page = '1' } }) => `<li>${page}</li><a class=next href="?page=2">Next</a>${Math.random()}`,
+  });
+  expect((await run(linked, steps)).ids).toEqual([1, 2]);
+});
+
+test.each([
+  [404, 'not_found', 'Gone'],
+  [404, 'not_found', ''],
+  [401, 'signed_out', 'Who?'],
+  [503, 'site_unavailable', 'Down'],
+  [500, 'site_unavailable', ''],
+])('a document with status %i is %s', async (status, code, body) => {
+  const site = await startSite({ '/': () => new Reply(status, body, { 'content-type': 'text/html' }) });
+  await expectFailure(run(site, [{ op: 'read' }, select]), code, `answered ${status}`);
+});
+
+test('an outage behind a later page is an outage, not a short list', async () => {
+  const site = await startApp({ grows: true, api: (page) => (page === 1 ? [1, 2] : new Reply(503)) });
+  const steps: Step[] = [{ op: 'read', paginate: { next, grows: true } }, select];
+  await expectFailure(run(site, steps), 'site_unavailable', '/api answered 503');
+});
+
+test('a control that an outage kept from appearing is an outage', async () => {
+  const site = await startApp({ api: () => new Reply(502) });
+  await expectFailure(run(site, [{ op: 'click', target: ['li'] }]), 'site_unavailable', '/api answered 502');
+});
+
+test('plain requests and the tab share their cookies', async () => {
+  const site = await startSite({
+    '/': () => `<li>1<li>2<script>document.cookie = 'tab=1'</script>`,
+    '/item': ({ headers }) => new Reply(200, `<p>${headers.cookie}`, { 'set-cookie': 'plain=1' }),
+    '/view': ({ headers, query }) => `<p>${query.id}: ${headers.cookie}`,
+  });
+  const { rows } = await run(site, [
+    { op: 'read' },
+    select,
+    {
+      op: 'each',
+      concurrency: 1,
+      steps: [
+        { op: 'http', url: '{{site}}/item' },
+        { op: 'select', fields: { sent: 'p' } },
+      ],
+    },
+    {
+      op: 'each',
+      steps: [
+        { op: 'goto', url: '{{site}}/view?id={{row.id}}' },
+        { op: 'read' },
+        { op: 'select', fields: { shown: 'p' } },
+      ],
+    },
+  ]);
+  expect(rows).toEqual([
+    { id: 1, sent: 'tab=1', shown: '1: tab=1; plain=1' },
+    { id: 2, sent: 'tab=1; plain=1', shown: '2: tab=1; plain=1' },
+  ]);
+});

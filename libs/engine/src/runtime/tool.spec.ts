@@ -1,0 +1,133 @@
+import { describe, expect, test } from 'vitest';
+import type { MapStep, Recipe, SelectStep, ToolDefinition } from '#recipes';
+import { expectFailure, replay, Reply, ROW_SCHEMA, script, startEngine, startSite, toolAt } from './testing/site.js';
+import type { CallOptions } from './types.js';
+
+const map: MapStep = { op: 'map', path: '$[*]', fields: { id: '$.id' } };
+const api = { op: 'http', url: '{{site}}/api', query: { q: '{{input.q}}' } } as const;
+const readRows: SelectStep = { op: 'select', rows: 'li', fields: { id: { transforms: [{ op: 'number' }] } } };
+const fallback = script({ op: 'goto', url: '{{site}}/', query: api.query }, { op: 'read' }, readRows);
+
+async function startTool(answer: (q?: string) => unknown, changes: Partial<ToolDefinition> = {}, page = '<li>7') {
+  const site = await startSite({ '/api': ({ query }) => answer(query.q), '/': () => page });
+  const tool = startEngine().load(toolAt(site, replay(api, map), changes));
+  const call = (input: unknown, options: Partial<CallOptions> = {}) => tool.call(input, { ...site.access, ...options });
+  return { site, call };
+}
+
+test.each<Recipe>([
+  { strategy: 'official_api', steps: [api, map] },
+  { strategy: 'http_replay', steps: [api, map] },
+  { strategy: 'html_fetch', steps: [{ op: 'http', url: '{{site}}/' }, readRows] },
+  fallback,
+])('$strategy answers', async (recipe) => {
+  const { call } = await startTool(() => [{ id: 7 }], { recipe });
+  const meta = { strategy: recipe.strategy, requests: 1, hasMore: false };
+  expect(await call({ q: 'a' })).toEqual({ result: [{ id: 7 }], meta });
+});
+
+test('bad input is named, and never reaches the site', async () => {
+  const inputSchema = {
+    type: 'object',
+    properties: { q: { type: 'string', pattern: '^(a+)+$' } },
+    required: ['q'],
+    additionalProperties: false,
+  };
+  const { call, site } = await startTool(() => [], { inputSchema });
+  await expectFailure(call({ q: 5 }), 'invalid_input', 'input.q must be string');
+  await expectFailure(call(undefined), 'invalid_input', 'input.q is required');
+  await expectFailure(call({ q: 'a', page: 1 }), 'invalid_input', 'input.page is not a known field');
+  await expectFailure(call({ q: `${'a'.repeat(200)}!` }), 'invalid_input', 'input.q must match');
+  await expectFailure(call([]), 'invalid_input', 'must be an object');
+  await expectFailure(call({ q: 'a' }, { limit: 0 }), 'invalid_input', 'limit');
+  await expectFailure(call({ q: 'a' }, { fields: ['price'] }), 'invalid_input', '"price"');
+  expect(site.visits).toEqual([]);
+});
+
+test("rows have the schema's order and types, and only the fields asked for", async () => {
+  const properties = { name: { type: 'string' }, id: { type: 'number' } };
+  const { call } = await startTool((q) => [{ id: q === 'text' ? '1' : 1, name: 'Tea' }], {
+    recipe: replay(api, { ...map, fields: { id: '$.id', name: '$.name' } }),
+    outputSchema: { type: 'array', items: { type: 'object', properties, required: ['id', 'name'] } },
+  });
+  expect(JSON.stringify((await call({})).result)).toBe('[{"name":"Tea","id":1}]');
+  expect((await call({}, { fields: ['id'] })).result).toEqual([{ id: 1 }]);
+  await expectFailure(call({ q: 'text' }), 'recipe_failed', 'result[0].id must be number');
+});
+
+test('a single record is exactly one row', async () => {
+  const { call } = await startTool((q) => [{ id: 1 }, { id: 2 }].slice(0, Number(q)), { outputSchema: ROW_SCHEMA });
+  expect((await call({ q: '1' })).result).toEqual({ id: 1 });
+  await expectFailure(call({ q: '0' }), 'not_found');
+  await expectFailure(call({ q: '2' }, { limit: 1 }), 'recipe_failed', 'several');
+});
+
+test('a read is tried again after an outage, and a write is not', async () => {
+  const flaky = () => {
+    const answers = [new Reply(502), new Reply(429), [{ id: 1 }]];
+    return () => answers.shift();
+  };
+  expect((await (await startTool(flaky())).call({})).meta.requests).toBe(3);
+  const write = await startTool(flaky(), { authority: 'write' });
+  await expectFailure(write.call({}), 'site_unavailable', '502');
+  expect(write.site.visits).toHaveLength(1);
+});
+
+describe('a canary', () => {
+  const examples = [{ q: 'gone' }, { q: 'tea' }];
+
+  test('with rows lets an empty list or a 404 stand', async () => {
+    const answers: Record<string, unknown> = { tea: [{ id: 1 }], missing: new Reply(404) };
+    const { call, site } = await startTool((q) => answers[q!] ?? [], { examples });
+    expect(await call({ q: 'none' })).toMatchObject({ result: [], meta: { requests: 3 } });
+    await expectFailure(call({ q: 'missing' }), 'not_found');
+    site.visits.length = 0;
+    await call({ q: 'gone' });
+    expect(site.visits.map(({ query }) => query.q)).toEqual(['gone', 'tea']);
+  });
+
+  test.each([[[]], [new Reply(404)], [new Reply(400)]])('without rows fails the recipe', async (answer) => {
+    const { call } = await startTool(() => answer, { examples });
+    await expectFailure(call({ q: 'none' }), 'recipe_failed', 'known to have rows');
+  });
+
+  test('that meets an outage is an outage', async () => {
+    const { call } = await startTool((q) => (q === 'none' ? [] : new Reply(503)), { examples });
+    await expectFailure(call({ q: 'none' }), 'site_unavailable');
+  });
+
+  test("is not needed for the site's own empty state", async () => {
+    const { call } = await startTool(() => ({ none: true }), {
+      examples,
+      recipe: replay(api, { ...map, empty: '$.none' }),
+    });
+    expect(await call({ q: 'none' })).toMatchObject({ result: [], meta: { requests: 1 } });
+  });
+});
+
+describe('the fallback', () => {
+  const examples = [{ q: 'tea' }];
+
+  test('answers for a broken recipe, unless it is switched off', async () => {
+    const { call } = await startTool(() => new Reply(404), { fallback, examples });
+    const meta = { strategy: 'browser_script', fallbackReason: expect.stringContaining('404') };
+    expect(await call({ q: 'a' })).toMatchObject({ result: [{ id: 7 }], meta });
+    await expectFailure(call({ q: 'a' }, { fallback: false }), 'recipe_failed');
+  });
+
+  test('is checked alike, and its failure is told with the first', async () => {
+    const { call } = await startTool(() => new Reply(405), { fallback, examples }, '<p>A new design');
+    await expectFailure(call({ q: 'a' }), 'recipe_failed', /answered 405.*browser failed too.*found no rows/);
+  });
+
+  test.each([
+    [503, 'site_unavailable'],
+    [401, 'signed_out'],
+    [404, 'not_found'],
+    [422, 'invalid_input'],
+  ])('is not tried after %i', async (status, code) => {
+    const { call, site } = await startTool(() => new Reply(status), { fallback });
+    await expectFailure(call({ q: 'a' }), code);
+    expect(site.visits.filter(({ path }) => path !== '/api')).toEqual([]);
+  });
+});
