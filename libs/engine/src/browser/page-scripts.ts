@@ -27,7 +27,7 @@ export function watchActivity(): void {
   for (const end of ['navigatesuccess', 'navigateerror']) navigation?.addEventListener(end, () => (leavingUntil = 0));
 
   // A short timer set by a click's handler is usually a debounce: the work is yet to come.
-  window.setTimeout = new Proxy(window.setTimeout, {
+  window.setTimeout = new Proxy(window.setTimeout.bind(window), {
     apply(start, self, parameters: unknown[]): unknown {
       const id: unknown = Reflect.apply(start, self, parameters);
       const delay = Number(parameters[1]);
@@ -37,7 +37,7 @@ export function watchActivity(): void {
       return id;
     },
   });
-  window.clearTimeout = new Proxy(window.clearTimeout, {
+  window.clearTimeout = new Proxy(window.clearTimeout.bind(window), {
     apply(clear, self, parameters: unknown[]): unknown {
       timers.delete(parameters[0]);
       return Reflect.apply(clear, self, parameters);
