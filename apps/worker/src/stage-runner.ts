@@ -11,7 +11,12 @@ const HEARTBEAT_EVERY_MS = 1000;
 const MAX_LOG_LINE_LENGTH = 1000;
 
 /** Any other failure would only happen again. */
-const WORTH_ANOTHER_ATTEMPT = new Set<ErrorCode>(['browser_unavailable', 'cancelled', 'internal_error']);
+const WORTH_ANOTHER_ATTEMPT = new Set<ErrorCode>([
+  'browser_unavailable',
+  'service_unavailable',
+  'cancelled',
+  'internal_error',
+]);
 
 /** Runs one stage of a job inside an activity: heartbeats, cancellation, the job's log, and its failure. */
 @Injectable()

@@ -1,4 +1,5 @@
 import { type FailureCode, ToolError } from '#recipes';
+import { isDatabaseOutage } from './database/outage.js';
 
 type ServiceCode =
   | 'invalid_input'
@@ -34,6 +35,7 @@ export class ServiceError extends Error {
 /** The message of any other error may hold queries or paths, so it is for the log alone. */
 export function failureOf(error: unknown): Failure {
   if (error instanceof ToolError || error instanceof ServiceError) return { code: error.code, detail: error.message };
+  if (isDatabaseOutage(error)) return { code: 'service_unavailable', detail: 'Postgres cannot be reached.' };
   return { code: 'internal_error', detail: "toolDrop failed unexpectedly; the cause is in the server's log." };
 }
 

@@ -1,0 +1,95 @@
+import { afterAll, afterEach, beforeAll, expect, it } from 'vitest';
+import { type DemoShop, listOrdersBuild, orderRows, productRows, searchProductsBuild, startDemoShop } from '#demo-shop';
+import { approveApp, endOf, EVENTUALLY, expectProblem } from './fixtures/api.js';
+import { type RequestOptions, startTestStack, type TestStack } from './support/stack.js';
+
+let stack: TestStack;
+let shop: DemoShop;
+
+const run = (tool: string, input: object, options?: RequestOptions) =>
+  stack.api('POST', `/v1/tools/${tool}/run`, { input }, options);
+
+/** Resolves while the browser is waiting for the slowed shop. */
+async function startSlowBuild(droplet: string) {
+  shop.latencyMs = 2000;
+  const seen = shop.requests.length;
+  const { body: job } = await stack.api('POST', '/v1/builds', { ...listOrdersBuild(shop.origin), droplet });
+  await expect.poll(() => shop.requests.length, EVENTUALLY).toBeGreaterThan(seen);
+  return job;
+}
+
+beforeAll(async () => {
+  [stack, shop] = await Promise.all([startTestStack(), startDemoShop()]);
+});
+afterEach(() => void (shop.latencyMs = 0));
+afterAll(() => Promise.all([stack?.stop(), shop?.close()]));
+
+it('builds a tool from a recording that can be called at once', async () => {
+  const job = await stack.build(listOrdersBuild(shop.origin));
+  expect(job, job.error?.detail).toMatchObject({ status: 'succeeded', tool: 'droplet_demo-shop_list_orders' });
+  const { body } = await run(job.tool, { status: 'shipped' });
+  expect(body).toMatchObject({ result: orderRows(shop.orders, 'shipped'), meta: { strategy: 'http_replay' } });
+  expectProblem(await run(job.tool, { status: 'mislaid' }), 422, 'invalid_input');
+
+  expect(job.log).toContainEqual({ at: expect.any(String), stage: 'capture', text: expect.any(String) });
+  expect(job.report.proved).not.toEqual([]);
+  expect((await stack.api('GET', `/v1/tools/${job.tool}`)).body.fallback.strategy).toBe('browser_script');
+});
+
+it('lets an app build on a known site, under derived names, and see only its own jobs', async () => {
+  const app = await approveApp(stack, 'droplets', 'build');
+  const request = { ...searchProductsBuild(shop.origin), droplet: undefined, name: undefined };
+  const job = await endOf(stack, (await stack.api('POST', '/v1/builds', request, app)).body.id);
+  const tool = `droplet_local-${new URL(shop.origin).port}_search_products_by_name`;
+  expect(job, job.error?.detail).toMatchObject({ status: 'succeeded', tool, client: app.id });
+  const { body } = await run(tool, { query: 'pot' }, app);
+  expect(body).toMatchObject({ result: productRows(shop.products, 'pot'), meta: { strategy: 'html_fetch' } });
+
+  expect((await stack.api('GET', '/v1/jobs', undefined, app)).body.items).toMatchObject([{ id: job.id }]);
+  const other = await approveApp(stack, 'droplets', 'build');
+  for (const method of ['GET', 'DELETE']) {
+    expectProblem(await stack.api(method, `/v1/jobs/${job.id}`, undefined, other), 404, 'not_found');
+  }
+});
+
+it('names the address that cannot be reached', async () => {
+  const gone = await startDemoShop();
+  await gone.close();
+  const { status, error } = await stack.build({ ...listOrdersBuild(gone.origin), droplet: 'gone' });
+  expect([status, error.code]).toEqual(['failed', 'site_unavailable']);
+  expect(error.detail).toContain(new URL(gone.origin).host);
+});
+
+it('names the step of a recording that does not replay', async () => {
+  const request = { ...listOrdersBuild(shop.origin), droplet: 'stale' };
+  request.recording.steps.push({ type: 'click', selectors: [['#vanished']], offsetX: 1, offsetY: 1 });
+  const { status, error } = await stack.build(request);
+  expect([status, error.code]).toEqual(['failed', 'recording_failed']);
+  expect(error.detail).toContain('#vanished');
+});
+
+it('cancels a running job, which wakes whoever waits for it', async () => {
+  const { id, tool } = await startSlowBuild('cancelled');
+  expect((await stack.api('GET', `/v1/jobs/${id}?wait=0.1`)).body.status).toBe('running');
+  const waiting = stack.api('GET', `/v1/jobs/${id}?wait=300`);
+  expect((await stack.api('DELETE', `/v1/jobs/${id}`)).body.status).toBe('cancelled');
+  expect((await waiting).body.status).toBe('cancelled');
+  expectProblem(await run(tool, { status: 'open' }), 404, 'unknown_tool');
+});
+
+it.each(['SIGKILL', 'SIGTERM'] as const)('finishes a build whose worker got %s, and publishes once', async (signal) => {
+  const { id, tool } = await startSlowBuild(signal.toLowerCase());
+  await stack.kill('worker', signal);
+  expect((await stack.api('GET', `/v1/jobs/${id}`)).body).toMatchObject({ status: 'running', stage: 'capture' });
+
+  shop.latencyMs = 0;
+  await stack.start('worker');
+  expect(await endOf(stack, id)).toMatchObject({ status: 'succeeded', version: 1 });
+  expect((await stack.api('GET', `/v1/tools/${tool}/versions`)).body.items).toMatchObject([{ version: 1, job: id }]);
+});
+
+it('answers with a built tool while Temporal and the worker are stopped', async () => {
+  await Promise.all([stack.kill('temporal'), stack.kill('worker')]);
+  const { body } = await run('droplet_demo-shop_list_orders', { status: 'open' });
+  expect(body.result).toEqual(orderRows(shop.orders, 'open'));
+});

@@ -1,0 +1,137 @@
+import { Client } from '@modelcontextprotocol/sdk/client/index.js';
+import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
+import { ToolListChangedNotificationSchema } from '@modelcontextprotocol/sdk/types.js';
+import { afterAll, afterEach, beforeAll, expect, it, onTestFinished, vi } from 'vitest';
+import { type DemoShop, orderRows, startDemoShop } from '#demo-shop';
+import { MAX_SESSIONS_PER_APP } from '../apps/api/src/mcp/mcp-sessions.js';
+import { approveApp, EVENTUALLY, expectProblem, importTool } from './fixtures/api.js';
+import { ordersToolFile } from './fixtures/shop-tools.js';
+import { startTestStack, type TestStack } from './support/stack.js';
+
+const PING = { jsonrpc: '2.0', id: 1, method: 'ping' };
+const HELLO = {
+  ...PING,
+  method: 'initialize',
+  params: { protocolVersion: '2025-06-18', capabilities: {}, clientInfo: { name: 'test', version: '1' } },
+};
+
+let stack: TestStack;
+let shop: DemoShop;
+let name: string;
+
+async function connect({ key }: { key: string }) {
+  const client = new Client({ name: 'test', version: '1' });
+  const requestInit = { headers: { authorization: `Bearer ${key}` } };
+  await client.connect(new StreamableHTTPClientTransport(new URL('/mcp', stack.url), { requestInit }));
+  onTestFinished(() => client.close());
+  return client;
+}
+
+const post = (key: string, message: object, headers = {}) =>
+  stack.api('POST', '/mcp', message, { key, headers: { accept: 'application/json, text/event-stream', ...headers } });
+const openSession = async (key: string) => ({
+  'mcp-session-id': (await post(key, HELLO)).headers.get('mcp-session-id'),
+});
+
+beforeAll(async () => {
+  [stack, shop] = await Promise.all([startTestStack(), startDemoShop()]);
+  name = await importTool(stack, ordersToolFile(shop.origin));
+});
+afterEach(() => void (shop.latencyMs = 0));
+afterAll(() => Promise.all([stack?.stop(), shop?.close()]));
+
+it('is off in a new home', async () => {
+  const { body: app } = await stack.api('POST', '/v1/clients', { name: 'Early', grants: ['droplets'] });
+  await expect(connect(app)).rejects.toThrow(/MCP is switched off/);
+});
+
+it("takes neither the operator's key, an unknown key, nor an app without the grant", async () => {
+  await expect(connect(await approveApp(stack, 'build'))).rejects.toThrow(/lacks the grant/);
+  await expect(connect(stack)).rejects.toThrow(/never the operator's/);
+  await expect(connect({ key: 'unknown' })).rejects.toThrow(/unauthorized/);
+});
+
+it('lists a tool with its schemas, and answers with structured content and the same as text', async () => {
+  const client = await connect(await approveApp(stack, 'droplets'));
+  const { summary, inputSchema, outputSchema } = ordersToolFile(shop.origin).tool;
+  expect((await client.listTools()).tools.find((tool) => tool.name === name)).toMatchObject({
+    description: summary,
+    inputSchema,
+    outputSchema: { type: 'object', properties: { result: outputSchema } },
+    annotations: { readOnlyHint: true, destructiveHint: false },
+  });
+
+  const { structuredContent, content } = await client.callTool({ name, arguments: { status: 'open' } });
+  expect(structuredContent).toMatchObject({ result: orderRows(shop.orders, 'open'), meta: { version: 1 } });
+  expect(content).toEqual([{ type: 'text', text: JSON.stringify(structuredContent) }]);
+});
+
+it('answers an error as a failed call that names the droplet', async () => {
+  const client = await connect(await approveApp(stack, 'droplets'));
+  const failure = (text: RegExp) => ({ isError: true, content: [{ text: expect.stringMatching(text) }] });
+  expect(await client.callTool({ name })).toMatchObject(failure(/droplet shop failed \(invalid_input\).*status/));
+  expect(await client.callTool({ name: 'nothing' })).toMatchObject(failure(/unknown_tool/));
+});
+
+it('cancels a call that the client gives up', async () => {
+  const app = await approveApp(stack, 'droplets');
+  const client = await connect(app);
+  shop.latencyMs = 3000;
+  const seen = shop.requests.length;
+  const giveUp = new AbortController();
+  const call = client.callTool({ name, arguments: { status: 'open' } }, undefined, { signal: giveUp.signal });
+  await expect.poll(() => shop.requests.length, EVENTUALLY).toBeGreaterThan(seen);
+  giveUp.abort();
+  await expect(call).rejects.toThrow();
+  await expect
+    .poll(async () => (await stack.api('GET', '/v1/runs')).body.items[0], EVENTUALLY)
+    .toMatchObject({ via: 'mcp', client: app.id, error: { code: 'cancelled' } });
+});
+
+it('tells an open session when its tools change', async () => {
+  const client = await connect(await approveApp(stack, 'droplets'));
+  const onChange = vi.fn();
+  client.setNotificationHandler(ToolListChangedNotificationSchema, onChange);
+  // The client opens its stream for notifications in the background, so the first change can come too early.
+  await vi.waitFor(async () => {
+    await importTool(stack, ordersToolFile(shop.origin, 'added'), '?replace=true');
+    expect(onChange).toHaveBeenCalled();
+  }, EVENTUALLY);
+  expect((await client.listTools()).tools).toHaveLength(2);
+
+  await stack.api('PATCH', '/v1/droplets/added', { enabled: false });
+  expect((await client.listTools()).tools).toMatchObject([{ name }]);
+  expect(await client.callTool({ name: 'droplet_added_orders' })).toMatchObject({ isError: true });
+});
+
+it('shuts an open session when its grant is taken away', async () => {
+  const app = await approveApp(stack, 'droplets');
+  const client = await connect(app);
+  await stack.api('PATCH', `/v1/clients/${app.id}`, { grants: [] });
+  await expect(client.listTools()).rejects.toThrow(/forbidden/);
+});
+
+it('ties a session to its key, and ends it on request', async () => {
+  const [owner, other] = [await approveApp(stack, 'droplets'), await approveApp(stack, 'droplets')];
+  const session = await openSession(owner.key);
+  expectProblem(await post(other.key, PING, session), 404, 'not_found');
+  expectProblem(await post(owner.key, PING), 400, 'invalid_input', /initialize/);
+  expect((await post(owner.key, PING, session)).status).toBe(200);
+
+  await stack.api('DELETE', '/mcp', undefined, { key: owner.key, headers: session as Record<string, string> });
+  expectProblem(await post(owner.key, PING, session), 404, 'not_found');
+});
+
+it("makes room among an app's own sessions", async () => {
+  const [greedy, other] = [await approveApp(stack, 'droplets'), await approveApp(stack, 'droplets')];
+  const [othersSession, oldest] = [await openSession(other.key), await openSession(greedy.key)];
+  for (let count = 0; count < MAX_SESSIONS_PER_APP; count++) await openSession(greedy.key);
+  expect((await post(greedy.key, PING, oldest)).status).toBe(404);
+  expect((await post(other.key, PING, othersSession)).status).toBe(200);
+});
+
+it('refuses a page of another origin', async () => {
+  const { key } = await approveApp(stack, 'droplets');
+  expectProblem(await post(key, HELLO, { origin: 'https://localhost.example' }), 403, 'forbidden', /origin/);
+  expect((await post(key, HELLO, { origin: stack.url })).status).toBe(200);
+});

@@ -1,0 +1,232 @@
+// The real workflow, activities, Temporal and Postgres around a scripted compiler, for the turns that no site takes on demand.
+import 'reflect-metadata';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type { INestApplicationContext } from '@nestjs/common';
+import { NestFactory } from '@nestjs/core';
+import { Client, Connection } from '@temporalio/client';
+import { DefaultLogger, NativeConnection, Runtime, Worker } from '@temporalio/worker';
+import { DataSource } from 'typeorm';
+import { afterAll, beforeAll, beforeEach, describe, expect, it, vi } from 'vitest';
+import { listOrdersBuild } from '#demo-shop';
+import { captureTask, compileCapture, validateDraft } from '#engine/build/stages';
+import type { Draft, Verdict } from '#engine/build/types';
+import type { Capture } from '#engine/capture/types';
+import { ToolError } from '#recipes';
+import { Config } from '#services/config';
+import { openDatabase } from '#services/database/open-database';
+import { CaptureRepository } from '#services/jobs/capture.repository';
+import { JobRepository } from '#services/jobs/job.repository';
+import { buildWorkflowId, TASK_QUEUE } from '#services/jobs/workflow-contract';
+import { whenAborted } from '#services/lifecycle';
+import { buildActivities } from '../apps/worker/src/build.activities.js';
+import { StageRunner } from '../apps/worker/src/stage-runner.js';
+import { WorkerModule } from '../apps/worker/src/worker.module.js';
+import { approveApp, endOf, EVENTUALLY, importTool } from './fixtures/api.js';
+import { ordersToolFile } from './fixtures/shop-tools.js';
+import { type RequestOptions, startTestStack, type TestStack } from './support/stack.js';
+
+vi.mock('#engine/build/stages', () => ({ captureTask: vi.fn(), compileCapture: vi.fn(), validateDraft: vi.fn() }));
+
+const VAULT_KEY = Buffer.alloc(32, 7).toString('base64');
+const SITE = 'https://shop.example';
+const SECRET = 'a-customer-of-the-shop';
+const CAPTURE = { seen: SECRET } as unknown as Capture;
+const DRAFT: Draft = { candidates: [], unusedInputs: [], unmatchedInputs: [], rejections: [], notes: [SECRET] };
+const REPORT = { proved: ['everything'], unproved: [], rejections: [], rows: [{ text: 'a\u0000b' }] };
+const PASSED: Verdict = { passed: true, tool: ordersToolFile(SITE).tool, report: REPORT };
+const rejection = (reason: string) => ({ strategy: 'http_replay' as const, reason });
+const rejected = (reason: string, canRetry = true): Verdict => ({
+  passed: false,
+  rejections: [rejection(reason)],
+  canRetry,
+  explanation: reason,
+});
+
+const stopping = new AbortController();
+let stack: TestStack;
+let services: INestApplicationContext;
+let temporal: Client;
+let working: Promise<void>;
+
+async function start(name: string, options?: RequestOptions) {
+  const request = { ...listOrdersBuild(SITE), droplet: 'scripted', name, task: `Find ${SECRET}.` };
+  return (await stack.api('POST', '/v1/builds', request, options)).body;
+}
+const build = async (name: string) => endOf(stack, (await start(name)).id);
+const workflowOf = (job: { id: string; tool: string }) => temporal.workflow.getHandle(buildWorkflowId(job));
+
+/** Holds the next validation until `pass` is called. */
+function holdValidation() {
+  const release = new AbortController();
+  vi.mocked(validateDraft).mockImplementationOnce(() => whenAborted(release.signal).then(() => PASSED));
+  const reached = () => vi.waitFor(() => expect(validateDraft).toHaveBeenCalled(), EVENTUALLY);
+  return { reached, pass: () => release.abort() };
+}
+
+beforeAll(async () => {
+  stack = await startTestStack({ TOOLDROP_VAULT_KEY: VAULT_KEY });
+  await stack.kill('worker', 'SIGTERM');
+  const address = stack.temporalAddress;
+  const config = new Config({
+    TOOLDROP_API_KEY: stack.key,
+    TOOLDROP_VAULT_KEY: VAULT_KEY,
+    TOOLDROP_DATABASE_URL: stack.databaseUrl,
+    TOOLDROP_TEMPORAL_ADDRESS: address,
+  });
+  services = await NestFactory.createApplicationContext(WorkerModule.with(config), { logger: false });
+  temporal = new Client({ connection: await Connection.connect({ address }) });
+
+  Runtime.install({ logger: new DefaultLogger('ERROR'), shutdownSignals: [] });
+  const connection = await NativeConnection.connect({ address });
+  const worker = await Worker.create({
+    connection,
+    taskQueue: TASK_QUEUE,
+    workflowBundle: { codePath: join(import.meta.dirname, '../dist/apps/worker/workflow-bundle.js') },
+    activities: buildActivities(
+      services.get(StageRunner),
+      services.get(JobRepository),
+      services.get(CaptureRepository),
+    ),
+    maxHeartbeatThrottleInterval: '1 second',
+  });
+  working = worker.runUntil(whenAborted(stopping.signal)).finally(() => connection.close());
+});
+
+beforeEach(() => {
+  vi.mocked(captureTask).mockReset().mockResolvedValue(CAPTURE);
+  vi.mocked(compileCapture).mockReset().mockResolvedValue(DRAFT);
+  vi.mocked(validateDraft).mockReset().mockResolvedValue(PASSED);
+});
+
+afterAll(async () => {
+  stopping.abort();
+  await working;
+  await Promise.all([services?.close(), temporal?.connection.close()]);
+  await stack?.stop();
+});
+
+describe('validation', () => {
+  it('sends its rejections back to the compiler', async () => {
+    vi.mocked(validateDraft).mockResolvedValueOnce(rejected('one')).mockResolvedValueOnce(rejected('two'));
+    expect(await build('learns')).toMatchObject({ status: 'succeeded', version: 1, report: REPORT });
+    expect(vi.mocked(compileCapture).mock.calls.map(([, capture, evidence]) => [capture, evidence])).toEqual([
+      [CAPTURE, []],
+      [CAPTURE, [rejection('one')]],
+      [CAPTURE, [rejection('one'), rejection('two')]],
+    ]);
+  });
+
+  it.each([
+    [true, 3],
+    [false, 1],
+  ])('fails the job with its explanation (canRetry %s: %i compiles)', async (canRetry, compiles) => {
+    vi.mocked(validateDraft).mockResolvedValue(rejected('rows differ', canRetry));
+    const { error } = await build('hopeless');
+    expect(error).toEqual({ code: 'build_failed', detail: 'rows differ' });
+    expect(compileCapture).toHaveBeenCalledTimes(compiles);
+  });
+});
+
+describe('a failed stage', () => {
+  it('is repeated when the browser was missing, and gives that cause in the end', async () => {
+    vi.mocked(captureTask).mockRejectedValue(new ToolError('browser_unavailable', 'Chromium crashed'));
+    const { error } = await build('crashes');
+    expect(error).toEqual({ code: 'browser_unavailable', detail: 'Chromium crashed' });
+    expect(captureTask).toHaveBeenCalledTimes(5);
+  });
+
+  it("is not repeated otherwise, and leaves nothing of the site in Temporal's history or the captures", async () => {
+    vi.mocked(validateDraft).mockRejectedValue(new ToolError('site_unavailable', SECRET));
+    const job = await build('private');
+    expect(job.error).toEqual({ code: 'site_unavailable', detail: SECRET });
+    expect(validateDraft).toHaveBeenCalledOnce();
+
+    await expect(workflowOf(job).result()).rejects.toThrow();
+    const { events } = await workflowOf(job).fetchHistory();
+    const history = JSON.stringify(events, (key, value) => (key === 'data' ? atob(value) : value));
+    expect(history).toContain('site_unavailable');
+    expect(history).not.toContain(SECRET);
+
+    const [row] = await services.get(DataSource).query('SELECT * FROM captures WHERE job_id = $1', [job.id]);
+    expect(Buffer.concat([row.request, row.capture, row.draft]).includes(SECRET)).toBe(false);
+    expect(readFileSync(join(stack.home, 'logs/api.log'), 'utf8')).not.toContain(SECRET);
+  });
+});
+
+describe('publishing', () => {
+  it("makes the operator's second build the next version, and a repeated publish nothing", async () => {
+    await build('twice');
+    const job = await build('twice');
+    await services.get(JobRepository).publish(job.id, PASSED);
+    const { body } = await stack.api('GET', `/v1/tools/${job.tool}/versions`);
+    expect(body.items).toMatchObject([{ version: 2, job: job.id }, { version: 1 }]);
+  });
+
+  it("fails an app's build whose name was taken meanwhile", async () => {
+    const validation = holdValidation();
+    const { id, tool } = await start('raced', await approveApp(stack, 'droplets', 'build'));
+    await validation.reached();
+    await importTool(stack, ordersToolFile(SITE, 'scripted', 'raced'));
+    validation.pass();
+    expect(await endOf(stack, id)).toMatchObject({ status: 'failed', error: { code: 'conflict' } });
+    expect((await stack.api('GET', `/v1/tools/${tool}/versions`)).body.items).toMatchObject([{ reason: 'import' }]);
+  });
+
+  it('never follows a cancel, even one that Temporal has not heard of', async () => {
+    const validation = holdValidation();
+    const job = await start('too_late');
+    await validation.reached();
+    await services.get(JobRepository).cancel(job.id);
+    validation.pass();
+    await expect(workflowOf(job).result()).rejects.toThrow();
+    await services.get(JobRepository).publish(job.id, PASSED);
+    expect(await services.get(DataSource).query('SELECT FROM versions WHERE job_id = $1', [job.id])).toEqual([]);
+    expect((await endOf(stack, job.id)).status).toBe('cancelled');
+  });
+});
+
+describe('a job that is stopped', () => {
+  it.each([
+    ['over REST', 'cancelled', (job: { id: string }) => stack.api('DELETE', `/v1/jobs/${job.id}`)],
+    ['by a cancel in Temporal', 'cancelled', (job: { id: string; tool: string }) => workflowOf(job).cancel()],
+    ['by the loss of its workflow', 'failed', (job: { id: string; tool: string }) => workflowOf(job).terminate()],
+  ])('%s ends as %s, and its stage is aborted', async (_, status, stop) => {
+    vi.mocked(captureTask).mockImplementation(async (_request, { signal }) => {
+      await whenAborted(signal);
+      throw new ToolError('cancelled', 'cancelled');
+    });
+    const job = await start('stopped');
+    await vi.waitFor(() => expect(captureTask).toHaveBeenCalled(), EVENTUALLY);
+    await stop(job);
+    expect((await endOf(stack, job.id)).status).toBe(status);
+    await whenAborted(vi.mocked(captureTask).mock.calls[0]![1].signal);
+  });
+});
+
+describe('storage', () => {
+  it('is migrated once by processes that start together, to the schema that the entities describe', async () => {
+    await services.get(DataSource).query('CREATE DATABASE fresh');
+    const url = Object.assign(new URL(stack.databaseUrl), { pathname: '/fresh' }).href;
+    const databases = await Promise.all([openDatabase(url), openDatabase(url), openDatabase(url)]);
+    const [database] = databases;
+    try {
+      const { upQueries } = await database.driver.createSchemaBuilder().log();
+      expect(upQueries.map(({ query }) => query)).toEqual([]);
+      await database.undoLastMigration();
+      expect(await database.runMigrations()).toHaveLength(1);
+    } finally {
+      await Promise.all(databases.map((each) => each.destroy()));
+    }
+  });
+
+  it('drops old captures, but for those behind a version', async () => {
+    const published = await build('kept');
+    vi.mocked(validateDraft).mockResolvedValue(rejected('no', false));
+    const failed = await build('dropped');
+    const captures = services.get(CaptureRepository);
+    await captures.removeUnusedBefore(new Date(Date.now() + 60_000));
+    expect(await captures.find(published.id, 'capture')).toEqual(CAPTURE);
+    expect(await captures.find(failed.id, 'capture')).toBeUndefined();
+  });
+});
