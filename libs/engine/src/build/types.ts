@@ -1,6 +1,6 @@
 import type { JsonObject, Row, Strategy, ToolDefinition } from '#recipes';
 import type { Engine } from '../engine.js';
-import type { NetworkPolicy, Session } from '../net/types.js';
+import type { Exchange, NetworkPolicy, SessionSource } from '../net/types.js';
 
 /** What a user asks for. */
 export interface BuildRequest {
@@ -11,12 +11,16 @@ export interface BuildRequest {
   sample?: Row | Row[];
   /** A Chrome DevTools Recorder export. */
   recording?: unknown;
+  /** The requests of a HAR file or a cURL command, without their credentials. One that has no answer has status 0. */
+  traffic?: Exchange[];
+  /** A description of the site's API, or its address. */
+  openapi?: JsonObject | string;
 }
 
 export interface BuildContext {
   engine: Engine;
   network: NetworkPolicy;
-  session?: Session;
+  sessions?: SessionSource;
   signal: AbortSignal;
   /** Says in a line what is being done. */
   report(line: string): void;

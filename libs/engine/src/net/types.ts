@@ -52,3 +52,10 @@ export interface Access {
   session?: Session;
   signal: AbortSignal;
 }
+
+/** The session of one login. */
+export interface SessionSource {
+  current(): Promise<Session>;
+  /** Signs in again, unless someone has since `stale` was handed out. Throws `signed_out` if a person is needed. */
+  renew(stale: Session): Promise<Session>;
+}
