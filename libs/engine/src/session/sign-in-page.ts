@@ -1,0 +1,157 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Frame, Locator } from 'playwright-core';
+import { ToolError } from '#recipes';
+import type { Tab } from '../browser/tab.js';
+import { shownAddress } from '../net/addresses.js';
+import { isOutage } from '../net/retry.js';
+import type { Exchange } from '../net/types.js';
+import { type Control, readScreen, type Screen } from './screen-script.js';
+
+const POLL_MS = 80;
+const CLICK_TIMEOUT_MS = 3000;
+
+export function asksForSomething(screen: Screen): boolean {
+  return screen.hasPassword || screen.hasUsername || screen.codeBoxes > 0;
+}
+
+/** The eyes and hands of a sign-in. It reads and types only in documents of the login's own origin. */
+export class SignInPage {
+  /** Set once the site has tried to send the browser to another origin, which the tab refuses. */
+  departure?: string;
+  private frame: Frame;
+  private firstExchange = 0;
+
+  constructor(
+    private readonly tab: Tab,
+    private readonly site: string,
+  ) {
+    this.frame = tab.page.mainFrame();
+    tab.page.on('request', (request) => {
+      const { origin } = new URL(request.url());
+      if (request.isNavigationRequest() && origin !== site && request.frame() === tab.page.mainFrame()) {
+        this.departure = origin;
+      }
+    });
+  }
+
+  /** What the site answered to the last thing that was sent. */
+  get answers(): Exchange[] {
+    return this.tab.exchanges
+      .slice(this.firstExchange)
+      .filter(({ url, kind, method }) => this.isOwn(url) && (kind === 'document' || method !== 'GET'));
+  }
+
+  async open(url: string): Promise<void> {
+    this.departure = undefined;
+    const scope = { site: this.site, input: {}, session: {}, loop: {}, vars: { url } };
+    await this.act(() => this.tab.perform({ op: 'goto', url: '{{vars.url}}' }, scope));
+  }
+
+  /** The screen as soon as it `isReady`, or as it is after `ms`. */
+  async watch(isReady: (screen: Screen) => boolean | Promise<boolean>, ms: number): Promise<Screen> {
+    const deadline = Date.now() + ms;
+    for (;;) {
+      const screen = await this.tab.whileAlive(this.read());
+      const isLate = Date.now() > deadline;
+      if (screen && (isLate || this.departure || (await isReady(screen)))) return screen;
+      if (isLate || this.departure) return BLANK;
+      await sleep(POLL_MS);
+    }
+  }
+
+  async type(control: Control, text: string): Promise<void> {
+    const boxes = await this.locate(control).elementHandles();
+    if (boxes.length === 0) throw new ToolError('recipe_failed', `The ${control} field left the page`);
+    for (const [index, box] of boxes.entries()) {
+      // A handle dies with its document, so the text cannot land in one that has replaced it.
+      if (!this.isOwn(this.frame.url())) throw new ToolError('recipe_failed', 'The sign-in form left the page');
+      await box.focus();
+      await box.fill(boxes.length > 1 ? (text[index] ?? '') : text);
+    }
+    // Some forms enable their button on a key's release.
+    await this.tab.page.keyboard.press('End');
+  }
+
+  /** Types, then sends the form, unless the page does that by itself at the last digit. */
+  async submit(screen: Screen, entries: [Control, string][]): Promise<void> {
+    if (screen.hasRemember) await this.locate('remember').evaluate((box: HTMLElement) => box.click());
+    await this.act(async () => {
+      for (const [control, text] of entries) await this.type(control, text);
+      const last = this.locate(entries.at(-1)?.[0] ?? 'password').last();
+      if (!screen.hasPassword && screen.codeBoxes > 0) {
+        await this.tab.settle();
+        if (this.answers.length > 0 || !(await last.isVisible())) return;
+      }
+      const canClick = screen.hasSubmit && (await this.isClickable('submit'));
+      if (canClick) await this.locate('submit').click({ noWaitAfter: true, force: true });
+      else await last.press('Enter');
+      await this.tab.settle();
+    });
+  }
+
+  async click(control: Control): Promise<void> {
+    await this.act(async () => {
+      // A cookie banner may cover it.
+      await this.locate(control).dispatchEvent('click');
+      await this.tab.settle();
+    });
+  }
+
+  private isClickable(control: Control): Promise<boolean> {
+    return this.locate(control)
+      .click({ trial: true, timeout: CLICK_TIMEOUT_MS })
+      .then(
+        () => true,
+        () => false,
+      );
+  }
+
+  private async act(action: () => Promise<void>): Promise<void> {
+    this.firstExchange = this.tab.exchanges.length;
+    try {
+      await action();
+    } catch (error) {
+      if (!this.departure) throw error;
+    }
+    const last = this.answers.at(-1);
+    if (last && isOutage(last.status)) {
+      throw new ToolError('site_unavailable', `${shownAddress(last.url)} answered ${last.status} during the sign-in`);
+    }
+  }
+
+  private async read(): Promise<Screen | undefined> {
+    let main: Screen | undefined;
+    for (const frame of this.tab.page.frames().filter((each) => this.isOwn(each.url()))) {
+      // It fails while one document replaces another.
+      const screen = await frame.evaluate(readScreen).catch(() => undefined);
+      if (screen && asksForSomething(screen)) {
+        this.frame = frame;
+        return screen;
+      }
+      if (frame === this.tab.page.mainFrame()) main = screen;
+    }
+    this.frame = this.tab.page.mainFrame();
+    return main;
+  }
+
+  private locate(control: Control): Locator {
+    return this.frame.locator(`[data-tooldrop="${control}"]`);
+  }
+
+  private isOwn(address: string): boolean {
+    return URL.canParse(address) && new URL(address).origin === this.site;
+  }
+}
+
+const BLANK: Screen = {
+  hasUsername: false,
+  hasPassword: false,
+  codeBoxes: 0,
+  hasRemember: false,
+  hasSubmit: false,
+  openers: [],
+  hasCaptcha: false,
+  hasSignOut: false,
+  alert: '',
+  text: '',
+};
