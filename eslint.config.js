@@ -6,7 +6,10 @@ const frameworks = ['@nestjs/*', 'typeorm', 'pg', '@temporalio/*', '@modelcontex
 const inputOutput = ['node:*', 'undici', 'playwright-core'];
 
 // A relative path may not leave its app or library: other folders are reached by their `#` alias alone.
-const leavesFolder = { regex: '^(\\.\\./)+((apps|libs)/)?[\\w-]+/src/', message: 'Import another folder by its alias.' };
+const leavesFolder = {
+  regex: '^(\\.\\./)+((apps|libs)/)?[\\w-]+/src/',
+  message: 'Import another folder by its alias.',
+};
 
 /** What a folder's source may not import, so that imports point down the list in docs/architecture.md. */
 function forbid(folder, aliases, packages) {

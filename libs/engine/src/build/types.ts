@@ -32,11 +32,12 @@ export interface Draft {
   candidates: ToolDefinition[];
   /** Inputs that the compiler found and did not use, for validation. */
   unusedInputs: JsonObject[];
+  /** Inputs on which an earlier draft failed. */
+  failedInputs: JsonObject[];
   /** Inputs that should match nothing. */
   unmatchedInputs: JsonObject[];
   /** What the compiler gave up on, and why. */
   rejections: Rejection[];
-  notes: string[];
 }
 
 export interface Rejection {

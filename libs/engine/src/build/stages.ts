@@ -1,0 +1,114 @@
+import { escapeTemplate, ToolError, type ActionStep } from '#recipes';
+import { pageOf } from '../capture/pages.js';
+import { parseRecording } from '../capture/recording.js';
+import { replay } from '../capture/replay.js';
+import type { Capture } from '../capture/types.js';
+import { Compiler } from '../compile/compile.js';
+import { bindInputs } from '../compile/inputs/bind.js';
+import { planProbes } from '../compile/inputs/probes.js';
+import { Prober } from '../compile/prober.js';
+import { findSources } from '../compile/routes/sources.js';
+import { placesIn } from '../compile/rows/locate.js';
+import { coverage } from '../compile/rows/types.js';
+import type { Study } from '../compile/study.js';
+import { taskOf, type Task } from '../compile/task.js';
+import { unique } from '../compile/values/text.js';
+import { findView } from '../compile/view.js';
+import type { Access } from '../runtime/types.js';
+import { withSession } from '../session/with-session.js';
+import { explainMissingSample, explainRejections } from './explanation.js';
+import type { BuildContext, BuildRequest, Draft, Rejection, Verdict } from './types.js';
+import { Rejected, Validator } from './validate.js';
+
+const PROBES = { list: 15, record: 30 };
+
+function accessFor({ site }: Task, { network, signal }: BuildContext, origins: string[] = []): Access {
+  return { site, origins: unique([site, ...origins]), network, signal };
+}
+
+function actionsOf(request: BuildRequest, task: Task): ActionStep[] {
+  const recorded = request.recording === undefined ? [] : parseRecording(request.recording);
+  const opening: ActionStep = { op: 'goto', url: escapeTemplate(task.url) };
+  const [first] = recorded;
+  if (first?.op === 'goto' && URL.canParse(first.url) && new URL(first.url).origin !== task.site) {
+    throw new ToolError(
+      'invalid_input',
+      `recording: it starts at ${new URL(first.url).origin}, but url is on ${task.site}`,
+    );
+  }
+  return first?.op === 'goto' ? recorded : [opening, ...recorded];
+}
+
+/** Refuses at once what no build could use. */
+export function checkBuildRequest(request: BuildRequest): void {
+  actionsOf(request, taskOf(request));
+}
+
+export function captureTask(request: BuildRequest, context: BuildContext): Promise<Capture> {
+  const task = taskOf(request);
+  return withSession(context.sessions, (session) =>
+    replay(actionsOf(request, task), context.engine, { ...accessFor(task, context), session }, (line) =>
+      context.report(line),
+    ),
+  );
+}
+
+export async function compileCapture(
+  request: BuildRequest,
+  { moments }: Capture,
+  rejections: Rejection[],
+  context: BuildContext,
+): Promise<Draft> {
+  const task = taskOf(request);
+  const view = findView(moments, task);
+  const returns = view?.layout.returns ?? task.returns ?? 'list';
+  const approach = view ? moments.slice(0, view.at + 1) : moments;
+  const bindings = bindInputs(task, approach);
+  const evidence = unique(
+    rejections.flatMap(({ input }) => (input ? [input] : [])),
+    (input) => JSON.stringify(input),
+  );
+  const rowsSeen = view ? placesIn(view.layout.shape, approach.map(pageOf)) : [];
+  const origins = approach.flatMap(({ exchanges }) => exchanges).map(({ url }) => new URL(url).origin);
+  const study: Study = {
+    task,
+    returns,
+    moments,
+    approach,
+    bindings,
+    evidence,
+    probes: planProbes(task, bindings, rowsSeen, PROBES[returns], evidence),
+    prober: new Prober(context, accessFor(task, context, origins), await context.sessions?.current()),
+    report: (line) => context.report(line),
+  };
+  const sources = findSources(study, view ? coverage(view.layout) : 100 * task.sample.length);
+  if (!view && sources.length === 0) throw new ToolError('build_failed', explainMissingSample(request, task, moments));
+  return new Compiler(study).compile(sources, view?.layout);
+}
+
+export async function validateDraft(request: BuildRequest, draft: Draft, context: BuildContext): Promise<Verdict> {
+  const validator = new Validator(taskOf(request), draft, context);
+  const rejections = [...draft.rejections];
+  for (const tool of draft.candidates) {
+    const { strategy } = tool.recipe;
+    const hasLesson = rejections.some(({ input }) => input) && draft.failedInputs.length === 0;
+    // A second compile may mend a plain recipe, which is worth more than settling for the browser.
+    if (strategy === 'browser_script' && hasLesson) break;
+    context.report(`checking ${strategy} against the sample${tool.fallback ? ' and the browser' : ''}`);
+    try {
+      return { passed: true, tool, report: await validator.validate(tool, rejections) };
+    } catch (error) {
+      if (!(error instanceof Rejected)) throw error;
+      context.report(`rejected ${strategy}: ${error.message}`);
+      rejections.push({ strategy, reason: error.message, ...(error.input && { input: error.input }) });
+    }
+  }
+  const isNew = ({ input }: Rejection): boolean =>
+    input !== undefined && !draft.failedInputs.some((old) => JSON.stringify(old) === JSON.stringify(input));
+  return {
+    passed: false,
+    rejections,
+    canRetry: rejections.some(isNew),
+    explanation: explainRejections(request, rejections),
+  };
+}

@@ -1,0 +1,69 @@
+import type { JsonObject, Row } from '#recipes';
+import { pageByBrowser } from '../paging/by-control.js';
+import type { Route, Trial } from '../prober.js';
+import type { BrowserVisit } from '../routes/browser-survey.js';
+import { fitExtraction, type Evidence } from '../rows/extraction.js';
+import { rowsFrom } from '../rows/reading.js';
+import type { Layout } from '../rows/types.js';
+import type { Study } from '../study.js';
+import { sameRows } from '../values/compare.js';
+import { assemble, recipeOf, unsentInputs, type Candidate } from './candidate.js';
+
+/** What the browser showed for a few inputs. */
+export interface BrowserSurvey {
+  route: Route;
+  layout: Layout;
+  /** The example's comes first. */
+  seen: Trial[];
+  /** One list, followed past its first page. */
+  proof?: Trial;
+}
+
+export async function surveyBrowser(
+  { route, example, layout }: BrowserVisit,
+  inputs: JsonObject[],
+  study: Study,
+): Promise<BrowserSurvey> {
+  const matters = (input: JsonObject): boolean => route.carries.some((name) => input[name] !== study.task.inputs[name]);
+  const others = await study.prober.observeAll(route, inputs.filter(matters));
+  const firstPages = [example, ...others.filter(({ error }) => !error)];
+  if (study.returns === 'record') return { route, layout, seen: firstPages };
+  const { route: paged, proof } = await pageByBrowser(route, layout.shape, firstPages, study);
+  // Only the list that was followed is known to have been read to its end.
+  const seen = firstPages.map((trial) => (trial.input === proof?.input ? proof : { ...trial, isComplete: !proof }));
+  return { route: paged, layout, seen, proof };
+}
+
+export async function browserCandidate({ route, layout, seen }: BrowserSurvey, study: Study): Promise<Candidate> {
+  const unpaged = { ...route, fetch: { op: 'read' as const } };
+  const matters = (input: JsonObject): boolean => route.carries.some((name) => input[name] !== study.task.inputs[name]);
+  const isHeldToChoices = (input: JsonObject): boolean =>
+    study.bindings.some(({ input: name, lookup }) => lookup && input[name] !== study.task.inputs[name]);
+  const unmatched = await study.prober.observeAll(
+    unpaged,
+    study.probes.unmatched.filter((input) => matters(input) && !isHeldToChoices(input)),
+  );
+  const evidence: Evidence = { seen, unmatched, shown: [], unsent: unsentInputs(route, study) };
+  return assemble(route, layout, await fitExtraction(layout, evidence, study), evidence, study);
+}
+
+/** The rendered page is usually the served one, and then what many served pages taught holds for the browser too. */
+export function browserLike(
+  plain: Candidate,
+  served: Trial,
+  { route, seen: [example] }: BrowserSurvey,
+  study: Study,
+): Candidate | undefined {
+  const { step } = plain.extraction;
+  const firstRows = ({ pages, input }: Trial): Row[] | undefined => rowsFrom(step, pages.slice(0, 1), input);
+  const [ours, theirs] = [firstRows(served), firstRows(example!)];
+  const isAlike = step.op === 'select' && ours && theirs && sameRows(ours, theirs, study.task.fields);
+  if (
+    !isAlike ||
+    plain.isPaged !== (route.fetch.paginate !== undefined) ||
+    unsentInputs(route, study).length !== (step.where ?? []).filter(({ value }) => value?.includes('{{input.')).length
+  )
+    return undefined;
+  const reading = plain.reading.filter((each) => each.op !== 'expect' || !each.samePath);
+  return { ...plain, reading, recipe: recipeOf(route, plain.guards, reading) };
+}

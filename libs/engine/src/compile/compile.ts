@@ -1,0 +1,127 @@
+import { STRATEGIES, type JsonObject, type Strategy } from '#recipes';
+import type { Draft, Rejection } from '../build/types.js';
+import { browserCandidate, browserLike, surveyBrowser, type BrowserSurvey } from './candidates/browser.js';
+import type { Candidate } from './candidates/candidate.js';
+import { plainCandidate, type Witness } from './candidates/plain.js';
+import { defineTool } from './definition.js';
+import { nextControls } from './paging/next-controls.js';
+import type { Trial } from './prober.js';
+import { visitAgain } from './routes/browser-survey.js';
+import { strategyOf, surveySource, type PlainSurvey } from './routes/plain-survey.js';
+import type { Source } from './routes/sources.js';
+import { placesIn } from './rows/locate.js';
+import { rowsFrom } from './rows/reading.js';
+import type { Layout } from './rows/types.js';
+import { DeadEnd, type Study } from './study.js';
+import { spread, unique } from './values/text.js';
+
+const BROWSER_PROBES = 3;
+const UNUSED_KEPT = 10;
+
+/** The inputs that can teach the browser most: a long list, and rows of another shape than the example's. */
+function inputsForBrowser(survey: PlainSurvey | undefined, { probes, evidence }: Study): JsonObject[] {
+  if (!survey) return unique([...evidence, ...probes.study.slice(0, BROWSER_PROBES * 2)]);
+  const { shape } = survey.layouts[0]!;
+  const size = ({ pages }: Trial): number => placesIn(shape, pages).length;
+  const [example, ...others] = survey.firstPages.filter((trial) => size(trial) > 0) as [Trial, ...Trial[]];
+  const longestFirst = others.toSorted((a, b) => size(b) - size(a));
+  if (shape.op === 'select') {
+    const goesOn = ({ pages }: Trial): boolean => nextControls(pages[0]!, shape).length > 0;
+    const teachers = goesOn(example) ? [] : [longestFirst.find(goesOn) ?? longestFirst[0] ?? []].flat();
+    return unique([...evidence, ...teachers.map(({ input }) => input)]);
+  }
+  const membersOf = ({ pages }: Trial): string =>
+    unique(pages[0]!.text.match(/"\w+":(null|""|\[\]|[[{])?/g) ?? [])
+      .sort()
+      .join();
+  const novel = unique([example, ...longestFirst], membersOf).slice(1);
+  const teachers = unique([...longestFirst.slice(0, 2), ...novel]).slice(0, BROWSER_PROBES);
+  return unique([...evidence, ...teachers.map(({ input }) => input)]);
+}
+
+function witnessOf(survey: BrowserSurvey | undefined, candidate: Candidate | undefined): Witness {
+  const shown = (candidate ? survey!.seen : []).flatMap(({ input, pages, isComplete }) => {
+    const rows = isComplete && rowsFrom(candidate!.extraction.step, pages, input);
+    return rows ? { input, rows } : [];
+  });
+  return { shown, proof: survey?.proof };
+}
+
+/** Builds a candidate for each source and one for the browser, and keeps the reason for each that cannot be built. */
+export class Compiler {
+  private readonly rejections: Rejection[] = [];
+
+  constructor(private readonly study: Study) {}
+
+  /** `shown` is where the rendered page has the sample, if it does. */
+  async compile(sources: Source[], shown: Layout | undefined): Promise<Draft> {
+    const { study } = this;
+    const visit = shown && (await this.attempt('browser_script', 'the page', () => visitAgain(shown, study)));
+    const surveys: PlainSurvey[] = [];
+    for (const source of sources) {
+      const address = source.exchange.url.split('?')[0]!;
+      study.report(`found the sample in ${address}; trying it on other inputs`);
+      const survey = await this.attempt(strategyOf(source), address, () =>
+        surveySource(source, study, visit?.example.exchanges ?? []),
+      );
+      if (survey) surveys.push(survey);
+    }
+
+    study.report('learning how the list is paged and read');
+    const own = surveys.findLast(({ route }) => route.strategy !== 'official_api');
+    const browsing =
+      visit &&
+      (await this.attempt('browser_script', 'the page', () =>
+        surveyBrowser(visit, inputsForBrowser(own, study), study),
+      ));
+    const markup = surveys.find(({ layouts }) => layouts[0]!.shape.op === 'select');
+    const served = markup && (await this.plain(markup, { shown: [] }));
+    const browser =
+      browsing &&
+      ((served && browserLike(served, markup.firstPages[0]!, browsing, study)) ??
+        (await this.attempt('browser_script', 'the page', () => browserCandidate(browsing, study))));
+
+    const plain: Candidate[] = [];
+    for (const survey of surveys) {
+      const candidate = survey === markup ? served : await this.plain(survey, witnessOf(browsing, browser));
+      if (candidate) plain.push(candidate);
+    }
+    return this.draftOf(plain, browser);
+  }
+
+  private plain(survey: PlainSurvey, witness: Witness): Promise<Candidate | undefined> {
+    return this.attempt(survey.route.strategy, survey.exchange.url.split('?')[0]!, () =>
+      plainCandidate(survey, witness, this.study),
+    );
+  }
+
+  private draftOf(plain: Candidate[], browser: Candidate | undefined): Draft {
+    const { task, returns, probes, evidence } = this.study;
+    const price = ({ recipe }: Candidate): number =>
+      STRATEGIES.indexOf(recipe.strategy) + (recipe.steps.some(({ op }) => op === 'each') ? 2.5 : 0);
+    const all = [...plain.sort((a, b) => price(a) - price(b)), ...(browser ? [browser] : [])];
+    const onPage = (all[0]?.extraction.alternatives ?? []).filter(
+      (input) => ![task.inputs, ...evidence].some((used) => JSON.stringify(used) === JSON.stringify(input)),
+    );
+    return {
+      candidates: all.map((each) =>
+        defineTool(task, returns, each.recipe, each === browser ? undefined : browser?.recipe, each.canaries),
+      ),
+      unusedInputs: [...spread(onPage, UNUSED_KEPT), ...probes.unused],
+      failedInputs: evidence,
+      unmatchedInputs: probes.unmatched,
+      rejections: this.rejections,
+    };
+  }
+
+  private async attempt<T>(strategy: Strategy, what: string, build: () => Promise<T>): Promise<T | undefined> {
+    try {
+      return await build();
+    } catch (error) {
+      if (!(error instanceof DeadEnd)) throw error;
+      this.rejections.push({ strategy, reason: `${what}: ${error.message}` });
+      this.study.report(`gave up ${strategy} for ${what}: ${error.message}`);
+      return undefined;
+    }
+  }
+}

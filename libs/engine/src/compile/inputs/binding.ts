@@ -1,0 +1,23 @@
+import type { LookupStep, Step } from '#recipes';
+import type { Variable } from '../request/placing.js';
+
+/** How one input reaches the site. */
+export interface Binding extends Variable {
+  input: string;
+  /** Turns the input into what the site is sent. */
+  lookup?: LookupStep;
+  /** The values that the site's links offer; needed only if the site ignores the others. */
+  offered?: LookupStep;
+  /** The user typed it, so any text may follow. */
+  isTyped?: boolean;
+  /** Other values that the capture shows for it. */
+  alternatives: string[];
+}
+
+/** The lookups that these steps rely on. */
+export function lookupsFor(steps: Step[], bindings: Binding[]): LookupStep[] {
+  const text = JSON.stringify(steps);
+  const isUsed = ({ placeholder }: Binding): boolean =>
+    text.includes(`{{${placeholder}}}`) || text.includes(`{{${placeholder} `);
+  return bindings.flatMap((binding) => (binding.lookup && isUsed(binding) ? binding.lookup : []));
+}

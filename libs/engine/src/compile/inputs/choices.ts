@@ -1,0 +1,108 @@
+import { compileRows, selectAll, type Page, type Reader, type SelectStep } from '#recipes';
+import type { Control } from '../../capture/types.js';
+import { lineage } from '../html/dom.js';
+import { peersOf, selectorOfPeers } from '../html/peers.js';
+import { attributeIs } from '../html/selectors.js';
+import type { Part } from '../request/shape.js';
+import { shapeOfAddress, partId } from '../request/shape.js';
+import { fittingReaders, rankReaders } from '../rows/choose-reader.js';
+import { asText, sameText, unique } from '../values/text.js';
+import { linksOf, onlyDifference, partReader } from './links.js';
+
+/** What a page offers for one input: labels, and the values that the site knows them by. */
+export interface Choices {
+  values: Record<string, string>;
+  sent: string;
+  parameter?: string;
+  /** Reads them from the page again. */
+  step?: SelectStep;
+}
+
+export function readChoices(step: SelectStep, page: Page): Record<string, string> {
+  try {
+    const collector = compileRows(step)({ site: '', input: {}, session: {}, loop: {}, vars: {} });
+    collector.add(page);
+    const pairs = collector.rows.flatMap(({ fields }) =>
+      fields.label ? [[asText(fields.label), asText(fields.value ?? '')] as const] : [],
+    );
+    const values = new Map(pairs);
+    // A label with two values cannot be answered from this table.
+    for (const [label, value] of pairs) if (values.get(label) !== value) values.delete(label);
+    return Object.fromEntries(values);
+  } catch {
+    return {};
+  }
+}
+
+const COUNT_AFTER_LABEL = /\s*\(\d[\d,.]*\)$/;
+
+export function choicesOfSelect({ options, name, id }: Control, example: string, page: Page): Choices | undefined {
+  const bare = (label: string): string => label.replace(COUNT_AFTER_LABEL, '');
+  const byLabel = options?.find(({ label }) => sameText(bare(label), example));
+  const chosen = byLabel ?? options?.find(({ value }) => value === example);
+  if (!options || !chosen) return undefined;
+  const select = name ? `select${attributeIs('name', name)}` : id && `select${attributeIs('id', id)}`;
+  const hasValues = select && selectAll(`${select} option[value]`, page.html).length > 0;
+  const value: Reader = hasValues ? { attribute: 'value' } : {};
+  const label: Reader =
+    chosen.label === bare(chosen.label)
+      ? {}
+      : { transforms: [{ op: 'pattern', pattern: '^(.+?)(?:\\s*\\([\\d,.]+\\))?$' }] };
+  return {
+    values: Object.fromEntries(
+      options.map((option) => [byLabel ? bare(option.label) : option.value, option.value]).filter(([key]) => key),
+    ) as Record<string, string>,
+    sent: chosen.value,
+    parameter: name,
+    step: select
+      ? { op: 'select', rows: `${select} option`, fields: { label: byLabel ? label : value, value } }
+      : undefined,
+  };
+}
+
+export function choicesOfRadio({ type, name, text, value }: Control, example: string, page: Page): Choices | undefined {
+  if (type !== 'radio' || !name || value === undefined || !sameText(text, example)) return undefined;
+  const radio = `input${attributeIs('name', name)}`;
+  const steps: SelectStep[] = [
+    { op: 'select', rows: `label:has(${radio})`, fields: { label: {}, value: { css: radio, attribute: 'value' } } },
+    { op: 'select', rows: radio, run: true, fields: { label: 'label', value: { css: radio, attribute: 'value' } } },
+  ];
+  const step = steps.find((each) => readChoices(each, page)[text] === value);
+  return step && { values: readChoices(step, page), sent: value, parameter: name, step };
+}
+
+function commonestPart(parts: Part[]): Part | undefined {
+  const count = (part: Part): number => parts.filter((other) => partId(other) === partId(part)).length;
+  return unique(parts, partId).sort((a, b) => count(b) - count(a))[0];
+}
+
+/** The links beside the clicked one, if the example is its label and their addresses differ in one part. */
+export function choicesOfLinks({ href, text }: Control, example: string, page: Page): Choices | undefined {
+  const links = linksOf(page);
+  const clicked = links.find(
+    (link) => link.url.href === href && link.text.replaceAll(' ', '') === text.replaceAll(' ', ''),
+  );
+  if (!clicked) return undefined;
+  const labels = fittingReaders('label', [{ place: { page, nodes: [clicked.element] }, value: example }]);
+  if (labels.length === 0) return undefined;
+
+  // Entries of a nested menu lie deeper than their siblings, but in the same list.
+  const list = lineage(clicked.element).findLast(({ name }, level) => level < 6 && (name === 'ul' || name === 'ol'));
+  const peers = new Set(peersOf(clicked.element, page));
+  const beside = links.filter(({ element }) => peers.has(element));
+  const part = commonestPart(beside.flatMap(({ url }) => onlyDifference(clicked.url, url) ?? []));
+  const sent = part && shapeOfAddress(clicked.url.href).parts.findLast((own) => partId(own) === partId(part))?.value;
+  if (!part || sent === undefined) return undefined;
+
+  const places = beside.map(({ element }) => ({ page, nodes: [element] }));
+  const { css } = selectorOfPeers(clicked.element, [page]);
+  const rows = list && selectAll('ul a, ol a', list).length > 0 ? css.replace(/ > li\b[^>]*> /, ' li > ') : css;
+  const step: SelectStep = {
+    op: 'select',
+    rows,
+    fields: { label: rankReaders(labels, places)[0]!.reader, value: partReader(part) },
+    where: [{ field: 'value', is: 'filled' }],
+  };
+  const values = readChoices(step, page);
+  return values[example] === sent ? { values, sent, parameter: part.name, step } : undefined;
+}

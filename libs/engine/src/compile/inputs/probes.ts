@@ -1,0 +1,94 @@
+import { textOf, type Json, type JsonObject, type Place } from '#recipes';
+import { leavesOf } from '../json/leaves.js';
+import type { Task } from '../task.js';
+import { asText, spread, unique } from '../values/text.js';
+import type { Binding } from './binding.js';
+
+/** Other inputs to try. Each differs from the example in one value. */
+export interface Probes {
+  /** For the compiler to learn from. */
+  study: JsonObject[];
+  /** Kept from it, for validation. */
+  unused: JsonObject[];
+  unmatched: JsonObject[];
+}
+
+const UNMATCHED_TEXT = 'zqxjvwk';
+const UNMATCHED_NUMBER = 987654321;
+const NEARBY = [1, -1, 2, -2, 5, -5];
+const SCALES = [0.9, 0.75, 1.04, 0.5, 0.25, 0.1];
+
+function textOfPlace({ nodes, json }: Place): string {
+  return nodes
+    ? textOf(nodes)
+    : leavesOf(json ?? null)
+        .map(({ value }) => (typeof value === 'string' ? value : ''))
+        .join(' ');
+}
+
+/** Common words find long lists, rare ones single hits, and words beyond ASCII test the encoding. */
+function searchWords(example: string, places: Place[]): string[] {
+  const counts = new Map<string, number>();
+  for (const place of places) {
+    const words = textOfPlace(place).match(/\p{Lo}{2,}|\p{L}{3,}/gu) ?? [];
+    for (const word of unique(words)) counts.set(word, (counts.get(word) ?? 0) + 1);
+  }
+  const ranked = [...counts]
+    .sort((a, b) => b[1] - a[1])
+    .map(([word]) => word)
+    .filter((word) => word.toLowerCase() !== example.toLowerCase());
+  const foreign = ranked.filter((word) => /[^ -~]/.test(word));
+  const rarest = ranked.slice(-4);
+  return unique([...ranked.slice(0, 3), ...foreign.slice(0, 3), 'e', ...rarest, ...spread(ranked, 8)]);
+}
+
+function valuesFor(binding: Binding, example: Json, places: Place[], count: number): Json[] {
+  if (typeof example === 'boolean') return [!example];
+  if (typeof example === 'number') {
+    const seen = binding.alternatives
+      .filter((value) => value.trim() !== '')
+      .map(Number)
+      .filter(Number.isFinite);
+    const made = [...NEARBY.map((step) => example + step), ...SCALES.map((scale) => Math.round(example * scale))];
+    const near = binding.isTyped ? made.toReversed() : made;
+    return unique([...spread(seen, count / 2), ...(binding.lookup ? [] : near.filter((value) => value > 0))]).filter(
+      (value) => value !== example,
+    );
+  }
+  const awkward = binding.alternatives.filter((value) => /[^\w -]/.test(value));
+  const offered = unique([...spread(awkward, 3), ...spread(binding.alternatives, count)]);
+  const needsWords = binding.isTyped && offered.length < count / 2;
+  return unique([...offered, ...(needsWords ? searchWords(asText(example), places) : [])]);
+}
+
+/** `evidence` holds inputs on which an earlier attempt failed. */
+export function planProbes(
+  task: Task,
+  bindings: Binding[],
+  places: Place[],
+  count: number,
+  evidence: JsonObject[],
+): Probes {
+  const isEvidence = (input: JsonObject): boolean =>
+    evidence.some((other) => JSON.stringify(other) === JSON.stringify(input));
+  const probes: Probes = { study: [...evidence], unused: [], unmatched: [] };
+  const each = Math.max(6, Math.ceil(count / Math.max(1, bindings.length)));
+  for (const binding of bindings) {
+    const example = task.inputs[binding.input]!;
+    const inputs = valuesFor(binding, example, places, each)
+      .slice(0, each)
+      .map((value) => ({ ...task.inputs, [binding.input]: value }));
+    for (const [index, input] of inputs.filter((input) => !isEvidence(input)).entries()) {
+      const isKeptBack = index % 3 === 1 || inputs.length === 1;
+      (isKeptBack ? probes.unused : probes.study).push(input);
+    }
+    const nonsense = typeof example === 'number' ? UNMATCHED_NUMBER : UNMATCHED_TEXT;
+    if (typeof example !== 'boolean') probes.unmatched.push({ ...task.inputs, [binding.input]: nonsense });
+  }
+  return probes;
+}
+
+/** The input in which a probe differs from the example. */
+export function variedInput(probe: JsonObject, example: JsonObject): string | undefined {
+  return Object.keys(example).find((name) => probe[name] !== example[name]);
+}

@@ -1,0 +1,99 @@
+import { escapeTemplate, type Template } from '#recipes';
+import { escapeRegExp } from '../values/text.js';
+import type { Part, RequestShape } from './shape.js';
+
+/** A value that changes from call to call, and the placeholder that stands for it. */
+export interface Variable {
+  /** Such as `input.status` or `vars.category`. */
+  placeholder: string;
+  /** The value that was sent in the capture. */
+  sent: string;
+  /** An id: a part of a longer value is then a coincidence. */
+  isWholeOnly?: boolean;
+  /** The name of the parameter that is known to carry it. */
+  parameter?: string;
+  keepsSlashes?: boolean;
+}
+
+export interface Placing {
+  /** Null for a path segment that the placeholder before it takes in. */
+  templates: Map<Part, Template | null>;
+  placed: Set<Variable>;
+}
+
+export const PAGING_NAME =
+  /(^|[^a-z])(page[sd]?|p|pg|offset|start|skip|from|first|limit|size|count|per_?page|page_?(size|no|num\w*|index)|v|version)['\]]*$/i;
+
+function wholeWord(value: string): RegExp {
+  const edge = (letter: string | undefined, look: string): string =>
+    /[\p{L}\p{N}]/u.test(letter ?? '') ? `(?${look}[\\p{L}\\p{N}])` : '';
+  return new RegExp(`${edge(value[0], '<!')}${escapeRegExp(value)}${edge(value.at(-1), '!')}`, 'gu');
+}
+
+/** The text as a template, with each variable that it holds as a whole word replaced. */
+export function templateOfText(text: string, variables: Variable[]): { template: Template; placed: Variable[] } {
+  const [variable, ...rest] = variables.toSorted((a, b) => b.sent.length - a.sent.length);
+  if (!variable) return { template: escapeTemplate(text), placed: [] };
+  const pieces = text.split(wholeWord(variable.sent));
+  const inner = pieces.map((piece) => templateOfText(piece, rest));
+  const template = inner.reduce((joined, { template: piece }, index) => {
+    if (index === 0) return piece;
+    const isQuoted = pieces[index - 1]!.endsWith('"') && pieces[index]!.startsWith('"');
+    return `${joined}{{${variable.placeholder}${isQuoted ? ' | quoted' : ''}}}${piece}`;
+  }, '');
+  return { template, placed: [...(pieces.length > 1 ? [variable] : []), ...inner.flatMap(({ placed }) => placed)] };
+}
+
+function placeAcrossSegments(variable: Variable, parts: Part[], templates: Placing['templates']): boolean {
+  const wanted = variable.sent.split('/');
+  const segments = parts.filter(({ place }) => place === 'path');
+  const start = segments.findIndex((_, at) => wanted.every((piece, offset) => segments[at + offset]?.value === piece));
+  if (wanted.length < 2 || start < 0) return false;
+  wanted.forEach((_, offset) =>
+    templates.set(segments[start + offset]!, offset === 0 ? `{{${variable.placeholder} | path}}` : null),
+  );
+  return true;
+}
+
+function placeWhole(variable: Variable, parts: Part[], templates: Placing['templates']): boolean {
+  const { sent, placeholder, parameter } = variable;
+  const spellings: [string, string][] = [
+    [sent, ''],
+    [sent.toLowerCase(), ' | lower'],
+    [sent.toUpperCase(), ' | upper'],
+  ];
+  for (const [spelling, filter] of spellings) {
+    const equal = parts.filter((part) => part.value === spelling && !templates.has(part));
+    const choices = [
+      equal.filter(({ name }) => name === parameter),
+      equal.filter(({ name }) => !PAGING_NAME.test(name)),
+      equal,
+    ];
+    const chosen = choices.find((some) => some.length > 0);
+    for (const part of chosen ?? []) {
+      templates.set(
+        part,
+        `{{${placeholder}${filter}${part.place === 'path' && variable.keepsSlashes ? ' | path' : ''}}}`,
+      );
+    }
+    if (chosen) return true;
+  }
+  return false;
+}
+
+/** Finds where a request carries each variable: as a whole value if it can, or else inside one. */
+export function place(variables: Variable[], shape: RequestShape): Placing {
+  const parts = shape.parts.filter((part) => part.place !== 'header' || part.name.startsWith('x-'));
+  const templates: Placing['templates'] = new Map();
+  const placed = new Set(
+    variables.filter((each) => placeWhole(each, parts, templates) || placeAcrossSegments(each, parts, templates)),
+  );
+  const left = variables.filter((variable) => !placed.has(variable) && !variable.isWholeOnly);
+  for (const part of parts) {
+    const inside = templates.has(part) || part.place === 'header' ? undefined : templateOfText(part.value, left);
+    if (!inside?.placed.length) continue;
+    templates.set(part, inside.template);
+    for (const variable of inside.placed) placed.add(variable);
+  }
+  return { templates, placed };
+}

@@ -1,0 +1,29 @@
+import { pageOf } from '../../capture/pages.js';
+import type { Route, Trial } from '../prober.js';
+import { locateShown } from '../rows/locate.js';
+import { coverage, type Layout } from '../rows/types.js';
+import { withSessionChecks } from '../signed-in.js';
+import { DeadEnd, type Study } from '../study.js';
+import { browserRoutes } from './browser-routes.js';
+
+/** A way for the browser to the example's rows, seen to work in a fresh session. */
+export interface BrowserVisit {
+  route: Route;
+  example: Trial;
+  layout: Layout;
+}
+
+const ROUTES_TRIED = 3;
+
+export async function visitAgain(shown: Layout, study: Study): Promise<BrowserVisit> {
+  const { task, returns, prober, approach } = study;
+  let reason = 'no page of the capture can be opened by its address';
+  for (const bare of browserRoutes(study).slice(0, ROUTES_TRIED)) {
+    const route = await withSessionChecks(bare, pageOf(approach.at(-1)!), study);
+    const example = await prober.observe(route, task.inputs);
+    const [layout] = example.pages[0] ? locateShown(example.pages[0], task, returns) : [];
+    if (layout && coverage(layout) >= coverage(shown)) return { route, example, layout };
+    reason = `done again, the steps ${example.error ? `fail: ${example.error.message}` : 'do not show the sample'}`;
+  }
+  throw new DeadEnd(reason);
+}

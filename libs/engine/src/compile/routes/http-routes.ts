@@ -1,0 +1,175 @@
+import type { Field, HttpStep, Template } from '#recipes';
+import type { Exchange } from '../../net/types.js';
+import { withLookups } from '../inputs/bind.js';
+import type { Route } from '../prober.js';
+import { place } from '../request/placing.js';
+import { httpStepOf, partId, shapeOf, shapeOfAddress, type Part, type RequestShape } from '../request/shape.js';
+import {
+  bareValue,
+  clockTemplate,
+  isNamedAsToken,
+  sessionTemplate,
+  traceToken,
+  withScheme,
+} from '../request/tokens.js';
+import type { Study } from '../study.js';
+import { unique, wordsOf } from '../values/text.js';
+
+/** How much of what the browser sent is kept: tokens alone, its other headers too, or the visit to the page as well. */
+type Effort = 'least' | 'headers' | 'visit';
+
+export interface HttpRoute extends Route {
+  fetch: HttpStep;
+  /** The variable in each part that carries a token. */
+  tokens: Map<string, string>;
+  /** The request again, with these parts set or added. */
+  rewritten(changes: Map<Part, Template | null>): HttpStep;
+}
+
+const MAX_TOKEN_DEPTH = 2;
+const CONTEXT_HEADERS = new Set(['referer', 'origin']);
+const CREDENTIAL_HEADER = /^authorization$|api-?key|token|secret/i;
+
+export function isSameEndpoint(a: Exchange, b: Exchange): boolean {
+  const endpoint = ({ method, url }: Exchange): string =>
+    `${method} ${url.split(/[?#]/)[0]!.replace(/\/\d+(?=\/|$)/g, '/0')}`;
+  return endpoint(a) === endpoint(b);
+}
+
+/** Builds one request, and before it those that fetch its tokens. */
+class RequestPlan {
+  readonly lead = new Map<Exchange, HttpStep>();
+  readonly carries = new Set<string>();
+  private readonly names = new Set<string>();
+
+  constructor(
+    private readonly study: Study,
+    private readonly history: Exchange[],
+    private readonly secondVisit: Exchange[],
+    private readonly effort: Effort,
+  ) {
+    for (const { input } of study.bindings) this.names.add(input);
+  }
+
+  shapeOf(exchange: Exchange): RequestShape | undefined {
+    return shapeOf(exchange, this.study.approach.at(-1)!.charset);
+  }
+
+  templates(
+    exchange: Exchange,
+    shape: RequestShape,
+    depth: number,
+    tokens = new Map<string, string>(),
+  ): Map<Part, Template | null> {
+    const { templates, placed } = place(this.study.bindings, shape);
+    for (const binding of this.study.bindings) if (placed.has(binding)) this.carries.add(binding.input);
+    const twin = this.secondVisit.findLast((other) => isSameEndpoint(other, exchange));
+    const again = twin && this.shapeOf(twin)?.parts;
+    for (const part of shape.parts.filter((each) => !templates.has(each))) {
+      const hasChanged =
+        again?.some((other) => partId(other) === partId(part)) &&
+        !again.some((other) => partId(other) === partId(part) && other.value === part.value);
+      const known = clockTemplate(part, exchange.sentAt) ?? sessionTemplate(part, this.study.prober.session);
+      const mayBeToken =
+        !known && !CONTEXT_HEADERS.has(part.name) && (hasChanged || isNamedAsToken(part)) && depth < MAX_TOKEN_DEPTH;
+      const variable = mayBeToken ? this.fetchToken(part, exchange, depth) : undefined;
+      if (variable) tokens.set(partId(part), variable);
+      const template = known ?? (variable && withScheme(part, `vars.${variable}`));
+      if (template) templates.set(part, template);
+      else if ((hasChanged && part.place !== 'path') || !this.keeps(part)) templates.set(part, null);
+    }
+    return templates;
+  }
+
+  private keeps({ place: where, name, value }: Part): boolean {
+    if (where !== 'header') return true;
+    // With a session, a credential that was not traced is the user's own, and must stay out of the recipe.
+    if (this.study.prober.session && CREDENTIAL_HEADER.test(name)) return false;
+    if (name === 'content-type') return value !== 'application/json';
+    if (name === 'accept') return value.includes('json') && !value.includes('html');
+    return CONTEXT_HEADERS.has(name) ? this.effort === 'visit' : this.effort !== 'least';
+  }
+
+  private fetchToken(part: Part, user: Exchange, depth: number): string | undefined {
+    const earlier = this.history.slice(0, this.history.indexOf(user));
+    // A token that each answer renews is first handed out elsewhere: go back to the first request to this endpoint.
+    const first = earlier.find(
+      (other) =>
+        isSameEndpoint(other, user) && this.shapeOf(other)?.parts.some((each) => partId(each) === partId(part)),
+    );
+    const firstPart = first && this.shapeOf(first)!.parts.find((each) => partId(each) === partId(part))!;
+    const token = first
+      ? traceToken(bareValue(firstPart!), earlier.slice(0, earlier.indexOf(first)))
+      : traceToken(bareValue(part), earlier);
+    const shape = token && this.shapeOf(token.source);
+    if (!token || !shape) return undefined;
+    if (!this.lead.has(token.source)) {
+      const templates = this.templates(token.source, shape, depth + 1);
+      this.lead.set(
+        token.source,
+        httpStepOf(shape, this.study.task.site, (each) => templates.get(each)),
+      );
+    }
+    let name =
+      wordsOf(part.name)
+        .filter((word) => /^[a-z]{2,}$/.test(word))
+        .slice(-2)
+        .join('_') || 'token';
+    while (this.names.has(name)) name += '_';
+    this.names.add(name);
+    const step = this.lead.get(token.source)!;
+    step.save = { ...step.save, [name]: token.reader satisfies Field };
+    return name;
+  }
+}
+
+function routeOf(exchange: Exchange, study: Study, secondVisit: Exchange[], effort: Effort): HttpRoute[] {
+  const { approach, task, bindings } = study;
+  const plan = new RequestPlan(
+    study,
+    approach.flatMap(({ exchanges }) => exchanges),
+    secondVisit,
+    effort,
+  );
+  const shape = plan.shapeOf(exchange);
+  if (!shape) return [];
+  const tokens = new Map<string, string>();
+  const templates = plan.templates(exchange, shape, 0, tokens);
+  const rewritten = (changes: Map<Part, Template | null>): HttpStep => {
+    const byId = new Map([...changes].map(([part, template]) => [partId(part), template]));
+    const added = [...changes.keys()].filter((part) => !shape.parts.some((own) => partId(own) === partId(part)));
+    const whole = { ...shape, parts: [...shape.parts, ...added] };
+    return httpStepOf(whole, task.site, (part) =>
+      byId.has(partId(part)) ? byId.get(partId(part)) : templates.get(part),
+    );
+  };
+  const fetch = rewritten(new Map());
+  const visit =
+    effort === 'visit' && plan.lead.size === 0
+      ? [httpStepOf(shapeOfAddress(approach[0]!.url), task.site, () => undefined)]
+      : [];
+  const steps = withLookups([...visit, ...plan.lead.values(), fetch], bindings);
+  return [{ strategy: 'http_replay', lead: steps.slice(0, -1), fetch, carries: [...plan.carries], tokens, rewritten }];
+}
+
+/**
+ * Ways to ask for a captured response again with any input, those that send least first. `secondVisit` is the
+ * traffic of the same task in another session: what differs in it is no constant.
+ */
+export function httpRoutes(exchange: Exchange, study: Study, secondVisit: Exchange[]): HttpRoute[] {
+  const history = study.approach.flatMap(({ exchanges }) => exchanges);
+  let origin = exchange;
+  for (let hop: Exchange | undefined = exchange; hop?.redirectedFrom; origin = hop ?? origin) {
+    const from: string = hop.redirectedFrom;
+    hop = history.slice(0, history.indexOf(hop)).findLast(({ url }) => url === from);
+  }
+  const efforts: Effort[] = ['least', 'headers', 'visit'];
+  const routes = efforts.flatMap((effort) =>
+    unique([exchange, origin]).flatMap((start) => routeOf(start, study, secondVisit, effort)),
+  );
+  const most = Math.max(...routes.map(({ carries }) => carries.length));
+  return unique(
+    routes.filter(({ carries }) => carries.length === most),
+    ({ lead, fetch }) => JSON.stringify([lead, fetch]),
+  );
+}

@@ -1,0 +1,57 @@
+import type { Page, Strategy } from '#recipes';
+import { pageOf } from '../../capture/pages.js';
+import type { Exchange } from '../../net/types.js';
+import type { Trial } from '../prober.js';
+import { locate } from '../rows/locate.js';
+import { coverage, type Layout } from '../rows/types.js';
+import { withSessionChecks } from '../signed-in.js';
+import { DeadEnd, type Study } from '../study.js';
+import { httpRoutes, type HttpRoute } from './http-routes.js';
+import type { Source } from './sources.js';
+
+/** A request that gives the sample without a browser, and the first pages that it gives for other inputs. */
+export interface PlainSurvey {
+  route: HttpRoute;
+  exchange: Exchange;
+  layouts: Layout[];
+  /** The example's comes first. */
+  firstPages: Trial[];
+  unmatched: Trial[];
+}
+
+export function strategyOf({ exchange, layouts, isOfficial }: Source): Strategy {
+  if (isOfficial) return 'official_api';
+  const [{ shape }] = layouts as [Layout];
+  return exchange.kind === 'data' && shape.op === 'map' && !shape.embedded ? 'http_replay' : 'html_fetch';
+}
+
+function layoutsLike([model]: Layout[], page: Page | undefined, { task, returns }: Study): Layout[] {
+  const found = page ? locate(page, task, returns) : [];
+  return found.filter((layout) => layout.shape.op === model!.shape.op && coverage(layout) >= coverage(model!));
+}
+
+/** Finds the least that must be sent to get the source's answer in a fresh session, and tries it on other inputs. */
+export async function surveySource(source: Source, study: Study, secondVisit: Exchange[]): Promise<PlainSurvey> {
+  const { prober, task, probes } = study;
+  let reason = 'its request cannot be written as a recipe';
+  for (const bare of httpRoutes(source.exchange, study, secondVisit)) {
+    const route = await withSessionChecks({ ...bare, strategy: strategyOf(source) }, pageOf(source.exchange), study);
+    const example = await prober.observe(route, task.inputs);
+    const layouts = layoutsLike(source.layouts, example.pages[0], study);
+    reason = `sent again outside the browser, ${example.error ? `it fails: ${example.error.message}` : 'its answer lacks the sample'}`;
+    if (layouts.length === 0) continue;
+
+    const matters = (input: typeof task.inputs): boolean =>
+      route.carries.some((name) => input[name] !== task.inputs[name]);
+    const others = await prober.observeAll(route, probes.study.filter(matters));
+    const unmatched = await prober.observeAll(route, probes.unmatched.filter(matters));
+    return {
+      route,
+      exchange: source.exchange,
+      layouts,
+      firstPages: [example, ...others.filter(({ error }) => !error)],
+      unmatched,
+    };
+  }
+  throw new DeadEnd(reason);
+}

@@ -1,0 +1,134 @@
+import { compileField, findElements, type Json, type Place, type Reader } from '#recipes';
+import { headingReaders, htmlReaders } from '../html/readers.js';
+import { jsonReaders } from '../json/readers.js';
+import { sameValue, surplus, valueKey } from '../values/compare.js';
+import { cheapest, isBlank, unique } from '../values/text.js';
+import type { Hypothesis } from './types.js';
+
+/** A place, and the value that must be read from it. */
+export interface Known {
+  place: Place;
+  value: Json | undefined;
+}
+
+/** Places, and the values that the browser showed for them, in any order. */
+export interface Witness {
+  places: Place[];
+  values: Json[];
+}
+
+export interface Choice extends Hypothesis {
+  values: Reading[];
+}
+
+export const UNREADABLE = Symbol('unreadable');
+export type Reading = Json | undefined | typeof UNREADABLE;
+
+const HYPOTHESES_TRIED = 600;
+const HYPOTHESES_WEIGHED = 50;
+const PENALTY = {
+  unreadable: 8,
+  missing: 6,
+  /** Several matches: when the first is absent, another value slips into its place. */
+  severalMatches: 2,
+  unevenMatches: 2,
+  constant: 4,
+  dissent: 4,
+  unlikeBrowser: 12,
+};
+
+export function readAll(reader: Reader, places: Place[]): Reading[] {
+  const read = compileField(reader);
+  return places.map((place) => {
+    try {
+      return read(place);
+    } catch {
+      return UNREADABLE;
+    }
+  });
+}
+
+function keyOf(reading: Reading): string {
+  return reading === UNREADABLE ? 'null' : valueKey(reading);
+}
+
+function share<T>(items: T[], test: (item: T, index: number) => boolean): number {
+  return items.length === 0 ? 0 : items.filter(test).length / items.length;
+}
+
+/** Every reader that gives the known values, likeliest first. */
+export function fittingReaders(field: string, known: Known[], withHeadings = false): Hypothesis[] {
+  const filled = known.filter(({ value }) => !isBlank(value)).slice(0, 2);
+  const proposed = filled.flatMap(({ place, value }) => {
+    if (place.json !== undefined) return jsonReaders(place, field, value!);
+    return [...htmlReaders(place, field, value!), ...(withHeadings ? headingReaders(place, field, value!) : [])];
+  });
+  const fitting: Hypothesis[] = [];
+  for (const hypothesis of unique(cheapest(proposed), ({ reader }) => JSON.stringify(reader)).slice(
+    0,
+    HYPOTHESES_TRIED,
+  )) {
+    const fits = known.every(({ place, value }) => {
+      const [read] = readAll(hypothesis.reader, [place]);
+      return read !== UNREADABLE && sameValue(read, value);
+    });
+    if (fits && fitting.push(hypothesis) === HYPOTHESES_WEIGHED) break;
+  }
+  return fitting;
+}
+
+function ambiguity(reader: Reader, places: Place[]): number {
+  if (!reader.css) return 0;
+  const counts = places.map((place) => {
+    const matches = findElements(reader, place);
+    if (matches.length < 2) return matches.length;
+    const single: Reader = { attribute: reader.attribute, own: reader.own, transforms: reader.transforms };
+    const values = readAll(
+      single,
+      matches.map((match) => ({ page: place.page, nodes: [match] })),
+    );
+    return unique(values.filter((value) => value !== undefined).map(keyOf)).length;
+  });
+  if (counts.every((count) => count < 2)) return 0;
+  return PENALTY.severalMatches + (counts.includes(1) ? PENALTY.unevenMatches : 0);
+}
+
+/** For each place, the value that most of the likely readers give. */
+function consensus(choices: Choice[], count: number): (string | undefined)[] {
+  const voters = unique(choices, ({ values }) => values.map(keyOf).join('\n'));
+  return Array.from({ length: count }, (_, index) => {
+    const votes = new Map<string, number>();
+    for (const { values, cost } of voters) {
+      const key = keyOf(values[index]);
+      if (key !== 'null') votes.set(key, (votes.get(key) ?? 0) + Math.exp(-cost));
+    }
+    return [...votes].sort((a, b) => b[1] - a[1])[0]?.[0];
+  });
+}
+
+/** Weighs readers that all fit the sample by how they fare on other rows. Best first. */
+export function rankReaders(hypotheses: Hypothesis[], places: Place[], witnesses: Witness[] = []): Choice[] {
+  const tried = hypotheses.map(({ reader, cost }) => ({ reader, cost, values: readAll(reader, places) }));
+  const varies = ({ values }: Choice): boolean => unique(values.map(keyOf).filter((key) => key !== 'null')).length > 1;
+  const someVary = tried.some(varies);
+  const weighed = cheapest(
+    tried.map((choice) => {
+      const { reader, values } = choice;
+      const unlike = witnesses.flatMap((witness) =>
+        surplus(witness.values as Reading[], readAll(reader, witness.places), keyOf),
+      );
+      const cost =
+        choice.cost +
+        (values.includes(UNREADABLE) ? PENALTY.unreadable : 0) +
+        PENALTY.missing * Math.sqrt(share(values, (value) => value === undefined)) +
+        (someVary && !varies(choice) ? PENALTY.constant : 0) +
+        (unlike.length > 0 ? PENALTY.unlikeBrowser * (0.5 + unlike.length / (2 * places.length)) : 0) +
+        ambiguity(reader, places.slice(0, 60));
+      return { reader, values, cost };
+    }),
+  );
+  const agreed = consensus(weighed, places.length);
+  const dissent = ({ values }: Choice): number =>
+    share(values, (value, at) => keyOf(value) !== 'null' && keyOf(value) !== agreed[at]);
+  return cheapest(weighed.map((choice) => ({ ...choice, cost: choice.cost + PENALTY.dissent * dissent(choice) })));
+}

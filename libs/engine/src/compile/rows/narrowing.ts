@@ -1,0 +1,138 @@
+import { selectAll, textOf, type Condition, type Page, type Place, type Reader } from '#recipes';
+import { bodyOf, childrenOf, shownElements } from '../html/dom.js';
+import { selectorsFor } from '../html/selectors.js';
+import { DeadEnd } from '../study.js';
+import type { Task } from '../task.js';
+import { valueKey } from '../values/compare.js';
+import { loosely } from '../values/patterns.js';
+import { asText, cheapest, unique, wordsOf } from '../values/text.js';
+import { fittingReaders, rankReaders, readAll } from './choose-reader.js';
+import type { Observation, Sighting } from './types.js';
+
+/** A value of each row, and the test that it must pass. */
+export interface Narrowing {
+  name: string;
+  reader: Reader;
+  tests: Omit<Condition, 'field'>[];
+}
+
+const HEADING: Reader = { before: 'h1, h2, h3, h4, h5, h6, legend, caption, summary, [role="heading"]' };
+const NOTHING =
+  /\b(no|not|nothing|none|sorry|empty|unknown|cannot|couldn.t|can.t|doesn.t|didn.t|keine?n?|nicht|aucune?|introuvable|ning[uú]n\w*|nessun\w*|geen)\b|^0 \p{L}|没有|未找到|見つかりません/iu;
+
+function texts(reader: Reader, places: Place[]): string[] {
+  return readAll(reader, places).flatMap((value) =>
+    typeof value === 'string' || typeof value === 'number' ? asText(value) : [],
+  );
+}
+
+/** For an input that the site is not sent: the value of each row, or of its section's heading, that the input picks by. */
+export function filterByInput(
+  input: string,
+  task: Task,
+  sightings: Sighting[],
+  places: Place[],
+): Narrowing & { values: string[] } {
+  const known = sightings.map(({ place }) => ({ place, value: task.inputs[input] }));
+  const ranked = rankReaders(fittingReaders(input, known, true), places).map((choice) => {
+    const values = unique(texts(choice.reader, places));
+    // A selector that misses some headings would hand their rows to the section before.
+    return { reader: choice.reader, values, cost: choice.cost - 3 * Math.log(values.length) };
+  });
+  const [best] = cheapest(ranked.filter(({ values }) => values.length > 1));
+  if (!best) {
+    throw new DeadEnd(
+      `the input "${input}" (${JSON.stringify(task.inputs[input])}) is in no request, and picks no rows on the page`,
+    );
+  }
+  return {
+    name: `${input}_shown`,
+    reader: best.reader,
+    tests: [{ is: 'equal', value: `{{input.${input}}}` }],
+    values: best.values,
+  };
+}
+
+function isNamedIn(heading: string, text: string): boolean {
+  const words = wordsOf(heading).filter((word) => /\p{L}{3}/u.test(word));
+  return words.length > 0 && words.every((word) => wordsOf(text).some((said) => said.startsWith(word)));
+}
+
+/** Keeps out other lists in the same markup: those that show whatever is asked, and those that the task does not mean. */
+export function filterBySection(
+  task: Task,
+  sightings: Sighting[],
+  places: Place[],
+  unmatched: Place[],
+): Narrowing | undefined {
+  if (!sightings[0]?.place.nodes) return undefined;
+  const own = unique(
+    texts(
+      HEADING,
+      sightings.map(({ place }) => place),
+    ),
+  );
+  const onSamePage = places.filter(({ page }) => page.url === sightings[0]!.place.page.url);
+  const others = unique(texts(HEADING, onSamePage)).filter((heading) => !own.includes(heading));
+  const wanted = task.text.replace(/\b(not|except|excluding|without)\b[^,.;)]*/gi, '');
+  const isMeant = own.length === 1 && isNamedIn(own[0]!, wanted);
+  const unwanted = others.filter(
+    (heading) => !isNamedIn(heading, wanted) && (isMeant || isNamedIn(heading, task.text)),
+  );
+  const foreign = unique([...texts(HEADING, unmatched), ...unwanted]).filter((heading) => !own.includes(heading));
+  if (foreign.length === 0 || own.length === 0) return undefined;
+  const isFixed =
+    own.length === 1 && texts(HEADING, places).every((heading) => heading === own[0] || foreign.includes(heading));
+  const tests: Narrowing['tests'] =
+    isFixed && !/\d/.test(own[0]!) && unwanted.length > 0
+      ? [{ is: 'equal', value: own[0]! }]
+      : foreign.map((value) => ({ is: 'different', value }));
+  return { name: 'section', reader: HEADING, tests };
+}
+
+/** The site's own words for "nothing here": on the page for nonsense, and on none that has rows. */
+export function emptyState(unmatched: Observation, example: Task['inputs'], filled: Page[]): Reader | undefined {
+  const [page] = unmatched.pages;
+  if (!page) return undefined;
+  const echoes = Object.keys(example).flatMap((name) =>
+    unmatched.input[name] === example[name] ? [] : asText(unmatched.input[name]),
+  );
+  const messages = shownElements(bodyOf(page)).filter((element) => {
+    const text = textOf(element);
+    return (
+      text.length <= 160 && NOTHING.test(text) && !childrenOf(element).some((child) => NOTHING.test(textOf(child)))
+    );
+  });
+  const readers = messages.slice(0, 10).map((element): Reader => {
+    const pieces = echoes.reduce((parts, echo) => parts.flatMap((part) => part.split(echo)), [textOf(element)]);
+    const css = selectorsFor(element, undefined).find(({ css: each }) =>
+      selectAll(each, page.html).includes(element),
+    )?.css;
+    return { css: css ?? element.name, named: `^${pieces.map(loosely).join('.*')}$` };
+  });
+  const places = filled.map((each) => ({ page: each }));
+  return readers.find(
+    (reader) =>
+      readAll(reader, [{ page }])[0] !== undefined && readAll(reader, places).every((value) => value === undefined),
+  );
+}
+
+/** A record that comes back on each page, known by its link or id. */
+export function pinnedIdentity(lists: Place[][][], isMarkup: boolean): Reader | undefined {
+  const long = lists.filter((pages) => pages.length > 1 && pages[0]!.length > 1);
+  const ids: Reader[] = ['$.id', '$.uuid', '$.key', '$.url'].map((path) => ({ path }));
+  const candidates: Reader[] = isMarkup
+    ? [{ css: 'a[href]', attribute: 'href' }, { attribute: 'id' }, { attribute: 'data-id' }]
+    : ids;
+  return candidates.find((reader) => {
+    const keys = long.map((pages) =>
+      pages.map((places) => readAll(reader, places).map((value) => valueKey(typeof value === 'symbol' ? null : value))),
+    );
+    const identifies = keys.flat().every((page) => !page.includes('null') && unique(page).length === page.length);
+    const repeats = keys.some(([first, ...rest]) => {
+      const everywhere = first!.filter((key) => rest.every((page) => page.includes(key)));
+      return everywhere.length > 0 && everywhere.length * 2 < first!.length;
+    });
+    return identifies && repeats;
+  });
+}

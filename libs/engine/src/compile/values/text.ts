@@ -1,0 +1,57 @@
+import type { Json } from '#recipes';
+
+export function collapse(text: string): string {
+  return text.replace(/\s+/g, ' ').trim();
+}
+
+export function isBlank(value: Json | undefined): boolean {
+  return value === undefined || value === null || (typeof value === 'string' && value.trim() === '');
+}
+
+export function asText(value: Json | undefined): string {
+  return typeof value === 'object' ? JSON.stringify(value) : String(value ?? '');
+}
+
+export function sameText(a: string, b: string): boolean {
+  return collapse(a).toLowerCase() === collapse(b).toLowerCase();
+}
+
+export function escapeRegExp(literal: string): string {
+  return literal.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+}
+
+/** Lower-case words of a sentence or a name (`weightKg`, `weight_kg`), without a plural's s. */
+export function wordsOf(text: string): string[] {
+  const words =
+    text
+      .replace(/(\p{Ll})(\p{Lu})/gu, '$1 $2')
+      .toLowerCase()
+      .match(/[\p{L}\p{N}]+/gu) ?? [];
+  return words.map((word) => (word.length > 3 ? word.replace(/s$/, '') : word));
+}
+
+/** The share of a field name's words that a key, class or header has too. */
+export function affinity(field: string, name: string): number {
+  const wanted = wordsOf(field);
+  const given = new Set(wordsOf(name));
+  return wanted.length === 0 ? 0 : wanted.filter((word) => given.has(word)).length / wanted.length;
+}
+
+export function unique<T>(items: Iterable<T>, keyOf: (item: T) => unknown = (item) => item): T[] {
+  const seen = new Set<unknown>();
+  return [...items].filter((item) => !seen.has(keyOf(item)) && seen.add(keyOf(item)));
+}
+
+/** Cheapest first; equals keep their order. */
+export function cheapest<T extends { cost: number }>(options: T[], count = Infinity): T[] {
+  return options.toSorted((a, b) => a.cost - b.cost).slice(0, count);
+}
+
+/** Up to `count` items from all over the list, the first and last among them. */
+export function spread<T>(items: T[], count: number): T[] {
+  if (items.length <= count) return items;
+  return Array.from(
+    { length: count },
+    (_, at) => items[Math.round((at * (items.length - 1)) / Math.max(1, count - 1))]!,
+  );
+}
