@@ -25,7 +25,10 @@ const harEntry = z.object({
   startedDateTime: text,
   _resourceType: text,
   request: z.object({
-    method: z.string().regex(/^[a-z-]+$/i, 'it is not an HTTP method'),
+    method: z
+      .string()
+      .trim()
+      .regex(/^[a-z-]+$/i, 'it is not an HTTP method'),
     url: z.string(),
     headers: list(pair),
     cookies: list(pair),

@@ -26,15 +26,15 @@ interface Held {
 function spellingsOf(value: string): string[] {
   const inForm = new URLSearchParams([['', value]]).toString().slice(1);
   const inAddress = inForm.replaceAll('+', '%20');
+  const encoded = [inForm, inAddress, inAddress.replace(/%(21|27|28|29|7E)/g, (escape) => decodeURIComponent(escape))];
   const inJson = JSON.stringify(value).slice(1, -1);
   return [
     value,
-    inForm,
-    inAddress,
-    inAddress.replace(/%(21|27|28|29|7E)/g, decodeURIComponent),
+    ...encoded,
+    // An address is often the value of another's parameter.
+    ...encoded.map((once) => encodeURIComponent(once)),
     inAddress.replaceAll('%2F', '/'),
     inAddress.replace(/%../g, (escape) => escape.toLowerCase()),
-    inAddress.replaceAll('%', '%25'),
     inJson,
     inJson.replaceAll('/', '\\/'),
     value.replaceAll('&', '&amp;').replaceAll('"', '&quot;').replaceAll('<', '&lt;').replaceAll('>', '&gt;'),
