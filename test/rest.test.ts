@@ -78,7 +78,7 @@ describe('bad input', () => {
     ['an input of the wrong type', { input: { status: { is: 'open' } } }, 422, 'invalid_input', /status.*string/],
     ['a missing input', {}, 422, 'invalid_input', /status/],
     ['a limit of the wrong type', { ...OPEN, limit: '2' }, 422, 'invalid_input', /limit must be an integer/],
-    ['a login', { ...OPEN, login: 'x' }, 422, 'invalid_input', /login is not supported yet/],
+    ['a login', { ...OPEN, login: 'x' }, 422, 'invalid_input', /no login with the id/],
   ])('names the cause: %s', async (_, body, status, code, detail) => {
     expectProblem(await run(body), status, code, detail);
   });
@@ -106,9 +106,12 @@ describe('bad input', () => {
     [{ name: 'n'.repeat(33) }, /name must be/],
     [{ recording: { steps: 'none' } }, /recording/i],
     [{ authority: 'write' }, /write tools are not supported yet/],
-    ...['login', 'har', 'curl', 'openapi', 'fields'].map(
-      (field) => [{ [field]: 'x' }, /is not supported yet/] as const,
-    ),
+    [{ fields: ['id'] }, /fields is not supported yet/],
+    [{ login: 'x' }, /no login with the id/],
+    [{ har: 'x' }, /har/i],
+    [{ curl: 'x' }, /curl/i],
+    [{ har: {}, curl: 'curl' }, /not both/],
+    [{ openapi: 3 }, /openapi must be/],
   ])('refuses a build with %j', async (change, detail) => {
     const answer = await stack.api('POST', '/v1/builds', { ...listOrdersBuild(shop.origin), ...change });
     expectProblem(answer, 422, 'invalid_input', detail);
@@ -208,6 +211,7 @@ describe('access', () => {
       'GET /v1/tools/{name}',
       'PATCH /v1/droplets/{id}',
       'POST /v1/builds',
+      'POST /v1/jobs/{id}/answers',
       'POST /v1/tools/{name}/run',
     ]);
   });

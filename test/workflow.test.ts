@@ -123,7 +123,7 @@ describe('validation', () => {
   ])('fails the job with its explanation (canRetry %s: %i compiles)', async (canRetry, compiles) => {
     vi.mocked(validateDraft).mockResolvedValue(rejected('rows differ', canRetry));
     const { error } = await build('hopeless');
-    expect(error).toEqual({ code: 'build_failed', detail: 'rows differ' });
+    expect(error).toEqual({ code: 'build_failed', detail: 'rows differ', rejections: [rejection('rows differ')] });
     expect(compileCapture).toHaveBeenCalledTimes(compiles);
   });
 });

@@ -7,6 +7,8 @@ import { SettingsController } from './access/settings.controller.js';
 import { DropletsController } from './catalog/droplets.controller.js';
 import { SitesController } from './catalog/sites.controller.js';
 import { JobsController } from './jobs/jobs.controller.js';
+import { LoginsController } from './logins/logins.controller.js';
+import { VaultController } from './logins/vault.controller.js';
 import { McpModule } from './mcp/mcp.module.js';
 import { RunsController } from './runs/runs.controller.js';
 import { ServiceController } from './service.controller.js';
@@ -17,6 +19,8 @@ import { ToolsController } from './tools/tools.controller.js';
   controllers: [
     JobsController,
     ToolsController,
+    LoginsController,
+    VaultController,
     RunsController,
     DropletsController,
     SitesController,

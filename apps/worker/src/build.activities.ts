@@ -1,7 +1,10 @@
 import { captureTask, compileCapture, validateDraft } from '#engine/build/stages';
-import { ToolError } from '#recipes';
+import type { BuildRequest } from '#engine/build/types';
+import { typedPasswords } from '#engine/session/recorded-sign-in';
+import { BuildRejected } from '#services/errors';
 import type { CaptureRepository } from '#services/jobs/capture.repository';
 import type { JobRepository } from '#services/jobs/job.repository';
+import type { BuildSecrets } from './build-secrets.js';
 import type { StageRunner } from './stage-runner.js';
 
 export interface BuildActivities {
@@ -20,30 +23,37 @@ export function buildActivities(
   jobs: JobRepository,
   captures: CaptureRepository,
 ): BuildActivities {
+  const requestOf = async (jobId: string, secrets: BuildSecrets): Promise<BuildRequest> => {
+    const request = await captures.get(jobId, 'request');
+    secrets.add(typedPasswords(request));
+    return request;
+  };
+
   return {
     capture: (jobId) =>
-      stages.run(jobId, 'capture', async (context) => {
-        const capture = await captureTask(await captures.get(jobId, 'request'), context);
+      stages.run(jobId, 'capture', async (context, secrets) => {
+        const capture = await captureTask(await requestOf(jobId, secrets), context);
         await captures.save(jobId, 'capture', capture);
       }),
 
     compile: (jobId) =>
-      stages.run(jobId, 'compile', async (context) => {
-        const request = await captures.get(jobId, 'request');
+      stages.run(jobId, 'compile', async (context, secrets) => {
+        const request = await requestOf(jobId, secrets);
         const capture = await captures.get(jobId, 'capture');
         const evidence = (await captures.find(jobId, 'evidence')) ?? [];
         await captures.save(jobId, 'draft', await compileCapture(request, capture, evidence, context));
       }),
 
     validate: (jobId, { isLastRound }) =>
-      stages.run(jobId, 'validate', async (context) => {
-        const request = await captures.get(jobId, 'request');
+      stages.run(jobId, 'validate', async (context, secrets) => {
+        const request = await requestOf(jobId, secrets);
         const verdict = await validateDraft(request, await captures.get(jobId, 'draft'), context);
         if (verdict.passed) {
-          await captures.save(jobId, 'validated', verdict);
+          secrets.assertAbsentFrom(verdict.tool);
+          await captures.save(jobId, 'validated', { tool: verdict.tool, report: secrets.hideInReport(verdict.report) });
           return 'passed';
         }
-        if (!verdict.canRetry || isLastRound) throw new ToolError('build_failed', verdict.explanation);
+        if (!verdict.canRetry || isLastRound) throw new BuildRejected(verdict.explanation, verdict.rejections);
         const earlier = (await captures.find(jobId, 'evidence')) ?? [];
         await captures.save(jobId, 'evidence', [...earlier, ...verdict.rejections]);
         return 'compile_again';

@@ -2,10 +2,13 @@ import { Injectable, Logger } from '@nestjs/common';
 import { ApplicationFailure, Context } from '@temporalio/activity';
 import type { BuildContext } from '#engine/build/types';
 import { Engine } from '#engine/engine';
+import type { SessionSource } from '#engine/net/types';
 import { SiteRepository } from '#services/catalog/site.repository';
 import { type ErrorCode, failureOf, traceOf } from '#services/errors';
 import type { JobStage } from '#services/jobs/job';
 import { JobRepository } from '#services/jobs/job.repository';
+import { Sessions } from '#services/vault/sessions';
+import { BuildSecrets } from './build-secrets.js';
 
 const HEARTBEAT_EVERY_MS = 1000;
 const MAX_LOG_LINE_LENGTH = 1000;
@@ -27,31 +30,57 @@ export class StageRunner {
     private readonly engine: Engine,
     private readonly jobs: JobRepository,
     private readonly sites: SiteRepository,
+    private readonly sessions: Sessions,
   ) {}
 
-  async run<T>(jobId: string, stage: JobStage, work: (context: BuildContext) => Promise<T>): Promise<T> {
+  async run<T>(
+    jobId: string,
+    stage: JobStage,
+    work: (context: BuildContext, secrets: BuildSecrets) => Promise<T>,
+  ): Promise<T> {
     const activity = Context.current();
     const signal = activity.cancellationSignal;
     // Temporal learns of a dead worker by the lack of these, and answers them with a cancellation.
     const heartbeats = setInterval(() => activity.heartbeat(), HEARTBEAT_EVERY_MS);
+    const secrets = new BuildSecrets();
     const log = this.openLog(jobId, stage);
+    const report = (line: string): void => log.write(secrets.hide(line));
 
     try {
       if (!(await this.jobs.enterStage(jobId, stage))) throw historyFailure('job_ended', { nonRetryable: true });
       const network = await this.sites.networkPolicy();
-      return await work({ engine: this.engine, network, signal, report: log.write }).finally(log.flush);
+      const source = await this.sessionsOf(jobId, signal, report);
+      const sessions = source && secrets.watch(source);
+      return await work({ engine: this.engine, network, sessions, signal, report }, secrets).finally(log.flush);
     } catch (error) {
       // Cancelled, or this worker is stopping and another will take over: either way the job has not failed.
       if (signal.aborted) return await activity.cancelled;
-      throw error instanceof ApplicationFailure ? error : await this.recordFailure(jobId, stage, error);
+      throw error instanceof ApplicationFailure ? error : await this.recordFailure(jobId, stage, error, secrets);
     } finally {
       clearInterval(heartbeats);
     }
   }
 
-  private async recordFailure(jobId: string, stage: JobStage, error: unknown): Promise<ApplicationFailure> {
-    const failure = failureOf(error);
-    if (failure.code === 'internal_error') this.logger.error(`Job ${jobId} failed in ${stage}: ${traceOf(error)}`);
+  private async sessionsOf(
+    jobId: string,
+    signal: AbortSignal,
+    report: BuildContext['report'],
+  ): Promise<SessionSource | undefined> {
+    const loginId = (await this.jobs.find(jobId))?.login;
+    if (!loginId) return undefined;
+    const onHeldUp = (other: string): void => report(`Waiting for the code that job ${other} asks for`);
+    return this.sessions.of(loginId).sourceFor({ jobId, signal, onHeldUp });
+  }
+
+  private async recordFailure(
+    jobId: string,
+    stage: JobStage,
+    error: unknown,
+    secrets: BuildSecrets,
+  ): Promise<ApplicationFailure> {
+    const failure = secrets.hideInFailure(failureOf(error));
+    if (failure.code === 'internal_error')
+      this.logger.error(`Job ${jobId} failed in ${stage}: ${secrets.hide(traceOf(error))}`);
     const nonRetryable = !WORTH_ANOTHER_ATTEMPT.has(failure.code);
     try {
       await (nonRetryable ? this.jobs.fail(jobId, failure) : this.jobs.noteSetback(jobId, failure));

@@ -3,7 +3,7 @@ import { expect, it } from 'vitest';
 import { Cipher } from './cipher.js';
 
 const [oldKey, newKey] = [Buffer.alloc(32, 1), Buffer.alloc(32, 2)];
-const cipher = new Cipher(oldKey);
+const cipher = new Cipher(() => [oldKey]);
 
 it('opens what it sealed', async () => {
   const opens = fc.asyncProperty(fc.jsonValue(), async (value) => {
@@ -27,6 +27,13 @@ it('refuses an envelope that was changed or moved', async () => {
 
 it('opens with a retired key, and says when the key is missing', async () => {
   const envelope = await cipher.seal('text', 'here');
-  expect(await new Cipher(newKey, [oldKey]).open(envelope, 'here')).toBe('text');
-  await expect(new Cipher(newKey).open(envelope, 'here')).rejects.toThrow(/another TOOLDROP_VAULT_KEY/);
+  expect(await new Cipher(() => [newKey, oldKey]).open(envelope, 'here')).toBe('text');
+  await expect(new Cipher(() => [newKey]).open(envelope, 'here')).rejects.toThrow(/another TOOLDROP_VAULT_KEY/);
+});
+
+it('moves an envelope to the newest key', async () => {
+  const envelope = await cipher.seal('text', 'here');
+  const moved = new Cipher(() => [newKey, oldKey]).reseal(envelope, 'here')!;
+  expect(await new Cipher(() => [newKey]).open(moved, 'here')).toBe('text');
+  expect(cipher.reseal(moved, 'here')).toBeUndefined();
 });

@@ -1,4 +1,7 @@
+import { readFileSync } from 'node:fs';
 import { z } from 'zod';
+import { messageOf } from '#recipes';
+import type { VaultKeys } from './cipher.js';
 
 const VAULT_KEY_BYTES = 32;
 
@@ -9,13 +12,18 @@ const wholeNumber = (min: number, max: number): z.ZodType<number, string> =>
     .refine((text) => /^\d+$/.test(text) && +text >= min && +text <= max, `must be a number from ${min} to ${max}`)
     .transform(Number);
 
+const vaultKeys = required
+  .transform((text) => text.split(/[\s,]+/).map((key) => Buffer.from(key, 'base64')) as VaultKeys)
+  .refine(
+    (keys) => keys.every(({ length }) => length === VAULT_KEY_BYTES),
+    `must be ${VAULT_KEY_BYTES} bytes in base64`,
+  );
+
 const variables = z.object({
   TOOLDROP_HOST: z.string().default('127.0.0.1'),
   TOOLDROP_PORT: wholeNumber(1, 65_535).default(4747),
   TOOLDROP_API_KEY: required.regex(/^[\x21-\x7e]+$/, 'must be visible ASCII without spaces, to fit in a header'),
-  TOOLDROP_VAULT_KEY: required
-    .transform((text) => Buffer.from(text, 'base64'))
-    .refine((key) => key.length === VAULT_KEY_BYTES, `must be ${VAULT_KEY_BYTES} bytes in base64`),
+  TOOLDROP_VAULT_KEY: vaultKeys,
   TOOLDROP_DATABASE_URL: required.regex(/^postgres(ql)?:\/\//, 'must start with postgres://'),
   TOOLDROP_TEMPORAL_ADDRESS: required.regex(/^[^/\s]+$/, 'must be host:port'),
   TOOLDROP_TEMPORAL_NAMESPACE: z.string().default('default'),
@@ -25,6 +33,7 @@ const variables = z.object({
     .regex(/^(http|ws)s?:\/\//, 'must start with http:// or ws://')
     .optional(),
   TOOLDROP_MAX_BUILDS: wholeNumber(1, 64).default(2),
+  TOOLDROP_ANSWER_SECONDS: wholeNumber(1, 480).default(300),
 });
 
 export class ConfigError extends Error {
@@ -36,29 +45,48 @@ export class Config {
   readonly host: string;
   readonly port: number;
   readonly operatorKey: string;
-  readonly vaultKey: Buffer;
+  /** Set unless the environment holds the keys. */
+  readonly vaultKeyFile?: string;
+  /** Reads the file each time, since a rotation changes it. */
+  readonly vaultKeys: () => VaultKeys;
   readonly databaseUrl: string;
   readonly temporalAddress: string;
   readonly temporalNamespace: string;
   readonly chromiumPath?: string;
   readonly browserUrl?: string;
   readonly maxBuilds: number;
+  readonly answerLimitMs: number;
 
   /** Reports every bad variable at once, and never its value. An empty variable counts as unset. */
   constructor(environment: NodeJS.ProcessEnv) {
-    const given = Object.entries(environment).map(([name, value]) => [name, value?.trim() || undefined]);
+    const file = environment.TOOLDROP_VAULT_KEY?.trim() ? undefined : environment.TOOLDROP_VAULT_KEY_FILE || undefined;
+    const fromFile = file ? { TOOLDROP_VAULT_KEY: readKeyFile(file) } : {};
+    const given = Object.entries({ ...environment, ...fromFile }).map(([name, value]) => [
+      name,
+      value?.trim() || undefined,
+    ]);
     const { data, error } = variables.safeParse(Object.fromEntries(given));
     if (error) throw new ConfigError(error.issues.map(({ path, message }) => `${path.join()} ${message}.`).join('\n'));
 
     this.host = data.TOOLDROP_HOST;
     this.port = data.TOOLDROP_PORT;
     this.operatorKey = data.TOOLDROP_API_KEY;
-    this.vaultKey = data.TOOLDROP_VAULT_KEY;
+    this.vaultKeyFile = file;
+    this.vaultKeys = () => (file ? vaultKeys.parse(readKeyFile(file)) : data.TOOLDROP_VAULT_KEY);
     this.databaseUrl = data.TOOLDROP_DATABASE_URL;
     this.temporalAddress = data.TOOLDROP_TEMPORAL_ADDRESS;
     this.temporalNamespace = data.TOOLDROP_TEMPORAL_NAMESPACE;
     this.chromiumPath = data.TOOLDROP_CHROMIUM;
     this.browserUrl = data.TOOLDROP_BROWSER_URL;
     this.maxBuilds = data.TOOLDROP_MAX_BUILDS;
+    this.answerLimitMs = data.TOOLDROP_ANSWER_SECONDS * 1000;
+  }
+}
+
+function readKeyFile(path: string): string {
+  try {
+    return readFileSync(path, 'utf8').trim();
+  } catch (error) {
+    throw new ConfigError(`TOOLDROP_VAULT_KEY_FILE cannot be read: ${messageOf(error)}.`);
   }
 }

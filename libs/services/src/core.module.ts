@@ -9,22 +9,28 @@ import { SiteRepository } from './catalog/site.repository.js';
 import { ToolRepository } from './catalog/tool.repository.js';
 import { Cipher } from './cipher.js';
 import { Config } from './config.js';
+import { ChangeFeed } from './database/change-feed.js';
 import { openDatabase } from './database/open-database.js';
 import { CaptureRepository } from './jobs/capture.repository.js';
 import { JobRepository } from './jobs/job.repository.js';
+import { Questions } from './jobs/questions.js';
+import { LoginRepository } from './vault/login.repository.js';
+import { Renewals } from './vault/renewals.js';
+import { Sessions } from './vault/sessions.js';
 
 const REPOSITORIES = [
   CaptureRepository,
   ClientRepository,
   DropletRepository,
   JobRepository,
+  LoginRepository,
   RunRepository,
   SettingsRepository,
   SiteRepository,
   ToolRepository,
 ];
 
-/** What the API and the worker both need: their configuration, storage and the engine. */
+/** What the API and the worker both need: their configuration, storage, sessions and the engine. */
 @Module({})
 export class CoreModule implements OnApplicationShutdown {
   constructor(private readonly engine: Engine) {}
@@ -33,9 +39,13 @@ export class CoreModule implements OnApplicationShutdown {
     const { chromiumPath, browserUrl } = config;
     const providers = [
       { provide: Config, useValue: config },
-      { provide: Cipher, useValue: new Cipher(config.vaultKey) },
+      { provide: Cipher, useValue: new Cipher(config.vaultKeys) },
       { provide: Engine, useFactory: () => new Engine({ chromiumPath, browserUrl }) },
       ...REPOSITORIES,
+      ChangeFeed,
+      Questions,
+      Renewals,
+      Sessions,
     ];
     const database = TypeOrmModule.forRootAsync({
       useFactory: () => ({ type: 'postgres', retryAttempts: 10, retryDelay: 1000, verboseRetryLog: true }),

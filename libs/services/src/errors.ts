@@ -1,3 +1,4 @@
+import type { Rejection } from '#engine/build/types';
 import { type FailureCode, ToolError } from '#recipes';
 import { isDatabaseOutage } from './database/outage.js';
 
@@ -17,6 +18,18 @@ export type ErrorCode = FailureCode | ServiceCode | 'internal_error';
 export interface Failure {
   code: ErrorCode;
   detail: string;
+  /** Of a build: why each candidate was turned down. */
+  rejections?: Rejection[];
+}
+
+/** No candidate of a build passed validation. */
+export class BuildRejected extends ToolError {
+  constructor(
+    explanation: string,
+    readonly rejections: Rejection[],
+  ) {
+    super('build_failed', explanation);
+  }
 }
 
 /** A refusal whose message is fit for the caller. */
@@ -34,6 +47,7 @@ export class ServiceError extends Error {
 
 /** The message of any other error may hold queries or paths, so it is for the log alone. */
 export function failureOf(error: unknown): Failure {
+  if (error instanceof BuildRejected) return { code: error.code, detail: error.message, rejections: error.rejections };
   if (error instanceof ToolError || error instanceof ServiceError) return { code: error.code, detail: error.message };
   if (isDatabaseOutage(error)) return { code: 'service_unavailable', detail: 'Postgres cannot be reached.' };
   return { code: 'internal_error', detail: "toolDrop failed unexpectedly; the cause is in the server's log." };

@@ -7,12 +7,13 @@ import { Catalog } from './catalog/catalog.js';
 import { CompiledDroplets } from './catalog/compiled-droplets.js';
 import { DROPLET_SOURCES, type DropletSource } from './catalog/droplet.js';
 import { ToolsService } from './catalog/tools.service.js';
-import { ChangeFeed } from './database/change-feed.js';
 import { BuildQueue } from './jobs/build-queue.js';
 import { BuildsService } from './jobs/builds.service.js';
 import { Housekeeper } from './jobs/housekeeper.js';
 import { JobsService } from './jobs/jobs.service.js';
 import { Readiness } from './readiness.js';
+import { LoginsService } from './vault/logins.service.js';
+import { Rotation } from './vault/rotation.js';
 
 const SERVICES = [
   AccessService,
@@ -21,7 +22,9 @@ const SERVICES = [
   Catalog,
   Gate,
   JobsService,
+  LoginsService,
   Readiness,
+  Rotation,
   RunLog,
   ToolsService,
 ];
@@ -31,7 +34,6 @@ const SERVICES = [
   providers: [
     ...SERVICES,
     BuildQueue,
-    ChangeFeed,
     CompiledDroplets,
     Housekeeper,
     { provide: DROPLET_SOURCES, useFactory: (...sources: DropletSource[]) => sources, inject: [CompiledDroplets] },

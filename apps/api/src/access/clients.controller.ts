@@ -4,7 +4,7 @@ import { AccessService } from '#services/access/access.service';
 import type { Listing } from '#services/listing';
 import { ApiListing } from '../http/listing.dto.js';
 import { Route } from '../http/route-rules.js';
-import { ApprovedClientDto, ClientDto, clientDto, GrantsDto, NewClientDto } from './access.dto.js';
+import { ApprovedClientDto, ClientDto, clientDto, NewClientDto, RightsDto } from './access.dto.js';
 
 @Controller('v1/clients')
 export class ClientsController {
@@ -13,8 +13,8 @@ export class ClientsController {
   @Post()
   @Route('Approve an app and make its key', { needs: 'operator' })
   @ApiCreatedResponse({ type: ApprovedClientDto })
-  async approve(@Body() { name, grants }: NewClientDto): Promise<ApprovedClientDto> {
-    const { client, key } = await this.access.approve(name, grants);
+  async approve(@Body() { name, grants, logins = [] }: NewClientDto): Promise<ApprovedClientDto> {
+    const { client, key } = await this.access.approve(name, { grants, logins });
     return { ...clientDto(client), key };
   }
 
@@ -33,10 +33,10 @@ export class ClientsController {
   }
 
   @Patch(':id')
-  @Route("Replace an app's grants", { needs: 'operator' })
+  @Route("Replace an app's grants or logins", { needs: 'operator' })
   @ApiOkResponse({ type: ClientDto })
-  async setGrants(@Param('id') id: string, @Body() { grants }: GrantsDto): Promise<ClientDto> {
-    return clientDto(await this.access.setGrants(id, grants));
+  async setRights(@Param('id') id: string, @Body() rights: RightsDto): Promise<ClientDto> {
+    return clientDto(await this.access.setRights(id, rights));
   }
 
   @Delete(':id')

@@ -6,7 +6,7 @@ import { JobsService } from '#services/jobs/jobs.service';
 import type { Listing } from '#services/listing';
 import { ApiListing } from '../http/listing.dto.js';
 import { CurrentCaller, HangUp, Route } from '../http/route-rules.js';
-import { BuildDto, JobDto, jobDto, JobsQuery, MAX_WAIT_SECONDS, WaitQuery } from './jobs.dto.js';
+import { AnswerDto, BuildDto, JobDto, jobDto, JobsQuery, MAX_WAIT_SECONDS, WaitQuery } from './jobs.dto.js';
 
 @Controller('v1')
 export class JobsController {
@@ -20,8 +20,9 @@ export class JobsController {
   @Route('Build a tool', { needs: 'build', hasLargeBody: true })
   @ApiAcceptedResponse({ type: JobDto })
   async build(@CurrentCaller() caller: Caller, @Body() body: BuildDto): Promise<JobDto> {
-    const { url, task, droplet, name, inputs, sample, recording } = body;
-    return jobDto(await this.builds.start(caller, { url, task, droplet, name, inputs, sample, recording }));
+    const { url, task, droplet, name, inputs, sample, login, recording, har, curl, openapi } = body;
+    const order = { url, task, droplet, name, inputs, sample, login, recording, har, curl, openapi };
+    return jobDto(await this.builds.start(caller, order));
   }
 
   @Get('jobs')
@@ -42,6 +43,18 @@ export class JobsController {
     @HangUp() hangUp: AbortSignal,
   ): Promise<JobDto> {
     return jobDto(await this.jobs.wait(caller, id, Math.min(wait, MAX_WAIT_SECONDS) * 1000, hangUp));
+  }
+
+  @Post('jobs/:id/answers')
+  @HttpCode(200)
+  @Route("Answer a job's question", { needs: 'build' })
+  @ApiOkResponse({ type: JobDto })
+  async answer(
+    @CurrentCaller() caller: Caller,
+    @Param('id') id: string,
+    @Body() { question, answer }: AnswerDto,
+  ): Promise<JobDto> {
+    return jobDto(await this.jobs.answer(caller, id, question, answer));
   }
 
   @Delete('jobs/:id')

@@ -3,6 +3,7 @@ import { Type } from 'class-transformer';
 import {
   Allow,
   Equals,
+  IsDefined,
   IsIn,
   IsNumber,
   IsObject,
@@ -11,15 +12,18 @@ import {
   Matches,
   MaxLength,
   Min,
+  ValidateIf,
 } from 'class-validator';
 import type { JsonObject, Row } from '#recipes';
-import { type Job, JOB_STAGES, JOB_STATUSES, type JobStatus } from '#services/jobs/job';
+import { type Job, JOB_KINDS, JOB_STAGES, JOB_STATUSES, type JobStatus } from '#services/jobs/job';
 import { ANY_OBJECT, PageQuery } from '../http/listing.dto.js';
 import { NotSupportedYet } from '../http/not-supported-yet.js';
 
 export const MAX_WAIT_SECONDS = 300;
 
-const GIVE_A_RECORDING = 'give a recording and a sample';
+const ANY_JSON = {
+  oneOf: [{ type: 'string' }, { type: 'number' }, { type: 'boolean' }, { type: 'array', items: {} }, ANY_OBJECT],
+};
 
 export class BuildDto {
   @ApiProperty({ description: 'Where a person would start.' })
@@ -68,11 +72,39 @@ export class BuildDto {
   @Equals(false, { message: 'isDestructive must be false: write tools are not supported yet' })
   isDestructive?: boolean;
 
-  @NotSupportedYet('builds run signed out') login?: unknown;
+  @ApiPropertyOptional({ description: "A login's id. The tool remembers it." })
+  @IsOptional()
+  @IsString()
+  login?: string;
+
+  @ApiPropertyOptional({ oneOf: [ANY_OBJECT, { type: 'string' }], description: 'A HAR file, or its text.' })
+  @Allow()
+  har?: unknown;
+
+  @ApiPropertyOptional({ description: 'The text of "Copy as cURL".' })
+  @IsOptional()
+  @IsString()
+  curl?: string;
+
+  @ApiPropertyOptional({
+    oneOf: [ANY_OBJECT, { type: 'string' }],
+    description: "The site's API description, or its URL.",
+  })
+  @ValidateIf((_, value) => value !== undefined && typeof value !== 'string')
+  @IsObject({ message: 'openapi must be an API description or its URL' })
+  openapi?: JsonObject | string;
+
   @NotSupportedYet('give a sample') fields?: unknown;
-  @NotSupportedYet(GIVE_A_RECORDING) har?: unknown;
-  @NotSupportedYet(GIVE_A_RECORDING) curl?: unknown;
-  @NotSupportedYet(GIVE_A_RECORDING) openapi?: unknown;
+}
+
+export class AnswerDto {
+  @ApiProperty({ description: "The question's id." })
+  @IsString()
+  question!: string;
+
+  @ApiProperty({ ...ANY_JSON, description: "Must fit the question's `schema`." })
+  @IsDefined()
+  answer!: unknown;
 }
 
 export class JobsQuery extends PageQuery {
@@ -97,6 +129,18 @@ export class FailureDto {
   @ApiProperty() detail!: string;
 }
 
+class JobFailureDto extends FailureDto {
+  @ApiPropertyOptional({ type: 'array', items: ANY_OBJECT, description: 'Why each candidate was turned down.' })
+  rejections?: object[];
+}
+
+class QuestionDto {
+  @ApiProperty() id!: string;
+  @ApiProperty() text!: string;
+  @ApiProperty({ ...ANY_OBJECT, description: 'The JSON Schema of the answer.' }) schema!: object;
+  @ApiProperty({ format: 'date-time' }) expiresAt!: string;
+}
+
 class LogLineDto {
   @ApiProperty({ format: 'date-time' }) at!: string;
   @ApiProperty({ enum: JOB_STAGES }) stage!: string;
@@ -105,14 +149,17 @@ class LogLineDto {
 
 export class JobDto {
   @ApiProperty() id!: string;
+  @ApiProperty({ enum: JOB_KINDS }) kind!: string;
   @ApiProperty({ enum: JOB_STATUSES }) status!: string;
   @ApiProperty({ enum: JOB_STAGES }) stage!: string;
-  @ApiProperty({ description: "The tool's full name." }) tool!: string;
+  @ApiPropertyOptional({ description: "The tool's full name." }) tool?: string;
+  @ApiPropertyOptional() login?: string;
+  @ApiPropertyOptional({ description: 'While it is `waiting`.' }) question?: QuestionDto;
   @ApiPropertyOptional({ description: 'The version that it published.' }) version?: number;
   @ApiPropertyOptional({ description: 'The app that started it.' }) client?: string;
   @ApiProperty({ type: [LogLineDto] }) log!: LogLineDto[];
   @ApiPropertyOptional({ ...ANY_OBJECT, description: 'What was proved and what was not.' }) report?: object;
-  @ApiPropertyOptional() error?: FailureDto;
+  @ApiPropertyOptional() error?: JobFailureDto;
   @ApiProperty() createdAt!: Date;
   @ApiPropertyOptional() endedAt?: Date;
 }

@@ -6,10 +6,16 @@ import { CallsService } from '#services/calls/calls.service';
 import { Catalog } from '#services/catalog/catalog';
 import type { DropletTool } from '#services/catalog/droplet';
 import { failureOf, traceOf } from '#services/errors';
+import { argumentsSchema, resultSchema, splitArguments } from './call-arguments.js';
 
 const META_SCHEMA = {
   type: 'object',
-  properties: { strategy: { type: 'string' }, version: { type: 'integer' }, durationMs: { type: 'number' } },
+  properties: {
+    strategy: { type: 'string' },
+    version: { type: 'integer' },
+    durationMs: { type: 'number' },
+    hasMore: { type: 'boolean' },
+  },
 };
 
 /** The catalog and its calls, in MCP's shapes. */
@@ -31,9 +37,10 @@ export class McpTools {
   }
 
   /** A failure is a result and not a protocol error, so that the model reads it and can do better. */
-  async call(app: App, tool: string, input: unknown, signal: AbortSignal): Promise<CallToolResult> {
+  async call(app: App, tool: string, given: Record<string, unknown>, signal: AbortSignal): Promise<CallToolResult> {
     try {
-      const { result, meta } = await this.calls.call(app, { tool, input, signal, via: 'mcp' });
+      const request = splitArguments(this.catalog.callable(app, tool), given);
+      const { result, meta } = await this.calls.call(app, { ...request, tool, signal, via: 'mcp' });
       const structuredContent = { result, meta };
       return { structuredContent, content: [{ type: 'text', text: JSON.stringify(structuredContent) }] };
     } catch (error) {
@@ -46,12 +53,14 @@ export class McpTools {
   }
 }
 
-function describe({ name, title, summary, authority, isDestructive, inputSchema, outputSchema }: DropletTool): Tool {
+function describe(tool: DropletTool): Tool {
+  const { name, title, summary, authority, isDestructive } = tool;
+  const outputSchema = resultSchema(tool);
   return {
     name,
     title,
     description: summary,
-    inputSchema: { ...inputSchema, type: 'object' },
+    inputSchema: { ...argumentsSchema(tool), type: 'object' },
     outputSchema: outputSchema && answerSchema(outputSchema),
     annotations: { title, readOnlyHint: authority === 'read', destructiveHint: isDestructive, openWorldHint: true },
   };

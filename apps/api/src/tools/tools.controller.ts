@@ -49,10 +49,10 @@ export class ToolsController {
   run(
     @CurrentCaller() caller: Caller,
     @Param('name') tool: string,
-    @Body() { input, limit, fields }: RunToolDto,
+    @Body() { input, limit, fields, login }: RunToolDto,
     @HangUp() signal: AbortSignal,
   ): Promise<CallAnswerDto> {
-    return this.calls.call(caller, { tool, input, limit, fields, signal, via: 'rest' });
+    return this.calls.call(caller, { tool, input, limit, fields, login, signal, via: 'rest' });
   }
 
   @Get(':name/versions')
@@ -73,8 +73,8 @@ export class ToolsController {
   @Route('Import an exported tool', { needs: 'operator', hasLargeBody: true })
   @ApiBody({ type: ToolFileDto })
   @ApiCreatedResponse({ type: ToolDetailDto })
-  async import(@Body() file: unknown, @Query() { replace }: ImportQuery): Promise<ToolDetailDto> {
-    return toolDetailDto(await this.tools.import(file, replace === 'true'));
+  async import(@Body() file: unknown, @Query() { replace, login }: ImportQuery): Promise<ToolDetailDto> {
+    return toolDetailDto(await this.tools.import(file, replace === 'true', login));
   }
 
   @Delete(':name')

@@ -4,7 +4,6 @@ import { type Json, type JsonObject, type Recipe, STRATEGIES } from '#recipes';
 import type { DropletTool } from '#services/catalog/droplet';
 import type { Version } from '#services/catalog/tool.repository';
 import { ANY_OBJECT } from '../http/listing.dto.js';
-import { NotSupportedYet } from '../http/not-supported-yet.js';
 
 export class RunToolDto {
   @ApiPropertyOptional({ ...ANY_OBJECT, description: "Must fit the tool's `inputSchema`." })
@@ -24,8 +23,10 @@ export class RunToolDto {
   @IsArray()
   fields?: string[];
 
-  @NotSupportedYet('tools run signed out')
-  login?: unknown;
+  @ApiPropertyOptional({ description: "Another login for the tool's site." })
+  @IsOptional()
+  @IsString()
+  login?: string;
 }
 
 export class ImportQuery {
@@ -33,6 +34,11 @@ export class ImportQuery {
   @IsOptional()
   @IsIn(['true', 'false'])
   replace?: string;
+
+  @ApiPropertyOptional({ description: 'The login that its calls use.' })
+  @IsOptional()
+  @IsString()
+  login?: string;
 }
 
 export class ToolFileDto {
@@ -56,6 +62,7 @@ export class ToolDto {
 
 export class ToolDetailDto extends ToolDto {
   @ApiPropertyOptional() site?: string;
+  @ApiPropertyOptional({ description: 'The login that a call uses unless it names another.' }) login?: string;
   @ApiPropertyOptional({ type: [String] }) origins?: string[];
   @ApiPropertyOptional({ ...ANY_OBJECT, description: 'See /v1/schemas/recipe.' }) recipe?: Recipe;
   @ApiPropertyOptional(ANY_OBJECT) fallback?: Recipe;
@@ -94,7 +101,7 @@ export function toolDto(tool: DropletTool): ToolDto {
 
 export function toolDetailDto(tool: DropletTool): ToolDetailDto {
   const { site, origins, recipe, fallback } = tool.definition ?? {};
-  return { ...toolDto(tool), site, origins, recipe, fallback };
+  return { ...toolDto(tool), site, login: tool.login, origins, recipe, fallback };
 }
 
 export function versionDto({ number, reason, jobId, definition: { recipe }, createdAt }: Version): VersionDto {

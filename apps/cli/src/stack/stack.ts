@@ -85,7 +85,11 @@ export class Stack {
     await checkApiPort(host, port);
     Object.assign(env, { TOOLDROP_HOST: host, TOOLDROP_PORT: String(port) });
     env.TOOLDROP_API_KEY ||= home.key('operator');
-    env.TOOLDROP_VAULT_KEY ||= home.key('vault');
+    if (!env.TOOLDROP_VAULT_KEY && !env.TOOLDROP_VAULT_KEY_FILE) {
+      // By its file, so that a rotation reaches the running parts.
+      home.key('vault');
+      env.TOOLDROP_VAULT_KEY_FILE = home.keyFile('vault');
+    }
 
     await this.startServices();
     await this.run(this.nodePlan('worker', () => true));

@@ -1,4 +1,8 @@
 import { ToolError } from '#recipes';
+import type { Session } from '../net/types.js';
+
+const CREDENTIAL_NAME = /sess|token|auth|sid\b|key|jwt|secret|remember/i;
+const MIN_TOKEN_LENGTH = 16;
 
 export type Redact = (text: string) => string;
 
@@ -17,6 +21,19 @@ export function redactError(error: unknown, redact: Redact): Error {
     error instanceof ToolError ? new (error.constructor as typeof ToolError)(error.code, message) : new Error(message);
   copy.stack = error.stack && redact(error.stack);
   return copy;
+}
+
+/** The parts of a session that are surely secret. The rest can be as harmless as a language or an id in an address. */
+export function tokensOf({ cookies, values, headers }: Session): string[] {
+  const parts = [
+    ...cookies.map(({ name, value }) => [name, value] as const),
+    ...Object.entries(values),
+    ...Object.entries(headers),
+  ];
+  return parts
+    .filter(([name]) => CREDENTIAL_NAME.test(name))
+    .map(([, value]) => value.replace(/^(bearer|basic|token) /i, ''))
+    .filter((value) => value.length >= MIN_TOKEN_LENGTH);
 }
 
 function spellingsOf(secret: string): string[] {

@@ -1,9 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import { ServiceError } from '../errors.js';
-import { type Client, ClientRepository } from './client.repository.js';
+import { LoginRepository } from '../vault/login.repository.js';
+import { type Client, ClientRepository, type Rights } from './client.repository.js';
 import { Gate } from './gate.js';
 import { hashKey, newAppKey } from './keys.js';
-import type { Grant } from './policy.js';
 import { type Settings, SettingsRepository } from './settings.repository.js';
 
 /** The operator's decisions about apps. Each holds in this process by the time that it returns. */
@@ -13,6 +13,7 @@ export class AccessService {
     private readonly gate: Gate,
     private readonly clients: ClientRepository,
     private readonly settings: SettingsRepository,
+    private readonly logins: LoginRepository,
   ) {}
 
   readSettings(): Promise<Settings> {
@@ -36,23 +37,34 @@ export class AccessService {
   }
 
   /** The key is given out this once; only its hash is kept. */
-  async approve(name: string, grants: Grant[]): Promise<{ client: Client; key: string }> {
+  async approve(name: string, rights: Rights): Promise<{ client: Client; key: string }> {
+    await this.checkLogins(rights.logins);
     const key = newAppKey();
-    const client = await this.clients.add({ name, grants, keyHash: hashKey(key) });
+    const client = await this.clients.add({ name, ...rights, keyHash: hashKey(key) });
     await this.gate.refresh();
     return { client, key };
   }
 
-  async setGrants(id: string, grants: Grant[]): Promise<Client> {
+  /** Replaces the lists that are given. */
+  async setRights(id: string, changes: Partial<Rights>): Promise<Client> {
     const client = await this.getClient(id);
-    await this.clients.setGrants(id, grants);
+    const { grants = client.grants, logins = client.logins } = changes;
+    await this.checkLogins(changes.logins ?? []);
+    await this.clients.setRights(id, { grants, logins });
     await this.gate.refresh();
-    return { ...client, grants };
+    return { ...client, grants, logins };
   }
 
   async revoke(id: string): Promise<void> {
     await this.getClient(id);
     await this.clients.remove(id);
     await this.gate.refresh();
+  }
+
+  private async checkLogins(ids: string[]): Promise<void> {
+    const known = new Set((await this.logins.all()).map(({ id }) => id));
+    const unknown = ids.find((id) => !known.has(id));
+    if (unknown === undefined) return;
+    throw new ServiceError('invalid_input', `There is no login with the id "${unknown.slice(0, 100)}".`);
   }
 }

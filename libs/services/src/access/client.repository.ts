@@ -10,8 +10,11 @@ export interface Client {
   name: string;
   keyHash: string;
   grants: Grant[];
+  logins: string[];
   createdAt: Date;
 }
+
+export type Rights = Pick<Client, 'grants' | 'logins'>;
 
 @Injectable()
 export class ClientRepository {
@@ -29,12 +32,12 @@ export class ClientRepository {
     return isUuid(id) ? this.clients.findOneBy({ id }) : null;
   }
 
-  add(client: Pick<Client, 'name' | 'keyHash' | 'grants'>): Promise<Client> {
+  add(client: Pick<Client, 'name' | 'keyHash'> & Rights): Promise<Client> {
     return this.clients.save({ id: randomUUID(), ...client });
   }
 
-  async setGrants(id: string, grants: Grant[]): Promise<void> {
-    await this.clients.update({ id }, { grants });
+  async setRights(id: string, rights: Rights): Promise<void> {
+    await this.clients.update({ id }, rights);
   }
 
   async remove(id: string): Promise<void> {

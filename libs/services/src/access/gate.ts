@@ -56,7 +56,9 @@ export class Gate {
 
   private async load(): Promise<void> {
     const [clients, settings] = await Promise.all([this.clients.all(), this.storedSettings.read()]);
-    this.appsByKeyHash = new Map(clients.map(({ id, grants, keyHash }) => [keyHash, { kind: 'app', id, grants }]));
+    this.appsByKeyHash = new Map(
+      clients.map(({ id, grants, logins, keyHash }) => [keyHash, { kind: 'app', id, grants, logins }]),
+    );
     this.appsById = new Map([...this.appsByKeyHash.values()].map((app) => [app.id, app]));
     this.settings = settings;
     this.changes.next();

@@ -12,6 +12,6 @@ it.each<[readonly Grant[], Permission, boolean]>([
   [['droplets', 'build'], 'build', true],
   [GRANTS, 'operator', false],
 ])('an app with %j asking for %s: %s', (grants, permission, isAllowed) => {
-  expect(may({ kind: 'app', id: 'app', grants }, permission)).toBe(isAllowed);
+  expect(may({ kind: 'app', logins: [], id: 'app', grants }, permission)).toBe(isAllowed);
   expect(may(OPERATOR, permission)).toBe(true);
 });

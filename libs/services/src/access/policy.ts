@@ -10,6 +10,7 @@ export interface App {
   kind: 'app';
   id: string;
   grants: readonly Grant[];
+  logins: readonly string[];
 }
 
 export type Caller = { kind: 'operator' } | App;
@@ -38,6 +39,13 @@ export function may(caller: Caller, permission: Permission): boolean {
 export function demand(caller: Caller, permission: Permission): void {
   const reason = objection(caller, permission);
   if (reason) throw new ServiceError('forbidden', reason);
+}
+
+/** An app names only the logins that it was given. The refusal does not tell whether another exists. */
+export function demandLogin(caller: Caller, loginId: string): void {
+  if (caller.kind === 'app' && !caller.logins.includes(loginId)) {
+    throw new ServiceError('forbidden', 'This app has not been given that login.');
+  }
 }
 
 /** What it takes to call a tool, and so to see it listed. */

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import type { Json } from '#recipes';
-import { type Caller, clientIdOf } from '../access/policy.js';
+import { type Caller, clientIdOf, demandLogin } from '../access/policy.js';
 import { Catalog } from '../catalog/catalog.js';
 import type { CallOptions, ToolAnswer } from '../catalog/droplet.js';
 import { failureOf } from '../errors.js';
@@ -31,9 +31,10 @@ export class CallsService {
 
   async call(
     caller: Caller,
-    { tool: name, input, via, signal: hangUp, limit, fields }: CallRequest,
+    { tool: name, input, via, signal: hangUp, limit, fields, login }: CallRequest,
   ): Promise<CallAnswer> {
     const tool = this.catalog.callable(caller, name);
+    if (login !== undefined && login !== tool.login) demandLogin(caller, login);
     const { version } = tool;
     const run = { tool: name, version, clientId: clientIdOf(caller), via, startedAt: new Date() };
     const began = performance.now();
@@ -41,7 +42,7 @@ export class CallsService {
 
     try {
       const { result, meta } = await withinLimit(CALL_LIMIT_MS, hangUp, (signal) =>
-        tool.call(input, { signal, limit, fields }),
+        tool.call(input, { signal, limit, fields, login }),
       );
       const durationMs = elapsedMs();
       const rowCount = Array.isArray(result) ? result.length : 1;

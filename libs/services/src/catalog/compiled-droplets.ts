@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { Engine } from '#engine/engine';
 import type { NetworkPolicy } from '#engine/net/types';
 import type { LoadedTool } from '#engine/runtime/types';
+import { Sessions } from '../vault/sessions.js';
 import type { Droplet, DropletSource, DropletTool } from './droplet.js';
 import { splitName, titleOf } from './names.js';
 import { SiteRepository } from './site.repository.js';
@@ -17,6 +18,7 @@ export class CompiledDroplets implements DropletSource {
     private readonly engine: Engine,
     private readonly tools: ToolRepository,
     private readonly sites: SiteRepository,
+    private readonly sessions: Sessions,
   ) {}
 
   /** Versions never change, so only those that are new to this process are read. */
@@ -39,7 +41,7 @@ export class CompiledDroplets implements DropletSource {
     return [...toolsByDroplet].map(([id, tools]) => dropletOf(id, tools));
   }
 
-  private toolOf({ tool: name, number, definition }: Version): DropletTool {
+  private toolOf({ tool: name, number, definition, loginId }: Version): DropletTool {
     const { title, summary, authority, inputSchema, outputSchema } = definition;
     // Compiled at the first call: a large catalog starts quickly, and a version that does not load harms no other.
     let loaded: LoadedTool | undefined;
@@ -54,9 +56,14 @@ export class CompiledDroplets implements DropletSource {
       inputSchema,
       outputSchema,
       definition,
-      call: async (input, options) => {
-        loaded ??= this.engine.load(definition);
-        return loaded.call(input, { ...options, network: this.network });
+      login: loginId ?? undefined,
+      call: async (input, { login = loginId, ...options }) => {
+        const tool = (loaded ??= this.engine.load(definition));
+        if (login === null) return tool.call(input, { ...options, network: this.network });
+        if (login !== loginId) await this.sessions.check(login, definition.site);
+        return this.sessions.use(login, options.signal, (session) =>
+          tool.call(input, { ...options, session, network: this.network }),
+        );
       },
     };
   }

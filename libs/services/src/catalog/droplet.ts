@@ -6,6 +6,8 @@ export interface CallOptions {
   signal: AbortSignal;
   limit?: number;
   fields?: string[];
+  /** In place of the tool's own. */
+  login?: string;
 }
 
 export interface ToolAnswer {
@@ -26,6 +28,8 @@ export interface DropletTool {
   readonly outputSchema?: JsonObject;
   /** Only a compiled tool has one. */
   readonly definition?: ToolDefinition;
+  /** The login that a call uses unless it names another. */
+  readonly login?: string;
   /** Validates the input. Permissions, the time limit and the run log are the caller's concern. */
   call(input: unknown, options: CallOptions): Promise<ToolAnswer>;
 }

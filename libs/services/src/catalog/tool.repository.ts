@@ -17,10 +17,11 @@ export interface Version {
   definition: ToolDefinition;
   reason: 'build' | 'import';
   jobId: string | null;
+  loginId: string | null;
   createdAt: Date;
 }
 
-export interface Publication extends Pick<Version, 'tool' | 'definition' | 'reason' | 'jobId'> {
+export interface Publication extends Pick<Version, 'tool' | 'definition' | 'reason' | 'jobId' | 'loginId'> {
   mayReplace: boolean;
 }
 
@@ -91,10 +92,10 @@ export class ToolRepository {
   }
 
   /** Only the operator imports, so the tool's origins become allowed sites. */
-  import(tool: string, definition: ToolDefinition, mayReplace: boolean): Promise<number> {
+  import(file: Omit<Publication, 'reason' | 'jobId'>): Promise<number> {
     return this.database.transaction(async (transaction) => {
-      const number = await this.publish({ tool, definition, mayReplace, reason: 'import', jobId: null }, transaction);
-      await this.sites.allow(definition.origins, transaction);
+      const number = await this.publish({ ...file, reason: 'import', jobId: null }, transaction);
+      await this.sites.allow(file.definition.origins, transaction);
       return number;
     });
   }

@@ -3,6 +3,7 @@ import { Engine } from '#engine/engine';
 import { parseToolFile, type ToolFile } from '#recipes';
 import type { Caller } from '../access/policy.js';
 import { ServiceError } from '../errors.js';
+import { Sessions } from '../vault/sessions.js';
 import { Catalog } from './catalog.js';
 import type { DropletTool } from './droplet.js';
 import { checkName, fullName, splitName } from './names.js';
@@ -15,6 +16,7 @@ export class ToolsService {
     private readonly engine: Engine,
     private readonly catalog: Catalog,
     private readonly tools: ToolRepository,
+    private readonly sessions: Sessions,
   ) {}
 
   /** The operator can also read a tool whose droplet is off. */
@@ -32,20 +34,24 @@ export class ToolsService {
     return { format: 1, ...splitName(name), tool: definition };
   }
 
-  async import(file: unknown, mayReplace: boolean): Promise<DropletTool> {
+  /** A file names no login. A tool that is replaced keeps its own, unless it is given another or moves to another site. */
+  async import(file: unknown, mayReplace: boolean, login?: string): Promise<DropletTool> {
     const { tool: definition, ...parts } = parseToolFile(file);
     checkName(parts);
     if (definition.authority !== 'read') {
       throw new ServiceError('invalid_input', 'Write tools are not supported yet, since calls cannot be approved.');
     }
     const name = fullName(parts);
-    if (!mayReplace && this.catalog.findTool(name)) {
+    const before = this.catalog.findTool(name);
+    if (!mayReplace && before) {
       throw new ServiceError('conflict', `A tool named ${name} exists. Import with replace=true to add a version.`);
     }
     // What does not compile is refused here, not at its first call.
     this.engine.load(definition);
 
-    await this.tools.import(name, definition, mayReplace);
+    if (login !== undefined) await this.sessions.check(login, definition.site);
+    const kept = before?.definition?.site === definition.site ? before.login : undefined;
+    await this.tools.import({ tool: name, definition, mayReplace, loginId: login ?? kept ?? null });
     await this.catalog.refresh();
     return this.catalog.getTool(name);
   }

@@ -10,7 +10,7 @@ const RECONNECT_AFTER_MS = 500;
 const CUT_OFF_AFTER_MS = 10_000;
 
 /** The channels that the schema's triggers announce on. */
-export type Channel = 'catalog' | 'access' | 'jobs';
+export type Channel = 'catalog' | 'access' | 'jobs' | 'logins';
 
 /** Without a subject, anything may have changed. */
 type Subscriber = (subject?: string) => Promise<void> | void;
@@ -19,7 +19,7 @@ type Subscriber = (subject?: string) => Promise<void> | void;
 @Injectable()
 export class ChangeFeed implements OnApplicationBootstrap, OnModuleDestroy {
   private readonly logger = new Logger(ChangeFeed.name);
-  private readonly subscribers = new Map<Channel, Subscriber>();
+  private readonly subscribers = new Map<Channel, Subscriber[]>();
   private readonly closing = new AbortController();
   private following?: Promise<void>;
   private lostAt?: number;
@@ -35,9 +35,9 @@ export class ChangeFeed implements OnApplicationBootstrap, OnModuleDestroy {
     return this.lostAt === undefined;
   }
 
-  /** One subscriber a channel, before the start. It is also called at the start and after each lost connection. */
+  /** Subscribe before the start. A subscriber is also called at the start and after each lost connection. */
   subscribe(channel: Channel, subscriber: Subscriber): void {
-    this.subscribers.set(channel, subscriber);
+    this.subscribers.set(channel, [...(this.subscribers.get(channel) ?? []), subscriber]);
   }
 
   /** Resolves once every subscriber has loaded. */
@@ -99,6 +99,6 @@ export class ChangeFeed implements OnApplicationBootstrap, OnModuleDestroy {
   }
 
   private async tell(channel: Channel, subject?: string): Promise<void> {
-    await this.subscribers.get(channel)?.(subject);
+    for (const subscriber of this.subscribers.get(channel) ?? []) await subscriber(subject);
   }
 }

@@ -3,8 +3,10 @@ import { messageOf } from '#recipes';
 import { ClientEntity, SettingEntity } from './entities/access.entities.js';
 import { DropletEntity, SiteEntity, ToolEntity, VersionEntity } from './entities/catalog.entities.js';
 import { CaptureEntity, JobEntity } from './entities/job.entities.js';
+import { LoginEntity } from './entities/login.entity.js';
 import { RunEntity } from './entities/run.entity.js';
 import { InitialSchema } from './migrations/initial-schema.js';
+import { Logins } from './migrations/logins.js';
 
 /** Any number that other users of the database are unlikely to pick. */
 const MIGRATION_LOCK = 4747_0001;
@@ -24,11 +26,12 @@ export async function openDatabase(url: string): Promise<DataSource> {
       VersionEntity,
       JobEntity,
       CaptureEntity,
+      LoginEntity,
       RunEntity,
       ClientEntity,
       SettingEntity,
     ],
-    migrations: [InitialSchema],
+    migrations: [InitialSchema, Logins],
   });
   try {
     await database.initialize();

@@ -1,18 +1,21 @@
 import { Injectable } from '@nestjs/common';
-import { checkBuildRequest } from '#engine/build/stages';
 import type { BuildRequest } from '#engine/build/types';
-import { type Caller, clientIdOf, may } from '../access/policy.js';
+import { type Caller, clientIdOf, demandLogin, may } from '../access/policy.js';
 import { Catalog } from '../catalog/catalog.js';
 import { MAX_TOOLS_PER_DROPLET } from '../catalog/droplet.js';
 import { checkName, deriveDropletId, deriveName, fullName, type ToolName } from '../catalog/names.js';
 import { SiteRepository } from '../catalog/site.repository.js';
 import { dropletIsFull, nameIsTaken } from '../catalog/tool.repository.js';
+import { Sessions } from '../vault/sessions.js';
 import { BuildQueue } from './build-queue.js';
+import { type BuildSources, readSources } from './build-sources.js';
 import type { Job } from './job.js';
 import { JobRepository } from './job.repository.js';
 import { assertReachable, originsNamedIn } from './named-origins.js';
 
-export interface BuildOrder extends BuildRequest, Partial<ToolName> {}
+export interface BuildOrder extends BuildSources, Partial<ToolName> {
+  login?: string;
+}
 
 @Injectable()
 export class BuildsService {
@@ -21,11 +24,16 @@ export class BuildsService {
     private readonly sites: SiteRepository,
     private readonly jobs: JobRepository,
     private readonly queue: BuildQueue,
+    private readonly sessions: Sessions,
   ) {}
 
   /** Refuses at once what can be refused without visiting the site. */
-  async start(caller: Caller, { droplet, name, ...request }: BuildOrder): Promise<Job> {
-    checkBuildRequest(request);
+  async start(caller: Caller, { droplet, name, login, ...sources }: BuildOrder): Promise<Job> {
+    const { request, found } = readSources(sources);
+    if (login !== undefined) {
+      demandLogin(caller, login);
+      await this.sessions.check(login, new URL(request.url).origin);
+    }
     const isOperator = may(caller, 'operator');
     const origins = originsNamedIn(request);
     if (!isOperator) assertReachable(origins, await this.sites.networkPolicy());
@@ -35,7 +43,10 @@ export class BuildsService {
     const tool = this.chooseName(request, { droplet, name }, mayReplace);
     if (isOperator) await this.sites.allow(origins);
 
-    const job = await this.jobs.create({ tool, mayReplace, clientId: clientIdOf(caller) }, request);
+    const job = await this.jobs.create(
+      { tool, mayReplace, clientId: clientIdOf(caller), login: login ?? found },
+      request,
+    );
     try {
       await this.queue.start(job);
     } catch (error) {

@@ -5,6 +5,7 @@ import type { Capture } from '#engine/capture/types';
 import type { ToolDefinition } from '#recipes';
 import { Cipher } from '../cipher.js';
 import { CaptureEntity } from '../database/entities/job.entities.js';
+import { placeOf } from '../vault/sealed-columns.js';
 
 export interface Validated {
   tool: ToolDefinition;
@@ -34,23 +35,23 @@ export class CaptureRepository {
   }
 
   async begin(jobId: string, request: BuildRequest, transaction: EntityManager): Promise<void> {
-    const envelope = await this.cipher.seal(request, placeOf(jobId, 'request'));
+    const envelope = await this.cipher.seal(request, placeOf('captures', 'request', jobId));
     await transaction.insert(CaptureEntity, { jobId, request: envelope });
   }
 
   async save<Kind extends keyof Artifacts>(jobId: string, kind: Kind, value: Artifacts[Kind]): Promise<void> {
-    await this.captures.update({ jobId }, { [kind]: await this.cipher.seal(value, placeOf(jobId, kind)) });
+    await this.captures.update({ jobId }, { [kind]: await this.cipher.seal(value, placeOf('captures', kind, jobId)) });
   }
 
   async find<Kind extends keyof Artifacts>(jobId: string, kind: Kind): Promise<Artifacts[Kind] | undefined> {
     const row = await this.captures.findOne({ where: { jobId }, select: { jobId: true, [kind]: true } });
     const envelope = row?.[kind];
-    return envelope ? this.cipher.open(envelope, placeOf(jobId, kind)) : undefined;
+    return envelope ? this.cipher.open(envelope, placeOf('captures', kind, jobId)) : undefined;
   }
 
   async get<Kind extends keyof Artifacts>(jobId: string, kind: Kind): Promise<Artifacts[Kind]> {
     const value = await this.find(jobId, kind);
-    if (value === undefined) throw new Error(`${placeOf(jobId, kind)} is missing.`);
+    if (value === undefined) throw new Error(`${placeOf('captures', kind, jobId)} is missing.`);
     return value;
   }
 
@@ -63,8 +64,4 @@ export class CaptureRepository {
       [time],
     );
   }
-}
-
-function placeOf(jobId: string, kind: keyof Artifacts): string {
-  return `The ${kind} of job ${jobId}`;
 }

@@ -2,6 +2,7 @@ import { Injectable, Logger, type OnApplicationBootstrap, type OnModuleDestroy }
 import { messageOf } from '#recipes';
 import { RunRepository } from '../calls/run.repository.js';
 import type { Failure } from '../errors.js';
+import { SIGN_IN_LIMIT_MS } from '../vault/shared-login.js';
 import { BuildQueue, TEMPORAL_ANSWER_LIMIT_MS } from './build-queue.js';
 import { CaptureRepository } from './capture.repository.js';
 import { JobRepository } from './job.repository.js';
@@ -16,9 +17,10 @@ const PRUNE_EVERY_MS = 10 * 60_000;
 /** A younger job's workflow may be about to start. */
 const STARTED_WITHIN_MS = 2 * TEMPORAL_ANSWER_LIMIT_MS;
 
-const ENDINGS: Record<'timed_out' | 'lost', Failure> = {
+const ENDINGS: Record<'timed_out' | 'lost' | 'abandoned', Failure> = {
   timed_out: { code: 'timeout', detail: `The build did not end within ${BUILD_LIMIT_MINUTES} minutes.` },
   lost: { code: 'build_failed', detail: "The build's workflow was terminated, or Temporal lost it. Start it again." },
+  abandoned: { code: 'signed_out', detail: 'The process that was signing in has stopped. Sign in again.' },
 };
 
 /** Ends the jobs that no workflow will end, and deletes old records. Several processes may do so at once. */
@@ -44,8 +46,9 @@ export class Housekeeper implements OnApplicationBootstrap, OnModuleDestroy {
   }
 
   async endOrphanedJobs(now = Date.now()): Promise<void> {
-    for (const job of await this.jobs.runningSince(new Date(now - STARTED_WITHIN_MS))) {
-      const state = await this.queue.stateOf(job);
+    for (const job of await this.jobs.openSince(new Date(now - STARTED_WITHIN_MS))) {
+      const isOverdue = now - job.createdAt.getTime() > SIGN_IN_LIMIT_MS + STARTED_WITHIN_MS;
+      const state = job.kind === 'build' ? await this.queue.stateOf(job) : isOverdue ? 'abandoned' : 'running';
       if (state !== 'running') await this.jobs.fail(job.id, ENDINGS[state]);
     }
   }

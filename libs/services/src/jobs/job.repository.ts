@@ -1,22 +1,27 @@
 import { randomUUID } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
-import { DataSource, LessThan, type Repository } from 'typeorm';
+import { DataSource, In, LessThan, type Repository } from 'typeorm';
 import type { BuildReport, BuildRequest } from '#engine/build/types';
 import { ToolRepository } from '../catalog/tool.repository.js';
 import { isUuid } from '../database/columns.js';
 import { JobEntity } from '../database/entities/job.entities.js';
 import type { Failure } from '../errors.js';
 import { type Listing, pageOf, type PageRequest } from '../listing.js';
+import type { LoginContents } from '../vault/login.js';
+import { LoginRepository } from '../vault/login.repository.js';
 import { CaptureRepository, type Validated } from './capture.repository.js';
-import type { Job, JobStage, JobStatus, LogLine } from './job.js';
+import type { Job, JobStage, JobStatus, LogLine, Question } from './job.js';
 
 const MAX_LOG_BYTES = 200_000;
 const NOW = (): string => 'now()';
+const OPEN = In<JobStatus>(['running', 'waiting']);
 
 export interface NewJob {
   tool: string;
   clientId: string | null;
   mayReplace: boolean;
+  /** A login's id, or a login to keep if the build succeeds. */
+  login?: string | LoginContents;
 }
 
 export interface JobQuery extends PageRequest {
@@ -24,7 +29,7 @@ export interface JobQuery extends PageRequest {
   status?: JobStatus;
 }
 
-/** Every change of status starts from `running` in the statement itself, so a job ends exactly once. */
+/** Every change of status starts from `running` or `waiting` in the statement itself, so a job ends exactly once. */
 @Injectable()
 export class JobRepository {
   private readonly jobs: Repository<JobEntity>;
@@ -33,17 +38,27 @@ export class JobRepository {
     private readonly database: DataSource,
     private readonly captures: CaptureRepository,
     private readonly tools: ToolRepository,
+    private readonly logins: LoginRepository,
   ) {
     this.jobs = database.getRepository(JobEntity);
   }
 
-  create(job: NewJob, request: BuildRequest): Promise<Job> {
+  create({ login, ...job }: NewJob, request: BuildRequest): Promise<Job> {
     return this.database.transaction(async (transaction) => {
       const id = randomUUID();
       await transaction.insert(JobEntity, { ...job, id, status: 'running', stage: 'queued' });
+      const loginId = typeof login === 'object' ? await this.logins.add(login, { jobId: id, transaction }) : login;
+      if (loginId) await transaction.update(JobEntity, { id }, { loginId });
       await this.captures.begin(id, request, transaction);
       return jobOf(await transaction.findOneByOrFail(JobEntity, { id }));
     });
+  }
+
+  /** The operator's, whoever needs the session. It runs in the process that makes it, not in Temporal. */
+  async createSignIn(loginId: string): Promise<Job> {
+    const id = randomUUID();
+    await this.jobs.insert({ id, loginId, kind: 'sign_in', status: 'running', stage: 'sign_in', mayReplace: false });
+    return jobOf(await this.jobs.findOneByOrFail({ id }));
   }
 
   async remove(id: string): Promise<void> {
@@ -71,55 +86,56 @@ export class JobRepository {
     return { ...page, items: page.items.map(jobOf) };
   }
 
-  runningSince(time: Date): Promise<Pick<Job, 'id' | 'tool'>[]> {
-    return this.jobs.find({
-      select: { id: true, tool: true },
-      where: { status: 'running', createdAt: LessThan(time) },
-    });
+  async openSince(time: Date): Promise<Job[]> {
+    return (await this.jobs.findBy({ status: OPEN, createdAt: LessThan(time) })).map(jobOf);
   }
 
-  /** False if the job has ended or is gone. */
+  /** Drops the question of an attempt that died while it waited. False if the job has ended or is gone. */
   async enterStage(id: string, stage: JobStage): Promise<boolean> {
-    const { affected } = await this.jobs.update({ id, status: 'running' }, { stage, error: null });
-    return affected === 1;
+    const changes = { status: 'running', stage, error: null, question: null, answer: null } as const;
+    return (await this.jobs.update({ id, status: OPEN }, changes)).affected === 1;
   }
 
   async appendLog(id: string, line: LogLine): Promise<void> {
     await this.jobs.query(
-      `UPDATE jobs SET log = log || $2 WHERE id = $1 AND status = 'running' AND octet_length(log) < $3`,
+      `UPDATE jobs SET log = log || $2 WHERE id = $1 AND ended_at IS NULL AND octet_length(log) < $3`,
       [id, `${JSON.stringify(line)}\n`, MAX_LOG_BYTES],
     );
   }
 
   /** Keeps the cause of an attempt that will be repeated, for `giveUp`. */
   async noteSetback(id: string, error: Failure): Promise<void> {
-    await this.jobs.update({ id, status: 'running' }, { error });
+    await this.jobs.update({ id, status: OPEN }, { error });
+  }
+
+  async succeed(id: string): Promise<void> {
+    await this.jobs.update({ id, status: OPEN }, { status: 'succeeded', endedAt: NOW });
   }
 
   async fail(id: string, error: Failure): Promise<void> {
-    await this.jobs.update({ id, status: 'running' }, { status: 'failed', error, endedAt: NOW });
+    await this.jobs.update({ id, status: OPEN }, { status: 'failed', error, endedAt: NOW });
   }
 
   /** Fails the job with the cause of its last attempt, or else with this one. */
   async giveUp(id: string, otherwise: Failure): Promise<void> {
     await this.jobs.query(
-      `UPDATE jobs SET status = 'failed', error = coalesce(error, $2), ended_at = now() WHERE id = $1 AND status = 'running'`,
+      `UPDATE jobs SET status = 'failed', error = coalesce(error, $2), ended_at = now() WHERE id = $1 AND ended_at IS NULL`,
       [id, JSON.stringify(otherwise)],
     );
   }
 
   async cancel(id: string): Promise<void> {
-    await this.jobs.update({ id, status: 'running' }, { status: 'cancelled', error: null, endedAt: NOW });
+    await this.jobs.update({ id, status: OPEN }, { status: 'cancelled', error: null, endedAt: NOW });
   }
 
   /** Publishes the tool and ends the job, both or neither. Does nothing to a job that has ended, however it did. */
   async publish(id: string, { tool: definition, report }: Validated): Promise<void> {
     await this.database.transaction(async (transaction) => {
       const job = await transaction.findOne(JobEntity, { where: { id }, lock: { mode: 'pessimistic_write' } });
-      if (job?.status !== 'running') return;
-      const { tool, mayReplace } = job;
+      if (job?.status !== 'running' || !job.tool) return;
+      const { tool, mayReplace, loginId } = job;
       const version = await this.tools.publish(
-        { tool, definition, mayReplace, reason: 'build', jobId: id },
+        { tool, definition, mayReplace, reason: 'build', jobId: id, loginId },
         transaction,
       );
       await transaction.update(JobEntity, { id }, { status: 'succeeded', version, report, error: null, endedAt: NOW });
@@ -128,18 +144,21 @@ export class JobRepository {
 }
 
 function jobOf(row: JobEntity): Job {
-  const { id, status, stage, clientId, tool, createdAt } = row;
+  const { id, kind, status, stage, clientId, createdAt } = row;
   const lines = row.log.split('\n').slice(0, -1);
   return {
     id,
+    kind,
     status,
     stage,
     clientId,
-    tool,
+    tool: row.tool ?? undefined,
+    login: row.loginId ?? undefined,
+    question: status === 'waiting' ? (row.question as Question) : undefined,
     version: row.version ?? undefined,
     log: lines.map((line) => JSON.parse(line) as LogLine),
     report: (row.report as BuildReport | null) ?? undefined,
-    error: status === 'failed' ? (row.error ?? undefined) : undefined,
+    error: status === 'failed' ? (row.error as Failure) : undefined,
     createdAt,
     endedAt: row.endedAt ?? undefined,
   };

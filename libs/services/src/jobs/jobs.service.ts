@@ -7,6 +7,7 @@ import type { Listing } from '../listing.js';
 import { BuildQueue } from './build-queue.js';
 import type { Job } from './job.js';
 import { type JobQuery, JobRepository } from './job.repository.js';
+import { Questions } from './questions.js';
 
 interface Waiter {
   jobId: string;
@@ -23,6 +24,7 @@ export class JobsService implements OnModuleDestroy {
     private readonly jobs: JobRepository,
     private readonly queue: BuildQueue,
     private readonly catalog: Catalog,
+    private readonly questions: Questions,
   ) {
     feed.subscribe('jobs', (jobId) => this.wake(jobId));
   }
@@ -41,7 +43,7 @@ export class JobsService implements OnModuleDestroy {
     return job;
   }
 
-  /** The job once it has ended, or as it is after `limitMs`. */
+  /** The job once it has ended or waits for an answer, or as it is after `limitMs`. */
   async wait(caller: Caller, id: string, limitMs: number, hangUp: AbortSignal): Promise<Job> {
     let isTimeUp = limitMs === 0;
     const waiter: Waiter = { jobId: id, wake: () => undefined };
@@ -68,13 +70,18 @@ export class JobsService implements OnModuleDestroy {
     }
   }
 
+  async answer(caller: Caller, id: string, question: string, answer: unknown): Promise<Job> {
+    await this.questions.answer((await this.get(caller, id)).id, question, answer);
+    return this.get(caller, id);
+  }
+
   /** A job that has already ended stays as it is. */
   async cancel(caller: Caller, id: string): Promise<Job> {
     const job = await this.get(caller, id);
-    if (job.status !== 'running') return job;
+    if (job.endedAt) return job;
     await this.jobs.cancel(id);
     // The row decides. Should this not reach Temporal, the workflow stops at its next stage and cannot publish.
-    void this.queue.cancel(job).catch(() => undefined);
+    if (job.kind === 'build') void this.queue.cancel(job).catch(() => undefined);
     return this.get(caller, id);
   }
 
@@ -89,7 +96,7 @@ export class JobsService implements OnModuleDestroy {
 
   /** Whoever sees a job succeed can call its tool at once, even before this process has heard of the tool. */
   private async catchUpWith(jobs: Job[]): Promise<void> {
-    const isAhead = ({ tool, version = 0 }: Job): boolean => version > (this.catalog.findTool(tool)?.version ?? 0);
+    const isAhead = ({ tool = '', version = 0 }: Job): boolean => version > (this.catalog.findTool(tool)?.version ?? 0);
     if (jobs.some(isAhead)) await this.catalog.refresh();
   }
 }

@@ -3,10 +3,14 @@ import { parseRecording } from '#engine/capture/recording';
 import { allowsPrivateEndpoint, endpointOf, refusalOfLiteral } from '#engine/net/address-guard';
 import type { NetworkPolicy } from '#engine/net/types';
 
-/** The origins of a build's start and of every address that its recording goes to. */
-export function originsNamedIn({ url, recording }: BuildRequest): string[] {
+/** The origins of a build's start, of its API's description, and of every address that its recording goes to. */
+export function originsNamedIn({ url, recording, openapi }: BuildRequest): string[] {
   const steps = recording === undefined ? [] : parseRecording(recording);
-  const addresses = [url, ...steps.flatMap((step) => (step.op === 'goto' ? step.url : []))];
+  const addresses = [
+    url,
+    ...(typeof openapi === 'string' ? [openapi] : []),
+    ...steps.flatMap((step) => (step.op === 'goto' ? step.url : [])),
+  ];
   const origins = addresses.filter((address) => URL.canParse(address)).map((address) => new URL(address).origin);
   return [...new Set(origins)].filter((origin) => /^https?:/.test(origin));
 }

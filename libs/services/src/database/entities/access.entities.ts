@@ -18,6 +18,10 @@ export class ClientEntity {
   @Column('text', { array: true })
   grants!: Grant[];
 
+  /** The logins that it may name in a build or a call. */
+  @Column('uuid', { array: true, default: '{}' })
+  logins!: string[];
+
   @CreateDateColumn({ type: 'timestamptz', name: 'created_at' })
   createdAt!: Date;
 }

@@ -74,6 +74,10 @@ export class VersionEntity {
   @Column('uuid', { name: 'job_id', nullable: true })
   jobId!: string | null;
 
+  /** No foreign key: once the login is deleted, calls must fail and not run signed out. */
+  @Column('uuid', { name: 'login_id', nullable: true })
+  loginId!: string | null;
+
   @CreateDateColumn({ type: 'timestamptz', name: 'created_at' })
   createdAt!: Date;
 }

@@ -1,6 +1,5 @@
 import { Column, CreateDateColumn, Entity, ForeignKey, Generated, Index, PrimaryColumn } from 'typeorm';
-import type { Failure } from '../../errors.js';
-import type { JobStage, JobStatus } from '../../jobs/job.js';
+import type { JobKind, JobStage, JobStatus } from '../../jobs/job.js';
 import { jsonText } from '../columns.js';
 
 @Entity('jobs')
@@ -15,6 +14,9 @@ export class JobEntity {
   @Generated('increment')
   position!: string;
 
+  @Column('text', { default: 'build' })
+  kind!: JobKind;
+
   @Column('text')
   status!: JobStatus;
 
@@ -26,8 +28,19 @@ export class JobEntity {
   clientId!: string | null;
 
   /** The full name of the tool that it builds. */
-  @Column('text', { name: 'tool_name' })
-  tool!: string;
+  @Column('text', { name: 'tool_name', nullable: true })
+  tool!: string | null;
+
+  @Column('uuid', { name: 'login_id', nullable: true })
+  loginId!: string | null;
+
+  /** A `Question`, from when it is asked until its answer is read. */
+  @Column(jsonText({ nullable: true }))
+  question!: object | null;
+
+  /** An envelope of the `Cipher`, erased as it is read. */
+  @Column('bytea', { nullable: true })
+  answer!: Buffer | null;
 
   /** Whether a tool of that name gets a next version, or is a conflict. */
   @Column('boolean', { name: 'may_replace' })
@@ -45,9 +58,9 @@ export class JobEntity {
   @Column(jsonText({ nullable: true }))
   report!: object | null;
 
-  /** While the job runs, the failure of an attempt that is about to be repeated. */
+  /** A `Failure`. While the job runs, that of an attempt that is about to be repeated. */
   @Column(jsonText({ nullable: true }))
-  error!: Failure | null;
+  error!: object | null;
 
   @CreateDateColumn({ type: 'timestamptz', name: 'created_at' })
   createdAt!: Date;

@@ -29,7 +29,7 @@ export class RunEntity {
   rowCount!: number | null;
 
   @Column(jsonText({ nullable: true }))
-  error!: Failure | null;
+  error!: Pick<Failure, 'code' | 'detail'> | null;
 
   @Column('double precision', { name: 'duration_ms' })
   durationMs!: number;

@@ -1,0 +1,90 @@
+import { ApiProperty, ApiPropertyOptional } from '@nestjs/swagger';
+import { IsObject, IsOptional, IsString, Length, Matches, MaxLength } from 'class-validator';
+import { LOGIN_STATUSES } from '#services/vault/login';
+import { ANY_OBJECT } from '../http/listing.dto.js';
+
+const SECRET = { writeOnly: true };
+
+class LoginContentsDto {
+  @ApiPropertyOptional({ description: 'A label that tells it from other logins. It is not encrypted.' })
+  @IsOptional()
+  @Matches(/^\P{Cc}*$/u, { message: 'name must not contain control characters' })
+  @Length(1, 200)
+  @IsString()
+  name?: string;
+
+  @ApiPropertyOptional(SECRET)
+  @IsOptional()
+  @Length(1, 1000)
+  @IsString()
+  username?: string;
+
+  @ApiPropertyOptional(SECRET)
+  @IsOptional()
+  @Length(1, 1000)
+  @IsString()
+  password?: string;
+
+  @ApiPropertyOptional({ ...SECRET, description: 'Base 32, or an `otpauth://` address. An empty one removes it.' })
+  @IsOptional()
+  @MaxLength(2000)
+  @IsString()
+  totpSecret?: string;
+
+  @ApiPropertyOptional({ ...ANY_OBJECT, ...SECRET, description: 'An API token, or a copied `Cookie` header.' })
+  @IsOptional()
+  @IsObject()
+  headers?: Record<string, unknown>;
+
+  @ApiPropertyOptional({
+    ...ANY_OBJECT,
+    ...SECRET,
+    description: "A browser's session, as Playwright's `storageState`.",
+  })
+  @IsOptional()
+  @IsObject()
+  session?: object;
+}
+
+export class NewLoginDto extends LoginContentsDto {
+  @ApiProperty({ description: 'The sign-in page, or one whose link or button opens the form.' })
+  @MaxLength(8000)
+  @IsString()
+  url!: string;
+}
+
+export class LoginChangesDto extends LoginContentsDto {
+  @ApiPropertyOptional({ description: 'Another page of the same site.' })
+  @IsOptional()
+  @MaxLength(8000)
+  @IsString()
+  url?: string;
+}
+
+class LoginProblemDto {
+  @ApiProperty({ format: 'date-time' }) at!: string;
+  @ApiProperty() detail!: string;
+}
+
+export class LoginDto {
+  @ApiProperty() id!: string;
+  @ApiPropertyOptional() name?: string;
+  @ApiProperty() url!: string;
+  @ApiProperty({ description: 'The one origin that it is used for.' }) site!: string;
+  @ApiProperty({ enum: ['password', 'session'] }) kind!: string;
+  @ApiProperty({ enum: LOGIN_STATUSES }) status!: string;
+  @ApiPropertyOptional({ description: 'When and why it failed or stopped.' }) problem?: LoginProblemDto;
+  @ApiPropertyOptional({ description: 'The job that waits for a code.' }) job?: string;
+  @ApiPropertyOptional() signedInAt?: Date;
+  @ApiProperty() createdAt!: Date;
+}
+
+export class VaultDto {
+  @ApiProperty({ description: 'Names the key that encrypts.' }) keyId!: string;
+  @ApiPropertyOptional({ description: 'Where the keys are read, unless the environment holds them.' }) keyFile?: string;
+}
+
+export class RotatedDto extends VaultDto {
+  @ApiProperty() reencrypted!: number;
+  @ApiProperty({ description: 'Values that none of the keys opens.' }) unreadable!: number;
+}

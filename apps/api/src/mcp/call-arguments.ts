@@ -1,0 +1,93 @@
+import type { JsonObject } from '#recipes';
+import type { DropletTool } from '#services/catalog/droplet';
+import { ServiceError } from '#services/errors';
+
+type OptionName = 'limit' | 'fields' | 'login';
+
+interface Option {
+  name: OptionName;
+  /** Its name among the arguments: with underscores in front where the tool has an input of that name. */
+  key: string;
+  schema: JsonObject;
+}
+
+export interface CallArguments {
+  input: unknown;
+  limit?: number;
+  fields?: string[];
+  login?: string;
+}
+
+const CHECKS: Record<OptionName, { fits: (value: unknown) => boolean; expected: string }> = {
+  limit: { fits: (value) => Number.isInteger(value) && Number(value) > 0, expected: 'a whole number of at least 1' },
+  fields: {
+    fits: (value) => Array.isArray(value) && value.length > 0 && value.every((field) => typeof field === 'string'),
+    expected: "a list of fields' names",
+  },
+  login: { fits: (value) => typeof value === 'string', expected: "a login's id" },
+};
+
+const optionsByTool = new WeakMap<DropletTool, Option[]>();
+
+/** MCP has one object for what REST sends as `input`, `limit`, `fields` and `login`. */
+export function argumentsSchema(tool: DropletTool): JsonObject {
+  const options = Object.fromEntries(optionsOf(tool).map(({ key, schema }) => [key, schema]));
+  return { ...tool.inputSchema, properties: { ...propertiesOf(tool.inputSchema), ...options } };
+}
+
+export function splitArguments(tool: DropletTool, given: Record<string, unknown>): CallArguments {
+  const input = { ...given };
+  const chosen: Partial<Record<OptionName, unknown>> = {};
+  for (const { name, key } of optionsOf(tool)) {
+    const value = input[key] ?? undefined;
+    if (value !== undefined && !CHECKS[name].fits(value)) {
+      throw new ServiceError('invalid_input', `${key} must be ${CHECKS[name].expected}.`);
+    }
+    chosen[name] = value;
+    delete input[key];
+  }
+  return { input, ...chosen } as CallArguments;
+}
+
+/** A client checks each answer against the schema, so no field can be required where `fields` may leave it out. */
+export function resultSchema({ definition, outputSchema }: DropletTool): JsonObject | undefined {
+  if (!definition || !outputSchema) return outputSchema;
+  const row = { ...rowSchemaOf(outputSchema) };
+  delete row.required;
+  return outputSchema.type === 'array' ? { ...outputSchema, items: row } : row;
+}
+
+function optionsOf(tool: DropletTool): Option[] {
+  let options = optionsByTool.get(tool);
+  if (!options) optionsByTool.set(tool, (options = describeOptions(tool)));
+  return options;
+}
+
+function describeOptions({ definition, login }: DropletTool): Option[] {
+  if (!definition) return [];
+  const { inputSchema, outputSchema } = definition;
+  const options: Option[] = [];
+  const offer = (name: OptionName, schema: JsonObject): void => {
+    let key: string = name;
+    while (Object.hasOwn(propertiesOf(inputSchema), key)) key = `_${key}`;
+    options.push({ name, key, schema });
+  };
+  if (outputSchema.type === 'array') {
+    offer('limit', { type: 'integer', minimum: 1, description: 'Stop after this many rows. Faster for long lists.' });
+  }
+  const fields = Object.keys(propertiesOf(rowSchemaOf(outputSchema)));
+  if (fields.length > 0) {
+    const items = { type: 'string', enum: fields };
+    offer('fields', { type: 'array', items, minItems: 1, description: 'Return only these fields.' });
+  }
+  if (login) offer('login', { type: 'string', description: 'The id of another login to use. Rarely needed.' });
+  return options;
+}
+
+function rowSchemaOf(schema: JsonObject): JsonObject {
+  return schema.type === 'array' ? ((schema.items ?? {}) as JsonObject) : schema;
+}
+
+function propertiesOf(schema: JsonObject): JsonObject {
+  return (schema.properties ?? {}) as JsonObject;
+}

@@ -1,0 +1,57 @@
+import type { BuildReport, Rejection } from '#engine/build/types';
+import type { Session, SessionSource } from '#engine/net/types';
+import { redactor, tokensOf } from '#engine/session/redact';
+import { type ToolDefinition, ToolError } from '#recipes';
+import type { Failure } from '#services/errors';
+
+/** A shorter one would be found in any recipe. */
+const MIN_SOUGHT_LENGTH = 6;
+
+/** The secrets that a stage has had in hand. A job's log, error and report, and its tool, are not encrypted. */
+export class BuildSecrets {
+  private readonly secrets = new Set<string>();
+
+  add(secrets: readonly string[]): void {
+    for (const secret of secrets) this.secrets.add(secret);
+  }
+
+  /** The same source, noting the tokens of each session that it hands out. */
+  watch(source: SessionSource): SessionSource {
+    const note = (session: Session): Session => {
+      this.add(tokensOf(session));
+      return session;
+    };
+    return { current: () => source.current().then(note), renew: (stale) => source.renew(stale).then(note) };
+  }
+
+  hide(text: string): string {
+    return redactor([...this.secrets])(text);
+  }
+
+  hideInFailure({ code, detail, rejections }: Failure): Failure {
+    return { code, detail: this.hide(detail), rejections: rejections && this.hideInRejections(rejections) };
+  }
+
+  hideInReport({ proved, unproved, rejections, ...rest }: BuildReport): BuildReport {
+    const hideAll = (lines: string[]): string[] => lines.map((line) => this.hide(line));
+    return {
+      proved: hideAll(proved),
+      unproved: hideAll(unproved),
+      rejections: this.hideInRejections(rejections),
+      ...rest,
+    };
+  }
+
+  assertAbsentFrom(tool: ToolDefinition): void {
+    const text = JSON.stringify(tool);
+    if (redactor([...this.secrets].filter(({ length }) => length >= MIN_SOUGHT_LENGTH))(text) === text) return;
+    throw new ToolError(
+      'build_failed',
+      'The recipe would hold a password or a session token. Add a login, and give a recording that starts signed in',
+    );
+  }
+
+  private hideInRejections(rejections: Rejection[]): Rejection[] {
+    return rejections.map((rejection) => ({ ...rejection, reason: this.hide(rejection.reason) }));
+  }
+}

@@ -1,0 +1,49 @@
+import { Column, CreateDateColumn, Entity, ForeignKey, PrimaryColumn } from 'typeorm';
+import type { LoginProblem, LoginStatus } from '../../vault/login.js';
+import { jsonText } from '../columns.js';
+import { JobEntity } from './job.entities.js';
+
+@Entity('logins')
+export class LoginEntity {
+  @PrimaryColumn('uuid')
+  id!: string;
+
+  @Column('text', { nullable: true })
+  name!: string | null;
+
+  @Column('text')
+  url!: string;
+
+  /** An envelope of the `Cipher` with the user name, password and TOTP secret. */
+  @Column('bytea', { nullable: true })
+  credentials!: Buffer | null;
+
+  /** An envelope of the `Cipher` with a `Session`. */
+  @Column('bytea', { nullable: true })
+  session!: Buffer | null;
+
+  /** Counts the changes of credentials and session. */
+  @Column('integer', { default: 1 })
+  revision!: number;
+
+  @Column('text')
+  status!: LoginStatus;
+
+  @Column(jsonText({ nullable: true }))
+  problem!: LoginProblem | null;
+
+  /** The job whose question the running sign-in waits on. */
+  @Column('uuid', { name: 'asking_job_id', nullable: true })
+  askingJobId!: string | null;
+
+  /** The running build whose file it came from. It is deleted unless that build succeeds. */
+  @Column('uuid', { name: 'build_job_id', nullable: true })
+  @ForeignKey(() => JobEntity, { name: 'logins_build_job_id_fkey', onDelete: 'CASCADE' })
+  buildJobId!: string | null;
+
+  @Column('timestamptz', { name: 'signed_in_at', nullable: true })
+  signedInAt!: Date | null;
+
+  @CreateDateColumn({ type: 'timestamptz', name: 'created_at' })
+  createdAt!: Date;
+}

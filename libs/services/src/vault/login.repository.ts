@@ -1,0 +1,121 @@
+import { randomUUID } from 'node:crypto';
+import { Injectable } from '@nestjs/common';
+import { DataSource, type EntityManager, type Repository } from 'typeorm';
+import type { Session } from '#engine/net/types';
+import { Cipher } from '../cipher.js';
+import { isUuid } from '../database/columns.js';
+import { LoginEntity } from '../database/entities/login.entity.js';
+import type { Credentials, Login, LoginContents, OpenedLogin } from './login.js';
+import { placeOf } from './sealed-columns.js';
+
+/** Names a login as it was read. A change by it does nothing if the login has been changed since. */
+type Seen = Pick<OpenedLogin, 'id' | 'revision'>;
+
+@Injectable()
+export class LoginRepository {
+  private readonly logins: Repository<LoginEntity>;
+
+  constructor(
+    database: DataSource,
+    private readonly cipher: Cipher,
+  ) {
+    this.logins = database.getRepository(LoginEntity);
+  }
+
+  async all(): Promise<Login[]> {
+    return (await this.logins.find({ order: { createdAt: 'ASC' } })).map(loginOf);
+  }
+
+  async find(id: string): Promise<Login | undefined> {
+    const row = await this.rowOf(id);
+    return row ? loginOf(row) : undefined;
+  }
+
+  async open(id: string): Promise<OpenedLogin | undefined> {
+    const row = await this.rowOf(id);
+    if (!row) return undefined;
+    const open = async <T>(column: 'credentials' | 'session'): Promise<T | undefined> =>
+      row[column] ? this.cipher.open<T>(row[column], placeOf('logins', column, id)) : undefined;
+    const [credentials, session] = await Promise.all([open<Credentials>('credentials'), open<Session>('session')]);
+    return { ...loginOf(row), revision: row.revision, credentials, session };
+  }
+
+  async add(contents: LoginContents, build?: { jobId: string; transaction: EntityManager }): Promise<string> {
+    const id = randomUUID();
+    const row = { id, ...(await this.sealed(id, contents)), buildJobId: build?.jobId };
+    await (build?.transaction ?? this.logins.manager).insert(LoginEntity, row);
+    return id;
+  }
+
+  /** Also lets a stopped login be tried again. */
+  async replace(id: string, contents: LoginContents): Promise<void> {
+    const row = await this.sealed(id, contents);
+    await this.logins.update({ id }, { ...row, problem: null, revision: () => 'revision + 1' });
+  }
+
+  async rename(id: string, name: string): Promise<void> {
+    await this.logins.update({ id }, { name });
+  }
+
+  async saveSession({ id, revision }: Seen, session: Session): Promise<void> {
+    const envelope = await this.cipher.seal(session, placeOf('logins', 'session', id));
+    await this.logins.update(
+      { id, revision },
+      { session: envelope, revision: revision + 1, status: 'working', problem: null, signedInAt: new Date() },
+    );
+  }
+
+  async noteWorking({ id, revision }: Seen): Promise<void> {
+    await this.logins.update({ id, revision }, { status: 'working', problem: null });
+  }
+
+  /** False if the login has been changed, so that the problem is no longer its own. */
+  async noteProblem({ id, revision }: Seen, status: 'failing' | 'stopped', detail: string): Promise<boolean> {
+    const problem = { at: new Date().toISOString(), detail };
+    return (await this.logins.update({ id, revision }, { status, problem })).affected === 1;
+  }
+
+  async noteAsking(id: string, askingJobId: string | null): Promise<void> {
+    await this.logins.update({ id }, { askingJobId });
+  }
+
+  async remove(id: string): Promise<void> {
+    await this.logins.manager.transaction(async (transaction) => {
+      await transaction.delete(LoginEntity, { id });
+      await transaction.query('UPDATE clients SET logins = array_remove(logins, $1) WHERE $1 = ANY(logins)', [id]);
+    });
+  }
+
+  private async rowOf(id: string): Promise<LoginEntity | null> {
+    return isUuid(id) ? this.logins.findOneBy({ id }) : null;
+  }
+
+  private async sealed(
+    id: string,
+    { name, url, credentials, session }: LoginContents,
+  ): Promise<Pick<LoginEntity, 'name' | 'url' | 'status' | 'credentials' | 'session'>> {
+    return {
+      name: name ?? null,
+      url,
+      status: 'untested',
+      credentials: credentials ? await this.cipher.seal(credentials, placeOf('logins', 'credentials', id)) : null,
+      session: session ? await this.cipher.seal(session, placeOf('logins', 'session', id)) : null,
+    };
+  }
+}
+
+function loginOf(row: LoginEntity): Login {
+  const { id, url, status, createdAt } = row;
+  return {
+    id,
+    name: row.name ?? undefined,
+    url,
+    site: new URL(url).origin,
+    kind: row.credentials ? 'password' : 'session',
+    status,
+    problem: row.problem ?? undefined,
+    job: row.askingJobId ?? undefined,
+    signedInAt: row.signedInAt ?? undefined,
+    createdAt,
+  };
+}

@@ -1,0 +1,126 @@
+import { Injectable, Logger } from '@nestjs/common';
+import { type CopiedSession, importSession } from '#engine/session/imported';
+import { parseTotp } from '#engine/session/totp';
+import { Gate } from '../access/gate.js';
+import { SiteRepository } from '../catalog/site.repository.js';
+import { failureOf, ServiceError, traceOf } from '../errors.js';
+import type { Job } from '../jobs/job.js';
+import { JobRepository } from '../jobs/job.repository.js';
+import type { Credentials, Login, LoginContents } from './login.js';
+import { LoginRepository } from './login.repository.js';
+import { Sessions } from './sessions.js';
+
+export interface LoginChanges extends Partial<Credentials>, CopiedSession {
+  name?: string;
+  url?: string;
+}
+
+/** The operator's care of logins. Nothing that it returns holds a secret. */
+@Injectable()
+export class LoginsService {
+  private readonly logger = new Logger(LoginsService.name);
+
+  constructor(
+    private readonly logins: LoginRepository,
+    private readonly sessions: Sessions,
+    private readonly sites: SiteRepository,
+    private readonly jobs: JobRepository,
+    private readonly gate: Gate,
+  ) {}
+
+  list(): Promise<Login[]> {
+    return this.logins.all();
+  }
+
+  async get(id: string): Promise<Login> {
+    const login = await this.logins.find(id);
+    if (!login) throw new ServiceError('not_found', `There is no login with the id "${id}".`);
+    return login;
+  }
+
+  async add(given: LoginChanges & { url: string }): Promise<Login> {
+    const contents = contentsOf(given, { url: given.url });
+    await this.sites.allow([siteOf(contents.url)]);
+    return this.get(await this.logins.add(contents));
+  }
+
+  /** In place, so that the tools and apps that have the login keep it. */
+  async replace(id: string, changes: LoginChanges): Promise<Login> {
+    const { name, url, site } = await this.get(id);
+    if (siteOf(changes.url ?? url) !== site) {
+      throw new ServiceError('invalid_input', `url must stay on ${site}. Add another login for another site.`);
+    }
+    const { name: newName, ...essentials } = changes;
+    if (Object.values(essentials).some((value) => value !== undefined)) {
+      await this.logins.replace(id, contentsOf(changes, { ...(await this.logins.open(id)), name, url }));
+    } else if (newName !== undefined) await this.logins.rename(id, newName);
+    await this.sessions.refresh(id);
+    return this.get(id);
+  }
+
+  async remove(id: string): Promise<void> {
+    await this.logins.remove((await this.get(id)).id);
+    await Promise.all([this.sessions.refresh(id), this.gate.refresh()]);
+  }
+
+  /** Starts a job that signs in now, or gives the one that already waits for this login's code. */
+  async signIn(id: string): Promise<Job> {
+    const login = await this.get(id);
+    if (login.kind !== 'password') {
+      throw new ServiceError('invalid_input', 'This login has no password to sign in with. Call a tool to test it.');
+    }
+    const asking = login.job ? await this.jobs.find(login.job) : undefined;
+    if (asking?.status === 'waiting') return asking;
+
+    const job = await this.jobs.createSignIn(id);
+    this.sessions
+      .of(id)
+      .signIn(job.id)
+      .then(
+        () => this.jobs.succeed(job.id),
+        (error: unknown) => {
+          const failure = failureOf(error);
+          if (failure.code === 'internal_error') this.logger.error(traceOf(error));
+          return this.jobs.fail(job.id, failure);
+        },
+      )
+      // The housekeeper ends a job that could not be ended here.
+      .catch(() => undefined);
+    return job;
+  }
+}
+
+function contentsOf(changes: LoginChanges, before: LoginContents): LoginContents {
+  const { name = before.name, url = before.url } = changes;
+  const site = siteOf(url);
+  const credentials = credentialsOf(changes, before.credentials);
+  const isImported = changes.headers !== undefined || changes.session !== undefined;
+  // The old session may be another user's, and would hide a mistake in the new password.
+  const kept = credentials ? undefined : before.session;
+  const session = isImported ? importSession(changes, site) : kept;
+  if (!credentials && !session) {
+    throw new ServiceError('invalid_input', 'A login needs username and password, or headers, or session.');
+  }
+  return { name, url: new URL(url).href, credentials, session };
+}
+
+function credentialsOf(changes: LoginChanges, before?: Credentials): Credentials | undefined {
+  const { username = before?.username, password = before?.password, totpSecret = before?.totpSecret } = changes;
+  if (username === undefined && password === undefined && !totpSecret) return undefined;
+  if (username === undefined || password === undefined) {
+    throw new ServiceError('invalid_input', `${username === undefined ? 'username' : 'password'} is required.`);
+  }
+  if (totpSecret) parseTotp(totpSecret);
+  return { username, password, totpSecret: totpSecret || undefined };
+}
+
+function siteOf(address: string): string {
+  const url = URL.canParse(address) ? new URL(address) : undefined;
+  if (!url || !/^https?:$/.test(url.protocol)) {
+    throw new ServiceError('invalid_input', 'url must be a whole address that starts with http:// or https://.');
+  }
+  if (url.username || url.password) {
+    throw new ServiceError('invalid_input', 'url must not hold a password. Give an Authorization header instead.');
+  }
+  return url.origin;
+}

@@ -1,0 +1,115 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Injectable } from '@nestjs/common';
+import { Engine } from '#engine/engine';
+import { throwIfAborted } from '#engine/net/cancellation';
+import { NeedsPerson, signIn } from '#engine/session/sign-in';
+import { ToolError } from '#recipes';
+import { SiteRepository } from '../catalog/site.repository.js';
+import { Config } from '../config.js';
+import { AdvisoryLock } from '../database/advisory-lock.js';
+import { failureOf } from '../errors.js';
+import { JobRepository } from '../jobs/job.repository.js';
+import { Questions } from '../jobs/questions.js';
+import type { OpenedLogin } from './login.js';
+import { LoginRepository } from './login.repository.js';
+
+const TRY_LOCK_EVERY_MS = 100;
+const CODE_SCHEMA = { type: 'string', minLength: 1, maxLength: 64 };
+const SESSION_REFUSED = 'The site does not accept its session or token';
+
+export interface Renewal {
+  loginId: string;
+  /** The revision whose session has lapsed. Without one the login signs in whatever its state. */
+  staleRevision?: number;
+  /** The job that asks if the site wants a code. Without one, a job is made for that. */
+  jobId?: string;
+  signal: AbortSignal;
+  /** Tells which job waits for a code, in this process or another, and when none does any more. */
+  onAsking(jobId: string | undefined): void;
+}
+
+export function stoppedError({ id, kind, problem }: Pick<OpenedLogin, 'id' | 'kind' | 'problem'>): ToolError {
+  const retry = kind === 'password' ? `, or try it again with POST /v1/logins/${id}/sign-in` : '';
+  const remedy = `Replace it with PATCH /v1/logins/${id}${retry}.`;
+  return new ToolError('signed_out', `Login ${id} stopped working at ${problem?.at}: ${problem?.detail}. ${remedy}`);
+}
+
+/** Signs a login in, one process at a time, and saves the session or the reason for its lack. */
+@Injectable()
+export class Renewals {
+  constructor(
+    private readonly config: Config,
+    private readonly engine: Engine,
+    private readonly logins: LoginRepository,
+    private readonly sites: SiteRepository,
+    private readonly jobs: JobRepository,
+    private readonly questions: Questions,
+  ) {}
+
+  /** Afterwards the login is newer than `staleRevision`, or gone. */
+  async renew(renewal: Renewal): Promise<void> {
+    const { loginId, staleRevision, signal } = renewal;
+    const lock = await AdvisoryLock.open(this.config.databaseUrl, `login ${loginId}`);
+    try {
+      while (!(await lock.tryToTake())) {
+        throwIfAborted(signal);
+        renewal.onAsking((await this.logins.find(loginId))?.job);
+        await sleep(TRY_LOCK_EVERY_MS);
+      }
+      renewal.onAsking(undefined);
+      const login = await this.logins.open(loginId);
+      if (!login) return;
+      if (staleRevision !== undefined) {
+        if (login.revision !== staleRevision && login.session) return;
+        if (login.status === 'stopped') throw stoppedError(login);
+      }
+      // Left by a process that died while it waited.
+      if (login.job) await this.logins.noteAsking(loginId, null);
+      await this.attempt(login, renewal);
+    } finally {
+      await lock.close();
+    }
+  }
+
+  private async attempt(login: OpenedLogin, renewal: Renewal): Promise<void> {
+    const { id, url, credentials } = login;
+    if (!credentials) return this.stop(login, SESSION_REFUSED);
+    let ownJobId: string | undefined;
+    const askCode = async (prompt: string): Promise<string> =>
+      this.askCode(renewal.jobId ?? (ownJobId ??= (await this.jobs.createSignIn(id)).id), prompt, renewal);
+
+    try {
+      const options = { network: await this.sites.networkPolicy(), signal: renewal.signal, askCode };
+      await this.logins.saveSession(login, await signIn(this.engine, { url, ...credentials }, options));
+      if (ownJobId) await this.jobs.succeed(ownJobId);
+    } catch (error) {
+      const failure = failureOf(error);
+      if (ownJobId) await this.jobs.fail(ownJobId, failure);
+      if (error instanceof NeedsPerson) return this.stop(login, error.message);
+      // A failed retry does not lift a stop.
+      const status = login.status === 'stopped' ? 'stopped' : 'failing';
+      if (failure.code !== 'cancelled') await this.logins.noteProblem(login, status, failure.detail);
+      throw error;
+    }
+  }
+
+  private async askCode(jobId: string, text: string, renewal: Renewal): Promise<string> {
+    const { loginId, signal } = renewal;
+    const announce = async (asking: string | undefined): Promise<void> => {
+      await this.logins.noteAsking(loginId, asking ?? null);
+      renewal.onAsking(asking);
+    };
+    const question = { text, schema: CODE_SCHEMA };
+    const code = await this.questions
+      .ask<string>(jobId, question, { signal, onAsked: () => announce(jobId) })
+      .finally(() => announce(undefined));
+    // Otherwise each later call would have the site send another code.
+    if (code === undefined) throw new NeedsPerson('signed_out', 'Nobody gave the code that the site sent in time');
+    return code;
+  }
+
+  private async stop(login: OpenedLogin, detail: string): Promise<void> {
+    if (!(await this.logins.noteProblem(login, 'stopped', detail))) return;
+    throw stoppedError((await this.logins.find(login.id)) ?? login);
+  }
+}

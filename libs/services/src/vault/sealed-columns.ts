@@ -1,0 +1,17 @@
+/** Every column that holds envelopes of the `Cipher`. Rotation re-encrypts exactly these. */
+export const SEALED_TABLES = {
+  captures: { key: 'job_id', owner: 'job', columns: ['request', 'capture', 'draft', 'evidence', 'validated'] },
+  jobs: { key: 'id', owner: 'job', columns: ['answer'] },
+  logins: { key: 'id', owner: 'login', columns: ['credentials', 'session'] },
+} as const;
+
+export type SealedTable = keyof typeof SEALED_TABLES;
+
+/** The name that ties an envelope to its row and column. */
+export function placeOf<Table extends SealedTable>(
+  table: Table,
+  column: (typeof SEALED_TABLES)[Table]['columns'][number],
+  id: string,
+): string {
+  return `The ${column} of ${SEALED_TABLES[table].owner} ${id}`;
+}

@@ -1,0 +1,79 @@
+import { Injectable, type OnModuleDestroy } from '@nestjs/common';
+import type { Session } from '#engine/net/types';
+import { redactError, redactor, tokensOf } from '#engine/session/redact';
+import { withSession } from '#engine/session/with-session';
+import { ToolError } from '#recipes';
+import { ChangeFeed } from '../database/change-feed.js';
+import { ServiceError } from '../errors.js';
+import { LoginRepository } from './login.repository.js';
+import { Renewals } from './renewals.js';
+import { SharedLogin } from './shared-login.js';
+
+/** The logins that this process has used, kept up to date by the change feed. */
+@Injectable()
+export class Sessions implements OnModuleDestroy {
+  private readonly shared = new Map<string, SharedLogin>();
+  private readonly closing = new AbortController();
+
+  constructor(
+    feed: ChangeFeed,
+    private readonly logins: LoginRepository,
+    private readonly renewals: Renewals,
+  ) {
+    feed.subscribe('logins', (id) => this.refresh(id));
+  }
+
+  of(loginId: string): SharedLogin {
+    let login = this.shared.get(loginId);
+    if (!login) {
+      login = new SharedLogin(loginId, this.logins, this.renewals, this.closing.signal);
+      this.shared.set(loginId, login);
+    }
+    return login;
+  }
+
+  /** Refuses a login that does not exist or is for another site. */
+  async check(loginId: string, site: string): Promise<void> {
+    const login = await this.of(loginId).read();
+    if (!login) {
+      this.shared.delete(loginId);
+      throw new ServiceError('invalid_input', `There is no login with the id "${loginId.slice(0, 100)}".`);
+    }
+    if (login.site !== site) {
+      throw new ServiceError('invalid_input', `Login ${loginId} is for ${login.site}, and cannot be used on ${site}.`);
+    }
+  }
+
+  /** Runs a call as a login. It waits for a sign-in, but not for a person. */
+  async use<T>(loginId: string, signal: AbortSignal, call: (session?: Session) => Promise<T>): Promise<T> {
+    const login = this.of(loginId);
+    return withSession(login.sourceFor({ signal, onHeldUp: askForCode }), async (session) => {
+      try {
+        const answer = await call(session);
+        login.confirm(session);
+        return answer;
+      } catch (error) {
+        // A site's error message can echo the token.
+        throw session && error instanceof ToolError ? redactError(error, redactor(tokensOf(session))) : error;
+      }
+    });
+  }
+
+  /** One that cannot be read now fails at its next use, and holds up no other. */
+  async refresh(loginId?: string): Promise<void> {
+    const affected = loginId === undefined ? [...this.shared.values()] : [this.shared.get(loginId) ?? []].flat();
+    await Promise.all(affected.map((login) => login.reload().catch(() => login.forget())));
+  }
+
+  async onModuleDestroy(): Promise<void> {
+    this.closing.abort(new ToolError('cancelled', 'toolDrop stopped during the sign-in'));
+    await Promise.all([...this.shared.values()].map((login) => login.whenIdle()));
+  }
+}
+
+function askForCode(jobId: string): never {
+  throw new ToolError(
+    'signed_out',
+    `The site has sent a code, and job ${jobId} waits for it. Give it with "tooldrop answer ${jobId}" or POST /v1/jobs/${jobId}/answers, then call again.`,
+  );
+}
