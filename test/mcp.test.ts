@@ -66,6 +66,26 @@ it('lists a tool with its schemas, and answers with structured content and the s
   expect(content).toEqual([{ type: 'text', text: JSON.stringify(structuredContent) }]);
 });
 
+it("takes a limit and fields, under another name where the tool's own input has theirs", async () => {
+  const file = ordersToolFile(shop.origin, 'clash');
+  Object.assign(file.tool.inputSchema.properties!, { limit: { type: 'string' } });
+  Object.assign(file.tool.outputSchema.items!, { required: ['id', 'total'] });
+  const clashing = await importTool(stack, file);
+  onTestFinished(async () => void (await stack.api('DELETE', `/v1/tools/${clashing}`)));
+  const client = await connect(await approveApp(stack, 'droplets'));
+  const { inputSchema } = (await client.listTools()).tools.find((tool) => tool.name === clashing)!;
+  expect(Object.keys(inputSchema.properties!)).toEqual(['status', 'limit', '_limit', 'fields']);
+
+  const call = (tool: string, given: object) =>
+    client.callTool({ name: tool, arguments: { status: 'open', ...given } });
+  const first = {
+    structuredContent: { result: [{ id: orderRows(shop.orders, 'open')[0]!.id }], meta: { hasMore: true } },
+  };
+  expect(await call(name, { limit: 1, fields: ['id'] })).toMatchObject(first);
+  expect(await call(clashing, { limit: 'high', _limit: 1, fields: ['id'] })).toMatchObject(first);
+  expect(await call(name, { fields: 'id' })).toMatchObject({ isError: true });
+});
+
 it('answers an error as a failed call that names the droplet', async () => {
   const client = await connect(await approveApp(stack, 'droplets'));
   const failure = (text: RegExp) => ({ isError: true, content: [{ text: expect.stringMatching(text) }] });

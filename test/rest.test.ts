@@ -228,7 +228,9 @@ describe('access', () => {
     try {
       const elsewhere = listOrdersBuild(unnamed.origin);
       expectProblem(await build(app, elsewhere), 403, 'forbidden', /loopback/);
-      expectProblem(await build(app, { ...elsewhere, url: request.url }), 403, 'forbidden', /loopback/);
+      const recording = { steps: [...request.recording.steps, ...elsewhere.recording.steps] };
+      expectProblem(await build(app, { ...request, recording }), 403, 'forbidden', /loopback/);
+      expectProblem(await build(app, { ...request, openapi: unnamed.origin }), 403, 'forbidden', /loopback/);
       expect(unnamed.requests).toEqual([]);
     } finally {
       await unnamed.close();

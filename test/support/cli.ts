@@ -10,8 +10,9 @@ const MAIN = join(packageFolder, 'dist/apps/cli/src/main.js');
 export type RunningCli = ReturnType<typeof startCli>;
 
 /** Runs the built `tooldrop` in a process group of its own, and stops it after the current test. */
-export function startCli(args: string[], env: Environment) {
-  const child = spawn(process.execPath, [MAIN, ...args], { env, detached: true, stdio: ['ignore', 'pipe', 'pipe'] });
+export function startCli(args: string[], env: Environment, input = '') {
+  const child = spawn(process.execPath, [MAIN, ...args], { env, detached: true });
+  child.stdin.on('error', () => undefined).end(input);
   const identity = identify(child.pid!)!;
   onTestFinished(() => endFamily(identity, 'SIGTERM', 30_000));
   const output = { stdout: '', stderr: '' };
@@ -31,6 +32,6 @@ export function startCli(args: string[], env: Environment) {
   return { identity, output, ended, printed };
 }
 
-export function runCli(args: string[], env: Environment) {
-  return startCli(args, env).ended;
+export function runCli(args: string[], env: Environment, input?: string) {
+  return startCli(args, env, input).ended;
 }

@@ -23,6 +23,8 @@ export interface TestStack {
   url: string;
   key: string;
   home: string;
+  /** What its API and worker are started with. */
+  env: NodeJS.ProcessEnv;
   databaseUrl: string;
   temporalAddress: string;
   /** A string is sent as it is, so that a test can send malformed JSON. */
@@ -71,6 +73,7 @@ export async function startTestStack(env: Record<string, string> = {}): Promise<
     url: stack.url,
     key: stack.key,
     home: stack.home.path,
+    env: stack.env,
     databaseUrl: stack.env.TOOLDROP_DATABASE_URL!,
     temporalAddress: stack.env.TOOLDROP_TEMPORAL_ADDRESS!,
     api,

@@ -17,6 +17,9 @@ const COMMANDS = new Map<string, { summary: string; load(): Promise<Command> }>(
   ['run', { summary: 'Call a tool', load: () => import('./commands/run.js') }],
   ['export', { summary: 'Write a tool to a file', load: () => import('./commands/export.js') }],
   ['import', { summary: 'Add a tool from a file', load: () => import('./commands/import.js') }],
+  ['login', { summary: 'Add, list, test, replace or remove logins', load: () => import('./commands/login.js') }],
+  ['answer', { summary: "Answer a job's question", load: () => import('./commands/answer.js') }],
+  ['vault', { summary: "Rotate the vault's key", load: () => import('./commands/vault.js') }],
 ]);
 
 const USAGE = `Usage: tooldrop COMMAND [options]

@@ -9,13 +9,20 @@ const FILE_LIMIT_BYTES = 16 * 1024 * 1024;
 
 /** Reads a JSON file however an editor or a shell saved it. `-` is standard input. */
 export async function readJsonFile(path: string, signal?: AbortSignal): Promise<Json> {
-  const name = path === '-' ? 'Standard input' : path;
-  return parseJsonText(decode(await readBytes(path, name, signal), name), name);
+  return parseJsonText(await readTextFile(path, signal), nameOf(path));
+}
+
+export async function readTextFile(path: string, signal?: AbortSignal): Promise<string> {
+  return decode(await readBytes(path, nameOf(path), signal), nameOf(path));
 }
 
 /** An option's value that is either JSON or the name of a file of it. */
 export async function readJsonOption(option: string, value: string, signal?: AbortSignal): Promise<Json> {
   return /^\s*[[{]/.test(value) ? parseJsonText(value, option) : readJsonFile(value, signal);
+}
+
+function nameOf(path: string): string {
+  return path === '-' ? 'Standard input' : path;
 }
 
 async function readBytes(path: string, name: string, signal?: AbortSignal): Promise<Buffer> {
@@ -39,7 +46,7 @@ async function readBytes(path: string, name: string, signal?: AbortSignal): Prom
 }
 
 function decode(bytes: Buffer, name: string): string {
-  // JSON starts with an ASCII character, so a zero byte beside it gives UTF-16 away even without a byte order mark.
+  // These files start with an ASCII character, so a zero byte beside it gives UTF-16 away even without a byte order mark.
   const [first, second] = bytes;
   if ((first === 0xff && second === 0xfe) || second === 0) return iconv.decode(bytes, 'utf-16le');
   if ((first === 0xfe && second === 0xff) || first === 0) return iconv.decode(bytes, 'utf-16be');
@@ -51,7 +58,7 @@ function decode(bytes: Buffer, name: string): string {
   }
 }
 
-function parseJsonText(text: string, name: string): Json {
+export function parseJsonText(text: string, name: string): Json {
   if (text.trim() === '') throw new Failure(`${name} is empty.`);
   try {
     JSON.parse(text); // for its error, which tells where; `parseJson` keeps long ids exact and limits the depth

@@ -2,15 +2,32 @@ import type { JsonObject, Recipe, Row, Strategy } from '#recipes';
 
 // What the command line reads of the API's answers.
 
+export interface Question {
+  id: string;
+  text: string;
+  schema: JsonObject;
+}
+
 export interface Job {
   id: string;
+  kind: 'build' | 'sign_in';
   status: 'running' | 'waiting' | 'succeeded' | 'failed' | 'cancelled';
   stage: string;
   log: { at: string; stage: string; text: string }[];
   tool?: string;
   report?: { proved: string[]; unproved: string[]; rows: Row[] };
-  question?: { text: string };
+  question?: Question;
   error?: { code: string; detail: string };
+}
+
+export interface Login {
+  id: string;
+  name?: string;
+  site: string;
+  kind: string;
+  status: string;
+  problem?: { at: string; detail: string };
+  job?: string;
 }
 
 export interface Tool {

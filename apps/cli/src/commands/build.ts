@@ -1,7 +1,9 @@
+import { parse as parseYaml } from 'yaml';
 import { Api } from '../client/api.js';
 import { followBuild } from '../client/builds.js';
-import { readJsonFile, readJsonOption } from '../client/files.js';
+import { parseJsonText, readJsonFile, readJsonOption, readTextFile } from '../client/files.js';
 import { INPUT_OPTIONS, readInputs } from '../client/inputs.js';
+import { Failure, messageOf } from '../failure.js';
 import { formatDuration, note, oneLine, print, printableJson } from '../terminal/output.js';
 import { formatTable } from '../terminal/table.js';
 import { readArguments, UsageFailure } from './command.js';
@@ -12,6 +14,10 @@ Builds a tool, shows each stage, and prints the tool's name. Ctrl-C cancels the 
 
   --task TEXT          What the tool does, in plain words
   --recording FILE     A Chrome DevTools Recorder export of the task, as JSON
+  --har FILE           A HAR file of the task; its cookies and tokens move to the vault
+  --curl FILE          A file with the text of "Copy as cURL"; likewise
+  --openapi FILE|URL   A description of the site's API, as JSON or YAML
+  --login ID           A login from "tooldrop login add"
   --input NAME=VALUE   An example input, as text; may be repeated
   --inputs JSON|FILE   The example inputs as an object, with their types
   --sample JSON|FILE   A few rows that the example returns; one object for a single record
@@ -23,6 +29,10 @@ const OPTIONS = {
   ...INPUT_OPTIONS,
   task: { type: 'string' },
   recording: { type: 'string' },
+  har: { type: 'string' },
+  curl: { type: 'string' },
+  openapi: { type: 'string' },
+  login: { type: 'string' },
   sample: { type: 'string' },
   droplet: { type: 'string' },
   name: { type: 'string' },
@@ -31,18 +41,37 @@ const OPTIONS = {
 
 export async function run(args: string[], signal: AbortSignal): Promise<void> {
   const { positionals, values } = readArguments(args, ['URL'], OPTIONS);
-  const { task, droplet, name } = values;
+  const { task, droplet, name, login } = values;
   if (!task) throw new UsageFailure('--task is missing.');
   const inputs = await readInputs(values, {}, signal);
   const recording = values.recording === undefined ? undefined : await readJsonFile(values.recording, signal);
   const sample = values.sample === undefined ? undefined : await readJsonOption('--sample', values.sample, signal);
+  const har = values.har === undefined ? undefined : await readTextFile(values.har, signal);
+  const curl = values.curl === undefined ? undefined : await readCurl(values.curl, signal);
+  const openapi = values.openapi === undefined ? undefined : await readOpenApi(values.openapi, signal);
 
   const began = performance.now();
-  const request = { url: positionals[0], task, droplet, name, inputs, recording, sample };
+  const request = { url: positionals[0], task, droplet, name, login, inputs, recording, har, curl, openapi, sample };
   const job = await followBuild(Api.fromEnvironment(process.env), request, note, signal);
   if (values.json) return print(printableJson(job));
   if (job.report?.rows.length) note(`\n${formatTable(job.report.rows)}\n`);
   for (const claim of job.report?.unproved ?? []) note(`Not proved: ${oneLine(claim)}`);
   note(`Built in ${formatDuration(performance.now() - began)}.`);
   print(job.tool);
+}
+
+function readCurl(path: string, signal: AbortSignal): Promise<string> {
+  if (/^curl(\.exe)?\s/.test(path)) throw new UsageFailure('--curl takes a file, or "-" for standard input.');
+  return readTextFile(path, signal);
+}
+
+async function readOpenApi(source: string, signal: AbortSignal): Promise<unknown> {
+  if (/^https?:\/\//i.test(source)) return source;
+  const text = await readTextFile(source, signal);
+  if (/^\s*\{/.test(text)) return parseJsonText(text, source);
+  try {
+    return parseYaml(text) as unknown;
+  } catch (error) {
+    throw new Failure(`${source} is neither JSON nor YAML: ${messageOf(error)}`);
+  }
 }

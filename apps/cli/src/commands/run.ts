@@ -13,12 +13,14 @@ Calls a tool and prints its rows.
   --inputs JSON|FILE   The inputs as an object
   --limit N            At most this many rows
   --fields A,B         Only these fields
+  --login ID           Another login for the tool's site
   --json               Print the API's answer instead of a table`;
 
 const OPTIONS = {
   ...INPUT_OPTIONS,
   limit: { type: 'string' },
   fields: { type: 'string' },
+  login: { type: 'string' },
   json: { type: 'boolean' },
 } as const;
 
@@ -34,6 +36,7 @@ export async function run(args: string[], signal: AbortSignal): Promise<void> {
     input: await readInputs(values, tool.inputSchema, signal),
     limit: values.limit === undefined ? undefined : Number(values.limit),
     fields: values.fields?.split(',').map((field) => field.trim()),
+    login: values.login,
   };
 
   const began = performance.now();

@@ -34,15 +34,24 @@ export class Home {
   /** Made at first use. */
   key(name: KeyName): string {
     const file = this.keyFile(name);
-    if (!existsSync(file)) {
-      const key = randomBytes(32).toString(name === 'vault' ? 'base64' : 'hex');
-      mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
-      writeFileSync(`${file}.new`, `${key}\n`, { mode: 0o600, flush: true });
-      renameSync(`${file}.new`, file);
-    }
+    if (!existsSync(file)) this.writeKeys(name, [newKey(name)]);
     const key = readFileSync(file, 'utf8').trim();
     if (!key) throw new Failure(`${file} is empty. Restore it from a backup.`);
     return key;
+  }
+
+  /** The first line of the vault's file encrypts, and every line decrypts. */
+  addVaultKey(): void {
+    this.writeKeys('vault', [newKey('vault'), this.key('vault')]);
+  }
+
+  keepVaultKeys(count: number): void {
+    this.writeKeys(
+      'vault',
+      this.key('vault')
+        .split(/[\s,]+/)
+        .slice(0, count),
+    );
   }
 
   /** A private folder in the home, made if need be. */
@@ -74,4 +83,15 @@ export class Home {
     await Promise.all(leftovers.map((record) => endFamily(record, record.stopSignal, LEFTOVER_GRACE_MS)));
     return leftovers.length;
   }
+
+  private writeKeys(name: KeyName, keys: string[]): void {
+    const file = this.keyFile(name);
+    mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
+    writeFileSync(`${file}.new`, `${keys.join('\n')}\n`, { mode: 0o600, flush: true });
+    renameSync(`${file}.new`, file);
+  }
+}
+
+function newKey(name: KeyName): string {
+  return randomBytes(32).toString(name === 'vault' ? 'base64' : 'hex');
 }
