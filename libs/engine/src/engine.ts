@@ -1,6 +1,7 @@
 import { type Page, type Recipe, type ToolDefinition, ToolError } from '#recipes';
 import { BrowserPool, type PoolOptions } from './browser/pool.js';
 import type { Tab } from './browser/tab.js';
+import { WriteGuard } from './browser/write-guard.js';
 import { withDeadline } from './net/cancellation.js';
 import { Connections } from './net/connections.js';
 import { HttpClient, lowerCased } from './net/http-client.js';
@@ -20,15 +21,22 @@ export interface FetchRequest {
   method?: string;
   headers?: Record<string, string>;
   body?: string;
+  /** A redirect to an address that it refuses is the answer. */
+  mayFollow?: (url: URL) => boolean;
 }
+
+const GUARDED_BROWSER_IDLE_MS = 60_000;
 
 /** Runs recipes. One engine serves a whole process: it owns the connections and the browser. */
 export class Engine {
   private readonly resources: Resources;
+  /** A write guard hears every request of its browser, so guarded tabs do not share one with calls. */
+  private readonly guardedBrowsers: BrowserPool;
 
   constructor(options: EngineOptions = {}) {
     const limits = { ...DEFAULT_LIMITS, ...options.limits };
     this.resources = { limits, connections: new Connections(), browsers: new BrowserPool(options, limits) };
+    this.guardedBrowsers = new BrowserPool({ browserIdleMs: GUARDED_BROWSER_IDLE_MS, ...options }, limits);
   }
 
   /** Compiles a tool's recipes and schemas once, for any number of calls. */
@@ -43,11 +51,11 @@ export class Engine {
   }
 
   /** One request with its redirects. Any status is an answer. */
-  async fetch({ url, method = 'GET', headers, body }: FetchRequest, access: Access): Promise<Page> {
+  async fetch({ url, method = 'GET', headers, body, mayFollow }: FetchRequest, access: Access): Promise<Page> {
     if (!URL.canParse(url)) throw new ToolError('invalid_input', 'The address is not a valid URL');
     const { connections, limits } = this.resources;
     return withDeadline(access.signal, limits.callMs, (signal) => {
-      const client = new HttpClient(connections, limits, { ...access, signal }, { accept: ACCEPT_DOCUMENT });
+      const client = new HttpClient(connections, limits, { ...access, signal }, { accept: ACCEPT_DOCUMENT, mayFollow });
       return client.send({ method: method.toUpperCase(), url: new URL(url), headers: lowerCased(headers), body });
     });
   }
@@ -62,7 +70,21 @@ export class Engine {
     }
   }
 
+  /** As `withTab`, with a guard that stops whatever could change the site. */
+  async withGuardedTab<T>(access: Access, use: (tab: Tab, guard: WriteGuard) => Promise<T>): Promise<T> {
+    const { tab, release } = await this.guardedBrowsers.lend(access);
+    try {
+      return await tab.whileAlive(WriteGuard.attach(tab.page).then((guard) => use(tab, guard)));
+    } finally {
+      release();
+    }
+  }
+
   async close(): Promise<void> {
-    await Promise.all([this.resources.connections.close(), this.resources.browsers.close()]);
+    await Promise.all([
+      this.resources.connections.close(),
+      this.resources.browsers.close(),
+      this.guardedBrowsers.close(),
+    ]);
   }
 }

@@ -20,6 +20,8 @@ export interface HttpClientOptions {
   authority?: Authority;
   /** Receives every request and its answer. */
   exchanges?: Exchange[];
+  /** A redirect to an address that it refuses is the answer. */
+  mayFollow?: (url: URL) => boolean;
 }
 
 interface Answer {
@@ -55,11 +57,12 @@ export class HttpClient {
       const answer = await this.sendWithRetries(request, from);
       const url = request.url.href;
       const { location } = answer.headers;
-      if (!isRedirect(answer.status) || location === undefined) {
+      const next = isRedirect(answer.status) && location !== undefined && redirected(request, answer.status, location);
+      if (!next || this.options.mayFollow?.(next.url) === false) {
         return new Page({ ...answer, url, requestedUrl: first.url.href, cookies: () => this.cookies.values(url) });
       }
       from = url;
-      request = redirected(request, answer.status, location);
+      request = next;
     }
     const detail = `${shownAddress(first.url)} redirects more than the limit of ${this.limits.redirects} times`;
     throw new ToolError('limit_exceeded', detail);

@@ -1,0 +1,89 @@
+import type { CDPSession, Page } from 'playwright-core';
+import { endpointOf, type OutgoingRequest, type Permit, ruleOn, type StopReason } from './write-rules.js';
+
+export interface StoppedRequest extends OutgoingRequest {
+  headers: Record<string, string>;
+  reason: StopReason;
+}
+
+interface PausedRequest {
+  requestId: string;
+  frameId: string;
+  resourceType: string;
+  request: { method: string; url: string; headers: Record<string, string>; postData?: string };
+  responseErrorReason?: string;
+  responseStatusCode?: number;
+  responseHeaders?: { name: string; value: string }[];
+}
+
+const NO_SOCKETS = { name: 'Content-Security-Policy', value: 'connect-src http: https: data: blob:' };
+const RUNS_SCRIPTS = ['Document', 'Script', 'Other'] as const;
+const MAX_RECORDED = 1000;
+
+/**
+ * Stops every request that could change a site, and records it. It listens to the whole browser, since a page's own
+ * interception misses workers, redirects and what is sent while a page closes.
+ */
+export class WriteGuard {
+  readonly stopped: StoppedRequest[] = [];
+  /** Set before each action. */
+  permit: Permit = {};
+  private readonly searches = new Set<string>();
+  private readonly foreignFrames = new Map<string, Promise<boolean>>();
+
+  private constructor(
+    private readonly cdp: CDPSession,
+    private readonly contextId: string | undefined,
+  ) {}
+
+  /** Guards the page's context until that closes. */
+  static async attach(page: Page): Promise<WriteGuard> {
+    const context = page.context();
+    const [cdp, own] = await Promise.all([context.browser()!.newBrowserCDPSession(), context.newCDPSession(page)]);
+    context.once('close', () => void cdp.detach().catch(() => undefined));
+    const { targetInfo } = await own.send('Target.getTargetInfo');
+    const guard = new WriteGuard(cdp, targetInfo.browserContextId);
+    // A request that cannot be judged stays paused, and so unsent.
+    cdp.on('Fetch.requestPaused', (paused) => void guard.handle(paused).catch(() => undefined));
+    const answers = RUNS_SCRIPTS.map((resourceType) => ({ resourceType, requestStage: 'Response' as const }));
+    await cdp.send('Fetch.enable', { patterns: [{ urlPattern: '*' }, ...answers] });
+    return guard;
+  }
+
+  private async handle(paused: PausedRequest): Promise<void> {
+    const { requestId, request, resourceType } = paused;
+    const { permit } = this;
+    if (paused.responseErrorReason === undefined && !(await this.isForeign(paused.frameId))) {
+      if (paused.responseStatusCode !== undefined) return this.forbidSockets(paused, paused.responseStatusCode);
+      const outgoing = { method: request.method, url: request.url, resourceType, body: request.postData };
+      const ruling = ruleOn(outgoing, permit, this.searches);
+      if (ruling === 'search') this.searches.add(endpointOf(request.url));
+      else if (ruling !== 'read') {
+        if (this.stopped.length < MAX_RECORDED) {
+          this.stopped.push({ ...outgoing, headers: request.headers, reason: ruling });
+        }
+        return void (await this.cdp.send('Fetch.failRequest', { requestId, errorReason: 'Aborted' }));
+      }
+    }
+    await this.cdp.send('Fetch.continueRequest', { requestId });
+  }
+
+  /** WebSockets are not requests to Chromium, so each page and worker is told not to open any. */
+  private async forbidSockets({ requestId, responseHeaders = [] }: PausedRequest, responseCode: number): Promise<void> {
+    const headers = [...responseHeaders, NO_SOCKETS];
+    await this.cdp.send('Fetch.continueResponse', { requestId, responseCode, responseHeaders: headers });
+  }
+
+  /** Another context's page is not ours to judge. A frame whose owner cannot be told is. */
+  private isForeign(frameId: string): Promise<boolean> {
+    let answer = this.foreignFrames.get(frameId);
+    if (!answer) {
+      answer = this.cdp.send('Target.getTargetInfo', { targetId: frameId }).then(
+        ({ targetInfo }) => targetInfo.type !== 'browser' && targetInfo.browserContextId !== this.contextId,
+        () => false,
+      );
+      this.foreignFrames.set(frameId, answer);
+    }
+    return answer;
+  }
+}

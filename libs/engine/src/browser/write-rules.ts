@@ -1,0 +1,107 @@
+import { isCommandAddress, NAMES_ACTION, namesWrite, segmentsOf, spelled } from '../capture/safety.js';
+
+export interface OutgoingRequest {
+  method: string;
+  url: string;
+  /** Chromium's name for what it is for: Document, XHR, Fetch, Ping, Image and so on. */
+  resourceType: string;
+  body?: string;
+}
+
+/** What is known of the action that the browser is taking. */
+export interface Permit {
+  /** The user's own values, which may contain any word. */
+  data?: string[];
+  /** An address that the user gave. */
+  address?: string;
+  /** A search or filter form is being sent with these values. */
+  search?: string[];
+  /** A list is being paged: a request that passed as a search may be sent again. */
+  isPaging?: boolean;
+  /** Nothing was clicked, and the page is of no use without the requests that it makes by itself. */
+  isLoading?: boolean;
+}
+
+/** `unclear`: nothing says whether it reads or writes. */
+export type StopReason = 'command' | 'write' | 'telemetry' | 'unclear';
+export type Ruling = 'read' | 'search' | StopReason;
+
+const SAFE_METHODS = new Set(['GET', 'HEAD', 'OPTIONS']);
+const STATIC_TYPES = new Set(['Script', 'Stylesheet', 'Font']);
+const STATIC_FILE = /\.(m?js|css|map|svg|png|gif|jpe?g|webp|ico|woff2?|wasm)$/i;
+const TELEMETRY =
+  /(^| )(beacon|track(ing)?|analytics|telemetry|collect|heartbeat|ping|rum|log|seen|viewed|visit|hit|pageview)$/;
+const READ = /(^| )(search|query|find|filter|lookup|list|get|fetch|load|suggest(ions?)?|autocomplete|results?)( |$)/;
+const PAGING_KEY = /^(page( ?(size|no|number|index))?|per ?page|offset|limit|cursor|skip|draw)$/;
+const CHANGES_DATA = /^\s*(insert\s+into|update\s+\S+\s+set|delete\s+from|(drop|alter|create|truncate)\s+table)\b/i;
+
+type Pair = [name: string, value: string];
+
+function pairsOf(body: string): Pair[] {
+  const pairs: Pair[] = [];
+  try {
+    JSON.parse(body, (name, value: unknown) => {
+      if (typeof value !== 'object') pairs.push([name, String(value as string)]);
+      return value;
+    });
+    return pairs;
+  } catch {
+    const parts = [...body.matchAll(/; name="([^"]*)"\r\n\r\n([^\r]*)/g)];
+    return parts.length > 0 ? parts.map(([, name, value]) => [name!, value!]) : [...new URLSearchParams(body)];
+  }
+}
+
+function graphqlRuling(pairs: Pair[]): Ruling | undefined {
+  const documents = pairs.flatMap(([name, value]) => (name === 'query' ? value.replace(/#.*/g, '') : []));
+  if (documents.some((text) => /(^|\})\s*(mutation|subscription)\b[^{]*\{/.test(text))) return 'write';
+  return documents.some((text) => /^\s*(\{|(query|fragment)\b[^{]*\{)/.test(text)) ? 'read' : undefined;
+}
+
+/** Chromium gives a page's bytes in its own character set, so only what is ASCII can be compared. */
+function carries(pairs: Pair[], values: string[]): boolean {
+  const sent = pairs.map(([, value]) => value.toLowerCase());
+  return values.some((value) => {
+    const pieces = value.toLowerCase().match(/[a-z\d]+/g) ?? [];
+    return sent.some((each) => pieces.every((piece) => each.includes(piece)));
+  });
+}
+
+export function endpointOf(address: string): string {
+  const { origin, pathname } = new URL(address);
+  return origin + pathname;
+}
+
+/** Whether a request may be sent. `searches` are the endpoints of those that passed as a search. */
+export function ruleOn(request: OutgoingRequest, permit: Permit, searches: ReadonlySet<string>): Ruling {
+  const { method, resourceType, body = '' } = request;
+  const url = new URL(request.url);
+  const isSafe = SAFE_METHODS.has(method);
+  if (resourceType === 'Ping' || resourceType === 'CSPViolationReport') return 'telemetry';
+  if (isSafe && request.url === permit.address?.split('#')[0]) return 'read';
+  if (isSafe && (STATIC_TYPES.has(resourceType) || STATIC_FILE.test(url.pathname))) return 'read';
+  if (isCommandAddress(url, permit.data)) return 'command';
+
+  const pairs = [...url.searchParams, ...pairsOf(body)];
+  const graphql = graphqlRuling(pairs);
+  if (graphql === 'write' || pairs.some(([, value]) => CHANGES_DATA.test(value))) return 'write';
+  if (isSafe) return 'read';
+  if (method !== 'POST') return 'write';
+  if (graphql) return graphql;
+
+  const actions = pairs.flatMap(([name, value]) => (NAMES_ACTION.test(name) ? value : []));
+  const names = [...segmentsOf(url.pathname).slice(-1), ...actions];
+  const saysRead = (name: string): boolean => READ.test(spelled(name)) && !/^(add|save|create|update)/i.test(name);
+  const isOverridden = actions.some((action) => /^(put|patch|delete)$/i.test(action));
+  if (isOverridden || names.some((name) => isWriteName(name, saysRead(name)))) return 'write';
+  if (names.some((name) => TELEMETRY.test(spelled(name)) && !saysRead(name))) return 'telemetry';
+  if (permit.search && carries(pairs, permit.search)) return 'search';
+  if (permit.isPaging && searches.has(endpointOf(request.url))) return 'search';
+  if (resourceType === 'Document') return 'unclear';
+  const asksForPage = pairs.some(([name]) => PAGING_KEY.test(spelled(name)));
+  return names.some(saysRead) || asksForPage || permit.isLoading ? 'read' : 'unclear';
+}
+
+/** `getOrder` and `book-search` read, though each has a word that could be a verb. */
+function isWriteName(name: string, saysRead: boolean): boolean {
+  return saysRead ? /delete|remove|clear|save|update|create/i.test(name) : namesWrite(name);
+}

@@ -1,0 +1,232 @@
+import { messageOf, ToolError, type Page } from '#recipes';
+import type { StoppedRequest } from '../browser/write-guard.js';
+import { pageOf } from '../capture/pages.js';
+import type { Moment } from '../capture/types.js';
+import { shownAddress } from '../net/addresses.js';
+import { isOutage } from '../net/retry.js';
+import type { Clues } from './clues.js';
+import { gapOf, pagesOf } from './details.js';
+import { examine, scentOf, type Finding } from './findings.js';
+import { Frontier, type Lead } from './frontier.js';
+import { count, marksAt, wasIdle } from './marks.js';
+import { clickMoves } from './moves/clicks.js';
+import { formMoves, sendingMoves } from './moves/forms.js';
+import { guessedMoves, linkMoves } from './moves/links.js';
+import { Screen } from './screen.js';
+import { improvesOn, isBetter, isComplete } from './standing.js';
+import { hasMark, type Mark, type Move, type Outlook, type Stop } from './types.js';
+import { isFatal, type Walker } from './walker.js';
+
+export interface Bounds {
+  /** Links followed, forms sent and controls clicked in the browser. */
+  moves: number;
+  /** Pages fetched without the browser, to see whether a link is worth following. */
+  looks: number;
+  ms: number;
+}
+
+/** Gives a page as it is served, or nothing if that fails. */
+export type Fetcher = (url: string) => Promise<Page | undefined>;
+
+/** Moves spent on bettering a page that already shows the sample. */
+const PATIENCE = 6;
+const LOOKS_AT_ONCE = 4;
+/** A move with this much promise is made without a look ahead. */
+const SURE = 60;
+
+/** A best-first search for the page that shows the sample with the inputs used. */
+export class Explorer {
+  readonly stops: Stop[] = [];
+  /** Each move that was made, with why it failed if it did. */
+  readonly tried: string[] = [];
+  best?: Stop;
+  /** The click that opens a row of the best stop, where only a script can. */
+  readonly openings = new Map<Stop, Stop>();
+  /** The bound that ended the search. */
+  reached?: keyof Bounds;
+  private readonly frontier = new Frontier();
+  private readonly deadline: number;
+  private looks = 0;
+  private movesAtBest = 0;
+
+  constructor(
+    private readonly walker: Walker,
+    private readonly fetch: Fetcher,
+    private readonly clues: Clues,
+    private readonly bounds: Bounds,
+    private readonly report: (line: string) => void,
+  ) {
+    this.deadline = Date.now() + bounds.ms;
+  }
+
+  async start(): Promise<Stop> {
+    const { url } = this.clues.task;
+    const move: Move = { key: url, about: 'the start page', gestures: [{ op: 'goto', url }], promise: 0, marks: [] };
+    this.report(`open ${shownAddress(url)}`);
+    return this.visit(move, undefined);
+  }
+
+  async search(): Promise<void> {
+    for (let leads = this.leads(); leads.length > 0; leads = this.leads()) {
+      if (this.isSpent()) return;
+      if (this.needsLook(leads[0]!)) {
+        await Promise.all(
+          leads
+            .filter((lead) => this.needsLook(lead))
+            .slice(0, LOOKS_AT_ONCE)
+            .map((lead) => this.look(lead)),
+        );
+      } else {
+        this.frontier.take(leads[0]!);
+        await this.attempt(leads[0]!.move, () => this.visit(leads[0]!.move, leads[0]!.from));
+      }
+    }
+  }
+
+  private isSpent(): boolean {
+    if (this.tried.length >= this.bounds.moves) this.reached = 'moves';
+    else if (Date.now() > this.deadline) this.reached = 'ms';
+    return this.reached !== undefined;
+  }
+
+  private leads(): Lead[] {
+    const { best, clues } = this;
+    const leads = this.frontier.ranked();
+    if (!best?.finding.isWhole) return leads;
+    const spent = this.tried.length - this.movesAtBest;
+    if (isComplete(best, clues.task)) return spent < PATIENCE ? leads.filter((lead) => improvesOn(best, lead)) : [];
+    return spent < PATIENCE ? leads.filter(({ move }) => move.promise >= 40) : [];
+  }
+
+  private async attempt<T>({ about }: Move, make: () => Promise<T>): Promise<T | undefined> {
+    this.report(`try ${about}`);
+    const at = this.tried.push(about) - 1;
+    try {
+      return await make();
+    } catch (error) {
+      if (isFatal(error)) throw error;
+      this.tried[at] = `${about} (${messageOf(error).slice(0, 120)})`;
+      this.report(`gave up on ${this.tried[at]}`);
+      return undefined;
+    }
+  }
+
+  private async arrive(move: Move, parent: Stop | undefined): Promise<[Stop, StoppedRequest[]]> {
+    const { walker, clues } = this;
+    const { moments, stopped } = await walker.make(move, parent);
+    const last = moments.at(-1)!;
+    checkAnswered(last);
+    const finding = examine({ ...last, exchanges: moments.flatMap(({ exchanges }) => exchanges) }, clues.task);
+    const screen = await Screen.of(
+      finding.layout && !finding.isInData ? finding.layout.page : pageOf(last),
+      walker.tab.page,
+    );
+    const reached = { parent, move, moments, url: last.url, depth: parent ? parent.depth + 1 : 0, screen, finding };
+    const marks = wasIdle(reached, finding) ? parent!.marks : marksAt(last.url, move, parent, clues);
+    walker.at = { ...reached, marks };
+    return [walker.at, stopped];
+  }
+
+  private async visit(move: Move, parent: Stop | undefined): Promise<Stop> {
+    const [stop, stopped] = await this.arrive(move, parent);
+    this.stops.push(stop);
+    this.frontier.add(stop, this.movesFrom(stop, stopped));
+    await this.checkRowPages(stop);
+    if (stop.finding.layout && (!this.best || isBetter(stop, this.best, this.clues.task))) {
+      this.best = stop;
+      this.movesAtBest = this.tried.length;
+    }
+    return stop;
+  }
+
+  private outlookOf(screen: Screen, marks: Mark[], finding: Finding): Outlook {
+    const { clues } = this;
+    const unused = clues.inputs.filter(({ name }) => !hasMark(marks, 'input', name));
+    const { returns, text } = clues.task;
+    const wantsRecord = returns ? returns === 'record' : !/\b(list|all|every|search)\b/i.test(text);
+    return { screen, clues, unused, marks, finding, wantsRecord };
+  }
+
+  private movesFrom({ screen, marks, finding, move, url, moments }: Stop, stopped: StoppedRequest[]): Move[] {
+    const outlook = this.outlookOf(screen, marks, finding);
+    const moves = [...formMoves(outlook), ...linkMoves(outlook), ...guessedMoves(outlook), ...clickMoves(outlook)];
+    const hasLoaded = moments.at(-1)!.exchanges.some(({ kind }) => kind === 'document');
+    if (move.leavesOpen && !hasLoaded) moves.push(...sendingMoves(move, outlook));
+    if (!move.permit?.isLoading && stopped.some(({ reason }) => reason === 'unclear') && !finding.isWhole) {
+      moves.push({
+        key: `${url} loading`,
+        about: `${shownAddress(url)} with the requests that it makes as it loads`,
+        gestures: [{ op: 'goto', url }],
+        promise: 25,
+        marks: [],
+        permit: { isLoading: true },
+      });
+    }
+    return moves;
+  }
+
+  /** A list that lacks fields is the goal if its rows' own pages have them. */
+  private async checkRowPages(stop: Stop): Promise<void> {
+    const { finding, marks } = stop;
+    const { task } = this.clues;
+    if (finding.isWhole || finding.layout?.returns !== 'list' || finding.layout.sightings.length < task.sample.length)
+      return;
+    // Until the inputs are used, a better list is likelier than a need for these pages.
+    const canNarrow = this.frontier
+      .ranked()
+      .some(({ from, move }) => from === stop && move.promise >= SURE && move.marks.length > 0);
+    if (canNarrow && count(marks, 'input') < this.clues.inputs.length) return;
+    const gap = gapOf(stop, this.clues);
+    if (!gap) return;
+    const served = await Promise.all(gap.moves.map(async ({ address }) => (address ? this.fetch(address) : undefined)));
+    finding.isWhole = served.some((page) => page && gap.isFilledBy(page));
+    // A served page that has none of the sample is filled by a script.
+    const scripted = gap.moves.filter((_, at) => !served[at] || scentOf(served[at], task) === 0);
+    for (const move of scripted.slice(0, 2)) {
+      if (finding.isWhole || this.isSpent()) return;
+      const [opened] = (await this.attempt(move, () => this.arrive(move, stop))) ?? [];
+      finding.isWhole = opened !== undefined && pagesOf(opened.moments.at(-1)!).some((page) => gap.isFilledBy(page));
+      if (finding.isWhole) this.openings.set(stop, opened!);
+    }
+  }
+
+  private needsLook({ move, bonus }: Lead): boolean {
+    const isDoubtful = move.isGuess || move.promise < SURE;
+    return move.address !== undefined && isDoubtful && bonus === undefined && this.looks < this.bounds.looks;
+  }
+
+  /** Weighs a link by the page behind it as served, which costs a fraction of opening it. */
+  private async look(lead: Lead): Promise<void> {
+    const { move, from } = lead;
+    this.looks++;
+    lead.bonus = 0;
+    const page = await this.fetch(move.address!);
+    if (!page) return;
+    const isHtml = /html/.test(page.headers['content-type'] ?? 'html');
+    // Some servers answer a single-page app's own routes with 404.
+    if (!isHtml || (page.status >= 400 && (move.isGuess || !/<script/i.test(page.text))))
+      return this.frontier.drop(lead);
+    const screen = new Screen(page);
+    if (screen.visible('a[href]').length < 3 && /<script/i.test(page.text)) return;
+    const scent = scentOf(page, this.clues.task);
+    const outlook = this.outlookOf(screen, marksAt(page.url, move, from, this.clues), {
+      scent,
+      isWhole: false,
+      rowCount: 0,
+    });
+    const known = new Set(this.frontier.ranked().map((each) => each.move.about));
+    const fresh = [...formMoves(outlook), ...linkMoves(outlook)].filter(
+      ({ about }) => !known.has(about) && !this.tried.includes(about),
+    );
+    const onward = Math.max(0, ...fresh.map(({ promise }) => promise));
+    const isDeadEnd = scent <= from.finding.scent && onward < 40 && !move.permit?.isPaging;
+    lead.bonus = isDeadEnd ? -15 : 50 * Math.max(0, scent - from.finding.scent) + Math.max(0, onward - 40) * 0.6;
+  }
+}
+
+function checkAnswered({ exchanges }: Moment): void {
+  const page = exchanges.findLast(({ kind }) => kind === 'document');
+  if (!page || page.status < 400) return;
+  const code = isOutage(page.status) ? 'site_unavailable' : page.status === 401 ? 'signed_out' : 'build_failed';
+  throw new ToolError(code, `${shownAddress(page.url)} answered with status ${page.status}`);
+}

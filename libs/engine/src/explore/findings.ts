@@ -1,0 +1,68 @@
+import { textOf, type Json, type Page } from '#recipes';
+import { isAnswered, pageOf } from '../capture/pages.js';
+import type { Moment } from '../capture/types.js';
+import { bodyOf } from '../compile/html/dom.js';
+import { locate, placesIn } from '../compile/rows/locate.js';
+import type { Layout } from '../compile/rows/types.js';
+import type { Task } from '../compile/task.js';
+import { asText, collapse, isBlank } from '../compile/values/text.js';
+import { findView } from '../compile/view.js';
+
+/** How much of the sample a page has. */
+export interface Finding {
+  /** The share of the sample's values that are somewhere in its text. */
+  scent: number;
+  layout?: Layout;
+  /** The layout is of a response that the page loaded, and does not show as such. */
+  isInData?: boolean;
+  /** Every field is there, or on the rows' own pages. */
+  isWhole: boolean;
+  rowCount: number;
+}
+
+/** A cheap test of whether a page's text has a value, however numbers are grouped. */
+export function textTest(page: Page): (value: Json) => boolean {
+  const text = collapse(textOf(bodyOf(page))).toLowerCase();
+  const digits = text.replace(/(?<=\d)[\s.,'](?=\d)/g, '');
+  return (value) => {
+    if (typeof value === 'number') return digits.includes(String(Math.abs(value)).replace('.', ''));
+    if (Array.isArray(value)) return value.every((item) => text.includes(asText(item).toLowerCase()));
+    const wanted = collapse(asText(value));
+    if (text.includes(wanted.toLowerCase())) return true;
+    return /^https?:/.test(wanted) && URL.canParse(wanted) && page.text.includes(new URL(wanted).pathname);
+  };
+}
+
+export function scentOf(page: Page, { sample }: Task): number {
+  const values = sample.flatMap((row) => Object.values(row)).filter((value) => !isBlank(value));
+  // A short value is on most pages by chance.
+  const telling = values.filter((value) => asText(value).length > 3);
+  const sought = telling.length > 0 ? telling : values;
+  return sought.filter(textTest(page)).length / sought.length;
+}
+
+function inData(moment: Moment, task: Task): Layout | undefined {
+  const words = task.sample.flatMap((row) => Object.values(row).map((value) => /\w{3,}/.exec(asText(value))?.[0]));
+  return moment.exchanges
+    .filter((exchange) => exchange.kind === 'data' && isAnswered(exchange))
+    .filter(({ body }) => words.some((word) => word && body.includes(word)))
+    .flatMap((exchange) => locate(pageOf(exchange), task, task.returns ?? 'list').slice(0, 1))
+    .find(({ sightings, fields }) => sightings.length === task.sample.length && fields.length === task.fields.length);
+}
+
+export function examine(moment: Moment, task: Task): Finding {
+  const scent = scentOf(pageOf(moment), task);
+  const shown = scent > 0 ? findView([moment], task)?.layout : undefined;
+  const hasAllFields = ({ fields, sightings }: Layout): boolean =>
+    task.fields.every((field) => fields.includes(field) || sightings.every(({ row }) => isBlank(row[field])));
+  const isComplete = shown && hasAllFields(shown) && shown.sightings.length === task.sample.length;
+  const loaded = isComplete ? undefined : inData(moment, task);
+  const layout = loaded ?? shown;
+  return {
+    scent,
+    layout,
+    isInData: loaded !== undefined,
+    isWhole: layout !== undefined && hasAllFields(layout),
+    rowCount: layout ? placesIn(layout.shape, [layout.page]).length : 0,
+  };
+}

@@ -1,0 +1,39 @@
+import { sameText } from '../compile/values/text.js';
+import { holdsWord, piecesOf, spelling, valueOf } from './addresses.js';
+import type { Clues } from './clues.js';
+import type { Finding } from './findings.js';
+import { hasMark, inputMark, type Mark, type Move, type Stop } from './types.js';
+
+function traceOf({ sent }: Mark, pieces: string[], before: string[]): string[] {
+  const own = pieces.filter((piece) => sent && (sameText(valueOf(piece), sent) || holdsWord(valueOf(piece), sent)));
+  return own.length > 0 ? own : pieces.filter((piece) => !before.includes(piece));
+}
+
+/** The inputs and words that shape the page at `url`: those of the move, those not dropped since, and those that it spells. */
+export function marksAt(url: string, move: Move, parent: Stop | undefined, clues: Clues): Mark[] {
+  const pieces = piecesOf(url);
+  const before = parent ? piecesOf(parent.url) : [];
+  const kept = (parent?.marks ?? []).filter(
+    ({ trace = [] }) => trace.length === 0 || trace.some((piece) => pieces.includes(piece)),
+  );
+  const spelled = clues.inputs.filter(({ example }) => spelling(url, example)).map((input) => inputMark(input));
+  const marks = [...kept];
+  for (const mark of [...move.marks, ...spelled]) {
+    if (!hasMark(marks, mark.kind, mark.name)) marks.push({ ...mark, trace: traceOf(mark, pieces, before) });
+  }
+  return marks;
+}
+
+/** The move left the rows as they were, and asked the site for nothing. */
+export function wasIdle({ url, moments, parent }: Omit<Stop, 'marks'>, finding: Finding): boolean {
+  if (!parent || parent.url !== url || moments.some(({ exchanges }) => exchanges.length > 0)) return false;
+  return parent.finding.isWhole && finding.isWhole && parent.finding.rowCount === finding.rowCount;
+}
+
+export function count(marks: Mark[], kind: Mark['kind']): number {
+  return new Set(marks.flatMap((mark) => (mark.kind === kind ? mark.name : []))).size;
+}
+
+export function pathTo(stop: Stop): Stop[] {
+  return stop.parent ? [...pathTo(stop.parent), stop] : [stop];
+}

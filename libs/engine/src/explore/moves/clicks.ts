@@ -1,0 +1,130 @@
+import { isText, type Element } from 'domhandler';
+import { isDisabled, textOf } from '#recipes';
+import { addressOf, lineage } from '../../compile/html/dom.js';
+import { sameText, wordsOf } from '../../compile/values/text.js';
+import { contentWords, shareIn } from '../clues.js';
+import { captionOf, isMarkedAsWrite, mayWrite, type Screen } from '../screen.js';
+import { hasMark, inputMark, type Move, type Outlook } from '../types.js';
+import { isLabelled, NEXT_PAGE, openerOf } from './links.js';
+
+const SWITCHES =
+  'button, summary, [role="tab"], [role="button"], [role="menuitem"], [role="combobox"]:not(input, select), a:not([href]), a[href="#"], a[href^="javascript:"], input[type="submit"]';
+const CHOICE_ROLES = /^(option|menuitem\w*|tab|radio|treeitem)$/;
+const NOT_CLICKED = new Set(['option', 'select', 'textarea', 'title', 'script', 'style', 'head']);
+const PER_VALUE = 2;
+
+function isButton({ name, attribs }: Element): boolean {
+  return name === 'button' || attribs.role === 'button' || attribs.type === 'submit';
+}
+
+/** Links and fields have moves of their own, and a button may submit a form that writes. */
+export function isSafeToClick(element: Element, screen: Screen, data: string[]): boolean {
+  const line = lineage(element);
+  const button = line.find(isButton);
+  const form = line.find(({ name }) => name === 'form');
+  const isOwned = line.some(
+    (at) =>
+      NOT_CLICKED.has(at.name) || 'contenteditable' in at.attribs || (at.name === 'a' && addressOf(at, screen.page)),
+  );
+  const submits = button && button.attribs.type !== 'button' && /post/i.test(form?.attribs.method ?? '');
+  const isCommand = button && !data.some((value) => isLabelled(captionOf(button), value)) && mayWrite(button);
+  return !isOwned && !submits && !isCommand && !isMarkedAsWrite(element) && !isDisabled(element);
+}
+
+/** The innermost elements that say the value and no more. */
+export function holdersOf(value: string, elements: Element[]): Element[] {
+  const start = value.slice(0, 1).toLowerCase();
+  const holders = elements.filter(
+    (element) =>
+      element.children.some((child) => isText(child) && child.data.toLowerCase().includes(start)) &&
+      element.children.length < 8 &&
+      (isLabelled(textOf(element), value) || isLabelled(textOf(element.children.filter(isText)), value)),
+  );
+  const outer = new Set(holders.flatMap((holder) => lineage(holder).slice(1)));
+  return holders.filter((holder) => !outer.has(holder));
+}
+
+function clickOn(
+  element: Element,
+  { screen, marks }: Outlook,
+  rest: Pick<Move, 'promise' | 'marks'> & Partial<Move>,
+): Move {
+  const caption = captionOf(element).slice(0, 40);
+  const key = JSON.stringify([screen.page.url, element.name, caption, marks.map(({ name }) => name)]);
+  return { key, about: `a click on "${caption}"`, gestures: [{ op: 'click', element }], ...rest };
+}
+
+/** Text that a script may answer: a suggestion, an option of a drawn select, a row that unfolds. */
+function valueClicks(outlook: Outlook): Move[] {
+  const { screen, clues, unused, wantsRecord } = outlook;
+  const isLive = (element: Element): boolean =>
+    screen.looksClickable(element) || lineage(element).some(({ attribs }) => CHOICE_ROLES.test(attribs.role ?? ''));
+  const clickable = (value: string): Element[] =>
+    holdersOf(value, screen.elements)
+      .filter((element) => isSafeToClick(element, screen, clues.data))
+      .sort(
+        (a, b) => Number(isLive(b)) - Number(isLive(a)) || Number(screen.isVisible(b)) - Number(screen.isVisible(a)),
+      )
+      .slice(0, PER_VALUE);
+
+  const forInputs = clues.inputs.flatMap((input) =>
+    clickable(input.example).flatMap((element): Move[] => {
+      const isUnused = unused.includes(input);
+      const marks = isUnused ? [inputMark(input)] : [];
+      if (screen.isVisible(element)) {
+        const promise = (isLive(element) ? 74 : 36) - (clues.isQuery(input) ? 30 : 0);
+        const finishes = wantsRecord && isLive(element);
+        return isUnused || isLive(element)
+          ? [clickOn(element, outlook, { promise, marks, finishes, leavesOpen: true })]
+          : [];
+      }
+      const opener = isUnused && isLive(element) ? openerOf(element, outlook) : undefined;
+      if (!opener) return [];
+      const gestures = [opener, element].map((each) => ({ op: 'click' as const, element: each }));
+      return [clickOn(element, outlook, { promise: 60, marks, gestures, leavesOpen: true })];
+    }),
+  );
+  const titles = wantsRecord ? clues.sampleTexts.filter((text) => text.length > 8).slice(0, 3) : [];
+  const forSample = titles
+    .filter((text) => !clues.inputs.some(({ example }) => sameText(example, text)))
+    .flatMap(clickable)
+    .filter((element) => screen.looksClickable(element))
+    .map((element) => clickOn(element, outlook, { promise: 42, marks: [] }));
+  return [...forInputs, ...forSample];
+}
+
+/** Tabs, menus and buttons that the task or an input's name speaks of, and those that bring more rows. */
+function switchClicks(outlook: Outlook): Move[] {
+  const { screen, clues, unused, marks: held } = outlook;
+  return screen.visible(SWITCHES).flatMap((element): Move[] => {
+    const caption = captionOf(element);
+    const { role, 'aria-selected': selected, 'aria-expanded': expanded } = element.attribs;
+    if (caption.length > 60 || selected === 'true' || expanded === 'true' || mayWrite(element)) return [];
+    if (NEXT_PAGE.test(caption) && !isDisabled(element)) {
+      const next = clickOn(element, outlook, { promise: 26, marks: [], permit: { isPaging: true } });
+      return [{ ...next, key: `${next.key} ${screen.page.text.length}` }];
+    }
+    if (!isSafeToClick(element, screen, [])) return [];
+    const words = contentWords(`${caption} ${role === 'combobox' ? screen.labelOf(element) : ''}`);
+    const qualifier = clues.qualifierIn(caption);
+    if (qualifier && role === 'tab' && !hasMark(held, 'word', qualifier)) {
+      return [clickOn(element, outlook, { promise: 64, marks: [{ kind: 'word', name: qualifier }] })];
+    }
+    const namesInput = unused.some(({ name }) => shareIn(wordsOf(name), words) > 0);
+    const opensSearch =
+      unused.length > 0 &&
+      /\b(search|filters?)\b/i.test(caption) &&
+      !lineage(element).some(({ name }) => name === 'form');
+    const promise = Math.max(
+      44 * shareIn(words, clues.words),
+      namesInput ? 48 : 0,
+      opensSearch || (unused.length > 0 && role === 'combobox') ? 32 : 0,
+      role === 'tab' ? 18 : 0,
+    );
+    return promise > 15 ? [clickOn(element, outlook, { promise, marks: [] })] : [];
+  });
+}
+
+export function clickMoves(outlook: Outlook): Move[] {
+  return [...valueClicks(outlook), ...switchClicks(outlook)];
+}

@@ -1,0 +1,156 @@
+import type { Element } from 'domhandler';
+import { selectAll, textOf } from '#recipes';
+import { asText, sameText, wordsOf } from '../../compile/values/text.js';
+import { contentWords, shareIn, type Clues, type Input } from '../clues.js';
+import { hasMark, inputMark, type Gesture, type Mark, type Outlook } from '../types.js';
+import { isLabelled } from './links.js';
+
+/** A way to put one input, or one word of the task, into a form. */
+export interface Entry {
+  field: Element;
+  gestures: Gesture[];
+  mark: Mark;
+  promise: number;
+}
+
+export const SEARCH_HINT = /search|such|recherch|busca|filter|find|query|keyword|look ?up|expression|(^| )[qs]( |$)/i;
+
+const OPERATORS = {
+  atLeast: /^(>=|≥|gte?e|ge|gte|at least|.*greater.* or equal.*|on or after|since)$/i,
+  atMost: /^(<=|≤|le|lte|at most|.*less.* or equal.*|on or before|until)$/i,
+  above: /^(>|gt|(is )?(greater|more) than|after)$/i,
+  below: /^(<|lt|(is )?less than|before)$/i,
+  contains: /^(contains?|includes?|like|~)$/i,
+  equals: /^(==?|eq|is|equals?|exact)$/i,
+};
+const ASKS_FOR: [keyof typeof OPERATORS, RegExp][] = [
+  ['atLeast', /\b(min(imum)?|at least|or more|since|on or after)\b/],
+  ['atMost', /\b(max(imum)?|at most|or less|up to|until|on or before)\b/],
+  ['above', /\b((more|greater|heavier|larger|later) than|above|over|after)\b/],
+  ['below', /\b((less|fewer|lighter|smaller|earlier) than|below|under|before)\b/],
+  ['contains', /\b(contain\w*|includ\w*|search)\b/],
+];
+
+interface Option {
+  label: string;
+  value: string;
+}
+
+function optionsOf(select: Element): Option[] {
+  return selectAll('option:not([disabled])', select).map((option) => ({
+    label: textOf(option),
+    value: option.attribs.value ?? textOf(option),
+  }));
+}
+
+export function isTextField({ name, attribs }: Element): boolean {
+  return name !== 'select' && !/^(radio|checkbox)$/.test(attribs.type ?? '');
+}
+
+/** A textarea or a rich editor. */
+export function isEditor({ name }: Element): boolean {
+  return name !== 'input' && name !== 'select';
+}
+
+function accepts({ attribs: { type } }: Element, text: string): boolean {
+  if (type === 'number') return /^-?\d+(\.\d+)?$/.test(text);
+  return type !== 'date' || /^\d{4}-\d\d-\d\d$/.test(text);
+}
+
+function isOperator(option: Option, pattern: RegExp): boolean {
+  return pattern.test(option.label) || pattern.test(option.value);
+}
+
+function isOperatorSelect(field: Element | undefined): boolean {
+  const options = field?.name === 'select' ? optionsOf(field) : [];
+  return Object.values(OPERATORS).filter((pattern) => options.some((each) => isOperator(each, pattern))).length > 1;
+}
+
+function columnFit({ label }: Option, input: Input, clues: Clues): number {
+  const words = wordsOf(label);
+  const holders = clues.task.fields.filter((field) =>
+    clues.task.sample.every((row) => sameText(asText(row[field]), input.example)),
+  );
+  const asked = contentWords(clues.task.text.split(/,? with /)[0]!);
+  return 2 * shareIn(words, wordsOf(input.name)) + shareIn(words, asked) + shareIn(words, holders.flatMap(wordsOf));
+}
+
+/** A row of a filter builder: a select of columns, a select of operators and a value. */
+function conditionEntries([columns, operators, field]: Element[], input: Input, { clues }: Outlook): Entry[] {
+  const texts = [wordsOf(input.name).join(' '), clues.task.text.toLowerCase()];
+  const [kind] = texts.flatMap((text) => ASKS_FOR.filter(([, asks]) => asks.test(text)))[0] ?? ['equals' as const];
+  const operator = optionsOf(operators!).find((option) => isOperator(option, OPERATORS[kind]));
+  if (!operator || field!.attribs.value) return [];
+  return optionsOf(columns!)
+    .map((column) => ({ column, fit: columnFit(column, input, clues) }))
+    .filter(({ fit }) => fit > 0)
+    .sort((a, b) => b.fit - a.fit)
+    .slice(0, 2)
+    .map(({ column, fit }) => ({
+      field: field!,
+      gestures: [
+        { op: 'choose', element: columns!, value: column.label },
+        { op: 'choose', element: operators!, value: operator.label },
+        { op: 'fill', element: field!, value: input.example },
+      ],
+      mark: inputMark(input),
+      promise: 44 + 6 * Math.min(fit, 3) + (kind === 'equals' || kind === 'contains' ? 0 : 15),
+    }));
+}
+
+function textEntries(field: Element, input: Input, outlook: Outlook): Entry[] {
+  const { screen, clues, finding } = outlook;
+  const hints = screen.hintsOf(field);
+  const byName = shareIn(wordsOf(input.name), wordsOf(hints));
+  const isSearch = SEARCH_HINT.test(hints);
+  const isQuery = clues.isQuery(input);
+  if (!accepts(field, input.text) || (isEditor(field) && !isSearch)) return [];
+  // Rows that show the input can be narrowed exactly, which a search of all their text would not do.
+  const isOnPage = (): boolean =>
+    screen.elements.some((each) => each.children.length < 3 && isLabelled(textOf(each), input.example));
+  if (byName === 0 && !isQuery && finding.isWhole && !outlook.wantsRecord && isOnPage()) return [];
+  const byTask = shareIn(contentWords(screen.labelOf(field)), clues.words);
+  const promise = 40 + 30 * byName + 10 * byTask + (isSearch ? 8 : 0) + (isQuery ? (isSearch ? 24 : 14) : 0);
+  return [{ field, gestures: [{ op: 'fill', element: field, value: input.text }], mark: inputMark(input), promise }];
+}
+
+function choiceEntries(field: Element, { screen, clues, unused, marks }: Outlook): Entry[] {
+  const isSelect = field.name === 'select';
+  if (!isSelect && 'checked' in field.attribs && field.attribs.type === 'checkbox') return [];
+  const options = isSelect ? optionsOf(field) : [{ label: screen.labelOf(field), value: field.attribs.value ?? 'on' }];
+  const entry = ({ label, value }: Option, mark: Mark, promise: number): Entry => ({
+    field,
+    gestures: [isSelect ? { op: 'choose', element: field, value: label || value } : { op: 'click', element: field }],
+    mark: { ...mark, sent: value },
+    promise,
+  });
+  const hints = wordsOf(screen.hintsOf(field));
+  const forInputs = unused.flatMap((input) => {
+    const byName = shareIn(wordsOf(input.name), hints);
+    const isTicked = !isSelect && input.example === 'true' && byName > 0;
+    const byLabel = options.find(({ label }) => isTicked || isLabelled(label, input.example));
+    const option = byLabel ?? options.find(({ value }) => value === input.example);
+    // A small number is among the options of many a select.
+    const isChance = byName === 0 && /^\d+$/.test(input.example);
+    return option ? entry(option, inputMark(input), isChance ? 30 : (byLabel ? 82 : 70) + 15 * byName) : [];
+  });
+  const forWords = options.flatMap((option) => {
+    const name = clues.qualifierIn(option.label);
+    const isNew = name && !hasMark(marks, 'word', name) && forInputs.length === 0 && !hints.includes('column');
+    return isNew && !/sort|order/.test(hints.join(' ')) ? entry(option, { kind: 'word', name }, 42) : [];
+  });
+  return [...forInputs, ...forWords.slice(0, 1)];
+}
+
+/** Every way to enter something in these fields, likeliest first. */
+export function entriesFor(fields: Element[], outlook: Outlook): Entry[] {
+  const entries = fields.flatMap((field, at) => {
+    if (isOperatorSelect(field) || isOperatorSelect(fields[at + 1])) return [];
+    if (!isTextField(field)) return choiceEntries(field, outlook);
+    const isCondition = isOperatorSelect(fields[at - 1]) && fields[at - 2]?.name === 'select';
+    return outlook.unused.flatMap((input) =>
+      isCondition ? conditionEntries(fields.slice(at - 2, at + 1), input, outlook) : textEntries(field, input, outlook),
+    );
+  });
+  return entries.sort((a, b) => b.promise - a.promise);
+}

@@ -1,0 +1,216 @@
+import type { Element } from 'domhandler';
+import { encodeForm, isDisabled, selectAll } from '#recipes';
+import { isCommandAddress, namesWrite, segmentsOf } from '../../capture/safety.js';
+import { lineage } from '../../compile/html/dom.js';
+import { captionOf, isMarkedAsWrite, mayWrite, type Screen } from '../screen.js';
+import type { Gesture, Move, Outlook } from '../types.js';
+import { entriesFor, isEditor, isTextField, SEARCH_HINT, type Entry } from './entries.js';
+
+const TYPED = ['text', 'search', 'number', 'date', 'url', 'tel', 'email', 'radio', 'checkbox'];
+const FIELDS = `input:not([type]), ${TYPED.map((type) => `input[type="${type}"]`).join(', ')}, select, textarea, [contenteditable="true"]`;
+const BUTTONS = 'button, input[type="submit"], input[type="button"], input[type="image"], [role="button"]';
+/** Evidence that a form only reads. */
+const READS =
+  /^\W*(search|find|filter|show|look ?up|view|list|display|query|suchen?|rechercher|buscar|apply filters?)\b/i;
+/** Said by search forms, but by others too. */
+const SENDS = /^\W*(go|apply|ok|submit|run|execute|refresh)\b/i;
+const ALTERNATIVES = 4;
+
+function formOf(field: Element): Element | undefined {
+  return lineage(field).find(({ name }) => name === 'form');
+}
+
+function isSubmit({ name, attribs: { type } }: Element): boolean {
+  return type === 'submit' || type === 'image' || (name === 'button' && type === undefined);
+}
+
+function buttonsFor(field: Element, screen: Screen): Element[] {
+  const form = formOf(field);
+  const sends = (button: Element): boolean => READS.test(captionOf(button)) || SENDS.test(captionOf(button));
+  if (form) return screen.visible(BUTTONS, form).filter((button) => isSubmit(button) || sends(button));
+  const nearby = lineage(field)
+    .slice(1, 7)
+    .map((holder) => screen.visible(BUTTONS, holder).filter((button) => !formOf(button) && sends(button)));
+  return nearby.find((buttons) => buttons.length > 0) ?? [];
+}
+
+/** The nearest after the field, unless only another says that it searches. */
+function chooseButton(field: Element, screen: Screen): Element | undefined {
+  const cost = (button: Element): number => {
+    const distance = screen.positionOf(button) - screen.positionOf(field);
+    const caption = captionOf(button);
+    return (distance < 0 ? 1000 - distance : distance) + (READS.test(caption) ? 0 : SENDS.test(caption) ? 50 : 2000);
+  };
+  return buttonsFor(field, screen)
+    .filter((button) => !mayWrite(button))
+    .sort((a, b) => cost(a) - cost(b))[0];
+}
+
+function actionOf(form: Element | undefined, screen: Screen): URL {
+  const action = form?.attribs.action ?? '';
+  return new URL(URL.canParse(action, screen.page.url) ? action : '', screen.page.url);
+}
+
+function isSearch(fields: Element[], button: Element | undefined, screen: Screen): boolean {
+  const form = formOf(fields[0]!);
+  const { id, name, class: classes, action } = form?.attribs ?? {};
+  return (
+    (button !== undefined && READS.test(captionOf(button))) ||
+    lineage(fields[0]!).some((at) => at.name === 'search' || at.attribs.role === 'search') ||
+    /search|filter/i.test([id, name, classes, action].join(' ')) ||
+    fields.some((field) => isTextField(field) && SEARCH_HINT.test(screen.hintsOf(field)))
+  );
+}
+
+/** A form that is for signing in, uploading or saving is not touched at all. */
+function isOffLimits(field: Element, button: Element | undefined, { screen, clues }: Outlook): boolean {
+  const form = formOf(field);
+  if (!form) return false;
+  const action = actionOf(form, screen);
+  const isPost = form.attribs.method?.toLowerCase() === 'post';
+  return (
+    screen.visible('input[type="password"], input[type="file"]', form).length > 0 ||
+    action.origin !== clues.task.site ||
+    ('action' in form.attribs && isCommandAddress(action, clues.data)) ||
+    (!button && buttonsFor(field, screen).length > 0) ||
+    (isMarkedAsWrite(form) && !isSearch([field], button, screen)) ||
+    (isPost && !isSearch([field], button, screen)) ||
+    (!isSearch([field], button, screen) && namesWrite(segmentsOf(form.attribs.action ?? '').at(-1) ?? ''))
+  );
+}
+
+function describe(entries: Entry[], screen: Screen): string {
+  const nameOf = ({ field }: Entry): string => screen.labelOf(field) || field.attribs.name || field.name;
+  return entries.map((entry) => `${entry.mark.name} in the field "${nameOf(entry).slice(0, 40)}"`).join(' and ');
+}
+
+function moveFor(chosen: Entry[], outlook: Outlook): Move[] {
+  const { screen } = outlook;
+  const entries = chosen.toSorted((a, b) => screen.positionOf(a.field) - screen.positionOf(b.field));
+  const fields = entries.map(({ field }) => field);
+  const last = fields.at(-1)!;
+  const form = formOf(last);
+  const button = chooseButton(last, screen);
+  if (isOffLimits(last, button, outlook)) return [];
+  const searches = isSearch(fields, button, screen);
+  // Without a form, Enter in a field of unknown purpose may add an item to a list.
+  if (!searches && !form && !button && fields.some(isTextField) && chosen[0]!.promise < 70) return [];
+
+  const sending: Gesture[] = [];
+  // An editor's list of completions may lie over the button.
+  if (button && isEditor(last)) sending.push({ op: 'press', key: 'Escape' });
+  if (button) sending.push({ op: 'click', element: button });
+  else if (form?.attribs.action && isTextField(last)) sending.push({ op: 'press', key: 'Enter' });
+  const entering = entries.flatMap(({ gestures }) => gestures);
+  const hidden = form ? selectAll('input[type="hidden"]', form).map(({ attribs }) => attribs.value) : [];
+  const where = form?.attribs.action ? actionOf(form, screen).pathname : new URL(screen.page.url).pathname;
+  const entered = entering.map((gesture) => ('value' in gesture ? gesture.value : ''));
+  const held = outlook.marks.map(({ name }) => name);
+  const move: Move = {
+    key: JSON.stringify([
+      where,
+      describe(entries, screen),
+      entered,
+      held,
+      hidden.filter((value) => (value?.length ?? 0) < 10),
+    ]),
+    about: describe(entries, screen),
+    gestures: [...entering, ...sending],
+    otherwise: button && isTextField(last) && searches ? [...entering, { op: 'press', key: 'Enter' }] : undefined,
+    promise: chosen[0]!.promise + 8 * (chosen.length - 1),
+    marks: entries.map(({ mark }) => mark),
+    permit: searches ? { search: entries.map(({ mark }) => mark.sent!) } : undefined,
+    leavesOpen: sending.length === 0,
+  };
+  return [move];
+}
+
+/** The first entry, and the likeliest for each other input in a field of its own. */
+function completed(first: Entry, entries: Entry[]): Entry[] {
+  const chosen = [first];
+  for (const entry of entries) {
+    const clashes = chosen.some(({ field, mark }) => field === entry.field || mark.name === entry.mark.name);
+    if (!clashes && entry.mark.kind === 'input') chosen.push(entry);
+  }
+  return chosen;
+}
+
+/** A search box that is folded away cannot be typed in, but its form's address can be opened. */
+function foldedSearches(fields: Element[], outlook: Outlook): Move[] {
+  const { screen } = outlook;
+  return fields.flatMap((field) => {
+    const form = formOf(field);
+    const { name } = field.attribs;
+    if (!form?.attribs.action || !name || field.name !== 'input' || !isTextField(field)) return [];
+    if (/post/i.test(form.attribs.method ?? '') || !isSearch([field], undefined, screen)) return [];
+    if (isOffLimits(field, undefined, outlook)) return [];
+    const fixed = selectAll('input[type="hidden"][name]', form).map(({ attribs }): [string, string] => [
+      attribs.name!,
+      attribs.value ?? '',
+    ]);
+    return entriesFor([field], outlook).map(({ mark, promise }): Move => {
+      const url = actionOf(form, screen);
+      url.search = encodeForm([...fixed, [name, mark.sent!]]);
+      const gestures: Gesture[] = [{ op: 'goto', url: url.href }];
+      return {
+        key: url.href,
+        about: `${mark.name} in a hidden search box`,
+        gestures,
+        promise: promise - 15,
+        marks: [mark],
+      };
+    });
+  });
+}
+
+export function formMoves(outlook: Outlook): Move[] {
+  const { screen } = outlook;
+  const fields = selectAll(FIELDS, screen.page.html).filter(
+    (each) => !isDisabled(each) && !('readonly' in each.attribs),
+  );
+  const groups = new Map<Element | undefined, Element[]>();
+  for (const field of fields.filter((each) => screen.isVisible(each))) {
+    const group = groups.get(formOf(field)) ?? [];
+    group.push(field);
+    groups.set(formOf(field), group);
+  }
+  const moves = [...groups.values()].flatMap((group) => {
+    const entries = entriesFor(group, outlook);
+    return entries.slice(0, ALTERNATIVES).flatMap((entry) => {
+      const together = completed(entry, entries);
+      return [...moveFor(together, outlook), ...(together.length > 1 ? moveFor([entry], outlook) : [])];
+    });
+  });
+  return [
+    ...moves,
+    ...foldedSearches(
+      fields.filter((each) => !screen.isVisible(each)),
+      outlook,
+    ),
+  ];
+}
+
+/** Ways to send what a move entered and left open. */
+export function sendingMoves({ key, about, gestures, permit }: Move, { screen }: Outlook): Move[] {
+  const base = { marks: [], permit, finishes: true };
+  const wasTyped = gestures.at(-1)?.op === 'fill';
+  const buttons = screen.visible(BUTTONS).filter((each) => READS.test(captionOf(each)) && !mayWrite(each));
+  const clicks = buttons.slice(0, 2).map((element): Move => {
+    const caption = captionOf(element);
+    return {
+      ...base,
+      key: `${key} ${caption}`,
+      about: `the button "${caption}"`,
+      gestures: [{ op: 'click', element }],
+      promise: 45,
+    };
+  });
+  const enter: Move = {
+    ...base,
+    key: `${key} Enter`,
+    about: `Enter after ${about}`,
+    gestures: [{ op: 'press', key: 'Enter' }],
+    promise: 58,
+  };
+  return wasTyped && permit ? [enter, ...clicks] : clicks;
+}

@@ -1,0 +1,177 @@
+import type { Element } from 'domhandler';
+import { isDisabled, selectAll } from '#recipes';
+import { mayChangeSomething, soundsLikeWrite } from '../../capture/safety.js';
+import { addressOf, lineage, parentOf } from '../../compile/html/dom.js';
+import { sameText, unique } from '../../compile/values/text.js';
+import { holdsWord, isSamePath, piecesOf, spelling } from '../addresses.js';
+import { contentWords, shareIn } from '../clues.js';
+import { captionOf, isMarkedAsWrite, mayWrite } from '../screen.js';
+import { hasMark, inputMark, type Gesture, type Mark, type Move, type Outlook } from '../types.js';
+
+export interface Link {
+  element: Element;
+  url: URL;
+  label: string;
+}
+
+const DOWNLOAD = /\.(pdf|zip|gz|tgz|xz|tar|csv|xlsx?|docx?|png|jpe?g|gif|svg|mp[34]|json|xml|rss|atom|txt|ics)$/i;
+const NOT_CONTENT = /^(log ?in|sign ?in|sign ?up|register|skip to|print|export|download|rss|feed)\b/i;
+export const NEXT_PAGE =
+  /^\W*(next( page)?|older( \w+)?|less recent|(load|show) more|weiter|suivant|siguiente)\W*$|^[›»>→]$/i;
+
+/** The label without a count before or after it, as in "19 Closed" and "Drafts (55)". */
+export function isLabelled(label: string, value: string): boolean {
+  const bare = [label.replace(/\s*[([]\d[^)\]]*[)\]]$/, ''), label.replace(/^[\d,.]+k?\s+|\s+[\d,.]+k?$|^#/g, '')];
+  return [label, ...bare].some((each) => sameText(each, value));
+}
+
+/** The links that stay on the site and are safe to follow. */
+export function safeLinks({ screen, clues }: Pick<Outlook, 'screen' | 'clues'>, root?: Element): Link[] {
+  const anchors = root?.name === 'a' ? [root] : selectAll('a[href]', root ?? screen.page.html);
+  return anchors.flatMap((element) => {
+    const url = addressOf(element, screen.page);
+    if (url?.origin !== clues.task.site || DOWNLOAD.test(url.pathname) || 'download' in element.attribs) return [];
+    const label = captionOf(element);
+    const isData = clues.data.some((value) => isLabelled(label, value));
+    const isCommand = !isData && label.split(' ').length <= 3 && soundsLikeWrite(label);
+    const isUnsafe = isCommand || isMarkedAsWrite(element) || mayChangeSomething(url, isData ? '' : label, clues.data);
+    return isUnsafe || isDisabled(element) ? [] : { element, url, label };
+  });
+}
+
+/** What opens the closed menu that an element is in. */
+export function openerOf(element: Element, { screen }: Outlook): Element | undefined {
+  const line = lineage(element).slice(1, 7);
+  const closed = line.find(({ name, attribs }) => name === 'details' && !('open' in attribs));
+  const holder = closed ?? line.find((ancestor) => screen.isVisible(ancestor));
+  if (!holder) return undefined;
+  const [toggle] = screen.visible('summary, button, [aria-haspopup], [aria-expanded], [role="button"]', holder);
+  const opener = toggle ?? holder;
+  return captionOf(opener).length > 2000 || (toggle && mayWrite(toggle)) ? undefined : opener;
+}
+
+function weighInputs({ url, label }: Link, { unused, clues, screen }: Outlook): { promise: number; marks: Mark[] } {
+  const weighed = unused.flatMap((input) => {
+    const inAddress = spelling(url.href, input.example);
+    const isNamed = isLabelled(label, input.example);
+    const isMentioned = label.length < input.example.length + 20 && holdsWord(label, input.example);
+    const byLabel = isNamed ? 80 : isMentioned && screen.page.url !== url.href ? 45 : 0;
+    const byAddress = inAddress === 'whole' ? 70 : inAddress ? 35 : 0;
+    const promise = Math.max(byLabel, byAddress) + Math.min(byLabel, byAddress) / 5;
+    // A word to search for is in many a title by chance.
+    return promise > 0 ? { promise: promise - (clues.isQuery(input) ? 40 : 0), mark: inputMark(input) } : [];
+  });
+  const promise = Math.max(0, ...weighed.map((each) => each.promise)) + 10 * Math.max(0, weighed.length - 1);
+  return { promise, marks: weighed.map(({ mark }) => mark) };
+}
+
+function weigh(link: Link, outlook: Outlook, here: URL): Pick<Move, 'promise' | 'marks' | 'finishes' | 'permit'> {
+  const { clues, marks: held, wantsRecord, finding } = outlook;
+  const { url, label, element } = link;
+  const isFilter = isSamePath(url, here);
+  const byInputs = weighInputs(link, outlook);
+  const words = contentWords(label);
+  const inAddress = shareIn(contentWords(piecesOf(url.href).at(-1) ?? ''), clues.words);
+  const byWords = NOT_CONTENT.test(label) ? 0 : 6 + 24 * shareIn(words, clues.words) + 8 * inAddress;
+  const isSample = clues.sampleTexts.some((text) => text.length > 3 && sameText(text, label));
+  if (byInputs.marks.length > 0) {
+    const fit = isFilter === wantsRecord ? 0 : 8;
+    const promise = Math.max(byWords, byInputs.promise + fit + (isSample && wantsRecord ? 20 : 0));
+    return { promise, marks: byInputs.marks, finishes: wantsRecord };
+  }
+  const namesInput = clues.inputs.some(
+    ({ example }) => isLabelled(label, example) || (spelling(url.href, example) && !spelling(here.href, example)),
+  );
+  if (wantsRecord && (isSample || namesInput)) return { promise: namesInput ? 75 : 55, marks: [], finishes: true };
+  const qualifier = clues.qualifierIn(label);
+  const staysHere = isFilter ? url.search !== '' : url.pathname.startsWith(here.pathname.replace(/\/?$/, '/'));
+  if (qualifier && staysHere && !hasMark(held, 'word', qualifier) && (isFilter || !finding.isWhole)) {
+    return { promise: isFilter ? 66 : 40, marks: [{ kind: 'word', name: qualifier }] };
+  }
+  if (NEXT_PAGE.test(label) || /\bnext\b/.test(element.attribs.rel ?? '')) {
+    return { promise: 28, marks: [], permit: { isPaging: true } };
+  }
+  const isSearch = outlook.unused.length > 0 && /\b(search|find|browse|explore)\b/i.test(label);
+  return { promise: Math.max(byWords, isSearch ? 26 : 0, namesInput ? 45 : 0), marks: [] };
+}
+
+function gesturesFor(link: Link, marks: Mark[], outlook: Outlook): Pick<Move, 'gestures' | 'otherwise'> {
+  const { element, url } = link;
+  const open: Gesture[] = [{ op: 'goto', url: url.href }];
+  const click: Gesture = { op: 'click', element };
+  if (outlook.screen.isVisible(element)) return { gestures: [click], otherwise: open };
+  // Only a click shows the compiler that the site knows this label by an id.
+  const needsLabel = marks.some(({ kind, sent }) => kind === 'input' && !spelling(url.href, sent!));
+  const opener = needsLabel ? openerOf(element, outlook) : undefined;
+  return opener ? { gestures: [{ op: 'click', element: opener }, click], otherwise: open } : { gestures: open };
+}
+
+export function linkMoves(outlook: Outlook): Move[] {
+  const { screen, marks: held } = outlook;
+  const here = new URL(screen.page.url);
+  const links = safeLinks(outlook).filter(({ url }) => url.href !== here.href);
+  const kindOf = ({ element, label }: Link): string => `${label} ${parentOf(element)?.attribs.class}`;
+  const repeats = new Map<string, number>();
+  for (const link of links) repeats.set(kindOf(link), (repeats.get(kindOf(link)) ?? 0) + 1);
+
+  const moves = links.flatMap((link): Move[] => {
+    const { url, label, element } = link;
+    const { promise, ...weight } = weigh(link, outlook, here);
+    const isAnchor = url.href.split('#')[0] === here.href.split('#')[0];
+    const isRoute = /^#[!/]/.test(url.hash);
+    if (promise <= 0 || (isAnchor && !isRoute && promise < 25)) return [];
+    const pieces = piecesOf(url.href);
+    const dropped = held.filter(({ trace }) => trace?.length && !trace.some((piece) => pieces.includes(piece)));
+    // A label that recurs is a row's badge; the menu that has it once has all the other choices too.
+    const doubts = (repeats.get(kindOf(link))! > 1 ? 6 : 0) + (screen.isVisible(element) ? 0 : 2) + pieces.length / 10;
+    const move = {
+      ...weight,
+      ...gesturesFor(link, weight.marks, outlook),
+      key: isAnchor || isRoute ? url.href : url.href.split('#')[0]!,
+      about: `the link "${label.slice(0, 40) || url.pathname}"`,
+      promise: promise - doubts - (weight.finishes && !weight.marks.length ? 0 : 20 * dropped.length),
+      address: isAnchor ? undefined : url.href,
+    };
+    return [move];
+  });
+  return unique(
+    moves.sort((a, b) => b.promise - a.promise),
+    ({ key }) => key,
+  );
+}
+
+const shapeOf = (value: string): string => value.replace(/\d+/g, '9');
+
+/** Where links differ in an id that looks like the example, the example's own address. */
+export function guessedMoves(outlook: Outlook): Move[] {
+  const links = safeLinks(outlook);
+  return outlook.unused.flatMap((input) => {
+    if (!/\d/.test(input.example) || !outlook.wantsRecord) return [];
+    const sources = new Map<string, Set<string>>();
+    for (const { url } of links) {
+      const ids = [...(url.pathname + url.search).matchAll(/[^/=&?:]+(?=$|[/&?])/g)];
+      const id = ids.findLast(([piece]) => shapeOf(piece) === shapeOf(input.example));
+      if (!id) continue;
+      const guess =
+        url.origin +
+        id.input.slice(0, id.index) +
+        encodeURIComponent(input.example) +
+        id.input.slice(id.index + id[0].length);
+      if (spelling(guess, input.example)) sources.set(guess, (sources.get(guess) ?? new Set<string>()).add(url.href));
+    }
+    return [...sources]
+      .filter(([, from]) => from.size > 1)
+      .sort(([, a], [, b]) => b.size - a.size)
+      .slice(0, 3)
+      .map(([url], rank) => ({
+        key: url,
+        about: `the address ${new URL(url).pathname}`,
+        gestures: [{ op: 'goto', url }],
+        promise: 68 - rank * 10,
+        marks: [inputMark(input)],
+        address: url,
+        isGuess: true,
+        finishes: true,
+      }));
+  });
+}
