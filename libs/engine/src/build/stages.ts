@@ -1,56 +1,34 @@
-import { escapeTemplate, ToolError, type ActionStep } from '#recipes';
+import { ToolError } from '#recipes';
 import { pageOf } from '../capture/pages.js';
-import { parseRecording } from '../capture/recording.js';
-import { replay } from '../capture/replay.js';
 import type { Capture } from '../capture/types.js';
 import { Compiler } from '../compile/compile.js';
 import { bindInputs } from '../compile/inputs/bind.js';
 import { planProbes } from '../compile/inputs/probes.js';
+import { checkDescription, givenOperations } from '../compile/official/description.js';
+import { OfficialApi } from '../compile/official/official-api.js';
 import { Prober } from '../compile/prober.js';
 import { findSources } from '../compile/routes/sources.js';
 import { placesIn } from '../compile/rows/locate.js';
 import { coverage } from '../compile/rows/types.js';
 import type { Study } from '../compile/study.js';
-import { taskOf, type Task } from '../compile/task.js';
+import { taskOf } from '../compile/task.js';
 import { unique } from '../compile/values/text.js';
 import { findView } from '../compile/view.js';
-import type { Access } from '../runtime/types.js';
-import { withSession } from '../session/with-session.js';
+import { accessFor } from './access.js';
+import { recordedActions } from './capture-stage.js';
 import { explainMissingSample, explainRejections } from './explanation.js';
 import type { BuildContext, BuildRequest, Draft, Rejection, Verdict } from './types.js';
 import { Rejected, Validator } from './validate.js';
 
+export { captureTask } from './capture-stage.js';
+
 const PROBES = { list: 15, record: 30 };
-
-function accessFor({ site }: Task, { network, signal }: BuildContext, origins: string[] = []): Access {
-  return { site, origins: unique([site, ...origins]), network, signal };
-}
-
-function actionsOf(request: BuildRequest, task: Task): ActionStep[] {
-  const recorded = request.recording === undefined ? [] : parseRecording(request.recording);
-  const opening: ActionStep = { op: 'goto', url: escapeTemplate(task.url) };
-  const [first] = recorded;
-  if (first?.op === 'goto' && URL.canParse(first.url) && new URL(first.url).origin !== task.site) {
-    throw new ToolError(
-      'invalid_input',
-      `recording: it starts at ${new URL(first.url).origin}, but url is on ${task.site}`,
-    );
-  }
-  return first?.op === 'goto' ? recorded : [opening, ...recorded];
-}
 
 /** Refuses at once what no build could use. */
 export function checkBuildRequest(request: BuildRequest): void {
-  actionsOf(request, taskOf(request));
-}
-
-export function captureTask(request: BuildRequest, context: BuildContext): Promise<Capture> {
   const task = taskOf(request);
-  return withSession(context.sessions, (session) =>
-    replay(actionsOf(request, task), context.engine, { ...accessFor(task, context), session }, (line) =>
-      context.report(line),
-    ),
-  );
+  if (request.recording !== undefined) recordedActions(request.recording, task);
+  checkDescription(request.openapi, task.site);
 }
 
 export async function compileCapture(
@@ -82,8 +60,11 @@ export async function compileCapture(
     report: (line) => context.report(line),
   };
   const sources = findSources(study, view ? coverage(view.layout) : 100 * task.sample.length);
-  if (!view && sources.length === 0) throw new ToolError('build_failed', explainMissingSample(request, task, moments));
-  return new Compiler(study).compile(sources, view?.layout);
+  const access = accessFor(task, context);
+  const given = await givenOperations(request.openapi, context.engine, { ...access, session: study.prober.session });
+  if (!view && sources.length === 0 && !given)
+    throw new ToolError('build_failed', explainMissingSample(request, task, moments));
+  return new Compiler(study, new OfficialApi(study, context, access, given)).compile(sources, view?.layout);
 }
 
 export async function validateDraft(request: BuildRequest, draft: Draft, context: BuildContext): Promise<Verdict> {

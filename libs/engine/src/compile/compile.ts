@@ -1,9 +1,10 @@
 import { STRATEGIES, type JsonObject, type Strategy } from '#recipes';
 import type { Draft, Rejection } from '../build/types.js';
-import { browserCandidate, browserLike, surveyBrowser, type BrowserSurvey } from './candidates/browser.js';
+import { browserCandidate, browserLike, browserOverhearing, surveyBrowser, type BrowserSurvey } from './candidates/browser.js';
 import type { Candidate } from './candidates/candidate.js';
-import { plainCandidate, type Witness } from './candidates/plain.js';
+import { plainCandidate, type PlainCandidate, type Witness } from './candidates/plain.js';
 import { defineTool } from './definition.js';
+import type { OfficialApi } from './official/official-api.js';
 import { nextControls } from './paging/next-controls.js';
 import type { Trial } from './prober.js';
 import { visitAgain } from './routes/browser-survey.js';
@@ -11,9 +12,11 @@ import { strategyOf, surveySource, type PlainSurvey } from './routes/plain-surve
 import type { Source } from './routes/sources.js';
 import { placesIn } from './rows/locate.js';
 import { rowsFrom } from './rows/reading.js';
-import type { Layout } from './rows/types.js';
+import { coverage, type Layout } from './rows/types.js';
 import { DeadEnd, type Study } from './study.js';
 import { spread, unique } from './values/text.js';
+import type { Exchange } from '../net/types.js';
+import { followUpSource } from './routes/follow-ups.js';
 
 const BROWSER_PROBES = 3;
 const UNUSED_KEPT = 10;
@@ -47,33 +50,36 @@ function witnessOf(survey: BrowserSurvey | undefined, candidate: Candidate | und
   return { shown, proof: survey?.proof };
 }
 
+function price({ recipe }: Candidate): number {
+  return STRATEGIES.indexOf(recipe.strategy) + (recipe.steps.some(({ op }) => op === 'each') ? 2.5 : 0);
+}
+
 /** Builds a candidate for each source and one for the browser, and keeps the reason for each that cannot be built. */
 export class Compiler {
   private readonly rejections: Rejection[] = [];
 
-  constructor(private readonly study: Study) {}
+  constructor(
+    private readonly study: Study,
+    private readonly official: OfficialApi,
+  ) {}
 
   /** `shown` is where the rendered page has the sample, if it does. */
   async compile(sources: Source[], shown: Layout | undefined): Promise<Draft> {
     const { study } = this;
     const visit = shown && (await this.attempt('browser_script', 'the page', () => visitAgain(shown, study)));
     const surveys: PlainSurvey[] = [];
-    for (const source of sources) {
-      const address = source.exchange.url.split('?')[0]!;
-      study.report(`found the sample in ${address}; trying it on other inputs`);
-      const survey = await this.attempt(strategyOf(source), address, () =>
-        surveySource(source, study, visit?.example.exchanges ?? []),
-      );
-      if (survey) surveys.push(survey);
-    }
+    for (const source of sources) surveys.push(...(await this.survey(source, visit?.example.exchanges ?? [])));
 
     study.report('learning how the list is paged and read');
-    const own = surveys.findLast(({ route }) => route.strategy !== 'official_api');
+    const own = surveys.at(-1);
     const browsing =
       visit &&
       (await this.attempt('browser_script', 'the page', () =>
         surveyBrowser(visit, inputsForBrowser(own, study), study),
       ));
+    const isFirstRowsOnly = browsing?.proof && surveys.every(({ exchange }) => exchange.kind === 'document');
+    const followUp = isFirstRowsOnly && (await followUpSource(browsing.proof!, coverage(shown!), study));
+    if (followUp) surveys.push(...(await this.survey(followUp, [])));
     const markup = surveys.find(({ layouts }) => layouts[0]!.shape.op === 'select');
     const served = markup && (await this.plain(markup, { shown: [] }));
     const browser =
@@ -81,15 +87,26 @@ export class Compiler {
       ((served && browserLike(served, markup.firstPages[0]!, browsing, study)) ??
         (await this.attempt('browser_script', 'the page', () => browserCandidate(browsing, study))));
 
-    const plain: Candidate[] = [];
+    const plain: PlainCandidate[] = [];
     for (const survey of surveys) {
       const candidate = survey === markup ? served : await this.plain(survey, witnessOf(browsing, browser));
       if (candidate) plain.push(candidate);
     }
-    return this.draftOf(plain, browser);
+    const [best] = plain.toSorted((a, b) => price(a) - price(b));
+    const official = await this.official.candidate(best, witnessOf(browsing, browser));
+    this.rejections.push(...this.official.rejections);
+    const overhearing = browsing && best && browserOverhearing(best, browsing);
+    return this.draftOf(official ? [official, ...plain] : plain, browser ?? overhearing);
   }
 
-  private plain(survey: PlainSurvey, witness: Witness): Promise<Candidate | undefined> {
+  private async survey(source: Source, secondVisit: Exchange[]): Promise<PlainSurvey[]> {
+    const address = source.exchange.url.split('?')[0]!;
+    this.study.report(`found the sample in ${address}; trying it on other inputs`);
+    const survey = await this.attempt(strategyOf(source), address, () => surveySource(source, this.study, secondVisit));
+    return survey ? [survey] : [];
+  }
+
+  private plain(survey: PlainSurvey, witness: Witness): Promise<PlainCandidate | undefined> {
     return this.attempt(survey.route.strategy, survey.exchange.url.split('?')[0]!, () =>
       plainCandidate(survey, witness, this.study),
     );
@@ -97,8 +114,6 @@ export class Compiler {
 
   private draftOf(plain: Candidate[], browser: Candidate | undefined): Draft {
     const { task, returns, probes, evidence } = this.study;
-    const price = ({ recipe }: Candidate): number =>
-      STRATEGIES.indexOf(recipe.strategy) + (recipe.steps.some(({ op }) => op === 'each') ? 2.5 : 0);
     const all = [...plain.sort((a, b) => price(a) - price(b)), ...(browser ? [browser] : [])];
     const onPage = (all[0]?.extraction.alternatives ?? []).filter(
       (input) => ![task.inputs, ...evidence].some((used) => JSON.stringify(used) === JSON.stringify(input)),
@@ -107,7 +122,7 @@ export class Compiler {
       candidates: all.map((each) =>
         defineTool(task, returns, each.recipe, each === browser ? undefined : browser?.recipe, each.canaries),
       ),
-      unusedInputs: [...spread(onPage, UNUSED_KEPT), ...probes.unused],
+      unusedInputs: unique([...probes.unused, ...spread(onPage, UNUSED_KEPT)], (input) => JSON.stringify(input)),
       failedInputs: evidence,
       unmatchedInputs: probes.unmatched,
       rejections: this.rejections,

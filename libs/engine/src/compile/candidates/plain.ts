@@ -12,6 +12,12 @@ import { DeadEnd, type Study } from '../study.js';
 import { cheapest } from '../values/text.js';
 import { assemble, unsentInputs, type Candidate } from './candidate.js';
 
+/** With the pages that it was learned from. */
+export interface PlainCandidate extends Candidate {
+  seen: Trial[];
+  cost: number;
+}
+
 const LAYOUTS_TRIED = 3;
 
 function seriesOf({ pages, isComplete }: Trial, shape: RowsShape): Series {
@@ -30,12 +36,13 @@ function ending(route: HttpRoute, seen: Series[]): HttpRoute {
 }
 
 async function pageJson(
-  { route, exchange, firstPages }: PlainSurvey,
+  { route, exchange, firstPages, isFollowUp }: PlainSurvey,
   shape: RowsShape,
   proof: Trial | undefined,
   study: Study,
 ): Promise<HttpRoute> {
-  const requests = proof ? requestsOfList(proof, shape) : [];
+  const opening = proof && isFollowUp ? (await study.prober.observe(route, proof.input)).exchanges.slice(-1) : [];
+  const requests = proof ? [...opening, ...requestsOfList(proof, shape)] : [];
   const learned = pageLikeBrowser(route, shape, requests);
   const count = ({ pages }: Trial): number => placesIn(shape, pages).length;
   const [longest] = firstPages.toSorted((a, b) => count(b) - count(a));
@@ -68,7 +75,7 @@ async function paged(
   proof: Trial | undefined,
   study: Study,
 ): Promise<HttpRoute> {
-  if (study.returns === 'record') return survey.route;
+  if (study.returns === 'record' || survey.route.fetch.paginate) return survey.route;
   const isJson = jsonOf(survey.firstPages[0]!.pages[0]!) !== undefined;
   return isJson
     ? pageJson(survey, shape, proof, study)
@@ -80,8 +87,11 @@ async function candidateOf(
   layout: Layout,
   witness: Witness,
   study: Study,
-): Promise<Candidate & { cost: number }> {
+): Promise<PlainCandidate> {
   const route = await paged(survey, layout.shape, witness.proof, study);
+  const [whole] = witness.proof && !route.fetch.paginate ? witness.shown.filter(({ input }) => input === witness.proof!.input) : [];
+  const served = whole && placesIn(layout.shape, (await study.prober.observe(route, whole.input)).pages).length;
+  if (whole && served! < whole.rows.length) throw new DeadEnd('it has only the first rows of a list that the browser goes on with');
   const trials = await study.prober.observeAll(
     route,
     survey.firstPages.map(({ input }) => input),
@@ -102,7 +112,7 @@ async function candidateOf(
     return same && evidence.unsent.length === 0 ? Math.abs(placesIn(layout.shape, same.pages).length - rows.length) : 0;
   });
   const cost = extraction.cost + (surplus.some((difference) => difference > 0) ? 100 : 0);
-  return { ...(await assemble(route, layout, extraction, evidence, study)), cost };
+  return { ...(await assemble(route, layout, extraction, evidence, study)), seen, cost };
 }
 
 /** What the browser can tell about a plain route: whole lists as it showed them, and how it turned a page. */
@@ -111,9 +121,9 @@ export interface Witness {
   proof?: Trial;
 }
 
-export async function plainCandidate(survey: PlainSurvey, witness: Witness, study: Study): Promise<Candidate> {
+export async function plainCandidate(survey: PlainSurvey, witness: Witness, study: Study): Promise<PlainCandidate> {
   const isMarkup = survey.layouts[0]!.shape.op === 'select';
-  const candidates: (Candidate & { cost: number })[] = [];
+  const candidates: PlainCandidate[] = [];
   let deadEnd: DeadEnd | undefined;
   for (const layout of survey.layouts.slice(0, LAYOUTS_TRIED)) {
     try {

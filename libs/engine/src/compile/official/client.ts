@@ -1,0 +1,42 @@
+import { ToolError, type Page } from '#recipes';
+import type { Engine } from '../../engine.js';
+import type { Exchange } from '../../net/types.js';
+import type { Access } from '../../runtime/types.js';
+
+const MAX_REQUESTS = 25;
+const HEADERS = { accept: 'application/json, */*;q=0.5' };
+
+/** Sends the few GET requests by which an API is found. */
+export class ApiClient {
+  private sent = 0;
+
+  constructor(
+    private readonly engine: Engine,
+    private readonly access: Access,
+  ) {}
+
+  /** Undefined when there is no answer, or no request is left. */
+  async get(url: string): Promise<Page | undefined> {
+    if (this.sent++ >= MAX_REQUESTS) return undefined;
+    try {
+      return await this.engine.fetch({ url, headers: HEADERS }, this.access);
+    } catch (error) {
+      this.access.signal.throwIfAborted();
+      if (error instanceof ToolError) return undefined;
+      throw error;
+    }
+  }
+}
+
+export function exchangeOf(url: string, { status, headers, text }: Page): Exchange {
+  return {
+    kind: 'data',
+    method: 'GET',
+    url,
+    requestHeaders: HEADERS,
+    sentAt: Date.now(),
+    status,
+    responseHeaders: headers,
+    body: text,
+  };
+}

@@ -1,0 +1,122 @@
+import { messageOf, ToolError } from '#recipes';
+import { quote } from '../../build/outcome.js';
+import type { BuildContext, Rejection } from '../../build/types.js';
+import { shownAddress } from '../../net/addresses.js';
+import type { Session, SessionSource } from '../../net/types.js';
+import type { Access } from '../../runtime/types.js';
+import { plainCandidate, type PlainCandidate, type Witness } from '../candidates/plain.js';
+import { Prober } from '../prober.js';
+import { surveySource, type PlainSurvey } from '../routes/plain-survey.js';
+import { placesIn } from '../rows/locate.js';
+import { DeadEnd, type Study } from '../study.js';
+import { unique } from '../values/text.js';
+import { Reference } from './agreement.js';
+import { ApiClient } from './client.js';
+import { originsOf } from './description.js';
+import { withApiFields } from './fields.js';
+import { mend } from './mending.js';
+import type { Operation } from './operation.js';
+import { pagedAsDescribed } from './paging.js';
+import { officialSources, sourceOf, type OfficialSource } from './sources.js';
+
+/** An API that nobody asked for, where plain requests work already, is worth only a short wait. */
+const PATIENCE_MS = { spare: 4_000, wanted: 30_000 };
+const MAX_MENDS = 2;
+
+/** An API that refuses the site's cookies is no reason to sign in again. */
+function withoutRenewal(session: Session): SessionSource {
+  return {
+    current: () => Promise.resolve(session),
+    renew: () => Promise.reject(new ToolError('signed_out', 'the API does not take the session of the site')),
+  };
+}
+
+/** An API that ignores the login gives the public rows alone, which may be all that the inputs at hand have. */
+async function checkKnowsLogin({ route, firstPages, layouts }: PlainSurvey, { prober, task }: Study): Promise<void> {
+  if (!prober.session) return;
+  const stranger = await prober.observeAsStranger(route, task.inputs);
+  const count = (pages: typeof stranger.pages): number => placesIn(layouts[0]!.shape, pages).length;
+  if (count(stranger.pages) >= count(firstPages[0]!.pages))
+    throw new DeadEnd('it gives a stranger the same rows, so nothing shows that it knows the login');
+}
+
+async function agreeingCandidate(
+  source: OfficialSource,
+  reference: Reference,
+  client: ApiClient,
+  general: Study,
+  mendsLeft = MAX_MENDS,
+): Promise<PlainCandidate> {
+  const { call } = source;
+  const study = { ...general, bindings: call.bindings };
+  const survey = await surveySource(source, study, []);
+  await checkKnowsLogin(survey, study);
+  const route = call.operation ? await pagedAsDescribed(survey, call.operation, study) : survey.route;
+  const candidate = withApiFields(await plainCandidate({ ...survey, route }, reference.witness, study));
+  const disagreement = await reference.disagreement(candidate);
+  if (!disagreement) return candidate;
+
+  const mended = mendsLeft > 0 ? await mend(call, survey, candidate, disagreement, study) : undefined;
+  const next = mended && (await sourceOf(mended, study, client));
+  if (typeof next === 'object') return agreeingCandidate(next, reference, client, general, mendsLeft - 1);
+  throw new DeadEnd(`for ${quote(disagreement.input)}, ${disagreement.reason}`);
+}
+
+/** Builds the `official_api` candidate. Whatever goes wrong in that is a rejection, and the build goes on. */
+export class OfficialApi {
+  readonly rejections: Rejection[] = [];
+
+  /** `given` holds the operations of the user's description. */
+  constructor(
+    private readonly study: Study,
+    private readonly context: BuildContext,
+    private readonly access: Access,
+    private readonly given?: Operation[],
+  ) {}
+
+  /** `own` is the best candidate that is built on the site's pages, and `browser` what the browser showed. */
+  async candidate(own: PlainCandidate | undefined, browser: Witness): Promise<PlainCandidate | undefined> {
+    const patience = PATIENCE_MS[own && !this.given ? 'spare' : 'wanted'];
+    const deadline = new AbortController();
+    const timer = setTimeout(() => deadline.abort(), patience);
+    try {
+      return await this.search(own, browser, AbortSignal.any([this.context.signal, deadline.signal]));
+    } catch (error) {
+      this.context.signal.throwIfAborted();
+      this.reject('the API', deadline.signal.aborted ? `it was not proved in ${patience / 1000} s` : messageOf(error));
+      return undefined;
+    } finally {
+      clearTimeout(timer);
+      deadline.abort();
+    }
+  }
+
+  private async search(
+    own: PlainCandidate | undefined,
+    browser: Witness,
+    signal: AbortSignal,
+  ): Promise<PlainCandidate | undefined> {
+    const session = await this.context.sessions?.current();
+    const context = { ...this.context, signal, sessions: session && withoutRenewal(session) };
+    const access = { ...this.access, signal, origins: unique([this.access.site, ...originsOf(this.given ?? [])]) };
+    const study = { ...this.study, prober: new Prober(context, access, session) };
+    const client = new ApiClient(context.engine, { ...access, session });
+    const reference = new Reference(own, browser, study, context);
+    for await (const source of officialSources(study, client, this.given)) {
+      const address = shownAddress(source.exchange.url);
+      study.report(`found the sample in the site's API at ${address}; comparing it with the site's pages`);
+      try {
+        return await agreeingCandidate(source, reference, client, study);
+      } catch (error) {
+        if (!(error instanceof DeadEnd)) throw error;
+        this.reject(address, error.message);
+      }
+    }
+    return undefined;
+  }
+
+  private reject(what: string, why: string): void {
+    this.rejections.push({ strategy: 'official_api', reason: `${what}: ${why}` });
+    this.study.report(`gave up official_api for ${what}: ${why}`);
+  }
+}
