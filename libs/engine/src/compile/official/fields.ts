@@ -1,4 +1,4 @@
-import { escapePattern, type ExpectStep, type Field, type Reader } from '#recipes';
+import { escapePattern, type ExpectStep, type Field, type Reader, type Step } from '#recipes';
 import type { PlainCandidate } from '../candidates/plain.js';
 import { nodesOf, pathOf } from '../json/leaves.js';
 import { readAll } from '../rows/choose-reader.js';
@@ -52,11 +52,11 @@ export function withApiFields(candidate: PlainCandidate): PlainCandidate {
   );
   const step = { ...extraction.step, fields: Object.fromEntries(fields) };
   const checks = columnChecks(candidate);
-  const steps = recipe.steps.flatMap((each) => (each.op === 'map' ? [...checks, step] : [each]));
+  const steps = recipe.steps.flatMap((each): Step[] => (each.op === 'map' ? [...checks, step] : [each]));
   return {
     ...candidate,
     recipe: JSON.parse(JSON.stringify({ ...recipe, steps })) as typeof recipe,
     extraction: { ...extraction, step },
-    reading: reading.flatMap((each) => (each === extraction.step ? [...checks, step] : [each])),
+    reading: reading.flatMap((each): Step[] => (each === extraction.step ? [...checks, step] : [each])),
   };
 }
