@@ -4,6 +4,7 @@ import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest';
 import { notesOf, notesToolFile, type Portal, type PortalOptions, startPortal } from '#engine/session/testing/portal';
 import { endOf, EVENTUALLY, importTool } from './fixtures/api.js';
 import { readEverything } from './fixtures/leaks.js';
+import { runCli } from './support/cli.js';
 import { startTestStack, type TestStack } from './support/stack.js';
 
 let stack: TestStack;
@@ -57,8 +58,11 @@ it('moves the cookie of a cURL command to the vault, unless the build fails', as
   expect(failed.status).toBe('failed');
   expect(await loginsFor(portal)).toEqual([]);
 
-  const job = await stack.build({ ...notesBuild(portal, 'by_curl'), curl });
-  expect(job.status, job.error?.detail).toBe('succeeded');
+  const { url, task, sample } = notesBuild(portal, 'by_curl');
+  const args = ['build', url, '--task', task, '--sample', JSON.stringify(sample), '--curl', '-', '--json'];
+  const { code, stdout, stderr } = await runCli(args, { TOOLDROP_HOME: stack.home }, `\uFEFF${curl}\r\n`);
+  expect(code, stderr).toBe(0);
+  const job = JSON.parse(stdout);
   expect(await loginsFor(portal)).toMatchObject([{ id: job.login, kind: 'session' }]);
   expect(await rowsOf(job.tool)).toEqual(notesOf('ines'));
   await expectNowhere([...portal.sessions.keys()]);

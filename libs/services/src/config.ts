@@ -60,7 +60,7 @@ export class Config {
   /** Reports every bad variable at once, and never its value. An empty variable counts as unset. */
   constructor(environment: NodeJS.ProcessEnv) {
     const file = environment.TOOLDROP_VAULT_KEY?.trim() ? undefined : environment.TOOLDROP_VAULT_KEY_FILE || undefined;
-    const fromFile = file ? { TOOLDROP_VAULT_KEY: readKeyFile(file) } : {};
+    const fromFile: NodeJS.ProcessEnv = file ? { TOOLDROP_VAULT_KEY: readKeyFile(file) } : {};
     const given = Object.entries({ ...environment, ...fromFile }).map(([name, value]) => [
       name,
       value?.trim() || undefined,

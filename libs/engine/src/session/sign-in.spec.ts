@@ -69,7 +69,7 @@ it('takes the next TOTP code when one is refused, and gives up after that', asyn
 
 it('asks for a mailed code, and again after a typing mistake', async () => {
   const portal = await portalWith({ code: 'mailed' });
-  const askCode = vi.fn(async (_prompt: string) => ` ${portal.mailedCodes[0]}\n`).mockResolvedValueOnce('00000');
+  const askCode = vi.fn(async () => ` ${portal.mailedCodes[0]}\n`).mockResolvedValueOnce('00000');
   expect(userOf(portal, await attempt(portal.login(), { askCode }))).toBe('ines');
   expect(askCode.mock.calls).toEqual([[expect.stringMatching(/sent a code/)], [expect.stringMatching(/refused/)]]);
 });

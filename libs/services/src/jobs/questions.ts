@@ -47,10 +47,7 @@ export class Questions {
   ): Promise<Answer | undefined> {
     throwIfAborted(signal);
     const question = { id: randomUUID(), text, schema, expiresAt: new Date(Date.now() + limitMs).toISOString() };
-    const { affected } = await this.jobs.update(
-      { id: jobId, status: 'running' },
-      { status: 'waiting', question: question as object },
-    );
+    const { affected } = await this.jobs.update({ id: jobId, status: 'running' }, { status: 'waiting', question });
     if (affected !== 1) throw jobEnded();
 
     let envelope: Buffer | null;
