@@ -27,7 +27,7 @@ export type Transform =
   | { op: 'pattern'; pattern: string }
   /** A value that the table lacks is an error. */
   | { op: 'lookup'; table: JsonObject }
-  /** A number or boolean as a string; with `html`, the text of a piece of markup. */
+  /** Any value as a string, a list or object as JSON; with `html`, the text of a piece of markup. */
   | { op: 'text'; html?: boolean };
 
 /** JSON inside a page: the text of the first `css` match that has it, or its `attribute`, from after the text `after`. */

@@ -18,7 +18,7 @@ import { accessFor } from './access.js';
 import { recordedActions } from './capture-stage.js';
 import { explainMissingSample, explainRejections } from './explanation.js';
 import type { BuildContext, BuildRequest, Draft, Rejection, Verdict } from './types.js';
-import { Rejected, Validator } from './validate.js';
+import { Ambiguous, Rejected, Validator } from './validate.js';
 
 export { captureTask } from './capture-stage.js';
 
@@ -43,7 +43,7 @@ export async function compileCapture(
   const approach = view ? moments.slice(0, view.at + 1) : moments;
   const bindings = bindInputs(task, approach);
   const evidence = unique(
-    rejections.flatMap(({ input }) => (input ? [input] : [])),
+    rejections.flatMap(({ inputs }) => inputs ?? []),
     (input) => JSON.stringify(input),
   );
   const rowsSeen = view ? placesIn(view.layout.shape, approach.map(pageOf)) : [];
@@ -70,22 +70,24 @@ export async function compileCapture(
 export async function validateDraft(request: BuildRequest, draft: Draft, context: BuildContext): Promise<Verdict> {
   const validator = new Validator(taskOf(request), draft, context);
   const rejections = [...draft.rejections];
+  let isAmbiguous = false;
   for (const tool of draft.candidates) {
     const { strategy } = tool.recipe;
-    const hasLesson = rejections.some(({ input }) => input) && draft.failedInputs.length === 0;
+    const hasLesson = rejections.some(({ inputs }) => inputs) && draft.failedInputs.length === 0;
     // A second compile may mend a plain recipe, which is worth more than settling for the browser.
-    if (strategy === 'browser_script' && hasLesson) break;
+    if (strategy === 'browser_script' && (hasLesson || isAmbiguous)) break;
     context.report(`checking ${strategy} against the sample${tool.fallback ? ' and the browser' : ''}`);
     try {
       return { passed: true, tool, report: await validator.validate(tool, rejections) };
     } catch (error) {
       if (!(error instanceof Rejected)) throw error;
       context.report(`rejected ${strategy}: ${error.message}`);
-      rejections.push({ strategy, reason: error.message, ...(error.input && { input: error.input }) });
+      rejections.push({ strategy, reason: error.message, ...(error.inputs.length > 0 && { inputs: error.inputs }) });
+      isAmbiguous ||= error instanceof Ambiguous && strategy !== 'official_api';
     }
   }
-  const isNew = ({ input }: Rejection): boolean =>
-    input !== undefined && !draft.failedInputs.some((old) => JSON.stringify(old) === JSON.stringify(input));
+  const isNew = ({ inputs = [] }: Rejection): boolean =>
+    inputs.some((input) => !draft.failedInputs.some((old) => JSON.stringify(old) === JSON.stringify(input)));
   return {
     passed: false,
     rejections,

@@ -43,8 +43,8 @@ export interface Draft {
 export interface Rejection {
   strategy: Strategy;
   reason: string;
-  /** The input on which it failed; the next compile learns from it. */
-  input?: JsonObject;
+  /** The inputs on which it failed; the next compile learns from them. */
+  inputs?: JsonObject[];
 }
 
 export interface BuildReport {

@@ -19,11 +19,14 @@ const COMFORTABLE_REQUESTS = 5;
 export class Rejected extends Error {
   constructor(
     reason: string,
-    readonly input?: JsonObject,
+    readonly inputs: JsonObject[] = [],
   ) {
-    super(input ? `for ${quote(input)}, ${reason}` : reason);
+    super(inputs[0] ? `for ${quote(inputs[0])}, ${reason}` : reason);
   }
 }
+
+/** The page has more rows than the request behind the sample, so its markup may hold a second list: neither can be trusted. */
+export class Ambiguous extends Rejected {}
 
 /** Holds candidates to the sample and to the browser, on inputs that the compiler never saw. */
 export class Validator {
@@ -66,9 +69,13 @@ export class Validator {
     const agreed = compared.filter((_, at) => verdicts[at]?.status === 'fulfilled' && verdicts[at].value);
     if (browser && !agreed.includes(example)) throw new Rejected('the browser could not confirm the example');
     // Once, a failure is evidence to learn from. If it stays, the tool answers that input with an error, which is honest.
-    const [lesson] =
+    const lessons =
       draft.failedInputs.length === 0 ? failed.filter(({ outcome }) => outcome.error!.code === 'recipe_failed') : [];
-    if (lesson) throw new Rejected(`it fails: ${lesson.outcome.error!.message}`, lesson.input);
+    if (lessons[0])
+      throw new Rejected(
+        `it fails: ${lessons[0].outcome.error!.message}`,
+        lessons.map(({ input }) => input),
+      );
 
     const answered = unused.filter(({ outcome }) => outcome.rows.length > 0);
     const isList = tool.outputSchema.type === 'array';
@@ -178,13 +185,18 @@ export class Validator {
   private async compare({ input, outcome }: Trial, browser: Caller, tool: ToolDefinition): Promise<boolean> {
     const shown = await browser(input);
     if (shown.error) return false;
-    if (outcome.error) throw new Rejected(`it fails where the browser does not: ${outcome.error.message}`, input);
+    if (outcome.error) throw new Rejected(`it fails where the browser does not: ${outcome.error.message}`, [input]);
     if (!difference(outcome.rows, shown.rows, this.task.fields)) return true;
     // Live values move between two readings; those fields cannot be compared.
     const later = await callerOf(tool, this.context)(input);
     const steady = this.task.fields.filter((field) => later.error || sameRows(outcome.rows, later.rows, [field]));
     const problem = difference(outcome.rows, shown.rows, steady.length > 0 ? steady : this.task.fields);
-    if (problem && difference(later.rows, shown.rows, this.task.fields)) throw new Rejected(problem, input);
+    if (problem && difference(later.rows, shown.rows, this.task.fields)) {
+      const isOneView = !tool.fallback?.steps.some((step) => 'paginate' in step);
+      const showsMore =
+        isOneView && outcome.rows.length > 0 && rowsNotIn(outcome.rows, shown.rows, this.task.fields).length === 0;
+      throw new (showsMore ? Ambiguous : Rejected)(problem, [input]);
+    }
     return true;
   }
 }

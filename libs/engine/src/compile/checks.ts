@@ -30,7 +30,7 @@ function endChecks(route: Route, pages: Page[]): ExpectStep[] {
   }
   return signs
     .filter((sign) => isOnNone(sign, pages))
-    .map((absent) => ({ op: 'expect', absent, what: 'a list of one page' }));
+    .map((absent) => ({ op: 'expect', absent, what: 'no further page' }));
 }
 
 function wasRedirected({ url, requestedUrl }: Page): boolean {

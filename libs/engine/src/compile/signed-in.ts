@@ -1,13 +1,15 @@
 import { escapePattern, selectAll, textOf, type ExpectStep, type Page, type Reader, type Step } from '#recipes';
+import { bodyOf } from './html/dom.js';
 import { attributeIs } from './html/selectors.js';
 import { jsonOf } from './json/documents.js';
 import { leavesOf, pathOfAll } from './json/leaves.js';
 import type { Route } from './prober.js';
 import { readAll } from './rows/choose-reader.js';
-import { DeadEnd, type Study } from './study.js';
+import type { Study } from './study.js';
 import { loosely } from './values/patterns.js';
 import { asText } from './values/text.js';
 
+const PASSWORD_FIELD: Reader = { css: 'input[type="password"]' };
 const SIGN_OUT = /(log|sign)[ _-]?(out|off)|abmelden|déconnexion|cerrar sesión/i;
 const SIGN_IN = /^(log|sign)[ _-]?(in|on)$|^anmelden$|^connexion$|^iniciar sesión$/i;
 
@@ -35,6 +37,24 @@ function signOutControl(page: Page): Reader | undefined {
   return [...byAddress, ...controlsNamed(SIGN_OUT, page)][0];
 }
 
+/** The page asks its visitor to sign in, and offers no way to sign out. */
+export function looksSignedOut(page: Page): boolean {
+  return !signOutControl(page) && (has(page, PASSWORD_FIELD) || controlsNamed(SIGN_IN, page).length > 0);
+}
+
+/** Such as the user's name in the page's header. */
+function personalText(signedIn: Page, anonymous: Page): Reader | undefined {
+  const strangersSee = textOf(bodyOf(anonymous));
+  const personal = selectAll(
+    ':is(header, nav, [role="banner"], [id*="user"], [class*="user"]) :not(:has(*))',
+    signedIn.html,
+  ).find((element) => {
+    const text = textOf(element);
+    return /\p{L}{3}/u.test(text) && text.length <= 40 && !strangersSee.includes(text);
+  });
+  return personal && { css: personal.name, named: `^${loosely(textOf(personal))}$` };
+}
+
 /** A value that only the signed-in answer has, for an API that quietly gives strangers the public part. */
 function privateValue(signedIn: Page, anonymous: Page): Reader | undefined {
   const leaf = leavesOf(signedIn.json).find(
@@ -50,7 +70,7 @@ function privateValue(signedIn: Page, anonymous: Page): Reader | undefined {
 
 function telling(signedIn: Page, anonymous: Page): ExpectStep | undefined {
   if (jsonOf(anonymous) !== undefined) return undefined;
-  const signs = [{ css: 'input[type="password"]' }, ...controlsNamed(SIGN_IN, anonymous)];
+  const signs = [PASSWORD_FIELD, ...controlsNamed(SIGN_IN, anonymous)];
   const absent = signs.find((sign) => has(anonymous, sign) && !has(signedIn, sign));
   return absent
     ? expectation({ absent })
@@ -93,6 +113,7 @@ export async function withSessionChecks<R extends Route>(route: R, signedIn: Pag
     return route.carries.length === 0
       ? guarded(expectation({ present: witness }))
       : { ...route, epilogue: laterWitness(route, witness, study) };
-  if (isJson && anonymous.text === signedIn.text) return route;
-  throw new DeadEnd('nothing tells a signed-in view from that of a lapsed session');
+  const personal = isJson ? undefined : personalText(signedIn, anonymous);
+  // With no difference to be seen, the session makes none to this page.
+  return personal ? guarded(expectation({ present: personal })) : route;
 }

@@ -71,7 +71,12 @@ export class Tool implements LoadedTool {
 
     // A second row is enough to know that a record is not the only one.
     const found = await run(isList ? options : { ...options, limit: 2 }).catch(async (error: unknown) => {
-      if (error instanceof SiteRefusal) await confirm(error.message);
+      if (!(error instanceof SiteRefusal)) throw error;
+      await confirm(error.message).catch((doubt: unknown) => {
+        // Many sites answer 404 to a lapsed session, for every record.
+        const mayBeLapse = options.session && error.code === 'not_found' && isRecipeFailure(doubt);
+        throw mayBeLapse ? new ToolError('signed_out', doubt.message) : doubt;
+      });
       throw error;
     });
     if (found.rows.length === 0 && !found.sawEmptyState) await confirm('the recipe found no rows');

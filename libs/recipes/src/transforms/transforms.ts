@@ -31,6 +31,7 @@ export function compileTransforms(transforms: readonly Transform[]): Apply<Json>
         if (op === 'pattern') return undefined;
         continue;
       }
+      if (op === 'text' && isContainer(value)) value = JSON.stringify(value);
       if (isContainer(value)) throw new ToolError('recipe_failed', `"${op}" cannot apply to a list or an object`);
       value = apply(value, page);
       if (value === undefined) return undefined;

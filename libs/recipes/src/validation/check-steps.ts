@@ -85,6 +85,7 @@ function checkStep(step: Step, context: Context, location: Location): void {
       checkField(step.present, location.at('present'));
       return checkField(step.absent, location.at('absent'));
     case 'goto':
+      context.hasPages = true;
       return checkAddress(step, context, location);
     case 'read':
       context.hasPages = true;

@@ -1,13 +1,15 @@
-import type { JsonObject, Row } from '#recipes';
-import { pageByBrowser } from '../paging/by-control.js';
+import { escapePattern, type JsonObject, type Row } from '#recipes';
+import { pageOf } from '../../capture/pages.js';
+import { losesRows, pageByBrowser } from '../paging/by-control.js';
 import type { Route, Trial } from '../prober.js';
 import type { BrowserVisit } from '../routes/browser-survey.js';
 import { fitExtraction, type Evidence } from '../rows/extraction.js';
 import { rowsFrom } from '../rows/reading.js';
 import type { Layout } from '../rows/types.js';
-import type { Study } from '../study.js';
+import { DeadEnd, type Study } from '../study.js';
 import { sameRows } from '../values/compare.js';
 import { assemble, recipeOf, unsentInputs, type Candidate } from './candidate.js';
+import { nextControls } from '../paging/next-controls.js';
 
 /** What the browser showed for a few inputs. */
 export interface BrowserSurvey {
@@ -17,6 +19,7 @@ export interface BrowserSurvey {
   seen: Trial[];
   /** One list, followed past its first page. */
   proof?: Trial;
+  isWindowed?: boolean;
 }
 
 export async function surveyBrowser(
@@ -28,13 +31,27 @@ export async function surveyBrowser(
   const others = await study.prober.observeAll(route, inputs.filter(matters));
   const firstPages = [example, ...others.filter(({ error }) => !error)];
   if (study.returns === 'record') return { route, layout, seen: firstPages };
-  const { route: paged, proof } = await pageByBrowser(route, layout.shape, firstPages, study);
-  // Only the list that was followed is known to have been read to its end.
-  const seen = firstPages.map((trial) => (trial.input === proof?.input ? proof : { ...trial, isComplete: !proof }));
-  return { route: paged, layout, seen, proof };
+  const { approach } = study;
+  const isCutByScroll = (at: number): boolean =>
+    at > 0 &&
+    approach[at]!.action.op === 'scroll' &&
+    losesRows(layout.shape, pageOf(approach[at - 1]!), pageOf(approach[at]!));
+  if (approach.some((_, at) => isCutByScroll(at))) return { route, layout, seen: firstPages, isWindowed: true };
+  const { route: paged, proof, isWindowed } = await pageByBrowser(route, layout.shape, firstPages, study);
+  const endsHere = ({ pages }: Trial): boolean =>
+    !paged.fetch.paginate ||
+    (!('scroll' in paged.fetch.paginate) && nextControls(pages[0]!, layout.shape).length === 0);
+  const seen = firstPages.map((trial) =>
+    trial.input === proof?.input ? proof : { ...trial, isComplete: endsHere(trial) },
+  );
+  return { route: paged, layout, seen, proof, isWindowed };
 }
 
-export async function browserCandidate({ route, layout, seen }: BrowserSurvey, study: Study): Promise<Candidate> {
+export async function browserCandidate(
+  { route, layout, seen, isWindowed }: BrowserSurvey,
+  study: Study,
+): Promise<Candidate> {
+  if (isWindowed) throw new DeadEnd('the page draws only the rows in view');
   const unpaged = { ...route, fetch: { op: 'read' as const } };
   const matters = (input: JsonObject): boolean => route.carries.some((name) => input[name] !== study.task.inputs[name]);
   const isHeldToChoices = (input: JsonObject): boolean =>
@@ -66,4 +83,24 @@ export function browserLike(
     return undefined;
   const reading = plain.reading.filter((each) => each.op !== 'expect' || !each.samePath);
   return { ...plain, reading, recipe: recipeOf(route, plain.guards, reading) };
+}
+
+/** When the rendered page cannot be read, the browser still makes the page's own request, and that answer is read. */
+export function browserOverhearing(plain: Candidate, { route }: BrowserSurvey): Candidate | undefined {
+  const fetch = plain.recipe.steps.findLast((step) => step.op === 'http');
+  if (plain.recipe.strategy !== 'http_replay' || !fetch || plain.isPaged !== (route.fetch.paginate !== undefined))
+    return undefined;
+  const path = fetch.url.replace(/^(\{\{site\}\}|https?:\/\/[^/]+)/, '');
+  const response = `^${path
+    .split(/\{\{[^}]*\}\}/)
+    .map(escapePattern)
+    .join('.+')}$`;
+  const overhearing = {
+    ...route,
+    lead: [...route.lead, ...(route.checks ?? [])],
+    checks: [],
+    fetch: { ...route.fetch, op: 'read' as const, response },
+  };
+  const reading = plain.reading.filter((each) => each.op !== 'expect' || !each.samePath);
+  return { ...plain, reading, recipe: recipeOf(overhearing as Route, plain.guards, reading) };
 }

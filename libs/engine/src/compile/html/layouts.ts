@@ -49,8 +49,8 @@ function summarise(sightings: Sighting[], spots: SampleSpots, task: Task): Pick<
   return { fields, cost };
 }
 
-/** Gives each row of the sample the place that holds most of it, the anchor included. */
-function assign(places: Place[], anchor: string, spots: SampleSpots, task: Task): Sighting[] {
+/** Gives each row of the sample the place that holds most of it, the anchor included; among equals, one beside the model. */
+function assign(places: Place[], model: Element, anchor: string, spots: SampleSpots, task: Task): Sighting[] {
   const free = new Set(places);
   return task.sample.flatMap((row) => {
     const holders = new Set(spots.of(row, anchor).flatMap(({ element }) => lineage(element)));
@@ -59,7 +59,7 @@ function assign(places: Place[], anchor: string, spots: SampleSpots, task: Task)
       .filter(({ roots }) => roots.some((root) => holders.has(root)))
       .map(({ place, roots }) => {
         const costs = task.fields.map((field) => spots.costIn(roots, row, field) ?? (isBlank(row[field]) ? 0 : 20));
-        return { place, cost: costs.reduce((sum, cost) => sum + cost) };
+        return { place, cost: costs.reduce((sum, cost) => sum + cost, roots[0]!.parent === model.parent ? 0 : 0.1) };
       });
     const [best] = cheapest(options);
     if (!best) return [];
@@ -99,10 +99,11 @@ function listLayout(
     return { op: 'select', rows: css, ...(run && { run }) };
   };
   const places = run ? placesOf(shapeFor([]), page) : peersOf(model, page, held).map((row) => ({ page, nodes: [row] }));
-  const sightings = assign(places, anchor, spots, task);
+  const sightings = assign(places, model, anchor, spots, task);
   if (sightings.length === 0) return [];
   const { fields, cost } = summarise(sightings, spots, task);
   const isLonely = places.length === 1 && !ROW_TAGS.has(model.name);
+  const isScattered = sightings.some(({ place }) => place.nodes![0]!.parent !== model.parent);
   let shape: RowsShape | undefined;
   return [
     {
@@ -114,7 +115,7 @@ function listLayout(
       },
       sightings,
       fields,
-      cost: cost + (run ? 1 : 0) + (isLonely ? 3 : 0) - lineage(model).length / 1000,
+      cost: cost + (run ? 1 : 0) + (isLonely ? 3 : 0) + (isScattered ? 0.5 : 0) - lineage(model).length / 1000,
       refine: shapeFor,
     },
   ];

@@ -24,7 +24,8 @@ function byColumn(element: Element, row: Element, purpose: Purpose): Hypothesis[
   if (index < 0) return [];
   const { header, cell } = cells[index]!;
   const byIndex = within(cell, element, { column: index }, 2.5, purpose);
-  if (!header) return byIndex;
+  // A header over several columns is a caption.
+  if (!header || cells.some((other) => other.header === header && other.cell !== cell)) return byIndex;
   return [...within(cell, element, { column: header }, -affinity(purpose.field ?? '', header), purpose), ...byIndex];
 }
 

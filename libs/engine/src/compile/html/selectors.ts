@@ -73,7 +73,9 @@ export function tagOf(element: Element): string {
 export function descriptions(element: Element, purpose: Purpose = {}): Selector[] {
   const tag = tagOf(element);
   const { id, role, rel, href } = element.attribs;
-  const found: Selector[] = [{ css: tag, cost: PLAIN_TAGS.has(tag) ? COST.plainTag : COST.meaningfulTag }];
+  const found: Selector[] = [
+    { css: tag, cost: PLAIN_TAGS.has(tag) ? COST.plainTag : tag === 'h1' ? COST.id : COST.meaningfulTag },
+  ];
   if (id && isStableName(id)) found.push({ css: `#${id}`, cost: nameCost(id, COST.id, purpose) });
   const classes = classesOf(element).filter((name) => IDENTIFIER.test(name));
   const byClass = classes.map((name) => ({ css: `.${name}`, cost: nameCost(name, COST.className, purpose) }));

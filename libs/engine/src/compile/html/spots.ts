@@ -16,6 +16,7 @@ export interface Spot {
 const ADDRESSES = new Set(['href', 'src']);
 const READABLE = /^(href|src|title|alt|datetime|value|content|aria-label|data-[\w-]+)$/;
 const LONGEST_SURROUNDING = 1500;
+const HIDDEN = /(^|[\s-])hidden(\s|$)|\b(sr-only|d-none|screen-reader-text)\b/;
 const WAYS_KEPT = 5;
 
 function attributeSpots(element: Element, value: Json, page: Page): Spot[] {
@@ -41,7 +42,7 @@ export function findSpots(roots: Element[], value: Json, page: Page): Spot[] {
     const isOuter = holdsSpot.has(element);
     const ways = conversions(linesOf(element), value, page).filter((way) => !isOuter || !way.isPartial || way.key);
     if (ways.length > 0) {
-      spots.push({ element, ways: cheapest(ways, WAYS_KEPT), cost: 0 });
+      spots.push({ element, ways: cheapest(ways, WAYS_KEPT), cost: HIDDEN.test(element.attribs.class ?? '') ? 4 : 0 });
       for (const ancestor of lineage(element)) holdsSpot.add(ancestor);
     }
     if (element.children.length > 1 && ways.every(({ isPartial }) => isPartial)) {

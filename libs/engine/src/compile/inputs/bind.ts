@@ -30,9 +30,7 @@ function findOffer(example: string, moments: Moment[]): Offer | undefined {
     if (chosen && fromSelect?.sent === chosen.value) return { ...fromSelect, at };
     const clicked =
       action.op === 'click' && (choicesOfRadio(control, example, page) ?? choicesOfLinks(control, example, page));
-    // Links whose addresses all spell out their labels need no table.
-    if (clicked && Object.entries(clicked.values).some(([label, value]) => !value.includes(label)))
-      return { ...clicked, at };
+    if (clicked) return { ...clicked, at };
   }
   return undefined;
 }

@@ -7,7 +7,7 @@ import type { Part } from '../request/shape.js';
 import { shapeOfAddress, partId } from '../request/shape.js';
 import { fittingReaders, rankReaders } from '../rows/choose-reader.js';
 import { asText, sameText, unique } from '../values/text.js';
-import { linksOf, onlyDifference, partReader } from './links.js';
+import { linksOf, onlyDifference, partReader, type Link } from './links.js';
 
 /** What a page offers for one input: labels, and the values that the site knows them by. */
 export interface Choices {
@@ -93,6 +93,16 @@ export function choicesOfLinks({ href, text }: Control, example: string, page: P
   const part = commonestPart(beside.flatMap(({ url }) => onlyDifference(clicked.url, url) ?? []));
   const sent = part && shapeOfAddress(clicked.url.href).parts.findLast((own) => partId(own) === partId(part))?.value;
   if (!part || sent === undefined) return undefined;
+
+  // Where the address spells the example out, a table is needed only if other labels are not spelled out in theirs.
+  const isSpelled = ({ url }: Link, label: string): boolean =>
+    shapeOfAddress(url.href)
+      .parts.map(({ value }) => value)
+      .join('/')
+      .includes(label);
+  const alike = beside.filter(({ url }) => onlyDifference(clicked.url, url));
+  if (isSpelled(clicked, example) && (clicked.text !== example || alike.every((link) => isSpelled(link, link.text))))
+    return undefined;
 
   const places = beside.map(({ element }) => ({ page, nodes: [element] }));
   const { css } = selectorOfPeers(clicked.element, [page]);

@@ -36,10 +36,12 @@ function searchWords(example: string, places: Place[]): string[] {
   const ranked = [...counts]
     .sort((a, b) => b[1] - a[1])
     .map(([word]) => word)
-    .filter((word) => word.toLowerCase() !== example.toLowerCase());
+    .filter((word) => word.toLowerCase() !== example.toLowerCase())
+    // A word in every row is a label of the page's, not data.
+    .filter((word) => places.length < 4 || counts.get(word)! < places.length);
   const foreign = ranked.filter((word) => /[^ -~]/.test(word));
   const rarest = ranked.slice(-4);
-  return unique([...ranked.slice(0, 3), ...foreign.slice(0, 3), 'e', ...rarest, ...spread(ranked, 8)]);
+  return unique(['e', ...ranked.slice(0, 3), ...foreign.slice(0, 3), ...rarest, ...spread(ranked, 8)]);
 }
 
 function valuesFor(binding: Binding, example: Json, places: Place[], count: number): Json[] {

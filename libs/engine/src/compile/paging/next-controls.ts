@@ -31,9 +31,7 @@ const NAMES: [RegExp, number][] = [
 
 /** Any control that plainly says that the list goes on. */
 export const ANY_NEXT: Reader = {
-  css: ['a[href]', 'button', 'input[type="submit"]']
-    .map((css) => `${css}:not([disabled], [hidden], [aria-disabled="true"], .disabled, .disabled > *)`)
-    .join(', '),
+  css: ':is(a[href], button, [type=submit]):not([disabled], [hidden], [aria-disabled=true], .disabled, .disabled > *)',
   named: named(`${NEXT}|(?:load|show) more`),
 };
 

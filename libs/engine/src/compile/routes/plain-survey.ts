@@ -14,6 +14,7 @@ export interface PlainSurvey {
   route: HttpRoute;
   exchange: Exchange;
   layouts: Layout[];
+  isFollowUp?: boolean;
   /** The example's comes first. */
   firstPages: Trial[];
   unmatched: Trial[];
@@ -48,6 +49,7 @@ export async function surveySource(source: Source, study: Study, secondVisit: Ex
     return {
       route,
       exchange: source.exchange,
+      isFollowUp: source.isFollowUp,
       layouts,
       firstPages: [example, ...others.filter(({ error }) => !error)],
       unmatched,

@@ -13,6 +13,8 @@ export interface Source {
   layouts: Layout[];
   /** The site documents it as an API. */
   isOfficial?: boolean;
+  /** The page asks it only for the rows after the first ones. */
+  isFollowUp?: boolean;
 }
 
 const SOURCES_TRIED = 3;
@@ -30,10 +32,16 @@ export function findSources({ approach, task, returns, bindings }: Study, atLeas
       if (!shape) return [];
       return (['map', 'select'] as const).flatMap((op) => {
         const layouts = all.filter((layout) => layout.shape.op === op && coverage(layout) === coverage(all[0]!));
-        const cost = -1000 * place(bindings, shape).placed.size - coverage(all[0]!) + (op === 'map' ? 0 : 0.5);
-        return layouts.length > 0 ? { exchange, layouts, cost } : [];
+        const carried = place(bindings, shape).placed.size;
+        const cost = -coverage(all[0]!) + (op === 'map' ? 0 : 0.5);
+        return layouts.length > 0 ? { exchange, layouts, carried, cost } : [];
       });
     },
   );
-  return cheapest(found, SOURCES_TRIED);
+  // The unfiltered list often has the sample too, but only the site knows what its filter means.
+  const most = Math.max(...found.map(({ carried }) => carried));
+  return cheapest(
+    found.filter(({ carried }) => carried === most),
+    SOURCES_TRIED,
+  );
 }

@@ -5,8 +5,9 @@ import { spread, unique } from '../values/text.js';
 import { DETAIL_LOCAL, fitDetails } from './details.js';
 import { briefly, fitFields } from './fields.js';
 import { placesIn } from './locate.js';
-import { emptyState, filterByInput, filterBySection, pinnedIdentity, type Narrowing } from './narrowing.js';
+import { emptyState, filterByInput, filterBySearch, pinnedIdentity, type Narrowing } from './narrowing.js';
 import { rowsFrom, type RowsStep } from './reading.js';
+import { filterBySection } from './sections.js';
 import { statedTotal } from './totals.js';
 import type { Layout, Observation } from './types.js';
 
@@ -49,7 +50,7 @@ function withTotal(step: RowsStep, { seen, unmatched }: Evidence): RowsStep {
     const rows = rowsFrom(unfiltered, pages, input);
     return pages[0] && rows ? { page: pages[0], rows: rows.length, isComplete } : [];
   });
-  const total = statedTotal(counts);
+  const total = statedTotal(counts, step);
   return total ? { ...step, total: briefly(total) } : step;
 }
 
@@ -94,7 +95,18 @@ export async function fitExtraction(layout: Layout, evidence: Evidence, study: S
   let step: RowsStep = { ...shape, fields };
 
   await breathe();
-  const filters = evidence.unsent.map((input) => ({ input, ...filterByInput(input, task, sightings, all) }));
+  const typed = evidence.unsent.filter((input) =>
+    study.bindings.some((binding) => binding.input === input && binding.isTyped),
+  );
+  for (const input of typed) {
+    const search = filterBySearch(input, task, Object.keys(fields));
+    if (!search)
+      throw new DeadEnd(`the page searches for "${input}" by itself, in something other than the sample's fields`);
+    step = { ...step, where: [...(step.where ?? []), search] };
+  }
+  const filters = evidence.unsent
+    .filter((input) => !typed.includes(input))
+    .map((input) => ({ input, ...filterByInput(input, task, sightings, all) }));
   const alternatives = filters.flatMap(({ input, values }) =>
     values.map((value) => ({
       ...task.inputs,
@@ -114,7 +126,7 @@ export async function fitExtraction(layout: Layout, evidence: Evidence, study: S
     const identity = section ? undefined : pinnedIdentity(lists, shape.op === 'select');
     if (identity) step = { ...withLocal(step, 'identity', identity), distinct: 'identity' };
     await breathe();
-    if (filters.length === 0 || step.op === 'map') step = withTotal(step, evidence);
+    if (evidence.unsent.length === 0 || step.op === 'map') step = withTotal(step, evidence);
   }
   if (lacking.length === 0) return { step, places, alternatives, cost };
 

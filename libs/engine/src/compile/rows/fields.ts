@@ -56,9 +56,11 @@ export function fitFields(
 
   const fitted: FittedFields = { readers: {}, lacking: [], cost: 0 };
   for (const { field, fitting } of hypotheses) {
-    // A place where no other field is found is probably no row, and must not tempt this one into reading it.
+    // A place that lacks most of the other fields is probably no row, and must not tempt this one into reading it.
     const others = hypotheses.filter((other) => other.field !== field);
-    const rows = places.filter((_, at) => others.length < 2 || others.some(({ first }) => first[at] !== undefined));
+    const rows = places.filter(
+      (_, at) => others.length < 2 || others.filter(({ first }) => first[at] !== undefined).length * 2 >= others.length,
+    );
     const witnesses = shown.map((each) => ({
       places: each.places,
       values: each.rows.flatMap((row) => (isBlank(row[field]) ? [] : [row[field]!])),

@@ -5,7 +5,7 @@ import { DeadEnd } from '../study.js';
 import type { Task } from '../task.js';
 import { valueKey } from '../values/compare.js';
 import { loosely } from '../values/patterns.js';
-import { asText, cheapest, unique, wordsOf } from '../values/text.js';
+import { asText, cheapest, unique } from '../values/text.js';
 import { fittingReaders, rankReaders, readAll } from './choose-reader.js';
 import type { Observation, Sighting } from './types.js';
 
@@ -16,11 +16,10 @@ export interface Narrowing {
   tests: Omit<Condition, 'field'>[];
 }
 
-const HEADING: Reader = { before: 'h1, h2, h3, h4, h5, h6, legend, caption, summary, [role="heading"]' };
 const NOTHING =
   /\b(no|not|nothing|none|sorry|empty|unknown|cannot|couldn.t|can.t|doesn.t|didn.t|keine?n?|nicht|aucune?|introuvable|ning[uú]n\w*|nessun\w*|geen)\b|^0 \p{L}|没有|未找到|見つかりません/iu;
 
-function texts(reader: Reader, places: Place[]): string[] {
+export function texts(reader: Reader, places: Place[]): string[] {
   return readAll(reader, places).flatMap((value) =>
     typeof value === 'string' || typeof value === 'number' ? asText(value) : [],
   );
@@ -53,41 +52,11 @@ export function filterByInput(
   };
 }
 
-function isNamedIn(heading: string, text: string): boolean {
-  const words = wordsOf(heading).filter((word) => /\p{L}{3}/u.test(word));
-  return words.length > 0 && words.every((word) => wordsOf(text).some((said) => said.startsWith(word)));
-}
-
-/** Keeps out other lists in the same markup: those that show whatever is asked, and those that the task does not mean. */
-export function filterBySection(
-  task: Task,
-  sightings: Sighting[],
-  places: Place[],
-  unmatched: Place[],
-): Narrowing | undefined {
-  if (!sightings[0]?.place.nodes) return undefined;
-  const own = unique(
-    texts(
-      HEADING,
-      sightings.map(({ place }) => place),
-    ),
-  );
-  const onSamePage = places.filter(({ page }) => page.url === sightings[0]!.place.page.url);
-  const others = unique(texts(HEADING, onSamePage)).filter((heading) => !own.includes(heading));
-  const wanted = task.text.replace(/\b(not|except|excluding|without)\b[^,.;)]*/gi, '');
-  const isMeant = own.length === 1 && isNamedIn(own[0]!, wanted);
-  const unwanted = others.filter(
-    (heading) => !isNamedIn(heading, wanted) && (isMeant || isNamedIn(heading, task.text)),
-  );
-  const foreign = unique([...texts(HEADING, unmatched), ...unwanted]).filter((heading) => !own.includes(heading));
-  if (foreign.length === 0 || own.length === 0) return undefined;
-  const isFixed =
-    own.length === 1 && texts(HEADING, places).every((heading) => heading === own[0] || foreign.includes(heading));
-  const tests: Narrowing['tests'] =
-    isFixed && !/\d/.test(own[0]!) && unwanted.length > 0
-      ? [{ is: 'equal', value: own[0]! }]
-      : foreign.map((value) => ({ is: 'different', value }));
-  return { name: 'section', reader: HEADING, tests };
+/** For a text that the user typed and the page searches for by itself. Validation shows whether it searches this way. */
+export function filterBySearch(input: string, task: Task, fields: string[]): Condition | undefined {
+  const typed = asText(task.inputs[input]).toLowerCase();
+  const field = fields.find((name) => task.sample.every((row) => asText(row[name]).toLowerCase().includes(typed)));
+  return field === undefined ? undefined : { field, is: 'containing', value: `{{input.${input}}}`, ignoreCase: true };
 }
 
 /** The site's own words for "nothing here": on the page for nonsense, and on none that has rows. */

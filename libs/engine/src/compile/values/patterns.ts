@@ -41,6 +41,7 @@ function closings(after: string): Pattern[] {
   if (sign) found.push({ pattern: loosely(sign), cost: /["']/.test(sign) ? 0.5 : 1.2 });
   const word = /^\s+\p{L}+/u.exec(line)?.[0];
   if (word) found.push({ pattern: loosely(word), cost: 1.8 });
+  if (/^\s+[\p{L}_]+:(\s|$)/u.test(line)) found.push({ pattern: '(?:\\s+[\\pL_]+:(?:\\s|$)|\\s*$)', cost: 0.6 });
   return found;
 }
 

@@ -1,6 +1,9 @@
 import { compileField, type ExpectStep, type Field, type Page, ToolError } from '#recipes';
 import { shownAddress } from '../../net/addresses.js';
+import { excerpt } from '../failures.js';
 import type { CheckStep } from './types.js';
+
+const SHOWN_LENGTH = 60;
 
 export function compileExpect(step: ExpectStep): CheckStep {
   const hasPresent = step.present === undefined ? undefined : compilePresence(step.present);
@@ -10,8 +13,8 @@ export function compileExpect(step: ExpectStep): CheckStep {
     if (step.samePath && pathOf(page.url) !== pathOf(page.requestedUrl)) {
       return `was reached by a redirect from ${shownAddress(page.requestedUrl)}`;
     }
-    if (hasPresent && !hasPresent(page)) return `lacks ${JSON.stringify(step.present)}`;
-    if (hasAbsent?.(page)) return `has ${JSON.stringify(step.absent)}`;
+    if (hasPresent && !hasPresent(page)) return `lacks ${excerpt(JSON.stringify(step.present), SHOWN_LENGTH)}`;
+    if (hasAbsent?.(page)) return `has ${excerpt(JSON.stringify(step.absent), SHOWN_LENGTH)}`;
     return undefined;
   }
 

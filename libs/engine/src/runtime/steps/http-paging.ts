@@ -78,8 +78,9 @@ function cursorPager(paging: CursorPaging): Pager {
 function linkPager(paging: LinkPaging): Pager {
   return {
     start: () => ({}),
-    next(page) {
-      const address = nextAddress(paging, page);
+    next(page, outcome) {
+      // Some sites link on from every full page, and answer a page past the end with the last one again.
+      const address = outcome.isRepeat ? undefined : nextAddress(paging, page);
       if (address === undefined) return undefined;
       const url = parseAddress(address, page.url);
       if ([page.url, page.requestedUrl].map(withoutFragment).includes(withoutFragment(url.href))) return undefined;

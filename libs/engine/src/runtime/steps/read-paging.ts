@@ -7,6 +7,8 @@ export interface Turn {
   isCertain: boolean;
   /** Whether an unchanged page is the end of the list, and not a fault. */
   mayChangeNothing: boolean;
+  /** A plain link: if its new address shows the last rows again, the list has ended. */
+  isLink?: boolean;
   take(scope: Scope): Promise<void>;
 }
 
@@ -16,7 +18,8 @@ export async function findTurn({ paginate }: ReadStep, tab: Tab, view: Page): Pr
     const control = tab.locatorOf(element);
     if (!(await tab.isVisible(control))) continue;
     const leadsHere = isAddressOf(view, element.attribs.href);
-    return { isCertain: !leadsHere, mayChangeNothing: leadsHere, take: () => tab.click(control) };
+    const isLink = /^(?!#|javascript:)./.test(element.attribs.href ?? '');
+    return { isCertain: !leadsHere, mayChangeNothing: leadsHere, isLink, take: () => tab.click(control) };
   }
   if (!paginate?.scroll) return undefined;
   return { isCertain: false, mayChangeNothing: true, take: (scope) => tab.perform({ op: 'scroll' }, scope) };

@@ -1,0 +1,9 @@
+import type { Task } from '../compile/task.js';
+import { unique } from '../compile/values/text.js';
+import type { Access } from '../runtime/types.js';
+import type { BuildContext } from './types.js';
+
+/** `origins` are those that the site's own pages were seen to ask. */
+export function accessFor({ site }: Task, { network, signal }: BuildContext, origins: string[] = []): Access {
+  return { site, origins: unique([site, ...origins]), network, signal };
+}

@@ -1,0 +1,111 @@
+import { escapeTemplate, ToolError, type ActionStep } from '#recipes';
+import { completeTraffic } from '../capture/imported.js';
+import { pageOf } from '../capture/pages.js';
+import { parseRecording } from '../capture/recording.js';
+import { replay } from '../capture/replay.js';
+import type { Capture } from '../capture/types.js';
+import { place } from '../compile/request/placing.js';
+import { shapeOf } from '../compile/request/shape.js';
+import { looksSignedOut } from '../compile/signed-in.js';
+import { taskOf, type Task } from '../compile/task.js';
+import { asText } from '../compile/values/text.js';
+import { findView } from '../compile/view.js';
+import { explore } from '../explore/explore.js';
+import type { Exchange, Session } from '../net/types.js';
+import type { Access } from '../runtime/types.js';
+import { accessFor } from './access.js';
+import type { BuildContext, BuildRequest } from './types.js';
+
+/** After these, a capture is worth making again in a new session. */
+const MAY_BE_LAPSE = new Set(['recording_failed', 'build_failed', 'signed_out']);
+
+function opening(url: string): ActionStep {
+  return { op: 'goto', url: escapeTemplate(url) };
+}
+
+export function recordedActions(recording: unknown, task: Task): ActionStep[] {
+  const recorded = parseRecording(recording);
+  const [first] = recorded;
+  if (first?.op !== 'goto') return [opening(task.url), ...recorded];
+  const origin = URL.canParse(first.url) ? new URL(first.url).origin : first.url;
+  if (origin !== task.site)
+    throw new ToolError('invalid_input', `recording: it starts at ${origin}, but url is on ${task.site}`);
+  return recorded;
+}
+
+function perform(actions: ActionStep[], context: BuildContext, access: Access): Promise<Capture> {
+  return replay(actions, context.engine, access, (line) => context.report(line));
+}
+
+/** Finds the sample with nothing to go by but the task. */
+function captureUnaided(task: Task, context: BuildContext, access: Access): Promise<Capture> {
+  return explore(task, context.engine, access, (line) => context.report(line));
+}
+
+function unlessBuildFailed(error: unknown): undefined {
+  if (error instanceof ToolError && ['build_failed', 'recording_failed'].includes(error.code)) return undefined;
+  throw error;
+}
+
+/** A browser that shows the sample is the witness that a tool is held to, so the file's own requests are the last resort. */
+async function captureFromFile(
+  traffic: Exchange[],
+  task: Task,
+  context: BuildContext,
+  access: Access,
+): Promise<Capture> {
+  const variables = Object.entries(task.inputs).map(([name, value]) => ({ placeholder: name, sent: asText(value) }));
+  const carriesInputs = (exchange: Exchange): boolean => {
+    const shape = shapeOf(exchange);
+    return shape !== undefined && place(variables, shape).placed.size === variables.length;
+  };
+  const showsSample = (capture: Capture | undefined): capture is Capture =>
+    capture !== undefined && findView(capture.moments, task) !== undefined;
+  const page = traffic.findLast(
+    (each) =>
+      each.kind === 'document' && each.method === 'GET' && each.url.startsWith(`${task.site}/`) && carriesInputs(each),
+  );
+  const opened =
+    page && (await perform([opening(task.url), opening(page.url)], context, access).catch(unlessBuildFailed));
+  if (showsSample(opened)) return opened;
+  const found = await captureUnaided(task, context, access).catch(unlessBuildFailed);
+  if (showsSample(found) && found.moments.some(({ exchanges }) => exchanges.some(carriesInputs))) return found;
+
+  context.report("sending the file's own requests");
+  const exchanges = await completeTraffic(
+    traffic,
+    (each) => traffic.length === 1 || (carriesInputs(each) && (variables.length > 0 || each.method === 'GET')),
+    context.engine,
+    access,
+  );
+  return { moments: [{ action: opening(task.url), exchanges, url: task.url, html: '', charset: 'utf-8' }] };
+}
+
+function captureIn(session: Session | undefined, request: BuildRequest, context: BuildContext): Promise<Capture> {
+  const task = taskOf(request);
+  const access = { ...accessFor(task, context), session };
+  if (request.recording !== undefined) return perform(recordedActions(request.recording, task), context, access);
+  return request.traffic
+    ? captureFromFile(request.traffic, task, context, access)
+    : captureUnaided(task, context, access);
+}
+
+/** A lapsed session may still show the sample, so a capture that looks signed out is made again after a new sign-in. */
+export async function captureTask(request: BuildRequest, context: BuildContext): Promise<Capture> {
+  const { sessions } = context;
+  const session = await sessions?.current();
+  // A file's cookies cannot be renewed, and need not be those of a sign-in.
+  if (!sessions || !session || request.traffic) return captureIn(session, request, context);
+  try {
+    const capture = await captureIn(session, request, context);
+    if (!looksSignedOut(pageOf(capture.moments.at(-1)!))) return capture;
+  } catch (error) {
+    if (!(error instanceof ToolError && MAY_BE_LAPSE.has(error.code))) throw error;
+    const renewed = await sessions.renew(session).catch((refusal: Error) => {
+      throw new ToolError(error.code, `${error.message} The session could not be renewed: ${refusal.message}`);
+    });
+    return captureIn(renewed, request, context);
+  }
+  context.report('the page looks signed out; signing in again');
+  return captureIn(await sessions.renew(session), request, context);
+}

@@ -1,0 +1,71 @@
+import { ToolError } from '#recipes';
+import type { Engine } from '../engine.js';
+import type { Exchange, Session } from '../net/types.js';
+import type { Access } from '../runtime/types.js';
+import { sessionMarker } from '../traffic/import.js';
+import { mayChangeSomething } from './safety.js';
+
+const REQUESTS_SENT = 10;
+/** The client sets these for the request that it really sends. */
+const NOT_RESENT = /^(:|host$|connection$|content-length$|accept-encoding$|if-)/;
+
+function withCredentials(text: string, session: Session | undefined, encode: (value: string) => string): string {
+  return Object.entries(session?.values ?? {}).reduce(
+    (filled, [name, value]) => filled.replaceAll(sessionMarker(name), () => encode(value)),
+    text,
+  );
+}
+
+function restored(exchange: Exchange, session: Session | undefined): Exchange {
+  const { url, requestHeaders, requestBody } = exchange;
+  const isForm = requestHeaders['content-type']?.includes('urlencoded');
+  const headers = Object.entries(requestHeaders).filter(([name]) => !NOT_RESENT.test(name));
+  return {
+    ...exchange,
+    url: withCredentials(url, session, encodeURIComponent),
+    requestHeaders: Object.fromEntries(headers.map(([name, value]) => [name, withCredentials(value, session, String)])),
+    requestBody: requestBody && withCredentials(requestBody, session, isForm ? encodeURIComponent : String),
+  };
+}
+
+async function answered(exchange: Exchange, engine: Engine, access: Access): Promise<Exchange> {
+  const { url, method, requestHeaders: headers, requestBody: body } = exchange;
+  const page = await engine.fetch({ url, method, headers, body }, access);
+  if (page.status === 401 || page.status === 403) {
+    throw new ToolError(
+      'signed_out',
+      `${url.split('?')[0]} answered ${page.status}: the file's session may have lapsed`,
+    );
+  }
+  return {
+    ...exchange,
+    sentAt: exchange.sentAt || Date.now(),
+    status: page.status,
+    responseHeaders: page.headers,
+    body: page.text,
+  };
+}
+
+/**
+ * A file's requests with their answers. Those that it has no answer to, as with cURL, are sent if `isWanted`:
+ * the user gave them as the read that the tool should make.
+ */
+export async function completeTraffic(
+  traffic: Exchange[],
+  isWanted: (exchange: Exchange) => boolean,
+  engine: Engine,
+  access: Access,
+): Promise<Exchange[]> {
+  const exchanges = traffic.map((exchange) => restored(exchange, access.session));
+  const isSafe = ({ url, method }: Exchange): boolean =>
+    ['GET', 'POST'].includes(method) &&
+    new URL(url).origin === access.site &&
+    !mayChangeSomething(new URL(url.split('?')[0]!), '');
+  const lacksAnswer = ({ status, body }: Exchange): boolean => status === 0 || (status === 200 && body === '');
+  for (const exchange of exchanges
+    .filter((each) => lacksAnswer(each) && isSafe(each) && isWanted(each))
+    .slice(-REQUESTS_SENT)) {
+    exchanges[exchanges.indexOf(exchange)] = await answered(exchange, engine, access);
+  }
+  return exchanges;
+}
