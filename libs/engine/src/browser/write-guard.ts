@@ -1,4 +1,5 @@
 import type { CDPSession, Page } from 'playwright-core';
+import { isRedirect } from '../net/redirects.js';
 import { endpointOf, type OutgoingRequest, type Permit, ruleOn, type StopReason } from './write-rules.js';
 
 export interface StoppedRequest extends OutgoingRequest {
@@ -69,9 +70,16 @@ export class WriteGuard {
   }
 
   /** WebSockets are not requests to Chromium, so each page and worker is told not to open any. */
-  private async forbidSockets({ requestId, responseHeaders = [] }: PausedRequest, responseCode: number): Promise<void> {
-    const headers = [...responseHeaders, NO_SOCKETS];
-    await this.cdp.send('Fetch.continueResponse', { requestId, responseCode, responseHeaders: headers });
+  private async forbidSockets(paused: PausedRequest, responseCode: number): Promise<void> {
+    const { requestId, resourceType, responseHeaders = [] } = paused;
+    const answer = { requestId, responseCode, responseHeaders: [...responseHeaders, NO_SOCKETS] };
+    const type = responseHeaders.find(({ name }) => name.toLowerCase() === 'content-type')?.value ?? 'html';
+    const isPage = resourceType === 'Document' && /html|xml/i.test(type) && !isRedirect(responseCode);
+    // A document's policy has been parsed by now, and is parsed again only for an answer that is given anew.
+    const copy = isPage && (await this.cdp.send('Fetch.getResponseBody', { requestId }).catch(() => undefined));
+    if (!copy) return void (await this.cdp.send('Fetch.continueResponse', answer));
+    const body = copy.base64Encoded ? copy.body : Buffer.from(copy.body).toString('base64');
+    await this.cdp.send('Fetch.fulfillRequest', { ...answer, body });
   }
 
   /** Another context's page is not ours to judge. A frame whose owner cannot be told is. */

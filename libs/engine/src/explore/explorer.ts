@@ -77,8 +77,8 @@ export class Explorer {
             .map((lead) => this.look(lead)),
         );
       } else {
-        this.frontier.take(leads[0]!);
-        await this.attempt(leads[0]!.move, () => this.visit(leads[0]!.move, leads[0]!.from));
+        const { move, from } = this.frontier.take(leads[0]!);
+        await this.attempt(move, () => this.visit(move, from));
       }
     }
   }
@@ -149,7 +149,13 @@ export class Explorer {
 
   private movesFrom({ screen, marks, finding, move, url, moments }: Stop, stopped: StoppedRequest[]): Move[] {
     const outlook = this.outlookOf(screen, marks, finding);
-    const moves = [...formMoves(outlook), ...linkMoves(outlook), ...guessedMoves(outlook), ...clickMoves(outlook)];
+    const links = linkMoves(outlook);
+    // A link such as "Drafts" forgets what a form has set, while a form keeps the link's filter.
+    const filter = links.find((link) => link.marks[0]?.kind === 'word' && link.promise >= SURE);
+    const forms = formMoves(outlook).map((form) =>
+      filter && form.promise >= filter.promise ? { ...form, promise: filter.promise - 100 / form.promise } : form,
+    );
+    const moves = [...forms, ...links, ...guessedMoves(outlook), ...clickMoves(outlook)];
     const hasLoaded = moments.at(-1)!.exchanges.some(({ kind }) => kind === 'document');
     if (move.leavesOpen && !hasLoaded) moves.push(...sendingMoves(move, outlook));
     if (!move.permit?.isLoading && stopped.some(({ reason }) => reason === 'unclear') && !finding.isWhole) {

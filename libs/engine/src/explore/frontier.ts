@@ -31,10 +31,15 @@ export class Frontier {
     return this.leads.sort((a, b) => this.priorityOf(b) - this.priorityOf(a));
   }
 
-  take({ from, move }: Lead): void {
+  /** Gives the same link on the nearest page that has it, if its address is all that matters. */
+  take(lead: Lead): Lead {
+    const { from, move } = lead;
     this.taken.add(move.key);
     const tries = this.tries.get(from) ?? new Map<string, number>();
     this.tries.set(from, tries.set(kindOf(move), (tries.get(kindOf(move)) ?? 0) + 1));
+    if (!move.address || from.marks.some(({ trace }) => !trace?.length)) return lead;
+    const alike = this.leads.filter((other) => other.move.key === move.key && other.move.about === move.about);
+    return alike.reduce((nearest, other) => (other.from.depth < nearest.from.depth ? other : nearest), lead);
   }
 
   drop({ move }: Lead): void {

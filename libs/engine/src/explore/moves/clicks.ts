@@ -4,7 +4,7 @@ import { addressOf, lineage } from '../../compile/html/dom.js';
 import { sameText, wordsOf } from '../../compile/values/text.js';
 import { contentWords, shareIn } from '../clues.js';
 import { captionOf, isMarkedAsWrite, mayWrite, type Screen } from '../screen.js';
-import { hasMark, inputMark, type Move, type Outlook } from '../types.js';
+import { inputMark, type Move, type Outlook } from '../types.js';
 import { isLabelled, NEXT_PAGE, openerOf } from './links.js';
 
 const SWITCHES =
@@ -107,8 +107,11 @@ function switchClicks(outlook: Outlook): Move[] {
     if (!isSafeToClick(element, screen, [])) return [];
     const words = contentWords(`${caption} ${role === 'combobox' ? screen.labelOf(element) : ''}`);
     const qualifier = clues.qualifierIn(caption);
-    if (qualifier && role === 'tab' && !hasMark(held, 'word', qualifier)) {
-      return [clickOn(element, outlook, { promise: 64, marks: [{ kind: 'word', name: qualifier }] })];
+    if (qualifier && role === 'tab') {
+      // One tab replaces another, so a second word would add nothing.
+      const isFirst = held.every(({ kind }) => kind !== 'word');
+      const promise = 66 - clues.qualifiers.findIndex((word) => shareIn([word], words) > 0);
+      return [clickOn(element, outlook, { promise, marks: isFirst ? [{ kind: 'word', name: qualifier }] : [] })];
     }
     const namesInput = unused.some(({ name }) => shareIn(wordsOf(name), words) > 0);
     const opensSearch =

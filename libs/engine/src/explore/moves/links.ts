@@ -2,7 +2,7 @@ import type { Element } from 'domhandler';
 import { isDisabled, selectAll } from '#recipes';
 import { mayChangeSomething, soundsLikeWrite } from '../../capture/safety.js';
 import { addressOf, lineage, parentOf } from '../../compile/html/dom.js';
-import { sameText, unique } from '../../compile/values/text.js';
+import { sameText, unique, wordsOf } from '../../compile/values/text.js';
 import { holdsWord, isSamePath, piecesOf, spelling } from '../addresses.js';
 import { contentWords, shareIn } from '../clues.js';
 import { captionOf, isMarkedAsWrite, mayWrite } from '../screen.js';
@@ -16,6 +16,7 @@ export interface Link {
 
 const DOWNLOAD = /\.(pdf|zip|gz|tgz|xz|tar|csv|xlsx?|docx?|png|jpe?g|gif|svg|mp[34]|json|xml|rss|atom|txt|ics)$/i;
 const NOT_CONTENT = /^(log ?in|sign ?in|sign ?up|register|skip to|print|export|download|rss|feed)\b/i;
+const CURRENT_CLASS = /(^|\s)(is-)?(active|current|selected)(\s|$)/;
 export const NEXT_PAGE =
   /^\W*(next( page)?|older( \w+)?|less recent|(load|show) more|weiter|suivant|siguiente)\W*$|^[›»>→]$/i;
 
@@ -65,6 +66,16 @@ function weighInputs({ url, label }: Link, { unused, clues, screen }: Outlook): 
   return { promise, marks: weighed.map(({ mark }) => mark) };
 }
 
+/** A filter that is on already, or whose link would lift it. */
+function isInForce({ element, url }: Link, word: string, here: URL): boolean {
+  const isCurrent = lineage(element)
+    .slice(0, 2)
+    .some(({ attribs }) => 'aria-current' in attribs || CURRENT_CLASS.test(attribs.class ?? ''));
+  const added = piecesOf(url.href).filter((piece) => !piecesOf(here.href).includes(piece));
+  const spellsWord = shareIn(contentWords(word), added.flatMap(wordsOf)) > 0;
+  return isCurrent || (!spellsWord && added.some((piece) => /=(all|any)$/i.test(piece)));
+}
+
 function weigh(link: Link, outlook: Outlook, here: URL): Pick<Move, 'promise' | 'marks' | 'finishes' | 'permit'> {
   const { clues, marks: held, wantsRecord, finding } = outlook;
   const { url, label, element } = link;
@@ -85,6 +96,7 @@ function weigh(link: Link, outlook: Outlook, here: URL): Pick<Move, 'promise' | 
   if (wantsRecord && (isSample || namesInput)) return { promise: namesInput ? 75 : 55, marks: [], finishes: true };
   const qualifier = clues.qualifierIn(label);
   const staysHere = isFilter ? url.search !== '' : url.pathname.startsWith(here.pathname.replace(/\/?$/, '/'));
+  if (qualifier && isInForce(link, qualifier, here)) return { promise: 5, marks: [] };
   if (qualifier && staysHere && !hasMark(held, 'word', qualifier) && (isFilter || !finding.isWhole)) {
     return { promise: isFilter ? 66 : 40, marks: [{ kind: 'word', name: qualifier }] };
   }
