@@ -89,3 +89,12 @@ export function scrollToEnd(): void {
   for (const box of [document.scrollingElement, boxes[0]])
     box?.scrollTo({ top: box.scrollHeight, behavior: 'instant' });
 }
+
+/** False if the page is not the site's, whose storage then cannot be reached. */
+export function resetStorage({ site, values }: { site: string; values: Record<string, string> }): boolean {
+  if (location.origin !== site) return false;
+  sessionStorage.clear();
+  localStorage.clear();
+  for (const [name, value] of Object.entries(values)) localStorage.setItem(name, value);
+  return true;
+}

@@ -5,6 +5,7 @@ import type { Limits } from '../net/limits.js';
 import type { Access } from '../net/types.js';
 import { firstLine, type LaunchOptions, startBrowser, type StartedBrowser } from './launch.js';
 import { Tab } from './tab.js';
+import { WarmTabs } from './warm-tabs.js';
 
 export interface PoolOptions extends LaunchOptions {
   /** Tabs open at once; further runs wait. */
@@ -30,6 +31,9 @@ export class BrowserPool {
   private readonly slots: LimitFunction;
   private readonly instances = new Set<Instance>();
   private readonly closing = new Set<Promise<void>>();
+  private readonly warm = new WarmTabs<Instance>(
+    (tab, instance) => void tab.close().then(() => this.giveBack(instance)),
+  );
   private current?: Instance;
   private idleTimer?: NodeJS.Timeout;
   private isClosed = false;
@@ -59,14 +63,18 @@ export class BrowserPool {
   /** Holds a slot from opening a tab until it is closed. */
   private async serve(access: Access, deliver: (lease: Lease) => void, isRetry = false): Promise<void> {
     throwIfAborted(access.signal);
-    const instance = this.take();
+    const kept = access.series && (await this.warm.take(access));
+    const instance = kept?.owner ?? this.take();
     let started: StartedBrowser | undefined;
+    let isKept = false;
     try {
       started = await instance.started;
-      const tab = await Tab.open(started, access, this.limits);
+      const tab = kept?.tab ?? (await Tab.open(started, access, this.limits));
       const released = new Promise<void>((release) => deliver({ tab, release }));
       await untilAborted(access.signal, released).catch(() => undefined);
-      await tab.close();
+      isKept = access.series !== undefined && !access.signal.aborted && !this.isClosed;
+      if (isKept) this.warm.keep(tab, instance, access);
+      else await tab.close();
       return;
     } catch (cause) {
       if (cause instanceof ToolError) throw cause;
@@ -75,7 +83,7 @@ export class BrowserPool {
         throw new ToolError('browser_unavailable', `The browser cannot open a tab: ${firstLine(cause)}`, { cause });
       }
     } finally {
-      this.giveBack(instance);
+      if (!isKept) this.giveBack(instance);
     }
     return this.serve(access, deliver, true);
   }

@@ -17,6 +17,7 @@ import { scrollToEnd } from './page-scripts.js';
 import { NAVIGATION_TIMEOUT_MS, QUIET_AFTER_TYPING_MS, QUIET_MS, settle } from './settle.js';
 import { locate, locatorOf } from './targets.js';
 import { Traffic } from './traffic.js';
+import { resetStorage } from './page-scripts.js';
 
 const CLOSE_TIMEOUT_MS = 5000;
 
@@ -164,6 +165,20 @@ export class Tab {
       const stored = origins.find(({ origin }) => origin === this.access.site)?.localStorage ?? [];
       const values = Object.fromEntries(stored.map(({ name, value }) => [name, value]));
       return { cookies, values, headers: { ...this.access.session?.headers } };
+    });
+  }
+
+  /** Leaves the site, and puts cookies and storage back to what the session gave. */
+  forget(): Promise<void> {
+    return this.guarded(async () => {
+      const { site, session } = this.access;
+      const isOnSite = await this.page.evaluate(resetStorage, { site, values: session?.values ?? {} });
+      if (!isOnSite) throw new ToolError('recipe_failed', 'the tab has left the site');
+      await this.page.goto('about:blank');
+      await this.page.context().clearCookies();
+      await this.page.context().addCookies(session?.cookies ?? []);
+      this.fault = undefined;
+      this.firstExchangeOfAction = this.exchanges.length;
     });
   }
 

@@ -23,7 +23,7 @@ export function callerOf(definition: ToolDefinition, { engine, network, sessions
   const call: Caller = async (input, limit = ROWS_COMPARED) => {
     try {
       const { result, meta } = await withSession(sessions, (session) =>
-        tool.call(input, { network, session, signal, limit, fallback: false }),
+        tool.call(input, { network, session, signal, limit, series: tool, fallback: false }),
       );
       return { rows: [result].flat(), hasMore: meta.hasMore ?? false, requests: meta.requests };
     } catch (error) {

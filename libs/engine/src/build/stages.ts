@@ -2,6 +2,7 @@ import { ToolError } from '#recipes';
 import { pageOf } from '../capture/pages.js';
 import type { Capture } from '../capture/types.js';
 import { Compiler } from '../compile/compile.js';
+import { visitIndexes } from '../compile/inputs/alternatives.js';
 import { bindInputs } from '../compile/inputs/bind.js';
 import { planProbes } from '../compile/inputs/probes.js';
 import { checkDescription, givenOperations } from '../compile/official/description.js';
@@ -41,13 +42,16 @@ export async function compileCapture(
   const view = findView(moments, task);
   const returns = view?.layout.returns ?? task.returns ?? 'list';
   const approach = view ? moments.slice(0, view.at + 1) : moments;
-  const bindings = bindInputs(task, approach);
+  const origins = approach.flatMap(({ exchanges }) => exchanges).map(({ url }) => new URL(url).origin);
+  const prober = new Prober(context, accessFor(task, context, origins), await context.sessions?.current());
+  const bound = bindInputs(task, approach);
+  const indexes = await visitIndexes(bound, approach, prober);
+  const bindings = indexes.length > 0 ? bindInputs(task, approach, indexes) : bound;
   const evidence = unique(
     rejections.flatMap(({ inputs }) => inputs ?? []),
     (input) => JSON.stringify(input),
   );
   const rowsSeen = view ? placesIn(view.layout.shape, approach.map(pageOf)) : [];
-  const origins = approach.flatMap(({ exchanges }) => exchanges).map(({ url }) => new URL(url).origin);
   const study: Study = {
     task,
     returns,
@@ -56,7 +60,7 @@ export async function compileCapture(
     bindings,
     evidence,
     probes: planProbes(task, bindings, rowsSeen, PROBES[returns], evidence),
-    prober: new Prober(context, accessFor(task, context, origins), await context.sessions?.current()),
+    prober,
     report: (line) => context.report(line),
   };
   const sources = findSources(study, view ? coverage(view.layout) : 100 * task.sample.length);

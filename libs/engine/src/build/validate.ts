@@ -1,3 +1,4 @@
+import pLimit from 'p-limit';
 import type { JsonObject, ToolDefinition } from '#recipes';
 import { variedInput } from '../compile/inputs/probes.js';
 import type { Task } from '../compile/task.js';
@@ -12,6 +13,7 @@ interface Trial {
 }
 
 const UNUSED_TRIED = { plain: 8, browser: 3 };
+const TABS_AT_ONCE = 2;
 const UNUSED_COMPARED = 2;
 /** A browser turns pages slowly, so a list of a few pages is preferred to one of many. */
 const COMFORTABLE_REQUESTS = 5;
@@ -113,11 +115,14 @@ export class Validator {
     if (!recipe) return undefined;
     const key = JSON.stringify(recipe);
     // Without examples an empty answer costs no second visit; the comparison is its check.
-    if (!this.browsers.has(key))
+    if (!this.browsers.has(key)) {
+      const call = callerOf({ ...tool, recipe, fallback: undefined, examples: [] }, this.context);
+      const inTurn = pLimit(TABS_AT_ONCE);
       this.browsers.set(
         key,
-        remembering(callerOf({ ...tool, recipe, fallback: undefined, examples: [] }, this.context)),
+        remembering((input) => inTurn(call, input)),
       );
+    }
     return this.browsers.get(key);
   }
 

@@ -106,7 +106,7 @@ export class Prober {
   ): Promise<Trial> {
     try {
       const { pages, hasMore, exchanges } = await withSession(sessions, (session) =>
-        this.context.engine.run(recipe, { ...this.access, session, input, maxPages, record: true }),
+        this.context.engine.run(recipe, { ...this.access, series: this, session, input, maxPages, record: true }),
       );
       return { input, pages, isComplete: !hasMore, exchanges };
     } catch (error) {

@@ -51,6 +51,8 @@ export interface Access {
   network: NetworkPolicy;
   session?: Session;
   signal: AbortSignal;
+  /** Runs that give the same object here may use one another's tabs, emptied of cookies and storage. */
+  series?: object;
 }
 
 /** The session of one login. */

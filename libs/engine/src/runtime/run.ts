@@ -21,7 +21,7 @@ export interface Resources {
 export class Run {
   private readonly http: HttpClient;
   private readonly sent: Exchange[] = [];
-  private readonly firstExchange: number;
+  private firstExchange: number;
   private openTab?: Tab;
   private lease?: Lease;
   /** Unset while the tab may have newer cookies than the jar. */
@@ -68,6 +68,7 @@ export class Run {
     if (!this.openTab) {
       this.lease = await this.resources.browsers.lend(this.options);
       this.openTab = this.lease.tab;
+      this.firstExchange = this.openTab.exchanges.length;
     }
     await this.openTab.addCookies(this.http.cookies.takeReceived());
     this.cookiesCopied = undefined;

@@ -36,7 +36,7 @@ export class Tool implements LoadedTool {
 
   async call(given: unknown, options: CallOptions): Promise<CallResult> {
     const input = this.checkInput(given);
-    const { network, session, limit, fields } = options;
+    const { network, session, limit, fields, series } = options;
     if (limit !== undefined && !(Number.isInteger(limit) && limit > 0)) {
       throw new ToolError('invalid_input', 'limit must be a whole number of at least 1');
     }
@@ -45,7 +45,7 @@ export class Tool implements LoadedTool {
 
     return withDeadline(options.signal, this.resources.limits.callMs, async (signal) => {
       const meta: CallResult['meta'] = { strategy: this.definition.recipe.strategy, requests: 0 };
-      const run = { site, origins, network, session, signal, input, limit, fields };
+      const run = { site, origins, network, session, signal, series, input, limit, fields };
       const ask = (recipe: CompiledRecipe): Promise<Answer> =>
         this.answer((variant) => recipe(variant, (requests) => (meta.requests += requests)), run);
 

@@ -35,6 +35,7 @@ export interface CallOptions {
   signal: AbortSignal;
   limit?: number;
   fields?: string[];
+  series?: Access['series'];
   /** Whether the browser may answer when the recipe fails. True by default. */
   fallback?: boolean;
 }

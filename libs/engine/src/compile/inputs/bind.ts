@@ -1,17 +1,15 @@
-import { selectAll, textOf, type LookupStep, type SelectStep, type Step } from '#recipes';
-import { isAnswered, pageOf } from '../../capture/pages.js';
+import type { LookupStep, SelectStep, Step } from '#recipes';
+import { pageOf } from '../../capture/pages.js';
 import type { Moment } from '../../capture/types.js';
-import { peersOf } from '../html/peers.js';
 import { attributeIs } from '../html/selectors.js';
-import { documentsOf } from '../json/documents.js';
-import { leavesOf, pathOfAll } from '../json/leaves.js';
 import { place, templateOfText, type Variable } from '../request/placing.js';
 import { httpStepOf, shapeOfAddress } from '../request/shape.js';
 import type { Task } from '../task.js';
-import { asText, unique } from '../values/text.js';
+import { asText } from '../values/text.js';
+import { alternativesOf } from './alternatives.js';
 import { lookupsFor, type Binding } from './binding.js';
 import { choicesOfLinks, choicesOfRadio, choicesOfSelect, readChoices, type Choices } from './choices.js';
-import { linksOf, partReader, valuesInPlaceOf } from './links.js';
+import { linksOf, partReader } from './links.js';
 
 /** Choices, and the moment at which the page offered them. */
 interface Offer extends Choices {
@@ -33,37 +31,6 @@ function findOffer(example: string, moments: Moment[]): Offer | undefined {
     if (clicked) return { ...clicked, at };
   }
   return undefined;
-}
-
-/** Values that stand where the example stands, in the site's JSON, lists and links. */
-function alternativesOf(example: string, moments: Moment[]): string[] {
-  const pages = unique(moments, ({ html }) => html).map(pageOf);
-  const addresses = unique(moments.flatMap(({ url, control }) => [url, control?.href ?? url])).filter((url) =>
-    URL.canParse(url),
-  );
-  const inLinks = addresses.flatMap((address) => valuesInPlaceOf(example, new URL(address), pages.flatMap(linksOf)));
-  const answers = moments
-    .flatMap(({ exchanges }) => exchanges)
-    .filter((exchange) => exchange.kind === 'data' && isAnswered(exchange));
-  const inJson = answers.flatMap((exchange) =>
-    documentsOf(pageOf(exchange)).flatMap(({ json }) => {
-      const leaves = leavesOf(json);
-      const paths = new Set(leaves.filter(({ value }) => asText(value) === example).map(({ keys }) => pathOfAll(keys)));
-      return paths.size === 0
-        ? []
-        : leaves
-            .filter(({ keys, value }) => value !== null && paths.has(pathOfAll(keys)))
-            .map(({ value }) => asText(value));
-    }),
-  );
-  const inLists = pages.flatMap((page) => {
-    const named = selectAll('option, td, li, a', page.html).filter(
-      (element) => textOf(element) === example && element.name !== 'td',
-    );
-    return named.slice(0, 2).flatMap((element) => peersOf(element, page).map((peer) => textOf(peer)));
-  });
-  const found = inLinks.length + inJson.length > 0 ? [...inLinks, ...inJson] : inLists;
-  return unique(found).filter((value) => value !== example && value.trim() !== '' && value.length <= 200);
 }
 
 function refreshSteps(
@@ -105,24 +72,24 @@ function offeredByLinks(binding: Binding, moments: Moment[], others: Variable[],
   return { op: 'lookup', input: binding.input, as: binding.input, choices, ...(refresh && { refresh }) };
 }
 
-function directBinding(input: string, example: string, moments: Moment[]): Binding {
+function directBinding(input: string, example: string, moments: Moment[], elsewhere: Moment[]): Binding {
   const variable = { placeholder: `input.${input}`, sent: example };
   const isTyped = moments.some(
     ({ action }) => action.op === 'fill' && templateOfText(action.value, [variable]).placed.length > 0,
   );
-  const alternatives = alternativesOf(example, moments);
-  const paths = moments.flatMap((moment) => linksOf(pageOf(moment))).map(({ url }) => url.pathname);
+  const alternatives = alternativesOf(example, [...moments, ...elsewhere]);
+  const paths = [...moments, ...elsewhere].flatMap((moment) => linksOf(pageOf(moment))).map(({ url }) => url.pathname);
   const keepsSlashes = alternatives.some((value) => value.includes('/') && paths.some((path) => path.includes(value)));
   return { ...variable, input, isTyped, alternatives, keepsSlashes };
 }
 
-/** Works out, from what the user did, how each input is given to the site. */
-export function bindInputs(task: Task, moments: Moment[]): Binding[] {
+/** Works out, from what the user did, how each input is given to the site. Pages seen `elsewhere` only add other values. */
+export function bindInputs(task: Task, moments: Moment[], elsewhere: Moment[] = []): Binding[] {
   const offers = new Map<Binding, Offer>();
   const bindings = Object.entries(task.inputs).map(([input, value]): Binding => {
     const example = asText(value);
     const offer = findOffer(example, moments);
-    if (!offer) return directBinding(input, example, moments);
+    if (!offer) return directBinding(input, example, moments, elsewhere);
     const alternatives = Object.keys(offer.values).filter((label) => offer.values[label] !== offer.sent);
     const binding = { input, placeholder: `vars.${input}`, sent: offer.sent, parameter: offer.parameter, alternatives };
     offers.set(binding, offer);

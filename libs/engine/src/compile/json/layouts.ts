@@ -14,6 +14,14 @@ function costIn(place: Place, row: Row, field: string): number {
   return isBlank(row[field]) ? 0 : (cheapest(jsonReaders(place, field, row[field]!))[0]?.cost ?? MISSING);
 }
 
+/** A key that is itself data, such as a version, is not there for another input. */
+function shapeCost(shape: RowsShape): number {
+  const path = shape.op === 'map' ? shape.path : '';
+  return (
+    (path.endsWith('.*') ? 1 : 0) + (/\['[^']*\d[^']*'\]|\d\d/.test(path) ? 4 : 0) + path.split(/[.[]/).length / 10
+  );
+}
+
 function layoutOf(page: Page, shape: RowsShape, returns: Layout['returns'], task: Task): Layout[] {
   let free: Set<Place>;
   try {
@@ -35,8 +43,7 @@ function layoutOf(page: Page, shape: RowsShape, returns: Layout['returns'], task
     return [{ row, place: best.place }];
   });
   const fields = task.fields.filter((field) => (costs.get(field) ?? MISSING) < MISSING);
-  const cost =
-    fields.reduce((sum, field) => sum + costs.get(field)!, 0) + ('path' in shape && shape.path.endsWith('.*') ? 1 : 0);
+  const cost = fields.reduce((sum, field) => sum + costs.get(field)!, 0) + shapeCost(shape);
   return sightings.length > 0 && fields.length > 0 ? [{ page, returns, shape, sightings, fields, cost }] : [];
 }
 

@@ -1,4 +1,6 @@
+import type { Element } from 'domhandler';
 import { compileField, findElements, type Json, type Place, type Reader } from '#recipes';
+import { childrenOf, parentOf } from '../html/dom.js';
 import { headingReaders, htmlReaders } from '../html/readers.js';
 import { jsonReaders } from '../json/readers.js';
 import { sameValue, surplus, valueKey } from '../values/compare.js';
@@ -32,6 +34,7 @@ const PENALTY = {
   /** Several matches: when the first is absent, another value slips into its place. */
   severalMatches: 2,
   unevenMatches: 2,
+  slips: 6,
   constant: 4,
   dissent: 4,
   unlikeBrowser: 12,
@@ -93,6 +96,21 @@ function ambiguity(reader: Reader, places: Place[]): number {
   return PENALTY.severalMatches + (counts.includes(1) ? PENALTY.unevenMatches : 0);
 }
 
+function lookOf(element: Element): string {
+  return [element.name, element.attribs.class, ...childrenOf(element).map(({ name }) => name)].join(' ');
+}
+
+/** In some row the reader lands on what, in the first row, is the value's neighbour. */
+function slips(reader: Reader, places: Place[]): boolean {
+  if (!reader.css || reader.transforms?.[0]?.op === 'pattern') return false;
+  const [model, ...found] = places.map((place) => findElements(reader, place)[0]);
+  const parent = model && parentOf(model);
+  if (!parent) return false;
+  const neighbours = new Set(childrenOf(parent).map(lookOf));
+  neighbours.delete(lookOf(model));
+  return found.some((element) => element && neighbours.has(lookOf(element)));
+}
+
 /** For each place, the value that most of the likely readers give. */
 function consensus(choices: Choice[], count: number): (string | undefined)[] {
   const voters = unique(choices, ({ values }) => values.map(keyOf).join('\n'));
@@ -123,6 +141,7 @@ export function rankReaders(hypotheses: Hypothesis[], places: Place[], witnesses
         PENALTY.missing * Math.sqrt(share(values, (value) => value === undefined)) +
         (someVary && !varies(choice) ? PENALTY.constant : 0) +
         (unlike.length > 0 ? PENALTY.unlikeBrowser * (0.5 + unlike.length / (2 * places.length)) : 0) +
+        (slips(reader, places) ? PENALTY.slips : 0) +
         ambiguity(reader, places.slice(0, 60));
       return { reader, values, cost };
     }),

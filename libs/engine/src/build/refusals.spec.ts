@@ -1,0 +1,112 @@
+import { expect, test } from 'vitest';
+import type { Session, SessionSource } from '../net/types.js';
+import { Reply, type Visit } from '../runtime/testing/site.js';
+import { checkBuildRequest } from './stages.js';
+import { build, byBed, bySearch, click, expectEveryBed } from './testing/building.js';
+import { app, bedForm, inBed, nextLink, page, pageOf, plants, searchForm, table } from './testing/nursery.js';
+
+const stock = { '/': ({ query }: Visit) => page(bedForm() + table(inBed(query.bed))) };
+
+test.each([
+  [{ url: 'ftp://example.test/' }, 'url: give an address'],
+  [{ sample: undefined }, 'sample: give one or two rows'],
+  [{ sample: [{ a: 1 }, { a: 'x' }] }, '"a" is a number in one row and a string in another'],
+  [{ sample: [{ a: 1, b: '' }] }, '"b" is empty in every row'],
+  [{ inputs: { bed: ['Shade'] } }, 'inputs.bed'],
+  [{ recording: '{"steps": [' }, 'recording: it is not JSON'],
+  [{ recording: { steps: [{ type: 'click' }] } }, 'recording.steps[0].selectors'],
+  [{ recording: { steps: [{ type: 'navigate', url: 'https://other.test/' }] } }, 'it starts at https://other.test'],
+])('%j is refused before a job starts', (change, message) => {
+  const request = { url: 'https://example.test/', task: 'List.', sample: [{ a: 1 }], ...change };
+  expect(() => checkBuildRequest(request)).toThrow(message);
+});
+
+test('a sample that the page does not show is named', async () => {
+  const sample = [
+    { name: 'Blue Cactus', price: 8.88 },
+    { name: 'Red Cactus', price: 7.77 },
+  ];
+  await expect(build(stock, { ...byBed, sample })).rejects.toThrow('They do not show name "Blue Cactus"');
+});
+
+test('an input that the task never uses is named', async () => {
+  await expect(build(stock, { ...byBed, inputs: { bed: 'Shade', colour: 'mauve' } })).rejects.toThrow(
+    'the input "colour"',
+  );
+});
+
+test('a step that does not replay is named', async () => {
+  await expect(build(stock, { ...byBed, steps: [click('#gone')] })).rejects.toThrow(
+    /does not replay at action 2 of 2.*#gone/,
+  );
+});
+
+test('a search box that the site ignores makes no tool', async () => {
+  await expect(build({ '/': () => page(searchForm + table(plants)) }, bySearch)).rejects.toThrow(
+    'a word that cannot exist',
+  );
+});
+
+/** Sessions that lapse after a few lists, on a site that never says so by a status. */
+function lapsingSessions(reads: number) {
+  const left = new Map<string, number>();
+  const signIn = (): Session => {
+    const value = `s${left.size}`;
+    left.set(value, reads);
+    const cookie = {
+      name: 'sid',
+      value,
+      domain: '127.0.0.1',
+      path: '/',
+      expires: -1,
+      httpOnly: true,
+      secure: false,
+      sameSite: 'Lax' as const,
+    };
+    return { cookies: [cookie], values: {}, headers: {} };
+  };
+  let current = signIn();
+  const sessions: SessionSource = {
+    current: async () => current,
+    renew: async (stale) => (current = stale === current ? signIn() : current),
+  };
+  const spend = ({ headers }: Visit) => {
+    const id = headers.cookie?.replace('sid=', '') ?? '';
+    return (left.get(id) ?? 0) > 0 && !!left.set(id, left.get(id)! - 1);
+  };
+  return { sessions, spend, lapse: () => left.forEach((_, id) => left.set(id, 0)) };
+}
+
+test('a lapsed session that is shown the public rows is noticed, during the build too', async () => {
+  const { sessions, spend, lapse } = lapsingSessions(25);
+  const list = (visit: Visit) => {
+    const isSignedIn = spend(visit);
+    const rows = inBed(visit.query.bed).filter(({ id }) => isSignedIn || id < 503 || id % 2 === 0);
+    const account = isSignedIn ? '<a href="/sign-out">Sign out</a>' : '<a href="/sign-in">Sign in</a>';
+    return page(
+      account +
+        bedForm() +
+        table(pageOf(rows, visit.query.page)) +
+        nextLink(visit.query, Number(visit.query.page || 1) * 5 < rows.length),
+    );
+  };
+  lapse();
+  const built = await build({ '/': list }, { ...byBed, sessions });
+  lapse();
+  await expectEveryBed(built);
+});
+
+test('a lapsed session that is sent to the sign-in form is noticed', async () => {
+  const { sessions, spend, lapse } = lapsingSessions(1000);
+  const guarded = (answer: (visit: Visit) => unknown) => (visit: Visit) =>
+    spend(visit) ? answer(visit) : new Reply(302, '', { location: '/sign-in' });
+  const routes = {
+    '/': guarded(() => app(`async (bed) => (await fetch('/api?' + new URLSearchParams({ bed }))).json()`)),
+    '/api': guarded(({ query }) => ({ rows: inBed(query.bed) })),
+    '/sign-in': () => page('<form><input type="password"></form>'),
+  };
+  const built = await build(routes, { ...byBed, sessions });
+  expect(built.strategy).toBe('http_replay');
+  lapse();
+  await expectEveryBed(built);
+});

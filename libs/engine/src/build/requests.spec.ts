@@ -1,0 +1,163 @@
+import { randomUUID } from 'node:crypto';
+import { expect, test } from 'vitest';
+import { Reply, type Visit } from '../runtime/testing/site.js';
+import { build, byBed, expectEveryBed } from './testing/building.js';
+import { app, inBed, page, pageOf, plants, priced } from './testing/nursery.js';
+
+const json = (body: string, headers = {}) => new Reply(200, body, { 'content-type': 'application/json', ...headers });
+const get = (query: string, options = '{}') => `await fetch('/api?' + new URLSearchParams(${query}), ${options})`;
+
+function batch(bed: string, after?: string | null) {
+  const start = inBed(bed).findIndex(({ id }) => `c${id}x` === after) + 1;
+  const rows = inBed(bed).slice(start, start + 5);
+  return { rows, next: start + 5 < inBed(bed).length ? `c${rows.at(-1)!.id}x` : null };
+}
+
+test('page numbers, a guard line before the JSON, and the time in the request', async () => {
+  const load = `async (bed, page = 1) => {
+    const { items, pages } = JSON.parse((await (${get('{ bed, page, _: Date.now() }')}).text()).slice(5));
+    return { rows: items, next: page < pages && page + 1 };
+  }`;
+  const api = ({ query }: Visit) =>
+    json(
+      `)]}'\n${JSON.stringify({ items: pageOf(inBed(query.bed), query.page), page: Number(query.page), pages: Math.ceil(inBed(query.bed).length / 5) })}`,
+    );
+  const built = await build({ '/': () => app(load), '/api': api }, byBed);
+  expect(built.tool.recipe.steps).toContainEqual(
+    expect.objectContaining({
+      query: { bed: '{{vars.bed}}', page: '{{loop.page}}', _: '{{now.millis}}' },
+      paginate: { var: 'page', start: 1, until: '$.page >= $.pages' },
+    }),
+  );
+  await expectEveryBed(built);
+});
+
+test('a GraphQL cursor, where a failure has status 200', async () => {
+  let isFailing = false;
+  const load = `async (bed, after = null) => {
+    const body = JSON.stringify({ query: 'query Stock { stock }', variables: { bed, after } });
+    const { data } = await (await fetch('/graphql', { method: 'POST', headers: { 'content-type': 'application/json' }, body })).json();
+    return { rows: data.stock.nodes, next: data.stock.pageInfo.endCursor };
+  }`;
+  const graphql = ({ body }: Visit) => {
+    const { bed, after } = JSON.parse(body).variables;
+    const { rows, next } = batch(bed, after);
+    return isFailing
+      ? { data: { stock: { nodes: [] } }, errors: [{ message: 'overloaded' }] }
+      : { data: { stock: { nodes: rows, pageInfo: { endCursor: next } } } };
+  };
+  const built = await build({ '/': () => app(load), '/graphql': graphql }, byBed);
+  expect(built.strategy).toBe('http_replay');
+  await expectEveryBed(built);
+  isFailing = true;
+  await expect(built.call({ bed: 'Pond' })).rejects.toThrow('overloaded');
+});
+
+test('offsets behind an endless scroll', async () => {
+  const load = `async (bed, offset = 0) => {
+    const rows = await (${get('{ bed, offset }')}).json();
+    return { rows, next: rows.length === 5 && offset + 5 };
+  }`;
+  const api = ({ query }: Visit) =>
+    json(JSON.stringify(inBed(query.bed).slice(Number(query.offset), Number(query.offset) + 5)));
+  const built = await build({ '/': () => app(load, 'scroll'), '/api': api }, byBed);
+  expect(built.strategy).toBe('http_replay');
+  await expectEveryBed(built);
+});
+
+test('a Link header, with rows in another order each time', async () => {
+  const load = `async (bed, url = '/api?' + new URLSearchParams({ bed })) => {
+    const reply = await fetch(url);
+    return { rows: await reply.json(), next: /<(.*)>/.exec(reply.headers.get('link'))?.[1] };
+  }`;
+  let turn = 0;
+  const api = ({ query }: Visit) => {
+    const { rows, next } = batch(query.bed!, query.after);
+    const link = next && { link: `</api?${new URLSearchParams({ bed: query.bed!, after: next })}>; rel="next"` };
+    return json(JSON.stringify(turn++ % 2 ? rows.toReversed() : rows), link ?? {});
+  };
+  const built = await build({ '/': () => app(load), '/api': api }, byBed);
+  expect(built.strategy).toBe('http_replay');
+  await expectEveryBed(built);
+});
+
+test('a token that the page hands out and each answer replaces', async () => {
+  const valid = new Set<string>();
+  const issue = () => [...valid.add(randomUUID())].at(-1)!;
+  const load = `async (bed, after = '') => {
+    window.token ??= document.querySelector('meta[name=csrf]').content;
+    const answer = await (${get('{ bed, after }', "{ headers: { 'x-csrf': window.token } }")}).json();
+    window.token = answer.token;
+    return answer;
+  }`;
+  const api = ({ query, headers }: Visit) =>
+    valid.delete(headers['x-csrf'] as string) ? { ...batch(query.bed!, query.after), token: issue() } : new Reply(403);
+  const built = await build(
+    { '/': () => app(load, 'button', `<meta name="csrf" content="${issue()}">`), '/api': api },
+    byBed,
+  );
+  expect(built.strategy).toBe('http_replay');
+  await expectEveryBed(built);
+});
+
+test('first rows embedded in the page, and the rest behind "Load more"', async () => {
+  const load = `async (bed, after) => (after ? (${get('{ bed, after }')}).json() : JSON.parse(document.getElementById('state').textContent))`;
+  const embedded = (bed = '') => `<script id="state" type="application/json">${JSON.stringify(batch(bed))}</script>`;
+  const built = await build(
+    {
+      '/': ({ query }) => app(load, 'append', embedded(query.bed)),
+      '/api': ({ query }) => batch(query.bed!, query.after),
+    },
+    byBed,
+  );
+  expect(built.strategy).toBe('http_replay');
+  await expectEveryBed(built);
+});
+
+test('a request that only the page can sign stays in the browser', async () => {
+  const used = new Set<string>();
+  const load = `async (bed, after = '') => (${get('{ bed, after, once: Math.random() }')}).json()`;
+  const api = ({ query: { bed, after, once } }: Visit) =>
+    once && !used.has(once) && used.add(once) ? batch(bed!, after) : new Reply(403);
+  const built = await build({ '/': () => app(load), '/api': api }, byBed);
+  expect(built.strategy).toBe('browser_script');
+  expect(built.report.rejections[0]).toMatchObject({ strategy: 'http_replay', reason: expect.stringContaining('403') });
+  await expectEveryBed(built, ['Border', 'Orchard']);
+});
+
+test('a filter that the page applies by itself, and ids past 2^53', async () => {
+  const tag = (id: number) => String(2n ** 60n + BigInt(id));
+  const all = `[${plants.map(({ id, name, bed, price }) => `{"tag":${tag(id)},"name":"${name}","bed":"${bed}","price":${price}}`)}]`;
+  const load = `async (bed) => ({ rows: (await (await fetch('/api')).json()).filter((row) => row.bed === bed) })`;
+  const rowsOf = (bed: string) => inBed(bed).map(({ id, name }) => ({ tag: tag(id), name }));
+  const built = await build(
+    { '/': () => app(load), '/api': () => json(all) },
+    { ...byBed, sample: rowsOf('Shade').slice(0, 2) },
+  );
+  expect(built.strategy).toBe('http_replay');
+  await built.expectRows({ bed: 'Herbs & Roots' }, rowsOf('Herbs & Roots'));
+});
+
+test('a cURL command for a request that no page makes', async () => {
+  const traffic = [
+    {
+      kind: 'data' as const,
+      method: 'GET',
+      url: '/api?bed=Shade&page=1',
+      requestHeaders: {},
+      sentAt: 0,
+      status: 0,
+      responseHeaders: {},
+      body: '',
+    },
+  ];
+  const built = await build(
+    {
+      '/': () => page('<p>Closed for the winter.</p>'),
+      '/api': ({ query }) => ({ items: priced(pageOf(inBed(query.bed), query.page)) }),
+    },
+    { ...byBed, steps: undefined, traffic },
+  );
+  expect(built.report.unproved.join()).toContain('compared with the sample alone');
+  await expectEveryBed(built);
+});

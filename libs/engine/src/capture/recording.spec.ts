@@ -1,0 +1,43 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { ToolError } from '#recipes';
+import { parseRecording } from './recording.js';
+
+const steps = [
+  { type: 'setViewport', width: 800 },
+  { type: 'navigate', url: 'chrome://new-tab-page/' },
+  { type: 'navigate', url: 'https://shop.test/' },
+  { type: 'change', value: 'tea', selectors: [['aria/Search'], ['#host', 'input'], '#q'] },
+  { type: 'keyDown', key: 'Shift' },
+  { type: 'keyDown', key: 'Enter' },
+  { type: 'keyUp', key: 'Enter' },
+];
+
+test('an export becomes the actions that change the page', () => {
+  expect(parseRecording({ steps })).toEqual([
+    { op: 'goto', url: 'https://shop.test/' },
+    { op: 'fill', target: ['aria/Search', ['#host', 'input'], '#q'], value: 'tea' },
+    { op: 'press', key: 'Enter' },
+  ]);
+});
+
+test('its text reads the same, with a byte order mark and CRLF', () => {
+  const text = `\uFEFF${JSON.stringify({ steps }, null, 2).replaceAll('\n', '\r\n')}`;
+  expect(parseRecording(text)).toEqual(parseRecording({ steps }));
+});
+
+test('any other JSON is refused as bad input, never with a crash', () => {
+  const step = fc.record({
+    type: fc.constantFrom('click', 'change', 'navigate', 'other'),
+    selectors: fc.jsonValue(),
+    url: fc.jsonValue(),
+  });
+  const isHandled = (value: unknown) => {
+    try {
+      return parseRecording(value).length > 0;
+    } catch (error) {
+      return error instanceof ToolError && error.code === 'invalid_input';
+    }
+  };
+  fc.assert(fc.property(fc.oneof(fc.jsonValue(), fc.record({ steps: fc.array(step) })), isHandled), { seed: 3 });
+});

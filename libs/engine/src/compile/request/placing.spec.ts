@@ -1,0 +1,38 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { compileUrl } from '#recipes';
+import { place } from './placing.js';
+import { addressTemplate, shapeOfAddress } from './shape.js';
+
+const site = 'https://shop.test';
+
+function generalise(address: string, sent: string) {
+  const shape = shapeOfAddress(site + address);
+  const { templates } = place([{ placeholder: 'input.x', sent }], shape);
+  return addressTemplate(shape, site, (part) => templates.get(part));
+}
+
+test.each([
+  ['/repo/tools/issues?page=1', 'tools', { url: '{{site}}/repo/{{input.x}}/issues', query: { page: '1' } }],
+  ['/item?page=1&id=1', '1', { url: '{{site}}/item', query: { page: '1', id: '{{input.x}}' } }],
+  ['/p/@acme/kit', '@acme/kit', { url: '{{site}}/p/{{input.x | path}}' }],
+  ['/wiki?id=guides:start', 'guides', { url: '{{site}}/wiki', query: { id: '{{input.x}}:start' } }],
+  ['/q?e=up{site="Oslo"}', 'Oslo', { url: '{{site}}/q', query: { e: 'up{site="{{input.x | quoted}}"}' } }],
+  ['/reopened?tab=opener', 'open', { url: '{{site}}/reopened', query: { tab: 'opener' } }],
+  ['/#/tag/red', 'red', { url: '{{site}}/#/tag/{{input.x}}' }],
+])('%s with %s', (address, sent, expected) => {
+  expect(generalise(address, sent)).toEqual(expected);
+});
+
+test('a generalised address gives the example again, and keeps constants as text', () => {
+  const text = fc.string({ unit: 'grapheme', minLength: 1, maxLength: 8 });
+  fc.assert(
+    fc.property(text, fc.oneof(text, fc.constant('{{input.x}}')), (value, constant) => {
+      const query = new URLSearchParams({ q: value, view: constant });
+      const { url, query: parameters } = generalise(`/?${query}`, value);
+      const rendered = compileUrl(url, parameters)({ site, input: { x: value }, session: {}, loop: {}, vars: {} });
+      expect([...rendered.searchParams]).toEqual([...query]);
+    }),
+    { seed: 11, numRuns: 200 },
+  );
+});
