@@ -20,7 +20,7 @@ import { pagedAsDescribed } from './paging.js';
 import { officialSources, sourceOf, type OfficialSource } from './sources.js';
 
 /** An API that nobody asked for, where plain requests work already, is worth only a short wait. */
-const PATIENCE_MS = { spare: 4_000, wanted: 30_000 };
+const PATIENCE_MS = { spare: 3_000, wanted: 30_000 };
 const MAX_MENDS = 2;
 
 /** An API that refuses the site's cookies is no reason to sign in again. */
