@@ -168,3 +168,18 @@ test('one record, with a date, on a site whose "not found" has status 200', asyn
   expect(await built.call({ id: 504 })).toEqual({ name: 'Creeping Thyme', sown: '2024-03-01' });
   await expect(built.call({ id: 7 })).rejects.toMatchObject({ code: 'not_found' });
 });
+
+test('a title keeps the words that are marked up inside it', async () => {
+  const titleOf = (id: number) => (id % 4 === 0 ? `A <b>rare</b> plant` : `Plant of row ${'ABCD'[id % 4]}`);
+  const built = await build(
+    {
+      '/': () => page(`<ul>${each(plants, ({ id, name }) => `<li><a href="/plant/${id}">${name}</a></li>`)}</ul>`),
+      '*': ({ path }) => {
+        const id = Number(path.slice(7));
+        return id < 600 ? page(`<h1>${titleOf(id)} <span>#${id}</span></h1>`) : new Reply(404);
+      },
+    },
+    { inputs: { id: 502 }, sample: { title: 'Plant of row C' }, steps: [click('text/Giant Rose')] },
+  );
+  expect(await built.call({ id: 508 })).toEqual({ title: 'A rare plant' });
+});

@@ -65,8 +65,12 @@ function rowSelectors(model: Element, inner: Element | undefined, purpose: Purpo
     const marks = inner && inner !== model ? descriptions(inner, purpose).slice(0, 2) : [];
     return marks.map((mark) => `${css}:has(${mark.css})`);
   });
-  // Inside a known list the bare tag is safest: a row's classes may depend on its data.
-  const inList = [{ css: tag, cost: 0.2 }, ...own, ...unique(tests).map((css) => ({ css, cost: 1.5 }))];
+  // Inside a known list an item's bare tag is safest, as its classes may depend on its data. A bare div may be anything.
+  const inList = [
+    { css: tag, cost: tag === 'div' ? 1.2 : 0.2 },
+    ...own,
+    ...unique(tests).map((css) => ({ css, cost: 1.5 })),
+  ];
   const found = own.map(({ css, cost }) => ({ css, cost: cost + 2.5 }));
   const line = lineage(model).slice(1, -2);
   for (const [level, ancestor] of line.slice(0, 8).entries()) {

@@ -47,7 +47,8 @@ export function findSpots(roots: Element[], value: Json, page: Page): Spot[] {
     }
     if (element.children.length > 1 && ways.every(({ isPartial }) => isPartial)) {
       const own = conversions(textOf(element.children.filter(isText)), value, page).filter((way) => !way.isPartial);
-      if (own.length > 0) spots.push({ element, own: true, ways: own, cost: 0.7 });
+      // Dearer than a pattern: it silently drops a word that another row has in bold, or an emoji in a span.
+      if (own.length > 0) spots.push({ element, own: true, ways: own, cost: 2.2 });
     }
   }
   return spots.reverse();

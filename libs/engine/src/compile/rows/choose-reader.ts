@@ -100,10 +100,12 @@ function lookOf(element: Element): string {
   return [element.name, element.attribs.class, ...childrenOf(element).map(({ name }) => name)].join(' ');
 }
 
-/** In some row the reader lands on what, in the first row, is the value's neighbour. */
+/** In some row the reader lands on what, in the first row, is the value's neighbour, or leaves out a part of the value. */
 function slips(reader: Reader, places: Place[]): boolean {
   if (!reader.css || reader.transforms?.[0]?.op === 'pattern') return false;
   const [model, ...found] = places.map((place) => findElements(reader, place)[0]);
+  if (reader.own && model && found.some((element) => element && childrenOf(element).length > childrenOf(model).length))
+    return true;
   const parent = model && parentOf(model);
   if (!parent) return false;
   const neighbours = new Set(childrenOf(parent).map(lookOf));
