@@ -32,13 +32,13 @@ export class BuildSecrets {
     return { code, detail: this.hide(detail), rejections: rejections && this.hideInRejections(rejections) };
   }
 
-  hideInReport({ proved, unproved, rejections, ...rest }: BuildReport): BuildReport {
+  hideInReport({ proved, unproved, rejections, rows }: BuildReport): BuildReport {
     const hideAll = (lines: string[]): string[] => lines.map((line) => this.hide(line));
     return {
       proved: hideAll(proved),
       unproved: hideAll(unproved),
       rejections: this.hideInRejections(rejections),
-      ...rest,
+      rows: this.hideInValues(rows),
     };
   }
 
@@ -52,6 +52,12 @@ export class BuildSecrets {
   }
 
   private hideInRejections(rejections: Rejection[]): Rejection[] {
-    return rejections.map((rejection) => ({ ...rejection, reason: this.hide(rejection.reason) }));
+    return rejections.map((rejection) => this.hideInValues(rejection));
+  }
+
+  private hideInValues<T>(value: T): T {
+    return JSON.parse(JSON.stringify(value), (_, member: unknown) =>
+      typeof member === 'string' ? this.hide(member) : member,
+    ) as T;
   }
 }

@@ -1,5 +1,5 @@
 import { escapeTemplate, ToolError, type ActionStep } from '#recipes';
-import { completeTraffic } from '../capture/imported.js';
+import { completeTraffic, readsOf } from '../capture/imported.js';
 import { pageOf } from '../capture/pages.js';
 import { parseRecording } from '../capture/recording.js';
 import { replay } from '../capture/replay.js';
@@ -33,8 +33,8 @@ export function recordedActions(recording: unknown, task: Task): ActionStep[] {
   return recorded;
 }
 
-function perform(actions: ActionStep[], context: BuildContext, access: Access): Promise<Capture> {
-  return replay(actions, context.engine, access, (line) => context.report(line));
+function perform(actions: ActionStep[], context: BuildContext, access: Access, isGuarded = false): Promise<Capture> {
+  return replay(actions, context.engine, access, (line) => context.report(line), isGuarded);
 }
 
 /** Finds the sample with nothing to go by but the task. */
@@ -84,9 +84,10 @@ async function captureFromFile(
 function captureIn(session: Session | undefined, request: BuildRequest, context: BuildContext): Promise<Capture> {
   const task = taskOf(request);
   const access = { ...accessFor(task, context), session };
-  if (request.recording !== undefined) return perform(recordedActions(request.recording, task), context, access);
+  if (request.recording !== undefined)
+    return perform(recordedActions(request.recording, task), context, access, request.isFromApp);
   return request.traffic
-    ? captureFromFile(request.traffic, task, context, access)
+    ? captureFromFile(readsOf(request.traffic, request.isFromApp ?? false), task, context, access)
     : captureUnaided(task, context, access);
 }
 

@@ -9,6 +9,8 @@ export interface Outcome {
   rows: Row[];
   hasMore: boolean;
   requests: number;
+  /** The input was refused, perhaps without asking the site. */
+  isRefused?: boolean;
   error?: ToolError;
 }
 
@@ -30,7 +32,8 @@ export function callerOf(definition: ToolDefinition, { engine, network, sessions
       signal.throwIfAborted();
       if (isFatal(error)) throw error;
       const isNothing = ['not_found', 'invalid_input'].includes((error as ToolError).code);
-      return { rows: [], hasMore: false, requests: 0, ...(!isNothing && { error: error as ToolError }) };
+      const isRefused = (error as ToolError).code === 'invalid_input';
+      return { rows: [], hasMore: false, requests: 0, isRefused, ...(!isNothing && { error: error as ToolError }) };
     }
   };
   return call;

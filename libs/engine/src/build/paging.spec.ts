@@ -100,3 +100,17 @@ test('a second page that appears after the build is an error, not a cut list', a
   size = 5;
   await expect(built.call({ bed: 'Border' })).rejects.toThrow('expected no further page');
 });
+
+test('"slow down" with status 200 in place of a later page is an error', async () => {
+  let isBusy = false;
+  const list = ({ query }: Visit) => {
+    if (isBusy && query.page) return '<p>Please slow down.</p>';
+    const rows = inBed(query.bed);
+    return page(
+      bedForm() + table(pageOf(rows, query.page)) + nextLink(query, Number(query.page || 1) * 5 < rows.length),
+    );
+  };
+  const built = await build({ '/': list }, byBed);
+  isBusy = true;
+  await expect(built.call({ bed: 'Border' })).rejects.toThrow("expected the list's page");
+});

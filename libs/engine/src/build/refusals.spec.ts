@@ -47,6 +47,31 @@ test('a search box that the site ignores makes no tool', async () => {
   );
 });
 
+test("an app's recording that would write is refused, and nothing is sent", async () => {
+  const methods = [];
+  const form = ({ method }: Visit) => (
+    methods.push(method),
+    page('<form method="post"><input id="q" name="q"><button>Go</button></form>')
+  );
+  await expect(build({ '/': form }, { ...bySearch, isFromApp: true })).rejects.toMatchObject({ code: 'forbidden' });
+  expect(methods).toEqual(['GET']);
+});
+
+test('a recording that types a password is refused', async () => {
+  await expect(build({ '/': () => page('<input id="q" type="password">') }, bySearch)).rejects.toThrow(
+    'it types a password',
+  );
+});
+
+test("a request that names today's date is left to the browser", async () => {
+  const load = `async (bed) => (await fetch('/api?' + new URLSearchParams({ bed, day: new Date().toISOString().slice(0, 10) }))).json()`;
+  const built = await build({ '/': () => app(load), '/api': ({ query }) => ({ rows: inBed(query.bed) }) }, byBed);
+  expect([built.strategy, built.report.rejections[0].reason]).toEqual([
+    'browser_script',
+    expect.stringContaining("today's date"),
+  ]);
+});
+
 /** Sessions that lapse after a few lists, on a site that never says so by a status. */
 function lapsingSessions(reads: number) {
   const left = new Map<string, number>();

@@ -161,3 +161,28 @@ test('a cURL command for a request that no page makes', async () => {
   expect(built.report.unproved.join()).toContain('compared with the sample alone');
   await expectEveryBed(built);
 });
+
+test('an offset moves by the page size, though no list at the build filled a page', async () => {
+  let stock = (bed?: string) => inBed(bed);
+  const traffic = [
+    {
+      kind: 'data' as const,
+      method: 'GET',
+      url: '/api?bed=Shade&offset=0&limit=20',
+      requestHeaders: {},
+      sentAt: 0,
+      status: 0,
+      responseHeaders: {},
+      body: '',
+    },
+  ];
+  const api = ({ query }: Visit) => ({
+    items: priced(stock(query.bed).slice(Number(query.offset), Number(query.offset) + 20)),
+  });
+  const built = await build(
+    { '/': () => page('<p>Closed.</p>'), '/api': api },
+    { ...byBed, steps: undefined, traffic },
+  );
+  stock = () => plants;
+  await built.expectRows({ bed: 'Border' }, priced(plants));
+});

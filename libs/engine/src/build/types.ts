@@ -13,6 +13,8 @@ export interface BuildRequest {
   recording?: unknown;
   /** The requests of a HAR file or a cURL command, without their credentials. One that has no answer has status 0. */
   traffic?: Exchange[];
+  /** An app gave the recording or file, so it is no evidence that what it does is a read. */
+  isFromApp?: boolean;
   /** A description of the site's API, or its address. */
   openapi?: JsonObject | string;
 }

@@ -101,8 +101,11 @@ export class Validator {
         ...(answered.length === 0 && Object.keys(task.inputs).length > 0
           ? ['No input other than those that the compiler used was seen to have rows.']
           : []),
-        ...(isList && !isPaged ? ['No second page was seen. If the site offers one, the call fails.'] : []),
-        ...idle.map((name) => `No other value of "${name}" could be tried.`),
+        ...(browser && answered.length > 0 && !answered.some((trial) => agreed.includes(trial))
+          ? ['The browser could confirm the example alone.']
+          : []),
+        ...(isList && !isPaged ? ['No second page was seen. A call fails if it meets a usual sign of one.'] : []),
+        ...idle.map((name) => `No other value of "${name}" was seen to change the result.`),
         ...failed.map(({ input, outcome }) => `For ${quote(input)} the call fails: ${outcome.error!.message}`),
       ],
       rejections,
@@ -176,13 +179,14 @@ export class Validator {
   private idleInputs(trials: Trial[], example: Outcome): string[] {
     return Object.keys(this.task.inputs).filter((name) => {
       const varied = trials.filter(
-        ({ input, outcome }) => variedInput(input, this.task.inputs) === name && !outcome.error,
+        ({ input, outcome }) => variedInput(input, this.task.inputs) === name && !outcome.error && !outcome.isRefused,
       );
       const isSame = ({ outcome }: Trial): boolean => sameRows(outcome.rows, example.rows, this.task.fields);
-      if (varied.length > 0 && varied.every(isSame)) {
+      const isTelling = varied.length > 1 || varied.some(({ input }) => this.draft.unmatchedInputs.includes(input));
+      if (isTelling && varied.every(isSame)) {
         throw new Rejected(`the input "${name}" makes no difference to the result`);
       }
-      return varied.length === 0;
+      return varied.every(isSame);
     });
   }
 

@@ -3,7 +3,7 @@ import type { Engine } from '../engine.js';
 import type { Exchange, Session } from '../net/types.js';
 import type { Access } from '../runtime/types.js';
 import { sessionMarker } from '../traffic/import.js';
-import { mayChangeSomething } from './safety.js';
+import { ruleOn, type Ruling } from '../browser/write-rules.js';
 
 const REQUESTS_SENT = 10;
 /** The client sets these for the request that it really sends. */
@@ -46,10 +46,18 @@ async function answered(exchange: Exchange, engine: Engine, access: Access): Pro
   };
 }
 
-/**
- * A file's requests with their answers. Those that it has no answer to, as with cURL, are sent if `isWanted`:
- * the user gave them as the read that the tool should make.
- */
+function rulingOn({ url, method, requestBody: body }: Exchange): Ruling {
+  return ruleOn({ url, method, body, resourceType: 'XHR' }, {}, new Set());
+}
+
+/** The requests of a file that may be sent again. The operator's word that a file shows a read settles a doubt; an app's does not. */
+export function readsOf(traffic: Exchange[], isFromApp: boolean): Exchange[] {
+  return traffic.filter(
+    (exchange) => rulingOn(exchange) === 'read' || (rulingOn(exchange) === 'unclear' && !isFromApp),
+  );
+}
+
+/** A file's requests with their answers. One that it has no answer to, as with cURL, is sent if it `isWanted`. */
 export async function completeTraffic(
   traffic: Exchange[],
   isWanted: (exchange: Exchange) => boolean,
@@ -57,10 +65,9 @@ export async function completeTraffic(
   access: Access,
 ): Promise<Exchange[]> {
   const exchanges = traffic.map((exchange) => restored(exchange, access.session));
-  const isSafe = ({ url, method }: Exchange): boolean =>
-    ['GET', 'POST'].includes(method) &&
-    new URL(url).origin === access.site &&
-    !mayChangeSomething(new URL(url.split('?')[0]!), '');
+  // Among many requests, one that may be a write need not be the one that the user meant.
+  const isSafe = (exchange: Exchange): boolean =>
+    new URL(exchange.url).origin === access.site && (traffic.length === 1 || rulingOn(exchange) === 'read');
   const lacksAnswer = ({ status, body }: Exchange): boolean => status === 0 || (status === 200 && body === '');
   for (const exchange of exchanges
     .filter((each) => lacksAnswer(each) && isSafe(each) && isWanted(each))

@@ -1,5 +1,8 @@
 import { messageOf, ToolError, type ActionStep } from '#recipes';
+import type { Tab } from '../browser/tab.js';
+import type { WriteGuard } from '../browser/write-guard.js';
 import type { Engine } from '../engine.js';
+import { shownAddress } from '../net/addresses.js';
 import type { Access } from '../runtime/types.js';
 import { Recorder } from './recorder.js';
 import type { Capture, Moment } from './types.js';
@@ -20,19 +23,40 @@ function checkAnswered({ exchanges }: Moment): void {
   throw new ToolError(code, `${page.url.split('?')[0]} answered with status ${page.status}`);
 }
 
-/** Does the actions again in a fresh browser context. */
+function checkNoPassword({ action, control }: Moment): void {
+  if (action.op !== 'fill' || control?.type !== 'password') return;
+  throw new ToolError('recipe_failed', 'it types a password; add a login, and record the task while signed in');
+}
+
+function checkNothingStopped(guard: WriteGuard | undefined): void {
+  const stopped = guard?.stopped.find(({ reason }) => reason !== 'telemetry');
+  if (!stopped) return;
+  const request = `${stopped.method} ${shownAddress(stopped.url)}`;
+  throw new ToolError(
+    'forbidden',
+    `The recording would send ${request}, which may change the site. Only the operator can build from it`,
+  );
+}
+
+/** Does the actions again in a fresh browser context. If `isGuarded`, what may be a write is not sent, and ends it. */
 export function replay(
   actions: ActionStep[],
   engine: Engine,
   access: Access,
   report: (line: string) => void,
+  isGuarded: boolean,
 ): Promise<Capture> {
-  return engine.withTab(access, async (tab) => {
+  const run = async (tab: Tab, guard?: WriteGuard): Promise<Capture> => {
     const recorder = new Recorder(tab, access.site);
     for (const [index, action] of actions.entries()) {
       report(describeAction(action));
+      if (guard) guard.permit = { isLoading: action.op === 'goto' };
       try {
-        checkAnswered(await recorder.perform(action, index === actions.length - 1));
+        const moment = await recorder
+          .perform(action, index === actions.length - 1)
+          .finally(() => checkNothingStopped(guard));
+        checkNoPassword(moment);
+        checkAnswered(moment);
       } catch (error) {
         access.signal.throwIfAborted();
         if (error instanceof ToolError && PASSED_ON.has(error.code)) throw error;
@@ -41,5 +65,6 @@ export function replay(
       }
     }
     return { moments: recorder.moments };
-  });
+  };
+  return isGuarded ? engine.withGuardedTab(access, run) : engine.withTab(access, run);
 }

@@ -1,8 +1,10 @@
-import { compileField, type ExpectStep, type Field, type LookupStep, type Page, type Step } from '#recipes';
+import { compileField, selectAll, type ExpectStep, type Field, type LookupStep, type Page, type Step } from '#recipes';
+import { lineage } from './html/dom.js';
+import { descriptions } from './html/selectors.js';
 import { variedInput } from './inputs/probes.js';
 import { jsonOf } from './json/documents.js';
-import { signsOfMore } from './paging/by-request.js';
 import { ANY_NEXT } from './paging/next-controls.js';
+import { signsOfMore, type Sign } from './paging/signs-of-more.js';
 import type { Route } from './prober.js';
 import { fitSingleHit } from './rows/details.js';
 import type { Evidence, Extraction } from './rows/extraction.js';
@@ -19,18 +21,29 @@ function isOnNone(field: Field, pages: Page[]): boolean {
 function endChecks(route: Route, pages: Page[]): ExpectStep[] {
   if (route.fetch.paginate) return [];
   const documents = pages.flatMap((page) => (jsonOf(page) === undefined ? [] : [page.json]));
-  const inJson = signsOfMore(documents).map((path): Field => ({
-    path,
-    transforms: [{ op: 'text' }, { op: 'pattern', pattern: '^(?:[^f0]|0.|f[^a]).*' }],
-  }));
-  const inHeader: Field = { header: 'link', transforms: [{ op: 'pattern', pattern: 'rel="?(next)' }] };
-  const signs = documents.length > 0 ? [...inJson, inHeader] : [ANY_NEXT];
-  if (documents.length > 0 && !signs.every((sign) => isOnNone(sign, pages))) {
+  const inHeader: Sign = {
+    reader: { header: 'link', transforms: [{ op: 'pattern', pattern: 'rel="?(next)' }] },
+    isCertain: true,
+  };
+  const signs =
+    documents.length > 0
+      ? [...signsOfMore(documents), inHeader]
+      : ANY_NEXT.map((reader) => ({ reader, isCertain: false }));
+  const unseen = signs.filter(({ reader }) => isOnNone(reader, pages));
+  if (signs.some((sign) => sign.isCertain && !unseen.includes(sign))) {
     throw new DeadEnd('an answer says that its list goes on, and no way to the rest was found');
   }
-  return signs
-    .filter((sign) => isOnNone(sign, pages))
-    .map((absent) => ({ op: 'expect', absent, what: 'no further page' }));
+  return unseen.map(({ reader }) => ({ op: 'expect', absent: reader, what: 'no further page' }));
+}
+
+/** The frame around the list. A page without it, such as "slow down" with status 200, is no page without rows. */
+function landmarkChecks({ sightings: [sighting] }: Layout, pages: Page[]): ExpectStep[] {
+  const frames = sighting!.place.nodes ? lineage(sighting!.place.nodes[0]!).slice(1, -2).reverse() : [];
+  const named = frames
+    .slice(0, 3)
+    .flatMap((frame) => descriptions(frame).filter(({ css, cost }) => cost <= 1 || css === 'main'));
+  const present = named.find(({ css }) => pages.every((page) => selectAll(css, page.html).length > 0))?.css;
+  return present ? [{ op: 'expect', present, what: "the list's page" }] : [];
 }
 
 function wasRedirected({ url, requestedUrl }: Page): boolean {
@@ -73,14 +86,14 @@ export async function readingSteps(
 ): Promise<Step[]> {
   const { step, each } = extraction;
   const reading = each ? [step, each] : [step];
-  if (study.returns === 'record') return reading;
   const pages = [...evidence.seen, ...evidence.unmatched].flatMap((seen) => seen.pages);
+  const neverMoves = route.fetch.op === 'http' && !pages.some(wasRedirected);
+  // A redirect may lead to another record, such as a successor or a near match.
+  if (study.returns === 'record')
+    return neverMoves ? [{ op: 'expect', samePath: true, what: 'the record' }, ...reading] : reading;
   const singleHit = await singleHitSteps(layout, extraction, evidence, study);
-  const staysPut: Step[] =
-    route.fetch.op === 'http' && !singleHit && !pages.some(wasRedirected)
-      ? [{ op: 'expect', samePath: true, what: 'the list' }]
-      : [];
-  return [...staysPut, ...endChecks(route, pages), ...(singleHit ?? []), ...reading];
+  const staysPut: Step[] = neverMoves && !singleHit ? [{ op: 'expect', samePath: true, what: 'the list' }] : [];
+  return [...staysPut, ...landmarkChecks(layout, pages), ...endChecks(route, pages), ...(singleHit ?? []), ...reading];
 }
 
 /** Many sites list everything for a filter value that they do not know. Such an input is held to the values on offer. */

@@ -1,14 +1,19 @@
 import { escapePattern, selectAll, textOf, type ExpectStep, type Page, type Reader, type Step } from '#recipes';
 import { bodyOf } from './html/dom.js';
-import { attributeIs } from './html/selectors.js';
+import { attributeIs, selectorsFor } from './html/selectors.js';
 import { jsonOf } from './json/documents.js';
 import { leavesOf, pathOfAll } from './json/leaves.js';
 import type { Route } from './prober.js';
 import { readAll } from './rows/choose-reader.js';
-import type { Study } from './study.js';
+import { DeadEnd, type Study } from './study.js';
 import { loosely } from './values/patterns.js';
 import { asText } from './values/text.js';
+import { isAnswered, pageOf } from '../capture/pages.js';
+import type { Exchange } from '../net/types.js';
+import { httpStepOf, shapeOf } from './request/shape.js';
+import { sessionTemplate } from './request/tokens.js';
 
+const INPUTS_COMPARED = 4;
 const PASSWORD_FIELD: Reader = { css: 'input[type="password"]' };
 const SIGN_OUT = /(log|sign)[ _-]?(out|off)|abmelden|déconnexion|cerrar sesión/i;
 const SIGN_IN = /^(log|sign)[ _-]?(in|on)$|^anmelden$|^connexion$|^iniciar sesión$/i;
@@ -42,8 +47,8 @@ export function looksSignedOut(page: Page): boolean {
   return !signOutControl(page) && (has(page, PASSWORD_FIELD) || controlsNamed(SIGN_IN, page).length > 0);
 }
 
-/** Such as the user's name in the page's header. */
-function personalText(signedIn: Page, anonymous: Page): Reader | undefined {
+/** Such as the place for the user's name in the page's header. */
+function personalElement(signedIn: Page, anonymous: Page): Reader | undefined {
   const strangersSee = textOf(bodyOf(anonymous));
   const personal = selectAll(
     ':is(header, nav, [role="banner"], [id*="user"], [class*="user"]) :not(:has(*))',
@@ -52,7 +57,8 @@ function personalText(signedIn: Page, anonymous: Page): Reader | undefined {
     const text = textOf(element);
     return /\p{L}{3}/u.test(text) && text.length <= 40 && !strangersSee.includes(text);
   });
-  return personal && { css: personal.name, named: `^${loosely(textOf(personal))}$` };
+  const css = personal && selectorsFor(personal, undefined).find((each) => !has(anonymous, { css: each.css }))?.css;
+  return css ? { css } : undefined;
 }
 
 /** A value that only the signed-in answer has, for an API that quietly gives strangers the public part. */
@@ -80,11 +86,41 @@ function telling(signedIn: Page, anonymous: Page): ExpectStep | undefined {
 }
 
 /** Steps that end the recipe by showing that the session still lives, when the list's own answer cannot. */
-function laterWitness(route: Route, present: Reader, { task }: Study): Step[] {
-  const inputs = JSON.stringify(route.fetch).replace(/\{\{input\.([\w-]+)( \| path)?\}\}/g, (_, name: string) =>
-    JSON.stringify(asText(task.inputs[name])).slice(1, -1),
+function laterWitness(
+  exchange: Exchange | undefined,
+  present: Reader | undefined,
+  { task, prober }: Study,
+): Step[] | undefined {
+  const shape = exchange && shapeOf(exchange);
+  if (!shape || !present) return undefined;
+  const request = httpStepOf(
+    shape,
+    task.site,
+    (part) => sessionTemplate(part, prober.session) ?? (part.place === 'header' ? null : undefined),
   );
-  return [{ ...(JSON.parse(inputs) as Route['fetch']), paginate: undefined }, expectation({ present })];
+  return [request, expectation({ present })];
+}
+
+/** The page that the task starts on, if the server writes a way to sign out into it. That holds for any login. */
+function pageWitness(study: Study): Step[] | undefined {
+  const served = study.approach[0]!.exchanges.findLast(
+    (exchange) => exchange.kind === 'document' && isAnswered(exchange),
+  );
+  return laterWitness(served, served && signOutControl(pageOf(served)), study);
+}
+
+/** The example may have only public rows, while another input has private ones. */
+async function rowWitness(route: Route, study: Study): Promise<Step[] | undefined> {
+  for (const input of [study.task.inputs, ...study.probes.study.slice(0, INPUTS_COMPARED)]) {
+    const [own, strangers] = [
+      await study.prober.observe(route, input),
+      await study.prober.observeAsStranger(route, input),
+    ];
+    const [ours, theirs] = [own.pages[0], strangers.pages[0]];
+    const present = ours && theirs && jsonOf(ours) !== undefined ? privateValue(ours, theirs) : undefined;
+    if (present) return laterWitness(own.exchanges.at(-1), present, study);
+  }
+  return undefined;
 }
 
 /** Many sites answer a lapsed session with status 200. Learns to tell, by comparing a signed-in page with a stranger's. */
@@ -103,17 +139,20 @@ export async function withSessionChecks<R extends Route>(route: R, signedIn: Pag
   if (present) return guarded(expectation({ present }));
 
   const visit = opening < 0 ? route : { ...route, lead: route.lead.slice(0, opening + 1) };
-  const [anonymous] = (await prober.observeAsStranger(visit, task.inputs)).pages;
+  const {
+    pages: [anonymous],
+    error,
+  } = await prober.observeAsStranger(visit, task.inputs);
+  if (error && ['timeout', 'site_unavailable'].includes(error.code))
+    throw new DeadEnd(`what a stranger is shown could not be seen: ${error.message}`);
   // A refusal with an error status needs no check of ours.
   if (!anonymous) return route;
   const check = telling(signedIn, anonymous);
   if (check) return guarded(check);
-  const witness = isJson && jsonOf(anonymous) !== undefined ? privateValue(signedIn, anonymous) : undefined;
-  if (witness)
-    return route.carries.length === 0
-      ? guarded(expectation({ present: witness }))
-      : { ...route, epilogue: laterWitness(route, witness, study) };
-  const personal = isJson ? undefined : personalText(signedIn, anonymous);
+  const personal = isJson ? undefined : personalElement(signedIn, anonymous);
+  if (personal) return guarded(expectation({ present: personal }));
+  const own = isJson && route.carries.length === 0 ? privateValue(signedIn, anonymous) : undefined;
+  const epilogue = isJson ? (pageWitness(study) ?? (own ? undefined : await rowWitness(route, study))) : undefined;
   // With no difference to be seen, the session makes none to this page.
-  return personal ? guarded(expectation({ present: personal })) : route;
+  return own && !epilogue ? guarded(expectation({ present: own })) : { ...route, epilogue };
 }

@@ -20,6 +20,8 @@ const UNITS = new Map([
 ]);
 const ISO = /^\d{4}-\d\d(?:-\d\d(?:[T ](\d\d:\d\d(?::\d\d(?:[.,]\d+)?)?) ?(Z|[+-]\d\d(?::?\d\d)?)?)?)?$/;
 const OFFSET_AFTER_TIME = /\d:\d\d[^+-]*([+-]\d\d(?::?\d\d)?)|([+-]\d\d(?::?\d\d)?)$/;
+/** "Aug." and "Sept.", as newspapers and some frameworks write months. */
+const SHORTENED_MONTH = /\b(Jan|Feb|Mar|Apr|Jun|Jul|Aug|Sep|Oct|Nov|Dec)(?:t\b\.?|\.)/i;
 const QUOTED = /'[^']*'/g;
 
 export function compileDate(from: string, to: string): (value: string | number) => string | number {
@@ -59,7 +61,8 @@ function read(text: string, from: string): Moment | undefined {
     return { millis, offset: zone === undefined ? undefined : minutesOf(zone), hasTime: time !== undefined };
   }
   const tokens = from.replace(QUOTED, '');
-  const millis = parse(text, collapse(from), Date.now(), { in: utc }).getTime();
+  const written = tokens.includes('MMM') && !tokens.includes('M.') ? text.replace(SHORTENED_MONTH, '$1') : text;
+  const millis = parse(written, collapse(from), Date.now(), { in: utc }).getTime();
   if (Number.isNaN(millis)) return undefined;
   const zone = /[Xx]/.test(tokens) ? OFFSET_AFTER_TIME.exec(text.endsWith('Z') ? '+00' : text) : undefined;
   const offset = zone === undefined ? undefined : minutesOf(zone?.[1] ?? zone?.[2] ?? 'Z');

@@ -45,7 +45,7 @@ export class BuildsService {
 
     const job = await this.jobs.create(
       { tool, mayReplace, clientId: clientIdOf(caller), login: login ?? found },
-      request,
+      { ...request, isFromApp: !isOperator },
     );
     try {
       await this.queue.start(job);

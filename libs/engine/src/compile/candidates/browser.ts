@@ -87,7 +87,12 @@ export function browserLike(
 
 /** When the rendered page cannot be read, the browser still makes the page's own request, and that answer is read. */
 export function browserOverhearing(plain: Candidate, { route }: BrowserSurvey): Candidate | undefined {
-  const fetch = plain.recipe.steps.findLast((step) => step.op === 'http');
+  const fetch = plain.recipe.steps
+    .slice(
+      0,
+      plain.recipe.steps.findIndex(({ op }) => op === 'map'),
+    )
+    .findLast((step) => step.op === 'http');
   if (plain.recipe.strategy !== 'http_replay' || !fetch || plain.isPaged !== (route.fetch.paginate !== undefined))
     return undefined;
   const path = fetch.url.replace(/^(\{\{site\}\}|https?:\/\/[^/]+)/, '');

@@ -1,10 +1,11 @@
+import { format } from 'date-fns';
 import type { JsonObject, Recipe, Step } from '#recipes';
 import { guardsOfIgnoredInputs, readingSteps } from '../checks.js';
 import type { Route } from '../prober.js';
 import type { Evidence, Extraction } from '../rows/extraction.js';
 import { rowsFrom } from '../rows/reading.js';
 import type { Layout } from '../rows/types.js';
-import type { Study } from '../study.js';
+import { DeadEnd, type Study } from '../study.js';
 
 export interface Candidate {
   recipe: Recipe;
@@ -25,6 +26,14 @@ export function recipeOf(route: Route, guards: Step[], reading: Step[]): Recipe 
   ) as Recipe;
 }
 
+/** Such a request would pass today, and give today's rows for ever. */
+function checkNotDated({ lead, fetch }: Route): void {
+  const sent = JSON.stringify([lead.filter(({ op }) => op === 'http' || op === 'goto'), fetch]);
+  const now = new Date();
+  const today = [now.toISOString().slice(0, 10), format(now, 'yyyy-MM-dd')].find((date) => sent.includes(date));
+  if (today) throw new DeadEnd(`its request names today's date, ${today}; make the date an input`);
+}
+
 export function unsentInputs(route: Route, { task }: Study): string[] {
   return Object.keys(task.inputs).filter((name) => !route.carries.includes(name));
 }
@@ -36,6 +45,7 @@ export async function assemble(
   evidence: Evidence,
   study: Study,
 ): Promise<Candidate> {
+  checkNotDated(route);
   const guards = guardsOfIgnoredInputs(extraction.step, evidence, study);
   const reading = await readingSteps(route, layout, extraction, evidence, study);
   const canaries = evidence.seen

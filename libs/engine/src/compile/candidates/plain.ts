@@ -11,6 +11,7 @@ import type { Layout, RowsShape } from '../rows/types.js';
 import { DeadEnd, type Study } from '../study.js';
 import { cheapest } from '../values/text.js';
 import { assemble, unsentInputs, type Candidate } from './candidate.js';
+import { signsOfMore } from '../paging/signs-of-more.js';
 
 /** With the pages that it was learned from. */
 export interface PlainCandidate extends Candidate {
@@ -60,11 +61,11 @@ async function pageJson(
   }
   for (const guess of pagingGuesses(route, shape, longest?.exchanges.at(-1) ?? exchange)) {
     const trials = (await study.prober.observeAll(guess, inputs, PAGES_STUDIED, shape)).filter(({ error }) => !error);
-    if (trials.length === inputs.length)
-      return ending(
-        guess,
-        trials.map((trial) => seriesOf(trial, shape)),
-      );
+    const seen = trials.map((trial) => seriesOf(trial, shape));
+    // Unproved paging may be ignored by the site. An answer that would say so itself is the safer guard.
+    const isProved = seen.some(({ pages }) => pages.length > 1);
+    const wouldSaySo = signsOfMore(seen.flatMap(({ pages }) => pages)).length > 0;
+    if (trials.length === inputs.length && (isProved || !wouldSaySo)) return ending(guess, seen);
   }
   return route;
 }
@@ -89,9 +90,11 @@ async function candidateOf(
   study: Study,
 ): Promise<PlainCandidate> {
   const route = await paged(survey, layout.shape, witness.proof, study);
-  const [whole] = witness.proof && !route.fetch.paginate ? witness.shown.filter(({ input }) => input === witness.proof!.input) : [];
+  const [whole] =
+    witness.proof && !route.fetch.paginate ? witness.shown.filter(({ input }) => input === witness.proof!.input) : [];
   const served = whole && placesIn(layout.shape, (await study.prober.observe(route, whole.input)).pages).length;
-  if (whole && served! < whole.rows.length) throw new DeadEnd('it has only the first rows of a list that the browser goes on with');
+  if (whole && served! < whole.rows.length)
+    throw new DeadEnd('it has only the first rows of a list that the browser goes on with');
   const trials = await study.prober.observeAll(
     route,
     survey.firstPages.map(({ input }) => input),

@@ -95,7 +95,11 @@ function best(spots: Spot[]): Spot[] {
 export function htmlReaders(place: Place, field: string, value: Json): Hypothesis[] {
   const purpose = { field, values: [asText(value)] };
   return best(findSpots(rootsOf(place), value, place.page)).flatMap((spot) => [
-    ...reading(spot, locators(spot.element, place, purpose), field),
+    ...reading(
+      spot,
+      spot.css ? [{ reader: { css: spot.css }, cost: 0 }] : locators(spot.element, place, purpose),
+      field,
+    ),
     ...byInlineLabel(spot, field),
   ]);
 }

@@ -1,7 +1,8 @@
 import { isText, type Element } from 'domhandler';
-import { linesOf, textOf, type Json, type Page } from '#recipes';
+import { linesOf, selectAll, textOf, type Json, type Page } from '#recipes';
 import { conversions, type Conversion } from '../values/conversions.js';
-import { asText, cheapest } from '../values/text.js';
+import { asText, cheapest, sameText } from '../values/text.js';
+import { filledFields } from './filled-fields.js';
 import { lineage, shownElements } from './dom.js';
 
 /** A place in a page where a value can be read. */
@@ -9,6 +10,8 @@ export interface Spot {
   element: Element;
   attribute?: string;
   own?: boolean;
+  /** The one selector that is known to lead there. */
+  css?: string;
   ways: Conversion[];
   cost: number;
 }
@@ -31,16 +34,33 @@ function attributeSpots(element: Element, value: Json, page: Page): Spot[] {
   });
 }
 
+/** The text around a select has all of its options, so to find the value in it says nothing. */
+function aroundFieldsWith(value: Json, roots: Element[]): Set<Element> {
+  if (typeof value !== 'string') return new Set();
+  const fields = roots.flatMap((root) => selectAll('option, textarea', root));
+  return new Set(fields.filter((field) => sameText(textOf(field), value)).flatMap(lineage));
+}
+
+function fieldSpots(roots: Element[], value: Json, page: Page): Spot[] {
+  return filledFields(roots).flatMap(({ text, ...field }) => {
+    const ways = conversions(text, value, page).filter(({ isPartial }) => !isPartial);
+    return ways.length > 0 ? { ...field, ways: cheapest(ways, WAYS_KEPT), cost: 3 } : [];
+  });
+}
+
 /** Where the value is in and below `roots`: its innermost holders, and those around them that say no more or name it. */
 export function findSpots(roots: Element[], value: Json, page: Page): Spot[] {
   const longest = asText(value).length * 2 + LONGEST_SURROUNDING;
   const spots: Spot[] = [];
   const holdsSpot = new Set<Element>();
+  const holdsField = aroundFieldsWith(value, roots);
   for (const element of shownElements(roots).reverse()) {
     spots.push(...attributeSpots(element, value, page));
     if (textOf(element).length > longest) continue;
     const isOuter = holdsSpot.has(element);
-    const ways = conversions(linesOf(element), value, page).filter((way) => !isOuter || !way.isPartial || way.key);
+    const ways = conversions(linesOf(element), value, page).filter(
+      (way) => !way.isPartial || (!holdsField.has(element) && (!isOuter || way.key)),
+    );
     if (ways.length > 0) {
       spots.push({ element, ways: cheapest(ways, WAYS_KEPT), cost: HIDDEN.test(element.attribs.class ?? '') ? 4 : 0 });
       for (const ancestor of lineage(element)) holdsSpot.add(ancestor);
@@ -51,7 +71,7 @@ export function findSpots(roots: Element[], value: Json, page: Page): Spot[] {
       if (own.length > 0) spots.push({ element, own: true, ways: own, cost: 2.2 });
     }
   }
-  return spots.reverse();
+  return spots.length > 0 ? spots.reverse() : fieldSpots(roots, value, page);
 }
 
 export function spotCost({ cost, ways }: Spot): number {

@@ -72,8 +72,9 @@ export function choicesOfRadio({ type, name, text, value }: Control, example: st
 }
 
 function commonestPart(parts: Part[]): Part | undefined {
-  const count = (part: Part): number => parts.filter((other) => partId(other) === partId(part)).length;
-  return unique(parts, partId).sort((a, b) => count(b) - count(a))[0];
+  const counts = new Map<string, number>();
+  for (const id of parts.map(partId)) counts.set(id, (counts.get(id) ?? 0) + 1);
+  return unique(parts, partId).sort((a, b) => counts.get(partId(b))! - counts.get(partId(a))!)[0];
 }
 
 /** The links beside the clicked one, if the example is its label and their addresses differ in one part. */

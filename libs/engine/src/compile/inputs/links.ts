@@ -3,6 +3,7 @@ import { escapePattern, selectAll, textOf, type Page, type Reader } from '#recip
 import { addressOf } from '../html/dom.js';
 import { partId, shapeOfAddress, type Part } from '../request/shape.js';
 import { escapeRegExp } from '../values/text.js';
+import { mayChangeSomething } from '../../capture/safety.js';
 
 export interface Link {
   element: Element;
@@ -62,7 +63,7 @@ export function valuesInPlaceOf(value: string, address: URL, others: Link[]): st
     return pattern ? { name, pattern } : [];
   });
   return others
-    .filter(({ url }) => url.origin === address.origin)
+    .filter(({ url, text }) => url.origin === address.origin && !mayChangeSomething(url, text))
     .flatMap(({ url, text }) => {
       const fromPath = inPath?.exec(decodedPath(url))?.[1];
       // A longer path is usually another kind of page, unless the link is named by all of it.

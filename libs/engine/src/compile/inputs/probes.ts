@@ -3,6 +3,7 @@ import { leavesOf } from '../json/leaves.js';
 import type { Task } from '../task.js';
 import { asText, spread, unique } from '../values/text.js';
 import type { Binding } from './binding.js';
+import { mayChangeSomething } from '../../capture/safety.js';
 
 /** Other inputs to try. Each differs from the example in one value. */
 export interface Probes {
@@ -57,8 +58,12 @@ function valuesFor(binding: Binding, example: Json, places: Place[], count: numb
       (value) => value !== example,
     );
   }
-  const awkward = binding.alternatives.filter((value) => /[^\w -]/.test(value));
-  const offered = unique([...spread(awkward, 3), ...spread(binding.alternatives, count)]);
+  // What is not typed becomes an address or a click, and "Sign out" may stand in the same menu.
+  const harmless = binding.alternatives.filter(
+    (value) => binding.isTyped || !mayChangeSomething(new URL(`http://site/${encodeURIComponent(value)}`), value),
+  );
+  const awkward = harmless.filter((value) => /[^\w -]/.test(value));
+  const offered = unique([...spread(awkward, 3), ...spread(harmless, count)]);
   const needsWords = binding.isTyped && offered.length < count / 2;
   return unique([...offered, ...(needsWords ? searchWords(asText(example), places) : [])]);
 }

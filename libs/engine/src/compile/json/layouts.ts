@@ -2,16 +2,28 @@ import { placesOf, type Page, type Place, type Row } from '#recipes';
 import type { Layout, RowsShape, Sighting } from '../rows/types.js';
 import type { Task } from '../task.js';
 import { conversions } from '../values/conversions.js';
-import { cheapest, isBlank, unique } from '../values/text.js';
+import { asText, cheapest, isBlank, unique } from '../values/text.js';
 import { documentsOf, type JsonDocument } from './documents.js';
 import { nodesOf, pathOfAll, type Keys } from './leaves.js';
 import { jsonReaders } from './readers.js';
 
 const SHAPES_TRIED = 12;
+const PLACES_COMPARED = 100;
 const MISSING = 20;
 
 function costIn(place: Place, row: Row, field: string): number {
   return isBlank(row[field]) ? 0 : (cheapest(jsonReaders(place, field, row[field]!))[0]?.cost ?? MISSING);
+}
+
+/** In a long list, only the rows that spell out most of the sample row's values are worth a close look. */
+function likelyPlaces(places: Place[], row: Row): Place[] {
+  if (places.length <= PLACES_COMPARED) return places;
+  const values = Object.values(row).map((value) => JSON.stringify(asText(value)).slice(1, -1));
+  const ranked = places.map((place) => {
+    const text = `${place.key} ${JSON.stringify(place.json)}`;
+    return { place, cost: -values.filter((value) => text.includes(value)).length };
+  });
+  return cheapest(ranked, PLACES_COMPARED).map(({ place }) => place);
 }
 
 /** A key that is itself data, such as a version, is not there for another input. */
@@ -31,7 +43,7 @@ function layoutOf(page: Page, shape: RowsShape, returns: Layout['returns'], task
   }
   const costs = new Map<string, number>();
   const sightings = task.sample.flatMap((row): Sighting[] => {
-    const options = [...free].map((place) => {
+    const options = likelyPlaces([...free], row).map((place) => {
       const each = task.fields.map((field) => costIn(place, row, field));
       return { place, each, cost: each.reduce((sum, cost) => sum + cost) };
     });

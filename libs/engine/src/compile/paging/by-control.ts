@@ -30,8 +30,8 @@ function hasNewRows(shape: RowsShape, first: Page | undefined, second: Page | un
 
 /** Rows that were there before a scroll are gone after it. */
 export function losesRows(shape: RowsShape, before: Page, after: Page): boolean {
-  const [earlier, later] = [rowTexts(shape, before), rowTexts(shape, after)];
-  return later.length > 0 && earlier.filter((text) => !later.includes(text)).length * 2 > earlier.length;
+  const [earlier, later] = [rowTexts(shape, before), new Set(rowTexts(shape, after))];
+  return later.size > 0 && earlier.filter((text) => !later.has(text)).length * 2 > earlier.length;
 }
 
 /** A control, and the way to the page that has it. */

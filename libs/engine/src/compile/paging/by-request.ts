@@ -14,6 +14,7 @@ import { asText, cheapest } from '../values/text.js';
 const CURSOR_NAME = /next|cursor|after|continu|token|bookmark|marker|scroll/i;
 const MORE_NAME = /more|next|last|end|done|final|complete/i;
 const PAGE_NUMBER_NAME = /(^|[^a-z])(page|p|pg|paged|page_?(no|num\w*|index))['\]]*$/i;
+const SIZE_NAME = /(^|[^a-z])(limit|size|count|take|rows|length|per_?page|page_?size)['\]]*$/i;
 const OFFSET_NAME = /(^|[^a-z])(offset|skip|start|from)['\]]*$/i;
 
 /** The pages of one list as JSON, in order. */
@@ -171,7 +172,7 @@ export function pageLikeBrowser(
   return undefined;
 }
 
-/** Paging that a request or its answer names, for when the browser never showed a second page. Each is still to be proved. */
+/** Paging that a request or its answer names, for when the browser never showed a second page. */
 export function pagingGuesses(route: HttpRoute, shape: RowsShape, exchange: Exchange): HttpRoute[] {
   const envelope = envelopeOf(jsonOf(pageOf(exchange)) ?? null);
   const links = envelope.filter(
@@ -180,20 +181,14 @@ export function pagingGuesses(route: HttpRoute, shape: RowsShape, exchange: Exch
   const byLink: Paging[] = links.map(({ keys }) => ({ next: pathOf(keys) }));
   if (/rel="?next/.test(exchange.responseHeaders.link ?? '')) byLink.push({ next: { header: 'link' } });
   const rowCount = placesIn(shape, [pageOf(exchange)]).length;
+  const size = Number(partsOf(exchange).find(({ name }) => SIZE_NAME.test(name))?.value);
   const byCounter = partsOf(exchange).flatMap((part) => {
     if (part.place === 'header' || !/^[01]$/.test(part.value)) return [];
     if (PAGE_NUMBER_NAME.test(part.name)) return paged(route, part, { var: 'page', start: Number(part.value) });
-    return OFFSET_NAME.test(part.name) && rowCount > 1
-      ? paged(route, part, { var: 'page', start: Number(part.value), step: rowCount })
+    const step = size >= rowCount ? size : rowCount;
+    return OFFSET_NAME.test(part.name) && step > 1
+      ? paged(route, part, { var: 'page', start: Number(part.value), step })
       : [];
   });
   return [...byLink.map((paginate) => paged(route, undefined, paginate)), ...byCounter];
-}
-
-/** Members by which an answer would say that the list goes on. */
-export function signsOfMore(pages: Json[]): string[] {
-  const leaves = pages
-    .flatMap(envelopeOf)
-    .filter(({ keys }) => /^(has_?(more|next\w*)|more|next\w*|truncated|cursor)$/i.test(lastName(keys)));
-  return [...new Set(leaves.map(({ keys }) => pathOf(keys)))];
 }

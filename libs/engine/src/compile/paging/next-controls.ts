@@ -29,11 +29,16 @@ const NAMES: [RegExp, number][] = [
   [/^(»|>>|more)$/i, 6],
 ];
 
-/** Any control that plainly says that the list goes on. */
-export const ANY_NEXT: Reader = {
-  css: ':is(a[href], button, [type=submit]):not([disabled], [hidden], [aria-disabled=true], .disabled, .disabled > *)',
-  named: named(`${NEXT}|(?:load|show) more`),
-};
+const ENABLED = ':not([disabled], [hidden], [aria-disabled=true], .disabled, .disabled > *)';
+
+/** Controls that say that a list goes on: in words, or by what they are. */
+export const ANY_NEXT: Reader[] = [
+  { css: `:is(a[href], button, [type=submit])${ENABLED}`, named: named(`${NEXT}|(?:load|show) more|older \\pL+`) },
+  {
+    css: `:is(a[rel~=next], a[href*=page], :is([class*=pagin], [class*=pager]) :is(a[href], button))${ENABLED}`,
+    named: '(?i)^(?:2|›|»|>|→|more.*|next.*)$',
+  },
+];
 
 function isUsable(element: Element): boolean {
   return !isDisabled(element) && !lineage(element).some(({ attribs }) => 'hidden' in attribs);
@@ -73,8 +78,10 @@ function byNumber(element: Element): NextControl[] {
   ];
   const next = item === element ? tagOf(element) : `${tagOf(item)} > ${tagOf(element)}`;
   const gap = ':not(:contains("…"), :contains(".."))';
+  // What follows the last number may be a link of another kind, such as "Show all".
+  const wordless = '^[^\\pL]*$';
   return marks.map((mark) => ({
-    reader: { css: `${descriptions(pager)[0]!.css} > ${mark}${gap} + ${next}` },
+    reader: { css: `${descriptions(pager)[0]!.css} > ${mark}${gap} + ${next}`, named: wordless },
     element,
     cost: 3,
   }));

@@ -15,6 +15,7 @@ function generalise(address: string, sent: string) {
 test.each([
   ['/repo/tools/issues?page=1', 'tools', { url: '{{site}}/repo/{{input.x}}/issues', query: { page: '1' } }],
   ['/item?page=1&id=1', '1', { url: '{{site}}/item', query: { page: '1', id: '{{input.x}}' } }],
+  ['/list?x_id=1&inStock=1', '1', { url: '{{site}}/list', query: { x_id: '{{input.x}}', inStock: '1' } }],
   ['/p/@acme/kit', '@acme/kit', { url: '{{site}}/p/{{input.x | path}}' }],
   ['/wiki?id=guides:start', 'guides', { url: '{{site}}/wiki', query: { id: '{{input.x}}:start' } }],
   ['/q?e=up{site="Oslo"}', 'Oslo', { url: '{{site}}/q', query: { e: 'up{site="{{input.x | quoted}}"}' } }],

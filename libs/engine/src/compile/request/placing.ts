@@ -1,5 +1,5 @@
 import { escapeTemplate, type Template } from '#recipes';
-import { escapeRegExp } from '../values/text.js';
+import { affinity, escapeRegExp } from '../values/text.js';
 import type { Part, RequestShape } from './shape.js';
 
 /** A value that changes from call to call, and the placeholder that stands for it. */
@@ -66,6 +66,7 @@ function placeWhole(variable: Variable, parts: Part[], templates: Placing['templ
     const equal = parts.filter((part) => part.value === spelling && !templates.has(part));
     const choices = [
       equal.filter(({ name }) => name === parameter),
+      equal.filter(({ name }) => affinity(placeholder.replace(/^\w+\./, ''), name) > 0),
       equal.filter(({ name }) => !PAGING_NAME.test(name)),
       equal,
     ];

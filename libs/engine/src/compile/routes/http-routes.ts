@@ -28,6 +28,7 @@ export interface HttpRoute extends Route {
 
 const MAX_TOKEN_DEPTH = 2;
 const CONTEXT_HEADERS = new Set(['referer', 'origin']);
+const CREDENTIAL_PARAMETER = /(access|auth|session)_?(token|id|key)|api_?key|sesskey|(^|[^a-z])sid$/i;
 const CREDENTIAL_HEADER = /^authorization$|api-?key|token|secret/i;
 
 export function isSameEndpoint(a: Exchange, b: Exchange): boolean {
@@ -82,8 +83,9 @@ class RequestPlan {
   }
 
   private keeps({ place: where, name, value }: Part): boolean {
-    if (where !== 'header') return true;
     // With a session, a credential that was not traced is the user's own, and must stay out of the recipe.
+    if (where !== 'header')
+      return where === 'path' || !this.study.prober.session || !CREDENTIAL_PARAMETER.test(name) || value.length < 8;
     if (this.study.prober.session && CREDENTIAL_HEADER.test(name)) return false;
     if (name === 'content-type') return value !== 'application/json';
     if (name === 'accept') return value.includes('json') && !value.includes('html');

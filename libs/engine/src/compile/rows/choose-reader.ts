@@ -1,5 +1,5 @@
 import type { Element } from 'domhandler';
-import { compileField, findElements, type Json, type Place, type Reader } from '#recipes';
+import { compileField, escapePattern, findElements, type Json, type Place, type Reader } from '#recipes';
 import { childrenOf, parentOf } from '../html/dom.js';
 import { headingReaders, htmlReaders } from '../html/readers.js';
 import { jsonReaders } from '../json/readers.js';
@@ -26,6 +26,7 @@ export interface Choice extends Hypothesis {
 export const UNREADABLE = Symbol('unreadable');
 export type Reading = Json | undefined | typeof UNREADABLE;
 
+const BLANK_MARK = /^[([]?([-–—]+|n\/a|none|null|empty|not set)[)\]]?$/i;
 const HYPOTHESES_TRIED = 600;
 const HYPOTHESES_WEIGHED = 50;
 const PENALTY = {
@@ -59,6 +60,21 @@ function share<T>(items: T[], test: (item: T, index: number) => boolean): number
   return items.length === 0 ? 0 : items.filter(test).length / items.length;
 }
 
+/** Where the sample has nothing and the page has a mark such as a dash, that mark means nothing in every row. */
+function withBlankMark(hypothesis: Hypothesis, known: Known[]): Hypothesis {
+  const { reader, cost } = hypothesis;
+  const blanks = known.filter(({ value }) => isBlank(value)).map(({ place }) => place);
+  if (blanks.length === 0 || blanks[0]!.json !== undefined) return hypothesis;
+  const fails = readAll(reader, blanks).some((read) => read === UNREADABLE || !isBlank(read));
+  const [mark] = readAll({ ...reader, transforms: undefined }, blanks).filter((read) => typeof read === 'string');
+  if (!fails || !mark || !BLANK_MARK.test(mark)) return hypothesis;
+  const pattern = `(?s)^(?:${escapePattern(mark)}|(.*))$`;
+  return {
+    reader: { ...reader, transforms: [{ op: 'pattern', pattern }, ...(reader.transforms ?? [])] },
+    cost: cost + 1,
+  };
+}
+
 /** Every reader that gives the known values, likeliest first. */
 export function fittingReaders(field: string, known: Known[], withHeadings = false): Hypothesis[] {
   const filled = known.filter(({ value }) => !isBlank(value)).slice(0, 2);
@@ -67,10 +83,9 @@ export function fittingReaders(field: string, known: Known[], withHeadings = fal
     return [...htmlReaders(place, field, value!), ...(withHeadings ? headingReaders(place, field, value!) : [])];
   });
   const fitting: Hypothesis[] = [];
-  for (const hypothesis of unique(cheapest(proposed), ({ reader }) => JSON.stringify(reader)).slice(
-    0,
-    HYPOTHESES_TRIED,
-  )) {
+  const distinct = unique(cheapest(proposed), ({ reader }) => JSON.stringify(reader));
+  for (const proposal of distinct.slice(0, HYPOTHESES_TRIED)) {
+    const hypothesis = withBlankMark(proposal, known);
     const fits = known.every(({ place, value }) => {
       const [read] = readAll(hypothesis.reader, [place]);
       return read !== UNREADABLE && sameValue(read, value);

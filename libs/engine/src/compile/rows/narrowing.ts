@@ -99,7 +99,8 @@ export function pinnedIdentity(lists: Place[][][], isMarkup: boolean): Reader | 
     );
     const identifies = keys.flat().every((page) => !page.includes('null') && unique(page).length === page.length);
     const repeats = keys.some(([first, ...rest]) => {
-      const everywhere = first!.filter((key) => rest.every((page) => page.includes(key)));
+      const later = rest.map((page) => new Set(page));
+      const everywhere = first!.filter((key) => later.every((page) => page.has(key)));
       return everywhere.length > 0 && everywhere.length * 2 < first!.length;
     });
     return identifies && repeats;

@@ -19,6 +19,8 @@ export interface Count {
 type Claim = Hypothesis & { proofs: number };
 
 const TOTAL_NAME = /total|count|found|hits|matches|results?$/i;
+/** Believed even if every list that was read falls short of it. */
+const PLAINLY_TOTAL = /^total(_?(count|results|items|hits|elements))?$/i;
 const TOTAL_WORD = /total|found|result|match|record|\brows?\b|\bitems?\b|entr(y|ies)|\d of \d/i;
 const READERS_TRIED = 60;
 const LONGEST_STATEMENT = 200;
@@ -52,7 +54,7 @@ function claimsOf(count: Count, shape: RowsShape): Claim[] {
     ...named.map(({ keys }) => ({
       reader: { path: pathOf(keys) },
       cost: /total/i.test(lastName(keys)) ? 0 : 1,
-      proofs: 1,
+      proofs: PLAINLY_TOTAL.test(lastName(keys)) ? 0 : 1,
     })),
   ];
 }

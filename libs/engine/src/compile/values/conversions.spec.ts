@@ -17,6 +17,8 @@ test.each<[Json, Json, Json, Json]>([
   ['level: high note: none', 'high', 'level: very low', 'very low'],
   ['firing', 'FIRING', 'pending', 'PENDING'],
   ['2023-10-10T08:00:00', 'October 10, 2023', '2024-01-02T23:00:00', 'January 2, 2024'],
+  ['Aug. 18, 2017', '2017-08-18', 'Sept. 4, 2020', '2020-09-04'],
+  ['March 3, 2017', '2017-03-03', 'Nov. 4, 2020', '2020-11-04'],
   ['../c?id=1', 'https://shop.test/c?id=1', 'd', 'https://shop.test/a/d'],
   ['Fish &amp; chips', 'Fish & chips', '&lt; 5', '< 5'],
   ['Yes', true, 'no', false],

@@ -60,7 +60,10 @@ async function readGrowingView(reading: Reading, first: Page): Promise<void> {
     }
     const size = tagCount(view);
     view = await take(reading, turn, (after) => tagCount(after) > size);
-    if (tagCount(view) <= size) break;
+    if (tagCount(view) > size) continue;
+    const isStuck = !turn.mayChangeNothing && (await findTurn(step, tab, view))?.isCertain;
+    if (isStuck) throw notAdvancing('a click on the control for more rows added none');
+    break;
   }
   sink.accept(view);
 }
