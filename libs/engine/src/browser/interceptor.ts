@@ -12,7 +12,7 @@ export interface HeldAnswer {
   body: string;
 }
 
-interface PausedRequest {
+export interface PausedRequest {
   requestId: string;
   frameId: string;
   resourceType: string;

@@ -1,20 +1,11 @@
 import type { CDPSession, Page } from 'playwright-core';
+import type { PausedRequest } from './interceptor.js';
 import { isRedirect } from '../net/redirects.js';
 import { endpointOf, type OutgoingRequest, type Permit, ruleOn, type StopReason } from './write-rules.js';
 
 export interface StoppedRequest extends OutgoingRequest {
   headers: Record<string, string>;
   reason: StopReason;
-}
-
-interface PausedRequest {
-  requestId: string;
-  frameId: string;
-  resourceType: string;
-  request: { method: string; url: string; headers: Record<string, string>; postData?: string };
-  responseErrorReason?: string;
-  responseStatusCode?: number;
-  responseHeaders?: { name: string; value: string }[];
 }
 
 const NO_SOCKETS = { name: 'Content-Security-Policy', value: 'connect-src http: https: data: blob:' };

@@ -41,7 +41,7 @@ function pairsOf(body: string): Pair[] {
   const pairs: Pair[] = [];
   try {
     JSON.parse(body, (name, value: unknown) => {
-      if (typeof value !== 'object') pairs.push([name, String(value as string)]);
+      if (typeof value !== 'object') pairs.push([name, typeof value === 'string' ? value : JSON.stringify(value)]);
       return value;
     });
     return pairs;

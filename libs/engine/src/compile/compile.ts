@@ -1,6 +1,12 @@
 import { STRATEGIES, type JsonObject, type Strategy } from '#recipes';
 import type { Draft, Rejection } from '../build/types.js';
-import { browserCandidate, browserLike, browserOverhearing, surveyBrowser, type BrowserSurvey } from './candidates/browser.js';
+import {
+  browserCandidate,
+  browserLike,
+  browserOverhearing,
+  surveyBrowser,
+  type BrowserSurvey,
+} from './candidates/browser.js';
 import type { Candidate } from './candidates/candidate.js';
 import { plainCandidate, type PlainCandidate, type Witness } from './candidates/plain.js';
 import { defineTool } from './definition.js';

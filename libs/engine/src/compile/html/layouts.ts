@@ -93,7 +93,9 @@ function listLayout(
 ): Layout[] {
   const { page } = spots;
   const held = contains(model, inner) ? inner : undefined;
-  const purpose = { values: [...Object.values(task.inputs), ...task.sample.flatMap(Object.values)].map(asText) };
+  const purpose = {
+    values: [...Object.values(task.inputs), ...task.sample.flatMap((row) => Object.values(row))].map(asText),
+  };
   const shapeFor = (pages: Page[]): RowsShape => {
     const { css } = selectorOfPeers(model, unique([page, ...pages]), held, purpose);
     return { op: 'select', rows: css, ...(run && { run }) };

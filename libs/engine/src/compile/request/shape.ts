@@ -9,6 +9,7 @@ import {
 } from '#recipes';
 import type { Exchange } from '../../net/types.js';
 import { isObject, leavesOf, pathOf, type Keys } from '../json/leaves.js';
+import { asText } from '../values/text.js';
 
 /** One value of a request. */
 export interface Part {
@@ -92,7 +93,7 @@ export function shapeOf(exchange: Exchange, pageCharset?: string): RequestShape 
       ...members.map(({ keys, value }): Part => ({
         place: 'json',
         name: pathOf(keys),
-        value: String(value as string),
+        value: asText(value),
         keys,
       })),
     );

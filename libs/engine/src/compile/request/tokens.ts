@@ -5,6 +5,7 @@ import { attributeIs } from '../html/selectors.js';
 import { documentsOf, jsonOf } from '../json/documents.js';
 import { leavesOf, pathOf } from '../json/leaves.js';
 import type { Part } from './shape.js';
+import { asText } from '../values/text.js';
 
 const TOKEN_NAME = /token|csrf|xsrf|nonce|state|validation|auth|ticket|sectok|session/i;
 const SCHEME = /^(Bearer|Token|JWT)\s+/i;
@@ -67,7 +68,7 @@ export function readerOfValue(exchange: Exchange, value: string): Reader | undef
   const page = pageOf(exchange);
   const inJson = documentsOf(page).flatMap(({ json, embedded }) =>
     leavesOf(json).flatMap((leaf) =>
-      String(leaf.value as string) === value ? { path: pathOf(leaf.keys), ...(embedded && { embedded }) } : [],
+      asText(leaf.value) === value ? { path: pathOf(leaf.keys), ...(embedded && { embedded }) } : [],
     ),
   );
   const inMarkup = jsonOf(page) === undefined ? markupReaders(page, value) : [];
@@ -75,7 +76,7 @@ export function readerOfValue(exchange: Exchange, value: string): Reader | undef
     text === value ? { header } : [],
   );
   const found = [...inJson, ...inMarkup, ...inHeaders].find(
-    (reader) => String(compileField(reader)({ page }) as string) === value,
+    (reader) => asText(compileField(reader)({ page })) === value,
   );
   if (found) return found;
   const cookies = (exchange.responseHeaders['set-cookie'] ?? '')
