@@ -32,7 +32,7 @@ test('a dash where the sample has nothing is nothing in every row', async () => 
 
 const recordOf = (plant: Plant) => ({ name: plant.name, bed: plant.bed, note: noteOf(plant) });
 const editForm = (plant: Plant) =>
-  page(`<form method="post"><label>Name <input name="name" value="${plant.name}"></label>
+  page(`<form method="post" action="?filters=none"><label>Name <input name="name" value="${plant.name}"></label>
     <select name="bed">${each(BEDS, (bed) => `<option${bed === plant.bed ? ' selected' : ''}>${escape(bed)}</option>`)}</select>
     <textarea name="note">${escape(noteOf(plant) ?? '')}</textarea><button>Save</button></form>`);
 

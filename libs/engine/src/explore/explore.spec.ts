@@ -30,6 +30,24 @@ describe('links', { timeout: 60_000 }, () => {
     expect(wayOf(await explore(site, RED))).toEqual([]);
   });
 
+  it('takes Yes or No under a heading that the task names, not the column of that name', async () => {
+    const controls = `<table><tr><th><a href="/?sort=stock">In stock</a></th></tr></table>
+      <h3>By in stock</h3><ul><li><a href="/?s=1">Yes</a></li><li><a href="/?s=0">No</a></li></ul>`;
+    const site = await startSite({
+      '/': ({ query }) => controls + (query.s === '1' ? tableOf(({ colour }) => colour !== 'red') : redIf(!!query.s)),
+    });
+    const capture = await explore(site, { task: 'List the lamps that are not in stock.', sample: RED.sample });
+    expect(wayOf(capture)).toEqual(['click No']);
+  });
+
+  it('types nothing into a field that narrows the menu', async () => {
+    const site = await startSite({
+      '/': ({ query }) => `<nav><input type="search" aria-label="Filter navigation items"></nav>
+        <form><input name="q" aria-label="Name"><button>Search</button></form>${matching(query.q ?? ' ')}`,
+    });
+    expect((await explore(site, LANTERNS)).moments.at(-1)!.url).toContain('q=lantern');
+  });
+
   it('leaves its detours out', async () => {
     const site = await startSite({
       '/': () => '<a href="/wine">red</a> <a href="/shop">Lamps</a>',
@@ -168,6 +186,16 @@ describe('pages made by scripts', { timeout: 60_000 }, () => {
       '/rows': () => redIf(true),
     });
     expect(wayOf(await explore(site, { ...RED, path: '/red' }))).toEqual(['click Lamps']);
+  });
+
+  it('waits for a page that draws a while after its data has come', async () => {
+    const site = await startSite({
+      '/': () => `<div id="out"></div><script>
+        fetch('/data').then((r) => r.json()).then(({ html }) => setTimeout(() => (out.innerHTML = html), 300))</script>`,
+      '/data': () => ({ html: '<a href="/red">red</a>' }),
+      '/red': () => redIf(true),
+    });
+    expect(wayOf(await explore(site, RED))).toEqual(['click red']);
   });
 
   it('opens a drawn select and picks its option', async () => {

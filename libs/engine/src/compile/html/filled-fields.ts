@@ -21,7 +21,7 @@ function isForEditing(field: Element): boolean {
   const form = line.find(({ name }) => name === 'form');
   if (form?.attribs.method?.toLowerCase() !== 'post' || line.some(({ attribs }) => 'hidden' in attribs)) return false;
   const { id, role, action, class: classes } = form.attribs;
-  return !/search|filter/i.test([id, role, action, classes].join(' '));
+  return !/search|filter/i.test([id, role, action?.split('?')[0], classes].join(' '));
 }
 
 /** Back offices often show a record only as the form that edits it. */

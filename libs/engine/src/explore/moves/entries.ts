@@ -14,6 +14,7 @@ export interface Entry {
 }
 
 export const SEARCH_HINT = /search|such|recherch|busca|filter|find|query|keyword|look ?up|expression|(^| )[qs]( |$)/i;
+const NARROWS_MENU = /^(filter|search) (the )?(navigation|sidebar|menu items)\b/i;
 
 const OPERATORS = {
   atLeast: /^(>=|≥|gte?e|ge|gte|at least|.*greater.* or equal.*|on or after|since)$/i,
@@ -104,6 +105,7 @@ function textEntries(field: Element, input: Input, outlook: Outlook): Entry[] {
   const byName = shareIn(wordsOf(input.name), wordsOf(hints));
   const isSearch = SEARCH_HINT.test(hints);
   const isQuery = clues.isQuery(input);
+  if (NARROWS_MENU.test(screen.labelOf(field))) return [];
   if (!accepts(field, input.text) || (isEditor(field) && !isSearch)) return [];
   // Rows that show the input can be narrowed exactly, which a search of all their text would not do.
   const isOnPage = (): boolean =>

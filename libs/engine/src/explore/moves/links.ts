@@ -1,10 +1,10 @@
 import type { Element } from 'domhandler';
-import { isDisabled, selectAll } from '#recipes';
+import { isDisabled, selectAll, textOf } from '#recipes';
 import { mayChangeSomething, soundsLikeWrite } from '../../capture/safety.js';
-import { addressOf, lineage, parentOf } from '../../compile/html/dom.js';
+import { addressOf, lineage, parentOf, siblingBefore } from '../../compile/html/dom.js';
 import { sameText, unique, wordsOf } from '../../compile/values/text.js';
 import { holdsWord, isSamePath, piecesOf, spelling } from '../addresses.js';
-import { contentWords, shareIn } from '../clues.js';
+import { contentWords, shareIn, type Clues } from '../clues.js';
 import { captionOf, isMarkedAsWrite, mayWrite } from '../screen.js';
 import { hasMark, inputMark, type Gesture, type Mark, type Move, type Outlook } from '../types.js';
 
@@ -17,6 +17,7 @@ export interface Link {
 const DOWNLOAD = /\.(pdf|zip|gz|tgz|xz|tar|csv|xlsx?|docx?|png|jpe?g|gif|svg|mp[34]|json|xml|rss|atom|txt|ics)$/i;
 const NOT_CONTENT = /^(log ?in|sign ?in|sign ?up|register|skip to|print|export|download|rss|feed)\b/i;
 const CURRENT_CLASS = /(^|\s)(is-)?(active|current|selected)(\s|$)/;
+const ASKS_FOR_ORDER = /\b(sort\w*|order(ed)? by|ordered|top|first|\w{3,}est)\b/i;
 export const NEXT_PAGE =
   /^\W*(next( page)?|older( \w+)?|less recent|(load|show) more|weiter|suivant|siguiente)\W*$|^[›»>→]$/i;
 
@@ -58,7 +59,9 @@ function weighInputs({ url, label }: Link, { unused, clues, screen }: Outlook): 
     const isMentioned = label.length < input.example.length + 20 && holdsWord(label, input.example);
     const byLabel = isNamed ? 80 : isMentioned && screen.page.url !== url.href ? 45 : 0;
     const byAddress = inAddress === 'whole' ? 70 : inAddress ? 35 : 0;
-    const promise = Math.max(byLabel, byAddress) + Math.min(byLabel, byAddress) / 5;
+    // A label's id is best read from a page that no other input has narrowed yet.
+    const precedence = isNamed && !inAddress && unused.length > 1 ? 16 : 0;
+    const promise = Math.max(byLabel, byAddress) + Math.min(byLabel, byAddress) / 5 + precedence;
     // A word to search for is in many a title by chance.
     return promise > 0 ? { promise: promise - (clues.isQuery(input) ? 40 : 0), mark: inputMark(input) } : [];
   });
@@ -74,6 +77,17 @@ function isInForce({ element, url }: Link, word: string, here: URL): boolean {
   const added = piecesOf(url.href).filter((piece) => !piecesOf(here.href).includes(piece));
   const spellsWord = shareIn(contentWords(word), added.flatMap(wordsOf)) > 0;
   return isCurrent || (!spellsWord && added.some((piece) => /=(all|any)$/i.test(piece)));
+}
+
+/** The words of the task that a link narrows the rows by. "Yes" and "No" take theirs from their list's heading. */
+function qualifierOf({ element, label }: Link, clues: Clues): string | undefined {
+  const line = lineage(element).slice(1, 4);
+  const onlySorts = line.some(({ name, attribs }) => name === 'th' && attribs.scope !== 'row');
+  if (onlySorts && !ASKS_FOR_ORDER.test(clues.task.text)) return undefined;
+  if (!isLabelled(label, 'yes') && !isLabelled(label, 'no')) return clues.qualifierIn(label);
+  const list = line.find(({ name }) => name === 'ul' || name === 'ol');
+  const heading = list && siblingBefore(list);
+  return heading && clues.qualifierIn(textOf(heading));
 }
 
 function weigh(link: Link, outlook: Outlook, here: URL): Pick<Move, 'promise' | 'marks' | 'finishes' | 'permit'> {
@@ -94,7 +108,7 @@ function weigh(link: Link, outlook: Outlook, here: URL): Pick<Move, 'promise' | 
     ({ example }) => isLabelled(label, example) || (spelling(url.href, example) && !spelling(here.href, example)),
   );
   if (wantsRecord && (isSample || namesInput)) return { promise: namesInput ? 75 : 55, marks: [], finishes: true };
-  const qualifier = clues.qualifierIn(label);
+  const qualifier = qualifierOf(link, clues);
   const staysHere = isFilter ? url.search !== '' : url.pathname.startsWith(here.pathname.replace(/\/?$/, '/'));
   if (qualifier && isInForce(link, qualifier, here)) return { promise: 5, marks: [] };
   if (qualifier && staysHere && !hasMark(held, 'word', qualifier) && (isFilter || !finding.isWhole)) {
@@ -135,7 +149,9 @@ export function linkMoves(outlook: Outlook): Move[] {
     const pieces = piecesOf(url.href);
     const dropped = held.filter(({ trace }) => trace?.length && !trace.some((piece) => pieces.includes(piece)));
     // A label that recurs is a row's badge; the menu that has it once has all the other choices too.
-    const doubts = (repeats.get(kindOf(link))! > 1 ? 6 : 0) + (screen.isVisible(element) ? 0 : 2) + pieces.length / 10;
+    const isChoice = weight.marks.length > 0 && /^(option|menuitem)/.test(element.attribs.role ?? '');
+    const doubts =
+      (repeats.get(kindOf(link))! > 1 ? 6 : 0) + (isChoice ? -4 : screen.isVisible(element) ? 0 : 2) + pieces.length / 10;
     const move = {
       ...weight,
       ...gesturesFor(link, weight.marks, outlook),
