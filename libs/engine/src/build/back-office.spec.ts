@@ -1,7 +1,19 @@
 import { expect, test } from 'vitest';
 import type { Visit } from '../runtime/testing/site.js';
 import { build, byBed, change, click, expectEveryBed } from './testing/building.js';
-import { bedForm, BEDS, each, escape, inBed, page, pageOf, plants, table, type Plant } from './testing/nursery.js';
+import {
+  bedForm,
+  BEDS,
+  each,
+  escape,
+  inBed,
+  page,
+  pageOf,
+  plants,
+  priced,
+  table,
+  type Plant,
+} from './testing/nursery.js';
 
 const noteOf = ({ id }: Plant) => (id % 3 === 1 ? null : `Tray ${id % 7} & pot`);
 
@@ -28,6 +40,19 @@ test('a dash where the sample has nothing is nothing in every row', async () => 
       ${each(rowsOf(query.bed), ({ name, note }) => `<tr><td>${name}</td><td>${escape(note ?? '-')}</td></tr>`)}</table>`);
   const built = await build({ '/': list }, { ...byBed, sample: rowsOf('Shade').slice(0, 2) });
   await built.expectRows({ bed: 'Border' }, rowsOf('Border'));
+});
+
+test('of a table in groups, the group that the task names', async () => {
+  const row = ({ name, price }: Plant) => `<tr><td>${name}</td><td>${price}</td></tr>`;
+  const group = (bed: string) => `<tr><th colspan="2">${bed}</th></tr>${each(inBed(bed), row)}`;
+  const built = await build(
+    {
+      '/': () =>
+        page(`<table><tr><th>Plant</th><th>Price</th></tr>${each(['Shade', 'Pond', 'Alpine'], group)}</table>`),
+    },
+    { task: 'List the pond plants.', sample: priced(inBed('Pond').slice(0, 2)), steps: [] },
+  );
+  await built.expectRows({}, priced(inBed('Pond')));
 });
 
 const recordOf = (plant: Plant) => ({ name: plant.name, bed: plant.bed, note: noteOf(plant) });

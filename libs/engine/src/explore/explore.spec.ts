@@ -40,6 +40,15 @@ describe('links', { timeout: 60_000 }, () => {
     expect(wayOf(capture)).toEqual(['click No']);
   });
 
+  it('follows a saved query that the task names, though it is on another path', async () => {
+    const site = await startSite({
+      '/': () => `<a href="/lamps?maker=-1">Show unbranded</a>${tableOf()}`,
+      '/lamps': () => redIf(true),
+    });
+    const capture = await explore(site, { task: 'List the unbranded lamps.', sample: RED.sample });
+    expect(wayOf(capture)).toEqual(['click Show unbranded']);
+  });
+
   it('types nothing into a field that narrows the menu', async () => {
     const site = await startSite({
       '/': ({ query }) => `<nav><input type="search" aria-label="Filter navigation items"></nav>

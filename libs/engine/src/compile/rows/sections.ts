@@ -1,4 +1,4 @@
-import { escapeTemplate, textOf, type Place, type Reader } from '#recipes';
+import { escapeTemplate, selectAll, textOf, type Place, type Reader } from '#recipes';
 import { contains, lineage, siblingBefore } from '../html/dom.js';
 import { selectorOfPeers } from '../html/peers.js';
 import type { Task } from '../task.js';
@@ -7,6 +7,8 @@ import { texts, type Narrowing } from './narrowing.js';
 import type { Sighting } from './types.js';
 
 const HEADINGS = 'h1, h2, h3, h4, h5, h6, legend, caption, summary, [role="heading"]';
+/** A table titles a group of its rows with one cell across all columns. */
+const GROUP_TITLES = 'tr > th[colspan]:only-child';
 const WITHOUT_COUNT: Reader['transforms'] = [
   { op: 'pattern', pattern: '(?s)^\\s*(.+?)\\s*(?:\\(\\d[\\d,.]*\\))?\\s*$' },
 ];
@@ -28,7 +30,12 @@ function titleReaders({ nodes, page }: Place, places: Place[]): Reader[] {
       textOf(each).length <= LONGEST_TITLE &&
       !places.some((place) => contains(each, place.nodes![0]!)),
   );
-  const selectors = [HEADINGS, ...(title ? [selectorOfPeers(title, [page]).css] : [])];
+  const isGrouped = nodes![0]!.name === 'tr' && selectAll(GROUP_TITLES, lineage(nodes![0]!)[1]!).length > 0;
+  const selectors = [
+    HEADINGS,
+    ...(title ? [selectorOfPeers(title, [page]).css] : []),
+    ...(isGrouped ? [GROUP_TITLES] : []),
+  ];
   return selectors.map((before) => ({ before, transforms: WITHOUT_COUNT }));
 }
 

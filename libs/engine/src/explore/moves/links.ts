@@ -111,7 +111,7 @@ function weigh(link: Link, outlook: Outlook, here: URL): Pick<Move, 'promise' | 
   const qualifier = qualifierOf(link, clues);
   const staysHere = isFilter ? url.search !== '' : url.pathname.startsWith(here.pathname.replace(/\/?$/, '/'));
   if (qualifier && isInForce(link, qualifier, here)) return { promise: 5, marks: [] };
-  if (qualifier && staysHere && !hasMark(held, 'word', qualifier) && (isFilter || !finding.isWhole)) {
+  if (qualifier && staysHere && !hasMark(held, 'word', qualifier) && (url.search !== '' || !finding.isWhole)) {
     return { promise: isFilter ? 66 : 40, marks: [{ kind: 'word', name: qualifier }] };
   }
   if (NEXT_PAGE.test(label) || /\bnext\b/.test(element.attribs.rel ?? '')) {
@@ -151,7 +151,9 @@ export function linkMoves(outlook: Outlook): Move[] {
     // A label that recurs is a row's badge; the menu that has it once has all the other choices too.
     const isChoice = weight.marks.length > 0 && /^(option|menuitem)/.test(element.attribs.role ?? '');
     const doubts =
-      (repeats.get(kindOf(link))! > 1 ? 6 : 0) + (isChoice ? -4 : screen.isVisible(element) ? 0 : 2) + pieces.length / 10;
+      (repeats.get(kindOf(link))! > 1 ? 6 : 0) +
+      (isChoice ? -4 : screen.isVisible(element) ? 0 : 2) +
+      pieces.length / 10;
     const move = {
       ...weight,
       ...gesturesFor(link, weight.marks, outlook),
