@@ -4,6 +4,7 @@ import { pageOf } from '../capture/pages.js';
 import type { Moment } from '../capture/types.js';
 import { shownAddress } from '../net/addresses.js';
 import { isOutage } from '../net/retry.js';
+import { isSamePath } from './addresses.js';
 import type { Clues } from './clues.js';
 import { gapOf, pagesOf } from './details.js';
 import { examine, scentOf, type Finding } from './findings.js';
@@ -147,7 +148,7 @@ export class Explorer {
     return { screen, clues, unused, marks, finding, wantsRecord };
   }
 
-  private movesFrom({ screen, marks, finding, move, url, moments }: Stop, stopped: StoppedRequest[]): Move[] {
+  private movesFrom({ screen, marks, finding, move, url, moments, parent }: Stop, stopped: StoppedRequest[]): Move[] {
     const outlook = this.outlookOf(screen, marks, finding);
     const links = linkMoves(outlook);
     // A link such as "Drafts" forgets what a form has set, while a form keeps the link's filter.
@@ -157,7 +158,8 @@ export class Explorer {
     );
     const moves = [...forms, ...links, ...guessedMoves(outlook), ...clickMoves(outlook)];
     const hasLoaded = moments.at(-1)!.exchanges.some(({ kind }) => kind === 'document');
-    if (move.leavesOpen && !hasLoaded) moves.push(...sendingMoves(move, outlook));
+    if (move.leavesOpen && !hasLoaded && parent && isSamePath(new URL(url), new URL(parent.url)))
+      moves.push(...sendingMoves(move, outlook));
     if (!move.permit?.isLoading && stopped.some(({ reason }) => reason === 'unclear') && !finding.isWhole) {
       moves.push({
         key: `${url} loading`,

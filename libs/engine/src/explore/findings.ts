@@ -1,4 +1,4 @@
-import { textOf, type Json, type Page } from '#recipes';
+import { selectAll, textOf, type Json, type Page } from '#recipes';
 import { isAnswered, pageOf } from '../capture/pages.js';
 import type { Moment } from '../capture/types.js';
 import { bodyOf } from '../compile/html/dom.js';
@@ -7,6 +7,9 @@ import type { Layout } from '../compile/rows/types.js';
 import type { Task } from '../compile/task.js';
 import { asText, collapse, isBlank } from '../compile/values/text.js';
 import { findView } from '../compile/view.js';
+import type { Exchange } from '../net/types.js';
+
+const BARE_PAGE_LENGTH = 200;
 
 /** How much of the sample a page has. */
 export interface Finding {
@@ -41,11 +44,27 @@ export function scentOf(page: Page, { sample }: Task): number {
   return sought.filter(textTest(page)).length / sought.length;
 }
 
-function inData(moment: Moment, task: Task): Layout | undefined {
+/** Scripts' responses that have a word of the sample. */
+function likelyData(moment: Moment, task: Task): Exchange[] {
   const words = task.sample.flatMap((row) => Object.values(row).map((value) => /\w{3,}/.exec(asText(value))?.[0]));
   return moment.exchanges
     .filter((exchange) => exchange.kind === 'data' && isAnswered(exchange))
-    .filter(({ body }) => words.some((word) => word && body.includes(word)))
+    .filter(({ body }) => words.some((word) => word && body.includes(word)));
+}
+
+/** Some frameworks hold a page back for a few hundred milliseconds after its data or code has come. */
+export function mayBeUndrawn(moment: Moment, task: Task): boolean {
+  const page = pageOf(moment);
+  const isTab = moment.action.op === 'click' && String(moment.action.target[0]).endsWith('[role="tab"]');
+  if ((moment.exchanges.length === 0 && !isTab) || !page.text.includes('<script')) return false;
+  const scent = scentOf(page, task);
+  if (scent === 1) return false;
+  const isBare = textOf(bodyOf(page)).length < BARE_PAGE_LENGTH && selectAll('form, select', page.html).length === 0;
+  return isTab || isBare || (scent === 0 && likelyData(moment, task).length > 0);
+}
+
+function inData(moment: Moment, task: Task): Layout | undefined {
+  return likelyData(moment, task)
     .flatMap((exchange) => locate(pageOf(exchange), task, task.returns ?? 'list').slice(0, 1))
     .find(({ sightings, fields }) => sightings.length === task.sample.length && fields.length === task.fields.length);
 }

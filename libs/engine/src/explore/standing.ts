@@ -16,7 +16,7 @@ function isOwnPage({ move, parent, finding }: Stop): boolean {
 }
 
 function standingOf(stop: Stop, task: Task): number[] {
-  const { finding, marks, move, parent } = stop;
+  const { finding, marks, parent } = stop;
   return [
     Number(isComplete(stop, task)),
     Number(finding.isWhole),
@@ -26,7 +26,7 @@ function standingOf(stop: Stop, task: Task): number[] {
     count(marks, 'word'),
     Number(isOwnPage(stop)),
     // A page of results is complete where a list of suggestions may not be.
-    Number(move.finishes === true && parent?.move.leavesOpen === true && stop.url !== parent.url),
+    Number(parent?.move.leavesOpen === true && stop.url !== parent.url),
   ];
 }
 

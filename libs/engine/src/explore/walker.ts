@@ -5,6 +5,7 @@ import { endpointOf, type Permit } from '../browser/write-rules.js';
 import { Recorder } from '../capture/recorder.js';
 import type { Moment } from '../capture/types.js';
 import type { Clues } from './clues.js';
+import { mayBeUndrawn } from './findings.js';
 import { pathTo } from './marks.js';
 import { cssOf, targetOf } from './targets.js';
 import type { Gesture, Move, Stop } from './types.js';
@@ -107,7 +108,13 @@ export class Walker {
 
   private async perform(step: ActionStep, permit: Permit | undefined): Promise<Moment> {
     this.guard.permit = { ...permit, data: this.clues.data, address: this.clues.task.url };
-    const moment = await this.recorder.perform(step, false);
+    const first = this.tab.exchanges.length;
+    let moment = await this.recorder.perform(step, false);
+    if (step.op !== 'fill' && mayBeUndrawn(moment, this.clues.task)) {
+      await this.tab.settle({ afterTyping: true });
+      const { url, text } = await this.tab.snapshot();
+      moment = { ...moment, url, html: text, exchanges: this.tab.exchanges.slice(first) };
+    }
     this.recorder.moments.length = 0;
     const wasStopped = (method: string, url: string): boolean =>
       this.guard.stopped.some((request) => request.method === method && request.url === url);

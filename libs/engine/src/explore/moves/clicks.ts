@@ -106,12 +106,12 @@ function switchClicks(outlook: Outlook): Move[] {
     }
     if (!isSafeToClick(element, screen, [])) return [];
     const words = contentWords(`${caption} ${role === 'combobox' ? screen.labelOf(element) : ''}`);
-    const qualifier = clues.qualifierIn(caption);
-    if (qualifier && role === 'tab') {
+    const asked = contentWords(clues.task.text);
+    if (role === 'tab' && shareIn(words, clues.words) === 1 && shareIn(words, asked) === 1) {
       // One tab replaces another, so a second word would add nothing.
       const isFirst = held.every(({ kind }) => kind !== 'word');
-      const promise = 66 - clues.qualifiers.findIndex((word) => shareIn([word], words) > 0);
-      return [clickOn(element, outlook, { promise, marks: isFirst ? [{ kind: 'word', name: qualifier }] : [] })];
+      const promise = 66 - asked.findIndex((word) => shareIn([word], words) > 0) / 2;
+      return [clickOn(element, outlook, { promise, marks: isFirst ? [{ kind: 'word', name: words.join(' ') }] : [] })];
     }
     const namesInput = unused.some(({ name }) => shareIn(wordsOf(name), words) > 0);
     const opensSearch =

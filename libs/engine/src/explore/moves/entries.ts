@@ -109,6 +109,7 @@ function textEntries(field: Element, input: Input, outlook: Outlook): Entry[] {
   if (!accepts(field, input.text) || (isEditor(field) && !isSearch)) return [];
   // Rows that show the input can be narrowed exactly, which a search of all their text would not do.
   const isOnPage = (): boolean =>
+    (finding.isInData === true && finding.layout!.page.text.includes(JSON.stringify(input.example))) ||
     screen.elements.some((each) => each.children.length < 3 && isLabelled(textOf(each), input.example));
   if (byName === 0 && !isQuery && finding.isWhole && !outlook.wantsRecord && isOnPage()) return [];
   const byTask = shareIn(contentWords(screen.labelOf(field)), clues.words);
