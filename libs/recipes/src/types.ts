@@ -212,7 +212,8 @@ export type ActionStep =
   | { op: 'press'; key: string }
   /** To the target, or to the end of the page. */
   | { op: 'scroll'; target?: Target }
-  | { op: 'wait'; target: Target };
+  /** For the target, or until the page has been still for longer than usual. */
+  | { op: 'wait'; target?: Target };
 
 /** Gives what the browser shows as the pages for the next step. */
 export interface ReadStep {

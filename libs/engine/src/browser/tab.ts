@@ -227,7 +227,7 @@ export class Tab {
         if (!step.target) return this.page.evaluate(scrollToEnd);
         return (await this.locate(step.target, scope)).scrollIntoViewIfNeeded();
       case 'wait':
-        await this.locate(step.target, scope);
+        await (step.target ? this.locate(step.target, scope) : this.rest(QUIET_AFTER_TYPING_MS));
     }
   }
 

@@ -2,7 +2,7 @@ import { encode } from 'iconv-lite';
 import { expect, test } from 'vitest';
 import { decodeForm } from '#recipes';
 import { Reply } from '../runtime/testing/site.js';
-import { build, byBed, bySearch, click, expectEveryBed } from './testing/building.js';
+import { build, byBed, bySearch, change, click, expectEveryBed } from './testing/building.js';
 import {
   bedForm,
   BEDS,
@@ -182,4 +182,26 @@ test('a title keeps the words that are marked up inside it', async () => {
     { inputs: { id: 502 }, sample: { title: 'Plant of row C' }, steps: [click('text/Giant Rose')] },
   );
   expect(await built.call({ id: 508 })).toEqual({ title: 'A rare plant' });
+});
+
+test('ids are read from the page that no other input has narrowed', async () => {
+  const rowsOf = (look = '', bed?: string) => named(look).filter((plant) => !bed || plant.bed === bed);
+  const list = ({ query }: { query: Record<string, string> }) => {
+    const beds = BEDS.filter((bed) => rowsOf(query.q, bed).length > 0);
+    const link = (bed: string) =>
+      `<li><a href="/?q=${escape(query.q ?? '')}&in=${BEDS.indexOf(bed) + 40}">${escape(bed)}</a></li>`;
+    return page(
+      `${searchForm}<ul class="beds">${each(beds, link)}</ul>${table(rowsOf(query.q, BEDS[Number(query.in) - 40]))}`,
+    );
+  };
+  const built = await build(
+    { '/': list },
+    {
+      inputs: { word: 'ing', bed: 'Border' },
+      sample: priced(rowsOf('ing', 'Border').slice(0, 2)),
+      steps: [change('#q', 'ing'), click('form button'), click('text/Border')],
+    },
+  );
+  await built.expectRows({ word: 'Giant', bed: 'Shade' }, priced(rowsOf('Giant', 'Shade')));
+  await built.expectRows({ word: 'cactus', bed: 'Pond' }, []);
 });

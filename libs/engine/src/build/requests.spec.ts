@@ -186,3 +186,14 @@ test('an offset moves by the page size, though no list at the build filled a pag
   stock = () => plants;
   await built.expectRows({ bed: 'Border' }, priced(plants));
 });
+
+test('a page that draws a while after its data has come still has a browser recipe', async () => {
+  const load = `async (bed) => {
+    const answer = await (${get('{ bed }')}).json();
+    await new Promise((done) => setTimeout(done, 350));
+    return answer;
+  }`;
+  const built = await build({ '/': () => app(load), '/api': ({ query }) => ({ rows: inBed(query.bed) }) }, byBed);
+  expect([built.strategy, built.tool.fallback?.strategy]).toEqual(['http_replay', 'browser_script']);
+  await expectEveryBed(built);
+});

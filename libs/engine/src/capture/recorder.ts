@@ -35,7 +35,7 @@ export class Recorder {
     this.scope = { site, input: {}, session: {}, loop: {}, vars: {} };
   }
 
-  /** `isLast` waits out a type-ahead, since no later action will. */
+  /** `isLast` waits out a type-ahead or a page that draws late, since no later action will. */
   async perform(step: ActionStep, isLast: boolean): Promise<Moment> {
     const { tab, scope } = this;
     const seen = tab.exchanges.length;
@@ -44,7 +44,7 @@ export class Recorder {
     const action: ActionStep = step.op === 'fill' && control?.options ? { ...step, op: 'choose' } : step;
     // A click on a select only opens its menu, which would swallow the next action.
     if (!(action.op === 'click' && control?.options)) await tab.perform(action, scope);
-    if (isLast && action.op === 'fill') await tab.settle({ afterTyping: true });
+    if (isLast) await tab.settle({ afterTyping: true });
 
     const { url, text } = await tab.snapshot();
     const charset = await tab.page.evaluate(() => document.characterSet);

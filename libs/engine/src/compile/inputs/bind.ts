@@ -102,7 +102,12 @@ export function bindInputs(task: Task, moments: Moment[], elsewhere: Moment[] = 
       binding.offered = offeredByLinks(binding, moments, others, task.site);
       continue;
     }
-    const refresh = refreshSteps(offer.step, moments[offer.at]!, moments, others, task.site);
+    // The first page that offers them is the least narrowed by other inputs.
+    const isOffering = (moment: Moment): boolean =>
+      offer.step !== undefined &&
+      readChoices(offer.step, pageOf(moment))[asText(task.inputs[binding.input])] === offer.sent;
+    const source = moments.slice(0, offer.at).find(isOffering) ?? moments[offer.at]!;
+    const refresh = refreshSteps(offer.step, source, moments, others, task.site);
     // Ids that depend on another input, such as a project's labels, hold for the example alone.
     const dependsOnInput = binding.isWholeOnly && JSON.stringify(refresh?.[0] ?? '').includes('{{input.');
     const choices = dependsOnInput ? {} : offer.values;

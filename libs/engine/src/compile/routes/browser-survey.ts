@@ -18,7 +18,11 @@ const ROUTES_TRIED = 3;
 export async function visitAgain(shown: Layout, study: Study): Promise<BrowserVisit> {
   const { task, returns, prober, approach } = study;
   let reason = 'no page of the capture can be opened by its address';
-  for (const bare of browserRoutes(study).slice(0, ROUTES_TRIED)) {
+  // Some frameworks draw a moment after their data has come, with no request to wait for.
+  const patiently = (route: Route): Route => ({ ...route, lead: [...route.lead, { op: 'wait' }] });
+  for (const bare of browserRoutes(study)
+    .slice(0, ROUTES_TRIED)
+    .flatMap((route) => [route, patiently(route)])) {
     const route = await withSessionChecks(bare, pageOf(approach.at(-1)!), study);
     const example = await prober.observe(route, task.inputs);
     const [layout] = example.pages[0] ? locateShown(example.pages[0], task, returns) : [];
