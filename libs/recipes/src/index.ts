@@ -28,3 +28,4 @@ export { applyTransforms } from './transforms/transforms.js';
 export { diffRecipes, type StepChange } from './diff.js';
 export { parseRecipe, parseToolDefinition, parseToolFile } from './validation/parse.js';
 export { recipeJsonSchema } from './validation/schema.js';
+export { collapse, isObject } from './values.js';

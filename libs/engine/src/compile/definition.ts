@@ -1,4 +1,5 @@
 import {
+  collapse,
   parseToolDefinition,
   type JsonObject,
   type LookupStep,
@@ -8,7 +9,7 @@ import {
 } from '#recipes';
 import type { Returns } from './rows/locate.js';
 import { typeOf, type Task } from './task.js';
-import { asText, collapse, isBlank, unique } from './values/text.js';
+import { asText, isBlank, unique } from './values/text.js';
 
 const TITLE_LENGTH = 60;
 const CHOICES_NAMED = 20;

@@ -36,6 +36,11 @@ const AT_ONCE = { browser: 2, plain: 3 };
 /** These say nothing about the route. */
 const FATAL = new Set(['cancelled', 'browser_unavailable']);
 
+/** The inputs for which the route asks the site something other than it does for the example. */
+export function inputsThatMatter(route: Route, inputs: JsonObject[], example: JsonObject): JsonObject[] {
+  return inputs.filter((input) => route.carries.some((name) => input[name] !== example[name]));
+}
+
 export function isFatal(error: unknown): boolean {
   return !(error instanceof ToolError) || FATAL.has(error.code);
 }

@@ -1,11 +1,11 @@
-import { selectAll, textOf, type Json, type Page } from '#recipes';
+import { collapse, selectAll, textOf, type Json, type Page } from '#recipes';
 import { isAnswered, pageOf } from '../capture/pages.js';
 import type { Moment } from '../capture/types.js';
 import { bodyOf } from '../compile/html/dom.js';
 import { locate, placesIn } from '../compile/rows/locate.js';
 import type { Layout } from '../compile/rows/types.js';
 import type { Task } from '../compile/task.js';
-import { asText, collapse, isBlank } from '../compile/values/text.js';
+import { asText, isBlank } from '../compile/values/text.js';
 import { findView } from '../compile/view.js';
 import type { Exchange } from '../net/types.js';
 

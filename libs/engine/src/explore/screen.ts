@@ -1,10 +1,9 @@
 import type { Element } from 'domhandler';
 import type { Page as LivePage } from 'playwright-core';
-import { selectAll, textOf, type Page } from '#recipes';
+import { collapse, selectAll, textOf, type Page } from '#recipes';
 import { soundsLikeWrite } from '../capture/safety.js';
 import { lineage, parentOf, siblingBefore } from '../compile/html/dom.js';
 import { attributeIs } from '../compile/html/selectors.js';
-import { collapse } from '../compile/values/text.js';
 
 /** For each tag, one letter an element in document order: hidden, visible, or visible with a pointer for a cursor. */
 type Looks = [tag: string, letters: string][];

@@ -1,6 +1,6 @@
 import { Ajv, type ErrorObject, type ValidateFunction } from 'ajv';
 import { RE2JS } from 're2js';
-import { type JsonObject, messageOf, type Row, ToolError } from '#recipes';
+import { isObject, type JsonObject, messageOf, type Row, ToolError } from '#recipes';
 import { excerpt } from './failures.js';
 
 /** A schema's `pattern` runs on callers' and sites' text, so it must take linear time too. */
@@ -39,10 +39,6 @@ function describe(root: string, errors: ErrorObject[] | null | undefined): strin
   if (typeof additionalProperty === 'string') return `${place}.${excerpt(additionalProperty, 80)} is not a known field`;
   if (allowedValues) return `${place} must be one of ${excerpt(JSON.stringify(allowedValues), 400)}`;
   return `${place} ${error.message}`;
-}
-
-function isObject(value: unknown): value is JsonObject {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
 export function compileInputCheck(schema: JsonObject): (input: unknown) => JsonObject {

@@ -1,7 +1,7 @@
 import { escapePattern, type JsonObject, type Row } from '#recipes';
 import { pageOf } from '../../capture/pages.js';
 import { losesRows, pageByBrowser } from '../paging/by-control.js';
-import type { Route, Trial } from '../prober.js';
+import { inputsThatMatter, type Route, type Trial } from '../prober.js';
 import type { BrowserVisit } from '../routes/browser-survey.js';
 import { fitExtraction, type Evidence } from '../rows/extraction.js';
 import { rowsFrom } from '../rows/reading.js';
@@ -27,8 +27,7 @@ export async function surveyBrowser(
   inputs: JsonObject[],
   study: Study,
 ): Promise<BrowserSurvey> {
-  const matters = (input: JsonObject): boolean => route.carries.some((name) => input[name] !== study.task.inputs[name]);
-  const others = await study.prober.observeAll(route, inputs.filter(matters));
+  const others = await study.prober.observeAll(route, inputsThatMatter(route, inputs, study.task.inputs));
   const firstPages = [example, ...others.filter(({ error }) => !error)];
   if (study.returns === 'record') return { route, layout, seen: firstPages };
   const { approach } = study;
@@ -53,15 +52,20 @@ export async function browserCandidate(
 ): Promise<Candidate> {
   if (isWindowed) throw new DeadEnd('the page draws only the rows in view');
   const unpaged = { ...route, fetch: { op: 'read' as const } };
-  const matters = (input: JsonObject): boolean => route.carries.some((name) => input[name] !== study.task.inputs[name]);
   const isHeldToChoices = (input: JsonObject): boolean =>
     study.bindings.some(({ input: name, lookup }) => lookup && input[name] !== study.task.inputs[name]);
   const unmatched = await study.prober.observeAll(
     unpaged,
-    study.probes.unmatched.filter((input) => matters(input) && !isHeldToChoices(input)),
+    inputsThatMatter(route, study.probes.unmatched, study.task.inputs).filter((input) => !isHeldToChoices(input)),
   );
   const evidence: Evidence = { seen, unmatched, shown: [], unsent: unsentInputs(route, study) };
   return assemble(route, layout, await fitExtraction(layout, evidence, study), evidence, study);
+}
+
+/** A browser's route with a plain candidate's reading, less the checks on that candidate's own redirects. */
+function readLike(plain: Candidate, route: Route): Candidate {
+  const reading = plain.reading.filter((each) => each.op !== 'expect' || !each.samePath);
+  return { ...plain, reading, recipe: recipeOf(route, plain.guards, reading) };
 }
 
 /** The rendered page is usually the served one, and then what many served pages taught holds for the browser too. */
@@ -81,8 +85,7 @@ export function browserLike(
     unsentInputs(route, study).length !== (step.where ?? []).filter(({ value }) => value?.includes('{{input.')).length
   )
     return undefined;
-  const reading = plain.reading.filter((each) => each.op !== 'expect' || !each.samePath);
-  return { ...plain, reading, recipe: recipeOf(route, plain.guards, reading) };
+  return readLike(plain, route);
 }
 
 /** When the rendered page cannot be read, the browser still makes the page's own request, and that answer is read. */
@@ -106,6 +109,5 @@ export function browserOverhearing(plain: Candidate, { route }: BrowserSurvey): 
     checks: [],
     fetch: { ...route.fetch, op: 'read' as const, response },
   };
-  const reading = plain.reading.filter((each) => each.op !== 'expect' || !each.samePath);
-  return { ...plain, reading, recipe: recipeOf(overhearing as Route, plain.guards, reading) };
+  return readLike(plain, overhearing as Route);
 }

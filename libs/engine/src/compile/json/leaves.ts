@@ -7,10 +7,6 @@ export interface Leaf {
   value: Json;
 }
 
-export function isObject(value: Json | undefined): value is Record<string, Json> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
-}
-
 /** Every value in a document, containers too, parents first. `skip` leaves out what lies in a container. */
 export function nodesOf(json: Json, skip?: (node: Leaf) => boolean): Leaf[] {
   const found: Leaf[] = [];

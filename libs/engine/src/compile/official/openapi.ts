@@ -1,5 +1,4 @@
-import type { Json, JsonObject } from '#recipes';
-import { isObject } from '../json/leaves.js';
+import { isObject, type Json, type JsonObject } from '#recipes';
 import { unique } from '../values/text.js';
 import {
   listOf,

@@ -1,5 +1,4 @@
-import type { Json } from '#recipes';
-import { isObject } from '../json/leaves.js';
+import { isObject, type Json } from '#recipes';
 import { listOf, objectAt, parameterOf, textOrNothing, type Operation } from './operation.js';
 
 const MAX_ROUTE_LENGTH = 500;

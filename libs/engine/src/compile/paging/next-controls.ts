@@ -1,11 +1,11 @@
 import type { Element } from 'domhandler';
-import { findElements, isDisabled, selectAll, textOf, type Page, type Paging, type Reader } from '#recipes';
+import { collapse, findElements, isDisabled, selectAll, textOf, type Page, type Paging, type Reader } from '#recipes';
 import { addressOf, classesOf, lineage, parentOf, siblingAfter, siblingBefore } from '../html/dom.js';
 import { descriptions, isStableName, tagOf } from '../html/selectors.js';
 import { placesIn } from '../rows/locate.js';
 import type { RowsShape } from '../rows/types.js';
 import { loosely } from '../values/patterns.js';
-import { cheapest, collapse, unique } from '../values/text.js';
+import { cheapest, unique } from '../values/text.js';
 
 /** Something on a page that may lead to more rows. */
 export interface NextControl {

@@ -1,4 +1,5 @@
 import {
+  isObject,
   decodeForm,
   escapeTemplate,
   parseJson,
@@ -8,7 +9,7 @@ import {
   type Template,
 } from '#recipes';
 import type { Exchange } from '../../net/types.js';
-import { isObject, leavesOf, pathOf, type Keys } from '../json/leaves.js';
+import { leavesOf, pathOf, type Keys } from '../json/leaves.js';
 import { asText } from '../values/text.js';
 
 /** One value of a request. */

@@ -1,7 +1,7 @@
 import type { Page, Strategy } from '#recipes';
 import { pageOf } from '../../capture/pages.js';
 import type { Exchange } from '../../net/types.js';
-import type { Trial } from '../prober.js';
+import { inputsThatMatter, type Trial } from '../prober.js';
 import { locate } from '../rows/locate.js';
 import { coverage, type Layout } from '../rows/types.js';
 import { withSessionChecks } from '../signed-in.js';
@@ -42,10 +42,8 @@ export async function surveySource(source: Source, study: Study, secondVisit: Ex
     reason = `sent again outside the browser, ${example.error ? `it fails: ${example.error.message}` : 'its answer lacks the sample'}`;
     if (layouts.length === 0) continue;
 
-    const matters = (input: typeof task.inputs): boolean =>
-      route.carries.some((name) => input[name] !== task.inputs[name]);
-    const others = await prober.observeAll(route, probes.study.filter(matters));
-    const unmatched = await prober.observeAll(route, probes.unmatched.filter(matters));
+    const others = await prober.observeAll(route, inputsThatMatter(route, probes.study, task.inputs));
+    const unmatched = await prober.observeAll(route, inputsThatMatter(route, probes.unmatched, task.inputs));
     return {
       route,
       exchange: source.exchange,

@@ -1,5 +1,5 @@
-import type { Json, Row } from '#recipes';
-import { collapse, isBlank } from './text.js';
+import { collapse, type Json, type Row } from '#recipes';
+import { isBlank } from './text.js';
 
 /** Equal for values that a reader would call the same: runs of white space and kinds of emptiness do not count. */
 export function valueKey(value: Json | undefined): string {

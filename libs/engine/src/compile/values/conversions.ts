@@ -1,7 +1,7 @@
-import { applyTransforms, type Json, type Page, type Transform } from '#recipes';
+import { collapse, applyTransforms, type Json, type Page, type Transform } from '#recipes';
 import { sameValue } from './compare.js';
 import { numberPatterns, textPatterns, type Pattern } from './patterns.js';
-import { collapse, escapeRegExp } from './text.js';
+import { escapeRegExp } from './text.js';
 
 /** A way from what a site has to what the sample has. */
 export interface Conversion {

@@ -1,8 +1,4 @@
-import type { Json } from '#recipes';
-
-export function collapse(text: string): string {
-  return text.replace(/\s+/g, ' ').trim();
-}
+import { collapse, type Json } from '#recipes';
 
 export function isBlank(value: Json | undefined): boolean {
   return value === undefined || value === null || (typeof value === 'string' && value.trim() === '');
