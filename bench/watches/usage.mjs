@@ -18,7 +18,7 @@ export function usageOf(stack) {
 }
 
 /** Its own, and that of its children that have ended. */
-function cpuSecondsOf(pid) {
+export function cpuSecondsOf(pid) {
   const stat = readProc(pid, 'stat');
   const ticks = stat
     .slice(stat.lastIndexOf(')') + 2)

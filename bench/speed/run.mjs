@@ -1,0 +1,90 @@
+// Every ratio of docs/performance.md, side by side in one run, on a stack of its own.
+import { existsSync, mkdtempSync, rmSync } from 'node:fs';
+import { availableParallelism, cpus, loadavg, tmpdir, totalmem } from 'node:os';
+import { join, resolve } from 'node:path';
+import { parseArgs } from 'node:util';
+import { Stack } from '../../dist/apps/cli/src/stack/stack.js';
+import { temporaryEnvironment } from '../../dist/apps/cli/src/stack/temporary.js';
+import { accessTo } from './stack.mjs';
+
+const PARTS = ['call', 'pages', 'sites', 'throughput', 'growth', 'memory'];
+const USAGE = `npm run bench -- [--sites FOLDER] [--only PART,PART] [--minutes 10] [--quick]
+
+  --sites    A folder of real applications to measure on; without it, the demo shop stands in
+  --only     Some of: ${PARTS.join(', ')}
+  --minutes  How long memory is watched
+  --quick    Fewer rounds, for a rough figure`;
+
+function readOptions() {
+  try {
+    const text = { type: 'string' };
+    const { values } = parseArgs({ options: { sites: text, only: text, minutes: text, quick: { type: 'boolean' } } });
+    const parts = values.only?.split(',') ?? PARTS;
+    const unknown = parts.find((name) => !PARTS.includes(name));
+    if (unknown !== undefined) throw new Error(`There is no part "${unknown}".`);
+    const minutes = Number(values.minutes ?? (values.quick ? 2 : 10));
+    if (!(minutes > 1)) throw new Error('--minutes must be more than 1, since the first minute sets the level.');
+    const sites = values.sites && resolve(process.env.INIT_CWD ?? '.', values.sites);
+    if (sites && !existsSync(sites)) throw new Error(`There is no folder ${sites}.`);
+    return { parts, sites, minutes, quick: values.quick === true };
+  } catch (error) {
+    console.error(`${error.message}\n\n${USAGE}`);
+    process.exit(2);
+  }
+}
+
+const isMet = ({ ratio, atMost = Infinity, atLeast = -Infinity }) => ratio <= atMost && ratio >= atLeast;
+
+function print(result) {
+  const { measure, against, ours, theirs, ratio, atMost, atLeast } = result;
+  const bound = atMost ?? atLeast;
+  const target = `${atMost === undefined ? 'at least' : 'at most'} ${Number(bound?.toFixed(2))}`;
+  const verdict = bound === undefined ? 'no target' : `${target}: ${isMet(result) ? 'met' : 'MISSED'}`;
+  console.log(`  ${measure}: ${ours}\n    against ${against}: ${theirs}\n    ratio ${ratio.toFixed(2)}, ${verdict}`);
+}
+
+async function measureAll(stack, options) {
+  const cleanUps = [];
+  const say = (text) => console.log(`  (${text})`);
+  const bench = { stack: accessTo(stack), options, say, atEnd: (cleanUp) => cleanUps.push(cleanUp) };
+  const missed = [];
+  try {
+    for (const name of options.parts) {
+      console.log(`\n${name}, at a load of ${loadavg()[0].toFixed(1)}`);
+      try {
+        const results = await (await import(`./${name}.mjs`)).measure(bench);
+        results.forEach(print);
+        missed.push(...results.filter((result) => !isMet(result)).map(({ measure }) => measure));
+      } catch (error) {
+        console.log(`  could not be measured: ${error.stack}`);
+        missed.push(name);
+      }
+    }
+  } finally {
+    for (const cleanUp of cleanUps) await cleanUp();
+  }
+  console.log(missed.length === 0 ? '\nEvery target is met.' : `\nMissed: ${missed.join('; ')}.`);
+  return missed.length === 0;
+}
+
+const options = readOptions();
+const gigabytes = Math.round(totalmem() / 2 ** 30);
+console.log(`${availableParallelism()} cores (${cpus()[0]?.model}), ${gigabytes} GB, Node ${process.version}`);
+
+const home = mkdtempSync(join(tmpdir(), 'tooldrop-bench-'));
+const interrupted = new Promise((resolve) => {
+  for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => resolve(false));
+});
+let stack;
+let hasPassed = false;
+try {
+  const env = { ...(await temporaryEnvironment(process.env, home)), TOOLDROP_MODEL: 'none' };
+  stack = await Stack.start({ env, report: console.error, isTemporary: true });
+  hasPassed = await Promise.race([measureAll(stack, options), interrupted]);
+} catch (error) {
+  console.error(`The benchmark could not go on: ${error.message}`);
+} finally {
+  await stack?.stop();
+  rmSync(home, { recursive: true, force: true });
+}
+process.exit(hasPassed ? 0 : 1);
