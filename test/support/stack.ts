@@ -1,9 +1,13 @@
-import { mkdtempSync, rmSync } from 'node:fs';
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { PartName } from '../../apps/cli/src/stack/part.js';
 import { Stack } from '../../apps/cli/src/stack/stack.js';
 import { temporaryEnvironment } from '../../apps/cli/src/stack/temporary.js';
+import { startBalancer } from './balancer.js';
+
+/** Set by `npm run test:fleet`: every stack has two APIs behind a balancer, and two workers. */
+export const IS_FLEET = Boolean(process.env.TOOLDROP_TEST_FLEET);
 
 export interface Answer {
   status: number;
@@ -21,6 +25,8 @@ export interface RequestOptions {
 
 export interface TestStack {
   url: string;
+  /** Of each API, past the balancer. */
+  urls: string[];
   key: string;
   home: string;
   /** What its API and worker are started with. */
@@ -31,7 +37,7 @@ export interface TestStack {
   api(method: string, path: string, body?: unknown, options?: RequestOptions): Promise<Answer>;
   /** Starts a build and returns the job once it is no longer running. */
   build(body: unknown): Promise<Answer['body']>;
-  /** Nothing restarts a part but `start`. */
+  /** Nothing restarts a part but `start`. In a fleet, both go for all APIs or all workers. */
   kill(part: PartName, signal?: NodeJS.Signals): Promise<void>;
   start(part: PartName): Promise<void>;
   /** Also removes the home. */
@@ -39,25 +45,30 @@ export interface TestStack {
 }
 
 /** Runs the built product (`npm run build`) on a new home and free ports. */
-export async function startTestStack(env: Record<string, string> = {}): Promise<TestStack> {
+export async function startTestStack(env: Record<string, string> = {}, isFleet = IS_FLEET): Promise<TestStack> {
   const home = mkdtempSync(join(tmpdir(), 'tooldrop-test-'));
   const removeHome = () => rmSync(home, { recursive: true, force: true });
   const settings = { ...(await temporaryEnvironment(process.env, home)), TOOLDROP_MODEL: 'none', ...env };
-  const stack = await Stack.start({ env: settings, report: console.error, isTemporary: true }).catch((error) => {
+  const options = { env: settings, report: console.error, isTemporary: true, isFleet };
+  const stack = await Stack.start(options).catch((error) => {
     removeHome();
     throw error;
   });
 
-  const partOf = (name: PartName) => {
-    const part = stack.parts.get(name);
-    if (!part) throw new Error(`This stack does not run its own ${name}.`);
-    return part;
+  const partsOf = (name: PartName) => {
+    const parts = [...stack.parts.values()].filter((part) => part.name.startsWith(name));
+    if (parts.length === 0) throw new Error(`This stack does not run its own ${name}.`);
+    return parts;
   };
 
-  const api = apiAt(stack.url, stack.key);
+  const balancer = isFleet ? await startBalancer(stack.urls) : undefined;
+  const url = balancer?.url ?? stack.url;
+  writeFileSync(stack.home.urlFile, url);
+  const api = apiAt(url, stack.key);
 
   return {
-    url: stack.url,
+    url,
+    urls: stack.urls,
     key: stack.key,
     home: stack.home.path,
     env: stack.env,
@@ -69,12 +80,13 @@ export async function startTestStack(env: Record<string, string> = {}): Promise<
       while (job.status === 'running') job = bodyOf(await api('GET', `/v1/jobs/${job.id}?wait=30`), 200);
       return job;
     },
-    kill: (name, signal = 'SIGKILL') => partOf(name).stop(signal),
+    kill: async (name, signal = 'SIGKILL') => void (await Promise.all(partsOf(name).map((part) => part.stop(signal)))),
     async start(name) {
-      await partOf(name).start();
+      await Promise.all(partsOf(name).map((part) => part.start()));
       if ([...stack.parts.values()].every((part) => part.isRunning)) await stack.waitUntilReady();
     },
     async stop() {
+      balancer?.close();
       await stack.stop();
       removeHome();
     },

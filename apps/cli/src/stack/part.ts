@@ -10,7 +10,7 @@ import { endFamily, identify, isRunning, type ProcessIdentity } from '../process
 import type { Environment } from '../settings.js';
 import type { Home } from './home.js';
 
-export type PartName = 'api' | 'worker' | 'temporal' | 'postgres';
+export type PartName = 'api' | 'worker' | 'api-2' | 'worker-2' | 'temporal' | 'postgres';
 
 export interface PartPlan {
   name: PartName;

@@ -1,7 +1,11 @@
+import { Failure } from '../failure.js';
 import type { ProgramContext } from '../programs/program.js';
 import type { Environment } from '../settings.js';
 import type { Home } from './home.js';
 import type { PartPlan } from './part.js';
+
+/** Temporal may meet a taken port with a panic that does not name it. */
+const MAY_BE_PORT = /address already in use|^The temporal process ended while starting/i;
 
 export interface ServiceContext extends ProgramContext {
   home: Home;
@@ -15,6 +19,23 @@ export interface ServicePlan {
 
 /** A helper that is installed and has its data, and lacks only its ports. */
 export type LocalService = (prefersUsualPorts: boolean) => Promise<ServicePlan>;
+
+/** Another home that starts at this moment can take a usual port between the look and the start. */
+export async function startService(
+  service: LocalService,
+  run: (plan: PartPlan) => Promise<void>,
+  prefersUsualPorts: boolean,
+): Promise<ServicePlan> {
+  const planned = await service(prefersUsualPorts);
+  try {
+    await run(planned.plan);
+    return planned;
+  } catch (error) {
+    const mayBePort = prefersUsualPorts && error instanceof Failure && MAY_BE_PORT.test(error.message);
+    if (mayBePort) return startService(service, run, false);
+    throw error;
+  }
+}
 
 /** Helpers get no keys, nor the PG* and TEMPORAL_* variables that the user has set for other servers. */
 export function helperEnvironment(env: Environment): Environment {

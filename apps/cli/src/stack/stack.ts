@@ -8,21 +8,21 @@ import type { ProgramContext } from '../programs/program.js';
 import { homeOf, listenAddressOf, localUrlOf, packageFolder, type Environment } from '../settings.js';
 import { Home } from './home.js';
 import { Part, type PartName, type PartPlan } from './part.js';
-import { answersOk, checkApiPort } from './ports.js';
+import { answersOk, checkApiPort, freePort } from './ports.js';
 import { preparePostgres } from './postgres.js';
-import type { LocalService, ServiceContext, ServicePlan } from './service.js';
-import { prepareTemporal } from './temporal.js';
+import { type LocalService, type ServiceContext, type ServicePlan, startService } from './service.js';
+import { checkTemporalSettings, prepareTemporal } from './temporal.js';
 
 export interface StackOptions extends ProgramContext {
   /** A short-lived stack leaves the usual helper ports to one that is meant to last. */
   isTemporary?: boolean;
+  /** Adds a second API, on a free port, and a second worker: for tests of what several machines would do. */
+  isFleet?: boolean;
 }
 
 const READY_LIMIT_MS = 120_000;
-/** Temporal may meet a taken port with a panic that does not name it. */
-const MAY_BE_PORT = /address already in use|^The temporal process ended while starting/i;
 const STOP_ORDER: PartName[][] = [
-  ['api', 'worker'],
+  ['api', 'worker', 'api-2', 'worker-2'],
   ['temporal', 'postgres'],
 ];
 
@@ -30,6 +30,8 @@ const STOP_ORDER: PartName[][] = [
 export class Stack {
   readonly home: Home;
   readonly url: string;
+  /** Of every API. */
+  readonly urls: string[];
   readonly parts = new Map<PartName, Part>();
   /** What the API and the worker are started with. */
   readonly env: Environment;
@@ -39,6 +41,7 @@ export class Stack {
   private constructor(private readonly options: StackOptions) {
     this.home = new Home(homeOf(options.env));
     this.url = localUrlOf(options.env);
+    this.urls = [this.url];
     this.env = { ...options.env, TOOLDROP_HOME: this.home.path };
   }
 
@@ -60,7 +63,7 @@ export class Stack {
 
   async waitUntilReady(): Promise<void> {
     const deadline = Date.now() + READY_LIMIT_MS;
-    while (!(await answersOk(`${this.url}/readyz`))) {
+    while ((await Promise.all(this.urls.map((url) => answersOk(`${url}/readyz`)))).includes(false)) {
       const ended = [...this.parts.values()].find((part) => !part.isRunning);
       if (ended) throw ended.failure('ended while starting');
       if (Date.now() > deadline) {
@@ -84,6 +87,7 @@ export class Stack {
     if ((await home.endLeftovers()) > 0) this.options.report('Stopped what an earlier run left behind.');
     const { host, port } = listenAddressOf(env);
     await checkApiPort(host, port);
+    checkTemporalSettings(env);
     Object.assign(env, { TOOLDROP_HOST: host, TOOLDROP_PORT: String(port) });
     env.TOOLDROP_API_KEY ||= home.key('operator');
     if (!env.TOOLDROP_VAULT_KEY && !env.TOOLDROP_VAULT_KEY_FILE) {
@@ -93,8 +97,13 @@ export class Stack {
     }
 
     await this.startServices();
-    await this.run(this.nodePlan('worker', () => true));
-    await this.run(this.nodePlan('api', () => answersOk(`${this.url}/healthz`)));
+    const plans = [nodePlan('worker', env), nodePlan('api', env)];
+    if (this.options.isFleet) {
+      const second = { ...env, TOOLDROP_PORT: String(await freePort()), TOOLDROP_WORKER_PORT: '' };
+      this.urls.push(localUrlOf(second));
+      plans.push(nodePlan('worker-2', second), nodePlan('api-2', second));
+    }
+    await allOf(plans.map((plan) => this.run(plan)));
     await this.waitUntilReady();
     writeFileSync(home.urlFile, this.url);
   }
@@ -115,25 +124,11 @@ export class Stack {
     const browser = async (): Promise<void> => {
       if (!env.TOOLDROP_BROWSER_URL) env.TOOLDROP_CHROMIUM = await obtainProgram(chromiumProgram(), context);
     };
-    // All three run to their end: none may start a process after the stop, and the user hears of all that is missing.
-    const outcomes = await Promise.allSettled([postgres(), temporal(), browser()]);
-    const errors = outcomes.flatMap((outcome) => (outcome.status === 'rejected' ? [outcome.reason as Error] : []));
-    const unexpected = errors.find((error) => !(error instanceof Failure));
-    if (errors.length > 0) throw unexpected ?? new Failure(errors.map((error) => error.message).join('\n\n'));
+    await allOf([postgres(), temporal(), browser()]);
   }
 
-  private async runService(service: LocalService, prefersUsualPorts = !this.options.isTemporary): Promise<ServicePlan> {
-    const planned = await service(prefersUsualPorts);
-    try {
-      await this.run(planned.plan);
-      return planned;
-    } catch (error) {
-      // Another home that starts at this moment can take a port between the look and the start.
-      if (prefersUsualPorts && error instanceof Failure && MAY_BE_PORT.test(error.message)) {
-        return this.runService(service, false);
-      }
-      throw error;
-    }
+  private runService(service: LocalService): Promise<ServicePlan> {
+    return startService(service, (plan) => this.run(plan), !this.options.isTemporary);
   }
 
   private run(plan: PartPlan): Promise<void> {
@@ -141,10 +136,19 @@ export class Stack {
     this.parts.set(plan.name, part);
     return part.start(this.options.signal);
   }
+}
 
-  private nodePlan(name: 'api' | 'worker', isReady: PartPlan['isReady']): PartPlan {
-    const args = [join(packageFolder, 'dist/apps', name, 'src/main.js')];
-    const command = process.execPath;
-    return { name, command, args, env: this.env, isNode: true, stopSignal: 'SIGTERM', graceMs: 6000, isReady };
-  }
+function nodePlan(name: Exclude<PartName, 'temporal' | 'postgres'>, env: Environment): PartPlan {
+  const isApi = name.startsWith('api');
+  const args = [join(packageFolder, 'dist/apps', isApi ? 'api' : 'worker', 'src/main.js')];
+  const isReady = (): Promise<boolean> | boolean => !isApi || answersOk(`${localUrlOf(env)}/healthz`);
+  return { name, command: process.execPath, args, env, isNode: true, stopSignal: 'SIGTERM', graceMs: 6000, isReady };
+}
+
+/** All run to their end: none may start a process after the stop, and the user hears of all that is wrong. */
+async function allOf(starts: Promise<void>[]): Promise<void> {
+  const outcomes = await Promise.allSettled(starts);
+  const errors = outcomes.flatMap((outcome) => (outcome.status === 'rejected' ? [outcome.reason as Error] : []));
+  const unexpected = errors.find((error) => !(error instanceof Failure));
+  if (errors.length > 0) throw unexpected ?? new Failure(errors.map((error) => error.message).join('\n\n'));
 }

@@ -1,11 +1,20 @@
 import { join } from 'node:path';
+import { Failure } from '../failure.js';
 import { obtainProgram } from '../programs/obtain.js';
 import { temporalProgram } from '../programs/temporal.js';
+import type { Environment } from '../settings.js';
 import { answersOk, freePort, LOOPBACK } from './ports.js';
 import { helperEnvironment, type LocalService, type ServiceContext } from './service.js';
 
 const USUAL_PORT = 7233;
 const USUAL_UI_PORT = 8233;
+
+/** The local server speaks plain gRPC to anyone, so these would only make the API and the worker fail to reach it. */
+export function checkTemporalSettings(env: Environment): void {
+  if (env.TOOLDROP_TEMPORAL_ADDRESS || env.TOOLDROP_TEMPORAL_TLS === 'off') return;
+  const name = Object.keys(env).find((each) => /^TOOLDROP_TEMPORAL_(TLS|API_KEY)/.test(each) && env[each]);
+  if (name) throw new Failure(`${name} is for a Temporal that runs elsewhere. Set TOOLDROP_TEMPORAL_ADDRESS too.`);
+}
 
 export async function prepareTemporal(context: ServiceContext): Promise<LocalService> {
   const program = await obtainProgram(temporalProgram(), context);
