@@ -4,6 +4,7 @@ import { MAX_QUESTIONS } from '#engine/questions/interview';
 import { Config } from '../config.js';
 import { ServiceError } from '../errors.js';
 import { Temporal } from '../temporal.js';
+import { temporalRefusalIn } from '../temporal-refusals.js';
 import type { Job } from './job.js';
 import { ANSWER_SIGNAL, BUILD_LIMIT_MINUTES, buildWorkflowId, TASK_QUEUE } from './workflow-contract.js';
 
@@ -33,7 +34,9 @@ export class BuildQueue {
         }),
       );
     } catch (cause) {
-      const detail = `The ${kind} did not start, because Temporal cannot be reached. Published tools still answer.`;
+      const refusal = temporalRefusalIn(cause);
+      const reason = refusal ? `. ${refusal}` : ', because Temporal cannot be reached.';
+      const detail = `The ${kind} did not start${reason} Published tools still answer.`;
       const error = new ServiceError('service_unavailable', detail, { cause });
       await undo(error);
       throw error;
@@ -69,7 +72,9 @@ export class BuildQueue {
     const { pollers } = await this.temporal
       .promptly(() => this.temporal.connection.workflowService.describeTaskQueue(queue))
       .catch((cause: unknown) => {
-        throw new ServiceError('service_unavailable', 'Temporal cannot be reached.', { cause });
+        throw new ServiceError('service_unavailable', temporalRefusalIn(cause) ?? 'Temporal cannot be reached.', {
+          cause,
+        });
       });
     if (pollers.length === 0) throw new ServiceError('service_unavailable', 'No worker is asking Temporal for builds.');
   }
