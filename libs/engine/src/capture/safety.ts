@@ -1,3 +1,4 @@
+import { percentDecoded } from '#recipes';
 import { wordsOf } from '../compile/values/text.js';
 
 const anyOf = (words: string): RegExp => new RegExp(`(^| )(${words.trim().replace(/\s*\|\s*/g, '|')})( |$)`);
@@ -44,13 +45,7 @@ export function namesWrite(name: string): boolean {
 }
 
 export function segmentsOf(address: string): string[] {
-  return address.split('/').flatMap((segment) => {
-    try {
-      return decodeURIComponent(segment) || [];
-    } catch {
-      return segment;
-    }
-  });
+  return address.split('/').flatMap((segment) => percentDecoded(segment) || []);
 }
 
 /** A longer piece is a title, such as `how-to-delete-a-branch`. */

@@ -6,13 +6,12 @@ import { contains } from '../compile/html/dom.js';
 import { taskOf } from '../compile/task.js';
 import { findView } from '../compile/view.js';
 import { Screen } from '../explore/screen.js';
-import { shownAddress } from '../net/addresses.js';
 import { NOBODY } from '../questions/types.js';
 import { matchFields } from './choice/match.js';
-import { valuesOf } from './choice/values.js';
+import { fillField } from './fill.js';
 import { offersOn } from './offers/offers.js';
 import type { Offer } from './offers/types.js';
-import { Doubts, titleOf } from './questions.js';
+import { Doubts } from './questions.js';
 import { responsesOf } from './task-goal.js';
 import { wishOf } from './wish/wish.js';
 
@@ -54,13 +53,9 @@ export async function withAddedFields(
     .filter(({ at }) => at >= 0);
   const notes: string[] = [];
   for (const match of matchFields(added, offer, wish, page)) {
-    const { wanted, verdict, candidates } = match;
-    const column =
-      verdict === 'sure' ? candidates[0]!.column : await doubts.field(match, `at ${shownAddress(page.url)}`);
-    const { values, unapplied } = valuesOf(wanted, column, page, false);
-    if (unapplied) await doubts.form(wanted.name, unapplied, column);
-    for (const { row, at } of placed) row[wanted.name] = values[at]!;
-    notes.push(`The field "${wanted.name}" is ${titleOf(column)}${verdict === 'sure' ? '' : ', as answered'}.`);
+    const { values, note } = await fillField(match, page, doubts);
+    for (const { row, at } of placed) row[match.wanted.name] = values[at]!;
+    notes.push(note);
   }
   return {
     ...capture,

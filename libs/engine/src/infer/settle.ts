@@ -4,13 +4,13 @@ import { contains } from '../compile/html/dom.js';
 import { isBlank, sameText } from '../compile/values/text.js';
 import { pathTo } from '../explore/marks.js';
 import type { Stop } from '../explore/types.js';
-import { shownAddress } from '../net/addresses.js';
 import { countOf, type FieldMatch } from './choice/match.js';
 import { ownFieldsOf } from './choice/own-fields.js';
 import type { OwnPage } from './choice/own-pages.js';
 import { liesIn, prospectsAmong, valuesIn, type Prospect } from './choice/prospect.js';
 import { openQualifiers, type Condition } from './choice/qualifiers.js';
 import { valuesOf } from './choice/values.js';
+import { fillField } from './fill.js';
 import type { Column, Offer } from './offers/types.js';
 import { titleOf, type Doubts } from './questions.js';
 import { sampleOf, type Filling } from './sample.js';
@@ -142,20 +142,10 @@ export class Settling {
     this.hidden.push({ name: field, values: texts.map((text) => text || null), column });
   }
 
-  private async columnFor(match: FieldMatch, where: string): Promise<Column> {
-    const isSure = match.verdict === 'sure';
-    const column = isSure ? match.candidates[0]!.column : await this.doubts.field(match, where);
-    this.notes.push(
-      `The field "${match.wanted.name}" is ${titleOf(column).replace('unnamed', 'an unnamed value')} ${where}${isSure ? '' : ', as answered'}.`,
-    );
-    return column;
-  }
-
   private async fill(match: FieldMatch, offer: Offer, page: Page): Promise<Filling> {
     const { name } = match.wanted;
-    const column = await this.columnFor(match, `at ${shownAddress(page.url)}`);
-    const { values, unapplied } = valuesOf(match.wanted, column, page, isPartOfText(column, offer));
-    if (unapplied) await this.doubts.form(name, unapplied, column);
+    const { column, values, note } = await fillField(match, page, this.doubts, (each) => isPartOfText(each, offer));
+    this.notes.push(note);
     return { name, values: offer.returns === 'record' ? [this.withoutVersion(name, values[0]!)] : values, column };
   }
 

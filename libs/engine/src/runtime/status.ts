@@ -1,4 +1,5 @@
 import { type Json, type Page, selectAll, textOf, ToolError } from '#recipes';
+import { jsonOf } from '../compile/json/documents.js';
 import { shownAddress } from '../net/addresses.js';
 import { isOutage } from '../net/retry.js';
 import { excerpt, LooksSignedOut, SiteRefusal } from './failures.js';
@@ -56,12 +57,4 @@ function messageIn(value: Json | undefined): string | undefined {
 
 function member(value: Json | undefined, name: string): Json | undefined {
   return typeof value === 'object' && value !== null && !Array.isArray(value) ? value[name] : undefined;
-}
-
-function jsonOf(page: Page): Json | undefined {
-  try {
-    return page.json;
-  } catch {
-    return undefined;
-  }
 }

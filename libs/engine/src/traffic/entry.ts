@@ -34,12 +34,3 @@ export function webAddress(text: string, base?: string): URL | undefined {
   url.hash = '';
   return url;
 }
-
-/** Text that is not validly encoded stands for itself. */
-export function percentDecoded(text: string): string {
-  try {
-    return decodeURIComponent(text);
-  } catch {
-    return text;
-  }
-}

@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { encodeForm, messageOf, parseJson } from '#recipes';
+import { encodeForm, messageOf, parseJson, percentDecoded } from '#recipes';
 import { decodeText, isText } from '../net/charset.js';
-import { checkCount, checkSize, LIMITS, percentDecoded, refusal, webAddress, type Entry } from './entry.js';
+import { checkCount, checkSize, LIMITS, refusal, webAddress, type Entry } from './entry.js';
 import { headerRecord, requestHead, type Header } from './headers.js';
 import { kindOf } from './kind.js';
 import { boundaryOf, encodeMultipart, isMultipart } from './multipart.js';

@@ -1,4 +1,4 @@
-import { percentDecoded } from './entry.js';
+import { percentDecoded } from '#recipes';
 
 export type Header = readonly [name: string, value: string];
 

@@ -1,5 +1,4 @@
-import { decodeForm, isObject, type Json, parseJson } from '#recipes';
-import { decodeSegment } from '../compile/request/shape.js';
+import { decodeForm, isObject, type Json, parseJson, percentDecoded } from '#recipes';
 
 export type Pair = [name: string, value: string];
 
@@ -56,7 +55,7 @@ export function partsOf(request: Sent, charset?: string): Parts {
   const within = (place: string, pairs: Pair[]): Pair[] => pairs.map(([name, value]) => [`${place} ${name}`, value]);
   const pairs: Pair[] = [
     ['method', request.method],
-    ['address', url.origin + decodeSegment(url.pathname)],
+    ['address', url.origin + percentDecoded(url.pathname)],
     ...within('query', decodeForm(url.search.slice(1), charset)),
     ...('pairs' in body ? within('field', body.pairs) : []),
     ...(body.kind === 'json' ? within('json', leaves(body.json, '$')) : []),

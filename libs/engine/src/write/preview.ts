@@ -9,8 +9,8 @@ import {
   type JsonObject,
   type LookupStep,
   type Scope,
+  percentDecoded,
 } from '#recipes';
-import { decodeSegment } from '../compile/request/shape.js';
 import { FORM_TYPE } from '../runtime/steps/http-request.js';
 import { type Pair, placeholder } from './parts.js';
 import { methodOf, type Plan } from './plan.js';
@@ -106,7 +106,7 @@ function notesOn({ before, write }: Plan, input: JsonObject, shown: string): str
 export function previewOf(plan: Plan, site: string, input: JsonObject): WritePreview {
   const [step, scope] = withPlaceholders(plan, site, input);
   const address = compileUrl(step.url, step.query, step.charset)(scope).href;
-  const url = address.replace(/%C2%AB(?:(?!%C2%AB).)*?%C2%BB/g, (text) => decodeSegment(text.replaceAll('+', ' ')));
+  const url = address.replace(/%C2%AB(?:(?!%C2%AB).)*?%C2%BB/g, (text) => percentDecoded(text.replaceAll('+', ' ')));
   const content = bodyOf(step, scope);
   const own = Object.entries(step.headers ?? {}).map(([name, text]): Pair => [
     name.toLowerCase(),

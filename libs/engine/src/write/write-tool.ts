@@ -1,6 +1,7 @@
 import { type JsonObject, messageOf, type Page, type Row, type ToolDefinition, ToolError } from '#recipes';
 import type { Tab } from '../browser/tab.js';
 import type { WriteGuard } from '../browser/write-guard.js';
+import { jsonOf } from '../compile/json/documents.js';
 import { shownAddress } from '../net/addresses.js';
 import { withDeadline } from '../net/cancellation.js';
 import type { HttpRequest } from '../net/redirects.js';
@@ -15,7 +16,7 @@ import { type StepListener, traced } from '../runtime/trace.js';
 import type { CallResult } from '../runtime/types.js';
 import { redactor, tokensOf } from '../session/redact.js';
 import { idIn } from './confirm/data.js';
-import { judgeAnswer, jsonOf } from './confirm/judge.js';
+import { judgeAnswer } from './confirm/judge.js';
 import { judgeByReadingAgain } from './confirm/pages.js';
 import { type Attempt, type Finding, rejected, unknown, written } from './confirm/types.js';
 import { heldRequest } from './from-page.js';

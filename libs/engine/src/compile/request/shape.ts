@@ -7,6 +7,7 @@ import {
   type Json,
   type Parameters,
   type Template,
+  percentDecoded,
 } from '#recipes';
 import type { Exchange } from '../../net/types.js';
 import { leavesOf, pathOf, type Keys } from '../json/leaves.js';
@@ -42,24 +43,16 @@ export function partId({ place, name }: Part): string {
   return `${place} ${name}`;
 }
 
-export function decodeSegment(segment: string): string {
-  try {
-    return decodeURIComponent(segment);
-  } catch {
-    return segment;
-  }
-}
-
 export function shapeOfAddress(address: string, pageCharset = 'utf-8'): RequestShape {
   const url = new URL(address);
   const charset = /^utf-?(8|16)/i.test(pageCharset) ? undefined : pageCharset.toLowerCase();
   const segments = url.pathname.slice(1).split('/');
   const parts: Part[] = [
-    ...segments.map((segment, index): Part => ({ place: 'path', name: String(index), value: decodeSegment(segment) })),
+    ...segments.map((segment, index): Part => ({ place: 'path', name: String(index), value: percentDecoded(segment) })),
     ...decodeForm(url.search.slice(1), charset).map(([name, value]): Part => ({ place: 'query', name, value })),
   ];
   // A plain anchor only scrolls; a single-page app keeps its route in the others.
-  if (/^#[/!]|=/.test(url.hash)) parts.push({ place: 'fragment', name: '', value: decodeSegment(url.hash.slice(1)) });
+  if (/^#[/!]|=/.test(url.hash)) parts.push({ place: 'fragment', name: '', value: percentDecoded(url.hash.slice(1)) });
   return { method: 'GET', origin: url.origin, charset, parts };
 }
 
@@ -116,7 +109,7 @@ function parametersOf(parts: Part[], rewrite: Rewrite): Parameters | undefined {
     : Object.fromEntries([...values].map(([name, all]) => [name, all.length > 1 ? all : all[0]!]));
 }
 
-function jsonOf(json: Json, parts: Part[], rewrite: Rewrite): Json {
+function jsonTemplateOf(json: Json, parts: Part[], rewrite: Rewrite): Json {
   const copy = (value: Json): Json => {
     if (Array.isArray(value)) return value.map(copy);
     if (isObject(value)) return Object.fromEntries(Object.entries(value).map(([key, member]) => [key, copy(member)]));
@@ -167,6 +160,6 @@ export function httpStepOf(shape: RequestShape, site: string, rewrite: Rewrite):
     ...addressTemplate(shape, site, rewrite),
     ...(headers && { headers }),
     ...(form && (shape.isMultipart ? { multipart: form } : { form })),
-    ...(shape.json !== undefined && { json: jsonOf(shape.json, at('json'), rewrite) }),
+    ...(shape.json !== undefined && { json: jsonTemplateOf(shape.json, at('json'), rewrite) }),
   };
 }

@@ -1,6 +1,7 @@
+import { percentDecoded } from '#recipes';
 import { Cookie, domainMatch } from 'tough-cookie';
 import type { SessionCookie } from '../../net/types.js';
-import { percentDecoded, type Entry } from '../entry.js';
+import type { Entry } from '../entry.js';
 import type { Site } from '../site.js';
 import { isSecretCookie } from './names.js';
 import type { Secrets } from './secrets.js';

@@ -1,4 +1,4 @@
-import { percentDecoded } from '../entry.js';
+import { percentDecoded } from '#recipes';
 
 /** A named value in an address or a body. */
 export interface Field {

@@ -1,16 +1,9 @@
-import type { Json, Page } from '#recipes';
+import type { Page } from '#recipes';
+import { jsonOf } from '../../compile/json/documents.js';
 import { shownAddress, withoutFragment } from '../../net/addresses.js';
 import { judgeJson, judgeText, judgeXml, redirectIn, wordsIn } from './data.js';
 import { complaintOn, judgePage } from './pages.js';
 import { type Attempt, type Finding, rejected, unknown, written } from './types.js';
-
-export function jsonOf(page: Page): Json | undefined {
-  try {
-    return page.text.trim() === '' ? undefined : page.json;
-  } catch {
-    return undefined;
-  }
-}
 
 function isXml({ text, headers }: Page): boolean {
   return !/html/i.test(headers['content-type'] ?? '') && /^\s*<\?xml/.test(text);

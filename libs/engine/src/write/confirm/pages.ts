@@ -1,5 +1,4 @@
-import type { Page } from '#recipes';
-import { decodeSegment } from '../../compile/request/shape.js';
+import { percentDecoded, type Page } from '#recipes';
 import { spelled } from '../../capture/safety.js';
 import { looksSignedOut } from '../../compile/signed-in.js';
 import { withoutFragment } from '../../net/addresses.js';
@@ -108,7 +107,7 @@ async function judgeElsewhere(seen: Comparison): Promise<Finding> {
     if (!isStanding || !(success ?? isShown)) return unknown('the site gave mixed signs', { page, message: complaint });
   }
   if (success) return written('the site said so', { page, message: success });
-  const address = attempt.values.reduce((rest, value) => rest.replaceAll(value, ''), decodeSegment(pathname + search));
+  const address = attempt.values.reduce((rest, value) => rest.replaceAll(value, ''), percentDecoded(pathname + search));
   if (seen.hasBadHeading || (ADDRESS_OF_FAILURE.test(spelled(address)) && !seen.hasGoodHeading)) {
     return unknown('the site went on to a page that may tell of a failure', { page, message: view.headings });
   }
