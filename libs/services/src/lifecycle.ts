@@ -1,5 +1,6 @@
 import { messageOf } from '#recipes';
 import { Config } from './config.js';
+import { limitHeapGrowth } from './heap.js';
 
 const SHUTDOWN_LIMIT_MS = 15_000;
 
@@ -11,6 +12,7 @@ export async function runProcess(
   name: string,
   main: (config: Config, stopping: AbortSignal) => Promise<void>,
 ): Promise<never> {
+  limitHeapGrowth();
   const stopping = new AbortController();
   const stop = (): void => {
     stopping.abort();
