@@ -3,12 +3,14 @@ import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fa
 import type { FastifyError, FastifyReply, FastifyRequest } from 'fastify';
 import { Gate } from '#services/access/gate';
 import type { Config } from '#services/config';
+import { Peers } from '#services/peers';
 import { ApiModule } from './api.module.js';
 import { serveDashboard } from './dashboard/serve-dashboard.js';
 import { DtoPipe } from './http/dto.pipe.js';
 import { parseJsonBody } from './http/json-body.js';
 import { ProblemFilter, sendProblem } from './http/problem.js';
 import { BODY_LIMIT_BYTES, enforceRouteRules } from './http/route-rules.js';
+import { keepInStep } from './keep-in-step.js';
 import { serveOpenApi } from './openapi.js';
 
 export async function createApi(config: Config): Promise<NestFastifyApplication> {
@@ -33,6 +35,7 @@ export async function createApi(config: Config): Promise<NestFastifyApplication>
   );
 
   enforceRouteRules(server, app.get(Gate));
+  keepInStep(server, app.get(Peers));
   app.useGlobalPipes(new DtoPipe());
   app.useGlobalFilters(new ProblemFilter());
   serveOpenApi(app);

@@ -11,6 +11,7 @@ import { Housekeeper } from './jobs/housekeeper.js';
 import { JobsService } from './jobs/jobs.service.js';
 import { ModuleDroplets } from './modules/module-droplets.js';
 import { ModuleRepository } from './modules/module.repository.js';
+import { Peers } from './peers.js';
 import { Answers } from './questions/answers.js';
 import { Readiness } from './readiness.js';
 import { Actions } from './store/actions.js';
@@ -32,6 +33,7 @@ const SERVICES = [
   HealthService,
   JobsService,
   LoginsService,
+  Peers,
   Readiness,
   Rotation,
   Store,

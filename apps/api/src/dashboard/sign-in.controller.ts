@@ -21,10 +21,12 @@ export class SignInController {
   @Post('sign-in-links')
   @Route('Make a one-time link to the dashboard', { needs: 'operator' })
   @ApiCreatedResponse({ type: SignInLinkDto })
-  async makeLink(@Req() { protocol, host }: FastifyRequest): Promise<SignInLinkDto> {
+  async makeLink(@Req() { protocol, host, headers }: FastifyRequest): Promise<SignInLinkDto> {
     const { token, expiresAt } = await this.signIns.makeLink();
+    // Behind a proxy that ends TLS. The header needs no trust: only its sender gets the link.
+    const scheme = headers['x-forwarded-proto'] === 'https' ? 'https' : protocol;
     // A fragment is sent to no server, so no proxy's log gets the token.
-    return { url: `${protocol}://${host}/#/sign-in/${token}`, expiresAt };
+    return { url: `${scheme}://${host}/#/sign-in/${token}`, expiresAt };
   }
 
   @Post('sign-in-links/redeem')

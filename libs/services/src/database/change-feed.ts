@@ -9,8 +9,8 @@ const ANSWER_LIMIT_MS = 5000;
 const RECONNECT_AFTER_MS = 500;
 const CUT_OFF_AFTER_MS = 10_000;
 
-/** The channels that the schema's triggers announce on. */
-export type Channel = 'catalog' | 'access' | 'jobs' | 'logins' | 'deliveries';
+/** The channels that the schema's triggers announce on, and the one on which APIs wait for each other. */
+export type Channel = 'catalog' | 'access' | 'jobs' | 'logins' | 'deliveries' | 'peers';
 
 /** Without a subject, anything may have changed. */
 type Subscriber = (subject?: string) => Promise<void> | void;
@@ -20,6 +20,8 @@ type Subscriber = (subject?: string) => Promise<void> | void;
 export class ChangeFeed implements OnApplicationBootstrap, OnModuleDestroy {
   private readonly logger = new Logger(ChangeFeed.name);
   private readonly subscribers = new Map<Channel, Subscriber[]>();
+  private readonly setUps: ((client: pg.Client) => Promise<void>)[] = [];
+  private readonly telling = new Set<Promise<void>>();
   private readonly closing = new AbortController();
   private following?: Promise<void>;
   private lostAt?: number;
@@ -38,6 +40,16 @@ export class ChangeFeed implements OnApplicationBootstrap, OnModuleDestroy {
   /** Subscribe before the start. A subscriber is also called at the start and after each lost connection. */
   subscribe(channel: Channel, subscriber: Subscriber): void {
     this.subscribers.set(channel, [...(this.subscribers.get(channel) ?? []), subscriber]);
+  }
+
+  /** For what must last exactly as long as this process hears of changes. Runs on each new connection. */
+  onConnection(setUp: (client: pg.Client) => Promise<void>): void {
+    this.setUps.push(setUp);
+  }
+
+  /** Resolves once the subscribers have taken in all that has been announced so far. */
+  async whenTold(): Promise<void> {
+    await Promise.all(this.telling);
   }
 
   /** Resolves once every subscriber has loaded. */
@@ -83,7 +95,8 @@ export class ChangeFeed implements OnApplicationBootstrap, OnModuleDestroy {
     try {
       await client.connect();
       for (const channel of this.subscribers.keys()) await client.query(`LISTEN ${channel}`);
-      await Promise.all([...this.subscribers.keys()].map((channel) => this.tell(channel)));
+      const loads = [...this.subscribers.keys()].map((channel) => this.tell(channel));
+      await Promise.all([...loads, ...this.setUps.map((setUp) => setUp(client))]);
       this.lostAt = undefined;
       onLoaded();
       for (;;) {
@@ -98,7 +111,13 @@ export class ChangeFeed implements OnApplicationBootstrap, OnModuleDestroy {
     }
   }
 
-  private async tell(channel: Channel, subject?: string): Promise<void> {
+  private tell(channel: Channel, subject?: string): Promise<void> {
+    const told = this.tellInTurn(channel, subject).finally(() => this.telling.delete(told));
+    this.telling.add(told);
+    return told;
+  }
+
+  private async tellInTurn(channel: Channel, subject?: string): Promise<void> {
     for (const subscriber of this.subscribers.get(channel) ?? []) await subscriber(subject);
   }
 }

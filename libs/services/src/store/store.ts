@@ -9,6 +9,7 @@ import type { ModuleState } from '../modules/hosted-module.js';
 import { apiProblem, type BrokenFolder } from '../modules/manifest.js';
 import { ModuleDroplets, SHIPPED_FOLDER } from '../modules/module-droplets.js';
 import { ModuleRepository, type StorageUse } from '../modules/module.repository.js';
+import { Peers } from '../peers.js';
 import { type DropletFile, readDropletFiles } from './droplet-file.js';
 import { Installer } from './installer.js';
 import { search } from './search.js';
@@ -36,6 +37,7 @@ export class Store {
     private readonly modules: ModuleDroplets,
     private readonly stored: ModuleRepository,
     private readonly installer: Installer,
+    private readonly peers: Peers,
   ) {
     // After a failure the catalog is loaded again anyway, when Postgres is back.
     const note = (error: unknown): void => new Logger('Store').debug(messageOf(error));
@@ -75,7 +77,7 @@ export class Store {
     await this.modules.sync();
     const module = this.modules.find(id);
     if (module) await this.modules.whenStarted([module]);
-    await this.catalog.refresh();
+    await Promise.all([this.catalog.refresh(), this.peers.spreadDroplet(id)]);
     return this.get(caller, id);
   }
 
