@@ -31,6 +31,8 @@ type Cells = (Json | undefined | ToolError)[];
 interface Plan {
   step: MapStep | SelectStep;
   columns: Column[];
+  /** Copying these is quicker than building a row, and makes `__proto__` a name like any other. */
+  blank: { fields: Row; locals: Row };
   readTotal?: ReadField;
   readEmpty?: ReadField;
 }
@@ -47,6 +49,7 @@ export function compileRows(step: MapStep | SelectStep): (scope: Scope) => RowCo
   const plan: Plan = {
     step,
     columns,
+    blank: { fields: blankRow(step.fields), locals: blankRow(step.locals ?? {}) },
     readTotal: step.total === undefined ? undefined : compileField(step.total),
     readEmpty: step.empty === undefined ? undefined : compileField(step.empty),
   };
@@ -58,6 +61,16 @@ export function compileRows(step: MapStep | SelectStep): (scope: Scope) => RowCo
     const tests = conditions.map(({ index, testIn }) => ({ index, test: testIn(scope) }));
     return new Collector(plan, (cells) => tests.every(({ index, test }) => test(valueAt(cells, index))));
   };
+}
+
+function blankRow(fields: Record<string, Field>): Row {
+  return Object.fromEntries(Object.keys(fields).map((name) => [name, null]));
+}
+
+/** Stops at the first difference, which is nearly always in the first row. */
+function areSame(page: Cells[], other: Cells[]): boolean {
+  const isSameRow = (cells: Cells, index: number): boolean => JSON.stringify(cells) === JSON.stringify(other[index]);
+  return page.length === other.length && page.every(isSameRow);
 }
 
 function valueAt(cells: Cells, index: number): Json | undefined {
@@ -72,7 +85,7 @@ class Collector implements RowCollector {
   sawEmptyState = false;
   private pages = 0;
   private records = 0;
-  private previousPage = '';
+  private previousPage: Cells[] = [];
   private readonly seen = new Set<string>();
   /** By column, the number of kept rows that have it. */
   private readonly found: number[] = [];
@@ -87,15 +100,14 @@ class Collector implements RowCollector {
     const emptyState = this.plan.readEmpty?.({ page });
     if (emptyState !== undefined && emptyState !== false) {
       this.sawEmptyState ||= isFirst;
-      this.previousPage = '';
+      this.previousPage = [];
       return { read: 0, isRepeat: false };
     }
     if (isFirst) this.total = this.readTotal(page);
 
     const records = this.readPage(page);
-    const content = JSON.stringify(records);
-    const isRepeat = records.length > 0 && content === this.previousPage;
-    this.previousPage = content;
+    const isRepeat = records.length > 0 && areSame(records, this.previousPage);
+    this.previousPage = records;
     if (!isRepeat) for (const cells of records) this.keep(cells);
     return { read: records.length, isRepeat };
   }
@@ -142,7 +154,7 @@ class Collector implements RowCollector {
   }
 
   private keep(cells: Cells): void {
-    const { step, columns } = this.plan;
+    const { step, columns, blank } = this.plan;
     if (step.distinct !== undefined) {
       const identity =
         valueAt(
@@ -156,14 +168,14 @@ class Collector implements RowCollector {
     this.records++;
     if (!this.passes(cells)) return;
 
-    const fields: [string, Json][] = [];
-    const locals: [string, Json][] = [];
+    const fields = { ...blank.fields };
+    const locals = { ...blank.locals };
     columns.forEach(({ name, isLocal }, index) => {
       const value = valueAt(cells, index);
       if (value !== undefined) this.found[index] = (this.found[index] ?? 0) + 1;
-      (isLocal ? locals : fields).push([name, value ?? null]);
+      (isLocal ? locals : fields)[name] = value ?? null;
     });
-    this.rows.push({ fields: Object.fromEntries(fields), locals: Object.fromEntries(locals) });
+    this.rows.push({ fields, locals });
   }
 }
 
