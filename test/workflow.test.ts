@@ -22,6 +22,7 @@ import { buildWorkflowId, TASK_QUEUE } from '#services/jobs/workflow-contract';
 import { whenAborted } from '#services/lifecycle';
 import { QuestionRepository } from '#services/questions/question.repository';
 import { buildActivities } from '../apps/worker/src/build.activities.js';
+import { guardActivities } from '../apps/worker/src/guard-activities.js';
 import { questionActivities } from '../apps/worker/src/question.activities.js';
 import { StageRunner } from '../apps/worker/src/stage-runner.js';
 import { WorkerModule } from '../apps/worker/src/worker.module.js';
@@ -88,10 +89,13 @@ beforeAll(async () => {
     connection,
     taskQueue: TASK_QUEUE,
     workflowBundle: { codePath: join(import.meta.dirname, '../dist/apps/worker/workflow-bundle.js') },
-    activities: {
-      ...buildActivities(services.get(StageRunner), services.get(JobRepository), services.get(CaptureRepository)),
-      ...questionActivities(services.get(QuestionRepository)),
-    },
+    activities: guardActivities(
+      {
+        ...buildActivities(services.get(StageRunner), services.get(JobRepository), services.get(CaptureRepository)),
+        ...questionActivities(services.get(QuestionRepository)),
+      },
+      services.get(DataSource),
+    ),
     maxHeartbeatThrottleInterval: '1 second',
   });
   working = worker.runUntil(whenAborted(stopping.signal)).finally(() => connection.close());
@@ -156,6 +160,22 @@ describe('a failed stage', () => {
     expect(Buffer.concat([row.request, row.capture, row.draft]).includes(SECRET)).toBe(false);
     expect(readFileSync(join(stack.home, 'logs/api.log'), 'utf8')).not.toContain(SECRET);
   });
+});
+
+it('spends one attempt on an outage of Postgres, and goes on when it is back', async () => {
+  const validation = holdValidation();
+  const job = await start('outage');
+  await validation.reached();
+  await stack.kill('postgres', 'SIGINT');
+  validation.pass();
+  // Only an attempt that waits for Postgres goes on beating: one that fails does so at once.
+  const outageBegan = Date.now();
+  const attempt = async () => (await workflowOf(job).describe()).raw.pendingActivities![0]!;
+  const lastBeat = async () => Number((await attempt()).lastHeartbeatTime?.seconds ?? 0) * 1000;
+  await expect.poll(lastBeat, EVENTUALLY).toBeGreaterThan(outageBegan + 1500);
+  expect((await attempt()).attempt).toBe(1);
+  await stack.start('postgres');
+  expect(await endOf(stack, job.id)).toMatchObject({ status: 'succeeded', version: 1 });
 });
 
 describe('publishing', () => {

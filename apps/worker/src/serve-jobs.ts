@@ -1,5 +1,6 @@
 import type { INestApplicationContext } from '@nestjs/common';
 import { type NativeConnection, Worker } from '@temporalio/worker';
+import { DataSource } from 'typeorm';
 import { Config } from '#services/config';
 import { CaptureRepository } from '#services/jobs/capture.repository';
 import { JobRepository } from '#services/jobs/job.repository';
@@ -7,6 +8,7 @@ import { HEAL_QUEUE, TASK_QUEUE } from '#services/jobs/workflow-contract';
 import { whenAborted } from '#services/lifecycle';
 import { QuestionRepository } from '#services/questions/question.repository';
 import { buildActivities } from './build.activities.js';
+import { guardActivities } from './guard-activities.js';
 import { DailyTests } from './heals/daily-tests.js';
 import { healActivities, upkeepActivities } from './heals/upkeep.activities.js';
 import { questionActivities } from './question.activities.js';
@@ -20,6 +22,7 @@ export async function serveJobs(
   stopping: AbortSignal,
 ): Promise<void> {
   const config = app.get(Config);
+  const guarded = (activities: object): object => guardActivities(activities, app.get(DataSource));
   const common = {
     connection,
     namespace: config.temporalNamespace,
@@ -30,18 +33,18 @@ export async function serveJobs(
     ...common,
     taskQueue: TASK_QUEUE,
     workflowBundle: { codePath: WORKFLOW_BUNDLE_PATH },
-    activities: {
+    activities: guarded({
       ...buildActivities(app.get(StageRunner), app.get(JobRepository), app.get(CaptureRepository)),
       ...questionActivities(app.get(QuestionRepository)),
       ...upkeepActivities(app),
-    },
+    }),
     maxConcurrentActivityTaskExecutions: config.maxBuilds,
     stickyQueueScheduleToStartTimeout: '3 seconds',
   });
   const healer = await Worker.create({
     ...common,
     taskQueue: HEAL_QUEUE,
-    activities: { ...healActivities(app), ...questionActivities(app.get(QuestionRepository)) },
+    activities: guarded({ ...healActivities(app), ...questionActivities(app.get(QuestionRepository)) }),
     maxConcurrentActivityTaskExecutions: config.maxHeals,
   });
   void app.get(DailyTests).reconcile(stopping);

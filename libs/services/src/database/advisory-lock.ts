@@ -1,6 +1,5 @@
-import pg from 'pg';
-
-const CONNECT_LIMIT_MS = 10_000;
+import type pg from 'pg';
+import { openSession } from './connection.js';
 
 /**
  * A lock among all processes, which Postgres frees if its holder dies. It has a connection of its own: holders that
@@ -13,15 +12,8 @@ export class AdvisoryLock {
   ) {}
 
   static async open(databaseUrl: string, name: string): Promise<AdvisoryLock> {
-    const client = new pg.Client({
-      connectionString: databaseUrl,
-      application_name: 'tooldrop-lock',
-      connectionTimeoutMillis: CONNECT_LIMIT_MS,
-    });
-    // The holder's next query fails too.
-    client.on('error', () => undefined);
-    await client.connect();
-    return new AdvisoryLock(client, name);
+    // If the connection is lost, the holder's next query fails too.
+    return new AdvisoryLock(await openSession(databaseUrl, 'tooldrop-lock', () => undefined), name);
   }
 
   async tryToTake(): Promise<boolean> {
