@@ -1,11 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable, Logger, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
-import pg from 'pg';
+import type pg from 'pg';
 import { messageOf } from '#recipes';
 import { Config } from '../config.js';
+import { openSession } from './connection.js';
 
 const PING_EVERY_MS = 2000;
-const ANSWER_LIMIT_MS = 5000;
 const RECONNECT_AFTER_MS = 500;
 const CUT_OFF_AFTER_MS = 10_000;
 
@@ -78,22 +78,16 @@ export class ChangeFeed implements OnApplicationBootstrap, OnModuleDestroy {
   }
 
   private async listenUntilLost(onLoaded: () => void): Promise<never> {
-    const client = new pg.Client({
-      connectionString: this.config.databaseUrl,
-      application_name: 'tooldrop-changes',
-      connectionTimeoutMillis: ANSWER_LIMIT_MS,
-      query_timeout: ANSWER_LIMIT_MS,
-    });
     const lost = new AbortController();
     const lose = (error: unknown): void => lost.abort(error);
+    const client = await openSession(this.config.databaseUrl, 'tooldrop-changes', lose);
     const close = (): void => lost.abort();
     this.closing.signal.addEventListener('abort', close);
-    client.on('error', lose);
     // A subscriber that fails has missed a change, which is mended as a lost connection is: by loading everything.
     client.on('notification', ({ channel, payload }) => void this.tell(channel as Channel, payload).catch(lose));
 
     try {
-      await client.connect();
+      this.closing.signal.throwIfAborted();
       for (const channel of this.subscribers.keys()) await client.query(`LISTEN ${channel}`);
       const loads = [...this.subscribers.keys()].map((channel) => this.tell(channel));
       await Promise.all([...loads, ...this.setUps.map((setUp) => setUp(client))]);
