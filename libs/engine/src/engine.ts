@@ -7,6 +7,9 @@ import { Connections } from './net/connections.js';
 import { HttpClient, lowerCased } from './net/http-client.js';
 import { ACCEPT_DOCUMENT } from './net/identity.js';
 import { DEFAULT_LIMITS, type Limits } from './net/limits.js';
+import { Outbound } from './net/outbound.js';
+import type { OutboundSettings } from './net/outbound-settings.js';
+import { SiteQueues } from './net/site-queues.js';
 import { compileRecipe } from './runtime/program.js';
 import type { Resources } from './runtime/run.js';
 import { Tool } from './runtime/tool.js';
@@ -15,6 +18,7 @@ import { WriteTool } from './write/write-tool.js';
 
 export interface EngineOptions extends PoolOptions {
   limits?: Partial<Limits>;
+  outbound?: OutboundSettings;
 }
 
 export interface FetchRequest {
@@ -30,14 +34,24 @@ const GUARDED_BROWSER_IDLE_MS = 60_000;
 
 /** Runs recipes. One engine serves a whole process: it owns the connections and the browser. */
 export class Engine {
+  readonly outbound: Outbound;
+  readonly queues: SiteQueues;
   private readonly resources: Resources;
   /** A write guard hears every request of its browser, so guarded tabs do not share one with calls. */
   private readonly guardedBrowsers: BrowserPool;
 
   constructor(options: EngineOptions = {}) {
     const limits = { ...DEFAULT_LIMITS, ...options.limits };
-    this.resources = { limits, connections: new Connections(), browsers: new BrowserPool(options, limits) };
-    this.guardedBrowsers = new BrowserPool({ browserIdleMs: GUARDED_BROWSER_IDLE_MS, ...options }, limits);
+    this.outbound = new Outbound(options.outbound);
+    this.queues = new SiteQueues(limits);
+    const connections = new Connections(this.outbound, this.queues);
+    this.resources = { limits, connections, browsers: new BrowserPool(options, limits, connections) };
+    this.guardedBrowsers = new BrowserPool({ browserIdleMs: GUARDED_BROWSER_IDLE_MS, ...options }, limits, connections);
+  }
+
+  /** The tabs of calls and builds, without the guarded ones. */
+  get tabs(): { running: number; waiting: number } {
+    return this.resources.browsers.load;
   }
 
   /** Compiles a tool's recipes and schemas once, for any number of calls. */

@@ -8,6 +8,8 @@ export type FailureCode =
   | 'timeout'
   | 'cancelled'
   | 'limit_exceeded'
+  /** One of toolDrop's own queues is full. It says nothing about the site or the recipe. */
+  | 'overloaded'
   /** The site no longer looks as the recipe expects. */
   | 'recipe_failed'
   /** The site refused a write, and nothing was written. */
@@ -21,13 +23,18 @@ export type FailureCode =
 /** A failure whose message is fit for the caller, and whose code picks the remedy. */
 export class ToolError extends Error {
   override readonly name = 'ToolError';
+  /** Seconds after which another try may succeed. It is passed on from the cause. */
+  declare readonly retryAfter?: number;
 
   constructor(
     readonly code: FailureCode,
     detail: string,
-    options?: ErrorOptions,
+    options?: ErrorOptions & { retryAfter?: number },
   ) {
     super(detail, options);
+    const cause = options?.cause;
+    const retryAfter = options?.retryAfter ?? (cause instanceof ToolError ? cause.retryAfter : undefined);
+    if (retryAfter !== undefined) this.retryAfter = retryAfter;
   }
 }
 

@@ -25,6 +25,8 @@ export interface Failure {
   rejections?: Rejection[];
   /** The heal that deals with it. */
   job?: string;
+  /** Seconds after which another try may succeed. */
+  retryAfter?: number;
 }
 
 /** No candidate of a build passed validation. */
@@ -51,13 +53,15 @@ export class JobError extends ToolError {
 /** A refusal whose message is fit for the caller. */
 export class ServiceError extends Error {
   override readonly name = 'ServiceError';
+  declare readonly retryAfter?: number;
 
   constructor(
     readonly code: ErrorCode,
     detail: string,
-    options?: ErrorOptions,
+    options?: ErrorOptions & { retryAfter?: number },
   ) {
     super(detail, options);
+    if (options?.retryAfter !== undefined) this.retryAfter = options.retryAfter;
   }
 }
 
@@ -65,7 +69,10 @@ export class ServiceError extends Error {
 export function failureOf(error: unknown): Failure {
   if (error instanceof BuildRejected) return { code: error.code, detail: error.message, rejections: error.rejections };
   if (error instanceof JobError) return { code: error.code, detail: error.message, job: error.job };
-  if (error instanceof ToolError || error instanceof ServiceError) return { code: error.code, detail: error.message };
+  if (error instanceof ToolError || error instanceof ServiceError) {
+    const { code, message: detail, retryAfter } = error;
+    return retryAfter === undefined ? { code, detail } : { code, detail, retryAfter };
+  }
   if (isDatabaseOutage(error)) return { code: 'service_unavailable', detail: 'Postgres cannot be reached.' };
   return { code: 'internal_error', detail: "toolDrop failed unexpectedly; the cause is in the server's log." };
 }

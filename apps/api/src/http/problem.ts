@@ -26,6 +26,7 @@ const STATUS_OF_CODE: Record<ErrorCode, number> = {
   signed_out: 502,
   limit_exceeded: 502,
   outcome_unknown: 502,
+  overloaded: 503,
   browser_unavailable: 503,
   service_unavailable: 503,
   timeout: 504,

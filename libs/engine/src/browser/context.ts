@@ -1,16 +1,18 @@
 import type { Browser, BrowserContext } from 'playwright-core';
 import { LOCALE, USER_AGENT } from '../net/identity.js';
 import type { Access } from '../net/types.js';
+import type { GuardProxy } from './guard-proxy.js';
 import { dropBeacons, keepInOneWindow, watchActivity } from './page-scripts.js';
 
 const ACTION_TIMEOUT_MS = 10_000;
 
 /** A context that shares nothing with any other, holds the session, and connects only through the proxy. */
-export async function openContext(browser: Browser, access: Access, proxy: string): Promise<BrowserContext> {
+export async function openContext(browser: Browser, access: Access, proxy: GuardProxy): Promise<BrowserContext> {
   const { site, session, network } = access;
   const localStorage = Object.entries(session?.values ?? {}).map(([name, value]) => ({ name, value }));
   const context = await browser.newContext({
-    proxy: { server: proxy, bypass: '<-loopback>' },
+    proxy: { server: await proxy.listen(), bypass: '<-loopback>' },
+    ignoreHTTPSErrors: proxy.verifiesSites,
     viewport: { width: 1280, height: 900 },
     locale: LOCALE,
     userAgent: USER_AGENT,

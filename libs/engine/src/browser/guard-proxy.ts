@@ -1,10 +1,12 @@
 import { once } from 'node:events';
-import { type AddressInfo, connect, createServer, isIPv6, type Socket } from 'node:net';
+import { type AddressInfo, createServer, isIPv6, type Socket } from 'node:net';
+import { TLSSocket } from 'node:tls';
 import { ToolError } from '#recipes';
-import { allowsPrivateEndpoint, endpointOf, lookupPublic, refusalOfLiteral } from '../net/address-guard.js';
+import { allowsPrivateEndpoint, endpointOf } from '../net/address-guard.js';
 import { describeConnectionError } from '../net/connection-errors.js';
-import { CONNECT_TIMEOUT_MS } from '../net/connections.js';
+import type { Outbound } from '../net/outbound.js';
 import type { NetworkPolicy } from '../net/types.js';
+import { standInCertificate } from './stand-in.js';
 
 /** The addresses of this process and of the browser, as each sees the other. */
 export interface ProxyRoute {
@@ -16,10 +18,11 @@ const NO_AUTHENTICATION = Buffer.from([5, 0]);
 const CONNECT_BY_NAME = Buffer.from([5, 1, 0, 3]);
 const CONNECTED = Buffer.from([5, 0, 0, 1, 0, 0, 0, 0, 0, 0]);
 const REFUSED = Buffer.from([5, 5, 0, 1, 0, 0, 0, 0, 0, 0]);
+const TLS_HANDSHAKE = 0x16;
 
 /**
  * Makes every connection of one browser context, so that the address guard holds for workers, sockets and redirects
- * too. It speaks the part of SOCKS5 that Chromium uses, which leaves the bytes of HTTP and TLS untouched.
+ * too. It speaks the part of SOCKS5 that Chromium uses, which leaves the bytes of HTTP untouched.
  */
 export class GuardProxy {
   private readonly server = createServer({ noDelay: true }, (socket) => this.accept(socket));
@@ -29,7 +32,13 @@ export class GuardProxy {
   constructor(
     private readonly policy: NetworkPolicy,
     private readonly route: ProxyRoute,
+    private readonly outbound: Outbound,
   ) {}
+
+  /** Chromium has no setting that adds an authority. So with a private one, TLS ends here and this proxy verifies. */
+  get verifiesSites(): boolean {
+    return this.outbound.hasPrivateAuthority;
+  }
 
   /** Resolves to the proxy's address. */
   async listen(): Promise<string> {
@@ -66,39 +75,62 @@ export class GuardProxy {
       if (received.length < hostEnd + 2) return;
       client.off('data', read).pause();
       if (!received.subarray(0, 4).equals(CONNECT_BY_NAME)) return void client.end(REFUSED);
-      this.tunnel(client, received.toString('latin1', 5, hostEnd), received.readUInt16BE(hostEnd));
+      void this.tunnel(client, received.toString('latin1', 5, hostEnd), received.readUInt16BE(hostEnd));
     };
     client.on('data', read);
   }
 
-  private tunnel(client: Socket, host: string, port: number): void {
+  private async tunnel(client: Socket, host: string, port: number): Promise<void> {
     const endpoint = `${isIPv6(host) ? `[${host}]` : host}:${port}`;
-    const refuse = (error: unknown): void => {
+    let isConnected = false;
+    try {
+      if (host === '') throw new Error('no host');
+      const site = await this.outbound.open({ host, port, isAllowed: allowsPrivateEndpoint(this.policy, endpoint) });
+      this.tie(site, client);
+      isConnected = true;
+      client.write(CONNECTED);
+      if (this.verifiesSites && (await startsTls(client))) await this.relayTls(client, site, host);
+      else client.pipe(site).pipe(client);
+      this.failures.delete(endpoint);
+    } catch (error) {
       const failure =
         error instanceof ToolError ? error : new ToolError('site_unavailable', describeConnectionError(error));
-      this.failures.set(endpoint, failure);
-      client.resume().end(REFUSED);
-    };
-    const isAllowed = allowsPrivateEndpoint(this.policy, endpoint);
-    const refusal = isAllowed ? undefined : refusalOfLiteral(host);
-    if (refusal || host === '') return refuse(refusal ?? new Error('no host'));
+      if (!client.destroyed) this.failures.set(endpoint, failure);
+      if (isConnected) client.destroy();
+      else client.resume().end(REFUSED);
+    }
+  }
 
-    const site = connect({ host, port, noDelay: true, lookup: isAllowed ? undefined : lookupPublic });
+  /** The browser's handshake is answered only once the site's certificate has been verified. */
+  private async relayTls(client: Socket, site: Socket, host: string): Promise<void> {
+    const outer = await this.outbound.secure(site, host);
+    const inner = new TLSSocket(client, { isServer: true, secureContext: standInCertificate() });
+    this.track(inner);
+    this.tie(outer, inner);
+    inner.pipe(outer).pipe(inner);
+  }
+
+  private tie(site: Socket, client: Socket): void {
     this.track(site);
-    site.setTimeout(CONNECT_TIMEOUT_MS, () => site.destroy(new Error('connection timed out')));
-    site.once('error', refuse);
+    if (client.destroyed) site.destroy();
     client.once('close', () => site.destroy());
-    site.once('connect', () => {
-      this.failures.delete(endpoint);
-      site.setTimeout(0).off('error', refuse);
-      site.once('error', () => client.destroy());
-      client.write(CONNECTED);
-      client.pipe(site).pipe(client);
-    });
+    site.once('error', () => client.destroy());
   }
 
   private track(socket: Socket): void {
     this.sockets.add(socket);
     socket.on('error', () => socket.destroy()).once('close', () => this.sockets.delete(socket));
   }
+}
+
+/** Looks at the first bytes, and leaves them to be read. */
+function startsTls(client: Socket): Promise<boolean> {
+  return new Promise((resolve) => {
+    client.once('close', () => resolve(false));
+    client.once('data', (chunk: Buffer) => {
+      client.pause().unshift(chunk);
+      resolve(chunk[0] === TLS_HANDSHAKE);
+    });
+    client.resume();
+  });
 }

@@ -6,6 +6,7 @@ import { lowerCased } from '../net/http-client.js';
 import { type Limits, tooLarge } from '../net/limits.js';
 import { isRedirect } from '../net/redirects.js';
 import type { Access } from '../net/types.js';
+import type { Pacer } from './pacer.js';
 import { isStrayWrite } from './stray-writes.js';
 
 export interface HeldAnswer {
@@ -30,6 +31,7 @@ export interface PausedRequest {
 }
 
 const SCRIPTS_REQUESTS = ['XHR', 'Fetch', 'Ping'] as const;
+const PACED = new Set(['Document', 'XHR', 'Fetch']);
 
 export function isStream(contentType = ''): boolean {
   return /event-stream|x-mixed-replace|stream\+json/i.test(contentType);
@@ -49,6 +51,7 @@ export class Interceptor {
   constructor(
     private readonly access: Access,
     private readonly limits: Limits,
+    readonly pacer: Pacer,
     private readonly report: (failure: ToolError) => void,
   ) {}
 
@@ -57,10 +60,11 @@ export class Interceptor {
     // A request whose page has gone can no longer be continued, and needs nothing.
     cdp.on('Fetch.requestPaused', (paused) => void this.handle(cdp, paused).catch(() => undefined));
     const hasHeaders = Object.keys(this.access.session?.headers ?? {}).length > 0;
+    const stopsScripts = this.access.network.knownReads !== undefined || this.pacer.pacesScripts;
     const patterns = [
       { resourceType: 'Document' as const },
       { resourceType: 'Media' as const },
-      ...(this.access.network.knownReads ? SCRIPTS_REQUESTS.map((resourceType) => ({ resourceType })) : []),
+      ...(stopsScripts ? SCRIPTS_REQUESTS.map((resourceType) => ({ resourceType })) : []),
       ...(hasHeaders ? [{ urlPattern: `${this.access.site}/*` }] : []),
       ...(['Document', 'XHR', 'Fetch'] as const).map((type) => ({
         resourceType: type,
@@ -81,7 +85,10 @@ export class Interceptor {
   private async handle(cdp: CDPSession, paused: PausedRequest): Promise<void> {
     const { requestId } = paused;
     const isAnswered = paused.responseStatusCode !== undefined || paused.responseErrorReason !== undefined;
-    const mayPass = isAnswered ? await this.copyBody(cdp, paused) : this.maySend(paused);
+    if (isAnswered) this.noteAnswer(paused);
+    const mayPass = isAnswered
+      ? await this.copyBody(cdp, paused)
+      : this.maySend(paused) && (await this.hasTurn(paused));
     if (!mayPass) await cdp.send('Fetch.failRequest', { requestId, errorReason: 'Aborted' });
     else
       await cdp.send('Fetch.continueRequest', { requestId, headers: isAnswered ? undefined : this.headersOf(paused) });
@@ -99,6 +106,28 @@ export class Interceptor {
     return false;
   }
 
+  private async hasTurn(paused: PausedRequest): Promise<boolean> {
+    if (!PACED.has(paused.resourceType)) return true;
+    try {
+      await this.pacer.awaitTurn(new URL(paused.request.url), this.isPage(paused));
+      return true;
+    } catch (refusal) {
+      this.report(refusal as ToolError);
+      return false;
+    }
+  }
+
+  private noteAnswer(paused: PausedRequest): void {
+    if (paused.responseStatusCode === 429) {
+      this.pacer.noteRefusal(new URL(paused.request.url), headerOf(paused, 'retry-after'));
+    }
+    if (this.isPage(paused)) this.pacer.endPage();
+  }
+
+  private isPage({ resourceType, frameId }: PausedRequest): boolean {
+    return resourceType === 'Document' && frameId === this.mainFrame;
+  }
+
   private headersOf({ request }: PausedRequest): { name: string; value: string }[] | undefined {
     const { session, site } = this.access;
     if (!session || Object.keys(session.headers).length === 0 || new URL(request.url).origin !== site) return undefined;
@@ -107,13 +136,11 @@ export class Interceptor {
   }
 
   private async copyBody(cdp: CDPSession, paused: PausedRequest): Promise<boolean> {
-    const { requestId, request, responseStatusCode: status, responseHeaders = [] } = paused;
-    const header = (wanted: string): string | undefined =>
-      responseHeaders.find(({ name }) => name.toLowerCase() === wanted)?.value;
-    const type = header('content-type');
+    const { requestId, request, responseStatusCode: status } = paused;
+    const type = headerOf(paused, 'content-type');
     const isSubframe = paused.resourceType === 'Document' && paused.frameId !== this.mainFrame;
     if (status === undefined || isRedirect(status) || isSubframe || !isText(type) || isStream(type)) return true;
-    if (!this.fits(request.url, Number(header('content-length') ?? 0))) return false;
+    if (!this.fits(request.url, Number(headerOf(paused, 'content-length') ?? 0))) return false;
 
     const copy = await cdp.send('Fetch.getResponseBody', { requestId }).catch(() => undefined);
     if (!copy) return true;
@@ -132,6 +159,10 @@ export class Interceptor {
     else return true;
     return false;
   }
+}
+
+function headerOf({ responseHeaders = [] }: PausedRequest, wanted: string): string | undefined {
+  return responseHeaders.find(({ name }) => name.toLowerCase() === wanted)?.value;
 }
 
 function keyOf(method: string, url: string, body = ''): string {

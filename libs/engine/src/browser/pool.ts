@@ -1,7 +1,8 @@
-import pLimit, { type LimitFunction } from 'p-limit';
 import { ToolError } from '#recipes';
 import { throwIfAborted, untilAborted } from '../net/cancellation.js';
+import type { Connections } from '../net/connections.js';
 import type { Limits } from '../net/limits.js';
+import { Turns } from '../net/turns.js';
 import type { Access } from '../net/types.js';
 import { firstLine, type LaunchOptions, startBrowser, type StartedBrowser } from './launch.js';
 import { Tab } from './tab.js';
@@ -28,7 +29,7 @@ interface Instance {
 
 /** One warm browser, started on first use, that lends isolated tabs. A worn one closes when its last tab does. */
 export class BrowserPool {
-  private readonly slots: LimitFunction;
+  private readonly slots: Turns;
   private readonly instances = new Set<Instance>();
   private readonly closing = new Set<Promise<void>>();
   private readonly warm = new WarmTabs<Instance>(
@@ -41,14 +42,22 @@ export class BrowserPool {
   constructor(
     private readonly options: PoolOptions,
     private readonly limits: Limits,
+    private readonly connections: Connections,
   ) {
-    this.slots = pLimit(options.maxTabs ?? 4);
+    this.slots = new Turns('the browser', { concurrency: options.maxTabs ?? 4, requestsPerSecond: null }, limits);
+  }
+
+  get load(): { running: number; waiting: number } {
+    return { running: this.slots.running, waiting: this.slots.waiting };
   }
 
   /** The tab closes on `release`, or when the access's signal fires. */
   lend(access: Access): Promise<Lease> {
     const lent = new Promise<Lease>((resolve, reject) => {
-      this.slots(() => this.serve(access, resolve)).catch(reject);
+      this.slots
+        .take({ signal: access.signal, precedence: access.network.precedence })
+        .then(() => this.serve(access, resolve).finally(() => this.slots.giveBack()))
+        .catch(reject);
     });
     return untilAborted(access.signal, lent);
   }
@@ -69,7 +78,7 @@ export class BrowserPool {
     let isKept = false;
     try {
       started = await instance.started;
-      const tab = kept?.tab ?? (await Tab.open(started, access, this.limits));
+      const tab = kept?.tab ?? (await Tab.open(started, access, this.limits, this.connections));
       const released = new Promise<void>((release) => deliver({ tab, release }));
       await untilAborted(access.signal, released).catch(() => undefined);
       isKept = access.series !== undefined && !access.signal.aborted && !this.isClosed;

@@ -22,7 +22,7 @@ export async function settle(page: Page, traffic: Traffic, quietMs: number, sign
   let loadedAt = startedAt;
   for (;;) {
     throwIfAborted(signal);
-    const isOverdue = Date.now() - loadedAt > RESTLESS_NETWORK_MS;
+    const isOverdue = Date.now() - Math.max(loadedAt, traffic.heldUpAt) > RESTLESS_NETWORK_MS;
     const idleMs = (): number => (traffic.isLoading ? 0 : Date.now() - Math.max(startedAt, traffic.lastActivityAt));
 
     if (traffic.isNavigating) loadedAt = Date.now();

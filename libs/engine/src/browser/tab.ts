@@ -5,6 +5,8 @@ import type { Locator, Page as LivePage } from 'playwright-core';
 import { type ActionStep, compileText, compileUrl, Page, type Scope, type Target, ToolError } from '#recipes';
 import { isWithin, outsideOrigins, shownAddress, withoutFragment } from '../net/addresses.js';
 import { abortError, throwIfAborted, untilAborted } from '../net/cancellation.js';
+import { UNTRUSTED } from '../net/connection-errors.js';
+import type { Connections } from '../net/connections.js';
 import type { Limits } from '../net/limits.js';
 import { isOutage } from '../net/retry.js';
 import type { Access, Exchange, Session, SessionCookie } from '../net/types.js';
@@ -13,6 +15,7 @@ import { choose, fill } from './controls.js';
 import { GuardProxy } from './guard-proxy.js';
 import { Interceptor } from './interceptor.js';
 import { firstLine, type StartedBrowser } from './launch.js';
+import { Pacer } from './pacer.js';
 import { resetStorage, scrollToEnd } from './page-scripts.js';
 import { NAVIGATION_TIMEOUT_MS, QUIET_AFTER_TYPING_MS, QUIET_MS, settle } from './settle.js';
 import { showPage } from './show.js';
@@ -36,21 +39,28 @@ export class Tab {
     private readonly access: Access,
     private readonly proxy: GuardProxy,
     limits: Limits,
+    { queues }: Connections,
   ) {
     setMaxListeners(0, this.life.signal);
-    this.interceptor = new Interceptor(access, limits, (failure) => (this.fault ??= failure));
+    const pacer = new Pacer(queues, access, this.life.signal);
+    this.interceptor = new Interceptor(access, limits, pacer, (failure) => (this.fault ??= failure));
     this.traffic = new Traffic(page, this.interceptor, (url, error) => (this.fault ??= this.unreachable(url, error)));
     page.on('crash', () => this.end("The browser's page crashed"));
     page.on('close', () => this.end('The browser closed or crashed'));
     page.on('popup', (popup) => void popup.close().catch(() => undefined));
   }
 
-  static async open({ browser, route }: StartedBrowser, access: Access, limits: Limits): Promise<Tab> {
-    const proxy = new GuardProxy(access.network, route);
+  static async open(
+    { browser, route }: StartedBrowser,
+    access: Access,
+    limits: Limits,
+    connections: Connections,
+  ): Promise<Tab> {
+    const proxy = new GuardProxy(access.network, route, connections.outbound);
     let context;
     try {
-      context = await openContext(browser, access, await proxy.listen());
-      const tab = new Tab(await context.newPage(), access, proxy, limits);
+      context = await openContext(browser, access, proxy);
+      const tab = new Tab(await context.newPage(), access, proxy, limits, connections);
       await tab.interceptor.attach(tab.page);
       return tab;
     } catch (error) {
@@ -141,7 +151,7 @@ export class Tab {
     for (const exchange of latest.values()) {
       if (isOutage(exchange.status)) return `${shownAddress(exchange.url)} answered ${exchange.status}`;
       const error = this.traffic.errors.get(exchange);
-      if (error && /SOCKS|CONNECTION|EMPTY_RESPONSE|MISMATCH|INCOMPLETE|TIMED_OUT/.test(error)) {
+      if (error && /SOCKS|CONNECTION|EMPTY_RESPONSE|MISMATCH|INCOMPLETE|TIMED_OUT|_CERT_|_SSL_/.test(error)) {
         return this.unreachable(exchange.url, error).message;
       }
     }
@@ -264,9 +274,10 @@ export class Tab {
   }
 
   private unreachable(url: string, error: string): ToolError {
-    const cause = error.includes('SOCKS') ? this.proxy.failureAt(new URL(url)) : undefined;
+    const cause = /SOCKS|CONNECTION/.test(error) ? this.proxy.failureAt(new URL(url)) : undefined;
     const code = error.includes('TOO_MANY_REDIRECTS') ? 'limit_exceeded' : (cause?.code ?? 'site_unavailable');
-    return new ToolError(code, `${shownAddress(url)} failed: ${cause?.message ?? error}`, { cause });
+    const reason = cause?.message ?? (error.includes('CERT_AUTHORITY_INVALID') ? UNTRUSTED : error);
+    return new ToolError(code, `${shownAddress(url)} failed: ${reason}`, { cause });
   }
 
   private async guarded<T>(work: () => Promise<T>): Promise<T> {

@@ -40,9 +40,13 @@ export class Traffic {
     return this.navigation !== undefined;
   }
 
+  get heldUpAt(): number {
+    return this.interceptor.pacer.heldUpAt;
+  }
+
   get isLoading(): boolean {
     const oldest = Date.now() - LONG_POLL_MS;
-    return [...this.inFlight.values()].some((startedAt) => startedAt > oldest);
+    return [...this.inFlight.values()].some((startedAt) => Math.max(startedAt, this.heldUpAt) > oldest);
   }
 
   /** Resolves when the exchanges that have been answered have all their headers and bodies. */
@@ -130,6 +134,7 @@ export class Traffic {
   private ended(request: Request): void {
     const wasNavigation = this.navigation === request;
     if (wasNavigation) this.navigation = undefined;
+    if (wasNavigation && request.failure()) this.interceptor.pacer.endPage();
     if (this.inFlight.delete(request) || wasNavigation) this.lastActivityAt = Date.now();
   }
 

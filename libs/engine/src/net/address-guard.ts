@@ -15,6 +15,17 @@ export function isPublicAddress(address: string): boolean {
   return parsed.range() === 'unicast' && parsed.match(GLOBAL_IPV6);
 }
 
+/** An IPv6 address without the brackets that it has in a URL. */
+export function bare(host: string): string {
+  return host.replace(/^\[|\]$/g, '');
+}
+
+/** By its spelling alone. */
+export function isLoopbackHost(host: string): boolean {
+  const address = bare(host);
+  return isIP(address) ? ipaddr.process(address).range() === 'loopback' : /(^|\.)localhost\.?$/i.test(host);
+}
+
 export function endpointOf(url: URL): string {
   return `${url.hostname}:${url.port || (url.protocol === 'https:' ? 443 : 80)}`;
 }
@@ -30,7 +41,7 @@ function refusal(host: string): ToolError {
 
 /** Sockets skip `lookup` for an IP literal, so it needs a check of its own. */
 export function refusalOfLiteral(host: string): ToolError | undefined {
-  const address = host.replace(/^\[|\]$/g, '');
+  const address = bare(host);
   return isIP(address) && !isPublicAddress(address) ? refusal(host) : undefined;
 }
 
@@ -45,3 +56,9 @@ export const lookupPublic: LookupFunction = (host, options, callback) => {
     else callback(null, first.address, first.family);
   });
 };
+
+export function publicAddressOf(host: string): Promise<string> {
+  return new Promise((resolve, reject) => {
+    lookupPublic(host, {}, (error, address) => (error ? reject(error) : resolve(address as string)));
+  });
+}

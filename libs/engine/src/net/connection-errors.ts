@@ -14,10 +14,14 @@ const CAUSES = new Map([
   ['UND_ERR_CONNECT_TIMEOUT', 'connection timed out'],
 ]);
 
+const UNKNOWN_AUTHORITY = /^(UNABLE_TO_(VERIFY_LEAF|GET_ISSUER)|SELF_SIGNED_CERT|DEPTH_ZERO_SELF_SIGNED)/;
+export const UNTRUSTED = 'its certificate is from an authority that is not trusted (TOOLDROP_CA_FILE adds one)';
+
 export function codeOf(error: unknown): string {
   return String((error as NodeJS.ErrnoException | undefined)?.code);
 }
 
 export function describeConnectionError(error: unknown): string {
+  if (UNKNOWN_AUTHORITY.test(codeOf(error))) return UNTRUSTED;
   return CAUSES.get(codeOf(error)) ?? messageOf(error).trim();
 }

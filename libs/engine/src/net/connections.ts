@@ -1,16 +1,29 @@
-import { Agent, buildConnector, type Dispatcher } from 'undici';
-import { lookupPublic, refusalOfLiteral } from './address-guard.js';
+import { Agent, type buildConnector, type Dispatcher } from 'undici';
+import { DEFAULT_LIMITS } from './limits.js';
+import { Outbound } from './outbound.js';
+import { SiteQueues } from './site-queues.js';
 import type { NetworkPolicy } from './types.js';
-
-export const CONNECT_TIMEOUT_MS = 10_000;
 
 /** Keep-alive connections, in two pools so that one opened to a private address never serves a policy without it. */
 export class Connections {
-  private readonly anywhere = createAgent(buildConnector({ timeout: CONNECT_TIMEOUT_MS }));
-  private readonly publicOnly = createAgent(publicConnector());
+  private readonly anywhere: Agent;
+  private readonly publicOnly: Agent;
+
+  constructor(
+    readonly outbound = new Outbound(),
+    readonly queues = new SiteQueues(DEFAULT_LIMITS),
+  ) {
+    this.anywhere = createAgent(outbound.connector(true));
+    this.publicOnly = createAgent(outbound.connector(false));
+  }
 
   to(origin: string, policy: NetworkPolicy): Dispatcher {
     return policy.privateOrigins.includes(origin) ? this.anywhere : this.publicOnly;
+  }
+
+  /** Other pools, with the same way out and the same queues. */
+  fresh(): Connections {
+    return new Connections(this.outbound, this.queues);
   }
 
   async close(): Promise<void> {
@@ -21,13 +34,4 @@ export class Connections {
 function createAgent(connect: buildConnector.connector): Agent {
   // The call's own deadline bounds a slow answer.
   return new Agent({ connect, headersTimeout: 0, bodyTimeout: 0, maxHeaderSize: 256 * 1024 });
-}
-
-function publicConnector(): buildConnector.connector {
-  const connect = buildConnector({ timeout: CONNECT_TIMEOUT_MS, lookup: lookupPublic });
-  return (options, callback) => {
-    const refusal = refusalOfLiteral(options.hostname);
-    if (refusal) queueMicrotask(() => callback(refusal, null));
-    else connect(options, callback);
-  };
 }

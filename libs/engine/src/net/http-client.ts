@@ -39,6 +39,8 @@ const TRANSPORT_HEADERS = ['host', 'connection', 'keep-alive', 'content-length',
 export class HttpClient {
   readonly cookies: Cookies;
   requests = 0;
+  /** Set while its owner holds a turn at the site for it. */
+  hasTurn = false;
   private bytes = 0;
 
   constructor(
@@ -51,12 +53,12 @@ export class HttpClient {
   }
 
   /** Follows redirects within the origins, and gives the last answer whatever its status. */
-  async send(first: HttpRequest): Promise<Page> {
+  async send(first: HttpRequest, signal = this.access.signal): Promise<Page> {
     let request = first;
     let from: string | undefined;
     for (let redirects = 0; redirects <= this.limits.redirects; redirects++) {
       if (!isWithin(request.url, this.access.origins)) throw outsideOrigins(request.url, this.access.origins);
-      const answer = await this.sendWithRetries(request, from);
+      const answer = await this.sendWithRetries(request, signal, from);
       const url = request.url.href;
       const { location } = answer.headers;
       const next = isRedirect(answer.status) && location !== undefined && redirected(request, answer.status, location);
@@ -70,14 +72,20 @@ export class HttpClient {
     throw new ToolError('limit_exceeded', detail);
   }
 
-  private async sendWithRetries(request: HttpRequest, from?: string): Promise<Answer> {
-    const { signal } = this.access;
+  private async sendWithRetries(request: HttpRequest, signal: AbortSignal, from?: string): Promise<Answer> {
+    const { queues } = this.connections;
+    const { origin } = request.url;
     const { authority } = this.options;
     const canRepeat = authority ? authority === 'read' : request.method === 'GET' || request.method === 'HEAD';
     for (let retries = 0; ; retries++) {
       let pause: number | undefined;
+      const turns = this.hasTurn ? undefined : queues.of(origin);
+      if (turns && !turns.tryTake()) {
+        await turns.take({ signal, precedence: this.access.network.precedence, isUnderWay: this.requests > 0 });
+      }
       try {
-        const answer = await this.sendOnce(request, from);
+        const answer = await this.sendOnce(request, signal, from);
+        if (answer.status === 429) queues.noteRefusal(origin, answer.headers['retry-after']);
         pause = canRepeat && isOutage(answer.status) ? retryPause(retries, answer.headers['retry-after']) : undefined;
         if (pause === undefined) return answer;
       } catch (error) {
@@ -86,14 +94,16 @@ export class HttpClient {
         const isWorthRepeating = failure.code === 'site_unavailable' && codeOf(error) !== 'UND_ERR_CONNECT_TIMEOUT';
         pause = canRepeat && isWorthRepeating ? retryPause(retries) : undefined;
         if (pause === undefined) throw failure;
+      } finally {
+        turns?.giveBack();
       }
       await untilAborted(signal, sleep(pause, undefined, { signal }));
     }
   }
 
-  private async sendOnce(request: HttpRequest, redirectedFrom?: string): Promise<Answer> {
+  private async sendOnce(request: HttpRequest, signal: AbortSignal, redirectedFrom?: string): Promise<Answer> {
     const { method, url, body } = request;
-    const { network, signal } = this.access;
+    const { network } = this.access;
     throwIfAborted(signal);
     const requestHeaders = this.headersOf(request);
     const sentAt = Date.now();

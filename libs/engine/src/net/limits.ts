@@ -11,7 +11,13 @@ export interface Limits {
   redirects: number;
   /** A whole call, its canary and fallback included. */
   callMs: number;
+  /** How many may wait for one site, or for the browser. */
+  queueLength: number;
+  /** How long one of them waits. */
+  queueMs: number;
 }
+
+export const CONNECT_TIMEOUT_MS = 10_000;
 
 export const DEFAULT_LIMITS: Limits = {
   pages: 500,
@@ -20,6 +26,8 @@ export const DEFAULT_LIMITS: Limits = {
   runBytes: 200_000_000,
   redirects: 10,
   callMs: 60_000,
+  queueLength: 500,
+  queueMs: 40_000,
 };
 
 export function tooLarge(what: string, maxBytes: number): ToolError {

@@ -3,6 +3,13 @@ export interface NetworkPolicy {
   privateOrigins: readonly string[];
   /** While a read tool is built: the requests that its capture made. Others that may write are then held back in tabs. */
   knownReads?: readonly string[];
+  precedence?: Precedence;
+}
+
+/** Goes ahead of calls in every queue, however long that is. For writes, sign-ins and jobs, which are few. */
+export interface Precedence {
+  /** By `performance.now()`. */
+  waitUntil: number;
 }
 
 export interface SessionCookie {

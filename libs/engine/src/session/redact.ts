@@ -18,7 +18,9 @@ export function redactError(error: unknown, redact: Redact): Error {
   if (!(error instanceof Error)) return new Error(redact(String(error)));
   const message = redact(error.message);
   const copy =
-    error instanceof ToolError ? new (error.constructor as typeof ToolError)(error.code, message) : new Error(message);
+    error instanceof ToolError
+      ? new (error.constructor as typeof ToolError)(error.code, message, { retryAfter: error.retryAfter })
+      : new Error(message);
   copy.stack = error.stack && redact(error.stack);
   return copy;
 }

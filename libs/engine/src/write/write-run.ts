@@ -2,7 +2,6 @@ import { type Page, type Strategy, ToolError } from '#recipes';
 import { looksSignedOut } from '../compile/signed-in.js';
 import { isWithin, outsideOrigins } from '../net/addresses.js';
 import { throwIfAborted } from '../net/cancellation.js';
-import { Connections } from '../net/connections.js';
 import { HttpClient } from '../net/http-client.js';
 import { ACCEPT_DATA, ACCEPT_DOCUMENT } from '../net/identity.js';
 import { type HttpRequest, isRedirect, redirected } from '../net/redirects.js';
@@ -81,6 +80,19 @@ export class WriteRun extends Run {
     if (!isWithin(url, this.options.origins)) throw outsideOrigins(url, this.options.origins);
   }
 
+  /** One turn at the site covers the write and the reads that confirm it, so that no queue can leave it in doubt. */
+  async inTurn<T>({ url }: HttpRequest, work: () => Promise<T>): Promise<T> {
+    const { signal, network } = this.options;
+    const turns = this.shared.connections.queues.of(url.origin);
+    await turns.take({ signal, precedence: network.precedence });
+    this.reads.hasTurn = true;
+    try {
+      return await work();
+    } finally {
+      turns.giveBack();
+    }
+  }
+
   /**
    * Sends the write and gives its own answer, following no redirect. It has a new connection: one that was kept alive
    * may be closing, and a failure on it could not be told from a lost answer.
@@ -89,7 +101,7 @@ export class WriteRun extends Run {
     const { network, signal } = this.options;
     if (this.mayHaveLeft) throw new ToolError('outcome_unknown', 'the write has been sent already');
     throwIfAborted(signal);
-    const connections = new Connections();
+    const connections = this.shared.connections.fresh();
     connections.to(request.url.origin, network).once('connect', () => (this.mayHaveLeft = true));
     const client = new HttpClient(connections, this.shared.limits, this.options, {
       accept: this.accept,
@@ -97,6 +109,7 @@ export class WriteRun extends Run {
       cookies: this.reads.cookies,
       mayFollow: () => false,
     });
+    client.hasTurn = this.reads.hasTurn;
     this.known.clear();
     try {
       return await client.send(request);

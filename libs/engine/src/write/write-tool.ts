@@ -82,9 +82,11 @@ export class WriteTool {
     const { finding, result } = await this.withRun(input, options, async (run) => {
       started = run;
       const prepared = await this.prepare(run);
-      await options.beforeSending?.();
-      const write = { index: this.plan.before.length, ops: [this.plan.write.op] };
-      return this.conclude(await traced(prepared.frame, write, () => this.dispatch(run, prepared)), run, prepared);
+      return run.inTurn(prepared.request, async () => {
+        await options.beforeSending?.();
+        const write = { index: this.plan.before.length, ops: [this.plan.write.op] };
+        return this.conclude(await traced(prepared.frame, write, () => this.dispatch(run, prepared)), run, prepared);
+      });
     }).catch((error: unknown) => {
       if (!started?.mayHaveLeft) throw error;
       return { finding: unknown(messageOf(error)), result: undefined };
@@ -107,7 +109,12 @@ export class WriteTool {
 
   private withRun<T>(given: unknown, options: SendOptions, use: (run: WriteRun) => Promise<T>): Promise<T> {
     const { site, origins, recipe } = this.definition;
-    const { network, session, onStep } = options;
+    const { session, onStep } = options;
+    // A write that queued for long would leave with too little time for its answer.
+    const network = {
+      precedence: { waitUntil: performance.now() + this.resources.limits.queueMs / 2 },
+      ...options.network,
+    };
     return withDeadline(options.signal, this.resources.limits.callMs, (signal) => {
       const input = this.checkInput(given);
       return use(

@@ -1,0 +1,62 @@
+import { isWithin } from '../net/addresses.js';
+import type { SiteQueues } from '../net/site-queues.js';
+import type { Turns } from '../net/turns.js';
+import type { Access } from '../net/types.js';
+
+/**
+ * Holds a tab to the limits of its tool's origins. A page keeps its turn until it is answered. A script's request
+ * gives its turn back at once, since a long poll would keep it for good.
+ */
+export class Pacer {
+  private held = 0;
+  private letGoAt = 0;
+  private hasBegun = false;
+  private ofPage?: Turns;
+
+  constructor(
+    private readonly queues: SiteQueues,
+    private readonly access: Access,
+    private readonly life: AbortSignal,
+  ) {
+    life.addEventListener('abort', () => this.endPage());
+  }
+
+  /** Without a rate it is not worth stopping each of them. */
+  get pacesScripts(): boolean {
+    return this.access.origins.some((origin) => this.queues.of(origin).hasRate);
+  }
+
+  /** When a request last waited for its turn. That time says nothing about the page. */
+  get heldUpAt(): number {
+    return this.held > 0 ? Date.now() : this.letGoAt;
+  }
+
+  async awaitTurn(url: URL, isPage: boolean): Promise<void> {
+    if (isPage) this.endPage();
+    if (!isWithin(url, this.access.origins)) return;
+    const turns = this.queues.of(url.origin);
+    if (!turns.tryTake()) {
+      this.held++;
+      const claim = { signal: this.life, precedence: this.access.network.precedence, isUnderWay: this.hasBegun };
+      await turns.take(claim).finally(() => {
+        this.held--;
+        this.letGoAt = Date.now();
+      });
+    }
+    this.hasBegun = true;
+    if (!isPage || this.life.aborted) return turns.giveBack();
+    this.endPage();
+    this.ofPage = turns;
+  }
+
+  /** The page has been answered, or given up. */
+  endPage(): void {
+    const turns = this.ofPage;
+    this.ofPage = undefined;
+    turns?.giveBack();
+  }
+
+  noteRefusal(url: URL, retryAfter: string | undefined): void {
+    if (isWithin(url, this.access.origins)) this.queues.noteRefusal(url.origin, retryAfter);
+  }
+}

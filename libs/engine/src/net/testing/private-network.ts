@@ -1,0 +1,73 @@
+import { execFileSync } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import http, { type RequestListener, type Server } from 'node:http';
+import https from 'node:https';
+import { type AddressInfo, connect } from 'node:net';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import type { Duplex } from 'node:stream';
+import { onTestFinished } from 'vitest';
+
+export interface Identity {
+  key: string;
+  cert: string;
+}
+
+export interface Authority {
+  file: string;
+  /** Takes a list of alternative names, such as `DNS:localhost,IP:127.0.0.1`. The chain ends with the authority. */
+  issue(names: string): Identity;
+  remove(): void;
+}
+
+export function makeAuthority(): Authority {
+  const folder = mkdtempSync(join(tmpdir(), 'tooldrop-ca-'));
+  const make = (name: string, ...more: string[]): Identity => {
+    const options = `req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 2 -subj /CN=${name}`;
+    const files = ['-keyout', `${name}.key`, '-out', `${name}.pem`];
+    execFileSync('openssl', [...options.split(' '), ...files, ...more], { cwd: folder, stdio: 'pipe' });
+    const read = (ending: string) => readFileSync(join(folder, `${name}.${ending}`), 'utf8');
+    return { key: read('key'), cert: read('pem') };
+  };
+  const root = make('ca');
+  return {
+    file: join(folder, 'ca.pem'),
+    issue(names) {
+      const extensions = ['-addext', `subjectAltName=${names}`, '-addext', 'basicConstraints=CA:FALSE'];
+      const { key, cert } = make('site', '-CA', 'ca.pem', '-CAkey', 'ca.key', ...extensions);
+      return { key, cert: cert + root.cert };
+    },
+    remove: () => rmSync(folder, { recursive: true }),
+  };
+}
+
+async function listen(server: Server): Promise<number> {
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => void server.close().closeAllConnections());
+  return (server.address() as AddressInfo).port;
+}
+
+/** Gives its port. */
+export function startTlsSite(identity: Identity, answer: RequestListener): Promise<number> {
+  return listen(https.createServer(identity, answer));
+}
+
+/** A `CONNECT` proxy that notes each target, and leads every host to the same port on loopback. */
+export async function startProxy({ credentials, identity }: { credentials?: string; identity?: Identity } = {}) {
+  const targets: string[] = [];
+  const server = identity ? https.createServer(identity) : http.createServer();
+  server.on('connect', ({ url = '', headers }: http.IncomingMessage, client: Duplex) => {
+    client.on('error', () => undefined);
+    const isKnown = !credentials || headers['proxy-authorization'] === `Basic ${btoa(credentials)}`;
+    if (!isKnown) return void client.end('HTTP/1.1 407 Proxy Authentication Required\r\n\r\n');
+    targets.push(url);
+    const site = connect(Number(url.split(':').at(-1)), '127.0.0.1', () => {
+      client.write('HTTP/1.1 200 OK\r\n\r\n');
+      client.pipe(site).pipe(client);
+    });
+    site.on('error', () => client.end('HTTP/1.1 502 Bad Gateway\r\n\r\n'));
+    client.on('close', () => site.destroy());
+  });
+  return { host: `127.0.0.1:${await listen(server)}`, targets };
+}

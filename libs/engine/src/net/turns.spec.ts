@@ -1,0 +1,73 @@
+import { afterEach, beforeEach, expect, test, vi } from 'vitest';
+import type { ToolError } from '#recipes';
+import { paceOf } from './site-queues.js';
+import { type Claim, type Pace, Turns } from './turns.js';
+
+beforeEach(() => void vi.useFakeTimers());
+afterEach(() => void vi.useRealTimers());
+
+/** `log` gets each name that has had its turn, or else the code and the seconds of its refusal. */
+function queue(pace: Partial<Pace>, queueLength = 100) {
+  const turns = new Turns('x', { concurrency: 1, requestsPerSecond: null, ...pace }, { queueLength, queueMs: 5000 });
+  const log: string[] = [];
+  const join = (names: string, claim: Partial<Claim> = {}) => {
+    for (const name of names) {
+      turns.take({ signal: new AbortController().signal, ...claim }).then(
+        () => log.push(name),
+        ({ code, retryAfter }: ToolError) => log.push(`${name} ${code} ${retryAfter}`),
+      );
+    }
+  };
+  const after = async (ms: number) => (await vi.advanceTimersByTimeAsync(ms), log.splice(0));
+  return { turns, join, after };
+}
+
+test('only loopback sites have no rate, and the operator can set either part', () => {
+  const rates = ['http://127.0.0.1:1', 'http://localhost', 'http://[::1]', 'http://10.0.0.1', 'https://localhost.test'];
+  expect(rates.map((origin) => paceOf(origin).requestsPerSecond)).toEqual([null, null, null, 10, 10]);
+  expect(paceOf('https://a.test', { requestsPerSecond: null })).toEqual({ concurrency: 6, requestsPerSecond: null });
+});
+
+test("a rate lets a second's worth through at once, and refuses who would wait in vain", async () => {
+  const { join, after } = queue({ concurrency: 99, requestsPerSecond: 2 });
+  join('abcdefghijklmn');
+  expect(await after(0)).toEqual(['a', 'b', 'n overloaded 6']);
+  expect(await after(499)).toEqual([]);
+  expect(await after(501)).toEqual(['c', 'd']);
+});
+
+test('a full queue refuses newcomers alone; precedence goes first, and the rest alternate', async () => {
+  const { turns, join, after } = queue({}, 2);
+  join('abcd');
+  join('uv', { isUnderWay: true });
+  join('w', { precedence: { waitUntil: Infinity } });
+  expect(await after(0)).toEqual(['a', 'd overloaded 1']);
+  for (let count = 0; count < 6; count++) turns.giveBack();
+  expect(await after(0)).toEqual([...'wbucv']);
+  expect(turns.isIdle).toBe(true);
+});
+
+test('a waiter leaves when it hangs up or its time is over, and a new limit holds for the others', async () => {
+  const { turns, join, after } = queue({});
+  const hangUp = new AbortController();
+  join('ab');
+  join('c', { signal: hangUp.signal });
+  join('j', { precedence: { waitUntil: Infinity } });
+  hangUp.abort();
+  expect(await after(60_000)).toEqual(['a', 'c cancelled undefined', 'b overloaded 5']);
+  turns.setPace({ concurrency: 2, requestsPerSecond: null });
+  expect(await after(0)).toEqual(['j']);
+});
+
+test('a short silence is waited for, and a long one is an error with its length', async () => {
+  const { turns, join, after } = queue({});
+  turns.keepQuiet(2000);
+  join('ab');
+  expect(await after(1999)).toEqual([]);
+  expect(await after(1)).toEqual(['a']);
+  turns.keepQuiet(60_000);
+  turns.giveBack();
+  join('c');
+  expect(await after(60_000)).toEqual(['b site_unavailable 60', 'c site_unavailable 60']);
+  expect(turns.tryTake()).toBe(true);
+});

@@ -1,0 +1,174 @@
+import { ToolError } from '#recipes';
+import { abortError } from './cancellation.js';
+import type { Limits } from './limits.js';
+import { TokenBucket } from './token-bucket.js';
+import type { Precedence } from './types.js';
+
+/** A longer silence is not waited for. */
+const MAX_QUIET_WAIT_MS = 15_000;
+/** While more runs than this wait to go on, no new one begins: otherwise all would run out of time half done. */
+const MAX_BACKLOG = 24;
+
+export interface Pace {
+  concurrency: number;
+  /** Null for no limit. */
+  requestsPerSecond: number | null;
+}
+
+export interface Claim {
+  signal: AbortSignal;
+  precedence?: Precedence;
+  /** Its run has had a turn before, so a full queue does not refuse it. */
+  isUnderWay?: boolean;
+}
+
+interface Waiter {
+  since: number;
+  /** Without a refusal, it has its turn. */
+  leave(refusal?: ToolError): void;
+}
+
+/** Turns at something scarce, a site or the browser, with a queue that is bounded in length and in time. */
+export class Turns {
+  running = 0;
+  private readonly first = new Set<Waiter>();
+  private readonly underWay = new Set<Waiter>();
+  private readonly newcomers = new Set<Waiter>();
+  private wasNewcomerLast = false;
+  private concurrency = 1;
+  private bucket?: TokenBucket;
+  /** 0 unless the site has asked for a pause. */
+  private quietUntil = 0;
+  private timer?: NodeJS.Timeout;
+
+  /** `name` is the subject of a refusal. */
+  constructor(
+    private readonly name: string,
+    pace: Pace,
+    private readonly limits: Pick<Limits, 'queueLength' | 'queueMs'>,
+  ) {
+    this.setPace(pace);
+  }
+
+  get waiting(): number {
+    return this.first.size + this.underWay.size + this.newcomers.size;
+  }
+
+  get hasRate(): boolean {
+    return this.bucket !== undefined;
+  }
+
+  get isIdle(): boolean {
+    return this.running === 0 && this.waiting === 0 && this.quietMs() === 0;
+  }
+
+  setPace({ concurrency, requestsPerSecond: rate }: Pace): void {
+    this.concurrency = concurrency;
+    if (rate === null) this.bucket = undefined;
+    else if (rate !== this.bucket?.perSecond) this.bucket = new TokenBucket(Math.max(1, rate), rate);
+    this.serve();
+  }
+
+  /** The usual case, without a promise or a timer. A turn must be given back. */
+  tryTake(): boolean {
+    if (this.waiting > 0 || this.running >= this.concurrency || this.takeToken() > 0) return false;
+    this.running++;
+    return true;
+  }
+
+  /** Fails with `overloaded`, or with `site_unavailable` while the site asks for a long pause. */
+  take({ signal, precedence, isUnderWay }: Claim): Promise<void> {
+    if (signal.aborted) return Promise.reject(abortError(signal));
+    if (this.tryTake()) return Promise.resolve();
+    if (this.quietMs() > MAX_QUIET_WAIT_MS) return Promise.reject(this.silenced());
+    const lane = precedence ? this.first : isUnderWay ? this.underWay : this.newcomers;
+    if (lane === this.newcomers && this.isFull())
+      return Promise.reject(this.busy(`${this.waiting} others are waiting`));
+
+    return new Promise((resolve, reject) => {
+      const since = performance.now();
+      const patienceMs = precedence ? Math.max(0, precedence.waitUntil - since) : this.limits.queueMs;
+      const leave = (refusal?: ToolError): void => {
+        lane.delete(waiter);
+        clearTimeout(timer);
+        signal.removeEventListener('abort', cancel);
+        if (this.waiting === 0) clearTimeout(this.timer);
+        if (refusal) reject(refusal);
+        else resolve();
+      };
+      const waiter = { since, leave };
+      const cancel = (): void => leave(abortError(signal));
+      const giveUp = (): void => leave(this.busy(`no turn came within ${Math.round(patienceMs / 1000)} s`));
+      const timer = patienceMs === Infinity ? undefined : setTimeout(giveUp, patienceMs);
+      signal.addEventListener('abort', cancel);
+      lane.add(waiter);
+      this.serve();
+    });
+  }
+
+  giveBack(): void {
+    this.running--;
+    if (this.waiting > 0) this.serve();
+  }
+
+  /** Gives no turn for so long. */
+  keepQuiet(ms: number): void {
+    this.quietUntil = Math.max(this.quietUntil, performance.now() + ms);
+    if (ms <= MAX_QUIET_WAIT_MS) return;
+    for (const waiter of [...this.first, ...this.underWay, ...this.newcomers]) waiter.leave(this.silenced());
+  }
+
+  private serve(): void {
+    clearTimeout(this.timer);
+    while (this.waiting > 0 && this.running < this.concurrency) {
+      const delayMs = this.takeToken();
+      if (delayMs > 0) return void (this.timer = setTimeout(() => this.serve(), delayMs));
+      const [next] = this.nextLane();
+      this.running++;
+      next!.leave();
+    }
+  }
+
+  /** Runs that are under way and new ones alternate, so that a long list does not shut short calls out. */
+  private nextLane(): Set<Waiter> {
+    if (this.first.size > 0) return this.first;
+    const backlog = this.underWay.size;
+    const isDue = backlog === 0 || (backlog <= MAX_BACKLOG && !this.wasNewcomerLast);
+    this.wasNewcomerLast = isDue && this.newcomers.size > 0;
+    return this.wasNewcomerLast ? this.newcomers : this.underWay;
+  }
+
+  /** 0, or how long it is until a request may leave. */
+  private takeToken(): number {
+    return this.quietMs() || (this.bucket?.take() ?? 0);
+  }
+
+  private quietMs(): number {
+    if (this.quietUntil === 0) return 0;
+    const left = Math.ceil(this.quietUntil - performance.now());
+    if (left <= 0) this.quietUntil = 0;
+    return Math.max(0, left);
+  }
+
+  /** Also when the rate shows that a newcomer would wait in vain. */
+  private isFull(): boolean {
+    return this.waiting >= this.limits.queueLength || this.drainMs() > this.limits.queueMs;
+  }
+
+  private drainMs(): number {
+    return this.bucket ? (this.waiting * 1000) / this.bucket.perSecond : 0;
+  }
+
+  private busy(reason: string): ToolError {
+    const [oldest] = this.newcomers;
+    const waitMs = Math.max(this.drainMs(), this.quietMs(), oldest ? performance.now() - oldest.since : 0);
+    const retryAfter = Math.max(1, Math.ceil(waitMs / 1000));
+    return new ToolError('overloaded', `toolDrop's queue for ${this.name} is too long: ${reason}`, { retryAfter });
+  }
+
+  private silenced(): ToolError {
+    const retryAfter = Math.ceil(this.quietMs() / 1000);
+    const detail = `${this.name} has answered 429, and asks to be left alone for another ${retryAfter} s`;
+    return new ToolError('site_unavailable', detail, { retryAfter });
+  }
+}
