@@ -1,4 +1,5 @@
 import { type AnyNode, type Element, isTag, isText, Text } from 'domhandler';
+import { spend, spendOnText } from '../effort.js';
 import { memoizeWeakly } from '../memoize.js';
 import { collapse } from '../values.js';
 import { parentOf } from './select.js';
@@ -38,7 +39,9 @@ const labelsIn = memoizeWeakly((root: Element): Map<string, Element[]> => {
   const index = (element: Element): number => {
     let length = 0;
     let longestChild = 0;
+    spend(element.children.length);
     for (const child of element.children) {
+      if (isText(child)) spendOnText(child.data);
       if (isText(child)) length += child.data.replace(/[\s:：]+/g, '').length;
       if (!isTag(child)) continue;
       const childLength = index(child);
@@ -70,7 +73,9 @@ function widen(innermost: Element, wanted: string, isInPlace: (parent: Element) 
 
 function isColumnHeader(element: Element): boolean {
   if (element.name !== 'th') return false;
-  return parentOf(element)?.children.every((cell) => !isTag(cell) || cell.name === 'th') ?? false;
+  const cells = parentOf(element)?.children;
+  spend(cells?.length ?? 0);
+  return cells?.every((cell) => !isTag(cell) || cell.name === 'th') ?? false;
 }
 
 function valueAfter(label: Element): AnyNode[] {

@@ -1,23 +1,94 @@
-import type { Document } from 'domhandler';
-import { parse } from 'parse5';
-import { adapter } from 'parse5-htmlparser2-tree-adapter';
+import { type Document, Element, isText, type ParentNode, Text } from 'domhandler';
+import { Parser, type Token } from 'parse5';
+import { adapter, type Htmlparser2TreeAdapterMap } from 'parse5-htmlparser2-tree-adapter';
 import { ToolError } from '../errors.js';
 
 export const MAX_HTML_DEPTH = 1000;
+/** Three bytes make an element, which takes a hundred times as many in memory. Comments count too. */
+export const MAX_HTML_ELEMENTS = 500_000;
+/** Unclosed tags such as `<b>` are opened again in each block, with all their attributes. */
+export const MAX_HTML_ATTRIBUTES = 2_000_000;
+const MAX_STRAY_WORDS = 200_000;
+const WORDS_JOINED_AT_ONCE = 4096;
+/** An object without any prototype would be a hash table, which is several times as large. */
+const NO_MEMBERS = Object.create(null) as object;
 
-/** Parses as a browser does. Stops as soon as the nesting is too deep for the code that walks the tree. */
+/** Parses as a browser does. Stops as soon as the tree is too deep or too large for the code that walks it. */
 export function parseHtml(text: string): Document {
-  let depth = 0;
-  const treeAdapter: typeof adapter = {
+  const texts = new TextWriter();
+  const parser = new BoundedParser({ treeAdapter: boundedAdapter(texts) });
+  parser.tokenizer.write(text.replace(/^\ufeff/, ''), true);
+  texts.flush();
+  return parser.document;
+}
+
+function tooMuch(what: string): never {
+  throw new ToolError('limit_exceeded', `the HTML ${what}`);
+}
+
+class BoundedParser extends Parser<Htmlparser2TreeAdapterMap> {
+  /** Text between a table's cells is held back word by word, until the next tag shows where it belongs. */
+  override onCharacter(token: Token.CharacterToken): void {
+    if (this.pendingCharacterTokens.length > MAX_STRAY_WORDS) tooMuch('has too much text between the cells of a table');
+    super.onCharacter(token);
+  }
+}
+
+/** Text arrives word by word. Added one at a time, each would stay an object of its own. */
+class TextWriter {
+  private node?: Text;
+  private words: string[] = [];
+
+  add(node: Text, text: string): void {
+    if (node !== this.node || this.words.length === WORDS_JOINED_AT_ONCE) this.flush();
+    this.node = node;
+    this.words.push(text);
+  }
+
+  flush(): void {
+    if (this.node) this.node.data += this.words.join('');
+    this.words = [];
+  }
+}
+
+function boundedAdapter(texts: TextWriter): typeof adapter {
+  let [depth, elements, attributes] = [0, 0, 0];
+  const countElement = (): void => {
+    if (++elements > MAX_HTML_ELEMENTS) tooMuch(`has more than ${MAX_HTML_ELEMENTS} elements`);
+  };
+  const adoptAttributes = ({ attribs }: Element, given: Token.Attribute[]): void => {
+    if ((attributes += given.length) > MAX_HTML_ATTRIBUTES) tooMuch(`has more than ${MAX_HTML_ATTRIBUTES} attributes`);
+    for (const { name, value } of given) attribs[name] ??= value;
+  };
+  return {
     ...adapter,
+    adoptAttributes,
+    // The library's own keeps two more tables for each element, of namespaces that nothing here reads.
+    createElement(name, namespace, given) {
+      countElement();
+      const element = new Element(name, Object.create(NO_MEMBERS) as Record<string, string>, []);
+      element.namespace = namespace;
+      adoptAttributes(element, given);
+      return element;
+    },
+    createCommentNode(data) {
+      countElement();
+      return adapter.createCommentNode(data);
+    },
+    insertText(parent: ParentNode, text) {
+      const last = parent.children.at(-1);
+      if (last && isText(last)) texts.add(last, text);
+      else adapter.appendChild(parent, new Text(text));
+    },
+    insertTextBefore(parent, text, next) {
+      if (next.prev && isText(next.prev)) texts.add(next.prev, text);
+      else adapter.insertBefore(parent, new Text(text), next);
+    },
     onItemPush() {
-      if (++depth > MAX_HTML_DEPTH) {
-        throw new ToolError('limit_exceeded', `the HTML is nested more than ${MAX_HTML_DEPTH} elements deep`);
-      }
+      if (++depth > MAX_HTML_DEPTH) tooMuch(`is nested more than ${MAX_HTML_DEPTH} elements deep`);
     },
     onItemPop() {
       depth--;
     },
   };
-  return parse(text.replace(/^\ufeff/, ''), { treeAdapter });
 }

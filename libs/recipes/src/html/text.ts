@@ -1,4 +1,5 @@
 import { type AnyNode, type Element, hasChildren, isTag, isText } from 'domhandler';
+import { spend, spendOnText } from '../effort.js';
 import { memoizeWeakly } from '../memoize.js';
 import { collapse } from '../values.js';
 import { ancestorOf } from './select.js';
@@ -63,8 +64,10 @@ function isInPreformatted(node: AnyNode): boolean {
 
 function rawText(nodes: readonly AnyNode[], isPreformatted: boolean): string {
   let text = '';
+  spend(nodes.length);
   for (const node of nodes) {
     if (isText(node)) {
+      spendOnText(node.data);
       text += isPreformatted ? node.data : node.data.replaceAll('\n', ' ');
     } else if (isTag(node) && isShown(node)) {
       const inner = rawText(node.children, isPreformatted || PREFORMATTED.has(node.name));

@@ -2,6 +2,8 @@ import { ToolError } from '../errors.js';
 import type { Json } from '../types.js';
 
 export const MAX_JSON_DEPTH = 256;
+/** `{},` takes three bytes, and twenty times as many in memory. */
+export const MAX_JSON_VALUES = 2_000_000;
 
 /** What sites put before JSON to keep it from being run as a script. */
 const GUARD = /^\s*(?:\)\]\}'?,?|while ?\((?:1|true)\);|for ?\(;;\);|\{\} ?&&|\/\*\*\/)?\s*/;
@@ -32,12 +34,13 @@ export function parseJsonAt(text: string, start: number): Json | undefined {
   }
 }
 
-/** Finds the end of the first value, checks its depth and puts its unsafe integers in quotes. */
+/** Finds the end of the first value, checks its depth and size, and puts its unsafe integers in quotes. */
 function scanValue(text: string, start: number): { exact: string; end: number } {
   let exact = '';
   let copied = start;
   let at = start;
   let depth = 0;
+  let values = 0;
   do {
     const char = text.charAt(at);
     if (char === '"') {
@@ -54,6 +57,9 @@ function scanValue(text: string, start: number): { exact: string; end: number } 
     } else {
       if (char === '{' || char === '[') depth++;
       else if (char === '}' || char === ']') depth--;
+      if ((char === ',' || char === '{' || char === '[') && ++values > MAX_JSON_VALUES) {
+        throw new ToolError('limit_exceeded', `the JSON has more than ${MAX_JSON_VALUES} values`);
+      }
       if (depth > MAX_JSON_DEPTH) {
         throw new ToolError('limit_exceeded', `the JSON is nested more than ${MAX_JSON_DEPTH} levels deep`);
       }

@@ -1,7 +1,13 @@
 import { JSONPath } from 'jsonpath-plus';
+import { spend, withBoundedEffort } from '../effort.js';
 import type { Json, JsonObject } from '../types.js';
 import { isContainer, own } from '../values.js';
 import { type Member, parsePath, type Segment } from './path-syntax.js';
+
+/** The library keeps a path and more with each item. */
+const STEPS_A_SLICED_ITEM = 100;
+/** A value that is found takes memory as well as time. */
+const STEPS_A_VALUE = 8;
 
 /** Every value that a path reaches, in order. */
 export function readPath(path: string, json: Json): Json[] {
@@ -9,9 +15,11 @@ export function readPath(path: string, json: Json): Json[] {
 }
 
 export function follow(segments: readonly Segment[], json: Json): Json[] {
-  let values = [json];
-  for (const segment of segments) values = values.flatMap((value) => step(segment, value));
-  return values;
+  return withBoundedEffort(() => {
+    let values = [json];
+    for (const segment of segments) values = values.flatMap((value) => step(segment, value));
+    return values;
+  });
 }
 
 /** Reads the first value that a path reaches; without lists in between where it has only keys and indexes. */
@@ -38,16 +46,30 @@ export function step(segment: Segment, value: Json): Json[] {
     case 'union':
       return membersOf(value, segment.members);
     case 'wildcard':
-      return Object.values(value);
+      return valuesOf(value);
     case 'slice':
       // The library takes an end of 0 for no end.
       return Array.isArray(value) && !/^[^:]*:-?0+(:|$)/.test(segment.range) ? query(`$[${segment.range}]`, value) : [];
     case 'descent':
-      return query('$..', value);
+      return containersIn(value, []);
   }
 }
 
+function valuesOf(container: Json[] | JsonObject): Json[] {
+  const values = Object.values(container);
+  spend(values.length * STEPS_A_VALUE);
+  return values;
+}
+
+/** The container itself and all below it, each before its members. */
+function containersIn(container: Json[] | JsonObject, found: Json[]): Json[] {
+  found.push(container);
+  for (const value of valuesOf(container)) if (isContainer(value)) containersIn(value, found);
+  return found;
+}
+
 function membersOf(value: Json, members: Member[]): Json[] {
+  spend(members.length);
   return members.map((member) => memberOf(value, member)).filter((found) => found !== undefined);
 }
 
@@ -58,6 +80,7 @@ function memberOf(value: Json | undefined, member: Member): Json | undefined {
 }
 
 /** The one use of jsonpath-plus. It is given single segments only, since its parser misreads unusual keys. */
-function query(path: string, json: Json[] | JsonObject): Json[] {
+function query(path: string, json: Json[]): Json[] {
+  spend(json.length * STEPS_A_SLICED_ITEM);
   return JSONPath<Json[]>({ path, json, eval: false, wrap: true });
 }

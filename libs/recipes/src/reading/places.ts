@@ -1,4 +1,5 @@
 import { type Element, isTag } from 'domhandler';
+import { withBoundedEffort } from '../effort.js';
 import { ToolError } from '../errors.js';
 import { parentOf, selectAll } from '../html/select.js';
 import { parsePath, type Segment } from '../json/path-syntax.js';
@@ -11,9 +12,15 @@ import type { Page, Place } from './page.js';
 type MapSource = Pick<MapStep, 'op' | 'path' | 'embedded'>;
 type SelectSource = Pick<SelectStep, 'op' | 'rows' | 'run'>;
 
+/** Checked before any row is read, so it is well above the limit of a result, which counts the rows that are kept. */
+export const MAX_ROWS_A_PAGE = 200_000;
+
 /** The places on a page that may be rows. */
 export function placesOf(step: MapSource | SelectSource, page: Page): Place[] {
-  return step.op === 'map' ? jsonPlaces(step, page) : htmlPlaces(step, page);
+  const find = (): Place[] => (step.op === 'map' ? jsonPlaces(step, page) : htmlPlaces(step, page));
+  const places = withBoundedEffort(find, page.text.length);
+  if (places.length <= MAX_ROWS_A_PAGE) return places;
+  throw new ToolError('limit_exceeded', `the page has more than the limit of ${MAX_ROWS_A_PAGE} rows`);
 }
 
 export function isSingleRecord(step: MapSource | SelectSource): boolean {
