@@ -1,5 +1,6 @@
 import type { NestFastifyApplication } from '@nestjs/platform-fastify';
 import { DocumentBuilder, type OpenAPIObject, SwaggerModule } from '@nestjs/swagger';
+import { describeRules } from './http/describe-rules.js';
 import { Problem } from './http/problem.js';
 import { API_VERSION } from './version.js';
 
@@ -15,6 +16,6 @@ export function serveOpenApi(app: NestFastifyApplication): void {
   let document: OpenAPIObject | undefined;
   const server = app.getHttpAdapter().getInstance();
   server.get('/openapi.json', { config: { rules: { needs: 'nothing' } } }, () => {
-    return (document ??= SwaggerModule.createDocument(app, outline, { extraModels: [Problem] }));
+    return (document ??= describeRules(SwaggerModule.createDocument(app, outline, { extraModels: [Problem] }), app));
   });
 }

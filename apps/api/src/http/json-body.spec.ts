@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { MAX_BODY_DEPTH, parseJsonBody } from './json-body.js';
+import { MAX_BODY_DEPTH, MAX_BODY_VALUES, parseJsonBody } from './json-body.js';
 
 const nested = (depth: number, inner = '') => Buffer.from('['.repeat(depth) + inner + ']'.repeat(depth));
 
@@ -25,4 +25,18 @@ it('refuses bytes that are not UTF-8 instead of changing them', () => {
 
 it('takes an empty body as none', () => {
   expect(parseJsonBody(Buffer.from(' '))).toBeUndefined();
+});
+
+it('limits the number of values', () => {
+  expect(() => parseJsonBody(Buffer.from(`[${'{},'.repeat(MAX_BODY_VALUES / 2)}0]`))).toThrow(/2000000 values/);
+});
+
+it('keeps the digits of an integer that a number would round, and refuses one that is no number at all', () => {
+  const body = '{"id": 9007199254740993, "all": [-12345678901234567891, 9007199254740992, 1e20], "a1": "1e999"}';
+  expect(parseJsonBody(Buffer.from(body))).toEqual({
+    id: '9007199254740993',
+    all: ['-12345678901234567891', 9007199254740992, 1e20],
+    a1: '1e999',
+  });
+  expect(() => parseJsonBody(Buffer.from('[1e999]'))).toThrow(/too large/);
 });
