@@ -50,7 +50,10 @@ function dtosOfHandlers(app: INestApplication): Map<string, Type[]> {
       const { name, prototype } = metatype as Type & { prototype: object };
       return Object.getOwnPropertyNames(prototype).map((method): [string, Type[]] => {
         const types = (Reflect.getMetadata('design:paramtypes', prototype, method) ?? []) as (Type | undefined)[];
-        return [`${name}_${method}`, types.filter((type) => type !== undefined && allRulesOf(type).length > 0) as Type[]];
+        return [
+          `${name}_${method}`,
+          types.filter((type) => type !== undefined && allRulesOf(type).length > 0) as Type[],
+        ];
       });
     }),
   );

@@ -17,7 +17,11 @@ interface ServerLimits {
 export function serverLimits(arrivalLimitMs: number): ServerLimits {
   return {
     requestTimeout: arrivalLimitMs,
-    http: { requestTimeout: arrivalLimitMs, headersTimeout: arrivalLimitMs, connectionsCheckingInterval: CHECK_EVERY_MS },
+    http: {
+      requestTimeout: arrivalLimitMs,
+      headersTimeout: arrivalLimitMs,
+      connectionsCheckingInterval: CHECK_EVERY_MS,
+    },
     clientErrorHandler({ code }, socket) {
       if (code !== 'ECONNRESET' && socket.writable) socket.write(responseOf(refusalOf(code, arrivalLimitMs)));
       socket.destroy();
