@@ -2,7 +2,7 @@ import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import type { Peers } from '#services/peers';
 
 /** A call changes nothing that an API holds in memory, and must not wait for Postgres. */
-const CALL_ROUTE = /^\/(mcp|v1\/tools\/:name\/run)$/;
+const CALL_ROUTE = /^\/(mcp|v1\/tools\/:name\/run|v1\/droplets\/:id\/actions)$/;
 const RUNS_ROUTE = /^\/v1\/(runs|statistics)$/;
 
 /** A change is answered once every API has it, and runs are read once every API has stored its own. */

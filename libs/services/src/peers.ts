@@ -1,12 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Injectable, Logger } from '@nestjs/common';
+import { Injectable, Logger, type OnModuleDestroy } from '@nestjs/common';
 import type pg from 'pg';
 import { DataSource } from 'typeorm';
 import { messageOf } from '#recipes';
 import { RunLog } from './calls/run-log.js';
 import { Catalog } from './catalog/catalog.js';
-import { ChangeFeed } from './database/change-feed.js';
+import { ChangeFeed, CUT_OFF_AFTER_MS } from './database/change-feed.js';
 import { ModuleDroplets } from './modules/module-droplets.js';
 
 /** Every API shares it on the connection by which it hears of changes, so its holders are the APIs that can answer. */
@@ -34,12 +34,13 @@ interface Message {
  * whoever changes something, and a call pays nothing. No method throws, or waits long for an API that hangs.
  */
 @Injectable()
-export class Peers {
+export class Peers implements OnModuleDestroy {
   private readonly logger = new Logger(Peers.name);
   private readonly listeners = new Map<string, (from: number) => void>();
   /** The id that Postgres gave to this API's connection. */
   private ownId = 0;
   private rejoinedAt = -Infinity;
+  private isClosing = false;
 
   constructor(
     private readonly feed: ChangeFeed,
@@ -69,6 +70,10 @@ export class Peers {
     return this.ask({ topic: 'runs' });
   }
 
+  onModuleDestroy(): void {
+    this.isClosing = true;
+  }
+
   private async join(client: pg.Client): Promise<void> {
     await client.query(`SET idle_session_timeout = '${SILENCE_LIMIT}'`);
     const query = `SELECT pg_backend_pid() AS pid, pg_advisory_lock_shared(${MEMBERS_LOCK})`;
@@ -77,29 +82,40 @@ export class Peers {
     this.ownId = rows[0]!.pid;
   }
 
+  /** If Postgres goes away right after a change, this ends when it is back, or when the others refuse apps anyway. */
   private async ask(wish: Wish): Promise<void> {
-    const token = randomUUID();
-    try {
-      const rejoiningMs = this.feed.isConnected ? this.rejoinedAt + REJOIN_MS - performance.now() : REJOIN_MS;
-      if (rejoiningMs > 0) await sleep(rejoiningMs);
-      const awaited = new Set(this.feed.isConnected ? await this.others() : []);
-      if (awaited.size === 0) return;
+    const deadline = performance.now() + (wish.topic === 'runs' ? 0 : CUT_OFF_AFTER_MS + REJOIN_MS);
+    for (;;) {
+      try {
+        return await this.askOnce(wish);
+      } catch (error) {
+        if (this.isClosing || performance.now() >= deadline) return this.logger.debug(messageOf(error));
+        await sleep(RECOUNT_EVERY_MS);
+      }
+    }
+  }
 
-      const allAnswered = new Promise<true>((resolve) => {
-        this.listeners.set(token, (from) => awaited.delete(from) && awaited.size === 0 && resolve(true));
-      });
-      await this.say({ token, from: this.ownId, wish });
+  private async askOnce(wish: Wish): Promise<void> {
+    const rejoiningMs = this.rejoinedAt + REJOIN_MS - performance.now();
+    if (rejoiningMs > 0) await sleep(rejoiningMs);
+    const [token, from] = [randomUUID(), this.ownId];
+    const awaited = new Set(await this.othersThan(from));
+    if (awaited.size === 0) return;
+
+    const allAnswered = new Promise<true>((resolve) => {
+      this.listeners.set(token, (peer) => awaited.delete(peer) && awaited.size === 0 && resolve(true));
+    });
+    try {
+      await this.say({ token, from, wish });
       const deadline = performance.now() + ANSWER_LIMIT_MS;
       while (!(await Promise.race([allAnswered, sleep(RECOUNT_EVERY_MS, false, { ref: false })]))) {
-        const alive = await this.others();
+        const alive = await this.othersThan(from);
         for (const id of awaited) if (!alive.includes(id)) awaited.delete(id);
         if (awaited.size === 0) return;
         if (performance.now() > deadline) {
           return this.logger.warn(`Another API did not catch up within ${ANSWER_LIMIT_MS / 1000} seconds.`);
         }
       }
-    } catch (error) {
-      this.logger.debug(messageOf(error));
     } finally {
       this.listeners.delete(token);
     }
@@ -124,9 +140,10 @@ export class Peers {
     await this.catalog.refresh();
   }
 
-  private async others(): Promise<number[]> {
-    const members = await this.database.query<{ pid: number }[]>(MEMBERS);
-    return members.map(({ pid }) => pid).filter((pid) => pid !== this.ownId);
+  private async othersThan(ownId: number): Promise<number[]> {
+    const members = (await this.database.query<{ pid: number }[]>(MEMBERS)).map(({ pid }) => pid);
+    if (!members.includes(ownId)) throw new Error('This API has lost its connection, as the others may have.');
+    return members.filter((pid) => pid !== ownId);
   }
 
   private async say(message: Message): Promise<void> {

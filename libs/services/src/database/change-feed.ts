@@ -7,7 +7,7 @@ import { openSession } from './connection.js';
 
 const PING_EVERY_MS = 2000;
 const RECONNECT_AFTER_MS = 500;
-const CUT_OFF_AFTER_MS = 10_000;
+export const CUT_OFF_AFTER_MS = 10_000;
 
 /** The channels that the schema's triggers announce on, and the one on which APIs wait for each other. */
 export type Channel = 'catalog' | 'access' | 'jobs' | 'logins' | 'deliveries' | 'peers';
