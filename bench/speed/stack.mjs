@@ -27,5 +27,6 @@ export function accessTo(stack) {
   }
 
   const pidOf = (name) => liveRecords(stack.home.records).find(({ file }) => basename(file).startsWith(`${name}.`)).pid;
-  return { url: stack.url, operatorKey: stack.key, home: stack.home, apiPid: pidOf('api'), pidOf, api, build, addApp };
+  const { url, key: operatorKey, home, env } = stack;
+  return { url, operatorKey, home, env, apiPid: pidOf('api'), pidOf, api, build, addApp };
 }

@@ -9,7 +9,7 @@ import { structured } from './results.js';
 
 const KEPT_MS = 15 * 60_000;
 /** In characters, for all apps together. The newest result is kept whatever its size. */
-const MAX_KEPT_SIZE = 64_000_000;
+const MAX_KEPT_SIZE = 16_000_000;
 
 export interface LargeResult {
   app: App;
@@ -25,7 +25,7 @@ export interface LargeResult {
 @Injectable()
 export class Pages {
   readonly size: number;
-  private readonly kept = new Map<string, LargeResult>();
+  private readonly kept = new Map<string, LargeResult & { expiry: NodeJS.Timeout }>();
 
   constructor(config: Config) {
     this.size = config.mcpPageSize;
@@ -33,14 +33,14 @@ export class Pages {
 
   first(result: LargeResult): CallToolResult {
     let total = [...this.kept.values()].reduce((sum, { size }) => sum + size, result.size);
-    for (const [id, { size }] of this.kept) {
+    for (const [id, { size, expiry }] of this.kept) {
       if (total <= MAX_KEPT_SIZE) break;
       this.kept.delete(id);
+      clearTimeout(expiry);
       total -= size;
     }
     const id = randomUUID();
-    this.kept.set(id, result);
-    setTimeout(() => this.kept.delete(id), KEPT_MS).unref();
+    this.kept.set(id, { ...result, expiry: setTimeout(() => this.kept.delete(id), KEPT_MS).unref() });
     return this.pageOf(id, result, 0);
   }
 

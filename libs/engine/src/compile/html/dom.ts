@@ -1,5 +1,5 @@
 import { isTag, type AnyNode, type Element } from 'domhandler';
-import { selectAll, tableCells, type Page, type Place } from '#recipes';
+import { memoizeWeakly, selectAll, tableCells, type Page, type Place } from '#recipes';
 
 const NOT_SHOWN = new Set(['script', 'style', 'template', 'svg', 'noscript', 'head', 'select', 'datalist', 'textarea']);
 
@@ -64,11 +64,16 @@ export function rootsOf({ page, nodes }: Place): Element[] {
   return [...nodes, ...new Set(spanning)];
 }
 
+/** Looked for once, since that reads the whole page. */
+const baseOf = memoizeWeakly((page: Page): string => {
+  const base = /<base\s/i.test(page.text) ? selectAll('base[href]', page.html)[0]?.attribs.href : undefined;
+  return base && URL.canParse(base, page.url) ? new URL(base, page.url).href : page.url;
+});
+
 /** The address that a link leads to, if it is one on the web. */
 export function addressOf(link: Element, page: Page): URL | undefined {
   const href = link.attribs.href?.trim();
   if (!href || href === '#' || !URL.canParse(href, page.url)) return undefined;
-  const base = /<base\s/i.test(page.text) ? selectAll('base[href]', page.html)[0]?.attribs.href : undefined;
-  const url = new URL(href, base && URL.canParse(base, page.url) ? new URL(base, page.url) : page.url);
+  const url = new URL(href, baseOf(page));
   return /^https?:$/.test(url.protocol) ? url : undefined;
 }

@@ -15,6 +15,7 @@ const ANCHORS_TRIED = 8;
 /** Where a page has each value of the sample. */
 class SampleSpots {
   private readonly found = new Map<string, Spot[]>();
+  private readonly holders = new Map<string, Map<Element, number>>();
 
   constructor(readonly page: Page) {}
 
@@ -26,10 +27,24 @@ class SampleSpots {
     return this.found.get(key)!;
   }
 
+  /** The elements that have the value in them, each with the cost of its best spot. */
+  holdersOf(row: Row, field: string): Map<Element, number> {
+    const key = valueKey(row[field]);
+    let costs = this.holders.get(key);
+    if (!costs) {
+      this.holders.set(key, (costs = new Map<Element, number>()));
+      for (const spot of this.of(row, field)) {
+        for (const at of lineage(spot.element)) costs.set(at, Math.min(costs.get(at) ?? Infinity, spotCost(spot)));
+      }
+    }
+    return costs;
+  }
+
   /** The cost of the best spot inside the roots, if there is one. */
   costIn(roots: Element[], row: Row, field: string): number | undefined {
-    const inside = this.of(row, field).filter(({ element }) => roots.some((root) => contains(root, element)));
-    return inside.length > 0 ? Math.min(...inside.map(spotCost)) : undefined;
+    const holders = this.holdersOf(row, field);
+    const inside = roots.flatMap((root) => holders.get(root) ?? []);
+    return inside.length > 0 ? Math.min(...inside) : undefined;
   }
 
   fieldsIn(roots: Element[], row: Row): string[] {
@@ -53,7 +68,7 @@ function summarise(sightings: Sighting[], spots: SampleSpots, task: Task): Pick<
 function assign(places: Place[], model: Element, anchor: string, spots: SampleSpots, task: Task): Sighting[] {
   const free = new Set(places);
   return task.sample.flatMap((row) => {
-    const holders = new Set(spots.of(row, anchor).flatMap(({ element }) => lineage(element)));
+    const holders = spots.holdersOf(row, anchor);
     const options = [...free]
       .map((place) => ({ place, roots: rootsOf(place) }))
       .filter(({ roots }) => roots.some((root) => holders.has(root)))

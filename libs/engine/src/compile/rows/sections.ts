@@ -65,13 +65,12 @@ function narrowingBy(
   const wanted = task.text.replace(/\b(not|except|excluding|without)\b[^,.;)]*/gi, '');
   const isMeant = own.length === 1 && isNamedIn(own[0]!, wanted);
   const unwanted = others.filter((title) => !isNamedIn(title, wanted) && (isMeant || isNamedIn(title, task.text)));
-  const foreign = unique([...texts(reader, unmatched), ...unwanted]).filter((title) => !own.includes(title));
-  if (foreign.length === 0 || own.length === 0) return undefined;
-  const isFixed =
-    isMeant && unwanted.length > 0 && others.every((title) => foreign.includes(title)) && !/\d/.test(own[0]!);
+  const foreign = new Set([...texts(reader, unmatched), ...unwanted].filter((title) => !own.includes(title)));
+  if (foreign.size === 0 || own.length === 0) return undefined;
+  const isFixed = isMeant && unwanted.length > 0 && others.every((title) => foreign.has(title)) && !/\d/.test(own[0]!);
   const tests: Narrowing['tests'] = isFixed
     ? [{ is: 'equal', value: escapeTemplate(own[0]!) }]
-    : foreign.map((title) => ({ is: 'different', value: escapeTemplate(title) }));
+    : [...foreign].map((title) => ({ is: 'different', value: escapeTemplate(title) }));
   return { name: 'section', reader, tests };
 }
 
