@@ -1,9 +1,10 @@
 // The compiler on larger captures. No browser takes part: its seconds would hide how the compiler's own time grows.
-import { ok } from 'node:assert';
+import { ok, strictEqual } from 'node:assert';
 import { compileCapture } from '#engine/build/stages';
 import { bindInputs } from '#engine/compile/inputs/bind';
 import { taskOf } from '#engine/compile/task';
 import { findView } from '#engine/compile/view';
+import { inferFromCapture } from '#engine/infer/infer';
 import { importTraffic } from '#engine/traffic/import';
 import { bodyOf, htmlOf, itemsOf, PAGE_SIZE, typeOf } from './growth-pages.mjs';
 
@@ -34,6 +35,19 @@ function search(origin, layout, size) {
     const moments = [momentAt(url, html)];
     ok(findView(moments, task).layout.shape.rows);
     ok(bindInputs(task, moments)[0].alternatives.includes('palms'));
+  };
+}
+
+/** What a build without a sample does instead. */
+function inference({ origin, engine, access }, size) {
+  const url = `${origin}/table/rows/${size}?query=ferns`;
+  const { task, inputs } = requestFor(url);
+  const request = { url, task, inputs, fields: ['id', 'name', 'state', 'price'] };
+  const html = htmlOf('table', itemsOf('ferns', size));
+  return async () => {
+    const context = { ...access, engine, report() {} };
+    const { inferred } = await inferFromCapture(request, { moments: [momentAt(url, html)] }, context, access);
+    strictEqual(inferred.sample[0].id, itemsOf('ferns', 1)[0].id);
   };
 }
 
@@ -72,6 +86,13 @@ export function casesOf(context) {
   return [
     searchOf('a table', 'table'),
     searchOf('cards', 'cards'),
+    {
+      what: 'Inferring a sample from a table',
+      unit: 'rows',
+      size: 300,
+      isSlow: true,
+      prepare: (rows) => inference(context, rows),
+    },
     compilationOf('with a JSON list', 'json', 'rows', 1000),
     compilationOf('with a page of cards', 'cards', 'rows', 200),
     compilationOf('of many requests', 'json', 'responses', 40),
