@@ -27,9 +27,13 @@ export async function readBody(body: AsyncIterable<Buffer>, contentEncoding = ''
     if (size > maxBytes) throw tooLarge('the response', maxBytes);
     chunks.push(chunk);
   }
-  let bytes: Buffer = Buffer.concat(chunks, size);
-  if (size === 0 || contentEncoding === '') return bytes;
+  return decodeBody(Buffer.concat(chunks, size), contentEncoding, maxBytes);
+}
 
+/** Undoes a body's compressions. */
+export async function decodeBody(sent: Buffer, contentEncoding: string, maxBytes: number): Promise<Buffer> {
+  if (sent.length === 0 || contentEncoding === '') return sent;
+  let bytes = sent;
   const codings = contentEncoding.toLowerCase().split(',').reverse();
   if (codings.length > MAX_CODINGS) throw new ToolError('limit_exceeded', 'the response is compressed too many times');
   for (const coding of codings) bytes = await decompress(bytes, coding.trim(), maxBytes);

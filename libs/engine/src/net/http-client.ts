@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Authority, messageOf, Page, ToolError } from '#recipes';
 import { isWithin, outsideOrigins, shownAddress, withoutFragment } from './addresses.js';
-import { readBody } from './body.js';
+import { decodeBody } from './body.js';
 import { throwIfAborted, untilAborted } from './cancellation.js';
 import { decodeText, isText } from './charset.js';
 import { codeOf, describeConnectionError } from './connection-errors.js';
@@ -9,6 +9,7 @@ import type { Connections } from './connections.js';
 import { Cookies } from './cookies.js';
 import { LOCALE, USER_AGENT } from './identity.js';
 import { type Limits, tooLarge } from './limits.js';
+import { receive, type Received } from './receive.js';
 import { type HttpRequest, isRedirect, redirected } from './redirects.js';
 import { isOutage, retryPause } from './retry.js';
 import type { Access, Exchange } from './types.js';
@@ -108,16 +109,17 @@ export class HttpClient {
     const requestHeaders = this.headersOf(request);
     const sentAt = Date.now();
     this.requests++;
-    const response = await this.connections
-      .to(url.origin, network)
-      .request({ origin: url.origin, path: url.pathname + url.search, method, headers: requestHeaders, body, signal });
+    const { responseBytes } = this.limits;
+    const asked = { origin: url.origin, path: url.pathname + url.search, method, headers: requestHeaders, body };
+    const response = await receive(this.connections.to(url.origin, network), asked, signal, responseBytes);
 
-    const status = response.statusCode;
+    const { status } = response;
     const headers = joinRepeated(response.headers);
     const setCookie = response.headers['set-cookie'];
     if (setCookie) this.cookies.store(url.href, setCookie);
 
-    const bytes = await readBody(response.body, headers['content-encoding'], this.limits.responseBytes);
+    const encoding = headers['content-encoding'];
+    const bytes = encoding ? await decodeBody(response.bytes, encoding, responseBytes) : response.bytes;
     this.bytes += bytes.length;
     if (this.bytes > this.limits.runBytes) throw tooLarge("the sum of the run's responses", this.limits.runBytes);
     const type = headers['content-type'];
@@ -166,7 +168,8 @@ function mergeCookies(fixed: string, stored: string): string {
   return [...fixed.split(/; */).filter((pair) => pair && !renewed.has(nameOf(pair))), stored].join('; ');
 }
 
-function joinRepeated(headers: Record<string, string | string[] | undefined>): Record<string, string> {
+function joinRepeated(headers: Received['headers']): Record<string, string> {
+  if (Object.values(headers).every((value) => typeof value === 'string')) return headers as Record<string, string>;
   return Object.fromEntries(
     Object.entries(headers).map(([name, value = '']) => [
       name,
