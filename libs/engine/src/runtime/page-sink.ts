@@ -21,6 +21,8 @@ export class PageSink {
   private readonly firstPageSizes = new Map<RowCollector, number>();
   private pages = 0;
   private pagesWithRows = 0;
+  /** How many rows each page had, before `where`. */
+  private readonly pageSizes: number[] = [];
   /** Set while only one page has had rows. */
   private onlyPage?: Page;
   private previousText?: string;
@@ -41,6 +43,29 @@ export class PageSink {
   /** The site said that there is nothing, so its paging means nothing either. */
   get sawEmptyState(): boolean {
     return this.collectors.size > 0 && [...this.collectors.values()].every(({ sawEmptyState }) => sawEmptyState);
+  }
+
+  /** The number of rows that the first page stated, if the recipe reads it. */
+  get statedTotal(): number | undefined {
+    return this.firstCollector?.total;
+  }
+
+  /** A total alone may count one page, or be a cap. With a last page that is short, it shows the end. */
+  get hasReachedTotal(): boolean {
+    const { pageSizes: sizes } = this;
+    const isShort = this.collectors.size === 1 && (sizes.at(-1) ?? 0) < (sizes[0] ?? 0);
+    return isShort && sizes.reduce((sum, size) => sum + size) === this.statedTotal;
+  }
+
+  /** How many more rows would fill the limit. */
+  get rowsWanted(): number {
+    return this.frame.limit - this.frame.rows.length - (this.firstCollector?.rows.length ?? 0);
+  }
+
+  /** A later collector's rows come after all of the first one's, so only the first can fill the limit early. */
+  private get firstCollector(): RowCollector | undefined {
+    const [first] = this.collectors.values();
+    return first;
   }
 
   accept(page: Page): PageOutcome {
@@ -64,6 +89,7 @@ export class PageSink {
         throw inStep(reader.label, error);
       }
     }
+    this.pageSizes.push(read);
     this.checkRowLimit();
     const isEmpty = this.collectors.size === 0 ? ['', '[]'].includes(page.text.trim()) : read === 0;
     const isRepeat = isSameText || (read > 0 && !hasNewRows);
@@ -78,12 +104,9 @@ export class PageSink {
    * declines only when that page `isCertain` to exist.
    */
   wantsAnother(isCertain: boolean, pagesSoFar = this.pages): boolean {
-    const { run, limit, rows, isTopLevel } = this.frame;
+    const { run, isTopLevel } = this.frame;
     throwIfAborted(run.options.signal);
-    // A later collector's rows come after all of the first one's, so only the first can fill the limit early.
-    const [first] = this.collectors.values();
-    const count = rows.length + (first?.rows.length ?? 0);
-    const isFull = first !== undefined && (isCertain ? count >= limit : count > limit);
+    const isFull = this.collectors.size > 0 && (isCertain ? this.rowsWanted <= 0 : this.rowsWanted < 0);
     if (isFull || (isTopLevel && pagesSoFar >= (run.options.maxPages ?? Infinity))) {
       this.stopEarly();
       return false;

@@ -161,3 +161,12 @@ test('a site that never answers is a timeout', async () => {
   const site = await startSite({ '/': () => undefined });
   await expectFailure(run(site, [counter, map], {}, { limits: { callMs: 50 } }), 'timeout', '0.05 s');
 });
+
+test('a total spares the empty page only when a short page bears it out', async () => {
+  const startWith = (ids: number[], total: number) =>
+    startSite({ '/': ({ query }) => ({ items: itemsOn(+query.page!).filter(({ id }) => ids.includes(id)), total }) });
+  const steps = [counter, { ...map, total: '$.total' }];
+  expect(await run(await startWith([1, 2, 3], 3), steps)).toMatchObject({ ids: [1, 2, 3], requests: 2 });
+  await expectFailure(run(await startWith(IDS, 4), steps), 'recipe_failed', /total of 4 rows, but 6/);
+  await expectFailure(run(await startWith(IDS, 2), steps), 'recipe_failed', /total of 2 rows, but 6/);
+});

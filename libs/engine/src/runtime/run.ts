@@ -31,7 +31,7 @@ export class Run {
     private readonly resources: Resources,
     readonly options: RunOptions,
     strategy: Strategy,
-    authority?: Authority,
+    readonly authority?: Authority,
   ) {
     this.openTab = options.tab;
     this.firstExchange = options.tab?.exchanges.length ?? 0;
@@ -55,12 +55,12 @@ export class Run {
     return [...this.sent, ...ofTab].sort((a, b) => a.sentAt - b.sentAt);
   }
 
-  async send(request: HttpRequest): Promise<Page> {
+  async send(request: HttpRequest, signal?: AbortSignal): Promise<Page> {
     if (this.openTab) {
       this.cookiesCopied ??= this.openTab.cookies().then((cookies) => this.http.cookies.replace(cookies));
       await this.cookiesCopied;
     }
-    return this.http.send(request);
+    return this.http.send(request, signal);
   }
 
   async tab(): Promise<Tab> {

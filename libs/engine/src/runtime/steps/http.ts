@@ -1,5 +1,6 @@
 import { compileField, compileWhen, type HttpStep, type JsonObject, type Page, ToolError } from '#recipes';
 import { shownAddress } from '../../net/addresses.js';
+import { compileFetchAhead, type FetchAhead } from '../ahead/index.js';
 import { setOwn } from '../frame.js';
 import { checkGraphqlErrors, checkStatus } from '../status.js';
 import { compilePager, otherPageSize, type NextPage } from './http-paging.js';
@@ -8,6 +9,13 @@ import { refersTo } from './references.js';
 import type { SourceStep } from './types.js';
 
 const PAST_THE_END = new Set([400, 404, 410, 416, 422]);
+
+/** A page that has been read, and the way to the one after it. */
+interface PageRead {
+  page: Page;
+  rows?: number;
+  next: NextPage;
+}
 
 export function compileHttp(step: HttpStep): SourceStep {
   const renderRequest = compileRequest(step);
@@ -22,45 +30,61 @@ export function compileHttp(step: HttpStep): SourceStep {
   const isGraphql = [step.json, step.query, step.form].flat().some(hasGraphqlKey);
   // A server that keeps the position itself pages by the same form again and again.
   const mustDiffer = step.paginate !== undefined && !('submit' in step.paginate);
+  const startFetchingAhead = compileFetchAhead(step, renderRequest);
 
   return {
     kind: 'source',
     async run(frame, sink) {
       if (isWanted && !isWanted(frame.scope)) return;
       const scope = { ...frame.scope, loop: pager?.start(frame.scope) ?? {} };
-      const sent = new Set<string>();
-      let next: NextPage | undefined;
-      let lastRead: number | undefined;
-      do {
-        const isFirst = next === undefined;
-        scope.loop = next?.loop ?? scope.loop;
-        const own = await renderRequest(scope);
-        const request = next?.divert?.(own) ?? own;
-        if (mustDiffer) {
-          const identity = JSON.stringify(request);
-          if (sent.has(identity)) throw notAdvancing(`${shownAddress(request.url)} would be asked the same again`);
-          sent.add(identity);
-        }
 
-        const page = await frame.run.send(request);
+      /** Undefined unless a further page follows and is wanted. */
+      const read = (page: Page, before?: PageRead): PageRead | undefined => {
+        const asked = before?.next;
         // Some sites refuse a page past the end.
-        if (next?.mustBeEmpty && PAST_THE_END.has(page.status)) return;
-        checkStatus(page, frame, isFirst && usesInput);
+        if (asked?.mustBeEmpty && PAST_THE_END.has(page.status)) return undefined;
+        checkStatus(page, frame, !before && usesInput);
         if (isGraphql) checkGraphqlErrors(page);
         // An `expect` step knows better why a value is missing, so it speaks first.
-        const saveFailure = save(page, scope.vars, isFirst);
+        const saveFailure = save(page, scope.vars, !before);
         const outcome = sink.accept(page);
         if (saveFailure) throw saveFailure;
-        if (next?.mustBeEmpty) {
-          if (outcome.isEmpty || outcome.isRepeat) return;
-          throw otherPageSize(page, lastRead);
+        if (asked?.mustBeEmpty) {
+          if (outcome.isEmpty || outcome.isRepeat) return undefined;
+          throw otherPageSize(page, before?.rows);
         }
-        lastRead = outcome.read;
-        if (next?.divert && outcome.isRepeat) sink.sawTheEnd();
+        if (asked?.divert && outcome.isRepeat) sink.sawTheEnd();
 
-        next = sink.sawEmptyState ? undefined : pager?.next(page, outcome, scope.loop);
+        const next = sink.sawEmptyState ? undefined : pager?.next(page, outcome, scope.loop);
         if (next && outcome.isRepeat) throw notAdvancing(`${shownAddress(page.url)} repeats an earlier page`);
-      } while (next && sink.wantsAnother(next.isCertain));
+        if (!next || (!next.isCertain && sink.hasReachedTotal)) return undefined;
+        return sink.wantsAnother(next.isCertain) ? { page, rows: outcome.read, next } : undefined;
+      };
+
+      const first = await renderRequest(scope);
+      let last = read(await frame.run.send(first));
+      if (!last) return;
+
+      const sent = new Set([JSON.stringify(first)]);
+      let ahead: FetchAhead | undefined;
+      try {
+        while (last) {
+          const { page, rows = 0, next }: PageRead = last;
+          scope.loop = next.loop ?? scope.loop;
+          const own = await renderRequest(scope);
+          const request = next.divert?.(own) ?? own;
+          if (mustDiffer) {
+            const identity = JSON.stringify(request);
+            if (sent.has(identity)) throw notAdvancing(`${shownAddress(request.url)} would be asked the same again`);
+            sent.add(identity);
+          }
+          ahead ??= startFetchingAhead(frame, sink, scope, request);
+          const coming = next.mustBeEmpty ? undefined : ahead?.next({ page, read: rows, request, loop: scope.loop });
+          last = read(await (coming ?? frame.run.send(request)), last);
+        }
+      } finally {
+        ahead?.end();
+      }
     },
   };
 }
