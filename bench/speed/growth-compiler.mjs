@@ -41,8 +41,8 @@ function search(origin, layout, size) {
 /** What a build without a sample does instead. */
 function inference({ origin, engine, access }, size) {
   const url = `${origin}/table/rows/${size}?query=ferns`;
-  const { task, inputs } = requestFor(url);
-  const request = { url, task, inputs, fields: ['id', 'name', 'state', 'price'] };
+
+  const request = { url, task: 'List all.', fields: ['id', 'name', 'state', 'price'] };
   const html = htmlOf('table', itemsOf('ferns', size));
   return async () => {
     const context = { ...access, engine, report() {} };
