@@ -15,6 +15,7 @@ import { LoginsController } from './logins/logins.controller.js';
 import { VaultController } from './logins/vault.controller.js';
 import { McpModule } from './mcp/mcp.module.js';
 import { ModelController } from './model/model.controller.js';
+import { OperationModule } from './operation/operation.module.js';
 import { RunsController } from './runs/runs.controller.js';
 import { ServiceController } from './service.controller.js';
 import { StoreController } from './store/store.controller.js';
@@ -24,7 +25,7 @@ import { VersionsController } from './versions/versions.controller.js';
 import { WatchesModule } from './watches/watches.module.js';
 
 @Module({
-  imports: [ServingModule, McpModule, WatchesModule, DashboardModule],
+  imports: [ServingModule, McpModule, WatchesModule, DashboardModule, OperationModule],
   controllers: [
     JobsController,
     ToolsController,

@@ -3,6 +3,7 @@ import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fa
 import type { FastifyError, FastifyReply, FastifyRequest } from 'fastify';
 import { Gate } from '#services/access/gate';
 import type { Config } from '#services/config';
+import { nestLog } from '#services/logging/nest-log';
 import { Peers } from '#services/peers';
 import { ApiModule } from './api.module.js';
 import { serveDashboard } from './dashboard/serve-dashboard.js';
@@ -12,9 +13,13 @@ import { ProblemFilter, sendProblem } from './http/problem.js';
 import { BODY_LIMIT_BYTES, enforceRouteRules } from './http/route-rules.js';
 import { keepInStep } from './keep-in-step.js';
 import { serveOpenApi } from './openapi.js';
+import { observeRequests } from './operation/observe-requests.js';
+import { requestIdOf } from './operation/request-id.js';
+import { refuseWhenClosed } from './operation/shut-down.js';
 
 export async function createApi(config: Config): Promise<NestFastifyApplication> {
   const adapter = new FastifyAdapter({
+    genReqId: requestIdOf,
     bodyLimit: BODY_LIMIT_BYTES,
     // Fastify's own answers are not problems.
     return503OnClosing: false,
@@ -22,7 +27,7 @@ export async function createApi(config: Config): Promise<NestFastifyApplication>
       sendProblem(reply, { status: error.statusCode ?? 400, code: 'invalid_input', detail: error.message }),
   });
   const app = await NestFactory.create<NestFastifyApplication>(ApiModule.with(config), adapter, {
-    logger: ['warn', 'error', 'fatal'],
+    logger: nestLog,
     abortOnError: false,
     bodyParser: false,
   });
@@ -34,6 +39,8 @@ export async function createApi(config: Config): Promise<NestFastifyApplication>
     Promise.resolve(body).then(parseJsonBody),
   );
 
+  observeRequests(server);
+  refuseWhenClosed(server);
   enforceRouteRules(server, app.get(Gate));
   keepInStep(server, app.get(Peers));
   app.useGlobalPipes(new DtoPipe());

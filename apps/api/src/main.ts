@@ -1,21 +1,16 @@
 import 'reflect-metadata';
 import { runProcess, whenAborted } from '#services/lifecycle';
+import { log } from '#services/logging/log';
 import { createApi } from './create-api.js';
-
-/** How long calls under way may take to finish when the API stops. */
-const GRACE_MS = 4000;
-const CLOSE_IDLE_EVERY_MS = 50;
+import { shutDown } from './operation/shut-down.js';
 
 await runProcess('API', async (config, stopping) => {
   const app = await createApi(config);
   try {
     await app.listen(config.port, config.host);
+    log.info({ address: config.host, port: config.port }, 'Started');
     await whenAborted(stopping);
   } finally {
-    const server = app.getHttpServer();
-    // A kept-alive connection that falls idle after the server began to close would hold it open.
-    setInterval(() => server.closeIdleConnections(), CLOSE_IDLE_EVERY_MS).unref();
-    setTimeout(() => server.closeAllConnections(), GRACE_MS).unref();
-    await app.close();
+    await shutDown(app);
   }
 });

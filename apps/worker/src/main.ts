@@ -2,9 +2,15 @@ import 'reflect-metadata';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Logger } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
-import { DefaultLogger, makeTelemetryFilterString, NativeConnection, Runtime } from '@temporalio/worker';
+import { NativeConnection } from '@temporalio/worker';
 import type { Config } from '#services/config';
-import { runProcess } from '#services/lifecycle';
+import { ServiceError } from '#services/errors';
+import { runProcess, whenAborted } from '#services/lifecycle';
+import { log } from '#services/logging/log';
+import { nestLog } from '#services/logging/nest-log';
+import { Readiness } from '#services/readiness';
+import { serveHealth } from './operation/serve-health.js';
+import { installTemporalRuntime } from './operation/temporal-log.js';
 import { serveJobs } from './serve-jobs.js';
 import { serveWatches } from './watches/serve-watches.js';
 import { WorkerModule } from './worker.module.js';
@@ -25,20 +31,24 @@ async function connect(config: Config, stopping: AbortSignal): Promise<NativeCon
 }
 
 await runProcess('worker', async (config, stopping) => {
-  Runtime.install({
-    shutdownSignals: [],
-    // A build that fails is no fault of the worker, and is reported in its job.
-    logger: new DefaultLogger('ERROR'),
-    telemetryOptions: { logging: { filter: makeTelemetryFilterString({ core: 'ERROR', other: 'ERROR' }) } },
-  });
+  installTemporalRuntime();
   const app = await NestFactory.createApplicationContext(WorkerModule.with(config), {
-    logger: ['warn', 'error', 'fatal'],
+    logger: nestLog,
     abortOnError: false,
   });
 
   try {
+    const readiness = app.get(Readiness);
+    let isConnected = false;
+    void whenAborted(stopping).then(() => readiness.withdraw());
+    await serveHealth(config, async () => {
+      if (!isConnected) throw new ServiceError('service_unavailable', 'Temporal has not been reached yet.');
+      await readiness.assertReady();
+    });
     const connection = await connect(config, stopping);
     if (!connection) return;
+    isConnected = true;
+    log.info('Started');
     await Promise.all([serveJobs(app, connection, stopping), serveWatches(app, connection, stopping)]);
     await connection.close();
   } finally {

@@ -17,6 +17,7 @@ import { ANSWER_NEEDED, type AnswerAwaited } from '#services/jobs/workflow-contr
 import { Interviews } from '#services/questions/interviews';
 import { Sessions } from '#services/vault/sessions';
 import { BuildSecrets } from './build-secrets.js';
+import { observeStage } from './operation/observe-stage.js';
 
 const HEARTBEAT_EVERY_MS = 1000;
 /** Calls may be waiting for it. A heal that the operator starts waits as long as a build does. */
@@ -58,6 +59,7 @@ export class StageRunner {
     const heartbeats = setInterval(() => activity.heartbeat(), HEARTBEAT_EVERY_MS);
     const secrets = new BuildSecrets();
     const log = this.openLog(jobId, stage);
+    const observeEnd = observeStage(stage, signal);
     const report = (line: string): void => log.write(secrets.hide(line));
 
     try {
@@ -79,6 +81,7 @@ export class StageRunner {
       throw error instanceof ApplicationFailure ? error : await this.recordFailure(jobId, stage, error, secrets);
     } finally {
       clearInterval(heartbeats);
+      observeEnd();
     }
   }
 

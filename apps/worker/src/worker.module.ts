@@ -5,6 +5,7 @@ import { CompiledDroplets } from '#services/catalog/compiled-droplets';
 import { DROPLET_SOURCES } from '#services/catalog/droplet';
 import type { Config } from '#services/config';
 import { CoreModule } from '#services/core.module';
+import { Readiness } from '#services/readiness';
 import { Schedules } from '#services/watches/schedules';
 import { WatchRunner } from '#services/watches/watch-runner';
 import { WatchRepository } from '#services/watches/watch.repository';
@@ -20,6 +21,7 @@ import { WatchKeeper } from './watches/watch-keeper.js';
     { provide: DROPLET_SOURCES, useFactory: (compiled: CompiledDroplets) => [compiled], inject: [CompiledDroplets] },
     Courier,
     Owners,
+    Readiness,
     Schedules,
     StageRunner,
     ...UPKEEP_PROVIDERS,

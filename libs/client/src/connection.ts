@@ -25,6 +25,8 @@ export interface RequestOptions {
 /** The API refused. With the code `unreachable` or `not_tooldrop`, it is the client that says so. */
 export class ApiError extends Error implements Fault {
   override readonly name = 'ApiError';
+  /** Leads the operator to the run and to the server's log. */
+  requestId?: string;
 
   constructor(
     /** 0 when nothing answered. */
@@ -58,9 +60,9 @@ export class Connection {
       throw stranger('without JSON');
     }
     if (status >= 200 && status < 300) return answer as Answer;
-    const { code, detail, job } = (answer ?? {}) as Partial<ApiError>;
+    const { code, detail, job, requestId } = (answer ?? {}) as Partial<ApiError>;
     if (typeof code !== 'string' || typeof detail !== 'string') throw stranger('without a reason');
-    throw new ApiError(status, code, detail, job);
+    throw Object.assign(new ApiError(status, code, detail, job), { requestId });
   }
 
   get<Answer>(path: string, query?: object): Promise<Answer> {

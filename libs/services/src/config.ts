@@ -5,16 +5,13 @@ import { z } from 'zod';
 import type { ModelSettings } from '#engine/models/types';
 import { messageOf } from '#recipes';
 import type { VaultKeys } from './cipher.js';
+import { type OperationSettings, operationSettingsOf, operationVariables } from './operation/settings.js';
 import { conflictIn, modelSettingsOf, modelVariables } from './questions/model-settings.js';
+import { wholeNumber } from './whole-number.js';
 
 const VAULT_KEY_BYTES = 32;
 
 const required = z.string({ error: 'is not set (`tooldrop start` provides it)' });
-const wholeNumber = (min: number, max: number): z.ZodType<number, string> =>
-  z
-    .string()
-    .refine((text) => /^\d+$/.test(text) && +text >= min && +text <= max, `must be a number from ${min} to ${max}`)
-    .transform(Number);
 
 const vaultKeys = required
   .transform((text) => text.split(/[\s,]+/).map((key) => Buffer.from(key, 'base64')) as VaultKeys)
@@ -44,6 +41,7 @@ const variables = z.object({
   TOOLDROP_CALL_SECONDS: wholeNumber(1, 60).default(60),
   TOOLDROP_APPROVAL_SECONDS: wholeNumber(1, 7 * 24 * 3600).default(3600),
   ...modelVariables,
+  ...operationVariables,
   TOOLDROP_MODEL_SECONDS: wholeNumber(1, 120).default(60),
   TOOLDROP_TEMPORAL_UI_URL: z
     .string()
@@ -105,6 +103,7 @@ export class Config {
   readonly questionLimitMs: number;
   /** Unless `TOOLDROP_MODEL` is `none`. */
   readonly model?: ModelSettings;
+  readonly operation: OperationSettings;
 
   /** Reports every bad variable at once, and never its value. An empty variable counts as unset. */
   constructor(environment: NodeJS.ProcessEnv) {
@@ -144,6 +143,7 @@ export class Config {
     this.testCron = data.TOOLDROP_TEST_CRON === 'off' ? undefined : data.TOOLDROP_TEST_CRON;
     this.answerLimitMs = data.TOOLDROP_ANSWER_SECONDS * 1000;
     this.questionLimitMs = data.TOOLDROP_QUESTION_SECONDS * 1000;
+    this.operation = operationSettingsOf(data);
     this.model = modelSettingsOf(data, data.TOOLDROP_MODEL_SECONDS * 1000);
   }
 }

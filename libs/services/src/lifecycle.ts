@@ -1,8 +1,12 @@
 import { messageOf } from '#recipes';
 import { Config } from './config.js';
+import { traceOf } from './errors.js';
 import { limitHeapGrowth } from './heap.js';
+import { log, startLog } from './logging/log.js';
+import { collectProcessMetrics } from './metrics/metrics.js';
 
-const SHUTDOWN_LIMIT_MS = 15_000;
+/** For closing the browser and writing the last runs, after the time that the settings give to work under way. */
+const CLEAN_UP_LIMIT_MS = 10_000;
 
 /**
  * Runs a process's `main`, which should clean up and return once `stopping` aborts: on SIGTERM, on SIGINT, or when the
@@ -14,19 +18,22 @@ export async function runProcess(
 ): Promise<never> {
   limitHeapGrowth();
   const stopping = new AbortController();
-  const stop = (): void => {
-    stopping.abort();
-    setTimeout(() => process.exit(1), SHUTDOWN_LIMIT_MS).unref();
-  };
-  for (const event of ['SIGTERM', 'SIGINT', 'disconnect']) process.on(event, stop);
-  if (process.send && !process.connected) stop();
+  for (const event of ['SIGTERM', 'SIGINT', 'disconnect']) process.on(event, () => stopping.abort());
+  if (process.send && !process.connected) stopping.abort();
   // The output's pipe dies with the parent; that must not cut the clean-up short.
   for (const output of [process.stdout, process.stderr]) output.on('error', () => undefined);
 
   try {
-    await main(new Config(process.env), stopping.signal);
+    const config = new Config(process.env);
+    startLog(name.toLowerCase(), config.operation.logLevel);
+    process.on('uncaughtException', (error) => die(traceOf(error)));
+    collectProcessMetrics();
+    void whenAborted(stopping.signal).then(() => limitShutdown(config));
+    await main(config, stopping.signal);
+    log.info('Stopped');
     process.exit(0);
   } catch (error) {
+    // In plain words, for whoever has just started it: the settings of the log may be what is wrong.
     console.error(`The ${name} cannot run: ${messageOf(error)}`);
     process.exit(1);
   }
@@ -35,4 +42,14 @@ export async function runProcess(
 export function whenAborted(signal: AbortSignal): Promise<void> {
   if (signal.aborted) return Promise.resolve();
   return new Promise((resolve) => signal.addEventListener('abort', () => resolve(), { once: true }));
+}
+
+function limitShutdown({ operation: { drainMs, shutdownMs } }: Config): void {
+  log.info('Stopping');
+  setTimeout(() => die('Did not stop in time'), drainMs + shutdownMs + CLEAN_UP_LIMIT_MS).unref();
+}
+
+function die(reason: string): never {
+  log.fatal(reason);
+  process.exit(1);
 }

@@ -6,6 +6,7 @@ import type { Listing } from '#services/listing';
 import { ApiListing } from '../http/listing.dto.js';
 import { CurrentCaller, HangUp, Route } from '../http/route-rules.js';
 import { MAX_WAIT_SECONDS, WaitQuery } from '../jobs/jobs.dto.js';
+import { RequestId } from '../operation/request-id.js';
 import { CallAnswerDto } from '../tools/tools.dto.js';
 import { ApprovalDto, ApprovalsQuery, DecisionDto } from './approvals.dto.js';
 
@@ -43,7 +44,8 @@ export class ApprovalsController {
     @CurrentCaller() caller: Caller,
     @Param('id') id: string,
     @Body() { decision }: DecisionDto,
+    @RequestId() requestId: string,
   ): Promise<CallAnswerDto | ApprovalDto> {
-    return decision === 'approve' ? this.approvals.approve(caller, id) : this.approvals.deny(caller, id);
+    return decision === 'approve' ? this.approvals.approve(caller, id, requestId) : this.approvals.deny(caller, id);
   }
 }

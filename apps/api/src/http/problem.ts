@@ -1,8 +1,11 @@
 import { STATUS_CODES } from 'node:http';
-import { type ArgumentsHost, Catch, type ExceptionFilter, HttpException, Logger } from '@nestjs/common';
+import { type ArgumentsHost, Catch, type ExceptionFilter, HttpException } from '@nestjs/common';
 import { ApiProperty, ApiPropertyOptional } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
 import { type ErrorCode, failureOf, traceOf } from '#services/errors';
+import { log } from '#services/logging/log';
+import { logProblem } from '../operation/observe-requests.js';
+import { REQUEST_ID_HEADER } from '../operation/request-id.js';
 
 export const PROBLEM_TYPE = 'application/problem+json';
 
@@ -48,33 +51,37 @@ export class Problem {
 
   @ApiPropertyOptional({ description: 'The heal that deals with the failure.' })
   job?: string;
+
+  @ApiProperty({ description: "As in the header X-Request-Id. It leads to the run and to the server's log." })
+  requestId!: string;
 }
 
-export function sendProblem(reply: FastifyReply, problem: Omit<Problem, 'title'>): void {
+export function sendProblem(reply: FastifyReply, problem: Omit<Problem, 'title' | 'requestId'>): void {
   const { status } = problem;
+  const requestId = reply.request.id;
+  logProblem(reply, status, problem);
   if (status === 401) reply.header('www-authenticate', 'Bearer');
   reply
     .status(status)
+    .header(REQUEST_ID_HEADER, requestId)
     .type(PROBLEM_TYPE)
-    .send({ title: STATUS_CODES[status] ?? 'Client Closed Request', ...problem });
+    .send({ title: STATUS_CODES[status] ?? 'Client Closed Request', ...problem, requestId });
 }
 
 @Catch()
 export class ProblemFilter implements ExceptionFilter {
-  private readonly logger = new Logger('API');
-
   catch(error: unknown, host: ArgumentsHost): void {
     const reply = host.switchToHttp().getResponse<FastifyReply>();
     if (error instanceof HttpException && error.getStatus() < 500) return sendProblem(reply, httpProblem(error, reply));
 
     const failure = failureOf(error);
-    if (failure.code === 'internal_error') this.logger.error(traceOf(error));
+    if (failure.code === 'internal_error') log.error({ requestId: reply.request.id }, traceOf(error));
     sendProblem(reply, { status: STATUS_OF_CODE[failure.code], ...failure });
   }
 }
 
 /** What was refused before any handler ran. */
-function httpProblem(error: HttpException, { request }: FastifyReply): Omit<Problem, 'title'> {
+function httpProblem(error: HttpException, { request }: FastifyReply): Omit<Problem, 'title' | 'requestId'> {
   const status = error.getStatus();
   if (status === 404) {
     const route = `${request.method} ${request.url.split('?')[0]}`;

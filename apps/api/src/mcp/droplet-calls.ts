@@ -25,7 +25,7 @@ export class DropletCalls {
   ) {}
 
   async call(tool: DropletTool, given: CallArguments, context: CallContext): Promise<CallToolResult> {
-    const { app, signal, report } = context;
+    const { app, signal, report, requestId } = context;
     const idempotencyKey = given.idempotencyKey ?? context.idempotencyKey ?? undefined;
     if (idempotencyKey !== undefined && typeof idempotencyKey !== 'string') {
       throw new ServiceError('invalid_input', '_meta.idempotencyKey must be a string.');
@@ -42,6 +42,7 @@ export class DropletCalls {
       signal,
       onProgress: report,
       via: 'mcp' as const,
+      requestId,
     };
     const answer = await this.calls.call(app, request);
     return 'approval' in answer ? held(answer.approval) : this.present(app, tool.droplet, answer, tool);

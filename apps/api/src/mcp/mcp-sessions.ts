@@ -4,6 +4,8 @@ import { Gate } from '#services/access/gate';
 import type { App } from '#services/access/policy';
 import { Catalog } from '#services/catalog/catalog';
 import { ServiceError } from '#services/errors';
+import { gauge } from '#services/metrics/metrics';
+import type { OnDrain } from '#services/operation/drain';
 import { McpSession } from './mcp-session.js';
 import { McpTools, type Mode } from './mcp-tools.js';
 
@@ -13,7 +15,7 @@ const MAX_IDLE_MS = 60 * 60_000;
 
 /** Clients rarely end their sessions, so the idlest make room for new ones. Such a client gets a 404 and starts anew. */
 @Injectable()
-export class McpSessions implements OnModuleDestroy {
+export class McpSessions implements OnDrain, OnModuleDestroy {
   private readonly sessions = new Map<string, McpSession>();
 
   constructor(
@@ -22,6 +24,7 @@ export class McpSessions implements OnModuleDestroy {
     catalog: Catalog,
   ) {
     merge(gate.changes, catalog.changes).subscribe(() => this.updateAll());
+    gauge('mcp_sessions', 'Open MCP sessions.', () => this.sessions.size);
   }
 
   async open(app: App, mode: Mode): Promise<McpSession> {
@@ -37,6 +40,10 @@ export class McpSessions implements OnModuleDestroy {
     const session = this.sessions.get(id);
     if (session?.app.id !== app.id) throw new ServiceError('not_found', 'The MCP session has ended. Start a new one.');
     return session;
+  }
+
+  onDrain(): void {
+    for (const session of this.sessions.values()) session.endNotifications();
   }
 
   onModuleDestroy(): void {

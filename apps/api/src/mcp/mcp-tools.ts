@@ -1,10 +1,12 @@
 import type { CallToolResult, Tool } from '@modelcontextprotocol/sdk/types.js';
-import { Injectable, Logger } from '@nestjs/common';
+import { Injectable } from '@nestjs/common';
 import { isObject } from '#recipes';
 import { type App, demand, may, mayUseDroplet } from '#services/access/policy';
 import { Catalog } from '#services/catalog/catalog';
 import { splitName } from '#services/catalog/names';
 import { failureOf, ServiceError, traceOf } from '#services/errors';
+import { log } from '#services/logging/log';
+import { logTraffic } from '#services/logging/traffic-log';
 import type { BuiltIn, CallContext } from './built-ins/built-in.js';
 import { doorwayTools, pageTool } from './built-ins/catalog-tools.js';
 import { JobTools } from './built-ins/job-tools.js';
@@ -22,7 +24,6 @@ export type Mode = 'full' | 'compact';
 /** Every tool that MCP offers: toolDrop's own and the droplets'. */
 @Injectable()
 export class McpTools {
-  private readonly logger = new Logger('MCP');
   private readonly doorways = doorwayTools({
     findable: (app) => this.findable(app),
     run: (name, given, context) => this.run(name, given, context),
@@ -52,7 +53,7 @@ export class McpTools {
   }
 
   call(name: string, given: Record<string, unknown>, context: CallContext): Promise<CallToolResult> {
-    return this.explaining(this.dropletOf(name, given), context.app, () => {
+    return this.explaining(this.dropletOf(name, given), context, () => {
       const builtIn = named(this.doorways, name) ?? named(this.others, name);
       if (builtIn) return callBuiltIn(builtIn, given, context);
       const tool = this.catalog.callable(context.app, name);
@@ -61,7 +62,7 @@ export class McpTools {
   }
 
   private run(name: string, given: CallArguments, context: CallContext): Promise<CallToolResult> {
-    return this.explaining(this.dropletOf(name, given.input), context.app, () => {
+    return this.explaining(this.dropletOf(name, given.input), context, () => {
       if (named(this.doorways, name)) throw new ServiceError('invalid_input', `Call ${name} directly.`);
       const builtIn = named(this.others, name);
       if (builtIn) return callBuiltIn(builtIn, given.input as Record<string, unknown>, context);
@@ -86,7 +87,7 @@ export class McpTools {
 
   private async explaining(
     id: string | undefined,
-    app: App,
+    { app, requestId }: CallContext,
     call: () => Promise<CallToolResult>,
   ): Promise<CallToolResult> {
     try {
@@ -94,7 +95,8 @@ export class McpTools {
     } catch (error) {
       const failure = failureOf(error);
       const { code, detail } = failure;
-      if (code === 'internal_error') this.logger.error(traceOf(error));
+      if (code === 'internal_error') log.error({ requestId }, traceOf(error));
+      logTraffic('info', { requestId, client: app.id, code, job: failure.job }, 'MCP call failed');
       if (code === 'droplet_failed') return failed(detail);
       const droplet = id !== undefined && mayUseDroplet(app, id) ? this.catalog.findDroplet(id) : undefined;
       const sentences = [`${droplet ? `The droplet ${id}` : 'The call'} failed (${code}): ${detail}`];
@@ -106,6 +108,8 @@ export class McpTools {
       if (code === 'timeout' && 'job' in failure && typeof failure.job === 'string') {
         sentences.push(`Call get_job with {"id": "${failure.job}", "wait": 45}, and then the tool again.`);
       }
+      // A model or its user sees no headers, and only the operator's log can explain this one.
+      if (code === 'internal_error') sentences.push(`The request's id is ${requestId}.`);
       return failed(sentences.join(' '));
     }
   }

@@ -5,6 +5,7 @@ import type { FastifyReply, FastifyRequest } from 'fastify';
 import { Config } from '#services/config';
 import { ServiceError } from '#services/errors';
 import { HangUp, Route } from '../http/route-rules.js';
+import { REQUEST_ID_HEADER } from '../operation/request-id.js';
 import { McpSessions } from './mcp-sessions.js';
 import type { Mode } from './mcp-tools.js';
 import { checkAddresses, checkSize } from './request-checks.js';
@@ -39,8 +40,8 @@ export class McpController {
       typeof sessionId === 'string'
         ? this.sessions.get(caller, sessionId)
         : await this.sessions.open(caller, modeOf(request));
-    reply.hijack();
-    await session.handle(request.raw, reply.raw, body ?? null, hangUp);
+    reply.hijack().raw.setHeader(REQUEST_ID_HEADER, request.id);
+    await session.handle(request.raw, reply.raw, body ?? null, { hangUp, requestId: request.id });
   }
 }
 

@@ -4,12 +4,18 @@ import { STRATEGIES } from '#recipes';
 import type { Run } from '#services/calls/run.repository';
 import { PageQuery } from '../http/listing.dto.js';
 import { FailureDto } from '../jobs/jobs.dto.js';
+import { REQUEST_ID } from '../operation/request-id.js';
 
 export class RunsQuery extends PageQuery {
   @ApiPropertyOptional({ description: "A tool's full name." })
   @IsOptional()
   @Matches(/^[\w-]{1,64}$/, { message: "tool must be a tool's full name" })
   tool?: string;
+
+  @ApiPropertyOptional({ pattern: REQUEST_ID.source, description: "From an answer's header X-Request-Id." })
+  @IsOptional()
+  @Matches(REQUEST_ID, { message: "requestId must be a request's id" })
+  requestId?: string;
 }
 
 class RunStepDto {
@@ -31,6 +37,7 @@ export class RunDto {
   @ApiProperty({ enum: ['succeeded', 'failed'] }) status!: string;
   @ApiProperty({ enum: ['rest', 'mcp', 'watch'] }) via!: string;
   @ApiPropertyOptional({ description: 'The app that called.' }) client?: string;
+  @ApiPropertyOptional({ description: 'Of the request that ran it.' }) requestId?: string;
   @ApiPropertyOptional({ enum: STRATEGIES }) strategy?: string;
   @ApiPropertyOptional() rowCount?: number;
   @ApiPropertyOptional() error?: FailureDto;
@@ -39,11 +46,12 @@ export class RunDto {
   @ApiProperty() startedAt!: Date;
 }
 
-export function runDto({ clientId, strategy, rowCount, error, steps, ...run }: Run): RunDto {
+export function runDto({ clientId, requestId, strategy, rowCount, error, steps, ...run }: Run): RunDto {
   return {
     ...run,
     status: error ? 'failed' : 'succeeded',
     client: clientId ?? undefined,
+    requestId: requestId ?? undefined,
     strategy: strategy ?? undefined,
     rowCount: rowCount ?? undefined,
     error: error ?? undefined,

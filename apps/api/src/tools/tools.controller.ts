@@ -75,6 +75,7 @@ export class ToolsController {
       healWaitMs: wait === undefined ? undefined : wait * 1000,
       signal,
       via: 'rest',
+      requestId: reply.request.id,
     });
     if ('approval' in answer) reply.status(202);
     return answer;

@@ -140,6 +140,7 @@ export interface NewField {
 }
 
 export interface RunsQuery extends PageQuery {
+  requestId?: string;
   tool?: string;
 }
 
@@ -161,6 +162,8 @@ export interface Run {
   version: number;
   status: 'succeeded' | 'failed';
   via: 'rest' | 'mcp' | 'watch';
+  /** Of the request that ran it. */
+  requestId?: string;
   client?: string;
   strategy?: Strategy;
   rowCount?: number;

@@ -48,7 +48,7 @@ export class ApprovalRequests {
 
     const standingId = row.status === 'pending' ? await this.standing.findFor(row) : undefined;
     if (standingId) {
-      const answer = await this.sender.send(row.id, standingId);
+      const answer = await this.sender.send(row.id, { standingApprovalId: standingId, requestId: request.requestId });
       if (answer) return answer;
     }
     const approval = await (standingId ? this.approvals.get(caller, row.id) : this.approvals.describe(row));

@@ -1,5 +1,4 @@
-import { setTimeout as sleep } from 'node:timers/promises';
-import { Injectable, Logger, type OnModuleDestroy } from '@nestjs/common';
+import { Injectable, Logger } from '@nestjs/common';
 import { messageOf, ToolError } from '#recipes';
 import { Gate } from '../access/gate.js';
 import { demandLoginOfCall } from '../access/policy.js';
@@ -8,21 +7,26 @@ import { ToolRunner } from '../calls/tool-runner.js';
 import { Catalog } from '../catalog/catalog.js';
 import type { DropletTool } from '../catalog/droplet.js';
 import { type ErrorCode, failureOf, ServiceError, traceOf } from '../errors.js';
+import type { OnDrain } from '../operation/drain.js';
 import { isBoundTo, type Outcome } from './approval.js';
 import { ApprovalRepository, type ApprovalRow, outdatedError } from './approval.repository.js';
 import { Presence } from './presence.js';
 
-/** How long a process that is told to stop waits for its writes. */
-const STOP_GRACE_MS = 8000;
 const RECORD_AGAIN_AFTER_MS = 1000;
 const MAX_RECORD_ATTEMPTS = 600;
 
 /** These say only that toolDrop stopped listening, and nothing of what the other side did. */
 const INCONCLUSIVE: readonly ErrorCode[] = ['timeout', 'cancelled', 'internal_error'];
 
+/** What has a call sent. */
+interface Occasion {
+  requestId?: string;
+  standingApprovalId?: string;
+}
+
 /** Claims an approval, runs its call at most once, and records what came of it. */
 @Injectable()
-export class ApprovalSender implements OnModuleDestroy {
+export class ApprovalSender implements OnDrain {
   private readonly logger = new Logger(ApprovalSender.name);
   private readonly underWay = new Set<Promise<unknown>>();
   private isClosing = false;
@@ -36,24 +40,25 @@ export class ApprovalSender implements OnModuleDestroy {
   ) {}
 
   /** Undefined if the approval could not be claimed. It takes no signal: a write cut short would have no known outcome. */
-  async send(id: string, standingApprovalId?: string): Promise<CallAnswer | undefined> {
+  async send(id: string, occasion: Occasion): Promise<CallAnswer | undefined> {
     if (this.isClosing) throw new ServiceError('service_unavailable', 'toolDrop is stopping, and sent nothing.');
-    const sending = this.claimAndSend(id, standingApprovalId);
+    const sending = this.claimAndSend(id, occasion);
     this.underWay.add(sending);
     return sending.finally(() => this.underWay.delete(sending));
   }
 
-  async onModuleDestroy(): Promise<void> {
+  /** A write goes on after its caller has hung up, so no open connection stands for it. */
+  async onDrain(): Promise<void> {
     this.isClosing = true;
-    await Promise.race([Promise.allSettled(this.underWay), sleep(STOP_GRACE_MS, undefined, { ref: false })]);
+    await Promise.allSettled(this.underWay);
   }
 
-  private async claimAndSend(id: string, standingApprovalId?: string): Promise<CallAnswer | undefined> {
+  private async claimAndSend(id: string, { requestId, standingApprovalId }: Occasion): Promise<CallAnswer | undefined> {
     await this.presence.show();
     const row = await this.approvals.claim(id, this.presence.id, standingApprovalId);
     if (!row) return undefined;
     try {
-      const answer = await this.run(row);
+      const answer = await this.run(row, requestId);
       await this.record(id, { status: 'succeeded', answer });
       return answer;
     } catch (error) {
@@ -65,7 +70,7 @@ export class ApprovalSender implements OnModuleDestroy {
     }
   }
 
-  private async run(row: ApprovalRow): Promise<CallAnswer> {
+  private async run(row: ApprovalRow, requestId?: string): Promise<CallAnswer> {
     const { input } = await this.approvals.openCall(row);
     const tool = this.stillPermitted(row);
     let mayHaveLeft = false;
@@ -96,6 +101,7 @@ export class ApprovalSender implements OnModuleDestroy {
       input,
       clientId,
       via,
+      requestId,
       login: loginId ?? undefined,
       signal,
       beforeSending,

@@ -19,6 +19,8 @@ import { Cipher } from '../cipher.js';
 import { isUuid } from '../database/columns.js';
 import { ApprovalEntity } from '../database/entities/consent.entities.js';
 import { type Listing, pageOf, type PageRequest } from '../listing.js';
+import { log } from '../logging/log.js';
+import { metrics } from '../metrics/metrics.js';
 import { placeOf } from '../vault/sealed-columns.js';
 import type { ApprovalStatus, AskedCall, Binding, Outcome } from './approval.js';
 
@@ -152,6 +154,7 @@ export class ApprovalRepository {
     });
     const row = await transaction.findOneByOrFail(ApprovalEntity, { id });
     await this.audit.record(caller, 'approval.requested', factsOf(row), transaction);
+    observe(row);
     return row;
   }
 
@@ -218,13 +221,9 @@ export class ApprovalRepository {
     });
   }
 
-  async removeEndedBefore(time: Date): Promise<void> {
-    await this.database.manager.delete(ApprovalEntity, { endedAt: LessThan(time) });
-  }
-
-  private move(move: Move, parameters: object = {}, outer = this.database.manager): Promise<ApprovalRow[]> {
+  private async move(move: Move, parameters: object = {}, outer = this.database.manager): Promise<ApprovalRow[]> {
     const { where, condition, set, actor, type } = move;
-    return outer.transaction(async (transaction) => {
+    const moved = await outer.transaction(async (transaction) => {
       const update = transaction.createQueryBuilder().update(ApprovalEntity).set(set).where(where);
       if (condition) update.andWhere(`(${condition})`, parameters);
       const ids = ((await update.returning('id').execute()).raw as { id: string }[]).map(({ id }) => id);
@@ -232,11 +231,19 @@ export class ApprovalRepository {
       for (const row of rows) await this.audit.record(actor, type, factsOf(row), transaction);
       return rows;
     });
+    for (const row of moved) observe(row);
+    return moved;
   }
 }
 
 export function outdatedError(): { code: 'conflict'; detail: string } {
   return { code: 'conflict', detail: OUTDATED };
+}
+
+function observe({ id, tool, status, clientId, error }: ApprovalRow): void {
+  metrics.approvals.inc({ status });
+  const facts = { approval: id, tool, status, client: clientId ?? undefined, code: error?.code };
+  log[status === 'unknown' ? 'warn' : 'info'](facts, `Approval ${status}`);
 }
 
 function factsOf(row: ApprovalRow): JsonObject {

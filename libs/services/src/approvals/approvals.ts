@@ -9,18 +9,17 @@ import { Catalog } from '../catalog/catalog.js';
 import { coalesce } from '../coalesce.js';
 import { ServiceError } from '../errors.js';
 import type { Listing } from '../listing.js';
+import type { OnDrain } from '../operation/drain.js';
 import { ADVICE, type Approval, isOpen } from './approval.js';
 import { type ApprovalQuery, ApprovalRepository, type ApprovalRow } from './approval.repository.js';
 import { ApprovalSender } from './approval-sender.js';
 
 const LOOK_EVERY_MS = 400;
 const TIDY_EVERY_MS = 60_000;
-/** An `Idempotency-Key` is remembered for as long. */
-const KEPT_MS = 30 * 24 * 60 * 60_000;
 
 /** Reading and deciding approvals. */
 @Injectable()
-export class Approvals implements OnApplicationBootstrap, OnModuleDestroy {
+export class Approvals implements OnApplicationBootstrap, OnDrain, OnModuleDestroy {
   /** Runs before each reading, so that nobody is told `pending` or `sending` of one that will never move. */
   readonly endStale = coalesce(() => this.approvals.endStale());
 
@@ -40,8 +39,11 @@ export class Approvals implements OnApplicationBootstrap, OnModuleDestroy {
     this.timer = setInterval(() => void this.tidy(), TIDY_EVERY_MS).unref();
   }
 
-  onModuleDestroy(): void {
+  onDrain(): void {
     this.isClosing = true;
+  }
+
+  onModuleDestroy(): void {
     clearInterval(this.timer);
   }
 
@@ -76,11 +78,11 @@ export class Approvals implements OnApplicationBootstrap, OnModuleDestroy {
   }
 
   /** Answers as the call does. */
-  async approve(caller: Caller, id: string): Promise<CallAnswer> {
+  async approve(caller: Caller, id: string, requestId?: string): Promise<CallAnswer> {
     await this.demandPending(caller, id);
     // What another process changed a moment ago may not have been announced here yet.
     await Promise.all([this.gate.refresh(), this.catalog.refresh()]);
-    const answer = await this.sender.send(id);
+    const answer = await this.sender.send(id, { requestId });
     if (!answer) throw notPending(await this.get(caller, id));
     return answer;
   }
@@ -139,7 +141,6 @@ export class Approvals implements OnApplicationBootstrap, OnModuleDestroy {
   private async tidy(): Promise<void> {
     try {
       await this.endStale();
-      await this.approvals.removeEndedBefore(new Date(Date.now() - KEPT_MS));
     } catch (error) {
       this.logger.debug(messageOf(error));
     }

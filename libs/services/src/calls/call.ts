@@ -7,6 +7,8 @@ export interface CallRequest extends CallOptions, HealWait {
   tool: string;
   input: unknown;
   via: Run['via'];
+  /** Of the HTTP request that made the call. */
+  requestId?: string;
   /** Matters only to a call that needs approval. */
   idempotencyKey?: string;
 }

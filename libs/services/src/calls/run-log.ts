@@ -3,6 +3,7 @@ import { messageOf } from '#recipes';
 import { coalesce } from '../coalesce.js';
 import { ServiceError } from '../errors.js';
 import type { Listing } from '../listing.js';
+import { gauge, metrics } from '../metrics/metrics.js';
 import { type NewRun, type Run, type RunQuery, RunRepository } from './run.repository.js';
 
 const FLUSH_AFTER_MS = 1000;
@@ -20,12 +21,14 @@ export class RunLog implements OnApplicationShutdown {
   private dropped = 0;
   private timer?: NodeJS.Timeout;
 
-  constructor(private readonly runs: RunRepository) {}
+  constructor(private readonly runs: RunRepository) {
+    gauge('runs_pending', 'Runs that wait in memory to be recorded.', () => this.pending.length);
+  }
 
   /** While Postgres is away runs wait in memory; past a limit they are counted and dropped. */
   record(run: NewRun): void {
     if (this.pending.length < MAX_PENDING_RUNS) this.pending.push(run);
-    else this.dropped++;
+    else this.drop();
     this.flushSoon();
   }
 
@@ -45,6 +48,11 @@ export class RunLog implements OnApplicationShutdown {
     await this.flush().catch((error: unknown) => {
       this.logger.warn(`${this.pending.length} runs were not recorded: ${messageOf(error)}`);
     });
+  }
+
+  private drop(): void {
+    this.dropped++;
+    metrics.droppedRuns.inc();
   }
 
   private flushSoon(): void {

@@ -8,6 +8,7 @@ export type NewRun = Omit<Run, 'id'>;
 
 export interface RunQuery extends PageRequest {
   tool?: string;
+  requestId?: string;
 }
 
 @Injectable()
@@ -24,16 +25,12 @@ export class RunRepository {
 
   /** Newest first. */
   async list(query: RunQuery): Promise<Listing<Run>> {
-    const { tool, cursor, limit } = query;
-    const where = { ...(tool && { tool }), ...(cursor && { id: LessThan(cursor) }) };
+    const { tool, requestId, cursor, limit } = query;
+    const where = { ...(tool && { tool }), ...(requestId && { requestId }), ...(cursor && { id: LessThan(cursor) }) };
     return pageOf(await this.runs.find({ where, order: { id: 'DESC' }, take: limit + 1 }), query, (run) => run.id);
   }
 
   async find(id: string): Promise<Run | null> {
     return /^\d{1,18}$/.test(id) ? this.runs.findOneBy({ id }) : null;
-  }
-
-  async removeStartedBefore(time: Date): Promise<void> {
-    await this.runs.delete({ startedAt: LessThan(time) });
   }
 }

@@ -4,8 +4,9 @@ import { Config } from '../config.js';
 import { failureOf } from '../errors.js';
 import { type HealedAnswer, Healing } from '../heals/healing.js';
 import type { CallAnswer } from './call.js';
+import { observeRun } from './observe-run.js';
 import { RunLog } from './run-log.js';
-import type { Run } from './run.repository.js';
+import type { NewRun, Run } from './run.repository.js';
 import { withinLimit } from './time-limit.js';
 
 const MAX_RECORDED_STEPS = 100;
@@ -14,6 +15,7 @@ type Work = (onStep: (step: RunStep) => void) => Promise<HealedAnswer>;
 
 export interface RunOrder extends ToolCallOptions, Pick<Run, 'clientId' | 'via'> {
   input: unknown;
+  requestId?: string;
   /** Says what an error means for this run, before it is logged and thrown. */
   interpret?: (error: unknown) => unknown;
 }
@@ -41,9 +43,9 @@ export class ToolRunner {
 
   /** Logs as one run all that `work` does for a call, which may end on a later version. */
   async logged(tool: DropletTool, order: RunOrder, work: Work): Promise<CallAnswer> {
-    const { clientId, via, interpret } = order;
+    const { clientId, via, interpret, requestId = null } = order;
     const steps: RunStep[] = [];
-    const run = { tool: tool.name, version: tool.version, clientId, via, steps, startedAt: new Date() };
+    const run = { tool: tool.name, version: tool.version, clientId, via, requestId, steps, startedAt: new Date() };
     const began = performance.now();
     const elapsedMs = (): number => Math.round((performance.now() - began) * 10) / 10;
 
@@ -54,12 +56,17 @@ export class ToolRunner {
       const { version, strategy = null } = meta;
       const durationMs = elapsedMs();
       const rowCount = Array.isArray(result) ? result.length : 1;
-      this.runLog.record({ ...run, version, durationMs, strategy, rowCount, error: null });
+      this.record({ ...run, version, durationMs, strategy, rowCount, error: null });
       return { result, meta: { ...meta, durationMs } };
     } catch (thrown) {
       const error = interpret ? interpret(thrown) : thrown;
-      this.runLog.record({ ...run, durationMs: elapsedMs(), strategy: null, rowCount: null, error: failureOf(error) });
+      this.record({ ...run, durationMs: elapsedMs(), strategy: null, rowCount: null, error: failureOf(error) });
       throw error;
     }
+  }
+
+  private record(run: NewRun): void {
+    this.runLog.record(run);
+    observeRun(run, this.config.operation.slowCallMs);
   }
 }

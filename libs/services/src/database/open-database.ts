@@ -23,7 +23,9 @@ import { InitialSchema } from './migrations/initial-schema.js';
 import { Logins } from './migrations/logins.js';
 import { Modules } from './migrations/modules.js';
 import { JobQuestions } from './migrations/questions.js';
+import { RequestIds } from './migrations/request-ids.js';
 import { Watches } from './migrations/watches.js';
+import { settleRestore } from './settle-restore.js';
 
 /** Any number that other users of the database are unlikely to pick. */
 const MIGRATION_LOCK = 4747_0001;
@@ -56,7 +58,7 @@ export async function openDatabase(url: string): Promise<DataSource> {
       EventEntity,
       ReceiverEntity,
     ],
-    migrations: [InitialSchema, Logins, JobQuestions, Healing, Consent, Modules, Watches, Dashboard],
+    migrations: [InitialSchema, Logins, JobQuestions, Healing, Consent, Modules, Watches, Dashboard, RequestIds],
   });
   try {
     await database.initialize();
@@ -66,6 +68,7 @@ export async function openDatabase(url: string): Promise<DataSource> {
   await database.transaction(async (lockHolder) => {
     await lockHolder.query('SELECT pg_advisory_xact_lock($1)', [MIGRATION_LOCK]);
     await database.runMigrations();
+    await settleRestore(lockHolder);
   });
   return database;
 }

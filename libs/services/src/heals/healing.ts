@@ -7,6 +7,7 @@ import { Config } from '../config.js';
 import { ChangeFeed } from '../database/change-feed.js';
 import { JobError } from '../errors.js';
 import { JobRepository } from '../jobs/job.repository.js';
+import type { OnDrain } from '../operation/drain.js';
 import { type Attempt, Attempts } from './attempts.js';
 import { GoodResults } from './good-results.js';
 import { healFailed, stillHealing, unhealed } from './heal-errors.js';
@@ -45,10 +46,11 @@ export interface HealableCall extends HealWait {
 
 /** Runs a compiled read tool: its recipe, then the browser, then a heal. Only a failure waits for Postgres. */
 @Injectable()
-export class Healing implements OnModuleDestroy {
+export class Healing implements OnDrain, OnModuleDestroy {
   private readonly starting = new Map<DropletTool, Promise<HealStart | undefined>>();
   private readonly recovering = new WeakSet<ToolState>();
   private readonly waits = new Set<AbortController>();
+  private isStopping = false;
 
   constructor(
     private readonly config: Config,
@@ -101,8 +103,13 @@ export class Healing implements OnModuleDestroy {
   }
 
   /** Waiting callers get the job's id, and can ask another process. */
-  onModuleDestroy(): void {
+  onDrain(): void {
+    this.isStopping = true;
     for (const wait of this.waits) wait.abort();
+  }
+
+  onModuleDestroy(): void {
+    this.onDrain();
   }
 
   /** A call waits for one heal only. */
@@ -178,7 +185,7 @@ export class Healing implements OnModuleDestroy {
     const wait = new AbortController();
     const stop = (): void => wait.abort();
     const timer = setTimeout(stop, Math.max(0, Math.min(wantedMs, this.config.healLimitMs)));
-    if (hangUp.aborted) stop();
+    if (hangUp.aborted || this.isStopping) stop();
     hangUp.addEventListener('abort', stop);
     this.waits.add(wait);
     try {

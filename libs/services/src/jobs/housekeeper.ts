@@ -1,22 +1,16 @@
 import { Injectable, Logger, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
 import { messageOf } from '#recipes';
-import { RunRepository } from '../calls/run.repository.js';
 import { Config } from '../config.js';
 import type { Failure } from '../errors.js';
 import { Answers } from '../questions/answers.js';
 import { TEMPORAL_ANSWER_LIMIT_MS } from '../temporal.js';
 import { SIGN_IN_LIMIT_MS } from '../vault/shared-login.js';
 import { BuildQueue } from './build-queue.js';
-import { CaptureRepository } from './capture.repository.js';
 import type { Job } from './job.js';
 import { JobRepository } from './job.repository.js';
 import { BUILD_LIMIT_MINUTES } from './workflow-contract.js';
 
-const DAY_MS = 24 * 60 * 60_000;
-const RUNS_KEPT_MS = 30 * DAY_MS;
-const UNUSED_CAPTURES_KEPT_MS = DAY_MS;
 const CHECK_JOBS_EVERY_MS = 5000;
-const PRUNE_EVERY_MS = 10 * 60_000;
 
 /** A younger job's workflow may be about to start. */
 const STARTED_WITHIN_MS = 2 * TEMPORAL_ANSWER_LIMIT_MS;
@@ -39,7 +33,7 @@ function hasWorkedTooLong({ status, createdAt, questions }: Job, now: number): b
   return status === 'running' && now - Math.max(createdAt.getTime(), ...answers) > BUILD_LIMIT_MINUTES * 60_000;
 }
 
-/** Ends the jobs that no workflow will end, and deletes old records. Several processes may do so at once. */
+/** Ends the jobs that no workflow will end. Several processes may do so at once. */
 @Injectable()
 export class Housekeeper implements OnApplicationBootstrap, OnModuleDestroy {
   private readonly logger = new Logger(Housekeeper.name);
@@ -49,15 +43,12 @@ export class Housekeeper implements OnApplicationBootstrap, OnModuleDestroy {
     private readonly config: Config,
     private readonly jobs: JobRepository,
     private readonly queue: BuildQueue,
-    private readonly captures: CaptureRepository,
-    private readonly runs: RunRepository,
     private readonly answers: Answers,
   ) {}
 
   onApplicationBootstrap(): void {
     this.repeat(CHECK_JOBS_EVERY_MS, () => this.endOrphanedJobs());
     this.repeat(CHECK_JOBS_EVERY_MS, () => this.answers.deliverUnheard());
-    this.repeat(PRUNE_EVERY_MS, () => this.prune());
   }
 
   onModuleDestroy(): void {
@@ -80,12 +71,6 @@ export class Housekeeper implements OnApplicationBootstrap, OnModuleDestroy {
         await this.queue.cancel(job);
       }
     }
-  }
-
-  async prune(now = Date.now()): Promise<void> {
-    await this.runs.removeStartedBefore(new Date(now - RUNS_KEPT_MS));
-    await this.jobs.removeRoutineEndedBefore(new Date(now - RUNS_KEPT_MS));
-    await this.captures.removeUnusedBefore(new Date(now - UNUSED_CAPTURES_KEPT_MS));
   }
 
   private timedOut({ kind, change }: Job): Failure {

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
-import { DataSource, type EntityManager, In, IsNull, LessThan, type Repository } from 'typeorm';
+import { DataSource, type EntityManager, In, LessThan, type QueryDeepPartialEntity, type Repository } from 'typeorm';
 import type { BuildReport, BuildRequest } from '#engine/build/types';
 import type { AskedQuestion } from '#engine/questions/interview';
 import { type Publication, ToolRepository, versionIsGone } from '../catalog/tool.repository.js';
@@ -15,6 +15,7 @@ import { successorOf } from '../versions/shape.js';
 import type { Change, Version } from '../versions/version.js';
 import { CaptureRepository, type Validated } from './capture.repository.js';
 import type { Job, JobKind, JobStage, JobStatus, LogLine, Question } from './job.js';
+import { observeJobEnd } from './observe-end.js';
 
 const MAX_LOG_BYTES = 200_000;
 const NOW = (): string => 'now()';
@@ -105,11 +106,6 @@ export class JobRepository {
     return new Map(rows.map(({ id, report }) => [id, (report as BuildReport | null) ?? undefined]));
   }
 
-  /** Tests and heals start by themselves, so they would pile up. A heal that published is its version's evidence. */
-  async removeRoutineEndedBefore(time: Date): Promise<void> {
-    await this.jobs.delete({ kind: In<JobKind>(['test', 'heal']), version: IsNull(), endedAt: LessThan(time) });
-  }
-
   /** Newest first. */
   async list(query: JobQuery): Promise<Listing<Job>> {
     const { clientId, tool, kind, status, cursor, limit } = query;
@@ -151,37 +147,45 @@ export class JobRepository {
   }
 
   async succeed(id: string, report?: BuildReport): Promise<void> {
-    await this.jobs.update({ id, status: OPEN }, { status: 'succeeded', report, error: null, endedAt: NOW });
+    await this.end(id, { status: 'succeeded', report, error: null });
   }
 
   async fail(id: string, error: Failure): Promise<void> {
-    await this.jobs.update({ id, status: OPEN }, { status: 'failed', error, endedAt: NOW });
+    await this.end(id, { status: 'failed', error });
   }
 
   /** Fails the job with the cause of its last attempt, or else with this one. */
   async giveUp(id: string, otherwise: Failure): Promise<void> {
-    await this.jobs.query(
+    const [, count] = await this.jobs.query<[unknown, number]>(
       `UPDATE jobs SET status = 'failed', error = coalesce(error, $2), ended_at = now() WHERE id = $1 AND ended_at IS NULL`,
       [id, JSON.stringify(otherwise)],
     );
+    if (count === 1) await observeJobEnd(this.database, id);
   }
 
   async cancel(id: string): Promise<void> {
-    await this.jobs.update({ id, status: OPEN }, { status: 'cancelled', error: null, endedAt: NOW });
+    await this.end(id, { status: 'cancelled', error: null });
   }
 
   /** Publishes the tool and ends the job, both or neither. Does nothing to a job that has ended, however it did. */
   async publish(id: string, { tool: definition, report }: Validated): Promise<void> {
-    await this.database.transaction(async (transaction) => {
+    const hasEnded = await this.database.transaction(async (transaction) => {
       const job = await transaction.findOne(JobEntity, { where: { id }, lock: { mode: 'pessimistic_write' } });
-      if (job?.status !== 'running' || !job.tool) return;
+      if (job?.status !== 'running' || !job.tool) return false;
       const { tool, mayReplace, loginId } = job;
       const publication = { tool, definition, mayReplace, reason: 'build', jobId: id, loginId } as const;
       const change = job.change as Change | null;
       const changed = change && (await this.changed(publication, change, transaction));
       const version = await this.tools.publish(changed ?? publication, transaction);
       await transaction.update(JobEntity, { id }, { status: 'succeeded', version, report, error: null, endedAt: NOW });
+      return true;
     });
+    if (hasEnded) await observeJobEnd(this.database, id);
+  }
+
+  private async end(id: string, changes: QueryDeepPartialEntity<JobEntity>): Promise<void> {
+    const { affected } = await this.jobs.update({ id, status: OPEN }, { ...changes, endedAt: NOW });
+    if (affected === 1) await observeJobEnd(this.database, id);
   }
 
   private async changed(built: Publication, change: Change, transaction: EntityManager): Promise<Publication> {

@@ -1,10 +1,11 @@
-import { Injectable, type OnModuleDestroy } from '@nestjs/common';
+import { Injectable } from '@nestjs/common';
 import { type Caller, clientIdOf, maySee, mayUseTool } from '../access/policy.js';
 import { Catalog } from '../catalog/catalog.js';
 import { Config } from '../config.js';
 import { ChangeFeed } from '../database/change-feed.js';
 import { ServiceError } from '../errors.js';
 import type { Listing } from '../listing.js';
+import type { OnDrain } from '../operation/drain.js';
 import { Answers } from '../questions/answers.js';
 import { BuildQueue } from './build-queue.js';
 import type { Job } from './job.js';
@@ -20,7 +21,7 @@ interface Waiter {
 }
 
 @Injectable()
-export class JobsService implements OnModuleDestroy {
+export class JobsService implements OnDrain {
   private readonly waiters = new Set<Waiter>();
   private isClosing = false;
 
@@ -104,7 +105,7 @@ export class JobsService implements OnModuleDestroy {
     return this.get(caller, id);
   }
 
-  onModuleDestroy(): void {
+  onDrain(): void {
     this.isClosing = true;
     this.wake();
   }

@@ -7,6 +7,8 @@ import { CallsService } from '../calls/calls.service.js';
 import { Catalog } from '../catalog/catalog.js';
 import type { DropletTool } from '../catalog/droplet.js';
 import { failureOf, traceOf } from '../errors.js';
+import { log } from '../logging/log.js';
+import { metrics } from '../metrics/metrics.js';
 import { compare, type Comparison, mayBeTorn, obstacleTo } from './compare.js';
 import { isEmpty, narrow } from './conditions.js';
 import { keyWarnings } from './keys.js';
@@ -48,7 +50,7 @@ export class WatchRunner {
         signal.throwIfAborted();
         return this.findingOf(watch, error);
       });
-      if (await this.watches.recordRun(watch, outcomeOf(watch, finding, began))) return;
+      if (await this.watches.recordRun(watch, outcomeOf(watch, finding, began))) return observe(finding);
     }
   }
 
@@ -150,6 +152,11 @@ export class WatchRunner {
     if (code === 'internal_error') this.logger.error(`Watch ${id} failed: ${traceOf(error)}`);
     return { report: { outcome: 'failed', error: { code, detail } } };
   }
+}
+
+function observe({ report: { outcome, error } }: Finding): void {
+  metrics.watchRuns.inc({ outcome });
+  log[error ? 'warn' : outcome === 'changed' ? 'info' : 'debug']({ outcome, code: error?.code }, 'Watch ran');
 }
 
 function reportOf(

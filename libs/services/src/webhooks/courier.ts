@@ -1,11 +1,13 @@
 import { Injectable } from '@nestjs/common';
 import { Owners } from '../access/owners.js';
 import { ServiceError } from '../errors.js';
+import { log } from '../logging/log.js';
+import { metrics } from '../metrics/metrics.js';
 import { nextAttemptTime } from './back-off.js';
 import { EventRepository } from './event.repository.js';
 import type { Posted } from './post.js';
 import { Receivers } from './receivers.js';
-import type { Delivery, Webhook } from './webhook.js';
+import type { Attempt, Delivery, Webhook } from './webhook.js';
 import { WebhookRepository } from './webhook.repository.js';
 
 const GONE = 410;
@@ -39,6 +41,7 @@ export class Courier {
     if (!data) return;
     const { attempt, retryAfter } =
       (await this.refusalFor(webhook)) ?? (await this.receivers.post(webhook, { id, type, timestamp, data }));
+    observe(delivery, attempt);
     if (attempt.status === GONE) {
       await this.webhooks.markGone(webhook);
       return this.events.recordAttempt(delivery, attempt, new Date());
@@ -57,6 +60,13 @@ export class Courier {
       return { attempt: { at: new Date().toISOString(), durationMs: 0, error: `Not sent. ${error.message}` } };
     }
   }
+}
+
+/** Without the attempt's error, which can quote the receiver's address. */
+function observe({ id, type }: Delivery, { error, status, durationMs }: Attempt): void {
+  const outcome = error ? 'failed' : 'delivered';
+  metrics.deliveries.inc({ outcome });
+  log[error ? 'warn' : 'debug']({ event: id, type, outcome, status, durationMs }, 'Delivery attempted');
 }
 
 function waitBefore({ nextAttemptAt }: Delivery): number {

@@ -10,6 +10,8 @@ export interface CallContext {
   signal: AbortSignal;
   /** Reaches a client that asked for progress. */
   report: (message: string) => void;
+  /** Of the HTTP request. */
+  requestId: string;
   /** From the call's `_meta`, unchecked. */
   idempotencyKey?: unknown;
 }

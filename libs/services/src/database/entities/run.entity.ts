@@ -7,6 +7,7 @@ import { jsonText } from '../columns.js';
 @Entity('runs')
 @Index('runs_tool_name_id_idx', ['tool', 'id'])
 @Index('runs_started_at_idx', ['startedAt'])
+@Index('runs_request_id_idx', ['requestId'])
 export class RunEntity {
   @PrimaryGeneratedColumn('increment', { type: 'bigint' })
   id!: string;
@@ -22,6 +23,9 @@ export class RunEntity {
 
   @Column('text')
   via!: 'rest' | 'mcp' | 'watch';
+
+  @Column('text', { name: 'request_id', nullable: true })
+  requestId!: string | null;
 
   @Column('text', { nullable: true })
   strategy!: string | null;

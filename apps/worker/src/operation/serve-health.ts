@@ -1,0 +1,53 @@
+import { once } from 'node:events';
+import { createServer, type IncomingMessage, type ServerResponse, STATUS_CODES } from 'node:http';
+import { messageOf } from '#recipes';
+import type { Config } from '#services/config';
+import { type Failure, failureOf, ServiceError } from '#services/errors';
+import { registry } from '#services/metrics/metrics';
+import { METRICS_KEY_NEEDED, opensMetrics } from '#services/metrics/metrics-key';
+
+const STATUS_OF_CODE: Partial<Record<Failure['code'], number>> = {
+  unauthorized: 401,
+  not_found: 404,
+  service_unavailable: 503,
+};
+
+/** Serves a worker's health and metrics until the process ends, if it has been given a port. */
+export async function serveHealth(config: Config, assertReady: () => Promise<void>): Promise<void> {
+  const port = config.operation.workerPort;
+  if (port === undefined) return;
+
+  async function answer({ method, url = '', headers }: IncomingMessage): Promise<[type: string, body: string]> {
+    switch (method === 'GET' || method === 'HEAD' ? url.split('?')[0] : undefined) {
+      case '/healthz':
+        return ['application/json', '{"status":"ok"}'];
+      case '/readyz':
+        await assertReady();
+        return ['application/json', '{"status":"ready"}'];
+      case '/metrics':
+        if (!opensMetrics(config, headers.authorization)) throw new ServiceError('unauthorized', METRICS_KEY_NEEDED);
+        return [registry.contentType, await registry.metrics()];
+      default:
+        throw new ServiceError('not_found', 'A worker answers GET /healthz, /readyz and /metrics.');
+    }
+  }
+
+  const server = createServer((request, response) => {
+    answer(request).then(
+      ([type, body]) => response.writeHead(200, { 'content-type': type }).end(body),
+      (error: unknown) => refuse(response, failureOf(error)),
+    );
+  });
+  await once(server.listen(port, config.host), 'listening').catch((cause: unknown) => {
+    throw new Error(`TOOLDROP_WORKER_PORT cannot be used: ${messageOf(cause)}`, { cause });
+  });
+}
+
+function refuse(response: ServerResponse, failure: Failure): void {
+  const status = STATUS_OF_CODE[failure.code] ?? 500;
+  const headers = {
+    'content-type': 'application/problem+json',
+    ...(status === 401 && { 'www-authenticate': 'Bearer' }),
+  };
+  response.writeHead(status, headers).end(JSON.stringify({ title: STATUS_CODES[status], status, ...failure }));
+}

@@ -1,0 +1,54 @@
+import type { EntityManager } from 'typeorm';
+import type { Failure } from '../errors.js';
+import { log } from '../logging/log.js';
+
+/** An empty table, which `tooldrop restore` makes in the transaction that restores. */
+const MARK = 'restored_from_backup';
+
+const MAY_HAVE_BEEN_SENT: Failure = {
+  code: 'outcome_unknown',
+  detail:
+    'toolDrop was restored from a backup in which this call was still open, so it may have been sent since. ' +
+    'Look at the site before you call again.',
+};
+
+const JOB_WAS_LOST: Failure = {
+  code: 'service_unavailable',
+  detail: 'toolDrop was restored from a backup that was made while this job ran. Start it again.',
+};
+
+/**
+ * A restored database does not know what happened after its backup. So before anything is served, all that might be
+ * done a second time is ended.
+ */
+export async function settleRestore(transaction: EntityManager): Promise<void> {
+  const [found] = await transaction.query<{ mark: unknown }[]>('SELECT to_regclass($1) AS mark', [MARK]);
+  if (!found?.mark) return;
+  const count = async (statement: string, ...values: unknown[]): Promise<number> => {
+    const query = `WITH changed AS (${statement} RETURNING 1) SELECT count(*)::int FROM changed`;
+    return (await transaction.query<{ count: number }[]>(query, values))[0]!.count;
+  };
+
+  const ended = {
+    approvals: await count(
+      `UPDATE approvals SET status = 'unknown', error = $1, ended_at = now() WHERE status IN ('pending', 'sending')`,
+      JSON.stringify(MAY_HAVE_BEEN_SENT),
+    ),
+    // Under one of these, the retry of a call whose Idempotency-Key came after the backup would be sent unasked.
+    standingApprovals: await count('DELETE FROM standing_approvals'),
+    jobs: await count(
+      `UPDATE jobs SET status = 'failed', error = $1, ended_at = now() WHERE status IN ('running', 'waiting')`,
+      JSON.stringify(JOB_WAS_LOST),
+    ),
+  };
+  // Each of these may have been used up or withdrawn since.
+  await transaction.query(`
+    DELETE FROM passes;
+    UPDATE client_requests SET status = 'expired' WHERE status IN ('pending', 'approved');
+    UPDATE logins SET asking_job_id = NULL WHERE asking_job_id IS NOT NULL;
+    DROP TABLE ${MARK}`);
+  await transaction.query(`INSERT INTO audit_log (type, actor, data) VALUES ('backup.restored', 'tooldrop', $1)`, [
+    JSON.stringify(ended),
+  ]);
+  log.warn(ended, 'The database was restored from a backup, and what was open in it has been ended');
+}
