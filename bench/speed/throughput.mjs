@@ -36,6 +36,7 @@ async function load({ url, headers, pid }, shop) {
 export async function measure(bench) {
   const shop = await openShop(bench);
   await shop.set({ latencyMs: 0, openOrders: 10 });
+  await shop.orders.call({ status: 'open' });
   const proxy = await startServer('./proxy-server.mjs', shop.origin);
   const [ours, theirs] = [[], []];
   try {

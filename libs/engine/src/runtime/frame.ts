@@ -12,6 +12,7 @@ export class Frame {
   hasMore = false;
   sawEmptyState = false;
   pagesWithRows = 0;
+  hasMetTotal = false;
   /** Kept only when the run records. */
   pages: Page[] = [];
 

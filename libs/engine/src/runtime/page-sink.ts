@@ -146,6 +146,7 @@ export class PageSink {
       this.frame.sawEmptyState ||= collector.sawEmptyState;
     }
     if (this.isComplete && this.onlyPage) this.checkOnlyPage(this.onlyPage);
+    this.frame.hasMetTotal ||= this.isComplete && this.statedTotal !== undefined;
     this.frame.pagesWithRows += this.pagesWithRows;
     this.frame.dropRowsPastLimit();
   }

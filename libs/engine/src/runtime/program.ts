@@ -28,6 +28,7 @@ export function compileRecipe(recipe: Recipe, resources: Resources, authority?: 
       hasMore: frame.hasMore,
       sawEmptyState: frame.sawEmptyState,
       pagesWithRows: frame.pagesWithRows,
+      hasMetTotal: frame.hasMetTotal,
       requests: run.requests,
       pages: frame.pages,
       exchanges: record ? run.exchanges : [],

@@ -25,6 +25,8 @@ export interface RunResult {
   hasMore: boolean;
   sawEmptyState: boolean;
   pagesWithRows: number;
+  /** The site stated how many rows there are, and as many were read. */
+  hasMetTotal: boolean;
   requests: number;
   /** With `record`: every page of the last top-level `http` or `read` step. */
   pages: Page[];

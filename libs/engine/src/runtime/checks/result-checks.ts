@@ -121,10 +121,10 @@ export class ResultChecks {
     throw new ToolError('recipe_failed', `the field "${fault.field}" ${fault.what}, and no example is as it was`);
   }
 
-  /** A list that ends with one page of the known size, or of a size that sites like. */
-  private mayBeOnePageOfMany({ rows: { length }, hasMore, pagesWithRows }: RunResult): boolean {
+  /** A list that ends with one page of the known size, or of a size that sites like, and states no total. */
+  private mayBeOnePageOfMany({ rows: { length }, hasMore, pagesWithRows, hasMetTotal }: RunResult): boolean {
     const { page } = this.checks;
-    if (!page || hasMore || pagesWithRows !== 1) return false;
+    if (!page || hasMore || hasMetTotal || pagesWithRows !== 1) return false;
     const isUsualSize = length % 5 === 0 || length % 4 === 0 || length === 6;
     return length === page.size || (isUsualSize && this.recipe.strategy !== 'browser_script');
   }
