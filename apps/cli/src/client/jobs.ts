@@ -4,6 +4,7 @@ import { Failure } from '../failure.js';
 import { note, oneLine } from '../terminal/output.js';
 import { showProgress } from '../terminal/progress.js';
 import { hasTerminal } from '../terminal/prompt.js';
+import { patiently } from './outages.js';
 import { describeQuestion, promptForAnswer } from './questions.js';
 
 const POLL_MS = 200;
@@ -41,7 +42,7 @@ export async function followToEnd(api: Client, started: Job, signal: AbortSignal
       }
       showProgress(job.stage, began);
       await sleep(POLL_MS, undefined, { signal });
-      job = await api.jobs.get(job.id);
+      job = await patiently(() => api.jobs.get(started.id), signal);
     }
   } finally {
     if (signal.aborted) show(await leave(api, job));
@@ -64,8 +65,8 @@ export function whyItEnded({ kind, status, stage, error }: Job): string {
 /** Calls may be waiting for a heal, so it is not this command's to cancel. */
 async function leave(api: Client, { id, kind }: Job): Promise<string> {
   if (kind === 'heal') return `The heal goes on. "tooldrop jobs cancel ${id}" ends it.`;
-  await api.with({ signal: AbortSignal.timeout(CANCEL_LIMIT_MS) }).jobs.cancel(id);
-  return `${SUBJECTS[kind]} is cancelled.`;
+  const { status } = await api.with({ signal: AbortSignal.timeout(CANCEL_LIMIT_MS) }).jobs.cancel(id);
+  return `${SUBJECTS[kind]} ${status === 'cancelled' ? 'is cancelled' : `had ${status} already`}.`;
 }
 
 /** While the prompt was open, the question may have expired or been answered elsewhere. The job tells how it went on. */

@@ -1,6 +1,7 @@
 import { allItems, type Approval, type StandingApproval } from '#client';
 import { connect } from '../client/api.js';
 import { describePreview, howToDecide, printAnswer } from '../client/calls.js';
+import { sending } from '../client/outages.js';
 import { type Columns, FORMAT_OPTIONS, formatFacts, formatOf, JSON_OPTION, printList } from '../terminal/formats.js';
 import { note, print, printableJson } from '../terminal/output.js';
 import { withProgress } from '../terminal/progress.js';
@@ -61,7 +62,8 @@ async function show(args: string[], signal: AbortSignal): Promise<void> {
 async function approve(args: string[], signal: AbortSignal): Promise<void> {
   const { positionals, values } = readArguments(args, ['ID'], FORMAT_OPTIONS);
   const format = formatOf(values);
-  printAnswer(await withProgress('sending', connect(signal).approvals.approve(positionals[0]!)), format);
+  const id = positionals[0]!;
+  printAnswer(await withProgress('sending', sending(connect(signal).approvals.approve(id), id)), format);
 }
 
 async function deny(args: string[], signal: AbortSignal): Promise<void> {

@@ -1,4 +1,4 @@
-import { writeFileSync } from 'node:fs';
+import { chmodSync, statSync, writeFileSync } from 'node:fs';
 import type { Login, LoginContents } from '#client';
 import { connect } from '../client/api.js';
 import { readSecretJsonFile } from '../client/files.js';
@@ -75,7 +75,10 @@ async function add(args: string[], signal: AbortSignal): Promise<void> {
   const url = positionals[0]!;
   if (values.output !== undefined) {
     if (!values.browser) throw new UsageFailure('--output goes with --browser.');
-    writeFileSync(values.output, `${printableJson(await signInByHand(url, signal))}\n`, { mode: 0o600 });
+    const text = printableJson(await signInByHand(url, signal));
+    // A file that exists would keep its mode.
+    if (statSync(values.output, { throwIfNoEntry: false })?.isFile()) chmodSync(values.output, 0o600);
+    writeFileSync(values.output, `${text}\n`, { mode: 0o600 });
     return note(`Wrote ${values.output}. Whoever reads it is signed in as you.`);
   }
   const { logins } = connect(signal);

@@ -2,6 +2,7 @@ import type { Approval, JsonObject, Tool } from '#client';
 import { connect } from '../client/api.js';
 import { describePreview, howToDecide, printAnswer } from '../client/calls.js';
 import { INPUT_OPTIONS, readInputs } from '../client/inputs.js';
+import { sending } from '../client/outages.js';
 import { EXIT, Failure } from '../failure.js';
 import { FORMAT_OPTIONS, formatOf } from '../terminal/formats.js';
 import { note, print, printableJson } from '../terminal/output.js';
@@ -11,8 +12,8 @@ import { commaList, readArguments, wholeNumber } from './command.js';
 
 export const usage = `tooldrop run TOOL [options]
 
-Calls a tool and prints its rows. A write is not sent: its preview is shown, with the command that approves it, and the
-exit code is 3.
+Calls a tool and prints its rows. A write is not sent, unless a standing approval covers it: its preview is shown, with
+the command that approves it, and the exit code is 3.
 
   --input NAME=VALUE      An input, read as the type that the tool declares; may be repeated
   --inputs JSON|FILE      The inputs as an object
@@ -54,13 +55,15 @@ export async function run(args: string[], signal: AbortSignal): Promise<void> {
   const api = connect(signal);
   const tool = await api.tools.get(positionals[0]!);
   const input = await readInputs(values, tool.inputSchema, signal);
-  const answer = await withProgress('calling', api.tools.run(tool.name, { input, ...options }));
+  const call = api.tools.run(tool.name, { input, ...options });
+  // Under a standing approval the call itself sends the write.
+  const answer = await withProgress('calling', tool.needsApproval ? sending(call) : call);
   if (!('approval' in answer)) return printAnswer(answer, format, options.fields ?? fieldsOf(tool));
 
   const { approval } = answer;
   if (values.approve && approval.status === 'pending') {
     note(describePreview(approval));
-    return printAnswer(await withProgress('sending', api.approvals.approve(approval.id)), format);
+    return printAnswer(await withProgress('sending', sending(api.approvals.approve(approval.id), approval.id)), format);
   }
   if (format === 'json') print(printableJson(answer));
   else (format === 'csv' ? note : print)(describePreview(approval));

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { allItems, type Client, type Watch, type WatchEvent } from '#client';
 import { connect } from '../client/api.js';
+import { patiently } from '../client/outages.js';
 import { readWatchSettings, WATCH_OPTIONS } from '../client/watch-settings.js';
 import { Failure, UsageFailure } from '../failure.js';
 import { formatEvent, rowsOfEvent } from '../terminal/changes.js';
@@ -131,7 +132,7 @@ async function changes(args: string[], signal: AbortSignal): Promise<void> {
   }
   // Until the reader has gone, as with `| head`.
   while (process.stdout.writable) {
-    for (const event of await eventsAfter(api, id, after)) {
+    for (const event of await patiently(() => eventsAfter(api, id, after), signal)) {
       print(format === 'json' ? printableJson(event, 0) : formatEvent(event));
       after = event.sequence;
     }

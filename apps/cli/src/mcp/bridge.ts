@@ -11,7 +11,7 @@ import {
 } from '@modelcontextprotocol/sdk/types.js';
 import { messageOf } from '../failure.js';
 import { packageVersion } from '../settings.js';
-import type { Upstream } from './upstream.js';
+import { CUT_OFF, type Upstream } from './upstream.js';
 
 /** toolDrop and the app have their own limits. */
 const CALL_LIMIT_MS = 60 * 60_000;
@@ -32,8 +32,12 @@ export class Bridge {
     upstream.onToolsChanged = () => void server.sendToolListChanged().catch(() => undefined);
 
     // An error here would make many apps give the server up. They are told when there is something to list.
+    const noTools = (): { tools: [] } => {
+      upstream.noteListMissed();
+      return { tools: [] };
+    };
     server.setRequestHandler(ListToolsRequestSchema, (request) =>
-      this.track(upstream.use((client) => client.request(request, ListToolsResultSchema)).catch(() => ({ tools: [] }))),
+      this.track(upstream.use((client) => client.request(request, ListToolsResultSchema)).catch(noTools)),
     );
     server.setRequestHandler(CallToolRequestSchema, (request, { signal, sendNotification }) => {
       const progressToken = request.params._meta?.progressToken;
@@ -59,6 +63,6 @@ export class Bridge {
 
 function failed(error: unknown): CallToolResult {
   const isCutOff = error instanceof McpError && error.code === Number(ErrorCode.ConnectionClosed);
-  const cause = isCutOff ? 'The connection to toolDrop was lost, so it may or may not have run.' : messageOf(error);
+  const cause = isCutOff ? CUT_OFF : messageOf(error);
   return { isError: true, content: [{ type: 'text', text: `The call failed: ${cause}` }] };
 }

@@ -4,6 +4,7 @@ import { StreamableHTTPClientTransport, StreamableHTTPError } from '@modelcontex
 import { ToolListChangedNotificationSchema } from '@modelcontextprotocol/sdk/types.js';
 import { ApiError } from '#client';
 import { isRefusal } from '../client/api.js';
+import { neverConnected } from '../client/outages.js';
 import { Failure, messageOf } from '../failure.js';
 import { packageVersion } from '../settings.js';
 import { note } from '../terminal/output.js';
@@ -14,6 +15,8 @@ const RETRY_AFTER_MS = 1000;
 const RETRY_REFUSED_AFTER_MS = 10_000;
 const ANSWER_LIMIT_MS = 10_000;
 const FAREWELL_LIMIT_MS = 1000;
+
+export const CUT_OFF = 'The connection to toolDrop was lost, so it may or may not have run.';
 
 /** The bridge's session with toolDrop. It is opened again after a restart, so the app never has to be. */
 export class Upstream {
@@ -43,15 +46,22 @@ export class Upstream {
     try {
       return await send(client);
     } catch (error) {
+      if (error instanceof TypeError && !neverConnected(error.cause)) throw new Failure(CUT_OFF);
       if (!(error instanceof StreamableHTTPError && error.code === 404)) throw explained(error, this.url);
       this.drop(client);
       return send(await this.connect());
     }
   }
 
+  /** The app has been given an empty list in place of an error. It is told to ask again once there is a session. */
+  noteListMissed(): void {
+    this.isListStale = true;
+  }
+
   async keepConnected(signal: AbortSignal): Promise<void> {
     while (!signal.aborted) {
       const error = await this.connect().catch((thrown: unknown) => thrown);
+      if (this.client && this.isListStale) this.announceList();
       const waitMs = isRefusal(error) ? RETRY_REFUSED_AFTER_MS : RETRY_AFTER_MS;
       await sleep(waitMs, undefined, { signal }).catch(() => undefined);
     }
@@ -81,9 +91,13 @@ export class Upstream {
     if (this.isClosed) await client.close();
     client.onerror = () => void this.check(client);
     [this.client, this.lastTrouble] = [client, undefined];
-    if (this.isListStale) this.onToolsChanged?.();
-    this.isListStale = false;
+    if (this.isListStale) this.announceList();
     return client;
+  }
+
+  private announceList(): void {
+    this.isListStale = false;
+    this.onToolsChanged?.();
   }
 
   /** The SDK reports a broken stream, but leaves its request waiting. Closing the client fails that. */

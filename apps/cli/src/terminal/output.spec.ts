@@ -23,6 +23,12 @@ it('escapes them in JSON, so that nothing is lost', () => {
   fc.assert(property, { seed: 1 });
 });
 
+it('spells out in JSON what would show nothing', () => {
+  const text = 'Hi\u200b\u{e0041}';
+  expect(printableJson(text)).toBe('"Hi\\u200b\\udb40\\udc41"');
+  expect(JSON.parse(printableJson(text))).toBe(text);
+});
+
 it('lays out one line a row, with numbers to the right', () => {
   const rows = [{ name: 'Thai\nbasil\u001b', price: 4.5 }, { name: 'Urn', price: 1249 }, { name: null }];
   expect(formatTable(rows).split('\n')).toEqual([

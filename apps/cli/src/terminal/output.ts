@@ -1,5 +1,7 @@
 // A site's text must not drive the terminal: control characters and those that reorder text are never printed.
 const UNSAFE = /(?![\n\t])[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu;
+/** These show nothing, so they can carry a text past whoever reads a preview. */
+const INVISIBLE = /[\u200b\u2060\ufeff\u{e0000}-\u{e007f}]/gu;
 
 export function printable(text: string): string {
   return text.replace(UNSAFE, '');
@@ -10,10 +12,11 @@ export function oneLine(text: string): string {
   return printable(text.replace(/\s+/g, ' ')).trim();
 }
 
-/** JSON that keeps every character, the unsafe ones as escapes. */
+/** JSON that keeps every character, the unsafe and invisible ones as escapes. */
 export function printableJson(value: unknown, indent = 2): string {
-  const escape = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
-  return JSON.stringify(value, null, indent).replace(UNSAFE, escape);
+  const escape = (character: string): string =>
+    character.replace(/[^]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
+  return JSON.stringify(value, null, indent).replace(UNSAFE, escape).replace(INVISIBLE, escape);
 }
 
 let hasStatus = false;
