@@ -100,6 +100,11 @@ describe('what an app gets of a droplet', () => {
     expectProblem(await run('notes', 'fail'), 502, 'droplet_failed', /droplet notes.*ink ran out/);
   });
 
+  it("is still there after a request to delete one of a module's tools", async () => {
+    expectProblem(await stack.api('DELETE', '/v1/tools/droplet_notes_fail'), 422, 'invalid_input', /Uninstall/);
+    expect(await stateOf('notes')).toMatchObject({ enabled: true });
+  });
+
   it('is a timeout that cancels the task, for a slow call', async () => {
     const client = await connect();
     const pid = await resultOf('unruly', 'pid');

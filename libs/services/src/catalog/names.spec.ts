@@ -40,3 +40,7 @@ it.each(['', 'Shop', 'a_b', 'a--b', '-a', 'a'.repeat(24)])('refuses the droplet 
 it.each(['', 'List', 'two words', 'list\n', 'a'.repeat(33)])('refuses the name %j', (name) => {
   expect(() => checkName({ droplet: 'shop', name })).toThrow(/^name must/);
 });
+
+it("refuses a name that would be that of one of MCP's own tools", () => {
+  expect(() => checkName({ droplet: 'run', name: 'action' })).toThrow(/droplet_run_action/);
+});

@@ -5,6 +5,9 @@ const MAX_NAME_LENGTH = 32;
 const DROPLET_ID = /^[a-z0-9]+(-[a-z0-9]+)*$/;
 const NAME = /^[a-z0-9][a-z0-9_-]*$/;
 
+/** MCP's own tools whose names look like a droplet's. A list with one name twice is refused by many models' servers. */
+const BUILT_IN_NAMES = new Set(['droplet_search_store', 'droplet_set_enabled', 'droplet_run_action']);
+
 const MAX_DERIVED_WORDS = 4;
 const FILLER_WORDS = new Set(
   'a all an and are as at every from given has have i in is it its me my of on please s that the their to which with'.split(
@@ -32,14 +35,16 @@ export function dropletIdFault(id: string): string | undefined {
   return `must be lower-case letters and digits with single hyphens, at most ${MAX_DROPLET_ID_LENGTH} characters`;
 }
 
-export function nameFault(name: string): string | undefined {
+export function nameFault(name: string, droplet = ''): string | undefined {
+  const full = fullName({ droplet, name });
+  if (BUILT_IN_NAMES.has(full)) return `must not make ${full}, which is one of toolDrop's own tools`;
   if (name.length <= MAX_NAME_LENGTH && NAME.test(name)) return undefined;
   const rule = `lower-case letters, digits, "_" and "-", at most ${MAX_NAME_LENGTH} characters`;
   return `must be ${rule}, and start with a letter or digit`;
 }
 
 export function checkName({ droplet, name }: ToolName): void {
-  const [ofDroplet, ofName] = [dropletIdFault(droplet), nameFault(name)];
+  const [ofDroplet, ofName] = [dropletIdFault(droplet), nameFault(name, droplet)];
   if (ofDroplet) throw new ServiceError('invalid_input', `droplet ${ofDroplet}.`);
   if (ofName) throw new ServiceError('invalid_input', `name ${ofName}.`);
 }

@@ -65,7 +65,10 @@ export class ToolsService {
   }
 
   async remove(name: string): Promise<void> {
-    await this.tools.remove(this.catalog.getTool(name).name);
+    const { definition, droplet } = this.catalog.getTool(name);
+    if (!definition)
+      throw new ServiceError('invalid_input', `${name} is a module's tool. Uninstall the droplet ${droplet}.`);
+    await this.tools.remove(name);
     await this.audit.record(OPERATOR, 'tool.deleted', { tool: name });
     await this.catalog.refresh();
   }

@@ -100,7 +100,7 @@ export class HostedModule {
   }
 
   private takeOffer(text: string): void {
-    if (text !== this.offerText) this.show(readOffer(text, toolsProblem(this.manifest)), text);
+    if (text !== this.offerText) this.show(readOffer(text, toolsProblem(this.manifest), this.manifest.id), text);
     this.hasLoaded = true;
   }
 

@@ -46,3 +46,12 @@ it('accounts for every tool, whatever its fields hold', () => {
   });
   fc.assert(property, { seed: 1, numRuns: 60 });
 });
+
+it("leaves out a tool that would have the name of one of MCP's own", () => {
+  const { tools, leftOut } = readOffer(
+    JSON.stringify({ tools: [{ ...TOOL, name: 'store' }, TOOL] }),
+    undefined,
+    'search',
+  );
+  expect([tools, leftOut]).toMatchObject([[{ name: 'add' }], [{ reason: expect.stringMatching(/own tools/) }]]);
+});

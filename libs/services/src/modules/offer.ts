@@ -42,7 +42,7 @@ export interface Offer {
 
 export const NO_OFFER: Offer = { tools: [], actions: [], leftOut: [] };
 
-export function readOffer(text: string, toolsProblem?: string): Offer {
+export function readOffer(text: string, toolsProblem?: string, droplet?: string): Offer {
   const declared = parseJson(text) as JsonObject;
   const offer: Offer = { tools: [], actions: [], leftOut: [] };
   const admit = (kind: LeftOut['kind'], name: Json | undefined, add: () => unknown): void => {
@@ -54,7 +54,9 @@ export function readOffer(text: string, toolsProblem?: string): Offer {
     }
   };
   for (const tool of objectsIn(declared.tools)) {
-    admit('tool', tool.name, () => offer.tools.push(toolsProblem ? refuse(toolsProblem) : readTool(tool, offer.tools)));
+    admit('tool', tool.name, () =>
+      offer.tools.push(toolsProblem ? refuse(toolsProblem) : readTool(tool, offer.tools, droplet)),
+    );
   }
   for (const action of objectsIn(declared.actions)) {
     admit('action', action.title, () => offer.actions.push(readAction(action, offer.actions)));
@@ -62,9 +64,9 @@ export function readOffer(text: string, toolsProblem?: string): Offer {
   return offer;
 }
 
-function readTool(tool: JsonObject, earlier: DeclaredTool[]): DeclaredTool {
+function readTool(tool: JsonObject, earlier: DeclaredTool[], droplet?: string): DeclaredTool {
   const name = typeof tool.name === 'string' ? tool.name : '';
-  const fault = nameFault(name);
+  const fault = nameFault(name, droplet);
   if (fault) refuse(`its name ${fault}`);
   if (earlier.some((each) => each.name === name)) refuse('an earlier tool has its name');
   const title = readText('title', tool.title, MAX_TITLE_LENGTH);
