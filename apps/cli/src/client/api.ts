@@ -39,7 +39,7 @@ export function isRefusal(error: unknown): error is ApiError {
 /** The API's explanation with its code, or what to do when there was none. */
 export function explain(error: ApiError): string {
   if (error.code === 'internal_error' && error.requestId)
-    return `${error.detail} (${error.code})\nSee "tooldrop logs --request ${error.requestId}".`;
+    return `${error.detail} (${error.code})\nSee "tooldrop logs ${error.requestId}".`;
   if (error.status > 0)
     return `${error.detail} (${error.code})${error.job ? `\nSee "tooldrop jobs show ${error.job}".` : ''}`;
   const url = error.detail.split(' ', 1)[0]!;

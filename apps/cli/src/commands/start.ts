@@ -1,4 +1,5 @@
 import { clientAt } from '../client/api.js';
+import { keepLogsSmall } from '../stack/logs.js';
 import { keepRunning } from '../stack/restarts.js';
 import { Stack } from '../stack/stack.js';
 import { formatDuration, note, print } from '../terminal/output.js';
@@ -27,7 +28,12 @@ export async function run(args: string[], signal: AbortSignal): Promise<void> {
       );
     print(`toolDrop is ready after ${formatDuration(performance.now() - began)}.\n\n${describe(stack, link)}\n`);
     print('Press Ctrl-C to stop.');
-    await Promise.all([...stack.parts.values()].map((part) => keepRunning(part, note, signal)));
+    const parts = [...stack.parts.values()];
+    void keepLogsSmall(
+      parts.map(({ logFile }) => logFile),
+      signal,
+    );
+    await Promise.all(parts.map((part) => keepRunning(part, note, signal)));
   } finally {
     note('Stopping...');
     await stack.stop();
@@ -42,7 +48,7 @@ function describe({ url, home, temporalUiUrl, env }: Stack, link: string): strin
     MCP: `${url}/mcp  (off until switched on)`,
     'Temporal UI': temporalUiUrl ?? `that of the server at ${env.TOOLDROP_TEMPORAL_ADDRESS}`,
     Key: process.env.TOOLDROP_API_KEY ? 'from TOOLDROP_API_KEY' : `in ${home.keyFile('operator')}`,
-    Logs: `in ${home.logs}`,
+    Logs: `in ${home.logs}  ("tooldrop logs" prints them)`,
   };
   return Object.entries(lines)
     .map(([name, value]) => `  ${name.padEnd(12)} ${value}`)

@@ -84,7 +84,7 @@ export class Home {
     return leftovers.length;
   }
 
-  private writeKeys(name: KeyName, keys: string[]): void {
+  writeKeys(name: KeyName, keys: string[]): void {
     const file = this.keyFile(name);
     mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
     writeFileSync(`${file}.new`, `${keys.join('\n')}\n`, { mode: 0o600, flush: true });

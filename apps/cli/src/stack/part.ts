@@ -9,6 +9,7 @@ import { writeRecord } from '../processes/records.js';
 import { endFamily, identify, isRunning, type ProcessIdentity } from '../processes/table.js';
 import type { Environment } from '../settings.js';
 import type { Home } from './home.js';
+import { LOG_LIMIT_BYTES, readableOutput } from './logs.js';
 
 export type PartName = 'api' | 'worker' | 'api-2' | 'worker-2' | 'temporal' | 'postgres';
 
@@ -33,7 +34,6 @@ export interface PartPlan {
 const START_LIMIT_MS = 120_000;
 const RETRY_LIMIT_MS = 15_000;
 const POLL_MS = 50;
-const LOG_LIMIT_BYTES = 10 * 1024 * 1024;
 const LOG_TAIL_BYTES = 4000;
 
 /** One long-running process of the stack. */
@@ -88,7 +88,9 @@ export class Part {
 
   /** An error that quotes the end of the log. */
   failure(what: string): Failure {
-    return new Failure(`The ${this.name} process ${what}. From ${this.logFile}:\n${lastLines(this.recentLog(), 20)}`);
+    return new Failure(
+      `The ${this.name} process ${what}. From ${this.logFile}:\n${lastLines(readableOutput(this.recentLog()), 20)}`,
+    );
   }
 
   private async launch(signal?: AbortSignal): Promise<void> {
@@ -136,7 +138,9 @@ export class Part {
     const log = openSync(this.logFile, 'r');
     try {
       const buffer = Buffer.alloc(LOG_TAIL_BYTES);
-      const from = Math.max(this.logStart, fstatSync(log).size - buffer.length);
+      const { size } = fstatSync(log);
+      // It is shorter than at the start if it has been rotated.
+      const from = Math.max(size < this.logStart ? 0 : this.logStart, size - buffer.length);
       return buffer.toString('utf8', 0, readSync(log, buffer, 0, buffer.length, from));
     } finally {
       closeSync(log);

@@ -19,6 +19,10 @@ interface Cluster {
   account?: Account;
 }
 
+export function localDatabaseUrl(password: string, port: number): string {
+  return `postgres://${USER}:${encodeURIComponent(password)}@${LOOPBACK}:${port}/postgres`;
+}
+
 /** Finds Postgres, and makes the home's database cluster if there is none. */
 export async function preparePostgres(context: ServiceContext): Promise<LocalService> {
   const cluster = openCluster(context.home);
@@ -33,7 +37,7 @@ export async function preparePostgres(context: ServiceContext): Promise<LocalSer
     const port = await freePort(prefersUsualPorts ? USUAL_PORT : 0);
     const settings = [`listen_addresses=${LOOPBACK}`, `port=${port}`, 'unix_socket_directories='];
     return {
-      address: `postgres://${USER}:${encodeURIComponent(password)}@${LOOPBACK}:${port}/postgres`,
+      address: localDatabaseUrl(password, port),
       plan: {
         name: 'postgres',
         command: program,

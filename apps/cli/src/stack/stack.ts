@@ -21,6 +21,8 @@ export interface StackOptions extends ProgramContext {
 }
 
 const READY_LIMIT_MS = 120_000;
+const GRACE_MS = 6000;
+const DEFAULT_SHUTDOWN_SECONDS = 20;
 const STOP_ORDER: PartName[][] = [
   ['api', 'worker', 'api-2', 'worker-2'],
   ['temporal', 'postgres'],
@@ -142,7 +144,15 @@ function nodePlan(name: Exclude<PartName, 'temporal' | 'postgres'>, env: Environ
   const isApi = name.startsWith('api');
   const args = [join(packageFolder, 'dist/apps', isApi ? 'api' : 'worker', 'src/main.js')];
   const isReady = (): Promise<boolean> | boolean => !isApi || answersOk(`${localUrlOf(env)}/healthz`);
-  return { name, command: process.execPath, args, env, isNode: true, stopSignal: 'SIGTERM', graceMs: 6000, isReady };
+  const graceMs = GRACE_MS + (isApi ? finishingSecondsOf(env) * 1000 : 0);
+  return { name, command: process.execPath, args, env, isNode: true, stopSignal: 'SIGTERM', graceMs, isReady };
+}
+
+/** How long the settings let an API go on with its calls. It refuses to start with one that is no number. */
+function finishingSecondsOf(env: Environment): number {
+  return (
+    Number(env.TOOLDROP_DRAIN_SECONDS || 0) + Number(env.TOOLDROP_SHUTDOWN_SECONDS || DEFAULT_SHUTDOWN_SECONDS) || 0
+  );
 }
 
 /** All run to their end: none may start a process after the stop, and the user hears of all that is wrong. */
