@@ -102,6 +102,30 @@ it('cancels a call that the client gives up', async () => {
     .toMatchObject({ via: 'mcp', client: app.id, error: { code: 'cancelled' } });
 });
 
+it('answers a call in plain JSON unless it asks for progress, and ends a cancelled one without an answer', async () => {
+  const { key } = await approveApp(stack, 'droplets');
+  const session = await openSession(key);
+  const call = (more = {}, headers = {}) => {
+    const params = { name, arguments: { status: 'open' }, ...more };
+    return post(key, { jsonrpc: '2.0', id: 7, method: 'tools/call', params }, { ...session, ...headers });
+  };
+  expect((await call()).body).toMatchObject({
+    id: 7,
+    result: { structuredContent: { result: orderRows(shop.orders, 'open') } },
+  });
+  expect((await call({ _meta: { progressToken: 1 } })).headers.get('content-type')).toBe('text/event-stream');
+  expect((await call({ arguments: 5 })).body).toMatchObject({ id: 7, error: {} });
+  expect((await call({}, { 'mcp-protocol-version': '1999-01-01' })).status).toBe(400);
+
+  shop.latencyMs = 3000;
+  const seen = shop.requests.length;
+  const running = call();
+  await expect.poll(() => shop.requests.length, EVENTUALLY).toBeGreaterThan(seen);
+  expect((await call()).body.error.message).toContain('same id');
+  await post(key, { jsonrpc: '2.0', method: 'notifications/cancelled', params: { requestId: 7 } }, session);
+  expect((await running).headers.get('content-type')).toBe('text/event-stream');
+});
+
 it('tells an open session when its tools change', async () => {
   const client = await connect(await approveApp(stack, 'droplets'));
   const onChange = vi.fn();

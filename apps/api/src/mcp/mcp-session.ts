@@ -1,11 +1,11 @@
 import { randomUUID } from 'node:crypto';
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { Server } from '@modelcontextprotocol/sdk/server/index.js';
-import { StreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/streamableHttp.js';
 import { CallToolRequestSchema, ListToolsRequestSchema } from '@modelcontextprotocol/sdk/types.js';
 import { AjvJsonSchemaValidator } from '@modelcontextprotocol/sdk/validation/ajv';
 import type { App } from '#services/access/policy';
 import { API_VERSION } from '../version.js';
+import { CallTransport } from './call-transport.js';
 import type { McpTools, Mode } from './mcp-tools.js';
 import { Progress } from './progress.js';
 
@@ -29,7 +29,7 @@ interface Exchange {
 /** One app's connection. */
 export class McpSession {
   readonly id = randomUUID();
-  private readonly transport = new StreamableHTTPServerTransport({ sessionIdGenerator: () => this.id });
+  private readonly transport = new CallTransport({ sessionIdGenerator: () => this.id });
   private readonly server = new Server(
     { name: 'tooldrop', title: 'toolDrop', version: API_VERSION },
     { capabilities: { tools: { listChanged: true } }, instructions: INSTRUCTIONS, jsonSchemaValidator },
