@@ -8,6 +8,7 @@ import {
   type BrowserSurvey,
 } from './candidates/browser.js';
 import type { Candidate } from './candidates/candidate.js';
+import { withLargerPages } from './candidates/larger-pages.js';
 import { plainCandidate, type PlainCandidate, type Witness } from './candidates/plain.js';
 import { defineTool } from './definition.js';
 import type { OfficialApi } from './official/official-api.js';
@@ -99,10 +100,13 @@ export class Compiler {
       if (candidate) plain.push(candidate);
     }
     const [best] = plain.toSorted((a, b) => price(a) - price(b));
-    const official = await this.official.candidate(best, witnessOf(browsing, browser));
+    const official = await this.official.candidates(best, witnessOf(browsing, browser));
     this.rejections.push(...this.official.rejections);
     const overhearing = browsing && best && browserOverhearing(best, browsing);
-    return this.draftOf(official ? [official, ...plain] : plain, browser ?? overhearing);
+    // The candidate that it is made from stays, in case validation finds a fault in the larger pages.
+    const larger = official ? undefined : best && (await withLargerPages(best, study));
+    const all = [...(official ?? []), ...plain.flatMap((each) => (each === best && larger ? [larger, each] : each))];
+    return this.draftOf(all, browser ?? overhearing);
   }
 
   private async survey(source: Source, secondVisit: Exchange[]): Promise<PlainSurvey[]> {

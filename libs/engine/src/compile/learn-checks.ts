@@ -1,4 +1,4 @@
-import type { Checks, FieldChecks, InputChecks, JsonObject, Row, ToolDefinition } from '#recipes';
+import type { Checks, FieldChecks, HttpStep, InputChecks, JsonObject, Row, ToolDefinition } from '#recipes';
 import { callerOf, type Outcome } from '../build/outcome.js';
 import type { BuildContext } from '../build/types.js';
 import { isSameList } from '../runtime/checks/contrast.js';
@@ -8,6 +8,7 @@ import { agreesWith, displacedSign, unitSign } from '../runtime/checks/signs.js'
 import { filledValues, magnitudes, median, rowDigest, shapeOf, wordDigests } from '../runtime/checks/values.js';
 import { withSession } from '../session/with-session.js';
 import { unmatchedInputs } from './inputs/probes.js';
+import { sizesSent, withValue } from './paging/page-size.js';
 import { isFatal } from './prober.js';
 import { asText, unique } from './values/text.js';
 
@@ -95,6 +96,16 @@ function contrast(name: string, [model, ...seen]: Seen[]): InputChecks['contrast
   };
 }
 
+/** What the recipe would get from a site that no longer knows its page size. Undefined if a stated total would tell. */
+function atDefaultSize(tool: ToolDefinition): ToolDefinition | undefined {
+  const { steps } = tool.recipe;
+  const fetch = steps.find((step): step is HttpStep => step.op === 'http' && step.paginate !== undefined);
+  const [size] = fetch ? sizesSent(fetch) : [];
+  if (!size || steps.some((step) => 'total' in step)) return undefined;
+  const plain = steps.map((step) => (step === fetch ? withValue(fetch, size.keys, undefined) : step));
+  return { ...tool, recipe: { ...tool.recipe, steps: plain } };
+}
+
 async function pageChecks(tool: ToolDefinition, seen: Seen[], context: BuildContext): Promise<Checks['page']> {
   const { site, origins, recipe } = tool;
   const isNarrowed = recipe.steps.some((step) => 'where' in step);
@@ -159,7 +170,10 @@ export async function withChecks(
     const agrees = agreement(name, names, filled);
     return [name, agrees ? { agrees } : { contrast: isList ? contrast(name, comparable) : undefined }];
   });
-  const page = isList ? await pageChecks(tool, filled, context) : undefined;
+  let page = isList ? await pageChecks(tool, filled, context) : undefined;
+  // With large pages no list at hand may have a second one, and yet a redesign can cut them all short.
+  const unsized = isList && !page ? atDefaultSize(tool) : undefined;
+  if (unsized) page = await pageChecks(unsized, filled, context);
   // Through JSON, as it will be stored: members that are undefined fall away.
   const checks = JSON.parse(JSON.stringify({ fields, inputs: Object.fromEntries(ofInputs), page })) as Checks;
   return { ...tool, checks };

@@ -15,6 +15,7 @@ import { signsOfMore } from '../paging/signs-of-more.js';
 
 /** With the pages that it was learned from. */
 export interface PlainCandidate extends Candidate {
+  route: HttpRoute;
   seen: Trial[];
   cost: number;
 }
@@ -115,7 +116,7 @@ async function candidateOf(
     return same && evidence.unsent.length === 0 ? Math.abs(placesIn(layout.shape, same.pages).length - rows.length) : 0;
   });
   const cost = extraction.cost + (surplus.some((difference) => difference > 0) ? 100 : 0);
-  return { ...(await assemble(route, layout, extraction, evidence, study)), seen, cost };
+  return { ...(await assemble(route, layout, extraction, evidence, study)), route, seen, cost };
 }
 
 /** What the browser can tell about a plain route: whole lists as it showed them, and how it turned a page. */

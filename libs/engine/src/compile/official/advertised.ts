@@ -16,6 +16,7 @@ interface Relation {
 }
 
 const MAX_ALTERNATES = 3;
+const MAX_VARIANTS = 4;
 const MAX_LEADS = 8;
 const LEADS_OF_A_PAGE = 4;
 const MAX_HOPS = 2;
@@ -72,6 +73,18 @@ export function alternatesOf(moments: Moment[], site: string): string[] {
   );
   const hrefs = [...declared.map(({ href }) => href), ...linksNamed(/^\.?json$/i, pageOf(moment))];
   return onSite(hrefs, moment.url, site).slice(0, MAX_ALTERNATES);
+}
+
+/** The last page's links to one of its alternates with further parameters, such as for another shape of the same rows. */
+export function variantsOf(alternate: string, moments: Moment[], site: string): string[] {
+  const moment = moments.at(-1)!;
+  const { pathname, searchParams: own } = new URL(alternate);
+  const isVariant = (url: URL): boolean =>
+    url.pathname === pathname &&
+    url.searchParams.size > own.size &&
+    [...own].every(([name, value]) => url.searchParams.getAll(name).includes(value));
+  const links = onSite(linksNamed(/./, pageOf(moment)), moment.url, site);
+  return links.filter((href) => isVariant(new URL(href))).slice(0, MAX_VARIANTS);
 }
 
 function leadsOf(moment: Moment, moments: Moment[], site: string): string[] {

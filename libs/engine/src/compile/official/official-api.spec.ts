@@ -66,6 +66,21 @@ describe('an API that the site advertises', { timeout: 120_000 }, () => {
     await expectFailure(search('Peru'), 'recipe_failed', 'column 1');
   });
 
+  test('is the shortest JSON form that the page links to, at the largest size that the page names', async () => {
+    const list = ({ query }: Visit) => {
+      const [found, start] = [matching(query.q), Number(query.from ?? 0)];
+      const end = start + (query.size === 'max' ? 15 : Number(query.size ?? 10));
+      const next = new URLSearchParams({ ...query, from: String(end) }).toString();
+      const rows = found.slice(start, end);
+      const body = query.shape === 'array' ? rows : { rows, facets: 'costly '.repeat(100) };
+      return json(body, end < found.length ? { link: `</books.json?${next}>; rel="next"` } : {});
+    };
+    const head = (query: string) => `<a href="/books.json?q=${query}">JSON</a>
+      <a href="/books.json?q=${query}&shape=array">array</a> <a href="/books.csv?q=${query}&size=max">CSV</a>`;
+    const { tool } = await expectOfficial(buildSearch(await startLibrary({ '/books.json': list }, { head })));
+    expect(tool.recipe.steps[0]).toMatchObject({ query: { shape: 'array', size: 'max' } });
+  });
+
   test('is found through a Link header and an index of routes, and its markup is decoded', async () => {
     const args = { search: { type: 'string' }, page: { type: 'integer' }, limit: { type: 'integer' } };
     const site = await startLibrary(
@@ -136,6 +151,17 @@ describe("the user's description", { timeout: 120_000 }, () => {
       },
     });
     await expectOfficial(buildSearch(site, `${site.origin}/openapi.json`));
+  });
+
+  test('may set no bound for a size, on an API that serves fewer rows and skips the rest', async () => {
+    const site = await startLibrary({
+      '/api/books': ({ query }) => {
+        const size = Number(query.limit ?? 3);
+        const start = (Number(query.page) - 1) * size;
+        return matching(query.search).slice(start, start + Math.min(size, CAP));
+      },
+    });
+    await expectOfficial(buildSearch(site, describing([SEARCH, number('page'), number('limit')])));
   });
 
   test('may be an object, of an API that is paged by a cursor', async () => {

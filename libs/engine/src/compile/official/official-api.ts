@@ -4,6 +4,7 @@ import type { BuildContext, Rejection } from '../../build/types.js';
 import { shownAddress } from '../../net/addresses.js';
 import type { Session, SessionSource } from '../../net/types.js';
 import type { Access } from '../../runtime/types.js';
+import { withLargerPages } from '../candidates/larger-pages.js';
 import { plainCandidate, type PlainCandidate, type Witness } from '../candidates/plain.js';
 import { Prober } from '../prober.js';
 import { surveySource, type PlainSurvey } from '../routes/plain-survey.js';
@@ -13,14 +14,15 @@ import { unique } from '../values/text.js';
 import { Reference } from './agreement.js';
 import { ApiClient } from './client.js';
 import { originsOf } from './description.js';
+import { withSelectedFields } from './field-selection.js';
 import { withApiFields } from './fields.js';
 import { mend } from './mending.js';
 import type { Operation } from './operation.js';
-import { pagedAsDescribed } from './paging.js';
+import { pagedAsDescribed, pagedBySize } from './paging.js';
 import { officialSources, sourceOf, type OfficialSource } from './sources.js';
 
-/** An API that nobody asked for, where plain requests work already, is worth only a short wait. */
-const PATIENCE_MS = { spare: 3_000, wanted: 30_000 };
+/** Against an API that hangs. The search is bounded by its requests, so that a busy day does not choose the strategy. */
+const PATIENCE_MS = 60_000;
 const MAX_MENDS = 2;
 
 /** An API that refuses the site's cookies is no reason to sign in again. */
@@ -40,25 +42,33 @@ async function checkKnowsLogin({ route, firstPages, layouts }: PlainSurvey, { pr
     throw new DeadEnd('it gives a stranger the same rows, so nothing shows that it knows the login');
 }
 
-async function agreeingCandidate(
+/** The candidate, after a form of it that asks the site for less if there is one. */
+async function agreeingCandidates(
   source: OfficialSource,
   reference: Reference,
   client: ApiClient,
   general: Study,
   mendsLeft = MAX_MENDS,
-): Promise<PlainCandidate> {
+): Promise<PlainCandidate[]> {
   const { call } = source;
   const study = { ...general, bindings: call.bindings };
   const survey = await surveySource(source, study, []);
   await checkKnowsLogin(survey, study);
-  const route = call.operation ? await pagedAsDescribed(survey, call.operation, study) : survey.route;
+  const route = await (call.operation ? pagedAsDescribed(survey, call.operation, study) : pagedBySize(survey, study));
   const candidate = withApiFields(await plainCandidate({ ...survey, route }, reference.witness, study));
+  if (source.isLean && !candidate.isPaged)
+    throw new DeadEnd('its shorter form was not seen to say when a list goes on');
   const disagreement = await reference.disagreement(candidate);
-  if (!disagreement) return candidate;
+  if (!disagreement) {
+    const lighter = await (call.operation
+      ? withSelectedFields(candidate, call.operation, study)
+      : withLargerPages(candidate, study));
+    return lighter ? [lighter, candidate] : [candidate];
+  }
 
   const mended = mendsLeft > 0 ? await mend(call, survey, candidate, disagreement, study) : undefined;
   const next = mended && (await sourceOf(mended, study, client));
-  if (typeof next === 'object') return agreeingCandidate(next, reference, client, general, mendsLeft - 1);
+  if (typeof next === 'object') return agreeingCandidates(next, reference, client, general, mendsLeft - 1);
   throw new DeadEnd(`for ${quote(disagreement.input)}, ${disagreement.reason}`);
 }
 
@@ -75,15 +85,17 @@ export class OfficialApi {
   ) {}
 
   /** `own` is the best candidate that is built on the site's pages, and `browser` what the browser showed. */
-  async candidate(own: PlainCandidate | undefined, browser: Witness): Promise<PlainCandidate | undefined> {
-    const patience = PATIENCE_MS[own && !this.given ? 'spare' : 'wanted'];
+  async candidates(own: PlainCandidate | undefined, browser: Witness): Promise<PlainCandidate[] | undefined> {
     const deadline = new AbortController();
-    const timer = setTimeout(() => deadline.abort(), patience);
+    const timer = setTimeout(() => deadline.abort(), PATIENCE_MS);
     try {
       return await this.search(own, browser, AbortSignal.any([this.context.signal, deadline.signal]));
     } catch (error) {
       this.context.signal.throwIfAborted();
-      this.reject('the API', deadline.signal.aborted ? `it was not proved in ${patience / 1000} s` : messageOf(error));
+      this.reject(
+        'the API',
+        deadline.signal.aborted ? `it was not proved in ${PATIENCE_MS / 1000} s` : messageOf(error),
+      );
       return undefined;
     } finally {
       clearTimeout(timer);
@@ -95,7 +107,7 @@ export class OfficialApi {
     own: PlainCandidate | undefined,
     browser: Witness,
     signal: AbortSignal,
-  ): Promise<PlainCandidate | undefined> {
+  ): Promise<PlainCandidate[] | undefined> {
     const session = await this.context.sessions?.current();
     const context = { ...this.context, signal, sessions: session && withoutRenewal(session) };
     const access = { ...this.access, signal, origins: unique([this.access.site, ...originsOf(this.given ?? [])]) };
@@ -106,10 +118,11 @@ export class OfficialApi {
       const address = shownAddress(source.exchange.url);
       study.report(`found the sample in the site's API at ${address}; comparing it with the site's pages`);
       try {
-        return await agreeingCandidate(source, reference, client, study);
+        return await agreeingCandidates(source, reference, client, study);
       } catch (error) {
         if (!(error instanceof DeadEnd)) throw error;
-        this.reject(address, error.message);
+        // Its full form has the same address, and is tried next.
+        if (!source.isLean) this.reject(address, error.message);
       }
     }
     return undefined;

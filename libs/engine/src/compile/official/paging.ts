@@ -1,10 +1,12 @@
-import type { JsonObject, Paging } from '#recipes';
+import type { HttpStep, JsonObject, Paging, Template } from '#recipes';
 import { envelopeOf, pathOf } from '../json/leaves.js';
 import { learnUntil, pagingGuesses } from '../paging/by-request.js';
+import { sizeSettings, withValue } from '../paging/page-size.js';
 import type { Trial } from '../prober.js';
 import type { HttpRoute } from '../routes/http-routes.js';
 import type { PlainSurvey } from '../routes/plain-survey.js';
 import { placesIn } from '../rows/locate.js';
+import { statedTotal } from '../rows/totals.js';
 import type { RowsShape } from '../rows/types.js';
 import type { Study } from '../study.js';
 import type { Operation, Parameter } from './operation.js';
@@ -13,13 +15,14 @@ import { pagingParameters, type PagingParameters } from './paging-parameters.js'
 const PAGES_TRIED = 4;
 const CURSOR_MEMBER = /next|cursor|after|continu|marker/i;
 
-/** The route with one query parameter set, whatever else is changed later. */
-export function withParameter(route: HttpRoute, { name }: Parameter, template: string): HttpRoute {
-  const rewritten: HttpRoute['rewritten'] = (changes) => {
-    const step = route.rewritten(changes);
-    return { ...step, query: { ...step.query, [name]: template } };
-  };
-  return { ...route, rewritten, fetch: { ...route.fetch, query: { ...route.fetch.query, [name]: template } } };
+/** The route with one query parameter set or left out, whatever else is changed later. */
+export function withParameter(
+  route: HttpRoute,
+  { name }: Pick<Parameter, 'name'>,
+  template: Template | Template[] | undefined,
+): HttpRoute {
+  const set = (step: HttpStep): HttpStep => withValue(step, ['query', name], template);
+  return { ...route, rewritten: (changes) => set(route.rewritten(changes)), fetch: set(route.fetch) };
 }
 
 function withPaging(route: HttpRoute, paginate: Paging): HttpRoute {
@@ -102,24 +105,36 @@ class Pagination {
     return Math.max(longest, Number(this.named.size?.preset) || 0);
   }
 
-  private atFullSize(guess: HttpRoute, longest: number, countsOnSize = false): HttpRoute {
+  /** A site that cuts a page short may still count its pages by the size that was asked for, and so skip rows. */
+  private async trustedSize(size: Parameter, longest: number): Promise<Template | Template[] | undefined> {
+    const { route, firstPages } = this.survey;
+    const asked = route.fetch.query?.[size.name];
+    const counts = firstPages.map((trial) => ({ page: trial.pages[0]!, rows: this.count(trial), isComplete: true }));
+    const isDocumented = size.maximum !== undefined || size.choices.length > 0;
+    if (asked === undefined || isDocumented || statedTotal(counts, this.shape)) return asked;
+    // The site's default may well be larger than any list at hand.
+    const { input } = firstPages.find((trial) => this.count(trial) === longest)!;
+    const plain = await this.observe(withParameter(route, size, undefined), input, 1);
+    return this.count(plain) >= longest ? undefined : String(this.honouredSize(longest));
+  }
+
+  private async atFullSize(guess: HttpRoute, longest: number, countsOnSize = false): Promise<HttpRoute> {
     const { size } = this.named;
     const paginate = guess.fetch.paginate!;
     if (!size) return guess;
-    const asked = this.survey.route.fetch.query?.[size.name];
     const honoured = this.honouredSize(longest);
     const isOffset = 'step' in paginate;
-    const isKnown = typeof asked === 'string' && !isOffset && !countsOnSize;
-    const route = withParameter(guess, size, isKnown ? asked : String(honoured));
+    const value = isOffset || countsOnSize ? String(honoured) : await this.trustedSize(size, longest);
+    const route = withParameter(guess, size, value);
     return isOffset ? withPaging(route, { ...paginate, step: honoured }) : route;
   }
 
-  private ended(guess: HttpRoute, two: Trial, longest: number): HttpRoute | undefined {
+  private async ended(guess: HttpRoute, two: Trial, longest: number): Promise<HttpRoute | undefined> {
     const stated = learnUntil([{ pages: two.pages.map(({ json }) => json), isComplete: true }]);
     const list = this.shape.op === 'map' ? /^([^*]*)\[\*\]$/.exec(this.shape.path)?.[1] : undefined;
     const until = stated ?? (list && `${list}.length < ${this.honouredSize(longest)}`);
     if (!until) return undefined;
-    const route = this.atFullSize(guess, longest, !stated);
+    const route = await this.atFullSize(guess, longest, !stated);
     return withPaging(route, { ...route.fetch.paginate!, until });
   }
 }
@@ -131,4 +146,14 @@ export async function pagedAsDescribed(survey: PlainSurvey, operation: Operation
   const free = Object.entries(named).filter(([, parameter]) => parameter && !isInput(parameter.name));
   if (study.returns === 'record' || free.length === 0) return survey.route;
   return (await new Pagination(survey, Object.fromEntries(free), study).learn()) ?? survey.route;
+}
+
+/** The same for a page's own JSON form, which has no description, if the page shows how to set its size. */
+export async function pagedBySize(survey: PlainSurvey, study: Study): Promise<HttpRoute> {
+  const [setting] = study.returns === 'list' ? sizeSettings(survey.route.fetch, study.approach) : [];
+  if (!setting) return survey.route;
+  const name = String(setting.keys[1]);
+  const size: Parameter = { name, place: 'query', isRequired: false, isNumber: true, choices: [], description: '' };
+  const paginate = (await new Pagination(survey, { size }, study).learn())?.fetch.paginate;
+  return paginate ? withPaging(survey.route, paginate) : survey.route;
 }

@@ -4,27 +4,37 @@ import { jsonOf } from '../json/documents.js';
 import { place } from '../request/placing.js';
 import { shapeOfAddress } from '../request/shape.js';
 import type { Source } from '../routes/sources.js';
-import { locate } from '../rows/locate.js';
+import { locate, placesIn } from '../rows/locate.js';
 import { DeadEnd, type Study } from '../study.js';
 import { unique } from '../values/text.js';
-import { advertisedOperations, alternatesOf } from './advertised.js';
+import { advertisedOperations, alternatesOf, variantsOf } from './advertised.js';
 import { planCalls, type Call } from './calls.js';
 import { exchangeOf, type ApiClient } from './client.js';
 import type { Operation } from './operation.js';
 
 export interface OfficialSource extends Source {
   call: Call;
+  /** A shorter form of the source that comes next. */
+  isLean?: boolean;
 }
 
 const SOURCES_TRIED = 2;
 const MISSES_NAMED = 3;
+/** A form of an answer that is not this much shorter saves nothing. */
+const LEAN_SHARE = 0.75;
+
+function withoutLastSlash(address: string): string {
+  return address.replace(/^([^?]*)\/(?=\?|$)/, '$1');
+}
 
 /** The call as a source if its answer has the whole sample, or else what it lacks. */
-export async function sourceOf(call: Call, study: Study, client: ApiClient): Promise<OfficialSource | string> {
+export async function sourceOf(asked: Call, study: Study, client: ApiClient): Promise<OfficialSource | string> {
   const { task, returns } = study;
-  const page = await client.get(call.url);
+  const page = await client.get(asked.url);
   if (!page) return 'gave no answer';
   if (page.status !== 200) return `answered ${page.status}`;
+  // A redirect that only adds or drops a last slash would cost every call a request.
+  const call = withoutLastSlash(page.url) === withoutLastSlash(asked.url) ? { ...asked, url: page.url } : asked;
   const exchange = exchangeOf(call.url, page);
   if (jsonOf(pageOf(exchange)) === undefined) return 'gave no JSON';
   const found = locate(pageOf(exchange), task, returns).filter(
@@ -34,6 +44,20 @@ export async function sourceOf(call: Call, study: Study, client: ApiClient): Pro
   if (layouts.length > 0) return { exchange, layouts, isOfficial: true, call };
   const lacking = task.fields.filter((field) => !found[0]?.fields.includes(field));
   return found[0] ? `lacks the sample's ${lacking.map((field) => `"${field}"`).join(', ')}` : 'lacks the sample';
+}
+
+/** The shortest form that the page offers of a list's JSON. What a site leaves out, such as facets, it need not work out. */
+async function leanFormOf(full: OfficialSource, study: Study, client: ApiClient): Promise<OfficialSource | undefined> {
+  if (full.call.operation || study.returns === 'record') return undefined;
+  const lengthOf = ({ exchange }: Source): number => pageOf(exchange).text.length;
+  const rowCount = ({ exchange, layouts }: Source): number => placesIn(layouts[0]!.shape, [pageOf(exchange)]).length;
+  const forms: OfficialSource[] = [];
+  for (const url of variantsOf(full.call.url, study.approach, study.task.site)) {
+    const form = await sourceOf({ ...full.call, url }, study, client);
+    if (typeof form === 'object' && rowCount(form) === rowCount(full)) forms.push(form);
+  }
+  const [shortest] = forms.sort((a, b) => lengthOf(a) - lengthOf(b));
+  return shortest && lengthOf(shortest) <= lengthOf(full) * LEAN_SHARE ? { ...shortest, isLean: true } : undefined;
 }
 
 async function* callsToTry(study: Study, client: ApiClient, given?: Operation[]): AsyncGenerator<Call> {
@@ -68,6 +92,8 @@ export async function* officialSources(
       misses.push(`${shownAddress(call.url)} ${source}`);
       continue;
     }
+    const lean = await leanFormOf(source, study, client);
+    if (lean) yield lean;
     yield source;
     if (used.push(call.operation ?? call.url) === SOURCES_TRIED) return;
   }
