@@ -72,8 +72,7 @@ export function casesOf(context) {
   const searchOf = (what, layout) => ({
     what: `Finding the sample and the inputs in ${what}`,
     unit: 'rows',
-    size: 300,
-    isSlow: true,
+    size: 200,
     prepare: (rows) => search(context.origin, layout, rows),
   });
   const compilationOf = (what, layout, unit, size) => ({
@@ -90,11 +89,10 @@ export function casesOf(context) {
       what: 'Inferring a sample from a table',
       unit: 'rows',
       size: 300,
-      isSlow: true,
       prepare: (rows) => inference(context, rows),
     },
     compilationOf('with a JSON list', 'json', 'rows', 1000),
     compilationOf('with a page of cards', 'cards', 'rows', 200),
-    compilationOf('of many requests', 'json', 'responses', 40),
+    compilationOf('of many requests', 'json', 'responses', 20),
   ];
 }

@@ -5,6 +5,7 @@ import { limitHeapGrowth } from '#services/heap';
 import { median, race } from './timing.mjs';
 
 const FACTOR = 10;
+const ROUNDS = 5;
 
 const { group, quantity, origin, quick } = JSON.parse(process.argv[2]);
 
@@ -14,9 +15,9 @@ async function time(usual, tenfold, isSlow) {
   async function repeated() {
     for (let run = 0; run < repeats; run++) await usual();
   }
+  // Code that is still cold would make the usual size look slower than it is.
   await repeated();
-  const rounds = quick ? 1 : isSlow ? 3 : 5;
-  const times = await race({ repeated, tenfold }, { warmUps: isSlow ? 0 : 1, rounds });
+  const times = await race({ repeated, tenfold }, { warmUps: 0, rounds: quick || isSlow ? 1 : ROUNDS });
   return { usual: times.repeated / repeats, tenfold: times.tenfold };
 }
 
