@@ -23,6 +23,8 @@ export interface StackOptions extends ProgramContext {
 const READY_LIMIT_MS = 120_000;
 const GRACE_MS = 6000;
 const DEFAULT_SHUTDOWN_SECONDS = 20;
+/** glibc raises both limits to the largest block that was ever freed, and then keeps tens of megabytes for nothing. */
+const ALLOCATOR = { MALLOC_MMAP_THRESHOLD_: '262144', MALLOC_TRIM_THRESHOLD_: '1048576' };
 const STOP_ORDER: PartName[][] = [
   ['api', 'worker', 'api-2', 'worker-2'],
   ['temporal', 'postgres'],
@@ -140,7 +142,8 @@ export class Stack {
   }
 }
 
-function nodePlan(name: Exclude<PartName, 'temporal' | 'postgres'>, env: Environment): PartPlan {
+function nodePlan(name: Exclude<PartName, 'temporal' | 'postgres'>, settings: Environment): PartPlan {
+  const env = { ...ALLOCATOR, ...settings };
   const isApi = name.startsWith('api');
   const args = [join(packageFolder, 'dist/apps', isApi ? 'api' : 'worker', 'src/main.js')];
   const isReady = (): Promise<boolean> | boolean => !isApi || answersOk(`${localUrlOf(env)}/healthz`);
