@@ -12,16 +12,16 @@ export class Temporal implements OnApplicationShutdown {
 
   constructor(config: Config) {
     // By default a caller would wait through ten retries, and a server that is back would go unnoticed for minutes.
+    const retrying = makeGrpcRetryInterceptor(defaultGrpcRetryOptions({ maxAttempts: 5 }));
     this.connection = Connection.lazy({
       address: config.temporalAddress,
       channelArgs: { 'grpc.initial_reconnect_backoff_ms': 200, 'grpc.max_reconnect_backoff_ms': 500 },
-      interceptors: [makeGrpcRetryInterceptor(defaultGrpcRetryOptions({ maxAttempts: 5 }))],
+      // Not the SDK's `withDeadline`: its AsyncLocalStorage would slow every promise of the process from then on.
+      interceptors: [
+        (options, next) => retrying({ ...options, deadline: Date.now() + TEMPORAL_ANSWER_LIMIT_MS }, next),
+      ],
     });
     this.client = new Client({ connection: this.connection, namespace: config.temporalNamespace });
-  }
-
-  promptly<T>(request: () => Promise<T>): Promise<T> {
-    return this.connection.withDeadline(Date.now() + TEMPORAL_ANSWER_LIMIT_MS, request);
   }
 
   async onApplicationShutdown(): Promise<void> {

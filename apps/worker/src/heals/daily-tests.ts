@@ -56,7 +56,7 @@ export class DailyTests {
   async reconcile(stopping: AbortSignal): Promise<void> {
     for (let attempt = 1; !stopping.aborted; attempt++) {
       try {
-        return await this.temporal.promptly(() => this.apply(this.config.testCron));
+        return await this.apply(this.config.testCron);
       } catch (error) {
         const cause = error instanceof Error && error.cause ? error.cause : error;
         if (attempt === 3) this.logger.warn(`The daily tests are not scheduled yet: ${messageOf(cause)}`);

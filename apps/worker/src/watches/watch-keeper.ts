@@ -53,15 +53,13 @@ export class WatchKeeper {
   }
 
   private async wake(webhookId: string): Promise<void> {
-    await this.temporal.promptly(() =>
-      this.temporal.client.workflow.signalWithStart(DELIVERY_WORKFLOW, {
-        workflowId: `${DELIVERY_WORKFLOW}/${webhookId}`,
-        taskQueue: WATCH_QUEUE,
-        args: [webhookId],
-        signal: WAKE_SIGNAL,
-        signalArgs: [],
-      }),
-    );
+    await this.temporal.client.workflow.signalWithStart(DELIVERY_WORKFLOW, {
+      workflowId: `${DELIVERY_WORKFLOW}/${webhookId}`,
+      taskQueue: WATCH_QUEUE,
+      args: [webhookId],
+      signal: WAKE_SIGNAL,
+      signalArgs: [],
+    });
   }
 
   private async repeat(everyMs: number, stopping: AbortSignal, chore: () => Promise<void>): Promise<void> {

@@ -24,15 +24,13 @@ export class BuildQueue {
     // Room for every question. The housekeeper ends a job whose own work takes too long.
     const patientMs = (MAX_QUESTIONS + 1) * (BUILD_LIMIT_MINUTES * 60_000 + this.config.questionLimitMs);
     try {
-      await this.temporal.promptly(() =>
-        this.temporal.client.workflow.start(kind, {
-          args: [id],
-          taskQueue: TASK_QUEUE,
-          workflowId: buildWorkflowId(job),
-          staticSummary: `${kind.charAt(0).toUpperCase()}${kind.slice(1)} \`${tool}\``,
-          workflowExecutionTimeout: change?.isAutomatic ? this.config.healLimitMs : patientMs,
-        }),
-      );
+      await this.temporal.client.workflow.start(kind, {
+        args: [id],
+        taskQueue: TASK_QUEUE,
+        workflowId: buildWorkflowId(job),
+        staticSummary: `${kind.charAt(0).toUpperCase()}${kind.slice(1)} \`${tool}\``,
+        workflowExecutionTimeout: change?.isAutomatic ? this.config.healLimitMs : patientMs,
+      });
     } catch (cause) {
       const refusal = temporalRefusalIn(cause);
       const reason = refusal ? `. ${refusal}` : ', because Temporal cannot be reached.';
@@ -44,21 +42,17 @@ export class BuildQueue {
   }
 
   async cancel(job: JobName): Promise<void> {
-    await this.temporal.promptly(() => this.temporal.client.workflow.getHandle(buildWorkflowId(job)).cancel());
+    await this.temporal.client.workflow.getHandle(buildWorkflowId(job)).cancel();
   }
 
   async signalAnswer(job: JobName, questionId: string): Promise<void> {
-    await this.temporal.promptly(() =>
-      this.temporal.client.workflow.getHandle(buildWorkflowId(job)).signal(ANSWER_SIGNAL, questionId),
-    );
+    await this.temporal.client.workflow.getHandle(buildWorkflowId(job)).signal(ANSWER_SIGNAL, questionId);
   }
 
   /** Throws when Temporal does not answer, which says nothing about the workflow. */
   async stateOf(job: JobName): Promise<'running' | 'timed_out' | 'lost'> {
     try {
-      const { status } = await this.temporal.promptly(() =>
-        this.temporal.client.workflow.getHandle(buildWorkflowId(job)).describe(),
-      );
+      const { status } = await this.temporal.client.workflow.getHandle(buildWorkflowId(job)).describe();
       if (status.name === 'RUNNING') return 'running';
       return status.name === 'TIMED_OUT' ? 'timed_out' : 'lost';
     } catch (error) {
@@ -69,8 +63,8 @@ export class BuildQueue {
 
   async assertServed(): Promise<void> {
     const queue = { namespace: this.config.temporalNamespace, taskQueue: { name: TASK_QUEUE } };
-    const { pollers } = await this.temporal
-      .promptly(() => this.temporal.connection.workflowService.describeTaskQueue(queue))
+    const { pollers } = await this.temporal.connection.workflowService
+      .describeTaskQueue(queue)
       .catch((cause: unknown) => {
         throw new ServiceError('service_unavailable', temporalRefusalIn(cause) ?? 'Temporal cannot be reached.', {
           cause,

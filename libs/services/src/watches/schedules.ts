@@ -33,11 +33,9 @@ export class Schedules {
   async sync(id: string): Promise<void> {
     const watch = await this.watches.findSchedule(id);
     try {
-      await this.temporal.promptly(async () => {
-        const handle = this.handleOf(id);
-        if (!watch) await handle.delete();
-        else if (!fits((await handle.describe()).state, watch)) await handle.update(() => planOf(watch));
-      });
+      const handle = this.handleOf(id);
+      if (!watch) await handle.delete();
+      else if (!fits((await handle.describe()).state, watch)) await handle.update(() => planOf(watch));
     } catch (error) {
       if (!(error instanceof ScheduleNotFoundError)) throw error;
       if (watch) await this.create(watch);
@@ -47,7 +45,7 @@ export class Schedules {
   async create(watch: WatchSchedule): Promise<void> {
     const options = { ...planOf(watch), scheduleId: WATCH_ID_PREFIX + watch.id };
     try {
-      await this.temporal.promptly(() => this.temporal.client.schedule.create(options));
+      await this.temporal.client.schedule.create(options);
     } catch (error) {
       if (error instanceof ScheduleAlreadyRunning) return;
       throw error;
@@ -58,17 +56,15 @@ export class Schedules {
 
   /** After the run that is under way, if there is one. */
   trigger(id: string): Promise<void> {
-    return this.temporal.promptly(() => this.handleOf(id).trigger('BUFFER_ONE'));
+    return this.handleOf(id).trigger('BUFFER_ONE');
   }
 
   /** Mends every difference. The listing may lag, so `sync` looks again before it writes. */
   async reconcile(stopping: AbortSignal): Promise<void> {
     const states = new Map<string, ScheduleSummary['state']>();
-    await this.temporal.promptly(async () => {
-      for await (const { scheduleId, state } of this.temporal.client.schedule.list()) {
-        if (scheduleId.startsWith(WATCH_ID_PREFIX)) states.set(scheduleId.slice(WATCH_ID_PREFIX.length), state);
-      }
-    });
+    for await (const { scheduleId, state } of this.temporal.client.schedule.list()) {
+      if (scheduleId.startsWith(WATCH_ID_PREFIX)) states.set(scheduleId.slice(WATCH_ID_PREFIX.length), state);
+    }
     const astray = new Set(states.keys());
     for (const watch of await this.watches.allSchedules()) {
       if (fits(states.get(watch.id), watch)) astray.delete(watch.id);
