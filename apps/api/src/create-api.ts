@@ -20,6 +20,8 @@ import { refuseWhenClosed } from './operation/shut-down.js';
 export async function createApi(config: Config): Promise<NestFastifyApplication> {
   const adapter = new FastifyAdapter({
     genReqId: requestIdOf,
+    // Express-style middleware, which nothing here uses, would cost every request a routing of its own.
+    skipMiddie: true,
     bodyLimit: BODY_LIMIT_BYTES,
     // Fastify's own answers are not problems.
     return503OnClosing: false,

@@ -9,11 +9,12 @@ export const MAX_JSON_VALUES = 2_000_000;
 const GUARD = /^\s*(?:\)\]\}'?,?|while ?\((?:1|true)\);|for ?\(;;\);|\{\} ?&&|\/\*\*\/)?\s*/;
 const NUMBER = /[-+.\deE]+/y;
 const SHORTEST_UNSAFE_INTEGER = 16;
+const MANY_DIGITS = new RegExp(`\\d{${SHORTEST_UNSAFE_INTEGER}}`);
 
 /** Parses a response. Integers that a number cannot hold become strings, so that ids keep their digits. */
 export function parseJson(text: string): Json {
   const body = text.replace(GUARD, '');
-  const { exact, end } = scanValue(body, 0);
+  const { exact, end } = isPlain(body) ? { exact: '', end: 0 } : scanValue(body, 0);
   try {
     return JSON.parse(exact + body.slice(end)) as Json;
   } catch {
@@ -32,6 +33,18 @@ export function parseJsonAt(text: string, start: number): Json | undefined {
   } catch {
     return undefined;
   }
+}
+
+/** Too small to be past a limit, and without a long integer: most answers, which then need no scan. */
+function isPlain(text: string): boolean {
+  if (text.length > MAX_JSON_VALUES) return false;
+  let containers = 0;
+  for (const opening of '[{') {
+    for (let at = text.indexOf(opening); at >= 0; at = text.indexOf(opening, at + 1)) {
+      if (++containers > MAX_JSON_DEPTH) return false;
+    }
+  }
+  return !MANY_DIGITS.test(text);
 }
 
 /** Finds the end of the first value, checks its depth and size, and puts its unsafe integers in quotes. */

@@ -7,7 +7,7 @@ import { gauge, metrics } from '../metrics/metrics.js';
 import { type NewRun, type Run, type RunQuery, RunRepository } from './run.repository.js';
 
 const FLUSH_AFTER_MS = 1000;
-const BATCH_SIZE = 200;
+const BATCH_SIZE = 500;
 export const MAX_PENDING_RUNS = 20_000;
 
 /** Records calls behind their backs, so that no call waits for Postgres. */

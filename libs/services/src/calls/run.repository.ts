@@ -11,6 +11,12 @@ export interface RunQuery extends PageRequest {
   requestId?: string;
 }
 
+/** One parameter for the batch: TypeORM's builder spends more on a row than a call does on its page. */
+const INSERT_ALL = `INSERT INTO runs
+  (tool_name, version, client_id, via, request_id, strategy, row_count, error, steps, duration_ms, started_at)
+  SELECT * FROM json_to_recordset($1) AS run(tool text, version integer, "clientId" uuid, via text, "requestId" text,
+    strategy text, "rowCount" integer, error text, steps text, "durationMs" float8, "startedAt" timestamptz)`;
+
 @Injectable()
 export class RunRepository {
   private readonly runs: Repository<RunEntity>;
@@ -20,7 +26,8 @@ export class RunRepository {
   }
 
   async addAll(runs: NewRun[]): Promise<void> {
-    await this.runs.createQueryBuilder().insert().values(runs).updateEntity(false).execute();
+    const rows = runs.map((run) => (run.error ? { ...run, error: JSON.stringify(run.error) } : run));
+    await this.runs.query(INSERT_ALL, [JSON.stringify(rows)]);
   }
 
   /** Newest first. */

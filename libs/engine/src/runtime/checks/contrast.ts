@@ -23,14 +23,22 @@ export function mayBeIgnored(name: string, { steps }: Recipe): boolean {
   return used.some((placeholder) => placeholder === `input.${name}` || variables.includes(placeholder));
 }
 
-/** Whether the rows could be those of a site that ignores the input: many, or some that another value had. */
-export function mayBeUnfiltered(name: string, { cases, size }: Contrast, input: JsonObject, found: RunResult): boolean {
-  const [model] = cases;
-  const isKnownGround = isDeepStrictEqual({ ...model!.input, [name]: null }, { ...input, [name]: null });
-  if (!isKnownGround || found.hasMore || found.rows.length >= size * NEARLY_ALL) return true;
-  const own = digestsIn(cases.find((each) => each.input[name] === input[name])?.rows);
+/** The test tells whether rows could be those of a site that ignores the input: many, or some that another value had. */
+export function compileMayBeUnfiltered(
+  name: string,
+  { cases, size }: Contrast,
+): (input: JsonObject, found: RunResult) => boolean {
+  const others = Object.entries(cases[0]!.input).filter(([key]) => key !== name);
   const known = digestsIn(cases.map(({ rows }) => rows).join(' '));
-  return found.rows.map(rowDigest).some((row) => known.has(row) && !own.has(row));
+  const digestsByCase = cases.map(({ rows }) => digestsIn(rows));
+  return (input, { rows, hasMore }) => {
+    const isKnownGround =
+      Object.keys(input).length === others.length + 1 &&
+      others.every(([key, value]) => isDeepStrictEqual(input[key], value));
+    if (!isKnownGround || hasMore || rows.length >= size * NEARLY_ALL) return true;
+    const own = digestsByCase[cases.findIndex((each) => each.input[name] === input[name])];
+    return rows.map(rowDigest).some((row) => known.has(row) && !own?.has(row));
+  };
 }
 
 /** `other` may have been cut short, and either may be in any order. */

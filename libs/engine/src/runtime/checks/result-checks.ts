@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
 import { type Checks, type JsonObject, type Recipe, type Row, ToolError } from '#recipes';
 import type { RunOptions, RunResult } from '../types.js';
-import { type Contrast, isIgnored, type ListOf, mayBeIgnored, mayBeUnfiltered } from './contrast.js';
+import { compileMayBeUnfiltered, type Contrast, isIgnored, type ListOf, mayBeIgnored } from './contrast.js';
 import { positionalFields } from './positions.js';
 import {
   disagreementSign,
@@ -16,6 +16,12 @@ import {
 
 /** Runs the call's recipe again with other options. */
 export type Rerun = (options: Pick<RunOptions, 'input' | 'limit' | 'fields'>) => Promise<RunResult>;
+
+interface InputContrast {
+  name: string;
+  contrast: Contrast;
+  mayBeUnfiltered: ReturnType<typeof compileMayBeUnfiltered>;
+}
 
 /** A sign is looked for in this many rows of a result, and of an example. */
 export const ROWS_LOOKED_AT = 20;
@@ -56,7 +62,7 @@ async function unlessGone(run: Promise<RunResult>): Promise<RunResult | undefine
  */
 export class ResultChecks {
   private readonly signs: Sign[];
-  private readonly contrasts: [string, Contrast][];
+  private readonly contrasts: InputContrast[];
   /** Results whose doubts were cleared. The same input and rows raise none again. */
   private readonly cleared = new Set<string>();
 
@@ -66,8 +72,10 @@ export class ResultChecks {
     private readonly examples: readonly JsonObject[],
   ) {
     this.signs = signsOf(checks, positionalFields(recipe.steps));
-    this.contrasts = Object.entries(checks.inputs ?? {}).flatMap(([name, { contrast }]): [string, Contrast][] =>
-      contrast && mayBeIgnored(name, recipe) ? [[name, contrast]] : [],
+    this.contrasts = Object.entries(checks.inputs ?? {}).flatMap(([name, { contrast }]) =>
+      contrast && mayBeIgnored(name, recipe)
+        ? { name, contrast, mayBeUnfiltered: compileMayBeUnfiltered(name, contrast) }
+        : [],
     );
   }
 
@@ -79,7 +87,7 @@ export class ResultChecks {
       (sign) => Object.hasOwn(first, sign.field) && sign.isSuspect(rowsFor(sign, found), input),
     );
     const contrasts = this.contrasts.filter(
-      ([name, contrast]) => input[name] !== undefined && mayBeUnfiltered(name, contrast, input, found),
+      ({ name, mayBeUnfiltered }) => input[name] !== undefined && mayBeUnfiltered(input, found),
     );
     const mayBeCut = this.mayBeOnePageOfMany(found);
     if (signs.length === 0 && contrasts.length === 0 && !mayBeCut) return;
@@ -90,7 +98,7 @@ export class ResultChecks {
     if (this.cleared.has(key)) return;
     const listOf: ListOf = (other, limit) => unlessGone(rerun({ input: other, limit, fields: [] }));
     await this.askExamples(signs, input, found, rerun);
-    for (const [name, contrast] of contrasts) {
+    for (const { name, contrast } of contrasts) {
       if (await isIgnored(name, contrast, input, found, listOf)) {
         throw new ToolError('recipe_failed', `the site gives the same rows whatever the input "${name}" is`);
       }

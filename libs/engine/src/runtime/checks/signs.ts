@@ -20,6 +20,12 @@ function share<T>(items: T[], test: (item: T) => boolean): number {
   return items.filter(test).length / Math.max(1, items.length);
 }
 
+/** Stops as soon as half have failed the test. */
+function holdsForMost<T>(items: T[], test: (item: T) => boolean): boolean {
+  let others = 0;
+  return items.length > 0 && items.every((item) => test(item) || ++others < items.length / 2);
+}
+
 export function emptiedSign(field: string): Sign {
   const isEmptied = (rows: Row[]): boolean => filledValues(rows, field).length === 0;
   return { field, what: 'is empty in every row', isSuspect: isEmptied, isShown: isEmptied };
@@ -30,7 +36,7 @@ export function shapeSign(field: string, shapes: string[]): Sign {
   return {
     field,
     what: 'has values of another form than it had',
-    isSuspect: (rows) => share(filledValues(rows, field), isStrange) > 0.5,
+    isSuspect: (rows) => holdsForMost(filledValues(rows, field), isStrange),
     isShown(rows) {
       const values = filledValues(rows, field);
       return values.length > 0 ? share(values, isStrange) > 0.8 : undefined;

@@ -21,11 +21,12 @@ export function digestsIn(joined: string | undefined): Set<string> {
 }
 
 export function filledValues(rows: Row[], field: string): Json[] {
-  return rows.flatMap(({ [field]: value }) => (value === undefined || value === null || value === '' ? [] : [value]));
+  return rows.map((row) => row[field] ?? null).filter((value) => value !== null && value !== '');
 }
 
 /** `FF-5200` is `a-9`, `2031-05-25` is `Y-9-9`, and words, with or without a number, are `a`. */
 export function shapeOf(text: string): string {
+  if (!/\d/.test(text)) return 'a';
   const short = collapse(text.slice(0, LONGEST_TEXT));
   const numbers = short.match(/\d+/g) ?? [];
   if (numbers.length === 0) return 'a';
@@ -48,5 +49,5 @@ export function median(numbers: number[]): number {
 
 /** Without signs and zeros, which say nothing of a unit. */
 export function magnitudes(values: Json[]): number[] {
-  return values.flatMap((value) => (typeof value === 'number' && value !== 0 ? Math.abs(value) : []));
+  return values.filter((value): value is number => typeof value === 'number' && value !== 0).map(Math.abs);
 }
