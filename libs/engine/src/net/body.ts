@@ -1,5 +1,6 @@
 import { promisify } from 'node:util';
 import zlib from 'node:zlib';
+import pLimit from 'p-limit';
 import { ToolError } from '#recipes';
 import { tooLarge } from './limits.js';
 
@@ -9,6 +10,8 @@ const gunzip = promisify(zlib.gunzip);
 const inflate = promisify(zlib.inflate);
 const inflateRaw = promisify(zlib.inflateRaw);
 const MAX_CODINGS = 3;
+/** As many as Node has threads for. More would be no faster, and each may be a bomb. */
+const inTurn = pLimit(4);
 
 const decompressors = new Map<string, Decompress>([
   ['gzip', gunzip],
@@ -36,8 +39,10 @@ export async function decodeBody(sent: Buffer, contentEncoding: string, maxBytes
   let bytes = sent;
   const codings = contentEncoding.toLowerCase().split(',').reverse();
   if (codings.length > MAX_CODINGS) throw new ToolError('limit_exceeded', 'the response is compressed too many times');
-  for (const coding of codings) bytes = await decompress(bytes, coding.trim(), maxBytes);
-  return bytes;
+  return inTurn(async () => {
+    for (const coding of codings) bytes = await decompress(bytes, coding.trim(), maxBytes);
+    return bytes;
+  });
 }
 
 async function decompress(bytes: Buffer, coding: string, maxBytes: number): Promise<Buffer> {

@@ -1,11 +1,15 @@
 import { Cookie, CookieJar } from 'tough-cookie';
+import { ToolError } from '#recipes';
 import type { SessionCookie } from './types.js';
 
 const SAME_SITE: Record<string, SessionCookie['sameSite']> = { strict: 'Strict', none: 'None' };
+/** Browsers keep fewer for a site. Each request sorts them all. */
+const MAX_COOKIES = 3000;
 
 /** The cookies of one run. Most runs have none, and never pay for a jar. */
 export class Cookies {
   private jar?: CookieJar;
+  private readonly names = new Set<string>();
   private received: SessionCookie[] = [];
 
   constructor(private seed: readonly SessionCookie[] = []) {}
@@ -23,7 +27,13 @@ export class Cookies {
   store(url: string, setCookie: string | string[]): void {
     for (const line of [setCookie].flat()) {
       const cookie = this.open().setCookieSync(line, url, { ignoreError: true });
-      if (cookie) this.received.push(toSessionCookie(cookie));
+      if (!cookie) continue;
+      this.received.push(toSessionCookie(cookie));
+      const name = `${cookie.domain} ${cookie.path} ${cookie.key}`;
+      if (cookie.TTL() <= 0) this.names.delete(name);
+      else if (this.names.add(name).size > MAX_COOKIES) {
+        throw new ToolError('limit_exceeded', `the site has set more than the limit of ${MAX_COOKIES} cookies`);
+      }
     }
   }
 

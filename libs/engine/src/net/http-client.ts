@@ -181,6 +181,9 @@ function joinRepeated(headers: Received['headers']): Record<string, string> {
 function failureOf({ method, url }: HttpRequest, cause: unknown): ToolError {
   const request = `${method} ${shownAddress(url)}`;
   if (cause instanceof ToolError) return new ToolError(cause.code, `${request}: ${cause.message}`, { cause });
+  if (codeOf(cause) === 'UND_ERR_HEADERS_OVERFLOW') {
+    return new ToolError('limit_exceeded', `${request}: the headers are larger than the limit of 256 KiB`, { cause });
+  }
   if (codeOf(cause) === 'UND_ERR_INVALID_ARG') {
     return new ToolError('recipe_failed', `${request} cannot be sent: ${messageOf(cause)}`, { cause });
   }

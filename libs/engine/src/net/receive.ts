@@ -1,6 +1,12 @@
+import pLimit from 'p-limit';
 import type { Dispatcher } from 'undici';
 import { abortError } from './cancellation.js';
 import { tooLarge } from './limits.js';
+
+const LARGE_BYTES = 2_000_000;
+const MAX_CHUNKS = 4096;
+/** Bounds the memory of a whole process, however many of its calls meet an endless response. */
+const largeAnswers = pLimit(4);
 
 export interface Received {
   status: number;
@@ -16,8 +22,9 @@ export function receive(
   signal: AbortSignal,
   maxBytes: number,
 ): Promise<Received> {
-  return new Promise((resolve, reject) => {
+  const received = new Promise<Received>((resolve, reject) => {
     const chunks: Buffer[] = [];
+    let joined = 0;
     let size = 0;
     let status = 0;
     let headers: Received['headers'] = {};
@@ -40,8 +47,10 @@ export function receive(
       },
       onResponseData(controller, chunk) {
         size += chunk.length;
-        if (size > maxBytes) controller.abort(tooLarge('the response', maxBytes));
-        else chunks.push(chunk);
+        if (size > maxBytes) return controller.abort(tooLarge('the response', maxBytes));
+        // A chunk takes a hundred bytes of its own, even if it holds one.
+        if (chunks.push(chunk) - joined === MAX_CHUNKS) joined = chunks.push(Buffer.concat(chunks.splice(joined)));
+        if (size > LARGE_BYTES && size - chunk.length <= LARGE_BYTES) awaitTurn(controller, received);
       },
       onResponseEnd() {
         signal.removeEventListener('abort', abort);
@@ -52,5 +61,16 @@ export function receive(
         reject(error);
       },
     });
+  });
+  return received;
+}
+
+/** An answer that turns out large waits, and its sender with it, until few others are being read. */
+function awaitTurn(controller: Dispatcher.DispatchController, received: Promise<unknown>): void {
+  const mustWait = largeAnswers.activeCount + largeAnswers.pendingCount >= largeAnswers.concurrency;
+  if (mustWait) controller.pause();
+  void largeAnswers(async () => {
+    if (mustWait && !controller.aborted) controller.resume();
+    await received.catch(() => undefined);
   });
 }

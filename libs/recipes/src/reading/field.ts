@@ -1,3 +1,4 @@
+import { spendOnText, withBoundedEffort } from '../effort.js';
 import { ToolError } from '../errors.js';
 import { linesOf, ownLinesOf, textOf } from '../html/text.js';
 import { parsePath } from '../json/path-syntax.js';
@@ -53,7 +54,8 @@ function compileReader(reader: Reader): ReadField {
 
   const locate = compileLocator(reader);
   const readMatches = compileMatchReader(reader);
-  const readHtml: ReadField = (place) => readMatches(locate(place), place.page);
+  const readHtml: ReadField = (place) =>
+    withBoundedEffort(() => readMatches(locate(place), place.page), place.page.text.length);
   if (readsHtml(reader)) return readHtml;
   const readRow = from(({ json }) => json);
   return (place) => (place.json === undefined ? readHtml(place) : readRow(place));
@@ -68,7 +70,7 @@ function compileJsonField({ path = '$', embedded, transforms = [] }: Reader): Re
     const json = embedded ? embeddedJsonAt(place, embedded) : place.json === undefined ? place.page.json : place.json;
     if (json === undefined) return undefined;
     if (isList) {
-      const values = follow(segments, json);
+      const values = withBoundedEffort(() => follow(segments, json), place.page.text.length);
       return values.length > 0 ? values.map((value) => transform(value, place.page) ?? null) : undefined;
     }
     const value = access(json);
@@ -85,6 +87,8 @@ export function compileMatchReader(reader: Reader): (matches: Match[], page: Pag
     for (const match of matches) {
       const text = read(match);
       if (text === undefined) continue;
+      // A text is put together once, but many rows may share it.
+      spendOnText(text);
       const transformed = transform(text, page);
       const value = typeof transformed === 'string' ? collapse(transformed) || null : transformed;
       if (value === null) result = null;

@@ -1,4 +1,5 @@
 import { type AnyNode, type Element, isTag } from 'domhandler';
+import { withBoundedEffort } from '../effort.js';
 import { compileLabel } from '../html/label.js';
 import { precedingMatch } from '../html/preceding.js';
 import { compileCss } from '../html/select.js';
@@ -16,7 +17,8 @@ const NAME_ATTRIBUTES = ['aria-label', 'title', 'value'];
 
 /** Every element that the reader would consider, in order. */
 export function findElements(reader: Reader, place: Place): Element[] {
-  return compileLocator(reader)(place).flatMap(elementsOf);
+  const locate = compileLocator(reader);
+  return withBoundedEffort(() => locate(place), place.page.text.length).flatMap(elementsOf);
 }
 
 export function elementsOf(match: Match): Element[] {

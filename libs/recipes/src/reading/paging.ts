@@ -1,3 +1,4 @@
+import { withBoundedEffort } from '../effort.js';
 import { ToolError } from '../errors.js';
 import { formFields, formOf } from '../html/form.js';
 import { isDisabled, selectAll } from '../html/select.js';
@@ -55,7 +56,7 @@ export function formSubmission(paging: FormPaging, page: Page): FormSubmission |
   const form = paging.form === undefined ? formOf(control, page.html) : selectAll(paging.form, page.html)[0];
   if (!form) throw new ToolError('recipe_failed', 'the control for the next page has no form');
 
-  let fields = formFields(form, control, page.html);
+  let fields = withBoundedEffort(() => formFields(form, control, page.html), page.text.length);
   for (const [name, field] of Object.entries(paging.set ?? {})) {
     const value = compileField(field)({ page, nodes: [control] });
     if (value === undefined || isContainer(value)) {
