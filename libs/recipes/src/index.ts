@@ -31,6 +31,6 @@ export { applyTransforms } from './transforms/transforms.js';
 export { diffRecipes, type StepChange } from './diff.js';
 export { parseRecipe, parseToolDefinition, parseToolFile } from './validation/parse.js';
 export { recipeJsonSchema } from './validation/schema.js';
-export { memoizeWeakly } from './memoize.js';
+export { memoize, memoizeWeakly } from './memoize.js';
 export { collapse, isObject } from './values.js';
 export { RECEIPT } from './receipt.js';

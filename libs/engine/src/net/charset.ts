@@ -3,6 +3,8 @@ import sniff from 'html-encoding-sniffer';
 import iconv from 'iconv-lite';
 
 const UNLABELLED = 'unlabelled';
+/** The usual header. Only a byte order mark overrules it. */
+const SAYS_UTF_8 = /^[\w/+.-]+; ?charset=utf-8$/i;
 
 export function isText(contentType = ''): boolean {
   return contentType === '' || /^text\/|json|xml|javascript|urlencoded|graphql/i.test(contentType);
@@ -10,6 +12,7 @@ export function isText(contentType = ''): boolean {
 
 /** By the byte order mark, the header, then a `meta` tag. Without any, valid UTF-8 is UTF-8 and the rest windows-1252. */
 export function decodeText(bytes: Buffer, contentType = ''): string {
+  if (SAYS_UTF_8.test(contentType) && (bytes[0] ?? 0) < 0x80) return bytes.toString();
   const label = /charset\s*=\s*["']?([\w.:-]+)/i.exec(contentType)?.[1];
   // JSON may quote a meta tag, and some servers send it as text/html.
   const isHtml = /^$|html/i.test(contentType) && !/^\s*[[{]/.test(bytes.toString('latin1', 0, 64));

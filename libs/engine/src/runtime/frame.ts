@@ -41,5 +41,6 @@ export class Frame {
 
 /** Unlike an assignment, this treats `__proto__` as any other name. */
 export function setOwn<T>(target: Record<string, T>, name: string, value: NoInfer<T>): void {
-  Object.defineProperty(target, name, { value, enumerable: true, writable: true, configurable: true });
+  if (name !== '__proto__') target[name] = value;
+  else Object.defineProperty(target, name, { value, enumerable: true, writable: true, configurable: true });
 }

@@ -55,9 +55,9 @@ export class Tool implements LoadedTool {
     if (fields) this.output.checkFields(fields);
     const { site, origins } = this.definition;
 
-    return withDeadline(options.signal, this.resources.limits.callMs, async (signal) => {
+    const callUntil = async (signal: AbortSignal): Promise<CallResult> => {
       const meta: CallResult['meta'] = { strategy: this.definition.recipe.strategy, requests: 0 };
-      const run = { site, origins, network, session, signal, series, input, limit, fields };
+      const run = { site, origins, network, session, signal, series, input, limit, fields, onStep: undefined };
       const ask = (way: Way): Promise<Answer> => {
         const nextListener = listenersOf(options.onStep, way === this.fallback);
         const count = (requests: number): number => (meta.requests += requests);
@@ -75,7 +75,10 @@ export class Tool implements LoadedTool {
       });
       if (this.output.isList) meta.hasMore = hasMore;
       return { result, meta };
-    });
+    };
+    return options.hasDeadline
+      ? callUntil(options.signal)
+      : withDeadline(options.signal, this.resources.limits.callMs, callUntil);
   }
 
   private async answer(

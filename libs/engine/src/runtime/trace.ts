@@ -24,7 +24,7 @@ export function listenersOf(onStep: StepListener | undefined, isFallback: boolea
   let runs = 0;
   return () => {
     const marks = { isFallback: isFallback || undefined, isCheck: runs++ > 0 || undefined };
-    return onStep && ((record) => onStep({ ...record, ...marks }));
+    return onStep && ((record) => onStep(Object.assign(record, marks)));
   };
 }
 

@@ -38,6 +38,8 @@ export interface CallOptions {
   network: NetworkPolicy;
   session?: Session;
   signal: AbortSignal;
+  /** `signal` fires at the caller's own time limit and when the call fails, so the call needs no signal of its own. */
+  hasDeadline?: boolean;
   limit?: number;
   fields?: string[];
   series?: Access['series'];

@@ -17,6 +17,11 @@ export interface PageInit {
   cookies?: () => Record<string, string>;
 }
 
+function inLowerCase(headers: Record<string, string>): Record<string, string> {
+  if (Object.keys(headers).every((name) => name === name.toLowerCase())) return headers;
+  return Object.fromEntries(Object.entries(headers).map(([name, value]) => [name.toLowerCase(), value]));
+}
+
 /** A response, or what a browser shows. It is parsed when first read, and once. */
 export class Page {
   readonly url: string;
@@ -34,9 +39,7 @@ export class Page {
     this.url = init.url;
     this.requestedUrl = init.requestedUrl ?? init.url;
     this.status = init.status ?? 200;
-    this.headers = Object.fromEntries(
-      Object.entries(init.headers ?? {}).map(([name, value]) => [name.toLowerCase(), value]),
-    );
+    this.headers = inLowerCase(init.headers ?? {});
     this.text = init.text;
     this.cookies = init.cookies ?? (() => ({}));
   }

@@ -56,6 +56,9 @@ function jsonPlaces({ path, embedded }: MapSource, page: Page): Place[] {
   };
 
   const segments = parsePath(path);
+  const list = plainListAt(segments, root);
+  if (list) return list.map((json) => ({ page, json }));
+
   const rangeAt = segments.findLastIndex(isRange);
   const range = segments[rangeAt];
   const reached = followStrictly(range ? segments.slice(0, rangeAt) : segments, root, fail).filter(
@@ -76,6 +79,18 @@ function jsonPlaces({ path, embedded }: MapSource, page: Page): Place[] {
   if (rest.length === 0) return members;
   const places = members.flatMap((member) => follow(rest, member.json ?? null).map((json) => ({ ...member, json })));
   return places.length === 0 && members.length > 0 ? fail('finds nothing in the members of the list') : places;
+}
+
+/** The usual path, keys and then `[*]`, where it leads to a list. */
+function plainListAt(segments: Segment[], root: Json): Json[] | undefined {
+  let value: Json | undefined = root;
+  for (const segment of segments) {
+    if (segment.kind !== 'member') {
+      return segment.kind === 'wildcard' && segment === segments.at(-1) && Array.isArray(value) ? value : undefined;
+    }
+    value = value === undefined ? undefined : stepInto(segment, value)[0];
+  }
+  return undefined;
 }
 
 /** An empty list on the way is fine; a missing key is not, unless `..` is searching for it. */

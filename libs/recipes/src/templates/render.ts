@@ -66,12 +66,16 @@ export function compileParameters(parameters: Parameters): Render<[string, strin
   const entries = Object.entries(parameters).flatMap(([name, templates]) =>
     [templates].flat().map((template) => ({ name, parts: parseTemplate(template) })),
   );
-  return (scope) =>
-    entries.flatMap(({ name, parts }): [string, string][] => {
+  return (scope) => {
+    const pairs: [string, string][] = [];
+    for (const { name, parts } of entries) {
       const sole = solePlaceholder(parts);
-      if (!sole) return [[name, join(parts, scope)]];
-      if (isLeftOut(sole, scope)) return [];
-      const value = valueOf(sole, scope);
-      return (Array.isArray(value) ? value : [value]).map((item) => [name, fill(sole, scope, item)]);
-    });
+      if (!sole) pairs.push([name, join(parts, scope)]);
+      else if (!isLeftOut(sole, scope)) {
+        const value = valueOf(sole, scope);
+        for (const item of Array.isArray(value) ? value : [value]) pairs.push([name, fill(sole, scope, item)]);
+      }
+    }
+    return pairs;
+  };
 }

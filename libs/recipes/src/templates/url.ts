@@ -1,4 +1,5 @@
 import { ToolError } from '../errors.js';
+import { memoize } from '../memoize.js';
 import type { Parameters, Template } from '../types.js';
 import { show } from '../values.js';
 import { encodeForm, encodeFormText } from './form-encoding.js';
@@ -17,6 +18,8 @@ import {
 } from './template.js';
 
 const NO_SEGMENT = /^(?:\.|%2e){0,2}$/i;
+
+const originOf = memoize((site) => new URL(site).origin);
 
 export function compileUrl(url: Template, query: Parameters = {}, charset?: string): Render<URL> {
   const parts = parseTemplate(url);
@@ -57,8 +60,7 @@ function compileAddress(url: Template, parts: Part[], charset: string | undefine
   const segments = split(path, '/');
   const pairs = query && split(query, '&').map((pair) => ({ pair, sole: solePlaceholder(cut(pair, '=')[1] ?? []) }));
   return (scope) => {
-    let text =
-      (origin ?? new URL(scope.site).origin) + segments.map((segment) => fillSegment(segment, scope)).join('/');
+    let text = (origin ?? originOf(scope.site)) + segments.map((segment) => fillSegment(segment, scope)).join('/');
     const kept = pairs?.filter(({ sole }) => !isLeftOut(sole, scope)) ?? [];
     if (kept.length > 0) {
       text += `?${kept.map(({ pair }) => join(pair, scope, (value) => encodeFormText(value, charset))).join('&')}`;

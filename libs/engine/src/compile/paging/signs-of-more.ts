@@ -22,11 +22,14 @@ const SIGNS: { name: RegExp; pattern: string; isCertain: boolean }[] = [
   { name: /(cursor|continuation\w*)$/i, pattern: '.+', isCertain: false },
 ];
 
+/** The signs that a member at this path could be. */
+export function signsAt(path: string): Sign[] {
+  return SIGNS.filter(({ name }) => name.test(path)).map(({ pattern, isCertain }) => ({
+    reader: { path, transforms: [{ op: 'text' }, { op: 'pattern', pattern }] },
+    isCertain,
+  }));
+}
+
 export function signsOfMore(pages: Json[]): Sign[] {
-  return unique(pages.flatMap(envelopeOf).map(({ keys }) => pathOf(keys))).flatMap((path) =>
-    SIGNS.filter(({ name }) => name.test(path)).map(({ pattern, isCertain }): Sign => ({
-      reader: { path, transforms: [{ op: 'text' }, { op: 'pattern', pattern }] },
-      isCertain,
-    })),
-  );
+  return unique(pages.flatMap(envelopeOf).map(({ keys }) => pathOf(keys))).flatMap(signsAt);
 }

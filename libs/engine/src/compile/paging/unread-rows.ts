@@ -1,27 +1,37 @@
-import { compileField, textOf, type Page } from '#recipes';
+import { compileField, memoize, textOf, type Page } from '#recipes';
 import { jsonOf } from '../json/documents.js';
-import { envelopeOf, lastName, pathOf } from '../json/leaves.js';
+import { envelopeOf, type Keys, lastName, pathOf } from '../json/leaves.js';
 import { placesIn } from '../rows/locate.js';
 import type { RowsShape } from '../rows/types.js';
 import { nextControls } from './next-controls.js';
-import { signsOfMore } from './signs-of-more.js';
+import { signsAt } from './signs-of-more.js';
 
 const TOTAL_NAME = /^(total(_?(count|results|items|hits|elements|rows|records))?|count)$/i;
 const PAGE_COUNT = /pages|page_?count|last_?page/i;
 /** Above this cost a control's name is too vague to go by, as "»" or "more". */
 const PLAIN_CONTROL = 4;
+const MEMBERS_KEPT = 1000;
+const LONGEST_KEY = 100;
+
+/** Calls ask this of every last page, and a site's answers have the same few members each time. */
+const memberAt = memoize((keysAsJson) => {
+  const keys = JSON.parse(keysAsJson) as Keys;
+  const path = pathOf(keys);
+  const readSigns = signsAt(path).flatMap(({ reader, isCertain }) => (isCertain ? compileField(reader) : []));
+  return { path, readSigns, countsPages: PAGE_COUNT.test(path), countsRows: TOTAL_NAME.test(lastName(keys)) };
+}, MEMBERS_KEPT);
 
 function signInData(page: Page, shape: RowsShape, isFirst: boolean): string | undefined {
-  const said = signsOfMore([page.json]).find(
-    ({ reader, isCertain }) =>
-      isCertain && (isFirst || !PAGE_COUNT.test(reader.path!)) && compileField(reader)({ page }) !== undefined,
+  const members = envelopeOf(page.json)
+    .filter(({ keys }) => keys.every((key) => String(key).length <= LONGEST_KEY))
+    .map(({ keys, value }) => ({ value, at: memberAt(JSON.stringify(keys)) }));
+  const said = members.find(
+    ({ at }) => (isFirst || !at.countsPages) && at.readSigns.some((read) => read({ page }) !== undefined),
   );
-  if (said || !isFirst) return said?.reader.path;
-  const rows = placesIn(shape, [page]).length;
-  const total = envelopeOf(page.json).find(
-    ({ keys, value }) => Number.isInteger(value) && Number(value) > rows && TOTAL_NAME.test(lastName(keys)),
-  );
-  return total && pathOf(total.keys);
+  if (said || !isFirst) return said?.at.path;
+  return members.find(
+    ({ at, value }) => at.countsRows && Number.isInteger(value) && Number(value) > placesIn(shape, [page]).length,
+  )?.at.path;
 }
 
 /** Names what tells that a list goes on after this page, in any of the ways that sites have for it. */
