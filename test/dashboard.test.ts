@@ -187,6 +187,34 @@ it('watches the tool, and shows a change row by row', async () => {
   await ui.button('Resume').waitFor();
 });
 
+it('edits the watch: a cron, a condition and a first webhook', async () => {
+  await ui.button('More for this watch').click();
+  await page.getByRole('menuitem', { name: 'Edit…' }).click();
+  await page.getByLabel('How often').selectOption('cron');
+  await page.getByLabel('Cron expression').fill('0 9 * * 1-5');
+  await page.getByLabel('Time zone').fill('Europe/Berlin');
+  await ui.button('Only rows where…').click();
+  await page.getByLabel('Field of condition 1').selectOption('total');
+  await page.getByLabel('Test of condition 1').selectOption('above');
+  await page.getByLabel('Value of condition 1').fill('100');
+  await page.getByLabel('Removed rows').uncheck();
+  await page.getByRole('dialog').getByLabel('Webhook').fill(`${shop.origin}/hook`);
+  await ui.audit();
+  await ui.button('Save').click();
+  await ui.sees(/whsec_/);
+  await page.keyboard.press('Escape');
+  expect((await stack.api('GET', '/v1/watches')).body.items).toMatchObject([
+    {
+      input: { status: 'open' },
+      cron: '0 9 * * 1-5',
+      timeZone: 'Europe/Berlin',
+      where: [{ field: 'total', is: 'above', value: 100 }],
+      only: ['created', 'updated'],
+      webhook: `${shop.origin}/hook`,
+    },
+  ]);
+});
+
 it('heals after a redesign, shows the diff and rolls back', async () => {
   shop.design = 'redesigned';
   await ui.visit(`/tools/${TOOL}`);
@@ -259,6 +287,12 @@ it("previews an app's write, and sends it once it is approved and not when it is
   await ui.button('Approve and send', cardOf(MARKUP)).click();
   await ui.sees('Nothing is waiting');
   expect(board.writesOf('').map(({ body }) => JSON.parse(body))).toEqual([{ text: MARKUP }]);
+
+  // The form must not promise a preview of a call that would be sent at once.
+  await stack.api('POST', '/v1/standing-approvals', { tool });
+  await ui.visit(`/tools/${tool}`);
+  await ui.button('Send').waitFor();
+  await ui.sees('the call is sent at once');
 });
 
 it('approves an app that asks, with the grants that are ticked', async () => {

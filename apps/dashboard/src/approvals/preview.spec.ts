@@ -6,10 +6,13 @@ it('shows a write as its request, with hidden characters spelt out', () => {
     method: 'POST',
     url: 'https://a.example/',
     headers: { a: 'b' },
-    body: 'pay \u202e001',
+    body: 'pay \u202e001\u{e0041}',
     notes: ['n'],
   };
-  expect(previewText(preview)).toEqual({ request: 'POST https://a.example/\na: b\n\npay \\u202e001', notes: ['n'] });
+  expect(previewText(preview)).toEqual({
+    request: 'POST https://a.example/\na: b\n\npay \\u202e001\\u{e0041}',
+    notes: ['n'],
+  });
 });
 
 it("shows a module's preview as JSON", () => {

@@ -1,11 +1,11 @@
 import { asJson, asText, isRecord } from '../ui/format.js';
 
-/** Spells out the characters by which a text could read as another to whoever approves it. */
+/** Spells out the characters by which a text could read as another, or not show at all, to whoever approves it. */
 export function unmasked(text: string): string {
-  return text.replace(
-    /\p{Bidi_Control}|(?![\t\n\r])\p{Cc}/gu,
-    (mark) => `\\u${mark.charCodeAt(0).toString(16).padStart(4, '0')}`,
-  );
+  return text.replace(/[\p{Bidi_Control}\u200b\u2060\ufeff\u{e0000}-\u{e007f}]|(?![\t\n\r])\p{Cc}/gu, (mark) => {
+    const code = mark.codePointAt(0)!.toString(16).padStart(4, '0');
+    return code.length > 4 ? `\\u{${code}}` : `\\u${code}`;
+  });
 }
 
 /** A site's write as the HTTP request that it is. A module's preview has a shape of its own. */

@@ -1,6 +1,6 @@
 import { Button, Checkbox, FileInput, SegmentedControl, TextInput } from '@mantine/core';
 import { useDebouncedValue } from '@mantine/hooks';
-import { Search, SearchX, Upload } from 'lucide-react';
+import { SearchX, Upload } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { useList } from '../api/queries.js';
 import { api } from '../api/session.js';
@@ -8,6 +8,7 @@ import { FormDialog, typed } from '../ui/dialogs.js';
 import { readText } from '../ui/files.js';
 import { Listed } from '../ui/listed.js';
 import { Page, Panel } from '../ui/page.js';
+import { SearchBox } from '../ui/search-box.js';
 import { Empty } from '../ui/states.js';
 import { DropletCard } from './droplet-card.js';
 
@@ -22,15 +23,7 @@ export function StorePage(): ReactNode {
       lead="A droplet is a set of tools that is switched on or off as a whole."
       actions={
         <>
-          <TextInput
-            type="search"
-            aria-label="Search the Store"
-            placeholder="Search"
-            w={180}
-            leftSection={<Search />}
-            value={search}
-            onChange={({ target }) => setSearch(target.value)}
-          />
+          <SearchBox label="Search the Store" value={search} onChange={setSearch} />
           <Button variant="default" leftSection={<Upload />} onClick={() => setIsInstalling(true)}>
             Install
           </Button>

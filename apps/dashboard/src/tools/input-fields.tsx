@@ -14,8 +14,15 @@ export function useExamples({ name, version, strategy }: Tool): Row[] | undefine
   return strategy && !error ? data?.tool.examples : [];
 }
 
+interface Props {
+  tool: Tool;
+  examples: Row[] | undefined;
+  /** What the fields start with, in place of an example. */
+  input?: Row;
+}
+
 /** The fields of a form for a tool's input, which `readInput` reads. */
-export function InputFields({ tool, examples }: { tool: Tool; examples: Row[] | undefined }): ReactNode {
+export function InputFields({ tool, examples, input }: Props): ReactNode {
   const fields = fieldsOf(tool.inputSchema);
   if (fields.length === 0) return <Hint>This tool takes no input.</Hint>;
   if (!examples) return <Loading />;
@@ -24,7 +31,8 @@ export function InputFields({ tool, examples }: { tool: Tool; examples: Row[] | 
       {fields.map((field) => {
         const known = [...examples.map((example) => valueIn(example, field.name)), field.suggestion];
         const suggestions = [...new Set(known.map((value) => textOf(field, value)))].filter(Boolean);
-        return <Field key={field.name} field={field} suggestions={suggestions} isWrite={tool.authority === 'write'} />;
+        const first = input && textOf(field, valueIn(input, field.name));
+        return <Field key={field.name} {...{ field, suggestions, first }} isWrite={tool.authority === 'write'} />;
       })}
     </div>
   );
@@ -33,10 +41,12 @@ export function InputFields({ tool, examples }: { tool: Tool; examples: Row[] | 
 function Field({
   field,
   suggestions,
+  first,
   isWrite,
 }: {
   field: InputField;
   suggestions: string[];
+  first?: string;
   isWrite: boolean;
 }): ReactNode {
   const listId = useId();
@@ -47,7 +57,7 @@ function Field({
     inputWrapperOrder: ['label', 'input', 'description'] as ('label' | 'input' | 'description')[],
     required: field.isRequired,
     // An example is a good first read, but nobody should send it to a site by mistake.
-    defaultValue: field.isRequired && !isWrite ? suggestions[0] : undefined,
+    defaultValue: first ?? (field.isRequired && !isWrite ? suggestions[0] : undefined),
   };
   if (field.choices.length > 0)
     return <NativeSelect {...props} data={[...new Set(['', ...field.choices.map(asText)])]} />;

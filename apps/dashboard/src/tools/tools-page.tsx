@@ -1,5 +1,5 @@
-import { Badge, Button, Group, Text, TextInput } from '@mantine/core';
-import { Plus, Search, Wrench } from 'lucide-react';
+import { Badge, Button, Group, Text } from '@mantine/core';
+import { Plus, Wrench } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { Link } from 'wouter';
 import type { Tool } from '#client';
@@ -7,6 +7,7 @@ import { useTools } from '../api/shared.js';
 import { inWords, strategyName } from '../ui/format.js';
 import { Listed } from '../ui/listed.js';
 import { Page, Panel } from '../ui/page.js';
+import { SearchBox } from '../ui/search-box.js';
 import { Empty } from '../ui/states.js';
 import { Hint, To } from '../ui/text.js';
 import { ToolBadges } from './tool-page.js';
@@ -25,15 +26,7 @@ export function ToolsPage(): ReactNode {
       lead="Those of the droplets that are switched on."
       actions={
         <>
-          <TextInput
-            type="search"
-            aria-label="Search tools"
-            placeholder="Search"
-            w={180}
-            leftSection={<Search />}
-            value={search}
-            onChange={({ target }) => setSearch(target.value)}
-          />
+          <SearchBox label="Search tools" value={search} onChange={setSearch} />
           {build}
         </>
       }

@@ -2,7 +2,7 @@ import { Button, Group, Stack, TextInput } from '@mantine/core';
 import { Play } from 'lucide-react';
 import { type ReactNode, useRef, useState } from 'react';
 import type { Json, Tool } from '#client';
-import { useAction } from '../api/queries.js';
+import { useAction, useList } from '../api/queries.js';
 import { api } from '../api/session.js';
 import { LiveApproval } from '../approvals/approval-card.js';
 import { typed } from '../ui/dialogs.js';
@@ -30,6 +30,7 @@ export function TryTool({ tool }: { tool: Tool }): ReactNode {
     { showsError: true },
   );
   const isList = tool.outputSchema?.type === 'array' && !tool.needsApproval;
+  const isSentAtOnce = useIsSentAtOnce(tool);
 
   return (
     <>
@@ -43,13 +44,24 @@ export function TryTool({ tool }: { tool: Tool }): ReactNode {
           <Stack>
             <InputFields tool={tool} examples={firstExamples} />
             <Group gap="sm">
-              <Button type="submit" leftSection={<Play />} loading={call.isPending}>
-                {tool.needsApproval ? 'Preview' : 'Run'}
+              <Button
+                type="submit"
+                leftSection={<Play />}
+                loading={call.isPending}
+                disabled={isSentAtOnce === undefined}
+              >
+                {isSentAtOnce ? 'Send' : tool.needsApproval ? 'Preview' : 'Run'}
               </Button>
               {isList && (
                 <TextInput name="limit" type="number" min={1} w={120} aria-label="Row limit" placeholder="All rows" />
               )}
-              {tool.needsApproval && <Hint>Nothing is sent until you approve it.</Hint>}
+              {tool.needsApproval && (
+                <Hint>
+                  {isSentAtOnce
+                    ? 'This tool is approved in advance, so the call is sent at once.'
+                    : 'Nothing is sent until you approve it.'}
+                </Hint>
+              )}
               {call.isPending && !tool.needsApproval && (
                 <Button variant="subtle" color="gray" onClick={() => stop.current?.abort()}>
                   Stop
@@ -68,4 +80,12 @@ export function TryTool({ tool }: { tool: Tool }): ReactNode {
         ))}
     </>
   );
+}
+
+/** Whether a standing approval covers the operator's own calls. Undefined while that is not known. */
+function useIsSentAtOnce({ name, needsApproval }: Tool): boolean | undefined {
+  const standing = useList(needsApproval ? ['standing approvals', name] : undefined, () =>
+    api.standingApprovals.list({ tool: name }),
+  ).data;
+  return needsApproval ? standing?.some(({ status, client }) => status === 'active' && !client) : false;
 }

@@ -15,11 +15,12 @@ import { Empty, Loaded, Problem } from '../ui/states.js';
 import { Status } from '../ui/status.js';
 import { Facts, TemporalLink, When } from '../ui/text.js';
 import { Deliveries } from './deliveries.js';
+import { EditWatchDialog } from './edit-watch-dialog.js';
 import { EventView } from './event-view.js';
 import { scheduleOf, watchName } from './watch.js';
+import { CHANGE_KINDS } from './watch-form.js';
 
 const REFRESH_MS = 2000;
-const CHANGE_KINDS = 3;
 
 export function WatchPage({ id }: { id: string }): ReactNode {
   const events = useList(['changes', id], (cursor) => api.watches.changes(id, { limit: 10, cursor }), REFRESH_MS);
@@ -85,7 +86,7 @@ function Summary({ watch }: { watch: Watch }): ReactNode {
           'Rows known by': lastRun?.key && (lastRun.key.join(', ') || 'all their fields'),
           Ignores: ignore.join(', ') || undefined,
           'Only rows where': conditions.join('\n') || undefined,
-          Reports: (only.length < CHANGE_KINDS && only.join(', ')) || undefined,
+          Reports: (only.length < CHANGE_KINDS.length && only.join(', ')) || undefined,
         }}
       />
       <Facts
@@ -106,7 +107,8 @@ function Summary({ watch }: { watch: Watch }): ReactNode {
 
 function Actions({ watch }: { watch: Watch }): ReactNode {
   const [, navigate] = useLocation();
-  const [isDeleting, setIsDeleting] = useState(false);
+  const [dialog, setDialog] = useState<'edit' | 'delete'>();
+  const onClose = (): void => setDialog(undefined);
   const command = useAction((what: 'pause' | 'resume' | 'runNow') => api.watches[what](watch.id));
   const schedule = useRead(['schedule', watch.id], () => api.watches.schedule(watch.id), false).data;
   const isPaused = watch.status === 'paused';
@@ -117,17 +119,19 @@ function Actions({ watch }: { watch: Watch }): ReactNode {
       </Button>
       <TemporalLink url={schedule?.url} />
       <MoreMenu of="this watch" size={36}>
+        <Menu.Item onClick={() => setDialog('edit')}>Edit…</Menu.Item>
         {!isPaused && <Menu.Item onClick={() => command.mutate('pause')}>Pause</Menu.Item>}
-        <Menu.Item data-tone="red" onClick={() => setIsDeleting(true)}>
+        <Menu.Item data-tone="red" onClick={() => setDialog('delete')}>
           Delete…
         </Menu.Item>
       </MoreMenu>
-      {isDeleting && (
+      {dialog === 'edit' && <EditWatchDialog watch={watch} onClose={onClose} />}
+      {dialog === 'delete' && (
         <FormDialog
           title="Delete this watch?"
           verb="Delete"
           isDangerous
-          onClose={() => setIsDeleting(false)}
+          onClose={onClose}
           onSubmit={() => api.watches.remove(watch.id).then(() => navigate('/watches'))}
         >
           <Text size="sm">Its history of changes is deleted with it.</Text>

@@ -1,0 +1,55 @@
+import type { ChangeKind, RowCondition, Tool, Watch, WatchSettings } from '#client';
+import { fieldsOf, type InputField, readInput } from '../tools/input.js';
+import { isRecord } from '../ui/format.js';
+
+export const CHANGE_KINDS: ChangeKind[] = ['created', 'updated', 'deleted'];
+
+/** A condition as it is typed. */
+export type DraftCondition = Omit<RowCondition, 'value'> & { value: string };
+
+/** The settings that a `FormData` does not hold. */
+export interface Rules {
+  key: string[];
+  ignore: string[];
+  only: ChangeKind[];
+  where: DraftCondition[];
+}
+
+export function outputsOf({ outputSchema = {} }: Tool): InputField[] {
+  return fieldsOf(isRecord(outputSchema.items) ? outputSchema.items : outputSchema);
+}
+
+export function rulesOf({ key = [], ignore = [], only = CHANGE_KINDS, where = [] }: Partial<Watch> = {}): Rules {
+  return { key, ignore, only, where: where.map((each) => ({ ...each, value: String(each.value ?? '') })) };
+}
+
+export function readSettings(tool: Tool, form: FormData, { where, ...lists }: Rules): WatchSettings {
+  // The API takes an empty list for all three.
+  if (lists.only.length === 0) throw new Error('Choose at least one kind of change to report.');
+  const text = (name: string): string => (form.get(name) as string | null)?.trim() ?? '';
+  return {
+    name: text('name'),
+    input: readInput(fieldsOf(tool.inputSchema), form),
+    ...(form.has('cron') ? { cron: text('cron'), timeZone: text('timeZone') || 'UTC' } : { every: text('every') }),
+    webhook: text('webhook'),
+    limit: Number(text('limit')),
+    ...lists,
+    where: where.map((condition) => typedCondition(condition, outputsOf(tool))),
+  };
+}
+
+/** Only what differs, since the API runs a watch at once when it is given an input or a limit. */
+export function changesTo(watch: Watch, settings: WatchSettings): WatchSettings {
+  const before: WatchSettings = { name: '', webhook: '', limit: 0, ...watch };
+  const isChanged = ([name, value]: [string, unknown]): boolean =>
+    JSON.stringify(value) !== JSON.stringify(before[name as keyof WatchSettings]);
+  return Object.fromEntries(Object.entries(settings).filter(isChanged));
+}
+
+function typedCondition({ field, is, value, ignoreCase }: DraftCondition, outputs: InputField[]): RowCondition {
+  if (is === 'filled') return { field, is };
+  const kind = outputs.find(({ name }) => name === field)?.kind;
+  const isNumber = kind === 'number' && value.trim() !== '' && Number.isFinite(Number(value));
+  const isBoolean = kind === 'boolean' && (value === 'true' || value === 'false');
+  return { field, is, value: isNumber ? Number(value) : isBoolean ? value === 'true' : value, ignoreCase };
+}
