@@ -69,7 +69,7 @@ it("takes a limit and fields, under another name where the tool's own input has 
   onTestFinished(async () => void (await stack.api('DELETE', `/v1/tools/${clashing}`)));
   const client = await connect(await approveApp(stack, 'droplets'));
   const { inputSchema } = (await client.listTools()).tools.find((tool) => tool.name === clashing)!;
-  expect(Object.keys(inputSchema.properties!)).toEqual(['status', 'limit', '_limit', 'fields']);
+  expect(Object.keys(inputSchema.properties!)).toEqual(['status', 'limit', '_limit', 'fields', 'maxAge']);
 
   const call = (tool: string, given: object) =>
     client.callTool({ name: tool, arguments: { status: 'open', ...given } });

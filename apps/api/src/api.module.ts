@@ -11,6 +11,7 @@ import { StandingApprovalsController } from './approvals/standing-approvals.cont
 import { SitesController } from './catalog/sites.controller.js';
 import { DashboardModule } from './dashboard/dashboard.module.js';
 import { JobsController } from './jobs/jobs.controller.js';
+import { CacheController } from './limits/cache.controller.js';
 import { LoginsController } from './logins/logins.controller.js';
 import { VaultController } from './logins/vault.controller.js';
 import { McpModule } from './mcp/mcp.module.js';
@@ -31,6 +32,7 @@ import { WatchesModule } from './watches/watches.module.js';
     ToolsController,
     VersionsController,
     HealthController,
+    CacheController,
     LoginsController,
     VaultController,
     RunsController,

@@ -68,7 +68,7 @@ export class StageRunner {
       if (job?.question?.options) throw waitFor(job.question);
       if (!job || !(await this.jobs.enterStage(jobId, stage))) throw jobEnded();
       await this.owners.demandMayBuild(job);
-      const network = await this.sites.networkPolicy();
+      const network = await this.sites.patientPolicy();
       const source = this.sessionsOf(job, signal, report);
       const sessions = source && secrets.watch(source);
       const asker = this.interviews.begin(job, { signal, report, secrets: () => secrets.list() });

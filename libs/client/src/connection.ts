@@ -27,6 +27,8 @@ export class ApiError extends Error implements Fault {
   override readonly name = 'ApiError';
   /** Leads the operator to the run and to the server's log. */
   requestId?: string;
+  /** Seconds after which another try may succeed. */
+  retryAfter?: number;
 
   constructor(
     /** 0 when nothing answered. */
@@ -60,9 +62,9 @@ export class Connection {
       throw stranger('without JSON');
     }
     if (status >= 200 && status < 300) return answer as Answer;
-    const { code, detail, job, requestId } = (answer ?? {}) as Partial<ApiError>;
+    const { code, detail, job, requestId, retryAfter } = (answer ?? {}) as Partial<ApiError>;
     if (typeof code !== 'string' || typeof detail !== 'string') throw stranger('without a reason');
-    throw Object.assign(new ApiError(status, code, detail, job), { requestId });
+    throw Object.assign(new ApiError(status, code, detail, job), { requestId, retryAfter });
   }
 
   get<Answer>(path: string, query?: object): Promise<Answer> {

@@ -1,4 +1,6 @@
 import { Engine } from '#engine/engine';
+import { outboundSettingsOf } from '#engine/net/outbound-settings';
+import type { SiteLimits } from '#engine/net/site-queues';
 import type { Session } from '#engine/net/types';
 import { importSession } from '#engine/session/imported';
 import { redactError, redactor, tokensOf } from '#engine/session/redact';
@@ -11,9 +13,17 @@ export class Runtime {
   private readonly sessions: Map<string, Session>;
 
   constructor(private readonly options: RuntimeOptions = {}) {
-    const { logins = [], chromiumPath, browserUrl } = options;
+    const { logins = [], chromiumPath, browserUrl, proxy, noProxy, caFile, siteLimits = {} } = options;
+    const { env } = process;
+    const outbound = outboundSettingsOf({
+      ...env,
+      TOOLDROP_PROXY: proxy ?? env.TOOLDROP_PROXY,
+      TOOLDROP_NO_PROXY: noProxy?.join() ?? env.TOOLDROP_NO_PROXY,
+      TOOLDROP_CA_FILE: caFile ?? env.TOOLDROP_CA_FILE,
+    });
     this.sessions = new Map(logins.map(sessionOf));
-    this.engine = new Engine({ chromiumPath, browserUrl });
+    this.engine = new Engine({ chromiumPath, browserUrl, outbound });
+    this.engine.queues.setLimits(new Map(Object.entries(siteLimits).map(checkedLimits)));
   }
 
   /** Takes the parsed JSON of `tooldrop export`. */
@@ -67,6 +77,12 @@ function isRead({ tool }: ToolFile): boolean {
 
 function nameOf({ droplet, name }: ToolFile): string {
   return `droplet_${droplet}_${name}`;
+}
+
+function checkedLimits([url, limits]: [string, SiteLimits]): [string, SiteLimits] {
+  const { concurrency = 1, requestsPerSecond } = limits;
+  if (URL.canParse(url) && concurrency >= 1 && (requestsPerSecond ?? 1) > 0) return [new URL(url).origin, limits];
+  throw new ToolError('invalid_input', 'siteLimits needs origins, with a concurrency from 1 and a rate above 0');
 }
 
 function sessionOf(login: SiteLogin): [string, Session] {

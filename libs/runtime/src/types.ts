@@ -17,6 +17,14 @@ export interface RuntimeOptions {
   chromiumPath?: string;
   /** The DevTools address of a running browser, to use instead. */
   browserUrl?: string;
+  /** Such as `http://user:password@host:3128`. By default `TOOLDROP_PROXY`; an empty text means none. */
+  proxy?: string;
+  /** By default `TOOLDROP_NO_PROXY`. */
+  noProxy?: string[];
+  /** A file of authorities to trust besides the usual ones. By default `TOOLDROP_CA_FILE`. */
+  caFile?: string;
+  /** By origin. What is left out has the server's default; a rate of null means no limit. */
+  siteLimits?: Record<string, { concurrency?: number; requestsPerSecond?: number | null }>;
 }
 
 export interface CallOptions {

@@ -3,8 +3,10 @@ import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { z } from 'zod';
 import type { ModelSettings } from '#engine/models/types';
+import { type OutboundSettings, outboundSettingsOf } from '#engine/net/outbound-settings';
 import { messageOf } from '#recipes';
 import type { VaultKeys } from './cipher.js';
+import { type LimitSettings, limitSettingsOf, limitVariables } from './limit-settings.js';
 import { type OperationSettings, operationSettingsOf, operationVariables } from './operation/settings.js';
 import { conflictIn, modelSettingsOf, modelVariables } from './questions/model-settings.js';
 import { wholeNumber } from './whole-number.js';
@@ -42,6 +44,7 @@ const variables = z.object({
   TOOLDROP_APPROVAL_SECONDS: wholeNumber(1, 7 * 24 * 3600).default(3600),
   ...modelVariables,
   ...operationVariables,
+  ...limitVariables,
   TOOLDROP_MODEL_SECONDS: wholeNumber(1, 120).default(60),
   TOOLDROP_TEMPORAL_UI_URL: z
     .string()
@@ -104,6 +107,8 @@ export class Config {
   /** Unless `TOOLDROP_MODEL` is `none`. */
   readonly model?: ModelSettings;
   readonly operation: OperationSettings;
+  readonly limits: LimitSettings;
+  readonly outbound: OutboundSettings;
 
   /** Reports every bad variable at once, and never its value. An empty variable counts as unset. */
   constructor(environment: NodeJS.ProcessEnv) {
@@ -143,6 +148,8 @@ export class Config {
     this.testCron = data.TOOLDROP_TEST_CRON === 'off' ? undefined : data.TOOLDROP_TEST_CRON;
     this.answerLimitMs = data.TOOLDROP_ANSWER_SECONDS * 1000;
     this.questionLimitMs = data.TOOLDROP_QUESTION_SECONDS * 1000;
+    this.limits = limitSettingsOf(data, this.callLimitMs);
+    this.outbound = outboundSettingsOf(environment);
     this.operation = operationSettingsOf(data);
     this.model = modelSettingsOf(data, data.TOOLDROP_MODEL_SECONDS * 1000);
   }

@@ -23,6 +23,7 @@ import { CaptureRepository } from './jobs/capture.repository.js';
 import { JobRepository } from './jobs/job.repository.js';
 import { Questions } from './jobs/questions.js';
 import { Screenshots } from './jobs/screenshots.js';
+import { exemptLoopback } from './machine-proxy.js';
 import { Interviews } from './questions/interviews.js';
 import { ModelService } from './questions/model.service.js';
 import { QuestionRepository } from './questions/question.repository.js';
@@ -61,11 +62,16 @@ export class CoreModule implements OnApplicationShutdown {
   constructor(private readonly engine: Engine) {}
 
   static with(config: Config): DynamicModule {
-    const { chromiumPath, browserUrl } = config;
+    const { chromiumPath, browserUrl, outbound } = config;
+    const { queueLength, queueMs } = config.limits;
+    exemptLoopback(process.env);
     const providers = [
       { provide: Config, useValue: config },
       { provide: Cipher, useValue: new Cipher(config.vaultKeys) },
-      { provide: Engine, useFactory: () => new Engine({ chromiumPath, browserUrl }) },
+      {
+        provide: Engine,
+        useFactory: () => new Engine({ chromiumPath, browserUrl, outbound, limits: { queueLength, queueMs } }),
+      },
       ...REPOSITORIES,
       ...HEALING,
       Audit,

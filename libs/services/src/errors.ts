@@ -17,6 +17,9 @@ type ServiceCode =
 
 export type ErrorCode = FailureCode | ServiceCode | 'internal_error';
 
+const PASSING = new Set<ErrorCode>(['rate_limited', 'overloaded', 'browser_unavailable', 'service_unavailable']);
+const USUAL_RETRY_AFTER = 5;
+
 /** An error as callers see it and as it is stored. */
 export interface Failure {
   code: ErrorCode;
@@ -75,6 +78,11 @@ export function failureOf(error: unknown): Failure {
   }
   if (isDatabaseOutage(error)) return { code: 'service_unavailable', detail: 'Postgres cannot be reached.' };
   return { code: 'internal_error', detail: "toolDrop failed unexpectedly; the cause is in the server's log." };
+}
+
+/** Seconds to wait before another try. Of a refusal that does not know, it is a guess. */
+export function retryAfterOf({ code, retryAfter }: Pick<Failure, 'code' | 'retryAfter'>): number | undefined {
+  return retryAfter ?? (PASSING.has(code) ? USUAL_RETRY_AFTER : undefined);
 }
 
 /** For the log. Printing the error itself would show a failed query's parameters. */

@@ -4,6 +4,7 @@ import { ClientRequests } from './access/client-requests.js';
 import { CALL_PROVIDERS } from './calls/call-providers.js';
 import { CompiledDroplets } from './catalog/compiled-droplets.js';
 import { DROPLET_SOURCES, type DropletSource } from './catalog/droplet.js';
+import { Politeness } from './catalog/politeness.js';
 import { ToolsService } from './catalog/tools.service.js';
 import { HealthService } from './heals/health.service.js';
 import { BuildsService } from './jobs/builds.service.js';
@@ -34,6 +35,7 @@ const SERVICES = [
   JobsService,
   LoginsService,
   Peers,
+  Politeness,
   Readiness,
   Rotation,
   Store,

@@ -14,6 +14,7 @@ import {
 } from 'class-validator';
 import type { Client, Rights } from '#services/access/client.repository';
 import { type Grant, GRANTS } from '#services/access/policy';
+import { IsRate } from '../limits/limits.dto.js';
 
 const MAX_LISTED = 1000;
 const DROPLETS = { oneOf: [{ type: 'array', items: { type: 'string' } }, { enum: ['all'] }] };
@@ -54,6 +55,9 @@ class ReachDto {
   @ValidateIf((_, value) => value !== undefined && value !== 'all')
   @IsNames()
   droplets?: string[] | 'all';
+
+  @IsRate('integer', 1, 1_000_000, 'REST requests and MCP tool calls, in each API process.')
+  requestsPerMinute?: number | 'none';
 }
 
 export class RightsDto extends ReachDto {
@@ -80,6 +84,7 @@ export class ClientDto {
   @ApiProperty({ type: [String] }) logins!: string[];
   @ApiProperty() isHeldToLogins!: boolean;
   @ApiProperty(DROPLETS) droplets!: string[] | 'all';
+  @ApiProperty({ oneOf: [{ type: 'integer' }, { enum: ['none'] }] }) requestsPerMinute!: number | 'none';
   @ApiProperty() createdAt!: Date;
 }
 
@@ -87,12 +92,21 @@ export class ApprovedClientDto extends ClientDto {
   @ApiProperty({ description: 'Shown this once.' }) key!: string;
 }
 
-export function rightsOf({ grants, logins, isHeldToLogins, droplets }: RightsDto): Partial<Rights> {
-  return { grants, logins, isHeldToLogins, droplets: droplets === 'all' ? null : droplets };
+export function rightsOf({
+  grants,
+  logins,
+  isHeldToLogins,
+  droplets,
+  requestsPerMinute: rate,
+}: RightsDto): Partial<Rights> {
+  const requestsPerMinute = rate === 'none' ? null : rate;
+  return { grants, logins, isHeldToLogins, droplets: droplets === 'all' ? null : droplets, requestsPerMinute };
 }
 
-export function clientDto({ id, name, grants, logins, isHeldToLogins, droplets, createdAt }: Client): ClientDto {
-  return { id, name, grants, logins, isHeldToLogins, droplets: droplets ?? 'all', createdAt };
+export function clientDto(client: Client): ClientDto {
+  const { id, name, grants, logins, isHeldToLogins, droplets, createdAt } = client;
+  const requestsPerMinute = client.requestsPerMinute ?? 'none';
+  return { id, name, grants, logins, isHeldToLogins, droplets: droplets ?? 'all', requestsPerMinute, createdAt };
 }
 
 export function approvedClientDto({ client, key }: { client: Client; key: string }): ApprovedClientDto {

@@ -1,5 +1,8 @@
 import { ApiProperty } from '@nestjs/swagger';
 import { IsBoolean } from 'class-validator';
+import { limitsInForce } from '#services/catalog/politeness';
+import type { Site } from '#services/catalog/site.repository';
+import { SiteLimitsDto, siteLimitsDto } from '../limits/limits.dto.js';
 
 export class AllowSiteDto {
   @ApiProperty({ description: 'False closes a site on a private network to all builds and calls.' })
@@ -11,5 +14,11 @@ export class SiteDto {
   @ApiProperty() id!: string;
   @ApiProperty() origin!: string;
   @ApiProperty({ description: 'The operator named it, so it may be on a private network.' }) isAllowed!: boolean;
+  @ApiProperty({ description: 'Those in force, in each process.' }) limits!: SiteLimitsDto;
+  @ApiProperty({ description: 'Those that the operator has set.' }) ownLimits!: SiteLimitsDto;
   @ApiProperty() createdAt!: Date;
+}
+
+export function siteDto(site: Site): SiteDto {
+  return { ...site, limits: siteLimitsDto(limitsInForce(site)), ownLimits: siteLimitsDto(site.limits ?? {}) };
 }

@@ -1,14 +1,16 @@
-import { Body, Controller, Get, Param, Patch } from '@nestjs/common';
+import { Body, Controller, Get, HttpCode, Param, Patch, Post, Put } from '@nestjs/common';
 import { ApiOkResponse } from '@nestjs/swagger';
 import { OPERATOR } from '#services/access/policy';
 import { Audit } from '#services/audit/audit';
 import { Catalog } from '#services/catalog/catalog';
-import { SiteRepository } from '#services/catalog/site.repository';
+import { Politeness } from '#services/catalog/politeness';
+import { type Site, SiteRepository } from '#services/catalog/site.repository';
 import { ServiceError } from '#services/errors';
 import type { Listing } from '#services/listing';
 import { ApiListing } from '../http/listing.dto.js';
 import { Route } from '../http/route-rules.js';
-import { AllowSiteDto, SiteDto } from './catalog.dto.js';
+import { NewSiteDto, SiteLimitsDto, siteLimitsOf } from '../limits/limits.dto.js';
+import { AllowSiteDto, SiteDto, siteDto } from './catalog.dto.js';
 
 @Controller('v1/sites')
 export class SitesController {
@@ -16,22 +18,29 @@ export class SitesController {
     private readonly sites: SiteRepository,
     private readonly catalog: Catalog,
     private readonly audit: Audit,
+    private readonly politeness: Politeness,
   ) {}
 
   @Get()
   @Route('List sites', { needs: 'operator' })
   @ApiListing(SiteDto)
   async list(): Promise<Listing<SiteDto>> {
-    return { items: await this.sites.all() };
+    return { items: (await this.sites.all()).map(siteDto) };
+  }
+
+  @Post()
+  @HttpCode(200)
+  @Route('Find a site by an address, or list it without allowing it', { needs: 'operator' })
+  @ApiOkResponse({ type: SiteDto })
+  async add(@Body() { url }: NewSiteDto): Promise<SiteDto> {
+    return siteDto(await this.politeness.addSite(url));
   }
 
   @Get(':id')
   @Route('Read a site', { needs: 'operator' })
   @ApiOkResponse({ type: SiteDto })
   async get(@Param('id') id: string): Promise<SiteDto> {
-    const site = await this.sites.find(id);
-    if (!site) throw new ServiceError('not_found', `There is no site with the id "${id}".`);
-    return site;
+    return siteDto(await this.find(id));
   }
 
   @Patch(':id')
@@ -43,5 +52,18 @@ export class SitesController {
     await this.audit.record(OPERATOR, 'site.changed', { site: id, origin: site.origin, isAllowed });
     await this.catalog.refresh();
     return { ...site, isAllowed };
+  }
+
+  @Put(':id/limits')
+  @Route("Replace a site's limits; what is left out has its default", { needs: 'operator' })
+  @ApiOkResponse({ type: SiteDto })
+  async limit(@Param('id') id: string, @Body() limits: SiteLimitsDto): Promise<SiteDto> {
+    return siteDto(await this.politeness.limitSite(await this.find(id), siteLimitsOf(limits)));
+  }
+
+  private async find(id: string): Promise<Site> {
+    const site = await this.sites.find(id);
+    if (!site) throw new ServiceError('not_found', `There is no site with the id "${id}".`);
+    return site;
   }
 }

@@ -2,7 +2,7 @@ import { STATUS_CODES } from 'node:http';
 import { type ArgumentsHost, Catch, type ExceptionFilter, HttpException } from '@nestjs/common';
 import { ApiProperty, ApiPropertyOptional } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
-import { type ErrorCode, failureOf, traceOf } from '#services/errors';
+import { type ErrorCode, failureOf, retryAfterOf, traceOf } from '#services/errors';
 import { log } from '#services/logging/log';
 import { logProblem } from '../operation/observe-requests.js';
 import { REQUEST_ID_HEADER } from '../operation/request-id.js';
@@ -52,6 +52,9 @@ export class Problem {
   @ApiPropertyOptional({ description: 'The heal that deals with the failure.' })
   job?: string;
 
+  @ApiPropertyOptional({ description: 'Seconds after which another try may succeed, as in the header Retry-After.' })
+  retryAfter?: number;
+
   @ApiProperty({ description: "As in the header X-Request-Id. It leads to the run and to the server's log." })
   requestId!: string;
 }
@@ -61,11 +64,13 @@ export function sendProblem(reply: FastifyReply, problem: Omit<Problem, 'title' 
   const requestId = reply.request.id;
   logProblem(reply, status, problem);
   if (status === 401) reply.header('www-authenticate', 'Bearer');
+  const retryAfter = retryAfterOf(problem);
+  if (retryAfter !== undefined) reply.header('retry-after', retryAfter);
   reply
     .status(status)
     .header(REQUEST_ID_HEADER, requestId)
     .type(PROBLEM_TYPE)
-    .send({ title: STATUS_CODES[status] ?? 'Client Closed Request', ...problem, requestId });
+    .send({ title: STATUS_CODES[status] ?? 'Client Closed Request', ...problem, retryAfter, requestId });
 }
 
 @Catch()

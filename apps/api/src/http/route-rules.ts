@@ -17,6 +17,8 @@ interface RouteRules {
   hasLargeBody?: boolean;
   /** For routes that need no key and cost something: how many requests one address may make. */
   strangersPerMinute?: number;
+  /** The route itself counts an app's requests against its rate limit. */
+  chargesItself?: boolean;
 }
 
 declare module 'fastify' {
@@ -56,10 +58,11 @@ export function enforceRouteRules(server: FastifyInstance, gate: Gate): void {
     }
   });
   server.addHook('onRequest', (request, _reply, done) => {
-    const needs = request.routeOptions.config.rules?.needs ?? 'operator';
+    const { needs = 'operator', chargesItself } = request.routeOptions.config.rules ?? {};
     if (needs === 'nothing' || request.is404) return done();
     try {
       request.caller = gate.admit(bearerOf(request));
+      if (!chargesItself) gate.charge(request.caller);
       demand(request.caller, needs);
     } catch (error) {
       return done(error as Error);

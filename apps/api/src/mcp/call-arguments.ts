@@ -1,9 +1,11 @@
 import { isDeepStrictEqual } from 'node:util';
 import { RECEIPT, type JsonObject } from '#recipes';
+import { MAX_CACHE_SECONDS } from '#services/calls/read-cache';
 import type { DropletTool } from '#services/catalog/droplet';
 import { ServiceError } from '#services/errors';
+import { MAX_AGE } from '../tools/tools.dto.js';
 
-type OptionName = 'limit' | 'fields' | 'login';
+type OptionName = 'limit' | 'fields' | 'login' | 'maxAge';
 
 interface Option {
   name: OptionName;
@@ -17,6 +19,7 @@ export interface CallArguments {
   limit?: number;
   fields?: string[];
   login?: string;
+  maxAge?: number;
   idempotencyKey?: string;
 }
 
@@ -27,11 +30,15 @@ const CHECKS: Record<OptionName, { fits: (value: unknown) => boolean; expected: 
     expected: "a list of fields' names",
   },
   login: { fits: (value) => typeof value === 'string', expected: "a login's id" },
+  maxAge: {
+    fits: (value) => typeof value === 'number' && value >= 0 && value <= MAX_CACHE_SECONDS,
+    expected: `a number of seconds from 0 to ${MAX_CACHE_SECONDS}`,
+  },
 };
 
 const optionsByTool = new WeakMap<DropletTool, Option[]>();
 
-/** MCP has one object for what REST sends as `input`, `limit`, `fields` and `login`. */
+/** MCP has one object for what REST sends as `input`, `limit`, `fields`, `maxAge` and `login`. */
 export function argumentsSchema(tool: DropletTool): JsonObject {
   const options = Object.fromEntries(optionsOf(tool).map(({ key, schema }) => [key, schema]));
   return { ...tool.inputSchema, properties: { ...propertiesOf(tool.inputSchema), ...options } };
@@ -92,6 +99,7 @@ function describeOptions({ definition, authority, login }: DropletTool): Option[
     const items = { type: 'string', enum: fields };
     offer('fields', { type: 'array', items, minItems: 1, description: 'Return only these fields.' });
   }
+  if (authority === 'read') offer('maxAge', { type: 'number', minimum: 0, description: MAX_AGE });
   if (login) offer('login', { type: 'string', description: 'The id of another login to use. Rarely needed.' });
   return options;
 }

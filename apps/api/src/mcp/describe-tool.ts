@@ -11,6 +11,7 @@ const META_SCHEMA = {
     version: { type: 'integer' },
     durationMs: { type: 'number' },
     hasMore: { type: 'boolean' },
+    fetchedAt: { type: 'string', description: 'Present when the answer is `cached` or `shared`.' },
     page: PAGE_SCHEMA,
     repeatOf: { type: 'string', description: 'Present when a write was not sent again. `notice` says why.' },
   },

@@ -1,10 +1,11 @@
 import type { CallToolResult, Tool } from '@modelcontextprotocol/sdk/types.js';
 import { Injectable } from '@nestjs/common';
 import { isObject } from '#recipes';
+import { Gate } from '#services/access/gate';
 import { type App, demand, may, mayUseDroplet } from '#services/access/policy';
 import { Catalog } from '#services/catalog/catalog';
 import { splitName } from '#services/catalog/names';
-import { failureOf, ServiceError, traceOf } from '#services/errors';
+import { failureOf, retryAfterOf, ServiceError, traceOf } from '#services/errors';
 import { log } from '#services/logging/log';
 import { logTraffic } from '#services/logging/traffic-log';
 import type { BuiltIn, CallContext } from './built-ins/built-in.js';
@@ -33,6 +34,7 @@ export class McpTools {
   constructor(
     private readonly catalog: Catalog,
     private readonly calls: DropletCalls,
+    private readonly gate: Gate,
     pages: Pages,
     store: StoreTools,
     jobs: JobTools,
@@ -54,6 +56,7 @@ export class McpTools {
 
   call(name: string, given: Record<string, unknown>, context: CallContext): Promise<CallToolResult> {
     return this.explaining(this.dropletOf(name, given), context, () => {
+      this.gate.charge(context.app);
       const builtIn = named(this.doorways, name) ?? named(this.others, name);
       if (builtIn) return callBuiltIn(builtIn, given, context);
       const tool = this.catalog.callable(context.app, name);
@@ -110,7 +113,9 @@ export class McpTools {
       }
       // A model or its user sees no headers, and only the operator's log can explain this one.
       if (code === 'internal_error') sentences.push(`The request's id is ${requestId}.`);
-      return failed(sentences.join(' '));
+      const retryAfter = retryAfterOf(failure);
+      if (retryAfter === undefined) return failed(sentences.join(' '));
+      return { ...failed(`${sentences.join(' ')}\nTry again in ${retryAfter} s.`), _meta: { retryAfter } };
     }
   }
 }

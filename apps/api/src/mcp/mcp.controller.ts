@@ -19,7 +19,7 @@ export class McpController {
   ) {}
 
   @All()
-  @Route('MCP over Streamable HTTP', { needs: 'droplets', hasLargeBody: true })
+  @Route('MCP over Streamable HTTP', { needs: 'droplets', hasLargeBody: true, chargesItself: true })
   async handle(
     @Req() request: FastifyRequest,
     @Res() reply: FastifyReply,

@@ -60,7 +60,7 @@ export class ToolsController {
   async run(
     @CurrentCaller() caller: Caller,
     @Param('name') tool: string,
-    @Body() { input, limit, fields, login, wait }: RunToolDto,
+    @Body() { input, limit, fields, login, wait, maxAge }: RunToolDto,
     @HangUp() signal: AbortSignal,
     @Res({ passthrough: true }) reply: FastifyReply,
     @Headers('idempotency-key') idempotencyKey?: string,
@@ -71,6 +71,7 @@ export class ToolsController {
       limit,
       fields,
       login,
+      maxAge,
       idempotencyKey,
       healWaitMs: wait === undefined ? undefined : wait * 1000,
       signal,

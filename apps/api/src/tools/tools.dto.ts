@@ -1,10 +1,24 @@
 import { ApiProperty, ApiPropertyOptional } from '@nestjs/swagger';
-import { ArrayNotEmpty, IsArray, IsIn, IsInt, IsNumber, IsObject, IsOptional, IsString, Min } from 'class-validator';
+import {
+  ArrayNotEmpty,
+  IsArray,
+  IsIn,
+  IsInt,
+  IsNumber,
+  IsObject,
+  IsOptional,
+  IsString,
+  Max,
+  Min,
+} from 'class-validator';
 import { type Json, type JsonObject, type Recipe, STRATEGIES } from '#recipes';
+import { MAX_CACHE_SECONDS } from '#services/calls/read-cache';
 import { type DropletTool, needsApproval } from '#services/catalog/droplet';
 import { HEALTHS } from '#services/heals/health';
 import type { ToolStates } from '#services/heals/tool-states';
 import { ANY_OBJECT } from '../http/listing.dto.js';
+
+export const MAX_AGE = 'Accept a cached answer up to this many seconds old. 0 always asks the site.';
 
 export class RunToolDto {
   @ApiPropertyOptional({ ...ANY_OBJECT, description: "Must fit the tool's `inputSchema`." })
@@ -34,6 +48,13 @@ export class RunToolDto {
   @Min(0)
   @IsNumber({}, { message: 'wait must be a number of seconds' })
   wait?: number;
+
+  @ApiPropertyOptional({ minimum: 0, maximum: MAX_CACHE_SECONDS, description: MAX_AGE })
+  @IsOptional()
+  @Max(MAX_CACHE_SECONDS)
+  @Min(0)
+  @IsNumber({}, { message: 'maxAge must be a number of seconds' })
+  maxAge?: number;
 }
 
 export class ImportQuery {
@@ -74,6 +95,7 @@ export class ToolDto {
 export class ToolDetailDto extends ToolDto {
   @ApiPropertyOptional() site?: string;
   @ApiPropertyOptional({ description: 'The login that a call uses unless it names another.' }) login?: string;
+  @ApiPropertyOptional({ description: 'How long its answers are reused; 0 for not at all.' }) cacheSeconds?: number;
   @ApiPropertyOptional({ type: [String] }) origins?: string[];
   @ApiPropertyOptional({ ...ANY_OBJECT, description: 'See /v1/schemas/recipe.' }) recipe?: Recipe;
   @ApiPropertyOptional(ANY_OBJECT) fallback?: Recipe;
@@ -93,6 +115,10 @@ class CallMetaDto {
   @ApiPropertyOptional({ description: 'How many requests went to the site.' }) requests?: number;
   @ApiPropertyOptional({ description: 'Whether `limit` left rows out.' }) hasMore?: boolean;
   @ApiPropertyOptional({ description: 'Why the browser answered in place of the recipe.' }) fallbackReason?: string;
+  @ApiPropertyOptional({ description: 'The answer comes from the cache.' }) cached?: boolean;
+  @ApiPropertyOptional({ description: 'The call joined the same read in flight.' }) shared?: boolean;
+  @ApiPropertyOptional({ description: 'With either: when the call began that fetched it.' }) fetchedAt?: string;
+  @ApiPropertyOptional() ageMs?: number;
   @ApiPropertyOptional({ description: 'What became of the recipe that failed.' }) heal?: HealMetaDto;
 }
 
@@ -113,5 +139,6 @@ export function toolDto(tool: DropletTool, states: ToolStates): ToolDto {
 
 export function toolDetailDto(tool: DropletTool, states: ToolStates): ToolDetailDto {
   const { site, origins, recipe, fallback } = tool.definition ?? {};
-  return { ...toolDto(tool, states), site, login: tool.login, origins, recipe, fallback };
+  const cacheSeconds = states.find(tool.name)?.cacheSeconds;
+  return { ...toolDto(tool, states), site, login: tool.login, cacheSeconds, origins, recipe, fallback };
 }

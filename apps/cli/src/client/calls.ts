@@ -18,6 +18,7 @@ export function printAnswer(answer: CallAnswer<unknown>, format: Format, columns
   if (meta.heal?.status === 'healed')
     note(`The site had changed, and the tool was healed: this is version ${meta.version}.`);
   if (meta.heal?.status === 'running') note(`A heal is running: "tooldrop jobs show ${meta.heal.job}".`);
+  if (meta.cached) note(`From the cache: the site was read ${formatDuration(meta.ageMs ?? 0)} ago.`);
   const count = `${rows.length} ${rows.length === 1 ? 'row' : 'rows'}`;
   note(`${count} in ${formatDuration(meta.durationMs)} by ${meta.strategy}${meta.hasMore ? '; there are more' : ''}.`);
 }

@@ -3,7 +3,7 @@ import { connect } from '../client/api.js';
 import { UsageFailure } from '../failure.js';
 import { type Columns, FORMAT_OPTIONS, formatOf, JSON_OPTION, printList } from '../terminal/formats.js';
 import { note, oneLine, print, printableJson } from '../terminal/output.js';
-import { type Action, commaList, onlyArgument, readArguments, runAction } from './command.js';
+import { type Action, commaList, onlyArgument, readArguments, runAction, wholeNumber } from './command.js';
 
 export const usage = `tooldrop clients [list] [--json|--csv]
        tooldrop clients on|off
@@ -22,6 +22,7 @@ app's key, this once. An app that has no key asks by itself, and shows under "re
                    items), build, watch
   --logins A,B     The logins that it may name
   --droplets A,B   The only droplets that it may use, or "all"
+  --rate N|none    How many requests and tool calls it may make in a minute
   --config         Print an "mcpServers" entry with the key in it, for the app's settings`;
 
 export const examples = [
@@ -30,7 +31,12 @@ export const examples = [
   'tooldrop clients change ID --grants droplets',
 ];
 
-const RIGHTS = { grants: { type: 'string' }, logins: { type: 'string' }, droplets: { type: 'string' } } as const;
+const RIGHTS = {
+  grants: { type: 'string' },
+  logins: { type: 'string' },
+  droplets: { type: 'string' },
+  rate: { type: 'string' },
+} as const;
 const KEY_OPTIONS = { ...JSON_OPTION, config: { type: 'boolean' } } as const;
 
 const ACTIONS: Record<string, Action> = {
@@ -59,6 +65,7 @@ async function list(args: string[], signal: AbortSignal): Promise<void> {
     grants: ({ grants }) => grants.join(', '),
     droplets: ({ droplets }) => [droplets].flat().join(', '),
     logins: ({ logins }) => logins.join(', '),
+    rate: ({ requestsPerMinute: rate }) => (rate === 'none' ? undefined : rate),
   };
   printList((await api.apps.list()).items, format, columns, 'No app is approved. Add one with "tooldrop clients add".');
   const { items: waiting } = await api.appRequests.list({ status: 'pending', limit: 1 });
@@ -125,11 +132,12 @@ async function revoke(args: string[], signal: AbortSignal): Promise<void> {
   note('Revoked.');
 }
 
-function rightsOf({ grants, logins, droplets }: Partial<Record<keyof typeof RIGHTS, string>>): Partial<Rights> {
+function rightsOf({ grants, logins, droplets, rate }: Partial<Record<keyof typeof RIGHTS, string>>): Partial<Rights> {
   return {
     grants: commaList(grants) as Grant[] | undefined,
     logins: commaList(logins),
     droplets: droplets === 'all' ? droplets : commaList(droplets),
+    requestsPerMinute: rate === 'none' ? rate : wholeNumber('--rate', rate),
   };
 }
 

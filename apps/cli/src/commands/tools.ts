@@ -1,11 +1,13 @@
 import type { Tool } from '#client';
 import { connect } from '../client/api.js';
+import { UsageFailure } from '../failure.js';
 import { type Columns, FORMAT_OPTIONS, formatOf, printList } from '../terminal/formats.js';
 import { note, print, printableJson } from '../terminal/output.js';
-import { readArguments } from './command.js';
+import { readArguments, wholeNumber } from './command.js';
 
 export const usage = `tooldrop tools [--json|--csv]
        tooldrop tools --show TOOL
+       tooldrop tools --cache TOOL --for SECONDS
        tooldrop tools --remove TOOL
 
 Lists the tools with their inputs; "?" marks one that can be left out.
@@ -13,11 +15,18 @@ Lists the tools with their inputs; "?" marks one that can be left out.
   --json          Print the list as JSON, with the schemas
   --csv           Print the list as CSV
   --show TOOL     Print one tool as JSON, with its recipe
+  --cache TOOL    Reuse a read tool's answers for as long as --for says; 0 switches that off
   --remove TOOL   Delete a tool with all its versions`;
 
 export const examples = ['tooldrop tools', 'tooldrop tools --show droplet_shop_search'];
 
-const OPTIONS = { ...FORMAT_OPTIONS, show: { type: 'string' }, remove: { type: 'string' } } as const;
+const OPTIONS = {
+  ...FORMAT_OPTIONS,
+  show: { type: 'string' },
+  cache: { type: 'string' },
+  for: { type: 'string' },
+  remove: { type: 'string' },
+} as const;
 
 const COLUMNS: Columns<Tool> = {
   name: ({ name }) => name,
@@ -36,7 +45,14 @@ const COLUMNS: Columns<Tool> = {
 export async function run(args: string[], signal: AbortSignal): Promise<void> {
   const { values } = readArguments(args, [], OPTIONS);
   const format = formatOf(values);
+  const seconds = wholeNumber('--for', values.for, 0);
+  if ((values.cache === undefined) !== (seconds === undefined))
+    throw new UsageFailure('--cache and --for go together.');
   const { tools } = connect(signal);
+  if (values.cache !== undefined && seconds !== undefined) {
+    await tools.setCache(values.cache, seconds);
+    return note(seconds > 0 ? `Its answers are reused for ${seconds} s.` : 'Its answers are not reused.');
+  }
   if (values.show !== undefined) return print(printableJson(await tools.get(values.show)));
   if (values.remove !== undefined) return tools.remove(values.remove).then(() => note('Removed.'));
   printList((await tools.list()).items, format, COLUMNS, 'There are no tools yet. Make one with "tooldrop build".');

@@ -21,7 +21,7 @@ const NO_HEALING = 'Nothing heals it here: the user must heal the tool in toolDr
 export async function serveFiles(paths: string[], loginPaths: string[], signal: AbortSignal): Promise<void> {
   const logins = (await Promise.all(loginPaths.map((path) => readSecretJsonFile(path, signal)))) as SiteLogin[];
   const browserUrl = process.env.TOOLDROP_BROWSER_URL || undefined;
-  const runtime = blaming('--login', () => new Runtime({ logins, browserUrl }));
+  const runtime = blaming('A setting or --login', () => new Runtime({ logins, browserUrl }));
   try {
     const tools = await loadTools(runtime, paths.flatMap(filesAt), signal);
     const server = new Server(

@@ -1,10 +1,10 @@
-import { Checkbox, Group, Menu, MultiSelect, Stack, Text, Title } from '@mantine/core';
+import { Checkbox, Group, Menu, MultiSelect, Stack, Text, TextInput, Title } from '@mantine/core';
 import { type ReactNode, useState } from 'react';
 import type { App, AppWithKey, Grant } from '#client';
 import { useAction, useList } from '../api/queries.js';
 import { api } from '../api/session.js';
 import { loginName, useLogins } from '../api/shared.js';
-import { Dialog, FormDialog } from '../ui/dialogs.js';
+import { Dialog, FormDialog, typedNumber } from '../ui/dialogs.js';
 import { counted } from '../ui/format.js';
 import { MoreMenu } from '../ui/more-menu.js';
 import { Hint, When } from '../ui/text.js';
@@ -12,7 +12,7 @@ import { Configuration } from './connect-app.js';
 import { GrantBoxes } from './grant-boxes.js';
 
 export function AppRow({ app }: { app: App }): ReactNode {
-  const [dialog, setDialog] = useState<'reach' | 'key' | 'revoke'>();
+  const [dialog, setDialog] = useState<'reach' | 'rate' | 'key' | 'revoke'>();
   const [rekeyed, setRekeyed] = useState<AppWithKey>();
   const onClose = (): void => setDialog(undefined);
   const grant = useAction((grants: Grant[]) => api.apps.change(app.id, { grants }));
@@ -28,6 +28,7 @@ export function AppRow({ app }: { app: App }): ReactNode {
         </div>
         <MoreMenu of={app.name}>
           <Menu.Item onClick={() => setDialog('reach')}>Droplets and logins…</Menu.Item>
+          <Menu.Item onClick={() => setDialog('rate')}>Rate limit…</Menu.Item>
           <Menu.Item onClick={() => setDialog('key')}>Make a new key…</Menu.Item>
           <Menu.Item data-tone="red" onClick={() => setDialog('revoke')}>
             Revoke…
@@ -37,6 +38,24 @@ export function AppRow({ app }: { app: App }): ReactNode {
       <GrantBoxes of={app.name} value={grant.isPending ? grant.variables : app.grants} onChange={grant.mutate} />
 
       {dialog === 'reach' && <ReachDialog app={app} onClose={onClose} />}
+      {dialog === 'rate' && (
+        <FormDialog
+          title={`The rate limit of ${app.name}`}
+          verb="Save"
+          onClose={onClose}
+          onSubmit={(form) => api.apps.change(app.id, { requestsPerMinute: typedNumber(form, 'rate') ?? 'none' })}
+        >
+          <TextInput
+            name="rate"
+            label="Requests and tool calls a minute"
+            description="Leave it empty for no limit."
+            type="number"
+            min={1}
+            defaultValue={app.requestsPerMinute === 'none' ? undefined : app.requestsPerMinute}
+            data-autofocus
+          />
+        </FormDialog>
+      )}
       {dialog === 'key' && (
         <FormDialog
           title={`Make a new key for ${app.name}?`}

@@ -18,7 +18,8 @@ export function ResultPanel({ tool, answer: { result, meta } }: { tool: string; 
   const facts = [
     Array.isArray(result) && (meta.hasMore ? 'First ' : '') + counted(result.length, 'row'),
     duration(meta.durationMs),
-    meta.requests !== undefined && counted(meta.requests, 'request'),
+    meta.cached ? `cached ${duration(meta.ageMs ?? 0)} ago` : meta.shared && 'shared with another call',
+    meta.requests !== undefined && !meta.fetchedAt && counted(meta.requests, 'request'),
     strategyName(meta.strategy),
   ];
   const save = (label: string, type: string, text: () => string): ReactNode => (

@@ -2,10 +2,10 @@ import { Button, Menu, NativeSelect, Text, Textarea, TextInput } from '@mantine/
 import { Eye } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { useLocation } from 'wouter';
-import type { FieldType, HealthReport, Job, Tool } from '#client';
+import type { FieldType, HealthReport, Job, ToolDetails } from '#client';
 import { useAction } from '../api/queries.js';
 import { api } from '../api/session.js';
-import { FormDialog, typed } from '../ui/dialogs.js';
+import { FormDialog, typed, typedNumber } from '../ui/dialogs.js';
 import { download } from '../ui/files.js';
 import { asJson } from '../ui/format.js';
 import { MoreMenu } from '../ui/more-menu.js';
@@ -18,9 +18,9 @@ const FIELD_TYPES = [
 ];
 
 /** What can be done to a compiled tool. */
-export function ToolActions({ tool, health }: { tool: Tool; health?: HealthReport }): ReactNode {
+export function ToolActions({ tool, health }: { tool: ToolDetails; health?: HealthReport }): ReactNode {
   const [, navigate] = useLocation();
-  const [dialog, setDialog] = useState<'watch' | 'wording' | 'field' | 'delete'>();
+  const [dialog, setDialog] = useState<'watch' | 'wording' | 'field' | 'cache' | 'delete'>();
   const onClose = (): void => setDialog(undefined);
   const { name } = tool;
   const isRead = tool.authority === 'read';
@@ -45,6 +45,7 @@ export function ToolActions({ tool, health }: { tool: Tool; health?: HealthRepor
         <Menu.Item onClick={() => pin.mutate()}>{tool.isPinned ? 'Unpin' : 'Pin this version'}</Menu.Item>
         <Menu.Divider />
         {isRead && <Menu.Item onClick={() => setDialog('field')}>Add a field…</Menu.Item>}
+        {isRead && <Menu.Item onClick={() => setDialog('cache')}>Cache its answers…</Menu.Item>}
         <Menu.Item onClick={() => setDialog('wording')}>Edit title and summary…</Menu.Item>
         <Menu.Item onClick={() => save.mutate()}>Export</Menu.Item>
         {health?.workflowsUrl && (
@@ -98,6 +99,24 @@ export function ToolActions({ tool, health }: { tool: Tool; health?: HealthRepor
             data-autofocus
           />
           <NativeSelect name="type" label="Type" data={FIELD_TYPES} />
+        </FormDialog>
+      )}
+      {dialog === 'cache' && (
+        <FormDialog
+          title="Cache its answers"
+          verb="Save"
+          onClose={onClose}
+          onSubmit={(form) => api.tools.setCache(name, typedNumber(form, 'seconds') ?? 0)}
+        >
+          <TextInput
+            name="seconds"
+            label="Seconds for which an answer is reused"
+            description="With 0, each call asks the site. Watches always do."
+            type="number"
+            min={0}
+            defaultValue={tool.cacheSeconds ?? 0}
+            data-autofocus
+          />
         </FormDialog>
       )}
       {dialog === 'delete' && (

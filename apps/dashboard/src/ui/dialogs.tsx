@@ -71,6 +71,11 @@ export function typed(form: FormData, name: string): string | undefined {
   return typeof value === 'string' && value.trim() !== '' ? value : undefined;
 }
 
+export function typedNumber(form: FormData, name: string): number | undefined {
+  const text = typed(form, name);
+  return text === undefined ? undefined : Number(text);
+}
+
 /** Mantine gives the focus back when a modal closes, but not when it is removed. */
 function useFocusOnOpener(): void {
   const [opener] = useState(document.activeElement);

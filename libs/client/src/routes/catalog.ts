@@ -9,6 +9,7 @@ import type {
   LoginContents,
   Rotation,
   Site,
+  SiteLimits,
   Vault,
 } from '../types/catalog.js';
 import type { JsonObject, Listing } from '../types/common.js';
@@ -61,6 +62,16 @@ export class SiteRoutes extends Routes {
 
   setAllowed(id: string, isAllowed: boolean): Promise<Site> {
     return this.api.request('PATCH', path`/v1/sites/${id}`, { isAllowed });
+  }
+
+  /** Finds a site by an address, or lists it without allowing it. */
+  add(url: string): Promise<Site> {
+    return this.api.post('/v1/sites', { url });
+  }
+
+  /** What is left out has its default. */
+  setLimits(id: string, limits: Partial<SiteLimits>): Promise<Site> {
+    return this.api.request('PUT', path`/v1/sites/${id}/limits`, limits);
   }
 
   /** Starts a test of each of its read tools. */

@@ -50,6 +50,11 @@ export class ToolRoutes extends Routes {
     return this.api.request('DELETE', path`/v1/tools/${name}`);
   }
 
+  /** How long a read tool's answers are reused; 0 for not at all. */
+  setCache(name: string, seconds: number): Promise<{ seconds: number }> {
+    return this.api.request('PUT', path`/v1/tools/${name}/cache`, { seconds });
+  }
+
   health(name: string): Promise<HealthReport> {
     return this.api.get(path`/v1/tools/${name}/health`);
   }

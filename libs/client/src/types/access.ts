@@ -14,6 +14,8 @@ export interface Rights {
   /** Whether a tool's own login is closed to it too, unless that is in `logins`. */
   isHeldToLogins: boolean;
   droplets: string[] | 'all';
+  /** REST requests and MCP tool calls. */
+  requestsPerMinute: number | 'none';
 }
 
 /** An approved app; the API's routes call it a client. */

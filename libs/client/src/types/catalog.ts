@@ -43,10 +43,20 @@ export interface ActionAnswer {
   meta: { durationMs: number };
 }
 
+/** For each of toolDrop's processes. */
+export interface SiteLimits {
+  concurrency: number;
+  requestsPerSecond: number | 'none';
+}
+
 export interface Site {
   id: string;
   origin: string;
   isAllowed: boolean;
+  /** Those in force. */
+  limits: SiteLimits;
+  /** Those that the operator has set. */
+  ownLimits: Partial<SiteLimits>;
   createdAt: Time;
 }
 

@@ -43,6 +43,7 @@ export interface Tool {
 export interface ToolDetails extends Tool {
   site?: string;
   login?: string;
+  cacheSeconds?: number;
   origins?: string[];
   recipe?: Recipe;
   fallback?: Recipe;
@@ -55,6 +56,8 @@ export interface Call {
   login?: string;
   /** Seconds from the call's start after which it waits for no heal. */
   wait?: number;
+  /** Accepts a cached answer up to this many seconds old. 0 always asks the site. */
+  maxAge?: number;
   /** Makes a write safe to repeat. */
   idempotencyKey?: string;
 }
@@ -66,6 +69,12 @@ export interface CallMeta {
   requests?: number;
   hasMore?: boolean;
   fallbackReason?: string;
+  cached?: boolean;
+  /** The call joined the same read in flight. */
+  shared?: boolean;
+  /** With either: when the call began that fetched the answer. */
+  fetchedAt?: Time;
+  ageMs?: number;
   heal?: {
     status: 'running' | 'pinned' | 'backing_off' | 'healed' | 'not_needed';
     job?: string;

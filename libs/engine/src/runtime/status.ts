@@ -1,9 +1,11 @@
 import { type Json, type Page, selectAll, textOf, ToolError } from '#recipes';
 import { jsonOf } from '../compile/json/documents.js';
 import { shownAddress } from '../net/addresses.js';
-import { isOutage } from '../net/retry.js';
+import { askedPause, isOutage } from '../net/retry.js';
 import { excerpt, LooksSignedOut, SiteRefusal } from './failures.js';
 import type { Frame } from './frame.js';
+
+const DAY_SECONDS = 24 * 3600;
 
 /** Throws for any status but 2xx. `asksForInput`: this is a first page, and the call's input shaped its request. */
 export function checkStatus(page: Page, frame: Frame, asksForInput: boolean): void {
@@ -12,9 +14,11 @@ export function checkStatus(page: Page, frame: Frame, asksForInput: boolean): vo
   const detail = `${shownAddress(page.url)} answered ${status}`;
   if (isOutage(status)) {
     const retryAfter = page.headers['retry-after'];
+    const askedMs = askedPause(retryAfter) ?? 0;
     throw new ToolError(
       'site_unavailable',
       retryAfter ? `${detail} (Retry-After: ${excerpt(retryAfter, 40)})` : detail,
+      { retryAfter: askedMs > 0 ? Math.min(Math.ceil(askedMs / 1000), DAY_SECONDS) : undefined },
     );
   }
   if (status === 401) throw new ToolError('signed_out', detail);

@@ -18,7 +18,7 @@ export interface KeyedClient {
   key: string;
 }
 
-const NO_RIGHTS: Rights = { grants: [], logins: [], isHeldToLogins: false, droplets: null };
+const NO_RIGHTS: Rights = { grants: [], logins: [], isHeldToLogins: false, droplets: null, requestsPerMinute: null };
 
 /** The operator's decisions about apps. Each is audited, and holds in this process by the time that it returns. */
 @Injectable()

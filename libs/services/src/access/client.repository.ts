@@ -13,10 +13,11 @@ export interface Client {
   logins: string[];
   isHeldToLogins: boolean;
   droplets: string[] | null;
+  requestsPerMinute: number | null;
   createdAt: Date;
 }
 
-export type Rights = Pick<Client, 'grants' | 'logins' | 'isHeldToLogins' | 'droplets'>;
+export type Rights = Pick<Client, 'grants' | 'logins' | 'isHeldToLogins' | 'droplets' | 'requestsPerMinute'>;
 
 @Injectable()
 export class ClientRepository {

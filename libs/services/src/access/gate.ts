@@ -6,6 +6,7 @@ import { ChangeFeed } from '../database/change-feed.js';
 import { ServiceError } from '../errors.js';
 import type { Login } from '../vault/login.js';
 import { LoginRepository } from '../vault/login.repository.js';
+import { AppRates } from './app-rates.js';
 import { type Client, ClientRepository } from './client.repository.js';
 import { hashKey, isSameHash } from './keys.js';
 import { PASS_PREFIXES, PassRepository } from './pass.repository.js';
@@ -24,6 +25,7 @@ export class Gate {
   private appsByKeyHash = new Map<string, App>();
   private appsById = new Map<string, App>();
   private sessionEnds = new Map<string, Date>();
+  private readonly rates = new AppRates();
   private settings = DEFAULT_SETTINGS;
 
   constructor(
@@ -47,6 +49,11 @@ export class Gate {
     if (!app) throw new ServiceError('unauthorized', "The key is neither the operator's nor an approved app's.");
     this.demandOpen();
     return app;
+  }
+
+  /** Counts a request, and refuses one past the app's rate limit. */
+  charge(caller: Caller): void {
+    if (caller.kind === 'app') this.rates.count(caller.id);
   }
 
   /** Whether the key is the token of a browser that has signed in. */
@@ -89,6 +96,7 @@ export class Gate {
     const logins = clients.some(({ isHeldToLogins }) => isHeldToLogins) ? await this.logins.all() : [];
     this.appsByKeyHash = new Map(clients.map((client) => [client.keyHash, appOf(client, logins)]));
     this.appsById = new Map([...this.appsByKeyHash.values()].map((app) => [app.id, app]));
+    this.rates.update(clients);
     this.settings = settings;
     this.sessionEnds = sessionEnds;
     this.changes.next();

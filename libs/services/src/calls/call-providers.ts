@@ -9,12 +9,17 @@ import { Catalog } from '../catalog/catalog.js';
 import { CompiledDroplets } from '../catalog/compiled-droplets.js';
 import { Attempts } from '../heals/attempts.js';
 import { Healing } from '../heals/healing.js';
+import { Admission } from './admission.js';
 import { CallsService } from './calls.service.js';
+import { ReadCache } from './read-cache.js';
 import { RunLog } from './run-log.js';
+import { SharedReads } from './shared-reads.js';
+import { SiteChanges } from './site-changes.js';
 import { ToolRunner } from './tool-runner.js';
 
 /** What a module must provide to call tools, besides its own `DROPLET_SOURCES`. Needs `CoreModule`. */
 export const CALL_PROVIDERS = [
+  Admission,
   ApprovalRepository,
   ApprovalRequests,
   Approvals,
@@ -26,7 +31,10 @@ export const CALL_PROVIDERS = [
   Gate,
   Healing,
   Presence,
+  ReadCache,
   RunLog,
+  SharedReads,
+  SiteChanges,
   StandingApprovals,
   ToolRunner,
 ];

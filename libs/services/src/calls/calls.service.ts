@@ -6,6 +6,7 @@ import { Catalog } from '../catalog/catalog.js';
 import { type DropletTool, needsApproval } from '../catalog/droplet.js';
 import { ServiceError } from '../errors.js';
 import { Healing, isHealable } from '../heals/healing.js';
+import { Admission } from './admission.js';
 import type { CallAnswer, CallRequest } from './call.js';
 import { ToolRunner } from './tool-runner.js';
 
@@ -19,11 +20,18 @@ export class CallsService {
     private readonly runner: ToolRunner,
     private readonly healing: Healing,
     private readonly approvals: ApprovalRequests,
+    private readonly admission: Admission,
   ) {}
 
   async call(caller: Caller, request: CallRequest): Promise<CallAnswer | HeldCall> {
     const tool = this.permitted(caller, request);
-    return needsApproval(tool) ? this.approvals.ask(caller, tool, request) : this.read(caller, request);
+    const module = tool.definition ? undefined : tool.droplet;
+    this.admission.enter(module);
+    try {
+      return await (needsApproval(tool) ? this.approvals.ask(caller, tool, request) : this.read(caller, request));
+    } finally {
+      this.admission.leave(module);
+    }
   }
 
   /** For a caller that cannot wait for an approval, such as a watch. */
@@ -33,9 +41,11 @@ export class CallsService {
     const order = { ...request, clientId: clientIdOf(caller) };
     if (!isHealable(tool)) return this.runner.run(tool, order);
     const { input, signal, limit, fields, login, healWaitMs, onWaiting } = request;
+    // A watch compares readings, so each must be its own.
+    const maxAge = request.via === 'watch' ? 0 : request.maxAge;
     const current = (): DropletTool => this.permitted(caller, request);
     return this.runner.logged(tool, order, (onStep) => {
-      const options = { signal, limit, fields, login, onStep };
+      const options = { signal, limit, fields, login, maxAge, onStep };
       return this.healing.run(tool, { input, options, healWaitMs, onWaiting, current });
     });
   }

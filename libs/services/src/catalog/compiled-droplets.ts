@@ -5,7 +5,9 @@ import type { StepListener } from '#engine/runtime/trace';
 import type { CallOptions, LoadedTool } from '#engine/runtime/types';
 import { redactor, tokensOf } from '#engine/session/redact';
 import { LapsedDuringWrite, type WriteTool } from '#engine/write/write-tool';
+import { SiteChanges } from '../calls/site-changes.js';
 import { ServiceError } from '../errors.js';
+import { isRead } from '../heals/health.js';
 import { Sessions } from '../vault/sessions.js';
 import type { Droplet, DropletSource, DropletTool, ToolAnswer } from './droplet.js';
 import { splitName, titleOf } from './names.js';
@@ -23,6 +25,7 @@ export class CompiledDroplets implements DropletSource {
     private readonly tools: ToolRepository,
     private readonly sites: SiteRepository,
     private readonly sessions: Sessions,
+    private readonly changes: SiteChanges,
   ) {}
 
   /** Versions never change, so only those that are new to this process are read. */
@@ -30,7 +33,7 @@ export class CompiledDroplets implements DropletSource {
     const activeIds = await this.tools.activeVersionIds();
     const unseen = await this.tools.versionsById(activeIds.filter((id) => !this.toolsByVersionId.has(id)));
     // Read after the tools, so that no tool is offered before its site is allowed.
-    this.network = await this.sites.networkPolicy();
+    await this.loadSites();
 
     const known = new Map(this.toolsByVersionId);
     for (const version of unseen) known.set(version.id, this.toolOf(version));
@@ -43,6 +46,15 @@ export class CompiledDroplets implements DropletSource {
       toolsByDroplet.set(tool.droplet, [...(toolsByDroplet.get(tool.droplet) ?? []), tool]);
     }
     return [...toolsByDroplet].map(([id, tools]) => dropletOf(id, tools));
+  }
+
+  private async loadSites(): Promise<void> {
+    const [network, limits] = await Promise.all([this.sites.networkPolicy(), this.sites.limitsByOrigin()]);
+    const allowed = new Set(network.privateOrigins);
+    // A site that is closed must not answer from the cache either.
+    for (const origin of this.network.privateOrigins) if (!allowed.has(origin)) this.changes.noteChange(origin);
+    this.network = network;
+    this.engine.queues.setLimits(limits);
   }
 
   private toolOf({ id, tool: name, number, definition, loginId }: Version): DropletTool {
@@ -68,7 +80,8 @@ export class CompiledDroplets implements DropletSource {
       call: async (input, { login = loginId, beforeSending, ...options }) => {
         if (isWrite && !beforeSending) throw new ServiceError('forbidden', 'A write is sent only with an approval.');
         const onStep: StepListener = (step) => options.onStep?.({ ...step, version: number });
-        const attempt = async (session?: Session): Promise<ToolAnswer> => {
+        const run = async (session?: Session): Promise<ToolAnswer> => {
+          if (session) options.onSession?.(session);
           const access = { ...options, onStep, session, network: this.network };
           if (!isWrite) return read((reader ??= this.engine.load(definition)), input, access);
           try {
@@ -78,6 +91,9 @@ export class CompiledDroplets implements DropletSource {
             throw error;
           }
         };
+        const attempt = isRead(definition)
+          ? run
+          : (session?: Session) => this.changes.during(definition.origins, () => run(session));
         if (login === null) return attempt();
         if (login !== loginId) await this.sessions.check(login, definition.site);
         return this.sessions.use(login, options.signal, attempt);

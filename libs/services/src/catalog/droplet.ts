@@ -1,3 +1,4 @@
+import type { Session } from '#engine/net/types';
 import type { StepRecord } from '#engine/runtime/trace';
 import type { Authority, Json, JsonObject, Strategy, ToolDefinition } from '#recipes';
 
@@ -17,7 +18,11 @@ export interface CallOptions extends TaskOptions {
   fields?: string[];
   /** In place of the tool's own. */
   login?: string;
+  /** Seconds for which another call's answer will do, in place of the tool's `cacheSeconds`. */
+  maxAge?: number;
   onStep?: (step: RunStep) => void;
+  /** Hears with which session of its login the tool runs. */
+  onSession?: (session: Session) => void;
 }
 
 export interface ToolCallOptions extends CallOptions {
@@ -34,6 +39,12 @@ export interface ToolAnswer {
     requests?: number;
     hasMore?: boolean;
     fallbackReason?: string;
+    cached?: boolean;
+    /** It joined the same read in flight. */
+    shared?: boolean;
+    /** With either: when the call began that fetched the answer. */
+    fetchedAt?: string;
+    ageMs?: number;
     /** A module returned text that is not JSON. */
     isText?: boolean;
   };

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import { DataSource, type EntityManager, type Repository } from 'typeorm';
+import type { SiteLimits } from '#engine/net/site-queues';
 import type { NetworkPolicy } from '#engine/net/types';
 import { isUuid } from '../database/columns.js';
 import { SiteEntity } from '../database/entities/catalog.entities.js';
@@ -9,6 +10,7 @@ export interface Site {
   id: string;
   origin: string;
   isAllowed: boolean;
+  limits: SiteLimits | null;
   createdAt: Date;
 }
 
@@ -31,6 +33,25 @@ export class SiteRepository {
   async networkPolicy(): Promise<NetworkPolicy> {
     const allowed = await this.sites.findBy({ isAllowed: true });
     return { privateOrigins: allowed.map(({ origin }) => origin) };
+  }
+
+  /** For a job or a sign-in, which waits for its turn however long the queue is: a refusal would pass for its failure. */
+  async patientPolicy(): Promise<NetworkPolicy> {
+    return { ...(await this.networkPolicy()), precedence: { waitUntil: Infinity } };
+  }
+
+  async limitsByOrigin(): Promise<Map<string, SiteLimits>> {
+    const limited = await this.sites.createQueryBuilder('site').where('site.limits IS NOT NULL').getMany();
+    return new Map(limited.map(({ origin, limits }) => [origin, limits ?? {}]));
+  }
+
+  async setLimits(id: string, limits: SiteLimits): Promise<void> {
+    await this.sites.update({ id }, { limits });
+  }
+
+  async findOrAdd(origin: string): Promise<Site> {
+    await this.note(origin, this.sites.manager);
+    return this.sites.findOneByOrFail({ origin });
   }
 
   /** Only for origins that the operator named: it opens them to every app that may build. */

@@ -9,8 +9,8 @@ const PING_EVERY_MS = 2000;
 const RECONNECT_AFTER_MS = 500;
 export const CUT_OFF_AFTER_MS = 10_000;
 
-/** The channels that the schema's triggers announce on, and the one on which APIs wait for each other. */
-export type Channel = 'catalog' | 'access' | 'jobs' | 'logins' | 'deliveries' | 'peers';
+/** The channels that the schema's triggers announce on, and those on which processes tell each other. */
+export type Channel = 'catalog' | 'access' | 'jobs' | 'logins' | 'deliveries' | 'peers' | 'writes';
 
 /** Without a subject, anything may have changed. */
 type Subscriber = (subject?: string) => Promise<void> | void;

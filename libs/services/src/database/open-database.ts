@@ -20,6 +20,7 @@ import { Consent } from './migrations/consent.js';
 import { Dashboard } from './migrations/dashboard.js';
 import { Healing } from './migrations/healing.js';
 import { InitialSchema } from './migrations/initial-schema.js';
+import { Limits } from './migrations/limits.js';
 import { Logins } from './migrations/logins.js';
 import { Modules } from './migrations/modules.js';
 import { JobQuestions } from './migrations/questions.js';
@@ -58,7 +59,18 @@ export async function openDatabase(url: string): Promise<DataSource> {
       EventEntity,
       ReceiverEntity,
     ],
-    migrations: [InitialSchema, Logins, JobQuestions, Healing, Consent, Modules, Watches, Dashboard, RequestIds],
+    migrations: [
+      InitialSchema,
+      Logins,
+      JobQuestions,
+      Healing,
+      Consent,
+      Modules,
+      Watches,
+      Dashboard,
+      Limits,
+      RequestIds,
+    ],
   });
   try {
     await database.initialize();

@@ -54,6 +54,7 @@ export class Attempts {
   private async takeTurn(tool: DropletTool, signal: AbortSignal): Promise<boolean> {
     const queue = this.queueOf(tool);
     if (queue.isFailing && this.states.find(tool.name)?.healJobId) return false;
+    if (queue.length >= this.config.limits.queueLength) return false;
     // A new version answers sooner than the queue would.
     return queue.take(() => this.states.until(tool.name, (state) => (state?.version ?? 0) > tool.version, signal));
   }

@@ -12,6 +12,10 @@ export class FallbackQueue {
   private answeredAt = -Infinity;
   private failedAt = -Infinity;
 
+  get length(): number {
+    return this.waiting.size;
+  }
+
   /** Whether the browser is lost on the site as well. */
   get isFailing(): boolean {
     return this.failedAt - this.answeredAt > TRUSTED_FOR_MS;

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable, type OnModuleDestroy } from '@nestjs/common';
 import { type JsonObject, type Row, ToolError } from '#recipes';
+import { SharedReads } from '../calls/shared-reads.js';
 import { Catalog } from '../catalog/catalog.js';
 import type { CallOptions, DropletTool, ToolAnswer } from '../catalog/droplet.js';
 import { Config } from '../config.js';
@@ -8,7 +9,7 @@ import { ChangeFeed } from '../database/change-feed.js';
 import { JobError } from '../errors.js';
 import { JobRepository } from '../jobs/job.repository.js';
 import type { OnDrain } from '../operation/drain.js';
-import { type Attempt, Attempts } from './attempts.js';
+import type { Attempt } from './attempts.js';
 import { GoodResults } from './good-results.js';
 import { healFailed, stillHealing, unhealed } from './heal-errors.js';
 import { type Breakage, Heals, type HealStart } from './heals.js';
@@ -56,7 +57,7 @@ export class Healing implements OnDrain, OnModuleDestroy {
     private readonly config: Config,
     private readonly feed: ChangeFeed,
     private readonly catalog: Catalog,
-    private readonly attempts: Attempts,
+    private readonly reads: SharedReads,
     private readonly heals: Heals,
     private readonly states: ToolStates,
     private readonly results: GoodResults,
@@ -65,7 +66,7 @@ export class Healing implements OnDrain, OnModuleDestroy {
 
   async run(tool: DropletTool, call: HealableCall): Promise<HealedAnswer> {
     const began = performance.now();
-    const first = await this.attempts.run(tool, call.input, call.options);
+    const first = await this.reads.run(tool, call.input, call.options);
     if ('answer' in first) return this.deliver(tool, call, first.answer);
 
     const start = await this.start(tool, call, first.breakage.message);
@@ -86,7 +87,7 @@ export class Healing implements OnDrain, OnModuleDestroy {
       if (outcomeOf(heal) !== 'not_needed') throw healFailed(first.breakage, job, heal);
     }
     const status = next === tool ? 'not_needed' : 'healed';
-    const second = await this.attempts.run(next, call.input, call.options);
+    const second = await this.reads.run(next, call.input, call.options);
     return this.conclude(next, call, second, { status, job, failedVersion: tool.version, waitedMs });
   }
 
@@ -132,7 +133,7 @@ export class Healing implements OnDrain, OnModuleDestroy {
     const { result } = answer;
     const meta = { ...answer.meta, version: tool.version };
     if (meta.fallbackReason === undefined) {
-      this.learnFrom(tool, call, answer);
+      if (!meta.cached) this.learnFrom(tool, call, answer);
       return { result, meta };
     }
     const patience = sleep(JOB_ID_WORTH_MS, undefined, { ref: false });
@@ -181,6 +182,13 @@ export class Healing implements OnDrain, OnModuleDestroy {
 
   /** Until the heal has ended, or its version has been replaced in any other way. */
   private async waitFor(job: string, tool: DropletTool, call: HealableCall, wantedMs: number): Promise<void> {
+    if (this.waits.size >= this.config.limits.queueLength) {
+      throw new JobError(
+        'overloaded',
+        `${this.waits.size} calls wait for heals. Call again when job ${job} has ended.`,
+        job,
+      );
+    }
     const { signal: hangUp } = call.options;
     const wait = new AbortController();
     const stop = (): void => wait.abort();

@@ -17,6 +17,8 @@ export interface ToolState {
   degradedAt: Date | null;
   fruitlessHeals: number;
   healAfter: Date | null;
+  /** How long its answers are reused. */
+  cacheSeconds?: number;
 }
 
 /** `interrupted`: the heal ended for a reason that says nothing about the recipe. */
@@ -36,6 +38,7 @@ const FAILURES_FORGOTTEN_AFTER_MS = 48 * HOUR_MS;
 
 const INTERRUPTIONS = new Set<ErrorCode>([
   'site_unavailable',
+  'overloaded',
   'browser_unavailable',
   'service_unavailable',
   'signed_out',

@@ -6,6 +6,7 @@ import { MAX_TOOLS_PER_DROPLET } from '../catalog/droplet.js';
 import { checkName, deriveDropletId, deriveName, fullName, type ToolName } from '../catalog/names.js';
 import { SiteRepository } from '../catalog/site.repository.js';
 import { dropletIsFull, nameIsTaken, toolIsPinned } from '../catalog/tool.repository.js';
+import { Config } from '../config.js';
 import { ToolStates } from '../heals/tool-states.js';
 import { Sessions } from '../vault/sessions.js';
 import { BuildQueue } from './build-queue.js';
@@ -27,6 +28,7 @@ export class BuildsService {
     private readonly queue: BuildQueue,
     private readonly sessions: Sessions,
     private readonly states: ToolStates,
+    private readonly config: Config,
   ) {}
 
   /** Refuses at once what can be refused without visiting the site. */
@@ -48,6 +50,7 @@ export class BuildsService {
     const job = await this.jobs.create(
       { tool, mayReplace, clientId: clientIdOf(caller), login: login ?? found },
       { ...request, isFromApp: !isOperator },
+      this.config.limits.maxOpenBuilds,
     );
     await this.queue.start(job, () => this.jobs.remove(job.id));
     return job;

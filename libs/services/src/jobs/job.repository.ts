@@ -1,12 +1,20 @@
 import { randomUUID } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
-import { DataSource, type EntityManager, In, LessThan, type QueryDeepPartialEntity, type Repository } from 'typeorm';
+import {
+  DataSource,
+  type EntityManager,
+  In,
+  IsNull,
+  LessThan,
+  type QueryDeepPartialEntity,
+  type Repository,
+} from 'typeorm';
 import type { BuildReport, BuildRequest } from '#engine/build/types';
 import type { AskedQuestion } from '#engine/questions/interview';
 import { type Publication, ToolRepository, versionIsGone } from '../catalog/tool.repository.js';
 import { isUuid } from '../database/columns.js';
 import { JobEntity } from '../database/entities/job.entities.js';
-import type { Failure } from '../errors.js';
+import { type Failure, ServiceError } from '../errors.js';
 import { type Listing, pageOf, type PageRequest } from '../listing.js';
 import { usageOf } from '../questions/usage.js';
 import type { LoginContents } from '../vault/login.js';
@@ -58,8 +66,9 @@ export class JobRepository {
     this.jobs = database.getRepository(JobEntity);
   }
 
-  create({ login, ...job }: NewJob, request: BuildRequest): Promise<Job> {
+  create({ login, ...job }: NewJob, request: BuildRequest, maxOpen?: number): Promise<Job> {
     return this.database.transaction(async (transaction) => {
+      if (maxOpen !== undefined) await demandRoom(transaction, job.clientId, maxOpen);
       const id = randomUUID();
       await transaction.insert(JobEntity, { ...job, id, status: 'running', stage: 'queued' });
       const loginId = typeof login === 'object' ? await this.logins.add(login, { jobId: id, transaction }) : login;
@@ -194,6 +203,15 @@ export class JobRepository {
     if (before?.id !== basedOn) throw versionIsGone(built.tool);
     return { ...built, reason, note, basedOn, definition: successorOf(before.definition, built.definition, reason) };
   }
+}
+
+/** Each owner has its own count, so that one app cannot shut the others out. */
+async function demandRoom(transaction: EntityManager, clientId: string | null, maxOpen: number): Promise<void> {
+  await transaction.query('SELECT pg_advisory_xact_lock(hashtextextended($1, 0))', [`builds of ${clientId}`]);
+  if ((await transaction.countBy(JobEntity, { kind: 'build', status: OPEN, clientId: clientId ?? IsNull() })) < maxOpen)
+    return;
+  const detail = `You have ${maxOpen} builds that run or wait. Let one end, or cancel one.`;
+  throw new ServiceError('rate_limited', detail, { retryAfter: 30 });
 }
 
 function jobOf(row: JobEntity): Job {

@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import type { Caller } from '../access/policy.js';
 import { Audit } from '../audit/audit.js';
+import { Admission } from '../calls/admission.js';
 import { withinLimit } from '../calls/time-limit.js';
 import { Catalog } from '../catalog/catalog.js';
 import type { TaskOptions, ToolAnswer } from '../catalog/droplet.js';
@@ -19,6 +20,7 @@ export class Actions {
     private readonly config: Config,
     private readonly catalog: Catalog,
     private readonly audit: Audit,
+    private readonly admission: Admission,
   ) {}
 
   offeredTo(caller: Caller): OfferedAction[] {
@@ -34,7 +36,12 @@ export class Actions {
       const titles = actions.map((each) => `"${each.title}"`).join(', ') || 'none';
       throw new ServiceError('not_found', `The droplet ${id} has no action "${title}". It has ${titles}.`);
     }
-    await this.audit.record(caller, 'action.started', { droplet: id, title });
-    return withinLimit(this.config.callLimitMs, options.signal, (signal) => action.run({ ...options, signal }));
+    this.admission.enter(id);
+    try {
+      await this.audit.record(caller, 'action.started', { droplet: id, title });
+      return await withinLimit(this.config.callLimitMs, options.signal, (signal) => action.run({ ...options, signal }));
+    } finally {
+      this.admission.leave(id);
+    }
   }
 }

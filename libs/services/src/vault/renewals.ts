@@ -79,7 +79,7 @@ export class Renewals {
       this.askCode(renewal.jobId ?? (ownJobId ??= (await this.jobs.createSignIn(id)).id), prompt, renewal);
 
     try {
-      const options = { network: await this.sites.networkPolicy(), signal: renewal.signal, askCode };
+      const options = { network: await this.sites.patientPolicy(), signal: renewal.signal, askCode };
       await this.logins.saveSession(login, await signIn(this.engine, { url, ...credentials }, options));
       if (ownJobId) await this.jobs.succeed(ownJobId);
     } catch (error) {

@@ -32,6 +32,11 @@ export class Sessions implements OnModuleDestroy {
     return login;
   }
 
+  /** From memory. It is another object once the login has been replaced or has signed in again. */
+  current(loginId: string): Session | undefined {
+    return this.shared.get(loginId)?.session;
+  }
+
   /** Refuses a login that does not exist or is for another site. */
   async check(loginId: string, site: string): Promise<void> {
     const login = await this.of(loginId).read();

@@ -35,6 +35,10 @@ export class SharedLogin {
     private readonly closing: AbortSignal,
   ) {}
 
+  get session(): Session | undefined {
+    return this.known?.session;
+  }
+
   async read(): Promise<OpenedLogin | undefined> {
     if (this.known === undefined) await this.reload();
     return this.known ?? undefined;

@@ -1,7 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { Injectable, type OnApplicationShutdown } from '@nestjs/common';
 import { DataSource, type Repository } from 'typeorm';
-import { lookupPublic, refusalOfLiteral } from '#engine/net/address-guard';
+import { Engine } from '#engine/engine';
+import { publicAddressOf, refusalOfLiteral } from '#engine/net/address-guard';
 import { Connections } from '#engine/net/connections';
 import { ToolError } from '#recipes';
 import type { Caller } from '../access/policy.js';
@@ -37,9 +38,10 @@ export function parseReceiverUrl(text: string, field: string): string {
 @Injectable()
 export class Receivers implements OnApplicationShutdown {
   private readonly receivers: Repository<ReceiverEntity>;
-  private readonly connections = new Connections();
+  private readonly connections: Connections;
 
-  constructor(database: DataSource) {
+  constructor(database: DataSource, engine: Engine) {
+    this.connections = new Connections(engine.outbound);
     this.receivers = database.getRepository(ReceiverEntity);
   }
 
@@ -77,7 +79,8 @@ export class Receivers implements OnApplicationShutdown {
 
 /** A name that is not found now may be there by the first delivery. */
 function refusalOfName(host: string): Promise<ToolError | undefined> {
-  return new Promise((resolve) => {
-    lookupPublic(host, {}, (error) => resolve(error instanceof ToolError ? error : undefined));
-  });
+  return publicAddressOf(host).then(
+    () => undefined,
+    (error: unknown) => (error instanceof ToolError ? error : undefined),
+  );
 }

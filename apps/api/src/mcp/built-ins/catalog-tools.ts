@@ -77,8 +77,8 @@ export function doorwayTools(toolbox: Toolbox): BuiltIn[] {
       needs: 'droplets',
       effect: 'anything',
       body: RunNamedToolDto,
-      run: ({ name, input, limit, fields, login, idempotencyKey }, context) =>
-        toolbox.run(name, { input, limit, fields, login, idempotencyKey }, context),
+      run: ({ name, input, limit, fields, login, maxAge, idempotencyKey }, context) =>
+        toolbox.run(name, { input, limit, fields, login, maxAge, idempotencyKey }, context),
     }),
   ];
 }

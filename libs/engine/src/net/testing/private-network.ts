@@ -7,7 +7,6 @@ import { type AddressInfo, connect } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Duplex } from 'node:stream';
-import { onTestFinished } from 'vitest';
 
 export interface Identity {
   key: string;
@@ -42,9 +41,9 @@ export function makeAuthority(): Authority {
   };
 }
 
+/** It ends with the test's process. */
 async function listen(server: Server): Promise<number> {
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  onTestFinished(() => void server.close().closeAllConnections());
+  await once(server.unref().listen(0, '127.0.0.1'), 'listening');
   return (server.address() as AddressInfo).port;
 }
 

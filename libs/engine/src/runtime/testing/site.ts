@@ -75,7 +75,11 @@ export const script = (...steps: Step[]): Recipe => ({ strategy: 'browser_script
 
 export const ROW_SCHEMA: JsonObject = { type: 'object', properties: { id: { type: 'number' } }, required: ['id'] };
 
-export function toolAt(site: Site, recipe: Recipe, changes: Partial<ToolDefinition> = {}): ToolDefinition {
+export function toolAt(
+  site: Pick<Site, 'origin'>,
+  recipe: Recipe,
+  changes: Partial<ToolDefinition> = {},
+): ToolDefinition {
   return {
     title: 'Items',
     summary: 'Lists items.',

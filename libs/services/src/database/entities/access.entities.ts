@@ -29,6 +29,10 @@ export class ClientEntity {
   @Column('text', { array: true, nullable: true })
   droplets!: string[] | null;
 
+  /** Null for no limit. */
+  @Column('integer', { name: 'requests_per_minute', nullable: true })
+  requestsPerMinute!: number | null;
+
   @CreateDateColumn({ type: 'timestamptz', name: 'created_at' })
   createdAt!: Date;
 }

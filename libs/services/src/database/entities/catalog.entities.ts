@@ -1,4 +1,5 @@
 import { Column, CreateDateColumn, Entity, ForeignKey, PrimaryColumn, Unique } from 'typeorm';
+import type { SiteLimits } from '#engine/net/site-queues';
 import type { Failure } from '../../errors.js';
 import type { VersionReason } from '../../versions/version.js';
 import { jsonText } from '../columns.js';
@@ -15,6 +16,9 @@ export class SiteEntity {
   /** The operator named it, so it may be reached on a private network too. */
   @Column('boolean', { name: 'is_allowed' })
   isAllowed!: boolean;
+
+  @Column(jsonText({ nullable: true }))
+  limits!: SiteLimits | null;
 
   @CreateDateColumn({ type: 'timestamptz', name: 'created_at' })
   createdAt!: Date;
@@ -67,6 +71,9 @@ export class ToolEntity {
   /** Until then no call starts a heal. */
   @Column('timestamptz', { name: 'heal_after', nullable: true })
   healAfter!: Date | null;
+
+  @Column('integer', { name: 'cache_seconds', default: 0 })
+  cacheSeconds!: number;
 
   @CreateDateColumn({ type: 'timestamptz', name: 'created_at' })
   createdAt!: Date;

@@ -1,0 +1,18 @@
+import { Body, Controller, Param, Put } from '@nestjs/common';
+import { ApiOkResponse } from '@nestjs/swagger';
+import { Politeness } from '#services/catalog/politeness';
+import { Route } from '../http/route-rules.js';
+import { CacheDto } from './limits.dto.js';
+
+@Controller('v1/tools')
+export class CacheController {
+  constructor(private readonly politeness: Politeness) {}
+
+  @Put(':name/cache')
+  @Route("Set how long a read tool's answers are reused", { needs: 'operator' })
+  @ApiOkResponse({ type: CacheDto })
+  async set(@Param('name') name: string, @Body() { seconds }: CacheDto): Promise<CacheDto> {
+    await this.politeness.cacheTool(name, seconds);
+    return { seconds };
+  }
+}

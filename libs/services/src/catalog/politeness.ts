@@ -1,0 +1,53 @@
+import { Injectable } from '@nestjs/common';
+import { paceOf, type SiteLimits } from '#engine/net/site-queues';
+import type { Pace } from '#engine/net/turns';
+import { OPERATOR } from '../access/policy.js';
+import { Audit } from '../audit/audit.js';
+import { ServiceError } from '../errors.js';
+import { ToolStates } from '../heals/tool-states.js';
+import { StateRepository } from '../heals/state.repository.js';
+import { isHealable } from '../heals/healing.js';
+import { Catalog } from './catalog.js';
+import { type Site, SiteRepository } from './site.repository.js';
+
+export type { SiteLimits };
+
+export function limitsInForce({ origin, limits }: Site): Pace {
+  return paceOf(origin, limits ?? undefined);
+}
+
+/** The operator's say in how much is asked of sites. A change holds in this process by the time that it returns. */
+@Injectable()
+export class Politeness {
+  constructor(
+    private readonly sites: SiteRepository,
+    private readonly catalog: Catalog,
+    private readonly repository: StateRepository,
+    private readonly states: ToolStates,
+    private readonly audit: Audit,
+  ) {}
+
+  /** Lists a site, so that it can be given limits before its first build. It is not thereby allowed. */
+  async addSite(address: string): Promise<Site> {
+    if (!/^https?:\/\//i.test(address) || !URL.canParse(address)) {
+      throw new ServiceError('invalid_input', 'url must be a whole address that starts with http:// or https://.');
+    }
+    return this.sites.findOrAdd(new URL(address).origin);
+  }
+
+  async limitSite(site: Site, limits: SiteLimits): Promise<Site> {
+    await this.sites.setLimits(site.id, limits);
+    await this.audit.record(OPERATOR, 'site.changed', { site: site.id, origin: site.origin, limits });
+    await this.catalog.refresh();
+    return { ...site, limits };
+  }
+
+  async cacheTool(name: string, seconds: number): Promise<void> {
+    if (!isHealable(this.catalog.getTool(name))) {
+      throw new ServiceError('invalid_input', `${name} cannot be cached: only a tool that reads a site can.`);
+    }
+    await this.repository.withLock(name, (tool) => tool.save({ cacheSeconds: seconds }));
+    await this.audit.record(OPERATOR, 'tool.cache_changed', { tool: name, seconds });
+    await this.states.refresh();
+  }
+}

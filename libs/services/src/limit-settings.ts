@@ -1,0 +1,38 @@
+import type { z } from 'zod';
+import { DEFAULT_LIMITS } from '#engine/net/limits';
+import { wholeNumber } from './whole-number.js';
+
+/** A caller learns that a queue is too long before its call runs out of time. */
+const QUEUE_SHARE_OF_CALL = 2 / 3;
+
+export const limitVariables = {
+  TOOLDROP_MAX_CALLS: wholeNumber(1, 100_000).default(2000),
+  TOOLDROP_QUEUE_LENGTH: wholeNumber(1, 100_000).default(DEFAULT_LIMITS.queueLength),
+  TOOLDROP_QUEUE_SECONDS: wholeNumber(1, 40).default(DEFAULT_LIMITS.queueMs / 1000),
+  TOOLDROP_MAX_OPEN_BUILDS: wholeNumber(1, 10_000).default(200),
+  TOOLDROP_CACHE_MB: wholeNumber(0, 4096).default(32),
+};
+
+export interface LimitSettings {
+  /** In progress in one process. */
+  maxCalls: number;
+  /** Of each queue: for a site, the browser, a heal or a module. */
+  queueLength: number;
+  queueMs: number;
+  /** Of one app, or of the operator. */
+  maxOpenBuilds: number;
+  cacheBytes: number;
+}
+
+export function limitSettingsOf(
+  variables: z.infer<z.ZodObject<typeof limitVariables>>,
+  callLimitMs: number,
+): LimitSettings {
+  return {
+    maxCalls: variables.TOOLDROP_MAX_CALLS,
+    queueLength: variables.TOOLDROP_QUEUE_LENGTH,
+    queueMs: Math.min(variables.TOOLDROP_QUEUE_SECONDS * 1000, callLimitMs * QUEUE_SHARE_OF_CALL),
+    maxOpenBuilds: variables.TOOLDROP_MAX_OPEN_BUILDS,
+    cacheBytes: variables.TOOLDROP_CACHE_MB * 1e6,
+  };
+}
