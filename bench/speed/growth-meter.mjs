@@ -1,11 +1,13 @@
 // Measures the time or the memory of one group of cases, at their usual size and at ten times that.
+import { performance } from 'node:perf_hooks';
 import { GCProfiler, getHeapStatistics } from 'node:v8';
 import { Engine } from '#engine/engine';
 import { limitHeapGrowth } from '#services/heap';
 import { median, race } from './timing.mjs';
 
 const FACTOR = 10;
-const ROUNDS = 5;
+/** A quick case gets more rounds, as many as fit in this time. */
+const ROUNDS = { least: 3, most: 15, ms: 3000 };
 
 const { group, quantity, origin, quick } = JSON.parse(process.argv[2]);
 
@@ -16,8 +18,11 @@ async function time(usual, tenfold, isSlow) {
     for (let run = 0; run < repeats; run++) await usual();
   }
   // Code that is still cold would make the usual size look slower than it is.
+  const began = performance.now();
   await repeated();
-  const times = await race({ repeated, tenfold }, { warmUps: 0, rounds: quick || isSlow ? 1 : ROUNDS });
+  const fitting = Math.min(Math.floor(ROUNDS.ms / (2 * (performance.now() - began))), ROUNDS.most);
+  const rounds = quick || isSlow ? 1 : Math.max(fitting, ROUNDS.least);
+  const times = await race({ repeated, tenfold }, { warmUps: 0, rounds });
   return { usual: times.repeated / repeats, tenfold: times.tenfold };
 }
 
