@@ -23,3 +23,9 @@ it('replaces a step whose op is another', () => {
     { kind: 'added', index: 1, after: get('/b') },
   ]);
 });
+
+it('sees no change between a selector and a chain of that one', () => {
+  const click = (...target: (string | string[])[]): Step => ({ op: 'click', target });
+  expect(diff([click('#go', ['x-app', 'a'])], [click(['#go'], ['x-app', 'a'])])).toEqual([]);
+  expect(diff([click('#go', 'a')], [click(['#go'], ['b'])])).toMatchObject([{ properties: ['target[1][0]'] }]);
+});

@@ -8,10 +8,10 @@ export type StepChange =
   | { kind: 'removed'; index: number; before: Step }
   | { kind: 'changed'; index: number; before: Step; after: Step; properties: string[] };
 
-/** Keeps as many steps as it can, then pairs those with the same `op`. The order of keys makes no difference. */
+/** Keeps as many steps as it can, then pairs those with the same `op`. Neither the order of keys nor a short form makes a difference. */
 export function diffRecipes(before: Recipe, after: Recipe): StepChange[] {
-  const olds = before.steps.map(canonical);
-  const news = after.steps.map(canonical);
+  const olds = before.steps.map(inLongForm).map(canonical);
+  const news = after.steps.map(inLongForm).map(canonical);
   const keptWorth = olds.length + 1;
   const worth = (i: number, j: number): number =>
     olds[i] === news[j] ? keptWorth : before.steps[i]?.op === after.steps[j]?.op ? 1 : -Infinity;
@@ -30,7 +30,7 @@ export function diffRecipes(before: Recipe, after: Recipe): StepChange[] {
     const old = before.steps[i];
     const step = after.steps[j];
     if (old && step && best(i, j) === worth(i, j) + best(i + 1, j + 1)) {
-      const properties = differences(old, step, new Location());
+      const properties = differences(inLongForm(old), inLongForm(step), new Location());
       if (properties.length > 0) changes.push({ kind: 'changed', index: j, before: old, after: step, properties });
       i++;
       j++;
@@ -42,6 +42,11 @@ export function diffRecipes(before: Recipe, after: Recipe): StepChange[] {
       return changes;
     }
   }
+}
+
+/** A target's `"x"` is short for `["x"]`. */
+function inLongForm(step: Step): Step {
+  return 'target' in step && step.target ? { ...step, target: step.target.map((chain) => [chain].flat()) } : step;
 }
 
 function differences(before: unknown, after: unknown, location: Location): string[] {
