@@ -4,6 +4,7 @@ import type { BuildContext, Verdict } from '../build/types.js';
 import { unmatchedInputs } from '../compile/inputs/probes.js';
 import { withChecks } from '../compile/learn-checks.js';
 import { sameRows } from '../compile/values/compare.js';
+import { LooksCapped } from '../runtime/failures.js';
 import { fieldsOf } from './schemas.js';
 import type { GoodResult } from './types.js';
 
@@ -25,6 +26,8 @@ export async function testTool(tool: ToolDefinition, context: BuildContext): Pro
   const examples = examplesOf(tool);
   for (const input of examples) {
     const { rows, error } = await call(input);
+    // A list that the site caps says nothing against the recipe: another example has just been read whole.
+    if (error?.code === 'limit_exceeded' && error.cause instanceof LooksCapped) continue;
     if (error) return { passed: false, code: error.code, reason: error.message, input };
     if (rows.length > 0) results.push({ input, rows: rows.slice(0, ROWS_KEPT) });
   }

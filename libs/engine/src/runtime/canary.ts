@@ -11,11 +11,15 @@ export async function requireCanary(
   input: JsonObject,
   examples: readonly JsonObject[],
   hasRows: (example: JsonObject) => Promise<boolean>,
+  /** An input that had rows lately, for when the examples' records have gone. */
+  recent?: JsonObject,
 ): Promise<void> {
   if (examples.length === 0) return;
-  const others = examples.filter((example) => !isDeepStrictEqual({ ...example }, { ...input }));
+  const isSame = (a: JsonObject, b: JsonObject): boolean => isDeepStrictEqual({ ...a }, { ...b });
+  const others = examples.filter((example) => !isSame(example, input)).slice(0, MAX_CANARIES);
+  if (recent && ![input, ...others].some((tried) => isSame(tried, recent))) others.push(recent);
   let outcome = 'has none either';
-  for (const example of others.length > 0 ? others.slice(0, MAX_CANARIES) : examples.slice(0, 1)) {
+  for (const example of others.length > 0 ? others : examples.slice(0, 1)) {
     try {
       if (await hasRows(example)) return;
     } catch (error) {

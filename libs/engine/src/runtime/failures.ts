@@ -6,12 +6,15 @@ export class SiteRefusal extends ToolError {}
 /** `signed_out` by the look of an answer, which a redesign can change too. */
 export class LooksSignedOut extends ToolError {}
 
+/** `recipe_failed` for a list that ends before its stated total in the way that a site's own cap ends it. */
+export class LooksCapped extends ToolError {}
+
 const located = new WeakSet<Error>();
 
 /** Puts the innermost step's name before an error's message. */
 export function inStep(label: string, error: unknown): unknown {
   if (!(error instanceof ToolError) || located.has(error)) return error;
-  const Failure = [SiteRefusal, LooksSignedOut].find((kind) => error instanceof kind) ?? ToolError;
+  const Failure = [SiteRefusal, LooksSignedOut, LooksCapped].find((kind) => error instanceof kind) ?? ToolError;
   const result = new Failure(error.code, `${label}: ${error.message}`, { cause: error });
   located.add(result);
   return result;

@@ -3,6 +3,7 @@ import { type Page, type RowCollector, ToolError } from '#recipes';
 import { throwIfAborted } from '../net/cancellation.js';
 import { inStep } from './failures.js';
 import type { Frame } from './frame.js';
+import { SiteCap } from './site-cap.js';
 import type { CheckStep, RowsStep } from './steps/types.js';
 
 export type Reader = (CheckStep | RowsStep) & { label: string };
@@ -27,6 +28,7 @@ export class PageSink {
   private onlyPage?: Page;
   private previousText?: string;
   private isComplete = true;
+  private readonly cap = new SiteCap();
 
   constructor(
     private readonly frame: Frame,
@@ -95,6 +97,7 @@ export class PageSink {
     const isRepeat = isSameText || (read > 0 && !hasNewRows);
     if (!isEmpty && !isRepeat && this.pages > this.frame.run.limits.pages) throw this.tooManyPages();
     if (hasNewRows && !isRepeat) this.onlyPage = ++this.pagesWithRows === 1 ? page : undefined;
+    if (hasNewRows && !isRepeat) this.cap.see(page, read);
     if (isEmpty) this.sawTheEnd();
     return { isEmpty, isRepeat, ...(this.collectors.size > 0 && { read }) };
   }
@@ -138,6 +141,7 @@ export class PageSink {
   finish(): void {
     for (const [reader, collector] of this.collectors) {
       try {
+        if (this.isComplete && reader.kind === 'rows') this.checkCap(reader, collector);
         collector.finish(this.isComplete);
       } catch (error) {
         throw inStep(reader.label, error);
@@ -149,6 +153,14 @@ export class PageSink {
     this.frame.hasMetTotal ||= this.isComplete && this.statedTotal !== undefined;
     this.frame.pagesWithRows += this.pagesWithRows;
     this.frame.dropRowsPastLimit();
+  }
+
+  /** A caller who wants no more rows than the site shows can have them. */
+  private checkCap(step: RowsStep, collector: RowCollector): void {
+    const failure = this.cap.failureOf(step, collector);
+    if (!failure) return;
+    if (this.frame.rows.length + collector.rows.length < this.frame.limit) throw failure;
+    this.stopEarly();
   }
 
   private checkOnlyPage(page: Page): void {

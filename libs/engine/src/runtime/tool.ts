@@ -2,7 +2,7 @@ import { type JsonObject, type Recipe, type Row, type ToolDefinition, ToolError 
 import { withDeadline } from '../net/cancellation.js';
 import { requireCanary } from './canary.js';
 import { ResultChecks } from './checks/result-checks.js';
-import { LooksSignedOut, SiteRefusal } from './failures.js';
+import { LooksCapped, LooksSignedOut, SiteRefusal } from './failures.js';
 import { type CompiledRecipe, compileRecipe } from './program.js';
 import type { Resources } from './run.js';
 import { compileInputCheck, Output } from './schemas.js';
@@ -18,6 +18,8 @@ interface Answer {
 interface Way {
   run: CompiledRecipe;
   checks?: ResultChecks;
+  /** Its pages may be capped where the browser's are not. */
+  hasOwnCap: boolean;
 }
 
 /** The call path: check the input, run the recipe, check the result, and let the browser try if the recipe failed. */
@@ -27,6 +29,8 @@ export class Tool implements LoadedTool {
   private readonly recipe: Way;
   private readonly fallback?: Way;
   private readonly canaries: readonly JsonObject[];
+  /** The last input that had rows for a stranger. With a login, a public row would vouch for a lapsed session. */
+  private recent?: JsonObject;
 
   constructor(
     readonly definition: ToolDefinition,
@@ -40,6 +44,7 @@ export class Tool implements LoadedTool {
     const wayOf = (steps: Recipe): Way => ({
       run: compileRecipe(steps, resources, authority),
       checks: isRead && definition.checks ? new ResultChecks(definition.checks, steps, examples) : undefined,
+      hasOwnCap: steps.strategy === 'official_api' && fallback !== undefined,
     });
     this.recipe = wayOf(recipe);
     this.fallback = isRead && fallback ? wayOf(fallback) : undefined;
@@ -61,7 +66,7 @@ export class Tool implements LoadedTool {
       const ask = (way: Way): Promise<Answer> => {
         const nextListener = listenersOf(options.onStep, way === this.fallback);
         const count = (requests: number): number => (meta.requests += requests);
-        return this.answer((variant) => way.run({ ...variant, onStep: nextListener() }, count), run, way.checks);
+        return this.answer((variant) => way.run({ ...variant, onStep: nextListener() }, count), run, way);
       };
 
       const { result, hasMore } = await ask(this.recipe).catch(async (error: unknown) => {
@@ -84,16 +89,21 @@ export class Tool implements LoadedTool {
   private async answer(
     run: (options: RunOptions) => Promise<RunResult>,
     options: RunOptions,
-    checks?: ResultChecks,
+    { checks, hasOwnCap }: Way,
   ): Promise<Answer> {
     const { isList } = this.output;
     const confirm = (doubt: string): Promise<void> =>
-      requireCanary(doubt, options.input, this.canaries, async (input) => {
-        return (await run({ ...options, input, limit: 1, fields: [] })).rows.length > 0;
-      });
+      requireCanary(
+        doubt,
+        options.input,
+        this.canaries,
+        async (input) => (await run({ ...options, input, limit: 1, fields: [] })).rows.length > 0,
+        options.session ? undefined : this.recent,
+      );
 
     // A second row is enough to know that a record is not the only one.
     const found = await run(isList ? options : { ...options, limit: 2 }).catch(async (error: unknown) => {
+      if (error instanceof LooksCapped && !hasOwnCap) throw await this.confirmedCap(error, run, options);
       if (!(error instanceof SiteRefusal)) throw error;
       await confirm(error.message).catch((doubt: unknown) => {
         // Many sites answer 404 to a lapsed session, for every record.
@@ -109,7 +119,21 @@ export class Tool implements LoadedTool {
     }
     const rows = this.output.shape(found.rows, options.fields);
     await checks?.hold(options.input, found, (variant) => run({ ...options, ...variant }));
+    if (!options.session && rows.length > 0) this.recent = options.input;
     return isList ? { result: rows, hasMore: found.hasMore } : { result: rows[0] ?? {}, hasMore: false };
+  }
+
+  /** The site and not the recipe is at fault, if an example is still read to its own total. No heal could help then. */
+  private async confirmedCap(
+    error: LooksCapped,
+    run: (options: RunOptions) => Promise<RunResult>,
+    options: RunOptions,
+  ): Promise<ToolError> {
+    await requireCanary(error.message, options.input, this.canaries, async (input) => {
+      return (await run({ ...options, input, limit: undefined, fields: [] })).rows.length > 0;
+    });
+    const remedy = 'Narrow the input, or ask for the first rows with `limit`';
+    return new ToolError('limit_exceeded', `${error.message}. ${remedy}`, { cause: error });
   }
 }
 

@@ -13,6 +13,8 @@ export interface RowCollector {
   add(page: Page): { read: number; isRepeat: boolean };
   rows: { fields: Row; locals: Row }[];
   total?: number;
+  /** How many rows were read, before `where`. */
+  records: number;
   sawEmptyState: boolean;
   /** Checks `required`, and the total if every page was read. */
   finish(isComplete: boolean): void;
@@ -83,8 +85,8 @@ class Collector implements RowCollector {
   readonly rows: RowCollector['rows'] = [];
   total?: number;
   sawEmptyState = false;
+  records = 0;
   private pages = 0;
-  private records = 0;
   private previousPage: Cells[] = [];
   private readonly seen = new Set<string>();
   /** By column, the number of kept rows that have it. */

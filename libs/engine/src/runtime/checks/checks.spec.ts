@@ -1,8 +1,9 @@
 import fc from 'fast-check';
 import { afterAll, describe, expect, test } from 'vitest';
-import { parseToolDefinition, type HttpStep, type Step } from '#recipes';
+import { parseToolDefinition, type HttpStep, type Step, type ToolDefinition } from '#recipes';
 import { each, nextLink, page, pageOf, table, type Plant } from '../../build/testing/nursery.js';
 import { Engine } from '../../engine.js';
+import { testTool } from '../../heal/examine.js';
 import { ofBed, startGarden, type Draw } from '../../heal/testing/garden.js';
 import type { Session } from '../../net/types.js';
 import { withSession } from '../../session/with-session.js';
@@ -52,6 +53,18 @@ describe('a result', () => {
     await expectFailure(call({ bed: 'Shade' }), 'recipe_failed', /"bed" does not agree/);
   });
 
+  test('fails if a search is ignored, though an example is in every row anyway', async () => {
+    const search =
+      (name: string): Draw =>
+      ({ query }, stock) => ({
+        rows: stock.filter((plant) => /e/i.test(plant.name) && plant.name.includes(query[name] ?? '')),
+      });
+    const examples = [{ bed: 'Fern' }, { bed: 'e' }];
+    const { call, state } = await startGarden(engine, search('bed'), [fetchBed, mapOf('name')], { examples });
+    state.draw = search('word');
+    await expectFailure(call({ bed: 'Rose' }), 'recipe_failed', /"name" does not agree/);
+  });
+
   test('fails if a fixed filter is ignored', async () => {
     const steps = [{ ...fetchBed, query: { bed: 'Pond' } }, mapOf('name', 'bed')];
     const { call, state } = await startGarden(engine, api(), steps, {
@@ -84,6 +97,51 @@ describe('a result', () => {
         expect((await call({ bed })).result).toHaveLength(ofBed(state.stock, bed).length);
     });
     await fc.assert(property, { seed: 5, numRuns: 25 });
+  });
+});
+
+test('nothing is believed once the examples have gone, while a recent input has its rows', async () => {
+  const { call, state } = await startGarden(engine, api(), [fetchBed, mapOf('name')]);
+  state.stock = ofBed(state.stock, 'Alpine');
+  await expectFailure(call({ bed: 'Orchard' }), 'recipe_failed', /has none either/);
+  await call(ALPINE);
+  expect((await call({ bed: 'Orchard' })).result).toEqual([]);
+  state.stock = [];
+  await expectFailure(call({ bed: 'Orchard' }), 'recipe_failed', /has none either/);
+});
+
+describe('a list that ends before its stated total', () => {
+  const counted =
+    (cap: number, pager = nextLink): Draw =>
+    ({ query }, stock) => {
+      const all = ofBed(stock, query.bed);
+      const shown = all.slice(0, cap);
+      const link = pager(query, Number(query.page || 1) * 5 < shown.length);
+      return page(`<p id="count">${all.length}</p>${table(pageOf(shown, query.page))}${link}`);
+    };
+  const steps: Step[] = [
+    { ...fetchBed, paginate: { next: { css: 'a', named: '^Next$' } } },
+    { op: 'select', rows: 'tbody tr', fields: { name: { column: 'Plant' } }, total: '#count' },
+  ];
+
+  test("is past the site's own limit if its last page is full and leads nowhere", async () => {
+    const { call, state, tool, context } = await startGarden(engine, counted(Infinity), steps);
+    state.draw = counted(10);
+    expect(await testTool(tool, context)).toMatchObject({ passed: true });
+    await expectFailure(call(ALPINE), 'limit_exceeded', /total of 11 rows, but shows only 10/);
+    expect(await call(ALPINE, 10)).toMatchObject({ result: { length: 10 }, meta: { hasMore: true } });
+  });
+
+  const renamedLater: typeof nextLink = (query, hasMore) =>
+    nextLink(query, hasMore).replace('Next', query.page ? 'Next page' : 'Next');
+  test.each<[string, Draw, Partial<ToolDefinition>]>([
+    ['a way on is shown', counted(Infinity, renamedLater), {}],
+    ['only one page was read', counted(5), {}],
+    ['no example is whole either', counted(10), { examples: [{ bed: 'Border' }] }],
+  ])("is the recipe's fault if %s", async (_, draw, changes) => {
+    const { call, state } = await startGarden(engine, counted(Infinity), steps, changes);
+    state.draw = draw;
+    await expectFailure(call(ALPINE), 'recipe_failed', /total of 11 rows/);
   });
 });
 

@@ -14,6 +14,8 @@ export interface SourceStep {
 export interface RowsStep {
   kind: 'rows';
   collect(scope: Scope): RowCollector;
+  /** Whether a later page of the list shows any usual sign of a further one. */
+  goesOnAfter(page: Page): boolean;
 }
 
 /** Throws if a page is not as it should be. */
