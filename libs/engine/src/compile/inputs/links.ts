@@ -67,7 +67,7 @@ export function valuesInPlaceOf(value: string, address: URL, others: Link[]): st
     .flatMap(({ url, text }) => {
       const fromPath = inPath?.exec(decodedPath(url))?.[1];
       // A longer path is usually another kind of page, unless the link is named by all of it.
-      const isOneValue = fromPath && (!fromPath.includes('/') || value.includes('/') || text === fromPath);
+      const isOneValue = fromPath && (fromPath.split('/').length <= value.split('/').length || text === fromPath);
       const fromQuery = inQuery.flatMap(
         ({ name, pattern }) => pattern.exec(url.searchParams.get(name) ?? '')?.[1] ?? [],
       );

@@ -12,10 +12,18 @@ function pathCost(keys: Keys, field: string): number {
   return 1 + keys.length * 0.2 + chance * 2 - affinity(field, lastName(keys)) - affinity(field, keys.join(' ')) / 2;
 }
 
+/** An integer that is too long for a number is parsed as text, but the next row's may be short enough. */
+function mayBeNumber(given: Json): boolean {
+  return typeof given === 'string' && /^-?\d{16,}$/.test(given);
+}
+
 export function jsonReaders({ page, json, key }: Place, field: string, value: Json): Hypothesis[] {
   const ways = (given: Json, reader: Reader, cost: number): Hypothesis[] =>
     cheapest(conversions(given, value, page), 4)
       .filter(({ isPartial }) => !isPartial || (given as string).length <= LONGEST_TEXT_TO_CUT)
+      .map((way) =>
+        way.transforms.length === 0 && mayBeNumber(given) ? { ...way, transforms: [{ op: 'text' as const }] } : way,
+      )
       .map(({ transforms, cost: converting, isPartial }) => ({
         reader: { ...reader, ...(transforms.length > 0 && { transforms }) },
         cost: cost + converting + (isPartial ? 2 : 0),

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { Page, placesOf } from '#recipes';
+import { readAll } from './choose-reader.js';
 import { fitFields } from './fields.js';
 
 test('a field that some rows lack is read by its label, not by a position that every row fills', () => {
@@ -12,4 +13,11 @@ test('a field that some rows lack is read by its label, not by a position that e
   const places = placesOf({ op: 'select', rows: 'article' }, page);
   const sightings = ['Ada', 'Ivo'].map((grower, at) => ({ row: { grower }, place: places[at]! }));
   expect(fitFields(['grower'], sightings, places, false).readers).toEqual({ grower: { label: 'Raised by' } });
+});
+
+test('an id that is too long for a number in the sample is text in the other rows too', () => {
+  const page = new Page({ url: 'https://nursery.test/', text: '[{"id":9007199254740993},{"id":17}]' });
+  const places = placesOf({ op: 'map', path: '$[*]' }, page);
+  const { readers } = fitFields(['id'], [{ row: { id: '9007199254740993' }, place: places[0]! }], places, false);
+  expect(readAll(readers.id!, places)).toEqual(['9007199254740993', '17']);
 });
