@@ -14,6 +14,7 @@ import { DEFAULT_BOUNDS, explore } from '../explore/explore.js';
 import { opening } from '../explore/walker.js';
 import { withAddedFields } from '../infer/added-fields.js';
 import { inferByExploring, inferFromCapture } from '../infer/infer.js';
+import { withSampleQualifiers } from '../infer/sample-qualifiers.js';
 import type { Exchange, Session } from '../net/types.js';
 import type { Access } from '../runtime/types.js';
 import { accessFor } from './access.js';
@@ -113,7 +114,8 @@ async function captureByWords(request: BuildRequest, context: BuildContext, acce
 async function captureIn(session: Session | undefined, request: BuildRequest, context: BuildContext): Promise<Capture> {
   const access = { ...accessFor(outlineOf(request), context), session };
   if (request.sample === undefined) return captureByWords(request, context, access);
-  return withAddedFields(request, await captureBySample(request, context, access), context);
+  const capture = await withAddedFields(request, await captureBySample(request, context, access), context);
+  return withSampleQualifiers(request, capture);
 }
 
 /** A lapsed session may still show the sample, so a capture that looks signed out is made again after a new sign-in. */

@@ -18,6 +18,7 @@ import { outlineOf, taskOf } from '../compile/task.js';
 import { unique } from '../compile/values/text.js';
 import { findView } from '../compile/view.js';
 import { draftWith, requestWith, withoutFilterValues } from '../infer/inferred.js';
+import { withCaveat } from '../infer/sample-qualifiers.js';
 import { captureWrite, checkWriteRequest, compileWriteCapture, validateWriteDraft } from '../write/build/stages.js';
 import { accessFor, holdingBackWrites } from './access.js';
 import { captureTask as captureRead, recordedActions } from './capture-stage.js';
@@ -54,7 +55,7 @@ export async function compileCapture(
     rejections,
     holdingBackWrites(context, knownReads),
   );
-  return { ...draftWith(draft, request, inferred), knownReads };
+  return { ...withCaveat(draftWith(draft, request, inferred), capture.unapplied), knownReads };
 }
 
 async function compileSample(

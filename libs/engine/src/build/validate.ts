@@ -4,6 +4,7 @@ import { variedInput } from '../compile/inputs/probes.js';
 import type { Task } from '../compile/task.js';
 import { rowsNotIn, sameRows } from '../compile/values/compare.js';
 import { unique } from '../compile/values/text.js';
+import { caveatAbout } from '../infer/sample-qualifiers.js';
 import { callerOf, difference, quote, remembering, type Caller, type Outcome } from './outcome.js';
 import type { BuildContext, BuildReport, Draft, Rejection } from './types.js';
 
@@ -96,6 +97,7 @@ export class Validator {
         ),
       ],
       unproved: [
+        ...(draft.unapplied ? [caveatAbout(draft.unapplied)] : []),
         ...(browser || isBrowser
           ? []
           : ['No browser could show these rows, so they were compared with the sample alone.']),

@@ -30,4 +30,6 @@ export interface Moment {
 export interface Capture {
   moments: Moment[];
   inferred?: Inferred;
+  /** Parts of the task, such as "under $20", that nothing on the way to a user's sample was seen to apply. */
+  unapplied?: string[];
 }

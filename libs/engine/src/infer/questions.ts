@@ -138,3 +138,8 @@ export class Doubts {
     return chosen.thing;
   }
 }
+
+/** For the report. */
+export function filterNote(said: string, { column, is, value }: Condition): string {
+  return `For "${said}", only the rows whose ${titleOf(column)} is ${is === 'equal' ? '' : 'not '}"${value}" are kept.`;
+}

@@ -235,3 +235,18 @@ describe("a task's qualifiers", () => {
     expect(await titles('List the available books.', answering('is "free"'))).toEqual(['Kim']);
   });
 });
+
+describe('what only looks like a value', () => {
+  it('is no row if it sums up the others, and no text if it is a dash', async () => {
+    const body = tableOf(['Title', 'Shelf', 'Copies'], ['Emma', 'A1', 2], ['Kim', '–', 3], ['Total', '', 5]);
+    expect((await read(body, { task, fields: ['title', 'shelf', 'copies'] })).sample).toEqual([
+      { title: 'Emma', shelf: 'A1', copies: 2 },
+      { title: 'Kim', shelf: null, copies: 3 },
+    ]);
+  });
+
+  it('is asked about if it is the editor, and the author is wanted', async () => {
+    const body = tableOf(['Title', 'Editor'], ['Emma', 'Ada Lane'], ['Kim', 'Bo Chen']);
+    expect(await questionOf(read(body, { task, fields: ['title', 'author'] }))).toMatchObject({ kind: 'field' });
+  });
+});

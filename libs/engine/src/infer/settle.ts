@@ -12,7 +12,7 @@ import { openQualifiers, type Condition } from './choice/qualifiers.js';
 import { valuesOf } from './choice/values.js';
 import { fillField } from './fill.js';
 import type { Column, Offer } from './offers/types.js';
-import { titleOf, type Doubts } from './questions.js';
+import { filterNote, titleOf, type Doubts } from './questions.js';
 import { sampleOf, type Filling } from './sample.js';
 import { looseInputs, type Reading } from './task-goal.js';
 
@@ -130,9 +130,7 @@ export class Settling {
 
   private narrow(kept: number[], { column, is, value }: Condition, said: string): number[] {
     this.addFilter(is, value, column.texts, column);
-    this.notes.push(
-      `For "${said}", only the rows whose ${titleOf(column)} is ${is === 'equal' ? '' : 'not '}"${value}" are kept.`,
-    );
+    this.notes.push(filterNote(said, { column, is, value }));
     return kept.filter((row) => sameText(column.texts[row]!, value) === (is === 'equal'));
   }
 

@@ -13,7 +13,7 @@ import { childrenOf, parentOf, siblingBefore } from '../html/dom.js';
 import { headingReaders, htmlReaders } from '../html/readers.js';
 import { jsonReaders } from '../json/readers.js';
 import { sameValue, surplus, valueKey } from '../values/compare.js';
-import { cheapest, isBlank, unique } from '../values/text.js';
+import { cheapest, isBlank, isDash, unique } from '../values/text.js';
 import type { Hypothesis } from './types.js';
 
 /** A place, and the value that must be read from it. */
@@ -77,11 +77,24 @@ function withBlankMark(hypothesis: Hypothesis, known: Known[]): Hypothesis {
   const fails = readAll(reader, blanks).some((read) => read === UNREADABLE || !isBlank(read));
   const [mark] = readAll({ ...reader, transforms: undefined }, blanks).filter((read) => typeof read === 'string');
   if (!fails || !mark || !BLANK_MARK.test(mark)) return hypothesis;
+  return { reader: readingAsNothing(reader, mark), cost: cost + 1 };
+}
+
+function readingAsNothing(reader: Reader, mark: string): Reader {
   const pattern = `(?s)^(?:${escapePattern(mark)}|(.*))$`;
-  return {
-    reader: { ...reader, transforms: [{ op: 'pattern', pattern }, ...(reader.transforms ?? [])] },
-    cost: cost + 1,
-  };
+  return { ...reader, transforms: [{ op: 'pattern', pattern }, ...(reader.transforms ?? [])] };
+}
+
+/** A lone dash means nothing too, unless the sample has one or the other values are single signs like it. */
+export function withBlankDash(choice: Choice, places: Place[], sample: (Json | undefined)[]): Choice {
+  const { reader, values } = choice;
+  const raw = reader.transforms ? readAll({ ...reader, transforms: undefined }, places) : values;
+  const dash = raw.find((text, at) => isDash(text) && (values[at] === UNREADABLE || isDash(values[at])));
+  const texts = raw.filter((text) => text !== undefined && text !== null);
+  const areTexts = texts.every((text) => typeof text === 'string');
+  if (!isDash(dash) || !areTexts || sample.some(isDash) || texts.every(({ length }) => length === 1)) return choice;
+  const blanking = readingAsNothing(reader, dash);
+  return { ...choice, reader: blanking, values: readAll(blanking, places) };
 }
 
 /** Every reader that gives the known values, likeliest first. */

@@ -1,7 +1,9 @@
 import { setImmediate as breathe } from 'node:timers/promises';
 import type { EachStep, Field, JsonObject, Page, Place, Reader, Row } from '#recipes';
+import { SUMMARY_LOCAL, summaryReader } from '../html/summary-rows.js';
 import { DeadEnd, type Study } from '../study.js';
 import { spread, unique } from '../values/text.js';
+import { readAll } from './choose-reader.js';
 import { DETAIL_LOCAL, fitDetails } from './details.js';
 import { briefly, fitFields } from './fields.js';
 import { placesIn } from './locate.js';
@@ -61,6 +63,14 @@ function withEmptyState(step: RowsStep, { unmatched }: Evidence, filled: Page[],
   return empty ? { ...step, empty } : step;
 }
 
+/** Leaves out the rows that sum up the others, unless the sample has one. */
+function filterBySummary({ sightings }: Layout, places: Place[]): Narrowing | undefined {
+  const reader = summaryReader(places);
+  const sampled = sightings.map(({ place }) => place);
+  if (!reader || readAll(reader, sampled).some(Boolean)) return undefined;
+  return { name: SUMMARY_LOCAL, reader, tests: [{ is: 'equal', value: '' }] };
+}
+
 /** Turns a layout into the step that reads every row, with all that the other inputs' pages teach. */
 export async function fitExtraction(layout: Layout, evidence: Evidence, study: Study): Promise<Extraction> {
   const { task, returns } = study;
@@ -78,11 +88,14 @@ export async function fitExtraction(layout: Layout, evidence: Evidence, study: S
   const isMissing = (page: Page): boolean =>
     missing.some((empty) => rowsFrom({ op: 'select', fields: { empty } }, [page], {})?.length);
   const filled = pages.filter((page) => !isMissing(page) && placesIn(shape, [page]).length > 0);
-  const all = placesIn(shape, filled);
+  const summary = isRecord ? undefined : filterBySummary(layout, placesIn(shape, filled));
+  const rowsIn = (some: Page[]): Place[] =>
+    placesIn(shape, some).filter((place) => !summary || !readAll(summary.reader, [place])[0]);
+  const all = rowsIn(filled);
   const places = unique([...sightings.map(({ place }) => place), ...spread(all, PLACES_STUDIED)]);
   const shown = evidence.shown.flatMap(({ input, rows }) => {
     const same = evidence.seen.find((each) => each.input === input && each.isComplete);
-    return same ? { places: placesIn(shape, same.pages), rows } : [];
+    return same ? { places: rowsIn(same.pages), rows } : [];
   });
 
   await breathe();
@@ -113,16 +126,13 @@ export async function fitExtraction(layout: Layout, evidence: Evidence, study: S
       [input]: typeof task.inputs[input] === 'number' ? Number(value) : value,
     })),
   );
-  const strays = placesIn(
-    shape,
-    evidence.unmatched.flatMap((each) => each.pages.slice(0, 1)),
-  );
+  const strays = rowsIn(evidence.unmatched.flatMap((each) => each.pages.slice(0, 1)));
   const section = isRecord || filters.length > 0 ? undefined : filterBySection(task, sightings, all, strays);
-  step = [...filters, ...(section ? [section] : [])].reduce(narrowed, step);
+  step = [summary, ...filters, section].filter((each) => each !== undefined).reduce(narrowed, step);
   step = withEmptyState(step, evidence, isRecord ? filled : [layout.page], study);
 
   if (!isRecord) {
-    const lists = evidence.seen.map((each) => each.pages.map((page) => placesIn(shape, [page])));
+    const lists = evidence.seen.map((each) => each.pages.map((page) => rowsIn([page])));
     const identity = section ? undefined : pinnedIdentity(lists, shape.op === 'select');
     if (identity) step = { ...withLocal(step, 'identity', identity), distinct: 'identity' };
     await breathe();

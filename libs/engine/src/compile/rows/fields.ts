@@ -1,7 +1,7 @@
 import { compileNeighbourCount, isPositional, type Field, type Place, type Reader, type Row } from '#recipes';
 import { DeadEnd } from '../study.js';
 import { asText, isBlank, unique } from '../values/text.js';
-import { fittingReaders, rankReaders, readAll, UNREADABLE, type Choice } from './choose-reader.js';
+import { fittingReaders, rankReaders, readAll, UNREADABLE, withBlankDash, type Choice } from './choose-reader.js';
 import type { Sighting } from './types.js';
 
 /** Places, and the rows that the browser showed for them. */
@@ -73,14 +73,9 @@ export function fitFields(
       places: each.places,
       values: each.rows.flatMap((row) => (isBlank(row[field]) ? [] : [row[field]!])),
     }));
-    const best = rankReaders(fitting, rows, witnesses)[0]!;
-    if (
-      isCutShort(
-        best,
-        sightings.map(({ row }) => row[field]),
-      )
-    )
-      continue;
+    const sample = sightings.map(({ row }) => row[field]);
+    const best = withBlankDash(rankReaders(fitting, rows, witnesses)[0]!, rows, sample);
+    if (isCutShort(best, sample)) continue;
     if (best.values.filter((value) => value === UNREADABLE).length * 2 > rows.length) {
       throw new DeadEnd(
         `most rows have something for "${field}" that is not like the sample's ${asText(sightings[0]!.row[field])}`,

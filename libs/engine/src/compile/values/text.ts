@@ -51,3 +51,8 @@ export function spread<T>(items: T[], count: number): T[] {
     (_, at) => items[Math.round((at * (items.length - 1)) / Math.max(1, count - 1))]!,
   );
 }
+
+/** What many pages show in an empty cell. */
+export function isDash(value: unknown): value is string {
+  return typeof value === 'string' && /^(-{1,3}|[–—])$/.test(value);
+}

@@ -12,7 +12,7 @@ import { refusedWords, type Prospect } from './prospect.js';
 /** Words that narrow nothing. */
 const IDLE = wordsOf(`site wiki page table area app system result match matching found current now complete full whole
   public existing listed shown see seen box text word type into place execute run enter suggest please me be been was were
-  there can do does keyword term belong belonging across contain containing but leave out ones`);
+  there can do does keyword term expression belong belonging across contain containing but leave out ones`);
 const NEGATION = /\b(not|no|non|never|without|except|exclud\w+|leave out|skip|ignore|omit)\b|n't\b/i;
 const COMPARISON = /\b(than|over|under|above|below|before|after|since|between|least|most)\b/i;
 const PICKS_SOME =
@@ -35,10 +35,12 @@ export interface Qualifier {
   condition?: Condition;
 }
 
+type Rows = Pick<Prospect, 'offer' | 'kept'>;
+
 const isIn = (word: string, words: string[]): boolean => shareIn([word], words) > 0;
 
 /** The columns in which some rows have the part's words as their whole value, and others do not. */
-function conditionsFor(words: string[], isNegated: boolean, { offer, kept }: Prospect): Condition[] {
+function conditionsFor(words: string[], isNegated: boolean, { offer, kept }: Rows): Condition[] {
   return offer.columns.flatMap((column): Condition[] => {
     const texts = unique(kept.map((row) => column.texts[row]!));
     const named = texts.filter(
@@ -124,7 +126,7 @@ function isLeftOut(text: string, { screen }: Stop, inRows: string[]): boolean {
 }
 
 /** What the task says of its rows, besides its inputs, that neither the way there nor the page is seen to apply. */
-export function openQualifiers(stop: Stop, prospect: Prospect, wish: Wish, clues: Clues): Qualifier[] {
+export function openQualifiers(stop: Stop, prospect: Rows, wish: Wish, clues: Clues): Qualifier[] {
   const context = contextOf(stop, prospect.offer);
   const applied = [
     ...stop.marks.filter(({ kind }) => kind === 'word').map(({ name }) => name),

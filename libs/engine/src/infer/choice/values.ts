@@ -1,7 +1,7 @@
 import { applyTransforms, type Json, type Page } from '#recipes';
 import type { FieldType } from '../../build/types.js';
 import { dateFormats } from '../../compile/values/conversions.js';
-import { sameText } from '../../compile/values/text.js';
+import { isDash, sameText } from '../../compile/values/text.js';
 import { filledOf } from '../offers/columns.js';
 import type { Column } from '../offers/types.js';
 import { unitsIn } from '../wish/vocabulary.js';
@@ -90,5 +90,7 @@ export function valuesOf(wanted: Wanted, column: Column, page: Page, isPart: boo
       unapplied: otherUnit(wanted, column) ?? /\b(rounded|converted)\b[^,)]*/.exec(wanted.phrase)?.[0],
     };
   const { values, unapplied } = asText(wanted, column, page, isPart);
-  return { values: values.map((value) => (value === '' ? null : value)), unapplied };
+  const isNothing = (value: Json): boolean =>
+    value === '' || (isDash(value) && column.texts.some((text) => text.length > 1 && !isDash(text)));
+  return { values: values.map((value) => (isNothing(value) ? null : value)), unapplied };
 }

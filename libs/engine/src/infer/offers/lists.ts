@@ -1,6 +1,7 @@
 import type { Element } from 'domhandler';
 import { selectAll, textOf } from '#recipes';
 import { childrenOf, lineage, parentOf, siblingBefore } from '../../compile/html/dom.js';
+import { isSummaryRow } from '../../compile/html/summary-rows.js';
 import type { Screen } from '../../explore/screen.js';
 import { cellsOf } from './cells.js';
 import { columnsOf } from './columns.js';
@@ -37,6 +38,7 @@ export function isAside(element: Element): boolean {
 function groupKey(element: Element): string | undefined {
   if (NEVER_ROWS.has(element.name)) return undefined;
   if (element.name !== 'tr') return ROW_TAGS.has(element.name) ? element.name : kindOf(element);
+  if (isSummaryRow(element)) return undefined;
   const cells = childrenOf(element);
   const isSpanning = cells.length === 1 && Number(cells[0]!.attribs.colspan) > 1;
   return cells.some(({ name }) => name === 'td') && !isSpanning && parentOf(element)?.name === 'tbody'

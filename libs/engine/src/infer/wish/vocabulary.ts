@@ -5,7 +5,9 @@ const setOf = (words: string): Set<string> => new Set(wordsOf(words));
 /** Words that sites and people use for the same thing. One is weaker evidence than the word itself. */
 const SYNONYMS = [
   'title name subject heading headline',
-  'author byline poster creator user editor reporter writer',
+  'author byline poster creator user reporter writer',
+  // Who edited a page is its user too, but a book's editor is not its author.
+  'editor user',
   'description summary excerpt body abstract',
   'text body content',
   'sender from',
