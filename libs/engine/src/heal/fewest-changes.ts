@@ -27,7 +27,7 @@ interface Parts {
   rest: Step[];
 }
 
-interface Trial {
+export interface Trial {
   input: JsonObject;
   rows: Row[];
   pages: Page[];
@@ -56,7 +56,7 @@ function recipeOf({ strategy }: Recipe, { lookups, requests, checks, reading, re
   ) as Recipe;
 }
 
-async function trialsOf(
+export async function trialsOf(
   tool: ToolDefinition,
   recipe: Recipe,
   inputs: JsonObject[],

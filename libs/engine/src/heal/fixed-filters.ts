@@ -1,16 +1,24 @@
-import type { Condition, Recipe, Step, ToolDefinition } from '#recipes';
-import type { BuildRequest, Inferred } from '../build/types.js';
+import type { Condition, Place, Recipe, Step, ToolDefinition } from '#recipes';
+import type { BuildContext, BuildRequest, Inferred } from '../build/types.js';
+import { SUMMARY_LOCAL } from '../compile/html/summary-rows.js';
+import { placesIn } from '../compile/rows/locate.js';
 import type { RowsStep } from '../compile/rows/reading.js';
+import { unique } from '../compile/values/text.js';
+import { exclusionReader } from './exclusions.js';
+import { trialsOf } from './fewest-changes.js';
+import { inputKey, Memories } from './memories.js';
+import type { HealRequest } from './types.js';
 
 /** The compiler finds a list's section again by itself. */
 const SECTION = /^section_?$/;
+const INPUTS_STUDIED = { plain: 6, browser: 2 };
 
 function isRowsStep(step: Step): step is RowsStep {
   return step.op === 'map' || step.op === 'select';
 }
 
-function isFixed({ is, value = '' }: Condition): boolean {
-  return is !== 'filled' && !value.includes('{{');
+function isFixed({ field, is, value = '' }: Condition): boolean {
+  return is !== 'filled' && field !== SUMMARY_LOCAL && !value.includes('{{');
 }
 
 function fixedFiltersOf(recipe: Recipe | undefined): { step: RowsStep; condition: Condition }[] {
@@ -50,8 +58,27 @@ export function inferredFilters(
   return { inputs, sample: rows, returns: returns!, filters, notes: [] };
 }
 
-/** The new recipe with the old one's other filters, or nothing if it has no place for one. */
-function withFilters(fresh: Recipe, olds: (Recipe | undefined)[]): Recipe | undefined {
+/** The rows that a new recipe reads for some inputs, before any filter. */
+async function placesOf(
+  tool: ToolDefinition,
+  list: RowsStep,
+  { all }: Memories,
+  context: BuildContext,
+): Promise<Place[]> {
+  const inputs = unique([...all.map(({ input }) => input), ...tool.examples], inputKey);
+  const count = INPUTS_STUDIED[tool.recipe.strategy === 'browser_script' ? 'browser' : 'plain'];
+  const trials = await trialsOf(tool, tool.recipe, inputs.slice(0, count), context);
+  return trials.flatMap((trial) => placesIn(list, trial?.pages ?? []));
+}
+
+/** The tool's new recipe with the old one's other filters, or nothing if it has no place for one. */
+async function withFilters(
+  tool: ToolDefinition,
+  olds: (Recipe | undefined)[],
+  memories: Memories,
+  context: BuildContext,
+): Promise<Recipe | undefined> {
+  const fresh = tool.recipe;
   const list = fresh.steps.findLast(isRowsStep);
   const alike = olds.find((old) => old?.steps.findLast(isRowsStep)?.op === list?.op) ?? olds[0];
   const kept = fixedFiltersOf(alike).filter(
@@ -59,18 +86,37 @@ function withFilters(fresh: Recipe, olds: (Recipe | undefined)[]): Recipe | unde
   );
   if (!list || kept.length === 0) return fresh;
   const filtered: RowsStep = { ...list, where: [...(list.where ?? [])] };
+  let places: Place[] | undefined;
   for (const [at, { step, condition }] of kept.entries()) {
     const local = step.locals?.[condition.field];
-    if (local === undefined ? !Object.hasOwn(list.fields, condition.field) : step.op !== list.op) return undefined;
-    const field = local === undefined ? condition.field : `kept_also_by_${at + 1}`;
-    if (local !== undefined) filtered.locals = { ...filtered.locals, [field]: local };
+    if (local === undefined) {
+      if (!Object.hasOwn(list.fields, condition.field)) return undefined;
+      filtered.where!.push(condition);
+      continue;
+    }
+    let reader = step.op === list.op ? local : undefined;
+    if (condition.is === 'different') {
+      places ??= await placesOf(tool, list, memories, context);
+      reader = exclusionReader({ value: condition.value!, old: reader }, list, places, memories);
+    }
+    if (reader === undefined) return undefined;
+    const field = `kept_also_by_${at + 1}`;
+    filtered.locals = { ...filtered.locals, [field]: reader };
     filtered.where!.push({ ...condition, field });
   }
   return { ...fresh, steps: fresh.steps.map((step) => (step === list ? filtered : step)) };
 }
 
-export function withOldFilters(fresh: ToolDefinition, old: ToolDefinition): ToolDefinition | undefined {
-  const recipe = withFilters(fresh.recipe, [old.recipe, old.fallback]);
-  const fallback = fresh.fallback && withFilters(fresh.fallback, [old.fallback ?? old.recipe, old.recipe]);
-  return recipe && { ...fresh, recipe, fallback };
+export async function withOldFilters(
+  fresh: ToolDefinition,
+  request: HealRequest,
+  context: BuildContext,
+): Promise<ToolDefinition | undefined> {
+  const { tool: old } = request;
+  const memories = new Memories(request);
+  const recipe = await withFilters(fresh, [old.recipe, old.fallback], memories, context);
+  if (!recipe) return undefined;
+  const browser = fresh.fallback && { ...fresh, recipe: fresh.fallback };
+  const fallback = browser && (await withFilters(browser, [recipe, old.fallback, old.recipe], memories, context));
+  return { ...fresh, recipe, fallback };
 }

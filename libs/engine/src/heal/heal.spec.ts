@@ -109,6 +109,24 @@ describe('a heal', () => {
     expect(await (await garden.heal())!.rowsFor({ bed: 'Alpine' })).toEqual(expected);
   });
 
+  test('finds anew the value that a filter leaves out, though another column has taken its place', async () => {
+    const state = (plant: Plant) => (plant.id % 3 ? 'Potted' : 'Bare');
+    const where = [{ field: 'root', is: 'different' as const, value: 'Bare' }];
+    const garden = await workingTool([request, { ...reading, locals: { root: { column: 2 } }, where }], {
+      Plant: name,
+      Price: price,
+      Root: state,
+    });
+    garden.state.draw = listing({
+      Sold: state,
+      Plant: name,
+      Stem: ({ id }) => (id % 2 ? 'Bare' : 'Leafy'),
+      Cost: price,
+    });
+    const expected = priced(ofBed(garden.state.stock, 'Alpine').filter(({ id }) => id % 3));
+    expect(await (await garden.heal())!.rowsFor({ bed: 'Alpine' })).toEqual(expected);
+  });
+
   test('takes no lookalike for a field that is gone', async () => {
     const { heal, state } = await workingTool();
     state.draw = listing({ Plant: name, Deposit: deposit });

@@ -111,9 +111,16 @@ export class Search {
     const { scout, starts } = this;
     const [best, next] = this.memories.all as [GoodResult, GoodResult?];
     let hasOnlyNewRows = false;
+    const deadEnds = new Set<string>();
     for (const [memory, actions] of mayReplay ? this.oldWays() : []) {
+      // A way that opens another address may still work: the record of this one may merely have gone.
+      const address = JSON.stringify(actions[0]).replace(/\?.*/, '');
+      if (deadEnds.has(address)) continue;
       const capture = await scout.replay(actions);
-      if (!capture) break;
+      if (!capture) {
+        deadEnds.add(address);
+        continue;
+      }
       const arrival = this.arrive(memory, starts[0]!, capture, true);
       yield arrival;
       hasOnlyNewRows ||= arrival.offer !== undefined;
@@ -133,7 +140,7 @@ export class Search {
 
   /** The recording made the old recipe, so it leads to the most alike. The fallback's steps serve for any input. */
   private oldWays(): [GoodResult, ActionStep[]][] {
-    const { tool, built } = this.request;
+    const { tool, built, failure } = this.request;
     const recorded = built?.recording === undefined ? undefined : this.memories.of(built.inputs ?? {});
     const others = this.memories.all
       .filter((memory) => memory !== recorded)
@@ -143,7 +150,9 @@ export class Search {
       });
     if (recorded)
       others.unshift([recorded, recordedActions(built!.recording, outlineOf({ url: built!.url, task: '' }))]);
-    return others.slice(0, INPUTS_REPLAYED);
+    // What a caller asked for just now is the likeliest to exist.
+    const asked = failure && this.memories.of(failure.input);
+    return others.filter(([memory], at) => at < INPUTS_REPLAYED || memory === asked);
   }
 
   private arrive(memory: GoodResult, url: string, capture: Capture, isReplayed: boolean): Arrival {

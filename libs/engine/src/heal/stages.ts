@@ -65,9 +65,9 @@ async function draftOf(
     found.failsOnOneInput && failure ? [{ strategy, reason: failure.reason, inputs: [failure.input] }] : [];
   const capture = { ...found.capture, inferred: inferredFilters(old, found.request) };
   const draft = await compileCapture(found.request, capture, [...lesson, ...evidence], context);
-  const fresh = draft.candidates
-    .filter((tool) => returnsOf(tool) === returnsOf(old))
-    .flatMap((tool) => withOldFilters(tool, old) ?? [])
+  const ofSameKind = draft.candidates.filter((tool) => returnsOf(tool) === returnsOf(old));
+  const fresh = (await Promise.all(ofSameKind.map((tool) => withOldFilters(tool, request, context))))
+    .filter((tool) => tool !== undefined)
     .map(({ origins, recipe, fallback, examples }): ToolDefinition => {
       const tool = { ...old, origins, recipe, fallback, examples };
       delete tool.checks;
