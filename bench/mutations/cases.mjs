@@ -27,19 +27,20 @@ const DATA = {
     const input = random.pick(inputs);
     state.rows = state.rows.filter((row) => !isAsked(row, input));
   },
-  banner: (subject) => subject.showBanner?.(),
+  banner: (subject) => subject.showBanner(),
 };
 
 export function subjectOf(number) {
   return ROTA[number % ROTA.length];
 }
 
-export function planCase(number, seed, { kinds }) {
+export function planCase(number, seed, { kinds, showBanner }) {
   const random = new Random(seed, 'case', number);
   const isHarmless = random.chance(0.25);
   const breaking = isHarmless ? [] : random.shuffled(kinds).slice(0, random.pick([1, 1, 2, 2, 3]));
   const some = random
     .shuffled(['new-rows', 'new-values', 'rows-gone', 'empty-list', 'banner'])
+    .filter((kind) => kind !== 'banner' || showBanner)
     .slice(0, random.int(1, 3));
   const data = random.chance(0.1) ? ['all-rows-new'] : isHarmless || random.chance(0.55) ? some : [];
   return {

@@ -1,5 +1,6 @@
 // The mutation benchmark: see docs/checks.md.
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { performance } from 'node:perf_hooks';
 import { parseArgs } from 'node:util';
 import pLimit from 'p-limit';
 import { Engine } from '#engine/engine';
@@ -23,6 +24,7 @@ const { values: options } = parseArgs({
   },
 });
 const isChosen = (option, ...names) => !option || names.some((name) => option.split(',').includes(String(name)));
+const seconds = (ms) => `${(ms / 1000).toFixed(1)} s`;
 const tools = options.tools && existsSync(options.tools) ? JSON.parse(readFileSync(options.tools, 'utf8')) : {};
 const engine = new Engine({ chromiumPath: process.env.TOOLDROP_CHROMIUM });
 
@@ -44,15 +46,19 @@ async function runSite(name) {
     );
   const lines = [];
   const signal = new globalThis.AbortController().signal;
-  const context = { engine, network: { privateOrigins: [subject.origin] }, signal, report: (line) => lines.push(line) };
+  let caseBegan = 0;
+  const report = (line) => lines.push(`${seconds(performance.now() - caseBegan)} ${line}`);
+  const context = { engine, network: { privateOrigins: [subject.origin] }, signal, report };
   const outcomes = [];
   try {
     const tool = plans.length > 0 && (await toolFor(subject, context));
     for (const plan of plans) {
       lines.length = 0;
-      const outcome = { ...plan, ...(await runCase(plan, subject, tool, context)) };
+      caseBegan = performance.now();
+      const crashed = (error) => ({ verdict: 'crashed', why: error.stack });
+      const outcome = { ...plan, ...(await runCase(plan, subject, tool, context).catch(crashed)) };
       outcomes.push(outcome);
-      const took = outcome.healMs === undefined ? '' : `${(outcome.healMs / 1000).toFixed(1)} s`;
+      const took = outcome.healMs === undefined ? '' : seconds(outcome.healMs);
       const what = [...plan.breaking, ...plan.data, ...(plan.isImported ? ['(imported)'] : [])].join(' ');
       console.log(
         `${String(plan.number).padStart(3)} ${name.padEnd(14)}${outcome.verdict.padEnd(10)}${took.padEnd(8)}${what}`,
@@ -70,12 +76,28 @@ async function runSite(name) {
 }
 
 function isMiss({ verdict, breaking, isFatal }) {
-  if (verdict === 'wrong' || verdict === 'untouched') return verdict === 'wrong';
+  if (['wrong', 'crashed', 'untouched'].includes(verdict)) return verdict !== 'untouched';
   return breaking.length === 0 || (!isFatal && verdict !== 'healed');
 }
 
+function count(cases, ...verdicts) {
+  return cases.filter(({ verdict }) => verdicts.includes(verdict)).length;
+}
+
+/** A case with several changes counts for each of them. */
+function printKinds(outcomes) {
+  const kindsOf = ({ breaking, data }) => [...breaking, ...data];
+  const columns = ['untouched', 'healed', 'asked', 'refused', 'wrong'];
+  const line = (kind, cells) => console.log(kind.padEnd(20) + cells.map((cell) => String(cell).padStart(11)).join(''));
+  line('\nchange'.padEnd(21), ['cases', ...columns]);
+  for (const kind of [...new Set(outcomes.flatMap(kindsOf))].sort()) {
+    const cases = outcomes.filter((each) => kindsOf(each).includes(kind));
+    line(kind, [cases.length, ...columns.map((verdict) => count(cases, verdict))]);
+  }
+}
+
 function summarise(outcomes) {
-  const count = (cases, ...verdicts) => cases.filter(({ verdict }) => verdicts.includes(verdict)).length;
+  printKinds(outcomes);
   const harmless = outcomes.filter(({ breaking }) => breaking.length === 0);
   const fatal = outcomes.filter(({ isFatal }) => isFatal);
   const repairable = outcomes.filter((each) => !harmless.includes(each) && !fatal.includes(each));
@@ -85,17 +107,17 @@ function summarise(outcomes) {
   const times = repairable.flatMap(({ verdict, healMs }) => (verdict === 'healed' ? healMs : [])).sort((a, b) => a - b);
   const medianMs = times[times.length >> 1] ?? 0;
   console.log(`
-${outcomes.length} mutations, seed ${options.seed}
+${outcomes.length} mutations, seed ${options.seed}, in ${seconds(performance.now())}
 wrong answers:     ${count(outcomes, 'wrong')}
 repairable:        ${repairable.length}, of which ${broken} broke the tool
-healed:            ${healed} of ${broken} (${count(repairable, 'asked')} asked a question, ${count(repairable, 'refused')} failed)
+healed:            ${healed} of ${broken} (${count(repairable, 'asked')} asked a question, ${count(repairable, 'refused', 'crashed')} failed)
 a field removed:   ${count(fatal, 'refused', 'asked')} of ${fatal.length} ended in an error
-harmless:          ${falseHeals} of ${harmless.length} started a heal
-time of a heal:    median ${(medianMs / 1000).toFixed(1)} s, longest ${((times.at(-1) ?? 0) / 1000).toFixed(1)} s`);
+harmless:          ${falseHeals} of ${harmless.length} started a heal, ${count(harmless, 'refused', 'asked')} ended in an error
+time of a heal:    median ${seconds(medianMs)}, longest ${seconds(times.at(-1) ?? 0)}`);
   return (
-    count(outcomes, 'wrong') === 0 &&
+    count(outcomes, 'wrong', 'crashed') === 0 &&
     healed >= broken * TARGETS.healed &&
-    falseHeals <= harmless.length * TARGETS.falseHeals &&
+    harmless.length - count(harmless, 'untouched') <= harmless.length * TARGETS.falseHeals &&
     medianMs < TARGETS.medianMs
   );
 }

@@ -84,13 +84,17 @@ export async function runCase(plan, subject, definition, context) {
       continue;
     }
     context.report(`the call failed: ${reason}`);
+    // The browser answers callers until the heal ends, so it is held to the longest list too.
+    const [longest] = inputs.toSorted((a, b) => subject.truth(b).length - subject.truth(a).length);
+    const meanwhile = rows && (await call(longest, true)).rows;
+    const slip = meanwhile && difference(meanwhile, subject.truth(longest));
+    if (slip) return { ...outcome, verdict: 'wrong', why: `${JSON.stringify(longest)}, before the heal: ${slip}` };
     const began = performance.now();
     try {
       const built = plan.isImported ? undefined : subject.request;
       tool = engine.load(await heal({ tool: definition, built, results, failure: { input, reason } }, context));
       outcome.verdict = 'healed';
     } catch (failure) {
-      if (!(failure instanceof ToolError || failure instanceof AnswerNeeded)) throw failure;
       Object.assign(outcome, { verdict: failure instanceof AnswerNeeded ? 'asked' : 'refused', why: failure.message });
     }
     Object.assign(outcome, { healMs: performance.now() - began, cause: reason });
