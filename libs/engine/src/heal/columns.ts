@@ -80,6 +80,12 @@ export function isSettled({ matches }: MatchedOffer): boolean {
   return matches.every(({ isSure }) => isSure);
 }
 
+/** The terms of one card have all of the names too, but as a list whose rows have one field each. */
+function hasWholeRow({ offer, matches }: MatchedOffer): boolean {
+  const columns = matches.flatMap(({ fits, isSure }) => (isSure ? [fits[0]!.values] : []));
+  return offer.rows.some((_, at) => columns.filter((values) => !isBlank(values[at])).length * 2 > columns.length);
+}
+
 /** The list or record at the end of a capture that is most like the old results, none of whose rows it has. */
 export function likeliestOffer(capture: Capture, returns: Returns, prints: Fingerprint[]): MatchedOffer | undefined {
   const page = pageOf(capture.moments.at(-1)!);
@@ -88,7 +94,7 @@ export function likeliestOffer(capture: Capture, returns: Returns, prints: Finge
   const [best, second] = offersAt(page, capture, returns)
     .filter(({ isAside }) => !isAside)
     .map((offer) => matchOffer(offer, prints, page))
-    .filter(({ matches }) => matches.some(({ isSure }) => isSure))
+    .filter(hasWholeRow)
     .sort((a, b) => score(b) - score(a) || b.offer.rows.length - a.offer.rows.length);
   // Two lists alike, such as results and recommendations, can be told apart only by their rows.
   const isTwin =

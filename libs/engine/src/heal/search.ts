@@ -54,6 +54,12 @@ function reliesOnParameters({ capture, isReplayed }: Arrival): boolean {
   return isReplayed && capture.moments.some(({ action }) => action.op === 'goto' && action.url.includes('?'));
 }
 
+/** The old way has opened a record with half of the fields or more, so no search would find a better one. */
+function isOwnPage({ offer }: Arrival): boolean {
+  const sure = offer?.matches.filter(({ isSure }) => isSure) ?? [];
+  return offer?.offer.returns === 'record' && sure.length * 2 >= offer.matches.length;
+}
+
 function strangersOf({ survivors }: Arrival): number {
   return survivors ? survivors.strangers.before + survivors.strangers.between : Infinity;
 }
@@ -95,7 +101,7 @@ export class Search {
       }
       if (arrival.survivors || arrival.offer) doubtful.push(arrival);
       // The page is found, and only its columns are in doubt.
-      if (Date.now() > deadline || (arrival.offer && !arrival.isReplayed)) break;
+      if (Date.now() > deadline || (arrival.offer && !arrival.isReplayed) || isOwnPage(arrival)) break;
     }
     const best =
       doubtful.find(({ survivors }) => survivors) ?? doubtful.find((each) => !reliesOnParameters(each)) ?? doubtful[0];
