@@ -147,6 +147,7 @@ describe('the cache', () => {
 
     await tooldrop('tools', '--cache', counter.tool, '--for', '600');
     expect([await isCached(), await isCached({ maxAge: 0 })]).toEqual([true, false]);
+    expect(await tooldrop('run', counter.tool, '--input', 'q=a', '--max-age', '60')).toContain('From the cache');
     await importTool(stack, (await stack.api('GET', `/v1/tools/${counter.tool}/export`)).body, '?replace=true');
     expect([await isCached(), await isCached()]).toEqual([false, true]);
 

@@ -21,6 +21,7 @@ the command that approves it, and the exit code is 3.
   --fields A,B            Only these fields
   --login ID              Another login for the tool's site
   --wait SECONDS          How long to wait for a heal, if the site has changed; by default 300
+  --max-age SECONDS       Accept a cached answer up to this old; 0 always asks the site
   --approve               Approve a write at once
   --idempotency-key KEY   Makes a write safe to repeat
   --json                  Print the API's answer instead of a table
@@ -38,6 +39,7 @@ const OPTIONS = {
   fields: { type: 'string' },
   login: { type: 'string' },
   wait: { type: 'string' },
+  'max-age': { type: 'string' },
   approve: { type: 'boolean' },
   'idempotency-key': { type: 'string' },
 } as const;
@@ -48,6 +50,7 @@ export async function run(args: string[], signal: AbortSignal): Promise<void> {
   const options = {
     limit: wholeNumber('--limit', values.limit),
     wait: wholeNumber('--wait', values.wait, 0),
+    maxAge: wholeNumber('--max-age', values['max-age'], 0),
     fields: commaList(values.fields),
     login: values.login,
     idempotencyKey: values['idempotency-key'],
