@@ -17,6 +17,8 @@ export interface PartPlan {
   name: PartName;
   command: string;
   args: string[];
+  /** Further arguments that are chosen anew for each launch. */
+  freshArgs?(): Promise<string[]>;
   env: Environment;
   cwd?: string;
   account?: { uid: number; gid: number };
@@ -94,8 +96,9 @@ export class Part {
   }
 
   private async launch(signal?: AbortSignal): Promise<void> {
+    const freshArgs = (await this.plan.freshArgs?.()) ?? [];
     signal?.throwIfAborted();
-    const child = this.spawn();
+    const child = this.spawn(freshArgs);
     if (child.pid === undefined) {
       const [error] = (await once(child, 'error')) as [Error];
       throw new Failure(`Cannot run ${this.plan.command}: ${error.message}`);
@@ -112,7 +115,7 @@ export class Part {
     });
   }
 
-  private spawn(): ChildProcess {
+  private spawn(freshArgs: string[]): ChildProcess {
     const { command, args, env, cwd, account, sharedFolder, isNode } = this.plan;
     const log = this.openLog();
     const shared = sharedFolder === undefined ? [] : [openSync(sharedFolder, 'r')];
@@ -120,7 +123,7 @@ export class Part {
     try {
       // In a process group of its own, a part misses the Ctrl-C, so that the supervisor can stop the parts in order.
       const stdio = ['ignore' as const, log, log, ...shared, ...channel];
-      return spawn(command, args, { env, cwd, ...account, detached: true, stdio });
+      return spawn(command, [...args, ...freshArgs], { env, cwd, ...account, detached: true, stdio });
     } finally {
       for (const descriptor of [log, ...shared]) closeSync(descriptor);
     }

@@ -36,10 +36,10 @@ it.each([
   expect(await start(name, { usual, free: WORKS }).started).toMatchObject({ address: 'free' });
 });
 
-it('tries free ports once, and then reports the failure', async () => {
+it('tries free ports twice, and then reports the failure', async () => {
   const { tried, started } = start('temporal', { usual: 'exit 2', free: 'echo disk full; exit 2' });
   await expect(started).rejects.toThrow('disk full');
-  expect(tried).toEqual(['usual', 'free']);
+  expect(tried).toEqual(['usual', 'free', 'free']);
 });
 
 it('does not try other ports for a Postgres that names another cause', async () => {

@@ -6,6 +6,7 @@ import type { PartPlan } from './part.js';
 
 /** Temporal may meet a taken port with a panic that does not name it. */
 const MAY_BE_PORT = /address already in use|^The temporal process ended while starting/i;
+const MAX_STARTS = 3;
 
 export interface ServiceContext extends ProgramContext {
   home: Home;
@@ -20,19 +21,20 @@ export interface ServicePlan {
 /** A helper that is installed and has its data, and lacks only its ports. */
 export type LocalService = (prefersUsualPorts: boolean) => Promise<ServicePlan>;
 
-/** Another home that starts at this moment can take a usual port between the look and the start. */
+/** Any other program can take a port between the look and the start, and then free ones are tried. */
 export async function startService(
   service: LocalService,
   run: (plan: PartPlan) => Promise<void>,
   prefersUsualPorts: boolean,
+  attempt = 1,
 ): Promise<ServicePlan> {
   const planned = await service(prefersUsualPorts);
   try {
     await run(planned.plan);
     return planned;
   } catch (error) {
-    const mayBePort = prefersUsualPorts && error instanceof Failure && MAY_BE_PORT.test(error.message);
-    if (mayBePort) return startService(service, run, false);
+    const mayBePort = error instanceof Failure && MAY_BE_PORT.test(error.message);
+    if (mayBePort && attempt < MAX_STARTS) return startService(service, run, false, attempt + 1);
     throw error;
   }
 }

@@ -25,12 +25,12 @@ export async function prepareTemporal(context: ServiceContext): Promise<LocalSer
     const port = await freePort(prefersUsualPorts ? USUAL_PORT : 0);
     const uiPort = await freePort(prefersUsualPorts ? USUAL_UI_PORT : 0);
     // Readiness is asked on a port of its own, where another Temporal that won the usual ones cannot answer.
-    const httpPort = await freePort();
+    // Nothing else knows that port, so a restart takes a new one instead of finding the old one taken.
+    let httpPort = 0;
     const flags = {
       ip: LOOPBACK,
       port,
       'ui-port': uiPort,
-      'http-port': httpPort,
       'db-filename': join(folder, 'temporal.db'),
       namespace,
     };
@@ -41,6 +41,7 @@ export async function prepareTemporal(context: ServiceContext): Promise<LocalSer
         name: 'temporal',
         command: program,
         args: ['server', 'start-dev', ...Object.entries(flags).map(([name, value]) => `--${name}=${value}`)],
+        freshArgs: async () => [`--http-port=${(httpPort = await freePort())}`],
         env: { ...helperEnvironment(context.env), HOME: folder },
         cwd: folder,
         stopSignal: 'SIGTERM',
