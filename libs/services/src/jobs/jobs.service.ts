@@ -6,6 +6,7 @@ import { ChangeFeed } from '../database/change-feed.js';
 import { ServiceError } from '../errors.js';
 import type { Listing } from '../listing.js';
 import type { OnDrain } from '../operation/drain.js';
+import { Peers } from '../peers.js';
 import { Answers } from '../questions/answers.js';
 import { BuildQueue } from './build-queue.js';
 import type { Job } from './job.js';
@@ -14,6 +15,9 @@ import { outlineOf } from './job-views.js';
 import { Questions } from './questions.js';
 import { workflowUrl } from './temporal-ui.js';
 import { buildWorkflowId } from './workflow-contract.js';
+
+/** By then every API has heard of a job's tool, or counts itself as cut off. */
+const NEWS_MS = 10_000;
 
 interface Waiter {
   jobId: string;
@@ -33,6 +37,7 @@ export class JobsService implements OnDrain {
     private readonly catalog: Catalog,
     private readonly questions: Questions,
     private readonly answers: Answers,
+    private readonly peers: Peers,
   ) {
     feed.subscribe('jobs', (jobId) => this.wake(jobId));
   }
@@ -120,9 +125,11 @@ export class JobsService implements OnDrain {
     for (const waiter of this.waiters) if (jobId === undefined || waiter.jobId === jobId) waiter.wake();
   }
 
-  /** Whoever sees a job succeed can call its tool at once, even before this process has heard of the tool. */
+  /** Whoever sees a job succeed can call its tool at once, through any API, even before that has heard of the tool. */
   private async catchUpWith(jobs: Job[]): Promise<void> {
     const isAhead = ({ tool = '', version = 0 }: Job): boolean => version > (this.catalog.findTool(tool)?.version ?? 0);
+    const isNews = ({ version, endedAt }: Job): boolean => Boolean(version) && Date.now() - Number(endedAt) < NEWS_MS;
     if (jobs.some(isAhead)) await this.catalog.refresh();
+    if (jobs.some(isNews)) await this.peers.spreadChanges();
   }
 }
