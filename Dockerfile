@@ -21,7 +21,10 @@ COPY --from=build /app/dist dist
 COPY scripts scripts
 COPY droplets droplets
 RUN ln --symbolic /app/scripts/tooldrop.mjs /usr/local/bin/tooldrop
+# Without the MALLOC limits, glibc keeps tens of megabytes that have been freed.
 ENV NODE_ENV=production \
+  MALLOC_MMAP_THRESHOLD_=262144 \
+  MALLOC_TRIM_THRESHOLD_=1048576 \
   TOOLDROP_HOME=/data \
   TOOLDROP_HOST=0.0.0.0 \
   TOOLDROP_WORKER_PORT=4749 \
