@@ -10,6 +10,9 @@ const GROUPS: Record<string, Record<string, Entry>> = {
     demo: ['Build and call a tool on a temporary home', () => import('./demo.js')],
     shop: ['Serve the demo shop', () => import('./shop.js')],
     doctor: ['Check the installation and the model', () => import('./doctor.js')],
+    logs: ["Print the log, or a request's or a job's lines", () => import('./logs.js')],
+    backup: ['Write the database and the modules to a file', () => import('./backup.js')],
+    restore: ['Restore a backup', () => import('./restore.js')],
   },
   Building: {
     build: ['Build a tool from a task on a site', () => import('./build.js')],
