@@ -125,6 +125,7 @@ describe('metrics', () => {
     expect(figureIn(text, 'tooldrop_approvals_open', { status: 'pending' })).toBe(1);
     expect(figureIn(text, 'tooldrop_tools', { health: 'degraded' })).toBe(0);
     expect(figureIn(await scrape(), 'tooldrop_approvals_total', { status: 'denied' })).toBe(1);
+    expect(figureIn(text, 'tooldrop_site_requests', { state: 'waiting' })).toBe(0);
     expect(text).not.toContain('made_up');
   });
 
@@ -249,6 +250,20 @@ describe('retention', () => {
       await database.query('UPDATE webhook_events SET queued_at = $1', [daysAgo(days)]);
       await until(async () => (await prune({ eventDays: 1 }), expect(await sequences()).toEqual(left)));
     }
+  });
+});
+
+describe('a worker that is told to stop', () => {
+  it('turns unready, and finishes the delivery that it is posting', async () => {
+    const { site, receiver, watch } = await watchNursery(stack);
+    const refusal = async () => expectProblem(await worker('GET', '/readyz'), 503, 'service_unavailable', /stopping/);
+    receiver.answer = () => until(refusal).then(() => 204);
+    site.rows[0]!.price = 1;
+    await watch.run();
+    await receiver.got(1);
+    await stack.kill('worker', 'SIGTERM');
+    expect((await watch.read('/deliveries')).items).toMatchObject([{ status: 'delivered' }]);
+    expect(logLines(stack, 'worker').at(-1).msg).toBe('Stopped');
   });
 });
 

@@ -9,7 +9,6 @@ import { Catalog } from '#services/catalog/catalog';
 import { Config } from '#services/config';
 import { Temporal } from '#services/temporal';
 import { WatchRunner } from '#services/watches/watch-runner';
-import { EventRepository } from '#services/webhooks/event.repository';
 import { Notices } from '#services/webhooks/notices';
 import { WorkerModule } from '../apps/worker/src/worker.module.js';
 import { approveApp, expectProblem, importTool } from './fixtures/api.js';
@@ -397,7 +396,7 @@ it('loses no change and doubles no id when the worker is killed, and mends the s
   await often.watch.api('DELETE');
 });
 
-it('keeps rows, inputs, addresses and secrets encrypted, and its history for a stated time', async () => {
+it('keeps rows, inputs, addresses and secrets encrypted', async () => {
   const [input, name, token] = ['an-input-of-note', 'an-input-of-note-and-a-row', 'a-token-in-an-address'];
   const webhook = `${(await startReceiver()).url}/${token}`;
   const { site, watch } = await watchNursery(stack, { input: { q: input }, webhook }, [{ ...plant(1), name }]);
@@ -408,10 +407,4 @@ it('keeps rows, inputs, addresses and secrets encrypted, and its history for a s
   await watch.delivered();
   const placesWith = await readEverything(stack);
   expect([input, token, watch.secret.slice(6)].flatMap(placesWith)).toEqual([]);
-
-  const events = services.get(EventRepository);
-  await events.prune(new Date(Date.now() - DAY_MS), 1);
-  expect(await watch.history()).toMatchObject([{ sequence: 2 }]);
-  await events.prune(new Date(), 1);
-  expect(await watch.history()).toEqual([]);
 });

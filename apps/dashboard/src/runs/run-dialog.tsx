@@ -17,6 +17,7 @@ export function RunDialog({ run, onClose }: { run: Run; onClose: () => void }): 
     <Dialog title={`Run ${run.id} of ${toolLabel(run.tool)}`} size="lg" onClose={onClose}>
       <Hint>
         {new Date(run.startedAt).toLocaleString()} · version {run.version} · {duration(run.durationMs)} in all
+        {run.requestId && ` · request ${run.requestId}`}
       </Hint>
       {run.steps.length > 0 ? (
         <ol className="plain-list divided" aria-label="Steps">

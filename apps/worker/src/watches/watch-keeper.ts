@@ -9,11 +9,7 @@ import { EventRepository } from '#services/webhooks/event.repository';
 
 const SWEEP_EVERY_MS = 5000;
 const RECONCILE_EVERY_MS = 60_000;
-const PRUNE_EVERY_MS = 60 * 60_000;
 const RETRY_CHORE_AFTER_MS = 5000;
-
-const EVENTS_KEPT_MS = 30 * 24 * 60 * 60_000;
-const EVENTS_KEPT_PER_WEBHOOK = 10_000;
 
 /** Holds Temporal to what Postgres says: a schedule for each watch, and a workflow for each queue of events. */
 @Injectable()
@@ -39,9 +35,6 @@ export class WatchKeeper {
     await Promise.all([
       this.repeat(SWEEP_EVERY_MS, stopping, () => this.wakeOverdue(stopping)),
       this.repeat(RECONCILE_EVERY_MS, stopping, () => this.schedules.reconcile(stopping)),
-      this.repeat(PRUNE_EVERY_MS, stopping, () =>
-        this.events.prune(new Date(Date.now() - EVENTS_KEPT_MS), EVENTS_KEPT_PER_WEBHOOK),
-      ),
     ]);
   }
 

@@ -9,6 +9,7 @@ import { Catalog } from '../catalog/catalog.js';
 import { CompiledDroplets } from '../catalog/compiled-droplets.js';
 import { Attempts } from '../heals/attempts.js';
 import { Healing } from '../heals/healing.js';
+import { EngineGauges } from '../metrics/engine-gauges.js';
 import { Admission } from './admission.js';
 import { CallsService } from './calls.service.js';
 import { ReadCache } from './read-cache.js';
@@ -28,6 +29,7 @@ export const CALL_PROVIDERS = [
   CallsService,
   Catalog,
   CompiledDroplets,
+  EngineGauges,
   Gate,
   Healing,
   Presence,

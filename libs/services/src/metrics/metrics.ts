@@ -24,6 +24,7 @@ function seconds<Label extends string>(
 export const metrics = {
   calls: counter('calls', 'Runs of tools, by "ok" or the code of their error.', ['tool', 'strategy', 'via', 'outcome']),
   callSeconds: seconds('call', 'How long runs of tools took, waits for heals included.', ['tool'], CALL_BUCKETS),
+  sparedCalls: counter('calls_spared', 'Calls that the cache answered, or that shared a reading.', ['by']),
   fallbacks: counter('fallbacks', 'Calls that went to the browser because their recipe failed.', ['tool', 'outcome']),
   droppedRuns: counter('runs_dropped', 'Runs that were never recorded, because Postgres did not keep up.'),
   requests: counter('http_requests', 'Answered requests, by the pattern of their route.', [
@@ -38,6 +39,9 @@ export const metrics = {
   deliveries: counter('delivery_attempts', 'Attempts to deliver a queued event to its webhook.', ['outcome']),
   pruned: counter('pruned', 'Records that were deleted or emptied because of their age or number.', ['records']),
 };
+
+// Prometheus sees no increase in a series that first appears with the value 1, and each of these needs a person.
+metrics.approvals.inc({ status: 'unknown' }, 0);
 
 /** A value that is read at each scrape. With a label, `read` gives a number for each of its values. */
 export function gauge(name: string, help: string, read: () => number | Record<string, number>, label = ''): void {

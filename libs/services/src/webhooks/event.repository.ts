@@ -142,15 +142,6 @@ export class EventRepository {
     return affected === 1;
   }
 
-  /** Keeps what was queued since `time`, but of the ended deliveries only each webhook's latest `count`. */
-  async prune(time: Date, count: number): Promise<void> {
-    await this.database.query(
-      `DELETE FROM webhook_events events USING webhooks WHERE webhooks.id = webhook_id
-       AND (queued_at < $1 OR (status <> 'pending' AND events.sequence <= webhooks.sequence - $2))`,
-      [time, count],
-    );
-  }
-
   private async insert(event: WebhookEvent, delivery: Partial<EventEntity>, manager: EntityManager): Promise<void> {
     const { id, type, timestamp } = event;
     const data = await this.cipher.seal(event.data, placeOf('webhook_events', 'data', id));
