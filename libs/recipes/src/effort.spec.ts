@@ -31,7 +31,7 @@ describe('a page that is small to send', () => {
   it('cannot keep a selector or a path busy, and leaves the next page its whole allowance', () => {
     const nested = pageOf('<div>'.repeat(990));
     expect(() => placesOf({ op: 'select', rows: 'table div div div div' }, nested)).toThrow(pastLimit(/steps/));
-    const json = pageOf(`${'{"a":'.repeat(250)}1${'}'.repeat(250)}`);
+    const json = pageOf(`${'{"a":'.repeat(250)}{}${'}'.repeat(250)}`);
     expect(() => placesOf({ op: 'map', path: '$..a..a..a..a..a' }, json)).toThrow(pastLimit(/steps/));
     expect(placesOf({ op: 'select', rows: 'div div' }, nested)).toHaveLength(989);
   });

@@ -96,7 +96,7 @@ async function readOpenApi(source: string, signal: AbortSignal): Promise<BuildOr
   if (/^\s*\{/.test(text)) return parseJsonText(text, source) as object;
   const { parse: parseYaml } = await import('yaml');
   try {
-    return parseYaml(text) as object;
+    return parseYaml(text.replace(/\r\n?/g, '\n'), { merge: true, uniqueKeys: false }) as object;
   } catch (error) {
     throw new Failure(`${source} is neither JSON nor YAML: ${messageOf(error)}`);
   }

@@ -62,7 +62,10 @@ export function partsOf(request: Sent, charset?: string): Parts {
     ...(body.kind === 'other' ? [['body', request.body ?? ''] as Pair] : []),
   ];
   const parts: Parts = new Map();
-  for (const [name, value] of pairs) parts.set(name, [...(parts.get(name) ?? []), value.replaceAll('\r\n', '\n')]);
+  for (const [name, written] of pairs) {
+    const value = written.replaceAll('\r\n', '\n');
+    if (!parts.get(name)?.push(value)) parts.set(name, [value]);
+  }
   return parts;
 }
 

@@ -43,7 +43,8 @@ export interface Offer {
 export const NO_OFFER: Offer = { tools: [], actions: [], leftOut: [] };
 
 export function readOffer(text: string, toolsProblem?: string, droplet?: string): Offer {
-  const declared = parseJson(text) as JsonObject;
+  const given = parseJson(text);
+  const declared = isObject(given) ? given : {};
   const offer: Offer = { tools: [], actions: [], leftOut: [] };
   const admit = (kind: LeftOut['kind'], name: Json | undefined, add: () => unknown): void => {
     try {

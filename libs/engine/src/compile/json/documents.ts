@@ -6,7 +6,8 @@ export interface JsonDocument {
   embedded?: Embedded;
 }
 
-const ASSIGNMENT = /([\w$.]+(?:\[["'][\w$]+["']\])?\s*=)\s*(?=[{[]\s*["{[])/g;
+/** Starts only where a name does: otherwise each letter of a long word would scan the rest of it. */
+const ASSIGNMENT = /(?<![\w$.])([\w$.]+(?:\[["'][\w$]+["']\])?\s*=)\s*(?=[{[]\s*["{[])/g;
 
 export function jsonOf(page: Page): Json | undefined {
   if (/^\s*</.test(page.text)) return undefined;

@@ -126,3 +126,14 @@ test('whatever stands in a description, it is read or refused', () => {
   });
   fc.assert(property, { seed: 7, numRuns: 300 });
 });
+
+test('YAML is read with bare carriage returns, a quoted bound and a capitalised place', () => {
+  const yaml = 'openapi: 3.0.0\rpaths:\r  /a:\r    get: {parameters: [{name: size, in: Query, maximum: "50"}]}';
+  const [operation] = operationsIn(parseDescription(yaml), 'https://shop.test/', 'https://shop.test');
+  expect(operation?.parameters).toMatchObject([{ name: 'size', place: 'query', maximum: 50 }]);
+});
+
+test('YAML is given up at its first error, and when it is nested deeply', () => {
+  expect(() => parseDescription(`a: 1\n${']'.repeat(1_000_000)}`)).toThrow(/at line 2, column 1/);
+  expect(() => parseDescription(`a: ${'['.repeat(1_000_000)}`)).toThrow(/256 levels/);
+});

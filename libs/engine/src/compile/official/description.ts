@@ -1,4 +1,3 @@
-import { parse as parseYaml } from 'yaml';
 import { messageOf, parseJson, ToolError, type Json } from '#recipes';
 import type { BuildRequest } from '../../build/types.js';
 import { shownAddress } from '../../net/addresses.js';
@@ -8,10 +7,10 @@ import { unique } from '../values/text.js';
 import { isOpenApi, openApiOperations, type ChooseServer } from './openapi.js';
 import type { Operation } from './operation.js';
 import { indexedOperations } from './route-index.js';
+import { parseYaml } from './yaml.js';
 
 /** YAML is some fifty times slower to read. */
 const MAX_LENGTH = { JSON: 20_000_000, YAML: 2_000_000 };
-const MAX_ALIASES = 10_000;
 
 type Given = NonNullable<BuildRequest['openapi']>;
 
@@ -23,8 +22,7 @@ export function parseDescription(text: string): Json {
   if (clean.length > MAX_LENGTH[format])
     throw new Error(`is longer than the limit of ${MAX_LENGTH[format] / 1e6} MB for ${format}`);
   try {
-    if (format === 'JSON') return parseJson(clean);
-    return parseYaml(clean, { uniqueKeys: false, merge: true, maxAliasCount: MAX_ALIASES, logLevel: 'error' }) as Json;
+    return format === 'JSON' ? parseJson(clean) : parseYaml(clean.replace(/\r\n?/g, '\n'));
   } catch (cause) {
     throw new Error(`is not valid ${format}: ${messageOf(cause).split('\n')[0]!.slice(0, 200)}`, { cause });
   }

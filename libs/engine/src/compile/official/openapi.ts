@@ -38,7 +38,8 @@ function alternativesOf(schema: JsonObject, document: JsonObject): JsonObject[] 
 function parametersOf(declared: Json[], document: JsonObject): Parameter[] {
   const parameters = declared.flatMap((each) => {
     const parameter = resolve(each, document);
-    const { name, in: place } = parameter;
+    const { name } = parameter;
+    const place = textOrNothing(parameter.in).trim().toLowerCase();
     if (typeof name !== 'string' || (place !== 'path' && place !== 'query')) return [];
     // Swagger 2 has the schema's keywords on the parameter itself.
     const own = parameter.schema === undefined ? parameter : resolve(parameter.schema, document);

@@ -54,12 +54,19 @@ export function parameterOf(
   const types = [item.type ?? schema.type].flat().filter((type) => type !== 'null');
   const listed = listOf(item.enum ?? schema.enum).filter((value) => typeof value !== 'object');
   const [preset] = [schema.default].flat();
+  const [minimum, maximum] = [boundIn(schema.minimum), boundIn(schema.maximum)];
   return {
     ...facts,
     isNumber: types.length > 0 && types.every((type) => type === 'integer' || type === 'number'),
     choices: listed.length === 0 && types[0] === 'boolean' ? ['true', 'false'] : listed.map(asText),
     ...(preset !== undefined && typeof preset !== 'object' && { preset: asText(preset) }),
-    ...(typeof schema.minimum === 'number' && { minimum: schema.minimum }),
-    ...(typeof schema.maximum === 'number' && { maximum: schema.maximum }),
+    ...(minimum !== undefined && { minimum }),
+    ...(maximum !== undefined && { maximum }),
   };
+}
+
+/** Descriptions that are written by hand often put a number in quotes. */
+function boundIn(value: Json | undefined): number | undefined {
+  if (typeof value === 'number') return value;
+  return typeof value === 'string' && /^-?\d{1,15}$/.test(value) ? Number(value) : undefined;
 }

@@ -77,20 +77,14 @@ export function shapeOf(exchange: Exchange, pageCharset?: string): RequestShape 
   const boundary = /^multipart\/form-data;\s*boundary="?([^";]+)/i.exec(type)?.[1];
   if (boundary || type.includes('x-www-form-urlencoded')) {
     const fields = boundary ? multipartFields(body, boundary) : decodeForm(body, shape.charset);
-    parts.push(...fields.map(([name, value]): Part => ({ place: 'form', name, value })));
+    for (const [name, value] of fields) parts.push({ place: 'form', name, value });
     return { ...shape, isMultipart: boundary !== undefined };
   }
   try {
     const json = parseJson(body);
     const members = leavesOf(json).filter(({ value }) => value !== null);
-    parts.push(
-      ...members.map(({ keys, value }): Part => ({
-        place: 'json',
-        name: pathOf(keys),
-        value: asText(value),
-        keys,
-      })),
-    );
+    for (const { keys, value } of members)
+      parts.push({ place: 'json', name: pathOf(keys), value: asText(value), keys });
     return { ...shape, json };
   } catch {
     return undefined;
@@ -101,8 +95,9 @@ function parametersOf(parts: Part[], rewrite: Rewrite): Parameters | undefined {
   const values = new Map<string, Template[]>();
   for (const part of parts) {
     const template = rewrite(part);
-    if (template !== null)
-      values.set(part.name, [...(values.get(part.name) ?? []), template ?? escapeTemplate(part.value)]);
+    if (template === null) continue;
+    const value = template ?? escapeTemplate(part.value);
+    if (!values.get(part.name)?.push(value)) values.set(part.name, [value]);
   }
   return values.size === 0
     ? undefined
