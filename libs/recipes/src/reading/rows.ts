@@ -1,3 +1,4 @@
+import { withBoundedEffort } from '../effort.js';
 import { ToolError } from '../errors.js';
 import type { Scope } from '../templates/template.js';
 import { parseNumber } from '../transforms/number.js';
@@ -107,7 +108,7 @@ class Collector implements RowCollector {
     }
     if (isFirst) this.total = this.readTotal(page);
 
-    const records = this.readPage(page);
+    const records = withBoundedEffort(() => this.readPage(page), page.text.length);
     const isRepeat = records.length > 0 && areSame(records, this.previousPage);
     this.previousPage = records;
     if (!isRepeat) for (const cells of records) this.keep(cells);
