@@ -10,6 +10,12 @@ import { type LimitSettings, limitSettingsOf, limitVariables } from './limit-set
 import { type OperationSettings, operationSettingsOf, operationVariables } from './operation/settings.js';
 import { conflictIn, modelSettingsOf, modelVariables } from './questions/model-settings.js';
 import { wholeNumber } from './whole-number.js';
+import {
+  temporalConflictIn,
+  type TemporalConnection,
+  temporalConnectionOf,
+  temporalVariables,
+} from './temporal-settings.js';
 
 const VAULT_KEY_BYTES = 32;
 
@@ -30,6 +36,7 @@ const variables = z.object({
   TOOLDROP_DATABASE_URL: required.regex(/^postgres(ql)?:\/\//, 'must start with postgres://'),
   TOOLDROP_TEMPORAL_ADDRESS: required.regex(/^[^/\s]+$/, 'must be host:port'),
   TOOLDROP_TEMPORAL_NAMESPACE: z.string().default('default'),
+  ...temporalVariables,
   TOOLDROP_CHROMIUM: z.string().optional(),
   TOOLDROP_BROWSER_URL: z
     .string()
@@ -77,6 +84,7 @@ export class Config {
   readonly vaultKeys: () => VaultKeys;
   readonly databaseUrl: string;
   readonly temporalAddress: string;
+  readonly temporalConnection: TemporalConnection;
   readonly temporalNamespace: string;
   readonly chromiumPath?: string;
   readonly browserUrl?: string;
@@ -120,7 +128,7 @@ export class Config {
     ]);
     const { data, error } = variables.safeParse(Object.fromEntries(given));
     if (error) throw new ConfigError(error.issues.map(({ path, message }) => `${path.join()} ${message}.`).join('\n'));
-    const conflict = conflictIn(data);
+    const conflict = conflictIn(data) ?? temporalConflictIn(data);
     if (conflict) throw new ConfigError(conflict);
 
     this.host = data.TOOLDROP_HOST;
@@ -130,6 +138,7 @@ export class Config {
     this.vaultKeys = () => (file ? vaultKeys.parse(readKeyFile(file)) : data.TOOLDROP_VAULT_KEY);
     this.databaseUrl = data.TOOLDROP_DATABASE_URL;
     this.temporalAddress = data.TOOLDROP_TEMPORAL_ADDRESS;
+    this.temporalConnection = temporalConnectionOf(data.TOOLDROP_TEMPORAL_ADDRESS, data);
     this.temporalNamespace = data.TOOLDROP_TEMPORAL_NAMESPACE;
     this.chromiumPath = data.TOOLDROP_CHROMIUM;
     this.browserUrl = data.TOOLDROP_BROWSER_URL;

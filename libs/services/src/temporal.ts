@@ -31,7 +31,7 @@ export class Temporal implements OnApplicationShutdown {
     const retrying = makeGrpcRetryInterceptor(defaultGrpcRetryOptions({ maxAttempts: 5 }));
     this.connection = NamespaceConnection.lazy({
       metadata: { 'temporal-namespace': config.temporalNamespace },
-      address: config.temporalAddress,
+      ...config.temporalConnection,
       channelArgs: { 'grpc.initial_reconnect_backoff_ms': 200, 'grpc.max_reconnect_backoff_ms': 500 },
       interceptors: [
         (options, next) => retrying({ ...options, deadline: Date.now() + TEMPORAL_ANSWER_LIMIT_MS }, next),
