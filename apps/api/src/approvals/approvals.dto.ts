@@ -43,7 +43,7 @@ export class ApprovalDto {
   @ApiPropertyOptional({ description: 'The login that it is sent as.' }) login?: string;
   @ApiPropertyOptional(ANY_OBJECT) input?: unknown;
   @ApiPropertyOptional({ ...ANY_OBJECT, description: 'What will be sent, without secrets.' }) preview?: object;
-  @ApiPropertyOptional(ANY_OBJECT) result?: unknown;
+  @ApiPropertyOptional({ oneOf: [{}], description: "As in a call's answer." }) result?: unknown;
   @ApiPropertyOptional(ANY_OBJECT) meta?: object;
   @ApiPropertyOptional({ ...ANY_OBJECT, description: 'Has `code` and `detail`.' }) error?: object;
   @ApiPropertyOptional({ description: 'The standing approval that let it through.' }) standingApproval?: string;

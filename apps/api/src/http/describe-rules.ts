@@ -28,7 +28,10 @@ export function describeRules(document: OpenAPIObject, app: INestApplication): O
     const schema = document.components?.schemas?.[dto.name];
     if (!schema || !('properties' in schema)) continue;
     schema.additionalProperties = false;
-    for (const [name, property] of Object.entries(schema.properties ?? {})) Object.assign(property, rulesOf(dto, name));
+    for (const [name, property] of Object.entries(schema.properties ?? {})) {
+      // The rules of a field that takes several kinds of value hold for only one of them.
+      if (!('oneOf' in property)) Object.assign(property, rulesOf(dto, name));
+    }
   }
   for (const item of Object.values(document.paths)) {
     for (const operation of [item.get, item.post, item.put, item.patch, item.delete]) {

@@ -123,7 +123,7 @@ class CallMetaDto {
 }
 
 export class CallAnswerDto {
-  @ApiProperty({ oneOf: [{ type: 'array', items: ANY_OBJECT }, ANY_OBJECT], description: 'Rows, or a single record.' })
+  @ApiProperty({ oneOf: [{}], description: "Rows, or a single record. A module's tool may give text or any JSON." })
   result!: Json;
 
   @ApiProperty() meta!: CallMetaDto;
