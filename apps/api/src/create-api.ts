@@ -7,10 +7,11 @@ import { nestLog } from '#services/logging/nest-log';
 import { Peers } from '#services/peers';
 import { ApiModule } from './api.module.js';
 import { serveDashboard } from './dashboard/serve-dashboard.js';
+import { readBodies } from './http/bodies.js';
 import { DtoPipe } from './http/dto.pipe.js';
-import { parseJsonBody } from './http/json-body.js';
 import { ProblemFilter, sendProblem } from './http/problem.js';
 import { BODY_LIMIT_BYTES, enforceRouteRules } from './http/route-rules.js';
+import { serverLimits } from './http/server-limits.js';
 import { keepInStep } from './keep-in-step.js';
 import { serveOpenApi } from './openapi.js';
 import { observeRequests } from './operation/observe-requests.js';
@@ -23,6 +24,7 @@ export async function createApi(config: Config): Promise<NestFastifyApplication>
     // Express-style middleware, which nothing here uses, would cost every request a routing of its own.
     skipMiddie: true,
     bodyLimit: BODY_LIMIT_BYTES,
+    ...serverLimits(config.requestLimitMs),
     // Fastify's own answers are not problems.
     return503OnClosing: false,
     frameworkErrors: (error: FastifyError, _request: FastifyRequest, reply: FastifyReply) =>
@@ -34,13 +36,8 @@ export async function createApi(config: Config): Promise<NestFastifyApplication>
     bodyParser: false,
   });
 
-  // Every body is JSON whatever its type says, so that `curl -d` works. No cookie authorises, so no form can abuse that.
   const server = app.getHttpAdapter().getInstance();
-  server.removeAllContentTypeParsers();
-  server.addContentTypeParser('*', { parseAs: 'buffer' }, (_request: FastifyRequest, body: Buffer) =>
-    Promise.resolve(body).then(parseJsonBody),
-  );
-
+  readBodies(server);
   observeRequests(server);
   refuseWhenClosed(server);
   enforceRouteRules(server, app.get(Gate));

@@ -47,6 +47,7 @@ const variables = z.object({
   TOOLDROP_MCP_WAIT_SECONDS: wholeNumber(0, 300).default(50),
   TOOLDROP_MCP_PAGE_SIZE: wholeNumber(1000, 100_000_000).default(60_000),
   TOOLDROP_MCP_HOSTS: z.string().default(''),
+  TOOLDROP_REQUEST_SECONDS: wholeNumber(1, 3600).default(60),
   TOOLDROP_CALL_SECONDS: wholeNumber(1, 60).default(60),
   TOOLDROP_APPROVAL_SECONDS: wholeNumber(1, 7 * 24 * 3600).default(3600),
   ...modelVariables,
@@ -96,6 +97,8 @@ export class Config {
   readonly mcpPageSize: number;
   /** The names, besides the loopback ones, by which MCP may be reached. */
   readonly mcpHosts: string[];
+  /** How long a request's headers and body may take to arrive. */
+  readonly requestLimitMs: number;
   readonly callLimitMs: number;
   /** How long a call waits for the operator's approval. */
   readonly approvalSeconds: number;
@@ -147,6 +150,7 @@ export class Config {
     this.mcpWaitMs = data.TOOLDROP_MCP_WAIT_SECONDS * 1000;
     this.mcpPageSize = data.TOOLDROP_MCP_PAGE_SIZE;
     this.mcpHosts = data.TOOLDROP_MCP_HOSTS.toLowerCase().match(/[^\s,]+/g) ?? [];
+    this.requestLimitMs = data.TOOLDROP_REQUEST_SECONDS * 1000;
     this.callLimitMs = data.TOOLDROP_CALL_SECONDS * 1000;
     this.approvalSeconds = data.TOOLDROP_APPROVAL_SECONDS;
     this.maxBuilds = data.TOOLDROP_MAX_BUILDS;
