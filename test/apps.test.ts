@@ -67,10 +67,11 @@ describe('an unknown app', () => {
   });
 
   it('is told to slow down', async () => {
-    const answers = await Promise.all(Array.from({ length: 30 }, () => ask()));
+    const apis = stack.urls.length; // each counts for itself
+    const answers = await Promise.all(Array.from({ length: 30 * apis }, () => ask()));
     const limited = answers.find(({ headers }) => headers.has('retry-after'))!;
     expectProblem(limited, 429, 'rate_limited');
-    expect(answers.filter(({ status }) => status === 202).length).toBeLessThanOrEqual(10);
+    expect(answers.filter(({ status }) => status === 202).length).toBeLessThanOrEqual(10 * apis);
   });
 });
 

@@ -164,7 +164,7 @@ it('ties a session to its key, and ends it on request', async () => {
 it("makes room among an app's own sessions", async () => {
   const [greedy, other] = [await approveApp(stack, 'droplets'), await approveApp(stack, 'droplets')];
   const [othersSession, oldest] = [await openSession(other.key), await openSession(greedy.key)];
-  for (let count = 0; count < MAX_SESSIONS_PER_APP; count++) await openSession(greedy.key);
+  for (let count = 0; count < MAX_SESSIONS_PER_APP * stack.urls.length; count++) await openSession(greedy.key);
   expect((await post(greedy.key, PING, oldest)).status).toBe(404);
   expect((await post(other.key, PING, othersSession)).status).toBe(200);
 });
