@@ -16,6 +16,7 @@ import type { ClosedQuestion } from '#engine/questions/types';
 import { ToolError } from '#recipes';
 import { Config } from '#services/config';
 import { openDatabase } from '#services/database/open-database';
+import { isDatabaseOutage } from '#services/database/outage';
 import { CaptureRepository } from '#services/jobs/capture.repository';
 import { JobRepository } from '#services/jobs/job.repository';
 import { buildWorkflowId, TASK_QUEUE } from '#services/jobs/workflow-contract';
@@ -281,6 +282,25 @@ describe('a question', () => {
     expect(history).not.toMatch(new RegExp(`${SECRET}|closed|Which list`));
   });
 
+  it('is stored encrypted, as is one that an earlier release left waiting in the clear', async () => {
+    const answers = captureAsks();
+    const job = await build('sealed');
+    const database = services.get(DataSource);
+    const stored = async () =>
+      Object.values((await database.query('SELECT * FROM jobs WHERE id = $1', [job.id]))[0]).join();
+    expect(await stored()).not.toMatch(/Which list|Orders of/);
+
+    const inTheClear = [job.id, JSON.stringify(job.question), JSON.stringify(job.questions)];
+    await database.query('UPDATE jobs SET interview = NULL, question = $2, questions = $3 WHERE id = $1', inTheClear);
+    expect(await endOf(stack, job.id)).toEqual(job);
+    await services.get(QuestionRepository).sealEarlier();
+    expect(await stored()).not.toMatch(/Which list|Orders of/);
+    expect(await endOf(stack, job.id)).toEqual(job);
+    await answer(job, 'open');
+    expect((await endOf(stack, job.id)).status).toBe('succeeded');
+    expect(answers).toEqual(['open']);
+  });
+
   it('stands although the stage swallowed it, and can be cancelled', async () => {
     vi.mocked(captureTask).mockImplementation((_request, { asker }) =>
       asker!.ask(LIST).then(
@@ -341,6 +361,23 @@ describe('storage', () => {
       expect(await database.runMigrations()).toHaveLength(1);
     } finally {
       await Promise.all(databases.map((each) => each.destroy()));
+    }
+  });
+
+  it('frees the lock of a transaction that has stalled, and gives up on a server that falls silent', async () => {
+    const database = await openDatabase(stack.databaseUrl, 500);
+    const [stalled, silenced] = [database.createQueryRunner(), database.createQueryRunner()];
+    const [{ pid }] = await silenced.query('SELECT pg_backend_pid() AS pid');
+    process.kill(pid, 'SIGSTOP');
+    try {
+      await expect(silenced.query('SELECT 1')).rejects.toSatisfy(isDatabaseOutage);
+      await stalled.query('BEGIN; SELECT pg_advisory_xact_lock(1)');
+      await services.get(DataSource).query('SELECT pg_advisory_xact_lock(1)');
+      await expect(stalled.query('COMMIT')).rejects.toSatisfy(isDatabaseOutage);
+      await expect(database.query('SELECT pg_sleep(60)')).rejects.toSatisfy(isDatabaseOutage);
+    } finally {
+      process.kill(pid, 'SIGCONT');
+      await database.destroy();
     }
   });
 

@@ -1,5 +1,6 @@
 import { DataSource } from 'typeorm';
 import { messageOf } from '#recipes';
+import { poolLimits } from './connection.js';
 import { ClientEntity, SettingEntity } from './entities/access.entities.js';
 import {
   DropletEntity,
@@ -20,6 +21,7 @@ import { Consent } from './migrations/consent.js';
 import { Dashboard } from './migrations/dashboard.js';
 import { Healing } from './migrations/healing.js';
 import { InitialSchema } from './migrations/initial-schema.js';
+import { SealedInterviews } from './migrations/interviews.js';
 import { Limits } from './migrations/limits.js';
 import { Logins } from './migrations/logins.js';
 import { Modules } from './migrations/modules.js';
@@ -32,7 +34,14 @@ import { settleRestore } from './settle-restore.js';
 const MIGRATION_LOCK = 4747_0001;
 
 /** Connects and brings the schema up to date. Any number of processes may do so at once. */
-export async function openDatabase(url: string): Promise<DataSource> {
+export async function openDatabase(url: string, limitMs?: number): Promise<DataSource> {
+  // Without the pool's limits, since a migration takes as long as its tables are large.
+  const migrator = await connect(url, { entities: [] });
+  await migrate(migrator).finally(() => migrator.destroy());
+  return connect(url, { extra: poolLimits(limitMs) });
+}
+
+async function connect(url: string, options: { entities?: []; extra?: object }): Promise<DataSource> {
   const database = new DataSource({
     type: 'postgres',
     url,
@@ -70,17 +79,21 @@ export async function openDatabase(url: string): Promise<DataSource> {
       Dashboard,
       Limits,
       RequestIds,
+      SealedInterviews,
     ],
+    ...options,
   });
   try {
-    await database.initialize();
+    return await database.initialize();
   } catch (cause) {
     throw new Error(`Postgres at TOOLDROP_DATABASE_URL cannot be used: ${messageOf(cause)}`, { cause });
   }
+}
+
+async function migrate(database: DataSource): Promise<void> {
   await database.transaction(async (lockHolder) => {
     await lockHolder.query('SELECT pg_advisory_xact_lock($1)', [MIGRATION_LOCK]);
     await database.runMigrations();
     await settleRestore(lockHolder);
   });
-  return database;
 }

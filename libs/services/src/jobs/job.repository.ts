@@ -10,19 +10,20 @@ import {
   type Repository,
 } from 'typeorm';
 import type { BuildReport, BuildRequest } from '#engine/build/types';
-import type { AskedQuestion } from '#engine/questions/interview';
 import { type Publication, ToolRepository, versionIsGone } from '../catalog/tool.repository.js';
+import { Cipher } from '../cipher.js';
 import { isUuid } from '../database/columns.js';
 import { JobEntity } from '../database/entities/job.entities.js';
 import { type Failure, ServiceError } from '../errors.js';
 import { type Listing, pageOf, type PageRequest } from '../listing.js';
+import { type JobQuestions, openQuestions } from '../questions/stored-questions.js';
 import { usageOf } from '../questions/usage.js';
 import type { LoginContents } from '../vault/login.js';
 import { LoginRepository } from '../vault/login.repository.js';
 import { successorOf } from '../versions/shape.js';
 import type { Change, Version } from '../versions/version.js';
 import { CaptureRepository, type Validated } from './capture.repository.js';
-import type { Job, JobKind, JobStage, JobStatus, LogLine, Question } from './job.js';
+import type { Job, JobKind, JobStage, JobStatus, LogLine } from './job.js';
 import { observeJobEnd } from './observe-end.js';
 
 const MAX_LOG_BYTES = 200_000;
@@ -59,6 +60,7 @@ export class JobRepository {
 
   constructor(
     private readonly database: DataSource,
+    private readonly cipher: Cipher,
     private readonly captures: CaptureRepository,
     private readonly tools: ToolRepository,
     private readonly logins: LoginRepository,
@@ -74,7 +76,7 @@ export class JobRepository {
       const loginId = typeof login === 'object' ? await this.logins.add(login, { jobId: id, transaction }) : login;
       if (loginId) await transaction.update(JobEntity, { id }, { loginId });
       await this.captures.begin(id, request, transaction);
-      return jobOf(await transaction.findOneByOrFail(JobEntity, { id }));
+      return this.open(await transaction.findOneByOrFail(JobEntity, { id }));
     });
   }
 
@@ -85,7 +87,7 @@ export class JobRepository {
       const row = { ...job, id, tool, loginId, mayReplace: true };
       await transaction.insert(JobEntity, { ...row, status: 'running', stage: 'queued' });
       await this.captures.begin(id, request, transaction);
-      return jobOf(await transaction.findOneByOrFail(JobEntity, { id }));
+      return this.open(await transaction.findOneByOrFail(JobEntity, { id }));
     });
   }
 
@@ -93,7 +95,7 @@ export class JobRepository {
   async createSignIn(loginId: string): Promise<Job> {
     const id = randomUUID();
     await this.jobs.insert({ id, loginId, kind: 'sign_in', status: 'running', stage: 'sign_in', mayReplace: false });
-    return jobOf(await this.jobs.findOneByOrFail({ id }));
+    return this.open(await this.jobs.findOneByOrFail({ id }));
   }
 
   async remove(id: string): Promise<void> {
@@ -102,12 +104,12 @@ export class JobRepository {
 
   async find(id: string, manager: EntityManager = this.database.manager): Promise<Job | undefined> {
     const row = isUuid(id) ? await manager.findOneBy(JobEntity, { id }) : null;
-    return row ? jobOf(row) : undefined;
+    return row ? this.open(row) : undefined;
   }
 
   async latest(tool: string, kind: JobKind, manager: EntityManager = this.database.manager): Promise<Job | undefined> {
     const row = await manager.findOne(JobEntity, { where: { tool, kind }, order: { position: 'DESC' } });
-    return row ? jobOf(row) : undefined;
+    return row ? this.open(row) : undefined;
   }
 
   async reportsOf(ids: string[]): Promise<Map<string, BuildReport | undefined>> {
@@ -130,11 +132,12 @@ export class JobRepository {
       take: limit + 1,
     });
     const page = pageOf(rows, query, (row) => row.position);
-    return { ...page, items: page.items.map(jobOf) };
+    return { ...page, items: await Promise.all(page.items.map((row) => this.open(row))) };
   }
 
   async openSince(time: Date): Promise<Job[]> {
-    return (await this.jobs.findBy({ status: OPEN, createdAt: LessThan(time) })).map(jobOf);
+    const rows = await this.jobs.findBy({ status: OPEN, createdAt: LessThan(time) });
+    return Promise.all(rows.map((row) => this.open(row)));
   }
 
   /** Drops the question of an attempt that died while it waited. False if the job has ended or is gone. */
@@ -197,6 +200,11 @@ export class JobRepository {
     if (affected === 1) await observeJobEnd(this.database, id);
   }
 
+  /** One row under a lost key must not make the whole list unreadable. */
+  private async open(row: JobEntity): Promise<Job> {
+    return jobOf(row, await openQuestions(this.cipher, row).catch(() => ({ asked: [] })));
+  }
+
   private async changed(built: Publication, change: Change, transaction: EntityManager): Promise<Publication> {
     const { reason, note, basedOn } = change;
     const before = await this.tools.findActive(built.tool, transaction);
@@ -214,10 +222,9 @@ async function demandRoom(transaction: EntityManager, clientId: string | null, m
   throw new ServiceError('rate_limited', detail, { retryAfter: 30 });
 }
 
-function jobOf(row: JobEntity): Job {
+function jobOf(row: JobEntity, { open, asked: questions }: JobQuestions): Job {
   const { id, kind, status, stage, clientId, createdAt } = row;
   const lines = row.log.split('\n').slice(0, -1);
-  const questions = (row.questions as AskedQuestion[] | null) ?? [];
   return {
     id,
     kind,
@@ -226,7 +233,7 @@ function jobOf(row: JobEntity): Job {
     clientId,
     tool: row.tool ?? undefined,
     login: row.loginId ?? undefined,
-    question: status === 'waiting' ? (row.question as Question) : undefined,
+    question: status === 'waiting' ? open : undefined,
     questions,
     usage: usageOf(questions),
     change: (row.change as Change | null) ?? undefined,

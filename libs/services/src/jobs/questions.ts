@@ -10,6 +10,8 @@ import { Config } from '../config.js';
 import { ChangeFeed } from '../database/change-feed.js';
 import { JobEntity } from '../database/entities/job.entities.js';
 import { ServiceError } from '../errors.js';
+import { QuestionRepository } from '../questions/question.repository.js';
+import { openQuestions } from '../questions/stored-questions.js';
 import { waitingNotice } from '../questions/waiting-notice.js';
 import { placeOf } from '../vault/sealed-columns.js';
 import { Notices } from '../webhooks/notices.js';
@@ -36,6 +38,7 @@ export class Questions {
     private readonly cipher: Cipher,
     private readonly config: Config,
     private readonly notices: Notices,
+    private readonly stored: QuestionRepository,
     feed: ChangeFeed,
   ) {
     this.jobs = database.getRepository(JobEntity);
@@ -50,8 +53,7 @@ export class Questions {
   ): Promise<Answer | undefined> {
     throwIfAborted(signal);
     const question = { id: randomUUID(), text, schema, expiresAt: new Date(Date.now() + limitMs).toISOString() };
-    const { affected } = await this.jobs.update({ id: jobId, status: 'running' }, { status: 'waiting', question });
-    if (affected !== 1) throw jobEnded();
+    if (!(await this.stored.putOpen(jobId, question))) throw jobEnded();
 
     let envelope: Buffer | null;
     try {
@@ -68,7 +70,7 @@ export class Questions {
   async answer(jobId: string, questionId: string, answer: unknown): Promise<void> {
     await this.database.transaction(async (transaction) => {
       const job = await transaction.findOne(JobEntity, { where: { id: jobId }, lock: { mode: 'pessimistic_write' } });
-      const question = job?.status === 'waiting' ? (job.question as Question) : undefined;
+      const question = job?.status === 'waiting' ? (await openQuestions(this.cipher, job)).open : undefined;
       if (!question)
         throw new ServiceError('conflict', `The job is ${job?.status ?? 'gone'}, and waits for no answer.`);
       if (question.id !== questionId) {
@@ -109,7 +111,7 @@ export class Questions {
   private withdraw(jobId: string, questionId: string): Promise<Buffer | null> {
     return this.database.transaction(async (transaction) => {
       const job = await transaction.findOne(JobEntity, { where: { id: jobId }, lock: { mode: 'pessimistic_write' } });
-      if (!job || (job.question as Question | null)?.id !== questionId) throw jobEnded();
+      if (!job || (job.question as Pick<Question, 'id'> | null)?.id !== questionId) throw jobEnded();
       await transaction.update(JobEntity, { id: jobId }, { status: 'running', question: null, answer: null });
       return job.answer;
     });

@@ -1,4 +1,4 @@
-import { Injectable } from '@nestjs/common';
+import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
 import { type Caller, clientIdOf, demandAnswer } from '../access/policy.js';
 import { ServiceError } from '../errors.js';
 import { BuildQueue } from '../jobs/build-queue.js';
@@ -8,12 +8,17 @@ import { QuestionRepository } from './question.repository.js';
 
 /** Takes an agent's or a person's answer to a closed question, and wakes the workflow that waits for it. */
 @Injectable()
-export class Answers {
+export class Answers implements OnApplicationBootstrap {
   constructor(
     private readonly questions: QuestionRepository,
     private readonly jobs: JobRepository,
     private readonly queue: BuildQueue,
   ) {}
+
+  /** What this misses stays readable, and is left to the next start. */
+  onApplicationBootstrap(): void {
+    this.questions.sealEarlier().catch(() => undefined);
+  }
 
   async give(caller: Caller, job: Job, questionId: string, answer: unknown): Promise<void> {
     // The next question may have been put since `job` was read.

@@ -2,27 +2,28 @@ import { Injectable } from '@nestjs/common';
 import { DataSource, IsNull, Not } from 'typeorm';
 import type { AskedQuestion } from '#engine/questions/interview';
 import { NONE } from '#engine/questions/types';
+import { Cipher } from '../cipher.js';
 import { JobEntity } from '../database/entities/job.entities.js';
 import { ServiceError } from '../errors.js';
 import type { Question } from '../jobs/job.js';
+import { type JobQuestions, openQuestions, sealQuestions } from './stored-questions.js';
 
-type Changes = Partial<Pick<JobEntity, 'status' | 'question' | 'questions' | 'error' | 'endedAt'>>;
+type State = JobQuestions & Pick<JobEntity, 'status'>;
+type Changes = Partial<State & Pick<JobEntity, 'error' | 'endedAt'>>;
 
-interface State {
-  status: JobEntity['status'];
-  /** From when it is put until the workflow has heard of its answer. */
-  open?: Question;
-  asked: AskedQuestion[];
-}
+const COLUMNS = { id: true, status: true, question: true, questions: true, interview: true };
 
-/** Keeps a job's closed questions. The job's row decides; a signal only wakes the workflow. */
+/** Keeps a job's questions. The job's row decides; a signal only wakes the workflow. */
 @Injectable()
 export class QuestionRepository {
-  constructor(private readonly database: DataSource) {}
+  constructor(
+    private readonly database: DataSource,
+    private readonly cipher: Cipher,
+  ) {}
 
   /** Records a question that needs no waiting. */
   async add(jobId: string, question: AskedQuestion): Promise<void> {
-    await this.change(jobId, ({ asked }) => ({ questions: [...asked, question] }));
+    await this.change(jobId, ({ asked }) => ({ asked: [...asked, question] }));
   }
 
   /** Makes the job wait for an answer. Undefined if it has ended. */
@@ -33,9 +34,14 @@ export class QuestionRepository {
     const expiresAt = new Date(Date.now() + limitMs).toISOString();
     const question: Question = { id, kind, text, evidence, options, schema, expiresAt };
     const isPut = await this.change(jobId, (job) =>
-      job.status === 'running' ? { status: 'waiting', question, questions: [...job.asked, asked] } : undefined,
+      job.status === 'running' ? { status: 'waiting', open: question, asked: [...job.asked, asked] } : undefined,
     );
     return isPut ? question : undefined;
+  }
+
+  /** As `put`, for a code that a site has sent, which is not kept among the closed questions. False if it has ended. */
+  putOpen(jobId: string, open: Question): Promise<boolean> {
+    return this.change(jobId, ({ status }) => (status === 'running' ? { status: 'waiting', open } : undefined));
   }
 
   async answer(jobId: string, questionId: string, answer: unknown, answeredBy: 'app' | 'operator'): Promise<void> {
@@ -52,7 +58,7 @@ export class QuestionRepository {
       const given = { answer, answeredBy, answeredAt: new Date().toISOString() };
       return {
         status: 'running',
-        questions: asked.map((each) => (each.id === open.id ? { ...each, ...given } : each)),
+        asked: asked.map((each) => (each.id === open.id ? { ...each, ...given } : each)),
       };
     });
   }
@@ -70,18 +76,29 @@ export class QuestionRepository {
   async unheard(): Promise<{ jobId: string; questionId: string }[]> {
     const rows = await this.database.getRepository(JobEntity).find({
       where: { status: 'running', question: Not(IsNull()) },
-      select: { id: true, question: true },
+      select: COLUMNS,
     });
-    return rows.flatMap(({ id: jobId, question }) => {
-      const { id: questionId, options } = question as Question;
-      return options ? [{ jobId, questionId }] : [];
-    });
+    const found = [];
+    for (const row of rows) {
+      // One row under a lost key must not hold up the others.
+      const questions = await openQuestions(this.cipher, row).catch(() => undefined);
+      if (questions?.open?.options) found.push({ jobId: row.id, questionId: questions.open.id });
+    }
+    return found;
   }
 
   async noteHeard(jobId: string, questionId: string): Promise<void> {
     await this.change(jobId, ({ status, open }) =>
-      status === 'running' && open?.id === questionId ? { question: null } : undefined,
+      status === 'running' && open?.id === questionId ? { open: undefined } : undefined,
     );
+  }
+
+  /** Encrypts what an earlier release stored in the clear. */
+  async sealEarlier(): Promise<void> {
+    const rows = await this.database.query<{ id: string }[]>(
+      'SELECT id FROM jobs WHERE interview IS NULL AND (question IS NOT NULL OR questions IS NOT NULL)',
+    );
+    for (const { id } of rows) await this.change(id, () => ({}));
   }
 
   /** Whether anything was changed. */
@@ -89,14 +106,20 @@ export class QuestionRepository {
     return this.database.transaction(async (transaction) => {
       const job = await transaction.findOne(JobEntity, {
         where: { id },
-        select: { id: true, status: true, question: true, questions: true },
+        select: COLUMNS,
         lock: { mode: 'pessimistic_write' },
       });
       if (!job) return false;
-      const open = (job.question as Question | null) ?? undefined;
-      const changes = decide({ status: job.status, open, asked: (job.questions as AskedQuestion[] | null) ?? [] });
-      if (changes) await transaction.update(JobEntity, { id }, changes);
-      return changes !== undefined;
+      const before = await openQuestions(this.cipher, job);
+      const changes = decide({ ...before, status: job.status });
+      if (!changes) return false;
+      const { open, asked, ...plain } = { ...before, ...changes };
+      await transaction.update(
+        JobEntity,
+        { id },
+        { ...plain, ...(await sealQuestions(this.cipher, id, { open, asked })) },
+      );
+      return true;
     });
   }
 }

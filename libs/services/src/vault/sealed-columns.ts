@@ -7,7 +7,7 @@ export const SEALED_TABLES = {
     columns: ['request', 'capture', 'draft', 'evidence', 'validated', 'screenshot'],
   },
   good_results: { key: 'tool_name', owner: 'tool', columns: ['results'] },
-  jobs: { key: 'id', owner: 'job', columns: ['answer'] },
+  jobs: { key: 'id', owner: 'job', columns: ['answer', 'interview'] },
   logins: { key: 'id', owner: 'login', columns: ['credentials', 'session'] },
   watches: { key: 'id', owner: 'watch', columns: ['settings', 'baseline', 'last_run'] },
   webhooks: { key: 'id', owner: 'webhook', columns: ['target'] },

@@ -62,6 +62,8 @@ export class ClientRequestEntity {
 @Unique('approvals_key_hash_key', ['keyHash'])
 @Index('approvals_status_idx', ['status'])
 @Index('approvals_position_idx', ['position'])
+@Index('approvals_client_id_position_idx', ['clientId', 'position'])
+@Index('approvals_fingerprint_idx', ['fingerprint'])
 export class ApprovalEntity {
   @PrimaryColumn('uuid')
   id!: string;

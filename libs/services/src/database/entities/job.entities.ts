@@ -5,6 +5,7 @@ import { jsonText } from '../columns.js';
 @Entity('jobs')
 @Index('jobs_status_idx', ['status'])
 @Index('jobs_position_idx', ['position'])
+@Index('jobs_client_id_position_idx', ['clientId', 'position'])
 @Index('jobs_tool_name_position_idx', ['tool', 'position'])
 export class JobEntity {
   @PrimaryColumn('uuid')
@@ -35,13 +36,17 @@ export class JobEntity {
   @Column('uuid', { name: 'login_id', nullable: true })
   loginId!: string | null;
 
-  /** A `Question`, from when it is asked until its answer is read. */
+  /** The `id` of the open question, from when it is asked until its answer is read. An earlier release kept all of it. */
   @Column(jsonText({ nullable: true }))
   question!: object | null;
 
-  /** The `AskedQuestion`s so far, with their answers. */
+  /** Where an earlier release kept the `AskedQuestion`s. */
   @Column(jsonText({ nullable: true }))
   questions!: object | null;
+
+  /** An envelope of the `Cipher` with `JobQuestions`. */
+  @Column('bytea', { nullable: true })
+  interview!: Buffer | null;
 
   /** An envelope of the `Cipher`, erased as it is read. */
   @Column('bytea', { nullable: true })
