@@ -22,6 +22,7 @@ import { JobRepository } from '#services/jobs/job.repository';
 import { buildWorkflowId, TASK_QUEUE } from '#services/jobs/workflow-contract';
 import { whenAborted } from '#services/lifecycle';
 import { QuestionRepository } from '#services/questions/question.repository';
+import { Retention } from '#services/retention/retention';
 import { buildActivities } from '../apps/worker/src/build.activities.js';
 import { guardActivities } from '../apps/worker/src/guard-activities.js';
 import { questionActivities } from '../apps/worker/src/question.activities.js';
@@ -386,7 +387,7 @@ describe('storage', () => {
     vi.mocked(validateDraft).mockResolvedValue(rejected('no', false));
     const failed = await build('dropped');
     const captures = services.get(CaptureRepository);
-    await captures.removeUnusedBefore(new Date(Date.now() + 60_000));
+    await new Retention(config, services.get(DataSource)).prune({ ...config.operation.retention, captureDays: 0 });
     expect(await captures.find(published.id, 'capture')).toEqual(CAPTURE);
     expect(await captures.find(failed.id, 'capture')).toBeUndefined();
   });

@@ -6,7 +6,7 @@ import { Catalog } from '../catalog/catalog.js';
 import type { DropletTool, ToolAnswer } from '../catalog/droplet.js';
 import { Config } from '../config.js';
 import { ChangeFeed } from '../database/change-feed.js';
-import { gauge } from '../metrics/metrics.js';
+import { gauge, metrics } from '../metrics/metrics.js';
 import { Sessions } from '../vault/sessions.js';
 import { SiteChanges } from './site-changes.js';
 
@@ -64,6 +64,7 @@ export class ReadCache {
   find(key: string, maxAgeMs: number): ToolAnswer | undefined {
     const entry = this.entries.get(key);
     if (!entry || performance.now() - entry.beganAt > maxAgeMs || !this.isCurrent(entry)) return undefined;
+    metrics.cacheHits.inc();
     const { result, meta } = JSON.parse(entry.json) as ToolAnswer;
     return { result, meta: { ...meta, cached: true, ...secondHand(entry) } };
   }

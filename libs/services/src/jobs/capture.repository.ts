@@ -66,14 +66,4 @@ export class CaptureRepository {
   async requestOf<Request extends object>(jobId: string): Promise<Request> {
     return (await this.get(jobId, 'request')) as Request;
   }
-
-  /** The data behind a version that still exists is kept. */
-  async removeUnusedBefore(time: Date): Promise<void> {
-    await this.captures.query(
-      `DELETE FROM captures USING jobs
-       WHERE jobs.id = captures.job_id AND jobs.ended_at < $1
-         AND NOT EXISTS (SELECT FROM versions WHERE versions.job_id = jobs.id)`,
-      [time],
-    );
-  }
 }

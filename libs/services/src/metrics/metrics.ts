@@ -24,7 +24,7 @@ function seconds<Label extends string>(
 export const metrics = {
   calls: counter('calls', 'Runs of tools, by "ok" or the code of their error.', ['tool', 'strategy', 'via', 'outcome']),
   callSeconds: seconds('call', 'How long runs of tools took, waits for heals included.', ['tool'], CALL_BUCKETS),
-  sparedCalls: counter('calls_spared', 'Calls that the cache answered, or that shared a reading.', ['by']),
+  cacheHits: counter('cache_hits', 'Calls that the cache answered.'),
   fallbacks: counter('fallbacks', 'Calls that went to the browser because their recipe failed.', ['tool', 'outcome']),
   droppedRuns: counter('runs_dropped', 'Runs that were never recorded, because Postgres did not keep up.'),
   requests: counter('http_requests', 'Answered requests, by the pattern of their route.', [

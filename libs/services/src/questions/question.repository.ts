@@ -6,6 +6,7 @@ import { Cipher } from '../cipher.js';
 import { JobEntity } from '../database/entities/job.entities.js';
 import { ServiceError } from '../errors.js';
 import type { Question } from '../jobs/job.js';
+import { observeJobEnd } from '../jobs/observe-end.js';
 import { type JobQuestions, openQuestions, sealQuestions } from './stored-questions.js';
 
 type State = JobQuestions & Pick<JobEntity, 'status'>;
@@ -65,11 +66,12 @@ export class QuestionRepository {
 
   /** Fails the job unless the answer is there. Under the row's lock, so one at the last moment is taken or refused. */
   async expire(jobId: string, questionId: string): Promise<void> {
-    await this.change(jobId, ({ status, open }) => {
+    const hasFailed = await this.change(jobId, ({ status, open }) => {
       if (status !== 'waiting' || open?.id !== questionId) return undefined;
       const error = { code: 'timeout', detail: `Nobody answered in time: ${open.text}` };
       return { status: 'failed', error, endedAt: new Date() };
     });
+    if (hasFailed) await observeJobEnd(this.database, jobId);
   }
 
   /** The answers that no workflow is known to have heard of. */
