@@ -72,7 +72,7 @@ async function worldOf(installation, home, shop, site) {
 }
 
 function print(name, { downMs }, { kill, seconds, tallies, flaws }) {
-  const victims = kill?.part ?? `${kill?.count} main processes of Chromium`;
+  const victims = kill?.part ?? `${kill?.count} processes of Chromium`;
   const down = downMs > 0 ? `, dead for ${downMs / 1000} s` : '';
   console.log(`\n${name}: ${flaws.length > 0 ? 'FAILED' : 'passed'}`);
   if (kill) console.log(`  killed ${victims} during a write and a build's ${kill.stage}${down}`);
