@@ -144,7 +144,8 @@ describe('a repeated call', () => {
     if (mode === 'drop') expectProblem(first, 502, 'outcome_unknown');
 
     board.mode = 'accept';
-    expect(await run(text, key)).toMatchObject({ status: http, body: first.body });
+    const outcome = { ...first.body, ...(http !== 200 && { requestId: expect.any(String) }) };
+    expect(await run(text, key)).toMatchObject({ status: http, body: outcome });
     expect(board.writesOf(text)).toHaveLength(1);
     expectProblem(await run('Another text', key), 422, 'invalid_input', /Idempotency-Key/);
     expect((await run(text, { ...(await approveApp(stack, 'droplets')), ...key })).body.approval.id).not.toBe(id);

@@ -3,7 +3,7 @@ import { afterAll, afterEach, beforeAll, describe, expect, it } from 'vitest';
 import { type DemoShop, listOrdersBuild, orderRows, startDemoShop } from '#demo-shop';
 import { approveApp, EVENTUALLY, expectProblem, importTool } from './fixtures/api.js';
 import { ordersToolFile } from './fixtures/shop-tools.js';
-import { type RequestOptions, startTestStack, type TestStack } from './support/stack.js';
+import { type Answer, apiAt, type RequestOptions, startTestStack, type TestStack } from './support/stack.js';
 
 const OPEN = { input: { status: 'open' } };
 
@@ -15,6 +15,12 @@ const run = (body: unknown = OPEN, options?: RequestOptions, name = tool) =>
   stack.api('POST', `/v1/tools/${name}/run`, body, options);
 const listed = async (kind: string, options?: RequestOptions) =>
   (await stack.api('GET', `/v1/${kind}`, undefined, options)).body.items;
+/** Runs are listed as they were stored, and in a fleet each API stores its own. */
+const latestRun = async () =>
+  ((await listed('runs')) as Answer['body'][]).toSorted((a, b) => b.startedAt.localeCompare(a.startedAt))[0];
+/** Past a fleet's balancer. */
+const runOnOneApi = (body: unknown, name = tool) =>
+  apiAt(stack.urls[0]!, stack.key)('POST', `/v1/tools/${name}/run`, body);
 
 beforeAll(async () => {
   [stack, shop] = await Promise.all([startTestStack(), startDemoShop()]);
@@ -56,12 +62,12 @@ describe('a call', () => {
     await expect.poll(() => shop.requests.length, EVENTUALLY).toBeGreaterThan(seen);
     hangUp.abort();
     await expect(call).rejects.toThrow();
-    await expect.poll(async () => (await listed('runs'))[0].error?.code, EVENTUALLY).toBe('cancelled');
+    await expect.poll(async () => (await latestRun()).error?.code, EVENTUALLY).toBe('cancelled');
   });
 
   it('is in the run log at once, which pages without gaps', async () => {
     const name = await importTool(stack, ordersToolFile(shop.origin, 'logged'));
-    for (const limit of [1, 2, 3]) await run({ ...OPEN, limit }, {}, name);
+    for (const limit of [1, 2, 3]) await runOnOneApi({ ...OPEN, limit }, name);
     const { body: first } = await stack.api('GET', `/v1/runs?tool=${name}&limit=2`);
     const { body: second } = await stack.api('GET', `/v1/runs?tool=${name}&limit=2&cursor=${first.next}`);
     expect([...first.items, ...second.items].map(({ rowCount }) => rowCount)).toEqual([3, 2, 1]);
@@ -123,7 +129,7 @@ describe('bad input', () => {
 
   it('takes a large body only where a file is expected', async () => {
     const padding = ' '.repeat(1024 * 1024);
-    expectProblem(await run(JSON.stringify(OPEN) + padding), 413, 'limit_exceeded', /1048576 bytes/);
+    expectProblem(await runOnOneApi(JSON.stringify(OPEN) + padding), 413, 'limit_exceeded', /1048576 bytes/);
     await importTool(stack, JSON.stringify(ordersToolFile(shop.origin, 'padded')) + padding);
   });
 });
@@ -277,7 +283,7 @@ describe('with a part away', () => {
     await run({ ...OPEN, limit: 7 });
     await stack.kill('api', 'SIGTERM');
     await stack.start('api');
-    expect((await listed('runs'))[0]).toMatchObject({ tool, rowCount: 7 });
+    expect(await latestRun()).toMatchObject({ tool, rowCount: 7 });
     expect((await run()).status).toBe(200);
   });
 
@@ -289,7 +295,7 @@ describe('with a part away', () => {
     expectProblem(await stack.api('GET', '/v1/jobs'), 503, 'service_unavailable', /Postgres/);
 
     await stack.start('postgres');
-    expect((await listed('runs'))[0]).toMatchObject({ tool, rowCount: 5 });
+    expect(await latestRun()).toMatchObject({ tool, rowCount: 5 });
     expect((await run(OPEN, app)).status).toBe(200);
   });
 
