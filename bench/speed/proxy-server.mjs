@@ -1,14 +1,15 @@
 // The least that a server can do for a call: read the input, ask the site, parse, map and answer.
 import { createServer } from 'node:http';
-import { listOrders } from './shop-scripts.mjs';
+import { listOrders, searchProducts } from './shop-scripts.mjs';
 
-const [, , shop] = process.argv;
+const [, , shop, format] = process.argv;
+const script = { JSON: listOrders, HTML: searchProducts }[format];
 
 const server = createServer((request, response) => {
   let body = '';
   request.on('data', (chunk) => (body += chunk));
   request.on('end', async () => {
-    const result = await listOrders(shop, JSON.parse(body).input);
+    const result = await script(shop, JSON.parse(body).input);
     response.setHeader('content-type', 'application/json').end(JSON.stringify({ result }));
   });
 });
