@@ -13,7 +13,8 @@ import { dateFormats } from '../compile/values/conversions.js';
 import { asText, isBlank, unique, wordsOf } from '../compile/values/text.js';
 import { booleansOf, numbersOf } from '../infer/choice/shapes.js';
 import type { Column } from '../infer/offers/types.js';
-import { magnitudes, median, shapeOf } from '../runtime/checks/values.js';
+import { shapeOf } from '../runtime/checks/shape.js';
+import { magnitudes, median } from '../runtime/checks/values.js';
 import type { Memories } from './memories.js';
 import { typeOfField } from './schemas.js';
 

@@ -4,6 +4,7 @@ import { memoize } from '../memoize.js';
 import { show } from '../values.js';
 
 const UTF_8 = 'utf-8';
+const NEEDS_NO_ENCODING = /^[\w*.-]*$/;
 
 /** The encoding that a browser sends forms in for this label: `latin1` means windows-1252, and UTF-16 means UTF-8. */
 export const formEncodingOf = memoize((charset): string => {
@@ -23,6 +24,7 @@ export function encodeForm(pairs: readonly (readonly [string, string])[], charse
 
 export function encodeFormText(text: string, charset = UTF_8): string {
   const encoding = formEncodingOf(charset);
+  if (NEEDS_NO_ENCODING.test(text)) return text;
   if (encoding === UTF_8) return new URLSearchParams([['', text]]).toString().slice(1);
   const encodable = text
     .replace(/\p{Cs}/gu, '\ufffd')

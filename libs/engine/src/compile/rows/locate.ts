@@ -20,11 +20,12 @@ export function locate(page: Page, task: Task, returns: Returns): Layout[] {
 
 /** A page of another kind has no rows of this shape. */
 export function placesIn(shape: RowsShape, pages: Page[]): Place[] {
-  return pages.flatMap((page) => {
+  const placesOn = (page: Page): Place[] => {
     try {
       return placesOf(shape, page);
     } catch {
       return [];
     }
-  });
+  };
+  return pages.length === 1 ? placesOn(pages[0]!) : pages.flatMap(placesOn);
 }

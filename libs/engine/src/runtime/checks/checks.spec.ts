@@ -8,7 +8,7 @@ import { ofBed, startGarden, type Draw } from '../../heal/testing/garden.js';
 import type { Session } from '../../net/types.js';
 import { withSession } from '../../session/with-session.js';
 import { expectFailure } from '../testing/site.js';
-import { shapeOf } from './values.js';
+import { shapeOf } from './shape.js';
 
 const engine = new Engine();
 afterAll(() => engine.close());

@@ -1,5 +1,6 @@
 import { collapse, type FieldChecks, type InputChecks, type Json, type JsonObject, type Row } from '#recipes';
-import { digestsIn, filledValues, magnitudes, median, shapeOf, wordDigests } from './values.js';
+import { shapeOf } from './shape.js';
+import { digestsIn, filledValues, magnitudes, median, wordDigests } from './values.js';
 
 /** One way in which rows can be unlike those that the tool gave while it worked. */
 export interface Sign {
@@ -27,7 +28,7 @@ function holdsForMost<T>(items: T[], test: (item: T) => boolean): boolean {
 }
 
 export function emptiedSign(field: string): Sign {
-  const isEmptied = (rows: Row[]): boolean => filledValues(rows, field).length === 0;
+  const isEmptied = (rows: Row[]): boolean => rows.every((row) => (row[field] ?? '') === '');
   return { field, what: 'is empty in every row', isSuspect: isEmptied, isShown: isEmptied };
 }
 
@@ -48,6 +49,8 @@ export function shapeSign(field: string, shapes: string[]): Sign {
 export function unitSign(field: string, { areWhole, low, typical }: NonNullable<FieldChecks['numbers']>): Sign {
   const isScaledUp = (numbers: number[]): boolean => numbers.every((number) => number % (areWhole ? 100 : 1) === 0);
   const isScaledDown = (numbers: number[]): boolean => areWhole && !numbers.every(Number.isInteger);
+  const isTiny = (numbers: number[]): boolean =>
+    numbers.some((number) => number * OTHER_UNIT < low) && median(numbers) * OTHER_UNIT < low;
   return {
     field,
     what: 'has numbers in another unit than it had',
@@ -55,7 +58,7 @@ export function unitSign(field: string, { areWhole, low, typical }: NonNullable<
       const numbers = magnitudes(filledValues(rows, field));
       if (numbers.length === 0) return false;
       const isLarge = numbers.every((number) => number >= low * 10);
-      return (isScaledUp(numbers) && isLarge) || isScaledDown(numbers) || median(numbers) * OTHER_UNIT < low;
+      return (isScaledUp(numbers) && isLarge) || isScaledDown(numbers) || isTiny(numbers);
     },
     isShown(rows) {
       const numbers = magnitudes(filledValues(rows, field));

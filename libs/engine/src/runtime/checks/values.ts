@@ -1,19 +1,31 @@
-import { collapse, type Json, type Row } from '#recipes';
+import type { Json, Row } from '#recipes';
 
-const LONGEST_SHAPE = 12;
 const WORDS_OF_A_VALUE = 6;
 const LONGEST_TEXT = 200;
+const HASH_START = 0x811c9dc5;
+
+function hashOn(start: number, text: string): number {
+  let hash = start;
+  for (let at = 0; at < text.length; at++) hash = Math.imul(hash ^ text.charCodeAt(at), 0x01000193);
+  return hash;
+}
 
 /** Short enough that a tool's file does not give its data away, and that many fit in it. */
 export function digest(text: string): string {
-  let hash = 0x811c9dc5;
-  for (let at = 0; at < text.length; at++) hash = Math.imul(hash ^ text.charCodeAt(at), 0x01000193);
-  return (hash >>> 7).toString(36);
+  return (hashOn(HASH_START, text) >>> 7).toString(36);
 }
 
+/** The digest of the row's values as JSON, sorted and joined. For so few, `sort` costs more to set up than to run. */
 export function rowDigest(row: Row): string {
-  const values = Object.values(row).map((value) => JSON.stringify(value).slice(0, LONGEST_TEXT));
-  return digest(values.sort().join());
+  const texts: string[] = [];
+  for (const value of Object.values(row)) {
+    const text = JSON.stringify(value).slice(0, LONGEST_TEXT);
+    let at = texts.length;
+    for (; at > 0 && texts[at - 1]! > text; at--) texts[at] = texts[at - 1]!;
+    texts[at] = text;
+  }
+  const hash = texts.reduce((soFar, text, at) => hashOn(at > 0 ? hashOn(soFar, ',') : soFar, text), HASH_START);
+  return (hash >>> 7).toString(36);
 }
 
 export function digestsIn(joined: string | undefined): Set<string> {
@@ -22,19 +34,6 @@ export function digestsIn(joined: string | undefined): Set<string> {
 
 export function filledValues(rows: Row[], field: string): Json[] {
   return rows.map((row) => row[field] ?? null).filter((value) => value !== null && value !== '');
-}
-
-/** `FF-5200` is `a-9`, `2031-05-25` is `Y-9-9`, and words, with or without a number, are `a`. */
-export function shapeOf(text: string): string {
-  if (!/\d/.test(text)) return 'a';
-  const short = collapse(text.slice(0, LONGEST_TEXT));
-  const numbers = short.match(/\d+/g) ?? [];
-  if (numbers.length === 0) return 'a';
-  const isDate = numbers.length > 1 && numbers.some((number) => /^(19|20)\d\d$/.test(number));
-  const shape = short
-    .replace(/\p{L}+(?:[ '’]\p{L}+)*/gu, 'a')
-    .replace(/\d+/g, (number) => (isDate && number.length === 4 ? 'Y' : '9'));
-  return shape.length > LONGEST_SHAPE && !isDate ? 'a' : shape;
 }
 
 export function wordDigests(value: Json): string[] {

@@ -12,7 +12,7 @@ export function compileExpect(step: ExpectStep, { after }: Surroundings): CheckS
   const hasAbsent = step.absent === undefined ? undefined : compilePresence(step.absent);
 
   function faultOf(page: Page): string | undefined {
-    if (step.samePath && pathOf(page.url) !== pathOf(page.requestedUrl)) {
+    if (step.samePath && page.url !== page.requestedUrl && pathOf(page.url) !== pathOf(page.requestedUrl)) {
       return `was reached by a redirect from ${shownAddress(page.requestedUrl)}`;
     }
     if (hasPresent && !hasPresent(page)) return `lacks ${excerpt(JSON.stringify(step.present), SHOWN_LENGTH)}`;
