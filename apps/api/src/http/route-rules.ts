@@ -1,3 +1,5 @@
+import { setMaxListeners } from 'node:events';
+import type { Socket } from 'node:net';
 import { applyDecorators, createParamDecorator, type ExecutionContext } from '@nestjs/common';
 import { RouteConfig } from '@nestjs/platform-fastify';
 import { ApiBearerAuth, ApiOperation, ApiResponse, getSchemaPath } from '@nestjs/swagger';
@@ -88,3 +90,21 @@ export const HangUp = createParamDecorator((_: unknown, context: ExecutionContex
   });
   return hangUp.signal;
 });
+
+const connectionEnds = new WeakMap<Socket, AbortSignal>();
+
+/**
+ * A cheaper `HangUp`: one signal serves all requests of a connection, and aborts when that closes. So whoever listens
+ * to it must stop before the answer is sent.
+ */
+export function connectionEndOf(socket: Socket): AbortSignal {
+  let signal = connectionEnds.get(socket);
+  if (!signal) {
+    const end = new AbortController();
+    if (socket.destroyed) end.abort();
+    else socket.once('close', () => end.abort());
+    setMaxListeners(0, end.signal);
+    connectionEnds.set(socket, (signal = end.signal));
+  }
+  return signal;
+}

@@ -1,4 +1,4 @@
-import { Body, Controller, Delete, Get, Headers, HttpCode, Param, Post, Query, Res } from '@nestjs/common';
+import { Body, Controller, Delete, Get, HttpCode, Param, Post, Query, Res } from '@nestjs/common';
 import {
   ApiAcceptedResponse,
   ApiBody,
@@ -6,6 +6,7 @@ import {
   ApiHeader,
   ApiNoContentResponse,
   ApiOkResponse,
+  ApiParam,
 } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
 import type { Caller } from '#services/access/policy';
@@ -15,8 +16,9 @@ import { ToolsService } from '#services/catalog/tools.service';
 import { ToolStates } from '#services/heals/tool-states';
 import type { Listing } from '#services/listing';
 import { HeldCallDto } from '../approvals/approvals.dto.js';
+import { DtoPipe } from '../http/dto.pipe.js';
 import { ApiListing } from '../http/listing.dto.js';
-import { CurrentCaller, HangUp, Route } from '../http/route-rules.js';
+import { connectionEndOf, CurrentCaller, Route } from '../http/route-rules.js';
 import {
   CallAnswerDto,
   ImportQuery,
@@ -28,8 +30,12 @@ import {
   ToolFileDto,
 } from './tools.dto.js';
 
+const RUN_BODY = { type: 'body', metatype: RunToolDto } as const;
+
 @Controller('v1/tools')
 export class ToolsController {
+  private readonly pipe = new DtoPipe();
+
   constructor(
     private readonly catalog: Catalog,
     private readonly calls: CallsService,
@@ -57,29 +63,26 @@ export class ToolsController {
   @ApiOkResponse({ type: CallAnswerDto })
   @ApiAcceptedResponse({ type: HeldCallDto, description: 'The call needs approval, and has not run.' })
   @ApiHeader({ name: 'idempotency-key', required: false, description: 'Makes a write safe to repeat.' })
-  async run(
-    @CurrentCaller() caller: Caller,
-    @Param('name') tool: string,
-    @Body() { input, limit, fields, login, wait, maxAge }: RunToolDto,
-    @HangUp() signal: AbortSignal,
-    @Res({ passthrough: true }) reply: FastifyReply,
-    @Headers('idempotency-key') idempotencyKey?: string,
-  ): Promise<CallAnswerDto | HeldCallDto> {
+  @ApiParam({ name: 'name', type: String })
+  @ApiBody({ type: RunToolDto })
+  // Nest resolves each parameter through several promises, which is a tenth of a short call.
+  async run(@Res() reply: FastifyReply): Promise<void> {
+    const { caller, params, body, headers, socket, id } = reply.request;
+    const { input, limit, fields, login, wait, maxAge } = this.pipe.transform(body, RUN_BODY) as RunToolDto;
     const answer = await this.calls.call(caller, {
-      tool,
+      tool: (params as { name: string }).name,
       input,
       limit,
       fields,
       login,
       maxAge,
-      idempotencyKey,
+      idempotencyKey: headers['idempotency-key'] as string | undefined,
       healWaitMs: wait === undefined ? undefined : wait * 1000,
-      signal,
+      signal: connectionEndOf(socket),
       via: 'rest',
-      requestId: reply.request.id,
+      requestId: id,
     });
-    if ('approval' in answer) reply.status(202);
-    return answer;
+    reply.status('approval' in answer ? 202 : 200).send(answer satisfies CallAnswerDto | HeldCallDto);
   }
 
   @Get(':name/export')

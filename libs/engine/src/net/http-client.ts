@@ -64,7 +64,9 @@ export class HttpClient {
       const { location } = answer.headers;
       const next = isRedirect(answer.status) && location !== undefined && redirected(request, answer.status, location);
       if (!next || this.options.mayFollow?.(next.url) === false) {
-        return new Page({ ...answer, url, requestedUrl: first.url.href, cookies: () => this.cookies.values(url) });
+        const { status, headers, text } = answer;
+        const cookies = (): Record<string, string> => this.cookies.values(url);
+        return new Page({ status, headers, text, url, requestedUrl: first.url.href, cookies });
       }
       from = url;
       request = next;

@@ -1,4 +1,4 @@
-import { createHash, randomBytes, timingSafeEqual } from 'node:crypto';
+import { hash, randomBytes, timingSafeEqual } from 'node:crypto';
 
 export function newAppKey(): string {
   return `tda_${randomBytes(32).toString('base64url')}`;
@@ -10,7 +10,7 @@ export function newRequestToken(): string {
 
 /** App keys are random and long, so a fast hash protects them as well as a slow one would. */
 export function hashKey(key: string): string {
-  return createHash('sha256').update(key).digest('hex');
+  return hash('sha256', key);
 }
 
 export function isSameHash(one: string, other: string): boolean {

@@ -28,7 +28,7 @@ export class CallsService {
     const module = tool.definition ? undefined : tool.droplet;
     this.admission.enter(module);
     try {
-      return await (needsApproval(tool) ? this.approvals.ask(caller, tool, request) : this.read(caller, request));
+      return await (needsApproval(tool) ? this.approvals.ask(caller, tool, request) : this.run(caller, tool, request));
     } finally {
       this.admission.leave(module);
     }
@@ -38,7 +38,18 @@ export class CallsService {
   async read(caller: Caller, request: CallRequest): Promise<CallAnswer> {
     const tool = this.permitted(caller, request);
     if (needsApproval(tool)) throw new ServiceError('forbidden', `${tool.name} needs approval for each call.`);
-    const order = { ...request, clientId: clientIdOf(caller) };
+    return this.run(caller, tool, request);
+  }
+
+  /** The tool, if the caller may call it with that login. */
+  permitted(caller: Caller, { tool: name, login }: Pick<CallRequest, 'tool' | 'login'>): DropletTool {
+    const tool = this.catalog.callable(caller, name);
+    demandLoginOfCall(caller, tool, login);
+    return tool;
+  }
+
+  private run(caller: Caller, tool: DropletTool, request: CallRequest): Promise<CallAnswer> {
+    const order = Object.assign({}, request, { clientId: clientIdOf(caller) });
     if (!isHealable(tool)) return this.runner.run(tool, order);
     const { input, signal, limit, fields, login, healWaitMs, onWaiting } = request;
     // A watch compares readings, so each must be its own.
@@ -48,12 +59,5 @@ export class CallsService {
       const options = { signal, limit, fields, login, maxAge, onStep };
       return this.healing.run(tool, { input, options, healWaitMs, onWaiting, current });
     });
-  }
-
-  /** The tool, if the caller may call it with that login. */
-  permitted(caller: Caller, { tool: name, login }: Pick<CallRequest, 'tool' | 'login'>): DropletTool {
-    const tool = this.catalog.callable(caller, name);
-    demandLoginOfCall(caller, tool, login);
-    return tool;
   }
 }

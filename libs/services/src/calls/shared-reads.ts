@@ -6,6 +6,7 @@ import { Config } from '../config.js';
 import { type Attempt, Attempts } from '../heals/attempts.js';
 import { ToolStates } from '../heals/tool-states.js';
 import { ReadCache, type Reading, secondHand } from './read-cache.js';
+import { cancelled } from './time-limit.js';
 
 /** A run is joined only within this share of its time, so that a late caller is not left with the last seconds. */
 const JOINABLE_SHARE = 1 / 4;
@@ -72,7 +73,7 @@ export class SharedReads {
     const flight: Flight = { key, tool, login, session: undefined, beganAt, riders: [], stop, lifetimeMs: 0 };
     this.flights.set(key, flight);
     const onSession = (session: Session): Session => (flight.session = session);
-    this.attempts.run(tool, input, { ...options, signal: stop.signal, onSession }).then(
+    this.attempts.run(tool, input, options, { stop, onSession }).then(
       (attempt) => this.deliver(flight, attempt),
       (error: unknown) => {
         if (error instanceof ToolError && error.code === 'not_found') this.cache.keep(key, flight, undefined, 0);
@@ -98,7 +99,7 @@ export class SharedReads {
     rider.reject(cancelled());
     if (flight.riders.length > 0) return;
     this.end(flight);
-    flight.stop.abort();
+    flight.stop.abort(cancelled());
   }
 
   private end(flight: Flight): Rider[] {
@@ -106,10 +107,6 @@ export class SharedReads {
     for (const { signal, hangUp } of flight.riders) signal.removeEventListener('abort', hangUp);
     return flight.riders;
   }
-}
-
-function cancelled(): ToolError {
-  return new ToolError('cancelled', 'The caller cancelled the call.');
 }
 
 /** The order of its keys makes no other input. */

@@ -1,29 +1,44 @@
+import { setMaxListeners } from 'node:events';
 import { ToolError } from '#recipes';
 
-/** Ends at the limit or when `hangUp` aborts, even if `task` ignores the signal that tells it so. */
-export function withinLimit<T>(
-  limitMs: number,
-  hangUp: AbortSignal,
-  task: (signal: AbortSignal) => Promise<T>,
-): Promise<T> {
-  return new Promise((resolve, reject) => {
-    const running = new AbortController();
-    const release = (): void => {
-      clearTimeout(timer);
-      hangUp.removeEventListener('abort', cancel);
-    };
-    const stop = (reason: ToolError): void => {
-      release();
-      reject(reason);
-      running.abort(reason);
-    };
-    const cancel = (): void => stop(new ToolError('cancelled', 'The caller cancelled the call.'));
-    const timer = setTimeout(() => {
-      stop(new ToolError('timeout', `The tool did not answer within ${limitMs / 1000} seconds, and was cancelled.`));
-    }, limitMs);
+type Task<T> = (signal: AbortSignal) => Promise<T>;
 
-    if (hangUp.aborted) return cancel();
-    hangUp.addEventListener('abort', cancel);
-    task(running.signal).finally(release).then(resolve, reject);
+export function cancelled(): ToolError {
+  return new ToolError('cancelled', 'The caller cancelled the call.');
+}
+
+/** Ends at the limit or when `hangUp` aborts, even if `task` ignores the signal that tells it so. */
+export async function withinLimit<T>(limitMs: number, hangUp: AbortSignal, task: Task<T>): Promise<T> {
+  if (hangUp.aborted) throw cancelled();
+  const running = new AbortController();
+  const cancel = (): void => running.abort(cancelled());
+  hangUp.addEventListener('abort', cancel);
+  try {
+    return await untilStopped(limitMs, running, task);
+  } finally {
+    hangUp.removeEventListener('abort', cancel);
+  }
+}
+
+/** For an owner that has a controller already. It is aborted at the limit, and when `task` fails. */
+export function untilStopped<T>(limitMs: number, running: AbortController, task: Task<T>): Promise<T> {
+  return new Promise((resolve, reject) => {
+    const timer = setTimeout(() => {
+      running.abort(
+        new ToolError('timeout', `The tool did not answer within ${limitMs / 1000} seconds, and was cancelled.`),
+      );
+    }, limitMs);
+    const { signal } = running;
+    setMaxListeners(0, signal);
+    const fail = (error: Error): void => {
+      clearTimeout(timer);
+      reject(error);
+      running.abort(error);
+    };
+    signal.addEventListener('abort', () => fail(signal.reason as Error));
+    task(signal).then((result) => {
+      clearTimeout(timer);
+      resolve(result);
+    }, fail);
   });
 }

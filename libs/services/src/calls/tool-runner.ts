@@ -45,7 +45,19 @@ export class ToolRunner {
   async logged(tool: DropletTool, order: RunOrder, work: Work): Promise<CallAnswer> {
     const { clientId, via, interpret, requestId = null } = order;
     const steps: RunStep[] = [];
-    const run = { tool: tool.name, version: tool.version, clientId, via, requestId, steps, startedAt: new Date() };
+    const run: NewRun = {
+      tool: tool.name,
+      version: tool.version,
+      clientId,
+      via,
+      requestId,
+      steps,
+      startedAt: new Date(),
+      durationMs: 0,
+      strategy: null,
+      rowCount: null,
+      error: null,
+    };
     const began = performance.now();
     const elapsedMs = (): number => Math.round((performance.now() - began) * 10) / 10;
 
@@ -56,11 +68,11 @@ export class ToolRunner {
       const { version, strategy = null } = meta;
       const durationMs = elapsedMs();
       const rowCount = Array.isArray(result) ? result.length : 1;
-      this.record({ ...run, version, durationMs, strategy, rowCount, error: null });
-      return { result, meta: { ...meta, durationMs } };
+      this.record({ ...run, version, durationMs, strategy, rowCount });
+      return { result, meta: Object.assign({}, meta, { durationMs }) };
     } catch (thrown) {
       const error = interpret ? interpret(thrown) : thrown;
-      this.record({ ...run, durationMs: elapsedMs(), strategy: null, rowCount: null, error: failureOf(error) });
+      this.record({ ...run, durationMs: elapsedMs(), error: failureOf(error) });
       throw error;
     }
   }

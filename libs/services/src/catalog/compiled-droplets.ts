@@ -77,12 +77,14 @@ export class CompiledDroplets implements DropletSource {
       definition,
       login: loginId ?? undefined,
       preview: isWrite ? (input) => (writer ??= this.engine.loadWrite(definition)).preview(input) : undefined,
-      call: async (input, { login = loginId, beforeSending, ...options }) => {
+      call: async (input, options) => {
+        const { login = loginId, signal, limit, fields, beforeSending, beforeFallback } = options;
         if (isWrite && !beforeSending) throw new ServiceError('forbidden', 'A write is sent only with an approval.');
-        const onStep: StepListener = (step) => options.onStep?.({ ...step, version: number });
+        const onStep: StepListener = (step) => options.onStep?.(Object.assign(step, { version: number }));
         const run = async (session?: Session): Promise<ToolAnswer> => {
           if (session) options.onSession?.(session);
-          const access = { ...options, onStep, session, network: this.network };
+          const { network } = this;
+          const access = { signal, hasDeadline: true, limit, fields, onStep, beforeFallback, session, network };
           if (!isWrite) return read((reader ??= this.engine.load(definition)), input, access);
           try {
             return await (writer ??= this.engine.loadWrite(definition)).send(input, { ...access, beforeSending });
@@ -96,7 +98,7 @@ export class CompiledDroplets implements DropletSource {
           : (session?: Session) => this.changes.during(definition.origins, () => run(session));
         if (login === null) return attempt();
         if (login !== loginId) await this.sessions.check(login, definition.site);
-        return this.sessions.use(login, options.signal, attempt);
+        return this.sessions.use(login, signal, attempt);
       },
     };
   }

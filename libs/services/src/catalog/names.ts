@@ -26,8 +26,8 @@ export function fullName({ droplet, name }: ToolName): string {
 }
 
 export function splitName(full: string): ToolName {
-  const [, droplet = '', ...rest] = full.split('_');
-  return { droplet, name: rest.join('_') };
+  const [, droplet = '', name = ''] = /^[^_]*_([^_]*)_?(.*)$/s.exec(full) ?? [];
+  return { droplet, name };
 }
 
 export function dropletIdFault(id: string): string | undefined {

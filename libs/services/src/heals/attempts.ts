@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { ToolError } from '#recipes';
-import { withinLimit } from '../calls/time-limit.js';
-import type { CallOptions, DropletTool, ToolAnswer } from '../catalog/droplet.js';
+import { untilStopped } from '../calls/time-limit.js';
+import type { CallOptions, DropletTool, ToolAnswer, ToolCallOptions } from '../catalog/droplet.js';
 import { Config } from '../config.js';
 import { FallbackQueue } from './fallback-queue.js';
 import { ToolStates } from './tool-states.js';
@@ -10,6 +10,12 @@ export type Attempt =
   | { answer: ToolAnswer }
   /** The recipe failed, and the browser did not make up for it. */
   | { breakage: ToolError };
+
+/** Whoever runs an attempt for one caller or several. */
+interface Owner extends Pick<ToolCallOptions, 'onSession'> {
+  /** Ends the attempt, in place of any one caller's signal. */
+  stop: AbortController;
+}
 
 /** One run of a version: its recipe and then, in turn with other callers, its browser fallback. */
 @Injectable()
@@ -22,18 +28,19 @@ export class Attempts {
   ) {}
 
   /** Throws every failure that no heal could mend. */
-  async run(tool: DropletTool, input: unknown, options: CallOptions): Promise<Attempt> {
+  async run(tool: DropletTool, input: unknown, options: CallOptions, { stop, onSession }: Owner): Promise<Attempt> {
+    const { limit, fields, login, onStep } = options;
     let recipeFailure: string | undefined;
     let turn: Promise<boolean> | undefined;
     let outcome: 'answered' | 'failed' | undefined;
     try {
-      const answer = await withinLimit(this.config.callLimitMs, options.signal, (signal) => {
+      const answer = await untilStopped(this.config.callLimitMs, stop, (signal) => {
         // A lapsed session runs the tool again, within the same turn.
         const beforeFallback = (reason: string): Promise<boolean> => {
           recipeFailure = reason;
           return (turn ??= this.takeTurn(tool, signal));
         };
-        return tool.call(input, { ...options, signal, beforeFallback });
+        return tool.call(input, { signal, limit, fields, login, onStep, onSession, beforeFallback });
       });
       outcome = 'answered';
       return { answer };

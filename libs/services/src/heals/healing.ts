@@ -131,7 +131,7 @@ export class Healing implements OnDrain, OnModuleDestroy {
 
   private async deliver(tool: DropletTool, call: HealableCall, answer: ToolAnswer): Promise<HealedAnswer> {
     const { result } = answer;
-    const meta = { ...answer.meta, version: tool.version };
+    const meta = Object.assign({}, answer.meta, { version: tool.version });
     if (meta.fallbackReason === undefined) {
       if (!meta.cached) this.learnFrom(tool, call, answer);
       return { result, meta };
