@@ -72,7 +72,7 @@ async function fill(stack: TestStack) {
 }
 
 beforeAll(async () => {
-  [first, board] = await Promise.all([startTestStack(), startBoard()]);
+  [first, board] = await Promise.all([startTestStack({}, false), startBoard()]);
   before = await fill(first);
 });
 
@@ -109,7 +109,7 @@ it('restores into a new home only with the vault key, and over no data unasked',
 
 it('serves its tools, logins, apps and modules from there', async () => {
   before.site.rows[0]!.price = 1;
-  restored = await startTestStack({ TOOLDROP_HOME: newHome });
+  restored = await startTestStack({ TOOLDROP_HOME: newHome }, false);
   const { reads, app } = before;
   expect((await run(restored, reads, {}, app)).body).toMatchObject({ result: [{ text: 'Welcome, ada' }] });
   expect((await restored.api('GET', `/v1/tools/${reads}/versions`)).body.items).toHaveLength(2);

@@ -12,6 +12,7 @@ import { approveApp, endOf, EVENTUALLY, expectProblem, importTool } from './fixt
 import { type Board, boardToolFile, startBoard } from './fixtures/board.js';
 import { callTool, connectMcp } from './fixtures/mcp.js';
 import { figureIn, logLines, logText } from './fixtures/operating.js';
+import { startSecondApi } from './fixtures/second-api.js';
 import { until, watchNursery } from './fixtures/watching.js';
 import { apiAt, type RequestOptions, startTestStack, type TestStack } from './support/stack.js';
 
@@ -45,7 +46,7 @@ function hold(route: string) {
 beforeAll(async () => {
   const port = await freePort();
   const env = { TOOLDROP_METRICS_KEY: METRICS_KEY, TOOLDROP_WORKER_PORT: String(port), TOOLDROP_DRAIN_SECONDS: '1' };
-  [stack, board] = await Promise.all([startTestStack(env), startBoard()]);
+  [stack, board] = await Promise.all([startTestStack(env, false), startBoard()]);
   database = await openDatabase(stack.databaseUrl);
   worker = apiAt(`http://127.0.0.1:${port}`, stack.key);
   reads = await importTool(stack, boardToolFile(board.origin, 'read'));
@@ -303,14 +304,12 @@ describe('an API that is told to stop', () => {
   });
 
   it('cancels what outlasts its limit', async () => {
-    Object.assign(stack.env, { TOOLDROP_DRAIN_SECONDS: '0', TOOLDROP_SHUTDOWN_SECONDS: '0' });
-    await stack.start('api');
+    const { api, stop } = await startSecondApi(stack, { TOOLDROP_DRAIN_SECONDS: '0', TOOLDROP_SHUTDOWN_SECONDS: '0' });
     const gets = hold('GET /messages');
-    const cut = expect(run(reads, {}, withId('too-long'))).rejects.toThrow();
+    const cut = expect(api('POST', `/v1/tools/${reads}/run`, {}, withId('too-long'))).rejects.toThrow();
     await gets.reached(1);
-    await stack.kill('api', 'SIGTERM');
+    expect(await stop()).toBe(0);
     await cut;
-    expect(logLines(stack, 'api').at(-1).msg).toBe('Stopped');
     const [{ error }] = await database.query(`SELECT error FROM runs WHERE request_id = 'too-long'`);
     expect(JSON.parse(error).code).toBe('cancelled');
   });
