@@ -6,6 +6,8 @@ import { lowerCased } from '../net/http-client.js';
 import { type Limits, tooLarge } from '../net/limits.js';
 import { isRedirect } from '../net/redirects.js';
 import type { Access } from '../net/types.js';
+import { copyOfBody } from './copy-body.js';
+import { MemoryWatch } from './memory-watch.js';
 import type { Pacer } from './pacer.js';
 import { isStrayWrite } from './stray-writes.js';
 
@@ -47,6 +49,7 @@ export class Interceptor {
   private readonly answers = new Map<string, HeldAnswer[]>();
   private mainFrame = '';
   private bytes = 0;
+  private memory?: MemoryWatch;
 
   constructor(
     private readonly access: Access,
@@ -57,6 +60,7 @@ export class Interceptor {
 
   async attach(page: Page): Promise<void> {
     const cdp = await page.context().newCDPSession(page);
+    this.memory = MemoryWatch.of(page);
     // A request whose page has gone can no longer be continued, and needs nothing.
     cdp.on('Fetch.requestPaused', (paused) => void this.handle(cdp, paused).catch(() => undefined));
     const hasHeaders = Object.keys(this.access.session?.headers ?? {}).length > 0;
@@ -142,9 +146,9 @@ export class Interceptor {
     if (status === undefined || isRedirect(status) || isSubframe || !isText(type) || isStream(type)) return true;
     if (!this.fits(request.url, Number(headerOf(paused, 'content-length') ?? 0))) return false;
 
-    const copy = await cdp.send('Fetch.getResponseBody', { requestId }).catch(() => undefined);
-    if (!copy) return true;
-    const bytes = Buffer.from(copy.body, copy.base64Encoded ? 'base64' : 'utf8');
+    const bytes = await copyOfBody(cdp, requestId, this.memory);
+    if (!bytes) return true;
+    if (bytes === 'excess') return this.fits(request.url, Infinity);
     if (!this.fits(request.url, bytes.length)) return false;
     this.bytes += bytes.length;
     const key = keyOf(request.method, request.url, request.postData);

@@ -1,10 +1,13 @@
+import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { connect, isIPv6 } from 'node:net';
 import { delimiter, join } from 'node:path';
 import type { Browser } from 'playwright-core';
 import { messageOf, ToolError } from '#recipes';
+import { withBoundedMessages } from './bounded-messages.js';
 import type { ProxyRoute } from './guard-proxy.js';
+import { MemoryWatch } from './memory-watch.js';
 
 export interface LaunchOptions {
   chromiumPath?: string;
@@ -57,9 +60,11 @@ const ARGUMENTS = [
 
 export async function startBrowser(options: LaunchOptions): Promise<StartedBrowser> {
   try {
-    return options.browserUrl
-      ? await connectTo(options.browserUrl)
-      : { browser: await launch(options.chromiumPath), route: LOOPBACK };
+    if (options.browserUrl) return await connectTo(options.browserUrl);
+    const mark = `--tooldrop-launch=${randomUUID()}`;
+    const { launched: browser, pid } = await withBoundedMessages(mark, () => launch(mark, options.chromiumPath));
+    await MemoryWatch.start(browser, pid);
+    return { browser, route: LOOPBACK };
   } catch (cause) {
     throw new ToolError('browser_unavailable', `The browser cannot be started: ${firstLine(cause)}`, { cause });
   }
@@ -70,11 +75,12 @@ export function firstLine(error: unknown): string {
   return (messageOf(error).split('\n', 1)[0] ?? '').replace(/^\w+\.\w+: (Error: )?/, '');
 }
 
-async function launch(chromiumPath?: string): Promise<Browser> {
+async function launch(mark: string, chromiumPath?: string): Promise<Browser> {
   // Loaded on first use: most processes never need a browser, and Playwright is large.
   const { chromium } = await import('playwright-core');
   const executablePath = chromiumPath || findChromium(chromium.executablePath());
-  const options = { executablePath, args: ARGUMENTS, handleSIGINT: false, handleSIGTERM: false, handleSIGHUP: false };
+  const args = [...ARGUMENTS, mark];
+  const options = { executablePath, args, handleSIGINT: false, handleSIGTERM: false, handleSIGHUP: false };
   if (process.getuid?.() === 0) return chromium.launch(options);
   return chromium.launch({ ...options, chromiumSandbox: true }).catch((error: unknown) => {
     // Containers often lack the user namespaces that the sandbox needs.

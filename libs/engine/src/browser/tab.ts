@@ -15,6 +15,7 @@ import { choose, fill } from './controls.js';
 import { GuardProxy } from './guard-proxy.js';
 import { Interceptor } from './interceptor.js';
 import { firstLine, type StartedBrowser } from './launch.js';
+import { MemoryWatch } from './memory-watch.js';
 import { Pacer } from './pacer.js';
 import { resetStorage, scrollToEnd } from './page-scripts.js';
 import { NAVIGATION_TIMEOUT_MS, QUIET_AFTER_TYPING_MS, QUIET_MS, settle } from './settle.js';
@@ -275,7 +276,7 @@ export class Tab {
 
   private unreachable(url: string, error: string): ToolError {
     const cause = /SOCKS|CONNECTION/.test(error) ? this.proxy.failureAt(new URL(url)) : undefined;
-    const code = error.includes('TOO_MANY_REDIRECTS') ? 'limit_exceeded' : (cause?.code ?? 'site_unavailable');
+    const code = /TOO_MANY_REDIRECTS|TOO_BIG/.test(error) ? 'limit_exceeded' : (cause?.code ?? 'site_unavailable');
     const reason = cause?.message ?? (error.includes('CERT_AUTHORITY_INVALID') ? UNTRUSTED : error);
     return new ToolError(code, `${shownAddress(url)} failed: ${reason}`, { cause });
   }
@@ -291,6 +292,7 @@ export class Tab {
 
   private end(reason: string): void {
     const { signal } = this.access;
-    this.life.abort(signal.aborted ? abortError(signal) : new ToolError('browser_unavailable', reason));
+    const cause = signal.aborted ? abortError(signal) : MemoryWatch.of(this.page)?.causeOfCrash;
+    this.life.abort(cause ?? new ToolError('browser_unavailable', reason));
   }
 }

@@ -1,5 +1,7 @@
 import type { CDPSession, Page } from 'playwright-core';
+import { copyOfBody } from './copy-body.js';
 import type { PausedRequest } from './interceptor.js';
+import { MemoryWatch } from './memory-watch.js';
 import { isRedirect } from '../net/redirects.js';
 import { endpointOf, type OutgoingRequest, type Permit, ruleOn, type StopReason } from './write-rules.js';
 
@@ -11,6 +13,8 @@ export interface StoppedRequest extends OutgoingRequest {
 const NO_SOCKETS = { name: 'Content-Security-Policy', value: 'connect-src http: https: data: blob:' };
 const RUNS_SCRIPTS = ['Document', 'Script', 'Other'] as const;
 const MAX_RECORDED = 1000;
+/** Stands in for a page that is too large to copy. Its tab, which sees the answer next, refuses it with the reason. */
+const TOO_LARGE = { responseHeaders: [{ name: 'content-length', value: String(2 ** 40) }], body: '' };
 
 /** Chromium gives a body that has a file field in pieces. */
 function bodyOf({ postData, postDataEntries }: PausedRequest['request']): string | undefined {
@@ -32,6 +36,7 @@ export class WriteGuard {
   private constructor(
     private readonly cdp: CDPSession,
     private readonly contextId: string | undefined,
+    private readonly memory: MemoryWatch | undefined,
   ) {}
 
   /** Guards the page's context until that closes. */
@@ -40,7 +45,7 @@ export class WriteGuard {
     const [cdp, own] = await Promise.all([context.browser()!.newBrowserCDPSession(), context.newCDPSession(page)]);
     context.once('close', () => void cdp.detach().catch(() => undefined));
     const { targetInfo } = await own.send('Target.getTargetInfo');
-    const guard = new WriteGuard(cdp, targetInfo.browserContextId);
+    const guard = new WriteGuard(cdp, targetInfo.browserContextId, MemoryWatch.of(page));
     // A request that cannot be judged stays paused, and so unsent.
     cdp.on('Fetch.requestPaused', (paused) => void guard.handle(paused).catch(() => undefined));
     const answers = RUNS_SCRIPTS.map((resourceType) => ({ resourceType, requestStage: 'Response' as const }));
@@ -73,10 +78,10 @@ export class WriteGuard {
     const type = responseHeaders.find(({ name }) => name.toLowerCase() === 'content-type')?.value ?? 'html';
     const isPage = resourceType === 'Document' && /html|xml/i.test(type) && !isRedirect(responseCode);
     // A document's policy has been parsed by now, and is parsed again only for an answer that is given anew.
-    const copy = isPage && (await this.cdp.send('Fetch.getResponseBody', { requestId }).catch(() => undefined));
+    const copy = isPage && (await copyOfBody(this.cdp, requestId, this.memory));
     if (!copy) return void (await this.cdp.send('Fetch.continueResponse', answer));
-    const body = copy.base64Encoded ? copy.body : Buffer.from(copy.body).toString('base64');
-    await this.cdp.send('Fetch.fulfillRequest', { ...answer, body });
+    const content = copy === 'excess' ? TOO_LARGE : { body: copy.toString('base64') };
+    await this.cdp.send('Fetch.fulfillRequest', { ...answer, ...content });
   }
 
   /** Another context's page is not ours to judge. A frame whose owner cannot be told is. */
