@@ -1,7 +1,8 @@
-import { type Document, Element, isText, type ParentNode, Text } from 'domhandler';
+import { type Document, type Element, isText, type ParentNode, type Text } from 'domhandler';
 import { Parser, type Token } from 'parse5';
 import { adapter, type Htmlparser2TreeAdapterMap } from 'parse5-htmlparser2-tree-adapter';
 import { ToolError } from '../errors.js';
+import { ElementNode, TextNode } from './nodes.js';
 
 export const MAX_HTML_DEPTH = 1000;
 /** Three bytes make an element, which takes a hundred times as many in memory. Comments count too. */
@@ -66,8 +67,7 @@ function boundedAdapter(texts: TextWriter): typeof adapter {
     // The library's own keeps two more tables for each element, of namespaces that nothing here reads.
     createElement(name, namespace, given) {
       countElement();
-      const element = new Element(name, Object.create(NO_MEMBERS) as Record<string, string>, []);
-      element.namespace = namespace;
+      const element = new ElementNode(name, namespace, Object.create(NO_MEMBERS) as Record<string, string>);
       adoptAttributes(element, given);
       return element;
     },
@@ -78,11 +78,11 @@ function boundedAdapter(texts: TextWriter): typeof adapter {
     insertText(parent: ParentNode, text) {
       const last = parent.children.at(-1);
       if (last && isText(last)) texts.add(last, text);
-      else adapter.appendChild(parent, new Text(text));
+      else adapter.appendChild(parent, new TextNode(text));
     },
     insertTextBefore(parent, text, next) {
       if (next.prev && isText(next.prev)) texts.add(next.prev, text);
-      else adapter.insertBefore(parent, new Text(text), next);
+      else adapter.insertBefore(parent, new TextNode(text), next);
     },
     onItemPush() {
       if (++depth > MAX_HTML_DEPTH) tooMuch(`is nested more than ${MAX_HTML_DEPTH} elements deep`);
