@@ -1,4 +1,5 @@
-// What someone who knows each application well would write: kept-alive connections, the least to ask for, no checks.
+// Hand-written scripts, on kept-alive connections and without checks. `usual` is what the documentation leads to: the
+// JSON API at its largest page size, or else a parser. `tuned` is the fastest that we could write, where that differs.
 import { URLSearchParams } from 'node:url';
 import { compile, selectAll, selectOne } from 'css-select';
 import { textContent } from 'domutils';
@@ -23,60 +24,70 @@ const gitea = {
   site: 'gitea',
   id: 'list_issues',
   title: "Gitea's list_issues",
-  scriptFor:
-    (origin) =>
-    async ({ repo, state }) => {
+  scriptsFor: (origin) => ({
+    async usual({ repo, state }) {
       // 50 is the most that it serves.
       const url = `${origin}/api/v1/repos/acme/${repo}/issues?${query({ state, type: 'issues', limit: 50 })}`;
       return (await allRows(url)).map(({ number, title }) => ({ number, title }));
     },
+  }),
   browse: (page, origin, { repo, state }) => page.readPages(`${origin}/acme/${repo}/issues?state=${state}`, 'Next'),
 };
 
 const [RESULT, TITLE, HITS] = ['div.search_fullpage_result', 'a.wikilink1', 'span.hits'].map((css) => compile(css));
+const RESULT_PATTERN = /"search_fullpage_result">.*?<a [^>]*>([^<]*)<.*?"hits">(\d+)/gs;
+const ENTITIES = { '&amp;': '&', '&lt;': '<', '&gt;': '>', '&quot;': '"', '&#039;': "'" };
 const searchAddress = (origin, word) => `${origin}/doku.php?${query({ do: 'search', q: word })}`;
+const search = async (origin, word) => (await request(searchAddress(origin, word))).body.text();
 
 /** Its remote API is off by default, so the page is the only source. */
 const dokuwiki = {
   site: 'dokuwiki',
   id: 'search_pages',
   title: "DokuWiki's search_pages",
-  scriptFor:
-    (origin) =>
-    async ({ word }) => {
-      const { body } = await request(searchAddress(origin, word));
-      return selectAll(RESULT, parse(await body.text(), { treeAdapter: adapter })).map((result) => ({
+  scriptsFor: (origin) => ({
+    usual: async ({ word }) =>
+      selectAll(RESULT, parse(await search(origin, word), { treeAdapter: adapter })).map((result) => ({
         title: textContent(selectOne(TITLE, result)),
         hits: parseInt(textContent(selectOne(HITS, result))),
-      }));
-    },
+      })),
+    tuned: async ({ word }) =>
+      [...(await search(origin, word)).matchAll(RESULT_PATTERN)].map(([, title, hits]) => ({
+        title: title.replace(/&[#\w]+;/g, (entity) => ENTITIES[entity]),
+        hits: Number(hits),
+      })),
+  }),
   browse: (page, origin, { word }) => page.readPages(searchAddress(origin, word)),
 };
 
-/** Read once, so that neither the script nor the browser spends a request on a port's id. */
+/** Read once, so that neither a script nor the browser spends a request on a port's id. */
 const portIds = new Map();
 /** An array spares Datasette the count and the facets. */
-const SHIPMENT_FORM = '_shape=array&_size=max&_label=vessel&_col=reference&_col=cargo&_col=vessel&_col=weight_kg';
+const LEAST = '_shape=array&_label=vessel&_col=reference&_col=cargo&_col=vessel&_col=weight_kg';
+const filterOf = ({ port, status }) => query({ port: portIds.get(port), status });
+const shipmentOf = ({ reference, cargo, vessel, weight_kg }) => ({ reference, cargo, vessel: vessel.label, weight_kg });
 
 const datasette = {
   site: 'datasette',
   id: 'shipments_by_port',
   title: "Datasette's shipments_by_port",
-  async scriptFor(origin) {
+  async scriptsFor(origin) {
     for (const { name, id } of await allRows(`${origin}/freight/ports.json?_shape=array`)) portIds.set(name, id);
-    return async ({ port, status }) => {
-      const url = `${origin}/freight/shipments.json?${query({ port: portIds.get(port), status })}&${SHIPMENT_FORM}`;
-      const rows = await allRows(url);
-      return rows.map(({ reference, cargo, vessel, weight_kg }) => ({
-        reference,
-        cargo,
-        vessel: vessel.label,
-        weight_kg,
-      }));
+    const addressOf = (input) => `${origin}/freight/shipments.json?${filterOf(input)}&_size=max`;
+    return {
+      async usual(input) {
+        const rows = [];
+        for (let url = `${addressOf(input)}&_labels=on`; url;) {
+          const page = await (await request(url)).body.json();
+          rows.push(...page.rows.map(shipmentOf));
+          url = page.next_url;
+        }
+        return rows;
+      },
+      tuned: async (input) => (await allRows(`${addressOf(input)}&${LEAST}`)).map(shipmentOf),
     };
   },
-  browse: (page, origin, { port, status }) =>
-    page.readPages(`${origin}/freight/shipments?${query({ port: portIds.get(port), status })}`, 'Next page'),
+  browse: (page, origin, input) => page.readPages(`${origin}/freight/shipments?${filterOf(input)}`, 'Next page'),
 };
 
 export const BASELINES = [gitea, dokuwiki, datasette];

@@ -14,6 +14,9 @@ const VERSION = '0.0.86';
 /** Without the snapshot that it would write to a file after every action, and the code that it would quote. */
 const LEAN = ['--snapshot-mode=none', '--codegen=none'];
 
+/** Two ways to a next page in as many calls. A click waits half a second for the page to settle. */
+export const WAYS = { clicks: 'clicking each next link', addresses: "going to each next link's address" };
+
 export const textOf = ({ content }) => content.map(({ text }) => text ?? '').join('');
 
 /** It brings a Playwright of its own, so it lives in the cache and not among the project's dependencies. */
@@ -35,7 +38,7 @@ async function install(say) {
 }
 
 /** The steps of one task, which keeps all the text that they give. */
-function pageOn(client) {
+function pageOn(client, way) {
   const texts = [];
   async function call(name, values = {}) {
     const answer = await client.callTool({ name, arguments: values });
@@ -46,14 +49,14 @@ function pageOn(client) {
   const navigate = (url) => call('browser_navigate', { url });
   const snapshot = () => call('browser_snapshot');
 
-  /** Goes to each next link's address: a click would wait half a second for the page to settle. */
   async function readPages(first, linkName) {
-    const nextLink = new RegExp(`link "${linkName}".*\\n\\s*- /url: "?([^"\\s]+)`);
-    for (let url = first; url;) {
-      await navigate(url);
+    const nextLink = new RegExp(`link "${linkName}".*\\[ref=(\\w+)\\].*\\n\\s*- /url: "?([^"\\s]+)`);
+    await navigate(first);
+    for (;;) {
       const shown = await snapshot();
-      const href = linkName && nextLink.exec(shown)?.[1];
-      url = href && new URL(href, url).href;
+      const [, target, href] = (linkName && nextLink.exec(shown)) || [];
+      if (!target) return;
+      await (way === 'clicks' ? call('browser_click', { target }) : navigate(new URL(href, first).href));
     }
   }
   return { texts, call, navigate, snapshot, readPages };
@@ -68,8 +71,8 @@ export async function startPlaywrightMcp({ say }) {
   const client = new Client({ name: 'benchmark', version: '1' });
   await client.connect(new StdioClientTransport({ command: process.execPath, args, cwd }));
   return {
-    async session(browse) {
-      const page = pageOn(client);
+    async session(browse, way) {
+      const page = pageOn(client, way);
       await browse(page);
       return { text: page.texts.join(''), calls: page.texts.length };
     },

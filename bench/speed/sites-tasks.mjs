@@ -1,4 +1,4 @@
-// The tasks that are measured: `{ title, tool, input, script(), browse(page) }`, each while its site runs.
+// The tasks that are measured: `{ title, tool, input, scripts, browse(page) }`, each while its site runs.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, readFileSync } from 'node:fs';
@@ -50,7 +50,7 @@ function readTask(folder, id) {
 /** Each is built from its recording, and called with its first check's inputs, which the build is not given. */
 export async function* realTasks({ options, stack, say }) {
   const found = BASELINES.map((each) => ({ ...each, task: readTask(join(options.sites, each.site), each.id) }));
-  for (const { site, id, title, task, scriptFor, browse } of found) {
+  for (const { site, id, title, task, scriptsFor, browse } of found) {
     say(`starting ${site} and building ${id}`);
     const { origin, stop } = await serve(join(options.sites, site));
     try {
@@ -58,8 +58,8 @@ export async function* realTasks({ options, stack, say }) {
       const { path, inputs, sample } = task;
       const order = { url: origin + path, task: task.task, droplet: site, name: id, inputs, sample, recording };
       const input = task.checks[0].inputs;
-      const [tool, script] = [await stack.build(order), await scriptFor(origin)];
-      yield { title, tool, input, script: () => script(input), browse: (page) => browse(page, origin, input) };
+      const [tool, scripts] = [await stack.build(order), await scriptsFor(origin)];
+      yield { title, tool, input, scripts, browse: (page) => browse(page, origin, input) };
     } finally {
       await stop();
     }
@@ -71,7 +71,7 @@ export async function* shopTasks(bench) {
   await set({ latencyMs: 0, openOrders: 30, ferns: 24 });
   const taskOf = (title, { url, script }, input, browse) => {
     const tool = /\/tools\/([^/]+)\/run$/.exec(url)[1];
-    return { title, tool, input, script: () => script(input), browse };
+    return { title, tool, input, scripts: { usual: script }, browse };
   };
   yield taskOf("The demo shop's list_orders", orders, { status: 'open' }, async (page) => {
     // Neither its filter nor its pages have addresses.

@@ -3,7 +3,7 @@ import { deepStrictEqual } from 'node:assert';
 import { Buffer } from 'node:buffer';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
-import { startPlaywrightMcp, textOf } from './sites-playwright.mjs';
+import { startPlaywrightMcp, textOf, WAYS } from './sites-playwright.mjs';
 import { realTasks, shopTasks } from './sites-tasks.mjs';
 import { milliseconds, race } from './timing.mjs';
 
@@ -31,7 +31,22 @@ function checkShown(rows, snapshots) {
   if (missing !== undefined) throw new Error(`Playwright MCP's snapshots lack "${missing}".`);
 }
 
-async function measureTask({ title, tool, input, script, browse }, client, browser, { quick }) {
+/** Apart from the calls, since a page goes on working after its snapshot and would slow whatever came next. */
+async function measureBrowser({ browse }, rows, browser, { quick }) {
+  const measured = {};
+  for (const way of Object.keys(WAYS)) {
+    const run = () => browser.session(browse, way);
+    const { text, calls } = await run();
+    checkShown(rows, text);
+    const { ms } = await race({ ms: run }, { warmUps: quick ? 0 : 2, rounds: quick ? 3 : 7 });
+    measured[way] = { ms, bytes: Buffer.byteLength(text), calls };
+  }
+  await browser.rest();
+  return measured;
+}
+
+async function measureTask(task, client, browser, options) {
+  const { title, tool, input, scripts } = task;
   // From the list, the client learns the schema that it then holds each answer to.
   await client.listTools();
   const call = async () => {
@@ -42,44 +57,45 @@ async function measureTask({ title, tool, input, script, browse }, client, brows
   const first = (await call()).structuredContent.meta;
   const answer = await call();
   const { result, meta } = answer.structuredContent;
-  deepStrictEqual(result, await script(), `${title}: the tool and the script give other rows.`);
-  const shown = await browser.session(browse);
-  checkShown(result, shown.text);
-  await browser.rest();
-
-  const scripted = await race({ ours: call, theirs: script }, { warmUps: WARM_UPS, rounds: quick ? 60 : 300 });
-  // Apart, since a page goes on working after its snapshot, and would slow whatever came next.
-  const browsed = await race({ theirs: () => browser.session(browse) }, { warmUps: 2, rounds: quick ? 3 : 9 });
-  await browser.rest();
+  const contenders = { ours: call };
+  for (const [kind, script] of Object.entries(scripts)) {
+    deepStrictEqual(result, await script(input), `${title}: the tool and the ${kind} script give other rows.`);
+    contenders[kind] = () => script(input);
+  }
+  const { ours, ...scripted } = await race(contenders, { warmUps: WARM_UPS, rounds: options.quick ? 60 : 300 });
   return {
     title: `${title} over MCP, ${result.length} rows`,
-    how: `${meta.strategy}; requests: ${meta.requests}, or ${first.requests} for a result that is new to the checks`,
-    ms: { ours: scripted.ours, script: scripted.theirs, browser: browsed.theirs },
-    bytes: { ours: Buffer.byteLength(textOf(answer)), browser: Buffer.byteLength(shown.text) },
-    browserCalls: shown.calls,
+    how: `${meta.strategy}; requests: ${meta.requests}, and ${first.requests} in the first call`,
+    ours: { ms: ours, bytes: Buffer.byteLength(textOf(answer)) },
+    scripted,
+    browsed: await measureBrowser(task, result, browser, options),
   };
 }
 
-function resultsOf(tasks, hasTargets) {
-  const againstBrowser = (measure, pick, show, atLeast) => ({
-    measure: `${measure}, geometric mean`,
-    against: `Playwright MCP, in ${tasks.map(({ browserCalls }) => browserCalls).join(', ')} calls`,
-    ours: tasks.map((task) => show(pick(task).ours)).join(', '),
-    theirs: tasks.map((task) => show(pick(task).browser)).join(', '),
-    ratio: geometricMean(tasks.map((task) => pick(task).browser / pick(task).ours)),
-    ...(hasTargets && { atLeast }),
+function againstScripts({ title, how, ours, scripted }) {
+  return Object.entries(scripted).map(([kind, ms]) => ({
+    measure: `${title}, ${kind} script`,
+    against: `the ${kind} hand-written script`,
+    ours: `${milliseconds(ours.ms)} (${how})`,
+    theirs: milliseconds(ms),
+    ratio: ours.ms / ms,
+    atMost: TARGET.times + TARGET.plusMs / ms,
+  }));
+}
+
+function againstBrowser(tasks, way) {
+  const theirs = tasks.map(({ browsed }) => browsed[way]);
+  const compared = (measure, unit, show, atLeast) => ({
+    measure: `${measure} than by ${way}, geometric mean`,
+    against: `Playwright MCP ${WAYS[way]}, in ${theirs.map(({ calls }) => calls).join(', ')} calls`,
+    ours: tasks.map(({ ours }) => show(ours[unit])).join(', '),
+    theirs: theirs.map((each) => show(each[unit])).join(', '),
+    ratio: geometricMean(tasks.map(({ ours }, at) => theirs[at][unit] / ours[unit])),
+    atLeast,
   });
   return [
-    ...tasks.map(({ title, how, ms }) => ({
-      measure: title,
-      against: 'the best hand-written script',
-      ours: `${milliseconds(ms.ours)} (${how})`,
-      theirs: milliseconds(ms.script),
-      ratio: ms.ours / ms.script,
-      ...(hasTargets && { atMost: TARGET.times + TARGET.plusMs / ms.script }),
-    })),
-    againstBrowser('Times faster', ({ ms }) => ms, milliseconds, TARGET.faster),
-    againstBrowser('Times fewer bytes of text', ({ bytes }) => bytes, kilobytes, TARGET.fewerBytes),
+    compared('Times faster', 'ms', milliseconds, TARGET.faster),
+    compared('Times fewer bytes of text', 'bytes', kilobytes, TARGET.fewerBytes),
   ];
 }
 
@@ -92,7 +108,11 @@ export async function measure(bench) {
     const measured = [];
     for await (const task of sites ? realTasks(bench) : shopTasks(bench))
       measured.push(await measureTask(task, client, browser, bench.options));
-    return resultsOf(measured, sites !== undefined);
+    const results = [
+      ...measured.flatMap(againstScripts),
+      ...Object.keys(WAYS).flatMap((way) => againstBrowser(measured, way)),
+    ];
+    return sites ? results : results.map((result) => ({ ...result, atMost: undefined, atLeast: undefined }));
   } finally {
     await Promise.all([client.close(), browser.close()]);
   }
