@@ -50,6 +50,15 @@ test('a browser is reused, retired when worn, replaced if it dies idle, and ende
   expect(isRunning(third)).toBe(false);
 });
 
+test('a frozen browser is replaced', async () => {
+  const { access } = await startSite({});
+  const engine = startEngine({ tabOpenMs: 5000 });
+  const frozen = await browserOf(engine, access);
+  process.kill(frozen, 'SIGSTOP');
+  const next = await browserOf(engine, access).finally(() => process.kill(frozen, 'SIGKILL'));
+  expect(next).not.toBe(frozen);
+});
+
 test('an idle browser closes', async () => {
   const pid = await browserOf(startEngine({ browserIdleMs: 1 }), (await startSite({})).access);
   await expect.poll(() => isRunning(pid), { timeout: 60_000 }).toBe(false);

@@ -14,6 +14,8 @@ export interface PoolOptions extends LaunchOptions {
   /** Tabs that one browser serves before a fresh one takes over. */
   maxBrowserUses?: number;
   browserIdleMs?: number;
+  /** A browser that takes longer to open a tab is taken for frozen. */
+  tabOpenMs?: number;
 }
 
 export interface Lease {
@@ -26,6 +28,8 @@ interface Instance {
   uses: number;
   openTabs: number;
 }
+
+class Frozen extends Error {}
 
 /** One warm browser, started on first use, that lends isolated tabs. A worn one closes when its last tab does. */
 export class BrowserPool {
@@ -78,7 +82,7 @@ export class BrowserPool {
     let isKept = false;
     try {
       started = await instance.started;
-      const tab = kept?.tab ?? (await Tab.open(started, access, this.limits, this.connections));
+      const tab = kept?.tab ?? (await this.open(instance, started, access));
       const released = new Promise<void>((release) => deliver({ tab, release }));
       await untilAborted(access.signal, released).catch(() => undefined);
       isKept = access.series !== undefined && !access.signal.aborted && !this.isClosed;
@@ -87,14 +91,28 @@ export class BrowserPool {
       return;
     } catch (cause) {
       if (cause instanceof ToolError) throw cause;
-      // A browser that died while idle has done nothing for this run yet.
-      if (isRetry || started?.browser.isConnected()) {
+      // A browser that died or froze while idle has done nothing for this run yet.
+      if (isRetry || (started?.browser.isConnected() && !(cause instanceof Frozen))) {
         throw new ToolError('browser_unavailable', `The browser cannot open a tab: ${firstLine(cause)}`, { cause });
       }
     } finally {
       if (!isKept) this.giveBack(instance);
     }
     return this.serve(access, deliver, true);
+  }
+
+  /** Playwright sets no limit on this, and a frozen browser would keep every slot. It gets no further tabs. */
+  private open(instance: Instance, started: StartedBrowser, access: Access): Promise<Tab> {
+    const { tabOpenMs = 30_000 } = this.options;
+    return new Promise((resolve, reject) => {
+      const opening = Tab.open(started, access, this.limits, this.connections);
+      const timer = setTimeout(() => {
+        if (this.current === instance) this.current = undefined;
+        opening.then((late) => late.close()).catch(() => undefined);
+        reject(new Frozen(`it did not answer within ${tabOpenMs / 1000} s`));
+      }, tabOpenMs);
+      opening.finally(() => clearTimeout(timer)).then(resolve, reject);
+    });
   }
 
   private take(): Instance {
