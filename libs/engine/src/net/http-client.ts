@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Authority, messageOf, Page, ToolError } from '#recipes';
+import { nextTurn } from '../next-turn.js';
 import { isWithin, outsideOrigins, shownAddress, withoutFragment } from './addresses.js';
 import { decodeBody } from './body.js';
 import { throwIfAborted, untilAborted } from './cancellation.js';
@@ -114,6 +115,7 @@ export class HttpClient {
     const { responseBytes } = this.limits;
     const asked = { origin: url.origin, path: url.pathname + url.search, method, headers: requestHeaders, body };
     const response = await receive(this.connections.to(url.origin, network), asked, signal, responseBytes);
+    await nextTurn();
 
     const { status } = response;
     const headers = joinRepeated(response.headers);

@@ -1,4 +1,5 @@
 import { Injectable } from '@nestjs/common';
+import { nextTurn } from '#engine/next-turn';
 import { type Caller, clientIdOf, demandLoginOfCall } from '../access/policy.js';
 import type { HeldCall } from '../approvals/approval.js';
 import { ApprovalRequests } from '../approvals/approval-requests.js';
@@ -24,6 +25,7 @@ export class CallsService {
   ) {}
 
   async call(caller: Caller, request: CallRequest): Promise<CallAnswer | HeldCall> {
+    await nextTurn();
     const tool = this.permitted(caller, request);
     const module = tool.definition ? undefined : tool.droplet;
     this.admission.enter(module);

@@ -31,7 +31,8 @@ interface Flight extends Reading {
 /** Answers a read from the cache, from the same read in flight, or by running it. Each caller waits for a heal alone. */
 @Injectable()
 export class SharedReads {
-  private readonly flights = new Map<string, Flight>();
+  /** A Map that is filled and emptied this fast keeps its old values until a full collection, so each slot is cleared. */
+  private readonly flights = new Map<string, { flight?: Flight }>();
 
   constructor(
     private readonly config: Config,
@@ -60,7 +61,7 @@ export class SharedReads {
   }
 
   private joinable(key: string, maxAge = Infinity): Flight | undefined {
-    const flight = this.flights.get(key);
+    const flight = this.flights.get(key)?.flight;
     if (!flight) return undefined;
     const isRecent =
       performance.now() - flight.beganAt < Math.min(maxAge * 1000, this.config.callLimitMs * JOINABLE_SHARE);
@@ -71,7 +72,7 @@ export class SharedReads {
     const { login = tool.login } = options;
     const [stop, beganAt] = [new AbortController(), performance.now()];
     const flight: Flight = { key, tool, login, session: undefined, beganAt, riders: [], stop, lifetimeMs: 0 };
-    this.flights.set(key, flight);
+    this.flights.set(key, { flight });
     const onSession = (session: Session): Session => (flight.session = session);
     this.attempts.run(tool, input, options, { stop, onSession }).then(
       (attempt) => this.deliver(flight, attempt),
@@ -103,7 +104,11 @@ export class SharedReads {
   }
 
   private end(flight: Flight): Rider[] {
-    if (this.flights.get(flight.key) === flight) this.flights.delete(flight.key);
+    const slot = this.flights.get(flight.key);
+    if (slot?.flight === flight) {
+      slot.flight = undefined;
+      this.flights.delete(flight.key);
+    }
     for (const { signal, hangUp } of flight.riders) signal.removeEventListener('abort', hangUp);
     return flight.riders;
   }
