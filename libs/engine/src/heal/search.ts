@@ -138,7 +138,7 @@ export class Search {
       const byNames = await scout.exploreForNames(best, url);
       if (byNames) yield this.arrive(best, url, byNames, false);
     }
-    for (const url of next ? starts : []) {
+    for (const url of next && !hasOnlyNewRows ? starts : []) {
       const capture = (await scout.exploreForRows(next!, url)) ?? (await scout.exploreForNames(next!, url));
       if (capture) yield this.arrive(next!, url, capture, false);
     }

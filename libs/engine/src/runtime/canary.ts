@@ -5,6 +5,17 @@ const MAX_CANARIES = 3;
 /** With these a canary says nothing good about the recipe. Any other failure is the call's own. */
 const NO_ROWS = new Set<ToolError['code']>(['recipe_failed', 'not_found', 'invalid_input']);
 
+function isSame(a: JsonObject, b: JsonObject): boolean {
+  return isDeepStrictEqual({ ...a }, { ...b });
+}
+
+/** A recent input is another caller's, and a failure's message may quote it. */
+function withoutQuoting(error: unknown): false {
+  if (!(error instanceof ToolError)) throw error;
+  if (NO_ROWS.has(error.code)) return false;
+  throw new ToolError(error.code, 'an empty answer could not be confirmed, since a request for that failed');
+}
+
 /** A broken recipe finds nothing too, so "nothing" is believed only while an input known to have rows still has them. */
 export async function requireCanary(
   doubt: string,
@@ -15,9 +26,7 @@ export async function requireCanary(
   recent?: JsonObject,
 ): Promise<void> {
   if (examples.length === 0) return;
-  const isSame = (a: JsonObject, b: JsonObject): boolean => isDeepStrictEqual({ ...a }, { ...b });
   const others = examples.filter((example) => !isSame(example, input)).slice(0, MAX_CANARIES);
-  if (recent && ![input, ...others].some((tried) => isSame(tried, recent))) others.push(recent);
   let outcome = 'has none either';
   for (const example of others.length > 0 ? others : examples.slice(0, 1)) {
     try {
@@ -27,5 +36,7 @@ export async function requireCanary(
       outcome = `fails (${error.message})`;
     }
   }
+  const isUntried = recent && ![input, ...others].some((tried) => isSame(tried, recent));
+  if (isUntried && (await hasRows(recent).catch(withoutQuoting))) return;
   throw new ToolError('recipe_failed', `${doubt}, and an example that is known to have rows ${outcome}`);
 }

@@ -16,6 +16,8 @@ test.each([
   ['its sum', '<tr><td>Total</td><td>All</td><td>1,209.75</td></tr>'],
   ['a merged cell', '<tr><td colspan="2">Grand total:</td><td>5,000.00</td></tr>'],
   ['a heading cell', '<tr><th>Total (2 firms)</th><td>All</td><td>5,000.00</td></tr>'],
+  ['a class', '<tr class="row-total"><td>Total</td><td>All</td><td>5,000.00</td></tr>'],
+  ['bold type', '<tr><td><b>Total</b></td><td>All</td><td>5,000.00</td></tr>'],
   ['an empty cell', '<tr><td></td><td>Sum</td><td>5,000.00</td></tr>'],
 ])('a row that sums up the others is known by its label and %s', (_, row) => {
   expect(labelsIn(FIRMS + row)).toEqual([2]);
@@ -29,5 +31,5 @@ test('a firm that is called Total is a row, with or without a total below it', (
 
 test('subtotals are found between the rows', () => {
   const group = `${FIRMS}<tr><td colspan="2">Subtotal</td><td>1,209.75</td></tr>`;
-  expect(labelsIn(group + group)).toEqual([2, 5]);
+  expect(labelsIn(`${group}<tr><td>Total</td><td>Paris</td><td>7.00</td></tr>${group}`)).toEqual([2, 6]);
 });

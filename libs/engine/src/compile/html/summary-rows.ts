@@ -14,10 +14,6 @@ function labelOf(row: Element): Element | undefined {
   return first && IS_LABEL.test(textOf(first)) ? first : undefined;
 }
 
-function isStressed(cell: Element | undefined): boolean {
-  return cell !== undefined && (cell.name === 'th' || selectAll('b, strong', cell).length > 0);
-}
-
 /** In hundredths or whatever unit the column is written in, since only its sums are compared. */
 function digitsOf(text: string): number {
   return /\d/.test(text) ? Number(text.replace(/\D/g, '')) : NaN;
@@ -32,27 +28,31 @@ function sumsUpOrSkips(row: Element, others: Element[]): boolean {
   });
 }
 
-/** A table's row that sums up the others. Its label is not enough: a firm may be called Total. */
-export function isSummaryRow(row: Element): boolean {
+/** Selects the label of a row that sums up the others, by what shows that it does. The label alone may be a firm's name. */
+function selectorOf(row: Element): string | undefined {
   const label = labelOf(row);
-  if (!label) return false;
-  const cells = childrenOf(row);
+  if (!label) return undefined;
+  const at = childrenOf(row).indexOf(label);
   const siblings = childrenOf(parentOf(row)!);
   const others = siblings.filter((other) => !labelOf(other) && selectAll(':scope > td', other).length > 0);
-  if (others.length === 0) return false;
-  return (
-    /total|sum/i.test(row.attribs.class ?? '') ||
-    cells.some(({ attribs }) => Number(attribs.colspan) > 1) ||
-    (isStressed(label) && !isStressed(childrenOf(others[0]!)[cells.indexOf(label)])) ||
-    (row === siblings.at(-1) && others.length > 1 && sumsUpOrSkips(row, others))
-  );
+  if (others.length === 0) return undefined;
+  const cell = `> :nth-child(${at + 1})`;
+  const signs = [
+    `:scope:is([class*="total" i], [class*="sum" i]) ${cell}`,
+    `:scope:has(> [colspan]:not([colspan="1"])) ${cell}`,
+    `:scope ${cell}:is(th, :has(b, strong))`,
+  ];
+  const shown = signs.find((css) => selectAll(css, row).length > 0 && selectAll(css, others[0]!).length === 0);
+  const isLastSum = row === siblings.at(-1) && others.length > 1 && sumsUpOrSkips(row, others);
+  return shown ?? (isLastSum ? `:scope:last-child ${cell}` : undefined);
+}
+
+export function isSummaryRow(row: Element): boolean {
+  return selectorOf(row) !== undefined;
 }
 
 /** Reads the label of such rows as these places have, and nothing from any other. */
 export function summaryReader(places: Place[]): Reader | undefined {
-  const rows = places.flatMap(({ nodes }) => (nodes?.length === 1 && isSummaryRow(nodes[0]!) ? nodes : []));
-  if (rows.length === 0) return undefined;
-  const areLast = rows.every((row) => childrenOf(parentOf(row)!).at(-1) === row);
-  const cells = unique(rows.map((row) => `:nth-child(${childrenOf(row).indexOf(labelOf(row)!) + 1})`));
-  return { css: `:scope${areLast ? ':last-child' : ''} > :is(${cells.join(', ')})`, named: `(?i)${LABEL}` };
+  const selectors = unique(places.flatMap(({ nodes }) => (nodes?.length === 1 && selectorOf(nodes[0]!)) || []));
+  return selectors.length > 0 ? { css: selectors.join(', '), named: `(?i)${LABEL}` } : undefined;
 }

@@ -7,7 +7,7 @@ import { testTool } from '../../heal/examine.js';
 import { ofBed, startGarden, type Draw } from '../../heal/testing/garden.js';
 import type { Session } from '../../net/types.js';
 import { withSession } from '../../session/with-session.js';
-import { expectFailure } from '../testing/site.js';
+import { expectFailure, Reply } from '../testing/site.js';
 import { shapeOf } from './shape.js';
 
 const engine = new Engine();
@@ -106,8 +106,8 @@ test('nothing is believed once the examples have gone, while a recent input has 
   await expectFailure(call({ bed: 'Orchard' }), 'recipe_failed', /has none either/);
   await call(ALPINE);
   expect((await call({ bed: 'Orchard' })).result).toEqual([]);
-  state.stock = [];
-  await expectFailure(call({ bed: 'Orchard' }), 'recipe_failed', /has none either/);
+  state.draw = ({ query }) => (query.bed === 'Alpine' ? new Reply(422, { error: 'No Alpine' }) : { rows: [] });
+  await expectFailure(call({ bed: 'Orchard' }), 'recipe_failed', /has none either$/);
 });
 
 describe('a list that ends before its stated total', () => {
