@@ -106,7 +106,7 @@ test('nothing is believed once the examples have gone, while a recent input has 
   await expectFailure(call({ bed: 'Orchard' }), 'recipe_failed', /has none either/);
   await call(ALPINE);
   expect((await call({ bed: 'Orchard' })).result).toEqual([]);
-  state.draw = ({ query }) => (query.bed === 'Alpine' ? new Reply(422, { error: 'No Alpine' }) : { rows: [] });
+  state.draw = ({ query }) => (query.bed === 'Alpine' ? new Reply(422, 'No Alpine') : { rows: [] });
   await expectFailure(call({ bed: 'Orchard' }), 'recipe_failed', /has none either$/);
 });
 
