@@ -65,15 +65,22 @@ def field(name, value, dice):
     return value if name in NEVER_AN_ADDRESS else defused(value)
 
 
-def with_tool_file(path, body, dice):
-    """No generator would arrive at a valid recipe, so some files get one, with a generated title and examples."""
+def completed(path, body, dice):
+    """No generator would arrive at a valid recipe or at fields that go together, so half of the bodies are given them."""
+    if dice % 2:
+        return body
     file = copy.deepcopy(WORLD["toolFile"])
-    if dice % 2 and path.endswith(("/import", "/recipe")) and isinstance(body.get("tool"), dict):
-        file["tool"].update(title=body.get("name"), examples=[body["tool"]])
+    file["tool"]["examples"] = [{"generated": body}]
+    if path.endswith("/recipe"):
         return file
-    if dice % 2 and isinstance(body.get("file"), dict):
-        file["tool"]["examples"] = [body["file"]]
-        return {**body, "file": {**file, "droplet": "installed"}}
+    if path.endswith("/import"):
+        return {**file, "droplet": "imported", "name": f"tool-{dice % 20}"}
+    if path == "/v1/droplets":
+        source = {"folder": body["folder"]} if "folder" in body else {"file": {**file, "droplet": "installed"}}
+        return {**source, "replace": True}
+    if path == "/v1/logins":
+        kept = {name: value for name, value in body.items() if name in ("url", "name", "username", "password")}
+        return {"username": "ann", "password": "secret", **kept}
     return body
 
 
@@ -92,7 +99,7 @@ def before_call(ctx, case, kwargs):
 
     if isinstance(case.body, dict):
         body = {name: field(name, value, roll(dice, name)) for name, value in case.body.items()}
-        case.body = with_tool_file(case.path, body, dice)
+        case.body = completed(case.path, body, dice)
     else:
         case.body = defused(case.body)
 
