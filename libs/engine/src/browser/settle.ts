@@ -25,7 +25,7 @@ export async function settle(page: Page, traffic: Traffic, quietMs: number, sign
     const isOverdue = Date.now() - Math.max(loadedAt, traffic.heldUpAt) > RESTLESS_NETWORK_MS;
     const idleMs = (): number => (traffic.isLoading ? 0 : Date.now() - Math.max(startedAt, traffic.lastActivityAt));
 
-    if (traffic.isNavigating) loadedAt = Date.now();
+    if (traffic.isNavigating || traffic.isWaitingForSlowData) loadedAt = Date.now();
     else if (isOverdue || idleMs() >= quietMs) {
       // It fails while one document replaces another.
       const activity = await page.evaluate(readActivity).catch(() => undefined);

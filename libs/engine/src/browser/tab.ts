@@ -88,7 +88,8 @@ export class Tab {
   /** Acts, then settles. */
   perform(step: ActionStep, scope: Scope): Promise<void> {
     const act = (): Promise<void> => this.act(step, scope);
-    return this.guarded(() => (step.op === 'wait' ? act().then(() => this.rest(QUIET_MS)) : this.takeAction(act)));
+    if (step.op === 'wait') return this.guarded(() => act().then(() => this.rest(QUIET_MS)));
+    return this.guarded(() => this.takeAction(act, scope));
   }
 
   /** Clicks, then settles. */
@@ -217,10 +218,11 @@ export class Tab {
     await Promise.race([closed, sleep(CLOSE_TIMEOUT_MS, undefined, { ref: false })]).catch(() => undefined);
   }
 
-  private async takeAction(act: () => Promise<void>): Promise<void> {
+  private async takeAction(act: () => Promise<void>, scope?: Scope): Promise<void> {
     const first = this.exchanges.length;
     this.hasJustTyped = false;
     this.interceptor.isUntouched = false;
+    this.traffic.wanted.beginAction(this.access.origins, scope?.input);
     await act();
     // Only now: if the control was missing, an outage of the action before may be why.
     this.firstExchangeOfAction = first;

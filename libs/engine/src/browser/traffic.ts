@@ -4,15 +4,18 @@ import { isText } from '../net/charset.js';
 import { isRedirect } from '../net/redirects.js';
 import type { Exchange } from '../net/types.js';
 import { type Interceptor, isStream } from './interceptor.js';
+import { WantedData } from './wanted-data.js';
 
-/** A request that stays open longer is taken for a long poll. */
+/** A request that stays open longer is taken for a long poll, unless an action wants its data. */
 const LONG_POLL_MS = 5000;
+const SLOW_MS = 1000;
 /** Chromium reports the headers as sent apart from the response, and for some requests never. */
 const DETAILS_WAIT_MS = 1000;
 const AWAITED_TYPES = new Set(['xhr', 'fetch', 'script', 'stylesheet']);
 
 /** Records a page's documents and data requests, and knows what it is still waiting for. */
 export class Traffic {
+  readonly wanted = new WantedData();
   readonly exchanges: Exchange[] = [];
   /** Why an exchange has no answer, unless the page itself gave it up. */
   readonly errors = new WeakMap<Exchange, string>();
@@ -38,6 +41,10 @@ export class Traffic {
 
   get isNavigating(): boolean {
     return this.navigation !== undefined;
+  }
+
+  get isWaitingForSlowData(): boolean {
+    return this.wanted.isOpenSince(Date.now() - SLOW_MS);
   }
 
   get heldUpAt(): number {
@@ -78,6 +85,7 @@ export class Traffic {
     };
     this.recorded.set(request, exchange);
     this.exchanges.push(exchange);
+    if (!isDocument) this.wanted.started(exchange);
   }
 
   private answered(response: Response): void {
@@ -115,6 +123,7 @@ export class Traffic {
     this.document = { exchange, requestedUrl: first.url(), index: this.exchanges.lastIndexOf(exchange) };
     // The requests of the page before end without a word.
     this.inFlight.clear();
+    this.wanted.beginDocument();
   }
 
   private failed(request: Request): void {
@@ -132,6 +141,8 @@ export class Traffic {
   }
 
   private ended(request: Request): void {
+    const exchange = this.recorded.get(request);
+    if (exchange) this.wanted.ended(exchange);
     const wasNavigation = this.navigation === request;
     if (wasNavigation) this.navigation = undefined;
     if (wasNavigation && request.failure()) this.interceptor.pacer.endPage();

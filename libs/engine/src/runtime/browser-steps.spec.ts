@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, describe, expect, test } from 'vitest';
 import type { ReadStep, Step } from '#recipes';
 import { Engine } from '../engine.js';
@@ -54,6 +55,17 @@ describe.each<[string, Omit<ReadStep, 'op'>, boolean]>([
     const result = await run(await startApp({ grows }), steps, { input, limit: 3 });
     expect(result).toMatchObject({ ids: [1, 2, 3], hasMore: true, requests: 3 });
   });
+});
+
+test('a search that takes longer than a long poll is given is waited for, and the long poll is not', async () => {
+  const site = await startSite({
+    '/': () => `<ul id=list><li>1<li>2</ul><script>
+      fetch('/news');
+      fetch('/api' + location.search).then((answer) => answer.text()).then((rows) => (list.innerHTML = rows))</script>`,
+    '/api': () => sleep(5600, '<li>2'),
+    '/news': () => undefined,
+  });
+  expect((await run(site, [{ op: 'read' }, select])).ids).toEqual([2]);
 });
 
 test('a next control that does nothing is an error, unless it links to its own page', async () => {

@@ -1,0 +1,29 @@
+import { expect, it } from 'vitest';
+import type { Exchange } from '../net/types.js';
+import { WantedData } from './wanted-data.js';
+
+const SITE = 'https://shop.example';
+const get = (path: string, status = 0) =>
+  ({ method: 'GET', url: new URL(path, SITE).href, sentAt: Date.now(), status }) as Exchange;
+
+/** On a page whose list has loaded and whose news are a long poll, after an action for the input "fern". */
+function isAwaited(path: string): boolean {
+  const data = new WantedData();
+  for (const earlier of [get('/api/list', 200), get('/api/news', 200)]) {
+    data.started(earlier);
+    data.ended(earlier);
+  }
+  data.started(get('/api/news'));
+  data.beginAction([SITE], { query: 'fern' });
+  data.started(get(path));
+  return data.isOpenSince(Infinity);
+}
+
+it.each(['/api/search?q=Fern', '/api/plants/fern', '/api/list?page=2'])('waits for %s', (path) => {
+  expect(isAwaited(path)).toBe(true);
+});
+
+it.each(['/api/news?since=2', '/api/other', '/api/poll?topic=fern', 'https://ads.example/?q=fern'])(
+  'does not wait for %s',
+  (path) => expect(isAwaited(path)).toBe(false),
+);

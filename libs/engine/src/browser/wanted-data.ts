@@ -1,0 +1,61 @@
+import type { JsonObject } from '#recipes';
+import { segmentsOf } from '../capture/safety.js';
+import { asText } from '../compile/values/text.js';
+import { isWithin } from '../net/addresses.js';
+import type { Exchange } from '../net/types.js';
+import { endpointOf, holdsValue, valuesIn } from './write-rules.js';
+
+/** A request that starts later is the page's own affair. */
+const PROMPT_MS = 5000;
+const NAMES_LONG_POLL =
+  /poll|socket|comet|bayeux|signalr|subscri|listen|stream|channel|\b(wait|watch|live|push|hub)\b/i;
+
+/**
+ * Tells the requests that bring what an action asked for from long polls, which also stay open. Without their answer
+ * the page still shows the rows from before.
+ */
+export class WantedData {
+  private readonly open = new Map<Exchange, { isWanted: boolean }>();
+  /** The endpoints that have answered this document. */
+  private readonly answered = new Set<string>();
+  private action = { at: 0, origins: [] as readonly string[], restingEndpoints: new Set<string>() };
+  private values: string[] = [];
+
+  /** Without `input`, that of the last action holds. */
+  beginAction(origins: readonly string[], input?: JsonObject): void {
+    const restingEndpoints = new Set(this.answered);
+    // A long poll is always open.
+    for (const { url } of this.open.keys()) restingEndpoints.delete(endpointOf(url));
+    this.action = { at: Date.now(), origins, restingEndpoints };
+    if (input) this.values = Object.values(input).map(asText);
+  }
+
+  beginDocument(): void {
+    for (const each of [this.open, this.answered, this.action.restingEndpoints]) each.clear();
+  }
+
+  started(exchange: Exchange): void {
+    this.open.set(exchange, { isWanted: this.isWanted(exchange) });
+  }
+
+  ended(exchange: Exchange): void {
+    if (this.open.delete(exchange) && exchange.status > 0) this.answered.add(endpointOf(exchange.url));
+  }
+
+  isOpenSince(time: number): boolean {
+    return [...this.open].some(([{ sentAt }, { isWanted }]) => isWanted && sentAt < time);
+  }
+
+  /** It carries an input, or asks again where the page got its data before. */
+  private isWanted({ method, url, requestBody: body, sentAt }: Exchange): boolean {
+    const address = new URL(url);
+    if (sentAt - this.action.at > PROMPT_MS || !isWithin(address, this.action.origins)) return false;
+    const pairs = valuesIn({ method, url, body, resourceType: 'XHR' });
+    const segments = segmentsOf(address.pathname);
+    const isInput = (text: string): boolean => this.values.some((value) => value !== '' && holdsValue(text, value));
+    const names = [...segments.filter((segment) => !isInput(segment)), ...pairs.map(([name]) => name)];
+    if (names.some((name) => NAMES_LONG_POLL.test(name))) return false;
+    const places = [...segments, ...pairs.map(([, value]) => value)];
+    return this.action.restingEndpoints.has(endpointOf(url)) || places.some(isInput);
+  }
+}
