@@ -1,10 +1,9 @@
 // Every ratio of docs/performance.md, side by side in one run, on a stack of its own.
-import { existsSync, mkdtempSync, rmSync } from 'node:fs';
-import { availableParallelism, cpus, loadavg, tmpdir, totalmem } from 'node:os';
-import { join, resolve } from 'node:path';
+import { existsSync } from 'node:fs';
+import { availableParallelism, cpus, loadavg, totalmem } from 'node:os';
+import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
-import { Stack } from '../../dist/apps/cli/src/stack/stack.js';
-import { temporaryEnvironment } from '../../dist/apps/cli/src/stack/temporary.js';
+import { runOnStack } from '../on-stack.mjs';
 import { accessTo } from './stack.mjs';
 
 const PARTS = ['call', 'pages', 'sites', 'throughput', 'growth', 'memory'];
@@ -71,20 +70,4 @@ const options = readOptions();
 const gigabytes = Math.round(totalmem() / 2 ** 30);
 console.log(`${availableParallelism()} cores (${cpus()[0]?.model}), ${gigabytes} GB, Node ${process.version}`);
 
-const home = mkdtempSync(join(tmpdir(), 'tooldrop-bench-'));
-const interrupted = new Promise((resolve) => {
-  for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => resolve(false));
-});
-let stack;
-let hasPassed = false;
-try {
-  const env = { ...(await temporaryEnvironment(process.env, home)), TOOLDROP_MODEL: 'none' };
-  stack = await Stack.start({ env, report: console.error, isTemporary: true });
-  hasPassed = await Promise.race([measureAll(stack, options), interrupted]);
-} catch (error) {
-  console.error(`The benchmark could not go on: ${error.message}`);
-} finally {
-  await stack?.stop();
-  rmSync(home, { recursive: true, force: true });
-}
-process.exit(hasPassed ? 0 : 1);
+await runOnStack((stack) => measureAll(stack, options));

@@ -1,13 +1,10 @@
 // Runs watches at one-minute intervals on a stack of its own, and says whether they keep time. See docs/watches.md.
-import { mkdtempSync, rmSync } from 'node:fs';
-import { availableParallelism, cpus, tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { availableParallelism, cpus } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parseArgs } from 'node:util';
 import pLimit from 'p-limit';
 import { request } from 'undici';
-import { Stack } from '../../dist/apps/cli/src/stack/stack.js';
-import { temporaryEnvironment } from '../../dist/apps/cli/src/stack/temporary.js';
+import { runOnStack } from '../on-stack.mjs';
 import { INTERVAL_MS, measure, ON_TIME_MS } from './measure.mjs';
 import { startWorld, toolFile } from './world.mjs';
 
@@ -98,20 +95,4 @@ const options = readOptions();
 console.log(`${availableParallelism()} cores (${cpus()[0]?.model}), Node ${process.version}`);
 console.log(`Keeping time: no run missed, no event lost, false or doubled, and p99 under ${ON_TIME_MS} ms late.`);
 
-const home = mkdtempSync(join(tmpdir(), 'tooldrop-bench-'));
-const interrupted = new Promise((resolve) => {
-  for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => resolve(false));
-});
-let stack;
-let hasPassed = false;
-try {
-  const env = { ...(await temporaryEnvironment(process.env, home)), TOOLDROP_MODEL: 'none' };
-  stack = await Stack.start({ env, report: console.error, isTemporary: true });
-  hasPassed = await Promise.race([benchmark(stack, options), interrupted]);
-} catch (error) {
-  console.error(`The benchmark could not go on: ${error.message}`);
-} finally {
-  await stack?.stop();
-  rmSync(home, { recursive: true, force: true });
-}
-process.exit(hasPassed ? 0 : 1);
+await runOnStack((stack) => benchmark(stack, options));
