@@ -1,7 +1,7 @@
 import { messageOf } from '#recipes';
 import { Config } from './config.js';
 import { traceOf } from './errors.js';
-import { limitHeapGrowth } from './heap.js';
+import { tuneCollector } from './heap.js';
 import { log, startLog } from './logging/log.js';
 import { collectProcessMetrics } from './metrics/metrics.js';
 
@@ -16,7 +16,7 @@ export async function runProcess(
   name: string,
   main: (config: Config, stopping: AbortSignal) => Promise<void>,
 ): Promise<never> {
-  limitHeapGrowth();
+  tuneCollector();
   const stopping = new AbortController();
   for (const event of ['SIGTERM', 'SIGINT', 'disconnect']) process.on(event, () => stopping.abort());
   if (process.send && !process.connected) stopping.abort();

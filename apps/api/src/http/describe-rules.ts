@@ -50,7 +50,7 @@ function dtosOfHandlers(app: INestApplication): Map<string, Type[]> {
   const controllers = [...app.get(ModulesContainer).values()].flatMap(({ controllers }) => [...controllers.values()]);
   return new Map(
     controllers.flatMap(({ metatype }) => {
-      const { name, prototype } = metatype as Type & { prototype: object };
+      const { name, prototype } = metatype as { name: string; prototype: object };
       return Object.getOwnPropertyNames(prototype).map((method): [string, Type[]] => {
         const types = (Reflect.getMetadata('design:paramtypes', prototype, method) ?? []) as (Type | undefined)[];
         return [

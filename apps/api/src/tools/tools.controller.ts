@@ -16,7 +16,6 @@ import { ToolsService } from '#services/catalog/tools.service';
 import { ToolStates } from '#services/heals/tool-states';
 import type { Listing } from '#services/listing';
 import { HeldCallDto } from '../approvals/approvals.dto.js';
-import { DtoPipe } from '../http/dto.pipe.js';
 import { ApiListing } from '../http/listing.dto.js';
 import { connectionEndOf, CurrentCaller, Route } from '../http/route-rules.js';
 import {
@@ -30,12 +29,8 @@ import {
   ToolFileDto,
 } from './tools.dto.js';
 
-const RUN_BODY = { type: 'body', metatype: RunToolDto } as const;
-
 @Controller('v1/tools')
 export class ToolsController {
-  private readonly pipe = new DtoPipe();
-
   constructor(
     private readonly catalog: Catalog,
     private readonly calls: CallsService,
@@ -64,11 +59,10 @@ export class ToolsController {
   @ApiAcceptedResponse({ type: HeldCallDto, description: 'The call needs approval, and has not run.' })
   @ApiHeader({ name: 'idempotency-key', required: false, description: 'Makes a write safe to repeat.' })
   @ApiParam({ name: 'name', type: String })
-  @ApiBody({ type: RunToolDto })
-  // Nest resolves each parameter through several promises, which is a tenth of a short call.
-  async run(@Res() reply: FastifyReply): Promise<void> {
-    const { caller, params, body, headers, socket, id } = reply.request;
-    const { input, limit, fields, login, wait, maxAge } = this.pipe.transform(body, RUN_BODY) as RunToolDto;
+  // Nest resolves each parameter through several promises, which a short call feels.
+  async run(@Body() body: RunToolDto, @Res() reply: FastifyReply): Promise<void> {
+    const { caller, params, headers, socket, id } = reply.request;
+    const { input, limit, fields, login, wait, maxAge } = body;
     const answer = await this.calls.call(caller, {
       tool: (params as { name: string }).name,
       input,

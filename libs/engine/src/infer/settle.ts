@@ -12,7 +12,7 @@ import { openQualifiers, type Condition } from './choice/qualifiers.js';
 import { valuesOf } from './choice/values.js';
 import { fillField } from './fill.js';
 import type { Column, Offer } from './offers/types.js';
-import { filterNote, titleOf, type Doubts } from './questions.js';
+import { filterNote, type Doubts } from './questions.js';
 import { sampleOf, type Filling } from './sample.js';
 import { looseInputs, type Reading } from './task-goal.js';
 

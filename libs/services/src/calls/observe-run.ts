@@ -20,6 +20,7 @@ export function observeRun(run: NewRun, slowMs: number): void {
 }
 
 function factsOf({ requestId, tool, version, via, clientId, strategy, error, durationMs }: NewRun): object {
+  const failure: Failure | null = error;
   return {
     requestId: requestId ?? undefined,
     tool,
@@ -27,8 +28,8 @@ function factsOf({ requestId, tool, version, via, clientId, strategy, error, dur
     via,
     client: clientId ?? undefined,
     strategy: strategy ?? undefined,
-    code: error?.code,
-    job: (error as Failure | null)?.job,
+    code: failure?.code,
+    job: failure?.job,
     durationMs,
   };
 }

@@ -51,7 +51,7 @@ export class FetchAhead {
 
   async next(turn: Turn): Promise<Page> {
     const { request } = turn;
-    const key = this.counter ? String(turn.loop[this.counter.name]) : request.url.href;
+    const key = this.counter ? JSON.stringify(turn.loop[this.counter.name]) : request.url.href;
     if (this.fetching.size > 0 && !this.fetching.has(key)) await this.giveUp();
     this.lookAhead(turn, key);
     const fetched = this.fetching.get(key);

@@ -3,9 +3,9 @@ export interface Numbering {
   /** The number in the next page's address. */
   next: number;
   step: number;
-  addressOf(number: number): URL;
+  addressOf: (number: number) => URL;
   /** The number in another address of the list. */
-  numberIn(url: URL): number | undefined;
+  numberIn: (url: URL) => number | undefined;
 }
 
 const PATH_NUMBER = /^(.*\D)(\d{1,9})(\D*)$/s;
