@@ -45,7 +45,12 @@ function hold(route: string) {
 
 beforeAll(async () => {
   const port = await freePort();
-  const env = { TOOLDROP_METRICS_KEY: METRICS_KEY, TOOLDROP_WORKER_PORT: String(port), TOOLDROP_DRAIN_SECONDS: '1' };
+  const env = {
+    TOOLDROP_METRICS_KEY: METRICS_KEY,
+    TOOLDROP_WORKER_PORT: String(port),
+    TOOLDROP_DRAIN_SECONDS: '1',
+    TOOLDROP_KEEP_AUDIT_DAYS: '365',
+  };
   [stack, board] = await Promise.all([startTestStack(env, false), startBoard()]);
   database = await openDatabase(stack.databaseUrl);
   worker = apiAt(`http://127.0.0.1:${port}`, stack.key);

@@ -30,7 +30,7 @@ export const operationVariables = {
   TOOLDROP_KEEP_APPROVALS_DAYS: days.default(30),
   TOOLDROP_KEEP_EVENTS_DAYS: days.default(30),
   TOOLDROP_KEEP_EVENTS_COUNT: wholeNumber(1, 1e9).default(10_000),
-  TOOLDROP_KEEP_AUDIT_DAYS: days.default(365),
+  TOOLDROP_KEEP_AUDIT_DAYS: days.default(Infinity),
 };
 
 /** `Infinity` days keeps for ever. */
