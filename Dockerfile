@@ -29,8 +29,6 @@ ENV NODE_ENV=production \
   TOOLDROP_HOST=0.0.0.0 \
   TOOLDROP_WORKER_PORT=4749 \
   TOOLDROP_CHROMIUM=/usr/bin/chromium-headless-shell
-# Without fixed limits, glibc keeps tens of megabytes that have been freed.
-ENV MALLOC_MMAP_THRESHOLD_=262144 MALLOC_TRIM_THRESHOLD_=1048576
 # The user "node", by a number so that Kubernetes can tell that it is not root.
 USER 1000:1000
 EXPOSE 4747 4749

@@ -5,14 +5,10 @@ import { randomUUID } from 'node:crypto';
 import pg from 'pg';
 import { DataSource } from 'typeorm';
 import { request } from 'undici';
-import { Engine } from '#engine/engine';
 import { Catalog } from '#services/catalog/catalog';
 import { CompiledDroplets } from '#services/catalog/compiled-droplets';
-import { SiteRepository } from '#services/catalog/site.repository';
-import { ToolRepository } from '#services/catalog/tool.repository';
 import { Config } from '#services/config';
 import { ToolStates } from '#services/heals/tool-states';
-import { Sessions } from '#services/vault/sessions';
 import { createApi } from '../../dist/apps/api/src/create-api.js';
 import { listTool } from './growth-calls.mjs';
 import { connectMcp } from './mcp-connection.mjs';
@@ -73,7 +69,8 @@ async function startApi(origin, size) {
 
 /** As at the start, when no version is known yet. */
 async function loadCatalog({ app, size }) {
-  const source = new CompiledDroplets(...[Engine, ToolRepository, SiteRepository, Sessions].map((of) => app.get(of)));
+  const needs = Reflect.getMetadata('design:paramtypes', CompiledDroplets);
+  const source = new CompiledDroplets(...needs.map((each) => app.get(each)));
   strictEqual((await source.load()).length, size / TOOLS_PER_DROPLET);
 }
 
