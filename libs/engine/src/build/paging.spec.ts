@@ -64,7 +64,7 @@ test('a list that the site cuts off below its stated total is an error', async (
   };
   const built = await build({ '/': list }, bySearch);
   await built.expectRows({ word: 'Fern' }, priced(named('Fern')));
-  await expect(built.call({ word: 's' })).rejects.toThrow(`total of ${named('s').length} rows, but 15 were read`);
+  await expect(built.call({ word: 's' })).rejects.toThrow(`total of ${named('s').length} rows, but shows only 15`);
 });
 
 test('a form that is posted back with its state', async () => {
