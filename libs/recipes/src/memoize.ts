@@ -12,10 +12,22 @@ export function memoize<T>(compute: (key: string) => T, capacity = 5000): (key: 
   };
 }
 
-/** Remembers a result for as long as its object lives. Pages are never changed once parsed. */
+/** An object with room for what is remembered about it. */
+export interface Memos {
+  memos: unknown[] | undefined;
+}
+
+let kinds = 0;
+
+/**
+ * Remembers a result for as long as its object lives. Pages are never changed once parsed. A WeakMap whose value
+ * refers to its key would keep the whole page until a full collection, so nodes hold their own results.
+ */
 export function memoizeWeakly<K extends object, T>(compute: (key: K) => T): (key: K) => T {
+  const kind = kinds++;
   const results = new WeakMap<K, T>();
   return (key) => {
+    if ('memos' in key) return (((key as Memos).memos ??= [])[kind] ??= compute(key)) as T;
     let result = results.get(key);
     if (result === undefined) results.set(key, (result = compute(key)));
     return result;

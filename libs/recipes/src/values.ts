@@ -1,5 +1,7 @@
 import type { Json, JsonObject } from './types.js';
 
+const UNCOLLAPSED = /^ | $| {2}|[^\S ]/;
+
 export function isContainer(value: unknown): value is Json[] | JsonObject {
   return typeof value === 'object' && value !== null;
 }
@@ -14,7 +16,7 @@ export function own<T>(object: Readonly<Record<string, T>>, name: string): T | u
 }
 
 export function collapse(text: string): string {
-  return text.replace(/\s+/g, ' ').trim();
+  return UNCOLLAPSED.test(text) ? text.replace(/\s+/g, ' ').trim() : text;
 }
 
 /** A number, or a string that is nothing but one. */

@@ -1,4 +1,5 @@
 import { Element, Text } from 'domhandler';
+import type { Memos } from '../memoize.js';
 
 // domhandler's constructors run the field initialisers of three classes for each node, which is half of the time
 // that a page takes to parse. These give objects of its classes with the members that are read.
@@ -12,13 +13,14 @@ function BareText(this: Text, data: string): void {
 }
 BareText.prototype = Text.prototype;
 
-function BareElement(this: Element, name: string, namespace: string, attribs: Attributes): void {
+function BareElement(this: Element & Memos, name: string, namespace: string, attribs: Attributes): void {
   this.type = name === 'script' ? SCRIPT_TYPE : name === 'style' ? STYLE_TYPE : TAG_TYPE;
   this.parent = this.prev = this.next = null;
   this.children = [];
   this.name = name;
   this.namespace = namespace;
   this.attribs = attribs;
+  this.memos = undefined;
 }
 BareElement.prototype = Element.prototype;
 

@@ -16,11 +16,15 @@ const NO_MEMBERS = Object.create(null) as object;
 
 /** Parses as a browser does. Stops as soon as the tree is too deep or too large for the code that walks it. */
 export function parseHtml(text: string): Document {
-  const texts = new TextWriter();
-  const parser = new BoundedParser({ treeAdapter: boundedAdapter(texts) });
-  parser.tokenizer.write(text.replace(/^\ufeff/, ''), true);
-  texts.flush();
-  return parser.document;
+  const parser = new BoundedParser({ treeAdapter: boundedAdapter });
+  try {
+    parser.tokenizer.write(text.replace(/^\ufeff/, ''), true);
+    texts.flush();
+    return parser.document;
+  } finally {
+    depth = elements = attributes = 0;
+    texts = new TextWriter();
+  }
 }
 
 function tooMuch(what: string): never {
@@ -52,43 +56,46 @@ class TextWriter {
   }
 }
 
-function boundedAdapter(texts: TextWriter): typeof adapter {
-  let [depth, elements, attributes] = [0, 0, 0];
-  const countElement = (): void => {
-    if (++elements > MAX_HTML_ELEMENTS) tooMuch(`has more than ${MAX_HTML_ELEMENTS} elements`);
-  };
-  const adoptAttributes = ({ attribs }: Element, given: Token.Attribute[]): void => {
-    if ((attributes += given.length) > MAX_HTML_ATTRIBUTES) tooMuch(`has more than ${MAX_HTML_ATTRIBUTES} attributes`);
-    for (const { name, value } of given) attribs[name] ??= value;
-  };
-  return {
-    ...adapter,
-    adoptAttributes,
-    // The library's own keeps two more tables for each element, of namespaces that nothing here reads.
-    createElement(name, namespace, given) {
-      countElement();
-      const element = new ElementNode(name, namespace, Object.create(NO_MEMBERS) as Record<string, string>);
-      adoptAttributes(element, given);
-      return element;
-    },
-    createCommentNode(data) {
-      countElement();
-      return adapter.createCommentNode(data);
-    },
-    insertText(parent: ParentNode, text) {
-      const last = parent.children.at(-1);
-      if (last && isText(last)) texts.add(last, text);
-      else adapter.appendChild(parent, new TextNode(text));
-    },
-    insertTextBefore(parent, text, next) {
-      if (next.prev && isText(next.prev)) texts.add(next.prev, text);
-      else adapter.insertBefore(parent, new TextNode(text), next);
-    },
-    onItemPush() {
-      if (++depth > MAX_HTML_DEPTH) tooMuch(`is nested more than ${MAX_HTML_DEPTH} elements deep`);
-    },
-    onItemPop() {
-      depth--;
-    },
-  };
-}
+// Parsing never waits, so these serve one page at a time. An adapter for each page would slow every call into it.
+let texts = new TextWriter();
+let [depth, elements, attributes] = [0, 0, 0];
+
+const countElement = (): void => {
+  if (++elements > MAX_HTML_ELEMENTS) tooMuch(`has more than ${MAX_HTML_ELEMENTS} elements`);
+};
+
+const adoptAttributes = ({ attribs }: Element, given: Token.Attribute[]): void => {
+  if ((attributes += given.length) > MAX_HTML_ATTRIBUTES) tooMuch(`has more than ${MAX_HTML_ATTRIBUTES} attributes`);
+  for (const { name, value } of given) attribs[name] ??= value;
+};
+
+const boundedAdapter: typeof adapter = {
+  ...adapter,
+  adoptAttributes,
+  // The library's own keeps two more tables for each element, of namespaces that nothing here reads.
+  createElement(name, namespace, given) {
+    countElement();
+    const element = new ElementNode(name, namespace, Object.create(NO_MEMBERS) as Record<string, string>);
+    adoptAttributes(element, given);
+    return element;
+  },
+  createCommentNode(data) {
+    countElement();
+    return adapter.createCommentNode(data);
+  },
+  insertText(parent: ParentNode, text) {
+    const last = parent.children.at(-1);
+    if (last && isText(last)) texts.add(last, text);
+    else adapter.appendChild(parent, new TextNode(text));
+  },
+  insertTextBefore(parent, text, next) {
+    if (next.prev && isText(next.prev)) texts.add(next.prev, text);
+    else adapter.insertBefore(parent, new TextNode(text), next);
+  },
+  onItemPush() {
+    if (++depth > MAX_HTML_DEPTH) tooMuch(`is nested more than ${MAX_HTML_DEPTH} elements deep`);
+  },
+  onItemPop() {
+    depth--;
+  },
+};

@@ -51,7 +51,9 @@ const linesOfNode = memoizeWeakly((node: AnyNode): string => {
   return tidyLines(rawText(hasChildren(node) ? node.children : [node], isPreformatted));
 });
 
-const textOfNode = memoizeWeakly((node: AnyNode): string => linesOfNode(node).replaceAll('\n', ' '));
+const textOfNode = memoizeWeakly((node: AnyNode): string =>
+  collapse(rawText(hasChildren(node) ? node.children : [node], true)),
+);
 
 function singleOf(nodes: AnyNode | readonly AnyNode[]): AnyNode | undefined {
   if ('type' in nodes) return nodes;

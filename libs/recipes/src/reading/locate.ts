@@ -34,7 +34,8 @@ export function compileLocator(reader: Reader): (place: Place) => Match[] {
     if (!start) return [];
     const isDocument = !place.nodes && reader.label === undefined;
     const withRoots = isDocument || Array.isArray(start);
-    const matches = select ? elementsOf(start).flatMap((root) => select(root, withRoots)) : [start];
+    const below = (root: Element): Match[] => (select ? select(root, withRoots) : [root]);
+    const matches = !Array.isArray(start) ? below(start) : select ? elementsOf(start).flatMap(below) : [start];
     return named ? matches.filter((match) => namesOf(match).some((name) => named.test(name))) : matches;
   };
 }

@@ -5,6 +5,8 @@ type Decimal = '.' | ',';
 
 const MINUS = '[-−–]';
 const CURRENCY = String.raw`(?:[A-Z]{0,3}\p{Sc}|${Intl.supportedValuesOf('currency').join('|')})`;
+/** What needs none of the rules below. */
+const USUAL = /^[$€£]?(\d{1,15}(?:\.\d+)?)$/;
 const DIGITS = /\d+(?:[.,'’ ]\d+)*(?:[eE][-−+]?\d+)?/g;
 /** A dash is a sign where it touches the number or its currency, or opens the text; not in `SKU-12` or `Price - 12`. */
 const SIGN = new RegExp(
@@ -20,6 +22,8 @@ const FOREIGN_DIGIT = /[¼-¾⅐-⅞]|(?![0-9])\p{Nd}/u;
 
 /** The one number in a text, or null if it has no digits. */
 export function parseNumber(source: string, decimal: Decimal = '.'): number | null {
+  const usual = decimal === '.' && USUAL.exec(source);
+  if (usual) return Number(usual[1]);
   const fail = (problem: string): never => {
     throw new ToolError('recipe_failed', `cannot read ${show(source)} as a number: ${problem}`);
   };

@@ -44,6 +44,18 @@ function isUsable(element: Element): boolean {
   return !isDisabled(element) && !lineage(element).some(({ attribs }) => 'hidden' in attribs);
 }
 
+/** Quickly rules out nearly every link, since calls search their last page too. */
+function mayLeadOn(element: Element): boolean {
+  const { rel, title, value, class: classes, 'aria-label': label } = element.attribs;
+  const isNamed = (name?: string): boolean => !!name && NAMES.some(([pattern]) => pattern.test(collapse(name)));
+  const text = textOf(element);
+  return (
+    text === '2' ||
+    [text, label, title, value].some(isNamed) ||
+    [rel, classes, parentOf(element)?.attribs.class].some((words) => !!words && /next/i.test(words))
+  );
+}
+
 function byName(element: Element): NextControl[] {
   const { rel = '', title, value, 'aria-label': label } = element.attribs;
   const tag = tagOf(element) + ('href' in element.attribs ? '[href]' : '');
@@ -89,10 +101,10 @@ function byNumber(element: Element): NextControl[] {
 
 /** The controls of a list's first page that may lead to its second, likeliest first. */
 export function nextControls(page: Page, shape: RowsShape): NextControl[] {
+  const likely = selectAll(CONTROLS, page.html).filter(mayLeadOn);
+  if (likely.length === 0) return [];
   const rows = new Set(placesIn(shape, [page]).flatMap(({ nodes }) => nodes?.[0] ?? []));
-  const controls = selectAll(CONTROLS, page.html).filter(
-    (element) => isUsable(element) && !lineage(element).some((at) => rows.has(at)),
-  );
+  const controls = likely.filter((element) => isUsable(element) && !lineage(element).some((at) => rows.has(at)));
   const found = controls.flatMap((element) => [...byName(element), ...byNumber(element)]);
   const exact = found.filter(({ reader, element }) => findElements(reader, { page }).find(isUsable) === element);
   return unique(cheapest(exact), ({ element }) => element);
