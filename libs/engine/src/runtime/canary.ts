@@ -9,6 +9,10 @@ function isSame(a: JsonObject, b: JsonObject): boolean {
   return isDeepStrictEqual({ ...a }, { ...b });
 }
 
+function namesOf(input: JsonObject): string {
+  return JSON.stringify(Object.keys(input).sort());
+}
+
 /** A recent input is another caller's, and a failure's message may quote it. */
 function withoutQuoting(error: unknown): false {
   if (!(error instanceof ToolError)) throw error;
@@ -28,15 +32,19 @@ export async function requireCanary(
   if (examples.length === 0) return;
   const others = examples.filter((example) => !isSame(example, input)).slice(0, MAX_CANARIES);
   let outcome = 'has none either';
+  let isBroken = false;
   for (const example of others.length > 0 ? others : examples.slice(0, 1)) {
     try {
       if (await hasRows(example)) return;
     } catch (error) {
       if (!(error instanceof ToolError) || !NO_ROWS.has(error.code)) throw error;
+      isBroken ||= error.code === 'recipe_failed';
       outcome = `fails (${error.message})`;
     }
   }
   const isUntried = recent && ![input, ...others].some((tried) => isSame(tried, recent));
-  if (isUntried && (await hasRows(recent).catch(withoutQuoting))) return;
+  // It cannot speak for a view that other inputs lead to, nor against an example that the recipe fails on.
+  const isWitness = isUntried && !isBroken && namesOf(recent) === namesOf(input);
+  if (isWitness && (await hasRows(recent).catch(withoutQuoting))) return;
   throw new ToolError('recipe_failed', `${doubt}, and an example that is known to have rows ${outcome}`);
 }
