@@ -28,13 +28,18 @@ export class Attempts {
   ) {}
 
   /** Throws every failure that no heal could mend. */
-  async run(tool: DropletTool, input: unknown, options: CallOptions, { stop, onSession }: Owner): Promise<Attempt> {
+  async run(tool: DropletTool, input: unknown, options: CallOptions, owner: Owner): Promise<Attempt> {
     const { limit, fields, login, onStep } = options;
+    let sessions = 0;
+    const onSession: Owner['onSession'] = (session) => {
+      sessions++;
+      owner.onSession?.(session);
+    };
     let recipeFailure: string | undefined;
     let turn: Promise<boolean> | undefined;
     let outcome: 'answered' | 'failed' | undefined;
     try {
-      const answer = await untilStopped(this.config.callLimitMs, stop, (signal) => {
+      const answer = await untilStopped(this.config.callLimitMs, owner.stop, (signal) => {
         // A lapsed session runs the tool again, within the same turn.
         const beforeFallback = (reason: string): Promise<boolean> => {
           recipeFailure = reason;
@@ -43,6 +48,8 @@ export class Attempts {
         return tool.call(input, { signal, limit, fields, login, onStep, onSession, beforeFallback });
       });
       outcome = 'answered';
+      // A try that failed on the way may have left requests behind, which nothing else would end.
+      if (sessions > 1 || recipeFailure !== undefined) owner.stop.abort();
       return { answer };
     } catch (error) {
       if (!(error instanceof ToolError)) throw error;
