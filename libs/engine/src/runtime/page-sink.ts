@@ -128,6 +128,20 @@ export class PageSink {
     return this.frame.rows.length + trial.rows.length > this.frame.limit;
   }
 
+  /** Whether the page would pass the checks and bring further rows, so that it neither ends the list nor fails it. */
+  wouldGoOnWith(page: Page): boolean {
+    try {
+      return this.readers.every((reader) => {
+        if (reader.kind !== 'check') return this.hasFurtherRows(reader, page);
+        reader.check(page);
+        return true;
+      });
+    } catch (error) {
+      if (error instanceof ToolError) return false;
+      throw error;
+    }
+  }
+
   /** The site itself has shown that nothing follows, whatever its first page promised. */
   sawTheEnd(): void {
     this.onlyPage = undefined;
@@ -161,6 +175,15 @@ export class PageSink {
     if (!failure) return;
     if (this.frame.rows.length + collector.rows.length < this.frame.limit) throw failure;
     this.stopEarly();
+  }
+
+  private hasFurtherRows(reader: Reader & RowsStep, page: Page): boolean {
+    const trial = reader.collect(this.frame.scope);
+    if (trial.add(page).read === 0 || page.text === this.previousText) return false;
+    const collector = this.collectors.get(reader)!;
+    const last = trial.rows.at(-1);
+    const ends = [collector.rows.at(-1), collector.rows[(this.firstPageSizes.get(collector) ?? 0) - 1]];
+    return !last || !ends.some((end) => isDeepStrictEqual(end, last));
   }
 
   private checkOnlyPage(page: Page): void {

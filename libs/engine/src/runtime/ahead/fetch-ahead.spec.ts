@@ -118,12 +118,28 @@ test('requests past the end are cut off', async () => {
   await vi.waitUntil(() => cutOff === 1);
 });
 
-test('a site that takes one request at a time gives all rows, and is not crowded again', async () => {
-  const { seen, ids } = await startList([counter, map], (page, _, open) => (open > 1 ? new Reply(409) : counted(page)));
+const open: HttpStep = { ...counter, paginate: { var: 'page', start: 1 } };
+
+test.each<[string, Step[], unknown]>([
+  ['an error', [counter, map], new Reply(409)],
+  ['an empty page', [open, map], { items: [] }],
+  ['its first page', [open, map], { items: itemsOn(1) }],
+  ['a notice', [counter, { op: 'expect', present: '$.items' }, map], 'Slow down'],
+])('a site that answers a crowd with %s gives all rows, and is not crowded again', async (_, steps, refusal) => {
+  const { seen, ids } = await startList(steps, (page, _, crowd) => (crowd > 1 ? refusal : counted(page)));
   expect(await ids()).toEqual(ALL);
   seen.mostOpen = 0;
   expect(await ids()).toEqual(ALL);
   expect(seen.mostOpen).toBe(1);
+});
+
+test('pages that were asked for with an outdated cookie are asked for again', async () => {
+  const { ids } = await startList([counter, map], (page, { headers }) => {
+    const isInTurn = page <= 2 || headers.cookie === `after=${page - 1}`;
+    if (!isInTurn) return { ...counted(page), items: [{ id: -page }] };
+    return new Reply(200, JSON.stringify(counted(page)), page > 1 ? { 'set-cookie': `after=${page}` } : {});
+  });
+  expect(await ids()).toEqual(ALL);
 });
 
 test('a site that remembers the current page gives each page once', async () => {

@@ -52,18 +52,20 @@ export class FetchAhead {
   async next(turn: Turn): Promise<Page> {
     const { request } = turn;
     const key = this.counter ? JSON.stringify(turn.loop[this.counter.name]) : request.url.href;
-    if (this.fetching.size > 0 && !this.fetching.has(key)) await this.giveUp();
-    this.lookAhead(turn, key);
+    const hasNewCookies = this.changesCookies(turn.page);
+    if (this.fetching.size > 0 && (hasNewCookies || !this.fetching.has(key))) await this.giveUp();
+    if (this.pagesRead++ === 0 && turn.read > 0) this.stated = statedPages(turn.page, turn.read, this.sink.statedTotal);
+    if (!hasNewCookies) this.lookAhead(turn, key);
     const fetched = this.fetching.get(key);
     if (!fetched) return this.run.send(request);
 
     this.fetching.delete(key);
     const page = await fetched;
     // A redirect may lead to the page that the site remembers as the current one, which other requests have moved.
-    if (page && page.status < 300 && page.url === page.requestedUrl) return page;
+    if (page && page.url === page.requestedUrl && this.goesOn(page)) return page;
     await this.giveUp();
     const alone = await this.run.send(request);
-    if (alone.status < 300) this.habits.aloneUntil = Date.now() + PAUSE_MS;
+    if (this.goesOn(alone)) this.habits.aloneUntil = Date.now() + PAUSE_MS;
     return alone;
   }
 
@@ -72,15 +74,18 @@ export class FetchAhead {
     if (this.fetching.size > 0) this.abort();
   }
 
+  /** A crowded site may refuse with any status, or with a page that looks like the end of the list. */
+  private goesOn(page: Page): boolean {
+    return page.status < 300 && this.sink.wouldGoOnWith(page);
+  }
+
   private get counter(): { name: string; step: number } | undefined {
     const paging = this.step.paginate!;
     return 'var' in paging && !('cursor' in paging) ? { name: paging.var, step: paging.step ?? 1 } : undefined;
   }
 
   private lookAhead({ page, read, request, loop }: Turn, key: string): void {
-    if (this.hasGivenUp || read === 0) return;
-    if (this.pagesRead++ === 0) this.stated = statedPages(page, read, this.sink.statedTotal);
-    if (this.changesCookies(page) || page.url !== page.requestedUrl) return;
+    if (this.hasGivenUp || read === 0 || page.url !== page.requestedUrl) return;
     const { counter } = this;
     const numbering = numberingOf(new URL(page.requestedUrl), request.url, read);
     const count = this.countToFetch(page, read, numbering);
