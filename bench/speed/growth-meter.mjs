@@ -2,7 +2,7 @@
 import { performance } from 'node:perf_hooks';
 import { GCProfiler, getHeapStatistics } from 'node:v8';
 import { Engine } from '#engine/engine';
-import { limitHeapGrowth } from '#services/heap';
+import { tuneCollector } from '#services/heap';
 import { median, race } from './timing.mjs';
 
 const FACTOR = 10;
@@ -49,7 +49,7 @@ async function memory(usual, tenfold, isSlow) {
 }
 
 process.on('disconnect', () => process.exit());
-limitHeapGrowth();
+tuneCollector();
 const access = { network: { privateOrigins: [origin] }, signal: new globalThis.AbortController().signal };
 const { casesOf } = await import(`./growth-${group}.mjs`);
 const results = [];
