@@ -56,6 +56,18 @@ export function readActivity(): PageActivity {
   return { readyState: document.readyState, quietMs };
 }
 
+/** Resolves once the page has no work left to run, or after `limitMs`. Gives whether its DOM changed meanwhile. */
+export async function outwaitWork(limitMs: number): Promise<boolean> {
+  let hasChanged = false;
+  const observer = new MutationObserver(() => (hasChanged = true));
+  observer.observe(document, { subtree: true, childList: true, characterData: true });
+  // Not an idle callback, which after a click waits for a frame that a headless page may never draw.
+  const lastInLine = scheduler.postTask(() => undefined, { priority: 'background' });
+  await Promise.race([lastInLine, new Promise((resolve) => setTimeout(resolve, limitMs))]);
+  observer.disconnect();
+  return hasChanged;
+}
+
 /** What would open a new window opens in this one, where it is guarded and recorded. */
 export function keepInOneWindow(): void {
   if (window !== window.top) return;

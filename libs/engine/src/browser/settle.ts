@@ -10,6 +10,8 @@ export const QUIET_MS = 100;
 /** Longer than the debounce of a type-ahead. */
 export const QUIET_AFTER_TYPING_MS = 600;
 export const NAVIGATION_TIMEOUT_MS = 45_000;
+/** How long a page that is never idle holds up its reading. */
+export const DRAWING_LIMIT_MS = 5000;
 /** How long a changing DOM or a slow image holds up a page whose requests have ended. */
 const RESTLESS_DOM_MS = 1500;
 /** How long a page that keeps making requests is waited for. */

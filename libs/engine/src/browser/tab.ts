@@ -17,8 +17,8 @@ import { Interceptor } from './interceptor.js';
 import { firstLine, type StartedBrowser } from './launch.js';
 import { MemoryWatch } from './memory-watch.js';
 import { Pacer } from './pacer.js';
-import { resetStorage, scrollToEnd } from './page-scripts.js';
-import { NAVIGATION_TIMEOUT_MS, QUIET_AFTER_TYPING_MS, QUIET_MS, settle } from './settle.js';
+import { outwaitWork, resetStorage, scrollToEnd } from './page-scripts.js';
+import { DRAWING_LIMIT_MS, NAVIGATION_TIMEOUT_MS, QUIET_AFTER_TYPING_MS, QUIET_MS, settle } from './settle.js';
 import { showPage } from './show.js';
 import { locate, locatorOf } from './targets.js';
 import { Traffic } from './traffic.js';
@@ -113,6 +113,15 @@ export class Tab {
   settle({ afterTyping = false } = {}): Promise<void> {
     if (afterTyping) this.hasJustTyped = false;
     return this.guarded(() => this.rest(afterTyping ? QUIET_AFTER_TYPING_MS : QUIET_MS));
+  }
+
+  /** A framework may draw in slices for long after its data has come, without a request or a change to the DOM. */
+  finishDrawing(): Promise<void> {
+    return this.guarded(async () => {
+      // It fails while one document replaces another.
+      const hasChanged = await this.page.evaluate(outwaitWork, DRAWING_LIMIT_MS).catch(() => true);
+      if (hasChanged) await this.rest(QUIET_MS);
+    });
   }
 
   /** The rendered DOM. Right after typing, it first waits for a type-ahead. */

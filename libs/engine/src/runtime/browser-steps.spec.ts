@@ -131,3 +131,19 @@ test('plain requests and the tab share their cookies', async () => {
     { id: 2, sent: 'tab=1; plain=1', shown: '2: tab=1; plain=1' },
   ]);
 });
+
+test.each([
+  ['on a timer', '', 'setTimeout(draw, 400)'],
+  [
+    'in slices, over other rows',
+    '<li>9',
+    `const { port1, port2 } = new MessageChannel(); const end = Date.now() + 1200;
+     port1.onmessage = () => (Date.now() < end ? port2.postMessage(0) : draw()); port2.postMessage(0)`,
+  ],
+])('rows that are drawn late, %s, are waited for', async (_, before, schedule) => {
+  const site = await startSite({
+    '/': () =>
+      `<ul id=list>${before}</ul><script>const draw = () => (list.innerHTML = '<li>1<li>2'); ${schedule}</script>`,
+  });
+  expect((await run(site, [{ op: 'read' }, select])).ids).toEqual([1, 2]);
+});

@@ -128,6 +128,17 @@ export class PageSink {
     return this.frame.rows.length + trial.rows.length > this.frame.limit;
   }
 
+  /** Whether the page has neither rows nor the site's own empty state. */
+  findsNothingOn(page: Page): boolean {
+    const trial = this.readers.find((reader) => reader.kind === 'rows')?.collect(this.frame.scope);
+    try {
+      return trial?.add(page).read === 0 && !trial.sawEmptyState;
+    } catch (error) {
+      if (error instanceof ToolError) return false;
+      throw error;
+    }
+  }
+
   /** Whether the page would pass the checks and bring further rows, so that it neither ends the list nor fails it. */
   wouldGoOnWith(page: Page): boolean {
     try {

@@ -25,7 +25,12 @@ export function compileRead(step: ReadStep, { before }: Surroundings): SourceSte
     kind: 'source',
     async run(frame, sink) {
       const reading = { step, tab: await frame.run.tab(), frame, sink, usesInput };
-      const view = await checkedView(reading.tab, frame, usesInput);
+      let view = await checkedView(reading.tab, frame, usesInput);
+      // A page may show its rows on a timer. Like an unchanged one, an empty one gets a second, longer wait.
+      if (!path && sink.findsNothingOn(view)) {
+        await reading.tab.settle({ afterTyping: true });
+        view = await checkedView(reading.tab, frame, usesInput);
+      }
       if (path) await readResponses(reading, view, path);
       else if (step.paginate?.grows || step.paginate?.scroll) await readGrowingView(reading, view);
       else await readViews(reading, view);
