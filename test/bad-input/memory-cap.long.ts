@@ -17,7 +17,6 @@ const BOMBS = ['gzip', 'deflate', 'brotli', 'stacked'];
 let stack: TestStack;
 let site: HostileSite;
 let pids: Record<string, number>;
-let slowCalls: Promise<unknown[]>;
 
 function pidsOf({ home }: TestStack): Record<string, number> {
   const records = liveRecords(new Home(home).records);
@@ -42,9 +41,6 @@ beforeAll(async () => {
   [stack, site] = await Promise.all([startTestStack(env, false), startHostileSite()]);
   pids = pidsOf(stack);
   for (const way of ['html', 'json', 'browser'] as const) await importTool(stack, hostileToolFile(site.origin, way));
-  // These can only end at the limit of time, so they run beside the others.
-  const slow = [call('html', 'dripping'), call('browser', 'dripping')];
-  slowCalls = Promise.all(slow.map(async (answer) => (await answer).body.code));
 });
 
 afterAll(async () => {
@@ -156,6 +152,8 @@ describe('request bodies', () => {
 });
 
 it('ends calls that a site keeps waiting, plain and in the browser', async () => {
-  expect(await slowCalls).toEqual(['timeout', 'timeout']);
+  // Not beside the bombs: while Chromium swells, every response that it is taking in fails.
+  const answers = await Promise.all([call('html', 'dripping'), call('browser', 'dripping')]);
+  expect(answers.map(({ body }) => body.code)).toEqual(['timeout', 'timeout']);
   await expectServing('browser');
 });
