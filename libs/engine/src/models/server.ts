@@ -63,7 +63,7 @@ async function send(
   try {
     const limited = AbortSignal.any([signal, timeUp.signal]);
     const { status, body } = await fetch(url, { ...request, redirect: 'manual', signal: limited });
-    const bytes = body && (await readBody(body as unknown as AsyncIterable<Buffer>, '', MAX_REPLY_BYTES));
+    const bytes = body && (await readBody(body as unknown as AsyncIterable<Buffer>, MAX_REPLY_BYTES));
     return { status, body: bytes?.toString() ?? '' };
   } catch (error) {
     throwIfAborted(signal);

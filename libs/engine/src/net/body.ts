@@ -21,8 +21,8 @@ const decompressors = new Map<string, Decompress>([
   ['deflate', (bytes, options) => (((bytes[0] ?? 0) & 0x0f) === 8 ? inflate : inflateRaw)(bytes, options)],
 ]);
 
-/** Reads and decompresses a body, never holding more than `maxBytes` of either form. */
-export async function readBody(body: AsyncIterable<Buffer>, contentEncoding = '', maxBytes: number): Promise<Buffer> {
+/** Reads a stream, never holding more than `maxBytes` of it. */
+export async function readBody(body: AsyncIterable<Buffer>, maxBytes: number): Promise<Buffer> {
   const chunks: Buffer[] = [];
   let size = 0;
   for await (const chunk of body) {
@@ -30,12 +30,12 @@ export async function readBody(body: AsyncIterable<Buffer>, contentEncoding = ''
     if (size > maxBytes) throw tooLarge('the response', maxBytes);
     chunks.push(chunk);
   }
-  return decodeBody(Buffer.concat(chunks, size), contentEncoding, maxBytes);
+  return Buffer.concat(chunks, size);
 }
 
 /** Undoes a body's compressions. */
 export async function decodeBody(sent: Buffer, contentEncoding: string, maxBytes: number): Promise<Buffer> {
-  if (sent.length === 0 || contentEncoding === '') return sent;
+  if (sent.length === 0) return sent;
   let bytes = sent;
   const codings = contentEncoding.toLowerCase().split(',').reverse();
   if (codings.length > MAX_CODINGS) throw new ToolError('limit_exceeded', 'the response is compressed too many times');

@@ -5,7 +5,7 @@ const MAX_CANARIES = 3;
 /** With these a canary says nothing good about the recipe. Any other failure is the call's own. */
 const NO_ROWS = new Set<ToolError['code']>(['recipe_failed', 'not_found', 'invalid_input']);
 
-function isSame(a: JsonObject, b: JsonObject): boolean {
+export function isSameInput(a: JsonObject, b: JsonObject): boolean {
   return isDeepStrictEqual({ ...a }, { ...b });
 }
 
@@ -30,7 +30,7 @@ export async function requireCanary(
   recent?: JsonObject,
 ): Promise<void> {
   if (examples.length === 0) return;
-  const others = examples.filter((example) => !isSame(example, input)).slice(0, MAX_CANARIES);
+  const others = examples.filter((example) => !isSameInput(example, input)).slice(0, MAX_CANARIES);
   let outcome = 'has none either';
   let isBroken = false;
   for (const example of others.length > 0 ? others : examples.slice(0, 1)) {
@@ -42,7 +42,7 @@ export async function requireCanary(
       outcome = `fails (${error.message})`;
     }
   }
-  const isUntried = recent && ![input, ...others].some((tried) => isSame(tried, recent));
+  const isUntried = recent && ![input, ...others].some((tried) => isSameInput(tried, recent));
   // It cannot speak for a view that other inputs lead to, nor against an example that the recipe fails on.
   const isWitness = isUntried && !isBroken && namesOf(recent) === namesOf(input);
   if (isWitness && (await hasRows(recent).catch(withoutQuoting))) return;

@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable, type OnModuleDestroy } from '@nestjs/common';
 import { type JsonObject, type Row, ToolError } from '#recipes';
 import { SharedReads } from '../calls/shared-reads.js';
+import { cancelled } from '../calls/time-limit.js';
 import { Catalog } from '../catalog/catalog.js';
 import type { CallOptions, DropletTool, ToolAnswer } from '../catalog/droplet.js';
 import { Config } from '../config.js';
@@ -200,7 +201,7 @@ export class Healing implements OnDrain, OnModuleDestroy {
       call.onWaiting?.(job);
       const isOver = (state?: ToolState): boolean => state?.healJobId !== job || state.version !== tool.version;
       if (await this.states.until(tool.name, isOver, wait.signal)) return;
-      throw hangUp.aborted ? new ToolError('cancelled', 'The caller cancelled the call.') : stillHealing(job);
+      throw hangUp.aborted ? cancelled() : stillHealing(job);
     } finally {
       clearTimeout(timer);
       hangUp.removeEventListener('abort', stop);

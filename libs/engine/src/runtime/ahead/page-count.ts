@@ -1,4 +1,5 @@
 import { isObject, type Json, type Page, selectAll } from '#recipes';
+import { jsonOf } from '../../compile/json/documents.js';
 import { countIn, type Numbering } from './numbering.js';
 
 // A wrong count costs a few needless requests and nothing else, so usual names are enough.
@@ -18,13 +19,9 @@ export function statedPages(first: Page, read: number, total?: number): number {
 }
 
 function outerMembers(page: Page): [string, Json][] {
-  const membersOf = (value: Json): [string, Json][] => (isObject(value) ? Object.entries(value) : []);
-  try {
-    const top = membersOf(page.json);
-    return [...top, ...top.flatMap(([, value]) => membersOf(value))];
-  } catch {
-    return [];
-  }
+  const membersOf = (value?: Json): [string, Json][] => (isObject(value) ? Object.entries(value) : []);
+  const top = membersOf(jsonOf(page));
+  return [...top, ...top.flatMap(([, value]) => membersOf(value))];
 }
 
 /** How many pages follow this one, by the highest that it links to. */

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
-import { isDeepStrictEqual } from 'node:util';
 import { type Checks, type JsonObject, type Recipe, type Row, ToolError } from '#recipes';
+import { isSameInput } from '../canary.js';
 import type { RunOptions, RunResult } from '../types.js';
 import { compileMayBeUnfiltered, type Contrast, isIgnored, type ListOf, mayBeIgnored } from './contrast.js';
 import { positionalFields } from './positions.js';
@@ -113,7 +113,7 @@ export class ResultChecks {
     const shown = new Set<Sign>();
     for (const example of this.examples.slice(0, MAX_EXAMPLES_ASKED)) {
       if (open.length === 0) return;
-      const isAtHand = isDeepStrictEqual({ ...example }, { ...input }) && !found.hasMore;
+      const isAtHand = isSameInput(example, input) && !found.hasMore;
       const fields = open.map(({ field }) => field);
       const limit = open.some(({ needsAllRows }) => needsAllRows) ? LONG_EXAMPLE : ROWS_LOOKED_AT;
       const answer = isAtHand ? found : await unlessGone(rerun({ input: example, limit, fields }));
