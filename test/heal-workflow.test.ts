@@ -1,6 +1,6 @@
 // The real call path, workflows, Temporal and Postgres around a scripted healer.
 import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, it, vi } from 'vitest';
-import { captureTask, compileCapture, validateDraft } from '#engine/build/stages';
+import { captureTask, compileCapture, validateDraft } from '#engine/stages/stages';
 import { captureForHeal, validateHeal } from '#engine/heal/stages';
 import { AnswerNeeded } from '#engine/questions/types';
 import { type ToolDefinition, ToolError } from '#recipes';
@@ -15,7 +15,7 @@ import { startSecondApi } from './fixtures/second-api.js';
 import { type RequestOptions, startTestStack, type TestStack } from './support/stack.js';
 
 vi.mock('#engine/heal/stages');
-vi.mock('#engine/build/stages');
+vi.mock('#engine/stages/stages');
 vi.mock('../apps/worker/src/workflow-bundle.js', () => ({
   WORKFLOW_BUNDLE_PATH: `${import.meta.dirname}/../dist/apps/worker/workflow-bundle.js`,
 }));

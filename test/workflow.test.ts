@@ -9,8 +9,8 @@ import { DefaultLogger, NativeConnection, Runtime, Worker } from '@temporalio/wo
 import { DataSource } from 'typeorm';
 import { afterAll, beforeAll, beforeEach, describe, expect, it, vi } from 'vitest';
 import { listOrdersBuild } from '#demo-shop';
-import { captureTask, compileCapture, validateDraft } from '#engine/build/stages';
-import type { BuildContext, Draft, Verdict } from '#engine/build/types';
+import { captureTask, compileCapture, validateDraft } from '#engine/stages/stages';
+import type { BuildContext, Draft, Verdict } from '#engine/spec/types';
 import type { Capture } from '#engine/capture/types';
 import type { ClosedQuestion } from '#engine/questions/types';
 import { ToolError } from '#recipes';
@@ -32,7 +32,7 @@ import { approveApp, endOf, EVENTUALLY, expectProblem, importTool } from './fixt
 import { ordersToolFile } from './fixtures/shop-tools.js';
 import { type RequestOptions, startTestStack, type TestStack } from './support/stack.js';
 
-vi.mock('#engine/build/stages', () => ({ captureTask: vi.fn(), compileCapture: vi.fn(), validateDraft: vi.fn() }));
+vi.mock('#engine/stages/stages', () => ({ captureTask: vi.fn(), compileCapture: vi.fn(), validateDraft: vi.fn() }));
 
 const VAULT_KEY = Buffer.alloc(32, 7).toString('base64');
 const SITE = 'https://shop.example';

@@ -1,6 +1,6 @@
 // One case, with the sequence that the product has: a call, the browser if it fails, a heal, and the call again.
 import { performance } from 'node:perf_hooks';
-import { captureTask, compileCapture, validateDraft } from '#engine/build/stages';
+import { captureTask, compileCapture, validateDraft } from '#engine/stages/stages';
 import { captureForHeal, compileHeal, validateHeal } from '#engine/heal/stages';
 import { AnswerNeeded } from '#engine/questions/types';
 import { ToolError } from '#recipes';

@@ -1,9 +1,9 @@
 // The compiler on larger captures. No browser takes part: its seconds would hide how the compiler's own time grows.
 import { ok, strictEqual } from 'node:assert';
-import { compileCapture } from '#engine/build/stages';
+import { compileCapture } from '#engine/stages/stages';
 import { bindInputs } from '#engine/compile/inputs/bind';
-import { taskOf } from '#engine/compile/task';
-import { findView } from '#engine/compile/view';
+import { taskOf } from '#engine/spec/task';
+import { findView } from '#engine/solve/view';
 import { inferFromCapture } from '#engine/infer/infer';
 import { importTraffic } from '#engine/traffic/import';
 import { bodyOf, htmlOf, itemsOf, PAGE_SIZE, typeOf } from './growth-pages.mjs';

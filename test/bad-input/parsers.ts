@@ -1,9 +1,9 @@
 import { listOrdersBuild } from '#demo-shop';
 import { parseSample, SampleError } from '#client';
 import { ruleOn } from '#engine/browser/write-rules';
-import { documentsOf } from '#engine/compile/json/documents';
+import { documentsOf } from '#engine/page/json-documents';
 import { checkDescription, operationsIn } from '#engine/compile/official/description';
-import { httpStepOf, shapeOf } from '#engine/compile/request/shape';
+import { httpStepOf, shapeOf } from '#engine/request/shape';
 import { Engine } from '#engine/engine';
 import { wishOf } from '#engine/infer/wish/wish';
 import { decodeText } from '#engine/net/charset';

@@ -1,4 +1,4 @@
-import type { BuildReport, Rejection } from '#engine/build/types';
+import type { BuildReport, Rejection } from '#engine/spec/types';
 import type { Session, SessionSource } from '#engine/net/types';
 import { redactor, tokensOf } from '#engine/session/redact';
 import { type ToolDefinition, ToolError } from '#recipes';

@@ -1,5 +1,5 @@
-import { captureTask, compileCapture, validateDraft } from '#engine/build/stages';
-import type { BuildRequest } from '#engine/build/types';
+import { captureTask, compileCapture, validateDraft } from '#engine/stages/stages';
+import type { BuildRequest } from '#engine/spec/types';
 import type { Capture } from '#engine/capture/types';
 import { typedPasswords } from '#engine/session/recorded-sign-in';
 import type { CaptureRepository } from '#services/jobs/capture.repository';

@@ -1,7 +1,7 @@
 import { Injectable, Logger } from '@nestjs/common';
 import { ApplicationFailure, Context } from '@temporalio/activity';
 import { ApplicationFailureCategory } from '@temporalio/common';
-import type { BuildContext } from '#engine/build/types';
+import type { BuildContext } from '#engine/spec/types';
 import { Engine } from '#engine/engine';
 import type { SessionSource } from '#engine/net/types';
 import type { Interview } from '#engine/questions/interview';

@@ -1,4 +1,4 @@
-import type { BuildContext, Draft, Rejection, Verdict } from '#engine/build/types';
+import type { BuildContext, Draft, Rejection, Verdict } from '#engine/spec/types';
 import { BuildRejected } from '#services/errors';
 import type { CaptureRepository } from '#services/jobs/capture.repository';
 import type { JobRepository } from '#services/jobs/job.repository';

@@ -12,6 +12,8 @@ export type FailureCode =
   | 'overloaded'
   /** The site no longer looks as the recipe expects. */
   | 'recipe_failed'
+  /** The page can be read in two ways, and nothing on it tells which is meant. */
+  | 'ambiguous'
   /** The site refused a write, and nothing was written. */
   | 'write_rejected'
   /** A write may have happened. */

@@ -19,7 +19,13 @@ export type Transform =
   | { op: 'trim' }
   | { op: 'case'; to: 'upper' | 'lower' | 'title' }
   /** The one number in a text. No digits give null; several numbers, or grouping that fits another locale, an error. */
-  | { op: 'number'; decimal?: '.' | ','; divideBy?: number }
+  | {
+      op: 'number';
+      decimal?: '.' | ',';
+      divideBy?: number;
+      /** All that may stand around the number, such as `$` or `kg`. Anything else may change its meaning, and is an error. */
+      units?: string[];
+    }
   /** `from` and `to` are Unicode date patterns, `iso`, `seconds` or `millis`. Times keep the zone they were written in. */
   | { op: 'date'; from: string; to: string }
   /** The address made absolute against the page, or with `param` that query parameter's value. */
@@ -59,6 +65,8 @@ export interface Reader {
   attribute?: string;
   /** Reads the element's own text, without that of its children. */
   own?: boolean;
+  /** Reads the tooltip of a text that has one, and the text itself otherwise. */
+  tooltip?: boolean;
 
   header?: string;
   cookie?: string;
@@ -68,6 +76,10 @@ export interface Reader {
   required?: 'every' | 'some';
   /** For a value that is found by its position: how many like places there must be around it. */
   among?: number;
+  /** Matches that give different values are `ambiguous`, where otherwise the first would win. */
+  single?: boolean;
+  /** Other places that always had the same value. If one has another, and none has this one, the call is `ambiguous`. */
+  rivals?: Reader[];
 }
 
 /** A string is a JSONPath if it starts with `$`, and a CSS selector otherwise. */
@@ -109,6 +121,8 @@ export interface SelectStep extends RowsStep {
   rows?: string;
   /** A row is the match and the siblings after it, up to the next match. */
   run?: boolean;
+  /** What a visitor does not see. It is taken out of the page before anything is read. */
+  hidden?: string;
 }
 
 /** A number in `{{loop.<var>}}`. Without `until`, a page with no rows or the same rows again ends the list. */

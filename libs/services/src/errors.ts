@@ -1,4 +1,4 @@
-import type { Rejection } from '#engine/build/types';
+import type { Rejection } from '#engine/spec/types';
 import { type FailureCode, ToolError } from '#recipes';
 import { isDatabaseOutage } from './database/outage.js';
 

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
-import type { BuildContext, Verdict } from '#engine/build/types';
-import { quote } from '#engine/build/outcome';
+import type { BuildContext, Verdict } from '#engine/spec/types';
+import { quote } from '#engine/probe/calls';
 import { testTool, validateDefinition } from '#engine/heal/examine';
 import { type ToolDefinition, ToolError } from '#recipes';
 import { ToolRepository, versionIsGone } from '#services/catalog/tool.repository';

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
-import { captureTask, compileCapture, validateDraft } from '#engine/build/stages';
-import type { BuildRequest } from '#engine/build/types';
+import { captureTask, compileCapture, validateDraft } from '#engine/stages/stages';
+import type { BuildRequest } from '#engine/spec/types';
 import type { Capture } from '#engine/capture/types';
 import { captureForHeal, compileHeal, type HealCapture, validateHeal } from '#engine/heal/stages';
 import type { HealRequest } from '#engine/heal/types';

@@ -1,6 +1,6 @@
 import type { JsonObject } from '#recipes';
 import { segmentsOf } from '../capture/safety.js';
-import { asText } from '../compile/values/text.js';
+import { asText } from '../values/text.js';
 import { isWithin } from '../net/addresses.js';
 import type { Exchange } from '../net/types.js';
 import { endpointOf, holdsValue, valuesIn } from './write-rules.js';

@@ -1,5 +1,5 @@
 import { percentDecoded } from '#recipes';
-import { wordsOf } from '../compile/values/text.js';
+import { wordsOf } from '../values/text.js';
 
 const anyOf = (words: string): RegExp => new RegExp(`(^| )(${words.trim().replace(/\s*\|\s*/g, '|')})( |$)`);
 

@@ -1,5 +1,5 @@
 import type { ActionStep } from '#recipes';
-import type { Inferred } from '../build/types.js';
+import type { Inferred } from '../spec/types.js';
 import type { Exchange } from '../net/types.js';
 
 /** The element that an action was aimed at. */

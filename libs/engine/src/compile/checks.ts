@@ -1,19 +1,19 @@
 import { compileField, selectAll, type ExpectStep, type Field, type LookupStep, type Page, type Step } from '#recipes';
-import { lineage } from './html/dom.js';
-import { descriptions } from './html/selectors.js';
+import { lineage } from '../page/dom.js';
+import { descriptions } from '../page/selectors.js';
 import { variedInput } from './inputs/probes.js';
-import { jsonOf } from './json/documents.js';
-import { ANY_NEXT } from './paging/next-controls.js';
-import { signsOfMore, type Sign } from './paging/signs-of-more.js';
-import { signOfUnreadRows } from './paging/unread-rows.js';
-import type { Route } from './prober.js';
-import { fitSingleHit } from './rows/details.js';
-import type { Evidence, Extraction } from './rows/extraction.js';
-import { placesIn } from './rows/locate.js';
-import { rowsFrom, type RowsStep } from './rows/reading.js';
-import type { Layout, Observation, RowsShape } from './rows/types.js';
-import { DeadEnd, type Study } from './study.js';
-import { unique } from './values/text.js';
+import { jsonOf } from '../page/json-documents.js';
+import { ANY_NEXT } from '../paging/next-controls.js';
+import { signsOfMore, type Sign } from '../paging/signs-of-more.js';
+import { signOfUnreadRows } from '../paging/unread-rows.js';
+import type { Route } from '../probe/prober.js';
+import { fitSingleHit } from '../solve/details.js';
+import type { Evidence, Extraction } from '../solve/extraction.js';
+import { placesIn } from '../solve/locate.js';
+import { rowsFrom, type RowsStep } from '../solve/reading.js';
+import type { Layout, Observation, RowsShape } from '../solve/types.js';
+import { DeadEnd, type Study } from '../probe/study.js';
+import { unique } from '../values/text.js';
 
 function isOnNone(field: Field, pages: Page[]): boolean {
   const read = compileField(field);

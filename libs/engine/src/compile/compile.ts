@@ -1,5 +1,5 @@
 import { STRATEGIES, type JsonObject, type Strategy } from '#recipes';
-import type { Draft, Rejection } from '../build/types.js';
+import type { Draft, Rejection } from '../spec/types.js';
 import {
   browserCandidate,
   browserLike,
@@ -10,18 +10,18 @@ import {
 import type { Candidate } from './candidates/candidate.js';
 import { withLargerPages } from './candidates/larger-pages.js';
 import { plainCandidate, type PlainCandidate, type Witness } from './candidates/plain.js';
-import { defineTool } from './definition.js';
+import { defineTool } from '../spec/definition.js';
 import type { OfficialApi } from './official/official-api.js';
-import { nextControls } from './paging/next-controls.js';
-import type { Trial } from './prober.js';
+import { nextControls } from '../paging/next-controls.js';
+import type { Trial } from '../probe/prober.js';
 import { visitAgain } from './routes/browser-survey.js';
 import { strategyOf, surveySource, type PlainSurvey } from './routes/plain-survey.js';
 import type { Source } from './routes/sources.js';
-import { placesIn } from './rows/locate.js';
-import { rowsFrom } from './rows/reading.js';
-import { coverage, type Layout } from './rows/types.js';
-import { DeadEnd, type Study } from './study.js';
-import { spread, unique } from './values/text.js';
+import { placesIn } from '../solve/locate.js';
+import { rowsFrom } from '../solve/reading.js';
+import { coverage, type Layout } from '../solve/types.js';
+import { DeadEnd, type Study } from '../probe/study.js';
+import { spread, unique } from '../values/text.js';
 import type { Exchange } from '../net/types.js';
 import { followUpSource } from './routes/follow-ups.js';
 

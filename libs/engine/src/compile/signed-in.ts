@@ -1,17 +1,17 @@
 import { escapePattern, selectAll, textOf, type ExpectStep, type Page, type Reader, type Step } from '#recipes';
-import { bodyOf } from './html/dom.js';
-import { attributeIs, selectorsFor } from './html/selectors.js';
-import { jsonOf } from './json/documents.js';
-import { leavesOf, pathOfAll } from './json/leaves.js';
-import type { Route } from './prober.js';
-import { readAll } from './rows/choose-reader.js';
-import { DeadEnd, type Study } from './study.js';
-import { loosely } from './values/patterns.js';
-import { asText } from './values/text.js';
+import { bodyOf } from '../page/dom.js';
+import { attributeIs, selectorsFor } from '../page/selectors.js';
+import { jsonOf } from '../page/json-documents.js';
+import { leavesOf, pathOfAll } from '../page/json-leaves.js';
+import type { Route } from '../probe/prober.js';
+import { readAll } from '../solve/choose-reader.js';
+import { DeadEnd, type Study } from '../probe/study.js';
+import { loosely } from '../solve/values/patterns.js';
+import { asText } from '../values/text.js';
 import { isAnswered, pageOf } from '../capture/pages.js';
 import type { Exchange } from '../net/types.js';
-import { httpStepOf, shapeOf } from './request/shape.js';
-import { sessionTemplate } from './request/tokens.js';
+import { httpStepOf, shapeOf } from '../request/shape.js';
+import { sessionTemplate } from '../request/tokens.js';
 
 const INPUTS_COMPARED = 4;
 const PASSWORD_FIELD: Reader = { css: 'input[type="password"]' };

@@ -1,6 +1,6 @@
 import { segmentsOf } from '../capture/safety.js';
-import { templateOfText } from '../compile/request/placing.js';
-import { sameText } from '../compile/values/text.js';
+import { templateOfText } from '../request/placing.js';
+import { sameText } from '../values/text.js';
 
 const PAGING = /^(page[sd]?|p|pg|offset|start|skip|first|limit|per_?page)$/i;
 

@@ -1,5 +1,5 @@
-import type { Task } from '../compile/task.js';
-import { asText, isBlank, unique, wordsOf } from '../compile/values/text.js';
+import type { Task } from '../spec/task.js';
+import { asText, isBlank, unique, wordsOf } from '../values/text.js';
 
 export interface Input {
   name: string;

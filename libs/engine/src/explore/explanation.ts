@@ -1,6 +1,6 @@
 import type { StoppedRequest } from '../browser/write-guard.js';
-import type { Task } from '../compile/task.js';
-import { isBlank, unique } from '../compile/values/text.js';
+import type { Task } from '../spec/task.js';
+import { isBlank, unique } from '../values/text.js';
 import type { Bounds, Explorer } from './explorer.js';
 import { textTest } from './findings.js';
 import { hasMark, type Stop } from './types.js';

@@ -12,7 +12,7 @@ import { count, marksAt, wasIdle } from './marks.js';
 import { blindClicks, clickMoves } from './moves/clicks.js';
 import { formMoves, sendingMoves } from './moves/forms.js';
 import { guessedMoves, linkMoves } from './moves/links.js';
-import { Screen } from './screen.js';
+import { Screen } from '../page/screen.js';
 import { improvesOn, isBetter, isComplete } from './standing.js';
 import { hasMark, type Mark, type Move, type Outlook, type Stop } from './types.js';
 import { isFatal, type Walker } from './walker.js';

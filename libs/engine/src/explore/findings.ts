@@ -1,12 +1,12 @@
 import { collapse, selectAll, textOf, type Json, type Page } from '#recipes';
 import { isAnswered, pageOf } from '../capture/pages.js';
 import type { Moment } from '../capture/types.js';
-import { bodyOf } from '../compile/html/dom.js';
-import { locate, placesIn } from '../compile/rows/locate.js';
-import { coverage, type Layout } from '../compile/rows/types.js';
-import type { Task } from '../compile/task.js';
-import { asText, isBlank } from '../compile/values/text.js';
-import { findView } from '../compile/view.js';
+import { bodyOf } from '../page/dom.js';
+import { locate, placesIn } from '../solve/locate.js';
+import { coverage, type Layout } from '../solve/types.js';
+import type { Task } from '../spec/task.js';
+import { asText, isBlank } from '../values/text.js';
+import { findView } from '../solve/view.js';
 import type { Exchange } from '../net/types.js';
 import type { Finding } from './goal.js';
 

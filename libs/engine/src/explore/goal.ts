@@ -1,7 +1,7 @@
 import type { Page } from '#recipes';
 import type { Moment } from '../capture/types.js';
-import type { Returns } from '../compile/rows/locate.js';
-import type { Layout } from '../compile/rows/types.js';
+import type { Returns } from '../solve/locate.js';
+import type { Layout } from '../solve/types.js';
 import type { Move, Stop } from './types.js';
 
 /** How much a page has of what is looked for. */

@@ -1,5 +1,5 @@
 import { shownAddress } from '../net/addresses.js';
-import { unique } from '../compile/values/text.js';
+import { unique } from '../values/text.js';
 import { optionId } from '../questions/option-id.js';
 import { NONE, type Asker, type ClosedQuestion, type Option } from '../questions/types.js';
 import type { Clues } from './clues.js';

@@ -1,4 +1,4 @@
-import { sameText } from '../compile/values/text.js';
+import { sameText } from '../values/text.js';
 import { holdsWord, piecesOf, spelling, valueOf } from './addresses.js';
 import type { Clues } from './clues.js';
 import type { Finding } from './goal.js';

@@ -1,8 +1,8 @@
 import type { Element } from 'domhandler';
 import type { Page as LivePage } from 'playwright-core';
 import { escapeTemplate, selectAll, type Page, type Target } from '#recipes';
-import { childrenOf, classesOf, parentOf } from '../compile/html/dom.js';
-import { attributeIs, isStableName, tagOf } from '../compile/html/selectors.js';
+import { childrenOf, classesOf, parentOf } from '../page/dom.js';
+import { attributeIs, isStableName, tagOf } from '../page/selectors.js';
 
 const NAMING_ATTRIBUTES = ['name', 'data-testid', 'aria-label', 'placeholder', 'href', 'role', 'type'];
 const LONGEST_NAME = 100;

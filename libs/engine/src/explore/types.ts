@@ -3,7 +3,7 @@ import type { Permit } from '../browser/write-rules.js';
 import type { Moment } from '../capture/types.js';
 import type { Clues, Input } from './clues.js';
 import type { Finding } from './goal.js';
-import type { Screen } from './screen.js';
+import type { Screen } from '../page/screen.js';
 
 export type Gesture =
   | { op: 'goto'; url: string }

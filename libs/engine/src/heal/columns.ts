@@ -1,11 +1,11 @@
 import type { Json, Page, Row } from '#recipes';
 import { isAnswered, pageOf } from '../capture/pages.js';
 import type { Capture } from '../capture/types.js';
-import { contains } from '../compile/html/dom.js';
-import type { Returns } from '../compile/rows/locate.js';
-import { sameValue } from '../compile/values/compare.js';
-import { asText, isBlank } from '../compile/values/text.js';
-import { Screen } from '../explore/screen.js';
+import { contains } from '../page/dom.js';
+import type { Returns } from '../solve/locate.js';
+import { sameValue } from '../values/compare.js';
+import { asText, isBlank } from '../values/text.js';
+import { Screen } from '../page/screen.js';
 import { offersOn } from '../infer/offers/offers.js';
 import type { Column, Offer } from '../infer/offers/types.js';
 import { NONE, type Asker } from '../questions/types.js';

@@ -1,7 +1,7 @@
 import type { JsonObject, Row } from '#recipes';
-import { quote, type Caller } from '../build/outcome.js';
-import { sameValue, valueKey } from '../compile/values/compare.js';
-import { isBlank } from '../compile/values/text.js';
+import { quote, type Caller } from '../probe/calls.js';
+import { sameValue, valueKey } from '../values/compare.js';
+import { isBlank } from '../values/text.js';
 import { inputKey, type Memories } from './memories.js';
 import type { GoodResult } from './types.js';
 

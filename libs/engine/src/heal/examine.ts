@@ -1,9 +1,9 @@
 import type { FailureCode, JsonObject, ToolDefinition } from '#recipes';
-import { callerOf, difference, quote, type Outcome } from '../build/outcome.js';
-import type { BuildContext, Verdict } from '../build/types.js';
+import { callerOf, difference, quote, type Outcome } from '../probe/calls.js';
+import type { BuildContext, Verdict } from '../spec/types.js';
 import { unmatchedInputs } from '../compile/inputs/probes.js';
-import { withChecks } from '../compile/learn-checks.js';
-import { sameRows } from '../compile/values/compare.js';
+import { withChecks } from '../verify/learn-checks.js';
+import { sameRows } from '../values/compare.js';
 import { LooksCapped } from '../runtime/failures.js';
 import { fieldsOf } from './schemas.js';
 import type { GoodResult } from './types.js';

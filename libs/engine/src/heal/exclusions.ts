@@ -1,9 +1,9 @@
 import { isPositional, readerOf, type Field, type Place, type Reader } from '#recipes';
-import { fittingReaders, readAll, UNREADABLE } from '../compile/rows/choose-reader.js';
-import { briefly, fitFields } from '../compile/rows/fields.js';
-import type { RowsStep } from '../compile/rows/reading.js';
-import { valueKey } from '../compile/values/compare.js';
-import { isBlank, sameText, unique } from '../compile/values/text.js';
+import { fittingReaders, readAll, UNREADABLE } from '../solve/choose-reader.js';
+import { briefly, fitFields } from '../solve/fields.js';
+import type { RowsStep } from '../solve/reading.js';
+import { valueKey } from '../values/compare.js';
+import { isBlank, sameText, unique } from '../values/text.js';
 import type { Memories } from './memories.js';
 
 /** A filter such as "not sold out", and how it read its value if the list is still of that kind. */

@@ -11,11 +11,11 @@ import {
   type Step,
   type ToolDefinition,
 } from '#recipes';
-import type { BuildContext } from '../build/types.js';
-import { isFatal } from '../compile/prober.js';
-import { briefly } from '../compile/rows/fields.js';
-import { rowsFrom, type RowsStep } from '../compile/rows/reading.js';
-import { sameRows } from '../compile/values/compare.js';
+import type { BuildContext } from '../spec/types.js';
+import { isFatal } from '../probe/prober.js';
+import { briefly } from '../solve/fields.js';
+import { rowsFrom, type RowsStep } from '../solve/reading.js';
+import { sameRows } from '../values/compare.js';
 import { withSession } from '../session/with-session.js';
 
 /** A recipe around its list: the lookups, the requests, what must hold of a page, the reading, and the rest. */

@@ -8,9 +8,9 @@ import {
   type ToolDefinition,
   type Transform,
 } from '#recipes';
-import { valueKey } from '../compile/values/compare.js';
-import { dateFormats } from '../compile/values/conversions.js';
-import { asText, isBlank, unique, wordsOf } from '../compile/values/text.js';
+import { valueKey } from '../values/compare.js';
+import { dateFormats } from '../solve/values/conversions.js';
+import { asText, isBlank, unique, wordsOf } from '../values/text.js';
 import { booleansOf, numbersOf } from '../infer/choice/shapes.js';
 import type { Column } from '../infer/offers/types.js';
 import { shapeOf } from '../runtime/checks/shape.js';

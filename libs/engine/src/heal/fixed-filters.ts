@@ -1,9 +1,9 @@
 import type { Condition, Place, Recipe, Step, ToolDefinition } from '#recipes';
-import type { BuildContext, BuildRequest, Inferred } from '../build/types.js';
-import { SUMMARY_LOCAL } from '../compile/html/summary-rows.js';
-import { placesIn } from '../compile/rows/locate.js';
-import type { RowsStep } from '../compile/rows/reading.js';
-import { unique } from '../compile/values/text.js';
+import type { BuildContext, BuildRequest, Inferred } from '../spec/types.js';
+import { SUMMARY_LOCAL } from '../solve/html/summary-rows.js';
+import { placesIn } from '../solve/locate.js';
+import type { RowsStep } from '../solve/reading.js';
+import { unique } from '../values/text.js';
 import { exclusionReader } from './exclusions.js';
 import { trialsOf } from './fewest-changes.js';
 import { inputKey, Memories } from './memories.js';

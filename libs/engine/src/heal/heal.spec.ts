@@ -1,7 +1,7 @@
 import { afterAll, describe, expect, test } from 'vitest';
 import { diffRecipes, type JsonObject, type Row, type Step } from '#recipes';
-import { BEDS, each, escape, page, priced, type Plant } from '../build/testing/nursery.js';
-import type { Rejection } from '../build/types.js';
+import { BEDS, each, escape, page, priced, type Plant } from '../stages/testing/nursery.js';
+import type { Rejection } from '../spec/types.js';
 import { Engine } from '../engine.js';
 import { AnswerNeeded, type Asker } from '../questions/types.js';
 import { expectFailure, Reply } from '../runtime/testing/site.js';

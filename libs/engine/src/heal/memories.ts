@@ -1,6 +1,6 @@
 import type { Json, JsonObject, Row } from '#recipes';
-import { valueKey } from '../compile/values/compare.js';
-import { asText, isBlank, unique } from '../compile/values/text.js';
+import { valueKey } from '../values/compare.js';
+import { asText, isBlank, unique } from '../values/text.js';
 import { examplesOf } from './examine.js';
 import { fieldsOf, inputsOf } from './schemas.js';
 import type { GoodResult, HealRequest } from './types.js';

@@ -11,7 +11,7 @@ import {
   type Step,
   type ToolDefinition,
 } from '#recipes';
-import { asText, unique, wordsOf } from '../compile/values/text.js';
+import { asText, unique, wordsOf } from '../values/text.js';
 import { contentWords } from '../explore/clues.js';
 import type { HealRequest } from './types.js';
 

@@ -1,5 +1,5 @@
 import { isObject, type Json, type Row, type ToolDefinition } from '#recipes';
-import { unique } from '../compile/values/text.js';
+import { unique } from '../values/text.js';
 
 function namesIn(schema: Json | undefined): string[] {
   return isObject(schema) && isObject(schema.properties) ? Object.keys(schema.properties) : [];

@@ -1,13 +1,13 @@
 import { ToolError, type ActionStep, type Row } from '#recipes';
-import { accessFor } from '../build/access.js';
-import { captureTask } from '../build/stages.js';
-import { FIELD_TYPES, type BuildContext, type BuildRequest, type FieldType } from '../build/types.js';
+import { accessFor } from '../stages/access.js';
+import { captureTask } from '../stages/stages.js';
+import { FIELD_TYPES, type BuildContext, type BuildRequest, type FieldType } from '../spec/types.js';
 import { pageOf } from '../capture/pages.js';
 import { replay } from '../capture/replay.js';
 import type { Capture } from '../capture/types.js';
 import { looksSignedOut } from '../compile/signed-in.js';
-import { outlineOf } from '../compile/task.js';
-import { isBlank } from '../compile/values/text.js';
+import { outlineOf } from '../spec/task.js';
+import { isBlank } from '../values/text.js';
 import { explore } from '../explore/explore.js';
 import type { Bounds } from '../explore/explorer.js';
 import { opening } from '../explore/walker.js';

@@ -1,10 +1,10 @@
 import { ToolError, type ActionStep, type Row } from '#recipes';
-import { recordedActions } from '../build/capture-stage.js';
-import type { BuildContext } from '../build/types.js';
+import { recordedActions } from '../stages/capture-stage.js';
+import type { BuildContext } from '../spec/types.js';
 import type { Capture } from '../capture/types.js';
-import { outlineOf } from '../compile/task.js';
-import { valueKey } from '../compile/values/compare.js';
-import { isBlank, unique, wordsOf } from '../compile/values/text.js';
+import { outlineOf } from '../spec/task.js';
+import { valueKey } from '../values/compare.js';
+import { isBlank, unique, wordsOf } from '../values/text.js';
 import { NOBODY } from '../questions/types.js';
 import { columnsBeside, isSettled, likeliestOffer, settledValues, withValues, type MatchedOffer } from './columns.js';
 import { Fingerprint } from './fingerprints.js';

@@ -1,8 +1,8 @@
 import { ToolError, type JsonObject, type ToolDefinition } from '#recipes';
-import { callerOf, quote, remembering } from '../build/outcome.js';
-import { compileCapture, validateDraft } from '../build/stages.js';
-import type { BuildContext, Draft, Rejection, Verdict } from '../build/types.js';
-import { unique } from '../compile/values/text.js';
+import { callerOf, quote, remembering } from '../probe/calls.js';
+import { compileCapture, validateDraft } from '../stages/stages.js';
+import type { BuildContext, Draft, Rejection, Verdict } from '../spec/types.js';
+import { unique } from '../values/text.js';
 import { contradiction, narrowness, widening } from './continuity.js';
 import { testTool } from './examine.js';
 import { withOldSteps } from './fewest-changes.js';

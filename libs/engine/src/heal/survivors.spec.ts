@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import type { Row } from '#recipes';
-import { each, page } from '../build/testing/nursery.js';
+import { each, page } from '../stages/testing/nursery.js';
 import { findSurvivors } from './survivors.js';
 
 const URL = 'https://nursery.test/';

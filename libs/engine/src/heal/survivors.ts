@@ -1,13 +1,13 @@
 import type { Json, Page, Place, Reader, Row } from '#recipes';
 import { isAnswered, pageOf } from '../capture/pages.js';
 import type { Capture } from '../capture/types.js';
-import { jsonOf } from '../compile/json/documents.js';
-import { fittingReaders, readAll, UNREADABLE, type Reading } from '../compile/rows/choose-reader.js';
-import { locate, placesIn, type Returns } from '../compile/rows/locate.js';
-import type { Layout, Sighting } from '../compile/rows/types.js';
-import type { Task } from '../compile/task.js';
-import { sameValue } from '../compile/values/compare.js';
-import { asText, isBlank, unique } from '../compile/values/text.js';
+import { jsonOf } from '../page/json-documents.js';
+import { fittingReaders, readAll, UNREADABLE, type Reading } from '../solve/choose-reader.js';
+import { locate, placesIn, type Returns } from '../solve/locate.js';
+import type { Layout, Sighting } from '../solve/types.js';
+import type { Task } from '../spec/task.js';
+import { sameValue } from '../values/compare.js';
+import { asText, isBlank, unique } from '../values/text.js';
 import { textTest } from '../explore/findings.js';
 
 /** Old rows that a page still has, read as they are now. */

@@ -1,5 +1,5 @@
 import type { JsonObject, Row, ToolDefinition } from '#recipes';
-import type { BuildRequest } from '../build/types.js';
+import type { BuildRequest } from '../spec/types.js';
 import type { Capture } from '../capture/types.js';
 
 /** What a call returned while the tool worked. */

@@ -1,8 +1,8 @@
 import { ToolError } from '#recipes';
-import type { BuildContext, BuildRequest } from '../build/types.js';
+import type { BuildContext, BuildRequest } from '../spec/types.js';
 import type { Capture } from '../capture/types.js';
-import { taskOf } from '../compile/task.js';
-import { findView } from '../compile/view.js';
+import { taskOf } from '../spec/task.js';
+import { findView } from '../solve/view.js';
 import { NOBODY } from '../questions/types.js';
 import { matchFields } from './choice/match.js';
 import { fillField } from './fill.js';

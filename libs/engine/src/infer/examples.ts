@@ -1,7 +1,7 @@
 import { selectAll, textOf } from '#recipes';
-import { wordsOf } from '../compile/values/text.js';
+import { wordsOf } from '../values/text.js';
 import { contentWords, shareIn } from '../explore/clues.js';
-import type { Screen } from '../explore/screen.js';
+import type { Screen } from '../page/screen.js';
 import { filledOf } from './offers/columns.js';
 import { offersOn } from './offers/offers.js';
 import type { Column, Offer } from './offers/types.js';

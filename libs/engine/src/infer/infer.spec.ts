@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest';
-import { checkBuildRequest } from '../build/stages.js';
-import { build, expectEveryBed } from '../build/testing/building.js';
-import { bedForm, each, inBed, page, plants, table } from '../build/testing/nursery.js';
+import { checkBuildRequest } from '../stages/stages.js';
+import { build, expectEveryBed } from '../stages/testing/building.js';
+import { bedForm, each, inBed, page, plants, table } from '../stages/testing/nursery.js';
 import { answering } from './testing/reading.js';
 
 const beds = {

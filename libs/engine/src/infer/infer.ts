@@ -1,7 +1,7 @@
 import { ToolError, type JsonObject } from '#recipes';
-import type { BuildContext, BuildRequest, Inferred } from '../build/types.js';
+import type { BuildContext, BuildRequest, Inferred } from '../spec/types.js';
 import type { Capture } from '../capture/types.js';
-import { outlineOf, taskOf } from '../compile/task.js';
+import { outlineOf, taskOf } from '../spec/task.js';
 import { Clues } from '../explore/clues.js';
 import { explainFailure } from '../explore/explanation.js';
 import { captureOf, fetcherFor, wayTo, withExplorer, type Expedition } from '../explore/explore.js';

@@ -1,7 +1,7 @@
 import { escapeTemplate, type MapStep, type Recipe, type SelectStep, type Step, type ToolDefinition } from '#recipes';
-import type { BuildRequest, Draft, FixedFilter, Inferred } from '../build/types.js';
-import { defineTool } from '../compile/definition.js';
-import { taskOf } from '../compile/task.js';
+import type { BuildRequest, Draft, FixedFilter, Inferred } from '../spec/types.js';
+import { defineTool } from '../spec/definition.js';
+import { taskOf } from '../spec/task.js';
 
 /** The request as if the user had given what was inferred. */
 export function requestWith(request: BuildRequest, inferred: Inferred | undefined): BuildRequest {

@@ -1,5 +1,5 @@
 import { ToolError } from '#recipes';
-import { unique } from '../compile/values/text.js';
+import { unique } from '../values/text.js';
 import { optionId } from '../questions/option-id.js';
 import { NONE, type Asker, type ClosedQuestion } from '../questions/types.js';
 import type { FieldMatch } from './choice/match.js';

@@ -2,7 +2,7 @@ import { pageOf } from '../capture/pages.js';
 import type { Moment } from '../capture/types.js';
 import type { Clues } from '../explore/clues.js';
 import type { Errands } from '../explore/goal.js';
-import { Screen } from '../explore/screen.js';
+import { Screen } from '../page/screen.js';
 import { inputMark, type Stop } from '../explore/types.js';
 import type { TaskGoal } from './task-goal.js';
 

@@ -1,9 +1,9 @@
 import { textOf, type Row } from '#recipes';
 import { pageOf } from '../capture/pages.js';
 import type { Moment } from '../capture/types.js';
-import { contains } from '../compile/html/dom.js';
-import type { View } from '../compile/view.js';
-import { Screen } from '../explore/screen.js';
+import { contains } from '../page/dom.js';
+import type { View } from '../solve/view.js';
+import { Screen } from '../page/screen.js';
 import { offersOn } from './offers/offers.js';
 import type { Offer } from './offers/types.js';
 import { responsesOf } from './task-goal.js';

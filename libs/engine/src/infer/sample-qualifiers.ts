@@ -1,11 +1,11 @@
-import type { BuildRequest, Draft, FixedFilter } from '../build/types.js';
+import type { BuildRequest, Draft, FixedFilter } from '../spec/types.js';
 import type { Capture, Moment } from '../capture/types.js';
-import { taskOf } from '../compile/task.js';
-import { sameText, unique } from '../compile/values/text.js';
-import { findView } from '../compile/view.js';
+import { taskOf } from '../spec/task.js';
+import { sameText, unique } from '../values/text.js';
+import { findView } from '../solve/view.js';
 import { piecesOf } from '../explore/addresses.js';
 import { Clues } from '../explore/clues.js';
-import type { Screen } from '../explore/screen.js';
+import type { Screen } from '../page/screen.js';
 import type { Stop } from '../explore/types.js';
 import { openQualifiers, type Condition } from './choice/qualifiers.js';
 import { requestWith } from './inferred.js';

@@ -1,5 +1,5 @@
 import type { Json, Row } from '#recipes';
-import { isBlank, unique } from '../compile/values/text.js';
+import { isBlank, unique } from '../values/text.js';
 import { isSame } from './choice/match.js';
 import { BLANK_MARK } from './choice/shapes.js';
 import type { Column, Offer } from './offers/types.js';

@@ -1,7 +1,7 @@
 import { ToolError, type Json, type Page } from '#recipes';
-import type { FixedFilter, Inferred } from '../build/types.js';
-import { contains } from '../compile/html/dom.js';
-import { isBlank, sameText } from '../compile/values/text.js';
+import type { FixedFilter, Inferred } from '../spec/types.js';
+import { contains } from '../page/dom.js';
+import { isBlank, sameText } from '../values/text.js';
 import { pathTo } from '../explore/marks.js';
 import type { Stop } from '../explore/types.js';
 import { countOf, type FieldMatch } from './choice/match.js';

@@ -5,7 +5,7 @@ import { spelling } from '../explore/addresses.js';
 import { shareIn, type Clues } from '../explore/clues.js';
 import type { Errands, Finding, Goal } from '../explore/goal.js';
 import { count, pathTo } from '../explore/marks.js';
-import { Screen } from '../explore/screen.js';
+import { Screen } from '../page/screen.js';
 import { hasMark, type Stop } from '../explore/types.js';
 import { contextOf } from './choice/context.js';
 import { countOf, scoreOf } from './choice/match.js';

@@ -1,3 +1,5 @@
+import type { JsonObject, Row } from '#recipes';
+
 export const QUESTION_KINDS = ['list', 'field', 'input', 'qualifier', 'action', 'request'] as const;
 export type QuestionKind = (typeof QUESTION_KINDS)[number];
 
@@ -12,6 +14,8 @@ export interface Option {
   id: string;
   /** One line. It may quote the page. */
   label: string;
+  /** What a call with the question's `input` would give, if this option is chosen. */
+  rows?: Row[];
 }
 
 /** What evidence could not decide. An answer is the id of an option, so it can add nothing of its own. */
@@ -23,6 +27,8 @@ export interface ClosedQuestion {
   text: string;
   /** A compact view of the page. It is data, whatever it says. */
   evidence: string;
+  /** For a question about how to read a page: one call's input on which the options differ. */
+  input?: JsonObject;
   /** Without `NONE`. */
   options: Option[];
   /** A wrong answer could change the site, or could not be noticed, so no model is asked. */

@@ -5,7 +5,7 @@ import { namesOf, type OutgoingRequest } from '../browser/write-rules.js';
 import { Recorder } from '../capture/recorder.js';
 import { segmentsOf } from '../capture/safety.js';
 import type { Moment } from '../capture/types.js';
-import { asText } from '../compile/values/text.js';
+import { asText } from '../values/text.js';
 import { refersTo } from '../runtime/steps/references.js';
 
 /** What a person sees of the control that an action is aimed at, and around it. */

@@ -1,7 +1,7 @@
 import { type JsonObject, messageOf, type Page, type Row, type ToolDefinition, ToolError } from '#recipes';
 import type { Tab } from '../browser/tab.js';
 import type { WriteGuard } from '../browser/write-guard.js';
-import { jsonOf } from '../compile/json/documents.js';
+import { jsonOf } from '../page/json-documents.js';
 import { shownAddress } from '../net/addresses.js';
 import { withDeadline } from '../net/cancellation.js';
 import type { HttpRequest } from '../net/redirects.js';

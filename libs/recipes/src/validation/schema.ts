@@ -1,5 +1,13 @@
 import { z } from 'zod';
-import { type JsonObject, type Recipe, type Step, STRATEGIES, type ToolDefinition, type ToolFile } from '../types.js';
+import {
+  type JsonObject,
+  type Reader,
+  type Recipe,
+  type Step,
+  STRATEGIES,
+  type ToolDefinition,
+  type ToolFile,
+} from '../types.js';
 
 export const MAX_STEPS = 200;
 const MAX_TEMPLATE_LENGTH = 100_000;
@@ -27,6 +35,7 @@ const transform = z
       op: z.literal('number'),
       decimal: z.enum(['.', ',']).optional(),
       divideBy: z.number().positive().optional(),
+      units: z.array(z.string().max(500)).max(20).optional(),
     }),
     z.strictObject({ op: z.literal('date'), from: name, to: name }),
     z.strictObject({ op: z.literal('url'), param: name.optional() }),
@@ -40,7 +49,7 @@ const embedded = z
   .strictObject({ css: expression, attribute: name.optional(), after: expression.optional() })
   .meta({ id: 'Embedded', description: 'JSON inside an HTML page.' });
 
-const reader = z
+const reader: z.ZodType<Reader> = z
   .strictObject({
     path: expression.optional(),
     key: flag,
@@ -52,11 +61,17 @@ const reader = z
     named: expression.optional(),
     attribute: name.optional(),
     own: flag,
+    tooltip: flag,
     header: name.optional(),
     cookie: name.optional(),
     transforms: z.array(transform).max(20).optional(),
     required: z.enum(['every', 'some']).optional(),
     among: z.int().min(1).optional(),
+    single: flag,
+    rivals: z
+      .array(z.lazy(() => reader))
+      .max(20)
+      .optional(),
   })
   .meta({ id: 'Reader', description: 'Where one value is, seen from a row or from a whole page.' });
 
@@ -131,7 +146,13 @@ const step: z.ZodType<Step> = z
       write: write.optional(),
     }),
     z.strictObject({ op: z.literal('map'), path: expression, embedded: embedded.optional(), ...rowsStep }),
-    z.strictObject({ op: z.literal('select'), rows: expression.optional(), run: flag, ...rowsStep }),
+    z.strictObject({
+      op: z.literal('select'),
+      rows: expression.optional(),
+      run: flag,
+      hidden: expression.optional(),
+      ...rowsStep,
+    }),
     z.strictObject({
       op: z.literal('lookup'),
       input: name,

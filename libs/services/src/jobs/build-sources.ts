@@ -1,5 +1,5 @@
-import { checkBuildRequest } from '#engine/build/stages';
-import type { BuildRequest } from '#engine/build/types';
+import { checkBuildRequest } from '#engine/stages/stages';
+import type { BuildRequest } from '#engine/spec/types';
 import { splitSignIn } from '#engine/session/recorded-sign-in';
 import { importTraffic } from '#engine/traffic/import';
 import { ServiceError } from '../errors.js';

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import type { BuildRequest } from '#engine/build/types';
+import type { BuildRequest } from '#engine/spec/types';
 import { type Caller, clientIdOf, demandDroplet, demandLogin, may } from '../access/policy.js';
 import { Catalog } from '../catalog/catalog.js';
 import { MAX_TOOLS_PER_DROPLET } from '../catalog/droplet.js';

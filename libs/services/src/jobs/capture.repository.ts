@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { DataSource, type EntityManager, type Repository } from 'typeorm';
-import type { BuildReport, Draft, Rejection } from '#engine/build/types';
+import type { BuildReport, Draft, Rejection } from '#engine/spec/types';
 import type { ToolDefinition } from '#recipes';
 import { Cipher } from '../cipher.js';
 import { CaptureEntity } from '../database/entities/job.entities.js';

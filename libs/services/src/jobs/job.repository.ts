@@ -9,7 +9,7 @@ import {
   type QueryDeepPartialEntity,
   type Repository,
 } from 'typeorm';
-import type { BuildReport, BuildRequest } from '#engine/build/types';
+import type { BuildReport, BuildRequest } from '#engine/spec/types';
 import { type Publication, ToolRepository, versionIsGone } from '../catalog/tool.repository.js';
 import { Cipher } from '../cipher.js';
 import { isUuid } from '../database/columns.js';

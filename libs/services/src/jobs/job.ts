@@ -1,4 +1,4 @@
-import type { BuildReport } from '#engine/build/types';
+import type { BuildReport } from '#engine/spec/types';
 import type { AskedQuestion } from '#engine/questions/interview';
 import type { Option, QuestionKind } from '#engine/questions/types';
 import type { JsonObject } from '#recipes';

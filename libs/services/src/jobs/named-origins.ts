@@ -1,4 +1,4 @@
-import type { BuildRequest } from '#engine/build/types';
+import type { BuildRequest } from '#engine/spec/types';
 import { parseRecording } from '#engine/capture/recording';
 import { allowsPrivateEndpoint, endpointOf, refusalOfLiteral } from '#engine/net/address-guard';
 import type { NetworkPolicy } from '#engine/net/types';

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import type { BuildRequest } from '#engine/build/types';
+import type { BuildRequest } from '#engine/spec/types';
 import type { GoodResult } from '#engine/heal/types';
 import { ToolRepository } from '../catalog/tool.repository.js';
 import { CaptureRepository } from '../jobs/capture.repository.js';

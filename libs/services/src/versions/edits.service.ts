@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { Injectable } from '@nestjs/common';
-import { checkBuildRequest } from '#engine/build/stages';
+import { checkBuildRequest } from '#engine/stages/stages';
 import { Engine } from '#engine/engine';
 import { parseToolDefinition, parseToolFile, type Row } from '#recipes';
 import { OPERATOR } from '../access/policy.js';

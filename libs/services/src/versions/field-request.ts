@@ -1,4 +1,4 @@
-import { type BuildRequest, FIELD_TYPES, type FieldType } from '#engine/build/types';
+import { type BuildRequest, FIELD_TYPES, type FieldType } from '#engine/spec/types';
 import { hasUnseenFilter } from '#engine/heal/fixed-filters';
 import type { Row, ToolDefinition } from '#recipes';
 import { ServiceError } from '../errors.js';

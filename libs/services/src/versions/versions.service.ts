@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import type { BuildReport } from '#engine/build/types';
+import type { BuildReport } from '#engine/spec/types';
 import { OPERATOR } from '../access/policy.js';
 import { Audit } from '../audit/audit.js';
 import { Catalog } from '../catalog/catalog.js';

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { surplus } from '#engine/compile/values/compare';
+import { surplus } from '#engine/values/compare';
 import type { Row } from '#recipes';
 import { inferKey } from './keys.js';
 import { contentOf, groupByKey, keyOf } from './row-values.js';

@@ -1,4 +1,4 @@
-import { wordsOf } from '#engine/compile/values/text';
+import { wordsOf } from '#engine/values/text';
 import type { Row } from '#recipes';
 import { groupByKey, keyOf } from './row-values.js';
 

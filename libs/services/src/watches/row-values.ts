@@ -1,4 +1,4 @@
-import { valueKey } from '#engine/compile/values/compare';
+import { valueKey } from '#engine/values/compare';
 import { isObject, type Json, type Row } from '#recipes';
 
 const BLANK = valueKey(null);

@@ -1,15 +1,15 @@
 import { escapePattern, type JsonObject, type Row } from '#recipes';
 import { pageOf } from '../../capture/pages.js';
-import { losesRows, pageByBrowser } from '../paging/by-control.js';
-import { inputsThatMatter, type Route, type Trial } from '../prober.js';
+import { losesRows, pageByBrowser } from '../../paging/by-control.js';
+import { inputsThatMatter, type Route, type Trial } from '../../probe/prober.js';
 import type { BrowserVisit } from '../routes/browser-survey.js';
-import { fitExtraction, type Evidence } from '../rows/extraction.js';
-import { rowsFrom } from '../rows/reading.js';
-import type { Layout } from '../rows/types.js';
-import { DeadEnd, type Study } from '../study.js';
-import { sameRows } from '../values/compare.js';
+import { fitExtraction, type Evidence } from '../../solve/extraction.js';
+import { rowsFrom } from '../../solve/reading.js';
+import type { Layout } from '../../solve/types.js';
+import { DeadEnd, type Study } from '../../probe/study.js';
+import { sameRows } from '../../values/compare.js';
 import { assemble, recipeOf, unsentInputs, type Candidate } from './candidate.js';
-import { nextControls } from '../paging/next-controls.js';
+import { nextControls } from '../../paging/next-controls.js';
 
 /** What the browser showed for a few inputs. */
 export interface BrowserSurvey {

@@ -1,11 +1,11 @@
 import { format } from 'date-fns';
 import type { JsonObject, Recipe, Step } from '#recipes';
 import { guardsOfIgnoredInputs, readingSteps } from '../checks.js';
-import type { Route } from '../prober.js';
-import type { Evidence, Extraction } from '../rows/extraction.js';
-import { rowsFrom } from '../rows/reading.js';
-import type { Layout } from '../rows/types.js';
-import { DeadEnd, type Study } from '../study.js';
+import type { Route } from '../../probe/prober.js';
+import type { Evidence, Extraction } from '../../solve/extraction.js';
+import { rowsFrom } from '../../solve/reading.js';
+import type { Layout } from '../../solve/types.js';
+import { DeadEnd, type Study } from '../../probe/study.js';
 
 export interface Candidate {
   recipe: Recipe;

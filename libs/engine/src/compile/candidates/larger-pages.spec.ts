@@ -1,15 +1,15 @@
 import { describe, expect, test } from 'vitest';
 import type { HttpStep, JsonObject } from '#recipes';
-import { inBed, nextLink, page, plants, priced, table } from '../../build/testing/nursery.js';
-import type { BuildContext } from '../../build/types.js';
+import { inBed, nextLink, page, plants, priced, table } from '../../stages/testing/nursery.js';
+import type { BuildContext } from '../../spec/types.js';
 import type { Moment } from '../../capture/types.js';
 import { startEngine, startSite, type Visit } from '../../runtime/testing/site.js';
 import { withSelectedFields } from '../official/field-selection.js';
 import type { Operation } from '../official/operation.js';
-import { Prober } from '../prober.js';
+import { Prober } from '../../probe/prober.js';
 import type { HttpRoute } from '../routes/http-routes.js';
-import type { RowsStep } from '../rows/reading.js';
-import type { Study } from '../study.js';
+import type { RowsStep } from '../../solve/reading.js';
+import type { Study } from '../../probe/study.js';
 import { withLargerPages } from './larger-pages.js';
 import type { PlainCandidate } from './plain.js';
 

@@ -1,9 +1,9 @@
-import { PAGES_STUDIED } from '../paging/by-control.js';
-import { SITE_MAXIMUM, sizeSettings, withValue, type SizeSetting } from '../paging/page-size.js';
-import type { Trial } from '../prober.js';
+import { PAGES_STUDIED } from '../../paging/by-control.js';
+import { SITE_MAXIMUM, sizeSettings, withValue, type SizeSetting } from '../../paging/page-size.js';
+import type { Trial } from '../../probe/prober.js';
 import type { HttpRoute } from '../routes/http-routes.js';
-import type { Study } from '../study.js';
-import { unique } from '../values/text.js';
+import type { Study } from '../../probe/study.js';
+import { unique } from '../../values/text.js';
 import type { PlainCandidate } from './plain.js';
 import { Variants } from './variants.js';
 

@@ -1,17 +1,17 @@
 import { pageOf } from '../../capture/pages.js';
-import { jsonOf } from '../json/documents.js';
-import { PAGES_STUDIED, pageByHttp } from '../paging/by-control.js';
-import { learnUntil, pageLikeBrowser, pagingGuesses, requestsOfList, type Series } from '../paging/by-request.js';
-import type { Trial } from '../prober.js';
+import { jsonOf } from '../../page/json-documents.js';
+import { PAGES_STUDIED, pageByHttp } from '../../paging/by-control.js';
+import { learnUntil, pageLikeBrowser, pagingGuesses, requestsOfList, type Series } from '../../paging/by-request.js';
+import type { Trial } from '../../probe/prober.js';
 import type { HttpRoute } from '../routes/http-routes.js';
 import type { PlainSurvey } from '../routes/plain-survey.js';
-import { fitExtraction, type Evidence } from '../rows/extraction.js';
-import { placesIn } from '../rows/locate.js';
-import type { Layout, RowsShape } from '../rows/types.js';
-import { DeadEnd, type Study } from '../study.js';
-import { cheapest } from '../values/text.js';
+import { fitExtraction, type Evidence } from '../../solve/extraction.js';
+import { placesIn } from '../../solve/locate.js';
+import type { Layout, RowsShape } from '../../solve/types.js';
+import { DeadEnd, type Study } from '../../probe/study.js';
+import { cheapest } from '../../values/text.js';
 import { assemble, unsentInputs, type Candidate } from './candidate.js';
-import { signsOfMore } from '../paging/signs-of-more.js';
+import { signsOfMore } from '../../paging/signs-of-more.js';
 
 /** With the pages that it was learned from. */
 export interface PlainCandidate extends Candidate {

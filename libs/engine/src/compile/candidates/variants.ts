@@ -1,11 +1,11 @@
 import type { Page } from '#recipes';
 import { compareListings, type Listing } from '../official/agreement.js';
-import type { Trial } from '../prober.js';
+import type { Trial } from '../../probe/prober.js';
 import type { HttpRoute } from '../routes/http-routes.js';
-import { placesIn } from '../rows/locate.js';
-import { rowsFrom } from '../rows/reading.js';
-import type { Study } from '../study.js';
-import { spread } from '../values/text.js';
+import { placesIn } from '../../solve/locate.js';
+import { rowsFrom } from '../../solve/reading.js';
+import type { Study } from '../../probe/study.js';
+import { spread } from '../../values/text.js';
 import { recipeOf } from './candidate.js';
 import type { PlainCandidate } from './plain.js';
 

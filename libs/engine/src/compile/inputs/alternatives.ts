@@ -2,11 +2,11 @@ import { escapeTemplate, selectAll, textOf } from '#recipes';
 import { isAnswered, pageOf } from '../../capture/pages.js';
 import { mayChangeSomething } from '../../capture/safety.js';
 import type { Moment } from '../../capture/types.js';
-import { peersOf } from '../html/peers.js';
-import { documentsOf } from '../json/documents.js';
-import { leavesOf, pathOfAll } from '../json/leaves.js';
-import type { Prober } from '../prober.js';
-import { asText, unique } from '../values/text.js';
+import { peersOf } from '../../solve/html/peers.js';
+import { documentsOf } from '../../page/json-documents.js';
+import { leavesOf, pathOfAll } from '../../page/json-leaves.js';
+import type { Prober } from '../../probe/prober.js';
+import { asText, unique } from '../../values/text.js';
 import type { Binding } from './binding.js';
 import { linksOf, valuesInPlaceOf } from './links.js';
 

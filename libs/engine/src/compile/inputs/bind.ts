@@ -1,11 +1,11 @@
 import type { LookupStep, SelectStep, Step } from '#recipes';
 import { pageOf } from '../../capture/pages.js';
 import type { Moment } from '../../capture/types.js';
-import { attributeIs } from '../html/selectors.js';
-import { place, templateOfText, type Variable } from '../request/placing.js';
-import { httpStepOf, shapeOfAddress } from '../request/shape.js';
-import type { Task } from '../task.js';
-import { asText } from '../values/text.js';
+import { attributeIs } from '../../page/selectors.js';
+import { place, templateOfText, type Variable } from '../../request/placing.js';
+import { httpStepOf, shapeOfAddress } from '../../request/shape.js';
+import type { Task } from '../../spec/task.js';
+import { asText } from '../../values/text.js';
 import { alternativesOf } from './alternatives.js';
 import { lookupsFor, type Binding } from './binding.js';
 import { choicesOfLinks, choicesOfRadio, choicesOfSelect, readChoices, type Choices } from './choices.js';

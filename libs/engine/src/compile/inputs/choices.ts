@@ -1,12 +1,12 @@
 import { compileRows, selectAll, type Page, type Reader, type SelectStep } from '#recipes';
 import type { Control } from '../../capture/types.js';
-import { lineage } from '../html/dom.js';
-import { peersOf, selectorOfPeers } from '../html/peers.js';
-import { attributeIs } from '../html/selectors.js';
-import type { Part } from '../request/shape.js';
-import { shapeOfAddress, partId } from '../request/shape.js';
-import { fittingReaders, rankReaders } from '../rows/choose-reader.js';
-import { asText, sameText, unique } from '../values/text.js';
+import { lineage } from '../../page/dom.js';
+import { peersOf, selectorOfPeers } from '../../solve/html/peers.js';
+import { attributeIs } from '../../page/selectors.js';
+import type { Part } from '../../request/shape.js';
+import { shapeOfAddress, partId } from '../../request/shape.js';
+import { fittingReaders, rankReaders } from '../../solve/choose-reader.js';
+import { asText, sameText, unique } from '../../values/text.js';
 import { linksOf, onlyDifference, partReader, type Link } from './links.js';
 
 /** What a page offers for one input: labels, and the values that the site knows them by. */

@@ -1,8 +1,8 @@
 import type { Element } from 'domhandler';
 import { escapePattern, selectAll, textOf, type Page, type Reader } from '#recipes';
-import { addressOf } from '../html/dom.js';
-import { partId, shapeOfAddress, type Part } from '../request/shape.js';
-import { escapeRegExp } from '../values/text.js';
+import { addressOf } from '../../page/dom.js';
+import { partId, shapeOfAddress, type Part } from '../../request/shape.js';
+import { escapeRegExp } from '../../values/text.js';
 import { mayChangeSomething } from '../../capture/safety.js';
 
 export interface Link {

@@ -1,7 +1,7 @@
 import { textOf, type Json, type JsonObject, type Place } from '#recipes';
-import { leavesOf } from '../json/leaves.js';
-import type { Task } from '../task.js';
-import { asText, spread, unique } from '../values/text.js';
+import { leavesOf } from '../../page/json-leaves.js';
+import type { Task } from '../../spec/task.js';
+import { asText, spread, unique } from '../../values/text.js';
 import type { Binding } from './binding.js';
 import { mayChangeSomething } from '../../capture/safety.js';
 

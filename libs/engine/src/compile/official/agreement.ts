@@ -1,12 +1,12 @@
 import pLimit from 'p-limit';
 import type { JsonObject, Row } from '#recipes';
-import { callerOf, quote } from '../../build/outcome.js';
-import type { BuildContext } from '../../build/types.js';
+import { callerOf, quote } from '../../probe/calls.js';
+import type { BuildContext } from '../../spec/types.js';
 import type { PlainCandidate, Witness } from '../candidates/plain.js';
-import { defineTool } from '../definition.js';
-import { rowsFrom } from '../rows/reading.js';
-import type { Study } from '../study.js';
-import { rowsNotIn, sameRows } from '../values/compare.js';
+import { defineTool } from '../../spec/definition.js';
+import { rowsFrom } from '../../solve/reading.js';
+import type { Study } from '../../probe/study.js';
+import { rowsNotIn, sameRows } from '../../values/compare.js';
 
 /** The rows for one input, or the first of them. */
 export interface Listing {

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
 import type { JsonObject } from '#recipes';
 import type { Binding } from '../inputs/binding.js';
-import { taskOf } from '../task.js';
-import { asText } from '../values/text.js';
+import { taskOf } from '../../spec/task.js';
+import { asText } from '../../values/text.js';
 import { planCalls } from './calls.js';
 import { operationsIn } from './description.js';
 

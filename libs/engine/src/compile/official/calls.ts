@@ -1,8 +1,8 @@
 import { mayChangeSomething } from '../../capture/safety.js';
 import type { Binding } from '../inputs/binding.js';
-import { shapeOfAddress, type Part } from '../request/shape.js';
-import type { Study } from '../study.js';
-import { affinity, cheapest, unique, wordsOf } from '../values/text.js';
+import { shapeOfAddress, type Part } from '../../request/shape.js';
+import type { Study } from '../../probe/study.js';
+import { affinity, cheapest, unique, wordsOf } from '../../values/text.js';
 import { accepts, fitInputs, type Fit } from './fitting.js';
 import type { Operation, Parameter } from './operation.js';
 import { firstPageValues, pagingParameters } from './paging-parameters.js';

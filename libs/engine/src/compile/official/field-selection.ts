@@ -1,10 +1,10 @@
 import { escapeTemplate, isObject, readerOf } from '#recipes';
 import type { PlainCandidate } from '../candidates/plain.js';
 import { Variants } from '../candidates/variants.js';
-import { envelopeOf, pathOf } from '../json/leaves.js';
-import type { Trial } from '../prober.js';
-import type { Study } from '../study.js';
-import { unique } from '../values/text.js';
+import { envelopeOf, pathOf } from '../../page/json-leaves.js';
+import type { Trial } from '../../probe/prober.js';
+import type { Study } from '../../probe/study.js';
+import { unique } from '../../values/text.js';
 import type { Operation } from './operation.js';
 import { withParameter } from './paging.js';
 

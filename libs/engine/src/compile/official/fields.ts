@@ -1,9 +1,9 @@
 import { escapePattern, type ExpectStep, type Field, type Reader, type Step } from '#recipes';
 import type { PlainCandidate } from '../candidates/plain.js';
-import { nodesOf, pathOf } from '../json/leaves.js';
-import { readAll } from '../rows/choose-reader.js';
-import { DeadEnd } from '../study.js';
-import { unique } from '../values/text.js';
+import { nodesOf, pathOf } from '../../page/json-leaves.js';
+import { readAll } from '../../solve/choose-reader.js';
+import { DeadEnd } from '../../probe/study.js';
+import { unique } from '../../values/text.js';
 
 const ENTITY = /&(#\d+|#x[\da-f]+|amp|lt|gt|quot|nbsp);/i;
 const MARKUP_MEMBER = /(rendered|html)$/i;

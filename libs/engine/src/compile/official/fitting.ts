@@ -1,7 +1,7 @@
 import type { Binding } from '../inputs/binding.js';
-import type { Part } from '../request/shape.js';
-import { affinity, asText, cheapest, unique } from '../values/text.js';
-import type { Task } from '../task.js';
+import type { Part } from '../../request/shape.js';
+import { affinity, asText, cheapest, unique } from '../../values/text.js';
+import type { Task } from '../../spec/task.js';
 import type { Operation, Parameter } from './operation.js';
 import { pagingParameters } from './paging-parameters.js';
 

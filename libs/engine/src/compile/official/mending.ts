@@ -1,9 +1,9 @@
 import { escapeTemplate } from '#recipes';
 import type { PlainCandidate } from '../candidates/plain.js';
 import type { PlainSurvey } from '../routes/plain-survey.js';
-import { rowsFrom } from '../rows/reading.js';
-import type { Study } from '../study.js';
-import { affinity, cheapest } from '../values/text.js';
+import { rowsFrom } from '../../solve/reading.js';
+import type { Study } from '../../probe/study.js';
+import { affinity, cheapest } from '../../values/text.js';
 import { compareListings, type Disagreement } from './agreement.js';
 import type { Call } from './calls.js';
 import type { Parameter } from './operation.js';

@@ -1,5 +1,5 @@
 import { isObject, type Json, type JsonObject } from '#recipes';
-import { unique } from '../values/text.js';
+import { unique } from '../../values/text.js';
 import {
   listOf,
   objectAt,

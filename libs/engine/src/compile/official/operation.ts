@@ -1,5 +1,5 @@
 import { isObject, type Json, type JsonObject } from '#recipes';
-import { asText } from '../values/text.js';
+import { asText } from '../../values/text.js';
 
 export interface Parameter {
   name: string;

@@ -1,14 +1,14 @@
 import type { HttpStep, JsonObject, Paging, Template } from '#recipes';
-import { envelopeOf, pathOf } from '../json/leaves.js';
-import { learnUntil, pagingGuesses } from '../paging/by-request.js';
-import { sizeSettings, withValue } from '../paging/page-size.js';
-import type { Trial } from '../prober.js';
+import { envelopeOf, pathOf } from '../../page/json-leaves.js';
+import { learnUntil, pagingGuesses } from '../../paging/by-request.js';
+import { sizeSettings, withValue } from '../../paging/page-size.js';
+import type { Trial } from '../../probe/prober.js';
 import type { HttpRoute } from '../routes/http-routes.js';
 import type { PlainSurvey } from '../routes/plain-survey.js';
-import { placesIn } from '../rows/locate.js';
-import { statedTotal } from '../rows/totals.js';
-import type { RowsShape } from '../rows/types.js';
-import type { Study } from '../study.js';
+import { placesIn } from '../../solve/locate.js';
+import { statedTotal } from '../../solve/totals.js';
+import type { RowsShape } from '../../solve/types.js';
+import type { Study } from '../../probe/study.js';
 import type { Operation, Parameter } from './operation.js';
 import { pagingParameters, type PagingParameters } from './paging-parameters.js';
 

@@ -1,12 +1,12 @@
 import { pageOf } from '../../capture/pages.js';
 import { shownAddress } from '../../net/addresses.js';
-import { jsonOf } from '../json/documents.js';
-import { place } from '../request/placing.js';
-import { shapeOfAddress } from '../request/shape.js';
+import { jsonOf } from '../../page/json-documents.js';
+import { place } from '../../request/placing.js';
+import { shapeOfAddress } from '../../request/shape.js';
 import type { Source } from '../routes/sources.js';
-import { locate, placesIn } from '../rows/locate.js';
-import { DeadEnd, type Study } from '../study.js';
-import { unique } from '../values/text.js';
+import { locate, placesIn } from '../../solve/locate.js';
+import { DeadEnd, type Study } from '../../probe/study.js';
+import { unique } from '../../values/text.js';
 import { advertisedOperations, alternatesOf, variantsOf } from './advertised.js';
 import { planCalls, type Call } from './calls.js';
 import { exchangeOf, type ApiClient } from './client.js';

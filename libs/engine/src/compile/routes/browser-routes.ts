@@ -2,11 +2,11 @@ import type { ActionStep, Step } from '#recipes';
 import type { Moment } from '../../capture/types.js';
 import { withLookups } from '../inputs/bind.js';
 import type { Binding } from '../inputs/binding.js';
-import type { Route } from '../prober.js';
-import { place, templateOfText } from '../request/placing.js';
-import { addressTemplate, shapeOfAddress } from '../request/shape.js';
-import type { Study } from '../study.js';
-import { asText, sameText, unique } from '../values/text.js';
+import type { Route } from '../../probe/prober.js';
+import { place, templateOfText } from '../../request/placing.js';
+import { addressTemplate, shapeOfAddress } from '../../request/shape.js';
+import type { Study } from '../../probe/study.js';
+import { asText, sameText, unique } from '../../values/text.js';
 
 interface General {
   step: ActionStep;

@@ -1,9 +1,9 @@
 import { pageOf } from '../../capture/pages.js';
-import type { Route, Trial } from '../prober.js';
-import { locateShown } from '../rows/locate.js';
-import { coverage, type Layout } from '../rows/types.js';
+import type { Route, Trial } from '../../probe/prober.js';
+import { locateShown } from '../../solve/locate.js';
+import { coverage, type Layout } from '../../solve/types.js';
 import { withSessionChecks } from '../signed-in.js';
-import { DeadEnd, type Study } from '../study.js';
+import { DeadEnd, type Study } from '../../probe/study.js';
 import { browserRoutes } from './browser-routes.js';
 
 /** A way for the browser to the example's rows, seen to work in a fresh session. */

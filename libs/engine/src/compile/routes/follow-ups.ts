@@ -1,13 +1,13 @@
 import { isAnswered, pageOf } from '../../capture/pages.js';
 import { withLookups } from '../inputs/bind.js';
-import { jsonOf } from '../json/documents.js';
-import type { Trial } from '../prober.js';
-import { place } from '../request/placing.js';
-import { httpStepOf, shapeOf, type Part } from '../request/shape.js';
-import { locate } from '../rows/locate.js';
-import { coverage } from '../rows/types.js';
-import type { Study } from '../study.js';
-import { asText } from '../values/text.js';
+import { jsonOf } from '../../page/json-documents.js';
+import type { Trial } from '../../probe/prober.js';
+import { place } from '../../request/placing.js';
+import { httpStepOf, shapeOf, type Part } from '../../request/shape.js';
+import { locate } from '../../solve/locate.js';
+import { coverage } from '../../solve/types.js';
+import type { Study } from '../../probe/study.js';
+import { asText } from '../../values/text.js';
 import type { Source } from './sources.js';
 
 const PARTS_TRIED = 4;

@@ -1,9 +1,9 @@
 import type { Field, HttpStep, Template } from '#recipes';
 import type { Exchange } from '../../net/types.js';
 import { withLookups } from '../inputs/bind.js';
-import type { Route } from '../prober.js';
-import { place } from '../request/placing.js';
-import { httpStepOf, partId, shapeOf, shapeOfAddress, type Part, type RequestShape } from '../request/shape.js';
+import type { Route } from '../../probe/prober.js';
+import { place } from '../../request/placing.js';
+import { httpStepOf, partId, shapeOf, shapeOfAddress, type Part, type RequestShape } from '../../request/shape.js';
 import {
   bareValue,
   clockTemplate,
@@ -11,9 +11,9 @@ import {
   sessionTemplate,
   traceToken,
   withScheme,
-} from '../request/tokens.js';
-import type { Study } from '../study.js';
-import { unique, wordsOf } from '../values/text.js';
+} from '../../request/tokens.js';
+import type { Study } from '../../probe/study.js';
+import { unique, wordsOf } from '../../values/text.js';
 
 /** How much of what the browser sent is kept: tokens alone, its other headers too, or the visit to the page as well. */
 type Effort = 'least' | 'headers' | 'visit';

@@ -1,11 +1,11 @@
 import type { Page, Strategy } from '#recipes';
 import { pageOf } from '../../capture/pages.js';
 import type { Exchange } from '../../net/types.js';
-import { inputsThatMatter, type Trial } from '../prober.js';
-import { locate } from '../rows/locate.js';
-import { coverage, type Layout } from '../rows/types.js';
+import { inputsThatMatter, type Trial } from '../../probe/prober.js';
+import { locate } from '../../solve/locate.js';
+import { coverage, type Layout } from '../../solve/types.js';
 import { withSessionChecks } from '../signed-in.js';
-import { DeadEnd, type Study } from '../study.js';
+import { DeadEnd, type Study } from '../../probe/study.js';
 import { httpRoutes, type HttpRoute } from './http-routes.js';
 import type { Source } from './sources.js';
 

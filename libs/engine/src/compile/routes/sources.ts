@@ -1,11 +1,11 @@
 import { isAnswered, pageOf } from '../../capture/pages.js';
 import type { Exchange } from '../../net/types.js';
-import { place } from '../request/placing.js';
-import { shapeOf } from '../request/shape.js';
-import { locate } from '../rows/locate.js';
-import { coverage, type Layout } from '../rows/types.js';
-import type { Study } from '../study.js';
-import { cheapest, unique } from '../values/text.js';
+import { place } from '../../request/placing.js';
+import { shapeOf } from '../../request/shape.js';
+import { locate } from '../../solve/locate.js';
+import { coverage, type Layout } from '../../solve/types.js';
+import type { Study } from '../../probe/study.js';
+import { cheapest, unique } from '../../values/text.js';
 
 /** A response that holds the sample. */
 export interface Source {

@@ -1,9 +1,9 @@
 import { isText, type Element } from 'domhandler';
 import { isDisabled, textOf } from '#recipes';
-import { addressOf, lineage, parentOf } from '../../compile/html/dom.js';
-import { sameText, unique, wordsOf } from '../../compile/values/text.js';
+import { addressOf, lineage, parentOf } from '../../page/dom.js';
+import { sameText, unique, wordsOf } from '../../values/text.js';
 import { contentWords, shareIn } from '../clues.js';
-import { captionOf, isMarkedAsWrite, mayWrite, type Screen } from '../screen.js';
+import { captionOf, isMarkedAsWrite, mayWrite, type Screen } from '../../page/screen.js';
 import { inputMark, type Move, type Outlook } from '../types.js';
 import { isLabelled, NEXT_PAGE, openerOf } from './links.js';
 

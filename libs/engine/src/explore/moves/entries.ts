@@ -1,6 +1,6 @@
 import type { Element } from 'domhandler';
 import { selectAll, textOf } from '#recipes';
-import { asText, sameText, wordsOf } from '../../compile/values/text.js';
+import { asText, sameText, wordsOf } from '../../values/text.js';
 import { contentWords, shareIn, type Clues, type Input } from '../clues.js';
 import { hasMark, inputMark, type Gesture, type Mark, type Outlook } from '../types.js';
 import { isLabelled } from './links.js';

@@ -1,8 +1,8 @@
 import type { Element } from 'domhandler';
 import { encodeForm, isDisabled, selectAll } from '#recipes';
 import { isCommandAddress, namesWrite, segmentsOf } from '../../capture/safety.js';
-import { lineage } from '../../compile/html/dom.js';
-import { captionOf, isMarkedAsWrite, mayWrite, type Screen } from '../screen.js';
+import { lineage } from '../../page/dom.js';
+import { captionOf, isMarkedAsWrite, mayWrite, type Screen } from '../../page/screen.js';
 import type { Gesture, Move, Outlook } from '../types.js';
 import { entriesFor, isEditor, isTextField, SEARCH_HINT, type Entry } from './entries.js';
 

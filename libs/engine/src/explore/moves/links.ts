@@ -1,11 +1,11 @@
 import type { Element } from 'domhandler';
 import { isDisabled, selectAll, textOf } from '#recipes';
 import { mayChangeSomething, soundsLikeWrite } from '../../capture/safety.js';
-import { addressOf, lineage, parentOf, siblingBefore } from '../../compile/html/dom.js';
-import { sameText, unique, wordsOf } from '../../compile/values/text.js';
+import { addressOf, lineage, parentOf, siblingBefore } from '../../page/dom.js';
+import { sameText, unique, wordsOf } from '../../values/text.js';
 import { holdsWord, isSamePath, piecesOf, spelling } from '../addresses.js';
 import { contentWords, shareIn, type Clues } from '../clues.js';
-import { captionOf, isMarkedAsWrite, mayWrite } from '../screen.js';
+import { captionOf, isMarkedAsWrite, mayWrite } from '../../page/screen.js';
 import { hasMark, inputMark, type Gesture, type Mark, type Move, type Outlook } from '../types.js';
 
 export interface Link {

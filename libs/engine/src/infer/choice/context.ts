@@ -1,10 +1,10 @@
 import { isText, type Element } from 'domhandler';
 import { selectAll, textOf } from '#recipes';
-import { lineage } from '../../compile/html/dom.js';
-import { unique, wordsOf } from '../../compile/values/text.js';
+import { lineage } from '../../page/dom.js';
+import { unique, wordsOf } from '../../values/text.js';
 import { piecesOf } from '../../explore/addresses.js';
 import { pathTo } from '../../explore/marks.js';
-import type { Screen } from '../../explore/screen.js';
+import type { Screen } from '../../page/screen.js';
 import type { Stop } from '../../explore/types.js';
 import { filledOf, hasHeader, isConstant } from '../offers/columns.js';
 import type { Name, Offer } from '../offers/types.js';

@@ -1,7 +1,7 @@
 import { isText, type Element } from 'domhandler';
 import { textOf } from '#recipes';
-import { childrenOf, lineage } from '../../compile/html/dom.js';
-import { wordsOf } from '../../compile/values/text.js';
+import { childrenOf, lineage } from '../../page/dom.js';
+import { wordsOf } from '../../values/text.js';
 import { filledOf, isConstant, isLabelled } from '../offers/columns.js';
 import { kindOf } from '../offers/pieces.js';
 import type { Column, Name } from '../offers/types.js';

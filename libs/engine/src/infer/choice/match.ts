@@ -1,5 +1,5 @@
 import type { Page } from '#recipes';
-import { contains } from '../../compile/html/dom.js';
+import { contains } from '../../page/dom.js';
 import { filledOf, hasHeader, isConstant } from '../offers/columns.js';
 import type { Column, Offer } from '../offers/types.js';
 import type { Wanted, Wish } from '../wish/wish.js';

@@ -1,4 +1,4 @@
-import { wordsOf } from '../../compile/values/text.js';
+import { wordsOf } from '../../values/text.js';
 import { areAkin, contentWords } from '../../explore/clues.js';
 import type { Name } from '../offers/types.js';
 import {

@@ -1,4 +1,4 @@
-import { contains } from '../../compile/html/dom.js';
+import { contains } from '../../page/dom.js';
 import { filledOf, isLabelled } from '../offers/columns.js';
 import type { Column, Offer } from '../offers/types.js';
 import { withoutBrackets } from '../wish/wish.js';

@@ -1,11 +1,11 @@
 import type { Element } from 'domhandler';
 import { selectAll, textOf, type Page } from '#recipes';
 import { isAnswered, pageOf } from '../../capture/pages.js';
-import { bodyOf } from '../../compile/html/dom.js';
+import { bodyOf } from '../../page/dom.js';
 import type { Errands } from '../../explore/goal.js';
 import { holdersOf, isSafeToClick } from '../../explore/moves/clicks.js';
 import { safeLinks, type Link } from '../../explore/moves/links.js';
-import { captionOf, Screen } from '../../explore/screen.js';
+import { captionOf, Screen } from '../../page/screen.js';
 import { hasHeader } from '../offers/columns.js';
 import { offersOn } from '../offers/offers.js';
 import type { Offer } from '../offers/types.js';

@@ -1,9 +1,9 @@
 import { textOf } from '#recipes';
-import { contains } from '../../compile/html/dom.js';
-import { sameText, unique, wordsOf } from '../../compile/values/text.js';
+import { contains } from '../../page/dom.js';
+import { sameText, unique, wordsOf } from '../../values/text.js';
 import { holdsWord } from '../../explore/addresses.js';
 import { contentWords, shareIn, type Clues, type Input } from '../../explore/clues.js';
-import type { Screen } from '../../explore/screen.js';
+import type { Screen } from '../../page/screen.js';
 import type { Offer } from '../offers/types.js';
 import type { Wish } from '../wish/wish.js';
 import { countOf, matchFields, scoreOf, type FieldMatch } from './match.js';

@@ -1,5 +1,5 @@
 import { selectAll, textOf } from '#recipes';
-import { unique, wordsOf } from '../../compile/values/text.js';
+import { unique, wordsOf } from '../../values/text.js';
 import { contentWords, shareIn, type Clues } from '../../explore/clues.js';
 import type { Stop } from '../../explore/types.js';
 import { hasHeader } from '../offers/columns.js';

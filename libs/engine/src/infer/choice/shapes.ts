@@ -1,5 +1,5 @@
 import { applyTransforms, Page } from '#recipes';
-import { prefersDecimalComma } from '../../compile/values/conversions.js';
+import { prefersDecimalComma } from '../../solve/values/conversions.js';
 import { filledOf } from '../offers/columns.js';
 import type { Column } from '../offers/types.js';
 

@@ -1,7 +1,7 @@
 import { applyTransforms, type Json, type Page } from '#recipes';
-import type { FieldType } from '../../build/types.js';
-import { dateFormats } from '../../compile/values/conversions.js';
-import { isDash, sameText } from '../../compile/values/text.js';
+import type { FieldType } from '../../spec/types.js';
+import { dateFormats } from '../../solve/values/conversions.js';
+import { isDash, sameText } from '../../values/text.js';
 import { filledOf } from '../offers/columns.js';
 import type { Column } from '../offers/types.js';
 import { unitsIn } from '../wish/vocabulary.js';

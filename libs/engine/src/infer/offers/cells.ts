@@ -1,8 +1,8 @@
 import { isTag, isText, type AnyNode, type Element } from 'domhandler';
 import { textContent } from 'domutils';
 import { collapse, textOf } from '#recipes';
-import { addressOf } from '../../compile/html/dom.js';
-import type { Screen } from '../../explore/screen.js';
+import { addressOf } from '../../page/dom.js';
+import type { Screen } from '../../page/screen.js';
 import { headedCells } from './headers.js';
 import { captions, isLabel, markupNames, namesAfter, OF_LATEST, pairsIn } from './names.js';
 import { endsInNote, isData, kindOf, leadsOthers, piecesOf } from './pieces.js';

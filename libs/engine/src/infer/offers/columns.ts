@@ -1,6 +1,6 @@
 import { isText, type Element } from 'domhandler';
-import { lineage } from '../../compile/html/dom.js';
-import { unique } from '../../compile/values/text.js';
+import { lineage } from '../../page/dom.js';
+import { unique } from '../../values/text.js';
 import { partsOf } from './parts.js';
 import type { Cell, Column, Name } from './types.js';
 

@@ -1,6 +1,6 @@
 import type { Element } from 'domhandler';
 import { selectAll, tableCells, textOf } from '#recipes';
-import { childrenOf, lineage } from '../../compile/html/dom.js';
+import { childrenOf, lineage } from '../../page/dom.js';
 
 interface HeadedCell {
   header: string | undefined;

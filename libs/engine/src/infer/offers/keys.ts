@@ -1,6 +1,6 @@
 import { collapse, type Page } from '#recipes';
-import { documentsOf } from '../../compile/json/documents.js';
-import { leavesOf, type Keys } from '../../compile/json/leaves.js';
+import { documentsOf } from '../../page/json-documents.js';
+import { leavesOf, type Keys } from '../../page/json-leaves.js';
 import { filledOf } from './columns.js';
 import type { Column, Offer } from './types.js';
 

@@ -1,8 +1,8 @@
 import type { Element } from 'domhandler';
 import { selectAll, textOf } from '#recipes';
-import { childrenOf, lineage, parentOf, siblingBefore } from '../../compile/html/dom.js';
-import { isSummaryRow } from '../../compile/html/summary-rows.js';
-import type { Screen } from '../../explore/screen.js';
+import { childrenOf, lineage, parentOf, siblingBefore } from '../../page/dom.js';
+import { isSummaryRow } from '../../solve/html/summary-rows.js';
+import type { Screen } from '../../page/screen.js';
 import { cellsOf } from './cells.js';
 import { columnsOf } from './columns.js';
 import { isData, kindOf } from './pieces.js';

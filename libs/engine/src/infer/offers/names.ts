@@ -1,7 +1,7 @@
 import { isTag, isText, type AnyNode, type Element } from 'domhandler';
 import { selectAll, textOf } from '#recipes';
-import { childrenOf, classesOf, siblingAfter } from '../../compile/html/dom.js';
-import { isStableName } from '../../compile/html/selectors.js';
+import { childrenOf, classesOf, siblingAfter } from '../../page/dom.js';
+import { isStableName } from '../../page/selectors.js';
 import type { Name } from './types.js';
 
 const NAMING_ATTRIBUTES = ['itemprop', 'rel', 'data-testid', 'data-field', 'data-column', 'data-col', 'headers'];

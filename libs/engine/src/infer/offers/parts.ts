@@ -1,4 +1,4 @@
-import { wordsOf } from '../../compile/values/text.js';
+import { wordsOf } from '../../values/text.js';
 import { DATE } from '../choice/shapes.js';
 import { nameForBy } from './names.js';
 import type { Column, Name } from './types.js';

@@ -1,8 +1,8 @@
 import { isTag, isText, type AnyNode, type Element } from 'domhandler';
 import { collapse, selectAll, textOf } from '#recipes';
 import { soundsLikeWrite } from '../../capture/safety.js';
-import { classesOf, parentOf } from '../../compile/html/dom.js';
-import type { Screen } from '../../explore/screen.js';
+import { classesOf, parentOf } from '../../page/dom.js';
+import type { Screen } from '../../page/screen.js';
 
 const NEVER_DATA = new Set('script style template svg noscript select textarea input button head iframe'.split(' '));
 const UNSEEN = /(^|[\s-])hidden(\s|$)|\b(sr-only|d-none|screen-reader-text|visually-hidden|a11y)\b/;

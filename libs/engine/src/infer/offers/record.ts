@@ -1,9 +1,9 @@
 import type { Element } from 'domhandler';
 import { selectAll, tableCells, textOf } from '#recipes';
-import { childrenOf, lineage } from '../../compile/html/dom.js';
-import { filledFields } from '../../compile/html/filled-fields.js';
+import { childrenOf, lineage } from '../../page/dom.js';
+import { filledFields } from '../../page/filled-fields.js';
 import { formOf } from '../../explore/moves/forms.js';
-import type { Screen } from '../../explore/screen.js';
+import type { Screen } from '../../page/screen.js';
 import { cellsOf } from './cells.js';
 import { columnsOf } from './columns.js';
 import { isAside } from './lists.js';

@@ -1,4 +1,4 @@
-import type { BuildContext, BuildRequest } from '../../build/types.js';
+import type { BuildContext, BuildRequest } from '../../spec/types.js';
 import type { Exchange } from '../../net/types.js';
 import { AnswerNeeded, type Asker, type ClosedQuestion } from '../../questions/types.js';
 import { accessTo } from '../../runtime/testing/site.js';

@@ -1,4 +1,4 @@
-import { unique } from '../../compile/values/text.js';
+import { unique } from '../../values/text.js';
 import { JOINERS, withoutBrackets, type Wish } from './wish.js';
 
 export interface NamedInput {

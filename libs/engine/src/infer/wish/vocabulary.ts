@@ -1,4 +1,4 @@
-import { wordsOf } from '../../compile/values/text.js';
+import { wordsOf } from '../../values/text.js';
 
 const setOf = (words: string): Set<string> => new Set(wordsOf(words));
 

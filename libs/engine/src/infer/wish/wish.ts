@@ -1,7 +1,7 @@
 import { collapse } from '#recipes';
-import type { BuildRequest, FieldType } from '../../build/types.js';
-import type { Returns } from '../../compile/rows/locate.js';
-import { wordsOf } from '../../compile/values/text.js';
+import type { BuildRequest, FieldType } from '../../spec/types.js';
+import type { Returns } from '../../solve/locate.js';
+import { wordsOf } from '../../values/text.js';
 import { contentWords, shareIn } from '../../explore/clues.js';
 import { FORMS, unitsIn } from './vocabulary.js';
 

@@ -1,5 +1,5 @@
 import { isObject, type Json, type Page, selectAll } from '#recipes';
-import { jsonOf } from '../../compile/json/documents.js';
+import { jsonOf } from '../../page/json-documents.js';
 import { countIn, type Numbering } from './numbering.js';
 
 // A wrong count costs a few needless requests and nothing else, so usual names are enough.

@@ -1,5 +1,5 @@
 import { compileField, type ExpectStep, type Field, type Page, ToolError } from '#recipes';
-import { signOfUnreadRows } from '../../compile/paging/unread-rows.js';
+import { signOfUnreadRows } from '../../paging/unread-rows.js';
 import { shownAddress } from '../../net/addresses.js';
 import { excerpt, LooksSignedOut } from '../failures.js';
 import type { CheckStep, Surroundings } from './types.js';

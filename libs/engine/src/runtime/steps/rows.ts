@@ -1,5 +1,5 @@
 import { compileRows, type MapStep, type SelectStep } from '#recipes';
-import { signOfUnreadRows } from '../../compile/paging/unread-rows.js';
+import { signOfUnreadRows } from '../../paging/unread-rows.js';
 import type { RowsStep } from './types.js';
 
 export function compileRowsStep(step: MapStep | SelectStep): RowsStep {

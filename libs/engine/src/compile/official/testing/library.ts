@@ -1,6 +1,6 @@
 import type { JsonObject } from '#recipes';
-import { captureTask, compileCapture, validateDraft } from '../../../build/stages.js';
-import type { BuildContext, BuildRequest } from '../../../build/types.js';
+import { captureTask, compileCapture, validateDraft } from '../../../stages/stages.js';
+import type { BuildContext, BuildRequest } from '../../../spec/types.js';
 import { Reply, startEngine, startSite, type Site, type Visit } from '../../../runtime/testing/site.js';
 
 const TOPICS = ['Rivers', 'Gardens', 'Clocks'];

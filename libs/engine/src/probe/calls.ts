@@ -1,0 +1,68 @@
+import type { JsonObject, Row, ToolDefinition, ToolError } from '#recipes';
+import { isFatal } from './prober.js';
+import { rowsNotIn } from '../values/compare.js';
+import { withSession } from '../session/with-session.js';
+import type { BuildContext } from '../spec/types.js';
+
+/** What one call gave. "Not found" and "no such choice" are no rows, like an empty list. */
+export interface Outcome {
+  rows: Row[];
+  hasMore: boolean;
+  requests: number;
+  /** The input was refused, perhaps without asking the site. */
+  isRefused?: boolean;
+  error?: ToolError;
+}
+
+export type Caller = (input: JsonObject, limit?: number) => Promise<Outcome>;
+
+/** A longer list is compared this far. */
+export const ROWS_COMPARED = 300;
+
+/** Calls a tool as a user would, but without its fallback, and once for each input. */
+export function callerOf(definition: ToolDefinition, { engine, network, sessions, signal }: BuildContext): Caller {
+  const tool = engine.load(definition);
+  const call: Caller = async (input, limit = ROWS_COMPARED) => {
+    try {
+      const { result, meta } = await withSession(sessions, (session) =>
+        tool.call(input, { network, session, signal, limit, series: tool, fallback: false }),
+      );
+      return { rows: [result].flat(), hasMore: meta.hasMore ?? false, requests: meta.requests };
+    } catch (error) {
+      signal.throwIfAborted();
+      if (isFatal(error)) throw error;
+      const isNothing = ['not_found', 'invalid_input'].includes((error as ToolError).code);
+      const isRefused = (error as ToolError).code === 'invalid_input';
+      return { rows: [], hasMore: false, requests: 0, isRefused, ...(!isNothing && { error: error as ToolError }) };
+    }
+  };
+  return call;
+}
+
+export function remembering(call: Caller): Caller {
+  const outcomes = new Map<string, Promise<Outcome>>();
+  return (input, limit) => {
+    const key = JSON.stringify([input, limit]);
+    if (!outcomes.has(key)) outcomes.set(key, call(input, limit));
+    return outcomes.get(key)!;
+  };
+}
+
+export function quote(value: JsonObject): string {
+  const text = JSON.stringify(value);
+  return text.length > 200 ? `${text.slice(0, 200)}…` : text;
+}
+
+/** How a recipe's rows differ from the browser's, if they do. */
+export function difference(ours: Row[], shown: Row[], fields: string[]): string | undefined {
+  const [extra] = rowsNotIn(ours, shown, fields);
+  const [missing] = rowsNotIn(shown, ours, fields);
+  if (!extra && !missing) return undefined;
+  const counts =
+    ours.length === shown.length ? [] : [`it gives ${ours.length} rows where the browser shows ${shown.length}`];
+  return [
+    ...counts,
+    ...(missing ? [`it lacks ${quote(missing)}`] : []),
+    ...(extra ? [`the browser does not show ${quote(extra)}`] : []),
+  ].join('; ');
+}

@@ -1,0 +1,123 @@
+import pLimit from 'p-limit';
+import {
+  ToolError,
+  type HttpStep,
+  type JsonObject,
+  type Page,
+  type ReadStep,
+  type Recipe,
+  type Step,
+  type Strategy,
+} from '#recipes';
+import type { BuildContext } from '../spec/types.js';
+import type { Exchange, Session, SessionSource } from '../net/types.js';
+import type { Access } from '../runtime/types.js';
+import { withSession } from '../session/with-session.js';
+import type { Observation, RowsShape } from '../solve/types.js';
+
+/** The way to the pages that hold the rows, before anything is read from them. */
+export interface Route {
+  strategy: Strategy;
+  lead: Step[];
+  fetch: HttpStep | ReadStep;
+  /** What must hold of each page. */
+  checks?: Step[];
+  /** Steps for after the rows are read. */
+  epilogue?: Step[];
+  /** The inputs that it gives to the site. */
+  carries: string[];
+}
+
+export interface Trial extends Observation {
+  exchanges: Exchange[];
+}
+
+const AT_ONCE = { browser: 2, plain: 3 };
+/** These say nothing about the route. */
+const FATAL = new Set(['cancelled', 'browser_unavailable']);
+
+/** The inputs for which the route asks the site something other than it does for the example. */
+export function inputsThatMatter(route: Route, inputs: JsonObject[], example: JsonObject): JsonObject[] {
+  return inputs.filter((input) => route.carries.some((name) => input[name] !== example[name]));
+}
+
+export function isFatal(error: unknown): boolean {
+  return !(error instanceof ToolError) || FATAL.has(error.code);
+}
+
+/** Tries routes on the live site, each with a fresh cookie jar, and never the same thing twice. */
+export class Prober {
+  private readonly trials = new Map<string, Promise<Trial>>();
+  private readonly browser = pLimit(AT_ONCE.browser);
+  private readonly plain = pLimit(AT_ONCE.plain);
+
+  /** `session` is the one that the capture was made in. */
+  constructor(
+    private readonly context: BuildContext,
+    private readonly access: Access,
+    readonly session: Session | undefined,
+  ) {}
+
+  /** `shape` lets a list that is paged by a counter end at its first page without rows. */
+  observe(route: Route, input: JsonObject, maxPages = 1, shape?: RowsShape): Promise<Trial> {
+    const counting: Step[] = shape?.op === 'map' && route.fetch.paginate ? [{ ...shape, fields: { row: '$' } }] : [];
+    const steps = [...route.lead, route.fetch, ...(route.checks ?? []), ...counting];
+    return this.trial(
+      { strategy: route.strategy, steps },
+      input,
+      route.fetch.paginate ? maxPages : 1,
+      this.context.sessions,
+    );
+  }
+
+  observeAll(route: Route, inputs: JsonObject[], maxPages = 1, shape?: RowsShape): Promise<Trial[]> {
+    return Promise.all(inputs.map((input) => this.observe(route, input, maxPages, shape)));
+  }
+
+  observeAsStranger({ strategy, lead, fetch }: Route, input: JsonObject): Promise<Trial> {
+    return this.trial({ strategy, steps: [...lead, fetch] }, input, 1, undefined);
+  }
+
+  /** The page that a request gives for one value of a row. */
+  async detail(request: HttpStep, input: JsonObject, local: string, value: string): Promise<Page | undefined> {
+    const step = JSON.parse(JSON.stringify(request).replaceAll(`{{row.${local}`, `{{vars.${local}`)) as HttpStep;
+    const lookup: Step = { op: 'lookup', input: local, as: local, choices: { row: value } };
+    const recipe: Recipe = { strategy: 'html_fetch', steps: [lookup, step] };
+    return (await this.trial(recipe, { ...input, [local]: 'row' }, 1, this.context.sessions)).pages[0];
+  }
+
+  private trial(
+    recipe: Recipe,
+    input: JsonObject,
+    maxPages: number,
+    sessions: SessionSource | undefined,
+  ): Promise<Trial> {
+    const key = JSON.stringify([recipe, input, maxPages, sessions === undefined]);
+    if (!this.trials.has(key)) {
+      const queue = recipe.strategy === 'browser_script' ? this.browser : this.plain;
+      this.trials.set(
+        key,
+        queue(() => this.run(recipe, input, maxPages, sessions)),
+      );
+    }
+    return this.trials.get(key)!;
+  }
+
+  private async run(
+    recipe: Recipe,
+    input: JsonObject,
+    maxPages: number,
+    sessions: SessionSource | undefined,
+  ): Promise<Trial> {
+    try {
+      const { pages, hasMore, exchanges } = await withSession(sessions, (session) =>
+        this.context.engine.run(recipe, { ...this.access, series: this, session, input, maxPages, record: true }),
+      );
+      return { input, pages, isComplete: !hasMore, exchanges };
+    } catch (error) {
+      this.access.signal.throwIfAborted();
+      if (isFatal(error)) throw error;
+      return { input, pages: [], isComplete: false, exchanges: [], error: error as ToolError };
+    }
+  }
+}

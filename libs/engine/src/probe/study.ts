@@ -1,0 +1,25 @@
+import type { JsonObject } from '#recipes';
+import type { Moment } from '../capture/types.js';
+import type { Binding } from '../compile/inputs/binding.js';
+import type { Probes } from '../compile/inputs/probes.js';
+import type { Prober } from './prober.js';
+import type { Returns } from '../solve/locate.js';
+import type { Task } from '../spec/task.js';
+
+/** What every part of one compile works from. */
+export interface Study {
+  task: Task;
+  returns: Returns;
+  /** The whole capture, and the part of it that leads to the rows. */
+  moments: Moment[];
+  approach: Moment[];
+  bindings: Binding[];
+  probes: Probes;
+  /** Inputs on which an earlier attempt failed. */
+  evidence: JsonObject[];
+  prober: Prober;
+  report(line: string): void;
+}
+
+/** One way of building the tool is given up; others may still work. */
+export class DeadEnd extends Error {}

@@ -1,0 +1,160 @@
+import {
+  isObject,
+  decodeForm,
+  escapeTemplate,
+  parseJson,
+  type HttpStep,
+  type Json,
+  type Parameters,
+  type Template,
+  percentDecoded,
+} from '#recipes';
+import type { Exchange } from '../net/types.js';
+import { leavesOf, pathOf, type Keys } from '../page/json-leaves.js';
+import { asText } from '../values/text.js';
+
+/** One value of a request. */
+export interface Part {
+  place: 'path' | 'query' | 'form' | 'json' | 'header' | 'fragment';
+  /** A parameter's name, a segment's index or a JSON member's path. */
+  name: string;
+  value: string;
+  keys?: Keys;
+}
+
+/** A request taken apart. */
+export interface RequestShape {
+  method: string;
+  origin: string;
+  charset?: string;
+  parts: Part[];
+  json?: Json;
+  isMultipart?: boolean;
+}
+
+/** A template for a part, null to leave the part out, or undefined to keep it as it was sent. */
+export type Rewrite = (part: Part) => Template | null | undefined;
+
+/** The HTTP client sets these itself, or they only describe the browser. */
+const AUTOMATIC_HEADER =
+  /^(:|sec-|host$|connection$|proxy-|content-length$|cookie$|user-agent$|accept-(encoding|language)$|upgrade-|cache-control$|pragma$|priority$|dnt$|te$|if-|traceparent$|tracestate$|baggage$|sentry-)/;
+
+export function partId({ place, name }: Part): string {
+  return `${place} ${name}`;
+}
+
+export function shapeOfAddress(address: string, pageCharset = 'utf-8'): RequestShape {
+  const url = new URL(address);
+  const charset = /^utf-?(8|16)/i.test(pageCharset) ? undefined : pageCharset.toLowerCase();
+  const segments = url.pathname.slice(1).split('/');
+  const parts: Part[] = [
+    ...segments.map((segment, index): Part => ({ place: 'path', name: String(index), value: percentDecoded(segment) })),
+    ...decodeForm(url.search.slice(1), charset).map(([name, value]): Part => ({ place: 'query', name, value })),
+  ];
+  // A plain anchor only scrolls; a single-page app keeps its route in the others.
+  if (/^#[/!]|=/.test(url.hash)) parts.push({ place: 'fragment', name: '', value: percentDecoded(url.hash.slice(1)) });
+  return { method: 'GET', origin: url.origin, charset, parts };
+}
+
+function multipartFields(body: string, boundary: string): [string, string][] {
+  return body.split(`--${boundary}`).flatMap((section): [string, string][] => {
+    const name = /^\r\nContent-Disposition: form-data; name="([^"]*)"\r\n\r\n/i.exec(section);
+    return name ? [[name[1]!, section.slice(name[0].length, -2)]] : [];
+  });
+}
+
+/** Undefined when the body is of a kind that a recipe cannot send. */
+export function shapeOf(exchange: Exchange, pageCharset?: string): RequestShape | undefined {
+  // Scripts encode in UTF-8 whatever the page's own encoding is.
+  const address = shapeOfAddress(exchange.url.split('#')[0]!, exchange.kind === 'document' ? pageCharset : undefined);
+  const headers = Object.entries(exchange.requestHeaders).filter(([name]) => !AUTOMATIC_HEADER.test(name));
+  const parts = [...address.parts, ...headers.map(([name, value]): Part => ({ place: 'header', name, value }))];
+  const shape = { ...address, method: exchange.method, parts };
+  const body = exchange.requestBody;
+  if (!body) return shape;
+
+  const type = exchange.requestHeaders['content-type'] ?? '';
+  const boundary = /^multipart\/form-data;\s*boundary="?([^";]+)/i.exec(type)?.[1];
+  if (boundary || type.includes('x-www-form-urlencoded')) {
+    const fields = boundary ? multipartFields(body, boundary) : decodeForm(body, shape.charset);
+    for (const [name, value] of fields) parts.push({ place: 'form', name, value });
+    return { ...shape, isMultipart: boundary !== undefined };
+  }
+  try {
+    const json = parseJson(body);
+    const members = leavesOf(json).filter(({ value }) => value !== null);
+    for (const { keys, value } of members)
+      parts.push({ place: 'json', name: pathOf(keys), value: asText(value), keys });
+    return { ...shape, json };
+  } catch {
+    return undefined;
+  }
+}
+
+function parametersOf(parts: Part[], rewrite: Rewrite): Parameters | undefined {
+  const values = new Map<string, Template[]>();
+  for (const part of parts) {
+    const template = rewrite(part);
+    if (template === null) continue;
+    const value = template ?? escapeTemplate(part.value);
+    if (!values.get(part.name)?.push(value)) values.set(part.name, [value]);
+  }
+  return values.size === 0
+    ? undefined
+    : Object.fromEntries([...values].map(([name, all]) => [name, all.length > 1 ? all : all[0]!]));
+}
+
+function jsonTemplateOf(json: Json, parts: Part[], rewrite: Rewrite): Json {
+  const copy = (value: Json): Json => {
+    if (Array.isArray(value)) return value.map(copy);
+    if (isObject(value)) return Object.fromEntries(Object.entries(value).map(([key, member]) => [key, copy(member)]));
+    return typeof value === 'string' ? escapeTemplate(value) : value;
+  };
+  const root = copy(json);
+  for (const part of parts) {
+    const template = rewrite(part);
+    if (template === undefined || !part.keys?.length) continue;
+    let holder = root as Record<string, Json>;
+    for (const key of part.keys.slice(0, -1)) holder = (holder[key] ??= {}) as Record<string, Json>;
+    const key = part.keys.at(-1)!;
+    const wasText = typeof holder[key] === 'string' && /^-?[\d.]+$/.test(part.value);
+    if (template === null) delete holder[key];
+    else holder[key] = wasText ? template.replace(/^\{\{([\w.-]+)\}\}$/, '{{$1 | text}}') : template;
+  }
+  return root;
+}
+
+/** The address alone, as a `goto` or an `http` step has it. */
+export function addressTemplate(
+  shape: RequestShape,
+  site: string,
+  rewrite: Rewrite,
+): Pick<HttpStep, 'url' | 'query' | 'charset'> {
+  const at = (place: Part['place']): Part[] => shape.parts.filter((part) => part.place === place);
+  const literal = (text: string): string =>
+    encodeURIComponent(text).replace(/%(40|3A|2C|3B|3D|2B|24)/g, decodeURIComponent);
+  const segments = at('path').flatMap((part) => {
+    const template = rewrite(part);
+    return template === null ? [] : (template ?? literal(part.value));
+  });
+  const fragment = at('fragment').map((part) => `#${rewrite(part) ?? escapeTemplate(part.value)}`);
+  const query = parametersOf(at('query'), rewrite);
+  const url = `${shape.origin === site ? '{{site}}' : shape.origin}/${segments.join('/')}${fragment.join('')}`;
+  const isEncoded = shape.charset && (query || at('form').length > 0);
+  return { url, ...(query && { query }), ...(isEncoded && { charset: shape.charset }) };
+}
+
+export function httpStepOf(shape: RequestShape, site: string, rewrite: Rewrite): HttpStep {
+  const at = (place: Part['place']): Part[] => shape.parts.filter((part) => part.place === place);
+  const form = parametersOf(at('form'), rewrite);
+  const sent = at('header').filter(({ name }) => !(form && name === 'content-type'));
+  const headers = parametersOf(sent, rewrite) as Record<string, Template> | undefined;
+  return {
+    op: 'http',
+    method: shape.method as HttpStep['method'],
+    ...addressTemplate(shape, site, rewrite),
+    ...(headers && { headers }),
+    ...(form && (shape.isMultipart ? { multipart: form } : { form })),
+    ...(shape.json !== undefined && { json: jsonTemplateOf(shape.json, at('json'), rewrite) }),
+  };
+}

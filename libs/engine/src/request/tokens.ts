@@ -1,0 +1,96 @@
+import { compileField, escapePattern, selectAll, type Page, type Reader, type Template } from '#recipes';
+import { isAnswered, pageOf } from '../capture/pages.js';
+import type { Exchange, Session } from '../net/types.js';
+import { attributeIs } from '../page/selectors.js';
+import { documentsOf, jsonOf } from '../page/json-documents.js';
+import { leavesOf, pathOf } from '../page/json-leaves.js';
+import type { Part } from './shape.js';
+import { asText } from '../values/text.js';
+
+const TOKEN_NAME = /token|csrf|xsrf|nonce|state|validation|auth|ticket|sectok|session/i;
+const SCHEME = /^(Bearer|Token|JWT)\s+/i;
+const CLOCK_TOLERANCE_MS = 5 * 60_000;
+
+/** A value that an earlier response handed out. */
+export interface Token {
+  source: Exchange;
+  reader: Reader;
+}
+
+export function bareValue({ value }: Part): string {
+  return value.replace(SCHEME, '');
+}
+
+export function withScheme(part: Part, placeholder: string): Template {
+  return `${SCHEME.exec(part.value)?.[0] ?? ''}{{${placeholder}}}`;
+}
+
+export function isNamedAsToken({ name, value }: Part): boolean {
+  return TOKEN_NAME.test(name) && value.length >= 8 && /\d|[A-Z].*[a-z]/.test(value);
+}
+
+/** The clock's placeholder, if the part is the time at which it was sent. */
+export function clockTemplate({ value }: Part, sentAt: number): Template | undefined {
+  const readings: [string, number][] = [
+    ['seconds', /^\d{10}(\.\d+)?$/.test(value) ? Number(value) * 1000 : NaN],
+    ['millis', /^\d{13}$/.test(value) ? Number(value) : NaN],
+    ['iso', /^\d{4}-\d\d-\d\dT[\d:.]+Z$/.test(value) ? Date.parse(value) : NaN],
+  ];
+  const unit = readings.find(([, time]) => Math.abs(time - sentAt) < CLOCK_TOLERANCE_MS)?.[0];
+  return unit && `{{now.${unit}}}`;
+}
+
+export function sessionTemplate(part: Part, session: Session | undefined): Template | undefined {
+  const value = bareValue(part);
+  const name = Object.entries(session?.values ?? {}).find(([, saved]) => saved.length >= 8 && saved === value)?.[0];
+  return name && withScheme(part, `session.${name}`);
+}
+
+function markupReaders(page: Page, value: string): Reader[] {
+  const inAttributes = selectAll('input, meta, body, html, form, [data-csrf], [data-token]', page.html).flatMap(
+    (element) => {
+      const attribute = Object.keys(element.attribs).find((name) => element.attribs[name] === value);
+      if (!attribute) return [];
+      const { name } = element.attribs;
+      return { css: element.name + (name ? attributeIs('name', name) : `[${attribute}]`), attribute };
+    },
+  );
+  const at = page.text.indexOf(value);
+  const lead = /[\w$-]+["']?\s*[:=(,]\s*["']$/.exec(page.text.slice(Math.max(0, at - 60), Math.max(0, at)))?.[0];
+  const inScript: Reader[] = lead
+    ? [{ css: 'script', transforms: [{ op: 'pattern', pattern: `${escapePattern(lead)}([^"']+)` }] }]
+    : [];
+  return [...inAttributes, ...inScript];
+}
+
+/** A reader that finds the value in a response's body, headers or cookies. */
+export function readerOfValue(exchange: Exchange, value: string): Reader | undefined {
+  const page = pageOf(exchange);
+  const inJson = documentsOf(page).flatMap(({ json, embedded }) =>
+    leavesOf(json).flatMap((leaf) =>
+      asText(leaf.value) === value ? { path: pathOf(leaf.keys), ...(embedded && { embedded }) } : [],
+    ),
+  );
+  const inMarkup = jsonOf(page) === undefined ? markupReaders(page, value) : [];
+  const inHeaders = Object.entries(exchange.responseHeaders).flatMap(([header, text]) =>
+    text === value ? { header } : [],
+  );
+  const found = [...inJson, ...inMarkup, ...inHeaders].find(
+    (reader) => asText(compileField(reader)({ page })) === value,
+  );
+  if (found) return found;
+  const cookies = (exchange.responseHeaders['set-cookie'] ?? '')
+    .split('\n')
+    .map((line) => /^\s*([^=]+)=([^;]*)/.exec(line));
+  const cookie = cookies.find((pair) => pair && [value, encodeURIComponent(value)].includes(pair[2]!))?.[1];
+  return cookie ? { cookie } : undefined;
+}
+
+/** The latest of the earlier responses that handed the value out. */
+export function traceToken(value: string, earlier: Exchange[]): Token | undefined {
+  for (const source of earlier.filter(isAnswered).reverse()) {
+    const reader = readerOfValue(source, value);
+    if (reader) return { source, reader };
+  }
+  return undefined;
+}

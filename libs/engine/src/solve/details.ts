@@ -1,0 +1,197 @@
+import {
+  selectAll,
+  textOf,
+  type EachStep,
+  type HttpStep,
+  type Json,
+  type Page,
+  type Place,
+  type Reader,
+} from '#recipes';
+import { isAnswered, pageOf } from '../capture/pages.js';
+import { mayChangeSomething } from '../capture/safety.js';
+import { addressOf } from '../page/dom.js';
+import { leavesOf } from '../page/json-leaves.js';
+import { place as placeVariables } from '../request/placing.js';
+import { httpStepOf, shapeOf } from '../request/shape.js';
+import { sessionTemplate } from '../request/tokens.js';
+import type { Study } from '../probe/study.js';
+import type { Task } from '../spec/task.js';
+import { asText, isBlank, spread, unique } from '../values/text.js';
+import { fittingReaders, rankReaders, readAll } from './choose-reader.js';
+import { briefly, fitFields } from './fields.js';
+import { locate, placesIn } from './locate.js';
+import type { Sighting } from './types.js';
+
+/** How to get from a row to its own page: a value of the row, and the request that it goes into. */
+interface Lead {
+  reader: Reader;
+  request: HttpStep;
+}
+
+export interface Details {
+  lead: Lead;
+  step: EachStep;
+}
+
+export const DETAIL_LOCAL = 'detail';
+const LEADS_TRIED = 6;
+const PAGES_STUDIED = 12;
+
+function bestReader(place: Place, value: Json, places: Place[]): Reader[] {
+  return rankReaders(fittingReaders(DETAIL_LOCAL, [{ place, value }]), places)
+    .slice(0, 1)
+    .map(({ reader }) => reader);
+}
+
+/** The links of a row that stay on the site; those that the user followed come first. */
+function linkLeads({ place }: Sighting, places: Place[], { task, moments }: Study): Lead[] {
+  const anchors = place.nodes?.flatMap((node) => (node.name === 'a' ? node : selectAll('a[href]', node))) ?? [];
+  const inMarkup = anchors.flatMap((link) => {
+    const url = addressOf(link, place.page);
+    return url && !mayChangeSomething(url, textOf(link)) ? url : [];
+  });
+  const inJson = leavesOf(place.json ?? null).flatMap(({ value }) =>
+    typeof value === 'string' && /^(https?:\/)?\//.test(value) && URL.canParse(value, place.page.url)
+      ? new URL(value, place.page.url)
+      : [],
+  );
+  const urls = [...inMarkup, ...inJson.filter((url) => !mayChangeSomething(url, ''))].filter(
+    ({ origin }) => origin === task.site,
+  );
+  const wasVisited = (href: string): number => Number(moments.some(({ url }) => url === href));
+  return unique(urls.map(({ href }) => href))
+    .sort((a, b) => wasVisited(b) - wasVisited(a))
+    .slice(0, LEADS_TRIED)
+    .flatMap((href) => bestReader(place, href, places))
+    .map((reader) => ({ reader, request: { op: 'http', method: 'GET', url: `{{row.${DETAIL_LOCAL}}}` } }));
+}
+
+/** Requests of the capture that were sent with a value of a sample row, and answered with what that row lacks. */
+function requestLeads(sightings: Sighting[], lacking: string[], places: Place[], study: Study): Lead[] {
+  const exchanges = study.moments.flatMap((moment) => moment.exchanges).filter(isAnswered);
+  return sightings.flatMap(({ place, row }) =>
+    exchanges.flatMap((exchange) => {
+      const isUseful =
+        (exchange.kind === 'data' || !place.nodes) &&
+        locate(pageOf(exchange), subtask(study.task, [row], lacking), 'record').length > 0;
+      const shape = isUseful ? shapeOf(exchange) : undefined;
+      const ids = shape?.parts.filter((part) => part.place !== 'header' && part.value !== '').reverse() ?? [];
+      return ids.flatMap(({ value }) =>
+        bestReader(place, value, places).map((reader) => {
+          const { templates } = placeVariables(
+            [{ placeholder: `row.${DETAIL_LOCAL}`, sent: value }, ...study.bindings],
+            shape!,
+          );
+          const request = httpStepOf(
+            shape!,
+            study.task.site,
+            (part) =>
+              templates.get(part) ??
+              sessionTemplate(part, study.prober.session) ??
+              (part.place === 'header' ? null : undefined),
+          );
+          return { reader, request };
+        }),
+      );
+    }),
+  );
+}
+
+function subtask(task: Task, sample: Task['sample'], fields: string[]): Task {
+  return {
+    ...task,
+    fields,
+    sample: sample.map((row) => Object.fromEntries(fields.map((field) => [field, row[field] ?? null]))),
+  };
+}
+
+function visit(lead: Lead, places: Place[], study: Study): Promise<(Page | undefined)[]> {
+  const values = readAll(lead.reader, places);
+  return Promise.all(
+    values.map(async (value) =>
+      typeof value === 'symbol' || isBlank(value)
+        ? undefined
+        : study.prober.detail(lead.request, study.task.inputs, DETAIL_LOCAL, asText(value)),
+    ),
+  );
+}
+
+async function tryLead(
+  lead: Lead,
+  sightings: Sighting[],
+  lacking: string[],
+  places: Place[],
+  study: Study,
+): Promise<Details | undefined> {
+  const pages = await visit(
+    lead,
+    sightings.map(({ place }) => place),
+    study,
+  );
+  if (pages.includes(undefined)) return undefined;
+  const richest = sightings
+    .map(({ row }, at) => ({ row, page: pages[at]! }))
+    .sort((a, b) => JSON.stringify(b.row).length - JSON.stringify(a.row).length)[0]!;
+  const [layout] = locate(richest.page, subtask(study.task, [richest.row], lacking), 'record');
+  const found = layout && pages.map((page) => placesIn(layout.shape, [page!]));
+  if (!layout || found!.some((each) => each.length !== 1)) return undefined;
+  const seen = sightings.map(({ row }, at) => ({ row, place: found![at]![0]! }));
+  if (
+    fitFields(
+      lacking,
+      seen,
+      seen.map(({ place }) => place),
+      true,
+    ).lacking.length > 0
+  )
+    return undefined;
+
+  const more = (await visit(lead, spread(places, PAGES_STUDIED), study)).flatMap((page) => page ?? []);
+  const { readers, lacking: still } = fitFields(
+    lacking,
+    seen,
+    placesIn(layout.shape, [...(pages as Page[]), ...more]),
+    true,
+  );
+  const fields = Object.fromEntries(Object.entries(readers).map(([field, reader]) => [field, briefly(reader)]));
+  return still.length > 0
+    ? undefined
+    : { lead, step: { op: 'each', steps: [lead.request, { ...layout.shape, fields }] } };
+}
+
+/** Finds the fields that a list lacks on each row's own page. */
+export async function fitDetails(
+  sightings: Sighting[],
+  lacking: string[],
+  places: Place[],
+  study: Study,
+): Promise<Details | undefined> {
+  study.report(`looking for ${lacking.join(', ')} on the rows' own pages`);
+  const leads = [
+    ...requestLeads(sightings, lacking, places, study).slice(0, LEADS_TRIED),
+    ...linkLeads(sightings[0]!, places, study),
+  ];
+  for (const lead of unique(leads, (each) => JSON.stringify(each))) {
+    const details = await tryLead(lead, sightings, lacking, places, study);
+    if (details) return details;
+  }
+  return undefined;
+}
+
+/** Reads a row from its own page, for a search that goes straight there when it has one match. */
+export async function fitSingleHit(
+  sightings: Sighting[],
+  hit: Page,
+  places: Place[],
+  study: Study,
+): Promise<Details | undefined> {
+  const folderOf = (url: string): string => new URL(url).pathname.replace(/[^/]*\/?$/, '');
+  for (const lead of linkLeads(sightings[0]!, places, study)) {
+    const [address] = readAll(lead.reader, [sightings[0]!.place]);
+    if (typeof address !== 'string' || folderOf(address) !== folderOf(hit.url)) continue;
+    const details = await tryLead(lead, sightings, study.task.fields, places, study);
+    if (details) return details;
+  }
+  return undefined;
+}

@@ -1,0 +1,124 @@
+import type { Element } from 'domhandler';
+import { tableCells, textOf, type Json, type Place, type Reader } from '#recipes';
+import type { Hypothesis } from '../types.js';
+import { affinity, asText, cheapest } from '../../values/text.js';
+import { bodyOf, childrenOf, contains, lineage, rootsOf, shownElements, siblingBefore } from '../../page/dom.js';
+import { selectorsFor, type Purpose } from '../../page/selectors.js';
+import { findSpots, spotCost, type Spot } from './spots.js';
+
+const LABEL_TAGS = new Set(['th', 'dt', 'label']);
+const BOLD_TAGS = new Set(['b', 'strong', 'h3', 'h4', 'h5', 'h6']);
+const SPOTS_KEPT = 10;
+const SELECTORS_KEPT = 40;
+
+/** Readers that start at `start` and end at the element. */
+function within(start: Element, element: Element, base: Reader, cost: number, purpose: Purpose): Hypothesis[] {
+  if (start === element) return [{ reader: base, cost }];
+  const selectors = selectorsFor(element, start, purpose).slice(0, 8);
+  return selectors.map(({ css, cost: more }) => ({ reader: { ...base, css }, cost: cost + 0.2 + more / 2 }));
+}
+
+function byColumn(element: Element, row: Element, purpose: Purpose): Hypothesis[] {
+  const cells = tableCells(row);
+  const index = cells.findIndex(({ cell }) => contains(cell, element));
+  if (index < 0) return [];
+  const { header, cell } = cells[index]!;
+  const byIndex = within(cell, element, { column: index }, 2.5, purpose);
+  // A header over several columns is a caption.
+  if (!header || cells.some((other) => other.header === header && other.cell !== cell)) return byIndex;
+  return [...within(cell, element, { column: header }, -affinity(purpose.field ?? '', header), purpose), ...byIndex];
+}
+
+function labelOf(candidate: Element | undefined, field: string): { label: string; cost: number } | undefined {
+  const text = candidate ? textOf(candidate) : '';
+  if (!candidate || !/\p{L}/u.test(text) || text.length > 40) return undefined;
+  const likeness = affinity(field, text);
+  const isLabel = LABEL_TAGS.has(candidate.name) || text.endsWith(':');
+  if (!isLabel && likeness === 0 && !BOLD_TAGS.has(candidate.name) && candidate.name !== 'td') return undefined;
+  return { label: text.replace(/\s*:$/, ''), cost: (isLabel ? 0.2 : likeness > 0 ? 1.2 : 3) - likeness };
+}
+
+function byLabel(element: Element, roots: Element[], purpose: Purpose): Hypothesis[] {
+  const field = purpose.field ?? '';
+  return lineage(element)
+    .slice(0, 4)
+    .flatMap((start) => {
+      const before = siblingBefore(start);
+      const found = before && roots.some((root) => contains(root, before)) ? labelOf(before, field) : undefined;
+      return found ? within(start, element, { label: found.label }, found.cost, purpose) : [];
+    });
+}
+
+/** For `<b>Name:</b> value`, where the value has no element of its own. */
+function byInlineLabel({ element, attribute }: Spot, field: string): Hypothesis[] {
+  if (attribute) return [];
+  return childrenOf(element).flatMap((child) => {
+    const found = labelOf(child, field);
+    return found && found.cost < 2 ? { reader: { label: found.label }, cost: found.cost } : [];
+  });
+}
+
+function locators(element: Element, place: Place, purpose: Purpose): Hypothesis[] {
+  const { nodes } = place;
+  const row = nodes?.[0];
+  const found = byLabel(element, rootsOf(place), purpose);
+  if (row?.name === 'tr') found.push(...byColumn(element, row, purpose));
+  if (nodes?.length === 1 && element === row) return [...found, { reader: {}, cost: 1 }];
+  if (nodes && !nodes.some((node) => contains(node, element))) return found;
+  const root = nodes && nodes.length > 1 ? lineage(row!)[1] : row;
+  const selectors = selectorsFor(element, root, purpose).filter(({ css }) => root === row || !css.startsWith(':scope'));
+  const kept = [
+    ...selectors.slice(0, SELECTORS_KEPT),
+    ...selectors.filter(({ css }) => css.includes(':nth')).slice(-3),
+  ];
+  return [...found, ...kept.map(({ css, cost }) => ({ reader: { css }, cost }))];
+}
+
+function reading(spot: Spot, located: Hypothesis[], field: string): Hypothesis[] {
+  const how: Reader = { ...(spot.attribute && { attribute: spot.attribute }), ...(spot.own && { own: true }) };
+  return spot.ways.flatMap(({ transforms, cost, key }) =>
+    located.map(({ reader, cost: locating }) => ({
+      reader: { ...reader, ...how, ...(transforms.length > 0 && { transforms }) },
+      cost: locating + spot.cost + cost - (key ? 1 + affinity(field, key) : 0),
+    })),
+  );
+}
+
+function best(spots: Spot[]): Spot[] {
+  return cheapest(
+    spots.map((spot) => ({ spot, cost: spotCost(spot) })),
+    SPOTS_KEPT,
+  ).map(({ spot }) => spot);
+}
+
+/** Ways to read the value from a row or a whole page. Each still has to be tried. */
+export function htmlReaders(place: Place, field: string, value: Json): Hypothesis[] {
+  const purpose = { field, values: [asText(value)] };
+  return best(findSpots(rootsOf(place), value, place.page)).flatMap((spot) => [
+    ...reading(
+      spot,
+      spot.css ? [{ reader: { css: spot.css }, cost: 0 }] : locators(spot.element, place, purpose),
+      field,
+    ),
+    ...byInlineLabel(spot, field),
+  ]);
+}
+
+/** Ways to read the value from the heading of the row's section. */
+export function headingReaders({ page, nodes }: Place, field: string, value: Json): Hypothesis[] {
+  if (!nodes) return [];
+  const elements = shownElements(bodyOf(page));
+  const earlier = new Set(elements.slice(0, elements.indexOf(nodes[0]!)));
+  const spots = findSpots(bodyOf(page), value, page).filter(
+    ({ element, attribute }) => earlier.has(element) && (attribute || !contains(element, nodes[0]!)),
+  );
+  return spots.slice(-SPOTS_KEPT).flatMap((spot) => {
+    const selectors = selectorsFor(spot.element, undefined, { field, values: [asText(value)] });
+    const general = selectors.filter(({ css }) => !css.includes(':nth')).slice(0, SELECTORS_KEPT / 2);
+    return reading(
+      spot,
+      general.map(({ css, cost }) => ({ reader: { before: css }, cost: cost + 1 })),
+      field,
+    );
+  });
+}

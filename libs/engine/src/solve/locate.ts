@@ -1,0 +1,31 @@
+import { placesOf, type Page, type Place } from '#recipes';
+import { htmlLayouts } from './html/layouts.js';
+import { jsonOf } from '../page/json-documents.js';
+import { jsonLayouts } from './json/layouts.js';
+import type { Task } from '../spec/task.js';
+import { compareLayouts, type Layout, type RowsShape } from './types.js';
+
+export type Returns = Layout['returns'];
+
+/** Where a page shows the sample, best first. */
+export function locateShown(page: Page, task: Task, returns: Returns): Layout[] {
+  return htmlLayouts(page, task, returns).sort(compareLayouts);
+}
+
+/** Where a response has the sample, as markup or as JSON, best first. */
+export function locate(page: Page, task: Task, returns: Returns): Layout[] {
+  const shown = jsonOf(page) === undefined ? htmlLayouts(page, task, returns) : [];
+  return [...shown, ...jsonLayouts(page, task, returns)].sort(compareLayouts);
+}
+
+/** A page of another kind has no rows of this shape. */
+export function placesIn(shape: RowsShape, pages: Page[]): Place[] {
+  const placesOn = (page: Page): Place[] => {
+    try {
+      return placesOf(shape, page);
+    } catch {
+      return [];
+    }
+  };
+  return pages.length === 1 ? placesOn(pages[0]!) : pages.flatMap(placesOn);
+}

@@ -1,0 +1,89 @@
+import { escapeTemplate, selectAll, textOf, type Place, type Reader } from '#recipes';
+import { contains, lineage, siblingBefore } from '../page/dom.js';
+import { selectorOfPeers } from './html/peers.js';
+import type { Task } from '../spec/task.js';
+import { unique, wordsOf } from '../values/text.js';
+import { texts, type Narrowing } from './narrowing.js';
+import type { Sighting } from './types.js';
+
+const HEADINGS = 'h1, h2, h3, h4, h5, h6, legend, caption, summary, [role="heading"]';
+/** A table titles a group of its rows with one cell across all columns. */
+const GROUP_TITLES = 'tr > th[colspan]:only-child';
+const WITHOUT_COUNT: Reader['transforms'] = [
+  { op: 'pattern', pattern: '(?s)^\\s*(.+?)\\s*(?:\\(\\d[\\d,.]*\\))?\\s*$' },
+];
+const LONGEST_TITLE = 60;
+
+function isNamedIn(heading: string, text: string): boolean {
+  const words = wordsOf(heading).filter((word) => /\p{L}{3}/u.test(word));
+  return words.length > 0 && words.every((word) => wordsOf(text).some((said) => said.startsWith(word)));
+}
+
+/** Real headings, and whatever short text stands just before the sample's list, as apps title their sections. */
+function titleReaders({ nodes, page }: Place, places: Place[]): Reader[] {
+  const titles = lineage(nodes![0]!)
+    .slice(1, 4)
+    .flatMap((list) => siblingBefore(list) ?? []);
+  const title = titles.find(
+    (each) =>
+      textOf(each) !== '' &&
+      textOf(each).length <= LONGEST_TITLE &&
+      !places.some((place) => contains(each, place.nodes![0]!)),
+  );
+  const isGrouped = nodes![0]!.name === 'tr' && selectAll(GROUP_TITLES, lineage(nodes![0]!)[1]!).length > 0;
+  const selectors = [
+    HEADINGS,
+    ...(title ? [selectorOfPeers(title, [page]).css] : []),
+    ...(isGrouped ? [GROUP_TITLES] : []),
+  ];
+  return selectors.map((before) => ({ before, transforms: WITHOUT_COUNT }));
+}
+
+function narrowingBy(
+  reader: Reader,
+  task: Task,
+  sightings: Sighting[],
+  places: Place[],
+  unmatched: Place[],
+): Narrowing | undefined {
+  const own = unique(
+    texts(
+      reader,
+      sightings.map(({ place }) => place),
+    ),
+  );
+  const byPage = unique(places.map(({ page }) => page)).map((page) =>
+    unique(
+      texts(
+        reader,
+        places.filter((place) => place.page === page),
+      ),
+    ),
+  );
+  // A title that is alone on its page may just echo the input.
+  const others = unique(byPage.filter((titles) => titles.length > 1).flat()).filter((title) => !own.includes(title));
+  const wanted = task.text.replace(/\b(not|except|excluding|without)\b[^,.;)]*/gi, '');
+  const isMeant = own.length === 1 && isNamedIn(own[0]!, wanted);
+  const unwanted = others.filter((title) => !isNamedIn(title, wanted) && (isMeant || isNamedIn(title, task.text)));
+  const foreign = new Set([...texts(reader, unmatched), ...unwanted].filter((title) => !own.includes(title)));
+  if (foreign.size === 0 || own.length === 0) return undefined;
+  const isFixed = isMeant && unwanted.length > 0 && others.every((title) => foreign.has(title)) && !/\d/.test(own[0]!);
+  const tests: Narrowing['tests'] = isFixed
+    ? [{ is: 'equal', value: escapeTemplate(own[0]!) }]
+    : [...foreign].map((title) => ({ is: 'different', value: escapeTemplate(title) }));
+  return { name: 'section', reader, tests };
+}
+
+/** Keeps out other lists in the same markup: those that show whatever is asked, and those that the task does not mean. */
+export function filterBySection(
+  task: Task,
+  sightings: Sighting[],
+  places: Place[],
+  unmatched: Place[],
+): Narrowing | undefined {
+  const { place } = sightings[0]!;
+  if (!place.nodes) return undefined;
+  return titleReaders(place, places)
+    .map((reader) => narrowingBy(reader, task, sightings, places, unmatched))
+    .find(Boolean);
+}

@@ -1,0 +1,82 @@
+import {
+  collapse,
+  parseToolDefinition,
+  type JsonObject,
+  type LookupStep,
+  type Recipe,
+  type Step,
+  type ToolDefinition,
+} from '#recipes';
+import type { Returns } from '../solve/locate.js';
+import { typeOf, type Task } from './task.js';
+import { asText, isBlank, unique } from '../values/text.js';
+
+const TITLE_LENGTH = 60;
+const CHOICES_NAMED = 20;
+const CANARIES_KEPT = 3;
+
+function titleOf(text: string): string {
+  const [clause] = collapse(text).split(/[,:;(]|\.(?:\s|$)| with /);
+  const words = clause!.trim() || collapse(text);
+  return words.length <= TITLE_LENGTH ? words : `${words.slice(0, TITLE_LENGTH).replace(/\s+\S*$/, '')}…`;
+}
+
+function inputSchemaOf({ inputs }: Task, { steps }: Recipe): JsonObject {
+  const properties = Object.entries(inputs).map(([name, example]): [string, JsonObject] => {
+    const lookup = steps.find((step): step is LookupStep => step.op === 'lookup' && step.input === name);
+    const choices = Object.keys(lookup?.choices ?? {});
+    // Not an enum: the site may gain a choice, which the recipe then learns.
+    const named = `${choices.slice(0, CHOICES_NAMED).join(', ')}${choices.length > CHOICES_NAMED ? ' and more' : ''}`;
+    const description =
+      choices.length > 0 ? `One of the site's choices: ${named}.` : `Such as ${JSON.stringify(example)}.`;
+    return [
+      name,
+      { type: typeOf(example), description, ...(typeof example === 'string' && { minLength: 1 }), examples: [example] },
+    ];
+  });
+  return {
+    type: 'object',
+    properties: Object.fromEntries(properties),
+    required: Object.keys(inputs),
+    additionalProperties: false,
+  };
+}
+
+function outputSchemaOf({ fields, sample }: Task, returns: Returns): JsonObject {
+  const typeOfField = (field: string): string => typeOf(sample.find((row) => !isBlank(row[field]))![field]!);
+  const properties = Object.fromEntries(fields.map((field) => [field, { type: [typeOfField(field), 'null'] }]));
+  const record = { type: 'object', properties, required: fields };
+  return returns === 'list' ? { type: 'array', items: record } : record;
+}
+
+function originsOf(steps: Step[]): string[] {
+  return steps.flatMap((step) => {
+    if (step.op === 'each') return originsOf(step.steps);
+    if (step.op === 'lookup') return originsOf(step.refresh ?? []);
+    return 'url' in step ? (/^https?:\/\/[^/?#]+/.exec(step.url) ?? []) : [];
+  });
+}
+
+export function defineTool(
+  task: Task,
+  returns: Returns,
+  recipe: Recipe,
+  fallback: Recipe | undefined,
+  canaries: JsonObject[],
+): ToolDefinition {
+  const takes = Object.entries(task.inputs).map(([name, example]) => `${name} (such as ${asText(example)})`);
+  const gives = `${returns === 'list' ? 'a list of rows' : 'one record'} with ${task.fields.join(', ')}`;
+  const does = collapse(task.text).replace(/[^.!?]$/, '$&.');
+  return parseToolDefinition({
+    title: titleOf(task.text),
+    summary: `${does} Takes ${takes.join(', ') || 'no input'}. Returns ${gives}.`,
+    authority: 'read',
+    site: task.site,
+    origins: unique([task.site, ...originsOf([...recipe.steps, ...(fallback?.steps ?? [])])]),
+    inputSchema: inputSchemaOf(task, recipe),
+    outputSchema: outputSchemaOf(task, returns),
+    recipe,
+    ...(fallback && { fallback }),
+    examples: unique([task.inputs, ...canaries], (input) => JSON.stringify(input)).slice(0, CANARIES_KEPT),
+  });
+}

@@ -1,0 +1,95 @@
+import { ToolError, type Json, type JsonObject, type Row } from '#recipes';
+import { FIELD_TYPES, type BuildRequest } from './types.js';
+import { isBlank } from '../values/text.js';
+
+const MAX_SAMPLE_ROWS = 50;
+const MAX_FIELDS = 50;
+const MAX_INPUTS = 12;
+const INPUT_NAME = /^[A-Za-z][\w-]{0,63}$/;
+
+/** A build request, checked and in one shape. */
+export interface Task {
+  site: string;
+  url: string;
+  text: string;
+  inputs: JsonObject;
+  sample: Row[];
+  fields: string[];
+  /** Undefined when the page decides. */
+  returns?: 'list' | 'record';
+}
+
+function refusal(detail: string): ToolError {
+  return new ToolError('invalid_input', detail);
+}
+
+export function typeOf(value: Json): string {
+  return Array.isArray(value) ? 'array' : typeof value;
+}
+
+function checkInputs(inputs: JsonObject): void {
+  if (Object.keys(inputs).length > MAX_INPUTS) throw refusal(`inputs: a tool takes at most ${MAX_INPUTS}`);
+  for (const [name, value] of Object.entries(inputs)) {
+    if (!INPUT_NAME.test(name)) throw refusal(`inputs: "${name}" must be a letter, then letters, digits, _ or -`);
+    if (typeof value === 'object' || isBlank(value)) {
+      throw refusal(`inputs.${name}: give an example that is a text, a number or a boolean, and not empty`);
+    }
+  }
+}
+
+function fieldsOf(sample: Row[]): string[] {
+  if (sample.length > MAX_SAMPLE_ROWS) throw refusal(`sample: give at most ${MAX_SAMPLE_ROWS} rows; two are enough`);
+  for (const [index, row] of sample.entries()) {
+    if (row === null || typeOf(row) !== 'object') throw refusal(`sample[${index}]: a row is an object of fields`);
+  }
+  const fields = [...new Set(sample.flatMap((row) => Object.keys(row)))];
+  if (fields.length === 0) throw refusal('sample: give one or two rows as the page shows them for the example inputs');
+  if (fields.length > MAX_FIELDS) throw refusal(`sample: a row has at most ${MAX_FIELDS} fields`);
+  for (const field of fields) {
+    if (field === '' || field === '__proto__') throw refusal(`sample: "${field}" cannot name a field`);
+    const types = new Set(sample.flatMap(({ [field]: value }) => (isBlank(value) ? [] : typeOf(value!))));
+    if (types.size === 0) throw refusal(`sample: "${field}" is empty in every row; add a row in which it is filled`);
+    if (types.size > 1) throw refusal(`sample: "${field}" is a ${[...types].join(' in one row and a ')} in another`);
+  }
+  return fields;
+}
+
+function checkFields(fields: BuildRequest['fields']): string[] {
+  const names = Array.isArray(fields) ? fields : Object.keys(fields ?? {});
+  if (names.length > MAX_FIELDS) throw refusal(`fields: a row has at most ${MAX_FIELDS}`);
+  for (const [at, name] of names.entries()) {
+    if (typeof name !== 'string' || !/[\p{L}\d]/u.test(name) || name === '__proto__' || name.length > 64)
+      throw refusal(`fields: ${JSON.stringify(name).slice(0, 70)} cannot name a field`);
+    if (names.indexOf(name) < at) throw refusal(`fields: "${name}" is there twice`);
+  }
+  for (const [name, type] of Array.isArray(fields) ? [] : Object.entries(fields ?? {})) {
+    if (!FIELD_TYPES.includes(type)) throw refusal(`fields.${name}: the type is one of ${FIELD_TYPES.join(', ')}`);
+  }
+  return names;
+}
+
+/** The request without its sample: what a build knows before it has seen a row. */
+export function outlineOf(request: BuildRequest): Task {
+  const url = URL.canParse(request.url) ? new URL(request.url) : undefined;
+  if (!url || !/^https?:$/.test(url.protocol))
+    throw refusal('url: give an address that starts with http:// or https://');
+  if (url.username || url.password) throw refusal('url: leave the user name and password out of the address');
+  const inputs = request.inputs ?? {};
+  checkInputs(inputs);
+  return {
+    site: url.origin,
+    url: url.href,
+    text: request.task,
+    inputs,
+    sample: [],
+    fields: checkFields(request.fields),
+  };
+}
+
+export function taskOf(request: BuildRequest): Task {
+  const outline = outlineOf(request);
+  const sample = [request.sample ?? []].flat();
+  const fields = fieldsOf(sample);
+  const returns = !Array.isArray(request.sample) ? 'record' : sample.length > 1 ? 'list' : request.returns;
+  return { ...outline, sample, fields, returns };
+}

@@ -1,0 +1,130 @@
+import { ToolError } from '#recipes';
+import { knownReadsOf } from '../browser/stray-writes.js';
+import { pageOf } from '../capture/pages.js';
+import type { Capture } from '../capture/types.js';
+import { Compiler } from '../compile/compile.js';
+import { visitIndexes } from '../compile/inputs/alternatives.js';
+import { bindInputs } from '../compile/inputs/bind.js';
+import { planProbes } from '../compile/inputs/probes.js';
+import { withChecks } from '../verify/learn-checks.js';
+import { checkDescription, givenOperations } from '../compile/official/description.js';
+import { OfficialApi } from '../compile/official/official-api.js';
+import { Prober } from '../probe/prober.js';
+import { findSources } from '../compile/routes/sources.js';
+import { placesIn } from '../solve/locate.js';
+import { coverage } from '../solve/types.js';
+import type { Study } from '../probe/study.js';
+import { outlineOf, taskOf } from '../spec/task.js';
+import { unique } from '../values/text.js';
+import { findView } from '../solve/view.js';
+import { draftWith, requestWith, withoutFilterValues } from '../infer/inferred.js';
+import { withCaveat } from '../infer/sample-qualifiers.js';
+import { captureWrite, checkWriteRequest, compileWriteCapture, validateWriteDraft } from '../write/compile/stages.js';
+import { accessFor, holdingBackWrites } from './access.js';
+import { captureTask as captureRead, recordedActions } from './capture-stage.js';
+import { explainMissingSample, explainRejections } from './explanation.js';
+import type { BuildContext, BuildRequest, Draft, Rejection, Verdict } from '../spec/types.js';
+import { Ambiguous, Rejected, Validator } from '../verify/gate.js';
+
+const PROBES = { list: 15, record: 30 };
+
+/** Refuses at once what no build could use. */
+export function checkBuildRequest(request: BuildRequest): void {
+  if (request.authority === 'write') return void checkWriteRequest(request);
+  const task = request.sample === undefined ? outlineOf(request) : taskOf(request);
+  if (request.recording !== undefined) recordedActions(request.recording, task);
+  checkDescription(request.openapi, task.site);
+}
+
+export function captureTask(request: BuildRequest, context: BuildContext): Promise<Capture> {
+  return request.authority === 'write' ? captureWrite(request, context) : captureRead(request, context);
+}
+
+export async function compileCapture(
+  request: BuildRequest,
+  capture: Capture,
+  rejections: Rejection[],
+  context: BuildContext,
+): Promise<Draft> {
+  if (request.authority === 'write') return compileWriteCapture(request, capture, context);
+  const { inferred } = capture;
+  const knownReads = knownReadsOf(capture.moments);
+  const draft = await compileSample(
+    requestWith(request, inferred),
+    capture,
+    rejections,
+    holdingBackWrites(context, knownReads),
+  );
+  return { ...withCaveat(draftWith(draft, request, inferred), capture.unapplied), knownReads };
+}
+
+async function compileSample(
+  request: BuildRequest,
+  { moments }: Capture,
+  rejections: Rejection[],
+  context: BuildContext,
+): Promise<Draft> {
+  const task = taskOf(request);
+  const view = findView(moments, task);
+  const returns = view?.layout.returns ?? task.returns ?? 'list';
+  const approach = view ? moments.slice(0, view.at + 1) : moments;
+  const origins = approach.flatMap(({ exchanges }) => exchanges).map(({ url }) => new URL(url).origin);
+  const prober = new Prober(context, accessFor(task, context, origins), await context.sessions?.current());
+  const bound = bindInputs(task, approach);
+  const indexes = await visitIndexes(bound, approach, prober);
+  const bindings = indexes.length > 0 ? bindInputs(task, approach, indexes) : bound;
+  const evidence = unique(
+    rejections.flatMap(({ inputs }) => inputs ?? []),
+    (input) => JSON.stringify(input),
+  );
+  const rowsSeen = view ? placesIn(view.layout.shape, approach.map(pageOf)) : [];
+  const study: Study = {
+    task,
+    returns,
+    moments,
+    approach,
+    bindings,
+    evidence,
+    probes: planProbes(task, bindings, rowsSeen, PROBES[returns], evidence),
+    prober,
+    report: (line) => context.report(line),
+  };
+  const sources = findSources(study, view ? coverage(view.layout) : 100 * task.sample.length);
+  const access = accessFor(task, context);
+  const given = await givenOperations(request.openapi, context.engine, { ...access, session: study.prober.session });
+  if (!view && sources.length === 0 && !given)
+    throw new ToolError('build_failed', explainMissingSample(request, task, moments));
+  return new Compiler(study, new OfficialApi(study, context, access, given)).compile(sources, view?.layout);
+}
+
+export async function validateDraft(request: BuildRequest, draft: Draft, given: BuildContext): Promise<Verdict> {
+  if (request.authority === 'write') return validateWriteDraft(request, draft, given);
+  const context = holdingBackWrites(given, draft.knownReads);
+  const validator = new Validator(taskOf(requestWith(request, withoutFilterValues(draft.inferred))), draft, context);
+  const rejections = [...draft.rejections];
+  let isAmbiguous = false;
+  for (const tool of draft.candidates) {
+    const { strategy } = tool.recipe;
+    const hasLesson = rejections.some(({ inputs }) => inputs) && draft.failedInputs.length === 0;
+    // A second compile may mend a plain recipe, which is worth more than settling for the browser.
+    if (strategy === 'browser_script' && (hasLesson || isAmbiguous)) break;
+    context.report(`checking ${strategy} against the sample${tool.fallback ? ' and the browser' : ''}`);
+    try {
+      const report = await validator.validate(tool, rejections);
+      return { passed: true, tool: await withChecks(tool, draft.unusedInputs, context), report };
+    } catch (error) {
+      if (!(error instanceof Rejected)) throw error;
+      context.report(`rejected ${strategy}: ${error.message}`);
+      rejections.push({ strategy, reason: error.message, ...(error.inputs.length > 0 && { inputs: error.inputs }) });
+      isAmbiguous ||= error instanceof Ambiguous && strategy !== 'official_api';
+    }
+  }
+  const isNew = ({ inputs = [] }: Rejection): boolean =>
+    inputs.some((input) => !draft.failedInputs.some((old) => JSON.stringify(old) === JSON.stringify(input)));
+  return {
+    passed: false,
+    rejections,
+    canRetry: rejections.some(isNew),
+    explanation: explainRejections(request, rejections),
+  };
+}
