@@ -3,7 +3,7 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { performance } from 'node:perf_hooks';
 import { parseArgs } from 'node:util';
 import pLimit from 'p-limit';
-import { Engine } from '#engine/engine';
+import { Engine } from '#engine/runtime/engine';
 import { planCase, subjectOf } from './cases.mjs';
 import { startSubject, SUBJECTS } from './subjects.mjs';
 import { build, runCase } from './trial.mjs';

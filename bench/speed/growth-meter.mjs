@@ -1,7 +1,7 @@
 // Measures the time or the memory of one group of cases, at their usual size and at ten times that.
 import { performance } from 'node:perf_hooks';
 import { GCProfiler, getHeapStatistics } from 'node:v8';
-import { Engine } from '#engine/engine';
+import { Engine } from '#engine/runtime/engine';
 import { tuneCollector } from '#services/heap';
 import { median, race } from './timing.mjs';
 

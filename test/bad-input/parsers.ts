@@ -4,7 +4,7 @@ import { ruleOn } from '#engine/browser/write-rules';
 import { documentsOf } from '#engine/page/json-documents';
 import { checkDescription, operationsIn } from '#engine/compile/official/description';
 import { httpStepOf, shapeOf } from '#engine/request/shape';
-import { Engine } from '#engine/engine';
+import { Engine } from '#engine/runtime/engine';
 import { wishOf } from '#engine/infer/wish/wish';
 import { decodeText } from '#engine/net/charset';
 import { Cookies } from '#engine/net/cookies';
@@ -14,6 +14,7 @@ import { importSession } from '#engine/session/imported';
 import { parseTotp } from '#engine/session/totp';
 import { importTraffic } from '#engine/traffic/import';
 import { partsOf } from '#engine/write/parts';
+import { WriteTool } from '#engine/write/write-tool';
 import * as recipes from '#recipes';
 import { readSources } from '#services/jobs/build-sources';
 import { readOffer } from '#services/modules/offer';
@@ -36,7 +37,7 @@ const engine = new Engine();
 const pageOf = (text: string, headers = {}) => new recipes.Page({ url: `${SITE}/list`, text, headers });
 const transform = (value: string, step: recipes.Transform) => recipes.applyTransforms(value, [step], pageOf(''));
 const load = (tool: recipes.ToolDefinition) =>
-  tool.authority === 'write' ? engine.loadWrite(tool) : engine.load(tool);
+  tool.authority === 'write' ? new WriteTool(tool, engine) : engine.load(tool);
 const build = (more: object) => readSources({ url: SITE, task: 'List the orders', ...more });
 
 function readPage(html: string): void {

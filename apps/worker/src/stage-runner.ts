@@ -2,7 +2,7 @@ import { Injectable, Logger } from '@nestjs/common';
 import { ApplicationFailure, Context } from '@temporalio/activity';
 import { ApplicationFailureCategory } from '@temporalio/common';
 import type { BuildContext } from '#engine/spec/types';
-import { Engine } from '#engine/engine';
+import { Engine } from '#engine/runtime/engine';
 import type { SessionSource } from '#engine/net/types';
 import type { Interview } from '#engine/questions/interview';
 import { AnswerNeeded } from '#engine/questions/types';

@@ -1,4 +1,4 @@
-import { Engine } from '#engine/engine';
+import { Engine } from '#engine/runtime/engine';
 import { outboundSettingsOf } from '#engine/net/outbound-settings';
 import type { SiteLimits } from '#engine/net/site-queues';
 import type { Session } from '#engine/net/types';

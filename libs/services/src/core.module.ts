@@ -1,6 +1,6 @@
 import { type DynamicModule, Module, type OnApplicationShutdown } from '@nestjs/common';
 import { TypeOrmModule } from '@nestjs/typeorm';
-import { Engine } from '#engine/engine';
+import { Engine } from '#engine/runtime/engine';
 import { ClientRepository } from './access/client.repository.js';
 import { PassRepository } from './access/pass.repository.js';
 import { SettingsRepository } from './access/settings.repository.js';

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import type { Engine } from '../engine.js';
+import type { Engine } from '../runtime/engine.js';
 import { expectFailure, script, startEngine, startSite } from '../runtime/testing/site.js';
 import type { Access } from '../runtime/types.js';
 import type { Tab } from './tab.js';

@@ -1,5 +1,5 @@
-import { segmentsOf } from '../capture/safety.js';
-import type { Moment } from '../capture/types.js';
+import { segmentsOf } from '../net/safety.js';
+import type { Exchange } from '../net/types.js';
 import { namesOf, type OutgoingRequest, ruleOn } from './write-rules.js';
 
 /** Alike for the requests of one kind, whichever record they are about. */
@@ -12,7 +12,7 @@ function kindOf(request: OutgoingRequest): string {
 }
 
 /** The scripts' requests that a capture let pass, for `NetworkPolicy.knownReads`. */
-export function knownReadsOf(moments: readonly Moment[]): string[] {
+export function knownReadsOf(moments: readonly { exchanges: Exchange[] }[]): string[] {
   const passed = moments
     .flatMap(({ exchanges }) => exchanges)
     .filter(({ kind, status }) => kind === 'data' && status !== 0);

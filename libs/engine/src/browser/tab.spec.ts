@@ -2,7 +2,7 @@ import { gzipSync } from 'node:zlib';
 import iconv from 'iconv-lite';
 import { afterAll, describe, expect, test } from 'vitest';
 import { type ActionStep, selectAll, type Target, textOf } from '#recipes';
-import { Engine } from '../engine.js';
+import { Engine } from '../runtime/engine.js';
 import { accessTo, expectFailure, redirect, Reply, startEngine, startSite } from '../runtime/testing/site.js';
 import type { Access } from '../runtime/types.js';
 import type { Tab } from './tab.js';

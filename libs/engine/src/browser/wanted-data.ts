@@ -1,5 +1,5 @@
 import type { JsonObject } from '#recipes';
-import { segmentsOf } from '../capture/safety.js';
+import { segmentsOf } from '../net/safety.js';
 import { asText } from '../values/text.js';
 import { isWithin } from '../net/addresses.js';
 import type { Exchange } from '../net/types.js';

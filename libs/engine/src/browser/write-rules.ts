@@ -1,11 +1,4 @@
-import {
-  isCommandAddress,
-  mayChangeSomething,
-  NAMES_ACTION,
-  namesWrite,
-  segmentsOf,
-  spelled,
-} from '../capture/safety.js';
+import { isCommandAddress, mayChangeSomething, NAMES_ACTION, namesWrite, segmentsOf, spelled } from '../net/safety.js';
 
 export interface OutgoingRequest {
   method: string;

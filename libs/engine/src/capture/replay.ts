@@ -1,7 +1,7 @@
 import { messageOf, ToolError, type ActionStep } from '#recipes';
 import type { Tab } from '../browser/tab.js';
 import type { WriteGuard } from '../browser/write-guard.js';
-import type { Engine } from '../engine.js';
+import type { Engine } from '../runtime/engine.js';
 import { shownAddress } from '../net/addresses.js';
 import type { Access } from '../runtime/types.js';
 import { Recorder } from './recorder.js';

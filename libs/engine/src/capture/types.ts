@@ -1,5 +1,4 @@
-import type { ActionStep } from '#recipes';
-import type { Inferred } from '../spec/types.js';
+import type { ActionStep, JsonObject, Row } from '#recipes';
 import type { Exchange } from '../net/types.js';
 
 /** The element that an action was aimed at. */
@@ -24,6 +23,24 @@ export interface Moment {
   /** The rendered page afterwards. */
   html: string;
   charset: string;
+}
+
+/** A test that rows must pass because the task says so, on a value that the result does not have. */
+export interface FixedFilter {
+  /** The value's name in the inferred sample. */
+  field: string;
+  is: 'equal' | 'different';
+  value: string;
+}
+
+/** What a build without a sample has worked out, and goes on with as if the user had given it. */
+export interface Inferred {
+  inputs: JsonObject;
+  sample: Row[];
+  returns: 'list' | 'record';
+  filters: FixedFilter[];
+  /** How each field was found, for the report. */
+  notes: string[];
 }
 
 /** What a build saw, whatever made it. */

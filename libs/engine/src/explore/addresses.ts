@@ -1,4 +1,4 @@
-import { segmentsOf } from '../capture/safety.js';
+import { segmentsOf } from '../net/safety.js';
 import { templateOfText } from '../request/placing.js';
 import { sameText } from '../values/text.js';
 

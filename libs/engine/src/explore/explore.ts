@@ -1,10 +1,10 @@
 import { ToolError } from '#recipes';
 import type { StoppedRequest } from '../browser/write-guard.js';
-import { isCommandAddress } from '../capture/safety.js';
+import { isCommandAddress } from '../net/safety.js';
 import type { Capture, Moment } from '../capture/types.js';
 import type { Task } from '../spec/task.js';
 import { findView } from '../solve/view.js';
-import type { Engine } from '../engine.js';
+import type { Engine } from '../runtime/engine.js';
 import { shownAddress } from '../net/addresses.js';
 import type { Access } from '../net/types.js';
 import type { Asker } from '../questions/types.js';

@@ -1,5 +1,6 @@
 import type { Condition, Place, Recipe, Step, ToolDefinition } from '#recipes';
-import type { BuildContext, BuildRequest, Inferred } from '../spec/types.js';
+import type { Inferred } from '../capture/types.js';
+import type { BuildContext, BuildRequest } from '../spec/types.js';
 import { SUMMARY_LOCAL } from '../solve/html/summary-rows.js';
 import { placesIn } from '../solve/locate.js';
 import type { RowsStep } from '../solve/reading.js';

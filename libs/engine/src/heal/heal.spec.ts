@@ -2,7 +2,7 @@ import { afterAll, describe, expect, test } from 'vitest';
 import { diffRecipes, type JsonObject, type Row, type Step } from '#recipes';
 import { BEDS, each, escape, page, priced, type Plant } from '../stages/testing/nursery.js';
 import type { Rejection } from '../spec/types.js';
-import { Engine } from '../engine.js';
+import { Engine } from '../runtime/engine.js';
 import { AnswerNeeded, type Asker } from '../questions/types.js';
 import { expectFailure, Reply } from '../runtime/testing/site.js';
 import { testTool, validateDefinition } from './examine.js';

@@ -1,5 +1,5 @@
 import { ToolError, type ActionStep, type Row } from '#recipes';
-import { accessFor } from '../stages/access.js';
+import { accessFor } from '../spec/access.js';
 import { captureTask } from '../stages/stages.js';
 import { FIELD_TYPES, type BuildContext, type BuildRequest, type FieldType } from '../spec/types.js';
 import { pageOf } from '../capture/pages.js';

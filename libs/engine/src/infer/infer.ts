@@ -1,5 +1,6 @@
 import { ToolError, type JsonObject } from '#recipes';
-import type { BuildContext, BuildRequest, Inferred } from '../spec/types.js';
+import type { Inferred } from '../capture/types.js';
+import type { BuildContext, BuildRequest } from '../spec/types.js';
 import type { Capture } from '../capture/types.js';
 import { outlineOf, taskOf } from '../spec/task.js';
 import { Clues } from '../explore/clues.js';

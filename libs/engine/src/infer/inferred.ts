@@ -1,5 +1,6 @@
 import { escapeTemplate, type MapStep, type Recipe, type SelectStep, type Step, type ToolDefinition } from '#recipes';
-import type { BuildRequest, Draft, FixedFilter, Inferred } from '../spec/types.js';
+import type { FixedFilter, Inferred } from '../capture/types.js';
+import type { BuildRequest, Draft } from '../spec/types.js';
 import { defineTool } from '../spec/definition.js';
 import { taskOf } from '../spec/task.js';
 

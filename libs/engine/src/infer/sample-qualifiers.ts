@@ -1,4 +1,5 @@
-import type { BuildRequest, Draft, FixedFilter } from '../spec/types.js';
+import type { FixedFilter } from '../capture/types.js';
+import type { BuildRequest, Draft } from '../spec/types.js';
 import type { Capture, Moment } from '../capture/types.js';
 import { taskOf } from '../spec/task.js';
 import { sameText, unique } from '../values/text.js';

@@ -1,5 +1,5 @@
 import { ToolError, type Json, type Page } from '#recipes';
-import type { FixedFilter, Inferred } from '../spec/types.js';
+import type { FixedFilter, Inferred } from '../capture/types.js';
 import { contains } from '../page/dom.js';
 import { isBlank, sameText } from '../values/text.js';
 import { pathTo } from '../explore/marks.js';

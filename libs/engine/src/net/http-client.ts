@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Authority, messageOf, Page, ToolError } from '#recipes';
-import { nextTurn } from '../next-turn.js';
+import { nextTurn } from './next-turn.js';
 import { isWithin, outsideOrigins, shownAddress, withoutFragment } from './addresses.js';
 import { decodeBody } from './body.js';
 import { throwIfAborted, untilAborted } from './cancellation.js';

@@ -1,6 +1,6 @@
 import type { RequestListener } from 'node:http';
 import { afterAll, describe, expect, test, vi } from 'vitest';
-import type { Engine } from '../engine.js';
+import type { Engine } from '../runtime/engine.js';
 import { accessTo, expectFailure, script, startEngine, startSite } from '../runtime/testing/site.js';
 import { NoProxy } from './no-proxy.js';
 import { outboundSettingsOf } from './outbound-settings.js';

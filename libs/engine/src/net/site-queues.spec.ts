@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { expectFailure, replay, Reply, script, startEngine, startSite, toolAt } from '../runtime/testing/site.js';
+import { WriteTool } from '../write/write-tool.js';
 
 const READ = script({ op: 'goto', url: '{{site}}/' }, { op: 'read' }, { op: 'select', fields: { text: 'p' } });
 
@@ -55,13 +56,13 @@ test('a write passes a full queue, and one that gets no turn has not left', asyn
 
   const { engine, read } = crowded(60_000);
   await expectFailure(read(), 'overloaded');
-  const writing = engine.loadWrite(definition).send({ q: 'a' }, site.access);
+  const writing = new WriteTool(definition, engine).send({ q: 'a' }, site.access);
   await expect.poll(() => [held.length, engine.queues.load.waiting]).toEqual([1, 2]);
   held[0]!();
   await writing;
   expect(site.visits.slice(0, 2).map(({ path }) => path)).toEqual(['/slow', '/notes']);
 
   const beforeSending = () => Promise.reject(new Error('It must not get so far'));
-  const hopeless = crowded(50).engine.loadWrite(definition);
+  const hopeless = new WriteTool(definition, crowded(50).engine);
   await expectFailure(hopeless.send({ q: 'b' }, { ...site.access, beforeSending }), 'overloaded', 'no turn came');
 });

@@ -1,7 +1,9 @@
 import type { Element } from 'domhandler';
 import type { Page as LivePage } from 'playwright-core';
 import { collapse, selectAll, textOf, type Page } from '#recipes';
-import { soundsLikeWrite } from '../capture/safety.js';
+import { startingWith, withWord } from '../lexicon/match.js';
+import { DANGER_CLASSES, DANGER_TITLES } from '../lexicon/writes.js';
+import { soundsLikeWrite } from '../net/safety.js';
 import { lineage, parentOf, siblingBefore } from './dom.js';
 import { attributeIs } from './selectors.js';
 
@@ -21,7 +23,8 @@ function readLooks(): Looks {
 }
 
 const CONFIRMS = /^(data-(turbo-)?(method|confirm)|(data-)?hx-(post|put|patch|delete|confirm))$/;
-const DANGER_CLASS = /(^|[\s_-])(delete|remove|trash|destroy|logout|signout)($|[\s_-])/i;
+const DANGER_CLASS = withWord(DANGER_CLASSES);
+const DANGER_TITLE = startingWith(DANGER_TITLES);
 
 /** A page, and which of its elements a person can see. Of a page that was only fetched, all count as seen. */
 export class Screen {
@@ -109,7 +112,7 @@ export function isMarkedAsWrite(element: Element): boolean {
         Object.entries(attribs).some(([name, value]) => CONFIRMS.test(name) && value.toLowerCase() !== 'get') ||
         /confirm\(/.test(attribs.onclick ?? '') ||
         DANGER_CLASS.test(attribs.class ?? '') ||
-        /^(delete|remove)\b/i.test(attribs.title ?? attribs['aria-label'] ?? ''),
+        DANGER_TITLE.test(attribs.title ?? attribs['aria-label'] ?? ''),
     );
 }
 

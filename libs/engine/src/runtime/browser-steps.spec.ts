@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, describe, expect, test } from 'vitest';
 import type { ReadStep, Step } from '#recipes';
-import { Engine } from '../engine.js';
+import { Engine } from './engine.js';
 import { expectFailure, Reply, script, type Site, startSite } from './testing/site.js';
 import type { RunOptions } from './types.js';
 

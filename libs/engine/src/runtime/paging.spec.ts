@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { type HttpStep, type MapStep, type Paging, parseRecipe, type Step } from '#recipes';
-import type { EngineOptions } from '../engine.js';
+import type { EngineOptions } from './engine.js';
 import { expectFailure, replay, Reply, type Site, startEngine, startSite } from './testing/site.js';
 import type { RunOptions } from './types.js';
 

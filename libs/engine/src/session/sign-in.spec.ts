@@ -1,7 +1,7 @@
 import { inspect } from 'node:util';
 import { TOTP } from 'otpauth';
 import { afterAll, expect, it, onTestFinished, vi } from 'vitest';
-import { Engine } from '../engine.js';
+import { Engine } from '../runtime/engine.js';
 import type { Session } from '../net/types.js';
 import { accessTo, expectFailure, redirect, Reply, startSite } from '../runtime/testing/site.js';
 import { NeedsPerson, type PasswordLogin, signIn, type SignInOptions } from './sign-in.js';

@@ -3,7 +3,7 @@ import type { TOTP } from 'otpauth';
 import { ToolError } from '#recipes';
 import { firstLine } from '../browser/launch.js';
 import type { Tab } from '../browser/tab.js';
-import type { Engine } from '../engine.js';
+import type { Engine } from '../runtime/engine.js';
 import { shownAddress } from '../net/addresses.js';
 import { untilAborted } from '../net/cancellation.js';
 import type { NetworkPolicy, Session } from '../net/types.js';

@@ -9,7 +9,7 @@ import {
   type Reader,
 } from '#recipes';
 import { isAnswered, pageOf } from '../capture/pages.js';
-import { mayChangeSomething } from '../capture/safety.js';
+import { mayChangeSomething } from '../net/safety.js';
 import { addressOf } from '../page/dom.js';
 import { leavesOf } from '../page/json-leaves.js';
 import { place as placeVariables } from '../request/placing.js';

@@ -1,5 +1,6 @@
 import type { Authority, JsonObject, Row, Strategy, ToolDefinition } from '#recipes';
-import type { Engine } from '../engine.js';
+import type { Inferred } from '../capture/types.js';
+import type { Engine } from '../runtime/engine.js';
 import type { Exchange, NetworkPolicy, SessionSource } from '../net/types.js';
 import type { Asker } from '../questions/types.js';
 
@@ -40,24 +41,6 @@ export interface BuildContext {
   report(line: string): void;
   /** Is given what the browser shows after each action of a capture, but never a sign-in page. */
   show?(jpeg: Buffer): void;
-}
-
-/** A test that rows must pass because the task says so, on a value that the result does not have. */
-export interface FixedFilter {
-  /** The value's name in the inferred sample. */
-  field: string;
-  is: 'equal' | 'different';
-  value: string;
-}
-
-/** What a build without a sample has worked out, and goes on with as if the user had given it. */
-export interface Inferred {
-  inputs: JsonObject;
-  sample: Row[];
-  returns: 'list' | 'record';
-  filters: FixedFilter[];
-  /** How each field was found, for the report. */
-  notes: string[];
 }
 
 /** The compiler's result: plain JSON, so that it can be stored between activities. */

@@ -17,7 +17,7 @@ import { inferByExploring, inferFromCapture } from '../infer/infer.js';
 import { withSampleQualifiers } from '../infer/sample-qualifiers.js';
 import type { Exchange, Session } from '../net/types.js';
 import type { Access } from '../runtime/types.js';
-import { accessFor } from './access.js';
+import { accessFor } from '../spec/access.js';
 import type { BuildContext, BuildRequest } from '../spec/types.js';
 
 /** After these, a capture is worth making again in a new session. */

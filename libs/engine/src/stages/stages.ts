@@ -20,7 +20,7 @@ import { findView } from '../solve/view.js';
 import { draftWith, requestWith, withoutFilterValues } from '../infer/inferred.js';
 import { withCaveat } from '../infer/sample-qualifiers.js';
 import { captureWrite, checkWriteRequest, compileWriteCapture, validateWriteDraft } from '../write/compile/stages.js';
-import { accessFor, holdingBackWrites } from './access.js';
+import { accessFor, holdingBackWrites } from '../spec/access.js';
 import { captureTask as captureRead, recordedActions } from './capture-stage.js';
 import { explainMissingSample, explainRejections } from './explanation.js';
 import type { BuildContext, BuildRequest, Draft, Rejection, Verdict } from '../spec/types.js';

@@ -3,7 +3,7 @@ import type { Tab } from '../browser/tab.js';
 import type { StoppedRequest, WriteGuard } from '../browser/write-guard.js';
 import { namesOf, type OutgoingRequest } from '../browser/write-rules.js';
 import { Recorder } from '../capture/recorder.js';
-import { segmentsOf } from '../capture/safety.js';
+import { segmentsOf } from '../net/safety.js';
 import type { Moment } from '../capture/types.js';
 import { asText } from '../values/text.js';
 import { refersTo } from '../runtime/steps/references.js';

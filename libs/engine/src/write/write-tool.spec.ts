@@ -15,6 +15,7 @@ import {
 import { partsOf } from './parts.js';
 import { sentOf } from './request.js';
 import { LapsedDuringWrite } from './write-tool.js';
+import { WriteTool } from './write-tool.js';
 
 type Routes = Parameters<typeof startSite>[0];
 
@@ -43,7 +44,7 @@ async function start(routes: Routes, steps = BY_FORM, changes: Partial<ToolDefin
     outputSchema: { type: 'object' },
     ...changes,
   });
-  const tool = startEngine({ limits: { callMs: 5000 } }).loadWrite(definition);
+  const tool = new WriteTool(definition, startEngine({ limits: { callMs: 5000 } }));
   const options = { ...site.access, session: SESSION };
   const writes = (): Visit[] => site.visits.filter(({ method }) => method !== 'GET');
   return { site, tool, options, writes, send: () => tool.send({ q: TEXT }, options) };

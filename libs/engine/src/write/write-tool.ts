@@ -1,15 +1,13 @@
 import { type JsonObject, messageOf, type Page, type Row, type ToolDefinition, ToolError } from '#recipes';
-import type { Tab } from '../browser/tab.js';
-import type { WriteGuard } from '../browser/write-guard.js';
 import { jsonOf } from '../page/json-documents.js';
 import { shownAddress } from '../net/addresses.js';
 import { withDeadline } from '../net/cancellation.js';
 import type { HttpRequest } from '../net/redirects.js';
-import type { Access, NetworkPolicy, Session } from '../net/types.js';
+import type { NetworkPolicy, Session } from '../net/types.js';
+import type { Engine } from '../runtime/engine.js';
 import { excerpt } from '../runtime/failures.js';
 import { Frame } from '../runtime/frame.js';
 import { compileSteps } from '../runtime/program.js';
-import type { Resources } from '../runtime/run.js';
 import { compileInputCheck, Output } from '../runtime/schemas.js';
 import { refersTo } from '../runtime/steps/references.js';
 import { type StepListener, traced } from '../runtime/trace.js';
@@ -41,8 +39,6 @@ const OF_SIGNING_IN = /passw|pwd|e-?mail|user.?name|account|session|(log|sign).?
 /** The site asked to sign in after the write had left. Renew the session for the next call; this one has had its one try. */
 export class LapsedDuringWrite extends ToolError {}
 
-type WithGuardedTab = <T>(access: Access, use: (tab: Tab, guard: WriteGuard) => Promise<T>) => Promise<T>;
-
 interface Prepared {
   request: HttpRequest;
   frame: Frame;
@@ -54,10 +50,10 @@ export class WriteTool {
   private readonly output: Output;
   private readonly plan: Plan;
 
+  /** Throws `invalid_recipe` if it is unclear which request changes the site. */
   constructor(
     readonly definition: ToolDefinition,
-    private readonly resources: Resources,
-    private readonly withGuardedTab: WithGuardedTab,
+    private readonly engine: Engine,
   ) {
     this.checkInput = compileInputCheck(definition.inputSchema);
     this.output = new Output(definition.outputSchema);
@@ -112,13 +108,17 @@ export class WriteTool {
     const { session, onStep } = options;
     // A write that queued for long would leave with too little time for its answer.
     const network = {
-      precedence: { waitUntil: performance.now() + this.resources.limits.queueMs / 2 },
+      precedence: { waitUntil: performance.now() + this.engine.resources.limits.queueMs / 2 },
       ...options.network,
     };
-    return withDeadline(options.signal, this.resources.limits.callMs, (signal) => {
+    return withDeadline(options.signal, this.engine.resources.limits.callMs, (signal) => {
       const input = this.checkInput(given);
       return use(
-        new WriteRun(this.resources, { site, origins, network, session, signal, input, onStep }, recipe.strategy),
+        new WriteRun(
+          this.engine.resources,
+          { site, origins, network, session, signal, input, onStep },
+          recipe.strategy,
+        ),
       );
     });
   }
@@ -129,7 +129,9 @@ export class WriteTool {
     const frame = new Frame(run, { site, input, session: session?.values ?? {}, loop: {}, vars: {} });
     let request: HttpRequest;
     if (write.write?.fromPage) {
-      request = await this.withGuardedTab(run.options, (tab, guard) => heldRequest(this.plan, frame, run, tab, guard));
+      request = await this.engine.withGuardedTab(run.options, (tab, guard) =>
+        heldRequest(this.plan, frame, run, tab, guard),
+      );
     } else {
       // Compiled anew, so that no lookup remembers an id that may have gone to another record since.
       await compileSteps(before, 'steps')(frame).catch((error: unknown) => run.failAsLapsedOr(error));

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { nextTurn } from '#engine/next-turn';
+import { nextTurn } from '#engine/net/next-turn';
 import { type Caller, clientIdOf, demandLoginOfCall } from '../access/policy.js';
 import type { HeldCall } from '../approvals/approval.js';
 import { ApprovalRequests } from '../approvals/approval-requests.js';

@@ -1,10 +1,10 @@
 import { Injectable } from '@nestjs/common';
-import { Engine } from '#engine/engine';
+import { Engine } from '#engine/runtime/engine';
 import type { NetworkPolicy, Session } from '#engine/net/types';
 import type { StepListener } from '#engine/runtime/trace';
 import type { CallOptions, LoadedTool } from '#engine/runtime/types';
 import { redactor, tokensOf } from '#engine/session/redact';
-import { LapsedDuringWrite, type WriteTool } from '#engine/write/write-tool';
+import { LapsedDuringWrite, WriteTool } from '#engine/write/write-tool';
 import { SiteChanges } from '../calls/site-changes.js';
 import { ServiceError } from '../errors.js';
 import { isRead } from '../heals/health.js';
@@ -76,7 +76,7 @@ export class CompiledDroplets implements DropletSource {
       outputSchema,
       definition,
       login: loginId ?? undefined,
-      preview: isWrite ? (input) => (writer ??= this.engine.loadWrite(definition)).preview(input) : undefined,
+      preview: isWrite ? (input) => (writer ??= new WriteTool(definition, this.engine)).preview(input) : undefined,
       call: async (input, options) => {
         const { login = loginId, signal, limit, fields, beforeSending, beforeFallback } = options;
         if (isWrite && !beforeSending) throw new ServiceError('forbidden', 'A write is sent only with an approval.');
@@ -87,7 +87,7 @@ export class CompiledDroplets implements DropletSource {
           const access = { signal, hasDeadline: true, limit, fields, onStep, beforeFallback, session, network };
           if (!isWrite) return read((reader ??= this.engine.load(definition)), input, access);
           try {
-            return await (writer ??= this.engine.loadWrite(definition)).send(input, { ...access, beforeSending });
+            return await (writer ??= new WriteTool(definition, this.engine)).send(input, { ...access, beforeSending });
           } catch (error) {
             if (error instanceof LapsedDuringWrite && login !== null && session) this.renewSoon(login, session);
             throw error;

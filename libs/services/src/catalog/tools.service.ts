@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
-import { Engine } from '#engine/engine';
+import { Engine } from '#engine/runtime/engine';
+import { WriteTool } from '#engine/write/write-tool';
 import { parseToolFile, type ToolFile } from '#recipes';
 import { type Caller, OPERATOR } from '../access/policy.js';
 import { Audit } from '../audit/audit.js';
@@ -56,7 +57,7 @@ export class ToolsService {
       throw new ServiceError('conflict', `A tool named ${name} exists. Import with replace=true to add a version.`);
     }
     // What does not compile is refused here, not at its first call.
-    if (definition.authority === 'write') this.engine.loadWrite(definition);
+    if (definition.authority === 'write') new WriteTool(definition, this.engine);
     else this.engine.load(definition);
 
     if (login !== undefined) await this.sessions.check(login, definition.site);

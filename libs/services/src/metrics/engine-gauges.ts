@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { Engine } from '#engine/engine';
+import { Engine } from '#engine/runtime/engine';
 import { gauge } from './metrics.js';
 
 @Injectable()

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
-import { Engine } from '#engine/engine';
+import { Engine } from '#engine/runtime/engine';
 import { throwIfAborted } from '#engine/net/cancellation';
 import { NeedsPerson, signIn } from '#engine/session/sign-in';
 import { ToolError } from '#recipes';

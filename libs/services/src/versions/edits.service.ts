@@ -1,7 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import { Injectable } from '@nestjs/common';
 import { checkBuildRequest } from '#engine/stages/stages';
-import { Engine } from '#engine/engine';
+import { Engine } from '#engine/runtime/engine';
+import { WriteTool } from '#engine/write/write-tool';
 import { parseToolDefinition, parseToolFile, type Row } from '#recipes';
 import { OPERATOR } from '../access/policy.js';
 import { Audit } from '../audit/audit.js';
@@ -67,7 +68,7 @@ export class EditsService {
     if (definition.authority !== active.definition.authority) {
       throw new ServiceError('invalid_input', `authority must stay "${active.definition.authority}".`);
     }
-    if (definition.authority === 'write') this.engine.loadWrite(definition);
+    if (definition.authority === 'write') new WriteTool(definition, this.engine);
     else this.engine.load(definition);
     if (login !== undefined) await this.sessions.check(login, definition.site);
     await this.sites.allow(definition.origins);

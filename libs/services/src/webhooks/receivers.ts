@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { Injectable, type OnApplicationShutdown } from '@nestjs/common';
 import { DataSource, type Repository } from 'typeorm';
-import { Engine } from '#engine/engine';
+import { Engine } from '#engine/runtime/engine';
 import { publicAddressOf, refusalOfLiteral } from '#engine/net/address-guard';
 import { Connections } from '#engine/net/connections';
 import { ToolError } from '#recipes';

@@ -1,6 +1,6 @@
 import { escapeTemplate, selectAll, textOf } from '#recipes';
 import { isAnswered, pageOf } from '../../capture/pages.js';
-import { mayChangeSomething } from '../../capture/safety.js';
+import { mayChangeSomething } from '../../net/safety.js';
 import type { Moment } from '../../capture/types.js';
 import { peersOf } from '../../solve/html/peers.js';
 import { documentsOf } from '../../page/json-documents.js';

@@ -3,7 +3,7 @@ import { escapePattern, selectAll, textOf, type Page, type Reader } from '#recip
 import { addressOf } from '../../page/dom.js';
 import { partId, shapeOfAddress, type Part } from '../../request/shape.js';
 import { escapeRegExp } from '../../values/text.js';
-import { mayChangeSomething } from '../../capture/safety.js';
+import { mayChangeSomething } from '../../net/safety.js';
 
 export interface Link {
   element: Element;

@@ -3,7 +3,7 @@ import { leavesOf } from '../../page/json-leaves.js';
 import type { Task } from '../../spec/task.js';
 import { asText, spread, unique } from '../../values/text.js';
 import type { Binding } from './binding.js';
-import { mayChangeSomething } from '../../capture/safety.js';
+import { mayChangeSomething } from '../../net/safety.js';
 
 /** Other inputs to try. Each differs from the example in one value. */
 export interface Probes {

@@ -1,6 +1,6 @@
 import { selectAll, textOf, type Json, type Page } from '#recipes';
 import { pageOf } from '../../capture/pages.js';
-import { mayChangeSomething } from '../../capture/safety.js';
+import { mayChangeSomething } from '../../net/safety.js';
 import type { Moment } from '../../capture/types.js';
 import { isWithin, withoutFragment } from '../../net/addresses.js';
 import { leavesOf, lastName } from '../../page/json-leaves.js';

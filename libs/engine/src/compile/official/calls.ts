@@ -1,4 +1,4 @@
-import { mayChangeSomething } from '../../capture/safety.js';
+import { mayChangeSomething } from '../../net/safety.js';
 import type { Binding } from '../inputs/binding.js';
 import { shapeOfAddress, type Part } from '../../request/shape.js';
 import type { Study } from '../../probe/study.js';

@@ -1,5 +1,5 @@
 import { ToolError, type Page } from '#recipes';
-import type { Engine } from '../../engine.js';
+import type { Engine } from '../../runtime/engine.js';
 import type { Exchange } from '../../net/types.js';
 import type { Access } from '../../runtime/types.js';
 

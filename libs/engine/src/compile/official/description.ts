@@ -2,7 +2,7 @@ import { messageOf, parseJson, ToolError, type Json } from '#recipes';
 import type { BuildRequest } from '../../spec/types.js';
 import { shownAddress } from '../../net/addresses.js';
 import type { Access } from '../../runtime/types.js';
-import type { Engine } from '../../engine.js';
+import type { Engine } from '../../runtime/engine.js';
 import { unique } from '../../values/text.js';
 import { isOpenApi, openApiOperations, type ChooseServer } from './openapi.js';
 import type { Operation } from './operation.js';

@@ -1,6 +1,6 @@
 import type { Element } from 'domhandler';
 import { encodeForm, isDisabled, selectAll } from '#recipes';
-import { isCommandAddress, namesWrite, segmentsOf } from '../../capture/safety.js';
+import { isCommandAddress, namesWrite, segmentsOf } from '../../net/safety.js';
 import { lineage } from '../../page/dom.js';
 import { captionOf, isMarkedAsWrite, mayWrite, type Screen } from '../../page/screen.js';
 import type { Gesture, Move, Outlook } from '../types.js';

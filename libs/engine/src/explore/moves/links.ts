@@ -1,6 +1,6 @@
 import type { Element } from 'domhandler';
 import { isDisabled, selectAll, textOf } from '#recipes';
-import { mayChangeSomething, soundsLikeWrite } from '../../capture/safety.js';
+import { mayChangeSomething, soundsLikeWrite } from '../../net/safety.js';
 import { addressOf, lineage, parentOf, siblingBefore } from '../../page/dom.js';
 import { sameText, unique, wordsOf } from '../../values/text.js';
 import { holdsWord, isSamePath, piecesOf, spelling } from '../addresses.js';

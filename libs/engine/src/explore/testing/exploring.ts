@@ -2,7 +2,7 @@ import { afterAll } from 'vitest';
 import type { JsonObject, Row } from '#recipes';
 import type { Capture } from '../../capture/types.js';
 import { taskOf } from '../../spec/task.js';
-import { Engine } from '../../engine.js';
+import { Engine } from '../../runtime/engine.js';
 import type { Site } from '../../runtime/testing/site.js';
 import { DEFAULT_BOUNDS, explore } from '../explore.js';
 import type { Bounds } from '../explorer.js';

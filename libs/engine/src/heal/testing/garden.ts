@@ -2,7 +2,7 @@ import type { Json, JsonObject, Step, ToolDefinition } from '#recipes';
 import { plants, type Plant } from '../../stages/testing/nursery.js';
 import type { BuildContext } from '../../spec/types.js';
 import { withChecks } from '../../verify/learn-checks.js';
-import type { Engine } from '../../engine.js';
+import type { Engine } from '../../runtime/engine.js';
 import { startSite, toolAt, type Visit } from '../../runtime/testing/site.js';
 
 export type Draw = (visit: Visit, stock: Plant[]) => unknown;

@@ -1,6 +1,6 @@
 import { isTag, isText, type AnyNode, type Element } from 'domhandler';
 import { collapse, selectAll, textOf } from '#recipes';
-import { soundsLikeWrite } from '../../capture/safety.js';
+import { soundsLikeWrite } from '../../net/safety.js';
 import { classesOf, parentOf } from '../../page/dom.js';
 import type { Screen } from '../../page/screen.js';
 

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { afterAll, describe, expect, test } from 'vitest';
 import { parseToolDefinition, type HttpStep, type Step, type ToolDefinition } from '#recipes';
 import { each, nextLink, page, pageOf, table, type Plant } from '../../stages/testing/nursery.js';
-import { Engine } from '../../engine.js';
+import { Engine } from '../engine.js';
 import { testTool } from '../../heal/examine.js';
 import { ofBed, startGarden, type Draw } from '../../heal/testing/garden.js';
 import type { Session } from '../../net/types.js';

@@ -4,7 +4,7 @@ import type { AddressInfo } from 'node:net';
 import { text } from 'node:stream/consumers';
 import { expect, onTestFinished } from 'vitest';
 import { type JsonObject, type Recipe, type Step, type ToolDefinition, ToolError } from '#recipes';
-import { Engine, type EngineOptions } from '../../engine.js';
+import { Engine, type EngineOptions } from '../engine.js';
 import type { Access } from '../types.js';
 
 export interface Visit {

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { afterAll, expect, test } from 'vitest';
 import { checkBuildRequest } from '../../stages/stages.js';
 import { change, click } from '../../stages/testing/building.js';
-import { Engine } from '../../engine.js';
+import { Engine } from '../../runtime/engine.js';
 import { expectFailure, redirect } from '../../runtime/testing/site.js';
 import { buildWrite } from './testing/writing.js';
 

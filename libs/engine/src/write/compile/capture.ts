@@ -2,7 +2,7 @@ import { type ActionStep, messageOf, ToolError } from '#recipes';
 import type { StoppedRequest } from '../../browser/write-guard.js';
 import { pageOf } from '../../capture/pages.js';
 import { describeAction } from '../../capture/replay.js';
-import { soundsLikeWrite } from '../../capture/safety.js';
+import { soundsLikeWrite } from '../../net/safety.js';
 import { looksSignedOut } from '../../compile/signed-in.js';
 import { asText, unique } from '../../values/text.js';
 import { isOutage } from '../../net/retry.js';

@@ -1,5 +1,5 @@
 import { type Recipe, type Step, type Strategy, ToolError } from '#recipes';
-import { accessFor } from '../../stages/access.js';
+import { accessFor } from '../../spec/access.js';
 import type { Rejection } from '../../spec/types.js';
 import { pageOf } from '../../capture/pages.js';
 import { isFatal } from '../../probe/prober.js';

@@ -1,6 +1,6 @@
 import { compileText, type Json, type JsonObject, type Template } from '#recipes';
 import { isAnswered } from '../../capture/pages.js';
-import { segmentsOf } from '../../capture/safety.js';
+import { segmentsOf } from '../../net/safety.js';
 import { templateOfText, type Variable } from '../../request/placing.js';
 import { type Part, partId, type RequestShape, shapeOf } from '../../request/shape.js';
 import { affinity, asText, sameText } from '../../values/text.js';

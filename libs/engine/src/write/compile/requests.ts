@@ -1,6 +1,6 @@
 import type { StoppedRequest } from '../../browser/write-guard.js';
 import { holdsValue, namesOf, ruleOn, SIDE_REQUEST, valuesIn } from '../../browser/write-rules.js';
-import { namesWrite, segmentsOf, spelled } from '../../capture/safety.js';
+import { namesWrite, segmentsOf, spelled } from '../../net/safety.js';
 import { unique } from '../../values/text.js';
 import { essence } from '../confirm/tone.js';
 import { asSent } from '../from-page.js';

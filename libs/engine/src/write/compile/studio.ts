@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { type JsonObject, ToolError } from '#recipes';
 import type { StoppedRequest } from '../../browser/write-guard.js';
-import { accessFor } from '../../stages/access.js';
+import { accessFor } from '../../spec/access.js';
 import type { BuildContext } from '../../spec/types.js';
 import { isFatal } from '../../probe/prober.js';
 import type { Task } from '../../spec/task.js';

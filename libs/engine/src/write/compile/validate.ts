@@ -6,6 +6,7 @@ import { asSent } from '../from-page.js';
 import { MADE_BY_PAGE, type Parts, partsOf, partsThatDiffer, type Sent } from '../parts.js';
 import { planOf } from '../plan.js';
 import { renderWrite, sentOf } from '../request.js';
+import { WriteTool } from '../write-tool.js';
 import type { Studio } from './studio.js';
 import type { Take, WriteDraft } from './types.js';
 
@@ -28,7 +29,7 @@ function withHeaders(request: Sent, charset: string | undefined, { headers }: Se
 async function comparePlain(tool: ToolDefinition, take: Take, { context, session }: Studio): Promise<void> {
   const { engine, network, signal } = context;
   const { charset } = planOf(tool.recipe).write;
-  const loaded = engine.loadWrite(tool);
+  const loaded = new WriteTool(tool, engine);
   const rehearsal = async (as: Session | undefined): Promise<Parts> =>
     withHeaders(sentOf(await loaded.rehearse(take.input, { network, signal, session: as })), charset, take.session);
   loaded.preview(take.input);

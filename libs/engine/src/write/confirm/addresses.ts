@@ -1,5 +1,5 @@
 import type { Page } from '#recipes';
-import { segmentsOf } from '../../capture/safety.js';
+import { segmentsOf } from '../../net/safety.js';
 import type { Attempt } from './types.js';
 
 /** A sign-in page that offers to go back to the write's own address has stopped it on its way there. */

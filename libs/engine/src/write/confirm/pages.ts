@@ -1,5 +1,5 @@
 import { percentDecoded, type Page } from '#recipes';
-import { spelled } from '../../capture/safety.js';
+import { spelled } from '../../net/safety.js';
 import { looksSignedOut } from '../../compile/signed-in.js';
 import { withoutFragment } from '../../net/addresses.js';
 import { isNewRecordAddress, leadsBackToWrite } from './addresses.js';

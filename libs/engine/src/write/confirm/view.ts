@@ -1,6 +1,6 @@
 import { type AnyNode, type Element, isTag, isText } from 'domhandler';
 import { collapse, type Page, selectAll, textOf } from '#recipes';
-import { spelled } from '../../capture/safety.js';
+import { spelled } from '../../net/safety.js';
 import { lineage } from '../../page/dom.js';
 import { untouchedFields } from '../request.js';
 import { essence, marksOf, toneOf } from './tone.js';

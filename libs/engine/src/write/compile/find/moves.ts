@@ -1,6 +1,6 @@
 import type { Element } from 'domhandler';
 import { selectAll, textOf } from '#recipes';
-import { mayChangeSomething } from '../../../capture/safety.js';
+import { mayChangeSomething } from '../../../net/safety.js';
 import { addressOf, lineage } from '../../../page/dom.js';
 import type { Task } from '../../../spec/task.js';
 import { asText } from '../../../values/text.js';

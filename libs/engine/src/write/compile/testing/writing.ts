@@ -2,9 +2,10 @@ import { expect } from 'vitest';
 import type { JsonObject } from '#recipes';
 import { captureTask, compileCapture, validateDraft } from '../../../stages/stages.js';
 import type { BuildRequest } from '../../../spec/types.js';
-import type { Engine } from '../../../engine.js';
+import type { Engine } from '../../../runtime/engine.js';
 import type { ClosedQuestion } from '../../../questions/types.js';
 import { startSite } from '../../../runtime/testing/site.js';
+import { WriteTool } from '../../write-tool.js';
 
 type Request = Omit<BuildRequest, 'url'> & {
   steps?: object[];
@@ -34,7 +35,7 @@ export async function buildWrite(engine: Engine, routes: Parameters<typeof start
     const capture = stored(await captureTask(request, context));
     const verdict = await validateDraft(request, stored(await compileCapture(request, capture, [], context)), context);
     if (!verdict.passed) throw new Error(verdict.explanation);
-    const loaded = engine.loadWrite(verdict.tool);
+    const loaded = new WriteTool(verdict.tool, engine);
     const send = (input: JsonObject) => loaded.send(input, { network, signal });
     return { ...verdict, strategy: verdict.tool.recipe.strategy, loaded, send, changes, questions, pictures };
   } finally {

@@ -1,20 +1,19 @@
 import { type Page, type Recipe, type ToolDefinition, ToolError } from '#recipes';
-import { BrowserPool, type PoolOptions } from './browser/pool.js';
-import type { Tab } from './browser/tab.js';
-import { WriteGuard } from './browser/write-guard.js';
-import { withDeadline } from './net/cancellation.js';
-import { Connections } from './net/connections.js';
-import { HttpClient, lowerCased } from './net/http-client.js';
-import { ACCEPT_DOCUMENT } from './net/identity.js';
-import { DEFAULT_LIMITS, type Limits } from './net/limits.js';
-import { Outbound } from './net/outbound.js';
-import type { OutboundSettings } from './net/outbound-settings.js';
-import { SiteQueues } from './net/site-queues.js';
-import { compileRecipe } from './runtime/program.js';
-import type { Resources } from './runtime/run.js';
-import { Tool } from './runtime/tool.js';
-import type { Access, LoadedTool, RunOptions, RunResult } from './runtime/types.js';
-import { WriteTool } from './write/write-tool.js';
+import { BrowserPool, type PoolOptions } from '../browser/pool.js';
+import type { Tab } from '../browser/tab.js';
+import { WriteGuard } from '../browser/write-guard.js';
+import { withDeadline } from '../net/cancellation.js';
+import { Connections } from '../net/connections.js';
+import { HttpClient, lowerCased } from '../net/http-client.js';
+import { ACCEPT_DOCUMENT } from '../net/identity.js';
+import { DEFAULT_LIMITS, type Limits } from '../net/limits.js';
+import { Outbound } from '../net/outbound.js';
+import type { OutboundSettings } from '../net/outbound-settings.js';
+import { SiteQueues } from '../net/site-queues.js';
+import { compileRecipe } from './program.js';
+import type { Resources } from './run.js';
+import { Tool } from './tool.js';
+import type { Access, LoadedTool, RunOptions, RunResult } from './types.js';
 
 export interface EngineOptions extends PoolOptions {
   limits?: Partial<Limits>;
@@ -36,7 +35,7 @@ const GUARDED_BROWSER_IDLE_MS = 60_000;
 export class Engine {
   readonly outbound: Outbound;
   readonly queues: SiteQueues;
-  private readonly resources: Resources;
+  readonly resources: Resources;
   /** A write guard hears every request of its browser, so guarded tabs do not share one with calls. */
   private readonly guardedBrowsers: BrowserPool;
 
@@ -57,11 +56,6 @@ export class Engine {
   /** Compiles a tool's recipes and schemas once, for any number of calls. */
   load(tool: ToolDefinition): LoadedTool {
     return new Tool(tool, this.resources);
-  }
-
-  /** As `load`, for a tool that changes its site. Throws `invalid_recipe` if it is unclear which request does. */
-  loadWrite(tool: ToolDefinition): WriteTool {
-    return new WriteTool(tool, this.resources, (access, use) => this.withGuardedTab(access, use));
   }
 
   /** Runs one recipe, without schemas, canary or fallback. */

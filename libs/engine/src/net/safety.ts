@@ -1,28 +1,20 @@
 import { percentDecoded } from '#recipes';
+import { anyOf, containing, endingWith, exactly, startingWith, withWord } from '../lexicon/match.js';
+import * as words from '../lexicon/writes.js';
 import { wordsOf } from '../values/text.js';
 
-const anyOf = (words: string): RegExp => new RegExp(`(^| )(${words.trim().replace(/\s*\|\s*/g, '|')})( |$)`);
-
-/** Nothing else is meant when an address says one of these. */
-const COMMANDS = `log ?(out|off)|sign ?(out|off)|end ?session|delete|del|destroy|remove|trash|untrash|purge|erase|wipe
-  |(un)?subscribe|revoke|revert|restore|(de)?activate|disable|enable|approve|reject|cancel|reset|(up|down)?vote|toggle
-  |un(star|like|follow|watch|pin|lock|publish|install)|add to|mark (as|all|read|unread|done)|restart|reboot|shutdown
-  |abmelden|ausloggen|l(ö|oe)schen|d[ée]connexion|supprimer|cerrar sesi[óo]n|eliminar|borrar`;
-/** These are nouns too, so they count only where a verb is expected. */
-const VERBS = `add|create|save|update|edit|send|post|publish|upload|import|install|like|star|follow|watch|pin|lock|fork
-  |mark|archive|close|reopen|move|merge|rename|assign|accept|confirm|decline|dismiss|clear|empty|block|ban|join|leave
-  |invite|share|reply|comment|buy|pay|order|book|reserve|checkout|register|sign up|start|stop|retry|sync|set|insert`;
-
-const COMMAND = anyOf(COMMANDS);
-const WRITE = anyOf(`${COMMANDS}|${VERBS}`);
-const STARTS_WITH_WRITE = new RegExp(WRITE.source.replace('(^| )', '^'));
-const ENDS_WITH_WRITE = new RegExp(WRITE.source.replace('( |$)', '$'));
-const LAST_VERB = /\/[^/]+\/(like|star|follow|watch|pin|lock|close|reopen|publish|accept|confirm|dismiss|clear)\/?$/i;
-const ONE_TIME_TOKEN = anyOf('(wp)?nonce|sectok|csrf|xsrf|sesskey|token');
+const COMMAND = withWord(words.COMMANDS);
+const STARTS_WITH_WRITE = startingWith(words.COMMANDS, words.WRITE_VERBS);
+const ENDS_WITH_WRITE = endingWith(words.COMMANDS, words.WRITE_VERBS);
+const LAST_VERB = new RegExp(`/[^/]+/${anyOf(words.RECORD_VERBS)}/?$`, 'i');
+const OPENS_FORM = exactly(words.FORM_OPENERS);
+const COMMAND_VALUE = exactly(words.COMMAND_VALUES);
+const ONE_TIME_TOKEN = withWord(words.ONE_TIME_TOKENS);
+const CURSOR_TOKEN = containing(words.CURSOR_TOKENS);
 const LONGEST_COMMAND = 32;
 
 /** The name of a parameter whose value says what to do. */
-export const NAMES_ACTION = /^_?(action\d?|act|do|op|operation|operationName|cmd|command|task|mode|method|func|fn)$/i;
+export const NAMES_ACTION = exactly(words.ACTION_PARAMETERS);
 
 /** `deleteItem`, `delete-item` and `item.delete` alike, as words with spaces between. */
 export function spelled(name: string): string {
@@ -35,8 +27,8 @@ export function spelled(name: string): string {
 
 /** A button, link or operation with this name changes something. */
 export function soundsLikeWrite(name: string): boolean {
-  const words = spelled(name);
-  return COMMAND.test(words) || STARTS_WITH_WRITE.test(words);
+  const text = spelled(name);
+  return COMMAND.test(text) || STARTS_WITH_WRITE.test(text);
 }
 
 /** As `soundsLikeWrite`, for the names of endpoints, which may put the verb last. */
@@ -62,8 +54,8 @@ export function isCommandAddress(url: URL, data: string[] = []): boolean {
   const route = url.hash.includes('/') ? segmentsOf(url.hash.slice(1).split('?')[0]!) : [];
   const inPath = [...segmentsOf(url.pathname), ...route].some((piece) => isCommand(piece) && !isData(piece));
   const inQuery = [...url.searchParams].some(([name, value]) => {
-    if (NAMES_ACTION.test(name)) return isCommand(value) || (soundsLikeWrite(value) && !/^edit$/i.test(value));
-    return isCommand(name) || (/^(log|sign)[ _-]?(out|off)$|[/:]delete$/i.test(value) && !data.includes(value));
+    if (NAMES_ACTION.test(name)) return isCommand(value) || (soundsLikeWrite(value) && !OPENS_FORM.test(value));
+    return isCommand(name) || (COMMAND_VALUE.test(value) && !data.includes(value));
   });
   return inPath || inQuery || LAST_VERB.test(url.pathname);
 }
@@ -73,7 +65,7 @@ export function mayChangeSomething(url: URL, label: string, data: string[] = [])
   const opening = spelled(label).split(' ').slice(0, 3).join(' ');
   const saysSo = label.length <= LONGEST_COMMAND && !data.includes(label) && COMMAND.test(opening);
   const hasToken = [...url.searchParams.keys()].some(
-    (name) => ONE_TIME_TOKEN.test(spelled(name)) && !/page|next|continu/i.test(name),
+    (name) => ONE_TIME_TOKEN.test(spelled(name)) && !CURSOR_TOKEN.test(name),
   );
   const hasCommandValue = [...url.searchParams.values()].some((value) => isCommand(value) && !data.includes(value));
   return saysSo || hasToken || hasCommandValue || isCommandAddress(url, data);

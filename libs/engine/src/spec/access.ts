@@ -1,7 +1,7 @@
-import type { Task } from '../spec/task.js';
+import type { Task } from './task.js';
 import { unique } from '../values/text.js';
 import type { Access } from '../runtime/types.js';
-import type { BuildContext } from '../spec/types.js';
+import type { BuildContext } from './types.js';
 
 /** `origins` are those that the site's own pages were seen to ask. */
 export function accessFor({ site }: Task, context: BuildContext, origins: string[] = []): Access {
