@@ -62,6 +62,10 @@ export interface Reader {
   css?: string;
   /** Keeps the matches whose text, `aria-label`, `title` or `value` fits this pattern. */
   named?: string;
+  /** Keeps only this one of the matches, counted from 0, or from -1 at the end. */
+  nth?: number;
+  /** Reads every match, with this text between them. */
+  join?: string;
   attribute?: string;
   /** Reads the element's own text, without that of its children. */
   own?: boolean;

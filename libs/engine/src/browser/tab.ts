@@ -18,6 +18,7 @@ import { firstLine, type StartedBrowser } from './launch.js';
 import { MemoryWatch } from './memory-watch.js';
 import { Pacer } from './pacer.js';
 import { outwaitWork, resetStorage, scrollToEnd } from './page-scripts.js';
+import { LOOK_ATTRIBUTE, renderedMarkup } from './rendered-markup.js';
 import { DRAWING_LIMIT_MS, NAVIGATION_TIMEOUT_MS, QUIET_AFTER_TYPING_MS, QUIET_MS, settle } from './settle.js';
 import { showPage } from './show.js';
 import { locate, locatorOf } from './targets.js';
@@ -129,7 +130,8 @@ export class Tab {
     if (this.hasJustTyped) await this.settle({ afterTyping: true });
     return this.guarded(async () => {
       // Reading fails if the page picks this moment to move on.
-      const markup = await this.page.content().catch(() => this.rest(QUIET_MS).then(() => this.page.content()));
+      const read = (): Promise<string> => this.page.evaluate(renderedMarkup, LOOK_ATTRIBUTE);
+      const markup = await read().catch(() => this.rest(QUIET_MS).then(read));
       const { exchange, requestedUrl } = this.traffic.document ?? {};
       const isErrorPage = this.page.url().startsWith('chrome-error:');
       const url = isErrorPage && exchange ? exchange.url : this.page.url();

@@ -16,6 +16,8 @@ interface Grid {
   rows: Map<Element, Slots>;
   headers: (string | undefined)[];
   headerRows: Set<Element>;
+  /** The first row with several cells, which in a table without headers may serve as such. */
+  plainTitles(): { row: Element; texts: string[] } | undefined;
 }
 
 /** A row's cells with their headers; the index is the column's. */
@@ -35,7 +37,9 @@ export function compileColumn(column: string | number): (row: Element) => Elemen
   return (row) => {
     const grid = gridAround(row);
     if (!grid || grid.headerRows.has(row)) return undefined;
-    return grid.rows.get(row)?.[typeof column === 'number' ? column : grid.headers.indexOf(header)];
+    if (typeof column === 'number') return grid.rows.get(row)?.[column];
+    const titles = grid.headers.length > 0 ? undefined : grid.plainTitles();
+    return titles?.row === row ? undefined : grid.rows.get(row)?.[(titles?.texts ?? grid.headers).indexOf(header)];
   };
 }
 
@@ -60,7 +64,13 @@ const gridOf = memoizeWeakly((table: Element): Grid => {
   if (headerRows.length === 0 && first?.[1].every((cell) => cell?.name === 'th')) headerRows.push(first[0]);
   const last = headerRows.at(-1);
   const headers = Array.from((last && rows.get(last)) ?? [], (cell) => cell && headerText(textOf(cell)));
-  return { rows, headers, headerRows: new Set(headerRows) };
+  let titles: ReturnType<Grid['plainTitles']> | null;
+  const findTitles = (): typeof titles => {
+    const [row, slots] = [...rows].find(([, cells]) => new Set(cells).size > 1) ?? [];
+    return row ? { row, texts: Array.from(slots!, (cell) => headerText(cell ? textOf(cell) : '')) } : null;
+  };
+  const plainTitles: Grid['plainTitles'] = () => (titles === undefined ? (titles = findTitles()) : titles) ?? undefined;
+  return { rows, headers, headerRows: new Set(headerRows), plainTitles };
 });
 
 function layOut(section: Element[], rows: Map<Element, Slots>, budget: { slots: number }): void {

@@ -37,6 +37,14 @@ export function linesOf(nodes: AnyNode | readonly AnyNode[]): string {
   return tidyLines(rawText(list, list[0] !== undefined && isInPreformatted(list[0])));
 }
 
+/** The `title` of the element, or of one inside it that shows all of its text. */
+export function tooltipOf(nodes: AnyNode | readonly AnyNode[]): string | undefined {
+  const node = singleOf(nodes);
+  if (!node || !isTag(node)) return undefined;
+  const inner = node.children.find((child) => isTag(child) && textOf(child) === textOf(node));
+  return node.attribs.title?.trim() || (inner && tooltipOf(inner));
+}
+
 /** The lines of the text nodes among `nodes`, without what is inside the elements. */
 export function ownLinesOf(nodes: readonly AnyNode[]): string {
   const pieces = nodes.map((node) => {

@@ -1,6 +1,6 @@
 import { spendOnText, withBoundedEffort } from '../effort.js';
 import { ToolError } from '../errors.js';
-import { linesOf, ownLinesOf, textOf } from '../html/text.js';
+import { linesOf, ownLinesOf, textOf, tooltipOf } from '../html/text.js';
 import { parsePath } from '../json/path-syntax.js';
 import { compileAccessor, follow, isRange } from '../json/path.js';
 import { compileTransforms } from '../transforms/transforms.js';
@@ -8,6 +8,7 @@ import type { Field, Json, Reader } from '../types.js';
 import { collapse, own } from '../values.js';
 import { embeddedJsonAt } from './embedded.js';
 import { compileLocator, elementsOf, type Match } from './locate.js';
+import { heldToRivals, twoReadings } from './rivals.js';
 import { compileNeighbourCount } from './position.js';
 import type { Page, Place } from './page.js';
 
@@ -27,7 +28,8 @@ export function readsHtml(reader: Reader): boolean {
 
 export function compileField(field: Field): ReadField {
   const reader = readerOf(field);
-  const read = compileReader(reader);
+  const plain = compileReader(reader);
+  const read = reader.rivals ? heldToRivals(plain, reader.rivals.map(compileField)) : plain;
   if (reader.among === undefined) return read;
   const count = compileNeighbourCount(reader);
   return (place) => {
@@ -82,8 +84,9 @@ function compileJsonField({ path = '$', embedded, transforms = [] }: Reader): Re
 export function compileMatchReader(reader: Reader): (matches: Match[], page: Page) => Json | undefined {
   const transform = compileTransforms(reader.transforms ?? []);
   const read = compileRawText(reader);
+  const readsAll = reader.single === true || reader.join !== undefined;
   return (matches, page) => {
-    let result: null | undefined;
+    let result: Json | undefined;
     for (const match of matches) {
       const text = read(match);
       if (text === undefined) continue;
@@ -91,14 +94,22 @@ export function compileMatchReader(reader: Reader): (matches: Match[], page: Pag
       spendOnText(text);
       const transformed = transform(text, page);
       const value = typeof transformed === 'string' ? collapse(transformed) || null : transformed;
-      if (value === null) result = null;
-      else if (value !== undefined) return value;
+      if (value === undefined || value === result) continue;
+      if (result === undefined || result === null) result = value;
+      else if (value !== null && reader.join !== undefined) result = [result, value].map(String).join(reader.join);
+      else if (value !== null) throw twoReadings(result, value);
+      if (result !== null && !readsAll) return result;
     }
     return result;
   };
 }
 
-function compileRawText({ attribute, own: isOwn, transforms }: Reader): (match: Match) => string | undefined {
+function compileRawText(reader: Reader): (match: Match) => string | undefined {
+  const { attribute, own: isOwn, transforms } = reader;
+  if (reader.tooltip) {
+    const readText = compileRawText({ ...reader, tooltip: false });
+    return (match) => tooltipOf(match) ?? readText(match);
+  }
   if (attribute !== undefined) {
     const lowerCase = attribute.toLowerCase();
     return (match) =>

@@ -36,7 +36,8 @@ export function compileLocator(reader: Reader): (place: Place) => Match[] {
     const withRoots = isDocument || Array.isArray(start);
     const below = (root: Element): Match[] => (select ? select(root, withRoots) : [root]);
     const matches = !Array.isArray(start) ? below(start) : select ? elementsOf(start).flatMap(below) : [start];
-    return named ? matches.filter((match) => namesOf(match).some((name) => named.test(name))) : matches;
+    const kept = named ? matches.filter((match) => namesOf(match).some((name) => named.test(name))) : matches;
+    return reader.nth === undefined ? kept : kept.slice(reader.nth, reader.nth + 1 || undefined);
   };
 }
 
@@ -60,7 +61,7 @@ function compileStart({ column, before, label }: Reader): (place: Place) => Matc
   };
 }
 
-function withTextBetween(elements: Element[]): AnyNode[] {
+export function withTextBetween(elements: Element[]): AnyNode[] {
   const nodes: AnyNode[] = [];
   for (const element of elements) {
     nodes.push(element);

@@ -1,4 +1,4 @@
-import type { Document, Element } from 'domhandler';
+import type { ChildNode, Document, Element } from 'domhandler';
 import { ToolError } from '../errors.js';
 import { parseHtml } from '../html/parse.js';
 import { selectAll } from '../html/select.js';
@@ -22,6 +22,18 @@ function inLowerCase(headers: Record<string, string>): Record<string, string> {
   return Object.fromEntries(Object.entries(headers).map(([name, value]) => [name.toLowerCase(), value]));
 }
 
+function removing(css: string, document: Document): Document {
+  const gone = new Set<ChildNode>(selectAll(css, document));
+  for (const parent of new Set([...gone].map((node) => node.parent!))) {
+    parent.children = parent.children.filter((child) => !gone.has(child));
+    parent.children.forEach((child, at, kept) => {
+      child.prev = kept[at - 1] ?? null;
+      child.next = kept[at + 1] ?? null;
+    });
+  }
+  return document;
+}
+
 /** A response, or what a browser shows. It is parsed when first read, and once. */
 export class Page {
   readonly url: string;
@@ -34,6 +46,9 @@ export class Page {
   #html?: Document;
   #json?: Json;
   #base?: string;
+  /** Set on a page that `without` made. */
+  #cut?: { from: Page; css: string };
+  #cuts?: Map<string, Page>;
 
   constructor(init: PageInit) {
     this.url = init.url;
@@ -45,7 +60,19 @@ export class Page {
   }
 
   get html(): Document {
-    return (this.#html ??= parseHtml(this.text));
+    return (this.#html ??= this.#cut ? removing(this.#cut.css, parseHtml(this.text)) : parseHtml(this.text));
+  }
+
+  /** The page as it came, less the elements that match. Its tree is a copy, since readers remember what they find in one. */
+  without(css: string | undefined): Page {
+    if (this.#cut) return this.#cut.from.without(css);
+    if (css === undefined) return this;
+    let page = (this.#cuts ??= new Map<string, Page>()).get(css);
+    if (!page) {
+      this.#cuts.set(css, (page = new Page(this)));
+      page.#cut = { from: this, css };
+    }
+    return page;
   }
 
   get json(): Json {

@@ -12,7 +12,8 @@ const LEVELS_COUNTED = 2;
 const BARE_SELECTOR = /^(:scope|div|span|td|p|li|dd|b|i|em|strong|small|[\s>])+$/;
 
 /** Whether another value would take this one's place if the site put it first. */
-export function isPositional({ column, label, css, path, named, before, transforms }: Reader): boolean {
+export function isPositional({ column, label, css, path, named, before, nth, transforms }: Reader): boolean {
+  if (nth !== undefined) return true;
   if (path !== undefined) return /^\$\[\d+\]/.test(path);
   if (column !== undefined) return typeof column === 'number';
   if (css === undefined || label !== undefined || named !== undefined || before !== undefined) return false;
@@ -25,7 +26,8 @@ export function compileNeighbourCount(reader: Reader): (place: Place) => number 
     const access = compileAccessor(parsePath(reader.path).slice(0, 1));
     return ({ json }) => (Array.isArray(json) && access(json) !== undefined ? json.length : undefined);
   }
-  const locate = compileLocator(reader);
+  const locate = compileLocator({ ...reader, nth: undefined });
+  if (reader.nth !== undefined) return (place) => locate(place).length || undefined;
   return (place) => {
     const [match] = locate(place).flatMap(elementsOf);
     const row = place.nodes?.[0];

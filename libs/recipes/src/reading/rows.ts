@@ -186,7 +186,7 @@ function readCell({ name, read }: Column, place: Place): Cells[number] {
   try {
     return read(place);
   } catch (error) {
-    if (!(error instanceof ToolError) || error.code !== 'recipe_failed') throw error;
+    if (!(error instanceof ToolError) || !['recipe_failed', 'ambiguous'].includes(error.code)) throw error;
     return new ToolError(error.code, `the field ${show(name)}: ${error.message}`);
   }
 }

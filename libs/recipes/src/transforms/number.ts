@@ -53,6 +53,25 @@ export function parseNumber(source: string, decimal: Decimal = '.'): number | nu
   return isNegative && value !== 0 ? -value : value;
 }
 
+/** What stands around a text's number, less signs and spaces: `$`, `kg`, or the "from$" of "from $5". */
+export function unitOf(text: string): string {
+  return text.replace(/[^\p{L}\p{Sc}%‰°<>~≈≤≥]+|(?<=\d)e(?=[-−+]?\d)/gu, '').toLowerCase();
+}
+
+/** A word's ending may change with the count, as in "1 hit" and "2 hits". */
+function isSameUnit(a: string, b: string): boolean {
+  const stem = Math.max(3, a.length - 3, b.length - 3);
+  return a === b || (Math.min(a.length, b.length) >= stem && a.slice(0, stem) === b.slice(0, stem));
+}
+
+/** A text with neither digits nor letters, such as a dash, is only empty. */
+export function checkUnit(text: string, units: readonly string[]): void {
+  const unit = unitOf(text);
+  if (units.some((known) => isSameUnit(known, unit)) || !/[\p{L}\d]/u.test(text)) return;
+  const known = units.filter(Boolean).map(show).join(' or ') || 'nothing';
+  throw new ToolError('recipe_failed', `cannot read ${show(text)} as a number: only ${known} may stand by its digits`);
+}
+
 function withoutGrouping(digits: string, decimal: Decimal): string | undefined {
   const [mantissa = '', exponent] = digits.replace('−', '-').split(/e/i);
   const [whole = '', fraction, extra] = mantissa.split(decimal);

@@ -38,6 +38,7 @@ export function checkField(field: Field | undefined, location: Location): void {
   checkSyntax(reader.before, compileCss, at('before'));
   checkSyntax(reader.named, compilePattern, at('named'));
   checkEmbedded(reader.embedded, at('embedded'));
+  reader.rivals?.forEach((rival, index) => checkField(rival, location.at('rivals', index)));
   reader.transforms?.forEach((transform, index) => {
     location.at('transforms', index).attempt(() => compileTransforms([transform]));
   });

@@ -162,6 +162,7 @@ function checkRows(step: MapStep | SelectStep, context: Context, location: Locat
     checkEmbedded(step.embedded, location.at('embedded'));
   } else {
     checkSyntax(step.rows, compileCss, location.at('rows'));
+    checkSyntax(step.hidden, compileCss, location.at('hidden'));
     if (step.run && step.rows === undefined) location.at('run').fail('needs "rows"');
   }
   const columns = new Set(Object.keys(step.fields));

@@ -62,6 +62,8 @@ const reader: z.ZodType<Reader> = z
     attribute: name.optional(),
     own: flag,
     tooltip: flag,
+    nth: z.int().optional(),
+    join: z.string().max(20).optional(),
     header: name.optional(),
     cookie: name.optional(),
     transforms: z.array(transform).max(20).optional(),
