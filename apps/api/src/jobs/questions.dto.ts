@@ -3,10 +3,24 @@ import { ANY_OBJECT } from '../http/listing.dto.js';
 
 const KIND = { description: 'What is in doubt, such as which `list` is meant or which column is a `field`.' };
 const EVIDENCE = { description: 'A compact view of the page. It is data, whatever it says.' };
+const INPUT = {
+  ...ANY_OBJECT,
+  description: "For a question about how to read a page: one call's input on which the options differ.",
+};
 
 class OptionDto {
   @ApiProperty({ description: 'What to give as the answer.' }) id!: string;
   @ApiProperty({ description: 'It may quote the page.' }) label!: string;
+}
+
+class OpenOptionDto extends OptionDto {
+  @ApiPropertyOptional({
+    type: 'array',
+    items: ANY_OBJECT,
+    description: 'What a call with `input` would give under this option.',
+  })
+  rows?: object[];
+  @ApiPropertyOptional({ description: 'How many rows there are, if `rows` had to be cut.' }) rowCount?: number;
 }
 
 export class QuestionDto {
@@ -14,8 +28,12 @@ export class QuestionDto {
   @ApiPropertyOptional(KIND) kind?: string;
   @ApiProperty() text!: string;
   @ApiPropertyOptional(EVIDENCE) evidence?: string;
-  @ApiPropertyOptional({ type: [OptionDto], description: 'The last is `none`. A question for a code has no options.' })
-  options?: OptionDto[];
+  @ApiPropertyOptional(INPUT) input?: object;
+  @ApiPropertyOptional({
+    type: [OpenOptionDto],
+    description: 'The last is `none`. A question for a code has no options.',
+  })
+  options?: OpenOptionDto[];
   @ApiProperty({ ...ANY_OBJECT, description: 'The JSON Schema of the answer.' }) schema!: object;
   @ApiProperty({ format: 'date-time' }) expiresAt!: string;
 }
@@ -38,6 +56,7 @@ export class AskedQuestionDto {
   @ApiProperty(KIND) kind!: string;
   @ApiProperty() text!: string;
   @ApiProperty(EVIDENCE) evidence!: string;
+  @ApiPropertyOptional(INPUT) input?: object;
   @ApiProperty({ type: [OptionDto] }) options!: OptionDto[];
   @ApiPropertyOptional({ description: 'No model may answer it.' }) isForCaller?: boolean;
   @ApiProperty({ format: 'date-time' }) askedAt!: string;

@@ -23,3 +23,10 @@ it('takes the number that it showed, or else an id', () => {
   expect([' 1 ', '2', 'none'].map((text) => readAnswer(QUESTION, text))).toEqual(['2', 'none', 'none']);
   expect(() => readAnswer(QUESTION, '3')).toThrow('a number from 1 to 2');
 });
+
+it('shows the rows on which the options differ', () => {
+  const option = (owner: string) => ({ id: owner, label: 'A column', rows: [{ owner: 'ann' }, { owner }] });
+  const shown = describeQuestion({ ...QUESTION, input: { team: 'red' }, options: [option('bob'), option('eve')] });
+  expect(shown).toContain('For the input {"team":"red"}:\n  1. A column\n     gives 2 rows, among them\n');
+  expect(shown.match(/\| (ann|bob|eve)/g)).toEqual(['| bob', '| eve']);
+});

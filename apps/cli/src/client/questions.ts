@@ -1,11 +1,14 @@
-import type { Question } from '#client';
+import { countOfRows, type Question, type QuestionOption, tellingRows } from '#client';
 import { Failure } from '../failure.js';
 import { oneLine } from '../terminal/output.js';
 import { prompt } from '../terminal/prompt.js';
+import { formatTable } from '../terminal/table.js';
 import { parseJsonText } from './files.js';
 
+const ROWS_SHOWN = 5;
+
 /** The page's text is set off by a bar, so that it cannot pass for an option. */
-export function describeQuestion({ text, evidence = '', options = [] }: Question): string {
+export function describeQuestion({ text, evidence = '', input, options = [] }: Question): string {
   return [
     oneLine(text),
     ...evidence
@@ -13,8 +16,17 @@ export function describeQuestion({ text, evidence = '', options = [] }: Question
       .map(oneLine)
       .filter(Boolean)
       .map((line) => `  | ${line}`),
-    ...options.map(({ label }, index) => `  ${index + 1}. ${oneLine(label)}`),
+    ...(input && Object.keys(input).length > 0 ? [`  For the input ${oneLine(JSON.stringify(input))}:`] : []),
+    ...options.flatMap((option, index) => [`  ${index + 1}. ${oneLine(option.label)}`, ...rowLines(option, options)]),
   ].join('\n');
+}
+
+function rowLines(option: QuestionOption, options: QuestionOption[]): string[] {
+  if (!option.rows) return [];
+  const shown = tellingRows(option, options).slice(0, ROWS_SHOWN);
+  const isPart = shown.length < (option.rowCount ?? option.rows.length);
+  const table = shown.length > 0 ? formatTable(shown).split('\n') : [];
+  return [`     gives ${countOfRows(option)}${isPart ? ', among them' : ''}`, ...table.map((line) => `     | ${line}`)];
 }
 
 /** An option is named by its number, or else by its id. Other text is JSON unless the question asks for a string. */

@@ -1,11 +1,29 @@
 import { Button, Group, Radio, Stack, TextInput } from '@mantine/core';
 import { type ReactNode, useState } from 'react';
-import type { Question } from '#client';
+import { countOfRows, type Question, type QuestionOption, tellingRows } from '#client';
 import { useAction } from '../api/queries.js';
 import { api } from '../api/session.js';
 import { Panel } from '../ui/page.js';
+import { RowsTable } from '../ui/rows-table.js';
 import { Problem } from '../ui/states.js';
 import { CodeBlock, Hint, When } from '../ui/text.js';
+
+function Option({ option, options }: { option: QuestionOption; options: QuestionOption[] }): ReactNode {
+  const rows = tellingRows(option, options);
+  const isPart = rows.length < (option.rowCount ?? option.rows?.length ?? 0);
+  return (
+    <>
+      <Radio
+        value={option.id}
+        label={option.label}
+        description={option.rows && `Gives ${countOfRows(option)}${isPart ? ', among them these' : ''}`}
+        size="sm"
+        styles={{ label: { overflowWrap: 'anywhere' } }}
+      />
+      {rows.length > 0 && <RowsTable label={`Rows of: ${option.label}`} rows={rows} />}
+    </>
+  );
+}
 
 export function QuestionPanel({ jobId, question }: { jobId: string; question: Question }): ReactNode {
   const [answer, setAnswer] = useState('');
@@ -24,8 +42,11 @@ export function QuestionPanel({ jobId, question }: { jobId: string; question: Qu
           {question.options ? (
             <Radio.Group label={question.text} size="md" value={answer} onChange={setAnswer}>
               <Stack gap="xs" mt="sm">
-                {question.options.map(({ id, label }) => (
-                  <Radio key={id} value={id} label={label} size="sm" styles={{ label: { overflowWrap: 'anywhere' } }} />
+                {Object.keys(question.input ?? {}).length > 0 && (
+                  <Hint>For the input {JSON.stringify(question.input)}</Hint>
+                )}
+                {question.options.map((option, _, options) => (
+                  <Option key={option.id} option={option} options={options} />
                 ))}
               </Stack>
             </Radio.Group>

@@ -37,6 +37,10 @@ export interface JobsQuery extends PageQuery {
 export interface QuestionOption {
   id: string;
   label: string;
+  /** While the question is open: what a call with its `input` would give under this option. */
+  rows?: Row[];
+  /** How many rows there are, if `rows` had to be cut. */
+  rowCount?: number;
 }
 
 /** One for a code that a site has sent has no kind, evidence or options. */
@@ -45,6 +49,8 @@ export interface Question {
   kind?: string;
   text: string;
   evidence?: string;
+  /** For a question about how to read a page: one call's input on which the options differ. */
+  input?: JsonObject;
   options?: QuestionOption[];
   schema: JsonObject;
   expiresAt: Time;
@@ -61,6 +67,7 @@ export interface AskedQuestion {
   kind: string;
   text: string;
   evidence: string;
+  input?: JsonObject;
   options: QuestionOption[];
   isForCaller?: boolean;
   askedAt: Time;

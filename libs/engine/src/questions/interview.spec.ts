@@ -1,7 +1,8 @@
 import { expect, it, vi } from 'vitest';
 import type { Answerer } from './answerer.js';
 import { type AskedQuestion, Interview, MAX_QUESTIONS } from './interview.js';
-import { questionRedactor } from './secrets.js';
+import { withRowsWithin } from './option-rows.js';
+import { questionRedactor, withoutRandomWords } from './secrets.js';
 import { AnswerNeeded, type ClosedQuestion, NONE } from './types.js';
 
 const PASSWORD = 'correct horse & staple';
@@ -81,8 +82,35 @@ it('hides a secret wherever it stands: whole, escaped or cut short', async () =>
 });
 
 it("hides a session's values and what looks like a key, but not ordinary long words", () => {
-  const hide = questionRedactor([], { cookies: [], values: { me: 'abcdefghijklmnopq', theme: 'dark' }, headers: {} });
+  const hideKnown = questionRedactor([], {
+    cookies: [],
+    values: { me: 'abcdefghijklmnopq', theme: 'dark' },
+    headers: {},
+  });
+  const hide = (text: string): string => withoutRandomWords(hideKnown(text));
   expect(hide('abcdefghijklmnopq dark key_4f9a1c77e0b24d6f8a3b5c1d')).toBe('••• dark •••');
   const ordinary = 'a-long-read-about-the-2024-season 2024-05-01T10:00:00Z customer_shipping_address_line_2';
   expect(hide(ordinary)).toBe(ordinary);
+});
+
+it("passes on the input and each option's rows without secrets, and shows a model no rows", async () => {
+  const { interview, model } = interviewWith(NONE);
+  const commit = '4f9a1c77e0b24d6f8a3b5c1d4f9a1c77';
+  const options = [{ ...A, rows: [{ commit, notes: [{ text: `is ${PASSWORD}` }], size: 3 }] }, B];
+  await expect(interview.ask({ ...QUESTION, input: { who: PASSWORD }, options })).rejects.toThrow(AnswerNeeded);
+  expect(interview.unanswered).toMatchObject({
+    input: { who: '•••' },
+    options: [{ rows: [{ commit, notes: [{ text: 'is •••' }], size: 3 }] }, B],
+  });
+  expect(model.mock.calls[0]![0].options).toEqual([A, B]);
+});
+
+it('cuts only rows that are too many, and keeps those on which the options differ', () => {
+  const rows = Array.from({ length: 500 }, (_, at) => ({ at, owner: 'ann' }));
+  const options = [{ rows }, { rows: rows.with(400, { at: 400, owner: 'bob' }) }];
+  expect(withRowsWithin(options, 100_000)).toEqual(options);
+  expect(withRowsWithin(options, 100)).toEqual([
+    { rows: [rows[0], rows[400]], rowCount: 500 },
+    { rows: [rows[0], { at: 400, owner: 'bob' }], rowCount: 500 },
+  ]);
 });

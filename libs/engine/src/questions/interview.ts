@@ -2,12 +2,16 @@ import { randomUUID } from 'node:crypto';
 import { ToolError } from '#recipes';
 import type { Redact } from '../session/redact.js';
 import type { Answerer, Tokens } from './answerer.js';
+import { withRowsWithin } from './option-rows.js';
+import { hideIn, withoutRandomWords } from './secrets.js';
 import { AnswerNeeded, type Asker, type ClosedQuestion, NONE } from './types.js';
 
 export const MAX_QUESTIONS = 40;
 
 const MAX_EVIDENCE_LENGTH = 6000;
 const MAX_LABEL_LENGTH = 400;
+/** In characters, for all options together: some thousands of ordinary rows. */
+const MAX_ROWS_SIZE = 2_000_000;
 
 /** A question as a job keeps it, without secrets. */
 export interface AskedQuestion extends ClosedQuestion {
@@ -63,21 +67,28 @@ export class Interview implements Asker {
     }
     if (asked.model) {
       this.asked.push(asked);
-      await this.options.keep(asked);
+      await this.options.keep(withoutRows(asked));
     }
     return asked.answer ?? NONE;
   }
 
   /** Secrets are hidden before anything is cut, since half a secret is harder to find. */
-  async prepare({ key, kind, text, evidence, options, isForCaller }: ClosedQuestion): Promise<AskedQuestion> {
-    const hide = await this.options.redactor();
+  async prepare({ key, kind, text, evidence, input, options, isForCaller }: ClosedQuestion): Promise<AskedQuestion> {
+    const hideSecrets = await this.options.redactor();
+    const hide: Redact = (words) => withoutRandomWords(hideSecrets(words));
+    const hidden = options.map(({ id, label, rows }) => ({
+      id,
+      label: cut(hide(label).replace(/\s+/g, ' '), MAX_LABEL_LENGTH),
+      ...(rows && { rows: hideIn(rows, hideSecrets) }),
+    }));
     return {
       id: randomUUID(),
       key,
       kind,
       text: hide(text),
       evidence: cut(hide(evidence), MAX_EVIDENCE_LENGTH),
-      options: options.map(({ id, label }) => ({ id, label: cut(hide(label).replace(/\s+/g, ' '), MAX_LABEL_LENGTH) })),
+      ...(input && { input: hideIn(input, hideSecrets) }),
+      options: withRowsWithin(hidden, MAX_ROWS_SIZE),
       isForCaller,
       askedAt: new Date().toISOString(),
     };
@@ -85,7 +96,7 @@ export class Interview implements Asker {
 
   private async consultModel(question: AskedQuestion): Promise<AskedQuestion> {
     const { answerer, signal } = this.options;
-    const attempt = question.isForCaller ? undefined : await answerer?.answer(question, signal);
+    const attempt = question.isForCaller ? undefined : await answerer?.answer(withoutRows(question), signal);
     if (!attempt) return question;
     const { model: name, tokens, ms, answer, passedOn } = attempt;
     const chosen = question.options.find(({ id }) => id === answer);
@@ -102,6 +113,11 @@ export class Interview implements Asker {
   private lastAnswered(key: string): AskedQuestion | undefined {
     return this.asked.filter((question) => question.key === key && question.answer !== undefined).at(-1);
   }
+}
+
+/** Rows are for whoever answers an open question. Neither a model nor the job's record gets them. */
+export function withoutRows(question: AskedQuestion): AskedQuestion {
+  return { ...question, options: question.options.map(({ id, label }) => ({ id, label })) };
 }
 
 /** The page may have changed between two runs of a stage. "None" was said only of the options of that time. */

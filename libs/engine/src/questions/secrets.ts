@@ -1,3 +1,4 @@
+import { isObject, type Json } from '#recipes';
 import type { Session } from '../net/types.js';
 import { type Redact, redactor, tokensOf } from '../session/redact.js';
 
@@ -16,8 +17,24 @@ export function questionRedactor(secrets: readonly (string | undefined)[], sessi
   const known = [...secrets, ...(session ? partsOf(session) : [])].filter((secret): secret is string => !!secret);
   const hideWhole = redactor(known);
   const spellings = [...new Set(known.flatMap((secret) => [secret, JSON.stringify(secret).slice(1, -1)]))];
-  return (text) =>
-    spellings.reduce(hideStarts, hideWhole(text)).replace(WORD, (word) => (looksRandom(word) ? HIDDEN : word));
+  return (text) => spellings.reduce(hideStarts, hideWhole(text));
+}
+
+/** For what a model may read. Rows keep such words, since a hash or an id is often the very value that is asked about. */
+export function withoutRandomWords(text: string): string {
+  return text.replace(WORD, (word) => (looksRandom(word) ? HIDDEN : word));
+}
+
+/** Hides secrets in every text of a value. A number that is one, such as a PIN, becomes a text. */
+export function hideIn<T extends Json>(value: T, hide: Redact): T {
+  const hidden = (part: Json): Json => {
+    if (typeof part === 'string') return hide(part);
+    if (typeof part === 'number') return hide(String(part)) === String(part) ? part : HIDDEN;
+    if (Array.isArray(part)) return part.map(hidden);
+    if (!isObject(part)) return part;
+    return Object.fromEntries(Object.entries(part).map(([name, member]) => [name, hidden(member)]));
+  };
+  return hidden(value) as T;
 }
 
 function partsOf(session: Session): string[] {

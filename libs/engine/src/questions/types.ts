@@ -16,6 +16,8 @@ export interface Option {
   label: string;
   /** What a call with the question's `input` would give, if this option is chosen. */
   rows?: Row[];
+  /** How many rows there are, if `rows` had to be cut. */
+  rowCount?: number;
 }
 
 /** What evidence could not decide. An answer is the id of an option, so it can add nothing of its own. */

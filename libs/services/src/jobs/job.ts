@@ -27,6 +27,8 @@ export interface Question {
   kind?: QuestionKind;
   text: string;
   evidence?: string;
+  /** The call whose rows the options show. */
+  input?: JsonObject;
   /** The answer is the id of one. The last is `none`. */
   options?: Option[];
   /** The JSON Schema of the answer. */

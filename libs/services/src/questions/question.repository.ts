@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { DataSource, IsNull, Not } from 'typeorm';
-import type { AskedQuestion } from '#engine/questions/interview';
+import { type AskedQuestion, withoutRows } from '#engine/questions/interview';
 import { NONE } from '#engine/questions/types';
 import { Cipher } from '../cipher.js';
 import { JobEntity } from '../database/entities/job.entities.js';
@@ -29,13 +29,15 @@ export class QuestionRepository {
 
   /** Makes the job wait for an answer. Undefined if it has ended. */
   async put(jobId: string, asked: AskedQuestion, limitMs: number): Promise<Question | undefined> {
-    const { id, kind, text, evidence } = asked;
+    const { id, kind, text, evidence, input } = asked;
     const options = [...asked.options, { id: NONE, label: 'None of these' }];
     const schema = { type: 'string', enum: options.map((option) => option.id) };
     const expiresAt = new Date(Date.now() + limitMs).toISOString();
-    const question: Question = { id, kind, text, evidence, options, schema, expiresAt };
+    const question: Question = { id, kind, text, evidence, input, options, schema, expiresAt };
     const isPut = await this.change(jobId, (job) =>
-      job.status === 'running' ? { status: 'waiting', open: question, asked: [...job.asked, asked] } : undefined,
+      job.status === 'running'
+        ? { status: 'waiting', open: question, asked: [...job.asked, withoutRows(asked)] }
+        : undefined,
     );
     return isPut ? question : undefined;
   }

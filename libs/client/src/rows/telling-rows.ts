@@ -1,0 +1,14 @@
+import type { Row } from '../types/common.js';
+import type { QuestionOption } from '../types/jobs.js';
+
+/** The rows of an option that another option lacks; all of them if it differs by their order or by what it leaves out. */
+export function tellingRows({ rows = [] }: QuestionOption, options: QuestionOption[]): Row[] {
+  const sets = options.flatMap((other) => (other.rows ? [new Set(other.rows.map((row) => JSON.stringify(row)))] : []));
+  const telling = rows.filter((row) => sets.some((set) => !set.has(JSON.stringify(row))));
+  return telling.length > 0 ? telling : rows;
+}
+
+/** Such as "12 rows", for an option that has rows. */
+export function countOfRows({ rows = [], rowCount = rows.length }: QuestionOption): string {
+  return rowCount === 1 ? '1 row' : `${rowCount} rows`;
+}
