@@ -5,7 +5,7 @@ import { documentsOf } from '#engine/page/json-documents';
 import { checkDescription, operationsIn } from '#engine/compile/official/description';
 import { httpStepOf, shapeOf } from '#engine/request/shape';
 import { Engine } from '#engine/runtime/engine';
-import { wishOf } from '#engine/infer/wish/wish';
+import { wishOf } from '#engine/infer/sentence/sentence';
 import { decodeText } from '#engine/net/charset';
 import { Cookies } from '#engine/net/cookies';
 import { redirected } from '#engine/net/redirects';

@@ -1,12 +1,11 @@
 import { escapePattern, selectAll, textOf, type ExpectStep, type Page, type Reader, type Step } from '#recipes';
 import { bodyOf } from '../page/dom.js';
-import { attributeIs, selectorsFor } from '../page/selectors.js';
+import { selectorsFor } from '../page/selectors.js';
+import { has, signInControls, signOutControl } from '../page/sign-in-signs.js';
 import { jsonOf } from '../page/json-documents.js';
 import { leavesOf, pathOfAll } from '../page/json-leaves.js';
 import type { Route } from '../probe/prober.js';
-import { readAll } from '../solve/choose-reader.js';
 import { DeadEnd, type Study } from '../probe/study.js';
-import { loosely } from '../solve/values/patterns.js';
 import { asText } from '../values/text.js';
 import { isAnswered, pageOf } from '../capture/pages.js';
 import type { Exchange } from '../net/types.js';
@@ -14,37 +13,9 @@ import { httpStepOf, shapeOf } from '../request/shape.js';
 import { sessionTemplate } from '../request/tokens.js';
 
 const INPUTS_COMPARED = 4;
-const PASSWORD_FIELD: Reader = { css: 'input[type="password"]' };
-const SIGN_OUT = /(log|sign)[ _-]?(out|off)|abmelden|déconnexion|cerrar sesión/i;
-const SIGN_IN = /^(log|sign)[ _-]?(in|on)$|^anmelden$|^connexion$|^iniciar sesión$/i;
 
 export function expectation(test: Pick<ExpectStep, 'present' | 'absent' | 'samePath'>): ExpectStep {
   return { op: 'expect', ...test, otherwise: 'signed_out', what: 'a signed-in view' };
-}
-
-function has(page: Page, reader: Reader): boolean {
-  return readAll(reader, [{ page }])[0] !== undefined;
-}
-
-function controlsNamed(name: RegExp, page: Page): Reader[] {
-  return selectAll('a, button', page.html).flatMap((control) => {
-    const text = textOf(control);
-    return text.length < 30 && name.test(text) ? { css: control.name, named: `^${loosely(text)}$` } : [];
-  });
-}
-
-export function signOutControl(page: Page): Reader | undefined {
-  const byAddress = selectAll('a[href], form[action]', page.html).flatMap(({ name, attribs }) => {
-    const attribute = name === 'a' ? 'href' : 'action';
-    const word = SIGN_OUT.exec(attribs[attribute]!)?.[0];
-    return word ? { css: name + attributeIs(attribute, word, '*=') } : [];
-  });
-  return [...byAddress, ...controlsNamed(SIGN_OUT, page)][0];
-}
-
-/** The page asks its visitor to sign in, and offers no way to sign out. */
-export function looksSignedOut(page: Page): boolean {
-  return !signOutControl(page) && (has(page, PASSWORD_FIELD) || controlsNamed(SIGN_IN, page).length > 0);
 }
 
 /** Such as the place for the user's name in the page's header. */
@@ -76,8 +47,7 @@ function privateValue(signedIn: Page, anonymous: Page): Reader | undefined {
 
 export function telling(signedIn: Page, anonymous: Page): ExpectStep | undefined {
   if (jsonOf(anonymous) !== undefined) return undefined;
-  const signs = [PASSWORD_FIELD, ...controlsNamed(SIGN_IN, anonymous)];
-  const absent = signs.find((sign) => has(anonymous, sign) && !has(signedIn, sign));
+  const absent = signInControls(anonymous).find((sign) => has(anonymous, sign) && !has(signedIn, sign));
   return absent
     ? expectation({ absent })
     : anonymous.url === anonymous.requestedUrl

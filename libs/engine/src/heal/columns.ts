@@ -6,8 +6,8 @@ import type { Returns } from '../solve/locate.js';
 import { sameValue } from '../values/compare.js';
 import { asText, isBlank } from '../values/text.js';
 import { Screen } from '../page/screen.js';
-import { offersOn } from '../infer/offers/offers.js';
-import type { Column, Offer } from '../infer/offers/types.js';
+import { listingsOn } from '../infer/listings/listings.js';
+import type { Column, Listing } from '../infer/listings/types.js';
 import { NONE, type Asker } from '../questions/types.js';
 import { digest } from '../runtime/checks/values.js';
 import { ENOUGH, type Fingerprint } from './fingerprints.js';
@@ -26,8 +26,8 @@ interface Match {
   isSure: boolean;
 }
 
-export interface MatchedOffer {
-  offer: Offer;
+export interface MatchedListing {
+  listing: Listing;
   matches: Match[];
 }
 
@@ -39,15 +39,15 @@ function isWrapping(outer: Fit, inner: Fit): boolean {
   return outer.values.every((value, at) => asText(value).includes(asText(inner.values[at])));
 }
 
-function matchOffer(
-  offer: Offer,
+function matchListing(
+  listing: Listing,
   prints: Fingerprint[],
   page: Page,
   isTaken?: (values: Json[]) => boolean,
-): MatchedOffer {
+): MatchedListing {
   const size = ({ values }: Fit): number => values.map(asText).join('').length;
   const ranked = prints.map((print) =>
-    offer.columns
+    listing.columns
       .flatMap((column): Fit[] => {
         const values = print.valuesOf(column, page);
         return values && !values.every(isBlank) && !isTaken?.(values)
@@ -66,41 +66,45 @@ function matchOffer(
     const hasRival = rest.some((other) => other.evidence > best!.evidence - CLEAR_LEAD && !isWrapping(other, best!));
     return { field, fits, isSure: best !== undefined && best.evidence >= ENOUGH && !hasRival };
   });
-  return { offer, matches };
+  return { listing, matches };
 }
 
-function offersAt(page: Page, { moments }: Capture, returns: Returns): Offer[] {
+function listingsAt(page: Page, { moments }: Capture, returns: Returns): Listing[] {
   const loaded = moments
     .flatMap(({ exchanges }) => exchanges)
     .filter((each) => each.kind === 'data' && isAnswered(each));
-  return offersOn(new Screen(page), returns, { responses: loaded.slice(-5).map(pageOf) });
+  return listingsOn(new Screen(page), returns, { responses: loaded.slice(-5).map(pageOf) });
 }
 
-export function isSettled({ matches }: MatchedOffer): boolean {
+export function isSettled({ matches }: MatchedListing): boolean {
   return matches.every(({ isSure }) => isSure);
 }
 
 /** The terms of one card have all of the names too, but as a list whose rows have one field each. */
-function hasWholeRow({ offer, matches }: MatchedOffer): boolean {
+function hasWholeRow({ listing, matches }: MatchedListing): boolean {
   const columns = matches.flatMap(({ fits, isSure }) => (isSure ? [fits[0]!.values] : []));
-  return offer.rows.some((_, at) => columns.filter((values) => !isBlank(values[at])).length * 2 > columns.length);
+  return listing.rows.some((_, at) => columns.filter((values) => !isBlank(values[at])).length * 2 > columns.length);
 }
 
 /** The list or record at the end of a capture that is most like the old results, none of whose rows it has. */
-export function likeliestOffer(capture: Capture, returns: Returns, prints: Fingerprint[]): MatchedOffer | undefined {
+export function likeliestListing(
+  capture: Capture,
+  returns: Returns,
+  prints: Fingerprint[],
+): MatchedListing | undefined {
   const page = pageOf(capture.moments.at(-1)!);
-  const score = ({ matches }: MatchedOffer): number =>
+  const score = ({ matches }: MatchedListing): number =>
     matches.reduce((sum, { fits, isSure }) => sum + (isSure ? fits[0]!.evidence : 0), 0);
-  const [best, second] = offersAt(page, capture, returns)
+  const [best, second] = listingsAt(page, capture, returns)
     .filter(({ isAside }) => !isAside)
-    .map((offer) => matchOffer(offer, prints, page))
+    .map((listing) => matchListing(listing, prints, page))
     .filter(hasWholeRow)
-    .sort((a, b) => score(b) - score(a) || b.offer.rows.length - a.offer.rows.length);
+    .sort((a, b) => score(b) - score(a) || b.listing.rows.length - a.listing.rows.length);
   // Two lists alike, such as results and recommendations, can be told apart only by their rows.
   const isTwin =
     second &&
     score(second) === score(best!) &&
-    !best!.offer.rows.some(([row]) => contains(row!, second.offer.rows[0]![0]!));
+    !best!.listing.rows.some(([row]) => contains(row!, second.listing.rows[0]![0]!));
   return isTwin ? undefined : best;
 }
 
@@ -110,20 +114,20 @@ export function columnsBeside(
   capture: Capture,
   returns: Returns,
   prints: Fingerprint[],
-): MatchedOffer | undefined {
+): MatchedListing | undefined {
   const { page, places, rows, unfound } = survivors;
   if (places[0]!.json !== undefined) return undefined;
   const found = Object.keys(rows[0]!).filter((field) => !unfound.includes(field));
   const isTaken = (values: Json[]): boolean =>
     found.some((field) => rows.every((row, at) => sameValue(row[field], values[at])));
-  for (const offer of offersAt(page, capture, returns)) {
+  for (const listing of listingsAt(page, capture, returns)) {
     const indexes = places.map(({ nodes }) =>
-      returns === 'record' ? 0 : offer.rows.findIndex(([row]) => row === nodes![0]),
+      returns === 'record' ? 0 : listing.rows.findIndex(([row]) => row === nodes![0]),
     );
     if (indexes.includes(-1)) continue;
-    const columns = offer.columns.map((column) => ({ ...column, texts: indexes.map((at) => column.texts[at]!) }));
-    return matchOffer(
-      { ...offer, columns },
+    const columns = listing.columns.map((column) => ({ ...column, texts: indexes.map((at) => column.texts[at]!) }));
+    return matchListing(
+      { ...listing, columns },
       prints.filter(({ field }) => unfound.includes(field)),
       page,
       isTaken,
@@ -159,7 +163,7 @@ async function chosenFit({ field, fits }: Match, old: Json[], asker: Asker): Pro
 
 /** The values of each field that is settled, by evidence or by `asker`. */
 export async function settledValues(
-  { matches }: MatchedOffer,
+  { matches }: MatchedListing,
   oldValuesOf: (field: string) => Json[],
   asker?: Asker,
 ): Promise<Map<string, Json[]>> {

@@ -12,7 +12,7 @@ import { valueKey } from '../values/compare.js';
 import { dateFormats } from '../solve/values/conversions.js';
 import { asText, isBlank, unique, wordsOf } from '../values/text.js';
 import { booleansOf, numbersOf } from '../infer/choice/shapes.js';
-import type { Column } from '../infer/offers/types.js';
+import type { Column } from '../infer/listings/types.js';
 import { shapeOf } from '../runtime/checks/shape.js';
 import { magnitudes, median } from '../runtime/checks/values.js';
 import type { Memories } from './memories.js';

@@ -1,18 +1,25 @@
 import { ToolError, type ActionStep, type Row } from '#recipes';
-import { recordedActions } from '../stages/capture-stage.js';
+import { recordedActions } from '../explore/recorded-actions.js';
 import type { BuildContext } from '../spec/types.js';
 import type { Capture } from '../capture/types.js';
 import { outlineOf } from '../spec/task.js';
 import { valueKey } from '../values/compare.js';
 import { isBlank, unique, wordsOf } from '../values/text.js';
 import { NOBODY } from '../questions/types.js';
-import { columnsBeside, isSettled, likeliestOffer, settledValues, withValues, type MatchedOffer } from './columns.js';
+import {
+  columnsBeside,
+  isSettled,
+  likeliestListing,
+  settledValues,
+  withValues,
+  type MatchedListing,
+} from './columns.js';
 import { Fingerprint } from './fingerprints.js';
 import { hasFixedFilter } from './fixed-filters.js';
 import { Memories } from './memories.js';
 import { browserActions, qualifiersOf, startAddresses } from './old-ways.js';
 import { detailFieldsOf, returnsOf } from './schemas.js';
-import { Scout } from './scout.js';
+import { WayFinder } from './way-finder.js';
 import { findSurvivors, type Survivors } from './survivors.js';
 import type { GoodResult, HealCapture, HealRequest } from './types.js';
 
@@ -24,7 +31,7 @@ interface Arrival {
   isReplayed: boolean;
   survivors?: Survivors;
   /** Without survivors: the list that is most like the old ones. */
-  offer?: MatchedOffer;
+  listing?: MatchedListing;
 }
 
 const INPUTS_REPLAYED = 3;
@@ -55,9 +62,9 @@ function reliesOnParameters({ capture, isReplayed }: Arrival): boolean {
 }
 
 /** The old way has opened a record with half of the fields or more, so no search would find a better one. */
-function isOwnPage({ offer }: Arrival): boolean {
-  const sure = offer?.matches.filter(({ isSure }) => isSure) ?? [];
-  return offer?.offer.returns === 'record' && sure.length * 2 >= offer.matches.length;
+function isOwnPage({ listing }: Arrival): boolean {
+  const sure = listing?.matches.filter(({ isSure }) => isSure) ?? [];
+  return listing?.listing.returns === 'record' && sure.length * 2 >= listing.matches.length;
 }
 
 function strangersOf({ survivors }: Arrival): number {
@@ -67,7 +74,7 @@ function strangersOf({ survivors }: Arrival): number {
 /** Finds the tool's rows on the site as it is now, by the strongest evidence that is left. */
 export class Search {
   private readonly memories: Memories;
-  private readonly scout: Scout;
+  private readonly finder: WayFinder;
   private readonly prints: Fingerprint[];
   private readonly starts: string[];
 
@@ -76,7 +83,7 @@ export class Search {
     private readonly context: BuildContext,
   ) {
     this.memories = new Memories(request);
-    this.scout = new Scout(request, this.memories, context);
+    this.finder = new WayFinder(request, this.memories, context);
     this.prints = this.memories.fields.map((field) => new Fingerprint(field, request.tool, this.memories));
     this.starts = startAddresses(request);
   }
@@ -88,33 +95,33 @@ export class Search {
         'No call or example is known that gives all of the inputs, so a new recipe could not be held to them',
       );
     }
-    await this.scout.checkSession(this.starts);
+    await this.finder.checkSession(this.starts);
     const deadline = Date.now() + SEARCH_MS;
     const doubtful: Arrival[] = [];
     for await (const arrival of this.arrivals(mayReplay)) {
-      const isKnown = arrival.survivors !== undefined || (arrival.offer !== undefined && isSettled(arrival.offer));
+      const isKnown = arrival.survivors !== undefined || (arrival.listing !== undefined && isSettled(arrival.listing));
       if (isKnown && !(reliesOnParameters(arrival) && strangersOf(arrival) > 0)) {
         const narrower = doubtful.find(
           (other) => other.memory === arrival.memory && strangersOf(other) < strangersOf(arrival),
         );
         return this.captureOf(narrower ?? arrival);
       }
-      if (arrival.survivors || arrival.offer) doubtful.push(arrival);
+      if (arrival.survivors || arrival.listing) doubtful.push(arrival);
       // The page is found, and only its columns are in doubt.
-      if (Date.now() > deadline || (arrival.offer && !arrival.isReplayed) || isOwnPage(arrival)) break;
+      if (Date.now() > deadline || (arrival.listing && !arrival.isReplayed) || isOwnPage(arrival)) break;
     }
     const best =
       doubtful.find(({ survivors }) => survivors) ?? doubtful.find((each) => !reliesOnParameters(each)) ?? doubtful[0];
     if (best) return this.captureOf(best);
     throw new ToolError(
       'build_failed',
-      ["No page was found with the tool's rows.", ...unique(this.scout.setbacks).slice(0, 3)].join(' '),
+      ["No page was found with the tool's rows.", ...unique(this.finder.setbacks).slice(0, 3)].join(' '),
     );
   }
 
   /** The old ways first, then a search for the old rows, then one for the fields' names. */
   private async *arrivals(mayReplay: boolean): AsyncGenerator<Arrival> {
-    const { scout, starts } = this;
+    const { finder, starts } = this;
     const [best, next] = this.memories.all as [GoodResult, GoodResult?];
     let hasOnlyNewRows = false;
     const deadEnds = new Set<string>();
@@ -122,24 +129,24 @@ export class Search {
       // A way that opens another address may still work: the record of this one may merely have gone.
       const address = JSON.stringify(actions[0]).replace(/\?.*/, '');
       if (deadEnds.has(address)) continue;
-      const capture = await scout.replay(actions);
+      const capture = await finder.replay(actions);
       if (!capture) {
         deadEnds.add(address);
         continue;
       }
       const arrival = this.arrive(memory, starts[0]!, capture, true);
       yield arrival;
-      hasOnlyNewRows ||= arrival.offer !== undefined;
+      hasOnlyNewRows ||= arrival.listing !== undefined;
       if (arrival.survivors) break;
     }
     for (const url of starts) {
-      const byRows = hasOnlyNewRows ? undefined : await scout.exploreForRows(best, url);
+      const byRows = hasOnlyNewRows ? undefined : await finder.exploreForRows(best, url);
       if (byRows) yield this.arrive(best, url, byRows, false);
-      const byNames = await scout.exploreForNames(best, url);
+      const byNames = await finder.exploreForNames(best, url);
       if (byNames) yield this.arrive(best, url, byNames, false);
     }
     for (const url of next && !hasOnlyNewRows ? starts : []) {
-      const capture = (await scout.exploreForRows(next!, url)) ?? (await scout.exploreForNames(next!, url));
+      const capture = (await finder.exploreForRows(next!, url)) ?? (await finder.exploreForNames(next!, url));
       if (capture) yield this.arrive(next!, url, capture, false);
     }
   }
@@ -164,14 +171,14 @@ export class Search {
   private arrive(memory: GoodResult, url: string, capture: Capture, isReplayed: boolean): Arrival {
     const { fields, keys } = this.memories;
     const returns = returnsOf(this.request.tool);
-    const task = { ...outlineOf(this.scout.outline(memory, url)), sample: memory.rows, fields, returns };
+    const task = { ...outlineOf(this.finder.outline(memory, url)), sample: memory.rows, fields, returns };
     const survivors = findSurvivors(capture, task, returns, keys);
-    const offer = survivors ? undefined : likeliestOffer(capture, returns, this.prints);
+    const listing = survivors ? undefined : likeliestListing(capture, returns, this.prints);
     const seen = survivors
       ? `${survivors.count} of the old rows`
-      : `none of the old rows${offer ? ', but others like them' : ''}`;
+      : `none of the old rows${listing ? ', but others like them' : ''}`;
     this.context.report(`the page has ${seen}`);
-    return { memory, url, capture, isReplayed, survivors, offer };
+    return { memory, url, capture, isReplayed, survivors, listing };
   }
 
   private async captureOf(arrival: Arrival): Promise<HealCapture> {
@@ -182,17 +189,17 @@ export class Search {
     const elsewhere = detailFieldsOf(tool);
     const changed = survivors?.unfound.filter((field) => !elsewhere.includes(field));
     const prints = this.prints.filter(({ field }) => changed?.includes(field));
-    const offer = survivors
+    const listing = survivors
       ? prints.length > 0
         ? columnsBeside(survivors, capture, returns, prints)
         : undefined
-      : arrival.offer;
+      : arrival.listing;
     // Old rows with other values under another name are evidence that the field is gone. Only an operator is asked then.
     const mayAsk = !survivors || !failure;
-    const values = offer
-      ? await settledValues(offer, (field) => this.memories.valuesOf(field), mayAsk ? asker : undefined)
+    const values = listing
+      ? await settledValues(listing, (field) => this.memories.valuesOf(field), mayAsk ? asker : undefined)
       : new Map<string, never[]>();
-    const rows = withValues(survivors?.rows ?? offer!.offer.rows.map(() => ({})), values);
+    const rows = withValues(survivors?.rows ?? listing!.listing.rows.map(() => ({})), values);
     const sample = pickSample(rows, this.memories.fields);
 
     const lost = this.memories.fields.filter((field) => sample.every((row) => isBlank(row[field])));
@@ -208,7 +215,7 @@ export class Search {
     );
     const isWhole = (changed ?? []).every((field) => values.has(field));
     return {
-      request: { ...this.scout.outline(memory, url), sample: returns === 'list' ? inOrder : inOrder[0] },
+      request: { ...this.finder.outline(memory, url), sample: returns === 'list' ? inOrder : inOrder[0] },
       capture,
       knownByName: [...values.keys()],
       mayExplore: isReplayed && isWhole,

@@ -18,7 +18,6 @@ export type { HealCapture };
 /** A draft that was compiled from a second capture says what it was held to. */
 type HealDraft = Draft & { source?: Omit<HealCapture, 'capture'> };
 
-const OLD_WAY_FAILED = 'the old way to the rows gave no recipe that passes, so another is sought';
 const INPUTS_TRIED = 5;
 
 async function failureOn(
@@ -91,7 +90,8 @@ export async function compileHeal(
   evidence: Rejection[],
   context: BuildContext,
 ): Promise<Draft> {
-  if (!evidence.some(({ reason }) => reason === OLD_WAY_FAILED)) {
+  const oldWayEnd = evidence.findIndex(({ endsOldWay }) => endsOldWay);
+  if (oldWayEnd < 0) {
     try {
       return await draftOf(request, found, evidence, context);
     } catch (error) {
@@ -99,7 +99,7 @@ export async function compileHeal(
     }
   }
   const { capture, ...source } = { ...found, ...(await new Search(request, context).run(false)) };
-  const later = evidence.slice(evidence.findIndex(({ reason }) => reason === OLD_WAY_FAILED) + 1);
+  const later = evidence.slice(oldWayEnd + 1);
   const draft: HealDraft = { ...(await draftOf(request, { ...source, capture }, later, context)), source };
   return draft;
 }
@@ -156,6 +156,10 @@ export async function validateHeal(
   const explanation = ['No repair passed.', ...reasons].join(' ');
   if (canRetry || !source.mayExplore || source.failsOnOneInput)
     return { passed: false, rejections, canRetry, explanation };
-  const marker = { strategy: request.tool.recipe.strategy, reason: OLD_WAY_FAILED };
+  const marker = {
+    strategy: request.tool.recipe.strategy,
+    reason: 'the old way to the rows gave no recipe that passes, so another is sought',
+    endsOldWay: true,
+  };
   return { passed: false, rejections: [...rejections, marker], canRetry: true, explanation };
 }

@@ -7,8 +7,8 @@ import { NOBODY } from '../questions/types.js';
 import { matchFields } from './choice/match.js';
 import { fillField } from './fill.js';
 import { Doubts } from './questions.js';
-import { offerOfSample } from './sample-offer.js';
-import { wishOf } from './wish/wish.js';
+import { listingOfSample } from './sample-listing.js';
+import { parseSentence } from './sentence/sentence.js';
 
 /** Gives the sample the fields that the request names besides, found by their names in the sample's own rows. */
 export async function withAddedFields(
@@ -19,21 +19,21 @@ export async function withAddedFields(
   // The sample alone says which fields there are, whatever the task calls them.
   if (request.fields === undefined) return capture;
   const task = taskOf(request);
-  const wish = wishOf(request);
-  const added = wish.fields.filter(({ name }) => !task.fields.includes(name));
+  const sentence = parseSentence(request);
+  const added = sentence.fields.filter(({ name }) => !task.fields.includes(name));
   if (added.length === 0) return capture;
   const view = findView(capture.moments, task);
   if (!view) throw new ToolError('build_failed', 'No page shows the sample, so no field can be added by its name.');
-  const found = offerOfSample(capture.moments, view);
+  const found = listingOfSample(capture.moments, view);
   if (!found)
     throw new ToolError('build_failed', "The sample's rows are not in a list whose values can be told by their names.");
 
   const doubts = new Doubts(context.asker ?? NOBODY, task.text);
-  const { offer, placed } = found;
+  const { listing, placed } = found;
   const { page } = found.screen;
-  const { returns } = offer;
+  const { returns } = listing;
   const notes: string[] = [];
-  for (const match of matchFields(added, offer, wish, page)) {
+  for (const match of matchFields(added, listing, sentence, page)) {
     const { values, note } = await fillField(match, page, doubts);
     for (const { row, at } of placed) row[match.wanted.name] = values[at]!;
     notes.push(note);

@@ -2,10 +2,10 @@ import { selectAll, textOf } from '#recipes';
 import { wordsOf } from '../values/text.js';
 import { contentWords, shareIn } from '../explore/clues.js';
 import type { Screen } from '../page/screen.js';
-import { filledOf } from './offers/columns.js';
-import { offersOn } from './offers/offers.js';
-import type { Column, Offer } from './offers/types.js';
-import type { NamedInput } from './wish/input-names.js';
+import { filledOf } from './listings/columns.js';
+import { listingsOn } from './listings/listings.js';
+import type { Column, Listing } from './listings/types.js';
+import type { NamedInput } from './sentence/input-names.js';
 
 const MEANS_ANY = /^\W*(all|any|choose|select|pick|none|please)\b|^\W*$/i;
 
@@ -22,7 +22,7 @@ function fromSelect(words: string[], screen: Screen): string | undefined {
   return options.map((option) => textOf(option)).find((text) => !MEANS_ANY.test(text));
 }
 
-function fromLinks(words: string[], lists: Offer[]): string | undefined {
+function fromLinks(words: string[], lists: Listing[]): string | undefined {
   const menu = lists.find(
     ({ headings, rows }) =>
       rows.length > 1 &&
@@ -44,7 +44,7 @@ function searchWord(column: Column | undefined): string | undefined {
 /** A value for the input that this page itself offers or shows. */
 export function exampleOn(screen: Screen, { name, isQuery }: NamedInput): string | undefined {
   const words = wordsOf(name);
-  const lists = offersOn(screen, 'list');
+  const lists = listingsOn(screen, 'list');
   const columns = lists
     .filter(({ isAside }) => !isAside)
     .sort((a, b) => b.rows.length - a.rows.length)

@@ -2,7 +2,7 @@ import type { Json, Page } from '#recipes';
 import { shownAddress } from '../net/addresses.js';
 import type { FieldMatch } from './choice/match.js';
 import { valuesOf } from './choice/values.js';
-import type { Column } from './offers/types.js';
+import type { Column } from './listings/types.js';
 import { titleOf, type Doubts } from './questions.js';
 
 /** A field's column and its values, asking where either is in doubt. `note` tells the user what was taken. */

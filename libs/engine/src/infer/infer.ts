@@ -18,25 +18,31 @@ import { Doubts } from './questions.js';
 import { stopsOf } from './recorded.js';
 import { Settling } from './settle.js';
 import { TaskGoal } from './task-goal.js';
-import { inputsNamedIn } from './wish/input-names.js';
-import { wishOf, type Wish } from './wish/wish.js';
+import { inputsNamedIn } from './sentence/input-names.js';
+import { parseSentence, type Sentence } from './sentence/sentence.js';
 
 const BOUNDS: Bounds = { moves: 25, looks: 60, ms: 45_000 };
 const BOUNDS_FOR_EXAMPLES: Bounds = { moves: 6, looks: 20, ms: 20_000 };
 
-interface Quest extends Expedition {
+interface TaskSearch extends Expedition {
   goal: TaskGoal;
 }
 
-function questFor(request: BuildRequest, wish: Wish, context: BuildContext, access: Access, bounds: Bounds): Quest {
+function searchFor(
+  request: BuildRequest,
+  sentence: Sentence,
+  context: BuildContext,
+  access: Access,
+  bounds: Bounds,
+): TaskSearch {
   const clues = new Clues({
     ...outlineOf(request),
-    fields: wish.fields.map(({ name }) => name),
-    returns: wish.returns,
+    fields: sentence.fields.map(({ name }) => name),
+    returns: sentence.returns,
   });
   return {
     clues,
-    goal: new TaskGoal(wish, clues),
+    goal: new TaskGoal(sentence, clues),
     engine: context.engine,
     access,
     report: (line) => context.report(line),
@@ -47,14 +53,14 @@ function questFor(request: BuildRequest, wish: Wish, context: BuildContext, acce
 /** Example values, from the site itself, for what the sentence leaves open. */
 async function proposeInputs(
   request: BuildRequest,
-  wish: Wish,
+  sentence: Sentence,
   context: BuildContext,
   access: Access,
 ): Promise<JsonObject> {
-  const named = inputsNamedIn(wish);
+  const named = inputsNamedIn(sentence);
   if (named.length === 0) return {};
-  const quest = questFor(request, { ...wish, returns: 'list' }, context, access, BOUNDS_FOR_EXAMPLES);
-  const examples = await withExplorer(quest, async (explorer) => {
+  const search = searchFor(request, { ...sentence, returns: 'list' }, context, access, BOUNDS_FOR_EXAMPLES);
+  const examples = await withExplorer(search, async (explorer) => {
     const among = (stops: Stop[]): (string | undefined)[] =>
       named.map((input) => stops.map(({ screen }) => exampleOn(screen, input)).find(Boolean));
     if (among(explorer.stops).includes(undefined)) await explorer.search();
@@ -71,7 +77,7 @@ async function proposeInputs(
   return inputs;
 }
 
-function settle(stop: Stop, { goal, clues }: Quest, context: BuildContext): Promise<Inferred> {
+function settle(stop: Stop, { goal, clues }: TaskSearch, context: BuildContext): Promise<Inferred> {
   context.report(`reading the rows at ${shownAddress(stop.url)}`);
   return new Settling(stop, goal.readingAt(stop), new Doubts(context.asker ?? NOBODY, clues.task.text)).settle();
 }
@@ -79,17 +85,17 @@ function settle(stop: Stop, { goal, clues }: Quest, context: BuildContext): Prom
 /** Explores with nothing to go by but the task's words, and gives the way together with a sample of what was found. */
 export async function inferByExploring(given: BuildRequest, context: BuildContext, access: Access): Promise<Capture> {
   const asker = context.asker ?? NOBODY;
-  const wish = wishOf(given);
-  const request = { ...given, inputs: given.inputs ?? (await proposeInputs(given, wish, context, access)) };
-  const quest = questFor(request, wish, context, access, BOUNDS);
-  const { way, inferred } = await withExplorer(quest, async (explorer, stopped) => {
+  const sentence = parseSentence(given);
+  const request = { ...given, inputs: given.inputs ?? (await proposeInputs(given, sentence, context, access)) };
+  const search = searchFor(request, sentence, context, access, BOUNDS);
+  const { way, inferred } = await withExplorer(search, async (explorer, stopped) => {
     if (!isBeingGuided(asker)) await explorer.search();
     const isFound = explorer.best?.finding.isNear && !isBeingGuided(asker);
-    const stop = isFound ? explorer.best : await guide(explorer, quest.clues, asker);
-    if (!stop) throw new ToolError('build_failed', explainFailure(explorer, stopped, quest.clues.task, BOUNDS));
-    return { way: wayTo(stop, explorer), inferred: await settle(stop, quest, context) };
+    const stop = isFound ? explorer.best : await guide(explorer, search.clues, asker);
+    if (!stop) throw new ToolError('build_failed', explainFailure(explorer, stopped, search.clues.task, BOUNDS));
+    return { way: wayTo(stop, explorer), inferred: await settle(stop, search, context) };
   });
-  return { ...(await captureOf(way, taskOf(requestWith(request, inferred)), quest)), inferred };
+  return { ...(await captureOf(way, taskOf(requestWith(request, inferred)), search)), inferred };
 }
 
 /** Reads a sample off the pages of a recording or a file. */
@@ -99,14 +105,14 @@ export async function inferFromCapture(
   context: BuildContext,
   access: Access,
 ): Promise<Capture> {
-  const quest = questFor(request, wishOf(request), context, access, BOUNDS);
+  const search = searchFor(request, parseSentence(request), context, access, BOUNDS);
   const stops = await stopsOf(
     capture.moments,
-    quest.goal,
-    quest.clues,
-    fetcherFor(context.engine, access, quest.clues),
+    search.goal,
+    search.clues,
+    fetcherFor(context.engine, access, search.clues),
   );
   // The last page, unless the user went on from the list into one of its rows.
   const stop = stops.slice(-2).findLast(({ finding }) => finding.isNear) ?? stops.at(-1)!;
-  return { ...capture, inferred: await settle(stop, quest, context) };
+  return { ...capture, inferred: await settle(stop, search, context) };
 }

@@ -3,10 +3,10 @@ import { unique } from '../values/text.js';
 import { optionId } from '../questions/option-id.js';
 import { NONE, type Asker, type ClosedQuestion } from '../questions/types.js';
 import type { FieldMatch } from './choice/match.js';
-import { valuesIn, type Prospect } from './choice/prospect.js';
+import { valuesIn, type RankedListing } from './choice/ranking.js';
 import type { Condition } from './choice/qualifiers.js';
-import { filledOf } from './offers/columns.js';
-import type { Column } from './offers/types.js';
+import { filledOf } from './listings/columns.js';
+import type { Column } from './listings/types.js';
 
 const COLUMNS_OFFERED = 12;
 const LISTS_OFFERED = 6;
@@ -20,16 +20,16 @@ export function titleOf({ names, isHeading }: Column): string {
   return name ? quoted(name.text) : isHeading ? 'the heading' : 'unnamed';
 }
 
-function describe(prospect: Prospect): string {
-  const { headings, rows } = prospect.offer;
-  const first = valuesIn(prospect)
+function describe(ranked: RankedListing): string {
+  const { headings, rows } = ranked.listing;
+  const first = valuesIn(ranked)
     .slice(0, 2)
     .map((row) => quoted(row.replaceAll('\t', ' | ')));
   return `${headings[0] ? `under ${quoted(headings[0])}, ` : ''}${rows.length} rows, such as ${first.join(', ')}`;
 }
 
-function conditionsOf({ offer, kept }: Prospect): Condition[] {
-  return offer.columns.flatMap((column) => {
+function conditionsOf({ listing, kept }: RankedListing): Condition[] {
+  return listing.columns.flatMap((column) => {
     const values = unique(kept.map((row) => column.texts[row]!));
     const isChoice = !column.isItem && values.length > 1 && values.length <= FEW_VALUES && values.length < kept.length;
     const senses = values.length > 2 ? (['equal', 'different'] as const) : (['equal'] as const);
@@ -45,13 +45,13 @@ export class Doubts {
   ) {}
 
   /** Undefined stands for all of them together, which is offered if they are alike. */
-  list(prospects: Prospect[], areAlike: boolean): Promise<Prospect | undefined> {
-    const lists = prospects.slice(0, LISTS_OFFERED).map((prospect) => ({
-      thing: prospect,
-      id: optionId('list', prospect.offer.id),
-      label: `The list ${describe(prospect)}`,
+  list(ranking: RankedListing[], areAlike: boolean): Promise<RankedListing | undefined> {
+    const lists = ranking.slice(0, LISTS_OFFERED).map((ranked) => ({
+      thing: ranked,
+      id: optionId('list', ranked.listing.id),
+      label: `The list ${describe(ranked)}`,
     }));
-    return this.pick<Prospect | undefined>(
+    return this.pick<RankedListing | undefined>(
       { key: 'list', kind: 'list', text: 'Which list on the page does it ask for?', evidence: '' },
       [...lists, ...(areAlike ? [{ thing: undefined, id: 'all', label: 'All of these lists together' }] : [])],
       'None of the lists on the page is the one that the task means.',
@@ -74,8 +74,8 @@ export class Doubts {
   }
 
   /** Undefined if the rows need no narrowing. Nothing could show a wrong answer to be wrong, so it is not a model's to give. */
-  qualifier(text: string, prospect: Prospect): Promise<Condition | undefined> {
-    const conditions = conditionsOf(prospect)
+  qualifier(text: string, ranked: RankedListing): Promise<Condition | undefined> {
+    const conditions = conditionsOf(ranked)
       .slice(0, CONDITIONS_OFFERED)
       .map((thing) => {
         const label = `Keep the rows whose ${titleOf(thing.column)} is ${thing.is === 'equal' ? '' : 'not '}${quoted(thing.value)}`;
@@ -86,7 +86,7 @@ export class Doubts {
         key: `qualifier/${text}`,
         kind: 'qualifier',
         text: `No control was found for its words "${text}". How do they apply?`,
-        evidence: `The list ${describe(prospect)}`,
+        evidence: `The list ${describe(ranked)}`,
         isForCaller: true,
       },
       [{ thing: undefined, id: 'as-shown', label: 'The page shows only such rows already' }, ...conditions],
@@ -108,13 +108,13 @@ export class Doubts {
     );
   }
 
-  async looseInput(input: string, way: string, prospect: Prospect): Promise<void> {
+  async looseInput(input: string, way: string, ranked: RankedListing): Promise<void> {
     await this.pick(
       {
         key: `input/${input}`,
         kind: 'input',
         text: `No control is named "${input}", and a search may also find rows that only mention it. Will the search do?`,
-        evidence: `Tried: ${way}. It gave a list ${describe(prospect)}`,
+        evidence: `Tried: ${way}. It gave a list ${describe(ranked)}`,
         isForCaller: true,
       },
       [{ thing: true, id: 'search', label: 'Yes, return what this search finds' }],

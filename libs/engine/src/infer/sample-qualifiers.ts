@@ -11,8 +11,8 @@ import type { Stop } from '../explore/types.js';
 import { openQualifiers, type Condition } from './choice/qualifiers.js';
 import { requestWith } from './inferred.js';
 import { filterNote } from './questions.js';
-import { offerOfSample } from './sample-offer.js';
-import { wishOf } from './wish/wish.js';
+import { listingOfSample } from './sample-listing.js';
+import { parseSentence } from './sentence/sentence.js';
 
 /** What was picked on the way or stands in the last requests' queries. The site was told of it. */
 function wordsSent(moments: Moment[], clues: Clues): string[] {
@@ -40,12 +40,12 @@ function stopAt(screen: Screen, moments: Moment[], clues: Clues): Stop {
 export function withSampleQualifiers(request: BuildRequest, capture: Capture): Capture {
   const task = taskOf(requestWith(request, capture.inferred));
   const view = task.returns === 'record' ? undefined : findView(capture.moments, task);
-  const found = view?.layout.returns === 'list' && offerOfSample(capture.moments, view);
+  const found = view?.layout.returns === 'list' && listingOfSample(capture.moments, view);
   if (!found) return capture;
-  const { screen, offer, placed } = found;
+  const { screen, listing, placed } = found;
   const clues = new Clues(task);
   const stop = stopAt(screen, capture.moments.slice(0, view.at + 1), clues);
-  const wish = wishOf({ task: task.text, fields: task.fields });
+  const sentence = parseSentence({ task: task.text, fields: task.fields });
   const fitsSample = ({ column, is, value }: Condition): boolean =>
     placed.length === task.sample.length &&
     placed.every(({ at }) => column.texts[at] !== '' && sameText(column.texts[at]!, value) === (is === 'equal'));
@@ -53,7 +53,12 @@ export function withSampleQualifiers(request: BuildRequest, capture: Capture): C
   const filters: FixedFilter[] = [];
   const notes = [...(capture.inferred?.notes ?? [])];
   const unapplied: string[] = [];
-  for (const { text, condition } of openQualifiers(stop, { offer, kept: [...offer.rows.keys()] }, wish, clues)) {
+  for (const { text, condition } of openQualifiers(
+    stop,
+    { listing, kept: [...listing.rows.keys()] },
+    sentence,
+    clues,
+  )) {
     if (!condition || !fitsSample(condition)) {
       unapplied.push(text);
       continue;

@@ -2,9 +2,9 @@ import type { Json, Row } from '#recipes';
 import { isBlank, unique } from '../values/text.js';
 import { isSame } from './choice/match.js';
 import { BLANK_MARK } from './choice/shapes.js';
-import type { Column, Offer } from './offers/types.js';
+import type { Column, Listing } from './listings/types.js';
 
-/** A field's value in each row of the offer; undefined where it is not known. */
+/** A field's value in each row of the listing; undefined where it is not known. */
 export interface Filling {
   name: string;
   values: (Json | undefined)[];
@@ -18,7 +18,7 @@ const CUT_SHORT = /.{15}(…|\.\.\.)\]?$/;
 export const isCutShort = (value: Json | undefined): boolean => typeof value === 'string' && CUT_SHORT.test(value);
 
 /** How much a row could mislead the compiler: by a value that is cut short, or that stands in another column too. */
-function flawsOf(row: number, fillings: Filling[], { columns }: Offer): number {
+function flawsOf(row: number, fillings: Filling[], { columns }: Listing): number {
   const flaws = fillings.map(({ values, column }) => {
     const text = column?.texts[row] ?? '';
     const hasTwin = text !== '' && columns.some((other) => !isSame(other, column!) && other.texts[row] === text);
@@ -34,9 +34,9 @@ function flawsOf(row: number, fillings: Filling[], { columns }: Offer): number {
 }
 
 /** A few rows that differ, with each field filled in one. A dash in a column of numbers is among them, so that it is read as nothing. */
-export function sampleOf(fillings: Filling[], offer: Offer, kept: number[]): Row[] {
+export function sampleOf(fillings: Filling[], listing: Listing, kept: number[]): Row[] {
   const known = kept.filter((row) => fillings.every(({ values }) => values[row] !== undefined));
-  const flaws = new Map(known.map((row) => [row, flawsOf(row, fillings, offer)]));
+  const flaws = new Map(known.map((row) => [row, flawsOf(row, fillings, listing)]));
   const whole = known.filter((row) => flaws.get(row)! < 100);
   const ranked = (whole.length > 0 ? whole : known).sort((a, b) => flaws.get(a)! - flaws.get(b)!);
   const rowOf = (row: number): Row => Object.fromEntries(fillings.map(({ name, values }) => [name, values[row]!]));

@@ -7,11 +7,11 @@ import type { Stop } from '../explore/types.js';
 import { countOf, type FieldMatch } from './choice/match.js';
 import { ownFieldsOf } from './choice/own-fields.js';
 import type { OwnPage } from './choice/own-pages.js';
-import { liesIn, prospectsAmong, valuesIn, type Prospect } from './choice/prospect.js';
+import { liesIn, rankListings, valuesIn, type RankedListing } from './choice/ranking.js';
 import { openQualifiers, type Condition } from './choice/qualifiers.js';
 import { valuesOf } from './choice/values.js';
 import { fillField } from './fill.js';
-import type { Column, Offer } from './offers/types.js';
+import type { Column, Listing } from './listings/types.js';
 import { filterNote, type Doubts } from './questions.js';
 import { sampleOf, type Filling } from './sample.js';
 import { looseInputs, type Reading } from './task-goal.js';
@@ -20,12 +20,12 @@ import { looseInputs, type Reading } from './task-goal.js';
 const LIST_LEAD = 1.9;
 const LIST_LEAD_WITHOUT_FIELDS = 4;
 
-function areAlike(a: Offer, b: Offer): boolean {
-  const shapeOf = ({ id }: Offer): string => id.replace(/\d+/g, '');
+function areAlike(a: Listing, b: Listing): boolean {
+  const shapeOf = ({ id }: Listing): string => id.replace(/\d+/g, '');
   return shapeOf(a) === shapeOf(b) && a.markup.replace(/\d+/g, '') === b.markup.replace(/\d+/g, '');
 }
 
-function isPartOfText(column: Column, { columns }: Offer): boolean {
+function isPartOfText(column: Column, { columns }: Listing): boolean {
   const isAround = (other: Column): boolean =>
     other !== column &&
     other.id !== '' &&
@@ -48,55 +48,55 @@ export class Settling {
   ) {}
 
   async settle(): Promise<Inferred> {
-    const { wish, clues } = this.reading.setting;
-    const prospect = await this.chooseList();
-    const { offer } = prospect;
+    const { sentence, clues } = this.reading.setting;
+    const ranked = await this.chooseList();
+    const { listing } = ranked;
     const way = pathTo(this.stop).map(({ move }) => move.about);
-    for (const input of looseInputs(this.stop, prospect))
-      await this.doubts.looseInput(input, way.slice(1).join(', '), prospect);
+    for (const input of looseInputs(this.stop, ranked))
+      await this.doubts.looseInput(input, way.slice(1).join(', '), ranked);
 
-    let { kept } = prospect;
-    for (const { text, condition } of openQualifiers(this.stop, prospect, wish, clues)) {
-      const test = condition ?? (await this.doubts.qualifier(text, prospect));
+    let { kept } = ranked;
+    for (const { text, condition } of openQualifiers(this.stop, ranked, sentence, clues)) {
+      const test = condition ?? (await this.doubts.qualifier(text, ranked));
       if (test) kept = this.narrow(kept, test, text);
       else this.notes.push(`"${text}" is taken to hold for all the rows shown, as answered.`);
     }
 
-    const matches = wish.fields.length > 0 ? prospect.matches : ownFieldsOf(offer);
+    const matches = sentence.fields.length > 0 ? ranked.matches : ownFieldsOf(listing);
     if (matches.length === 0)
       throw new ToolError('build_failed', 'The page names none of its values. Give `fields` or a sample.');
-    const ownPages = prospect === this.reading.prospects[0] ? this.reading.ownPages : [];
+    const ownPages = ranked === this.reading.ranking[0] ? this.reading.ownPages : [];
     const fillings: Filling[] = [];
     for (const match of matches) {
       const isElsewhere = match.verdict === 'unknown' && ownPages.length > 0;
       fillings.push(
         await (isElsewhere
-          ? this.fillFromOwnPages(match, ownPages, offer)
-          : this.fill(match, offer, this.stop.screen.page)),
+          ? this.fillFromOwnPages(match, ownPages, listing)
+          : this.fill(match, listing, this.stop.screen.page)),
       );
     }
-    const sample = sampleOf([...fillings, ...this.hidden], offer, kept);
+    const sample = sampleOf([...fillings, ...this.hidden], listing, kept);
     const empty = fillings.find(({ name }) => sample.every((row) => isBlank(row[name])));
     if (empty)
       throw new ToolError(
         'build_failed',
         `The field "${empty.name}" is empty in each row that the example gives. Give example inputs for which it is filled.`,
       );
-    return { inputs: clues.task.inputs, sample, returns: offer.returns, filters: this.filters, notes: this.notes };
+    return { inputs: clues.task.inputs, sample, returns: listing.returns, filters: this.filters, notes: this.notes };
   }
 
-  private async chooseList(): Promise<Prospect> {
-    const { prospects, offers, setting } = this.reading;
-    const [best] = prospects;
+  private async chooseList(): Promise<RankedListing> {
+    const { ranking, listings, setting } = this.reading;
+    const [best] = ranking;
     if (!best) {
-      const all = prospectsAmong(offers, setting, true).sort(
-        (a, b) => Number(a.offer.isAside) - Number(b.offer.isAside) || b.kept.length - a.kept.length,
+      const all = rankListings(listings, setting, true).sort(
+        (a, b) => Number(a.listing.isAside) - Number(b.listing.isAside) || b.kept.length - a.kept.length,
       );
       return all.length === 1 ? all[0]! : (await this.doubts.list(all, false))!;
     }
-    const lead = setting.wish.fields.length > 0 ? LIST_LEAD : LIST_LEAD_WITHOUT_FIELDS;
+    const lead = setting.sentence.fields.length > 0 ? LIST_LEAD : LIST_LEAD_WITHOUT_FIELDS;
     const own = new Set(valuesIn(best));
-    const rivals = prospects
+    const rivals = ranking
       .slice(1)
       .filter(
         (other) =>
@@ -106,17 +106,20 @@ export class Settling {
           !valuesIn(other).every((row) => own.has(row)),
       );
     if (rivals.length === 0) return best;
-    const areSections = rivals.every(({ offer }) => areAlike(offer, best.offer));
+    const areSections = rivals.every(({ listing }) => areAlike(listing, best.listing));
     // An index by letter is one list.
-    if (areSections && [best, ...rivals].every(({ offer }) => offer.headings[0]?.length === 1)) return best;
+    if (areSections && [best, ...rivals].every(({ listing }) => listing.headings[0]?.length === 1)) return best;
     const chosen = await this.doubts.list([best, ...rivals], areSections);
-    if (chosen && rivals.concat(best).some(({ offer }) => offer !== chosen.offer && areAlike(offer, chosen.offer)))
-      this.holdToSection(chosen.offer);
+    if (
+      chosen &&
+      rivals.concat(best).some(({ listing }) => listing !== chosen.listing && areAlike(listing, chosen.listing))
+    )
+      this.holdToSection(chosen.listing);
     return chosen ?? best;
   }
 
   /** The compiler would read lists that look alike as one. */
-  private holdToSection({ headings: [heading], rows }: Offer): void {
+  private holdToSection({ headings: [heading], rows }: Listing): void {
     if (!heading)
       throw new ToolError('build_failed', 'The chosen list has no heading by which it could be told from the others.');
     const value = heading.replace(/\s*\(\d[\d,.]*\)$/, '');
@@ -140,11 +143,11 @@ export class Settling {
     this.hidden.push({ name: field, values: texts.map((text) => text || null), column });
   }
 
-  private async fill(match: FieldMatch, offer: Offer, page: Page): Promise<Filling> {
+  private async fill(match: FieldMatch, listing: Listing, page: Page): Promise<Filling> {
     const { name } = match.wanted;
-    const { column, values, note } = await fillField(match, page, this.doubts, (each) => isPartOfText(each, offer));
+    const { column, values, note } = await fillField(match, page, this.doubts, (each) => isPartOfText(each, listing));
     this.notes.push(note);
-    return { name, values: offer.returns === 'record' ? [this.withoutVersion(name, values[0]!)] : values, column };
+    return { name, values: listing.returns === 'record' ? [this.withoutVersion(name, values[0]!)] : values, column };
   }
 
   /** The heading "left-pad 1.3.0" says more than the name that was asked for. */
@@ -153,10 +156,10 @@ export class Settling {
     return this.reading.setting.clues.inputs.some(({ example }) => example === bare) ? bare : value;
   }
 
-  private async fillFromOwnPages({ wanted }: FieldMatch, pages: OwnPage[], { rows }: Offer): Promise<Filling> {
+  private async fillFromOwnPages({ wanted }: FieldMatch, pages: OwnPage[], { rows }: Listing): Promise<Filling> {
     const matchOn = ({ matches }: OwnPage): FieldMatch => matches.find((each) => each.wanted === wanted)!;
     const [first] = pages as [OwnPage];
-    const { column } = await this.fill(matchOn(first), first.offer, first.page);
+    const { column } = await this.fill(matchOn(first), first.listing, first.page);
     const values = rows.map((_, row) => {
       const own = pages.find((each) => each.row === row);
       const { verdict, candidates } = own ? matchOn(own) : { verdict: 'unknown', candidates: [] };

@@ -10,10 +10,10 @@ import { hasMark, type Stop } from '../explore/types.js';
 import { contextOf } from './choice/context.js';
 import { countOf, scoreOf } from './choice/match.js';
 import { readOwnPages, type OwnPage } from './choice/own-pages.js';
-import { prospectsAmong, signatureOf, type Prospect, type Setting } from './choice/prospect.js';
-import { offersOn } from './offers/offers.js';
-import type { Offer } from './offers/types.js';
-import type { Wish } from './wish/wish.js';
+import { rankListings, signatureOf, type RankedListing, type Setting } from './choice/ranking.js';
+import { listingsOn } from './listings/listings.js';
+import type { Listing } from './listings/types.js';
+import type { Sentence } from './sentence/sentence.js';
 
 /** Fields that are found this surely show a list to be the one meant, whatever the page calls it. */
 const NAMED_SURELY = 7.5;
@@ -21,9 +21,9 @@ const NAMED_SURELY = 7.5;
 /** What one page offers for the task. */
 export interface Reading {
   setting: Setting;
-  offers: Offer[];
+  listings: Listing[];
   /** Best first. */
-  prospects: Prospect[];
+  ranking: RankedListing[];
   /** For the best: the pages of its first rows, if they have the fields that it lacks. */
   ownPages: OwnPage[];
 }
@@ -36,7 +36,7 @@ export function responsesOf(moments: Moment[]): Page[] {
 }
 
 /** The inputs that were not seen to shape this page's rows. */
-export function unappliedInputs(stop: Stop, { picked, isStale, offer }: Prospect, { inputs }: Clues): string[] {
+export function unappliedInputs(stop: Stop, { picked, isStale, listing }: RankedListing, { inputs }: Clues): string[] {
   const path = pathTo(stop);
   return inputs.flatMap(({ name, example }) => {
     const since = path.findLastIndex(({ marks }) => !hasMark(marks, 'input', name)) + 1;
@@ -45,27 +45,28 @@ export function unappliedInputs(stop: Stop, { picked, isStale, offer }: Prospect
     const isTyped = moments.some(({ action }) => action.op === 'fill');
     const wasSent = moments.some(({ exchanges }) => exchanges.some(({ kind }) => kind === 'document' || !isTyped));
     const isOnRecord =
-      offer.returns === 'list' ||
+      listing.returns === 'list' ||
       spelling(stop.url, example) ||
-      offer.columns.some(({ texts }) => texts[0]!.includes(example));
+      listing.columns.some(({ texts }) => texts[0]!.includes(example));
     return picked.includes(name) || (since < path.length && (wasSent || !isStale) && isOnRecord) ? [] : name;
   });
 }
 
 /** Inputs that went into a field that does not bear their name, where the site may match them in other ways. */
-export function looseInputs({ marks }: Stop, { offer }: Prospect): string[] {
-  return offer.returns === 'list' ? marks.filter(({ isLoose }) => isLoose).map(({ name }) => name) : [];
+export function looseInputs({ marks }: Stop, { listing }: RankedListing): string[] {
+  return listing.returns === 'list' ? marks.filter(({ isLoose }) => isLoose).map(({ name }) => name) : [];
 }
 
-export function isAboutSubject(stop: Stop, { matches, offer, isStale }: Prospect, { nouns }: Wish): boolean {
+export function isAboutSubject(stop: Stop, { matches, listing, isStale }: RankedListing, { nouns }: Sentence): boolean {
   const isAnswer =
-    offer.returns === 'record' ||
-    offer.rows[0]![0]!.name === 'tr' ||
-    (stop.parent !== undefined && !isStale && offer.rows.length > 1);
+    listing.returns === 'record' ||
+    listing.rows[0]![0]!.name === 'tr' ||
+    (stop.parent !== undefined && !isStale && listing.rows.length > 1);
   const isNamed =
     isAnswer && matches.length > 0 && scoreOf(matches) >= NAMED_SURELY * countOf(matches, 'sure', 'close');
   return (
-    !offer.isAside && (isNamed || (isAnswer && nouns.length === 0) || shareIn(nouns, contextOf(stop, offer).stated) > 0)
+    !listing.isAside &&
+    (isNamed || (isAnswer && nouns.length === 0) || shareIn(nouns, contextOf(stop, listing).stated) > 0)
   );
 }
 
@@ -74,7 +75,7 @@ export class TaskGoal implements Goal {
   private readonly readings = new WeakMap<Screen, Reading>();
 
   constructor(
-    private readonly wish: Wish,
+    private readonly sentence: Sentence,
     private readonly clues: Clues,
   ) {}
 
@@ -85,7 +86,11 @@ export class TaskGoal implements Goal {
   scentOf(page: Page): number {
     const screen = new Screen(page);
     return this.scentIn(
-      prospectsAmong(offersOn(screen, this.wish.returns), { wish: this.wish, clues: this.clues, screen })[0],
+      rankListings(listingsOn(screen, this.sentence.returns), {
+        sentence: this.sentence,
+        clues: this.clues,
+        screen,
+      })[0],
     );
   }
 
@@ -96,13 +101,19 @@ export class TaskGoal implements Goal {
 
   async review(stop: Stop, errands: Errands): Promise<void> {
     const reading = this.read(stop);
-    const [best] = reading.prospects;
-    Object.assign(stop.finding, { scent: this.scentIn(best), returns: best && this.wish.returns });
+    const [best] = reading.ranking;
+    Object.assign(stop.finding, { scent: this.scentIn(best), returns: best && this.sentence.returns });
     if (!best) return;
     const { matches } = best;
-    const isReached = unappliedInputs(stop, best, this.clues).length === 0 && isAboutSubject(stop, best, this.wish);
+    const isReached = unappliedInputs(stop, best, this.clues).length === 0 && isAboutSubject(stop, best, this.sentence);
     const lacksFields = countOf(matches, 'unknown') > 0;
-    if (isReached && lacksFields && this.wish.returns === 'list' && countOf(matches, 'sure') > 0 && !errands.canNarrow)
+    if (
+      isReached &&
+      lacksFields &&
+      this.sentence.returns === 'list' &&
+      countOf(matches, 'sure') > 0 &&
+      !errands.canNarrow
+    )
       reading.ownPages = await readOwnPages(best, reading.setting, errands);
 
     const found = reading.ownPages.length > 0 ? matches.length : countOf(matches, 'sure', 'close');
@@ -112,27 +123,27 @@ export class TaskGoal implements Goal {
   }
 
   private read(stop: Stop): Reading {
-    const { wish, clues } = this;
+    const { sentence, clues } = this;
     const { screen } = stop;
     const path = pathTo(stop);
-    const offers = offersOn(screen, wish.returns, {
+    const listings = listingsOn(screen, sentence.returns, {
       responses: responsesOf(path.slice(-3).flatMap(({ moments }) => moments)),
       knownHeadings: path.filter(({ url }) => url !== stop.url).flatMap((each) => each.screen.headings()),
     });
     const lastWithout = path.findLast(({ marks }) => count(marks, 'input') < count(stop.marks, 'input'));
     const setting = {
-      wish,
+      sentence,
       clues,
       screen,
-      earlier: lastWithout && new Set(this.readingAt(lastWithout).offers.map(signatureOf)),
+      earlier: lastWithout && new Set(this.readingAt(lastWithout).listings.map(signatureOf)),
     };
-    const reading = { setting, offers, prospects: prospectsAmong(offers, setting), ownPages: [] };
+    const reading = { setting, listings, ranking: rankListings(listings, setting), ownPages: [] };
     this.readings.set(screen, reading);
     return reading;
   }
 
-  private scentIn(prospect: Prospect | undefined): number {
-    if (!prospect || prospect.offer.isAside || prospect.matches.length === 0) return 0;
-    return Math.min(1, scoreOf(prospect.matches) / (NAMED_SURELY * prospect.matches.length));
+  private scentIn(ranked: RankedListing | undefined): number {
+    if (!ranked || ranked.listing.isAside || ranked.matches.length === 0) return 0;
+    return Math.min(1, scoreOf(ranked.matches) / (NAMED_SURELY * ranked.matches.length));
   }
 }

@@ -3,6 +3,9 @@ import { ToolError } from '#recipes';
 /** `not_found` or `invalid_input` on the word of a status alone, which a moved endpoint gives too. */
 export class SiteRefusal extends ToolError {}
 
+/** An `expect` step does not hold. */
+export class UnmetExpectation extends ToolError {}
+
 /** `signed_out` by the look of an answer, which a redesign can change too. */
 export class LooksSignedOut extends ToolError {}
 
@@ -14,7 +17,8 @@ const located = new WeakSet<Error>();
 /** Puts the innermost step's name before an error's message. */
 export function inStep(label: string, error: unknown): unknown {
   if (!(error instanceof ToolError) || located.has(error)) return error;
-  const Failure = [SiteRefusal, LooksSignedOut, LooksCapped].find((kind) => error instanceof kind) ?? ToolError;
+  const Failure =
+    [SiteRefusal, LooksSignedOut, UnmetExpectation, LooksCapped].find((kind) => error instanceof kind) ?? ToolError;
   const result = new Failure(error.code, `${label}: ${error.message}`, { cause: error });
   located.add(result);
   return result;

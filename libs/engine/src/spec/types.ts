@@ -67,6 +67,8 @@ export interface Rejection {
   reason: string;
   /** The inputs on which it failed; the next compile learns from them. */
   inputs?: JsonObject[];
+  /** In a heal: the next compile explores, and the rejections before this one do not concern it. */
+  endsOldWay?: boolean;
 }
 
 export interface BuildReport {

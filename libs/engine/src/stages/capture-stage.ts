@@ -1,16 +1,16 @@
 import { ToolError, type ActionStep } from '#recipes';
 import { completeTraffic, readsOf } from '../capture/imported.js';
 import { pageOf } from '../capture/pages.js';
-import { parseRecording } from '../capture/recording.js';
 import { replay } from '../capture/replay.js';
 import type { Capture } from '../capture/types.js';
 import { place } from '../request/placing.js';
 import { shapeOf } from '../request/shape.js';
-import { looksSignedOut } from '../compile/signed-in.js';
+import { looksSignedOut } from '../page/sign-in-signs.js';
 import { outlineOf, taskOf, type Task } from '../spec/task.js';
 import { asText } from '../values/text.js';
 import { findView } from '../solve/view.js';
 import { DEFAULT_BOUNDS, explore } from '../explore/explore.js';
+import { recordedActions } from '../explore/recorded-actions.js';
 import { opening } from '../explore/walker.js';
 import { withAddedFields } from '../infer/added-fields.js';
 import { inferByExploring, inferFromCapture } from '../infer/infer.js';
@@ -22,16 +22,6 @@ import type { BuildContext, BuildRequest } from '../spec/types.js';
 
 /** After these, a capture is worth making again in a new session. */
 const MAY_BE_LAPSE = new Set(['recording_failed', 'build_failed', 'signed_out']);
-
-export function recordedActions(recording: unknown, task: Task): ActionStep[] {
-  const recorded = parseRecording(recording);
-  const [first] = recorded;
-  if (first?.op !== 'goto') return [opening(task.url), ...recorded];
-  const origin = URL.canParse(first.url) ? new URL(first.url).origin : first.url;
-  if (origin !== task.site)
-    throw new ToolError('invalid_input', `recording: it starts at ${origin}, but url is on ${task.site}`);
-  return recorded;
-}
 
 function perform(actions: ActionStep[], context: BuildContext, access: Access, isGuarded = false): Promise<Capture> {
   return replay(actions, context.engine, access, (line) => context.report(line), isGuarded);

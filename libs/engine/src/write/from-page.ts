@@ -2,7 +2,7 @@ import { type ActionStep, type HttpStep, type Page, type Scope, ToolError } from
 import type { Tab } from '../browser/tab.js';
 import type { StoppedRequest, WriteGuard } from '../browser/write-guard.js';
 import { isAnswered, pageOf } from '../capture/pages.js';
-import { looksSignedOut } from '../compile/signed-in.js';
+import { looksSignedOut } from '../page/sign-in-signs.js';
 import { lowerCased } from '../net/http-client.js';
 import type { HttpRequest } from '../net/redirects.js';
 import type { Frame } from '../runtime/frame.js';

@@ -1,5 +1,5 @@
 import { type Page, type Strategy, ToolError } from '#recipes';
-import { looksSignedOut } from '../compile/signed-in.js';
+import { looksSignedOut } from '../page/sign-in-signs.js';
 import { isWithin, outsideOrigins } from '../net/addresses.js';
 import { throwIfAborted } from '../net/cancellation.js';
 import { HttpClient } from '../net/http-client.js';

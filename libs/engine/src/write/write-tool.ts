@@ -5,7 +5,7 @@ import { withDeadline } from '../net/cancellation.js';
 import type { HttpRequest } from '../net/redirects.js';
 import type { NetworkPolicy, Session } from '../net/types.js';
 import type { Engine } from '../runtime/engine.js';
-import { excerpt } from '../runtime/failures.js';
+import { excerpt, LooksSignedOut, UnmetExpectation } from '../runtime/failures.js';
 import { Frame } from '../runtime/frame.js';
 import { compileSteps } from '../runtime/program.js';
 import { compileInputCheck, Output } from '../runtime/schemas.js';
@@ -186,9 +186,9 @@ export class WriteTool {
         'after',
       )(frame);
     } catch (error) {
-      if (!hasChecks || !/\(expect\)/.test(messageOf(error))) return { finding };
-      const isRefusal = error instanceof ToolError && error.code === 'invalid_input';
-      return { finding: (isRefusal ? rejected : unknown)(messageOf(error)) };
+      if (!hasChecks || !(error instanceof UnmetExpectation || error instanceof LooksSignedOut)) return { finding };
+      const isRefusal = error.code === 'invalid_input';
+      return { finding: (isRefusal ? rejected : unknown)(error.message) };
     }
     const checked = hasChecks ? written("the recipe's checks hold", { page }) : finding;
     return { finding: checked, result: this.resultOf(frame.rows.map(({ fields }) => fields)) };

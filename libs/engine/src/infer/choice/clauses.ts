@@ -1,5 +1,5 @@
 import type { Clues } from '../../explore/clues.js';
-import { JOINERS, VERBS, withoutBrackets, type Wish } from '../wish/wish.js';
+import { JOINERS, VERBS, withoutBrackets, type Sentence } from '../sentence/sentence.js';
 
 /** A few words of the task that say one thing about its rows. */
 export interface Part {
@@ -29,7 +29,7 @@ function piecesOf(clause: string): Part[] {
 }
 
 /** The parts of the task that could narrow its rows. */
-export function narrowingParts({ subject }: Wish, { inputs }: Clues): Part[] {
+export function narrowingParts({ subject }: Sentence, { inputs }: Clues): Part[] {
   const isSpelledOut = inputs.some(({ text, example }) => text !== example);
   const clauses = withoutBrackets(isSpelledOut ? subject.replace(SPELLED_OUT, '') : subject).split(ENDS_CLAUSE);
   const parts = clauses.filter((clause) => !widens(clause)).flatMap(piecesOf);
@@ -41,7 +41,7 @@ export function narrowingParts({ subject }: Wish, { inputs }: Clues): Part[] {
 }
 
 /** Such as "closed ones included". */
-export function wideningParts({ subject }: Wish): string[] {
+export function wideningParts({ subject }: Sentence): string[] {
   const clauses = subject.split(/[,:;.()]| (?=including\b|whatever\b|regardless\b)/);
   return clauses.map((clause) => clause.trim()).filter((clause) => widens(clause) && !/[ -]in\b/.test(clause));
 }

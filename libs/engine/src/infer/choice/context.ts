@@ -6,9 +6,9 @@ import { piecesOf } from '../../explore/addresses.js';
 import { pathTo } from '../../explore/marks.js';
 import type { Screen } from '../../page/screen.js';
 import type { Stop } from '../../explore/types.js';
-import { filledOf, hasHeader, isConstant } from '../offers/columns.js';
-import type { Name, Offer } from '../offers/types.js';
-import { NEUTRAL } from '../wish/vocabulary.js';
+import { filledOf, hasHeader, isConstant } from '../listings/columns.js';
+import type { Name, Listing } from '../listings/types.js';
+import { NEUTRAL } from '../sentence/vocabulary.js';
 
 const IN_FORCE =
   'title, h1, [aria-current], [aria-selected="true"], a.active, a.current, a.selected, li.active > a, li.selected > a, option[selected]';
@@ -24,7 +24,7 @@ export interface Context {
   nearby: string[];
 }
 
-function proseAround({ rows }: Offer, screen: Screen): string[] {
+function proseAround({ rows }: Listing, screen: Screen): string[] {
   const own = new Set(rows.flat());
   const isProse = (element: Element): boolean =>
     lineage(element).every((each) => !CONTROLS.has(each.name) && !own.has(each));
@@ -33,11 +33,11 @@ function proseAround({ rows }: Offer, screen: Screen): string[] {
     .map((each) => textOf(each.children.filter(isText)));
 }
 
-function namesFrom({ columns }: Offer, ...sources: Name['source'][]): string[] {
+function namesFrom({ columns }: Listing, ...sources: Name['source'][]): string[] {
   return columns.flatMap(({ names }) => names.flatMap(({ text, source }) => (sources.includes(source) ? text : [])));
 }
 
-export function contextOf(stop: Stop, offer: Offer): Context {
+export function contextOf(stop: Stop, listing: Listing): Context {
   const { screen } = stop;
   const said = [
     ...selectAll(IN_FORCE, screen.page.html).map((element) => textOf(element).slice(0, 200)),
@@ -46,17 +46,17 @@ export function contextOf(stop: Stop, offer: Offer): Context {
       moments.flatMap(({ control }) => (control && !control.options ? control.text : [])),
     ),
     ...pathTo(stop).flatMap(({ move, parent }) => (parent ? (/"(.*)"/.exec(move.about)?.[1] ?? []) : [])),
-    ...offer.headings,
-    offer.markup,
-    ...offer.columns
+    ...listing.headings,
+    listing.markup,
+    ...listing.columns
       .filter((column) => isConstant(column) && !hasHeader(column))
       .map((column) => filledOf(column)[0]!.slice(0, 100)),
-    ...namesFrom(offer, 'lead', 'label'),
+    ...namesFrom(listing, 'lead', 'label'),
   ];
   const stated = unique(said.flatMap(wordsOf));
-  const topics = namesFrom(offer, 'header').map((text) => wordsOf(text).filter((word) => !NEUTRAL.has(word)));
-  const names = offer.columns.flatMap((column) => column.names.map(({ text }) => text));
-  const around = offer.returns === 'list' ? proseAround(offer, screen) : [textOf(offer.rows[0]!)];
+  const topics = namesFrom(listing, 'header').map((text) => wordsOf(text).filter((word) => !NEUTRAL.has(word)));
+  const names = listing.columns.flatMap((column) => column.names.map(({ text }) => text));
+  const around = listing.returns === 'list' ? proseAround(listing, screen) : [textOf(listing.rows[0]!)];
   return {
     stated,
     topics: topics.filter(({ length }) => length > 1).flat(),

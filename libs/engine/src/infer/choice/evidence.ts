@@ -2,11 +2,11 @@ import { isText, type Element } from 'domhandler';
 import { textOf } from '#recipes';
 import { childrenOf, lineage } from '../../page/dom.js';
 import { wordsOf } from '../../values/text.js';
-import { filledOf, isConstant, isLabelled } from '../offers/columns.js';
-import { kindOf } from '../offers/pieces.js';
-import type { Column, Name } from '../offers/types.js';
-import { areSynonyms, DATE_WORDS, eventsIn, HEADING_WORDS } from '../wish/vocabulary.js';
-import { withoutBrackets, type Wanted, type Wish } from '../wish/wish.js';
+import { filledOf, isConstant, isLabelled } from '../listings/columns.js';
+import { kindOf } from '../listings/pieces.js';
+import type { Column, Name } from '../listings/types.js';
+import { areSynonyms, DATE_WORDS, eventsIn, HEADING_WORDS } from '../sentence/vocabulary.js';
+import { withoutBrackets, type WantedField, type Sentence } from '../sentence/sentence.js';
 import { NameFit } from './name-fit.js';
 import { SHAPES } from './shapes.js';
 
@@ -53,7 +53,7 @@ function dateFit(field: string[], said: string[], column: Column, columns: Colum
 }
 
 /** Undefined if the shape says nothing either way. */
-function shapeFit(wanted: Wanted, column: Column, columns: Column[], { nouns }: Wish): ShapeFit | undefined {
+function shapeFit(wanted: WantedField, column: Column, columns: Column[], { nouns }: Sentence): ShapeFit | undefined {
   const field = wordsOf(wanted.name.replace(/^filename$/, 'file name'));
   const said = [...field, ...wordsOf(withoutBrackets(wanted.phrase))];
   const last = field.at(-1)!;
@@ -102,11 +102,11 @@ function withShape(byName: number, shape: ShapeFit | undefined): number {
 }
 
 /** How strongly the page says that a column is the field: 10 for a header of its very name. */
-export function evidenceFor(wanted: Wanted, columns: Column[], wish: Wish): (column: Column) => number {
-  const fit = new NameFit(wanted, wish);
+export function evidenceFor(wanted: WantedField, columns: Column[], sentence: Sentence): (column: Column) => number {
+  const fit = new NameFit(wanted, sentence);
   return (column) => {
     const byName = Math.max(0, ...column.names.map((name) => WEIGHT[name.source] * fit.of(name, column.texts)));
-    const shape = shapeFit(wanted, column, columns, wish);
+    const shape = shapeFit(wanted, column, columns, sentence);
     // A header that says something else outweighs any look of its values.
     if (isLabelled(column)) return byName + (shape?.fits && byName > 0 ? 0.5 : 0) - (column.isItem ? DOUBT.item : 0);
     if (filledOf(column).length === 0) return Math.min(byName, 1);

@@ -1,8 +1,8 @@
 import type { Page } from '#recipes';
 import { contains } from '../../page/dom.js';
-import { filledOf, hasHeader, isConstant } from '../offers/columns.js';
-import type { Column, Offer } from '../offers/types.js';
-import type { Wanted, Wish } from '../wish/wish.js';
+import { filledOf, hasHeader, isConstant } from '../listings/columns.js';
+import type { Column, Listing } from '../listings/types.js';
+import type { WantedField, Sentence } from '../sentence/sentence.js';
 import { evidenceFor } from './evidence.js';
 import { booleansOf, numbersOf } from './shapes.js';
 
@@ -18,14 +18,14 @@ export interface Candidate {
 }
 
 export interface FieldMatch {
-  wanted: Wanted;
+  wanted: WantedField;
   /** Every column of the right type, likeliest first. */
   candidates: Candidate[];
   /** `sure`: the first is the field. `close`: another is nearly as likely. `unknown`: nothing speaks for any. */
   verdict: 'sure' | 'close' | 'unknown';
 }
 
-function canBe({ type }: Wanted, column: Column, page: Page): boolean {
+function canBe({ type }: WantedField, column: Column, page: Page): boolean {
   return type === 'number'
     ? numbersOf(column, page) !== undefined
     : type !== 'boolean' || booleansOf(column) !== undefined;
@@ -52,8 +52,8 @@ function isSuperseded(outer: Candidate, inner: Candidate): boolean {
   );
 }
 
-function candidatesFor(wanted: Wanted, { columns }: Offer, wish: Wish, page: Page): Candidate[] {
-  const evidenceOf = evidenceFor(wanted, columns, wish);
+function candidatesFor(wanted: WantedField, { columns }: Listing, sentence: Sentence, page: Page): Candidate[] {
+  const evidenceOf = evidenceFor(wanted, columns, sentence);
   const all = columns
     .filter((column) => canBe(wanted, column, page))
     .map((column) => ({ column, score: evidenceOf(column) }));
@@ -67,9 +67,9 @@ function candidatesFor(wanted: Wanted, { columns }: Offer, wish: Wish, page: Pag
 }
 
 /** Finds each field's column. One that is another field's for certain is no rival. */
-export function matchFields(fields: Wanted[], offer: Offer, wish: Wish, page: Page): FieldMatch[] {
-  const isElsewhere = ({ phrase }: Wanted): boolean => offer.returns === 'list' && ON_OWN_PAGE.test(phrase);
-  const ranked = fields.map((wanted) => (isElsewhere(wanted) ? [] : candidatesFor(wanted, offer, wish, page)));
+export function matchFields(fields: WantedField[], listing: Listing, sentence: Sentence, page: Page): FieldMatch[] {
+  const isElsewhere = ({ phrase }: WantedField): boolean => listing.returns === 'list' && ON_OWN_PAGE.test(phrase);
+  const ranked = fields.map((wanted) => (isElsewhere(wanted) ? [] : candidatesFor(wanted, listing, sentence, page)));
   return fields.map((wanted, at) => {
     const isTaken = ({ column, score }: Candidate): boolean =>
       ranked.some(

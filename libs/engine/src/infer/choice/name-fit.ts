@@ -1,6 +1,6 @@
 import { wordsOf } from '../../values/text.js';
 import { areAkin, contentWords } from '../../explore/clues.js';
-import type { Name } from '../offers/types.js';
+import type { Name } from '../listings/types.js';
 import {
   areSynonyms,
   COUNT_WORDS,
@@ -11,8 +11,8 @@ import {
   NEUTRAL,
   OTHER_THINGS,
   unitsIn,
-} from '../wish/vocabulary.js';
-import { withoutBrackets, type Wanted, type Wish } from '../wish/wish.js';
+} from '../sentence/vocabulary.js';
+import { withoutBrackets, type WantedField, type Sentence } from '../sentence/sentence.js';
 
 /** The share of a name's worth that is left by how it and the field agree. */
 const FIT = {
@@ -47,12 +47,12 @@ export class NameFit {
   private readonly isHeading: boolean;
 
   constructor(
-    private readonly wanted: Wanted,
-    private readonly wish: Wish,
+    private readonly wanted: WantedField,
+    private readonly sentence: Sentence,
   ) {
     const [core = ''] = withoutBrackets(wanted.phrase).split(/ (?:that|which|named|shown|on the)\b/);
     this.field = wordsOf(wanted.name);
-    this.phrase = contentWords(core).filter((word) => !FORMS.has(word) && !has(wish.nouns, word));
+    this.phrase = contentWords(core).filter((word) => !FORMS.has(word) && !has(sentence.nouns, word));
     this.isHeading = this.field.length === 1 && HEADING_WORDS.has(this.field[0]!);
   }
 
@@ -72,7 +72,7 @@ export class NameFit {
 
   /** With or without such a word, a name means the same. */
   private isIdle(word: string): boolean {
-    if (NEUTRAL.has(word) || has(this.wish.nouns, word) || unitsIn(word).size > 0) return true;
+    if (NEUTRAL.has(word) || has(this.sentence.nouns, word) || unitsIn(word).size > 0) return true;
     if (word === 'addres') return this.field.includes('email') || this.field.includes('ip');
     return this.wanted.type === 'number' && COUNT_WORDS.has(word);
   }
@@ -88,7 +88,7 @@ export class NameFit {
 
   /** Under "Ticket" stands what a ticket is known by: its title, or else its number. */
   private standsForRow(name: string[], texts: string[]): boolean {
-    const { nouns, subject } = this.wish;
+    const { nouns, subject } = this.sentence;
     if (!name.every((word) => has(nouns, word) || (word === 'page' && /\bpages\b/.test(subject)))) return false;
     const field = this.field.join(' ');
     const areSerials = texts.every((text) => /^#?\d+$/.test(text));

@@ -1,7 +1,7 @@
 import { contains } from '../../page/dom.js';
-import { filledOf, isLabelled } from '../offers/columns.js';
-import type { Column, Offer } from '../offers/types.js';
-import { withoutBrackets } from '../wish/wish.js';
+import { filledOf, isLabelled } from '../listings/columns.js';
+import type { Column, Listing } from '../listings/types.js';
+import { withoutBrackets } from '../sentence/sentence.js';
 import type { FieldMatch } from './match.js';
 import { SHAPES } from './shapes.js';
 
@@ -32,7 +32,7 @@ function nameOf(column: Column): string | undefined {
 }
 
 /** When nobody has said which fields are wanted: each value that the page names, under that name. */
-export function ownFieldsOf({ columns, returns }: Offer): FieldMatch[] {
+export function ownFieldsOf({ columns, returns }: Listing): FieldMatch[] {
   const named = columns.filter((column) => {
     const isTold = returns === 'list' || column.isHeading || isLabelled(column);
     return isTold && nameOf(column) && !column.isItem && !column.id.endsWith('@href') && filledOf(column).length > 0;

@@ -6,24 +6,24 @@ import type { Errands } from '../../explore/goal.js';
 import { holdersOf, isSafeToClick } from '../../explore/moves/clicks.js';
 import { safeLinks, type Link } from '../../explore/moves/links.js';
 import { captionOf, Screen } from '../../page/screen.js';
-import { hasHeader } from '../offers/columns.js';
-import { offersOn } from '../offers/offers.js';
-import type { Offer } from '../offers/types.js';
+import { hasHeader } from '../listings/columns.js';
+import { listingsOn } from '../listings/listings.js';
+import type { Listing } from '../listings/types.js';
 import { countOf, matchFields, type FieldMatch } from './match.js';
-import type { Prospect, Setting } from './prospect.js';
+import type { RankedListing, Setting } from './ranking.js';
 
 /** A row's own page, read for the fields that its list lacks. */
 export interface OwnPage {
   row: number;
   page: Page;
-  offer: Offer;
+  listing: Listing;
   matches: FieldMatch[];
 }
 
 const ROWS_OPENED = 3;
 
 /** The longest value of a row that is known for certain. */
-function telltaleOf({ matches }: Prospect, row: number): string {
+function telltaleOf({ matches }: RankedListing, row: number): string {
   const texts = matches.flatMap(({ verdict, candidates }) =>
     verdict === 'sure' ? candidates[0]!.column.texts[row]! : [],
   );
@@ -31,47 +31,44 @@ function telltaleOf({ matches }: Prospect, row: number): string {
 }
 
 /** Its title's link, or else its first: any other leads to something that the row only mentions. */
-function ownLink({ offer }: Prospect, row: number, setting: Setting): Link | undefined {
-  const links = offer.rows[row]!.flatMap((node) => safeLinks(setting, node));
-  const title = offer.columns.find((column) => column.isHeading && !hasHeader(column));
+function ownLink({ listing }: RankedListing, row: number, setting: Setting): Link | undefined {
+  const links = listing.rows[row]!.flatMap((node) => safeLinks(setting, node));
+  const title = listing.columns.find((column) => column.isHeading && !hasHeader(column));
   return links.find(({ label }) => label === title?.texts[row]) ?? links[0];
 }
 
 function read(
   screen: Screen,
   responses: Page[],
-  prospect: Prospect,
+  ranked: RankedListing,
   row: number,
   setting: Setting,
 ): OwnPage | undefined {
   const { page } = screen;
-  if (
-    !textOf(bodyOf(page)).includes(telltaleOf(prospect, row)) &&
-    !page.text.includes(`"${telltaleOf(prospect, row)}"`)
-  )
+  if (!textOf(bodyOf(page)).includes(telltaleOf(ranked, row)) && !page.text.includes(`"${telltaleOf(ranked, row)}"`))
     return undefined;
-  const [offer] = offersOn(screen, 'record', { responses, knownHeadings: setting.screen.headings() });
-  const lacking = prospect.matches.filter(({ verdict }) => verdict === 'unknown').map(({ wanted }) => wanted);
-  const matches = offer ? matchFields(lacking, offer, setting.wish, page) : [];
-  return offer && countOf(matches, 'unknown') === 0 ? { row, page, offer, matches } : undefined;
+  const [listing] = listingsOn(screen, 'record', { responses, knownHeadings: setting.screen.headings() });
+  const lacking = ranked.matches.filter(({ verdict }) => verdict === 'unknown').map(({ wanted }) => wanted);
+  const matches = listing ? matchFields(lacking, listing, setting.sentence, page) : [];
+  return listing && countOf(matches, 'unknown') === 0 ? { row, page, listing, matches } : undefined;
 }
 
-function scriptedOpener(prospect: Prospect, row: number, { screen, clues }: Setting): Element | undefined {
-  const inside = prospect.offer.rows[row]!.flatMap((node) => [node, ...selectAll('*', node)]);
+function scriptedOpener(ranked: RankedListing, row: number, { screen, clues }: Setting): Element | undefined {
+  const inside = ranked.listing.rows[row]!.flatMap((node) => [node, ...selectAll('*', node)]);
   const buttons = inside.filter(
     (each) => each.name === 'button' && /view|detail|more|open|show/i.test(captionOf(each)),
   );
-  const titles = holdersOf(telltaleOf(prospect, row), inside).filter((each) => screen.looksClickable(each));
+  const titles = holdersOf(telltaleOf(ranked, row), inside).filter((each) => screen.looksClickable(each));
   return [...buttons, ...titles].find((each) => isSafeToClick(each, screen, clues.data));
 }
 
-export async function readOwnPages(prospect: Prospect, setting: Setting, errands: Errands): Promise<OwnPage[]> {
-  const rows = prospect.kept.slice(0, ROWS_OPENED);
-  const links = rows.map((row) => ownLink(prospect, row, setting));
+export async function readOwnPages(ranked: RankedListing, setting: Setting, errands: Errands): Promise<OwnPage[]> {
+  const rows = ranked.kept.slice(0, ROWS_OPENED);
+  const links = rows.map((row) => ownLink(ranked, row, setting));
   const served = await Promise.all(links.map(async (link) => link && errands.fetch(link.url.href)));
-  const found = served.flatMap((page, at) => (page && read(new Screen(page), [], prospect, rows[at]!, setting)) ?? []);
-  const element = links[0]?.element ?? scriptedOpener(prospect, rows[0]!, setting);
-  const isDrawn = !served[0] || !textOf(bodyOf(served[0])).includes(telltaleOf(prospect, rows[0]!));
+  const found = served.flatMap((page, at) => (page && read(new Screen(page), [], ranked, rows[at]!, setting)) ?? []);
+  const element = links[0]?.element ?? scriptedOpener(ranked, rows[0]!, setting);
+  const isDrawn = !served[0] || !textOf(bodyOf(served[0])).includes(telltaleOf(ranked, rows[0]!));
   if (found.length > 0 || !element || !isDrawn) return found;
 
   const about = `the row's own page behind "${captionOf(element).slice(0, 40)}"`;
@@ -82,7 +79,7 @@ export async function readOwnPages(prospect: Prospect, setting: Setting, errands
         .flatMap(({ exchanges }) => exchanges)
         .filter(isAnswered)
         .map(pageOf);
-      return found.push(...[read(screen, responses, prospect, rows[0]!, setting) ?? []].flat()) > 0;
+      return found.push(...[read(screen, responses, ranked, rows[0]!, setting) ?? []].flat()) > 0;
     },
   );
   return found;

@@ -2,12 +2,12 @@ import { selectAll, textOf } from '#recipes';
 import { unique, wordsOf } from '../../values/text.js';
 import { contentWords, shareIn, type Clues } from '../../explore/clues.js';
 import type { Stop } from '../../explore/types.js';
-import { hasHeader } from '../offers/columns.js';
-import type { Column, Offer } from '../offers/types.js';
-import type { Wish } from '../wish/wish.js';
+import { hasHeader } from '../listings/columns.js';
+import type { Column, Listing } from '../listings/types.js';
+import type { Sentence } from '../sentence/sentence.js';
 import { narrowingParts, wideningParts, type Part } from './clauses.js';
 import { contextOf, type Context } from './context.js';
-import { refusedWords, type Prospect } from './prospect.js';
+import { refusedWords, type RankedListing } from './ranking.js';
 
 /** Words that narrow nothing. */
 const IDLE = wordsOf(`site wiki page table area app system result match matching found current now complete full whole
@@ -35,13 +35,13 @@ export interface Qualifier {
   condition?: Condition;
 }
 
-type Rows = Pick<Prospect, 'offer' | 'kept'>;
+type Rows = Pick<RankedListing, 'listing' | 'kept'>;
 
 const isIn = (word: string, words: string[]): boolean => shareIn([word], words) > 0;
 
 /** The columns in which some rows have the part's words as their whole value, and others do not. */
-function conditionsFor(words: string[], isNegated: boolean, { offer, kept }: Rows): Condition[] {
-  return offer.columns.flatMap((column): Condition[] => {
+function conditionsFor(words: string[], isNegated: boolean, { listing, kept }: Rows): Condition[] {
+  return listing.columns.flatMap((column): Condition[] => {
     const texts = unique(kept.map((row) => column.texts[row]!));
     const named = texts.filter(
       (text) => contentWords(text).length > 0 && contentWords(text).every((word) => words.includes(word)),
@@ -98,7 +98,7 @@ function plainCondition(part: Part, words: string[], conditions: Condition[], co
 }
 
 /** "with a label" speaks of an input only while the task has named one of them nowhere else. */
-function speaksOfInput({ text, isHead }: Part, { subject }: Wish, { inputs }: Clues): boolean {
+function speaksOfInput({ text, isHead }: Part, { subject }: Sentence, { inputs }: Clues): boolean {
   if (inputs.length === 0 || isHead) return false;
   const inputWords = inputs.flatMap(({ name, example }) => wordsOf(`${name} ${example}`));
   if (/\b(given|its)\b/.test(text) || shareIn(contentWords(text), inputWords) > 0) return true;
@@ -107,7 +107,7 @@ function speaksOfInput({ text, isHead }: Part, { subject }: Wish, { inputs }: Cl
 }
 
 /** The names and the short values of the rows. */
-function wordsInRows({ columns }: Offer): string[] {
+function wordsInRows({ columns }: Listing): string[] {
   const texts = columns.flatMap((column) => [
     ...column.names.map(({ text }) => text),
     ...column.texts.filter(({ length }) => length < LONGEST_STATE),
@@ -126,8 +126,8 @@ function isLeftOut(text: string, { screen }: Stop, inRows: string[]): boolean {
 }
 
 /** What the task says of its rows, besides its inputs, that neither the way there nor the page is seen to apply. */
-export function openQualifiers(stop: Stop, prospect: Rows, wish: Wish, clues: Clues): Qualifier[] {
-  const context = contextOf(stop, prospect.offer);
+export function openQualifiers(stop: Stop, ranked: Rows, sentence: Sentence, clues: Clues): Qualifier[] {
+  const context = contextOf(stop, ranked.listing);
   const applied = [
     ...stop.marks.filter(({ kind }) => kind === 'word').map(({ name }) => name),
     ...clues.inputs.map(({ name, example }) => `${name} ${example}`),
@@ -139,22 +139,22 @@ export function openQualifiers(stop: Stop, prospect: Rows, wish: Wish, clues: Cl
     const words = said.filter((word) => !isIn(word, applied));
     const isBareAmount = said.length === 0 && (COMPARISON.test(text) || /\d/.test(text));
     if (words.length === 0 && !isBareAmount) return [];
-    const conditions = prospect.offer.returns === 'list' ? conditionsFor(words, NEGATION.test(text), prospect) : [];
+    const conditions = ranked.listing.returns === 'list' ? conditionsFor(words, NEGATION.test(text), ranked) : [];
     if (conditions.length > 0) return [{ text, condition: plainCondition(part, words, conditions, context) }];
-    if (!speaksOfInput(part, wish, clues)) return isAccountedFor(part, words, context) ? [] : [{ text }];
+    if (!speaksOfInput(part, sentence, clues)) return isAccountedFor(part, words, context) ? [] : [{ text }];
     const stray = PICKS_SOME.exec(text)?.[0];
     return NEGATION.test(text) || (stray && shareIn(wordsOf(stray), context.nearby) < 1) ? [{ text }] : [];
   };
 
-  const inRows = wordsInRows(prospect.offer);
-  const refused = refusedWords(wish).filter((word) => !IDLE.includes(word) && isIn(word, inRows));
+  const inRows = wordsInRows(ranked.listing);
+  const refused = refusedWords(sentence).filter((word) => !IDLE.includes(word) && isIn(word, inRows));
   // After an input, "(open or closed)" only gives its values.
-  const widening = wideningParts(wish).filter(
+  const widening = wideningParts(sentence).filter(
     (text) => !clues.inputs.some(({ example }) => isIn(example.toLowerCase(), wordsOf(text))),
   );
   const leftOut = widening.filter((text) => isLeftOut(text, stop, inRows));
   return [
-    ...narrowingParts(wish, clues).flatMap(unapplied),
+    ...narrowingParts(sentence, clues).flatMap(unapplied),
     ...[...refused.map((word) => `not ${word}`), ...leftOut].map((text) => ({ text })),
   ];
 }

@@ -1,13 +1,9 @@
 import { applyTransforms, Page } from '#recipes';
 import { prefersDecimalComma } from '../../solve/values/conversions.js';
-import { filledOf } from '../offers/columns.js';
-import type { Column } from '../offers/types.js';
+import { filledOf } from '../listings/columns.js';
+import { DATE } from '../listings/dates.js';
+import type { Column } from '../listings/types.js';
 
-const MONTH = '(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)\\p{L}*\\.?';
-export const DATE = new RegExp(
-  `^(?:\\p{L}+, |\\p{L}{2,3} |\\p{L}+day |\\d\\d?:\\d\\d,? )?(?:\\d{4}[-/]\\d\\d[-/]\\d\\d|\\d\\d?[./]\\d\\d?[./]\\d{4}|${MONTH} \\d\\d?, \\d{4}|\\d\\d? ${MONTH},? \\d{4})(?:\\W.{0,30})?$`,
-  'iu',
-);
 const BOOLEANS: Record<string, boolean> = { yes: true, no: false, true: true, false: false, 1: true, 0: false };
 
 const LONGEST_AFFIX = 14;

@@ -2,10 +2,10 @@ import { applyTransforms, type Json, type Page } from '#recipes';
 import type { FieldType } from '../../spec/types.js';
 import { dateFormats } from '../../solve/values/conversions.js';
 import { isDash, sameText } from '../../values/text.js';
-import { filledOf } from '../offers/columns.js';
-import type { Column } from '../offers/types.js';
-import { unitsIn } from '../wish/vocabulary.js';
-import type { Wanted } from '../wish/wish.js';
+import { filledOf } from '../listings/columns.js';
+import type { Column } from '../listings/types.js';
+import { unitsIn } from '../sentence/vocabulary.js';
+import type { WantedField } from '../sentence/sentence.js';
 import { booleansOf, numbersOf, SHAPES } from './shapes.js';
 
 /** A column's values as the task wants them. */
@@ -46,7 +46,7 @@ function asIsoDates(texts: string[], page: Page): string[] | undefined {
   return new Set(readings.map(String)).size === 1 ? readings[0] : undefined;
 }
 
-function asText({ phrase }: Wanted, column: Column, page: Page, isPart: boolean): Values {
+function asText({ phrase }: WantedField, column: Column, page: Page, isPart: boolean): Values {
   let { texts } = column;
   let rest = phrase;
   const take = (instruction: RegExp): string[] | undefined => {
@@ -72,7 +72,7 @@ function asText({ phrase }: Wanted, column: Column, page: Page, isPart: boolean)
   return { values: texts, unapplied };
 }
 
-function otherUnit({ name, phrase }: Wanted, column: Column): string | undefined {
+function otherUnit({ name, phrase }: WantedField, column: Column): string | undefined {
   const asked = unitsIn(`${/\bin (\p{L}+)/u.exec(phrase)?.[1] ?? ''} ${name.replace(/(\p{Ll})(\p{Lu})/gu, '$1 $2')}`);
   const labels = column.names.filter(({ source }) => source === 'header' || source === 'label');
   const shown = unitsIn([...labels.map(({ text }) => text), ...column.texts.slice(0, 5)].join(' '));
@@ -81,7 +81,7 @@ function otherUnit({ name, phrase }: Wanted, column: Column): string | undefined
 }
 
 /** `isPart`: the column is a piece of a longer text, such as the name in "owner/name". */
-export function valuesOf(wanted: Wanted, column: Column, page: Page, isPart: boolean): Values {
+export function valuesOf(wanted: WantedField, column: Column, page: Page, isPart: boolean): Values {
   const type = wanted.type ?? typeOfColumn(wanted.name, column, page);
   if (type === 'boolean') return { values: booleansOf(column)! };
   if (type === 'number')

@@ -28,10 +28,10 @@ export function answering(...labels: string[]): Asker & { asked: ClosedQuestion[
   };
 }
 
-type Wish = Omit<BuildRequest, 'url'> & { asker?: Asker; data?: unknown };
+type Given = Omit<BuildRequest, 'url'> & { asker?: Asker; data?: unknown };
 
 /** What a build without a sample makes of one page. No browser or site is needed, as long as no row's own page is. */
-export async function read(body: string, { asker, data, ...request }: Wish) {
+export async function read(body: string, { asker, data, ...request }: Given) {
   const url = `${SITE}/`;
   const loaded = { kind: 'data', method: 'GET', url: `${SITE}/api`, status: 200, body: JSON.stringify(data) };
   const exchanges = data ? [loaded as Exchange] : [];

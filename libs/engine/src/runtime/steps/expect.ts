@@ -1,7 +1,7 @@
 import { compileField, type ExpectStep, type Field, type Page, ToolError } from '#recipes';
 import { signOfUnreadRows } from '../../paging/unread-rows.js';
 import { shownAddress } from '../../net/addresses.js';
-import { excerpt, LooksSignedOut } from '../failures.js';
+import { excerpt, LooksSignedOut, UnmetExpectation } from '../failures.js';
 import type { CheckStep, Surroundings } from './types.js';
 
 const SHOWN_LENGTH = 60;
@@ -22,7 +22,7 @@ export function compileExpect(step: ExpectStep, { after }: Surroundings): CheckS
 
   function fail(page: Page, fault: string): never {
     const expected = step.what ? `expected ${step.what}, but ` : '';
-    const Failure = step.otherwise === 'signed_out' ? LooksSignedOut : ToolError;
+    const Failure = step.otherwise === 'signed_out' ? LooksSignedOut : UnmetExpectation;
     throw new Failure(step.otherwise ?? 'recipe_failed', `${expected}${shownAddress(page.url)} ${fault}`);
   }
 

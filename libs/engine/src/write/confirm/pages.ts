@@ -1,6 +1,6 @@
 import { percentDecoded, type Page } from '#recipes';
 import { spelled } from '../../net/safety.js';
-import { looksSignedOut } from '../../compile/signed-in.js';
+import { looksSignedOut } from '../../page/sign-in-signs.js';
 import { withoutFragment } from '../../net/addresses.js';
 import { isNewRecordAddress, leadsBackToWrite } from './addresses.js';
 import { toneOf } from './tone.js';

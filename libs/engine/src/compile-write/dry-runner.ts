@@ -1,0 +1,74 @@
+import { createHash } from 'node:crypto';
+import { type JsonObject, ToolError } from '#recipes';
+import type { StoppedRequest } from '../browser/write-guard.js';
+import { accessFor } from '../spec/access.js';
+import type { BuildContext } from '../spec/types.js';
+import { isFatal } from '../probe/prober.js';
+import type { Task } from '../spec/task.js';
+import type { Session } from '../net/types.js';
+import { type ClosedQuestion, NOBODY } from '../questions/types.js';
+import { type Act, Player } from '../write/player.js';
+import { counterpartOf } from './requests.js';
+import { stepsFor } from './script.js';
+import type { Script, DryRun } from './types.js';
+
+/** A control that is covered is given up on soon. */
+const ACTION_TIMEOUT_MS = 5000;
+
+export function keyOf(text: string): string {
+  return createHash('sha256').update(text).digest('hex').slice(0, 12);
+}
+
+/** Does the actions of a write: every tab is guarded, so that the site never gets it. */
+export class DryRunner {
+  constructor(
+    readonly task: Task,
+    readonly context: BuildContext,
+    readonly session: Session | undefined,
+  ) {}
+
+  /** A wrong answer could change the site, so only the caller may give one. */
+  ask(question: Omit<ClosedQuestion, 'isForCaller'>): Promise<string> {
+    return (this.context.asker ?? NOBODY).ask({ ...question, isForCaller: true });
+  }
+
+  withPlayer<T>(input: JsonObject, reads: string[], use: (player: Player) => Promise<T>): Promise<T> {
+    const access = { ...accessFor(this.task, this.context), session: this.session };
+    return this.context.engine.withGuardedTab(access, async (tab, guard) => {
+      tab.page.setDefaultTimeout(ACTION_TIMEOUT_MS);
+      return use(await Player.start(tab, guard, this.task.site, input, reads));
+    });
+  }
+
+  /** Runs the script for the first of the inputs that the page accepts. */
+  async firstAccepted(script: Script, model: StoppedRequest, inputs: JsonObject[]): Promise<DryRun | undefined> {
+    for (const input of inputs) {
+      try {
+        return await this.run(script, model, input);
+      } catch (error) {
+        this.context.signal.throwIfAborted();
+        if (isFatal(error) || (error as ToolError).code === 'site_unavailable') throw error;
+        this.context.report(
+          `the page did not take ${JSON.stringify(input).slice(0, 120)}: ${(error as Error).message}`,
+        );
+      }
+    }
+    return undefined;
+  }
+
+  private run(script: Script, model: StoppedRequest, input: JsonObject): Promise<DryRun> {
+    const steps = stepsFor(script, input);
+    return this.withPlayer(input, script.reads, async (player) => {
+      const acts: Act[] = [];
+      for (const [at, step] of steps.entries()) {
+        const skipped = (): Act => ({ ...acts.at(-1)!, control: undefined, exchanges: [], stopped: [] });
+        acts.push(step ? await player.play(step, at, at === steps.length - 1) : skipped());
+        const page = acts.at(-1)!.exchanges.findLast(({ kind }) => kind === 'document');
+        if (page && page.status >= 400) throw new ToolError('recipe_failed', `it answered ${page.status}`);
+      }
+      const write = counterpartOf(model, acts.at(-1)!.stopped);
+      if (!write) throw new ToolError('recipe_failed', 'it made no request');
+      return { input, acts, write, sentAt: Date.now(), session: await player.tab.session() };
+    });
+  }
+}

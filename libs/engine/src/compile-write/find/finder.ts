@@ -1,0 +1,190 @@
+import type { Element } from 'domhandler';
+import { type ActionStep, escapeTemplate, type JsonObject, selectAll, textOf, ToolError } from '#recipes';
+import { pageOf } from '../../capture/pages.js';
+import { isFatal } from '../../probe/prober.js';
+import { looksSignedOut } from '../../page/sign-in-signs.js';
+import { asText } from '../../values/text.js';
+import { spelling } from '../../explore/addresses.js';
+import { captionOf, Screen } from '../../page/screen.js';
+import { cssOf, targetOf } from '../../explore/targets.js';
+import { shownAddress, withoutFragment } from '../../net/addresses.js';
+import { isOutage } from '../../net/retry.js';
+import { type Act, type Player, signatureOf } from '../../write/player.js';
+import type { Way } from '../capture.js';
+import { looksLikeLoading, opensPage } from '../requests.js';
+import type { DryRunner } from '../dry-runner.js';
+import { sheetsOn, unfilled } from './fields.js';
+import { actionsToFill, type ChangeControl, pickFind, triggersOn } from './filling.js';
+import { confirmerOn, type Move, movesOn } from './moves.js';
+import type { Place } from './place.js';
+import { Wording } from './wording.js';
+
+const MAX_PAGES = 14;
+const MAX_DEPTH = 4;
+/** Pages that are looked at after a form that fits, but that the task's words do not speak for. */
+const PAGES_AFTER_DOUBT = 3;
+
+/** Follows the links and buttons that the task's words point to, until a form has a field for every input. */
+class Finder {
+  readonly wording: Wording;
+  readonly finds: ChangeControl[] = [];
+  readonly seen: Place[] = [];
+  /** Forms that have the inputs' fields, and need more. */
+  readonly lacking: string[] = [];
+  /** What pages asked for while loading, and did not get. */
+  readonly withheld = new Set<string>();
+  private readonly frontier: { from: Place; move: Move; score: number }[] = [];
+  private readonly tried = new Set<string>();
+  private at?: Place;
+
+  constructor(
+    private readonly runner: DryRunner,
+    private readonly player: Player,
+  ) {
+    this.wording = new Wording(runner.task);
+  }
+
+  async search(): Promise<void> {
+    const { url, inputs } = this.runner.task;
+    const actions: ActionStep[] = [{ op: 'goto', url: escapeTemplate(url) }];
+    const used = Object.keys(inputs).filter(
+      (input) =>
+        typeof inputs[input] !== 'boolean' && !this.wording.creates && spelling(url, asText(inputs[input])) === 'whole',
+    );
+    this.tried.add(url);
+    await this.arrive({ actions, used, sought: [], trail: [] }, 0);
+    for (let left = MAX_PAGES; left > 0 && !this.finds.some(({ isSure }) => isSure); left--) {
+      if (this.finds.length > 0) left = Math.min(left, PAGES_AFTER_DOUBT);
+      const next = this.frontier.sort((a, b) => b.score - a.score).shift();
+      if (!next) return;
+      await this.follow(next.from, next.move).catch((error: unknown) => {
+        this.runner.context.signal.throwIfAborted();
+        if (isFatal(error)) throw error;
+      });
+    }
+  }
+
+  /** Brings the tab back to a page, so that its elements can be named. */
+  async returnTo(place: Place): Promise<void> {
+    if (this.at === place) return;
+    this.at = undefined;
+    for (const [at, step] of place.actions.entries()) await this.player.play(step, at, false);
+    this.at = place;
+  }
+
+  private async follow(from: Place, { element, text, uses }: Move): Promise<void> {
+    await this.returnTo(from);
+    const target = await targetOf(cssOf(element, from.screen.page), this.player.tab.page);
+    const steps: ActionStep[] =
+      text === undefined
+        ? [{ op: 'click', target }]
+        : [
+            { op: 'fill', target, value: escapeTemplate(text) },
+            { op: 'press', key: 'Enter' },
+          ];
+    this.runner.context.report(
+      text === undefined ? `follow "${captionOf(element).slice(0, 60)}"` : `search for ${uses[0]}`,
+    );
+    const given =
+      text === undefined
+        ? { used: [...from.used, ...uses], trail: [...from.trail, captionOf(element)] }
+        : { sought: [...from.sought, ...uses] };
+    await this.arrive({ ...from, ...given, actions: [...from.actions, ...steps] }, from.actions.length);
+  }
+
+  private async arrive(way: Omit<Place, 'screen'>, taken: number): Promise<void> {
+    const { player, runner, wording } = this;
+    const { task } = runner;
+    this.at = undefined;
+    let act!: Act;
+    for (let at = taken; at < way.actions.length; at++) {
+      const urlBefore = player.tab.page.url();
+      act = await player.play(way.actions[at]!, at, false);
+      const loading = opensPage(act, urlBefore) ? act.stopped : [];
+      for (const request of loading)
+        if (looksLikeLoading(request, player.data)) this.withheld.add(`${at} ${signatureOf(request, player.data)}`);
+    }
+    const { status } = player.tab;
+    if (status >= 400)
+      throw new ToolError(
+        isOutage(status) ? 'site_unavailable' : 'build_failed',
+        `${shownAddress(act.url)} answered ${status}`,
+      );
+    const place = { ...way, screen: await Screen.of(pageOf(act), player.tab.page) };
+    this.at = place;
+    this.seen.push(place);
+
+    const open = Object.keys(task.inputs).filter((input) => !place.used.includes(input));
+    this.inspect(place, open);
+    if (place.trail.length >= MAX_DEPTH) return;
+    for (const move of movesOn(place.screen, task, wording, open, place.sought)) {
+      const key = `${withoutFragment(move.url ?? '') || `${act.url} ${move.text ?? captionOf(move.element)}`}`;
+      const id =
+        move.uses.length + place.used.length > 0
+          ? `${key} ${[...place.used, ...move.uses, ...place.sought].join()}`
+          : key;
+      if (this.tried.has(id)) continue;
+      this.tried.add(id);
+      this.frontier.push({ from: place, move, score: move.score + 2 * place.used.length - 0.4 * place.trail.length });
+    }
+  }
+
+  private inspect(place: Place, open: string[]): void {
+    const { task } = this.runner;
+    const { screen, trail } = place;
+    const inputs: JsonObject = Object.fromEntries(open.map((input) => [input, task.inputs[input]!]));
+    const title = selectAll('title, h1, h2', screen.page.html).map((each) => textOf(each));
+    const about = [...title, ...trail, decodeURI(new URL(screen.page.url).pathname)].join(' ');
+    const isAboutTask = this.wording.nounsIn(about) > 0;
+    // An input that the task spells into a name is how the form is reached, whatever fields there are.
+    const needsKey = open.some((input) => this.wording.spelledOut(input) !== undefined);
+    for (const sheet of open.length > 0 && !needsKey ? sheetsOn(screen, inputs) : []) {
+      if (sheet.matches.length < open.length) continue;
+      const missing = unfilled(sheet, screen);
+      if (missing.length > 0)
+        this.lacking.push(
+          `The form at ${shownAddress(screen.page.url)} also needs ${missing.join(', ')}; give an input for each.`,
+        );
+      else this.finds.push({ place, sheet, isSure: isAboutTask || place.used.length > 0 });
+    }
+    if (this.finds.some((find) => find.place === place)) return;
+    this.finds.push(...triggersOn(place, task, open, this.wording));
+  }
+}
+
+function explain({ seen, lacking }: Finder, { task, session }: DryRunner): ToolError {
+  if (seen[0] && session && looksSignedOut(seen[0].screen.page))
+    return new ToolError('signed_out', `${shownAddress(task.url)} asks to sign in`);
+  const pages = [...new Set(seen.map(({ screen }) => shownAddress(screen.page.url)))].slice(0, 6).join(', ');
+  const wanted = Object.keys(task.inputs).join(', ');
+  const reason =
+    lacking[0] ?? `No form ${wanted ? `with fields for ${wanted}` : 'or button for the task'} was found (${pages}).`;
+  return new ToolError(
+    'build_failed',
+    `${reason} A recording of the task, or a start address nearer to the form, would help, as would a login if the page needs one.`,
+  );
+}
+
+/** Finds the actions of a write with nothing to go by but its task and inputs. */
+export async function findWay(runner: DryRunner, reads: string[] = []): Promise<{ way: Way; inputs: JsonObject }> {
+  const found = await runner.withPlayer(runner.task.inputs, reads, async (player) => {
+    const finder = new Finder(runner, player);
+    await finder.search();
+    const { finds, wording, withheld } = finder;
+    if (finds.length === 0 && withheld.size > 0 && reads.length === 0) return [...withheld];
+    if (finds.length === 0) throw explain(finder, runner);
+    const find = await pickFind(finds, runner);
+    await finder.returnTo(find.place);
+    const aim = (on: Player, screen: Screen) => (element: Element) =>
+      targetOf(cssOf(element, screen.page), on.tab.page);
+    const { actions, inputs } = await actionsToFill(find, runner, wording, aim(player, find.place.screen));
+    const confirmation: Way['confirmation'] = async (later, act) => {
+      const screen = await Screen.of(pageOf(act), later.tab.page);
+      const button = confirmerOn(screen, wording);
+      return button && { op: 'click', target: await aim(later, screen)(button) };
+    };
+    return { way: { actions: [...find.place.actions, ...actions], isRecorded: false, reads, confirmation }, inputs };
+  });
+  // Pages that are of no use without the requests that they make while loading may have those.
+  return Array.isArray(found) ? findWay(runner, found) : found;
+}

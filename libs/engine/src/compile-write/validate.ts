@@ -1,0 +1,120 @@
+import { messageOf, type ToolDefinition, ToolError } from '#recipes';
+import type { BuildReport, Rejection, Verdict } from '../spec/types.js';
+import { isFatal } from '../probe/prober.js';
+import type { Session } from '../net/types.js';
+import { asSent } from '../write/from-page.js';
+import { MADE_BY_PAGE, type Parts, partsOf, partsThatDiffer, type Sent } from '../write/parts.js';
+import { planOf } from '../write/plan.js';
+import { renderWrite, sentOf } from '../write/request.js';
+import { WriteTool } from '../write/write-tool.js';
+import type { DryRunner } from './dry-runner.js';
+import type { DryRun, WriteDraft } from './types.js';
+
+const COMPARED_HEADER = /^(x-(?!request-id|correlation-id)|authorization$|content-type$)/;
+const CLOCK = /^(\d{10}(\d{3}|\.\d+)?|\d{4}-\d\d-\d\dT[\d:.]+Z)$/;
+
+class Mismatch extends Error {}
+
+function withHeaders(request: Sent, charset: string | undefined, { headers }: Session): Parts {
+  const parts = partsOf(request, charset);
+  const added = Object.keys(headers).map((name) => name.toLowerCase());
+  for (const [name, value] of Object.entries(request.headers)) {
+    if (!COMPARED_HEADER.test(name) || added.includes(name)) continue;
+    parts.set(`header ${name}`, [name === 'content-type' ? value.split(';')[0]! : value]);
+  }
+  return parts;
+}
+
+/** The recipe's request for the dry run's input, made in the dry run's session and not sent, against the browser's. */
+async function comparePlain(tool: ToolDefinition, run: DryRun, { context, session }: DryRunner): Promise<void> {
+  const { engine, network, signal } = context;
+  const { charset } = planOf(tool.recipe).write;
+  const loaded = new WriteTool(tool, engine);
+  const rehearsal = async (as: Session | undefined): Promise<Parts> =>
+    withHeaders(sentOf(await loaded.rehearse(run.input, { network, signal, session: as })), charset, run.session);
+  loaded.preview(run.input);
+  const theirs = withHeaders(asSent(run.write), charset, run.session);
+  const ours = await rehearsal(run.session);
+  // A call starts without the cookies that the browser gathered on its way.
+  const fresh = await rehearsal(session);
+  const again = await rehearsal(run.session);
+  const isRenewed = (name: string): boolean =>
+    ours.get(name)?.length === theirs.get(name)?.length &&
+    (String(ours.get(name)) !== String(again.get(name)) ||
+      [ours, theirs].every((parts) => CLOCK.test(String(parts.get(name)))));
+  const [name] = partsThatDiffer(ours, theirs).filter((each) => !isRenewed(each));
+  if (name !== undefined) {
+    const how = !ours.has(name) ? 'lacks' : theirs.has(name) ? 'has another' : 'adds';
+    throw new Mismatch(`beside the browser's, its request ${how} ${name}`);
+  }
+  const missing = [...theirs.keys()].find((each) => !fresh.has(each));
+  if (missing !== undefined) throw new Mismatch(`in a fresh session its request lacks ${missing}`);
+}
+
+async function compareDescription(tool: ToolDefinition, { input, write }: DryRun, draft: WriteDraft): Promise<void> {
+  const step = planOf(tool.recipe).write;
+  const described = await renderWrite(step, { site: tool.site, input, session: {}, loop: {}, vars: {} });
+  const [name] = partsThatDiffer(partsOf(sentOf(described), step.charset), partsOf(asSent(write), step.charset));
+  if (name !== undefined) throw new Mismatch(`the page's request differs from its description in ${name}`);
+  const text = JSON.stringify(step);
+  const unseen = Object.keys(draft.script.example).find((each) => !text.includes(`{{input.${each}`));
+  const mayBeInside = text.includes(MADE_BY_PAGE) || text.includes(encodeURIComponent(MADE_BY_PAGE));
+  if (unseen !== undefined && !mayBeInside)
+    throw new Mismatch(`the input ${unseen} makes no difference to the request`);
+}
+
+function reportOf(tool: ToolDefinition, run: DryRun, draft: WriteDraft, rejections: Rejection[]): BuildReport {
+  const { example } = draft.script;
+  const fixed = Object.keys(example).filter(
+    (input) => run.input[input] === example[input] && !draft.varied.includes(input),
+  );
+  const what =
+    tool.recipe.strategy === 'browser_script'
+      ? 'The page made the request that a preview shows'
+      : "The recipe's request is the browser's";
+  return {
+    proved: [`${what} for ${JSON.stringify(run.input)}.`, 'No request that could change the site was sent.'],
+    unproved: [
+      "The site's answer to the change was never seen; each call judges it.",
+      ...fixed.map((input) => `No second value of ${input} was found to try.`),
+      ...(draft.leftOut.length > 0
+        ? [`The page also tries ${draft.leftOut.slice(0, 5).join(', ')}, which a call does not send.`]
+        : []),
+    ],
+    rejections,
+    rows: [],
+  };
+}
+
+/** Holds each candidate to what the browser would send for inputs that the compiler has not seen. */
+export async function validateWrite(draft: WriteDraft, runner: DryRunner): Promise<Verdict> {
+  const { context } = runner;
+  const rejections = [...draft.rejections];
+  const run =
+    draft.candidates.length > 0 ? await runner.firstAccepted(draft.script, draft.model, draft.trials) : undefined;
+  for (const tool of run ? draft.candidates : []) {
+    const { strategy } = tool.recipe;
+    context.report(`comparing the request of ${strategy} with the browser's, without sending either`);
+    try {
+      await (strategy === 'browser_script' ? compareDescription(tool, run!, draft) : comparePlain(tool, run!, runner));
+      return { passed: true, tool, report: reportOf(tool, run!, draft, rejections) };
+    } catch (error) {
+      context.signal.throwIfAborted();
+      const isOutage = error instanceof ToolError && error.code === 'site_unavailable';
+      if (isOutage || (!(error instanceof Mismatch) && isFatal(error))) throw error;
+      context.report(`rejected ${strategy}: ${messageOf(error)}`);
+      rejections.push({ strategy, reason: messageOf(error) });
+    }
+  }
+  const tried = rejections.map(({ strategy, reason }) => `${strategy}: ${reason.replace(/\.$/, '')}.`);
+  const lead =
+    run || draft.candidates.length === 0
+      ? 'No recipe makes the request that the browser does.'
+      : 'The page made no request when it was filled in again.';
+  return {
+    passed: false,
+    rejections,
+    canRetry: false,
+    explanation: [lead, ...tried, 'Nothing was sent to the site.'].join(' '),
+  };
+}

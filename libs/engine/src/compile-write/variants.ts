@@ -1,0 +1,122 @@
+import type { Element } from 'domhandler';
+import { type Json, type JsonObject, type Page, selectAll, textOf } from '#recipes';
+import { pageOf } from '../capture/pages.js';
+import { addressOf } from '../page/dom.js';
+import { attributeIs } from '../page/selectors.js';
+import { asText, sameText, unique } from '../values/text.js';
+import { Screen } from '../page/screen.js';
+import type { Act } from '../write/player.js';
+import type { Entry, Script } from './types.js';
+
+/** What a wrong encoding, or a value that is read as a template, would change. */
+const AWKWARD = [`Zoë's "R&D" a+b=c, 5% <i> {{input.x}} \\ é 🌊`, `"Ærø" & Søn's #1; 100% {{site}} ?a=/b\\n 名`];
+
+export interface Choice {
+  label: string;
+  value: string;
+}
+
+/** The options of the select, or the radio buttons or checkboxes of the group, that an action was aimed at. */
+export function choicesOf(act: Act): Choice[] {
+  const { options, name, type } = act.control ?? {};
+  if (options) return options.filter(({ value }) => value !== '');
+  const screen = new Screen(pageOf(act));
+  const group = name
+    ? selectAll(`input${attributeIs('name', name)}${attributeIs('type', type ?? '')}`, screen.page.html)
+    : [];
+  return group.map((box) => ({ label: screen.labelOf(box), value: box.attribs.value ?? 'on' }));
+}
+
+/** The same form of value, a little different. */
+function nearby(example: Json, round: number): Json {
+  if (typeof example === 'number') return example + round + 1;
+  const text = asText(example);
+  const day = /^(\d{4}-\d\d-)(\d\d)(.*)$/.exec(text);
+  if (day) return `${day[1]}${String(((Number(day[2]) + round) % 28) + 1).padStart(2, '0')}${day[3]}`;
+  if (/\d/.test(text)) return text.replace(/\d(?=\D*$)/, (digit) => String(((Number(digit) + round) % 9) + 1));
+  return text.replace(/\p{L}/u, (first) => first + 'xz'[round]!);
+}
+
+function awkward(example: Json, { control, sight }: Act, round: number): Json {
+  const isPlainText =
+    /^(text|search)?$/.test(control?.type ?? '') && typeof example === 'string' && !/^[\d\s.,:/-]+$/.test(example);
+  if (!isPlainText) return nearby(example, round);
+  const text = sight?.isMultiline ? `${AWKWARD[round]}\n\nline ${round + 2}` : AWKWARD[round]!;
+  return [...`${asText(nearby(example, round)).slice(0, 12)} ${text}`]
+    .slice(0, Math.floor((sight?.maxLength ?? 400) / 2) + 1)
+    .join('')
+    .trim();
+}
+
+function shapeOfLink(link: Element, page: Page, value: string): string | undefined {
+  const url = addressOf(link, page);
+  return (
+    url &&
+    (url.pathname + [...url.searchParams.keys()].filter((key) => !key.startsWith('_')).join())
+      .replaceAll(value, '*')
+      .replace(/\d+/g, '*')
+  );
+}
+
+/** The names of other records than the one that was clicked. */
+function peersOf(example: string, { at }: Entry, acts: Act[]): string[] {
+  const { sight } = acts[at]!;
+  const pages = unique(acts.slice(0, at), ({ html }) => html)
+    .map(pageOf)
+    .reverse();
+  const [page] = pages;
+  const own = page && selectAll('a[href]', page.html).find((link) => textOf(link) === example);
+  const shape = own && shapeOfLink(own, page, example);
+  const linked = pages.flatMap((each) =>
+    selectAll('a[href]', each.html).filter(
+      (link) => shape?.includes('*') && shapeOfLink(link, each, textOf(link)) === shape,
+    ),
+  );
+  const column = sight?.row?.texts.indexOf(example) ?? -1;
+  const rows = page && column >= 0 ? selectAll(sight!.row!.tag, page.html) : [];
+  const cells = rows
+    .map((row) => selectAll(':not(:has(*))', row))
+    .filter((leaves) => leaves.length === sight!.row!.texts.length);
+  const names = [...linked, ...cells.map((leaves) => leaves[column]!).filter(({ name }) => name !== 'th')].map((each) =>
+    textOf(each),
+  );
+  return unique(names).filter((name) => name !== '' && name !== example);
+}
+
+/** It says which record, or which page, and is not itself what is written. */
+export function isKey(input: string, { entries }: Script, acts: Act[]): boolean {
+  const opened = acts.findLastIndex(({ exchanges }) => exchanges.some(({ kind }) => kind === 'document'));
+  const isKeyEntry = ({ kind, at }: Entry): boolean =>
+    kind === 'pick' || kind === 'address' || (kind === 'text' && at < opened);
+  return entries.some((entry) => entry.input === input && isKeyEntry(entry));
+}
+
+/** Inputs that differ from the example, the most telling first; the later ones ask less of the page. */
+export function variantsOf(script: Script, acts: Act[], round: 0 | 1): JsonObject[] {
+  const valuesOf = (input: string, example: Json): [boldest: Json, safer: Json, safest: Json] => {
+    const entries = script.entries.filter((entry) => entry.input === input);
+    const entry = entries.at(-1)!;
+    const act = acts[entry.at]!;
+    const nth = (others: Json[]): Json => (round === 0 ? others[0] : others.at(-1)) ?? example;
+    const retyped = (text: string): Json => (typeof example === 'number' ? Number(text) : text);
+    if (entry.kind === 'tick') return [!example, !example, !example];
+    if (isKey(input, script, acts)) {
+      const peers = entry.kind === 'pick' ? peersOf(asText(example), entry, acts).map(retyped) : [];
+      return [peers.length > 0 ? nth(peers) : nearby(example, round), example, example];
+    }
+    if (entry.kind === 'text')
+      return [awkward(example, act, round), awkward(example, act, round), nearby(example, round)];
+    const choices = choicesOf(act);
+    const by = choices.some(({ label }) => sameText(label, asText(example))) ? 'label' : 'value';
+    const others = choices
+      .map((choice) => choice[by])
+      .filter((name) => name !== '' && !sameText(name, asText(example)));
+    const other = nth(others.map(retyped).filter((each) => !Number.isNaN(each)));
+    return [other, other, other];
+  };
+  const all = Object.entries(script.example).map(([input, example]) => [input, valuesOf(input, example)] as const);
+  const variant = (pick: (input: string) => 0 | 1 | 2): JsonObject =>
+    Object.fromEntries(all.map(([input, values]) => [input, values[pick(input)]]));
+  const mildWithKeys = variant((input) => (isKey(input, script, acts) ? 0 : 2));
+  return unique([variant(() => 0), variant(() => 1), mildWithKeys, variant(() => 2)], (each) => JSON.stringify(each));
+}
