@@ -14,6 +14,8 @@ export { escapeTemplate, type Render, type Scope } from './templates/template.js
 export { compileUrl, percentDecoded } from './templates/url.js';
 
 export { formFields, formOf } from './html/form.js';
+export { imageAddress } from './html/image.js';
+export { sectionUnder } from './html/section.js';
 export { isDisabled, selectAll } from './html/select.js';
 export { tableCells } from './html/table.js';
 export { linesOf, textOf, tooltipOf } from './html/text.js';
@@ -22,6 +24,7 @@ export { embeddedJson } from './reading/embedded.js';
 export { compileField, type ReadField, readerOf } from './reading/field.js';
 export { unitOf } from './transforms/number.js';
 export { findElements, withTextBetween } from './reading/locate.js';
+export { LINKED_DATA_BLOCKS, linkedDataOf, plainValue, propertyOf } from './reading/linked-data.js';
 export { Page, type PageInit, type Place } from './reading/page.js';
 export { formSubmission, type FormSubmission, nextAddress } from './reading/paging.js';
 export { compileNeighbourCount, isPositional } from './reading/position.js';

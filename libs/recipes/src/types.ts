@@ -42,6 +42,11 @@ export interface Embedded {
   css: string;
   attribute?: string;
   after?: string;
+  /**
+   * `json-ld`: the things of all the page's JSON-LD, in a list for each `@type`. `flight`: the rows that React Server
+   * Components push in pieces, each after `after`. `devalue`: Nuxt's flat list. References are followed in the last two.
+   */
+  format?: 'json-ld' | 'flight' | 'devalue';
 }
 
 /** Where one value is, seen from a row or from a whole page. */
@@ -51,6 +56,8 @@ export interface Reader {
   /** The member's name, when the rows are the members of an object. */
   key?: boolean;
   embedded?: Embedded;
+  /** A type of the page's JSON-LD and a chain of its properties, such as `Product.brand`. */
+  linked?: string;
 
   /** Starts at the row's cell under this table header (or at this index from 0), merged cells counted. */
   column?: string | number;
@@ -72,8 +79,20 @@ export interface Reader {
   /** Reads the tooltip of a text that has one, and the text itself otherwise. */
   tooltip?: boolean;
 
+  /** Reads the address of an image, also of one that is loaded late. */
+  image?: boolean;
+
   header?: string;
   cookie?: string;
+
+  /** Gives a list with the value of every match, or `[]`. Transforms apply to each entry. */
+  all?: boolean;
+  /** With `all`: each match is several entries, with this between them. */
+  split?: string;
+  /** With `all`: looks only under the heading with this text, up to the next heading of its rank. */
+  section?: string;
+  /** Makes an object of the match, or with `all` of each. */
+  fields?: Record<string, Field>;
 
   transforms?: Transform[];
   /** The place must exist, though it may be empty: in `every` row, or in `some` row of a result. */

@@ -1,5 +1,5 @@
 import type { Task } from '../spec/task.js';
-import { asText, isBlank, unique, wordsOf } from '../values/text.js';
+import { asText, scalarsOf, unique, wordsOf } from '../values/text.js';
 
 export interface Input {
   name: string;
@@ -57,7 +57,7 @@ export class Clues {
       const example = asText(value);
       return { name, example, text: spelledOut(task.text, name, example) ?? example };
     });
-    const values = task.sample.flatMap((row) => Object.values(row)).filter((value) => !isBlank(value));
+    const values = task.sample.flatMap(scalarsOf);
     this.sampleTexts = unique(values.map(asText));
     this.data = unique([...this.inputs.flatMap(({ example, text }) => [example, text]), ...this.sampleTexts]);
     const plain = task.text.replace(/\([^)]*\)/g, ' ');

@@ -5,7 +5,7 @@ import { bodyOf } from '../page/dom.js';
 import { locate, placesIn } from '../solve/locate.js';
 import { coverage, type Layout } from '../solve/types.js';
 import type { Task } from '../spec/task.js';
-import { asText, isBlank } from '../values/text.js';
+import { asText, isBlank, scalarsOf } from '../values/text.js';
 import { findView } from '../solve/view.js';
 import type { Exchange } from '../net/types.js';
 import type { Finding } from './goal.js';
@@ -16,13 +16,14 @@ const BARE_PAGE_LENGTH = 200;
 export function textTest(page: Page): (value: Json) => boolean {
   const text = collapse(textOf(bodyOf(page))).toLowerCase();
   const digits = text.replace(/(?<=\d)[\s.,'](?=\d)/g, '');
-  return (value) => {
+  const has = (value: Json): boolean => {
     if (typeof value === 'number') return digits.includes(String(Math.abs(value)).replace('.', ''));
-    if (Array.isArray(value)) return value.every((item) => text.includes(asText(item).toLowerCase()));
+    if (typeof value === 'object') return scalarsOf(value).every(has);
     const wanted = collapse(asText(value));
     if (text.includes(wanted.toLowerCase())) return true;
     return /^https?:/.test(wanted) && URL.canParse(wanted) && page.text.includes(new URL(wanted).pathname);
   };
+  return has;
 }
 
 export function scentOf(page: Page, { sample }: Task): number {
@@ -35,7 +36,9 @@ export function scentOf(page: Page, { sample }: Task): number {
 
 /** Scripts' responses that have a word of the sample. */
 function likelyData(moment: Moment, task: Task): Exchange[] {
-  const words = task.sample.flatMap((row) => Object.values(row).map((value) => /\w{3,}/.exec(asText(value))?.[0]));
+  const words = task.sample.flatMap((row) =>
+    Object.values(row).map((value) => /\w{3,}/.exec(asText(scalarsOf(value)[0]))?.[0]),
+  );
   return moment.exchanges
     .filter((exchange) => exchange.kind === 'data' && isAnswered(exchange))
     .filter(({ body }) => words.some((word) => word && body.includes(word)));

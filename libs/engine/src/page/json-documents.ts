@@ -1,4 +1,13 @@
-import { embeddedJson, selectAll, type Embedded, type Json, type Page } from '#recipes';
+import {
+  embeddedJson,
+  LINKED_DATA_BLOCKS,
+  memoizeWeakly,
+  selectAll,
+  type Embedded,
+  type Json,
+  type Page,
+} from '#recipes';
+import { unique } from '../values/text.js';
 import { attributeIs, isStableName } from './selectors.js';
 
 export interface JsonDocument {
@@ -8,6 +17,8 @@ export interface JsonDocument {
 
 /** Starts only where a name does: otherwise each letter of a long word would scan the rest of it. */
 const ASSIGNMENT = /(?<![\w$.])([\w$.]+(?:\[["'][\w$]+["']\])?\s*=)\s*(?=[{[]\s*["{[])/g;
+/** A piece of a stream of React Server Components. */
+const PUSHED_PIECE = /(?<![\w$])([\w$]+\.push\()\[1,\s*"/;
 
 export function jsonOf(page: Page): Json | undefined {
   if (/^\s*</.test(page.text)) return undefined;
@@ -21,20 +32,24 @@ export function jsonOf(page: Page): Json | undefined {
 function embeddings(page: Page): Embedded[] {
   const scripts = selectAll('script:not([src])', page.html).flatMap((script): Embedded[] => {
     const { id, type } = script.attribs;
+    if (type?.toLowerCase().includes('ld+json')) return [{ css: LINKED_DATA_BLOCKS, format: 'json-ld' }];
+    if (id === '__NUXT_DATA__') return [{ css: `script#${id}`, format: 'devalue' }];
     if (type?.includes('json'))
       return [{ css: id && isStableName(id) ? `script#${id}` : `script${attributeIs('type', type)}` }];
-    const [text] = script.children;
-    const assignments = text && 'data' in text ? [...text.data.matchAll(ASSIGNMENT)] : [];
-    return assignments.slice(0, 10).map(([, after]) => ({ css: 'script', after }));
+    const [child] = script.children;
+    const text = child && 'data' in child ? child.data : '';
+    const pushed = PUSHED_PIECE.exec(text);
+    if (pushed) return [{ css: 'script', after: pushed[1], format: 'flight' }];
+    return [...text.matchAll(ASSIGNMENT)].slice(0, 10).map(([, after]) => ({ css: 'script', after }));
   });
   const attributes = [...page.text.matchAll(/\s(data-[a-z-]+)=["'](?:\{|\[\{)(?:&quot;|&#34;|")/g)].map(
-    ([, name]) => name!,
+    ([, attribute]) => ({ css: `[${attribute}]`, attribute }),
   );
-  return [...scripts, ...[...new Set(attributes)].map((attribute) => ({ css: `[${attribute}]`, attribute }))];
+  return unique([...scripts, ...attributes], (embedded) => JSON.stringify(embedded));
 }
 
 /** The JSON that a response is, or that it carries for its scripts. */
-export function documentsOf(page: Page): JsonDocument[] {
+export const documentsOf = memoizeWeakly((page: Page): JsonDocument[] => {
   const json = jsonOf(page);
   if (json !== undefined) return [{ json }];
   return embeddings(page).flatMap((embedded) => {
@@ -45,4 +60,4 @@ export function documentsOf(page: Page): JsonDocument[] {
       return [];
     }
   });
-}
+});

@@ -12,7 +12,9 @@ import {
 import { childrenOf, parentOf, siblingBefore } from '../page/dom.js';
 import { headingReaders, htmlReaders } from './html/readers.js';
 import { jsonReaders } from './json/readers.js';
-import { sameValue, surplus, valueKey } from '../values/compare.js';
+import { listReaders } from './list-readers.js';
+import { metadataReaders } from './metadata-readers.js';
+import { fitsSample, surplus, valueKey } from '../values/compare.js';
 import { cheapest, isBlank, isDash, unique } from '../values/text.js';
 import type { Hypothesis } from './types.js';
 
@@ -102,7 +104,13 @@ export function fittingReaders(field: string, known: Known[], withHeadings = fal
   const filled = known.filter(({ value }) => !isBlank(value)).slice(0, 2);
   const proposed = filled.flatMap(({ place, value }) => {
     if (place.json !== undefined) return jsonReaders(place, field, value!);
-    return [...htmlReaders(place, field, value!), ...(withHeadings ? headingReaders(place, field, value!) : [])];
+    const stated = place.nodes ? [] : metadataReaders(place.page, field, value!);
+    if (typeof value === 'object') return [...stated, ...listReaders(place, field, value)];
+    return [
+      ...stated,
+      ...htmlReaders(place, field, value!),
+      ...(withHeadings ? headingReaders(place, field, value!) : []),
+    ];
   });
   const fitting: Hypothesis[] = [];
   const distinct = unique(cheapest(proposed), ({ reader }) => JSON.stringify(reader));
@@ -110,7 +118,7 @@ export function fittingReaders(field: string, known: Known[], withHeadings = fal
     const hypothesis = withBlankMark(proposal, known);
     const fits = known.every(({ place, value }) => {
       const [read] = readAll(hypothesis.reader, [place]);
-      return read !== UNREADABLE && sameValue(read, value);
+      return read !== UNREADABLE && fitsSample(read, value);
     });
     if (fits && fitting.push(hypothesis) === HYPOTHESES_WEIGHED) break;
   }
@@ -118,7 +126,7 @@ export function fittingReaders(field: string, known: Known[], withHeadings = fal
 }
 
 function ambiguity(reader: Reader, places: Place[]): number {
-  if (!reader.css) return 0;
+  if (!reader.css || reader.all) return 0;
   const counts = places.map((place) => {
     const matches = findElements(reader, place);
     if (matches.length < 2) return matches.length;
@@ -144,7 +152,7 @@ function termOf(element: Element): string | undefined {
 
 /** In some row the reader lands on what, in the first row, is the value's neighbour, or leaves out a part of the value. */
 function slips(reader: Reader, places: Place[]): boolean {
-  if (!reader.css || reader.transforms?.[0]?.op === 'pattern') return false;
+  if (!reader.css || reader.all || reader.transforms?.[0]?.op === 'pattern') return false;
   const [model, ...found] = places.map((place) => findElements(reader, place)[0]);
   if (reader.own && model && found.some((element) => element && childrenOf(element).length > childrenOf(model).length))
     return true;

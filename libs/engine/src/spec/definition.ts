@@ -1,6 +1,8 @@
 import {
   collapse,
+  isObject,
   parseToolDefinition,
+  type Json,
   type JsonObject,
   type LookupStep,
   type Recipe,
@@ -42,10 +44,23 @@ function inputSchemaOf({ inputs }: Task, { steps }: Recipe): JsonObject {
   };
 }
 
+/** What values like these are. A list is never null, and its entries have a schema of their own. */
+function schemaOf(values: (Json | undefined)[]): JsonObject {
+  const filled = values.filter((value): value is Json => !isBlank(value));
+  const [first] = filled;
+  if (first === undefined) return {};
+  if (Array.isArray(first)) return { type: 'array', items: schemaOf(filled.flat()) };
+  const objects = filled.filter(isObject);
+  const names = unique(objects.flatMap((object) => Object.keys(object)));
+  return { type: [typeOf(first), 'null'], ...(isObject(first) && { properties: propertiesOf(names, objects) }) };
+}
+
+function propertiesOf(names: string[], objects: JsonObject[]): JsonObject {
+  return Object.fromEntries(names.map((name) => [name, schemaOf(objects.map((object) => object[name]))]));
+}
+
 function outputSchemaOf({ fields, sample }: Task, returns: Returns): JsonObject {
-  const typeOfField = (field: string): string => typeOf(sample.find((row) => !isBlank(row[field]))![field]!);
-  const properties = Object.fromEntries(fields.map((field) => [field, { type: [typeOfField(field), 'null'] }]));
-  const record = { type: 'object', properties, required: fields };
+  const record = { type: 'object', properties: propertiesOf(fields, sample), required: fields };
   return returns === 'list' ? { type: 'array', items: record } : record;
 }
 

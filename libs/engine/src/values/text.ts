@@ -1,11 +1,18 @@
 import { collapse, type Json } from '#recipes';
 
 export function isBlank(value: Json | undefined): boolean {
+  if (Array.isArray(value)) return value.length === 0;
   return value === undefined || value === null || (typeof value === 'string' && value.trim() === '');
 }
 
 export function asText(value: Json | undefined): string {
   return typeof value === 'object' ? JSON.stringify(value) : String(value ?? '');
+}
+
+/** The texts, numbers and booleans that a value is made of, in order: itself, unless it is a list or an object. */
+export function scalarsOf(value: Json | undefined): Json[] {
+  if (isBlank(value)) return [];
+  return typeof value === 'object' ? Object.values(value!).flatMap(scalarsOf) : [value!];
 }
 
 export function sameText(a: string, b: string): boolean {
@@ -55,4 +62,13 @@ export function spread<T>(items: T[], count: number): T[] {
 /** What many pages show in an empty cell. */
 export function isDash(value: unknown): value is string {
   return typeof value === 'string' && /^(-{1,3}|[–—])$/.test(value);
+}
+
+export function groupBy<T>(items: Iterable<T>, keyOf: (item: T) => string): Map<string, T[]> {
+  const groups = new Map<string, T[]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
+  }
+  return groups;
 }

@@ -2,7 +2,7 @@ import pLimit from 'p-limit';
 import type { JsonObject, ToolDefinition } from '#recipes';
 import { variedInput } from '../compile/inputs/probes.js';
 import type { Task } from '../spec/task.js';
-import { rowsNotIn, sameRows } from '../values/compare.js';
+import { rowsNotIn, sameRows, sampleRowsNotIn } from '../values/compare.js';
 import { unique } from '../values/text.js';
 import { caveatAbout } from '../infer/sample-qualifiers.js';
 import { callerOf, difference, quote, remembering, type Caller, type Outcome } from '../probe/calls.js';
@@ -160,8 +160,11 @@ export class Validator {
 
   private checkSample({ rows, error, hasMore }: Outcome): void {
     if (error) throw new Rejected(`the example fails: ${error.message}`);
-    const [missing] = rowsNotIn(this.task.sample, rows, this.task.fields);
-    if (missing && !(hasMore && rowsNotIn(this.task.sample, rows, this.task.fields).length < this.task.sample.length)) {
+    const [missing] = sampleRowsNotIn(this.task.sample, rows, this.task.fields);
+    if (
+      missing &&
+      !(hasMore && sampleRowsNotIn(this.task.sample, rows, this.task.fields).length < this.task.sample.length)
+    ) {
       throw new Rejected(`the example's ${rows.length} rows lack the sample's ${quote(missing)}`);
     }
   }

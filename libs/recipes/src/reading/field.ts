@@ -1,21 +1,23 @@
 import { spendOnText, withBoundedEffort } from '../effort.js';
 import { ToolError } from '../errors.js';
+import { imageAddress } from '../html/image.js';
 import { linesOf, ownLinesOf, textOf, tooltipOf } from '../html/text.js';
 import { parsePath } from '../json/path-syntax.js';
 import { compileAccessor, follow, isRange } from '../json/path.js';
 import { compileTransforms } from '../transforms/transforms.js';
 import type { Field, Json, Reader } from '../types.js';
 import { collapse, own } from '../values.js';
-import { embeddedJsonAt } from './embedded.js';
+import { documentAt } from './json-values.js';
+import { linkedValues, plainValue } from './linked-data.js';
+import { compileNested } from './list.js';
 import { compileLocator, elementsOf, type Match } from './locate.js';
 import { heldToRivals, twoReadings } from './rivals.js';
 import { compileNeighbourCount } from './position.js';
-import type { Page, Place } from './page.js';
+import type { Page, ReadField } from './page.js';
 
-/** Undefined: there is no such place, or no pattern matched. Null: it is there, but empty. */
-export type ReadField = (place: Place) => Json | undefined;
+export type { ReadField };
 
-export const HTML_KEYS = ['column', 'label', 'before', 'css', 'named', 'attribute', 'own'] as const;
+export const HTML_KEYS = ['column', 'label', 'before', 'css', 'named', 'attribute', 'own', 'image', 'section'] as const;
 
 export function readerOf(field: Field): Reader {
   if (typeof field !== 'string') return field;
@@ -40,7 +42,8 @@ export function compileField(field: Field): ReadField {
 }
 
 function compileReader(reader: Reader): ReadField {
-  const { header, cookie } = reader;
+  const { header, cookie, linked } = reader;
+  if (reader.all || reader.fields) return compileNested(reader, compileField);
   const transform = compileTransforms(reader.transforms ?? []);
   const from =
     (read: ReadField): ReadField =>
@@ -51,6 +54,7 @@ function compileReader(reader: Reader): ReadField {
 
   if (header !== undefined) return from(({ page }) => own(page.headers, header.toLowerCase()));
   if (cookie !== undefined) return from(({ page }) => own(page.cookies(), cookie));
+  if (linked !== undefined) return from(({ page }) => linkedValues(page, linked)?.map(plainValue)[0]);
   if (reader.key) return from(({ key }) => key);
   if (reader.path !== undefined || reader.embedded) return compileJsonField(reader);
 
@@ -69,7 +73,7 @@ function compileJsonField({ path = '$', embedded, transforms = [] }: Reader): Re
   const access = compileAccessor(segments);
   const isList = segments.some(isRange);
   return (place) => {
-    const json = embedded ? embeddedJsonAt(place, embedded) : place.json === undefined ? place.page.json : place.json;
+    const json = documentAt(place, embedded);
     if (json === undefined) return undefined;
     if (isList) {
       const values = withBoundedEffort(() => follow(segments, json), place.page.text.length);
@@ -110,6 +114,7 @@ function compileRawText(reader: Reader): (match: Match) => string | undefined {
     const readText = compileRawText({ ...reader, tooltip: false });
     return (match) => tooltipOf(match) ?? readText(match);
   }
+  if (reader.image) return (match) => elementsOf(match).map(imageAddress).find(Boolean);
   if (attribute !== undefined) {
     const lowerCase = attribute.toLowerCase();
     return (match) =>

@@ -103,3 +103,6 @@ export interface Place {
   json?: Json;
   key?: string;
 }
+
+/** Undefined: there is no such place, or no pattern matched. Null: it is there, but empty. */
+export type ReadField = (place: Place) => Json | undefined;

@@ -12,7 +12,8 @@ const LEVELS_COUNTED = 2;
 const BARE_SELECTOR = /^(:scope|div|span|td|p|li|dd|b|i|em|strong|small|[\s>])+$/;
 
 /** Whether another value would take this one's place if the site put it first. */
-export function isPositional({ column, label, css, path, named, before, nth, transforms }: Reader): boolean {
+export function isPositional({ column, label, css, path, named, before, nth, transforms, all }: Reader): boolean {
+  if (all) return false;
   if (nth !== undefined) return true;
   if (path !== undefined) return /^\$\[\d+\]/.test(path);
   if (column !== undefined) return typeof column === 'number';

@@ -6,6 +6,7 @@ import type { Field, Json, MapStep, Row, SelectStep } from '../types.js';
 import { isContainer, show } from '../values.js';
 import { compileCondition } from './conditions.js';
 import { compileField, readerOf, type ReadField } from './field.js';
+import { isFound } from './list.js';
 import type { Page, Place } from './page.js';
 import { isSingleRecord, placesOf } from './places.js';
 
@@ -26,6 +27,7 @@ interface Column {
   read: ReadField;
   required?: 'every' | 'some';
   isLocal: boolean;
+  isList?: boolean;
 }
 
 /** What one place holds, by column. A value that could not be read is an error only if its row is kept. */
@@ -47,6 +49,7 @@ export function compileRows(step: MapStep | SelectStep): (scope: Scope) => RowCo
       read: compileField(field),
       required: readerOf(field).required,
       isLocal,
+      isList: readerOf(field).all,
     }));
   const columns = [...columnsOf(step.fields, false), ...columnsOf(step.locals ?? {}, true)];
   const plan: Plan = {
@@ -146,7 +149,7 @@ class Collector implements RowCollector {
     const places = placesOf(step, page);
     const records = places
       .map((place) => columns.map((column) => readCell(column, place)))
-      .filter((cells) => columns.some(({ isLocal }, index) => !isLocal && cells[index] !== undefined));
+      .filter((cells) => columns.some(({ isLocal }, index) => !isLocal && isFound(cells[index])));
     const looksLikeRow = ({ nodes, json }: Place): boolean =>
       !!nodes || (isContainer(json) && Object.keys(json).length > 0);
     if (records.length === 0 && !step.where?.length && !isSingleRecord(step) && places.some(looksLikeRow)) {
@@ -173,10 +176,10 @@ class Collector implements RowCollector {
 
     const fields = { ...blank.fields };
     const locals = { ...blank.locals };
-    columns.forEach(({ name, isLocal }, index) => {
+    columns.forEach(({ name, isLocal, isList }, index) => {
       const value = valueAt(cells, index);
       if (value !== undefined) this.found[index] = (this.found[index] ?? 0) + 1;
-      (isLocal ? locals : fields)[name] = value ?? null;
+      (isLocal ? locals : fields)[name] = value ?? (isList ? [] : null);
     });
     this.rows.push({ fields, locals });
   }

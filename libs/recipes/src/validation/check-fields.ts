@@ -9,6 +9,7 @@ import type { Location } from './location.js';
 /** A reader takes its value from one of these. */
 const SOURCES: readonly (readonly (keyof Reader)[])[] = [
   ['path', 'embedded'],
+  ['linked'],
   ['key'],
   ['header'],
   ['cookie'],
@@ -17,6 +18,12 @@ const SOURCES: readonly (readonly (keyof Reader)[])[] = [
 const RIVALS = [
   ['column', 'before'],
   ['attribute', 'own'],
+  ['attribute', 'image'],
+  ['fields', 'transforms'],
+  ['fields', 'split'],
+  ['all', 'key'],
+  ['all', 'header'],
+  ['all', 'cookie'],
 ] as const;
 
 export function checkFields(fields: Record<string, Field> | undefined, location: Location): void {
@@ -32,7 +39,10 @@ export function checkField(field: Field | undefined, location: Location): void {
   const used = SOURCES.flatMap((keys) => keys.find(has) ?? []);
   const [one, other] = used.length > 1 ? used : (RIVALS.find((keys) => keys.every(has)) ?? []);
   if (other) location.fail(`"${one}" and "${other}" cannot be used together`);
+  const forLists = (['split', 'section'] as const).find(has);
+  if (forLists && !reader.all) location.fail(`"${forLists}" needs "all"`);
 
+  checkFields(reader.fields, at('fields'));
   checkSyntax(reader.path, parsePath, at('path'));
   checkSyntax(reader.css, compileCss, at('css'));
   checkSyntax(reader.before, compileCss, at('before'));
@@ -45,6 +55,7 @@ export function checkField(field: Field | undefined, location: Location): void {
 }
 
 export function checkEmbedded(embedded: Embedded | undefined, location: Location): void {
+  if (embedded?.format === 'flight' && !embedded.after) location.fail('the format "flight" needs "after"');
   checkSyntax(embedded?.css, compileCss, location.at('css'));
 }
 

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import {
+  type Field,
   type JsonObject,
   type Reader,
   type Recipe,
@@ -46,7 +47,12 @@ const transform = z
   .meta({ id: 'Transform' });
 
 const embedded = z
-  .strictObject({ css: expression, attribute: name.optional(), after: expression.optional() })
+  .strictObject({
+    css: expression,
+    attribute: name.optional(),
+    after: expression.optional(),
+    format: z.enum(['json-ld', 'flight', 'devalue']).optional(),
+  })
   .meta({ id: 'Embedded', description: 'JSON inside an HTML page.' });
 
 const reader: z.ZodType<Reader> = z
@@ -54,6 +60,7 @@ const reader: z.ZodType<Reader> = z
     path: expression.optional(),
     key: flag,
     embedded: embedded.optional(),
+    linked: name.optional(),
     column: z.union([z.string().max(MAX_EXPRESSION_LENGTH), z.int().min(0)]).optional(),
     label: name.optional(),
     before: expression.optional(),
@@ -64,8 +71,18 @@ const reader: z.ZodType<Reader> = z
     tooltip: flag,
     nth: z.int().optional(),
     join: z.string().max(20).optional(),
+    image: flag,
     header: name.optional(),
     cookie: name.optional(),
+    all: flag,
+    split: name.optional(),
+    section: name.optional(),
+    fields: z
+      .record(
+        name,
+        z.lazy(() => field),
+      )
+      .optional(),
     transforms: z.array(transform).max(20).optional(),
     required: z.enum(['every', 'some']).optional(),
     among: z.int().min(1).optional(),
@@ -77,7 +94,7 @@ const reader: z.ZodType<Reader> = z
   })
   .meta({ id: 'Reader', description: 'Where one value is, seen from a row or from a whole page.' });
 
-const field = z
+const field: z.ZodType<Field> = z
   .union([expression, reader])
   .meta({ id: 'Field', description: 'A string is a JSONPath if it starts with $, and a CSS selector otherwise.' });
 const fields = z.record(name, field);

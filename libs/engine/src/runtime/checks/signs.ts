@@ -1,4 +1,5 @@
 import { collapse, type FieldChecks, type InputChecks, type Json, type JsonObject, type Row } from '#recipes';
+import { isBlank } from '../../values/text.js';
 import { shapeOf } from './shape.js';
 import { digestsIn, filledValues, magnitudes, median, wordDigests } from './values.js';
 
@@ -28,7 +29,7 @@ function holdsForMost<T>(items: T[], test: (item: T) => boolean): boolean {
 }
 
 export function emptiedSign(field: string): Sign {
-  const isEmptied = (rows: Row[]): boolean => rows.every((row) => (row[field] ?? '') === '');
+  const isEmptied = (rows: Row[]): boolean => rows.every((row) => isBlank(row[field]));
   return { field, what: 'is empty in every row', isSuspect: isEmptied, isShown: isEmptied };
 }
 

@@ -5,6 +5,7 @@ import type { Task } from '../../spec/task.js';
 import { valueKey } from '../../values/compare.js';
 import { asText, cheapest, isBlank, unique } from '../../values/text.js';
 import { bodyOf, childrenOf, contains, lineage, parentOf, rootsOf, siblingBefore } from '../../page/dom.js';
+import { metadataReaders } from '../metadata-readers.js';
 import { peersOf, selectorOfPeers } from './peers.js';
 import { findSpots, spotCost, type Spot } from './spots.js';
 
@@ -181,6 +182,9 @@ function recordLayouts(spots: SampleSpots, task: Task): Layout[] {
     sightings,
     ...summarise(sightings, spots, task),
   };
+  whole.fields = task.fields.filter(
+    (field) => whole.fields.includes(field) || metadataReaders(page, field, task.sample[0]![field]!).length > 0,
+  );
   // A record shown as a table of one row is best read by its columns.
   const tableRows = listLayouts(spots, task).filter(({ sightings: [first] }) => {
     const [row] = first!.place.nodes!;

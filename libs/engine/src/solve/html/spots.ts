@@ -1,7 +1,7 @@
 import { isText, type Element } from 'domhandler';
 import { linesOf, selectAll, textOf, type Json, type Page } from '#recipes';
 import { conversions, type Conversion } from '../values/conversions.js';
-import { asText, cheapest, sameText } from '../../values/text.js';
+import { asText, cheapest, sameText, scalarsOf } from '../../values/text.js';
 import { filledFields } from '../../page/filled-fields.js';
 import { lineage, shownElements } from '../../page/dom.js';
 
@@ -50,6 +50,10 @@ function fieldSpots(roots: Element[], value: Json, page: Page): Spot[] {
 
 /** Where the value is in and below `roots`: its innermost holders, and those around them that say no more or name it. */
 export function findSpots(roots: Element[], value: Json, page: Page): Spot[] {
+  if (typeof value === 'object')
+    return scalarsOf(value)
+      .slice(0, 1)
+      .flatMap((first) => findSpots(roots, first, page));
   const longest = asText(value).length * 2 + LONGEST_SURROUNDING;
   const spots: Spot[] = [];
   const holdsSpot = new Set<Element>();

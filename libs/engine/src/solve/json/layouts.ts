@@ -1,29 +1,64 @@
-import { placesOf, type Page, type Place, type Row } from '#recipes';
-import type { Layout, RowsShape, Sighting } from '../types.js';
+import { memoizeWeakly, placesOf, type Json, type Page, type Place, type Row } from '#recipes';
+import { documentsOf } from '../../page/json-documents.js';
+import { jsonTablesOf, type JsonTable } from '../../page/json-tables.js';
 import type { Task } from '../../spec/task.js';
-import { conversions } from '../values/conversions.js';
-import { asText, cheapest, isBlank, unique } from '../../values/text.js';
-import { documentsOf, type JsonDocument } from '../../page/json-documents.js';
-import { nodesOf, pathOfAll, type Keys } from '../../page/json-leaves.js';
+import { asText, cheapest, isBlank, scalarsOf } from '../../values/text.js';
+import type { Layout, RowsShape, Sighting } from '../types.js';
 import { jsonReaders } from './readers.js';
 
-const SHAPES_TRIED = 12;
-const PLACES_COMPARED = 100;
+const TABLES_TRIED = 12;
+const PLACES_COMPARED = 40;
 const MISSING = 20;
+
+type TableRow = JsonTable['rows'][number];
+
+/** Letters and digits alone, which most conversions leave as they are. */
+function bare(text: string): string {
+  return text.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, '');
+}
+
+const bareContainer = memoizeWeakly((json: object): string =>
+  bare(
+    scalarsOf(json as Json)
+      .map(asText)
+      .join(' '),
+  ),
+);
+
+/** How many of the sample row's values a row spells out. It is cheap, and only orders what is looked at closely. */
+function likeness(row: Row): (candidate: Partial<TableRow>) => number {
+  const values = Object.values(row)
+    .flatMap((value) => scalarsOf(value).slice(0, 1))
+    .map((value) => bare(asText(value)));
+  return ({ json, key = '' }) => {
+    const text = typeof json === 'object' && json !== null ? bareContainer(json) : bare(asText(json));
+    const name = bare(key);
+    const found = values.filter((value) => text.includes(value) || name.includes(value)).length;
+    // Of two rows that have as much, the shorter has less of it by chance.
+    return found === 0 ? 0 : found + 1 / (2 + text.length);
+  };
+}
+
+function likelyPlaces(places: Place[], row: Row): Place[] {
+  if (places.length <= PLACES_COMPARED) return places;
+  const rate = likeness(row);
+  const ranked = places.map((place) => ({ place, cost: -rate(place) }));
+  return cheapest(ranked, PLACES_COMPARED).map(({ place }) => place);
+}
+
+function likelyTables(page: Page, { sample }: Task): JsonTable[] {
+  const tables = jsonTablesOf(page);
+  const rates = sample.slice(0, 3).map(likeness);
+  const ranked = tables.map((table) => {
+    const best = rates.map((rate) => table.rows.reduce((most, row) => Math.max(most, rate(row)), 0));
+    return { table, cost: -best.reduce((sum, each) => sum + each, 0) };
+  });
+  const likely = tables.length > TABLES_TRIED ? ranked.filter(({ cost }) => cost < 0) : ranked;
+  return cheapest(likely, TABLES_TRIED).map(({ table }) => table);
+}
 
 function costIn(place: Place, row: Row, field: string): number {
   return isBlank(row[field]) ? 0 : (cheapest(jsonReaders(place, field, row[field]!))[0]?.cost ?? MISSING);
-}
-
-/** In a long list, only the rows that spell out most of the sample row's values are worth a close look. */
-function likelyPlaces(places: Place[], row: Row): Place[] {
-  if (places.length <= PLACES_COMPARED) return places;
-  const values = Object.values(row).map((value) => JSON.stringify(asText(value)).slice(1, -1));
-  const ranked = places.map((place) => {
-    const text = `${place.key} ${JSON.stringify(place.json)}`;
-    return { place, cost: -values.filter((value) => text.includes(value)).length };
-  });
-  return cheapest(ranked, PLACES_COMPARED).map(({ place }) => place);
 }
 
 /** A key that is itself data, such as a version, is not there for another input. */
@@ -59,44 +94,10 @@ function layoutOf(page: Page, shape: RowsShape, returns: Layout['returns'], task
   return sightings.length > 0 && fields.length > 0 ? [{ page, returns, shape, sightings, fields, cost }] : [];
 }
 
-/** Paths to the lists, and to the objects used as lists, that have a value of the sample in or as one of their members. */
-function listPaths({ json }: JsonDocument, page: Page, task: Task): string[] {
-  const nodes = nodesOf(json);
-  const holders = task.fields.flatMap((field) => {
-    const found = task.sample.map((row) => {
-      const value = row[field];
-      if (isBlank(value)) return [];
-      const fits = (given: typeof value): boolean =>
-        conversions(given!, value!, page).some(({ isPartial }) => !isPartial);
-      return nodes.filter(({ keys, value: given }) => fits(given) || keys.at(-1) === value).map(({ keys }) => keys);
-    });
-    const [first, second] = found.filter((keys) => keys.length > 0);
-    return first ? { first: first.slice(0, 20), second: second ?? [], cost: first.length } : [];
-  });
-  const paths = cheapest(holders, 2).flatMap(({ first, second }) =>
-    first.flatMap((keys) => {
-      const partsAt = (other: Keys): number => keys.findIndex((key, level) => key !== other[level]);
-      const rest = (of: Keys, level: number): string => pathOfAll(of.slice(level + 1));
-      const isFork = (level: number): boolean =>
-        second.some((other) => partsAt(other) === level && rest(other, level) === rest(keys, level));
-      return keys.flatMap((key, level) => {
-        if (typeof key === 'number') return pathOfAll(keys.slice(0, level + 1));
-        return isFork(level) ? `${pathOfAll(keys.slice(0, level))}.*` : [];
-      });
-    }),
-  );
-  return unique(paths).slice(0, SHAPES_TRIED);
-}
-
 export function jsonLayouts(page: Page, task: Task, returns: Layout['returns']): Layout[] {
-  return documentsOf(page).flatMap((document) => {
-    const shape = (path: string): RowsShape => ({
-      op: 'map',
-      path,
-      ...(document.embedded && { embedded: document.embedded }),
-    });
-    const lists = listPaths(document, page, task).flatMap((path) => layoutOf(page, shape(path), returns, task));
-    // A record may be the one row of a list, or the row that an input picks out of many.
-    return returns === 'list' ? lists : [...layoutOf(page, shape('$'), returns, task), ...lists];
-  });
+  const wholes = returns === 'record' ? documentsOf(page).map(({ embedded }) => ({ path: '$', embedded })) : [];
+  // A record may be the one row of a list, or the row that an input picks out of many.
+  return [...wholes, ...likelyTables(page, task)]
+    .filter(({ embedded }) => returns === 'list' || embedded?.format !== 'json-ld')
+    .flatMap(({ path, embedded }) => layoutOf(page, { op: 'map', path, ...(embedded && { embedded }) }, returns, task));
 }

@@ -99,7 +99,7 @@ function toText(given: string, wanted: string): Conversion[] {
 
 function proposals(given: Json, wanted: Json, page: Page): Conversion[] {
   if (given === null) return [];
-  if (typeof wanted === 'object' || typeof given === 'object') return typeof wanted === typeof given ? [whole(0)] : [];
+  if (typeof wanted === 'object' || typeof given === 'object') return [];
   if (typeof wanted === 'boolean') {
     const table = { yes: true, no: false, true: true, false: false, 1: true, 0: false };
     if (typeof given === 'boolean') return [whole(0)];
