@@ -29,7 +29,7 @@ export interface Moment {
 export interface FixedFilter {
   /** The value's name in the inferred sample. */
   field: string;
-  is: 'equal' | 'different';
+  is: 'equal' | 'different' | 'above' | 'below' | 'at_least' | 'at_most';
   value: string;
 }
 
@@ -47,6 +47,4 @@ export interface Inferred {
 export interface Capture {
   moments: Moment[];
   inferred?: Inferred;
-  /** Parts of the task, such as "under $20", that nothing on the way to a user's sample was seen to apply. */
-  unapplied?: string[];
 }

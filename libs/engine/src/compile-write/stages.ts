@@ -5,11 +5,13 @@ import type { Capture } from '../capture/types.js';
 import { outlineOf, type Task } from '../spec/task.js';
 import { asText } from '../values/text.js';
 import type { Session } from '../net/types.js';
+import { inputsFor, typedInRecording } from '../infer/typed-values.js';
+import { NOBODY } from '../questions/types.js';
 import { FirstRun } from './capture.js';
 import { compileWrite } from './compile.js';
 import { findWay } from './find/finder.js';
 import { DryRunner } from './dry-runner.js';
-import type { WriteCapture, WriteDraft } from './types.js';
+import type { Script, WriteCapture, WriteDraft } from './types.js';
 import { validateWrite } from './validate.js';
 
 /** After these, a capture is worth making again in a new session. */
@@ -40,7 +42,15 @@ export async function captureWrite(request: BuildRequest, context: BuildContext)
   const captureIn = async (session: Session | undefined): Promise<WriteCapture> => {
     const runner = new DryRunner(task, context, session);
     if (request.recording !== undefined) {
-      return new FirstRun(runner, { actions: recordedActions(request.recording, task), isRecorded: true }).capture();
+      const way = { actions: recordedActions(request.recording, task), isRecorded: true };
+      const capture = await new FirstRun(runner, way).capture();
+      const typed = typedInRecording(capture.moments);
+      const added = await inputsFor(typed, task, request.inputs === undefined, context.asker ?? NOBODY);
+      if (Object.keys(added).length === 0) return capture;
+      return new FirstRun(
+        new DryRunner({ ...task, inputs: { ...task.inputs, ...added } }, context, session),
+        way,
+      ).capture();
     }
     const { way, inputs } = await findWay(runner);
     return new FirstRun(new DryRunner({ ...task, inputs }, context, session), way).capture();
@@ -56,10 +66,10 @@ export async function captureWrite(request: BuildRequest, context: BuildContext)
   }
 }
 
-async function runnerFor(request: BuildRequest, context: BuildContext): Promise<DryRunner> {
+async function runnerFor(request: BuildRequest, { example }: Script, context: BuildContext): Promise<DryRunner> {
   // Only a capture is shown.
   return new DryRunner(
-    outlineOf(request),
+    outlineOf({ ...request, inputs: { ...example, ...request.inputs } }),
     { ...context, report: (line) => context.report(line), show: undefined },
     await context.sessions?.current(),
   );
@@ -70,9 +80,11 @@ export async function compileWriteCapture(
   capture: Capture,
   context: BuildContext,
 ): Promise<Draft> {
-  return compileWrite(capture as WriteCapture, await runnerFor(request, context), request.isDestructive);
+  const write = capture as WriteCapture;
+  return compileWrite(write, await runnerFor(request, write.script, context), request.isDestructive);
 }
 
 export async function validateWriteDraft(request: BuildRequest, draft: Draft, context: BuildContext): Promise<Verdict> {
-  return validateWrite(draft as WriteDraft, await runnerFor(request, context));
+  const write = draft as WriteDraft;
+  return validateWrite(write, await runnerFor(request, write.script, context));
 }

@@ -1,3 +1,5 @@
+import { exactly } from '../lexicon/match.js';
+import { QUERY_NAMES } from '../lexicon/tasks.js';
 import type { Task } from '../spec/task.js';
 import { asText, scalarsOf, unique, wordsOf } from '../values/text.js';
 
@@ -12,7 +14,6 @@ const FILLER = new Set(
   wordsOf(`a an the of in on at to for from by with and or that which is are has have it its my our me i as all every
     each any one given list show get find search give read look up view see page inside within into this whose name`),
 );
-const NAMES_QUERY = /^(q|query|search|term|keyword|word|text|phrase|expression|expr)s?$/i;
 
 /** Words that say something, without numbers such as the count in "Drafts (55)". */
 export function contentWords(text: string): string[] {
@@ -69,7 +70,7 @@ export class Clues {
 
   /** Free text for a search box, not a value that rows have. */
   isQuery({ name, example, text }: Input): boolean {
-    return text !== example || NAMES_QUERY.test(name) || /^\W*(search|type)\b/i.test(this.task.text);
+    return text !== example || exactly(QUERY_NAMES).test(name) || /^\W*(search|type)\b/i.test(this.task.text);
   }
 
   /** The label's words, if all of them narrow the task. */

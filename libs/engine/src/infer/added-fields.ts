@@ -7,7 +7,7 @@ import { NOBODY } from '../questions/types.js';
 import { matchFields } from './choice/match.js';
 import { fillField } from './fill.js';
 import { Doubts } from './questions.js';
-import { listingOfSample } from './sample-listing.js';
+import { listingOfSample, previewOfSample } from './sample-listing.js';
 import { parseSentence } from './sentence/sentence.js';
 
 /** Gives the sample the fields that the request names besides, found by their names in the sample's own rows. */
@@ -28,13 +28,14 @@ export async function withAddedFields(
   if (!found)
     throw new ToolError('build_failed', "The sample's rows are not in a list whose values can be told by their names.");
 
-  const doubts = new Doubts(context.asker ?? NOBODY, task.text);
+  const doubts = new Doubts(context.asker ?? NOBODY, task);
   const { listing, placed } = found;
   const { page } = found.screen;
   const { returns } = listing;
-  const notes: string[] = [];
+  const notes = [...(capture.inferred?.notes ?? [])];
+  const shown = { preview: previewOfSample(found, task.fields), kept: [...listing.rows.keys()] };
   for (const match of matchFields(added, listing, sentence, page)) {
-    const { values, note } = await fillField(match, page, doubts);
+    const { values, note } = await fillField(match, page, doubts, shown);
     for (const { row, at } of placed) row[match.wanted.name] = values[at]!;
     notes.push(note);
   }

@@ -79,7 +79,7 @@ async function proposeInputs(
 
 function settle(stop: Stop, { goal, clues }: TaskSearch, context: BuildContext): Promise<Inferred> {
   context.report(`reading the rows at ${shownAddress(stop.url)}`);
-  return new Settling(stop, goal.readingAt(stop), new Doubts(context.asker ?? NOBODY, clues.task.text)).settle();
+  return new Settling(stop, goal.readingAt(stop), new Doubts(context.asker ?? NOBODY, clues.task)).settle();
 }
 
 /** Explores with nothing to go by but the task's words, and gives the way together with a sample of what was found. */

@@ -1,8 +1,27 @@
-import { escapeTemplate, type MapStep, type Recipe, type SelectStep, type Step, type ToolDefinition } from '#recipes';
+import {
+  escapeTemplate,
+  type Condition,
+  type MapStep,
+  type Recipe,
+  type Row,
+  type SelectStep,
+  type Step,
+  type ToolDefinition,
+} from '#recipes';
 import type { FixedFilter, Inferred } from '../capture/types.js';
 import type { BuildRequest, Draft } from '../spec/types.js';
 import { defineTool } from '../spec/definition.js';
 import { taskOf } from '../spec/task.js';
+import { asText, sameText } from '../values/text.js';
+
+const TESTS: Record<FixedFilter['is'], Condition['is'][]> = {
+  equal: ['equal'],
+  different: ['different'],
+  at_least: ['at_least'],
+  at_most: ['at_most'],
+  above: ['at_least', 'different'],
+  below: ['at_most', 'different'],
+};
 
 /** The request as if the user had given what was inferred. */
 export function requestWith(request: BuildRequest, inferred: Inferred | undefined): BuildRequest {
@@ -11,21 +30,24 @@ export function requestWith(request: BuildRequest, inferred: Inferred | undefine
   return { ...request, inputs, sample: returns === 'record' ? sample[0] : sample, returns, fields: undefined };
 }
 
-/** The sample as the tool returns it: without the values that only its filters read. */
+/** The sample as the tool returns it: without the values that only its filters read, and the rows that they leave out. */
 export function withoutFilterValues(inferred: Inferred | undefined): Inferred | undefined {
-  const isShown = ([name]: [string, unknown]): boolean => !inferred!.filters.some(({ field }) => field === name);
-  return (
-    inferred && {
-      ...inferred,
-      sample: inferred.sample.map((row) => Object.fromEntries(Object.entries(row).filter(isShown))),
-    }
-  );
+  if (!inferred) return undefined;
+  const { sample, filters } = inferred;
+  const isKept = (row: Row): boolean =>
+    !filters.some(({ field, is, value }) => is === 'different' && sameText(asText(row[field]), value));
+  const isShown = ([name]: [string, unknown]): boolean => !filters.some(({ field }) => field === name);
+  return {
+    ...inferred,
+    sample: sample.filter(isKept).map((row) => Object.fromEntries(Object.entries(row).filter(isShown))),
+  };
 }
 
 function filtered(step: MapStep | SelectStep, { field, is, value }: FixedFilter, at: number): MapStep | SelectStep {
   const { [field]: reader, ...fields } = step.fields;
   const local = `kept_by_${at + 1}`;
-  const where = [...(step.where ?? []), { field: local, is, value: escapeTemplate(value), ignoreCase: true }];
+  const tests = TESTS[is].map((test) => ({ field: local, is: test, value: escapeTemplate(value), ignoreCase: true }));
+  const where = [...(step.where ?? []), ...tests];
   return { ...step, fields, locals: { ...step.locals, [local]: reader! }, where };
 }
 

@@ -1,17 +1,18 @@
-import { ToolError } from '#recipes';
+import { ToolError, type Page, type Row } from '#recipes';
 import { unique } from '../values/text.js';
 import { optionId } from '../questions/option-id.js';
-import { NONE, type Asker, type ClosedQuestion } from '../questions/types.js';
+import { NONE, type Asker, type ClosedQuestion, type Option } from '../questions/types.js';
+import type { Task } from '../spec/task.js';
+import { keptBy, type Condition } from './choice/conditions.js';
 import type { FieldMatch } from './choice/match.js';
 import { valuesIn, type RankedListing } from './choice/ranking.js';
-import type { Condition } from './choice/qualifiers.js';
 import { filledOf } from './listings/columns.js';
 import type { Column } from './listings/types.js';
+import { previewOf, rowsAt, type Preview } from './preview.js';
 
 const COLUMNS_OFFERED = 12;
 const LISTS_OFFERED = 6;
 const CONDITIONS_OFFERED = 16;
-const FEW_VALUES = 6;
 
 const quoted = (text: string): string => JSON.stringify(text.length > 60 ? `${text.slice(0, 60)}…` : text);
 
@@ -28,42 +29,50 @@ function describe(ranked: RankedListing): string {
   return `${headings[0] ? `under ${quoted(headings[0])}, ` : ''}${rows.length} rows, such as ${first.join(', ')}`;
 }
 
-function conditionsOf({ listing, kept }: RankedListing): Condition[] {
-  return listing.columns.flatMap((column) => {
-    const values = unique(kept.map((row) => column.texts[row]!));
-    const isChoice = !column.isItem && values.length > 1 && values.length <= FEW_VALUES && values.length < kept.length;
-    const senses = values.length > 2 ? (['equal', 'different'] as const) : (['equal'] as const);
-    return isChoice ? senses.flatMap((is) => values.filter(Boolean).map((value) => ({ column, is, value }))) : [];
-  });
+function describeCondition({ column, is, value }: Condition): string {
+  const test = { equal: quoted(value), different: `not ${quoted(value)}` }[is as string];
+  return `the rows whose ${titleOf(column)} is ${test ?? `${is.replace('_', ' ')} ${value}`}`;
 }
 
 /** Words the close calls of a build without a sample, and turns each answer back into the thing that it picks. */
 export class Doubts {
   constructor(
     private readonly asker: Asker,
-    private readonly task: string,
+    private readonly task: Task,
   ) {}
 
   /** Undefined stands for all of them together, which is offered if they are alike. */
-  list(ranking: RankedListing[], areAlike: boolean): Promise<RankedListing | undefined> {
+  list(ranking: RankedListing[], areAlike: boolean, page: Page): Promise<RankedListing | undefined> {
     const lists = ranking.slice(0, LISTS_OFFERED).map((ranked) => ({
       thing: ranked,
       id: optionId('list', ranked.listing.id),
       label: `The list ${describe(ranked)}`,
+      rows: rowsAt(previewOf(ranked, page), ranked.kept),
     }));
+    const all = {
+      thing: undefined,
+      id: 'all',
+      label: 'All of these lists together',
+      rows: lists.flatMap(({ rows }) => rows),
+    };
     return this.pick<RankedListing | undefined>(
       { key: 'list', kind: 'list', text: 'Which list on the page does it ask for?', evidence: '' },
-      [...lists, ...(areAlike ? [{ thing: undefined, id: 'all', label: 'All of these lists together' }] : [])],
+      [...lists, ...(areAlike ? [all] : [])],
       'None of the lists on the page is the one that the task means.',
     );
   }
 
-  field({ wanted: { name, phrase }, candidates }: FieldMatch, where: string): Promise<Column> {
+  field(
+    { wanted: { name, phrase }, candidates }: FieldMatch,
+    where: string,
+    rowsWith: (column: Column) => Row[],
+  ): Promise<Column> {
     const columns = candidates.map(({ column }) => column).filter((column) => filledOf(column).length > 0);
     const options = columns.slice(0, COLUMNS_OFFERED).map((column) => ({
       thing: column,
       id: optionId('value', column.id),
       label: `${titleOf(column)}: ${unique(filledOf(column)).slice(0, 3).map(quoted).join(', ')}`,
+      rows: rowsWith(column),
     }));
     const text = `Which value is the field "${name}"${phrase && phrase !== name ? ` (${phrase})` : ''}?`;
     return this.pick(
@@ -73,23 +82,26 @@ export class Doubts {
     );
   }
 
-  /** Undefined if the rows need no narrowing. Nothing could show a wrong answer to be wrong, so it is not a model's to give. */
-  qualifier(text: string, ranked: RankedListing): Promise<Condition | undefined> {
-    const conditions = conditionsOf(ranked)
-      .slice(0, CONDITIONS_OFFERED)
-      .map((thing) => {
-        const label = `Keep the rows whose ${titleOf(thing.column)} is ${thing.is === 'equal' ? '' : 'not '}${quoted(thing.value)}`;
-        return { thing, id: optionId('keep', label), label };
-      });
+  /**
+   * Undefined if the rows need no narrowing. Nothing could show a wrong answer to be wrong, so it is not a model's to give.
+   * `conditions` are those that may be meant, likeliest first.
+   */
+  qualifier(text: string, conditions: Condition[], preview: Preview, kept: number[]): Promise<Condition | undefined> {
+    const narrowing = unique(conditions, (each) => String(keptBy(each, kept))).slice(0, CONDITIONS_OFFERED);
+    const options = narrowing.map((thing) => {
+      const label = `Keep ${describeCondition(thing)}`;
+      return { thing, id: optionId('keep', label), label, rows: rowsAt(preview, keptBy(thing, kept)) };
+    });
+    const label = 'The page shows only such rows already';
     return this.pick<Condition | undefined>(
       {
         key: `qualifier/${text}`,
         kind: 'qualifier',
         text: `No control was found for its words "${text}". How do they apply?`,
-        evidence: `The list ${describe(ranked)}`,
+        evidence: 'Each option shows the first rows of the list that it would keep.',
         isForCaller: true,
       },
-      [{ thing: undefined, id: 'as-shown', label: 'The page shows only such rows already' }, ...conditions],
+      [{ thing: undefined, id: 'as-shown', label, rows: rowsAt(preview, kept) }, ...options],
       `The task's "${text}" cannot be applied on this page. Make it an input, or start from a page that is narrowed so.`,
     );
   }
@@ -124,22 +136,22 @@ export class Doubts {
 
   private async pick<T>(
     question: Omit<ClosedQuestion, 'options'>,
-    options: { thing: T; id: string; label: string }[],
+    options: (Option & { thing: T })[],
     otherwise: string,
   ): Promise<T> {
-    const text = `The task is: ${this.task} ${question.text}`;
+    const text = `The task is: ${this.task.text} ${question.text}`;
     const offered = unique(options, ({ id }) => id);
-    const answer =
-      offered.length > 0
-        ? await this.asker.ask({ ...question, text, options: offered.map(({ id, label }) => ({ id, label })) })
-        : NONE;
+    const shown = offered.map(({ id, label, rows }) => ({ id, label, ...(rows && { rows }) }));
+    const input = shown.some(({ rows }) => rows) && { input: this.task.inputs };
+    const answer = offered.length > 0 ? await this.asker.ask({ ...question, text, ...input, options: shown }) : NONE;
     const chosen = offered.find(({ id }) => id === answer);
-    if (!chosen) throw new ToolError('build_failed', `${otherwise} A sample of the rows would show what is meant.`);
+    const hint = this.task.sample.length === 0 ? ' A sample of the rows would show what is meant.' : '';
+    if (!chosen) throw new ToolError('build_failed', otherwise + hint);
     return chosen.thing;
   }
 }
 
 /** For the report. */
-export function filterNote(said: string, { column, is, value }: Condition): string {
-  return `For "${said}", only the rows whose ${titleOf(column)} is ${is === 'equal' ? '' : 'not '}"${value}" are kept.`;
+export function filterNote(said: string, condition: Condition): string {
+  return `For "${said}", only ${describeCondition(condition)} are kept.`;
 }

@@ -1,17 +1,19 @@
-import type { FixedFilter } from '../capture/types.js';
-import type { BuildRequest, Draft } from '../spec/types.js';
-import type { Capture, Moment } from '../capture/types.js';
-import { taskOf } from '../spec/task.js';
-import { sameText, unique } from '../values/text.js';
+import { ToolError } from '#recipes';
+import type { BuildRequest } from '../spec/types.js';
+import type { Capture, Inferred, Moment } from '../capture/types.js';
+import { taskOf, type Task } from '../spec/task.js';
+import type { Asker } from '../questions/types.js';
 import { findView } from '../solve/view.js';
 import { piecesOf } from '../explore/addresses.js';
 import { Clues } from '../explore/clues.js';
 import type { Screen } from '../page/screen.js';
 import type { Stop } from '../explore/types.js';
-import { openQualifiers, type Condition } from './choice/qualifiers.js';
+import { choicesIn, holdsFor, keptBy, testedBy, witnessOf, type Condition } from './choice/conditions.js';
+import { openQualifiers } from './choice/qualifiers.js';
 import { requestWith } from './inferred.js';
-import { filterNote } from './questions.js';
-import { listingOfSample } from './sample-listing.js';
+import { rowsAt } from './preview.js';
+import { Doubts, filterNote } from './questions.js';
+import { listingOfSample, previewOfSample, type SampleListing } from './sample-listing.js';
 import { parseSentence } from './sentence/sentence.js';
 
 /** What was picked on the way or stands in the last requests' queries. The site was told of it. */
@@ -33,11 +35,30 @@ function stopAt(screen: Screen, moments: Moment[], clues: Clues): Stop {
   return { move, moments, url: moments.at(-1)!.url, depth: 0, screen, marks, finding };
 }
 
+/** The sample with the values that the conditions test, by which the compiler finds their columns. */
+function withFilters(found: SampleListing, conditions: Condition[], task: Task): Pick<Inferred, 'sample' | 'filters'> {
+  const places = found.placed.map(({ at }) => at);
+  const witnesses = conditions.flatMap((condition) => witnessOf(condition, places));
+  const preview = previewOfSample(found, task.fields);
+  if (witnesses.length > 0 && Object.keys(preview).length < task.fields.length)
+    throw new ToolError('build_failed', 'The rows that the task leaves out could not be read, so no filter was found.');
+  const sample = [...found.placed.map(({ row }) => row), ...rowsAt(preview, witnesses)];
+  const filters = conditions.map((condition, at) => {
+    const { column, is, value } = condition;
+    const field = `${column.names[0]?.text ?? 'column'} (filter ${at + 1})`;
+    const tested = testedBy(condition);
+    for (const [row, place] of [...places, ...witnesses].entries()) sample[row]![field] = tested[place]!;
+    return { field, is, value };
+  });
+  return { sample, filters };
+}
+
 /**
- * A sample shows some of the rows, and not which others are meant. A word of the task that nothing on the way applied
- * becomes a filter where one column plainly holds it and the sample agrees. The others are named, so that the build says so.
+ * A sample shows some of the rows, and not which others are meant. A part of the task that nothing on the way applied
+ * becomes a filter where one column plainly holds it and the sample agrees. It is a question where it speaks of a column
+ * by which rows would be dropped, or leaves rows out by its very form. Other words only describe the list.
  */
-export function withSampleQualifiers(request: BuildRequest, capture: Capture): Capture {
+export async function withSampleQualifiers(request: BuildRequest, capture: Capture, asker: Asker): Promise<Capture> {
   const task = taskOf(requestWith(request, capture.inferred));
   const view = task.returns === 'record' ? undefined : findView(capture.moments, task);
   const found = view?.layout.returns === 'list' && listingOfSample(capture.moments, view);
@@ -46,48 +67,26 @@ export function withSampleQualifiers(request: BuildRequest, capture: Capture): C
   const clues = new Clues(task);
   const stop = stopAt(screen, capture.moments.slice(0, view.at + 1), clues);
   const sentence = parseSentence({ task: task.text, fields: task.fields });
-  const fitsSample = ({ column, is, value }: Condition): boolean =>
-    placed.length === task.sample.length &&
-    placed.every(({ at }) => column.texts[at] !== '' && sameText(column.texts[at]!, value) === (is === 'equal'));
+  const fitsSample = (condition: Condition): boolean => placed.every(({ at }) => holdsFor(condition, at));
 
-  const filters: FixedFilter[] = [];
+  const conditions: Condition[] = [];
   const notes = [...(capture.inferred?.notes ?? [])];
-  const unapplied: string[] = [];
-  for (const { text, condition } of openQualifiers(
-    stop,
-    { listing, kept: [...listing.rows.keys()] },
-    sentence,
-    clues,
-  )) {
-    if (!condition || !fitsSample(condition)) {
-      unapplied.push(text);
-      continue;
+  let kept = [...listing.rows.keys()];
+  const dropsRows = (condition: Condition): boolean => keptBy(condition, kept).length < kept.length;
+  for (const { text, proposed, isPlain, isExplicit } of openQualifiers(stop, { listing, kept }, sentence, clues)) {
+    const fitting = proposed.filter(fitsSample);
+    let condition = isPlain ? fitting[0] : undefined;
+    if (!condition && (isExplicit || fitting.some(dropsRows))) {
+      const options = [...fitting, ...choicesIn({ listing, kept }).filter(fitsSample)];
+      condition = await new Doubts(asker, task).qualifier(text, options, previewOfSample(found, task.fields), kept);
+      if (!condition) notes.push(`"${text}" is taken to hold for all the rows shown, as answered.`);
     }
-    const { column, is, value } = condition;
-    const field = `${column.names[0]?.text ?? 'column'} (filter ${filters.length + 1})`;
-    filters.push({ field, is, value });
+    if (!condition) continue;
+    conditions.push(condition);
     notes.push(filterNote(text, condition));
-    for (const { row, at } of placed) row[field] = column.texts[at]!;
+    kept = keptBy(condition, kept);
   }
-  const sample = placed.map(({ row }) => row);
-  return {
-    ...capture,
-    ...(filters.length > 0 && { inferred: { inputs: task.inputs, sample, returns: 'list', filters, notes } }),
-    ...(unapplied.length > 0 && { unapplied: unique(unapplied) }),
-  };
-}
-
-export function caveatAbout(unapplied: string[]): string {
-  const parts = unapplied.map((text) => `"${text}"`).join(' or ');
-  return `Nothing was seen to narrow the rows to ${parts}, so others may be among them.`;
-}
-
-/** A caller sees no report, so the tool's summary says it too. */
-export function withCaveat(draft: Draft, unapplied: string[] | undefined): Draft {
-  if (!unapplied) return draft;
-  const candidates = draft.candidates.map((tool) => ({
-    ...tool,
-    summary: `${tool.summary} ${caveatAbout(unapplied)}`,
-  }));
-  return { ...draft, candidates, unapplied };
+  if (notes.length === 0) return capture;
+  const filtering = conditions.length > 0 ? withFilters(found, conditions, task) : { sample: task.sample, filters: [] };
+  return { ...capture, inferred: { inputs: task.inputs, returns: 'list', notes, ...filtering } };
 }

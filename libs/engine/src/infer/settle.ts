@@ -1,17 +1,19 @@
 import { ToolError, type Json, type Page } from '#recipes';
 import type { FixedFilter, Inferred } from '../capture/types.js';
 import { contains } from '../page/dom.js';
-import { isBlank, sameText } from '../values/text.js';
+import { isBlank } from '../values/text.js';
 import { pathTo } from '../explore/marks.js';
 import type { Stop } from '../explore/types.js';
+import { choicesIn, keptBy, testedBy, witnessOf, type Condition } from './choice/conditions.js';
 import { countOf, type FieldMatch } from './choice/match.js';
 import { ownFieldsOf } from './choice/own-fields.js';
 import type { OwnPage } from './choice/own-pages.js';
 import { liesIn, rankListings, valuesIn, type RankedListing } from './choice/ranking.js';
-import { openQualifiers, type Condition } from './choice/qualifiers.js';
+import { openQualifiers } from './choice/qualifiers.js';
 import { valuesOf } from './choice/values.js';
 import { fillField } from './fill.js';
 import type { Column, Listing } from './listings/types.js';
+import { previewOf, type Preview } from './preview.js';
 import { filterNote, type Doubts } from './questions.js';
 import { sampleOf, type Filling } from './sample.js';
 import { looseInputs, type Reading } from './task-goal.js';
@@ -40,6 +42,7 @@ export class Settling {
   private readonly notes: string[] = [];
   private readonly filters: FixedFilter[] = [];
   private readonly hidden: Filling[] = [];
+  private readonly witnesses: number[] = [];
 
   constructor(
     private readonly stop: Stop,
@@ -56,8 +59,11 @@ export class Settling {
       await this.doubts.looseInput(input, way.slice(1).join(', '), ranked);
 
     let { kept } = ranked;
-    for (const { text, condition } of openQualifiers(this.stop, ranked, sentence, clues)) {
-      const test = condition ?? (await this.doubts.qualifier(text, ranked));
+    const { page } = this.stop.screen;
+    const preview = previewOf(ranked, page);
+    for (const { text, proposed, isPlain } of openQualifiers(this.stop, ranked, sentence, clues)) {
+      const conditions = [...proposed, ...choicesIn({ listing, kept })];
+      const test = isPlain ? proposed[0] : await this.doubts.qualifier(text, conditions, preview, kept);
       if (test) kept = this.narrow(kept, test, text);
       else this.notes.push(`"${text}" is taken to hold for all the rows shown, as answered.`);
     }
@@ -72,10 +78,10 @@ export class Settling {
       fillings.push(
         await (isElsewhere
           ? this.fillFromOwnPages(match, ownPages, listing)
-          : this.fill(match, listing, this.stop.screen.page)),
+          : this.fill(match, listing, page, { preview, kept })),
       );
     }
-    const sample = sampleOf([...fillings, ...this.hidden], listing, kept);
+    const sample = sampleOf([...fillings, ...this.hidden], listing, [...kept, ...this.witnesses]);
     const empty = fillings.find(({ name }) => sample.every((row) => isBlank(row[name])));
     if (empty)
       throw new ToolError(
@@ -92,7 +98,7 @@ export class Settling {
       const all = rankListings(listings, setting, true).sort(
         (a, b) => Number(a.listing.isAside) - Number(b.listing.isAside) || b.kept.length - a.kept.length,
       );
-      return all.length === 1 ? all[0]! : (await this.doubts.list(all, false))!;
+      return all.length === 1 ? all[0]! : (await this.doubts.list(all, false, setting.screen.page))!;
     }
     const lead = setting.sentence.fields.length > 0 ? LIST_LEAD : LIST_LEAD_WITHOUT_FIELDS;
     const own = new Set(valuesIn(best));
@@ -109,7 +115,7 @@ export class Settling {
     const areSections = rivals.every(({ listing }) => areAlike(listing, best.listing));
     // An index by letter is one list.
     if (areSections && [best, ...rivals].every(({ listing }) => listing.headings[0]?.length === 1)) return best;
-    const chosen = await this.doubts.list([best, ...rivals], areSections);
+    const chosen = await this.doubts.list([best, ...rivals], areSections, setting.screen.page);
     if (
       chosen &&
       rivals.concat(best).some(({ listing }) => listing !== chosen.listing && areAlike(listing, chosen.listing))
@@ -131,21 +137,30 @@ export class Settling {
     this.notes.push(`Only the rows under "${value}" are kept, as answered.`);
   }
 
-  private narrow(kept: number[], { column, is, value }: Condition, said: string): number[] {
-    this.addFilter(is, value, column.texts, column);
-    this.notes.push(filterNote(said, { column, is, value }));
-    return kept.filter((row) => sameText(column.texts[row]!, value) === (is === 'equal'));
+  private narrow(kept: number[], condition: Condition, said: string): number[] {
+    this.addFilter(condition.is, condition.value, testedBy(condition), condition.column);
+    this.notes.push(filterNote(said, condition));
+    const left = keptBy(condition, kept);
+    this.witnesses.push(...witnessOf(condition, left));
+    return left;
   }
 
-  private addFilter(is: FixedFilter['is'], value: string, texts: string[], column?: Column): void {
+  private addFilter(is: FixedFilter['is'], value: string, values: Json[], column?: Column): void {
     const field = `${column?.names[0]?.text ?? 'section'} (filter ${this.filters.length + 1})`;
     this.filters.push({ field, is, value });
-    this.hidden.push({ name: field, values: texts.map((text) => text || null), column });
+    this.hidden.push({ name: field, values, column });
   }
 
-  private async fill(match: FieldMatch, listing: Listing, page: Page): Promise<Filling> {
+  private async fill(
+    match: FieldMatch,
+    listing: Listing,
+    page: Page,
+    shown: { preview: Preview; kept: number[] },
+  ): Promise<Filling> {
     const { name } = match.wanted;
-    const { column, values, note } = await fillField(match, page, this.doubts, (each) => isPartOfText(each, listing));
+    const { column, values, note } = await fillField(match, page, this.doubts, shown, (each) =>
+      isPartOfText(each, listing),
+    );
     this.notes.push(note);
     return { name, values: listing.returns === 'record' ? [this.withoutVersion(name, values[0]!)] : values, column };
   }
@@ -159,7 +174,7 @@ export class Settling {
   private async fillFromOwnPages({ wanted }: FieldMatch, pages: OwnPage[], { rows }: Listing): Promise<Filling> {
     const matchOn = ({ matches }: OwnPage): FieldMatch => matches.find((each) => each.wanted === wanted)!;
     const [first] = pages as [OwnPage];
-    const { column } = await this.fill(matchOn(first), first.listing, first.page);
+    const { column } = await this.fill(matchOn(first), first.listing, first.page, { preview: {}, kept: [0] });
     const values = rows.map((_, row) => {
       const own = pages.find((each) => each.row === row);
       const { verdict, candidates } = own ? matchOn(own) : { verdict: 'unknown', candidates: [] };

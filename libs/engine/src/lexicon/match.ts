@@ -9,8 +9,16 @@ export function anyOf(...lists: WordList[]): string {
   return `(?:${entriesOf(...lists).join('|') || NOTHING})`;
 }
 
+/** A list's test is made once, so it can be asked for wherever it is used. */
 function between(before: string, after: string): (...lists: WordList[]) => RegExp {
-  return (...lists) => new RegExp(before + anyOf(...lists) + after, 'iu');
+  const made = new WeakMap<WordList, RegExp>();
+  const make = (lists: WordList[]): RegExp => new RegExp(before + anyOf(...lists) + after, 'iu');
+  return (...lists) => {
+    const [list] = lists;
+    if (!list || lists.length > 1) return make(lists);
+    if (!made.has(list)) made.set(list, make(lists));
+    return made.get(list)!;
+  };
 }
 
 /** The text is an entry. Like the tests below, it ignores case. */

@@ -46,8 +46,6 @@ export interface BuildContext {
 /** The compiler's result: plain JSON, so that it can be stored between activities. */
 export interface Draft {
   inferred?: Inferred;
-  /** As in the capture. */
-  unapplied?: string[];
   /** The kinds of request that the capture made, and that validation may make again. */
   knownReads?: string[];
   /** Cheapest strategy first. */

@@ -3,11 +3,8 @@ import { completeTraffic, readsOf } from '../capture/imported.js';
 import { pageOf } from '../capture/pages.js';
 import { replay } from '../capture/replay.js';
 import type { Capture } from '../capture/types.js';
-import { place } from '../request/placing.js';
-import { shapeOf } from '../request/shape.js';
 import { looksSignedOut } from '../page/sign-in-signs.js';
 import { outlineOf, taskOf, type Task } from '../spec/task.js';
-import { asText } from '../values/text.js';
 import { findView } from '../solve/view.js';
 import { DEFAULT_BOUNDS, explore } from '../explore/explore.js';
 import { recordedActions } from '../explore/recorded-actions.js';
@@ -15,6 +12,8 @@ import { opening } from '../explore/walker.js';
 import { withAddedFields } from '../infer/added-fields.js';
 import { inferByExploring, inferFromCapture } from '../infer/infer.js';
 import { withSampleQualifiers } from '../infer/sample-qualifiers.js';
+import { carriesInputs, inputsFor, typedInFile, typedInRecording, type TypedValue } from '../infer/typed-values.js';
+import { NOBODY } from '../questions/types.js';
 import type { Exchange, Session } from '../net/types.js';
 import type { Access } from '../runtime/types.js';
 import { accessFor } from '../spec/access.js';
@@ -37,20 +36,12 @@ function unlessBuildFailed(error: unknown): undefined {
   throw error;
 }
 
-function carrying({ inputs }: Task): (exchange: Exchange) => boolean {
-  const variables = Object.entries(inputs).map(([name, value]) => ({ placeholder: name, sent: asText(value) }));
-  return (exchange) => {
-    const shape = shapeOf(exchange);
-    return shape !== undefined && place(variables, shape).placed.size === variables.length;
-  };
-}
-
 /** The way to the last page of a file that was asked for with the inputs. */
 function openingOfFile(traffic: Exchange[], task: Task): ActionStep[] | undefined {
   const pages = traffic.filter(
     ({ kind, method, url }) => kind === 'document' && method === 'GET' && url.startsWith(`${task.site}/`),
   );
-  const page = pages.findLast(carrying(task));
+  const page = pages.findLast((each) => carriesInputs(each, task));
   return page && [opening(task.url), opening(page.url)];
 }
 
@@ -61,51 +52,72 @@ async function captureFromFile(
   context: BuildContext,
   access: Access,
 ): Promise<Capture> {
-  const carriesInputs = carrying(task);
   const showsSample = (capture: Capture | undefined): capture is Capture =>
     capture !== undefined && findView(capture.moments, task) !== undefined;
   const actions = openingOfFile(traffic, task);
   const opened = actions && (await perform(actions, context, access).catch(unlessBuildFailed));
   if (showsSample(opened)) return opened;
   const found = await captureUnaided(task, context, access).catch(unlessBuildFailed);
-  if (showsSample(found) && found.moments.some(({ exchanges }) => exchanges.some(carriesInputs))) return found;
+  if (showsSample(found) && found.moments.some(({ exchanges }) => exchanges.some((each) => carriesInputs(each, task))))
+    return found;
 
   context.report("sending the file's own requests");
   const exchanges = await completeTraffic(
     traffic,
     (each) =>
-      traffic.length === 1 || (carriesInputs(each) && (Object.keys(task.inputs).length > 0 || each.method === 'GET')),
+      traffic.length === 1 ||
+      (carriesInputs(each, task) && (Object.keys(task.inputs).length > 0 || each.method === 'GET')),
     context.engine,
     access,
   );
   return { moments: [{ action: opening(task.url), exchanges, url: task.url, html: '', charset: 'utf-8' }] };
 }
 
-function captureBySample(request: BuildRequest, context: BuildContext, access: Access): Promise<Capture> {
-  const task = taskOf(request);
-  if (request.recording !== undefined)
-    return perform(recordedActions(request.recording, task), context, access, request.isFromApp);
-  return request.traffic
-    ? captureFromFile(readsOf(request.traffic, request.isFromApp ?? false), task, context, access)
-    : captureUnaided(task, context, access);
-}
-
-async function captureByWords(request: BuildRequest, context: BuildContext, access: Access): Promise<Capture> {
+/** The request with an input for each typed value that would else be frozen into the tool. */
+async function withTyped(request: BuildRequest, typed: TypedValue[], context: BuildContext): Promise<BuildRequest> {
   const task = outlineOf(request);
-  const { recording, traffic, isFromApp = false } = request;
-  const actions =
-    recording === undefined
-      ? traffic && openingOfFile(readsOf(traffic, isFromApp), task)
-      : recordedActions(recording, task);
-  if (!actions) return inferByExploring(request, context, access);
-  return inferFromCapture(request, await perform(actions, context, access, isFromApp), context, access);
+  const added = await inputsFor(typed, task, request.inputs === undefined, context.asker ?? NOBODY);
+  if (Object.keys(added).length === 0) return request;
+  context.report(`taking what was typed as the inputs ${Object.keys(added).join(', ')}`);
+  return { ...request, inputs: { ...task.inputs, ...added } };
 }
 
-async function captureIn(session: Session | undefined, request: BuildRequest, context: BuildContext): Promise<Capture> {
-  const access = { ...accessFor(outlineOf(request), context), session };
-  if (request.sample === undefined) return captureByWords(request, context, access);
-  const capture = await withAddedFields(request, await captureBySample(request, context, access), context);
-  return withSampleQualifiers(request, capture);
+/** The way that a recording or a file shows, with the inputs that it turns out to take. */
+async function followShownWay(
+  given: BuildRequest,
+  context: BuildContext,
+  access: Access,
+): Promise<{ request: BuildRequest; capture?: Capture }> {
+  const { recording, traffic, isFromApp = false } = given;
+  if (recording !== undefined) {
+    const capture = await perform(recordedActions(recording, outlineOf(given)), context, access, isFromApp);
+    return { request: await withTyped(given, typedInRecording(capture.moments), context), capture };
+  }
+  if (!traffic) return { request: given };
+  const reads = readsOf(traffic, isFromApp);
+  const hasSample = given.sample !== undefined;
+  const request = await withTyped(given, typedInFile(reads, hasSample ? taskOf(given) : outlineOf(given)), context);
+  if (hasSample) return { request, capture: await captureFromFile(reads, taskOf(request), context, access) };
+  const actions = openingOfFile(reads, outlineOf(request));
+  return { request, capture: actions && (await perform(actions, context, access, isFromApp)) };
+}
+
+/** A user's sample with inputs that the user has not given. */
+function withInputsOf(request: BuildRequest, capture: Capture): Capture {
+  const task = taskOf(request);
+  const returns = task.returns ?? findView(capture.moments, task)?.layout.returns ?? 'list';
+  const notes = [`The inputs are ${Object.keys(task.inputs).join(', ')}, by what was typed.`];
+  return { ...capture, inferred: { inputs: task.inputs, sample: task.sample, returns, filters: [], notes } };
+}
+
+async function captureIn(session: Session | undefined, given: BuildRequest, context: BuildContext): Promise<Capture> {
+  const access = { ...accessFor(outlineOf(given), context), session };
+  const { request, capture: shown } = await followShownWay(given, context, access);
+  if (request.sample === undefined)
+    return shown ? inferFromCapture(request, shown, context, access) : inferByExploring(request, context, access);
+  const capture = shown ?? (await captureUnaided(taskOf(request), context, access));
+  const whole = await withAddedFields(request, request === given ? capture : withInputsOf(request, capture), context);
+  return withSampleQualifiers(request, whole, context.asker ?? NOBODY);
 }
 
 /** A lapsed session may still show the sample, so a capture that looks signed out is made again after a new sign-in. */

@@ -18,7 +18,6 @@ import { outlineOf, taskOf } from '../spec/task.js';
 import { unique } from '../values/text.js';
 import { findView } from '../solve/view.js';
 import { draftWith, requestWith, withoutFilterValues } from '../infer/inferred.js';
-import { withCaveat } from '../infer/sample-qualifiers.js';
 import { captureWrite, checkWriteRequest, compileWriteCapture, validateWriteDraft } from '../compile-write/stages.js';
 import { accessFor, holdingBackWrites } from '../spec/access.js';
 import { recordedActions } from '../explore/recorded-actions.js';
@@ -56,7 +55,7 @@ export async function compileCapture(
     rejections,
     holdingBackWrites(context, knownReads),
   );
-  return { ...withCaveat(draftWith(draft, request, inferred), capture.unapplied), knownReads };
+  return { ...draftWith(draft, request, inferred), knownReads };
 }
 
 async function compileSample(

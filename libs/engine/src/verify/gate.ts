@@ -4,7 +4,6 @@ import { variedInput } from '../compile/inputs/probes.js';
 import type { Task } from '../spec/task.js';
 import { rowsNotIn, sameRows, sampleRowsNotIn } from '../values/compare.js';
 import { unique } from '../values/text.js';
-import { caveatAbout } from '../infer/sample-qualifiers.js';
 import { callerOf, difference, quote, remembering, type Caller, type Outcome } from '../probe/calls.js';
 import type { BuildContext, BuildReport, Draft, Rejection } from '../spec/types.js';
 
@@ -97,7 +96,6 @@ export class Validator {
         ),
       ],
       unproved: [
-        ...(draft.unapplied ? [caveatAbout(draft.unapplied)] : []),
         ...(browser || isBrowser
           ? []
           : ['No browser could show these rows, so they were compared with the sample alone.']),

@@ -1,5 +1,6 @@
 import type { Clues } from '../../explore/clues.js';
 import { JOINERS, VERBS, withoutBrackets, type Sentence } from '../sentence/sentence.js';
+import { comparisonIn } from './conditions.js';
 
 /** A few words of the task that say one thing about its rows. */
 export interface Part {
@@ -8,9 +9,10 @@ export interface Part {
   isHead: boolean;
 }
 
+export const RELATIVE = /^(that|which|who|whose|where|with|without)\b/i;
 const WIDENS =
   /\b(includ\w+|(signed|logged)[ -]in|whatever|regardless)\b|^\s*(both |whether )?open (and|or) closed( ones)?$/i;
-const ENDS_CLAUSE = /[,:;]|\.(?:\s|$)| and (?=\w+ (?:the|all|every|each)\b)/;
+const ENDS_CLAUSE = /,(?!\d{3})|[:;]|\.(?:\s|$)| and (?=\w+ (?:the|all|every|each)\b)/;
 const SPELLED_OUT = /`[^`]*`|\S*[={[]\S*/g;
 /** "not in stock" is one thought, though it holds a joining word. */
 const BEFORE_JOINER = new RegExp(
@@ -24,7 +26,12 @@ function widens(clause: string): boolean {
 }
 
 function piecesOf(clause: string): Part[] {
-  const pieces = clause.replace(VERBS, '').split(BEFORE_JOINER);
+  const pieces: string[] = [];
+  for (const piece of clause.replace(VERBS, '').split(BEFORE_JOINER)) {
+    // "that cost" and "under $20" are one thought.
+    const goesOn = RELATIVE.test(pieces.at(-1) ?? '') && !RELATIVE.test(piece) && comparisonIn(piece);
+    pieces.push(goesOn ? pieces.pop()! + piece : piece);
+  }
   return pieces.map((text, at) => ({ text: text.trim(), isHead: at === 0 && VERBS.test(clause) }));
 }
 

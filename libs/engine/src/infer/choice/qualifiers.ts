@@ -2,12 +2,15 @@ import { selectAll, textOf } from '#recipes';
 import { unique, wordsOf } from '../../values/text.js';
 import { contentWords, shareIn, type Clues } from '../../explore/clues.js';
 import type { Stop } from '../../explore/types.js';
-import { hasHeader } from '../listings/columns.js';
-import type { Column, Listing } from '../listings/types.js';
+import { startingWith, withWord } from '../../lexicon/match.js';
+import { NAME_OPENERS, RESTRICTIONS, STATE_OPENERS } from '../../lexicon/qualifiers.js';
+import { hasHeader, isLabelled } from '../listings/columns.js';
+import type { Listing } from '../listings/types.js';
 import type { Sentence } from '../sentence/sentence.js';
-import { narrowingParts, wideningParts, type Part } from './clauses.js';
+import { narrowingParts, RELATIVE, wideningParts, type Part } from './clauses.js';
+import { choicesIn, comparing, comparisonIn, namingWords, type Condition, type Rows } from './conditions.js';
 import { contextOf, type Context } from './context.js';
-import { refusedWords, type RankedListing } from './ranking.js';
+import { refusedWords } from './ranking.js';
 
 /** Words that narrow nothing. */
 const IDLE = wordsOf(`site wiki page table area app system result match matching found current now complete full whole
@@ -17,25 +20,20 @@ const NEGATION = /\b(not|no|non|never|without|except|exclud\w+|leave out|skip|ig
 const COMPARISON = /\b(than|over|under|above|below|before|after|since|between|least|most)\b/i;
 const PICKS_SOME =
   /\b(only|top|first|last|latest|newest|oldest|\w{4,}est|today|yesterday|tomorrow|this (week|month|year)|\d+)\b|"/i;
-const RELATIVE = /^(that|which|who|whose|where|with|without)\b/i;
 /** The states of rows that a list often leaves out until it is asked for them. */
 const PUT_AWAY = wordsOf('closed resolved completed done archived merged cancelled failed deleted expired inactive');
 const LONGEST_STATE = 25;
 
-export interface Condition {
-  column: Column;
-  is: 'equal' | 'different';
-  value: string;
-}
-
 /** A part of the task that says which rows are wanted, and that the way to the page has not applied. */
 export interface Qualifier {
   text: string;
-  /** Set where one column plainly holds what it speaks of. */
-  condition?: Condition;
+  /** The tests of the rows that its words speak of. */
+  proposed: Condition[];
+  /** The one that is proposed says all that the words say. */
+  isPlain?: boolean;
+  /** It leaves rows out by its very form, or a control shows that it does. Other words may only describe the list. */
+  isExplicit?: boolean;
 }
-
-type Rows = Pick<RankedListing, 'listing' | 'kept'>;
 
 const isIn = (word: string, words: string[]): boolean => shareIn([word], words) > 0;
 
@@ -86,15 +84,22 @@ function isAccountedFor({ text, isHead }: Part, words: string[], { stated, topic
     .every(among([...stated, ...topics]));
 }
 
-/** The one of `conditions` that says all that the part says. */
-function plainCondition(part: Part, words: string[], conditions: Condition[], context: Context): Condition | undefined {
+function saysAll(part: Part, words: string[], conditions: Condition[], context: Context): boolean {
   const [condition] = conditions as [Condition];
   if (conditions.length > 1 || condition.column.isItem || COMPARISON.test(part.text) || PICKS_SOME.test(part.text))
-    return undefined;
+    return false;
   const covered = wordsOf(`${condition.value} ${condition.column.names[0]?.text ?? ''}`);
   const rest = words.filter((word) => !covered.includes(word));
   const affirmed = { ...part, text: part.text.replace(NEGATION, '') };
-  return rest.length === 0 || isAccountedFor(affirmed, rest, context) ? condition : undefined;
+  return rest.length === 0 || isAccountedFor(affirmed, rest, context);
+}
+
+/** "only hardbacks", "from Portugal" and "that are damaged" pick some rows, where "of the marina" may say whose list it is. */
+function isRestriction(text: string, words: string[], { nearby }: Context): boolean {
+  if (withWord(RESTRICTIONS).test(text)) return true;
+  if (NEGATION.test(text)) return false;
+  const isName = startingWith(NAME_OPENERS).test(text) && /^\S+( \p{Lu}\p{Ll}+)+$/u.test(text);
+  return isName || (startingWith(STATE_OPENERS).test(text) && !words.every((word) => isIn(word, nearby)));
 }
 
 /** "with a label" speaks of an input only while the task has named one of them nowhere else. */
@@ -138,12 +143,25 @@ export function openQualifiers(stop: Stop, ranked: Rows, sentence: Sentence, clu
     const said = contentWords(text).filter((word) => !IDLE.includes(word) && !NEGATION.test(word));
     const words = said.filter((word) => !isIn(word, applied));
     const isBareAmount = said.length === 0 && (COMPARISON.test(text) || /\d/.test(text));
+    const { listing } = ranked;
+    const comparison = listing.returns === 'list' ? comparisonIn(text) : undefined;
+    if (comparison && ![...applied, ...context.stated].includes(comparison.value))
+      return [{ text, isExplicit: true, ...comparing(comparison, listing, stop.screen.page, sentence.nouns) }];
     if (words.length === 0 && !isBareAmount) return [];
-    const conditions = ranked.listing.returns === 'list' ? conditionsFor(words, NEGATION.test(text), ranked) : [];
-    if (conditions.length > 0) return [{ text, condition: plainCondition(part, words, conditions, context) }];
-    if (!speaksOfInput(part, sentence, clues)) return isAccountedFor(part, words, context) ? [] : [{ text }];
-    const stray = PICKS_SOME.exec(text)?.[0];
-    return NEGATION.test(text) || (stray && shareIn(wordsOf(stray), context.nearby) < 1) ? [{ text }] : [];
+    const proposed = listing.returns === 'list' ? conditionsFor(words, NEGATION.test(text), ranked) : [];
+    const isExplicit = isRestriction(text, words, context);
+    if (proposed.length > 0) return [{ text, proposed, isExplicit, isPlain: saysAll(part, words, proposed, context) }];
+    if (speaksOfInput(part, sentence, clues)) {
+      const stray = PICKS_SOME.exec(text)?.[0];
+      const isOpen = NEGATION.test(text) || (stray && shareIn(wordsOf(stray), context.nearby) < 1);
+      return isOpen ? [{ text, proposed }] : [];
+    }
+    if (isAccountedFor(part, words, context)) return [];
+    const telling = part.isHead ? modifiersIn(text) : words;
+    const byName = choicesIn(ranked).filter(
+      ({ column }) => isLabelled(column) && namingWords(telling, column).length > 0,
+    );
+    return [{ text, proposed: byName, isExplicit }];
   };
 
   const inRows = wordsInRows(ranked.listing);
@@ -155,6 +173,7 @@ export function openQualifiers(stop: Stop, ranked: Rows, sentence: Sentence, clu
   const leftOut = widening.filter((text) => isLeftOut(text, stop, inRows));
   return [
     ...narrowingParts(sentence, clues).flatMap(unapplied),
-    ...[...refused.map((word) => `not ${word}`), ...leftOut].map((text) => ({ text })),
+    ...refused.map((word) => ({ text: `not ${word}`, proposed: [] })),
+    ...leftOut.map((text) => ({ text, proposed: [], isExplicit: true })),
   ];
 }

@@ -36,7 +36,8 @@ export const VERBS =
 export const JOINERS =
   /\b(?:of|in|inside|into|on|at|for|from|to|by|with|without|within|under|over|that|which|who|whose|where|and)\b/gi;
 /** After the fields: ", but only the open ones", ". Leave out the drafts." */
-const PROVISO = /[.;,] (?=(?:but |only |leave out |exclud\w+ |skip |ignore |omit |except )(?!.*(?:, with |: |\. )))/i;
+const PROVISO =
+  /[.;,] (?=(?:but |only |leave out |exclud\w+ |skip |ignore |omit |except |without (?!the (?:leading|trailing) ))(?!.*(?:, with |: |\. )))/i;
 const MAX_FIELD_WORDS = 6;
 
 export function withoutBrackets(text: string): string {
