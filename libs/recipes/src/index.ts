@@ -30,6 +30,7 @@ export { formSubmission, type FormSubmission, nextAddress } from './reading/pagi
 export { compileNeighbourCount, isPositional } from './reading/position.js';
 export { placesOf } from './reading/places.js';
 export { compileRows, type RowCollector } from './reading/rows.js';
+export { isLocale, languagesWithMonth, monthIn } from './transforms/months.js';
 export { applyTransforms } from './transforms/transforms.js';
 
 export { diffRecipes, type StepChange } from './diff.js';

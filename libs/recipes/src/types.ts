@@ -27,7 +27,13 @@ export type Transform =
       units?: string[];
     }
   /** `from` and `to` are Unicode date patterns, `iso`, `seconds` or `millis`. Times keep the zone they were written in. */
-  | { op: 'date'; from: string; to: string }
+  | {
+      op: 'date';
+      from: string;
+      to: string;
+      /** The language in which a month's name is sought first. Without it, a name must mean the same in all that have it. */
+      locale?: string;
+    }
   /** The address made absolute against the page, or with `param` that query parameter's value. */
   | { op: 'url'; param?: string }
   /** The first group of the first match, or null. Sees the text with its line breaks. */

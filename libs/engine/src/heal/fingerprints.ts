@@ -9,7 +9,7 @@ import {
   type Transform,
 } from '#recipes';
 import { valueKey } from '../values/compare.js';
-import { dateFormats } from '../solve/values/conversions.js';
+import { dateFormats } from '../solve/values/dates.js';
 import { asText, isBlank, unique, wordsOf } from '../values/text.js';
 import { booleansOf, numbersOf } from '../infer/choice/shapes.js';
 import type { Column } from '../infer/listings/types.js';

@@ -54,7 +54,7 @@ function compileTransform(transform: Transform): Apply<Scalar> {
         return number === null || transform.divideBy === undefined ? number : divide(number, transform.divideBy);
       };
     case 'date': {
-      const convert = compileDate(transform.from, transform.to);
+      const convert = compileDate(transform.from, transform.to, transform.locale);
       return (value) => convert(String(value));
     }
     case 'url':

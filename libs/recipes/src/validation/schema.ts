@@ -38,7 +38,7 @@ const transform = z
       divideBy: z.number().positive().optional(),
       units: z.array(z.string().max(500)).max(20).optional(),
     }),
-    z.strictObject({ op: z.literal('date'), from: name, to: name }),
+    z.strictObject({ op: z.literal('date'), from: name, to: name, locale: name.optional() }),
     z.strictObject({ op: z.literal('url'), param: name.optional() }),
     z.strictObject({ op: z.literal('pattern'), pattern: expression }),
     z.strictObject({ op: z.literal('lookup'), table: jsonObject }),

@@ -1,6 +1,6 @@
 import { applyTransforms, type Json, type Page } from '#recipes';
 import type { FieldType } from '../../spec/types.js';
-import { dateFormats } from '../../solve/values/conversions.js';
+import { dateFormats } from '../../solve/values/dates.js';
 import { isDash, sameText } from '../../values/text.js';
 import { filledOf } from '../listings/columns.js';
 import type { Column } from '../listings/types.js';

@@ -65,7 +65,7 @@ function costIn(place: Place, row: Row, field: string): number {
 function shapeCost(shape: RowsShape): number {
   const path = shape.op === 'map' ? shape.path : '';
   return (
-    (path.endsWith('.*') ? 1 : 0) + (/\['[^']*\d[^']*'\]|\d\d/.test(path) ? 4 : 0) + path.split(/[.[]/).length / 10
+    (path.includes('.*') ? 1 : 0) + (/\['[^']*\d[^']*'\]|\d\d/.test(path) ? 4 : 0) + path.split(/[.[]/).length / 10
   );
 }
 

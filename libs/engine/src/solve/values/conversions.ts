@@ -1,7 +1,18 @@
-import { collapse, applyTransforms, type Json, type Page, type Transform } from '#recipes';
+import {
+  applyTransforms,
+  collapse,
+  isLocale,
+  languagesWithMonth,
+  memoize,
+  monthIn,
+  type Json,
+  type Page,
+  type Transform,
+} from '#recipes';
 import { sameValue } from '../../values/compare.js';
-import { numberPatterns, textPatterns, type Pattern } from './patterns.js';
-import { escapeRegExp } from '../../values/text.js';
+import { dateFormats, datesIn } from './dates.js';
+import { isInsideWord, numberPatterns, shapedPatterns, textPatterns, type Pattern } from './patterns.js';
+import { escapeRegExp, unique } from '../../values/text.js';
 
 /** A way from what a site has to what the sample has. */
 export interface Conversion {
@@ -13,22 +24,8 @@ export interface Conversion {
 }
 
 const MAX_OCCURRENCES = 3;
-const DECIMAL_COMMA = /<html[^>]*\blang=["']?(de|fr|es|it|nl|pt|pl|ru|sv|da|nb|no|fi|cs|tr|uk|hu|ro|el)\b/i;
+const LANGUAGE = /<html[^>]*\blang=["']?([a-z]{2,3}(?:-[a-z]{2,4})?)\b/i;
 const CASES = ['upper', 'lower', 'title'] as const;
-const DATE_FORMATS: [RegExp, string[]][] = [
-  [/^\d{4}-\d\d-\d\d$/, ['yyyy-MM-dd']],
-  [/^\d{4}-\d\d-\d\dT\d\d:\d\d/, ['iso']],
-  [/^\d{4}-\d\d-\d\d \d\d:\d\d$/, ['yyyy-MM-dd HH:mm']],
-  [/^\d{4}-\d\d-\d\d \d\d:\d\d:\d\d$/, ['yyyy-MM-dd HH:mm:ss']],
-  [/^\d{4}\/\d\d\/\d\d$/, ['yyyy/MM/dd']],
-  [/^\d{4}\/\d\d\/\d\d \d\d:\d\d$/, ['yyyy/MM/dd HH:mm']],
-  [/^\p{L}+\.? \d\d?, \d{4}$/u, ['MMMM d, yyyy', 'MMM d, yyyy']],
-  [/^\d\d? \p{L}+\.? \d{4}$/u, ['d MMMM yyyy', 'd MMM yyyy']],
-  [/^\d\d?\/\d\d?\/\d{4}$/, ['MM/dd/yyyy', 'dd/MM/yyyy', 'M/d/yyyy']],
-  [/^\d\d?\.\d\d?\.\d{4}$/, ['dd.MM.yyyy']],
-  [/^\d{10}$/, ['seconds']],
-  [/^\d{13}$/, ['millis']],
-];
 
 function whole(cost: number, ...transforms: Transform[]): Conversion {
   return { transforms, cost, isPartial: false };
@@ -43,12 +40,56 @@ function part({ pattern, cost, key }: Pattern, then: Conversion): Conversion {
   };
 }
 
-export function prefersDecimalComma(page: Page): boolean {
-  return DECIMAL_COMMA.test(page.text.slice(0, 500));
+function languageOf(page: Page): string | undefined {
+  const language = LANGUAGE.exec(page.text.slice(0, 2000))?.[1];
+  return language && isLocale(language) ? language : undefined;
 }
 
-export function dateFormats(text: string): string[] {
-  return text.length > 40 ? [] : (DATE_FORMATS.find(([shape]) => shape.test(text))?.[1] ?? []);
+/** Whether a comma stands before the decimals in the page's language. */
+export function prefersDecimalComma(page: Page): boolean {
+  const language = languageOf(page);
+  return language !== undefined && decimalsIn(language).includes(',');
+}
+
+const decimalsIn = memoize((language) => (0.5).toLocaleString(language), 100);
+
+/** The page's language, if it has the month's name. Otherwise none, or one for each month that the name may mean. */
+function localesFor(monthName: string | undefined, page: Page): (string | undefined)[] {
+  if (monthName === undefined) return [undefined];
+  const language = languageOf(page) ?? 'en';
+  if (monthIn(monthName, language) !== undefined) return [language.startsWith('en') ? undefined : language];
+  if (monthIn(monthName, 'en') !== undefined) return [undefined];
+  const meanings = unique(languagesWithMonth(monthName), (locale) => monthIn(monthName, locale));
+  return meanings.length === 1 ? [undefined] : meanings;
+}
+
+/** From a date, alone or inside a text, to the sample's. Where the order of day and month is open, each is proposed. */
+function toDate(given: string, wanted: string, page: Page): Conversion[] {
+  const targets = dateFormats(wanted);
+  if (targets.length === 0) return [];
+  const writing = (formats: string[], locales: (string | undefined)[], cost: number): Conversion[] =>
+    targets.flatMap((to) =>
+      formats.flatMap((from) =>
+        locales.map((locale) => whole(cost, { op: 'date', from, to, ...(locale && { locale }) })),
+      ),
+    );
+  const shown = collapse(given);
+  if (/^\d+$/.test(shown)) return writing(shown.length === 8 ? ['yyyyMMdd'] : dateFormats(shown), [undefined], 1);
+
+  const numbers = new Set(wanted.match(/\d+/g)!.map((number) => Number(number) % 100));
+  const isLikely = (text: string): boolean =>
+    /^\d+$/.test(wanted) || text.match(/\d+/g)!.filter((number) => numbers.has(Number(number) % 100)).length >= 2;
+  const dates = datesIn(given);
+  const likely = dates.filter(({ start, end }) => isLikely(given.slice(start, end))).slice(0, MAX_OCCURRENCES * 2);
+  return likely.flatMap(({ start, end, formats, shape, monthName }) => {
+    const date = collapse(given.slice(start, end));
+    // Reading takes padded and unpadded numbers, and long and short names, alike.
+    const orders = unique(formats, (format) => format.replace(/([dMHh])\1+/g, '$1'));
+    if (date === shown) return writing(orders, localesFor(monthName, page), 1);
+    const ways = date === wanted ? [whole(0)] : writing(orders, localesFor(monthName, page), 0.5);
+    const isAlone = dates.every((other) => other.start < end && other.end > start);
+    return shapedPatterns(given, start, shape, isAlone).flatMap((pattern) => ways.map((then) => part(pattern, then)));
+  });
 }
 
 function toNumber(given: string | number, wanted: number, page: Page): Conversion[] {
@@ -70,15 +111,13 @@ function toNumber(given: string | number, wanted: number, page: Page): Conversio
   return given.length <= 24 ? [...plain, ...cut] : cut;
 }
 
-function toText(given: string, wanted: string): Conversion[] {
+function toText(given: string, wanted: string, page: Page): Conversion[] {
   const [shown, value] = [collapse(given), collapse(wanted)];
   if (shown.normalize() === value.normalize()) return [whole(0)];
   const cases = CASES.map((to) => whole(1, { op: 'case', to }));
   if (shown.toLowerCase() === value.toLowerCase()) return cases;
 
-  const found = dateFormats(value).flatMap((to) =>
-    dateFormats(shown).map((from) => whole(1, { op: 'date', from, to })),
-  );
+  const found = toDate(given, value, page);
   if (/^https?:\/\//.test(value) && !/\s/.test(shown)) found.push(whole(0, { op: 'url' }));
   if (/&#?\w+;|<\/\w+>/.test(shown) && shown.length < value.length * 8 + 40)
     found.push(whole(0.5, { op: 'text', html: true }));
@@ -87,10 +126,7 @@ function toText(given: string, wanted: string): Conversion[] {
   const inside = new RegExp(escapeRegExp(value).replaceAll(' ', '\\s+'), 'giu');
   for (const { 0: match, index } of [...given.matchAll(inside)].slice(0, MAX_OCCURRENCES)) {
     const end = index + match.length;
-    // Part of a word or number is a coincidence, but for a prefix such as the v of v2.0.
-    const isInsideWord = (edge: string): boolean => /^(\p{L}\p{L}|\d\d)$/u.test(edge);
-    if (isInsideWord(given.slice(Math.max(0, index - 1), index + 1)) && index > 0) continue;
-    if (isInsideWord(given.slice(end - 1, end + 1))) continue;
+    if (isInsideWord(given, index) || isInsideWord(given, end)) continue;
     const endings = collapse(match) === value ? [whole(0)] : cases;
     found.push(...textPatterns(given, index, end).flatMap((pattern) => endings.map((then) => part(pattern, then))));
   }
@@ -108,8 +144,8 @@ function proposals(given: Json, wanted: Json, page: Page): Conversion[] {
       : [whole(1, { op: 'text' }, { op: 'case', to: 'lower' }, { op: 'lookup', table })];
   }
   if (typeof wanted === 'number') return typeof given === 'boolean' ? [] : toNumber(given, wanted, page);
-  if (typeof given === 'string') return toText(given, wanted);
-  return toText(String(given), wanted)
+  if (typeof given === 'string') return toText(given, wanted, page);
+  return toText(String(given), wanted, page)
     .filter(({ isPartial }) => !isPartial)
     .map(({ cost, transforms }) => whole(cost + 0.3, { op: 'text' }, ...transforms));
 }
