@@ -2,6 +2,8 @@ import { type ActionStep, messageOf, ToolError } from '#recipes';
 import type { StoppedRequest } from '../browser/write-guard.js';
 import { pageOf } from '../capture/pages.js';
 import { describeAction } from '../capture/replay.js';
+import { containing, startingWith } from '../lexicon/match.js';
+import { LEADING_ON, SEARCH_ADDRESSES } from '../lexicon/write-forms.js';
 import { soundsLikeWrite } from '../net/safety.js';
 import { looksSignedOut } from '../page/sign-in-signs.js';
 import { asText, unique } from '../values/text.js';
@@ -14,7 +16,6 @@ import { keyOf, type DryRunner } from './dry-runner.js';
 import type { WriteCapture } from './types.js';
 
 const MAX_ROUNDS = 8;
-const LEADS_ON = /^(preview|next|continue|review|proceed|check|validate|weiter|suivant|siguiente)\b/i;
 const PASSED_ON = new Set([
   'site_unavailable',
   'forbidden',
@@ -122,10 +123,11 @@ export class FirstRun {
     const [request] = best ?? [];
     if (!request || best!.length > 1 || unentered(this.acts, this.runner.task).length > 0) return undefined;
     const { sight } = this.acts.at(-1)!;
-    const isPlain = !LEADS_ON.test(sight?.caption ?? '') && !sight?.isInSearch && !isSideRequest(request);
+    const isPlain =
+      !startingWith(LEADING_ON).test(sight?.caption ?? '') && !sight?.isInSearch && !isSideRequest(request);
     const typed = this.typed();
     const hasAll = typed.length > 0 && carried(request, typed) === typed.length;
-    return isPlain && hasAll && looksLikeWrite(request) && !/search|find|query/i.test(request.url)
+    return isPlain && hasAll && looksLikeWrite(request) && !containing(SEARCH_ADDRESSES).test(request.url)
       ? request
       : undefined;
   }

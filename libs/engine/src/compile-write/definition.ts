@@ -1,4 +1,6 @@
 import { RECEIPT, collapse, type JsonObject, type Recipe, type ToolDefinition } from '#recipes';
+import { anyOf } from '../lexicon/match.js';
+import { DESTROYING_VERBS } from '../lexicon/write-forms.js';
 import { defineTool } from '../spec/definition.js';
 import type { Task } from '../spec/task.js';
 import { asText, sameText } from '../values/text.js';
@@ -6,8 +8,7 @@ import type { RunPair } from './run-pair.js';
 import { choicesOf, isKey } from './variants.js';
 
 const CHOICES_NAMED = 20;
-const DESTROYS =
-  /^(?:[^.,]{0,40}, )?\W*(permanently )?(delete|remove|destroy|erase|purge|wipe|clear|empty|trash|discard|drop|cancel|revoke)\b/i;
+const DESTROYS = new RegExp(`^(?:[^.,]{0,40}, )?\\W*(permanently )?(${anyOf(DESTROYING_VERBS)})\\b`, 'i');
 
 /** What the page's control would not take, a call refuses before it is previewed. */
 function limitsOf(input: string, { script, runs }: RunPair): JsonObject {

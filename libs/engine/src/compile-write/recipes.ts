@@ -1,5 +1,7 @@
 import { type ExpectStep, type HttpStep, type Recipe, type Step, type Template } from '#recipes';
 import { pageOf } from '../capture/pages.js';
+import { anyOf } from '../lexicon/match.js';
+import { CREATING_VERBS } from '../lexicon/write-forms.js';
 import { attributeIs } from '../page/selectors.js';
 import { httpStepOf, type Part } from '../request/shape.js';
 import type { Task } from '../spec/task.js';
@@ -11,7 +13,7 @@ import { looksRandom, ServedForm } from './form.js';
 import { echoedParts, isSecret, Tracer, Untraceable } from './tracer.js';
 import { isKey } from './variants.js';
 
-export const CREATES = /^(?:[^.,]{0,40}, )?\W*(create|add|open|make|start|write|file|register|new)\b/i;
+export const CREATES = new RegExp(`^(?:[^.,]{0,40}, )?\\W*(${anyOf(CREATING_VERBS)})\\b`, 'i');
 
 /** A recipe, and the requests of it that each read a page of the capture. */
 export interface PlainRecipe {

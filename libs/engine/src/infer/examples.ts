@@ -1,4 +1,6 @@
 import { selectAll, textOf } from '#recipes';
+import { NO_CHOICE } from '../lexicon/fields.js';
+import { containing } from '../lexicon/match.js';
 import { wordsOf } from '../values/text.js';
 import { contentWords, shareIn } from '../explore/clues.js';
 import type { Screen } from '../page/screen.js';
@@ -6,8 +8,6 @@ import { filledOf } from './listings/columns.js';
 import { listingsOn } from './listings/listings.js';
 import type { Column, Listing } from './listings/types.js';
 import type { NamedInput } from './sentence/input-names.js';
-
-const MEANS_ANY = /^\W*(all|any|choose|select|pick|none|please)\b|^\W*$/i;
 
 function commonest(texts: string[]): string | undefined {
   const counts = new Map<string, number>();
@@ -19,7 +19,7 @@ function commonest(texts: string[]): string | undefined {
 function fromSelect(words: string[], screen: Screen): string | undefined {
   const select = screen.visible('select').find((each) => shareIn(words, wordsOf(screen.hintsOf(each))) === 1);
   const options = select ? selectAll('option:not([disabled]):not([value=""])', select) : [];
-  return options.map((option) => textOf(option)).find((text) => !MEANS_ANY.test(text));
+  return options.map((option) => textOf(option)).find((text) => !containing(NO_CHOICE).test(text));
 }
 
 function fromLinks(words: string[], lists: Listing[]): string | undefined {
@@ -30,7 +30,9 @@ function fromLinks(words: string[], lists: Listing[]): string | undefined {
       shareIn(words, wordsOf(headings[0] ?? '')) === 1,
   );
   const links = menu?.rows.flatMap((row) => selectAll('a[href]', row[0]!).slice(0, 1)) ?? [];
-  return links.map((link) => textOf(link).replace(/\s*\(\d[^)]*\)$/, '')).find((text) => !MEANS_ANY.test(text));
+  return links
+    .map((link) => textOf(link).replace(/\s*\(\d[^)]*\)$/, ''))
+    .find((text) => !containing(NO_CHOICE).test(text));
 }
 
 function searchWord(column: Column | undefined): string | undefined {

@@ -26,6 +26,8 @@ export const exactly = between('^', '$');
 /** An entry stands in the text as a word of its own. */
 export const withWord = between(WORD_START, WORD_END);
 export const startingWith = between('^', WORD_END);
+/** As `startingWith`, but signs such as "+" may come first. */
+export const openingWith = between('^\\W*', WORD_END);
 export const endingWith = between(WORD_START, '$');
 /** An entry stands anywhere in the text, also inside a word. */
 export const containing = between('', '');

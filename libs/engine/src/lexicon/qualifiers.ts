@@ -19,3 +19,41 @@ export const STATE_OPENERS: WordList = { en: '(that|which|who) (is|are)' };
 
 /** Before a name that the rows must have. */
 export const NAME_OPENERS: WordList = { en: 'from, by, in, at, for, to' };
+
+export const RELATIVE_WORDS: WordList = { en: 'that, which, who, whose, where, with, without' };
+
+export const WIDENING: WordList = {
+  en: `\\b(includ\\w+|(signed|logged)[ -]in|whatever|regardless)\\b,
+    ^\\s*(both |whether )?open (and|or) closed( ones)?$`,
+};
+
+export const IDLE_WORDS: WordList = {
+  en: `site, wiki, page, table, area, app, system, result, match, matching, found, current, now, complete, full,
+    whole, public, existing, listed, shown, see, seen, box, text, word, type, into, place, execute, run, enter,
+    suggest, please, me, be, been, was, were, there, can, do, does, keyword, term, expression, belong, belonging,
+    across, contain, containing, but, leave, out, ones`,
+};
+
+export const NEGATIONS: WordList = {
+  en: "\\b(not|no|non|never|without|except|exclud\\w+|leave out|skip|ignore|omit)\\b, n't\\b",
+};
+
+export const COMPARING_WORDS: WordList = {
+  en: 'than, over, under, above, below, before, after, since, between, least, most',
+};
+
+export const PICKING_WORDS: WordList = {
+  en: `\\b(only|top|first|last|latest|newest|oldest|\\w{4,}est|today|yesterday|tomorrow|this (week|month|year)|\\d+)\\b,
+    "`,
+};
+
+export const PUT_AWAY_STATES: WordList = {
+  en: 'closed, resolved, completed, done, archived, merged, cancelled, failed, deleted, expired, inactive',
+};
+
+export const ANY_STATE: WordList = { en: 'whatever, regardless' };
+
+export const INPUT_MARKERS: WordList = { en: 'given, its' };
+
+/** These open a remark in brackets that rules rows out. */
+export const REFUSING_WORDS: WordList = { en: 'not, no, without, except, excluding' };

@@ -1,9 +1,9 @@
 import { compileField, escapePattern, selectAll, textOf, type Page, type Reader } from '#recipes';
+import { containing } from '../lexicon/match.js';
+import { SIGN_IN_CONTROLS, SIGN_OUT_CONTROLS } from '../lexicon/sign-in.js';
 import { attributeIs } from './selectors.js';
 
 const PASSWORD_FIELD: Reader = { css: 'input[type="password"]' };
-const SIGN_OUT = /(log|sign)[ _-]?(out|off)|abmelden|déconnexion|cerrar sesión/i;
-const SIGN_IN = /^(log|sign)[ _-]?(in|on)$|^anmelden$|^connexion$|^iniciar sesión$/i;
 
 export function has(page: Page, reader: Reader): boolean {
   try {
@@ -26,14 +26,14 @@ function controlsNamed(name: RegExp, page: Page): Reader[] {
 export function signOutControl(page: Page): Reader | undefined {
   const byAddress = selectAll('a[href], form[action]', page.html).flatMap(({ name, attribs }) => {
     const attribute = name === 'a' ? 'href' : 'action';
-    const word = SIGN_OUT.exec(attribs[attribute]!)?.[0];
+    const word = containing(SIGN_OUT_CONTROLS).exec(attribs[attribute]!)?.[0];
     return word ? { css: name + attributeIs(attribute, word, '*=') } : [];
   });
-  return [...byAddress, ...controlsNamed(SIGN_OUT, page)][0];
+  return [...byAddress, ...controlsNamed(containing(SIGN_OUT_CONTROLS), page)][0];
 }
 
 export function signInControls(page: Page): Reader[] {
-  return [...(has(page, PASSWORD_FIELD) ? [PASSWORD_FIELD] : []), ...controlsNamed(SIGN_IN, page)];
+  return [...(has(page, PASSWORD_FIELD) ? [PASSWORD_FIELD] : []), ...controlsNamed(containing(SIGN_IN_CONTROLS), page)];
 }
 
 /** The page asks its visitor to sign in, and offers no way to sign out. */

@@ -1,8 +1,7 @@
 import { type JsonObject, parseJson } from '#recipes';
+import { containing } from '../lexicon/match.js';
+import { CODE_FIELDS, PASSWORD_FIELDS, SIGN_IN_OPTIONS } from '../lexicon/sign-in.js';
 import type { PasswordLogin } from './sign-in.js';
-
-const PASSWORD_FIELD = /passw|pwd|passphrase|kennwort|mot de passe|contraseña|(?<![a-z])pass(?![a-z])/i;
-const CODE_FIELD = /otp|2fa|mfa|passcode|one-time|(verification|authentication|security)[\s_-]?code/i;
 
 interface RecordedStep {
   type: string;
@@ -36,7 +35,9 @@ export function splitSignIn(build: Recorded): { login: PasswordLogin; recording:
   const url = steps.slice(0, nameAt).flatMap(arrivalsOf).at(-1) ?? build.url;
   if (!username || !password || new URL(url).origin !== new URL(build.url).origin) return undefined;
 
-  const codeAt = steps.findLastIndex((step) => step.type === 'change' && CODE_FIELD.test(selectorsOf(step)));
+  const codeAt = steps.findLastIndex(
+    (step) => step.type === 'change' && containing(CODE_FIELDS).test(selectorsOf(step)),
+  );
   const sentAt = steps.findIndex((step, index) => index > Math.max(passwordAt, codeAt) && sendsForm(step));
   if (sentAt < 0) return undefined;
   const landing = steps.slice(sentAt, sentAt + 1).flatMap(arrivalsOf)[0] ?? build.url;
@@ -55,12 +56,12 @@ function selectorsOf(step: RecordedStep): string {
 
 function typesPassword(step: RecordedStep, { inputs = {} }: Recorded): boolean {
   const isInput = Object.values(inputs).includes(step.value ?? '');
-  return step.type === 'change' && !isInput && PASSWORD_FIELD.test(selectorsOf(step));
+  return step.type === 'change' && !isInput && containing(PASSWORD_FIELDS).test(selectorsOf(step));
 }
 
 function sendsForm(step: RecordedStep): boolean {
   if (step.type === 'keyDown') return step.key === 'Enter';
-  const isAside = /remember|keep me|stay signed|checkbox|show/i.test(selectorsOf(step));
+  const isAside = containing(SIGN_IN_OPTIONS).test(selectorsOf(step));
   return arrivalsOf(step).length > 0 || (step.type === 'click' && !isAside);
 }
 

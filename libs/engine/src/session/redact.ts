@@ -1,7 +1,8 @@
 import { ToolError } from '#recipes';
+import { SESSION_SECRETS } from '../lexicon/credentials.js';
+import { containing } from '../lexicon/match.js';
 import type { Session } from '../net/types.js';
 
-const CREDENTIAL_NAME = /sess|token|auth|sid\b|key|jwt|secret|remember/i;
 const MIN_TOKEN_LENGTH = 16;
 
 export type Redact = (text: string) => string;
@@ -33,7 +34,7 @@ export function tokensOf({ cookies, values, headers }: Session): string[] {
     ...Object.entries(headers),
   ];
   return parts
-    .filter(([name]) => CREDENTIAL_NAME.test(name))
+    .filter(([name]) => containing(SESSION_SECRETS).test(name))
     .map(([, value]) => value.replace(/^(bearer|basic|token) /i, ''))
     .filter((value) => value.length >= MIN_TOKEN_LENGTH);
 }

@@ -1,3 +1,5 @@
+import type { SIGN_IN_SCREEN } from '../lexicon/sign-in.js';
+
 export type Control = 'username' | 'password' | 'code' | 'remember' | 'submit' | `opener-${number}`;
 
 /** What a page offers someone who wants to sign in. Its controls carry their name in `data-tooldrop`. */
@@ -18,19 +20,12 @@ export interface Screen {
   text: string;
 }
 
+/** The source of a pattern for each list. */
+export type ScreenWords = Record<keyof typeof SIGN_IN_SCREEN, string>;
+
 /** Sent to the page as text, so it can use nothing outside itself. */
-export function readScreen(): Screen {
-  const SIGN_IN =
-    /(sign|log)[\s_-]?(in|on)\b|anmeld|einloggen|connexion|se connecter|iniciar sesi|accedi|entrar|inloggen|logga in|zaloguj|войти|вход|ログイン|登录|登入|로그인/i;
-  const SIGN_OUT =
-    /(sign|log)[\s_-]?(out|off)\b|abmeld|déconne|cerrar sesi|uitloggen|wyloguj|выйти|ログアウト|退出|로그아웃/i;
-  const OTHER_FORM = /sign[\s_-]?up|regist|create (an? |your )?account|subscribe|newsletter|search|forgot|reset/i;
-  const SIDE_ACTION = /cancel|close|\bback\b|show|hide|reveal|resend|passkey|(in|continue) with (?!password|e-?mail)/i;
-  const GO_ON = /next|continue|submit|verify|confirm|weiter|suivant|siguiente/i;
-  const USER = /user|login|e-?mail|account|identifier|benutzer|usuario/i;
-  const ONE_TIME = /one[\s_-]?time|(\b|_|t)otp|2fa|mfa|two[\s_-]?factor|authenticat(or|ion)[\s_-]?code|verification/i;
-  const ASKS_FOR_CODE = /authenticator|verif|two[\s-]?(factor|step)|2fa|one[\s-]?time|digit|\bsent\b|passcode/i;
-  const CAPTCHA = /captcha|turnstile|challenges\.cloudflare|arkoselabs/i;
+export function readScreen(words: ScreenWords): Screen {
+  const says = (list: keyof ScreenWords, text: string): boolean => new RegExp(words[list], 'iu').test(text);
 
   const elements: HTMLElement[] = [];
   const collect = (root: ParentNode): void => {
@@ -78,7 +73,9 @@ export function readScreen(): Screen {
 
   /** A field's form; without one, the nearest box that has a button to send it. */
   const scopeOf = (field: HTMLInputElement): HTMLElement => {
-    const senders = controls.filter((control) => [SIGN_IN, GO_ON].some((words) => words.test(captionOf(control))));
+    const senders = controls.filter((control) =>
+      (['signIn', 'goOn'] as const).some((list) => says(list, captionOf(control))),
+    );
     let box = field.form ?? parentOf(field);
     while (!field.form && box && !senders.some((sender) => box && isIn(box, sender))) box = parentOf(box);
     return box ?? document.body;
@@ -90,8 +87,8 @@ export function readScreen(): Screen {
       const caption = captionOf(control);
       const sends = control.matches('button:not([type=button], [type=reset]), [type=submit], [type=image]');
       const isLink = control.matches('a[href]:not([href^="#"], [href^="javascript:"]), [role=tab]');
-      if (isLink || SIDE_ACTION.test(caption)) return 0;
-      return (SIGN_IN.test(caption) ? 3 : GO_ON.test(caption) ? 2 : 0) + (sends && field.form ? 2 : 0);
+      if (isLink || says('sideAction', caption)) return 0;
+      return (says('signIn', caption) ? 3 : says('goOn', caption) ? 2 : 0) + (sends && field.form ? 2 : 0);
     };
     return controls
       .filter((control) => isIn(scope, control) || (field.form && (control as HTMLButtonElement).form === field.form))
@@ -103,39 +100,40 @@ export function readScreen(): Screen {
     return submit ? captionOf(submit) : '';
   };
   const isForSomethingElse = (field: HTMLInputElement): boolean =>
-    OTHER_FORM.test(purposeOf(field)) && !SIGN_IN.test(purposeOf(field));
+    says('otherForm', purposeOf(field)) && !says('signIn', purposeOf(field));
 
   const pageText = squeeze((document.querySelector('main') ?? document.body)?.innerText.slice(0, 4000));
-  const isPassword = (field: HTMLInputElement): boolean => field.type === 'password' && !ONE_TIME.test(hintsOf(field));
+  const isPassword = (field: HTMLInputElement): boolean =>
+    field.type === 'password' && !says('oneTime', hintsOf(field));
   const password = fields
     .filter((field) => isPassword(field) && !isForSomethingElse(field))
     .filter((field) => fieldsIn(scopeOf(field)).filter(isPassword).length === 1)
-    .sort((a, b) => Number(SIGN_IN.test(purposeOf(b))) - Number(SIGN_IN.test(purposeOf(a))))[0];
+    .sort((a, b) => Number(says('signIn', purposeOf(b))) - Number(says('signIn', purposeOf(a))))[0];
 
   const near = (password ? fieldsIn(scopeOf(password)) : fields).filter(
-    (field) => !isPassword(field) && !CAPTCHA.test(hintsOf(field)),
+    (field) => !isPassword(field) && !says('captcha', hintsOf(field)),
   );
   const digits = near.filter((field) => field.maxLength === 1);
   const isCode = (field: HTMLInputElement): boolean =>
-    ONE_TIME.test(hintsOf(field)) ||
-    (/code|token|\bpin\b/i.test(hintsOf(field)) &&
-      !/search|post|zip|promo|coupon|discount/i.test(hintsOf(field)) &&
+    says('oneTime', hintsOf(field)) ||
+    (says('code', hintsOf(field)) &&
+      !says('otherCode', hintsOf(field)) &&
       !password &&
-      ASKS_FOR_CODE.test(pageText.slice(0, 1000)) &&
+      says('asksForCode', pageText.slice(0, 1000)) &&
       fieldsIn(scopeOf(field)).length === 1);
   const codes = digits.length >= 4 ? digits : near.filter(isCode).slice(0, 1);
 
   const names = near.filter((field) => !codes.includes(field) && !field.readOnly);
-  const looksLikeName = (field: HTMLInputElement): boolean => field.type === 'email' || USER.test(hintsOf(field));
+  const looksLikeName = (field: HTMLInputElement): boolean => field.type === 'email' || says('user', hintsOf(field));
   const heading = `${location.href} ${document.title} ${document.querySelector('h1, h2')?.textContent}`;
   // A lone mail field is as often a newsletter's, so it takes more to believe that it starts a sign-in.
   const startsSignIn = (field: HTMLInputElement): boolean => {
     const scope = scopeOf(field);
     const about = `${attributes(scope, 'id class action')} ${scope.innerText.slice(0, 300)}`;
-    if (!looksLikeName(field) || isForSomethingElse(field) || /newsletter|subscribe/i.test(about)) return false;
+    if (!looksLikeName(field) || isForSomethingElse(field) || says('subscription', about)) return false;
     if (fieldsIn(scope).length > 1) return false;
-    const goesOn = SIGN_IN.test(heading) && GO_ON.test(purposeOf(field));
-    return field.autocomplete.includes('username') || SIGN_IN.test(`${about} ${purposeOf(field)}`) || goesOn;
+    const goesOn = says('signIn', heading) && says('goOn', purposeOf(field));
+    return field.autocomplete.includes('username') || says('signIn', `${about} ${purposeOf(field)}`) || goesOn;
   };
   const before = password ? names.filter((field) => fields.indexOf(field) < fields.indexOf(password)) : [];
   const username = password
@@ -147,22 +145,18 @@ export function readScreen(): Screen {
   const submit = anchor && submitOf(anchor);
   const remember = inputs.find(
     (input) =>
-      input.type === 'checkbox' &&
-      !input.checked &&
-      scope &&
-      isIn(scope, input) &&
-      /remember|keep me|stay (signed|logged)|trust|persist|bleiben|souvenir|recordar|recuérd/i.test(hintsOf(input)),
+      input.type === 'checkbox' && !input.checked && scope && isIn(scope, input) && says('remember', hintsOf(input)),
   );
 
   const addressOf = (control: HTMLElement): string => control.getAttribute('href') ?? '';
-  const signsOut = (control: HTMLElement): boolean => SIGN_OUT.test(`${captionOf(control)} ${addressOf(control)}`);
+  const signsOut = (control: HTMLElement): boolean => says('signOut', `${captionOf(control)} ${addressOf(control)}`);
   const promiseOf = (control: HTMLElement): number => {
     const caption = captionOf(control);
-    if (caption.length > 60 || signsOut(control) || SIDE_ACTION.test(caption)) return 0;
-    if (SIGN_IN.test(caption)) return 100 - caption.length;
-    if (OTHER_FORM.test(caption)) return 0;
-    if (SIGN_IN.test(`${addressOf(control).split('?')[0]} ${attributes(control, 'id class data-testid')}`)) return 20;
-    return /^(my |your |user )?(account|profile|menu)\b/i.test(caption) ? 10 : 0;
+    if (caption.length > 60 || signsOut(control) || says('sideAction', caption)) return 0;
+    if (says('signIn', caption)) return 100 - caption.length;
+    if (says('otherForm', caption)) return 0;
+    if (says('signIn', `${addressOf(control).split('?')[0]} ${attributes(control, 'id class data-testid')}`)) return 20;
+    return says('accountMenu', caption) ? 10 : 0;
   };
   const openers = anchor ? [] : controls.filter((control) => promiseOf(control) > 0);
   openers.sort((a, b) => promiseOf(b) - promiseOf(a)).splice(5);
@@ -170,7 +164,7 @@ export function readScreen(): Screen {
   const hasCaptcha = elements.some(
     (element) =>
       element.matches('iframe, img, input, [data-sitekey]:not(button, input)') &&
-      CAPTCHA.test(attributes(element, 'src id name class alt title')) &&
+      says('captcha', attributes(element, 'src id name class alt title')) &&
       !/invisible/.test(attributes(element, 'src data-size')) &&
       (element.hasAttribute('data-sitekey') || isShown(element)) &&
       (!scope || isIn(scope, element)),

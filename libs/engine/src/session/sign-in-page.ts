@@ -2,10 +2,16 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Frame, Locator } from 'playwright-core';
 import { ToolError } from '#recipes';
 import type { Tab } from '../browser/tab.js';
+import { anyOf } from '../lexicon/match.js';
+import { SIGN_IN_SCREEN } from '../lexicon/sign-in.js';
 import { shownAddress } from '../net/addresses.js';
 import { isOutage } from '../net/retry.js';
 import type { Exchange } from '../net/types.js';
-import { type Control, readScreen, type Screen } from './screen-script.js';
+import { type Control, readScreen, type Screen, type ScreenWords } from './screen-script.js';
+
+const WORDS = Object.fromEntries(
+  Object.entries(SIGN_IN_SCREEN).map(([name, list]) => [name, anyOf(list)]),
+) as ScreenWords;
 
 const POLL_MS = 80;
 const CLICK_TIMEOUT_MS = 3000;
@@ -123,7 +129,7 @@ export class SignInPage {
     let main: Screen | undefined;
     for (const frame of this.tab.page.frames().filter((each) => this.isOwn(each.url()))) {
       // It fails while one document replaces another.
-      const screen = await frame.evaluate(readScreen).catch(() => undefined);
+      const screen = await frame.evaluate(readScreen, WORDS).catch(() => undefined);
       if (screen && asksForSomething(screen)) {
         this.frame = frame;
         return screen;

@@ -3,6 +3,8 @@ import type { TOTP } from 'otpauth';
 import { ToolError } from '#recipes';
 import { firstLine } from '../browser/launch.js';
 import type { Tab } from '../browser/tab.js';
+import { containing } from '../lexicon/match.js';
+import { CODE_FROM_APP, SENT_CODE, WRONG_PASSWORD } from '../lexicon/sign-in.js';
 import type { Engine } from '../runtime/engine.js';
 import { shownAddress } from '../net/addresses.js';
 import { untilAborted } from '../net/cancellation.js';
@@ -37,9 +39,6 @@ const MAX_OPENERS = 4;
 const MAX_TYPED_CODES = 3;
 /** A code this close to its end may lapse on the way. */
 const LAST_MOMENT_MS = 1500;
-const SENT_CODE = /\bsent\b|e-?mailed|texted|\bsms\b|inbox|text message/i;
-const REFUSAL =
-  /(invalid|incorrect|wrong|bad)\b.{0,30}(password|credentials)|password.{0,30}(invalid|incorrect|wrong)/i;
 
 /** Signs in through the site's own form. The password is sent again only after the site has accepted it. */
 export async function signIn(engine: Engine, login: PasswordLogin, options: SignInOptions): Promise<Session> {
@@ -167,14 +166,16 @@ class Attempt {
   }
 
   private canGenerateCode({ text }: Screen): boolean {
-    return this.totp !== undefined && (!SENT_CODE.test(text) || /authenticat|\bapp\b/i.test(text));
+    return this.totp !== undefined && (!containing(SENT_CODE).test(text) || containing(CODE_FROM_APP).test(text));
   }
 
   private async verified(screen: Screen): Promise<Session> {
     const gained = await this.gainedSession();
     const what = this.codesSent > 0 ? 'the password or the code' : 'the user name or password';
     if (gained && screen.hasSignOut) return gained;
-    const saysNo = REFUSAL.test(screen.alert) || (screen.text.length < 300 && REFUSAL.test(screen.text));
+    const saysNo =
+      containing(WRONG_PASSWORD).test(screen.alert) ||
+      (screen.text.length < 300 && containing(WRONG_PASSWORD).test(screen.text));
     const hasLeft = this.page.departure && this.page.answers.length > 0 && gained;
     if (hasLeft) return gained;
     if (this.page.departure) throw this.noForm(screen, this.page.departure, NeedsPerson);

@@ -1,4 +1,5 @@
 import { collapse, type Json } from '#recipes';
+import { entriesOf, type WordList } from '../lexicon/entries.js';
 
 export function isBlank(value: Json | undefined): boolean {
   if (Array.isArray(value)) return value.length === 0;
@@ -31,6 +32,11 @@ export function wordsOf(text: string): string[] {
       .toLowerCase()
       .match(/[\p{L}\p{N}]+/gu) ?? [];
   return words.map((word) => (word.length > 3 ? word.replace(/s$/, '') : word));
+}
+
+/** A list of the lexicon, spelled as `wordsOf` spells a text. */
+export function wordsIn(list: WordList): string[] {
+  return entriesOf(list).flatMap(wordsOf);
 }
 
 /** The share of a field name's words that a key, class or header has too. */

@@ -3,6 +3,8 @@ import type { Tab } from '../browser/tab.js';
 import type { StoppedRequest, WriteGuard } from '../browser/write-guard.js';
 import { namesOf, type OutgoingRequest } from '../browser/write-rules.js';
 import { Recorder } from '../capture/recorder.js';
+import { startingWith } from '../lexicon/match.js';
+import { SEARCH_BUTTONS } from '../lexicon/write-forms.js';
 import { segmentsOf } from '../net/safety.js';
 import type { Moment } from '../capture/types.js';
 import { asText } from '../values/text.js';
@@ -46,7 +48,7 @@ function look(element: Element): Sight {
     isInSearch:
       control.closest('search, [role="search"]') !== null ||
       (fields?.length === 1 && fields[0]!.matches(searches)) ||
-      (form?.method === 'get' && /^(search|filter|find)\b/i.test(caption)),
+      (form?.method === 'get' && startingWith(SEARCH_BUTTONS).test(caption)),
     row: row ? { tag: row.localName, texts: leaves.map((leaf) => tidy(leaf.textContent).slice(0, 300)) } : undefined,
     isMultiline: control.localName === 'textarea' || control.isContentEditable,
     maxLength: control.maxLength > 0 ? control.maxLength : undefined,

@@ -11,6 +11,8 @@ import {
   type Scope,
   percentDecoded,
 } from '#recipes';
+import { SECRET_NAMES } from '../lexicon/credentials.js';
+import { containing } from '../lexicon/match.js';
 import { FORM_TYPE } from '../runtime/steps/http-request.js';
 import { type Pair, placeholder } from './parts.js';
 import { methodOf, type Plan } from './plan.js';
@@ -24,8 +26,7 @@ export interface WritePreview {
   notes: string[];
 }
 
-export const SECRET_NAME =
-  /token|secret|passw|nonce|csrf|xsrf|sectok|sesskey|api.?key|^(proxy-)?authorization$|^cookie$|^key$/i;
+export const SECRET_NAME = containing(SECRET_NAMES);
 const LATER_VALUE = /\{\{\s*((?:vars|session|now)\.[^|}\s]+)[^}]*\}\}/g;
 const HIDDEN = placeholder('hidden');
 

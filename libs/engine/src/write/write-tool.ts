@@ -1,4 +1,6 @@
 import { type JsonObject, messageOf, type Page, type Row, type ToolDefinition, ToolError } from '#recipes';
+import { ACCOUNT_WORDS, SECRET_PARAMETERS } from '../lexicon/credentials.js';
+import { containing } from '../lexicon/match.js';
 import { jsonOf } from '../page/json-documents.js';
 import { shownAddress } from '../net/addresses.js';
 import { withDeadline } from '../net/cancellation.js';
@@ -33,8 +35,6 @@ export interface SendOptions {
   /** Awaited when all is ready. If it fails, nothing is sent. */
   beforeSending?(): Promise<void>;
 }
-
-const OF_SIGNING_IN = /passw|pwd|e-?mail|user.?name|account|session|(log|sign).?out/i;
 
 /** The site asked to sign in after the write had left. Renew the session for the next call; this one has had its one try. */
 export class LapsedDuringWrite extends ToolError {}
@@ -166,7 +166,7 @@ export class WriteTool {
       fields: fields.map(([name]) => name),
       values: Object.values(run.options.input).flatMap((value) => (typeof value === 'string' && value.trim()) || []),
       isDestructive,
-      mayEndSession: isDestructive || names.some((name) => OF_SIGNING_IN.test(name)),
+      mayEndSession: isDestructive || names.some((name) => containing(ACCOUNT_WORDS).test(name)),
       hasSession: run.options.session !== undefined,
       read: (address) => run.read(address).catch(() => undefined),
     };
@@ -217,5 +217,5 @@ function receiptOf({ evidence, page }: Finding, message: string | null, redact: 
 }
 
 function addressOf({ url }: Page): string {
-  return /token|nonce|key|sid|secret/i.test(new URL(url).search) ? shownAddress(url) : url;
+  return containing(SECRET_PARAMETERS).test(new URL(url).search) ? shownAddress(url) : url;
 }

@@ -1,20 +1,13 @@
 import type { Element } from 'domhandler';
 import { formOf, type Json, type JsonObject, selectAll, textOf } from '#recipes';
+import { entriesOf } from '../../lexicon/entries.js';
+import { KINDRED_FIELDS } from '../../lexicon/write-forms.js';
 import { lineage } from '../../page/dom.js';
 import { affinity, asText, sameText, wordsOf } from '../../values/text.js';
 import type { Screen } from '../../page/screen.js';
 import { hasType } from '../../write/request.js';
 
-/** Words that forms use for the same field. */
-const KINDRED = [
-  'text body content description message comment note detail remark change',
-  'title subject name summary headline heading label',
-  'quantity qty amount count number',
-  'email mail',
-  'phone tel telephone mobile',
-  'url link website address',
-  'assignee assigned assignedto owner',
-].map((words) => words.split(' '));
+const KINDRED = KINDRED_FIELDS.map((list) => entriesOf(list));
 const [LONG_TEXT] = KINDRED as [string[]];
 const FIELDS = 'input, textarea, select, [contenteditable="true"], [contenteditable=""]';
 export const SEARCH_BOX =

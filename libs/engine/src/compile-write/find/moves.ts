@@ -1,5 +1,13 @@
 import type { Element } from 'domhandler';
 import { selectAll, textOf } from '#recipes';
+import { anyOf, openingWith, withWord } from '../../lexicon/match.js';
+import {
+  AGREEING_BUTTONS,
+  FORM_LINKS,
+  IDLE_BUTTONS,
+  RECORD_PREPOSITIONS,
+  SENDING_BUTTONS,
+} from '../../lexicon/write-forms.js';
 import { mayChangeSomething } from '../../net/safety.js';
 import { addressOf, lineage } from '../../page/dom.js';
 import type { Task } from '../../spec/task.js';
@@ -11,10 +19,6 @@ import { SEARCH_BOX, type Sheet } from './fields.js';
 import type { Wording } from './wording.js';
 
 export const BUTTONS = 'button, input:is([type="submit"], [type="button"], [type="image"]), [role="button"]';
-const OPENS_FORM = /^\W*(new|add|create|edit|write|compose|reply|report|change|rename)\b/i;
-const SENDS_NOTHING =
-  /\b(cancel|preview|reset|back|clear|help|search|filter|upload|browse|attach|draft|discard|close|delete|remove)\b/i;
-const SENDS = /^\W*(save|submit|send|create|add|post|publish|update|apply|ok|confirm|yes|done|run)\b/i;
 
 /** A way on from a page. */
 export interface Move {
@@ -49,7 +53,7 @@ export function movesOn(screen: Screen, task: Task, wording: Wording, open: stri
     ([input]) =>
       !wording.creates ||
       wording.spelledOut(input) !== undefined ||
-      /\b(on|to|for|of|in) (a|the) given\b/i.test(task.text),
+      new RegExp(`\\b(${anyOf(RECORD_PREPOSITIONS)}) (a|the) given\\b`, 'i').test(task.text),
   );
   const relevance = (caption: string, address = ''): number =>
     wording.nounsIn(caption) +
@@ -75,7 +79,7 @@ export function movesOn(screen: Screen, task: Task, wording: Wording, open: stri
     const caption = captionOf(element);
     const submits =
       lineage(element).some(({ name }) => name === 'form') && !hasType(element, 'button') && element.name !== 'a';
-    if (!OPENS_FORM.test(caption) || submits || isMarkedAsWrite(element)) return [];
+    if (!openingWith(FORM_LINKS).test(caption) || submits || isMarkedAsWrite(element)) return [];
     const uses = inputsOfRow(element, keys).slice(0, 1);
     return [{ element, uses, score: relevance(caption) + 3 * uses.length - 0.2 }];
   });
@@ -114,8 +118,8 @@ export function sendersOf(
   const scored = [...(around ? screen.visible(BUTTONS, around) : []), ...outside].flatMap((element) => {
     const caption = captionOf(element);
     const submits = form !== undefined && /^(button|input)$/.test(element.name) && !hasType(element, 'button', 'reset');
-    const objection = SENDS_NOTHING.exec(caption)?.[0];
-    const isNamed = SENDS.test(caption) || wording.hasVerb(caption);
+    const objection = withWord(IDLE_BUTTONS).exec(caption)?.[0];
+    const isNamed = openingWith(SENDING_BUTTONS).test(caption) || wording.hasVerb(caption);
     if ((objection && !holdsWord(task.text, objection)) || !(submits || isNamed)) return [];
     // "Save and add another" does what "Save" does, and more.
     const isCompound = /\b(and|&)\s/i.test(caption);
@@ -134,7 +138,7 @@ export function sendersOf(
 
 /** The button by which a page or dialog asks to go ahead. */
 export function confirmerOn(screen: Screen, wording: Wording): Element | undefined {
-  const agrees = (element: Element): boolean => /^\W*(yes|ok|confirm)\b/i.test(captionOf(element));
+  const agrees = (element: Element): boolean => openingWith(AGREEING_BUTTONS).test(captionOf(element));
   const inDialog = screen.visible(`:is(dialog, [role$="dialog"], .modal) :is(${BUTTONS})`);
   const buttons = inDialog.length > 0 ? inDialog : screen.visible(BUTTONS);
   const found = buttons.some(agrees)

@@ -1,16 +1,11 @@
+import { anyOf } from '../../lexicon/match.js';
+import { KINDRED_VERBS, PLACE_PREPOSITIONS, WRITE_FILLERS } from '../../lexicon/write-forms.js';
 import type { Task } from '../../spec/task.js';
-import { asText, escapeRegExp, wordsOf } from '../../values/text.js';
+import { asText, escapeRegExp, wordsIn, wordsOf } from '../../values/text.js';
 
-const FILLER = new Set(
-  wordsOf('a an the to of in on at for with and or its given by from into as is that this one area site page name'),
-);
-const CREATING = wordsOf('new add create open write compose file submit post send make register start');
-const VERBS = [
-  CREATING,
-  wordsOf('edit change update set rename modify correct assign'),
-  wordsOf('delete remove trash destroy discard'),
-  wordsOf('comment reply answer'),
-];
+const FILLER = new Set(wordsIn(WRITE_FILLERS));
+const VERBS = KINDRED_VERBS.map(wordsIn);
+const [CREATING] = VERBS;
 
 /** What the task's words say about links and buttons. */
 export class Wording {
@@ -19,7 +14,7 @@ export class Wording {
   private readonly nouns: string[];
 
   constructor(private readonly task: Task) {
-    const words = wordsOf(task.text.replace(/^(in|on|at|from)\b[^,.]{0,40},/i, ''));
+    const words = wordsOf(task.text.replace(new RegExp(`^(${anyOf(PLACE_PREPOSITIONS)})\\b[^,.]{0,40},`, 'i'), ''));
     const [verb = ''] = words;
     this.verbs = VERBS.find((kin) => kin.includes(verb)) ?? [verb];
     const inputs = Object.keys(task.inputs).flatMap(wordsOf);

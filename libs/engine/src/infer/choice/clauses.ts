@@ -1,4 +1,6 @@
 import type { Clues } from '../../explore/clues.js';
+import { containing, startingWith } from '../../lexicon/match.js';
+import { RELATIVE_WORDS, WIDENING } from '../../lexicon/qualifiers.js';
 import { JOINERS, VERBS, withoutBrackets, type Sentence } from '../sentence/sentence.js';
 import { comparisonIn } from './conditions.js';
 
@@ -9,9 +11,7 @@ export interface Part {
   isHead: boolean;
 }
 
-export const RELATIVE = /^(that|which|who|whose|where|with|without)\b/i;
-const WIDENS =
-  /\b(includ\w+|(signed|logged)[ -]in|whatever|regardless)\b|^\s*(both |whether )?open (and|or) closed( ones)?$/i;
+export const RELATIVE = startingWith(RELATIVE_WORDS);
 const ENDS_CLAUSE = /,(?!\d{3})|[:;]|\.(?:\s|$)| and (?=\w+ (?:the|all|every|each)\b)/;
 const SPELLED_OUT = /`[^`]*`|\S*[={[]\S*/g;
 /** "not in stock" is one thought, though it holds a joining word. */
@@ -22,7 +22,7 @@ const BEFORE_JOINER = new RegExp(
 
 /** The words of "that I see as a signed-in user" widen, but not the clause that they end. */
 function widens(clause: string): boolean {
-  return WIDENS.test(clause.replace(/^.*?\b(that|as)\b.*\bin\b/, '')) && !VERBS.test(clause);
+  return containing(WIDENING).test(clause.replace(/^.*?\b(that|as)\b.*\bin\b/, '')) && !VERBS.test(clause);
 }
 
 function piecesOf(clause: string): Part[] {
@@ -44,7 +44,7 @@ export function narrowingParts({ subject }: Sentence, { inputs }: Clues): Part[]
     text: text!,
     isHead: false,
   }));
-  return [...parts.filter(({ text }) => text !== '' && !WIDENS.test(text)), ...asides];
+  return [...parts.filter(({ text }) => text !== '' && !containing(WIDENING).test(text)), ...asides];
 }
 
 /** Such as "closed ones included". */

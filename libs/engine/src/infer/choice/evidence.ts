@@ -1,5 +1,7 @@
 import { isText, type Element } from 'domhandler';
 import { textOf } from '#recipes';
+import { LINK_NAMES, PUBLICATION } from '../../lexicon/fields.js';
+import { anyOf, exactly } from '../../lexicon/match.js';
 import { childrenOf, lineage } from '../../page/dom.js';
 import { wordsOf } from '../../values/text.js';
 import { filledOf, isConstant, isLabelled } from '../listings/columns.js';
@@ -48,7 +50,7 @@ function dateFit(field: string[], said: string[], column: Column, columns: Colum
   const asked = eventsIn(said);
   const isOtherEvent = asked.length > 0 && shown.length > 0 && !asked.some((event) => shown.includes(event));
   // A date that stands by a text without a word is the day that it was published.
-  const isEnough = field.every((word) => DATE_WORDS.has(word) || /^(publi|posted)/.test(word));
+  const isEnough = field.every((word) => DATE_WORDS.has(word) || new RegExp(`^(${anyOf(PUBLICATION)})`).test(word));
   return { fits: !isOtherEvent, isEnough };
 }
 
@@ -63,7 +65,7 @@ function shapeFit(wanted: WantedField, column: Column, columns: Column[], { noun
     fits ? { fits, isEnough } : undefined;
   if (HEADING_WORDS.has(last)) return when(column.isHeading, isPlain);
   if (said.includes('date')) return dateFit(field, said, column, columns);
-  if (/^(url|link|href)$/.test(last)) return when(isHeadingsLink(column, columns), true);
+  if (exactly(LINK_NAMES).test(last)) return when(isHeadingsLink(column, columns), true);
   if (SHAPE_OF.has(last)) return when(SHAPE_OF.get(last)!(column), isPlain);
   return when(areSynonyms(last, 'description') && !column.isHeading && SHAPES.prose(column), false);
 }

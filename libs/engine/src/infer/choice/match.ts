@@ -1,4 +1,6 @@
 import type { Page } from '#recipes';
+import { OWN_PAGES } from '../../lexicon/fields.js';
+import { containing } from '../../lexicon/match.js';
 import { contains } from '../../page/dom.js';
 import { filledOf, hasHeader, isConstant } from '../listings/columns.js';
 import type { Column, Listing } from '../listings/types.js';
@@ -10,7 +12,6 @@ const ENOUGH = 4.5;
 const LEAD = 1.5;
 const SUPERSEDES_WITHIN = 2;
 const CANDIDATES_KEPT = 60;
-const ON_OWN_PAGE = /\b(own|detail|details) page\b/i;
 
 export interface Candidate {
   column: Column;
@@ -68,7 +69,8 @@ function candidatesFor(wanted: WantedField, { columns }: Listing, sentence: Sent
 
 /** Finds each field's column. One that is another field's for certain is no rival. */
 export function matchFields(fields: WantedField[], listing: Listing, sentence: Sentence, page: Page): FieldMatch[] {
-  const isElsewhere = ({ phrase }: WantedField): boolean => listing.returns === 'list' && ON_OWN_PAGE.test(phrase);
+  const isElsewhere = ({ phrase }: WantedField): boolean =>
+    listing.returns === 'list' && containing(OWN_PAGES).test(phrase);
   const ranked = fields.map((wanted) => (isElsewhere(wanted) ? [] : candidatesFor(wanted, listing, sentence, page)));
   return fields.map((wanted, at) => {
     const isTaken = ({ column, score }: Candidate): boolean =>

@@ -1,3 +1,5 @@
+import { IMPLIED_WORDS, PHRASE_ENDINGS, PLAIN_ENDINGS, TIME_FILLERS } from '../../lexicon/fields.js';
+import { anyOf, exactly } from '../../lexicon/match.js';
 import { wordsOf } from '../../values/text.js';
 import { areAkin, contentWords } from '../../explore/clues.js';
 import type { Name } from '../listings/types.js';
@@ -50,7 +52,7 @@ export class NameFit {
     private readonly wanted: WantedField,
     private readonly sentence: Sentence,
   ) {
-    const [core = ''] = withoutBrackets(wanted.phrase).split(/ (?:that|which|named|shown|on the)\b/);
+    const [core = ''] = withoutBrackets(wanted.phrase).split(new RegExp(` ${anyOf(PHRASE_ENDINGS)}\\b`));
     this.field = wordsOf(wanted.name);
     this.phrase = contentWords(core).filter((word) => !FORMS.has(word) && !has(sentence.nouns, word));
     this.isHeading = this.field.length === 1 && HEADING_WORDS.has(this.field[0]!);
@@ -66,7 +68,7 @@ export class NameFit {
     const lacking = field.filter((word) => !has(name, word));
     if (lacking.length === 0) return this.ofLonger(name, extra, source);
     if (lacking.length < field.length && extra.every((word) => this.isIdle(word)))
-      return lacking.every((word) => this.isIdle(word) || /^(number|year)$/.test(word)) ? FIT.part : FIT.loose;
+      return lacking.every((word) => this.isIdle(word) || exactly(IMPLIED_WORDS).test(word)) ? FIT.part : FIT.loose;
     return source === 'header' && this.standsForRow(name, texts) ? FIT.noun : this.ofOtherWords(name, source);
   }
 
@@ -81,7 +83,7 @@ export class NameFit {
     if (extra.length === 0) return FIT.same;
     if (extra.every((word) => this.isIdle(word) || has(this.phrase, word))) return FIT.padded;
     // The last word says what a thing is: "unit price" is a price, "price band" is not.
-    const kind = name.findLast((word) => has(this.field, word) || !/^(name|value)$/.test(word))!;
+    const kind = name.findLast((word) => has(this.field, word) || !exactly(PLAIN_ENDINGS).test(word))!;
     if (!has(this.field, kind) || (this.isHeading && extra.some((word) => OTHER_THINGS.has(word)))) return FIT.loose;
     return isMarkup(source) ? FIT.marked : FIT.narrower;
   }
@@ -120,7 +122,7 @@ export class NameFit {
   /** "Last modified" for `updated_at`. */
   private isSameEvent(name: string[]): boolean {
     const saysOnlyWhen = (words: string[]): boolean =>
-      words.every((word) => DATE_WORDS.has(word) || /^(last|at|on|of)$/.test(word) || eventsIn([word]).length > 0);
+      words.every((word) => DATE_WORDS.has(word) || exactly(TIME_FILLERS).test(word) || eventsIn([word]).length > 0);
     const [event] = eventsIn(this.field);
     return event !== undefined && eventsIn(name).includes(event) && saysOnlyWhen(name) && saysOnlyWhen(this.field);
   }

@@ -1,3 +1,5 @@
+import { MEANINGLESS_CLASSES } from '../../lexicon/markup.js';
+import { exactly } from '../../lexicon/match.js';
 import { contains } from '../../page/dom.js';
 import { filledOf, isLabelled } from '../listings/columns.js';
 import type { Column, Listing } from '../listings/types.js';
@@ -6,7 +8,6 @@ import type { FieldMatch } from './match.js';
 import { SHAPES } from './shapes.js';
 
 const MOST_FIELDS = 20;
-const SAYS_NOTHING = /^(text|item|value|label|link|content|col\d*|cell|row|muted|small|left|right|flex.*|ui|tw-.*)$/i;
 
 function nameByLook(column: Column): string | undefined {
   if (column.isHeading) return 'title';
@@ -17,7 +18,8 @@ function nameByLook(column: Column): string | undefined {
 function nameOf(column: Column): string | undefined {
   const by = (...sources: string[]): string | undefined =>
     column.names.find(
-      ({ source, text }) => sources.includes(source) && (source !== 'markup' || !SAYS_NOTHING.test(text)),
+      ({ source, text }) =>
+        sources.includes(source) && (source !== 'markup' || !exactly(MEANINGLESS_CLASSES).test(text)),
     )?.text;
   const marked = by('markup')?.split(/[-_]+/).at(-1);
   const name = by('header', 'label') ?? by('key') ?? nameByLook(column) ?? marked;

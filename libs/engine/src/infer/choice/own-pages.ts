@@ -1,6 +1,8 @@
 import type { Element } from 'domhandler';
 import { selectAll, textOf, type Page } from '#recipes';
 import { isAnswered, pageOf } from '../../capture/pages.js';
+import { DETAIL_BUTTONS } from '../../lexicon/markup.js';
+import { containing } from '../../lexicon/match.js';
 import { bodyOf } from '../../page/dom.js';
 import type { Errands } from '../../explore/goal.js';
 import { holdersOf, isSafeToClick } from '../../explore/moves/clicks.js';
@@ -55,9 +57,7 @@ function read(
 
 function scriptedOpener(ranked: RankedListing, row: number, { screen, clues }: Setting): Element | undefined {
   const inside = ranked.listing.rows[row]!.flatMap((node) => [node, ...selectAll('*', node)]);
-  const buttons = inside.filter(
-    (each) => each.name === 'button' && /view|detail|more|open|show/i.test(captionOf(each)),
-  );
+  const buttons = inside.filter((each) => each.name === 'button' && containing(DETAIL_BUTTONS).test(captionOf(each)));
   const titles = holdersOf(telltaleOf(ranked, row), inside).filter((each) => screen.looksClickable(each));
   return [...buttons, ...titles].find((each) => isSafeToClick(each, screen, clues.data));
 }

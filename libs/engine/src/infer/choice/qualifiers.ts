@@ -1,9 +1,21 @@
 import { selectAll, textOf } from '#recipes';
-import { unique, wordsOf } from '../../values/text.js';
+import { NO, YES } from '../../lexicon/fields.js';
+import { unique, wordsIn, wordsOf } from '../../values/text.js';
 import { contentWords, shareIn, type Clues } from '../../explore/clues.js';
 import type { Stop } from '../../explore/types.js';
-import { startingWith, withWord } from '../../lexicon/match.js';
-import { NAME_OPENERS, RESTRICTIONS, STATE_OPENERS } from '../../lexicon/qualifiers.js';
+import { containing, exactly, startingWith, withWord } from '../../lexicon/match.js';
+import {
+  ANY_STATE,
+  COMPARING_WORDS,
+  IDLE_WORDS,
+  INPUT_MARKERS,
+  NAME_OPENERS,
+  NEGATIONS,
+  PICKING_WORDS,
+  PUT_AWAY_STATES,
+  RESTRICTIONS,
+  STATE_OPENERS,
+} from '../../lexicon/qualifiers.js';
 import { hasHeader, isLabelled } from '../listings/columns.js';
 import type { Listing } from '../listings/types.js';
 import type { Sentence } from '../sentence/sentence.js';
@@ -13,15 +25,9 @@ import { contextOf, type Context } from './context.js';
 import { refusedWords } from './ranking.js';
 
 /** Words that narrow nothing. */
-const IDLE = wordsOf(`site wiki page table area app system result match matching found current now complete full whole
-  public existing listed shown see seen box text word type into place execute run enter suggest please me be been was were
-  there can do does keyword term expression belong belonging across contain containing but leave out ones`);
-const NEGATION = /\b(not|no|non|never|without|except|exclud\w+|leave out|skip|ignore|omit)\b|n't\b/i;
-const COMPARISON = /\b(than|over|under|above|below|before|after|since|between|least|most)\b/i;
-const PICKS_SOME =
-  /\b(only|top|first|last|latest|newest|oldest|\w{4,}est|today|yesterday|tomorrow|this (week|month|year)|\d+)\b|"/i;
+const IDLE = wordsIn(IDLE_WORDS);
 /** The states of rows that a list often leaves out until it is asked for them. */
-const PUT_AWAY = wordsOf('closed resolved completed done archived merged cancelled failed deleted expired inactive');
+const PUT_AWAY = wordsIn(PUT_AWAY_STATES);
 const LONGEST_STATE = 25;
 
 /** A part of the task that says which rows are wanted, and that the way to the page has not applied. */
@@ -47,7 +53,7 @@ function conditionsFor(words: string[], isNegated: boolean, { listing, kept }: R
     const isFlag = column.names.some(
       ({ text, source }) => source === 'header' && shareIn(contentWords(text), words) === 1,
     );
-    const flag = isFlag ? texts.find((text) => (isNegated ? /^(no|false)$/i : /^(yes|true)$/i).test(text)) : undefined;
+    const flag = isFlag ? texts.find((text) => (isNegated ? exactly(NO) : exactly(YES)).test(text)) : undefined;
     // Rows that agree on the first page may not on the next.
     if (texts.length < 2 && !hasHeader(column)) return [];
     return flag
@@ -71,8 +77,8 @@ function isAccountedFor({ text, isHead }: Part, words: string[], { stated, topic
   // "full-text" is "fulltext" to some.
   const joined = /\w+-\w+/.exec(text.toLowerCase())?.[0].replace('-', '') ?? '';
   const among = (said: string[]) => (word: string) => isIn(word, said) || said.includes(joined);
-  if (NEGATION.test(text) || COMPARISON.test(text)) return false;
-  if (PICKS_SOME.test(text)) {
+  if (containing(NEGATIONS).test(text) || withWord(COMPARING_WORDS).test(text)) return false;
+  if (containing(PICKING_WORDS).test(text)) {
     const numbers = text.match(/\d+/g) ?? [];
     return words.every(among(isHead ? stated : nearby)) && numbers.every((digits) => stated.includes(digits));
   }
@@ -86,18 +92,23 @@ function isAccountedFor({ text, isHead }: Part, words: string[], { stated, topic
 
 function saysAll(part: Part, words: string[], conditions: Condition[], context: Context): boolean {
   const [condition] = conditions as [Condition];
-  if (conditions.length > 1 || condition.column.isItem || COMPARISON.test(part.text) || PICKS_SOME.test(part.text))
+  if (
+    conditions.length > 1 ||
+    condition.column.isItem ||
+    withWord(COMPARING_WORDS).test(part.text) ||
+    containing(PICKING_WORDS).test(part.text)
+  )
     return false;
   const covered = wordsOf(`${condition.value} ${condition.column.names[0]?.text ?? ''}`);
   const rest = words.filter((word) => !covered.includes(word));
-  const affirmed = { ...part, text: part.text.replace(NEGATION, '') };
+  const affirmed = { ...part, text: part.text.replace(containing(NEGATIONS), '') };
   return rest.length === 0 || isAccountedFor(affirmed, rest, context);
 }
 
 /** "only hardbacks", "from Portugal" and "that are damaged" pick some rows, where "of the marina" may say whose list it is. */
 function isRestriction(text: string, words: string[], { nearby }: Context): boolean {
   if (withWord(RESTRICTIONS).test(text)) return true;
-  if (NEGATION.test(text)) return false;
+  if (containing(NEGATIONS).test(text)) return false;
   const isName = startingWith(NAME_OPENERS).test(text) && /^\S+( \p{Lu}\p{Ll}+)+$/u.test(text);
   return isName || (startingWith(STATE_OPENERS).test(text) && !words.every((word) => isIn(word, nearby)));
 }
@@ -106,7 +117,7 @@ function isRestriction(text: string, words: string[], { nearby }: Context): bool
 function speaksOfInput({ text, isHead }: Part, { subject }: Sentence, { inputs }: Clues): boolean {
   if (inputs.length === 0 || isHead) return false;
   const inputWords = inputs.flatMap(({ name, example }) => wordsOf(`${name} ${example}`));
-  if (/\b(given|its)\b/.test(text) || shareIn(contentWords(text), inputWords) > 0) return true;
+  if (withWord(INPUT_MARKERS).test(text) || shareIn(contentWords(text), inputWords) > 0) return true;
   const areAllNamed = inputs.every(({ name }) => shareIn(wordsOf(name), wordsOf(subject)) > 0);
   return /\b(a|an|one)\b/.test(text) && !(areAllNamed && RELATIVE.test(text));
 }
@@ -123,7 +134,7 @@ function wordsInRows({ columns }: Listing): string[] {
 /** "Closed ones included" is open while no row is closed and a control leads to those that are. */
 function isLeftOut(text: string, { screen }: Stop, inRows: string[]): boolean {
   const named = contentWords(text).filter((word) => !IDLE.includes(word) && !/^includ/.test(word));
-  const putAway = PUT_AWAY.filter((word) => named.includes(word) || /whatever|regardless/i.test(text));
+  const putAway = PUT_AWAY.filter((word) => named.includes(word) || containing(ANY_STATE).test(text));
   const kinds = putAway.length > 0 ? putAway : named;
   const captions = selectAll('a[href], option, label, button', screen.page.html).map((each) => textOf(each));
   const offered = unique(captions.filter(({ length }) => length < LONGEST_STATE).flatMap(wordsOf));
@@ -140,24 +151,26 @@ export function openQualifiers(stop: Stop, ranked: Rows, sentence: Sentence, clu
 
   const unapplied = (part: Part): Qualifier[] => {
     const { text } = part;
-    const said = contentWords(text).filter((word) => !IDLE.includes(word) && !NEGATION.test(word));
+    const said = contentWords(text).filter((word) => !IDLE.includes(word) && !containing(NEGATIONS).test(word));
     const words = said.filter((word) => !isIn(word, applied));
-    const isBareAmount = said.length === 0 && (COMPARISON.test(text) || /\d/.test(text));
+    const isBareAmount = said.length === 0 && (withWord(COMPARING_WORDS).test(text) || /\d/.test(text));
     const { listing } = ranked;
     const comparison = listing.returns === 'list' ? comparisonIn(text) : undefined;
     if (comparison && ![...applied, ...context.stated].includes(comparison.value))
       return [{ text, isExplicit: true, ...comparing(comparison, listing, stop.screen.page, sentence.nouns) }];
     if (words.length === 0 && !isBareAmount) return [];
-    const proposed = listing.returns === 'list' ? conditionsFor(words, NEGATION.test(text), ranked) : [];
+    const proposed = listing.returns === 'list' ? conditionsFor(words, containing(NEGATIONS).test(text), ranked) : [];
     const isExplicit = isRestriction(text, words, context);
-    if (proposed.length > 0) return [{ text, proposed, isExplicit, isPlain: saysAll(part, words, proposed, context) }];
+    const isPlain = proposed.length > 0 && saysAll(part, words, proposed, context);
+    // What the rows are called may well stand in some of them.
+    const telling = part.isHead ? modifiersIn(text) : words;
+    if (isPlain || (proposed.length > 0 && telling.length > 0)) return [{ text, proposed, isExplicit, isPlain }];
     if (speaksOfInput(part, sentence, clues)) {
-      const stray = PICKS_SOME.exec(text)?.[0];
-      const isOpen = NEGATION.test(text) || (stray && shareIn(wordsOf(stray), context.nearby) < 1);
+      const stray = containing(PICKING_WORDS).exec(text)?.[0];
+      const isOpen = containing(NEGATIONS).test(text) || (stray && shareIn(wordsOf(stray), context.nearby) < 1);
       return isOpen ? [{ text, proposed }] : [];
     }
     if (isAccountedFor(part, words, context)) return [];
-    const telling = part.isHead ? modifiersIn(text) : words;
     const byName = choicesIn(ranked).filter(
       ({ column }) => isLabelled(column) && namingWords(telling, column).length > 0,
     );

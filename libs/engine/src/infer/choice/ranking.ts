@@ -1,4 +1,6 @@
 import { textOf } from '#recipes';
+import { anyOf } from '../../lexicon/match.js';
+import { REFUSING_WORDS } from '../../lexicon/qualifiers.js';
 import { contains } from '../../page/dom.js';
 import { sameText, unique, wordsOf } from '../../values/text.js';
 import { holdsWord } from '../../explore/addresses.js';
@@ -65,7 +67,7 @@ function rowsWith({ name, example }: Input, { columns }: Listing): number[] | un
 
 /** Words that the task rules out, as in "(not the drafts)", and does not ask for too. */
 export function refusedWords({ subject }: Sentence): string[] {
-  const refusals = subject.match(/\((?:not|no|without|except|excluding) [^()]*\)/gi) ?? [];
+  const refusals = subject.match(new RegExp(`\\(${anyOf(REFUSING_WORDS)} [^()]*\\)`, 'gi')) ?? [];
   const asked = contentWords(refusals.reduce((rest, refusal) => rest.replace(refusal, ''), subject));
   return refusals.flatMap((refusal) => contentWords(refusal).slice(1)).filter((word) => shareIn([word], asked) === 0);
 }

@@ -1,10 +1,10 @@
 import { applyTransforms, Page } from '#recipes';
+import { NO, STATES, YES } from '../../lexicon/fields.js';
+import { exactly } from '../../lexicon/match.js';
 import { prefersDecimalComma } from '../../solve/values/conversions.js';
 import { filledOf } from '../listings/columns.js';
 import { DATE } from '../listings/dates.js';
 import type { Column } from '../listings/types.js';
-
-const BOOLEANS: Record<string, boolean> = { yes: true, no: false, true: true, false: false, 1: true, 0: false };
 
 const LONGEST_AFFIX = 14;
 const NOWHERE = new Page({ url: 'about:blank', text: '' });
@@ -20,8 +20,7 @@ export const SHAPES = {
   money: (column: Column): boolean => all(column, /^\p{Sc} ?[\d.,]+$|^[\d., ]+ ?\p{Sc}$/u),
   serial: (column: Column): boolean => all(column, /^#\d+$/),
   email: (column: Column): boolean => all(column, /^\S+@\S+\.\p{L}+$/u),
-  state: (column: Column): boolean =>
-    all(column, /^(open|closed|merged|draft|active|inactive|pending|resolved|cancell?ed)$/i),
+  state: (column: Column): boolean => all(column, exactly(STATES)),
   prose: (column: Column): boolean =>
     !SHAPES.date(column) && all(column, /\p{L}.* .* .*\p{L}/u) && !all(column, /\d{4}|\bago\b/),
 };
@@ -50,7 +49,7 @@ export function numbersOf(column: Column, page: Page): (number | null)[] | undef
 
 export function booleansOf(column: Column): (boolean | null)[] | undefined {
   const read = (text: string): boolean | undefined =>
-    Object.hasOwn(BOOLEANS, text.toLowerCase()) ? BOOLEANS[text.toLowerCase()] : undefined;
+    text === '1' || exactly(YES).test(text) ? true : text === '0' || exactly(NO).test(text) ? false : undefined;
   return filledOf(column).every((text) => read(text) !== undefined)
     ? column.texts.map((text) => read(text) ?? null)
     : undefined;

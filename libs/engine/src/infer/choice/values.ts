@@ -1,4 +1,6 @@
 import { applyTransforms, type Json, type Page } from '#recipes';
+import { FORM_INSTRUCTIONS, ID_NAMES, ISO_DATES, NO, OMISSIONS, YES } from '../../lexicon/fields.js';
+import { anyOf, exactly, withWord } from '../../lexicon/match.js';
 import type { FieldType } from '../../spec/types.js';
 import { dateFormats } from '../../solve/values/dates.js';
 import { isDash, sameText } from '../../values/text.js';
@@ -17,19 +19,17 @@ export interface Values {
 
 const DROPS_AFFIX = /\bwithout (?:the |its |a |any )?(leading|trailing) ["“']?([^\s"”')]+)["”']?/i;
 const NAMES_CASE = /\b(upper|lower)[ -]?case\b/i;
-const WANTS_ISO = /\b(ISO(?: ?8601)?|YYYY-MM-DD)\b/i;
+const WANTS_ISO = new RegExp(`\\b(${anyOf(ISO_DATES)})\\b`, 'i');
 const LISTS_VALUES = /\(((?:[^(),]+, )*[^(),]+ or [^(),]+)\)/;
-const LEAVES_OUT = /\b(without|excluding|except)\b[^,)]*/i;
-const TRANSFORMS =
-  /\b(only|first|last|rounded|converted|translated|shortened|truncated|formatted|split|in (?:the )?\w+ (?:form|format))\b[^,)]*/i;
-const NAMES_AN_ID = /(^|_)(id|code|ref|reference|zip|phone|isbn|sku|serial|version)($|_)/i;
+const LEAVES_OUT = new RegExp(`\\b(${anyOf(OMISSIONS)})\\b[^,)]*`, 'i');
+const TRANSFORMS = new RegExp(`\\b(${anyOf(FORM_INSTRUCTIONS)})\\b[^,)]*`, 'i');
 
 /** A number only where it is written as an amount: a code of digits stays text. */
 export function typeOfColumn(name: string, column: Column, page: Page): FieldType {
   const texts = filledOf(column);
-  if (texts.length > 0 && texts.every((text) => /^(yes|no|true|false)$/i.test(text))) return 'boolean';
+  if (texts.length > 0 && texts.every((text) => exactly(YES, NO).test(text))) return 'boolean';
   const isAmount = texts.every((text) => /^[-−+]?\p{Sc}?(?!0\d)[\d., ]+(\p{Sc}|%| \p{L}+)?$/u.test(text));
-  return isAmount && !NAMES_AN_ID.test(name) && numbersOf(column, page) ? 'number' : 'string';
+  return isAmount && !withWord(ID_NAMES).test(name) && numbersOf(column, page) ? 'number' : 'string';
 }
 
 /** Only where one format reads every date: 03/04/2025 alone could be March or April. */

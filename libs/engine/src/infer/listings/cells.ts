@@ -1,6 +1,8 @@
 import { isTag, isText, type AnyNode, type Element } from 'domhandler';
 import { textContent } from 'domutils';
 import { collapse, textOf } from '#recipes';
+import { LONG_TEXT_HEADERS } from '../../lexicon/fields.js';
+import { withWord } from '../../lexicon/match.js';
 import { addressOf } from '../../page/dom.js';
 import type { Screen } from '../../page/screen.js';
 import { headedCells } from './headers.js';
@@ -11,8 +13,6 @@ import type { Cell, Name } from './types.js';
 const LONGEST_VALUE = 5000;
 const MAX_CELLS = 3000;
 const MAX_DEPTH = 60;
-/** Under such a header, all of a cell's lines are the value. */
-const TAKES_LINES = /\b(address|location|description|details?|notes?|remarks?|comment|text|date|time)\b/i;
 const ITEM_TAGS = new Set(['a', 'span', 'li']);
 
 /** Gathers every value of a row with what the page calls it. */
@@ -122,7 +122,7 @@ export function cellsOf(row: Element[], screen: Screen): Cell[] {
   else {
     for (const [at, { header, cell }] of headed.entries()) {
       if (textOf(cell) !== '' && !isData(cell, screen)) continue;
-      const hasMainPart = !!header && !TAKES_LINES.test(header);
+      const hasMainPart = !!header && !withWord(LONG_TEXT_HEADERS).test(header);
       const from = reader.cells.length;
       reader.read(cell, `cell${at}`, header ? [{ text: header, source: 'header' }] : [], false, hasMainPart);
       // Under "Last post", "by Ada" is not the row's author.

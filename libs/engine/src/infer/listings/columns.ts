@@ -1,4 +1,7 @@
 import { isText, type Element } from 'domhandler';
+import { NUMBER_HEADERS } from '../../lexicon/fields.js';
+import { MENTION_CLASSES } from '../../lexicon/markup.js';
+import { endingWith, exactly } from '../../lexicon/match.js';
 import { lineage } from '../../page/dom.js';
 import { unique } from '../../values/text.js';
 import { partsOf } from './parts.js';
@@ -7,9 +10,6 @@ import type { Cell, Column, Name } from './types.js';
 const WITH_UNIT = /^[\d.,]+ ?(\p{L}+)$/u;
 /** What a page puts before a value to set it off from the one before. */
 const SEPARATOR = /^[–—·•|-]\s+(?=\S)|^[–—·•|]$/;
-
-/** A link that is called so leads to something that its row only mentions. */
-const NAMES_MENTION = /(^|[_-])(category|tag|label|badge|author|user|username)$/i;
 
 const keyOf = ({ source, text }: Name): string => `${source} ${text}`;
 
@@ -53,7 +53,7 @@ function columnOf(path: string, byRow: (Cell | undefined)[]): Column {
   const names = sharedNames(cells);
   const countsRows = shown.every((text, at) => Number(text) === at + 1);
   const isNumber =
-    !countsRows && names.some(({ text, source }) => source === 'header' && /^(#|no\.|nr\.?)$/i.test(text));
+    !countsRows && names.some(({ text, source }) => source === 'header' && exactly(NUMBER_HEADERS).test(text));
   return {
     id: path,
     names: [...names, ...unit, ...(isNumber ? [{ text: 'number', source: 'header' } as const] : [])],
@@ -100,7 +100,9 @@ function headingRank(column: Column, row: Element[]): number {
   const inside = line.slice(0, line.findIndex((each) => row.includes(each)) + 1);
   const heading = inside.find(({ name, attribs }) => /^(h\d|cite|dt)$/.test(name) || attribs.role === 'heading');
   if (heading) return Number(/\d/.exec(heading.name)?.[0] ?? 4) - (inside.some(({ name }) => name === 'a') ? 0.5 : 0);
-  const isMention = column.names.some(({ text, source }) => source === 'markup' && NAMES_MENTION.test(text));
+  const isMention = column.names.some(
+    ({ text, source }) => source === 'markup' && endingWith(MENTION_CLASSES).test(text),
+  );
   if (inside.some(({ name }) => name === 'a')) return isMention ? 10.5 : 10;
   return inside.some(({ name }) => name === 'b' || name === 'strong') ? 11 : Infinity;
 }

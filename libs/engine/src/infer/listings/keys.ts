@@ -1,18 +1,21 @@
 import { collapse, type Page } from '#recipes';
+import { ENVELOPE_KEYS, NAME_KEYS } from '../../lexicon/markup.js';
+import { exactly } from '../../lexicon/match.js';
 import { documentsOf } from '../../page/json-documents.js';
 import { leavesOf, type Keys } from '../../page/json-leaves.js';
 import { filledOf } from './columns.js';
 import type { Column, Listing } from './types.js';
 
-const NAMES_ITS_PARENT = /^(name|title|label|login|username|value|text|rendered|display_?name)$/i;
-const ENVELOPE = /^(data|result|record|item|node|attributes|fields|latest|current)$/i;
 const LARGEST_DOCUMENT = 2_000_000;
 
 function nameOf(keys: Keys): string | undefined {
   const [parent, key] = [keys.at(-2), keys.at(-1)];
   if (typeof key !== 'string') return undefined;
   const isOwned =
-    NAMES_ITS_PARENT.test(key) && typeof parent === 'string' && /^[a-z_]+$/i.test(parent) && !ENVELOPE.test(parent);
+    exactly(NAME_KEYS).test(key) &&
+    typeof parent === 'string' &&
+    /^[a-z_]+$/i.test(parent) &&
+    !exactly(ENVELOPE_KEYS).test(parent);
   return isOwned ? `${parent} ${key}` : key;
 }
 

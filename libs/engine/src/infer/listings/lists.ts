@@ -1,5 +1,7 @@
 import type { Element } from 'domhandler';
 import { selectAll, textOf } from '#recipes';
+import { ASIDE_CLASSES } from '../../lexicon/markup.js';
+import { withWord } from '../../lexicon/match.js';
 import { childrenOf, lineage, parentOf, siblingBefore } from '../../page/dom.js';
 import { isSummaryRow } from '../../solve/html/summary-rows.js';
 import type { Screen } from '../../page/screen.js';
@@ -14,7 +16,6 @@ const NEVER_ROWS = new Set(
 );
 const OPENS_RUN = /^(dt|h[2-5])$/;
 const ASIDE_ROLES = /^(navigation|menu|menubar|tablist|banner|contentinfo|complementary)$/;
-const ASIDE_NAMES = /(^|[\s_-])(nav|navbar|menu|breadcrumbs?|pagination|pager|facets?|toc|widget)($|[\s_-])/i;
 const ROWS_READ = 60;
 const LISTS_READ = 150;
 const LONGEST_HEADING = 100;
@@ -31,7 +32,7 @@ export function isAside(element: Element): boolean {
     line
       .slice(0, content < 0 ? undefined : content)
       .some(({ name, attribs }) => tags.includes(name) || ASIDE_ROLES.test(attribs.role ?? '')) ||
-    line.slice(0, 3).some(({ attribs }) => ASIDE_NAMES.test(`${attribs.id ?? ''} ${attribs.class ?? ''}`))
+    line.slice(0, 3).some(({ attribs }) => withWord(ASIDE_CLASSES).test(`${attribs.id ?? ''} ${attribs.class ?? ''}`))
   );
 }
 

@@ -1,5 +1,7 @@
 import { isTag, isText, type AnyNode, type Element } from 'domhandler';
 import { selectAll, textOf } from '#recipes';
+import { AUTHORING_VERBS, LATEST, OTHER_DEEDS } from '../../lexicon/fields.js';
+import { anyOf, exactly, startingWith } from '../../lexicon/match.js';
 import { childrenOf, classesOf, siblingAfter } from '../../page/dom.js';
 import { isStableName } from '../../page/selectors.js';
 import type { Name } from './types.js';
@@ -7,9 +9,8 @@ import type { Name } from './types.js';
 const NAMING_ATTRIBUTES = ['itemprop', 'rel', 'data-testid', 'data-field', 'data-column', 'data-col', 'headers'];
 const LABELLING_ATTRIBUTES = ['data-label', 'data-colname', 'data-title'];
 const LONGEST_LABEL = 40;
-const MAKES = /^(posted|published|created|added|opened|started|submitted|reported|asked|authored|uploaded|filed)$/i;
 
-export const OF_LATEST = /^(last|latest)\b/i;
+export const OF_LATEST = startingWith(LATEST);
 
 function isShort(text: string): boolean {
   return text.length <= LONGEST_LABEL && /\p{L}/u.test(text);
@@ -39,7 +40,9 @@ export function markupNames(element: Element): Name[] {
 /** What words that end in "by" call the person after them. "Updated by" and "Last post by" name no author. */
 export function nameForBy(lead: string): Name {
   const verb = /(\p{L}+) by\W*$/iu.exec(lead)?.[1] ?? '';
-  const isOther = OF_LATEST.test(lead) || (/(ed|sold|reply)$/i.test(verb) && !MAKES.test(verb));
+  const isOther =
+    OF_LATEST.test(lead) ||
+    (new RegExp(`(${anyOf(OTHER_DEEDS)})$`, 'i').test(verb) && !exactly(AUTHORING_VERBS).test(verb));
   return { text: isOther ? `${verb} by` : 'author', source: 'lead' };
 }
 

@@ -1,15 +1,15 @@
 import { isTag, isText, type AnyNode, type Element } from 'domhandler';
 import { collapse, selectAll, textOf } from '#recipes';
+import { ACTION_CLASSES, NOTE_CLASSES, ROW_OPENERS, UNSEEN_CLASSES } from '../../lexicon/markup.js';
+import { anyOf, containing, exactly } from '../../lexicon/match.js';
 import { soundsLikeWrite } from '../../net/safety.js';
 import { classesOf, parentOf } from '../../page/dom.js';
 import type { Screen } from '../../page/screen.js';
 
 const NEVER_DATA = new Set('script style template svg noscript select textarea input button head iframe'.split(' '));
-const UNSEEN = /(^|[\s-])hidden(\s|$)|\b(sr-only|d-none|screen-reader-text|visually-hidden|a11y)\b/;
-const HOLDS_ACTIONS = /^(?!has-|with-)(.*[_-])?(actions|buttons|toolbar)$/;
-const OPENS_ROW = /^(view|preview|details?|open|more|read more|continue reading\b.*)$/i;
+const HOLDS_ACTIONS = new RegExp(`^(?!has-|with-)(.*[_-])?(${anyOf(ACTION_CLASSES)})$`);
 
-const IS_NOTE = /(^|[\s_-])(badge|count|counter)($|\s)/;
+const IS_NOTE = new RegExp(`(^|[\\s_-])(${anyOf(NOTE_CLASSES)})($|\\s)`);
 
 export function kindOf(element: Element): string {
   return `${element.name}.${classesOf(element)[0]?.replace(/\d+/g, '') ?? ''}`;
@@ -24,7 +24,8 @@ export function isData(element: Element, screen: Screen): boolean {
   const classes = attribs.class ?? '';
   if (classes.split(/\s+/).some((each) => HOLDS_ACTIONS.test(each))) return false;
   // A class may hide an element on narrow screens alone, and one for screen readers leaves it a pixel in size.
-  if (UNSEEN.test(classes) && (!screen.isLive || !/hidden(\s|$)|d-none/.test(classes))) return false;
+  if (containing(UNSEEN_CLASSES).test(classes) && (!screen.isLive || !/hidden(\s|$)|d-none/.test(classes)))
+    return false;
   // An element that only holds floats has no size, though what it holds is seen.
   return screen.isVisible(element) || screen.visible('*', element).length > 0;
 }
@@ -32,7 +33,11 @@ export function isData(element: Element, screen: Screen): boolean {
 function isCommand(node: AnyNode): boolean {
   if (!isTag(node) || node.name !== 'a') return false;
   const caption = textOf(node);
-  return OPENS_ROW.test(caption) || /^[¶#§]$/.test(caption) || (!caption.includes(' ') && soundsLikeWrite(caption));
+  return (
+    exactly(ROW_OPENERS).test(caption) ||
+    /^[¶#§]$/.test(caption) ||
+    (!caption.includes(' ') && soundsLikeWrite(caption))
+  );
 }
 
 /** The 529 of `<a href="/vessels/529">Name</a> <em>529</em>`, or the #52 after a heading's words. */

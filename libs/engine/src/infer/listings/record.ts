@@ -1,5 +1,7 @@
 import type { Element } from 'domhandler';
 import { selectAll, tableCells, textOf } from '#recipes';
+import { PAGE_HEADINGS } from '../../lexicon/fields.js';
+import { containing } from '../../lexicon/match.js';
 import { childrenOf, lineage } from '../../page/dom.js';
 import { filledFields } from '../../page/filled-fields.js';
 import { formOf } from '../../explore/moves/forms.js';
@@ -12,8 +14,6 @@ import type { Cell, Listing } from './types.js';
 
 /** A value is at most a few paragraphs; more is a part of the page. */
 const MOST_ELEMENTS = 40;
-/** Such a heading is the same on each record's page. */
-const NAMES_THE_PAGE = /^(change|edit|view|viewing) \p{L}+( details)?$|^(\p{L}+ ){0,2}details$/iu;
 /** The "Ticket #12: " before a title. */
 const SERIAL_PREFIX = /^(\p{L}+ )?#\d+(:| [-–—])? (?=\S)/u;
 
@@ -82,7 +82,7 @@ export function recordOn(screen: Screen, known: string[]): Listing | undefined {
       ({ elements, texts, id }) =>
         !id.endsWith('@href') &&
         !known.includes(texts[0]!) &&
-        !NAMES_THE_PAGE.test(texts[0]!) &&
+        !containing(PAGE_HEADINGS).test(texts[0]!) &&
         elements.some((each) =>
           lineage(each)
             .slice(0, 2)

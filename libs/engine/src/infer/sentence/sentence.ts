@@ -1,4 +1,19 @@
 import { collapse } from '#recipes';
+import { anyOf, containing, exactly, openingWith, startingWith, withWord } from '../../lexicon/match.js';
+import {
+  DETERMINERS,
+  FIELD_VERBS,
+  JOINING_WORDS,
+  LIST_WORDS,
+  NAME_ENDINGS,
+  NOT_IN_FIELD_NAMES,
+  PREAMBLE_OPENERS,
+  PROVISO_OPENERS,
+  READING_VERBS,
+  RECORD_VERBS,
+  ROW_PHRASES,
+  SINGLE_THINGS,
+} from '../../lexicon/tasks.js';
 import type { BuildRequest, FieldType } from '../../spec/types.js';
 import type { Returns } from '../../solve/locate.js';
 import { wordsOf } from '../../values/text.js';
@@ -25,19 +40,14 @@ export interface Sentence {
   fields: WantedField[];
 }
 
-const ASKS_FOR_ONE = /^\W*(get|show|read|fetch|look up|open|what is|give|return|find (?=one\b))\b/i;
 /** "In the admin area, " or "Given a number, " before the verb. */
-const PREAMBLE = /^(?:(?:in|on|for|as|given|from|using)\b[^,]*, )+/i;
-const ASKS_FOR_MANY = /\b(list|all|every|each|search|results)\b/i;
-const OPENS_FIELDS = /\b(?:each )?with (?:the |its |their )?|: |\b(?:list|give|return|show|get) (?=\S)/gi;
+const PREAMBLE = new RegExp(`^(?:${anyOf(PREAMBLE_OPENERS)}\\b[^,]*, )+`, 'i');
+const OPENS_FIELDS = new RegExp(`\\b(?:each )?with (?:the |its |their )?|: |\\b${anyOf(FIELD_VERBS)} (?=\\S)`, 'gi');
 const ENDS_FIELDS = /\s+(?:of|for) (?:each|all|every)\b[^,(]*/i;
-export const VERBS =
-  /^\W*(?:please )?(?:list|show|get|give|find|search(?: for)?|fetch|read|return|look up|what (?:is|are))(?: me)?\b/i;
-export const JOINERS =
-  /\b(?:of|in|inside|into|on|at|for|from|to|by|with|without|within|under|over|that|which|who|whose|where|and)\b/gi;
+export const VERBS = new RegExp(`^\\W*(?:please )?${anyOf(READING_VERBS)}(?: me)?\\b`, 'i');
+export const JOINERS = new RegExp(`\\b${anyOf(JOINING_WORDS)}\\b`, 'gi');
 /** After the fields: ", but only the open ones", ". Leave out the drafts." */
-const PROVISO =
-  /[.;,] (?=(?:but |only |leave out |exclud\w+ |skip |ignore |omit |except |without (?!the (?:leading|trailing) ))(?!.*(?:, with |: |\. )))/i;
+const PROVISO = new RegExp(`[.;,] (?=${anyOf(PROVISO_OPENERS)}(?!.*(?:, with |: |\\. )))`, 'i');
 const MAX_FIELD_WORDS = 6;
 
 export function withoutBrackets(text: string): string {
@@ -115,8 +125,8 @@ function phrasesFor(text: string, names: string[]): Reading {
 function fieldFrom(phrase: string): WantedField {
   const plain = withoutBrackets(phrase).toLowerCase();
   const owner = /^(?:the |its )?name of (?:the |its )?(.+)/.exec(plain)?.[1];
-  const [core = ''] = (owner ?? plain).split(/ (?:as|that|which|named|shown|in (?=\p{L}+$))\b/u);
-  const words = core.match(/[\p{L}\d]+/gu)?.filter((word) => !/^(the|a|an|its|their|s|each|complete)$/.test(word));
+  const [core = ''] = (owner ?? plain).split(new RegExp(` ${anyOf(NAME_ENDINGS)}\\b`, 'u'));
+  const words = core.match(/[\p{L}\d]+/gu)?.filter((word) => !exactly(DETERMINERS).test(word));
   const isNumber =
     /\b(a number|number of)\b/.test(phrase) || unitsIn(/\bin (\p{L}+)/u.exec(phrase)?.[1] ?? '').size > 0;
   const type = /\bas text\b/.test(phrase) ? 'string' : isNumber ? 'number' : undefined;
@@ -128,14 +138,14 @@ function fieldsNamedIn(text: string): Pick<Sentence, 'subject' | 'fields'> {
   const reading = readingsOf(text).find(
     ({ items, subject }) =>
       namesRows(subject) &&
-      items.every((item) => !/\b(given|more|less|over|under|no)\b|["\d]/.test(withoutBrackets(item))) &&
+      items.every((item) => !containing(NOT_IN_FIELD_NAMES).test(withoutBrackets(item))) &&
       items.every(
         (item) =>
           withoutBrackets(item)
             .split(/ (?:that|which|named) /)[0]!
             .split(' ').length <= MAX_FIELD_WORDS,
       ) &&
-      !/^(all|every|the results|the matches)\b/.test(items[0] ?? ''),
+      !startingWith(ROW_PHRASES).test(items[0] ?? ''),
   );
   const fields = reading?.items.map(fieldFrom) ?? [];
   const areNames = new Set(fields.map(({ name }) => name)).size === fields.length && fields.every(({ name }) => name);
@@ -152,10 +162,10 @@ function nounsOf(subject: string): string[] {
 
 function asksForOne(text: string): boolean {
   const [opening = ''] = withoutBrackets(text).replace(PREAMBLE, '').split(/[.,:]/);
-  if (!ASKS_FOR_ONE.test(opening) || ASKS_FOR_MANY.test(opening)) return false;
+  if (!openingWith(RECORD_VERBS).test(opening) || withWord(LIST_WORDS).test(opening)) return false;
   const thing = opening.replace(VERBS, '').split(JOINERS)[0]!.trim();
   // "The issues assigned" are many, and "the details" are of one. In "the comments of one post" the post is not what is asked for.
-  const isPlural = /\w[^su]s( \w+(ed|ing))?$/.test(thing) && !/\b(details|one|a single)\b/i.test(thing);
+  const isPlural = /\w[^su]s( \w+(ed|ing))?$/.test(thing) && !withWord(SINGLE_THINGS).test(thing);
   return !isPlural;
 }
 

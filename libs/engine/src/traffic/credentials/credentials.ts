@@ -1,3 +1,5 @@
+import { ISSUED_TOKENS } from '../../lexicon/credentials.js';
+import { exactly } from '../../lexicon/match.js';
 import type { Exchange, Session } from '../../net/types.js';
 import type { Entry } from '../entry.js';
 import type { Site } from '../site.js';
@@ -8,7 +10,6 @@ import { handedOutValues, passwordsOf, requestFields } from './request-fields.js
 import { Secrets, type Slot } from './secrets.js';
 
 const SCHEME = /^[a-z][\w-]* +/i;
-const ISSUED_TOKEN = /^(access|refresh|id|auth)_?token$/i;
 const ADDRESS_HEADERS = new Set(['referer', 'location', 'content-location']);
 
 type NamedValue = Pick<Field, 'name' | 'value'>;
@@ -117,7 +118,9 @@ export class Credentials {
       else if (looksGenerated(value.replace(SCHEME, ''))) this.secrets.add(value.replace(SCHEME, ''));
     }
     const fields = jsonFields(entry.body);
-    const issued = isSignIn ? this.credentialsAmong(fields) : fields.filter(({ name }) => ISSUED_TOKEN.test(name));
+    const issued = isSignIn
+      ? this.credentialsAmong(fields)
+      : fields.filter(({ name }) => exactly(ISSUED_TOKENS).test(name));
     for (const { name, value, written } of issued) {
       this.secrets.add(value, isPassword(name, value) ? undefined : this.slotFor(entry, 'field', name), written);
     }

@@ -1,17 +1,23 @@
 import { isObject, type Json, type JsonObject, type Page } from '#recipes';
+import { containing, exactly } from '../../lexicon/match.js';
+import {
+  CODE_KEYS,
+  DELETED_KEYS,
+  DOUBTFUL_KEYS,
+  ERROR_KEYS,
+  FAILED_STATES,
+  ID_KEYS,
+  MESSAGE_KEYS,
+  REDIRECT_KEYS,
+  SERVER_FAULTS,
+  STATE_KEYS,
+  STORED_KEYS,
+  SUCCEEDED_STATES,
+  SUCCESS_KEYS,
+} from '../../lexicon/outcomes.js';
 import { essence, marksOf, toneOf } from './tone.js';
 import { type Attempt, type Finding, rejected, unknown, written } from './types.js';
 
-const ERROR_KEY = /^(user|field|validation|form)?_?(err|errors?|exception|fault)_?(message|msg|code)?s?$/i;
-const FLAG_KEY = /^(is_?)?(ok|success(ful)?|succeeded)$/i;
-/** False here may be a refusal, or a property of the record. */
-const DOUBT_KEY = /^(is_?)?(saved|created|deleted|updated|valid|status|result)$/i;
-const STORED_KEY = /^(is_?)?(saved|created|updated|valid)$/i;
-const DELETED_KEY = /^(is_?)?deleted$/i;
-const STATE_KEY = /^(status|result|outcome|type)$/i;
-const FAILED = /^(error|err|fail(ed|ure)?|invalid|denied|rejected|nok|ko)$/i;
-const SUCCEEDED = /^(ok|success|created|saved|done)$/i;
-const MESSAGE_KEY = /^(message|msg|detail|reason|description)$/i;
 /** Deep enough for GraphQL's `data.createThing.userErrors`. */
 const MAX_DEPTH = 3;
 
@@ -36,7 +42,9 @@ function membersOf(objects: JsonObject[], key: RegExp): Json[] {
 
 export function wordsIn(value: Json | undefined): string | undefined {
   if (typeof value !== 'object' || value === null) return typeof value === 'string' ? value : undefined;
-  const preferred = isObject(value) ? [...membersOf([value], MESSAGE_KEY), ...membersOf([value], ERROR_KEY)] : [];
+  const preferred = isObject(value)
+    ? [...membersOf([value], exactly(MESSAGE_KEYS)), ...membersOf([value], exactly(ERROR_KEYS))]
+    : [];
   const texts = (preferred.length > 0 ? preferred : Object.values(value))
     .slice(0, 5)
     .flatMap((each) => wordsIn(each) ?? []);
@@ -44,13 +52,13 @@ export function wordsIn(value: Json | undefined): string | undefined {
 }
 
 export function idIn(json: Json | undefined): string | undefined {
-  const id = membersOf(envelopesOf(json), /^(_?id|uuid)$/).find((each) => ['string', 'number'].includes(typeof each));
+  const id = membersOf(envelopesOf(json), exactly(ID_KEYS)).find((each) => ['string', 'number'].includes(typeof each));
   return id === undefined ? undefined : `${id as string | number}`;
 }
 
 /** An address that the answer tells the page to open. */
 export function redirectIn(json: Json | undefined): string | undefined {
-  const [address] = isObject(json) ? membersOf([json], /^redirect(_?(to|url))?$/i) : [];
+  const [address] = isObject(json) ? membersOf([json], exactly(REDIRECT_KEYS)) : [];
   return typeof address === 'string' && address !== '' ? address : undefined;
 }
 
@@ -59,7 +67,7 @@ function mayHaveRun(errors: Json[]): boolean {
   return errors.flat().some((error) => {
     if (!isObject(error)) return false;
     const isDeep = Array.isArray(error.path) && error.path.length > 1;
-    return isDeep || /internal|timeout|timed out/i.test(JSON.stringify([error.extensions, error.message]));
+    return isDeep || containing(SERVER_FAULTS).test(JSON.stringify([error.extensions, error.message]));
   });
 }
 
@@ -71,17 +79,20 @@ export function judgeJson(json: Json, page: Page, { values, isDestructive }: Att
   const objects = envelopesOf(json);
   const top = objects.filter((object) => object === json || (Array.isArray(json) && json.includes(object)));
   const isOwn = (value: Json): boolean => typeof value === 'string' && values.includes(value);
-  const errors = membersOf(objects, ERROR_KEY).filter((value) => isFilled(value) && !isOwn(value));
-  const flags = membersOf(objects, FLAG_KEY);
-  const states = membersOf(top, STATE_KEY).filter((value) => !isOwn(value));
+  const errors = membersOf(objects, exactly(ERROR_KEYS)).filter((value) => isFilled(value) && !isOwn(value));
+  const flags = membersOf(objects, exactly(SUCCESS_KEYS));
+  const states = membersOf(top, exactly(STATE_KEYS)).filter((value) => !isOwn(value));
   const isNamed = (pattern: RegExp): boolean =>
     states.some((state) => typeof state === 'string' && pattern.test(state));
-  const codes = membersOf(top, /^(status_?)?(code)?$|^status$/i).filter((code) => typeof code === 'number');
-  const said = wordsIn(membersOf(top, MESSAGE_KEY).filter((value) => !isOwn(value)));
+  const codes = membersOf(top, containing(CODE_KEYS)).filter((code) => typeof code === 'number');
+  const said = wordsIn(membersOf(top, exactly(MESSAGE_KEYS)).filter((value) => !isOwn(value)));
   const hasRecord = 'jsonrpc' in (top[0] ?? {}) ? isFilled(top[0]!.result) : idIn(json) !== undefined;
-  const saysYes = flags.includes(true) || isNamed(SUCCEEDED);
+  const saysYes = flags.includes(true) || isNamed(exactly(SUCCEEDED_STATES));
   const saysNo =
-    errors.length > 0 || flags.includes(false) || isNamed(FAILED) || codes.some((code) => code >= 400 && code < 500);
+    errors.length > 0 ||
+    flags.includes(false) ||
+    isNamed(exactly(FAILED_STATES)) ||
+    codes.some((code) => code >= 400 && code < 500);
   const message = wordsIn(errors) ?? said;
 
   if (saysNo) {
@@ -96,14 +107,14 @@ export function judgeJson(json: Json, page: Page, { values, isDestructive }: Att
   }
   // An answer can echo a record's id although it failed, and not every site spells its "no" as false.
   const hintsAtFailure =
-    membersOf(top, FLAG_KEY).some((flag) => flag === 0 || flag === '0' || flag === 'false') ||
+    membersOf(top, exactly(SUCCESS_KEYS)).some((flag) => flag === 0 || flag === '0' || flag === 'false') ||
     (!saysYes && codes.some((code) => code >= 500 && code < 600));
   if (hintsAtFailure) return unknown("the site's answer may tell of a failure", { page, message });
   if (saysYes) return written('the site answered without errors', { page, message });
 
   // An id alone proves nothing: it may be the request's, or that of a record which was not saved.
   const soundsBad = (text = ''): boolean => ['bad', 'mixed'].includes(toneOf(text, values));
-  const outcomes = membersOf(objects, isDestructive ? DELETED_KEY : STORED_KEY);
+  const outcomes = membersOf(objects, isDestructive ? exactly(DELETED_KEYS) : exactly(STORED_KEYS));
   const isEchoed = objects.some((object) => Object.values(object).some(isOwn));
   if (hasRecord && (isEchoed || outcomes.includes(true)) && !outcomes.includes(false) && !soundsBad(said)) {
     return written('the site answered with the record', { page, message });
@@ -114,8 +125,11 @@ export function judgeJson(json: Json, page: Page, { values, isDestructive }: Att
   // A site's own codes mean success with 0 as often as with 1, unless a record comes with the 0.
   const hasOwnCode = codes.some((code) => (code < 200 || code >= 300) && !(code === 0 && hasRecord));
   const isUnclear = (said !== undefined || hasOwnCode) && toneOf(said ?? '', values) !== 'good';
-  const hasComplaint = [...membersOf(objects, MESSAGE_KEY), ...states].some((each) => soundsBad(wordsIn(each)));
-  const isDoubtful = isEmptyResult || isUnclear || hasComplaint || membersOf(objects, DOUBT_KEY).includes(false);
+  const hasComplaint = [...membersOf(objects, exactly(MESSAGE_KEYS)), ...states].some((each) =>
+    soundsBad(wordsIn(each)),
+  );
+  const isDoubtful =
+    isEmptyResult || isUnclear || hasComplaint || membersOf(objects, exactly(DOUBTFUL_KEYS)).includes(false);
   return isDoubtful
     ? unknown("the site's answer does not say", { page, message })
     : written('the site answered without errors', { page, message });

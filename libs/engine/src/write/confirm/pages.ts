@@ -1,4 +1,6 @@
 import { percentDecoded, type Page } from '#recipes';
+import { anyOf, withWord } from '../../lexicon/match.js';
+import { ASKING_HEADINGS, FAILURE_ADDRESSES } from '../../lexicon/outcomes.js';
 import { spelled } from '../../net/safety.js';
 import { looksSignedOut } from '../../page/sign-in-signs.js';
 import { withoutFragment } from '../../net/addresses.js';
@@ -6,9 +8,6 @@ import { isNewRecordAddress, leadsBackToWrite } from './addresses.js';
 import { toneOf } from './tone.js';
 import { type Attempt, type Finding, rejected, unknown, written } from './types.js';
 import { type Notice, type View, viewOf } from './view.js';
-
-const ADDRESS_OF_FAILURE =
-  /(^| )(err|error|fail(ed|ure)?|denied|invalid|forbidden|login|signin|sign in|confirm|preview)( |$)/;
 
 /** A page that came after the write, beside the one that had the form. */
 class Comparison {
@@ -108,7 +107,7 @@ async function judgeElsewhere(seen: Comparison): Promise<Finding> {
   }
   if (success) return written('the site said so', { page, message: success });
   const address = attempt.values.reduce((rest, value) => rest.replaceAll(value, ''), percentDecoded(pathname + search));
-  if (seen.hasBadHeading || (ADDRESS_OF_FAILURE.test(spelled(address)) && !seen.hasGoodHeading)) {
+  if (seen.hasBadHeading || (withWord(FAILURE_ADDRESSES).test(spelled(address)) && !seen.hasGoodHeading)) {
     return unknown('the site went on to a page that may tell of a failure', { page, message: view.headings });
   }
   if (isShown) return written('the site went on to a page that shows it', { page });
@@ -133,7 +132,7 @@ function judgeDirectAnswer(seen: Comparison): Finding {
   if (error ?? doubt) return unknown('the site gave mixed signs', { page, message: error ?? doubt });
   if (success ?? seen.hasGoodHeading) return written('the site said so', { page, message: success ?? view.headings });
   // A page that shows the input and has a button may be asking whether to go ahead.
-  const mayAsk = /<form\b/i.test(page.text) && /\b(confirm|review|preview)/i.test(view.headings);
+  const mayAsk = /<form\b/i.test(page.text) && new RegExp(`\\b(${anyOf(ASKING_HEADINGS)})`, 'i').test(view.headings);
   if (seen.showsChange && !attempt.isDestructive && !seen.hasBadHeading && !mayAsk) {
     return written('the answer shows it', { page });
   }

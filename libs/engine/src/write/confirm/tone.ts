@@ -1,15 +1,7 @@
-const anyOf = (words: string): RegExp =>
-  new RegExp(`(?<![\\p{L}\\p{N}])(${words.trim().replace(/\s*\|\s*/g, '|')})(?![\\p{L}\\p{N}])`, 'giu');
+import { withWord } from '../../lexicon/match.js';
+import { BAD_NEWS, GOOD_NEWS } from '../../lexicon/outcomes.js';
 
-const BAD =
-  anyOf(`(could ?|can ?|was ?|were ?|has ?|have ?|is ?|did ?|ca)?n[o'’]t( be| been)? \\p{L}+|errors?|failed|failure
-  |invalid|denied|forbidden|refused|rejected|unauthori[sz]ed|unable|is required|are required|must|already|duplicate|expired
-  |wrong|incorrect|mismatch|too (long|short|many|large)|try again|please (correct|fix|enter|fill|choose|select)|sorry|oops
-  |(0|no) (rows?|records?|changes?)( \\p{L}+){0,2}|nothing( \\p{L}+){0,2}|no permission|are you sure|conflict|maintenance
-  |fehler|fehlgeschlagen|ungültig|nicht( \\p{L}+){0,2}|erreur|invalide|échec|pas( \\p{L}+){0,2}|inválid[oa]|no se \\p{L}+`);
-const GOOD = anyOf(`success(ful(ly)?)?|saved|created|added|sent|submitted|updated|changed|edited|deleted|removed|posted
-  |published|filed|recorded|stored|received|executed|booked|registered|thanks?|done|ok
-  |erfolgreich|gespeichert|erstellt|gesendet|danke|succès|enregistrée?|créée?|envoyée?|merci|guardad[oa]|cread[oa]|gracias`);
+const BAD = new RegExp(withWord(BAD_NEWS), 'giu');
 const READ_LENGTH = 2000;
 
 export type Tone = 'good' | 'bad' | 'mixed' | 'none';
@@ -18,7 +10,7 @@ export type Tone = 'good' | 'bad' | 'mixed' | 'none';
 export function toneOf(message: string, values: readonly string[]): Tone {
   const own = values.reduce((rest, value) => rest.replaceAll(value, ' '), message).slice(0, READ_LENGTH);
   const withoutBad = own.replace(BAD, ' ');
-  const isGood = withoutBad.search(GOOD) >= 0;
+  const isGood = withWord(GOOD_NEWS).test(withoutBad);
   if (withoutBad === own) return isGood ? 'good' : 'none';
   return isGood ? 'mixed' : 'bad';
 }

@@ -1,5 +1,15 @@
 import { type AnyNode, type Element, isTag, isText } from 'domhandler';
 import { collapse, type Page, selectAll, textOf } from '#recipes';
+import { anyOf, withWord } from '../../lexicon/match.js';
+import {
+  DECORATION_CLASSES,
+  ERROR_CLASSES,
+  HIDING_CLASSES,
+  NOTICE_CLASSES,
+  OPEN_CLASSES,
+  SUCCESS_CLASSES,
+  WARNING_CLASSES,
+} from '../../lexicon/outcomes.js';
 import { spelled } from '../../net/safety.js';
 import { lineage } from '../../page/dom.js';
 import { untouchedFields } from '../request.js';
@@ -30,17 +40,12 @@ export interface View {
 
 const UNREAD = new Set(['head', 'script', 'style', 'template', 'noscript', 'svg', 'textarea', 'select', 'button']);
 const NO_NOTICE = new Set(['html', 'body', 'main', 'form', 'a', 'input', 'table', 'tr', 'nav', 'code', 'pre']);
-const HIDING_CLASS = /(^|\s)(\w+-)?(hidden|hide|d-none|invisible|hide-if-js)(\s|$)/;
-const ERROR_LOOK = /(^| )(err|errors?(list|note|msg|message)?|danger|invalid|negative|fail(ed|ure)?)( |$)/;
-const SUCCESS_LOOK = /(^| )(success|positive|ok|updated)( |$)/;
-const WARNING_LOOK = /(^| )warn(ing)?( |$)/;
-const NOTICE_LOOK = /(^| )(alert|flash|notice|notification|notify|toast|message(list)?|msg|feedback|info)( |$)/;
-const DECORATION = /(^| )(btn|button|badge|label|icon|tag|chip)( |$)/;
+const HIDING_CLASS = new RegExp(`(^|\\s)(\\w+-)?(${anyOf(HIDING_CLASSES)})(\\s|$)`);
 const MAX_NOTICE_LENGTH = 600;
 const MAX_MENTIONS = 20;
 
 function isClosedModal(classes: string): boolean {
-  return /(^|\s)modal(\s|$)/.test(classes) && !/(^|[\s-])(active|show|in|open|visible)(\s|$)/.test(classes);
+  return /(^|\s)modal(\s|$)/.test(classes) && !new RegExp(`(^|[\\s-])(${anyOf(OPEN_CLASSES)})(\\s|$)`).test(classes);
 }
 
 function isUnread({ name, attribs }: Element): boolean {
@@ -53,17 +58,23 @@ function isUnread({ name, attribs }: Element): boolean {
 function kindOf(look: string, text: string, values: string[]): Notice['kind'] | undefined {
   const tone = toneOf(text, values);
   if (tone === 'none' && /(^| )text danger( |$)/.test(look)) return 'doubt';
-  if (ERROR_LOOK.test(look)) return tone === 'good' || tone === 'mixed' ? 'doubt' : 'error';
-  if (WARNING_LOOK.test(look)) return tone === 'bad' ? 'error' : 'doubt';
-  if (SUCCESS_LOOK.test(look) && NOTICE_LOOK.test(look)) return tone === 'bad' ? 'doubt' : 'success';
+  if (withWord(ERROR_CLASSES).test(look)) return tone === 'good' || tone === 'mixed' ? 'doubt' : 'error';
+  if (withWord(WARNING_CLASSES).test(look)) return tone === 'bad' ? 'error' : 'doubt';
+  if (withWord(SUCCESS_CLASSES).test(look) && withWord(NOTICE_CLASSES).test(look))
+    return tone === 'bad' ? 'doubt' : 'success';
   return ({ good: 'success', bad: 'error', mixed: 'doubt', none: undefined } as const)[tone];
 }
 
 function noticeAt(element: Element, values: string[]): Notice | undefined {
   const { class: classes = '', id = '', role = '' } = element.attribs;
   const look = spelled(`${classes} ${id} ${role === 'alert' || role === 'status' ? 'alert' : ''}`);
-  const isMarked = [ERROR_LOOK, SUCCESS_LOOK, WARNING_LOOK, NOTICE_LOOK].some((pattern) => pattern.test(look));
-  if (!isMarked || NO_NOTICE.has(element.name) || DECORATION.test(look)) return undefined;
+  const isMarked = [
+    withWord(ERROR_CLASSES),
+    withWord(SUCCESS_CLASSES),
+    withWord(WARNING_CLASSES),
+    withWord(NOTICE_CLASSES),
+  ].some((pattern) => pattern.test(look));
+  if (!isMarked || NO_NOTICE.has(element.name) || withWord(DECORATION_CLASSES).test(look)) return undefined;
   const text = textOf(element);
   if (!/\p{L}/u.test(text) || text.length > MAX_NOTICE_LENGTH) return undefined;
   const kind = kindOf(look, text, values);
