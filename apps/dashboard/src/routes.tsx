@@ -6,7 +6,7 @@ import { useIsSignedIn } from './api/session.js';
 import { useTools } from './api/shared.js';
 import { ApprovalsPage } from './approvals/approvals-page.js';
 import { AuditPage } from './audit/audit-page.js';
-import { BuildPage } from './build/build-page.js';
+import { BuildPage } from './new-tool/build-page.js';
 import { Frame } from './frame/frame.js';
 import { SignInPage } from './frame/sign-in-page.js';
 import { JobPage } from './jobs/job-page.js';

@@ -2,7 +2,7 @@ import { Alert, Button, Group, Stack, Text } from '@mantine/core';
 import { CircleCheck } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Job } from '#client';
-import { drafts } from '../build/draft.js';
+import { drafts } from '../new-tool/draft.js';
 import { duration } from '../ui/format.js';
 import { Panel } from '../ui/page.js';
 import { Problem } from '../ui/states.js';

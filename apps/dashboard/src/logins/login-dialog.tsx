@@ -2,7 +2,7 @@ import { PasswordInput, SegmentedControl, TextInput } from '@mantine/core';
 import { type ReactNode, useState } from 'react';
 import type { Login } from '#client';
 import { api } from '../api/session.js';
-import { addressOf } from '../build/draft.js';
+import { addressOf } from '../new-tool/draft.js';
 import { FormDialog, typed } from '../ui/dialogs.js';
 import { Hint } from '../ui/text.js';
 

@@ -7,7 +7,7 @@ import { api } from '../api/session.js';
 import { useTools } from '../api/shared.js';
 import { AppRequests } from '../apps/app-requests.js';
 import { ConnectApp } from '../apps/connect-app.js';
-import { BuildForm } from '../build/build-form.js';
+import { BuildForm } from '../new-tool/build-form.js';
 import { useJob } from '../jobs/job.js';
 import { CancelButton } from '../jobs/job-page.js';
 import { JobView } from '../jobs/job-view.js';
