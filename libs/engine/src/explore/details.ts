@@ -2,6 +2,7 @@ import type { Element } from 'domhandler';
 import { selectAll, type Page } from '#recipes';
 import { isAnswered, pageOf } from '../capture/pages.js';
 import type { Moment } from '../capture/types.js';
+import { namesRow } from '../page/row-links.js';
 import { findSpots } from '../solve/html/spots.js';
 import { locate } from '../solve/locate.js';
 import type { Task } from '../spec/task.js';
@@ -45,7 +46,7 @@ export function gapOf({ finding: { layout }, screen }: Stop, clues: Clues): Gap 
   const links = unique(
     nodes.flatMap((node) => safeLinks({ screen, clues }, node)),
     ({ url }) => url.href,
-  );
+  ).sort((a, b) => Number(namesRow(b.element, row)) - Number(namesRow(a.element, row)));
   const inside = nodes.flatMap((node) => [node, ...selectAll('*', node)]);
   const buttons = inside
     .filter(({ name }) => name === 'button')

@@ -25,16 +25,18 @@ export class SampleGoal implements Goal {
     if (finding.isWhole || finding.returns !== 'list' || !finding.hasAllRows || errands.canNarrow) return;
     const gap = gapOf(stop, this.clues);
     if (!gap) return;
-    const served = await Promise.all(
-      gap.moves.map(async ({ address }) => (address ? errands.fetch(address) : undefined)),
-    );
-    finding.isWhole = served.some((page) => page && gap.isFilledBy(page));
-    // A served page that has none of the sample is filled by a script.
-    const scripted = gap.moves.filter((_, at) => !served[at] || this.scentOf(served[at]) === 0);
-    for (const move of scripted.slice(0, 2)) {
-      finding.isWhole ||= await errands.open(move, ({ moments }) =>
-        pagesOf(moments.at(-1)!).some((page) => gap.isFilledBy(page)),
-      );
+    let opened = 0;
+    // One by one, since a row's other links may act on it in words that are not known.
+    for (const move of gap.moves) {
+      const served = move.address ? await errands.fetch(move.address) : undefined;
+      finding.isWhole = served !== undefined && gap.isFilledBy(served);
+      // A served page that has none of the sample is filled by a script.
+      const isScripted = !finding.isWhole && (!served || this.scentOf(served) === 0);
+      if (isScripted && opened++ < 2)
+        finding.isWhole = await errands.open(move, ({ moments }) =>
+          pagesOf(moments.at(-1)!).some((page) => gap.isFilledBy(page)),
+        );
+      if (finding.isWhole) return;
     }
   }
 }

@@ -12,6 +12,7 @@ import { isAnswered, pageOf } from '../capture/pages.js';
 import { mayChangeSomething } from '../net/safety.js';
 import { addressOf } from '../page/dom.js';
 import { leavesOf } from '../page/json-leaves.js';
+import { namesRow } from '../page/row-links.js';
 import { place as placeVariables } from '../request/placing.js';
 import { httpStepOf, shapeOf } from '../request/shape.js';
 import { sessionTemplate } from '../request/tokens.js';
@@ -45,8 +46,9 @@ function bestReader(place: Place, value: Json, places: Place[]): Reader[] {
 }
 
 /** The links of a row that stay on the site; those that the user followed come first. */
-function linkLeads({ place }: Sighting, places: Place[], { task, moments }: Study): Lead[] {
+function linkLeads({ place, row }: Sighting, places: Place[], { task, moments }: Study): Lead[] {
   const anchors = place.nodes?.flatMap((node) => (node.name === 'a' ? node : selectAll('a[href]', node))) ?? [];
+  anchors.sort((a, b) => Number(namesRow(b, row)) - Number(namesRow(a, row)));
   const inMarkup = anchors.flatMap((link) => {
     const url = addressOf(link, place.page);
     return url && !mayChangeSomething(url, textOf(link)) ? url : [];
