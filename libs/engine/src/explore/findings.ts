@@ -3,6 +3,7 @@ import { isAnswered, pageOf } from '../capture/pages.js';
 import type { Moment } from '../capture/types.js';
 import { bodyOf } from '../page/dom.js';
 import { locate, placesIn } from '../solve/locate.js';
+import { isStated } from '../solve/metadata-readers.js';
 import { coverage, type Layout } from '../solve/types.js';
 import type { Task } from '../spec/task.js';
 import { asText, isBlank, scalarsOf } from '../values/text.js';
@@ -31,7 +32,9 @@ export function scentOf(page: Page, { sample }: Task): number {
   // A short value is on most pages by chance.
   const telling = values.filter((value) => asText(value).length > 3);
   const sought = telling.length > 0 ? telling : values;
-  return sought.filter(textTest(page)).length / sought.length;
+  const isShown = textTest(page);
+  const isRecord = sample.length === 1;
+  return sought.filter((value) => isShown(value) || (isRecord && isStated(page, '', value))).length / sought.length;
 }
 
 /** Scripts' responses that have a word of the sample. */

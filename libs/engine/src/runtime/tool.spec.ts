@@ -131,3 +131,10 @@ describe('the fallback', () => {
     expect(site.visits.filter(({ path }) => path !== '/api')).toEqual([]);
   });
 });
+
+test('two readings that differ end the call with both values, and open no browser', async () => {
+  const guarded: MapStep = { ...map, fields: { id: { path: '$.id', rivals: [{ path: '$.number' }] } } };
+  const { call, site } = await startTool(() => [{ id: 7, number: 8 }], { recipe: replay(api, guarded), fallback });
+  await expectFailure(call({ q: 'a' }), 'ambiguous', 'as 7 or as 8');
+  expect(site.visits).toHaveLength(1);
+});

@@ -54,3 +54,8 @@ it('reads a tag in the head, and data that a script is handed', () => {
   const state = (code: string): string => `<script>window.state = {"hut": {"code": "${code}"}}</script>`;
   expect(carriedOver(state('H-12'), 'code', 'H-12', state('H-99'))).toBe('H-99');
 });
+
+it("reads a thing that has only one of the example's types", () => {
+  const example = block({ '@type': ['Car', 'Product'], sku: 'C-1' });
+  expect(carriedOver(example, 'sku', 'C-1', block({ '@type': 'Product', sku: 'P-2' }))).toBe('P-2');
+});

@@ -6,6 +6,7 @@ import {
   propertyOf,
   selectAll,
   textOf,
+  typesOf,
   type Json,
   type Page,
   type Reader,
@@ -32,7 +33,7 @@ const MAX_PROPERTY_DEPTH = 3;
 const READERS_KEPT = 30;
 const NAMING_ATTRIBUTES = ['property', 'name', 'itemprop'];
 /** What has a declared meaning is on every page of its kind. What a script is handed only happens to have a name. */
-const COST = { linked: 0, step: 0.2, named: 0.6, title: 2, forScripts: 2.5, loneEntry: 3 };
+const COST = { linked: 0, step: 0.2, sideThing: 0.7, named: 0.6, title: 2, forScripts: 2.5, loneEntry: 3 };
 
 function linkedStatements(page: Page): Statement[] {
   const data = linkedDataOf(page);
@@ -51,13 +52,14 @@ function linkedStatements(page: Page): Statement[] {
       });
   };
   // The thing of which most is said is what the page is about.
-  const bySize = [...data.things].map(([type, things]) => ({
-    type,
+  const bySize = [...data.things.values()].map((things) => ({
+    // Another page's thing may have only some of this one's types.
+    types: typesOf(things[0]!).join('|'),
     things,
-    cost: -Math.max(...things.map((thing) => Object.keys(thing).length)),
+    cost: -things.reduce((most, thing) => Math.max(most, Object.keys(thing).length), 0),
   }));
-  return cheapest(bySize).flatMap(({ type, things }, rank) =>
-    below([type], things).map((statement) => ({ ...statement, cost: statement.cost + (rank > 0 ? 0.7 : 0) })),
+  return unique(cheapest(bySize), ({ types }) => types).flatMap(({ types, things }, rank) =>
+    below([types], things).map((each) => ({ ...each, cost: each.cost + (rank > 0 ? COST.sideThing : 0) })),
   );
 }
 
@@ -120,4 +122,9 @@ export function metadataReaders(page: Page, field: string, value: Json): Hypothe
   if (isBlank(value) || jsonOf(page) !== undefined) return [];
   const stated = statementsOf(page).flatMap((statement) => readersOf(statement, page, field, value));
   return thoseThatFit([...stated, ...scriptReaders(page, field, value)], { page }, value).slice(0, READERS_KEPT);
+}
+
+/** Whether the page states the whole value for machines, though it may not show it. */
+export function isStated(page: Page, field: string, value: Json): boolean {
+  return metadataReaders(page, field, value).some(({ reader }) => reader.transforms?.[0]?.op !== 'pattern');
 }

@@ -55,15 +55,18 @@ function membersOf(json: Json | undefined): JsonObject[] {
   return isObject(json) ? [json, ...membersOf(json['@graph'])] : [];
 }
 
-function typesOf(thing: JsonObject): string[] {
+export function typesOf(thing: JsonObject): string[] {
   return [thing['@type']].flat().flatMap((type) => (typeof type === 'string' ? type.replace(/^.*[/:#]/, '') : []));
 }
 
-/** The values at `Type.property.property`. Undefined if the page describes nothing of that type. */
+/** The values at `Type.property.property`, or `Type|Other.property`. Undefined if the page has nothing of those types. */
 export function linkedValues(page: Page, path: string): Json[] | undefined {
   const data = linkedDataOf(page);
-  const [type = '', ...keys] = path.split('.');
-  const things = data.things.get(type);
+  const [types = '', ...keys] = path.split('.');
+  const things = types
+    .split('|')
+    .map((type) => data.things.get(type))
+    .find(Boolean);
   if (!things) return undefined;
   // A further thing of the type may complete the first, but one with another name is something else.
   const name = things.find((thing) => thing.name !== undefined)?.name;

@@ -1,4 +1,4 @@
-import { memoizeWeakly, placesOf, type Json, type Page, type Place, type Row } from '#recipes';
+import { memoizeWeakly, placesOf, type Page, type Place, type Row } from '#recipes';
 import { documentsOf } from '../../page/json-documents.js';
 import { jsonTablesOf, type JsonTable } from '../../page/json-tables.js';
 import type { Task } from '../../spec/task.js';
@@ -12,18 +12,12 @@ const MISSING = 20;
 
 type TableRow = JsonTable['rows'][number];
 
-/** Letters and digits alone, which most conversions leave as they are. */
+/** Without the spaces, escapes and signs of grouping that conversions change. */
 function bare(text: string): string {
-  return text.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, '');
+  return text.toLowerCase().replace(/\\[nrt]|[\s\\.,]/g, '');
 }
 
-const bareContainer = memoizeWeakly((json: object): string =>
-  bare(
-    scalarsOf(json as Json)
-      .map(asText)
-      .join(' '),
-  ),
-);
+const bareContainer = memoizeWeakly((json: object): string => bare(JSON.stringify(json)));
 
 /** How many of the sample row's values a row spells out. It is cheap, and only orders what is looked at closely. */
 function likeness(row: Row): (candidate: Partial<TableRow>) => number {
@@ -48,12 +42,13 @@ function likelyPlaces(places: Place[], row: Row): Place[] {
 
 function likelyTables(page: Page, { sample }: Task): JsonTable[] {
   const tables = jsonTablesOf(page);
+  if (tables.length <= TABLES_TRIED) return tables;
   const rates = sample.slice(0, 3).map(likeness);
   const ranked = tables.map((table) => {
     const best = rates.map((rate) => table.rows.reduce((most, row) => Math.max(most, rate(row)), 0));
     return { table, cost: -best.reduce((sum, each) => sum + each, 0) };
   });
-  const likely = tables.length > TABLES_TRIED ? ranked.filter(({ cost }) => cost < 0) : ranked;
+  const likely = ranked.filter(({ cost }) => cost < 0);
   return cheapest(likely, TABLES_TRIED).map(({ table }) => table);
 }
 

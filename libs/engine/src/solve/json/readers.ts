@@ -12,7 +12,7 @@ const LONGEST_TEXT_TO_CUT = 300;
 /** An index, or a key that is itself data (a version, an id), rarely holds for another row. */
 function pathCost(keys: Keys, field: string): number {
   const chance = keys.filter((key) => typeof key === 'number' || /\d{2}|\d\.\d|[\s/]/.test(key)).length;
-  return 1 + keys.length * 0.2 + chance * 2 - affinity(field, lastName(keys)) - affinity(field, keys.join(' ')) / 2;
+  return 1 + keys.length * 0.2 + chance * 3 - affinity(field, lastName(keys)) - affinity(field, keys.join(' ')) / 2;
 }
 
 /** An integer that is too long for a number is parsed as text, but the next row's may be short enough. */

@@ -4,6 +4,7 @@ import {
   isLocale,
   languagesWithMonth,
   memoize,
+  memoizeWeakly,
   monthIn,
   type Json,
   type Page,
@@ -40,10 +41,10 @@ function part({ pattern, cost, key }: Pattern, then: Conversion): Conversion {
   };
 }
 
-function languageOf(page: Page): string | undefined {
+const languageOf = memoizeWeakly((page: Page): string | undefined => {
   const language = LANGUAGE.exec(page.text.slice(0, 2000))?.[1];
   return language && isLocale(language) ? language : undefined;
-}
+});
 
 /** Whether a comma stands before the decimals in the page's language. */
 export function prefersDecimalComma(page: Page): boolean {
@@ -79,6 +80,7 @@ function toDate(given: string, wanted: string, page: Page): Conversion[] {
   const numbers = new Set(wanted.match(/\d+/g)!.map((number) => Number(number) % 100));
   const isLikely = (text: string): boolean =>
     /^\d+$/.test(wanted) || text.match(/\d+/g)!.filter((number) => numbers.has(Number(number) % 100)).length >= 2;
+  if (!/\d\d/.test(given) || !isLikely(given)) return [];
   const dates = datesIn(given);
   const likely = dates.filter(({ start, end }) => isLikely(given.slice(start, end))).slice(0, MAX_OCCURRENCES * 2);
   return likely.flatMap(({ start, end, formats, shape, monthName }) => {

@@ -1,4 +1,4 @@
-import { escapePattern } from '#recipes';
+import { escapePattern, memoize } from '#recipes';
 import { unique } from '../../values/text.js';
 
 /** Something in a text that is written like a date. */
@@ -129,9 +129,13 @@ export function datesIn(text: string): DateSighting[] {
 
 /** The patterns by which a whole text may be a date. */
 export function dateFormats(text: string): string[] {
-  if (text.length > LONGEST_DATE) return [];
+  return text.length > LONGEST_DATE || !/\d\d/.test(text) ? [] : formatsOf(text);
+}
+
+/** A sample's value is asked about for each value of a page. */
+const formatsOf = memoize((text): string[] => {
   if (/^\d+$/.test(text)) return { 10: ['seconds'], 13: ['millis'] }[text.length] ?? [];
   return unique(
     datesIn(text).flatMap(({ start, end, formats }) => (start === 0 && end === text.length ? formats : [])),
   );
-}
+}, 1000);
