@@ -1,4 +1,4 @@
-import { memoizeWeakly, placesOf, type Page, type Place, type Row } from '#recipes';
+import { placesOf, type Page, type Place, type Row } from '#recipes';
 import { documentsOf } from '../../page/json-documents.js';
 import { jsonTablesOf, type JsonTable } from '../../page/json-tables.js';
 import type { Task } from '../../spec/task.js';
@@ -17,7 +17,13 @@ function bare(text: string): string {
   return text.toLowerCase().replace(/\\[nrt]|[\s\\.,]/g, '');
 }
 
-const bareContainer = memoizeWeakly((json: object): string => bare(JSON.stringify(json)));
+/** Not by `memoizeWeakly`, which would take a site's own member `memos` for its store. */
+const bareTexts = new WeakMap<object, string>();
+
+function bareContainer(json: object): string {
+  if (!bareTexts.has(json)) bareTexts.set(json, bare(JSON.stringify(json)));
+  return bareTexts.get(json)!;
+}
 
 /** How many of the sample row's values a row spells out. It is cheap, and only orders what is looked at closely. */
 function likeness(row: Row): (candidate: Partial<TableRow>) => number {
