@@ -82,6 +82,8 @@ export interface Reader {
   attribute?: string;
   /** Reads the element's own text, without that of its children. */
   own?: boolean;
+  /** Leaves out the text of the element's children that match this selector, such as a badge. */
+  except?: string;
   /** Reads the tooltip of a text that has one, and the text itself otherwise. */
   tooltip?: boolean;
 

@@ -1,7 +1,7 @@
 import { compileField, selectAll, type ExpectStep, type Field, type LookupStep, type Page, type Step } from '#recipes';
 import { lineage } from '../page/dom.js';
 import { descriptions } from '../page/selectors.js';
-import { variedInput } from './inputs/probes.js';
+import { variedInput } from '../spec/inputs.js';
 import { jsonOf } from '../page/json-documents.js';
 import { ANY_NEXT } from '../paging/next-controls.js';
 import { signsOfMore, type Sign } from '../paging/signs-of-more.js';
@@ -108,7 +108,14 @@ export async function readingSteps(
   const singleHit = await singleHitSteps(layout, extraction, evidence, study);
   const staysPut: Step[] = neverMoves && !singleHit ? [{ op: 'expect', samePath: true, what: 'the list' }] : [];
   const ends = [...endChecks(route, pages), ...completeChecks(step, evidence)];
-  return [...staysPut, ...landmarkChecks(layout, pages), ...ends, ...(singleHit ?? []), ...reading];
+  return [
+    ...staysPut,
+    ...landmarkChecks(layout, pages),
+    ...ends,
+    ...extraction.guards,
+    ...(singleHit ?? []),
+    ...reading,
+  ];
 }
 
 /** Many sites list everything for a filter value that they do not know. Such an input is held to the values on offer. */

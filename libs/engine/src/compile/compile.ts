@@ -20,6 +20,7 @@ import type { Source } from './routes/sources.js';
 import { placesIn } from '../solve/locate.js';
 import { rowsFrom } from '../solve/reading.js';
 import { coverage, type Layout } from '../solve/types.js';
+import { inputsWithOddRows, isRedrawn } from './novelty.js';
 import { DeadEnd, type Study } from '../probe/study.js';
 import { spread, unique } from '../values/text.js';
 import type { Exchange } from '../net/types.js';
@@ -54,7 +55,7 @@ function witnessOf(survey: BrowserSurvey | undefined, candidate: Candidate | und
     const rows = isComplete && rowsFrom(candidate!.extraction.step, pages, input);
     return rows ? { input, rows } : [];
   });
-  return { shown, proof: survey?.proof };
+  return { shown, isShown: candidate !== undefined, proof: survey?.proof };
 }
 
 function price({ recipe }: Candidate): number {
@@ -79,16 +80,18 @@ export class Compiler {
 
     study.report('learning how the list is paged and read');
     const own = surveys.at(-1);
+    const markup = surveys.find(({ layouts }) => layouts[0]!.shape.op === 'select');
+    const oddInputs = markup ? inputsWithOddRows(markup.firstPages, markup.layouts[0]!.shape) : [];
     const browsing =
       visit &&
       (await this.attempt('browser_script', 'the page', () =>
-        surveyBrowser(visit, inputsForBrowser(own, study), study),
+        surveyBrowser(visit, unique([...inputsForBrowser(own, study), ...oddInputs]), study),
       ));
+    study.rendered.push(...(browsing?.seen.flatMap(({ pages }) => pages) ?? []));
     const isFirstRowsOnly = browsing?.proof && surveys.every(({ exchange }) => exchange.kind === 'document');
     const followUp = isFirstRowsOnly && (await followUpSource(browsing.proof!, coverage(shown!), study));
     if (followUp) surveys.push(...(await this.survey(followUp, [])));
-    const markup = surveys.find(({ layouts }) => layouts[0]!.shape.op === 'select');
-    const served = markup && (await this.plain(markup, { shown: [] }));
+    const served = markup && (await this.plain(markup, { shown: [] }, !isRedrawn(markup, browsing?.seen ?? [])));
     const browser =
       browsing &&
       ((served && browserLike(served, markup.firstPages[0]!, browsing, study)) ??
@@ -106,7 +109,8 @@ export class Compiler {
     // The candidate that it is made from stays, in case validation finds a fault in the larger pages.
     const larger = official ? undefined : best && (await withLargerPages(best, study));
     const all = [...(official ?? []), ...plain.flatMap((each) => (each === best && larger ? [larger, each] : each))];
-    return this.draftOf(all, browser ?? overhearing);
+    const readsHiddenRows = [...all, browser].some((each) => each?.extraction.readsHiddenRows);
+    return { ...this.draftOf(all, browser ?? overhearing), oddInputs, readsHiddenRows };
   }
 
   private async survey(source: Source, secondVisit: Exchange[]): Promise<PlainSurvey[]> {
@@ -116,9 +120,9 @@ export class Compiler {
     return survey ? [survey] : [];
   }
 
-  private plain(survey: PlainSurvey, witness: Witness): Promise<PlainCandidate | undefined> {
+  private plain(survey: PlainSurvey, witness: Witness, mayAsk = true): Promise<PlainCandidate | undefined> {
     return this.attempt(survey.route.strategy, survey.exchange.url.split('?')[0]!, () =>
-      plainCandidate(survey, witness, this.study),
+      plainCandidate(survey, witness, mayAsk ? this.study : { ...this.study, asker: undefined }),
     );
   }
 

@@ -1,7 +1,7 @@
 import type { FailureCode, JsonObject, ToolDefinition } from '#recipes';
 import { callerOf, difference, quote, type Outcome } from '../probe/calls.js';
 import type { BuildContext, Verdict } from '../spec/types.js';
-import { unmatchedInputs } from '../compile/inputs/probes.js';
+import { unmatchedInputs } from '../spec/inputs.js';
 import { withChecks } from '../verify/learn-checks.js';
 import { sameRows } from '../values/compare.js';
 import { LooksCapped } from '../runtime/failures.js';

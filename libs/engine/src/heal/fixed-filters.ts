@@ -1,7 +1,6 @@
 import type { Condition, Place, Recipe, Step, ToolDefinition } from '#recipes';
 import type { Inferred } from '../capture/types.js';
 import type { BuildContext, BuildRequest } from '../spec/types.js';
-import { SUMMARY_LOCAL } from '../solve/html/summary-rows.js';
 import { placesIn } from '../solve/locate.js';
 import type { RowsStep } from '../solve/reading.js';
 import { unique } from '../values/text.js';
@@ -12,6 +11,8 @@ import type { HealRequest } from './types.js';
 
 /** The compiler finds a list's section again by itself. */
 const SECTION = /^section_?$/;
+/** And what only stands among its rows. */
+const NOT_A_ROW = /^(not_a_row|summary_label)_*$/;
 const INPUTS_STUDIED = { plain: 6, browser: 2 };
 
 function isRowsStep(step: Step): step is RowsStep {
@@ -19,7 +20,7 @@ function isRowsStep(step: Step): step is RowsStep {
 }
 
 function isFixed({ field, is, value = '' }: Condition): boolean {
-  return is !== 'filled' && field !== SUMMARY_LOCAL && !value.includes('{{');
+  return is !== 'filled' && !NOT_A_ROW.test(field) && !value.includes('{{');
 }
 
 function fixedFiltersOf(recipe: Recipe | undefined): { step: RowsStep; condition: Condition }[] {

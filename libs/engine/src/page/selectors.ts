@@ -47,6 +47,10 @@ const LAYOUT =
 const STATE =
   /^(is-|has-)?(odd|even|first|last|active|selected|current|open|closed|show|hidden|focus|hover|success|danger|warning|red|green)$/;
 
+export function isIdentifier(name: string): boolean {
+  return IDENTIFIER.test(name);
+}
+
 export function isStableName(name: string): boolean {
   return IDENTIFIER.test(name) && !GENERATED.test(name) && !STATE.test(name);
 }
@@ -91,6 +95,13 @@ export function descriptions(element: Element, purpose: Purpose = {}): Selector[
   const shape = href && /(\/[a-z_-]+\/)[^/]+\/?$|[?&]([a-z_]+=)[^&]*$/i.exec(href);
   if (shape) found.push({ css: tag + attributeIs('href', shape[1] ?? shape[2]!, '*='), cost: COST.linkShape });
   return cheapest(found);
+}
+
+/** Matches elements like these, by their tag and first name. */
+export function selectorOfKinds(elements: Element[]): string {
+  const kindOf = (element: Element): string =>
+    [tagOf(element), ...classesOf(element).filter(isStableName).slice(0, 1)].join('.');
+  return unique(elements.map(kindOf)).join(', ');
 }
 
 function positionOf(element: Element): string {

@@ -19,6 +19,20 @@ export type Caller = (input: JsonObject, limit?: number) => Promise<Outcome>;
 /** A longer list is compared this far. */
 export const ROWS_COMPARED = 300;
 
+export function outcomeOfFailure(failure: unknown, signal: AbortSignal): Outcome {
+  signal.throwIfAborted();
+  if (isFatal(failure)) throw failure;
+  const error = failure as ToolError;
+  const isRefused = error.code === 'invalid_input';
+  return {
+    rows: [],
+    hasMore: false,
+    requests: 0,
+    isRefused,
+    ...(!isRefused && error.code !== 'not_found' && { error }),
+  };
+}
+
 /** Calls a tool as a user would, but without its fallback, and once for each input. */
 export function callerOf(definition: ToolDefinition, { engine, network, sessions, signal }: BuildContext): Caller {
   const tool = engine.load(definition);
@@ -29,11 +43,7 @@ export function callerOf(definition: ToolDefinition, { engine, network, sessions
       );
       return { rows: [result].flat(), hasMore: meta.hasMore ?? false, requests: meta.requests };
     } catch (error) {
-      signal.throwIfAborted();
-      if (isFatal(error)) throw error;
-      const isNothing = ['not_found', 'invalid_input'].includes((error as ToolError).code);
-      const isRefused = (error as ToolError).code === 'invalid_input';
-      return { rows: [], hasMore: false, requests: 0, isRefused, ...(!isNothing && { error: error as ToolError }) };
+      return outcomeOfFailure(error, signal);
     }
   };
   return call;

@@ -1,4 +1,5 @@
-import type { JsonObject } from '#recipes';
+import type { JsonObject, Page } from '#recipes';
+import type { Asker } from '../questions/types.js';
 import type { Moment } from '../capture/types.js';
 import type { Binding } from '../compile/inputs/binding.js';
 import type { Probes } from '../compile/inputs/probes.js';
@@ -18,6 +19,10 @@ export interface Study {
   /** Inputs on which an earlier attempt failed. */
   evidence: JsonObject[];
   prober: Prober;
+  /** Pages as the browser drew them, which show what is hidden. Each survey in the browser adds to them. */
+  rendered: Page[];
+  /** Without one, a doubt is a guard or a dead end. */
+  asker?: Asker;
   report(line: string): void;
 }
 

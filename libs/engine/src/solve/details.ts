@@ -19,8 +19,8 @@ import { sessionTemplate } from '../request/tokens.js';
 import type { Study } from '../probe/study.js';
 import type { Task } from '../spec/task.js';
 import { asText, isBlank, spread, unique } from '../values/text.js';
-import { fittingReaders, rankReaders, readAll } from './choose-reader.js';
-import { briefly, fitFields } from './fields.js';
+import { readAll } from './choose-reader.js';
+import { bestReader, briefly, fitFields, withRivals } from './fields.js';
 import { locate, placesIn } from './locate.js';
 import type { Sighting } from './types.js';
 
@@ -39,10 +39,9 @@ export const DETAIL_LOCAL = 'detail';
 const LEADS_TRIED = 6;
 const PAGES_STUDIED = 12;
 
-function bestReader(place: Place, value: Json, places: Place[]): Reader[] {
-  return rankReaders(fittingReaders(DETAIL_LOCAL, [{ place, value }]), places)
-    .slice(0, 1)
-    .map(({ reader }) => reader);
+function readerOfLead(place: Place, value: Json, places: Place[]): Reader[] {
+  const best = bestReader(DETAIL_LOCAL, [{ place, value }], places);
+  return best ? [best.reader] : [];
 }
 
 /** The links of a row that stay on the site; those that the user followed come first. */
@@ -65,7 +64,7 @@ function linkLeads({ place, row }: Sighting, places: Place[], { task, moments }:
   return unique(urls.map(({ href }) => href))
     .sort((a, b) => wasVisited(b) - wasVisited(a))
     .slice(0, LEADS_TRIED)
-    .flatMap((href) => bestReader(place, href, places))
+    .flatMap((href) => readerOfLead(place, href, places))
     .map((reader) => ({ reader, request: { op: 'http', method: 'GET', url: `{{row.${DETAIL_LOCAL}}}` } }));
 }
 
@@ -80,7 +79,7 @@ function requestLeads(sightings: Sighting[], lacking: string[], places: Place[],
       const shape = isUseful ? shapeOf(exchange) : undefined;
       const ids = shape?.parts.filter((part) => part.place !== 'header' && part.value !== '').reverse() ?? [];
       return ids.flatMap(({ value }) =>
-        bestReader(place, value, places).map((reader) => {
+        readerOfLead(place, value, places).map((reader) => {
           const { templates } = placeVariables(
             [{ placeholder: `row.${DETAIL_LOCAL}`, sent: value }, ...study.bindings],
             shape!,
@@ -150,14 +149,19 @@ async function tryLead(
     return undefined;
 
   const more = (await visit(lead, spread(places, PAGES_STUDIED), study)).flatMap((page) => page ?? []);
-  const { readers, lacking: still } = fitFields(
-    lacking,
-    seen,
-    placesIn(layout.shape, [...(pages as Page[]), ...more]),
-    true,
+  const {
+    readers,
+    contested,
+    cutShort,
+    lacking: still,
+  } = fitFields(lacking, seen, placesIn(layout.shape, [...(pages as Page[]), ...more]), true);
+  const fields = Object.fromEntries(
+    Object.entries(readers).map(([field, reader]) => [
+      field,
+      briefly(contested[field] ? withRivals(contested[field]) : reader),
+    ]),
   );
-  const fields = Object.fromEntries(Object.entries(readers).map(([field, reader]) => [field, briefly(reader)]));
-  return still.length > 0
+  return still.length + cutShort.length > 0
     ? undefined
     : { lead, step: { op: 'each', steps: [lead.request, { ...layout.shape, fields }] } };
 }

@@ -1,49 +1,54 @@
 import { setImmediate as breathe } from 'node:timers/promises';
-import type { EachStep, Field, JsonObject, Page, Place, Reader, Row } from '#recipes';
-import { SUMMARY_LOCAL, summaryReader } from './html/summary-rows.js';
+import {
+  compileCondition,
+  type EachStep,
+  type ExpectStep,
+  type JsonObject,
+  type Page,
+  type Place,
+  type Reader,
+} from '#recipes';
 import { DeadEnd, type Study } from '../probe/study.js';
+import { sameRows } from '../values/compare.js';
 import { spread, unique } from '../values/text.js';
-import { readAll } from './choose-reader.js';
+import { readAll, UNREADABLE } from './choose-reader.js';
 import { DETAIL_LOCAL, fitDetails } from './details.js';
-import { briefly, fitFields } from './fields.js';
+import { settle, type Doubt } from './doubts.js';
+import { emptyState } from './empty-state.js';
+import { extentOf } from './extent.js';
+import { briefly, fitFields, withRivals, type FieldReading } from './fields.js';
+import { guardsOfRows } from './guards.js';
+import { labelledRows } from './left-out.js';
 import { placesIn } from './locate.js';
-import { emptyState, filterByInput, filterBySearch, pinnedIdentity, type Narrowing } from './narrowing.js';
+import { filterByInput, filterBySearch, narrowed, pinnedIdentity, type Narrowing } from './narrowing.js';
 import { rowsFrom, type RowsStep } from './reading.js';
 import { filterBySection } from './sections.js';
+import { hiddenRowsDoubt, sightOf, withNeededHiding } from './sight.js';
 import { statedTotal } from './totals.js';
-import type { Layout, Observation } from './types.js';
+import type { Evidence, Layout } from './types.js';
 
-export interface Evidence {
-  /** What the example and other inputs gave. */
-  seen: Observation[];
-  /** What nonsense gave. */
-  unmatched: Observation[];
-  /** The rows that the browser showed for some of `seen`. */
-  shown: { input: JsonObject; rows: Row[] }[];
-  /** Inputs that the site is not sent. */
-  unsent: string[];
-}
+export type { Evidence };
 
 export interface Extraction {
   step: RowsStep;
   each?: EachStep;
+  /** What must hold of each page for its reading to be believed. */
+  guards: ExpectStep[];
   places: Place[];
   /** Other values for the inputs that pick rows on the page. */
   alternatives: JsonObject[];
+  readsHiddenRows?: boolean;
   cost: number;
 }
 
 const PLACES_STUDIED = 400;
-const PAGES_STUDIED = 16;
-
-function narrowed(step: RowsStep, { name, reader, tests }: Narrowing): RowsStep {
-  const local = Object.hasOwn(step.fields, name) ? `${name}_` : name;
-  const where = tests.map((test) => ({ field: local, ...test }));
-  return { ...step, locals: { ...step.locals, [local]: briefly(reader) }, where: [...(step.where ?? []), ...where] };
-}
 
 function withLocal(step: RowsStep, name: string, reader: Reader): RowsStep {
   return { ...step, locals: { ...step.locals, [name]: briefly(reader) } };
+}
+
+function withField(step: RowsStep, field: string, reader: Reader): RowsStep {
+  return { ...step, fields: { ...step.fields, [field]: briefly(reader) } };
 }
 
 function withTotal(step: RowsStep, { seen, unmatched }: Evidence): RowsStep {
@@ -56,68 +61,63 @@ function withTotal(step: RowsStep, { seen, unmatched }: Evidence): RowsStep {
   return total ? { ...step, total: briefly(total) } : step;
 }
 
-/** A page that shows rows for nonsense must say so in words, or the tool could not tell its rows from an answer. */
-function withEmptyState(step: RowsStep, { unmatched }: Evidence, filled: Page[], { task }: Study): RowsStep {
-  const misleading = unmatched.find(({ pages, input }) => rowsFrom(step, pages.slice(0, 1), input)?.length);
-  const empty = misleading && step.op === 'select' ? emptyState(misleading, task.inputs, filled) : undefined;
+/** A page that shows rows for nonsense must say that it found nothing, or the tool could not tell them from an answer. */
+function withEmptyState(step: RowsStep, { seen, unmatched }: Evidence, { task }: Study): RowsStep {
+  const firstRows = ({ pages, input }: Evidence['seen'][0]): JsonObject[] =>
+    rowsFrom(step, pages.slice(0, 1), input) ?? [];
+  const misleading = unmatched.find((each) => firstRows(each).length > 0);
+  if (!misleading || step.op !== 'select') return step;
+  const [strays, fields] = [firstRows(misleading), Object.keys(step.fields)];
+  const answers = seen.filter(
+    (each, at) => at === 0 || (firstRows(each).length > 0 && !sameRows(firstRows(each), strays, fields)),
+  );
+  const rows = placesIn(step, misleading.pages.slice(0, 1)).flatMap(({ nodes }) => nodes ?? []);
+  const empty = emptyState(
+    misleading,
+    task.inputs,
+    answers.flatMap(({ pages }) => pages.slice(0, 1)),
+    rows,
+  );
   return empty ? { ...step, empty } : step;
 }
 
-/** Leaves out the rows that sum up the others, unless the sample has one. */
-function filterBySummary({ sightings }: Layout, places: Place[]): Narrowing | undefined {
-  const reader = summaryReader(places);
-  const sampled = sightings.map(({ place }) => place);
-  if (!reader || readAll(reader, sampled).some(Boolean)) return undefined;
-  return { name: SUMMARY_LOCAL, reader, tests: [{ is: 'equal', value: '' }] };
+function doubtAboutField(field: string, readings: FieldReading[]): Doubt {
+  return {
+    kind: 'field',
+    key: field,
+    question: `The sample's "${field}" fits several readings of the page. Which is meant?`,
+    readings: readings.map(({ reader, name }, at) => ({
+      id: JSON.stringify({ ...reader, required: undefined, among: undefined, single: undefined, rivals: undefined }),
+      label: name ? `The value under "${name}"` : `Reading ${at + 1}`,
+      apply: (step) => withField(step, field, reader),
+    })),
+    guard: (step) => withField(step, field, withRivals(readings)),
+  };
 }
 
-/** Turns a layout into the step that reads every row, with all that the other inputs' pages teach. */
-export async function fitExtraction(layout: Layout, evidence: Evidence, study: Study): Promise<Extraction> {
-  const { task, returns } = study;
-  const { sightings } = layout;
-  const isRecord = returns === 'record';
-  const pages = unique(
-    evidence.seen.flatMap((each) => each.pages),
-    ({ text }) => text,
-  );
-  const shape = layout.refine?.(spread(pages, PAGES_STUDIED)) ?? layout.shape;
-  // A record's page that is really a "not found" page would make every field look optional.
-  const missing = isRecord
-    ? evidence.unmatched.flatMap((each) => emptyState(each, task.inputs, [layout.page]) ?? [])
-    : [];
-  const isMissing = (page: Page): boolean =>
-    missing.some((empty) => rowsFrom({ op: 'select', fields: { empty } }, [page], {})?.length);
-  const filled = pages.filter((page) => !isMissing(page) && placesIn(shape, [page]).length > 0);
-  const summary = isRecord ? undefined : filterBySummary(layout, placesIn(shape, filled));
-  const rowsIn = (some: Page[]): Place[] =>
-    placesIn(shape, some).filter((place) => !summary || !readAll(summary.reader, [place])[0]);
-  const all = rowsIn(filled);
-  const places = unique([...sightings.map(({ place }) => place), ...spread(all, PLACES_STUDIED)]);
-  const shown = evidence.shown.flatMap(({ input, rows }) => {
-    const same = evidence.seen.find((each) => each.input === input && each.isComplete);
-    return same ? { places: rowsIn(same.pages), rows } : [];
+function passing({ reader, tests }: Narrowing, places: Place[]): Place[] {
+  const scope = { site: '', input: {}, session: {}, loop: {}, vars: {} };
+  const conditions = tests.map((test) => compileCondition({ field: '', ...test })(scope));
+  const values = readAll(reader, places);
+  return places.filter((_, at) => conditions.every((holds) => values[at] !== UNREADABLE && holds(values[at])));
+}
+
+/** The tests by which the inputs that the site is not sent pick rows, and the other values that those inputs could have. */
+function inputFilters(
+  step: RowsStep,
+  { sightings }: Layout,
+  all: Place[],
+  unsent: string[],
+  study: Study,
+): { step: RowsStep; alternatives: JsonObject[]; picks: boolean } {
+  const { task, bindings } = study;
+  const typed = unsent.filter((input) => bindings.some((binding) => binding.input === input && binding.isTyped));
+  const searches = typed.map((input) => {
+    const search = filterBySearch(input, task, Object.keys(step.fields));
+    if (search) return search;
+    throw new DeadEnd(`the page searches for "${input}" by itself, in something other than the sample's fields`);
   });
-
-  await breathe();
-  const { readers, lacking, cost } = fitFields(task.fields, sightings, places, isRecord, shown);
-  const fields: Record<string, Field> = Object.fromEntries(
-    Object.entries(readers).map(([field, reader]) => [field, briefly(reader)]),
-  );
-  if (lacking.length === task.fields.length)
-    throw new DeadEnd('no field is read the same way from each row of the sample');
-  let step: RowsStep = { ...shape, fields };
-
-  await breathe();
-  const typed = evidence.unsent.filter((input) =>
-    study.bindings.some((binding) => binding.input === input && binding.isTyped),
-  );
-  for (const input of typed) {
-    const search = filterBySearch(input, task, Object.keys(fields));
-    if (!search)
-      throw new DeadEnd(`the page searches for "${input}" by itself, in something other than the sample's fields`);
-    step = { ...step, where: [...(step.where ?? []), search] };
-  }
-  const filters = evidence.unsent
+  const filters = unsent
     .filter((input) => !typed.includes(input))
     .map((input) => ({ input, ...filterByInput(input, task, sightings, all) }));
   const alternatives = filters.flatMap(({ input, values }) =>
@@ -126,10 +126,77 @@ export async function fitExtraction(layout: Layout, evidence: Evidence, study: S
       [input]: typeof task.inputs[input] === 'number' ? Number(value) : value,
     })),
   );
+  const searched = searches.length > 0 ? { ...step, where: [...(step.where ?? []), ...searches] } : step;
+  return { step: filters.reduce(narrowed, searched), alternatives, picks: filters.length > 0 };
+}
+
+/** A record's page that is really a "not found" page would make every field look optional. */
+function pagesWithRecords(pages: Page[], { page }: Layout, { unmatched }: Evidence, { task }: Study): Page[] {
+  const missing = unmatched.flatMap((each) => emptyState(each, task.inputs, [page]) ?? []);
+  return pages.filter((each) => missing.every((empty) => readAll(empty, [{ page: each }])[0] === undefined));
+}
+
+/** Turns a layout into the step that reads every row, with all that the other inputs' pages teach. */
+export async function fitExtraction(located: Layout, given: Evidence, study: Study): Promise<Extraction> {
+  const { task } = study;
+  const isRecord = study.returns === 'record';
+  const fetched = unique(
+    given.seen.flatMap(({ pages }) => pages),
+    ({ text }) => text,
+  );
+  const pages = isRecord ? pagesWithRecords(fetched, located, given, study) : fetched;
+  const evidence = {
+    ...given,
+    seen: given.seen.filter((each, at) => !isRecord || at === 0 || pages.includes(each.pages[0]!)),
+  };
+  const { layout, hiding } = sightOf(located, pages, study);
+  const { sightings } = layout;
+  const hidden = hiding.length > 0 ? hiding.join(', ') : undefined;
+  await breathe();
+  const extent = extentOf(layout, evidence, task, (page) => page.without(hidden));
+  const shape = { ...extent.shape, ...(hidden && { hidden }) };
+  const rowsIn = (some: Page[]): Place[] =>
+    extent.filter ? passing(extent.filter, placesIn(shape, some)) : placesIn(shape, some);
+  const all = rowsIn(pages);
+  const places = [...sightings.map(({ place }) => place), ...spread(all, PLACES_STUDIED)];
+  const shown = evidence.shown.flatMap(({ input, rows }) => {
+    const same = evidence.seen.find((each) => each.input === input && each.isComplete);
+    return same ? { places: rowsIn(same.pages), rows } : [];
+  });
+  await breathe();
+  const { readers, contested, lacking, cutShort, cost } = fitFields(task.fields, sightings, places, isRecord, shown);
+  if (lacking.length === task.fields.length)
+    throw new DeadEnd('no field is read the same way from each row of the sample');
+
+  const elsewhere = [...lacking, ...(isRecord ? [] : cutShort)];
+  const details = elsewhere.length > 0 ? await fitDetails(sightings, elsewhere, places, study) : undefined;
+  if (!details && (lacking.length > 0 || (cutShort.length > 0 && shape.op === 'map' && given.isShown))) {
+    throw new DeadEnd(
+      `the sample's ${elsewhere.map((field) => `"${field}"`).join(', ')} is neither in the rows nor on their own pages`,
+    );
+  }
+  const own = Object.keys(readers).filter((field) => !details || !elsewhere.includes(field));
+  const bare: RowsStep = {
+    ...shape,
+    fields: Object.fromEntries(own.map((field) => [field, briefly(readers[field]!)])),
+  };
+
+  await breathe();
+  const { step: picked, alternatives, picks } = inputFilters(bare, layout, all, evidence.unsent, study);
   const strays = rowsIn(evidence.unmatched.flatMap((each) => each.pages.slice(0, 1)));
-  const section = isRecord || filters.length > 0 ? undefined : filterBySection(task, sightings, all, strays);
-  step = [summary, ...filters, section].filter((each) => each !== undefined).reduce(narrowed, step);
-  step = withEmptyState(step, evidence, isRecord ? filled : [layout.page], study);
+  const section = isRecord || picks ? undefined : filterBySection(task, sightings, all, strays);
+  const labelled = labelledRows(task, sightings, isRecord ? [] : places, Object.values(readers));
+  let step = [extent.filter, section, ...labelled.filters]
+    .filter((each) => each !== undefined)
+    .reduce(narrowed, picked);
+  step = withEmptyState(step, evidence, study);
+
+  const aboutFields = own.flatMap((field) => (contested[field] ? doubtAboutField(field, contested[field]) : []));
+  for (const doubt of [...extent.doubts, ...labelled.doubts, ...aboutFields])
+    step = await settle(step, doubt, evidence, study);
+  step = withNeededHiding(step, hiding, evidence);
+  const folded = hiddenRowsDoubt(step, evidence);
+  if (folded) step = await settle(step, folded, evidence, study);
 
   if (!isRecord) {
     const lists = evidence.seen.map((each) => each.pages.map((page) => rowsIn([page])));
@@ -138,12 +205,9 @@ export async function fitExtraction(layout: Layout, evidence: Evidence, study: S
     await breathe();
     if (evidence.unsent.length === 0 || step.op === 'map') step = withTotal(step, evidence);
   }
-  if (lacking.length === 0) return { step, places, alternatives, cost };
-
-  const details = await fitDetails(sightings, lacking, places, study);
-  if (!details)
-    throw new DeadEnd(
-      `the sample's ${lacking.map((field) => `"${field}"`).join(', ')} is neither in the rows nor on their own pages`,
-    );
-  return { step: withLocal(step, DETAIL_LOCAL, details.lead.reader), each: details.step, places, alternatives, cost };
+  const readsHiddenRows = folded !== undefined && step.op === 'select' && !step.hidden;
+  if (details) step = withLocal(step, DETAIL_LOCAL, details.lead.reader);
+  const served = [...pages, ...evidence.unmatched.flatMap((each) => each.pages)];
+  const guards = isRecord ? [] : guardsOfRows(step, sightings[0]!.place, served, task);
+  return { step, guards, each: details?.step, places, alternatives, readsHiddenRows, cost };
 }

@@ -1,7 +1,22 @@
-import { compileNeighbourCount, isPositional, type Field, type Place, type Reader, type Row } from '#recipes';
+import type { Element } from 'domhandler';
+import {
+  compileNeighbourCount,
+  findElements,
+  isPositional,
+  tableCells,
+  textOf,
+  type Field,
+  type Place,
+  type Reader,
+  type Row,
+} from '#recipes';
+import { childrenOf, contains, lineage, siblingBefore } from '../page/dom.js';
+import { selectorOfKinds } from '../page/selectors.js';
+import { isUnseen } from '../page/visibility.js';
 import { DeadEnd } from '../probe/study.js';
-import { asText, isBlank, unique } from '../values/text.js';
-import { fittingReaders, rankReaders, readAll, UNREADABLE, withBlankDash, type Choice } from './choose-reader.js';
+import { asText, cheapest, isBlank, unique, wordsOf } from '../values/text.js';
+import { fitsAll, fittingReaders, readAll, UNREADABLE, withBlankDash, type Known } from './choose-reader.js';
+import { Columns, isCutShort, isPartial, keyOf, type Column } from './columns.js';
 import type { Sighting } from './types.js';
 
 /** Places, and the rows that the browser showed for them. */
@@ -10,44 +25,264 @@ export interface ShownRows {
   rows: Row[];
 }
 
+/** One way to read a field, and what the page calls it. */
+export interface FieldReading {
+  reader: Reader;
+  name?: string;
+}
+
 export interface FittedFields {
   readers: Record<string, Reader>;
-  /** Fields that no reader gives, or that the page cuts short. */
+  /** By field: readings that all fit the sample, and differ in other rows. The first is the one in `readers`. */
+  contested: Record<string, FieldReading[]>;
+  /** Fields that no reader gives. */
   lacking: string[];
+  /** Fields that the page cuts short in some rows. */
+  cutShort: string[];
   cost: number;
 }
 
 /** With this many rows seen and none without the field, one without it is more likely a misreading. */
 const ROWS_TO_TRUST = 25;
 const ROWS_TO_COUNT_ON = 5;
-const CUT_SHORT = /(…|\.\.\.)\]?$/;
+const MOST_RIVALS = 4;
+const MISSING = 6;
 
 /** As people write it: a reader that is only a path or a selector is that string. */
 export function briefly(reader: Reader): Field {
   return Object.keys(reader).length === 1 ? (reader.path ?? reader.css ?? reader) : reader;
 }
 
-function isCutShort({ values }: Choice, sample: unknown[]): boolean {
-  const texts = values.filter((value) => typeof value === 'string');
-  const longest = Math.max(...texts.map(({ length }) => length));
-  const cut = texts.filter((text) => CUT_SHORT.test(text) && text.length >= 20 && text.length >= longest * 0.8);
-  return cut.length > 0 && !sample.some((value) => typeof value === 'string' && CUT_SHORT.test(value));
+/** The first reading, which fails wherever another one differs from it. */
+export function withRivals([first, ...others]: FieldReading[]): Reader {
+  return { ...first!.reader, rivals: others.map(({ reader }) => ({ ...reader, required: undefined })) };
 }
 
-function presence({ reader, values }: Choice, isRecord: boolean): Pick<Reader, 'required'> {
-  if (values.includes(undefined)) return {};
-  const isMarkup = reader.path === undefined && !reader.key;
-  return { required: isRecord || (isMarkup && values.length >= ROWS_TO_TRUST) ? 'every' : 'some' };
+/** The header, label or key that the page has for a column. */
+function nameOf({ reader, cell }: Column): string | undefined {
+  if (reader.path !== undefined) return /([^.['\]]+)['\]]*$/.exec(reader.path)?.[1];
+  if (typeof reader.column === 'string' || reader.label) return reader.label ?? String(reader.column);
+  const line = cell ? lineage(cell) : [];
+  const header = line.flatMap(tableCells).find((each) => line.includes(each.cell))?.header;
+  const before = line.slice(0, 2).flatMap((each) => siblingBefore(each) ?? []);
+  return (
+    header ??
+    before
+      .map((each) => textOf(each))
+      .find((text) => /^.{1,40}:$/.test(text))
+      ?.slice(0, -1)
+  );
 }
 
-/** Where a position meant the same in every row, a column more or less must not go unnoticed. */
-function neighbours({ reader }: Choice, rows: Place[]): Pick<Reader, 'among'> {
-  if (!isPositional(reader) || rows.length < ROWS_TO_COUNT_ON) return {};
-  const counts = unique(rows.map(compileNeighbourCount(reader)).filter((count) => count !== undefined));
-  return counts.length === 1 ? { among: counts[0] } : {};
+function isCalled(column: Column, field: string): boolean {
+  const names = [nameOf(column) ?? '', ...(column.cell?.attribs.class?.split(/\s+/) ?? [])];
+  return names.some((name) => wordsOf(name).join('') === wordsOf(field).join(''));
 }
 
-/** Chooses a reader for each field: one that gives the sample, and does best on all the other places. */
+const isFilled = (value: Column['values'][0]): boolean => keyOf(value) !== 'null';
+
+const isDate = ({ transforms }: Reader): boolean => transforms?.some(({ op }) => op === 'date') ?? false;
+
+function areNested(a: Element | undefined, b: Element | undefined): boolean {
+  return !!a && !!b && (contains(a, b) || contains(b, a));
+}
+
+/** The site was seen to leave out labelled lines like this one, so a page without it has no such value. */
+function leavesLinesOut({ reader, cells }: Column): boolean {
+  const linesAround = (cell: Element): string =>
+    lineage(cell)
+      .slice(1, 3)
+      .map((holder) => childrenOf(holder).length)
+      .join();
+  return reader.label !== undefined && unique(cells.flatMap((cell) => (cell ? linesAround(cell) : []))).length > 1;
+}
+
+/** Decides one field: by what the rows show, and where they show two readings, not at all. */
+class FieldSolver {
+  private readonly columns: Columns;
+  /** Likeliest first. */
+  readonly ranked: Column[];
+
+  constructor(
+    readonly field: string,
+    private readonly known: Known[],
+    private readonly places: Place[],
+    private readonly isRecord: boolean,
+    shown: ShownRows[],
+  ) {
+    const inRow = fittingReaders(field, known);
+    const fitting = inRow.length > 0 ? inRow : fittingReaders(field, known, true);
+    const witnesses = shown.map(({ places: there, rows }) => ({
+      places: there,
+      values: rows.flatMap((row) => (isBlank(row[field]) ? [] : [row[field]!])),
+    }));
+    this.columns = new Columns(known, places, witnesses);
+    this.ranked = this.rank(this.columns.of(fitting));
+  }
+
+  /** The readings that are left. One, unless they differ in a row at hand. */
+  readings(isTaken: (column: Column) => boolean): FieldReading[] {
+    const free = this.ranked.filter((column) => !isTaken(column));
+    const left = free.length > 0 ? free : this.ranked;
+    const [likeliest] = left as [Column];
+    const plausible = [likeliest, ...left.slice(1).filter((other) => this.isRival(other, likeliest))];
+    const called = plausible.filter((column) => isCalled(column, this.field));
+    // The user's own name for the field is part of what was asked.
+    const open =
+      called.length > 0
+        ? plausible.filter((each) => called.some((one) => one === each || areNested(one.cell, each.cell)))
+        : plausible;
+    const best = this.innermost(open);
+    const others = open.filter((other) => other !== best && !this.isWrapping(other, best));
+    const different = unique(
+      others.filter((other) => this.differ(best, other)),
+      ({ values }) => values.map(keyOf).join(),
+    );
+    const agreeing = others.filter((other) => !this.differ(best, other));
+    const readings = [best, ...different, ...this.otherExtents(best)].slice(0, MOST_RIVALS + 1);
+    return readings.map((column) => ({
+      reader: this.guarded(column, column === best ? agreeing : []),
+      name: nameOf(column),
+    }));
+  }
+
+  private rank(columns: Column[]): Column[] {
+    const varies = ({ values }: Column): boolean => unique(values.filter(isFilled).map(keyOf)).length > 1;
+    const someVary = columns.some(varies);
+    const standing = (column: Column): number[] => {
+      const { faults, values, cost } = column;
+      const missing = values.filter((value) => value === undefined).length / values.length;
+      const isConstant = someVary && !varies(column);
+      const flaws = [
+        faults.unlikeBrowser,
+        Number(isConstant),
+        Number(faults.misread > 0),
+        Number(faults.unread + faults.lost > 0),
+      ];
+      return [...flaws, cost + MISSING * Math.sqrt(missing)];
+    };
+    return columns.sort(
+      (a, b) =>
+        standing(a)
+          .map((value, at) => value - standing(b)[at]!)
+          .find(Boolean) ?? 0,
+    );
+  }
+
+  /** A rival is a whole column that a visitor sees as well as the best one, and that no evidence speaks against. */
+  private isRival(other: Column, best: Column): boolean {
+    const { reader, faults, values, cell } = other;
+    const isUnshown = (column: Column): boolean =>
+      column.reader.attribute !== undefined ||
+      (!!column.cell && isUnseen(column.cell)) ||
+      (!column.cell && !column.reader.label && this.known[0]!.place.json === undefined);
+    const isOtherFormat =
+      isDate(reader) &&
+      JSON.stringify({ ...reader, transforms: 0 }) === JSON.stringify({ ...best.reader, transforms: 0 });
+    // On a record's page, a mention in a menu or a sentence is no column.
+    const isMention =
+      this.isRecord &&
+      !!cell &&
+      (isPartial(reader) || isPositional(reader) || findElements(reader, this.known[0]!.place).length > 1);
+    const isWorse = Object.entries(faults).some(([fault, count]) => count > best.faults[fault as keyof typeof faults]);
+    const filled = (column: Column): number => column.values.filter(isFilled).length;
+    const isConstant =
+      unique(values.filter(isFilled).map(keyOf)).length === 1 &&
+      unique(best.values.filter(isFilled).map(keyOf)).length > 2;
+    if (isWorse || isConstant || filled(other) * 2 < filled(best)) return false;
+    return (
+      isOtherFormat ||
+      (!isMention && !isUnshown(other) && !isUnshown(best) && (!isPartial(reader) || isPartial(best.reader)))
+    );
+  }
+
+  private differ(a: Column, b: Column): boolean {
+    const areNamedApart = !!nameOf(a) && !!nameOf(b) && nameOf(a) !== nameOf(b);
+    return a.values.some(
+      (value, at) =>
+        keyOf(value) !== keyOf(b.values[at]) && (areNamedApart || (isFilled(value) && isFilled(b.values[at]))),
+    );
+  }
+
+  /** The outer cell holds the inner one's value and, in some rows, an element of its own besides. */
+  private isWrapping(outer: Column, inner: Column): boolean {
+    if (!outer.cell || !inner.cell || outer.cell === inner.cell || !contains(outer.cell, inner.cell)) return false;
+    const differing = outer.cells.filter((_, at) => keyOf(outer.values[at]) !== keyOf(inner.values[at]));
+    const added = new Set(this.columns.additions(outer).map(({ parent }) => parent));
+    return differing.every((cell) => added.has(cell!));
+  }
+
+  /** Of nested cells that differ by a badge, the inner one is the value. */
+  private innermost(open: Column[]): Column {
+    const [first] = open as [Column];
+    return open.find((other) => this.differ(first, other) && this.isWrapping(first, other)) ?? first;
+  }
+
+  /** Where a row has a second value or an added label, the sample does not tell whether the field takes it in. */
+  private otherExtents(best: Column): Column[] {
+    const [repeated] = this.columns.repeats(best);
+    const added = this.columns.additions(best);
+    const between = repeated?.next && !('name' in repeated.next) ? textOf(repeated.next) : '';
+    const isText = best.values.some((value) => typeof value === 'string');
+    const readers: Reader[] = [
+      ...(repeated && isText && best.reader.css
+        ? [{ ...best.reader, nth: undefined, join: /^\W?$/.test(between) ? `${between || ','} ` : ` ${between} ` }]
+        : []),
+      ...(added.length > 0
+        ? [{ ...best.reader, except: [best.reader.except ?? [], selectorOfKinds(added)].flat().join(', ') }]
+        : []),
+    ];
+    return readers
+      .filter((reader) => fitsAll(reader, this.known))
+      .map((reader) => this.columns.try({ reader, cost: best.cost }, best.cell))
+      .filter((other) => this.differ(best, other));
+  }
+
+  /** The reader with what must stay as it was seen, so that a call which meets anything else fails. */
+  private guarded(column: Column, agreeing: Column[]): Reader {
+    const { places, isRecord } = this;
+    const reader = withBlankDash(
+      column.reader,
+      places,
+      this.known.map(({ value }) => value),
+    );
+    const values = reader === column.reader ? column.values : readAll(reader, places);
+    const isMarkup = reader.path === undefined && !reader.key;
+    const isSure = isRecord || isPartial(reader) || (isMarkup && values.length >= ROWS_TO_TRUST);
+    const counts =
+      isPositional(reader) && places.length >= ROWS_TO_COUNT_ON
+        ? unique(places.map(compileNeighbourCount(reader)).filter(Boolean))
+        : [];
+    const isAlone =
+      column.cell &&
+      reader.css &&
+      !reader.join &&
+      reader.nth === undefined &&
+      places.every((place) => findElements(reader, place).length < 2);
+    const rivals = agreeing.filter(({ cell }) => !isRecord || !areNested(cell, column.cell)).slice(0, MOST_RIVALS);
+    return {
+      ...reader,
+      ...(!values.includes(undefined) &&
+        !(isRecord && leavesLinesOut(column)) && { required: isSure ? 'every' : 'some' }),
+      ...(counts.length === 1 &&
+        !(isAlone && !reader.css!.includes(':nth-') && reader.column === undefined) && { among: counts[0] }),
+      ...(isAlone && { single: true }),
+      ...(rivals.length > 0 && { rivals: rivals.map((rival) => rival.reader) }),
+    };
+  }
+}
+
+/** The likeliest reader of a value, for where no user could be asked about it. */
+export function bestReader(name: string, known: Known[], places: Place[], withHeadings = false): Column | undefined {
+  const columns = new Columns(known, places).of(fittingReaders(name, known, withHeadings));
+  const gaps = ({ values, faults }: Column): number =>
+    values.filter((value) => !isFilled(value)).length + faults.misread;
+  return cheapest(
+    columns.map((column) => ({ ...column, cost: column.cost + (MISSING * gaps(column)) / places.length })),
+  )[0];
+}
+
+/** Finds each field's readings: those that give the sample, and that the other places do not rule out. */
 export function fitFields(
   fields: string[],
   sightings: Sighting[],
@@ -55,34 +290,35 @@ export function fitFields(
   isRecord: boolean,
   shown: ShownRows[] = [],
 ): FittedFields {
-  const hypotheses = fields.flatMap((field) => {
-    const known = sightings.map(({ place, row }) => ({ place, value: row[field] }));
-    const inRow = fittingReaders(field, known);
-    const fitting = inRow.length > 0 ? inRow : fittingReaders(field, known, true).filter(({ cost }) => cost < 5);
-    return fitting.length > 0 ? { field, fitting, first: readAll(fitting[0]!.reader, places) } : [];
-  });
-
-  const fitted: FittedFields = { readers: {}, lacking: [], cost: 0 };
-  for (const { field, fitting } of hypotheses) {
-    // A place that lacks most of the other fields is probably no row, and must not tempt this one into reading it.
-    const others = hypotheses.filter((other) => other.field !== field);
-    const rows = places.filter(
-      (_, at) => others.length < 2 || others.filter(({ first }) => first[at] !== undefined).length * 2 >= others.length,
-    );
-    const witnesses = shown.map((each) => ({
-      places: each.places,
-      values: each.rows.flatMap((row) => (isBlank(row[field]) ? [] : [row[field]!])),
-    }));
-    const sample = sightings.map(({ row }) => row[field]);
-    const best = withBlankDash(rankReaders(fitting, rows, witnesses)[0]!, rows, sample);
-    if (isCutShort(best, sample)) continue;
-    if (best.values.filter((value) => value === UNREADABLE).length * 2 > rows.length) {
+  const solvers = fields
+    .map(
+      (field) =>
+        new FieldSolver(
+          field,
+          sightings.map(({ place, row }) => ({ place, value: row[field] })),
+          places,
+          isRecord,
+          shown,
+        ),
+    )
+    .filter(({ ranked }) => ranked.length > 0);
+  const fitted: FittedFields = { readers: {}, contested: {}, lacking: [], cutShort: [], cost: 0 };
+  for (const solver of solvers) {
+    const { field, ranked } = solver;
+    // Two fields are two values, so a column that is called as another field is not this one's.
+    const isTaken = (column: Column): boolean =>
+      fields.some((other) => other !== field && isCalled(column, other)) && !isCalled(column, field);
+    const readings = solver.readings(isTaken);
+    const values = readAll(readings[0]!.reader, places);
+    if (values.filter((value) => value === UNREADABLE).length * 2 > places.length) {
       throw new DeadEnd(
         `most rows have something for "${field}" that is not like the sample's ${asText(sightings[0]!.row[field])}`,
       );
     }
-    fitted.readers[field] = { ...best.reader, ...presence(best, isRecord), ...neighbours(best, rows) };
-    fitted.cost += best.cost;
+    fitted.readers[field] = readings[0]!.reader;
+    if (readings.length > 1) fitted.contested[field] = readings;
+    if (values.some(isCutShort) && !sightings.some(({ row }) => isCutShort(row[field]))) fitted.cutShort.push(field);
+    fitted.cost += ranked[0]!.cost + MISSING * (ranked[0]!.faults.unlikeBrowser + ranked[0]!.faults.unread > 0 ? 2 : 0);
   }
   fitted.lacking = fields.filter((field) => !Object.hasOwn(fitted.readers, field));
   return fitted;

@@ -1,13 +1,13 @@
-import { selectAll, textOf, type Condition, type Page, type Place, type Reader } from '#recipes';
-import { bodyOf, childrenOf, shownElements } from '../page/dom.js';
-import { selectorsFor } from '../page/selectors.js';
+import type { Condition, Place, Reader } from '#recipes';
 import { DeadEnd } from '../probe/study.js';
 import type { Task } from '../spec/task.js';
 import { valueKey } from '../values/compare.js';
-import { loosely } from './values/patterns.js';
 import { asText, cheapest, unique } from '../values/text.js';
-import { fittingReaders, rankReaders, readAll } from './choose-reader.js';
-import type { Observation, Sighting } from './types.js';
+import { fittingReaders, readAll } from './choose-reader.js';
+import { Columns } from './columns.js';
+import { briefly } from './fields.js';
+import type { RowsStep } from './reading.js';
+import type { Sighting } from './types.js';
 
 /** A value of each row, and the test that it must pass. */
 export interface Narrowing {
@@ -16,8 +16,12 @@ export interface Narrowing {
   tests: Omit<Condition, 'field'>[];
 }
 
-const NOTHING =
-  /\b(no|not|nothing|none|sorry|empty|unknown|cannot|couldn.t|can.t|doesn.t|didn.t|keine?n?|nicht|aucune?|introuvable|ning[uú]n\w*|nessun\w*|geen)\b|^0 \p{L}|没有|未找到|見つかりません/iu;
+export function narrowed(step: RowsStep, { name, reader, tests }: Narrowing): RowsStep {
+  let local = name;
+  while (Object.hasOwn({ ...step.fields, ...step.locals }, local)) local += '_';
+  const where = tests.map((test) => ({ field: local, ...test }));
+  return { ...step, locals: { ...step.locals, [local]: briefly(reader) }, where: [...(step.where ?? []), ...where] };
+}
 
 export function texts(reader: Reader, places: Place[]): string[] {
   return readAll(reader, places).flatMap((value) =>
@@ -33,10 +37,14 @@ export function filterByInput(
   places: Place[],
 ): Narrowing & { values: string[] } {
   const known = sightings.map(({ place }) => ({ place, value: task.inputs[input] }));
-  const ranked = rankReaders(fittingReaders(input, known, true), places).map((choice) => {
+  const ranked = new Columns(known, places).of(fittingReaders(input, known, true)).map((choice) => {
     const values = unique(texts(choice.reader, places));
     // A selector that misses some headings would hand their rows to the section before.
-    return { reader: choice.reader, values, cost: choice.cost - 3 * Math.log(values.length) };
+    return {
+      reader: choice.reader,
+      values,
+      cost: choice.cost + 6 * (choice.faults.misread > 0 ? 1 : 0) - 3 * Math.log(values.length),
+    };
   });
   const [best] = cheapest(ranked.filter(({ values }) => values.length > 1));
   if (!best) {
@@ -57,33 +65,6 @@ export function filterBySearch(input: string, task: Task, fields: string[]): Con
   const typed = asText(task.inputs[input]).toLowerCase();
   const field = fields.find((name) => task.sample.every((row) => asText(row[name]).toLowerCase().includes(typed)));
   return field === undefined ? undefined : { field, is: 'containing', value: `{{input.${input}}}`, ignoreCase: true };
-}
-
-/** The site's own words for "nothing here": on the page for nonsense, and on none that has rows. */
-export function emptyState(unmatched: Observation, example: Task['inputs'], filled: Page[]): Reader | undefined {
-  const [page] = unmatched.pages;
-  if (!page) return undefined;
-  const echoes = Object.keys(example).flatMap((name) =>
-    unmatched.input[name] === example[name] ? [] : asText(unmatched.input[name]),
-  );
-  const messages = shownElements(bodyOf(page)).filter((element) => {
-    const text = textOf(element);
-    return (
-      text.length <= 160 && NOTHING.test(text) && !childrenOf(element).some((child) => NOTHING.test(textOf(child)))
-    );
-  });
-  const readers = messages.slice(0, 10).map((element): Reader => {
-    const pieces = echoes.reduce((parts, echo) => parts.flatMap((part) => part.split(echo)), [textOf(element)]);
-    const css = selectorsFor(element, undefined).find(({ css: each }) =>
-      selectAll(each, page.html).includes(element),
-    )?.css;
-    return { css: css ?? element.name, named: `^${pieces.map(loosely).join('.*')}$` };
-  });
-  const places = filled.map((each) => ({ page: each }));
-  return readers.find(
-    (reader) =>
-      readAll(reader, [{ page }])[0] !== undefined && readAll(reader, places).every((value) => value === undefined),
-  );
 }
 
 /** A record that comes back on each page, known by its link or id. */

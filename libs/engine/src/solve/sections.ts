@@ -2,7 +2,8 @@ import { escapeTemplate, selectAll, textOf, type Place, type Reader } from '#rec
 import { contains, lineage, siblingBefore } from '../page/dom.js';
 import { selectorOfPeers } from './html/peers.js';
 import type { Task } from '../spec/task.js';
-import { unique, wordsOf } from '../values/text.js';
+import { isNamedIn, sidesOf } from './left-out.js';
+import { unique } from '../values/text.js';
 import { texts, type Narrowing } from './narrowing.js';
 import type { Sighting } from './types.js';
 
@@ -13,11 +14,6 @@ const WITHOUT_COUNT: Reader['transforms'] = [
   { op: 'pattern', pattern: '(?s)^\\s*(.+?)\\s*(?:\\(\\d[\\d,.]*\\))?\\s*$' },
 ];
 const LONGEST_TITLE = 60;
-
-function isNamedIn(heading: string, text: string): boolean {
-  const words = wordsOf(heading).filter((word) => /\p{L}{3}/u.test(word));
-  return words.length > 0 && words.every((word) => wordsOf(text).some((said) => said.startsWith(word)));
-}
 
 /** Real headings, and whatever short text stands just before the sample's list, as apps title their sections. */
 function titleReaders({ nodes, page }: Place, places: Place[]): Reader[] {
@@ -62,7 +58,7 @@ function narrowingBy(
   );
   // A title that is alone on its page may just echo the input.
   const others = unique(byPage.filter((titles) => titles.length > 1).flat()).filter((title) => !own.includes(title));
-  const wanted = task.text.replace(/\b(not|except|excluding|without)\b[^,.;)]*/gi, '');
+  const { wanted } = sidesOf(task);
   const isMeant = own.length === 1 && isNamedIn(own[0]!, wanted);
   const unwanted = others.filter((title) => !isNamedIn(title, wanted) && (isMeant || isNamedIn(title, task.text)));
   const foreign = new Set([...texts(reader, unmatched), ...unwanted].filter((title) => !own.includes(title)));

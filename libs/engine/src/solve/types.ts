@@ -1,6 +1,6 @@
 import type { JsonObject, MapStep, Page, Place, Reader, Row, SelectStep, ToolError } from '#recipes';
 
-export type RowsShape = Pick<MapStep, 'op' | 'path' | 'embedded'> | Pick<SelectStep, 'op' | 'rows' | 'run'>;
+export type RowsShape = Pick<MapStep, 'op' | 'path' | 'embedded'> | Pick<SelectStep, 'op' | 'rows' | 'run' | 'hidden'>;
 
 export interface Hypothesis {
   reader: Reader;
@@ -23,8 +23,6 @@ export interface Layout {
   /** The sample's fields that the rows hold. */
   fields: string[];
   cost: number;
-  /** The shape again, chosen with more pages of the same kind in view. */
-  refine?(pages: Page[]): RowsShape;
 }
 
 /** What a route gave for one input. */
@@ -34,6 +32,19 @@ export interface Observation {
   /** The last page was reached. */
   isComplete: boolean;
   error?: ToolError;
+}
+
+export interface Evidence {
+  /** What the example and other inputs gave. The example's comes first. */
+  seen: Observation[];
+  /** What nonsense gave. */
+  unmatched: Observation[];
+  /** The rows that the browser showed for some of `seen`. */
+  shown: { input: JsonObject; rows: Row[] }[];
+  /** A browser can read these rows too. */
+  isShown?: boolean;
+  /** Inputs that the site is not sent. */
+  unsent: string[];
 }
 
 /** More of the sample first, then the likelier. */

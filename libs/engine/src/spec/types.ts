@@ -54,6 +54,10 @@ export interface Draft {
   unusedInputs: JsonObject[];
   /** Inputs on which an earlier draft failed. */
   failedInputs: JsonObject[];
+  /** Inputs whose rows are built unlike the example's. */
+  oddInputs?: JsonObject[];
+  /** The user has said that rows which the page hides belong to the list. */
+  readsHiddenRows?: boolean;
   /** Inputs that should match nothing. */
   unmatchedInputs: JsonObject[];
   /** What the compiler gave up on, and why. */

@@ -6,9 +6,9 @@ import { Compiler } from '../compile/compile.js';
 import { visitIndexes } from '../compile/inputs/alternatives.js';
 import { bindInputs } from '../compile/inputs/bind.js';
 import { planProbes } from '../compile/inputs/probes.js';
-import { withChecks } from '../verify/learn-checks.js';
 import { checkDescription, givenOperations } from '../compile/official/description.js';
 import { OfficialApi } from '../compile/official/official-api.js';
+import { NOBODY } from '../questions/types.js';
 import { Prober } from '../probe/prober.js';
 import { findSources } from '../compile/routes/sources.js';
 import { placesIn } from '../solve/locate.js';
@@ -24,7 +24,7 @@ import { recordedActions } from '../explore/recorded-actions.js';
 import { captureTask as captureRead } from './capture-stage.js';
 import { explainMissingSample, explainRejections } from './explanation.js';
 import type { BuildContext, BuildRequest, Draft, Rejection, Verdict } from '../spec/types.js';
-import { Ambiguous, Rejected, Validator } from '../verify/gate.js';
+import { passGate } from '../verify/gate.js';
 
 const PROBES = { list: 15, record: 30 };
 
@@ -87,6 +87,8 @@ async function compileSample(
     evidence,
     probes: planProbes(task, bindings, rowsSeen, PROBES[returns], evidence),
     prober,
+    rendered: moments.map(pageOf),
+    asker: context.asker ?? NOBODY,
     report: (line) => context.report(line),
   };
   const sources = findSources(study, view ? coverage(view.layout) : 100 * task.sample.length);
@@ -100,31 +102,6 @@ async function compileSample(
 export async function validateDraft(request: BuildRequest, draft: Draft, given: BuildContext): Promise<Verdict> {
   if (request.authority === 'write') return validateWriteDraft(request, draft, given);
   const context = holdingBackWrites(given, draft.knownReads);
-  const validator = new Validator(taskOf(requestWith(request, withoutFilterValues(draft.inferred))), draft, context);
-  const rejections = [...draft.rejections];
-  let isAmbiguous = false;
-  for (const tool of draft.candidates) {
-    const { strategy } = tool.recipe;
-    const hasLesson = rejections.some(({ inputs }) => inputs) && draft.failedInputs.length === 0;
-    // A second compile may mend a plain recipe, which is worth more than settling for the browser.
-    if (strategy === 'browser_script' && (hasLesson || isAmbiguous)) break;
-    context.report(`checking ${strategy} against the sample${tool.fallback ? ' and the browser' : ''}`);
-    try {
-      const report = await validator.validate(tool, rejections);
-      return { passed: true, tool: await withChecks(tool, draft.unusedInputs, context), report };
-    } catch (error) {
-      if (!(error instanceof Rejected)) throw error;
-      context.report(`rejected ${strategy}: ${error.message}`);
-      rejections.push({ strategy, reason: error.message, ...(error.inputs.length > 0 && { inputs: error.inputs }) });
-      isAmbiguous ||= error instanceof Ambiguous && strategy !== 'official_api';
-    }
-  }
-  const isNew = ({ inputs = [] }: Rejection): boolean =>
-    inputs.some((input) => !draft.failedInputs.some((old) => JSON.stringify(old) === JSON.stringify(input)));
-  return {
-    passed: false,
-    rejections,
-    canRetry: rejections.some(isNew),
-    explanation: explainRejections(request, rejections),
-  };
+  const task = taskOf(requestWith(request, withoutFilterValues(draft.inferred)));
+  return passGate(task, draft, context, (rejections) => explainRejections(request, rejections));
 }

@@ -70,8 +70,12 @@ export function isDash(value: unknown): value is string {
   return typeof value === 'string' && /^(-{1,3}|[–—])$/.test(value);
 }
 
-export function groupBy<T>(items: Iterable<T>, keyOf: (item: T) => string): Map<string, T[]> {
-  const groups = new Map<string, T[]>();
+export function groupedBy<T>(items: Iterable<T>, keyOf: (item: T) => unknown): T[][] {
+  return [...groupBy(items, keyOf).values()];
+}
+
+export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K, T[]> {
+  const groups = new Map<K, T[]>();
   for (const item of items) {
     const key = keyOf(item);
     if (!groups.get(key)?.push(item)) groups.set(key, [item]);

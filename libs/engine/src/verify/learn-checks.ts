@@ -8,7 +8,7 @@ import { agreesWith, displacedSign, unitSign } from '../runtime/checks/signs.js'
 import { shapeOf } from '../runtime/checks/shape.js';
 import { filledValues, magnitudes, median, rowDigest, wordDigests } from '../runtime/checks/values.js';
 import { withSession } from '../session/with-session.js';
-import { unmatchedInputs } from '../compile/inputs/probes.js';
+import { unmatchedInputs } from '../spec/inputs.js';
 import { sizesSent, withValue } from '../paging/page-size.js';
 import { isFatal } from '../probe/prober.js';
 import { asText, unique } from '../values/text.js';

@@ -1,6 +1,8 @@
+import { isTag } from 'domhandler';
 import { spendOnText, withBoundedEffort } from '../effort.js';
 import { ToolError } from '../errors.js';
 import { imageAddress } from '../html/image.js';
+import { compileCss } from '../html/select.js';
 import { linesOf, ownLinesOf, textOf, tooltipOf } from '../html/text.js';
 import { parsePath } from '../json/path-syntax.js';
 import { compileAccessor, follow, isRange } from '../json/path.js';
@@ -124,7 +126,15 @@ function compileRawText(reader: Reader): (match: Match) => string | undefined {
         ?.trim();
   }
   const keepsLines = transforms?.some(({ op }) => op === 'pattern');
-  if (!isOwn) return keepsLines ? linesOf : textOf;
+  const readText = keepsLines ? linesOf : textOf;
+  if (reader.except !== undefined) {
+    const select = compileCss(reader.except);
+    return (match) => {
+      const nodes = Array.isArray(match) ? match : match.children;
+      return readText(nodes.filter((node) => !isTag(node) || select(node, true)[0] !== node));
+    };
+  }
+  if (!isOwn) return readText;
   return (match) => {
     const lines = ownLinesOf(Array.isArray(match) ? match : match.children);
     return keepsLines ? lines : collapse(lines);

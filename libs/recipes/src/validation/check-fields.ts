@@ -45,6 +45,7 @@ export function checkField(field: Field | undefined, location: Location): void {
   checkFields(reader.fields, at('fields'));
   checkSyntax(reader.path, parsePath, at('path'));
   checkSyntax(reader.css, compileCss, at('css'));
+  checkSyntax(reader.except, compileCss, at('except'));
   checkSyntax(reader.before, compileCss, at('before'));
   checkSyntax(reader.named, compilePattern, at('named'));
   checkEmbedded(reader.embedded, at('embedded'));

@@ -68,6 +68,7 @@ const reader: z.ZodType<Reader> = z
     named: expression.optional(),
     attribute: name.optional(),
     own: flag,
+    except: expression.optional(),
     tooltip: flag,
     nth: z.int().optional(),
     join: z.string().max(20).optional(),

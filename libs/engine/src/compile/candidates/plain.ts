@@ -108,6 +108,7 @@ async function candidateOf(
     seen,
     unmatched: survey.unmatched,
     shown: witness.shown,
+    isShown: witness.isShown,
     unsent: unsentInputs(route, study),
   };
   const extraction = await fitExtraction(layout, evidence, study);
@@ -123,6 +124,7 @@ async function candidateOf(
 export interface Witness {
   shown: Evidence['shown'];
   proof?: Trial;
+  isShown?: boolean;
 }
 
 export async function plainCandidate(survey: PlainSurvey, witness: Witness, study: Study): Promise<PlainCandidate> {

@@ -5,7 +5,8 @@ import { peersOf, selectorOfPeers } from '../../solve/html/peers.js';
 import { attributeIs } from '../../page/selectors.js';
 import type { Part } from '../../request/shape.js';
 import { shapeOfAddress, partId } from '../../request/shape.js';
-import { fittingReaders, rankReaders } from '../../solve/choose-reader.js';
+import { bestReader } from '../../solve/fields.js';
+import { fittingReaders } from '../../solve/choose-reader.js';
 import { asText, sameText, unique } from '../../values/text.js';
 import { linksOf, onlyDifference, partReader, type Link } from './links.js';
 
@@ -84,8 +85,8 @@ export function choicesOfLinks({ href, text }: Control, example: string, page: P
     (link) => link.url.href === href && link.text.replaceAll(' ', '') === text.replaceAll(' ', ''),
   );
   if (!clicked) return undefined;
-  const labels = fittingReaders('label', [{ place: { page, nodes: [clicked.element] }, value: example }]);
-  if (labels.length === 0) return undefined;
+  const known = [{ place: { page, nodes: [clicked.element] }, value: example }];
+  if (fittingReaders('label', known).length === 0) return undefined;
 
   // Entries of a nested menu lie deeper than their siblings, but in the same list.
   const list = lineage(clicked.element).findLast(({ name }, level) => level < 6 && (name === 'ul' || name === 'ol'));
@@ -111,7 +112,7 @@ export function choicesOfLinks({ href, text }: Control, example: string, page: P
   const step: SelectStep = {
     op: 'select',
     rows,
-    fields: { label: rankReaders(labels, places)[0]!.reader, value: partReader(part) },
+    fields: { label: bestReader('label', known, places)!.reader, value: partReader(part) },
     where: [{ field: 'value', is: 'filled' }],
   };
   const values = readChoices(step, page);

@@ -1,5 +1,6 @@
 import { textOf, type Json, type JsonObject, type Place } from '#recipes';
 import { leavesOf } from '../../page/json-leaves.js';
+import { unmatchedInputs } from '../../spec/inputs.js';
 import type { Task } from '../../spec/task.js';
 import { asText, spread, unique } from '../../values/text.js';
 import type { Binding } from './binding.js';
@@ -14,8 +15,6 @@ export interface Probes {
   unmatched: JsonObject[];
 }
 
-const UNMATCHED_TEXT = 'zqxjvwk';
-const UNMATCHED_NUMBER = 987654321;
 const NEARBY = [1, -1, 2, -2, 5, -5];
 const SCALES = [0.9, 0.75, 1.04, 0.5, 0.25, 0.1];
 
@@ -68,14 +67,6 @@ function valuesFor(binding: Binding, example: Json, places: Place[], count: numb
   return unique([...offered, ...(needsWords ? searchWords(asText(example), places) : [])]);
 }
 
-/** The example, with nonsense in place of one value at a time. */
-export function unmatchedInputs(example: JsonObject): JsonObject[] {
-  return Object.entries(example).flatMap(([name, value]): JsonObject[] => {
-    if (typeof value === 'number') return [{ ...example, [name]: UNMATCHED_NUMBER }];
-    return typeof value === 'string' ? [{ ...example, [name]: UNMATCHED_TEXT }] : [];
-  });
-}
-
 /** `evidence` holds inputs on which an earlier attempt failed. */
 export function planProbes(
   task: Task,
@@ -99,9 +90,4 @@ export function planProbes(
     }
   }
   return probes;
-}
-
-/** The input in which a probe differs from the example. */
-export function variedInput(probe: JsonObject, example: JsonObject): string | undefined {
-  return Object.keys(example).find((name) => probe[name] !== example[name]);
 }

@@ -111,7 +111,7 @@ export class OfficialApi {
     const session = await this.context.sessions?.current();
     const context = { ...this.context, signal, sessions: session && withoutRenewal(session) };
     const access = { ...this.access, signal, origins: unique([this.access.site, ...originsOf(this.given ?? [])]) };
-    const study = { ...this.study, prober: new Prober(context, access, session) };
+    const study = { ...this.study, asker: undefined, prober: new Prober(context, access, session) };
     const client = new ApiClient(context.engine, { ...access, session });
     const reference = new Reference(own, browser, study, context);
     for await (const source of officialSources(study, client, this.given)) {

@@ -3,7 +3,6 @@ import { selectAll, textOf } from '#recipes';
 import { ASIDE_CLASSES } from '../../lexicon/markup.js';
 import { withWord } from '../../lexicon/match.js';
 import { childrenOf, lineage, parentOf, siblingBefore } from '../../page/dom.js';
-import { isSummaryRow } from '../../solve/html/summary-rows.js';
 import type { Screen } from '../../page/screen.js';
 import { cellsOf } from './cells.js';
 import { columnsOf } from './columns.js';
@@ -39,7 +38,6 @@ export function isAside(element: Element): boolean {
 function groupKey(element: Element): string | undefined {
   if (NEVER_ROWS.has(element.name)) return undefined;
   if (element.name !== 'tr') return ROW_TAGS.has(element.name) ? element.name : kindOf(element);
-  if (isSummaryRow(element)) return undefined;
   const cells = childrenOf(element);
   const isSpanning = cells.length === 1 && Number(cells[0]!.attribs.colspan) > 1;
   return cells.some(({ name }) => name === 'td') && !isSpanning && parentOf(element)?.name === 'tbody'

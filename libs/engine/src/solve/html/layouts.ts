@@ -1,17 +1,21 @@
 import type { Element } from 'domhandler';
-import { placesOf, tableCells, type Page, type Place, type Row } from '#recipes';
-import type { Layout, RowsShape, Sighting } from '../types.js';
+import { findElements, tableCells, textOf, type Page, type Place, type Row } from '#recipes';
+import { bodyOf, childrenOf, contains, lineage, parentOf, rootsOf, shownElements } from '../../page/dom.js';
+import { kindOf, ROW_TAGS, tablesIn } from '../../page/tables.js';
 import type { Task } from '../../spec/task.js';
 import { valueKey } from '../../values/compare.js';
 import { asText, cheapest, isBlank, unique } from '../../values/text.js';
-import { bodyOf, childrenOf, contains, lineage, parentOf, rootsOf, siblingBefore } from '../../page/dom.js';
+import { fittingReaders, readAll } from '../choose-reader.js';
 import { metadataReaders } from '../metadata-readers.js';
-import { peersOf, selectorOfPeers } from './peers.js';
-import { findSpots, spotCost, type Spot } from './spots.js';
+import { coverage, type Layout, type RowsShape, type Sighting } from '../types.js';
+import { rowsShape } from './membership.js';
+import { rowsPlacedLike } from './rows.js';
+import { findSpots, spotCost, spotsBetween, type Spot } from './spots.js';
 
-const ROW_TAGS = new Set(['tr', 'li', 'article']);
-const CELL_TAGS = new Set(['td', 'th', 'body', 'html', 'tbody']);
+const PARTS_OF_TABLES = new Set(['td', 'th', 'body', 'html']);
 const ANCHORS_TRIED = 8;
+const LEVELS_TRIED = 14;
+const MISSING = 20;
 
 /** Where a page has each value of the sample. */
 class SampleSpots {
@@ -41,15 +45,13 @@ class SampleSpots {
     return costs;
   }
 
-  /** The cost of the best spot inside the roots, if there is one. */
-  costIn(roots: Element[], row: Row, field: string): number | undefined {
+  /** The cost of the best spot in a place, if there is one. */
+  costIn(place: Place, row: Row, field: string): number | undefined {
+    if (isBlank(row[field])) return undefined;
     const holders = this.holdersOf(row, field);
-    const inside = roots.flatMap((root) => holders.get(root) ?? []);
-    return inside.length > 0 ? Math.min(...inside) : undefined;
-  }
-
-  fieldsIn(roots: Element[], row: Row): string[] {
-    return Object.keys(row).filter((field) => this.costIn(roots, row, field) !== undefined);
+    const inside = rootsOf(place).flatMap((root) => holders.get(root) ?? []);
+    const costs = inside.length > 0 ? inside : spotsBetween(place, row[field]!).map(spotCost);
+    return costs.length > 0 ? Math.min(...costs) : undefined;
   }
 }
 
@@ -57,7 +59,7 @@ function summarise(sightings: Sighting[], spots: SampleSpots, task: Task): Pick<
   let cost = 0;
   const fields = task.fields.filter((field) => {
     const filled = sightings.filter(({ row }) => !isBlank(row[field]));
-    const costs = filled.map(({ row, place }) => spots.costIn(rootsOf(place), row, field));
+    const costs = filled.map(({ row, place }) => spots.costIn(place, row, field));
     if (costs.length === 0 || costs.includes(undefined)) return false;
     cost += Math.max(...(costs as number[]));
     return true;
@@ -69,13 +71,22 @@ function summarise(sightings: Sighting[], spots: SampleSpots, task: Task): Pick<
 function assign(places: Place[], model: Element, anchor: string, spots: SampleSpots, task: Task): Sighting[] {
   const free = new Set(places);
   return task.sample.flatMap((row) => {
-    const holders = spots.holdersOf(row, anchor);
+    const holders = spots.holdersOf(
+      row,
+      isBlank(row[anchor]) ? task.fields.find((name) => !isBlank(row[name]))! : anchor,
+    );
     const options = [...free]
-      .map((place) => ({ place, roots: rootsOf(place) }))
-      .filter(({ roots }) => roots.some((root) => holders.has(root)))
-      .map(({ place, roots }) => {
-        const costs = task.fields.map((field) => spots.costIn(roots, row, field) ?? (isBlank(row[field]) ? 0 : 20));
-        return { place, cost: costs.reduce((sum, cost) => sum + cost, roots[0]!.parent === model.parent ? 0 : 0.1) };
+      .filter(
+        (place) => place.nodes!.some((node) => holders.has(node)) || rootsOf(place).some((root) => holders.has(root)),
+      )
+      .map((place) => {
+        const costs = task.fields.map(
+          (field) => spots.costIn(place, row, field) ?? (isBlank(row[field]) ? 0 : MISSING),
+        );
+        return {
+          place,
+          cost: costs.reduce((sum, cost) => sum + cost, place.nodes![0]!.parent === model.parent ? 0 : 0.1),
+        };
       });
     const [best] = cheapest(options);
     if (!best) return [];
@@ -84,59 +95,123 @@ function assign(places: Place[], model: Element, anchor: string, spots: SampleSp
   });
 }
 
-function hasTwin(element: Element): boolean {
-  const shape = (of: Element): string => `${of.name} ${childrenOf(of)[0]?.name}`;
-  return childrenOf(parentOf(element) ?? element).some((other) => other !== element && shape(other) === shape(element));
+/** The rows of the page's tables that hold the element, innermost first. Sections of one row each repeat further up. */
+function rowsAround(element: Element, page: Page, fields: number): Place[] {
+  const line = lineage(element).slice(0, -2).slice(0, LEVELS_TRIED);
+  return line.flatMap((node): Place[] => {
+    const tables = tablesIn(parentOf(node)!);
+    const runs = tables.flatMap(({ rows, isRun }) => (isRun ? rows.filter((row) => row.includes(node)) : []));
+    const repeats = tables.some(({ rows, isRun }) => !isRun && rows.some(([row]) => row === node));
+    const isCell = PARTS_OF_TABLES.has(node.name) && fields === 1;
+    const single = !isCell && (repeats || fields > 1) ? [{ page, nodes: [node] }] : [];
+    return [...single, ...(fields > 1 ? runs : []).map((nodes) => ({ page, nodes, isRun: true }))];
+  });
 }
 
-/** The ancestors of a spot that could be its row: the one that stands beside the other rows, and any that repeats below it. */
-function rowCandidates(spot: Element, others: Element[], task: Task): Element[] {
-  const line = lineage(spot);
-  const shared = line.findIndex((ancestor) => others.some((other) => other !== spot && contains(ancestor, other)));
-  const below = (shared < 0 ? line.slice(0, 10) : line.slice(0, shared)).filter(({ name }) => !CELL_TAGS.has(name));
-  const mayBeRow = (element: Element): boolean =>
-    ROW_TAGS.has(element.name) || (hasTwin(element) && (task.fields.length > 1 || shared < 0));
-  return unique([...below.filter(mayBeRow), ...(shared < 0 ? [] : below.slice(-1))]);
+/** How little speaks for its being a row: it repeats nowhere, or it is a mere part of one. */
+function doubtAbout({ nodes, isRun }: Place, places: Place[], sightings: Sighting[]): number {
+  const [model] = nodes as [Element];
+  const siblings = childrenOf(parentOf(model)!);
+  const repeats =
+    ROW_TAGS.has(model.name) || siblings.some((other) => other !== model && kindOf(other) === kindOf(model));
+  const isScattered = sightings.some(({ place }) => place.nodes![0]!.parent !== model.parent);
+  const opensLate = isRun && !siblings.slice(0, 2).some((first) => first.name === model.name);
+  return (
+    (isRun ? 1 : 0) +
+    (opensLate ? 0.2 : 0) +
+    (repeats ? 0 : places.length === 1 ? 3 : 0.4) +
+    (isScattered ? 0.02 : 0) +
+    (PARTS_OF_TABLES.has(model.name) ? 0.3 : 0) -
+    lineage(model).length / 20 +
+    nodes!.length / 1000
+  );
 }
 
-function listLayout(
-  model: Element,
-  inner: Element,
-  run: boolean,
-  anchor: string,
-  spots: SampleSpots,
-  task: Task,
-): Layout[] {
+function listLayout(model: Place, anchor: string, spots: SampleSpots, task: Task): Layout[] {
   const { page } = spots;
-  const held = contains(model, inner) ? inner : undefined;
-  const purpose = {
-    values: [...Object.values(task.inputs), ...task.sample.flatMap((row) => Object.values(row))].map(asText),
-  };
-  const shapeFor = (pages: Page[]): RowsShape => {
-    const { css } = selectorOfPeers(model, unique([page, ...pages]), held, purpose);
-    return { op: 'select', rows: css, ...(run && { run }) };
-  };
-  const places = run ? placesOf(shapeFor([]), page) : peersOf(model, page, held).map((row) => ({ page, nodes: [row] }));
-  const sightings = assign(places, model, anchor, spots, task);
+  const places = rowsPlacedLike(model, page);
+  const sightings = assign(places, model.nodes![0]!, anchor, spots, task);
   if (sightings.length === 0) return [];
   const { fields, cost } = summarise(sightings, spots, task);
-  const isLonely = places.length === 1 && !ROW_TAGS.has(model.name);
-  const isScattered = sightings.some(({ place }) => place.nodes![0]!.parent !== model.parent);
   let shape: RowsShape | undefined;
-  return [
-    {
-      page,
-      returns: 'list',
-      // Most layouts lose to another before their selector is needed.
-      get shape() {
-        return (shape ??= shapeFor([]));
-      },
-      sightings,
-      fields,
-      cost: cost + (run ? 1 : 0) + (isLonely ? 3 : 0) + (isScattered ? 0.5 : 0) - lineage(model).length / 1000,
-      refine: shapeFor,
+  const layout: Layout = {
+    page,
+    returns: 'list',
+    // Most layouts lose to another before their selector is needed.
+    get shape() {
+      return (shape ??= rowsShape(layout, task));
     },
-  ];
+    sightings,
+    fields,
+    cost: cost + doubtAbout(model, places, sightings),
+  };
+  return [layout];
+}
+
+/** Whether the outer rows are sections of the inner ones, and not rows whose parts happen to be alike. */
+function areSections(outer: Layout, inner: Layout): boolean {
+  const { place: model } = inner.sightings[0]!;
+  const lookOf = (row: Element): string => `${row.attribs.class} ${childrenOf(row).slice(0, 1).map(kindOf).join()}`;
+  const alike = new Set(
+    rowsPlacedLike(model, inner.page)
+      .map(({ nodes }) => nodes![0]!)
+      .filter((row) => lookOf(row) === lookOf(model.nodes![0]!) && textOf(row) !== ''),
+  );
+  const rowsIn = ({ nodes }: Place): Element[] => shownElements(nodes!).filter((each) => alike.has(each));
+  const sizes = rowsPlacedLike(outer.sightings[0]!.place, outer.page)
+    .map((section) => rowsIn(section).length)
+    .filter(Boolean);
+  if (inner.sightings.length > outer.sightings.length) return true;
+  if (model.nodes![0]!.name === 'td' || !sizes.some((size) => size > 1)) return false;
+  if (inner.fields.length > 1) return true;
+  const forms = new Set([...alike].map((row) => /\d/.test(textOf(row))));
+  return forms.size === 1 && new Set(sizes).size > 1 && sizes.some((size) => size > 2);
+}
+
+/** Gives the inner layout the fields that stand once above or beside several of its rows, if that completes it. */
+function addHeadings(inner: Layout, outer: Layout): boolean {
+  const lacking = outer.fields.filter((field) => !inner.fields.includes(field));
+  if (inner.sightings.length < outer.sightings.length || !areSections(outer, inner)) return false;
+  const rows = new Set(inner.sightings.map(({ place }) => place.nodes![0]!));
+  const isAbove = (field: string): boolean => {
+    const known = inner.sightings.map(({ place, row }) => ({ place, value: row[field] }));
+    return fittingReaders(field, known, true).some(
+      ({ reader }) => !rows.has(findElements(reader, known[0]!.place)[0]!),
+    );
+  };
+  if (!lacking.every(isAbove)) return false;
+  Object.assign(inner, { fields: [...inner.fields, ...lacking], cost: outer.cost - 0.01 });
+  return true;
+}
+
+function countOfWholeRows({ sightings, fields, page }: Layout): number {
+  const places = rowsPlacedLike(sightings[0]!.place, page);
+  const columns = fields.map((field) => {
+    const [best] = fittingReaders(
+      field,
+      sightings.map(({ place, row }) => ({ place, value: row[field] })),
+    );
+    return best ? readAll(best.reader, places) : [];
+  });
+  return places.filter((_, at) => columns.every((values) => typeof values[at] === 'symbol' || !isBlank(values[at])))
+    .length;
+}
+
+/** A section holds a row's values as well as the row does. Of layouts that hold as much, the one with most rows is put first. */
+function preferInner(ranked: Layout[]): void {
+  const [best] = ranked as [Layout];
+  const placed = ({ sightings, page }: Layout): number => rowsPlacedLike(sightings[0]!.place, page).length;
+  const isInside = ({ sightings }: Layout): boolean =>
+    best.sightings[0]!.place.nodes!.some((node) => contains(node, sightings[0]!.place.nodes![0]!));
+  const least = placed(best);
+  const inner = ranked
+    .filter((each) => coverage(each) === coverage(best) && isInside(each) && placed(each) > least)
+    .slice(0, 3);
+  if (inner.length === 0) return;
+  const counted = [best, ...inner].map((layout) => ({ layout, cost: -countOfWholeRows(layout) }));
+  const { layout } = cheapest(counted)[0]!;
+  layout.cost = best.cost - 0.01;
+  ranked.unshift(...ranked.splice(ranked.indexOf(layout), 1));
 }
 
 function listLayouts(spots: SampleSpots, task: Task): Layout[] {
@@ -149,27 +224,37 @@ function listLayouts(spots: SampleSpots, task: Task): Layout[] {
     const cost = Math.log(spots.of(row, field).length) + (isShared ? 4 : 0) + (isMissing ? 6 : 0) + (isShort ? 2 : 0);
     return { field, row, cost };
   });
-  const tried = new Set<Element>();
-  return cheapest(anchors, 2).flatMap(({ field, row }) => {
-    const others = task.sample.flatMap((other) =>
-      other === row ? [] : spots.of(other, field).map(({ element }) => element),
-    );
-    const ranked = spots.of(row, field).map(({ element, ...spot }) => {
-      const nearby = spots.fieldsIn([lineage(element).find((at) => ROW_TAGS.has(at.name)) ?? element], row);
-      return { element, cost: spotCost({ element, ...spot }) - 2 * nearby.length };
+  const tried = new Set<string>();
+  const ids = new Map<Element, number>();
+  const idOf = (node: Element): number => ids.get(node) ?? ids.set(node, ids.size).size - 1;
+  const layouts = cheapest(anchors, 2).flatMap(({ field, row }) => {
+    const ranked = spots.of(row, field).map((spot) => {
+      const around = {
+        page: spots.page,
+        nodes: [lineage(spot.element).find(({ name }) => ROW_TAGS.has(name)) ?? spot.element],
+      };
+      const nearby = task.fields.filter((other) => spots.costIn(around, row, other) !== undefined);
+      return { element: spot.element, cost: spotCost(spot) - 2 * nearby.length };
     });
-    return cheapest(ranked, ANCHORS_TRIED).flatMap(({ element }) => {
-      const strangers = others.filter((other) => !contains(other, element) && !contains(element, other));
-      const models = rowCandidates(element, strangers, task).filter((model) => !tried.has(model) && tried.add(model));
-      return models.flatMap((model) => {
-        const single = listLayout(model, element, false, field, spots, task);
-        if (model !== models.at(-1) || single[0]?.fields.length === task.fields.length) return single;
-        const starts = [model, siblingBefore(model), siblingBefore(siblingBefore(model) ?? model)];
-        const runs = starts.flatMap((start) => (start ? listLayout(start, element, true, field, spots, task) : []));
-        return [...single, ...runs.filter(({ sightings }) => sightings.every(({ place }) => place.nodes!.length > 1))];
-      });
-    });
+    return cheapest(ranked, ANCHORS_TRIED)
+      .flatMap(({ element }) => rowsAround(element, spots.page, task.fields.length))
+      .filter(({ nodes }) => {
+        const key = `${idOf(nodes![0]!)} ${nodes!.length}`;
+        return !tried.has(key) && tried.add(key);
+      })
+      .flatMap((model) => listLayout(model, field, spots, task));
   });
+
+  const ranked = layouts.sort((a, b) => coverage(b) - coverage(a) || a.cost - b.cost);
+  if (ranked[0] && ranked[0].fields.length > 1) preferInner(ranked);
+  const fullest = ranked.reduce<Layout | undefined>(
+    (best, each) => (!best || each.fields.length > best.fields.length ? each : best),
+    undefined,
+  );
+  for (const inner of fullest ? ranked.filter(({ fields }) => fields.length < fullest.fields.length).slice(0, 4) : []) {
+    if (addHeadings(inner, fullest!)) break;
+  }
+  return ranked;
 }
 
 function recordLayouts(spots: SampleSpots, task: Task): Layout[] {
@@ -182,13 +267,15 @@ function recordLayouts(spots: SampleSpots, task: Task): Layout[] {
     sightings,
     ...summarise(sightings, spots, task),
   };
-  whole.fields = task.fields.filter(
-    (field) => whole.fields.includes(field) || metadataReaders(page, field, task.sample[0]![field]!).length > 0,
-  );
+  const isStated = (field: string): boolean => metadataReaders(page, field, task.sample[0]![field]!).length > 0;
+  whole.fields = task.fields.filter((field) => whole.fields.includes(field) || isStated(field));
+  if (!/<th[\s>]/i.test(page.text)) return [whole];
   // A record shown as a table of one row is best read by its columns.
   const tableRows = listLayouts(spots, task).filter(({ sightings: [first] }) => {
-    const [row] = first!.place.nodes!;
-    return row?.name === 'tr' && tableCells(row).some(({ header }) => header) && peersOf(row, page).length === 1;
+    const { nodes, isRun } = first!.place;
+    const isData = ({ nodes: other }: Place): boolean => childrenOf(other![0]!).some(({ name }) => name === 'td');
+    const isHeaded = !isRun && tableCells(nodes![0]!).some(({ header }) => header);
+    return isHeaded && rowsPlacedLike(first!.place, page).filter(isData).length === 1;
   });
   const asRecords = tableRows.map((layout): Layout => ({ ...layout, returns: 'record', cost: layout.cost - 1 }));
   return [...asRecords, whole];

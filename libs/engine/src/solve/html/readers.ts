@@ -3,8 +3,8 @@ import { tableCells, textOf, type Json, type Place, type Reader } from '#recipes
 import type { Hypothesis } from '../types.js';
 import { affinity, asText, cheapest } from '../../values/text.js';
 import { bodyOf, childrenOf, contains, lineage, rootsOf, shownElements, siblingBefore } from '../../page/dom.js';
-import { selectorsFor, type Purpose } from '../../page/selectors.js';
-import { findSpots, spotCost, type Spot } from './spots.js';
+import { selectorsFor, tagOf, type Purpose } from '../../page/selectors.js';
+import { findSpots, spotCost, spotsBetween, type Spot } from './spots.js';
 
 const LABEL_TAGS = new Set(['th', 'dt', 'label']);
 const BOLD_TAGS = new Set(['b', 'strong', 'h3', 'h4', 'h5', 'h6']);
@@ -18,6 +18,16 @@ function within(start: Element, element: Element, base: Reader, cost: number, pu
   return selectors.map(({ css, cost: more }) => ({ reader: { ...base, css }, cost: cost + 0.2 + more / 2 }));
 }
 
+/** A table without headers may have a first row that serves as one: it has no digits, where this row has. */
+function byPlainTitle(element: Element, row: Element, index: number, purpose: Purpose): Hypothesis[] {
+  const cells = tableCells(row);
+  const first = childrenOf(lineage(row)[1]!).find((other) => childrenOf(other).length > 1);
+  const titles = first && first !== row ? tableCells(first).map(({ cell }) => textOf(cell)) : [];
+  const isHeader = titles.length === cells.length && !/\d/.test(titles.join()) && /\d/.test(textOf(row));
+  const title = isHeader && titles.indexOf(titles[index]!) === titles.lastIndexOf(titles[index]!) && titles[index];
+  return title ? within(cells[index]!.cell, element, { column: title }, 0.3, purpose) : [];
+}
+
 function byColumn(element: Element, row: Element, purpose: Purpose): Hypothesis[] {
   const cells = tableCells(row);
   const index = cells.findIndex(({ cell }) => contains(cell, element));
@@ -25,7 +35,8 @@ function byColumn(element: Element, row: Element, purpose: Purpose): Hypothesis[
   const { header, cell } = cells[index]!;
   const byIndex = within(cell, element, { column: index }, 2.5, purpose);
   // A header over several columns is a caption.
-  if (!header || cells.some((other) => other.header === header && other.cell !== cell)) return byIndex;
+  if (!header) return [...byPlainTitle(element, row, index, purpose), ...byIndex];
+  if (cells.some((other) => other.header === header && other.cell !== cell)) return byIndex;
   return [...within(cell, element, { column: header }, -affinity(purpose.field ?? '', header), purpose), ...byIndex];
 }
 
@@ -58,15 +69,25 @@ function byInlineLabel({ element, attribute }: Spot, field: string): Hypothesis[
   });
 }
 
+/** A run's elements have no parent of their own to be counted in. */
+function byRankInRun(element: Element, nodes: Element[]): Hypothesis[] {
+  const alike = shownElements(nodes).filter(({ name }) => name === element.name);
+  const rank = alike.indexOf(element);
+  return [rank, rank - alike.length].map((nth, at) => ({ reader: { css: tagOf(element), nth }, cost: 4 + at / 2 }));
+}
+
 function locators(element: Element, place: Place, purpose: Purpose): Hypothesis[] {
   const { nodes } = place;
   const row = nodes?.[0];
   const found = byLabel(element, rootsOf(place), purpose);
   if (row?.name === 'tr') found.push(...byColumn(element, row, purpose));
-  if (nodes?.length === 1 && element === row) return [...found, { reader: {}, cost: 1 }];
+  if (!place.isRun && element === row) return [...found, { reader: {}, cost: 1 }];
   if (nodes && !nodes.some((node) => contains(node, element))) return found;
-  const root = nodes && nodes.length > 1 ? lineage(row!)[1] : row;
-  const selectors = selectorsFor(element, root, purpose).filter(({ css }) => root === row || !css.startsWith(':scope'));
+  if (place.isRun) found.push(...byRankInRun(element, nodes!));
+  const root = place.isRun ? lineage(row!)[1] : row;
+  const selectors = selectorsFor(element, root, purpose).filter(
+    ({ css }) => root === row || !/^:scope|^[^ ]*:nth/.test(css),
+  );
   const kept = [
     ...selectors.slice(0, SELECTORS_KEPT),
     ...selectors.filter(({ css }) => css.includes(':nth')).slice(-3),
@@ -75,7 +96,10 @@ function locators(element: Element, place: Place, purpose: Purpose): Hypothesis[
 }
 
 function reading(spot: Spot, located: Hypothesis[], field: string): Hypothesis[] {
-  const how: Reader = { ...(spot.attribute && { attribute: spot.attribute }), ...(spot.own && { own: true }) };
+  const how: Reader = {
+    ...(spot.attribute && { attribute: spot.attribute }),
+    ...(spot.except && { except: spot.except }),
+  };
   return spot.ways.flatMap(({ transforms, cost, key }) =>
     located.map(({ reader, cost: locating }) => ({
       reader: { ...reader, ...how, ...(transforms.length > 0 && { transforms }) },
@@ -94,7 +118,10 @@ function best(spots: Spot[]): Spot[] {
 /** Ways to read the value from a row or a whole page. Each still has to be tried. */
 export function htmlReaders(place: Place, field: string, value: Json): Hypothesis[] {
   const purpose = { field, values: [asText(value)] };
-  return best(findSpots(rootsOf(place), value, place.page)).flatMap((spot) => [
+  const spots = best(findSpots(rootsOf(place), value, place.page));
+  if (spots.length === 0)
+    return spotsBetween(place, value).flatMap((spot) => reading(spot, [{ reader: {}, cost: 1 }], field));
+  return spots.flatMap((spot) => [
     ...reading(
       spot,
       spot.css ? [{ reader: { css: spot.css }, cost: 0 }] : locators(spot.element, place, purpose),

@@ -1,15 +1,18 @@
 import { isText, type Element } from 'domhandler';
-import { linesOf, selectAll, textOf, type Json, type Page } from '#recipes';
+import { linesOf, selectAll, textOf, withTextBetween, type Json, type Page, type Place } from '#recipes';
 import { conversions, type Conversion } from '../values/conversions.js';
 import { asText, cheapest, sameText, scalarsOf } from '../../values/text.js';
 import { filledFields } from '../../page/filled-fields.js';
-import { lineage, shownElements } from '../../page/dom.js';
+import { selectorOfKinds } from '../../page/selectors.js';
+import { childrenOf, lineage, shownElements } from '../../page/dom.js';
+import { isUnseen, strikerOf } from '../../page/visibility.js';
 
 /** A place in a page where a value can be read. */
 export interface Spot {
   element: Element;
   attribute?: string;
-  own?: boolean;
+  /** The children whose text is no part of the value. */
+  except?: string;
   /** The one selector that is known to lead there. */
   css?: string;
   ways: Conversion[];
@@ -19,7 +22,6 @@ export interface Spot {
 const ADDRESSES = new Set(['href', 'src']);
 const READABLE = /^(href|src|title|alt|datetime|value|content|aria-label|data-[\w-]+)$/;
 const LONGEST_SURROUNDING = 1500;
-const HIDDEN = /(^|[\s-])hidden(\s|$)|\b(sr-only|d-none|screen-reader-text)\b/;
 const WAYS_KEPT = 5;
 
 function attributeSpots(element: Element, value: Json, page: Page): Spot[] {
@@ -48,6 +50,18 @@ function fieldSpots(roots: Element[], value: Json, page: Page): Spot[] {
   });
 }
 
+/** The value is the element's text, less a child at either end or less all of them. */
+function spotsBesideChildren(element: Element, value: Json, page: Page): Spot[] {
+  const children = childrenOf(element).filter((child) => textOf(child) !== '');
+  if (children.length === 0 || !element.children.some((node) => isText(node) && node.data.trim() !== '')) return [];
+  for (const dropped of [children.slice(-1), children.slice(0, 1), children]) {
+    const kept = element.children.filter((node) => !dropped.includes(node as Element));
+    const ways = conversions(textOf(kept), value, page).filter(({ isPartial }) => !isPartial);
+    if (ways.length > 0) return [{ element, except: selectorOfKinds(dropped), ways, cost: 0.9 }];
+  }
+  return [];
+}
+
 /** Where the value is in and below `roots`: its innermost holders, and those around them that say no more or name it. */
 export function findSpots(roots: Element[], value: Json, page: Page): Spot[] {
   if (typeof value === 'object')
@@ -66,16 +80,21 @@ export function findSpots(roots: Element[], value: Json, page: Page): Spot[] {
       (way) => !way.isPartial || (!holdsField.has(element) && (!isOuter || way.key)),
     );
     if (ways.length > 0) {
-      spots.push({ element, ways: cheapest(ways, WAYS_KEPT), cost: HIDDEN.test(element.attribs.class ?? '') ? 4 : 0 });
+      spots.push({ element, ways: cheapest(ways, WAYS_KEPT), cost: isUnseen(element) || strikerOf(element) ? 4 : 0 });
       for (const ancestor of lineage(element)) holdsSpot.add(ancestor);
     }
-    if (element.children.length > 1 && ways.every(({ isPartial }) => isPartial)) {
-      const own = conversions(textOf(element.children.filter(isText)), value, page).filter((way) => !way.isPartial);
-      // Dearer than a pattern: it silently drops a word that another row has in bold, or an emoji in a span.
-      if (own.length > 0) spots.push({ element, own: true, ways: own, cost: 2.2 });
-    }
+    if (ways.every(({ isPartial }) => isPartial)) spots.push(...spotsBesideChildren(element, value, page));
   }
   return spots.length > 0 ? spots.reverse() : fieldSpots(roots, value, page);
+}
+
+/** Where a run has the value in the text between its elements. */
+export function spotsBetween({ nodes, isRun, page }: Place, value: Json): Spot[] {
+  const all = isRun ? withTextBetween(nodes!) : [];
+  if (!all.some((node) => isText(node) && node.data.trim() !== '')) return [];
+  const text = linesOf(all);
+  const ways = text.length <= LONGEST_SURROUNDING ? conversions(text, value, page) : [];
+  return ways.length > 0 ? [{ element: nodes![0]!, ways: cheapest(ways, WAYS_KEPT), cost: 1 }] : [];
 }
 
 export function spotCost({ cost, ways }: Spot): number {

@@ -1,0 +1,41 @@
+import { escapePattern, tableCells, type ExpectStep, type Page, type Place } from '#recipes';
+import { classesOf } from '../page/dom.js';
+import { isStableName, tagOf } from '../page/selectors.js';
+import type { Task } from '../spec/task.js';
+import { unique, wordsOf } from '../values/text.js';
+import { readAll } from './choose-reader.js';
+import { sidesOf } from './left-out.js';
+import type { RowsStep } from './reading.js';
+
+/** What a row can be known by wherever it stands: its header, or its own name. */
+function looseSelector({ nodes }: Place): string | undefined {
+  const row = nodes![0]!;
+  const header = tableCells(row).find((each) => /^[\p{L} .]{3,}$/u.test(each.header ?? ''))?.header;
+  const [name] = classesOf(row).filter(isStableName);
+  return header
+    ? `table:has(> * > tr > th:contains("${header}")) > tbody > tr + tr > td + td`
+    : name && `${tagOf(row)}.${name}`;
+}
+
+/** Doubts that no page has shown yet. A call that meets one fails, and its page then teaches the heal. */
+export function guardsOfRows(step: RowsStep, model: Place, pages: Page[], task: Task): ExpectStep[] {
+  if (step.op !== 'select' || !step.rows) return [];
+  const loose = looseSelector(model);
+  const refused = unique(wordsOf(sidesOf(task).refused).filter(({ length }) => length > 3)).map(escapePattern);
+  const guards: (ExpectStep | false)[] = [
+    !!loose && {
+      op: 'expect',
+      absent: { css: `html:not(:has(${step.rows})):has(${loose})` },
+      what: 'the rows in their usual place',
+    },
+    refused.length > 0 && {
+      op: 'expect',
+      absent: { css: `:is(${step.rows}) *`, named: `(?i)^(?:${refused.join('|')})s?$` },
+      what: 'no row with a label that the task rules out',
+    },
+  ];
+  const places = pages.map((page) => ({ page }));
+  const isQuiet = ({ absent }: ExpectStep): boolean =>
+    readAll(absent as object, places).every((value) => value === undefined);
+  return guards.filter((guard) => guard !== false).filter(isQuiet);
+}

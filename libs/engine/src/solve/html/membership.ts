@@ -1,0 +1,311 @@
+import type { Element } from 'domhandler';
+import { selectAll, tableCells, textOf, type Page, type Place } from '#recipes';
+import { Alignment } from '../../page/alignment.js';
+import { childrenOf, classesOf, lineage, rootsOf, shownElements } from '../../page/dom.js';
+import { kindOf } from '../../page/tables.js';
+import { isUnseen } from '../../page/visibility.js';
+import type { Task } from '../../spec/task.js';
+import { asText, cheapest, groupedBy, isBlank, spread, unique } from '../../values/text.js';
+import { tryReader } from '../fitting.js';
+import type { Layout, RowsShape } from '../types.js';
+import { selectorOf, type Wanted } from './peers.js';
+import { rowsBuiltLike, rowsPlacedLike } from './rows.js';
+import { findSpots, spotCost, type Spot } from './spots.js';
+
+/** A page, and the input that it answers. Without one it answers nonsense. */
+export interface Shown {
+  page: Page;
+  input?: string;
+}
+
+/** Which of the things on some pages are the list's rows. */
+export interface Membership {
+  rows: Place[];
+  /** Like rows, but apart from them, and nothing shows whether they belong. Each group is one doubt. */
+  unexplained: Place[][];
+}
+
+interface Candidate extends Shown {
+  place: Place;
+  element: Element;
+  text: string;
+  /** By the model's cells: what it has in their place. */
+  values: (string | undefined)[];
+}
+
+const ROWS_FOR_ALIGNING = 100;
+
+/** Its tag and names, and those of its cells. A link or a badge deeper down is data. */
+function lookOf({ place: { nodes } }: Pick<Candidate, 'place'>): string {
+  const parts = nodes!.length > 1 ? nodes! : [nodes![0]!, ...childrenOf(nodes![0]!)];
+  return parts.map((part) => `${part.name} ${part.attribs.class ?? ''} ${part.attribs.colspan ?? ''}`).join();
+}
+
+function cellsOf({ nodes }: Place): string[] {
+  const [row] = nodes as [Element];
+  const cells =
+    row.name === 'tr' ? tableCells(row).map(({ cell }) => cell) : nodes!.length > 1 ? nodes! : childrenOf(row);
+  return cells.map((cell) => textOf(cell));
+}
+
+/** In hundredths or whatever unit a column is written in, since only its sums are compared. */
+function amountOf(text = ''): number {
+  return /^[^\d(]{0,4}\d[\d.,:\s]*\D{0,8}$/.test(text) ? Number(text.replace(/\D/g, '')) : 0;
+}
+
+/** Tells a list's rows from what only resembles them, by what the pages show and never by what they say. */
+class RowSorter {
+  private readonly model: Place;
+  /** The model's element for each field that lies in its row; the one that tells rows apart best comes first. */
+  private readonly spots: Spot[];
+  private readonly cells: Element[];
+  private readonly alignment: Alignment;
+  private readonly sampled: Set<Element>;
+  private readonly placed: Candidate[];
+
+  constructor(
+    { sightings, fields }: Layout,
+    private readonly shown: Shown[],
+  ) {
+    const filled = ({ row }: (typeof sightings)[0]): number => fields.filter((field) => !isBlank(row[field])).length;
+    const { place, row } = sightings.toSorted((a, b) => filled(b) - filled(a))[0]!;
+    this.model = place;
+    this.sampled = new Set(sightings.map((each) => each.place.nodes![0]!));
+    const spots = fields
+      .filter((field) => !isBlank(row[field]))
+      .sort((a, b) => lettersIn(asText(row[b])) - lettersIn(asText(row[a])))
+      .flatMap((field) =>
+        cheapest(
+          findSpots(rootsOf(place), row[field]!, place.page).map((spot) => ({ ...spot, cost: spotCost(spot) })),
+          1,
+        ),
+      );
+    this.spots = spots;
+    this.cells = spots.map(({ element }) => element);
+    const places = shown.map((each) => ({ ...each, places: rowsPlacedLike(place, each.page) }));
+    const some = spread(
+      places.flatMap((each) => each.places),
+      ROWS_FOR_ALIGNING,
+    );
+    this.alignment = new Alignment(
+      place.nodes!,
+      some.map(({ nodes }) => nodes!),
+    );
+    this.placed = places.flatMap(({ places: all, ...on }) => all.map((each) => this.candidateAt(each, on)));
+  }
+
+  sort(): Membership {
+    const filled = this.placed.filter((each) => this.sampled.has(each.element) || this.hasValues(each));
+    const lists = groupedBy(filled, ({ element }) => element.parent);
+    const explained = new Set([...lists.flatMap((list) => this.headersOf(list, lists)), ...this.totals(lists)]);
+    const isRow = (each: Candidate): boolean => this.sampled.has(each.element) || !explained.has(each);
+    const odd = new Set(lists.flatMap((list) => this.oddEnds(list.filter(isRow), filled)));
+    const rows = filled.filter((each) => isRow(each) && !odd.has(each));
+    const { found, apart } = this.rowsElsewhere(rows);
+    const groups = [...groupedBy([...odd], lookOf), ...apart];
+    return {
+      rows: [...rows, ...found].map(({ place }) => place),
+      unexplained: groups.map((group) => group.map(({ place }) => place)),
+    };
+  }
+
+  private candidateAt(place: Place, on: Shown): Candidate {
+    const values = this.spots.map(({ element: cell, ways, attribute }) => {
+      const found = this.alignment.counterpart(cell, place.nodes!) ?? this.namesake(cell, place);
+      // Where the value is a part of a text, having the text is not enough.
+      const hasPart = ({ transforms }: Spot['ways'][0]): boolean =>
+        !isBlank(tryReader({ attribute, transforms }, { page: place.page, nodes: [found!] }));
+      if (found && ways[0]!.isPartial && !ways.some(hasPart)) return undefined;
+      return found && (textOf(found) || (textOf(cell) === '' ? found.name : undefined));
+    });
+    return { ...on, place, element: place.nodes![0]!, text: textOf(place.nodes!), values };
+  }
+
+  /** In a row that is built otherwise, the cell's own class may still name it. */
+  private namesake(cell: Element, { nodes }: Place): Element | undefined {
+    const isNamed = (each: Element): boolean => each.name === cell.name && each.attribs.class === cell.attribs.class;
+    const isTelling =
+      (classesOf(cell).length > 0 || /^h\d$/.test(cell.name)) &&
+      shownElements(this.model.nodes!).filter(isNamed).length === 1;
+    return isTelling ? shownElements(nodes!).find(isNamed) : undefined;
+  }
+
+  /** A heading has one text where a row has several, and an advert or a pager has none of a row's own. */
+  private hasValues(candidate: Candidate): boolean {
+    const { values, element, place, text } = candidate;
+    const found = values.filter(Boolean);
+    if (found.length === 0) return this.cells.length === 0 && text !== '';
+    if (
+      element.name === 'tr' &&
+      childrenOf(element).every(({ name }) => name === 'th') &&
+      lookOf(candidate) !== lookOf({ place: this.model })
+    )
+      return false;
+    const [own] = this.model.nodes as [Element];
+    const isSameKind =
+      kindOf(element) === kindOf(own) || classesOf(own).some((name) => classesOf(element).includes(name));
+    const partsIn = ({ nodes }: Place): number =>
+      shownElements(nodes!).filter((each) => each.children.some((node) => !('name' in node) && textOf(node) !== ''))
+        .length;
+    const isBare = partsIn(place) === 1 && partsIn(this.model) > 1;
+    if (found.length === values.length)
+      return (
+        !isBare ||
+        lookOf(candidate) === lookOf({ place: this.model }) ||
+        (isSameKind && element.name !== 'tr' && !place.isRun)
+      );
+    if (lookOf(candidate) === lookOf({ place: this.model })) return true;
+    if (isBare) return false;
+    return values[0] !== undefined
+      ? isSameKind || found.length * 2 > values.length
+      : isSameKind && found.length * 2 > values.length;
+  }
+
+  /** A first row that has words where all the others have digits, or that every input has. It may come again further down. */
+  private headersOf(list: Candidate[], lists: Candidate[][]): Candidate[] {
+    const [first, ...rest] = list as [Candidate, ...Candidate[]];
+    const others = rest.filter(({ text }) => text !== first.text);
+    const isWordy =
+      !/\d/.test(first.text) && /\d/.test(textOf(this.model.nodes!)) && others.every(({ text }) => /\d/.test(text));
+    const isFull = cellsOf(first.place).filter(Boolean).length >= cellsOf(this.model).filter(Boolean).length;
+    const isGrid =
+      first.element.name === 'tr' ||
+      first.element.attribs.role === 'row' ||
+      lookOf(first) !== lookOf({ place: this.model });
+    const opens = lists.filter(([other]) => other!.text === first.text);
+    const isFixed = unique(opens, ([other]) => other!.input).length > 2 && opens.length * 2 > lists.length;
+    return (isWordy && isFull && isGrid) || isFixed ? list.filter(({ text }) => text === first.text) : [];
+  }
+
+  /** Rows whose amount is the sum of those above, and that are set apart by their look or do so on several pages. */
+  private totals(lists: Candidate[][]): Candidate[] {
+    const sums = lists.flatMap((list) => {
+      const [since, all]: [number[], number[]] = [[], []];
+      let count = 0;
+      return list.filter((candidate, index) => {
+        const amounts = cellsOf(candidate.place).map(amountOf);
+        const addsUp = (amount: number, at: number): boolean =>
+          amount === 0 || amount === since[at] || amount === all[at];
+        const isSum = count > 1 && amounts.some(Boolean) && amounts.every(addsUp);
+        const isApart = (): boolean =>
+          [list[0]!, list[index - 1]!].every((other) => lookOf(other) !== lookOf(candidate));
+        const hasGaps =
+          cellsOf(candidate.place).includes('') && !cellsOf(list[index - 1]?.place ?? candidate.place).includes('');
+        // The third of 1, 2 and 3 is a sum too.
+        const signs = isSum ? [isApart(), candidate === list.at(-1), hasGaps, Math.max(...amounts) > 99] : [];
+        if (signs.filter(Boolean).length > 1 && !this.sampled.has(candidate.element)) {
+          since.length = 0;
+          return true;
+        }
+        amounts.forEach((amount, at) => {
+          since[at] = (since[at] ?? 0) + amount;
+          all[at] = (all[at] ?? 0) + amount;
+        });
+        count++;
+        return false;
+      });
+    });
+    const lasts = lists.map((list) => list.at(-1)!);
+    const captionOf = ({ place }: Candidate): string => cellsOf(place).find((text) => /\p{L}/u.test(text)) ?? '';
+    const likeness = (candidate: Candidate): string => `${lookOf(candidate)} ${captionOf(candidate)}`;
+    // What closes different lists with the same words and fewer values is no record either.
+    const closing = groupedBy(
+      lasts.filter(({ values }) => !values.every(Boolean)),
+      likeness,
+    ).filter(
+      (group) =>
+        group.length * 2 > lists.length &&
+        unique(group, ({ page }) => page).length > 1 &&
+        this.areListsDifferent(group, lists),
+    );
+    const known = new Set([...sums, ...closing.flat()].map(likeness));
+    return [...sums, ...lists.flat().filter((each) => known.has(likeness(each)))];
+  }
+
+  private areListsDifferent(lasts: Candidate[], lists: Candidate[][]): boolean {
+    const own = new Set(lasts);
+    return unique(lists.filter((list) => own.has(list.at(-1)!)).map((list) => list.at(-2)?.text)).length > 1;
+  }
+
+  /** A last row with a look of its own, which lacks a value that every other has or merges cells. */
+  private oddEnds(list: Candidate[], all: Candidate[]): Candidate[] {
+    const last = list.at(-1);
+    if (!last || list.length < 2 || this.sampled.has(last.element)) return [];
+    const rest = list.slice(0, -1);
+    const lacks = last.values.some((value, at) => !value && rest.every(({ values }) => values[at]));
+    const isMerged = selectAll(':scope > th, :scope > [colspan]', last.element).length > 0;
+    if (!lacks && !isMerged) return [];
+    const [own] = this.model.nodes as [Element];
+    const isMarked = isMerged || last.element.attribs.class !== own.attribs.class;
+    const nameOf = (each: Candidate): string => (isMerged ? lookOf(each) : (each.element.attribs.class ?? ''));
+    const isAlwaysLast = all.every(
+      (each, at) => nameOf(each) !== nameOf(last) || all[at + 1]?.element.parent !== each.element.parent,
+    );
+    return isMarked && isAlwaysLast ? [last] : [];
+  }
+
+  /** Lookalikes outside the list. Those that stay while the list changes, or show for nonsense, are another list. */
+  private rowsElsewhere(rows: Candidate[]): { found: Candidate[]; apart: Candidate[][] } {
+    const inRows = new Set(rows.flatMap(({ place }) => place.nodes!));
+    const holdsRows = new Set(unique(rows.map(({ element }) => element.parent as Element)).flatMap(lineage));
+    const hasDigits = this.cells.map((cell) => /\d/.test(textOf(cell)));
+    const alike = this.shown
+      .flatMap((on) => rowsBuiltLike(this.model, on.page).map((place) => this.candidateAt(place, on)))
+      .filter(
+        ({ element }) =>
+          !holdsRows.has(element) && !lineage(element).some((each) => inRows.has(each)) && !isUnseen(element),
+      )
+      .filter(({ values }) => values.every((value, at) => value && (!hasDigits[at] || /\d/.test(value) || at === 0)));
+    const valuesOn = new Map(
+      groupedBy(rows, ({ page }) => page).map((own) => [own[0]!.page, new Set(own.map(({ values }) => values.join()))]),
+    );
+    const listOn = (page: Page): string => [...(valuesOn.get(page) ?? [])].join();
+    const groups = groupedBy(alike, ({ element }) => element.parent);
+    const textOfGroup = (group: Candidate[]): string => group.map(({ text }) => text).join();
+    const placeOf = ([first]: Candidate[]): string => lineage(first!.element).slice(1).map(kindOf).join();
+    const foreign = new Set(
+      groupedBy(groups, textOfGroup)
+        .filter(
+          (same) => same.some(([first]) => !first!.input) || unique(same, ([first]) => listOn(first!.page)).length > 1,
+        )
+        .flatMap((same) => same.map(placeOf)),
+    );
+    const open = groups.filter((group) => !foreign.has(placeOf(group)));
+    const isCopy = ({ page, values }: Candidate): boolean => valuesOn.get(page)?.has(values.join()) ?? false;
+    const beside = open.filter((group) => valuesOn.has(group[0]!.page) && !group.every(isCopy));
+    const isTelling = this.cells.length > 1 || classesOf(this.model.nodes![0]!).length > 0;
+    return {
+      found: isTelling ? open.filter(([first]) => !valuesOn.has(first!.page)).flat() : [],
+      apart: isTelling ? groupedBy(beside, placeOf).map((same) => same.flat()) : [],
+    };
+  }
+}
+
+function lettersIn(text: string): number {
+  return Math.min(text.replace(/\P{L}/gu, '').length, 40) - (text.length > 100 ? 30 : 0);
+}
+
+/** The layout's own page must be among those shown. */
+export function sortRows(layout: Layout, shown: Shown[]): Membership {
+  return new RowSorter(layout, shown).sort();
+}
+
+/** The selector that finds these rows, and nothing else on these pages. */
+export function shapeOfRows(rows: Place[], pages: Page[], task: Task): Extract<RowsShape, { op: 'select' }> {
+  const values = [...Object.values(task.inputs), ...task.sample.flatMap((row) => Object.values(row))].map(asText);
+  const wanted = pages.map((page): Wanted => ({
+    page,
+    rows: rows.flatMap((row) => (row.page === page ? row.nodes![0]! : [])),
+  }));
+  return {
+    op: 'select',
+    rows: selectorOf(rows[0]!.nodes![0]!, wanted, { values }),
+    ...(rows[0]!.isRun && { run: true }),
+  };
+}
+
+/** The layout's rows as far as its own page tells. */
+export function rowsShape(layout: Layout, task: Task): RowsShape {
+  const { rows } = sortRows(layout, [{ page: layout.page, input: 'example' }]);
+  return shapeOfRows([layout.sightings[0]!.place, ...rows], [layout.page], task);
+}

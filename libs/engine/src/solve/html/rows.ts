@@ -1,0 +1,43 @@
+import type { Element } from 'domhandler';
+import { selectAll, type Page, type Place } from '#recipes';
+import { childrenOf, classesOf, parentOf, siblingAfter } from '../../page/dom.js';
+import { isStableName, tagOf } from '../../page/selectors.js';
+import { kindOf } from '../../page/tables.js';
+import { headersOf, placedLike } from './peers.js';
+
+function placesAt(model: Place, openers: Element[], page: Page): Place[] {
+  if (!model.isRun) return openers.map((opener) => ({ page, nodes: [opener] }));
+  // Where a run has further elements with its opener's tag, only the opener's kind begins one.
+  const [first, ...rest] = model.nodes as [Element, ...Element[]];
+  const starts = new Set(
+    rest.some(({ name }) => name === first.name) ? openers.filter((each) => kindOf(each) === kindOf(first)) : openers,
+  );
+  return [...starts].map((opener) => {
+    const nodes = [opener];
+    for (let next = siblingAfter(opener); next && !starts.has(next); next = siblingAfter(next)) nodes.push(next);
+    return { page, nodes, isRun: true };
+  });
+}
+
+/** All that stands where the model row does: in its list, and in sections like its own. Headers and totals are among it. */
+export function rowsPlacedLike(model: Place, page: Page): Place[] {
+  return placesAt(model, placedLike(model.nodes![0]!, page), page);
+}
+
+/** What is built like the model row, and stands anywhere else. */
+export function rowsBuiltLike(model: Place, page: Page): Place[] {
+  const [first] = model.nodes as [Element];
+  const placed = new Set(placedLike(first, page));
+  const [name] = classesOf(first).filter(isStableName);
+  const partsOf = (row: Element): string => (model.isRun ? kindOf(parentOf(row)!) : childrenOf(row).map(kindOf).join());
+  const isAlike = (other: Element): boolean => {
+    if (
+      first.name === 'tr' &&
+      (headersOf(other) !== headersOf(first) || childrenOf(other).length !== childrenOf(first).length)
+    )
+      return false;
+    return name ? classesOf(other).includes(name) : partsOf(other) === partsOf(first) && partsOf(first) !== '';
+  };
+  const others = selectAll(tagOf(first), page.html).filter((other) => !placed.has(other) && isAlike(other));
+  return placesAt(model, others, page);
+}

@@ -1,0 +1,142 @@
+import { isTag, isText, type AnyNode, type Element } from 'domhandler';
+import { memoizeWeakly, textOf, type Json, type Page, type Row } from '#recipes';
+import { bodyOf, childrenOf } from '../page/dom.js';
+import { kindOf, tablesOn } from '../page/tables.js';
+import { isUnseen } from '../page/visibility.js';
+import { quote } from '../probe/calls.js';
+import { isBlank, scalarsOf, unique } from '../values/text.js';
+
+// Nothing here uses a recipe's selectors: a value is sought as a person would seek it, by what it says.
+
+const NEVER_TEXT = new Set(['script', 'style', 'template', 'noscript', 'svg']);
+const TELLING_LENGTH = 4;
+
+/** Letters and digits alone, so that spacing, case and the grouping of numbers do not count. */
+function plain(text: string): string {
+  return text
+    .normalize()
+    .toLowerCase()
+    .replace(/[^\p{L}\p{N}]+/gu, '');
+}
+
+/** What a visitor can read: the visible text, and what shows on pointing at it or stands in a field. */
+function readable(nodes: AnyNode[]): { text: string; hints: string } {
+  const [text, hints]: [string[], string[]] = [[], []];
+  const visit = (node: AnyNode): void => {
+    if (isText(node)) text.push(node.data);
+    if (!isTag(node) || NEVER_TEXT.has(node.name) || isUnseen(node)) return;
+    hints.push(...['title', 'alt', 'value', 'datetime', 'aria-label'].flatMap((name) => node.attribs[name] ?? []));
+    node.children.forEach(visit);
+  };
+  nodes.forEach(visit);
+  return { text: plain(text.join('')), hints: plain(hints.join('')) };
+}
+
+const readablePage = memoizeWeakly((page: Page) => readable(bodyOf(page)));
+
+/** A value may be shown in pieces, with a badge or a line's end between them. */
+function wordsIn(value: Json | undefined): string[] {
+  return scalarsOf(value)
+    .flatMap((each) => (typeof each === 'boolean' ? [] : String(each).split(/\s+/).map(plain)))
+    .filter(Boolean);
+}
+
+/** The pages of one list as a visitor sees them. */
+export class Sight {
+  private readonly text: string;
+  private readonly hints: string;
+
+  constructor(private readonly pages: Page[]) {
+    this.text = pages.map((page) => readablePage(page).text).join(' ');
+    this.hints = pages.map((page) => readablePage(page).hints).join(' ');
+  }
+
+  /** The fields whose values it shows as these rows have them. Others are converted, or come from elsewhere. */
+  fieldsShownAs(rows: Row[], fields: string[]): string[] {
+    const isShown = (value: Json | undefined): boolean =>
+      scalarsOf(value).every((each) => this.text.includes(plain(String(each))));
+    return fields.filter(
+      (field) => rows.some((row) => wordsIn(row[field]).length > 0) && rows.every((row) => isShown(row[field])),
+    );
+  }
+
+  /** A value that a visitor does not see, or not in its row, or rows that stand in another order. */
+  faultIn(rows: Row[], fields: string[]): string | undefined {
+    const key = this.keyOf(rows, fields);
+    const keys = key === undefined ? [] : rows.map((row) => plain(String(row[key] as string)));
+    const [earliest, latest] = [this.positionsOf(keys), this.positionsFromTheEnd(keys)];
+    if (earliest.includes(-1)) return `the page has ${quote(rows[earliest.indexOf(-1)]!)} at another place in its list`;
+    for (const [at, row] of rows.entries()) {
+      // Wherever the rows before and after it really stand, this one lies within these bounds.
+      const around = key === undefined ? this.text : this.text.slice(earliest[at - 1] ?? 0, latest[at + 1]);
+      for (const field of fields) {
+        const isCarried = at > 0 && JSON.stringify(row[field]) === JSON.stringify(rows[at - 1]![field]);
+        const isSeen = (word: string): boolean =>
+          (isCarried ? this.text : around).includes(word) || this.hints.includes(word);
+        if (!wordsIn(row[field]).every(isSeen))
+          return `a visitor does not see the "${field}" of ${quote(row)} in that row`;
+      }
+    }
+    return undefined;
+  }
+
+  /** The text of a row that stands between those that were read, looks like them, and was not read. */
+  lostRow(rows: Row[], fields: string[]): string | undefined {
+    const key = this.keyOf(rows, fields);
+    if (key === undefined) return undefined;
+    const keys = unique(rows.map((row) => plain(String(row[key] as string))));
+    const lookOf = ([row, ...rest]: Element[]): string =>
+      [row!, ...childrenOf(row!), ...rest]
+        .map((each) => `${kindOf(each)} ${each.attribs.class} ${textOf(each) === ''}`)
+        .join();
+    for (const table of this.pages.flatMap(tablesOn).filter(({ rows: all, isRun }) => !isRun && all.length > 3)) {
+      const texts = table.rows.slice(0, rows.length * 2).map((row) => readable(row).text);
+      const counts = texts.map((text) => keys.filter((each) => text.includes(each)).length);
+      const read = table.rows.filter((_, at) => counts[at] === 1);
+      if (read.length * 3 < texts.length * 2) continue;
+      const looks = new Set(read.map(lookOf));
+      const [first, last] = [counts.findIndex(Boolean), counts.findLastIndex(Boolean)];
+      const lost = texts.findIndex(
+        (text, at) =>
+          at > first &&
+          at < last &&
+          counts[at] === 0 &&
+          text !== '' &&
+          text !== texts[0] &&
+          looks.has(lookOf(table.rows[at]!)),
+      );
+      if (lost >= 0) return textOf(table.rows[lost]!).slice(0, 200);
+    }
+    return undefined;
+  }
+
+  /** A field that every row has, shown in one piece, and that tells most rows apart. */
+  private keyOf(rows: Row[], fields: string[]): string | undefined {
+    const isTelling = (value: Json | undefined): boolean =>
+      typeof value === 'string' &&
+      !isBlank(value) &&
+      plain(value).length >= TELLING_LENGTH &&
+      this.text.includes(plain(value));
+    const variety = (field: string): number => new Set(rows.map((row) => row[field])).size;
+    return fields
+      .filter((field) => rows.every((row) => isTelling(row[field])) && variety(field) * 2 > rows.length)
+      .sort((a, b) => variety(b) - variety(a))[0];
+  }
+
+  private positionsOf(keys: string[]): number[] {
+    let from = 0;
+    return keys.map((key, at) => {
+      const found = this.text.indexOf(key, key === keys[at - 1] ? from : from + Math.min(at, 1));
+      from = Math.max(from, found);
+      return found;
+    });
+  }
+
+  private positionsFromTheEnd(keys: string[]): number[] {
+    let until = this.text.length;
+    return keys
+      .toReversed()
+      .map((key) => (until = this.text.lastIndexOf(key, until)) + key.length)
+      .reverse();
+  }
+}

@@ -1,0 +1,220 @@
+import type { JsonObject, Recipe, Row, ToolDefinition } from '#recipes';
+import { callerOf, difference, quote, remembering, type Outcome } from '../probe/calls.js';
+import { NOBODY } from '../questions/types.js';
+import { variedInput } from '../spec/inputs.js';
+import type { Task } from '../spec/task.js';
+import type { BuildContext, BuildReport, Draft } from '../spec/types.js';
+import { rowsNotIn, sameRows, sampleRowsNotIn } from '../values/compare.js';
+import { unique } from '../values/text.js';
+import { Sight } from './by-value.js';
+import { inTurns, worthComparing, type Trial } from './choice-of-inputs.js';
+import type { Showing, Witness } from './witness.js';
+
+const UNUSED_TRIED = { plain: 8, browser: 3 };
+
+export class Rejected extends Error {
+  /** `condemnsBrowser`: the same evidence speaks against the browser's recipe, which could not see it by itself. */
+  constructor(
+    reason: string,
+    readonly inputs: JsonObject[] = [],
+    readonly condemnsBrowser = false,
+  ) {
+    super(inputs[0] ? `for ${quote(inputs[0])}, ${reason}` : reason);
+  }
+}
+
+function isPaged({ steps }: Recipe): boolean {
+  return steps.some((step) => 'paginate' in step);
+}
+
+function areInOrder(a: Row[], b: Row[], fields: string[]): boolean {
+  return a.length === b.length && a.every((row, at) => sameRows([row], [b[at]!], fields));
+}
+
+/** Proves what a tool claims, on inputs that the compiler never used. Throws `Rejected` for a claim that is false. */
+export class Claims {
+  private readonly isBrowser: boolean;
+  private readonly call: (input: JsonObject) => Promise<Outcome>;
+
+  /** `witness` runs the tool's own recipe if that is a browser's, and its fallback otherwise. */
+  constructor(
+    private readonly tool: ToolDefinition,
+    private readonly witness: Witness | undefined,
+    private readonly task: Task,
+    private readonly draft: Pick<
+      Draft,
+      'unusedInputs' | 'failedInputs' | 'unmatchedInputs' | 'oddInputs' | 'readsHiddenRows'
+    >,
+    private readonly context: BuildContext,
+  ) {
+    this.isBrowser = tool.recipe.strategy === 'browser_script';
+    this.call = this.isBrowser ? witness! : remembering(callerOf(tool, context));
+  }
+
+  /** `disputed` are inputs on which other candidates were rejected. */
+  async prove(disputed: JsonObject[]): Promise<Omit<BuildReport, 'rejections'>> {
+    const { task, draft } = this;
+    const example = { input: task.inputs, outcome: await this.call(task.inputs) };
+    this.checkSample(example.outcome);
+
+    const unused = await this.trialsOf(
+      inTurns(draft.unusedInputs, task.inputs).slice(0, UNUSED_TRIED[this.isBrowser ? 'browser' : 'plain']),
+    );
+    const again = await this.trialsOf([...draft.failedInputs, ...disputed, ...(draft.oddInputs ?? [])]);
+    const unmatched = await this.trialsOf(draft.unmatchedInputs);
+    const failed = [...unused, ...again].filter(({ outcome }) => outcome.error);
+    this.checkUnmatched(unmatched, example.outcome);
+    const idle = this.idleInputs([...unused, ...again, ...unmatched], example.outcome);
+
+    const some = this.isBrowser ? unused : worthComparing(unused, example);
+    const compared = unique(
+      [example, ...some, ...again, ...failed.slice(0, 1), ...unmatched.slice(0, 1)],
+      ({ input }) => JSON.stringify(input),
+    );
+    const verdicts = await Promise.allSettled(compared.map((trial) => this.isShownSo(trial)));
+    for (const verdict of verdicts) if (verdict.status === 'rejected') throw verdict.reason;
+    const agreed = compared.filter((_, at) => verdicts[at]!.status === 'fulfilled' && verdicts[at]!.value);
+    if (this.witness && !agreed.includes(example)) throw new Rejected('the browser could not confirm the example');
+
+    // Once, a failure is evidence to learn from. If it stays, the tool answers that input with an error, which is honest.
+    const lessons =
+      draft.failedInputs.length > 0
+        ? []
+        : failed.filter(({ outcome }) => ['recipe_failed', 'ambiguous'].includes(outcome.error!.code));
+    if (lessons[0])
+      throw new Rejected(
+        `it fails: ${lessons[0].outcome.error!.message}`,
+        lessons.map(({ input }) => input),
+      );
+    for (const name of idle) await this.confirmIdle(name);
+    return this.reportOf(example, agreed, failed, idle);
+  }
+
+  private trialsOf(inputs: JsonObject[]): Promise<Trial[]> {
+    return Promise.all(inputs.map(async (input) => ({ input, outcome: await this.call(input) })));
+  }
+
+  private checkSample({ rows, error, hasMore }: Outcome): void {
+    if (error) throw new Rejected(`the example fails: ${error.message}`);
+    const { sample, fields } = this.task;
+    const missing = sampleRowsNotIn(sample, rows, fields);
+    // Of a long list only the start is read here, and the compiler has seen the sample further down.
+    if (missing[0] && !hasMore)
+      throw new Rejected(`the example's ${rows.length} rows lack the sample's ${quote(missing[0])}`);
+  }
+
+  private checkUnmatched(trials: Trial[], example: Outcome): void {
+    for (const { input, outcome } of trials) {
+      const isText = typeof input[variedInput(input, this.task.inputs)!] === 'string';
+      const isTheExample = example.rows.length === 1 && sameRows(outcome.rows, example.rows, this.task.fields);
+      if (outcome.rows.length > 0 && (isText || isTheExample)) {
+        throw new Rejected(`it gives rows for ${quote(input)}, which should match nothing`);
+      }
+    }
+  }
+
+  /** Rejects a tool that ignores an input, and names the inputs that were not seen to matter and that no guard holds. */
+  private idleInputs(trials: Trial[], example: Outcome): string[] {
+    return Object.keys(this.task.inputs).filter((name) => {
+      const own = trials.filter(({ input }) => variedInput(input, this.task.inputs) === name);
+      const varied = own.filter(({ outcome }) => !outcome.error && !outcome.isRefused);
+      const isSame = ({ outcome }: Trial): boolean => sameRows(outcome.rows, example.rows, this.task.fields);
+      const isTelling = varied.length > 1 || varied.some(({ input }) => this.draft.unmatchedInputs.includes(input));
+      if (isTelling && varied.every(isSame))
+        throw new Rejected(`the input "${name}" makes no difference to the result`);
+      return varied.length === own.length && varied.every(isSame);
+    });
+  }
+
+  private async confirmIdle(name: string): Promise<void> {
+    const answer = await (this.context.asker ?? NOBODY).ask({
+      key: `idle/${name}`,
+      kind: 'input',
+      text: `No other value of "${name}" was seen to change the result. Does the site narrow its rows by it?`,
+      evidence: '',
+      options: [{ id: 'matters', label: 'Yes: other values give other rows, though none did today' }],
+      isForCaller: true,
+    });
+    if (answer !== 'matters') throw new Rejected(`nothing shows that the input "${name}" makes a difference`);
+  }
+
+  /** True if the browser confirms the rows, false if it cannot tell. */
+  private async isShownSo({ input, outcome }: Trial): Promise<boolean> {
+    const shown = await this.witness?.(input);
+    if (!shown || shown.error) return false;
+    await this.checkByValue(input, shown);
+    if (this.isBrowser) return true;
+    if (outcome.error) throw new Rejected(`it fails where the browser does not: ${outcome.error.message}`, [input]);
+    const { fields } = this.task;
+    if (areInOrder(outcome.rows, shown.rows, fields)) return true;
+
+    // Live values move between two readings, and some lists are shuffled; what moves cannot be compared.
+    const later = await callerOf(this.tool, this.context)(input);
+    const unmoved = fields.filter((field) => later.error || sameRows(outcome.rows, later.rows, [field]));
+    const steady = unmoved.length > 0 ? unmoved : fields;
+    const problem = difference(outcome.rows, shown.rows, steady);
+    if (problem && difference(later.rows, shown.rows, fields))
+      throw new Rejected(problem, [input], this.condemnsBrowser(outcome, shown));
+    const hasOwnOrder = areInOrder(outcome.rows, later.rows, steady);
+    if (!problem && hasOwnOrder && !areInOrder(outcome.rows, shown.rows, steady))
+      throw new Rejected("its rows are not in the page's order");
+    return true;
+  }
+
+  /** The browser reads one view. It has a second list in its markup if it shows more, and misses pages if it shows less. */
+  private condemnsBrowser(ours: Outcome, shown: Outcome): boolean {
+    if (this.tool.recipe.strategy === 'official_api' || isPaged(this.tool.fallback!)) return false;
+    const isWithin = (few: Row[], many: Row[]): boolean =>
+      few.length > 0 && rowsNotIn(few, many, this.task.fields).length === 0;
+    return isWithin(ours.rows, shown.rows) || (isPaged(this.tool.recipe) && isWithin(shown.rows, ours.rows));
+  }
+
+  /** The browser's rows are read with selectors like the candidate's, so they are held to the page itself. */
+  private async checkByValue(input: JsonObject, { rows, pages }: Showing): Promise<void> {
+    const { task, tool } = this;
+    const { steps } = this.isBrowser ? tool.recipe : tool.fallback!;
+    const lists = steps.filter((step) => step.op === 'select');
+    const example = await this.witness!(task.inputs);
+    const own = task.fields.filter((field) => lists.some((step) => Object.hasOwn(step.fields, field)));
+    const fields = new Sight(example.pages).fieldsShownAs(
+      example.hasMore ? example.rows.slice(0, 2) : task.sample,
+      own,
+    );
+    // Where the user has said that hidden rows belong, the page cannot speak for them.
+    if (fields.length === 0 || this.draft.readsHiddenRows) return;
+    const sight = new Sight(pages);
+    const fault = sight.faultIn(rows, fields);
+    if (fault) throw new Rejected(fault, [input], true);
+    const lost = lists.some(({ where, distinct }) => where ?? distinct) ? undefined : sight.lostRow(rows, fields);
+    if (lost)
+      throw new Rejected(`it leaves out a row that looks like the others: ${JSON.stringify(lost)}`, [input], true);
+  }
+
+  private reportOf(
+    example: Trial,
+    agreed: Trial[],
+    failed: Trial[],
+    confirmed: string[],
+  ): Omit<BuildReport, 'rejections'> {
+    const { task, tool } = this;
+    const isOnePage = tool.outputSchema.type === 'array' && !isPaged(tool.recipe);
+    return {
+      proved: [
+        `The example returns the sample's ${task.sample.length === 1 ? 'row' : `${task.sample.length} rows`}.`,
+        ...agreed.map(
+          ({ input, outcome }) =>
+            `For ${quote(input)} it agrees with the browser (rows: ${outcome.rows.length}${outcome.hasMore ? ' and more' : ''}).`,
+        ),
+        ...Object.keys(task.inputs).map(
+          (name) => `The input "${name}" ${confirmed.includes(name) ? 'matters, as answered' : 'changes the result'}.`,
+        ),
+      ],
+      unproved: [
+        ...(this.witness ? [] : ['No browser could show these rows, so they were compared with the sample alone.']),
+        ...(isOnePage ? ['No second page was seen. A call fails if it meets a sign of one.'] : []),
+        ...failed.map(({ input, outcome }) => `For ${quote(input)} the call fails: ${outcome.error!.message}`),
+      ],
+      rows: example.outcome.rows.slice(0, 5),
+    };
+  }
+}

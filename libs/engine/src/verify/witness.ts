@@ -1,0 +1,53 @@
+import pLimit from 'p-limit';
+import { ToolError, type JsonObject, type Page, type Recipe, type ToolDefinition } from '#recipes';
+import { outcomeOfFailure, ROWS_COMPARED, type Outcome } from '../probe/calls.js';
+import { withSession } from '../session/with-session.js';
+import type { BuildContext } from '../spec/types.js';
+
+/** What the browser showed for an input, and what its recipe read there. */
+export interface Showing extends Outcome {
+  pages: Page[];
+}
+
+export type Witness = (input: JsonObject) => Promise<Showing>;
+
+const TABS_AT_ONCE = 2;
+
+/** Runs a browser's recipe once for each input, and keeps the pages that it drew. */
+export function witnessOf(
+  tool: ToolDefinition,
+  recipe: Recipe,
+  { engine, network, sessions, signal }: BuildContext,
+): Witness {
+  const { site, origins } = tool;
+  const isList = tool.outputSchema.type === 'array';
+  const show: Witness = async (input) => {
+    try {
+      const { rows, hasMore, requests, pages } = await withSession(sessions, (session) =>
+        engine.run(recipe, {
+          site,
+          origins,
+          network,
+          session,
+          signal,
+          input,
+          limit: ROWS_COMPARED,
+          series: recipe,
+          record: true,
+        }),
+      );
+      if (!isList && rows.length > 1)
+        throw new ToolError('recipe_failed', 'the recipe found several records instead of one');
+      return { rows, hasMore, requests, pages };
+    } catch (error) {
+      return { ...outcomeOfFailure(error, signal), pages: [] };
+    }
+  };
+  const inTurn = pLimit(TABS_AT_ONCE);
+  const showings = new Map<string, Promise<Showing>>();
+  return (input) => {
+    const key = JSON.stringify(input);
+    if (!showings.has(key)) showings.set(key, inTurn(show, input));
+    return showings.get(key)!;
+  };
+}
