@@ -67,12 +67,9 @@ describe('column', () => {
     expect(cells.map(({ header, cell }) => `${header}=${textOf(cell)}`)).toEqual(['Team=A', 'Won=3', 'Lost=4']);
   });
 
-  it('takes a first row for the header only if it is all th', () => {
+  it('takes the first row of a table without headers for one', () => {
     expect(readRows('<table><tr><th>A<th>B<tr><td>1<td>2</table>', 'tr', { column: 'B' })).toEqual([undefined, '2']);
-    expect(readRows('<table><tr><th>A<td>B<tr><td>1<td>2</table>', 'tr', { column: 'B' })).toEqual([
-      undefined,
-      undefined,
-    ]);
+    expect(readRows('<table><tr><th>A<td>B<tr><td>1<td>2</table>', 'tr', { column: 'B' })).toEqual([undefined, '2']);
   });
 });
 

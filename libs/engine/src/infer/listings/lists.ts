@@ -1,4 +1,5 @@
 import type { Element } from 'domhandler';
+import { totalsAmong } from '../../page/sums.js';
 import { selectAll, textOf } from '#recipes';
 import { ASIDE_CLASSES } from '../../lexicon/markup.js';
 import { withWord } from '../../lexicon/match.js';
@@ -67,7 +68,11 @@ function groupsIn(parent: Element, screen: Screen): Element[][][] {
   const lists = [...groups].flatMap(([key, rows]) =>
     (rows.length > 1 || ROW_TAGS.has(key)) && !rows.some(isFrame) ? [rows] : [],
   );
-  return [...lists, runsIn(children)].filter((rows) => rows.length > 0);
+  const withoutTotals = (rows: Element[][]): Element[][] => {
+    const totals = new Set(totalsAmong(rows));
+    return rows.filter((row) => !totals.has(row));
+  };
+  return [...lists, runsIn(children)].filter((rows) => rows.length > 0).map(withoutTotals);
 }
 
 function headingsOf(first: Element, screen: Screen): string[] {

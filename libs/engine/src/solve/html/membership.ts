@@ -1,7 +1,8 @@
 import type { Element } from 'domhandler';
-import { selectAll, tableCells, textOf, type Page, type Place } from '#recipes';
+import { selectAll, textOf, type Page, type Place } from '#recipes';
 import { Alignment } from '../../page/alignment.js';
 import { childrenOf, classesOf, lineage, rootsOf, shownElements } from '../../page/dom.js';
+import { cellTexts, lookOf, totalsAmong } from '../../page/sums.js';
 import { kindOf } from '../../page/tables.js';
 import { isUnseen } from '../../page/visibility.js';
 import type { Task } from '../../spec/task.js';
@@ -29,33 +30,17 @@ interface Candidate extends Shown {
   place: Place;
   element: Element;
   text: string;
+  look: string;
   /** By the model's cells: what it has in their place. */
   values: (string | undefined)[];
 }
 
 const ROWS_FOR_ALIGNING = 100;
 
-/** Its tag and names, and those of its cells. A link or a badge deeper down is data. */
-function lookOf({ place: { nodes } }: Pick<Candidate, 'place'>): string {
-  const parts = nodes!.length > 1 ? nodes! : [nodes![0]!, ...childrenOf(nodes![0]!)];
-  return parts.map((part) => `${part.name} ${part.attribs.class ?? ''} ${part.attribs.colspan ?? ''}`).join();
-}
-
-function cellsOf({ nodes }: Place): string[] {
-  const [row] = nodes as [Element];
-  const cells =
-    row.name === 'tr' ? tableCells(row).map(({ cell }) => cell) : nodes!.length > 1 ? nodes! : childrenOf(row);
-  return cells.map((cell) => textOf(cell));
-}
-
-/** In hundredths or whatever unit a column is written in, since only its sums are compared. */
-function amountOf(text = ''): number {
-  return /^[^\d(]{0,4}\d[\d.,:\s]*\D{0,8}$/.test(text) ? Number(text.replace(/\D/g, '')) : 0;
-}
-
 /** Tells a list's rows from what only resembles them, by what the pages show and never by what they say. */
 class RowSorter {
   private readonly model: Place;
+  private readonly look: string;
   /** The model's element for each field that lies in its row; the one that tells rows apart best comes first. */
   private readonly spots: Spot[];
   private readonly cells: Element[];
@@ -70,6 +55,7 @@ class RowSorter {
     const filled = ({ row }: (typeof sightings)[0]): number => fields.filter((field) => !isBlank(row[field])).length;
     const { place, row } = sightings.toSorted((a, b) => filled(b) - filled(a))[0]!;
     this.model = place;
+    this.look = lookOf(place.nodes!);
     this.sampled = new Set(sightings.map((each) => each.place.nodes![0]!));
     const spots = fields
       .filter((field) => !isBlank(row[field]))
@@ -102,7 +88,7 @@ class RowSorter {
     const odd = new Set(lists.flatMap((list) => this.oddEnds(list.filter(isRow), filled)));
     const rows = filled.filter((each) => isRow(each) && !odd.has(each));
     const { found, apart } = this.rowsElsewhere(rows);
-    const groups = [...groupedBy([...odd], lookOf), ...apart];
+    const groups = [...groupedBy([...odd], ({ look }) => look), ...apart];
     return {
       rows: [...rows, ...found].map(({ place }) => place),
       unexplained: groups.map((group) => group.map(({ place }) => place)),
@@ -118,7 +104,7 @@ class RowSorter {
       if (found && ways[0]!.isPartial && !ways.some(hasPart)) return undefined;
       return found && (textOf(found) || (textOf(cell) === '' ? found.name : undefined));
     });
-    return { ...on, place, element: place.nodes![0]!, text: textOf(place.nodes!), values };
+    return { ...on, place, element: place.nodes![0]!, text: textOf(place.nodes!), look: lookOf(place.nodes!), values };
   }
 
   /** In a row that is built otherwise, the cell's own class may still name it. */
@@ -135,11 +121,7 @@ class RowSorter {
     const { values, element, place, text } = candidate;
     const found = values.filter(Boolean);
     if (found.length === 0) return this.cells.length === 0 && text !== '';
-    if (
-      element.name === 'tr' &&
-      childrenOf(element).every(({ name }) => name === 'th') &&
-      lookOf(candidate) !== lookOf({ place: this.model })
-    )
+    if (element.name === 'tr' && childrenOf(element).every(({ name }) => name === 'th') && candidate.look !== this.look)
       return false;
     const [own] = this.model.nodes as [Element];
     const isSameKind =
@@ -147,14 +129,10 @@ class RowSorter {
     const partsIn = ({ nodes }: Place): number =>
       shownElements(nodes!).filter((each) => each.children.some((node) => !('name' in node) && textOf(node) !== ''))
         .length;
-    const isBare = partsIn(place) === 1 && partsIn(this.model) > 1;
+    const isBare = unique(found).length === 1 && partsIn(place) === 1 && partsIn(this.model) > 1;
     if (found.length === values.length)
-      return (
-        !isBare ||
-        lookOf(candidate) === lookOf({ place: this.model }) ||
-        (isSameKind && element.name !== 'tr' && !place.isRun)
-      );
-    if (lookOf(candidate) === lookOf({ place: this.model })) return true;
+      return !isBare || candidate.look === this.look || (isSameKind && element.name !== 'tr' && !place.isRun);
+    if (candidate.look === this.look) return true;
     if (isBare) return false;
     return values[0] !== undefined
       ? isSameKind || found.length * 2 > values.length
@@ -167,11 +145,9 @@ class RowSorter {
     const others = rest.filter(({ text }) => text !== first.text);
     const isWordy =
       !/\d/.test(first.text) && /\d/.test(textOf(this.model.nodes!)) && others.every(({ text }) => /\d/.test(text));
-    const isFull = cellsOf(first.place).filter(Boolean).length >= cellsOf(this.model).filter(Boolean).length;
-    const isGrid =
-      first.element.name === 'tr' ||
-      first.element.attribs.role === 'row' ||
-      lookOf(first) !== lookOf({ place: this.model });
+    const isFull =
+      cellTexts(first.place.nodes!).filter(Boolean).length >= cellTexts(this.model.nodes!).filter(Boolean).length;
+    const isGrid = first.element.name === 'tr' || first.element.attribs.role === 'row' || first.look !== this.look;
     const opens = lists.filter(([other]) => other!.text === first.text);
     const isFixed = unique(opens, ([other]) => other!.input).length > 2 && opens.length * 2 > lists.length;
     return (isWordy && isFull && isGrid) || isFixed ? list.filter(({ text }) => text === first.text) : [];
@@ -180,34 +156,13 @@ class RowSorter {
   /** Rows whose amount is the sum of those above, and that are set apart by their look or do so on several pages. */
   private totals(lists: Candidate[][]): Candidate[] {
     const sums = lists.flatMap((list) => {
-      const [since, all]: [number[], number[]] = [[], []];
-      let count = 0;
-      return list.filter((candidate, index) => {
-        const amounts = cellsOf(candidate.place).map(amountOf);
-        const addsUp = (amount: number, at: number): boolean =>
-          amount === 0 || amount === since[at] || amount === all[at];
-        const isSum = count > 1 && amounts.some(Boolean) && amounts.every(addsUp);
-        const isApart = (): boolean =>
-          [list[0]!, list[index - 1]!].every((other) => lookOf(other) !== lookOf(candidate));
-        const hasGaps =
-          cellsOf(candidate.place).includes('') && !cellsOf(list[index - 1]?.place ?? candidate.place).includes('');
-        // The third of 1, 2 and 3 is a sum too.
-        const signs = isSum ? [isApart(), candidate === list.at(-1), hasGaps, Math.max(...amounts) > 99] : [];
-        if (signs.filter(Boolean).length > 1 && !this.sampled.has(candidate.element)) {
-          since.length = 0;
-          return true;
-        }
-        amounts.forEach((amount, at) => {
-          since[at] = (since[at] ?? 0) + amount;
-          all[at] = (all[at] ?? 0) + amount;
-        });
-        count++;
-        return false;
-      });
+      const totals = new Set(totalsAmong(list.map(({ place }) => place.nodes!)));
+      return list.filter(({ place }) => totals.has(place.nodes!));
     });
     const lasts = lists.map((list) => list.at(-1)!);
-    const captionOf = ({ place }: Candidate): string => cellsOf(place).find((text) => /\p{L}/u.test(text)) ?? '';
-    const likeness = (candidate: Candidate): string => `${lookOf(candidate)} ${captionOf(candidate)}`;
+    const captionOf = ({ place }: Candidate): string =>
+      cellTexts(place.nodes!).find((text) => /\p{L}/u.test(text)) ?? '';
+    const likeness = (candidate: Candidate): string => `${candidate.look} ${captionOf(candidate)}`;
     // What closes different lists with the same words and fewer values is no record either.
     const closing = groupedBy(
       lasts.filter(({ values }) => !values.every(Boolean)),
@@ -237,7 +192,7 @@ class RowSorter {
     if (!lacks && !isMerged) return [];
     const [own] = this.model.nodes as [Element];
     const isMarked = isMerged || last.element.attribs.class !== own.attribs.class;
-    const nameOf = (each: Candidate): string => (isMerged ? lookOf(each) : (each.element.attribs.class ?? ''));
+    const nameOf = (each: Candidate): string => (isMerged ? each.look : (each.element.attribs.class ?? ''));
     const isAlwaysLast = all.every(
       (each, at) => nameOf(each) !== nameOf(last) || all[at + 1]?.element.parent !== each.element.parent,
     );
