@@ -20,3 +20,11 @@ export function pageOf(source: Moment | Exchange): Page {
 export function isAnswered({ status, body }: Exchange): boolean {
   return status >= 200 && status < 300 && body !== '';
 }
+
+/** What the pages' scripts have loaded. */
+export function responsesOf(moments: Moment[]): Page[] {
+  return moments
+    .flatMap(({ exchanges }) => exchanges)
+    .filter((each) => each.kind === 'data' && isAnswered(each))
+    .map(pageOf);
+}

@@ -1,5 +1,5 @@
 import type { Json, Page, Row } from '#recipes';
-import { isAnswered, pageOf } from '../capture/pages.js';
+import { pageOf, responsesOf } from '../capture/pages.js';
 import type { Capture } from '../capture/types.js';
 import { contains } from '../page/dom.js';
 import type { Returns } from '../solve/locate.js';
@@ -70,10 +70,7 @@ function matchListing(
 }
 
 function listingsAt(page: Page, { moments }: Capture, returns: Returns): Listing[] {
-  const loaded = moments
-    .flatMap(({ exchanges }) => exchanges)
-    .filter((each) => each.kind === 'data' && isAnswered(each));
-  return listingsOn(new Screen(page), returns, { responses: loaded.slice(-5).map(pageOf) });
+  return listingsOn(new Screen(page), returns, { responses: responsesOf(moments).slice(-5) });
 }
 
 export function isSettled({ matches }: MatchedListing): boolean {

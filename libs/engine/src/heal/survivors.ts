@@ -1,5 +1,5 @@
 import type { Json, Page, Place, Reader, Row } from '#recipes';
-import { isAnswered, pageOf } from '../capture/pages.js';
+import { pageOf, responsesOf } from '../capture/pages.js';
 import type { Capture } from '../capture/types.js';
 import { jsonOf } from '../page/json-documents.js';
 import { fittingReaders, readAll, UNREADABLE, type Reading } from '../solve/choose-reader.js';
@@ -47,12 +47,12 @@ function votedReader(field: string, sightings: Sighting[]): Reader | undefined {
     .flatMap(({ place, row }) =>
       fittingReaders(field, [{ place, value: row[field] }], true).slice(0, READERS_OF_A_ROW),
     );
-  const votes = unique(proposals, ({ reader }) => JSON.stringify(reader)).map(({ reader, cost }) => ({
-    reader,
-    cost,
-    count: readAll(reader, places).filter((value, at) => isSame(value, filled[at]!.row[field])).length,
-  }));
-  const [best] = votes.sort((a, b) => b.count - a.count || a.cost - b.cost);
+  const votes = unique(proposals, ({ reader }) => JSON.stringify(reader)).map(({ reader, cost }) => {
+    const values = readAll(reader, places);
+    const count = values.filter((value, at) => isSame(value, filled[at]!.row[field])).length;
+    return { reader, cost, count, unread: values.filter((value) => value === UNREADABLE || isBlank(value)).length };
+  });
+  const [best] = votes.sort((a, b) => b.count - a.count || a.unread - b.unread || a.cost - b.cost);
   return best && best.count * 2 >= filled.length ? best.reader : undefined;
 }
 
@@ -143,13 +143,10 @@ export function findSurvivors(
   }
   if (best?.unfound.length === 0) return best;
   // A page may hide a field, or draw only the rows in view.
-  const loaded = moments
-    .flatMap(({ exchanges }) => exchanges)
-    .filter((each) => each.kind === 'data' && isAnswered(each));
-  const inData = loaded
+  const inData = responsesOf(moments)
     .slice(-MOMENTS_SEARCHED)
     .reverse()
-    .flatMap((each) => survivorsOn(pageOf(each), task, returns, keys) ?? []);
+    .flatMap((each) => survivorsOn(each, task, returns, keys) ?? []);
   return (
     inData.find(({ unfound, count }) => !best || (unfound.length < best.unfound.length && count >= best.count)) ?? best
   );

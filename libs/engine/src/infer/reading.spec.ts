@@ -214,7 +214,6 @@ describe("a task's qualifiers", () => {
     'List the books overdue.',
     'List the books (hardbacks only).',
     'List the books, with title, but only the hardbacks.',
-    'List the books, with title. Leave out the hardbacks.',
     'List the books, archived ones included.',
   ])('asks its user about "%s"', async (said) => {
     expect(await questionOf(titles(said))).toMatchObject({ kind: 'qualifier', isForCaller: true });
@@ -230,6 +229,33 @@ describe("a task's qualifiers", () => {
       expect(await questionOf(work)).toMatchObject({ kind: 'qualifier' });
     },
   );
+
+  it('leaves it to the solver to watch for a label that the task rules out and the page lacks', async () => {
+    expect(await titles('List the books, with title. Leave out the hardbacks.')).toEqual(['Emma', 'Kim', 'Walden']);
+  });
+
+  const lengths = tableOf(
+    ['Title', 'Pages', 'Price'],
+    ['Emma', 474, '$8'],
+    ['Kim', 300, '$21'],
+    ['Heidi', 1200, '$20'],
+  );
+  it.each([
+    ['List the books with more than 300 pages.', ['Emma', 'Heidi']],
+    ['List the books that have at least 1,000 pages.', ['Heidi']],
+    ['List the books that cost no more than $20.', ['Emma', 'Heidi']],
+    ['List the books under $20.', ['Emma']],
+  ])('compares for "%s"', async (said, expected) => {
+    const { sample } = await read(lengths, { task: said, fields: ['title'] });
+    expect(sample.map(({ title }) => title)).toEqual(expected);
+  });
+
+  it('offers a comparison in another unit with its rows, and does not apply it', async () => {
+    const work = read(lengths, { task: 'List the books that cost over €20.', fields: ['title'] });
+    const { input, options } = await questionOf(work);
+    expect(input).toEqual({});
+    expect(options[1]).toMatchObject({ label: expect.stringContaining('above 20'), rows: [{ title: 'Kim' }] });
+  });
 
   it('keeps the rows that the answer names', async () => {
     expect(await titles('List the available books.', answering('is "free"'))).toEqual(['Kim']);

@@ -1,5 +1,5 @@
 import { textOf, type Json, type Row } from '#recipes';
-import { pageOf } from '../capture/pages.js';
+import { pageOf, responsesOf } from '../capture/pages.js';
 import type { Moment } from '../capture/types.js';
 import { contains } from '../page/dom.js';
 import type { View } from '../solve/view.js';
@@ -10,7 +10,6 @@ import { booleansOf, numbersOf } from './choice/shapes.js';
 import { listingsOn } from './listings/listings.js';
 import type { Listing } from './listings/types.js';
 import type { Preview } from './preview.js';
-import { responsesOf } from './task-goal.js';
 
 /** The list or record that holds a user's sample, with its columns and their names. */
 export interface SampleListing {

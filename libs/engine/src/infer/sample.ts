@@ -1,4 +1,5 @@
 import type { Json, Row } from '#recipes';
+import { isCutShort } from '../solve/columns.js';
 import { isBlank, unique } from '../values/text.js';
 import { isSame } from './choice/match.js';
 import { BLANK_MARK } from './choice/shapes.js';
@@ -13,9 +14,6 @@ export interface Filling {
 }
 
 const SAMPLE_ROWS = 3;
-const CUT_SHORT = /.{15}(…|\.\.\.)\]?$/;
-
-export const isCutShort = (value: Json | undefined): boolean => typeof value === 'string' && CUT_SHORT.test(value);
 
 /** How much a row could mislead the compiler: by a value that is cut short, or that stands in another column too. */
 function flawsOf(row: number, fillings: Filling[], { columns }: Listing): number {

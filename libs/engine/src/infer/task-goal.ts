@@ -1,6 +1,5 @@
 import type { Page } from '#recipes';
-import { isAnswered, pageOf } from '../capture/pages.js';
-import type { Moment } from '../capture/types.js';
+import { responsesOf } from '../capture/pages.js';
 import { spelling } from '../explore/addresses.js';
 import { shareIn, type Clues } from '../explore/clues.js';
 import type { Errands, Finding, Goal } from '../explore/goal.js';
@@ -26,13 +25,6 @@ export interface Reading {
   ranking: RankedListing[];
   /** For the best: the pages of its first rows, if they have the fields that it lacks. */
   ownPages: OwnPage[];
-}
-
-export function responsesOf(moments: Moment[]): Page[] {
-  return moments
-    .flatMap(({ exchanges }) => exchanges)
-    .filter((each) => each.kind === 'data' && isAnswered(each))
-    .map(pageOf);
 }
 
 /** The inputs that were not seen to shape this page's rows. */

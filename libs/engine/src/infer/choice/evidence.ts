@@ -2,10 +2,11 @@ import { isText, type Element } from 'domhandler';
 import { textOf } from '#recipes';
 import { LINK_NAMES, PUBLICATION } from '../../lexicon/fields.js';
 import { anyOf, exactly } from '../../lexicon/match.js';
-import { childrenOf, lineage } from '../../page/dom.js';
+import { childrenOf } from '../../page/dom.js';
+import { kindOf } from '../../page/tables.js';
+import { strikerOf } from '../../page/visibility.js';
 import { wordsOf } from '../../values/text.js';
 import { filledOf, isConstant, isLabelled } from '../listings/columns.js';
-import { kindOf } from '../listings/pieces.js';
 import type { Column, Name } from '../listings/types.js';
 import { areSynonyms, DATE_WORDS, eventsIn, HEADING_WORDS } from '../sentence/vocabulary.js';
 import { withoutBrackets, type WantedField, type Sentence } from '../sentence/sentence.js';
@@ -81,11 +82,6 @@ function isFrame(element: Element): boolean {
   return !hasWords && new Set(parts.map(kindOf)).size > 1 && !parts.every(({ name }) => PROSE_TAGS.test(name));
 }
 
-/** As a former price is. */
-function isStruck(element: Element): boolean {
-  return lineage(element).some(({ name }, at) => at < 3 && /^(s|del|strike)$/.test(name));
-}
-
 function doubtAbout(column: Column): number {
   const { elements, isHeading, isItem, names } = column;
   const isOneValue = names.some(({ source }) => source === 'key' || source === 'unit');
@@ -93,7 +89,7 @@ function doubtAbout(column: Column): number {
     (isConstant(column) ? DOUBT.constant : 0) +
     (isItem ? DOUBT.item : 0) +
     (!isHeading && !isOneValue && elements.every(isFrame) ? DOUBT.frame : 0) +
-    (SHAPES.money(column) && elements.some(isStruck) ? DOUBT.struck : 0)
+    (SHAPES.money(column) && elements.some(strikerOf) ? DOUBT.struck : 0)
   );
 }
 

@@ -1,5 +1,6 @@
 import { selectAll, textOf } from '#recipes';
 import { NO, YES } from '../../lexicon/fields.js';
+import { sidesOf } from '../../solve/left-out.js';
 import { unique, wordsIn, wordsOf } from '../../values/text.js';
 import { contentWords, shareIn, type Clues } from '../../explore/clues.js';
 import type { Stop } from '../../explore/types.js';
@@ -149,6 +150,9 @@ export function openQualifiers(stop: Stop, ranked: Rows, sentence: Sentence, clu
     ...clues.inputs.map(({ name, example }) => `${name} ${example}`),
   ].flatMap(wordsOf);
 
+  const inRows = wordsInRows(ranked.listing);
+  const ruledOut = wordsOf(sidesOf(clues.task).refused);
+
   const unapplied = (part: Part): Qualifier[] => {
     const { text } = part;
     const said = contentWords(text).filter((word) => !IDLE.includes(word) && !containing(NEGATIONS).test(word));
@@ -170,14 +174,15 @@ export function openQualifiers(stop: Stop, ranked: Rows, sentence: Sentence, clu
       const isOpen = containing(NEGATIONS).test(text) || (stray && shareIn(wordsOf(stray), context.nearby) < 1);
       return isOpen ? [{ text, proposed }] : [];
     }
-    if (isAccountedFor(part, words, context)) return [];
+    // What the task rules out and the page does not show is the solver's to watch for, on other pages and at each call.
+    const isWatched = words.every((word) => ruledOut.includes(word) && !isIn(word, inRows));
+    if ((words.length > 0 && isWatched) || isAccountedFor(part, words, context)) return [];
     const byName = choicesIn(ranked).filter(
       ({ column }) => isLabelled(column) && namingWords(telling, column).length > 0,
     );
     return [{ text, proposed: byName, isExplicit }];
   };
 
-  const inRows = wordsInRows(ranked.listing);
   const refused = refusedWords(sentence).filter((word) => !IDLE.includes(word) && isIn(word, inRows));
   // After an input, "(open or closed)" only gives its values.
   const widening = wideningParts(sentence).filter(

@@ -5,9 +5,10 @@ import { LONG_TEXT_HEADERS } from '../../lexicon/fields.js';
 import { withWord } from '../../lexicon/match.js';
 import { addressOf } from '../../page/dom.js';
 import type { Screen } from '../../page/screen.js';
+import { kindOf } from '../../page/tables.js';
 import { headedCells } from './headers.js';
 import { captions, isLabel, markupNames, namesAfter, OF_LATEST, pairsIn } from './names.js';
-import { endsInNote, isData, kindOf, leadsOthers, piecesOf } from './pieces.js';
+import { endsInNote, isData, leadsOthers, piecesOf } from './pieces.js';
 import type { Cell, Name } from './types.js';
 
 const LONGEST_VALUE = 5000;

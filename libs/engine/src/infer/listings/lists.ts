@@ -1,16 +1,16 @@
 import type { Element } from 'domhandler';
-import { totalsAmong } from '../../page/sums.js';
-import { selectAll, textOf } from '#recipes';
+import { memoizeWeakly, selectAll, textOf } from '#recipes';
 import { ASIDE_CLASSES } from '../../lexicon/markup.js';
 import { withWord } from '../../lexicon/match.js';
 import { childrenOf, lineage, parentOf, siblingBefore } from '../../page/dom.js';
 import type { Screen } from '../../page/screen.js';
+import { totalsAmong } from '../../page/sums.js';
+import { kindOf, ROW_TAGS, tablesOn, type Table } from '../../page/tables.js';
 import { cellsOf } from './cells.js';
 import { columnsOf } from './columns.js';
-import { isData, kindOf } from './pieces.js';
+import { isData } from './pieces.js';
 import type { Listing } from './types.js';
 
-const ROW_TAGS = new Set(['tr', 'li', 'article']);
 const NEVER_ROWS = new Set(
   'td th dd dt thead tbody tfoot table ul ol dl form label option h1 h2 h3 h4 h5 h6 b i em strong br'.split(' '),
 );
@@ -36,43 +36,41 @@ export function isAside(element: Element): boolean {
   );
 }
 
-function groupKey(element: Element): string | undefined {
-  if (NEVER_ROWS.has(element.name)) return undefined;
-  if (element.name !== 'tr') return ROW_TAGS.has(element.name) ? element.name : kindOf(element);
-  const cells = childrenOf(element);
+/** No row of headers, and no title across all columns. */
+function isDataRow(row: Element): boolean {
+  if (row.name !== 'tr') return !NEVER_ROWS.has(row.name);
+  const cells = childrenOf(row);
   const isSpanning = cells.length === 1 && Number(cells[0]!.attribs.colspan) > 1;
-  return cells.some(({ name }) => name === 'td') && !isSpanning && parentOf(element)?.name === 'tbody'
-    ? 'tr'
-    : undefined;
+  return cells.some(({ name }) => name === 'td') && !isSpanning && parentOf(row)?.name === 'tbody';
 }
 
-/** Rows that are a heading or a term and what follows it. */
-function runsIn(children: Element[]): Element[][] {
-  const opener = children.find(({ name }) => OPENS_RUN.test(name))?.name;
-  const runs: Element[][] = [];
-  for (const child of children) {
-    if (child.name === opener) runs.push([child]);
-    else runs.at(-1)?.push(child);
+/** The rows of a table that a person would call a list's. None if it is only a part of a list, or a frame of unlike things. */
+function listedIn({ rows, isRun }: Table, screen: Screen): Element[][] {
+  const first = rows[0]![0]!;
+  const shown = (): Element[][] =>
+    rows.map((row) => row.filter((each) => textOf(each) !== '' && isData(each, screen))).filter(({ length }) => length);
+  if (isRun) {
+    const runs = OPENS_RUN.test(first.name) ? shown() : [];
+    return runs.length > 1 && runs.every((run) => run.length > 1) ? runs : [];
   }
-  return runs.length > 1 && runs.every((run) => run.length > 1) ? runs : [];
+  const isWhole = ROW_TAGS.has(first.name)
+    ? childrenOf(parentOf(first)!).filter(({ name }) => name === first.name).length === rows.length
+    : rows.every(([row]) => kindOf(row!) === kindOf(first));
+  const own = isWhole ? shown().filter(([row]) => isDataRow(row!)) : [];
+  const isFrame = own.some(([row]) => selectAll('thead', row!).length > 0);
+  return !isFrame && (own.length > 1 || ROW_TAGS.has(first.name)) ? own : [];
 }
 
-function groupsIn(parent: Element, screen: Screen): Element[][][] {
-  const children = childrenOf(parent).filter((child) => textOf(child) !== '' && isData(child, screen));
-  const groups = new Map<string, Element[][]>();
-  for (const child of children) {
-    const key = groupKey(child);
-    if (key && !groups.get(key)?.push([child])) groups.set(key, [[child]]);
-  }
-  const isFrame = ([row]: Element[]): boolean => selectAll('thead', row!).length > 0;
-  const lists = [...groups].flatMap(([key, rows]) =>
-    (rows.length > 1 || ROW_TAGS.has(key)) && !rows.some(isFrame) ? [rows] : [],
+function groupsOn(screen: Screen): Element[][][] {
+  const liesInData: (element: Element) => boolean = memoizeWeakly(
+    (element: Element): boolean =>
+      element.name === 'body' || !parentOf(element) || (isData(element, screen) && liesInData(parentOf(element)!)),
   );
-  const withoutTotals = (rows: Element[][]): Element[][] => {
+  return tablesOn(screen.page).flatMap((table) => {
+    const rows = liesInData(parentOf(table.rows[0]![0]!)!) ? listedIn(table, screen) : [];
     const totals = new Set(totalsAmong(rows));
-    return rows.filter((row) => !totals.has(row));
-  };
-  return [...lists, runsIn(children)].filter((rows) => rows.length > 0).map(withoutTotals);
+    return rows.length > 0 ? [rows.filter((row) => !totals.has(row))] : [];
+  });
 }
 
 function headingsOf(first: Element, screen: Screen): string[] {
@@ -100,12 +98,7 @@ function pathOf(element: Element): string {
 
 /** Every group of like elements that a person sees on the page. */
 export function listsOn(screen: Screen): Listing[] {
-  const groups: Element[][][] = [];
-  const waiting = selectAll('body', screen.page.html);
-  for (let parent = waiting.pop(); parent; parent = waiting.pop()) {
-    groups.push(...groupsIn(parent, screen));
-    for (const child of childrenOf(parent).reverse()) if (isData(child, screen)) waiting.push(child);
-  }
+  const groups = groupsOn(screen);
   const textSize = (rows: Element[][]): number => rows.reduce((sum, row) => sum + textOf(row).length, 0);
   const sized = groups.map((rows) => ({ rows, size: rows.length > 1 ? textSize(rows) : textSize(rows) / 4 }));
   const kept = new Set(sized.toSorted((a, b) => b.size - a.size).slice(0, LISTS_READ));

@@ -3,24 +3,21 @@ import { collapse, selectAll, textOf } from '#recipes';
 import { ACTION_CLASSES, NOTE_CLASSES, ROW_OPENERS, UNSEEN_CLASSES } from '../../lexicon/markup.js';
 import { anyOf, containing, exactly } from '../../lexicon/match.js';
 import { soundsLikeWrite } from '../../net/safety.js';
-import { classesOf, parentOf } from '../../page/dom.js';
+import { parentOf } from '../../page/dom.js';
 import type { Screen } from '../../page/screen.js';
+import { kindOf } from '../../page/tables.js';
+import { isUnseen } from '../../page/visibility.js';
 
 const NEVER_DATA = new Set('script style template svg noscript select textarea input button head iframe'.split(' '));
 const HOLDS_ACTIONS = new RegExp(`^(?!has-|with-)(.*[_-])?(${anyOf(ACTION_CLASSES)})$`);
 
 const IS_NOTE = new RegExp(`(^|[\\s_-])(${anyOf(NOTE_CLASSES)})($|\\s)`);
 
-export function kindOf(element: Element): string {
-  return `${element.name}.${classesOf(element)[0]?.replace(/\d+/g, '') ?? ''}`;
-}
-
 /** Whether an element is a value that a person sees, and not a control or something kept for scripts. */
 export function isData(element: Element, screen: Screen): boolean {
   const { name, attribs } = element;
   const isCount = name === 'button' && parentOf(element)?.name === 'td' && /^\d+$/.test(textOf(element));
-  if ((NEVER_DATA.has(name) && !isCount) || 'hidden' in attribs || /display\s*:\s*none/.test(attribs.style ?? ''))
-    return false;
+  if ((NEVER_DATA.has(name) && !isCount) || isUnseen(element)) return false;
   const classes = attribs.class ?? '';
   if (classes.split(/\s+/).some((each) => HOLDS_ACTIONS.test(each))) return false;
   // A class may hide an element on narrow screens alone, and one for screen readers leaves it a pixel in size.
