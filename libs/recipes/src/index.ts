@@ -25,6 +25,7 @@ export { compileField, type ReadField, readerOf } from './reading/field.js';
 export { unitOf } from './transforms/number.js';
 export { findElements, withTextBetween } from './reading/locate.js';
 export { LINKED_DATA_BLOCKS, linkedDataOf, plainValue, propertyOf, typesOf } from './reading/linked-data.js';
+export { type Onward, onwardControls } from './reading/numbering.js';
 export { Page, type PageInit, type Place } from './reading/page.js';
 export { formSubmission, type FormSubmission, nextAddress } from './reading/paging.js';
 export { compileNeighbourCount, isPositional } from './reading/position.js';

@@ -163,6 +163,8 @@ export interface CounterPaging {
   step?: number;
   /** Such as `$.meta.hasNextPage == false`, `$.page >= $.pages` or `$.items.length < 20`; true on the last page. */
   until?: string;
+  /** The statuses by which the site refuses a page past the end. */
+  pastEnd?: number[];
 }
 
 /** A value from the page before in `{{loop.<var>}}`. A parameter that is only this is left out while there is none. */
@@ -173,13 +175,35 @@ export interface CursorPaging {
   until?: string;
 }
 
+/** Where controls have the number of the page that they lead to. With neither `parameter` nor `path`, in their caption. */
+export interface Numbering {
+  /** A parameter of the control's address, or a field of its form. */
+  parameter?: string;
+  /** A pattern for the end of the address's path, whose group is the number. */
+  path?: string;
+  /** The first page's number. */
+  start: number;
+  /** It counts rows, so the least one above a page's own is the next. */
+  isOffset?: boolean;
+}
+
+/** What holds for any paging by a page's own controls. */
+export interface ControlPaging {
+  /** Of the controls that are found, the one with the next number is used. */
+  numbered?: Numbering;
+  /** A control promises rows: a page without any is asked for again, and is then an error. */
+  promises?: boolean;
+  /** With `promises`: what the site shows where it has no rows. A page that has it ends the list. */
+  ending?: Field;
+}
+
 /** The next page's address. With `header: "link"`, that of `rel="next"`. */
-export interface LinkPaging {
+export interface LinkPaging extends ControlPaging {
   next: Field;
 }
 
 /** Sends the form of a control as a browser would, for as long as the control is there and enabled. */
-export interface FormPaging {
+export interface FormPaging extends ControlPaging {
   submit: Reader;
   /** The form's selector, when the control is not inside it. */
   form?: string;
@@ -253,6 +277,10 @@ export interface ExpectStep {
   samePath?: boolean;
   /** A list that ends with its first page shows none of the usual signs of another. */
   complete?: boolean;
+  /** With `complete`: the controls and members of lists that ended. Any other that is made like a pager is a sign. */
+  usual?: string[];
+  /** With `usual`: on a page of at least so many rows, so is any other button below the rows, and any other member. */
+  longest?: number;
   otherwise?: 'recipe_failed' | 'signed_out' | 'not_found' | 'invalid_input' | 'site_unavailable';
   /** What was expected, for the error. */
   what?: string;
@@ -285,8 +313,17 @@ export interface ReadStep {
   op: 'read';
   /** Gives the latest response whose path fits this pattern, instead of the page. */
   response?: string;
-  /** Clicks `next` while it is there and enabled, or scrolls while that loads more. With `grows`, only the last view is read. */
-  paginate?: { next?: Reader; scroll?: boolean; grows?: boolean };
+  paginate?: ViewPaging;
+}
+
+/** Clicks `next` while it is there and enabled, or scrolls while that loads more. */
+export interface ViewPaging extends ControlPaging {
+  next?: Reader;
+  scroll?: boolean;
+  /** Only the last view is read. */
+  grows?: boolean;
+  /** With `scroll`: the page keeps only the rows in view, so views are read part of a screen apart, and joined. */
+  windowed?: boolean;
 }
 
 export type Step = HttpStep | MapStep | SelectStep | LookupStep | EachStep | ExpectStep | ActionStep | ReadStep;

@@ -103,14 +103,19 @@ export function dropBeacons(): void {
   });
 }
 
-/** The window, and the largest box that scrolls by itself. */
-export function scrollToEnd(): void {
+/** The window, and the largest box that scrolls by itself: to the end, or by a share of what it shows. False if neither moved. */
+export function scrollDown(share?: number): boolean {
   const boxes = [...document.querySelectorAll('body, body *')].filter(
     (box) => box.scrollHeight > box.clientHeight + 1 && /auto|scroll/.test(getComputedStyle(box).overflowY),
   );
   boxes.sort((a, b) => b.clientWidth * b.clientHeight - a.clientWidth * a.clientHeight);
-  for (const box of [document.scrollingElement, boxes[0]])
-    box?.scrollTo({ top: box.scrollHeight, behavior: 'instant' });
+  const moved = [document.scrollingElement, boxes[0]].map((box) => {
+    if (!box) return false;
+    const top = box.scrollTop;
+    box.scrollTo({ top: share ? top + box.clientHeight * share : box.scrollHeight, behavior: 'instant' });
+    return box.scrollTop > top;
+  });
+  return moved.includes(true);
 }
 
 /** False if the page is not the site's, whose storage then cannot be reached. */

@@ -17,7 +17,7 @@ import { Interceptor } from './interceptor.js';
 import { firstLine, type StartedBrowser } from './launch.js';
 import { MemoryWatch } from './memory-watch.js';
 import { Pacer } from './pacer.js';
-import { outwaitWork, resetStorage, scrollToEnd } from './page-scripts.js';
+import { outwaitWork, resetStorage, scrollDown } from './page-scripts.js';
 import { LOOK_ATTRIBUTE, renderedMarkup } from './rendered-markup.js';
 import { DRAWING_LIMIT_MS, NAVIGATION_TIMEOUT_MS, QUIET_AFTER_TYPING_MS, QUIET_MS, settle } from './settle.js';
 import { showPage } from './show.js';
@@ -96,6 +96,15 @@ export class Tab {
   /** Clicks, then settles. */
   click(control: Locator): Promise<void> {
     return this.guarded(() => this.takeAction(() => control.click({ noWaitAfter: true })));
+  }
+
+  /** Scrolls by a share of what is in view, then settles. False at the end of the page. */
+  async scrollBy(share: number): Promise<boolean> {
+    let hasMoved = false;
+    await this.guarded(() =>
+      this.takeAction(async () => void (hasMoved = await this.page.evaluate(scrollDown, share))),
+    );
+    return hasMoved;
   }
 
   locate(target: Target, scope: Scope): Promise<Locator> {
@@ -254,7 +263,7 @@ export class Tab {
       case 'press':
         return this.page.keyboard.press(step.key);
       case 'scroll':
-        if (!step.target) return this.page.evaluate(scrollToEnd);
+        if (!step.target) return void (await this.page.evaluate(scrollDown, undefined));
         return (await this.locate(step.target, scope)).scrollIntoViewIfNeeded();
       case 'wait':
         await (step.target ? this.locate(step.target, scope) : this.rest(QUIET_AFTER_TYPING_MS));

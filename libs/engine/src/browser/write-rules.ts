@@ -1,3 +1,5 @@
+import { PAGE_REQUEST_PARAMETERS } from '../lexicon/paging.js';
+import { namedAs } from '../lexicon/parameters.js';
 import { isCommandAddress, mayChangeSomething, NAMES_ACTION, namesWrite, segmentsOf, spelled } from '../net/safety.js';
 
 export interface OutgoingRequest {
@@ -20,6 +22,10 @@ export interface Permit {
   isPaging?: boolean;
   /** Nothing was clicked, and the page is of no use without the requests that it makes by itself. */
   isLoading?: boolean;
+  /** The operator said that it only reads, or it is a step of a read that was captured. */
+  isVouched?(request: OutgoingRequest): boolean;
+  /** Nothing is known of the control that is used, so a request needs evidence of its own that it reads the list. */
+  readsList?(request: OutgoingRequest): boolean;
   /** The action belongs to a write, so a request's name is no evidence that it only reads. */
   writing?: Writing;
 }
@@ -43,7 +49,7 @@ const STATIC_FILE = /\.(m?js|css|map|svg|png|gif|jpe?g|webp|ico|woff2?|wasm)$/i;
 const TELEMETRY =
   /(^| )(beacon|track(ing)?|analytics|telemetry|collect|heartbeat|ping|rum|log|seen|viewed|visit|hit|pageview)$/;
 const READ = /(^| )(search|query|find|filter|lookup|list|get|fetch|load|suggest(ions?)?|autocomplete|results?)( |$)/;
-const PAGING_KEY = /^(page( ?(size|no|number|index))?|per ?page|offset|limit|cursor|skip|draw)$/;
+const asksForPart = namedAs(PAGE_REQUEST_PARAMETERS);
 const CHANGES_DATA = /^\s*(insert\s+into|update\s+\S+\s+set|delete\s+from|(drop|alter|create|truncate)\s+table)\b/i;
 
 const SEARCH_KEY = /^(q|s|query|search|term|keywords?|filter|prefix|search ?(term|text|query))$/;
@@ -153,12 +159,13 @@ export function ruleOn(request: OutgoingRequest, permit: Permit, searches: Reado
   if (permit.writing) return ruleOnWriting(request, permit.data ?? [], permit.writing);
   if (isSafe && request.url === permit.address?.split('#')[0]) return 'read';
   if (isSafe && (STATIC_TYPES.has(resourceType) || STATIC_FILE.test(url.pathname))) return 'read';
+  if (permit.isVouched?.(request)) return 'read';
   if (isCommandAddress(url, permit.data)) return 'command';
 
   const pairs = [...url.searchParams, ...pairsOf(body)];
   const graphql = graphqlRuling(pairs);
   if (graphql === 'write' || pairs.some(([, value]) => CHANGES_DATA.test(value))) return 'write';
-  if (isSafe) return 'read';
+  if (isSafe) return resourceType === 'Image' || (permit.readsList?.(request) ?? true) ? 'read' : 'unclear';
   if (method !== 'POST') return 'write';
   if (graphql) return graphql;
 
@@ -170,8 +177,9 @@ export function ruleOn(request: OutgoingRequest, permit: Permit, searches: Reado
   if (names.some((name) => TELEMETRY.test(spelled(name)) && !saysRead(name))) return 'telemetry';
   if (permit.search && carries(pairs, permit.search)) return 'search';
   if (permit.isPaging && searches.has(endpointOf(request.url))) return 'search';
+  if (permit.readsList) return permit.readsList(request) ? 'read' : 'unclear';
   if (resourceType === 'Document') return 'unclear';
-  const asksForPage = pairs.some(([name]) => PAGING_KEY.test(spelled(name)));
+  const asksForPage = pairs.some(([name]) => asksForPart(name));
   return names.some(saysRead) || asksForPage || permit.isLoading ? 'read' : 'unclear';
 }
 

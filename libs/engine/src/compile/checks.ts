@@ -2,52 +2,17 @@ import { compileField, selectAll, type ExpectStep, type Field, type LookupStep, 
 import { lineage } from '../page/dom.js';
 import { descriptions } from '../page/selectors.js';
 import { variedInput } from '../spec/inputs.js';
-import { jsonOf } from '../page/json-documents.js';
-import { ANY_NEXT } from '../paging/next-controls.js';
-import { signsOfMore, type Sign } from '../paging/signs-of-more.js';
-import { signOfUnreadRows } from '../paging/unread-rows.js';
+import { endCheck } from '../paging/ends.js';
 import type { Route } from '../probe/prober.js';
 import { fitSingleHit } from '../solve/details.js';
 import type { Evidence, Extraction } from '../solve/extraction.js';
-import { placesIn } from '../solve/locate.js';
 import { rowsFrom, type RowsStep } from '../solve/reading.js';
-import type { Layout, Observation, RowsShape } from '../solve/types.js';
+import type { Layout } from '../solve/types.js';
 import { DeadEnd, type Study } from '../probe/study.js';
-import { unique } from '../values/text.js';
 
 function isOnNone(field: Field, pages: Page[]): boolean {
   const read = compileField(field);
   return pages.every((page) => read({ page }) === undefined);
-}
-
-/** Where no second page was ever seen, a sign of one is an error and not a list cut short. */
-function endChecks(route: Route, pages: Page[]): ExpectStep[] {
-  if (route.fetch.paginate) return [];
-  const documents = pages.flatMap((page) => (jsonOf(page) === undefined ? [] : [page.json]));
-  const inHeader: Sign = {
-    reader: { header: 'link', transforms: [{ op: 'pattern', pattern: 'rel="?(next)' }] },
-    isCertain: true,
-  };
-  const signs =
-    documents.length > 0
-      ? [...signsOfMore(documents), inHeader]
-      : ANY_NEXT.map((reader) => ({ reader, isCertain: false }));
-  const unseen = signs.filter(({ reader }) => isOnNone(reader, pages));
-  if (signs.some((sign) => sign.isCertain && !unseen.includes(sign))) {
-    throw new DeadEnd('an answer says that its list goes on, and no way to the rest was found');
-  }
-  return unseen.map(({ reader }) => ({ op: 'expect', absent: reader, what: 'no further page' }));
-}
-
-/** Paging that the site has replaced finds no second page, so one that ends at once is held to what the page says. */
-function completeChecks(shape: RowsShape, { seen }: Evidence): ExpectStep[] {
-  const ended = seen.filter(({ isComplete }) => isComplete);
-  const staysQuiet = ({ pages }: Observation): boolean => {
-    const filled = unique(pages, ({ text }) => text).filter((page) => placesIn(shape, [page]).length > 0);
-    const last = filled.at(-1);
-    return !last || !signOfUnreadRows(last, shape, filled.length === 1);
-  };
-  return ended.length > 0 && ended.every(staysQuiet) ? [{ op: 'expect', complete: true }] : [];
 }
 
 /** The frame around the list. A page without it, such as "slow down" with status 200, is no page without rows. */
@@ -107,11 +72,10 @@ export async function readingSteps(
     return neverMoves ? [{ op: 'expect', samePath: true, what: 'the record' }, ...reading] : reading;
   const singleHit = await singleHitSteps(layout, extraction, evidence, study);
   const staysPut: Step[] = neverMoves && !singleHit ? [{ op: 'expect', samePath: true, what: 'the list' }] : [];
-  const ends = [...endChecks(route, pages), ...completeChecks(step, evidence)];
   return [
     ...staysPut,
     ...landmarkChecks(layout, pages),
-    ...ends,
+    endCheck(route, step, evidence.seen, study),
     ...extraction.guards,
     ...(singleHit ?? []),
     ...reading,

@@ -12,9 +12,9 @@ import { withLargerPages } from './candidates/larger-pages.js';
 import { plainCandidate, type PlainCandidate, type Witness } from './candidates/plain.js';
 import { defineTool } from '../spec/definition.js';
 import type { OfficialApi } from './official/official-api.js';
-import { nextControls } from '../paging/next-controls.js';
+import { teachersOfPaging } from '../paging/teachers.js';
 import type { Trial } from '../probe/prober.js';
-import { visitAgain } from './routes/browser-survey.js';
+import { visitAgain, type BrowserVisit } from './routes/browser-survey.js';
 import { strategyOf, surveySource, type PlainSurvey } from './routes/plain-survey.js';
 import type { Source } from './routes/sources.js';
 import { placesIn } from '../solve/locate.js';
@@ -23,24 +23,20 @@ import { coverage, type Layout } from '../solve/types.js';
 import { inputsWithOddRows, isRedrawn } from './novelty.js';
 import { DeadEnd, type Study } from '../probe/study.js';
 import { spread, unique } from '../values/text.js';
-import type { Exchange } from '../net/types.js';
 import { followUpSource } from './routes/follow-ups.js';
 
 const BROWSER_PROBES = 3;
 const UNUSED_KEPT = 10;
 
 /** The inputs that can teach the browser most: a long list, and rows of another shape than the example's. */
-function inputsForBrowser(survey: PlainSurvey | undefined, { probes, evidence }: Study): JsonObject[] {
+function inputsForBrowser(survey: PlainSurvey | undefined, study: Study): JsonObject[] {
+  const { probes, evidence } = study;
   if (!survey) return unique([...evidence, ...probes.study.slice(0, BROWSER_PROBES * 2)]);
   const { shape } = survey.layouts[0]!;
   const size = ({ pages }: Trial): number => placesIn(shape, pages).length;
   const [example, ...others] = survey.firstPages.filter((trial) => size(trial) > 0) as [Trial, ...Trial[]];
   const longestFirst = others.toSorted((a, b) => size(b) - size(a));
-  if (shape.op === 'select') {
-    const goesOn = ({ pages }: Trial): boolean => nextControls(pages[0]!, shape).length > 0;
-    const teachers = goesOn(example) ? [] : [longestFirst.find(goesOn) ?? longestFirst[0] ?? []].flat();
-    return unique([...evidence, ...teachers.map(({ input }) => input)]);
-  }
+  if (shape.op === 'select') return unique([...evidence, ...teachersOfPaging([example, ...others], shape, study)]);
   const membersOf = ({ pages }: Trial): string =>
     unique(pages[0]!.text.match(/"\w+":(null|""|\[\]|[[{])?/g) ?? [])
       .sort()
@@ -76,7 +72,7 @@ export class Compiler {
     const { study } = this;
     const visit = shown && (await this.attempt('browser_script', 'the page', () => visitAgain(shown, study)));
     const surveys: PlainSurvey[] = [];
-    for (const source of sources) surveys.push(...(await this.survey(source, visit?.example.exchanges ?? [])));
+    for (const source of sources) surveys.push(...(await this.survey(source, visit)));
 
     study.report('learning how the list is paged and read');
     const own = surveys.at(-1);
@@ -90,8 +86,10 @@ export class Compiler {
     study.rendered.push(...(browsing?.seen.flatMap(({ pages }) => pages) ?? []));
     const isFirstRowsOnly = browsing?.proof && surveys.every(({ exchange }) => exchange.kind === 'document');
     const followUp = isFirstRowsOnly && (await followUpSource(browsing.proof!, coverage(shown!), study));
-    if (followUp) surveys.push(...(await this.survey(followUp, [])));
-    const served = markup && (await this.plain(markup, { shown: [] }, !isRedrawn(markup, browsing?.seen ?? [])));
+    if (followUp) surveys.push(...(await this.survey(followUp)));
+    const served =
+      markup &&
+      (await this.plain(markup, { shown: [], proof: browsing?.proof }, !isRedrawn(markup, browsing?.seen ?? [])));
     const browser =
       browsing &&
       ((served && browserLike(served, markup.firstPages[0]!, browsing, study)) ??
@@ -113,10 +111,10 @@ export class Compiler {
     return { ...this.draftOf(all, browser ?? overhearing), oddInputs, readsHiddenRows };
   }
 
-  private async survey(source: Source, secondVisit: Exchange[]): Promise<PlainSurvey[]> {
+  private async survey(source: Source, visit?: BrowserVisit): Promise<PlainSurvey[]> {
     const address = source.exchange.url.split('?')[0]!;
     this.study.report(`found the sample in ${address}; trying it on other inputs`);
-    const survey = await this.attempt(strategyOf(source), address, () => surveySource(source, this.study, secondVisit));
+    const survey = await this.attempt(strategyOf(source), address, () => surveySource(source, this.study, visit));
     return survey ? [survey] : [];
   }
 

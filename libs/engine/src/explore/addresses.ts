@@ -1,8 +1,7 @@
+import { isPagingName } from '../lexicon/parameters.js';
 import { segmentsOf } from '../net/safety.js';
 import { templateOfText } from '../request/placing.js';
 import { sameText } from '../values/text.js';
-
-const PAGING = /^(page[sd]?|p|pg|offset|start|skip|first|limit|per_?page)$/i;
 
 /** The path's segments and the query's `name=value` pairs, and those of a route in the fragment. */
 export function piecesOf(address: string): string[] {
@@ -23,7 +22,7 @@ export function holdsWord(text: string, word: string): boolean {
 /** Whether the address has the value as a part of its own, or inside one. */
 export function spelling(address: string, value: string): 'whole' | 'inside' | undefined {
   const values = piecesOf(address).flatMap((piece) =>
-    PAGING.test(piece.split('=')[0]!) && /^\d+$/.test(value) && piece.includes('=') ? [] : valueOf(piece),
+    isPagingName(piece.split('=')[0]!) && /^\d+$/.test(value) && piece.includes('=') ? [] : valueOf(piece),
   );
   const isAcrossSegments = value.includes('/') && `/${values.join('/')}/`.includes(`/${value}/`);
   if (isAcrossSegments || values.some((each) => sameText(each, value))) return 'whole';

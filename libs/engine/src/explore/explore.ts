@@ -13,6 +13,7 @@ import { asksForPassword, explainFailure } from './explanation.js';
 import { Explorer, type Bounds, type Fetcher } from './explorer.js';
 import type { Goal } from './goal.js';
 import { guide } from './guide.js';
+import { HeldMoves } from './held-moves.js';
 import { pathTo } from './marks.js';
 import { SampleGoal } from './sample-goal.js';
 import type { Stop } from './types.js';
@@ -28,6 +29,8 @@ export interface Expedition {
   access: Access;
   report: (line: string) => void;
   bounds: Bounds;
+  /** Is asked whether a search or a pager only reads. */
+  asker?: Asker;
 }
 
 export interface Way {
@@ -46,7 +49,7 @@ export function fetcherFor(engine: Engine, access: Access, { data }: Clues): Fet
 
 /** Opens the start page in a guarded tab, and leaves the rest to `use`. */
 export function withExplorer<T>(
-  { clues, goal, engine, access, report, bounds }: Expedition,
+  { clues, goal, engine, access, report, bounds, asker }: Expedition,
   use: (explorer: Explorer, stopped: StoppedRequest[]) => Promise<T>,
 ): Promise<T> {
   return engine.withGuardedTab(access, async (tab, guard) => {
@@ -57,6 +60,7 @@ export function withExplorer<T>(
       goal,
       bounds,
       report,
+      new HeldMoves(asker),
     );
     const start = await explorer.start();
     if (access.session && start.url !== clues.task.url && asksForPassword(start)) {
@@ -110,7 +114,7 @@ export async function explore(
   asker?: Asker,
 ): Promise<Capture> {
   const clues = new Clues(task);
-  const expedition = { clues, goal: new SampleGoal(clues), engine, access, report, bounds };
+  const expedition = { clues, goal: new SampleGoal(clues), engine, access, report, bounds, asker };
   const way = await withExplorer(expedition, async (explorer, stopped) => {
     await explorer.search();
     const found = isUsable(explorer.best) || !asker ? explorer.best : await guide(explorer, clues, asker);

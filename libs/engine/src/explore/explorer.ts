@@ -8,14 +8,17 @@ import { isSamePath } from './addresses.js';
 import type { Clues } from './clues.js';
 import { Frontier, type Lead } from './frontier.js';
 import type { Errands, Finding, Goal } from './goal.js';
-import { count, marksAt, wasIdle } from './marks.js';
+import type { HeldMoves } from './held-moves.js';
+import { count, marksAt, pathTo, wasIdle } from './marks.js';
 import { blindClicks, clickMoves } from './moves/clicks.js';
+import { consentMoves } from './moves/consent.js';
+import { turnMoves } from './moves/turns.js';
 import { formMoves, sendingMoves } from './moves/forms.js';
 import { guessedMoves, linkMoves } from './moves/links.js';
 import { Screen } from '../page/screen.js';
 import { improvesOn, isBetter, isComplete } from './standing.js';
 import { hasMark, type Mark, type Move, type Outlook, type Stop } from './types.js';
-import { isFatal, type Walker } from './walker.js';
+import { HeldBack, isFatal, type Walker } from './walker.js';
 
 export interface Bounds {
   /** Links followed, forms sent and controls clicked in the browser. */
@@ -33,6 +36,8 @@ const PATIENCE = 6;
 const LOOKS_AT_ONCE = 4;
 /** A move with this much promise is made without a look ahead. */
 const SURE = 60;
+/** A move with less promise is a blind guess. */
+const BLIND = 25;
 
 /** A best-first search for the page that shows the goal with the inputs used. */
 export class Explorer {
@@ -56,6 +61,7 @@ export class Explorer {
     private readonly goal: Goal,
     private readonly bounds: Bounds,
     private readonly report: (line: string) => void,
+    private readonly held: HeldMoves,
   ) {
     this.deadline = Date.now() + bounds.ms;
   }
@@ -67,9 +73,23 @@ export class Explorer {
     return this.visit(move, undefined);
   }
 
+  /** A question comes last: when all that is likely has been tried, and a few guesses too. */
   async search(): Promise<void> {
+    const isFound = (): boolean =>
+      this.best !== undefined && (isComplete(this.best) || this.best.finding.isNear === true);
+    await this.follow(() => this.held.canAsk && !isFound());
+    while (this.held.canAsk && !isFound()) {
+      const lead = await this.held.ask();
+      if (lead) await this.make(lead.move, lead.from);
+      await this.follow(() => this.held.canAsk && !isFound());
+    }
+  }
+
+  private async follow(couldAsk: () => boolean): Promise<void> {
+    let guesses = 0;
     for (let leads = this.leads(); leads.length > 0; leads = this.leads()) {
       if (this.isSpent()) return;
+      if (couldAsk() && leads[0]!.move.promise + (leads[0]!.bonus ?? 0) < BLIND && ++guesses > PATIENCE) return;
       if (this.needsLook(leads[0]!)) {
         await Promise.all(
           leads
@@ -86,7 +106,13 @@ export class Explorer {
 
   /** Undefined if the move cannot be made. */
   make(move: Move, from: Stop): Promise<Stop | undefined> {
-    return this.attempt(move, () => this.visit(move, from));
+    return this.attempt(move, () =>
+      this.visit(move, from).catch((error: unknown) => {
+        const allowed = error instanceof HeldBack && this.held.hold({ move, from }, error.request);
+        if (!allowed) throw error;
+        return this.visit(allowed.move, from);
+      }),
+    );
   }
 
   /** All that is safe to do on a page, however unlikely; the likeliest first. */
@@ -113,7 +139,9 @@ export class Explorer {
     if (!best?.finding.isWhole && !best?.finding.isNear) return leads;
     const spent = this.tried.length - this.movesAtBest;
     if (isComplete(best)) return spent < PATIENCE ? leads.filter((lead) => improvesOn(best, lead)) : [];
-    return spent < PATIENCE ? leads.filter(({ move }) => move.promise >= 40) : [];
+    return spent < PATIENCE
+      ? leads.filter(({ move }) => move.promise >= 40 || (move.permit?.isPaging && !best.finding.isNear))
+      : [];
   }
 
   private async attempt<T>({ about }: Move, make: () => Promise<T>): Promise<T | undefined> {
@@ -163,7 +191,8 @@ export class Explorer {
     return { screen, clues, unused, marks, finding, wantsRecord };
   }
 
-  private movesFrom({ screen, marks, finding, move, url, moments, parent }: Stop, stopped: StoppedRequest[]): Move[] {
+  private movesFrom(stop: Stop, stopped: StoppedRequest[]): Move[] {
+    const { screen, marks, finding, move, url, moments, parent } = stop;
     const outlook = this.outlookOf(screen, marks, finding);
     const links = linkMoves(outlook);
     // A link such as "Drafts" forgets what a form has set, while a form keeps the link's filter.
@@ -171,7 +200,10 @@ export class Explorer {
     const forms = formMoves(outlook).map((form) =>
       filter && form.promise >= filter.promise ? { ...form, promise: filter.promise - 100 / form.promise } : form,
     );
-    const moves = [...forms, ...links, ...guessedMoves(outlook), ...clickMoves(outlook)];
+    const passed = pathTo(stop).flatMap((each) => each.moments.flatMap(({ exchanges }) => exchanges));
+    const hasStalled = move.gestures[0]?.op === 'scroll' && screen.elements.length <= parent!.screen.elements.length;
+    const onward = [...turnMoves(outlook, passed, hasStalled), ...consentMoves(outlook)];
+    const moves = [...forms, ...links, ...guessedMoves(outlook), ...clickMoves(outlook), ...onward];
     const hasLoaded = moments.at(-1)!.exchanges.some(({ kind }) => kind === 'document');
     if (move.leavesOpen && !hasLoaded && parent && isSamePath(new URL(url), new URL(parent.url)))
       moves.push(...sendingMoves(move, outlook));
@@ -231,7 +263,7 @@ export class Explorer {
       ({ about }) => !known.has(about) && !this.tried.includes(about),
     );
     const onward = Math.max(0, ...fresh.map(({ promise }) => promise));
-    const isDeadEnd = scent <= from.finding.scent && onward < 40 && !move.permit?.isPaging;
+    const isDeadEnd = scent <= from.finding.scent && onward < 40;
     lead.bonus = isDeadEnd ? -15 : 50 * Math.max(0, scent - from.finding.scent) + Math.max(0, onward - 40) * 0.6;
   }
 }

@@ -43,6 +43,8 @@ export interface Move {
   finishes?: boolean;
   /** What it enters has yet to be sent. */
   leavesOpen?: boolean;
+  /** It is made like a search or a pager, so a request of its that is stopped is worth a question. */
+  mayBeAsked?: boolean;
   /** The address is made up, and may not exist. */
   isGuess?: boolean;
 }

@@ -19,6 +19,13 @@ export interface Walk {
   stopped: StoppedRequest[];
 }
 
+/** An action's request was stopped. */
+export class HeldBack extends ToolError {
+  constructor(readonly request: StoppedRequest) {
+    super('forbidden', `it sends ${request.method} ${new URL(request.url).pathname}, which was stopped`);
+  }
+}
+
 export function isFatal(error: unknown): boolean {
   return error instanceof ToolError && FATAL.has(error.code);
 }
@@ -96,11 +103,12 @@ export class Walker {
   /** The compiler takes the path again without a guard, so an action that tried to write cannot be part of it. */
   private checkHarmless({ exchanges, url }: Moment, urlBefore: string, stopped: StoppedRequest[]): void {
     const hasMoved = url !== urlBefore || exchanges.some(({ kind }) => kind === 'document');
-    for (const { url: address, reason, method } of stopped) {
+    for (const request of stopped) {
+      const { url: address, reason } = request;
       if (hasMoved) this.background.add(endpointOf(address));
       const isOwn = new URL(address).origin === this.clues.task.site;
       if (isOwn && reason !== 'telemetry' && !this.background.has(endpointOf(address))) {
-        throw new ToolError('forbidden', `it sends ${method} ${new URL(address).pathname}, which was stopped`);
+        throw new HeldBack(request);
       }
     }
   }

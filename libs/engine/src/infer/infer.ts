@@ -47,6 +47,7 @@ function searchFor(
     access,
     report: (line) => context.report(line),
     bounds,
+    asker: context.asker,
   };
 }
 

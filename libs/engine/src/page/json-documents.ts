@@ -8,7 +8,10 @@ import {
   type Page,
 } from '#recipes';
 import { unique } from '../values/text.js';
+import { jsonOf } from '../runtime/json-of.js';
 import { attributeIs, isStableName } from './selectors.js';
+
+export { jsonOf };
 
 export interface JsonDocument {
   json: Json;
@@ -19,15 +22,6 @@ export interface JsonDocument {
 const ASSIGNMENT = /(?<![\w$.])([\w$.]+(?:\[["'][\w$]+["']\])?\s*=)\s*(?=[{[]\s*["{[])/g;
 /** A piece of a stream of React Server Components. */
 const PUSHED_PIECE = /(?<![\w$])([\w$]+\.push\()\[1,\s*"/;
-
-export function jsonOf(page: Page): Json | undefined {
-  if (/^\s*</.test(page.text)) return undefined;
-  try {
-    return page.json;
-  } catch {
-    return undefined;
-  }
-}
 
 function embeddings(page: Page): Embedded[] {
   const scripts = selectAll('script:not([src])', page.html).flatMap((script): Embedded[] => {

@@ -1,194 +1,115 @@
-import { compileUntil, type Field, type Json, type Paging, type Reader } from '#recipes';
+import type { JsonObject } from '#recipes';
 import { isAnswered, pageOf } from '../capture/pages.js';
 import type { Exchange } from '../net/types.js';
-import { jsonOf } from '../page/json-documents.js';
-import { envelopeOf, lastName, pathOf, type Leaf } from '../page/json-leaves.js';
-import { partId, shapeOf, type Part } from '../request/shape.js';
-import { bareValue, clockTemplate, readerOfValue } from '../request/tokens.js';
-import type { Trial } from '../probe/prober.js';
-import { isSameEndpoint, type HttpRoute } from '../compile/routes/http-routes.js';
-import { placesIn } from '../solve/locate.js';
+import type { HttpRoute, Trial } from '../probe/prober.js';
+import type { Study } from '../probe/study.js';
+import { isSameEndpoint, partId } from '../request/shape.js';
+import { jsonOf } from '../runtime/json-of.js';
+import { mayTellOfMore, membersOf } from '../runtime/onward/signs.js';
+import { PAST_THE_END } from '../runtime/steps/http.js';
 import type { RowsShape } from '../solve/types.js';
-import { asText, cheapest } from '../values/text.js';
+import type { Lists } from './by-control.js';
+import { changes, pagingGuesses, pagingsLike } from './parameters.js';
+import { areNewRows, longestFirst, PAGES_STUDIED, rowCount, rowTexts } from './rows.js';
+import { learnUntil, type Series } from './until.js';
 
-const CURSOR_NAME = /next|cursor|after|continu|token|bookmark|marker|scroll/i;
-const MORE_NAME = /more|next|last|end|done|final|complete/i;
-const PAGE_NUMBER_NAME = /(^|[^a-z])(page|p|pg|paged|page_?(no|num\w*|index))['\]]*$/i;
-const SIZE_NAME = /(^|[^a-z])(limit|size|count|take|rows|length|per_?page|page_?size)['\]]*$/i;
-const OFFSET_NAME = /(^|[^a-z])(offset|skip|start|from)['\]]*$/i;
-
-/** The pages of one list as JSON, in order. */
-export interface Series {
-  pages: Json[];
-  isComplete: boolean;
-}
-
-function partsOf(exchange: Exchange): Part[] {
-  const parts = shapeOf(exchange)?.parts ?? [];
-  return parts.filter((part) => part.name !== 'referer' && !clockTemplate(part, exchange.sentAt));
-}
-
-function changes(before: Exchange, after: Exchange): Part[] {
-  const earlier = partsOf(before);
-  return partsOf(after).filter(
-    (part) => !earlier.some((old) => partId(old) === partId(part) && old.value === part.value),
-  );
-}
+/** How far a list is followed to see how the site ends one. */
+const PAGES_TO_AN_END = 60;
 
 /** The requests by which a browser went through one list: the last ones that differ only in what the last two do. */
-export function requestsOfList({ exchanges }: Trial, shape: RowsShape): Exchange[] {
-  const holdsList = (exchange: Exchange): boolean =>
-    exchange.kind === 'data' && isAnswered(exchange) && placesIn(shape, [pageOf(exchange)]).length > 0;
-  const last = exchanges.findLast(holdsList);
-  const alike = exchanges.filter((exchange) => last && isSameEndpoint(exchange, last) && holdsList(exchange));
-  if (alike.length < 2) return alike;
-  const paging = new Set(changes(alike.at(-2)!, last!).map(partId));
-  const start = alike.findLastIndex((exchange, at) => {
-    const changed = at === 0 ? [] : changes(alike[at - 1]!, exchange);
-    const isRestart = at > 0 && changes(exchange, alike[at - 1]!).length > changed.length;
-    return (
-      at === 0 ||
-      isRestart ||
-      !changed.some(({ place }) => place !== 'header') ||
-      changed.some((part) => !paging.has(partId(part)))
-    );
-  });
-  return alike.slice(start);
+function requestsOfList({ exchanges }: Trial, own: Exchange, shape: RowsShape): Exchange[] {
+  const alike = exchanges.filter((exchange) => isSameEndpoint(exchange, own) && isAnswered(exchange));
+  const rowsOf = (exchange: Exchange): string => rowTexts(shape, pageOf(exchange)).join();
+  const first = alike.findLastIndex((exchange, at) => rowsOf(exchange) === rowsOf(own) && at < alike.length - 1);
+  if (first >= 0) return alike.slice(first);
+  // The first rows came with the page, and an unfiltered list may have come before them.
+  const paging = new Set(alike.length > 0 ? changes(own, alike.at(-1)!).map(partId) : []);
+  const later = alike.filter(
+    (exchange) => rowsOf(exchange) !== rowsOf(own) && changes(own, exchange).every((part) => paging.has(partId(part))),
+  );
+  return [own, ...later];
 }
 
-/** A test that is true on every last page seen and on no other. */
-export function learnUntil(seen: Series[]): string | undefined {
-  const longest = seen.toSorted((a, b) => b.pages.length - a.pages.length)[0];
-  if (!longest || longest.pages.length < 2) return undefined;
-  const [first, second] = [envelopeOf(longest.pages[0]!), envelopeOf(longest.pages[1]!)];
-  const later = ({ keys }: Leaf): Json | undefined => second.find((leaf) => pathOf(leaf.keys) === pathOf(keys))?.value;
-  const numbers = first.filter(({ value }) => typeof value === 'number');
-  const tests = [
-    ...first.flatMap(({ keys, value }) => {
-      if (!MORE_NAME.test(lastName(keys))) return [];
-      return {
-        test: `${pathOf(keys)} == ${typeof value === 'boolean' ? !value : null}`,
-        cost: typeof value === 'boolean' ? 0 : 2,
-      };
-    }),
-    ...numbers.flatMap((counter) => {
-      const limits =
-        later(counter) === (counter.value as number) + 1 ? numbers.filter((limit) => later(limit) === limit.value) : [];
-      return limits
-        .filter(({ keys }) => /pages|last|count|max/i.test(lastName(keys)))
-        .map((limit) => ({ test: `${pathOf(counter.keys)} >= ${pathOf(limit.keys)}`, cost: 1 }));
-    }),
-  ];
-  return cheapest(tests).find(({ test }) => {
-    const isLast = compileUntil(test);
-    try {
-      return seen.every(({ pages, isComplete }) =>
-        pages.every((page, at) => isLast(page) === (isComplete && at === pages.length - 1)),
-      );
-    } catch {
-      return false;
-    }
-  })?.test;
+function seriesOf({ pages, isComplete }: Trial, shape: RowsShape): Series {
+  // A counter without an end of its own asks for one page too many.
+  const rows = pages.map((page) => rowTexts(shape, page).join());
+  const isPastEnd = pages.length > 1 && isComplete && ['', rows[0], rows.at(-2)].includes(rows.at(-1));
+  return { pages: (isPastEnd ? pages.slice(0, -1) : pages).map((page) => jsonOf(page) ?? null), isComplete };
 }
 
-function nextLink(first: Exchange, second: Exchange): Paging | undefined {
-  const leadsThere = (address: string): boolean =>
-    URL.canParse(address, first.url) && new URL(address, first.url).href === second.url;
-  if (
-    [...(first.responseHeaders.link ?? '').matchAll(/<([^>]+)>[^,]*rel="?next/g)].some(([, address]) =>
-      leadsThere(address!),
-    )
-  ) {
-    return { next: { header: 'link' } };
+function withEnd(route: HttpRoute, end: { until?: string; pastEnd?: number[] }): HttpRoute {
+  return { ...route, fetch: { ...route.fetch, paginate: { ...route.fetch.paginate!, ...end } } };
+}
+
+/** A counter that takes any refusal for the end, in order to see which the site gives. */
+function lenient(route: HttpRoute): HttpRoute {
+  const paginate = route.fetch.paginate!;
+  return 'var' in paginate && !('cursor' in paginate) ? withEnd(route, { pastEnd: PAST_THE_END }) : route;
+}
+
+/** Learns how lists end: by a member of the last page, by a refusal after it, or by nothing more. */
+async function ended(route: HttpRoute, inputs: JsonObject[], shape: RowsShape, { prober }: Study): Promise<HttpRoute> {
+  const paginate = route.fetch.paginate!;
+  if (!('var' in paginate)) return route;
+  const trials = (await prober.observeAll(lenient(route), inputs, PAGES_STUDIED, shape)).filter(({ error }) => !error);
+  if (trials[0] && !trials.some((trial) => trial.isComplete && rowCount(shape, trial) > 0)) {
+    trials.push(await prober.observe(lenient(route), trials[0].input, PAGES_TO_AN_END, shape));
   }
-  const link = envelopeOf(jsonOf(pageOf(first)) ?? null).find(
-    ({ value }) => typeof value === 'string' && value !== '' && leadsThere(value),
-  );
-  return link && { next: pathOf(link.keys) };
+  const until = learnUntil(trials.filter(({ error }) => !error).map((trial) => seriesOf(trial, shape)));
+  if (until) return 'cursor' in paginate && until.endsWith('== null') ? route : withEnd(route, { until });
+  const refusal = trials
+    .map(({ exchanges }) => exchanges.at(-1)?.status ?? 0)
+    .find((status) => PAST_THE_END.includes(status));
+  return refusal ? withEnd(route, { pastEnd: [refusal] }) : route;
 }
 
-function cursorOf(part: Part, first: Exchange, shape: RowsShape): Field | undefined {
-  const isNumber = /^\d{1,6}$/.test(part.value);
-  const leaves = envelopeOf(jsonOf(pageOf(first)) ?? null).filter(
-    ({ value }) => value !== null && asText(value) === part.value,
-  );
-  const leaf = leaves.find(({ keys }) => CURSOR_NAME.test(keys.join(' '))) ?? (isNumber ? undefined : leaves[0]);
-  if (leaf) return pathOf(leaf.keys);
-  const header = Object.entries(first.responseHeaders).find(
-    ([name, value]) => value === part.value && CURSOR_NAME.test(name),
-  )?.[0];
-  if (header) return { header };
-  // Keyset paging sends a value of the last row.
-  const last = envelopeOf(placesIn(shape, [pageOf(first)]).at(-1)?.json ?? null).find(
-    ({ value }) => asText(value) === part.value,
-  );
-  const isKeyset = last && shape.op === 'map' && !PAGE_NUMBER_NAME.test(part.name) && !OFFSET_NAME.test(part.name);
-  return isKeyset ? shape.path.replace(/\[\*\]$/, '[-1:]') + pathOf(last.keys).slice(1) : undefined;
-}
-
-function counterOf(part: Part, first: Exchange, rowCount: number): Paging | undefined {
-  if (!/^\d+$/.test(part.value)) return undefined;
-  const second = Number(part.value);
-  const before = partsOf(first).find((old) => partId(old) === partId(part))?.value;
-  const start = before ? Number(before) : second === rowCount || second === 1 ? 0 : 1;
-  const step = second - start;
-  return step === 1 || step === rowCount ? { var: 'page', start, ...(step > 1 && { step }) } : undefined;
-}
-
-function paged(
-  route: HttpRoute,
-  part: Part | undefined,
-  paginate: Paging,
-  save: Record<string, Reader> = {},
-): HttpRoute {
-  const loop = new Map(part && 'var' in paginate ? [[part, `{{loop.${paginate.var}}}`]] : []);
-  const saving = Object.keys(save).length > 0 && { save };
-  return { ...route, fetch: { ...route.rewritten(loop), ...saving, paginate } };
-}
-
-/** Pages a JSON request as the browser did: from how its second request differs from its first. */
-export function pageLikeBrowser(
-  route: HttpRoute,
+/** Pages a request as the browser did. Of the rules that explain its second request, one must give its pages again. */
+export async function pageLikeBrowser(
+  { route, firstPages }: Lists,
   shape: RowsShape,
-  [first, second]: Exchange[],
-): HttpRoute | undefined {
-  if (!first || !second) return undefined;
-  const changed = changes(first, second);
-  const renewed = changed.flatMap((part): [string, Reader][] => {
-    const variable = route.tokens.get(partId(part));
-    const reader = variable && readerOfValue(first, bareValue(part));
-    return reader ? [[variable, reader]] : [];
-  });
-  const save = Object.fromEntries(renewed);
-  const link = nextLink(first, second);
-  if (link) return paged(route, undefined, link, save);
-  for (const part of changed.filter((each) => !route.tokens.has(partId(each)))) {
-    const cursor = cursorOf(part, first, shape);
-    const start = partsOf(first).find((old) => partId(old) === partId(part))?.value;
-    if (cursor) return paged(route, part, { var: 'cursor', cursor, ...(start !== undefined && { start }) }, save);
-    const counter = counterOf(part, first, placesIn(shape, [pageOf(first)]).length);
-    if (counter) return paged(route, part, counter, save);
+  proof: Trial,
+  study: Study,
+): Promise<HttpRoute | undefined> {
+  const own = (await study.prober.observe(route, proof.input)).exchanges.at(-1);
+  const requests = own ? requestsOfList(proof, own, shape) : [];
+  const theirs = requests.map((request) => rowTexts(shape, pageOf(request)).length).slice(0, PAGES_STUDIED);
+  for (const guess of pagingsLike(route, shape, requests)) {
+    const trial = await study.prober.observe(lenient(guess), proof.input, PAGES_STUDIED, shape);
+    const ours = trial.pages.map((page) => rowTexts(shape, page));
+    const isNew = (at: number): boolean => at === 0 || areNewRows(ours.slice(0, at).flat(), ours[at]!);
+    const agrees = theirs.every(
+      (rows, at) =>
+        rows === 0 || !ours[at] || (ours[at].length === rows && isNew(at)) || (at === theirs.length - 1 && at > 1),
+    );
+    if (ours.length > 1 && agrees)
+      return ended(guess, [proof.input, ...firstPages.map(({ input }) => input)], shape, study);
   }
   return undefined;
 }
 
-/** Paging that a request or its answer names, for when the browser never showed a second page. */
-export function pagingGuesses(route: HttpRoute, shape: RowsShape, exchange: Exchange): HttpRoute[] {
-  const envelope = envelopeOf(jsonOf(pageOf(exchange)) ?? null);
-  const links = envelope.filter(
-    ({ keys, value }) => /next/i.test(keys.join(' ')) && typeof value === 'string' && /^(https?:\/\/|[/?])/.test(value),
-  );
-  const byLink: Paging[] = links.map(({ keys }) => ({ next: pathOf(keys) }));
-  if (/rel="?next/.test(exchange.responseHeaders.link ?? '')) byLink.push({ next: { header: 'link' } });
-  const rowCount = placesIn(shape, [pageOf(exchange)]).length;
-  const size = Number(partsOf(exchange).find(({ name }) => SIZE_NAME.test(name))?.value);
-  const byCounter = partsOf(exchange).flatMap((part) => {
-    if (part.place === 'header' || !/^[01]$/.test(part.value)) return [];
-    if (PAGE_NUMBER_NAME.test(part.name)) return paged(route, part, { var: 'page', start: Number(part.value) });
-    const step = size >= rowCount ? size : rowCount;
-    return OFFSET_NAME.test(part.name) && step > 1
-      ? paged(route, part, { var: 'page', start: Number(part.value), step })
-      : [];
-  });
-  return [...byLink.map((paginate) => paged(route, undefined, paginate)), ...byCounter];
+/** Tries what the request and its answer offer, for when no browser showed a second page. */
+export async function pageByParameter(
+  { route, firstPages }: Lists,
+  shape: RowsShape,
+  study: Study,
+): Promise<HttpRoute> {
+  const [longest, second] = longestFirst(shape, firstPages) as [Trial, Trial?];
+  const inputs = firstPages.map(({ input }) => input);
+  const isCut = second !== undefined && rowCount(shape, second) === rowCount(shape, longest);
+  for (const { isNamed, ...guess } of pagingGuesses(route, shape, longest.exchanges.at(-1)!)) {
+    if (!isNamed && !isCut && 'var' in guess.fetch.paginate!) continue;
+    const trials = await study.prober.observeAll(lenient(guess), inputs, PAGES_STUDIED, shape);
+    if (trials.some(({ error }) => error)) continue;
+    const lists = trials.map((trial) =>
+      trial.pages.slice(0, seriesOf(trial, shape).pages.length).map((page) => rowTexts(shape, page)),
+    );
+    const turns = lists.flatMap((pages) => pages.slice(1).map((rows, at) => ({ before: pages[at]!, rows })));
+    // A filter's next value would bring rows after a short list too.
+    const isFull = (rows: string[]): boolean => isNamed || rows.length === rowCount(shape, longest);
+    if (!turns.every(({ before, rows }) => isFull(before) && (rows.length === 0 || areNewRows(before, rows)))) continue;
+    // Unproved paging may be ignored by the site. An answer that would say so itself is the safer guard.
+    const wouldSaySo = membersOf(jsonOf(longest.pages[0]!)).some(([path]) => mayTellOfMore(path));
+    if (turns.length > 0 || (isNamed && !wouldSaySo)) return ended(guess, inputs, shape, study);
+  }
+  return route;
 }

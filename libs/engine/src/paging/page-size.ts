@@ -1,6 +1,9 @@
 import { selectAll, textOf, type HttpStep, type Json, type JsonObject, type Page } from '#recipes';
 import { pageOf } from '../capture/pages.js';
 import type { Moment } from '../capture/types.js';
+import { exactly } from '../lexicon/match.js';
+import { LARGEST_SIZES } from '../lexicon/paging.js';
+import { mayBeSizeName } from '../lexicon/parameters.js';
 import { lastName, leavesOf, type Keys } from '../page/json-leaves.js';
 import { asText, unique } from '../values/text.js';
 
@@ -14,16 +17,9 @@ export interface SizeSetting {
   offered: string[];
 }
 
-/** The site's own bound. "All" is never asked for: it has none. */
-export const SITE_MAXIMUM = /^max(imum)?$/i;
+export const SITE_MAXIMUM = exactly(LARGEST_SIZES);
 const LARGEST_OFFERED = 1000;
-const SIZE_NAME =
-  /^(page)?(limit|size|length)$|perpage$|^(per|pp|count|num|first|top|take|rows|numrows|max(results|items|rows)?)$/;
 const COUNT = /^[1-9]\d{0,5}$/;
-
-function isSizeName(name: string): boolean {
-  return SIZE_NAME.test(name.toLowerCase().replace(/[^a-z]/g, ''));
-}
 
 /** The step with one value of its request set, or left out. */
 export function withValue(step: HttpStep, keys: Keys, value: Json | undefined): HttpStep {
@@ -38,7 +34,7 @@ export function withValue(step: HttpStep, keys: Keys, value: Json | undefined): 
 /** The constants of a request that are named as a page's size. */
 export function sizesSent({ query = {}, form = {}, multipart = {}, json = {} }: HttpStep): SizeSetting[] {
   return leavesOf({ query, form, multipart, json }).flatMap(({ keys, value }) => {
-    const isSize = isSizeName(lastName(keys)) && (COUNT.test(asText(value)) || SITE_MAXIMUM.test(asText(value)));
+    const isSize = mayBeSizeName(lastName(keys)) && (COUNT.test(asText(value)) || SITE_MAXIMUM.test(asText(value)));
     return isSize ? { keys, sent: value as string | number, offered: [] } : [];
   });
 }
@@ -47,7 +43,7 @@ export function sizesSent({ query = {}, form = {}, multipart = {}, json = {} }: 
 function choicesOn(page: Page): [string, string][] {
   const inLinks = selectAll('a[href*="?"]', page.html).flatMap((link) => {
     const pairs = [...new URLSearchParams(/\?([^#]*)/.exec(link.attribs.href!)?.[1])];
-    return pairs.filter(([name, value]) => isSizeName(name) || textOf(link) === value);
+    return pairs.filter(([name, value]) => mayBeSizeName(name) || textOf(link) === value);
   });
   const inSelects = selectAll('select[name]', page.html).flatMap((select) =>
     selectAll('option', select).map((option): [string, string] => [
@@ -83,7 +79,7 @@ export function sizeSettings(step: HttpStep, approach: Moment[]): SizeSetting[] 
   const names = unique(choices.map(([name]) => name)).filter(
     (name) => name !== '__proto__' && !sent.some(({ keys }) => lastName(keys) === name),
   );
-  const likely = unique([...names.filter(isSizeName), ...names.filter((name) => areUsualSizes(valuesOf(name)))]);
+  const likely = unique([...names.filter(mayBeSizeName), ...names.filter((name) => areUsualSizes(valuesOf(name)))]);
   const place = step.form ? 'form' : 'query';
   const shown = likely.flatMap((name) => {
     const own = step[place]?.[name];

@@ -8,10 +8,15 @@ import {
   type Recipe,
   type Step,
   type Strategy,
+  type Template,
 } from '#recipes';
+import type { Tab } from '../browser/tab.js';
+import type { StoppedRequest, WriteGuard } from '../browser/write-guard.js';
+import type { Permit } from '../browser/write-rules.js';
+import type { Part } from '../request/shape.js';
 import type { BuildContext } from '../spec/types.js';
 import type { Exchange, Session, SessionSource } from '../net/types.js';
-import type { Access } from '../runtime/types.js';
+import type { Access, RunResult } from '../runtime/types.js';
 import { withSession } from '../session/with-session.js';
 import type { Observation, RowsShape } from '../solve/types.js';
 
@@ -26,6 +31,14 @@ export interface Route {
   epilogue?: Step[];
   /** The inputs that it gives to the site. */
   carries: string[];
+}
+
+export interface HttpRoute extends Route {
+  fetch: HttpStep;
+  /** The variable in each part that carries a token. */
+  tokens: Map<string, string>;
+  /** The request again, with these parts set or added. */
+  rewritten(changes: Map<Part, Template | null>): HttpStep;
 }
 
 export interface Trial extends Observation {
@@ -45,6 +58,12 @@ export function isFatal(error: unknown): boolean {
   return !(error instanceof ToolError) || FATAL.has(error.code);
 }
 
+/** Reads each row as one value. The shape may be a whole step, whose other members would narrow or check the rows. */
+function counterOf(shape: RowsShape): Step {
+  const bare = { locals: undefined, where: undefined, distinct: undefined, total: undefined, empty: undefined };
+  return { ...shape, ...bare, fields: { row: shape.op === 'map' ? '$' : {} } };
+}
+
 /** Tries routes on the live site, each with a fresh cookie jar, and never the same thing twice. */
 export class Prober {
   private readonly trials = new Map<string, Promise<Trial>>();
@@ -58,9 +77,9 @@ export class Prober {
     readonly session: Session | undefined,
   ) {}
 
-  /** `shape` lets a list that is paged by a counter end at its first page without rows. */
+  /** `shape` lets a list end at its first page without rows, or with the same ones again. */
   observe(route: Route, input: JsonObject, maxPages = 1, shape?: RowsShape): Promise<Trial> {
-    const counting: Step[] = shape?.op === 'map' && route.fetch.paginate ? [{ ...shape, fields: { row: '$' } }] : [];
+    const counting: Step[] = shape && route.fetch.paginate ? [counterOf(shape)] : [];
     const steps = [...route.lead, route.fetch, ...(route.checks ?? []), ...counting];
     return this.trial(
       { strategy: route.strategy, steps },
@@ -72,6 +91,33 @@ export class Prober {
 
   observeAll(route: Route, inputs: JsonObject[], maxPages = 1, shape?: RowsShape): Promise<Trial[]> {
     return Promise.all(inputs.map((input) => this.observe(route, input, maxPages, shape)));
+  }
+
+  /** Goes to the list as usual, and turns one page where only what `permit` allows is sent. */
+  observeGuarded(
+    route: Route,
+    input: JsonObject,
+    permit: Permit,
+  ): Promise<{ pages: Page[]; stopped: StoppedRequest[] }> {
+    const { engine } = this.context;
+    const access = { ...this.access, session: this.session };
+    const turn = async (tab: Tab, guard: WriteGuard): Promise<{ pages: Page[]; stopped: StoppedRequest[] }> => {
+      const run = (steps: Step[]): Promise<RunResult> =>
+        engine.run({ strategy: route.strategy, steps }, { ...access, tab, input, maxPages: 2, record: true });
+      let first = Infinity;
+      try {
+        guard.permit = { isVouched: () => true };
+        await run([...route.lead, { op: 'read' }]);
+        guard.permit = permit;
+        first = guard.stopped.length;
+        return { pages: (await run([route.fetch])).pages, stopped: guard.stopped.slice(first) };
+      } catch (error) {
+        this.access.signal.throwIfAborted();
+        if (isFatal(error)) throw error;
+        return { pages: [], stopped: guard.stopped.slice(first) };
+      }
+    };
+    return this.browser(() => engine.withGuardedTab(access, turn));
   }
 
   observeAsStranger({ strategy, lead, fetch }: Route, input: JsonObject): Promise<Trial> {

@@ -1,4 +1,6 @@
 import { escapeTemplate, type Template } from '#recipes';
+import { VERSION_PARAMETERS } from '../lexicon/paging.js';
+import { isPagingName, mayBeOffsetName, namedAs } from '../lexicon/parameters.js';
 import { affinity, escapeRegExp } from '../values/text.js';
 import type { Part, RequestShape } from './shape.js';
 
@@ -21,8 +23,7 @@ export interface Placing {
   placed: Set<Variable>;
 }
 
-export const PAGING_NAME =
-  /(^|[^a-z])(page[sd]?|p|pg|offset|start|skip|from|first|limit|size|count|per_?page|page_?(size|no|num\w*|index)|v|version)['\]]*$/i;
+const isVersionName = namedAs(VERSION_PARAMETERS);
 
 function wholeWord(value: string): RegExp {
   const edge = (letter: string | undefined, look: string): string =>
@@ -67,7 +68,7 @@ function placeWhole(variable: Variable, parts: Part[], templates: Placing['templ
     const choices = [
       equal.filter(({ name }) => name === parameter),
       equal.filter(({ name }) => affinity(placeholder.replace(/^\w+\./, ''), name) > 0),
-      equal.filter(({ name }) => !PAGING_NAME.test(name)),
+      equal.filter(({ name }) => ![isPagingName, mayBeOffsetName, isVersionName].some((isNamed) => isNamed(name))),
       equal,
     ];
     const chosen = choices.find((some) => some.length > 0);

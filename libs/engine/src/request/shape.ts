@@ -43,6 +43,12 @@ export function partId({ place, name }: Part): string {
   return `${place} ${name}`;
 }
 
+export function isSameEndpoint(a: Exchange, b: Exchange): boolean {
+  const endpoint = ({ method, url }: Exchange): string =>
+    `${method} ${url.split(/[?#]/)[0]!.replace(/\/\d+(?=\/|$)/g, '/0')}`;
+  return endpoint(a) === endpoint(b);
+}
+
 export function shapeOfAddress(address: string, pageCharset = 'utf-8'): RequestShape {
   const url = new URL(address);
   const charset = /^utf-?(8|16)/i.test(pageCharset) ? undefined : pageCharset.toLowerCase();

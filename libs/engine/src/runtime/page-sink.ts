@@ -3,6 +3,7 @@ import { type Page, type RowCollector, ToolError } from '#recipes';
 import { throwIfAborted } from '../net/cancellation.js';
 import { inStep } from './failures.js';
 import type { Frame } from './frame.js';
+import { dropOverlap } from './overlap.js';
 import { SiteCap } from './site-cap.js';
 import type { CheckStep, RowsStep } from './steps/types.js';
 
@@ -59,6 +60,11 @@ export class PageSink {
     return isShort && sizes.reduce((sum, size) => sum + size) === this.statedTotal;
   }
 
+  /** As many rows were read as the first page stated. */
+  get hasStatedTotal(): boolean {
+    return this.statedTotal !== undefined && this.firstCollector?.records === this.statedTotal;
+  }
+
   /** How many more rows would fill the limit. */
   get rowsWanted(): number {
     return this.frame.limit - this.frame.rows.length - (this.firstCollector?.rows.length ?? 0);
@@ -70,7 +76,8 @@ export class PageSink {
     return first;
   }
 
-  accept(page: Page): PageOutcome {
+  /** A page that `overlaps` begins with the last rows that were read. */
+  accept(page: Page, { overlaps = false } = {}): PageOutcome {
     this.pages++;
     if (this.isRecorded) this.frame.pages.push(page);
     const isSameText = page.text === this.previousText;
@@ -84,7 +91,7 @@ export class PageSink {
           reader.check(page);
           continue;
         }
-        const added = this.add(reader, page);
+        const added = this.add(reader, page, overlaps);
         read += added.read;
         hasNewRows ||= added.read > 0 && !added.isRepeat;
       } catch (error) {
@@ -139,11 +146,22 @@ export class PageSink {
     }
   }
 
+  /** As `findsNothingOn`, but quick for a page with rows. A check that the page fails knows better why it has none. */
+  hasNoRowsOn(page: Page): boolean {
+    const reader = this.readers.find((each) => each.kind === 'rows');
+    if (!reader || reader.matchesOn(page)) return false;
+    return this.passes(page, () => true) && this.findsNothingOn(page);
+  }
+
   /** Whether the page would pass the checks and bring further rows, so that it neither ends the list nor fails it. */
   wouldGoOnWith(page: Page): boolean {
+    return this.passes(page, (reader) => this.hasFurtherRows(reader, page));
+  }
+
+  private passes(page: Page, testRows: (reader: Reader & RowsStep) => boolean): boolean {
     try {
       return this.readers.every((reader) => {
-        if (reader.kind !== 'check') return this.hasFurtherRows(reader, page);
+        if (reader.kind !== 'check') return testRows(reader);
         reader.check(page);
         return true;
       });
@@ -208,13 +226,14 @@ export class PageSink {
   }
 
   /** A collector starts with the first page, so that its `where` sees what that page saved. */
-  private add(reader: Reader & RowsStep, page: Page): { read: number; isRepeat: boolean } {
+  private add(reader: Reader & RowsStep, page: Page, overlaps: boolean): { read: number; isRepeat: boolean } {
     const collector = this.collectors.get(reader) ?? reader.collect(this.frame.scope);
     this.collectors.set(reader, collector);
     const { rows } = collector;
     const start = rows.length;
     const added = collector.add(page);
     if (this.pages === 1) this.firstPageSizes.set(collector, rows.length);
+    if (overlaps) return dropOverlap(collector, start, added);
 
     // Some sites answer a page past the end with the first one.
     const size = rows.length - start;

@@ -1,5 +1,5 @@
 import { type Json, type Page, selectAll, textOf, ToolError } from '#recipes';
-import { jsonOf } from '../page/json-documents.js';
+import { jsonOf } from './json-of.js';
 import { shownAddress } from '../net/addresses.js';
 import { askedPause, isOutage } from '../net/retry.js';
 import { excerpt, LooksSignedOut, SiteRefusal } from './failures.js';

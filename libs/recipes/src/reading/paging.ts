@@ -1,3 +1,4 @@
+import type { Element } from 'domhandler';
 import { withBoundedEffort } from '../effort.js';
 import { ToolError } from '../errors.js';
 import { formFields, formOf } from '../html/form.js';
@@ -21,9 +22,9 @@ const LEADS_NOWHERE = /^(?:#.*|javascript: ?(?:void ?\(?0?\)?)?;?)$/is;
 const LINK = /<([^<>]*)>((?:[^"<]|"[^"]*")*)/g;
 const RELATION = /;\s*rel\s*=\s*(?:"([^"]*)"|([^\s;,]*))/i;
 
-/** The next page's absolute address, or undefined on the last page. */
-export function nextAddress(paging: LinkPaging, page: Page): string | undefined {
-  const value = readNext(readerOf(paging.next), page);
+/** The next page's absolute address, or undefined on the last page. `control` is the link, if it is known already. */
+export function nextAddress(paging: LinkPaging, page: Page, control?: Element): string | undefined {
+  const value = readNext(readerOf(paging.next), page, control);
   if (value === undefined || value === null || value === false) return undefined;
   if (typeof value !== 'string') throw new ToolError('recipe_failed', "the next page's address is not a text");
   if (LEADS_NOWHERE.test(value.trim())) return undefined;
@@ -31,13 +32,13 @@ export function nextAddress(paging: LinkPaging, page: Page): string | undefined 
   return url.href === page.url.split('#')[0] ? undefined : url.href;
 }
 
-function readNext(reader: Reader, page: Page): Json | undefined {
+function readNext(reader: Reader, page: Page, control?: Element): Json | undefined {
   if (reader.header?.toLowerCase() === 'link') {
     const link = nextInLinkHeader(own(page.headers, 'link') ?? '');
     return compileTransforms(reader.transforms ?? [])(link ?? null, page);
   }
   if (!readsHtml(reader)) return compileField(reader)({ page });
-  const controls = findElements(reader, { page }).filter((element) => !isDisabled(element));
+  const controls = control ? [control] : findElements(reader, { page }).filter((element) => !isDisabled(element));
   return compileMatchReader({ ...reader, attribute: reader.attribute ?? 'href' })(controls, page);
 }
 
@@ -50,8 +51,8 @@ function nextInLinkHeader(header: string): string | undefined {
 }
 
 /** The request for the next page, or undefined if the control is gone or disabled. */
-export function formSubmission(paging: FormPaging, page: Page): FormSubmission | undefined {
-  const control = findElements(paging.submit, { page }).find((element) => !isDisabled(element));
+export function formSubmission(paging: FormPaging, page: Page, known?: Element): FormSubmission | undefined {
+  const control = known ?? findElements(paging.submit, { page }).find((element) => !isDisabled(element));
   if (!control) return undefined;
   const form = paging.form === undefined ? formOf(control, page.html) : selectAll(paging.form, page.html)[0];
   if (!form) throw new ToolError('recipe_failed', 'the control for the next page has no form');

@@ -7,7 +7,7 @@ import { formEncodingOf } from '../templates/form-encoding.js';
 import { compileHeader } from '../templates/render.js';
 import { compileSelector } from '../templates/selector.js';
 import { compileUrl, literalOriginOf } from '../templates/url.js';
-import type { GotoStep, HttpStep, MapStep, Paging, Recipe, SelectStep, Step } from '../types.js';
+import type { ControlPaging, GotoStep, HttpStep, MapStep, Paging, Recipe, SelectStep, Step } from '../types.js';
 import { show } from '../values.js';
 import { checkEmbedded, checkField, checkFields, checkSyntax } from './check-fields.js';
 import { checkTemplates, type Names } from './check-templates.js';
@@ -95,6 +95,7 @@ function checkStep(step: Step, context: Context, location: Location): void {
       if (step.paginate && !step.paginate.next && !step.paginate.scroll) {
         location.at('paginate').fail('needs "next" or "scroll"');
       }
+      checkControlPaging(step.paginate ?? {}, location.at('paginate'));
       return checkField(step.paginate?.next, location.at('paginate', 'next'));
     case 'press':
       return;
@@ -140,7 +141,13 @@ function checkHttp(step: HttpStep, context: Context, location: Location): void {
   context.hasPages = true;
 }
 
+function checkControlPaging({ numbered, ending }: ControlPaging, location: Location): void {
+  checkSyntax(numbered?.path, compilePattern, location.at('numbered', 'path'));
+  checkField(ending, location.at('ending'));
+}
+
 function checkPaging(paging: Paging, context: Context, location: Location): void {
+  if (!('var' in paging)) checkControlPaging(paging, location);
   if ('next' in paging) return checkField(paging.next, location.at('next'));
   if ('submit' in paging) {
     checkField(paging.submit, location.at('submit'));

@@ -118,12 +118,24 @@ const rowsStep = {
   empty: field.optional(),
 };
 
+const numbering = z
+  .strictObject({ parameter: expression.optional(), path: expression.optional(), start: z.int(), isOffset: flag })
+  .meta({ id: 'Numbering' });
+
+const byControls = { numbered: numbering.optional(), promises: flag, ending: field.optional() };
+
 const paging = z
   .union([
-    z.strictObject({ var: variable, start: z.int(), step: z.int().optional(), until: expression.optional() }),
+    z.strictObject({
+      var: variable,
+      start: z.int(),
+      step: z.int().optional(),
+      until: expression.optional(),
+      pastEnd: z.array(z.int().min(400).max(499)).max(10).optional(),
+    }),
     z.strictObject({ var: variable, cursor: field, start: template.optional(), until: expression.optional() }),
-    z.strictObject({ next: field }),
-    z.strictObject({ submit: reader, form: expression.optional(), set: fields.optional() }),
+    z.strictObject({ next: field, ...byControls }),
+    z.strictObject({ submit: reader, form: expression.optional(), set: fields.optional(), ...byControls }),
   ])
   .meta({ id: 'Paging' });
 
@@ -187,6 +199,8 @@ const step: z.ZodType<Step> = z
       absent: field.optional(),
       samePath: flag,
       complete: flag,
+      usual: z.array(expression).max(500).optional(),
+      longest: z.int().min(0).optional(),
       otherwise: z.enum(['recipe_failed', 'signed_out', 'not_found', 'invalid_input', 'site_unavailable']).optional(),
       what: z.string().max(MAX_EXPRESSION_LENGTH).optional(),
     }),
@@ -200,7 +214,9 @@ const step: z.ZodType<Step> = z
     z.strictObject({
       op: z.literal('read'),
       response: expression.optional(),
-      paginate: z.strictObject({ next: reader.optional(), scroll: flag, grows: flag }).optional(),
+      paginate: z
+        .strictObject({ next: reader.optional(), scroll: flag, grows: flag, windowed: flag, ...byControls })
+        .optional(),
     }),
   ])
   .meta({ id: 'Step' });

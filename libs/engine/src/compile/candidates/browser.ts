@@ -1,15 +1,13 @@
 import { escapePattern, type JsonObject, type Row } from '#recipes';
-import { pageOf } from '../../capture/pages.js';
-import { losesRows, pageByBrowser } from '../../paging/by-control.js';
+import { endsWith, pageByBrowser, type Proof } from '../../paging/in-browser.js';
 import { inputsThatMatter, type Route, type Trial } from '../../probe/prober.js';
 import type { BrowserVisit } from '../routes/browser-survey.js';
 import { fitExtraction, type Evidence } from '../../solve/extraction.js';
 import { rowsFrom } from '../../solve/reading.js';
 import type { Layout } from '../../solve/types.js';
-import { DeadEnd, type Study } from '../../probe/study.js';
+import type { Study } from '../../probe/study.js';
 import { sameRows } from '../../values/compare.js';
 import { assemble, recipeOf, unsentInputs, type Candidate } from './candidate.js';
-import { nextControls } from '../../paging/next-controls.js';
 
 /** What the browser showed for a few inputs. */
 export interface BrowserSurvey {
@@ -18,8 +16,7 @@ export interface BrowserSurvey {
   /** The example's comes first. */
   seen: Trial[];
   /** One list, followed past its first page. */
-  proof?: Trial;
-  isWindowed?: boolean;
+  proof?: Proof;
 }
 
 export async function surveyBrowser(
@@ -30,27 +27,14 @@ export async function surveyBrowser(
   const others = await study.prober.observeAll(route, inputsThatMatter(route, inputs, study.task.inputs));
   const firstPages = [example, ...others.filter(({ error }) => !error)];
   if (study.returns === 'record') return { route, layout, seen: firstPages };
-  const { approach } = study;
-  const isCutByScroll = (at: number): boolean =>
-    at > 0 &&
-    approach[at]!.action.op === 'scroll' &&
-    losesRows(layout.shape, pageOf(approach[at - 1]!), pageOf(approach[at]!));
-  if (approach.some((_, at) => isCutByScroll(at))) return { route, layout, seen: firstPages, isWindowed: true };
-  const { route: paged, proof, isWindowed } = await pageByBrowser(route, layout.shape, firstPages, study);
-  const endsHere = ({ pages }: Trial): boolean =>
-    !paged.fetch.paginate ||
-    (!('scroll' in paged.fetch.paginate) && nextControls(pages[0]!, layout.shape).length === 0);
+  const { route: paged, proof } = await pageByBrowser(route, layout.shape, firstPages, study);
   const seen = firstPages.map((trial) =>
-    trial.input === proof?.input ? proof : { ...trial, isComplete: endsHere(trial) },
+    trial.input === proof?.input ? proof : { ...trial, isComplete: endsWith(trial.pages[0]!, paged) },
   );
-  return { route: paged, layout, seen, proof, isWindowed };
+  return { route: paged, layout, seen, proof };
 }
 
-export async function browserCandidate(
-  { route, layout, seen, isWindowed }: BrowserSurvey,
-  study: Study,
-): Promise<Candidate> {
-  if (isWindowed) throw new DeadEnd('the page draws only the rows in view');
+export async function browserCandidate({ route, layout, seen }: BrowserSurvey, study: Study): Promise<Candidate> {
   const unpaged = { ...route, fetch: { op: 'read' as const } };
   const isHeldToChoices = (input: JsonObject): boolean =>
     study.bindings.some(({ input: name, lookup }) => lookup && input[name] !== study.task.inputs[name]);

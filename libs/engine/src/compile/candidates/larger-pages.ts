@@ -1,7 +1,6 @@
-import { PAGES_STUDIED } from '../../paging/by-control.js';
+import { PAGES_STUDIED } from '../../paging/rows.js';
 import { SITE_MAXIMUM, sizeSettings, withValue, type SizeSetting } from '../../paging/page-size.js';
-import type { Trial } from '../../probe/prober.js';
-import type { HttpRoute } from '../routes/http-routes.js';
+import type { HttpRoute, Trial } from '../../probe/prober.js';
 import type { Study } from '../../probe/study.js';
 import { unique } from '../../values/text.js';
 import type { PlainCandidate } from './plain.js';

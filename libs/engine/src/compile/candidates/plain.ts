@@ -1,9 +1,9 @@
-import { pageOf } from '../../capture/pages.js';
-import { jsonOf } from '../../page/json-documents.js';
-import { PAGES_STUDIED, pageByHttp } from '../../paging/by-control.js';
-import { learnUntil, pageLikeBrowser, pagingGuesses, requestsOfList, type Series } from '../../paging/by-request.js';
-import type { Trial } from '../../probe/prober.js';
-import type { HttpRoute } from '../routes/http-routes.js';
+import { pageByControl } from '../../paging/by-control.js';
+import { pageByParameter, pageLikeBrowser } from '../../paging/by-request.js';
+import type { Proof } from '../../paging/in-browser.js';
+import { PAGES_STUDIED, rowCount } from '../../paging/rows.js';
+import type { HttpRoute, Trial } from '../../probe/prober.js';
+import { jsonOf } from '../../runtime/json-of.js';
 import type { PlainSurvey } from '../routes/plain-survey.js';
 import { fitExtraction, type Evidence } from '../../solve/extraction.js';
 import { placesIn } from '../../solve/locate.js';
@@ -11,7 +11,6 @@ import type { Layout, RowsShape } from '../../solve/types.js';
 import { DeadEnd, type Study } from '../../probe/study.js';
 import { cheapest } from '../../values/text.js';
 import { assemble, unsentInputs, type Candidate } from './candidate.js';
-import { signsOfMore } from '../../paging/signs-of-more.js';
 
 /** With the pages that it was learned from. */
 export interface PlainCandidate extends Candidate {
@@ -22,66 +21,34 @@ export interface PlainCandidate extends Candidate {
 
 const LAYOUTS_TRIED = 3;
 
-function seriesOf({ pages, isComplete }: Trial, shape: RowsShape): Series {
-  // A counter without an end of its own asks for one page too many.
-  const filled = pages.filter(
-    (page, at) => at === 0 || (placesIn(shape, [page]).length > 0 && page.text !== pages[at - 1]!.text),
-  );
-  return { pages: filled.map((page) => page.json), isComplete };
-}
-
-function ending(route: HttpRoute, seen: Series[]): HttpRoute {
-  const { paginate } = route.fetch;
-  const until = paginate && 'var' in paginate ? learnUntil(seen) : undefined;
-  const isImplied = paginate && 'cursor' in paginate && until?.endsWith('== null');
-  return until && !isImplied ? { ...route, fetch: { ...route.fetch, paginate: { ...paginate!, until } } } : route;
-}
-
-async function pageJson(
-  { route, exchange, firstPages, isFollowUp }: PlainSurvey,
-  shape: RowsShape,
-  proof: Trial | undefined,
-  study: Study,
-): Promise<HttpRoute> {
-  const opening = proof && isFollowUp ? (await study.prober.observe(route, proof.input)).exchanges.slice(-1) : [];
-  const requests = proof ? [...opening, ...requestsOfList(proof, shape)] : [];
-  const learned = pageLikeBrowser(route, shape, requests);
-  const count = ({ pages }: Trial): number => placesIn(shape, pages).length;
-  const [longest] = firstPages.toSorted((a, b) => count(b) - count(a));
-  const inputs = firstPages.map(({ input }) => input);
-  if (learned) {
-    const series = { pages: requests.map((request) => pageOf(request).json), isComplete: proof!.isComplete };
-    const hinted = ending(learned, [series]);
-    const trials = await study.prober.observeAll(
-      hinted === learned || !series.isComplete ? learned : hinted,
-      inputs,
-      PAGES_STUDIED,
-      shape,
-    );
-    return ending(learned, [series, ...trials.filter(({ error }) => !error).map((trial) => seriesOf(trial, shape))]);
-  }
-  for (const guess of pagingGuesses(route, shape, longest?.exchanges.at(-1) ?? exchange)) {
-    const trials = (await study.prober.observeAll(guess, inputs, PAGES_STUDIED, shape)).filter(({ error }) => !error);
-    const seen = trials.map((trial) => seriesOf(trial, shape));
-    // Unproved paging may be ignored by the site. An answer that would say so itself is the safer guard.
-    const isProved = seen.some(({ pages }) => pages.length > 1);
-    const wouldSaySo = signsOfMore(seen.flatMap(({ pages }) => pages)).length > 0;
-    if (trials.length === inputs.length && (isProved || !wouldSaySo)) return ending(guess, seen);
-  }
-  return route;
-}
-
 async function paged(
   survey: PlainSurvey,
   shape: RowsShape,
-  proof: Trial | undefined,
+  proof: Proof | undefined,
   study: Study,
 ): Promise<HttpRoute> {
   if (study.returns === 'record' || survey.route.fetch.paginate) return survey.route;
-  const isJson = jsonOf(survey.firstPages[0]!.pages[0]!) !== undefined;
-  return isJson
-    ? pageJson(survey, shape, proof, study)
-    : (await pageByHttp(survey.route, shape, survey.firstPages, study)).route;
+  const likeBrowser = async (): Promise<HttpRoute | undefined> => proof && pageLikeBrowser(survey, shape, proof, study);
+  if (jsonOf(survey.firstPages[0]!.pages[0]!) !== undefined)
+    return (await likeBrowser()) ?? pageByParameter(survey, shape, study);
+  try {
+    const route = await pageByControl(survey, shape, study);
+    return route.fetch.paginate ? route : ((await likeBrowser()) ?? route);
+  } catch (error) {
+    // A script may run the control, and ask for the same page with a number.
+    const route = error instanceof DeadEnd && (await likeBrowser());
+    if (!route) throw error;
+    return route;
+  }
+}
+
+/** An answer without paging may have all the rows of which the browser shows a page at a time. Otherwise it is cut. */
+async function checkWhole(route: HttpRoute, shape: RowsShape, { proof, shown }: Witness, study: Study): Promise<void> {
+  if (!proof || route.fetch.paginate) return;
+  const served = rowCount(shape, await study.prober.observe(route, proof.input));
+  const whole = shown.find(({ input }) => input === proof.input)?.rows.length;
+  if (whole === undefined ? served <= (proof.firstRows ?? -1) : served < whole)
+    throw new DeadEnd('it has only the first rows of a list that the browser goes on with');
 }
 
 async function candidateOf(
@@ -91,11 +58,7 @@ async function candidateOf(
   study: Study,
 ): Promise<PlainCandidate> {
   const route = await paged(survey, layout.shape, witness.proof, study);
-  const [whole] =
-    witness.proof && !route.fetch.paginate ? witness.shown.filter(({ input }) => input === witness.proof!.input) : [];
-  const served = whole && placesIn(layout.shape, (await study.prober.observe(route, whole.input)).pages).length;
-  if (whole && served! < whole.rows.length)
-    throw new DeadEnd('it has only the first rows of a list that the browser goes on with');
+  await checkWhole(route, layout.shape, witness, study);
   const trials = await study.prober.observeAll(
     route,
     survey.firstPages.map(({ input }) => input),
@@ -123,7 +86,7 @@ async function candidateOf(
 /** What the browser can tell about a plain route: whole lists as it showed them, and how it turned a page. */
 export interface Witness {
   shown: Evidence['shown'];
-  proof?: Trial;
+  proof?: Proof;
   isShown?: boolean;
 }
 

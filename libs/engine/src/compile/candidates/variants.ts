@@ -1,7 +1,6 @@
 import type { Page } from '#recipes';
 import { compareListings, type Listing } from '../official/agreement.js';
-import type { Trial } from '../../probe/prober.js';
-import type { HttpRoute } from '../routes/http-routes.js';
+import type { HttpRoute, Trial } from '../../probe/prober.js';
 import { placesIn } from '../../solve/locate.js';
 import { rowsFrom } from '../../solve/reading.js';
 import type { Study } from '../../probe/study.js';

@@ -15,6 +15,7 @@ export interface Probes {
   unmatched: JsonObject[];
 }
 
+const PLACES_READ = 200;
 const NEARBY = [1, -1, 2, -2, 5, -5];
 const SCALES = [0.9, 0.75, 1.04, 0.5, 0.25, 0.1];
 
@@ -24,6 +25,16 @@ function textOfPlace({ nodes, json }: Place): string {
     : leavesOf(json ?? null)
         .map(({ value }) => (typeof value === 'string' ? value : ''))
         .join(' ');
+}
+
+/** In any script, the commonest letter of the rows finds the longest list. */
+function commonestLetter(places: Place[]): string {
+  const counts = new Map<string, number>();
+  for (const place of spread(places, PLACES_READ)) {
+    for (const letter of textOfPlace(place).match(/[\p{Ll}\p{Lo}]/gu) ?? [])
+      counts.set(letter, (counts.get(letter) ?? 0) + 1);
+  }
+  return [...counts].sort((a, b) => b[1] - a[1])[0]?.[0] ?? 'e';
 }
 
 /** Common words find long lists, rare ones single hits, and words beyond ASCII test the encoding. */
@@ -41,7 +52,13 @@ function searchWords(example: string, places: Place[]): string[] {
     .filter((word) => places.length < 4 || counts.get(word)! < places.length);
   const foreign = ranked.filter((word) => /[^ -~]/.test(word));
   const rarest = ranked.slice(-4);
-  return unique(['e', ...ranked.slice(0, 3), ...foreign.slice(0, 3), ...rarest, ...spread(ranked, 8)]);
+  return unique([
+    commonestLetter(places),
+    ...ranked.slice(0, 3),
+    ...foreign.slice(0, 3),
+    ...rarest,
+    ...spread(ranked, 8),
+  ]);
 }
 
 function valuesFor(binding: Binding, example: Json, places: Place[], count: number): Json[] {

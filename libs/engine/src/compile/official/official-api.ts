@@ -52,7 +52,7 @@ async function agreeingCandidates(
 ): Promise<PlainCandidate[]> {
   const { call } = source;
   const study = { ...general, bindings: call.bindings };
-  const survey = await surveySource(source, study, []);
+  const survey = await surveySource(source, study);
   await checkKnowsLogin(survey, study);
   const route = await (call.operation ? pagedAsDescribed(survey, call.operation, study) : pagedBySize(survey, study));
   const candidate = withApiFields(await plainCandidate({ ...survey, route }, reference.witness, study));

@@ -1,25 +1,20 @@
+import { isCursorName, isOffsetName, isPageName, isSizeName } from '../../lexicon/parameters.js';
 import type { Operation, Parameter } from './operation.js';
 
 /** The query parameters by which an operation is paged. */
 export type PagingParameters = Partial<Record<'page' | 'offset' | 'cursor' | 'size', Parameter>>;
 
-const NAMES = {
-  page: /^(p|pg|paged?|page(no|num|number|index))$/,
-  offset: /^(page)?(offset|skip|start|startat|startindex)$/,
-  cursor: /^(page)?(cursor|next|after|marker)$|^(next|page|nextpage|continuation)token$|^startingafter$/,
-  size: /^(page)?(limit|size)$|^(per(page)?|count|top|take|rows|max(results|items)?)$/,
-};
 const USUAL_SIZE = 100;
 const LARGEST_SIZE = 200;
 
 export function pagingParameters({ parameters }: Operation): PagingParameters {
-  const named = (pattern: RegExp): Parameter | undefined =>
-    parameters.find(({ name, place }) => place === 'query' && pattern.test(name.toLowerCase().replace(/[^a-z]/g, '')));
+  const named = (isNamed: (name: string) => boolean): Parameter | undefined =>
+    parameters.find(({ name, place }) => place === 'query' && isNamed(name));
   return {
-    page: named(NAMES.page),
-    offset: named(NAMES.offset),
-    cursor: named(NAMES.cursor),
-    size: named(NAMES.size),
+    page: named(isPageName),
+    offset: named(isOffsetName),
+    cursor: named(isCursorName),
+    size: named(isSizeName),
   };
 }
 

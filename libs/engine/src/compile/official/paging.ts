@@ -1,19 +1,20 @@
 import type { HttpStep, JsonObject, Paging, Template } from '#recipes';
+import { containing } from '../../lexicon/match.js';
+import { CURSOR_HINTS } from '../../lexicon/paging.js';
 import { envelopeOf, pathOf } from '../../page/json-leaves.js';
-import { learnUntil, pagingGuesses } from '../../paging/by-request.js';
+import { pagingGuesses } from '../../paging/parameters.js';
+import { learnUntil } from '../../paging/until.js';
 import { sizeSettings, withValue } from '../../paging/page-size.js';
-import type { Trial } from '../../probe/prober.js';
-import type { HttpRoute } from '../routes/http-routes.js';
+import type { HttpRoute, Trial } from '../../probe/prober.js';
 import type { PlainSurvey } from '../routes/plain-survey.js';
 import { placesIn } from '../../solve/locate.js';
-import { statedTotal } from '../../solve/totals.js';
+import { statedTotal } from '../../paging/totals.js';
 import type { RowsShape } from '../../solve/types.js';
 import type { Study } from '../../probe/study.js';
 import type { Operation, Parameter } from './operation.js';
 import { pagingParameters, type PagingParameters } from './paging-parameters.js';
 
 const PAGES_TRIED = 4;
-const CURSOR_MEMBER = /next|cursor|after|continu|marker/i;
 
 /** The route with one query parameter set or left out, whatever else is changed later. */
 export function withParameter(
@@ -33,7 +34,7 @@ function withPaging(route: HttpRoute, paginate: Paging): HttpRoute {
 function guessesFor(route: HttpRoute, shape: RowsShape, first: Trial, named: PagingParameters): HttpRoute[] {
   const { cursor, page, offset } = named;
   const members = envelopeOf(first.pages[0]!.json).filter(
-    ({ keys, value }) => CURSOR_MEMBER.test(keys.join(' ')) && value !== null && typeof value !== 'boolean',
+    ({ keys, value }) => containing(CURSOR_HINTS).test(keys.join(' ')) && value !== null && typeof value !== 'boolean',
   );
   const byCursor = members.flatMap(({ keys }) =>
     cursor ? withPaging(withParameter(route, cursor, '{{loop.cursor}}'), { var: 'cursor', cursor: pathOf(keys) }) : [],

@@ -1,21 +1,15 @@
 import { isAnswered, pageOf } from '../../capture/pages.js';
 import { withLookups } from '../inputs/bind.js';
 import { jsonOf } from '../../page/json-documents.js';
+import { resetsOf } from '../../paging/first-page.js';
 import type { Trial } from '../../probe/prober.js';
 import { place } from '../../request/placing.js';
-import { httpStepOf, shapeOf, type Part } from '../../request/shape.js';
+import { httpStepOf, shapeOf } from '../../request/shape.js';
 import { locate } from '../../solve/locate.js';
 import { coverage } from '../../solve/types.js';
 import type { Study } from '../../probe/study.js';
 import { asText } from '../../values/text.js';
 import type { Source } from './sources.js';
-
-const PARTS_TRIED = 4;
-
-/** What might turn a request for a later page into one for the first. */
-function rewinds(part: Part): (string | null)[] {
-  return /^\d{1,4}$/.test(part.value) ? [part.value === '2' ? '1' : '0'] : [null];
-}
 
 /** A page that comes with its first rows and fetches the rest has an API, which usually gives the first rows too. */
 export async function followUpSource(proof: Trial, atLeast: number, study: Study): Promise<Source | undefined> {
@@ -32,13 +26,10 @@ export async function followUpSource(proof: Trial, atLeast: number, study: Study
   const { templates, placed } = place(variables, shape);
   if (placed.size < variables.length) return undefined;
 
-  const free = shape.parts.filter((part) => !templates.has(part) && ['query', 'form', 'json'].includes(part.place));
-  for (const [part, first] of free
-    .slice(-PARTS_TRIED)
-    .reverse()
-    .flatMap((each) => rewinds(each).map((value) => [each, value] as const))) {
-    const fetch = httpStepOf(shape, task.site, (each) =>
-      each === part ? first : each.place === 'header' ? null : templates.get(each),
+  const free = shape.parts.filter((part) => !templates.has(part));
+  for (const reset of resetsOf(free, [])) {
+    const fetch = httpStepOf(shape, task.site, (part) =>
+      reset.has(part) ? reset.get(part) : part.place === 'header' ? null : templates.get(part),
     );
     const lead = withLookups([fetch], bindings).slice(0, -1);
     const { pages, exchanges } = await prober.observe(

@@ -1,9 +1,18 @@
 import type { Field, HttpStep, Template } from '#recipes';
+import { consentWallIn } from '../../capture/consent.js';
 import type { Exchange } from '../../net/types.js';
 import { withLookups } from '../inputs/bind.js';
-import type { Route } from '../../probe/prober.js';
+import type { HttpRoute } from '../../probe/prober.js';
 import { place } from '../../request/placing.js';
-import { httpStepOf, partId, shapeOf, shapeOfAddress, type Part, type RequestShape } from '../../request/shape.js';
+import {
+  httpStepOf,
+  isSameEndpoint,
+  partId,
+  shapeOf,
+  shapeOfAddress,
+  type Part,
+  type RequestShape,
+} from '../../request/shape.js';
 import {
   bareValue,
   clockTemplate,
@@ -15,27 +24,13 @@ import {
 import type { Study } from '../../probe/study.js';
 import { unique, wordsOf } from '../../values/text.js';
 
-/** How much of what the browser sent is kept: tokens alone, its other headers too, or the visit to the page as well. */
-type Effort = 'least' | 'headers' | 'visit';
-
-export interface HttpRoute extends Route {
-  fetch: HttpStep;
-  /** The variable in each part that carries a token. */
-  tokens: Map<string, string>;
-  /** The request again, with these parts set or added. */
-  rewritten(changes: Map<Part, Template | null>): HttpStep;
-}
+/** How much of what the browser sent is kept: tokens alone, its other headers too, the visit to the page, or the answer to its consent wall. */
+type Effort = 'least' | 'headers' | 'visit' | 'consent';
 
 const MAX_TOKEN_DEPTH = 2;
 const CONTEXT_HEADERS = new Set(['referer', 'origin']);
 const CREDENTIAL_PARAMETER = /(access|auth|session)_?(token|id|key)|api_?key|sesskey|(^|[^a-z])sid$/i;
 const CREDENTIAL_HEADER = /^authorization$|api-?key|token|secret/i;
-
-export function isSameEndpoint(a: Exchange, b: Exchange): boolean {
-  const endpoint = ({ method, url }: Exchange): string =>
-    `${method} ${url.split(/[?#]/)[0]!.replace(/\/\d+(?=\/|$)/g, '/0')}`;
-  return endpoint(a) === endpoint(b);
-}
 
 /** Builds one request, and before it those that fetch its tokens. */
 class RequestPlan {
@@ -125,6 +120,24 @@ class RequestPlan {
   }
 }
 
+/** The answer that the capture gave to a consent wall, with the requests for its tokens. */
+function consentSteps(study: Study, secondVisit: Exchange[]): HttpStep[] {
+  const { approach, task } = study;
+  const answer = approach[consentWallIn(approach) ?? -1]?.exchanges.find(
+    ({ responseHeaders }) => responseHeaders['set-cookie'],
+  );
+  const plan = new RequestPlan(
+    study,
+    approach.flatMap(({ exchanges }) => exchanges),
+    secondVisit,
+    'least',
+  );
+  const shape = answer && plan.shapeOf(answer);
+  if (!answer || !shape) return [];
+  const templates = plan.templates(answer, shape, 0);
+  return [...plan.lead.values(), httpStepOf(shape, task.site, (part) => templates.get(part))];
+}
+
 function routeOf(exchange: Exchange, study: Study, secondVisit: Exchange[], effort: Effort): HttpRoute[] {
   const { approach, task, bindings } = study;
   const plan = new RequestPlan(
@@ -150,7 +163,8 @@ function routeOf(exchange: Exchange, study: Study, secondVisit: Exchange[], effo
     effort === 'visit' && plan.lead.size === 0
       ? [httpStepOf(shapeOfAddress(approach[0]!.url), task.site, () => undefined)]
       : [];
-  const steps = withLookups([...visit, ...plan.lead.values(), fetch], bindings);
+  const consent = effort === 'consent' ? consentSteps(study, secondVisit) : [];
+  const steps = [...consent, ...withLookups([...visit, ...plan.lead.values(), fetch], bindings)];
   return [{ strategy: 'http_replay', lead: steps.slice(0, -1), fetch, carries: [...plan.carries], tokens, rewritten }];
 }
 
@@ -165,7 +179,7 @@ export function httpRoutes(exchange: Exchange, study: Study, secondVisit: Exchan
     const from: string = hop.redirectedFrom;
     hop = history.slice(0, history.indexOf(hop)).findLast(({ url }) => url === from);
   }
-  const efforts: Effort[] = ['least', 'headers', 'visit'];
+  const efforts: Effort[] = ['least', 'headers', 'visit', 'consent'];
   const routes = efforts.flatMap((effort) =>
     unique([exchange, origin]).flatMap((start) => routeOf(start, study, secondVisit, effort)),
   );

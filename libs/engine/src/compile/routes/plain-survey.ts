@@ -1,12 +1,15 @@
 import type { Page, Strategy } from '#recipes';
 import { pageOf } from '../../capture/pages.js';
 import type { Exchange } from '../../net/types.js';
-import { inputsThatMatter, type Trial } from '../../probe/prober.js';
+import { firstPageByRequest } from '../../paging/first-page.js';
+import { rowTexts } from '../../paging/rows.js';
+import { inputsThatMatter, type HttpRoute, type Trial } from '../../probe/prober.js';
 import { locate } from '../../solve/locate.js';
 import { coverage, type Layout } from '../../solve/types.js';
 import { withSessionChecks } from '../signed-in.js';
 import { DeadEnd, type Study } from '../../probe/study.js';
-import { httpRoutes, type HttpRoute } from './http-routes.js';
+import type { BrowserVisit } from './browser-survey.js';
+import { httpRoutes } from './http-routes.js';
 import type { Source } from './sources.js';
 
 /** A request that gives the sample without a browser, and the first pages that it gives for other inputs. */
@@ -14,7 +17,6 @@ export interface PlainSurvey {
   route: HttpRoute;
   exchange: Exchange;
   layouts: Layout[];
-  isFollowUp?: boolean;
   /** The example's comes first. */
   firstPages: Trial[];
   unmatched: Trial[];
@@ -32,22 +34,27 @@ function layoutsLike([model]: Layout[], page: Page | undefined, { task, returns 
 }
 
 /** Finds the least that must be sent to get the source's answer in a fresh session, and tries it on other inputs. */
-export async function surveySource(source: Source, study: Study, secondVisit: Exchange[]): Promise<PlainSurvey> {
+export async function surveySource(source: Source, study: Study, visit?: BrowserVisit): Promise<PlainSurvey> {
   const { prober, task, probes } = study;
   let reason = 'its request cannot be written as a recipe';
-  for (const bare of httpRoutes(source.exchange, study, secondVisit)) {
-    const route = await withSessionChecks({ ...bare, strategy: strategyOf(source) }, pageOf(source.exchange), study);
-    const example = await prober.observe(route, task.inputs);
-    const layouts = layoutsLike(source.layouts, example.pages[0], study);
-    reason = `sent again outside the browser, ${example.error ? `it fails: ${example.error.message}` : 'its answer lacks the sample'}`;
+  for (const bare of httpRoutes(source.exchange, study, visit?.exchanges ?? [])) {
+    const sampled = await withSessionChecks({ ...bare, strategy: strategyOf(source) }, pageOf(source.exchange), study);
+    const again = await prober.observe(sampled, task.inputs);
+    const layouts = layoutsLike(source.layouts, again.pages[0], study);
+    reason = `sent again outside the browser, ${again.error ? `it fails: ${again.error.message}` : 'its answer lacks the sample'}`;
     if (layouts.length === 0) continue;
 
+    const shown = visit && rowTexts(visit.layout.shape, visit.example.pages[0]);
+    const isFirst = study.returns === 'record' || source.isOfficial || source.isFollowUp;
+    const route = isFirst
+      ? sampled
+      : await firstPageByRequest(sampled, source.exchange, layouts[0]!.shape, shown, study);
+    const example = await prober.observe(route, task.inputs);
     const others = await prober.observeAll(route, inputsThatMatter(route, probes.study, task.inputs));
     const unmatched = await prober.observeAll(route, inputsThatMatter(route, probes.unmatched, task.inputs));
     return {
       route,
       exchange: source.exchange,
-      isFollowUp: source.isFollowUp,
       layouts,
       firstPages: [example, ...others.filter(({ error }) => !error)],
       unmatched,

@@ -5,7 +5,7 @@ import { sameText, unique, wordsOf } from '../../values/text.js';
 import { contentWords, shareIn } from '../clues.js';
 import { captionOf, isMarkedAsWrite, mayWrite, type Screen } from '../../page/screen.js';
 import { inputMark, type Move, type Outlook } from '../types.js';
-import { isLabelled, NEXT_PAGE, openerOf } from './links.js';
+import { isLabelled, openerOf } from './links.js';
 
 const SWITCHES =
   'button, summary, [role="tab"], [role="button"], [role="menuitem"], [role="combobox"]:not(input, select), a:not([href]), a[href="#"], a[href^="javascript:"], input[type="submit"]';
@@ -93,17 +93,13 @@ function valueClicks(outlook: Outlook): Move[] {
   return [...forInputs, ...forSample];
 }
 
-/** Tabs, menus and buttons that the task or an input's name speaks of, and those that bring more rows. */
+/** Tabs, menus and buttons that the task or an input's name speaks of. */
 function switchClicks(outlook: Outlook): Move[] {
   const { screen, clues, unused, marks: held } = outlook;
   return screen.visible(SWITCHES).flatMap((element): Move[] => {
     const caption = captionOf(element);
     const { role, 'aria-selected': selected, 'aria-expanded': expanded } = element.attribs;
     if (caption.length > 60 || selected === 'true' || expanded === 'true' || mayWrite(element)) return [];
-    if (NEXT_PAGE.test(caption) && !isDisabled(element)) {
-      const next = clickOn(element, outlook, { promise: 26, marks: [], permit: { isPaging: true } });
-      return [{ ...next, key: `${next.key} ${screen.page.text.length}` }];
-    }
     if (!isSafeToClick(element, screen, [])) return [];
     const words = contentWords(`${caption} ${role === 'combobox' ? screen.labelOf(element) : ''}`);
     const asked = contentWords(clues.task.text);

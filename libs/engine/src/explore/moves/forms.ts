@@ -15,6 +15,7 @@ const READS =
 /** Said by search forms, but by others too. */
 const SENDS = /^\W*(go|apply|ok|submit|run|execute|refresh)\b/i;
 const ALTERNATIVES = 4;
+const MOST_SEARCH_FIELDS = 8;
 
 export function formOf(field: Element): Element | undefined {
   return lineage(field).find(({ name }) => name === 'form');
@@ -62,6 +63,13 @@ function isSearch(fields: Element[], button: Element | undefined, screen: Screen
   );
 }
 
+/** A few short fields, and nothing in which to write at length or to leave an address. */
+function isMadeLikeSearch(form: Element, screen: Screen): boolean {
+  const isPersonal =
+    screen.visible('textarea, [contenteditable], input:is([type="email"], [type="tel"])', form).length > 0;
+  return !isPersonal && screen.visible(FIELDS, form).length <= MOST_SEARCH_FIELDS;
+}
+
 /** A form that is for signing in, uploading or saving is not touched at all. */
 function isOffLimits(field: Element, button: Element | undefined, { screen, clues }: Outlook): boolean {
   const form = formOf(field);
@@ -74,7 +82,7 @@ function isOffLimits(field: Element, button: Element | undefined, { screen, clue
     ('action' in form.attribs && isCommandAddress(action, clues.data)) ||
     (!button && buttonsFor(field, screen).length > 0) ||
     (isMarkedAsWrite(form) && !isSearch([field], button, screen)) ||
-    (isPost && !isSearch([field], button, screen)) ||
+    (isPost && !isSearch([field], button, screen) && !isMadeLikeSearch(form, screen)) ||
     (!isSearch([field], button, screen) && namesWrite(segmentsOf(form.attribs.action ?? '').at(-1) ?? ''))
   );
 }
@@ -121,6 +129,7 @@ function moveFor(chosen: Entry[], outlook: Outlook): Move[] {
     marks: entries.map(({ mark }) => mark),
     permit: searches ? { search: entries.map(({ mark }) => mark.sent!) } : undefined,
     leavesOpen: sending.length === 0,
+    mayBeAsked: entries.some(({ mark }) => mark.kind === 'input') && (!form || isMadeLikeSearch(form, screen)),
   };
   return [move];
 }

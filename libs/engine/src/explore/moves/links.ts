@@ -18,8 +18,6 @@ const DOWNLOAD = /\.(pdf|zip|gz|tgz|xz|tar|csv|xlsx?|docx?|png|jpe?g|gif|svg|mp[
 const NOT_CONTENT = /^(log ?in|sign ?in|sign ?up|register|skip to|print|export|download|rss|feed)\b/i;
 const CURRENT_CLASS = /(^|\s)(is-)?(active|current|selected)(\s|$)/;
 const ASKS_FOR_ORDER = /\b(sort\w*|order(ed)? by|ordered|top|first|\w{3,}est)\b/i;
-export const NEXT_PAGE =
-  /^\W*(next( page)?|older( \w+)?|less recent|(load|show) more|weiter|suivant|siguiente)\W*$|^[›»>→]$/i;
 
 /** The label without a count before or after it, as in "19 Closed" and "Drafts (55)". */
 export function isLabelled(label: string, value: string): boolean {
@@ -92,9 +90,9 @@ function qualifierOf({ element, label }: Link, clues: Clues): string | undefined
   return heading && clues.qualifierIn(textOf(heading));
 }
 
-function weigh(link: Link, outlook: Outlook, here: URL): Pick<Move, 'promise' | 'marks' | 'finishes' | 'permit'> {
+function weigh(link: Link, outlook: Outlook, here: URL): Pick<Move, 'promise' | 'marks' | 'finishes'> {
   const { clues, marks: held, wantsRecord, finding } = outlook;
-  const { url, label, element } = link;
+  const { url, label } = link;
   const isFilter = isSamePath(url, here);
   const byInputs = weighInputs(link, outlook);
   const words = contentWords(label);
@@ -115,9 +113,6 @@ function weigh(link: Link, outlook: Outlook, here: URL): Pick<Move, 'promise' | 
   if (qualifier && isInForce(link, qualifier, here)) return { promise: 5, marks: [] };
   if (qualifier && staysHere && !hasMark(held, 'word', qualifier) && (url.search !== '' || !finding.isWhole)) {
     return { promise: isFilter ? 66 : 40, marks: [{ kind: 'word', name: qualifier }] };
-  }
-  if (NEXT_PAGE.test(label) || /\bnext\b/.test(element.attribs.rel ?? '')) {
-    return { promise: 28, marks: [], permit: { isPaging: true } };
   }
   const isSearch = outlook.unused.length > 0 && /\b(search|find|browse|explore)\b/i.test(label);
   return { promise: Math.max(byWords, isSearch ? 26 : 0, namesInput ? 45 : 0), marks: [] };

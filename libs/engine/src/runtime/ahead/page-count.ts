@@ -1,21 +1,23 @@
 import { isObject, type Json, type Page, selectAll } from '#recipes';
-import { jsonOf } from '../../page/json-documents.js';
+import { jsonOf } from '../json-of.js';
+import { COUNT_MEMBERS, PAGE_COUNT_MEMBERS, TOTAL_MEMBERS } from '../../lexicon/paging.js';
+import { namedAs } from '../../lexicon/parameters.js';
 import { countIn, type Numbering } from './numbering.js';
 
 // A wrong count costs a few needless requests and nothing else, so usual names are enough.
-const PAGES = /^(x|xwp)?(totalpages|pages|pagecount|pagescount|lastpage|nbpages|numpages)$/;
-const ROWS = /^(x|xwp)?(count|nbhits|numfound|total(count|items|results|rows|records|hits|elements|entries)?)$/;
+const countsPages = namedAs(PAGE_COUNT_MEMBERS);
+const countsRows = namedAs(TOTAL_MEMBERS, COUNT_MEMBERS);
 
 /** How many pages the list has, by what its first page says. `total` is the number of rows that the recipe has read. */
 export function statedPages(first: Page, read: number, total?: number): number {
   if (total !== undefined) return Math.ceil(total / read);
   const members = [...Object.entries(first.headers), ...(/^\s*\{/.test(first.text) ? outerMembers(first) : [])];
-  const stated = (names: RegExp): number | undefined =>
+  const stated = (isNamed: (name: string) => boolean): number | undefined =>
     members
-      .filter(([name]) => names.test(name.toLowerCase().replace(/[-_]/g, '')))
+      .filter(([name]) => isNamed(name))
       .map(([, value]) => countIn(value))
       .find((count) => count !== undefined);
-  return stated(PAGES) ?? Math.ceil((stated(ROWS) ?? 0) / read);
+  return stated(countsPages) ?? Math.ceil((stated(countsRows) ?? 0) / read);
 }
 
 function outerMembers(page: Page): [string, Json][] {

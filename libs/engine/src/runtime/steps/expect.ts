@@ -1,7 +1,7 @@
 import { compileField, type ExpectStep, type Field, type Page, ToolError } from '#recipes';
-import { signOfUnreadRows } from '../../paging/unread-rows.js';
 import { shownAddress } from '../../net/addresses.js';
 import { excerpt, LooksSignedOut, UnmetExpectation } from '../failures.js';
+import { newSignOn } from '../onward/signs.js';
 import type { CheckStep, Surroundings } from './types.js';
 
 const SHOWN_LENGTH = 60;
@@ -33,8 +33,12 @@ export function compileExpect(step: ExpectStep, { after }: Surroundings): CheckS
       if (fault) fail(page, fault);
     },
     checkOnlyPage(page) {
-      const sign = step.complete && rows && signOfUnreadRows(page, rows, true);
-      if (sign) fail(page, `shows by ${sign} that its list goes on, and the recipe found no further page`);
+      const sign = step.complete && rows && newSignOn(page, rows, step);
+      if (sign)
+        fail(
+          page,
+          `shows by ${sign.about} that its list ${sign.kind === 'named' ? 'goes' : 'may go'} on, and the recipe found no further page`,
+        );
     },
   };
 }

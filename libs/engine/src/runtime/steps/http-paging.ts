@@ -1,4 +1,7 @@
+import type { Element } from 'domhandler';
 import {
+  type ControlPaging,
+  type Field,
   compileField,
   compileText,
   compileUntil,
@@ -11,7 +14,9 @@ import {
   type JsonObject,
   type LinkPaging,
   nextAddress,
+  onwardControls,
   type Page,
+  readerOf,
   type Paging,
   type Scope,
   ToolError,
@@ -27,6 +32,8 @@ export interface NextPage {
   loop?: JsonObject;
   /** The list seems to have ended, by a page size that the site may have changed. Rows on this page are a fault. */
   mustBeEmpty?: boolean;
+  /** Statuses that say that there is no such page. */
+  pastEnd?: number[];
   /** Turns the step's own request into that for the next page. */
   divert?: (request: HttpRequest) => HttpRequest;
 }
@@ -68,7 +75,7 @@ function counterPager(paging: CounterPaging): Pager {
       }
       if (isOffset && read >= step * LARGER_PAGE) throw otherPageSize(page, read);
       if (isOffset && read < step && !isEmpty) return { isCertain: false, mustBeEmpty: true, loop: after(read) };
-      return { isCertain: isLast !== undefined, loop: after(step) };
+      return { isCertain: isLast !== undefined, loop: after(step), pastEnd: paging.pastEnd };
     },
   };
 }
@@ -94,16 +101,34 @@ function cursorPager(paging: CursorPaging): Pager {
   };
 }
 
+/** Undefined at the end of a numbered list. Without numbers the reader alone finds the control. */
+function numberedControl(
+  field: Field,
+  { numbered }: ControlPaging,
+  page: Page,
+  loop: JsonObject,
+): { control?: Element; loop?: JsonObject } | undefined {
+  if (!numbered) return {};
+  const [onward] = onwardControls(readerOf(field), page, numbered, loop.number as number | undefined);
+  return onward && { control: onward.control, loop: { number: onward.number! } };
+}
+
 function linkPager(paging: LinkPaging): Pager {
   return {
     start: () => ({}),
-    next(page, outcome) {
+    next(page, outcome, loop) {
       // Some sites link on from every full page, and answer a page past the end with the last one again.
-      const address = outcome.isRepeat ? undefined : nextAddress(paging, page);
+      if (outcome.isRepeat) return undefined;
+      const onward = numberedControl(paging.next, paging, page, loop);
+      const address = onward && nextAddress(paging, page, onward.control);
       if (address === undefined) return undefined;
       const url = parseAddress(address, page.url);
       if ([page.url, page.requestedUrl].map(withoutFragment).includes(withoutFragment(url.href))) return undefined;
-      return { isCertain: true, divert: (own) => ({ method: 'GET', url, headers: headersFor(url, own, false) }) };
+      return {
+        isCertain: true,
+        loop: onward!.loop,
+        divert: (own) => ({ method: 'GET', url, headers: headersFor(url, own, false) }),
+      };
     },
   };
 }
@@ -111,8 +136,9 @@ function linkPager(paging: LinkPaging): Pager {
 function formPager(paging: FormPaging, charset?: string): Pager {
   return {
     start: () => ({}),
-    next(page) {
-      const submission = formSubmission(paging, page);
+    next(page, _outcome, loop) {
+      const onward = numberedControl(paging.submit, paging, page, loop);
+      const submission = onward && formSubmission(paging, page, onward.control);
       if (!submission) return undefined;
       const { method } = submission;
       const url = parseAddress(submission.url, page.url);
@@ -120,6 +146,7 @@ function formPager(paging: FormPaging, charset?: string): Pager {
       if (method === 'GET') url.search = fields;
       return {
         isCertain: true,
+        loop: onward.loop,
         divert(own) {
           const headers = headersFor(url, own, false);
           if (method === 'GET') return { method, url, headers };

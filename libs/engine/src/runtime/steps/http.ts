@@ -5,10 +5,11 @@ import { setOwn } from '../frame.js';
 import { checkGraphqlErrors, checkStatus } from '../status.js';
 import { compilePager, otherPageSize, type NextPage } from './http-paging.js';
 import { compileRequest } from './http-request.js';
+import { compilePromise } from './promised-rows.js';
 import { refersTo } from './references.js';
 import type { SourceStep } from './types.js';
 
-const PAST_THE_END = new Set([400, 404, 410, 416, 422]);
+export const PAST_THE_END = [400, 404, 410, 416, 422];
 
 /** A page that has been read, and the way to the one after it. */
 interface PageRead {
@@ -30,6 +31,7 @@ export function compileHttp(step: HttpStep): SourceStep {
   const isGraphql = [step.json, step.query, step.form].flat().some(hasGraphqlKey);
   // A server that keeps the position itself pages by the same form again and again.
   const mustDiffer = step.paginate !== undefined && !('submit' in step.paginate);
+  const keepPromise = compilePromise(step.paginate && !('var' in step.paginate) ? step.paginate : {});
   const startFetchingAhead = compileFetchAhead(step, renderRequest);
 
   return {
@@ -42,7 +44,10 @@ export function compileHttp(step: HttpStep): SourceStep {
       const read = (page: Page, before?: PageRead): PageRead | undefined => {
         const asked = before?.next;
         // Some sites refuse a page past the end.
-        if (asked?.mustBeEmpty && PAST_THE_END.has(page.status)) return undefined;
+        if (asked?.mustBeEmpty ? PAST_THE_END.includes(page.status) : asked?.pastEnd?.includes(page.status)) {
+          sink.sawTheEnd();
+          return undefined;
+        }
         checkStatus(page, frame, !before && usesInput);
         if (isGraphql) checkGraphqlErrors(page);
         // An `expect` step knows better why a value is missing, so it speaks first.
@@ -80,7 +85,8 @@ export function compileHttp(step: HttpStep): SourceStep {
           }
           ahead ??= startFetchingAhead(frame, sink, scope, request);
           const coming = next.mustBeEmpty ? undefined : ahead?.next({ page, read: rows, request, loop: scope.loop });
-          last = read(await (coming ?? frame.run.send(request)), last);
+          const send = (): Promise<Page> => frame.run.send(request);
+          last = read(await keepPromise(await (coming ?? send()), sink, frame.run.options.signal, send), last);
         }
       } finally {
         ahead?.end();

@@ -1,4 +1,4 @@
-import { findElements, isDisabled, type Page, type ReadStep, type Scope } from '#recipes';
+import { onwardControls, type Page, type ReadStep, type Scope } from '#recipes';
 import type { Tab } from '../../browser/tab.js';
 
 /** A way to make the page show more. */
@@ -9,17 +9,19 @@ export interface Turn {
   mayChangeNothing: boolean;
   /** A plain link: if its new address shows the last rows again, the list has ended. */
   isLink?: boolean;
+  /** The number of the page that it leads to, if the paging counts them. */
+  number?: number;
   take(scope: Scope): Promise<void>;
 }
 
-export async function findTurn({ paginate }: ReadStep, tab: Tab, view: Page): Promise<Turn | undefined> {
-  for (const element of paginate?.next ? findElements(paginate.next, { page: view }) : []) {
-    if (isDisabled(element)) continue;
+export async function findTurn({ paginate }: ReadStep, tab: Tab, view: Page, last?: Turn): Promise<Turn | undefined> {
+  const onward = paginate?.next ? onwardControls(paginate.next, view, paginate.numbered, last?.number) : [];
+  for (const { control: element, number } of onward) {
     const control = tab.locatorOf(element);
     if (!(await tab.isVisible(control))) continue;
     const leadsHere = isAddressOf(view, element.attribs.href);
     const isLink = /^(?!#|javascript:)./.test(element.attribs.href ?? '');
-    return { isCertain: !leadsHere, mayChangeNothing: leadsHere, isLink, take: () => tab.click(control) };
+    return { isCertain: !leadsHere, mayChangeNothing: leadsHere, isLink, number, take: () => tab.click(control) };
   }
   if (!paginate?.scroll) return undefined;
   return { isCertain: false, mayChangeNothing: true, take: (scope) => tab.perform({ op: 'scroll' }, scope) };

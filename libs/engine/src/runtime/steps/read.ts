@@ -1,14 +1,18 @@
-import { compilePattern, Page, type Pattern, type ReadStep, ToolError } from '#recipes';
+import { compilePattern, escapeTemplate, Page, type Pattern, type ReadStep, ToolError } from '#recipes';
 import type { Tab } from '../../browser/tab.js';
 import { isRedirect } from '../../net/redirects.js';
 import type { Frame } from '../frame.js';
 import type { PageSink } from '../page-sink.js';
 import { checkGraphqlErrors, checkStatus } from '../status.js';
 import { notAdvancing } from './http.js';
+import { compilePromise } from './promised-rows.js';
 import { findTurn, type Turn } from './read-paging.js';
 import { refersTo } from './references.js';
 import type { SourceStep, Surroundings } from './types.js';
 import { checkedView } from './view.js';
+
+/** The share of a screen between two views of a list that keeps only the rows in view. */
+const WINDOW_STEP = 0.7;
 
 interface Reading {
   step: ReadStep;
@@ -32,6 +36,7 @@ export function compileRead(step: ReadStep, { before }: Surroundings): SourceSte
         view = await checkedView(reading.tab, frame, usesInput);
       }
       if (path) await readResponses(reading, view, path);
+      else if (step.paginate?.windowed) await readWindows(reading, view);
       else if (step.paginate?.grows || step.paginate?.scroll) await readGrowingView(reading, view);
       else await readViews(reading, view);
     },
@@ -39,14 +44,20 @@ export function compileRead(step: ReadStep, { before }: Surroundings): SourceSte
 }
 
 async function readViews(reading: Reading, first: Page): Promise<void> {
-  const { step, tab, sink } = reading;
+  const { step, tab, frame, sink } = reading;
+  const keepPromise = compilePromise(step.paginate ?? {});
+  const reload = async (): Promise<Page> => {
+    await tab.perform({ op: 'goto', url: escapeTemplate(tab.page.url()) }, frame.scope);
+    return checkedView(tab, frame, false);
+  };
   let view = first;
   sink.accept(view);
-  while (!sink.sawEmptyState) {
-    const turn = await findTurn(step, tab, view);
+  for (let turn: Turn | undefined; !sink.sawEmptyState;) {
+    turn = await findTurn(step, tab, view, turn);
     if (!turn || !sink.wantsAnother(turn.isCertain)) return;
     const before = view;
     view = await take(reading, turn, (after) => after.text !== before.text);
+    view = await keepPromise(view, sink, frame.run.options.signal, turn.isLink ? reload : undefined);
     if (view.text !== before.text && !sink.accept(view).isRepeat) continue;
     if (turn.isLink) sink.sawTheEnd();
     if (turn.mayChangeNothing || (turn.isLink && view.url !== before.url)) return;
@@ -57,8 +68,9 @@ async function readViews(reading: Reading, first: Page): Promise<void> {
 async function readGrowingView(reading: Reading, first: Page): Promise<void> {
   const { step, tab, sink } = reading;
   let view = first;
+  let turn: Turn | undefined;
   for (let views = 1; ; views++) {
-    const turn = await findTurn(step, tab, view);
+    turn = await findTurn(step, tab, view, turn);
     if (!turn || !sink.wantsAnother(turn.isCertain, views)) break;
     if (sink.isOverfilledBy(view)) {
       sink.stopEarly();
@@ -67,11 +79,28 @@ async function readGrowingView(reading: Reading, first: Page): Promise<void> {
     const size = tagCount(view);
     view = await take(reading, turn, (after) => tagCount(after) > size);
     if (tagCount(view) > size) continue;
-    const isStuck = !turn.mayChangeNothing && (await findTurn(step, tab, view))?.isCertain;
+    const isStuck = !turn.mayChangeNothing && (await findTurn(step, tab, view, turn))?.isCertain;
     if (isStuck) throw notAdvancing('a click on the control for more rows added none');
     break;
   }
   sink.accept(view);
+  if (tagCount(view) > tagCount(first)) sink.sawTheEnd();
+}
+
+/** A view begins with rows that the one before had, which shows that none lay between them. */
+async function readWindows({ tab, frame, sink }: Reading, first: Page): Promise<void> {
+  let view = first;
+  sink.accept(view);
+  while (!sink.sawEmptyState && sink.wantsAnother(false)) {
+    const before = view;
+    for (let waits = 0; view.text === before.text;) {
+      const hasMoved = await tab.scrollBy(WINDOW_STEP);
+      if (!hasMoved && waits++ > 0) return sink.sawTheEnd();
+      if (!hasMoved) await tab.settle({ afterTyping: true });
+      view = await checkedView(tab, frame, false);
+    }
+    sink.accept(view, { overlaps: true });
+  }
 }
 
 async function readResponses(reading: Reading, first: Page, path: Pattern): Promise<void> {
@@ -91,8 +120,9 @@ async function readResponses(reading: Reading, first: Page, path: Pattern): Prom
   if (!latest) throw new ToolError('recipe_failed', `the page got no response whose path fits ${step.response}`);
   isNew(latest, true);
 
+  let turn: Turn | undefined;
   for (let view = first, turns = 1; !sink.sawEmptyState; turns++) {
-    const turn = await findTurn(step, tab, view);
+    turn = await findTurn(step, tab, view, turn);
     if (!turn || !sink.wantsAnother(turn.isCertain, turns)) return;
     const start = tab.exchanges.length;
     view = await take(reading, turn, () => responsesFrom(start).length > 0);

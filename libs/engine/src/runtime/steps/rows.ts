@@ -1,11 +1,12 @@
 import { compileRows, type MapStep, type SelectStep } from '#recipes';
-import { signOfUnreadRows } from '../../paging/unread-rows.js';
+import { rowsOn, signsOn } from '../onward/signs.js';
 import type { RowsStep } from './types.js';
 
 export function compileRowsStep(step: MapStep | SelectStep): RowsStep {
   return {
     kind: 'rows',
     collect: compileRows(step),
-    goesOnAfter: (page) => signOfUnreadRows(page, step, false) !== undefined,
+    matchesOn: (page) => rowsOn(page, step).length > 0,
+    goesOnAfter: (page) => signsOn(page, step, false).some(({ kind }) => kind !== 'vague'),
   };
 }

@@ -14,6 +14,8 @@ export interface SourceStep {
 export interface RowsStep {
   kind: 'rows';
   collect(scope: Scope): RowCollector;
+  /** Whether the page has any place for a row. */
+  matchesOn(page: Page): boolean;
   /** Whether a later page of the list shows any usual sign of a further one. */
   goesOnAfter(page: Page): boolean;
 }

@@ -1,0 +1,176 @@
+import { findElements, isDisabled, type Page, type ViewPaging } from '#recipes';
+import { valuesIn } from '../browser/write-rules.js';
+import type { StoppedRequest } from '../browser/write-guard.js';
+import { isAnswered, pageOf } from '../capture/pages.js';
+import type { Route, Trial } from '../probe/prober.js';
+import { DeadEnd, type Study } from '../probe/study.js';
+import { isCount, isToken } from '../runtime/onward/positions.js';
+import type { RowsShape } from '../solve/types.js';
+import { mayBeKeptUnproved } from './by-control.js';
+import { viewPaging } from './control-readers.js';
+import { promiseOf } from './ends.js';
+import { hasLeave, needsLeave, offersFor, requestOf, type Offer } from './offers.js';
+import { ledNowhere, provesPaging } from './proof.js';
+import { haveGrown, heldValues, longestFirst, PAGES_STUDIED, rowCount, rowTexts, shareIn } from './rows.js';
+import { tryingPermit } from './trying.js';
+import type { HeldRequest } from '../questions/only-reads.js';
+
+const CONTROLS_TRIED = 5;
+const BUTTONS_TRIED = 3;
+
+/** An input's list, followed past its first page. */
+export interface Proof extends Trial {
+  /** The rows that were shown before any turn. Unknown for a list on the way, and one that fetched more by itself. */
+  firstRows?: number;
+}
+
+export interface Paged {
+  route: Route;
+  proof?: Proof;
+}
+
+function reading(route: Route, paginate: ViewPaging): Route {
+  return { ...route, fetch: { op: 'read', paginate } };
+}
+
+/** Rows that were there before a scroll are gone after it. */
+function losesRows(shape: RowsShape, before: Page, after: Page): boolean {
+  const [earlier, later] = [rowTexts(shape, before), new Set(rowTexts(shape, after))];
+  return later.size > 0 && earlier.filter((text) => !later.has(text)).length * 2 > earlier.length;
+}
+
+/** A list that fills the screen by itself: one answer has its last row and not its first. */
+function hasFetchedMore({ pages, exchanges }: Trial, shape: RowsShape): boolean {
+  const rows = rowTexts(shape, pages[0]);
+  return exchanges.some((exchange) => {
+    if (exchange.kind !== 'data' || !isAnswered(exchange)) return false;
+    const asked = valuesIn({ ...exchange, body: exchange.requestBody, resourceType: 'XHR' });
+    const [first, last] = [rows.slice(0, 2), rows.slice(-1)].map((some) => shareIn(pageOf(exchange), some, rows));
+    return asked.some(([, value]) => isCount(value) || isToken(value)) && last! > 0.7 && first! < 0.5;
+  });
+}
+
+/** Finds how a browser gets the rest of a list: by a control that turns the page or adds to it, or by scrolling. */
+class BrowserExperiments {
+  private doubt?: string;
+  private unproved?: ViewPaging;
+  /** Controls whose request was not sent. */
+  private readonly held: [Offer, HeldRequest][] = [];
+
+  constructor(
+    private readonly route: Route,
+    private readonly shape: RowsShape,
+    private readonly firstPages: Trial[],
+    private readonly study: Study,
+  ) {}
+
+  async run(): Promise<Paged> {
+    const { route, shape, firstPages, study } = this;
+    const all = offersFor(route, firstPages, shape, study).filter(
+      ({ kind, element }) => kind !== 'address' && element.name !== 'link',
+    );
+    const isBlind = ({ kind, isPlain }: Offer): boolean => kind === 'script' && !isPlain;
+    const offers = [
+      ...all.filter((offer) => !isBlind(offer)).slice(0, CONTROLS_TRIED),
+      ...all.filter(isBlind).slice(0, BUTTONS_TRIED),
+    ].sort((a, b) => all.indexOf(a) - all.indexOf(b));
+    for (const offer of offers) {
+      if (needsLeave(offer, study)) this.held.push([offer, requestOf(offer)]);
+      else if (!isBlind(offer) || (await this.isHarmless(offer))) {
+        const paged = await this.follow(offer);
+        if (paged) return paged;
+      }
+    }
+    const scrolled = await this.scroll();
+    if (scrolled) return scrolled;
+    for (const [offer, request] of this.held.filter(([{ shorter }]) => !shorter)) {
+      const paged = (await hasLeave(offer, request, study)) && (await this.follow(offer));
+      if (paged) return paged;
+    }
+    if (this.doubt) throw new DeadEnd(`the control for the next page could not be followed: ${this.doubt}`);
+    return { route: this.unproved ? reading(route, this.unproved) : route };
+  }
+
+  /** Nothing tells what a script does on a click, so the first one is made where only reads of the list get through. */
+  private async isHarmless(offer: Offer): Promise<boolean> {
+    const { shape, study } = this;
+    const values = heldValues(offer.input, study).flat();
+    const passed = this.firstPages.flatMap(({ exchanges }) => exchanges);
+    const permit = tryingPermit(passed, values);
+    const { pages, stopped } = await study.prober.observeGuarded(
+      reading(offer.route, viewPaging(offer)),
+      offer.input,
+      permit,
+    );
+    const own = stopped.filter(({ reason }) => reason !== 'telemetry');
+    const asksForPage = (request: StoppedRequest): boolean =>
+      request.reason === 'unclear' && valuesIn(request).some(([, value]) => isCount(value) || isToken(value));
+    const hasChanged = pages.length > 1 && rowTexts(shape, pages[0]).join() !== rowTexts(shape, pages[1]).join();
+    if (!hasChanged && own.length > 0 && own.every(asksForPage)) {
+      this.held.push([offer, { ...own[0]!, fields: valuesIn(own[0]!).map(([name]) => name) }]);
+    }
+    return hasChanged && own.length === 0;
+  }
+
+  private async follow(offer: Offer): Promise<Paged | undefined> {
+    const { route, shape, study } = this;
+    const paginate = viewPaging(offer);
+    const trying = reading(offer.route, paginate);
+    const trial = await study.prober.observe(trying, offer.input, PAGES_STUDIED - 1, shape);
+    if (offer.isPlain && trial.error) this.doubt ??= trial.error.message;
+    if (mayBeKeptUnproved(offer) && ledNowhere(trial, shape)) this.unproved ??= paginate;
+    const [first, second] = [0, 1].map((at) => rowTexts(shape, trial.pages[at])) as [string[], string[]];
+    const proof = { ...trial, firstRows: offer.route === route ? first.length : undefined };
+    if (haveGrown(first, second) && (offer.isPlain || offer.kind === 'script')) {
+      return { route: reading(route, { ...paginate, grows: true }), proof: { ...proof, pages: trial.pages.slice(-1) } };
+    }
+    if (!provesPaging(offer, trial, shape)) return undefined;
+    const short = !offer.isPlain && offer.shorter && (await study.prober.observe(trying, offer.shorter, 2, shape));
+    if (short && short.pages.length > 1 && !ledNowhere(short, shape)) return undefined;
+    // Where a short list has the control too, it promises nothing.
+    const promise = offer.shorter ? {} : promiseOf([trial], [], shape);
+    return { route: reading(route, { ...paginate, ...(trial.isComplete && promise) }), proof };
+  }
+
+  private async scroll(): Promise<Paged | undefined> {
+    const { route, shape, study } = this;
+    const [longest] = longestFirst(shape, this.firstPages);
+    if (!longest?.pages[0]?.text.includes('<script')) return undefined;
+    const scrolling = reading(route, { scroll: true, grows: true });
+    const proof = await study.prober.observe(scrolling, longest.input, PAGES_STUDIED * 2);
+    const firstRows = rowCount(shape, longest);
+    if (!proof.pages[0]) return undefined;
+    const windowed = losesRows(shape, longest.pages[0], proof.pages[0]) && (await this.scrollWindow(longest));
+    if (windowed) return windowed;
+    if (rowCount(shape, proof) > firstRows) return { route: scrolling, proof: { ...proof, firstRows } };
+    return hasFetchedMore(proof, shape) ? { route: scrolling, proof } : undefined;
+  }
+
+  /** A page that shuffles or ticks loses rows between any two visits, but they do not move up as it is scrolled. */
+  private async scrollWindow({ input }: Trial): Promise<Paged | undefined> {
+    const { route, shape, study } = this;
+    const windowed = reading(route, { scroll: true, windowed: true });
+    const trial = await study.prober.observe(windowed, input, PAGES_STUDIED * 2);
+    const views = trial.pages.map((page) => rowTexts(shape, page));
+    const hasLeft = (rows: string[], at: number): boolean =>
+      at > 0 &&
+      !rows.includes(views[at - 1]![0]!) &&
+      rows.some((row) => !views[at - 1]!.includes(row)) &&
+      views[at - 1]!.includes(rows[0]!);
+    if (!views.some(hasLeft)) return undefined;
+    // Its views overlap, so together they are no list.
+    const firstRows = rowTexts(shape, trial.pages[0]).length;
+    return { route: windowed, proof: { ...trial, isComplete: false, firstRows } };
+  }
+}
+
+export function pageByBrowser(route: Route, shape: RowsShape, firstPages: Trial[], study: Study): Promise<Paged> {
+  return new BrowserExperiments(route, shape, firstPages, study).run();
+}
+
+/** Whether a first page is certainly the whole list. */
+export function endsWith(page: Page, { fetch }: Route): boolean {
+  if (fetch.op !== 'read' || !fetch.paginate) return true;
+  const { next } = fetch.paginate;
+  return next !== undefined && findElements(next, { page }).every(isDisabled);
+}

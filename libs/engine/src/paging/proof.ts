@@ -1,0 +1,80 @@
+import { selectAll, textOf, type Page } from '#recipes';
+import { contains } from '../page/dom.js';
+import type { Trial } from '../probe/prober.js';
+import { DeadEnd } from '../probe/study.js';
+import { controlsAround, type Control } from '../runtime/onward/controls.js';
+import { placesIn } from '../solve/locate.js';
+import type { RowsShape } from '../solve/types.js';
+import { asText } from '../values/text.js';
+import type { Offer } from './offers.js';
+import { areNewRows, FULL, rowTexts } from './rows.js';
+import { hasLetters } from './turns.js';
+
+/** So many rows that all have the input are no chance. */
+const TELLING_ROWS = 3;
+
+/** What the page is about. Another record's page has another heading. */
+function headingOf(page: Page, shape: RowsShape): string {
+  const places = placesIn(shape, [page]);
+  const rows = places.flatMap(({ nodes }) => nodes ?? []);
+  const headings = selectAll('h1', (places[0]?.page ?? page).html);
+  return textOf(headings.filter((heading) => !rows.some((row) => contains(row, heading))));
+}
+
+function isSameSubject(first: string, later: string): boolean {
+  const [ours, theirs] = [first, later].map((text) => text.replace(/\P{L}+/gu, '')) as [string, string];
+  return ours.includes(theirs) || theirs.includes(ours);
+}
+
+/** An input that every row of the first page has must be in the later rows too. */
+function holdsInput({ input }: Trial, [first = [], ...later]: string[][]): boolean {
+  return Object.values(input).every((value) => {
+    const hasIt = (text: string): boolean => text.toLowerCase().includes(asText(value).toLowerCase());
+    const isTelling = first.length >= TELLING_ROWS && first.every(hasIt);
+    return !isTelling || later.every((rows) => rows.length < TELLING_ROWS || rows.some(hasIt));
+  });
+}
+
+/** A filter or an order stays where it leads, and its neighbours have other names. A pager's control moves on. */
+function movesOn(offer: Offer, second: Page, hasThird: boolean): boolean {
+  if (offer.isPlain || !hasLetters(offer) || !offer.request || offer.kind === 'address') return true;
+  const bare = (caption: string): string => caption.replace(/\d+/g, '');
+  const isSame = ({ kind, caption }: Control): boolean => kind === offer.kind && bare(caption) === bare(offer.caption);
+  const again = controlsAround(second, []).filter(isSame);
+  const asked = ({ request }: Control): string => JSON.stringify(request);
+  if (again.length === 0) return !hasThird;
+  return again.every((control) => asked(control) !== asked(offer) && control.changes.length > 0);
+}
+
+/** The rows of each page that brought new ones. Undefined if one of them went back or came after such a page. */
+function pagesOfRows(shape: RowsShape, { pages }: Trial): string[][] | undefined {
+  const texts = pages.map((page) => rowTexts(shape, page));
+  const end = texts.findIndex((rows, at) => at > 0 && !areNewRows(texts.slice(0, at).flat(), rows));
+  if (end < 0) return texts;
+  const isRepeat = [texts[0]!, texts[end - 1]!].some((rows) => rows.join() === texts[end]!.join());
+  // The last page may be a few rows that are alike with earlier ones.
+  const isEnd = isRepeat || texts[end]!.length < texts[0]!.length * FULL;
+  return isEnd ? texts.slice(0, end) : undefined;
+}
+
+/** Whether following a control went through one list: no other record's, filter's or order's rows. */
+export function provesPaging(offer: Offer, trial: Trial, shape: RowsShape): boolean {
+  const texts = pagesOfRows(shape, trial);
+  if (!texts || texts.length < 2 || !holdsInput(trial, texts)) return false;
+  const [first, second] = trial.pages.slice(0, 2).map((page) => headingOf(page, shape)) as [string, string];
+  if (!isSameSubject(first, second) || !movesOn(offer, trial.pages[1]!, texts.length > 2)) return false;
+
+  const most = Math.max(...texts.map((rows) => rows.length));
+  const areFull = texts.slice(0, -1).every((rows) => rows.length >= most * FULL);
+  const isFirst = (offer.numbered?.start ?? 0) <= 1;
+  if (!areFull && !(offer.isPlain && isFirst && first === second)) return false;
+  if (!isFirst && first !== second) return false;
+  if (!isFirst) throw new DeadEnd('its page is a later one of a list, and no way to the first was found');
+  return true;
+}
+
+/** The control led past the end of a list: to no rows, or to the same ones. */
+export function ledNowhere({ pages: [first, second] }: Trial, shape: RowsShape): boolean {
+  const after = rowTexts(shape, second);
+  return second !== undefined && (after.length === 0 || after.join() === rowTexts(shape, first).join());
+}

@@ -1,0 +1,57 @@
+import { textOf, type JsonObject, type Page } from '#recipes';
+import type { Trial } from '../probe/prober.js';
+import type { Study } from '../probe/study.js';
+import { jsonOf } from '../runtime/json-of.js';
+import { placesIn } from '../solve/locate.js';
+import type { RowsShape } from '../solve/types.js';
+import { asText, spread, unique } from '../values/text.js';
+
+export const PAGES_STUDIED = 4;
+/** Headings and pinned rows make full pages differ in size, but no more than this. */
+export const FULL = 0.7;
+const ROWS_COMPARED = 50;
+
+export function rowTexts(shape: RowsShape, page: Page | undefined): string[] {
+  return placesIn(shape, page ? [page] : []).map(({ nodes, json }) => (nodes ? textOf(nodes) : JSON.stringify(json)));
+}
+
+export function rowCount(shape: RowsShape, { pages }: Pick<Trial, 'pages'>): number {
+  return placesIn(shape, pages).length;
+}
+
+export function longestFirst<T extends Pick<Trial, 'pages'>>(shape: RowsShape, trials: T[]): T[] {
+  const counts = new Map(trials.map((trial) => [trial, rowCount(shape, trial)]));
+  return trials.toSorted((a, b) => counts.get(b)! - counts.get(a)!);
+}
+
+/** Other rows, though a few may be pinned to every page. Another order of the same list repeats more than a few. */
+export function areNewRows(before: string[], after: string[]): boolean {
+  const known = new Set(before);
+  const repeated = unique(after).filter((text) => known.has(text)).length;
+  return repeated < unique(after).length && repeated <= known.size / 2;
+}
+
+/** The same rows, and more after them. The last ones may be a line that says that more are coming. */
+export function haveGrown(before: string[], after: string[]): boolean {
+  return after.length > before.length && before.slice(0, -1).every((text, at) => text === after[at]);
+}
+
+/** An input's values, as the user gives them and as the site is sent them. */
+export function heldValues(input: JsonObject, { bindings }: Pick<Study, 'bindings'>): string[][] {
+  return Object.entries(input).map(([name, value]) => {
+    const sent = bindings.find((binding) => binding.input === name)?.lookup?.choices[asText(value)];
+    return unique([asText(value), sent ?? '']).filter(Boolean);
+  });
+}
+
+/** How much of what is particular to `some` of a list's `rows` an answer has, in whatever form it holds them. */
+export function shareIn(answer: Page, some: string[], rows: string[]): number {
+  const text = JSON.stringify(jsonOf(answer)) ?? answer.text;
+  const words = unique(some.flatMap((row) => row.match(/\p{L}{3,}|\p{Lo}{2}|\d{3,}/gu) ?? []));
+  const others = spread(
+    rows.filter((row) => !some.includes(row)),
+    ROWS_COMPARED,
+  );
+  const own = words.filter((word) => !others.some((row) => row.includes(word)));
+  return own.filter((word) => text.includes(word)).length / Math.max(1, own.length);
+}

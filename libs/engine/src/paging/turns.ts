@@ -1,0 +1,151 @@
+import { formOf, percentDecoded, selectAll, textOf, type Page } from '#recipes';
+import { exactly } from '../lexicon/match.js';
+import { BACK_CAPTIONS, VAGUE_CAPTIONS } from '../lexicon/paging.js';
+import { mayChangeSomething } from '../net/safety.js';
+import { mayWrite } from '../page/screen.js';
+import { templateOfText } from '../request/placing.js';
+import { controlsAround, followsFirstNumber, namesOf, NEAR } from '../runtime/onward/controls.js';
+import { soundsLikeNext, type Control } from '../runtime/onward/controls.js';
+import { isCount, isToken, mayBeNext, type Change } from '../runtime/onward/positions.js';
+import { placesIn } from '../solve/locate.js';
+import type { RowsShape } from '../solve/types.js';
+import { cheapest, unique } from '../values/text.js';
+
+/** A control that may lead to more rows of a list. Only trying it can tell. */
+export interface Turn extends Control {
+  /** The page in whose tree the element is. */
+  page: Page;
+  /** Its changes that may say which rows are wanted, likeliest first. */
+  positions: Change[];
+  /** It is called "next", or is the 2 after a 1. */
+  isPlain: boolean;
+  cost: number;
+}
+
+/** One ranking of all tries. Words and looks order them, and decide nothing. */
+const COST = { named: 0, number: 1, sign: 2, address: 2.5, below: 3, button: 4, above: 6, otherChange: 1 };
+/** So many named links that set one parameter are a choice of filters or orders. */
+const CHOICES = 3;
+const GOES_BACK = exactly(BACK_CAPTIONS);
+const IS_VAGUE = exactly(VAGUE_CAPTIONS);
+const ENTERED = 'textarea, input:is([type=password], [type=file], [type=email], [type=checkbox])';
+
+export function hasLetters({ caption }: Control): boolean {
+  return /\p{L}/u.test(caption) && !IS_VAGUE.test(caption);
+}
+
+function valuesIn(url: URL, fields: [string, string][] = []): string[] {
+  return [percentDecoded(url.pathname + url.hash), ...url.searchParams.values(), ...fields.map(([, value]) => value)];
+}
+
+function holds(values: string[], spellings: string[]): boolean {
+  const variables = spellings.map((spelling) => ({ placeholder: '', sent: spelling.toLowerCase() }));
+  return values.some((value) => templateOfText(value.toLowerCase(), variables).placed.length > 0);
+}
+
+/** The evidence that a control reads: it asks for the list's own address or sends its input, and drops no input. */
+function keepsList({ request, keepsPath, changes }: Control, here: URL, held: string[][], isPlain: boolean): boolean {
+  if (!request) return true;
+  const [own, sent] = [valuesIn(here), valuesIn(request.url, request.fields)];
+  const dropped = held.filter((spellings) => holds(own, spellings) && !holds(sent, spellings));
+  if (dropped.some((spellings) => changes.some(({ before }) => before && holds([before], spellings)))) return false;
+  // A cursor or a search's own id may stand for the input.
+  if (dropped.length > 0) return isPlain && changes.some(({ place, value }) => place !== 'path' && isToken(value));
+  const hasPosition = changes.some(({ value }) => isCount(value) || isToken(value));
+  return keepsPath || held.some((spellings) => holds(sent, spellings)) || (isPlain && hasPosition);
+}
+
+function isVetoed({ element, request, caption }: Control, data: string[], isPlain: boolean): boolean {
+  if (namesOf(element).some((name) => GOES_BACK.test(name.replace(/^\P{L}+|[^\p{L}\d]+$/gu, '')))) return true;
+  if (caption === '1' || /\bprev/.test(element.attribs.rel ?? '') || 'download' in element.attribs) return true;
+  return mayWrite(element) || (!isPlain && request !== undefined && mayChangeSomething(request.url, caption, data));
+}
+
+/** A form in which a visitor enters or ticks something is no pager, unless its button plainly is. */
+function takesEntries({ kind, element }: Control, page: Page, held: string[][]): boolean {
+  const form = kind === 'form' ? formOf(element, page.html) : undefined;
+  if (!form) return false;
+  const fields = selectAll('input:is([type=text], :not([type]))', form);
+  const isSearch = fields.some(({ attribs }) => held.some((spellings) => holds([attribs.value ?? ''], spellings)));
+  return selectAll(ENTERED, form).length > 0 || (fields.length > 0 && !isSearch);
+}
+
+/** The form sends a position by its button, or has nothing else that a visitor could set. */
+export function isPagerForm({ element, page, positions }: Turn): boolean {
+  const isOwn = positions.some(({ name, value }) => name === element.attribs.name || isCount(value));
+  const entries = selectAll(
+    'select, input:not([type=hidden], [type=submit], [type=image])',
+    formOf(element, page.html)!,
+  );
+  return positions.length > 0 && (isOwn || entries.length === 0);
+}
+
+function costOf(control: Control, positions: Change[], others: Change[], lastRow: string): number | undefined {
+  const { kind, distance, changes } = control;
+  const isNear = distance !== undefined && distance <= NEAR;
+  const near = (distance ?? NEAR) / (NEAR * 10) + (others.length > 0 ? COST.otherChange : 0);
+  if (others.some(({ before }) => before !== undefined)) return undefined;
+  if (positions.length === 0) {
+    // A list may be cut at a value of its last row.
+    const isKeyed = kind === 'link' && changes.length > 0 && changes.some(({ value }) => lastRow.includes(value));
+    const isButton = kind === 'script' || (kind === 'form' && control.request!.method === 'POST');
+    return isNear && (isButton || isKeyed) ? COST.button + near + (hasLetters(control) ? 0.5 : 0) : undefined;
+  }
+  if (kind === 'address') return COST.address + near;
+  if (!hasLetters(control)) return COST.sign + near;
+  return isNear ? COST.below + near : distance === undefined ? COST.above + near : undefined;
+}
+
+function positionsOf({ changes, element }: Control, rows: number | undefined, isPlain: boolean): Change[] {
+  const rank = ({ name, value }: Change): number => (isCount(value) ? 0 : 2) + (name === element.attribs.name ? 0 : 1);
+  return changes
+    .filter((change) => mayBeNext(change, rows) || (isPlain && mayBeNext(change)))
+    .sort((a, b) => rank(a) - rank(b));
+}
+
+/** Without a word for it, a control may be the one to the last page: one with a lower number goes first. */
+function inOrderOfNumbers(turns: Turn[]): Turn[] {
+  const numberOf = ({ positions: [first] }: Turn): number => (first && isCount(first.value) ? Number(first.value) : 0);
+  const lowered = turns.map((turn) => {
+    const higher = turns.filter(
+      (other) =>
+        !other.isPlain && numberOf(other) > numberOf(turn) && other.positions[0]!.name === turn.positions[0]?.name,
+    );
+    return { ...turn, cost: Math.min(turn.cost, ...higher.map(({ cost }) => cost - 0.001)) };
+  });
+  return cheapest(lowered);
+}
+
+/**
+ * The controls of a page that evidently only read and may lead to further rows, likeliest first. `held` has the
+ * spellings of each input. Without a shape, where the rows are is not known.
+ */
+export function turnsOn(given: Page, shape: RowsShape | undefined, held: string[][]): Turn[] {
+  const rows = shape ? placesIn(shape, [given]) : undefined;
+  const page = rows?.[0]?.page ?? given;
+  const here = new URL(page.url);
+  const lastRow = textOf(rows?.at(-1)?.nodes ?? []);
+  const turns = controlsAround(page, rows?.flatMap(({ nodes }) => nodes ?? []) ?? []).flatMap((control): Turn[] => {
+    const isNamed = soundsLikeNext(control);
+    const isPlain = isNamed || followsFirstNumber(control);
+    const isInput = ({ value }: Change): boolean => held.flat().includes(value);
+    const all = positionsOf(control, rows?.length, isPlain);
+    const positions = [
+      ...all.filter((each) => !isInput(each)),
+      ...all.filter((each) => isInput(each) && isCount(each.value)),
+    ];
+    const others = control.changes.filter((change) => !positions.includes(change) && !isInput(change));
+    const cost = isPlain ? (isNamed ? COST.named : COST.number) : costOf(control, positions, others, lastRow);
+    const leadsHere = control.kind === 'link' && control.request!.url.href === here.href;
+    if (cost === undefined || leadsHere || !keepsList(control, here, held, isPlain)) return [];
+    if (isVetoed(control, held.flat(), isPlain) || (!isPlain && takesEntries(control, page, held))) return [];
+    return [{ ...control, page, positions, isPlain, cost }];
+  });
+
+  const worded = turns.filter((turn) => !turn.isPlain && hasLetters(turn) && turn.kind === 'link');
+  const isChoice = (turn: Turn): boolean => {
+    const alike = worded.filter(({ positions }) => positions[0]?.name === turn.positions[0]?.name);
+    return worded.includes(turn) && unique(alike, ({ caption }) => caption).length >= CHOICES;
+  };
+  return inOrderOfNumbers(turns.filter((turn) => !isChoice(turn)));
+}

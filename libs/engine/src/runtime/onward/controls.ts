@@ -1,0 +1,134 @@
+import { isTag, type AnyNode, type Element } from 'domhandler';
+import { collapse, formFields, formOf, isDisabled, textOf, type Page } from '#recipes';
+import { LOOK_ATTRIBUTE } from '../../browser/rendered-markup.js';
+import { anyOf, exactly } from '../../lexicon/match.js';
+import { FORWARD_SIGNS, MORE_CAPTIONS, NEXT_CAPTIONS, NEXT_MARKS } from '../../lexicon/paging.js';
+import { changesOfPairs, changesOfPath, type Change } from './positions.js';
+
+/** Something outside a list's rows that a visitor or the page's script could use. */
+export interface Control {
+  element: Element;
+  /** `address` is one that the page keeps in an attribute for its script. */
+  kind: 'link' | 'address' | 'form' | 'script';
+  attribute?: string;
+  caption: string;
+  /** What it asks for, where the markup tells. */
+  request?: { method: string; url: URL; fields: [string, string][] };
+  /** It asks for the page's own path, but for a number at the end. */
+  keepsPath: boolean;
+  changes: Change[];
+  /** How many elements lie between the last row and it. Undefined above that row, and 0 where no rows are known. */
+  distance?: number;
+}
+
+/** A pager this many elements below the rows still belongs to them. */
+export const NEAR = 40;
+const SKIPPED = new Set(['script', 'style', 'template', 'svg', 'select', 'dialog']);
+const SAYS_NEXT = new RegExp(`^[^\\p{L}\\p{N}]*${anyOf(NEXT_CAPTIONS, MORE_CAPTIONS)}[^\\p{L}\\p{N}]*$`, 'iu');
+const POINTS_FORWARD = exactly(FORWARD_SIGNS);
+const NEXT_MARK = exactly(NEXT_MARKS);
+
+export function namesOf(element: Element): string[] {
+  const { title, value, 'aria-label': label } = element.attribs;
+  const shown = element.name === 'input' ? value : textOf(element);
+  return [shown, label, title].map((name) => collapse(name ?? '')).filter(Boolean);
+}
+
+/** The class or relation by which the element or its parent is called the next. */
+export function nextMarkOf({ attribs }: Element): string | undefined {
+  return `${attribs.rel ?? ''} ${attribs.class ?? ''}`.split(/\s+/).find((name) => NEXT_MARK.test(name));
+}
+
+/** A hint from the lexicon. It orders tries, and its absence shows nothing. */
+export function soundsLikeNext({ element }: Control): boolean {
+  const holders = [element, ...(element.parent && isTag(element.parent) ? [element.parent] : [])];
+  return namesOf(element).some((name) => SAYS_NEXT.test(name) || POINTS_FORWARD.test(name)) || holders.some(nextMarkOf);
+}
+
+/** The 2 in a row of page numbers. */
+export function followsFirstNumber({ element, caption }: Control): boolean {
+  if (caption !== '2') return false;
+  const before = (node: AnyNode | null): AnyNode | null =>
+    node && (/[\p{L}\d]/u.test(textOf([node])) ? node : before(node.prev));
+  const first = before(element.prev) ?? before(element.parent?.prev ?? null);
+  return first !== null && /(^|\D)1\D{0,12}$/.test(textOf([first]));
+}
+
+type Use = Pick<Control, 'kind' | 'attribute' | 'request'>;
+
+function addressUse(kind: Use['kind'], attribute: string, address: string, page: Page): Use[] {
+  if (!URL.canParse(address, page.url)) return [];
+  return [{ kind, attribute, request: { method: 'GET', url: page.resolve(address), fields: [] } }];
+}
+
+function formUse(button: Element, page: Page): Use[] {
+  const form = formOf(button, page.html);
+  const action = (button.attribs.formaction ?? form?.attribs.action)?.trim() || page.url;
+  if (!form || !URL.canParse(action, page.url)) return [{ kind: 'script' }];
+  const method = (button.attribs.formmethod ?? form.attribs.method)?.toUpperCase() === 'POST' ? 'POST' : 'GET';
+  const url = page.resolve(action);
+  if (method === 'GET') url.search = '';
+  return [{ kind: 'form', request: { method, url, fields: formFields(form, button, page.html) } }];
+}
+
+function usesOf(element: Element, page: Page): Use[] {
+  const { name, attribs } = element;
+  const href = attribs.href?.trim() ?? '';
+  const isLink = name === 'a' || (name === 'link' && nextMarkOf(element) !== undefined);
+  if (isLink && /^(?!#(?![/!])|javascript:)./i.test(href)) return addressUse('link', 'href', href, page);
+  const kept = Object.entries(attribs).flatMap(([attribute, value]) =>
+    /^(data-|hx-get$)/.test(attribute) && /^(https?:\/\/|[/?])\S*$/.test(value)
+      ? addressUse('address', attribute, value, page)
+      : [],
+  );
+  const type = attribs.type?.toLowerCase() ?? (name === 'button' ? 'submit' : '');
+  const isButton = name === 'button' || (name === 'input' && /^(submit|image|button)$/.test(type));
+  if (isButton && /^(submit|image)$/.test(type)) return [...kept, ...formUse(element, page)];
+  const isScripted = isButton || name === 'a' || attribs.role === 'button' || 'onclick' in attribs;
+  return isScripted && type !== 'reset' ? [...kept, { kind: 'script' }] : kept;
+}
+
+function controlOf(element: Element, use: Use, here: URL): Control {
+  const caption = namesOf(element)[0] ?? '';
+  const { request } = use;
+  if (!request) {
+    const changes: Change[] = /^\d+$/.test(caption) ? [{ place: 'caption', name: '', value: caption }] : [];
+    return { element, ...use, caption, keepsPath: true, changes };
+  }
+  const inPath = changesOfPath(here, request.url);
+  const changes = [
+    ...(inPath ?? []),
+    ...changesOfPairs('query', here.searchParams, request.url.searchParams),
+    ...changesOfPairs('form', here.searchParams, request.fields),
+  ];
+  return { element, ...use, caption, keepsPath: inPath !== undefined, changes };
+}
+
+/** The enabled controls of a page that stay on its site and lie in none of `rows`, in document order. */
+export function controlsAround(page: Page, rows: Element[]): Control[] {
+  const here = new URL(page.url);
+  const inRows = new Set(rows);
+  const controls: Control[] = [];
+  let distance = rows.length === 0 ? 0 : undefined;
+  const waiting = page.html.children.filter(isTag).reverse();
+  for (let element = waiting.pop(); element; element = waiting.pop()) {
+    if (inRows.delete(element)) {
+      distance = element === rows.at(-1) || inRows.size === 0 ? 0 : undefined;
+      continue;
+    }
+    const { attribs } = element;
+    if (SKIPPED.has(element.name) || 'hidden' in attribs || attribs[LOOK_ATTRIBUTE] === 'unseen') continue;
+    if (distance !== undefined && rows.length > 0) distance++;
+    for (const use of usesOf(element, page)) {
+      const isElsewhere = use.request && use.request.url.origin !== here.origin;
+      if (!isElsewhere && !isDisabled(element)) controls.push({ ...controlOf(element, use, here), distance });
+    }
+    for (const child of element.children.toReversed()) if (isTag(child)) waiting.push(child);
+  }
+  return controls;
+}
+
+/** Filters and orders have names and stand above a list. A pager stands below it, or has no letters. */
+export function standsLikePager({ caption, distance }: Control): boolean {
+  return distance !== undefined || !/\p{L}/u.test(caption);
+}

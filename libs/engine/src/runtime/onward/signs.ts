@@ -1,0 +1,122 @@
+import { isObject, placesOf, type ExpectStep, type Json, type MapStep, type Page, type Place } from '#recipes';
+import type { SelectStep } from '#recipes';
+import {
+  COUNT_MEMBERS,
+  LAST_MEMBERS,
+  MORE_MEMBERS,
+  NEXT_MEMBERS,
+  PAGE_COUNT_MEMBERS,
+  TOTAL_MEMBERS,
+} from '../../lexicon/paging.js';
+import { namedAs } from '../../lexicon/parameters.js';
+import { jsonOf } from '../json-of.js';
+import { controlsAround, followsFirstNumber, NEAR, soundsLikeNext, standsLikePager, type Control } from './controls.js';
+import { isToken, mayBeNext } from './positions.js';
+
+type Shape = Pick<MapStep, 'op' | 'path' | 'embedded'> | Pick<SelectStep, 'op' | 'rows' | 'run' | 'hidden'>;
+
+/** Something by which a list may go on after a page. */
+export interface Sign {
+  /** Each names it from page to page. */
+  keys: string[];
+  about: string;
+  /** `named` has a usual word for it, and `built` the make of a pager. Of a `vague` one only its being new tells. */
+  kind: 'named' | 'built' | 'vague';
+}
+
+const LONGEST_KEY = 100;
+const says = {
+  more: namedAs(MORE_MEMBERS),
+  last: namedAs(LAST_MEMBERS),
+  next: namedAs(NEXT_MEMBERS),
+  pages: namedAs(PAGE_COUNT_MEMBERS),
+  total: namedAs(TOTAL_MEMBERS, COUNT_MEMBERS),
+};
+
+/** The values that lie in no list, by their path. */
+export function membersOf(json: Json | undefined, path = '$'): [path: string, value: Json][] {
+  if (!isObject(json)) return json === undefined || Array.isArray(json) ? [] : [[path, json]];
+  return Object.entries(json).flatMap(([key, value]) =>
+    key.length > LONGEST_KEY ? [] : membersOf(value, `${path}.${key}`),
+  );
+}
+
+export function mayTellOfMore(path: string): boolean {
+  return [says.more, says.last, says.next, says.pages].some((isNamed) => isNamed(path));
+}
+
+/** The member says in a usual word that a page follows. */
+export function saysMore(path: string, value: Json, isFirst = true): boolean {
+  const text = JSON.stringify(value).replace(/^"|"$/g, '');
+  if (says.more(path) && /^(true|1)$/.test(text)) return true;
+  if (says.last(path) && text === 'false') return true;
+  if (says.next(path.replace(/\.(href|url)$/, ''))) return !/^(false|null|0|)$/.test(text);
+  return isFirst && says.pages(path) && Number(text) > 1;
+}
+
+function signsInData(json: Json, rows: number, isFirst: boolean): Sign[] {
+  return membersOf(json).flatMap(([path, value]): Sign[] => {
+    const isPointer = typeof value === 'string' && (isToken(value) || /^(https?:\/\/|[/?])/.test(value));
+    const isSeveral = typeof value === 'number' && Number.isInteger(value) && value > 1;
+    const isNamed = saysMore(path, value, isFirst) || (isFirst && says.total(path) && Number(value) > rows);
+    if (!isNamed && !isPointer && !isSeveral && typeof value !== 'boolean') return [];
+    const keys = [isNamed ? `named ${path}` : typeof value === 'boolean' ? `${path} ${value}` : path];
+    return [{ keys, about: path, kind: isNamed ? 'named' : 'vague' }];
+  });
+}
+
+function signsOfControl(control: Control, rows: number, isFirst: boolean): Sign[] {
+  const { element, kind, caption, changes, keepsPath, distance = Infinity } = control;
+  const about = `the control "${caption.slice(0, 40)}"`;
+  const positions = keepsPath ? changes.filter((change) => mayBeNext(change, rows)) : [];
+  // On a later page, numbers lead back as well.
+  const onward = positions.filter(({ place, value, before }) =>
+    place === 'caption' ? isFirst && value === '2' : isFirst || before !== undefined,
+  );
+  const byCaption = `${kind} ${caption.replace(/\d+/g, '0').slice(0, 40)}`;
+  const byPlace = onward.map(({ place, name }) => `${place} ${name}`.slice(0, LONGEST_KEY));
+  const leadsHere = kind === 'link' && keepsPath && changes.length === 0;
+  const isUsed = kind !== 'address' && element.name !== 'link' && !leadsHere;
+  if (isUsed && (soundsLikeNext(control) || (isFirst && followsFirstNumber(control))))
+    return [{ keys: [`named ${byCaption}`], about, kind: 'named' }];
+  if (standsLikePager(control) && byPlace.length > 0)
+    return byPlace.map((key) => ({ keys: [key], about, kind: 'built' }));
+  if (kind === 'link' || distance > NEAR) return [];
+  const { id = '', class: classes = '' } = element.attribs;
+  const byLook = id || classes ? [`${element.name}#${id}.${classes}`.slice(0, LONGEST_KEY)] : [];
+  return [{ keys: [byCaption, ...byLook], about, kind: 'vague' }];
+}
+
+export function rowsOn(page: Page, shape: Shape): Place[] {
+  try {
+    return placesOf(shape, page);
+  } catch {
+    return [];
+  }
+}
+
+/** All by which the list may go on after this page. */
+export function signsOn(page: Page, shape: Shape, isFirst: boolean): Sign[] {
+  const inHeader: Sign[] = /rel="?next/.test(page.headers.link ?? '')
+    ? [{ keys: ['link header'], about: 'its Link header', kind: 'named' }]
+    : [];
+  const rows = rowsOn(page, shape);
+  const json = jsonOf(page);
+  if (json !== undefined) return [...inHeader, ...signsInData(json, rows.length, isFirst)];
+  const controls = controlsAround(
+    rows[0]?.page ?? page,
+    rows.flatMap(({ nodes }) => nodes ?? []),
+  );
+  return [...inHeader, ...controls.flatMap((control) => signsOfControl(control, rows.length, isFirst))];
+}
+
+/** A sign on a list's only page that the build did not meet on the lists that ended. */
+export function newSignOn(page: Page, shape: Shape, { usual, longest }: ExpectStep): Sign | undefined {
+  const signs = signsOn(page, shape, true);
+  // A recipe without `usual` does not tell what its build saw.
+  if (!usual) return signs.find(({ kind }) => kind === 'named');
+  const unknown = signs.filter(({ keys }) => !keys.some((key) => usual.includes(key)));
+  // A page that is shorter than one which ended its list is not cut off.
+  const mayBeFull = (): boolean => longest !== undefined && rowsOn(page, shape).length >= longest;
+  return unknown.find(({ kind }) => kind !== 'vague') ?? (unknown[0] && mayBeFull() ? unknown[0] : undefined);
+}
