@@ -17,6 +17,7 @@ import { DeadEnd } from '../probe/study.js';
 import { asText, cheapest, isBlank, unique, wordsOf } from '../values/text.js';
 import { fitsAll, fittingReaders, readAll, UNREADABLE, withBlankDash, type Known } from './choose-reader.js';
 import { Columns, isCutShort, isPartial, keyOf, type Column } from './columns.js';
+import { endingAtHeading } from './list-extent.js';
 import type { Sighting } from './types.js';
 
 /** Places, and the rows that the browser showed for them. */
@@ -225,6 +226,7 @@ class FieldSolver {
     const between = repeated?.next && !('name' in repeated.next) ? textOf(repeated.next) : '';
     const isText = best.values.some((value) => typeof value === 'string');
     const readers: Reader[] = [
+      ...this.known.slice(0, 1).flatMap(({ place }) => endingAtHeading(best.reader, place, this.field)),
       ...(repeated && isText && best.reader.css
         ? [{ ...best.reader, nth: undefined, join: /^\W?$/.test(between) ? `${between || ','} ` : ` ${between} ` }]
         : []),

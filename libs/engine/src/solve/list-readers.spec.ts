@@ -1,6 +1,7 @@
 import { expect, it } from 'vitest';
 import { compileField, Page, placesOf, type Json, type Place } from '#recipes';
 import { cheapest } from '../values/text.js';
+import { fitFields } from './fields.js';
 import { jsonReaders } from './json/readers.js';
 import { listReaders } from './list-readers.js';
 
@@ -105,4 +106,20 @@ it("gives JSON objects the sample's names and types, and no other members", () =
       { name: 'hat', price: 3 },
     ],
   ]);
+});
+
+it('keeps both readings of a list that runs on under another heading, unless the sample or a name tells', () => {
+  const readings = (title: string, gear: string[]): (Json | undefined)[] => {
+    const place = {
+      page: pageOf(`<h2>${title}</h2><h3>Summer</h3>${items('rope', 'hat')}<h3>Winter</h3>${items('axe')}`),
+    };
+    const { contested, readers } = fitFields(['gear'], [{ row: { gear }, place }], [place], true);
+    return (contested.gear?.map(({ reader }) => reader) ?? [readers.gear!]).map((reader) =>
+      compileField(reader)(place),
+    );
+  };
+  const whole = ['rope', 'hat', 'axe'];
+  expect(readings('Loft', ['rope'])).toEqual([whole, ['rope', 'hat']]);
+  expect(readings('Loft', whole)).toEqual([whole]);
+  expect(readings('Gear to bring', ['rope'])).toEqual([whole]);
 });

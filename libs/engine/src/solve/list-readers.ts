@@ -1,22 +1,12 @@
 import type { Element } from 'domhandler';
-import {
-  findElements,
-  isObject,
-  linesOf,
-  sectionUnder,
-  selectAll,
-  tableCells,
-  textOf,
-  type Json,
-  type Place,
-  type Reader,
-} from '#recipes';
-import { childrenOf, classesOf, contains, lineage, rootsOf, shownElements, siblingBefore } from '../page/dom.js';
-import { isStableName, selectorsFor, tagOf, type Purpose } from '../page/selectors.js';
-import { affinity, asText, cheapest, groupBy, isBlank, scalarsOf, unique } from '../values/text.js';
+import { isObject, linesOf, tableCells, textOf, type Json, type Place } from '#recipes';
+import { childrenOf, contains, lineage, rootsOf, shownElements, siblingBefore } from '../page/dom.js';
+import { selectorsFor, tagOf, type Purpose } from '../page/selectors.js';
+import { affinity, asText, cheapest, isBlank, scalarsOf, unique } from '../values/text.js';
 import { entryFields } from './entry-fields.js';
-import { distinctReaders, thoseThatFit, tryReader, withTransforms } from './fitting.js';
+import { distinctReaders, thoseThatFit, withTransforms } from './fitting.js';
 import { joined } from './json/readers.js';
+import { entriesOf, headingsOver, weighedByExtent } from './list-extent.js';
 import type { Hypothesis } from './types.js';
 import { conversions } from './values/conversions.js';
 import { splits } from './values/splits.js';
@@ -32,18 +22,7 @@ const SELECTORS_TRIED = 40;
 const READERS_KEPT = 30;
 const LONGEST_TEXT = 5000;
 const ATTRIBUTES = /^(href|src|title|alt|datetime|content|aria-label|data-[\w-]+)$/;
-const HEADINGS = 'h2, h3, h4, h5, h6, dt';
-const COST = {
-  attribute: 3,
-  partOfText: 2,
-  /** Entries that lie in the page as the first does are left out. */
-  stopsEarly: 4,
-  /** Entries are taken in that lie elsewhere than the sample's. */
-  takesStrangers: 5,
-  /** People copy a few entries, or all. */
-  endsWithLongSample: -5,
-};
-const LONG_SAMPLE = 4;
+const COST = { attribute: 3, partOfText: 2 };
 
 function holdersOf(place: Place, value: Json, asList = false): Holder[] {
   const { page } = place;
@@ -110,19 +89,17 @@ function startsOf(
         ? { reader: { label }, root, cost: 0.4 - affinity(field, label) }
         : [];
     });
-  const sections = (asList ? roots.flatMap((root) => selectAll(HEADINGS, root)) : [])
-    .filter((heading) => textOf(heading) !== '' && sectionUnder(heading).some((node) => contains(node, element)))
-    .map((heading) => {
-      const section = textOf(heading);
-      // A heading that does not name the field may be this record's own, such as that of its first group.
-      const cost = heading.name === 'dt' ? 0 : 2.5 - 3 * Math.min(affinity(field, section), affinity(section, field));
-      return {
-        reader: { section },
-        root: lineage(element).find((outer) => contains(outer, heading)),
-        isRun: true,
-        cost,
-      };
-    });
+  const sections = (asList ? headingsOver(element, place) : []).map((heading) => {
+    const section = textOf(heading);
+    // A heading that does not name the field may be this record's own, such as that of its first group.
+    const cost = heading.name === 'dt' ? 0 : 2.5 - 3 * Math.min(affinity(field, section), affinity(section, field));
+    return {
+      reader: { section },
+      root: lineage(element).find((outer) => contains(outer, heading)),
+      isRun: true,
+      cost,
+    };
+  });
   return [
     { reader: {}, root: isRun ? lineage(row!)[1] : row, isRun, cost: 0 },
     ...(column ? [{ reader: { column: column.header! }, root: column.cell, cost: -0.5 }] : []),
@@ -142,12 +119,10 @@ function locators(element: Element, place: Place, purpose: Purpose, asList: bool
       ...selectors.filter(({ css }) => !css.includes(':nth')).slice(0, SELECTORS_TRIED),
       ...(parent && parent !== root ? [{ css: `${tagOf(parent)} > ${tagOf(element)}`, cost: 3 }] : []),
       // An entry has no position of its own, but the list may have one.
-      ...byPosition
-        .slice(-3)
-        .map(({ css, cost: more }) => ({
-          css: asList ? css.replace(/:nth-of-type\(\d+\)$/, '') : css,
-          cost: more + 2,
-        })),
+      ...byPosition.slice(-3).map(({ css, cost: more }) => ({
+        css: asList ? css.replace(/:nth-of-type\(\d+\)$/, '') : css,
+        cost: more + 2,
+      })),
     ];
     return kept.map(({ css, cost: more }) => ({ reader: { ...reader, css }, cost: cost + more }));
   });
@@ -195,49 +170,6 @@ function objectReaders(place: Place, field: string, sample: Json[], asList: bool
   );
 }
 
-function entriesOf(reader: Reader, place: Place): Element[] {
-  const heading =
-    reader.section === undefined
-      ? undefined
-      : rootsOf(place)
-          .flatMap((root) => selectAll(HEADINGS, root))
-          .find((each) => textOf(each) === reader.section);
-  const matches = findElements(
-    reader,
-    heading ? { page: place.page, nodes: sectionUnder(heading), isRun: true } : place,
-  );
-  const all = new Set(matches);
-  return matches.filter(
-    (match) =>
-      !lineage(match)
-        .slice(1)
-        .some((outer) => all.has(outer)),
-  );
-}
-
-/** How an element lies in the page. Its own classes and those of its group may tell of its state, so only their first counts. */
-function lieOf(element: Element): string {
-  return lineage(element)
-    .map((each) => `${each.name}.${classesOf(each).find(isStableName) ?? ''}`)
-    .join(' ');
-}
-
-/** A sample has only a list's first entries, so the page must tell where the list ends. */
-function costOfExtent(reader: Reader, place: Place, sample: Json[], alike: Map<string, Element[]>): number {
-  const read = tryReader(reader, place) as Json[];
-  if (read.length === sample.length && sample.length >= LONG_SAMPLE) return COST.endsWithLongSample;
-  const entries = entriesOf(reader, place).filter((entry) => reader.attribute ?? reader.image ?? textOf(entry) !== '');
-  const shown = entries.slice(0, sample.length + (reader.fields ? 1 : 0));
-  const isSibling = (entry: Element): boolean => shown.some(({ parent }) => parent === entry.parent);
-  const lies = new Set(shown.map(lieOf));
-  if (entries.some((entry) => !isSibling(entry) && !lies.has(lieOf(entry)))) return COST.takesStrangers;
-  // A column, a term or a heading that names the field sets a list off from others of its look.
-  const isSetOff = reader.column !== undefined || reader.section !== undefined || reader.split !== undefined;
-  const taken = new Set(entries);
-  const isLeft = (peer: Element): boolean => !taken.has(peer) && textOf(peer) !== '';
-  return !isSetOff && [...lies].some((lie) => alike.get(lie)?.some(isLeft)) ? COST.stopsEarly : 0;
-}
-
 /** The readers that give a list, or an object, in a row or a page. Each gives what the sample has, and maybe more entries. */
 export function listReaders(place: Place, field: string, value: Json): Hypothesis[] {
   if (isBlank(value) || typeof value !== 'object') return [];
@@ -250,12 +182,5 @@ export function listReaders(place: Place, field: string, value: Json): Hypothesi
         ),
       );
   const fitting = thoseThatFit(distinctReaders(proposed).slice(0, SELECTORS_TRIED * HOLDERS_TRIED), place, value);
-  if (fitting.length === 0) return [];
-  const alike = groupBy(shownElements(rootsOf(place)), lieOf);
-  const weighed = fitting.map(({ reader, cost }) => ({
-    reader,
-    cost: cost + costOfExtent(reader, place, value, alike) - COST.endsWithLongSample,
-  }));
-  const least = Math.min(...weighed.map(({ cost }) => cost));
-  return cheapest(weighed, READERS_KEPT).map(({ reader, cost }) => ({ reader, cost: cost - least + 1 }));
+  return cheapest(weighedByExtent(fitting, place, value), READERS_KEPT);
 }

@@ -33,7 +33,16 @@ const MAX_PROPERTY_DEPTH = 3;
 const READERS_KEPT = 30;
 const NAMING_ATTRIBUTES = ['property', 'name', 'itemprop'];
 /** What has a declared meaning is on every page of its kind. What a script is handed only happens to have a name. */
-const COST = { linked: 0, step: 0.2, sideThing: 0.7, named: 0.6, title: 2, forScripts: 2.5, loneEntry: 3 };
+const COST = {
+  linked: 0,
+  step: 0.2,
+  sideThing: 0.7,
+  named: 0.6,
+  title: 2,
+  forScripts: 2.5,
+  loneEntry: 3,
+  likeField: 1.6,
+};
 
 function linkedStatements(page: Page): Statement[] {
   const data = linkedDataOf(page);
@@ -46,7 +55,7 @@ function linkedStatements(page: Page): Statement[] {
       .flatMap((key) => {
         const values = things.filter(isObject).flatMap((thing) => propertyOf(thing, key, data));
         const at = [...path, key];
-        const cost = COST.linked + COST.step * at.length;
+        const cost = COST.linked + COST.step * (at.length - (key === 'name' ? 0.5 : 0));
         const statement = { reader: { linked: at.join('.') }, name: at.slice(1).join(' '), values, cost };
         return [statement, ...(path.length < MAX_PROPERTY_DEPTH ? below(at, values) : [])];
       });
@@ -95,7 +104,7 @@ function readersOf(
   value: Json,
 ): Hypothesis[] {
   if (values.length === 0) return [];
-  const cost = base - affinity(field, name) / 2;
+  const cost = base - affinity(field, name) * COST.likeField;
   const given = reader.linked ? plainValue(values[0]!) : values[0]!;
   const [first] = Array.isArray(value) ? value : [value];
   if (isObject(first)) {

@@ -45,8 +45,12 @@ function labelOf(candidate: Element | undefined, field: string): { label: string
   if (!candidate || !/\p{L}/u.test(text) || text.length > 40) return undefined;
   const likeness = affinity(field, text);
   const isLabel = LABEL_TAGS.has(candidate.name) || text.endsWith(':');
-  if (!isLabel && likeness === 0 && !BOLD_TAGS.has(candidate.name) && candidate.name !== 'td') return undefined;
-  return { label: text.replace(/\s*:$/, ''), cost: (isLabel ? 0.2 : likeness > 0 ? 1.2 : 3) - likeness };
+  // Two like elements alone in their parent are a term and its value.
+  const [first, second, third] = childrenOf(lineage(candidate)[1] ?? candidate);
+  const isPair = !third && first!.name === second?.name && !/\d/.test(text);
+  if (!isLabel && !isPair && likeness === 0 && !BOLD_TAGS.has(candidate.name) && candidate.name !== 'td')
+    return undefined;
+  return { label: text.replace(/\s*:$/, ''), cost: (isLabel ? 0.2 : likeness > 0 ? 1.2 : isPair ? 2.5 : 3) - likeness };
 }
 
 function byLabel(element: Element, roots: Element[], purpose: Purpose): Hypothesis[] {

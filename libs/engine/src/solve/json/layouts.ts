@@ -1,5 +1,5 @@
 import { placesOf, type Page, type Place, type Row } from '#recipes';
-import { documentsOf } from '../../page/json-documents.js';
+import { jsonOf } from '../../page/json-documents.js';
 import { jsonTablesOf, type JsonTable } from '../../page/json-tables.js';
 import type { Task } from '../../spec/task.js';
 import { asText, cheapest, isBlank, scalarsOf } from '../../values/text.js';
@@ -96,9 +96,15 @@ function layoutOf(page: Page, shape: RowsShape, returns: Layout['returns'], task
 }
 
 export function jsonLayouts(page: Page, task: Task, returns: Layout['returns']): Layout[] {
-  const wholes = returns === 'record' ? documentsOf(page).map(({ embedded }) => ({ path: '$', embedded })) : [];
+  const layoutsOf = ({ path, embedded }: Omit<JsonTable, 'rows'>): Layout[] =>
+    layoutOf(page, { op: 'map', path, ...(embedded && { embedded }) }, returns, task);
+  const tables = likelyTables(page, task);
+  if (returns === 'list') return tables.flatMap(layoutsOf);
   // A record may be the one row of a list, or the row that an input picks out of many.
-  return [...wholes, ...likelyTables(page, task)]
-    .filter(({ embedded }) => returns === 'list' || embedded?.format !== 'json-ld')
-    .flatMap(({ path, embedded }) => layoutOf(page, { op: 'map', path, ...(embedded && { embedded }) }, returns, task));
+  if (jsonOf(page) !== undefined) return [{ path: '$' }, ...tables].flatMap(layoutsOf);
+  // A page's own record is read field by field, from markup and metadata alike.
+  return tables
+    .filter(({ rows }) => rows.length > 1)
+    .flatMap(layoutsOf)
+    .map((layout) => ({ ...layout, cost: layout.cost + MISSING }));
 }
