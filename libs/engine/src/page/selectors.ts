@@ -131,7 +131,10 @@ function refinedDescriptions(element: Element, purpose: Purpose): Selector[] {
     css: plain[0]!.css + test,
     cost: plain[0]!.cost + COST.exclusion,
   }));
-  return [...plain, ...refined];
+  const isNamedTwin = (other: Element): boolean => other.name === element.name && classesOf(other).length > 0;
+  const isBare = element.attribs.class === undefined && childrenOf(parentOf(element) ?? element).some(isNamedTwin);
+  const bare = isBare ? [{ css: `${tagOf(element)}:not([class])`, cost: COST.plainTag + COST.extraStep }] : [];
+  return [...plain, ...refined, ...bare];
 }
 
 /** Selectors for an element below `root`, or anywhere in the page. They may match other elements too. */

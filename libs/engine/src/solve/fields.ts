@@ -198,7 +198,7 @@ class FieldSolver {
   }
 
   private differ(a: Column, b: Column): boolean {
-    const areNamedApart = !!nameOf(a) && !!nameOf(b) && nameOf(a) !== nameOf(b);
+    const areNamedApart = nameOf(a) !== nameOf(b);
     return a.values.some(
       (value, at) =>
         keyOf(value) !== keyOf(b.values[at]) && (areNamedApart || (isFilled(value) && isFilled(b.values[at]))),

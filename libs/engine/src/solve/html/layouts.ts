@@ -113,12 +113,13 @@ function doubtAbout({ nodes, isRun }: Place, places: Place[], sightings: Sightin
   const [model] = nodes as [Element];
   const siblings = childrenOf(parentOf(model)!);
   const repeats =
-    ROW_TAGS.has(model.name) || siblings.some((other) => other !== model && kindOf(other) === kindOf(model));
+    ROW_TAGS.has(model.name) || siblings.some((other) => other !== model && other.name === model.name && (isRun || kindOf(other) === kindOf(model)));
   const isScattered = sightings.some(({ place }) => place.nodes![0]!.parent !== model.parent);
   const opensLate = isRun && !siblings.slice(0, 2).some((first) => first.name === model.name);
   return (
     (isRun ? 1 : 0) +
     (opensLate ? 0.2 : 0) +
+    (nodes!.slice(1).some(({ name }) => name === model.name) ? 0.1 : 0) +
     (repeats ? 0 : places.length === 1 ? 3 : 0.4) +
     (isScattered ? 0.02 : 0) +
     (PARTS_OF_TABLES.has(model.name) ? 0.3 : 0) -

@@ -1,5 +1,5 @@
 import { isText, type Element } from 'domhandler';
-import { linesOf, selectAll, textOf, withTextBetween, type Json, type Page, type Place } from '#recipes';
+import { escapePattern, linesOf, selectAll, textOf, withTextBetween, type Json, type Page, type Place } from '#recipes';
 import { conversions, type Conversion } from '../values/conversions.js';
 import { asText, cheapest, sameText, scalarsOf } from '../../values/text.js';
 import { filledFields } from '../../page/filled-fields.js';
@@ -50,6 +50,11 @@ function fieldSpots(roots: Element[], value: Json, page: Page): Spot[] {
   });
 }
 
+/** A word before a value names it. One after an element that has the whole value may be the start of the next. */
+function isAnnounced({ key, transforms: [first] }: Conversion): boolean {
+  return key !== undefined && first?.op === 'pattern' && !first.pattern.endsWith(escapePattern(key));
+}
+
 /** The value is the element's text, less a child at either end or less all of them. */
 function spotsBesideChildren(element: Element, value: Json, page: Page): Spot[] {
   const children = childrenOf(element).filter((child) => textOf(child) !== '');
@@ -77,7 +82,7 @@ export function findSpots(roots: Element[], value: Json, page: Page): Spot[] {
     if (textOf(element).length > longest) continue;
     const isOuter = holdsSpot.has(element);
     const ways = conversions(linesOf(element), value, page).filter(
-      (way) => !way.isPartial || (!holdsField.has(element) && (!isOuter || way.key)),
+      (way) => !way.isPartial || (!holdsField.has(element) && (!isOuter || isAnnounced(way))),
     );
     if (ways.length > 0) {
       spots.push({ element, ways: cheapest(ways, WAYS_KEPT), cost: isUnseen(element) || strikerOf(element) ? 4 : 0 });
