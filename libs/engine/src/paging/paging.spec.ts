@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import type { Visit } from '../runtime/testing/site.js';
+import { NOBODY, ONLY_READS, type Asker } from '../questions/types.js';
+import { redirect, Reply, type Visit } from '../runtime/testing/site.js';
 import { build, byBed, bySearch, change, click, expectEveryBed } from '../stages/testing/building.js';
 import {
   bedForm,
@@ -113,4 +114,75 @@ test('"slow down" with status 200 in place of a later page is an error', async (
   const built = await build({ '/': list }, byBed);
   isBusy = true;
   await expect(built.call({ bed: 'Border' })).rejects.toThrow("expected the list's page");
+});
+
+test('a sample from a later page, behind a consent wall, with words of no language', async () => {
+  const choices: string[] = [];
+  const consent = ({ method, body }: Visit) => {
+    if (method === 'POST') choices.push(new URLSearchParams(body).get('choice')!);
+    const buttons =
+      '<button name="choice" value="all">Accept all</button><button name="choice" value="few">Reject all</button>';
+    return method === 'POST'
+      ? new Reply(302, '', { location: '/', 'set-cookie': 'asked=1' })
+      : page(`<p>We use cookies.</p><form method="post">${buttons}</form>`);
+  };
+  const list = ({ query, headers }: Visit) => {
+    if (!headers.cookie) return redirect('/wall');
+    const [rows, at] = [inBed(query.bed), Number(query.vo || 1)];
+    const link = (to: number, text: string) =>
+      pageOf(rows, to).length > 0 && to > 0
+        ? `<a href="?${escape(new URLSearchParams({ ...query, vo: String(to) }))}">${text}</a>`
+        : '';
+    return page(`${bedForm()}${table(pageOf(rows, at))}<p>${link(at - 1, 'Bako')} ${link(at + 1, 'Zimu')}</p>`);
+  };
+  const built = await build(
+    { '/': list, '/wall': consent },
+    { inputs: { bed: 'Border' }, sample: priced(inBed('Border').slice(10)) },
+  );
+  expect(built.strategy).toBe('html_fetch');
+  await expectEveryBed(built);
+  expect(new Set(choices)).toEqual(new Set(['few']));
+});
+
+test('a list that keeps only the rows in view', async () => {
+  const rows = priced(plants.slice(0, 18));
+  const coded = btoa(encodeURIComponent(JSON.stringify(rows)));
+  const list = () =>
+    page(`<div id="box" style="height: 300px; overflow-y: auto"><ul style="margin: 0; box-sizing: border-box; height: ${rows.length * 50}px"></ul></div>
+    <script>
+      const rows = JSON.parse(decodeURIComponent(atob('${coded}')));
+      function draw() {
+        const first = Math.floor(box.scrollTop / 50);
+        box.firstChild.style.paddingTop = first * 50 + 'px';
+        box.firstChild.innerHTML = rows.slice(first, first + 7)
+          .map(({ name, price }) => '<li style="height: 50px"><b>' + name + '</b> <i>$' + price.toFixed(2) + '</i></li>').join('');
+      }
+      box.onscroll = draw;
+      draw();
+    </script>`);
+  const built = await build({ '/': list }, { inputs: {}, sample: rows.slice(0, 2) });
+  expect(await built.call({})).toEqual(rows);
+});
+
+test('a POST search that nothing explains is one question, for its pager too', async () => {
+  const sent: string[] = [];
+  const list = ({ method, body }: Visit) => {
+    const { wu = '', vo = '1' } = Object.fromEntries(new URLSearchParams(body));
+    if (method === 'POST') sent.push(wu);
+    const rows = wu ? named(wu) : [];
+    const on = Number(vo) * 5 < rows.length ? `<button name="vo" value="${Number(vo) + 1}">Zimu</button>` : '';
+    return page(`<form method="post"><input name="wu"><button>Pela</button></form>${table(pageOf(rows, vo))}
+      <form method="post"><input type="hidden" name="wu" value="${escape(wu)}">${on}</form>`);
+  };
+  const request = { ...bySearch, steps: undefined };
+  await expect(build({ '/': list }, { ...request, asker: NOBODY })).rejects.toMatchObject({
+    question: { kind: 'request' },
+  });
+  expect(sent).toEqual([]);
+
+  const asked: string[] = [];
+  const asker: Asker = { ask: ({ key }) => (asked.push(key), Promise.resolve(ONLY_READS)), recall: () => undefined };
+  const built = await build({ '/': list }, { ...request, asker });
+  await built.expectRows({ word: 'ing' }, priced(named('ing')));
+  expect(asked).toHaveLength(1);
 });

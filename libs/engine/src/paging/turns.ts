@@ -51,8 +51,11 @@ function keepsList({ request, keepsPath, changes }: Control, here: URL, held: st
   if (dropped.some((spellings) => changes.some(({ before }) => before && holds([before], spellings)))) return false;
   // A cursor or a search's own id may stand for the input.
   if (dropped.length > 0) return isPlain && changes.some(({ place, value }) => place !== 'path' && isToken(value));
-  const hasPosition = changes.some(({ value }) => isCount(value) || isToken(value));
-  return keepsPath || held.some((spellings) => holds(sent, spellings)) || (isPlain && hasPosition);
+  if (keepsPath) return true;
+  // On another path, a token may as well sign a command.
+  const hasPosition = changes.some(({ value }) => isCount(value) || (isPlain && isToken(value)));
+  const sendsInput = held.some((spellings) => holds(sent, spellings));
+  return isPlain ? hasPosition || sendsInput : hasPosition && sendsInput;
 }
 
 function isVetoed({ element, request, caption }: Control, data: string[], isPlain: boolean): boolean {
@@ -87,7 +90,7 @@ function costOf(control: Control, positions: Change[], others: Change[], lastRow
   if (others.some(({ before }) => before !== undefined)) return undefined;
   if (positions.length === 0) {
     // A list may be cut at a value of its last row.
-    const isKeyed = kind === 'link' && changes.length > 0 && changes.some(({ value }) => lastRow.includes(value));
+    const isKeyed = kind === 'link' && changes.some(({ value }) => value.length > 2 && lastRow.includes(value));
     const isButton = kind === 'script' || (kind === 'form' && control.request!.method === 'POST');
     return isNear && (isButton || isKeyed) ? COST.button + near + (hasLetters(control) ? 0.5 : 0) : undefined;
   }

@@ -8,7 +8,7 @@ import {
   PAGE_COUNT_MEMBERS,
   TOTAL_MEMBERS,
 } from '../../lexicon/paging.js';
-import { namedAs } from '../../lexicon/parameters.js';
+import { isCursorName, namedAs } from '../../lexicon/parameters.js';
 import { jsonOf } from '../json-of.js';
 import { controlsAround, followsFirstNumber, NEAR, soundsLikeNext, standsLikePager, type Control } from './controls.js';
 import { isToken, mayBeNext } from './positions.js';
@@ -59,9 +59,10 @@ function signsInData(json: Json, rows: number, isFirst: boolean): Sign[] {
     const isPointer = typeof value === 'string' && (isToken(value) || /^(https?:\/\/|[/?])/.test(value));
     const isSeveral = typeof value === 'number' && Number.isInteger(value) && value > 1;
     const isNamed = saysMore(path, value, isFirst) || (isFirst && says.total(path) && Number(value) > rows);
-    if (!isNamed && !isPointer && !isSeveral && typeof value !== 'boolean') return [];
+    const isCursor = typeof value === 'string' && value !== '' && isCursorName(path);
+    if (!isNamed && !isCursor && !isPointer && !isSeveral && typeof value !== 'boolean') return [];
     const keys = [isNamed ? `named ${path}` : typeof value === 'boolean' ? `${path} ${value}` : path];
-    return [{ keys, about: path, kind: isNamed ? 'named' : 'vague' }];
+    return [{ keys, about: path, kind: isNamed ? 'named' : isCursor ? 'built' : 'vague' }];
   });
 }
 

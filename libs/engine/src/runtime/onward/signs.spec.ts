@@ -1,0 +1,52 @@
+import { expect, test } from 'vitest';
+import { Page, type Json } from '#recipes';
+import { newSignOn, signsOn } from './signs.js';
+
+const pageOf = (text: string) => new Page({ url: 'https://shop.test/list?s=red', text });
+
+/** Whether a tool that was built on one page takes the other for a part of its list. */
+function mayGoOn(built: string, met: string): boolean {
+  const shape = built.startsWith('{')
+    ? ({ op: 'map', path: '$.ru[*]' } as const)
+    : ({ op: 'select', rows: 'li' } as const);
+  const usual = signsOn(pageOf(built), shape, true).flatMap(({ keys }) => keys);
+  return newSignOn(pageOf(met), shape, { op: 'expect', complete: true, usual, longest: 3 }) !== undefined;
+}
+
+const list = (rows: number, rest = '') =>
+  `<a href="?s=red&o=1">Rumo</a><ul>${'<li>a <a href="?s=red&x=2">b</a></li>'.repeat(rows)}</ul><button>Pela</button>${rest}`;
+
+test.each([
+  ['a link', '<a href="?s=red&k=2">Zimu</a>'],
+  ['a link with a cursor', '<a href="?s=red&k=YWZ0ZXI6NA">▸</a>'],
+  ['a number in the path', '<a href="/list/vo/2?s=red"><svg></svg></a>'],
+  ['an address for a script', '<div data-vu="/list?s=red&k=3"></div>'],
+  ['a form', '<form method="post"><button name="k" value="2">Zimu</button></form>'],
+  ['a button', '<button type="button">Zimu</button>'],
+])('%s that the build did not see may lead on', (_, control) => {
+  expect([mayGoOn(list(3), list(3, control)), mayGoOn(list(3, control), list(3, control))]).toEqual([true, false]);
+});
+
+test.each([
+  ['more rows', list(9)],
+  ['a link to another page', list(3, '<a href="/about?v=2">Zimu</a>')],
+  ['a disabled pager', list(3, '<a class="disabled" href="?s=red&k=2">Next</a>')],
+  ['a new button below fewer rows than a page has had', list(2, '<button type="button">Zimu</button>')],
+])('%s is no sign', (_, met) => {
+  expect(mayGoOn(list(3), met)).toBe(false);
+});
+
+test.each<[object, object, number]>([
+  [{ hasMore: false }, { hasMore: true }, 1],
+  [{ isTruncated: false }, { isTruncated: true }, 1],
+  [{ last: true }, { last: false }, 1],
+  [{ meta: { totalPages: 1 } }, { meta: { totalPages: 12 } }, 1],
+  [{ links: { next: null } }, { links: { next: '/api?page=2' } }, 1],
+  [{ continuationToken: null }, { continuationToken: 'abc' }, 1],
+  [{ zo: false }, { zo: true }, 3],
+  [{ zo: null }, { zo: 'YWZ0ZXI6NA' }, 3],
+  [{}, { zo: 2 }, 3],
+])('%j has ended, and %j goes on', (ended, goesOn, rows) => {
+  const answer = (members: object) => JSON.stringify({ ru: Array<Json>(rows).fill('a'), ...members });
+  expect([mayGoOn(answer(ended), answer(ended)), mayGoOn(answer(ended), answer(goesOn))]).toEqual([false, true]);
+});
