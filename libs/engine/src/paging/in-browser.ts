@@ -11,12 +11,13 @@ import { viewPaging } from './control-readers.js';
 import { promiseOf } from './ends.js';
 import { hasLeave, needsLeave, offersFor, requestOf, type Offer } from './offers.js';
 import { ledNowhere, provesPaging } from './proof.js';
-import { haveGrown, heldValues, longestFirst, PAGES_STUDIED, rowCount, rowTexts, shareIn } from './rows.js';
+import { FULL, haveGrown, heldValues, longestFirst, PAGES_STUDIED, rowCount, rowTexts, shareIn } from './rows.js';
 import { tryingPermit } from './trying.js';
 import type { HeldRequest } from '../questions/only-reads.js';
 
 const CONTROLS_TRIED = 5;
 const BUTTONS_TRIED = 3;
+const LISTS_SCROLLED = 3;
 
 /** An input's list, followed past its first page. */
 export interface Proof extends Trial {
@@ -132,10 +133,21 @@ class BrowserExperiments {
     return { route: reading(route, { ...paginate, ...(trial.isComplete && promise) }), proof };
   }
 
+  /** Of lists that are about equally long, one may happen to end there. */
   private async scroll(): Promise<Paged | undefined> {
+    const { shape } = this;
+    const lists = longestFirst(shape, this.firstPages);
+    const full = lists.filter((trial) => rowCount(shape, trial) >= rowCount(shape, lists[0]!) * FULL);
+    for (const trial of full.slice(0, LISTS_SCROLLED)) {
+      const paged = await this.scrollThrough(trial);
+      if (paged) return paged;
+    }
+    return undefined;
+  }
+
+  private async scrollThrough(longest: Trial): Promise<Paged | undefined> {
     const { route, shape, study } = this;
-    const [longest] = longestFirst(shape, this.firstPages);
-    if (!longest?.pages[0]?.text.includes('<script')) return undefined;
+    if (!longest.pages[0]?.text.includes('<script')) return undefined;
     const scrolling = reading(route, { scroll: true, grows: true });
     const proof = await study.prober.observe(scrolling, longest.input, PAGES_STUDIED * 2);
     const firstRows = rowCount(shape, longest);
