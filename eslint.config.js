@@ -13,14 +13,31 @@ const leavesFolder = {
 };
 
 /** What a folder's source may not import, so that imports point down the list in docs/architecture.md. */
-function forbid(folder, aliases, packages) {
+function forbid(folder, aliases, packages, more = []) {
   const message = `${folder} must not know this: see docs/architecture.md.`;
-  const patterns = [leavesFolder, { regex: `^#(${aliases.join('|')})`, message }, { group: packages, message }];
+  const patterns = [
+    leavesFolder,
+    { regex: `^#(${aliases.join('|')})`, message },
+    { group: packages, message },
+    ...more,
+  ];
   return {
     files: [`${folder}/**/*.{ts,tsx}`],
     ignores: ['**/*.spec.ts', '**/testing/**'],
     rules: { 'no-restricted-imports': ['error', { patterns }] },
   };
+}
+
+/** The engine's own folders. Each imports only from those after it; from `write` on they run tools, and compile none. */
+const engineFolders = `heal stages compile-write infer explore compile verify paging solve probe request spec
+  write capture page models questions session traffic runtime browser net values lexicon`.split(/\s+/);
+
+function forbidInEngine(folder, at) {
+  const above = {
+    regex: `^(\\.\\./)+(${engineFolders.slice(0, at).join('|')})/|^#engine`,
+    message: `${folder} may import only from the folders after it in eslint.config.js.`,
+  };
+  return forbid(`libs/engine/src/${folder}`, ['services', 'demo-shop', 'runtime'], frameworks, [above]);
 }
 
 export default defineConfig(
@@ -61,6 +78,7 @@ export default defineConfig(
   forbid('libs/sdk', ['recipes', 'engine', 'services', 'demo-shop'], [...frameworks, ...inputOutput]),
   forbid('libs/client', ['(?!recipes)'], [...frameworks, ...inputOutput]),
   forbid('libs/engine', ['services', 'demo-shop', 'runtime'], frameworks),
+  engineFolders.map(forbidInEngine),
   // The one way from the command line, or a user's program, to the engine.
   forbid('libs/runtime', ['services', 'demo-shop'], frameworks),
   forbid('libs/services', ['demo-shop'], ['@modelcontextprotocol/*', '@nestjs/platform-*', '@nestjs/swagger']),

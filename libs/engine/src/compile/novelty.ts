@@ -1,8 +1,8 @@
 import type { JsonObject } from '#recipes';
 import { shownElements } from '../page/dom.js';
 import type { Trial } from '../probe/prober.js';
+import type { RowsShape } from '../probe/types.js';
 import { placesIn } from '../solve/locate.js';
-import type { RowsShape } from '../solve/types.js';
 import { cheapest } from '../values/text.js';
 import type { PlainSurvey } from './routes/plain-survey.js';
 

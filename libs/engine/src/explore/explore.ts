@@ -22,7 +22,7 @@ import { isFatal, Walker } from './walker.js';
 export const DEFAULT_BOUNDS: Bounds = { moves: 40, looks: 80, ms: 60_000 };
 const LOOK_TIMEOUT_MS = 8000;
 
-export interface Expedition {
+export interface ExploreSetup {
   clues: Clues;
   goal: Goal;
   engine: Engine;
@@ -49,7 +49,7 @@ export function fetcherFor(engine: Engine, access: Access, { data }: Clues): Fet
 
 /** Opens the start page in a guarded tab, and leaves the rest to `use`. */
 export function withExplorer<T>(
-  { clues, goal, engine, access, report, bounds, asker }: Expedition,
+  { clues, goal, engine, access, report, bounds, asker }: ExploreSetup,
   use: (explorer: Explorer, stopped: StoppedRequest[]) => Promise<T>,
 ): Promise<T> {
   return engine.withGuardedTab(access, async (tab, guard) => {
@@ -78,7 +78,7 @@ export function wayTo(goal: Stop, { openings, stops }: Explorer): Way {
 export async function captureOf(
   { path, isStraight }: Way,
   task: Task,
-  { engine, access, clues }: Expedition,
+  { engine, access, clues }: ExploreSetup,
 ): Promise<Capture> {
   // A stop that the next one only opened again is left out.
   const way = path.filter(
@@ -114,13 +114,13 @@ export async function explore(
   asker?: Asker,
 ): Promise<Capture> {
   const clues = new Clues(task);
-  const expedition = { clues, goal: new SampleGoal(clues), engine, access, report, bounds, asker };
-  const way = await withExplorer(expedition, async (explorer, stopped) => {
+  const setup = { clues, goal: new SampleGoal(clues), engine, access, report, bounds, asker };
+  const way = await withExplorer(setup, async (explorer, stopped) => {
     await explorer.search();
     const found = isUsable(explorer.best) || !asker ? explorer.best : await guide(explorer, clues, asker);
     if (!isUsable(found)) throw new ToolError('build_failed', explainFailure(explorer, stopped, task, bounds));
     report(`found the sample at ${shownAddress(found.url)}`);
     return wayTo(found, explorer);
   });
-  return captureOf(way, task, expedition);
+  return captureOf(way, task, setup);
 }

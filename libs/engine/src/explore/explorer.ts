@@ -7,7 +7,7 @@ import { isOutage } from '../net/retry.js';
 import { isSamePath } from './addresses.js';
 import type { Clues } from './clues.js';
 import { Frontier, type Lead } from './frontier.js';
-import type { Errands, Finding, Goal } from './goal.js';
+import type { GoalHelpers, Goal } from './goal.js';
 import type { HeldMoves } from './held-moves.js';
 import { count, marksAt, pathTo, wasIdle } from './marks.js';
 import { blindClicks, clickMoves } from './moves/clicks.js';
@@ -17,7 +17,7 @@ import { formMoves, sendingMoves } from './moves/forms.js';
 import { guessedMoves, linkMoves } from './moves/links.js';
 import { Screen } from '../page/screen.js';
 import { improvesOn, isBetter, isComplete } from './standing.js';
-import { hasMark, type Mark, type Move, type Outlook, type Stop } from './types.js';
+import { hasMark, type Mark, type Move, type Outlook, type Stop, type Finding } from './types.js';
 import { HeldBack, isFatal, type Walker } from './walker.js';
 
 export interface Bounds {
@@ -220,7 +220,7 @@ export class Explorer {
     return moves;
   }
 
-  private errandsAt(stop: Stop): Errands {
+  private errandsAt(stop: Stop): GoalHelpers {
     const hasWay = ({ from, move }: Lead): boolean => from === stop && move.promise >= SURE && move.marks.length > 0;
     return {
       fetch: this.fetch,

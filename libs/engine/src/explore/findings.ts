@@ -9,7 +9,7 @@ import type { Task } from '../spec/task.js';
 import { asText, isBlank, scalarsOf } from '../values/text.js';
 import { findView } from '../solve/view.js';
 import type { Exchange } from '../net/types.js';
-import type { Finding } from './goal.js';
+import type { Finding } from './types.js';
 
 const BARE_PAGE_LENGTH = 200;
 

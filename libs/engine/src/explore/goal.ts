@@ -1,31 +1,9 @@
 import type { Page } from '#recipes';
 import type { Moment } from '../capture/types.js';
-import type { Returns } from '../solve/locate.js';
-import type { Layout } from '../solve/types.js';
-import type { Move, Stop } from './types.js';
-
-/** How much a page has of what is looked for. */
-export interface Finding {
-  /** From 0 to 1: how much points to it, whether or not it is there as rows. */
-  scent: number;
-  /** Set if it is there, at least in part. */
-  returns?: Returns;
-  /** Ranks pages that have a part of it. */
-  coverage?: number;
-  /** Every field is there, or on the rows' own pages. */
-  isWhole: boolean;
-  hasAllRows?: boolean;
-  /** A little more searching is all that is worth doing. */
-  isNear?: boolean;
-  rowCount: number;
-  /** Where the sample is. */
-  layout?: Layout;
-  /** The layout is of a response that the page loaded, and does not show as such. */
-  isInData?: boolean;
-}
+import type { Finding, Move, Stop } from './types.js';
 
 /** What a goal may have done in order to judge a page. */
-export interface Errands {
+export interface GoalHelpers {
   /** A page as it is served, or nothing if that fails. */
   fetch(url: string): Promise<Page | undefined>;
   /** Makes a move from the page that is judged. If `shows` holds for where it leads, the move joins the capture. */
@@ -39,5 +17,5 @@ export interface Goal {
   scentOf(page: Page): number;
   examine(moment: Moment): Finding;
   /** Completes the stop's finding, now that the way there is known. */
-  review(stop: Stop, errands: Errands): Promise<void>;
+  review(stop: Stop, helpers: GoalHelpers): Promise<void>;
 }

@@ -1,8 +1,7 @@
 import { sameText } from '../values/text.js';
 import { holdsWord, piecesOf, spelling, valueOf } from './addresses.js';
 import type { Clues } from './clues.js';
-import type { Finding } from './goal.js';
-import { hasMark, inputMark, type Mark, type Move, type Stop } from './types.js';
+import { hasMark, inputMark, type Mark, type Move, type Stop, type Finding } from './types.js';
 
 function traceOf({ sent }: Mark, pieces: string[], before: string[]): string[] {
   const own = pieces.filter((piece) => sent && (sameText(valueOf(piece), sent) || holdsWord(valueOf(piece), sent)));

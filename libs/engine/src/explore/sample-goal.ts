@@ -3,8 +3,8 @@ import type { Moment } from '../capture/types.js';
 import type { Clues } from './clues.js';
 import { gapOf, pagesOf } from './details.js';
 import { examine, scentOf } from './findings.js';
-import type { Errands, Finding, Goal } from './goal.js';
-import type { Stop } from './types.js';
+import type { GoalHelpers, Goal } from './goal.js';
+import type { Finding, Stop } from './types.js';
 
 /** The page that shows the user's sample. */
 export class SampleGoal implements Goal {
@@ -19,21 +19,21 @@ export class SampleGoal implements Goal {
   }
 
   /** A list that lacks fields is the goal if its rows' own pages have them. */
-  async review(stop: Stop, errands: Errands): Promise<void> {
+  async review(stop: Stop, helpers: GoalHelpers): Promise<void> {
     const { finding } = stop;
     // Until the inputs are used, a better list is likelier than a need for these pages.
-    if (finding.isWhole || finding.returns !== 'list' || !finding.hasAllRows || errands.canNarrow) return;
+    if (finding.isWhole || finding.returns !== 'list' || !finding.hasAllRows || helpers.canNarrow) return;
     const gap = gapOf(stop, this.clues);
     if (!gap) return;
     let opened = 0;
     // One by one, since a row's other links may act on it in words that are not known.
     for (const move of gap.moves) {
-      const served = move.address ? await errands.fetch(move.address) : undefined;
+      const served = move.address ? await helpers.fetch(move.address) : undefined;
       finding.isWhole = served !== undefined && gap.isFilledBy(served);
       // A served page that has none of the sample is filled by a script.
       const isScripted = !finding.isWhole && (!served || this.scentOf(served) === 0);
       if (isScripted && opened++ < 2)
-        finding.isWhole = await errands.open(move, ({ moments }) =>
+        finding.isWhole = await helpers.open(move, ({ moments }) =>
           pagesOf(moments.at(-1)!).some((page) => gap.isFilledBy(page)),
         );
       if (finding.isWhole) return;

@@ -1,8 +1,9 @@
 import type { Element } from 'domhandler';
 import type { Permit } from '../browser/write-rules.js';
 import type { Moment } from '../capture/types.js';
+import type { Layout } from '../solve/types.js';
+import type { Returns } from '../spec/task.js';
 import type { Clues, Input } from './clues.js';
-import type { Finding } from './goal.js';
 import type { Screen } from '../page/screen.js';
 
 export type Gesture =
@@ -78,4 +79,24 @@ export function inputMark({ name, example }: Input, sent = example): Mark {
 
 export function hasMark(marks: Mark[], kind: Mark['kind'], name: string): boolean {
   return marks.some((mark) => mark.kind === kind && mark.name === name);
+}
+
+/** How much a page has of what is looked for. */
+export interface Finding {
+  /** From 0 to 1: how much points to it, whether or not it is there as rows. */
+  scent: number;
+  /** Set if it is there, at least in part. */
+  returns?: Returns;
+  /** Ranks pages that have a part of it. */
+  coverage?: number;
+  /** Every field is there, or on the rows' own pages. */
+  isWhole: boolean;
+  hasAllRows?: boolean;
+  /** A little more searching is all that is worth doing. */
+  isNear?: boolean;
+  rowCount: number;
+  /** Where the sample is. */
+  layout?: Layout;
+  /** The layout is of a response that the page loaded, and does not show as such. */
+  isInData?: boolean;
 }

@@ -2,7 +2,7 @@ import type { Json, Page, Row } from '#recipes';
 import { pageOf, responsesOf } from '../capture/pages.js';
 import type { Capture } from '../capture/types.js';
 import { contains } from '../page/dom.js';
-import type { Returns } from '../solve/locate.js';
+import type { Returns } from '../spec/task.js';
 import { sameValue } from '../values/compare.js';
 import { asText, isBlank } from '../values/text.js';
 import { Screen } from '../page/screen.js';

@@ -5,7 +5,7 @@ import type { Capture } from '../capture/types.js';
 import { outlineOf, taskOf } from '../spec/task.js';
 import { Clues } from '../explore/clues.js';
 import { explainFailure } from '../explore/explanation.js';
-import { captureOf, fetcherFor, wayTo, withExplorer, type Expedition } from '../explore/explore.js';
+import { captureOf, fetcherFor, wayTo, withExplorer, type ExploreSetup } from '../explore/explore.js';
 import type { Bounds } from '../explore/explorer.js';
 import { guide, isBeingGuided } from '../explore/guide.js';
 import type { Stop } from '../explore/types.js';
@@ -24,7 +24,7 @@ import { parseSentence, type Sentence } from './sentence/sentence.js';
 const BOUNDS: Bounds = { moves: 25, looks: 60, ms: 45_000 };
 const BOUNDS_FOR_EXAMPLES: Bounds = { moves: 6, looks: 20, ms: 20_000 };
 
-interface TaskSearch extends Expedition {
+interface TaskSearch extends ExploreSetup {
   goal: TaskGoal;
 }
 

@@ -1,7 +1,7 @@
 import { pageOf } from '../capture/pages.js';
 import type { Moment } from '../capture/types.js';
 import type { Clues } from '../explore/clues.js';
-import type { Errands } from '../explore/goal.js';
+import type { GoalHelpers } from '../explore/goal.js';
 import { Screen } from '../page/screen.js';
 import { inputMark, type Stop } from '../explore/types.js';
 import type { TaskGoal } from './task-goal.js';
@@ -14,7 +14,7 @@ export async function stopsOf(
   moments: Moment[],
   goal: TaskGoal,
   clues: Clues,
-  fetch: Errands['fetch'],
+  fetch: GoalHelpers['fetch'],
 ): Promise<Stop[]> {
   const stops: Stop[] = [];
   for (const [depth, moment] of moments.entries()) {

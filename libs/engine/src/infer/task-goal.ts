@@ -2,10 +2,10 @@ import type { Page } from '#recipes';
 import { responsesOf } from '../capture/pages.js';
 import { spelling } from '../explore/addresses.js';
 import { shareIn, type Clues } from '../explore/clues.js';
-import type { Errands, Finding, Goal } from '../explore/goal.js';
+import type { GoalHelpers, Goal } from '../explore/goal.js';
 import { count, pathTo } from '../explore/marks.js';
 import { Screen } from '../page/screen.js';
-import { hasMark, type Stop } from '../explore/types.js';
+import { hasMark, type Stop, type Finding } from '../explore/types.js';
 import { contextOf } from './choice/context.js';
 import { countOf, scoreOf } from './choice/match.js';
 import { readOwnPages, type OwnPage } from './choice/own-pages.js';
@@ -91,7 +91,7 @@ export class TaskGoal implements Goal {
     return { scent: 0, isWhole: false, hasAllRows: true, rowCount: 0 };
   }
 
-  async review(stop: Stop, errands: Errands): Promise<void> {
+  async review(stop: Stop, helpers: GoalHelpers): Promise<void> {
     const reading = this.read(stop);
     const [best] = reading.ranking;
     Object.assign(stop.finding, { scent: this.scentIn(best), returns: best && this.sentence.returns });
@@ -104,9 +104,9 @@ export class TaskGoal implements Goal {
       lacksFields &&
       this.sentence.returns === 'list' &&
       countOf(matches, 'sure') > 0 &&
-      !errands.canNarrow
+      !helpers.canNarrow
     )
-      reading.ownPages = await readOwnPages(best, reading.setting, errands);
+      reading.ownPages = await readOwnPages(best, reading.setting, helpers);
 
     const found = reading.ownPages.length > 0 ? matches.length : countOf(matches, 'sure', 'close');
     stop.finding.isWhole = isReached && found === matches.length && looseInputs(stop, best).length === 0;

@@ -1,7 +1,7 @@
 import type { ControlPaging, Paging } from '#recipes';
 import type { HttpRoute, Trial } from '../probe/prober.js';
 import { DeadEnd, type Study } from '../probe/study.js';
-import type { RowsShape } from '../solve/types.js';
+import type { RowsShape } from '../probe/types.js';
 import { plainPaging } from './control-readers.js';
 import { promiseOf } from './ends.js';
 import { hasLeave, needsLeave, offersFor, requestOf, type Offer } from './offers.js';

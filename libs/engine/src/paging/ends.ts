@@ -6,9 +6,9 @@ import { bodyOf, shownElements } from '../page/dom.js';
 import { tagOf } from '../page/selectors.js';
 import type { Route } from '../probe/prober.js';
 import { DeadEnd, type Study } from '../probe/study.js';
+import type { Observation, RowsShape } from '../probe/types.js';
 import { jsonOf } from '../runtime/json-of.js';
 import { membersOf, saysMore, signsOn } from '../runtime/onward/signs.js';
-import type { Observation, RowsShape } from '../solve/types.js';
 import { asText, unique } from '../values/text.js';
 import { FULL, rowTexts } from './rows.js';
 

@@ -6,11 +6,11 @@ import { isPageName, mayBeOffsetName, mayBeSizeName, namedAs } from '../lexicon/
 import type { Exchange } from '../net/types.js';
 import { envelopeOf, pathOf, type Leaf } from '../page/json-leaves.js';
 import type { HttpRoute } from '../probe/prober.js';
+import type { RowsShape } from '../probe/types.js';
 import { partId, shapeOf, type Part } from '../request/shape.js';
 import { bareValue, clockTemplate, readerOfValue } from '../request/tokens.js';
 import { jsonOf } from '../runtime/json-of.js';
 import { placesIn } from '../solve/locate.js';
-import type { RowsShape } from '../solve/types.js';
 import { asText, cheapest } from '../values/text.js';
 
 const HINTS_AT_CURSOR = containing(CURSOR_HINTS);

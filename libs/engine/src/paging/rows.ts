@@ -1,9 +1,9 @@
 import { textOf, type JsonObject, type Page } from '#recipes';
 import type { Trial } from '../probe/prober.js';
 import type { Study } from '../probe/study.js';
+import type { RowsShape } from '../probe/types.js';
 import { jsonOf } from '../runtime/json-of.js';
 import { placesIn } from '../solve/locate.js';
-import type { RowsShape } from '../solve/types.js';
 import { asText, spread, unique } from '../values/text.js';
 
 export const PAGES_STUDIED = 4;

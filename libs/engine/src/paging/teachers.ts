@@ -1,7 +1,7 @@
 import type { JsonObject } from '#recipes';
 import type { Trial } from '../probe/prober.js';
 import type { Study } from '../probe/study.js';
-import type { RowsShape } from '../solve/types.js';
+import type { RowsShape } from '../probe/types.js';
 import { cheapest } from '../values/text.js';
 import { heldValues, longestFirst } from './rows.js';
 import { turnsOn } from './turns.js';

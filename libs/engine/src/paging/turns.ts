@@ -3,12 +3,12 @@ import { exactly } from '../lexicon/match.js';
 import { BACK_CAPTIONS, VAGUE_CAPTIONS } from '../lexicon/paging.js';
 import { mayChangeSomething } from '../net/safety.js';
 import { mayWrite } from '../page/screen.js';
+import type { RowsShape } from '../probe/types.js';
 import { templateOfText } from '../request/placing.js';
 import { controlsAround, followsFirstNumber, namesOf, NEAR } from '../runtime/onward/controls.js';
 import { soundsLikeNext, type Control } from '../runtime/onward/controls.js';
 import { isCount, isToken, mayBeNext, type Change } from '../runtime/onward/positions.js';
 import { placesIn } from '../solve/locate.js';
-import type { RowsShape } from '../solve/types.js';
 import { cheapest, unique } from '../values/text.js';
 
 /** A control that may lead to more rows of a list. Only trying it can tell. */

@@ -18,7 +18,7 @@ import type { BuildContext } from '../spec/types.js';
 import type { Exchange, Session, SessionSource } from '../net/types.js';
 import type { Access, RunResult } from '../runtime/types.js';
 import { withSession } from '../session/with-session.js';
-import type { Observation, RowsShape } from '../solve/types.js';
+import type { Observation, RowsShape } from './types.js';
 
 /** The way to the pages that hold the rows, before anything is read from them. */
 export interface Route {

@@ -1,11 +1,10 @@
 import type { JsonObject, Page } from '#recipes';
 import type { Asker } from '../questions/types.js';
 import type { Moment } from '../capture/types.js';
-import type { Binding } from '../compile/inputs/binding.js';
-import type { Probes } from '../compile/inputs/probes.js';
+import type { Binding } from '../request/binding.js';
 import type { Prober } from './prober.js';
-import type { Returns } from '../solve/locate.js';
-import type { Task } from '../spec/task.js';
+import type { Returns, Task } from '../spec/task.js';
+import type { Probes } from './types.js';
 
 /** What every part of one compile works from. */
 export interface Study {

@@ -5,7 +5,7 @@ import { inStep } from './failures.js';
 import type { Frame } from './frame.js';
 import { dropOverlap } from './overlap.js';
 import { SiteCap } from './site-cap.js';
-import type { CheckStep, RowsStep } from './steps/types.js';
+import type { CheckStep, RowsStep } from './steps/page-steps.js';
 
 export type Reader = (CheckStep | RowsStep) & { label: string };
 

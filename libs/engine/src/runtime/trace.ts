@@ -1,23 +1,5 @@
-import type { Step } from '#recipes';
 import type { Frame } from './frame.js';
-
-/** One top-level step of a run, with the steps that read its pages. It holds no value from the input or the site. */
-export interface StepRecord {
-  /** The first step's place in its recipe. */
-  index: number;
-  ops: Step['op'][];
-  durationMs: number;
-  requests: number;
-  /** How many rows the run had after it. */
-  rows: number;
-  hasFailed?: true;
-  /** It is of the browser fallback. */
-  isFallback?: true;
-  /** It belongs to a further run, by which the result was checked. */
-  isCheck?: true;
-}
-
-export type StepListener = (record: StepRecord) => void;
+import type { StepListener, StepRecord } from './types.js';
 
 /** Gives a listener for each run of one recipe within a call. Every run but the first checks the first. */
 export function listenersOf(onStep: StepListener | undefined, isFallback: boolean): () => StepListener | undefined {

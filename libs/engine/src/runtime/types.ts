@@ -1,7 +1,6 @@
-import type { JsonObject, Page, Row, Strategy, ToolDefinition } from '#recipes';
+import type { JsonObject, Page, Row, Step, Strategy, ToolDefinition } from '#recipes';
 import type { Tab } from '../browser/tab.js';
 import type { Access, Exchange, NetworkPolicy, Session } from '../net/types.js';
-import type { StepListener } from './trace.js';
 
 export type { Limits } from '../net/limits.js';
 export type { Access };
@@ -59,3 +58,21 @@ export interface LoadedTool {
   definition: ToolDefinition;
   call(input: unknown, options: CallOptions): Promise<CallResult>;
 }
+
+/** One top-level step of a run, with the steps that read its pages. It holds no value from the input or the site. */
+export interface StepRecord {
+  /** The first step's place in its recipe. */
+  index: number;
+  ops: Step['op'][];
+  durationMs: number;
+  requests: number;
+  /** How many rows the run had after it. */
+  rows: number;
+  hasFailed?: true;
+  /** It is of the browser fallback. */
+  isFallback?: true;
+  /** It belongs to a further run, by which the result was checked. */
+  isCheck?: true;
+}
+
+export type StepListener = (record: StepRecord) => void;

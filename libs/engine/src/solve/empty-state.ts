@@ -5,9 +5,9 @@ import { NOTHING_WORDS } from '../lexicon/pages.js';
 import { bodyOf, lineage, shownElements } from '../page/dom.js';
 import { selectorsFor } from '../page/selectors.js';
 import { isUnseen } from '../page/visibility.js';
+import type { Observation } from '../probe/types.js';
 import { asText } from '../values/text.js';
 import { readAll } from './choose-reader.js';
-import type { Observation } from './types.js';
 import { loosely } from './values/patterns.js';
 
 const SAYS_NOTHING = withWord(NOTHING_WORDS);

@@ -1,5 +1,6 @@
 import { escapeTemplate, textOf, type Page, type Place } from '#recipes';
 import { DeadEnd } from '../probe/study.js';
+import type { RowsShape } from '../probe/types.js';
 import type { Task } from '../spec/task.js';
 import { spread, unique } from '../values/text.js';
 import type { Doubt } from './doubts.js';
@@ -7,7 +8,7 @@ import { shapeOfRows, sortRows, type Shown } from './html/membership.js';
 import { placesIn } from './locate.js';
 import type { Narrowing } from './narrowing.js';
 import type { RowsStep } from './reading.js';
-import type { Evidence, Layout, RowsShape } from './types.js';
+import type { Evidence, Layout } from './types.js';
 
 /** Which of a page's elements are the rows. */
 export interface Extent {

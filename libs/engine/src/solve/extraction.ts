@@ -24,7 +24,7 @@ import { filterByInput, filterBySearch, narrowed, pinnedIdentity, type Narrowing
 import { rowsFrom, type RowsStep } from './reading.js';
 import { filterBySection } from './sections.js';
 import { hiddenRowsDoubt, sightOf, withNeededHiding } from './sight.js';
-import { statedTotal } from '../paging/totals.js';
+import { statedTotal } from './totals.js';
 import type { Evidence, Layout } from './types.js';
 
 export type { Evidence };

@@ -1,11 +1,10 @@
 import { placesOf, type Page, type Place } from '#recipes';
+import type { RowsShape } from '../probe/types.js';
 import { htmlLayouts } from './html/layouts.js';
 import { jsonOf } from '../page/json-documents.js';
 import { jsonLayouts } from './json/layouts.js';
-import type { Task } from '../spec/task.js';
-import { compareLayouts, type Layout, type RowsShape } from './types.js';
-
-export type Returns = Layout['returns'];
+import type { Returns, Task } from '../spec/task.js';
+import { compareLayouts, type Layout } from './types.js';
 
 /** Where a page shows the sample, best first. */
 export function locateShown(page: Page, task: Task, returns: Returns): Layout[] {

@@ -1,6 +1,5 @@
-import type { JsonObject, MapStep, Page, Place, Reader, Row, SelectStep, ToolError } from '#recipes';
-
-export type RowsShape = Pick<MapStep, 'op' | 'path' | 'embedded'> | Pick<SelectStep, 'op' | 'rows' | 'run' | 'hidden'>;
+import type { JsonObject, Page, Place, Reader, Row } from '#recipes';
+import type { Observation, RowsShape } from '../probe/types.js';
 
 export interface Hypothesis {
   reader: Reader;
@@ -23,15 +22,6 @@ export interface Layout {
   /** The sample's fields that the rows hold. */
   fields: string[];
   cost: number;
-}
-
-/** What a route gave for one input. */
-export interface Observation {
-  input: JsonObject;
-  pages: Page[];
-  /** The last page was reached. */
-  isComplete: boolean;
-  error?: ToolError;
 }
 
 export interface Evidence {

@@ -1,9 +1,9 @@
 import { pageOf } from '../capture/pages.js';
 import type { Moment } from '../capture/types.js';
 import { fittingReaders, readAll } from './choose-reader.js';
-import { locateShown, placesIn, type Returns } from './locate.js';
+import { locateShown, placesIn } from './locate.js';
 import { coverage, type Layout } from './types.js';
-import type { Task } from '../spec/task.js';
+import type { Returns, Task } from '../spec/task.js';
 import { isBlank } from '../values/text.js';
 
 /** The moment of a capture at which the page shows the sample. */

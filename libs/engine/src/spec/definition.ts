@@ -9,8 +9,7 @@ import {
   type Step,
   type ToolDefinition,
 } from '#recipes';
-import type { Returns } from '../solve/locate.js';
-import { typeOf, type Task } from './task.js';
+import { typeOf, type Task, type Returns } from './task.js';
 import { asText, isBlank, unique } from '../values/text.js';
 
 const TITLE_LENGTH = 60;

@@ -7,6 +7,8 @@ const MAX_FIELDS = 50;
 const MAX_INPUTS = 12;
 const INPUT_NAME = /^[A-Za-z][\w-]{0,63}$/;
 
+export type Returns = 'list' | 'record';
+
 /** A build request, checked and in one shape. */
 export interface Task {
   site: string;
@@ -16,7 +18,7 @@ export interface Task {
   sample: Row[];
   fields: string[];
   /** Undefined when the page decides. */
-  returns?: 'list' | 'record';
+  returns?: Returns;
 }
 
 function refusal(detail: string): ToolError {

@@ -1,8 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { Engine } from '#engine/runtime/engine';
 import type { NetworkPolicy, Session } from '#engine/net/types';
-import type { StepListener } from '#engine/runtime/trace';
-import type { CallOptions, LoadedTool } from '#engine/runtime/types';
+import type { CallOptions, LoadedTool, StepListener } from '#engine/runtime/types';
 import { redactor, tokensOf } from '#engine/session/redact';
 import { LapsedDuringWrite, WriteTool } from '#engine/write/write-tool';
 import { SiteChanges } from '../calls/site-changes.js';

@@ -1,5 +1,5 @@
+import type { StepRecord } from '#engine/runtime/types';
 import type { Session } from '#engine/net/types';
-import type { StepRecord } from '#engine/runtime/trace';
 import type { Authority, Json, JsonObject, Strategy, ToolDefinition } from '#recipes';
 
 export const MAX_TOOLS_PER_DROPLET = 32;

@@ -7,7 +7,7 @@ import { documentsOf } from '../../page/json-documents.js';
 import { leavesOf, pathOfAll } from '../../page/json-leaves.js';
 import type { Prober } from '../../probe/prober.js';
 import { asText, unique } from '../../values/text.js';
-import type { Binding } from './binding.js';
+import type { Binding } from '../../request/binding.js';
 import { linksOf, valuesInPlaceOf } from './links.js';
 
 const ENOUGH_ALTERNATIVES = 3;

@@ -7,16 +7,16 @@ import { httpStepOf, shapeOfAddress } from '../../request/shape.js';
 import type { Task } from '../../spec/task.js';
 import { asText } from '../../values/text.js';
 import { alternativesOf } from './alternatives.js';
-import { lookupsFor, type Binding } from './binding.js';
+import { lookupsFor, type Binding } from '../../request/binding.js';
 import { choicesOfLinks, choicesOfRadio, choicesOfSelect, readChoices, type Choices } from './choices.js';
 import { linksOf, partReader } from './links.js';
 
 /** Choices, and the moment at which the page offered them. */
-interface Offer extends Choices {
+interface OfferedChoices extends Choices {
   at: number;
 }
 
-function findOffer(example: string, moments: Moment[]): Offer | undefined {
+function findChoices(example: string, moments: Moment[]): OfferedChoices | undefined {
   for (let at = moments.length - 2; at >= 0; at--) {
     const { control, action } = moments[at + 1]!;
     if (!control) continue;
@@ -85,10 +85,10 @@ function directBinding(input: string, example: string, moments: Moment[], elsewh
 
 /** Works out, from what the user did, how each input is given to the site. Pages seen `elsewhere` only add other values. */
 export function bindInputs(task: Task, moments: Moment[], elsewhere: Moment[] = []): Binding[] {
-  const offers = new Map<Binding, Offer>();
+  const offers = new Map<Binding, OfferedChoices>();
   const bindings = Object.entries(task.inputs).map(([input, value]): Binding => {
     const example = asText(value);
-    const offer = findOffer(example, moments);
+    const offer = findChoices(example, moments);
     if (!offer) return directBinding(input, example, moments, elsewhere);
     const alternatives = Object.keys(offer.values).filter((label) => offer.values[label] !== offer.sent);
     const binding = { input, placeholder: `vars.${input}`, sent: offer.sent, parameter: offer.parameter, alternatives };

@@ -1,19 +1,11 @@
 import { textOf, type Json, type JsonObject, type Place } from '#recipes';
 import { leavesOf } from '../../page/json-leaves.js';
+import type { Probes } from '../../probe/types.js';
 import { unmatchedInputs } from '../../spec/inputs.js';
 import type { Task } from '../../spec/task.js';
 import { asText, spread, unique } from '../../values/text.js';
-import type { Binding } from './binding.js';
+import type { Binding } from '../../request/binding.js';
 import { mayChangeSomething } from '../../net/safety.js';
-
-/** Other inputs to try. Each differs from the example in one value. */
-export interface Probes {
-  /** For the compiler to learn from. */
-  study: JsonObject[];
-  /** Kept from it, for validation. */
-  unused: JsonObject[];
-  unmatched: JsonObject[];
-}
 
 const PLACES_READ = 200;
 const NEARBY = [1, -1, 2, -2, 5, -5];

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import type { JsonObject } from '#recipes';
-import type { Binding } from '../inputs/binding.js';
+import type { Binding } from '../../request/binding.js';
 import { taskOf } from '../../spec/task.js';
 import { asText } from '../../values/text.js';
 import { planCalls } from './calls.js';

@@ -1,5 +1,5 @@
 import { mayChangeSomething } from '../../net/safety.js';
-import type { Binding } from '../inputs/binding.js';
+import type { Binding } from '../../request/binding.js';
 import { shapeOfAddress, type Part } from '../../request/shape.js';
 import type { Study } from '../../probe/study.js';
 import { affinity, cheapest, unique, wordsOf } from '../../values/text.js';

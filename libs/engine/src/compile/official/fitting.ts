@@ -1,4 +1,4 @@
-import type { Binding } from '../inputs/binding.js';
+import type { Binding } from '../../request/binding.js';
 import type { Part } from '../../request/shape.js';
 import { affinity, asText, cheapest, unique } from '../../values/text.js';
 import type { Task } from '../../spec/task.js';

@@ -2,7 +2,7 @@ import type { ActionStep, Step } from '#recipes';
 import { consentWallIn } from '../../capture/consent.js';
 import type { Moment } from '../../capture/types.js';
 import { withLookups } from '../inputs/bind.js';
-import type { Binding } from '../inputs/binding.js';
+import type { Binding } from '../../request/binding.js';
 import type { Route } from '../../probe/prober.js';
 import { place, templateOfText } from '../../request/placing.js';
 import { addressTemplate, shapeOfAddress } from '../../request/shape.js';

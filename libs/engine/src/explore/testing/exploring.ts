@@ -24,7 +24,7 @@ export function tableOf(keep: (lamp: Lamp) => boolean = () => true, cell = (lamp
   return `<table><thead><tr><th>Name</th><th>Watts</th></tr></thead><tbody>${rows.join('')}</tbody></table>`;
 }
 
-export interface Wish {
+export interface Given {
   path?: string;
   task?: string;
   inputs: JsonObject;
@@ -33,7 +33,7 @@ export interface Wish {
 }
 
 /** One engine for all the tests of a file, since starting its browser is most of a test's time. */
-export function startExploring(): (site: Site, wish: Wish) => Promise<Capture> {
+export function startExploring(): (site: Site, wish: Given) => Promise<Capture> {
   const engine = new Engine();
   afterAll(() => engine.close());
   return (site, { path = '/', task = 'List the lamps.', inputs, sample, bounds }) =>

@@ -4,7 +4,7 @@ import { isAnswered, pageOf } from '../../capture/pages.js';
 import { DETAIL_BUTTONS } from '../../lexicon/markup.js';
 import { containing } from '../../lexicon/match.js';
 import { bodyOf } from '../../page/dom.js';
-import type { Errands } from '../../explore/goal.js';
+import type { GoalHelpers } from '../../explore/goal.js';
 import { holdersOf, isSafeToClick } from '../../explore/moves/clicks.js';
 import { safeLinks, type Link } from '../../explore/moves/links.js';
 import { captionOf, Screen } from '../../page/screen.js';
@@ -62,17 +62,17 @@ function scriptedOpener(ranked: RankedListing, row: number, { screen, clues }: S
   return [...buttons, ...titles].find((each) => isSafeToClick(each, screen, clues.data));
 }
 
-export async function readOwnPages(ranked: RankedListing, setting: Setting, errands: Errands): Promise<OwnPage[]> {
+export async function readOwnPages(ranked: RankedListing, setting: Setting, helpers: GoalHelpers): Promise<OwnPage[]> {
   const rows = ranked.kept.slice(0, ROWS_OPENED);
   const links = rows.map((row) => ownLink(ranked, row, setting));
-  const served = await Promise.all(links.map(async (link) => link && errands.fetch(link.url.href)));
+  const served = await Promise.all(links.map(async (link) => link && helpers.fetch(link.url.href)));
   const found = served.flatMap((page, at) => (page && read(new Screen(page), [], ranked, rows[at]!, setting)) ?? []);
   const element = links[0]?.element ?? scriptedOpener(ranked, rows[0]!, setting);
   const isDrawn = !served[0] || !textOf(bodyOf(served[0])).includes(telltaleOf(ranked, rows[0]!));
   if (found.length > 0 || !element || !isDrawn) return found;
 
   const about = `the row's own page behind "${captionOf(element).slice(0, 40)}"`;
-  await errands.open(
+  await helpers.open(
     { key: '', about, gestures: [{ op: 'click', element }], promise: 0, marks: [] },
     ({ screen, moments }) => {
       const responses = moments

@@ -1,6 +1,6 @@
 import type { Page } from '#recipes';
-import type { Returns } from '../../solve/locate.js';
 import type { Screen } from '../../page/screen.js';
+import type { Returns } from '../../spec/task.js';
 import { DataKeys } from './keys.js';
 import { listsOn } from './lists.js';
 import { recordOn } from './record.js';

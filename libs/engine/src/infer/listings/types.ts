@@ -1,5 +1,5 @@
 import type { Element } from 'domhandler';
-import type { Returns } from '../../solve/locate.js';
+import type { Returns } from '../../spec/task.js';
 
 /** What a page calls a value, and where it says so. */
 export interface Name {

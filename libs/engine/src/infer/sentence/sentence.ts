@@ -14,8 +14,8 @@ import {
   ROW_PHRASES,
   SINGLE_THINGS,
 } from '../../lexicon/tasks.js';
+import type { Returns } from '../../spec/task.js';
 import type { BuildRequest, FieldType } from '../../spec/types.js';
-import type { Returns } from '../../solve/locate.js';
 import { wordsOf } from '../../values/text.js';
 import { contentWords, shareIn } from '../../explore/clues.js';
 import { FORMS, unitsIn } from './vocabulary.js';

@@ -2,7 +2,8 @@ import { compileField, type ExpectStep, type Field, type Page, ToolError } from 
 import { shownAddress } from '../../net/addresses.js';
 import { excerpt, LooksSignedOut, UnmetExpectation } from '../failures.js';
 import { newSignOn } from '../onward/signs.js';
-import type { CheckStep, Surroundings } from './types.js';
+import type { Surroundings } from './types.js';
+import type { CheckStep } from './page-steps.js';
 
 const SHOWN_LENGTH = 60;
 

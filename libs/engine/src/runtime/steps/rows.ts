@@ -1,6 +1,6 @@
 import { compileRows, type MapStep, type SelectStep } from '#recipes';
 import { rowsOn, signsOn } from '../onward/signs.js';
-import type { RowsStep } from './types.js';
+import type { RowsStep } from './page-steps.js';
 
 export function compileRowsStep(step: MapStep | SelectStep): RowsStep {
   return {

@@ -1,6 +1,7 @@
-import type { Page, RowCollector, Scope, Step } from '#recipes';
+import type { Step } from '#recipes';
 import type { Frame } from '../frame.js';
 import type { PageSink } from '../page-sink.js';
+import type { CheckStep, RowsStep } from './page-steps.js';
 
 export type Program = (frame: Frame) => Promise<void>;
 
@@ -8,24 +9,6 @@ export type Program = (frame: Frame) => Promise<void>;
 export interface SourceStep {
   kind: 'source';
   run(frame: Frame, sink: PageSink): Promise<void>;
-}
-
-/** Turns each page into rows. */
-export interface RowsStep {
-  kind: 'rows';
-  collect(scope: Scope): RowCollector;
-  /** Whether the page has any place for a row. */
-  matchesOn(page: Page): boolean;
-  /** Whether a later page of the list shows any usual sign of a further one. */
-  goesOnAfter(page: Page): boolean;
-}
-
-/** Throws if a page is not as it should be. */
-export interface CheckStep {
-  kind: 'check';
-  check(page: Page): void;
-  /** For a list that has ended with this page, its first. */
-  checkOnlyPage?(page: Page): void;
 }
 
 /** Works on the frame's rows or variables. */

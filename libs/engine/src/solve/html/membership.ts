@@ -5,10 +5,11 @@ import { childrenOf, classesOf, lineage, rootsOf, shownElements } from '../../pa
 import { cellTexts, lookOf, totalsAmong } from '../../page/sums.js';
 import { kindOf } from '../../page/tables.js';
 import { isUnseen } from '../../page/visibility.js';
+import type { RowsShape } from '../../probe/types.js';
 import type { Task } from '../../spec/task.js';
 import { asText, cheapest, groupedBy, isBlank, spread, unique } from '../../values/text.js';
 import { tryReader } from '../fitting.js';
-import type { Layout, RowsShape } from '../types.js';
+import type { Layout } from '../types.js';
 import { selectorOf, type Wanted } from './peers.js';
 import { rowsBuiltLike, rowsPlacedLike } from './rows.js';
 import { findSpots, spotCost, type Spot } from './spots.js';

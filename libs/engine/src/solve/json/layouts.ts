@@ -1,9 +1,10 @@
 import { placesOf, type Page, type Place, type Row } from '#recipes';
 import { jsonOf } from '../../page/json-documents.js';
 import { jsonTablesOf, type JsonTable } from '../../page/json-tables.js';
+import type { RowsShape } from '../../probe/types.js';
 import type { Task } from '../../spec/task.js';
 import { asText, cheapest, isBlank, scalarsOf } from '../../values/text.js';
-import type { Layout, RowsShape, Sighting } from '../types.js';
+import type { Layout, Sighting } from '../types.js';
 import { jsonReaders } from './readers.js';
 
 const TABLES_TRIED = 12;

@@ -1,5 +1,5 @@
 import type { LookupStep, Step } from '#recipes';
-import type { Variable } from '../../request/placing.js';
+import type { Variable } from './placing.js';
 
 /** How one input reaches the site. */
 export interface Binding extends Variable {

@@ -6,9 +6,9 @@ import { namedAs } from '../lexicon/parameters.js';
 import { bodyOf, lineage, shownElements } from '../page/dom.js';
 import { envelopeOf, lastName, pathOf } from '../page/json-leaves.js';
 import { selectorsFor } from '../page/selectors.js';
+import type { RowsShape } from '../probe/types.js';
 import { jsonOf } from '../runtime/json-of.js';
-import { placesIn } from '../solve/locate.js';
-import type { RowsShape } from '../solve/types.js';
+import { placesIn } from './locate.js';
 import { cheapest, unique } from '../values/text.js';
 
 /** A list's first page, and how many rows were read from all of its pages that were seen. */

@@ -1,0 +1,19 @@
+import type { Page, RowCollector, Scope } from '#recipes';
+
+/** Turns each page into rows. */
+export interface RowsStep {
+  kind: 'rows';
+  collect(scope: Scope): RowCollector;
+  /** Whether the page has any place for a row. */
+  matchesOn(page: Page): boolean;
+  /** Whether a later page of the list shows any usual sign of a further one. */
+  goesOnAfter(page: Page): boolean;
+}
+
+/** Throws if a page is not as it should be. */
+export interface CheckStep {
+  kind: 'check';
+  check(page: Page): void;
+  /** For a list that has ended with this page, its first. */
+  checkOnlyPage?(page: Page): void;
+}
