@@ -1,4 +1,6 @@
 import type { JsonObject } from '#recipes';
+import { containing } from '../lexicon/match.js';
+import { LONG_POLLS } from '../lexicon/requests.js';
 import { segmentsOf } from '../net/safety.js';
 import { asText } from '../values/text.js';
 import { isWithin } from '../net/addresses.js';
@@ -7,8 +9,6 @@ import { endpointOf, holdsValue, valuesIn } from './write-rules.js';
 
 /** A request that starts later is the page's own affair. */
 const PROMPT_MS = 5000;
-const NAMES_LONG_POLL =
-  /poll|socket|comet|bayeux|signalr|subscri|listen|stream|channel|\b(wait|watch|live|push|hub)\b/i;
 
 /**
  * Tells the requests that bring what an action asked for from long polls, which also stay open. Without their answer
@@ -54,7 +54,7 @@ export class WantedData {
     const segments = segmentsOf(address.pathname);
     const isInput = (text: string): boolean => this.values.some((value) => value !== '' && holdsValue(text, value));
     const names = [...segments.filter((segment) => !isInput(segment)), ...pairs.map(([name]) => name)];
-    if (names.some((name) => NAMES_LONG_POLL.test(name))) return false;
+    if (names.some((name) => containing(LONG_POLLS).test(name))) return false;
     const places = [...segments, ...pairs.map(([, value]) => value)];
     return this.action.restingEndpoints.has(endpointOf(url)) || places.some(isInput);
   }

@@ -1,5 +1,15 @@
+import { anyOf, containing, exactly, withWord } from '../lexicon/match.js';
 import { PAGE_REQUEST_PARAMETERS } from '../lexicon/paging.js';
 import { namedAs } from '../lexicon/parameters.js';
+import {
+  CHANGING_WORDS,
+  CREATING_PREFIXES,
+  READ_NAMES,
+  SEARCH_KEYS,
+  SIDE_REQUESTS,
+  TELEMETRY_NAMES,
+  TOKEN_SOURCES,
+} from '../lexicon/requests.js';
 import { isCommandAddress, mayChangeSomething, NAMES_ACTION, namesWrite, segmentsOf, spelled } from '../net/safety.js';
 
 export interface OutgoingRequest {
@@ -46,17 +56,12 @@ export type Ruling = 'read' | 'search' | StopReason;
 const SAFE_METHODS = new Set(['GET', 'HEAD', 'OPTIONS']);
 const STATIC_TYPES = new Set(['Script', 'Stylesheet', 'Font']);
 const STATIC_FILE = /\.(m?js|css|map|svg|png|gif|jpe?g|webp|ico|woff2?|wasm)$/i;
-const TELEMETRY =
-  /(^| )(beacon|track(ing)?|analytics|telemetry|collect|heartbeat|ping|rum|log|seen|viewed|visit|hit|pageview)$/;
-const READ = /(^| )(search|query|find|filter|lookup|list|get|fetch|load|suggest(ions?)?|autocomplete|results?)( |$)/;
+const TELEMETRY = new RegExp(`(^| )(${anyOf(TELEMETRY_NAMES)})$`);
 const asksForPart = namedAs(PAGE_REQUEST_PARAMETERS);
 const CHANGES_DATA = /^\s*(insert\s+into|update\s+\S+\s+set|delete\s+from|(drop|alter|create|truncate)\s+table)\b/i;
 
-const SEARCH_KEY = /^(q|s|query|search|term|keywords?|filter|prefix|search ?(term|text|query))$/;
-const TOKEN_SOURCE = /(^| )(csrf|xsrf|token|nonce)( |$)/;
 /** What a page sends on the side while a form is filled in. */
-export const SIDE_REQUEST =
-  /(^| )(auto ?save|draft|lock|unlock|heartbeat|keep ?alive|preview|validate|validation|check)( |$)/;
+export const SIDE_REQUEST = withWord(SIDE_REQUESTS);
 
 type Pair = [name: string, value: string];
 
@@ -143,10 +148,12 @@ function ruleOnWriting(request: OutgoingRequest, data: string[], writing: Writin
   const names = namesOf(request).map(spelled);
   const isPage = resourceType === 'Document';
   if (writing.isSending) {
-    return !isPage && carrying.length === 0 && names.some((name) => TOKEN_SOURCE.test(name)) ? 'read' : 'unclear';
+    return !isPage && carrying.length === 0 && names.some((name) => withWord(TOKEN_SOURCES).test(name))
+      ? 'read'
+      : 'unclear';
   }
   if (isPage ? mayChangeSomething(url, '', data) : names.some((name) => SIDE_REQUEST.test(name))) return 'command';
-  const isLookup = carrying.every(([name]) => SEARCH_KEY.test(spelled(name))) && !names.some(namesWrite);
+  const isLookup = carrying.every(([name]) => exactly(SEARCH_KEYS).test(spelled(name))) && !names.some(namesWrite);
   return carrying.length === 0 || isLookup ? 'read' : 'unclear';
 }
 
@@ -171,7 +178,8 @@ export function ruleOn(request: OutgoingRequest, permit: Permit, searches: Reado
 
   const actions = pairs.flatMap(([name, value]) => (NAMES_ACTION.test(name) ? value : []));
   const names = [...segmentsOf(url.pathname).slice(-1), ...actions];
-  const saysRead = (name: string): boolean => READ.test(spelled(name)) && !/^(add|save|create|update)/i.test(name);
+  const saysRead = (name: string): boolean =>
+    withWord(READ_NAMES).test(spelled(name)) && !new RegExp(`^(${anyOf(CREATING_PREFIXES)})`, 'i').test(name);
   const isOverridden = actions.some((action) => /^(put|patch|delete)$/i.test(action));
   if (isOverridden || names.some((name) => isWriteName(name, saysRead(name)))) return 'write';
   if (names.some((name) => TELEMETRY.test(spelled(name)) && !saysRead(name))) return 'telemetry';
@@ -185,5 +193,5 @@ export function ruleOn(request: OutgoingRequest, permit: Permit, searches: Reado
 
 /** `getOrder` and `book-search` read, though each has a word that could be a verb. */
 function isWriteName(name: string, saysRead: boolean): boolean {
-  return saysRead ? /delete|remove|clear|save|update|create/i.test(name) : namesWrite(name);
+  return saysRead ? containing(CHANGING_WORDS).test(name) : namesWrite(name);
 }

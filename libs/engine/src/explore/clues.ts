@@ -1,7 +1,7 @@
-import { exactly } from '../lexicon/match.js';
-import { QUERY_NAMES } from '../lexicon/tasks.js';
+import { exactly, openingWith } from '../lexicon/match.js';
+import { FILLER_WORDS, QUERY_NAMES, SEARCH_VERBS } from '../lexicon/tasks.js';
 import type { Task } from '../spec/task.js';
-import { asText, scalarsOf, unique, wordsOf } from '../values/text.js';
+import { asText, scalarsOf, unique, wordsIn, wordsOf } from '../values/text.js';
 
 export interface Input {
   name: string;
@@ -10,10 +10,7 @@ export interface Input {
   text: string;
 }
 
-const FILLER = new Set(
-  wordsOf(`a an the of in on at to for from by with and or that which is are has have it its my our me i as all every
-    each any one given list show get find search give read look up view see page inside within into this whose name`),
-);
+const FILLER = new Set(wordsIn(FILLER_WORDS));
 
 /** Words that say something, without numbers such as the count in "Drafts (55)". */
 export function contentWords(text: string): string[] {
@@ -70,7 +67,7 @@ export class Clues {
 
   /** Free text for a search box, not a value that rows have. */
   isQuery({ name, example, text }: Input): boolean {
-    return text !== example || exactly(QUERY_NAMES).test(name) || /^\W*(search|type)\b/i.test(this.task.text);
+    return text !== example || exactly(QUERY_NAMES).test(name) || openingWith(SEARCH_VERBS).test(this.task.text);
   }
 
   /** The label's words, if all of them narrow the task. */

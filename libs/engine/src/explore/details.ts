@@ -2,6 +2,8 @@ import type { Element } from 'domhandler';
 import { selectAll, type Page } from '#recipes';
 import { isAnswered, pageOf } from '../capture/pages.js';
 import type { Moment } from '../capture/types.js';
+import { DETAIL_BUTTONS } from '../lexicon/markup.js';
+import { containing } from '../lexicon/match.js';
 import { namesRow } from '../page/row-links.js';
 import { findSpots } from '../solve/html/spots.js';
 import { locate } from '../solve/locate.js';
@@ -50,7 +52,7 @@ export function gapOf({ finding: { layout }, screen }: Stop, clues: Clues): Gap 
   const inside = nodes.flatMap((node) => [node, ...selectAll('*', node)]);
   const buttons = inside
     .filter(({ name }) => name === 'button')
-    .filter((each) => /view|detail|more|open|show/i.test(captionOf(each)));
+    .filter((each) => containing(DETAIL_BUTTONS).test(captionOf(each)));
   const scripted = [...buttons, ...clues.sampleTexts.flatMap((text) => holdersOf(text, inside))]
     .filter((element) => screen.isVisible(element) && isSafeToClick(element, screen, clues.data))
     .sort((a, b) => Number(screen.looksClickable(b)) - Number(screen.looksClickable(a)));

@@ -2,6 +2,8 @@ import { messageOf, ToolError, type Page } from '#recipes';
 import type { StoppedRequest } from '../browser/write-guard.js';
 import { pageOf } from '../capture/pages.js';
 import type { Moment } from '../capture/types.js';
+import { withWord } from '../lexicon/match.js';
+import { LIST_WORDS } from '../lexicon/tasks.js';
 import { shownAddress } from '../net/addresses.js';
 import { isOutage } from '../net/retry.js';
 import { isSamePath } from './addresses.js';
@@ -187,7 +189,7 @@ export class Explorer {
     const { clues } = this;
     const unused = clues.inputs.filter(({ name }) => !hasMark(marks, 'input', name));
     const { returns, text } = clues.task;
-    const wantsRecord = returns ? returns === 'record' : !/\b(list|all|every|search)\b/i.test(text);
+    const wantsRecord = returns ? returns === 'record' : !withWord(LIST_WORDS).test(text);
     return { screen, clues, unused, marks, finding, wantsRecord };
   }
 

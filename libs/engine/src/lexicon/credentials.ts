@@ -35,3 +35,13 @@ export const SECRET_NAMES: WordList = {
 export const ACCOUNT_WORDS: WordList = { en: 'passw, pwd, e-?mail, user.?name, account, session, (log|sign).?out' };
 
 export const SECRET_PARAMETERS: WordList = { code: 'token, nonce, key, sid, secret' };
+
+export const TOKEN_NAMES: WordList = {
+  code: 'token, csrf, xsrf, nonce, state, validation, auth, ticket, sectok, session',
+};
+
+export const CREDENTIAL_PARAMETERS: WordList = {
+  code: '(access|auth|session)_?(token|id|key), api_?key, sesskey, (^|[^a-z])sid$',
+};
+
+export const CREDENTIAL_HEADERS: WordList = { code: '^authorization$, api-?key, token, secret' };

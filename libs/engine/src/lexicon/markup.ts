@@ -30,3 +30,15 @@ export const ACTION_CLASSES: WordList = { code: 'actions, buttons, toolbar' };
 export const ROW_OPENERS: WordList = { en: 'view, preview, details?, open, more, read more, continue reading\\b.*' };
 
 export const NOTE_CLASSES: WordList = { code: 'badge, count, counter' };
+
+export const CURRENT_CLASSES: WordList = { code: 'active, current, selected' };
+
+export const LAYOUT_CLASSES: WordList = {
+  code: `tw-, d-, [mp][trblxy]?-, text-, bg-, flex$, grid$, col(-\\w\\w)?(-\\d+)?$, row$, w-, h-, gap-, font-,
+    float-, align-, justify-, ui$, clearfix$, container$`,
+};
+
+export const STATE_CLASSES: WordList = {
+  code: `odd, even, first, last, active, selected, current, open, closed, show, hidden, focus, hover, success,
+    danger, warning, red, green`,
+};

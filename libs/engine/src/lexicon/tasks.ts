@@ -40,3 +40,29 @@ export const NOT_IN_FIELD_NAMES: WordList = { en: '\\b(given|more|less|over|unde
 export const ROW_PHRASES: WordList = { en: 'all, every, the results, the matches' };
 
 export const SINGLE_THINGS: WordList = { en: 'details, one, a single' };
+
+export const FILLER_WORDS: WordList = {
+  en: `a, an, the, of, in, on, at, to, for, from, by, with, and, or, that, which, is, are, has, have, it, its, my,
+    our, me, i, as, all, every, each, any, one, given, list, show, get, find, search, give, read, look, up, view,
+    see, page, inside, within, into, this, whose, name`,
+};
+
+export const SEARCH_VERBS: WordList = { en: 'search, type' };
+
+export const MANY_ROWS: WordList = { en: 'list, all, every, each, search, find' };
+
+export const ONE_RECORD: WordList = {
+  en: '^\\s*(get|show|read|fetch|look up)\\b[^.,:]*\\b(one|a single|by its|given by)\\b',
+};
+
+export const ASKS_AT_LEAST: WordList = { en: 'min(imum)?, at least, or more, since, on or after' };
+
+export const ASKS_AT_MOST: WordList = { en: 'max(imum)?, at most, or less, up to, until, on or before' };
+
+export const ASKS_ABOVE: WordList = { en: '(more|greater|heavier|larger|later) than, above, over, after' };
+
+export const ASKS_BELOW: WordList = { en: '(less|fewer|lighter|smaller|earlier) than, below, under, before' };
+
+export const ASKS_CONTAINING: WordList = { en: 'contain\\w*, includ\\w*, search' };
+
+export const ORDER_WORDS: WordList = { en: 'sort\\w*, order(ed)? by, ordered, top, first, \\w{3,}est' };

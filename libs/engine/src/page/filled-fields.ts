@@ -1,5 +1,7 @@
 import type { Element } from 'domhandler';
 import { selectAll, textOf } from '#recipes';
+import { SEARCH_FORMS } from '../lexicon/controls.js';
+import { containing } from '../lexicon/match.js';
 import { lineage } from './dom.js';
 import { attributeIs } from './selectors.js';
 
@@ -21,7 +23,7 @@ function isForEditing(field: Element): boolean {
   const form = line.find(({ name }) => name === 'form');
   if (form?.attribs.method?.toLowerCase() !== 'post' || line.some(({ attribs }) => 'hidden' in attribs)) return false;
   const { id, role, action, class: classes } = form.attribs;
-  return !/search|filter/i.test([id, role, action?.split('?')[0], classes].join(' '));
+  return !containing(SEARCH_FORMS).test([id, role, action?.split('?')[0], classes].join(' '));
 }
 
 /** Back offices often show a record only as the form that edits it. */

@@ -1,4 +1,6 @@
 import type { Element } from 'domhandler';
+import { LAYOUT_CLASSES, STATE_CLASSES } from '../lexicon/markup.js';
+import { anyOf } from '../lexicon/match.js';
 import { affinity, cheapest, unique, wordsOf } from '../values/text.js';
 import { childrenOf, classesOf, lineage, parentOf, shownElements } from './dom.js';
 
@@ -42,10 +44,8 @@ const MARKING_ATTRIBUTES = [
 const PLAIN_TAGS = new Set(['div', 'span', 'td', 'p', 'li', 'ul', 'tr', 'tbody', 'dd', 'section']);
 const IDENTIFIER = /^-?[A-Za-z_][\w-]*$/;
 const GENERATED = /\d{2,}|[-_]\d+$|^(css|sc|jss|svelte|emotion|ng)[-\d]|__(?=[\w-]*[\dA-Z])[\w-]{5,}$|[a-z]\d[a-z]/;
-const LAYOUT =
-  /^(tw-|d-|[mp][trblxy]?-|text-|bg-|flex$|grid$|col(-\w\w)?(-\d+)?$|row$|w-|h-|gap-|font-|float-|align-|justify-|ui$|clearfix$|container$)/;
-const STATE =
-  /^(is-|has-)?(odd|even|first|last|active|selected|current|open|closed|show|hidden|focus|hover|success|danger|warning|red|green)$/;
+const LAYOUT = new RegExp(`^(${anyOf(LAYOUT_CLASSES)})`);
+const STATE = new RegExp(`^(is-|has-)?(${anyOf(STATE_CLASSES)})$`);
 
 export function isIdentifier(name: string): boolean {
   return IDENTIFIER.test(name);

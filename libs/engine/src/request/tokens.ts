@@ -1,5 +1,7 @@
 import { compileField, escapePattern, selectAll, type Page, type Reader, type Template } from '#recipes';
 import { isAnswered, pageOf } from '../capture/pages.js';
+import { TOKEN_NAMES } from '../lexicon/credentials.js';
+import { containing } from '../lexicon/match.js';
 import type { Exchange, Session } from '../net/types.js';
 import { attributeIs } from '../page/selectors.js';
 import { documentsOf, jsonOf } from '../page/json-documents.js';
@@ -7,7 +9,6 @@ import { leavesOf, pathOf } from '../page/json-leaves.js';
 import type { Part } from './shape.js';
 import { asText } from '../values/text.js';
 
-const TOKEN_NAME = /token|csrf|xsrf|nonce|state|validation|auth|ticket|sectok|session/i;
 const SCHEME = /^(Bearer|Token|JWT)\s+/i;
 const CLOCK_TOLERANCE_MS = 5 * 60_000;
 
@@ -26,7 +27,7 @@ export function withScheme(part: Part, placeholder: string): Template {
 }
 
 export function isNamedAsToken({ name, value }: Part): boolean {
-  return TOKEN_NAME.test(name) && value.length >= 8 && /\d|[A-Z].*[a-z]/.test(value);
+  return containing(TOKEN_NAMES).test(name) && value.length >= 8 && /\d|[A-Z].*[a-z]/.test(value);
 }
 
 /** The clock's placeholder, if the part is the time at which it was sent. */

@@ -1,5 +1,7 @@
 import { pageOf } from '../capture/pages.js';
 import type { Moment } from '../capture/types.js';
+import { containing, withWord } from '../lexicon/match.js';
+import { MANY_ROWS, ONE_RECORD } from '../lexicon/tasks.js';
 import { fittingReaders, readAll } from './choose-reader.js';
 import { locateShown, placesIn } from './locate.js';
 import { coverage, type Layout } from './types.js';
@@ -11,9 +13,6 @@ export interface View {
   at: number;
   layout: Layout;
 }
-
-const ASKS_FOR_LIST = /\b(list|all|every|each|search|find)\b/i;
-const ASKS_FOR_ONE = /^\s*(get|show|read|fetch|look up)\b[^.,:]*\b(one|a single|by its|given by)\b/i;
 
 function bestView(moments: Moment[], task: Task, returns: Returns): View | undefined {
   let best: View | undefined;
@@ -40,10 +39,10 @@ function hasOtherRows({ shape, sightings: [sighting], fields, page }: Layout): b
 
 function decide(moments: Moment[], task: Task): View | undefined {
   const record = bestView(moments, task, 'record');
-  if (ASKS_FOR_ONE.test(task.text)) return record;
+  if (containing(ONE_RECORD).test(task.text)) return record;
   const list = bestView(moments, task, 'list');
   if (!list || !record || coverage(list.layout) < coverage(record.layout) || list.at < record.at) return record ?? list;
-  return hasOtherRows(list.layout) || ASKS_FOR_LIST.test(task.text) ? list : record;
+  return hasOtherRows(list.layout) || withWord(MANY_ROWS).test(task.text) ? list : record;
 }
 
 /** A last click that fetched nothing and added no row, such as one on a heading, is not part of the way there. */

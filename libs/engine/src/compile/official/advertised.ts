@@ -1,5 +1,7 @@
 import { selectAll, textOf, type Json, type Page } from '#recipes';
 import { pageOf } from '../../capture/pages.js';
+import { API_LABELS, DESCRIPTION_KEYS, DESCRIPTION_NAMES } from '../../lexicon/apis.js';
+import { containing, exactly } from '../../lexicon/match.js';
 import { mayChangeSomething } from '../../net/safety.js';
 import type { Moment } from '../../capture/types.js';
 import { isWithin, withoutFragment } from '../../net/addresses.js';
@@ -24,9 +26,6 @@ const DESCRIBING = /(^|\s)(service-desc|service-doc|service|describedby|api-cata
 /** A relation of the site's own is an address. */
 const OWN_API_RELATION = /^https?:\/\/\S*\bapi\b/;
 const PART_OF_PAGE = /alternate|manifest|preload|prefetch|next|prev|search/;
-const API_LABEL =
-  /^((rest|json|http|web|public|developer) )?(api|openapi|swagger)( (v\d|ui|docs?|documentation|reference|spec\w*|explorer))?$/i;
-const DESCRIPTION_NAME = /openapi|swagger|api-?docs?|\/schema\/?$|\.ya?ml$/i;
 /** A quoted value, and the attribute or option that it is given to. */
 const NAMED_VALUE = /\b([\w-]{1,30})["']?\s{0,3}[:=]\s{0,3}["'`]([^"'`\s<>]{1,300})["'`]/g;
 const NO_DESCRIPTION = /\.(css|png|svg|ico|js|map|woff2?)$/i;
@@ -95,7 +94,11 @@ function leadsOf(moment: Moment, moments: Moment[], site: string): string[] {
       type.includes('openapi') ||
       (type.includes('json') && !PART_OF_PAGE.test(rel)),
   );
-  return onSite([...related.map(({ href }) => href), ...linksNamed(API_LABEL, pageOf(moment))], moment.url, site);
+  return onSite(
+    [...related.map(({ href }) => href), ...linksNamed(exactly(API_LABELS), pageOf(moment))],
+    moment.url,
+    site,
+  );
 }
 
 /** Where a page of documentation, or the script that sets up its viewer, gets the description from. */
@@ -104,7 +107,11 @@ function mentionedIn(text: string): string[] {
     const path = value!.split(/[?#]/)[0]!;
     if (/(swagger|redoc)[\w-]*(init|config)\w*\.js$/i.test(path)) return { value: value!, rank: 2 };
     if (!/[/.]/.test(path) || NO_DESCRIPTION.test(path)) return [];
-    const clues = [DESCRIPTION_NAME.test(path), /\.(json|ya?ml)$/.test(path), /url$|source|spec/i.test(name!)];
+    const clues = [
+      containing(DESCRIPTION_NAMES).test(path),
+      /\.(json|ya?ml)$/.test(path),
+      containing(DESCRIPTION_KEYS).test(name!),
+    ];
     const isLikely = clues[0] || (clues[1] && clues[2]) || /spec/i.test(name!);
     return isLikely ? { value: value!.replaceAll('&amp;', '&'), rank: clues[1] || clues[2] ? 0 : 1 } : [];
   });
@@ -115,8 +122,10 @@ function mentionedIn(text: string): string[] {
 function listedIn(document: Json): string[] {
   return leavesOf(document).flatMap(({ keys, value }) => {
     const isAddress = typeof value === 'string' && /^(https?:\/)?\//.test(value);
-    const isNamed = keys.includes('service-desc') ? lastName(keys) === 'href' : DESCRIPTION_NAME.test(keys.join(' '));
-    return isAddress && (isNamed || DESCRIPTION_NAME.test(value)) ? value : [];
+    const isNamed = keys.includes('service-desc')
+      ? lastName(keys) === 'href'
+      : containing(DESCRIPTION_NAMES).test(keys.join(' '));
+    return isAddress && (isNamed || containing(DESCRIPTION_NAMES).test(value)) ? value : [];
   });
 }
 

@@ -1,3 +1,5 @@
+import { PATH_FILLERS } from '../../lexicon/apis.js';
+import { exactly } from '../../lexicon/match.js';
 import { mayChangeSomething } from '../../net/safety.js';
 import type { Binding } from '../../request/binding.js';
 import { shapeOfAddress, type Part } from '../../request/shape.js';
@@ -23,7 +25,6 @@ const WAYS_OF_AN_OPERATION = 2;
 const CALLS_TRIED = 10;
 /** A call that fits this much worse than the best is not worth a request. */
 const COST_MARGIN = 1.5;
-const FILLER_WORD = /^(api|rest|v\d+|\d+|json|.{1,2})$/;
 
 function addressOf({ server, path }: Operation, values: Values): string {
   const filled = path.replace(/\{([^{}]*)\}/g, (_, name: string) =>
@@ -36,7 +37,7 @@ function addressOf({ server, path }: Operation, values: Values): string {
 }
 
 function pathWords({ path }: Operation): string[] {
-  return wordsOf(path.replace(/\{[^{}]*\}/g, ' ')).filter((word) => !FILLER_WORD.test(word));
+  return wordsOf(path.replace(/\{[^{}]*\}/g, ' ')).filter((word) => !exactly(PATH_FILLERS).test(word));
 }
 
 /** How little an operation looks like the task, by its words and by what it answers. */

@@ -1,4 +1,6 @@
 import { escapeTemplate, isObject, readerOf } from '#recipes';
+import { SELECTION_PARAMETERS } from '../../lexicon/apis.js';
+import { exactly } from '../../lexicon/match.js';
 import type { PlainCandidate } from '../candidates/plain.js';
 import { Variants } from '../candidates/variants.js';
 import { envelopeOf, pathOf } from '../../page/json-leaves.js';
@@ -7,8 +9,6 @@ import type { Study } from '../../probe/study.js';
 import { unique } from '../../values/text.js';
 import type { Operation } from './operation.js';
 import { withParameter } from './paging.js';
-
-const SELECTION_NAME = /^[_$]?(fields?|select|columns?)(\[\])?$/i;
 
 /** The members of a row that the candidate reads; undefined if it reads anything else. */
 function membersRead({ extraction: { step, places } }: PlainCandidate): string[] | undefined {
@@ -34,7 +34,8 @@ export async function withSelectedFields(
 ): Promise<PlainCandidate | undefined> {
   const { route } = candidate;
   const parameter = parameters.find(
-    ({ name, place }) => place === 'query' && SELECTION_NAME.test(name) && route.fetch.query?.[name] === undefined,
+    ({ name, place }) =>
+      place === 'query' && exactly(SELECTION_PARAMETERS).test(name) && route.fetch.query?.[name] === undefined,
   );
   const members = membersRead(candidate)?.map(escapeTemplate);
   if (!parameter || !members) return undefined;

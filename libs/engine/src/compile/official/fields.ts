@@ -1,4 +1,6 @@
 import { escapePattern, type ExpectStep, type Field, type Reader, type Step } from '#recipes';
+import { HEADER_MEMBERS, MARKUP_MEMBERS } from '../../lexicon/apis.js';
+import { anyOf, containing } from '../../lexicon/match.js';
 import type { PlainCandidate } from '../candidates/plain.js';
 import { nodesOf, pathOf } from '../../page/json-leaves.js';
 import { readAll } from '../../solve/choose-reader.js';
@@ -6,7 +8,7 @@ import { DeadEnd } from '../../probe/study.js';
 import { unique } from '../../values/text.js';
 
 const ENTITY = /&(#\d+|#x[\da-f]+|amp|lt|gt|quot|nbsp);/i;
-const MARKUP_MEMBER = /(rendered|html)$/i;
+const MARKUP_MEMBER = new RegExp(`(${anyOf(MARKUP_MEMBERS)})$`, 'i');
 
 function readerOf(field: Field): Reader {
   return typeof field === 'string' ? { path: field } : field;
@@ -28,7 +30,7 @@ function columnChecks({ extraction: { step, places } }: PlainCandidate): ExpectS
   if (!Array.isArray(row)) return [];
   const header = nodesOf(page.json, ({ value }) => Array.isArray(value)).find(
     ({ keys, value }) =>
-      /col|field|head|name|key/i.test(keys.join(' ')) && Array.isArray(value) && value.length === row.length,
+      containing(HEADER_MEMBERS).test(keys.join(' ')) && Array.isArray(value) && value.length === row.length,
   );
   const positions = Object.values(step.fields).flatMap(
     (field) => /^\$\[(\d+)\]/.exec(readerOf(field).path ?? '')?.[1] ?? [],

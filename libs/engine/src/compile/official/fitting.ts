@@ -1,3 +1,5 @@
+import { IDENTITY_PARAMETERS, SEARCH_PARAMETERS } from '../../lexicon/apis.js';
+import { anyOf, exactly } from '../../lexicon/match.js';
 import type { Binding } from '../../request/binding.js';
 import type { Part } from '../../request/shape.js';
 import { affinity, asText, cheapest, unique } from '../../values/text.js';
@@ -13,8 +15,7 @@ export interface Fit {
 }
 
 const FITS_OF_AN_INPUT = 3;
-const SEARCH_NAME = /^_?(q|s|query|search\w*|keywords?|terms?|text|filter)$/i;
-const IDENTITY_NAME = /(^|[^a-z])(id|index|number|no|key|slug|name|code)$|Id$/;
+const IDENTITY_NAME = new RegExp(`(^|[^a-z])(${anyOf(IDENTITY_PARAMETERS)})$|Id$`);
 
 export function accepts({ choices, isNumber }: Parameter, value: string): boolean {
   if (choices.length > 0) return choices.includes(value);
@@ -30,13 +31,13 @@ function strength(parameter: Parameter, binding: Binding, page: Part[]): number 
   const { name, place, choices, description } = parameter;
   const carrier = page.find(({ value }) => value === binding.sent);
   const onPage = binding.parameter ?? (carrier?.place === 'query' ? carrier.name : '');
-  const isSearch = binding.isTyped === true || SEARCH_NAME.test(binding.input);
+  const isSearch = binding.isTyped === true || exactly(SEARCH_PARAMETERS).test(binding.input);
   const isIdentity = carrier?.place === 'path' || IDENTITY_NAME.test(binding.input);
   return Math.max(
     likeness(binding.input, name),
     likeness(onPage, name),
     choices.length > 0 && !choices.includes('true') ? 0.9 : 0,
-    isSearch && SEARCH_NAME.test(name) ? 0.8 : 0,
+    isSearch && exactly(SEARCH_PARAMETERS).test(name) ? 0.8 : 0,
     isIdentity && place === 'path' ? (IDENTITY_NAME.test(name) ? 0.6 : 0.3) : 0,
     affinity(binding.input, description.slice(0, 200)) * 0.25,
   );

@@ -1,4 +1,6 @@
 import { escapeTemplate } from '#recipes';
+import { FORM_PARAMETERS, NEUTRAL_VALUES, ORDER_PARAMETERS } from '../../lexicon/apis.js';
+import { containing, exactly } from '../../lexicon/match.js';
 import type { PlainCandidate } from '../candidates/plain.js';
 import type { PlainSurvey } from '../routes/plain-survey.js';
 import { rowsFrom } from '../../solve/reading.js';
@@ -10,24 +12,22 @@ import type { Parameter } from './operation.js';
 import { withParameter } from './paging.js';
 
 const SETTINGS_TRIED = 10;
-const ORDER_NAME = /sort|order|dir/i;
-/** These change the form of an answer, not its rows. */
-const FORM_NAME = /^_?(format|context|fields?|expand|embed|pretty|callback)$/i;
 
 /** The listed values of the parameters that the call leaves out, those that the task's words suggest first. */
 function settingsOf(call: Call, isOrderOnly: boolean, { task }: Study): { parameter: Parameter; value: string }[] {
   const sent = new URL(call.url).searchParams;
   const unset = (call.operation?.parameters ?? []).filter(
-    ({ name, place }) => place === 'query' && !sent.has(name) && !FORM_NAME.test(name),
+    ({ name, place }) => place === 'query' && !sent.has(name) && !exactly(FORM_PARAMETERS).test(name),
   );
   const settings = unset
-    .filter(({ name }) => !isOrderOnly || ORDER_NAME.test(name))
+    .filter(({ name }) => !isOrderOnly || containing(ORDER_PARAMETERS).test(name))
     .flatMap((parameter) =>
       parameter.choices
         .filter((value) => value !== parameter.preset)
         .map((value, at) => {
-          const isSuggested = affinity(value, task.text) === 1 || /^(all|any|relevan\w+)$/.test(value);
-          const cost = (ORDER_NAME.test(parameter.name) ? 1 : 0) + (value === 'false' ? 1 : 0) + at / 100;
+          const isSuggested = affinity(value, task.text) === 1 || exactly(NEUTRAL_VALUES).test(value);
+          const cost =
+            (containing(ORDER_PARAMETERS).test(parameter.name) ? 1 : 0) + (value === 'false' ? 1 : 0) + at / 100;
           return { parameter, value, cost: cost - (isSuggested ? 1.5 : 0) };
         }),
     );

@@ -1,5 +1,7 @@
 import type { Field, HttpStep, Template } from '#recipes';
 import { consentWallIn } from '../../capture/consent.js';
+import { CREDENTIAL_HEADERS, CREDENTIAL_PARAMETERS } from '../../lexicon/credentials.js';
+import { containing } from '../../lexicon/match.js';
 import type { Exchange } from '../../net/types.js';
 import { withLookups } from '../inputs/bind.js';
 import type { HttpRoute } from '../../probe/prober.js';
@@ -29,8 +31,6 @@ type Effort = 'least' | 'headers' | 'visit' | 'consent';
 
 const MAX_TOKEN_DEPTH = 2;
 const CONTEXT_HEADERS = new Set(['referer', 'origin']);
-const CREDENTIAL_PARAMETER = /(access|auth|session)_?(token|id|key)|api_?key|sesskey|(^|[^a-z])sid$/i;
-const CREDENTIAL_HEADER = /^authorization$|api-?key|token|secret/i;
 
 /** Builds one request, and before it those that fetch its tokens. */
 class RequestPlan {
@@ -80,8 +80,13 @@ class RequestPlan {
   private keeps({ place: where, name, value }: Part): boolean {
     // With a session, a credential that was not traced is the user's own, and must stay out of the recipe.
     if (where !== 'header')
-      return where === 'path' || !this.study.prober.session || !CREDENTIAL_PARAMETER.test(name) || value.length < 8;
-    if (this.study.prober.session && CREDENTIAL_HEADER.test(name)) return false;
+      return (
+        where === 'path' ||
+        !this.study.prober.session ||
+        !containing(CREDENTIAL_PARAMETERS).test(name) ||
+        value.length < 8
+      );
+    if (this.study.prober.session && containing(CREDENTIAL_HEADERS).test(name)) return false;
     if (name === 'content-type') return value !== 'application/json';
     if (name === 'accept') return value.includes('json') && !value.includes('html');
     return CONTEXT_HEADERS.has(name) ? this.effort === 'visit' : this.effort !== 'least';

@@ -1,5 +1,7 @@
 import { isText, type Element } from 'domhandler';
 import { isDisabled, textOf } from '#recipes';
+import { SEARCH_OPENERS } from '../../lexicon/controls.js';
+import { withWord } from '../../lexicon/match.js';
 import { addressOf, lineage, parentOf } from '../../page/dom.js';
 import { sameText, unique, wordsOf } from '../../values/text.js';
 import { contentWords, shareIn } from '../clues.js';
@@ -112,7 +114,7 @@ function switchClicks(outlook: Outlook): Move[] {
     const namesInput = unused.some(({ name }) => shareIn(wordsOf(name), words) > 0);
     const opensSearch =
       unused.length > 0 &&
-      /\b(search|filters?)\b/i.test(caption) &&
+      withWord(SEARCH_OPENERS).test(caption) &&
       !lineage(element).some(({ name }) => name === 'form');
     const promise = Math.max(
       44 * shareIn(words, clues.words),

@@ -1,5 +1,18 @@
 import type { Element } from 'domhandler';
 import { selectAll, textOf } from '#recipes';
+import {
+  ABOVE_OPTIONS,
+  AT_LEAST_OPTIONS,
+  AT_MOST_OPTIONS,
+  BELOW_OPTIONS,
+  CONTAINING_OPTIONS,
+  EQUAL_OPTIONS,
+  MENU_FILTERS,
+  SEARCH_HINTS,
+  SORTING_HINTS,
+} from '../../lexicon/controls.js';
+import { containing, exactly, withWord } from '../../lexicon/match.js';
+import { ASKS_ABOVE, ASKS_AT_LEAST, ASKS_AT_MOST, ASKS_BELOW, ASKS_CONTAINING } from '../../lexicon/tasks.js';
 import { asText, sameText, wordsOf } from '../../values/text.js';
 import { contentWords, shareIn, type Clues, type Input } from '../clues.js';
 import { hasMark, inputMark, type Gesture, type Mark, type Outlook } from '../types.js';
@@ -13,23 +26,22 @@ export interface Entry {
   promise: number;
 }
 
-export const SEARCH_HINT = /search|such|recherch|busca|filter|find|query|keyword|look ?up|expression|(^| )[qs]( |$)/i;
-const NARROWS_MENU = /^(filter|search) (the )?(navigation|sidebar|menu items)\b/i;
+export const SEARCH_HINT = containing(SEARCH_HINTS);
 
 const OPERATORS = {
-  atLeast: /^(>=|≥|gte?e|ge|gte|at least|.*greater.* or equal.*|on or after|since)$/i,
-  atMost: /^(<=|≤|le|lte|at most|.*less.* or equal.*|on or before|until)$/i,
-  above: /^(>|gt|(is )?(greater|more) than|after)$/i,
-  below: /^(<|lt|(is )?less than|before)$/i,
-  contains: /^(contains?|includes?|like|~)$/i,
-  equals: /^(==?|eq|is|equals?|exact)$/i,
+  atLeast: exactly(AT_LEAST_OPTIONS),
+  atMost: exactly(AT_MOST_OPTIONS),
+  above: exactly(ABOVE_OPTIONS),
+  below: exactly(BELOW_OPTIONS),
+  contains: exactly(CONTAINING_OPTIONS),
+  equals: exactly(EQUAL_OPTIONS),
 };
 const ASKS_FOR: [keyof typeof OPERATORS, RegExp][] = [
-  ['atLeast', /\b(min(imum)?|at least|or more|since|on or after)\b/],
-  ['atMost', /\b(max(imum)?|at most|or less|up to|until|on or before)\b/],
-  ['above', /\b((more|greater|heavier|larger|later) than|above|over|after)\b/],
-  ['below', /\b((less|fewer|lighter|smaller|earlier) than|below|under|before)\b/],
-  ['contains', /\b(contain\w*|includ\w*|search)\b/],
+  ['atLeast', withWord(ASKS_AT_LEAST)],
+  ['atMost', withWord(ASKS_AT_MOST)],
+  ['above', withWord(ASKS_ABOVE)],
+  ['below', withWord(ASKS_BELOW)],
+  ['contains', withWord(ASKS_CONTAINING)],
 ];
 
 interface Option {
@@ -106,7 +118,7 @@ function textEntries(field: Element, input: Input, outlook: Outlook): Entry[] {
   const byName = shareIn(wordsOf(input.name), wordsOf(hints));
   const isSearch = SEARCH_HINT.test(hints);
   const isQuery = clues.isQuery(input);
-  if (NARROWS_MENU.test(screen.labelOf(field))) return [];
+  if (containing(MENU_FILTERS).test(screen.labelOf(field))) return [];
   if (!accepts(field, input.text) || (isEditor(field) && !isSearch)) return [];
   // Rows that show the input can be narrowed exactly, which a search of all their text would not do.
   const isOnPage = (): boolean =>
@@ -142,7 +154,7 @@ function choiceEntries(field: Element, { screen, clues, unused, marks }: Outlook
   const forWords = options.flatMap((option) => {
     const name = clues.qualifierIn(option.label);
     const isNew = name && !hasMark(marks, 'word', name) && forInputs.length === 0 && !hints.includes('column');
-    return isNew && !/sort|order/.test(hints.join(' ')) ? entry(option, { kind: 'word', name }, 42) : [];
+    return isNew && !containing(SORTING_HINTS).test(hints.join(' ')) ? entry(option, { kind: 'word', name }, 42) : [];
   });
   return [...forInputs, ...forWords.slice(0, 1)];
 }

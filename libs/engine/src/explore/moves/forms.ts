@@ -1,5 +1,7 @@
 import type { Element } from 'domhandler';
 import { encodeForm, isDisabled, selectAll } from '#recipes';
+import { NEUTRAL_BUTTONS, READING_BUTTONS, SEARCH_FORMS } from '../../lexicon/controls.js';
+import { containing, openingWith } from '../../lexicon/match.js';
 import { isCommandAddress, namesWrite, segmentsOf } from '../../net/safety.js';
 import { lineage } from '../../page/dom.js';
 import { captionOf, isMarkedAsWrite, mayWrite, type Screen } from '../../page/screen.js';
@@ -9,11 +11,6 @@ import { entriesFor, isEditor, isTextField, SEARCH_HINT, type Entry } from './en
 const TYPED = ['text', 'search', 'number', 'date', 'url', 'tel', 'email', 'radio', 'checkbox'];
 const FIELDS = `input:not([type]), ${TYPED.map((type) => `input[type="${type}"]`).join(', ')}, select, textarea, [contenteditable="true"]`;
 const BUTTONS = 'button, input[type="submit"], input[type="button"], input[type="image"], [role="button"]';
-/** Evidence that a form only reads. */
-const READS =
-  /^\W*(search|find|filter|show|look ?up|view|list|display|query|suchen?|rechercher|buscar|apply filters?)\b/i;
-/** Said by search forms, but by others too. */
-const SENDS = /^\W*(go|apply|ok|submit|run|execute|refresh)\b/i;
 const ALTERNATIVES = 4;
 const MOST_SEARCH_FIELDS = 8;
 
@@ -27,7 +24,8 @@ function isSubmit({ name, attribs: { type } }: Element): boolean {
 
 function buttonsFor(field: Element, screen: Screen): Element[] {
   const form = formOf(field);
-  const sends = (button: Element): boolean => READS.test(captionOf(button)) || SENDS.test(captionOf(button));
+  const sends = (button: Element): boolean =>
+    openingWith(READING_BUTTONS).test(captionOf(button)) || openingWith(NEUTRAL_BUTTONS).test(captionOf(button));
   if (form) return screen.visible(BUTTONS, form).filter((button) => isSubmit(button) || sends(button));
   const nearby = lineage(field)
     .slice(1, 7)
@@ -40,7 +38,10 @@ function chooseButton(field: Element, screen: Screen): Element | undefined {
   const cost = (button: Element): number => {
     const distance = screen.positionOf(button) - screen.positionOf(field);
     const caption = captionOf(button);
-    return (distance < 0 ? 1000 - distance : distance) + (READS.test(caption) ? 0 : SENDS.test(caption) ? 50 : 2000);
+    return (
+      (distance < 0 ? 1000 - distance : distance) +
+      (openingWith(READING_BUTTONS).test(caption) ? 0 : openingWith(NEUTRAL_BUTTONS).test(caption) ? 50 : 2000)
+    );
   };
   return buttonsFor(field, screen)
     .filter((button) => !mayWrite(button))
@@ -56,9 +57,9 @@ function isSearch(fields: Element[], button: Element | undefined, screen: Screen
   const form = formOf(fields[0]!);
   const { id, name, class: classes, action } = form?.attribs ?? {};
   return (
-    (button !== undefined && READS.test(captionOf(button))) ||
+    (button !== undefined && openingWith(READING_BUTTONS).test(captionOf(button))) ||
     lineage(fields[0]!).some((at) => at.name === 'search' || at.attribs.role === 'search') ||
-    /search|filter/i.test([id, name, classes, action].join(' ')) ||
+    containing(SEARCH_FORMS).test([id, name, classes, action].join(' ')) ||
     fields.some((field) => isTextField(field) && SEARCH_HINT.test(screen.hintsOf(field)))
   );
 }
@@ -203,7 +204,9 @@ export function formMoves(outlook: Outlook): Move[] {
 export function sendingMoves({ key, about, gestures, permit }: Move, { screen }: Outlook): Move[] {
   const base = { marks: [], permit, finishes: true };
   const wasTyped = gestures.at(-1)?.op === 'fill';
-  const buttons = screen.visible(BUTTONS).filter((each) => READS.test(captionOf(each)) && !mayWrite(each));
+  const buttons = screen
+    .visible(BUTTONS)
+    .filter((each) => openingWith(READING_BUTTONS).test(captionOf(each)) && !mayWrite(each));
   const clicks = buttons.slice(0, 2).map((element): Move => {
     const caption = captionOf(element);
     return {

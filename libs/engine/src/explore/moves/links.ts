@@ -1,5 +1,9 @@
 import type { Element } from 'domhandler';
 import { isDisabled, selectAll, textOf } from '#recipes';
+import { SEARCH_LINKS, SIDE_LINKS } from '../../lexicon/controls.js';
+import { CURRENT_CLASSES } from '../../lexicon/markup.js';
+import { anyOf, startingWith, withWord } from '../../lexicon/match.js';
+import { ORDER_WORDS } from '../../lexicon/tasks.js';
 import { mayChangeSomething, soundsLikeWrite } from '../../net/safety.js';
 import { addressOf, lineage, parentOf, siblingBefore } from '../../page/dom.js';
 import { sameText, unique, wordsOf } from '../../values/text.js';
@@ -15,9 +19,7 @@ export interface Link {
 }
 
 const DOWNLOAD = /\.(pdf|zip|gz|tgz|xz|tar|csv|xlsx?|docx?|png|jpe?g|gif|svg|mp[34]|json|xml|rss|atom|txt|ics)$/i;
-const NOT_CONTENT = /^(log ?in|sign ?in|sign ?up|register|skip to|print|export|download|rss|feed)\b/i;
-const CURRENT_CLASS = /(^|\s)(is-)?(active|current|selected)(\s|$)/;
-const ASKS_FOR_ORDER = /\b(sort\w*|order(ed)? by|ordered|top|first|\w{3,}est)\b/i;
+const CURRENT_CLASS = new RegExp(`(^|\\s)(is-)?(${anyOf(CURRENT_CLASSES)})(\\s|$)`);
 
 /** The label without a count before or after it, as in "19 Closed" and "Drafts (55)". */
 export function isLabelled(label: string, value: string): boolean {
@@ -83,7 +85,7 @@ function isInForce({ element, url }: Link, word: string, here: URL): boolean {
 function qualifierOf({ element, label }: Link, clues: Clues): string | undefined {
   const line = lineage(element).slice(1, 4);
   const onlySorts = line.some(({ name, attribs }) => name === 'th' && attribs.scope !== 'row');
-  if (onlySorts && !ASKS_FOR_ORDER.test(clues.task.text)) return undefined;
+  if (onlySorts && !withWord(ORDER_WORDS).test(clues.task.text)) return undefined;
   if (!isLabelled(label, 'yes') && !isLabelled(label, 'no')) return clues.qualifierIn(label);
   const list = line.find(({ name }) => name === 'ul' || name === 'ol');
   const heading = list && siblingBefore(list);
@@ -97,7 +99,7 @@ function weigh(link: Link, outlook: Outlook, here: URL): Pick<Move, 'promise' | 
   const byInputs = weighInputs(link, outlook);
   const words = contentWords(label);
   const inAddress = shareIn(contentWords(piecesOf(url.href).at(-1) ?? ''), clues.words);
-  const byWords = NOT_CONTENT.test(label) ? 0 : 6 + 24 * shareIn(words, clues.words) + 8 * inAddress;
+  const byWords = startingWith(SIDE_LINKS).test(label) ? 0 : 6 + 24 * shareIn(words, clues.words) + 8 * inAddress;
   const isSample = clues.sampleTexts.some((text) => text.length > 3 && sameText(text, label));
   if (byInputs.marks.length > 0) {
     const fit = isFilter === wantsRecord ? 0 : 8;
@@ -114,7 +116,7 @@ function weigh(link: Link, outlook: Outlook, here: URL): Pick<Move, 'promise' | 
   if (qualifier && staysHere && !hasMark(held, 'word', qualifier) && (url.search !== '' || !finding.isWhole)) {
     return { promise: isFilter ? 66 : 40, marks: [{ kind: 'word', name: qualifier }] };
   }
-  const isSearch = outlook.unused.length > 0 && /\b(search|find|browse|explore)\b/i.test(label);
+  const isSearch = outlook.unused.length > 0 && withWord(SEARCH_LINKS).test(label);
   return { promise: Math.max(byWords, isSearch ? 26 : 0, namesInput ? 45 : 0), marks: [] };
 }
 
