@@ -102,6 +102,7 @@ function locators(element: Element, place: Place, purpose: Purpose): Hypothesis[
 function reading(spot: Spot, located: Hypothesis[], field: string): Hypothesis[] {
   const how: Reader = {
     ...(spot.attribute && { attribute: spot.attribute }),
+    ...(spot.image && { image: true }),
     ...(spot.except && { except: spot.except }),
   };
   return spot.ways.flatMap(({ transforms, cost, key }) =>

@@ -1,5 +1,15 @@
 import { isText, type Element } from 'domhandler';
-import { escapePattern, linesOf, selectAll, textOf, withTextBetween, type Json, type Page, type Place } from '#recipes';
+import {
+  escapePattern,
+  imageAddress,
+  linesOf,
+  selectAll,
+  textOf,
+  withTextBetween,
+  type Json,
+  type Page,
+  type Place,
+} from '#recipes';
 import { conversions, type Conversion } from '../values/conversions.js';
 import { asText, cheapest, sameText, scalarsOf } from '../../values/text.js';
 import { filledFields } from '../../page/filled-fields.js';
@@ -11,6 +21,8 @@ import { isUnseen, strikerOf } from '../../page/visibility.js';
 export interface Spot {
   element: Element;
   attribute?: string;
+  /** It is an image's address, wherever the image keeps that until it is loaded. */
+  image?: boolean;
   /** The children whose text is no part of the value. */
   except?: string;
   /** The one selector that is known to lead there. */
@@ -25,6 +37,9 @@ const LONGEST_SURROUNDING = 1500;
 const WAYS_KEPT = 5;
 
 function attributeSpots(element: Element, value: Json, page: Page): Spot[] {
+  const address = element.name === 'img' ? imageAddress(element) : undefined;
+  const toAddress = address ? cheapest(conversions(address, value, page), WAYS_KEPT) : [];
+  if (toAddress.some(({ isPartial }) => !isPartial)) return [{ element, image: true, ways: toAddress, cost: 0.5 }];
   return Object.entries(element.attribs).flatMap(([attribute, text]) => {
     if (!READABLE.test(attribute) || text.length > LONGEST_SURROUNDING || element.name === 'input') return [];
     const isAddress = ADDRESSES.has(attribute);

@@ -91,7 +91,8 @@ function named(
       return `${x}${quoted(one)}${y}${quoted(two)}${z}`;
     }),
   );
-  const shapes = { day: '\\d\\d?\\pL{0,2}', name: '[\\pL\\pM]+[.॰׳]?', year: `\\d{${year.length}}` };
+  // Any word is taken for the month, so that one which cannot be read is an error and not a row without a date.
+  const shapes = { day: '\\d\\d?\\pL{0,2}', name: '[^\\s\\d]+', year: `\\d{${year.length}}` };
   const [x, y, z] = order.map((part) => shapes[part]);
   const shape = `${x}${shapeOfGap(one)}${y}${shapeOfGap(two)}${z}`;
   return { start: index, end: index + whole.length, formats, shape, monthName: name };
