@@ -1,4 +1,4 @@
-import { placesOf, type Page, type Place, type Row } from '#recipes';
+import { percentDecoded, placesOf, type Page, type Place, type Row } from '#recipes';
 import { jsonOf } from '../../page/json-documents.js';
 import { jsonTablesOf, type JsonTable } from '../../page/json-tables.js';
 import type { RowsShape } from '../../probe/types.js';
@@ -103,9 +103,9 @@ export function jsonLayouts(page: Page, task: Task, returns: Layout['returns']):
   if (returns === 'list') return tables.flatMap(layoutsOf);
   // A record may be the one row of a list, or the row that an input picks out of many.
   if (jsonOf(page) !== undefined) return [{ path: '$' }, ...tables].flatMap(layoutsOf);
-  // A page's own record is read field by field, from markup and metadata alike.
-  return tables
-    .filter(({ rows }) => rows.length > 1)
-    .flatMap(layoutsOf)
-    .map((layout) => ({ ...layout, cost: layout.cost + MISSING }));
+  // A page that was asked for by an input is the record's own, and is read field by field from markup and metadata.
+  const address = percentDecoded(page.requestedUrl).toLowerCase();
+  const inputs = Object.values(task.inputs).map((input) => asText(input).toLowerCase());
+  if (inputs.every((input) => address.slice(task.site.length).includes(input))) return [];
+  return tables.filter(({ rows }) => rows.length > 1).flatMap(layoutsOf);
 }
