@@ -70,6 +70,20 @@ async function workingTool(steps: Step[] = [request, reading], columns: Columns 
 }
 
 describe('a heal', () => {
+  test('learns the paging of a list that had one page, in words of no language', async () => {
+    const guard: Step = { op: 'expect', complete: true, usual: [], longest: 12 };
+    const { heal, state, call } = await workingTool([request, guard, reading]);
+    const whole = state.draw;
+    state.draw = (visit, stock) => {
+      const [rows, at] = [ofBed(stock, visit.query.bed), Number(visit.query.vo ?? 1)];
+      const drawn = whole(visit, rows.slice((at - 1) * 11, at * 11));
+      const onward = escape(new URLSearchParams({ ...visit.query, vo: String(at + 1) }));
+      return typeof drawn === 'string' && at * 11 < rows.length ? `${drawn}<a href="?${onward}">Zimu</a>` : drawn;
+    };
+    await expectFailure(call(EXAMPLES[0]!), 'recipe_failed', 'may go on');
+    expect(await (await heal())!.rowsFor(EXAMPLES[0]!)).toEqual(priced(ofBed(state.stock, 'Border')));
+  });
+
   test('finds nothing to do for a tool that works, and blames no recipe for an outage', async () => {
     const { heal, state } = await workingTool();
     expect(await heal()).toBeUndefined();

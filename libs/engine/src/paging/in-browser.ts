@@ -1,4 +1,4 @@
-import { findElements, isDisabled, type Page, type ViewPaging } from '#recipes';
+import { findElements, isDisabled, type ControlPaging, type Page, type ViewPaging } from '#recipes';
 import { valuesIn } from '../browser/write-rules.js';
 import type { StoppedRequest } from '../browser/write-guard.js';
 import { isAnswered, pageOf } from '../capture/pages.js';
@@ -128,9 +128,20 @@ class BrowserExperiments {
     if (!provesPaging(offer, trial, shape)) return undefined;
     const short = !offer.isPlain && offer.shorter && (await study.prober.observe(trying, offer.shorter, 2, shape));
     if (short && short.pages.length > 1 && !ledNowhere(short, shape)) return undefined;
-    // Where a short list has the control too, it promises nothing.
-    const promise = offer.shorter ? {} : promiseOf([trial], [], shape);
-    return { route: reading(route, { ...paginate, ...(trial.isComplete && promise) }), proof };
+    return { route: reading(route, { ...paginate, ...(await this.promiseOf(offer, trial)) }), proof };
+  }
+
+  /** Whether the control is there on a last page shows at the end of the example's list, if no other has shown it. */
+  private async promiseOf(offer: Offer, trial: Trial): Promise<ControlPaging> {
+    const { route, shape, study } = this;
+    const paged = reading(route, viewPaging(offer));
+    const hasEnded = (first: Trial): boolean => rowCount(shape, first) > 0 && endsWith(first.pages[0]!, paged);
+    const isShown = !offer.shorter && (trial.isComplete || this.firstPages.some(hasEnded));
+    const input = offer.shorter ?? study.task.inputs;
+    const seen = isShown ? [trial] : [trial, await study.prober.observe(paged, input, PAGES_STUDIED * 2, shape)];
+    const metNothing = seen.some(({ pages }) => pages.some((page) => rowTexts(shape, page).length === 0));
+    const unmatched = metNothing ? await study.prober.observeAll(route, study.probes.unmatched.slice(0, 1)) : [];
+    return promiseOf(seen, unmatched, shape);
   }
 
   /** Of lists that are about equally long, one may happen to end there. */
