@@ -64,7 +64,8 @@ export class BuildDto {
 
   @ApiPropertyOptional({
     oneOf: [{ type: 'array', items: ANY_OBJECT }, ANY_OBJECT],
-    description: 'A few rows that the example returns. One object asks for a single record.',
+    description:
+      'A few rows that the example returns. One object asks for a single record. Of a value that is a list, the first entries are enough.',
   })
   @Allow()
   sample?: Row | Row[];

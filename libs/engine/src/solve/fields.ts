@@ -172,7 +172,7 @@ class FieldSolver {
 
   /** A rival is a whole column that a visitor sees as well as the best one, and that no evidence speaks against. */
   private isRival(other: Column, best: Column): boolean {
-    const { reader, faults, values, cell } = other;
+    const { reader, faults, values } = other;
     const isUnshown = (column: Column): boolean =>
       column.reader.attribute !== undefined ||
       (!!column.cell && isUnseen(column.cell)) ||
@@ -180,11 +180,9 @@ class FieldSolver {
     const isOtherFormat =
       isDate(reader) &&
       JSON.stringify({ ...reader, transforms: 0 }) === JSON.stringify({ ...best.reader, transforms: 0 });
-    // On a record's page, a mention in a menu or a sentence is no column.
-    const isMention =
-      this.isRecord &&
-      !!cell &&
-      (isPartial(reader) || isPositional(reader) || findElements(reader, this.known[0]!.place).length > 1);
+    // On a record's page, a mention in a menu or a sentence is no column, unless the best is one too and no other page was seen.
+    const isMention = ({ cell: at, reader: by }: Column): boolean =>
+      this.isRecord && !!at && (isPartial(by) || isPositional(by) || findElements(by, this.known[0]!.place).length > 1);
     const isWorse = Object.entries(faults).some(([fault, count]) => count > best.faults[fault as keyof typeof faults]);
     const filled = (column: Column): number => column.values.filter(isFilled).length;
     const isConstant =
@@ -193,7 +191,10 @@ class FieldSolver {
     if (isWorse || isConstant || filled(other) * 2 < filled(best)) return false;
     return (
       isOtherFormat ||
-      (!isMention && !isUnshown(other) && !isUnshown(best) && (!isPartial(reader) || isPartial(best.reader)))
+      ((!isMention(other) || (this.places.length === 1 && isMention(best))) &&
+        !isUnshown(other) &&
+        !isUnshown(best) &&
+        (!isPartial(reader) || isPartial(best.reader)))
     );
   }
 

@@ -100,7 +100,11 @@ export function decodeDevalue(flat: Json): Json | undefined {
     const members = parts.map(expand);
     if (tag === 'Set') return members;
     if (tag !== 'Map' && tag !== 'null') return members[0] ?? null;
-    return Object.fromEntries(members.flatMap((key, at) => (at % 2 ? [] : [[String(key), members[at + 1] ?? null]])));
+    return Object.fromEntries(
+      members.flatMap((key, at) =>
+        at % 2 ? [] : [[typeof key === 'string' ? key : JSON.stringify(key), members[at + 1] ?? null]],
+      ),
+    );
   };
   return expand(0);
 }

@@ -1,3 +1,4 @@
+import { withRowsWithin } from '#engine/questions/option-rows';
 import { usageOf } from '../questions/usage.js';
 import type { Job } from './job.js';
 
@@ -22,4 +23,9 @@ export function outlineOf({ id, kind, status, stage, tool, version, error, creat
     createdAt,
     endedAt,
   };
+}
+
+/** A question whose options' rows take at most `size` characters, for a caller with little room. */
+export function questionWithin<T extends { options?: { rows?: object[] }[] }>(question: T, size: number): T {
+  return question.options ? { ...question, options: withRowsWithin(question.options, size) } : question;
 }

@@ -2,10 +2,10 @@ import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import { Injectable } from '@nestjs/common';
 import { ApiProperty, ApiPropertyOptional } from '@nestjs/swagger';
 import { IsNumber, IsOptional, IsString, Min } from 'class-validator';
-import { withRowsWithin } from '#engine/questions/option-rows';
 import { isOpen } from '#services/approvals/approval';
 import { Approvals } from '#services/approvals/approvals';
 import { Config } from '#services/config';
+import { questionWithin } from '#services/jobs/job-views';
 import { JobsController } from '../../jobs/jobs.controller.js';
 import { AnswerDto, BuildDto, type JobDto } from '../../jobs/jobs.dto.js';
 import { Pages } from '../pages.js';
@@ -103,8 +103,7 @@ export class JobTools {
 
   /** The record of earlier questions is bulky, and of no use to an agent. Rows take no more room than a page. */
   private jobResult(job: JobDto): CallToolResult {
-    const options = job.question?.options && withRowsWithin(job.question.options, this.pages.size);
-    const question = job.question && { ...job.question, options };
+    const question = job.question && questionWithin(job.question, this.pages.size);
     return structured({ ...job, question, questions: undefined, log: job.log.slice(-LOG_LINES), next: adviceOn(job) });
   }
 }
