@@ -144,6 +144,8 @@ export interface MapStep extends RowsStep {
   /** What the last `[*]` or `.*` ranges over must exist. */
   path: string;
   embedded?: Embedded;
+  /** Sorts each page's rows by a field, digits by their value. Without `by`, `descending` reverses them. */
+  order?: { by?: string; descending?: boolean };
 }
 
 export interface SelectStep extends RowsStep {

@@ -6,7 +6,8 @@ export const MAX_COMPILES = 3;
 
 export const STAGE_OPTIONS: ActivityOptions = {
   startToCloseTimeout: '10 minutes',
-  heartbeatTimeout: '10 seconds',
+  // Parsing one very long page cannot pause, and takes seconds.
+  heartbeatTimeout: '30 seconds',
   retry: { maximumAttempts: 5, initialInterval: '1 second', maximumInterval: '5 seconds' },
 };
 

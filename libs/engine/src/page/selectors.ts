@@ -109,6 +109,19 @@ function positionOf(element: Element): string {
   return `${tagOf(element)}:nth-of-type(${alike.indexOf(element) + 1})`;
 }
 
+/** Positions that hold whether or not a row has a named element more, such as a badge. */
+function positionsAmongBare(element: Element): Selector[] {
+  const tag = tagOf(element);
+  const alike = childrenOf(parentOf(element) ?? element).filter(({ name }) => name === element.name);
+  const bare = alike.filter(({ attribs }) => attribs.class === undefined);
+  if (!bare.includes(element) || bare.length === alike.length) return [];
+  const [before, after] = [bare.indexOf(element) + 1, bare.length - bare.indexOf(element)];
+  return [`child(${before}`, `last-child(${after}`].map((nth) => ({
+    css: `${tag}:nth-${nth} of ${tag}:not([class]))`,
+    cost: COST.position + 0.1,
+  }));
+}
+
 /** Tells the element from a sibling of the same look by what only that sibling holds. */
 function exclusions(element: Element): string[] {
   const parent = parentOf(element);
@@ -141,7 +154,11 @@ function refinedDescriptions(element: Element, purpose: Purpose): Selector[] {
 export function selectorsFor(element: Element, root: Element | undefined, purpose: Purpose = {}): Selector[] {
   const line = lineage(element);
   const path = line.slice(0, root ? line.indexOf(root) : -2);
-  const own = [...refinedDescriptions(element, purpose), { css: positionOf(element), cost: COST.position }];
+  const own = [
+    ...refinedDescriptions(element, purpose),
+    { css: positionOf(element), cost: COST.position },
+    ...(root ? positionsAmongBare(element) : []),
+  ];
   const found = [...own];
   for (const [level, ancestor] of path.slice(1, 7).entries()) {
     const contexts = refinedDescriptions(ancestor, purpose).filter(({ css }, rank) => rank < 2 || css.includes(':'));

@@ -35,7 +35,7 @@ export function totalsAmong(rows: Element[][]): Element[][] {
         [rows[0]!, before].every((other) => lookOf(other) !== lookOf(row)),
         index === rows.length - 1,
         texts.includes('') && !cellTexts(before).includes(''),
-        Math.max(...amounts) > 99,
+        amounts.some((amount) => /\d\d[1-9]/.test(String(amount))),
       ];
       if (signs.filter(Boolean).length > 1) {
         since.length = 0;

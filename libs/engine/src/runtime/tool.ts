@@ -70,6 +70,11 @@ export class Tool implements LoadedTool {
       };
 
       const { result, hasMore } = await ask(this.recipe).catch(async (error: unknown) => {
+        // The page shows which of an answer's members is meant. Nothing is broken, so no reason is given for a heal.
+        if (this.mayBeWitnessed(error) && options.fallback !== false) {
+          meta.strategy = 'browser_script';
+          return ask(this.fallback!).catch(() => Promise.reject(error as ToolError));
+        }
         if (!isRecipeFailure(error) || !this.fallback || options.fallback === false) throw error;
         if ((await options.beforeFallback?.(error.message)) === false) throw error;
         meta.strategy = 'browser_script';
@@ -84,6 +89,14 @@ export class Tool implements LoadedTool {
     return options.hasDeadline
       ? callUntil(options.signal)
       : withDeadline(options.signal, this.resources.limits.callMs, callUntil);
+  }
+
+  private mayBeWitnessed(error: unknown): boolean {
+    const { recipe, fallback } = this.definition;
+    const readsData = recipe.steps.some(({ op }) => op === 'map') && fallback?.steps.some(({ op }) => op === 'select');
+    return (
+      error instanceof ToolError && error.code === 'ambiguous' && readsData === true && this.fallback !== undefined
+    );
   }
 
   private async answer(

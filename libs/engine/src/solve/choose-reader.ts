@@ -127,7 +127,7 @@ export function fittingReaders(field: string, known: Known[], withHeadings = fal
     if (
       fitsAll(reader, known) &&
       !cutsNeedlessly(reader, known) &&
-      fitting.push({ reader: withUnits(reader, known), cost }) === HYPOTHESES_KEPT
+      fitting.push({ ...proposal, reader: withUnits(reader, known), cost }) === HYPOTHESES_KEPT
     )
       break;
   }

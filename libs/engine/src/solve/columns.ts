@@ -94,7 +94,7 @@ export class Columns {
   of(hypotheses: Hypothesis[]): Column[] {
     // Where a reader has several matches, another slips into the place of a first that is absent.
     const located = cheapest(
-      hypotheses.map(({ reader, cost }) => {
+      hypotheses.map(({ reader, cost, isAnnounced }) => {
         const cell = this.cellOf(reader);
         const matches = cell
           ? findElements(reader, this.model).map((each) => readAt(endOf(reader), each, this.model))
@@ -102,6 +102,7 @@ export class Columns {
         return {
           reader,
           cell,
+          isAnnounced,
           cost:
             cost + (new Set(matches.filter((each) => each !== undefined).map(keyOf)).size > 1 ? SEVERAL_MATCHES : 0),
         };
@@ -116,7 +117,7 @@ export class Columns {
     return groups.map((group) => this.bestOf(group));
   }
 
-  try({ reader, cost }: Hypothesis, cell = this.cellOf(reader)): Column {
+  try({ reader, cost, isAnnounced }: Hypothesis, cell = this.cellOf(reader)): Column {
     const values = readAll(reader, this.places);
     const cells = cell && reader.before === undefined ? this.counterpartsOf(cell) : [];
     const sample = this.known.flatMap(({ value }) => (isBlank(value) ? [] : value!));
@@ -128,7 +129,12 @@ export class Columns {
         surplus<Reading>(seen.values, readAll(reader, seen.places), keyOf),
       ).length,
       misread: cells.filter((_, at) => this.misreads(reader, cell!, cells[at], values[at], this.places[at]!)).length,
-      lost: cells.filter((each, at) => each && values[at] === undefined && textOf(each) !== '').length,
+      lost: cells.filter(
+        (each, at) =>
+          each &&
+          values[at] === undefined &&
+          (isAnnounced ? readAt(endOf(reader), each, this.places[at]!) !== undefined : textOf(each) !== ''),
+      ).length,
       unread: values.filter((value) => value === UNREADABLE || (mayBeCut && isCutShort(value))).length,
       miscut:
         isFormal && (isPartial(reader) || reader.before)

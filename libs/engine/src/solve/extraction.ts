@@ -21,6 +21,7 @@ import { guardsOfRows } from './guards.js';
 import { labelledRows } from './left-out.js';
 import { placesIn } from './locate.js';
 import { filterByInput, filterBySearch, narrowed, pinnedIdentity, type Narrowing } from './narrowing.js';
+import { inShownOrder } from './order.js';
 import { rowsFrom, type RowsStep } from './reading.js';
 import { filterBySection } from './sections.js';
 import { hiddenRowsDoubt, sightOf, withNeededHiding } from './sight.js';
@@ -194,7 +195,7 @@ export async function fitExtraction(located: Layout, given: Evidence, study: Stu
   const aboutFields = own.flatMap((field) => (contested[field] ? doubtAboutField(field, contested[field]) : []));
   for (const doubt of [...extent.doubts, ...labelled.doubts, ...aboutFields])
     step = await settle(step, doubt, evidence, study);
-  step = withNeededHiding(step, hiding, evidence);
+  step = inShownOrder(withNeededHiding(step, hiding, evidence), evidence);
   const folded = hiddenRowsDoubt(step, evidence);
   if (folded) step = await settle(step, folded, evidence, study);
 

@@ -1,4 +1,4 @@
-import { escapePattern, tableCells, type ExpectStep, type Page, type Place } from '#recipes';
+import { escapePattern, selectAll, tableCells, type ExpectStep, type Page, type Place } from '#recipes';
 import { classesOf } from '../page/dom.js';
 import { isStableName, tagOf } from '../page/selectors.js';
 import type { Task } from '../spec/task.js';
@@ -10,7 +10,8 @@ import type { RowsStep } from './reading.js';
 /** What a row can be known by wherever it stands: its header, or its own name. */
 function looseSelector({ nodes }: Place): string | undefined {
   const row = nodes![0]!;
-  const header = tableCells(row).find((each) => /^[\p{L} .]{3,}$/u.test(each.header ?? ''))?.header;
+  const headers = unique(tableCells(row).map((each) => each.header ?? ''));
+  const header = headers.length > 1 && headers.find((each) => /^[\p{L} .]{3,}$/u.test(each));
   const [name] = classesOf(row).filter(isStableName);
   return header
     ? `table:has(> * > tr > th:contains("${header}")) > tbody > tr + tr > td + td`
@@ -22,12 +23,16 @@ export function guardsOfRows(step: RowsStep, model: Place, pages: Page[], task: 
   if (step.op !== 'select' || !step.rows) return [];
   const loose = looseSelector(model);
   const refused = unique(wordsOf(sidesOf(task).refused).filter(({ length }) => length > 3)).map(escapePattern);
+  // A frame that scripts fill, or a name that the whole site uses, says nothing of where the rows are.
+  const isTheirs = (css: string): boolean =>
+    pages.every((page) => selectAll(css, page.html).length <= selectAll(step.rows!, page.html).length * 2);
   const guards: (ExpectStep | false)[] = [
-    !!loose && {
-      op: 'expect',
-      absent: { css: `html:not(:has(${step.rows})):has(${loose})` },
-      what: 'the rows in their usual place',
-    },
+    !!loose &&
+      (loose.startsWith('table') || isTheirs(loose)) && {
+        op: 'expect',
+        absent: { css: `html:not(:has(${step.rows})):has(${loose})` },
+        what: 'the rows in their usual place',
+      },
     refused.length > 0 && {
       op: 'expect',
       absent: { css: `:is(${step.rows}) *`, named: `(?i)^(?:${refused.join('|')})s?$` },

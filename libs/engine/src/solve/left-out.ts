@@ -1,11 +1,11 @@
-import type { Element } from 'domhandler';
+import { isText } from 'domhandler';
 import { escapePattern, escapeTemplate, textOf, type Place, type Reader } from '#recipes';
 import { anyOf } from '../lexicon/match.js';
 import { LEAVING_OUT } from '../lexicon/pages.js';
 import { shownElements } from '../page/dom.js';
 import { tagOf } from '../page/selectors.js';
 import type { Task } from '../spec/task.js';
-import { asText, unique, wordsOf } from '../values/text.js';
+import { asText, groupedBy, wordsOf } from '../values/text.js';
 import { readAll } from './choose-reader.js';
 import type { Doubt } from './doubts.js';
 import { narrowed, type Narrowing } from './narrowing.js';
@@ -24,10 +24,42 @@ export function isNamedIn(label: string, text: string): boolean {
   return words.length > 0 && words.every((word) => wordsOf(text).some((said) => said.startsWith(word)));
 }
 
-function labelsIn({ nodes = [] }: Place): Element[] {
-  return shownElements(nodes)
-    .filter(({ children }) => children.length === 1 && !('name' in children[0]!))
-    .filter((each) => textOf(each).length <= LONGEST_LABEL);
+/** A short text that is all of an element, or that opens it. */
+interface Label {
+  tag: string;
+  text: string;
+  isWhole: boolean;
+}
+
+function labelsIn({ nodes = [] }: Place): Label[] {
+  return shownElements(nodes).flatMap((element) => {
+    const [first] = element.children;
+    const text = first && isText(first) ? textOf(first) : '';
+    const isWhole = element.children.length === 1;
+    const isLabel = text.length <= LONGEST_LABEL && /^[\p{L} ]{4,}:?$/u.test(text) && (isWhole || text.endsWith(':'));
+    return isLabel ? { tag: tagOf(element), text, isWhole } : [];
+  });
+}
+
+function filterOf({ tag, text, isWhole }: Label): Narrowing {
+  const pattern = `^(${escapePattern(text)})${isWhole ? '$' : ''}`;
+  return {
+    name: 'left_out',
+    reader: { css: tag, transforms: [{ op: 'pattern', pattern }] },
+    tests: [{ is: 'different', value: escapeTemplate(text) }],
+  };
+}
+
+function doubtAbout(label: Label): Doubt {
+  return {
+    kind: 'qualifier',
+    key: 'label',
+    question: 'Some rows have a label that it mentions. Do they belong to the list?',
+    readings: [
+      { id: `with ${label.text}`, label: `With the rows that say "${label.text}"`, apply: (step) => step },
+      { id: `without ${label.text}`, label: 'Without them', apply: (step) => narrowed(step, filterOf(label)) },
+    ],
+  };
 }
 
 /**
@@ -42,39 +74,28 @@ export function labelledRows(
 ): { filters: Narrowing[]; doubts: Doubt[] } {
   const { wanted, refused } = sidesOf(task);
   const known = [
-    ...sightings.flatMap(({ place }) => labelsIn(place).map((each) => textOf(each))),
-    ...readers.flatMap((reader) => readAll(reader, places).map((value) => (typeof value === 'string' ? value : ''))),
+    ...sightings.flatMap(({ place }) => labelsIn(place).map(({ text }) => text)),
+    ...readers.flatMap((reader) => readAll(reader, places).filter((value) => typeof value === 'string')),
+    ...task.fields,
+    ...Object.entries(task.inputs).flat().map(asText),
   ];
-  const usual = new Set(
-    [...known, ...task.fields, ...Object.entries(task.inputs).flat().map(asText)].map((text) => text.toLowerCase()),
+  const usual = new Set(known.map((text) => wordsOf(text).join()));
+  const groups = groupedBy(places.flatMap(labelsIn), ({ text }) => text).filter(
+    ([label]) => !usual.has(wordsOf(label!.text).join()),
   );
+  const isRefused = ({ text }: Label): boolean => isNamedIn(text, refused) && !isNamedIn(text, wanted);
   const said = new Set(wordsOf(task.text));
-  const labels = unique(places.flatMap(labelsIn), (each) => textOf(each)).filter(
-    (each) =>
-      !usual.has(textOf(each).toLowerCase()) &&
-      /^[\p{L} ]{4,}$/u.test(textOf(each)) &&
-      wordsOf(textOf(each)).every((word) => said.has(word)),
-  );
-  const filterOf = (label: Element): Narrowing => ({
-    name: 'left_out',
-    reader: { css: tagOf(label), named: `^${escapePattern(textOf(label))}$` },
-    tests: [{ is: 'different', value: escapeTemplate(textOf(label)) }],
-  });
-  const isRefused = (label: Element): boolean => isNamedIn(textOf(label), refused) && !isNamedIn(textOf(label), wanted);
-  const isAdded = (label: Element): boolean =>
-    places.filter((place) => labelsIn(place).some((each) => textOf(each) === textOf(label))).length * 2 < places.length;
+  const isMentioned = (label: Label): boolean =>
+    label.isWhole && !isRefused(label) && wordsOf(label.text).every((word) => said.has(word));
+  const few = groups.filter(({ length }) => length * 2 < places.length);
   return {
-    filters: labels.filter(isRefused).map(filterOf),
-    doubts: labels
-      .filter((label) => !isRefused(label) && isAdded(label))
-      .map((label) => ({
-        kind: 'qualifier',
-        key: 'label',
-        question: 'Some rows have a label that it mentions. Do they belong to the list?',
-        readings: [
-          { id: `with ${textOf(label)}`, label: `With the rows that say "${textOf(label)}"`, apply: (step) => step },
-          { id: `without ${textOf(label)}`, label: 'Without them', apply: (step) => narrowed(step, filterOf(label)) },
-        ],
-      })),
+    filters: groups
+      .map(([label]) => label!)
+      .filter(isRefused)
+      .map(filterOf),
+    doubts: few
+      .map(([label]) => label!)
+      .filter(isMentioned)
+      .map(doubtAbout),
   };
 }

@@ -7,7 +7,7 @@ import { unique } from '../values/text.js';
 import { texts, type Narrowing } from './narrowing.js';
 import type { Sighting } from './types.js';
 
-const HEADINGS = 'h1, h2, h3, h4, h5, h6, legend, caption, summary, [role="heading"]';
+const HEADINGS = ['h1', 'h2', 'h3', 'h4', 'h5', 'h6', 'legend', 'caption', 'summary', '[role="heading"]'];
 /** A table titles a group of its rows with one cell across all columns. */
 const GROUP_TITLES = 'tr > th[colspan]:only-child';
 const WITHOUT_COUNT: Reader['transforms'] = [
@@ -28,7 +28,7 @@ function titleReaders({ nodes, page }: Place, places: Place[]): Reader[] {
   );
   const isGrouped = nodes![0]!.name === 'tr' && selectAll(GROUP_TITLES, lineage(nodes![0]!)[1]!).length > 0;
   const selectors = [
-    HEADINGS,
+    HEADINGS.filter((css) => nodes!.every((node) => node.name !== css && selectAll(css, node).length === 0)).join(', '),
     ...(title ? [selectorOfPeers(title, [page]).css] : []),
     ...(isGrouped ? [GROUP_TITLES] : []),
   ];

@@ -5,6 +5,8 @@ export interface Hypothesis {
   reader: Reader;
   /** How much it leans on what may be chance. */
   cost: number;
+  /** It cuts its value out by a word that announces it, so a text without that word has no such value. */
+  isAnnounced?: boolean;
 }
 
 /** A row of the sample, and where the page has it. */

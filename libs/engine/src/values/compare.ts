@@ -58,6 +58,10 @@ export function rowsNotIn(rows: Row[], others: Row[], fields: string[]): Row[] {
   return surplus(rows, others, (row) => rowKey(row, fields));
 }
 
+export function areInOrder(a: Row[], b: Row[], fields: string[]): boolean {
+  return a.length === b.length && a.every((row, at) => rowKey(row, fields) === rowKey(b[at]!, fields));
+}
+
 export function sameRows(a: Row[], b: Row[], fields: string[]): boolean {
   return a.length === b.length && rowsNotIn(a, b, fields).length === 0;
 }

@@ -90,7 +90,7 @@ export class Sight {
         .map((each) => `${kindOf(each)} ${each.attribs.class} ${textOf(each) === ''}`)
         .join();
     for (const table of this.pages.flatMap(tablesOn).filter(({ rows: all, isRun }) => !isRun && all.length > 3)) {
-      const texts = table.rows.slice(0, rows.length * 2).map((row) => readable(row).text);
+      const texts = table.rows.slice(0, rows.length).map((row) => readable(row).text);
       const counts = texts.map((text) => keys.filter((each) => text.includes(each)).length);
       const read = table.rows.filter((_, at) => counts[at] === 1);
       if (read.length * 3 < texts.length * 2) continue;

@@ -4,7 +4,7 @@ import { NOBODY } from '../questions/types.js';
 import { variedInput } from '../spec/inputs.js';
 import type { Task } from '../spec/task.js';
 import type { BuildContext, BuildReport, Draft } from '../spec/types.js';
-import { rowsNotIn, sameRows, sampleRowsNotIn } from '../values/compare.js';
+import { areInOrder, rowsNotIn, sameRows, sampleRowsNotIn } from '../values/compare.js';
 import { unique } from '../values/text.js';
 import { Sight } from './by-value.js';
 import { inTurns, worthComparing, type Trial } from './choice-of-inputs.js';
@@ -25,10 +25,6 @@ export class Rejected extends Error {
 
 function isPaged({ steps }: Recipe): boolean {
   return steps.some((step) => 'paginate' in step);
-}
-
-function areInOrder(a: Row[], b: Row[], fields: string[]): boolean {
-  return a.length === b.length && a.every((row, at) => sameRows([row], [b[at]!], fields));
 }
 
 /** Proves what a tool claims, on inputs that the compiler never used. Throws `Rejected` for a claim that is false. */

@@ -156,7 +156,7 @@ class Collector implements RowCollector {
       const source = show(step.op === 'map' ? step.path : (step.rows ?? ''));
       throw new ToolError('recipe_failed', `none of the ${places.length} matches of ${source} has any of the fields`);
     }
-    return records;
+    return step.op === 'map' && step.order ? sorted(records, step.order, columns) : records;
   }
 
   private keep(cells: Cells): void {
@@ -183,6 +183,17 @@ class Collector implements RowCollector {
     });
     this.rows.push({ fields, locals });
   }
+}
+
+let collator: Intl.Collator | undefined;
+
+function sorted(records: Cells[], { by, descending }: NonNullable<MapStep['order']>, columns: Column[]): Cells[] {
+  if (by === undefined) return descending ? records.reverse() : records;
+  const index = columns.findIndex(({ name }) => name === by);
+  const texts = (collator ??= new Intl.Collator('en', { numeric: true }));
+  const compare = ({ [index]: a }: Cells, { [index]: b }: Cells): number =>
+    typeof a === 'string' && typeof b === 'string' ? texts.compare(a, b) : Number(a ?? 0) - Number(b ?? 0) || 0;
+  return records.sort((a, b) => (descending ? compare(b, a) : compare(a, b)));
 }
 
 function readCell({ name, read }: Column, place: Place): Cells[number] {

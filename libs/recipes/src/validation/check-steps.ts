@@ -186,6 +186,7 @@ function checkRows(step: MapStep | SelectStep, context: Context, location: Locat
   const checkColumn = (name: string | undefined, at: Location): void => {
     if (name !== undefined && !columns.has(name)) at.fail(`${show(name)} is neither a field nor a local`);
   };
+  if (step.op === 'map') checkColumn(step.order?.by, location.at('order', 'by'));
   checkColumn(step.distinct, location.at('distinct'));
   step.where?.forEach(({ field, is, value }, index) => {
     const at = location.at('where', index);

@@ -177,7 +177,13 @@ const step: z.ZodType<Step> = z
       paginate: paging.optional(),
       write: write.optional(),
     }),
-    z.strictObject({ op: z.literal('map'), path: expression, embedded: embedded.optional(), ...rowsStep }),
+    z.strictObject({
+      op: z.literal('map'),
+      path: expression,
+      embedded: embedded.optional(),
+      order: z.strictObject({ by: name.optional(), descending: flag }).optional(),
+      ...rowsStep,
+    }),
     z.strictObject({
       op: z.literal('select'),
       rows: expression.optional(),

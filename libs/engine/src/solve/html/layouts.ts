@@ -1,59 +1,38 @@
 import type { Element } from 'domhandler';
-import { findElements, tableCells, textOf, type Page, type Place, type Row } from '#recipes';
-import { bodyOf, childrenOf, contains, lineage, parentOf, rootsOf, shownElements } from '../../page/dom.js';
+import { findElements, tableCells, textOf, type Page, type Place } from '#recipes';
+import { childrenOf, contains, lineage, parentOf, rootsOf, shownElements } from '../../page/dom.js';
 import { kindOf, ROW_TAGS, tablesIn } from '../../page/tables.js';
-import type { RowsShape } from '../../probe/types.js';
 import type { Task } from '../../spec/task.js';
 import { valueKey } from '../../values/compare.js';
-import { asText, cheapest, isBlank, unique } from '../../values/text.js';
+import { asText, cheapest, groupedBy, isBlank, unique } from '../../values/text.js';
 import { fittingReaders, readAll } from '../choose-reader.js';
 import { metadataReaders } from '../metadata-readers.js';
 import { coverage, type Layout, type Sighting } from '../types.js';
-import { rowsShape } from './membership.js';
+import { selectorOfRows } from './membership.js';
 import { rowsPlacedLike } from './rows.js';
-import { findSpots, spotCost, spotsBetween, type Spot } from './spots.js';
+import { SampleSpots } from './sample-spots.js';
+import { spotCost } from './spots.js';
 
 const PARTS_OF_TABLES = new Set(['td', 'th', 'body', 'html']);
 const ANCHORS_TRIED = 8;
 const LEVELS_TRIED = 14;
+const LONGEST_ROW = 50_000;
 const MISSING = 20;
+const SHARED = 5;
 
-/** Where a page has each value of the sample. */
-class SampleSpots {
-  private readonly found = new Map<string, Spot[]>();
-  private readonly holders = new Map<string, Map<Element, number>>();
-
-  constructor(readonly page: Page) {}
-
-  of(row: Row, field: string): Spot[] {
-    const value = row[field];
-    if (isBlank(value)) return [];
-    const key = valueKey(value);
-    if (!this.found.has(key)) this.found.set(key, findSpots(bodyOf(this.page), value!, this.page));
-    return this.found.get(key)!;
-  }
-
-  /** The elements that have the value in them, each with the cost of its best spot. */
-  holdersOf(row: Row, field: string): Map<Element, number> {
-    const key = valueKey(row[field]);
-    let costs = this.holders.get(key);
-    if (!costs) {
-      this.holders.set(key, (costs = new Map<Element, number>()));
-      for (const spot of this.of(row, field)) {
-        for (const at of lineage(spot.element)) costs.set(at, Math.min(costs.get(at) ?? Infinity, spotCost(spot)));
-      }
-    }
-    return costs;
-  }
-
-  /** The cost of the best spot in a place, if there is one. */
-  costIn(place: Place, row: Row, field: string): number | undefined {
-    if (isBlank(row[field])) return undefined;
-    const holders = this.holdersOf(row, field);
-    const inside = rootsOf(place).flatMap((root) => holders.get(root) ?? []);
-    const costs = inside.length > 0 ? inside : spotsBetween(place, row[field]!).map(spotCost);
-    return costs.length > 0 ? Math.min(...costs) : undefined;
-  }
+/** Two fields with one value, which the place has only once. */
+function sharesSpots({ row, place }: Sighting, fields: string[], spots: SampleSpots): boolean {
+  const alike = groupedBy(
+    fields.filter((field) => !isBlank(row[field])),
+    (field) => valueKey(row[field]),
+  ).filter(({ length }) => length > 1);
+  return alike.some(([field, ...others]) => {
+    const own = new Set(spots.of(row, field!).map(({ element }) => element));
+    const inside = shownElements(rootsOf(place)).filter(
+      (each) => own.has(each) && !childrenOf(each).some((child) => own.has(child)),
+    );
+    return inside.length <= others.length;
+  });
 }
 
 function summarise(sightings: Sighting[], spots: SampleSpots, task: Task): Pick<Layout, 'fields' | 'cost'> {
@@ -65,7 +44,7 @@ function summarise(sightings: Sighting[], spots: SampleSpots, task: Task): Pick<
     cost += Math.max(...(costs as number[]));
     return true;
   });
-  return { fields, cost };
+  return { fields, cost: cost + (sightings.some((each) => sharesSpots(each, fields, spots)) ? SHARED : 0) };
 }
 
 /** Gives each row of the sample the place that holds most of it, the anchor included; among equals, one beside the model. */
@@ -76,10 +55,9 @@ function assign(places: Place[], model: Element, anchor: string, spots: SampleSp
       row,
       isBlank(row[anchor]) ? task.fields.find((name) => !isBlank(row[name]))! : anchor,
     );
+    const hasMerged = [...holders.keys()].some(({ attribs }) => 'rowspan' in attribs);
     const options = [...free]
-      .filter(
-        (place) => place.nodes!.some((node) => holders.has(node)) || rootsOf(place).some((root) => holders.has(root)),
-      )
+      .filter((place) => (hasMerged ? rootsOf(place) : place.nodes!).some((node) => holders.has(node)))
       .map((place) => {
         const costs = task.fields.map(
           (field) => spots.costIn(place, row, field) ?? (isBlank(row[field]) ? 0 : MISSING),
@@ -99,14 +77,16 @@ function assign(places: Place[], model: Element, anchor: string, spots: SampleSp
 /** The rows of the page's tables that hold the element, innermost first. Sections of one row each repeat further up. */
 function rowsAround(element: Element, page: Page, fields: number): Place[] {
   const line = lineage(element).slice(0, -2).slice(0, LEVELS_TRIED);
-  return line.flatMap((node): Place[] => {
-    const tables = tablesIn(parentOf(node)!);
-    const runs = tables.flatMap(({ rows, isRun }) => (isRun ? rows.filter((row) => row.includes(node)) : []));
-    const repeats = tables.some(({ rows, isRun }) => !isRun && rows.some(([row]) => row === node));
-    const isCell = PARTS_OF_TABLES.has(node.name) && fields === 1;
-    const single = !isCell && (repeats || fields > 1) ? [{ page, nodes: [node] }] : [];
-    return [...single, ...(fields > 1 ? runs : []).map((nodes) => ({ page, nodes, isRun: true }))];
-  });
+  return line
+    .filter((node) => textOf(node).length <= LONGEST_ROW)
+    .flatMap((node): Place[] => {
+      const tables = tablesIn(parentOf(node)!);
+      const runs = tables.flatMap(({ rows, isRun }) => (isRun ? rows.filter((row) => row.includes(node)) : []));
+      const repeats = tables.some(({ rows, isRun }) => !isRun && rows.some(([row]) => row === node));
+      const isCell = PARTS_OF_TABLES.has(node.name) && fields === 1;
+      const single = !isCell && (repeats || fields > 1) ? [{ page, nodes: [node] }] : [];
+      return [...single, ...(fields > 1 ? runs : []).map((nodes) => ({ page, nodes, isRun: true }))];
+    });
 }
 
 /** How little speaks for its being a row: it repeats nowhere, or it is a mere part of one. */
@@ -114,7 +94,10 @@ function doubtAbout({ nodes, isRun }: Place, places: Place[], sightings: Sightin
   const [model] = nodes as [Element];
   const siblings = childrenOf(parentOf(model)!);
   const repeats =
-    ROW_TAGS.has(model.name) || siblings.some((other) => other !== model && other.name === model.name && (isRun || kindOf(other) === kindOf(model)));
+    ROW_TAGS.has(model.name) ||
+    siblings.some(
+      (other) => other !== model && other.name === model.name && (isRun || kindOf(other) === kindOf(model)),
+    );
   const isScattered = sightings.some(({ place }) => place.nodes![0]!.parent !== model.parent);
   const opensLate = isRun && !siblings.slice(0, 2).some((first) => first.name === model.name);
   return (
@@ -135,13 +118,17 @@ function listLayout(model: Place, anchor: string, spots: SampleSpots, task: Task
   const sightings = assign(places, model.nodes![0]!, anchor, spots, task);
   if (sightings.length === 0) return [];
   const { fields, cost } = summarise(sightings, spots, task);
-  let shape: RowsShape | undefined;
+  let rows: string | undefined;
   const layout: Layout = {
     page,
     returns: 'list',
-    // Most layouts lose to another before their selector is needed.
-    get shape() {
-      return (shape ??= rowsShape(layout, task));
+    shape: {
+      op: 'select',
+      // Most layouts lose to another before their selector is needed.
+      get rows() {
+        return (rows ??= selectorOfRows(layout, task));
+      },
+      ...(model.isRun && { run: true }),
     },
     sightings,
     fields,
@@ -153,6 +140,13 @@ function listLayout(model: Place, anchor: string, spots: SampleSpots, task: Task
 /** Whether the outer rows are sections of the inner ones, and not rows whose parts happen to be alike. */
 function areSections(outer: Layout, inner: Layout): boolean {
   const { place: model } = inner.sightings[0]!;
+  const { nodes: section } = outer.sightings[0]!.place;
+  if (inner.sightings.length > outer.sightings.length) return true;
+  if (
+    model.nodes![0]!.name === 'td' ||
+    (section!.length === 1 && section![0]!.name === 'tr' && inner.fields.length === 1)
+  )
+    return false;
   const lookOf = (row: Element): string => `${row.attribs.class} ${childrenOf(row).slice(0, 1).map(kindOf).join()}`;
   const alike = new Set(
     rowsPlacedLike(model, inner.page)
@@ -163,8 +157,7 @@ function areSections(outer: Layout, inner: Layout): boolean {
   const sizes = rowsPlacedLike(outer.sightings[0]!.place, outer.page)
     .map((section) => rowsIn(section).length)
     .filter(Boolean);
-  if (inner.sightings.length > outer.sightings.length) return true;
-  if (model.nodes![0]!.name === 'td' || !sizes.some((size) => size > 1)) return false;
+  if (!sizes.some((size) => size > 1)) return false;
   if (inner.fields.length > 1) return true;
   const forms = new Set([...alike].map((row) => /\d/.test(textOf(row))));
   return forms.size === 1 && new Set(sizes).size > 1 && sizes.some((size) => size > 2);
@@ -207,7 +200,13 @@ function preferInner(ranked: Layout[]): void {
     best.sightings[0]!.place.nodes!.some((node) => contains(node, sightings[0]!.place.nodes![0]!));
   const least = placed(best);
   const inner = ranked
-    .filter((each) => coverage(each) === coverage(best) && isInside(each) && placed(each) > least)
+    .filter(
+      (each) =>
+        coverage(each) === coverage(best) &&
+        each.cost < best.cost + SHARED - 1 &&
+        isInside(each) &&
+        placed(each) > least,
+    )
     .slice(0, 3);
   if (inner.length === 0) return;
   const counted = [best, ...inner].map((layout) => ({ layout, cost: -countOfWholeRows(layout) }));

@@ -84,7 +84,7 @@ class RowSorter {
   sort(): Membership {
     const filled = this.placed.filter((each) => this.sampled.has(each.element) || this.hasValues(each));
     const lists = groupedBy(filled, ({ element }) => element.parent);
-    const explained = new Set([...lists.flatMap((list) => this.headersOf(list, lists)), ...this.totals(lists)]);
+    const explained = new Set([...this.headers(lists), ...this.totals(lists)]);
     const isRow = (each: Candidate): boolean => this.sampled.has(each.element) || !explained.has(each);
     const odd = new Set(lists.flatMap((list) => this.oddEnds(list.filter(isRow), filled)));
     const rows = filled.filter((each) => isRow(each) && !odd.has(each));
@@ -141,17 +141,22 @@ class RowSorter {
   }
 
   /** A first row that has words where all the others have digits, or that every input has. It may come again further down. */
-  private headersOf(list: Candidate[], lists: Candidate[][]): Candidate[] {
-    const [first, ...rest] = list as [Candidate, ...Candidate[]];
-    const others = rest.filter(({ text }) => text !== first.text);
-    const isWordy =
-      !/\d/.test(first.text) && /\d/.test(textOf(this.model.nodes!)) && others.every(({ text }) => /\d/.test(text));
-    const isFull =
-      cellTexts(first.place.nodes!).filter(Boolean).length >= cellTexts(this.model.nodes!).filter(Boolean).length;
-    const isGrid = first.element.name === 'tr' || first.element.attribs.role === 'row' || first.look !== this.look;
-    const opens = lists.filter(([other]) => other!.text === first.text);
-    const isFixed = unique(opens, ([other]) => other!.input).length > 2 && opens.length * 2 > lists.length;
-    return (isWordy && isFull && isGrid) || isFixed ? list.filter(({ text }) => text === first.text) : [];
+  private headers(lists: Candidate[][]): Candidate[] {
+    const fixed = groupedBy(lists, ([first]) => first!.text).find(
+      (same) => same.length * 2 > lists.length && unique(same, ([first]) => first!.input).length > 2,
+    );
+    const hasDigits = /\d/.test(textOf(this.model.nodes!));
+    const width = cellTexts(this.model.nodes!).filter(Boolean).length;
+    const isHeader = ([first, ...rest]: Candidate[]): boolean => {
+      const { text, element, look, place } = first!;
+      const isWordy =
+        hasDigits && !/\d/.test(text) && rest.every((other) => other.text === text || /\d/.test(other.text));
+      const isGrid = element.name === 'tr' || element.attribs.role === 'row' || look !== this.look;
+      return (
+        text === fixed?.[0]![0]!.text || (isWordy && isGrid && cellTexts(place.nodes!).filter(Boolean).length >= width)
+      );
+    };
+    return lists.filter(isHeader).flatMap((list) => list.filter(({ text }) => text === list[0]!.text));
   }
 
   /** Rows whose amount is the sum of those above, and that are set apart by their look or do so on several pages. */
@@ -261,7 +266,7 @@ export function shapeOfRows(rows: Place[], pages: Page[], task: Task): Extract<R
 }
 
 /** The layout's rows as far as its own page tells. */
-export function rowsShape(layout: Layout, task: Task): RowsShape {
+export function selectorOfRows(layout: Layout, task: Task): string {
   const { rows } = sortRows(layout, [{ page: layout.page, input: 'example' }]);
-  return shapeOfRows([layout.sightings[0]!.place, ...rows], [layout.page], task);
+  return shapeOfRows([layout.sightings[0]!.place, ...rows], [layout.page], task).rows!;
 }

@@ -1,6 +1,6 @@
 import type { Element } from 'domhandler';
 import { selectAll, tableCells, type Page } from '#recipes';
-import { childrenOf, classesOf, lineage, parentOf } from '../../page/dom.js';
+import { childrenOf, classesOf, lineage, parentOf, siblingAfter, siblingBefore } from '../../page/dom.js';
 import { descriptions, isIdentifier, isStableName, tagOf, type Purpose, type Selector } from '../../page/selectors.js';
 import { cheapest, unique } from '../../values/text.js';
 
@@ -87,7 +87,7 @@ function marksOf(element: Element): string[] {
       .filter(isIdentifier)
       .map((name) => `.${name}`);
   const children = childrenOf(element).slice(0, 30);
-  const siblings = parentOf(element)?.children.filter((node) => 'name' in node) ?? [];
+
   return [
     ...named(element),
     ...children.map((child) => `:has(> ${tagOf(child)})`),
@@ -97,8 +97,8 @@ function marksOf(element: Element): string[] {
     ...selectAll('*', element)
       .slice(0, 60)
       .flatMap((inner) => [...named(inner).slice(0, 2), tagOf(inner)].map((css) => `:has(${css})`)),
-    ...(siblings[0] === element ? [':first-child'] : []),
-    ...(siblings.at(-1) === element ? [':last-child'] : []),
+    ...(!siblingBefore(element) ? [':first-child'] : []),
+    ...(!siblingAfter(element) ? [':last-child'] : []),
   ];
 }
 

@@ -4,7 +4,7 @@ import type { Hypothesis } from '../types.js';
 import { affinity, asText, cheapest } from '../../values/text.js';
 import { bodyOf, childrenOf, contains, lineage, rootsOf, shownElements, siblingBefore } from '../../page/dom.js';
 import { selectorsFor, tagOf, type Purpose } from '../../page/selectors.js';
-import { findSpots, spotCost, spotsBetween, type Spot } from './spots.js';
+import { findSpots, isAnnounced, spotCost, spotsBetween, type Spot } from './spots.js';
 
 const LABEL_TAGS = new Set(['th', 'dt', 'label']);
 const BOLD_TAGS = new Set(['b', 'strong', 'h3', 'h4', 'h5', 'h6']);
@@ -95,6 +95,7 @@ function locators(element: Element, place: Place, purpose: Purpose): Hypothesis[
   const kept = [
     ...selectors.slice(0, SELECTORS_KEPT),
     ...selectors.filter(({ css }) => css.includes(':nth')).slice(-3),
+    ...selectors.filter(({ css }) => /^[^ ]+:nth-[^ ]+ of /.test(css)),
   ];
   return [...found, ...kept.map(({ css, cost }) => ({ reader: { css }, cost }))];
 }
@@ -105,8 +106,9 @@ function reading(spot: Spot, located: Hypothesis[], field: string): Hypothesis[]
     ...(spot.image && { image: true }),
     ...(spot.except && { except: spot.except }),
   };
-  return spot.ways.flatMap(({ transforms, cost, key }) =>
+  return spot.ways.flatMap(({ transforms, cost, key }, at) =>
     located.map(({ reader, cost: locating }) => ({
+      isAnnounced: isAnnounced(spot.ways[at]!),
       reader: { ...reader, ...how, ...(transforms.length > 0 && { transforms }) },
       cost: locating + spot.cost + cost - (key ? 1 + affinity(field, key) : 0),
     })),

@@ -66,7 +66,7 @@ function fieldSpots(roots: Element[], value: Json, page: Page): Spot[] {
 }
 
 /** A word before a value names it. One after an element that has the whole value may be the start of the next. */
-function isAnnounced({ key, transforms: [first] }: Conversion): boolean {
+export function isAnnounced({ key, transforms: [first] }: Conversion): boolean {
   return key !== undefined && first?.op === 'pattern' && !first.pattern.endsWith(escapePattern(key));
 }
 

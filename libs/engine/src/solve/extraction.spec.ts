@@ -1,0 +1,202 @@
+import { describe, expect, test } from 'vitest';
+import { compileField } from '#recipes';
+import { each, line, pageOf, solve, table } from './testing/solving.js';
+
+const PLANTS = ['Fern', 'Rose', 'Sage', 'Thyme', 'Aster', 'Moss'].map((name, at) => ({
+  name: `Wild ${name}`,
+  price: 11.5 + at * 7,
+}));
+const SAMPLE = PLANTS.slice(0, 2);
+const OTHERS = PLANTS.map(({ name, price }) => ({ name: name.replace('Wild', 'Dwarf'), price: price + 2 }));
+type Plant = (typeof PLANTS)[0];
+
+const priced = ({ name, price }: Plant) => line(name, `$${price.toFixed(2)}`);
+const stock = (rows: Plant[], more = '') => table(['Plant', 'Price'], each(rows, priced) + more);
+const card = ({ name, price }: Plant, extra = '') =>
+  `<li class="plant"><h3>${name}</h3><p class="cost">$${price}</p>${extra}</li>`;
+const cards = (rows: Plant[], name = 'found') => `<ul class="${name}">${each(rows, (row) => card(row))}</ul>`;
+const optionWith = (rows: object[]) => (question) =>
+  question.options.find((option) => JSON.stringify(option.rows) === JSON.stringify(rows))?.id;
+
+describe('two columns that agree in the sample', () => {
+  const tickets = (owners: string[]) =>
+    table(
+      ['Ticket', 'Reported by', 'Handled by'],
+      each(owners, (owner, at) => line(`Leak ${'ABCD'[at]}`, ['bob', 'eve', 'bob', 'ada'][at], owner)),
+    );
+  const sample = [
+    { title: 'Leak A', person: 'bob' },
+    { title: 'Leak B', person: 'eve' },
+  ];
+  const rowsOf = (people: string[]) => people.map((person, at) => ({ title: `Leak ${'ABCD'[at]}`, person }));
+
+  test.each([[['bob', 'eve', 'bob', 'ada']], [['bob', 'eve', 'wen', 'ada']]])(
+    'are a question where they differ, and %j holds',
+    async (meant) => {
+      const { rows, questions } = await solve(tickets(['bob', 'eve', 'wen', 'ada']), sample, {
+        answer: optionWith(rowsOf(meant)),
+      });
+      expect([rows, questions.length, questions[0].input]).toEqual([rowsOf(meant), 1, { bed: '0' }]);
+    },
+  );
+
+  test('are a guard where they never did', async () => {
+    const { read } = await solve(tickets(['bob', 'eve', 'bob', 'ada']), sample);
+    expect(() => read(tickets(['bob', 'eve', 'wen', 'ada']))).toThrow(
+      expect.objectContaining({ code: 'ambiguous', message: expect.stringContaining('"wen"') }),
+    );
+  });
+
+  test('are told apart by the names of the fields', async () => {
+    const named = sample.map(({ person }) => ({ reporter: person, handled_by: person }));
+    const { rows } = await solve(tickets(['bob', 'eve', 'wen', 'ada']), named);
+    expect(rows[2]).toEqual({ reporter: 'bob', handled_by: 'wen' });
+  });
+});
+
+describe('what is no row', () => {
+  test('a header of plain cells, by which the columns are then found', async () => {
+    const draw = (rows: Plant[]) => `<table>${line('Növény', 'Ár')}${each(rows, priced)}</table>`;
+    const { rows, read } = await solve(draw(PLANTS), SAMPLE);
+    expect(rows).toEqual(PLANTS);
+    expect(read(`<table>${line('Ár', 'Növény')}${line('$4.00', 'Iris')}</table>`)).toEqual([
+      { name: 'Iris', price: 4 },
+    ]);
+  });
+
+  test('a row of sums, whatever it is called', async () => {
+    expect((await solve(stock(PLANTS, '<tr class="z"><td>Kaikki</td><td>$174.00</td></tr>'), SAMPLE)).rows).toEqual(
+      PLANTS,
+    );
+  });
+
+  test('but not a plant that is called Total, nor the third of 1, 2 and 3', async () => {
+    const rows = [1, 2, 3].map((price, at) => ({ name: ['Iris', 'Flax', 'Total'][at], price }));
+    expect((await solve(stock(rows), rows.slice(0, 2))).rows).toEqual(rows);
+  });
+
+  test('a side list that stays while the list changes', async () => {
+    const side = `<aside>${cards(
+      [
+        { name: 'Gift card', price: 5 },
+        { name: 'Spade', price: 9 },
+      ],
+      'picks',
+    )}</aside>`;
+    const { rows, questions } = await solve(cards(PLANTS) + side, SAMPLE, { others: [cards(OTHERS) + side] });
+    expect([rows, questions]).toEqual([PLANTS, []]);
+  });
+
+  test('rows for nonsense, by a text that no answer has', async () => {
+    const none = `<p>Semmi sincs</p>${cards(OTHERS.slice(0, 3))}`;
+    const { read } = await solve(cards(PLANTS), SAMPLE, { nonsense: none });
+    expect([read(none), read(cards(OTHERS))]).toEqual([[], OTHERS]);
+  });
+
+  test('a row with a label that the task rules out', async () => {
+    const list = `<ul>${each(PLANTS, (row, at) => card(row, at === 3 ? '<i>Advert</i>' : ''))}</ul>`;
+    const { rows } = await solve(list, SAMPLE, { task: 'List the plants, without adverts.' });
+    expect(rows).toEqual(PLANTS.toSpliced(3, 1));
+  });
+
+  test('a copy that the stylesheet hides', async () => {
+    const draw = (mark: string) =>
+      `<ul>${each(PLANTS, (row) => card(row) + card(row).replace('"plant"', `"plant narrow"${mark}`))}</ul>`;
+    expect((await solve(draw(''), SAMPLE, { rendered: [draw(' data-tooldrop="unseen"')] })).rows).toEqual(PLANTS);
+  });
+});
+
+describe('what nothing explains is a question', () => {
+  test('lookalikes beside the list', async () => {
+    const body = cards(PLANTS) + cards(OTHERS.slice(0, 2), 'annex');
+    const all = [...PLANTS, ...OTHERS.slice(0, 2)];
+    for (const meant of [PLANTS, all])
+      expect((await solve(body, SAMPLE, { answer: optionWith(meant) })).rows).toEqual(meant);
+  });
+
+  test('rows that are there but never shown', async () => {
+    const body = `<ul>${each(PLANTS, (row, at) => card(row).replace('<li', at > 3 ? '<li hidden' : '<li'))}</ul>`;
+    const { rows, questions } = await solve(body, SAMPLE, { answer: optionWith(PLANTS) });
+    expect([rows, questions.length]).toEqual([PLANTS, 1]);
+  });
+
+  test('a second value where the sample has one', async () => {
+    const growers = [['Ada'], ['Ivo'], ['Wen', 'Olu']];
+    const body = table(
+      ['Plant', 'Raised'],
+      each(growers, (names, at) =>
+        line(
+          PLANTS[at].name,
+          `${names.map((name) => `<a class="who">${name}</a>`).join(', ')} <small>199${at}</small>`,
+        ),
+      ),
+    );
+    const meant = growers.map((names, at) => ({ name: PLANTS[at].name, growers: names.join(', ') }));
+    const { rows, questions } = await solve(body, meant.slice(0, 2), { answer: optionWith(meant) });
+    expect([rows, questions.length]).toEqual([meant, 1]);
+  });
+});
+
+describe('a value', () => {
+  test.each(['$8.6k', 'from $5', 'Free', '€12.00'])(
+    'that reads %j where the sample had plain dollars is an error',
+    async (shown) => {
+      const { read } = await solve(stock(PLANTS), SAMPLE);
+      expect(() => read(stock(PLANTS, line('Iris', shown)))).toThrow('as a number');
+    },
+  );
+
+  test('that is struck out is not the price', async () => {
+    const amount = (price: number) => `<b class="sum">$${price}</b>`;
+    const draw = ({ name, price }: Plant, at: number) =>
+      `<li><h3>${name}</h3><p>${at === 3 ? `<del>${amount(99)}</del> <ins>${amount(price)}</ins>` : amount(price)}</p></li>`;
+    expect((await solve(`<ul>${each(PLANTS, draw)}</ul>`, SAMPLE)).rows).toEqual(PLANTS);
+  });
+
+  test('that is shortened is read from its tooltip', async () => {
+    const rows = [120, 340, 8559, 15].map((sold, at) => ({ name: PLANTS[at].name, sold }));
+    const body = table(
+      ['Plant', 'Sold'],
+      each(rows, ({ name, sold }) => line(name, sold > 999 ? `<span title="${sold}">8.6k</span>` : sold)),
+    );
+    expect((await solve(body, rows.slice(0, 2))).rows).toEqual(rows);
+  });
+
+  test('does not take in text that only the stylesheet hides', async () => {
+    const draw = (mark: string) => stock(OTHERS).replace('Dwarf Sage', `Dwarf Sage <span class="q"${mark}>X-41</span>`);
+    const { read } = await solve(stock(PLANTS), SAMPLE, {
+      others: [draw('')],
+      rendered: [draw(' data-tooldrop="unseen"')],
+    });
+    expect(read(draw(''))).toEqual(OTHERS);
+  });
+
+  test('that a text announces is empty where it is not announced', async () => {
+    const notes = ['Shade: deep\nSoil: wet', 'Shade: none\nSoil: dry', 'Shade: some'];
+    const body = `<ul>${each(notes, (note, at) => `<li><b>${PLANTS[at].name}</b><pre>${note}</pre></li>`)}</ul>`;
+    const rows = ['wet', 'dry', null].map((soil, at) => ({ name: PLANTS[at].name, soil }));
+    expect((await solve(body, rows.slice(0, 2))).rows).toEqual(rows);
+  });
+
+  test('may stand in a heading above several rows', async () => {
+    const rows = PLANTS.map((plant, at) => ({ bed: `Bed ${'AABBBC'[at]}`, ...plant }));
+    const section = (bed: string) =>
+      `<section><h2>${bed}</h2>${cards(rows.filter((row) => row.bed === bed))}</section>`;
+    expect((await solve(each(['Bed A', 'Bed B', 'Bed C'], section), [rows[0], rows[2]])).rows).toEqual(rows);
+  });
+});
+
+test('rows that have moved elsewhere on a page trip a guard, and an empty page does not', async () => {
+  const { guards } = await solve(cards(PLANTS), SAMPLE);
+  const trips = (body: string) =>
+    guards.some(({ absent }) => compileField(absent!)({ page: pageOf(body) }) !== undefined);
+  expect([cards(OTHERS, 'moved'), cards(OTHERS), '<p>None</p>'].map(trips)).toEqual([true, false, false]);
+});
+
+test('a table of 20,000 rows is read whole', async () => {
+  const rows = Array.from({ length: 20_000 }, (_, at) => ({
+    name: `Plant ${at.toString(36)}x`,
+    price: 3 + (at % 997),
+  }));
+  expect((await solve(stock(rows), rows.slice(0, 2))).rows).toEqual(rows);
+});
