@@ -7,7 +7,7 @@ import { promiseOf } from './ends.js';
 import { hasLeave, needsLeave, offersFor, requestOf, type Offer } from './offers.js';
 import { ledNowhere, provesPaging } from './proof.js';
 import { PAGES_STUDIED } from './rows.js';
-import { hasLetters } from './turns.js';
+import { hasLetters, mustBeFollowed } from './turns.js';
 
 const CONTROLS_TRIED = 8;
 
@@ -41,7 +41,7 @@ export async function pageByControl(
   const attempt = async (offer: Offer, paginate: Paging): Promise<boolean> => {
     const trying = withPaging(paginate, offer.route as HttpRoute);
     const trial = await prober.observe(trying, offer.input, PAGES_STUDIED, shape);
-    if (offer.isPlain && trial.error) doubt ??= trial.error.message;
+    if (mustBeFollowed(offer) && trial.error) doubt ??= trial.error.message;
     if (mayBeKeptUnproved(offer) && ledNowhere(trial, shape)) unproved ??= paginate;
     if (!provesPaging(offer, trial, shape)) return false;
     const short = !offer.isPlain && offer.shorter && (await prober.observe(trying, offer.shorter, 2, shape));
@@ -54,7 +54,7 @@ export async function pageByControl(
   };
 
   const all = offersFor(route, firstPages, shape, study);
-  if (all.some((offer) => offer.isPlain && offer.route === route && !plainPaging(offer, offer)))
+  if (all.some((offer) => mustBeFollowed(offer) && offer.route === route && !plainPaging(offer, offer)))
     doubt = 'a script runs it';
   const offers = all.filter((offer) => plainPaging(offer, offer)).slice(0, CONTROLS_TRIED);
   const held = offers.filter((offer) => needsLeave(offer, study));

@@ -10,10 +10,11 @@ import { shapeOf, shapeOfAddress, type Part } from '../request/shape.js';
 import { changesOfPairs, changesOfPath, isToken, mayBeNext } from '../runtime/onward/positions.js';
 import { sameText } from '../values/text.js';
 import { pageByBrowser } from './in-browser.js';
-import { areNewRows, haveGrown, heldValues, rowTexts, shareIn } from './rows.js';
+import { areNewRows, haveGrown, heldValues, rowTexts } from './rows.js';
 import { turnsOn } from './turns.js';
 
 const RESETS_TRIED = 5;
+const ROWS_COMPARED = 4;
 /** How far a list is followed in search of the sample's page. */
 const PAGES_FOLLOWED = 30;
 
@@ -156,6 +157,19 @@ export async function firstPageInBrowser(
   return undefined;
 }
 
+/** From 0 to 1: how well the first rows that are shown are each matched by one row of an answer, in any form. */
+function likeness(shown: string[], answered: string[]): number {
+  const piecesOf = (row: string): Set<string> => new Set(row.toLowerCase().match(/\p{L}+|\d+/gu));
+  const [ours, theirs] = [shown.slice(0, ROWS_COMPARED).map(piecesOf), answered.map(piecesOf)];
+  const isLabel = (piece: string): boolean => ours.length > 1 && ours.every((row) => row.has(piece));
+  const shares = ours.map((row) => {
+    const own = [...row].filter((piece) => !isLabel(piece));
+    const most = theirs.reduce((best, other) => Math.max(best, own.filter((piece) => other.has(piece)).length), 0);
+    return most / Math.max(1, own.length);
+  });
+  return shares.reduce((sum, share) => sum + share, 0) / Math.max(1, shares.length);
+}
+
 function withReset(route: HttpRoute, reset: Reset): HttpRoute {
   const rewritten: HttpRoute['rewritten'] = (changes) => route.rewritten(new Map([...reset, ...changes]));
   return { ...route, rewritten, fetch: rewritten(new Map()) };
@@ -176,15 +190,15 @@ export async function firstPageByRequest(
   const answerOf = async (of: HttpRoute): Promise<Page | undefined> =>
     (await study.prober.observe(of, inputs)).pages[0];
   const own = (await answerOf(route))!;
-  const fit = (page: Page): number => shareIn(page, shown!.slice(0, 3), shown!);
-  if (shown && fit(own) > 0.7) return route;
+  const fit = (page: Page): number => likeness(shown!, rowTexts(shape, page));
+  if (shown && fit(own) > 0.9) return route;
   for (const reset of resetsOf(shapeOf(source)?.parts ?? [], heldValues(inputs, study).flat())) {
     if (!shown && ![...reset.keys()].some(({ name }) => isPositionName(name))) continue;
     const earlier = withReset(route, reset);
     const isUnchanged =
       JSON.stringify(earlier.fetch).split('{{input.').length === JSON.stringify(route.fetch).split('{{input.').length;
     const page = isUnchanged ? await answerOf(earlier) : undefined;
-    if (page && leadsOn(shape, page, own) && (!shown || fit(page) > fit(own) + 0.25)) return earlier;
+    if (page && leadsOn(shape, page, own) && (!shown || fit(page) > fit(own) + 0.15)) return earlier;
   }
   return route;
 }

@@ -5,6 +5,7 @@ import { isAnswered, pageOf } from '../capture/pages.js';
 import type { Route, Trial } from '../probe/prober.js';
 import { DeadEnd, type Study } from '../probe/study.js';
 import type { RowsShape } from '../probe/types.js';
+import type { HeldRequest } from '../questions/only-reads.js';
 import { isCount, isToken } from '../runtime/onward/positions.js';
 import { mayBeKeptUnproved } from './by-control.js';
 import { viewPaging } from './control-readers.js';
@@ -13,7 +14,7 @@ import { hasLeave, needsLeave, offersFor, requestOf, type Offer } from './offers
 import { ledNowhere, provesPaging } from './proof.js';
 import { FULL, haveGrown, heldValues, longestFirst, PAGES_STUDIED, rowCount, rowTexts, shareIn } from './rows.js';
 import { tryingPermit } from './trying.js';
-import type { HeldRequest } from '../questions/only-reads.js';
+import { mustBeFollowed } from './turns.js';
 
 const CONTROLS_TRIED = 5;
 const BUTTONS_TRIED = 3;
@@ -118,7 +119,7 @@ class BrowserExperiments {
     const paginate = viewPaging(offer);
     const trying = reading(offer.route, paginate);
     const trial = await study.prober.observe(trying, offer.input, PAGES_STUDIED - 1, shape);
-    if (offer.isPlain && trial.error) this.doubt ??= trial.error.message;
+    if (mustBeFollowed(offer) && trial.error) this.doubt ??= trial.error.message;
     if (mayBeKeptUnproved(offer) && ledNowhere(trial, shape)) this.unproved ??= paginate;
     const [first, second] = [0, 1].map((at) => rowTexts(shape, trial.pages[at])) as [string[], string[]];
     const proof = { ...trial, firstRows: offer.route === route ? first.length : undefined };

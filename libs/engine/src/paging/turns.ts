@@ -1,11 +1,11 @@
 import { formOf, percentDecoded, selectAll, textOf, type Page } from '#recipes';
-import { exactly } from '../lexicon/match.js';
-import { BACK_CAPTIONS, VAGUE_CAPTIONS } from '../lexicon/paging.js';
+import { containing, exactly } from '../lexicon/match.js';
+import { BACK_CAPTIONS, MORE_CAPTIONS, VAGUE_CAPTIONS } from '../lexicon/paging.js';
 import { mayChangeSomething } from '../net/safety.js';
 import { mayWrite } from '../page/screen.js';
 import type { RowsShape } from '../probe/types.js';
 import { templateOfText } from '../request/placing.js';
-import { controlsAround, followsFirstNumber, namesOf, NEAR } from '../runtime/onward/controls.js';
+import { ADJOINING, controlsAround, followsFirstNumber, namesOf, NEAR } from '../runtime/onward/controls.js';
 import { soundsLikeNext, type Control } from '../runtime/onward/controls.js';
 import { isCount, isToken, mayBeNext, type Change } from '../runtime/onward/positions.js';
 import { placesIn } from '../solve/locate.js';
@@ -32,6 +32,11 @@ const ENTERED = 'textarea, input:is([type=password], [type=file], [type=email], 
 
 export function hasLetters({ caption }: Control): boolean {
   return /\p{L}/u.test(caption) && !IS_VAGUE.test(caption);
+}
+
+/** If it cannot be followed, the list may be cut. A carousel's "Next" stands elsewhere, and "more" may unfold a text. */
+export function mustBeFollowed({ isPlain, request, distance = Infinity, caption }: Turn): boolean {
+  return isPlain && (request !== undefined || distance <= NEAR) && !containing(MORE_CAPTIONS).test(caption);
 }
 
 function valuesIn(url: URL, fields: [string, string][] = []): string[] {
@@ -92,7 +97,10 @@ function costOf(control: Control, positions: Change[], others: Change[], lastRow
     // A list may be cut at a value of its last row.
     const isKeyed = kind === 'link' && changes.some(({ value }) => value.length > 2 && lastRow.includes(value));
     const isButton = kind === 'script' || (kind === 'form' && control.request!.method === 'POST');
-    return isNear && (isButton || isKeyed) ? COST.button + near + (hasLetters(control) ? 0.5 : 0) : undefined;
+    const reach = hasLetters(control) && kind === 'script' ? ADJOINING : NEAR;
+    return isNear && distance <= reach && (isButton || isKeyed)
+      ? COST.button + near + (hasLetters(control) ? 0.5 : 0)
+      : undefined;
   }
   if (kind === 'address') return COST.address + near;
   if (!hasLetters(control)) return COST.sign + near;

@@ -23,6 +23,8 @@ export interface Control {
 
 /** A pager this many elements below the rows still belongs to them. */
 export const NEAR = 40;
+/** A button of which nothing else is known must follow them more closely. */
+export const ADJOINING = 15;
 const SKIPPED = new Set(['script', 'style', 'template', 'svg', 'select', 'dialog']);
 const SAYS_NEXT = new RegExp(`^[^\\p{L}\\p{N}]*${anyOf(NEXT_CAPTIONS, MORE_CAPTIONS)}[^\\p{L}\\p{N}]*$`, 'iu');
 const POINTS_FORWARD = exactly(FORWARD_SIGNS);

@@ -9,8 +9,16 @@ import {
   TOTAL_MEMBERS,
 } from '../../lexicon/paging.js';
 import { isCursorName, namedAs } from '../../lexicon/parameters.js';
+import { soundsLikeWrite } from '../../net/safety.js';
 import { jsonOf } from '../json-of.js';
-import { controlsAround, followsFirstNumber, NEAR, soundsLikeNext, standsLikePager, type Control } from './controls.js';
+import {
+  controlsAround,
+  followsFirstNumber,
+  ADJOINING,
+  soundsLikeNext,
+  standsLikePager,
+  type Control,
+} from './controls.js';
 import { isToken, mayBeNext } from './positions.js';
 
 type Shape = Pick<MapStep, 'op' | 'path' | 'embedded'> | Pick<SelectStep, 'op' | 'rows' | 'run' | 'hidden'>;
@@ -82,7 +90,7 @@ function signsOfControl(control: Control, rows: number, isFirst: boolean): Sign[
     return [{ keys: [`named ${byCaption}`], about, kind: 'named' }];
   if (standsLikePager(control) && byPlace.length > 0)
     return byPlace.map((key) => ({ keys: [key], about, kind: 'built' }));
-  if (kind === 'link' || distance > NEAR) return [];
+  if (kind === 'link' || distance > ADJOINING || soundsLikeWrite(caption)) return [];
   const { id = '', class: classes = '' } = element.attribs;
   const byLook = id || classes ? [`${element.name}#${id}.${classes}`.slice(0, LONGEST_KEY)] : [];
   return [{ keys: [byCaption, ...byLook], about, kind: 'vague' }];
