@@ -23,6 +23,7 @@ export interface OwnPage {
 }
 
 const ROWS_OPENED = 3;
+const ROWS_DRAWN = 2;
 
 /** The longest value of a row that is known for certain. */
 function telltaleOf({ matches }: RankedListing, row: number): string {
@@ -67,20 +68,27 @@ export async function readOwnPages(ranked: RankedListing, setting: Setting, help
   const links = rows.map((row) => ownLink(ranked, row, setting));
   const served = await Promise.all(links.map(async (link) => link && helpers.fetch(link.url.href)));
   const found = served.flatMap((page, at) => (page && read(new Screen(page), [], ranked, rows[at]!, setting)) ?? []);
-  const element = links[0]?.element ?? scriptedOpener(ranked, rows[0]!, setting);
   const isDrawn = !served[0] || !textOf(bodyOf(served[0])).includes(telltaleOf(ranked, rows[0]!));
-  if (found.length > 0 || !element || !isDrawn) return found;
+  if (found.length > 0 || !isDrawn) return found;
 
-  const about = `the row's own page behind "${captionOf(element).slice(0, 40)}"`;
-  await helpers.open(
-    { key: '', about, gestures: [{ op: 'click', element }], promise: 0, marks: [] },
-    ({ screen, moments }) => {
-      const responses = moments
-        .flatMap(({ exchanges }) => exchanges)
-        .filter(isAnswered)
-        .map(pageOf);
-      return found.push(...[read(screen, responses, ranked, rows[0]!, setting) ?? []].flat()) > 0;
-    },
-  );
+  // With one row as the sample, that row's own page would fit it better than the list does.
+  for (const [at, row] of rows.slice(0, ROWS_DRAWN).entries()) {
+    const element = links[at]?.element ?? scriptedOpener(ranked, row, setting);
+    if (!element || found.length < at) break;
+    const about = `the row's own page behind "${captionOf(element).slice(0, 40)}"`;
+    await helpers.open(
+      { key: '', about, gestures: [{ op: 'click', element }], promise: 0, marks: [] },
+      ({ screen, moments }) => {
+        const responses = moments
+          .flatMap(({ exchanges }) => exchanges)
+          .filter(isAnswered)
+          .map(pageOf);
+        const own = read(screen, responses, ranked, row, setting);
+        if (own) found.push(own);
+        // One is enough to show the way.
+        return own !== undefined && at === 0;
+      },
+    );
+  }
   return found;
 }
