@@ -4,7 +4,7 @@ import { DeadEnd, type Study } from '../probe/study.js';
 import type { RowsShape } from '../probe/types.js';
 import { plainPaging } from './control-readers.js';
 import { promiseOf } from './ends.js';
-import { hasLeave, needsLeave, offersFor, requestOf, type Offer } from './offers.js';
+import { hasLeave, needsLeave, experimentsFor, requestOf, type Experiment } from './experiments.js';
 import { ledNowhere, provesPaging } from './proof.js';
 import { PAGES_STUDIED } from './rows.js';
 import { hasLetters, mustBeFollowed } from './turns.js';
@@ -19,9 +19,11 @@ export interface Lists {
 }
 
 /** Some sites link on from every page. While no list is longer, such a link can be kept but not proved. */
-export function mayBeKeptUnproved(offer: Offer): boolean {
-  const { kind, numbered, isPlain, positions } = offer;
-  return kind === 'link' && numbered !== undefined && positions[0]?.value !== '1' && (isPlain || !hasLetters(offer));
+export function mayBeKeptUnproved(experiment: Experiment): boolean {
+  const { kind, numbered, isPlain, positions } = experiment;
+  return (
+    kind === 'link' && numbered !== undefined && positions[0]?.value !== '1' && (isPlain || !hasLetters(experiment))
+  );
 }
 
 /** Finds the link, form or address that leads to a list's next page, by following those that evidently only read. */
@@ -38,13 +40,14 @@ export async function pageByControl(
   let doubt: string | undefined;
   let unproved: Paging | undefined;
 
-  const attempt = async (offer: Offer, paginate: Paging): Promise<boolean> => {
-    const trying = withPaging(paginate, offer.route as HttpRoute);
-    const trial = await prober.observe(trying, offer.input, PAGES_STUDIED, shape);
-    if (mustBeFollowed(offer) && trial.error) doubt ??= trial.error.message;
-    if (mayBeKeptUnproved(offer) && ledNowhere(trial, shape)) unproved ??= paginate;
-    if (!provesPaging(offer, trial, shape)) return false;
-    const short = !offer.isPlain && offer.shorter && (await prober.observe(trying, offer.shorter, 2, shape));
+  const attempt = async (experiment: Experiment, paginate: Paging): Promise<boolean> => {
+    const trying = withPaging(paginate, experiment.route as HttpRoute);
+    const trial = await prober.observe(trying, experiment.input, PAGES_STUDIED, shape);
+    if (mustBeFollowed(experiment) && trial.error) doubt ??= trial.error.message;
+    if (mayBeKeptUnproved(experiment) && ledNowhere(trial, shape)) unproved ??= paginate;
+    if (!provesPaging(experiment, trial, shape)) return false;
+    const short =
+      !experiment.isPlain && experiment.shorter && (await prober.observe(trying, experiment.shorter, 2, shape));
     return !short || short.pages.length < 2 || ledNowhere(short, shape);
   };
   const promising = async (paginate: Paging & ControlPaging): Promise<HttpRoute> => {
@@ -53,15 +56,22 @@ export async function pageByControl(
     return withPaging({ ...paginate, ...promiseOf(seen, unmatched, shape) });
   };
 
-  const all = offersFor(route, firstPages, shape, study);
-  if (all.some((offer) => mustBeFollowed(offer) && offer.route === route && !plainPaging(offer, offer)))
+  const all = experimentsFor(route, firstPages, shape, study);
+  if (
+    all.some(
+      (experiment) => mustBeFollowed(experiment) && experiment.route === route && !plainPaging(experiment, experiment),
+    )
+  )
     doubt = 'a script runs it';
-  const offers = all.filter((offer) => plainPaging(offer, offer)).slice(0, CONTROLS_TRIED);
-  const held = offers.filter((offer) => needsLeave(offer, study));
-  for (const offer of [...offers.filter((each) => !held.includes(each)), ...held.filter(({ shorter }) => !shorter)]) {
-    if (held.includes(offer) && !(await hasLeave(offer, requestOf(offer), study))) continue;
-    const paginate = plainPaging(offer, offer)!;
-    if (await attempt(offer, paginate)) return promising(paginate);
+  const experiments = all.filter((experiment) => plainPaging(experiment, experiment)).slice(0, CONTROLS_TRIED);
+  const held = experiments.filter((experiment) => needsLeave(experiment, study));
+  for (const experiment of [
+    ...experiments.filter((each) => !held.includes(each)),
+    ...held.filter(({ shorter }) => !shorter),
+  ]) {
+    if (held.includes(experiment) && !(await hasLeave(experiment, requestOf(experiment), study))) continue;
+    const paginate = plainPaging(experiment, experiment)!;
+    if (await attempt(experiment, paginate)) return promising(paginate);
   }
   if (doubt) throw new DeadEnd(`the control for the next page could not be followed: ${doubt}`);
   return unproved ? withPaging(unproved) : route;

@@ -10,7 +10,7 @@ import { isCount, isToken } from '../runtime/onward/positions.js';
 import { mayBeKeptUnproved } from './by-control.js';
 import { viewPaging } from './control-readers.js';
 import { promiseOf } from './ends.js';
-import { hasLeave, needsLeave, offersFor, requestOf, type Offer } from './offers.js';
+import { hasLeave, needsLeave, experimentsFor, requestOf, type Experiment } from './experiments.js';
 import { ledNowhere, provesPaging } from './proof.js';
 import { FULL, haveGrown, heldValues, longestFirst, PAGES_STUDIED, rowCount, rowTexts, shareIn } from './rows.js';
 import { tryingPermit } from './trying.js';
@@ -57,7 +57,7 @@ class BrowserExperiments {
   private doubt?: string;
   private unproved?: ViewPaging;
   /** Controls whose request was not sent. */
-  private readonly held: [Offer, HeldRequest][] = [];
+  private readonly held: [Experiment, HeldRequest][] = [];
 
   constructor(
     private readonly route: Route,
@@ -68,25 +68,25 @@ class BrowserExperiments {
 
   async run(): Promise<Paged> {
     const { route, shape, firstPages, study } = this;
-    const all = offersFor(route, firstPages, shape, study).filter(
+    const all = experimentsFor(route, firstPages, shape, study).filter(
       ({ kind, element }) => kind !== 'address' && element.name !== 'link',
     );
-    const isBlind = ({ kind, isPlain }: Offer): boolean => kind === 'script' && !isPlain;
-    const offers = [
-      ...all.filter((offer) => !isBlind(offer)).slice(0, CONTROLS_TRIED),
+    const isBlind = ({ kind, isPlain }: Experiment): boolean => kind === 'script' && !isPlain;
+    const experiments = [
+      ...all.filter((experiment) => !isBlind(experiment)).slice(0, CONTROLS_TRIED),
       ...all.filter(isBlind).slice(0, BUTTONS_TRIED),
     ].sort((a, b) => all.indexOf(a) - all.indexOf(b));
-    for (const offer of offers) {
-      if (needsLeave(offer, study)) this.held.push([offer, requestOf(offer)]);
-      else if (!isBlind(offer) || (await this.isHarmless(offer))) {
-        const paged = await this.follow(offer);
+    for (const experiment of experiments) {
+      if (needsLeave(experiment, study)) this.held.push([experiment, requestOf(experiment)]);
+      else if (!isBlind(experiment) || (await this.isHarmless(experiment))) {
+        const paged = await this.follow(experiment);
         if (paged) return paged;
       }
     }
     const scrolled = await this.scroll();
     if (scrolled) return scrolled;
-    for (const [offer, request] of this.held.filter(([{ shorter }]) => !shorter)) {
-      const paged = (await hasLeave(offer, request, study)) && (await this.follow(offer));
+    for (const [experiment, request] of this.held.filter(([{ shorter }]) => !shorter)) {
+      const paged = (await hasLeave(experiment, request, study)) && (await this.follow(experiment));
       if (paged) return paged;
     }
     if (this.doubt) throw new DeadEnd(`the control for the next page could not be followed: ${this.doubt}`);
@@ -94,14 +94,14 @@ class BrowserExperiments {
   }
 
   /** Nothing tells what a script does on a click, so the first one is made where only reads of the list get through. */
-  private async isHarmless(offer: Offer): Promise<boolean> {
+  private async isHarmless(experiment: Experiment): Promise<boolean> {
     const { shape, study } = this;
-    const values = heldValues(offer.input, study).flat();
+    const values = heldValues(experiment.input, study).flat();
     const passed = this.firstPages.flatMap(({ exchanges }) => exchanges);
     const permit = tryingPermit(passed, values);
     const { pages, stopped } = await study.prober.observeGuarded(
-      reading(offer.route, viewPaging(offer)),
-      offer.input,
+      reading(experiment.route, viewPaging(experiment)),
+      experiment.input,
       permit,
     );
     const own = stopped.filter(({ reason }) => reason !== 'telemetry');
@@ -109,36 +109,37 @@ class BrowserExperiments {
       request.reason === 'unclear' && valuesIn(request).some(([, value]) => isCount(value) || isToken(value));
     const hasChanged = pages.length > 1 && rowTexts(shape, pages[0]).join() !== rowTexts(shape, pages[1]).join();
     if (!hasChanged && own.length > 0 && own.every(asksForPage)) {
-      this.held.push([offer, { ...own[0]!, fields: valuesIn(own[0]!).map(([name]) => name) }]);
+      this.held.push([experiment, { ...own[0]!, fields: valuesIn(own[0]!).map(([name]) => name) }]);
     }
     return hasChanged && own.length === 0;
   }
 
-  private async follow(offer: Offer): Promise<Paged | undefined> {
+  private async follow(experiment: Experiment): Promise<Paged | undefined> {
     const { route, shape, study } = this;
-    const paginate = viewPaging(offer);
-    const trying = reading(offer.route, paginate);
-    const trial = await study.prober.observe(trying, offer.input, PAGES_STUDIED - 1, shape);
-    if (mustBeFollowed(offer) && trial.error) this.doubt ??= trial.error.message;
-    if (mayBeKeptUnproved(offer) && ledNowhere(trial, shape)) this.unproved ??= paginate;
+    const paginate = viewPaging(experiment);
+    const trying = reading(experiment.route, paginate);
+    const trial = await study.prober.observe(trying, experiment.input, PAGES_STUDIED - 1, shape);
+    if (mustBeFollowed(experiment) && trial.error) this.doubt ??= trial.error.message;
+    if (mayBeKeptUnproved(experiment) && ledNowhere(trial, shape)) this.unproved ??= paginate;
     const [first, second] = [0, 1].map((at) => rowTexts(shape, trial.pages[at])) as [string[], string[]];
-    const proof = { ...trial, firstRows: offer.route === route ? first.length : undefined };
-    if (haveGrown(first, second) && (offer.isPlain || offer.kind === 'script')) {
+    const proof = { ...trial, firstRows: experiment.route === route ? first.length : undefined };
+    if (haveGrown(first, second) && (experiment.isPlain || experiment.kind === 'script')) {
       return { route: reading(route, { ...paginate, grows: true }), proof: { ...proof, pages: trial.pages.slice(-1) } };
     }
-    if (!provesPaging(offer, trial, shape)) return undefined;
-    const short = !offer.isPlain && offer.shorter && (await study.prober.observe(trying, offer.shorter, 2, shape));
+    if (!provesPaging(experiment, trial, shape)) return undefined;
+    const short =
+      !experiment.isPlain && experiment.shorter && (await study.prober.observe(trying, experiment.shorter, 2, shape));
     if (short && short.pages.length > 1 && !ledNowhere(short, shape)) return undefined;
-    return { route: reading(route, { ...paginate, ...(await this.promiseOf(offer, trial)) }), proof };
+    return { route: reading(route, { ...paginate, ...(await this.promiseOf(experiment, trial)) }), proof };
   }
 
   /** Whether the control is there on a last page shows at the end of the example's list, if no other has shown it. */
-  private async promiseOf(offer: Offer, trial: Trial): Promise<ControlPaging> {
+  private async promiseOf(experiment: Experiment, trial: Trial): Promise<ControlPaging> {
     const { route, shape, study } = this;
-    const paged = reading(route, viewPaging(offer));
+    const paged = reading(route, viewPaging(experiment));
     const hasEnded = (first: Trial): boolean => rowCount(shape, first) > 0 && endsWith(first.pages[0]!, paged);
-    const isShown = !offer.shorter && (trial.isComplete || this.firstPages.some(hasEnded));
-    const input = offer.shorter ?? study.task.inputs;
+    const isShown = !experiment.shorter && (trial.isComplete || this.firstPages.some(hasEnded));
+    const input = experiment.shorter ?? study.task.inputs;
     const seen = isShown ? [trial] : [trial, await study.prober.observe(paged, input, PAGES_STUDIED * 2, shape)];
     const metNothing = seen.some(({ pages }) => pages.some((page) => rowTexts(shape, page).length === 0));
     const unmatched = metNothing ? await study.prober.observeAll(route, study.probes.unmatched.slice(0, 1)) : [];

@@ -6,7 +6,7 @@ import type { RowsShape } from '../probe/types.js';
 import { controlsAround, type Control } from '../runtime/onward/controls.js';
 import { placesIn } from '../solve/locate.js';
 import { asText } from '../values/text.js';
-import type { Offer } from './offers.js';
+import type { Experiment } from './experiments.js';
 import { areNewRows, FULL, rowTexts } from './rows.js';
 import { hasLetters } from './turns.js';
 
@@ -36,14 +36,16 @@ function holdsInput({ input }: Trial, [first = [], ...later]: string[][]): boole
 }
 
 /** A filter or an order stays where it leads, and its neighbours have other names. A pager's control moves on. */
-function movesOn(offer: Offer, second: Page, hasThird: boolean): boolean {
-  if (offer.isPlain || !hasLetters(offer) || !offer.request || offer.kind === 'address') return true;
+function movesOn(experiment: Experiment, second: Page, hasThird: boolean): boolean {
+  if (experiment.isPlain || !hasLetters(experiment) || !experiment.request || experiment.kind === 'address')
+    return true;
   const bare = (caption: string): string => caption.replace(/\d+/g, '');
-  const isSame = ({ kind, caption }: Control): boolean => kind === offer.kind && bare(caption) === bare(offer.caption);
+  const isSame = ({ kind, caption }: Control): boolean =>
+    kind === experiment.kind && bare(caption) === bare(experiment.caption);
   const again = controlsAround(second, []).filter(isSame);
   const asked = ({ request }: Control): string => JSON.stringify(request);
   if (again.length === 0) return !hasThird;
-  return again.every((control) => asked(control) !== asked(offer) && control.changes.length > 0);
+  return again.every((control) => asked(control) !== asked(experiment) && control.changes.length > 0);
 }
 
 /** The rows of each page that brought new ones. Undefined if one of them went back or came after such a page. */
@@ -58,16 +60,16 @@ function pagesOfRows(shape: RowsShape, { pages }: Trial): string[][] | undefined
 }
 
 /** Whether following a control went through one list: no other record's, filter's or order's rows. */
-export function provesPaging(offer: Offer, trial: Trial, shape: RowsShape): boolean {
+export function provesPaging(experiment: Experiment, trial: Trial, shape: RowsShape): boolean {
   const texts = pagesOfRows(shape, trial);
   if (!texts || texts.length < 2 || !holdsInput(trial, texts)) return false;
   const [first, second] = trial.pages.slice(0, 2).map((page) => headingOf(page, shape)) as [string, string];
-  if (!isSameSubject(first, second) || !movesOn(offer, trial.pages[1]!, texts.length > 2)) return false;
+  if (!isSameSubject(first, second) || !movesOn(experiment, trial.pages[1]!, texts.length > 2)) return false;
 
   const most = Math.max(...texts.map((rows) => rows.length));
   const areFull = texts.slice(0, -1).every((rows) => rows.length >= most * FULL);
-  const isFirst = (offer.numbered?.start ?? 0) <= 1;
-  if (!areFull && !(offer.isPlain && isFirst && first === second)) return false;
+  const isFirst = (experiment.numbered?.start ?? 0) <= 1;
+  if (!areFull && !(experiment.isPlain && isFirst && first === second)) return false;
   if (!isFirst && first !== second) return false;
   if (!isFirst) throw new DeadEnd('its page is a later one of a list, and no way to the first was found');
   return true;

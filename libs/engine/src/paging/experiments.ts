@@ -19,7 +19,7 @@ interface Start {
 }
 
 /** One experiment: a control, a way to find it, and the list on which to try it. */
-export interface Offer extends Turn, Finder, Start {
+export interface Experiment extends Turn, Finder, Start {
   rows: number;
   /** A clearly shorter list that has the same control. There a pager brings nothing, and a filter or an order does. */
   shorter?: JsonObject;
@@ -43,68 +43,72 @@ function startsOnTheWay(route: Route, { approach, task }: Study): Start[] {
   });
 }
 
-function offersAt(start: Start, shape: RowsShape, study: Study): Offer[] {
+function experimentsAt(start: Start, shape: RowsShape, study: Study): Experiment[] {
   const rows = rowTexts(shape, start.page).length;
   const turns = rows > 0 ? turnsOn(start.page, shape, heldValues(start.input, study)) : [];
   return turns.flatMap((turn) => findersOf(turn).map((finder) => ({ ...start, ...turn, ...finder, rows })));
 }
 
-function keyOf({ kind, reader, numbered }: Offer): string {
+function keyOf({ kind, reader, numbered }: Experiment): string {
   return JSON.stringify([kind, reader, numbered]);
 }
 
 /** The experiments worth making on these first pages, likeliest first. */
-export function offersFor(route: Route, firstPages: Trial[], shape: RowsShape, study: Study): Offer[] {
+export function experimentsFor(route: Route, firstPages: Trial[], shape: RowsShape, study: Study): Experiment[] {
   const own = firstPages.flatMap(({ input, pages: [page] }) =>
-    page ? offersAt({ page, input, route }, shape, study) : [],
+    page ? experimentsAt({ page, input, route }, shape, study) : [],
   );
   const most = Math.max(...firstPages.map(({ pages }) => rowTexts(shape, pages[0]).length));
-  const isFull = ({ rows }: Offer): boolean => rows >= most * FULL;
-  const promising = own.filter((offer) => offer.isPlain || isFull(offer));
+  const isFull = ({ rows }: Experiment): boolean => rows >= most * FULL;
+  const promising = own.filter((experiment) => experiment.isPlain || isFull(experiment));
   const onTheWay = own.some(({ isPlain }) => isPlain)
     ? []
     : startsOnTheWay(route, study)
-        .flatMap((start) => offersAt(start, shape, study))
+        .flatMap((start) => experimentsAt(start, shape, study))
         .filter(({ isPlain, numbered, kind }) => isPlain || (numbered && kind === 'link'))
-        .map((offer) => ({ ...offer, cost: offer.cost + 3 }));
-  const all = cheapest([...promising.filter(isFull), ...promising.filter((offer) => !isFull(offer)), ...onTheWay]);
+        .map((experiment) => ({ ...experiment, cost: experiment.cost + 3 }));
+  const all = cheapest([
+    ...promising.filter(isFull),
+    ...promising.filter((experiment) => !isFull(experiment)),
+    ...onTheWay,
+  ]);
   const firstTries = unique(all, keyOf);
   // A control gets a second chance on another input: the first list may end with its first page.
-  const again = unique(all, (offer) => JSON.stringify([keyOf(offer), offer.input])).filter(
-    (offer) => !firstTries.includes(offer) && firstTries[0] && keyOf(offer) === keyOf(firstTries[0]),
+  const again = unique(all, (experiment) => JSON.stringify([keyOf(experiment), experiment.input])).filter(
+    (experiment) => !firstTries.includes(experiment) && firstTries[0] && keyOf(experiment) === keyOf(firstTries[0]),
   );
-  return [...firstTries.slice(0, 1), ...again.slice(0, SECOND_CHANCES), ...firstTries.slice(1)].map((offer) => ({
-    ...offer,
-    shorter: own.find((other) => keyOf(other) === keyOf(offer) && other.rows < offer.rows * FULL)?.input,
+  return [...firstTries.slice(0, 1), ...again.slice(0, SECOND_CHANCES), ...firstTries.slice(1)].map((experiment) => ({
+    ...experiment,
+    shorter: own.find((other) => keyOf(other) === keyOf(experiment) && other.rows < experiment.rows * FULL)?.input,
   }));
 }
 
 /** A POST is sent as a read if it plainly turns a page, or is the pager of a search that went to the same address. */
-export function needsLeave(offer: Offer, { approach }: Study): boolean {
-  const { request, isPlain } = offer;
+export function needsLeave(experiment: Experiment, { approach }: Study): boolean {
+  const { request, isPlain } = experiment;
   if (request?.method !== 'POST' || isPlain) return false;
   const passed = approach
     .flatMap(({ exchanges }) => exchanges)
     .filter(({ method, status }) => method === 'POST' && status > 0);
-  return !isPagerForm(offer) || !passed.some(({ url }) => endpointOf(url) === endpointOf(request.url.href));
+  return !isPagerForm(experiment) || !passed.some(({ url }) => endpointOf(url) === endpointOf(request.url.href));
 }
 
 /** Asks whether the request of a control only reads. If it is made like a pager, the list cannot be read without it. */
-export async function hasLeave(offer: Offer, held: HeldRequest, { asker = NOBODY }: Study): Promise<boolean> {
-  const isPager = offer.kind !== 'form' || isPagerForm(offer);
-  const shown = `The control "${offer.caption.slice(0, 60)}" beside the list`;
+export async function hasLeave(experiment: Experiment, held: HeldRequest, { asker = NOBODY }: Study): Promise<boolean> {
+  const isPager = experiment.kind !== 'form' || isPagerForm(experiment);
+  const shown = `The control "${experiment.caption.slice(0, 60)}" beside the list`;
   const question = onlyReadsQuestion(
     held,
     "may bring the list's next page",
     shown,
-    isPager ? '' : offer.caption.slice(0, 40),
+    isPager ? '' : experiment.caption.slice(0, 40),
   );
   if ((await asker.ask(question)) === ONLY_READS) return true;
   if (isPager) throw new DeadEnd(`the list may go on behind a ${held.method} request, which may not be sent`);
   return false;
 }
 
-export function requestOf({ request }: Offer): HeldRequest {
+export function requestOf({ request }: Experiment): HeldRequest {
   const { method, url, fields } = request!;
   return { method, url: url.href, fields: fields.map(([name]) => name) };
 }
