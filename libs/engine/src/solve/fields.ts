@@ -191,7 +191,8 @@ class FieldSolver {
     if (isWorse || isConstant || filled(other) * 2 < filled(best)) return false;
     return (
       isOtherFormat ||
-      ((!isMention(other) || (this.places.length === 1 && isMention(best))) &&
+      ((!isMention(other) ||
+        (this.places.every(({ page }) => page.url === this.known[0]!.place.page.url) && isMention(best))) &&
         !isUnshown(other) &&
         !isUnshown(best) &&
         (!isPartial(reader) || isPartial(best.reader)))
