@@ -16,15 +16,12 @@ function isOnNone(field: Field, pages: Page[]): boolean {
 }
 
 /** The frame around the list. A page without it, such as "slow down" with status 200, is no page without rows. */
-function landmarkChecks({ sightings: [sighting], shape }: Layout, pages: Page[]): ExpectStep[] {
+function landmarkChecks({ sightings: [sighting] }: Layout, pages: Page[]): ExpectStep[] {
   const frames = sighting!.place.nodes ? lineage(sighting!.place.nodes[0]!).slice(1, -2).reverse() : [];
   const named = frames
     .slice(0, 3)
     .flatMap((frame) => descriptions(frame).filter(({ css, cost }) => cost <= 1 || css === 'main'));
-  const frame = named.find(({ css }) => pages.every((page) => selectAll(css, page.html).length > 0))?.css;
-  // What one page alone had need not be on the site's others, so there the rows will do as well.
-  const hasOnePage = new Set(pages.map(({ url }) => url)).size === 1;
-  const present = frame && hasOnePage && shape.op === 'select' && shape.rows ? `${frame}, ${shape.rows}` : frame;
+  const present = named.find(({ css }) => pages.every((page) => selectAll(css, page.html).length > 0))?.css;
   return present ? [{ op: 'expect', present, what: "the list's page" }] : [];
 }
 
