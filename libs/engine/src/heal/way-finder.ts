@@ -75,7 +75,14 @@ export class WayFinder {
     if (sample.length === 0) return Promise.resolve(undefined);
     return this.attempt((access) => {
       const task = { ...outlineOf(this.outline(memory, url)), sample, fields, returns };
-      return explore(task, this.context.engine, access, (line) => this.context.report(line), BOUNDS);
+      return explore(
+        task,
+        this.context.engine,
+        access,
+        (line) => this.context.report(line),
+        BOUNDS,
+        this.context.asker,
+      );
     });
   }
 
