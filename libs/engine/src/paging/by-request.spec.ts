@@ -1,11 +1,11 @@
 import { expect, test } from 'vitest';
 import { Page, type Json } from '#recipes';
 import { Reply, type Visit } from '../runtime/testing/site.js';
+import { statedTotal } from '../solve/totals.js';
 import type { RowsShape } from '../solve/types.js';
 import { pageLikeBrowser } from './by-request.js';
 import { firstPageByRequest } from './first-page.js';
 import { itemsOf, SHELVES, SIZE, startStudy } from './testing/lists.js';
-import { statedTotal } from './totals.js';
 import { learnUntil } from './until.js';
 
 const ITEMS: RowsShape = { op: 'map', path: '$.ru[*]' };
