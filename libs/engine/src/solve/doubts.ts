@@ -25,8 +25,6 @@ interface Difference {
   rows: Row[][];
 }
 
-const ROWS_OFFERED = 500;
-
 function quoted(row: Row | undefined): string {
   return row ? JSON.stringify(row).slice(0, 200) : 'no such row';
 }
@@ -83,7 +81,7 @@ export async function settle(
     return {
       id: optionId('reading', id),
       label: `${label} (${own.length} rows${row ? `, such as ${quoted(row)}` : ''})`,
-      rows: own.slice(0, ROWS_OFFERED),
+      rows: own,
     };
   });
   const answer = await asker.ask({

@@ -120,6 +120,13 @@ describe('what nothing explains is a question', () => {
     expect([rows, questions.length]).toEqual([PLANTS, 1]);
   });
 
+  test('a text without the part that the sample has', async () => {
+    const body = `<ul>${each(['Sown 12 by hand', 'Sown 30 by hand', 'Sown 7 by hand', 'Not yet'], (text, at) => `<li><b>${PLANTS[at].name}</b><p>${text}, row ${at}</p></li>`)}</ul>`;
+    const meant = [12, 30, 7, null].map((sown, at) => ({ name: PLANTS[at].name, seeds: sown }));
+    const { rows, questions } = await solve(body, meant.slice(0, 2), { answer: optionWith(meant) });
+    expect([rows, questions.length]).toEqual([meant, 1]);
+  });
+
   test('a second value where the sample has one', async () => {
     const growers = [['Ada'], ['Ivo'], ['Wen', 'Olu']];
     const body = table(

@@ -13,10 +13,11 @@ import { sameRows } from '../values/compare.js';
 import { spread, unique } from '../values/text.js';
 import { readAll, UNREADABLE } from './choose-reader.js';
 import { DETAIL_LOCAL, fitDetails } from './details.js';
-import { settle, type Doubt } from './doubts.js';
+import { settle } from './doubts.js';
 import { emptyState } from './empty-state.js';
 import { extentOf } from './extent.js';
-import { briefly, fitFields, withRivals, type FieldReading } from './fields.js';
+import { doubtAboutField, doubtAboutGaps } from './field-doubts.js';
+import { briefly, fitFields } from './fields.js';
 import { guardsOfRows } from './guards.js';
 import { labelledRows } from './left-out.js';
 import { placesIn } from './locate.js';
@@ -48,10 +49,6 @@ function withLocal(step: RowsStep, name: string, reader: Reader): RowsStep {
   return { ...step, locals: { ...step.locals, [name]: briefly(reader) } };
 }
 
-function withField(step: RowsStep, field: string, reader: Reader): RowsStep {
-  return { ...step, fields: { ...step.fields, [field]: briefly(reader) } };
-}
-
 function withTotal(step: RowsStep, { seen, unmatched }: Evidence): RowsStep {
   const unfiltered = { ...step, where: undefined };
   const counts = [...seen, ...unmatched].flatMap(({ pages, input, isComplete }) => {
@@ -80,20 +77,6 @@ function withEmptyState(step: RowsStep, { seen, unmatched }: Evidence, { task }:
     rows,
   );
   return empty ? { ...step, empty } : step;
-}
-
-function doubtAboutField(field: string, readings: FieldReading[]): Doubt {
-  return {
-    kind: 'field',
-    key: field,
-    question: `The sample's "${field}" fits several readings of the page. Which is meant?`,
-    readings: readings.map(({ reader, name }, at) => ({
-      id: JSON.stringify({ ...reader, required: undefined, among: undefined, single: undefined, rivals: undefined }),
-      label: name ? `The value under "${name}"` : `Reading ${at + 1}`,
-      apply: (step) => withField(step, field, reader),
-    })),
-    guard: (step) => withField(step, field, withRivals(readings)),
-  };
 }
 
 function passing({ reader, tests }: Narrowing, places: Place[]): Place[] {
@@ -165,7 +148,13 @@ export async function fitExtraction(located: Layout, given: Evidence, study: Stu
     return same ? { places: rowsIn(same.pages), rows } : [];
   });
   await breathe();
-  const { readers, contested, lacking, cutShort, cost } = fitFields(task.fields, sightings, places, isRecord, shown);
+  const { readers, contested, lacking, cutShort, gapped, cost } = fitFields(
+    task.fields,
+    sightings,
+    places,
+    isRecord,
+    shown,
+  );
   if (lacking.length === task.fields.length)
     throw new DeadEnd('no field is read the same way from each row of the sample');
 
@@ -193,7 +182,8 @@ export async function fitExtraction(located: Layout, given: Evidence, study: Stu
   step = withEmptyState(step, evidence, study);
 
   const aboutFields = own.flatMap((field) => (contested[field] ? doubtAboutField(field, contested[field]) : []));
-  for (const doubt of [...extent.doubts, ...labelled.doubts, ...aboutFields])
+  const aboutGaps = own.filter((field) => !isRecord && gapped.includes(field)).map(doubtAboutGaps);
+  for (const doubt of [...extent.doubts, ...labelled.doubts, ...aboutFields, ...aboutGaps])
     step = await settle(step, doubt, evidence, study);
   step = inShownOrder(withNeededHiding(step, hiding, evidence), evidence);
   const folded = hiddenRowsDoubt(step, evidence);

@@ -40,6 +40,8 @@ export interface FittedFields {
   lacking: string[];
   /** Fields that the page cuts short in some rows. */
   cutShort: string[];
+  /** Fields that are a part of a text, which some rows have without any such part. */
+  gapped: string[];
   cost: number;
 }
 
@@ -266,7 +268,7 @@ class FieldSolver {
     const rivals = agreeing.filter(({ cell }) => !isRecord || !areNested(cell, column.cell)).slice(0, MOST_RIVALS);
     return {
       ...reader,
-      ...(!values.includes(undefined) &&
+      ...((!values.includes(undefined) || (isRecord && column.faults.lost > 0)) &&
         !(isRecord && leavesLinesOut(column)) && { required: isSure ? 'every' : 'some' }),
       ...(counts.length === 1 &&
         !(isAlone && !reader.css!.includes(':nth-') && reader.column === undefined) && { among: counts[0] }),
@@ -306,7 +308,7 @@ export function fitFields(
         ),
     )
     .filter(({ ranked }) => ranked.length > 0);
-  const fitted: FittedFields = { readers: {}, contested: {}, lacking: [], cutShort: [], cost: 0 };
+  const fitted: FittedFields = { readers: {}, contested: {}, lacking: [], cutShort: [], gapped: [], cost: 0 };
   for (const solver of solvers) {
     const { field, ranked } = solver;
     // Two fields are two values, so a column that is called as another field is not this one's.
@@ -319,6 +321,11 @@ export function fitFields(
         `most rows have something for "${field}" that is not like the sample's ${asText(sightings[0]!.row[field])}`,
       );
     }
+    const { faults, reader } = ranked[0]!;
+    if (faults.misread > 0 && isPositional(reader))
+      throw new DeadEnd(`"${field}" has no place of its own: in some rows another value stands there`);
+    if (faults.lost > 0 && isPartial(reader) && sightings.every(({ row }) => !isBlank(row[field])))
+      fitted.gapped.push(field);
     fitted.readers[field] = readings[0]!.reader;
     if (readings.length > 1) fitted.contested[field] = readings;
     if (values.some(isCutShort) && !sightings.some(({ row }) => isCutShort(row[field]))) fitted.cutShort.push(field);
