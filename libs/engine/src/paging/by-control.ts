@@ -5,7 +5,7 @@ import type { RowsShape } from '../probe/types.js';
 import { plainPaging } from './control-readers.js';
 import { promiseOf } from './ends.js';
 import { hasLeave, needsLeave, experimentsFor, requestOf, type Experiment } from './experiments.js';
-import { ledNowhere, provesPaging } from './proof.js';
+import { ledNowhere, provesPaging, stopsShort } from './proof.js';
 import { PAGES_STUDIED } from './rows.js';
 import { hasLetters, mustBeFollowed } from './turns.js';
 
@@ -50,9 +50,10 @@ export async function pageByControl(
       !experiment.isPlain && experiment.shorter && (await prober.observe(trying, experiment.shorter, 2, shape));
     return !short || short.pages.length < 2 || ledNowhere(short, shape);
   };
-  const promising = async (paginate: Paging & ControlPaging): Promise<HttpRoute> => {
+  const promising = async (paginate: Paging & ControlPaging): Promise<HttpRoute | undefined> => {
     const inputs = firstPages.map(({ input }) => input);
     const seen = await prober.observeAll(withPaging(paginate), inputs, PAGES_STUDIED, shape);
+    if (seen.some((trial) => stopsShort(trial, shape))) return void (doubt ??= 'it ends on a page that leads on');
     return withPaging({ ...paginate, ...promiseOf(seen, unmatched, shape) });
   };
 
@@ -71,7 +72,8 @@ export async function pageByControl(
   ]) {
     if (held.includes(experiment) && !(await hasLeave(experiment, requestOf(experiment), study))) continue;
     const paginate = plainPaging(experiment, experiment)!;
-    if (await attempt(experiment, paginate)) return promising(paginate);
+    const paged = (await attempt(experiment, paginate)) && (await promising(paginate));
+    if (paged) return paged;
   }
   if (doubt) throw new DeadEnd(`the control for the next page could not be followed: ${doubt}`);
   return unproved ? withPaging(unproved) : route;

@@ -42,7 +42,10 @@ function kinOf({ element, kind, attribute }: Turn, position: Change | undefined)
 /** By the number of the page that it leads to, which tells it from its neighbours on every page. */
 function byNumber(turn: Turn): Finder[] {
   const { element, attribute, kind, caption } = turn;
-  const counts = turn.positions.filter(({ place, value }) => isCount(value) && place !== 'caption');
+  // A 1 may be a switch that the link sets besides.
+  const counts = turn.positions
+    .filter(({ place, value }) => isCount(value) && place !== 'caption')
+    .sort((a, b) => Number(a.value === '1') - Number(b.value === '1'));
   const inRequest = counts.map((position) => ({
     reader: { css: kinOf(turn, position), ...(attribute && { attribute }) },
     numbered: numberingOf(position),

@@ -4,6 +4,7 @@ import type { Trial } from '../probe/prober.js';
 import { DeadEnd } from '../probe/study.js';
 import type { RowsShape } from '../probe/types.js';
 import { controlsAround, type Control } from '../runtime/onward/controls.js';
+import type { Change } from '../runtime/onward/positions.js';
 import { placesIn } from '../solve/locate.js';
 import { asText } from '../values/text.js';
 import type { Experiment } from './experiments.js';
@@ -73,6 +74,21 @@ export function provesPaging(experiment: Experiment, trial: Trial, shape: RowsSh
   if (!isFirst && first !== second) return false;
   if (!isFirst) throw new DeadEnd('its page is a later one of a list, and no way to the first was found');
   return true;
+}
+
+/** The paging has ended on a later page from which a link counts on, and no page was asked for after it. */
+export function stopsShort({ pages, isComplete }: Trial, shape: RowsShape): boolean {
+  const rows = placesIn(shape, pages.slice(-1));
+  const isNew = pages.length > 1 && areNewRows(rowTexts(shape, pages.at(-2)), rowTexts(shape, pages.at(-1)));
+  if (!isComplete || !isNew || rows.length < rowTexts(shape, pages[0]).length) return false;
+  const countsOn = ({ before, value }: Change): boolean => Number(before) > 1 && Number(value) === Number(before) + 1;
+  const controls = controlsAround(
+    rows[0]!.page,
+    rows.flatMap(({ nodes }) => nodes ?? []),
+  );
+  return controls.some(
+    ({ kind, keepsPath, changes }) => kind === 'link' && keepsPath && changes.length === 1 && countsOn(changes[0]!),
+  );
 }
 
 /** The control led past the end of a list: to no rows, or to the same ones. */

@@ -1,4 +1,5 @@
 import { escapeTemplate, textOf, type Page, type Place } from '#recipes';
+import { childrenOf } from '../page/dom.js';
 import { DeadEnd } from '../probe/study.js';
 import type { RowsShape } from '../probe/types.js';
 import type { Task } from '../spec/task.js';
@@ -14,7 +15,7 @@ import type { Evidence, Layout } from './types.js';
 export interface Extent {
   shape: RowsShape;
   /** Leaves out what the shape finds besides, where no selector tells that from a row. */
-  filter?: Narrowing;
+  filters: Narrowing[];
   doubts: Doubt[];
 }
 
@@ -30,7 +31,7 @@ export function extentOf(
   view: (page: Page) => Page,
 ): Extent {
   const { place } = layout.sightings[0]!;
-  if (!place.nodes || layout.returns === 'record') return { shape: layout.shape, doubts: [] };
+  if (!place.nodes || layout.returns === 'record') return { shape: layout.shape, filters: [], doubts: [] };
   const answers = seen.flatMap(({ pages, input }) => pages.map((page) => ({ page, input: JSON.stringify(input) })));
   const nonsense = unmatched.flatMap(({ pages }) => pages.slice(0, 1).map((page) => ({ page })));
   const others = [...spread(answers, PAGES_STUDIED), ...nonsense].map((each): Shown => ({
@@ -40,7 +41,12 @@ export function extentOf(
   const shown = unique([{ page: layout.page, input: JSON.stringify(task.inputs) }, ...others], ({ page }) => page.text);
   const pages = shown.map(({ page }) => page);
 
-  const { rows, unexplained } = sortRows(layout, shown);
+  const { rows: own, unexplained, otherTables } = sortRows(layout, shown);
+  // A selector would tell rows under other headers by what they happen to hold, so it takes them in and a filter leaves them out.
+  const beside =
+    otherTables?.rows.filter(({ nodes }) => childrenOf(nodes![0]!).filter(({ name }) => name === 'td').length > 1) ??
+    [];
+  const rows = [...own, ...beside];
   const shape = shapeOfRows([place, ...rows], pages, task);
   const doubts = unexplained.slice(0, MOST_DOUBTS).map((group): Doubt => {
     const { rows: more } = shapeOfRows(group, pages, task);
@@ -56,19 +62,20 @@ export function extentOf(
       ],
     };
   });
-  return { shape, filter: filterOfStrays(placesIn(shape, pages), rows), doubts };
+  const byHeader: Narrowing[] =
+    otherTables && beside.length > 0
+      ? [{ name: 'not_a_row', reader: { column: otherTables.header }, tests: [{ is: 'filled' }] }]
+      : [];
+  return { shape, filters: [...byHeader, ...filtersOfStrays(placesIn(shape, pages), rows)], doubts };
 }
 
-function filterOfStrays(found: Place[], rows: Place[]): Narrowing | undefined {
+function filtersOfStrays(found: Place[], rows: Place[]): Narrowing[] {
   const own = new Set(rows.map(({ nodes }) => nodes![0]));
   const strays = unique(found.filter(({ nodes }) => !own.has(nodes![0])).map(({ nodes }) => textOf(nodes!))).filter(
     Boolean,
   );
-  if (strays.length === 0) return undefined;
+  if (strays.length === 0) return [];
   if (strays.length > MOST_TEXTS_LEFT_OUT) throw new DeadEnd('no selector tells its rows from what stands among them');
-  return {
-    name: 'not_a_row',
-    reader: { transforms: [{ op: 'trim' }] },
-    tests: strays.map((text) => ({ is: 'different', value: escapeTemplate(text) })),
-  };
+  const tests = strays.map((text) => ({ is: 'different' as const, value: escapeTemplate(text) }));
+  return [{ name: 'not_a_row', reader: { transforms: [{ op: 'trim' }] }, tests }];
 }

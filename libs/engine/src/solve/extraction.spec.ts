@@ -64,6 +64,14 @@ describe('what is no row', () => {
     ]);
   });
 
+  test('rows under other headers, in the same table or in the next', async () => {
+    const tools = (headers: string) => `<tr>${headers}</tr>${each(OTHERS, priced)}`;
+    const further = tools('<th>Tool</th><th>Price</th>');
+    for (const body of [stock(PLANTS, further), `<table class="stock">${further}</table>${stock(PLANTS)}`]) {
+      expect((await solve(body, SAMPLE)).rows).toEqual(PLANTS);
+    }
+  });
+
   test('a row of sums, whatever it is called', async () => {
     expect((await solve(stock(PLANTS, '<tr class="z"><td>Kaikki</td><td>$174.00</td></tr>'), SAMPLE)).rows).toEqual(
       PLANTS,

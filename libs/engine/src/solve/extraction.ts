@@ -140,7 +140,7 @@ export async function fitExtraction(located: Layout, given: Evidence, study: Stu
   const extent = extentOf(layout, evidence, task, (page) => page.without(hidden));
   const shape = { ...extent.shape, ...(hidden && { hidden }) };
   const rowsIn = (some: Page[]): Place[] =>
-    extent.filter ? passing(extent.filter, placesIn(shape, some)) : placesIn(shape, some);
+    extent.filters.reduce((places, filter) => passing(filter, places), placesIn(shape, some));
   const all = rowsIn(pages);
   const places = [...sightings.map(({ place }) => place), ...spread(all, PLACES_STUDIED)];
   const shown = evidence.shown.flatMap(({ input, rows }) => {
@@ -176,7 +176,7 @@ export async function fitExtraction(located: Layout, given: Evidence, study: Stu
   const strays = rowsIn(evidence.unmatched.flatMap((each) => each.pages.slice(0, 1)));
   const section = isRecord || picks ? undefined : filterBySection(task, sightings, all, strays);
   const labelled = labelledRows(task, sightings, isRecord ? [] : places, Object.values(readers));
-  let step = [extent.filter, section, ...labelled.filters]
+  let step = [...extent.filters, section, ...labelled.filters]
     .filter((each) => each !== undefined)
     .reduce(narrowed, picked);
   step = withEmptyState(step, evidence, study);

@@ -16,6 +16,8 @@ interface Grid {
   rows: Map<Element, Slots>;
   headers: (string | undefined)[];
   headerRows: Set<Element>;
+  /** For the rows below a further row of headers, which begins a table of its own. */
+  laterHeaders: Map<Element, Grid['headers']>;
   /** The first row with several cells, which in a table without headers may serve as such. */
   plainTitles(): { row: Element; texts: string[] } | undefined;
 }
@@ -26,7 +28,7 @@ export function tableCells(row: Element): { header: string | undefined; cell: El
   const cells = [];
   for (const cell of grid?.rows.get(row) ?? []) {
     if (!cell) break;
-    cells.push({ header: grid?.headers[cells.length], cell });
+    cells.push({ header: (grid?.laterHeaders.get(row) ?? grid?.headers)?.[cells.length], cell });
   }
   return cells;
 }
@@ -38,8 +40,9 @@ export function compileColumn(column: string | number): (row: Element) => Elemen
     const grid = gridAround(row);
     if (!grid || grid.headerRows.has(row)) return undefined;
     if (typeof column === 'number') return grid.rows.get(row)?.[column];
-    const titles = grid.headers.length > 0 ? undefined : grid.plainTitles();
-    return titles?.row === row ? undefined : grid.rows.get(row)?.[(titles?.texts ?? grid.headers).indexOf(header)];
+    const headers = grid.laterHeaders.get(row) ?? grid.headers;
+    const titles = headers.length > 0 ? undefined : grid.plainTitles();
+    return titles?.row === row ? undefined : grid.rows.get(row)?.[(titles?.texts ?? headers).indexOf(header)];
   };
 }
 
@@ -63,15 +66,31 @@ const gridOf = memoizeWeakly((table: Element): Grid => {
   const [first] = rows;
   if (headerRows.length === 0 && first?.[1].every((cell) => cell?.name === 'th')) headerRows.push(first[0]);
   const last = headerRows.at(-1);
-  const headers = Array.from((last && rows.get(last)) ?? [], (cell) => cell && headerText(textOf(cell)));
+  const textsOf = (slots: Slots): Grid['headers'] => Array.from(slots, (cell) => cell && headerText(textOf(cell)));
+  const headers = textsOf((last && rows.get(last)) ?? []);
+  const laterHeaders: Grid['laterHeaders'] = new Map();
+  let later: Grid['headers'] | undefined;
+  for (const [row, slots] of rows) {
+    if (!headerRows.includes(row) && namesColumns(slots)) {
+      headerRows.push(row);
+      later = textsOf(slots);
+    } else if (later) laterHeaders.set(row, later);
+  }
   let titles: ReturnType<Grid['plainTitles']> | null;
   const findTitles = (): typeof titles => {
     const [row, slots] = [...rows].find(([, cells]) => new Set(cells).size > 1) ?? [];
     return row ? { row, texts: Array.from(slots!, (cell) => headerText(cell ? textOf(cell) : '')) } : null;
   };
   const plainTitles: Grid['plainTitles'] = () => (titles === undefined ? (titles = findTitles()) : titles) ?? undefined;
-  return { rows, headers, headerRows: new Set(headerRows), plainTitles };
+  return { rows, headers, laterHeaders, headerRows: new Set(headerRows), plainTitles };
 });
+
+/** A group's title has one cell, and a row of subtotals has digits. */
+function namesColumns(slots: Slots): boolean {
+  if (!slots.every((cell) => cell?.name === 'th')) return false;
+  const texts = [...new Set(slots)].map((cell) => textOf(cell!)).filter(Boolean);
+  return texts.length > 1 && !/\d/.test(texts.join());
+}
 
 function layOut(section: Element[], rows: Map<Element, Slots>, budget: { slots: number }): void {
   const grid = section.map((): Slots => []);

@@ -1,7 +1,7 @@
 import type { Element } from 'domhandler';
-import { selectAll, textOf, type Page, type Place } from '#recipes';
+import { selectAll, tableCells, textOf, type Page, type Place } from '#recipes';
 import { Alignment } from '../../page/alignment.js';
-import { childrenOf, classesOf, lineage, rootsOf, shownElements } from '../../page/dom.js';
+import { childrenOf, classesOf, contains, lineage, rootsOf, shownElements } from '../../page/dom.js';
 import { cellTexts, lookOf, totalsAmong } from '../../page/sums.js';
 import { kindOf } from '../../page/tables.js';
 import { isUnseen } from '../../page/visibility.js';
@@ -23,6 +23,8 @@ export interface Shown {
 /** Which of the things on some pages are the list's rows. */
 export interface Membership {
   rows: Place[];
+  /** Rows of the same make under other headers, with a header that the list has and they lack. */
+  otherTables?: { rows: Place[]; header: string };
   /** Like rows, but apart from them, and nothing shows whether they belong. Each group is one doubt. */
   unexplained: Place[][];
 }
@@ -82,7 +84,11 @@ class RowSorter {
   }
 
   sort(): Membership {
-    const filled = this.placed.filter((each) => this.sampled.has(each.element) || this.hasValues(each));
+    const otherTables = this.otherTables();
+    const foreign = new Set(otherTables?.rows);
+    const filled = this.placed.filter(
+      (each) => this.sampled.has(each.element) || (!foreign.has(each.place) && this.hasValues(each)),
+    );
     const lists = groupedBy(filled, ({ element }) => element.parent);
     const explained = new Set([...this.headers(lists), ...this.totals(lists)]);
     const isRow = (each: Candidate): boolean => this.sampled.has(each.element) || !explained.has(each);
@@ -92,8 +98,28 @@ class RowSorter {
     const groups = [...groupedBy([...odd], ({ look }) => look), ...apart];
     return {
       rows: [...rows, ...found].map(({ place }) => place),
+      otherTables,
       unexplained: groups.map((group) => group.map(({ place }) => place)),
     };
+  }
+
+  /** Only beside rows that have the header: on a page without any, a column may just be called otherwise. */
+  private otherTables(): Membership['otherTables'] {
+    const columns = tableCells(this.model.nodes![0]!).filter(({ cell }) =>
+      this.cells.some((inner) => contains(cell, inner)),
+    );
+    const headersOf = ({ element }: Candidate): (string | undefined)[] =>
+      tableCells(element).map(({ header }) => header);
+    const found = columns.flatMap(({ header }) => {
+      if (!header) return [];
+      const lacking = this.placed.filter((each) => !headersOf(each).includes(header));
+      const others = new Set(lacking);
+      const pages = new Set(this.placed.filter((each) => !others.has(each)).map(({ page }) => page));
+      const isSampled = lacking.some(({ element }) => this.sampled.has(element));
+      const rows = lacking.filter((each) => pages.has(each.page) || each.input === undefined).map(({ place }) => place);
+      return isSampled || rows.length === 0 ? [] : { rows, header, cost: -rows.length };
+    });
+    return cheapest(found)[0];
   }
 
   private candidateAt(place: Place, on: Shown): Candidate {
