@@ -3,7 +3,8 @@ export const LOOK_ATTRIBUTE = 'data-tooldrop';
 
 /** Runs in the page, and so can use nothing outside itself. The marks go on a copy, which the page's scripts never see. */
 export function renderedMarkup(attribute: string): string {
-  const neverDrawn = /^(head|script|style|template|noscript|meta|link|title|option|optgroup|datalist|input|source|svg)$/;
+  const neverDrawn =
+    /^(head|script|style|template|noscript|meta|link|title|option|optgroup|datalist|input|source|svg)$/;
   const isForReaders = (element: Element, { position, overflow, clip }: CSSStyleDeclaration): boolean => {
     if (position !== 'absolute' || (overflow === 'visible' && clip === 'auto')) return false;
     const { width, height } = element.getBoundingClientRect();

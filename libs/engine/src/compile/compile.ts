@@ -12,6 +12,7 @@ import { withLargerPages } from './candidates/larger-pages.js';
 import { plainCandidate, type PlainCandidate, type Witness } from './candidates/plain.js';
 import { defineTool } from '../spec/definition.js';
 import type { OfficialApi } from './official/official-api.js';
+import { checkNoPreview } from '../paging/preview.js';
 import { teachersOfPaging } from '../paging/teachers.js';
 import type { Trial } from '../probe/prober.js';
 import { visitAgain, type BrowserVisit } from './routes/browser-survey.js';
@@ -90,6 +91,8 @@ export class Compiler {
     const served =
       markup &&
       (await this.plain(markup, { shown: [], proof: browsing?.proof }, !isRedrawn(markup, browsing?.seen ?? [])));
+    if (served && !served.isPaged && study.returns === 'list')
+      await checkNoPreview(served.seen, served.extraction.step, study);
     const browser =
       browsing &&
       ((served && browserLike(served, markup.firstPages[0]!, browsing, study)) ??

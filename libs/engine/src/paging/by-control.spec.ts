@@ -57,6 +57,11 @@ test.each<[string, Parameters<typeof listWith>[0], Parameters<typeof listWith>[1
     ({ query }) => Number(query.k) / SIZE,
   ],
   [
+    'a link that also sets a constant 1',
+    around(({ shelf, at }) => `/?s=${shelf}&z=1&k=${at + 1}`, 'Bako', 'Zimu'),
+    byNumber,
+  ],
+  [
     'a number in the path',
     around(({ shelf, at }) => `/vo/${at + 1}?s=${shelf}`, '◂', '▸'),
     ({ path }) => Number(path.split('/')[2]) - 1,

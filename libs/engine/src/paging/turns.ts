@@ -39,11 +39,11 @@ export function mustBeFollowed({ isPlain, request, distance = Infinity, caption 
   return isPlain && (request !== undefined || distance <= NEAR) && !containing(MORE_CAPTIONS).test(caption);
 }
 
-function valuesIn(url: URL, fields: [string, string][] = []): string[] {
+export function valuesIn(url: URL, fields: [string, string][] = []): string[] {
   return [percentDecoded(url.pathname + url.hash), ...url.searchParams.values(), ...fields.map(([, value]) => value)];
 }
 
-function holds(values: string[], spellings: string[]): boolean {
+export function holds(values: string[], spellings: string[]): boolean {
   const variables = spellings.map((spelling) => ({ placeholder: '', sent: spelling.toLowerCase() }));
   return values.some((value) => templateOfText(value.toLowerCase(), variables).placed.length > 0);
 }

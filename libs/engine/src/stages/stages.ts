@@ -1,6 +1,7 @@
 import { ToolError } from '#recipes';
 import { knownReadsOf } from '../browser/stray-writes.js';
 import { pageOf } from '../capture/pages.js';
+import { replay } from '../capture/replay.js';
 import type { Capture } from '../capture/types.js';
 import { Compiler } from '../compile/compile.js';
 import { visitIndexes } from '../compile/inputs/alternatives.js';
@@ -8,13 +9,16 @@ import { bindInputs } from '../compile/inputs/bind.js';
 import { planProbes } from '../compile/inputs/probes.js';
 import { checkDescription, givenOperations } from '../compile/official/description.js';
 import { OfficialApi } from '../compile/official/official-api.js';
+import { opening } from '../explore/walker.js';
+import { shownAddress } from '../net/addresses.js';
+import { OnlyAPreview } from '../paging/preview.js';
 import { Prober } from '../probe/prober.js';
 import { NOBODY } from '../questions/types.js';
 import { findSources } from '../compile/routes/sources.js';
 import { placesIn } from '../solve/locate.js';
 import { coverage } from '../solve/types.js';
 import type { Study } from '../probe/study.js';
-import { outlineOf, taskOf } from '../spec/task.js';
+import { outlineOf, taskOf, type Task } from '../spec/task.js';
 import { unique } from '../values/text.js';
 import { findView } from '../solve/view.js';
 import { draftWith, requestWith, withoutFilterValues } from '../infer/inferred.js';
@@ -49,13 +53,25 @@ export async function compileCapture(
   if (request.authority === 'write') return compileWriteCapture(request, capture, context);
   const { inferred } = capture;
   const knownReads = knownReadsOf(capture.moments);
-  const draft = await compileSample(
-    requestWith(request, inferred),
-    capture,
-    rejections,
-    holdingBackWrites(context, knownReads),
-  );
+  const compile = (from: Capture): Promise<Draft> =>
+    compileSample(requestWith(request, inferred), from, rejections, holdingBackWrites(context, knownReads));
+  const draft = await compile(capture).catch(async (error: unknown) => {
+    if (!(error instanceof OnlyAPreview)) throw error;
+    return compile(await goingOnTo(error.address, taskOf(requestWith(request, inferred)), capture, context));
+  });
   return { ...draftWith(draft, request, inferred), knownReads };
+}
+
+/** The capture with one more step, to the page that has the whole list. */
+async function goingOnTo(address: string, task: Task, capture: Capture, context: BuildContext): Promise<Capture> {
+  context.report('the rows are the start of a longer list; going on to that');
+  const access = { ...accessFor(task, context), session: await context.sessions?.current() };
+  const { moments } = await replay([opening(address)], context.engine, access, (line) => context.report(line), true);
+  if (findView(moments, task)) return { ...capture, moments: [...capture.moments, ...moments] };
+  throw new ToolError(
+    'build_failed',
+    `The page shows only the first rows of a longer list, and ${shownAddress(address)} lacks the sample. Start at the page that has the whole list.`,
+  );
 }
 
 async function compileSample(

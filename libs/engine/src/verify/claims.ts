@@ -196,7 +196,9 @@ export class Claims {
     const isOnePage = tool.outputSchema.type === 'array' && !isPaged(tool.recipe);
     return {
       proved: [
-        ...(task.sample.length > 0 ? [`The example returns the sample's ${task.sample.length === 1 ? 'row' : `${task.sample.length} rows`}.`] : []),
+        ...(task.sample.length > 0
+          ? [`The example returns the sample's ${task.sample.length === 1 ? 'row' : `${task.sample.length} rows`}.`]
+          : []),
         ...agreed.map(
           ({ input, outcome }) =>
             `For ${quote(input)} it agrees with the browser (rows: ${outcome.rows.length}${outcome.hasMore ? ' and more' : ''}).`,

@@ -1,0 +1,25 @@
+import { expect, test } from 'vitest';
+import type { Visit } from '../runtime/testing/site.js';
+import { build, byBed, expectEveryBed } from './testing/building.js';
+import { bedForm, inBed, page, plants, table } from './testing/nursery.js';
+
+const linkTo = (bed = '', caption: string) => `<a href="/vo?bed=${encodeURIComponent(bed)}">${caption}</a>`;
+
+test('a page with the first rows and a link to the rest is left for the whole list, though the example fits', async () => {
+  const summary = ({ query: { bed } }: Visit) =>
+    page(bedForm() + table(inBed(bed).slice(0, 7)) + (inBed(bed).length > 7 ? linkTo(bed, 'Zimu') : ''));
+  const built = await build({ '/': summary, '/vo': ({ query }) => page(table(inBed(query.bed))) }, byBed);
+  await expectEveryBed(built);
+  expect(built.strategy).toBe('html_fetch');
+});
+
+test('a link to a wider list, which a short list gains by too, is not the rest of the list', async () => {
+  const built = await build(
+    {
+      '/': ({ query: { bed } }) => page(bedForm() + table(inBed(bed)) + linkTo(bed, '…')),
+      '/vo': ({ query: { bed } }) => page(table([...inBed(bed), ...plants.filter((plant) => plant.bed !== bed)])),
+    },
+    byBed,
+  );
+  await expectEveryBed(built);
+});
