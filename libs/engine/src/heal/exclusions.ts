@@ -1,5 +1,5 @@
 import { isPositional, readerOf, type Field, type Place, type Reader } from '#recipes';
-import { fittingReaders, readAll, UNREADABLE } from '../solve/choose-reader.js';
+import { fittingReaders, readAll, UNREADABLE } from '../solve/proposals.js';
 import { briefly, fitFields } from '../solve/fields.js';
 import type { RowsStep } from '../solve/reading.js';
 import { valueKey } from '../values/compare.js';

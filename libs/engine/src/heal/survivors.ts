@@ -2,7 +2,7 @@ import type { Json, Page, Place, Reader, Row } from '#recipes';
 import { pageOf, responsesOf } from '../capture/pages.js';
 import type { Capture } from '../capture/types.js';
 import { jsonOf } from '../page/json-documents.js';
-import { fittingReaders, readAll, UNREADABLE, type Reading } from '../solve/choose-reader.js';
+import { fittingReaders, readAll, UNREADABLE, type Reading } from '../solve/proposals.js';
 import { locate, placesIn } from '../solve/locate.js';
 import type { Layout, Sighting } from '../solve/types.js';
 import type { Returns, Task } from '../spec/task.js';

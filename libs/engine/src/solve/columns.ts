@@ -6,7 +6,7 @@ import { kindOf } from '../page/tables.js';
 import { strikerOf } from '../page/visibility.js';
 import { surplus, valueKey } from '../values/compare.js';
 import { asText, cheapest, groupedBy, isBlank } from '../values/text.js';
-import { fitsAll, readAll, UNREADABLE, type Known, type Reading } from './choose-reader.js';
+import { fitsAll, readAll, UNREADABLE, type Known, type Reading } from './proposals.js';
 import { repairsOf } from './repairs.js';
 import type { Hypothesis } from './types.js';
 

@@ -19,7 +19,7 @@ import { sessionTemplate } from '../request/tokens.js';
 import type { Study } from '../probe/study.js';
 import type { Task } from '../spec/task.js';
 import { asText, isBlank, spread, unique } from '../values/text.js';
-import { readAll } from './choose-reader.js';
+import { readAll } from './proposals.js';
 import { bestReader, briefly, fitFields, withRivals } from './fields.js';
 import { locate, placesIn } from './locate.js';
 import type { Sighting } from './types.js';

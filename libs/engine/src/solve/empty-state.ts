@@ -7,7 +7,7 @@ import { selectorsFor } from '../page/selectors.js';
 import { isUnseen } from '../page/visibility.js';
 import type { Observation } from '../probe/types.js';
 import { asText } from '../values/text.js';
-import { readAll } from './choose-reader.js';
+import { readAll } from './proposals.js';
 import { loosely } from './values/patterns.js';
 
 const SAYS_NOTHING = withWord(NOTHING_WORDS);

@@ -11,7 +11,7 @@ import {
 import { DeadEnd, type Study } from '../probe/study.js';
 import { sameRows } from '../values/compare.js';
 import { spread, unique } from '../values/text.js';
-import { readAll, UNREADABLE } from './choose-reader.js';
+import { readAll, UNREADABLE } from './proposals.js';
 import { DETAIL_LOCAL, fitDetails } from './details.js';
 import { settle } from './doubts.js';
 import { emptyState } from './empty-state.js';

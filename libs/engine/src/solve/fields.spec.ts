@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { Page, placesOf } from '#recipes';
-import { readAll } from './choose-reader.js';
+import { readAll } from './proposals.js';
 import { fitFields } from './fields.js';
 
 test('a field that some rows lack is read by its label, not by a position that every row fills', () => {

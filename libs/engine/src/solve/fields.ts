@@ -15,7 +15,7 @@ import { selectorOfKinds } from '../page/selectors.js';
 import { isUnseen } from '../page/visibility.js';
 import { DeadEnd } from '../probe/study.js';
 import { asText, cheapest, isBlank, unique, wordsOf } from '../values/text.js';
-import { fitsAll, fittingReaders, readAll, UNREADABLE, withBlankDash, type Known } from './choose-reader.js';
+import { fitsAll, fittingReaders, readAll, UNREADABLE, withBlankDash, type Known } from './proposals.js';
 import { Columns, isCutShort, isPartial, keyOf, type Column } from './columns.js';
 import { endingAtHeading } from './list-extent.js';
 import type { Sighting } from './types.js';

@@ -3,7 +3,7 @@ import { classesOf } from '../page/dom.js';
 import { isStableName, tagOf } from '../page/selectors.js';
 import type { Task } from '../spec/task.js';
 import { unique, wordsOf } from '../values/text.js';
-import { readAll } from './choose-reader.js';
+import { readAll } from './proposals.js';
 import { sidesOf } from './left-out.js';
 import type { RowsStep } from './reading.js';
 

@@ -6,7 +6,7 @@ import { shownElements } from '../page/dom.js';
 import { tagOf } from '../page/selectors.js';
 import type { Task } from '../spec/task.js';
 import { asText, groupedBy, wordsOf } from '../values/text.js';
-import { readAll } from './choose-reader.js';
+import { readAll } from './proposals.js';
 import type { Doubt } from './doubts.js';
 import { narrowed, type Narrowing } from './narrowing.js';
 import type { Sighting } from './types.js';

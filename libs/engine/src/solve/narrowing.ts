@@ -3,7 +3,7 @@ import { DeadEnd } from '../probe/study.js';
 import type { Task } from '../spec/task.js';
 import { valueKey } from '../values/compare.js';
 import { asText, cheapest, unique } from '../values/text.js';
-import { fittingReaders, readAll } from './choose-reader.js';
+import { fittingReaders, readAll } from './proposals.js';
 import { Columns } from './columns.js';
 import { briefly } from './fields.js';
 import type { RowsStep } from './reading.js';

@@ -2,7 +2,7 @@ import { pageOf } from '../capture/pages.js';
 import type { Moment } from '../capture/types.js';
 import { containing, withWord } from '../lexicon/match.js';
 import { MANY_ROWS, ONE_RECORD } from '../lexicon/tasks.js';
-import { fittingReaders, readAll } from './choose-reader.js';
+import { fittingReaders, readAll } from './proposals.js';
 import { locateShown, placesIn } from './locate.js';
 import { coverage, type Layout } from './types.js';
 import type { Returns, Task } from '../spec/task.js';

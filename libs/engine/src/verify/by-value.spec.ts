@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { Page } from '#recipes';
-import { Sight } from './by-value.js';
+import { VisibleList } from './by-value.js';
 
 const ROWS = ['Fern', 'Rose', 'Sage', 'Thyme', 'Aster'].map((name, at) => ({
   name: `Wild ${name}`,
@@ -9,15 +9,15 @@ const ROWS = ['Fern', 'Rose', 'Sage', 'Thyme', 'Aster'].map((name, at) => ({
 const FIELDS = ['name', 'price'];
 const item = ({ name, price }) => `<li><b>${name}</b> <i>${price.toLocaleString('en')} €</i></li>`;
 const sightOf = (markup = ROWS.map(item).join('')) =>
-  new Sight([new Page({ url: 'https://nursery.test/', text: `<ul>${markup}</ul>` })]);
+  new VisibleList([new Page({ url: 'https://nursery.test/', text: `<ul>${markup}</ul>` })]);
 
 test('rows as the page shows them have no fault', () => {
   expect([sightOf().faultIn(ROWS, FIELDS), sightOf().lostRow(ROWS, FIELDS)]).toEqual([undefined, undefined]);
 });
 
 test('text that is hidden is not seen', () => {
-  const sight = sightOf(ROWS.map(item).join('').replace('Sage', 'Sage <u data-tooldrop="unseen">Q41</u>'));
-  expect(sight.faultIn(ROWS.with(2, { ...ROWS[2], name: 'Wild Sage Q41' }), FIELDS)).toContain(
+  const visible = sightOf(ROWS.map(item).join('').replace('Sage', 'Sage <u data-tooldrop="unseen">Q41</u>'));
+  expect(visible.faultIn(ROWS.with(2, { ...ROWS[2], name: 'Wild Sage Q41' }), FIELDS)).toContain(
     'does not see the "name"',
   );
 });

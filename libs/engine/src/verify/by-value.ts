@@ -4,7 +4,7 @@ import { bodyOf, childrenOf } from '../page/dom.js';
 import { kindOf, tablesOn } from '../page/tables.js';
 import { isUnseen } from '../page/visibility.js';
 import { quote } from '../probe/calls.js';
-import { isBlank, scalarsOf, unique } from '../values/text.js';
+import { asText, isBlank, scalarsOf, unique } from '../values/text.js';
 
 // Nothing here uses a recipe's selectors: a value is sought as a person would seek it, by what it says.
 
@@ -37,12 +37,12 @@ const readablePage = memoizeWeakly((page: Page) => readable(bodyOf(page)));
 /** A value may be shown in pieces, with a badge or a line's end between them. */
 function wordsIn(value: Json | undefined): string[] {
   return scalarsOf(value)
-    .flatMap((each) => (typeof each === 'boolean' ? [] : String(each).split(/\s+/).map(plain)))
+    .flatMap((each) => (typeof each === 'boolean' ? [] : asText(each).split(/\s+/).map(plain)))
     .filter(Boolean);
 }
 
 /** The pages of one list as a visitor sees them. */
-export class Sight {
+export class VisibleList {
   private readonly text: string;
   private readonly hints: string;
 
@@ -54,7 +54,7 @@ export class Sight {
   /** The fields whose values it shows as these rows have them. Others are converted, or come from elsewhere. */
   fieldsShownAs(rows: Row[], fields: string[]): string[] {
     const isShown = (value: Json | undefined): boolean =>
-      scalarsOf(value).every((each) => this.text.includes(plain(String(each))));
+      scalarsOf(value).every((each) => this.text.includes(plain(asText(each))));
     return fields.filter(
       (field) => rows.some((row) => wordsIn(row[field]).length > 0) && rows.every((row) => isShown(row[field])),
     );
@@ -63,7 +63,7 @@ export class Sight {
   /** A value that a visitor does not see, or not in its row, or rows that stand in another order. */
   faultIn(rows: Row[], fields: string[]): string | undefined {
     const key = this.keyOf(rows, fields);
-    const keys = key === undefined ? [] : rows.map((row) => plain(String(row[key] as string)));
+    const keys = key === undefined ? [] : rows.map((row) => plain(asText(row[key])));
     const [earliest, latest] = [this.positionsOf(keys), this.positionsFromTheEnd(keys)];
     if (earliest.includes(-1)) return `the page has ${quote(rows[earliest.indexOf(-1)]!)} at another place in its list`;
     for (const [at, row] of rows.entries()) {
@@ -84,7 +84,7 @@ export class Sight {
   lostRow(rows: Row[], fields: string[]): string | undefined {
     const key = this.keyOf(rows, fields);
     if (key === undefined) return undefined;
-    const keys = unique(rows.map((row) => plain(String(row[key] as string))));
+    const keys = unique(rows.map((row) => plain(asText(row[key]))));
     const lookOf = ([row, ...rest]: Element[]): string =>
       [row!, ...childrenOf(row!), ...rest]
         .map((each) => `${kindOf(each)} ${each.attribs.class} ${textOf(each) === ''}`)

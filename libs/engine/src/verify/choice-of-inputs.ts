@@ -1,7 +1,7 @@
 import type { JsonObject } from '#recipes';
 import type { Outcome } from '../probe/calls.js';
 import { variedInput } from '../spec/inputs.js';
-import { unique } from '../values/text.js';
+import { asText, scalarsOf, unique } from '../values/text.js';
 
 export interface Trial {
   input: JsonObject;
@@ -21,7 +21,7 @@ export function inTurns(inputs: JsonObject[], example: JsonObject): JsonObject[]
 
 function signsIn({ rows }: Outcome): string[] {
   return unique(
-    JSON.stringify(rows.map((row) => Object.values(row).join(' ')))
+    JSON.stringify(rows.map((row) => scalarsOf(row).map(asText).join(' ')))
       .slice(2, -2)
       .match(/[^\p{L}\p{N}\s",]/gu) ?? [],
   );

@@ -6,7 +6,7 @@ import type { Task } from '../spec/task.js';
 import type { BuildContext, BuildReport, Draft } from '../spec/types.js';
 import { areInOrder, rowsNotIn, sameRows, sampleRowsNotIn } from '../values/compare.js';
 import { unique } from '../values/text.js';
-import { Sight } from './by-value.js';
+import { VisibleList } from './by-value.js';
 import { inTurns, worthComparing, type Trial } from './choice-of-inputs.js';
 import type { Showing, Witness } from './witness.js';
 
@@ -172,16 +172,16 @@ export class Claims {
     const lists = steps.filter((step) => step.op === 'select');
     const example = await this.witness!(task.inputs);
     const own = task.fields.filter((field) => lists.some((step) => Object.hasOwn(step.fields, field)));
-    const fields = new Sight(example.pages).fieldsShownAs(
+    const fields = new VisibleList(example.pages).fieldsShownAs(
       example.hasMore ? example.rows.slice(0, 2) : task.sample,
       own,
     );
     // Where the user has said that hidden rows belong, the page cannot speak for them.
     if (fields.length === 0 || this.draft.readsHiddenRows) return;
-    const sight = new Sight(pages);
-    const fault = sight.faultIn(rows, fields);
+    const visible = new VisibleList(pages);
+    const fault = visible.faultIn(rows, fields);
     if (fault) throw new Rejected(fault, [input], true);
-    const lost = lists.some(({ where, distinct }) => where ?? distinct) ? undefined : sight.lostRow(rows, fields);
+    const lost = lists.some(({ where, distinct }) => where ?? distinct) ? undefined : visible.lostRow(rows, fields);
     if (lost)
       throw new Rejected(`it leaves out a row that looks like the others: ${JSON.stringify(lost)}`, [input], true);
   }

@@ -6,7 +6,7 @@ import { attributeIs } from '../../page/selectors.js';
 import type { Part } from '../../request/shape.js';
 import { shapeOfAddress, partId } from '../../request/shape.js';
 import { bestReader } from '../../solve/fields.js';
-import { fittingReaders } from '../../solve/choose-reader.js';
+import { fittingReaders } from '../../solve/proposals.js';
 import { asText, sameText, unique } from '../../values/text.js';
 import { linksOf, onlyDifference, partReader, type Link } from './links.js';
 

@@ -3,7 +3,7 @@ import { HEADER_MEMBERS, MARKUP_MEMBERS } from '../../lexicon/apis.js';
 import { anyOf, containing } from '../../lexicon/match.js';
 import type { PlainCandidate } from '../candidates/plain.js';
 import { nodesOf, pathOf } from '../../page/json-leaves.js';
-import { readAll } from '../../solve/choose-reader.js';
+import { readAll } from '../../solve/proposals.js';
 import { DeadEnd } from '../../probe/study.js';
 import { unique } from '../../values/text.js';
 

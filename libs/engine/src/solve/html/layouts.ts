@@ -5,7 +5,7 @@ import { kindOf, ROW_TAGS, tablesIn } from '../../page/tables.js';
 import type { Task } from '../../spec/task.js';
 import { valueKey } from '../../values/compare.js';
 import { asText, cheapest, groupedBy, isBlank, unique } from '../../values/text.js';
-import { fittingReaders, readAll } from '../choose-reader.js';
+import { fittingReaders, readAll } from '../proposals.js';
 import { metadataReaders } from '../metadata-readers.js';
 import { coverage, type Layout, type Sighting } from '../types.js';
 import { selectorOfRows } from './membership.js';
