@@ -5,7 +5,7 @@ import { documentsOf } from '#engine/page/json-documents';
 import { checkDescription, operationsIn } from '#engine/compile/official/description';
 import { httpStepOf, shapeOf } from '#engine/request/shape';
 import { Engine } from '#engine/runtime/engine';
-import { wishOf } from '#engine/infer/sentence/sentence';
+import { parseSentence } from '#engine/infer/sentence/sentence';
 import { decodeText } from '#engine/net/charset';
 import { Cookies } from '#engine/net/cookies';
 import { redirected } from '#engine/net/redirects';
@@ -95,7 +95,7 @@ export const PARSERS: Parser[] = [
   [
     "a task's words",
     ['List the 3 newest open orders (id, "total" in €, and date) of a given customer, sorted by price.'],
-    (task) => wishOf({ task: task.slice(0, 4000) }),
+    (task) => parseSentence({ task: task.slice(0, 4000) }),
   ],
   [
     'templates',

@@ -8,12 +8,13 @@ import type { Route } from '../probe/prober.js';
 import { DeadEnd, type Study } from '../probe/study.js';
 import type { Observation, RowsShape } from '../probe/types.js';
 import { jsonOf } from '../runtime/json-of.js';
-import { membersOf, saysMore, signsOn } from '../runtime/onward/signs.js';
+import { membersOf, saysMore, signsOn, type Sign } from '../runtime/onward/signs.js';
 import { asText, unique } from '../values/text.js';
 import { FULL, rowTexts } from './rows.js';
 
 const LONGEST_NOTICE = 120;
 const MOST_SIGNS = 500;
+const SMALLEST_CUT = 5;
 
 /** A text that all the pages without rows have, and none of those with rows. */
 function endingOf(empty: Page[], filled: Page[], inputs: string[]): Reader | undefined {
@@ -54,6 +55,26 @@ export function promiseOf(seen: Observation[], unmatched: Observation[], shape: 
   return pastEnd.length > 0 && !ending ? {} : { promises: true, ...(ending && { ending }) };
 }
 
+/** A sign that the longest lists have and no shorter one. Unless it asks for the list, it takes two that are as long. */
+function signOfCut(pages: Page[], shape: RowsShape): Sign | undefined {
+  const lists = unique(
+    pages.map((page) => ({ page, rows: rowTexts(shape, page) })),
+    ({ rows }) => rows.join(),
+  );
+  const most = Math.max(...lists.map(({ rows }) => rows.length));
+  const full = lists.filter(({ rows }) => rows.length === most);
+  const short = lists.filter(({ rows }) => rows.length < most);
+  if (most < SMALLEST_CUT || !short.some(({ rows }) => rows.length > 1)) return undefined;
+  const keysOn = ({ page }: { page: Page }): string[] => signsOn(page, shape, true).flatMap(({ keys }) => keys);
+  const [onFull, onShort] = [full.map(keysOn), new Set(short.flatMap(keysOn))];
+  return signsOn(full[0]!.page, shape, true).find(
+    ({ keys, isOfList }) =>
+      (isOfList === true || full.length > 1) &&
+      !keys.some((key) => onShort.has(key)) &&
+      onFull.every((others) => keys.some((key) => others.includes(key))),
+  );
+}
+
 /**
  * Holds a list that ends with its first page to what such lists looked like in the build. It catches the second page
  * that no input had, and paging that the site has replaced.
@@ -69,6 +90,10 @@ export function endCheck(route: Route, shape: RowsShape, seen: Observation[], { 
   if (!isPaged && single.some((page) => membersOf(jsonOf(page)).some(([path, value]) => saysMore(path, value)))) {
     throw new DeadEnd('an answer says that its list goes on, and no way to the rest was found');
   }
+  const cut = isPaged ? undefined : signOfCut(single, shape);
+  if (cut) throw new DeadEnd(`only its longest lists have ${cut.about}, and no way to the rest of them was found`);
+  const stated = single.flatMap((page) => signsOn(page, shape, true)).find(({ kind }) => kind === 'stated');
+  if (stated && !isPaged) throw new DeadEnd(`${stated.about} counts more rows, and no way to them was found`);
   // The browser is held to this too, and its page may have buttons that a script has added.
   const rendered = isPaged || shape.op !== 'select' ? [] : [pageOf(approach.at(-1)!)];
   const signs = [

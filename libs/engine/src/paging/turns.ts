@@ -1,13 +1,16 @@
+import type { Element } from 'domhandler';
 import { formOf, percentDecoded, selectAll, textOf, type Page } from '#recipes';
 import { containing, exactly } from '../lexicon/match.js';
 import { BACK_CAPTIONS, MORE_CAPTIONS, VAGUE_CAPTIONS } from '../lexicon/paging.js';
 import { mayChangeSomething } from '../net/safety.js';
+import { contains, parentOf } from '../page/dom.js';
 import { mayWrite } from '../page/screen.js';
 import type { RowsShape } from '../probe/types.js';
 import { templateOfText } from '../request/placing.js';
 import { ADJOINING, controlsAround, followsFirstNumber, namesOf, NEAR } from '../runtime/onward/controls.js';
 import { soundsLikeNext, type Control } from '../runtime/onward/controls.js';
 import { isCount, isToken, mayBeNext, type Change } from '../runtime/onward/positions.js';
+import { rangeStatementOn } from '../runtime/onward/range.js';
 import { placesIn } from '../solve/locate.js';
 import { cheapest, unique } from '../values/text.js';
 
@@ -88,6 +91,14 @@ export function isPagerForm({ element, page, positions }: Turn): boolean {
   return positions.length > 0 && (isOwn || entries.length === 0);
 }
 
+/** A row's text, and the values that its links and attributes hold. */
+function allThatIsIn(row: Element[]): string {
+  const attributes = row
+    .flatMap((each) => [each, ...selectAll('*', each)])
+    .flatMap(({ attribs }) => Object.values(attribs));
+  return [textOf(row), ...attributes.map((value) => percentDecoded(value.replaceAll('+', ' ')))].join('\n');
+}
+
 function costOf(control: Control, positions: Change[], others: Change[], lastRow: string): number | undefined {
   const { kind, distance, changes } = control;
   const isNear = distance !== undefined && distance <= NEAR;
@@ -135,8 +146,14 @@ export function turnsOn(given: Page, shape: RowsShape | undefined, held: string[
   const rows = shape ? placesIn(shape, [given]) : undefined;
   const page = rows?.[0]?.page ?? given;
   const here = new URL(page.url);
-  const lastRow = textOf(rows?.at(-1)?.nodes ?? []);
-  const turns = controlsAround(page, rows?.flatMap(({ nodes }) => nodes ?? []) ?? []).flatMap((control): Turn[] => {
+  const lastRow = allThatIsIn(rows?.at(-1)?.nodes ?? []);
+  const nodes = rows?.flatMap((row) => row.nodes ?? []) ?? [];
+  const statement = rangeStatementOn(page, nodes, rows?.length ?? 0);
+  const pager = statement && parentOf(statement);
+  const turns = controlsAround(page, nodes).flatMap((found): Turn[] => {
+    // What stands with the count of the rows belongs to them, also above them.
+    const control =
+      pager && found.kind === 'script' && contains(pager, found.element) ? { ...found, distance: 0 } : found;
     const isNamed = soundsLikeNext(control);
     const isPlain = isNamed || followsFirstNumber(control);
     const isInput = ({ value }: Change): boolean => held.flat().includes(value);

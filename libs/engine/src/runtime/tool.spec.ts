@@ -132,9 +132,10 @@ describe('the fallback', () => {
   });
 });
 
-test('two readings that differ end the call with both values, and open no browser', async () => {
+test('two members that differ are settled by the page, or end the call with both values', async () => {
   const guarded: MapStep = { ...map, fields: { id: { path: '$.id', rivals: [{ path: '$.number' }] } } };
-  const { call, site } = await startTool(() => [{ id: 7, number: 8 }], { recipe: replay(api, guarded), fallback });
-  await expectFailure(call({ q: 'a' }), 'ambiguous', 'as 7 or as 8');
-  expect(site.visits).toHaveLength(1);
+  const { call } = await startTool(() => [{ id: 7, number: 8 }], { recipe: replay(api, guarded), fallback }, '<li>8');
+  const { result, meta } = await call({ q: 'a' });
+  expect([result, meta.fallbackReason]).toEqual([[{ id: 8 }], undefined]);
+  await expectFailure(call({ q: 'a' }, { fallback: false }), 'ambiguous', 'as 7 or as 8');
 });

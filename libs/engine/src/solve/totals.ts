@@ -33,6 +33,7 @@ const TELLING = 5;
 const HINTS_AT_TOTAL = containing(TOTAL_HINTS);
 const SPEAKS_OF_TOTAL = containing(TOTAL_WORDS);
 const isNamedTotal = namedAs(TOTAL_MEMBERS);
+const MOST_RIVALS = 4;
 const SELECTORS_TRIED = 4;
 const STATEMENTS_TRIED = 12;
 const LONGEST_STATEMENT = 200;
@@ -121,6 +122,11 @@ export function statedTotal(counts: Count[], shape: RowsShape): Reader | undefin
   const claims = unique(complete, ({ rows }) => rows)
     .slice(0, 2)
     .flatMap((count) => claimsOf(count, shape));
-  return cheapest(unique(claims, ({ reader }) => JSON.stringify(reader))).find((claim) => holds(claim, counts, shape))
-    ?.reader;
+  const ranked = cheapest(unique(claims, ({ reader }) => JSON.stringify(reader)));
+  const best = ranked.find((claim) => holds(claim, counts, shape));
+  if (!best || best.reader.css) return best?.reader;
+  // One of these may count only the page's rows, which no list of one page can show.
+  const rivals = ranked.filter((claim) => claim !== best && !claim.reader.css && holds(claim, counts, shape));
+  const readers = rivals.slice(0, MOST_RIVALS).map(({ reader }) => reader);
+  return readers.length > 0 ? { ...best.reader, rivals: readers } : best.reader;
 }

@@ -110,6 +110,11 @@ export class VisibleList {
     return undefined;
   }
 
+  /** Without a field that names each row, values can be found, but not their rows. */
+  tellsApart(rows: Row[], fields: string[]): boolean {
+    return this.keyOf(rows, fields) !== undefined;
+  }
+
   /** A field that every row has, shown in one piece, and that tells most rows apart. */
   private keyOf(rows: Row[], fields: string[]): string | undefined {
     const isTelling = (value: Json | undefined): boolean =>

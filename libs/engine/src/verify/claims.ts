@@ -29,6 +29,8 @@ function isPaged({ steps }: Recipe): boolean {
 
 /** Proves what a tool claims, on inputs that the compiler never used. Throws `Rejected` for a claim that is false. */
 export class Claims {
+  /** The fallback was seen to miss rows that the page shows, and must not answer calls. */
+  isFallbackBlind = false;
   private readonly isBrowser: boolean;
   private readonly call: (input: JsonObject) => Promise<Outcome>;
 
@@ -149,12 +151,30 @@ export class Claims {
     const unmoved = fields.filter((field) => later.error || sameRows(outcome.rows, later.rows, [field]));
     const steady = unmoved.length > 0 ? unmoved : fields;
     const problem = difference(outcome.rows, shown.rows, steady);
+    if (problem && (await this.showsMoreThanWasRead(outcome, shown))) return (this.isFallbackBlind = true);
     if (problem && difference(later.rows, shown.rows, fields))
       throw new Rejected(problem, [input], this.condemnsBrowser(outcome, shown));
     const hasOwnOrder = areInOrder(outcome.rows, later.rows, steady);
     if (!problem && hasOwnOrder && !areInOrder(outcome.rows, shown.rows, steady))
       throw new Rejected("its rows are not in the page's order");
     return true;
+  }
+
+  /** The site's data has rows that the browser's recipe lacks, and a visitor sees every one of them in its place. */
+  private async showsMoreThanWasRead({ rows }: Outcome, shown: Showing): Promise<boolean> {
+    const { task, tool } = this;
+    const isData = !tool.recipe.steps.some(({ op }) => op === 'select');
+    const isNarrowed = tool.fallback!.steps.some((step) => step.op === 'select' && (step.where ?? step.distinct));
+    if (!isData || isNarrowed || rows.length <= shown.rows.length) return false;
+    const example = await this.witness!(task.inputs);
+    const fields = new VisibleList(example.pages).fieldsShownAs(task.sample, task.fields);
+    const visible = new VisibleList(shown.pages);
+    return (
+      fields.length === task.fields.length &&
+      visible.tellsApart(rows, fields) &&
+      !visible.faultIn(rows, fields) &&
+      !visible.lostRow(rows, fields)
+    );
   }
 
   /** The browser reads one view. It has a second list in its markup if it shows more, and misses pages if it shows less. */

@@ -30,11 +30,13 @@ export async function passGate(
     if (strategy === 'browser_script' && (hasLesson || isBrowserCondemned)) break;
     context.report(`checking ${strategy} against the sample${tool.fallback ? ' and the browser' : ''}`);
     try {
-      const report = await new Claims(tool, witnessFor(tool), task, draft, context).prove(disputed());
+      const claims = new Claims(tool, witnessFor(tool), task, draft, context);
+      const report = await claims.prove(disputed());
+      const sound = claims.isFallbackBlind ? { ...tool, fallback: undefined } : tool;
       const inferred = draft.inferred && { inferred: draft.inferred.notes };
       return {
         passed: true,
-        tool: await withChecks(tool, draft.unusedInputs, context),
+        tool: await withChecks(sound, draft.unusedInputs, context),
         report: { ...inferred, ...report, rejections },
       };
     } catch (error) {

@@ -59,6 +59,12 @@ describe('pages', () => {
     expect(failureOf(() => collect(step, { ...ids(1, 2), total: 4 }, ids(2, 3)))).toContain('total of 4 rows, but 3');
   });
 
+  it('takes the largest of the counts that had always agreed for the total', () => {
+    const step = map({ total: { path: '$.here', rivals: [{ path: '$.all' }, { path: '$.new' }] } });
+    expect(collect(step, { ...ids(1, 2), here: 2, all: 2, new: 1 }).rows).toHaveLength(2);
+    expect(failureOf(() => collect(step, { ...ids(1, 2), here: 2, all: 5 }))).toContain('total of 5 rows, but 2');
+  });
+
   it('does not hold a list that was cut short to its total', () => {
     const collector = compileRows(map({ total: '$.total' }))(scope());
     collector.add(pageOf({ ...ids(1), total: 9 }));

@@ -2,7 +2,7 @@ import { withBoundedEffort } from '../effort.js';
 import { ToolError } from '../errors.js';
 import type { Scope } from '../templates/template.js';
 import { parseNumber } from '../transforms/number.js';
-import type { Field, Json, MapStep, Row, SelectStep } from '../types.js';
+import type { Field, Json, MapStep, Reader, Row, SelectStep } from '../types.js';
 import { isContainer, show } from '../values.js';
 import { compileCondition } from './conditions.js';
 import { compileField, readerOf, type ReadField } from './field.js';
@@ -38,8 +38,13 @@ interface Plan {
   columns: Column[];
   /** Copying these is quicker than building a row, and makes `__proto__` a name like any other. */
   blank: { fields: Row; locals: Row };
-  readTotal?: ReadField;
+  totals: ReadField[];
   readEmpty?: ReadField;
+}
+
+/** On one page, the count of that page and of the whole list are the same. Where they part, the larger is the total. */
+function statementsOf({ rivals = [], ...reader }: Reader): ReadField[] {
+  return [reader, ...rivals].map(compileField);
 }
 
 export function compileRows(step: MapStep | SelectStep): (scope: Scope) => RowCollector {
@@ -56,7 +61,7 @@ export function compileRows(step: MapStep | SelectStep): (scope: Scope) => RowCo
     step,
     columns,
     blank: { fields: blankRow(step.fields), locals: blankRow(step.locals ?? {}) },
-    readTotal: step.total === undefined ? undefined : compileField(step.total),
+    totals: step.total === undefined ? [] : statementsOf(readerOf(step.total)),
     readEmpty: step.empty === undefined ? undefined : compileField(step.empty),
   };
   const conditions = (step.where ?? []).map((condition) => ({
@@ -137,11 +142,14 @@ class Collector implements RowCollector {
   }
 
   private readTotal(page: Page): number | undefined {
-    const stated = this.plan.readTotal?.({ page }) ?? null;
-    const total = typeof stated === 'string' ? parseNumber(stated) : stated;
-    if (total === null) return undefined;
-    if (typeof total === 'number' && Number.isInteger(total) && total >= 0) return total;
-    throw new ToolError('recipe_failed', `the total ${show(stated)} is not a count`);
+    const totals = this.plan.totals.flatMap((read) => {
+      const stated = read({ page }) ?? null;
+      const total = typeof stated === 'string' ? parseNumber(stated) : stated;
+      if (total === null) return [];
+      if (typeof total === 'number' && Number.isInteger(total) && total >= 0) return total;
+      throw new ToolError('recipe_failed', `the total ${show(stated)} is not a count`);
+    });
+    return totals.length > 0 ? Math.max(...totals) : undefined;
   }
 
   private readPage(page: Page): Cells[] {

@@ -103,8 +103,13 @@ export function choicesOfLinks({ href, text }: Control, example: string, page: P
       .join('/')
       .includes(label);
   const alike = beside.filter(({ url }) => onlyDifference(clicked.url, url));
-  if (isSpelled(clicked, example) && (clicked.text !== example || alike.every((link) => isSpelled(link, link.text))))
-    return undefined;
+  // A site may put quotes around some labels only.
+  const isSpelledAlike = (link: Link): boolean => {
+    const own = shapeOfAddress(link.url.href).parts.findLast((each) => partId(each) === partId(part))?.value ?? '';
+    const [ours, theirs] = [sent.split(example), own.split(link.text)];
+    return isSpelled(link, link.text) && (ours.length < 2 || theirs.length < 2 || ours.join() === theirs.join());
+  };
+  if (isSpelled(clicked, example) && (clicked.text !== example || alike.every(isSpelledAlike))) return undefined;
 
   const places = beside.map(({ element }) => ({ page, nodes: [element] }));
   const { css } = selectorOfPeers(clicked.element, [page]);

@@ -23,6 +23,7 @@ test.each([
   ['an address for a script', '<div data-vu="/list?s=red&k=3"></div>'],
   ['a form', '<form method="post"><button name="k" value="2">Zimu</button></form>'],
   ['a button', '<button type="button">Zimu</button>'],
+  ['a link with a time', '<a href="?s=red&b=2024-01-12+10:09">Zimu</a>'],
 ])('%s that the build did not see may lead on', (_, control) => {
   expect([mayGoOn(list(3), list(3, control)), mayGoOn(list(3, control), list(3, control))]).toEqual([true, false]);
 });
@@ -34,6 +35,25 @@ test.each([
   ['a new button below fewer rows than a page has had', list(2, '<button type="button">Zimu</button>')],
 ])('%s is no sign', (_, met) => {
   expect(mayGoOn(list(3), met)).toBe(false);
+});
+
+test.each([
+  ['<p><b>1</b>–<b>5</b> vo <b>1.280</b></p>', true],
+  ['<p>180件中 1-5件</p>', true],
+  ['<p>1–5 vo 5</p>', false],
+  ['<p>1 5 20</p>', false],
+])('that %s above five rows counts more of them is %s', (statement, isSign) => {
+  expect(mayGoOn(list(3), statement + list(5))).toBe(isSign);
+});
+
+test('a list as long as a number in its address may be cut there', () => {
+  const signs = (rows: number) =>
+    signsOn(
+      new Page({ url: 'https://shop.test/?z=12', text: '<li>a'.repeat(rows) }),
+      { op: 'select', rows: 'li' },
+      true,
+    );
+  expect([signs(11).length, signs(12).length]).toEqual([0, 1]);
 });
 
 test.each<[object, object, number]>([

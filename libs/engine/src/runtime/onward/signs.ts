@@ -1,4 +1,4 @@
-import { isObject, placesOf, type ExpectStep, type Json, type MapStep, type Page, type Place } from '#recipes';
+import { isObject, placesOf, textOf, type ExpectStep, type Json, type MapStep, type Page, type Place } from '#recipes';
 import type { SelectStep } from '#recipes';
 import {
   COUNT_MEMBERS,
@@ -20,6 +20,7 @@ import {
   type Control,
 } from './controls.js';
 import { isToken, mayBeNext } from './positions.js';
+import { rangeStatementOn } from './range.js';
 
 type Shape = Pick<MapStep, 'op' | 'path' | 'embedded'> | Pick<SelectStep, 'op' | 'rows' | 'run' | 'hidden'>;
 
@@ -28,11 +29,15 @@ export interface Sign {
   /** Each names it from page to page. */
   keys: string[];
   about: string;
-  /** `named` has a usual word for it, and `built` the make of a pager. Of a `vague` one only its being new tells. */
-  kind: 'named' | 'built' | 'vague';
+  /** `stated` is a count of more rows, `named` has a usual word for it, and `built` the make of a pager. Of a `vague` one only its being new tells. */
+  kind: 'stated' | 'named' | 'built' | 'vague';
+  /** It is part of a request for this very list. */
+  isOfList?: boolean;
 }
 
 const LONGEST_KEY = 100;
+/** A list is as long as a smaller number by chance. */
+const SMALLEST_SIZE = 10;
 const says = {
   more: namedAs(MORE_MEMBERS),
   last: namedAs(LAST_MEMBERS),
@@ -90,10 +95,23 @@ function signsOfControl(control: Control, rows: number, isFirst: boolean): Sign[
     return [{ keys: [`named ${byCaption}`], about, kind: 'named' }];
   if (standsLikePager(control) && byPlace.length > 0)
     return byPlace.map((key) => ({ keys: [key], about, kind: 'built' }));
-  if (kind === 'link' || distance > ADJOINING || soundsLikeWrite(caption)) return [];
+  if (distance > ADJOINING || soundsLikeWrite(caption)) return [];
+  if (kind === 'link')
+    return keepsPath && !leadsHere ? [{ keys: [byCaption], about, kind: 'vague', isOfList: true }] : [];
   const { id = '', class: classes = '' } = element.attribs;
   const byLook = id || classes ? [`${element.name}#${id}.${classes}`.slice(0, LONGEST_KEY)] : [];
   return [{ keys: [byCaption, ...byLook], about, kind: 'vague' }];
+}
+
+/** A value of the page's own address that is the number of its rows may be the size at which it was cut. */
+function signsInAddress({ requestedUrl }: Page, rows: number): Sign[] {
+  const sizes = [...new URL(requestedUrl).searchParams].filter(([, value]) => value === String(rows));
+  return (rows < SMALLEST_SIZE ? [] : sizes).map(([name]) => ({
+    keys: [`size ${name}`.slice(0, LONGEST_KEY)],
+    about: `"${name}=${rows}" in its address`,
+    kind: 'vague',
+    isOfList: true,
+  }));
 }
 
 export function rowsOn(page: Page, shape: Shape): Place[] {
@@ -110,13 +128,16 @@ export function signsOn(page: Page, shape: Shape, isFirst: boolean): Sign[] {
     ? [{ keys: ['link header'], about: 'its Link header', kind: 'named' }]
     : [];
   const rows = rowsOn(page, shape);
+  const around = [...inHeader, ...signsInAddress(page, rows.length)];
   const json = jsonOf(page);
-  if (json !== undefined) return [...inHeader, ...signsInData(json, rows.length, isFirst)];
-  const controls = controlsAround(
-    rows[0]?.page ?? page,
-    rows.flatMap(({ nodes }) => nodes ?? []),
-  );
-  return [...inHeader, ...controls.flatMap((control) => signsOfControl(control, rows.length, isFirst))];
+  if (json !== undefined) return [...around, ...signsInData(json, rows.length, isFirst)];
+  const [shown, nodes] = [rows[0]?.page ?? page, rows.flatMap((row) => row.nodes ?? [])];
+  const statement = isFirst ? rangeStatementOn(shown, nodes, rows.length) : undefined;
+  const stated: Sign[] = statement
+    ? [{ keys: ['range'], about: `the text "${textOf(statement)}"`, kind: 'stated' }]
+    : [];
+  const controls = controlsAround(shown, nodes).flatMap((control) => signsOfControl(control, rows.length, isFirst));
+  return [...around, ...stated, ...controls];
 }
 
 /** A sign on a list's only page that the build did not meet on the lists that ended. */

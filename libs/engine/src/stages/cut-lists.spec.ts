@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import type { Visit } from '../runtime/testing/site.js';
 import { build, byBed, expectEveryBed } from './testing/building.js';
-import { bedForm, inBed, page, plants, table } from './testing/nursery.js';
+import { bedForm, BEDS, each, escape, inBed, page, plants, priced, table } from './testing/nursery.js';
 
 const linkTo = (bed = '', caption: string) => `<a href="/vo?bed=${encodeURIComponent(bed)}">${caption}</a>`;
 
@@ -22,4 +22,23 @@ test('a link to a wider list, which a short list gains by too, is not the rest o
     byBed,
   );
   await expectEveryBed(built);
+});
+
+test('a link that only the longest lists have, and that brings nothing, is no end of them', async () => {
+  const cut = ({ query: { bed = '' } }: Visit) =>
+    page(
+      bedForm() +
+        table(inBed(bed).slice(0, 7)) +
+        (inBed(bed).length > 7 ? linkTo(bed, 'Zimu').replace('/vo?', '/?z=all&') : ''),
+    );
+  await expect(build({ '/': cut }, byBed)).rejects.toThrow('only its longest lists have the control "Zimu"');
+});
+
+test('a label that the links of a site put in quotes is sent so', async () => {
+  const queryOf = (bed: string) => (bed.includes(' ') ? `in:"${bed}"` : `in:${bed}`);
+  const menu = each(BEDS, (bed) => `<li><a href="/?q=${encodeURIComponent(queryOf(bed))}">${escape(bed)}</a></li>`);
+  const list = ({ query }: Visit) =>
+    page(`<ul>${menu}</ul>${table(inBed(BEDS.find((bed) => queryOf(bed) === query.q)))}`);
+  const built = await build({ '/': list }, { ...byBed, steps: undefined });
+  await built.expectRows({ bed: 'Herbs & Roots' }, priced(inBed('Herbs & Roots')));
 });
