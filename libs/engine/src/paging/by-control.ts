@@ -5,7 +5,7 @@ import type { RowsShape } from '../probe/types.js';
 import { plainPaging } from './control-readers.js';
 import { promiseOf } from './ends.js';
 import { hasLeave, needsLeave, experimentsFor, requestOf, type Experiment } from './experiments.js';
-import { ledNowhere, provesPaging, stopsShort } from './proof.js';
+import { ledNowhere, provesPaging, raisesSize, stopsShort } from './proof.js';
 import { PAGES_STUDIED } from './rows.js';
 import { hasLetters, mustBeFollowed } from './turns.js';
 
@@ -45,6 +45,7 @@ export async function pageByControl(
     const trial = await prober.observe(trying, experiment.input, PAGES_STUDIED, shape);
     if (mustBeFollowed(experiment) && trial.error) doubt ??= trial.error.message;
     if (mayBeKeptUnproved(experiment) && ledNowhere(trial, shape)) unproved ??= paginate;
+    if (raisesSize(experiment, trial, shape)) doubt ??= 'it makes the page longer';
     if (!provesPaging(experiment, trial, shape)) return false;
     const short =
       !experiment.isPlain && experiment.shorter && (await prober.observe(trying, experiment.shorter, 2, shape));

@@ -11,7 +11,7 @@ import { mayBeKeptUnproved } from './by-control.js';
 import { viewPaging } from './control-readers.js';
 import { promiseOf } from './ends.js';
 import { hasLeave, needsLeave, experimentsFor, requestOf, type Experiment } from './experiments.js';
-import { ledNowhere, provesPaging } from './proof.js';
+import { ledNowhere, provesPaging, raisesSize } from './proof.js';
 import { FULL, haveGrown, heldValues, longestFirst, PAGES_STUDIED, rowCount, rowTexts, shareIn } from './rows.js';
 import { tryingPermit } from './trying.js';
 import { mustBeFollowed } from './turns.js';
@@ -56,6 +56,8 @@ function hasFetchedMore({ pages, exchanges }: Trial, shape: RowsShape): boolean 
 class BrowserExperiments {
   private doubt?: string;
   private unproved?: ViewPaging;
+  /** A link that makes the page longer each time. A pager is better. */
+  private growing?: Paged;
   /** Controls whose request was not sent. */
   private readonly held: [Experiment, HeldRequest][] = [];
 
@@ -89,6 +91,7 @@ class BrowserExperiments {
       const paged = (await hasLeave(experiment, request, study)) && (await this.follow(experiment));
       if (paged) return paged;
     }
+    if (this.growing) return this.growing;
     if (this.doubt) throw new DeadEnd(`the control for the next page could not be followed: ${this.doubt}`);
     return { route: this.unproved ? reading(route, this.unproved) : route };
   }
@@ -126,11 +129,23 @@ class BrowserExperiments {
     if (haveGrown(first, second) && (experiment.isPlain || experiment.kind === 'script')) {
       return { route: reading(route, { ...paginate, grows: true }), proof: { ...proof, pages: trial.pages.slice(-1) } };
     }
-    if (!provesPaging(experiment, trial, shape)) return undefined;
+    if (!provesPaging(experiment, trial, shape)) return void this.noteGrowth(experiment, trial);
     const short =
       !experiment.isPlain && experiment.shorter && (await study.prober.observe(trying, experiment.shorter, 2, shape));
     if (short && short.pages.length > 1 && !ledNowhere(short, shape)) return undefined;
     return { route: reading(route, { ...paginate, ...(await this.promiseOf(experiment, trial)) }), proof };
+  }
+
+  /** A link to one fixed size shows that the list is cut, and does not reach its end. */
+  private noteGrowth(experiment: Experiment, trial: Trial): void {
+    const { route, shape } = this;
+    if (!raisesSize(experiment, trial, shape)) return;
+    const paginate = viewPaging(experiment);
+    const [onward] = findElements(paginate.next!, { page: trial.pages[1]! });
+    if (experiment.numbered || !onward || onward.attribs.href === experiment.element.attribs.href)
+      return void (this.doubt ??= 'it makes the page longer only once');
+    const proof = { ...trial, pages: trial.pages.slice(-1), firstRows: rowTexts(shape, trial.pages[0]).length };
+    this.growing ??= { route: reading(route, { ...paginate, grows: true }), proof };
   }
 
   /** Whether the control is there on a last page shows at the end of the example's list, if no other has shown it. */

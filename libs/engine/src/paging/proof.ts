@@ -8,7 +8,7 @@ import type { Change } from '../runtime/onward/positions.js';
 import { placesIn } from '../solve/locate.js';
 import { asText } from '../values/text.js';
 import type { Experiment } from './experiments.js';
-import { areNewRows, FULL, rowTexts } from './rows.js';
+import { areNewRows, FULL, haveGrown, rowTexts } from './rows.js';
 import { hasLetters } from './turns.js';
 
 /** So many rows that all have the input are no chance. */
@@ -89,6 +89,12 @@ export function stopsShort({ pages, isComplete }: Trial, shape: RowsShape): bool
   return controls.some(
     ({ kind, keepsPath, changes }) => kind === 'link' && keepsPath && changes.length === 1 && countsOn(changes[0]!),
   );
+}
+
+/** The link sets a size, and gives the same rows with more after them: the first page was not the whole list. */
+export function raisesSize({ kind, positions: [position] }: Experiment, { pages }: Trial, shape: RowsShape): boolean {
+  const [first, second] = [0, 1].map((at) => rowTexts(shape, pages[at])) as [string[], string[]];
+  return kind === 'link' && haveGrown(first, second) && Number(position?.value) >= second.length * FULL;
 }
 
 /** The control led past the end of a list: to no rows, or to the same ones. */

@@ -56,6 +56,9 @@ export function isPartial({ transforms }: Reader): boolean {
   return transforms?.some(({ op }) => op === 'pattern') ?? false;
 }
 
+/** A row without a value may still have the sign that sets one off. */
+const IS_ONLY_PUNCTUATION = /^[\p{P}\s]*$/u;
+
 /** The reader without the way to its element. */
 function endOf({ attribute, image, except, tooltip, transforms }: Reader): Reader {
   return { attribute, image, except, tooltip, transforms };
@@ -133,7 +136,9 @@ export class Columns {
         (each, at) =>
           each &&
           values[at] === undefined &&
-          (isAnnounced ? readAt(endOf(reader), each, this.places[at]!) !== undefined : textOf(each) !== ''),
+          (isAnnounced
+            ? readAt(endOf(reader), each, this.places[at]!) !== undefined
+            : !IS_ONLY_PUNCTUATION.test(textOf(each))),
       ).length,
       unread: values.filter((value) => value === UNREADABLE || (mayBeCut && isCutShort(value))).length,
       miscut:

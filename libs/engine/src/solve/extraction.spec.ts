@@ -208,6 +208,14 @@ test('rows that have moved elsewhere on a page trip a guard, and an empty page d
   expect([cards(OTHERS, 'moved'), cards(OTHERS), '<p>None</p>'].map(trips)).toEqual([true, false, false]);
 });
 
+test('a row that has only the sign which sets a value off has no such value, and raises no question', async () => {
+  const notes = ['Potted', 'Bare root', '', 'Potted late', '', 'Split'];
+  const list = `<ul>${each(PLANTS, ({ name }, at) => `<li><b>${name}</b> <span>– ${notes[at]}</span></li>`)}</ul>`;
+  const meant = PLANTS.map(({ name }, at) => ({ name, note: notes[at] || null }));
+  const { rows, questions } = await solve(list, meant.slice(0, 2));
+  expect([rows, questions]).toEqual([meant, []]);
+});
+
 test('a table of 20,000 rows is read whole', async () => {
   const rows = Array.from({ length: 20_000 }, (_, at) => ({
     name: `Plant ${at.toString(36)}x`,

@@ -42,3 +42,11 @@ test('a label that the links of a site put in quotes is sent so', async () => {
   const built = await build({ '/': list }, { ...byBed, steps: undefined });
   await built.expectRows({ bed: 'Herbs & Roots' }, priced(inBed('Herbs & Roots')));
 });
+
+test('a link that doubles the size of the page is followed until the list stops growing', async () => {
+  const list = ({ query: { bed = '', z = '5' } }: Visit) =>
+    page(
+      `${bedForm()}<a href="/?bed=${encodeURIComponent(bed)}&z=${Number(z) * 2}">Zimu</a>${table(inBed(bed).slice(0, Number(z)))}`,
+    );
+  await expectEveryBed(await build({ '/': list }, byBed), ['Border', 'Shade']);
+});

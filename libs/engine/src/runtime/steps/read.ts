@@ -76,9 +76,11 @@ async function readGrowingView(reading: Reading, first: Page): Promise<void> {
       sink.stopEarly();
       break;
     }
-    const size = tagCount(view);
+    const [size, loaded] = [tagCount(view), tab.firstExchangeOfDocument];
     view = await take(reading, turn, (after) => tagCount(after) > size);
     if (tagCount(view) > size) continue;
+    // A link that loads a larger page stays when the list is whole.
+    if (turn.isLink && tab.firstExchangeOfDocument !== loaded && tagCount(view) === size) break;
     const isStuck = !turn.mayChangeNothing && (await findTurn(step, tab, view, turn))?.isCertain;
     if (isStuck) throw notAdvancing('a click on the control for more rows added none');
     break;
