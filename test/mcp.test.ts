@@ -257,6 +257,18 @@ it('makes, reads, changes and deletes a watch', async () => {
   expect((await callTool(client, 'list_watches')).json.items).toEqual([]);
 });
 
+it('lists 32 tools of a droplet, and finds and runs the others', async () => {
+  const names = Array.from({ length: 33 }, (_, index) => `orders_${10 + index}`);
+  await Promise.all(names.map((each) => importTool(stack, ordersToolFile(shop.origin, 'crowd', each))));
+  const client = await connect(await approveApp(stack, 'droplets'));
+  const listed = (await toolNames(client)).filter((each) => each.startsWith('droplet_crowd_'));
+  expect(listed).toEqual(names.slice(0, 32).map((each) => `droplet_crowd_${each}`));
+  const found = await callTool(client, 'find_tool', { query: 'orders_42' });
+  expect(JSON.stringify(found)).toContain('droplet_crowd_orders_42');
+  const answer = await callTool(client, 'run_tool', { name: 'droplet_crowd_orders_42', input: { status: 'open' } });
+  expect(answer.isError).toBeFalsy();
+});
+
 it("reports progress while it waits for a heal, and ends the wait with the heal's job", async () => {
   await stack.kill('worker'); // so that the heal cannot end
   shop.design = 'redesigned';

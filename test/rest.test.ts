@@ -167,11 +167,11 @@ describe('tool files', () => {
     expectProblem(await stack.api('POST', '/v1/tools/import'), 422, 'invalid_recipe');
   });
 
-  it('fill a droplet up to 32 tools', async () => {
-    const files = Array.from({ length: 34 }, (_, index) => ordersToolFile(shop.origin, 'crowd', `orders_${index}`));
+  it('fill a droplet up to 100 tools', async () => {
+    const files = Array.from({ length: 102 }, (_, index) => ordersToolFile(shop.origin, 'crowd', `orders_${index}`));
     const answers = await Promise.all(files.map((file) => stack.api('POST', '/v1/tools/import', file)));
     expect(answers.filter(({ status }) => status === 409)).toHaveLength(2);
-    expect((await stack.api('GET', '/v1/droplets/crowd')).body.tools).toHaveLength(32);
+    expect((await stack.api('GET', '/v1/droplets/crowd')).body.tools).toHaveLength(100);
   });
 });
 

@@ -4,6 +4,7 @@ import { isObject } from '#recipes';
 import { Gate } from '#services/access/gate';
 import { type App, demand, may, mayUseDroplet } from '#services/access/policy';
 import { Catalog } from '#services/catalog/catalog';
+import { type DropletTool, MAX_TOOLS_LISTED } from '#services/catalog/droplet';
 import { splitName } from '#services/catalog/names';
 import { failureOf, retryAfterOf, ServiceError, traceOf } from '#services/errors';
 import { log } from '#services/logging/log';
@@ -45,13 +46,13 @@ export class McpTools {
 
   list(app: App, mode: Mode): Tool[] {
     if (mode === 'compact') return describe(this.doorways, app);
-    return [...describe([...this.doorways, ...this.others], app), ...this.catalog.toolsFor(app).map(describeTool)];
+    return [...describe([...this.doorways, ...this.others], app), ...this.listed(app).map(describeTool)];
   }
 
   /** Its members stay the same for as long as the list does, and it is much cheaper to make. */
   outline(app: App, mode: Mode): unknown[] {
     if (mode === 'compact') return [];
-    return [...describe(this.others, app).map(({ description }) => description), ...this.catalog.toolsFor(app)];
+    return [...describe(this.others, app).map(({ description }) => description), ...this.listed(app)];
   }
 
   call(name: string, given: Record<string, unknown>, context: CallContext): Promise<CallToolResult> {
@@ -70,6 +71,15 @@ export class McpTools {
       const builtIn = named(this.others, name);
       if (builtIn) return callBuiltIn(builtIn, given.input as Record<string, unknown>, context);
       return this.calls.call(this.catalog.callable(context.app, name), given, context);
+    });
+  }
+
+  private listed(app: App): DropletTool[] {
+    const counts = new Map<string, number>();
+    return this.catalog.toolsFor(app).filter(({ droplet }) => {
+      const count = (counts.get(droplet) ?? 0) + 1;
+      counts.set(droplet, count);
+      return count <= MAX_TOOLS_LISTED;
     });
   }
 

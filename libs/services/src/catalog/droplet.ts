@@ -2,7 +2,9 @@ import type { StepRecord } from '#engine/runtime/types';
 import type { Session } from '#engine/net/types';
 import type { Authority, Json, JsonObject, Strategy, ToolDefinition } from '#recipes';
 
-export const MAX_TOOLS_PER_DROPLET = 32;
+export const MAX_TOOLS_PER_DROPLET = 100;
+/** MCP lists so many of a droplet's tools. An app finds the others by searching. */
+export const MAX_TOOLS_LISTED = 32;
 
 /** A call that waited for a heal has steps of two versions. */
 export type RunStep = StepRecord & { version: number };

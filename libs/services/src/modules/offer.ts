@@ -3,7 +3,7 @@ import { Ajv } from 'ajv';
 import { Ajv2020 } from 'ajv/dist/2020.js';
 import { compileCheck, compileInputCheck } from '#engine/runtime/schemas';
 import { isObject, type Json, type JsonObject, messageOf, parseJson } from '#recipes';
-import { MAX_TOOLS_PER_DROPLET } from '../catalog/droplet.js';
+import { MAX_TOOLS_LISTED } from '../catalog/droplet.js';
 import { nameFault } from '../catalog/names.js';
 
 const MAX_ACTIONS = 64;
@@ -72,7 +72,7 @@ function readTool(tool: JsonObject, earlier: DeclaredTool[], droplet?: string): 
   if (earlier.some((each) => each.name === name)) refuse('an earlier tool has its name');
   const title = readText('title', tool.title, MAX_TITLE_LENGTH);
   const summary = readText('summary', tool.summary, MAX_SUMMARY_LENGTH);
-  if (earlier.length >= MAX_TOOLS_PER_DROPLET) refuse(`a droplet lists at most ${MAX_TOOLS_PER_DROPLET} tools`);
+  if (earlier.length >= MAX_TOOLS_LISTED) refuse(`a droplet lists at most ${MAX_TOOLS_LISTED} tools`);
 
   const given = readSchema('inputSchema', tool.inputSchema ?? parsed(tool.inputSchemaJSON));
   if ((given.type ?? 'object') !== 'object') refuse('its inputSchema must have the type "object"');
