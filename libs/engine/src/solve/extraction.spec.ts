@@ -216,6 +216,13 @@ test('a row that has only the sign which sets a value off has no such value, and
   expect([rows, questions]).toEqual([meant, []]);
 });
 
+test('where every row has a header cell, a last row with a badge is a row', async () => {
+  const row = ({ name, price }: Plant, at: number) =>
+    `<tr><th>${at + 1}</th><td><b>${name}</b></td><td>$${price}</td>${at === 5 ? '<td><i>New</i></td>' : ''}</tr>`;
+  const { rows, questions } = await solve(table(['No', 'Plant', 'Price'], each(PLANTS, row)), SAMPLE);
+  expect([rows, questions]).toEqual([PLANTS, []]);
+});
+
 test('a table of 20,000 rows is read whole', async () => {
   const rows = Array.from({ length: 20_000 }, (_, at) => ({
     name: `Plant ${at.toString(36)}x`,

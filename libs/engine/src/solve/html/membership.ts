@@ -220,9 +220,10 @@ class RowSorter {
     if (!last || list.length < 2 || this.sampled.has(last.element)) return [];
     const rest = list.slice(0, -1);
     const lacks = last.values.some((value, at) => !value && rest.every(({ values }) => values[at]));
-    const isMerged = selectAll(':scope > th, :scope > [colspan]', last.element).length > 0;
-    if (!lacks && !isMerged) return [];
     const [own] = this.model.nodes as [Element];
+    const mergedIn = (row: Element): number => selectAll(':scope > th, :scope > [colspan]', row).length;
+    const isMerged = mergedIn(last.element) > mergedIn(own);
+    if (!lacks && !isMerged) return [];
     const isMarked = isMerged || last.element.attribs.class !== own.attribs.class;
     const nameOf = (each: Candidate): string => (isMerged ? each.look : (each.element.attribs.class ?? ''));
     const isAlwaysLast = all.every(
