@@ -66,3 +66,6 @@ export const ASKS_BELOW: WordList = { en: '(less|fewer|lighter|smaller|earlier) 
 export const ASKS_CONTAINING: WordList = { en: 'contain\\w*, includ\\w*, search' };
 
 export const ORDER_WORDS: WordList = { en: 'sort\\w*, order(ed)? by, ordered, top, first, \\w{3,}est' };
+
+/** The task asks for what one page shows, and not for a whole list. */
+export const ONE_PAGE: WordList = { en: '(on|of|from) (the|this|that)( first)? page' };

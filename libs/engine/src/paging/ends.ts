@@ -2,6 +2,8 @@ import { isText } from 'domhandler';
 import { compileField, escapePattern, textOf, type ControlPaging, type ExpectStep, type Page } from '#recipes';
 import type { Reader } from '#recipes';
 import { pageOf } from '../capture/pages.js';
+import { withWord } from '../lexicon/match.js';
+import { ONE_PAGE } from '../lexicon/tasks.js';
 import { bodyOf, shownElements } from '../page/dom.js';
 import { tagOf } from '../page/selectors.js';
 import type { Route } from '../probe/prober.js';
@@ -75,11 +77,18 @@ function signOfCut(pages: Page[], shape: RowsShape): Sign | undefined {
   );
 }
 
+function checkNotCut(pages: Page[], shape: RowsShape): void {
+  const cut = signOfCut(pages, shape);
+  if (cut) throw new DeadEnd(`only its longest lists have ${cut.about}, and no way to the rest of them was found`);
+  const stated = pages.flatMap((page) => signsOn(page, shape, true)).find(({ kind }) => kind === 'stated');
+  if (stated) throw new DeadEnd(`${stated.about} counts more rows, and no way to them was found`);
+}
+
 /**
  * Holds a list that ends with its first page to what such lists looked like in the build. It catches the second page
  * that no input had, and paging that the site has replaced.
  */
-export function endCheck(route: Route, shape: RowsShape, seen: Observation[], { approach }: Study): ExpectStep {
+export function endCheck(route: Route, shape: RowsShape, seen: Observation[], { approach, task }: Study): ExpectStep {
   const isPaged = route.fetch.paginate !== undefined;
   const lists = seen.map(({ pages, isComplete }) => ({
     isComplete,
@@ -90,10 +99,7 @@ export function endCheck(route: Route, shape: RowsShape, seen: Observation[], { 
   if (!isPaged && single.some((page) => membersOf(jsonOf(page)).some(([path, value]) => saysMore(path, value)))) {
     throw new DeadEnd('an answer says that its list goes on, and no way to the rest was found');
   }
-  const cut = isPaged ? undefined : signOfCut(single, shape);
-  if (cut) throw new DeadEnd(`only its longest lists have ${cut.about}, and no way to the rest of them was found`);
-  const stated = single.flatMap((page) => signsOn(page, shape, true)).find(({ kind }) => kind === 'stated');
-  if (stated && !isPaged) throw new DeadEnd(`${stated.about} counts more rows, and no way to them was found`);
+  if (!isPaged && !withWord(ONE_PAGE).test(task.text)) checkNotCut(single, shape);
   // The browser is held to this too, and its page may have buttons that a script has added.
   const rendered = isPaged || shape.op !== 'select' ? [] : [pageOf(approach.at(-1)!)];
   const signs = [

@@ -50,3 +50,11 @@ test('a link that doubles the size of the page is followed until the list stops 
     );
   await expectEveryBed(await build({ '/': list }, byBed), ['Border', 'Shade']);
 });
+
+test('a page that counts more rows than it leads to makes a tool only for the rows on that page', async () => {
+  const routes = { '/': () => page(`<p>1–6 vo 50</p>${table(plants.slice(0, 6))}`) };
+  const sample = priced(plants.slice(0, 2));
+  await expect(build(routes, { sample })).rejects.toThrow('"1–6 vo 50" counts more rows');
+  const built = await build(routes, { sample, task: 'List the plants on the page.' });
+  await built.expectRows({}, priced(plants.slice(0, 6)));
+});
