@@ -208,6 +208,12 @@ test('rows that have moved elsewhere on a page trip a guard, and an empty page d
   expect([cards(OTHERS, 'moved'), cards(OTHERS), '<p>None</p>'].map(trips)).toEqual([true, false, false]);
 });
 
+test('a guard stays when the build meets the page that trips it, and cannot read that', async () => {
+  const changed = `<ol>${each(OTHERS, ({ name }) => `<li class="plant">${name}</li>`)}</ol>`;
+  const { guards } = await solve(cards(PLANTS), SAMPLE, { others: [changed] });
+  expect(guards.some(({ absent }) => compileField(absent!)({ page: pageOf(changed) }) !== undefined)).toBe(true);
+});
+
 test('a row that has only the sign which sets a value off has no such value, and raises no question', async () => {
   const notes = ['Potted', 'Bare root', '', 'Potted late', '', 'Split'];
   const list = `<ul>${each(PLANTS, ({ name }, at) => `<li><b>${name}</b> <span>– ${notes[at]}</span></li>`)}</ul>`;

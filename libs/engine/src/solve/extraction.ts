@@ -198,7 +198,9 @@ export async function fitExtraction(located: Layout, given: Evidence, study: Stu
   }
   const readsHiddenRows = folded !== undefined && step.op === 'select' && !step.hidden;
   if (details) step = withLocal(step, DETAIL_LOCAL, details.lead.reader);
-  const served = [...pages, ...evidence.unmatched.flatMap((each) => each.pages)];
+  // A real input's page without rows may be the very case that a guard is for, so it cannot speak against one.
+  const withRows = pages.filter((page) => placesIn(step, [page]).length > 0);
+  const served = [...withRows, ...evidence.unmatched.flatMap((each) => each.pages)];
   const guards = isRecord ? [] : guardsOfRows(step, sightings[0]!.place, served, task);
   return { step, guards, each: details?.step, places, alternatives, readsHiddenRows, cost };
 }

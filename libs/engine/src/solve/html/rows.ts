@@ -36,7 +36,9 @@ export function rowsBuiltLike(model: Place, page: Page): Place[] {
       (headersOf(other) !== headersOf(first) || childrenOf(other).length !== childrenOf(first).length)
     )
       return false;
-    return name ? classesOf(other).includes(name) : partsOf(other) === partsOf(first) && partsOf(first) !== '';
+    if (name) return classesOf(other).includes(name);
+    const hasHeaders = first.name === 'tr' && /\p{L}/u.test(headersOf(first));
+    return hasHeaders || (partsOf(other) === partsOf(first) && partsOf(first) !== '');
   };
   const others = selectAll(tagOf(first), page.html).filter((other) => !placed.has(other) && isAlike(other));
   return placesAt(model, others, page);
