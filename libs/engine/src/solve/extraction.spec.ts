@@ -214,6 +214,22 @@ test('a guard stays when the build meets the page that trips it, and cannot read
   expect(guards.some(({ absent }) => compileField(absent!)({ page: pageOf(changed) }) !== undefined)).toBe(true);
 });
 
+test('a box with a title of its own between the rows does not title those after it', async () => {
+  const films = each(
+    ['Pruning roses in winter', 'Sowing sage under glass', 'Dividing old ferns'],
+    (film) => `<a href="/">${film}</a> `,
+  );
+  const box = `<aside><h4>Films</h4>${films}</aside>`;
+  const body = `<h2>Plants</h2>${cards(PLANTS.slice(0, 3))}${box}${cards(PLANTS.slice(3))}`;
+  expect((await solve(body, SAMPLE)).rows).toEqual(PLANTS);
+});
+
+test("where another input's list stands elsewhere, its rows that lack a value are kept", async () => {
+  const moved = `<section>${cards(OTHERS).replace(/<p class="cost">[^<]*/, '<p class="cost">')}</section>`;
+  const { read } = await solve(cards(PLANTS), SAMPLE, { others: [moved] });
+  expect(read(moved).map(({ name }) => name)).toEqual(OTHERS.map(({ name }) => name));
+});
+
 test('a row that has only the sign which sets a value off has no such value, and raises no question', async () => {
   const notes = ['Potted', 'Bare root', '', 'Potted late', '', 'Split'];
   const list = `<ul>${each(PLANTS, ({ name }, at) => `<li><b>${name}</b> <span>– ${notes[at]}</span></li>`)}</ul>`;

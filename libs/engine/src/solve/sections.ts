@@ -1,4 +1,4 @@
-import { escapeTemplate, selectAll, textOf, type Place, type Reader } from '#recipes';
+import { escapeTemplate, findElements, selectAll, textOf, type Place, type Reader } from '#recipes';
 import { contains, lineage, siblingBefore } from '../page/dom.js';
 import { selectorOfPeers } from './html/peers.js';
 import type { Task } from '../spec/task.js';
@@ -14,6 +14,7 @@ const WITHOUT_COUNT: Reader['transforms'] = [
   { op: 'pattern', pattern: '(?s)^\\s*(.+?)\\s*(?:\\(\\d[\\d,.]*\\))?\\s*$' },
 ];
 const LONGEST_TITLE = 60;
+const LINKS_OF_A_BLOCK = 3;
 
 /** Real headings, and whatever short text stands just before the sample's list, as apps title their sections. */
 function titleReaders({ nodes, page }: Place, places: Place[]): Reader[] {
@@ -33,6 +34,17 @@ function titleReaders({ nodes, page }: Place, places: Place[]): Reader[] {
     ...(isGrouped ? [GROUP_TITLES] : []),
   ];
   return selectors.map((before) => ({ before, transforms: WITHOUT_COUNT }));
+}
+
+/** The title before a row may close a block of its own, such as a box of videos between the results. */
+function isOfAnotherBlock(reader: Reader, place: Place): boolean {
+  const [title] = findElements(reader, place);
+  const block = title && lineage(title).findLast((each) => !contains(each, place.nodes![0]!));
+  return (
+    !!block &&
+    textOf(block).length > textOf(title).length + LONGEST_TITLE &&
+    selectAll('a', block).length >= LINKS_OF_A_BLOCK
+  );
 }
 
 function narrowingBy(
@@ -58,9 +70,12 @@ function narrowingBy(
   );
   // A title that is alone on its page may just echo the input.
   const others = unique(byPage.filter((titles) => titles.length > 1).flat()).filter((title) => !own.includes(title));
+  const firstUnder = (title: string): Place => places.find((place) => texts(reader, [place])[0] === title)!;
   const { wanted } = sidesOf(task);
   const isMeant = own.length === 1 && isNamedIn(own[0]!, wanted);
-  const unwanted = others.filter((title) => !isNamedIn(title, wanted) && (isMeant || isNamedIn(title, task.text)));
+  const unwanted = others
+    .filter((title) => !isNamedIn(title, wanted) && (isMeant || isNamedIn(title, task.text)))
+    .filter((title) => !isOfAnotherBlock(reader, firstUnder(title)));
   const foreign = new Set([...texts(reader, unmatched), ...unwanted].filter((title) => !own.includes(title)));
   if (foreign.size === 0 || own.length === 0) return undefined;
   const isFixed = isMeant && unwanted.length > 0 && others.every((title) => foreign.has(title)) && !/\d/.test(own[0]!);

@@ -237,13 +237,15 @@ class RowSorter {
     const inRows = new Set(rows.flatMap(({ place }) => place.nodes!));
     const holdsRows = new Set(unique(rows.map(({ element }) => element.parent as Element)).flatMap(lineage));
     const hasDigits = this.cells.map((cell) => /\d/.test(textOf(cell)));
-    const alike = this.shown
+    const built = this.shown
       .flatMap((on) => rowsBuiltLike(this.model, on.page).map((place) => this.candidateAt(place, on)))
       .filter(
         ({ element }) =>
           !holdsRows.has(element) && !lineage(element).some((each) => inRows.has(each)) && !isUnseen(element),
-      )
-      .filter(({ values }) => values.every((value, at) => value && (!hasDigits[at] || /\d/.test(value) || at === 0)));
+      );
+    const alike = built.filter(({ values }) =>
+      values.every((value, at) => value && (!hasDigits[at] || /\d/.test(value) || at === 0)),
+    );
     const valuesOn = new Map(
       groupedBy(rows, ({ page }) => page).map((own) => [own[0]!.page, new Set(own.map(({ values }) => values.join()))]),
     );
@@ -262,8 +264,10 @@ class RowSorter {
     const isCopy = ({ page, values }: Candidate): boolean => valuesOn.get(page)?.has(values.join()) ?? false;
     const beside = open.filter((group) => valuesOn.has(group[0]!.page) && !group.every(isCopy));
     const isTelling = this.cells.length > 1 || classesOf(this.model.nodes![0]!).length > 0;
+    // Whole rows show where the list has moved to. There, a row may lack a value as it may anywhere.
+    const moved = new Set(open.flatMap(([first]) => (valuesOn.has(first!.page) ? [] : first!.element.parent)));
     return {
-      found: isTelling ? open.filter(([first]) => !valuesOn.has(first!.page)).flat() : [],
+      found: isTelling ? built.filter((each) => moved.has(each.element.parent) && this.hasValues(each)) : [],
       apart: isTelling ? groupedBy(beside, placeOf).map((same) => same.flat()) : [],
     };
   }
