@@ -103,6 +103,9 @@ it('restores into a new home only with the vault key, and over no data unasked',
     expectRefusal(/exists already/, first.home, ['backup', file]),
   ]);
   expect(existsSync(join(newHome, 'postgres'))).toBe(false);
+  // The home's file opens a backup from any number of rotations ago.
+  for (let count = 0; count < 2; count++)
+    await expectDone(first.home, ['vault', 'rotate'], { TOOLDROP_URL: first.url, TOOLDROP_API_KEY: first.key });
   await expectDone(newHome, ['restore', file, '--vault-key', vaultKeyOf(first.home)]);
   await expectRefusal(/holds data/, newHome, ['restore', file]);
 });

@@ -1,5 +1,4 @@
-import { readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { writeFileSync } from 'node:fs';
 import pg from 'pg';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { notesOf, notesToolFile, type PortalOptions, startPortal } from '#engine/session/testing/portal';
@@ -229,8 +228,9 @@ describe('key rotation', () => {
     expect(await rows()).toEqual(notesOf('ines'));
 
     expect(await cli(['vault', 'rotate'])).toMatchObject({ code: 0, stderr: expect.stringMatching(/: [1-9]\d*\./) });
-    expect(readFileSync(join(stack.home, 'keys/vault.key'), 'utf8')).not.toContain(oldKey);
-    home.keepVaultKeys(1);
+    const keys = home.key('vault').split('\n');
+    expect(keys.slice(2)).toEqual([oldKey]);
+    home.writeKeys('vault', keys.slice(0, 1));
     expect((await stack.api('POST', '/v1/vault/rotate')).body).toMatchObject({ reencrypted: 0, unreadable: 0 });
     portal.sessions.clear();
     expect(await rows()).toEqual(notesOf('ines'));

@@ -2,6 +2,8 @@ import 'reflect-metadata';
 import { randomUUID } from 'node:crypto';
 import type { DataSource } from 'typeorm';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
+import { RunRepository } from '#services/calls/run.repository';
+import { Cipher } from '#services/cipher';
 import { Config } from '#services/config';
 import { AdvisoryLock } from '#services/database/advisory-lock';
 import { openDatabase } from '#services/database/open-database';
@@ -52,7 +54,7 @@ beforeAll(async () => {
     TOOLDROP_KEEP_AUDIT_DAYS: '365',
   };
   [stack, board] = await Promise.all([startTestStack(env, false), startBoard()]);
-  database = await openDatabase(stack.databaseUrl);
+  database = await openDatabase(stack.databaseUrl, new Cipher(new Config(stack.env).vaultKeys));
   worker = apiAt(`http://127.0.0.1:${port}`, stack.key);
   reads = await importTool(stack, boardToolFile(board.origin, 'read'));
   writes = await importTool(stack, boardToolFile(board.origin, 'write'));
@@ -315,7 +317,9 @@ describe('an API that is told to stop', () => {
     await gets.reached(1);
     expect(await stop()).toBe(0);
     await cut;
-    const [{ error }] = await database.query(`SELECT error FROM runs WHERE request_id = 'too-long'`);
-    expect(JSON.parse(error).code).toBe('cancelled');
+    const runs = new RunRepository(database, new Cipher(new Config(stack.env).vaultKeys));
+    expect((await runs.list({ requestId: 'too-long', limit: 9 })).items).toMatchObject([
+      { error: { code: 'cancelled' } },
+    ]);
   });
 });

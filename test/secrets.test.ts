@@ -1,9 +1,15 @@
+import 'reflect-metadata';
+import { randomBytes, randomUUID } from 'node:crypto';
 import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest';
 import { notesOf, notesToolFile, type Portal, type PortalOptions, startPortal } from '#engine/session/testing/portal';
+import { Cipher } from '#services/cipher';
+import { Config } from '#services/config';
+import { openDatabase } from '#services/database/open-database';
 import { endOf, EVENTUALLY, importTool } from './fixtures/api.js';
-import { readEverything } from './fixtures/leaks.js';
+import { readEverything, tablesHolding } from './fixtures/leaks.js';
+import { startSecondApi } from './fixtures/second-api.js';
 import { runCli } from './support/cli.js';
 import { startTestStack, type TestStack } from './support/stack.js';
 
@@ -82,6 +88,104 @@ it("moves a recording's sign-in to the vault", async () => {
   expect(await loginsFor(portal)).toMatchObject([{ id: job.login, kind: 'password' }]);
   expect(await rowsOf(job.tool)).toEqual(notesOf('ines'));
   await expectNowhere([password, ...portal.sessions.keys()]);
+});
+
+it('keeps no row in the clear, though jobs, errors and examples quote them', async () => {
+  const portal = await portalWith();
+  const quoted = 'Counted the oars';
+  const file = notesToolFile(portal.origin, 'quoting');
+  const inputSchema = { type: 'object', properties: { title: { type: 'string' } } };
+  const checks = { fields: { title: { always: quoted } } };
+  const tool = await importTool(stack, {
+    ...file,
+    tool: { ...file.tool, inputSchema, examples: [{ title: quoted }], checks },
+  });
+  await stack.api('POST', `/v1/tools/${tool}/run`, { fields: [quoted] });
+
+  const places = (await readEverything(stack))(quoted);
+  expect(places).toEqual(expect.arrayContaining(['/v1/runs', `/v1/tools/${tool}/export`]));
+  expect(places.filter((place) => !place.startsWith('/v1/'))).toEqual([]);
+  const { log, report } = (await stack.api('GET', '/v1/jobs?status=succeeded&kind=build')).body.items[0];
+  for (const said of [log.at(-1).text, JSON.stringify(report).slice(0, 40)]) {
+    expect(await tablesHolding(stack.databaseUrl, said)).toEqual([]);
+  }
+});
+
+it('encrypts what an earlier release kept in the clear, and runs no tool without its checks', async () => {
+  const cipher = new Cipher(new Config(stack.env).vaultKeys);
+  const url = Object.assign(new URL(stack.databaseUrl), { pathname: '/earlier' }).href;
+  const server = await openDatabase(stack.databaseUrl, cipher);
+  await server.query('CREATE DATABASE earlier').finally(() => server.destroy());
+  const database = await openDatabase(url, cipher);
+  onTestFinished(() => database.destroy());
+  const isSealed = async () => (await database.query(`SELECT FROM migrations WHERE name LIKE 'SealedRecords%'`)).length;
+  while (await isSealed()) await database.undoLastMigration();
+
+  const [quoted, tool, id, at] = ['Mended a net', 'droplet_portal_old', randomUUID(), new Date().toISOString()];
+  const error = { code: 'recipe_failed', detail: `no row is like "${quoted}"` };
+  const [line, report] = [{ at, stage: 'compile', text: quoted }, { rows: [{ title: quoted }] }];
+  const change = { reason: 'heal', note: quoted, basedOn: id };
+  const checks = { fields: { title: { always: quoted } } };
+  const definition = { ...notesToolFile('https://portal.example', 'old').tool, examples: [{ title: quoted }], checks };
+  const log = `${JSON.stringify(line)}\n`.repeat(2);
+  const call = { tool_name: tool, version: 1, via: 'rest', error };
+  const rows = {
+    droplets: { id: 'portal', enabled: true },
+    tools: { name: tool, droplet_id: 'portal', version: 1, problem: error, degraded_at: at },
+    versions: { id, tool_name: tool, number: 1, reason: 'heal', note: quoted, definition },
+    jobs: {
+      id,
+      kind: 'heal',
+      status: 'failed',
+      stage: 'compile',
+      may_replace: true,
+      log,
+      report,
+      error,
+      change,
+      ended_at: at,
+    },
+    runs: { ...call, duration_ms: 4, started_at: at },
+    logins: { id, url: 'https://portal.example/', status: 'failing', problem: { at, detail: quoted } },
+    approvals: {
+      ...call,
+      id,
+      status: 'failed',
+      revision: id,
+      is_destructive: false,
+      fingerprint: 'f',
+      request: '',
+      expires_at: at,
+    },
+  };
+  for (const [table, row] of Object.entries(rows)) {
+    const places = Object.keys(row).map((_, index) => `$${index + 1}`);
+    await database.query(
+      `INSERT INTO ${table} (${Object.keys(row).join()}) VALUES (${places.join()})`,
+      Object.values(row),
+    );
+  }
+  expect(await tablesHolding(url, quoted)).toHaveLength(6);
+
+  const { api } = await startSecondApi(stack, { TOOLDROP_DATABASE_URL: url });
+  const read = async (path: string) => (await api('GET', `/v1/${path}`)).body;
+  expect(await tablesHolding(url, quoted)).toEqual([]);
+  expect(await read(`jobs/${id}`)).toMatchObject({ log: [line, line], report, error });
+  expect(await read(`tools/${tool}/versions/1`)).toMatchObject({ note: quoted, tool: definition });
+  expect(await read(`tools/${tool}/health`)).toMatchObject({ problem: error });
+  expect(await read(`approvals/${id}`)).toMatchObject({ error });
+  expect(await read(`logins/${id}`)).toMatchObject({ problem: { detail: quoted } });
+  expect((await read('runs')).items).toMatchObject([{ error }]);
+
+  const stranger = await startSecondApi(stack, {
+    TOOLDROP_DATABASE_URL: url,
+    TOOLDROP_VAULT_KEY: randomBytes(32).toString('base64'),
+  });
+  expect(await stranger.rowsOf(tool)).toMatchObject({
+    code: 'service_unavailable',
+    detail: expect.stringMatching(/examples and checks/),
+  });
+  expect((await stranger.api('GET', '/v1/jobs')).body.items).toMatchObject([{ id, status: 'failed' }]);
 });
 
 it('would find a secret in each of those places', async () => {

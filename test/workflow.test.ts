@@ -14,6 +14,7 @@ import type { BuildContext, Draft, Verdict } from '#engine/spec/types';
 import type { Capture } from '#engine/capture/types';
 import type { ClosedQuestion } from '#engine/questions/types';
 import { ToolError } from '#recipes';
+import { Cipher } from '#services/cipher';
 import { Config } from '#services/config';
 import { openDatabase } from '#services/database/open-database';
 import { isDatabaseOutage } from '#services/database/outage';
@@ -353,8 +354,8 @@ describe('storage', () => {
   it('is migrated once by processes that start together, to the schema that the entities describe', async () => {
     await services.get(DataSource).query('CREATE DATABASE fresh');
     const url = Object.assign(new URL(stack.databaseUrl), { pathname: '/fresh' }).href;
-    const databases = await Promise.all([openDatabase(url), openDatabase(url), openDatabase(url)]);
-    const [database] = databases;
+    const databases = await Promise.all([1, 2, 3].map(() => openDatabase(url, services.get(Cipher))));
+    const database = databases[0]!;
     try {
       const { upQueries } = await database.driver.createSchemaBuilder().log();
       expect(upQueries.map(({ query }) => query)).toEqual([]);
@@ -366,7 +367,7 @@ describe('storage', () => {
   });
 
   it('frees the lock of a transaction that has stalled, and gives up on a server that falls silent', async () => {
-    const database = await openDatabase(stack.databaseUrl, 500);
+    const database = await openDatabase(stack.databaseUrl, services.get(Cipher), 500);
     const [stalled, silenced] = [database.createQueryRunner(), database.createQueryRunner()];
     const [{ pid }] = await silenced.query('SELECT pg_backend_pid() AS pid');
     process.kill(pid, 'SIGSTOP');

@@ -65,9 +65,10 @@ export class CoreModule implements OnApplicationShutdown {
     const { chromiumPath, browserUrl, outbound } = config;
     const { queueLength, queueMs } = config.limits;
     exemptLoopback(process.env);
+    const cipher = new Cipher(config.vaultKeys);
     const providers = [
       { provide: Config, useValue: config },
-      { provide: Cipher, useValue: new Cipher(config.vaultKeys) },
+      { provide: Cipher, useValue: cipher },
       {
         provide: Engine,
         useFactory: () => new Engine({ chromiumPath, browserUrl, outbound, limits: { queueLength, queueMs } }),
@@ -88,7 +89,7 @@ export class CoreModule implements OnApplicationShutdown {
     ];
     const database = TypeOrmModule.forRootAsync({
       useFactory: () => ({ type: 'postgres', retryAttempts: 10, retryDelay: 1000, verboseRetryLog: true }),
-      dataSourceFactory: () => openDatabase(config.databaseUrl),
+      dataSourceFactory: () => openDatabase(config.databaseUrl, cipher),
     });
     return { module: CoreModule, global: true, imports: [database], providers, exports: providers };
   }

@@ -38,6 +38,14 @@ END $$`;
 /** The first API or worker that finds this table ends what was open in the backup. */
 const MARK = 'RESET search_path; CREATE TABLE IF NOT EXISTS restored_from_backup ()';
 
+/** A version whose examples do not open refuses every call. A backup of an earlier release has no such column. */
+const GIVE_UP_EXAMPLES = `DO $$ BEGIN UPDATE versions SET examples = NULL; EXCEPTION WHEN undefined_column THEN NULL; END $$`;
+
+export interface LoadOptions {
+  isReplacing: boolean;
+  isKeyLost: boolean;
+}
+
 export interface DatabaseState {
   version: number;
   isEmpty: boolean;
@@ -72,13 +80,14 @@ export class Database {
   }
 
   /** In one transaction: if it fails, the database is as it was. */
-  async load(dump: string, dumpVersion: number, { isReplacing }: { isReplacing: boolean }): Promise<void> {
+  async load(dump: string, dumpVersion: number, { isReplacing, isKeyLost }: LoadOptions): Promise<void> {
     const pgDump = await this.pgDump(dumpVersion);
     const script = `${dump}.sql`;
     const options = ['--no-owner', '--no-privileges', '--no-comments', `--file=${script}`];
     await runCommand(join(dirname(pgDump), 'pg_restore'), [...options, dump], { signal: this.context.signal });
     await suitOlderServers(script);
     const steps = [...(isReplacing ? [`--command=${CLEAR}`] : []), `--file=${script}`, `--command=${MARK}`];
+    if (isKeyLost) steps.push(`--command=${GIVE_UP_EXAMPLES}`);
     await this.run(pgDump, 'psql', [...PSQL, '--single-transaction', ...steps, '--command=ANALYZE']);
   }
 

@@ -40,11 +40,11 @@ export async function restore(order: RestoreOrder, context: ServiceContext): Pro
     rmSync(draft.path, { recursive: true, force: true });
     const backup = new Home(draft.folder('backup'));
     const manifest = await unpack(order.file, backup.path, signal);
-    prepareKeys(order, manifest, { backup, draft }, context);
+    const isKeyLost = !prepareKeys(order, manifest, { backup, draft }, context);
     renameSync(backup.folder('droplets'), join(draft.path, 'droplets'));
 
     const load = (database: Database, isReplacing: boolean): Promise<void> =>
-      database.load(join(backup.path, DUMP), manifest.pgDump, { isReplacing });
+      database.load(join(backup.path, DUMP), manifest.pgDump, { isReplacing, isKeyLost });
     if (outside) await load(outside, await mustBeCleared(outside, order));
     else await withOwnPostgres({ ...context, home: draft }, (url) => load(new Database(url, context), false));
     return { manifest, setAside: takeOver(draft, home) };
@@ -64,13 +64,16 @@ async function mustBeCleared(database: Database, { mayReplace }: RestoreOrder): 
   return true;
 }
 
-/** Puts in the draft the keys that the home must get. Keys that a setting names are written nowhere. */
+/**
+ * Puts in the draft the keys that the home must get. Keys that a setting names are written nowhere.
+ * False if none opens the backup.
+ */
 function prepareKeys(
   order: RestoreOrder,
   { vaultKeyId }: Manifest,
   { backup, draft }: Record<'backup' | 'draft', Home>,
   { env, home, report }: ServiceContext,
-): void {
+): boolean {
   const fits = (keys: VaultKeys): boolean =>
     keys.some((key) => vaultKeyId === undefined || idOfKey(key) === vaultKeyId);
   const [named, own] = [keysInSettings(env), keysIfThere(home.keyFile('vault'))];
@@ -86,13 +89,18 @@ function prepareKeys(
         : 'which was not given: add --vault-key FILE, with the keys/vault.key of the home that it came from';
     throw new Failure(`${needed}, ${advice}. Nothing was restored. If the key is lost, add --without-vault-key.`);
   }
-  if (!keys) report("Without the vault's key, logins, watches and webhooks must be made again.");
+  if (!keys)
+    report(
+      "Without the vault's key, logins, watches and webhooks must be made again, and tools lose their examples and checks until they are built again.",
+    );
   else if (vaultKeyId === undefined) report('The backup was made without its vault key, so this one is not checked.');
 
-  if (keys === offered) draft.writeKeys('vault', offered);
+  // The home's own keys stay behind them, for its other backups.
+  if (keys === offered) draft.writeKeys('vault', [...new Set([...offered, ...own])]);
   if (!env.TOOLDROP_API_KEY && existsSync(backup.keyFile('operator'))) {
     draft.writeKeys('operator', [backup.key('operator')]);
   }
+  return keys !== undefined;
 }
 
 /** Nothing of the home is deleted. Temporal starts anew, and the worker makes its schedules again from the database. */

@@ -11,6 +11,7 @@ import { readArguments } from './command.js';
 export const usage = `tooldrop vault rotate
 
 Encrypts everything in the vault with a new key, while toolDrop runs. If it is interrupted, run it again.
+The earlier keys stay in the file, so that it opens every backup.
 Where the keys are not the home's, first put a new one in front of them: TOOLDROP_VAULT_KEY=NEW,OLD.`;
 
 export const examples = ['tooldrop vault rotate'];
@@ -23,7 +24,9 @@ export async function run(args: string[], signal: AbortSignal): Promise<void> {
   const before = await api.vault.get();
   if (before.keyFile !== home.keyFile('vault')) {
     await reencrypt(api);
-    return note("No key was made, since the keys are not this home's. Those after the first can now be removed.");
+    return note(
+      "No key was made, since the keys are not this home's. Keep the earlier ones for the backups of their time.",
+    );
   }
 
   const lock = tryLock(home.folder('run/rotation'));
@@ -32,8 +35,6 @@ export async function run(args: string[], signal: AbortSignal): Promise<void> {
     home.addVaultKey();
     const after = await reencrypt(api);
     if (after.keyId === before.keyId) throw new Failure(`The toolDrop at ${api.url} does not read this home's keys.`);
-    // The one before stays, for a value that was on its way to the database.
-    home.keepVaultKeys(2);
   } finally {
     lock.release();
   }

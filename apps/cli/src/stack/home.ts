@@ -40,18 +40,9 @@ export class Home {
     return key;
   }
 
-  /** The first line of the vault's file encrypts, and every line decrypts. */
+  /** The first line of the vault's file encrypts, and every line decrypts. None is dropped: each may open a backup. */
   addVaultKey(): void {
     this.writeKeys('vault', [newKey('vault'), this.key('vault')]);
-  }
-
-  keepVaultKeys(count: number): void {
-    this.writeKeys(
-      'vault',
-      this.key('vault')
-        .split(/[\s,]+/)
-        .slice(0, count),
-    );
   }
 
   /** A private folder in the home, made if need be. */

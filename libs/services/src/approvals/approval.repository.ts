@@ -21,8 +21,8 @@ import { ApprovalEntity } from '../database/entities/consent.entities.js';
 import { type Listing, pageOf, type PageRequest } from '../listing.js';
 import { log } from '../logging/log.js';
 import { metrics } from '../metrics/metrics.js';
-import { placeOf } from '../vault/sealed-columns.js';
-import type { ApprovalStatus, AskedCall, Binding, Outcome } from './approval.js';
+import { placeOf, UNREADABLE } from '../vault/sealed-columns.js';
+import type { Approval, ApprovalStatus, AskedCall, Binding, Outcome } from './approval.js';
 
 export type ApprovalRow = ApprovalEntity;
 export type NewApproval = Binding & Pick<ApprovalRow, 'via' | 'isDestructive' | 'fingerprint' | 'keyHash'>;
@@ -92,6 +92,13 @@ export class ApprovalRepository {
 
   async openAnswer({ id, answer }: ApprovalRow): Promise<CallAnswer | undefined> {
     return answer ? this.cipher.open<CallAnswer>(answer, placeOf('approvals', 'answer', id)) : undefined;
+  }
+
+  async openError({ id, error, detail }: ApprovalRow): Promise<Approval['error']> {
+    if (!error) return undefined;
+    const opened =
+      detail && this.cipher.open<string>(detail, placeOf('approvals', 'detail', id)).catch(() => undefined);
+    return { code: error.code, detail: error.detail ?? (await opened) ?? UNREADABLE.detail };
   }
 
   /** One caller's requests pass one at a time, in all processes, so that twins find each other. */
@@ -184,8 +191,15 @@ export class ApprovalRepository {
     const { status } = outcome;
     const details =
       status === 'succeeded'
-        ? { error: null, answer: await this.cipher.seal(outcome.answer, placeOf('approvals', 'answer', id)) }
-        : { error: outcome.error };
+        ? {
+            error: null,
+            detail: null,
+            answer: await this.cipher.seal(outcome.answer, placeOf('approvals', 'answer', id)),
+          }
+        : {
+            error: { code: outcome.error.code },
+            detail: await this.cipher.seal(outcome.error.detail, placeOf('approvals', 'detail', id)),
+          };
     await this.move({
       where: { id, status: In(['sending', 'unknown']) },
       set: { status, ...details, endedAt: NOW },

@@ -128,7 +128,7 @@ export class Approvals implements OnApplicationBootstrap, OnDrain, OnModuleDestr
       input: call?.input,
       preview: call?.preview,
       ...answer,
-      error: row.error ?? undefined,
+      error: await this.approvals.openError(row),
       standingApproval: row.standingApprovalId ?? undefined,
       createdAt,
       expiresAt,

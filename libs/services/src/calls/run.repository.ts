@@ -1,9 +1,14 @@
 import { Injectable } from '@nestjs/common';
 import { DataSource, LessThan, type Repository } from 'typeorm';
+import { Cipher } from '../cipher.js';
 import { RunEntity } from '../database/entities/run.entity.js';
+import type { Failure } from '../errors.js';
 import { type Listing, pageOf, type PageRequest } from '../listing.js';
+import { SealedColumn, UNREADABLE } from '../vault/sealed-columns.js';
 
-export type Run = RunEntity;
+type RunError = Pick<Failure, 'code' | 'detail'>;
+
+export type Run = Omit<RunEntity, 'error'> & { error: RunError | null };
 export type NewRun = Omit<Run, 'id'>;
 
 export interface RunQuery extends PageRequest {
@@ -13,20 +18,31 @@ export interface RunQuery extends PageRequest {
 
 /** One parameter for the batch: TypeORM's builder spends more on a row than a call does on its page. */
 const INSERT_ALL = `INSERT INTO runs
-  (tool_name, version, client_id, via, request_id, strategy, row_count, error, steps, duration_ms, started_at)
-  SELECT * FROM json_to_recordset($1) AS run(tool text, version integer, "clientId" uuid, via text, "requestId" text,
-    strategy text, "rowCount" integer, error text, steps text, "durationMs" float8, "startedAt" timestamptz)`;
+  (id, tool_name, version, client_id, via, request_id, strategy, row_count, error, steps, duration_ms, started_at)
+  SELECT * FROM json_to_recordset($1) AS run(id bigint, tool text, version integer, "clientId" uuid, via text, "requestId" text,
+    strategy text, "rowCount" integer, error bytea, steps text, "durationMs" float8, "startedAt" timestamptz)`;
+
+/** An envelope is bound to its row, so the ids are drawn first. */
+const NEXT_IDS = `SELECT nextval('runs_id_seq') AS id FROM generate_series(1, $1)`;
 
 @Injectable()
 export class RunRepository {
   private readonly runs: Repository<RunEntity>;
+  private readonly errors: SealedColumn<'runs', RunError>;
 
-  constructor(database: DataSource) {
+  constructor(database: DataSource, cipher: Cipher) {
+    this.errors = new SealedColumn(cipher, 'runs', 'error');
     this.runs = database.getRepository(RunEntity);
   }
 
   async addAll(runs: NewRun[]): Promise<void> {
-    const rows = runs.map((run) => (run.error ? { ...run, error: JSON.stringify(run.error) } : run));
+    const ids = await this.runs.query<{ id: string }[]>(NEXT_IDS, [runs.length]);
+    const rows: object[] = [];
+    for (const [at, run] of runs.entries()) {
+      const { id } = ids[at]!;
+      const envelope = run.error && (await this.errors.seal(id, run.error));
+      rows.push({ ...run, id, error: envelope && `\\x${envelope.toString('hex')}` });
+    }
     await this.runs.query(INSERT_ALL, [JSON.stringify(rows)]);
   }
 
@@ -34,10 +50,16 @@ export class RunRepository {
   async list(query: RunQuery): Promise<Listing<Run>> {
     const { tool, requestId, cursor, limit } = query;
     const where = { ...(tool && { tool }), ...(requestId && { requestId }), ...(cursor && { id: LessThan(cursor) }) };
-    return pageOf(await this.runs.find({ where, order: { id: 'DESC' }, take: limit + 1 }), query, (run) => run.id);
+    const rows = await this.runs.find({ where, order: { id: 'DESC' }, take: limit + 1 });
+    return pageOf(await Promise.all(rows.map((row) => this.open(row))), query, (run) => run.id);
   }
 
   async find(id: string): Promise<Run | null> {
-    return /^\d{1,18}$/.test(id) ? this.runs.findOneBy({ id }) : null;
+    const row = /^\d{1,18}$/.test(id) ? await this.runs.findOneBy({ id }) : null;
+    return row && this.open(row);
+  }
+
+  private async open(row: RunEntity): Promise<Run> {
+    return { ...row, error: (await this.errors.openOr(row.id, row.error, UNREADABLE)) ?? null };
   }
 }

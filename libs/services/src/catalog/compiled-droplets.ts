@@ -11,6 +11,7 @@ import { Sessions } from '../vault/sessions.js';
 import type { Droplet, DropletSource, DropletTool, ToolAnswer } from './droplet.js';
 import { splitName, titleOf } from './names.js';
 import { SiteRepository } from './site.repository.js';
+import { examplesAreUnreadable } from './stored-version.js';
 import { ToolRepository, type Version } from './tool.repository.js';
 
 /** The droplets that consist of a site's compiled tools. */
@@ -56,7 +57,7 @@ export class CompiledDroplets implements DropletSource {
     this.engine.queues.setLimits(limits);
   }
 
-  private toolOf({ id, tool: name, number, definition, loginId }: Version): DropletTool {
+  private toolOf({ id, tool: name, number, definition, loginId, isUnreadable }: Version): DropletTool {
     const { title, summary, authority, inputSchema, outputSchema } = definition;
     // Compiled at the first call: a large catalog starts quickly, and a version that does not load harms no other.
     let reader: LoadedTool | undefined;
@@ -78,6 +79,7 @@ export class CompiledDroplets implements DropletSource {
       preview: isWrite ? (input) => (writer ??= new WriteTool(definition, this.engine)).preview(input) : undefined,
       call: async (input, options) => {
         const { login = loginId, signal, limit, fields, beforeSending, beforeFallback } = options;
+        if (isUnreadable) throw examplesAreUnreadable({ tool: name, number });
         if (isWrite && !beforeSending) throw new ServiceError('forbidden', 'A write is sent only with an approval.');
         const onStep: StepListener = (step) => options.onStep?.(Object.assign(step, { version: number }));
         const run = async (session?: Session): Promise<ToolAnswer> => {

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import { DataSource, type EntityManager } from 'typeorm';
+import { Cipher } from '../cipher.js';
 import { DropletEntity, ToolEntity, VersionEntity } from '../database/entities/catalog.entities.js';
 import { ServiceError } from '../errors.js';
 import type { Version } from '../versions/version.js';
@@ -8,6 +9,7 @@ import { MAX_TOOLS_PER_DROPLET } from './droplet.js';
 import { DropletRepository } from './droplet.repository.js';
 import { splitName } from './names.js';
 import { SiteRepository } from './site.repository.js';
+import { VersionColumns } from './stored-version.js';
 
 export type { Version };
 
@@ -49,11 +51,16 @@ export function dropletIsFull(droplet: string): ServiceError {
 
 @Injectable()
 export class ToolRepository {
+  private readonly sealed: VersionColumns;
+
   constructor(
     private readonly database: DataSource,
     private readonly droplets: DropletRepository,
     private readonly sites: SiteRepository,
-  ) {}
+    cipher: Cipher,
+  ) {
+    this.sealed = new VersionColumns(cipher);
+  }
 
   /** The ids of the versions that answer calls, by tool name. */
   async activeVersionIds(): Promise<string[]> {
@@ -69,29 +76,25 @@ export class ToolRepository {
   async versionsById(ids: string[]): Promise<Version[]> {
     if (ids.length === 0) return [];
     const query = this.database.manager.createQueryBuilder(VersionEntity, 'version');
-    return (await query.where('version.id = ANY(:ids)', { ids }).getMany()) as Version[];
+    const rows = await query.where('version.id = ANY(:ids)', { ids }).getMany();
+    return Promise.all(rows.map((row) => this.sealed.open(row)));
   }
 
   /** Newest first. */
   async versionsOf(tool: string): Promise<Version[]> {
-    return (await this.database.manager.find(VersionEntity, {
-      where: { tool },
-      order: { number: 'DESC' },
-    })) as Version[];
+    const rows = await this.database.manager.find(VersionEntity, { where: { tool }, order: { number: 'DESC' } });
+    return Promise.all(rows.map((row) => this.sealed.open(row)));
   }
 
   async findVersion(tool: string, number: number): Promise<Version | undefined> {
-    return ((await this.database.manager.findOneBy(VersionEntity, { tool, number })) as Version | null) ?? undefined;
+    const row = await this.database.manager.findOneBy(VersionEntity, { tool, number });
+    return row ? this.sealed.openWhole(row) : undefined;
   }
 
   /** The version that answers calls. */
   async findActive(tool: string, manager: EntityManager = this.database.manager): Promise<Version | undefined> {
-    const active = await manager
-      .createQueryBuilder(VersionEntity, 'version')
-      .innerJoin(ToolEntity, 'tool', 'tool.name = version.tool AND tool.version = version.number')
-      .where('tool.name = :tool', { tool })
-      .getOne();
-    return (active as Version | null) ?? undefined;
+    const row = await activeRow(tool, manager);
+    return row ? this.sealed.openWhole(row) : undefined;
   }
 
   /** Adds a version inside the caller's transaction and makes it active. Gives its number. */
@@ -104,7 +107,7 @@ export class ToolRepository {
     else await transaction.findOne(DropletEntity, { where: { id: droplet }, lock: { mode: 'pessimistic_write' } });
 
     const existing = await transaction.findOne(ToolEntity, { where: { name }, lock: { mode: 'for_no_key_update' } });
-    const active = await this.findActive(name, transaction);
+    const active = await activeRow(name, transaction);
     if (basedOn !== undefined && active?.id !== basedOn) throw versionIsGone(name);
     if (existing && !mayReplace) throw nameIsTaken(name);
     if (existing?.isPinned && isPinned === undefined) throw toolIsPinned(name);
@@ -118,9 +121,14 @@ export class ToolRepository {
     const state = { ...NO_TROUBLE, healJobId, isPinned: isPinned ?? false };
     await transaction.upsert(ToolEntity, { name, droplet, version: number, ...state }, ['name']);
     const buildJobId = version.reason === 'build' || version.reason === 'field' ? version.jobId : active?.buildJobId;
-    // A note can quote a site, and Postgres refuses NUL in text.
-    const note = version.note?.replaceAll('\0', '');
-    await transaction.insert(VersionEntity, { id: randomUUID(), number, buildJobId, ...version, note });
+    const id = randomUUID();
+    await transaction.insert(VersionEntity, {
+      id,
+      number,
+      buildJobId,
+      ...version,
+      ...(await this.sealed.seal(id, version)),
+    });
     await this.sites.note(version.definition.site, transaction);
     return number;
   }
@@ -162,4 +170,12 @@ export class ToolRepository {
         await transaction.delete(DropletEntity, { id: droplet });
     });
   }
+}
+
+function activeRow(tool: string, manager: EntityManager): Promise<VersionEntity | null> {
+  return manager
+    .createQueryBuilder(VersionEntity, 'version')
+    .innerJoin(ToolEntity, 'tool', 'tool.name = version.tool AND tool.version = version.number')
+    .where('tool.name = :tool', { tool })
+    .getOne();
 }

@@ -1,5 +1,6 @@
 import { DataSource } from 'typeorm';
 import { messageOf } from '#recipes';
+import type { Cipher } from '../cipher.js';
 import { poolLimits } from './connection.js';
 import { ClientEntity, SettingEntity } from './entities/access.entities.js';
 import {
@@ -27,6 +28,7 @@ import { Logins } from './migrations/logins.js';
 import { Modules } from './migrations/modules.js';
 import { JobQuestions } from './migrations/questions.js';
 import { RequestIds } from './migrations/request-ids.js';
+import { sealedRecords } from './migrations/sealed-records.js';
 import { Watches } from './migrations/watches.js';
 import { settleRestore } from './settle-restore.js';
 
@@ -34,14 +36,14 @@ import { settleRestore } from './settle-restore.js';
 const MIGRATION_LOCK = 4747_0001;
 
 /** Connects and brings the schema up to date. Any number of processes may do so at once. */
-export async function openDatabase(url: string, limitMs?: number): Promise<DataSource> {
+export async function openDatabase(url: string, cipher: Cipher, limitMs?: number): Promise<DataSource> {
   // Without the pool's limits, since a migration takes as long as its tables are large.
-  const migrator = await connect(url, { entities: [] });
-  await migrate(migrator).finally(() => migrator.destroy());
-  return connect(url, { extra: poolLimits(limitMs) });
+  const migrator = await connect(url, cipher, { entities: [] });
+  await migrate(migrator, cipher).finally(() => migrator.destroy());
+  return connect(url, cipher, { extra: poolLimits(limitMs) });
 }
 
-async function connect(url: string, options: { entities?: []; extra?: object }): Promise<DataSource> {
+async function connect(url: string, cipher: Cipher, options: { entities?: []; extra?: object }): Promise<DataSource> {
   const database = new DataSource({
     type: 'postgres',
     url,
@@ -80,6 +82,7 @@ async function connect(url: string, options: { entities?: []; extra?: object }):
       Limits,
       RequestIds,
       SealedInterviews,
+      sealedRecords(cipher),
     ],
     ...options,
   });
@@ -90,10 +93,10 @@ async function connect(url: string, options: { entities?: []; extra?: object }):
   }
 }
 
-async function migrate(database: DataSource): Promise<void> {
+async function migrate(database: DataSource, cipher: Cipher): Promise<void> {
   await database.transaction(async (lockHolder) => {
     await lockHolder.query('SELECT pg_advisory_xact_lock($1)', [MIGRATION_LOCK]);
     await database.runMigrations();
-    await settleRestore(lockHolder);
+    await settleRestore(lockHolder, cipher);
   });
 }

@@ -1,6 +1,8 @@
 import type { EntityManager } from 'typeorm';
+import type { Cipher } from '../cipher.js';
 import type { Failure } from '../errors.js';
 import { log } from '../logging/log.js';
+import { placeOf } from '../vault/sealed-columns.js';
 
 /** An empty table, which `tooldrop restore` makes in the transaction that restores. */
 const MARK = 'restored_from_backup';
@@ -21,7 +23,7 @@ const JOB_WAS_LOST: Failure = {
  * A restored database does not know what happened after its backup. So before anything is served, all that might be
  * done a second time is ended.
  */
-export async function settleRestore(transaction: EntityManager): Promise<void> {
+export async function settleRestore(transaction: EntityManager, cipher: Cipher): Promise<void> {
   const [found] = await transaction.query<{ mark: unknown }[]>('SELECT to_regclass($1) AS mark', [MARK]);
   if (!found?.mark) return;
   const count = async (statement: string, ...values: unknown[]): Promise<number> => {
@@ -36,10 +38,7 @@ export async function settleRestore(transaction: EntityManager): Promise<void> {
     ),
     // Under one of these, the retry of a call whose Idempotency-Key came after the backup would be sent unasked.
     standingApprovals: await count('DELETE FROM standing_approvals'),
-    jobs: await count(
-      `UPDATE jobs SET status = 'failed', error = $1, ended_at = now() WHERE status IN ('running', 'waiting')`,
-      JSON.stringify(JOB_WAS_LOST),
-    ),
+    jobs: await failOpenJobs(transaction, cipher),
   };
   // Each of these may have been used up or withdrawn since.
   await transaction.query(`
@@ -51,4 +50,16 @@ export async function settleRestore(transaction: EntityManager): Promise<void> {
     JSON.stringify(ended),
   ]);
   log.warn(ended, 'The database was restored from a backup, and what was open in it has been ended');
+}
+
+async function failOpenJobs(transaction: EntityManager, cipher: Cipher): Promise<number> {
+  const open = await transaction.query<{ id: string }[]>(`SELECT id FROM jobs WHERE status IN ('running', 'waiting')`);
+  for (const { id } of open) {
+    const error = await cipher.seal(JOB_WAS_LOST, placeOf('jobs', 'error', id));
+    await transaction.query(`UPDATE jobs SET status = 'failed', error = $2, ended_at = now() WHERE id = $1`, [
+      id,
+      error,
+    ]);
+  }
+  return open.length;
 }

@@ -1,7 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import { DataSource, type EntityManager } from 'typeorm';
+import { Cipher } from '../cipher.js';
 import { ToolEntity } from '../database/entities/catalog.entities.js';
-import type { ToolState } from './health.js';
+import { SealedColumn, UNREADABLE } from '../vault/sealed-columns.js';
+import type { Problem, ToolState } from './health.js';
 
 export interface LockedTool {
   state: ToolState;
@@ -11,10 +13,17 @@ export interface LockedTool {
 
 @Injectable()
 export class StateRepository {
-  constructor(private readonly database: DataSource) {}
+  private readonly problems: SealedColumn<'tools', Problem>;
 
-  all(): Promise<ToolState[]> {
-    return this.database.manager.find(ToolEntity);
+  constructor(
+    private readonly database: DataSource,
+    cipher: Cipher,
+  ) {
+    this.problems = new SealedColumn(cipher, 'tools', 'problem');
+  }
+
+  async all(): Promise<ToolState[]> {
+    return Promise.all((await this.database.manager.find(ToolEntity)).map((row) => this.open(row)));
   }
 
   /** The tools whose heal has ended, and is still noted as running. */
@@ -29,12 +38,17 @@ export class StateRepository {
   /** Runs `decide` while no process can change the tool or publish over it. Undefined if there is no such tool. */
   withLock<T>(name: string, decide: (tool: LockedTool) => Promise<T>): Promise<T | undefined> {
     return this.database.transaction(async (transaction) => {
-      const state = await transaction.findOne(ToolEntity, { where: { name }, lock: { mode: 'for_no_key_update' } });
-      if (!state) return undefined;
-      const save = async (changes: Partial<ToolState>): Promise<void> => {
-        await transaction.update(ToolEntity, { name }, changes);
+      const row = await transaction.findOne(ToolEntity, { where: { name }, lock: { mode: 'for_no_key_update' } });
+      if (!row) return undefined;
+      const save = async ({ problem, ...changes }: Partial<ToolState>): Promise<void> => {
+        const sealed = problem === undefined ? {} : { problem: await this.problems.seal(name, problem) };
+        await transaction.update(ToolEntity, { name }, { ...changes, ...sealed });
       };
-      return decide({ state, transaction, save });
+      return decide({ state: await this.open(row), transaction, save });
     });
+  }
+
+  private async open(row: ToolEntity): Promise<ToolState> {
+    return { ...row, problem: (await this.problems.openOr(row.name, row.problem, UNREADABLE)) ?? null };
   }
 }

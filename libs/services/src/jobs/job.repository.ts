@@ -16,8 +16,6 @@ import { isUuid } from '../database/columns.js';
 import { JobEntity } from '../database/entities/job.entities.js';
 import { type Failure, ServiceError } from '../errors.js';
 import { type Listing, pageOf, type PageRequest } from '../listing.js';
-import { type JobQuestions, openQuestions } from '../questions/stored-questions.js';
-import { usageOf } from '../questions/usage.js';
 import type { LoginContents } from '../vault/login.js';
 import { LoginRepository } from '../vault/login.repository.js';
 import { successorOf } from '../versions/shape.js';
@@ -25,8 +23,9 @@ import type { Change, Version } from '../versions/version.js';
 import { CaptureRepository, type Validated } from './capture.repository.js';
 import type { Job, JobKind, JobStage, JobStatus, LogLine } from './job.js';
 import { observeJobEnd } from './observe-end.js';
+import { JobColumns } from './stored-job.js';
 
-const MAX_LOG_BYTES = 200_000;
+const MAX_LOG_LENGTH = 200_000;
 const NOW = (): string => 'now()';
 const OPEN = In<JobStatus>(['running', 'waiting']);
 
@@ -57,15 +56,17 @@ export interface JobQuery extends PageRequest {
 @Injectable()
 export class JobRepository {
   private readonly jobs: Repository<JobEntity>;
+  private readonly sealed: JobColumns;
 
   constructor(
     private readonly database: DataSource,
-    private readonly cipher: Cipher,
+    cipher: Cipher,
     private readonly captures: CaptureRepository,
     private readonly tools: ToolRepository,
     private readonly logins: LoginRepository,
   ) {
     this.jobs = database.getRepository(JobEntity);
+    this.sealed = new JobColumns(cipher);
   }
 
   create({ login, ...job }: NewJob, request: BuildRequest, maxOpen?: number): Promise<Job> {
@@ -76,7 +77,7 @@ export class JobRepository {
       const loginId = typeof login === 'object' ? await this.logins.add(login, { jobId: id, transaction }) : login;
       if (loginId) await transaction.update(JobEntity, { id }, { loginId });
       await this.captures.begin(id, request, transaction);
-      return this.open(await transaction.findOneByOrFail(JobEntity, { id }));
+      return this.sealed.open(await transaction.findOneByOrFail(JobEntity, { id }));
     });
   }
 
@@ -84,10 +85,17 @@ export class JobRepository {
   createFor({ tool, loginId }: Version, { request, ...job }: ToolJob, manager = this.database.manager): Promise<Job> {
     return manager.transaction(async (transaction) => {
       const id = randomUUID();
-      const row = { ...job, id, tool, loginId, mayReplace: true };
+      const row = {
+        ...job,
+        id,
+        tool,
+        loginId,
+        mayReplace: true,
+        change: await this.sealed.change.seal(id, job.change),
+      };
       await transaction.insert(JobEntity, { ...row, status: 'running', stage: 'queued' });
       await this.captures.begin(id, request, transaction);
-      return this.open(await transaction.findOneByOrFail(JobEntity, { id }));
+      return this.sealed.open(await transaction.findOneByOrFail(JobEntity, { id }));
     });
   }
 
@@ -95,7 +103,7 @@ export class JobRepository {
   async createSignIn(loginId: string): Promise<Job> {
     const id = randomUUID();
     await this.jobs.insert({ id, loginId, kind: 'sign_in', status: 'running', stage: 'sign_in', mayReplace: false });
-    return this.open(await this.jobs.findOneByOrFail({ id }));
+    return this.sealed.open(await this.jobs.findOneByOrFail({ id }));
   }
 
   async remove(id: string): Promise<void> {
@@ -104,17 +112,18 @@ export class JobRepository {
 
   async find(id: string, manager: EntityManager = this.database.manager): Promise<Job | undefined> {
     const row = isUuid(id) ? await manager.findOneBy(JobEntity, { id }) : null;
-    return row ? this.open(row) : undefined;
+    return row ? this.sealed.open(row) : undefined;
   }
 
   async latest(tool: string, kind: JobKind, manager: EntityManager = this.database.manager): Promise<Job | undefined> {
     const row = await manager.findOne(JobEntity, { where: { tool, kind }, order: { position: 'DESC' } });
-    return row ? this.open(row) : undefined;
+    return row ? this.sealed.open(row) : undefined;
   }
 
   async reportsOf(ids: string[]): Promise<Map<string, BuildReport | undefined>> {
     const rows = await this.jobs.find({ where: { id: In(ids) }, select: { id: true, report: true } });
-    return new Map(rows.map(({ id, report }) => [id, (report as BuildReport | null) ?? undefined]));
+    const reports = await Promise.all(rows.map(({ id, report }) => this.sealed.report.openOr(id, report, undefined)));
+    return new Map(rows.map(({ id }, at) => [id, reports[at]]));
   }
 
   /** Newest first. */
@@ -132,12 +141,12 @@ export class JobRepository {
       take: limit + 1,
     });
     const page = pageOf(rows, query, (row) => row.position);
-    return { ...page, items: await Promise.all(page.items.map((row) => this.open(row))) };
+    return { ...page, items: await Promise.all(page.items.map((row) => this.sealed.open(row))) };
   }
 
   async openSince(time: Date): Promise<Job[]> {
     const rows = await this.jobs.findBy({ status: OPEN, createdAt: LessThan(time) });
-    return Promise.all(rows.map((row) => this.open(row)));
+    return Promise.all(rows.map((row) => this.sealed.open(row)));
   }
 
   /** Drops the question of an attempt that died while it waited. False if the job has ended or is gone. */
@@ -147,32 +156,37 @@ export class JobRepository {
   }
 
   async appendLog(id: string, line: LogLine): Promise<void> {
-    await this.jobs.query(
-      `UPDATE jobs SET log = log || $2 WHERE id = $1 AND ended_at IS NULL AND octet_length(log) < $3`,
-      [id, `${JSON.stringify(line)}\n`, MAX_LOG_BYTES],
-    );
+    await this.database.transaction(async (transaction) => {
+      const where = { id, status: OPEN };
+      const job = await transaction.findOne(JobEntity, {
+        where,
+        select: { id: true, log: true },
+        lock: { mode: 'for_no_key_update' },
+      });
+      if (!job) return;
+      const lines = (await this.sealed.log.open(id, job.log)) ?? [];
+      if (JSON.stringify(lines).length >= MAX_LOG_LENGTH) return;
+      await transaction.update(JobEntity, { id }, { log: await this.sealed.log.seal(id, [...lines, line]) });
+    });
   }
 
   /** Keeps the cause of an attempt that will be repeated, for `giveUp`. */
   async noteSetback(id: string, error: Failure): Promise<void> {
-    await this.jobs.update({ id, status: OPEN }, { error });
+    await this.jobs.update({ id, status: OPEN }, { error: await this.sealed.error.seal(id, error) });
   }
 
   async succeed(id: string, report?: BuildReport): Promise<void> {
-    await this.end(id, { status: 'succeeded', report, error: null });
+    await this.end(id, { status: 'succeeded', report: await this.sealed.report.seal(id, report), error: null });
   }
 
   async fail(id: string, error: Failure): Promise<void> {
-    await this.end(id, { status: 'failed', error });
+    await this.end(id, { status: 'failed', error: await this.sealed.error.seal(id, error) }, error);
   }
 
   /** Fails the job with the cause of its last attempt, or else with this one. */
   async giveUp(id: string, otherwise: Failure): Promise<void> {
-    const [, count] = await this.jobs.query<[unknown, number]>(
-      `UPDATE jobs SET status = 'failed', error = coalesce(error, $2), ended_at = now() WHERE id = $1 AND ended_at IS NULL`,
-      [id, JSON.stringify(otherwise)],
-    );
-    if (count === 1) await observeJobEnd(this.database, id);
+    const job = await this.jobs.findOne({ where: { id }, select: { id: true, error: true } });
+    if (job) await this.fail(id, (await this.sealed.error.openOr(id, job.error, undefined)) ?? otherwise);
   }
 
   async cancel(id: string): Promise<void> {
@@ -186,23 +200,19 @@ export class JobRepository {
       if (job?.status !== 'running' || !job.tool) return false;
       const { tool, mayReplace, loginId } = job;
       const publication = { tool, definition, mayReplace, reason: 'build', jobId: id, loginId } as const;
-      const change = job.change as Change | null;
+      const change = await this.sealed.change.open(id, job.change);
       const changed = change && (await this.changed(publication, change, transaction));
       const version = await this.tools.publish(changed ?? publication, transaction);
-      await transaction.update(JobEntity, { id }, { status: 'succeeded', version, report, error: null, endedAt: NOW });
+      const outcome = { version, report: await this.sealed.report.seal(id, report), error: null };
+      await transaction.update(JobEntity, { id }, { status: 'succeeded', ...outcome, endedAt: NOW });
       return true;
     });
     if (hasEnded) await observeJobEnd(this.database, id);
   }
 
-  private async end(id: string, changes: QueryDeepPartialEntity<JobEntity>): Promise<void> {
+  private async end(id: string, changes: QueryDeepPartialEntity<JobEntity>, failure?: Failure): Promise<void> {
     const { affected } = await this.jobs.update({ id, status: OPEN }, { ...changes, endedAt: NOW });
-    if (affected === 1) await observeJobEnd(this.database, id);
-  }
-
-  /** One row under a lost key must not make the whole list unreadable. */
-  private async open(row: JobEntity): Promise<Job> {
-    return jobOf(row, await openQuestions(this.cipher, row).catch(() => ({ asked: [] })));
+    if (affected === 1) await observeJobEnd(this.database, id, failure?.code);
   }
 
   private async changed(built: Publication, change: Change, transaction: EntityManager): Promise<Publication> {
@@ -220,28 +230,4 @@ async function demandRoom(transaction: EntityManager, clientId: string | null, m
     return;
   const detail = `You have ${maxOpen} builds that run or wait. Let one end, or cancel one.`;
   throw new ServiceError('rate_limited', detail, { retryAfter: 30 });
-}
-
-function jobOf(row: JobEntity, { open, asked: questions }: JobQuestions): Job {
-  const { id, kind, status, stage, clientId, createdAt } = row;
-  const lines = row.log.split('\n').slice(0, -1);
-  return {
-    id,
-    kind,
-    status,
-    stage,
-    clientId,
-    tool: row.tool ?? undefined,
-    login: row.loginId ?? undefined,
-    question: status === 'waiting' ? open : undefined,
-    questions,
-    usage: usageOf(questions),
-    change: (row.change as Change | null) ?? undefined,
-    version: row.version ?? undefined,
-    log: lines.map((line) => JSON.parse(line) as LogLine),
-    report: (row.report as BuildReport | null) ?? undefined,
-    error: status === 'failed' ? (row.error as Failure) : undefined,
-    createdAt,
-    endedAt: row.endedAt ?? undefined,
-  };
 }

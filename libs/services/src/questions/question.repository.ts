@@ -4,13 +4,14 @@ import { type AskedQuestion, withoutRows } from '#engine/questions/interview';
 import { NONE } from '#engine/questions/types';
 import { Cipher } from '../cipher.js';
 import { JobEntity } from '../database/entities/job.entities.js';
-import { ServiceError } from '../errors.js';
+import { type Failure, ServiceError } from '../errors.js';
 import type { Question } from '../jobs/job.js';
 import { observeJobEnd } from '../jobs/observe-end.js';
+import { placeOf } from '../vault/sealed-columns.js';
 import { type JobQuestions, openQuestions, sealQuestions } from './stored-questions.js';
 
 type State = JobQuestions & Pick<JobEntity, 'status'>;
-type Changes = Partial<State & Pick<JobEntity, 'error' | 'endedAt'>>;
+type Changes = Partial<State & Pick<JobEntity, 'endedAt'> & { error: Failure }>;
 
 const COLUMNS = { id: true, status: true, question: true, questions: true, interview: true };
 
@@ -70,10 +71,10 @@ export class QuestionRepository {
   async expire(jobId: string, questionId: string): Promise<void> {
     const hasFailed = await this.change(jobId, ({ status, open }) => {
       if (status !== 'waiting' || open?.id !== questionId) return undefined;
-      const error = { code: 'timeout', detail: `Nobody answered in time: ${open.text}` };
+      const error: Failure = { code: 'timeout', detail: `Nobody answered in time: ${open.text}` };
       return { status: 'failed', error, endedAt: new Date() };
     });
-    if (hasFailed) await observeJobEnd(this.database, jobId);
+    if (hasFailed) await observeJobEnd(this.database, jobId, 'timeout');
   }
 
   /** The answers that no workflow is known to have heard of. */
@@ -117,11 +118,12 @@ export class QuestionRepository {
       const before = await openQuestions(this.cipher, job);
       const changes = decide({ ...before, status: job.status });
       if (!changes) return false;
-      const { open, asked, ...plain } = { ...before, ...changes };
+      const { open, asked, error, ...plain } = { ...before, ...changes };
+      const failure = error && { error: await this.cipher.seal(error, placeOf('jobs', 'error', id)) };
       await transaction.update(
         JobEntity,
         { id },
-        { ...plain, ...(await sealQuestions(this.cipher, id, { open, asked })) },
+        { ...plain, ...failure, ...(await sealQuestions(this.cipher, id, { open, asked })) },
       );
       return true;
     });

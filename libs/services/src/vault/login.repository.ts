@@ -5,8 +5,8 @@ import type { Session } from '#engine/net/types';
 import { Cipher } from '../cipher.js';
 import { isUuid } from '../database/columns.js';
 import { LoginEntity } from '../database/entities/login.entity.js';
-import type { Credentials, Login, LoginContents, OpenedLogin } from './login.js';
-import { placeOf } from './sealed-columns.js';
+import type { Credentials, Login, LoginContents, LoginProblem, OpenedLogin } from './login.js';
+import { placeOf, SealedColumn, UNREADABLE } from './sealed-columns.js';
 
 /** Names a login as it was read. A change by it does nothing if the login has been changed since. */
 type Seen = Pick<OpenedLogin, 'id' | 'revision'>;
@@ -14,21 +14,24 @@ type Seen = Pick<OpenedLogin, 'id' | 'revision'>;
 @Injectable()
 export class LoginRepository {
   private readonly logins: Repository<LoginEntity>;
+  private readonly problems: SealedColumn<'logins', LoginProblem>;
 
   constructor(
     database: DataSource,
     private readonly cipher: Cipher,
   ) {
     this.logins = database.getRepository(LoginEntity);
+    this.problems = new SealedColumn(cipher, 'logins', 'problem');
   }
 
   async all(): Promise<Login[]> {
-    return (await this.logins.find({ order: { createdAt: 'ASC' } })).map(loginOf);
+    const rows = await this.logins.find({ order: { createdAt: 'ASC' } });
+    return Promise.all(rows.map((row) => this.shown(row)));
   }
 
   async find(id: string): Promise<Login | undefined> {
     const row = await this.rowOf(id);
-    return row ? loginOf(row) : undefined;
+    return row ? this.shown(row) : undefined;
   }
 
   async open(id: string): Promise<OpenedLogin | undefined> {
@@ -37,7 +40,7 @@ export class LoginRepository {
     const open = async <T>(column: 'credentials' | 'session'): Promise<T | undefined> =>
       row[column] ? this.cipher.open<T>(row[column], placeOf('logins', column, id)) : undefined;
     const [credentials, session] = await Promise.all([open<Credentials>('credentials'), open<Session>('session')]);
-    return { ...loginOf(row), revision: row.revision, credentials, session };
+    return { ...(await this.shown(row)), revision: row.revision, credentials, session };
   }
 
   async add(contents: LoginContents, build?: { jobId: string; transaction: EntityManager }): Promise<string> {
@@ -71,7 +74,7 @@ export class LoginRepository {
 
   /** False if the login has been changed, so that the problem is no longer its own. */
   async noteProblem({ id, revision }: Seen, status: 'failing' | 'stopped', detail: string): Promise<boolean> {
-    const problem = { at: new Date().toISOString(), detail };
+    const problem = await this.problems.seal(id, { at: new Date().toISOString(), detail });
     return (await this.logins.update({ id, revision }, { status, problem })).affected === 1;
   }
 
@@ -84,6 +87,11 @@ export class LoginRepository {
       await transaction.delete(LoginEntity, { id });
       await transaction.query('UPDATE clients SET logins = array_remove(logins, $1) WHERE $1 = ANY(logins)', [id]);
     });
+  }
+
+  private async shown(row: LoginEntity): Promise<Login> {
+    const lost = { at: row.createdAt.toISOString(), detail: UNREADABLE.detail };
+    return loginOf(row, await this.problems.openOr(row.id, row.problem, lost));
   }
 
   private async rowOf(id: string): Promise<LoginEntity | null> {
@@ -104,7 +112,7 @@ export class LoginRepository {
   }
 }
 
-function loginOf(row: LoginEntity): Login {
+function loginOf(row: LoginEntity, problem: LoginProblem | undefined): Login {
   const { id, url, status, createdAt } = row;
   return {
     id,
@@ -113,7 +121,7 @@ function loginOf(row: LoginEntity): Login {
     site: new URL(url).origin,
     kind: row.credentials ? 'password' : 'session',
     status,
-    problem: row.problem ?? undefined,
+    problem,
     job: row.askingJobId ?? undefined,
     signedInAt: row.signedInAt ?? undefined,
     createdAt,

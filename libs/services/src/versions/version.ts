@@ -18,6 +18,8 @@ export interface Version {
   buildJobId: string | null;
   loginId: string | null;
   createdAt: Date;
+  /** No key opens its examples and checks, so its definition lacks them. */
+  isUnreadable?: true;
 }
 
 /** What a job does to a tool that exists. */

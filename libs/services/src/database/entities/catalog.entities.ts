@@ -1,6 +1,5 @@
 import { Column, CreateDateColumn, Entity, ForeignKey, PrimaryColumn, Unique } from 'typeorm';
 import type { SiteLimits } from '#engine/net/site-queues';
-import type { Failure } from '../../errors.js';
 import type { VersionReason } from '../../versions/version.js';
 import { jsonText } from '../columns.js';
 
@@ -57,9 +56,9 @@ export class ToolEntity {
   @Column('uuid', { name: 'heal_job_id', nullable: true })
   healJobId!: string | null;
 
-  /** Why the tool is degraded. */
-  @Column(jsonText({ nullable: true }))
-  problem!: Pick<Failure, 'code' | 'detail'> | null;
+  /** Why the tool is degraded: a sealed `Problem`. */
+  @Column('bytea', { nullable: true })
+  problem!: Buffer | null;
 
   @Column('timestamptz', { name: 'degraded_at', nullable: true })
   degradedAt!: Date | null;
@@ -94,15 +93,20 @@ export class VersionEntity {
   @Column('integer')
   number!: number;
 
-  /** A `ToolDefinition`. */
+  /** A `ToolDefinition` without what `examples` holds. */
   @Column(jsonText())
   definition!: object;
+
+  /** The definition's examples and checks, sealed. */
+  @Column('bytea', { nullable: true })
+  examples!: Buffer | null;
 
   @Column('text')
   reason!: VersionReason;
 
-  @Column('text', { nullable: true })
-  note!: string | null;
+  /** Sealed. */
+  @Column('bytea', { nullable: true })
+  note!: Buffer | null;
 
   @Column('uuid', { name: 'build_job_id', nullable: true })
   buildJobId!: string | null;

@@ -112,8 +112,13 @@ export class ApprovalEntity {
   @Column('bytea', { nullable: true })
   answer!: Buffer | null;
 
+  /** It has a `detail` only where that is a fixed sentence of toolDrop's. */
   @Column(jsonText({ nullable: true }))
-  error!: Pick<Failure, 'code' | 'detail'> | null;
+  error!: (Pick<Failure, 'code'> & Partial<Pick<Failure, 'detail'>>) | null;
+
+  /** The error's detail, sealed, where it can quote the site. */
+  @Column('bytea', { nullable: true })
+  detail!: Buffer | null;
 
   @Column('uuid', { name: 'standing_approval_id', nullable: true })
   standingApprovalId!: string | null;

@@ -56,25 +56,25 @@ export class JobEntity {
   @Column('boolean', { name: 'may_replace' })
   mayReplace!: boolean;
 
-  /** A `Change`, if it starts from a version. */
-  @Column(jsonText({ nullable: true }))
-  change!: object | null;
+  /** A sealed `Change`, if it starts from a version. */
+  @Column('bytea', { nullable: true })
+  change!: Buffer | null;
 
   /** The version that it published. */
   @Column('integer', { nullable: true })
   version!: number | null;
 
-  /** One JSON object a line, so that a line is appended without reading the others. */
-  @Column('text', { default: '' })
-  log!: string;
+  /** Sealed `LogLine`s. */
+  @Column('bytea', { nullable: true })
+  log!: Buffer | null;
 
-  /** A `BuildReport`. */
-  @Column(jsonText({ nullable: true }))
-  report!: object | null;
+  /** A sealed `BuildReport`. */
+  @Column('bytea', { nullable: true })
+  report!: Buffer | null;
 
-  /** A `Failure`. While the job runs, that of an attempt that is about to be repeated. */
-  @Column(jsonText({ nullable: true }))
-  error!: object | null;
+  /** A sealed `Failure`. While the job runs, that of an attempt that is about to be repeated. */
+  @Column('bytea', { nullable: true })
+  error!: Buffer | null;
 
   @CreateDateColumn({ type: 'timestamptz', name: 'created_at' })
   createdAt!: Date;

@@ -1,6 +1,5 @@
 import { Column, CreateDateColumn, Entity, ForeignKey, PrimaryColumn } from 'typeorm';
-import type { LoginProblem, LoginStatus } from '../../vault/login.js';
-import { jsonText } from '../columns.js';
+import type { LoginStatus } from '../../vault/login.js';
 import { JobEntity } from './job.entities.js';
 
 @Entity('logins')
@@ -29,8 +28,9 @@ export class LoginEntity {
   @Column('text')
   status!: LoginStatus;
 
-  @Column(jsonText({ nullable: true }))
-  problem!: LoginProblem | null;
+  /** A sealed `LoginProblem`. */
+  @Column('bytea', { nullable: true })
+  problem!: Buffer | null;
 
   /** The job whose question the running sign-in waits on. */
   @Column('uuid', { name: 'asking_job_id', nullable: true })

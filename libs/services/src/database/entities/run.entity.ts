@@ -1,6 +1,5 @@
 import { Column, Entity, Index, PrimaryGeneratedColumn } from 'typeorm';
 import type { RunStep } from '../../catalog/droplet.js';
-import type { Failure } from '../../errors.js';
 import { jsonText } from '../columns.js';
 
 /** One call. It has no foreign keys: it is written after the call, when its tool or app may be gone. */
@@ -33,8 +32,9 @@ export class RunEntity {
   @Column('integer', { name: 'row_count', nullable: true })
   rowCount!: number | null;
 
-  @Column(jsonText({ nullable: true }))
-  error!: Pick<Failure, 'code' | 'detail'> | null;
+  /** A sealed `Failure`. */
+  @Column('bytea', { nullable: true })
+  error!: Buffer | null;
 
   @Column(jsonText({ nullable: true }))
   steps!: RunStep[] | null;

@@ -1,0 +1,54 @@
+import type { ToolDefinition } from '#recipes';
+import type { Cipher } from '../cipher.js';
+import type { VersionEntity } from '../database/entities/catalog.entities.js';
+import { ServiceError } from '../errors.js';
+import { SealedColumn } from '../vault/sealed-columns.js';
+import type { Version } from '../versions/version.js';
+
+type Examples = Pick<ToolDefinition, 'examples' | 'checks'>;
+
+export function examplesAreUnreadable({ tool, number }: Pick<Version, 'tool' | 'number'>): ServiceError {
+  return new ServiceError(
+    'service_unavailable',
+    `The examples and checks of ${tool}, version ${number}, were encrypted with another TOOLDROP_VAULT_KEY. ` +
+      'Add that key and restart toolDrop, or build the tool again.',
+  );
+}
+
+/** Examples, checks and notes quote a site's rows, so they are encrypted. The recipe is not, and outlasts a lost key. */
+export class VersionColumns {
+  private readonly examples: SealedColumn<'versions', Examples>;
+  private readonly note: SealedColumn<'versions', string>;
+
+  constructor(cipher: Cipher) {
+    this.examples = new SealedColumn(cipher, 'versions', 'examples');
+    this.note = new SealedColumn(cipher, 'versions', 'note');
+  }
+
+  async seal(
+    id: string,
+    { definition, note }: Pick<Version, 'definition'> & Partial<Pick<Version, 'note'>>,
+  ): Promise<Pick<VersionEntity, 'definition' | 'examples' | 'note'>> {
+    const { examples, checks } = definition;
+    return {
+      definition: { ...definition, examples: [], checks: undefined },
+      examples: await this.examples.seal(id, { examples, checks }),
+      note: await this.note.seal(id, note),
+    };
+  }
+
+  /** One version under a lost key must not make the catalog unreadable. */
+  async open({ examples: envelope, ...row }: VersionEntity): Promise<Version> {
+    const examples = await this.examples.openOr(row.id, envelope, undefined);
+    const note = (await this.note.openOr(row.id, row.note, undefined)) ?? null;
+    const version = { ...row, note, definition: { ...(row.definition as ToolDefinition), ...examples } };
+    return envelope && !examples ? { ...version, isUnreadable: true } : version;
+  }
+
+  /** For whoever would run it, or make another version of it. */
+  async openWhole(row: VersionEntity): Promise<Version> {
+    const version = await this.open(row);
+    if (version.isUnreadable) throw examplesAreUnreadable(version);
+    return version;
+  }
+}
