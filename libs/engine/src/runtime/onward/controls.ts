@@ -19,6 +19,8 @@ export interface Control {
   changes: Change[];
   /** How many elements lie between the last row and it. Undefined above that row, and 0 where no rows are known. */
   distance?: number;
+  /** How many lie between it and the nearest row above, which may end a section of the list. */
+  gap?: number;
 }
 
 /** A pager this many elements below the rows still belongs to them. */
@@ -112,18 +114,21 @@ export function controlsAround(page: Page, rows: Element[]): Control[] {
   const inRows = new Set(rows);
   const controls: Control[] = [];
   let distance = rows.length === 0 ? 0 : undefined;
+  let gap: number | undefined;
   const waiting = page.html.children.filter(isTag).reverse();
   for (let element = waiting.pop(); element; element = waiting.pop()) {
     if (inRows.delete(element)) {
       distance = element === rows.at(-1) || inRows.size === 0 ? 0 : undefined;
+ gap = 0;
       continue;
     }
     const { attribs } = element;
     if (SKIPPED.has(element.name) || 'hidden' in attribs || attribs[LOOK_ATTRIBUTE] === 'unseen') continue;
     if (distance !== undefined && rows.length > 0) distance++;
+ if (gap !== undefined) gap++;
     for (const use of usesOf(element, page)) {
       const isElsewhere = use.request && use.request.url.origin !== here.origin;
-      if (!isElsewhere && !isDisabled(element)) controls.push({ ...controlOf(element, use, here), distance });
+      if (!isElsewhere && !isDisabled(element)) controls.push({ ...controlOf(element, use, here), distance, gap });
     }
     for (const child of element.children.toReversed()) if (isTag(child)) waiting.push(child);
   }

@@ -33,9 +33,15 @@ export interface Sign {
   kind: 'stated' | 'named' | 'built' | 'vague';
   /** It is part of a request for this very list. */
   isOfList?: boolean;
+  /** It follows one section of the rows, whose length the page's does not tell. */
+  isBetweenRows?: boolean;
 }
 
 const LONGEST_KEY = 100;
+/** A link in a row of its own, or in the block after the list. */
+const NEXT_TO_ROW = 5;
+/** More such links are headings or other rows, and differ with every input. */
+const MOST_WAYS_OUT = 3;
 /** A list is as long as a smaller number by chance. */
 const SMALLEST_SIZE = 10;
 const says = {
@@ -103,6 +109,22 @@ function signsOfControl(control: Control, rows: number, isFirst: boolean): Sign[
   return [{ keys: [byCaption, ...byLook], about, kind: 'vague' }];
 }
 
+/** A link right after rows that takes a part of the page's address elsewhere may lead to the rest of them. */
+function signsOfWayOut({ kind, caption, request, keepsPath, gap = Infinity, distance }: Control, { url }: Page): Sign[] {
+  if (kind !== 'link' || keepsPath || gap > NEXT_TO_ROW || soundsLikeWrite(caption)) return [];
+  const [here, there] = [new URL(url), request!.url];
+  const folder = here.pathname.replace(/\/?$/, '/');
+  const asked = [...here.searchParams.values()].filter(({ length }) => length > 2);
+  const isDeeper = folder !== '/' && there.pathname.startsWith(folder);
+  if (!isDeeper && ![...there.searchParams.values()].some((value) => asked.includes(value))) return [];
+  const keys = [`link ${caption}`, `to ${there.pathname.slice(isDeeper ? folder.length : 0)}`];
+  // Without letters, the same caption may stand under every section of the page.
+  const telling = keys.slice(/\p{L}/u.test(caption) ? 0 : 1).map((key) => key.replace(/\d+/g, '0').slice(0, LONGEST_KEY));
+  return [
+    { keys: telling, about: `the link "${caption.slice(0, 40)}"`, kind: 'vague', isBetweenRows: distance === undefined },
+  ];
+}
+
 /** A value of the page's own address that is the number of its rows may be the size at which it was cut. */
 function signsInAddress({ requestedUrl }: Page, rows: number): Sign[] {
   const sizes = [...new URL(requestedUrl).searchParams].filter(([, value]) => value === String(rows));
@@ -136,8 +158,14 @@ export function signsOn(page: Page, shape: Shape, isFirst: boolean): Sign[] {
   const stated: Sign[] = statement
     ? [{ keys: ['range'], about: `the text "${textOf(statement)}"`, kind: 'stated' }]
     : [];
-  const controls = controlsAround(shown, nodes).flatMap((control) => signsOfControl(control, rows.length, isFirst));
-  return [...around, ...stated, ...controls];
+  const controls = controlsAround(shown, nodes);
+  const waysOut = controls.flatMap((control) => signsOfWayOut(control, shown));
+  return [
+    ...around,
+    ...stated,
+    ...controls.flatMap((control) => signsOfControl(control, rows.length, isFirst)),
+    ...(waysOut.length > MOST_WAYS_OUT ? [] : waysOut),
+  ];
 }
 
 /** A sign on a list's only page that the build did not meet on the lists that ended. */
@@ -148,5 +176,6 @@ export function newSignOn(page: Page, shape: Shape, { usual, longest }: ExpectSt
   const unknown = signs.filter(({ keys }) => !keys.some((key) => usual.includes(key)));
   // A page that is shorter than one which ended its list is not cut off.
   const mayBeFull = (): boolean => longest !== undefined && rowsOn(page, shape).length >= longest;
-  return unknown.find(({ kind }) => kind !== 'vague') ?? (unknown[0] && mayBeFull() ? unknown[0] : undefined);
+  const telling = unknown.find(({ kind, isBetweenRows }) => kind !== 'vague' || isBetweenRows);
+  return telling ?? (unknown[0] && mayBeFull() ? unknown[0] : undefined);
 }
