@@ -13,7 +13,9 @@ interface Held extends Lead {
 
 function questionOf({ move, request }: Held): ClosedQuestion {
   const fields = valuesIn(request).map(([name]) => name);
-  const purpose = move.permit?.isPaging ? "may bring the list's next page" : 'has the input, as a search would';
+  const isLink = request.method === 'GET' && move.gestures.length === 1;
+  const asInput = isLink ? 'stands in every row, and may open it or act on it' : 'has the input, as a search would';
+  const purpose = move.permit?.isPaging ? "may bring the list's next page" : asInput;
   return onlyReadsQuestion({ ...request, fields }, purpose, `Sent by ${move.about}`);
 }
 

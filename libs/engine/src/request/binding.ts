@@ -8,6 +8,8 @@ export interface Binding extends Variable {
   lookup?: LookupStep;
   /** The values that the site's links offer; needed only if the site ignores the others. */
   offered?: LookupStep;
+  /** It was picked among the links of a list, which may have further pages. */
+  isPickedByLink?: boolean;
   /** The user typed it, so any text may follow. */
   isTyped?: boolean;
   /** Other values that the capture shows for it. */

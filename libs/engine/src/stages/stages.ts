@@ -4,6 +4,7 @@ import { pageOf } from '../capture/pages.js';
 import { replay } from '../capture/replay.js';
 import type { Capture } from '../capture/types.js';
 import { Compiler } from '../compile/compile.js';
+import { reachAllChoices } from '../compile/inputs/all-choices.js';
 import { visitIndexes } from '../compile/inputs/alternatives.js';
 import { bindInputs } from '../compile/inputs/bind.js';
 import { planProbes } from '../compile/inputs/probes.js';
@@ -86,9 +87,9 @@ async function compileSample(
   const approach = view ? moments.slice(0, view.at + 1) : moments;
   const origins = approach.flatMap(({ exchanges }) => exchanges).map(({ url }) => new URL(url).origin);
   const prober = new Prober(context, accessFor(task, context, origins), await context.sessions?.current());
-  const bound = bindInputs(task, approach);
+  const bound = bindInputs(task, approach, prober.session);
   const indexes = await visitIndexes(bound, approach, prober);
-  const bindings = indexes.length > 0 ? bindInputs(task, approach, indexes) : bound;
+  const bindings = indexes.length > 0 ? bindInputs(task, approach, prober.session, indexes) : bound;
   const evidence = unique(
     rejections.flatMap(({ inputs }) => inputs ?? []),
     (input) => JSON.stringify(input),
@@ -107,6 +108,7 @@ async function compileSample(
     asker: context.asker ?? NOBODY,
     report: (line) => context.report(line),
   };
+  await reachAllChoices(study);
   const sources = findSources(study, view ? coverage(view.layout) : 100 * task.sample.length);
   const access = accessFor(task, context);
   const given = await givenOperations(request.openapi, context.engine, { ...access, session: study.prober.session });

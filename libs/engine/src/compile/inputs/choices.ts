@@ -7,6 +7,7 @@ import type { Part } from '../../request/shape.js';
 import { shapeOfAddress, partId } from '../../request/shape.js';
 import { bestReader } from '../../solve/fields.js';
 import { fittingReaders } from '../../solve/proposals.js';
+import type { RowsStep } from '../../solve/reading.js';
 import { asText, sameText, unique } from '../../values/text.js';
 import { linksOf, onlyDifference, partReader, type Link } from './links.js';
 
@@ -16,10 +17,12 @@ export interface Choices {
   sent: string;
   parameter?: string;
   /** Reads them from the page again. */
-  step?: SelectStep;
+  step?: RowsStep;
+  /** They are the links of a list, which may have further pages. */
+  isOfLinks?: boolean;
 }
 
-export function readChoices(step: SelectStep, page: Page): Record<string, string> {
+export function readChoices(step: RowsStep, page: Page): Record<string, string> {
   try {
     const collector = compileRows(step)({ site: '', input: {}, session: {}, loop: {}, vars: {} });
     collector.add(page);
@@ -121,5 +124,5 @@ export function choicesOfLinks({ href, text }: Control, example: string, page: P
     where: [{ field: 'value', is: 'filled' }],
   };
   const values = readChoices(step, page);
-  return values[example] === sent ? { values, sent, parameter: part.name, step } : undefined;
+  return values[example] === sent ? { values, sent, parameter: part.name, step, isOfLinks: true } : undefined;
 }

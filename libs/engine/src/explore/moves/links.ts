@@ -5,20 +5,16 @@ import { CURRENT_CLASSES } from '../../lexicon/markup.js';
 import { anyOf, startingWith, withWord } from '../../lexicon/match.js';
 import { ORDER_WORDS } from '../../lexicon/tasks.js';
 import { mayChangeSomething, soundsLikeWrite } from '../../net/safety.js';
-import { addressOf, lineage, parentOf, siblingBefore } from '../../page/dom.js';
+import { addressOf, lineage, siblingBefore } from '../../page/dom.js';
 import { sameText, unique, wordsOf } from '../../values/text.js';
 import { holdsWord, isSamePath, piecesOf, spelling } from '../addresses.js';
 import { contentWords, shareIn, type Clues } from '../clues.js';
 import { captionOf, isMarkedAsWrite, mayWrite } from '../../page/screen.js';
 import { hasMark, inputMark, type Gesture, type Mark, type Move, type Outlook } from '../types.js';
-
-export interface Link {
-  element: Element;
-  url: URL;
-  label: string;
-}
+import { inputInRowOf, kindOfLink, onlyWithLeave, rowActionsAmong, type Link } from './row-links.js';
 
 const DOWNLOAD = /\.(pdf|zip|gz|tgz|xz|tar|csv|xlsx?|docx?|png|jpe?g|gif|svg|mp[34]|json|xml|rss|atom|txt|ics)$/i;
+const OPENS_ROW = 58;
 const CURRENT_CLASS = new RegExp(`(^|\\s)(is-)?(${anyOf(CURRENT_CLASSES)})(\\s|$)`);
 
 /** The label without a count before or after it, as in "19 Closed" and "Drafts (55)". */
@@ -135,13 +131,18 @@ export function linkMoves(outlook: Outlook): Move[] {
   const { screen, marks: held } = outlook;
   const here = new URL(screen.page.url);
   const links = safeLinks(outlook).filter(({ url }) => url.href !== here.href);
-  const kindOf = ({ element, label }: Link): string => `${label} ${parentOf(element)?.attribs.class}`;
   const repeats = new Map<string, number>();
-  for (const link of links) repeats.set(kindOf(link), (repeats.get(kindOf(link)) ?? 0) + 1);
+  for (const link of links) repeats.set(kindOfLink(link), (repeats.get(kindOfLink(link)) ?? 0) + 1);
+
+  const actions = rowActionsAmong(links, outlook.clues);
 
   const moves = links.flatMap((link): Move[] => {
     const { url, label, element } = link;
-    const { promise, ...weight } = weigh(link, outlook, here);
+    const weighed = weigh(link, outlook, here);
+    const opened = outlook.wantsRecord && weighed.promise < OPENS_ROW && inputInRowOf(link, outlook.clues);
+    if (actions.has(link) && !opened && weighed.marks.length === 0 && !weighed.finishes) return [];
+    const ofRow = opened && { promise: OPENS_ROW, marks: [inputMark(opened)], finishes: true };
+    const { promise, ...weight } = ofRow || weighed;
     const isAnchor = url.href.split('#')[0] === here.href.split('#')[0];
     const isRoute = /^#[!/]/.test(url.hash);
     if (promise <= 0 || (isAnchor && !isRoute && promise < 25)) return [];
@@ -150,7 +151,7 @@ export function linkMoves(outlook: Outlook): Move[] {
     // A label that recurs is a row's badge; the menu that has it once has all the other choices too.
     const isChoice = weight.marks.length > 0 && /^(option|menuitem)/.test(element.attribs.role ?? '');
     const doubts =
-      (repeats.get(kindOf(link))! > 1 ? 6 : 0) +
+      (repeats.get(kindOfLink(link))! > 1 ? 6 : 0) +
       (isChoice ? -4 : screen.isVisible(element) ? 0 : 2) +
       pieces.length / 10;
     const move = {
@@ -158,10 +159,10 @@ export function linkMoves(outlook: Outlook): Move[] {
       ...gesturesFor(link, weight.marks, outlook),
       key: isAnchor || isRoute ? url.href : url.href.split('#')[0]!,
       about: `the link "${label.slice(0, 40) || url.pathname}"`,
-      promise: promise - doubts - (weight.finishes && !weight.marks.length ? 0 : 20 * dropped.length),
+      promise: promise - doubts - (ofRow || (weight.finishes && !weight.marks.length) ? 0 : 20 * dropped.length),
       address: isAnchor ? undefined : url.href,
     };
-    return [move];
+    return [actions.has(link) ? onlyWithLeave(move, link) : move];
   });
   return unique(
     moves.sort((a, b) => b.promise - a.promise),
@@ -173,7 +174,9 @@ const shapeOf = (value: string): string => value.replace(/\d+/g, '9');
 
 /** Where links differ in an id that looks like the example, the example's own address. */
 export function guessedMoves(outlook: Outlook): Move[] {
-  const links = safeLinks(outlook);
+  const all = safeLinks(outlook);
+  const actions = rowActionsAmong(all, outlook.clues);
+  const links = all.filter((link) => !actions.has(link));
   return outlook.unused.flatMap((input) => {
     if (!/\d/.test(input.example) || !outlook.wantsRecord) return [];
     const sources = new Map<string, Set<string>>();

@@ -1,6 +1,6 @@
 import { type Json, type LookupStep, ToolError } from '#recipes';
 import type { Session } from '../../net/types.js';
-import { excerpt } from '../failures.js';
+import { excerpt, SiteRefusal } from '../failures.js';
 import { type Frame, setOwn } from '../frame.js';
 import { refersTo } from './references.js';
 import type { Program, Surroundings, TaskStep } from './types.js';
@@ -16,6 +16,8 @@ export function compileLookup(step: LookupStep, surroundings: Surroundings): Tas
   const refresh = step.refresh && surroundings.compileInner('refresh', step.refresh);
   // Choices that depend on the call, such as the labels of one project, are not those of the next call.
   const canRemember = !refersTo(step.refresh ?? [], 'input', 'vars', 'row');
+  // Then every example reads them too, and so can show that finding none is the site's own answer.
+  const isAlwaysRead = !canRemember && known.size === 0;
   const learned = new WeakMap<Session | typeof NO_SESSION, Choices>();
 
   return {
@@ -30,7 +32,7 @@ export function compileLookup(step: LookupStep, surroundings: Surroundings): Tas
       let choices = learned.get(owner) ?? known;
       let values = valuesOf(label, choices);
       if (values.length !== 1 && refresh) {
-        choices = new Map([...known, ...(await readChoices(refresh, frame))]);
+        choices = new Map([...known, ...(await readChoices(refresh, frame, isAlwaysRead))]);
         if (canRemember) learned.set(owner, choices);
         values = valuesOf(label, choices);
       }
@@ -53,7 +55,7 @@ function valuesOf(label: string, choices: Choices): string[] {
   return [...new Set([...choices].flatMap(([other, values]) => (loosely(other) === wanted ? [...values] : [])))];
 }
 
-async function readChoices(refresh: Program, frame: Frame): Promise<Choices> {
+async function readChoices(refresh: Program, frame: Frame, isAlwaysRead: boolean): Promise<Choices> {
   const inner = frame.inner();
   await refresh(inner);
   const choices: Choices = new Map();
@@ -63,7 +65,9 @@ async function readChoices(refresh: Program, frame: Frame): Promise<Choices> {
     choices.set(asText(label), (choices.get(asText(label)) ?? new Set<string>()).add(asText(value ?? '')));
   }
   if (choices.size === 0 && !inner.sawEmptyState) {
-    throw new ToolError('recipe_failed', 'reading the choices again found none');
+    throw isAlwaysRead
+      ? new SiteRefusal('invalid_input', 'the site finds nothing for this input')
+      : new ToolError('recipe_failed', 'reading the choices again found none');
   }
   return choices;
 }

@@ -1,0 +1,57 @@
+import type { Element } from 'domhandler';
+import { selectAll, textOf } from '#recipes';
+import { DETAIL_BUTTONS } from '../../lexicon/markup.js';
+import { containing } from '../../lexicon/match.js';
+import { segmentsOf } from '../../net/safety.js';
+import { lineage, parentOf } from '../../page/dom.js';
+import { ROW_TAGS } from '../../page/tables.js';
+import { groupedBy, unique } from '../../values/text.js';
+import { spelling } from '../addresses.js';
+import { contentWords, shareIn, type Clues } from '../clues.js';
+import type { Move } from '../types.js';
+
+export interface Link {
+  element: Element;
+  url: URL;
+  label: string;
+}
+
+const FEWEST_ROWS = 3;
+/** Kept for a whole search, since a last page or a single hit has too few rows to tell. */
+const repeatedKinds = new WeakMap<Clues, Set<string>>();
+
+export function kindOfLink({ element, label }: Link): string {
+  return `${label} ${parentOf(element)?.attribs.class}`;
+}
+
+function isSpokenFor({ label, url }: Link, clues: Clues): boolean {
+  const saysDetails = containing(DETAIL_BUTTONS).test(`${label} ${segmentsOf(url.pathname).at(-1)}`);
+  return saysDetails || shareIn(contentWords(label), clues.words) > 0 || clues.data.includes(label);
+}
+
+/** Links that every row has under one caption. They may act on the row, in words that are not known. */
+export function rowActionsAmong(links: Link[], clues: Clues): Set<Link> {
+  const known = repeatedKinds.get(clues) ?? new Set<string>();
+  repeatedKinds.set(clues, known);
+  for (const alike of groupedBy(links, kindOfLink))
+    if (unique(alike, ({ url }) => url.href).length >= FEWEST_ROWS) known.add(kindOfLink(alike[0]!));
+  const named = new Set(links.flatMap((link) => (known.has(kindOfLink(link)) ? [] : link.url.href)));
+  return new Set(links.filter((link) => !named.has(link.url.href) && !isSpokenFor(link, clues)));
+}
+
+/** The move with its request held back until someone says that it only reads. */
+export function onlyWithLeave(move: Move, { url }: Link): Move {
+  const readsList: NonNullable<Move['permit']>['readsList'] = (request) => request.url !== url.href.split('#')[0];
+  return { ...move, address: undefined, otherwise: undefined, permit: { readsList }, mayBeAsked: true };
+}
+
+/** The input that the link's row shows, where the link knows that row by something else. */
+export function inputInRowOf({ element, url }: Link, clues: Clues): Clues['inputs'][0] | undefined {
+  const row = lineage(element)
+    .slice(1, 6)
+    .find(({ name }) => ROW_TAGS.has(name));
+  const text = row ? textOf(row) : '';
+  const isCell = (example: string): boolean =>
+    text.includes(example) && selectAll('*', row!).some((cell) => textOf(cell) === example);
+  return clues.inputs.find(({ example }) => isCell(example) && !spelling(url.origin + url.pathname, example));
+}

@@ -1,0 +1,72 @@
+import { expect, test } from 'vitest';
+import { AnswerNeeded } from '../questions/types.js';
+import type { Visit } from '../runtime/testing/site.js';
+import { build } from './testing/building.js';
+import { BEDS, each, inBed, nextLink, page, pageOf, plants, priced, type Plant } from './testing/nursery.js';
+
+const codeOf = ({ id }: Plant) => `PL-${(id * 7).toString(36).toUpperCase()}`;
+const recordOf = ({ name, id }: Plant) => ({ name, depth: `${id % 37} cm deep` });
+const request = {
+  task: 'Get one plant by its code.',
+  inputs: { code: codeOf(plants[1]!) },
+  sample: [recordOf(plants[1]!)],
+};
+
+function register(cells: (plant: Plant) => string, hasSearch: boolean) {
+  const list = ({ query }: Visit) => {
+    const all = plants.filter((plant) => codeOf(plant).includes(query.q ?? ''));
+    const rows = each(pageOf(all, query.page, 8), (plant) => `<tr>${cells(plant)}<td>${plant.bed}</td></tr>`);
+    const search = hasSearch ? '<form><input name="q"><button>Search</button></form>' : '';
+    return page(`${search}<table>${rows}</table>${nextLink(query, Number(query.page || 1) * 8 < all.length)}`);
+  };
+  const record = ({ query }: Visit) => {
+    const [own] = plants.filter(({ id }) => String(id) === query.id).map(recordOf);
+    return page(`<h1>${own?.name}</h1><p class="depth">${own?.depth}</p>`);
+  };
+  return { '/': list, '/vo': record };
+}
+
+const byCaption = (caption: string) => (plant: Plant) =>
+  `<td><a href="/vo?id=${plant.id}">${caption}</a></td><td>${codeOf(plant)}</td>`;
+const byCode = (plant: Plant) => `<td><a href="/vo?id=${plant.id}">${codeOf(plant)}</a></td>`;
+
+test.each([
+  ['the search, and the link beside it', register(byCaption('Details'), true)],
+  ['the later pages of a list without a search', register(byCode, false)],
+])('a record that the site knows by an id is found by its code, through %s', async (_, routes) => {
+  const { call, strategy } = await build(routes, request);
+  expect(strategy).toBe('html_fetch');
+  expect(await call({ code: codeOf(plants[40]!) })).toEqual(recordOf(plants[40]!));
+  for (const code of ['PL-2', 'PL-ZZZ']) await expect(call({ code })).rejects.toMatchObject({ code: 'invalid_input' });
+});
+
+test('a link that every row has under an unknown caption is not followed without leave', async () => {
+  const { '/': list } = register(byCaption('Zimu'), false);
+  const followed: Visit[] = [];
+  const asker = { recall: () => undefined, ask: (question: never) => Promise.reject(new AnswerNeeded(question)) };
+  const routes = { '/': list, '/vo': (visit: Visit) => (followed.push(visit), page('Gone')) };
+  await expect(build(routes, { ...request, asker })).rejects.toMatchObject({ question: { kind: 'request' } });
+  expect(followed).toEqual([]);
+});
+
+test("a label that a script turns into an id is looked up in the page's data, also one that is new", async () => {
+  const beds = BEDS.map((title, at) => ({ key: 71 + at, title, owner: 71 + (at % 2) }));
+  const routes = {
+    '/': () =>
+      page(`<div id="beds"></div><ul></ul><script>
+        const get = (path) => fetch(path).then((answer) => answer.json());
+        get('/beds').then((all) => all.forEach(({ key, title }) => {
+          const button = document.getElementById('beds').appendChild(document.createElement('button'));
+          button.textContent = title;
+          button.onclick = async () => document.querySelector('ul').innerHTML = (await get('/plants?k=' + key))
+            .map(({ name, price }) => '<li><b>' + name + '</b> <i>' + price + '</i></li>').join('');
+        }));</script>`),
+    '/beds': () => beds,
+    '/plants': ({ query }: Visit) => priced(inBed(beds.find(({ key }) => String(key) === query.k)?.title)),
+  };
+  const alpine = beds.splice(5, 1);
+  const built = await build(routes, { inputs: { bed: 'Shade' }, sample: priced(inBed('Shade').slice(0, 2)) });
+  beds.push(...alpine);
+  expect(built.strategy).toBe('http_replay');
+  for (const bed of ['Pond', 'Alpine']) await built.expectRows({ bed }, priced(inBed(bed)));
+});
