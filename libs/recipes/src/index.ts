@@ -40,3 +40,4 @@ export { recipeJsonSchema } from './validation/schema.js';
 export { memoize, memoizeWeakly } from './memoize.js';
 export { collapse, isObject } from './values.js';
 export { RECEIPT } from './receipt.js';
+export { DISGUISE } from './html/parse.js';

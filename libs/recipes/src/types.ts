@@ -156,6 +156,8 @@ export interface SelectStep extends RowsStep {
   run?: boolean;
   /** What a visitor does not see. It is taken out of the page before anything is read. */
   hidden?: string;
+  /** Each line that a `<br>` or a line's end in `<pre>` sets off is read as an `li`. */
+  lines?: boolean;
 }
 
 /** A number in `{{loop.<var>}}`. Without `until`, a page with no rows or the same rows again ends the list. */

@@ -2,7 +2,7 @@
 export const LOOK_ATTRIBUTE = 'data-tooldrop';
 
 /** Runs in the page, and so can use nothing outside itself. The marks go on a copy, which the page's scripts never see. */
-export function renderedMarkup(attribute: string): string {
+export function renderedMarkup([attribute, prefix]: readonly [string, string]): string {
   const neverDrawn =
     /^(head|script|style|template|noscript|meta|link|title|option|optgroup|datalist|input|source|svg)$/;
   const isForReaders = (element: Element, { position, overflow, clip }: CSSStyleDeclaration): boolean => {
@@ -30,5 +30,14 @@ export function renderedMarkup(attribute: string): string {
   const body = copy.querySelector('body');
   // A page may hide all of itself until its fonts have come.
   if (body && document.body.checkVisibility({ visibilityProperty: true })) mark(document.body, body);
+  // A script can nest what no markup can, and parsing would take such rows apart. They go under a name that the parser undoes.
+  const misfits =
+    'a a, button button, form form, p:has(div, p, ul, ol, dl, table, pre, h1, h2, h3, h4, h5, h6), :is(tr, td, th):not(table *)';
+  for (const misfit of copy.querySelectorAll(misfits)) {
+    const disguised = copy.ownerDocument.createElement(prefix + misfit.localName);
+    for (const each of misfit.attributes) disguised.setAttributeNode(each.cloneNode() as Attr);
+    disguised.append(...misfit.childNodes);
+    misfit.replaceWith(disguised);
+  }
   return (document.doctype ? new XMLSerializer().serializeToString(document.doctype) : '') + copy.outerHTML;
 }

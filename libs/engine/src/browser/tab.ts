@@ -2,7 +2,7 @@ import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Element } from 'domhandler';
 import type { Locator, Page as LivePage } from 'playwright-core';
-import { type ActionStep, compileText, compileUrl, Page, type Scope, type Target, ToolError } from '#recipes';
+import { type ActionStep, compileText, compileUrl, DISGUISE, Page, type Scope, type Target, ToolError } from '#recipes';
 import { isWithin, outsideOrigins, shownAddress, withoutFragment } from '../net/addresses.js';
 import { abortError, throwIfAborted, untilAborted } from '../net/cancellation.js';
 import { UNTRUSTED } from '../net/connection-errors.js';
@@ -139,7 +139,7 @@ export class Tab {
     if (this.hasJustTyped) await this.settle({ afterTyping: true });
     return this.guarded(async () => {
       // Reading fails if the page picks this moment to move on.
-      const read = (): Promise<string> => this.page.evaluate(renderedMarkup, LOOK_ATTRIBUTE);
+      const read = (): Promise<string> => this.page.evaluate(renderedMarkup, [LOOK_ATTRIBUTE, DISGUISE] as const);
       const markup = await read().catch(() => this.rest(QUIET_MS).then(read));
       const { exchange, requestedUrl } = this.traffic.document ?? {};
       const isErrorPage = this.page.url().startsWith('chrome-error:');

@@ -1,6 +1,7 @@
 import type { JsonObject, MapStep, Page, SelectStep, ToolError } from '#recipes';
 
-export type RowsShape = Pick<MapStep, 'op' | 'path' | 'embedded'> | Pick<SelectStep, 'op' | 'rows' | 'run' | 'hidden'>;
+export type RowsShape =
+  Pick<MapStep, 'op' | 'path' | 'embedded'> | Pick<SelectStep, 'op' | 'rows' | 'run' | 'hidden' | 'lines'>;
 
 /** What a route gave for one input. */
 export interface Observation {

@@ -3,6 +3,7 @@ import { fitsSample, valueKey } from '../values/compare.js';
 import { cheapest, isBlank, spread, unique } from '../values/text.js';
 import { distinctReaders, tryReader } from './fitting.js';
 import type { Hypothesis } from './types.js';
+import { withUnits } from './units.js';
 
 export type ProposeReaders = (place: Place, field: string, value: Json) => Hypothesis[];
 
@@ -23,7 +24,8 @@ export function entryFields(entries: Place[], sample: Json[], propose: ProposeRe
       .slice(0, READERS_TRIED)
       .filter(({ reader }) =>
         objects.every((object, index) => fitsSample(tryReader(reader, entries[index]!), object[name])),
-      );
+      )
+      .map(({ reader, cost }) => ({ reader: withUnits(reader, entries.slice(0, objects.length)), cost }));
     const [best] = cheapest(fitting.map(({ reader, cost }) => ({ reader, cost: cost + weakness(reader, studied) })));
     if (!best) return undefined;
     fields.push([name, best.reader]);

@@ -252,3 +252,28 @@ test('a table of 20,000 rows is read whole', async () => {
   }));
   expect((await solve(stock(rows), rows.slice(0, 2))).rows).toEqual(rows);
 });
+
+test.each([
+  ['<br>', (rows: Plant[]) => `<p>In stock:<br>${each(rows, ({ name, price }) => `${name} – $${price}<br>`)}</p>`],
+  [
+    'the ends of lines in <pre>',
+    (rows: Plant[]) =>
+      `<pre>Plant   Price<hr>${each(rows, ({ name, price }) => `<a href="x">${name}</a>   ${price}\n`)}</pre>`,
+  ],
+])('rows may be mere lines of text, split by %s', async (_, draw) => {
+  const { rows, read } = await solve(draw(PLANTS), SAMPLE, { others: [draw(PLANTS.slice(2)), draw(PLANTS.slice(1))] });
+  expect([rows, read(draw(OTHERS))]).toEqual([PLANTS, OTHERS]);
+});
+
+test('a number in the entry of a list keeps the unit that the sample had', async () => {
+  const draw = (last: string) =>
+    `<ul>${each(SAMPLE, ({ name }, at) => `<li><h3>${name}</h3><p class="lot"><b>North</b> <i>${40 + at}</i></p><p class="lot"><b>South</b> <i>${at ? last : 7}</i></p></li>`)}</ul>`;
+  const lots = (north: number, south: number) => [
+    { bed: 'North', count: north },
+    { bed: 'South', count: south },
+  ];
+  const sample = SAMPLE.map(({ name }, at) => ({ name, lots: lots(40 + at, 7 + at) }));
+  const { rows, read } = await solve(draw('8'), sample);
+  expect(rows).toEqual(sample);
+  expect(() => read(draw('8.6k'))).toThrow('8.6k');
+});

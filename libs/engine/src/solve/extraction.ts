@@ -137,7 +137,9 @@ export async function fitExtraction(located: Layout, given: Evidence, study: Stu
   const { sightings } = layout;
   const hidden = hiding.length > 0 ? hiding.join(', ') : undefined;
   await breathe();
-  const extent = extentOf(layout, evidence, task, (page) => page.without(hidden));
+  const extent = extentOf(layout, evidence, task, (page) =>
+    (layout.page.isInLines ? page.inLines() : page).without(hidden),
+  );
   const shape = { ...extent.shape, ...(hidden && { hidden }) };
   const rowsIn = (some: Page[]): Place[] =>
     extent.filters.reduce((places, filter) => passing(filter, places), placesIn(shape, some));

@@ -1,4 +1,4 @@
-import { compileField, escapePattern, unitOf, type Json, type Place, type Reader, type Transform } from '#recipes';
+import { compileField, escapePattern, unitOf, type Json, type Place, type Reader } from '#recipes';
 import { anyOf } from '../lexicon/match.js';
 import { BLANK_WORDS } from '../lexicon/pages.js';
 import { fitsSample } from '../values/compare.js';
@@ -9,6 +9,7 @@ import { jsonReaders } from './json/readers.js';
 import { listReaders } from './list-readers.js';
 import { metadataReaders } from './metadata-readers.js';
 import type { Hypothesis } from './types.js';
+import { withUnits } from './units.js';
 
 /** A place, and the value that must be read from it. */
 export interface Known {
@@ -21,6 +22,7 @@ export type Reading = Json | undefined | typeof UNREADABLE;
 
 const BLANK_MARK = new RegExp(`^[([]?(?:[-–—]+|${anyOf(BLANK_WORDS)})[)\\]]?$`, 'iu');
 const LONGEST_AMOUNT = 24;
+const LONGEST_UNIT = 7;
 const HYPOTHESES_TRIED = 600;
 const HYPOTHESES_KEPT = 120;
 
@@ -69,40 +71,17 @@ export function withBlankDash(reader: Reader, places: Place[], sample: (Json | u
   return readingAsNothing(reader, dash);
 }
 
-/** What a number's reader drops must be what it dropped in the sample: "k", "MB" or "from" would change the value. */
-function withUnits(reader: Reader, known: Known[]): Reader {
-  const at = reader.transforms?.findIndex(({ op }) => op === 'number') ?? -1;
-  if (at < 0) return reader;
-  // A number that is cut out of a sentence takes the letters that touch it along.
-  const before = reader
-    .transforms!.slice(0, at)
-    .map((each) =>
-      each.op === 'pattern' ? { ...each, pattern: each.pattern.replace(/\\d\)\?\)$/, '\\d)?\\pL*)') } : each,
-    );
-  const texts = readAll(
-    { ...reader, transforms: before },
-    known.map(({ place }) => place),
-  ).flat();
-  const units = unique(texts.flatMap((text) => (typeof text === 'string' ? unitOf(text) : [])));
-  // A zero or a one often stands bare.
-  const guarded = { ...reader.transforms![at], units: unique([...units, '']) } as Transform;
-  return units.length > 0
-    ? { ...reader, transforms: [...before, guarded, ...reader.transforms!.slice(at + 1)] }
-    : reader;
-}
-
-/** Cutting the only number out of a text would hide what stands around it. */
-function cutsNeedlessly(reader: Reader, known: Known[]): boolean {
+/** Cutting the only number out of a text would hide what stands around it. Not cutting would take another field for its unit. */
+function cutsAmiss(reader: Reader, known: Known[]): boolean {
   const [first, ...rest] = reader.transforms ?? [];
+  const isCut = first?.op === 'pattern' && rest[0]?.op === 'number';
+  if ((!isCut && first?.op !== 'number') || reader.all) return false;
+  const places = known.map(({ place }) => place);
+  const texts = readAll({ ...reader, transforms: undefined }, places).filter((text) => typeof text === 'string');
+  const sharesText = unique(texts.map(unitOf).filter((unit) => unit.length > LONGEST_UNIT)).length > 1;
+  if (sharesText) return !isCut;
   return (
-    first?.op === 'pattern' &&
-    rest[0]?.op === 'number' &&
-    !reader.all &&
-    fitsAll({ ...reader, transforms: rest }, known) &&
-    readAll(
-      { ...reader, transforms: undefined },
-      known.map(({ place }) => place),
-    ).every((text) => typeof text !== 'string' || text.length <= LONGEST_AMOUNT)
+    isCut && texts.every(({ length }) => length <= LONGEST_AMOUNT) && fitsAll({ ...reader, transforms: rest }, known)
   );
 }
 
@@ -126,8 +105,15 @@ export function fittingReaders(field: string, known: Known[], withHeadings = fal
     const { reader, cost } = withBlankMark(proposal, known);
     if (
       fitsAll(reader, known) &&
-      !cutsNeedlessly(reader, known) &&
-      fitting.push({ ...proposal, reader: withUnits(reader, known), cost }) === HYPOTHESES_KEPT
+      !cutsAmiss(reader, known) &&
+      fitting.push({
+        ...proposal,
+        reader: withUnits(
+          reader,
+          known.map(({ place }) => place),
+        ),
+        cost,
+      }) === HYPOTHESES_KEPT
     )
       break;
   }

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
-import { startEngine } from '../runtime/testing/site.js';
+import { startEngine, startSite } from '../runtime/testing/site.js';
 import { validateDraft } from './stages.js';
 import { build, byBed } from './testing/building.js';
-import { app, inBed } from './testing/nursery.js';
+import { app, each, inBed, page, type Plant } from './testing/nursery.js';
 
 test("a browser's recipe that misses rows which the page shows neither outvotes the site's data nor stays as its fallback", async () => {
   const load = `async (bed) => ({ rows: await (await fetch('/api?' + new URLSearchParams({ bed }))).json() })`;
@@ -18,4 +18,21 @@ test("a browser's recipe that misses rows which the page shows neither outvotes 
     { engine: startEngine(), ...site.access, report: () => undefined },
   );
   expect(verdict).toMatchObject({ passed: true, tool: { recipe: tool.recipe, fallback: undefined } });
+});
+
+test('a row in which a script has put a link inside a link is read as the browser has it', async () => {
+  const script = `for (const row of document.querySelectorAll('a.plant')) if (row.textContent.includes('Rose')) {
+    const tag = Object.assign(document.createElement('a'), { href: '#new', textContent: 'new' });
+    row.firstChild.append(tag);
+  }`;
+  const draw = ({ id, name, price }: Plant) =>
+    `<a class="plant" href="/${id}"><div></div><div class="name">${name}</div><div class="cost">$${price}</div></a>`;
+  const site = await startSite({ '/': () => page(`${each(inBed('Shade'), draw)}<script>${script}</script>`) });
+  const steps = [
+    { op: 'goto', url: '{{site}}/' },
+    { op: 'read' },
+    { op: 'select', rows: 'a.plant', fields: { name: '.name' } },
+  ];
+  const { rows } = await startEngine().run({ strategy: 'browser_script', steps }, { ...site.access, input: {} });
+  expect(rows).toEqual(inBed('Shade').map(({ name }) => ({ name })));
 });

@@ -30,7 +30,7 @@ function isPaged({ steps }: Recipe): boolean {
 /** Proves what a tool claims, on inputs that the compiler never used. Throws `Rejected` for a claim that is false. */
 export class Claims {
   /** The fallback was seen to miss rows that the page shows, and must not answer calls. */
-  isFallbackBlind = false;
+  private isFallbackBlind = false;
   private readonly isBrowser: boolean;
   private readonly call: (input: JsonObject) => Promise<Outcome>;
 
@@ -50,7 +50,7 @@ export class Claims {
   }
 
   /** `disputed` are inputs on which other candidates were rejected. */
-  async prove(disputed: JsonObject[]): Promise<Omit<BuildReport, 'rejections'>> {
+  async prove(disputed: JsonObject[]): Promise<{ report: Omit<BuildReport, 'rejections'>; isFallbackBlind: boolean }> {
     const { task, draft } = this;
     const example = { input: task.inputs, outcome: await this.call(task.inputs) };
     this.checkSample(example.outcome);
@@ -85,7 +85,7 @@ export class Claims {
         lessons.map(({ input }) => input),
       );
     for (const name of idle) await this.confirmIdle(name);
-    return this.reportOf(example, agreed, failed, idle);
+    return { report: this.reportOf(example, agreed, failed, idle), isFallbackBlind: this.isFallbackBlind };
   }
 
   private trialsOf(inputs: JsonObject[]): Promise<Trial[]> {
@@ -153,21 +153,39 @@ export class Claims {
     const problem = difference(outcome.rows, shown.rows, steady);
     if (problem && (await this.showsMoreThanWasRead(outcome, shown))) return (this.isFallbackBlind = true);
     if (problem && difference(later.rows, shown.rows, fields))
-      throw new Rejected(problem, [input], this.condemnsBrowser(outcome, shown));
+      throw new Rejected(
+        problem,
+        [input],
+        this.condemnsBrowser(outcome, shown) || (await this.overlooksRow(outcome, shown)),
+      );
     const hasOwnOrder = areInOrder(outcome.rows, later.rows, steady);
     if (!problem && hasOwnOrder && !areInOrder(outcome.rows, shown.rows, steady))
       throw new Rejected("its rows are not in the page's order");
     return true;
   }
 
-  /** The site's data has rows that the browser's recipe lacks, and a visitor sees every one of them in its place. */
-  private async showsMoreThanWasRead({ rows }: Outcome, shown: Showing): Promise<boolean> {
+  /** The fields by which rows of the site's data can be sought on the page, if the browser's recipe has fewer rows. */
+  private async fieldsToSeek({ rows }: Outcome, shown: Showing): Promise<string[]> {
     const { task, tool } = this;
     const isData = !tool.recipe.steps.some(({ op }) => op === 'select');
     const isNarrowed = tool.fallback!.steps.some((step) => step.op === 'select' && (step.where ?? step.distinct));
-    if (!isData || isNarrowed || rows.length <= shown.rows.length) return false;
-    const example = await this.witness!(task.inputs);
-    const fields = new VisibleList(example.pages).fieldsShownAs(task.sample, task.fields);
+    if (!isData || isNarrowed || rows.length <= shown.rows.length) return [];
+    return new VisibleList((await this.witness!(task.inputs)).pages).fieldsShownAs(task.sample, task.fields);
+  }
+
+  /** The browser's recipe finds nothing where a visitor sees the data's first row. */
+  private async overlooksRow(ours: Outcome, shown: Showing): Promise<boolean> {
+    const fields = shown.rows.length === 0 ? await this.fieldsToSeek(ours, shown) : [];
+    const visible = new VisibleList(shown.pages);
+    const first = ours.rows.slice(0, 1);
+    return visible.tellsApart(first, fields) && !visible.faultIn(first, fields);
+  }
+
+  /** The site's data has rows that the browser's recipe lacks, and a visitor sees every one of them in its place. */
+  private async showsMoreThanWasRead(ours: Outcome, shown: Showing): Promise<boolean> {
+    const { task } = this;
+    const { rows } = ours;
+    const fields = await this.fieldsToSeek(ours, shown);
     const visible = new VisibleList(shown.pages);
     return (
       fields.length === task.fields.length &&

@@ -31,8 +31,8 @@ export async function passGate(
     context.report(`checking ${strategy} against the sample${tool.fallback ? ' and the browser' : ''}`);
     try {
       const claims = new Claims(tool, witnessFor(tool), task, draft, context);
-      const report = await claims.prove(disputed());
-      const sound = claims.isFallbackBlind ? { ...tool, fallback: undefined } : tool;
+      const { report, isFallbackBlind } = await claims.prove(disputed());
+      const sound = isFallbackBlind ? { ...tool, fallback: undefined } : tool;
       const inferred = draft.inferred && { inferred: draft.inferred.notes };
       return {
         passed: true,

@@ -9,6 +9,8 @@ export const MAX_HTML_DEPTH = 1000;
 export const MAX_HTML_ELEMENTS = 500_000;
 /** Unclosed tags such as `<b>` are opened again in each block, with all their attributes. */
 export const MAX_HTML_ATTRIBUTES = 2_000_000;
+/** An element whose name has this prefix stays where it is written, and then gets its own name back. */
+export const DISGUISE = 'tooldrop-';
 const MAX_STRAY_WORDS = 200_000;
 const WORDS_JOINED_AT_ONCE = 4096;
 /** An object without any prototype would be a hash table, which is several times as large. */
@@ -20,10 +22,12 @@ export function parseHtml(text: string): Document {
   try {
     parser.tokenizer.write(text.replace(/^\ufeff/, ''), true);
     texts.flush();
+    for (const element of disguised) element.name = element.name.slice(DISGUISE.length);
     return parser.document;
   } finally {
     depth = elements = attributes = 0;
     texts = new TextWriter();
+    disguised = [];
   }
 }
 
@@ -58,6 +62,7 @@ class TextWriter {
 
 // Parsing never waits, so these serve one page at a time. An adapter for each page would slow every call into it.
 let texts = new TextWriter();
+let disguised: Element[] = [];
 let [depth, elements, attributes] = [0, 0, 0];
 
 const countElement = (): void => {
@@ -77,6 +82,7 @@ const boundedAdapter: typeof adapter = {
     countElement();
     const element = new ElementNode(name, namespace, Object.create(NO_MEMBERS) as Record<string, string>);
     adoptAttributes(element, given);
+    if (name.startsWith(DISGUISE)) disguised.push(element);
     return element;
   },
   createCommentNode(data) {

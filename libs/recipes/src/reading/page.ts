@@ -1,5 +1,6 @@
 import type { ChildNode, Document, Element } from 'domhandler';
 import { ToolError } from '../errors.js';
+import { setChildren, withLinesAsItems } from '../html/lines.js';
 import { parseHtml } from '../html/parse.js';
 import { selectAll } from '../html/select.js';
 import { parseJson } from '../json/parse.js';
@@ -25,11 +26,10 @@ function inLowerCase(headers: Record<string, string>): Record<string, string> {
 function removing(css: string, document: Document): Document {
   const gone = new Set<ChildNode>(selectAll(css, document));
   for (const parent of new Set([...gone].map((node) => node.parent!))) {
-    parent.children = parent.children.filter((child) => !gone.has(child));
-    parent.children.forEach((child, at, kept) => {
-      child.prev = kept[at - 1] ?? null;
-      child.next = kept[at + 1] ?? null;
-    });
+    setChildren(
+      parent,
+      parent.children.filter((child) => !gone.has(child)),
+    );
   }
   return document;
 }
@@ -49,6 +49,8 @@ export class Page {
   /** Set on a page that `without` made. */
   #cut?: { from: Page; css: string };
   #cuts?: Map<string, Page>;
+  #inLines?: Page;
+  #isInLines = false;
 
   constructor(init: PageInit) {
     this.url = init.url;
@@ -60,7 +62,22 @@ export class Page {
   }
 
   get html(): Document {
-    return (this.#html ??= this.#cut ? removing(this.#cut.css, parseHtml(this.text)) : parseHtml(this.text));
+    if (this.#html) return this.#html;
+    const shown = this.#cut ? removing(this.#cut.css, parseHtml(this.text)) : parseHtml(this.text);
+    return (this.#html = this.#isInLines ? withLinesAsItems(shown) : shown);
+  }
+
+  get isInLines(): boolean {
+    return this.#isInLines;
+  }
+
+  /** The page with an `li` for each line of its text. */
+  inLines(): Page {
+    if (this.#isInLines) return this;
+    if (this.#cut) return this.#cut.from.inLines().without(this.#cut.css);
+    this.#inLines ??= new Page(this);
+    this.#inLines.#isInLines = true;
+    return this.#inLines;
   }
 
   /** The page as it came, less the elements that match. Its tree is a copy, since readers remember what they find in one. */
@@ -71,6 +88,7 @@ export class Page {
     if (!page) {
       this.#cuts.set(css, (page = new Page(this)));
       page.#cut = { from: this, css };
+      page.#isInLines = this.#isInLines;
     }
     return page;
   }

@@ -10,7 +10,7 @@ import { embeddedJson } from './embedded.js';
 import type { Page, Place } from './page.js';
 
 type MapSource = Pick<MapStep, 'op' | 'path' | 'embedded'>;
-type SelectSource = Pick<SelectStep, 'op' | 'rows' | 'run' | 'hidden'>;
+type SelectSource = Pick<SelectStep, 'op' | 'rows' | 'run' | 'hidden' | 'lines'>;
 
 /** Checked before any row is read, so it is well above the limit of a result, which counts the rows that are kept. */
 export const MAX_ROWS_A_PAGE = 200_000;
@@ -27,7 +27,8 @@ export function isSingleRecord(step: MapSource | SelectSource): boolean {
   return step.op === 'map' ? parsePath(step.path).every(({ kind }) => kind === 'member') : step.rows === undefined;
 }
 
-function htmlPlaces({ rows, run, hidden }: SelectSource, whole: Page): Place[] {
+function htmlPlaces({ rows, run, hidden, lines }: SelectSource, given: Page): Place[] {
+  const whole = lines ? given.inLines() : given;
   const page = hidden === undefined ? whole : whole.without(hidden);
   if (rows === undefined) return [{ page }];
   const matches = selectAll(rows, page.html);

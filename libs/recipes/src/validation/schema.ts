@@ -189,6 +189,7 @@ const step: z.ZodType<Step> = z
       rows: expression.optional(),
       run: flag,
       hidden: expression.optional(),
+      lines: z.boolean().optional(),
       ...rowsStep,
     }),
     z.strictObject({

@@ -22,7 +22,7 @@ import {
 import { isToken, mayBeNext } from './positions.js';
 import { rangeStatementOn } from './range.js';
 
-type Shape = Pick<MapStep, 'op' | 'path' | 'embedded'> | Pick<SelectStep, 'op' | 'rows' | 'run' | 'hidden'>;
+type Shape = Pick<MapStep, 'op' | 'path' | 'embedded'> | Pick<SelectStep, 'op' | 'rows' | 'run' | 'hidden' | 'lines'>;
 
 /** Something by which a list may go on after a page. */
 export interface Sign {
@@ -110,7 +110,10 @@ function signsOfControl(control: Control, rows: number, isFirst: boolean): Sign[
 }
 
 /** A link right after rows that takes a part of the page's address elsewhere may lead to the rest of them. */
-function signsOfWayOut({ kind, caption, request, keepsPath, gap = Infinity, distance }: Control, { url }: Page): Sign[] {
+function signsOfWayOut(
+  { kind, caption, request, keepsPath, gap = Infinity, distance }: Control,
+  { url }: Page,
+): Sign[] {
   if (kind !== 'link' || keepsPath || gap > NEXT_TO_ROW || soundsLikeWrite(caption)) return [];
   const [here, there] = [new URL(url), request!.url];
   const folder = here.pathname.replace(/\/?$/, '/');
@@ -119,9 +122,16 @@ function signsOfWayOut({ kind, caption, request, keepsPath, gap = Infinity, dist
   if (!isDeeper && ![...there.searchParams.values()].some((value) => asked.includes(value))) return [];
   const keys = [`link ${caption}`, `to ${there.pathname.slice(isDeeper ? folder.length : 0)}`];
   // Without letters, the same caption may stand under every section of the page.
-  const telling = keys.slice(/\p{L}/u.test(caption) ? 0 : 1).map((key) => key.replace(/\d+/g, '0').slice(0, LONGEST_KEY));
+  const telling = keys
+    .slice(/\p{L}/u.test(caption) ? 0 : 1)
+    .map((key) => key.replace(/\d+/g, '0').slice(0, LONGEST_KEY));
   return [
-    { keys: telling, about: `the link "${caption.slice(0, 40)}"`, kind: 'vague', isBetweenRows: distance === undefined },
+    {
+      keys: telling,
+      about: `the link "${caption.slice(0, 40)}"`,
+      kind: 'vague',
+      isBetweenRows: distance === undefined,
+    },
   ];
 }
 

@@ -14,6 +14,7 @@ import { SampleSpots } from './sample-spots.js';
 import { spotCost } from './spots.js';
 
 const PARTS_OF_TABLES = new Set(['td', 'th', 'body', 'html']);
+const HAS_LINES = /<(br|pre)\b/i;
 const ANCHORS_TRIED = 8;
 const LEVELS_TRIED = 14;
 const LONGEST_ROW = 50_000;
@@ -129,6 +130,7 @@ function listLayout(model: Place, anchor: string, spots: SampleSpots, task: Task
         return (rows ??= selectorOfRows(layout, task));
       },
       ...(model.isRun && { run: true }),
+      ...(page.isInLines && { lines: true }),
     },
     sightings,
     fields,
@@ -282,9 +284,20 @@ function recordLayouts(spots: SampleSpots, task: Task): Layout[] {
   return [...asRecords, whole];
 }
 
-export function htmlLayouts(page: Page, task: Task, returns: Layout['returns']): Layout[] {
+function layoutsOn(page: Page, task: Task, returns: Layout['returns']): Layout[] {
   const spots = new SampleSpots(page);
   return (returns === 'list' ? listLayouts(spots, task) : recordLayouts(spots, task)).filter(
     ({ fields }) => fields.length > 0,
   );
+}
+
+export function htmlLayouts(page: Page, task: Task, returns: Layout['returns']): Layout[] {
+  const layouts = layoutsOn(page, task, returns);
+  const most = Math.max(0, ...layouts.map(coverage));
+  const isWhole = layouts.some(
+    ({ sightings, fields }) => sightings.length === task.sample.length && fields.length === task.fields.length,
+  );
+  if (returns === 'record' || most === 0 || isWhole || page.isInLines || !HAS_LINES.test(page.text)) return layouts;
+  // Rows that are only lines of text have no elements of their own.
+  return [...layoutsOn(page.inLines(), task, returns).filter((layout) => coverage(layout) > most), ...layouts];
 }

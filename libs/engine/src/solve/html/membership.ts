@@ -293,6 +293,7 @@ export function shapeOfRows(rows: Place[], pages: Page[], task: Task): Extract<R
     op: 'select',
     rows: selectorOf(rows[0]!.nodes![0]!, wanted, { values }),
     ...(rows[0]!.isRun && { run: true }),
+    ...(rows[0]!.page.isInLines && { lines: true }),
   };
 }
 

@@ -78,6 +78,9 @@ function layoutOf(page: Page, shape: RowsShape, returns: Layout['returns'], task
   } catch {
     return [];
   }
+  // Among an object's counts and flags, its one list is no row.
+  const lists = [...free].filter(({ json }) => Array.isArray(json));
+  if (lists.length * 2 < free.size) for (const list of lists) free.delete(list);
   const costs = new Map<string, number>();
   const sightings = task.sample.flatMap((row): Sighting[] => {
     const options = likelyPlaces([...free], row).map((place) => {

@@ -118,5 +118,7 @@ export function numberPatterns(text: string, start: number, end: number): Patter
   const unit = /^\s*(\p{L}+?)s?(?!\p{L})|^\s*([%€£$°])/u.exec(text.slice(end, end + 40));
   const word = unit?.[1] && UNSPACED.test(unit[1]) ? wordsIn(unit[1])[0] : unit?.[1];
   const closed = unit ? [{ pattern: `${NUMBER}\\s*${escapePattern(word ?? unit[2]!)}`, cost: 0, key: word }] : [];
-  return [...closed, ...opened.map((open) => ({ ...open, cost: open.cost + 0.3 }))];
+  const endsLine = start > 0 && /^\s/.test(text.slice(start - 1)) && /^ *(\n|$)/.test(text.slice(end));
+  const last = endsLine ? [{ pattern: `(?m)\\s${NUMBER} *$`, cost: 3 }] : [];
+  return [...closed, ...opened.map((open) => ({ ...open, cost: open.cost + 0.3 })), ...last];
 }
