@@ -77,19 +77,31 @@ services:
       # Over TCP: the server that runs during the first set-up listens on its socket alone.
       test: [CMD, pg_isready, --host=127.0.0.1, --username=tooldrop]
 
-  # The development server, with its UI. It has no authentication, so only the UI is published, and only on loopback.
+  # The development server, with its UI. It has no authentication, so none of its ports is published.
   temporal:
     <<: *service
     image: temporalio/temporal:1.7.0
     cap_drop: [ALL]
-    command: [server, start-dev, --ip=0.0.0.0, --db-filename=/home/temporal/temporal.db]
-    ports:
-      - 127.0.0.1:${TEMPORAL_UI_PORT:-8233}:8233
+    command:
+      - server
+      - start-dev
+      - --ip=0.0.0.0
+      - --db-filename=/home/temporal/temporal.db
+      - --dynamic-config-value=matching.enableFairness=true
     volumes:
       - temporal:/home/temporal
     healthcheck:
       <<: *health
       test: [CMD, temporal, operator, cluster, health, --address=127.0.0.1:7233]
+
+  # Temporal's UI, read-only. It is given no secret.
+  temporal-ui:
+    <<: *service
+    build: .
+    cap_drop: [ALL]
+    command: [node, dist/apps/cli/src/stack/temporal-view-main.js, 'http://temporal:8233']
+    ports:
+      - 127.0.0.1:${TEMPORAL_UI_PORT:-8233}:8233
 
   ollama:
     <<: *service

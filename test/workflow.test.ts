@@ -350,6 +350,45 @@ describe('a question', () => {
   });
 });
 
+describe('the local Temporal', () => {
+  it('shows a build in its UI, and does not let it be stopped there', async () => {
+    const validation = holdValidation();
+    const job = await start('shown');
+    await validation.reached();
+    const ui = `${stack.env.TOOLDROP_TEMPORAL_UI_URL}/api/v1`;
+    const url = `${ui}/namespaces/default/workflows/${encodeURIComponent(buildWorkflowId(job))}`;
+    expect(await (await fetch(url)).text()).toContain(job.id);
+    expect(await (await fetch(`${ui}/settings`)).json()).toMatchObject({ DisableWriteActions: true });
+    for (const action of ['terminate', 'cancel']) {
+      expect((await fetch(`${url}/${action}`, { method: 'POST', body: '{}' })).status).toBe(405);
+    }
+    validation.pass();
+    expect((await endOf(stack, job.id)).status).toBe('succeeded');
+  });
+
+  it("serves apps' builds in turn", async () => {
+    const app = await approveApp(stack, 'droplets', 'build');
+    const job = await endOf(stack, (await start('fair', app)).id);
+    expect((await workflowOf(job).describe()).priority?.fairnessKey).toBe(app.id);
+
+    // On a queue that no worker empties.
+    for (const workflowId of [...'123456'].map((n) => `greedy/${n}`).concat('modest/1')) {
+      await temporal.workflow.start('build', {
+        workflowId,
+        taskQueue: 'idle',
+        priority: { fairnessKey: workflowId.split('/')[0] },
+      });
+    }
+    const queue = { namespace: 'default', taskQueue: { name: 'idle' } };
+    const backlog = async () =>
+      (await temporal.workflowService.describeTaskQueue({ ...queue, taskQueueType: 1, reportStats: true })).stats;
+    await expect.poll(async () => Number((await backlog())?.approximateBacklogCount), EVENTUALLY).toBe(7);
+    const poll = () => temporal.workflowService.pollWorkflowTaskQueue(queue);
+    const next = async () => (await temporal.withDeadline(Date.now() + 60_000, poll)).workflowExecution?.workflowId;
+    expect([await next(), await next(), await next()]).toContain('modest/1');
+  });
+});
+
 describe('storage', () => {
   it('is migrated once by processes that start together, to the schema that the entities describe', async () => {
     await services.get(DataSource).query('CREATE DATABASE fresh');

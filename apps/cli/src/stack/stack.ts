@@ -1,4 +1,6 @@
 import { rmSync, writeFileSync } from 'node:fs';
+import type { Server } from 'node:http';
+import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Failure } from '../failure.js';
@@ -8,10 +10,11 @@ import type { ProgramContext } from '../programs/program.js';
 import { homeOf, listenAddressOf, localUrlOf, packageFolder, type Environment } from '../settings.js';
 import { Home } from './home.js';
 import { Part, type PartName, type PartPlan } from './part.js';
-import { answersOk, checkApiPort, freePort } from './ports.js';
+import { answersOk, checkApiPort, freePort, LOOPBACK } from './ports.js';
 import { preparePostgres } from './postgres.js';
 import { type LocalService, type ServiceContext, type ServicePlan, startService } from './service.js';
 import { checkTemporalSettings, prepareTemporal } from './temporal.js';
+import { serveTemporalView, USUAL_VIEW_PORT } from './temporal-view.js';
 
 export interface StackOptions extends ProgramContext {
   /** A short-lived stack leaves the usual helper ports to one that is meant to last. */
@@ -40,6 +43,7 @@ export class Stack {
   /** What the API and the worker are started with. */
   readonly env: Environment;
   temporalUiUrl?: string;
+  private temporalView?: Server;
   private releaseHome?: () => void;
 
   private constructor(private readonly options: StackOptions) {
@@ -78,6 +82,7 @@ export class Stack {
   }
 
   async stop(): Promise<void> {
+    this.temporalView?.close().closeAllConnections();
     for (const names of STOP_ORDER) await Promise.all(names.map(async (name) => this.parts.get(name)?.stop()));
     if (!this.releaseHome) return;
     rmSync(this.home.urlFile, { force: true });
@@ -122,13 +127,19 @@ export class Stack {
       if (env.TOOLDROP_TEMPORAL_ADDRESS) return;
       const { address, uiUrl } = await this.runService(await prepareTemporal(context));
       env.TOOLDROP_TEMPORAL_ADDRESS = address;
-      this.temporalUiUrl = uiUrl;
-      env.TOOLDROP_TEMPORAL_UI_URL ||= uiUrl;
+      this.temporalUiUrl = await this.showTemporal(uiUrl!);
+      env.TOOLDROP_TEMPORAL_UI_URL ||= this.temporalUiUrl;
     };
     const browser = async (): Promise<void> => {
       if (!env.TOOLDROP_BROWSER_URL) env.TOOLDROP_CHROMIUM = await obtainProgram(chromiumProgram(), context);
     };
     await allOf([postgres(), temporal(), browser()]);
+  }
+
+  private async showTemporal(uiUrl: string): Promise<string> {
+    const serve = (port: number): Promise<Server> => serveTemporalView(uiUrl, LOOPBACK, port);
+    this.temporalView = await serve(this.options.isTemporary ? 0 : USUAL_VIEW_PORT).catch(() => serve(0));
+    return `http://${LOOPBACK}:${(this.temporalView.address() as AddressInfo).port}`;
   }
 
   private runService(service: LocalService): Promise<ServicePlan> {

@@ -7,7 +7,6 @@ import { answersOk, freePort, LOOPBACK } from './ports.js';
 import { helperEnvironment, type LocalService, type ServiceContext } from './service.js';
 
 const USUAL_PORT = 7233;
-const USUAL_UI_PORT = 8233;
 
 /** The local server speaks plain gRPC to anyone, so these would only make the API and the worker fail to reach it. */
 export function checkTemporalSettings(env: Environment): void {
@@ -23,7 +22,8 @@ export async function prepareTemporal(context: ServiceContext): Promise<LocalSer
 
   return async (prefersUsualPorts) => {
     const port = await freePort(prefersUsualPorts ? USUAL_PORT : 0);
-    const uiPort = await freePort(prefersUsualPorts ? USUAL_UI_PORT : 0);
+    // People are sent to the read-only view of it, which has the usual port.
+    const uiPort = await freePort();
     // Readiness is asked on a port of its own, where another Temporal that won the usual ones cannot answer.
     // Nothing else knows that port, so a restart takes a new one instead of finding the old one taken.
     let httpPort = 0;
@@ -33,6 +33,8 @@ export async function prepareTemporal(context: ServiceContext): Promise<LocalSer
       'ui-port': uiPort,
       'db-filename': join(folder, 'temporal.db'),
       namespace,
+      // Serves the apps' builds in turn.
+      'dynamic-config-value': 'matching.enableFairness=true',
     };
     return {
       address: `${LOOPBACK}:${port}`,

@@ -37,7 +37,8 @@ export class Pacer {
     const turns = this.queues.of(url.origin);
     if (!turns.tryTake()) {
       this.held++;
-      const claim = { signal: this.life, precedence: this.access.network.precedence, isUnderWay: this.hasBegun };
+      const { precedence, caller } = this.access.network;
+      const claim = { signal: this.life, precedence, caller, isUnderWay: this.hasBegun };
       await turns.take(claim).finally(() => {
         this.held--;
         this.letGoAt = Date.now();

@@ -59,7 +59,7 @@ export class BrowserPool {
   lend(access: Access): Promise<Lease> {
     const lent = new Promise<Lease>((resolve, reject) => {
       this.slots
-        .take({ signal: access.signal, precedence: access.network.precedence })
+        .take({ signal: access.signal, precedence: access.network.precedence, caller: access.network.caller })
         .then(() => this.serve(access, resolve).finally(() => this.slots.giveBack()))
         .catch(reject);
     });

@@ -85,7 +85,8 @@ export class HttpClient {
       let pause: number | undefined;
       const turns = this.hasTurn ? undefined : queues.of(origin);
       if (turns && !turns.tryTake()) {
-        await turns.take({ signal, precedence: this.access.network.precedence, isUnderWay: this.requests > 0 });
+        const { precedence, caller } = this.access.network;
+        await turns.take({ signal, precedence, caller, isUnderWay: this.requests > 0 });
       }
       try {
         const answer = await this.sendOnce(request, signal, from);

@@ -71,3 +71,21 @@ test('a short silence is waited for, and a long one is an error with its length'
   expect(await after(60_000)).toEqual(['b site_unavailable 60', 'c site_unavailable 60']);
   expect(turns.tryTake()).toBe(true);
 });
+
+test('callers are served in turn, and whoever has filled the queue makes room for another', async () => {
+  const { turns, join, after } = queue({}, 5);
+  join('abcdefg', { caller: 'greedy' });
+  join('XYZ', { caller: 'modest' });
+  expect(await after(0)).toEqual(['a', 'g overloaded 1', 'f overloaded 1', 'e overloaded 1', 'Z overloaded 1']);
+  for (let count = 0; count < 5; count++) turns.giveBack();
+  expect(await after(0)).toEqual([...'bXcYd']);
+});
+
+test("one caller's runs under way neither shut another out nor hold it back", async () => {
+  const { turns, join, after } = queue({}, 5);
+  join('a'.repeat(40), { caller: 'greedy', isUnderWay: true });
+  join('b', { caller: 'greedy' });
+  join('X', { caller: 'modest' });
+  turns.giveBack();
+  expect(await after(0)).toEqual(['a', 'b overloaded 1', 'X']);
+});

@@ -1,12 +1,13 @@
 import { ToolError } from '#recipes';
 import { abortError } from './cancellation.js';
+import { type CallerId, FairLine } from './fair-line.js';
 import type { Limits } from './limits.js';
 import { TokenBucket } from './token-bucket.js';
 import type { Precedence } from './types.js';
 
 /** A longer silence is not waited for. */
 const MAX_QUIET_WAIT_MS = 15_000;
-/** While more runs than this wait to go on, no new one begins: otherwise all would run out of time half done. */
+/** While more of a caller's runs wait to go on, no new one of theirs begins: otherwise all would run out of time half done. */
 const MAX_BACKLOG = 24;
 
 export interface Pace {
@@ -18,6 +19,7 @@ export interface Pace {
 export interface Claim {
   signal: AbortSignal;
   precedence?: Precedence;
+  caller?: string;
   /** Its run has had a turn before, so a full queue does not refuse it. */
   isUnderWay?: boolean;
 }
@@ -31,9 +33,9 @@ interface Waiter {
 /** Turns at something scarce, a site or the browser, with a queue that is bounded in length and in time. */
 export class Turns {
   running = 0;
-  private readonly first = new Set<Waiter>();
-  private readonly underWay = new Set<Waiter>();
-  private readonly newcomers = new Set<Waiter>();
+  private readonly first = new FairLine<Waiter>();
+  private readonly underWay = new FairLine<Waiter>();
+  private readonly newcomers = new FairLine<Waiter>();
   private wasNewcomerLast = false;
   private concurrency = 1;
   private bucket?: TokenBucket;
@@ -77,19 +79,24 @@ export class Turns {
   }
 
   /** Fails with `overloaded`, or with `site_unavailable` while the site asks for a long pause. */
-  take({ signal, precedence, isUnderWay }: Claim): Promise<void> {
+  take({ signal, precedence, caller, isUnderWay }: Claim): Promise<void> {
     if (signal.aborted) return Promise.reject(abortError(signal));
     if (this.tryTake()) return Promise.resolve();
     if (this.quietMs() > MAX_QUIET_WAIT_MS) return Promise.reject(this.silenced());
     const lane = precedence ? this.first : isUnderWay ? this.underWay : this.newcomers;
-    if (lane === this.newcomers && this.isFull())
-      return Promise.reject(this.busy(`${this.waiting} others are waiting`));
+    if (lane === this.newcomers && this.isFull()) {
+      const [refusal, surplus] = [this.busy(`${this.waiting} others are waiting`), lane.surplusOver(caller)];
+      // Runs under way keep their places, but they do not shut out a caller who has none.
+      const hasNone = lane.sizeOf(caller) + this.underWay.sizeOf(caller) === 0;
+      if (!surplus && !(hasNone && this.underWay.surplusOver(caller))) return Promise.reject(refusal);
+      surplus?.leave(refusal);
+    }
 
     return new Promise((resolve, reject) => {
       const since = performance.now();
       const patienceMs = precedence ? Math.max(0, precedence.waitUntil - since) : this.limits.queueMs;
       const leave = (refusal?: ToolError): void => {
-        lane.delete(waiter);
+        lane.delete(caller, waiter);
         clearTimeout(timer);
         signal.removeEventListener('abort', cancel);
         if (this.waiting === 0) clearTimeout(this.timer);
@@ -101,7 +108,7 @@ export class Turns {
       const giveUp = (): void => leave(this.busy(`no turn came within ${Math.round(patienceMs / 1000)} s`));
       const timer = patienceMs === Infinity ? undefined : setTimeout(giveUp, patienceMs);
       signal.addEventListener('abort', cancel);
-      lane.add(waiter);
+      lane.add(caller, waiter);
       this.serve();
     });
   }
@@ -123,19 +130,20 @@ export class Turns {
     while (this.waiting > 0 && this.running < this.concurrency) {
       const delayMs = this.takeToken();
       if (delayMs > 0) return void (this.timer = setTimeout(() => this.serve(), delayMs));
-      const [next] = this.nextLane();
+      const next = this.nextWaiter();
       this.running++;
       next!.leave();
     }
   }
 
   /** Runs that are under way and new ones alternate, so that a long list does not shut short calls out. */
-  private nextLane(): Set<Waiter> {
-    if (this.first.size > 0) return this.first;
-    const backlog = this.underWay.size;
-    const isDue = backlog === 0 || (backlog <= MAX_BACKLOG && !this.wasNewcomerLast);
-    this.wasNewcomerLast = isDue && this.newcomers.size > 0;
-    return this.wasNewcomerLast ? this.newcomers : this.underWay;
+  private nextWaiter(): Waiter | undefined {
+    if (this.first.size > 0) return this.first.next();
+    const isDue = this.underWay.size === 0 || !this.wasNewcomerLast;
+    const mayBegin = (caller: CallerId): boolean => this.underWay.sizeOf(caller) <= MAX_BACKLOG;
+    const newcomer = isDue ? this.newcomers.next(mayBegin) : undefined;
+    this.wasNewcomerLast = newcomer !== undefined;
+    return newcomer ?? this.underWay.next();
   }
 
   /** 0, or how long it is until a request may leave. */

@@ -4,6 +4,8 @@ export interface NetworkPolicy {
   /** While a read tool is built: the requests that its capture made. Others that may write are then held back in tabs. */
   knownReads?: readonly string[];
   precedence?: Precedence;
+  /** The app that the requests are made for. Queues serve callers in turn. */
+  caller?: string;
 }
 
 /** Goes ahead of calls in every queue, however long that is. For writes, sign-ins and jobs, which are few. */

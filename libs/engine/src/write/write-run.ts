@@ -84,7 +84,7 @@ export class WriteRun extends Run {
   async inTurn<T>({ url }: HttpRequest, work: () => Promise<T>): Promise<T> {
     const { signal, network } = this.options;
     const turns = this.shared.connections.queues.of(url.origin);
-    await turns.take({ signal, precedence: network.precedence });
+    await turns.take({ signal, precedence: network.precedence, caller: network.caller });
     this.reads.hasTurn = true;
     try {
       return await work();

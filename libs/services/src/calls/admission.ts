@@ -1,49 +1,49 @@
 import { Injectable } from '@nestjs/common';
+import type { CallerId } from '#engine/net/fair-line';
 import { Config } from '../config.js';
 import { ServiceError } from '../errors.js';
 import { gauge } from '../metrics/metrics.js';
+import { Places } from './places.js';
 
 const RETRY_AFTER = { retryAfter: 1 };
 
 /** Bounds the calls that this process has in progress, in all and for each module. */
 @Injectable()
 export class Admission {
-  private inProgress = 0;
-  private readonly ofModules = new Map<string, number>();
+  private readonly all: Places;
+  private readonly ofModules = new Map<string, Places>();
 
   constructor(private readonly config: Config) {
-    gauge(
-      'calls_in_progress',
-      'Calls and actions that have been admitted and not yet answered.',
-      () => this.inProgress,
-    );
+    this.all = new Places(config.limits.maxCalls);
+    gauge('calls_in_progress', 'Calls and actions that have been admitted and not yet answered.', () => this.all.taken);
   }
 
   /** Refuses as `overloaded`. Whoever has entered must leave. */
-  enter(module?: string): void {
-    const { maxCalls, queueLength } = this.config.limits;
-    if (this.inProgress >= maxCalls) {
-      throw new ServiceError(
-        'overloaded',
-        `toolDrop has ${maxCalls} calls in progress, and takes no more.`,
-        RETRY_AFTER,
-      );
+  enter(app: CallerId, module?: string): void {
+    if (!this.all.hasRoomFor(app)) {
+      const detail = `toolDrop has ${this.all.taken} calls in progress, and takes no more of yours.`;
+      throw new ServiceError('overloaded', detail, RETRY_AFTER);
     }
     if (module !== undefined) {
-      const count = this.ofModules.get(module) ?? 0;
-      if (count >= queueLength) {
-        throw new ServiceError('overloaded', `The droplet ${module} has ${count} calls in progress.`, RETRY_AFTER);
+      const places = this.ofModules.get(module) ?? new Places(this.config.limits.queueLength);
+      if (!places.hasRoomFor(app)) {
+        throw new ServiceError(
+          'overloaded',
+          `The droplet ${module} has ${places.taken} calls in progress.`,
+          RETRY_AFTER,
+        );
       }
-      this.ofModules.set(module, count + 1);
+      places.take(app);
+      this.ofModules.set(module, places);
     }
-    this.inProgress++;
+    this.all.take(app);
   }
 
-  leave(module?: string): void {
-    this.inProgress--;
+  leave(app: CallerId, module?: string): void {
+    this.all.giveBack(app);
     if (module === undefined) return;
-    const count = this.ofModules.get(module)! - 1;
-    if (count > 0) this.ofModules.set(module, count);
-    else this.ofModules.delete(module);
+    const places = this.ofModules.get(module)!;
+    places.giveBack(app);
+    if (places.taken === 0) this.ofModules.delete(module);
   }
 }

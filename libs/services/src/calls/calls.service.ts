@@ -28,11 +28,11 @@ export class CallsService {
     await nextTurn();
     const tool = this.permitted(caller, request);
     const module = tool.definition ? undefined : tool.droplet;
-    this.admission.enter(module);
+    this.admission.enter(clientIdOf(caller), module);
     try {
       return await (needsApproval(tool) ? this.approvals.ask(caller, tool, request) : this.run(caller, tool, request));
     } finally {
-      this.admission.leave(module);
+      this.admission.leave(clientIdOf(caller), module);
     }
   }
 
@@ -58,7 +58,7 @@ export class CallsService {
     const maxAge = request.via === 'watch' ? 0 : request.maxAge;
     const current = (): DropletTool => this.permitted(caller, request);
     return this.runner.logged(tool, order, (onStep) => {
-      const options = { signal, limit, fields, login, maxAge, onStep };
+      const options = { signal, limit, fields, login, maxAge, onStep, clientId: order.clientId };
       return this.healing.run(tool, { input, options, healWaitMs, onWaiting, current });
     });
   }

@@ -13,7 +13,8 @@ const MAX_RECORDED_STEPS = 100;
 
 type Work = (onStep: (step: RunStep) => void) => Promise<HealedAnswer>;
 
-export interface RunOrder extends ToolCallOptions, Pick<Run, 'clientId' | 'via'> {
+export interface RunOrder extends ToolCallOptions, Pick<Run, 'via'> {
+  clientId: Run['clientId'];
   input: unknown;
   requestId?: string;
   /** Says what an error means for this run, before it is logged and thrown. */
@@ -30,10 +31,10 @@ export class ToolRunner {
   ) {}
 
   run(tool: DropletTool, order: RunOrder): Promise<CallAnswer> {
-    const { input, limit, fields, login, onProgress, beforeSending } = order;
+    const { input, limit, fields, login, onProgress, beforeSending, clientId } = order;
     const running = this.logged(tool, order, async (onStep) => {
       const { result, meta } = await withinLimit(this.config.callLimitMs, order.signal, (signal) =>
-        tool.call(input, { signal, limit, fields, login, onProgress, beforeSending, onStep }),
+        tool.call(input, { signal, limit, fields, login, onProgress, beforeSending, onStep, clientId }),
       );
       return { result, meta: { ...meta, version: tool.version } };
     });

@@ -84,7 +84,7 @@ export class CompiledDroplets implements DropletSource {
         const onStep: StepListener = (step) => options.onStep?.(Object.assign(step, { version: number }));
         const run = async (session?: Session): Promise<ToolAnswer> => {
           if (session) options.onSession?.(session);
-          const { network } = this;
+          const network = options.clientId ? { ...this.network, caller: options.clientId } : this.network;
           const access = { signal, hasDeadline: true, limit, fields, onStep, beforeFallback, session, network };
           if (!isWrite) return read((reader ??= this.engine.load(definition)), input, access);
           try {

@@ -16,6 +16,8 @@ export interface TaskOptions {
 }
 
 export interface CallOptions extends TaskOptions {
+  /** The app that calls, by which the queues take turns. */
+  clientId?: string | null;
   limit?: number;
   fields?: string[];
   /** In place of the tool's own. */

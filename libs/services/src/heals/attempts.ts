@@ -1,4 +1,5 @@
 import { Injectable } from '@nestjs/common';
+import type { CallerId } from '#engine/net/fair-line';
 import { ToolError } from '#recipes';
 import { untilStopped } from '../calls/time-limit.js';
 import type { CallOptions, DropletTool, ToolAnswer, ToolCallOptions } from '../catalog/droplet.js';
@@ -29,7 +30,7 @@ export class Attempts {
 
   /** Throws every failure that no heal could mend. */
   async run(tool: DropletTool, input: unknown, options: CallOptions, owner: Owner): Promise<Attempt> {
-    const { limit, fields, login, onStep } = options;
+    const { limit, fields, login, onStep, clientId } = options;
     let sessions = 0;
     const onSession: Owner['onSession'] = (session) => {
       sessions++;
@@ -43,9 +44,9 @@ export class Attempts {
         // A lapsed session runs the tool again, within the same turn.
         const beforeFallback = (reason: string): Promise<boolean> => {
           recipeFailure = reason;
-          return (turn ??= this.takeTurn(tool, signal));
+          return (turn ??= this.takeTurn(tool, clientId, signal));
         };
-        return tool.call(input, { signal, limit, fields, login, onStep, onSession, beforeFallback });
+        return tool.call(input, { signal, limit, fields, login, onStep, onSession, beforeFallback, clientId });
       });
       outcome = 'answered';
       // A try that failed on the way may have left requests behind, which nothing else would end.
@@ -65,12 +66,15 @@ export class Attempts {
     }
   }
 
-  private async takeTurn(tool: DropletTool, signal: AbortSignal): Promise<boolean> {
+  private async takeTurn(tool: DropletTool, caller: CallerId, signal: AbortSignal): Promise<boolean> {
     const queue = this.queueOf(tool);
     if (queue.isFailing && this.states.find(tool.name)?.healJobId) return false;
-    if (queue.length >= this.config.limits.queueLength) return false;
+    if (queue.lengthOf(caller) >= this.config.limits.queueLength) return false;
     // A new version answers sooner than the queue would.
-    return queue.take(() => this.states.until(tool.name, (state) => (state?.version ?? 0) > tool.version, signal));
+    return queue.take(
+      () => this.states.until(tool.name, (state) => (state?.version ?? 0) > tool.version, signal),
+      caller,
+    );
   }
 
   private queueOf(tool: DropletTool): FallbackQueue {

@@ -18,6 +18,13 @@ describe('FallbackQueue', () => {
     expect(await turns()).toEqual([true, true, true, 'waiting']);
   });
 
+  it('serves apps in turn', async () => {
+    const { queue, turns } = queueOf(5);
+    const other = queue.take(never, 'other');
+    for (let count = 0; count < 2; count++) queue.giveBack('answered');
+    expect([await other, await turns()]).toEqual([true, [true, true, true, 'waiting', 'waiting']]);
+  });
+
   it('sends everyone away when the browser fails, and has its turns back afterwards', async () => {
     const { queue, turns } = queueOf(4);
     expect(queue.isFailing).toBe(false);

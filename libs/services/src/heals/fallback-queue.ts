@@ -1,3 +1,5 @@
+import { type CallerId, FairLine } from '#engine/net/fair-line';
+
 const TABS_AT_ONCE = 2;
 /** A browser that answered so lately fails on an odd input, not on the site. */
 const TRUSTED_FOR_MS = 60_000;
@@ -7,13 +9,13 @@ const TRUSTED_FOR_MS = 60_000;
  * tools, and none has to repeat a failure that the caller before it has just seen.
  */
 export class FallbackQueue {
-  private readonly waiting = new Set<(hasTurn: boolean) => void>();
+  private readonly waiting = new FairLine<(hasTurn: boolean) => void>();
   private running = 0;
   private answeredAt = -Infinity;
   private failedAt = -Infinity;
 
-  get length(): number {
-    return this.waiting.size;
+  lengthOf(caller: CallerId): number {
+    return this.waiting.sizeOf(caller);
   }
 
   /** Whether the browser is lost on the site as well. */
@@ -22,17 +24,17 @@ export class FallbackQueue {
   }
 
   /** True with a turn, which must be given back. False if the browser failed another caller, or `giveUp` resolved. */
-  take(giveUp: () => Promise<unknown>): Promise<boolean> {
+  take(giveUp: () => Promise<unknown>, caller?: CallerId): Promise<boolean> {
     if (this.running < TABS_AT_ONCE) {
       this.running++;
       return Promise.resolve(true);
     }
     return new Promise((resolve) => {
       const leave = (hasTurn: boolean): void => {
-        this.waiting.delete(leave);
+        this.waiting.delete(caller, leave);
         resolve(hasTurn);
       };
-      this.waiting.add(leave);
+      this.waiting.add(caller, leave);
       void giveUp().then(() => leave(false));
     });
   }
@@ -43,7 +45,7 @@ export class FallbackQueue {
       this.failedAt = performance.now();
       if (this.isFailing) for (const leave of this.waiting) leave(false);
     }
-    const [next] = this.waiting;
+    const next = this.waiting.next();
     if (next) next(true);
     else this.running--;
   }

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable, type OnModuleDestroy } from '@nestjs/common';
 import { type JsonObject, type Row, ToolError } from '#recipes';
+import { Places } from '../calls/places.js';
 import { SharedReads } from '../calls/shared-reads.js';
 import { cancelled } from '../calls/time-limit.js';
 import { Catalog } from '../catalog/catalog.js';
@@ -52,6 +53,7 @@ export class Healing implements OnDrain, OnModuleDestroy {
   private readonly starting = new Map<DropletTool, Promise<HealStart | undefined>>();
   private readonly recovering = new WeakSet<ToolState>();
   private readonly waits = new Set<AbortController>();
+  private readonly places: Places;
   private isStopping = false;
 
   constructor(
@@ -63,7 +65,9 @@ export class Healing implements OnDrain, OnModuleDestroy {
     private readonly states: ToolStates,
     private readonly results: GoodResults,
     private readonly jobs: JobRepository,
-  ) {}
+  ) {
+    this.places = new Places(config.limits.queueLength);
+  }
 
   async run(tool: DropletTool, call: HealableCall): Promise<HealedAnswer> {
     const began = performance.now();
@@ -183,20 +187,21 @@ export class Healing implements OnDrain, OnModuleDestroy {
 
   /** Until the heal has ended, or its version has been replaced in any other way. */
   private async waitFor(job: string, tool: DropletTool, call: HealableCall, wantedMs: number): Promise<void> {
-    if (this.waits.size >= this.config.limits.queueLength) {
+    const { signal: hangUp, clientId } = call.options;
+    if (!this.places.hasRoomFor(clientId)) {
       throw new JobError(
         'overloaded',
         `${this.waits.size} calls wait for heals. Call again when job ${job} has ended.`,
         job,
       );
     }
-    const { signal: hangUp } = call.options;
     const wait = new AbortController();
     const stop = (): void => wait.abort();
     const timer = setTimeout(stop, Math.max(0, Math.min(wantedMs, this.config.healLimitMs)));
     if (hangUp.aborted || this.isStopping) stop();
     hangUp.addEventListener('abort', stop);
     this.waits.add(wait);
+    this.places.take(clientId);
     try {
       call.onWaiting?.(job);
       const isOver = (state?: ToolState): boolean => state?.healJobId !== job || state.version !== tool.version;
@@ -206,6 +211,7 @@ export class Healing implements OnDrain, OnModuleDestroy {
       clearTimeout(timer);
       hangUp.removeEventListener('abort', stop);
       this.waits.delete(wait);
+      this.places.giveBack(clientId);
     }
   }
 }

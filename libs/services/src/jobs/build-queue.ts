@@ -19,8 +19,11 @@ export class BuildQueue {
   ) {}
 
   /** `undo` sees to the job if its workflow does not start. */
-  async start(job: JobName & Pick<Job, 'change'>, undo: (error: ServiceError) => Promise<void>): Promise<void> {
-    const { id, kind, tool, change } = job;
+  async start(
+    job: JobName & Pick<Job, 'change' | 'clientId'>,
+    undo: (error: ServiceError) => Promise<void>,
+  ): Promise<void> {
+    const { id, kind, tool, change, clientId } = job;
     // Room for every question. The housekeeper ends a job whose own work takes too long.
     const patientMs = (MAX_QUESTIONS + 1) * (BUILD_LIMIT_MINUTES * 60_000 + this.config.questionLimitMs);
     try {
@@ -28,6 +31,8 @@ export class BuildQueue {
         args: [id],
         taskQueue: TASK_QUEUE,
         workflowId: buildWorkflowId(job),
+        // Its activities inherit this, so one app's builds do not hold up another's.
+        priority: { fairnessKey: clientId ?? 'operator' },
         staticSummary: `${kind.charAt(0).toUpperCase()}${kind.slice(1)} \`${tool}\``,
         workflowExecutionTimeout: change?.isAutomatic ? this.config.healLimitMs : patientMs,
       });

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import type { Caller } from '../access/policy.js';
+import { type Caller, clientIdOf } from '../access/policy.js';
 import { Audit } from '../audit/audit.js';
 import { Admission } from '../calls/admission.js';
 import { withinLimit } from '../calls/time-limit.js';
@@ -36,12 +36,12 @@ export class Actions {
       const titles = actions.map((each) => `"${each.title}"`).join(', ') || 'none';
       throw new ServiceError('not_found', `The droplet ${id} has no action "${title}". It has ${titles}.`);
     }
-    this.admission.enter(id);
+    this.admission.enter(clientIdOf(caller), id);
     try {
       await this.audit.record(caller, 'action.started', { droplet: id, title });
       return await withinLimit(this.config.callLimitMs, options.signal, (signal) => action.run({ ...options, signal }));
     } finally {
-      this.admission.leave(id);
+      this.admission.leave(clientIdOf(caller), id);
     }
   }
 }
