@@ -8,6 +8,7 @@ import type { Program } from '../programs/program.js';
 import { temporalProgram } from '../programs/temporal.js';
 import { hasScreen, homeOf, packageVersion, startCommand, type Environment } from '../settings.js';
 import { postgresAccount } from '../stack/account.js';
+import { temporalVersionIn } from '../stack/temporal.js';
 import type { Finding } from './finding.js';
 
 /** What this machine needs to run toolDrop, unless the settings point to one that runs elsewhere. */
@@ -16,7 +17,11 @@ export async function examineMachine(env: Environment): Promise<Finding[]> {
   const findings: Finding[] = [{ level: 'ok', subject: 'toolDrop', detail: versions }];
   if (!env.TOOLDROP_URL) {
     const home = homeOf(env);
-    const programs = [postgresProgram(dataVersionIn(home), postgresAccount()), temporalProgram(), chromiumProgram()];
+    const programs = [
+      postgresProgram(dataVersionIn(home), postgresAccount()),
+      temporalProgram(temporalVersionIn(home)),
+      chromiumProgram(),
+    ];
     findings.push(examineHome(home), ...(await Promise.all(programs.map((program) => examineProgram(program, env)))));
   }
   const noScreen = 'There is none, so "record" and "login --browser" cannot open a browser here.';

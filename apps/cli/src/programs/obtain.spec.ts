@@ -14,7 +14,7 @@ import { postgresProgram } from './postgres.js';
 import type { Installer, Program } from './program.js';
 import { temporalProgram, withTemporalRelease } from './temporal.js';
 
-const TEMPORAL = 'echo temporal version 1.7.0';
+const TEMPORAL = 'echo "temporal version 1.7.0 (Server 1.31.0, UI 2.49.1)"';
 
 let folder: string;
 let env: Environment;
@@ -56,6 +56,15 @@ describe('finding', () => {
     await expect(obtain(temporalProgram())).rejects.toThrow(/TOOLDROP_TEMPORAL_BIN is .*missing.*no program there/);
     env.TOOLDROP_TEMPORAL_BIN = writeScript(join(folder, 'other'), 'echo something else');
     await expect(obtain(temporalProgram())).rejects.toThrow('it is not the Temporal CLI');
+  });
+
+  it("takes only the Temporal whose server wrote the home's data", async () => {
+    const later = writeScript(join(folder, 'bin/temporal'), TEMPORAL.replace('1.31', '1.32'));
+    await expect(obtain(temporalProgram('1.31'))).rejects.toThrow(/is version 1\.32, .* needs version 1\.31/);
+    expect(await obtain(temporalProgram('1.31'), working)).toBe(join(folder, 'cache/temporal-1.31/bin/temporal'));
+    expect(await obtain(temporalProgram('1.32'))).toBe(later);
+    env.TOOLDROP_TEMPORAL_BIN = later;
+    await expect(obtain(temporalProgram('1.31'))).rejects.toThrow('needs version 1.31');
   });
 
   it('follows a link to the folder that has initdb, and takes such a folder as the setting', async () => {

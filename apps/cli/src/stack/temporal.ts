@@ -1,12 +1,15 @@
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Failure } from '../failure.js';
 import { obtainProgram } from '../programs/obtain.js';
-import { temporalProgram } from '../programs/temporal.js';
+import { serverVersionOf, temporalProgram } from '../programs/temporal.js';
 import type { Environment } from '../settings.js';
 import { answersOk, freePort, LOOPBACK } from './ports.js';
 import { helperEnvironment, type LocalService, type ServiceContext } from './service.js';
 
 const USUAL_PORT = 7233;
+const DATABASE = 'temporal.db';
+const VERSION_FILE = 'SERVER_VERSION';
 
 /** The local server speaks plain gRPC to anyone, so these would only make the API and the worker fail to reach it. */
 export function checkTemporalSettings(env: Environment): void {
@@ -15,8 +18,15 @@ export function checkTemporalSettings(env: Environment): void {
   if (name) throw new Failure(`${name} is for a Temporal that runs elsewhere. Set TOOLDROP_TEMPORAL_ADDRESS too.`);
 }
 
+/** The version of the server that wrote the home's database, if there is one and that is known. */
+export function temporalVersionIn(home: string): string | undefined {
+  const files = [VERSION_FILE, DATABASE].map((name) => join(home, 'temporal', name));
+  return (files.every((file) => existsSync(file)) && readFileSync(files[0]!, 'utf8').trim()) || undefined;
+}
+
 export async function prepareTemporal(context: ServiceContext): Promise<LocalService> {
-  const program = await obtainProgram(temporalProgram(), context);
+  const program = await obtainProgram(temporalProgram(temporalVersionIn(context.home.path)), context);
+  const version = await serverVersionOf(program);
   const folder = context.home.folder('temporal');
   const namespace = context.env.TOOLDROP_TEMPORAL_NAMESPACE || 'default';
 
@@ -31,7 +41,7 @@ export async function prepareTemporal(context: ServiceContext): Promise<LocalSer
       ip: LOOPBACK,
       port,
       'ui-port': uiPort,
-      'db-filename': join(folder, 'temporal.db'),
+      'db-filename': join(folder, DATABASE),
       namespace,
       // Serves the apps' builds in turn.
       'dynamic-config-value': 'matching.enableFairness=true',
@@ -48,7 +58,13 @@ export async function prepareTemporal(context: ServiceContext): Promise<LocalSer
         cwd: folder,
         stopSignal: 'SIGTERM',
         graceMs: 3000,
-        isReady: () => answersOk(`http://${LOOPBACK}:${httpPort}/api/v1/namespaces/${encodeURIComponent(namespace)}`),
+        isReady: async () => {
+          const url = `http://${LOOPBACK}:${httpPort}/api/v1/namespaces/${encodeURIComponent(namespace)}`;
+          if (!(await answersOk(url))) return false;
+          // Only now, so that a database of unknown origin is not tied to a version that cannot read it.
+          writeFileSync(join(folder, VERSION_FILE), `${version}\n`);
+          return true;
+        },
       },
     };
   };
