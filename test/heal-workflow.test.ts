@@ -4,6 +4,7 @@ import { captureTask, compileCapture, validateDraft } from '#engine/stages/stage
 import { captureForHeal, validateHeal } from '#engine/heal/stages';
 import { AnswerNeeded } from '#engine/questions/types';
 import { type ToolDefinition, ToolError } from '#recipes';
+import { Installation } from '#services/installation';
 import { whenAborted } from '#services/lifecycle';
 import { Temporal } from '#services/temporal';
 import { approveApp, endOf, EVENTUALLY, expectProblem, importTool } from './fixtures/api.js';
@@ -330,7 +331,7 @@ describe('tests', () => {
       await stack.api('PATCH', `/v1/droplets/${id}`, { enabled: id === `ledger-${count}` });
     }
     ledger.key = 'lines';
-    await temporal().schedule.getHandle('daily-tests').trigger();
+    await temporal().schedule.getHandle(worker.app.get(Installation).own('daily-tests')).trigger();
     await expect.poll(async () => (await health()).version, EVENTUALLY).toBe(2);
     const { lastTest, lastHeal } = await health();
     expect(lastTest.error).toMatchObject({ code: 'recipe_failed', job: lastHeal.id });

@@ -7,7 +7,9 @@ import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { listOrdersBuild, startDemoShop } from '#demo-shop';
 import { Catalog } from '#services/catalog/catalog';
 import { Config } from '#services/config';
+import { Installation } from '#services/installation';
 import { Temporal } from '#services/temporal';
+import { Schedules } from '#services/watches/schedules';
 import { WatchRunner } from '#services/watches/watch-runner';
 import { Notices } from '#services/webhooks/notices';
 import { WorkerModule } from '../apps/worker/src/worker.module.js';
@@ -181,6 +183,49 @@ describe.concurrent('a watch', () => {
       await until(async () =>
         expect((await scheduleOf(watch.id).describe()).info.nextActionTimes[0]).toEqual(new Date(nextRunAt)),
       );
+    }
+  });
+
+  it.for([
+    ['30 2 * * *', 'Europe/Berlin'],
+    ['0 1 * * *', 'America/New_York'],
+    ['0 0 * * *', 'America/Santiago'],
+    ['30 23 * * *', 'America/Santiago'],
+  ])('at "%s" in %s runs once on each day of a year', async ([cron, timeZone]) => {
+    const { watch } = await watchNursery(stack, { cron, timeZone });
+    const start = Math.floor(Date.now() / 1000);
+    const { startTime } = await services.get(Temporal).connection.workflowService.listScheduleMatchingTimes({
+      namespace: 'default',
+      scheduleId: `watch/${watch.id}`,
+      startTime: { seconds: start as never },
+      endTime: { seconds: (start + 370 * 86_400) as never },
+    });
+    const dayOf = new Intl.DateTimeFormat('en-CA', { timeZone });
+    const days = startTime.map(({ seconds }) => Date.parse(dayOf.format(Number(seconds) * 1000)) / DAY_MS);
+    expect(days.slice(0, 366)).toEqual(Array.from({ length: 366 }, (_, at) => days[0]! + at));
+  });
+
+  it('is left alone by another installation in its namespace, which has queues of its own', async ({
+    onTestFinished,
+  }) => {
+    const { watch } = await watchNursery(stack);
+    const { schedule } = services.get(Temporal).client;
+    await until(async () => {
+      const listed = [];
+      for await (const { scheduleId } of schedule.list()) listed.push(scheduleId);
+      expect(listed).toContain(`watch/${watch.id}`);
+    });
+    await sql('CREATE DATABASE other');
+    const url = Object.assign(new URL(stack.databaseUrl), { pathname: '/other' }).href;
+    const config = new Config({ ...stack.env, TOOLDROP_DATABASE_URL: url });
+    const other = await NestFactory.createApplicationContext(WorkerModule.with(config), { logger: false });
+    onTestFinished(() => other.close());
+
+    await other.get(Schedules).reconcile(new AbortController().signal);
+    const { action } = await scheduleOf(watch.id).describe();
+    expect(action.taskQueue).toBe(services.get(Installation).watchQueue);
+    for (const queue of ['jobQueue', 'healQueue', 'watchQueue'] as const) {
+      expect(other.get(Installation)[queue]).not.toBe(services.get(Installation)[queue]);
     }
   });
 

@@ -18,9 +18,10 @@ import { Cipher } from '#services/cipher';
 import { Config } from '#services/config';
 import { openDatabase } from '#services/database/open-database';
 import { isDatabaseOutage } from '#services/database/outage';
+import { Installation } from '#services/installation';
 import { CaptureRepository } from '#services/jobs/capture.repository';
 import { JobRepository } from '#services/jobs/job.repository';
-import { buildWorkflowId, TASK_QUEUE } from '#services/jobs/workflow-contract';
+import { buildWorkflowId } from '#services/jobs/workflow-contract';
 import { whenAborted } from '#services/lifecycle';
 import { QuestionRepository } from '#services/questions/question.repository';
 import { Retention } from '#services/retention/retention';
@@ -90,7 +91,7 @@ beforeAll(async () => {
   const connection = await NativeConnection.connect({ address });
   const worker = await Worker.create({
     connection,
-    taskQueue: TASK_QUEUE,
+    taskQueue: services.get(Installation).jobQueue,
     workflowBundle: { codePath: join(import.meta.dirname, '../dist/apps/worker/workflow-bundle.js') },
     activities: guardActivities(
       {

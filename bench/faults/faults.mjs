@@ -2,7 +2,6 @@
 import { readFileSync } from 'node:fs';
 import { Client, Connection } from '@temporalio/client';
 import { familyOf } from '../../dist/apps/cli/src/processes/table.js';
-import { TASK_QUEUE } from '../../dist/libs/services/src/jobs/workflow-contract.js';
 import { until } from './caller.mjs';
 
 /** `downSeconds` outlasts what would hide the fault: a stage's retries, the heartbeat's limit, the grace for grants. */
@@ -39,9 +38,13 @@ function busyWorker({ installation: { temporalAddress }, loads, parts }) {
 /** The other worker would hide one that does not come back. Alone, it has come back if the build ends. */
 async function pollsAgain({ installation: { temporalAddress }, parts }, name) {
   if (!temporalAddress) return;
-  const queue = { namespace: 'default', taskQueue: { name: TASK_QUEUE } };
   await withTemporal(temporalAddress, (client) =>
     until('the new worker to ask for work', async () => {
+      const { executions } = await client.workflowService.listWorkflowExecutions({
+        namespace: 'default',
+        query: 'WorkflowType = "build"',
+      });
+      const queue = { namespace: 'default', taskQueue: { name: executions[0].taskQueue } };
       const { pollers } = await client.workflowService.describeTaskQueue(queue);
       return pollers.some(({ identity }) => isWorker(parts().get(name) ?? {}, identity));
     }),

@@ -12,8 +12,7 @@ import { Home } from '../../dist/apps/cli/src/stack/home.js';
 import { Part } from '../../dist/apps/cli/src/stack/part.js';
 import { prepareTemporal } from '../../dist/apps/cli/src/stack/temporal.js';
 import { WORKFLOW_BUNDLE_PATH } from '../../dist/apps/worker/src/workflow-bundle.js';
-import { HEAL_QUEUE, TASK_QUEUE } from '../../dist/libs/services/src/jobs/workflow-contract.js';
-import { WATCH_QUEUE } from '../../dist/libs/services/src/watches/workflow-contract.js';
+import { healQueueOf, TASK_QUEUE } from '../../dist/libs/services/src/jobs/workflow-contract.js';
 import { SCENARIOS, scriptedActivities } from './scenarios.mjs';
 
 const options = { bundle: { type: 'string', default: WORKFLOW_BUNDLE_PATH }, only: { type: 'string' } };
@@ -30,7 +29,7 @@ const withoutMachine = (key, value) => (key === 'stackTrace' ? undefined : value
 
 async function record(client, name) {
   const { type, steer } = SCENARIOS[name];
-  const taskQueue = ['watch', 'deliver'].includes(type) ? WATCH_QUEUE : TASK_QUEUE;
+  const taskQueue = TASK_QUEUE;
   const handle = await client.workflow.start(type, {
     taskQueue,
     workflowId: name,
@@ -59,8 +58,7 @@ try {
   const workflowBundle = { codePath: values.bundle };
   const workers = await Promise.all([
     Worker.create({ ...common, taskQueue: TASK_QUEUE, workflowBundle }),
-    Worker.create({ ...common, taskQueue: WATCH_QUEUE, workflowBundle }),
-    Worker.create({ ...common, taskQueue: HEAL_QUEUE }),
+    Worker.create({ ...common, taskQueue: healQueueOf(TASK_QUEUE) }),
   ]);
   const recording = Promise.all(names.map((name) => record(client, name)));
   await Promise.all(workers.map((worker) => worker.runUntil(recording)));

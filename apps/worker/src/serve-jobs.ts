@@ -2,9 +2,9 @@ import type { INestApplicationContext } from '@nestjs/common';
 import { type NativeConnection, Worker } from '@temporalio/worker';
 import { DataSource } from 'typeorm';
 import { Config } from '#services/config';
+import { Installation } from '#services/installation';
 import { CaptureRepository } from '#services/jobs/capture.repository';
 import { JobRepository } from '#services/jobs/job.repository';
-import { HEAL_QUEUE, TASK_QUEUE } from '#services/jobs/workflow-contract';
 import { whenAborted } from '#services/lifecycle';
 import { QuestionRepository } from '#services/questions/question.repository';
 import { buildActivities } from './build.activities.js';
@@ -31,7 +31,7 @@ export async function serveJobs(
   } as const;
   const builder = await Worker.create({
     ...common,
-    taskQueue: TASK_QUEUE,
+    taskQueue: app.get(Installation).jobQueue,
     workflowBundle: { codePath: WORKFLOW_BUNDLE_PATH },
     activities: guarded({
       ...buildActivities(app.get(StageRunner), app.get(JobRepository), app.get(CaptureRepository)),
@@ -43,7 +43,7 @@ export async function serveJobs(
   });
   const healer = await Worker.create({
     ...common,
-    taskQueue: HEAL_QUEUE,
+    taskQueue: app.get(Installation).healQueue,
     activities: guarded({ ...healActivities(app), ...questionActivities(app.get(QuestionRepository)) }),
     maxConcurrentActivityTaskExecutions: config.maxHeals,
   });

@@ -1,5 +1,6 @@
 import { type DynamicModule, Module, type OnApplicationShutdown } from '@nestjs/common';
 import { TypeOrmModule } from '@nestjs/typeorm';
+import { DataSource } from 'typeorm';
 import { Engine } from '#engine/runtime/engine';
 import { ClientRepository } from './access/client.repository.js';
 import { PassRepository } from './access/pass.repository.js';
@@ -18,6 +19,7 @@ import { Heals } from './heals/heals.js';
 import { StateRepository } from './heals/state.repository.js';
 import { ToolStates } from './heals/tool-states.js';
 import { ToolTests } from './heals/tool-tests.js';
+import { Installation } from './installation.js';
 import { BuildQueue } from './jobs/build-queue.js';
 import { CaptureRepository } from './jobs/capture.repository.js';
 import { JobRepository } from './jobs/job.repository.js';
@@ -73,6 +75,7 @@ export class CoreModule implements OnApplicationShutdown {
         provide: Engine,
         useFactory: () => new Engine({ chromiumPath, browserUrl, outbound, limits: { queueLength, queueMs } }),
       },
+      { provide: Installation, useFactory: (database: DataSource) => Installation.of(database), inject: [DataSource] },
       ...REPOSITORIES,
       ...HEALING,
       Audit,

@@ -8,7 +8,8 @@ import { ToolRepository } from '#services/catalog/tool.repository';
 import { Config } from '#services/config';
 import { StateRepository } from '#services/heals/state.repository';
 import { objectionToTest, ToolTests } from '#services/heals/tool-tests';
-import { DAILY_TESTS, TASK_QUEUE } from '#services/jobs/workflow-contract';
+import { Installation } from '#services/installation';
+import { DAILY_TESTS } from '#services/jobs/workflow-contract';
 import { Temporal } from '#services/temporal';
 
 const MAX_GAP_MS = 60_000;
@@ -29,6 +30,7 @@ export class DailyTests {
   constructor(
     private readonly config: Config,
     private readonly temporal: Temporal,
+    private readonly installation: Installation,
     private readonly states: StateRepository,
     private readonly droplets: DropletRepository,
     private readonly tools: ToolRepository,
@@ -67,25 +69,27 @@ export class DailyTests {
 
   private async apply(cron: string | undefined): Promise<void> {
     const { schedule } = this.temporal.client;
-    const handle = schedule.getHandle(DAILY_TESTS);
+    const scheduleId = this.installation.own(DAILY_TESTS);
+    const handle = schedule.getHandle(scheduleId);
     try {
-      await (cron ? schedule.create({ scheduleId: DAILY_TESTS, ...planOf(cron) }) : handle.delete());
+      await (cron ? schedule.create({ scheduleId, ...planOf(cron, this.installation) }) : handle.delete());
     } catch (error) {
       // An operator who paused it in Temporal's UI finds it still paused.
-      if (error instanceof ScheduleAlreadyRunning) await handle.update(({ state }) => ({ ...planOf(cron!), state }));
+      if (error instanceof ScheduleAlreadyRunning)
+        await handle.update(({ state }) => ({ ...planOf(cron!, this.installation), state }));
       else if (!(error instanceof ScheduleNotFoundError)) throw error;
     }
   }
 }
 
-function planOf(cron: string): Pick<ScheduleOptions, 'spec' | 'action' | 'policies'> {
+function planOf(cron: string, installation: Installation): Pick<ScheduleOptions, 'spec' | 'action' | 'policies'> {
   return {
     spec: { cronExpressions: [cron], jitter: '1 hour' },
     action: {
       type: 'startWorkflow',
       workflowType: 'testAll',
-      workflowId: DAILY_TESTS,
-      taskQueue: TASK_QUEUE,
+      workflowId: installation.own(DAILY_TESTS),
+      taskQueue: installation.jobQueue,
       staticSummary: 'Test every read tool',
       workflowExecutionTimeout: '23 hours',
     },

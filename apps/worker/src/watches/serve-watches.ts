@@ -1,9 +1,9 @@
 import type { INestApplicationContext } from '@nestjs/common';
 import { type NativeConnection, Worker } from '@temporalio/worker';
 import { Config } from '#services/config';
+import { Installation } from '#services/installation';
 import { whenAborted } from '#services/lifecycle';
 import { WatchRunner } from '#services/watches/watch-runner';
-import { WATCH_QUEUE } from '#services/watches/workflow-contract';
 import { Courier } from '#services/webhooks/courier';
 import { WORKFLOW_BUNDLE_PATH } from '../workflow-bundle.js';
 import { watchActivities } from './watch.activities.js';
@@ -21,7 +21,7 @@ export async function serveWatches(
   const worker = await Worker.create({
     connection,
     namespace: app.get(Config).temporalNamespace,
-    taskQueue: WATCH_QUEUE,
+    taskQueue: app.get(Installation).watchQueue,
     workflowBundle: { codePath: WORKFLOW_BUNDLE_PATH },
     activities: watchActivities(app.get(WatchRunner), app.get(Courier), stopping),
     enableNonLocalActivities: false,

@@ -2,9 +2,10 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable, Logger } from '@nestjs/common';
 import { messageOf } from '#recipes';
 import { ChangeFeed } from '#services/database/change-feed';
+import { Installation } from '#services/installation';
 import { Temporal } from '#services/temporal';
 import { Schedules } from '#services/watches/schedules';
-import { DELIVERY_WORKFLOW, WAKE_SIGNAL, WATCH_QUEUE } from '#services/watches/workflow-contract';
+import { DELIVERY_WORKFLOW, WAKE_SIGNAL } from '#services/watches/workflow-contract';
 import { EventRepository } from '#services/webhooks/event.repository';
 
 const SWEEP_EVERY_MS = 5000;
@@ -20,6 +21,7 @@ export class WatchKeeper {
   constructor(
     feed: ChangeFeed,
     private readonly temporal: Temporal,
+    private readonly installation: Installation,
     private readonly schedules: Schedules,
     private readonly events: EventRepository,
   ) {
@@ -47,8 +49,8 @@ export class WatchKeeper {
 
   private async wake(webhookId: string): Promise<void> {
     await this.temporal.client.workflow.signalWithStart(DELIVERY_WORKFLOW, {
-      workflowId: `${DELIVERY_WORKFLOW}/${webhookId}`,
-      taskQueue: WATCH_QUEUE,
+      workflowId: this.installation.own(`${DELIVERY_WORKFLOW}/${webhookId}`),
+      taskQueue: this.installation.watchQueue,
       args: [webhookId],
       signal: WAKE_SIGNAL,
       signalArgs: [],

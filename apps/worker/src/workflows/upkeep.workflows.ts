@@ -1,5 +1,5 @@
 import { continueAsNew, proxyActivities, sleep, workflowInfo } from '@temporalio/workflow';
-import { HEAL_QUEUE } from '#services/jobs/workflow-contract';
+import { healQueueOf } from '#services/jobs/workflow-contract';
 import type { UpkeepActivities } from '../heals/upkeep.activities.js';
 import type { StageActivities } from '../stage.activities.js';
 import { asJob, runStages, STAGE_OPTIONS } from './stages.js';
@@ -13,7 +13,7 @@ const { startNextTest } = proxyActivities<UpkeepActivities>({
 
 /** Its stages have a task queue of their own, since callers wait for them. */
 export function heal(jobId: string): Promise<void> {
-  return runStages(jobId, HEAL_QUEUE);
+  return runStages(jobId, healQueueOf(workflowInfo().taskQueue));
 }
 
 export function edit(jobId: string): Promise<void> {

@@ -22,6 +22,7 @@ import { Consent } from './migrations/consent.js';
 import { Dashboard } from './migrations/dashboard.js';
 import { Healing } from './migrations/healing.js';
 import { InitialSchema } from './migrations/initial-schema.js';
+import { InstallationId } from './migrations/installation.js';
 import { SealedInterviews } from './migrations/interviews.js';
 import { Limits } from './migrations/limits.js';
 import { Logins } from './migrations/logins.js';
@@ -83,6 +84,7 @@ async function connect(url: string, cipher: Cipher, options: { entities?: []; ex
       RequestIds,
       SealedInterviews,
       sealedRecords(cipher),
+      InstallationId,
     ],
     ...options,
   });

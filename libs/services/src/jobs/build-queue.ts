@@ -3,10 +3,11 @@ import { WorkflowNotFoundError } from '@temporalio/client';
 import { MAX_QUESTIONS } from '#engine/questions/interview';
 import { Config } from '../config.js';
 import { ServiceError } from '../errors.js';
+import { Installation } from '../installation.js';
 import { Temporal } from '../temporal.js';
 import { temporalRefusalIn } from '../temporal-refusals.js';
 import type { Job } from './job.js';
-import { ANSWER_SIGNAL, BUILD_LIMIT_MINUTES, buildWorkflowId, TASK_QUEUE } from './workflow-contract.js';
+import { ANSWER_SIGNAL, BUILD_LIMIT_MINUTES, buildWorkflowId } from './workflow-contract.js';
 
 type JobName = Pick<Job, 'id' | 'kind' | 'tool'>;
 
@@ -16,6 +17,7 @@ export class BuildQueue {
   constructor(
     private readonly config: Config,
     private readonly temporal: Temporal,
+    private readonly installation: Installation,
   ) {}
 
   /** `undo` sees to the job if its workflow does not start. */
@@ -29,7 +31,7 @@ export class BuildQueue {
     try {
       await this.temporal.client.workflow.start(kind, {
         args: [id],
-        taskQueue: TASK_QUEUE,
+        taskQueue: this.installation.jobQueue,
         workflowId: buildWorkflowId(job),
         // Its activities inherit this, so one app's builds do not hold up another's.
         priority: { fairnessKey: clientId ?? 'operator' },
@@ -67,7 +69,7 @@ export class BuildQueue {
   }
 
   async assertServed(): Promise<void> {
-    const queue = { namespace: this.config.temporalNamespace, taskQueue: { name: TASK_QUEUE } };
+    const queue = { namespace: this.config.temporalNamespace, taskQueue: { name: this.installation.jobQueue } };
     const { pollers } = await this.temporal.connection.workflowService
       .describeTaskQueue(queue)
       .catch((cause: unknown) => {

@@ -1,13 +1,17 @@
 // What the API and the worker agree on.
 
+/** The start of the name of an installation's every queue. */
 export const TASK_QUEUE = 'tooldrop';
+
 /** For the stages of heals alone, so that none waits behind builds. */
-export const HEAL_QUEUE = 'tooldrop-heals';
+export function healQueueOf(jobQueue: string): string {
+  return `${jobQueue}-heals`;
+}
 
 /** The kinds of job that are a workflow, each of the type of that name. */
 export const WORKFLOW_KINDS = ['build', 'heal', 'edit', 'test'] as const;
 
-/** The id of the schedule, and the start of its workflows' ids. */
+/** The start of the schedule's id, and of its workflows' ids. */
 export const DAILY_TESTS = 'daily-tests';
 
 /** From the start, or from the last answer of an agent or a person. Includes the time spent waiting for a worker. */

@@ -9,11 +9,12 @@ import {
   type Workflow,
 } from '@temporalio/client';
 import { messageOf } from '#recipes';
+import { Installation } from '../installation.js';
 import { Temporal } from '../temporal.js';
-import { specOf } from './timing.js';
+import { describeTiming, specOf } from './timing.js';
 import type { WatchSchedule } from './watch.js';
 import { WatchRepository } from './watch.repository.js';
-import { WATCH_ID_PREFIX, WATCH_QUEUE, WATCH_WORKFLOW } from './workflow-contract.js';
+import { WATCH_ID_PREFIX, WATCH_WORKFLOW } from './workflow-contract.js';
 
 type Plan = Pick<ScheduleOptions<ScheduleOptionsStartWorkflowAction<Workflow>>, 'spec' | 'action' | 'policies'> & {
   state: { paused: boolean; note: string };
@@ -26,6 +27,7 @@ export class Schedules {
 
   constructor(
     private readonly temporal: Temporal,
+    private readonly installation: Installation,
     private readonly watches: WatchRepository,
   ) {}
 
@@ -35,7 +37,7 @@ export class Schedules {
     try {
       const handle = this.handleOf(id);
       if (!watch) await handle.delete();
-      else if (!fits((await handle.describe()).state, watch)) await handle.update(() => planOf(watch));
+      else if (!this.fits((await handle.describe()).state, watch)) await handle.update(() => this.planOf(watch));
     } catch (error) {
       if (!(error instanceof ScheduleNotFoundError)) throw error;
       if (watch) await this.create(watch);
@@ -43,7 +45,7 @@ export class Schedules {
   }
 
   async create(watch: WatchSchedule): Promise<void> {
-    const options = { ...planOf(watch), scheduleId: WATCH_ID_PREFIX + watch.id };
+    const options = { ...this.planOf(watch), scheduleId: WATCH_ID_PREFIX + watch.id };
     try {
       await this.temporal.client.schedule.create(options);
     } catch (error) {
@@ -59,15 +61,18 @@ export class Schedules {
     return this.handleOf(id).trigger('BUFFER_ONE');
   }
 
-  /** Mends every difference. The listing may lag, so `sync` looks again before it writes. */
+  /**
+   * Mends every difference, and leaves other installations' schedules alone. The listing may lag, so `sync` looks again
+   * before it writes.
+   */
   async reconcile(stopping: AbortSignal): Promise<void> {
     const states = new Map<string, ScheduleSummary['state']>();
     for await (const { scheduleId, state } of this.temporal.client.schedule.list()) {
       if (scheduleId.startsWith(WATCH_ID_PREFIX)) states.set(scheduleId.slice(WATCH_ID_PREFIX.length), state);
     }
-    const astray = new Set(states.keys());
+    const astray = new Set([...states].flatMap(([id, { note }]) => (note?.endsWith(this.mark) ? id : [])));
     for (const watch of await this.watches.allSchedules()) {
-      if (fits(states.get(watch.id), watch)) astray.delete(watch.id);
+      if (this.fits(states.get(watch.id), watch)) astray.delete(watch.id);
       else astray.add(watch.id);
     }
     for (const id of astray) {
@@ -81,33 +86,36 @@ export class Schedules {
   private handleOf(id: string): ScheduleHandle {
     return this.temporal.client.schedule.getHandle(WATCH_ID_PREFIX + id);
   }
-}
 
-function planOf(watch: WatchSchedule): Plan {
-  const { id, tool } = watch;
-  const spec = specOf(watch);
-  return {
-    spec,
-    action: {
-      type: 'startWorkflow',
-      workflowType: WATCH_WORKFLOW,
-      workflowId: `${WATCH_ID_PREFIX}${tool}/${id}`,
-      taskQueue: WATCH_QUEUE,
-      args: [id],
-    },
-    // Of the times that were missed while Temporal was down, the first starts a run and the others overlap it.
-    policies: { overlap: 'SKIP', catchupWindow: spec.intervals?.[0]?.every ?? '366 days' },
-    state: stateOf(watch),
-  };
-}
+  private get mark(): string {
+    return `, for installation ${this.installation.id}`;
+  }
 
-function fits(found: ScheduleSummary['state'] | undefined, watch: WatchSchedule): boolean {
-  const { paused, note } = stateOf(watch);
-  return found?.paused === paused && found.note === note;
-}
+  private planOf(watch: WatchSchedule): Plan {
+    const { id, tool, timing } = watch;
+    const spec = specOf(watch);
+    return {
+      spec,
+      action: {
+        type: 'startWorkflow',
+        workflowType: WATCH_WORKFLOW,
+        workflowId: `${WATCH_ID_PREFIX}${tool}/${id}`,
+        taskQueue: this.installation.watchQueue,
+        args: [id],
+      },
+      // Of the times that were missed while Temporal was down, the first starts a run and the others overlap it.
+      policies: { overlap: 'SKIP', catchupWindow: 'every' in timing ? spec.intervals?.[0]?.every : '366 days' },
+      state: this.stateOf(watch),
+    };
+  }
 
-/** The note is what a listing shows of the timing, and so what `reconcile` compares. */
-function stateOf({ timing, pausedBy }: WatchSchedule): Plan['state'] {
-  const note = 'cron' in timing ? `At ${timing.cron} in ${timing.timeZone}` : `Every ${timing.every}`;
-  return { paused: pausedBy !== null, note };
+  private fits(found: ScheduleSummary['state'] | undefined, watch: WatchSchedule): boolean {
+    const { paused, note } = this.stateOf(watch);
+    return found?.paused === paused && found.note === note;
+  }
+
+  /** The note is what a listing shows of the timing and the owner, and so what `reconcile` compares. */
+  private stateOf({ timing, pausedBy }: WatchSchedule): Plan['state'] {
+    return { paused: pausedBy !== null, note: describeTiming(timing) + this.mark };
+  }
 }

@@ -69,3 +69,14 @@ test('any text is a timing with a next run, or is refused', () => {
   });
   fc.assert(property, { seed: 7, numRuns: 300 });
 });
+
+test.each([
+  ['30 2 * * *', '2030-03-30T12:00Z', ['2030-03-31T01:00', '2030-04-01T00:30']],
+  ['30 2 * * *', '2030-10-26T12:00Z', ['2030-10-27T00:30', '2030-10-28T01:30']],
+  ['30 2 * * *', '2030-10-27T01:10Z', ['2030-10-28T01:30']],
+  ['30 * * * *', '2030-10-27T00:00Z', ['2030-10-27T00:30', '2030-10-27T01:30', '2030-10-27T02:30']],
+])('"%s" runs neither less nor more often when the clocks change after %s', (cron, start, expected) => {
+  let now = new Date(start);
+  const next = () => (now = nextRunTime({ timing: { cron, timeZone: 'Europe/Berlin' }, position: '1' }, now));
+  expect(expected.map(() => next().toISOString().slice(0, 16))).toEqual(expected);
+});

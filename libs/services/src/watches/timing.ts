@@ -2,16 +2,20 @@ import { type CalendarSpec, DAYS_OF_WEEK, MONTHS, type ScheduleSpec } from '@tem
 import { type CronExpression, CronExpressionParser } from 'cron-parser';
 import { messageOf } from '#recipes';
 import { ServiceError } from '../errors.js';
+import { clockChangesOf, momentOf, timeOnClock } from './clock-changes.js';
 import type { Timing, WatchSchedule } from './watch.js';
 
 const SECONDS_OF_UNIT: Record<string, number> = { s: 1, m: 60, h: 3600, d: 86_400 };
 const MIN_INTERVAL_SECONDS = 5;
 const MAX_INTERVAL_DAYS = 366;
 const GOLDEN_RATIO = (1 + Math.sqrt(5)) / 2;
+/** A schedule holds the clock changes of this year and of so many more, and is renewed each year. */
+const YEARS_AHEAD = 2;
 
 const CRON_SHORTHAND = /^@(hourly|daily|weekly|monthly|yearly)$/;
 const CRON_NAMES = /sun|mon|tue|wed|thu|fri|sat|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec/gi;
 
+type Cron = Extract<Timing, { cron: string }>;
 type Timed = Pick<WatchSchedule, 'timing' | 'position'>;
 
 export interface TimingOrder {
@@ -39,16 +43,69 @@ export function parseTiming({ every, cron, timeZone }: TimingOrder, before?: Tim
   return timing;
 }
 
-export function specOf({ timing, position }: Timed): ScheduleSpec {
-  if ('cron' in timing) return { calendars: calendarsOf(timing.cron), timezone: zoneOf(timing.timeZone) };
+/** Differs whenever `specOf` does. */
+export function describeTiming(timing: Timing, now = new Date()): string {
+  if ('every' in timing) return `Every ${timing.every}`;
+  return `At ${timing.cron} in ${timing.timeZone}, with its clock changes up to ${now.getUTCFullYear() + YEARS_AHEAD}`;
+}
+
+export function specOf({ timing, position }: Timed, now = new Date()): ScheduleSpec {
+  if ('cron' in timing) {
+    const [calendars, timezone] = [calendarsOf(timing.cron), zoneOf(timing.timeZone)];
+    return { calendars, timezone, ...(!isHourly(timing) && exceptionsTo(timing.cron, timezone, now)) };
+  }
   const { everyMs, offsetMs } = intervalOf(timing.every, position);
   return { intervals: [{ every: everyMs, offset: offsetMs }] };
 }
 
 export function nextRunTime({ timing, position }: Timed, now = new Date()): Date {
-  if ('cron' in timing) return parseCron(timing, now).next().toDate();
+  if ('cron' in timing) return isHourly(timing) ? parseCron(timing, now).next().toDate() : nextTimeOfDay(timing, now);
   const { everyMs, offsetMs } = intervalOf(timing.every, position);
   return new Date((Math.floor((now.getTime() - offsetMs) / everyMs) + 1) * everyMs + offsetMs);
+}
+
+/** It has no time of day, and so keeps its pace when the clocks change. */
+function isHourly({ cron }: Cron): boolean {
+  return CronExpressionParser.parse(cron).fields.hour.values.length === 24;
+}
+
+function nextTimeOfDay({ cron, timeZone }: Cron, now: Date): Date {
+  const zone = zoneOf(timeZone);
+  const times = timesOnClock(cron, timeOnClock(now.getTime(), zone));
+  for (;;) {
+    const moment = momentOf(times.next().getTime(), zone);
+    if (moment > now.getTime()) return new Date(moment);
+  }
+}
+
+/** Temporal goes by the clock, so it would lose a time that the clock skips, and run one twice that it repeats. */
+function exceptionsTo(cron: string, zone: string, now: Date): Pick<ScheduleSpec, 'intervals' | 'skip'> {
+  const years = Array.from({ length: YEARS_AHEAD + 1 }, (_, ahead) => now.getUTCFullYear() + ahead);
+  const moments = new Set<number>();
+  const skip: CalendarSpec[] = [];
+  for (const { from, to, isRepeat } of years.flatMap((year) => clockChangesOf(zone, year))) {
+    const times = timesOnClock(cron, from - 1000);
+    for (let time = times.next().toDate(); time.getTime() < to; time = times.next().toDate()) {
+      // Skipping a time on the clock skips it both times, so the one run comes a second later.
+      moments.add(momentOf(time.getTime(), zone) + (isRepeat ? 1000 : 0));
+      if (isRepeat) skip.push(calendarOf(time));
+    }
+  }
+  // Intervals count from 1970, so one of that length names a moment whatever the clock shows.
+  return { intervals: [...moments].map((every) => ({ every })), skip };
+}
+
+function timesOnClock(cron: string, after: number): CronExpression {
+  return parseCron({ cron, timeZone: 'UTC' }, new Date(after));
+}
+
+function calendarOf(onClock: Date): CalendarSpec {
+  const day = {
+    year: onClock.getUTCFullYear(),
+    month: MONTHS[onClock.getUTCMonth()],
+    dayOfMonth: onClock.getUTCDate(),
+  };
+  return { ...day, hour: onClock.getUTCHours(), minute: onClock.getUTCMinutes(), second: 0 };
 }
 
 /** Multiples of the golden ratio spread any number of watches evenly over their interval; random offsets would clump. */
@@ -68,7 +125,7 @@ function secondsOf(every: string): number {
   return seconds;
 }
 
-function checkCron(timing: { cron: string; timeZone: string }): void {
+function checkCron(timing: Cron): void {
   const { cron } = timing;
   zoneOf(timing.timeZone);
   if (!CRON_SHORTHAND.test(cron)) {
@@ -84,7 +141,7 @@ function checkCron(timing: { cron: string; timeZone: string }): void {
   }
 }
 
-function parseCron({ cron, timeZone }: { cron: string; timeZone: string }, currentDate: Date): CronExpression {
+function parseCron({ cron, timeZone }: Cron, currentDate: Date): CronExpression {
   return CronExpressionParser.parse(cron, { tz: timeZone, currentDate });
 }
 

@@ -1,7 +1,5 @@
 // What the API and the worker agree on.
 
-/** Apart from that of builds, which would hold watches up for minutes. */
-export const WATCH_QUEUE = 'tooldrop-watches';
 export const WATCH_WORKFLOW = 'watch';
 /** Of a watch's schedule, and of the workflows that it starts. */
 export const WATCH_ID_PREFIX = 'watch/';
