@@ -3,6 +3,7 @@ import type { BuildRequest } from '#engine/spec/types';
 import type { Capture } from '#engine/capture/types';
 import { typedPasswords } from '#engine/session/recorded-sign-in';
 import type { CaptureRepository } from '#services/jobs/capture.repository';
+import { refuseHeadlessSample } from '#services/jobs/headless-sample';
 import type { JobRepository } from '#services/jobs/job.repository';
 import { type Compiler, type StageActivities, stageActivities } from './stage.activities.js';
 import type { StageRunner } from './stage-runner.js';
@@ -18,7 +19,11 @@ export function buildActivities(
     return {
       capture: (context) => captureTask(request, context),
       compile: (capture, evidence, context) => compileCapture(request, capture, evidence, context),
-      validate: (_, draft, context) => validateDraft(request, draft, context),
+      validate: async (_, draft, context) => {
+        const verdict = await validateDraft(request, draft, context);
+        if (verdict.passed) refuseHeadlessSample(request, verdict.report.rows);
+        return verdict;
+      },
     };
   });
 }

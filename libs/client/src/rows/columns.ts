@@ -13,6 +13,8 @@ const EXPONENT = /^-?\d(?:[.,]\d+)?E[-+]\d\d?$/i;
 const NEGATIVE = /^\(([\d.,]+)\)$|^([\d.,]+)-$/;
 /** Nine digits or more in groups with spaces between are as likely to be a telephone number. */
 const LIKE_TELEPHONE = /^\d{3}(\s\d{3}){2,}$/;
+/** As a number, 1.10 is 1.1. Three digits may be a group of thousands. */
+const TRAILING_ZERO = /^\d+\.(?:\d|\d{3,})0$/;
 /** The days from 2000 to 2049, as spreadsheets count them. */
 const DAY_NUMBERS = { least: 36_526, most: 54_788 };
 
@@ -60,11 +62,21 @@ export function readColumn(
   const fitting = (['.', ','] as const).filter((decimal) => given.every((cell) => isNumber(bare(cell), decimal)));
   const doubtful = given.find((cell) => new Set(fitting.map((decimal) => numberOf(bare(cell), decimal))).size > 1);
   const decimal = doubtful === undefined ? fitting[0] : usualDecimal;
+  const padded = type ? undefined : given.find((cell) => TRAILING_ZERO.test(cell));
+  if (decimal && padded && !hasFixedDecimals(given)) {
+    const reason = `the last 0 of "${padded}" may count, as in a version`;
+    onNote(`"${name}" is kept as text, since ${reason}. Name it "${name}:number" to get a number.`);
+    return column(String);
+  }
   if (decimal && (type === 'number' || !given.some((cell) => LIKE_TELEPHONE.test(cell)))) {
     const isDay = (cell: string): boolean =>
       /^\d{5}$/.test(cell) && +cell >= DAY_NUMBERS.least && +cell <= DAY_NUMBERS.most;
     if (!type && given.every(isDay))
       onNote(`"${name}" is read as numbers. If they are dates, write them as the page does.`);
+    if (padded) {
+      const reading = `so "${padded}" is ${numberOf(padded, decimal)}`;
+      onNote(`"${name}" is read as numbers, ${reading}. Name it "${name}:string" to keep it as written.`);
+    }
     return column((cell) => numberOf(bare(cell), decimal));
   }
 
@@ -83,6 +95,11 @@ export function readColumn(
     );
   }
   return column(String);
+}
+
+/** Amounts are padded to the same length, where versions and sections count on from 1.9 to 1.10. */
+function hasFixedDecimals(cells: string[]): boolean {
+  return new Set(cells.flatMap((cell) => /\.(\d+)$/.exec(cell)?.[1]?.length ?? [])).size === 1;
 }
 
 /** With ASCII digits, and a minus in front. Alone, `(2019)` is more likely a remark than a debit. */

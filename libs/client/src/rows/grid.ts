@@ -1,4 +1,5 @@
 import Papa from 'papaparse';
+import { valueAmong } from './header.js';
 import { SampleError } from './sample-error.js';
 
 export interface Grid {
@@ -49,10 +50,10 @@ export function readGrid(text: string, onNote: (note: string) => void): Grid {
   if (rows.length > 1 && TOTAL.test(last.find(Boolean) ?? ''))
     onNote(`Line ${rows.pop()!.number} is a total, and is left out.`);
   for (const row of rows) checkRow(row, header, delimiter);
-  const unnamed = header.cells.find((name) => name !== '' && !/\p{L}/u.test(name) && /\d/.test(name));
+  const unnamed = valueAmong(header.cells, cellsOf(rows));
   if (unnamed !== undefined) {
     throw new SampleError(
-      `Line ${header.number} of the sample must name the fields, and "${unnamed}" looks like a value. Add a line of names above the rows.`,
+      `Line ${header.number} of the sample must name the fields, and "${unnamed}" looks like a value. Add a line of names above the rows, or, if it is a name, give it a type, as in "${unnamed}:string".`,
     );
   }
 
@@ -95,6 +96,10 @@ function split(text: string, delimiter: string): Reading {
   return { delimiter, lines, badQuote };
 }
 
+function cellsOf(lines: Line[]): string[][] {
+  return lines.map(({ cells }) => cells);
+}
+
 function filled(cells: string[]): number {
   return cells.filter((cell) => cell !== '').length;
 }
@@ -108,8 +113,9 @@ function headerIndex(lines: Line[]): number {
 /** How many lines are as wide as the header, if that has several columns and rows below it. */
 function fitOf({ lines }: Reading): number {
   const [header, ...rows] = lines.slice(headerIndex(lines));
-  if (!header || filled(header.cells) < 2 || header.cells.some((name) => /^\d+$/.test(name) && header !== lines[0]))
-    return 0;
+  if (!header || filled(header.cells) < 2) return 0;
+  const hasNumber = header.cells.some((name) => /^\d+$/.test(name));
+  if (hasNumber && header !== lines[0] && valueAmong(header.cells, cellsOf(rows)) !== undefined) return 0;
   if (rows.length === 0 && header !== lines[0]) return 0;
   return 1 + rows.filter(({ cells }) => cells.length === header.cells.length).length;
 }

@@ -46,6 +46,23 @@ describe('parseSample', () => {
     ]);
   });
 
+  it('keeps the last 0 of a version, and says where it takes one for padding', () => {
+    const notes: string[] = [];
+    expect(parseSample('version,price\n1.10,12.50\n1.9,8.25', (note) => notes.push(note))).toEqual([
+      { version: '1.10', price: 12.5 },
+      { version: '1.9', price: 8.25 },
+    ]);
+    expect(notes).toEqual([expect.stringContaining('"1.10" may count'), expect.stringContaining('"price:string"')]);
+  });
+
+  it.each([
+    ['Country,2023,2024\nChad,18.3,19', { Country: 'Chad', 2023: 18.3, 2024: 19 }],
+    ['People\n\nCountry;2023;2024\nMalta;1990;2040', { Country: 'Malta', 2023: 1990, 2024: 2040 }],
+    ['Shop,2024-01\nYard,7', { Shop: 'Yard', '2024-01': 7 }],
+    ['Team,1,2,3\nOwls,0,4,2', { Team: 'Owls', 1: 0, 2: 4, 3: 2 }],
+    ['Q1,total\nB2,7', { Q1: 'B2', total: 7 }],
+  ])('takes the figures of %j for names', (text, row) => expect(parseSample(text)).toEqual([row]));
+
   it('does not guess at a number that can be read two ways', () => {
     const notes: string[] = [];
     expect(parseSample('a\tb\nx\t1.249', (note) => notes.push(note))).toEqual([{ a: 'x', b: '1.249' }]);
@@ -56,6 +73,10 @@ describe('parseSample', () => {
     [' \n', 'is empty'],
     ['name,price', 'at least one row'],
     ['Fern,12.5\nUrn,1249', '"12.5" looks like a value'],
+    ['Dune,1965\nEmma,2004', '"1965" looks like a value'],
+    ['A-1042,Harbour Books\nA-998,Mill', '"A-1042" looks like a value'],
+    ['Ada,ada@shop.example\nBo,bo@shop.example', '"ada@shop.example" looks like a value'],
+    ['Fern,sold\nUrn,open\nPot,sold', '"sold" looks like a value'],
     ['name,price\nFern, Boston,12.5', 'Line 2 of the sample has "12.5" under no name'],
     ['name,price\nUrn,1\n"Fern,12.5', 'Line 3 of the sample opens a quote'],
     ['name,name\na,b', 'two fields named "name"'],
