@@ -1,13 +1,20 @@
 import { randomUUID } from 'node:crypto';
+import { rmSync } from 'node:fs';
+import { Webhook } from 'standardwebhooks';
 import { DataSource } from 'typeorm';
-import { expect, it, onTestFinished } from 'vitest';
+import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { startDemoShop } from '#demo-shop';
 import { hashKey } from '#services/access/keys';
 import { InitialSchema } from '#services/database/migrations/initial-schema';
 import { Logins } from '#services/database/migrations/logins';
+import { temporalVersionIn } from '../apps/cli/src/stack/temporal.js';
+import { endOf } from './fixtures/api.js';
 import { startSecondApi } from './fixtures/second-api.js';
 import { ordersToolFile } from './fixtures/shop-tools.js';
-import { startTestStack } from './support/stack.js';
+import { until } from './fixtures/watching.js';
+import { startSite } from './homes/site.mjs';
+import { unpackHome } from './homes/unpack.js';
+import { startTestStack, type TestStack } from './support/stack.js';
 
 const TOOL = 'droplet_shop_orders';
 const APP_KEY = 'tda_from-before-the-upgrade';
@@ -17,9 +24,73 @@ async function withDatabase(url: string, use: (database: DataSource) => Promise<
   await use(database).finally(() => database.destroy());
 }
 
+let site: Awaited<ReturnType<typeof startSite>>;
+let home: Awaited<ReturnType<typeof unpackHome>>;
+let stack: TestStack;
+
+beforeAll(async () => {
+  site = await startSite();
+  home = await unpackHome('0.1.0');
+  stack = await startTestStack({ TOOLDROP_HOME: home.path });
+});
+
+afterAll(async () => {
+  await stack?.stop();
+  site?.close();
+  if (home) rmSync(home.path, { recursive: true, force: true });
+});
+
+describe('a home that release 0.1.0 wrote', () => {
+  const read = async (path: string) => (await stack.api('GET', `/v1/${path}`)).body;
+  const arrivals = () => site.sailings.map(({ vessel, docked }: Record<string, string>) => ({ vessel, docked }));
+  const call = async (body = {}, key?: string) => {
+    const answer = await stack.api('POST', `/v1/tools/${home.facts.tool}/run`, body, { key });
+    return answer.body.result ?? answer.body;
+  };
+
+  it('answers all that it answered then', async () => {
+    // These move on with the clock, or with the ports of the day.
+    const lasting = (key: string, value: unknown) =>
+      ['nextRunAt', 'lastRun', 'workflow', 'usage'].includes(key) ? undefined : value;
+    for (const [path, answer] of Object.entries(home.facts.answers)) {
+      expect(await read(path), path).toMatchObject(JSON.parse(JSON.stringify(answer, lasting)));
+    }
+    expect(temporalVersionIn(home.path)).toMatch(/^\d+\.\d+$/);
+  });
+
+  it("runs its tool with the saved session, with an app's key and token, and with the password", async () => {
+    expect(await call()).toEqual(arrivals());
+    expect(await call({ login: home.facts.tokenLogin }, home.facts.appKey)).toEqual(arrivals());
+    expect(site.signIns).toBe(0);
+    site.session = 'second-session-of-the-pilot';
+    expect([await call(), site.signIns]).toEqual([arrivals(), 1]);
+  });
+
+  it('finishes the job that was waiting, once it has its answer', async () => {
+    const { id, question } = await read(`jobs/${home.facts.job}`);
+    const option = question.options.find(({ label }: { label: string }) => label.includes('Time in'));
+    await stack.api('POST', `/v1/jobs/${id}/answers`, { question: question.id, answer: option.id });
+    expect(await endOf(stack, id)).toMatchObject({
+      status: 'succeeded',
+      report: { rows: site.sailings.map(({ vessel, docked }: Record<string, string>) => ({ vessel, time: docked })) },
+    });
+  });
+
+  it("compares with its watch's baseline, and signs with its secret", async () => {
+    const before = arrivals()[0];
+    site.sailings[0].docked = '08:55';
+    expect((await stack.api('POST', `/v1/watches/${home.facts.watch}/run`)).status).toBeLessThan(300);
+    await until(() => expect(site.deliveries).toHaveLength(1));
+    const { body, headers } = site.deliveries[0];
+    expect(new Webhook(home.facts.secret).verify(body, headers)).toMatchObject({
+      data: { created: [], updated: [{ before, after: arrivals()[0] }], deleted: [] },
+    });
+  });
+});
+
 it('serves the tools, apps, jobs and runs of a database from before questions, heals and approvals', async () => {
-  const [stack, shop] = await Promise.all([startTestStack(), startDemoShop()]);
-  onTestFinished(async () => void (await Promise.all([stack.stop(), shop.close()])));
+  const shop = await startDemoShop();
+  onTestFinished(() => shop.close());
   const url = Object.assign(new URL(stack.databaseUrl), { pathname: '/earlier' }).href;
   const [job, app] = [randomUUID(), randomUUID()];
   const rows = {
