@@ -108,6 +108,17 @@ describe('a login', () => {
     expect(await read(path)).toMatchObject({ status: 'working', signedInAt: expect.any(String) });
   });
 
+  it('keeps its session when its label, page or password is updated', async () => {
+    const { portal, rows, path } = await setUp();
+    await rows();
+    const { url, username, password } = portal.login();
+    for (const changes of [{ url, name: 'Mine' }, { url: `${url}?again` }, { username, password }]) {
+      expect((await stack.api('PATCH', path, changes)).status).toBe(200);
+      expect(await rows()).toEqual(notesOf('ines'));
+    }
+    expect(portal.attempts).toHaveLength(1);
+  });
+
   it('is not stopped by an outage', async () => {
     const { portal, call, rows, path } = await setUp();
     portal.isDown = true;

@@ -22,10 +22,11 @@ export function LoginDialog({ login, onSaved, onClose }: Props): ReactNode {
   const [kind, setKind] = useState<string>(login?.kind ?? 'password');
   const save = async (form: FormData): Promise<void> => {
     const text = (field: string): string | undefined => typed(form, field);
+    const value = text('value')?.trim();
     const secrets =
       kind === 'password'
         ? { username: text('username'), password: text('password'), totpSecret: text('totpSecret') }
-        : { headers: { [text('header')!.trim()]: text('value')!.trim() } };
+        : { headers: value === undefined ? undefined : { [text('header')!.trim()]: value } };
     const body = { url: addressOf(text('url') ?? ''), name: text('name'), ...secrets };
     const saved = await (login ? api.logins.replace(login.id, body) : api.logins.add(body));
     onSaved?.(saved);
@@ -74,9 +75,9 @@ export function LoginDialog({ login, onSaved, onClose }: Props): ReactNode {
           <PasswordInput
             name="value"
             label="Its value"
-            placeholder="Bearer …"
+            placeholder={kept ?? 'Bearer …'}
             autoComplete="off"
-            required
+            required={!login}
             pattern=".*\S.*"
           />
         </>

@@ -55,8 +55,8 @@ export class LoginsService {
     if (siteOf(changes.url ?? url) !== site) {
       throw new ServiceError('invalid_input', `url must stay on ${site}. Add another login for another site.`);
     }
-    const { name: newName, ...essentials } = changes;
-    if (Object.values(essentials).some((value) => value !== undefined)) {
+    const { name: newName, url: newUrl = url, ...secrets } = changes;
+    if (new URL(newUrl).href !== url || Object.values(secrets).some((value) => value !== undefined)) {
       await this.logins.replace(id, contentsOf(changes, { ...(await this.logins.open(id)), name, url }));
       await this.audit.record(OPERATOR, 'login.replaced', { login: id, site });
     } else if (newName !== undefined) await this.logins.rename(id, newName);
@@ -103,8 +103,8 @@ function contentsOf(changes: LoginChanges, before: LoginContents): LoginContents
   const site = siteOf(url);
   const credentials = credentialsOf(changes, before.credentials);
   const isImported = changes.headers !== undefined || changes.session !== undefined;
-  // The old session may be another user's, and would hide a mistake in the new password.
-  const kept = credentials ? undefined : before.session;
+  // A session can take a person to get, so it goes only where it may be another user's.
+  const kept = credentials?.username === before.credentials?.username ? before.session : undefined;
   const session = isImported ? importSession(changes, site) : kept;
   if (!credentials && !session) {
     throw new ServiceError('invalid_input', 'A login needs username and password, or headers, or session.');
