@@ -276,6 +276,15 @@ describe('a standing approval', () => {
     expect(types).toEqual(['standing.revoked', 'standing.given', 'standing.given']);
   });
 
+  it('is made once by a request that is sent twice, and leaves no twin when it is revoked', async () => {
+    const { name: tool } = await ownTool();
+    const [first, second] = await Promise.all([give({ tool }), give({ tool })]);
+    expect(second.body).toEqual(first.body);
+    expect((await give({ tool, expiresAt: new Date(Date.now() + 3_600_000) })).body.id).not.toBe(first.body.id);
+    await stack.api('DELETE', `/v1/standing-approvals/${first.body.id}`);
+    expect((await read(`/v1/standing-approvals?tool=${tool}`)).items).toEqual([]);
+  });
+
   it("answers an agent's retry with the first outcome, and sends again only for a new key", async () => {
     const [app, { name }, input] = [await approveApp(stack, 'droplets'), await ownTool(), { text: randomUUID() }];
     await give({ tool: name });

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
-import { DataSource, IsNull } from 'typeorm';
+import { DataSource, type FindOptionsWhere, IsNull } from 'typeorm';
 import type { JsonObject } from '#recipes';
 import { ClientRepository } from '../access/client.repository.js';
 import { OPERATOR } from '../access/policy.js';
@@ -52,11 +52,10 @@ export class StandingApprovals {
   }
 
   async get(id: string): Promise<StandingApproval> {
-    const row = isUuid(id) ? await this.database.manager.findOneBy(StandingApprovalEntity, { id }) : null;
-    if (!row) throw new ServiceError('not_found', `There is no standing approval with the id "${id}".`);
-    return this.viewOf(row);
+    return this.viewOf(await this.rowOf(id));
   }
 
+  /** Giving the same one again changes nothing. */
   async give(order: StandingOrder): Promise<StandingApproval> {
     await this.check(order);
     const { tool, client = null, login, expiresAt = null } = order;
@@ -65,19 +64,27 @@ export class StandingApprovals {
       throw new ServiceError('conflict', `${tool} is at version ${binding.version}, not ${order.version}.`);
     }
     const row = { id: randomUUID(), ...binding, clientId: client, expiresAt, createdAt: new Date() };
-    const given = this.viewOf(row);
-    await this.database.transaction(async (transaction) => {
+    return this.database.transaction(async (transaction) => {
+      await transaction.query('SELECT pg_advisory_xact_lock(hashtextextended($1, 0))', [`standing for ${tool}`]);
+      const twins = await transaction.findBy(StandingApprovalEntity, sameCallsAs(row));
+      const same = twins.find((twin) => twin.expiresAt?.getTime() === expiresAt?.getTime());
+      if (same) return this.viewOf(same);
+      const given = this.viewOf(row);
       await transaction.insert(StandingApprovalEntity, row);
       await this.audit.record(OPERATOR, 'standing.given', factsOf(given), transaction);
+      return given;
     });
-    return given;
   }
 
+  /** With any other for just the same calls, which would go on letting them through. */
   async revoke(id: string): Promise<void> {
-    const standing = await this.get(id);
+    const where = sameCallsAs(await this.rowOf(id));
     await this.database.transaction(async (transaction) => {
-      const { affected } = await transaction.delete(StandingApprovalEntity, { id });
-      if (affected === 1) await this.audit.record(OPERATOR, 'standing.revoked', factsOf(standing), transaction);
+      for (const row of await transaction.findBy(StandingApprovalEntity, where)) {
+        const { affected } = await transaction.delete(StandingApprovalEntity, { id: row.id });
+        if (affected === 1)
+          await this.audit.record(OPERATOR, 'standing.revoked', factsOf(this.viewOf(row)), transaction);
+      }
     });
   }
 
@@ -94,6 +101,12 @@ export class StandingApprovals {
     const where = { tool, version, revision, loginId: loginId ?? IsNull() };
     const rows = await this.database.manager.findBy(StandingApprovalEntity, where);
     return rows.find((row) => !hasExpired(row) && (row.clientId === null || row.clientId === clientId))?.id;
+  }
+
+  private async rowOf(id: string): Promise<StandingApprovalEntity> {
+    const row = isUuid(id) ? await this.database.manager.findOneBy(StandingApprovalEntity, { id }) : null;
+    if (!row) throw new ServiceError('not_found', `There is no standing approval with the id "${id}".`);
+    return row;
   }
 
   private async check({ tool: name, client, login, expiresAt }: StandingOrder): Promise<void> {
@@ -124,6 +137,11 @@ export class StandingApprovals {
       expiresAt: row.expiresAt ?? undefined,
     };
   }
+}
+
+function sameCallsAs(row: StandingApprovalEntity): FindOptionsWhere<StandingApprovalEntity> {
+  const { tool, version, revision, clientId, loginId } = row;
+  return { tool, version, revision, clientId: clientId ?? IsNull(), loginId: loginId ?? IsNull() };
 }
 
 function hasExpired({ expiresAt }: { expiresAt: Date | null }): boolean {
