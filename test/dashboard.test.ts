@@ -2,6 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
+import type { Locator } from 'playwright-core';
 import { afterAll, afterEach, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { DEMO_ACCOUNT, type DemoShop, listOrdersBuild, orderRows, startDemoShop } from '#demo-shop';
 import { approveApp, EVENTUALLY, expectProblem, importTool } from './fixtures/api.js';
@@ -24,6 +25,9 @@ const cellsOf = (rows: object[]) => rows.map((row) => Object.values(row).map(Str
 const sessionToken = () => page.evaluate(() => localStorage.getItem('tooldrop-session'));
 const statusWith = async (key: string | null) => (await stack.api('GET', '/v1/settings', undefined, { key })).status;
 const jobOfKind = async (kind: string) => (await stack.api('GET', `/v1/jobs?kind=${kind}&tool=${TOOL}`)).body.items[0];
+
+/** Two clicks before the page can draw anything. */
+const clickTwiceAtOnce = (button: Locator) => button.evaluate((it: HTMLElement) => [it.click(), it.click()]);
 
 async function runWith(status: string) {
   await page.getByLabel('Status').fill(status);
@@ -134,7 +138,7 @@ describe('the first run', () => {
   it('turns MCP on, gives a configuration that works, and notices the first call', async () => {
     await ui.button('Next: connect an app').click();
     await page.getByText('Cursor').click();
-    await ui.button('Turn on MCP and approve the app').click();
+    await clickTwiceAtOnce(ui.button('Turn on MCP and approve the app'));
     const configuration = await page.getByRole('group', { name: 'Configuration' }).textContent();
     const { url, headers } = JSON.parse(configuration!).mcpServers.tooldrop;
     await ui.audit();
@@ -145,6 +149,7 @@ describe('the first run', () => {
     const { structuredContent } = await client.callTool({ name: TOOL, arguments: { status: 'open' } });
     expect(structuredContent).toMatchObject({ result: orderRows(shop.orders, 'open') });
     await ui.sees('Cursor has called your tool.');
+    expect((await stack.api('GET', '/v1/clients')).body.items).toHaveLength(1);
   });
 });
 
@@ -167,8 +172,9 @@ it('watches the tool, and shows a change row by row', async () => {
   await ui.button('Watch').click();
   await page.getByRole('dialog').getByLabel('Status').fill('open');
   await ui.audit();
-  await ui.button('Start watching').click();
+  await clickTwiceAtOnce(ui.button('Start watching'));
   await ui.sees(/just now, \d+ rows/);
+  expect((await stack.api('GET', '/v1/watches')).body.items).toHaveLength(1);
 
   const [changed, gone] = shop.orders.filter(({ status }) => status === 'open');
   const before = changed!.customer;
@@ -283,8 +289,21 @@ it("previews an app's write, and sends it once it is approved and not when it is
   );
   await ui.audit();
   expect(board.writesOf('')).toEqual([]);
+  // The second click is slow: it comes once the next call has moved under the pointer.
+  const wasHeld = page.evaluate(
+    () =>
+      new Promise((resolve) => {
+        new MutationObserver(() => {
+          const buttons = [...document.querySelectorAll('button')].filter((it) => it.innerText === 'Approve and send');
+          if (buttons.length === 1) resolve(buttons[0]!.matches(':disabled'));
+        }).observe(document.body, { childList: true, subtree: true });
+      }),
+  );
+  await ui.button('Approve and send', cardOf(MARKUP)).dblclick();
+  expect(await wasHeld).toBe(true);
+  await ui.button('Deny', cardOf('Spam')).click({ trial: true });
+  await ui.button('Approve and send', cardOf('Spam')).dispatchEvent('click', { detail: 2 });
   await ui.button('Deny', cardOf('Spam')).click();
-  await ui.button('Approve and send', cardOf(MARKUP)).click();
   await ui.sees('Nothing is waiting');
   expect(board.writesOf('').map(({ body }) => JSON.parse(body))).toEqual([{ text: MARKUP }]);
 
@@ -331,6 +350,37 @@ it("takes the answer to a build's question in place", async () => {
   await ui.audit();
   await ui.button('Answer').click();
   expect(await ui.rowsOf('First rows')).toEqual(cellsOf(sailingsBy('docked')));
+});
+
+it('asks before a build replaces a tool', async () => {
+  const harbour = await startHarbour();
+  onTestFinished(harbour.close);
+  await ui.visit('/build');
+  await page.getByLabel('Where does the task start?').fill(`${harbour.origin}/sailings`);
+  await page.getByLabel('What should the tool do?').fill('List the sailings.');
+  await ui.button(/^Login and names/).click();
+  await page.getByLabel('Droplet').fill('harbour');
+  await page.getByLabel('Tool’s name').fill('sailings');
+  await ui.button('Build the tool').click();
+  await ui.sees('A tool named droplet_harbour_sailings exists');
+  await ui.audit();
+  await page.getByLabel('Replace that tool').check();
+  await ui.button('Build the tool').click();
+  await ui.sees('this build replaces version 1');
+  const [job] = (await stack.api('GET', '/v1/jobs?tool=droplet_harbour_sailings')).body.items;
+  await stack.api('DELETE', `/v1/jobs/${job.id}`);
+});
+
+it("keeps the secret of the notices' webhook on the page when it is saved again", async () => {
+  await ui.visit('/settings/notices');
+  for (const path of ['hook', 'other']) {
+    await page.getByLabel('Send them to').fill(`${shop.origin}/${path}`);
+    await ui.button('Save').dblclick();
+    await page.locator(`input[value$="/${path}"]`).waitFor();
+    await ui.button('Save').click({ trial: true });
+    expect(await page.getByText(/whsec_/).count()).toBe(1);
+  }
+  await stack.api('DELETE', '/v1/webhook');
 });
 
 it('adds a login, and switches a droplet on', async () => {

@@ -281,6 +281,26 @@ describe('versions', () => {
     expectProblem(await at('POST', 'fields', { name: 'text' }), 409, 'conflict');
   });
 
+  it('undo no edit and break no watch unless that is confirmed', async () => {
+    const wider = structuredClone(fileOf());
+    const { properties } = wider.tool.outputSchema.items as { properties: Record<string, object> };
+    const { fields } = wider.tool.recipe.steps[1] as { fields: Record<string, unknown> };
+    [properties.again, fields.again] = [properties.text!, fields.text];
+    await importTool(stack, wider, '?replace=true');
+    expectProblem(await at('POST', 'fields', { name: 'more' }), 409, 'needs_confirmation', /edited in version 2/);
+    await finish('summary', { title: 'My entries' });
+
+    const order = { name: 'Rent', tool, input: { year: '2021' }, every: '1d', key: 'again' };
+    const { body: watch } = await stack.api('POST', '/v1/watches', order);
+    expectProblem(await at('POST', 'rollback', { version: 1 }), 409, 'needs_confirmation', /"Rent" needs .*"again"/);
+    expect((await at('POST', 'rollback', { version: 1, force: true })).body).toMatchObject({
+      version: 4,
+      note: 'Restores version 1. The field "again" is dropped.',
+      tool: { title: 'My entries' },
+    });
+    await stack.api('DELETE', `/v1/watches/${watch.id}`);
+  });
+
   it('of a write tool are edited and healed without a request to its site', async () => {
     const file = boardToolFile(ledger.origin, 'write');
     vi.mocked(validateDraft).mockResolvedValue({ passed: true, tool: file.tool, report: REPORT });

@@ -61,6 +61,10 @@ it('builds a tool from files, showing the stages', async () => {
   expect(built).toMatchObject({ code: 0, stdout: 'droplet_yard_search\n' });
   const { stdout } = await tooldrop('run', 'droplet_yard_search', '--inputs', '{"query": "basil"}', '--json');
   expect(JSON.parse(stdout).result).toEqual(productRows(shop.products, 'basil'));
+  expect(await tooldrop(...buildArguments('search'))).toMatchObject({
+    code: 1,
+    stderr: expect.stringMatching(/droplet_yard_search exists.*--replace/),
+  });
 });
 
 it('builds from a URL and a task alone, and says what it took them to mean', async () => {

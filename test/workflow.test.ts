@@ -191,6 +191,26 @@ describe('publishing', () => {
     expect(body.items).toMatchObject([{ version: 2, job: job.id }, { version: 1 }]);
   });
 
+  it('says that it replaces a tool, or waits to be told to', async () => {
+    const { tool, replaces } = await build('twice');
+    expect(replaces).toBeUndefined();
+    const order = { ...listOrdersBuild(SITE), droplet: 'scripted', name: 'twice' };
+    expectProblem(await stack.api('POST', '/v1/builds', { ...order, replace: false }), 409, 'needs_confirmation');
+    const said = { replaces: 1, note: expect.stringContaining('replaces version 1') };
+    const started = await start('twice');
+    expect([started, await endOf(stack, started.id)]).toMatchObject([said, { ...said, version: 2 }]);
+    expect((await stack.api('GET', `/v1/tools/${tool}/versions/2`)).body.note).toEqual(said.note);
+  });
+
+  it('gives builds that start at once a derived name each', async () => {
+    const order = { ...listOrdersBuild(SITE), droplet: 'scripted', name: undefined, task: 'List sales.' };
+    const finish = async () => endOf(stack, (await stack.api('POST', '/v1/builds', order)).body.id);
+    const jobs = await Promise.all([finish(), finish(), finish()]);
+    expect(jobs.map(({ tool, version }) => `${tool} ${version}`).sort()).toEqual(
+      ['', '_2', '_3'].map((suffix) => `droplet_scripted_list_sales${suffix} 1`),
+    );
+  });
+
   it("fails an app's build whose name was taken meanwhile", async () => {
     const validation = holdValidation();
     const { id, tool } = await start('raced', await approveApp(stack, 'droplets', 'build'));

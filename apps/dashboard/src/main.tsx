@@ -14,7 +14,9 @@ import { useHashLocation } from 'wouter/use-hash-location';
 import { queryClient } from './api/queries.js';
 import { Routes } from './routes.js';
 import { theme } from './theme.js';
+import { ignoreSecondClicks } from './ui/double-clicks.js';
 
+ignoreSecondClicks();
 createRoot(document.getElementById('root')!).render(
   <MantineProvider theme={theme} defaultColorScheme="auto" withCssVariables={false} withGlobalClasses={false}>
     <QueryClientProvider client={queryClient}>

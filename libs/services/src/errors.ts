@@ -9,6 +9,8 @@ type ServiceCode =
   | 'not_found'
   | 'unknown_tool'
   | 'conflict'
+  /** A conflict that the operator can settle by saying `replace` or `force`. */
+  | 'needs_confirmation'
   | 'rate_limited'
   /** A module threw, or its process ended. */
   | 'droplet_failed'

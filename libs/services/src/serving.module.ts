@@ -22,6 +22,7 @@ import { LoginsService } from './vault/logins.service.js';
 import { Rotation } from './vault/rotation.js';
 import { EditsService } from './versions/edits.service.js';
 import { VersionsService } from './versions/versions.service.js';
+import { WatchRepository } from './watches/watch.repository.js';
 
 const SERVICES = [
   ...CALL_PROVIDERS,
@@ -41,6 +42,7 @@ const SERVICES = [
   Store,
   ToolsService,
   VersionsService,
+  WatchRepository,
 ];
 
 /** What it takes to serve callers, whatever protocol they speak. Needs `CoreModule`. */

@@ -15,6 +15,7 @@ const STATUS_OF_CODE: Record<ErrorCode, number> = {
   not_found: 404,
   unknown_tool: 404,
   conflict: 409,
+  needs_confirmation: 409,
   invalid_input: 422,
   invalid_recipe: 422,
   recording_failed: 422,

@@ -16,6 +16,7 @@ import {
   ValidateIf,
 } from 'class-validator';
 import type { JsonObject, Row } from '#recipes';
+import { replacementNote } from '#services/catalog/tool.repository';
 import type { BuildOrder } from '#services/jobs/builds.service';
 import { type Job, JOB_KINDS, JOB_STAGES, JOB_STATUSES, type JobKind, type JobStatus } from '#services/jobs/job';
 import { ANY_OBJECT, PageQuery } from '../http/listing.dto.js';
@@ -56,6 +57,13 @@ export class BuildDto {
   @IsOptional()
   @IsString()
   name?: string;
+
+  @ApiPropertyOptional({
+    description: "The operator's build replaces a tool that has its `name`, unless this is false.",
+  })
+  @IsOptional()
+  @IsBoolean()
+  replace?: boolean;
 
   @ApiPropertyOptional({ ...ANY_OBJECT, description: "One example; its keys become the tool's inputs." })
   @IsOptional()
@@ -122,10 +130,10 @@ export class BuildDto {
 }
 
 export function buildOrder(body: BuildDto): BuildOrder {
-  const { url, task, droplet, name, login, authority, isDestructive } = body;
+  const { url, task, droplet, name, replace, login, authority, isDestructive } = body;
   const { inputs, sample, fields, recording, har, curl, openapi } = body;
   const sources = { inputs, sample, fields, recording, har, curl, openapi };
-  return { url, task, droplet, name, login, authority, isDestructive, ...sources };
+  return { url, task, droplet, name, replace, login, authority, isDestructive, ...sources };
 }
 
 export class AnswerDto {
@@ -200,6 +208,7 @@ export class JobDto {
   questions!: AskedQuestionDto[];
   @ApiProperty() usage!: UsageDto;
   @ApiPropertyOptional({ description: 'The version that it published.' }) version?: number;
+  @ApiPropertyOptional({ description: 'The version that a build under a taken name replaces.' }) replaces?: number;
   @ApiPropertyOptional({ description: 'Why a tool that exists is being changed.' }) note?: string;
   @ApiPropertyOptional({ description: 'For the operator.' }) workflow?: WorkflowDto;
   @ApiPropertyOptional({ description: 'The app that started it.' }) client?: string;
@@ -210,6 +219,7 @@ export class JobDto {
   @ApiPropertyOptional() endedAt?: Date;
 }
 
-export function jobDto({ clientId, change, ...job }: Job): JobDto {
-  return { ...job, note: change?.note, client: clientId ?? undefined };
+export function jobDto({ clientId, change, mayReplace, ...job }: Job): JobDto {
+  const note = mayReplace && job.replaces ? replacementNote(job.replaces) : change?.note;
+  return { ...job, note, client: clientId ?? undefined };
 }

@@ -56,6 +56,11 @@ export class RollBackDto extends NoteDto {
   @ApiPropertyOptional({ default: true, description: 'Without a pin, the next call that fails starts a heal.' })
   @IsBoolean()
   pin: boolean = true;
+
+  @ApiPropertyOptional({ description: 'Rolls back although watches need a field or an input that the version lacks.' })
+  @IsOptional()
+  @IsBoolean()
+  force?: boolean;
 }
 
 export class RecipeQuery extends NoteDto {
@@ -95,6 +100,11 @@ export class NewFieldDto implements NewField {
   @MaxLength(8000)
   @IsString()
   url?: string;
+
+  @ApiPropertyOptional({ description: 'Builds again although that undoes an edit of the recipe.' })
+  @IsOptional()
+  @IsBoolean()
+  force?: boolean;
 }
 
 class StepChangeDto {

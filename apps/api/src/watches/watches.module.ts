@@ -1,7 +1,6 @@
 import { Module } from '@nestjs/common';
 import { ServingModule } from '#services/serving.module';
 import { Schedules } from '#services/watches/schedules';
-import { WatchRepository } from '#services/watches/watch.repository';
 import { WatchesService } from '#services/watches/watches.service';
 import { WebhooksService } from '#services/webhooks/webhooks.service';
 import { ReceiversController } from '../webhooks/receivers.controller.js';
@@ -12,7 +11,7 @@ import { WatchesController } from './watches.controller.js';
 @Module({
   imports: [ServingModule],
   controllers: [WatchesController, WatchDeliveriesController, WebhookController, ReceiversController],
-  providers: [Schedules, WatchesService, WatchRepository, WebhooksService],
+  providers: [Schedules, WatchesService, WebhooksService],
   exports: [WatchesService, WebhooksService],
 })
 export class WatchesModule {}

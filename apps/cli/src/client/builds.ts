@@ -2,14 +2,18 @@ import type { BuildOrder, Client, Job } from '#client';
 import { formatDuration, note, oneLine, print, printableJson } from '../terminal/output.js';
 import { formatTable } from '../terminal/table.js';
 import { shellWord } from '../terminal/words.js';
+import { withConfirmation } from './confirm.js';
 import { followJob } from './jobs.js';
 
 /** Builds a tool, and prints its name or, with `isJson`, the finished job. */
 export async function buildTool(api: Client, order: BuildOrder, signal: AbortSignal, isJson = false): Promise<void> {
+  const start = (replace: boolean): Promise<Job> => api.jobs.build({ ...order, replace });
+  const started = await withConfirmation(start, { option: '--replace', isGiven: order.replace }, signal);
   const began = performance.now();
-  const job = await followJob(api, await api.jobs.build(order), signal);
+  const job = await followJob(api, started, signal);
   if (isJson) return print(printableJson(job));
   showReport(job);
+  if (job.note) note(oneLine(job.note));
   note(`Built in ${formatDuration(performance.now() - began)}. To call it:`);
   const { inputSchema } = await api.tools.get(job.tool!);
   const examples = new Map(Object.entries(order.inputs ?? {}));

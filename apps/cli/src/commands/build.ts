@@ -27,6 +27,7 @@ The URL and the task are enough. A sample makes the result surer.
   --destructive        A write that destroys something
   --droplet ID         With --name, makes the tool droplet_ID_NAME
   --name NAME
+  --replace            If a tool has that name, replace it without asking
   --json               Print the finished job instead
   --dry-run            Print the request, to see how the files were read, and build nothing`;
 
@@ -51,13 +52,14 @@ const OPTIONS = {
   destructive: { type: 'boolean' },
   droplet: { type: 'string' },
   name: { type: 'string' },
+  replace: { type: 'boolean' },
   json: { type: 'boolean' },
   'dry-run': { type: 'boolean' },
 } as const;
 
 export async function run(args: string[], signal: AbortSignal): Promise<void> {
   const { positionals, values } = readArguments(args, ['URL'], OPTIONS);
-  const { task, droplet, name, login } = values;
+  const { task, droplet, name, replace, login } = values;
   if (!task) throw new UsageFailure('--task is missing.');
   const inputs = await readInputs(values, {}, signal);
   const recording = values.recording === undefined ? undefined : await readJsonFile(values.recording, signal);
@@ -70,7 +72,7 @@ export async function run(args: string[], signal: AbortSignal): Promise<void> {
 
   const sources = { inputs, sample, fields, recording, har, curl, openapi };
   const writing = { authority, isDestructive: values.destructive } as const;
-  const order: BuildOrder = { url: positionals[0]!, task, droplet, name, login, ...sources, ...writing };
+  const order: BuildOrder = { url: positionals[0]!, task, droplet, name, replace, login, ...sources, ...writing };
   if (!values['dry-run']) return buildTool(connect(signal), order, signal, values.json);
   // These may hold cookies, tokens and passwords.
   const left = (file: unknown): string | undefined => (file === undefined ? undefined : '(not shown)');

@@ -21,6 +21,7 @@ What you do in that browser really happens, a write too. Building the tool does 
   --login ID      The tool's login, in place of the session that you make in the browser
   --droplet ID    With --name, makes the tool droplet_ID_NAME
   --name NAME
+  --replace       If a tool has that name, replace it without asking
   --save FOLDER   Keep the recording and the sample there, for "tooldrop build"
   --json          Print the finished job instead of the tool's name`;
 
@@ -37,6 +38,7 @@ const OPTIONS = {
   login: { type: 'string' },
   droplet: { type: 'string' },
   name: { type: 'string' },
+  replace: { type: 'boolean' },
   save: { type: 'string' },
 } as const;
 
@@ -52,7 +54,7 @@ export async function run(args: string[], signal: AbortSignal): Promise<void> {
   const { record } = await import('../recorder/record.js');
   const wishes = { task, isWrite: values.write || isDestructive, hasLogin: values.login !== undefined };
   const recorded = await record(url, wishes, signal);
-  const order: BuildOrder = { ...recorded.order, droplet, name, login: values.login };
+  const order: BuildOrder = { ...recorded.order, droplet, name, replace: values.replace, login: values.login };
   if (order.authority === 'write') order.isDestructive = isDestructive;
   try {
     if (recorded.session) {

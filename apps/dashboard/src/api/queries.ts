@@ -7,6 +7,7 @@ import {
   useQuery,
   type UseQueryResult,
 } from '@tanstack/react-query';
+import { useRef } from 'react';
 import type { Listing } from '#client';
 import { messageOf } from '../ui/format.js';
 
@@ -63,12 +64,14 @@ interface ActionOptions<Result> {
   showsError?: boolean;
 }
 
-/** Something that the operator does. Everything on the page is read again after it. */
+/** Something that the operator does. It is not done again while it is under way, and the page is read again after it. */
 export function useAction<Result, Argument = void>(
   act: (argument: Argument) => Promise<Result>,
   { onDone, notice, showsError }: ActionOptions<Result> = {},
 ): UseMutationResult<Result, Error, Argument> {
-  return useMutation({
+  // `isPending` is true only from the next render on, and a second click can come before that.
+  const underWay = useRef<string>(undefined);
+  const action = useMutation<Result, Error, Argument>({
     mutationFn: (argument) => act(argument),
     onSuccess: (result) => {
       if (notice) notifications.show({ color: 'green', message: notice });
@@ -77,6 +80,13 @@ export function useAction<Result, Argument = void>(
     onError: (error) => {
       if (!showsError) notifications.show({ color: 'red', message: messageOf(error), autoClose: 15_000 });
     },
-    onSettled: () => queryClient.invalidateQueries(),
+    onSettled: () => queryClient.invalidateQueries().finally(() => (underWay.current = undefined)),
   });
+  const mutate = (argument: Argument): void => {
+    const request = JSON.stringify([argument]);
+    if (underWay.current === request) return;
+    underWay.current = request;
+    action.mutate(argument);
+  };
+  return { ...action, mutate } as typeof action;
 }

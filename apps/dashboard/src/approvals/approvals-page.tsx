@@ -8,6 +8,7 @@ import { AppRequests } from '../apps/app-requests.js';
 import { ToolLink, toolLabel } from '../tools/tool-link.js';
 import { DataTable } from '../ui/data-table.js';
 import { Dialog } from '../ui/dialogs.js';
+import { HeldAfterShift } from '../ui/double-clicks.js';
 import { Listed } from '../ui/listed.js';
 import { Page, Panel } from '../ui/page.js';
 import { Empty } from '../ui/states.js';
@@ -27,11 +28,13 @@ export function ApprovalsPage(): ReactNode {
   return (
     <Page title="Approvals" lead="Nothing is sent until you say so, and then only once.">
       {/* Oldest first, so that a new one does not slip under the pointer. */}
-      <Listed list={approvals} empty={empty}>
-        {(items) => items.toReversed().map((approval) => <ApprovalCard key={approval.id} approval={approval} />)}
-      </Listed>
-      <AppRequests />
-      <StandingApprovals />
+      <HeldAfterShift ids={(approvals.data ?? []).map(({ id }) => id).toReversed()}>
+        <Listed list={approvals} empty={empty}>
+          {(items) => items.toReversed().map((approval) => <ApprovalCard key={approval.id} approval={approval} />)}
+        </Listed>
+        <AppRequests />
+        <StandingApprovals />
+      </HeldAfterShift>
       <History />
     </Page>
   );
@@ -44,25 +47,27 @@ function StandingApprovals(): ReactNode {
   if (!items?.length) return null;
   return (
     <Panel title="Approved in advance" lead="These calls are sent without asking, until the tool gets a new version.">
-      <DataTable
-        label="Standing approvals"
-        items={items}
-        columns={[
-          { title: 'Tool', cell: ({ tool }) => <ToolLink name={tool} isQuiet /> },
-          { title: 'Status', cell: ({ status }) => <Status of={status} /> },
-          { title: 'For', cell: ({ client }) => (client ? nameOf(client) : 'Every caller') },
-          { title: 'Expires', kind: 'tight', cell: ({ expiresAt }) => <When time={expiresAt} /> },
-          {
-            title: 'Revoke',
-            kind: 'actions',
-            cell: ({ id }) => (
-              <Button variant="default" size="xs" onClick={() => revoke.mutate(id)}>
-                Revoke
-              </Button>
-            ),
-          },
-        ]}
-      />
+      <HeldAfterShift ids={items.map(({ id }) => id)}>
+        <DataTable
+          label="Standing approvals"
+          items={items}
+          columns={[
+            { title: 'Tool', cell: ({ tool }) => <ToolLink name={tool} isQuiet /> },
+            { title: 'Status', cell: ({ status }) => <Status of={status} /> },
+            { title: 'For', cell: ({ client }) => (client ? nameOf(client) : 'Every caller') },
+            { title: 'Expires', kind: 'tight', cell: ({ expiresAt }) => <When time={expiresAt} /> },
+            {
+              title: 'Revoke',
+              kind: 'actions',
+              cell: ({ id }) => (
+                <Button variant="default" size="xs" onClick={() => revoke.mutate(id)}>
+                  Revoke
+                </Button>
+              ),
+            },
+          ]}
+        />
+      </HeldAfterShift>
     </Panel>
   );
 }

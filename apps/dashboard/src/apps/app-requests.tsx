@@ -4,6 +4,7 @@ import type { AppRequest, Grant } from '#client';
 import { useAction } from '../api/queries.js';
 import { api } from '../api/session.js';
 import { useWaiting } from '../api/shared.js';
+import { HeldAfterShift } from '../ui/double-clicks.js';
 import { Panel } from '../ui/page.js';
 import { Status } from '../ui/status.js';
 import { Facts, When } from '../ui/text.js';
@@ -11,9 +12,14 @@ import { GrantBoxes, grantTitle } from './grant-boxes.js';
 
 /** The unknown apps that ask to be approved, oldest first. */
 export function AppRequests(): ReactNode {
-  return useWaiting()
-    .requests.data?.toReversed()
-    .map((request) => <RequestCard key={request.id} request={request} />);
+  const requests = useWaiting().requests.data?.toReversed() ?? [];
+  return (
+    <HeldAfterShift ids={requests.map(({ id }) => id)}>
+      {requests.map((request) => (
+        <RequestCard key={request.id} request={request} />
+      ))}
+    </HeldAfterShift>
+  );
 }
 
 function RequestCard({ request }: { request: AppRequest }): ReactNode {

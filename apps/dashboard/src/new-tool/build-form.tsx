@@ -5,7 +5,7 @@ import type { Job } from '#client';
 import { useAction } from '../api/queries.js';
 import { api } from '../api/session.js';
 import { LoginSelect } from '../logins/login-select.js';
-import { Problem } from '../ui/states.js';
+import { isConfirmed, Refusal } from '../ui/confirmation.js';
 import { Hint } from '../ui/text.js';
 import { buildOrder, type Draft, drafts, EMPTY_DRAFT, startOf } from './draft.js';
 import { ExampleInputs } from './example-inputs.js';
@@ -25,7 +25,7 @@ export function BuildForm({ onStarted }: { onStarted: (job: Job) => void }): Rea
     onChange: (event: { target: { value: string } }) => change({ [field]: event.target.value }),
   });
 
-  const build = useAction(() => api.jobs.build(buildOrder(draft)), {
+  const build = useAction((replace: boolean) => api.jobs.build({ ...buildOrder(draft), replace }), {
     showsError: true,
     onDone: (job) => {
       drafts.byJob.set(job.id, draft);
@@ -33,13 +33,16 @@ export function BuildForm({ onStarted }: { onStarted: (job: Job) => void }): Rea
       onStarted(job);
     },
   });
+  // Consent to replace one tool is none to replace another.
+  const { reset } = build;
+  useEffect(() => reset(), [reset, draft.url, draft.droplet, draft.name]);
   const filled = { inputs: draft.inputs.length > 0, sample: draft.sample, guide: draft.guide };
 
   return (
     <form
       onSubmit={(event) => {
         event.preventDefault();
-        build.mutate();
+        build.mutate(isConfirmed(new FormData(event.currentTarget)));
       }}
     >
       <Stack>
@@ -115,7 +118,7 @@ export function BuildForm({ onStarted }: { onStarted: (job: Job) => void }): Rea
           </Extra>
         </Accordion>
 
-        <Problem title="The build did not start" error={build.error} />
+        <Refusal title="The build did not start" error={build.error} consent="Replace that tool" />
         <Group>
           <Button type="submit" size="md" loading={build.isPending}>
             Build the tool

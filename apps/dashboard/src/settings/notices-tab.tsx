@@ -1,5 +1,5 @@
 import { Alert, Button, Group, TextInput } from '@mantine/core';
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
 import { ApiError, type Webhook } from '#client';
 import { useAction, useRead } from '../api/queries.js';
 import { api } from '../api/session.js';
@@ -19,8 +19,14 @@ function readWebhook(): Promise<Webhook | null> {
 
 export function NoticesTab(): ReactNode {
   const webhook = useRead(['webhook'], readWebhook, false);
-  const save = useAction((url: string) => api.webhook.set(url), { showsError: true, notice: 'Saved.' });
-  const remove = useAction(() => api.webhook.remove(), { onDone: save.reset });
+  // Only the first save gives it, and a second one must not take it off the page.
+  const [secret, setSecret] = useState<string>();
+  const save = useAction((url: string) => api.webhook.set(url), {
+    showsError: true,
+    notice: 'Saved.',
+    onDone: (saved) => setSecret((shown) => saved.secret ?? shown),
+  });
+  const remove = useAction(() => api.webhook.remove(), { onDone: () => setSecret(undefined) });
   return (
     <>
       <Panel
@@ -47,14 +53,15 @@ export function NoticesTab(): ReactNode {
                   required
                   withAsterisk={false}
                 />
-                <Button type="submit" loading={save.isPending}>
-                  Save
-                </Button>
                 {current && (
                   <Button variant="default" loading={remove.isPending} onClick={() => remove.mutate()}>
                     Remove
                   </Button>
                 )}
+                {/* Last, so that "Remove" does not appear where it was. */}
+                <Button type="submit" loading={save.isPending}>
+                  Save
+                </Button>
               </Group>
             </form>
           )}
@@ -63,7 +70,7 @@ export function NoticesTab(): ReactNode {
         {webhook.data?.isGone && (
           <Alert color="yellow">The receiver answered 410 Gone. Notices wait until you save an address again.</Alert>
         )}
-        {save.data?.secret && <SecretNotice secret={save.data.secret} />}
+        {secret && <SecretNotice secret={secret} />}
       </Panel>
       {webhook.data && <Deliveries />}
     </>

@@ -5,6 +5,7 @@ import { useLocation } from 'wouter';
 import type { FieldType, HealthReport, Job, ToolDetails } from '#client';
 import { useAction } from '../api/queries.js';
 import { api } from '../api/session.js';
+import { isConfirmed } from '../ui/confirmation.js';
 import { FormDialog, typed, typedNumber } from '../ui/dialogs.js';
 import { download } from '../ui/files.js';
 import { asJson } from '../ui/format.js';
@@ -84,10 +85,15 @@ export function ToolActions({ tool, health }: { tool: ToolDetails; health?: Heal
         <FormDialog
           title="Add a field"
           verb="Build again with it"
+          consent="Give the edit up"
           onClose={onClose}
           onSubmit={(form) =>
             api.versions
-              .addField(name, { name: typed(form, 'name') ?? '', type: form.get('type') as FieldType })
+              .addField(name, {
+                name: typed(form, 'name') ?? '',
+                type: form.get('type') as FieldType,
+                force: isConfirmed(form),
+              })
               .then(follow)
           }
         >

@@ -38,7 +38,7 @@ export function TryTool({ tool }: { tool: Tool }): ReactNode {
         <form
           onSubmit={(event) => {
             event.preventDefault();
-            if (!call.isPending) call.mutate(new FormData(event.currentTarget));
+            call.mutate(new FormData(event.currentTarget));
           }}
         >
           <Stack>

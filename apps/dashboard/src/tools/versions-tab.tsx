@@ -3,12 +3,15 @@ import { type ReactNode, useState } from 'react';
 import type { Tool, Version } from '#client';
 import { useList, useRead } from '../api/queries.js';
 import { api } from '../api/session.js';
+import { useVersion } from '../api/shared.js';
+import { isConfirmed } from '../ui/confirmation.js';
 import { DataTable } from '../ui/data-table.js';
 import { FormDialog } from '../ui/dialogs.js';
 import { strategyName } from '../ui/format.js';
 import { Panel } from '../ui/page.js';
 import { Loaded } from '../ui/states.js';
 import { Hint, To, When } from '../ui/text.js';
+import { outputsOf } from '../watches/watch-form.js';
 import { ComparisonView } from './comparison.js';
 
 const REASONS: Record<Version['reason'], string> = {
@@ -63,10 +66,14 @@ export function VersionsTab({ tool }: { tool: Tool }): ReactNode {
         <FormDialog
           title={`Roll back to version ${restoring}?`}
           verb="Roll back"
+          consent="Roll back all the same"
           onClose={() => setRestoring(undefined)}
-          onSubmit={(form) => api.versions.rollBack(tool.name, { version: restoring, pin: form.has('pin') })}
+          onSubmit={(form) =>
+            api.versions.rollBack(tool.name, { version: restoring, pin: form.has('pin'), force: isConfirmed(form) })
+          }
         >
           <Text size="sm">Its recipe is published again as version {tool.version + 1}, and answers calls at once.</Text>
+          <LostFields tool={tool.name} version={restoring} current={tool.version} />
           <Checkbox
             name="pin"
             defaultChecked
@@ -77,6 +84,14 @@ export function VersionsTab({ tool }: { tool: Tool }): ReactNode {
       )}
     </>
   );
+}
+
+function LostFields({ tool, version, current }: { tool: string; version: number; current: number }): ReactNode {
+  const [then, now] = [useVersion(tool, version).data, useVersion(tool, current).data];
+  if (!then || !now) return null;
+  const kept = outputsOf(then.tool).map(({ name }) => name);
+  const lost = outputsOf(now.tool).flatMap(({ name }) => (kept.includes(name) ? [] : name));
+  return lost.length > 0 && <Text size="sm">It does not return these fields: {lost.join(', ')}.</Text>;
 }
 
 function Reason({ version: { reason, job, note } }: { version: Version }): ReactNode {

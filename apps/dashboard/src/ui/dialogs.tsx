@@ -1,7 +1,7 @@
 import { Button, Group, Modal, Stack } from '@mantine/core';
 import { type FormEvent, type ReactNode, useEffect, useState } from 'react';
 import { useAction } from '../api/queries.js';
-import { Problem } from './states.js';
+import { Refusal } from './confirmation.js';
 
 interface DialogProps {
   title: string;
@@ -24,6 +24,8 @@ interface FormDialogProps extends DialogProps {
   /** The button's label. */
   verb: string;
   isDangerous?: boolean;
+  /** The label of the box to tick, should the API ask for a confirmation. */
+  consent?: string;
   /** After a success too: its owner has something else to show. */
   staysOpen?: boolean;
   /** The dialog closes once this has succeeded, and shows why if it has not. */
@@ -33,6 +35,7 @@ interface FormDialogProps extends DialogProps {
 export function FormDialog({
   verb,
   isDangerous,
+  consent,
   staysOpen,
   onSubmit,
   children,
@@ -43,14 +46,14 @@ export function FormDialog({
     event.preventDefault();
     // React passes an event on through a portal, to any form that the dialog was opened from.
     event.stopPropagation();
-    if (!action.isPending) action.mutate(new FormData(event.currentTarget));
+    action.mutate(new FormData(event.currentTarget));
   };
   return (
     <Dialog {...dialog}>
       <form onSubmit={submit}>
         <Stack>
           {children}
-          <Problem error={action.error} />
+          <Refusal error={action.error} consent={consent} />
           <Group justify="flex-end" gap="xs" mt="xs">
             <Button variant="default" onClick={dialog.onClose}>
               Cancel

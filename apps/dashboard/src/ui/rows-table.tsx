@@ -38,7 +38,7 @@ export function PagedTable<T extends object>(props: { label: string; items: T[];
     <>
       <DataTable {...props} items={props.items.slice((page - 1) * PAGE_SIZE, page * PAGE_SIZE)} />
       {pages > 1 && (
-        <Group justify="center">
+        <Group justify="center" data-repeats>
           <Pagination
             size="sm"
             total={pages}

@@ -15,7 +15,7 @@ export interface Rules {
   where: DraftCondition[];
 }
 
-export function outputsOf({ outputSchema = {} }: Tool): InputField[] {
+export function outputsOf({ outputSchema = {} }: Pick<Tool, 'outputSchema'>): InputField[] {
   return fieldsOf(isRecord(outputSchema.items) ? outputSchema.items : outputSchema);
 }
 

@@ -6,6 +6,8 @@ export interface BuildOrder {
   task: string;
   droplet?: string;
   name?: string;
+  /** With `false`, a `name` that is taken is `needs_confirmation`. Otherwise the operator's build replaces that tool. */
+  replace?: boolean;
   authority?: Authority;
   isDestructive?: boolean;
   /** A login's id. */
@@ -107,6 +109,8 @@ export interface Job {
   usage: { questions: number; tokens: Tokens; modelMs: number; waitedMs: number };
   /** The version that it published. */
   version?: number;
+  /** The version that a build under a taken name replaces. */
+  replaces?: number;
   note?: string;
   workflow?: { id: string; url?: string };
   client?: string;

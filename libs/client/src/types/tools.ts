@@ -139,6 +139,8 @@ export interface RollBack {
   version?: number;
   /** True by default. */
   pin?: boolean;
+  /** Although watches need a field or an input that the version lacks. */
+  force?: boolean;
   note?: string;
 }
 
@@ -146,6 +148,8 @@ export interface NewField {
   name: string;
   type?: FieldType;
   url?: string;
+  /** Although the build undoes an edit of the recipe. */
+  force?: boolean;
 }
 
 export interface RunsQuery extends PageQuery {

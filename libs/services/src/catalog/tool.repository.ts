@@ -27,6 +27,10 @@ export interface Publication
 /** A new version starts afresh, whatever went wrong with the one before. */
 const NO_TROUBLE = { problem: null, degradedAt: null, fruitlessHeals: 0, healAfter: null };
 
+export function replacementNote(version: number): string {
+  return `The name was taken, so this build replaces version ${version}. A roll-back brings that one back.`;
+}
+
 export function toolIsPinned(tool: string): ServiceError {
   return new ServiceError('conflict', `${tool} is pinned, and keeps its version until the operator unpins it.`);
 }
@@ -38,7 +42,7 @@ export function versionIsGone(tool: string): ServiceError {
 export function nameIsTaken(tool: string): ServiceError {
   return new ServiceError(
     'conflict',
-    `A tool named ${tool} exists, and only the operator may replace it, by its name.`,
+    `A tool named ${tool} exists. Only the operator can replace it, by a build that is meant to.`,
   );
 }
 
@@ -122,13 +126,9 @@ export class ToolRepository {
     await transaction.upsert(ToolEntity, { name, droplet, version: number, ...state }, ['name']);
     const buildJobId = version.reason === 'build' || version.reason === 'field' ? version.jobId : active?.buildJobId;
     const id = randomUUID();
-    await transaction.insert(VersionEntity, {
-      id,
-      number,
-      buildJobId,
-      ...version,
-      ...(await this.sealed.seal(id, version)),
-    });
+    const note = active && version.reason === 'build' ? replacementNote(active.number) : version.note;
+    const sealed = await this.sealed.seal(id, { ...version, note });
+    await transaction.insert(VersionEntity, { id, number, buildJobId, ...version, ...sealed });
     await this.sites.note(version.definition.site, transaction);
     return number;
   }

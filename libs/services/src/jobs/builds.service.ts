@@ -1,22 +1,25 @@
 import { Injectable } from '@nestjs/common';
-import type { BuildRequest } from '#engine/spec/types';
 import { type Caller, clientIdOf, demandDroplet, demandLogin, may } from '../access/policy.js';
 import { Catalog } from '../catalog/catalog.js';
 import { MAX_TOOLS_PER_DROPLET } from '../catalog/droplet.js';
-import { checkName, deriveDropletId, deriveName, fullName, type ToolName } from '../catalog/names.js';
+import { checkName, deriveDropletId, deriveName, fullName, nameFault, type ToolName } from '../catalog/names.js';
 import { SiteRepository } from '../catalog/site.repository.js';
 import { dropletIsFull, nameIsTaken, toolIsPinned } from '../catalog/tool.repository.js';
 import { Config } from '../config.js';
+import { ServiceError } from '../errors.js';
 import { ToolStates } from '../heals/tool-states.js';
 import { Sessions } from '../vault/sessions.js';
 import { BuildQueue } from './build-queue.js';
 import { type BuildSources, readSources } from './build-sources.js';
 import type { Job } from './job.js';
 import { JobRepository } from './job.repository.js';
+import { JobsService } from './jobs.service.js';
 import { assertReachable, originsNamedIn } from './named-origins.js';
 
 export interface BuildOrder extends BuildSources, Partial<ToolName> {
   login?: string;
+  /** `false` keeps the operator's build from replacing a tool that has its name. */
+  replace?: boolean;
 }
 
 @Injectable()
@@ -25,6 +28,7 @@ export class BuildsService {
     private readonly catalog: Catalog,
     private readonly sites: SiteRepository,
     private readonly jobs: JobRepository,
+    private readonly views: JobsService,
     private readonly queue: BuildQueue,
     private readonly sessions: Sessions,
     private readonly states: ToolStates,
@@ -32,7 +36,7 @@ export class BuildsService {
   ) {}
 
   /** Refuses at once what can be refused without visiting the site. */
-  async start(caller: Caller, { droplet, name, login, ...sources }: BuildOrder): Promise<Job> {
+  async start(caller: Caller, { droplet, name, login, replace, ...sources }: BuildOrder): Promise<Job> {
     const { request, found } = readSources(sources);
     if (login !== undefined) {
       demandLogin(caller, login);
@@ -43,33 +47,43 @@ export class BuildsService {
     if (!isOperator) assertReachable(origins, await this.sites.networkPolicy());
 
     // A name that nobody chose never replaces a tool: two tasks can begin with the same words.
-    const mayReplace = isOperator && name !== undefined;
-    const tool = this.chooseName(caller, request, { droplet, name }, mayReplace);
+    const mayReplace = isOperator && name !== undefined && replace !== false;
+    const given = { droplet: droplet ?? deriveDropletId(new URL(request.url)), name };
+    this.checkPlace(caller, given, mayReplace);
+    const chooseTool = (claimed: Set<string>): string => {
+      const full = (each: string): string => fullName({ ...given, name: each });
+      return full(
+        name ?? deriveName(request.task, (each) => claimed.has(full(each)) || !!nameFault(each, given.droplet)),
+      );
+    };
     if (isOperator) await this.sites.allow(origins);
 
     const job = await this.jobs.create(
-      { tool, mayReplace, clientId: clientIdOf(caller), login: login ?? found },
+      { chooseTool, mayReplace, clientId: clientIdOf(caller), login: login ?? found },
       { ...request, isFromApp: !isOperator },
       this.config.limits.maxOpenBuilds,
     );
     await this.queue.start(job, () => this.jobs.remove(job.id));
-    return job;
+    return this.views.shownTo(caller, job);
   }
 
   /** Publishing checks again, since the name can be taken while the build runs. */
-  private chooseName(caller: Caller, request: BuildRequest, given: Partial<ToolName>, mayReplace: boolean): string {
-    const droplet = given.droplet ?? deriveDropletId(new URL(request.url));
+  private checkPlace(caller: Caller, { droplet, name }: { droplet: string; name?: string }, mayReplace: boolean): void {
     demandDroplet(caller, droplet);
-    const isTaken = (name: string): boolean => this.catalog.findTool(fullName({ droplet, name })) !== undefined;
-    const name = given.name ?? deriveName(request.task, isTaken);
-    checkName({ droplet, name });
+    checkName({ droplet, name: name ?? 'any' });
     this.catalog.checkTakesRecipes(droplet);
 
-    const tool = fullName({ droplet, name });
-    const toolCount = this.catalog.findDroplet(droplet)?.tools.length ?? 0;
-    if (isTaken(name) && !mayReplace) throw nameIsTaken(tool);
-    if (this.states.find(tool)?.isPinned) throw toolIsPinned(tool);
-    if (!isTaken(name) && toolCount >= MAX_TOOLS_PER_DROPLET) throw dropletIsFull(droplet);
-    return tool;
+    const taken = name === undefined ? undefined : this.catalog.findTool(fullName({ droplet, name }));
+    if (!taken) {
+      if ((this.catalog.findDroplet(droplet)?.tools.length ?? 0) >= MAX_TOOLS_PER_DROPLET) throw dropletIsFull(droplet);
+      return;
+    }
+    if (!may(caller, 'operator')) throw nameIsTaken(taken.name);
+    if (this.states.find(taken.name)?.isPinned) throw toolIsPinned(taken.name);
+    if (mayReplace) return;
+    throw new ServiceError(
+      'needs_confirmation',
+      `A tool named ${taken.name} exists: "${taken.title}". This build would take its place, also for its apps and watches.`,
+    );
   }
 }

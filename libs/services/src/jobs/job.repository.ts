@@ -21,6 +21,7 @@ import { LoginRepository } from '../vault/login.repository.js';
 import { successorOf } from '../versions/shape.js';
 import type { Change, Version } from '../versions/version.js';
 import { CaptureRepository, type Validated } from './capture.repository.js';
+import { claimedNames } from './claimed-names.js';
 import type { Job, JobKind, JobStage, JobStatus, LogLine } from './job.js';
 import { observeJobEnd } from './observe-end.js';
 import { JobColumns } from './stored-job.js';
@@ -30,7 +31,8 @@ const NOW = (): string => 'now()';
 const OPEN = In<JobStatus>(['running', 'waiting']);
 
 export interface NewJob {
-  tool: string;
+  /** Gives the tool's full name. */
+  chooseTool: (claimed: Set<string>) => string;
   clientId: string | null;
   mayReplace: boolean;
   /** A login's id, or a login to keep if the build succeeds. */
@@ -69,11 +71,12 @@ export class JobRepository {
     this.sealed = new JobColumns(cipher);
   }
 
-  create({ login, ...job }: NewJob, request: BuildRequest, maxOpen?: number): Promise<Job> {
+  create({ login, chooseTool, ...job }: NewJob, request: BuildRequest, maxOpen?: number): Promise<Job> {
     return this.database.transaction(async (transaction) => {
       if (maxOpen !== undefined) await demandRoom(transaction, job.clientId, maxOpen);
       const id = randomUUID();
-      await transaction.insert(JobEntity, { ...job, id, status: 'running', stage: 'queued' });
+      const tool = chooseTool(await claimedNames(transaction));
+      await transaction.insert(JobEntity, { ...job, id, tool, status: 'running', stage: 'queued' });
       const loginId = typeof login === 'object' ? await this.logins.add(login, { jobId: id, transaction }) : login;
       if (loginId) await transaction.update(JobEntity, { id }, { loginId });
       await this.captures.begin(id, request, transaction);

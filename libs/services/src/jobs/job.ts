@@ -46,6 +46,9 @@ export interface Job {
   /** The full name of the tool that it is for. */
   tool?: string;
   login?: string;
+  mayReplace?: boolean;
+  /** Of a build under a name that is taken: the version that it takes, or took, out of use. */
+  replaces?: number;
   /** While it is `waiting`. */
   question?: Question;
   /** Its closed questions so far, oldest first. */

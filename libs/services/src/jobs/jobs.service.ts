@@ -63,7 +63,7 @@ export class JobsService implements OnDrain {
     if (!maySee(caller, job)) return outlineOf(job);
     if (caller.kind !== 'operator' || job.kind === 'sign_in') return job;
     const id = buildWorkflowId(job);
-    return { ...job, workflow: { id, url: workflowUrl(this.config, id) } };
+    return { ...job, replaces: this.versionReplacedBy(job), workflow: { id, url: workflowUrl(this.config, id) } };
   }
 
   /** The job once it has ended or waits for an answer, or as it is after `limitMs`. */
@@ -119,6 +119,12 @@ export class JobsService implements OnDrain {
     const job = await this.get(caller, id);
     if (!maySee(caller, job)) throw new ServiceError('forbidden', 'Only the operator may answer or cancel a heal.');
     return job;
+  }
+
+  private versionReplacedBy({ kind, change, mayReplace, tool = '', version, endedAt }: Job): number | undefined {
+    if (kind !== 'build' || change || !mayReplace) return undefined;
+    if (!endedAt) return this.catalog.findTool(tool)?.version;
+    return version !== undefined && version > 1 ? version - 1 : undefined;
   }
 
   private wake(jobId?: string): void {

@@ -40,6 +40,7 @@ export class JobColumns {
       clientId,
       tool: row.tool ?? undefined,
       login: row.loginId ?? undefined,
+      mayReplace: row.mayReplace,
       question: status === 'waiting' ? open : undefined,
       questions,
       usage: usageOf(questions),

@@ -10,7 +10,7 @@ import { withinLimit } from '../calls/time-limit.js';
 import { Catalog } from '../catalog/catalog.js';
 import { fullName } from '../catalog/names.js';
 import { SiteRepository } from '../catalog/site.repository.js';
-import { toolIsPinned } from '../catalog/tool.repository.js';
+import { toolIsPinned, ToolRepository } from '../catalog/tool.repository.js';
 import { Config } from '../config.js';
 import { ServiceError } from '../errors.js';
 import { objectionToTest } from '../heals/tool-tests.js';
@@ -22,6 +22,7 @@ import { JobsService } from '../jobs/jobs.service.js';
 import { Sessions } from '../vault/sessions.js';
 import { Ancestry } from './ancestry.js';
 import { type NewField, requestWithField } from './field-request.js';
+import { editBehind } from './history.js';
 import { fieldsOf } from './shape.js';
 import type { Version } from './version.js';
 import { VersionsService } from './versions.service.js';
@@ -37,6 +38,7 @@ export class EditsService {
     private readonly engine: Engine,
     private readonly catalog: Catalog,
     private readonly versions: VersionsService,
+    private readonly tools: ToolRepository,
     private readonly ancestry: Ancestry,
     private readonly states: ToolStates,
     private readonly sites: SiteRepository,
@@ -92,6 +94,13 @@ export class EditsService {
     if (field.url !== undefined && (!URL.canParse(field.url) || new URL(field.url).origin !== definition.site)) {
       throw new ServiceError('invalid_input', `url must be an address on ${definition.site}.`);
     }
+    const edit = editBehind(await this.tools.versionsOf(tool));
+    if (edit && !field.force) {
+      throw new ServiceError(
+        'needs_confirmation',
+        `The recipe of ${tool} was edited in version ${edit.number}, and a build with the new field would undo that. To keep the edit, export the tool, add the field to the file and import it.`,
+      );
+    }
 
     const { result } = await withinLimit(this.config.callLimitMs, hangUp, (signal) =>
       this.catalog.getTool(tool).call(definition.examples[0], { signal, limit: SAMPLE_ROWS }),
@@ -99,11 +108,17 @@ export class EditsService {
     const rows = [result].flat() as Row[];
     if (rows.length === 0)
       throw new ServiceError('conflict', `The example of ${tool} has no rows today. Build it again.`);
-    const request = requestWithField(definition, await this.ancestry.buildOf(active), rows, field);
+    const build = await this.ancestry.buildOf(active);
+    const request = requestWithField(definition, build, rows, field);
+    const undone = edit
+      ? ` That undid the edit of version ${edit.number}.`
+      : build
+        ? ''
+        : ' The recipe was built anew.';
     checkBuildRequest(request);
     const change = {
       reason: 'field',
-      note: `The operator added the field "${field.name}".`,
+      note: `The operator added the field "${field.name}".${undone}`,
       basedOn: active.id,
     } as const;
     return this.start(active, { kind: 'build', change, request });

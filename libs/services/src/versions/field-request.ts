@@ -10,6 +10,8 @@ export interface NewField {
   type: FieldType;
   /** Where to start, if not where the build did. */
   url?: string;
+  /** Builds again although the recipe was edited. */
+  force?: boolean;
 }
 
 /**

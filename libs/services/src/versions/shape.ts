@@ -41,10 +41,14 @@ export function successorOf(before: ToolDefinition, built: ToolDefinition, reaso
       throw refusal('mistakes a list for a record, or the reverse');
     if (lost !== undefined) throw refusal(`lacks the field "${lost}", or gives it another type`);
   }
-  // A summary that the compiler wrote lists the fields.
-  const listed = (fields: object): string => ` with ${Object.keys(fields).join(', ')}.`;
-  const summary = before.summary.replace(listed(old), () => listed(now));
+  const summary = summaryFor(built, before);
   return { ...built, title: before.title, summary, ...(before.isDestructive && { isDestructive: true }) };
+}
+
+/** The summary of `worded`, made to fit `tool`: one that the compiler wrote lists the fields. */
+export function summaryFor(tool: Schemas, worded: ToolDefinition): string {
+  const listed = (each: Schemas): string => ` with ${Object.keys(fieldsOf(each)).join(', ')}.`;
+  return worded.summary.replace(listed(worded), () => listed(tool));
 }
 
 function refusal(flaw: string): ToolError {

@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import type { BuildReport } from '#engine/spec/types';
+import { compileInputCheck } from '#engine/runtime/schemas';
 import { OPERATOR } from '../access/policy.js';
 import { Audit } from '../audit/audit.js';
 import { Catalog } from '../catalog/catalog.js';
@@ -9,8 +10,12 @@ import { StateRepository } from '../heals/state.repository.js';
 import { ToolStates } from '../heals/tool-states.js';
 import { BuildQueue } from '../jobs/build-queue.js';
 import { JobRepository } from '../jobs/job.repository.js';
+import { WatchRepository } from '../watches/watch.repository.js';
 import { compareVersions, type Comparison } from './compare.js';
+import { type Restoration, restorationOf } from './history.js';
 import type { Version } from './version.js';
+
+const NAMED_WATCHES = 5;
 
 export interface VersionRecord extends Version {
   isActive: boolean;
@@ -24,6 +29,8 @@ export interface RollBack {
   /** By default the one before the version in use. */
   version?: number;
   pin: boolean;
+  /** Rolls back although watches would fail. */
+  force?: boolean;
   note?: string;
 }
 
@@ -38,6 +45,7 @@ export class VersionsService {
     private readonly states: ToolStates,
     private readonly jobs: JobRepository,
     private readonly queue: BuildQueue,
+    private readonly watches: WatchRepository,
   ) {}
 
   async active(tool: string): Promise<Version> {
@@ -71,18 +79,23 @@ export class VersionsService {
   }
 
   /** Takes effect at once and without validation, since it is the way out when validation was wrong. */
-  async rollBack(tool: string, { version, pin, note }: RollBack): Promise<VersionRecord> {
+  async rollBack(tool: string, { version, pin, force, note }: RollBack): Promise<VersionRecord> {
     const active = await this.active(tool);
     if (version === active.number || (version === undefined && active.number === 1)) {
       throw new ServiceError('conflict', `${tool} is at version ${active.number} already.`);
     }
     const earlier = await this.find(tool, version ?? active.number - 1);
+    const restored = restorationOf(earlier, await this.tools.versionsOf(tool));
+    if (!force) await this.spareWatches(earlier, restored);
     const heal = this.states.find(tool)?.healJobId;
-    const number = await this.tools.restore(earlier, {
-      note: [`Restores version ${earlier.number}.`, note ?? []].flat().join(' '),
-      basedOn: active.id,
-      isPinned: pin,
-    });
+    const number = await this.tools.restore(
+      { ...earlier, definition: restored.definition },
+      {
+        note: [`Restores version ${earlier.number}.`, restored.effects, note ?? []].flat().join(' '),
+        basedOn: active.id,
+        isPinned: pin,
+      },
+    );
     await this.audit.record(OPERATOR, 'tool.rolled_back', { tool, restores: earlier.number, version: number, pin });
     await this.stopHeal(heal);
     await Promise.all([this.catalog.refresh(), this.states.refresh()]);
@@ -106,6 +119,24 @@ export class VersionsService {
     });
     if (isPinned) await this.stopHeal(heal);
     await this.states.refresh();
+  }
+
+  private async spareWatches({ tool, number }: Version, { definition, lostFields }: Restoration): Promise<void> {
+    const checkInput = compileInputCheck(definition.inputSchema);
+    const needs = (await this.watches.ofTool(tool)).flatMap(({ id, name, settings: { input, key, where } }) => {
+      const watch = `the watch ${name ? `"${name}"` : id}`;
+      const lost = [...key, ...where.map(({ field }) => field)].find((field) => lostFields.includes(field));
+      if (lost !== undefined) return `${watch} needs the field "${lost}" as it is now`;
+      try {
+        checkInput(input);
+        return [];
+      } catch {
+        return `${watch} has an input that it does not take`;
+      }
+    });
+    if (needs.length === 0) return;
+    const detail = `Version ${number} would break ${needs.length === 1 ? 'a watch' : `${needs.length} watches`}`;
+    throw new ServiceError('needs_confirmation', `${detail}: ${needs.slice(0, NAMED_WATCHES).join('; ')}.`);
   }
 
   /** It could not publish any more; this spares its work and its callers' wait. */

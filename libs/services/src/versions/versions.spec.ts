@@ -1,7 +1,9 @@
 import { describe, expect, it } from 'vitest';
 import type { JsonObject, ToolDefinition } from '#recipes';
 import { requestWithField } from './field-request.js';
+import { editBehind, restorationOf } from './history.js';
 import { successorOf } from './shape.js';
+import type { Version } from './version.js';
 
 const SITE = 'https://shop.example';
 const objectOf = (types: Record<string, string>): JsonObject => ({
@@ -63,5 +65,47 @@ describe('the build for a new field', () => {
   it('drops the recording of a site that has changed since, and starts an imported tool at its site', () => {
     expect(requestWithField(BEFORE, { request, isOutdated: true }, [{ id: 'A-1' }], field).recording).toBeUndefined();
     expect(requestWithField(BEFORE, undefined, [{ id: 'A-1' }], field).url).toBe(`${SITE}/`);
+  });
+});
+
+describe("a tool's history", () => {
+  const running = (url: string, tool = BEFORE): ToolDefinition => ({
+    ...tool,
+    recipe: { ...tool.recipe, steps: [{ op: 'http', url }] },
+  });
+  const history = (...made: [Version['reason'], ToolDefinition][]) =>
+    made.map(([reason, definition], at) => ({ number: at + 1, reason, definition }) as Version).reverse();
+  const [EDITED, WORDS] = [running('/edited'), { title: 'Mine', summary: 'My orders.' }];
+
+  it.each<[number | undefined, ...[Version['reason'], ToolDefinition][]]>([
+    [2, ['import', EDITED]],
+    [2, ['import', EDITED], ['summary', { ...EDITED, ...WORDS }], ['heal', running('/moved')]],
+    [2, ['import', EDITED], ['build', running('/new')], ['rollback', EDITED]],
+    [undefined, ['import', { ...BEFORE, ...WORDS }]],
+    [undefined, ['import', EDITED], ['rollback', BEFORE]],
+    [undefined, ['import', EDITED], ['field', running('/new')], ['heal', running('/moved')]],
+  ])('tells whether the recipe in use holds an edit (%#)', (number, ...later) => {
+    expect(editBehind(history(['build', BEFORE], ...later))?.number).toBe(number);
+  });
+
+  const restored = (...later: [Version['reason'], ToolDefinition][]) => {
+    const versions = history(['build', BEFORE], ...later);
+    return restorationOf(versions.at(-1)!, versions);
+  };
+
+  it("keeps the operator's wording through a roll-back, and names the fields that go", () => {
+    const wider = running('/wider', toolWith({ ...FIELDS, placed: 'string' }));
+    expect(restored(['field', wider], ['summary', { ...wider, ...WORDS }])).toEqual({
+      definition: { ...BEFORE, ...WORDS },
+      lostFields: ['placed'],
+      effects: ['The field "placed" is dropped.'],
+    });
+  });
+
+  it('takes wording back where that is all to undo, or where it describes another tool, and says so', () => {
+    const effects = ['The title changes with it.', 'The summary changes with it.'];
+    const expected = { definition: BEFORE, lostFields: [], effects };
+    expect(restored(['summary', { ...BEFORE, ...WORDS }])).toEqual(expected);
+    expect(restored(['build', EDITED], ['summary', { ...EDITED, ...WORDS }])).toEqual(expected);
   });
 });

@@ -72,6 +72,12 @@ export class WatchRepository {
     return this.watches.find({ select: SCHEDULE_COLUMNS, order: { position: 'ASC' } });
   }
 
+  /** One under a lost key cannot run anyway, and is left out. */
+  async ofTool(tool: string): Promise<Watch[]> {
+    const rows = await this.watches.find({ where: { tool }, order: { position: 'ASC' } });
+    return (await Promise.all(rows.map((row) => this.open(row).catch(() => [])))).flat();
+  }
+
   async baselineOf(id: string): Promise<Snapshot | undefined> {
     const row = await this.watches.findOne({ select: { id: true, baseline: true }, where: { id } });
     return row?.baseline ? this.cipher.open<Snapshot>(row.baseline, placeOf('watches', 'baseline', id)) : undefined;

@@ -10,7 +10,7 @@ const CHANGES = `
 `;
 
 export class InstallationId implements MigrationInterface {
-  readonly name = 'InstallationId1000000000115';
+  readonly name = 'InstallationId1000000000165';
 
   async up(runner: QueryRunner): Promise<void> {
     await runner.query(CHANGES);
