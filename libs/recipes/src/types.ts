@@ -263,6 +263,8 @@ export interface LookupStep {
   choices: Record<string, string>;
   /** Steps that give `{label, value}` rows; they run only for a label that `choices` lacks. */
   refresh?: Step[];
+  /** The values change over time, so what `refresh` gives is not remembered. */
+  fresh?: boolean;
 }
 
 /** Runs `steps` for each row, with `{{row.*}}`, and adds the fields of the one record that they give. */

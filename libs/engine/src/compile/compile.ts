@@ -96,7 +96,7 @@ export class Compiler {
     const browser =
       browsing &&
       ((served && browserLike(served, markup.firstPages[0]!, browsing, study)) ??
-        (await this.attempt('browser_script', 'the page', () => browserCandidate(browsing, study))));
+        (await this.attempt('browser_script', 'the page', () => browserCandidate(browsing, study, () => this.rowsInData(surveys)))));
 
     const plain: PlainCandidate[] = [];
     for (const survey of surveys) {
@@ -125,6 +125,19 @@ export class Compiler {
     return this.attempt(survey.route.strategy, survey.exchange.url.split('?')[0]!, () =>
       plainCandidate(survey, witness, mayAsk ? this.study : { ...this.study, asker: undefined }),
     );
+  }
+
+  /** What a script's answer gives when it is read without the page's help. An input for which it is in doubt is left out. */
+  private async rowsInData(surveys: PlainSurvey[]): Promise<Witness['shown']> {
+    const data = surveys.find(({ layouts }) => layouts[0]!.shape.op === 'map');
+    const unasked = { ...this.study, asker: undefined };
+    const candidate = await (data && plainCandidate(data, { shown: [] }, unasked))?.catch((error: unknown) => {
+      if (!(error instanceof DeadEnd)) throw error;
+    });
+    return (candidate?.seen ?? []).flatMap(({ input, pages, isComplete }) => {
+      const rows = isComplete && rowsFrom(candidate!.extraction.step, pages, input);
+      return rows ? { input, rows } : [];
+    });
   }
 
   private draftOf(plain: Candidate[], browser: Candidate | undefined): Draft {

@@ -55,6 +55,20 @@ function witnessed(steps: RowsStep[], { seen, shown }: Evidence): RowsStep[] {
   return agreeing.length > 0 ? agreeing : steps;
 }
 
+/** The one reading of a field whose rows all stand in the site's data, where the others' do not. */
+async function borneOutByData(steps: RowsStep[], { seen, inData }: Evidence): Promise<RowsStep | undefined> {
+  const data = (await inData?.()) ?? [];
+  const fields = Object.keys(steps[0]!.fields);
+  const [only, rival] = steps.filter((step) =>
+    seen.every(({ input, pages }) => {
+      const same = data.find((each) => JSON.stringify(each.input) === JSON.stringify(input));
+      const rows = same && rowsFrom(step, pages, input);
+      return !same || (!!rows && rowsNotIn(rows, same.rows, fields).length === 0);
+    }),
+  );
+  return rival ? undefined : only;
+}
+
 /** Settles a doubt by the pages at hand, or else asks about a row in which its readings differ. */
 export async function settle(
   step: RowsStep,
@@ -66,6 +80,8 @@ export async function settle(
   const steps = witnessed(all, evidence);
   const difference = steps.length > 1 ? differenceOf(steps, evidence) : undefined;
   if (!difference) return steps[0]!;
+  const borneOut = doubt.kind === 'field' && (await borneOutByData(steps, evidence));
+  if (borneOut) return borneOut;
   // The page shows which of an answer's members is meant, so the browser can settle that for the call that meets it.
   if (doubt.guard && (!asker || (step.op === 'map' && evidence.isShown))) return doubt.guard(steps[0]!);
   if (!asker) throw new DeadEnd(`nothing shows the answer to this: ${doubt.question}`);

@@ -33,6 +33,8 @@ export interface Evidence {
   unmatched: Observation[];
   /** The rows that the browser showed for some of `seen`. */
   shown: { input: JsonObject; rows: Row[] }[];
+  /** The rows that the site's own data gives, read with no doubt of its own. They are fetched only if needed. */
+  inData?: () => Promise<Evidence['shown']>;
   /** A browser can read these rows too. */
   isShown?: boolean;
   /** Inputs that the site is not sent. */

@@ -70,3 +70,18 @@ test("a label that a script turns into an id is looked up in the page's data, al
   expect(built.strategy).toBe('http_replay');
   for (const bed of ['Pond', 'Alpine']) await built.expectRows({ bed }, priced(inBed(bed)));
 });
+
+test("a part of a record's address that changes along with its key is read from the list at each call", async () => {
+  const issues = new Map(plants.slice(0, 9).map((plant) => [codeOf(plant), { plant, issue: 1 + (plant.id % 4) }]));
+  const link = ([code, { issue }]: [string, { issue: number }]) => `<li><a href="/vo/${code}/r${issue}">${code} (${issue})</a></li>`;
+  const record = ({ path }: Visit) => {
+    const [, , code, issue] = path.split('/');
+    return page(`<h1>${issues.get(code!)?.plant.name}</h1><p class="issue">Issue ${issue!.slice(1)}</p>`);
+  };
+  const routes = { '/': () => page(`<ul>${each([...issues], link)}</ul>`), '*': record };
+  const { call } = await build(routes, { ...request, sample: [{ name: plants[1]!.name, issue: 'Issue 3' }] });
+  const code = codeOf(plants[2]!);
+  expect(await call({ code })).toEqual({ name: plants[2]!.name, issue: 'Issue 4' });
+  issues.get(code)!.issue = 5;
+  expect(await call({ code })).toEqual({ name: plants[2]!.name, issue: 'Issue 5' });
+});

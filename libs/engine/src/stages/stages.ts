@@ -7,6 +7,7 @@ import { Compiler } from '../compile/compile.js';
 import { reachAllChoices } from '../compile/inputs/all-choices.js';
 import { visitIndexes } from '../compile/inputs/alternatives.js';
 import { bindInputs } from '../compile/inputs/bind.js';
+import { withCompanions } from '../compile/inputs/companions.js';
 import { planProbes } from '../compile/inputs/probes.js';
 import { checkDescription, givenOperations } from '../compile/official/description.js';
 import { OfficialApi } from '../compile/official/official-api.js';
@@ -89,7 +90,8 @@ async function compileSample(
   const prober = new Prober(context, accessFor(task, context, origins), await context.sessions?.current());
   const bound = bindInputs(task, approach, prober.session);
   const indexes = await visitIndexes(bound, approach, prober);
-  const bindings = indexes.length > 0 ? bindInputs(task, approach, prober.session, indexes) : bound;
+  const direct = indexes.length > 0 ? bindInputs(task, approach, prober.session, indexes) : bound;
+ const bindings = await withCompanions(direct, approach, task, prober);
   const evidence = unique(
     rejections.flatMap(({ inputs }) => inputs ?? []),
     (input) => JSON.stringify(input),

@@ -6,6 +6,7 @@ import type { Evidence, Extraction } from '../../solve/extraction.js';
 import { rowsFrom } from '../../solve/reading.js';
 import type { Layout } from '../../solve/types.js';
 import { DeadEnd, type Study } from '../../probe/study.js';
+import { asText } from '../../values/text.js';
 
 export interface Candidate {
   recipe: Recipe;
@@ -34,6 +35,14 @@ function checkNotDated({ lead, fetch }: Route): void {
   if (today) throw new DeadEnd(`its request names today's date, ${today}; make the date an input`);
 }
 
+/** A request that has a value of the example's own record, and gave no other record, could give only that one. */
+function checkNotFrozen({ fetch }: Route, canaries: JsonObject[], { task, returns }: Study): void {
+  if (returns !== 'record' || fetch.op !== 'http' || canaries.length > 1 || Object.keys(task.inputs).length === 0) return;
+  const constants = new Set([...fetch.url.split('/'), ...Object.values(fetch.query ?? {}).flat()]);
+  const field = task.fields.find((name) => asText(task.sample[0]![name]).length > 2 && constants.has(asText(task.sample[0]![name])));
+  if (field) throw new DeadEnd(`its request holds the example's own "${field}"; make that an input`);
+}
+
 export function unsentInputs(route: Route, { task }: Study): string[] {
   return Object.keys(task.inputs).filter((name) => !route.carries.includes(name));
 }
@@ -51,6 +60,7 @@ export async function assemble(
   const canaries = evidence.seen
     .filter(({ pages, input }) => rowsFrom(extraction.step, pages, input)?.length)
     .map(({ input }) => input);
+  checkNotFrozen(route, canaries, study);
   return {
     recipe: recipeOf(route, guards, reading),
     extraction,

@@ -9,7 +9,7 @@ import { fittingReaders, readAll } from '../proposals.js';
 import { metadataReaders } from '../metadata-readers.js';
 import { coverage, type Layout, type Sighting } from '../types.js';
 import { selectorOfRows } from './membership.js';
-import { rowsPlacedLike } from './rows.js';
+import { isOneColumn, rowsPlacedLike } from './rows.js';
 import { SampleSpots } from './sample-spots.js';
 import { spotCost } from './spots.js';
 
@@ -134,7 +134,7 @@ function listLayout(model: Place, anchor: string, spots: SampleSpots, task: Task
     },
     sightings,
     fields,
-    cost: cost + doubtAbout(model, places, sightings),
+    cost: cost + doubtAbout(model, places, sightings) + (isOneColumn(model, places) ? 3 : 0),
   };
   return [layout];
 }
@@ -207,7 +207,7 @@ function preferInner(ranked: Layout[]): void {
         coverage(each) === coverage(best) &&
         each.cost < best.cost + SHARED - 1 &&
         isInside(each) &&
-        placed(each) > least,
+        placed(each) > least && !isOneColumn(each.sightings[0]!.place, rowsPlacedLike(each.sightings[0]!.place, each.page)),
     )
     .slice(0, 3);
   if (inner.length === 0) return;

@@ -1,8 +1,9 @@
 import type { Element } from 'domhandler';
 import { selectAll, type Page, type Place } from '#recipes';
-import { childrenOf, classesOf, parentOf, siblingAfter } from '../../page/dom.js';
+import { childrenOf, classesOf, lineage, parentOf, siblingAfter } from '../../page/dom.js';
 import { isStableName, tagOf } from '../../page/selectors.js';
 import { kindOf } from '../../page/tables.js';
+import { groupedBy, unique } from '../../values/text.js';
 import { headersOf, placedLike } from './peers.js';
 
 function placesAt(model: Place, openers: Element[], page: Page): Place[] {
@@ -43,3 +44,17 @@ export function rowsBuiltLike(model: Place, page: Page): Place[] {
   const others = selectAll(tagOf(first), page.html).filter((other) => !placed.has(other) && isAlike(other));
   return placesAt(model, others, page);
 }
+
+/** It stands once in each row of a table, in a column of its own, while other columns have more or fewer of its like. */
+export function isOneColumn(place: Place, places: Place[]): boolean {
+  const cellOf = ({ nodes }: Place): Element | undefined => lineage(nodes![0]!).find(({ name }) => name === 'td');
+  if (!cellOf(place)) return false;
+  const columnOf = (cell: Element): number => childrenOf(parentOf(cell)!).indexOf(cell);
+  const cells = places.flatMap((each) => cellOf(each) ?? []);
+  const rows = unique(cells.map(parentOf)).length;
+  const isOnceARow = (same: Element[]): boolean => same.length === rows && unique(same).length === rows;
+  const columns = groupedBy(cells, columnOf);
+  const own = columns.find((same) => same.includes(cellOf(place)!));
+  return rows > 2 && !!own && isOnceARow(own) && !columns.every(isOnceARow);
+}
+
