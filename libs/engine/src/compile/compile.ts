@@ -18,6 +18,7 @@ import type { Trial } from '../probe/prober.js';
 import { visitAgain, type BrowserVisit } from './routes/browser-survey.js';
 import { strategyOf, surveySource, type PlainSurvey } from './routes/plain-survey.js';
 import type { Source } from './routes/sources.js';
+import { forField } from '../solve/doubts.js';
 import { placesIn } from '../solve/locate.js';
 import { rowsFrom } from '../solve/reading.js';
 import { coverage, type Layout } from '../solve/types.js';
@@ -47,12 +48,21 @@ function inputsForBrowser(survey: PlainSurvey | undefined, study: Study): JsonOb
   return unique([...evidence, ...teachers.map(({ input }) => input)]);
 }
 
+/** An input for which the field cannot be read, or is in doubt, is left out. */
+function valuesOf(field: string, { extraction }: Candidate, seen: Trial[]): Witness['shown'] {
+  return (Object.hasOwn(extraction.step.fields, field) ? seen : []).flatMap(({ input, pages }) => {
+    const rows = rowsFrom(forField(extraction.step, field), pages, input);
+    return rows ? { input, rows } : [];
+  });
+}
+
 function witnessOf(survey: BrowserSurvey | undefined, candidate: Candidate | undefined): Witness {
   const shown = (candidate ? survey!.seen : []).flatMap(({ input, pages, isComplete }) => {
     const rows = isComplete && rowsFrom(candidate!.extraction.step, pages, input);
     return rows ? { input, rows } : [];
   });
-  return { shown, isShown: candidate !== undefined, proof: survey?.proof };
+  const elsewhere = candidate && ((field: string) => Promise.resolve(valuesOf(field, candidate, survey!.seen)));
+  return { shown, elsewhere, isShown: candidate !== undefined, proof: survey?.proof };
 }
 
 function price({ recipe }: Candidate): number {
@@ -96,7 +106,9 @@ export class Compiler {
     const browser =
       browsing &&
       ((served && browserLike(served, markup.firstPages[0]!, browsing, study)) ??
-        (await this.attempt('browser_script', 'the page', () => browserCandidate(browsing, study, () => this.rowsInData(surveys)))));
+        (await this.attempt('browser_script', 'the page', () =>
+          browserCandidate(browsing, study, (field) => this.valuesInData(surveys, field)),
+        )));
 
     const plain: PlainCandidate[] = [];
     for (const survey of surveys) {
@@ -127,17 +139,14 @@ export class Compiler {
     );
   }
 
-  /** What a script's answer gives when it is read without the page's help. An input for which it is in doubt is left out. */
-  private async rowsInData(surveys: PlainSurvey[]): Promise<Witness['shown']> {
+  /** What a script's answer gives when it is read without the page's help. */
+  private async valuesInData(surveys: PlainSurvey[], field: string): Promise<Witness['shown']> {
     const data = surveys.find(({ layouts }) => layouts[0]!.shape.op === 'map');
     const unasked = { ...this.study, asker: undefined };
     const candidate = await (data && plainCandidate(data, { shown: [] }, unasked))?.catch((error: unknown) => {
       if (!(error instanceof DeadEnd)) throw error;
     });
-    return (candidate?.seen ?? []).flatMap(({ input, pages, isComplete }) => {
-      const rows = isComplete && rowsFrom(candidate!.extraction.step, pages, input);
-      return rows ? { input, rows } : [];
-    });
+    return candidate ? valuesOf(field, candidate, candidate.seen) : [];
   }
 
   private draftOf(plain: Candidate[], browser: Candidate | undefined): Draft {

@@ -12,7 +12,7 @@ import type { Observation, RowsShape } from '../probe/types.js';
 import { jsonOf } from '../runtime/json-of.js';
 import { membersOf, saysMore, signsOn, type Sign } from '../runtime/onward/signs.js';
 import { asText, unique } from '../values/text.js';
-import { FULL, rowTexts } from './rows.js';
+import { rowTexts } from './rows.js';
 
 const LONGEST_NOTICE = 120;
 const MOST_SIGNS = 500;
@@ -43,7 +43,7 @@ export function promiseOf(seen: Observation[], unmatched: Observation[], shape: 
   const filled = seen.flatMap(({ pages }) => pages).filter((page) => sizeOf(page) > 0);
   const most = Math.max(...filled.map(sizeOf));
   const pastEnd = seen.flatMap(({ pages }) =>
-    pages.filter((page, at) => at > 0 && sizeOf(page) === 0 && sizeOf(pages[at - 1]!) < most * FULL),
+    pages.filter((page, at) => at > 0 && sizeOf(page) === 0 && sizeOf(pages[at - 1]!) < most),
   );
   const nothing = [...unmatched, ...seen]
     .flatMap(({ pages }) => pages.slice(0, 1))

@@ -55,15 +55,26 @@ function witnessed(steps: RowsStep[], { seen, shown }: Evidence): RowsStep[] {
   return agreeing.length > 0 ? agreeing : steps;
 }
 
-/** The one reading of a field whose rows all stand in the site's data, where the others' do not. */
-async function borneOutByData(steps: RowsStep[], { seen, inData }: Evidence): Promise<RowsStep | undefined> {
-  const data = (await inData?.()) ?? [];
-  const fields = Object.keys(steps[0]!.fields);
+/** The step for one of its fields, so that a doubt about another does not stop the reading. */
+export function forField(step: RowsStep, field: string): RowsStep {
+  const { [field]: own, ...others } = step.fields;
+  const tested = Object.entries(others).filter(([name]) => step.where?.some((test) => test.field === name));
+  return { ...step, fields: { ...Object.fromEntries(tested), ...(own !== undefined && { [field]: own }) } };
+}
+
+/** The one reading of a field whose values another source has too, as far as both lists go. */
+async function borneOutElsewhere(
+  steps: RowsStep[],
+  field: string,
+  { seen, elsewhere }: Evidence,
+): Promise<RowsStep | undefined> {
+  const other = (await elsewhere?.(field)) ?? [];
   const [only, rival] = steps.filter((step) =>
     seen.every(({ input, pages }) => {
-      const same = data.find((each) => JSON.stringify(each.input) === JSON.stringify(input));
-      const rows = same && rowsFrom(step, pages, input);
-      return !same || (!!rows && rowsNotIn(rows, same.rows, fields).length === 0);
+      const theirs = other.find((each) => JSON.stringify(each.input) === JSON.stringify(input))?.rows;
+      const ours = theirs && rowsFrom(forField(step, field), pages, input);
+      if (!theirs || !ours) return !theirs;
+      return rowsNotIn(ours, theirs, [field]).length === 0 || rowsNotIn(theirs, ours, [field]).length === 0;
     }),
   );
   return rival ? undefined : only;
@@ -80,7 +91,7 @@ export async function settle(
   const steps = witnessed(all, evidence);
   const difference = steps.length > 1 ? differenceOf(steps, evidence) : undefined;
   if (!difference) return steps[0]!;
-  const borneOut = doubt.kind === 'field' && (await borneOutByData(steps, evidence));
+  const borneOut = Object.hasOwn(step.fields, doubt.key) && (await borneOutElsewhere(steps, doubt.key, evidence));
   if (borneOut) return borneOut;
   // The page shows which of an answer's members is meant, so the browser can settle that for the call that meets it.
   if (doubt.guard && (!asker || (step.op === 'map' && evidence.isShown))) return doubt.guard(steps[0]!);

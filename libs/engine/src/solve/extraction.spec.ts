@@ -281,6 +281,9 @@ test('a number in the entry of a list keeps the unit that the sample had', async
 test("links in another column of the table are not rows, though a row's one link holds all its values", async () => {
   const files = ({ name }: Plant) => `<a href="/a">${name} 1.pdf</a><br><a href="/b">${name} 2.pdf</a>`;
   const draw = (rows: Plant[]) =>
-    table(['Plant', 'Care'], each(rows, (row) => line(`<a href="/p">${row.name}: ${row.price}</a>`, files(row))));
+    table(
+      ['Plant', 'Care'],
+      each(rows, (row) => line(`<a href="/p">${row.name}: ${row.price}</a>`, files(row))),
+    );
   expect((await solve(draw(PLANTS), SAMPLE)).rows).toEqual(PLANTS);
 });

@@ -33,8 +33,8 @@ export interface Evidence {
   unmatched: Observation[];
   /** The rows that the browser showed for some of `seen`. */
   shown: { input: JsonObject; rows: Row[] }[];
-  /** The rows that the site's own data gives, read with no doubt of its own. They are fetched only if needed. */
-  inData?: () => Promise<Evidence['shown']>;
+  /** One field's values as another source gives them, for all or the first of a list's rows. It is read only if needed. */
+  elsewhere?: (field: string) => Promise<Evidence['shown']>;
   /** A browser can read these rows too. */
   isShown?: boolean;
   /** Inputs that the site is not sent. */

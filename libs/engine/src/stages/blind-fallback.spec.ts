@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { startEngine, startSite } from '../runtime/testing/site.js';
 import { validateDraft } from './stages.js';
 import { build, byBed } from './testing/building.js';
-import { app, each, inBed, page, type Plant } from './testing/nursery.js';
+import { app, bedForm, each, inBed, page, priced, type Plant } from './testing/nursery.js';
 
 test("a browser's recipe that misses rows which the page shows neither outvotes the site's data nor stays as its fallback", async () => {
   const load = `async (bed) => ({ rows: await (await fetch('/api?' + new URLSearchParams({ bed }))).json() })`;
@@ -35,4 +35,18 @@ test('a row in which a script has put a link inside a link is read as the browse
   ];
   const { rows } = await startEngine().run({ strategy: 'browser_script', steps }, { ...site.access, input: {} });
   expect(rows).toEqual(inBed('Shade').map(({ name }) => ({ name })));
+});
+
+test("a badge beside a value raises no question where the site's data has the value without it", async () => {
+  const script = `fetch('/api' + location.search).then((answer) => answer.json()).then((rows) => {
+    document.querySelector('ul').innerHTML = rows.map(({ name, price }, at) =>
+      '<li><b>' + name + (at === 2 ? ' <span class="flag">Rare</span>' : '') + '</b> <i>$' + price + '</i></li>').join('');
+  })`;
+  const routes = {
+    '/': () => page(`${bedForm()}<ul></ul><script>${script}</script>`),
+    '/api': ({ query }) => inBed(query.bed),
+  };
+  const { expectRows, tool } = await build(routes, byBed);
+  await expectRows({ bed: 'Pond' }, priced(inBed('Pond')));
+  expect(JSON.stringify(tool.fallback)).toContain('flag');
 });

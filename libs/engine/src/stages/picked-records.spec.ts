@@ -73,7 +73,8 @@ test("a label that a script turns into an id is looked up in the page's data, al
 
 test("a part of a record's address that changes along with its key is read from the list at each call", async () => {
   const issues = new Map(plants.slice(0, 9).map((plant) => [codeOf(plant), { plant, issue: 1 + (plant.id % 4) }]));
-  const link = ([code, { issue }]: [string, { issue: number }]) => `<li><a href="/vo/${code}/r${issue}">${code} (${issue})</a></li>`;
+  const link = ([code, { issue }]: [string, { issue: number }]) =>
+    `<li><a href="/vo/${code}/r${issue}">${code} (${issue})</a></li>`;
   const record = ({ path }: Visit) => {
     const [, , code, issue] = path.split('/');
     return page(`<h1>${issues.get(code!)?.plant.name}</h1><p class="issue">Issue ${issue!.slice(1)}</p>`);

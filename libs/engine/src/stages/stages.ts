@@ -91,7 +91,7 @@ async function compileSample(
   const bound = bindInputs(task, approach, prober.session);
   const indexes = await visitIndexes(bound, approach, prober);
   const direct = indexes.length > 0 ? bindInputs(task, approach, prober.session, indexes) : bound;
- const bindings = await withCompanions(direct, approach, task, prober);
+  const bindings = await withCompanions(direct, approach, task, prober);
   const evidence = unique(
     rejections.flatMap(({ inputs }) => inputs ?? []),
     (input) => JSON.stringify(input),

@@ -198,7 +198,7 @@ const step: z.ZodType<Step> = z
       as: variable,
       choices: z.record(z.string(), z.string()),
       refresh: steps.optional(),
- fresh: z.boolean().optional(),
+      fresh: z.boolean().optional(),
     }),
     z.strictObject({ op: z.literal('each'), steps, concurrency: z.int().min(1).max(MAX_CONCURRENCY).optional() }),
     z.strictObject({

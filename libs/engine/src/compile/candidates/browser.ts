@@ -34,7 +34,11 @@ export async function surveyBrowser(
   return { route: paged, layout, seen, proof };
 }
 
-export async function browserCandidate({ route, layout, seen }: BrowserSurvey, study: Study, inData: Evidence['inData']): Promise<Candidate> {
+export async function browserCandidate(
+  { route, layout, seen }: BrowserSurvey,
+  study: Study,
+  elsewhere: Evidence['elsewhere'],
+): Promise<Candidate> {
   const unpaged = { ...route, fetch: { op: 'read' as const } };
   const isHeldToChoices = (input: JsonObject): boolean =>
     study.bindings.some(({ input: name, lookup }) => lookup && input[name] !== study.task.inputs[name]);
@@ -42,7 +46,7 @@ export async function browserCandidate({ route, layout, seen }: BrowserSurvey, s
     unpaged,
     inputsThatMatter(route, study.probes.unmatched, study.task.inputs).filter((input) => !isHeldToChoices(input)),
   );
-  const evidence: Evidence = { seen, unmatched, shown: [], inData, unsent: unsentInputs(route, study) };
+  const evidence: Evidence = { seen, unmatched, shown: [], elsewhere, unsent: unsentInputs(route, study) };
   return assemble(route, layout, await fitExtraction(layout, evidence, study), evidence, study);
 }
 

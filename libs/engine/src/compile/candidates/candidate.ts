@@ -37,9 +37,12 @@ function checkNotDated({ lead, fetch }: Route): void {
 
 /** A request that has a value of the example's own record, and gave no other record, could give only that one. */
 function checkNotFrozen({ fetch }: Route, canaries: JsonObject[], { task, returns }: Study): void {
-  if (returns !== 'record' || fetch.op !== 'http' || canaries.length > 1 || Object.keys(task.inputs).length === 0) return;
+  if (returns !== 'record' || fetch.op !== 'http' || canaries.length > 1 || Object.keys(task.inputs).length === 0)
+    return;
   const constants = new Set([...fetch.url.split('/'), ...Object.values(fetch.query ?? {}).flat()]);
-  const field = task.fields.find((name) => asText(task.sample[0]![name]).length > 2 && constants.has(asText(task.sample[0]![name])));
+  const field = task.fields.find(
+    (name) => asText(task.sample[0]![name]).length > 2 && constants.has(asText(task.sample[0]![name])),
+  );
   if (field) throw new DeadEnd(`its request holds the example's own "${field}"; make that an input`);
 }
 

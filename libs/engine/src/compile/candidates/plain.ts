@@ -73,6 +73,7 @@ async function candidateOf(
     unmatched: survey.unmatched,
     shown: witness.shown,
     isShown: witness.isShown,
+    elsewhere: witness.elsewhere,
     unsent: unsentInputs(route, study),
   };
   const extraction = await fitExtraction(layout, evidence, study);
@@ -89,6 +90,7 @@ export interface Witness {
   shown: Evidence['shown'];
   proof?: Proof;
   isShown?: boolean;
+  elsewhere?: Evidence['elsewhere'];
 }
 
 export async function plainCandidate(survey: PlainSurvey, witness: Witness, study: Study): Promise<PlainCandidate> {

@@ -35,7 +35,10 @@ function companionsIn(href: string, example: string, page: Page): Companion[] {
   const reader = bestReader('link', [{ place: { page, nodes: [row] }, value: href }], places)?.reader;
   if (!reader || places.length < 2) return [];
   const rows = selectorOfPeers(row, [page]).css;
-  const reading = (part: Part): SelectStep['fields'][string] => ({ ...reader, transforms: partReader(part).transforms });
+  const reading = (part: Part): SelectStep['fields'][string] => ({
+    ...reader,
+    transforms: partReader(part).transforms,
+  });
   return parts
     .filter((part) => partId(part) !== partId(own) && part.place !== 'fragment')
     .map((part): Companion => {
@@ -51,7 +54,9 @@ async function matters(href: string, example: string, { part, values }: Companio
   const [label, value] = Object.entries(values).find(([, each]) => each !== part.value)!;
   const swap = (address: string, from: string, to: string): string => {
     const at = address.lastIndexOf(encodeURIComponent(from));
-    return at < 0 ? address : address.slice(0, at) + encodeURIComponent(to) + address.slice(at + encodeURIComponent(from).length);
+    return at < 0
+      ? address
+      : address.slice(0, at) + encodeURIComponent(to) + address.slice(at + encodeURIComponent(from).length);
   };
   const mixed = swap(href, example, label);
   const [ours, theirs] = await Promise.all(

@@ -134,7 +134,7 @@ function listLayout(model: Place, anchor: string, spots: SampleSpots, task: Task
     },
     sightings,
     fields,
-    cost: cost + doubtAbout(model, places, sightings) + (isOneColumn(model, places) ? 3 : 0),
+    cost: cost + doubtAbout(model, places, sightings) + (isOneColumn(sightings[0]!.place, places) ? 3 : 0),
   };
   return [layout];
 }
@@ -207,7 +207,8 @@ function preferInner(ranked: Layout[]): void {
         coverage(each) === coverage(best) &&
         each.cost < best.cost + SHARED - 1 &&
         isInside(each) &&
-        placed(each) > least && !isOneColumn(each.sightings[0]!.place, rowsPlacedLike(each.sightings[0]!.place, each.page)),
+        placed(each) > least &&
+        !isOneColumn(each.sightings[0]!.place, rowsPlacedLike(each.sightings[0]!.place, each.page)),
     )
     .slice(0, 3);
   if (inner.length === 0) return;

@@ -57,4 +57,3 @@ export function isOneColumn(place: Place, places: Place[]): boolean {
   const own = columns.find((same) => same.includes(cellOf(place)!));
   return rows > 2 && !!own && isOnceARow(own) && !columns.every(isOnceARow);
 }
-
