@@ -4,6 +4,7 @@ import {
   browserCandidate,
   browserLike,
   browserOverhearing,
+  endingLike,
   surveyBrowser,
   type BrowserSurvey,
 } from './candidates/browser.js';
@@ -123,7 +124,7 @@ export class Compiler {
     const larger = official ? undefined : best && (await withLargerPages(best, study));
     const all = [...(official ?? []), ...plain.flatMap((each) => (each === best && larger ? [larger, each] : each))];
     const readsHiddenRows = [...all, browser].some((each) => each?.extraction.readsHiddenRows);
-    return { ...this.draftOf(all, browser ?? overhearing), oddInputs, readsHiddenRows };
+    return { ...this.draftOf(all, browser ? endingLike(browser, plain) : overhearing), oddInputs, readsHiddenRows };
   }
 
   private async survey(source: Source, visit?: BrowserVisit): Promise<PlainSurvey[]> {

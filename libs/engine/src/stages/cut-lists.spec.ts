@@ -1,7 +1,19 @@
 import { expect, test } from 'vitest';
 import type { Visit } from '../runtime/testing/site.js';
 import { build, byBed, expectEveryBed } from './testing/building.js';
-import { bedForm, BEDS, each, escape, inBed, page, plants, priced, table } from './testing/nursery.js';
+import {
+  bedForm,
+  BEDS,
+  each,
+  escape,
+  inBed,
+  nextLink,
+  page,
+  pageOf,
+  plants,
+  priced,
+  table,
+} from './testing/nursery.js';
 
 const linkTo = (bed = '', caption: string) => `<a href="/vo?bed=${encodeURIComponent(bed)}">${caption}</a>`;
 
@@ -57,4 +69,12 @@ test('a page that counts more rows than it leads to makes a tool only for the ro
   await expect(build(routes, { sample })).rejects.toThrow('"1–6 vo 50" counts more rows');
   const built = await build(routes, { sample, task: 'List the plants on the page.' });
   await built.expectRows({}, priced(plants.slice(0, 6)));
+});
+
+test('a site that links on from its last page, even a full one, is read to the notice that follows', async () => {
+  const list = ({ query }: Visit) => {
+    const rows = pageOf(inBed(query.bed), query.page, 3);
+    return page(bedForm() + (rows.length > 0 ? table(rows) + nextLink(query, true) : '<p>Zimu vo.</p>'));
+  };
+  await expectEveryBed(await build({ '/': list }, byBed), ['Border', 'Pond', 'Rockery']);
 });

@@ -76,6 +76,19 @@ export function browserLike(
   return readLike(plain, route);
 }
 
+/** Plain requests saw many more lists than the browser did. Where both follow a link, they know better how it ends. */
+export function endingLike(browser: Candidate, plain: Candidate[]): Candidate {
+  const [known] = plain
+    .flatMap(({ recipe }) => (recipe.strategy === 'html_fetch' ? recipe.steps : []))
+    .flatMap((step) => (step.op === 'http' && step.paginate && 'ending' in step.paginate ? step.paginate : []));
+  const steps = browser.recipe.steps.map((step) =>
+    known && step.op === 'read' && step.paginate?.promises
+      ? { ...step, paginate: { ...step.paginate, ending: known.ending } }
+      : step,
+  );
+  return { ...browser, recipe: { ...browser.recipe, steps } };
+}
+
 /** When the rendered page cannot be read, the browser still makes the page's own request, and that answer is read. */
 export function browserOverhearing(plain: Candidate, { route }: BrowserSurvey): Candidate | undefined {
   const fetch = plain.recipe.steps
