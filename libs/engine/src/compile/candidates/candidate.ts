@@ -1,4 +1,4 @@
-import { format } from 'date-fns';
+import { format } from 'date-fns/format';
 import type { JsonObject, Recipe, Step } from '#recipes';
 import { guardsOfIgnoredInputs, readingSteps } from '../checks.js';
 import type { Route } from '../../probe/prober.js';
