@@ -1,4 +1,4 @@
-import type { ActionStep, JsonObject, Row } from '#recipes';
+import type { ActionStep, Condition, Field, Json, JsonObject, Row } from '#recipes';
 import type { Exchange } from '../net/types.js';
 
 /** The element that an action was aimed at. */
@@ -25,22 +25,40 @@ export interface Moment {
   charset: string;
 }
 
-/** A test that rows must pass because the task says so, on a value that the result does not have. */
-export interface FixedFilter {
-  /** The value's name in the inferred sample. */
-  field: string;
-  is: 'equal' | 'different' | 'above' | 'below' | 'at_least' | 'at_most';
-  value: string;
+export type RowTest = Omit<Condition, 'field'>;
+
+/** What rows must pass because the task says so. */
+export interface RowCondition {
+  /** What the page calls the value that is tested. With `isField`, the field of the result that it is. */
+  name: string;
+  isField?: boolean;
+  tests: RowTest[];
+  /** Rows by their fields, each with the value that is tested. One without it is only known to have passed. */
+  known: { row: Row; value?: Json }[];
+  /** How the value was read before the site changed. */
+  formerly?: { map?: Field; select?: Field };
 }
 
-/** What a build without a sample has worked out, and goes on with as if the user had given it. */
+/** The columns that were picked on a page. */
+export interface Picked {
+  /** All that are meant there. A row lacks a field whose value in it is not known. */
+  rows: Row[];
+  /** For each picked field: the name by which its column was picked, or nothing. */
+  names: Record<string, string>;
+}
+
+/** What a capture adds to its request. */
 export interface Inferred {
   inputs: JsonObject;
-  sample: Row[];
   returns: 'list' | 'record';
-  filters: FixedFilter[];
+  picked?: Picked;
+  conditions?: RowCondition[];
+  /** The user's rows, with the fields that were added to them. */
+  sample?: Row[];
   /** How each field was found, for the report. */
   notes: string[];
+  /** Only in a build that an earlier release began: conditions on further fields of `sample`. */
+  filters?: { field: string; is: 'equal' | 'different'; value: string }[];
 }
 
 /** What a build saw, whatever made it. */

@@ -46,9 +46,11 @@ async function singleHitSteps(
     (page) => isHit(page) && (wasRedirected(page) || study.bindings.some(({ isTyped }) => isTyped)),
   );
   if (!hit || step.op !== 'select') return undefined;
-  const record = each
-    ? undefined
-    : ((await fitSingleHit(layout.sightings, hit, places, study))?.step.steps.at(-1) as RowsStep | undefined);
+  // A record's own page cannot be held to conditions that were found in the list.
+  const record =
+    each || study.task.conditions?.length
+      ? undefined
+      : ((await fitSingleHit(layout.sightings, hit, places, study))?.step.steps.at(-1) as RowsStep | undefined);
   const lists = [...pages, ...evidence.unmatched.flatMap((seen) => seen.pages)].filter((page) => !isHit(page));
   const telling = Object.entries(record?.fields ?? {}).find(([, field]) => isOnNone(field, lists))?.[0];
   if (!record || !telling) return wasRedirected(hit) ? [{ op: 'expect', samePath: true, what: 'the list' }] : undefined;

@@ -1,43 +1,26 @@
-import type { Json, Page, Row } from '#recipes';
+import type { Json, Page } from '#recipes';
 import { pageOf, responsesOf } from '../capture/pages.js';
 import type { Capture } from '../capture/types.js';
+import { listingsOn } from '../infer/choice/listings.js';
+import { matchColumns, scoreOf, type FieldMatch } from '../infer/choice/match.js';
+import type { Column } from '../page/columns.js';
 import { contains } from '../page/dom.js';
-import type { Returns } from '../spec/task.js';
-import { sameValue } from '../values/compare.js';
-import { asText, isBlank } from '../values/text.js';
-import { Screen } from '../page/screen.js';
-import { listingsOn } from '../infer/listings/listings.js';
-import type { Column, Listing } from '../infer/listings/types.js';
+import type { Listing } from '../page/listings.js';
 import { NONE, type Asker } from '../questions/types.js';
 import { digest } from '../runtime/checks/values.js';
-import { ENOUGH, type Fingerprint } from './fingerprints.js';
+import type { Returns } from '../spec/task.js';
+import { sameValue } from '../values/compare.js';
+import { isBlank } from '../values/text.js';
+import type { Fingerprint } from './fingerprints.js';
 import type { Survivors } from './survivors.js';
-
-interface Fit {
-  column: Column;
-  values: Json[];
-  evidence: number;
-}
-
-/** The columns that a field could be, likeliest first. */
-interface Match {
-  field: string;
-  fits: Fit[];
-  isSure: boolean;
-}
 
 export interface MatchedListing {
   listing: Listing;
-  matches: Match[];
+  page: Page;
+  matches: FieldMatch<Fingerprint>[];
 }
 
 const OPTIONS_OFFERED = 6;
-const CLEAR_LEAD = 2;
-
-/** "By Ada" beside "Ada" is no rival: the page has one value in two wrappings. */
-function isWrapping(outer: Fit, inner: Fit): boolean {
-  return outer.values.every((value, at) => asText(value).includes(asText(inner.values[at])));
-}
 
 function matchListing(
   listing: Listing,
@@ -45,42 +28,28 @@ function matchListing(
   page: Page,
   isTaken?: (values: Json[]) => boolean,
 ): MatchedListing {
-  const size = ({ values }: Fit): number => values.map(asText).join('').length;
-  const ranked = prints.map((print) =>
-    listing.columns
-      .flatMap((column): Fit[] => {
-        const values = print.valuesOf(column, page);
-        return values && !values.every(isBlank) && !isTaken?.(values)
-          ? [{ column, values, evidence: print.evidenceFor(column, values) }]
-          : [];
-      })
-      .sort((a, b) => b.evidence - a.evidence || size(a) - size(b)),
+  const matches = matchColumns(prints, (print) =>
+    listing.columns.flatMap((column) => {
+      const values = print.valuesOf(column, page);
+      const isOpen = values && !values.every(isBlank) && !isTaken?.(values);
+      return isOpen ? { column, score: print.evidenceFor(column, values) } : [];
+    }),
   );
-  const matches = prints.map(({ field }, at): Match => {
-    const isAnothers = ({ column, evidence }: Fit): boolean =>
-      ranked.some(
-        ([best], other) => other !== at && best?.column === column && best.evidence >= Math.max(ENOUGH, evidence),
-      );
-    const fits = ranked[at]!.filter((fit) => !isAnothers(fit));
-    const [best, ...rest] = fits;
-    const hasRival = rest.some((other) => other.evidence > best!.evidence - CLEAR_LEAD && !isWrapping(other, best!));
-    return { field, fits, isSure: best !== undefined && best.evidence >= ENOUGH && !hasRival };
-  });
-  return { listing, matches };
+  return { listing, page, matches };
 }
 
 function listingsAt(page: Page, { moments }: Capture, returns: Returns): Listing[] {
-  return listingsOn(new Screen(page), returns, { responses: responsesOf(moments).slice(-5) });
+  return listingsOn(page, returns, responsesOf(moments).slice(-5));
 }
 
-export function isSettled({ matches }: MatchedListing): boolean {
-  return matches.every(({ isSure }) => isSure);
+export function sureOf({ matches }: MatchedListing): FieldMatch<Fingerprint>[] {
+  return matches.filter(({ verdict }) => verdict === 'sure');
 }
 
 /** The terms of one card have all of the names too, but as a list whose rows have one field each. */
-function hasWholeRow({ listing, matches }: MatchedListing): boolean {
-  const columns = matches.flatMap(({ fits, isSure }) => (isSure ? [fits[0]!.values] : []));
-  return listing.rows.some((_, at) => columns.filter((values) => !isBlank(values[at])).length * 2 > columns.length);
+function hasWholeRow(matched: MatchedListing): boolean {
+  const columns = sureOf(matched).map(({ candidates }) => candidates[0]!.column);
+  return matched.listing.rows.some((_, at) => columns.filter(({ texts }) => texts[at]).length * 2 > columns.length);
 }
 
 /** The list or record at the end of a capture that is most like the old results, none of whose rows it has. */
@@ -90,8 +59,7 @@ export function likeliestListing(
   prints: Fingerprint[],
 ): MatchedListing | undefined {
   const page = pageOf(capture.moments.at(-1)!);
-  const score = ({ matches }: MatchedListing): number =>
-    matches.reduce((sum, { fits, isSure }) => sum + (isSure ? fits[0]!.evidence : 0), 0);
+  const score = (matched: MatchedListing): number => scoreOf(sureOf(matched));
   const [best, second] = listingsAt(page, capture, returns)
     .filter(({ isAside }) => !isAside)
     .map((listing) => matchListing(listing, prints, page))
@@ -113,7 +81,7 @@ export function columnsBeside(
   prints: Fingerprint[],
 ): MatchedListing | undefined {
   const { page, places, rows, unfound } = survivors;
-  if (places[0]!.json !== undefined) return undefined;
+  if (places[0]!.json !== undefined || prints.length === 0) return undefined;
   const found = Object.keys(rows[0]!).filter((field) => !unfound.includes(field));
   const isTaken = (values: Json[]): boolean =>
     found.some((field) => rows.every((row, at) => sameValue(row[field], values[at])));
@@ -122,29 +90,32 @@ export function columnsBeside(
       returns === 'record' ? 0 : listing.rows.findIndex(([row]) => row === nodes![0]),
     );
     if (indexes.includes(-1)) continue;
-    const columns = listing.columns.map((column) => ({ ...column, texts: indexes.map((at) => column.texts[at]!) }));
-    return matchListing(
-      { ...listing, columns },
-      prints.filter(({ field }) => unfound.includes(field)),
-      page,
-      isTaken,
-    );
+    const columns = listing.columns.map((column) => ({
+      ...column,
+      texts: indexes.map((at) => column.texts[at]!),
+      cells: indexes.map((at) => column.cells[at]),
+    }));
+    return matchListing({ ...listing, columns }, prints, page, isTaken);
   }
   return undefined;
 }
 
-async function chosenFit({ field, fits }: Match, old: Json[], asker: Asker): Promise<Fit | undefined> {
-  const offered = fits.slice(0, OPTIONS_OFFERED);
-  if (offered.length === 0) return undefined;
+async function chosenColumn(
+  { wanted, candidates }: FieldMatch<Fingerprint>,
+  page: Page,
+  asker: Asker,
+): Promise<Column | undefined> {
+  const { field, old } = wanted;
+  const offered = candidates.slice(0, OPTIONS_OFFERED).map(({ column }) => column);
   const examples = (values: Json[]): string =>
     values
       .filter((value) => !isBlank(value))
       .slice(0, 3)
       .map((value) => JSON.stringify(value).slice(0, 60))
       .join(', ');
-  const options = offered.map(({ column, values }) => ({
+  const options = offered.map((column) => ({
     id: `column-${digest(column.id)}`,
-    label: `${column.names[0]?.text.slice(0, 40) ?? 'A column without a name'}: ${examples(values)}`,
+    label: `${column.names[0]?.text.slice(0, 40) ?? 'A column without a name'}: ${examples(wanted.valuesOf(column, page)!)}`,
   }));
   const answer = await asker.ask({
     key: `heal/field/${field}`,
@@ -158,29 +129,18 @@ async function chosenFit({ field, fits }: Match, old: Json[], asker: Asker): Pro
   return offered[options.findIndex(({ id }) => id === answer)];
 }
 
-/** The values of each field that is settled, by evidence or by `asker`. */
-export async function settledValues(
-  { matches }: MatchedListing,
-  oldValuesOf: (field: string) => Json[],
+/** Each field whose column is settled, by evidence or by `asker`. */
+export async function settledColumns(
+  { matches, page }: MatchedListing,
   asker?: Asker,
-): Promise<Map<string, Json[]>> {
-  const settled = new Map<string, Json[]>();
+): Promise<{ field: string; column: Column; values: Json[] }[]> {
+  const settled = [];
   // With a field that nothing could be, no answer would help.
-  const mayAsk = asker && matches.every(({ fits }) => fits.length > 0);
+  const mayAsk = asker && matches.every(({ candidates }) => candidates.length > 0);
   for (const match of matches) {
-    const fit = match.isSure
-      ? match.fits[0]
-      : mayAsk
-        ? await chosenFit(match, oldValuesOf(match.field), asker)
-        : undefined;
-    if (fit) settled.set(match.field, fit.values);
+    const { wanted, verdict, candidates } = match;
+    const column = verdict === 'sure' ? candidates[0]!.column : mayAsk && (await chosenColumn(match, page, asker));
+    if (column) settled.push({ field: wanted.field, column, values: wanted.valuesOf(column, page)! });
   }
   return settled;
-}
-
-export function withValues(rows: Row[], values: Map<string, Json[]>): Row[] {
-  return rows.map((row, at) => ({
-    ...row,
-    ...Object.fromEntries([...values].map(([field, all]) => [field, all[at] ?? null])),
-  }));
 }

@@ -27,7 +27,7 @@ interface Parts {
   rest: Step[];
 }
 
-export interface Trial {
+interface Trial {
   input: JsonObject;
   rows: Row[];
   pages: Page[];
@@ -56,7 +56,7 @@ function recipeOf({ strategy }: Recipe, { lookups, requests, checks, reading, re
   ) as Recipe;
 }
 
-export async function trialsOf(
+async function trialsOf(
   tool: ToolDefinition,
   recipe: Recipe,
   inputs: JsonObject[],

@@ -12,7 +12,7 @@ import { valueKey } from '../values/compare.js';
 import { dateFormats } from '../solve/values/dates.js';
 import { asText, isBlank, unique, wordsOf } from '../values/text.js';
 import { booleansOf, numbersOf } from '../infer/choice/shapes.js';
-import type { Column } from '../infer/listings/types.js';
+import type { Column } from '../page/columns.js';
 import { shapeOf } from '../runtime/checks/shape.js';
 import { magnitudes, median } from '../runtime/checks/values.js';
 import type { Memories } from './memories.js';
@@ -21,9 +21,8 @@ import { typeOfField } from './schemas.js';
 const MAX_SHAPES = 4;
 const MOSTLY = 0.7;
 const PLAUSIBLE_FACTOR = 20;
-/** `ENOUGH` takes one of the strong ones: a value that only has the right form may be a lookalike. */
-const EVIDENCE = { name: 4, values: 3, code: 3, partOfName: 1, form: 1 };
-export const ENOUGH = 4;
+/** A match takes one of the strong ones: a value that only has the right form may be a lookalike. */
+const EVIDENCE = { name: 4, values: 3, code: 3, partOfName: 1, form: 1.5 };
 
 function readersOf(field: string, steps: Step[]): Reader[] {
   return steps.flatMap((step) => {
@@ -61,9 +60,9 @@ function converted(texts: string[], transforms: Transform[], page: Page): Json[]
 
 /** What a field was called and what its values were like, by which it is known when none of its old values is left. */
 export class Fingerprint {
+  readonly old: Json[];
   private readonly names: string[];
   private readonly readers: Reader[];
-  private readonly old: Json[];
   private readonly shapes: string[];
   private readonly type: string;
   private readonly typical: number;

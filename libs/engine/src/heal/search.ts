@@ -1,19 +1,15 @@
-import { ToolError, type ActionStep, type Row } from '#recipes';
+import { ToolError, type ActionStep, type Json } from '#recipes';
 import { recordedActions } from '../explore/recorded-actions.js';
+import { rowsAt } from '../infer/choice/values.js';
+import { withoutOddCells } from '../infer/picking.js';
+import { isTitle } from '../page/names.js';
 import type { BuildContext } from '../spec/types.js';
 import type { Capture } from '../capture/types.js';
 import { outlineOf } from '../spec/task.js';
-import { valueKey } from '../values/compare.js';
+import { tellingRows } from '../spec/telling-rows.js';
 import { isBlank, unique, wordsOf } from '../values/text.js';
 import { NOBODY } from '../questions/types.js';
-import {
-  columnsBeside,
-  isSettled,
-  likeliestListing,
-  settledValues,
-  withValues,
-  type MatchedListing,
-} from './columns.js';
+import { columnsBeside, likeliestListing, settledColumns, sureOf, type MatchedListing } from './columns.js';
 import { Fingerprint } from './fingerprints.js';
 import { hasFixedFilter } from './fixed-filters.js';
 import { Memories } from './memories.js';
@@ -35,26 +31,8 @@ interface Arrival {
 }
 
 const INPUTS_REPLAYED = 3;
-const SAMPLE_ROWS = 3;
 /** No further way is begun after this, so that compiling and validating have their time. */
 const SEARCH_MS = 150_000;
-
-/** Rows that together fill every field, and differ in as many as can be. */
-function pickSample(rows: Row[], fields: string[]): Row[] {
-  const picked: Row[] = [];
-  const gain = (row: Row): number =>
-    fields.reduce((sum, field) => {
-      if (picked.some((other) => valueKey(other[field]) === valueKey(row[field]))) return sum;
-      // A row without the field shows which readers would slip onto its neighbour.
-      if (isBlank(row[field])) return sum + (picked.length > 0 ? 5 : 0);
-      return sum + (picked.every((other) => isBlank(other[field])) ? 10 : 1);
-    }, 0);
-  while (picked.length < Math.min(SAMPLE_ROWS, rows.length)) {
-    const rest = rows.filter((row) => !picked.includes(row));
-    picked.push(rest.reduce((best, row) => (gain(row) > gain(best) ? row : best)));
-  }
-  return rows.filter((row) => picked.includes(row));
-}
 
 /** A site overlooks a parameter that it has renamed, so an old address may open a wider list than it did. */
 function reliesOnParameters({ capture, isReplayed }: Arrival): boolean {
@@ -63,8 +41,7 @@ function reliesOnParameters({ capture, isReplayed }: Arrival): boolean {
 
 /** The old way has opened a record with half of the fields or more, so no search would find a better one. */
 function isOwnPage({ listing }: Arrival): boolean {
-  const sure = listing?.matches.filter(({ isSure }) => isSure) ?? [];
-  return listing?.listing.returns === 'record' && sure.length * 2 >= listing.matches.length;
+  return listing?.listing.returns === 'record' && sureOf(listing).length * 2 >= listing.matches.length;
 }
 
 function strangersOf({ survivors }: Arrival): number {
@@ -99,7 +76,7 @@ export class Search {
     const deadline = Date.now() + SEARCH_MS;
     const doubtful: Arrival[] = [];
     for await (const arrival of this.arrivals(mayReplay)) {
-      const isKnown = arrival.survivors !== undefined || (arrival.listing !== undefined && isSettled(arrival.listing));
+      const isKnown = arrival.survivors ?? arrival.listing?.matches.every(({ verdict }) => verdict === 'sure');
       if (isKnown && !(reliesOnParameters(arrival) && strangersOf(arrival) > 0)) {
         const narrower = doubtful.find(
           (other) => other.memory === arrival.memory && strangersOf(other) < strangersOf(arrival),
@@ -189,20 +166,19 @@ export class Search {
     const elsewhere = detailFieldsOf(tool);
     const changed = survivors?.unfound.filter((field) => !elsewhere.includes(field));
     const prints = this.prints.filter(({ field }) => changed?.includes(field));
-    const listing = survivors
-      ? prints.length > 0
-        ? columnsBeside(survivors, capture, returns, prints)
-        : undefined
-      : arrival.listing;
+    const listing = survivors ? columnsBeside(survivors, capture, returns, prints) : arrival.listing;
     // Old rows with other values under another name are evidence that the field is gone. Only an operator is asked then.
-    const mayAsk = !survivors || !failure;
-    const values = listing
-      ? await settledValues(listing, (field) => this.memories.valuesOf(field), mayAsk ? asker : undefined)
-      : new Map<string, never[]>();
-    const rows = withValues(survivors?.rows ?? listing!.listing.rows.map(() => ({})), values);
-    const sample = pickSample(rows, this.memories.fields);
+    const settled = listing ? await settledColumns(listing, !survivors || !failure ? asker : undefined) : [];
+    const { fields } = this.memories;
+    const valuesOf = ({ values, column }: (typeof settled)[0]): (Json | undefined)[] =>
+      survivors ? values : withoutOddCells(values, column);
+    const columns = Object.fromEntries(settled.map((each) => [each.field, valuesOf(each)]));
+    const rows = rowsAt(columns, [...(survivors?.rows ?? listing!.listing.rows).keys()]).map((row, at) => ({
+      ...survivors?.rows[at],
+      ...row,
+    }));
 
-    const lost = this.memories.fields.filter((field) => sample.every((row) => isBlank(row[field])));
+    const lost = fields.filter((field) => rows.every((row) => isBlank(row[field])));
     if (lost.length > 0) {
       throw new ToolError(
         'build_failed',
@@ -210,15 +186,16 @@ export class Search {
       );
     }
     await this.checkQualifiers(arrival);
-    const inOrder = sample.map((row): Row =>
-      Object.fromEntries(this.memories.fields.map((field) => [field, row[field] ?? null])),
+    const names = Object.fromEntries(
+      settled.map(({ field, column }) => [field, column.names.find(isTitle)?.text ?? '']),
     );
-    const isWhole = (changed ?? []).every((field) => values.has(field));
+    const sample = survivors && tellingRows(rows, fields, true);
+    const inferred = { inputs: memory.input, returns, picked: { rows, names }, notes: [] };
     return {
-      request: { ...this.finder.outline(memory, url), sample: returns === 'list' ? inOrder : inOrder[0] },
-      capture,
-      knownByName: [...values.keys()],
-      mayExplore: isReplayed && isWhole,
+      request: { ...this.finder.outline(memory, url), sample: returns === 'list' ? sample : sample?.[0] },
+      capture: settled.length > 0 ? { ...capture, inferred } : capture,
+      knownByName: Object.keys(names),
+      mayExplore: isReplayed && (changed ?? []).every((field) => Object.hasOwn(names, field)),
     };
   }
 

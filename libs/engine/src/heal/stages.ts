@@ -7,7 +7,7 @@ import { contradiction, narrowness, widening } from './continuity.js';
 import { testTool } from './examine.js';
 import { withOldSteps } from './fewest-changes.js';
 import { Fingerprint } from './fingerprints.js';
-import { hasFixedFilter, inferredFilters, withOldFilters } from './fixed-filters.js';
+import { conditionsOf, hasFixedFilter } from './fixed-filters.js';
 import { inputKey, Memories } from './memories.js';
 import { returnsOf, typeOfField } from './schemas.js';
 import { Search } from './search.js';
@@ -62,11 +62,13 @@ async function draftOf(
   const { strategy } = old.recipe;
   const lesson =
     found.failsOnOneInput && failure ? [{ strategy, reason: failure.reason, inputs: [failure.input] }] : [];
-  const capture = { ...found.capture, inferred: inferredFilters(old, found.request) };
+  const present = [found.request.sample ?? []].flat();
+  const conditions = conditionsOf(old, present, new Memories(request).rows);
+  const inferred = { inputs: found.request.inputs!, returns: returnsOf(old), notes: [], ...found.capture.inferred };
+  const capture = { ...found.capture, inferred: { ...inferred, conditions } };
   const draft = await compileCapture(found.request, capture, [...lesson, ...evidence], context);
-  const ofSameKind = draft.candidates.filter((tool) => returnsOf(tool) === returnsOf(old));
-  const fresh = (await Promise.all(ofSameKind.map((tool) => withOldFilters(tool, request, context))))
-    .filter((tool) => tool !== undefined)
+  const fresh = draft.candidates
+    .filter((tool) => returnsOf(tool) === returnsOf(old))
     .map(({ origins, recipe, fallback, examples }): ToolDefinition => {
       const tool = { ...old, origins, recipe, fallback, examples };
       delete tool.checks;

@@ -4,9 +4,8 @@ import { containing } from '../lexicon/match.js';
 import { wordsOf } from '../values/text.js';
 import { contentWords, shareIn } from '../explore/clues.js';
 import type { Screen } from '../page/screen.js';
-import { filledOf } from './listings/columns.js';
-import { listingsOn } from './listings/listings.js';
-import type { Column, Listing } from './listings/types.js';
+import { filledOf, isAddress, type Column } from '../page/columns.js';
+import { listsOn, type Listing } from '../page/listings.js';
 import type { NamedInput } from './sentence/input-names.js';
 
 function commonest(texts: string[]): string | undefined {
@@ -46,7 +45,7 @@ function searchWord(column: Column | undefined): string | undefined {
 /** A value for the input that this page itself offers or shows. */
 export function exampleOn(screen: Screen, { name, isQuery }: NamedInput): string | undefined {
   const words = wordsOf(name);
-  const lists = listingsOn(screen, 'list');
+  const lists = listsOn(screen.page);
   const columns = lists
     .filter(({ isAside }) => !isAside)
     .sort((a, b) => b.rows.length - a.rows.length)
@@ -59,7 +58,7 @@ export function exampleOn(screen: Screen, { name, isQuery }: NamedInput): string
     return searchWord(
       named ??
         columns.find((column) => column.isHeading && searchWord(column)) ??
-        columns.find((column) => !column.id.endsWith('@href') && searchWord(column)),
+        columns.find((column) => !isAddress(column) && searchWord(column)),
     );
   return (
     fromSelect(words, screen) ??

@@ -13,10 +13,9 @@ import { shownAddress } from '../net/addresses.js';
 import type { Access } from '../net/types.js';
 import { NOBODY } from '../questions/types.js';
 import { exampleOn } from './examples.js';
-import { requestWith } from './inferred.js';
 import { Doubts } from './questions.js';
 import { stopsOf } from './recorded.js';
-import { Settling } from './settle.js';
+import { settle } from './settle.js';
 import { TaskGoal } from './task-goal.js';
 import { inputsNamedIn } from './sentence/input-names.js';
 import { parseSentence, type Sentence } from './sentence/sentence.js';
@@ -78,12 +77,12 @@ async function proposeInputs(
   return inputs;
 }
 
-function settle(stop: Stop, { goal, clues }: TaskSearch, context: BuildContext): Promise<Inferred> {
+function settleAt(stop: Stop, { goal, clues }: TaskSearch, context: BuildContext): Promise<Inferred> {
   context.report(`reading the rows at ${shownAddress(stop.url)}`);
-  return new Settling(stop, goal.readingAt(stop), new Doubts(context.asker ?? NOBODY, clues.task)).settle();
+  return settle(stop, goal.readingAt(stop), new Doubts(context.asker ?? NOBODY, clues.task));
 }
 
-/** Explores with nothing to go by but the task's words, and gives the way together with a sample of what was found. */
+/** Explores with nothing to go by but the task's words, and gives the way together with what was picked at its end. */
 export async function inferByExploring(given: BuildRequest, context: BuildContext, access: Access): Promise<Capture> {
   const asker = context.asker ?? NOBODY;
   const sentence = parseSentence(given);
@@ -94,12 +93,12 @@ export async function inferByExploring(given: BuildRequest, context: BuildContex
     const isFound = explorer.best?.finding.isNear && !isBeingGuided(asker);
     const stop = isFound ? explorer.best : await guide(explorer, search.clues, asker);
     if (!stop) throw new ToolError('build_failed', explainFailure(explorer, stopped, search.clues.task, BOUNDS));
-    return { way: wayTo(stop, explorer), inferred: await settle(stop, search, context) };
+    return { way: wayTo(stop, explorer), inferred: await settleAt(stop, search, context) };
   });
-  return { ...(await captureOf(way, taskOf(requestWith(request, inferred)), search)), inferred };
+  return { ...(await captureOf(way, taskOf(request, inferred), search)), inferred };
 }
 
-/** Reads a sample off the pages of a recording or a file. */
+/** Picks the rows on the pages of a recording or a file. */
 export async function inferFromCapture(
   request: BuildRequest,
   capture: Capture,
@@ -115,5 +114,5 @@ export async function inferFromCapture(
   );
   // The last page, unless the user went on from the list into one of its rows.
   const stop = stops.slice(-2).findLast(({ finding }) => finding.isNear) ?? stops.at(-1)!;
-  return { ...capture, inferred: await settle(stop, search, context) };
+  return { ...capture, inferred: await settleAt(stop, search, context) };
 }

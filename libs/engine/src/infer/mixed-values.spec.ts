@@ -3,7 +3,7 @@ import { listOf, questionOf, read, tableOf } from './testing/reading.js';
 
 const task = 'List the books.';
 const firstRow = async (body: string, fields: object, more = {}) =>
-  (await read(body, { task, fields: fields as never, ...more })).sample[0];
+  (await read(body, { task, fields: fields as never, ...more })).rows[0];
 
 describe('a value among others', () => {
   const each = (row: (title: string, name: string, day: string) => string) =>
@@ -88,12 +88,6 @@ describe('a value among others', () => {
     expect(await questionOf(firstRow(body, ['title', field]))).toMatchObject({ key: `field/${field}` });
   });
 
-  it('is sampled in a row that has a note, so that the compiler leaves notes out', async () => {
-    const links = ['Emma', 'Kim', 'Heidi', 'Walden'].map((title) => `<a href="/${title}">${title}</a>`);
-    const body = cells('Title', ...links, '<a href="/i">Ivanhoe</a><i>new</i>');
-    expect((await read(body, { task, fields: ['title'] })).sample).toContainEqual({ title: 'Ivanhoe' });
-  });
-
   it.each([
     ['small headings', '<div><h4>Shelf</h4><p>A1</p><h4>Room</h4><p>West</p></div>', { shelf: 'A1' }],
     ['bold words', listOf('<b>Shelf</b> A1', '<b>Room</b> West'), { shelf: 'A1' }],
@@ -110,9 +104,31 @@ describe('a value among others', () => {
     expect(await firstRow(`${body}<p>Some more.</p>`, Object.keys(row), more)).toEqual(row);
   });
 
+  it.each([
+    ['a box', '<h2>Details</h2><p>Emma</p><div class="box-title">On loan</div>'],
+    ['a section', '<p>Emma</p><h2>Why we like it</h2><p>It is witty.</p><h2>Where it is</h2><p>Upstairs.</p>'],
+  ])('is not the title of %s on the page of a record', async (_, body) => {
+    expect(await questionOf(firstRow(body, ['title'], { task: 'Get one book.' }))).toMatchObject({ kind: 'field' });
+  });
+
+  it('is not in the article that frames a page', async () => {
+    const body = `<article><h1 class="title">Our books</h1>${tableOf(['Heading'], ['Emma'], ['Kim'])}</article>`;
+    expect(await firstRow(body.replace('<thead>', '').replace('</thead><tbody>', ''), ['title'])).toEqual({
+      title: 'Emma',
+    });
+  });
+
+  it("is found by its row's label under the headers of a table of facts", async () => {
+    const body = '<table><tr><th>Fact<th>Value<tr><th>Room<td>West<tr><th>Shelf<td>A1</table>';
+    expect(await firstRow(body, ['shelf'], { task: 'Get one book.' })).toEqual({ shelf: 'A1' });
+  });
+
   it('is read across an index by letter', async () => {
     const group = (letter: string) => `<div><h3>${letter}</h3>${listOf(`${letter}lder`, `${letter}sh`)}</div>`;
-    const { filters } = await read(group('A') + group('B'), { task: 'List all pages, with title.', fields: ['title'] });
-    expect(filters).toEqual([]);
+    const { conditions } = await read(group('A') + group('B'), {
+      task: 'List all pages, with title.',
+      fields: ['title'],
+    });
+    expect(conditions).toEqual([]);
   });
 });

@@ -5,10 +5,9 @@ import { NONE, type Asker, type ClosedQuestion, type Option } from '../questions
 import type { Task } from '../spec/task.js';
 import { keptBy, type Condition } from './choice/conditions.js';
 import type { FieldMatch } from './choice/match.js';
-import { valuesIn, type RankedListing } from './choice/ranking.js';
-import { filledOf } from './listings/columns.js';
-import type { Column } from './listings/types.js';
-import { previewOf, rowsAt, type Preview } from './preview.js';
+import { previewOf, valuesIn, type RankedListing } from './choice/ranking.js';
+import { filledOf, type Column } from '../page/columns.js';
+import { rowsAt, type Preview } from './choice/values.js';
 
 const COLUMNS_OFFERED = 12;
 const LISTS_OFFERED = 6;
@@ -29,7 +28,7 @@ function describe(ranked: RankedListing): string {
   return `${headings[0] ? `under ${quoted(headings[0])}, ` : ''}${rows.length} rows, such as ${first.join(', ')}`;
 }
 
-function describeCondition({ column, is, value }: Condition): string {
+export function describeCondition({ column, is, value }: Condition): string {
   const test = { equal: quoted(value), different: `not ${quoted(value)}` }[is as string];
   return `the rows whose ${titleOf(column)} is ${test ?? `${is.replace('_', ' ')} ${value}`}`;
 }
@@ -149,9 +148,4 @@ export class Doubts {
     if (!chosen) throw new ToolError('build_failed', otherwise + hint);
     return chosen.thing;
   }
-}
-
-/** For the report. */
-export function filterNote(said: string, condition: Condition): string {
-  return `For "${said}", only ${describeCondition(condition)} are kept.`;
 }

@@ -4,7 +4,7 @@ import { answering, listOf, questionOf, read, tableOf } from './testing/reading.
 
 const task = 'List the books.';
 const firstRow = async (body: string, fields: object, more = {}) =>
-  (await read(body, { task, fields: fields as never, ...more })).sample[0];
+  (await read(body, { task, fields: fields as never, ...more })).rows[0];
 
 describe('fields', () => {
   it.each([
@@ -94,32 +94,32 @@ describe('fields', () => {
 
   it('takes names and types from the sentence, or else from the page', async () => {
     const body = tableOf(['Title', 'Shelf code', 'Pages'], ['Emma', '007', '474'], ['Ivanhoe', '012', '1,002']);
-    expect((await read(body, { task: 'List the books with their title and pages.' })).sample[0]).toEqual({
+    expect((await read(body, { task: 'List the books with their title and pages.' })).rows[0]).toEqual({
       title: 'Emma',
       pages: 474,
     });
-    expect((await read(body, { task })).sample[1]).toEqual({ title: 'Ivanhoe', shelf_code: '012', pages: 1002 });
+    expect((await read(body, { task })).rows[1]).toEqual({ title: 'Ivanhoe', shelf_code: '012', pages: 1002 });
   });
 
   it('proposes a price for amounts of money that the page does not name', async () => {
     const body = listOf('<h3>Emma</h3><p>£9.50</p>', '<h3>Ivanhoe</h3><p>£12.00</p>');
-    expect((await read(body, { task })).sample[0]).toEqual({ title: 'Emma', price: 9.5 });
+    expect((await read(body, { task })).rows[0]).toEqual({ title: 'Emma', price: 9.5 });
   });
 
   it('takes no field from an empty form beside a record', async () => {
     const body =
       '<h1>Emma</h1><p>By <a rel="author" href="/a">Austen</a></p><form method="post"><label>Name <input name="author"></label></form>';
-    expect((await read(body, { task: 'Get one book.', fields: ['author'] })).sample).toEqual([{ author: 'Austen' }]);
+    expect((await read(body, { task: 'Get one book.', fields: ['author'] })).rows).toEqual([{ author: 'Austen' }]);
   });
 
   it("reads a record from its page's heading and labels", async () => {
     const body =
       '<nav><a href="/">Shelf</a></nav><h1>Emma <span>#7</span></h1><dl><dt>Shelf</dt><dd>A1</dd><dt>Pages</dt><dd>474</dd></dl>';
-    const { sample, returns } = await read(body, {
+    const { rows, returns } = await read(body, {
       task: 'Get one book.',
       fields: { title: 'string', shelf: 'string', pages: 'number' },
     });
-    expect([returns, sample]).toEqual(['record', [{ title: 'Emma', shelf: 'A1', pages: 474 }]]);
+    expect([returns, rows]).toEqual(['record', [{ title: 'Emma', shelf: 'A1', pages: 474 }]]);
   });
 });
 
@@ -178,23 +178,23 @@ describe('a close call is a question', () => {
       'All of these lists together',
     ]);
     const chosen = await read(body, { task, fields: ['title'], asker: answering('Cellar') });
-    expect(chosen.filters).toMatchObject([{ is: 'equal', value: 'Cellar' }]);
+    expect(chosen.conditions).toMatchObject([{ tests: [{ is: 'equal', value: 'Cellar' }] }]);
     const byInput = await read(body, {
       task: 'List the books in a given room.',
       fields: ['title'],
       inputs: { room: 'Cellar' },
     });
-    expect(byInput.sample).toEqual([{ title: 'Ivanhoe' }, { title: 'Walden' }]);
+    expect(byInput.rows).toEqual([{ title: 'Ivanhoe' }, { title: 'Walden' }]);
   });
 });
 
 describe("a task's qualifiers", () => {
   const body = `<h1>Rare books</h1><a href="/old">Archived</a>${tableOf(['Title', 'State', 'In stock'], ['Emma', 'lent', 'Yes'], ['Kim', 'free', 'No'], ['Walden', 'lent', 'No'], ['Heidi', 'lost', 'Yes'])}`;
   const titles = async (said: string, asker = answering()) =>
-    (await read(body, { task: said, fields: ['title'], asker })).sample.map(({ title }) => title);
+    (await read(body, { task: said, fields: ['title'], asker })).rows.map(({ title }) => title);
 
   it.each([
-    ['List the rare books.', ['Emma', 'Kim', 'Walden']],
+    ['List the rare books.', ['Emma', 'Kim', 'Walden', 'Heidi']],
     ['List the lent books.', ['Emma', 'Walden']],
     ['List the books that are not lent.', ['Kim', 'Heidi']],
     ['List the books that are in stock.', ['Emma', 'Heidi']],
@@ -231,7 +231,12 @@ describe("a task's qualifiers", () => {
   );
 
   it('leaves it to the solver to watch for a label that the task rules out and the page lacks', async () => {
-    expect(await titles('List the books, with title. Leave out the hardbacks.')).toEqual(['Emma', 'Kim', 'Walden']);
+    expect(await titles('List the books, with title. Leave out the hardbacks.')).toEqual([
+      'Emma',
+      'Kim',
+      'Walden',
+      'Heidi',
+    ]);
   });
 
   const lengths = tableOf(
@@ -246,8 +251,8 @@ describe("a task's qualifiers", () => {
     ['List the books that cost no more than $20.', ['Emma', 'Heidi']],
     ['List the books under $20.', ['Emma']],
   ])('compares for "%s"', async (said, expected) => {
-    const { sample } = await read(lengths, { task: said, fields: ['title'] });
-    expect(sample.map(({ title }) => title)).toEqual(expected);
+    const { rows } = await read(lengths, { task: said, fields: ['title'] });
+    expect(rows.map(({ title }) => title)).toEqual(expected);
   });
 
   it('offers a comparison in another unit with its rows, and does not apply it', async () => {
@@ -265,7 +270,7 @@ describe("a task's qualifiers", () => {
 describe('what only looks like a value', () => {
   it('is no row if it sums up the others, and no text if it is a dash', async () => {
     const body = tableOf(['Title', 'Shelf', 'Copies'], ['Emma', 'A1', 2], ['Kim', '–', 3], ['Total', '', 5]);
-    expect((await read(body, { task, fields: ['title', 'shelf', 'copies'] })).sample).toEqual([
+    expect((await read(body, { task, fields: ['title', 'shelf', 'copies'] })).rows).toEqual([
       { title: 'Emma', shelf: 'A1', copies: 2 },
       { title: 'Kim', shelf: null, copies: 3 },
     ]);

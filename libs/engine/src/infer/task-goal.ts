@@ -10,8 +10,8 @@ import { contextOf } from './choice/context.js';
 import { countOf, scoreOf } from './choice/match.js';
 import { readOwnPages, type OwnPage } from './choice/own-pages.js';
 import { rankListings, signatureOf, type RankedListing, type Setting } from './choice/ranking.js';
-import { listingsOn } from './listings/listings.js';
-import type { Listing } from './listings/types.js';
+import { listingsOn } from './choice/listings.js';
+import type { Listing } from '../page/listings.js';
 import type { Sentence } from './sentence/sentence.js';
 
 /** Fields that are found this surely show a list to be the one meant, whatever the page calls it. */
@@ -78,7 +78,7 @@ export class TaskGoal implements Goal {
   scentOf(page: Page): number {
     const screen = new Screen(page);
     return this.scentIn(
-      rankListings(listingsOn(screen, this.sentence.returns), {
+      rankListings(listingsOn(page, this.sentence.returns), {
         sentence: this.sentence,
         clues: this.clues,
         screen,
@@ -118,10 +118,9 @@ export class TaskGoal implements Goal {
     const { sentence, clues } = this;
     const { screen } = stop;
     const path = pathTo(stop);
-    const listings = listingsOn(screen, sentence.returns, {
-      responses: responsesOf(path.slice(-3).flatMap(({ moments }) => moments)),
-      knownHeadings: path.filter(({ url }) => url !== stop.url).flatMap((each) => each.screen.headings()),
-    });
+    const responses = responsesOf(path.slice(-3).flatMap(({ moments }) => moments));
+    const knownHeadings = path.filter(({ url }) => url !== stop.url).flatMap((each) => each.screen.headings());
+    const listings = listingsOn(screen.page, sentence.returns, responses, knownHeadings);
     const lastWithout = path.findLast(({ marks }) => count(marks, 'input') < count(stop.marks, 'input'));
     const setting = {
       sentence,

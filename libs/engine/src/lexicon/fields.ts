@@ -131,5 +131,3 @@ export const EVENTS: WordList[] = [
   { en: 'closed, resolved' },
   { en: 'due, deadline' },
 ];
-
-export const MONTHS: WordList = { en: 'jan, feb, mar, apr, may, jun, jul, aug, sep, oct, nov, dec' };

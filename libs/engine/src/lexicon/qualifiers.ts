@@ -57,3 +57,9 @@ export const INPUT_MARKERS: WordList = { en: 'given, its' };
 
 /** These open a remark in brackets that rules rows out. */
 export const REFUSING_WORDS: WordList = { en: 'not, no, without, except, excluding' };
+
+/** A remark in brackets that begins or ends with one of these narrows the rows. */
+export const LIMITING_WORDS: WordList = { en: 'only' };
+
+/** These begin a further clause, as in "open the shop and list the teas". */
+export const CLAUSE_JOINERS: WordList = { en: 'and (?=\\w+ (?:the|all|every|each)\\b)' };

@@ -1,6 +1,7 @@
 import { isTag, type Element } from 'domhandler';
-import { memoizeWeakly, tableCells, textOf } from '#recipes';
+import { memoizeWeakly, textOf } from '#recipes';
 import { childrenOf, classesOf, contains, lineage, shownElements, siblingBefore } from './dom.js';
+import { headedCells } from './headers.js';
 import { kindOf } from './tables.js';
 import { strikerOf } from './visibility.js';
 
@@ -86,7 +87,7 @@ export class Alignment {
 
   /** A table's cell and its counterpart, by header where there is one. */
   private cellUnder(inner: Element, row: Element): [Element, Element | undefined] | undefined {
-    const [ours, theirs] = [tableCells(this.model[0]!), tableCells(row)];
+    const [ours, theirs] = [headedCells(this.model[0]!), headedCells(row)];
     const at = ours.findIndex(({ cell }) => contains(cell, inner));
     if (at < 0) return undefined;
     const { header, cell } = ours[at]!;

@@ -29,8 +29,6 @@ const DANGER_TITLE = startingWith(DANGER_TITLES);
 /** A page, and which of its elements a person can see. Of a page that was only fetched, all count as seen. */
 export class Screen {
   readonly elements: Element[];
-  /** A browser drew it, so what is visible is known. */
-  readonly isLive: boolean;
   private readonly letters = new Map<Element, string | undefined>();
   private readonly positions = new Map<Element, number>();
 
@@ -39,7 +37,6 @@ export class Screen {
     looks: Looks = [],
   ) {
     this.elements = selectAll('*', page.html);
-    this.isLive = looks.length > 0;
     const byTag = new Map(looks);
     const counts = new Map<string, number>();
     for (const [position, element] of this.elements.entries()) {

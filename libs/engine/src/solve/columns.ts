@@ -5,7 +5,7 @@ import { bodyOf, childrenOf, classesOf, siblingAfter } from '../page/dom.js';
 import { kindOf } from '../page/tables.js';
 import { strikerOf } from '../page/visibility.js';
 import { surplus, valueKey } from '../values/compare.js';
-import { asText, cheapest, groupedBy, isBlank } from '../values/text.js';
+import { asText, cheapest, groupedBy, isBlank, isCutShort } from '../values/text.js';
 import { fitsAll, readAll, UNREADABLE, type Known, type Reading } from './proposals.js';
 import { repairsOf } from './repairs.js';
 import type { Hypothesis } from './types.js';
@@ -40,16 +40,11 @@ export interface Column extends Hypothesis {
   cells: (Element | undefined)[];
 }
 
-const CUT_SHORT = /.{15}(…|\.\.\.)\]?$/;
 const CELLS_WEIGHED = 12;
 const SEVERAL_MATCHES = 2;
 
 export function keyOf(reading: Reading): string {
   return reading === UNREADABLE ? 'null' : valueKey(reading);
-}
-
-export function isCutShort(value: Reading): boolean {
-  return typeof value === 'string' && CUT_SHORT.test(value);
 }
 
 export function isPartial({ transforms }: Reader): boolean {

@@ -154,7 +154,14 @@ async function tryLead(
     contested,
     cutShort,
     lacking: still,
-  } = fitFields(lacking, seen, placesIn(layout.shape, [...(pages as Page[]), ...more]), true);
+  } = fitFields(
+    lacking,
+    seen,
+    placesIn(layout.shape, [...(pages as Page[]), ...more]),
+    true,
+    [],
+    study.task.picked?.names,
+  );
   const fields = Object.fromEntries(
     Object.entries(readers).map(([field, reader]) => [
       field,

@@ -1,33 +1,27 @@
 import { setImmediate as breathe } from 'node:timers/promises';
-import {
-  compileCondition,
-  type EachStep,
-  type ExpectStep,
-  type JsonObject,
-  type Page,
-  type Place,
-  type Reader,
-} from '#recipes';
+import { type EachStep, type ExpectStep, type JsonObject, type Page, type Place, type Reader } from '#recipes';
 import { DeadEnd, type Study } from '../probe/study.js';
 import { sameRows } from '../values/compare.js';
 import { spread, unique } from '../values/text.js';
-import { readAll, UNREADABLE } from './proposals.js';
+import { readAll } from './proposals.js';
+import { waysToApply } from './conditions.js';
 import { DETAIL_LOCAL, fitDetails } from './details.js';
 import { settle } from './doubts.js';
 import { emptyState } from './empty-state.js';
 import { extentOf } from './extent.js';
 import { doubtAboutField, doubtAboutGaps } from './field-doubts.js';
-import { briefly, fitFields } from './fields.js';
+import { briefly, fitFields, type FittedFields, type ShownRows } from './fields.js';
 import { guardsOfRows } from './guards.js';
 import { labelledRows } from './left-out.js';
 import { placesIn } from './locate.js';
-import { filterByInput, filterBySearch, narrowed, pinnedIdentity, type Narrowing } from './narrowing.js';
+import { filterByInput, filterBySearch, narrowed, passing, pinnedIdentity } from './narrowing.js';
 import { inShownOrder } from './order.js';
+import { fitPicked } from './picked.js';
 import { rowsFrom, type RowsStep } from './reading.js';
 import { filterBySection } from './sections.js';
 import { hiddenRowsDoubt, sightOf, withNeededHiding } from './sight.js';
 import { statedTotal } from './totals.js';
-import type { Evidence, Layout } from './types.js';
+import type { Evidence, Layout, Sighting } from './types.js';
 
 export type { Evidence };
 
@@ -77,13 +71,6 @@ function withEmptyState(step: RowsStep, { seen, unmatched }: Evidence, { task }:
     rows,
   );
   return empty ? { ...step, empty } : step;
-}
-
-function passing({ reader, tests }: Narrowing, places: Place[]): Place[] {
-  const scope = { site: '', input: {}, session: {}, loop: {}, vars: {} };
-  const conditions = tests.map((test) => compileCondition({ field: '', ...test })(scope));
-  const values = readAll(reader, places);
-  return places.filter((_, at) => conditions.every((holds) => values[at] !== UNREADABLE && holds(values[at])));
 }
 
 /** The tests by which the inputs that the site is not sent pick rows, and the other values that those inputs could have. */
@@ -150,13 +137,11 @@ export async function fitExtraction(located: Layout, given: Evidence, study: Stu
     return same ? { places: rowsIn(same.pages), rows } : [];
   });
   await breathe();
-  const { readers, contested, lacking, cutShort, gapped, cost } = fitFields(
-    task.fields,
-    sightings,
-    places,
-    isRecord,
-    shown,
-  );
+  const example = task.picked || task.conditions?.length ? rowsIn(evidence.seen[0]!.pages) : [];
+  const fit = (known: Sighting[], ...more: ShownRows[]): FittedFields =>
+    fitFields(task.fields, known, places, isRecord, [...shown, ...more], task.picked?.names);
+  const { readers, contested, lacking, cutShort, gapped, cost } =
+    task.picked && !isRecord ? fitPicked(task.picked, sightings, example, fit) : fit(sightings);
   if (lacking.length === task.fields.length)
     throw new DeadEnd('no field is read the same way from each row of the sample');
 
@@ -185,7 +170,14 @@ export async function fitExtraction(located: Layout, given: Evidence, study: Stu
 
   const aboutFields = own.flatMap((field) => (contested[field] ? doubtAboutField(field, contested[field]) : []));
   const aboutGaps = own.filter((field) => !isRecord && gapped.includes(field)).map(doubtAboutGaps);
-  for (const doubt of [...extent.doubts, ...labelled.doubts, ...aboutFields, ...aboutGaps])
+  const read = {
+    op: step.op,
+    readers: Object.fromEntries(own.map((field) => [field, readers[field]!])),
+    example,
+    places,
+  };
+  const conditions = (task.conditions ?? []).map((condition) => waysToApply(condition, read));
+  for (const doubt of [...conditions, ...extent.doubts, ...labelled.doubts, ...aboutFields, ...aboutGaps])
     step = await settle(step, doubt, evidence, study);
   step = inShownOrder(withNeededHiding(step, hiding, evidence), evidence);
   const folded = hiddenRowsDoubt(step, evidence);

@@ -3,20 +3,21 @@ import {
   compileNeighbourCount,
   findElements,
   isPositional,
-  tableCells,
   textOf,
   type Field,
   type Place,
   type Reader,
   type Row,
 } from '#recipes';
-import { childrenOf, contains, lineage, siblingBefore } from '../page/dom.js';
+import { childrenOf, contains, lineage } from '../page/dom.js';
+import { headerOf } from '../page/headers.js';
+import { isTitle, namesOf } from '../page/names.js';
 import { selectorOfKinds } from '../page/selectors.js';
 import { isUnseen } from '../page/visibility.js';
 import { DeadEnd } from '../probe/study.js';
-import { asText, cheapest, isBlank, unique, wordsOf } from '../values/text.js';
+import { asText, cheapest, isBlank, isCutShort, unique, wordsOf } from '../values/text.js';
 import { fitsAll, fittingReaders, readAll, UNREADABLE, withBlankDash, type Known } from './proposals.js';
-import { Columns, isCutShort, isPartial, keyOf, type Column } from './columns.js';
+import { Columns, isPartial, keyOf, type Column } from './columns.js';
 import { endingAtHeading } from './list-extent.js';
 import type { Sighting } from './types.js';
 
@@ -66,20 +67,21 @@ function nameOf({ reader, cell }: Column): string | undefined {
   if (reader.path !== undefined) return /([^.['\]]+)['\]]*$/.exec(reader.path)?.[1];
   if (typeof reader.column === 'string' || reader.label) return reader.label ?? String(reader.column);
   const line = cell ? lineage(cell) : [];
-  const header = line.flatMap(tableCells).find((each) => line.includes(each.cell))?.header;
-  const before = line.slice(0, 2).flatMap((each) => siblingBefore(each) ?? []);
-  return (
-    header ??
-    before
-      .map((each) => textOf(each))
-      .find((text) => /^.{1,40}:$/.test(text))
-      ?.slice(0, -1)
-  );
+  const near = line.slice(0, 2).flatMap((each) => namesOf(each));
+  return line.map(headerOf).find(Boolean) ?? near.find(isTitle)?.text;
 }
 
 function isCalled(column: Column, field: string): boolean {
   const names = [nameOf(column) ?? '', ...(column.cell?.attribs.class?.split(/\s+/) ?? [])];
   return names.some((name) => wordsOf(name).join('') === wordsOf(field).join(''));
+}
+
+/** It has the name by which a column was picked, itself or on what holds nothing else. */
+function isPicked(column: Column, name: string | undefined): boolean {
+  const { cell } = column;
+  const own = cell ? lineage(cell).filter((each) => textOf(each) === textOf(cell)) : [];
+  const hasName = (element: Element): boolean => namesOf(element).some(({ text }) => text === name);
+  return !!name && (nameOf(column) === name || own.some(hasName));
 }
 
 const isFilled = (value: Column['values'][0]): boolean => keyOf(value) !== 'null';
@@ -124,12 +126,13 @@ class FieldSolver {
   }
 
   /** The readings that are left. One, unless they differ in a row at hand. */
-  readings(isTaken: (column: Column) => boolean): FieldReading[] {
+  readings(isTaken: (column: Column) => boolean, pickedName?: string): FieldReading[] {
     const free = this.ranked.filter((column) => !isTaken(column));
     const left = free.length > 0 ? free : this.ranked;
     const [likeliest] = left as [Column];
     const plausible = [likeliest, ...left.slice(1).filter((other) => this.isRival(other, likeliest))];
-    const called = plausible.filter((column) => isCalled(column, this.field));
+    const picked = plausible.filter((column) => isPicked(column, pickedName));
+    const called = picked.length > 0 ? picked : plausible.filter((column) => isCalled(column, this.field));
     // The user's own name for the field is part of what was asked.
     const open =
       called.length > 0
@@ -295,6 +298,7 @@ export function fitFields(
   places: Place[],
   isRecord: boolean,
   shown: ShownRows[] = [],
+  pickedNames: Record<string, string> = {},
 ): FittedFields {
   const solvers = fields
     .map(
@@ -313,8 +317,10 @@ export function fitFields(
     const { field, ranked } = solver;
     // Two fields are two values, so a column that is called as another field is not this one's.
     const isTaken = (column: Column): boolean =>
-      fields.some((other) => other !== field && isCalled(column, other)) && !isCalled(column, field);
-    const readings = solver.readings(isTaken);
+      fields.some((other) => other !== field && isCalled(column, other)) &&
+      !isCalled(column, field) &&
+      !isPicked(column, pickedNames[field]);
+    const readings = solver.readings(isTaken, pickedNames[field]);
     const values = readAll(readings[0]!.reader, places);
     if (values.filter((value) => value === UNREADABLE).length * 2 > places.length) {
       throw new DeadEnd(

@@ -1,9 +1,11 @@
 import type { Condition, Place, Reader } from '#recipes';
+import type { RowTest } from '../capture/types.js';
 import { DeadEnd } from '../probe/study.js';
+import { compileTests } from '../spec/conditions.js';
 import type { Task } from '../spec/task.js';
 import { valueKey } from '../values/compare.js';
 import { asText, cheapest, unique } from '../values/text.js';
-import { fittingReaders, readAll } from './proposals.js';
+import { fittingReaders, readAll, UNREADABLE } from './proposals.js';
 import { Columns } from './columns.js';
 import { briefly } from './fields.js';
 import type { RowsStep } from './reading.js';
@@ -13,7 +15,7 @@ import type { Sighting } from './types.js';
 export interface Narrowing {
   name: string;
   reader: Reader;
-  tests: Omit<Condition, 'field'>[];
+  tests: RowTest[];
 }
 
 export function narrowed(step: RowsStep, { name, reader, tests }: Narrowing): RowsStep {
@@ -21,6 +23,11 @@ export function narrowed(step: RowsStep, { name, reader, tests }: Narrowing): Ro
   while (Object.hasOwn({ ...step.fields, ...step.locals }, local)) local += '_';
   const where = tests.map((test) => ({ field: local, ...test }));
   return { ...step, locals: { ...step.locals, [local]: briefly(reader) }, where: [...(step.where ?? []), ...where] };
+}
+
+export function passing({ reader, tests }: Omit<Narrowing, 'name'>, places: Place[]): Place[] {
+  const [values, passes] = [readAll(reader, places), compileTests(tests)];
+  return places.filter((_, at) => values[at] !== UNREADABLE && passes(values[at]));
 }
 
 export function texts(reader: Reader, places: Place[]): string[] {

@@ -1,4 +1,7 @@
 import { ToolError, type Json, type JsonObject, type Row } from '#recipes';
+import type { Inferred, Picked, RowCondition } from '../capture/types.js';
+import { compileTests, testsOf } from './conditions.js';
+import { tellingRows } from './telling-rows.js';
 import { FIELD_TYPES, type BuildRequest } from './types.js';
 import { isBlank } from '../values/text.js';
 
@@ -15,8 +18,11 @@ export interface Task {
   url: string;
   text: string;
   inputs: JsonObject;
+  /** Rows that the result has, by which each source is searched: the user's, or a few of those that were picked. */
   sample: Row[];
   fields: string[];
+  picked?: Picked;
+  conditions?: RowCondition[];
   /** Undefined when the page decides. */
   returns?: Returns;
 }
@@ -88,10 +94,34 @@ export function outlineOf(request: BuildRequest): Task {
   };
 }
 
-export function taskOf(request: BuildRequest): Task {
-  const outline = outlineOf(request);
-  const sample = [request.sample ?? []].flat();
-  const fields = fieldsOf(sample);
+/** A build that was running during an upgrade has its conditions as fields of its sample. */
+function withoutFilters({ filters = [], sample = [], ...inferred }: Inferred): Inferred {
+  const shown = (row: Row): Row =>
+    Object.fromEntries(Object.entries(row).filter(([name]) => !filters.some(({ field }) => field === name)));
+  const conditions = filters.map(({ field, is, value }) => ({
+    name: field,
+    tests: testsOf(is, value),
+    known: sample.map((row) => ({ row: shown(row), value: row[field] ?? null })),
+  }));
+  const kept = sample.filter((row) => conditions.every(({ name, tests }) => compileTests(tests)(row[name])));
+  return { ...inferred, sample: kept.map(shown), conditions };
+}
+
+function rowsToSeek({ rows, names }: Picked): Row[] {
+  const fields = Object.keys(names);
+  const whole = rows.filter((row) => fields.every((field) => row[field] !== undefined));
+  if (whole.length === 0) throw new ToolError('build_failed', 'No row shows all fields plainly. Give a sample.');
+  return tellingRows(whole, fields, false).map((row) =>
+    Object.fromEntries(fields.map((field) => [field, row[field]!])),
+  );
+}
+
+/** What is asked: the request, with what its capture has added. */
+export function taskOf(request: BuildRequest, inferred?: Inferred): Task {
+  if (inferred?.filters) return taskOf(request, withoutFilters(inferred));
+  const { inputs = request.inputs, picked, conditions, sample: rows = request.sample } = inferred ?? {};
+  const outline = outlineOf({ ...request, inputs });
+  const sample = !rows && picked ? rowsToSeek(picked) : [rows ?? []].flat();
   const returns = !Array.isArray(request.sample) ? 'record' : sample.length > 1 ? 'list' : request.returns;
-  return { ...outline, sample, fields, returns };
+  return { ...outline, sample, fields: fieldsOf(sample), returns: inferred?.returns ?? returns, picked, conditions };
 }

@@ -9,9 +9,8 @@ import { findView } from '../solve/view.js';
 import { DEFAULT_BOUNDS, explore } from '../explore/explore.js';
 import { recordedActions } from '../explore/recorded-actions.js';
 import { opening } from '../explore/walker.js';
-import { withAddedFields } from '../infer/added-fields.js';
+import { withWhatTaskAdds } from '../infer/beside-sample.js';
 import { inferByExploring, inferFromCapture } from '../infer/infer.js';
-import { withSampleQualifiers } from '../infer/sample-qualifiers.js';
 import { carriesInputs, inputsFor, typedInFile, typedInRecording, type TypedValue } from '../infer/typed-values.js';
 import { NOBODY } from '../questions/types.js';
 import type { Exchange, Session } from '../net/types.js';
@@ -107,7 +106,7 @@ function withInputsOf(request: BuildRequest, capture: Capture): Capture {
   const task = taskOf(request);
   const returns = task.returns ?? findView(capture.moments, task)?.layout.returns ?? 'list';
   const notes = [`The inputs are ${Object.keys(task.inputs).join(', ')}, by what was typed.`];
-  return { ...capture, inferred: { inputs: task.inputs, sample: task.sample, returns, filters: [], notes } };
+  return { ...capture, inferred: { inputs: task.inputs, returns, notes } };
 }
 
 async function captureIn(session: Session | undefined, given: BuildRequest, context: BuildContext): Promise<Capture> {
@@ -116,8 +115,8 @@ async function captureIn(session: Session | undefined, given: BuildRequest, cont
   if (request.sample === undefined)
     return shown ? inferFromCapture(request, shown, context, access) : inferByExploring(request, context, access);
   const capture = shown ?? (await captureUnaided(taskOf(request), context, access));
-  const whole = await withAddedFields(request, request === given ? capture : withInputsOf(request, capture), context);
-  return withSampleQualifiers(request, whole, context.asker ?? NOBODY);
+  const typed = request === given ? capture : withInputsOf(request, capture);
+  return withWhatTaskAdds(request, typed, context.asker ?? NOBODY);
 }
 
 /** A lapsed session may still show the sample, so a capture that looks signed out is made again after a new sign-in. */

@@ -23,7 +23,6 @@ import type { Study } from '../probe/study.js';
 import { outlineOf, taskOf, type Task } from '../spec/task.js';
 import { unique } from '../values/text.js';
 import { findView } from '../solve/view.js';
-import { draftWith, requestWith, withoutFilterValues } from '../infer/inferred.js';
 import { captureWrite, checkWriteRequest, compileWriteCapture, validateWriteDraft } from '../compile-write/stages.js';
 import { accessFor, holdingBackWrites } from '../spec/access.js';
 import { recordedActions } from '../explore/recorded-actions.js';
@@ -55,13 +54,14 @@ export async function compileCapture(
   if (request.authority === 'write') return compileWriteCapture(request, capture, context);
   const { inferred } = capture;
   const knownReads = knownReadsOf(capture.moments);
+  const task = taskOf(request, inferred);
   const compile = (from: Capture): Promise<Draft> =>
-    compileSample(requestWith(request, inferred), from, rejections, holdingBackWrites(context, knownReads));
+    compileTask(request, task, from, rejections, holdingBackWrites(context, knownReads));
   const draft = await compile(capture).catch(async (error: unknown) => {
     if (!(error instanceof OnlyAPreview)) throw error;
-    return compile(await goingOnTo(error.address, taskOf(requestWith(request, inferred)), capture, context));
+    return compile(await goingOnTo(error.address, task, capture, context));
   });
-  return { ...draftWith(draft, request, inferred), knownReads };
+  return { ...draft, inferred, knownReads };
 }
 
 /** The capture with one more step, to the page that has the whole list. */
@@ -76,13 +76,13 @@ async function goingOnTo(address: string, task: Task, capture: Capture, context:
   );
 }
 
-async function compileSample(
+async function compileTask(
   request: BuildRequest,
+  task: Task,
   { moments }: Capture,
   rejections: Rejection[],
   context: BuildContext,
 ): Promise<Draft> {
-  const task = taskOf(request);
   const view = findView(moments, task);
   const returns = view?.layout.returns ?? task.returns ?? 'list';
   const approach = view ? moments.slice(0, view.at + 1) : moments;
@@ -122,6 +122,6 @@ async function compileSample(
 export async function validateDraft(request: BuildRequest, draft: Draft, given: BuildContext): Promise<Verdict> {
   if (request.authority === 'write') return validateWriteDraft(request, draft, given);
   const context = holdingBackWrites(given, draft.knownReads);
-  const task = taskOf(requestWith(request, withoutFilterValues(draft.inferred)));
+  const task = taskOf(request, draft.inferred);
   return passGate(task, draft, context, (rejections) => explainRejections(request, rejections));
 }

@@ -70,6 +70,10 @@ export function isDash(value: unknown): value is string {
   return typeof value === 'string' && /^(-{1,3}|[–—])$/.test(value);
 }
 
+export function isCutShort(value: unknown): boolean {
+  return typeof value === 'string' && /.{15}(…|\.\.\.)\]?$/.test(value);
+}
+
 export function groupedBy<T>(items: Iterable<T>, keyOf: (item: T) => unknown): T[][] {
   return [...groupBy(items, keyOf).values()];
 }

@@ -1,6 +1,6 @@
 import type { Clues } from '../../explore/clues.js';
-import { containing, startingWith } from '../../lexicon/match.js';
-import { RELATIVE_WORDS, WIDENING } from '../../lexicon/qualifiers.js';
+import { anyOf, containing, startingWith } from '../../lexicon/match.js';
+import { CLAUSE_JOINERS, LIMITING_WORDS, RELATIVE_WORDS, WIDENING } from '../../lexicon/qualifiers.js';
 import { JOINERS, VERBS, withoutBrackets, type Sentence } from '../sentence/sentence.js';
 import { comparisonIn } from './conditions.js';
 
@@ -12,7 +12,8 @@ export interface Part {
 }
 
 export const RELATIVE = startingWith(RELATIVE_WORDS);
-const ENDS_CLAUSE = /,(?!\d{3})|[:;]|\.(?:\s|$)| and (?=\w+ (?:the|all|every|each)\b)/;
+const ENDS_CLAUSE = new RegExp(`,(?!\\d{3})|[:;]|\\.(?:\\s|$)| ${anyOf(CLAUSE_JOINERS)}`);
+const LIMITING_ASIDE = new RegExp(`\\((${anyOf(LIMITING_WORDS)} [^()]*|[^()]* ${anyOf(LIMITING_WORDS)})\\)`, 'gi');
 const SPELLED_OUT = /`[^`]*`|\S*[={[]\S*/g;
 /** "not in stock" is one thought, though it holds a joining word. */
 const BEFORE_JOINER = new RegExp(
@@ -40,10 +41,7 @@ export function narrowingParts({ subject }: Sentence, { inputs }: Clues): Part[]
   const isSpelledOut = inputs.some(({ text, example }) => text !== example);
   const clauses = withoutBrackets(isSpelledOut ? subject.replace(SPELLED_OUT, '') : subject).split(ENDS_CLAUSE);
   const parts = clauses.filter((clause) => !widens(clause)).flatMap(piecesOf);
-  const asides = [...subject.matchAll(/\((only [^()]*|[^()]* only)\)/gi)].map(([, text]) => ({
-    text: text!,
-    isHead: false,
-  }));
+  const asides = [...subject.matchAll(LIMITING_ASIDE)].map(([, text]) => ({ text: text!, isHead: false }));
   return [...parts.filter(({ text }) => text !== '' && !containing(WIDENING).test(text)), ...asides];
 }
 

@@ -1,16 +1,19 @@
 import type { Json, Page } from '#recipes';
-import type { FixedFilter } from '../../capture/types.js';
 import { contentWords, shareIn } from '../../explore/clues.js';
 import { anyOf } from '../../lexicon/match.js';
 import { BOUNDS } from '../../lexicon/qualifiers.js';
-import { sameText, unique, wordsOf } from '../../values/text.js';
-import type { Column, Listing } from '../listings/types.js';
+import { compileTests, testsOf, type Relation } from '../../spec/conditions.js';
+import { unique, wordsOf } from '../../values/text.js';
+import type { Column } from '../../page/columns.js';
+import type { Listing } from '../../page/listings.js';
 import { areSynonyms, unitsIn } from '../sentence/vocabulary.js';
 import { numbersOf } from './shapes.js';
 
 /** A test of the rows by one column. */
-export interface Condition extends Pick<FixedFilter, 'is' | 'value'> {
+export interface Condition {
   column: Column;
+  is: Relation;
+  value: string;
   /** For a comparison: the column as numbers. */
   numbers?: (number | null)[];
 }
@@ -37,21 +40,9 @@ export function testedBy({ column, numbers }: Condition): Json[] {
   return numbers ?? column.texts.map((text) => text || null);
 }
 
-export function holdsFor({ column, numbers, is, value }: Condition, row: number): boolean {
-  if (is === 'equal' || is === 'different') return sameText(column.texts[row]!, value) === (is === 'equal');
-  const excess = (numbers![row] ?? NaN) - Number(value);
-  return { above: excess > 0, below: excess < 0, at_least: excess >= 0, at_most: excess <= 0 }[is];
-}
-
 export function keptBy(condition: Condition, rows: number[]): number[] {
-  return rows.filter((row) => holdsFor(condition, row));
-}
-
-/** The compiler finds a column by its values, so a label that none of `rows` has needs one row that has it. */
-export function witnessOf(condition: Condition, rows: number[]): number[] {
-  const tested = testedBy(condition);
-  if (rows.some((row) => tested[row] !== null)) return [];
-  return [...tested.keys()].filter((row) => !holdsFor(condition, row)).slice(0, 1);
+  const [values, passes] = [testedBy(condition), compileTests(testsOf(condition.is, condition.value))];
+  return rows.filter((row) => passes(values[row]));
 }
 
 /** Each way to narrow the rows by a column that has only a few values. */

@@ -6,8 +6,9 @@ import { piecesOf } from '../../explore/addresses.js';
 import { pathTo } from '../../explore/marks.js';
 import type { Screen } from '../../page/screen.js';
 import type { Stop } from '../../explore/types.js';
-import { filledOf, hasHeader, isConstant } from '../listings/columns.js';
-import type { Name, Listing } from '../listings/types.js';
+import { filledOf, hasHeader, isConstant } from '../../page/columns.js';
+import type { Name } from '../../page/names.js';
+import type { Listing } from '../../page/listings.js';
 import { NEUTRAL } from '../sentence/vocabulary.js';
 
 const IN_FORCE =

@@ -2,12 +2,12 @@ import { isText, type Element } from 'domhandler';
 import { textOf } from '#recipes';
 import { LINK_NAMES, PUBLICATION } from '../../lexicon/fields.js';
 import { anyOf, exactly } from '../../lexicon/match.js';
-import { childrenOf } from '../../page/dom.js';
+import { childrenOf, contains } from '../../page/dom.js';
 import { kindOf } from '../../page/tables.js';
 import { strikerOf } from '../../page/visibility.js';
 import { wordsOf } from '../../values/text.js';
-import { filledOf, isConstant, isLabelled } from '../listings/columns.js';
-import type { Column, Name } from '../listings/types.js';
+import { filledOf, isAddress, isConstant, isLabelled, type Column } from '../../page/columns.js';
+import type { Name } from '../../page/names.js';
 import { areSynonyms, DATE_WORDS, eventsIn, HEADING_WORDS } from '../sentence/vocabulary.js';
 import { withoutBrackets, type WantedField, type Sentence } from '../sentence/sentence.js';
 import { NameFit } from './name-fit.js';
@@ -56,7 +56,13 @@ function dateFit(field: string[], said: string[], column: Column, columns: Colum
 }
 
 /** Undefined if the shape says nothing either way. */
-function shapeFit(wanted: WantedField, column: Column, columns: Column[], { nouns }: Sentence): ShapeFit | undefined {
+function shapeFit(
+  wanted: WantedField,
+  column: Column,
+  columns: Column[],
+  { nouns }: Sentence,
+  title?: string,
+): ShapeFit | undefined {
   const field = wordsOf(wanted.name.replace(/^filename$/, 'file name'));
   const said = [...field, ...wordsOf(withoutBrackets(wanted.phrase))];
   const last = field.at(-1)!;
@@ -64,15 +70,23 @@ function shapeFit(wanted: WantedField, column: Column, columns: Column[], { noun
   const isPlain = field.slice(0, -1).every((word) => nouns.includes(word));
   const when = (fits: boolean | undefined, isEnough: boolean): ShapeFit | undefined =>
     fits ? { fits, isEnough } : undefined;
-  if (HEADING_WORDS.has(last)) return when(column.isHeading, isPlain);
+  // A page has many a thing with "title" in its class. The record's own is its heading, or names the page.
+  const isForeign =
+    title !== undefined &&
+    isPlain &&
+    !column.isHeading &&
+    !column.names.some(({ source }) => source === 'key') &&
+    !title.includes(column.texts[0]!);
+  if (HEADING_WORDS.has(last)) return isForeign ? { fits: false, isEnough: false } : when(column.isHeading, isPlain);
   if (said.includes('date')) return dateFit(field, said, column, columns);
   if (exactly(LINK_NAMES).test(last)) return when(isHeadingsLink(column, columns), true);
   if (SHAPE_OF.has(last)) return when(SHAPE_OF.get(last)!(column), isPlain);
   return when(areSynonyms(last, 'description') && !column.isHeading && SHAPES.prose(column), false);
 }
 
-function isHeadingsLink({ id, elements: [link] }: Column, columns: Column[]): boolean {
-  return id.endsWith('@href') && columns.some(({ isHeading, elements }) => isHeading && elements.includes(link!));
+function isHeadingsLink(column: Column, columns: Column[]): boolean {
+  const isInLink = (element: Element): boolean => contains(column.elements[0]!, element);
+  return isAddress(column) && columns.some(({ isHeading, elements }) => isHeading && elements.some(isInLink));
 }
 
 /** It holds unlike things side by side, where a long text would hold paragraphs. */
@@ -99,15 +113,23 @@ function withShape(byName: number, shape: ShapeFit | undefined): number {
   return Math.max(byName > 0 ? byName + SHAPE_BONUS : 0, shape.isEnough ? BY_SHAPE_ALONE : 1);
 }
 
-/** How strongly the page says that a column is the field: 10 for a header of its very name. */
-export function evidenceFor(wanted: WantedField, columns: Column[], sentence: Sentence): (column: Column) => number {
+/** How strongly the page says that a column is the field: 10 for a header of its very name. `name` says so most. `title` is that of a record's page. */
+export function evidenceFor(
+  wanted: WantedField,
+  columns: Column[],
+  sentence: Sentence,
+  title?: string,
+): (column: Column) => { score: number; name?: Name } {
   const fit = new NameFit(wanted, sentence);
   return (column) => {
-    const byName = Math.max(0, ...column.names.map((name) => WEIGHT[name.source] * fit.of(name, column.texts)));
-    const shape = shapeFit(wanted, column, columns, sentence);
+    const worths = column.names.map((each) => WEIGHT[each.source] * fit.of(each, column.texts));
+    const byName = Math.max(0, ...worths);
+    const name = byName > 0 ? column.names[worths.indexOf(byName)] : undefined;
+    const shape = shapeFit(wanted, column, columns, sentence, title);
     // A header that says something else outweighs any look of its values.
-    if (isLabelled(column)) return byName + (shape?.fits && byName > 0 ? 0.5 : 0) - (column.isItem ? DOUBT.item : 0);
-    if (filledOf(column).length === 0) return Math.min(byName, 1);
-    return withShape(byName, shape) - doubtAbout(column);
+    if (isLabelled(column))
+      return { name, score: byName + (shape?.fits && name ? 0.5 : 0) - (column.isItem ? DOUBT.item : 0) };
+    if (filledOf(column).length === 0) return { name, score: Math.min(byName, 1) };
+    return { name, score: withShape(byName, shape) - doubtAbout(column) };
   };
 }

@@ -1,9 +1,10 @@
-import type { Page } from '#recipes';
+import { selectAll, textOf, type Page } from '#recipes';
 import { OWN_PAGES } from '../../lexicon/fields.js';
 import { containing } from '../../lexicon/match.js';
 import { contains } from '../../page/dom.js';
-import { filledOf, hasHeader, isConstant } from '../listings/columns.js';
-import type { Column, Listing } from '../listings/types.js';
+import { filledOf, hasHeader, isConstant, type Column } from '../../page/columns.js';
+import type { Listing } from '../../page/listings.js';
+import type { Name } from '../../page/names.js';
 import type { WantedField, Sentence } from '../sentence/sentence.js';
 import { evidenceFor } from './evidence.js';
 import { booleansOf, numbersOf } from './shapes.js';
@@ -16,10 +17,12 @@ const CANDIDATES_KEPT = 60;
 export interface Candidate {
   column: Column;
   score: number;
+  /** The name that speaks for it. */
+  name?: Name;
 }
 
-export interface FieldMatch {
-  wanted: WantedField;
+export interface FieldMatch<Wanted = WantedField> {
+  wanted: Wanted;
   /** Every column of the right type, likeliest first. */
   candidates: Candidate[];
   /** `sure`: the first is the field. `close`: another is nearly as likely. `unknown`: nothing speaks for any. */
@@ -33,7 +36,7 @@ function canBe({ type }: WantedField, column: Column, page: Page): boolean {
 }
 
 /** Short values may agree by chance, so those must be the very same elements. */
-export function isSame(a: Column, b: Column): boolean {
+function isSame(a: Column, b: Column): boolean {
   const isTelling = a.texts.some((text) => text.length > 3) || a.elements.some((each) => b.elements.includes(each));
   return isTelling && a.texts.every((text, at) => text === b.texts[at]);
 }
@@ -53,11 +56,7 @@ function isSuperseded(outer: Candidate, inner: Candidate): boolean {
   );
 }
 
-function candidatesFor(wanted: WantedField, { columns }: Listing, sentence: Sentence, page: Page): Candidate[] {
-  const evidenceOf = evidenceFor(wanted, columns, sentence);
-  const all = columns
-    .filter((column) => canBe(wanted, column, page))
-    .map((column) => ({ column, score: evidenceOf(column) }));
+function inOrder(all: Candidate[]): Candidate[] {
   const likely = all.filter(({ score }) => score >= ENOUGH - LEAD);
   const ranked = all
     .filter((each) => !likely.includes(each) || !likely.some((inner) => isSuperseded(each, inner)))
@@ -67,11 +66,12 @@ function candidatesFor(wanted: WantedField, { columns }: Listing, sentence: Sent
     .filter(({ column }, at) => !ranked.slice(0, at).some((better) => isSame(better.column, column)));
 }
 
-/** Finds each field's column. One that is another field's for certain is no rival. */
-export function matchFields(fields: WantedField[], listing: Listing, sentence: Sentence, page: Page): FieldMatch[] {
-  const isElsewhere = ({ phrase }: WantedField): boolean =>
-    listing.returns === 'list' && containing(OWN_PAGES).test(phrase);
-  const ranked = fields.map((wanted) => (isElsewhere(wanted) ? [] : candidatesFor(wanted, listing, sentence, page)));
+/** Gives each field its column among those that `candidatesFor` weighs. One that is another field's for certain is no rival. */
+export function matchColumns<Wanted>(
+  fields: Wanted[],
+  candidatesFor: (wanted: Wanted) => Candidate[],
+): FieldMatch<Wanted>[] {
+  const ranked = fields.map((wanted) => inOrder(candidatesFor(wanted)));
   return fields.map((wanted, at) => {
     const isTaken = ({ column, score }: Candidate): boolean =>
       ranked.some(
@@ -93,10 +93,25 @@ export function matchFields(fields: WantedField[], listing: Listing, sentence: S
   });
 }
 
-export function scoreOf(matches: FieldMatch[]): number {
+/** Finds each field's column by the task's words. */
+export function matchFields(
+  fields: WantedField[],
+  { columns, returns }: Listing,
+  sentence: Sentence,
+  page: Page,
+): FieldMatch[] {
+  const title = returns === 'record' ? textOf(selectAll('head > title', page.html)) : undefined;
+  return matchColumns(fields, (wanted) => {
+    if (returns === 'list' && containing(OWN_PAGES).test(wanted.phrase)) return [];
+    const evidenceOf = evidenceFor(wanted, columns, sentence, title);
+    return columns.filter((column) => canBe(wanted, column, page)).map((column) => ({ column, ...evidenceOf(column) }));
+  });
+}
+
+export function scoreOf(matches: FieldMatch<unknown>[]): number {
   return matches.reduce((sum, { verdict, candidates }) => sum + (verdict === 'unknown' ? 0 : candidates[0]!.score), 0);
 }
 
-export function countOf(matches: FieldMatch[], ...verdicts: FieldMatch['verdict'][]): number {
+export function countOf(matches: FieldMatch<unknown>[], ...verdicts: FieldMatch['verdict'][]): number {
   return matches.filter(({ verdict }) => verdicts.includes(verdict)).length;
 }

@@ -2,7 +2,7 @@ import { IMPLIED_WORDS, PHRASE_ENDINGS, PLAIN_ENDINGS, TIME_FILLERS } from '../.
 import { anyOf, exactly } from '../../lexicon/match.js';
 import { wordsOf } from '../../values/text.js';
 import { areAkin, contentWords } from '../../explore/clues.js';
-import type { Name } from '../listings/types.js';
+import type { Name } from '../../page/names.js';
 import {
   areSynonyms,
   COUNT_WORDS,

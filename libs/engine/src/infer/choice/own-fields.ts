@@ -1,8 +1,9 @@
 import { MEANINGLESS_CLASSES } from '../../lexicon/markup.js';
 import { exactly } from '../../lexicon/match.js';
 import { contains } from '../../page/dom.js';
-import { filledOf, isLabelled } from '../listings/columns.js';
-import type { Column, Listing } from '../listings/types.js';
+import { filledOf, isAddress, isLabelled, type Column } from '../../page/columns.js';
+import type { Listing } from '../../page/listings.js';
+import { isTitle } from '../../page/names.js';
 import { withoutBrackets } from '../sentence/sentence.js';
 import type { FieldMatch } from './match.js';
 import { SHAPES } from './shapes.js';
@@ -37,7 +38,7 @@ function nameOf(column: Column): string | undefined {
 export function ownFieldsOf({ columns, returns }: Listing): FieldMatch[] {
   const named = columns.filter((column) => {
     const isTold = returns === 'list' || column.isHeading || isLabelled(column);
-    return isTold && nameOf(column) && !column.isItem && !column.id.endsWith('@href') && filledOf(column).length > 0;
+    return isTold && nameOf(column) && !column.isItem && !isAddress(column) && filledOf(column).length > 0;
   });
   const holds = (outer: Column, inner: Column): boolean =>
     outer !== inner && contains(outer.elements[0]!, inner.elements[0]!);
@@ -53,6 +54,12 @@ export function ownFieldsOf({ columns, returns }: Listing): FieldMatch[] {
     const name = nameOf(column)!.slice(0, 60);
     if (taken.has(name)) return [];
     taken.add(name);
-    return [{ wanted: { name, phrase: '' }, candidates: [{ column, score: 0 }], verdict: 'sure' }];
+    return [
+      {
+        wanted: { name, phrase: '' },
+        candidates: [{ column, score: 0, name: column.names.find(isTitle) }],
+        verdict: 'sure',
+      },
+    ];
   });
 }

@@ -8,10 +8,10 @@ import type { GoalHelpers } from '../../explore/goal.js';
 import { holdersOf, isSafeToClick } from '../../explore/moves/clicks.js';
 import { safeLinks } from '../../explore/moves/links.js';
 import type { Link } from '../../explore/moves/row-links.js';
-import { captionOf, Screen } from '../../page/screen.js';
-import { hasHeader } from '../listings/columns.js';
-import { listingsOn } from '../listings/listings.js';
-import type { Listing } from '../listings/types.js';
+import { hasHeader } from '../../page/columns.js';
+import type { Listing } from '../../page/listings.js';
+import { captionOf } from '../../page/screen.js';
+import { listingsOn } from './listings.js';
 import { countOf, matchFields, type FieldMatch } from './match.js';
 import type { RankedListing, Setting } from './ranking.js';
 
@@ -42,16 +42,15 @@ function ownLink({ listing }: RankedListing, row: number, setting: Setting): Lin
 }
 
 function read(
-  screen: Screen,
+  page: Page,
   responses: Page[],
   ranked: RankedListing,
   row: number,
   setting: Setting,
 ): OwnPage | undefined {
-  const { page } = screen;
   if (!textOf(bodyOf(page)).includes(telltaleOf(ranked, row)) && !page.text.includes(`"${telltaleOf(ranked, row)}"`))
     return undefined;
-  const [listing] = listingsOn(screen, 'record', { responses, knownHeadings: setting.screen.headings() });
+  const [listing] = listingsOn(page, 'record', responses, setting.screen.headings());
   const lacking = ranked.matches.filter(({ verdict }) => verdict === 'unknown').map(({ wanted }) => wanted);
   const matches = listing ? matchFields(lacking, listing, setting.sentence, page) : [];
   return listing && countOf(matches, 'unknown') === 0 ? { row, page, listing, matches } : undefined;
@@ -68,11 +67,11 @@ export async function readOwnPages(ranked: RankedListing, setting: Setting, help
   const rows = ranked.kept.slice(0, ROWS_OPENED);
   const links = rows.map((row) => ownLink(ranked, row, setting));
   const served = await Promise.all(links.map(async (link) => link && helpers.fetch(link.url.href)));
-  const found = served.flatMap((page, at) => (page && read(new Screen(page), [], ranked, rows[at]!, setting)) ?? []);
+  const found = served.flatMap((page, at) => (page && read(page, [], ranked, rows[at]!, setting)) ?? []);
   const isDrawn = !served[0] || !textOf(bodyOf(served[0])).includes(telltaleOf(ranked, rows[0]!));
   if (found.length > 0 || !isDrawn) return found;
 
-  // With one row as the sample, that row's own page would fit it better than the list does.
+  // If only one row were known whole, its own page would fit it better than the list does.
   for (const [at, row] of rows.slice(0, ROWS_DRAWN).entries()) {
     const element = links[at]?.element ?? scriptedOpener(ranked, row, setting);
     if (!element || found.length < at) break;
@@ -84,7 +83,7 @@ export async function readOwnPages(ranked: RankedListing, setting: Setting, help
           .flatMap(({ exchanges }) => exchanges)
           .filter(isAnswered)
           .map(pageOf);
-        const own = read(screen, responses, ranked, row, setting);
+        const own = read(screen.page, responses, ranked, row, setting);
         if (own) found.push(own);
         // One is enough to show the way.
         return own !== undefined && at === 0;

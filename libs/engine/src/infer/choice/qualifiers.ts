@@ -17,8 +17,8 @@ import {
   RESTRICTIONS,
   STATE_OPENERS,
 } from '../../lexicon/qualifiers.js';
-import { hasHeader, isLabelled } from '../listings/columns.js';
-import type { Listing } from '../listings/types.js';
+import { hasHeader, isLabelled } from '../../page/columns.js';
+import type { Listing } from '../../page/listings.js';
 import type { Sentence } from '../sentence/sentence.js';
 import { narrowingParts, RELATIVE, wideningParts, type Part } from './clauses.js';
 import { choicesIn, comparing, comparisonIn, namingWords, type Condition, type Rows } from './conditions.js';

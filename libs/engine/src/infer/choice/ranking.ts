@@ -1,4 +1,4 @@
-import { textOf } from '#recipes';
+import { textOf, type Page } from '#recipes';
 import { anyOf } from '../../lexicon/match.js';
 import { REFUSING_WORDS } from '../../lexicon/qualifiers.js';
 import { contains } from '../../page/dom.js';
@@ -6,9 +6,11 @@ import { sameText, unique, wordsOf } from '../../values/text.js';
 import { holdsWord } from '../../explore/addresses.js';
 import { contentWords, shareIn, type Clues, type Input } from '../../explore/clues.js';
 import type { Screen } from '../../page/screen.js';
-import type { Listing } from '../listings/types.js';
+import type { Listing } from '../../page/listings.js';
 import type { Sentence } from '../sentence/sentence.js';
 import { countOf, matchFields, scoreOf, type FieldMatch } from './match.js';
+import { ownFieldsOf } from './own-fields.js';
+import { valuesOf, type Preview } from './values.js';
 
 /** One list or record of a page, weighed as the answer to the task. */
 export interface RankedListing {
@@ -110,6 +112,13 @@ export function valuesIn({ matches, kept, listing }: RankedListing): string[] {
   const columns = matches.flatMap(({ verdict, candidates }) => (verdict === 'unknown' ? [] : candidates[0]!.column));
   return kept.map((at) =>
     columns.length > 0 ? columns.map(({ texts }) => texts[at]).join('\t') : textOf(listing.rows[at]!),
+  );
+}
+
+export function previewOf({ matches, listing }: RankedListing, page: Page): Preview {
+  const found = (matches.length > 0 ? matches : ownFieldsOf(listing)).filter(({ verdict }) => verdict !== 'unknown');
+  return Object.fromEntries(
+    found.map(({ wanted, candidates }) => [wanted.name, valuesOf(wanted, candidates[0]!.column, page, false).values]),
   );
 }
 

@@ -1,22 +1,37 @@
-import { applyTransforms, Page } from '#recipes';
+import { applyTransforms, languagesWithMonth, memoize, monthIn, Page } from '#recipes';
 import { NO, STATES, YES } from '../../lexicon/fields.js';
 import { exactly } from '../../lexicon/match.js';
 import { prefersDecimalComma } from '../../solve/values/conversions.js';
-import { filledOf } from '../listings/columns.js';
-import { DATE } from '../listings/dates.js';
-import type { Column } from '../listings/types.js';
+import { filledOf, type Column } from '../../page/columns.js';
+import { datesIn } from '../../solve/values/dates.js';
 
 const LONGEST_AFFIX = 14;
+const LONGEST_DATE = 60;
 const NOWHERE = new Page({ url: 'about:blank', text: '' });
 
-export const BLANK_MARK = /^([-–—]|n\/a)$/i;
+const BLANK_MARK = /^([-–—]|n\/a)$/i;
+
+const isMonth = memoize(
+  (name) => ({ is: monthIn(name, 'en') !== undefined || languagesWithMonth(name).length > 0 }),
+  2000,
+);
+
+/** A text that is a date, with at most a weekday before it and a time after it. */
+export function isDate(text: string): boolean {
+  return (text.length <= LONGEST_DATE && /\d{4}/.test(text) ? datesIn(text) : []).some(
+    ({ start, end, monthName }) =>
+      /^(\p{L}+, |\p{L}{2,3} |\p{L}+day |\d\d?:\d\d,? )?$/u.test(text.slice(0, start)) &&
+      /^(\W.{0,30})?$/.test(text.slice(end)) &&
+      (!monthName || isMonth(monthName).is),
+  );
+}
 
 function all(column: Column, shape: RegExp): boolean {
   return filledOf(column).length > 0 && filledOf(column).every((text) => shape.test(text));
 }
 
 export const SHAPES = {
-  date: (column: Column): boolean => all(column, DATE),
+  date: (column: Column): boolean => filledOf(column).length > 0 && filledOf(column).every(isDate),
   money: (column: Column): boolean => all(column, /^\p{Sc} ?[\d.,]+$|^[\d., ]+ ?\p{Sc}$/u),
   serial: (column: Column): boolean => all(column, /^#\d+$/),
   email: (column: Column): boolean => all(column, /^\S+@\S+\.\p{L}+$/u),

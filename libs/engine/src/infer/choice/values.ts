@@ -1,11 +1,10 @@
-import { applyTransforms, type Json, type Page } from '#recipes';
+import { applyTransforms, type Json, type Page, type Row } from '#recipes';
 import { FORM_INSTRUCTIONS, ID_NAMES, ISO_DATES, NO, OMISSIONS, YES } from '../../lexicon/fields.js';
 import { anyOf, exactly, withWord } from '../../lexicon/match.js';
 import type { FieldType } from '../../spec/types.js';
 import { dateFormats } from '../../solve/values/dates.js';
 import { isDash, sameText } from '../../values/text.js';
-import { filledOf } from '../listings/columns.js';
-import type { Column } from '../listings/types.js';
+import { filledOf, type Column } from '../../page/columns.js';
 import { unitsIn } from '../sentence/vocabulary.js';
 import type { WantedField } from '../sentence/sentence.js';
 import { booleansOf, numbersOf, SHAPES } from './shapes.js';
@@ -15,6 +14,15 @@ export interface Values {
   values: Json[];
   /** What the task asks of them that could not be done. */
   unapplied?: string;
+}
+
+/** Each field's value in each row of a listing, as far as it is known. */
+export type Preview = Record<string, (Json | undefined)[]>;
+
+export function rowsAt(preview: Preview, places: number[]): Row[] {
+  const entriesAt = (at: number): [string, Json][] =>
+    Object.entries(preview).flatMap(([field, values]) => (values[at] === undefined ? [] : [[field, values[at]]]));
+  return places.map((at) => Object.fromEntries(entriesAt(at)));
 }
 
 const DROPS_AFFIX = /\bwithout (?:the |its |a |any )?(leading|trailing) ["“']?([^\s"”')]+)["”']?/i;

@@ -39,7 +39,8 @@ export async function read(body: string, { asker, data, ...request }: Given) {
   const moments = [{ action: { op: 'goto' as const, url }, exchanges, url, html, charset: 'utf-8' }];
   const engine = { fetch: () => Promise.reject(new Error('There is no site.')) };
   const context = { engine, asker, report: () => undefined } as unknown as BuildContext;
-  return (await inferFromCapture({ url, ...request }, { moments }, context, accessTo(SITE))).inferred!;
+  const { inferred } = await inferFromCapture({ url, ...request }, { moments }, context, accessTo(SITE));
+  return { ...inferred!, ...inferred!.picked! };
 }
 
 export async function questionOf(work: Promise<unknown>): Promise<ClosedQuestion> {

@@ -1,4 +1,5 @@
 import { compileRows, Page, type Row } from '#recipes';
+import type { Inferred } from '../../capture/types.js';
 import type { Study } from '../../probe/study.js';
 import { AnswerNeeded, type ClosedQuestion } from '../../questions/types.js';
 import { taskOf } from '../../spec/task.js';
@@ -22,13 +23,14 @@ interface Options {
   answer?: (question: ClosedQuestion) => string | undefined;
 }
 
-/** Solves a page for a sample with no site and no browser. A question that is not answered is thrown. */
+/** Solves a page for a sample, or for what was picked on it, with no site and no browser. A question that is not answered is thrown. */
 export async function solve(
   body: string,
-  sample: Row[],
+  given: Row[] | Inferred,
   { task: text = 'List the plants.', others = [], nonsense, rendered = [], answer }: Options = {},
 ) {
-  const task = taskOf({ url: 'https://nursery.test/', task: text, inputs: { bed: '0' }, sample });
+  const request = { url: 'https://nursery.test/', task: text, inputs: { bed: '0' } };
+  const task = Array.isArray(given) ? taskOf({ ...request, sample: given }) : taskOf(request, given);
   const seen = [body, ...others].map((each, at) => ({
     input: { bed: String(at) },
     pages: [pageOf(each)],

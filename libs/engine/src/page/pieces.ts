@@ -1,30 +1,31 @@
 import { isTag, isText, type AnyNode, type Element } from 'domhandler';
-import { collapse, selectAll, textOf } from '#recipes';
-import { ACTION_CLASSES, NOTE_CLASSES, ROW_OPENERS, UNSEEN_CLASSES } from '../../lexicon/markup.js';
-import { anyOf, containing, exactly } from '../../lexicon/match.js';
-import { soundsLikeWrite } from '../../net/safety.js';
-import { parentOf } from '../../page/dom.js';
-import type { Screen } from '../../page/screen.js';
-import { kindOf } from '../../page/tables.js';
-import { isUnseen } from '../../page/visibility.js';
+import { memoizeWeakly, selectAll, textOf } from '#recipes';
+import { LOOK_ATTRIBUTE } from '../browser/rendered-markup.js';
+import { LONG_TEXT_HEADERS } from '../lexicon/fields.js';
+import { ACTION_CLASSES, NOTE_CLASSES, ROW_OPENERS, UNSEEN_CLASSES } from '../lexicon/markup.js';
+import { anyOf, containing, exactly, withWord } from '../lexicon/match.js';
+import { soundsLikeWrite } from '../net/safety.js';
+import { lineage, parentOf } from './dom.js';
+import { headerOf } from './headers.js';
+import { kindOf } from './tables.js';
+import { isUnseen } from './visibility.js';
 
 const NEVER_DATA = new Set('script style template svg noscript select textarea input button head iframe'.split(' '));
 const HOLDS_ACTIONS = new RegExp(`^(?!has-|with-)(.*[_-])?(${anyOf(ACTION_CLASSES)})$`);
 
 const IS_NOTE = new RegExp(`(^|[\\s_-])(${anyOf(NOTE_CLASSES)})($|\\s)`);
 
+const wasDrawn = memoizeWeakly((root: Element): boolean => selectAll(`[${LOOK_ATTRIBUTE}]`, root).length > 0);
+
 /** Whether an element is a value that a person sees, and not a control or something kept for scripts. */
-export function isData(element: Element, screen: Screen): boolean {
+export function isData(element: Element): boolean {
   const { name, attribs } = element;
   const isCount = name === 'button' && parentOf(element)?.name === 'td' && /^\d+$/.test(textOf(element));
   if ((NEVER_DATA.has(name) && !isCount) || isUnseen(element)) return false;
   const classes = attribs.class ?? '';
   if (classes.split(/\s+/).some((each) => HOLDS_ACTIONS.test(each))) return false;
-  // A class may hide an element on narrow screens alone, and one for screen readers leaves it a pixel in size.
-  if (containing(UNSEEN_CLASSES).test(classes) && (!screen.isLive || !/hidden(\s|$)|d-none/.test(classes)))
-    return false;
-  // An element that only holds floats has no size, though what it holds is seen.
-  return screen.isVisible(element) || screen.visible('*', element).length > 0;
+  // A class may hide an element on narrow screens alone, so it speaks only where no browser has.
+  return !containing(UNSEEN_CLASSES).test(classes) || wasDrawn(lineage(element).at(-1)!);
 }
 
 function isCommand(node: AnyNode): boolean {
@@ -46,25 +47,23 @@ function echoesId(node: AnyNode, holder: Element): boolean {
   return links.length === 1 && links[0]!.attribs.href!.split(/[/=]/).at(-1) === text.replace(/\D/g, '');
 }
 
-/** The children that make up an element's value, and whether some with text were left out. */
-export function piecesOf(element: Element, screen: Screen): { pieces: AnyNode[]; isWhole: boolean } {
-  const filled = element.children.filter(
-    (node) => (isText(node) || isTag(node)) && collapse(textOf([node, node])) !== '',
-  );
-  const shown = filled.filter((node) => !isTag(node) || isData(node, screen));
-  const pieces = shown.length > 1 ? shown.filter((node) => !isCommand(node) && !echoesId(node, element)) : shown;
-  return { pieces, isWhole: pieces.length === filled.length };
-}
+const hasText = (node: AnyNode): boolean => textOf([node, node]) !== '';
+
+/** The children that make up an element's value. */
+export const piecesOf = memoizeWeakly((element: Element): AnyNode[] => {
+  const shown = element.children.filter((node) => hasText(node) && (!isTag(node) || isData(node)));
+  return shown.length > 1 ? shown.filter((node) => !isCommand(node) && !echoesId(node, element)) : shown;
+});
 
 /** The small print or the count after a name: "Ada <small>ada@example.org</small>", "Poems <span class="badge">12</span>". */
-export function endsInNote([first, note, ...others]: AnyNode[]): boolean {
+function endsInNote([first, note, ...others]: AnyNode[]): boolean {
   if (!first || !note || others.length > 0 || !isText(first) || !isTag(note)) return false;
   const isCount = IS_NOTE.test(note.attribs.class ?? '') && /^\d+$/.test(textOf(note));
   return /^\D*\p{L}[^:]*$/u.test(textOf(first)) && (isCount || note.name === 'small');
 }
 
 /** Of a cell that has a link or a line of its own and then other things, the first is what its header names. */
-export function leadsOthers([first, ...others]: AnyNode[]): boolean {
+function leadsOthers([first, ...others]: AnyNode[]): boolean {
   const [second] = others;
   if (!first || !second || !isTag(first) || !/\p{L}/u.test(textOf(first))) return false;
   const next = others.find(isTag);
@@ -73,4 +72,20 @@ export function leadsOthers([first, ...others]: AnyNode[]): boolean {
   const isSentence = others.some((node) => isText(node) && /[\p{L}\d,/]/u.test(node.data));
   if (isSentence || !next || next.name === 'a' || kindOf(next) === kindOf(first)) return false;
   return isLink || (/^(div|span|strong|b|h\d)$/.test(first.name) && /^(div|p|small)$/.test(next.name));
+}
+
+/** The innermost element that says what this one says, or what its header names. */
+export function coreOf(element: Element, header = headerOf(element)): Element {
+  const pieces = piecesOf(element);
+  const [first] = pieces;
+  const hasMainPart = !!header && !withWord(LONG_TEXT_HEADERS).test(header) && leadsOthers(pieces);
+  return first && isTag(first) && (pieces.length === 1 || hasMainPart) ? coreOf(first, header ?? '') : element;
+}
+
+/** An element's text without its controls, what is hidden, and a note at its end. */
+export function shownText(element: Element): string {
+  const pieces = piecesOf(element);
+  const own = new Set(endsInNote(pieces) ? pieces.slice(0, 1) : pieces);
+  const kept = element.children.filter((node) => own.has(node) || !hasText(node));
+  return own.size === 0 ? '' : textOf(kept.length === element.children.length ? element : kept);
 }

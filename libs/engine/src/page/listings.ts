@@ -1,15 +1,27 @@
 import type { Element } from 'domhandler';
-import { memoizeWeakly, selectAll, textOf } from '#recipes';
-import { ASIDE_CLASSES } from '../../lexicon/markup.js';
-import { withWord } from '../../lexicon/match.js';
-import { childrenOf, lineage, parentOf, siblingBefore } from '../../page/dom.js';
-import type { Screen } from '../../page/screen.js';
-import { totalsAmong } from '../../page/sums.js';
-import { kindOf, ROW_TAGS, tablesOn, type Table } from '../../page/tables.js';
-import { cellsOf } from './cells.js';
-import { columnsOf } from './columns.js';
+import { memoizeWeakly, selectAll, textOf, type Page } from '#recipes';
+import { ASIDE_CLASSES } from '../lexicon/markup.js';
+import { withWord } from '../lexicon/match.js';
+import { columnsOf, type Column } from './columns.js';
+import { childrenOf, lineage, parentOf, siblingBefore } from './dom.js';
 import { isData } from './pieces.js';
-import type { Listing } from './types.js';
+import { totalsAmong } from './sums.js';
+import { kindOf, ROW_TAGS, tablesOn, type Table } from './tables.js';
+
+/** A list or a record that a page shows, with its columns. */
+export interface Listing {
+  id: string;
+  returns: 'list' | 'record';
+  /** The elements of each row. A record has one row. */
+  rows: Element[][];
+  columns: Column[];
+  /** The short texts that stand before it, nearest first. */
+  headings: string[];
+  /** The ids and classes of what holds it. */
+  markup: string;
+  /** It lies in a menu, a header or a side bar. */
+  isAside: boolean;
+}
 
 const NEVER_ROWS = new Set(
   'td th dd dt thead tbody tfoot table ul ol dl form label option h1 h2 h3 h4 h5 h6 b i em strong br'.split(' '),
@@ -45,10 +57,10 @@ function isDataRow(row: Element): boolean {
 }
 
 /** The rows of a table that a person would call a list's. None if it is only a part of a list, or a frame of unlike things. */
-function listedIn({ rows, isRun }: Table, screen: Screen): Element[][] {
+function listedIn({ rows, isRun }: Table): Element[][] {
   const first = rows[0]![0]!;
   const shown = (): Element[][] =>
-    rows.map((row) => row.filter((each) => textOf(each) !== '' && isData(each, screen))).filter(({ length }) => length);
+    rows.map((row) => row.filter((each) => textOf(each) !== '' && isData(each))).filter(({ length }) => length);
   if (isRun) {
     const runs = OPENS_RUN.test(first.name) ? shown() : [];
     return runs.length > 1 && runs.every((run) => run.length > 1) ? runs : [];
@@ -57,30 +69,33 @@ function listedIn({ rows, isRun }: Table, screen: Screen): Element[][] {
     ? childrenOf(parentOf(first)!).filter(({ name }) => name === first.name).length === rows.length
     : rows.every(([row]) => kindOf(row!) === kindOf(first));
   const own = isWhole ? shown().filter(([row]) => isDataRow(row!)) : [];
-  const isFrame = own.some(([row]) => selectAll('thead', row!).length > 0);
+  // A lone article with the page's heading or a menu of choices in it is the page, and no list of one row.
+  const frames = own.length === 1 && first.name !== 'tr' ? 'thead, h1, select' : 'thead';
+  const isFrame = own.some(([row]) => selectAll(frames, row!).length > 0);
   return !isFrame && (own.length > 1 || ROW_TAGS.has(first.name)) ? own : [];
 }
 
-function groupsOn(screen: Screen): Element[][][] {
-  const liesInData: (element: Element) => boolean = memoizeWeakly(
-    (element: Element): boolean =>
-      element.name === 'body' || !parentOf(element) || (isData(element, screen) && liesInData(parentOf(element)!)),
-  );
-  return tablesOn(screen.page).flatMap((table) => {
-    const rows = liesInData(parentOf(table.rows[0]![0]!)!) ? listedIn(table, screen) : [];
+const liesInData: (element: Element) => boolean = memoizeWeakly(
+  (element: Element): boolean =>
+    element.name === 'body' || !parentOf(element) || (isData(element) && liesInData(parentOf(element)!)),
+);
+
+function groupsOn(page: Page): Element[][][] {
+  return tablesOn(page).flatMap((table) => {
+    const rows = liesInData(parentOf(table.rows[0]![0]!)!) ? listedIn(table) : [];
     const totals = new Set(totalsAmong(rows));
     return rows.length > 0 ? [rows.filter((row) => !totals.has(row))] : [];
   });
 }
 
-function headingsOf(first: Element, screen: Screen): string[] {
+function headingsOf(first: Element): string[] {
   return lineage(first)
     .slice(0, 8)
     .flatMap((element) => {
       const table = element.name === 'table' ? selectAll(':scope > caption', element) : [];
       const before = siblingBefore(element);
       return [...table, ...(before ? [before, siblingBefore(before) ?? []].flat() : [])]
-        .filter((each) => each.name !== 'form' && selectAll('tr > th + th', each).length === 0 && isData(each, screen))
+        .filter((each) => each.name !== 'form' && selectAll('tr > th + th', each).length === 0 && isData(each))
         .slice(0, element.name === 'tr' || element.name === 'tbody' ? 1 : 2)
         .map((each) => textOf(each));
     })
@@ -97,8 +112,8 @@ function pathOf(element: Element): string {
 }
 
 /** Every group of like elements that a person sees on the page. */
-export function listsOn(screen: Screen): Listing[] {
-  const groups = groupsOn(screen);
+export function listsOn(page: Page): Listing[] {
+  const groups = groupsOn(page);
   const textSize = (rows: Element[][]): number => rows.reduce((sum, row) => sum + textOf(row).length, 0);
   const sized = groups.map((rows) => ({ rows, size: rows.length > 1 ? textSize(rows) : textSize(rows) / 4 }));
   const kept = new Set(sized.toSorted((a, b) => b.size - a.size).slice(0, LISTS_READ));
@@ -111,11 +126,8 @@ export function listsOn(screen: Screen): Listing[] {
         id: pathOf(first),
         returns: 'list',
         rows,
-        columns: columnsOf(
-          rows.map((row) => cellsOf(row, screen)),
-          rows[0]!,
-        ),
-        headings: headingsOf(first, screen),
+        columns: columnsOf(rows, page),
+        headings: headingsOf(first),
         markup: lineage(first)
           .slice(0, 4)
           .map(({ attribs }) => `${attribs.id ?? ''} ${attribs.class ?? ''}`)

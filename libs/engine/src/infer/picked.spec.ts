@@ -1,0 +1,74 @@
+import { expect, it } from 'vitest';
+import { each, line, solve, table } from '../solve/testing/solving.js';
+import { taskOf } from '../spec/task.js';
+import { answering, questionOf, read } from './testing/reading.js';
+
+const PEOPLE = ['Ada', 'Bo', 'Cy', 'Di', 'Ed', 'Flo'];
+const TITLES = ['Emma', 'Kim', 'Heidi', 'Walden', 'Ivanhoe', 'Beloved'];
+
+/** Picks on the page by the task's words, and solves with what was picked. */
+async function build(body: string, task: string, fields: string[], others: string[] = [], asker = answering()) {
+  return solve(body, await read(body, { task, fields, asker }), { task, others });
+}
+
+it('keeps to the column that a name picked, though another agrees with it on the whole page', async () => {
+  const books = (shift: number) =>
+    table(
+      ['Title', 'Holder', 'Writer'],
+      each(TITLES, (title, at) => line(title, PEOPLE[(at + shift) % 6], PEOPLE[at])),
+    );
+  const { read: rowsOf, questions } = await build(books(0), 'List the books.', ['title', 'author'], [books(1)]);
+  expect(questions).toEqual([]);
+  expect(rowsOf(books(1)).map(({ author }) => author)).toEqual(PEOPLE);
+});
+
+it('keeps to the column that an answer picked, which only the last row tells from another', async () => {
+  const body = `<ul>${each(TITLES, (title, at) => `<li><h3>${title}</h3><i>${PEOPLE[at]} Lane</i> <u>${at < 5 ? PEOPLE[at] : 'Zoe'} Lane</u></li>`)}</ul>`;
+  const asker = {
+    ...answering(),
+    ask: async ({ options }: Parameters<ReturnType<typeof answering>['ask']>[0]) =>
+      options.find(({ rows }) => rows!.at(-1)!.holder === 'Zoe Lane')!.id,
+  };
+  const { rows, questions } = await build(body, 'List the books.', ['title', 'holder'], [], asker);
+  expect([questions, rows.at(-1)]).toEqual([[], { title: 'Beloved', holder: 'Zoe Lane' }]);
+});
+
+it('leaves out a note that only a late row has', async () => {
+  const body = table(
+    ['Title'],
+    each(TITLES, (title, at) => line(at === 5 ? `${title} <small>new</small>` : title)),
+  );
+  expect((await build(body, 'List the books.', ['title'])).rows).toEqual(TITLES.map((title) => ({ title })));
+});
+
+it('asks whether a badge in one row is part of its value', async () => {
+  const badge = (at: number) => (at === 0 ? ' <span class="flag">New</span>' : '');
+  const body = table(
+    ['Title', 'Holder'],
+    each(TITLES, (title, at) => line(title + badge(at), PEOPLE[at])),
+  );
+  expect(await questionOf(build(body, 'List the books.', ['title', 'holder']))).toMatchObject({ kind: 'field' });
+});
+
+it('leaves rows out by a label that no kept row has', async () => {
+  const books = (lent: number) =>
+    `<ul>${each(TITLES, (title, at) => `<li><h3>${title}</h3>${at % 3 === lent ? '<i class="state">Lent</i>' : ''}</li>`)}</ul>`;
+  const { read: rowsOf } = await build(books(0), 'List the books that are not lent.', ['title']);
+  expect(rowsOf(books(1)).map(({ title }) => title)).toEqual(['Emma', 'Heidi', 'Walden', 'Beloved']);
+});
+
+it('goes on with a build whose earlier release kept a condition in its sample', async () => {
+  const body = table(
+    ['Title', 'State'],
+    each(TITLES, (title, at) => line(title, at % 2 ? 'free' : 'lent')),
+  );
+  const inferred = {
+    inputs: {},
+    returns: 'list' as const,
+    sample: ['Emma', 'Heidi'].map((title) => ({ title, 'State (filter 1)': 'lent' })),
+    filters: [{ field: 'State (filter 1)', is: 'equal' as const, value: 'lent' }],
+    notes: [],
+  };
+  expect(taskOf({ url: 'https://nursery.test/', task: 'List the lent books.' }, inferred).fields).toEqual(['title']);
+  expect((await solve(body, inferred)).rows).toEqual([{ title: 'Emma' }, { title: 'Heidi' }, { title: 'Ivanhoe' }]);
+});
