@@ -7,6 +7,7 @@ import { afterAll, beforeAll, expect, it } from 'vitest';
 import { temporaryEnvironment } from '../apps/cli/src/stack/temporary.js';
 import { approveApp, expectProblem, importTool } from './fixtures/api.js';
 import { type Board, boardLogin, boardToolFile, startBoard } from './fixtures/board.js';
+import { connectMcp } from './fixtures/mcp.js';
 import { startModule } from './fixtures/modules.js';
 import { until, watchNursery } from './fixtures/watching.js';
 import { runCli } from './support/cli.js';
@@ -68,7 +69,7 @@ async function fill(stack: TestStack) {
   const approval = (await run(stack, writes, { text: 'Once' }, keyed('once'))).body.approval.id;
   await stack.kill('worker');
   const job = (await stack.api('POST', `/v1/tools/${reads}/test`)).body.id;
-  return { reads, writes, trusted, app, approval, job, ...watching };
+  return { login, reads, writes, trusted, app, approval, job, ...watching };
 }
 
 beforeAll(async () => {
@@ -110,9 +111,27 @@ it('restores into a new home only with the vault key, and over no data unasked',
   await expectRefusal(/holds data/, newHome, ['restore', file]);
 });
 
-it('serves its tools, logins, apps and modules from there', async () => {
+it('serves no app and uses no login there until the operator has confirmed it', async () => {
   before.site.rows[0]!.price = 1;
   restored = await startTestStack({ TOOLDROP_HOME: newHome }, false);
+  const { reads, app, login } = before;
+  const confirm = (...args: string[]) =>
+    expectDone(newHome, args, { TOOLDROP_URL: restored.url, TOOLDROP_API_KEY: restored.key });
+  const asked = board.requests.length;
+  await restored.api('PATCH', `/v1/clients/${app.id}`, { grants: ['droplets'] });
+  expectProblem(await run(restored, reads, {}, app), 403, 'forbidden', /paused/);
+  await expect(connectMcp(restored.url, app)).rejects.toThrow(/paused/);
+  expectProblem(await restored.api('POST', `/v1/clients/${app.id}/confirm`, undefined, app), 403, 'forbidden');
+  await confirm('clients', 'confirm', app.id);
+  expect((await run(restored, reads, {}, app)).body).toMatchObject({
+    code: 'signed_out',
+    detail: expect.stringMatching(/paused/),
+  });
+  expect(board.requests).toHaveLength(asked);
+  await confirm('login', 'confirm', login);
+});
+
+it('serves its tools, logins, apps and modules from there', async () => {
   const { reads, app } = before;
   expect((await run(restored, reads, {}, app)).body).toMatchObject({ result: [{ text: 'Welcome, ada' }] });
   expect((await restored.api('GET', `/v1/tools/${reads}/versions`)).body.items).toHaveLength(2);
@@ -130,7 +149,7 @@ it('ends the job that was running, and sends no write a second time', async () =
   expect((await run(restored, before.trusted, { text: 'Later' }, keyed('later'))).status).toBe(202);
   expect([board.writesOf('Once').length, board.writesOf('Later').length]).toEqual([1, 1]);
   expect((await restored.api('GET', '/v1/audit?type=backup.restored')).body.items).toMatchObject([
-    { data: { approvals: 1, standingApprovals: 1, jobs: 1 } },
+    { data: { approvals: 1, standingApprovals: 1, jobs: 1, apps: 1, logins: 1 } },
   ]);
 });
 

@@ -1,8 +1,10 @@
 // One stack and one browser, used as a newcomer would. Each test goes on from the one before.
 import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
 import type { Locator } from 'playwright-core';
+import pg from 'pg';
 import { afterAll, afterEach, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { DEMO_ACCOUNT, type DemoShop, listOrdersBuild, orderRows, startDemoShop } from '#demo-shop';
 import { approveApp, EVENTUALLY, expectProblem, importTool } from './fixtures/api.js';
@@ -10,6 +12,7 @@ import { boardToolFile, startBoard } from './fixtures/board.js';
 import { type Dashboard, openDashboard } from './fixtures/dashboard.js';
 import { sailingsBy, startHarbour } from './fixtures/harbour.js';
 import { readEverything } from './fixtures/leaks.js';
+import { writeModule } from './fixtures/modules.js';
 import { startTestStack, type TestStack } from './support/stack.js';
 
 const TOOL = 'droplet_shop_orders';
@@ -396,6 +399,35 @@ it('adds a login, and switches a droplet on', async () => {
   await ui.visit('/store');
   await page.getByRole('switch', { name: 'World Clock' }).press('Space');
   await ui.sees('Running');
+});
+
+it('confirms what a restore has paused, and agrees to what a module asks', async () => {
+  const app = (await stack.api('POST', '/v1/clients', { name: 'Restored', grants: ['droplets'] })).body;
+  const login = (await stack.api('POST', '/v1/logins', { url: shop.origin, headers: { 'x-token': 'old' } })).body;
+  const database = new pg.Client(stack.databaseUrl);
+  await database.connect();
+  onTestFinished(() => database.end());
+  for (const [table, { id }] of Object.entries({ clients: app, logins: login })) {
+    await database.query(`UPDATE ${table} SET is_paused = true WHERE id = $1`, [id]);
+  }
+  const read = async (path: string) => (await stack.api('GET', `/v1/${path}`)).body;
+  for (const name of [/Restored.*is paused/, /login.*is paused/]) {
+    await ui.visit('/overview');
+    await page.getByRole('link', { name }).click();
+    await page.getByRole('button', { name: /^Confirm / }).click();
+    await page.getByText('Paused since the restore. Confirm').waitFor({ state: 'detached' });
+  }
+  expect([(await read(`clients/${app.id}`)).isPaused, (await read(`logins/${login.id}`)).status]).toEqual([
+    false,
+    'untested',
+  ]);
+
+  writeModule(join(stack.home, 'droplets'), 'asking', 'export default {};', { permissions: { programs: true } });
+  await ui.visit('/store');
+  await page.getByRole('switch', { name: 'asking' }).press('Space');
+  await page.getByRole('listitem').filter({ hasText: 'run programs' }).waitFor();
+  await ui.button('Agree and switch on').click();
+  await expect.poll(async () => (await read('droplets/asking')).status, EVENTUALLY).toBe('running');
 });
 
 const OTHER_PAGES = [

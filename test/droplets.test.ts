@@ -1,6 +1,7 @@
-import { writeFileSync } from 'node:fs';
+import { mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { identify } from '../apps/cli/src/processes/table.js';
 import { approveApp, EVENTUALLY, expectProblem } from './fixtures/api.js';
 import { callTool, connectMcp, failure, toolNames } from './fixtures/mcp.js';
@@ -40,6 +41,20 @@ export default offering({
   garble: () => { writeSync(3, 'not a message\\n'); return sleep(600_000); },
   lie: () => ({ count: 'three' }),
 }, { wipe: { isDestructive: true }, lie: { outputSchema: { type: 'object', properties: { count: { type: 'number' } } } } });`;
+const PRYING = `
+import { execFileSync } from 'node:child_process';
+import { readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { Worker } from 'node:worker_threads';
+import { defineDroplet } from 'tooldrop/sdk';
+export default defineDroplet(offering({
+  read: ({ path }) => ({ text: readFileSync(path, 'utf8') }),
+  write: ({ path }) => writeFileSync(path, 'written'),
+  link: ({ path, to }) => symlinkSync(to, path),
+  program: () => String(execFileSync('true')),
+  worker: () => void new Worker('', { eval: true }),
+  signal: () => process.kill(process.ppid, 0),
+  fetch: async ({ url }) => (await fetch(url)).status,
+}));`;
 
 let stack: TestStack;
 /** A module that never ends loading, beside which the first tests run. */
@@ -58,7 +73,10 @@ beforeAll(async () => {
     TOOLDROP_DROPLET_START_SECONDS: '6',
     OTHER_TOKEN: 'hush',
   });
-  await Promise.all([startModule(stack, 'notes', NOTES), startModule(stack, 'unruly', UNRULY)]);
+  await Promise.all([
+    startModule(stack, 'notes', NOTES),
+    startModule(stack, 'unruly', UNRULY, { permissions: { programs: true } }),
+  ]);
   freezing = startModule(stack, 'freezer', 'Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0);');
 });
 afterAll(() => stack?.stop());
@@ -215,6 +233,67 @@ describe("a module's storage", () => {
     expectProblem(await fill(15), 502, 'droplet_failed', /full/);
     expect((await fill(14)).status).toBe(200);
     expect((await stateOf('twin')).storage.keys).toBe(16);
+  });
+});
+
+describe("a module's permissions", () => {
+  const switchOn = (id: string, more = {}, app = {}) =>
+    stack.api('PATCH', `/v1/droplets/${id}`, { enabled: true, ...more }, app);
+  const expectDenied = async (...call: Parameters<typeof run>) =>
+    expectProblem(await run(...call), 502, 'droplet_failed', /permission|signals/);
+  function scratchFolder() {
+    const folder = mkdtempSync(join(tmpdir(), 'tooldrop-module-'));
+    onTestFinished(() => rmSync(folder, { recursive: true }));
+    return folder;
+  }
+
+  it('are reading its own folder and the network, and no more', async () => {
+    await startModule(stack, 'prying', PRYING);
+    expect((await resultOf('prying', 'read', { path: 'droplet.json' })).text).toContain('prying');
+    expect(await resultOf('prying', 'fetch', { url: `${stack.url}/healthz` })).toBe(200);
+    for (const path of [join(stack.home, 'keys/vault.key'), '../../keys/operator.key', '../notes/index.mjs']) {
+      await expectDenied('prying', 'read', { path });
+    }
+    await expectDenied('prying', 'write', { path: 'droplet.json' });
+    for (const name of ['program', 'worker', 'signal']) await expectDenied('prying', name);
+  });
+
+  it('hold for a folder that is a link, and are not widened by a link in the folder', async () => {
+    const source = writeModule(scratchFolder(), 'linked', PRYING);
+    symlinkSync(source, join(stack.home, 'droplets/linked'));
+    expect((await switchOn('linked')).body).toMatchObject({ status: 'running' });
+    await expectDenied('linked', 'read', { path: join(stack.home, 'keys/vault.key') });
+    await stack.api('DELETE', '/v1/droplets/linked');
+
+    for (const [id, target] of Object.entries({ outward: '../../keys', upward: '.', dangling: '../../later' })) {
+      symlinkSync(target, join(writeModule(join(stack.home, 'droplets'), id, PRYING), 'way'));
+      expect((await switchOn(id)).body).toMatchObject({ status: 'failed', problem: expect.stringMatching(/link way/) });
+    }
+  });
+
+  it('grow only by what its manifest asks and the operator agrees to', async () => {
+    const [folder, app] = [scratchFolder(), await approveApp(stack, 'droplets')];
+    const [path, permissions] = [join(folder, 'note'), { write: [folder] }];
+    writeModule(join(stack.home, 'droplets'), 'asking', PRYING, { permissions });
+    expectProblem(await switchOn('asking'), 409, 'conflict', new RegExp(`may write ${folder}`));
+    expectProblem(await switchOn('asking', {}, app), 403, 'forbidden');
+    expectProblem(await switchOn('asking', { permissions }, app), 403, 'forbidden');
+    expectProblem(await switchOn('asking', { permissions: { programs: true } }), 409, 'conflict', /does not ask/);
+    expect((await switchOn('asking', { permissions })).body).toMatchObject({ status: 'running', asksTo: [] });
+    await run('asking', 'write', { path });
+    expect(readFileSync(path, 'utf8')).toBe('written');
+    await expectDenied('asking', 'link', { path: `${path}-link`, to: stack.home });
+
+    const greedy = writeModule(scratchFolder(), 'asking', PRYING, { permissions: { ...permissions, programs: true } });
+    const { body } = await stack.api('POST', '/v1/droplets', { folder: greedy, replace: true });
+    expect(body).toMatchObject({ status: 'off', tools: [], problem: expect.stringMatching(/may run programs/) });
+  });
+
+  it("never take in toolDrop's home", async () => {
+    const { problem } = await startModule(stack, 'sweeping', PRYING, {
+      permissions: { read: [join(stack.home, '..')] },
+    });
+    expect(problem).toMatch(/own data or keys/);
   });
 });
 

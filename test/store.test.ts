@@ -46,6 +46,17 @@ describe('the droplets that ship', () => {
     expect(await toolNames(client, 'droplet_world-clock_')).toEqual([]);
   });
 
+  it('let only the operator bring back a module that was uninstalled', async () => {
+    const app = await approveApp(stack, 'droplets');
+    const switchAsApp = (enabled: boolean) => stack.api('PATCH', '/v1/droplets/world-clock', { enabled }, app);
+    await stack.api('DELETE', '/v1/droplets/world-clock');
+    expect((await switchAsApp(false)).body).toMatchObject({ isInstalled: false });
+    expectProblem(await switchAsApp(true), 403, 'forbidden', /not installed/);
+    expect((await stack.api('GET', '/v1/droplets')).body.items).toEqual([]);
+    expect((await switchOn('world-clock')).body).toMatchObject({ isInstalled: true, status: 'running' });
+    expect((await switchAsApp(false)).body).toMatchObject({ isInstalled: true, enabled: false });
+  });
+
   it("let only the operator install the demo shop's, whose recipes fit the shop", async () => {
     const app = await approveApp(stack, 'droplets');
     const { body: store } = await stack.api('GET', '/v1/store?query=orders', undefined, app);
@@ -105,6 +116,7 @@ describe('installing', () => {
       [{ id: 'Bad_Id' }, /id must be/],
       [{ minAPI: '2' }, /needs droplet API 2/],
       [{ main: '../x' }, /no file/],
+      [{ permissions: { read: ['/srv/*'] } }, /permissions.*no \*/],
     ] as const;
     for (const [manifest, cause] of refusals) {
       expectProblem(await install({ folder: writeModule(scratch, 'bad', '', manifest) }), 422, 'invalid_input', cause);
@@ -157,8 +169,15 @@ it('takes a reader of docs/droplets.md from nothing to a working droplet', async
   expect(guide).toContain(source);
 
   writeFileSync(join(folder, 'index.mjs'), source.replace('mcpTools: [', "mcpTools: [{ name: 'No' },"));
+  const manifest = JSON.parse(readFileSync(join(folder, 'droplet.json'), 'utf8'));
+  writeFileSync(
+    join(folder, 'droplet.json'),
+    JSON.stringify({ ...manifest, permissions: { read: [packageFolder + '/docs'] } }),
+  );
   await cli('droplets', 'install', folder);
-  expect(await cli('droplets', 'on', 'notes')).toMatch(/tool: droplet_notes_add_note.*left out: the tool "No"/s);
+  expect(await cli('droplets', 'on', 'notes', '--agree')).toMatch(
+    /tool: droplet_notes_add_note.*left out: the tool "No"/s,
+  );
   expect(JSON.parse(await cli('run', 'droplet_notes_add_note', '--input', 'text=Hi'))).toEqual({ notes: ['Hi'] });
   expect(await cli('droplets', 'run-action', 'notes', 'Count the notes')).toBe('Notes kept: 1\n');
   expect(await cli('droplets', 'search', 'short', 'notes')).toMatch(/^notes +module +on /m);

@@ -15,6 +15,17 @@ export interface DropletManifest {
   minAPI: string;
   /** The file whose default export is the droplet, relative to its folder. */
   main: string;
+  /** What it needs besides the network and reading its own folder. It runs only once the operator has agreed. */
+  permissions?: DropletPermissions;
+}
+
+export interface DropletPermissions {
+  /** Files and folders, as absolute paths or from `~/`. */
+  read?: string[];
+  /** These can be read too. */
+  write?: string[];
+  /** It starts programs or workers, or loads native addons. None of those is confined. */
+  programs?: boolean;
 }
 
 interface ToolBasics {

@@ -85,6 +85,7 @@ export class ClientDto {
   @ApiProperty() isHeldToLogins!: boolean;
   @ApiProperty(DROPLETS) droplets!: string[] | 'all';
   @ApiProperty({ oneOf: [{ type: 'integer' }, { enum: ['none'] }] }) requestsPerMinute!: number | 'none';
+  @ApiProperty({ description: 'From a restore until the operator confirms it.' }) isPaused!: boolean;
   @ApiProperty() createdAt!: Date;
 }
 
@@ -104,9 +105,19 @@ export function rightsOf({
 }
 
 export function clientDto(client: Client): ClientDto {
-  const { id, name, grants, logins, isHeldToLogins, droplets, createdAt } = client;
+  const { id, name, grants, logins, isHeldToLogins, droplets, isPaused, createdAt } = client;
   const requestsPerMinute = client.requestsPerMinute ?? 'none';
-  return { id, name, grants, logins, isHeldToLogins, droplets: droplets ?? 'all', requestsPerMinute, createdAt };
+  return {
+    id,
+    name,
+    grants,
+    logins,
+    isHeldToLogins,
+    droplets: droplets ?? 'all',
+    requestsPerMinute,
+    isPaused,
+    createdAt,
+  };
 }
 
 export function approvedClientDto({ client, key }: { client: Client; key: string }): ApprovedClientDto {

@@ -54,6 +54,14 @@ export class ClientsController {
     return approvedClientDto(await this.access.replaceKey(id));
   }
 
+  @Post(':id/confirm')
+  @HttpCode(200)
+  @Route('Confirm an app that a restore has paused', { needs: 'operator' })
+  @ApiOkResponse({ type: ClientDto })
+  async confirm(@Param('id') id: string): Promise<ClientDto> {
+    return clientDto(await this.access.confirm(id));
+  }
+
   @Delete(':id')
   @HttpCode(204)
   @Route("Revoke an app's key", { needs: 'operator' })

@@ -39,6 +39,14 @@ export class LoginsController {
     return this.logins.replace(id, changes);
   }
 
+  @Post(':id/confirm')
+  @HttpCode(200)
+  @Route('Confirm a login that a restore has paused', { needs: 'operator' })
+  @ApiOkResponse({ type: LoginDto })
+  confirm(@Param('id') id: string): Promise<LoginDto> {
+    return this.logins.confirm(id);
+  }
+
   @Post(':id/sign-in')
   @HttpCode(202)
   @Route('Sign in now, also if the login has stopped', { needs: 'operator' })

@@ -9,12 +9,12 @@ import { ApiListing } from '../http/listing.dto.js';
 import { CurrentCaller, HangUp, Route } from '../http/route-rules.js';
 import {
   ActionAnswerDto,
+  ChangeDropletDto,
   DropletDto,
   DropletFileDto,
   InstallDto,
   RunActionDto,
   SearchDto,
-  SwitchDropletDto,
 } from './store.dto.js';
 
 @Controller('v1')
@@ -59,9 +59,9 @@ export class StoreController {
   switch(
     @CurrentCaller() caller: Caller,
     @Param('id') id: string,
-    @Body() { enabled }: SwitchDropletDto,
+    @Body() { enabled, permissions }: ChangeDropletDto,
   ): Promise<DropletDto> {
-    return this.store.switch(caller, id, enabled);
+    return this.store.switch(caller, id, enabled, permissions);
   }
 
   @Delete('droplets/:id')

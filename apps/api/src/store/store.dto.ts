@@ -18,6 +18,16 @@ export class SwitchDropletDto {
   enabled!: boolean;
 }
 
+export class ChangeDropletDto extends SwitchDropletDto {
+  @ApiPropertyOptional({
+    ...ANY_OBJECT,
+    description: "The operator agrees to a module's `permissions` by sending them back.",
+  })
+  @IsOptional()
+  @IsObject()
+  permissions?: object;
+}
+
 export class RunActionDto {
   @ApiProperty({ description: "The action's title, exactly as it is listed." })
   @MaxLength(200)
@@ -72,6 +82,10 @@ export class DropletDto {
   lastFault?: object;
   @ApiPropertyOptional({ description: 'The end of what it has printed.' }) output?: string;
   @ApiPropertyOptional({ ...ANY_OBJECT, description: '`{keys, bytes}`. Not in lists.' }) storage?: object;
+  @ApiPropertyOptional({ ...ANY_OBJECT, description: '`{read?, write?, programs?}`, as its manifest asks.' })
+  permissions?: object;
+  @ApiPropertyOptional({ type: [String], description: 'Those that the operator has not agreed to, in words.' })
+  asksTo?: string[];
   @ApiPropertyOptional() version?: number;
   @ApiPropertyOptional() minAPI?: string;
   @ApiPropertyOptional() folder?: string;

@@ -97,7 +97,8 @@ function prepareKeys(
 
   // The home's own keys stay behind them, for its other backups.
   if (keys === offered) draft.writeKeys('vault', [...new Set([...offered, ...own])]);
-  if (!env.TOOLDROP_API_KEY && existsSync(backup.keyFile('operator'))) {
+  // The home's own is kept, since the backup's may have been given up for it.
+  if (!env.TOOLDROP_API_KEY && !existsSync(home.keyFile('operator')) && existsSync(backup.keyFile('operator'))) {
     draft.writeKeys('operator', [backup.key('operator')]);
   }
   return keys !== undefined;

@@ -13,10 +13,12 @@ export const usage = `tooldrop clients [list] [--json|--csv]
        tooldrop clients deny REQUEST
        tooldrop clients change ID [rights]
        tooldrop clients new-key ID [--config|--json]
+       tooldrop clients confirm ID...
        tooldrop clients revoke ID
 
 Manages the apps that may use toolDrop. "on" and "off" switch MCP, without which no app's key works. "add" prints a new
-app's key, this once. An app that has no key asks by itself, and shows under "requests".
+app's key, this once. An app that has no key asks by itself, and shows under "requests". After a restore
+every app is paused until "confirm".
 
   --grants A,B     droplets (the default: browse and manage droplets, and call their tools), delete (delete and clear
                    items), build, watch
@@ -49,6 +51,7 @@ const ACTIONS: Record<string, Action> = {
   deny,
   change,
   'new-key': newKey,
+  confirm,
   revoke,
 };
 
@@ -66,8 +69,12 @@ async function list(args: string[], signal: AbortSignal): Promise<void> {
     droplets: ({ droplets }) => [droplets].flat().join(', '),
     logins: ({ logins }) => logins.join(', '),
     rate: ({ requestsPerMinute: rate }) => (rate === 'none' ? undefined : rate),
+    status: ({ isPaused }) => (isPaused ? 'paused' : 'active'),
   };
-  printList((await api.apps.list()).items, format, columns, 'No app is approved. Add one with "tooldrop clients add".');
+  const { items } = await api.apps.list();
+  printList(items, format, columns, 'No app is approved. Add one with "tooldrop clients add".');
+  if (items.some(({ isPaused }) => isPaused))
+    note('A restore has paused apps. Check each, then run "tooldrop clients confirm ID".');
   const { items: waiting } = await api.appRequests.list({ status: 'pending', limit: 1 });
   if (waiting.length > 0) note('An app asks to be approved: see "tooldrop clients requests".');
   await noteIfOff(api);
@@ -124,6 +131,12 @@ async function newKey(args: string[], signal: AbortSignal): Promise<void> {
   const { positionals, values } = readArguments(args, ['ID'], KEY_OPTIONS);
   const api = connect(signal);
   await printKey(api, await api.apps.replaceKey(positionals[0]!), values);
+}
+
+async function confirm(args: string[], signal: AbortSignal): Promise<void> {
+  const { positionals } = readArguments(args, ['ID', '[ID...]'], {});
+  const { apps } = connect(signal);
+  for (const id of positionals) note(`Confirmed. ${describe(await apps.confirm(id))}`);
 }
 
 async function revoke(args: string[], signal: AbortSignal): Promise<void> {

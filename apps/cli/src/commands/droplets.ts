@@ -12,7 +12,7 @@ import { type Action, onlyArgument, readArguments, runAction } from './command.j
 export const usage = `tooldrop droplets list [--json|--csv]
        tooldrop droplets search [WORDS] [--json|--csv]
        tooldrop droplets show ID [--json]
-       tooldrop droplets on ID
+       tooldrop droplets on ID [--agree]
        tooldrop droplets off ID
        tooldrop droplets install FOLDER|FILE [--replace] [--login ID]
        tooldrop droplets uninstall ID
@@ -23,6 +23,7 @@ export const usage = `tooldrop droplets list [--json|--csv]
 Manages droplets: a site's compiled tools, or a module. "list" shows the installed ones, and "search" the whole Store.
 "show" tells why a tool is left out or a module failed. "new" writes a module to start from, by default into ./ID.
 
+  --agree      Give a module the permissions that it asks for, which "show" lists
   --replace    Update a droplet that has the same id
   --login ID   The login that a file's tools use`;
 
@@ -36,8 +37,8 @@ const ACTIONS: Record<string, Action> = {
   list,
   search,
   show,
-  on: (args, signal) => switchTo(true, args, signal),
-  off: (args, signal) => switchTo(false, args, signal),
+  on: switchOn,
+  off: switchOff,
   install,
   uninstall,
   export: exportFile,
@@ -78,9 +79,18 @@ async function show(args: string[], signal: AbortSignal): Promise<void> {
   if (output) print(`\nIts last output:\n${output.trimEnd()}`);
 }
 
-async function switchTo(enabled: boolean, args: string[], signal: AbortSignal): Promise<void> {
+async function switchOn(args: string[], signal: AbortSignal): Promise<void> {
+  const { positionals, values } = readArguments(args, ['ID'], { agree: { type: 'boolean' } } as const);
+  const [id, { droplets }] = [positionals[0]!, connect(signal)];
+  const asking = values.agree ? (await droplets.search()).items.find((each) => each.id === id) : undefined;
+  const droplet = await droplets.setEnabled(id, true, asking?.permissions);
+  for (const permission of asking?.asksTo ?? []) note(`It may now ${oneLine(permission)}.`);
+  report(droplet);
+}
+
+async function switchOff(args: string[], signal: AbortSignal): Promise<void> {
   const id = onlyArgument(args, 'ID');
-  report(await connect(signal).droplets.setEnabled(id, enabled));
+  report(await connect(signal).droplets.setEnabled(id, false));
 }
 
 async function install(args: string[], signal: AbortSignal): Promise<void> {
@@ -133,10 +143,11 @@ function report(droplet: Droplet): void {
 }
 
 function describe(droplet: Droplet): string[] {
-  const { id, tools, actions, leftOut = [] } = droplet;
+  const { id, tools, actions, leftOut = [], asksTo = [] } = droplet;
   const details = [
     ...tools.map((tool) => `tool: ${tool}`),
     ...actions.map((action) => `action: ${action}`),
+    ...asksTo.map((permission) => `asks to ${permission}`),
     ...leftOut.map(({ kind, name, reason }) => `left out: the ${kind} "${name}", since ${reason}`),
   ];
   return [`${id} is ${stateOf(droplet)}.`, ...details.map((line) => `  ${oneLine(line)}`)];

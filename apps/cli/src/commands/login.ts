@@ -14,9 +14,11 @@ export const usage = `tooldrop login add URL [options]
        tooldrop login replace ID [options]
        tooldrop login list [--json|--csv]
        tooldrop login sign-in ID
+       tooldrop login confirm ID...
        tooldrop login remove ID
 
 Keeps logins in the vault. URL is the sign-in page. "add" prints the login's id, and "sign-in" tests it.
+After a restore every login is paused until "confirm".
 Secrets come from a prompt, or from standard input, one a line in the order below.
 
   --username NAME   Also asks for the password
@@ -46,7 +48,7 @@ const OPTIONS = {
 
 type Values = ReturnType<typeof readArguments<typeof OPTIONS>>['values'];
 
-const ACTIONS = { add, replace, list, 'sign-in': signIn, remove };
+const ACTIONS = { add, replace, list, 'sign-in': signIn, confirm, remove };
 
 const COLUMNS: Columns<Login> = {
   id: ({ id }) => id,
@@ -110,6 +112,12 @@ async function signIn(args: string[], signal: AbortSignal): Promise<void> {
   const api = connect(signal);
   await followJob(api, await api.logins.signIn(id), signal);
   note('Signed in.');
+}
+
+async function confirm(args: string[], signal: AbortSignal): Promise<void> {
+  const { positionals } = readArguments(args, ['ID', '[ID...]'], {});
+  const { logins } = connect(signal);
+  for (const id of positionals) note(`Confirmed the login for ${(await logins.confirm(id)).site}.`);
 }
 
 async function remove(args: string[], signal: AbortSignal): Promise<void> {

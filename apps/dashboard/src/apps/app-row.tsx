@@ -1,4 +1,4 @@
-import { Checkbox, Group, Menu, MultiSelect, Stack, Text, TextInput, Title } from '@mantine/core';
+import { Button, Checkbox, Group, Menu, MultiSelect, Stack, Text, TextInput, Title } from '@mantine/core';
 import { type ReactNode, useState } from 'react';
 import type { App, AppWithKey, Grant } from '#client';
 import { useAction, useList } from '../api/queries.js';
@@ -16,6 +16,7 @@ export function AppRow({ app }: { app: App }): ReactNode {
   const [rekeyed, setRekeyed] = useState<AppWithKey>();
   const onClose = (): void => setDialog(undefined);
   const grant = useAction((grants: Grant[]) => api.apps.change(app.id, { grants }));
+  const confirm = useAction(() => api.apps.confirm(app.id));
   return (
     <Stack component="li" gap="sm">
       <Group align="flex-start">
@@ -25,7 +26,22 @@ export function AppRow({ app }: { app: App }): ReactNode {
             Approved <When time={app.createdAt} /> ·{' '}
             {app.droplets === 'all' ? 'all droplets' : `held to ${counted(app.droplets.length, 'droplet')}`}
           </Hint>
+          {app.isPaused && (
+            <Text size="sm" data-tone="yellow">
+              Paused since the restore. Confirm it if its key and these grants still hold.
+            </Text>
+          )}
         </div>
+        {app.isPaused && (
+          <Button
+            size="xs"
+            aria-label={`Confirm ${app.name}`}
+            loading={confirm.isPending}
+            onClick={() => confirm.mutate()}
+          >
+            Confirm
+          </Button>
+        )}
         <MoreMenu of={app.name}>
           <Menu.Item onClick={() => setDialog('reach')}>Droplets and logins…</Menu.Item>
           <Menu.Item onClick={() => setDialog('rate')}>Rate limit…</Menu.Item>

@@ -55,6 +55,7 @@ function LoginRow({ login }: { login: Login }): ReactNode {
   const [dialog, setDialog] = useState<'update' | 'delete'>();
   const onClose = (): void => setDialog(undefined);
   const signIn = useAction(() => api.logins.signIn(login.id), { onDone: ({ id }) => navigate(`/jobs/${id}`) });
+  const confirm = useAction(() => api.logins.confirm(login.id));
   return (
     <Group component="li" gap="xs">
       <div className="grow">
@@ -73,10 +74,25 @@ function LoginRow({ login }: { login: Login }): ReactNode {
             {login.problem.detail}
           </Text>
         )}
+        {login.status === 'paused' && (
+          <Text size="sm" data-tone="yellow">
+            Paused since the restore. Confirm it if toolDrop may still use it.
+          </Text>
+        )}
         {login.job && <To href={`/jobs/${login.job}`}>Enter the code that the site sent</To>}
       </div>
       <Group gap="xs">
         <Status of={login.status} />
+        {login.status === 'paused' && (
+          <Button
+            size="xs"
+            aria-label={`Confirm ${loginName(login)}`}
+            loading={confirm.isPending}
+            onClick={() => confirm.mutate()}
+          >
+            Confirm
+          </Button>
+        )}
         <MoreMenu of={loginName(login)}>
           {login.kind === 'password' && <Menu.Item onClick={() => signIn.mutate()}>Sign in now</Menu.Item>}
           <Menu.Item onClick={() => setDialog('update')}>Update…</Menu.Item>

@@ -4,7 +4,7 @@ import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import { useList } from '../api/queries.js';
 import { api } from '../api/session.js';
-import { loginName, useLogins, useTools, useWaiting } from '../api/shared.js';
+import { loginName, useApps, useLogins, useTools, useWaiting } from '../api/shared.js';
 import { JOB_NAMES } from '../jobs/job.js';
 import { RunsPanel } from '../runs/runs-panel.js';
 import { StatisticsPanel } from '../runs/statistics-panel.js';
@@ -36,7 +36,8 @@ type Line = [href: string, text: string];
 
 function Attention(): ReactNode {
   const { approvals, requests, jobs } = useWaiting();
-  const [tools, logins, watches] = [
+  const [apps, tools, logins, watches] = [
+    useApps(),
     useTools(),
     useLogins(),
     useList(['all watches'], () => api.watches.list({ limit: 500 })),
@@ -45,6 +46,12 @@ function Attention(): ReactNode {
   const asked: Line[] = [
     ...(calls ? [['/approvals', `${counted(calls, 'call')} to approve`] as Line] : []),
     ...(requests.data ?? []).map(({ name }): Line => ['/approvals', `“${name}” asks to connect`]),
+    ...(apps.data ?? [])
+      .filter(({ isPaused }) => isPaused)
+      .map(({ name }): Line => ['/settings/mcp', `“${name}” is paused since the restore`]),
+    ...(logins.data ?? [])
+      .filter(({ status }) => status === 'paused')
+      .map((login): Line => ['/logins', `The login ${loginName(login)} is paused since the restore`]),
     ...(jobs.data ?? []).map(({ id, kind, tool }): Line => [
       `/jobs/${id}`,
       `${JOB_NAMES[kind]}${tool ? ` of ${toolLabel(tool)}` : ''} has a question`,
@@ -70,7 +77,7 @@ function Attention(): ReactNode {
 
   if (asked.length + broken.length === 0) {
     // All is well only once all is known.
-    const unknown = [approvals, requests, jobs, tools, logins, watches].find(({ data }) => !data);
+    const unknown = [approvals, requests, jobs, apps, tools, logins, watches].find(({ data }) => !data);
     return (
       <Panel>
         <Loaded<unknown> query={unknown ?? tools}>

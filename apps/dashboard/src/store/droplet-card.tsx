@@ -14,7 +14,8 @@ import { Status } from '../ui/status.js';
 import { CodeBlock, Hint } from '../ui/text.js';
 
 export function DropletCard({ droplet }: { droplet: Droplet }): ReactNode {
-  const { id, title, kind, enabled, isInstalled, status } = droplet;
+  const { id, title, kind, enabled, isInstalled, status, asksTo = [] } = droplet;
+  const [asking, setAsking] = useState<Droplet>();
   const toggle = useAction((isOn: boolean) => api.droplets.setEnabled(id, isOn));
   const run = useAction(async (action: string) => {
     const { result } = await api.droplets.runAction(id, action);
@@ -30,11 +31,14 @@ export function DropletCard({ droplet }: { droplet: Droplet }): ReactNode {
           aria-label={title}
           size="md"
           withThumbIndicator={false}
-          checked={toggle.isPending ? toggle.variables : enabled}
-          onChange={({ target }) => toggle.mutate(target.checked)}
+          checked={toggle.isPending ? toggle.variables : enabled && asksTo.length === 0}
+          onChange={({ target }) =>
+            target.checked && asksTo.length > 0 ? setAsking(droplet) : toggle.mutate(target.checked)
+          }
         />
       </Group>
       <Hint>{droplet.summary}</Hint>
+      {asking && <PermissionsDialog droplet={asking} onClose={() => setAsking(undefined)} />}
       <Group gap="4px 14px">
         {droplet.tools.map((name) => {
           const label = inWords(name.slice(`droplet_${id}_`.length));
@@ -81,6 +85,26 @@ export function DropletCard({ droplet }: { droplet: Droplet }): ReactNode {
         )}
       </Group>
     </Stack>
+  );
+}
+
+function PermissionsDialog({ droplet, onClose }: { droplet: Droplet; onClose: () => void }): ReactNode {
+  const { id, title, permissions, asksTo } = droplet;
+  return (
+    <FormDialog
+      title={`${title} asks for permissions`}
+      verb="Agree and switch on"
+      isDangerous={permissions?.programs}
+      onClose={onClose}
+      onSubmit={() => api.droplets.setEnabled(id, true, permissions)}
+    >
+      <Text size="sm">Besides using the network and reading its own folder, it may then:</Text>
+      <ul>
+        {asksTo?.map((permission) => (
+          <li key={permission}>{permission}</li>
+        ))}
+      </ul>
+    </FormDialog>
   );
 }
 

@@ -49,6 +49,11 @@ export class AppRoutes extends Routes {
     return this.api.post(path`/v1/clients/${id}/key`);
   }
 
+  /** Ends the pause that a restore began. */
+  confirm(id: string): Promise<App> {
+    return this.api.post(path`/v1/clients/${id}/confirm`);
+  }
+
   revoke(id: string): Promise<void> {
     return this.api.request('DELETE', path`/v1/clients/${id}`);
   }

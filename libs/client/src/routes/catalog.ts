@@ -30,8 +30,9 @@ export class DropletRoutes extends Routes {
     return this.api.get(path`/v1/droplets/${id}`);
   }
 
-  setEnabled(id: string, enabled: boolean): Promise<Droplet> {
-    return this.api.request('PATCH', path`/v1/droplets/${id}`, { enabled });
+  /** The operator agrees to a module's `permissions` by sending them back. */
+  setEnabled(id: string, enabled: boolean, permissions?: Droplet['permissions']): Promise<Droplet> {
+    return this.api.request('PATCH', path`/v1/droplets/${id}`, { enabled, permissions });
   }
 
   install(installation: Installation): Promise<Droplet> {
@@ -95,6 +96,11 @@ export class LoginRoutes extends Routes {
 
   replace(id: string, contents: LoginContents): Promise<Login> {
     return this.api.request('PATCH', path`/v1/logins/${id}`, contents);
+  }
+
+  /** Ends the pause that a restore began. */
+  confirm(id: string): Promise<Login> {
+    return this.api.post(path`/v1/logins/${id}/confirm`);
   }
 
   signIn(id: string): Promise<Job> {

@@ -22,6 +22,8 @@ export interface Rights {
 export interface App extends Rights {
   id: string;
   name: string;
+  /** From a restore until the operator confirms it. */
+  isPaused: boolean;
   createdAt: Time;
 }
 

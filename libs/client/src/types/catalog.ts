@@ -14,6 +14,10 @@ export interface Droplet {
   /** This and the rest are of a module. */
   status?: 'off' | 'starting' | 'running' | 'stopped' | 'failed';
   problem?: string;
+  /** What its manifest asks for. */
+  permissions?: { read?: string[]; write?: string[]; programs?: boolean };
+  /** Those that the operator has not agreed to, in words. */
+  asksTo?: string[];
   leftOut?: { kind: 'tool' | 'action'; name: string; reason: string }[];
   lastFault?: { at: Time; detail: string };
   output?: string;
@@ -77,7 +81,7 @@ export interface Login {
   url: string;
   site: string;
   kind: 'password' | 'session';
-  status: 'untested' | 'working' | 'failing' | 'stopped';
+  status: 'untested' | 'working' | 'failing' | 'stopped' | 'paused';
   problem?: { at: Time; detail: string };
   /** The job that waits for a code. */
   job?: string;

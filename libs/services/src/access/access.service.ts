@@ -95,6 +95,17 @@ export class AccessService {
     return { client, key };
   }
 
+  /** Ends the pause that a restore began. Changing its rights or its key does not, so that they can be put right first. */
+  async confirm(id: string): Promise<Client> {
+    const { name, grants, isPaused } = await this.getClient(id);
+    if (isPaused) {
+      await this.commit('client.confirmed', { client: id, name, grants }, (transaction) =>
+        this.clients.change(id, { isPaused: false }, transaction),
+      );
+    }
+    return this.getClient(id);
+  }
+
   async revoke(id: string): Promise<void> {
     const { name } = await this.getClient(id);
     await this.commit('client.revoked', { client: id, name }, async (transaction) => {

@@ -14,6 +14,7 @@ export interface Client {
   isHeldToLogins: boolean;
   droplets: string[] | null;
   requestsPerMinute: number | null;
+  isPaused: boolean;
   createdAt: Date;
 }
 
@@ -36,12 +37,12 @@ export class ClientRepository {
   }
 
   add(client: Pick<Client, 'name' | 'keyHash'> & Rights, transaction: EntityManager): Promise<Client> {
-    return transaction.save(ClientEntity, { id: randomUUID(), ...client });
+    return transaction.save(ClientEntity, { id: randomUUID(), isPaused: false, ...client });
   }
 
   async change(
     id: string,
-    changes: Partial<Rights & Pick<Client, 'keyHash'>>,
+    changes: Partial<Rights & Pick<Client, 'keyHash' | 'isPaused'>>,
     transaction: EntityManager,
   ): Promise<boolean> {
     return (await transaction.update(ClientEntity, { id }, changes)).affected === 1;

@@ -24,6 +24,7 @@ export class Gate {
   // Looking up a hash leaks nothing about a key through its timing.
   private appsByKeyHash = new Map<string, App>();
   private appsById = new Map<string, App>();
+  private pausedIds = new Set<string>();
   private sessionEnds = new Map<string, Date>();
   private readonly rates = new AppRates();
   private settings = DEFAULT_SETTINGS;
@@ -47,8 +48,7 @@ export class Gate {
 
     const app = this.appsByKeyHash.get(keyHash);
     if (!app) throw new ServiceError('unauthorized', "The key is neither the operator's nor an approved app's.");
-    this.demandOpen();
-    return app;
+    return this.letIn(app);
   }
 
   /** Counts a request, and refuses one past the app's rate limit. */
@@ -67,8 +67,7 @@ export class Gate {
     if (clientId === null) return OPERATOR;
     const app = this.appsById.get(clientId);
     if (!app) throw new ServiceError('forbidden', "The app's key has been revoked.");
-    this.demandOpen();
-    return app;
+    return this.letIn(app);
   }
 
   /** Refuses while no app may come in. */
@@ -84,7 +83,16 @@ export class Gate {
   /** The app with its present grants, unless it has lost all access. For connections that outlast a request. */
   currentApp(id: string): App | undefined {
     const app = this.appsById.get(id);
-    return app && this.settings.mcp && may(app, 'droplets') ? app : undefined;
+    return app && this.settings.mcp && !this.pausedIds.has(id) && may(app, 'droplets') ? app : undefined;
+  }
+
+  private letIn(app: App): App {
+    this.demandOpen();
+    if (!this.pausedIds.has(app.id)) return app;
+    throw new ServiceError(
+      'forbidden',
+      'toolDrop was restored from a backup, and this app is paused until the operator confirms it.',
+    );
   }
 
   private async load(): Promise<void> {
@@ -96,6 +104,7 @@ export class Gate {
     const logins = clients.some(({ isHeldToLogins }) => isHeldToLogins) ? await this.logins.all() : [];
     this.appsByKeyHash = new Map(clients.map((client) => [client.keyHash, appOf(client, logins)]));
     this.appsById = new Map([...this.appsByKeyHash.values()].map((app) => [app.id, app]));
+    this.pausedIds = new Set(clients.filter(({ isPaused }) => isPaused).map(({ id }) => id));
     this.rates.update(clients);
     this.settings = settings;
     this.sessionEnds = sessionEnds;

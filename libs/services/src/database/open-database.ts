@@ -18,6 +18,7 @@ import { PassEntity } from './entities/pass.entity.js';
 import { RunEntity } from './entities/run.entity.js';
 import { WatchEntity } from './entities/watch.entity.js';
 import { EventEntity, ReceiverEntity, WebhookEntity } from './entities/webhook.entities.js';
+import { Confirmations } from './migrations/confirmations.js';
 import { Consent } from './migrations/consent.js';
 import { Dashboard } from './migrations/dashboard.js';
 import { Healing } from './migrations/healing.js';
@@ -85,6 +86,7 @@ async function connect(url: string, cipher: Cipher, options: { entities?: []; ex
       SealedInterviews,
       sealedRecords(cipher),
       InstallationId,
+      Confirmations,
     ],
     ...options,
   });

@@ -21,7 +21,7 @@ const JOB_WAS_LOST: Failure = {
 
 /**
  * A restored database does not know what happened after its backup. So before anything is served, all that might be
- * done a second time is ended.
+ * done a second time is ended, and all that might have been revoked waits for the operator.
  */
 export async function settleRestore(transaction: EntityManager, cipher: Cipher): Promise<void> {
   const [found] = await transaction.query<{ mark: unknown }[]>('SELECT to_regclass($1) AS mark', [MARK]);
@@ -39,17 +39,23 @@ export async function settleRestore(transaction: EntityManager, cipher: Cipher):
     // Under one of these, the retry of a call whose Idempotency-Key came after the backup would be sent unasked.
     standingApprovals: await count('DELETE FROM standing_approvals'),
     jobs: await failOpenJobs(transaction, cipher),
+    apps: await count('UPDATE clients SET is_paused = true'),
+    logins: await count('UPDATE logins SET is_paused = true'),
   };
   // Each of these may have been used up or withdrawn since.
   await transaction.query(`
     DELETE FROM passes;
+    UPDATE droplets SET agreed = NULL;
     UPDATE client_requests SET status = 'expired' WHERE status IN ('pending', 'approved');
     UPDATE logins SET asking_job_id = NULL WHERE asking_job_id IS NOT NULL;
     DROP TABLE ${MARK}`);
   await transaction.query(`INSERT INTO audit_log (type, actor, data) VALUES ('backup.restored', 'tooldrop', $1)`, [
     JSON.stringify(ended),
   ]);
-  log.warn(ended, 'The database was restored from a backup, and what was open in it has been ended');
+  log.warn(
+    ended,
+    'The database was restored from a backup. What was open has been ended, and apps and logins are paused',
+  );
 }
 
 async function failOpenJobs(transaction: EntityManager, cipher: Cipher): Promise<number> {

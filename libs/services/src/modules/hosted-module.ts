@@ -1,11 +1,17 @@
+import type { ChildProcess } from 'node:child_process';
 import { parseJson } from '#recipes';
+import type { DropletPermissions } from '#sdk';
 import type { Droplet, DropletTool, TaskOptions, ToolAnswer } from '../catalog/droplet.js';
+import type { ModuleSwitch } from '../catalog/droplet.repository.js';
 import { fullName } from '../catalog/names.js';
 import { ServiceError } from '../errors.js';
+import type { Surroundings } from './confinement.js';
 import { apiProblem, type ModuleFolder, toolsProblem } from './manifest.js';
 import { ModuleProcess, type ProcessOwner } from './module-process.js';
 import { type DeclaredTool, type LeftOut, NO_OFFER, type Offer, readOffer } from './offer.js';
+import { lacking } from './permissions.js';
 import { type Task, UNUSABLE_RESULT } from './protocol.js';
+import { spawnModule } from './spawn-module.js';
 
 const OUTPUT_LENGTH = 8000;
 
@@ -18,13 +24,17 @@ export interface ModuleState {
   status: ModuleStatus;
   /** Why it offers nothing. */
   problem?: string;
+  /** What its manifest asks for. */
+  permissions?: DropletPermissions;
+  /** Those of them that the operator has not agreed to, in words. */
+  asksTo: string[];
   leftOut: LeftOut[];
   lastFault?: { at: Date; detail: string };
   /** The end of what it has printed. */
   output: string;
 }
 
-export interface ModuleHost extends Pick<ProcessOwner, 'store'> {
+export interface ModuleHost extends Pick<ProcessOwner, 'store'>, Surroundings {
   startLimitMs: number;
   onChange(): void;
   warn(text: string): void;
@@ -40,6 +50,9 @@ export class HostedModule {
   /** With those that finish their last tasks. */
   private readonly processes = new Set<ModuleProcess>();
   private isOn = false;
+  private asksTo: string[] = [];
+  /** Its switch is on, but it asks for more than was agreed. */
+  private isHeldBack = false;
   private hasLoaded = false;
   private lastFault?: ModuleState['lastFault'];
   private output = '';
@@ -54,8 +67,22 @@ export class HostedModule {
 
   get state(): ModuleState {
     const { status, lastFault, output } = this;
-    const problem = status === 'failed' ? `It did not load: ${lastFault?.detail}` : apiProblem(this.manifest);
-    return { status, problem, leftOut: this.offer.leftOut, lastFault, output };
+    const fault = status === 'failed' ? `It did not load: ${lastFault?.detail}` : apiProblem(this.manifest);
+    const problem = fault ?? (this.isHeldBack ? this.agreementProblem : undefined);
+    return {
+      status,
+      problem,
+      permissions: this.manifest.permissions,
+      asksTo: this.asksTo,
+      leftOut: this.offer.leftOut,
+      lastFault,
+      output,
+    };
+  }
+
+  get agreementProblem(): string | undefined {
+    if (this.asksTo.length === 0) return undefined;
+    return `It runs only once the operator has agreed that it may ${this.asksTo.join('; ')}.`;
   }
 
   /** Resolves once it has loaded or failed to. */
@@ -70,7 +97,10 @@ export class HostedModule {
   }
 
   /** One that is on already is asked for its tools again. */
-  switchOn(): void {
+  follow({ enabled = false, agreed }: Partial<ModuleSwitch> = {}): void {
+    this.asksTo = lacking(this.manifest.permissions, agreed);
+    this.isHeldBack = enabled && this.asksTo.length > 0;
+    if (!enabled || this.isHeldBack) return this.switchOff('it was switched off');
     if (this.isOn || apiProblem(this.manifest)) return this.current?.describe();
     this.isOn = true;
     this.hasLoaded = false;
@@ -89,7 +119,8 @@ export class HostedModule {
 
   private start(): ModuleProcess {
     for (const each of this.processes) if (each.end !== undefined) this.processes.delete(each);
-    const started: ModuleProcess = new ModuleProcess(this.manifest, this.host.startLimitMs, {
+    const spawn = (): ChildProcess => spawnModule(this.manifest, this.host);
+    const started: ModuleProcess = new ModuleProcess(spawn, this.host.startLimitMs, {
       store: (request) => this.host.store(request),
       onOutput: (text) => (this.output = (this.output + text).slice(-OUTPUT_LENGTH)),
       onOffer: (text) => started === this.current && this.takeOffer(text),

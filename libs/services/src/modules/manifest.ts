@@ -6,6 +6,7 @@ import { messageOf } from '#recipes';
 import { API_VERSION, type DropletManifest } from '#sdk';
 import { dropletIdFault } from '../catalog/names.js';
 import { ServiceError } from '../errors.js';
+import { permissionsSchema } from './permissions.js';
 
 const MAX_MANIFEST_BYTES = 64 * 1024;
 /** The version that brought tools for AI apps. */
@@ -21,6 +22,7 @@ const manifestSchema = z.object(
     summary: words(2000),
     minAPI: z.string(VERSION_RULE).regex(/^(0|[1-9]\d{0,8})(\.(0|[1-9]\d{0,8})){0,2}$/, VERSION_RULE),
     main: words(500),
+    permissions: permissionsSchema.optional(),
   },
   'must be an object',
 );

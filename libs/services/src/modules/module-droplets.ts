@@ -1,10 +1,10 @@
-import { basename, join } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import { Injectable, Logger, type OnApplicationShutdown } from '@nestjs/common';
 import { Subject } from 'rxjs';
 import type { Droplet, DropletSource } from '../catalog/droplet.js';
-import { DropletRepository } from '../catalog/droplet.repository.js';
+import { DropletRepository, type ModuleSwitch } from '../catalog/droplet.repository.js';
 import { coalesce } from '../coalesce.js';
 import { Config } from '../config.js';
 import { ChangeFeed } from '../database/change-feed.js';
@@ -29,6 +29,7 @@ export class ModuleDroplets implements DropletSource, OnApplicationShutdown {
 
   private readonly logger = new Logger('Droplets');
   private modules = new Map<string, HostedModule>();
+  private switched = new Map<string, ModuleSwitch>();
   private isFirstSync = true;
   private isClosed = false;
 
@@ -53,6 +54,12 @@ export class ModuleDroplets implements DropletSource, OnApplicationShutdown {
     return this.modules.get(id);
   }
 
+  /** A module that ships with toolDrop keeps its folder when it is uninstalled. */
+  isUninstalled(id: string): boolean {
+    const folder = this.find(id)?.manifest.folder;
+    return folder !== undefined && dirname(folder) === SHIPPED_FOLDER && this.switched.get(id)?.isUninstalled === true;
+  }
+
   async whenStarted(modules: HostedModule[]): Promise<void> {
     const started = Promise.all(modules.map((module) => module.started));
     await Promise.race([started, sleep(PATIENCE_MS, undefined, { ref: false })]);
@@ -64,7 +71,7 @@ export class ModuleDroplets implements DropletSource, OnApplicationShutdown {
   }
 
   private async match(): Promise<void> {
-    const [enabledIds, versions] = [await this.switches.enabledIds(), await this.stored.versions()];
+    const [switches, versions] = [await this.switches.all(), await this.stored.versions()];
     const manifests = await this.scan();
     if (this.isClosed) return;
 
@@ -77,10 +84,8 @@ export class ModuleDroplets implements DropletSource, OnApplicationShutdown {
     }
     const gone = [...before].filter(([id, module]) => this.modules.get(id) !== module);
     for (const [, module] of gone) module.switchOff('it was replaced or removed');
-    for (const [id, module] of this.modules) {
-      if (enabledIds.has(id)) module.switchOn();
-      else module.switchOff('it was switched off');
-    }
+    this.switched = switches;
+    for (const [id, module] of this.modules) module.follow(this.isUninstalled(id) ? undefined : switches.get(id));
     if (!this.isFirstSync && (gone.length > 0 || before.size !== this.modules.size)) this.changes.next();
   }
 
@@ -102,7 +107,10 @@ export class ModuleDroplets implements DropletSource, OnApplicationShutdown {
   }
 
   private host(manifest: ModuleFolder, version: number): HostedModule {
+    const { dropletsFolder, vaultKeyFile } = this.config;
     return new HostedModule(manifest, version, {
+      dropletsFolder,
+      secretPaths: [dirname(dropletsFolder), ...(vaultKeyFile ? [resolve(vaultKeyFile)] : [])],
       startLimitMs: this.config.dropletStartLimitMs,
       store: (request) => this.stored.serve(manifest.id, request),
       onChange: () => this.changes.next(),

@@ -15,7 +15,6 @@ import {
   type Task,
   type ToModule,
 } from './protocol.js';
-import { spawnModule } from './spawn-module.js';
 
 /** How long a cancelled task may take to end by itself. */
 const CANCEL_GRACE_MS = 1500;
@@ -69,8 +68,8 @@ export class ModuleProcess {
   end?: string;
   hasLoaded = false;
 
-  private readonly child: ChildProcess;
-  private readonly channel: Duplex;
+  private readonly child?: ChildProcess;
+  private readonly channel?: Duplex;
   private readonly tasks = new Map<number, Running>();
   private markStarted!: () => void;
   private lastId = 0;
@@ -78,18 +77,23 @@ export class ModuleProcess {
   private isDescribing = false;
 
   constructor(
-    { folder, main }: { folder: string; main: string },
+    spawn: () => ChildProcess,
     startLimitMs: number,
     private readonly owner: ProcessOwner,
   ) {
-    this.child = spawnModule(folder, main);
-    this.child.on('error', (error) => this.fail(`its process cannot be started: ${error.message}`));
-    this.channel = this.child.stdio[CHANNEL_DESCRIPTOR] as Duplex;
     const timer = setTimeout(() => this.fail(`it did not load within ${startLimitMs / 1000} seconds`), startLimitMs);
     this.started = new Promise<void>((resolve) => (this.markStarted = resolve)).then(() => clearTimeout(timer));
+    try {
+      this.child = spawn();
+    } catch (error) {
+      this.fail(messageOf(error));
+      return;
+    }
+    this.child.on('error', (error) => this.fail(`its process cannot be started: ${error.message}`));
     if (this.child.pid === undefined) return;
+    this.channel = this.child.stdio[CHANNEL_DESCRIPTOR] as Duplex;
     for (const output of [this.child.stdout!, this.child.stderr!]) this.readOutput(output).catch(() => undefined);
-    void this.listen();
+    void this.listen(this.child, this.channel);
   }
 
   get takesTasks(): boolean {
@@ -116,7 +120,7 @@ export class ModuleProcess {
   stop(cause: string): void {
     if (this.end !== undefined) return;
     this.end = cause;
-    this.child.kill('SIGKILL');
+    this.child?.kill('SIGKILL');
     this.markStarted();
     for (const task of this.tasks.values()) task.settle({ message: cause, isCutShort: true });
     this.tasks.clear();
@@ -146,13 +150,13 @@ export class ModuleProcess {
     this.fail('a cancelled task went on, so its process was ended');
   }
 
-  private async listen(): Promise<void> {
+  private async listen(child: ChildProcess, channel: Duplex): Promise<void> {
     const exited = new Promise<string>((resolve) => {
-      this.child.once('exit', (code, signal) => resolve(signal ?? `exit code ${code}`));
+      child.once('exit', (code, signal) => resolve(signal ?? `exit code ${code}`));
     });
-    this.channel.on('error', () => undefined);
+    channel.on('error', () => undefined);
     try {
-      for await (const line of linesOf(this.channel, MAX_MESSAGE_BYTES)) {
+      for await (const line of linesOf(channel, MAX_MESSAGE_BYTES)) {
         if (this.end !== undefined) break;
         await this.receive(fromModule.parse(JSON.parse(line)));
         await yieldTurn();
@@ -191,7 +195,7 @@ export class ModuleProcess {
     );
     // Waiting for the write keeps answers from piling up here while the module does not read them.
     await new Promise((resolve) =>
-      this.channel.write(`${JSON.stringify({ type: 'stored', id, ...answer })}\n`, resolve),
+      this.channel!.write(`${JSON.stringify({ type: 'stored', id, ...answer })}\n`, resolve),
     );
   }
 
@@ -203,6 +207,6 @@ export class ModuleProcess {
   }
 
   private send(message: ToModule): void {
-    if (this.end === undefined) this.channel.write(`${JSON.stringify(message)}\n`);
+    if (this.end === undefined) this.channel?.write(`${JSON.stringify(message)}\n`);
   }
 }

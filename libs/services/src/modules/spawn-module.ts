@@ -1,21 +1,24 @@
 import { type ChildProcess, spawn } from 'node:child_process';
-import { join } from 'node:path';
-import { packageFolder } from '../package-folder.js';
+import { confinedArguments, type Surroundings } from './confinement.js';
+import type { ModuleFolder } from './manifest.js';
 
-const ENTRY = join(packageFolder, 'dist/libs/services/src/modules/child/main.js');
 const MAX_HEAP_MB = 512;
 /** Named one by one: any other variable may hold a secret. */
 const PASSED_ON = ['PATH', 'HOME', 'TMPDIR', 'TZ', 'LANG', 'LC_ALL', 'NODE_EXTRA_CA_CERTS'];
 
-/** The process leads a group of its own, so that it can be ended with whatever it has started. */
-export function spawnModule(folder: string, main: string): ChildProcess {
+/** The process leads a group of its own, so that it can be ended with whatever it has started. Throws if it cannot be confined. */
+export function spawnModule(module: ModuleFolder, surroundings: Surroundings): ChildProcess {
   const env = Object.fromEntries(PASSED_ON.map((name) => [name, process.env[name]]));
-  const child = spawn(process.execPath, [`--max-old-space-size=${MAX_HEAP_MB}`, ENTRY, main], {
-    cwd: folder,
-    env,
-    detached: true,
-    stdio: ['ignore', 'pipe', 'pipe', 'pipe'],
-  });
+  const child = spawn(
+    process.execPath,
+    [`--max-old-space-size=${MAX_HEAP_MB}`, ...confinedArguments(module, surroundings)],
+    {
+      cwd: module.folder,
+      env,
+      detached: true,
+      stdio: ['ignore', 'pipe', 'pipe', 'pipe'],
+    },
+  );
   if (child.pid !== undefined) guard(child);
   return child;
 }

@@ -1,13 +1,15 @@
 import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { cp, lstat, mkdir, realpath, rename, rm } from 'node:fs/promises';
-import { basename, dirname, join, sep } from 'node:path';
+import { dirname, join, sep } from 'node:path';
 import { messageOf } from '#recipes';
 import { ServiceError } from '../errors.js';
 import { readManifest } from '../modules/manifest.js';
 
 const MAX_FILES = 20_000;
 const MAX_BYTES = 256 * 1024 * 1024;
+/** toolDrop provides its SDK itself, and as a development dependency it is often a link out of the folder. */
+const LEFT_OUT = /\/(\.git|node_modules\/(\.bin\/)?tooldrop)$/;
 
 /** The copy appears whole or not at all, in place of what was there. */
 export async function copyModule(folder: string, target: string): Promise<void> {
@@ -34,7 +36,7 @@ export async function copyModule(folder: string, target: string): Promise<void> 
 function withinLimits(): (path: string) => Promise<boolean> {
   let [files, bytes] = [0, 0];
   return async (path) => {
-    if (basename(path) === '.git') return false;
+    if (LEFT_OUT.test(path)) return false;
     const { size } = await lstat(path);
     if (++files > MAX_FILES || (bytes += size) > MAX_BYTES) {
       throw new Error(`it has more than ${MAX_FILES} files or 256 MiB.`);

@@ -17,6 +17,7 @@ import { ServiceError } from '../errors.js';
 import { apiProblem, readManifest } from '../modules/manifest.js';
 import { ModuleDroplets } from '../modules/module-droplets.js';
 import { ModuleRepository } from '../modules/module.repository.js';
+import { lacking, permissionsSchema } from '../modules/permissions.js';
 import { copyModule } from './copy-module.js';
 import { type DropletFile, isToolFile, parseDropletFile } from './droplet-file.js';
 
@@ -63,17 +64,43 @@ export class Installer {
     return id;
   }
 
-  /** With its tools, their versions and its storage. A module that ships with toolDrop stays in the Store. */
+  /** With its tools, their versions and its storage. A module that ships with toolDrop stays in the Store, for the operator to install again. */
   async uninstall(caller: Caller, id: string): Promise<void> {
     demand(caller, 'operator');
     await this.change(async () => {
       const { tools } = this.catalog.getDroplet(id);
       const module = this.modules.find(id);
-      await this.switches.setEnabled(id, false);
+      await this.switches.reset(id, { isUninstalled: true });
       if (module) return this.removeModule(id, module.manifest.folder);
       for (const { name } of tools) await this.toolsService.remove(name);
     });
     await this.audit.record(caller, 'droplet.uninstalled', { droplet: id });
+  }
+
+  /** Of a module that ships with toolDrop, whose folder is still there. */
+  async installAgain(caller: Caller, id: string): Promise<void> {
+    demand(caller, 'operator');
+    await this.change(() => this.switches.reset(id, { isUninstalled: false }));
+    await this.audit.record(caller, 'droplet.installed', { droplet: id, from: 'the Store' });
+  }
+
+  /** The operator repeats what they were shown, so a manifest that has changed since gets nothing unseen. */
+  async agree(caller: Caller, id: string, given: unknown): Promise<void> {
+    demand(caller, 'operator');
+    const { data: agreed, error } = permissionsSchema.safeParse(given);
+    if (error) {
+      const { path, message } = error.issues[0]!;
+      throw new ServiceError('invalid_input', `${['permissions', ...path].join('.')} ${message}.`);
+    }
+    await this.change(async () => {
+      if (this.catalog.getDroplet(id).kind !== 'module') {
+        throw new ServiceError('invalid_input', `${id} is no module, so it takes no permissions.`);
+      }
+      const [unasked] = lacking(agreed, this.modules.find(id)?.manifest.permissions);
+      if (unasked) throw new ServiceError('conflict', `${id} does not ask to ${unasked}.`);
+      await this.switches.agree(id, agreed);
+    });
+    await this.audit.record(caller, 'droplet.permitted', { droplet: id, permissions: lacking(agreed) });
   }
 
   export(id: string): DropletFile {
@@ -104,7 +131,7 @@ export class Installer {
       throw new ServiceError('conflict', `${target} exists, and holds something else.`);
     }
     // An earlier module of this id, whose folder was deleted by hand, may have left its switch on.
-    if (!before) await this.switches.setEnabled(id, false);
+    if (!before) await this.switches.reset(id, { isUninstalled: false });
     await copyModule(folder, target);
     if (before) await this.stored.noteReplaced(id);
     else await this.switches.setEnabled(id, false); // tells the other APIs

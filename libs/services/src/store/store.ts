@@ -45,14 +45,14 @@ export class Store {
   }
 
   installed(caller: Caller): StoreEntry[] {
-    return this.catalog.dropletsFor(caller).map((droplet) => this.entryOf(droplet, caller));
+    return this.entriesFor(caller).filter(({ isInstalled }) => isInstalled);
   }
 
   async search(caller: Caller, query = ''): Promise<StoreEntry[]> {
     await this.catchUp();
     const available = this.available().filter(({ droplet }) => mayUseDroplet(caller, droplet));
     const broken = may(caller, 'operator') ? this.modules.broken : [];
-    const entries = [...this.installed(caller), ...available.map(availableEntry), ...broken.map(brokenEntry)];
+    const entries = [...this.entriesFor(caller), ...available.map(availableEntry), ...broken.map(brokenEntry)];
     return search(entries, query, ({ id, title, summary, tools, actions }) => [
       `${id} ${title}`,
       [summary, ...actions, ...tools, ...tools.map((name) => this.catalog.findTool(name)?.summary)].join(' '),
@@ -65,9 +65,11 @@ export class Store {
   }
 
   /** Returns when a module has loaded, unless it is slow to. */
-  async switch(caller: Caller, id: string, enabled: boolean): Promise<StoreEntry> {
+  async switch(caller: Caller, id: string, enabled: boolean, permissions?: unknown): Promise<StoreEntry> {
     demandDroplet(caller, id);
-    if (!this.catalog.findDroplet(id)) await this.catchUp();
+    // Whether it may run is decided on its present manifest.
+    if (enabled || !this.catalog.findDroplet(id)) await this.catchUp();
+    if (permissions !== undefined) await this.installer.agree(caller, id, permissions);
     if (enabled) await this.makeReady(caller, id);
     await this.catalog.switchDroplet(caller, id, enabled);
     return this.whenStarted(caller, id);
@@ -85,15 +87,20 @@ export class Store {
     const module = this.modules.find(id);
     const problem = module && apiProblem(module.manifest);
     if (problem) throw new ServiceError('conflict', problem);
+    if (module?.agreementProblem) {
+      if (!may(caller, 'operator'))
+        throw new ServiceError('forbidden', `${id} asks for permissions that only the operator can give.`);
+      const remedy = `Agree in the dashboard's Store, with "tooldrop droplets on ${id} --agree", or by sending its "permissions".`;
+      throw new ServiceError('conflict', `${module.agreementProblem} ${remedy}`);
+    }
     module?.retryIfFailed();
 
     const file = this.available().find(({ droplet }) => droplet === id);
-    if (!file) return;
-    // Installing opens the file's site, which may be on a private network.
+    if (!file && !this.modules.isUninstalled(id)) return;
     if (!may(caller, 'operator')) {
       throw new ServiceError('forbidden', `${id} is not installed. The operator installs it by switching it on.`);
     }
-    await this.installer.install(caller, { file });
+    await (file ? this.installer.install(caller, { file }) : this.installer.installAgain(caller, id));
   }
 
   /** Finds a folder that was put there by hand. */
@@ -107,11 +114,15 @@ export class Store {
     return this.shippedFiles.filter(({ droplet }) => !this.catalog.findDroplet(droplet));
   }
 
+  private entriesFor(caller: Caller): StoreEntry[] {
+    return this.catalog.dropletsFor(caller).map((droplet) => this.entryOf(droplet, caller));
+  }
+
   private entryOf(droplet: ListedDroplet, caller: Caller): StoreEntry {
     const { id, title, summary, kind, enabled } = droplet;
     const tools = droplet.tools.filter((tool) => mayUseTool(caller, tool)).map(({ name }) => name);
     const actions = droplet.actions.map((action) => action.title);
-    const entry = { id, title, summary, kind, isInstalled: true, enabled, tools, actions };
+    const entry = { id, title, summary, kind, isInstalled: !this.modules.isUninstalled(id), enabled, tools, actions };
     const module = this.modules.find(id);
     if (!module) return entry;
     const { state, version, manifest } = module;

@@ -60,6 +60,10 @@ export class LoginRepository {
     await this.logins.update({ id }, { name });
   }
 
+  async unpause(id: string): Promise<void> {
+    await this.logins.update({ id }, { isPaused: false });
+  }
+
   async saveSession({ id, revision }: Seen, session: Session): Promise<void> {
     const envelope = await this.cipher.seal(session, placeOf('logins', 'session', id));
     await this.logins.update(
@@ -113,14 +117,14 @@ export class LoginRepository {
 }
 
 function loginOf(row: LoginEntity, problem: LoginProblem | undefined): Login {
-  const { id, url, status, createdAt } = row;
+  const { id, url, createdAt } = row;
   return {
     id,
     name: row.name ?? undefined,
     url,
     site: new URL(url).origin,
     kind: row.credentials ? 'password' : 'session',
-    status,
+    status: row.isPaused ? 'paused' : row.status,
     problem,
     job: row.askingJobId ?? undefined,
     signedInAt: row.signedInAt ?? undefined,

@@ -1,8 +1,8 @@
 import type { Session } from '#engine/net/types';
 import type { PasswordLogin } from '#engine/session/sign-in';
 
-/** A `failing` login is tried again at the next call. A `stopped` one waits for a person. */
-export const LOGIN_STATUSES = ['untested', 'working', 'failing', 'stopped'] as const;
+/** A `failing` login is tried again at the next call. A `stopped` one waits for a person, and a `paused` one is from a restore. */
+export const LOGIN_STATUSES = ['untested', 'working', 'failing', 'stopped', 'paused'] as const;
 export type LoginStatus = (typeof LOGIN_STATUSES)[number];
 
 export interface LoginProblem {

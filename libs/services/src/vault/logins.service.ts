@@ -64,6 +64,17 @@ export class LoginsService {
     return this.get(id);
   }
 
+  /** Ends the pause that a restore began. */
+  async confirm(id: string): Promise<Login> {
+    const { site, status } = await this.get(id);
+    if (status === 'paused') {
+      await this.logins.unpause(id);
+      await this.audit.record(OPERATOR, 'login.confirmed', { login: id, site });
+      await this.sessions.refresh(id);
+    }
+    return this.get(id);
+  }
+
   async remove(id: string): Promise<void> {
     const { site } = await this.get(id);
     await this.logins.remove(id);

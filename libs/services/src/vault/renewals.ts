@@ -34,6 +34,11 @@ export function stoppedError({ id, kind, problem }: Pick<OpenedLogin, 'id' | 'ki
   return new ToolError('signed_out', `Login ${id} stopped working at ${problem?.at}: ${problem?.detail}. ${remedy}`);
 }
 
+export function pausedError(id: string): ToolError {
+  const remedy = `The operator confirms it with "tooldrop login confirm ${id}" or POST /v1/logins/${id}/confirm.`;
+  return new ToolError('signed_out', `Login ${id} is paused, since toolDrop was restored from a backup. ${remedy}`);
+}
+
 /** Signs a login in, one process at a time, and saves the session or the reason for its lack. */
 @Injectable()
 export class Renewals {
@@ -59,6 +64,7 @@ export class Renewals {
       renewal.onAsking(undefined);
       const login = await this.logins.open(loginId);
       if (!login) return;
+      if (login.status === 'paused') throw pausedError(loginId);
       if (staleRevision !== undefined) {
         if (login.revision !== staleRevision && login.session) return;
         if (login.status === 'stopped') throw stoppedError(login);

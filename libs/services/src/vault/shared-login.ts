@@ -5,7 +5,7 @@ import { ToolError } from '#recipes';
 import { coalesce } from '../coalesce.js';
 import type { OpenedLogin } from './login.js';
 import type { LoginRepository } from './login.repository.js';
-import { type Renewals, stoppedError } from './renewals.js';
+import { pausedError, type Renewals, stoppedError } from './renewals.js';
 
 /** Includes the wait for a code. */
 export const SIGN_IN_LIMIT_MS = 9 * 60_000;
@@ -78,6 +78,7 @@ export class SharedLogin {
     for (;;) {
       const login = await this.read();
       if (!login) throw new ToolError('signed_out', `Login ${this.id} has been deleted. Name another with "login".`);
+      if (login.status === 'paused') throw pausedError(this.id);
       if (login.session && login.session !== stale) return login.session;
       if (login.status === 'stopped' && !this.renewing) throw stoppedError(login);
       await this.join((this.renewing ??= this.renew(login.revision, user.jobId)), user);

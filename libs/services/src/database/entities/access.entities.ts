@@ -33,6 +33,10 @@ export class ClientEntity {
   @Column('integer', { name: 'requests_per_minute', nullable: true })
   requestsPerMinute!: number | null;
 
+  /** From a restore until the operator confirms it. */
+  @Column('boolean', { name: 'is_paused', default: false })
+  isPaused!: boolean;
+
   @CreateDateColumn({ type: 'timestamptz', name: 'created_at' })
   createdAt!: Date;
 }

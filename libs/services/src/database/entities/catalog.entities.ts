@@ -1,5 +1,6 @@
 import { Column, CreateDateColumn, Entity, ForeignKey, PrimaryColumn, Unique } from 'typeorm';
 import type { SiteLimits } from '#engine/net/site-queues';
+import type { DropletPermissions } from '#sdk';
 import type { VersionReason } from '../../versions/version.js';
 import { jsonText } from '../columns.js';
 
@@ -30,6 +31,13 @@ export class DropletEntity {
 
   @Column('boolean')
   enabled!: boolean;
+
+  /** What the operator has permitted a module. */
+  @Column(jsonText({ nullable: true }))
+  agreed!: DropletPermissions | null;
+
+  @Column('boolean', { name: 'is_uninstalled', default: false })
+  isUninstalled!: boolean;
 
   @CreateDateColumn({ type: 'timestamptz', name: 'created_at' })
   createdAt!: Date;

@@ -44,6 +44,10 @@ export class LoginEntity {
   @Column('timestamptz', { name: 'signed_in_at', nullable: true })
   signedInAt!: Date | null;
 
+  /** From a restore until the operator confirms it. */
+  @Column('boolean', { name: 'is_paused', default: false })
+  isPaused!: boolean;
+
   @CreateDateColumn({ type: 'timestamptz', name: 'created_at' })
   createdAt!: Date;
 }

@@ -1,8 +1,8 @@
 // The process in which one droplet module runs. It loads no library, so that it starts quickly and stays small.
-import { register } from 'node:module';
 import { Socket } from 'node:net';
 import { pathToFileURL } from 'node:url';
 import { CHANNEL_DESCRIPTOR, type FromModule, linesOf, type ToModule } from '../protocol.js';
+import { forbidSignals } from './forbid-signals.js';
 import { describeError, Runner } from './runner.js';
 import { StorageClient } from './storage-client.js';
 
@@ -17,12 +17,12 @@ function crash(error: unknown): void {
 }
 
 async function load(path: string): Promise<void> {
-  register('./resolve-sdk.js', import.meta.url, { data: import.meta.resolve('#sdk') });
   const exported = ((await import(pathToFileURL(path).href)) as { default?: unknown }).default;
   if (typeof exported !== 'object' || exported === null) throw new Error('its default export is not an object');
   await runner.start(exported);
 }
 
+if (!process.execArgv.includes('--allow-child-process')) forbidSignals();
 process.on('uncaughtException', crash);
 channel.on('error', () => process.exit());
 load(process.argv[2]!).catch(crash);

@@ -6,8 +6,19 @@ const MAX_TEXT_LENGTH = 2000;
 const PROGRESS_GAP_MS = 20;
 
 export function describeError(error: unknown): string {
-  const text = error instanceof Error ? error.message || error.name : error;
+  const text = error instanceof Error ? (describeDenial(error) ?? (error.message || error.name)) : error;
   return (typeof text === 'string' ? text : inspect(text)).slice(0, MAX_TEXT_LENGTH);
+}
+
+/** Node's own message names neither what was denied nor the remedy. */
+function describeDenial({
+  code,
+  permission,
+  resource,
+}: Error & Partial<Record<'code' | 'permission' | 'resource', unknown>>): string | undefined {
+  if (code !== 'ERR_ACCESS_DENIED' || typeof permission !== 'string') return undefined;
+  const subject = typeof resource === 'string' && resource ? ` of ${resource}` : '';
+  return `it lacks the permission ${permission}${subject}. Its droplet.json can ask for more in "permissions"`;
 }
 
 /** Runs a module's tools and actions, inside its process. */
