@@ -170,6 +170,18 @@ describe.concurrent('a watch', () => {
     expect(await watch.history()).toMatchObject([{ data: { ...NOTHING, created: [plant(6)] } }]);
   });
 
+  it('reports a large change only once a second reading has found it too', async () => {
+    const rows = [plant(1), plant(2)];
+    const { site, watch } = await watchNursery(stack, {}, rows);
+    const spoiled = [rows.map((row) => ({ ...row, price: 7 })), rows];
+    site.beforePage = () => (site.rows = spoiled.shift() ?? site.rows);
+    expect(await watch.run()).toMatchObject({ outcome: 'unchanged' });
+    let price = 1;
+    site.beforePage = () => (site.rows = rows.map((row) => ({ ...row, price: price++ })));
+    await watch.run();
+    expect(await watch.history()).toMatchObject([{ data: { ...NOTHING, updated: { length: 2 } } }]);
+  });
+
   it('is paused, retimed and resumed, and then tells what it has missed', async () => {
     const { site, watch } = await watchNursery(stack);
     expect((await watch.api('POST', '/pause')).body).toMatchObject({ status: 'paused', pausedBy: 'request' });

@@ -18,7 +18,7 @@ export { imageAddress } from './html/image.js';
 export { sectionUnder } from './html/section.js';
 export { isDisabled, selectAll } from './html/select.js';
 export { tableCells } from './html/table.js';
-export { linesOf, textOf, tooltipOf } from './html/text.js';
+export { isShown, linesOf, textOf, tooltipOf } from './html/text.js';
 export { compileCondition } from './reading/conditions.js';
 export { embeddedJson } from './reading/embedded.js';
 export { compileField, type ReadField, readerOf } from './reading/field.js';
@@ -30,7 +30,7 @@ export { Page, type PageInit, type Place } from './reading/page.js';
 export { formSubmission, type FormSubmission, nextAddress } from './reading/paging.js';
 export { compileNeighbourCount, isPositional } from './reading/position.js';
 export { placesOf } from './reading/places.js';
-export { compileRows, type RowCollector } from './reading/rows.js';
+export { type Cells, compileRows, type RowCollector } from './reading/rows.js';
 export { isLocale, languagesWithMonth, monthIn } from './transforms/months.js';
 export { applyTransforms } from './transforms/transforms.js';
 

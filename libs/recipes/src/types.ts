@@ -195,7 +195,7 @@ export interface Numbering {
 export interface ControlPaging {
   /** Of the controls that are found, the one with the next number is used. */
   numbered?: Numbering;
-  /** A control promises rows: a page without any is asked for again, and is then an error. */
+  /** A control promises rows: a page without any is asked for again, and is then an error. False: the site links past its end. */
   promises?: boolean;
   /** With `promises`: what the site shows where it has no rows. A page that has it ends the list. */
   ending?: Field;
@@ -369,6 +369,12 @@ export interface Checks {
   inputs?: Record<string, InputChecks>;
   /** The rows of a full page, and inputs that had more. */
   page?: { size: number; longer: JsonObject[] };
+  /** Digests of what the site said where it had no rows. */
+  empty?: string;
+  /** The list's documents had their closing tags. */
+  closesPages?: boolean;
+  /** A later request of the list lacked the input, so the site keeps the search in the login's session. */
+  keepsSearch?: boolean;
 }
 
 /** One version of a tool: all that is needed to call it. */

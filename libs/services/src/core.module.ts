@@ -7,6 +7,7 @@ import { PassRepository } from './access/pass.repository.js';
 import { SettingsRepository } from './access/settings.repository.js';
 import { Audit } from './audit/audit.js';
 import { RunRepository } from './calls/run.repository.js';
+import { searchLock } from './calls/search-lock.js';
 import { DropletRepository } from './catalog/droplet.repository.js';
 import { SiteRepository } from './catalog/site.repository.js';
 import { ToolRepository } from './catalog/tool.repository.js';
@@ -73,7 +74,14 @@ export class CoreModule implements OnApplicationShutdown {
       { provide: Cipher, useValue: cipher },
       {
         provide: Engine,
-        useFactory: () => new Engine({ chromiumPath, browserUrl, outbound, limits: { queueLength, queueMs } }),
+        useFactory: () =>
+          new Engine({
+            chromiumPath,
+            browserUrl,
+            outbound,
+            limits: { queueLength, queueMs },
+            lockAmongProcesses: searchLock(config.databaseUrl),
+          }),
       },
       { provide: Installation, useFactory: (database: DataSource) => Installation.of(database), inject: [DataSource] },
       ...REPOSITORIES,

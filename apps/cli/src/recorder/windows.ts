@@ -95,7 +95,8 @@ async function launch(signal: AbortSignal): Promise<Browser> {
 }
 
 async function arrange(browser: Browser): Promise<Windows> {
-  const context = await browser.newContext({ viewport: null, colorScheme: null });
+  // The language and time zone of builds and calls, so that the rows that are picked here are those that a tool sees.
+  const context = await browser.newContext({ viewport: null, colorScheme: null, locale: 'en-US', timezoneId: 'UTC' });
   const page = await context.newPage();
   // Only a pop-up comes without tabs and toolbars.
   const opener = await (await browser.newContext({ viewport: null, colorScheme: null })).newPage();

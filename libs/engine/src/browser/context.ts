@@ -1,5 +1,5 @@
 import type { Browser, BrowserContext } from 'playwright-core';
-import { LOCALE, USER_AGENT } from '../net/identity.js';
+import { LOCALE, TIME_ZONE, USER_AGENT } from '../net/identity.js';
 import type { Access } from '../net/types.js';
 import type { GuardProxy } from './guard-proxy.js';
 import { dropBeacons, keepInOneWindow, watchActivity } from './page-scripts.js';
@@ -15,6 +15,7 @@ export async function openContext(browser: Browser, access: Access, proxy: Guard
     ignoreHTTPSErrors: proxy.verifiesSites,
     viewport: { width: 1280, height: 900 },
     locale: LOCALE,
+    timezoneId: TIME_ZONE,
     userAgent: USER_AGENT,
     reducedMotion: 'reduce',
     serviceWorkers: 'block',

@@ -6,13 +6,13 @@ import { passGate } from '../verify/gate.js';
 import { witnessOf } from '../verify/witness.js';
 import { rowsNotIn } from '../values/compare.js';
 import { LooksCapped } from '../runtime/failures.js';
+import { goodResultOf, ROWS_KEPT } from './good-result.js';
 import { fieldsOf } from './schemas.js';
 import type { GoodResult } from './types.js';
 
 export type TestOutcome =
   { passed: true; results: GoodResult[] } | { passed: false; code: FailureCode; reason: string; input: JsonObject };
 
-const ROWS_KEPT = 20;
 const SAMPLE_ROWS = 2;
 
 /** A tool that needs no input has one example, whether or not it names it. */
@@ -30,7 +30,7 @@ export async function testTool(tool: ToolDefinition, context: BuildContext): Pro
     // A list that the site caps says nothing against the recipe: another example has just been read whole.
     if (error?.code === 'limit_exceeded' && error.cause instanceof LooksCapped) continue;
     if (error) return { passed: false, code: error.code, reason: error.message, input };
-    if (rows.length > 0) results.push({ input, rows: rows.slice(0, ROWS_KEPT) });
+    if (rows.length > 0) results.push(goodResultOf(input, rows));
   }
   return { passed: true, results };
 }

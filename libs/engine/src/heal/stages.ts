@@ -11,6 +11,7 @@ import { conditionsOf, hasFixedFilter } from './fixed-filters.js';
 import { inputKey, Memories } from './memories.js';
 import { returnsOf, typeOfField } from './schemas.js';
 import { Search } from './search.js';
+import { shrinkage } from './shrinkage.js';
 import type { HealCapture, HealRequest } from './types.js';
 
 export type { HealCapture };
@@ -106,6 +107,14 @@ export async function compileHeal(
   return draft;
 }
 
+/** A heal may run while the site falters, and would learn its notice as a way to say "no rows". */
+function withOldEmptyState(tool: ToolDefinition, old: ToolDefinition): ToolDefinition {
+  if (!tool.checks) return tool;
+  const checks = { ...tool.checks, empty: old.checks?.empty };
+  if (checks.empty === undefined) delete checks.empty;
+  return { ...tool, checks };
+}
+
 /** Why a tool that a build would accept is no successor of the old one. */
 async function objection(
   request: HealRequest,
@@ -120,6 +129,7 @@ async function objection(
   const reason =
     (await contradiction(call, memories, unchanged, renamed)) ??
     (await narrowness(call, memories, source.request.inputs ?? {})) ??
+    (await shrinkage(request, tool, memories, call, context)) ??
     (hasFixedFilter(request.tool) ? await widening(call, memories) : undefined);
   if (reason) return { reason };
   // Where all else was broken too, a version that answers one input with an error is still worth having.
@@ -143,12 +153,13 @@ export async function validateHeal(
       ({ rejections, canRetry } = verdict);
       break;
     }
-    const { tool, report } = verdict;
+    const { report } = verdict;
+    const tool = withOldEmptyState(verdict.tool, request.tool);
     const objected = await objection(request, source, tool, context);
     const named = source.knownByName.map(
       (field) => `No old value of "${field}" was left: it is known by its name and form.`,
     );
-    if (!objected) return { ...verdict, report: { ...report, unproved: [...report.unproved, ...named] } };
+    if (!objected) return { ...verdict, tool, report: { ...report, unproved: [...report.unproved, ...named] } };
     context.report(`rejected ${tool.recipe.strategy}: ${objected.reason}`);
     rejections = [...report.rejections, { strategy: tool.recipe.strategy, ...objected }];
     candidates = candidates.slice(candidates.findIndex(({ recipe }) => recipe === tool.recipe) + 1);

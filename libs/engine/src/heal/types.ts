@@ -7,6 +7,8 @@ export interface GoodResult {
   input: JsonObject;
   /** The first rows, with all their fields. */
   rows: Row[];
+  /** How many rows it had, and the last few. Absent where `rows` is all that is known. */
+  end?: { count: number; rows: Row[] };
 }
 
 /** All that is known of a broken version. Plain JSON. */

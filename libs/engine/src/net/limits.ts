@@ -15,6 +15,8 @@ export interface Limits {
   queueLength: number;
   /** How long one of them waits. */
   queueMs: number;
+  /** The shortest pause before a spoiled page is read again. */
+  rereadMs: number;
 }
 
 export const CONNECT_TIMEOUT_MS = 10_000;
@@ -28,6 +30,7 @@ export const DEFAULT_LIMITS: Limits = {
   callMs: 60_000,
   queueLength: 500,
   queueMs: 40_000,
+  rereadMs: 250,
 };
 
 export function tooLarge(what: string, maxBytes: number): ToolError {

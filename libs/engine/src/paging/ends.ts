@@ -54,7 +54,7 @@ export function promiseOf(seen: Observation[], unmatched: Observation[], shape: 
     filled,
     inputs.filter(({ length }) => length > 3),
   );
-  return pastEnd.length > 0 && !ending ? {} : { promises: true, ...(ending && { ending }) };
+  return pastEnd.length > 0 && !ending ? { promises: false } : { promises: true, ...(ending && { ending }) };
 }
 
 /** A sign that the longest lists have and no shorter one. Unless it asks for the list, it takes two that are as long. */

@@ -36,10 +36,11 @@ export function outcomeOfFailure(failure: unknown, signal: AbortSignal): Outcome
 /** Calls a tool as a user would, but without its fallback, and once for each input. */
 export function callerOf(definition: ToolDefinition, { engine, network, sessions, signal }: BuildContext): Caller {
   const tool = engine.load(definition);
+  const isTrial = !definition.checks;
   const call: Caller = async (input, limit = ROWS_COMPARED) => {
     try {
       const { result, meta } = await withSession(sessions, (session) =>
-        tool.call(input, { network, session, signal, limit, series: tool, fallback: false }),
+        tool.call(input, { network, session, signal, limit, series: tool, fallback: false, isTrial }),
       );
       return { rows: [result].flat(), hasMore: meta.hasMore ?? false, requests: meta.requests };
     } catch (error) {

@@ -10,6 +10,7 @@ import { DEFAULT_LIMITS, type Limits } from '../net/limits.js';
 import { Outbound } from '../net/outbound.js';
 import type { OutboundSettings } from '../net/outbound-settings.js';
 import { SiteQueues } from '../net/site-queues.js';
+import { type LockAmongProcesses, SearchTurns } from './kept-search/turns.js';
 import { compileRecipe } from './program.js';
 import type { Resources } from './run.js';
 import { Tool } from './tool.js';
@@ -18,6 +19,7 @@ import type { Access, LoadedTool, RunOptions, RunResult } from './types.js';
 export interface EngineOptions extends PoolOptions {
   limits?: Partial<Limits>;
   outbound?: OutboundSettings;
+  lockAmongProcesses?: LockAmongProcesses;
 }
 
 export interface FetchRequest {
@@ -44,7 +46,8 @@ export class Engine {
     this.outbound = new Outbound(options.outbound);
     this.queues = new SiteQueues(limits);
     const connections = new Connections(this.outbound, this.queues);
-    this.resources = { limits, connections, browsers: new BrowserPool(options, limits, connections) };
+    const searches = new SearchTurns(options.lockAmongProcesses);
+    this.resources = { limits, connections, searches, browsers: new BrowserPool(options, limits, connections) };
     this.guardedBrowsers = new BrowserPool({ browserIdleMs: GUARDED_BROWSER_IDLE_MS, ...options }, limits, connections);
   }
 

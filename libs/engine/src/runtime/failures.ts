@@ -1,4 +1,5 @@
 import { ToolError } from '#recipes';
+import type { Progress } from './faltering/types.js';
 
 /** `not_found` or `invalid_input` on the word of a status alone, which a moved endpoint gives too. */
 export class SiteRefusal extends ToolError {}
@@ -12,13 +13,36 @@ export class LooksSignedOut extends ToolError {}
 /** `recipe_failed` for a list that ends before its stated total in the way that a site's own cap ends it. */
 export class LooksCapped extends ToolError {}
 
+/** `site_unavailable` for an answer that is cut off or is a notice, which another reading may have whole. */
+export class Spoiled extends ToolError {}
+
+/** `recipe_failed` on the way through a list that the site had shown to go on. Whoever gives no more than that lacks rows. */
+export class BrokenOff extends ToolError {
+  constructor(
+    failure: ToolError,
+    readonly progress: Progress,
+    readonly wasAskedAgain: boolean,
+  ) {
+    super(failure.code, failure.message, { cause: failure });
+  }
+
+  isPassedBy(found: Progress): boolean {
+    return found.rows > this.progress.rows || found.records > this.progress.records;
+  }
+}
+
+export function isRecipeFailure(error: unknown): error is ToolError {
+  return error instanceof ToolError && error.code === 'recipe_failed';
+}
+
 const located = new WeakSet<Error>();
 
 /** Puts the innermost step's name before an error's message. */
 export function inStep(label: string, error: unknown): unknown {
   if (!(error instanceof ToolError) || located.has(error)) return error;
   const Failure =
-    [SiteRefusal, LooksSignedOut, UnmetExpectation, LooksCapped].find((kind) => error instanceof kind) ?? ToolError;
+    [SiteRefusal, LooksSignedOut, UnmetExpectation, LooksCapped, Spoiled].find((kind) => error instanceof kind) ??
+    ToolError;
   const result = new Failure(error.code, `${label}: ${error.message}`, { cause: error });
   located.add(result);
   return result;

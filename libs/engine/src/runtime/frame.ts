@@ -1,4 +1,6 @@
 import type { Page, Row, Scope } from '#recipes';
+import type { Sighting } from './faltering/messages.js';
+import type { Doubt, Progress } from './faltering/types.js';
 import type { Run } from './run.js';
 
 export interface FoundRow {
@@ -13,6 +15,14 @@ export class Frame {
   sawEmptyState = false;
   pagesWithRows = 0;
   hasMetTotal = false;
+  records = 0;
+  endsShort = false;
+  doubts: Doubt[] = [];
+  first?: Sighting;
+  /** Set while a list is read that the site has shown to go on. */
+  progress?: Progress;
+  /** The latest page stayed as it is, though it was asked for several times. */
+  wasAskedAgain = false;
   /** Kept only when the run records. */
   pages: Page[] = [];
 

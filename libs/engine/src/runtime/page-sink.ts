@@ -1,8 +1,12 @@
 import { isDeepStrictEqual } from 'node:util';
 import { type Page, type RowCollector, ToolError } from '#recipes';
 import { throwIfAborted } from '../net/cancellation.js';
-import { inStep } from './failures.js';
+import { inStep, isRecipeFailure } from './failures.js';
+import { differenceOf, saysNothingIsThere } from './faltering/messages.js';
+import { PageSurvey } from './faltering/survey.js';
+import type { Fill, Flaw } from './faltering/types.js';
 import type { Frame } from './frame.js';
+import { rowsOn } from './onward/signs.js';
 import { dropOverlap } from './overlap.js';
 import { SiteCap } from './site-cap.js';
 import type { CheckStep, RowsStep } from './steps/page-steps.js';
@@ -30,6 +34,12 @@ export class PageSink {
   private previousText?: string;
   private isComplete = true;
   private readonly cap = new SiteCap();
+  /** Only in a call, and for its own list. */
+  readonly survey?: PageSurvey;
+  /** The step that reads that list. */
+  private readonly list?: Reader & RowsStep;
+  /** The latest page that has passed the checks. */
+  private checked?: Page;
 
   constructor(
     private readonly frame: Frame,
@@ -37,6 +47,9 @@ export class PageSink {
     private readonly isRecorded: boolean,
   ) {
     if (isRecorded) frame.pages = [];
+    const { usual } = frame.run.options;
+    this.list = readers.findLast((reader) => reader.kind === 'rows');
+    if (usual && this.list && frame.isTopLevel) this.survey = new PageSurvey(this.list.layout, usual);
   }
 
   get hasReaders(): boolean {
@@ -65,6 +78,10 @@ export class PageSink {
     return this.statedTotal !== undefined && this.firstCollector?.records === this.statedTotal;
   }
 
+  get fill(): Fill {
+    return this.survey?.fill ?? 'unknown';
+  }
+
   /** How many more rows would fill the limit. */
   get rowsWanted(): number {
     return this.frame.limit - this.frame.rows.length - (this.firstCollector?.rows.length ?? 0);
@@ -76,8 +93,8 @@ export class PageSink {
     return first;
   }
 
-  /** A page that `overlaps` begins with the last rows that were read. */
-  accept(page: Page, { overlaps = false } = {}): PageOutcome {
+  /** A page that `overlaps` begins with the last rows that were read. One that has grown holds pages of `grownBy` rows. */
+  accept(page: Page, { overlaps = false, grownBy = Infinity } = {}): PageOutcome {
     this.pages++;
     if (this.isRecorded) this.frame.pages.push(page);
     const isSameText = page.text === this.previousText;
@@ -88,7 +105,7 @@ export class PageSink {
     for (const reader of this.readers) {
       try {
         if (reader.kind === 'check') {
-          reader.check(page);
+          if (page !== this.checked) reader.check(page);
           continue;
         }
         const added = this.add(reader, page, overlaps);
@@ -106,6 +123,7 @@ export class PageSink {
     if (hasNewRows && !isRepeat) this.onlyPage = ++this.pagesWithRows === 1 ? page : undefined;
     if (hasNewRows && !isRepeat) this.cap.see(page, read);
     if (isEmpty) this.sawTheEnd();
+    if (this.survey && !isRepeat && !overlaps) this.addToSurvey(this.survey, page, grownBy);
     return { isEmpty, isRepeat, ...(this.collectors.size > 0 && { read }) };
   }
 
@@ -123,7 +141,37 @@ export class PageSink {
     }
     // Where only an empty page shows the end, that page does not count.
     if (pagesSoFar >= run.limits.pages + (isCertain ? 0 : 1)) throw this.tooManyPages();
+    const goesOn = this.survey && (this.fill === 'full' || (isCertain && (this.pages === 0 || this.fill !== 'short')));
+    const { rows = [], records = 0 } = this.collectors.get(this.list!) ?? {};
+    this.frame.progress = goesOn ? { rows: rows.length, records } : undefined;
+    this.frame.wasAskedAgain = false;
     return true;
+  }
+
+  /** What is wrong with a later page. A failure that is not the recipe's, such as a lapsed session, is left to `accept`. */
+  flawOf(page: Page): Flaw | undefined {
+    try {
+      for (const reader of this.readers) if (reader.kind === 'check') reader.check(page);
+      this.checked = page;
+      return this.survey?.flawOf(this.collectors.get(this.list!)!.peek(page));
+    } catch (error) {
+      if (!(error instanceof ToolError)) throw error;
+      return isRecipeFailure(error) ? 'unreadable' : undefined;
+    }
+  }
+
+  hasEmptyStateOn(page: Page): boolean {
+    return this.collectors.get(this.list!)?.hasEmptyStateOn(page) === true;
+  }
+
+  saysNothingFollows(page: Page): boolean {
+    const { first } = this.frame;
+    return !!first && saysNothingIsThere(differenceOf({ page, input: first.input }, first, this.list!.shape));
+  }
+
+  /** How many rows a view has that is not read itself. */
+  rowsOn(page: Page): number {
+    return this.list ? rowsOn(page, this.list.shape).length : 0;
   }
 
   /** Whether this view of a growing list already has more rows than are wanted. */
@@ -182,6 +230,7 @@ export class PageSink {
   }
 
   finish(): void {
+    this.frame.progress = undefined;
     for (const [reader, collector] of this.collectors) {
       try {
         if (this.isComplete && reader.kind === 'rows') this.checkCap(reader, collector);
@@ -190,12 +239,24 @@ export class PageSink {
         throw inStep(reader.label, error);
       }
       this.frame.rows = this.frame.rows.concat(collector.rows);
+      this.frame.records += collector.records;
       this.frame.sawEmptyState ||= collector.sawEmptyState;
     }
     if (this.isComplete && this.onlyPage) this.checkOnlyPage(this.onlyPage);
     this.frame.hasMetTotal ||= this.isComplete && this.statedTotal !== undefined;
     this.frame.pagesWithRows += this.pagesWithRows;
     this.frame.dropRowsPastLimit();
+    if (!this.survey) return;
+    this.frame.doubts.push(...this.survey.doubts);
+    this.frame.endsShort = this.isComplete && this.pagesWithRows > 1 && this.survey.endsShort;
+  }
+
+  private addToSurvey(survey: PageSurvey, page: Page, grownBy: number): void {
+    const { scope, run } = this.frame;
+    if (this.pages === 1) this.frame.first = { page, input: scope.input, exchanges: run.tabExchanges };
+    const records = this.collectors.get(this.list!)!.peek(page);
+    if (records.length <= grownBy) return survey.see(records);
+    for (let at = 0; at < records.length; at += grownBy) survey.see(records.slice(at, at + grownBy));
   }
 
   /** A caller who wants no more rows than the site shows can have them. */

@@ -1,6 +1,8 @@
-import { type Authority, type Recipe, type Step, ToolError } from '#recipes';
-import { inStep } from './failures.js';
+import { type Authority, type MapStep, type Recipe, type SelectStep, type Step, ToolError } from '#recipes';
+import { asText } from '../values/text.js';
+import { BrokenOff, inStep, isRecipeFailure } from './failures.js';
 import { Frame } from './frame.js';
+import { Carrying } from './kept-search/carrying.js';
 import { PageSink, type Reader } from './page-sink.js';
 import { type Resources, Run } from './run.js';
 import { compileStep } from './steps/index.js';
@@ -8,23 +10,36 @@ import type { CompiledStep, Program, SourceStep } from './steps/types.js';
 import { traced } from './trace.js';
 import type { RunOptions, RunResult } from './types.js';
 
-/** `count` hears how many requests the run made, also when it fails. */
-export type CompiledRecipe = (options: RunOptions, count?: (requests: number) => void) => Promise<RunResult>;
+/** Hears how many requests a run made, also when it fails. */
+type Count = (requests: number) => void;
+
+export type CompiledRecipe = (options: RunOptions, count?: Count) => Promise<RunResult>;
 
 export function compileRecipe(recipe: Recipe, resources: Resources, authority?: Authority): CompiledRecipe {
   const program = compileSteps(recipe.steps, 'steps');
-  return async (options, count) => {
+  const lookedUp = recipe.steps.flatMap((step) => (step.op === 'lookup' ? step.as : []));
+  const runOnce = async (options: RunOptions, isShared: boolean, count?: Count): Promise<RunResult> => {
     const { site, input, session, record } = options;
     const run = new Run(resources, options, recipe.strategy, authority);
     const frame = new Frame(run, { site, input, session: session?.values ?? {}, loop: {}, vars: {} });
+    const values = (): string[] =>
+      [...Object.values(input), ...lookedUp.map((name) => frame.scope.vars[name])].map(asText);
+    if (isShared) run.carrying = new Carrying(values);
     try {
       await program(frame);
+    } catch (error) {
+      const { progress, wasAskedAgain } = frame;
+      throw progress && isRecipeFailure(error) ? new BrokenOff(error, progress, wasAskedAgain) : error;
     } finally {
       run.end();
       count?.(run.requests);
     }
     return {
       rows: frame.rows.map(({ fields }) => fields),
+      records: frame.records,
+      doubts: frame.doubts,
+      first: frame.first,
+      isEndShown: frame.hasMetTotal || frame.endsShort,
       hasMore: frame.hasMore,
       sawEmptyState: frame.sawEmptyState,
       pagesWithRows: frame.pagesWithRows,
@@ -34,6 +49,24 @@ export function compileRecipe(recipe: Recipe, resources: Resources, authority?: 
       exchanges: record ? run.exchanges : [],
     };
   };
+
+  const search = searchOf('', recipe);
+  return (options, count) => {
+    const { site, session, tab, signal } = options;
+    // Without a login each run has cookies of its own.
+    if (!session || tab || authority === 'write') return runOnce(options, false, count);
+    return resources.searches.run(site, site + search, signal, (isAlone) => runOnce(options, !isAlone, count));
+  };
+}
+
+/** Names a recipe's requests, whatever it reads from them. */
+export function searchOf(site: string, { steps }: Recipe): string {
+  return site + JSON.stringify(steps.flatMap((step) => ('url' in step ? [step.op, step.url, step.query] : [])));
+}
+
+/** The step that reads the recipe's own rows. */
+export function listShapeOf({ steps }: Recipe): MapStep | SelectStep | undefined {
+  return steps.findLast((step) => step.op === 'map' || step.op === 'select');
 }
 
 /** Joins each step that gives pages with the steps that read them, so that a page is read as it arrives. */

@@ -8,6 +8,8 @@ import { ACCEPT_DATA, ACCEPT_DOCUMENT } from '../net/identity.js';
 import type { Limits } from '../net/limits.js';
 import type { HttpRequest } from '../net/redirects.js';
 import type { Exchange } from '../net/types.js';
+import type { Carrying } from './kept-search/carrying.js';
+import { NeedsSiteAlone, type SearchTurns } from './kept-search/turns.js';
 import type { RunOptions } from './types.js';
 
 /** What the runs of one engine share. */
@@ -15,10 +17,13 @@ export interface Resources {
   connections: Connections;
   browsers: BrowserPool;
   limits: Limits;
+  searches: SearchTurns;
 }
 
 /** One run's way to the site: plain requests and, once a step asks for it, a tab. The two share their cookies. */
 export class Run {
+  /** Set while other runs may use the same session. */
+  carrying?: Carrying;
   private readonly http: HttpClient;
   private readonly sent: Exchange[] = [];
   private firstExchange: number;
@@ -53,6 +58,16 @@ export class Run {
   get exchanges(): Exchange[] {
     const ofTab = this.openTab?.exchanges.slice(this.firstExchange) ?? [];
     return [...this.sent, ...ofTab].sort((a, b) => a.sentAt - b.sentAt);
+  }
+
+  /** What its tab has asked for, if it has one. */
+  get tabExchanges(): Exchange[] | undefined {
+    return this.openTab?.exchanges.slice(this.firstExchange);
+  }
+
+  /** Ends a run that shares its session, if `test` finds that it counts on the site to remember its search. */
+  checkCarrying(test: (carrying: Carrying) => boolean): void {
+    if (this.carrying && test(this.carrying)) throw new NeedsSiteAlone();
   }
 
   async send(request: HttpRequest, signal?: AbortSignal): Promise<Page> {

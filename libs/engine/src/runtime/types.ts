@@ -1,6 +1,8 @@
 import type { JsonObject, Page, Row, Step, Strategy, ToolDefinition } from '#recipes';
 import type { Tab } from '../browser/tab.js';
 import type { Access, Exchange, NetworkPolicy, Session } from '../net/types.js';
+import type { Sighting } from './faltering/messages.js';
+import type { Doubt, Usual } from './faltering/types.js';
 
 export type { Limits } from '../net/limits.js';
 export type { Access };
@@ -17,10 +19,20 @@ export interface RunOptions extends Access {
   /** Used instead of a fresh tab, and left open. */
   tab?: Tab;
   onStep?: StepListener;
+  /** With it, pages that are spoiled are asked for again. The compiler's experiments take pages as they come. */
+  usual?: Usual;
 }
 
 export interface RunResult {
   rows: Row[];
+  /** How many rows were read, before `where`. */
+  records: number;
+  /** With `usual`: what is odd about this reading. */
+  doubts: Doubt[];
+  /** With `usual`: the list's first page. */
+  first?: Sighting;
+  /** With `usual`: a total, or a last page that is short, shows that the list has no more rows. */
+  isEndShown: boolean;
   hasMore: boolean;
   sawEmptyState: boolean;
   pagesWithRows: number;
@@ -45,6 +57,8 @@ export interface CallOptions {
   onStep?: StepListener;
   /** Whether the browser may answer when the recipe fails. True by default. */
   fallback?: boolean;
+  /** The tool is a candidate, whose build has yet to learn the site's empty state. */
+  isTrial?: boolean;
   /** Awaited between a recipe's failure and the browser's try. With false, that failure is the call's. */
   beforeFallback?(reason: string): Promise<boolean>;
 }

@@ -1,5 +1,6 @@
-import { placesOf, type Page, type Place } from '#recipes';
+import type { Page, Place } from '#recipes';
 import type { RowsShape } from '../probe/types.js';
+import { rowsOn } from '../runtime/onward/signs.js';
 import { htmlLayouts } from './html/layouts.js';
 import { jsonOf } from '../page/json-documents.js';
 import { jsonLayouts } from './json/layouts.js';
@@ -19,12 +20,5 @@ export function locate(page: Page, task: Task, returns: Returns): Layout[] {
 
 /** A page of another kind has no rows of this shape. */
 export function placesIn(shape: RowsShape, pages: Page[]): Place[] {
-  const placesOn = (page: Page): Place[] => {
-    try {
-      return placesOf(shape, page);
-    } catch {
-      return [];
-    }
-  };
-  return pages.length === 1 ? placesOn(pages[0]!) : pages.flatMap(placesOn);
+  return pages.length === 1 ? rowsOn(pages[0]!, shape) : pages.flatMap((page) => rowsOn(page, shape));
 }

@@ -7,6 +7,7 @@ import { MAX_EXAMPLES_ASKED, ROWS_LOOKED_AT } from '../runtime/checks/result-che
 import { agreesWith, displacedSign, unitSign } from '../runtime/checks/signs.js';
 import { shapeOf } from '../runtime/checks/shape.js';
 import { filledValues, magnitudes, median, rowDigest, wordDigests } from '../runtime/checks/values.js';
+import { pageHabits } from './learn-habits.js';
 import { withSession } from '../session/with-session.js';
 import { unmatchedInputs } from '../spec/inputs.js';
 import { sizesSent, withValue } from '../paging/page-size.js';
@@ -175,7 +176,17 @@ export async function withChecks(
   // With large pages no list at hand may have a second one, and yet a redesign can cut them all short.
   const unsized = isList && !page ? atDefaultSize(tool) : undefined;
   if (unsized) page = await pageChecks(unsized, filled, context);
+  const empties = answered.filter(({ rows, error, isRefused }) => rows.length === 0 && !error && !isRefused);
+  const longest = filled.reduce((a, b) => (b.rows.length > a.rows.length ? b : a));
+  const habits = await pageHabits(
+    tool,
+    longest.input,
+    empties.map(({ input }) => input),
+    context,
+  );
   // Through JSON, as it will be stored: members that are undefined fall away.
-  const checks = JSON.parse(JSON.stringify({ fields, inputs: Object.fromEntries(ofInputs), page })) as Checks;
+  const checks = JSON.parse(
+    JSON.stringify({ fields, inputs: Object.fromEntries(ofInputs), page, ...habits }),
+  ) as Checks;
   return { ...tool, checks };
 }

@@ -13,6 +13,9 @@ import { isSingleRecord, placesOf } from './places.js';
 export interface RowCollector {
   /** `read` counts the page's rows before `where` and `distinct`. A repeat of the page before adds none. */
   add(page: Page): { read: number; isRepeat: boolean };
+  /** The page's rows before `where` and `distinct`, without adding them. The latest page is read only once. */
+  peek(page: Page): Cells[];
+  hasEmptyStateOn(page: Page): boolean;
   rows: { fields: Row; locals: Row }[];
   total?: number;
   /** How many rows were read, before `where`. */
@@ -31,7 +34,7 @@ interface Column {
 }
 
 /** What one place holds, by column. A value that could not be read is an error only if its row is kept. */
-type Cells = (Json | undefined | ToolError)[];
+export type Cells = (Json | undefined | ToolError)[];
 
 interface Plan {
   step: MapStep | SelectStep;
@@ -97,6 +100,7 @@ class Collector implements RowCollector {
   records = 0;
   private pages = 0;
   private previousPage: Cells[] = [];
+  private peeked?: { page: Page; records: Cells[] };
   private readonly seen = new Set<string>();
   /** By column, the number of kept rows that have it. */
   private readonly found: number[] = [];
@@ -108,19 +112,27 @@ class Collector implements RowCollector {
 
   add(page: Page): { read: number; isRepeat: boolean } {
     const isFirst = this.pages++ === 0;
-    const emptyState = this.plan.readEmpty?.({ page });
-    if (emptyState !== undefined && emptyState !== false) {
+    if (this.hasEmptyStateOn(page)) {
       this.sawEmptyState ||= isFirst;
       this.previousPage = [];
       return { read: 0, isRepeat: false };
     }
     if (isFirst) this.total = this.readTotal(page);
 
-    const records = withBoundedEffort(() => this.readPage(page), page.text.length);
+    const records = this.recordsOn(page);
     const isRepeat = records.length > 0 && areSame(records, this.previousPage);
     this.previousPage = records;
     if (!isRepeat) for (const cells of records) this.keep(cells);
     return { read: records.length, isRepeat };
+  }
+
+  peek(page: Page): Cells[] {
+    return this.hasEmptyStateOn(page) ? [] : this.recordsOn(page);
+  }
+
+  hasEmptyStateOn(page: Page): boolean {
+    const emptyState = this.plan.readEmpty?.({ page });
+    return emptyState !== undefined && emptyState !== false;
   }
 
   finish(isComplete: boolean): void {
@@ -150,6 +162,12 @@ class Collector implements RowCollector {
       throw new ToolError('recipe_failed', `the total ${show(stated)} is not a count`);
     });
     return totals.length > 0 ? Math.max(...totals) : undefined;
+  }
+
+  private recordsOn(page: Page): Cells[] {
+    if (this.peeked?.page !== page)
+      this.peeked = { page, records: withBoundedEffort(() => this.readPage(page), page.text.length) };
+    return this.peeked.records;
   }
 
   private readPage(page: Page): Cells[] {

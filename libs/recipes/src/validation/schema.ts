@@ -267,6 +267,9 @@ const checks = z.strictObject({
     )
     .optional(),
   page: z.strictObject({ size: z.int().min(1), longer: someInputs }).optional(),
+  empty: digests.optional(),
+  closesPages: flag,
+  keepsSearch: flag,
 });
 
 export const toolSchema: z.ZodType<ToolDefinition> = z.strictObject({

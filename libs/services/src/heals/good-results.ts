@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import { DataSource, type EntityManager } from 'typeorm';
+import { goodResultOf } from '#engine/heal/good-result';
 import type { GoodResult } from '#engine/heal/types';
 import type { JsonObject, Row, ToolDefinition } from '#recipes';
 import { Cipher } from '../cipher.js';
@@ -9,7 +10,6 @@ import { placeOf } from '../vault/sealed-columns.js';
 import { StateRepository } from './state.repository.js';
 
 export const INPUTS_KEPT = 6;
-export const ROWS_KEPT = 20;
 const MAX_RESULT_LENGTH = 64_000;
 const WRITE_WINDOW_MS = 10 * 60_000;
 
@@ -50,7 +50,7 @@ export class GoodResults {
     if (key.length > MAX_RESULT_LENGTH || window.inputs.has(key)) return;
     window.inputs.add(key);
     // A heal can do without it.
-    this.add(source, [{ input, rows }]).catch(() => undefined);
+    this.add(source, [goodResultOf(input, rows)]).catch(() => undefined);
   }
 
   async add(source: ResultSource, results: GoodResult[]): Promise<void> {
@@ -86,7 +86,10 @@ export function fingerprintOf({ definition: { site, inputSchema, outputSchema },
     .digest('base64url');
 }
 
-function shortened({ input, rows }: GoodResult): GoodResult {
-  let room = MAX_RESULT_LENGTH;
-  return { input, rows: rows.slice(0, ROWS_KEPT).filter((row) => (room -= JSON.stringify(row).length) >= 0) };
+function shortened({ input, rows, end }: GoodResult): GoodResult {
+  const fitting = (all: Row[]): Row[] => {
+    let room = MAX_RESULT_LENGTH;
+    return all.filter((row) => (room -= JSON.stringify(row).length) >= 0);
+  };
+  return { input, rows: fitting(rows), ...(end && { end: { ...end, rows: fitting(end.rows) } }) };
 }

@@ -7,6 +7,7 @@ import type { Changes, Snapshot, WatchSettings } from './watch.js';
 
 /** Of the rows that have left a list that is cut short. */
 const UNSEEN_ROWS_KEPT = 5000;
+const LARGE = { rows: 5, share: 1 / 5 };
 
 type Rules = Pick<WatchSettings, 'key' | 'ignore' | 'where'>;
 
@@ -71,6 +72,22 @@ export function mayBeTorn({ rows }: Snapshot, { created, deleted }: Changes): bo
   if (created.length === 0) return false;
   const alike = groupByKey(rows, (row) => contentOf(row));
   return created.some((row) => (alike.get(contentOf(row))?.length ?? 0) > 1);
+}
+
+/** A change of so many rows could as well be one spoiled answer. */
+export function isLarge(changed: number, { rows }: Snapshot): boolean {
+  return changed > 0 && changed >= Math.min(LARGE.rows, rows.length * LARGE.share);
+}
+
+/** How many of the changes an earlier reading did not find too. Values may tick, so it is enough that a row changed in both. */
+export function countUnconfirmed(changes: Changes, earlier?: Changes): number {
+  const gone = new Set(earlier?.deleted);
+  const edited = new Set(earlier?.updated.map(({ before }) => before));
+  return (
+    changes.deleted.filter((row) => !gone.has(row)).length +
+    changes.updated.filter(({ before }) => !edited.has(before)).length +
+    Math.max(0, changes.created.length - (earlier?.created.length ?? 0))
+  );
 }
 
 /** A row is updated when it is the only one of its key that went, and the only one that came. */

@@ -1,6 +1,7 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import { Injectable, Logger } from '@nestjs/common';
-import type { Row } from '#recipes';
+import { type Row, ToolError } from '#recipes';
 import { Gate } from '../access/gate.js';
 import { type Caller, demand } from '../access/policy.js';
 import { CallsService } from '../calls/calls.service.js';
@@ -9,7 +10,7 @@ import type { DropletTool } from '../catalog/droplet.js';
 import { failureOf, traceOf } from '../errors.js';
 import { log } from '../logging/log.js';
 import { metrics } from '../metrics/metrics.js';
-import { compare, type Comparison, mayBeTorn, obstacleTo } from './compare.js';
+import { compare, type Comparison, countUnconfirmed, isLarge, mayBeTorn, obstacleTo } from './compare.js';
 import { isEmpty, narrow } from './conditions.js';
 import { keyWarnings } from './keys.js';
 import { type Finding, outcomeOf } from './outcome.js';
@@ -19,7 +20,9 @@ import { WatchRepository } from './watch.repository.js';
 
 /** A run that an edit or another run has overtaken starts again. */
 const MAX_STARTS = 3;
-const MAX_BASELINE_READINGS = 3;
+const MAX_READINGS = 3;
+/** Lets a fault of a moment pass before a large change is read again. */
+const CONFIRM_AFTER_MS = 1000;
 
 interface Reading {
   snapshot: Snapshot;
@@ -56,10 +59,10 @@ export class WatchRunner {
 
   private async examine(watch: Watch, before: Snapshot | undefined, signal: AbortSignal): Promise<Finding> {
     const { settings } = watch;
-    let reading = await this.read(watch, signal);
-    const obstacle = before && obstacleTo(before, reading.snapshot, settings);
+    const first = await this.read(watch, signal);
+    const obstacle = before && obstacleTo(before, first.snapshot, settings);
     if (!before || obstacle) {
-      reading = await this.steadied(reading, watch, signal);
+      const reading = await this.steadied(first, watch, signal);
       const { snapshot } = reading;
       const warnings = obstacle ? [`${obstacle}, so this run has set a new baseline.`] : [];
       return {
@@ -68,17 +71,7 @@ export class WatchRunner {
       };
     }
 
-    let comparison = compare(before, reading.snapshot, settings);
-    // A row is deleted only if a second reading lacks it too.
-    if (!reading.isInOnePiece && mayBeTorn(reading.snapshot, comparison.changes)) {
-      const missing = new Set(comparison.changes.deleted);
-      const again = await this.read(watch, signal);
-      if (!obstacleTo(before, again.snapshot, settings)) {
-        reading = again;
-        comparison = compare(before, again.snapshot, settings, (row) => missing.has(row));
-      }
-    }
-
+    const { reading, comparison } = await this.confirmed(before, first, watch, signal);
     const { changes, warnings } = narrow(comparison.changes, settings);
     const outcome = isEmpty(comparison.changes) ? 'unchanged' : isEmpty(changes) ? 'filtered' : 'changed';
     return {
@@ -88,10 +81,44 @@ export class WatchRunner {
     };
   }
 
-  /** A row that a torn baseline lacked would later count as new, so it is read until two readings in a row agree. */
+  /** Reads again after a large change or a list that may be torn, until two readings in a row have found the same. */
+  private async confirmed(
+    before: Snapshot,
+    first: Reading,
+    watch: Watch,
+    signal: AbortSignal,
+  ): Promise<{ reading: Reading; comparison: Comparison }> {
+    const { settings } = watch;
+    let comparison = compare(before, first.snapshot, settings);
+    let found = comparison.changes;
+    let isUnconfirmed = isLarge(countUnconfirmed(found), before);
+    if (!isUnconfirmed && (first.isInOnePiece || !mayBeTorn(first.snapshot, found)))
+      return { reading: first, comparison };
+
+    for (let count = 1; count < MAX_READINGS; count++) {
+      if (isUnconfirmed) await sleep(CONFIRM_AFTER_MS, undefined, { signal });
+      const reading = await this.read(watch, signal);
+      const obstacle = obstacleTo(before, reading.snapshot, settings);
+      if (obstacle) throw new ToolError('site_unavailable', `${obstacle} between two readings`);
+      const earlier = found;
+      found = compare(before, reading.snapshot, settings).changes;
+      // A row is deleted only if two readings lack it.
+      const missing = new Set(earlier.deleted);
+      comparison = compare(before, reading.snapshot, settings, (row) => missing.has(row));
+      isUnconfirmed = isLarge(countUnconfirmed(found, earlier), before);
+      if (!isUnconfirmed) return { reading, comparison };
+    }
+    throw new ToolError('site_unavailable', `${MAX_READINGS} readings in a row have each found other changes`);
+  }
+
+  /** A row that a torn or empty baseline lacked would later count as new, so it is read until two readings in a row agree. */
   private async steadied(first: Reading, watch: Watch, signal: AbortSignal): Promise<Reading> {
     let reading = first;
-    for (let count = 1; count < MAX_BASELINE_READINGS && !reading.isInOnePiece; count++) {
+    for (
+      let count = 1;
+      count < MAX_READINGS && (!reading.isInOnePiece || reading.snapshot.rows.length === 0);
+      count++
+    ) {
       const before = reading.snapshot;
       reading = await this.read(watch, signal);
       if (isEmpty(compare(before, reading.snapshot, watch.settings).changes)) break;

@@ -78,7 +78,7 @@ describe('a result', () => {
   test('stands if it is odd and the examples are not, and is doubted only once', async () => {
     const { call, state } = await start('name', 'price', 'sown');
     state.draw = api(({ bed }) => (bed === 'Alpine' ? { sown: null, price: 90_000 } : {}));
-    expect(await call(ALPINE)).toMatchObject({ result: { length: 11 }, meta: { requests: 2 } });
+    expect(await call(ALPINE)).toMatchObject({ result: { length: 11 }, meta: { requests: 5 } });
     expect((await call(ALPINE)).meta.requests).toBe(1);
   });
 

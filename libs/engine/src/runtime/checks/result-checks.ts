@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { type Checks, type JsonObject, type Recipe, type Row, ToolError } from '#recipes';
 import { isSameInput } from '../canary.js';
+import type { Doubt } from '../faltering/types.js';
 import type { RunOptions, RunResult } from '../types.js';
 import { compileMayBeUnfiltered, type Contrast, isIgnored, type ListOf, mayBeIgnored } from './contrast.js';
 import { positionalFields } from './positions.js';
@@ -13,6 +14,7 @@ import {
   type Sign,
   unitSign,
 } from './signs.js';
+import { isUsualPageSize } from './values.js';
 
 /** Runs the call's recipe again with other options. */
 export type Rerun = (options: Pick<RunOptions, 'input' | 'limit' | 'fields'>) => Promise<RunResult>;
@@ -31,6 +33,15 @@ const MAX_CLEARED = 2000;
 
 function rowsFor({ needsAllRows }: Sign, { rows }: RunResult): Row[] {
   return needsAllRows ? rows : rows.slice(0, ROWS_LOOKED_AT);
+}
+
+/** The examples cannot speak for one answer that was spoiled. */
+function doubtsOf(signs: Sign[], found: RunResult): Doubt[] {
+  return signs.flatMap((sign): Doubt[] => {
+    const oddity = sign.oddity?.(rowsFor(sign, found));
+    const what = `the field "${sign.field}" ${sign.what}`;
+    return oddity === 'none' ? [] : [{ what, mark: what, ...(oddity === 'rare' && { weight: oddity }) }];
+  });
 }
 
 export function signsOf({ fields = {}, inputs = {} }: Checks, positional: string[]): Sign[] {
@@ -79,10 +90,10 @@ export class ResultChecks {
     );
   }
 
-  /** Throws `recipe_failed` unless the rows can be believed. */
-  async hold(input: JsonObject, found: RunResult, rerun: Rerun): Promise<void> {
+  /** Throws `recipe_failed` if the recipe no longer fits the site, and gives what only a second reading can settle. */
+  async hold(input: JsonObject, found: RunResult, rerun: Rerun): Promise<Doubt[]> {
     const [first] = found.rows;
-    if (!first) return;
+    if (!first) return [];
     const signs = this.signs.filter(
       (sign) => Object.hasOwn(first, sign.field) && sign.isSuspect(rowsFor(sign, found), input),
     );
@@ -90,12 +101,12 @@ export class ResultChecks {
       ({ name, mayBeUnfiltered }) => input[name] !== undefined && mayBeUnfiltered(input, found),
     );
     const mayBeCut = this.mayBeOnePageOfMany(found);
-    if (signs.length === 0 && contrasts.length === 0 && !mayBeCut) return;
+    if (signs.length === 0 && contrasts.length === 0 && !mayBeCut) return [];
 
     const key = createHash('sha256')
       .update(JSON.stringify([input, found.rows, found.hasMore]))
       .digest('base64');
-    if (this.cleared.has(key)) return;
+    if (this.cleared.has(key)) return doubtsOf(signs, found);
     const listOf: ListOf = (other, limit) => unlessGone(rerun({ input: other, limit, fields: [] }));
     await this.askExamples(signs, input, found, rerun);
     for (const { name, contrast } of contrasts) {
@@ -106,6 +117,7 @@ export class ResultChecks {
     if (mayBeCut) await this.checkLongerLists(found.rows.length, listOf);
     if (this.cleared.size >= MAX_CLEARED) this.cleared.clear();
     this.cleared.add(key);
+    return doubtsOf(signs, found);
   }
 
   private async askExamples(signs: Sign[], input: JsonObject, found: RunResult, rerun: Rerun): Promise<void> {
@@ -133,8 +145,7 @@ export class ResultChecks {
   private mayBeOnePageOfMany({ rows: { length }, hasMore, pagesWithRows, hasMetTotal }: RunResult): boolean {
     const { page } = this.checks;
     if (!page || hasMore || hasMetTotal || pagesWithRows !== 1) return false;
-    const isUsualSize = length % 5 === 0 || length % 4 === 0 || length === 6;
-    return length === page.size || (isUsualSize && this.recipe.strategy !== 'browser_script');
+    return length === page.size || (isUsualPageSize(length) && this.recipe.strategy !== 'browser_script');
   }
 
   private async checkLongerLists(length: number, listOf: ListOf): Promise<void> {

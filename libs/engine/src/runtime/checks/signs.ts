@@ -11,12 +11,15 @@ export interface Sign {
   needsAllRows?: boolean;
   /** A loose test, for a call's own rows. It only raises a doubt. */
   isSuspect(rows: Row[], input: JsonObject): boolean;
+  /** Whether suspect rows are worth a second reading, and how seldom sound rows are like them. By default they are. */
+  oddity?(rows: Row[]): 'none' | 'usual' | 'rare';
   /** A strict test, for an example's rows. Undefined if they say nothing either way. */
   isShown(rows: Row[], input: JsonObject, doubted?: Row[]): boolean | undefined;
 }
 
 /** Prices in cents are a hundred times larger; no ordinary change is this large. */
-const OTHER_UNIT = 20;
+export const OTHER_UNIT = 20;
+const MANY_ROWS = 10;
 
 function share<T>(items: T[], test: (item: T) => boolean): number {
   return items.filter(test).length / Math.max(1, items.length);
@@ -30,7 +33,8 @@ function holdsForMost<T>(items: T[], test: (item: T) => boolean): boolean {
 
 export function emptiedSign(field: string): Sign {
   const isEmptied = (rows: Row[]): boolean => rows.every((row) => isBlank(row[field]));
-  return { field, what: 'is empty in every row', isSuspect: isEmptied, isShown: isEmptied };
+  const oddity: Sign['oddity'] = ({ length }) => (length >= MANY_ROWS ? 'rare' : 'usual');
+  return { field, what: 'is empty in every row', isSuspect: isEmptied, isShown: isEmptied, oddity };
 }
 
 export function shapeSign(field: string, shapes: string[]): Sign {
@@ -52,21 +56,23 @@ export function unitSign(field: string, { areWhole, low, typical }: NonNullable<
   const isScaledDown = (numbers: number[]): boolean => areWhole && !numbers.every(Number.isInteger);
   const isTiny = (numbers: number[]): boolean =>
     numbers.some((number) => number * OTHER_UNIT < low) && median(numbers) * OTHER_UNIT < low;
+  const isShown = (rows: Row[]): boolean | undefined => {
+    const numbers = magnitudes(filledValues(rows, field));
+    if (numbers.length === 0) return undefined;
+    const ratio = median(numbers) / typical;
+    return (isScaledUp(numbers) && ratio >= OTHER_UNIT) || (isScaledDown(numbers) && ratio <= 1 / OTHER_UNIT);
+  };
   return {
     field,
     what: 'has numbers in another unit than it had',
+    oddity: (rows) => (isShown(rows) ? 'rare' : 'usual'),
     isSuspect(rows) {
       const numbers = magnitudes(filledValues(rows, field));
       if (numbers.length === 0) return false;
       const isLarge = numbers.every((number) => number >= low * 10);
       return (isScaledUp(numbers) && isLarge) || isScaledDown(numbers) || isTiny(numbers);
     },
-    isShown(rows) {
-      const numbers = magnitudes(filledValues(rows, field));
-      if (numbers.length === 0) return undefined;
-      const ratio = median(numbers) / typical;
-      return (isScaledUp(numbers) && ratio >= OTHER_UNIT) || (isScaledDown(numbers) && ratio <= 1 / OTHER_UNIT);
-    },
+    isShown,
   };
 }
 
@@ -83,6 +89,7 @@ export function displacedSign(field: string, fields: Record<string, FieldChecks>
   return {
     field,
     what: 'has the values of another column',
+    oddity: (rows) => (foreignShare(rows) > ownShare(rows) ? 'rare' : 'none'),
     isSuspect: (rows) => filledValues(rows, field).length > 0 && ownShare(rows) <= foreignShare(rows),
     isShown(rows) {
       const [value] = filledValues(rows, field);

@@ -42,6 +42,11 @@ export function wordDigests(value: Json): string[] {
   return words.slice(0, WORDS_OF_A_VALUE).map(digest);
 }
 
+/** A number of rows that sites like for a page. */
+export function isUsualPageSize(rows: number): boolean {
+  return rows % 5 === 0 || rows % 4 === 0 || rows === 6;
+}
+
 export function median(numbers: number[]): number {
   return numbers.toSorted((a, b) => a - b)[numbers.length >> 1] ?? 0;
 }

@@ -22,7 +22,7 @@ import {
 import { isToken, mayBeNext } from './positions.js';
 import { rangeStatementOn } from './range.js';
 
-type Shape = Pick<MapStep, 'op' | 'path' | 'embedded'> | Pick<SelectStep, 'op' | 'rows' | 'run' | 'hidden' | 'lines'>;
+export type Shape = Pick<MapStep, 'op' | 'path' | 'embedded'> | Pick<SelectStep, 'op' | 'rows' | 'run' | 'hidden' | 'lines'>;
 
 /** Something by which a list may go on after a page. */
 export interface Sign {
@@ -146,6 +146,7 @@ function signsInAddress({ requestedUrl }: Page, rows: number): Sign[] {
   }));
 }
 
+/** A page of another kind has no rows of this shape. */
 export function rowsOn(page: Page, shape: Shape): Place[] {
   try {
     return placesOf(shape, page);

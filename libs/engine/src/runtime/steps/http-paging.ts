@@ -30,6 +30,8 @@ export interface NextPage {
   /** False when only asking for the page can tell whether it exists. */
   isCertain: boolean;
   loop?: JsonObject;
+  /** The loop values of the page after it, where they can be told. */
+  beyond?: JsonObject;
   /** The list seems to have ended, by a page size that the site may have changed. Rows on this page are a fault. */
   mustBeEmpty?: boolean;
   /** Statuses that say that there is no such page. */
@@ -75,7 +77,7 @@ function counterPager(paging: CounterPaging): Pager {
       }
       if (isOffset && read >= step * LARGER_PAGE) throw otherPageSize(page, read);
       if (isOffset && read < step && !isEmpty) return { isCertain: false, mustBeEmpty: true, loop: after(read) };
-      return { isCertain: isLast !== undefined, loop: after(step), pastEnd: paging.pastEnd };
+      return { isCertain: isLast !== undefined, loop: after(step), beyond: after(2 * step), pastEnd: paging.pastEnd };
     },
   };
 }

@@ -1,11 +1,14 @@
 import { compileField, compileWhen, type HttpStep, type JsonObject, type Page, ToolError } from '#recipes';
 import { shownAddress } from '../../net/addresses.js';
+import type { HttpRequest } from '../../net/redirects.js';
 import { compileFetchAhead, type FetchAhead } from '../ahead/index.js';
+import { numberingOf } from '../ahead/numbering.js';
+import { checkWhole } from '../faltering/cut-off.js';
 import { setOwn } from '../frame.js';
 import { checkGraphqlErrors, checkStatus } from '../status.js';
+import { type Arrival, compileAskingAgain } from './asking-again.js';
 import { compilePager, otherPageSize, type NextPage } from './http-paging.js';
 import { compileRequest } from './http-request.js';
-import { compilePromise } from './promised-rows.js';
 import { refersTo } from './references.js';
 import type { SourceStep } from './types.js';
 
@@ -31,13 +34,15 @@ export function compileHttp(step: HttpStep): SourceStep {
   const isGraphql = [step.json, step.query, step.form].flat().some(hasGraphqlKey);
   // A server that keeps the position itself pages by the same form again and again.
   const mustDiffer = step.paginate !== undefined && !('submit' in step.paginate);
-  const keepPromise = compilePromise(step.paginate && !('var' in step.paginate) ? step.paginate : {});
+  const controls = step.paginate && !('var' in step.paginate) ? step.paginate : undefined;
+  const askUntilSound = compileAskingAgain(controls ?? {});
   const startFetchingAhead = compileFetchAhead(step, renderRequest);
 
   return {
     kind: 'source',
     async run(frame, sink) {
       if (isWanted && !isWanted(frame.scope)) return;
+      const { run } = frame;
       const scope = { ...frame.scope, loop: pager?.start(frame.scope) ?? {} };
 
       /** Undefined unless a further page follows and is wanted. */
@@ -50,6 +55,8 @@ export function compileHttp(step: HttpStep): SourceStep {
         }
         checkStatus(page, frame, !before && usesInput);
         if (isGraphql) checkGraphqlErrors(page);
+        if (frame.isTopLevel) run.checkCarrying((carrying) => carrying.dropsByRedirect(page));
+        if (run.options.usual) checkWhole(page, sink.survey && run.options.usual, () => sink.rowsOn(page) > 0);
         // An `expect` step knows better why a value is missing, so it speaks first.
         const saveFailure = save(page, scope.vars, !before);
         const outcome = sink.accept(page);
@@ -66,8 +73,32 @@ export function compileHttp(step: HttpStep): SourceStep {
         return sink.wantsAnother(next.isCertain) ? { page, rows: outcome.read, next } : undefined;
       };
 
+      const checkCarrying = ({ method, url, body }: HttpRequest): void => {
+        if (frame.isTopLevel) run.checkCarrying((carrying) => carrying.drops({ method, url: url.href, body }));
+      };
+
+      const arrivalAt = (request: HttpRequest, { page, rows = 0, next }: PageRead): Arrival => {
+        // A server that keeps the position itself would turn another page.
+        const mayRepeat = mustDiffer || request.method === 'GET' || !sink.survey;
+        const askBeyond = async (): Promise<Page | undefined> => {
+          if (next.beyond) return run.send(await renderRequest({ ...scope, loop: next.beyond }));
+          const isLink = controls && request.method === 'GET';
+          const numbering = isLink && numberingOf(new URL(page.requestedUrl), request.url, rows);
+          return numbering
+            ? run.send({ ...request, url: numbering.addressOf(numbering.next + numbering.step) })
+            : undefined;
+        };
+        return {
+          by: controls ? 'control' : next.isCertain ? 'flag' : 'guess',
+          pastEnd: next.pastEnd,
+          askAgain: mayRepeat ? () => run.send(request) : undefined,
+          askBeyond,
+        };
+      };
+
       const first = await renderRequest(scope);
-      let last = read(await frame.run.send(first));
+      checkCarrying(first);
+      let last = read(await run.send(first));
       if (!last) return;
 
       const sent = new Set([JSON.stringify(first)]);
@@ -83,10 +114,11 @@ export function compileHttp(step: HttpStep): SourceStep {
             if (sent.has(identity)) throw notAdvancing(`${shownAddress(request.url)} would be asked the same again`);
             sent.add(identity);
           }
+          checkCarrying(request);
           ahead ??= startFetchingAhead(frame, sink, scope, request);
           const coming = next.mustBeEmpty ? undefined : ahead?.next({ page, read: rows, request, loop: scope.loop });
-          const send = (): Promise<Page> => frame.run.send(request);
-          last = read(await keepPromise(await (coming ?? send()), sink, frame.run.options.signal, send), last);
+          const come = await (coming ?? run.send(request));
+          last = read(next.mustBeEmpty ? come : await askUntilSound(come, arrivalAt(request, last), sink, frame), last);
         }
       } finally {
         ahead?.end();

@@ -1,8 +1,12 @@
 import type { Page, RowCollector, Scope } from '#recipes';
+import type { Layout } from '../faltering/survey.js';
+import type { Shape } from '../onward/signs.js';
 
 /** Turns each page into rows. */
 export interface RowsStep {
   kind: 'rows';
+  shape: Shape;
+  layout: Layout;
   collect(scope: Scope): RowCollector;
   /** Whether the page has any place for a row. */
   matchesOn(page: Page): boolean;

@@ -1,11 +1,14 @@
 import { compilePattern, escapeTemplate, Page, type Pattern, type ReadStep, ToolError } from '#recipes';
 import type { Tab } from '../../browser/tab.js';
 import { isRedirect } from '../../net/redirects.js';
+import { Spoiled } from '../failures.js';
+import { hasPageForData } from '../faltering/answers.js';
+import { checkWhole } from '../faltering/cut-off.js';
 import type { Frame } from '../frame.js';
 import type { PageSink } from '../page-sink.js';
 import { checkGraphqlErrors, checkStatus } from '../status.js';
+import { type Arrival, compileAskingAgain } from './asking-again.js';
 import { notAdvancing } from './http.js';
-import { compilePromise } from './promised-rows.js';
 import { findTurn, type Turn } from './read-paging.js';
 import { refersTo } from './references.js';
 import type { SourceStep, Surroundings } from './types.js';
@@ -35,6 +38,8 @@ export function compileRead(step: ReadStep, { before }: Surroundings): SourceSte
         await reading.tab.settle({ afterTyping: true });
         view = await checkedView(reading.tab, frame, usesInput);
       }
+      frame.run.checkCarrying((carrying) => carrying.dropsInBrowser(frame.run.tabExchanges ?? [], false));
+      checkDocument(reading, view);
       if (path) await readResponses(reading, view, path);
       else if (step.paginate?.windowed) await readWindows(reading, view);
       else if (step.paginate?.grows || step.paginate?.scroll) await readGrowingView(reading, view);
@@ -45,7 +50,7 @@ export function compileRead(step: ReadStep, { before }: Surroundings): SourceSte
 
 async function readViews(reading: Reading, first: Page): Promise<void> {
   const { step, tab, frame, sink } = reading;
-  const keepPromise = compilePromise(step.paginate ?? {});
+  const askUntilSound = compileAskingAgain(step.paginate ?? {});
   const reload = async (): Promise<Page> => {
     await tab.perform({ op: 'goto', url: escapeTemplate(tab.page.url()) }, frame.scope);
     return checkedView(tab, frame, false);
@@ -57,7 +62,9 @@ async function readViews(reading: Reading, first: Page): Promise<void> {
     if (!turn || !sink.wantsAnother(turn.isCertain)) return;
     const before = view;
     view = await take(reading, turn, (after) => after.text !== before.text);
-    view = await keepPromise(view, sink, frame.run.options.signal, turn.isLink ? reload : undefined);
+    const arrival: Arrival = { by: 'control', askAgain: turn.isLink ? reload : undefined };
+    if (view.text !== before.text) view = await askUntilSound(view, arrival, sink, frame);
+    checkDocument(reading, view);
     if (view.text !== before.text && !sink.accept(view).isRepeat) continue;
     if (turn.isLink) sink.sawTheEnd();
     if (turn.mayChangeNothing || (turn.isLink && view.url !== before.url)) return;
@@ -69,6 +76,8 @@ async function readGrowingView(reading: Reading, first: Page): Promise<void> {
   const { step, tab, sink } = reading;
   let view = first;
   let turn: Turn | undefined;
+  /** Where the requests of a turn begin that added nothing. */
+  let inVain: number | undefined;
   for (let views = 1; ; views++) {
     turn = await findTurn(step, tab, view, turn);
     if (!turn || !sink.wantsAnother(turn.isCertain, views)) break;
@@ -76,17 +85,38 @@ async function readGrowingView(reading: Reading, first: Page): Promise<void> {
       sink.stopEarly();
       break;
     }
-    const [size, loaded] = [tagCount(view), tab.firstExchangeOfDocument];
+    const [size, loaded, start] = [tagCount(view), tab.firstExchangeOfDocument, tab.exchanges.length];
     view = await take(reading, turn, (after) => tagCount(after) > size);
     if (tagCount(view) > size) continue;
     // A link that loads a larger page stays when the list is whole.
     if (turn.isLink && tab.firstExchangeOfDocument !== loaded && tagCount(view) === size) break;
     const isStuck = !turn.mayChangeNothing && (await findTurn(step, tab, view, turn))?.isCertain;
     if (isStuck) throw notAdvancing('a click on the control for more rows added none');
+    inVain = start;
     break;
   }
-  sink.accept(view);
-  if (tagCount(view) > tagCount(first)) sink.sawTheEnd();
+  const hasGrown = tagCount(view) > tagCount(first);
+  sink.accept(view, { grownBy: (sink.survey && hasGrown && sink.rowsOn(first)) || Infinity });
+  if (hasGrown) sink.sawTheEnd();
+  if (inVain !== undefined) doubtLastTurn(reading, inVain);
+}
+
+/** A script that gets a spoiled answer just stops, as it does at the end of its list. */
+function doubtLastTurn({ tab, sink }: Reading, start: number): void {
+  const asked = tab.exchanges.slice(start);
+  if (!sink.survey || asked.length === 0 || sink.hasStatedTotal || !['full', 'likely'].includes(sink.fill)) return;
+  if (hasPageForData(asked, tab.exchanges.slice(0, start)))
+    throw new Spoiled('site_unavailable', 'the site sent a page of its own in place of further rows');
+  sink.survey.doubt('nothing follows a full page');
+}
+
+/** The browser completes a document that is cut off, so only what was served can tell. */
+function checkDocument({ tab, frame, sink }: Reading, view: Page): void {
+  const { usual } = frame.run.options;
+  const served = tab.exchanges[tab.firstExchangeOfDocument];
+  if (!usual || served?.kind !== 'document') return;
+  const page = { url: served.url, text: served.body, headers: served.responseHeaders };
+  checkWhole(page, sink.survey && usual, () => sink.rowsOn(view) > 0);
 }
 
 /** A view begins with rows that the one before had, which shows that none lay between them. */
@@ -118,6 +148,7 @@ async function readResponses(reading: Reading, first: Page, path: Pattern): Prom
     return !sink.accept(page).isRepeat;
   };
 
+  const askUntilSound = compileAskingAgain(step.paginate ?? {});
   const latest = responsesFrom(tab.firstExchangeOfDocument).at(-1);
   if (!latest) throw new ToolError('recipe_failed', `the page got no response whose path fits ${step.response}`);
   isNew(latest, true);
@@ -128,7 +159,12 @@ async function readResponses(reading: Reading, first: Page, path: Pattern): Prom
     if (!turn || !sink.wantsAnother(turn.isCertain, turns)) return;
     const start = tab.exchanges.length;
     view = await take(reading, turn, () => responsesFrom(start).length > 0);
-    if (responsesFrom(start).filter((page) => isNew(page, false)).length > 0) continue;
+    const by = turn.isCertain && !step.paginate?.grows ? 'control' : 'guess';
+    let hasNew = false;
+    for (const page of responsesFrom(start)) {
+      if (isNew(sink.survey ? await askUntilSound(page, { by }, sink, frame) : page, false)) hasNew = true;
+    }
+    if (hasNew) continue;
     if (turn.mayChangeNothing || step.paginate?.grows) return;
     throw notAdvancing('a click on the next control brought no new response');
   }
@@ -136,7 +172,9 @@ async function readResponses(reading: Reading, first: Page, path: Pattern): Prom
 
 /** Turns the page. One that seems unchanged gets a second, longer wait before that is believed. */
 async function take({ tab, frame }: Reading, turn: Turn, hasChanged: (view: Page) => boolean): Promise<Page> {
+  const start = tab.exchanges.length;
   await turn.take(frame.scope);
+  frame.run.checkCarrying((carrying) => carrying.dropsInBrowser(tab.exchanges.slice(start), true));
   const view = await checkedView(tab, frame, false);
   if (hasChanged(view)) return view;
   await tab.settle({ afterTyping: true });

@@ -1,0 +1,45 @@
+import { textOf } from '#recipes';
+import { shownAddress } from '../../net/addresses.js';
+import { excerpt, Spoiled } from '../failures.js';
+import type { Shape } from '../onward/signs.js';
+import { isCutOff, isDocument } from './cut-off.js';
+import { differenceOf, saysNothingIsThere, type Sighting, statementOf, tellsOfTrouble } from './messages.js';
+import type { Usual } from './types.js';
+
+export interface EmptyEvidence {
+  /** A page that has rows now. */
+  model: Sighting;
+  shape: Shape;
+  /** The keys of what the site said, in the tool's build, where it had no rows. */
+  known: ReadonlySet<string>;
+  usual: Usual;
+  /** The page for an input that can match nothing, if the site shows one. */
+  askForNonsense: () => Promise<Sighting | undefined>;
+}
+
+/** Only the site's own empty state is "no rows". Throws for a page that has something else in their place. */
+export async function requireEmptyState(empty: Sighting, evidence: EmptyEvidence): Promise<void> {
+  const { model, shape, known } = evidence;
+  const difference = differenceOf(empty, model, shape);
+  const { messages, hasContainer } = difference;
+  if (messages.some(({ key }) => known.has(key)) || saysNothingIsThere(difference)) return;
+  const [notice] = messages.filter((message) => message.isInPlace || tellsOfTrouble(message));
+  const isBare = shape.op === 'select' && (isCutOff(empty.page, evidence.usual) || isBlank(empty, model));
+  if (!notice && !isBare && hasContainer) return;
+
+  const nonsense = await evidence.askForNonsense();
+  const own = nonsense ? statementOf(differenceOf(nonsense, model, shape)) : [];
+  if (own.some(({ key }) => messages.some((message) => message.key === key))) return;
+  const isSilent = !own.some(({ isInPlace }) => isInPlace) && (nonsense !== undefined || known.size === 0);
+  // A site that leaves the list out without a word has that for its empty state.
+  if (!notice && isSilent && (!isBare || nonsense?.page.text === empty.page.text)) return;
+
+  const shown = notice ? `has ${JSON.stringify(excerpt(notice.text, 120))}` : 'has nothing';
+  const detail = `${shownAddress(empty.page.url)} ${shown} in place of the rows, which is not the site's own empty state`;
+  throw new Spoiled('site_unavailable', detail);
+}
+
+/** Not even the site's frame is there. A fragment has none. */
+function isBlank(empty: Sighting, model: Sighting): boolean {
+  return isDocument(model.page.text) && textOf(empty.page.html.children) === '';
+}

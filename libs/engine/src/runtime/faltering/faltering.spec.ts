@@ -1,0 +1,169 @@
+import { afterAll, describe, expect, test, vi } from 'vitest';
+import type { Recipe } from '#recipes';
+import { Engine } from '../engine.js';
+import { framed, LEFT_OPEN, linked, RECIPES, type Spoil, startLedger, table } from '../testing/ledger.js';
+import { expectFailure, replay, script, startEngine, startSite } from '../testing/site.js';
+
+const engine = new Engine({ limits: { rereadMs: 1 } });
+afterAll(() => engine.close());
+
+const { link, htmlCounter, flag, counter, browserLink, browserButton } = RECIPES;
+const notice: Spoil = () => framed('<p>Sorry, the ledger is not available.</p>');
+const emptyTable: Spoil = () => framed(table([]));
+const emptyData: Spoil = () => ({ items: [], more: false });
+const cards: Spoil = (rows) => framed(rows.map(({ code }) => `<article>${code}</article>`).join(''));
+const inCents: Spoil = (rows) => ({
+  items: rows.map((row) => ({ ...row, price: row.price * 100 })),
+  more: rows.length === 10,
+});
+const renamed: Spoil = (rows) => ({
+  items: rows.map(({ name, ...rest }) => ({ ...rest, title: name })),
+  more: rows.length === 10,
+});
+const firstHalf: Spoil = (rows, visit) => linked(rows, visit).split(`<tr><td>${rows[2]!.code}`)[0];
+const cutWithoutLength: Spoil = (rows, visit, response) => {
+  const html = firstHalf(rows, visit, response) as string;
+  response.socket!.end(`HTTP/1.1 200 OK\r\ncontent-type: text/html\r\nconnection: close\r\n\r\n${html}`);
+  return LEFT_OPEN;
+};
+
+describe.each<[string, Recipe, number, Spoil]>([
+  ['a notice after a link', link, 3, notice],
+  ['an empty table after a link', link, 3, emptyTable],
+  ['another layout', link, 3, cards],
+  ['a notice amid counted pages', htmlCounter, 3, notice],
+  ['a notice in place of the first page', link, 1, notice],
+  ['a blank first page', link, 1, () => '<!doctype html><html><body></body></html>'],
+  ['a page that is cut off, with no length', link, 3, cutWithoutLength],
+  ['a first page that is cut off, with no length', link, 1, cutWithoutLength],
+  ['a first page whose server stops halfway', link, 1, firstHalf],
+  ['a notice in place of data', flag, 3, notice],
+  ['empty data after "more"', flag, 3, emptyData],
+  ['empty data on the last page', flag, 5, emptyData],
+  ['empty data that says "more"', flag, 3, () => ({ items: [], more: true })],
+  ['empty data amid counted pages', counter, 3, emptyData],
+  ['an error beside an empty list', flag, 1, () => ({ items: [], more: false, error: 'reindexing' })],
+  ['a renamed key', flag, 3, renamed],
+  ['a renamed key on the first page', flag, 1, renamed],
+  ['cents', flag, 3, inCents],
+  ['cents on the first page', flag, 1, inCents],
+])('%s', (_, recipe, page, spoil) => {
+  test('is read again, and is an error if it lasts', async () => {
+    const { lists, spoilPage, call } = await startLedger(engine, recipe);
+    spoilPage(page, spoil, 1);
+    expect((await call()).result).toEqual(lists.south);
+    spoilPage(page, spoil);
+    await expect(call()).rejects.toMatchObject({ code: expect.stringMatching(/recipe_failed|site_unavailable/) });
+  });
+});
+
+test.each<[string, Recipe, number, Spoil, string]>([
+  ['cents on the only page', flag, 1, inCents, 'few'],
+  ['an empty last page of a counted list', counter, 5, emptyData, 'south'],
+  ['a page with half of its rows', flag, 3, (rows) => ({ items: rows.slice(5), more: true }), 'south'],
+])('a passing answer with %s is not believed', async (_, recipe, page, spoil, list) => {
+  const { lists, spoilPage, call } = await startLedger(engine, recipe);
+  spoilPage(page, spoil, 1, list);
+  expect((await call(list)).result).toEqual(lists[list]);
+});
+
+test.each([inCents, renamed, emptyData])('with one answer in five spoiled, every call is right', async (spoil) => {
+  const { lists, state, call } = await startLedger(engine, flag);
+  let answers = 0;
+  state.spoil = (rows, visit, response) =>
+    ++answers % 5 === 0 && (spoil !== emptyData || visit.query.page !== '1') ? spoil(rows, visit, response) : undefined;
+  for (const list of ['south', 'south', 'few', 'north', 'few', 'few', 'south'])
+    expect((await call(list)).result).toEqual(lists[list]);
+});
+
+test('a row that moves between two pages makes the call read again, and fail if rows keep moving', async () => {
+  const { lists, spoilPage, call } = await startLedger(engine, link);
+  const move = () => void lists.south!.unshift(lists.south!.pop()!);
+  spoilPage(3, move, 1);
+  expect((await call()).result).toEqual(lists.south);
+  spoilPage(3, move);
+  await expectFailure(call(), 'site_unavailable', 'rows come twice');
+});
+
+test('a row that the site truly has twice is read again once, and then believed', async () => {
+  const { lists, call } = await startLedger(engine, link);
+  lists.south![30] = lists.south![2]!;
+  const { result, meta } = await call();
+  expect(result).toEqual(lists.south);
+  expect(meta.requests).toBeGreaterThanOrEqual(10);
+  expect((await call()).meta.requests).toBe(5);
+});
+
+test.each<[string, Recipe, string, number]>([
+  ['links', link, 'south', 5],
+  ['links that end with a full page', link, 'even', 2],
+  ['a flag', flag, 'south', 5],
+  ['a counter', counter, 'south', 6],
+  ['an empty list in data', flag, 'none', 2],
+  ['an empty state in words of no known language', link, 'none', 2],
+])('a sound call with %s makes no further request', async (_, recipe, list, requests) => {
+  const { lists, call } = await startLedger(engine, recipe);
+  await call(list);
+  expect(await call(list)).toMatchObject({ result: lists[list], meta: { requests } });
+});
+
+test('a counted list may end with a full page', async () => {
+  for (const recipe of [counter, htmlCounter]) {
+    const { lists, call } = await startLedger(engine, recipe);
+    expect((await call('even')).result).toEqual(lists.even);
+  }
+});
+
+test.each([framed(table([])), framed('<p>There are no entries yet.</p>')])(
+  'an empty state that the build never saw is no rows',
+  async (page) => {
+    const { spoilPage, call } = await startLedger(engine, link);
+    spoilPage(1, () => page);
+    expect((await call()).result).toEqual([]);
+  },
+);
+
+test("a version that has not learned the site's empty state asks the site for it", async () => {
+  const { tool, context, spoilPage } = await startLedger(engine, link);
+  const old = engine.load({ ...tool, checks: { fields: tool.checks!.fields } });
+  spoilPage(1, notice);
+  expect((await old.call({ q: 'none' }, context)).result).toEqual([]);
+  await expectFailure(old.call({ q: 'south' }, context), 'site_unavailable', 'Sorry, the ledger');
+});
+
+describe('the browser', () => {
+  test.each<[string, number, Spoil]>([
+    ['an empty page 3', 3, emptyData],
+    ['a notice in place of page 1', 1, notice],
+  ])('does not answer with what its script drew before %s', async (_, page, spoil) => {
+    const { spoilPage, call } = await startLedger(engine, flag, { fallback: browserButton });
+    spoilPage(page, spoil);
+    await expect(call()).rejects.toThrow('The browser failed too');
+  });
+
+  test.each<[string, Recipe, Spoil]>([
+    ['a page that is cut off', browserLink, cutWithoutLength],
+    ['an empty answer to its script', browserButton, emptyData],
+  ])('reads again after %s', async (_, recipe, spoil) => {
+    const { lists, spoilPage, call } = await startLedger(engine, recipe);
+    spoilPage(3, spoil, 1, 'north');
+    expect((await call('north')).result).toEqual(lists.north);
+  });
+
+  test("has the language of plain requests, and UTC whatever the machine's zone is", async () => {
+    vi.stubEnv('TZ', 'Asia/Kolkata');
+    const site = await startSite({
+      '/': () =>
+        '<p></p><script>document.querySelector("p").append(Intl.DateTimeFormat().resolvedOptions().timeZone)</script>',
+    });
+    const [own, url, options] = [startEngine(), '{{site}}/', { ...site.access, input: {} }];
+    const drawn = own.run(
+      script({ op: 'goto', url }, { op: 'read' }, { op: 'select', fields: { zone: 'p' } }),
+      options,
+    );
+    expect((await drawn.finally(vi.unstubAllEnvs)).rows).toEqual([{ zone: 'UTC' }]);
+    await own.run(replay({ op: 'http', url }), options);
+    const [browser, plain] = site.visits.map(({ headers }) => headers['accept-language']);
+    expect(plain).toBe(browser);
+  });
+});

@@ -1,0 +1,135 @@
+import { type Element, isTag, isText } from 'domhandler';
+import { collapse, isShown, type Json, type JsonObject, type Page, selectAll, textOf } from '#recipes';
+import { LOOK_ATTRIBUTE } from '../../browser/rendered-markup.js';
+import { ABSENCE_WORDS, TROUBLE_WORDS } from '../../lexicon/notices.js';
+import { withWord } from '../../lexicon/match.js';
+import type { Exchange } from '../../net/types.js';
+import { asText } from '../../values/text.js';
+import { digest } from '../checks/values.js';
+import { jsonOf } from '../json-of.js';
+import { membersOf, rowsOn, type Shape } from '../onward/signs.js';
+import { strayAnswers } from './answers.js';
+
+/** A list's first page, and how it came about. */
+export interface Sighting {
+  page: Page;
+  input: JsonObject;
+  /** What the browser asked for, if it drew the page. */
+  exchanges?: readonly Exchange[];
+}
+
+export interface Message {
+  text: string;
+  /** The same whatever input or number the text repeats. */
+  key: string;
+  /** It stands where the rows would. */
+  isInPlace: boolean;
+  /** It describes an answer to the page's script, and is not shown. */
+  isAnswer?: boolean;
+}
+
+/** What a page without rows says that one with rows does not. */
+export interface Difference {
+  messages: Message[];
+  /** What holds the rows is there, and is merely empty. */
+  hasContainer: boolean;
+}
+
+/** Links and controls come and go with the length of a list, as its pager does. */
+const CONTROLS = new Set(['a', 'button', 'label', 'select', 'textarea', 'th']);
+
+function keyOf(text: string, ...inputs: JsonObject[]): string {
+  const words = (of: string): string[] => of.toLowerCase().match(/\p{L}+/gu) ?? [];
+  const echoed = new Set(inputs.flatMap((input) => Object.values(input).map(asText)).flatMap(words));
+  return words(text)
+    .filter((word) => !echoed.has(word))
+    .join(' ');
+}
+
+function proseIn(element: Element | undefined): Element[] {
+  if (!element || CONTROLS.has(element.name) || !isShown(element) || element.attribs[LOOK_ATTRIBUTE] === 'unseen')
+    return [];
+  const hasWords = element.children.some((node) => isText(node) && /\p{L}/u.test(node.data));
+  return [...(hasWords ? [element] : []), ...element.children.filter(isTag).flatMap(proseIn)];
+}
+
+function ownText({ children }: Element): string {
+  return collapse(children.map((node) => (isText(node) ? node.data : ' ')).join(''));
+}
+
+function lineOf(element: Element): Element[] {
+  return element.parent && isTag(element.parent) ? [...lineOf(element.parent), element] : [element];
+}
+
+/** Follows the way to the model's rows through the other page, for as far as that has it. */
+function placeOfRows(row: Element | undefined, body: Element): { place: Element; isContainer: boolean } {
+  const lookOf = ({ name, attribs }: Element): string =>
+    `${name}#${attribs.id}.${attribs.class?.trim().split(/\s/)[0]}`;
+  let place = body;
+  if (!row) return { place, isContainer: false };
+  for (const step of lineOf(row).slice(2, -1)) {
+    const alikeIn = ({ children }: Pick<Element, 'children'>): Element[] =>
+      children.filter(isTag).filter((child) => lookOf(child) === lookOf(step));
+    const [theirs, ours] = [alikeIn(step.parent!), alikeIn(place)];
+    if (ours.length < theirs.length) return { place, isContainer: false };
+    place = ours[theirs.indexOf(step)]!;
+  }
+  return { place, isContainer: place !== body };
+}
+
+function inMarkup(empty: Sighting, model: Sighting, shape: Shape): Difference {
+  const bodyOf = ({ page }: Sighting): Element | undefined => selectAll('body', page.html)[0];
+  const body = bodyOf(empty);
+  if (!body) return { messages: [], hasContainer: false };
+  // Either input may be a word of a text that both pages have.
+  const inputs = [empty.input, model.input];
+  const known = new Set(proseIn(bodyOf(model)).map((element) => keyOf(ownText(element), ...inputs)));
+  const { place, isContainer } = placeOfRows(rowsOn(model.page, shape)[0]?.nodes?.[0], body);
+  const messages = proseIn(body).flatMap((element): Message[] => {
+    const shared = keyOf(ownText(element), ...inputs);
+    if (shared === '' || known.has(shared)) return [];
+    const key = digest(keyOf(ownText(element), empty.input));
+    return [{ text: textOf(element), key, isInPlace: lineOf(element).includes(place) }];
+  });
+  return { messages, hasContainer: isContainer };
+}
+
+/** An empty list in data is the site's own word. Only a member that the model lacks can speak against it. */
+function inData(json: Json | undefined, { input }: Sighting, model: Sighting): Difference {
+  const known = new Map(membersOf(jsonOf(model.page)));
+  const messages = membersOf(json).flatMap(([path, value]): Message[] => {
+    if (typeof value !== 'string' || value === '' || known.get(path)) return [];
+    const text = `${path.slice(2)}: ${value}`;
+    return [{ text, key: digest(keyOf(text, input)), isInPlace: false }];
+  });
+  return { messages, hasContainer: true };
+}
+
+export function differenceOf(empty: Sighting, model: Sighting, shape: Shape): Difference {
+  const { messages, hasContainer } =
+    shape.op === 'map' ? inData(jsonOf(empty.page), empty, model) : inMarkup(empty, model, shape);
+  const strays = strayAnswers(empty.exchanges ?? [], model.exchanges ?? []).map((text): Message => ({
+    text,
+    key: digest(text),
+    isInPlace: true,
+    isAnswer: true,
+  }));
+  return { messages: [...strays, ...messages], hasContainer };
+}
+
+/** What stands for the rows: the messages in their place, or else all. */
+export function statementOf({ messages }: Difference): Message[] {
+  const inPlace = messages.filter(({ isInPlace }) => isInPlace);
+  return inPlace.length > 0 ? inPlace : messages;
+}
+
+export function tellsOfTrouble({ text }: Message): boolean {
+  return withWord(TROUBLE_WORDS).test(text);
+}
+
+/** A site may have an empty state that no evidence at hand shows. Its plain words then veto the doubt. */
+export function saysNothingIsThere(difference: Difference): boolean {
+  return statementOf(difference).some(
+    (message) => !message.isAnswer && withWord(ABSENCE_WORDS).test(message.text) && !tellsOfTrouble(message),
+  );
+}
