@@ -88,14 +88,17 @@ export class HttpClient {
         const { precedence, caller } = this.access.network;
         await turns.take({ signal, precedence, caller, isUnderWay: this.requests > 0 });
       }
+      const departure = { path: request.url.pathname, at: performance.now(), load: turns?.running ?? 1 };
       try {
         const answer = await this.sendOnce(request, signal, from);
+        turns?.note(departure, isOutage(answer.status) ? 'refused' : 'answered');
         if (answer.status === 429) queues.noteRefusal(origin, answer.headers['retry-after']);
         pause = canRepeat && isOutage(answer.status) ? retryPause(retries, answer.headers['retry-after']) : undefined;
         if (pause === undefined) return answer;
       } catch (error) {
-        throwIfAborted(signal);
         const failure = failureOf(request, error);
+        turns?.note(departure, !signal.aborted && failure.code === 'site_unavailable' ? 'refused' : 'abandoned');
+        throwIfAborted(signal);
         const isWorthRepeating = failure.code === 'site_unavailable' && codeOf(error) !== 'UND_ERR_CONNECT_TIMEOUT';
         pause = canRepeat && isWorthRepeating ? retryPause(retries) : undefined;
         if (pause === undefined) throw failure;

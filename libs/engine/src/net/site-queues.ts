@@ -1,4 +1,5 @@
 import { isLoopbackHost } from './address-guard.js';
+import { Bearing } from './bearing.js';
 import type { Limits } from './limits.js';
 import { askedPause } from './retry.js';
 import { type Pace, Turns } from './turns.js';
@@ -18,7 +19,7 @@ export function paceOf(origin: string, own: SiteLimits = {}): Pace {
   return { concurrency, requestsPerSecond };
 }
 
-/** Holds all of one process's requests to an origin to that origin's limits. */
+/** Holds all of one process's requests to an origin to that origin's limits, and to what it is seen to bear. */
 export class SiteQueues {
   private readonly sites = new Map<string, Turns>();
   private own: ReadonlyMap<string, SiteLimits> = new Map();
@@ -43,7 +44,9 @@ export class SiteQueues {
   /** By origin. It holds at once, also for requests that are waiting. */
   setLimits(own: ReadonlyMap<string, SiteLimits>): void {
     this.own = own;
-    for (const [origin, turns] of this.sites) turns.setPace(paceOf(origin, own.get(origin)));
+    for (const [origin, turns] of this.sites) {
+      turns.setPace(paceOf(origin, own.get(origin)), new Bearing(own.get(origin)?.concurrency));
+    }
   }
 
   /** The site has answered 429. */
@@ -56,7 +59,8 @@ export class SiteQueues {
     if (this.sites.size >= MAX_IDLE_SITES) {
       for (const [other, { isIdle }] of this.sites) if (isIdle) this.sites.delete(other);
     }
-    const turns = new Turns(origin, paceOf(origin, this.own.get(origin)), this.limits);
+    const own = this.own.get(origin);
+    const turns = new Turns(origin, paceOf(origin, own), this.limits, new Bearing(own?.concurrency));
     this.sites.set(origin, turns);
     return turns;
   }

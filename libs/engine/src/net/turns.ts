@@ -1,4 +1,5 @@
 import { ToolError } from '#recipes';
+import type { Bearing, Departure, Ending } from './bearing.js';
 import { abortError } from './cancellation.js';
 import { type CallerId, FairLine } from './fair-line.js';
 import type { Limits } from './limits.js';
@@ -37,17 +38,18 @@ export class Turns {
   private readonly underWay = new FairLine<Waiter>();
   private readonly newcomers = new FairLine<Waiter>();
   private wasNewcomerLast = false;
-  private concurrency = 1;
+  private most = 1;
   private bucket?: TokenBucket;
   /** 0 unless the site has asked for a pause. */
   private quietUntil = 0;
   private timer?: NodeJS.Timeout;
 
-  /** `name` is the subject of a refusal. */
+  /** `name` is the subject of a refusal. With `bearing`, the pace's concurrency is only the most. */
   constructor(
     private readonly name: string,
     pace: Pace,
     private readonly limits: Pick<Limits, 'queueLength' | 'queueMs'>,
+    private bearing?: Bearing,
   ) {
     this.setPace(pace);
   }
@@ -64,8 +66,13 @@ export class Turns {
     return this.running === 0 && this.waiting === 0 && this.quietMs() === 0;
   }
 
-  setPace({ concurrency, requestsPerSecond: rate }: Pace): void {
-    this.concurrency = concurrency;
+  private get concurrency(): number {
+    return Math.min(this.most, this.bearing?.allowed ?? Infinity);
+  }
+
+  setPace({ concurrency, requestsPerSecond: rate }: Pace, bearing = this.bearing): void {
+    if (concurrency !== this.most) this.bearing = bearing;
+    this.most = concurrency;
     if (rate === null) this.bucket = undefined;
     else if (rate !== this.bucket?.perSecond) this.bucket = new TokenBucket(Math.max(1, rate), rate);
     this.serve();
@@ -73,6 +80,7 @@ export class Turns {
 
   /** The usual case, without a promise or a timer. A turn must be given back. */
   tryTake(): boolean {
+    if (this.running === 0) this.bearing?.resume();
     if (this.waiting > 0 || this.running >= this.concurrency || this.takeToken() > 0) return false;
     this.running++;
     return true;
@@ -116,6 +124,13 @@ export class Turns {
   giveBack(): void {
     this.running--;
     if (this.waiting > 0) this.serve();
+  }
+
+  /** Learns from a request, before its turn is given back. */
+  note(departure: Departure, ending: Ending): void {
+    const { concurrency } = this;
+    const isWanted = concurrency < this.most && (this.waiting > 0 || this.running >= concurrency);
+    this.bearing?.note(departure, ending, isWanted);
   }
 
   /** Gives no turn for so long. */
