@@ -1,19 +1,16 @@
 import { type ExpectStep, type HttpStep, type Recipe, type Step, type Template } from '#recipes';
 import { pageOf } from '../capture/pages.js';
-import { anyOf } from '../lexicon/match.js';
-import { CREATING_VERBS } from '../lexicon/write-forms.js';
 import { attributeIs } from '../page/selectors.js';
 import { httpStepOf, type Part } from '../request/shape.js';
 import type { Task } from '../spec/task.js';
 import { unique } from '../values/text.js';
 import { refersTo } from '../runtime/steps/references.js';
+import { CREATES } from '../write/attempt.js';
 import { MADE_BY_PAGE } from '../write/parts.js';
 import type { RunPair, Twice } from './run-pair.js';
 import { looksRandom, ServedForm } from './form.js';
 import { echoedParts, isSecret, Tracer, Untraceable } from './tracer.js';
 import { isKey } from './variants.js';
-
-export const CREATES = new RegExp(`^(?:[^.,]{0,40}, )?\\W*(${anyOf(CREATING_VERBS)})\\b`, 'i');
 
 /** A recipe, and the requests of it that each read a page of the capture. */
 export interface PlainRecipe {

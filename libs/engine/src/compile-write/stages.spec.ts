@@ -37,7 +37,7 @@ test('a form is found by the task, and its autosaves, locks and beacons stay uns
     {
       task: 'Add a plant with a given TITLE, description and bed, and whether it is hardy.',
       inputs: { title: 'Hosta', description: 'Likes shade', bed: 'Pond', hardy: false },
-      reads: /^GET \/(plants\/(new|9))?$/,
+      reads: /^GET \/(plants(\/(new|9))?)?$/,
     },
   );
   expect(built).toMatchObject({

@@ -35,6 +35,15 @@ export const FAILURE_ADDRESSES: WordList = {
 
 export const ASKING_HEADINGS: WordList = { en: 'confirm, review, preview' };
 
+export const CONFIRMING_CONTROLS: WordList = { en: 'confirm, yes' };
+
+export const PENDING_WORDS: WordList = { code: 'confirm(ation)?, unconfirmed, preview' };
+
+/** What a site says when a form is saved as it was. */
+export const UNCHANGED: WordList = {
+  en: '(0|no) (rows?|records?|changes?), nothing( \\p{L}+){0,2} (changed?|save|updated?), unchanged, not (changed|modified)',
+};
+
 export const HIDING_CLASSES: WordList = { code: 'hidden, hide, d-none, invisible, hide-if-js' };
 
 export const ERROR_CLASSES: WordList = {

@@ -69,11 +69,16 @@ export class WriteRun extends Run {
     return request.method === 'GET' && isSame ? undefined : url.href;
   }
 
-  /** Many sites answer 404 to a lapsed session. */
-  async failAsLapsedOr(error: unknown): Promise<never> {
+  /** Many sites answer 404 to a lapsed session, and their front page tells. */
+  async hasLapsed(): Promise<boolean> {
     const { session, site } = this.options;
-    const front = session && this.pages.at(-1)?.status === 404 && (await this.read(site).catch(() => undefined));
-    throw front && looksSignedOut(front) ? new ToolError('signed_out', 'the site shows the view of a stranger') : error;
+    const front = session && (await this.read(site).catch(() => undefined));
+    return front !== undefined && looksSignedOut(front);
+  }
+
+  async failAsLapsedOr(error: unknown): Promise<never> {
+    const isLapsed = this.pages.at(-1)?.status === 404 && (await this.hasLapsed());
+    throw isLapsed ? new ToolError('signed_out', 'the site shows the view of a stranger') : error;
   }
 
   checkAllowed({ url }: HttpRequest): void {

@@ -53,6 +53,11 @@ async function start(routes: Routes, steps = BY_FORM, changes: Partial<ToolDefin
 describe('the answer to a write', () => {
   const error = '<p class="alert alert-danger">Too long.</p>';
   const list = `<ul><li>${TEXT}</li></ul>`;
+  const praise = '<p class="alert alert-success">Zapisano</p>';
+  const button = (action: string, caption: string) =>
+    `<form method="post" action="${action}"><input type="hidden" name="draft" value="a1"><button>${caption}</button></form>`;
+  const entry = (action: string) =>
+    `<form method="post" action="${action}"><input name="more"><button>Go</button></form>`;
   const xml = (body: string) => new Reply(200, `<?xml version="1.0"?><r>${body}</r>`, { 'content-type': 'text/xml' });
   const to = (path: string, ...pages: unknown[]): Routes => ({
     '/save': () => redirect(path),
@@ -68,7 +73,38 @@ describe('the answer to a write', () => {
       'a record with a like form and a warning',
       to('/notes/1', form(`${list}<p class="warning">You cannot undo this</p>`)),
     ],
-    ['written', "a redirect to a new record's address", to('/notes/1', '<h1>A note</h1>')],
+    ['written', "a redirect to a new record's address", { ...to('/save/1', '<h1>A note</h1>') }],
+    ['written', 'a record that can be deleted', to('/notes/1', list + button('/notes/1/x', 'Delete'))],
+    ['written', 'a record with a form for comments', to('/notes/1', list + entry('/notes/1/comments'))],
+    [
+      'written',
+      'a record with one button, once its list has it',
+      { ...to('/notes/1', list + button('/notes/1/x', 'Oznacz')), '/': inTurn('<ul></ul>', list) },
+    ],
+    ['written', 'an answer that shows it, once its list has it', { ...is(list), '/': inTurn('<ul></ul>', list) }],
+    ['outcome_unknown', 'a redirect to a numbered page elsewhere', to('/hints/1', '<h1>A hint</h1>')],
+    ['outcome_unknown', 'a further step', is(list + button('/go', 'Dalej'))],
+    ['outcome_unknown', 'a further step, with thanks', is(`<h1>Thank you</h1>${list}${button('/go', 'Dalej')}`)],
+    ['outcome_unknown', 'a further step at a new address', to('/drafts/7', list + button('/drafts/7/go', 'Dalej'))],
+    ['outcome_unknown', 'a further step, with praise', to('/drafts/7', praise + list + button('/go', 'Dalej'))],
+    ['outcome_unknown', 'a further step with fields', to('/steps/2', list + entry('/steps/2'))],
+    ['outcome_unknown', 'a further step by a link', to('/drafts/7', `${list}<a href="/go">Confirm</a>`)],
+    ['outcome_unknown', 'a further step in place', to('/new', form(), form(list + button('/go', 'Dalej')))],
+    ['outcome_unknown', 'a further step, in JSON', is({ ok: true, id: 7, needsConfirmation: true })],
+    ['outcome_unknown', 'an answer that only echoes', is(list)],
+    ['outcome_unknown', 'an echo above the empty form', is(form(list))],
+    ['outcome_unknown', 'an echo above the form, shown once', to('/new', form(), form(list), form())],
+    ['outcome_unknown', 'an echo elsewhere, shown once', to('/notes', list, '<ul></ul>')],
+    [
+      'outcome_unknown',
+      'an echo that waits at the form',
+      { ...to('/x', '<p>X'), '/new': inTurn(form(), form(list), form()) },
+    ],
+    ['outcome_unknown', 'an echo of the address', to(`/notes?text=${encodeURIComponent(TEXT)}`, list)],
+    ['outcome_unknown', 'a list that had the same text before', to('/', list)],
+    ['outcome_unknown', 'an echo in JSON, beside a no', is({ text: TEXT, przyjęto: false })],
+    ['outcome_unknown', 'an echo in JSON, beside words', is({ text: TEXT, uwaga: 'Za długi' })],
+    ['outcome_unknown', 'an echo in XML', is(xml(`<stan>odrzucono</stan><text>${TEXT}</text>`))],
     ['written', 'a redirect to a page of thanks', to('/next', '<h1>Thank you</h1>')],
     ['written', 'a redirect with a message', to('/notes', '<p class="message-info">Query executed</p>')],
     ['written', 'JSON that leads to the record', { ...to('/notes/1', list), ...is({ redirect: '/notes/1' }) }],
@@ -100,7 +136,7 @@ describe('the answer to a write', () => {
     ['written', 'JSON without errors', is({ data: { addNote: { note: { id: 3 }, userErrors: [] } } })],
     ['written', 'JSON that repeats the input', is({ message: TEXT, error: null })],
     ['written', 'no content', is(new Reply(204))],
-    ['written', 'XML that shows it', is(xml(`<row><![CDATA[<td class="error">${TEXT}</td>]]></row>`))],
+    ['written', 'XML that shows it', is(xml(`<row id="7"><![CDATA[<td class="error">${TEXT}</td>]]></row>`))],
     ['written', 'a 500 after the change', { ...is(new Reply(500)), '/new': inTurn(form(), form(list)) }],
     ['write_rejected', 'the form again, with an error', is(form(error, TEXT))],
     ['write_rejected', 'an error that quotes the input', is(form(`<p class="errorlist">${TEXT} exists</p>`))],
@@ -167,11 +203,44 @@ describe('the answer to a write', () => {
     expect(await expectFailure(send(), 'outcome_unknown')).toBeInstanceOf(LapsedDuringWrite);
   });
 
-  test('that deletes is a success only if the next page no longer shows the record', async () => {
-    const remove = async (next: string) =>
-      (await start({ ...to('/notes', next), '/new': () => form(list) }, BY_FORM, { isDestructive: true })).send();
-    expect((await remove('<h1>All notes</h1>')).result).toHaveProperty('evidence');
-    await expectFailure(remove(list), 'outcome_unknown');
+  test('that deletes is a success only if a page that had the record no longer has it', async () => {
+    const remove = async (later: unknown) => {
+      const routes = { ...to('/notes', '<h1>All notes</h1>'), '/new': inTurn(form(list), later) };
+      return (await start(routes, BY_FORM, { isDestructive: true })).send();
+    };
+    expect((await remove(form())).result).toHaveProperty('evidence');
+    expect((await remove(new Reply(404))).result).toHaveProperty('evidence');
+    await expectFailure(remove(form(list)), 'outcome_unknown');
+  });
+
+  test('that sets a field to the value that it has is a success, unless the site objects or fails', async () => {
+    const save = async (answer: unknown, summary = 'Change the note.') =>
+      (await start({ '/new': () => form('', TEXT), '/x': () => '<p>X', ...is(answer) }, BY_FORM, { summary })).send();
+    const unchanged = form('<p class="warning">No changes were made.</p>', TEXT);
+    for (const answer of [redirect('/new'), redirect('/x'), form('', TEXT), unchanged]) {
+      expect((await save(answer)).result).toMatchObject({ evidence: 'the form had these values, and still has them' });
+    }
+    await expectFailure(save(form(error, TEXT)), 'write_rejected');
+    await expectFailure(save(new Reply(500)), 'outcome_unknown');
+    await expectFailure(save(button('/go', 'Dalej')), 'outcome_unknown', 'further step');
+    await expectFailure(save(redirect('/new'), 'Add a note.'), 'outcome_unknown');
+  });
+
+  test('that edits is a success if the form then has the value, and not if a page shows the key alone', async () => {
+    const steps: Step[] = [{ op: 'http', url: '{{site}}/new', query: { name: '{{input.name}}' } }, BY_FORM[1]!];
+    const edit = async (stored: string) => {
+      const pages = inTurn(form('Hosta', 'Old'), form('Hosta', stored));
+      const routes = { ...to('/plants', '<h1>Hosta</h1><p>Hosta'), '/new': pages };
+      const { tool, options } = await start(routes, steps, { inputSchema: { type: 'object' } });
+      return tool.send({ name: 'Hosta', q: '12' }, options);
+    };
+    expect((await edit('12')).result).toMatchObject({ evidence: 'the form now has the new values' });
+    await expectFailure(edit('Old'), 'outcome_unknown');
+  });
+
+  test('is no success for good words that come from the input', async () => {
+    const { tool, options } = await start(is('<p class="message">Get this done…</p>'));
+    await expectFailure(tool.send({ q: 'Get this done\nby Monday' }, options), 'outcome_unknown');
   });
 
   test("is read by the recipe's own steps", async () => {
@@ -199,6 +268,30 @@ describe('sending', () => {
     const closing = () => Promise.resolve(site.close());
     await expectFailure(tool.send({ q: TEXT }, { ...options, beforeSending: closing }), 'site_unavailable');
     expect([...gone.writes(), ...lapsed.writes(), ...writes()]).toEqual([]);
+  });
+
+  test.each([
+    ['a 404', new Reply(404)],
+    ['a 403', new Reply(403)],
+    ['a page that says so', '<p>Nie ma</p>'],
+    ['a redirect to the list', redirect('/')],
+  ])('for a record that the site does not have is not_found: %s', async (_, missing) => {
+    const steps: Step[] = [{ op: 'http', url: '{{site}}/new', query: { id: '{{input.q}}' } }, BY_FORM[1]!];
+    let known = form();
+    const routes: Routes = { '/': () => '<p>Notes', '/new': ({ query }) => (query.id === '1' ? known : missing) };
+    const { send, tool, options, writes } = await start(routes, steps, { examples: [{ q: '1' }] });
+    await expectFailure(send(), 'not_found');
+    known = '<p>Redesigned</p>';
+    await expectFailure(tool.send({ q: '1' }, options), 'recipe_failed');
+    if (typeof missing === 'string') await expectFailure(send(), 'recipe_failed');
+    expect(writes()).toEqual([]);
+  });
+
+  test("to a record's address that the site does not know is not_found, unless the session has lapsed", async () => {
+    const steps: Step[] = [{ op: 'http', method: 'PUT', url: '{{site}}/notes/{{input.q}}', json: {} }];
+    await expectFailure((await start({}, steps)).send(), 'not_found');
+    await expectFailure((await start({ '/': () => SIGN_IN }, steps)).send(), 'write_rejected');
+    await expectFailure((await start({})).send(), 'write_rejected', '404');
   });
 
   test('that is cancelled on its way has an unknown outcome', async () => {

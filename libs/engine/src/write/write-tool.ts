@@ -1,5 +1,5 @@
 import { type JsonObject, messageOf, type Page, type Row, type ToolDefinition, ToolError } from '#recipes';
-import { ACCOUNT_WORDS, SECRET_PARAMETERS } from '../lexicon/credentials.js';
+import { SECRET_PARAMETERS } from '../lexicon/credentials.js';
 import { containing } from '../lexicon/match.js';
 import { jsonOf } from '../page/json-documents.js';
 import { shownAddress } from '../net/addresses.js';
@@ -11,15 +11,16 @@ import { excerpt, LooksSignedOut, UnmetExpectation } from '../runtime/failures.j
 import { Frame } from '../runtime/frame.js';
 import { compileSteps } from '../runtime/program.js';
 import { compileInputCheck, Output } from '../runtime/schemas.js';
-import { refersTo } from '../runtime/steps/references.js';
 import { traced } from '../runtime/trace.js';
 import type { CallResult, StepListener } from '../runtime/types.js';
 import { redactor, tokensOf } from '../session/redact.js';
+import { attemptOf, readParentPage } from './attempt.js';
 import { idIn } from './confirm/data.js';
 import { judgeAnswer } from './confirm/judge.js';
-import { judgeByReadingAgain } from './confirm/pages.js';
-import { type Attempt, type Finding, rejected, unknown, written } from './confirm/types.js';
+import { judgeByReadingAgain } from './confirm/reading-again.js';
+import { type Finding, rejected, unknown, written } from './confirm/types.js';
 import { heldRequest } from './from-page.js';
+import { isAddressedByInput, withExampleKeys } from './missing-record.js';
 import { type Plan, planOf } from './plan.js';
 import { previewOf, type WritePreview } from './preview.js';
 import { formPageOf, renderWrite } from './request.js';
@@ -71,17 +72,19 @@ export class WriteTool {
     return this.withRun(input, options, async (run) => (await this.prepare(run)).request);
   }
 
-  /** Once the request may have left, the only failures are `write_rejected` and `outcome_unknown`. */
+  /** Once the request may have left, the only failures are `write_rejected`, `not_found` and `outcome_unknown`. */
   async send(input: unknown, options: SendOptions): Promise<CallResult> {
     let started: WriteRun | undefined;
     const redact = redactor(options.session ? tokensOf(options.session) : []);
     const { finding, result } = await this.withRun(input, options, async (run) => {
       started = run;
-      const prepared = await this.prepare(run);
+      const parentPage = await readParentPage(this.plan, run);
+      const prepared = await this.prepare(run).catch((error: unknown) => this.failAsMissingOr(error, run));
       return run.inTurn(prepared.request, async () => {
         await options.beforeSending?.();
         const write = { index: this.plan.before.length, ops: [this.plan.write.op] };
-        return this.conclude(await traced(prepared.frame, write, () => this.dispatch(run, prepared)), run, prepared);
+        const dispatch = (): Promise<Finding> => this.dispatch(run, prepared, parentPage);
+        return this.conclude(await traced(prepared.frame, write, dispatch), run, prepared);
       });
     }).catch((error: unknown) => {
       if (!started?.mayHaveLeft) throw error;
@@ -92,6 +95,7 @@ export class WriteTool {
     const reason = redact(finding.evidence) + (message ? `: ${JSON.stringify(message)}` : '');
     const Failure = finding.isSignedOut ? LapsedDuringWrite : ToolError;
     if (finding.outcome === 'rejected') {
+      if (finding.isMissing) throw new ToolError('not_found', `The site has no such record; ${reason}`);
       throw new Failure('write_rejected', `The site did not make the change; ${reason}`);
     }
     if (finding.outcome === 'unknown') {
@@ -141,8 +145,24 @@ export class WriteTool {
     return { request, frame };
   }
 
-  private async dispatch(run: WriteRun, { request }: Prepared): Promise<Finding> {
-    const attempt = this.attemptOf(run, request);
+  /** Steps that fail for this record, and work for the example's, are not broken. */
+  private async failAsMissingOr(error: unknown, { shared, options }: WriteRun): Promise<never> {
+    const mayBeMissing =
+      error instanceof LooksSignedOut || (error instanceof ToolError && error.code === 'recipe_failed');
+    const other = mayBeMissing && withExampleKeys(this.plan, options.input, this.definition.examples);
+    if (!other) throw error;
+    const canary = new WriteRun(
+      shared,
+      { ...options, input: other.input, onStep: undefined },
+      this.definition.recipe.strategy,
+    );
+    await this.prepare(canary).catch(() => Promise.reject(error));
+    const detail = `The site has no record for this ${other.keys.join(' and ')}, or none that it offers this change for`;
+    throw new ToolError('not_found', detail, { cause: error });
+  }
+
+  private async dispatch(run: WriteRun, { request }: Prepared, parentPage?: Page): Promise<Finding> {
+    const attempt = { ...attemptOf(this.definition, this.plan, run, request), parentPage };
     let finding: Finding;
     try {
       const answer = await run.sendOnce(request);
@@ -151,25 +171,11 @@ export class WriteTool {
       if (!run.mayHaveLeft) throw error;
       finding = unknown(messageOf(error));
     }
-    return finding.outcome === 'unknown' ? ((await judgeByReadingAgain(attempt)) ?? finding) : finding;
-  }
-
-  private attemptOf(run: WriteRun, request: HttpRequest): Attempt {
-    const { form, multipart } = this.plan.write;
-    const fields = Object.entries(form ?? multipart ?? {}).filter(([, value]) => refersTo(value, 'input'));
-    const url = String(request.url);
-    const isDestructive = this.definition.isDestructive ?? false;
-    const names = [new URL(url).pathname, ...Object.keys(run.options.input), ...fields.map(([name]) => name)];
-    return {
-      url,
-      formPage: formPageOf(this.plan.write, run.pages),
-      fields: fields.map(([name]) => name),
-      values: Object.values(run.options.input).flatMap((value) => (typeof value === 'string' && value.trim()) || []),
-      isDestructive,
-      mayEndSession: isDestructive || names.some((name) => containing(ACCOUNT_WORDS).test(name)),
-      hasSession: run.options.session !== undefined,
-      read: (address) => run.read(address).catch(() => undefined),
-    };
+    if (finding.isMissing) {
+      const isSignedOut = await run.hasLapsed();
+      return { ...finding, isSignedOut, isMissing: !isSignedOut && isAddressedByInput(this.plan) };
+    }
+    return finding.outcome === 'written' ? finding : ((await judgeByReadingAgain(finding, attempt)) ?? finding);
   }
 
   /** Runs the recipe's own checks and readers of the answer. Its checks outweigh all but the site's refusal. */

@@ -1,5 +1,6 @@
-import type { Page } from '#recipes';
+import { type Page, selectAll } from '#recipes';
 import { segmentsOf } from '../../net/safety.js';
+import { addressOf } from '../../page/dom.js';
 import type { Attempt } from './types.js';
 
 /** A sign-in page that offers to go back to the write's own address has stopped it on its way there. */
@@ -16,10 +17,43 @@ function idsIn(address: string, segments: (all: string[]) => string[] = (all) =>
   return [...segments(segmentsOf(pathname)), ...named].filter((part) => /\d/.test(part));
 }
 
-/** The address ends in an id that neither the write nor the form's page had. */
-export function isNewRecordAddress({ url }: Page, { url: target, formPage }: Attempt): boolean {
-  const { pathname, search } = new URL(url);
-  if (formPage?.text.includes(`${pathname}${search}"`)) return false;
-  const known = [target, formPage?.url ?? target].flatMap((address) => idsIn(address));
-  return idsIn(url, (all) => all.slice(-1)).some((id) => !known.includes(id));
+/** The pages that were read before the write. */
+export function knownPages({ formPage, parentPage }: Attempt): Page[] {
+  return [formPage ?? [], parentPage ?? []].flat();
+}
+
+export function parentAddress(address: string | URL): string | undefined {
+  const { origin, pathname } = new URL(address);
+  const above = pathname.replace(/\/[^/]+\/?$/, pathname.endsWith('/') ? '/' : '') || '/';
+  return above === pathname ? undefined : origin + above;
+}
+
+/** The same page, though `later` may have further parameters, as for a message. */
+export function isSamePlace(earlier: string, later: string): boolean {
+  const [a, b] = [new URL(earlier), new URL(later)];
+  const pathOf = ({ origin, pathname }: URL): string => origin + pathname.replace(/\/$/, '');
+  return pathOf(a) === pathOf(b) && [...a.searchParams].every(([name, value]) => b.searchParams.get(name) === value);
+}
+
+/** A page that was read before the write led here, so the write has not made this place. */
+export function wasLinked({ url }: Page, attempt: Attempt): boolean {
+  const isHere = (link?: URL): boolean =>
+    link !== undefined && isSamePlace(link.href, url) && (link.search !== '' || idsIn(url, () => []).length === 0);
+  return knownPages(attempt).some(
+    (known) => isSamePlace(url, known.url) || selectAll('a[href]', known.html).some((a) => isHere(addressOf(a, known))),
+  );
+}
+
+/** The address ends in an id that neither the write nor a page before it had. */
+export function isNewRecordAddress(page: Page, attempt: Attempt): boolean {
+  const known = [attempt.url, attempt.formPage?.url ?? attempt.url].flatMap((address) => idsIn(address));
+  return idsIn(page.url, (all) => all.slice(-1)).some((id) => !known.includes(id)) && !wasLinked(page, attempt);
+}
+
+/** As `/notes/7` is for a write to `/notes` or a form at `/notes/new`. */
+export function isInCollection({ url }: Page, { url: target, formPage }: Attempt): boolean {
+  const collection = segmentsOf(new URL(url).pathname).slice(0, -1);
+  const isWithin = (address: string): boolean =>
+    collection.every((segment, at) => segmentsOf(new URL(address).pathname)[at] === segment);
+  return collection.length > 0 && [target, formPage?.url ?? target].some(isWithin);
 }

@@ -1,5 +1,5 @@
 import { isObject, type Json, type JsonObject, type Page } from '#recipes';
-import { containing, exactly } from '../../lexicon/match.js';
+import { containing, exactly, withWord } from '../../lexicon/match.js';
 import {
   CODE_KEYS,
   DELETED_KEYS,
@@ -8,6 +8,7 @@ import {
   FAILED_STATES,
   ID_KEYS,
   MESSAGE_KEYS,
+  PENDING_WORDS,
   REDIRECT_KEYS,
   SERVER_FAULTS,
   STATE_KEYS,
@@ -15,8 +16,9 @@ import {
   SUCCEEDED_STATES,
   SUCCESS_KEYS,
 } from '../../lexicon/outcomes.js';
+import { spelled } from '../../net/safety.js';
 import { essence, marksOf, toneOf } from './tone.js';
-import { type Attempt, type Finding, rejected, unknown, written } from './types.js';
+import { type Attempt, type Finding, rejected, unfinished, unknown, written } from './types.js';
 
 /** Deep enough for GraphQL's `data.createThing.userErrors`. */
 const MAX_DEPTH = 3;
@@ -71,6 +73,11 @@ function mayHaveRun(errors: Json[]): boolean {
   });
 }
 
+function awaitsConfirmation(objects: JsonObject[], states: Json[]): boolean {
+  const raised = objects.flatMap((object) => Object.keys(object).filter((key) => object[key] === true));
+  return [...raised, ...states].some((each) => typeof each === 'string' && withWord(PENDING_WORDS).test(spelled(each)));
+}
+
 export function judgeJson(json: Json, page: Page, { values, isDestructive }: Attempt): Finding {
   if (typeof json !== 'object' || json === null) {
     if (json === true || (typeof json === 'number' && json > 0)) return written(`the site answered ${json}`, { page });
@@ -110,6 +117,7 @@ export function judgeJson(json: Json, page: Page, { values, isDestructive }: Att
     membersOf(top, exactly(SUCCESS_KEYS)).some((flag) => flag === 0 || flag === '0' || flag === 'false') ||
     (!saysYes && codes.some((code) => code >= 500 && code < 600));
   if (hintsAtFailure) return unknown("the site's answer may tell of a failure", { page, message });
+  if (awaitsConfirmation(top, states)) return unfinished({ page, message });
   if (saysYes) return written('the site answered without errors', { page, message });
 
   // An id alone proves nothing: it may be the request's, or that of a record which was not saved.
@@ -128,8 +136,24 @@ export function judgeJson(json: Json, page: Page, { values, isDestructive }: Att
   const hasComplaint = [...membersOf(objects, exactly(MESSAGE_KEYS)), ...states].some((each) =>
     soundsBad(wordsIn(each)),
   );
+  // Without a record, whatever stands beside the echo of the input may be the site's "no" in its own words.
+  const isUnexplained = (value: Json): boolean =>
+    value === false || (typeof value === 'string' && isFilled(value) && !isOwn(value) && isEchoed);
+  const mayObject =
+    !hasRecord &&
+    toneOf(said ?? '', values) !== 'good' &&
+    (states.some((state) => typeof state === 'string') ||
+      top.some((object) =>
+        Object.entries(object).some(
+          ([key, value]) => !exactly(ERROR_KEYS, REDIRECT_KEYS).test(key) && isUnexplained(value),
+        ),
+      ));
   const isDoubtful =
-    isEmptyResult || isUnclear || hasComplaint || membersOf(objects, exactly(DOUBTFUL_KEYS)).includes(false);
+    isEmptyResult ||
+    isUnclear ||
+    hasComplaint ||
+    mayObject ||
+    membersOf(objects, exactly(DOUBTFUL_KEYS)).includes(false);
   return isDoubtful
     ? unknown("the site's answer does not say", { page, message })
     : written('the site answered without errors', { page, message });
@@ -159,6 +183,11 @@ export function judgeXml(page: Page, { values }: Attempt): Finding {
     return rejected('it answered with an error', { page, message: text });
   }
   const shown = essence(text.replace(/&#?\w+;/g, ''));
-  if (marksOf(values).some((mark) => shown.includes(mark))) return written('the answer shows it', { page });
+  // The input alone may be an echo.
+  const hasId = /[<\s_:-]id(=["']|>)0*[1-9]/i.test(structure);
+  const soundsBad = ['bad', 'mixed'].includes(toneOf(structure.replace(/<[^<>]*>/g, ' '), values));
+  if (hasId && !soundsBad && marksOf(values).some((mark) => shown.includes(mark))) {
+    return written('the site answered with the record', { page });
+  }
   return judgeText(text.trim() || page.text, page, values);
 }

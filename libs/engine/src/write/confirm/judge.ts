@@ -18,7 +18,11 @@ function judgeRefusal(answer: Page, attempt: Attempt): Finding {
   const message = isMarkup(answer) ? complaintOn(answer, attempt) : (wordsIn(jsonOf(answer)) ?? text);
   // A server may fail, or a proxy give up, after the change was made.
   if (status >= 500 || status === 408 || status === 499) return unknown(`it answered ${status}`, { message });
-  return rejected(`it answered ${status}`, { message, isSignedOut: status === 401 });
+  return rejected(`it answered ${status}`, {
+    message,
+    isSignedOut: status === 401,
+    isMissing: [404, 410].includes(status),
+  });
 }
 
 async function judgeRedirect(address: string, attempt: Attempt): Promise<Finding> {
@@ -49,5 +53,6 @@ export async function judgeAnswer(answer: Page, location: string | undefined, at
   if (finding.outcome === 'written' && next !== undefined && URL.canParse(next, answer.url)) {
     return judgeRedirect(new URL(next, answer.url).href, attempt);
   }
-  return status === 201 && finding.outcome !== 'written' ? written('the site answered 201', { page: answer }) : finding;
+  const isCreated = status === 201 && finding.outcome !== 'written' && !finding.isUnfinished;
+  return isCreated ? written('the site answered 201', { page: answer }) : finding;
 }

@@ -1,16 +1,21 @@
+import { collapse } from '#recipes';
 import { withWord } from '../../lexicon/match.js';
 import { BAD_NEWS, GOOD_NEWS } from '../../lexicon/outcomes.js';
 
 const BAD = new RegExp(withWord(BAD_NEWS), 'giu');
+const GOOD = new RegExp(withWord(GOOD_NEWS), 'giu');
 const READ_LENGTH = 2000;
 
 export type Tone = 'good' | 'bad' | 'mixed' | 'none';
 
 /** How a site's message sounds. It may quote the input, which can have any words. */
 export function toneOf(message: string, values: readonly string[]): Tone {
-  const own = values.reduce((rest, value) => rest.replaceAll(value, ' '), message).slice(0, READ_LENGTH);
+  const [text, quotes] = [collapse(message), values.map((value) => collapse(value))];
+  const own = quotes.reduce((rest, value) => rest.replaceAll(value, ' '), text).slice(0, READ_LENGTH);
   const withoutBad = own.replace(BAD, ' ');
-  const isGood = withWord(GOOD_NEWS).test(withoutBad);
+  // A value that is not there whole may be there in part.
+  const echoed = quotes.flatMap((value) => (text.includes(value) ? [] : (value.toLowerCase().match(GOOD) ?? [])));
+  const isGood = (withoutBad.toLowerCase().match(GOOD) ?? []).some((word) => !echoed.includes(word));
   if (withoutBad === own) return isGood ? 'good' : 'none';
   return isGood ? 'mixed' : 'bad';
 }

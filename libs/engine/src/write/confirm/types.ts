@@ -1,4 +1,5 @@
 import type { Page } from '#recipes';
+import type { Pair } from '../parts.js';
 
 /** What was sent, as far as it helps to understand the answer. */
 export interface Attempt {
@@ -6,11 +7,17 @@ export interface Attempt {
   url: string;
   /** The page that had the form, read just before. */
   formPage?: Page;
+  /** The page above the form's, such as the list or the record, read just before. */
+  parentPage?: Page;
   /** The names of the form fields that carry inputs. */
   fields: string[];
+  /** What was sent in them. */
+  sent: Pair[];
   /** The input's texts, by which the change can be recognised on a page. */
   values: string[];
   isDestructive: boolean;
+  /** The task is to make something new, so a form that has the values has not done that. */
+  isCreating: boolean;
   hasSession: boolean;
   /** It may sign its user out, as a new password or a closed account does. */
   mayEndSession: boolean;
@@ -28,6 +35,12 @@ export interface Finding {
   page?: Page;
   /** The site asked to sign in. */
   isSignedOut?: boolean;
+  /** The site answered in the usual way, and neither objected nor agreed. */
+  isSilent?: boolean;
+  /** The site asks for a further step. */
+  isUnfinished?: boolean;
+  /** The site knows nothing at the write's address. */
+  isMissing?: boolean;
 }
 
 type Details = Omit<Finding, 'outcome' | 'evidence'>;
@@ -39,3 +52,7 @@ export const rejected = (evidence: string, details?: Details): Finding => ({
   ...details,
 });
 export const unknown = (evidence: string, details?: Details): Finding => ({ outcome: 'unknown', evidence, ...details });
+export const silent = (evidence: string, details?: Details): Finding =>
+  unknown(evidence, { isSilent: true, ...details });
+export const unfinished = (details?: Details): Finding =>
+  unknown('the site asks for a further step, which this tool does not take', { isUnfinished: true, ...details });

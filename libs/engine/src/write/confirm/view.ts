@@ -1,4 +1,5 @@
 import { type AnyNode, type Element, isTag, isText } from 'domhandler';
+import { textContent } from 'domutils';
 import { collapse, type Page, selectAll, textOf } from '#recipes';
 import { anyOf, withWord } from '../../lexicon/match.js';
 import {
@@ -12,7 +13,8 @@ import {
 } from '../../lexicon/outcomes.js';
 import { spelled } from '../../net/safety.js';
 import { lineage } from '../../page/dom.js';
-import { untouchedFields } from '../request.js';
+import type { Pair } from '../parts.js';
+import { controlsOf, hasType, untouchedFields } from '../request.js';
 import { essence, marksOf, toneOf } from './tone.js';
 import type { Attempt } from './types.js';
 
@@ -33,8 +35,12 @@ export interface View {
   /** The lines of text that show one. */
   mentions: string[];
   hasForm: boolean;
-  /** A form's controls have the input's values, hidden ones too. */
-  holdsValues: boolean;
+  /** For each of the write's fields that a visitor can set: whether the form has just what was sent in it. */
+  held: Map<string, boolean>;
+  /** Those fields are all empty. */
+  isBlank: boolean;
+  /** Whether each of the input's values is anywhere on the page, in a control too. */
+  present: boolean[];
   asksForPassword: boolean;
 }
 
@@ -48,7 +54,7 @@ function isClosedModal(classes: string): boolean {
   return /(^|\s)modal(\s|$)/.test(classes) && !new RegExp(`(^|[\\s-])(${anyOf(OPEN_CLASSES)})(\\s|$)`).test(classes);
 }
 
-function isUnread({ name, attribs }: Element): boolean {
+export function isUnread({ name, attribs }: Element): boolean {
   if (UNREAD.has(name) || attribs.hidden !== undefined || (name === 'dialog' && attribs.open === undefined))
     return true;
   if (isClosedModal(attribs.class ?? '')) return true;
@@ -96,7 +102,19 @@ function scan(nodes: AnyNode[], values: string[], found: { notices: Notice[]; te
   }
 }
 
-export function viewOf(page: Page, { fields, values }: Attempt): View {
+function heldBy(form: Element, page: Page, { fields, sent }: Attempt): View['held'] {
+  const own = untouchedFields(form, page);
+  const valuesOf = (pairs: Pair[], name: string): string =>
+    JSON.stringify(pairs.flatMap(([each, value]) => (each === name ? collapse(value) : [])));
+  const settable = controlsOf(form, page).filter(
+    (each) => each.name !== 'button' && !hasType(each, 'hidden', 'submit'),
+  );
+  const names = fields.filter((name) => settable.some(({ attribs }) => attribs.name === name));
+  return new Map(names.map((name) => [name, valuesOf(own, name) === valuesOf(sent, name)]));
+}
+
+export function viewOf(page: Page, attempt: Attempt): View {
+  const { fields, values } = attempt;
   const found = { notices: [] as Notice[], texts: [] as string[] };
   scan(page.html.children, values, found);
   const marks = marksOf(values);
@@ -106,7 +124,8 @@ export function viewOf(page: Page, { fields, values }: Attempt): View {
     const names = selectAll('[name]', form).map(({ attribs }) => attribs.name);
     return fields.length > 0 && fields.every((name) => names.includes(name)) && !lineage(form).some(isUnread);
   });
-  const held = forms.slice(0, 5).flatMap((form) => untouchedFields(form, page));
+  const controls = selectAll('input, option, textarea', page.html);
+  const offered = essence(controls.map((each) => `${each.attribs.value ?? ''}${textContent(each)}`).join(''));
   return {
     page,
     notices: found.notices,
@@ -114,7 +133,12 @@ export function viewOf(page: Page, { fields, values }: Attempt): View {
     counts: marks.map((mark) => shown.split(mark).length - 1),
     mentions: found.texts.filter(hasMark).slice(0, MAX_MENTIONS).map(collapse),
     hasForm: forms.length > 0,
-    holdsValues: held.some(([name, value]) => fields.includes(name) && (hasMark(value) || values.includes(value))),
+    // Of a form for each record, none is known to be the write's.
+    held: forms.length === 1 ? heldBy(forms[0]!, page, attempt) : new Map<string, boolean>(),
+    isBlank: forms
+      .slice(0, 1)
+      .every((form) => untouchedFields(form, page).every(([name, value]) => !fields.includes(name) || !value.trim())),
+    present: marks.map((mark) => shown.includes(mark) || offered.includes(mark)),
     asksForPassword: selectAll('input[type="password" i]', page.html).length > 0,
   };
 }
