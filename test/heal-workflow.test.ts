@@ -157,7 +157,7 @@ describe('a call whose recipe fails', () => {
     ledger.status = status;
     expectProblem(await call(), 502, 'site_unavailable');
     expect((await finish('test')).error.code).toBe('site_unavailable');
-    expect([await heals(), await health()]).toMatchObject([[], { version: 1, health: 'healthy' }]);
+    expect([await heals(), await health()]).toMatchObject([[], { version: 1, health: 'unverified' }]);
   });
 });
 
@@ -260,7 +260,7 @@ describe('versions', () => {
     expect((await waiting).body.meta.version).toBe(2);
     release();
     expect((await endOf(stack, (await heals())[0].id)).error.code).toBe('conflict');
-    expect(await health()).toMatchObject({ version: 2, health: 'healthy' });
+    await expect.poll(health, EVENTUALLY).toMatchObject({ version: 2, health: 'healthy' });
   });
 
   it('come from edits that pass validation, and from no others', async () => {
@@ -334,6 +334,18 @@ it('marks a write tool whose recipe fails as degraded, and leaves its heal to th
 });
 
 describe('tests', () => {
+  it('or calls with rows make an imported tool healthy, and nothing else does', async () => {
+    expect((await finish('summary', { summary: 'Better.' })).version).toBe(2);
+    expect((await health()).health).toBe('unverified');
+    await finish('test');
+    expect((await health()).health).toBe('healthy');
+
+    await importTool(stack, fileOf(), '?replace=true');
+    expect((await stack.api('GET', `/v1/tools/${tool}`)).body.health).toBe('unverified');
+    await call();
+    await expect.poll(health, EVENTUALLY).toMatchObject({ version: 3, health: 'healthy' });
+  });
+
   it("of a site's tools report what they saw", async () => {
     const site = (await stack.api('GET', '/v1/sites')).body.items.find(
       ({ origin }: Ledger) => origin === ledger.origin,

@@ -5,7 +5,7 @@ import { inWords } from './format.js';
 const COLOURS = {
   green: ['healthy', 'succeeded', 'active', 'working', 'delivered', 'passed', 'added'],
   blue: ['running', 'healing', 'sending', 'starting', 'changed'],
-  yellow: ['waiting', 'pending', 'unknown', 'outdated'],
+  yellow: ['waiting', 'pending', 'unknown', 'outdated', 'unverified'],
   red: ['failed', 'degraded', 'failing', 'stopped', 'removed'],
 };
 const LABELS: Record<string, string> = { waiting: 'Needs an answer', unknown: 'Outcome unknown' };

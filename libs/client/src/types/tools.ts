@@ -15,7 +15,7 @@ import type {
 } from './common.js';
 import type { Job, Report } from './jobs.js';
 
-export type Health = 'healthy' | 'healing' | 'degraded';
+export type Health = 'healthy' | 'unverified' | 'healing' | 'degraded';
 
 export interface InputSchema {
   type?: string;

@@ -22,6 +22,7 @@ export interface Publication
   basedOn?: string;
   /** Pins or unpins the tool, and so may replace a pinned version. */
   isPinned?: boolean;
+  isVerified?: boolean;
 }
 
 /** A new version starts afresh, whatever went wrong with the one before. */
@@ -29,6 +30,13 @@ const NO_TROUBLE = { problem: null, degradedAt: null, fruitlessHeals: 0, healAft
 
 export function replacementNote(version: number): string {
   return `The name was taken, so this build replaces version ${version}. A roll-back brings that one back.`;
+}
+
+/** Whether a job has held the version to its site. Undefined if it only has other words than the one before. */
+function isTried({ reason, jobId, definition }: Pick<Version, 'reason' | 'jobId' | 'definition'>): boolean | undefined {
+  if (reason === 'summary') return undefined;
+  // An edited recipe passes the gate, unless trying it would change the site.
+  return reason !== 'import' || (jobId !== null && definition.authority === 'read' && !definition.isDestructive);
 }
 
 export function toolIsPinned(tool: string): ServiceError {
@@ -103,7 +111,7 @@ export class ToolRepository {
 
   /** Adds a version inside the caller's transaction and makes it active. Gives its number. */
   async publish(publication: Publication, transaction: EntityManager): Promise<number> {
-    const { mayReplace, basedOn, isPinned, ...version } = publication;
+    const { mayReplace, basedOn, isPinned, isVerified = isTried(publication), ...version } = publication;
     const { tool: name } = version;
     const { droplet } = splitName(name);
     // Either lock lets one publication into a droplet at a time, so the checks below stay true.
@@ -122,7 +130,12 @@ export class ToolRepository {
     const number = ((await transaction.maximum(VersionEntity, 'number', { tool: name })) ?? 0) + 1;
     // Any other heal is of a version that is no longer in use.
     const healJobId = existing?.healJobId === version.jobId ? version.jobId : null;
-    const state = { ...NO_TROUBLE, healJobId, isPinned: isPinned ?? false };
+    const state = {
+      ...NO_TROUBLE,
+      healJobId,
+      isPinned: isPinned ?? false,
+      isVerified: isVerified ?? existing?.isVerified,
+    };
     await transaction.upsert(ToolEntity, { name, droplet, version: number, ...state }, ['name']);
     const buildJobId = version.reason === 'build' || version.reason === 'field' ? version.jobId : active?.buildJobId;
     const id = randomUUID();
@@ -136,8 +149,10 @@ export class ToolRepository {
   /** Publishes a copy, so that numbers only grow and the list of versions tells all that was ever in use. */
   restore(earlier: Version, options: Pick<Publication, 'note' | 'basedOn' | 'isPinned'>): Promise<number> {
     const { tool, definition, loginId, buildJobId } = earlier;
+    // The version before a copy or a new summary may have been imported.
+    const isVerified = earlier.reason !== 'rollback' && isTried(earlier) === true;
     const copy = { tool, definition, loginId, buildJobId, reason: 'rollback', jobId: null, mayReplace: true } as const;
-    return this.database.transaction((transaction) => this.publish({ ...copy, ...options }, transaction));
+    return this.database.transaction((transaction) => this.publish({ ...copy, isVerified, ...options }, transaction));
   }
 
   /** Only the operator imports, so the tool's origins become allowed sites. */

@@ -31,6 +31,7 @@ import { Modules } from './migrations/modules.js';
 import { JobQuestions } from './migrations/questions.js';
 import { RequestIds } from './migrations/request-ids.js';
 import { sealedRecords } from './migrations/sealed-records.js';
+import { VerifiedTools } from './migrations/verified-tools.js';
 import { Watches } from './migrations/watches.js';
 import { settleRestore } from './settle-restore.js';
 
@@ -87,6 +88,7 @@ async function connect(url: string, cipher: Cipher, options: { entities?: []; ex
       sealedRecords(cipher),
       InstallationId,
       Confirmations,
+      VerifiedTools,
     ],
     ...options,
   });

@@ -157,7 +157,7 @@ export class Healing implements OnDrain, OnModuleDestroy {
 
   private noteWorking({ name, version }: DropletTool): void {
     const state = this.states.find(name);
-    if (!state?.problem || this.recovering.has(state)) return;
+    if (!state || (state.isVerified && !state.problem) || this.recovering.has(state)) return;
     this.recovering.add(state);
     this.heals.recover(name, version, 'call').catch(() => this.recovering.delete(state));
   }

@@ -116,7 +116,7 @@ export class Heals {
       const { state } = locked;
       if (state.version !== version) return;
       if (by === 'test' && state.healAfter) await locked.save({ ...RECOVERED, fruitlessHeals: 0, healAfter: null });
-      else if (state.problem) await locked.save(RECOVERED);
+      else if (state.problem ?? !state.isVerified) await locked.save(RECOVERED);
     });
     await this.states.refresh();
   }

@@ -7,6 +7,7 @@ const HEALTHY: ToolState = {
   name: 'droplet_shop_orders',
   version: 1,
   isPinned: false,
+  isVerified: true,
   healJobId: null,
   problem: null,
   degradedAt: null,

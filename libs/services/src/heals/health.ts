@@ -2,7 +2,7 @@ import type { ToolDefinition } from '#recipes';
 import type { ErrorCode, Failure } from '../errors.js';
 import type { Job } from '../jobs/job.js';
 
-export const HEALTHS = ['healthy', 'healing', 'degraded'] as const;
+export const HEALTHS = ['healthy', 'unverified', 'healing', 'degraded'] as const;
 export type Health = (typeof HEALTHS)[number];
 
 export type Problem = Pick<Failure, 'code' | 'detail'>;
@@ -12,6 +12,8 @@ export interface ToolState {
   name: string;
   version: number;
   isPinned: boolean;
+  /** The version has been seen to work on its site. */
+  isVerified: boolean;
   healJobId: string | null;
   problem: Problem | null;
   degradedAt: Date | null;
@@ -46,11 +48,12 @@ const INTERRUPTIONS = new Set<ErrorCode>([
   'conflict',
 ]);
 
-export const RECOVERED = { problem: null, degradedAt: null };
+export const RECOVERED = { problem: null, degradedAt: null, isVerified: true };
 
 export function healthOf(state: ToolState | undefined): Health {
   if (state?.problem) return 'degraded';
-  return state?.healJobId ? 'healing' : 'healthy';
+  if (state?.healJobId) return 'healing';
+  return state?.isVerified === false ? 'unverified' : 'healthy';
 }
 
 /** Whether running it changes nothing, so that toolDrop may do so unasked. */

@@ -26,9 +26,10 @@ const PENDING_EVENTS = `webhook_events JOIN webhooks ON webhooks.id = webhook_id
 const FIGURES: Record<string, Figure> = {
   tools: {
     help: 'Compiled tools.',
-    label: ['health', 'healthy', 'healing', 'degraded'],
+    label: ['health', 'healthy', 'unverified', 'healing', 'degraded'],
     query: countBy(
-      `CASE WHEN problem IS NOT NULL THEN 'degraded' WHEN heal_job_id IS NOT NULL THEN 'healing' ELSE 'healthy' END`,
+      `CASE WHEN problem IS NOT NULL THEN 'degraded' WHEN heal_job_id IS NOT NULL THEN 'healing'
+        WHEN is_verified THEN 'healthy' ELSE 'unverified' END`,
       'tools',
     ),
   },

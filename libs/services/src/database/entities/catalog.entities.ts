@@ -60,6 +60,9 @@ export class ToolEntity {
   @Column('boolean', { name: 'is_pinned', default: false })
   isPinned!: boolean;
 
+  @Column('boolean', { name: 'is_verified', default: true })
+  isVerified!: boolean;
+
   /** The heal that is running, or whose end has not been taken into account yet. */
   @Column('uuid', { name: 'heal_job_id', nullable: true })
   healJobId!: string | null;
