@@ -3,6 +3,7 @@ import { randomBytes, randomUUID } from 'node:crypto';
 import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest';
+import { Reply, startSite } from '#engine/runtime/testing/site';
 import { notesOf, notesToolFile, type Portal, type PortalOptions, startPortal } from '#engine/session/testing/portal';
 import { Cipher } from '#services/cipher';
 import { Config } from '#services/config';
@@ -72,6 +73,22 @@ it('moves the cookie of a cURL command to the vault, unless the build fails', as
   expect(await loginsFor(portal)).toMatchObject([{ id: job.login, kind: 'session' }]);
   expect(await rowsOf(job.tool)).toEqual(notesOf('ines'));
   await expectNowhere([...portal.sessions.keys()]);
+});
+
+it('moves a key under a name that no list knows to a login of its own', async () => {
+  const [key, rows] = ['q7Zk20xPa91LmB4c', [{ berth: 'A1' }, { berth: 'B2' }, { berth: 'C3' }]];
+  const site = await startSite({
+    '/': () => '<p>Harbour',
+    '/berths': ({ query }) => (query.klucz === key ? rows : new Reply(403)),
+  });
+  const curl = `curl '${site.origin}/berths?klucz=${key}'`;
+  const job = await stack.build({ url: site.origin, task: 'List the berths.', sample: rows.slice(0, 2), curl });
+  expect(job.status, job.error?.detail).toBe('succeeded');
+  expect(await rowsOf(job.tool)).toEqual(rows);
+  expect((await stack.api('GET', `/v1/tools/${job.tool}/export`)).body.tool.recipe.steps[0].query).toEqual({
+    klucz: '{{session.secret_1}}',
+  });
+  await expectNowhere([key]);
 });
 
 it("moves a recording's sign-in to the vault", async () => {

@@ -73,7 +73,14 @@ export class StageRunner {
       const sessions = source && secrets.watch(source);
       const asker = this.interviews.begin(job, { signal, report, secrets: () => secrets.list() });
       const show = this.screenshots.keeperFor(jobId);
-      const working = work({ engine: this.engine, network, sessions, signal, asker, report, show }, secrets);
+      const keepInLogin: BuildContext['keepInLogin'] = async (values, site) => {
+        const login = await this.jobs.keepInLogin(jobId, site, values);
+        if (login) await this.sessions.refresh(login);
+        const kept = this.sessionsOf({ ...job, login }, signal, report);
+        return kept && secrets.watch(kept);
+      };
+      const context = { engine: this.engine, network, sessions, signal, asker, report, show, keepInLogin };
+      const working = work(context, secrets);
       return await this.unlessAsking(job, asker, working.finally(log.flush));
     } catch (error) {
       // Cancelled, or this worker is stopping and another will take over: either way the job has not failed.

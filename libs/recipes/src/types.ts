@@ -384,6 +384,8 @@ export interface ToolDefinition {
   authority: Authority;
   /** The write destroys something. */
   isDestructive?: boolean;
+  /** The site changes the records that a call opens, as it marks a mail as read. */
+  marksRecords?: boolean;
   /** The origin that `{{site}}` stands for. */
   site: string;
   /** Where requests may go; includes `site`. */

@@ -50,7 +50,8 @@ async function singleHitSteps(
   const record =
     each || study.task.conditions?.length
       ? undefined
-      : ((await fitSingleHit(layout.sightings, hit, places, study))?.step.steps.at(-1) as RowsStep | undefined);
+      : ((await fitSingleHit(layout.sightings, hit, { shape: step, places }, study))?.step.steps.at(-1) as
+          RowsStep | undefined);
   const lists = [...pages, ...evidence.unmatched.flatMap((seen) => seen.pages)].filter((page) => !isHit(page));
   const telling = Object.entries(record?.fields ?? {}).find(([, field]) => isOnNone(field, lists))?.[0];
   if (!record || !telling) return wasRedirected(hit) ? [{ op: 'expect', samePath: true, what: 'the list' }] : undefined;

@@ -1,5 +1,6 @@
 import type { FailureCode, JsonObject, ToolDefinition } from '#recipes';
 import { callerOf, quote } from '../probe/calls.js';
+import { listPartOf } from '../probe/list-part.js';
 import type { BuildContext, Draft, Verdict } from '../spec/types.js';
 import { unmatchedInputs } from '../spec/inputs.js';
 import { passGate } from '../verify/gate.js';
@@ -25,8 +26,11 @@ export async function testTool(tool: ToolDefinition, context: BuildContext): Pro
   const call = callerOf(tool, context);
   const results: GoodResult[] = [];
   const examples = examplesOf(tool);
+  const part = listPartOf({ ...tool, fallback: undefined });
   for (const input of examples) {
-    const { rows, error } = await call(input);
+    // The list is read to its end, but no more of its rows are opened than are kept.
+    const listed = part && (await callerOf(part.tool, context)(input));
+    const { rows, error } = listed?.error ? listed : await call(input, part && ROWS_KEPT);
     // A list that the site caps says nothing against the recipe: another example has just been read whole.
     if (error?.code === 'limit_exceeded' && error.cause instanceof LooksCapped) continue;
     if (error) return { passed: false, code: error.code, reason: error.message, input };
@@ -60,7 +64,8 @@ export async function validateDefinition(tool: ToolDefinition, context: BuildCon
   const sample = first.rows.filter((row) => rowsNotIn([row], again, fields).length === 0).slice(0, SAMPLE_ROWS);
   const task = { site: tool.site, url: tool.site, text: tool.summary, inputs: first.input, sample, fields };
   // A fallback that is broken itself is no witness against a recipe that an operator has mended.
-  const shown = tool.fallback && (await witnessOf(bare, tool.fallback, context)(first.input));
+  const listed = listPartOf(bare)?.tool ?? bare;
+  const shown = listed.fallback && (await witnessOf(listed, listed.fallback, context)(first.input));
   const draft: Draft = {
     candidates: [shown?.error ? { ...bare, fallback: undefined } : bare],
     unusedInputs: others.map(({ input }) => input),

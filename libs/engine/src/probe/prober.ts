@@ -1,5 +1,6 @@
 import pLimit from 'p-limit';
 import {
+  escapeTemplate,
   ToolError,
   type HttpStep,
   type JsonObject,
@@ -18,6 +19,7 @@ import type { BuildContext } from '../spec/types.js';
 import type { Exchange, Session, SessionSource } from '../net/types.js';
 import type { Access, RunResult } from '../runtime/types.js';
 import { withSession } from '../session/with-session.js';
+import { Openings } from './openings.js';
 import type { Observation, RowsShape } from './types.js';
 
 /** The way to the pages that hold the rows, before anything is read from them. */
@@ -64,8 +66,11 @@ function counterOf(shape: RowsShape): Step {
   return { ...shape, ...bare, fields: { row: shape.op === 'map' ? '$' : {} } };
 }
 
-/** Tries routes on the live site, each with a fresh cookie jar, and never the same thing twice. */
+/** Tries routes on the live site, each with a fresh cookie jar, and never the same thing twice unasked. */
 export class Prober {
+  readonly openings = new Openings();
+  /** By a page's text: how it was come by. */
+  private readonly ways = new Map<string, { recipe: Recipe; input: JsonObject; at: number }>();
   private readonly trials = new Map<string, Promise<Trial>>();
   private readonly browser = pLimit(AT_ONCE.browser);
   private readonly plain = pLimit(AT_ONCE.plain);
@@ -132,6 +137,29 @@ export class Prober {
     return (await this.trial(recipe, { ...input, [local]: 'row' }, 1, this.context.sessions)).pages[0];
   }
 
+  /** The page at an address, as it is now. */
+  async fetch(url: string): Promise<Page | undefined> {
+    const recipe: Recipe = { strategy: 'html_fetch', steps: [{ op: 'http', url: escapeTemplate(url) }] };
+    try {
+      const options = { ...this.access, session: this.session, input: {}, record: true };
+      return (await this.context.engine.run(recipe, options)).pages[0];
+    } catch (error) {
+      this.access.signal.throwIfAborted();
+      if (isFatal(error)) throw error;
+      return undefined;
+    }
+  }
+
+  canReadAgain({ text }: Page): boolean {
+    return this.ways.has(text);
+  }
+
+  /** A page that a trial has given, as it is now. */
+  async readAgain({ text }: Page): Promise<Page | undefined> {
+    const way = this.ways.get(text);
+    return way && (await this.run(way.recipe, way.input, way.at + 1, this.context.sessions)).pages[way.at];
+  }
+
   private trial(
     recipe: Recipe,
     input: JsonObject,
@@ -159,6 +187,8 @@ export class Prober {
       const { pages, hasMore, exchanges } = await withSession(sessions, (session) =>
         this.context.engine.run(recipe, { ...this.access, series: this, session, input, maxPages, record: true }),
       );
+      for (const [at, { text }] of pages.entries())
+        if (!this.ways.has(text)) this.ways.set(text, { recipe, input, at });
       return { input, pages, isComplete: !hasMore, exchanges };
     } catch (error) {
       this.access.signal.throwIfAborted();

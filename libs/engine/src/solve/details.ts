@@ -16,7 +16,9 @@ import { namesRow } from '../page/row-links.js';
 import { place as placeVariables } from '../request/placing.js';
 import { httpStepOf, shapeOf } from '../request/shape.js';
 import { sessionTemplate } from '../request/tokens.js';
+import type { ListedRow } from '../probe/row-changes.js';
 import type { Study } from '../probe/study.js';
+import type { RowsShape } from '../probe/types.js';
 import type { Task } from '../spec/task.js';
 import { asText, isBlank, spread, unique } from '../values/text.js';
 import { readAll } from './proposals.js';
@@ -35,9 +37,15 @@ export interface Details {
   step: EachStep;
 }
 
+/** The rows that the compiler has seen, and how a page holds them. */
+export interface SeenList {
+  shape: RowsShape;
+  places: Place[];
+}
+
 export const DETAIL_LOCAL = 'detail';
 const LEADS_TRIED = 6;
-const PAGES_STUDIED = 12;
+const PAGES_STUDIED = 10;
 
 function readerOfLead(place: Place, value: Json, places: Place[]): Reader[] {
   const best = bestReader(DETAIL_LOCAL, [{ place, value }], places);
@@ -118,11 +126,29 @@ function visit(lead: Lead, places: Place[], study: Study): Promise<(Page | undef
   );
 }
 
+/** The further rows whose pages a reading is learned from: none after one has shown that opening changes them. */
+async function rowsToStudy(lead: Lead, { shape, places }: SeenList, study: Study): Promise<Place[]> {
+  const { prober } = study;
+  const keyed = (some: Place[]): ListedRow[] =>
+    readAll(lead.reader, some).flatMap((value, at) =>
+      typeof value === 'symbol' || isBlank(value) ? [] : { key: asText(value), place: some[at]! },
+    );
+  const rows = unique(keyed(places.filter(({ page }) => prober.canReadAgain(page))), ({ key }) => key);
+  const readAgain = async ({ place }: ListedRow): Promise<ListedRow[] | undefined> => {
+    const page = await prober.readAgain(place.page);
+    return page && keyed(placesIn(shape, [page]));
+  };
+  const open = ({ place }: ListedRow): Promise<unknown> => visit(lead, [place], study);
+  const tried = await prober.openings.try({ rows, readAgain, open }, (line) => study.report(line));
+  const opened = tried.map(({ place }) => place);
+  return prober.openings.change ? opened : [...opened, ...spread(places, PAGES_STUDIED - opened.length)];
+}
+
 async function tryLead(
   lead: Lead,
   sightings: Sighting[],
   lacking: string[],
-  places: Place[],
+  list: SeenList,
   study: Study,
 ): Promise<Details | undefined> {
   const pages = await visit(
@@ -148,7 +174,7 @@ async function tryLead(
   )
     return undefined;
 
-  const more = (await visit(lead, spread(places, PAGES_STUDIED), study)).flatMap((page) => page ?? []);
+  const more = (await visit(lead, await rowsToStudy(lead, list, study), study)).flatMap((page) => page ?? []);
   const {
     readers,
     contested,
@@ -177,16 +203,16 @@ async function tryLead(
 export async function fitDetails(
   sightings: Sighting[],
   lacking: string[],
-  places: Place[],
+  list: SeenList,
   study: Study,
 ): Promise<Details | undefined> {
   study.report(`looking for ${lacking.join(', ')} on the rows' own pages`);
   const leads = [
-    ...requestLeads(sightings, lacking, places, study).slice(0, LEADS_TRIED),
-    ...linkLeads(sightings[0]!, places, study),
+    ...requestLeads(sightings, lacking, list.places, study).slice(0, LEADS_TRIED),
+    ...linkLeads(sightings[0]!, list.places, study),
   ];
   for (const lead of unique(leads, (each) => JSON.stringify(each))) {
-    const details = await tryLead(lead, sightings, lacking, places, study);
+    const details = await tryLead(lead, sightings, lacking, list, study);
     if (details) return details;
   }
   return undefined;
@@ -196,14 +222,14 @@ export async function fitDetails(
 export async function fitSingleHit(
   sightings: Sighting[],
   hit: Page,
-  places: Place[],
+  list: SeenList,
   study: Study,
 ): Promise<Details | undefined> {
   const folderOf = (url: string): string => new URL(url).pathname.replace(/[^/]*\/?$/, '');
-  for (const lead of linkLeads(sightings[0]!, places, study)) {
+  for (const lead of linkLeads(sightings[0]!, list.places, study)) {
     const [address] = readAll(lead.reader, [sightings[0]!.place]);
     if (typeof address !== 'string' || folderOf(address) !== folderOf(hit.url)) continue;
-    const details = await tryLead(lead, sightings, study.task.fields, places, study);
+    const details = await tryLead(lead, sightings, study.task.fields, list, study);
     if (details) return details;
   }
   return undefined;

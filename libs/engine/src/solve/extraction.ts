@@ -146,7 +146,7 @@ export async function fitExtraction(located: Layout, given: Evidence, study: Stu
     throw new DeadEnd('no field is read the same way from each row of the sample');
 
   const elsewhere = [...lacking, ...(isRecord ? [] : cutShort)];
-  const details = elsewhere.length > 0 ? await fitDetails(sightings, elsewhere, places, study) : undefined;
+  const details = elsewhere.length > 0 ? await fitDetails(sightings, elsewhere, { shape, places }, study) : undefined;
   if (!details && (lacking.length > 0 || (cutShort.length > 0 && shape.op === 'map' && given.isShown))) {
     throw new DeadEnd(
       `the sample's ${elsewhere.map((field) => `"${field}"`).join(', ')} is neither in the rows nor on their own pages`,

@@ -37,6 +37,11 @@ export interface BuildContext {
   signal: AbortSignal;
   /** Without one, a question ends the stage with `AnswerNeeded`. */
   asker?: Asker;
+  /**
+   * Adds values to the session of a login that is the build's own, making one if it has none, and gives its sessions.
+   * Gives undefined if the build was given a login.
+   */
+  keepInLogin?(values: Record<string, string>, site: string): Promise<SessionSource | undefined>;
   /** Says in a line what is being done. */
   report(line: string): void;
   /** Is given what the browser shows after each action of a capture, but never a sign-in page. */
@@ -58,6 +63,8 @@ export interface Draft {
   oddInputs?: JsonObject[];
   /** The user has said that rows which the page hides belong to the list. */
   readsHiddenRows?: boolean;
+  /** What opening a record was seen to do to it. */
+  changeByReading?: string;
   /** Inputs that should match nothing. */
   unmatchedInputs: JsonObject[];
   /** What the compiler gave up on, and why. */

@@ -53,6 +53,27 @@ test('a GraphQL cursor, where a failure has status 200', async () => {
   await expect(built.call({ bed: 'Pond' })).rejects.toThrow('overloaded');
 });
 
+test("a signed-in user's key is read from the page at each call, whatever it is called", async () => {
+  let key = 'q7Zk20xPa91LmB4c';
+  const session = { cookies: [], values: {}, headers: { 'x-user': 'ann' } };
+  const rows = priced(inBed('Shade'));
+  const home = () =>
+    page(`<ul id="rows"></ul><script>window.mine = "${key}"; fetch('/api?klucz=' + mine).then((r) => r.json())
+      .then((all) => rows.innerHTML = all.map((p) => '<li><b>' + p.name + '</b> <i>' + p.price + '</i>').join(''))</script>`);
+  const sessions = { current: () => Promise.resolve(session), renew: () => Promise.resolve(session) };
+  const built = await build(
+    {
+      '/': ({ headers }) => (headers['x-user'] ? home() : new Reply(401)),
+      '/api': ({ query }) => (query.klucz === key ? rows : new Reply(403)),
+    },
+    { sample: rows.slice(0, 2), steps: [], sessions },
+  );
+  expect(built.strategy).toBe('http_replay');
+  expect(JSON.stringify(built.tool)).not.toContain(key);
+  key = 'another0Key1For2Her';
+  await built.expectRows({}, rows);
+});
+
 test('offsets behind an endless scroll', async () => {
   const load = `async (bed, offset = 0) => {
     const rows = await (${get('{ bed, offset }')}).json();

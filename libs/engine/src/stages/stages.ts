@@ -5,9 +5,11 @@ import { replay } from '../capture/replay.js';
 import type { Capture } from '../capture/types.js';
 import { Compiler } from '../compile/compile.js';
 import { reachAllChoices } from '../compile/inputs/all-choices.js';
+import { withoutCredentials } from '../compile/credentials/separate.js';
 import { visitIndexes } from '../compile/inputs/alternatives.js';
 import { bindInputs } from '../compile/inputs/bind.js';
 import { withCompanions } from '../compile/inputs/companions.js';
+import { sparingProbes } from '../compile/inputs/neighbours.js';
 import { planProbes } from '../compile/inputs/probes.js';
 import { checkDescription, givenOperations } from '../compile/official/description.js';
 import { OfficialApi } from '../compile/official/official-api.js';
@@ -51,7 +53,8 @@ export async function compileCapture(
   rejections: Rejection[],
   context: BuildContext,
 ): Promise<Draft> {
-  if (request.authority === 'write') return compileWriteCapture(request, capture, context);
+  if (request.authority === 'write')
+    return withoutCredentials(request, await compileWriteCapture(request, capture, context), context);
   const { inferred } = capture;
   const knownReads = knownReadsOf(capture.moments);
   const task = taskOf(request, inferred);
@@ -61,7 +64,7 @@ export async function compileCapture(
     if (!(error instanceof OnlyAPreview)) throw error;
     return compile(await goingOnTo(error.address, task, capture, context));
   });
-  return { ...draft, inferred, knownReads };
+  return withoutCredentials(request, { ...draft, inferred, knownReads }, context);
 }
 
 /** The capture with one more step, to the page that has the whole list. */
@@ -112,11 +115,16 @@ async function compileTask(
   };
   await reachAllChoices(study);
   const sources = findSources(study, view ? coverage(view.layout) : 100 * task.sample.length);
+  study.probes = await sparingProbes(sources[0]?.exchange, study);
   const access = accessFor(task, context);
   const given = await givenOperations(request.openapi, context.engine, { ...access, session: study.prober.session });
   if (!view && sources.length === 0 && !given)
     throw new ToolError('build_failed', explainMissingSample(request, task, moments));
-  return new Compiler(study, new OfficialApi(study, context, access, given)).compile(sources, view?.layout);
+  const draft = await new Compiler(study, new OfficialApi(study, context, access, given)).compile(
+    sources,
+    view?.layout,
+  );
+  return { ...draft, changeByReading: prober.openings.change };
 }
 
 export async function validateDraft(request: BuildRequest, draft: Draft, given: BuildContext): Promise<Verdict> {

@@ -1,8 +1,9 @@
 import type { JsonObject, ToolDefinition } from '#recipes';
+import { listPartOf } from '../probe/list-part.js';
 import type { Task } from '../spec/task.js';
 import type { BuildContext, Draft, Rejection, Verdict } from '../spec/types.js';
 import { Claims, Rejected } from './claims.js';
-import { withChecks } from './learn-checks.js';
+import { proveOwnPages, withChecksOfFewRecords, withConsentToOpen } from './own-pages.js';
 import { witnessOf, type Witness } from './witness.js';
 
 /** The one gate of builds and heals: gives the first candidate whose claims all hold, or why each was rejected. */
@@ -30,13 +31,23 @@ export async function passGate(
     if (strategy === 'browser_script' && (hasLesson || isBrowserCondemned)) break;
     context.report(`checking ${strategy} against the sample${tool.fallback ? ' and the browser' : ''}`);
     try {
-      const claims = new Claims(tool, witnessFor(tool), task, draft, context);
+      const agreed = await withConsentToOpen(tool, draft, context);
+      // The claims about a list are proved without opening its rows.
+      const part = listPartOf(agreed);
+      const fields = task.fields.filter((field) => !part?.details.includes(field));
+      const listed = part?.tool ?? agreed;
+      const claims = new Claims(listed, witnessFor(listed), { ...task, fields }, draft, context);
       const { report, isFallbackBlind } = await claims.prove(disputed());
-      const sound = isFallbackBlind ? { ...tool, fallback: undefined } : tool;
+      const ofOwnPages = part && (await proveOwnPages(agreed, part, task, draft, context));
+      if (ofOwnPages) report.rows = ofOwnPages;
+      if (draft.changeByReading)
+        report.unproved.push(`${draft.changeByReading} The build then opened no more than it had to.`);
+      const wouldMark = draft.changeByReading !== undefined && part !== undefined && !agreed.marksRecords;
+      const sound = isFallbackBlind || wouldMark ? { ...agreed, fallback: undefined } : agreed;
       const inferred = draft.inferred && { inferred: draft.inferred.notes };
       return {
         passed: true,
-        tool: await withChecks(sound, draft.unusedInputs, context),
+        tool: await withChecksOfFewRecords(sound, draft.unusedInputs, context),
         report: { ...inferred, ...report, rejections },
       };
     } catch (error) {

@@ -141,6 +141,7 @@ export async function withChecks(
   given: ToolDefinition,
   others: JsonObject[],
   context: BuildContext,
+  limit?: number,
 ): Promise<ToolDefinition> {
   const tool = { ...given };
   delete tool.checks;
@@ -149,7 +150,7 @@ export async function withChecks(
   const call = callerOf({ ...tool, examples: [] }, context);
   const inputs = unique([...examples, ...pickOthers(tool, others)], (input) => JSON.stringify(input));
   const answered: Seen[] = [];
-  for (const input of inputs) answered.push({ input, ...(await call(input)) });
+  for (const input of inputs) answered.push({ input, ...(await call(input, limit)) });
   const filled = answered.filter(({ rows }) => rows.length > 0);
   const known = filled.filter(({ input }) => examples.includes(input)).map(({ rows }) => rows.slice(0, ROWS_LOOKED_AT));
   if (known.length === 0) return tool;

@@ -277,6 +277,7 @@ export const toolSchema: z.ZodType<ToolDefinition> = z.strictObject({
   summary: z.string(),
   authority: z.enum(['read', 'write']),
   isDestructive: flag,
+  marksRecords: flag,
   site: z.string(),
   origins: z.array(z.string()).min(1).max(100),
   inputSchema: jsonObject,

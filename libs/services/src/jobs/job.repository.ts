@@ -84,6 +84,24 @@ export class JobRepository {
     });
   }
 
+  /** Adds values to the session of the job's own login, and gives its id. One that the job was given is left alone. */
+  async keepInLogin(id: string, site: string, values: Record<string, string>): Promise<string | undefined> {
+    const { loginId } = await this.jobs.findOneByOrFail({ id });
+    if (!loginId) {
+      const contents = { name: 'From a build', url: `${site}/`, session: { cookies: [], headers: {}, values } };
+      return this.database.transaction(async (transaction) => {
+        const made = await this.logins.add(contents, { jobId: id, transaction });
+        await transaction.update(JobEntity, { id }, { loginId: made });
+        return made;
+      });
+    }
+    const login = (await this.logins.isOfBuild(loginId, id)) ? await this.logins.open(loginId) : undefined;
+    // A new sign-in would replace the session.
+    if (!login?.session || login.kind === 'password') return undefined;
+    await this.logins.saveSession(login, { ...login.session, values: { ...login.session.values, ...values } });
+    return loginId;
+  }
+
   /** It runs with the version's login. */
   createFor({ tool, loginId }: Version, { request, ...job }: ToolJob, manager = this.database.manager): Promise<Job> {
     return manager.transaction(async (transaction) => {

@@ -50,6 +50,11 @@ export class LoginRepository {
     return id;
   }
 
+  /** Whether the login was made by this job, and goes if the job fails. */
+  isOfBuild(id: string, buildJobId: string): Promise<boolean> {
+    return this.logins.existsBy({ id, buildJobId });
+  }
+
   /** Also lets a stopped login be tried again. */
   async replace(id: string, contents: LoginContents): Promise<void> {
     const row = await this.sealed(id, contents);

@@ -1,6 +1,7 @@
 import pLimit from 'p-limit';
 import type { JsonObject, Row } from '#recipes';
 import { callerOf, quote } from '../../probe/calls.js';
+import { listPartOf } from '../../probe/list-part.js';
 import type { BuildContext } from '../../spec/types.js';
 import type { PlainCandidate, Witness } from '../candidates/plain.js';
 import { defineTool } from '../../spec/definition.js';
@@ -27,6 +28,7 @@ const AT_ONCE = 3;
 const ROWS_CALLED = 60;
 /** Each of these costs a request. */
 const ROWS_WITH_DETAILS = 3;
+const INPUTS_WITH_DETAILS = 3;
 
 /** How the API's rows differ from the page's, as far as both were read. */
 export function compareListings(ours: Listing, page: Listing): Omit<Disagreement, 'input' | 'expected'> | undefined {
@@ -51,6 +53,8 @@ class Listings {
   private readonly calls = new Map<JsonObject, Promise<Listing | Error>>();
   private readonly hasDetails: boolean;
   private readonly caller;
+  /** Opens no row. */
+  private readonly listed;
 
   constructor(
     private readonly candidate: PlainCandidate,
@@ -59,6 +63,8 @@ class Listings {
   ) {
     const tool = defineTool(study.task, study.returns, candidate.recipe, undefined, []);
     this.caller = callerOf({ ...tool, examples: [] }, context);
+    const part = listPartOf({ ...tool, examples: [] });
+    this.listed = part && callerOf(part.tool, context);
     this.hasDetails = candidate.extraction.each !== undefined;
   }
 
@@ -79,6 +85,11 @@ class Listings {
   }
 
   private async call(input: JsonObject): Promise<Listing | Error> {
+    const mayOpen = this.calls.size < INPUTS_WITH_DETAILS && !this.study.prober.openings.change;
+    if (this.listed && !mayOpen) {
+      const { rows, hasMore, error } = await this.listed(input, ROWS_CALLED);
+      return error ?? { rows, hasMore, fields: Object.keys(this.candidate.extraction.step.fields) };
+    }
     const { rows, hasMore, error } = await this.caller(input, this.hasDetails ? ROWS_WITH_DETAILS : ROWS_CALLED);
     return error ?? { rows, hasMore, fields: this.study.task.fields };
   }

@@ -1,10 +1,11 @@
-import type { Field, HttpStep, Template } from '#recipes';
+import { type Field, type HttpStep, percentDecoded, type Template } from '#recipes';
 import { consentWallIn } from '../../capture/consent.js';
 import { CREDENTIAL_HEADERS, CREDENTIAL_PARAMETERS } from '../../lexicon/credentials.js';
 import { containing } from '../../lexicon/match.js';
 import type { Exchange } from '../../net/types.js';
 import { withLookups } from '../inputs/bind.js';
 import type { HttpRoute } from '../../probe/prober.js';
+import { COMMON_HEADERS, isOpaque } from '../../request/opaque.js';
 import { place } from '../../request/placing.js';
 import {
   httpStepOf,
@@ -20,6 +21,7 @@ import {
   clockTemplate,
   isNamedAsToken,
   sessionTemplate,
+  type Token,
   traceToken,
   withScheme,
 } from '../../request/tokens.js';
@@ -66,15 +68,31 @@ class RequestPlan {
         again?.some((other) => partId(other) === partId(part)) &&
         !again.some((other) => partId(other) === partId(part) && other.value === part.value);
       const known = clockTemplate(part, exchange.sentAt) ?? sessionTemplate(part, this.study.prober.session);
+      const isToken = hasChanged === true || isNamedAsToken(part);
       const mayBeToken =
-        !known && !CONTEXT_HEADERS.has(part.name) && (hasChanged || isNamedAsToken(part)) && depth < MAX_TOKEN_DEPTH;
-      const variable = mayBeToken ? this.fetchToken(part, exchange, depth) : undefined;
+        !known && !CONTEXT_HEADERS.has(part.name) && (isToken || this.mayBePersonal(part)) && depth < MAX_TOKEN_DEPTH;
+      const variable = mayBeToken ? this.fetchToken(part, exchange, depth, isToken) : undefined;
       if (variable) tokens.set(partId(part), variable);
       const template = known ?? (variable && withScheme(part, `vars.${variable}`));
       if (template) templates.set(part, template);
       else if ((hasChanged && part.place !== 'path') || !this.keeps(part)) templates.set(part, null);
     }
     return templates;
+  }
+
+  /** A value that the site hands a signed-in user may be that user's key, whatever its name. */
+  private mayBePersonal(part: Part): boolean {
+    const { prober, task } = this.study;
+    const value = bareValue(part);
+    const isOwnHeader = part.place === 'header' && !COMMON_HEADERS.has(part.name) && value.length >= 8;
+    const isKept = prober.session !== undefined && part.place !== 'path' && this.keeps(part);
+    return isKept && (isOwnHeader || isOpaque(value)) && !task.url.includes(value);
+  }
+
+  /** The cookie of the session that has the value, as the first page of the capture finds it. */
+  private cookieToken(value: string, [source]: Exchange[]): Token | undefined {
+    const cookie = this.study.prober.session?.cookies.find((each) => percentDecoded(each.value) === value);
+    return cookie && source?.method === 'GET' ? { source, reader: { cookie: cookie.name } } : undefined;
   }
 
   private keeps({ place: where, name, value }: Part): boolean {
@@ -92,7 +110,7 @@ class RequestPlan {
     return CONTEXT_HEADERS.has(name) ? this.effort === 'visit' : this.effort !== 'least';
   }
 
-  private fetchToken(part: Part, user: Exchange, depth: number): string | undefined {
+  private fetchToken(part: Part, user: Exchange, depth: number, isToken: boolean): string | undefined {
     const earlier = this.history.slice(0, this.history.indexOf(user));
     // A token that each answer renews is first handed out elsewhere: go back to the first request to this endpoint.
     const first = earlier.find(
@@ -102,7 +120,9 @@ class RequestPlan {
     const firstPart = first && this.shapeOf(first)!.parts.find((each) => partId(each) === partId(part))!;
     const token = first
       ? traceToken(bareValue(firstPart!), earlier.slice(0, earlier.indexOf(first)))
-      : traceToken(bareValue(part), earlier);
+      : (traceToken(bareValue(part), earlier) ?? this.cookieToken(bareValue(part), earlier));
+    // What a list hands out is a record's id, and its place there may go to another.
+    if (!isToken && /\[\d+\]/.test(token?.reader.path ?? '')) return undefined;
     const shape = token && this.shapeOf(token.source);
     if (!token || !shape) return undefined;
     if (!this.lead.has(token.source)) {

@@ -1,0 +1,60 @@
+import { expect, test } from 'vitest';
+import type { ClosedQuestion } from '../questions/types.js';
+import { Reply, type Visit } from '../runtime/testing/site.js';
+import { build } from './testing/building.js';
+import { each, page } from './testing/nursery.js';
+
+const WORDS = ['Seeds', 'Frost', 'Invoice', 'Bulbs', 'Pruning', 'Compost', 'Delivery'];
+
+/** The first six mails have been read. With `marks`, opening one shows in the list. */
+function mailbox(marks: boolean) {
+  const mails = Array.from({ length: 60 }, (_, at) => ({
+    id: 100 + at,
+    subject: `${WORDS[at % 7]} in week ${at + 1}`,
+    text: `We have sent ${at * 3 + 2} crates of ${WORDS[(at + 3) % 7]!.toLowerCase()}.`,
+  }));
+  const seen = new Set(mails.slice(0, 6));
+  const row = (mail: (typeof mails)[0]) =>
+    `<tr class="${marks && !seen.has(mail) ? 'nowy' : ''}"><td><a href="/mail/${mail.id}">${mail.subject}</a></td></tr>`;
+  const routes = {
+    '/': () => page(`<table><thead><tr><th>Subject</th></tr></thead><tbody>${each(mails, row)}</tbody></table>`),
+    '*': ({ path }: Visit) => {
+      const mail = mails.find(({ id }) => path === `/mail/${id}`);
+      if (!mail) return new Reply(404);
+      seen.add(mail);
+      return page(`<h1>${mail.subject}</h1><p class="text">${mail.text}</p>`);
+    },
+  };
+  const questions: ClosedQuestion[] = [];
+  const ask = (question: ClosedQuestion) => Promise.resolve(questions.push(question) > 0 ? 'publish' : '');
+  const rows = mails.map(({ subject, text }) => ({ subject, text }));
+  return { routes, rows, questions, asker: { ask, recall: () => undefined }, opened: () => seen.size - 6 };
+}
+
+test('a build that sees its reading change the list opens no more, and asks before it publishes', async () => {
+  const { routes, rows, questions, asker, opened } = mailbox(true);
+  const built = await build(routes, { task: 'List the mails.', sample: rows.slice(0, 2), steps: [], asker });
+  expect(opened()).toBe(1);
+  expect(questions).toMatchObject([{ isForCaller: true, evidence: expect.stringContaining('looks different') }]);
+  expect(built.tool.marksRecords).toBe(true);
+  expect(built.report.rows).toEqual(rows.slice(0, 2));
+  await built.expectRows({}, rows);
+});
+
+test('a build opens few records also where the list shows no change', async () => {
+  const { routes, rows, questions, asker, opened } = mailbox(false);
+  const built = await build(routes, { task: 'List the mails.', sample: rows.slice(0, 2), steps: [], asker });
+  expect(opened()).toBeLessThanOrEqual(10);
+  expect([questions, built.tool.marksRecords]).toEqual([[], undefined]);
+  expect(Object.keys(built.tool.checks!.fields!)).toEqual(['subject', 'text']);
+  await built.expectRows({}, rows);
+});
+
+test('a tool for one record is learned from few, if opening them changes them', async () => {
+  const { routes, rows, questions, asker, opened } = mailbox(true);
+  const steps = [{ type: 'click', selectors: [['a[href="/mail/102"]']] }];
+  const built = await build(routes, { task: 'Get a mail.', inputs: { id: 102 }, sample: rows[2], steps, asker });
+  expect(opened()).toBeLessThanOrEqual(3);
+  expect(questions).toHaveLength(1);
+  expect(await built.call({ id: 140 })).toEqual(rows[40]);
+});
