@@ -12,6 +12,7 @@ import { isBlank, unique } from '../values/text.js';
 import type { Clues } from './clues.js';
 import { holdersOf, isSafeToClick } from './moves/clicks.js';
 import { safeLinks } from './moves/links.js';
+import { rowActionsAmong } from './moves/row-links.js';
 import { captionOf } from '../page/screen.js';
 import type { Move, Stop } from './types.js';
 
@@ -45,8 +46,9 @@ export function gapOf({ finding: { layout }, screen }: Stop, clues: Clues): Gap 
     marks: [],
     address,
   });
+  const actions = new Set([...rowActionsAmong(safeLinks({ screen, clues }), clues)].map(({ url }) => url.href));
   const links = unique(
-    nodes.flatMap((node) => safeLinks({ screen, clues }, node)),
+    nodes.flatMap((node) => safeLinks({ screen, clues }, node)).filter(({ url }) => !actions.has(url.href)),
     ({ url }) => url.href,
   ).sort((a, b) => Number(namesRow(b.element, row)) - Number(namesRow(a.element, row)));
   const inside = nodes.flatMap((node) => [node, ...selectAll('*', node)]);

@@ -1,5 +1,8 @@
 import { ONLY_READS, type ClosedQuestion } from './types.js';
 
+/** The purpose of a link that every row has. */
+export const OF_EVERY_ROW = 'stands in every row, and may open it or act on it';
+
 export interface HeldRequest {
   method: string;
   url: string;

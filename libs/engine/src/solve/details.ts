@@ -1,3 +1,4 @@
+import type { Element } from 'domhandler';
 import {
   selectAll,
   textOf,
@@ -12,7 +13,10 @@ import { isAnswered, pageOf } from '../capture/pages.js';
 import { mayChangeSomething } from '../net/safety.js';
 import { addressOf } from '../page/dom.js';
 import { leavesOf } from '../page/json-leaves.js';
-import { namesRow } from '../page/row-links.js';
+import { namesRow, saysDetails } from '../page/row-links.js';
+import { captionOf } from '../page/screen.js';
+import { OF_EVERY_ROW, onlyReadsQuestion } from '../questions/only-reads.js';
+import { NOBODY, ONLY_READS, type ClosedQuestion } from '../questions/types.js';
 import { place as placeVariables } from '../request/placing.js';
 import { httpStepOf, shapeOf } from '../request/shape.js';
 import { sessionTemplate } from '../request/tokens.js';
@@ -30,6 +34,8 @@ import type { Sighting } from './types.js';
 interface Lead {
   reader: Reader;
   request: HttpStep;
+  /** To be answered before it is followed. */
+  question?: ClosedQuestion;
 }
 
 export interface Details {
@@ -45,6 +51,7 @@ export interface SeenList {
 
 export const DETAIL_LOCAL = 'detail';
 const LEADS_TRIED = 6;
+const ROWS_COMPARED = 5;
 const PAGES_STUDIED = 10;
 
 function readerOfLead(place: Place, value: Json, places: Place[]): Reader[] {
@@ -52,9 +59,13 @@ function readerOfLead(place: Place, value: Json, places: Place[]): Reader[] {
   return best ? [best.reader] : [];
 }
 
+function anchorsIn({ nodes }: Place): Element[] {
+  return nodes?.flatMap((node) => (node.name === 'a' ? node : selectAll('a[href]', node))) ?? [];
+}
+
 /** The links of a row that stay on the site; those that the user followed come first. */
 function linkLeads({ place, row }: Sighting, places: Place[], { task, moments }: Study): Lead[] {
-  const anchors = place.nodes?.flatMap((node) => (node.name === 'a' ? node : selectAll('a[href]', node))) ?? [];
+  const anchors = anchorsIn(place);
   anchors.sort((a, b) => Number(namesRow(b, row)) - Number(namesRow(a, row)));
   const inMarkup = anchors.flatMap((link) => {
     const url = addressOf(link, place.page);
@@ -69,11 +80,41 @@ function linkLeads({ place, row }: Sighting, places: Place[], { task, moments }:
     ({ origin }) => origin === task.site,
   );
   const wasVisited = (href: string): number => Number(moments.some(({ url }) => url === href));
+  const hrefOf = (link: Element): string | undefined => addressOf(link, place.page)?.href;
+  const others = spread(
+    places.filter((each) => each.nodes?.[0] !== place.nodes?.[0]),
+    ROWS_COMPARED,
+  );
+  const isInOtherRows = (link: Element): boolean =>
+    others.length > 0 && others.every((other) => anchorsIn(other).some((each) => captionOf(each) === captionOf(link)));
+  // What every row has under one caption may act on the row, in words that are not known.
+  const mayAct = (href: string): boolean => {
+    const own = anchors.filter((link) => hrefOf(link) === href);
+    const isUnknown = (link: Element): boolean =>
+      isInOtherRows(link) && !namesRow(link, row) && !saysDetails(captionOf(link), new URL(href));
+    return own.length > 0 && !wasVisited(href) && own.every(isUnknown);
+  };
+  const request: HttpStep = { op: 'http', method: 'GET', url: `{{row.${DETAIL_LOCAL}}}` };
   return unique(urls.map(({ href }) => href))
-    .sort((a, b) => wasVisited(b) - wasVisited(a))
+    .sort((a, b) => wasVisited(b) - wasVisited(a) || Number(mayAct(a)) - Number(mayAct(b)))
     .slice(0, LEADS_TRIED)
-    .flatMap((href) => readerOfLead(place, href, places))
-    .map((reader) => ({ reader, request: { op: 'http', method: 'GET', url: `{{row.${DETAIL_LOCAL}}}` } }));
+    .flatMap((href) => {
+      const link = anchors.find((each) => hrefOf(each) === href);
+      const caption = link ? captionOf(link) : '';
+      const asked =
+        mayAct(href) &&
+        onlyReadsQuestion(
+          { method: 'GET', url: href, fields: [] },
+          OF_EVERY_ROW,
+          `The link "${caption.slice(0, 60)}"`,
+          caption.slice(0, 40),
+        );
+      return readerOfLead(place, href, places).map((reader) => ({
+        reader,
+        request,
+        ...(asked && { question: asked }),
+      }));
+    });
 }
 
 /** Requests of the capture that were sent with a value of a sample row, and answered with what that row lacks. */
@@ -151,6 +192,7 @@ async function tryLead(
   list: SeenList,
   study: Study,
 ): Promise<Details | undefined> {
+  if (lead.question && (await (study.asker ?? NOBODY).ask(lead.question)) !== ONLY_READS) return undefined;
   const pages = await visit(
     lead,
     sightings.map(({ place }) => place),

@@ -86,3 +86,18 @@ test("a part of a record's address that changes along with its key is read from 
   issues.get(code)!.issue = 5;
   expect(await call({ code })).toEqual({ name: plants[2]!.name, issue: 'Issue 5' });
 });
+
+test('such a link is followed to the fields that a list lacks once it is said to only read', async () => {
+  const some = plants.slice(0, 5);
+  const row = ({ id, name }: Plant) => `<tr><td>${name}</td><td><a href="/vo?id=${id}">Zimu</a></td></tr>`;
+  const routes = { ...register(byCode, false), '/': () => page(`<table>${each(some, row)}</table>`) };
+  const events: string[] = [];
+  const ask = () => (events.push('asked'), Promise.resolve('read'));
+  const counting = { ...routes, '/vo': (visit: Visit) => (events.push('followed'), routes['/vo'](visit)) };
+  const built = await build(counting, {
+    sample: some.slice(0, 2).map(recordOf),
+    asker: { ask, recall: () => undefined },
+  });
+  expect(events[0]).toBe('asked');
+  await built.expectRows({}, some.map(recordOf));
+});

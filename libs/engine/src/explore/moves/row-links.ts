@@ -1,9 +1,7 @@
 import type { Element } from 'domhandler';
 import { selectAll, textOf } from '#recipes';
-import { DETAIL_BUTTONS } from '../../lexicon/markup.js';
-import { containing } from '../../lexicon/match.js';
-import { segmentsOf } from '../../net/safety.js';
 import { lineage, parentOf } from '../../page/dom.js';
+import { saysDetails } from '../../page/row-links.js';
 import { ROW_TAGS } from '../../page/tables.js';
 import { groupedBy, unique } from '../../values/text.js';
 import { spelling } from '../addresses.js';
@@ -25,8 +23,7 @@ export function kindOfLink({ element, label }: Link): string {
 }
 
 function isSpokenFor({ label, url }: Link, clues: Clues): boolean {
-  const saysDetails = containing(DETAIL_BUTTONS).test(`${label} ${segmentsOf(url.pathname).at(-1)}`);
-  return saysDetails || shareIn(contentWords(label), clues.words) > 0 || clues.data.includes(label);
+  return saysDetails(label, url) || shareIn(contentWords(label), clues.words) > 0 || clues.data.includes(label);
 }
 
 /** Links that every row has under one caption. They may act on the row, in words that are not known. */
