@@ -72,3 +72,19 @@ it('goes on with a build whose earlier release kept a condition in its sample', 
   expect(taskOf({ url: 'https://nursery.test/', task: 'List the lent books.' }, inferred).fields).toEqual(['title']);
   expect((await solve(body, inferred)).rows).toEqual([{ title: 'Emma' }, { title: 'Heidi' }, { title: 'Ivanhoe' }]);
 });
+
+it('compares by a former reader only if that goes by name', async () => {
+  const body = table(
+    ['Title', 'Year', 'Pages'],
+    each(TITLES, (title, at) => line(title, 1900 + at, 100 * at)),
+  );
+  const solveWith = (column: string | number) =>
+    solve(body, {
+      ...{ inputs: {}, returns: 'list', notes: [], sample: [{ title: 'Ivanhoe' }, { title: 'Beloved' }] },
+      conditions: [
+        { name: 'pages', tests: [{ is: 'at_least', value: '400' }], known: [], formerly: { select: { column } } },
+      ],
+    });
+  expect((await solveWith('Pages')).rows).toEqual([{ title: 'Ivanhoe' }, { title: 'Beloved' }]);
+  await expect(solveWith(1)).rejects.toThrow('no place for the value');
+});

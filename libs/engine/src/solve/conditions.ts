@@ -109,11 +109,11 @@ function readingsFor(condition: RowCondition, rows: ReadRows): FieldReading[] {
   if (isField) return rows.readers[name] ? [{ reader: rows.readers[name] }] : [];
   if (known.some(({ value }) => value !== undefined)) return byKnownValues(condition, rows);
   const old = formerly?.[rows.op] === undefined ? [] : [{ reader: readerOf(formerly[rows.op]!) }];
-  if (tests.some(({ is }) => is !== 'different')) return old;
-  // A reader that finds nothing would let every row through, so the former one stays only while it finds something by name.
+  // A former reader may now find nothing, or another value in its position. It stays only while it finds something by name.
   const stillReads = ({ reader }: FieldReading): boolean =>
     !isPositional(reader) && readAll(reader, rows.places).some((read) => read !== UNREADABLE && !isBlank(read));
-  return old.some(stillReads) ? old : byExcludedValue(condition, rows);
+  if (old.some(stillReads)) return old;
+  return tests.every(({ is }) => is === 'different') ? byExcludedValue(condition, rows) : [];
 }
 
 /** The ways in which a source can apply one of the task's conditions. Nearly always there is one. */
