@@ -110,7 +110,7 @@ describe('a write', () => {
     home.addVaultKey();
     expect((await run(text)).body.approval.id).toBe(id);
     expect((await stack.api('POST', '/v1/vault/rotate')).body).toMatchObject({ unreadable: 0 });
-    home.keepVaultKeys(1);
+    home.writeKeys('vault', home.key('vault').split('\n', 1));
     expect((await decide(id)).status).toBe(200);
     expect(board.writesOf(text)).toHaveLength(1);
   });
