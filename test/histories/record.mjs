@@ -29,9 +29,8 @@ const withoutMachine = (key, value) => (key === 'stackTrace' ? undefined : value
 
 async function record(client, name) {
   const { type, steer } = SCENARIOS[name];
-  const taskQueue = TASK_QUEUE;
   const handle = await client.workflow.start(type, {
-    taskQueue,
+    taskQueue: TASK_QUEUE,
     workflowId: name,
     args: SCENARIOS[name].args ?? [name],
   });

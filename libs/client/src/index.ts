@@ -10,4 +10,4 @@ export type * from './types/common.js';
 export type * from './types/jobs.js';
 export type * from './types/tools.js';
 export type * from './types/watches.js';
-export { countOfRows, tellingRows } from './rows/telling-rows.js';
+export { countOfRows, tellingFields, tellingRows } from './rows/telling-rows.js';

@@ -1,6 +1,6 @@
 import { Button, Group, Radio, Stack, TextInput } from '@mantine/core';
 import { type ReactNode, useState } from 'react';
-import { countOfRows, type Question, type QuestionOption, tellingRows } from '#client';
+import { countOfRows, type Question, type QuestionOption, tellingFields, tellingRows } from '#client';
 import { useAction } from '../api/queries.js';
 import { api } from '../api/session.js';
 import { Panel } from '../ui/page.js';
@@ -8,20 +8,25 @@ import { RowsTable } from '../ui/rows-table.js';
 import { Problem } from '../ui/states.js';
 import { CodeBlock, Hint, When } from '../ui/text.js';
 
+const ROWS_SHOWN = 5;
+/** For those who read only the label. Here the table shows it. */
+const ROWS_IN_LABEL = / \(\d+ rows?(, such as .*)?\)$/s;
+
 function Option({ option, options }: { option: QuestionOption; options: QuestionOption[] }): ReactNode {
-  const rows = tellingRows(option, options);
+  const rows = tellingRows(option, options).slice(0, ROWS_SHOWN);
   const isPart = rows.length < (option.rowCount ?? option.rows?.length ?? 0);
+  const label = option.rows ? option.label.replace(ROWS_IN_LABEL, '') : option.label;
   return (
-    <>
+    <div className="option">
       <Radio
         value={option.id}
-        label={option.label}
+        label={label}
         description={option.rows && `Gives ${countOfRows(option)}${isPart ? ', among them these' : ''}`}
         size="sm"
         styles={{ label: { overflowWrap: 'anywhere' } }}
       />
-      {rows.length > 0 && <RowsTable label={`Rows of: ${option.label}`} rows={rows} />}
-    </>
+      {rows.length > 0 && <RowsTable label={`Rows of: ${label}`} rows={rows} marked={tellingFields(options)} />}
+    </div>
   );
 }
 

@@ -16,16 +16,19 @@ export function valueIn(row: Row, field: string): unknown {
   return Object.hasOwn(row, field) ? row[field] : undefined;
 }
 
-/** Rows from a site. Every value is shown as text, an address too. */
-export function RowsTable({ label, rows }: { label: string; rows: Row[] }): ReactNode {
+/** Rows from a site. Every value is shown as text, an address too. The `marked` fields come first. */
+export function RowsTable({ label, rows, marked }: { label: string; rows: Row[]; marked?: string[] }): ReactNode {
   const columns = useMemo(
     () =>
-      fieldsOf(rows).map((field): Column<{ row: Row }> => ({
+      [...new Set([...(marked ?? []), ...fieldsOf(rows)])].map((field): Column<{ row: Row }> => ({
         title: field,
         kind: rows.every((row) => typeof (valueIn(row, field) ?? 0) === 'number') ? 'number' : undefined,
-        cell: ({ row }) => <div className="cell">{asText(valueIn(row, field))}</div>,
+        cell: ({ row }) => {
+          const text = asText(valueIn(row, field));
+          return <div className="cell">{marked?.includes(field) ? <mark>{text}</mark> : text}</div>;
+        },
       })),
-    [rows],
+    [rows, marked],
   );
   return <PagedTable label={label} items={rows.map((row) => ({ row }))} columns={columns} />;
 }

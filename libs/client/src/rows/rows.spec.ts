@@ -3,6 +3,7 @@ import Papa from 'papaparse';
 import { describe, expect, it } from 'vitest';
 import { SampleError } from './sample-error.js';
 import { parseSample } from './sample.js';
+import { tellingFields } from './telling-rows.js';
 import { toCsv } from './to-csv.js';
 
 const ROWS = [
@@ -97,6 +98,12 @@ describe('parseSample', () => {
     });
     fc.assert(property, { seed: 1, numRuns: 2000 });
   });
+});
+
+it("finds the fields in which a question's options differ", () => {
+  const options = (...lists: (typeof ROWS | undefined)[]) => lists.map((rows) => ({ id: '', label: '', rows }));
+  expect(tellingFields(options(ROWS, [ROWS[0]!, { name: 'Urn', price: 999 }], undefined))).toEqual(['price']);
+  expect(tellingFields(options(ROWS, ROWS.slice(1)))).toEqual([]);
 });
 
 describe('toCsv', () => {

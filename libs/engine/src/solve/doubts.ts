@@ -115,7 +115,7 @@ export async function settle(
     key: `reading/${optionId(doubt.key, options.map(({ id }) => id).join())}`,
     kind: doubt.kind,
     text: `The task is: ${task.text} ${doubt.question}`,
-    evidence: `Each reading gives the sample. They differ for the input ${JSON.stringify(input)}.`,
+    evidence: `Each reading gives the sample. They differ ${Object.keys(input).length > 0 ? `for the input ${JSON.stringify(input)}` : 'in other rows'}.`,
     input,
     options,
     // Every reading passes every check, so nothing would show a wrong guess.
