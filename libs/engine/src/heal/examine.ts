@@ -2,7 +2,7 @@ import type { FailureCode, JsonObject, ToolDefinition } from '#recipes';
 import { callerOf, quote } from '../probe/calls.js';
 import { listPartOf } from '../probe/list-part.js';
 import type { BuildContext, Draft, Verdict } from '../spec/types.js';
-import { unmatchedInputs } from '../spec/inputs.js';
+import { unmatchedInputs } from '../values/unmatched.js';
 import { passGate } from '../verify/gate.js';
 import { witnessOf } from '../verify/witness.js';
 import { rowsNotIn } from '../values/compare.js';

@@ -1,11 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
 import { type Page, type RowCollector, ToolError } from '#recipes';
 import { throwIfAborted } from '../net/cancellation.js';
-import { inStep, isRecipeFailure } from './failures.js';
-import { differenceOf, saysNothingIsThere } from './faltering/messages.js';
-import { PageSurvey } from './faltering/survey.js';
-import type { Fill, Flaw } from './faltering/types.js';
+import { inStep } from './failures.js';
 import type { Frame } from './frame.js';
+import { Inspector } from './inspector.js';
 import { rowsOn } from './onward/signs.js';
 import { dropOverlap } from './overlap.js';
 import { SiteCap } from './site-cap.js';
@@ -35,11 +33,9 @@ export class PageSink {
   private isComplete = true;
   private readonly cap = new SiteCap();
   /** Only in a call, and for its own list. */
-  readonly survey?: PageSurvey;
+  readonly inspector?: Inspector;
   /** The step that reads that list. */
   private readonly list?: Reader & RowsStep;
-  /** The latest page that has passed the checks. */
-  private checked?: Page;
 
   constructor(
     private readonly frame: Frame,
@@ -48,8 +44,10 @@ export class PageSink {
   ) {
     if (isRecorded) frame.pages = [];
     const { usual } = frame.run.options;
-    this.list = readers.findLast((reader) => reader.kind === 'rows');
-    if (usual && this.list && frame.isTopLevel) this.survey = new PageSurvey(this.list.layout, usual);
+    const list = (this.list = readers.findLast((reader) => reader.kind === 'rows'));
+    if (!usual || !list || !frame.isTopLevel) return;
+    const checks = readers.filter((reader) => reader.kind === 'check');
+    this.inspector = new Inspector(frame, list, checks, () => this.collectors.get(list), usual);
   }
 
   get hasReaders(): boolean {
@@ -78,10 +76,6 @@ export class PageSink {
     return this.statedTotal !== undefined && this.firstCollector?.records === this.statedTotal;
   }
 
-  get fill(): Fill {
-    return this.survey?.fill ?? 'unknown';
-  }
-
   /** How many more rows would fill the limit. */
   get rowsWanted(): number {
     return this.frame.limit - this.frame.rows.length - (this.firstCollector?.rows.length ?? 0);
@@ -105,7 +99,7 @@ export class PageSink {
     for (const reader of this.readers) {
       try {
         if (reader.kind === 'check') {
-          if (page !== this.checked) reader.check(page);
+          if (page !== this.inspector?.checked) reader.check(page);
           continue;
         }
         const added = this.add(reader, page, overlaps);
@@ -123,7 +117,7 @@ export class PageSink {
     if (hasNewRows && !isRepeat) this.onlyPage = ++this.pagesWithRows === 1 ? page : undefined;
     if (hasNewRows && !isRepeat) this.cap.see(page, read);
     if (isEmpty) this.sawTheEnd();
-    if (this.survey && !isRepeat && !overlaps) this.addToSurvey(this.survey, page, grownBy);
+    if (!isRepeat && !overlaps) this.inspector?.see(page, this.pages === 1, grownBy);
     return { isEmpty, isRepeat, ...(this.collectors.size > 0 && { read }) };
   }
 
@@ -141,32 +135,8 @@ export class PageSink {
     }
     // Where only an empty page shows the end, that page does not count.
     if (pagesSoFar >= run.limits.pages + (isCertain ? 0 : 1)) throw this.tooManyPages();
-    const goesOn = this.survey && (this.fill === 'full' || (isCertain && (this.pages === 0 || this.fill !== 'short')));
-    const { rows = [], records = 0 } = this.collectors.get(this.list!) ?? {};
-    this.frame.progress = goesOn ? { rows: rows.length, records } : undefined;
-    this.frame.wasAskedAgain = false;
+    this.inspector?.goOn(isCertain);
     return true;
-  }
-
-  /** What is wrong with a later page. A failure that is not the recipe's, such as a lapsed session, is left to `accept`. */
-  flawOf(page: Page): Flaw | undefined {
-    try {
-      for (const reader of this.readers) if (reader.kind === 'check') reader.check(page);
-      this.checked = page;
-      return this.survey?.flawOf(this.collectors.get(this.list!)!.peek(page));
-    } catch (error) {
-      if (!(error instanceof ToolError)) throw error;
-      return isRecipeFailure(error) ? 'unreadable' : undefined;
-    }
-  }
-
-  hasEmptyStateOn(page: Page): boolean {
-    return this.collectors.get(this.list!)?.hasEmptyStateOn(page) === true;
-  }
-
-  saysNothingFollows(page: Page): boolean {
-    const { first } = this.frame;
-    return !!first && saysNothingIsThere(differenceOf({ page, input: first.input }, first, this.list!.shape));
   }
 
   /** How many rows a view has that is not read itself. */
@@ -246,17 +216,7 @@ export class PageSink {
     this.frame.hasMetTotal ||= this.isComplete && this.statedTotal !== undefined;
     this.frame.pagesWithRows += this.pagesWithRows;
     this.frame.dropRowsPastLimit();
-    if (!this.survey) return;
-    this.frame.doubts.push(...this.survey.doubts);
-    this.frame.endsShort = this.isComplete && this.pagesWithRows > 1 && this.survey.endsShort;
-  }
-
-  private addToSurvey(survey: PageSurvey, page: Page, grownBy: number): void {
-    const { scope, run } = this.frame;
-    if (this.pages === 1) this.frame.first = { page, input: scope.input, exchanges: run.tabExchanges };
-    const records = this.collectors.get(this.list!)!.peek(page);
-    if (records.length <= grownBy) return survey.see(records);
-    for (let at = 0; at < records.length; at += grownBy) survey.see(records.slice(at, at + grownBy));
+    this.inspector?.finish(this.isComplete && this.pagesWithRows > 1);
   }
 
   /** A caller who wants no more rows than the site shows can have them. */

@@ -9,7 +9,7 @@ import { shapeOf } from '../runtime/checks/shape.js';
 import { filledValues, magnitudes, median, rowDigest, wordDigests } from '../runtime/checks/values.js';
 import { pageHabits } from './learn-habits.js';
 import { withSession } from '../session/with-session.js';
-import { unmatchedInputs } from '../spec/inputs.js';
+import { unmatchedInputs } from '../values/unmatched.js';
 import { sizesSent, withValue } from '../paging/page-size.js';
 import { isFatal } from '../probe/prober.js';
 import { asText, unique } from '../values/text.js';

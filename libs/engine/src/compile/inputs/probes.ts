@@ -1,7 +1,7 @@
 import { textOf, type Json, type JsonObject, type Place } from '#recipes';
 import { leavesOf } from '../../page/json-leaves.js';
 import type { Probes } from '../../probe/types.js';
-import { unmatchedInputs } from '../../spec/inputs.js';
+import { unmatchedInputs } from '../../values/unmatched.js';
 import type { Task } from '../../spec/task.js';
 import { asText, spread, unique } from '../../values/text.js';
 import type { Binding } from '../../request/binding.js';

@@ -1,9 +1,16 @@
-import { textOf } from '#recipes';
+import { textOf, ToolError } from '#recipes';
 import { shownAddress } from '../../net/addresses.js';
 import { excerpt, Spoiled } from '../failures.js';
 import type { Shape } from '../onward/signs.js';
 import { isCutOff, isDocument } from './cut-off.js';
-import { differenceOf, saysNothingIsThere, type Sighting, statementOf, tellsOfTrouble } from './messages.js';
+import {
+  differenceOf,
+  hasContentInPlace,
+  saysNothingIsThere,
+  type Sighting,
+  statementOf,
+  tellsOfTrouble,
+} from './messages.js';
 import type { Usual } from './types.js';
 
 export interface EmptyEvidence {
@@ -36,7 +43,10 @@ export async function requireEmptyState(empty: Sighting, evidence: EmptyEvidence
 
   const shown = notice ? `has ${JSON.stringify(excerpt(notice.text, 120))}` : 'has nothing';
   const detail = `${shownAddress(empty.page.url)} ${shown} in place of the rows, which is not the site's own empty state`;
-  throw new Spoiled('site_unavailable', detail);
+  // A repair can learn another layout, but no notice.
+  throw hasContentInPlace(difference)
+    ? new ToolError('recipe_failed', detail)
+    : new Spoiled('site_unavailable', detail);
 }
 
 /** Not even the site's frame is there. A fragment has none. */

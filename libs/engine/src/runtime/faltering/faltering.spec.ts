@@ -11,7 +11,8 @@ const { link, htmlCounter, flag, counter, browserLink, browserButton } = RECIPES
 const notice: Spoil = () => framed('<p>Sorry, the ledger is not available.</p>');
 const emptyTable: Spoil = () => framed(table([]));
 const emptyData: Spoil = () => ({ items: [], more: false });
-const cards: Spoil = (rows) => framed(rows.map(({ code }) => `<article>${code}</article>`).join(''));
+const cards: Spoil = (rows) =>
+  framed(rows.map(({ code }) => `<article>No. ${code.slice(2)}, none lent</article>`).join(''));
 const inCents: Spoil = (rows) => ({
   items: rows.map((row) => ({ ...row, price: row.price * 100 })),
   more: rows.length === 10,
@@ -31,6 +32,7 @@ describe.each<[string, Recipe, number, Spoil]>([
   ['a notice after a link', link, 3, notice],
   ['an empty table after a link', link, 3, emptyTable],
   ['another layout', link, 3, cards],
+  ['another layout on the first page', link, 1, cards],
   ['a notice amid counted pages', htmlCounter, 3, notice],
   ['a notice in place of the first page', link, 1, notice],
   ['a blank first page', link, 1, () => '<!doctype html><html><body></body></html>'],
@@ -60,6 +62,13 @@ describe.each<[string, Recipe, number, Spoil]>([
 test.each<[string, Recipe, number, Spoil, string]>([
   ['cents on the only page', flag, 1, inCents, 'few'],
   ['an empty last page of a counted list', counter, 5, emptyData, 'south'],
+  [
+    'another pager',
+    link,
+    3,
+    (rows, visit) => linked(rows, visit).replace(' rel="next"', '').replace('>On<', '>Next<'),
+    'south',
+  ],
   ['a page with half of its rows', flag, 3, (rows) => ({ items: rows.slice(5), more: true }), 'south'],
 ])('a passing answer with %s is not believed', async (_, recipe, page, spoil, list) => {
   const { lists, spoilPage, call } = await startLedger(engine, recipe);

@@ -35,6 +35,8 @@ export interface Difference {
   hasContainer: boolean;
 }
 
+/** More texts than these are rows in another layout rather than a message. */
+const LONGEST_STATEMENT = 8;
 /** Links and controls come and go with the length of a list, as its pager does. */
 const CONTROLS = new Set(['a', 'button', 'label', 'select', 'textarea', 'th']);
 
@@ -123,12 +125,17 @@ export function statementOf({ messages }: Difference): Message[] {
   return inPlace.length > 0 ? inPlace : messages;
 }
 
+export function hasContentInPlace({ messages }: Difference): boolean {
+  return messages.filter(({ isInPlace }) => isInPlace).length > LONGEST_STATEMENT;
+}
+
 export function tellsOfTrouble({ text }: Message): boolean {
   return withWord(TROUBLE_WORDS).test(text);
 }
 
 /** A site may have an empty state that no evidence at hand shows. Its plain words then veto the doubt. */
 export function saysNothingIsThere(difference: Difference): boolean {
+  if (hasContentInPlace(difference)) return false;
   return statementOf(difference).some(
     (message) => !message.isAnswer && withWord(ABSENCE_WORDS).test(message.text) && !tellsOfTrouble(message),
   );

@@ -45,22 +45,23 @@ export function compileAskingAgain({ promises, ending }: ControlPaging): AskUnti
   }
 
   function remedyInCall(page: Page, { by, pastEnd }: Arrival, sink: PageSink, frame: Frame): Remedy | undefined {
-    const { fill } = sink;
+    const inspector = sink.inspector!;
+    const { fill } = inspector.survey;
     const mayGoOn = (fill === 'full' || fill === 'likely') && !sink.hasStatedTotal;
     const earlyEnd = mayGoOn ? { pauses: PAUSES.once, isEarlyEnd: true } : undefined;
     if (page.status >= 300) return pastEnd?.includes(page.status) ? earlyEnd : undefined;
-    const flaw = sink.flawOf(page);
+    const flaw = inspector.flawOf(page);
     if (flaw !== 'empty' && isCutOff(page, frame.run.options.usual))
       return { pauses: PAUSES.long, failure: cutOff(page) };
     if (flaw === 'unreadable') return { pauses: PAUSES.patient };
     if (flaw === 'unlike') return { pauses: PAUSES.twice, isUnlike: true };
     if (flaw !== 'empty') return flaw && earlyEnd;
-    if (sink.hasStatedTotal || hasEnding(page) || sink.hasEmptyStateOn(page)) return earlyEnd;
+    if (sink.hasStatedTotal || hasEnding(page) || inspector.hasEmptyStateOn(page)) return earlyEnd;
 
     const isPromised =
       by === 'flag'
         ? fill !== 'short'
-        : by === 'control' && (promises ?? (fill === 'full' && !sink.saysNothingFollows(page)));
+        : by === 'control' && (promises ?? (fill === 'full' && !inspector.saysNothingFollows(page)));
     return isPromised ? { pauses: PAUSES.patient, failure: hasNoRows(page) } : earlyEnd;
   }
 
@@ -69,7 +70,7 @@ export function compileAskingAgain({ promises, ending }: ControlPaging): AskUnti
     const { limits, options } = frame.run;
     let page = first;
     for (let tries = 0; ; tries++) {
-      const remedy = sink.survey ? remedyInCall(page, arrival, sink, frame) : remedyInExperiment(page, sink);
+      const remedy = sink.inspector ? remedyInCall(page, arrival, sink, frame) : remedyInExperiment(page, sink);
       if (!remedy) return page;
       const wait = remedy.pauses[tries];
       if (askAgain && wait !== undefined) {
@@ -80,8 +81,8 @@ export function compileAskingAgain({ promises, ending }: ControlPaging): AskUnti
 
       frame.wasAskedAgain = tries > 1;
       if (remedy.failure) throw remedy.failure;
-      if (remedy.isUnlike && askAgain) sink.survey?.settleNext();
-      if (remedy.isEarlyEnd && !askAgain) sink.survey?.doubt('nothing follows a full page');
+      if (remedy.isUnlike && askAgain) sink.inspector?.survey.settleNext();
+      if (remedy.isEarlyEnd && !askAgain) sink.inspector?.survey.doubt('nothing follows a full page');
       const beyond = remedy.isEarlyEnd ? await askBeyond?.() : undefined;
       if (beyond && beyond.status < 300 && sink.wouldGoOnWith(beyond) && beyond.text !== page.text)
         throw hasNoRows(page, 'the page after it has');

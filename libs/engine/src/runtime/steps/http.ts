@@ -56,7 +56,7 @@ export function compileHttp(step: HttpStep): SourceStep {
         checkStatus(page, frame, !before && usesInput);
         if (isGraphql) checkGraphqlErrors(page);
         if (frame.isTopLevel) run.checkCarrying((carrying) => carrying.dropsByRedirect(page));
-        if (run.options.usual) checkWhole(page, sink.survey && run.options.usual, () => sink.rowsOn(page) > 0);
+        if (run.options.usual) checkWhole(page, sink.inspector && run.options.usual, () => sink.rowsOn(page) > 0);
         // An `expect` step knows better why a value is missing, so it speaks first.
         const saveFailure = save(page, scope.vars, !before);
         const outcome = sink.accept(page);
@@ -79,7 +79,7 @@ export function compileHttp(step: HttpStep): SourceStep {
 
       const arrivalAt = (request: HttpRequest, { page, rows = 0, next }: PageRead): Arrival => {
         // A server that keeps the position itself would turn another page.
-        const mayRepeat = mustDiffer || request.method === 'GET' || !sink.survey;
+        const mayRepeat = mustDiffer || request.method === 'GET' || !sink.inspector;
         const askBeyond = async (): Promise<Page | undefined> => {
           if (next.beyond) return run.send(await renderRequest({ ...scope, loop: next.beyond }));
           const isLink = controls && request.method === 'GET';

@@ -96,7 +96,7 @@ async function readGrowingView(reading: Reading, first: Page): Promise<void> {
     break;
   }
   const hasGrown = tagCount(view) > tagCount(first);
-  sink.accept(view, { grownBy: (sink.survey && hasGrown && sink.rowsOn(first)) || Infinity });
+  sink.accept(view, { grownBy: (sink.inspector && hasGrown && sink.rowsOn(first)) || Infinity });
   if (hasGrown) sink.sawTheEnd();
   if (inVain !== undefined) doubtLastTurn(reading, inVain);
 }
@@ -104,10 +104,11 @@ async function readGrowingView(reading: Reading, first: Page): Promise<void> {
 /** A script that gets a spoiled answer just stops, as it does at the end of its list. */
 function doubtLastTurn({ tab, sink }: Reading, start: number): void {
   const asked = tab.exchanges.slice(start);
-  if (!sink.survey || asked.length === 0 || sink.hasStatedTotal || !['full', 'likely'].includes(sink.fill)) return;
+  const survey = sink.inspector?.survey;
+  if (!survey || asked.length === 0 || sink.hasStatedTotal || !['full', 'likely'].includes(survey.fill)) return;
   if (hasPageForData(asked, tab.exchanges.slice(0, start)))
     throw new Spoiled('site_unavailable', 'the site sent a page of its own in place of further rows');
-  sink.survey.doubt('nothing follows a full page');
+  survey.doubt('nothing follows a full page');
 }
 
 /** The browser completes a document that is cut off, so only what was served can tell. */
@@ -116,7 +117,7 @@ function checkDocument({ tab, frame, sink }: Reading, view: Page): void {
   const served = tab.exchanges[tab.firstExchangeOfDocument];
   if (!usual || served?.kind !== 'document') return;
   const page = { url: served.url, text: served.body, headers: served.responseHeaders };
-  checkWhole(page, sink.survey && usual, () => sink.rowsOn(view) > 0);
+  checkWhole(page, sink.inspector && usual, () => sink.rowsOn(view) > 0);
 }
 
 /** A view begins with rows that the one before had, which shows that none lay between them. */
@@ -162,7 +163,7 @@ async function readResponses(reading: Reading, first: Page, path: Pattern): Prom
     const by = turn.isCertain && !step.paginate?.grows ? 'control' : 'guess';
     let hasNew = false;
     for (const page of responsesFrom(start)) {
-      if (isNew(sink.survey ? await askUntilSound(page, { by }, sink, frame) : page, false)) hasNew = true;
+      if (isNew(sink.inspector ? await askUntilSound(page, { by }, sink, frame) : page, false)) hasNew = true;
     }
     if (hasNew) continue;
     if (turn.mayChangeNothing || step.paginate?.grows) return;
