@@ -13,7 +13,8 @@ import {
 } from '#recipes';
 import { addressOf, lineage } from '../page/dom.js';
 import { attributeIs, descriptions, selectorsFor } from '../page/selectors.js';
-import { documentsOf, jsonOf } from '../page/json-documents.js';
+import { documentsOf } from '../page/json-documents.js';
+import { jsonOf } from '../runtime/json-of.js';
 import { leavesOf, pathOf } from '../page/json-leaves.js';
 import { asText, sameText } from '../values/text.js';
 

@@ -11,7 +11,7 @@ import {
 } from '#recipes';
 import { isAnswered, pageOf } from '../capture/pages.js';
 import { attributeIs } from '../page/selectors.js';
-import { jsonOf } from '../page/json-documents.js';
+import { jsonOf } from '../runtime/json-of.js';
 import { envelopeOf, lastName } from '../page/json-leaves.js';
 import { httpStepOf, type Part, partId, type RequestShape } from '../request/shape.js';
 import {

@@ -2,7 +2,7 @@ import { escapePattern, selectAll, textOf, type ExpectStep, type Page, type Read
 import { bodyOf } from '../page/dom.js';
 import { selectorsFor } from '../page/selectors.js';
 import { has, signInControls, signOutControl } from '../page/sign-in-signs.js';
-import { jsonOf } from '../page/json-documents.js';
+import { jsonOf } from '../runtime/json-of.js';
 import { leavesOf, pathOfAll } from '../page/json-leaves.js';
 import type { Route } from '../probe/prober.js';
 import { DeadEnd, type Study } from '../probe/study.js';

@@ -1,7 +1,7 @@
 import type { Json, Page, Place, Reader, Row } from '#recipes';
 import { pageOf, responsesOf } from '../capture/pages.js';
 import type { Capture } from '../capture/types.js';
-import { jsonOf } from '../page/json-documents.js';
+import { jsonOf } from '../runtime/json-of.js';
 import { fittingReaders, readAll, UNREADABLE, type Reading } from '../solve/proposals.js';
 import { locate, placesIn } from '../solve/locate.js';
 import type { Layout, Sighting } from '../solve/types.js';

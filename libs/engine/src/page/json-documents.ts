@@ -11,8 +11,6 @@ import { unique } from '../values/text.js';
 import { jsonOf } from '../runtime/json-of.js';
 import { attributeIs, isStableName } from './selectors.js';
 
-export { jsonOf };
-
 export interface JsonDocument {
   json: Json;
   embedded?: Embedded;

@@ -1,6 +1,7 @@
 import { readerOf, type Reader } from '#recipes';
 import type { Doubt } from './doubts.js';
-import { briefly, withRivals, type FieldReading } from './fields.js';
+import type { FieldReading } from './field-solver.js';
+import { briefly, withRivals } from './fields.js';
 import type { RowsStep } from './reading.js';
 
 function withField(step: RowsStep, field: string, reader: Reader): RowsStep {

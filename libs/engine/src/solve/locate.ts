@@ -2,7 +2,7 @@ import type { Page, Place } from '#recipes';
 import type { RowsShape } from '../probe/types.js';
 import { rowsOn } from '../runtime/onward/signs.js';
 import { htmlLayouts } from './html/layouts.js';
-import { jsonOf } from '../page/json-documents.js';
+import { jsonOf } from '../runtime/json-of.js';
 import { jsonLayouts } from './json/layouts.js';
 import type { Returns, Task } from '../spec/task.js';
 import { compareLayouts, type Layout } from './types.js';

@@ -11,7 +11,8 @@ import {
   type Page,
   type Reader,
 } from '#recipes';
-import { documentsOf, jsonOf } from '../page/json-documents.js';
+import { documentsOf } from '../page/json-documents.js';
+import { jsonOf } from '../runtime/json-of.js';
 import { attributeIs } from '../page/selectors.js';
 import { affinity, cheapest, groupBy, isBlank, unique } from '../values/text.js';
 import { entryFields } from './entry-fields.js';

@@ -4,7 +4,8 @@ import { DeadEnd } from '../probe/study.js';
 import { valueKey } from '../values/compare.js';
 import { isBlank, isCutShort } from '../values/text.js';
 import { keyOf } from './columns.js';
-import type { FittedFields, ShownRows } from './fields.js';
+import type { ShownRows } from './field-solver.js';
+import type { FittedFields } from './fields.js';
 import { readAll, UNREADABLE } from './proposals.js';
 import type { Sighting } from './types.js';
 

@@ -1,7 +1,7 @@
 import { type JsonObject, messageOf, type Page, type Row, type ToolDefinition, ToolError } from '#recipes';
 import { SECRET_PARAMETERS } from '../lexicon/credentials.js';
 import { containing } from '../lexicon/match.js';
-import { jsonOf } from '../page/json-documents.js';
+import { jsonOf } from '../runtime/json-of.js';
 import { shownAddress } from '../net/addresses.js';
 import { withDeadline } from '../net/cancellation.js';
 import type { HttpRequest } from '../net/redirects.js';

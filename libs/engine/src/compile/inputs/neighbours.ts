@@ -4,7 +4,7 @@ import { isAnswered, pageOf } from '../../capture/pages.js';
 import { mayChangeSomething } from '../../net/safety.js';
 import type { Exchange } from '../../net/types.js';
 import { addressOf, contains, lineage } from '../../page/dom.js';
-import { jsonOf } from '../../page/json-documents.js';
+import { jsonOf } from '../../runtime/json-of.js';
 import { nodesOf } from '../../page/json-leaves.js';
 import type { ListedRow } from '../../probe/row-changes.js';
 import type { Study } from '../../probe/study.js';

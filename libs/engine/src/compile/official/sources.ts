@@ -1,6 +1,6 @@
 import { pageOf } from '../../capture/pages.js';
 import { shownAddress } from '../../net/addresses.js';
-import { jsonOf } from '../../page/json-documents.js';
+import { jsonOf } from '../../runtime/json-of.js';
 import { place } from '../../request/placing.js';
 import { shapeOfAddress } from '../../request/shape.js';
 import type { Source } from '../routes/sources.js';

@@ -1,6 +1,6 @@
 import { isAnswered, pageOf } from '../../capture/pages.js';
 import { withLookups } from '../inputs/bind.js';
-import { jsonOf } from '../../page/json-documents.js';
+import { jsonOf } from '../../runtime/json-of.js';
 import { resetsOf } from '../../paging/first-page.js';
 import type { Trial } from '../../probe/prober.js';
 import { place } from '../../request/placing.js';

@@ -1,5 +1,5 @@
 import { percentDecoded, placesOf, type Page, type Place, type Row } from '#recipes';
-import { jsonOf } from '../../page/json-documents.js';
+import { jsonOf } from '../../runtime/json-of.js';
 import { jsonTablesOf, type JsonTable } from '../../page/json-tables.js';
 import type { RowsShape } from '../../probe/types.js';
 import type { Task } from '../../spec/task.js';

@@ -1,5 +1,5 @@
 import type { Page } from '#recipes';
-import { jsonOf } from '../../page/json-documents.js';
+import { jsonOf } from '../../runtime/json-of.js';
 import { shownAddress, withoutFragment } from '../../net/addresses.js';
 import { judgeJson, judgeText, judgeXml, redirectIn, wordsIn } from './data.js';
 import { complaintOn, judgePage } from './pages.js';
