@@ -25,7 +25,8 @@ export function spelling(address: string, value: string): 'whole' | 'inside' | u
     isPagingName(piece.split('=')[0]!) && /^\d+$/.test(value) && piece.includes('=') ? [] : valueOf(piece),
   );
   const isAcrossSegments = value.includes('/') && `/${values.join('/')}/`.includes(`/${value}/`);
-  if (isAcrossSegments || values.some((each) => sameText(each, value))) return 'whole';
+  if (isAcrossSegments || values.some((each) => [value, value.replaceAll(' ', '_')].some((own) => sameText(each, own))))
+    return 'whole';
   return value.length > 1 && values.some((each) => holdsWord(each, value)) ? 'inside' : undefined;
 }
 

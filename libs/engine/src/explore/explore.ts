@@ -19,7 +19,7 @@ import { SampleGoal } from './sample-goal.js';
 import type { Stop } from './types.js';
 import { isFatal, Walker } from './walker.js';
 
-export const DEFAULT_BOUNDS: Bounds = { moves: 40, looks: 80, ms: 60_000 };
+export const DEFAULT_BOUNDS: Bounds = { moves: 40, looks: 80, ms: 120_000 };
 const LOOK_TIMEOUT_MS = 8000;
 
 export interface ExploreSetup {

@@ -21,7 +21,7 @@ function listWith(pager: (view: View) => string, atOf: (visit: Visit) => number)
     const shelf = visit.query.s ?? new URLSearchParams(visit.body).get('s') ?? '';
     const all = visit.query.o ? itemsOf(shelf).reverse() : itemsOf(shelf);
     const view = { shelf, at: atOf(visit) || 0, pages: Math.ceil(all.length / SIZE) };
-    const rows = all.slice(view.at * SIZE, (view.at + 1) * SIZE);
+    const rows = all.slice(view.at * SIZE).slice(0, Number(visit.query.w ?? SIZE));
     const decoys = link(`/?s=${shelf}&o=1`, 'Rumo') + link('/?s=long', 'Teva');
     return rows.length === 0 ? '<p>Nolu dema</p>' : `<h1>Dalo</h1>${listOf(rows)}${decoys}<div>${pager(view)}</div>`;
   };
@@ -54,6 +54,13 @@ test.each<[string, Parameters<typeof listWith>[0], Parameters<typeof listWith>[1
             : link(`/?s=${shelf}&k=${(at + step) * SIZE}`, at + step + 1, at + step >= 0 && at + step < pages),
         )
         .join(''),
+    ({ query }) => Number(query.k) / SIZE,
+  ],
+  [
+    'an offset beside a size, which other links raise',
+    ({ shelf, at, pages }) =>
+      link(`/?s=${shelf}&w=${SIZE}&k=${(at + 1) * SIZE}`, 'Zimu', at + 1 < pages) +
+      link(`/?s=${shelf}&w=${SIZE * 5}&k=${at * SIZE}`, 'Vako'),
     ({ query }) => Number(query.k) / SIZE,
   ],
   [

@@ -5,7 +5,7 @@ import type { RowsShape } from '../probe/types.js';
 import { plainPaging } from './control-readers.js';
 import { promiseOf } from './ends.js';
 import { hasLeave, needsLeave, experimentsFor, requestOf, type Experiment } from './experiments.js';
-import { ledNowhere, provesPaging, raisesSize, stopsShort } from './proof.js';
+import { ledNowhere, provesPaging, raisesSize, repeatsAPage, stopsShort } from './proof.js';
 import { PAGES_STUDIED } from './rows.js';
 import { hasLetters, mustBeFollowed } from './turns.js';
 
@@ -54,6 +54,7 @@ export async function pageByControl(
   const promising = async (paginate: Paging & ControlPaging): Promise<HttpRoute | undefined> => {
     const inputs = firstPages.map(({ input }) => input);
     const seen = await prober.observeAll(withPaging(paginate), inputs, PAGES_STUDIED, shape);
+    if (seen.some((trial) => repeatsAPage(trial, shape))) return void (doubt ??= 'it gives rows twice');
     if (seen.some((trial) => stopsShort(trial, shape))) return void (doubt ??= 'it ends on a page that leads on');
     return withPaging({ ...paginate, ...promiseOf(seen, unmatched, shape) });
   };

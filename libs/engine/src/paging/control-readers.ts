@@ -1,6 +1,7 @@
 import type { Element } from 'domhandler';
 import { escapePattern, formOf, onwardControls, selectAll, ToolError } from '#recipes';
 import type { Numbering, Paging, Reader, ViewPaging } from '#recipes';
+import { mayBeSizeName } from '../lexicon/parameters.js';
 import { classesOf, lineage, parentOf } from '../page/dom.js';
 import { attributeIs, isStableName, tagOf } from '../page/selectors.js';
 import { namesOf, nextMarkOf } from '../runtime/onward/controls.js';
@@ -42,10 +43,11 @@ function kinOf({ element, kind, attribute }: Turn, position: Change | undefined)
 /** By the number of the page that it leads to, which tells it from its neighbours on every page. */
 function byNumber(turn: Turn): Finder[] {
   const { element, attribute, kind, caption } = turn;
-  // A 1 may be a switch that the link sets besides.
+  // A 1 may be a switch that the link sets besides, and a first offset is the page's size too.
+  const doubtAbout = ({ name, value }: Change): number => (value === '1' ? 2 : Number(mayBeSizeName(name)));
   const counts = turn.positions
     .filter(({ place, value }) => isCount(value) && place !== 'caption')
-    .sort((a, b) => Number(a.value === '1') - Number(b.value === '1'));
+    .sort((a, b) => doubtAbout(a) - doubtAbout(b));
   const inRequest = counts.map((position) => ({
     reader: { css: kinOf(turn, position), ...(attribute && { attribute }) },
     numbered: numberingOf(position),
@@ -100,9 +102,11 @@ function finds({ reader, numbered }: Finder, { page, element, attribute = 'href'
   }
 }
 
-/** The best way to find the control again by number, and the best by its look. */
+/** The ways to find the control again by each number that it sends, and the best by its look. */
 export function findersOf(turn: Turn): Finder[] {
-  return [byNumber(turn), byLook(turn)].flatMap((finders) => finders.find((each) => finds(each, turn)) ?? []);
+  const [first, ...others] = byNumber(turn).filter((each) => finds(each, turn));
+  const rivals = others.filter(({ numbered }) => numbered?.isOffset);
+  return [first ?? [], rivals, byLook(turn).find((each) => finds(each, turn)) ?? []].flat();
 }
 
 export function viewPaging({ reader, numbered }: Finder): ViewPaging {

@@ -49,6 +49,12 @@ function movesOn(experiment: Experiment, second: Page, hasThird: boolean): boole
   return again.every((control) => asked(control) !== asked(experiment) && control.changes.length > 0);
 }
 
+/** A later page has all of the one before it and more: what was followed sets a size, and is no position. */
+export function repeatsAPage({ pages }: Trial, shape: RowsShape): boolean {
+  const texts = pages.map((page) => rowTexts(shape, page));
+  return texts.some((rows, at) => at > 1 && texts[at - 1]!.length >= TELLING_ROWS && haveGrown(texts[at - 1]!, rows));
+}
+
 /** The rows of each page that brought new ones. Undefined if one of them went back or came after such a page. */
 function pagesOfRows(shape: RowsShape, { pages }: Trial): string[][] | undefined {
   const texts = pages.map((page) => rowTexts(shape, page));
@@ -63,7 +69,7 @@ function pagesOfRows(shape: RowsShape, { pages }: Trial): string[][] | undefined
 /** Whether following a control went through one list: no other record's, filter's or order's rows. */
 export function provesPaging(experiment: Experiment, trial: Trial, shape: RowsShape): boolean {
   const texts = pagesOfRows(shape, trial);
-  if (!texts || texts.length < 2 || !holdsInput(trial, texts)) return false;
+  if (!texts || texts.length < 2 || !holdsInput(trial, texts) || repeatsAPage(trial, shape)) return false;
   const [first, second] = trial.pages.slice(0, 2).map((page) => headingOf(page, shape)) as [string, string];
   if (!isSameSubject(first, second) || !movesOn(experiment, trial.pages[1]!, texts.length > 2)) return false;
 

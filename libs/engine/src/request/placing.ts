@@ -62,6 +62,7 @@ function placeWhole(variable: Variable, parts: Part[], templates: Placing['templ
     [sent, ''],
     [sent.toLowerCase(), ' | lower'],
     [sent.toUpperCase(), ' | upper'],
+    [sent.replaceAll(' ', '_'), ' | underscores'],
   ];
   for (const [spelling, filter] of spellings) {
     const equal = parts.filter((part) => part.value === spelling && !templates.has(part));

@@ -44,11 +44,12 @@ function withLocal(step: RowsStep, name: string, reader: Reader): RowsStep {
   return { ...step, locals: { ...step.locals, [name]: briefly(reader) } };
 }
 
-function withTotal(step: RowsStep, { seen, unmatched }: Evidence): RowsStep {
+function withTotal(step: RowsStep, { seen, unmatched }: Evidence, { evidence }: Study): RowsStep {
   const unfiltered = { ...step, where: undefined };
   const counts = [...seen, ...unmatched].flatMap(({ pages, input, isComplete }) => {
     const rows = rowsFrom(unfiltered, pages, input);
-    return pages[0] && rows ? { page: pages[0], rows: rows.length, isComplete } : [];
+    const isDisputed = evidence.some((other) => JSON.stringify(other) === JSON.stringify(input));
+    return pages[0] && rows ? { page: pages[0], rows: rows.length, isComplete, isDisputed } : [];
   });
   const total = statedTotal(counts, step);
   return total ? { ...step, total: briefly(total) } : step;
@@ -189,7 +190,7 @@ export async function fitExtraction(located: Layout, given: Evidence, study: Stu
     const identity = section ? undefined : pinnedIdentity(lists, shape.op === 'select');
     if (identity) step = { ...withLocal(step, 'identity', identity), distinct: 'identity' };
     await breathe();
-    if (evidence.unsent.length === 0 || step.op === 'map') step = withTotal(step, evidence);
+    if (evidence.unsent.length === 0 || step.op === 'map') step = withTotal(step, evidence, study);
   }
   const readsHiddenRows = folded !== undefined && step.op === 'select' && !step.hidden;
   if (details) step = withLocal(step, DETAIL_LOCAL, details.lead.reader);

@@ -16,6 +16,8 @@ export interface Count {
   page: Page;
   rows: number;
   isComplete: boolean;
+  /** An earlier recipe failed on this list, perhaps by its total. */
+  isDisputed?: boolean;
 }
 
 /** A number outside the rows. */
@@ -99,7 +101,7 @@ function holds({ reader, proof }: Claim, counts: Count[], shape: RowsShape): boo
   const most = Math.max(...counts.map(({ rows }) => rows));
   const read = compileField(reader);
   const agreeing = new Set<number>();
-  for (const { page, rows, isComplete } of counts) {
+  for (const { page, rows, isComplete, isDisputed } of counts) {
     let total: Json | undefined;
     try {
       total = read({ page: placesIn(shape, [page])[0]?.page ?? page });
@@ -108,6 +110,8 @@ function holds({ reader, proof }: Claim, counts: Count[], shape: RowsShape): boo
     }
     // Sites word "1 result" and "no results" differently.
     if (rows <= 1 && typeof total !== 'number') continue;
+    // The list on which a total tripped cannot be the reason to give that total up.
+    if (isDisputed && typeof total === 'number' && total < rows && counts.length > 2) continue;
     // The longest lists may be cut off by the site itself, which is what this check is for.
     const mayHaveMore = !isComplete || (rows === most && rows >= 10);
     if (typeof total !== 'number' || total < rows || (total > rows && !mayHaveMore)) return false;

@@ -29,6 +29,7 @@ export type Part = string | Placeholder;
 const FILTERS: Record<string, (text: string) => string> = {
   lower: (text) => text.toLowerCase(),
   upper: (text) => text.toUpperCase(),
+  underscores: (text) => text.replaceAll(' ', '_'),
   quoted: (text) => text.replace(/["\\]/g, '\\$&'),
   json: (text) => JSON.stringify(text).slice(1, -1),
   // These speak to the place where the value stands.

@@ -95,7 +95,10 @@ function weigh(link: Link, outlook: Outlook, here: URL): Pick<Move, 'promise' | 
   const byInputs = weighInputs(link, outlook);
   const words = contentWords(label);
   const inAddress = shareIn(contentWords(piecesOf(url.href).at(-1) ?? ''), clues.words);
-  const byWords = startingWith(SIDE_LINKS).test(label) ? 0 : 6 + 24 * shareIn(words, clues.words) + 8 * inAddress;
+  const isInTooltip = shareIn(contentWords(link.element.attribs.title ?? ''), clues.words) >= 1 / 2;
+  const byWords = startingWith(SIDE_LINKS).test(label)
+    ? 0
+    : 6 + 24 * Math.max(shareIn(words, clues.words), Number(isInTooltip)) + 8 * inAddress;
   const isSample = clues.sampleTexts.some((text) => text.length > 3 && sameText(text, label));
   if (byInputs.marks.length > 0) {
     const fit = isFilter === wantsRecord ? 0 : 8;

@@ -50,6 +50,7 @@ export async function solve(
     returns: 'list',
     moments: [],
     bindings: [],
+    evidence: [],
     rendered: rendered.map(pageOf),
     asker: { ask },
     report() {},
