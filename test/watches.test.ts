@@ -5,6 +5,7 @@ import { Webhook } from 'standardwebhooks';
 import { DataSource } from 'typeorm';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { listOrdersBuild, startDemoShop } from '#demo-shop';
+import { searchLock } from '#services/calls/search-lock';
 import { Catalog } from '#services/catalog/catalog';
 import { Config } from '#services/config';
 import { Installation } from '#services/installation';
@@ -180,6 +181,16 @@ describe.concurrent('a watch', () => {
     site.beforePage = () => (site.rows = rows.map((row) => ({ ...row, price: price++ })));
     await watch.run();
     expect(await watch.history()).toMatchObject([{ data: { ...NOTHING, updated: { length: 2 } } }]);
+  });
+
+  it('takes turns with other processes at a site that keeps its search', async () => {
+    const lock = searchLock(services.get(Config).databaseUrl);
+    const { signal } = new AbortController();
+    const unlock = await lock('http://kept.example', signal);
+    await expect(lock('http://kept.example', AbortSignal.timeout(200))).rejects.toMatchObject({ code: 'timeout' });
+    const waiting = lock('http://kept.example', signal);
+    unlock();
+    (await waiting)();
   });
 
   it('is paused, retimed and resumed, and then tells what it has missed', async () => {
