@@ -67,10 +67,16 @@ describe('a home that release 0.1.0 wrote', () => {
   });
 
   it('finishes the job that was waiting, once it has its answer', async () => {
-    const { id, question } = await read(`jobs/${home.facts.job}`);
-    const option = question.options.find(({ label }: { label: string }) => label.includes('Time in'));
-    await stack.api('POST', `/v1/jobs/${id}/answers`, { question: question.id, answer: option.id });
-    expect(await endOf(stack, id)).toMatchObject({
+    const { id, question: first } = await read(`jobs/${home.facts.job}`);
+    const answer = async (question: typeof first) => {
+      expect(question.text).toBe(first.text);
+      const option = question.options.find(({ label }: { label: string }) => label.includes('Time in'));
+      await stack.api('POST', `/v1/jobs/${id}/answers`, { question: question.id, answer: option.id });
+      return endOf(stack, id);
+    };
+    const job = await answer(first);
+    // A compiler that finds other columns than the release did asks again, and does not guess which was meant.
+    expect(job.status === 'waiting' ? await answer(job.question) : job).toMatchObject({
       status: 'succeeded',
       report: { rows: site.sailings.map(({ vessel, docked }: Record<string, string>) => ({ vessel, time: docked })) },
     });

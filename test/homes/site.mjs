@@ -1,4 +1,5 @@
 // The site and the webhook's receiver that the stored homes know. Its port is part of what they hold encrypted.
+/* global URLSearchParams */
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { text } from 'node:stream/consumers';

@@ -1,4 +1,5 @@
 // Has a built checkout of a release write a home, and stores it for upgrade.test.ts: node test/homes/write.mjs CHECKOUT NAME
+/* global fetch */
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import * as fs from 'node:fs';
