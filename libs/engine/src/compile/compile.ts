@@ -13,6 +13,7 @@ import { withLargerPages } from './candidates/larger-pages.js';
 import { plainCandidate, type PlainCandidate, type Witness } from './candidates/plain.js';
 import { defineTool } from '../spec/definition.js';
 import type { OfficialApi } from './official/official-api.js';
+import { CutList } from '../paging/ends.js';
 import { checkNoPreview } from '../paging/preview.js';
 import { teachersOfPaging } from '../paging/teachers.js';
 import type { Trial } from '../probe/prober.js';
@@ -73,6 +74,7 @@ function price({ recipe }: Candidate): number {
 /** Builds a candidate for each source and one for the browser, and keeps the reason for each that cannot be built. */
 export class Compiler {
   private readonly rejections: Rejection[] = [];
+  private isCut = false;
 
   constructor(
     private readonly study: Study,
@@ -104,12 +106,15 @@ export class Compiler {
       (await this.plain(markup, { shown: [], proof: browsing?.proof }, !isRedrawn(markup, browsing?.seen ?? [])));
     if (served && !served.isPaged && study.returns === 'list')
       await checkNoPreview(served.seen, served.extraction.step, study);
-    const browser =
-      browsing &&
-      ((served && browserLike(served, markup.firstPages[0]!, browsing, study)) ??
-        (await this.attempt('browser_script', 'the page', () =>
-          browserCandidate(browsing, study, (field) => this.valuesInData(surveys, field)),
-        )));
+    // The browser tries fewer inputs, and may not pass for not having met the list that was cut.
+    const isBlind = this.isCut && !browsing?.route.fetch.paginate;
+    const browser = isBlind
+      ? undefined
+      : browsing &&
+        ((served && browserLike(served, markup.firstPages[0]!, browsing, study)) ??
+          (await this.attempt('browser_script', 'the page', () =>
+            browserCandidate(browsing, study, (field) => this.valuesInData(surveys, field)),
+          )));
 
     const plain: PlainCandidate[] = [];
     for (const survey of surveys) {
@@ -172,6 +177,7 @@ export class Compiler {
       return await build();
     } catch (error) {
       if (!(error instanceof DeadEnd)) throw error;
+      this.isCut ||= error instanceof CutList;
       this.rejections.push({ strategy, reason: `${what}: ${error.message}` });
       this.study.report(`gave up ${strategy} for ${what}: ${error.message}`);
       return undefined;

@@ -1,5 +1,6 @@
 import { isTag, type Element } from 'domhandler';
 import { memoizeWeakly, textOf } from '#recipes';
+import { unique } from '../values/text.js';
 import { childrenOf, classesOf, contains, lineage, shownElements, siblingBefore } from './dom.js';
 import { headedCells } from './headers.js';
 import { kindOf } from './tables.js';
@@ -37,12 +38,30 @@ const traitsOf = memoizeWeakly((element: Element) => {
   };
 });
 
+/** Those that count the table's rows, or that other tables of the same width have in several wordings. */
+function changingHeaders(model: Element, rows: Element[]): Set<string | undefined> {
+  const ours = headedCells(model).map(({ header }) => header);
+  const tables = ours.length > 0 ? unique(rows, ({ parent }) => parent).map(headedCells) : [];
+  const alike = tables.filter(({ length }) => length === ours.length);
+  const count = String(model.parent?.children.filter(isTag).length);
+  const changes = (header: string | undefined, at: number): boolean => {
+    const others = unique(alike.map((cells) => cells[at]!.header).filter((each) => !ours.includes(each)));
+    const hasSameStart = (other: string | undefined): boolean =>
+      !!other && other.split(' ')[0] === header?.split(' ')[0];
+    const countsRows = header?.match(/\d+/g)?.some((digits) => digits === count) ?? false;
+    return others.every(hasSameStart) && others.length > (countsRows ? 0 : 1);
+  };
+  return new Set(ours.filter(changes));
+}
+
 /** Lines the parts of rows up with those of a model row, as a person does: by header, by label, by name, then by order and form. */
 export class Alignment {
   private readonly pairings = new Map<Element, Map<Element, Map<Element, Element>>>();
   /** Kinds of element that some rows have besides all that the model has, such as a badge. */
   readonly extras = new Set<string>();
   private readonly labels = new Set<string>();
+  /** The model's headers that are worded anew for each list, and so name no column. */
+  private readonly changing: Set<string | undefined>;
 
   /** `rows` teach which texts are labels, since those recur, and which elements are extras. */
   constructor(
@@ -57,6 +76,10 @@ export class Alignment {
       const count = some.filter((captions) => captions.has(caption)).length;
       if (/\p{L}/u.test(caption) && count > 0 && count * 3 >= some.length) this.labels.add(caption);
     }
+    this.changing = changingHeaders(
+      model[0]!,
+      others.map(([first]) => first!),
+    );
     const own = new Set(shownElements(model).map(kindOf));
     for (const row of others) {
       const [ours, theirs] = model.length > 1 ? [model, row] : [childrenOf(model[0]!), childrenOf(row[0]!)];
@@ -91,7 +114,8 @@ export class Alignment {
     const at = ours.findIndex(({ cell }) => contains(cell, inner));
     if (at < 0) return undefined;
     const { header, cell } = ours[at]!;
-    const isNamed = header && ours.every((other) => other.header !== header || other.cell === cell);
+    const isNamed =
+      header && !this.changing.has(header) && ours.every((other) => other.header !== header || other.cell === cell);
     if (!isNamed && ours.length !== theirs.length && cell.parent === this.model[0]) return undefined;
     const found = (isNamed ? theirs.find((other) => other.header === header) : theirs[at])?.cell;
     const widthOf = (cells: typeof ours, of?: Element): number => cells.filter((other) => other.cell === of).length;

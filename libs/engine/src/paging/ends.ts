@@ -18,6 +18,9 @@ const LONGEST_NOTICE = 120;
 const MOST_SIGNS = 500;
 const SMALLEST_CUT = 5;
 
+/** The list was seen to go on, which holds for every way to read it. */
+export class CutList extends DeadEnd {}
+
 /** A text that all the pages without rows have, and none of those with rows. */
 function endingOf(empty: Page[], filled: Page[], inputs: string[]): Reader | undefined {
   const has = (reader: Reader, page: Page): boolean => compileField(reader)({ page }) !== undefined;
@@ -70,7 +73,8 @@ function signOfCut(pages: Page[], shape: RowsShape): Sign | undefined {
   const keysOn = ({ page }: { page: Page }): string[] => signsOn(page, shape, true).flatMap(({ keys }) => keys);
   const [onFull, onShort] = [full.map(keysOn), new Set(short.flatMap(keysOn))];
   return signsOn(full[0]!.page, shape, true).find(
-    ({ keys, isOfList }) =>
+    ({ keys, isOfList, leadsOut }) =>
+      !leadsOut &&
       (isOfList === true || full.length > 1) &&
       !keys.some((key) => onShort.has(key)) &&
       onFull.every((others) => keys.some((key) => others.includes(key))),
@@ -79,9 +83,9 @@ function signOfCut(pages: Page[], shape: RowsShape): Sign | undefined {
 
 function checkNotCut(pages: Page[], shape: RowsShape): void {
   const cut = signOfCut(pages, shape);
-  if (cut) throw new DeadEnd(`only its longest lists have ${cut.about}, and no way to the rest of them was found`);
+  if (cut) throw new CutList(`only its longest lists have ${cut.about}, and no way to the rest of them was found`);
   const stated = pages.flatMap((page) => signsOn(page, shape, true)).find(({ kind }) => kind === 'stated');
-  if (stated) throw new DeadEnd(`${stated.about} counts more rows, and no way to them was found`);
+  if (stated) throw new CutList(`${stated.about} counts more rows, and no way to them was found`);
 }
 
 /**

@@ -287,3 +287,9 @@ test("links in another column of the table are not rows, though a row's one link
     );
   expect((await solve(draw(PLANTS), SAMPLE)).rows).toEqual(PLANTS);
 });
+
+test('a header that is worded anew for each list does not name its column', async () => {
+  const draw = (rows: Plant[]) => table([`Plant 1–${rows.length}`, 'Price'], each(rows, priced));
+  const { read } = await solve(draw(PLANTS), SAMPLE, { others: [draw(OTHERS.slice(1)), draw(OTHERS.slice(2))] });
+  expect(read(draw(OTHERS.slice(3)))).toEqual(OTHERS.slice(3));
+});

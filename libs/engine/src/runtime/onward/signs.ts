@@ -22,7 +22,8 @@ import {
 import { isToken, mayBeNext } from './positions.js';
 import { rangeStatementOn } from './range.js';
 
-export type Shape = Pick<MapStep, 'op' | 'path' | 'embedded'> | Pick<SelectStep, 'op' | 'rows' | 'run' | 'hidden' | 'lines'>;
+export type Shape =
+  Pick<MapStep, 'op' | 'path' | 'embedded'> | Pick<SelectStep, 'op' | 'rows' | 'run' | 'hidden' | 'lines'>;
 
 /** Something by which a list may go on after a page. */
 export interface Sign {
@@ -33,6 +34,8 @@ export interface Sign {
   kind: 'stated' | 'named' | 'built' | 'vague';
   /** It is part of a request for this very list. */
   isOfList?: boolean;
+  /** It is a link to another page, of which only following it tells more. */
+  leadsOut?: boolean;
   /** It follows one section of the rows, whose length the page's does not tell. */
   isBetweenRows?: boolean;
 }
@@ -130,6 +133,7 @@ function signsOfWayOut(
       keys: telling,
       about: `the link "${caption.slice(0, 40)}"`,
       kind: 'vague',
+      leadsOut: true,
       isBetweenRows: distance === undefined,
     },
   ];
