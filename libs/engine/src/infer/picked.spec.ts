@@ -88,3 +88,9 @@ it('compares by a former reader only if that goes by name', async () => {
   expect((await solveWith('Pages')).rows).toEqual([{ title: 'Ivanhoe' }, { title: 'Beloved' }]);
   await expect(solveWith(1)).rejects.toThrow('no place for the value');
 });
+
+it('takes a first row of plain titles for no row', async () => {
+  const body = `<table>${line('Title', 'Year')}${each(TITLES, (title, at) => line(`<a href="/${at}">${title}</a>`, 1850 + at))}</table>`;
+  const { rows } = await build(body, 'List the books.', ['title']);
+  expect(rows).toEqual(TITLES.map((title) => ({ title })));
+});

@@ -1,5 +1,5 @@
 import type { Element } from 'domhandler';
-import { memoizeWeakly, selectAll, textOf, type Page } from '#recipes';
+import { memoizeWeakly, selectAll, tableCells, textOf, type Page } from '#recipes';
 import { ASIDE_CLASSES } from '../lexicon/markup.js';
 import { withWord } from '../lexicon/match.js';
 import { columnsOf, type Column } from './columns.js';
@@ -80,11 +80,22 @@ const liesInData: (element: Element) => boolean = memoizeWeakly(
     element.name === 'body' || !parentOf(element) || (isData(element) && liesInData(parentOf(element)!)),
 );
 
+/** A table without headers whose first row has only words, where all the others have digits or links. */
+function startsWithTitles([first, ...rest]: Element[][]): boolean {
+  const [row] = first!;
+  if (row!.name !== 'tr' || rest.length < 2 || tableCells(row!).some(({ header }) => header)) return false;
+  const traits = [
+    (each: Element): boolean => /\d/.test(textOf(each)),
+    (each: Element): boolean => selectAll('a[href]', each).length > 0,
+  ];
+  return !traits[0]!(row!) && traits.some((has) => !has(row!) && rest.every(([other]) => has(other!)));
+}
+
 function groupsOn(page: Page): Element[][][] {
   return tablesOn(page).flatMap((table) => {
     const rows = liesInData(parentOf(table.rows[0]![0]!)!) ? listedIn(table) : [];
     const totals = new Set(totalsAmong(rows));
-    return rows.length > 0 ? [rows.filter((row) => !totals.has(row))] : [];
+    return rows.length > 0 ? [rows.slice(Number(startsWithTitles(rows))).filter((row) => !totals.has(row))] : [];
   });
 }
 

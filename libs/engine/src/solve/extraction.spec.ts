@@ -293,3 +293,9 @@ test('a header that is worded anew for each list does not name its column', asyn
   const { read } = await solve(draw(PLANTS), SAMPLE, { others: [draw(OTHERS.slice(1)), draw(OTHERS.slice(2))] });
   expect(read(draw(OTHERS.slice(3)))).toEqual(OTHERS.slice(3));
 });
+
+test('an element that has the name of the rows on every page does not trip their guard on an empty one', async () => {
+  const draw = (rows: Plant[]) => `<nav><li class="plant">Stock</li></nav>${cards(rows)}`;
+  const { guards } = await solve(draw(PLANTS), SAMPLE, { others: [draw(OTHERS)] });
+  expect(guards.map(({ absent }) => compileField(absent!)({ page: pageOf(draw([])) })).filter(Boolean)).toEqual([]);
+});

@@ -23,9 +23,10 @@ export function guardsOfRows(step: RowsStep, model: Place, pages: Page[], task: 
   if (step.op !== 'select' || !step.rows) return [];
   const loose = looseSelector(model);
   const refused = unique(wordsOf(sidesOf(task).refused).filter(({ length }) => length > 3)).map(escapePattern);
-  // A frame that scripts fill, or a name that the whole site uses, says nothing of where the rows are.
+  // A frame that scripts fill, or a name that every page has outside its rows too, says nothing of where the rows are.
   const isTheirs = (css: string): boolean =>
-    pages.every((page) => selectAll(css, page.html).length <= selectAll(step.rows!, page.html).length * 2);
+    pages.every((page) => selectAll(css, page.html).length <= selectAll(step.rows!, page.html).length * 2) &&
+    pages.some((page) => selectAll(`${css}:not(:is(${step.rows}), :is(${step.rows}) *)`, page.html).length === 0);
   const guards: (ExpectStep | false)[] = [
     !!loose &&
       (loose.startsWith('table') || isTheirs(loose)) && {

@@ -76,8 +76,8 @@ test("a part of a record's address that changes along with its key is read from 
   const link = ([code, { issue }]: [string, { issue: number }]) =>
     `<li><a href="/vo/${code}/r${issue}">${code} (${issue})</a></li>`;
   const record = ({ path }: Visit) => {
-    const [, , code, issue] = path.split('/');
-    return page(`<h1>${issues.get(code!)?.plant.name}</h1><p class="issue">Issue ${issue!.slice(1)}</p>`);
+    const [, , code, issue = ''] = path.split('/');
+    return page(`<h1>${issues.get(code!)?.plant.name}</h1><p class="issue">Issue ${issue.slice(1)}</p>`);
   };
   const routes = { '/': () => page(`<ul>${each([...issues], link)}</ul>`), '*': record };
   const { call } = await build(routes, { ...request, sample: [{ name: plants[1]!.name, issue: 'Issue 3' }] });
