@@ -111,11 +111,15 @@ it('keeps no row in the clear, though jobs, errors and examples quote them', asy
   const portal = await portalWith();
   const quoted = 'Counted the oars';
   const file = notesToolFile(portal.origin, 'quoting');
-  const inputSchema = { type: 'object', properties: { title: { type: 'string' } } };
+  const title = { type: 'string', description: `One of the site's choices: ${quoted}.`, examples: [quoted] };
+  const inputSchema = { type: 'object', properties: { title } };
+  const lookup = { op: 'lookup', input: 'title', as: 'title', choices: { [quoted]: '7' } };
+  const recipe = { ...file.tool.recipe, steps: [lookup, ...file.tool.recipe.steps] };
+  const summary = `Lists notes. Takes title (such as ${quoted}).`;
   const checks = { fields: { title: { always: quoted } } };
   const tool = await importTool(stack, {
     ...file,
-    tool: { ...file.tool, inputSchema, examples: [{ title: quoted }], checks },
+    tool: { ...file.tool, summary, inputSchema, recipe, examples: [{ title: quoted }], checks },
   });
   await stack.api('POST', `/v1/tools/${tool}/run`, { fields: [quoted] });
 

@@ -91,7 +91,7 @@ function prepareKeys(
   }
   if (!keys)
     report(
-      "Without the vault's key, logins, watches and webhooks must be made again, and tools lose their examples and checks until they are built again.",
+      "Without the vault's key, logins, watches and webhooks must be made again, and tools lose their examples, choices and checks until they are built again.",
     );
   else if (vaultKeyId === undefined) report('The backup was made without its vault key, so this one is not checked.');
 

@@ -74,7 +74,7 @@ export class DailyTests {
     try {
       await (cron ? schedule.create({ scheduleId, ...planOf(cron, this.installation) }) : handle.delete());
     } catch (error) {
-      // An operator who paused it in Temporal's UI finds it still paused.
+      // An operator who paused it in Temporal finds it still paused.
       if (error instanceof ScheduleAlreadyRunning)
         await handle.update(({ state }) => ({ ...planOf(cron!, this.installation), state }));
       else if (!(error instanceof ScheduleNotFoundError)) throw error;

@@ -72,8 +72,8 @@ async function draftOf(
     .filter((tool) => returnsOf(tool) === returnsOf(old))
     .map(({ origins, recipe, fallback, examples }): ToolDefinition => {
       const tool = { ...old, origins, recipe, fallback, examples };
-      // The tool opened its records before, so nobody need be asked.
-      if (draft.changeByReading) tool.marksRecords = true;
+      // If the tool opened its records before, nobody need be asked.
+      if (draft.changeByReading && old.recipe.steps.some(({ op }) => op === 'each')) tool.marksRecords = true;
       delete tool.checks;
       if (!fallback) delete tool.fallback;
       return tool;

@@ -78,3 +78,9 @@ test('a site that links on from its last page, even a full one, is read to the n
   };
   await expectEveryBed(await build({ '/': list }, byBed), ['Border', 'Pond', 'Rockery']);
 });
+
+test('the empty state of a filter is learned from the one choice that has no rows', async () => {
+  const list = ({ query: { bed } }: Visit) =>
+    page(bedForm() + (inBed(bed).length > 0 ? table(inBed(bed)) : '<p>Zimu vo.</p>'));
+  await expectEveryBed(await build({ '/': list }, byBed), ['Orchard']);
+});

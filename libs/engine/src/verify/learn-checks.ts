@@ -19,6 +19,7 @@ interface Seen extends Outcome {
 }
 
 const OTHERS_TRIED = 4;
+const CHOICES_TRIED = 20;
 const MAX_SHAPES = 4;
 const MAX_WORDS = 120;
 const MAX_CASES = 3;
@@ -136,6 +137,22 @@ function pickOthers({ recipe, examples }: ToolDefinition, offered: JsonObject[])
   return [...varying, ...offered.slice(0, OTHERS_TRIED), ...unmatchedInputs(model)];
 }
 
+/** An input that is held to the site's choices cannot be nonsense, so only a choice without rows shows the empty state. */
+async function emptyChoice(
+  { recipe, examples, outputSchema }: ToolDefinition,
+  call: ReturnType<typeof callerOf>,
+): Promise<JsonObject[]> {
+  const readsMarkup = recipe.strategy === 'html_fetch' && outputSchema.type === 'array';
+  const inputs = (readsMarkup ? recipe.steps : []).flatMap((step) =>
+    step.op === 'lookup' ? Object.keys(step.choices).map((label) => ({ ...examples[0], [step.input]: label })) : [],
+  );
+  for (const input of inputs.slice(0, CHOICES_TRIED)) {
+    const { rows, error, isRefused } = await call(input, 1);
+    if (rows.length === 0 && !error && !isRefused) return [input];
+  }
+  return [];
+}
+
 /** The tool, with what its results are like now as the measure of later ones. `others` are more inputs to learn from. */
 export async function withChecks(
   given: ToolDefinition,
@@ -182,7 +199,7 @@ export async function withChecks(
   const habits = await pageHabits(
     tool,
     longest.input,
-    empties.map(({ input }) => input),
+    empties.length > 0 ? empties.map(({ input }) => input) : await emptyChoice(tool, call),
     context,
   );
   // Through JSON, as it will be stored: members that are undefined fall away.

@@ -270,6 +270,15 @@ describe('sending', () => {
     expect([...gone.writes(), ...lapsed.writes(), ...writes()]).toEqual([]);
   });
 
+  test('for a form that fails only once is no not_found', async () => {
+    const steps: Step[] = [{ op: 'http', url: '{{site}}/new', query: { id: '{{input.q}}' } }, BY_FORM[1]!];
+    const pages = ['<p>Back soon</p>'];
+    const routes: Routes = { '/': () => '<p>Notes', '/new': () => pages.pop() ?? form() };
+    const { send, writes } = await start(routes, steps, { examples: [{ q: '1' }] });
+    await expectFailure(send(), 'site_unavailable');
+    expect(writes()).toEqual([]);
+  });
+
   test.each([
     ['a 404', new Reply(404)],
     ['a 403', new Reply(403)],

@@ -151,12 +151,14 @@ export class WriteTool {
       error instanceof LooksSignedOut || (error instanceof ToolError && error.code === 'recipe_failed');
     const other = mayBeMissing && withExampleKeys(this.plan, options.input, this.definition.examples);
     if (!other) throw error;
-    const canary = new WriteRun(
-      shared,
-      { ...options, input: other.input, onStep: undefined },
-      this.definition.recipe.strategy,
-    );
-    await this.prepare(canary).catch(() => Promise.reject(error));
+    const { strategy } = this.definition.recipe;
+    const prepareFor = (input: JsonObject): Promise<Prepared> =>
+      this.prepare(new WriteRun(shared, { ...options, input, onStep: undefined }, strategy));
+    await prepareFor(other.input).catch(() => Promise.reject(error));
+    if (await prepareFor(options.input).catch(() => undefined))
+      throw new ToolError('site_unavailable', 'The site faltered before anything was sent. Call again', {
+        cause: error,
+      });
     const detail = `The site has no record for this ${other.keys.join(' and ')}, or none that it offers this change for`;
     throw new ToolError('not_found', detail, { cause: error });
   }

@@ -2,10 +2,9 @@ import type { ToolDefinition } from '#recipes';
 import type { Cipher } from '../cipher.js';
 import type { VersionEntity } from '../database/entities/catalog.entities.js';
 import { ServiceError } from '../errors.js';
+import { partsOfDefinition, type QuotingParts } from '../vault/definition-parts.js';
 import { SealedColumn } from '../vault/sealed-columns.js';
 import type { Version } from '../versions/version.js';
-
-type Examples = Pick<ToolDefinition, 'examples' | 'checks'>;
 
 export function examplesAreUnreadable({ tool, number }: Pick<Version, 'tool' | 'number'>): ServiceError {
   return new ServiceError(
@@ -15,9 +14,9 @@ export function examplesAreUnreadable({ tool, number }: Pick<Version, 'tool' | '
   );
 }
 
-/** Examples, checks and notes quote a site's rows, so they are encrypted. The recipe is not, and outlasts a lost key. */
+/** What quotes a site's rows is encrypted. The rest of a definition outlasts a lost key. */
 export class VersionColumns {
-  private readonly examples: SealedColumn<'versions', Examples>;
+  private readonly examples: SealedColumn<'versions', QuotingParts>;
   private readonly note: SealedColumn<'versions', string>;
 
   constructor(cipher: Cipher) {
@@ -29,10 +28,10 @@ export class VersionColumns {
     id: string,
     { definition, note }: Pick<Version, 'definition'> & Partial<Pick<Version, 'note'>>,
   ): Promise<Pick<VersionEntity, 'definition' | 'examples' | 'note'>> {
-    const { examples, checks } = definition;
+    const { clear, quoting } = partsOfDefinition(definition);
     return {
-      definition: { ...definition, examples: [], checks: undefined },
-      examples: await this.examples.seal(id, { examples, checks }),
+      definition: clear,
+      examples: await this.examples.seal(id, quoting),
       note: await this.note.seal(id, note),
     };
   }

@@ -1,5 +1,7 @@
 import type { MigrationInterface, QueryRunner } from 'typeorm';
+import type { ToolDefinition } from '#recipes';
 import type { Cipher } from '../../cipher.js';
+import { partsOfDefinition } from '../../vault/definition-parts.js';
 import { type ColumnOf, placeOf, SEALED_TABLES, type SealedTable } from '../../vault/sealed-columns.js';
 
 const BATCH_SIZE = 200;
@@ -57,10 +59,8 @@ export function sealedRecords(cipher: Cipher): new () => MigrationInterface {
         ['definition'],
         { definition: 'text', examples: 'bytea' },
         async (id, text) => {
-          const whole = JSON.parse(text) as Record<string, unknown>;
-          const { examples, checks } = whole;
-          const rest = { ...whole, examples: [], checks: undefined };
-          return [JSON.stringify(rest), await seal(['versions', 'examples'], id, { examples, checks })];
+          const { clear, quoting } = partsOfDefinition(JSON.parse(text) as ToolDefinition);
+          return [JSON.stringify(clear), await seal(['versions', 'examples'], id, quoting)];
         },
       );
       await update<[string]>(runner, 'approvals', ['error'], { error: 'text', detail: 'bytea' }, async (id, text) => {

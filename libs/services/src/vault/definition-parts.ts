@@ -1,0 +1,33 @@
+import type { ToolDefinition } from '#recipes';
+
+/** What a tool holds of a site's rows: its examples and checks, and the choices that its lookups and its schema name. */
+export type QuotingParts = Pick<
+  ToolDefinition,
+  'examples' | 'checks' | 'summary' | 'inputSchema' | 'recipe' | 'fallback'
+>;
+
+function without<T>(value: T, isQuoting: (key: string, member: unknown) => boolean, blank?: object): T {
+  const text = JSON.stringify(value, (key, member: unknown) => (isQuoting(key, member) ? blank : member));
+  return value === undefined ? value : (JSON.parse(text) as T);
+}
+
+/** The parts to encrypt, and a definition without their quotes that still runs if the key is lost. */
+export function partsOfDefinition(whole: ToolDefinition): { clear: ToolDefinition; quoting: QuotingParts } {
+  const { examples, checks, summary, inputSchema, recipe, fallback } = whole;
+  const isChoices = (key: string, member: unknown): boolean =>
+    key === 'choices' &&
+    typeof member === 'object' &&
+    Object.values(member ?? {}).every((id) => typeof id === 'string');
+  const isHint = (key: string, member: unknown): boolean =>
+    (key === 'examples' && Array.isArray(member)) || (key === 'description' && typeof member === 'string');
+  const clear = {
+    ...whole,
+    examples: [],
+    checks: undefined,
+    summary: summary.split(' Takes ')[0]!,
+    inputSchema: without(inputSchema, isHint),
+    recipe: without(recipe, isChoices, {}),
+    fallback: without(fallback, isChoices, {}),
+  };
+  return { clear, quoting: { examples, checks, summary, inputSchema, recipe, fallback } };
+}
