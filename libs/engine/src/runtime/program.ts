@@ -3,6 +3,7 @@ import { asText } from '../values/text.js';
 import { BrokenOff, inStep, isRecipeFailure } from './failures.js';
 import { Frame } from './frame.js';
 import { Carrying } from './kept-search/carrying.js';
+import { blankSearchOf } from './kept-search/clearing.js';
 import { PageSink, type Reader } from './page-sink.js';
 import { type Resources, Run } from './run.js';
 import { compileStep } from './steps/index.js';
@@ -15,10 +16,14 @@ type Count = (requests: number) => void;
 
 export type CompiledRecipe = (options: RunOptions, count?: Count) => Promise<RunResult>;
 
-export function compileRecipe(recipe: Recipe, resources: Resources, authority?: Authority): CompiledRecipe {
+type RunOnce = (options: RunOptions, isShared: boolean, count?: Count) => Promise<RunResult>;
+
+const CLEARING_MS = 10_000;
+
+function compileRun(recipe: Recipe, resources: Resources, authority?: Authority): RunOnce {
   const program = compileSteps(recipe.steps, 'steps');
   const lookedUp = recipe.steps.flatMap((step) => (step.op === 'lookup' ? step.as : []));
-  const runOnce = async (options: RunOptions, isShared: boolean, count?: Count): Promise<RunResult> => {
+  return async (options, isShared, count) => {
     const { site, input, session, record } = options;
     const run = new Run(resources, options, recipe.strategy, authority);
     const frame = new Frame(run, { site, input, session: session?.values ?? {}, loop: {}, vars: {} });
@@ -49,13 +54,29 @@ export function compileRecipe(recipe: Recipe, resources: Resources, authority?: 
       exchanges: record ? run.exchanges : [],
     };
   };
+}
+
+export function compileRecipe(recipe: Recipe, resources: Resources, authority?: Authority): CompiledRecipe {
+  const runOnce = compileRun(recipe, resources, authority);
+  // The next call may send no search at all, and would get this one's rows.
+  const clearSearch = async ({ site, origins, network, session }: RunOptions): Promise<void> => {
+    const blank = blankSearchOf(recipe);
+    const options = { site, origins, network, session, input: {}, signal: AbortSignal.timeout(CLEARING_MS) };
+    try {
+      if (blank) await compileRun(blank, resources, authority)(options, false);
+    } catch (error) {
+      if (!(error instanceof ToolError)) throw error;
+    }
+  };
 
   const search = searchOf('', recipe);
   return (options, count) => {
     const { site, session, tab, signal } = options;
     // Without a login each run has cookies of its own.
     if (!session || tab || authority === 'write') return runOnce(options, false, count);
-    return resources.searches.run(site, site + search, signal, (isAlone) => runOnce(options, !isAlone, count));
+    return resources.searches.run(site, site + search, signal, (isAlone) =>
+      isAlone ? runOnce(options, false, count).finally(() => clearSearch(options)) : runOnce(options, true, count),
+    );
   };
 }
 

@@ -68,3 +68,11 @@ test('a build learns that the search is kept, and other processes take turns fro
     WORDS.map((word) => ({ result: rowsOf(word), meta: { requests: 2 } })),
   );
 });
+
+test('a call that sends no search does not get the last one', async () => {
+  const { tool, options } = await startKeeper(byLink);
+  const engine = startEngine();
+  await engine.load(tool).call({ q: 'elm' }, options);
+  const unfiltered = { ...tool, examples: [{}], recipe: replay({ op: 'http', url: '{{site}}/', paginate }, select) };
+  expect((await engine.load(unfiltered).call({}, options)).result).toEqual([{ name: '1' }, { name: '2' }]);
+});
