@@ -1,3 +1,4 @@
+import { randomInt } from 'node:crypto';
 import { once } from 'node:events';
 import { get } from 'node:http';
 import { createServer, type AddressInfo } from 'node:net';
@@ -5,9 +6,12 @@ import { codeOf, Failure, messageOf } from '../failure.js';
 
 export const LOOPBACK = '127.0.0.1';
 
+/** Below the ports that systems give to outgoing connections, one of which could take it before its server listens. */
+const SPARE = [25_000, 32_000] as const;
+
 /** The preferred port if it is free, or else any. */
 export function freePort(preferred = 0): Promise<number> {
-  return tryPort(LOOPBACK, preferred).catch(() => tryPort(LOOPBACK, 0));
+  return tryPort(LOOPBACK, preferred || randomInt(...SPARE)).catch(() => tryPort(LOOPBACK, 0));
 }
 
 export async function checkApiPort(host: string, port: number): Promise<void> {

@@ -109,13 +109,13 @@ export function namesOf(element: Element, roots: Element[] = []): Name[] {
 export function labelledTexts(element: Element): { name: Name; text: string }[] {
   const pieces = piecesOf(element);
   if (!pieces.some(isText)) return [];
-  const bare = pieces.flatMap((piece, at) => {
+  const bare = pieces.flatMap((piece, at): { name: Name; text: string } | [] => {
     const [before, text] = [pieces[at - 1], textOf(piece)];
     if (!isText(piece) || !before || !isTag(before)) return [];
     // Without a colon it is less sure.
     const source = isLabel(before) || text.startsWith(':') ? 'label' : 'lead';
     if (source === 'lead' && !(pieces.length === 2 && captions(pieces, at))) return [];
-    return { name: { text: textOf(before).replace(/\s*:$/, ''), source } as Name, text: text.replace(/^:\s*/, '') };
+    return { name: { text: textOf(before).replace(/\s*:$/, ''), source }, text: text.replace(/^:\s*/, '') };
   });
   const quoted = textContent(element).matchAll(/(?<![\w.-])([A-Za-z_][\w.-]{0,40})="([^"\\]*)"/g);
   const lines = textContent(element).matchAll(/^[ \t]*(\p{L}[\p{L} _-]{0,24}): (\S.*)$/gmu);

@@ -1,4 +1,4 @@
-import { type GotoStep, type HttpStep, type Json, percentDecoded, type Recipe, type Step } from '#recipes';
+import { type GotoStep, type HttpStep, percentDecoded, type Recipe, type Step } from '#recipes';
 import { leavesOf } from '../../page/json-leaves.js';
 import { COMMON_HEADERS, isOpaque, opaquePiecesOf } from '../../request/opaque.js';
 
@@ -33,7 +33,7 @@ export function constantsOf({ steps }: Recipe): Constant[] {
       const isWhole = place !== 'path' && pieces.length === 0 && text.length >= MIN_LENGTH && !text.includes('{{');
       return (isWhole ? [text] : pieces).map((value) => ({ value, place, isOpaque: isOpaque(value), step }));
     };
-    const parameters = leavesOf([query, form, multipart, json].map((part) => part ?? null) as Json);
+    const parameters = leavesOf([query, form, multipart, json].map((part) => part ?? null));
     return [
       ...step.url
         .replace(/^https?:\/\/[^/]*/, '')
