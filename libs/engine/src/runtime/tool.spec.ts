@@ -115,6 +115,17 @@ describe('the fallback', () => {
     await expectFailure(call({ q: 'a' }, { fallback: false }), 'recipe_failed');
   });
 
+  test('that is in doubt leaves the recipe failed, so that it is healed', async () => {
+    const doubting = { op: 'select', rows: 'li', fields: { id: { css: 'b', rivals: [{ css: 'i' }] } } } as const;
+    const steps = [fallback.steps[0]!, doubting];
+    const { call } = await startTool(
+      () => new Reply(405),
+      { fallback: { ...fallback, steps }, examples },
+      '<li><b>1</b><i>2</i>',
+    );
+    await expectFailure(call({ q: 'a' }), 'recipe_failed', /browser failed too.*can be read as/);
+  });
+
   test('is checked alike, and its failure is told with the first', async () => {
     const { call } = await startTool(() => new Reply(405), { fallback, examples }, '<p>A new design');
     await expectFailure(call({ q: 'a' }), 'recipe_failed', /answered 405.*browser failed too.*found no rows/);

@@ -99,10 +99,10 @@ function unlessShort(found: RunResult, failure: ToolError): RunResult {
   throw new ToolError('recipe_failed', `it shows ${rows.length} rows of a list that goes on`);
 }
 
-/** What the browser learned about the site or the input decides the code; a missing browser does not. */
+/** What the browser learned about the site or the input decides the code. A missing browser or its own doubt does not, so a heal follows. */
 function bothFailed(first: ToolError, second: unknown): unknown {
   if (!(second instanceof ToolError)) return second;
-  const code = second.code === 'browser_unavailable' ? first.code : second.code;
+  const code = ['browser_unavailable', 'ambiguous'].includes(second.code) ? first.code : second.code;
   const Failure = second instanceof LooksSignedOut ? LooksSignedOut : ToolError;
   return new Failure(code, `The recipe failed: ${first.message}. The browser failed too: ${second.message}`, {
     cause: second,
