@@ -88,6 +88,7 @@ services:
       - --ip=0.0.0.0
       - --db-filename=/home/temporal/temporal.db
       - --dynamic-config-value=matching.enableFairness=true
+      - --dynamic-config-value=matching.numTaskqueueWritePartitions=1
     volumes:
       - temporal:/home/temporal
     healthcheck:

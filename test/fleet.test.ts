@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import pg from 'pg';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { Config } from '#services/config';
+import type { Installation } from '#services/installation';
 import { BuildQueue } from '#services/jobs/build-queue';
 import { Temporal } from '#services/temporal';
 import { liveRecords } from '../apps/cli/src/processes/records.js';
@@ -108,7 +109,7 @@ describe('a Temporal with TLS, client certificates and a key', () => {
     const config = new Config({ ...stack.env, ...settings });
     const temporal = new Temporal(config);
     onTestFinished(() => temporal.onApplicationShutdown());
-    return { config, queue: new BuildQueue(config, temporal) };
+    return { config, queue: new BuildQueue(config, temporal, { jobQueue: 'tooldrop' } as Installation) };
   }
 
   it.each([

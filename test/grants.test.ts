@@ -152,8 +152,12 @@ it("holds back a watch's event while its app is shut out", async () => {
   board.news = ', there is news';
   await stack.api('POST', `/v1/watches/${watch}/run`);
   await expect.poll(() => board.requests.length, EVENTUALLY).toBeGreaterThan(seen);
-  await switchMcp(false);
+  // So large a change is read a second time.
   release();
+  const releaseAgain = board.hold('GET /messages');
+  await expect.poll(() => board.requests.length, EVENTUALLY).toBeGreaterThan(seen + 1);
+  await switchMcp(false);
+  releaseAgain();
   await expect.poll(async () => (await delivery())?.attempts[0]?.error, EVENTUALLY).toMatch(/MCP is switched off/);
   expect(hooks()).toEqual([]);
 

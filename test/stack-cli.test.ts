@@ -42,7 +42,7 @@ function buildArguments(name: string) {
 it('imports, lists, runs and exports a tool', async () => {
   const file = productToolFile(shop.origin, 'html_fetch');
   expect(await tooldrop('import', saved(file))).toMatchObject({ code: 0, stdout: 'droplet_yard_product\n' });
-  expect((await tooldrop('tools')).stdout).toMatch(/droplet_yard_product +1 +sku +Reads one product/);
+  expect((await tooldrop('tools')).stdout).toMatch(/droplet_yard_product +unverified +1 +sku +Reads one product/);
 
   shop.products.find(({ sku }) => sku === 'TLS-107')!.name = 'Cedar \u001b[2Jgreenhouse';
   const { stdout } = await tooldrop('run', 'droplet_yard_product', '--input', 'sku=TLS-107');

@@ -192,12 +192,12 @@ describe('publishing', () => {
   });
 
   it('says that it replaces a tool, or waits to be told to', async () => {
-    const { tool, replaces } = await build('twice');
+    const { tool, replaces } = await build('replaced');
     expect(replaces).toBeUndefined();
-    const order = { ...listOrdersBuild(SITE), droplet: 'scripted', name: 'twice' };
+    const order = { ...listOrdersBuild(SITE), droplet: 'scripted', name: 'replaced' };
     expectProblem(await stack.api('POST', '/v1/builds', { ...order, replace: false }), 409, 'needs_confirmation');
     const said = { replaces: 1, note: expect.stringContaining('replaces version 1') };
-    const started = await start('twice');
+    const started = await start('replaced');
     expect([started, await endOf(stack, started.id)]).toMatchObject([said, { ...said, version: 2 }]);
     expect((await stack.api('GET', `/v1/tools/${tool}/versions/2`)).body.note).toEqual(said.note);
   });

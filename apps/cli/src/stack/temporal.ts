@@ -43,16 +43,21 @@ export async function prepareTemporal(context: ServiceContext): Promise<LocalSer
       'ui-port': uiPort,
       'db-filename': join(folder, DATABASE),
       namespace,
-      // Serves the apps' builds in turn.
-      'dynamic-config-value': 'matching.enableFairness=true',
     };
+    // Serves the apps' builds in turn, which Temporal does within one partition of a queue.
+    const settings = ['matching.enableFairness=true', 'matching.numTaskqueueWritePartitions=1'];
     return {
       address: `${LOOPBACK}:${port}`,
       uiUrl: `http://${LOOPBACK}:${uiPort}`,
       plan: {
         name: 'temporal',
         command: program,
-        args: ['server', 'start-dev', ...Object.entries(flags).map(([name, value]) => `--${name}=${value}`)],
+        args: [
+          'server',
+          'start-dev',
+          ...Object.entries(flags).map(([name, value]) => `--${name}=${value}`),
+          ...settings.map((setting) => `--dynamic-config-value=${setting}`),
+        ],
         freshArgs: async () => [`--http-port=${(httpPort = await freePort())}`],
         env: { ...helperEnvironment(context.env), HOME: folder },
         cwd: folder,

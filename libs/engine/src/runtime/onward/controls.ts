@@ -119,13 +119,13 @@ export function controlsAround(page: Page, rows: Element[]): Control[] {
   for (let element = waiting.pop(); element; element = waiting.pop()) {
     if (inRows.delete(element)) {
       distance = element === rows.at(-1) || inRows.size === 0 ? 0 : undefined;
- gap = 0;
+      gap = 0;
       continue;
     }
     const { attribs } = element;
     if (SKIPPED.has(element.name) || 'hidden' in attribs || attribs[LOOK_ATTRIBUTE] === 'unseen') continue;
     if (distance !== undefined && rows.length > 0) distance++;
- if (gap !== undefined) gap++;
+    if (gap !== undefined) gap++;
     for (const use of usesOf(element, page)) {
       const isElsewhere = use.request && use.request.url.origin !== here.origin;
       if (!isElsewhere && !isDisabled(element)) controls.push({ ...controlOf(element, use, here), distance, gap });

@@ -69,6 +69,13 @@ export function startEngine(options?: EngineOptions): Engine {
   return engine;
 }
 
+let lasting: Engine | undefined;
+
+/** For tests that build a whole tool. Starting a browser for each would add minutes; it closes when they are done. */
+export function sharedEngine(): Engine {
+  return (lasting ??= new Engine({ browserIdleMs: 3000 }));
+}
+
 export const redirect = (location: string, status = 302) => new Reply(status, '', { location });
 export const replay = (...steps: Step[]): Recipe => ({ strategy: 'http_replay', steps });
 export const script = (...steps: Step[]): Recipe => ({ strategy: 'browser_script', steps });

@@ -2,7 +2,7 @@ import { expect } from 'vitest';
 import type { JsonObject, Row } from '#recipes';
 import type { SessionSource } from '../../net/types.js';
 import type { Asker } from '../../questions/types.js';
-import { startEngine, startSite } from '../../runtime/testing/site.js';
+import { sharedEngine, startSite } from '../../runtime/testing/site.js';
 import { withSession } from '../../session/with-session.js';
 import { captureTask, compileCapture, validateDraft } from '../stages.js';
 import type { BuildRequest, Rejection } from '../../spec/types.js';
@@ -35,7 +35,7 @@ const sorted = (rows: unknown) => (rows as Row[]).map((row) => JSON.stringify(ro
 /** Builds a tool on a new site, as the build workflow does. A failed build throws its explanation. */
 export async function build(routes: Parameters<typeof startSite>[0], { steps, sessions, asker, ...given }: Request) {
   const site = await startSite(routes);
-  const engine = startEngine();
+  const engine = sharedEngine();
   const { network, signal } = site.access;
   const url = `${site.origin}/`;
   const recording = steps && { steps: [{ type: 'navigate', url }, ...steps] };

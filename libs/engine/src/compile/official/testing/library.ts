@@ -1,7 +1,7 @@
 import type { JsonObject } from '#recipes';
 import { captureTask, compileCapture, validateDraft } from '../../../stages/stages.js';
 import type { BuildContext, BuildRequest } from '../../../spec/types.js';
-import { Reply, startEngine, startSite, type Site, type Visit } from '../../../runtime/testing/site.js';
+import { Reply, sharedEngine, startSite, type Site, type Visit } from '../../../runtime/testing/site.js';
 
 const TOPICS = ['Rivers', 'Gardens', 'Clocks'];
 const PLACES = ['Norway', 'Peru', 'Kenya', 'Japan', 'Wales', 'Chile', 'Nepal'];
@@ -53,7 +53,7 @@ export function describing(parameters: JsonObject[], more: JsonObject = {}): Jso
 /** Builds the search as a user would, and lends a way to call the tool without its fallback. */
 export async function buildSearch(site: Site, openapi?: BuildRequest['openapi'], ...otherOrigins: string[]) {
   const network = { privateOrigins: [site.origin, ...otherOrigins] };
-  const context: BuildContext = { engine: startEngine(), network, signal: site.access.signal, report: () => {} };
+  const context: BuildContext = { engine: sharedEngine(), network, signal: site.access.signal, report: () => {} };
   const steps = [
     { type: 'navigate', url: `${site.origin}/` },
     { type: 'change', value: 'Rivers', selectors: [['input']] },
