@@ -299,3 +299,17 @@ test('an element that has the name of the rows on every page does not trip their
   const { guards } = await solve(draw(PLANTS), SAMPLE, { others: [draw(OTHERS)] });
   expect(guards.map(({ absent }) => compileField(absent!)({ page: pageOf(draw([])) })).filter(Boolean)).toEqual([]);
 });
+
+test.each(['Fern', 'Fern from the far side of the valley'])(
+  'a number is not cut out of its row to get round another unit, beside "%s"',
+  async (name) => {
+    const draw = (last: string) =>
+      table(
+        ['Plant', 'Weight'],
+        each(['120 g', '140 g', '160 g', last], (weight, at) => line(`${name} ${'ABCD'[at]}`, weight)),
+      );
+    const sample = [120, 140].map((grams, at) => ({ name: `${name} ${'AB'[at]}`, grams }));
+    const { read } = await solve(draw('180 g'), sample, { others: [draw('3 kg')] });
+    expect(() => read(draw('3 kg'))).toThrow('3 kg');
+  },
+);

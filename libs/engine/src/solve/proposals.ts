@@ -1,6 +1,8 @@
-import { compileField, escapePattern, unitOf, type Json, type Place, type Reader } from '#recipes';
+import type { Element } from 'domhandler';
+import { compileField, escapePattern, findElements, unitOf, type Json, type Place, type Reader } from '#recipes';
 import { anyOf } from '../lexicon/match.js';
 import { BLANK_WORDS } from '../lexicon/pages.js';
+import { contains } from '../page/dom.js';
 import { fitsSample } from '../values/compare.js';
 import { isBlank, isDash, unique } from '../values/text.js';
 import { distinctReaders } from './fitting.js';
@@ -85,6 +87,26 @@ function cutsAmiss(reader: Reader, known: Known[]): boolean {
   );
 }
 
+/** A number that has an element of its own is not cut out of the text around that, where its unit would go unseen. */
+function withoutOuterCuts(fitting: Hypothesis[], place: Place): Hypothesis[] {
+  const opsOf = ({ transforms = [], attribute, all }: Reader): string =>
+    attribute || all || place.json !== undefined ? '' : transforms.map(({ op }) => op).join();
+  const elementsOf = (reader: Reader): Element[] => {
+    const found = findElements(reader, place);
+    return found.length > 0 ? found : (place.nodes ?? []);
+  };
+  const isTableRow = (element: Element): boolean => element.name === 'tr';
+  const wholes = fitting.filter(({ reader }) => opsOf(reader) === 'number').map(({ reader }) => elementsOf(reader));
+  const cells = unique(wholes.flatMap((found) => (found.length === 1 ? found : [])));
+  return fitting.filter(({ reader }) => {
+    const isCut = opsOf(reader) === 'pattern,number';
+    if (cells.length === 0 || (!isCut && opsOf(reader) !== 'number')) return true;
+    const isAround = (outer: Element): boolean =>
+      cells.some((cell) => (cell === outer ? isCut : contains(outer, cell) && (isCut || isTableRow(outer))));
+    return !elementsOf(reader).some(isAround);
+  });
+}
+
 /** Every reader that gives the known values, likeliest first. */
 export function fittingReaders(field: string, known: Known[], withHeadings = false): Hypothesis[] {
   const filled = known.filter(({ value }) => !isBlank(value)).slice(0, 2);
@@ -117,5 +139,5 @@ export function fittingReaders(field: string, known: Known[], withHeadings = fal
     )
       break;
   }
-  return fitting;
+  return filled[0] ? withoutOuterCuts(fitting, filled[0].place) : fitting;
 }

@@ -107,7 +107,7 @@ function toNumber(given: string | number, wanted: number, page: Page): Conversio
   const cut = numbers
     .filter(([token]) => token.replace(/\D/g, '').includes(digits))
     .slice(0, MAX_OCCURRENCES)
-    .flatMap(({ 0: token, index }) => numberPatterns(given, index, index + token.length))
+    .flatMap(({ 0: token, index }) => numberPatterns(given, index, index + token.length, page.isInLines))
     .flatMap((pattern) => plain.map((then) => part(pattern, then)));
   // A number inside a sentence is better found by its neighbours: another number may join it.
   return given.length <= 24 ? [...plain, ...cut] : cut;

@@ -113,12 +113,12 @@ export function textPatterns(text: string, start: number, end: number): Pattern[
 }
 
 /** A number ends by itself, so one side is enough. */
-export function numberPatterns(text: string, start: number, end: number): Pattern[] {
+export function numberPatterns(text: string, start: number, end: number, isLine: boolean): Pattern[] {
   const opened = openings(text.slice(0, start)).map((open) => ({ ...open, pattern: `(?m)${open.pattern}${NUMBER}` }));
   const unit = /^\s*(\p{L}+?)s?(?!\p{L})|^\s*([%€£$°])/u.exec(text.slice(end, end + 40));
   const word = unit?.[1] && UNSPACED.test(unit[1]) ? wordsIn(unit[1])[0] : unit?.[1];
   const closed = unit ? [{ pattern: `${NUMBER}\\s*${escapePattern(word ?? unit[2]!)}`, cost: 0, key: word }] : [];
-  const endsLine = start > 0 && /^\s/.test(text.slice(start - 1)) && /^ *(\n|$)/.test(text.slice(end));
+  const endsLine = isLine && start > 0 && /^\s/.test(text.slice(start - 1)) && /^ *(\n|$)/.test(text.slice(end));
   const last = endsLine ? [{ pattern: `(?m)\\s${NUMBER} *$`, cost: 3 }] : [];
   return [...closed, ...opened.map((open) => ({ ...open, cost: open.cost + 0.3 })), ...last];
 }
