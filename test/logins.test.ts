@@ -94,7 +94,8 @@ describe('a login', () => {
   it('with a wrong password is tried once, says so, and works when replaced', async () => {
     const { portal, call, rows, path } = await setUp({}, { password: 'mistaken-word' });
     const answers = [...(await Promise.all([call(), call(), call()])), await call()];
-    for (const answer of answers) expectProblem(answer, 502, 'signed_out', /refused the user name or password.*PATCH/);
+    for (const answer of answers) expectProblem(answer, 502, 'signed_out', /refused the user name or password/);
+    expect(answers[0]!.body.next).toContain('PATCH /v1/logins/');
     expect(portal.attempts).toHaveLength(1);
     const problem = { at: expect.any(String), detail: expect.stringMatching(/refused/) };
     expect(await read(path)).toMatchObject({ status: 'stopped', problem });
@@ -167,7 +168,7 @@ describe('a login', () => {
 });
 
 describe('a mailed code', () => {
-  const jobIn = ({ body }: { body: { detail: string } }) => /job (\S+) waits/.exec(body.detail)![1]!;
+  const jobIn = ({ body }: { body: { remedy: { id: string } } }) => body.remedy.id;
 
   it('is asked for once, by a job that the failed calls of every process name', async () => {
     const { portal, tool, call, rows } = await setUp({ code: 'mailed' });

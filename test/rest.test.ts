@@ -151,7 +151,7 @@ describe('tool files', () => {
   it('replace a tool only when asked to, each as a version of its own', async () => {
     const file = ordersToolFile(shop.origin, 'replaced');
     const name = await importTool(stack, file);
-    expectProblem(await stack.api('POST', '/v1/tools/import', file), 409, 'conflict', /replace=true/);
+    expectProblem(await stack.api('POST', '/v1/tools/import', file), 409, 'conflict', /exists/);
     await Promise.all([1, 2, 3].map(() => importTool(stack, file, '?replace=true')));
     expect(await listed(`tools/${name}/versions`)).toMatchObject([4, 3, 2, 1].map((version) => ({ version })));
     expect((await run(OPEN, {}, name)).body.meta.version).toBe(4);

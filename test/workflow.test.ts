@@ -135,7 +135,11 @@ describe('validation', () => {
   ])('fails the job with its explanation (canRetry %s: %i compiles)', async (canRetry, compiles) => {
     vi.mocked(validateDraft).mockResolvedValue(rejected('rows differ', canRetry));
     const { error } = await build('hopeless');
-    expect(error).toEqual({ code: 'build_failed', detail: 'rows differ', rejections: [rejection('rows differ')] });
+    expect(error).toMatchObject({
+      code: 'build_failed',
+      detail: 'rows differ',
+      rejections: [rejection('rows differ')],
+    });
     expect(compileCapture).toHaveBeenCalledTimes(compiles);
   });
 });
@@ -144,14 +148,14 @@ describe('a failed stage', () => {
   it('is repeated when the browser was missing, and gives that cause in the end', async () => {
     vi.mocked(captureTask).mockRejectedValue(new ToolError('browser_unavailable', 'Chromium crashed'));
     const { error } = await build('crashes');
-    expect(error).toEqual({ code: 'browser_unavailable', detail: 'Chromium crashed' });
+    expect(error).toMatchObject({ code: 'browser_unavailable', detail: 'Chromium crashed' });
     expect(captureTask).toHaveBeenCalledTimes(5);
   });
 
   it("is not repeated otherwise, and leaves nothing of the site in Temporal's history or the captures", async () => {
     vi.mocked(validateDraft).mockRejectedValue(new ToolError('site_unavailable', SECRET));
     const job = await build('private');
-    expect(job.error).toEqual({ code: 'site_unavailable', detail: SECRET });
+    expect(job.error).toMatchObject({ code: 'site_unavailable', detail: SECRET });
     expect(validateDraft).toHaveBeenCalledOnce();
 
     await expect(workflowOf(job).result()).rejects.toThrow();
@@ -345,7 +349,7 @@ describe('a question', () => {
     const job = await start('unanswered');
     await expect(workflowOf(job).result()).rejects.toThrow();
     Object.assign(config, { questionLimitMs });
-    expect((await endOf(stack, job.id)).error).toEqual({
+    expect((await endOf(stack, job.id)).error).toMatchObject({
       code: 'timeout',
       detail: `Nobody answered in time: ${LIST.text}`,
     });

@@ -1,3 +1,5 @@
+import type { Remedy } from './remedy.js';
+
 export type FailureCode =
   | 'invalid_input'
   | 'invalid_recipe'
@@ -27,16 +29,19 @@ export class ToolError extends Error {
   override readonly name = 'ToolError';
   /** Seconds after which another try may succeed. It is passed on from the cause. */
   declare readonly retryAfter?: number;
+  /** Where the code alone does not tell. */
+  declare readonly remedy?: Remedy;
 
   constructor(
     readonly code: FailureCode,
     detail: string,
-    options?: ErrorOptions & { retryAfter?: number },
+    options?: ErrorOptions & { retryAfter?: number; remedy?: Remedy },
   ) {
     super(detail, options);
     const cause = options?.cause;
     const retryAfter = options?.retryAfter ?? (cause instanceof ToolError ? cause.retryAfter : undefined);
     if (retryAfter !== undefined) this.retryAfter = retryAfter;
+    if (options?.remedy) this.remedy = options.remedy;
   }
 }
 

@@ -1,4 +1,5 @@
 export * from './errors.js';
+export * from './remedy.js';
 export * from './types.js';
 
 export { parseJson } from './json/parse.js';

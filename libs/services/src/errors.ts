@@ -1,5 +1,5 @@
 import type { Rejection } from '#engine/spec/types';
-import { type FailureCode, ToolError } from '#recipes';
+import { type FailureCode, type Remedy, ToolError } from '#recipes';
 import { isDatabaseOutage } from './database/outage.js';
 
 type ServiceCode =
@@ -32,6 +32,8 @@ export interface Failure {
   job?: string;
   /** Seconds after which another try may succeed. */
   retryAfter?: number;
+  /** Where the code alone does not tell; `remedyOf` always gives one. */
+  remedy?: Remedy;
 }
 
 /** No candidate of a build passed validation. */
@@ -59,15 +61,27 @@ export class JobError extends ToolError {
 export class ServiceError extends Error {
   override readonly name = 'ServiceError';
   declare readonly retryAfter?: number;
+  declare readonly remedy?: Remedy;
 
   constructor(
     readonly code: ErrorCode,
     detail: string,
-    options?: ErrorOptions & { retryAfter?: number },
+    options?: ErrorOptions & { retryAfter?: number; remedy?: Remedy },
   ) {
     super(detail, options);
     if (options?.retryAfter !== undefined) this.retryAfter = options.retryAfter;
+    if (options?.remedy) this.remedy = options.remedy;
   }
+}
+
+export function switchedOff(droplet: string): ServiceError {
+  const remedy = { action: 'switch_on', id: droplet } as const;
+  return new ServiceError('unknown_tool', `The droplet ${droplet} is switched off.`, { remedy });
+}
+
+export function otherQuestionWaits(jobId: string): ServiceError {
+  const remedy = { action: 'answer_job', id: jobId } as const;
+  return new ServiceError('conflict', 'The job waits for the answer to another question.', { remedy });
 }
 
 /** The message of any other error may hold queries or paths, so it is for the log alone. */
@@ -75,8 +89,8 @@ export function failureOf(error: unknown): Failure {
   if (error instanceof BuildRejected) return { code: error.code, detail: error.message, rejections: error.rejections };
   if (error instanceof JobError) return { code: error.code, detail: error.message, job: error.job };
   if (error instanceof ToolError || error instanceof ServiceError) {
-    const { code, message: detail, retryAfter } = error;
-    return retryAfter === undefined ? { code, detail } : { code, detail, retryAfter };
+    const { code, message: detail, retryAfter, remedy } = error;
+    return { code, detail, ...(retryAfter !== undefined && { retryAfter }), ...(remedy && { remedy }) };
   }
   if (isDatabaseOutage(error)) return { code: 'service_unavailable', detail: 'Postgres cannot be reached.' };
   return { code: 'internal_error', detail: "toolDrop failed unexpectedly; the cause is in the server's log." };

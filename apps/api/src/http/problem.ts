@@ -1,11 +1,16 @@
 import { STATUS_CODES } from 'node:http';
 import { type ArgumentsHost, Catch, type ExceptionFilter, HttpException } from '@nestjs/common';
 import { ApiProperty, ApiPropertyOptional } from '@nestjs/swagger';
-import type { FastifyReply } from 'fastify';
-import { type ErrorCode, failureOf, retryAfterOf, traceOf } from '#services/errors';
+import type { FastifyReply, FastifyRequest } from 'fastify';
+import { type ErrorCode, type Failure, failureOf, retryAfterOf, traceOf } from '#services/errors';
 import { log } from '#services/logging/log';
+import { remedyOf } from '#services/remedies';
 import { logProblem } from '../operation/observe-requests.js';
 import { REQUEST_ID_HEADER } from '../operation/request-id.js';
+import { nextRequest } from './next-step.js';
+import { NEXT, RemedyDto } from './remedy.dto.js';
+
+const CALL_ROUTE = '/v1/tools/:name/run';
 
 export const PROBLEM_TYPE = 'application/problem+json';
 
@@ -51,6 +56,12 @@ export class Problem {
   @ApiProperty({ description: 'The cause, for people.' })
   detail!: string;
 
+  @ApiProperty(NEXT)
+  next!: string;
+
+  @ApiProperty()
+  remedy!: RemedyDto;
+
   @ApiPropertyOptional({ description: 'The heal that deals with the failure.' })
   job?: string;
 
@@ -61,18 +72,26 @@ export class Problem {
   requestId!: string;
 }
 
-export function sendProblem(reply: FastifyReply, problem: Omit<Problem, 'title' | 'requestId'>): void {
+type Refusal = Failure & { status: number };
+
+export function sendProblem(reply: FastifyReply, problem: Refusal): void {
   const { status } = problem;
   const requestId = reply.request.id;
   logProblem(reply, status, problem);
   if (status === 401) reply.header('www-authenticate', 'Bearer');
   const retryAfter = retryAfterOf(problem);
   if (retryAfter !== undefined) reply.header('retry-after', retryAfter);
+  const remedy = remedyOf(problem, toolCalledBy(reply.request));
+  const title = STATUS_CODES[status] ?? 'Client Closed Request';
   reply
     .status(status)
     .header(REQUEST_ID_HEADER, requestId)
     .type(PROBLEM_TYPE)
-    .send({ title: STATUS_CODES[status] ?? 'Client Closed Request', ...problem, retryAfter, requestId });
+    .send({ title, ...problem, next: nextRequest(remedy), remedy, retryAfter, requestId });
+}
+
+function toolCalledBy({ routeOptions, params }: FastifyRequest): string | undefined {
+  return routeOptions.url === CALL_ROUTE ? (params as { name: string }).name : undefined;
 }
 
 @Catch()
@@ -88,11 +107,11 @@ export class ProblemFilter implements ExceptionFilter {
 }
 
 /** What was refused before any handler ran. */
-function httpProblem(error: HttpException, { request }: FastifyReply): Omit<Problem, 'title' | 'requestId'> {
+function httpProblem(error: HttpException, { request }: FastifyReply): Refusal {
   const status = error.getStatus();
   if (status === 404) {
     const route = `${request.method} ${request.url.split('?')[0]}`;
-    return { status, code: 'not_found', detail: `There is no route ${route}. /openapi.json lists them all.` };
+    return { status, code: 'not_found', detail: `There is no route ${route}.`, remedy: { action: 'change_request' } };
   }
   if (status === 413) {
     const detail = `The body is larger than the ${request.routeOptions.bodyLimit} bytes that this route takes.`;

@@ -19,7 +19,10 @@ import type { JsonObject, Row } from '#recipes';
 import { replacementNote } from '#services/catalog/tool.repository';
 import type { BuildOrder } from '#services/jobs/builds.service';
 import { type Job, JOB_KINDS, JOB_STAGES, JOB_STATUSES, type JobKind, type JobStatus } from '#services/jobs/job';
+import { remedyOfJob } from '#services/remedies';
 import { ANY_OBJECT, PageQuery } from '../http/listing.dto.js';
+import { nextRequest } from '../http/next-step.js';
+import { NEXT, RemedyDto } from '../http/remedy.dto.js';
 import { AskedQuestionDto, QuestionDto, UsageDto } from './questions.dto.js';
 
 export const MAX_WAIT_SECONDS = 300;
@@ -179,6 +182,9 @@ export class FailureDto {
 }
 
 class JobFailureDto extends FailureDto {
+  @ApiProperty(NEXT) next!: string;
+  @ApiProperty() remedy!: RemedyDto;
+
   @ApiPropertyOptional({ type: 'array', items: ANY_OBJECT, description: 'Why each candidate was turned down.' })
   rejections?: object[];
 
@@ -221,5 +227,7 @@ export class JobDto {
 
 export function jobDto({ clientId, change, mayReplace, ...job }: Job): JobDto {
   const note = mayReplace && job.replaces ? replacementNote(job.replaces) : change?.note;
-  return { ...job, note, client: clientId ?? undefined };
+  const remedy = job.error && remedyOfJob(job.error, job, job.kind === 'build');
+  const error = job.error && remedy && { ...job.error, next: nextRequest(remedy), remedy };
+  return { ...job, note, error, client: clientId ?? undefined };
 }

@@ -9,6 +9,7 @@ import { splitName } from '#services/catalog/names';
 import { failureOf, retryAfterOf, ServiceError, traceOf } from '#services/errors';
 import { log } from '#services/logging/log';
 import { logTraffic } from '#services/logging/traffic-log';
+import { remedyOf } from '#services/remedies';
 import type { BuiltIn, CallContext } from './built-ins/built-in.js';
 import { doorwayTools, pageTool } from './built-ins/catalog-tools.js';
 import { JobTools } from './built-ins/job-tools.js';
@@ -17,6 +18,7 @@ import { WatchTools } from './built-ins/watch-tools.js';
 import { type CallArguments, splitArguments } from './call-arguments.js';
 import { describeTool } from './describe-tool.js';
 import { DropletCalls } from './droplet-calls.js';
+import { nextCall } from './next-step.js';
 import { Pages } from './pages.js';
 import { failed } from './results.js';
 
@@ -56,7 +58,7 @@ export class McpTools {
   }
 
   call(name: string, given: Record<string, unknown>, context: CallContext): Promise<CallToolResult> {
-    return this.explaining(this.dropletOf(name, given), context, () => {
+    return this.explaining(name, given, context, () => {
       this.gate.charge(context.app);
       const builtIn = named(this.doorways, name) ?? named(this.others, name);
       if (builtIn) return callBuiltIn(builtIn, given, context);
@@ -66,7 +68,7 @@ export class McpTools {
   }
 
   private run(name: string, given: CallArguments, context: CallContext): Promise<CallToolResult> {
-    return this.explaining(this.dropletOf(name, given.input), context, () => {
+    return this.explaining(name, given.input, context, () => {
       if (named(this.doorways, name)) throw new ServiceError('invalid_input', `Call ${name} directly.`);
       const builtIn = named(this.others, name);
       if (builtIn) return callBuiltIn(builtIn, given.input as Record<string, unknown>, context);
@@ -99,7 +101,8 @@ export class McpTools {
   }
 
   private async explaining(
-    id: string | undefined,
+    name: string,
+    input: unknown,
     { app, requestId }: CallContext,
     call: () => Promise<CallToolResult>,
   ): Promise<CallToolResult> {
@@ -111,21 +114,17 @@ export class McpTools {
       if (code === 'internal_error') log.error({ requestId }, traceOf(error));
       logTraffic('info', { requestId, client: app.id, code, job: failure.job }, 'MCP call failed');
       if (code === 'droplet_failed') return failed(detail);
+      const id = this.dropletOf(name, input);
       const droplet = id !== undefined && mayUseDroplet(app, id) ? this.catalog.findDroplet(id) : undefined;
       const sentences = [`${droplet ? `The droplet ${id}` : 'The call'} failed (${code}): ${detail}`];
-      if (code === 'unknown_tool') {
-        sentences.push(
-          droplet?.enabled === false ? 'Switch the droplet on with droplet_set_enabled.' : 'Try find_tool.',
-        );
-      }
-      if (code === 'timeout' && 'job' in failure && typeof failure.job === 'string') {
-        sentences.push(`Call get_job with {"id": "${failure.job}", "wait": 45}, and then the tool again.`);
-      }
+      const retryAfter = retryAfterOf(failure);
+      const remedy = remedyOf(failure, this.catalog.findTool(name)?.name);
+      const isOnlyWaiting = retryAfter !== undefined && remedy.action === 'try_again';
+      if (!isOnlyWaiting) sentences.push(nextCall(remedy));
       // A model or its user sees no headers, and only the operator's log can explain this one.
       if (code === 'internal_error') sentences.push(`The request's id is ${requestId}.`);
-      const retryAfter = retryAfterOf(failure);
-      if (retryAfter === undefined) return failed(sentences.join(' '));
-      return { ...failed(`${sentences.join(' ')}\nTry again in ${retryAfter} s.`), _meta: { retryAfter } };
+      if (retryAfter === undefined) return failed(sentences.join('\n'));
+      return { ...failed([...sentences, `Try again in ${retryAfter} s.`].join('\n')), _meta: { retryAfter } };
     }
   }
 }

@@ -27,7 +27,9 @@ export class McpController {
   ): Promise<void> {
     const { caller, headers, body } = request;
     if (caller.kind !== 'app') {
-      throw new ServiceError('forbidden', "MCP takes an app's key, never the operator's. POST /v1/clients makes one.");
+      throw new ServiceError('forbidden', "MCP takes an app's key, never the operator's.", {
+        remedy: { action: 'add_app' },
+      });
     }
     checkAddresses(headers, this.config);
     checkSize(headers, body);

@@ -5,6 +5,7 @@ import { ApiError, Client, type Fetch } from '#client';
 import { codeOf, Failure, messageOf } from '../failure.js';
 import { homeOf, localUrlOf, startCommand, type Environment } from '../settings.js';
 import { Home } from '../stack/home.js';
+import { withNextCommand } from './next-step.js';
 
 /** The API that the settings name, or else the home's. */
 export function connect(signal?: AbortSignal, env: Environment = process.env): Client {
@@ -36,12 +37,9 @@ export function isRefusal(error: unknown): error is ApiError {
   return error instanceof ApiError && error.status > 0;
 }
 
-/** The API's explanation with its code, or what to do when there was none. */
+/** The API's explanation with its code and what to do, or what to do when there was none. */
 export function explain(error: ApiError): string {
-  if (error.code === 'internal_error' && error.requestId)
-    return `${error.detail} (${error.code})\nSee "tooldrop logs ${error.requestId}".`;
-  if (error.status > 0)
-    return `${error.detail} (${error.code})${error.job ? `\nSee "tooldrop jobs show ${error.job}".` : ''}`;
+  if (error.status > 0) return withNextCommand(error, error.requestId);
   const url = error.detail.split(' ', 1)[0]!;
   if (codeOf(error.cause) !== 'ECONNREFUSED') return `No answer from ${url}: ${messageOf(error.cause)}`;
   return `Nothing listens at ${url}. Start toolDrop with "${startCommand}", or set TOOLDROP_URL.`;

@@ -4,6 +4,7 @@ import { Failure } from '../failure.js';
 import { note, oneLine } from '../terminal/output.js';
 import { showProgress } from '../terminal/progress.js';
 import { hasTerminal } from '../terminal/prompt.js';
+import { withNextCommand } from './next-step.js';
 import { patiently } from './outages.js';
 import { describeQuestion, promptForAnswer } from './questions.js';
 
@@ -55,11 +56,10 @@ export function logLines({ log }: Job): string[] {
   );
 }
 
-export function whyItEnded({ kind, status, stage, error }: Job): string {
+export function whyItEnded({ id, kind, status, stage, error }: Job): string {
   if (!error) return `${SUBJECTS[kind]} was ${status}.`;
   const where = kind === 'sign_in' || kind === 'test' ? '' : ` at ${stage}`;
-  const heal = error.job ? `\nA heal has started: "tooldrop jobs show ${error.job}".` : '';
-  return `${SUBJECTS[kind]} failed${where}: ${error.detail} (${error.code})${heal}`;
+  return `${SUBJECTS[kind]} failed${where}: ${withNextCommand(error, id)}`;
 }
 
 /** Calls may be waiting for a heal, so it is not this command's to cancel. */

@@ -1,8 +1,12 @@
+import type { Remedy } from '#recipes';
+
 export type {
   Authority,
   Json,
   JsonObject,
   Recipe,
+  Remedy,
+  RemedyAction,
   Row,
   Step,
   StepChange,
@@ -36,6 +40,10 @@ export interface Fault {
   code: string;
   /** The cause, for people. */
   detail: string;
+  /** What to do now. A refusal and a failed job have it. */
+  remedy?: Remedy;
+  /** The same as a sentence that names routes. */
+  next?: string;
 }
 
 export type FieldType = 'string' | 'number' | 'boolean';

@@ -20,7 +20,10 @@ export function redactError(error: unknown, redact: Redact): Error {
   const message = redact(error.message);
   const copy =
     error instanceof ToolError
-      ? new (error.constructor as typeof ToolError)(error.code, message, { retryAfter: error.retryAfter })
+      ? new (error.constructor as typeof ToolError)(error.code, message, {
+          retryAfter: error.retryAfter,
+          remedy: error.remedy,
+        })
       : new Error(message);
   copy.stack = error.stack && redact(error.stack);
   return copy;

@@ -4,7 +4,7 @@ import { type Caller, demandDroplet, demandTool, mayUseDroplet, mayUseTool } fro
 import { Audit } from '../audit/audit.js';
 import { coalesce } from '../coalesce.js';
 import { ChangeFeed } from '../database/change-feed.js';
-import { ServiceError } from '../errors.js';
+import { ServiceError, switchedOff } from '../errors.js';
 import { type Droplet, DROPLET_SOURCES, type DropletSource, type DropletTool } from './droplet.js';
 import { DropletRepository } from './droplet.repository.js';
 import { splitName } from './names.js';
@@ -76,7 +76,7 @@ export class Catalog {
     demandDroplet(caller, splitName(name).droplet);
     const tool = this.getTool(name);
     demandTool(caller, tool);
-    if (!this.isOn(tool)) throw new ServiceError('unknown_tool', `The droplet ${tool.droplet} is switched off.`);
+    if (!this.isOn(tool)) throw switchedOff(tool.droplet);
     return tool;
   }
 

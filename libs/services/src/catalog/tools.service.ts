@@ -54,7 +54,7 @@ export class ToolsService {
     const name = fullName(parts);
     const before = this.catalog.findTool(name);
     if (!mayReplace && before) {
-      throw new ServiceError('conflict', `A tool named ${name} exists. Import with replace=true to add a version.`);
+      throw new ServiceError('conflict', `A tool named ${name} exists.`, { remedy: { action: 'replace' } });
     }
     // What does not compile is refused here, not at its first call.
     if (definition.authority === 'write') new WriteTool(definition, this.engine);

@@ -5,13 +5,12 @@ import type { Job } from '../jobs/job.js';
 import type { ToolState } from './health.js';
 
 export function stillHealing(job: string): JobError {
-  const detail = `The site has changed, and the tool is being healed. Call again when job ${job} has ended.`;
-  return new JobError('timeout', detail, job);
+  return new JobError('timeout', 'The site has changed, and the tool is being healed.', job);
 }
 
 export function healFailed(breakage: ToolError, job: string, heal: Job | undefined): JobError {
   const code = heal?.error?.code;
-  const ending = (text: string): string => `${sentence(breakage.message)} The heal, job ${job}, ${text}.`;
+  const ending = (text: string): string => `${sentence(breakage.message)} The heal ${text}.`;
   if (code === 'site_unavailable') return new JobError(code, ending('found the site down'), job);
   if (code === 'signed_out') return new JobError(code, ending('could not sign in'), job);
   if (code === 'timeout' && !heal?.questions.length) return new JobError(code, ending('ran out of time'), job);

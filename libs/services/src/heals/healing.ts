@@ -189,11 +189,7 @@ export class Healing implements OnDrain, OnModuleDestroy {
   private async waitFor(job: string, tool: DropletTool, call: HealableCall, wantedMs: number): Promise<void> {
     const { signal: hangUp, clientId } = call.options;
     if (!this.places.hasRoomFor(clientId)) {
-      throw new JobError(
-        'overloaded',
-        `${this.waits.size} calls wait for heals. Call again when job ${job} has ended.`,
-        job,
-      );
+      throw new JobError('overloaded', `${this.waits.size} calls wait for heals.`, job);
     }
     const wait = new AbortController();
     const stop = (): void => wait.abort();

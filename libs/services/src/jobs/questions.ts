@@ -9,7 +9,7 @@ import { Cipher } from '../cipher.js';
 import { Config } from '../config.js';
 import { ChangeFeed } from '../database/change-feed.js';
 import { JobEntity } from '../database/entities/job.entities.js';
-import { ServiceError } from '../errors.js';
+import { otherQuestionWaits, ServiceError } from '../errors.js';
 import { QuestionRepository } from '../questions/question.repository.js';
 import { openQuestions } from '../questions/stored-questions.js';
 import { waitingNotice } from '../questions/waiting-notice.js';
@@ -73,9 +73,7 @@ export class Questions {
       const question = job?.status === 'waiting' ? (await openQuestions(this.cipher, job)).open : undefined;
       if (!question)
         throw new ServiceError('conflict', `The job is ${job?.status ?? 'gone'}, and waits for no answer.`);
-      if (question.id !== questionId) {
-        throw new ServiceError('conflict', `The job waits for the answer to question ${question.id}.`);
-      }
+      if (question.id !== questionId) throw otherQuestionWaits(jobId);
       const ajv = new Ajv({ strict: false });
       if (!ajv.validate(question.schema, answer)) {
         throw new ServiceError('invalid_input', `${ajv.errorsText(ajv.errors, { dataVar: 'answer' })}.`);

@@ -4,7 +4,7 @@ import type { DropletPermissions } from '#sdk';
 import type { Droplet, DropletTool, TaskOptions, ToolAnswer } from '../catalog/droplet.js';
 import type { ModuleSwitch } from '../catalog/droplet.repository.js';
 import { fullName } from '../catalog/names.js';
-import { ServiceError } from '../errors.js';
+import { ServiceError, switchedOff } from '../errors.js';
 import type { Surroundings } from './confinement.js';
 import { apiProblem, type ModuleFolder, toolsProblem } from './manifest.js';
 import { ModuleProcess, type ProcessOwner } from './module-process.js';
@@ -196,7 +196,7 @@ export class HostedModule {
 
   private async ready(): Promise<ModuleProcess> {
     await this.current?.calm;
-    if (!this.isOn) throw new ServiceError('unknown_tool', `The droplet ${this.manifest.id} is switched off.`);
+    if (!this.isOn) throw switchedOff(this.manifest.id);
     const process = this.current?.takesTasks ? this.current : this.start();
     await process.started;
     return process;

@@ -1,6 +1,6 @@
 import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
 import { type Caller, clientIdOf, demandAnswer } from '../access/policy.js';
-import { ServiceError } from '../errors.js';
+import { otherQuestionWaits } from '../errors.js';
 import { BuildQueue } from '../jobs/build-queue.js';
 import type { Job } from '../jobs/job.js';
 import { JobRepository } from '../jobs/job.repository.js';
@@ -22,9 +22,7 @@ export class Answers implements OnApplicationBootstrap {
 
   async give(caller: Caller, job: Job, questionId: string, answer: unknown): Promise<void> {
     // The next question may have been put since `job` was read.
-    if (job.question?.id !== questionId) {
-      throw new ServiceError('conflict', `The job waits for the answer to question ${job.question?.id}.`);
-    }
+    if (job.question?.id !== questionId) throw otherQuestionWaits(job.id);
     demandAnswer(caller, job.question.kind, answer);
     await this.questions.answer(job.id, questionId, answer, clientIdOf(caller) ? 'app' : 'operator');
     // The answer is safe now. Should Temporal be away, `deliverUnheard` tells it later.

@@ -4,7 +4,7 @@ import { type AskedQuestion, withoutRows } from '#engine/questions/interview';
 import { NONE } from '#engine/questions/types';
 import { Cipher } from '../cipher.js';
 import { JobEntity } from '../database/entities/job.entities.js';
-import { type Failure, ServiceError } from '../errors.js';
+import { type Failure, otherQuestionWaits, ServiceError } from '../errors.js';
 import type { Question } from '../jobs/job.js';
 import { observeJobEnd } from '../jobs/observe-end.js';
 import { placeOf } from '../vault/sealed-columns.js';
@@ -52,8 +52,7 @@ export class QuestionRepository {
     await this.change(jobId, ({ status, open, asked }) => {
       if (status !== 'waiting' || !open)
         throw new ServiceError('conflict', `The job is ${status}, and waits for no answer.`);
-      if (open.id !== questionId)
-        throw new ServiceError('conflict', `The job waits for the answer to question ${open.id}.`);
+      if (open.id !== questionId) throw otherQuestionWaits(jobId);
       const ids = (open.options ?? []).map(({ id }) => id);
       if (typeof answer !== 'string' || !ids.includes(answer)) {
         const listed = ids.map((id) => JSON.stringify(id)).join(', ');

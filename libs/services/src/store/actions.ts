@@ -6,7 +6,7 @@ import { withinLimit } from '../calls/time-limit.js';
 import { Catalog } from '../catalog/catalog.js';
 import type { TaskOptions, ToolAnswer } from '../catalog/droplet.js';
 import { Config } from '../config.js';
-import { ServiceError } from '../errors.js';
+import { ServiceError, switchedOff } from '../errors.js';
 
 export interface OfferedAction {
   droplet: string;
@@ -30,7 +30,7 @@ export class Actions {
 
   async run(caller: Caller, { droplet: id, title }: OfferedAction, options: TaskOptions): Promise<ToolAnswer> {
     const { enabled, actions } = this.catalog.dropletFor(caller, id);
-    if (!enabled) throw new ServiceError('unknown_tool', `The droplet ${id} is switched off.`);
+    if (!enabled) throw switchedOff(id);
     const action = actions.find((each) => each.title === title);
     if (!action) {
       const titles = actions.map((each) => `"${each.title}"`).join(', ') || 'none';

@@ -169,8 +169,8 @@ export class Installer {
   private checkPlace(id: string, kind: 'module' | 'compiled', replace: boolean): void {
     const before = this.catalog.findDroplet(id);
     if (!before || (replace && before.kind === kind)) return;
-    const remedy = before.kind === kind ? 'Install with "replace" to update it.' : 'It is of the other kind.';
-    throw new ServiceError('conflict', `A droplet with the id ${id} exists. ${remedy}`);
+    if (before.kind !== kind) throw new ServiceError('conflict', `A droplet of the other kind has the id ${id}.`);
+    throw new ServiceError('conflict', `A droplet with the id ${id} exists.`, { remedy: { action: 'replace' } });
   }
 
   private isInHome(folder: string): boolean {

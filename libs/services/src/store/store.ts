@@ -90,8 +90,7 @@ export class Store {
     if (module?.agreementProblem) {
       if (!may(caller, 'operator'))
         throw new ServiceError('forbidden', `${id} asks for permissions that only the operator can give.`);
-      const remedy = `Agree in the dashboard's Store, with "tooldrop droplets on ${id} --agree", or by sending its "permissions".`;
-      throw new ServiceError('conflict', `${module.agreementProblem} ${remedy}`);
+      throw new ServiceError('conflict', module.agreementProblem, { remedy: { action: 'agree', id } });
     }
     module?.retryIfFailed();
 

@@ -28,15 +28,14 @@ export interface Renewal {
   onAsking(jobId: string | undefined): void;
 }
 
-export function stoppedError({ id, kind, problem }: Pick<OpenedLogin, 'id' | 'kind' | 'problem'>): ToolError {
-  const retry = kind === 'password' ? `, or try it again with POST /v1/logins/${id}/sign-in` : '';
-  const remedy = `Replace it with PATCH /v1/logins/${id}${retry}.`;
-  return new ToolError('signed_out', `Login ${id} stopped working at ${problem?.at}: ${problem?.detail}. ${remedy}`);
+export function stoppedError({ id, problem }: Pick<OpenedLogin, 'id' | 'problem'>): ToolError {
+  const remedy = { action: 'replace_login', id } as const;
+  return new ToolError('signed_out', `The login has stopped working: ${problem?.detail}.`, { remedy });
 }
 
 export function pausedError(id: string): ToolError {
-  const remedy = `The operator confirms it with "tooldrop login confirm ${id}" or POST /v1/logins/${id}/confirm.`;
-  return new ToolError('signed_out', `Login ${id} is paused, since toolDrop was restored from a backup. ${remedy}`);
+  const remedy = { action: 'confirm_login', id } as const;
+  return new ToolError('signed_out', 'The login is paused, since toolDrop was restored from a backup.', { remedy });
 }
 
 /** Signs a login in, one process at a time, and saves the session or the reason for its lack. */

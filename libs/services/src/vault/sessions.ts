@@ -45,7 +45,7 @@ export class Sessions implements OnModuleDestroy {
       throw new ServiceError('invalid_input', `There is no login with the id "${loginId.slice(0, 100)}".`);
     }
     if (login.site !== site) {
-      throw new ServiceError('invalid_input', `Login ${loginId} is for ${login.site}, and cannot be used on ${site}.`);
+      throw new ServiceError('invalid_input', `That login is for ${login.site}, and cannot be used on ${site}.`);
     }
   }
 
@@ -77,8 +77,7 @@ export class Sessions implements OnModuleDestroy {
 }
 
 function askForCode(jobId: string): never {
-  throw new ToolError(
-    'signed_out',
-    `The site has sent a code, and job ${jobId} waits for it. Give it with "tooldrop answer ${jobId}" or POST /v1/jobs/${jobId}/answers, then call again.`,
-  );
+  throw new ToolError('signed_out', 'The site has sent a code, and the sign-in waits for it.', {
+    remedy: { action: 'answer_job', id: jobId },
+  });
 }

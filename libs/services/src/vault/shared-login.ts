@@ -77,7 +77,7 @@ export class SharedLogin {
   private async sessionOtherThan(stale: Session | undefined, user: SessionUser): Promise<Session> {
     for (;;) {
       const login = await this.read();
-      if (!login) throw new ToolError('signed_out', `Login ${this.id} has been deleted. Name another with "login".`);
+      if (!login) throw new ToolError('signed_out', 'The login has been deleted.');
       if (login.status === 'paused') throw pausedError(this.id);
       if (login.session && login.session !== stale) return login.session;
       if (login.status === 'stopped' && !this.renewing) throw stoppedError(login);

@@ -138,5 +138,5 @@ function subjectOf(id: string): JsonObject {
 }
 
 function noWebhook(): ServiceError {
-  return new ServiceError('not_found', 'No webhook is set. PUT /v1/webhook sets one.');
+  return new ServiceError('not_found', 'No webhook is set.', { remedy: { action: 'set_webhook' } });
 }

@@ -8,6 +8,7 @@ import { Config } from '#services/config';
 import { questionWithin } from '#services/jobs/job-views';
 import { JobsController } from '../../jobs/jobs.controller.js';
 import { AnswerDto, BuildDto, type JobDto } from '../../jobs/jobs.dto.js';
+import { nextCall } from '../next-step.js';
 import { Pages } from '../pages.js';
 import { structured } from '../results.js';
 import { type BuiltIn, builtIn, type CallContext, OBJECT, TEXT } from './built-in.js';
@@ -104,13 +105,22 @@ export class JobTools {
   /** The record of earlier questions is bulky, and of no use to an agent. Rows take no more room than a page. */
   private jobResult(job: JobDto): CallToolResult {
     const question = job.question && questionWithin(job.question, this.pages.size);
-    return structured({ ...job, question, questions: undefined, log: job.log.slice(-LOG_LINES), next: adviceOn(job) });
+    const error = job.error && { ...job.error, next: undefined };
+    return structured({
+      ...job,
+      question,
+      error,
+      questions: undefined,
+      log: job.log.slice(-LOG_LINES),
+      next: adviceOn(job),
+    });
   }
 }
 
-function adviceOn({ id, status, tool }: JobDto): string {
+function adviceOn({ id, status, tool, error }: JobDto): string {
   if (status === 'running') return `It is running. Call get_job with {"id": "${id}", "wait": 45}.`;
   if (status === 'waiting') return 'Answer its question with answer_question, and then call get_job again.';
-  if (status !== 'succeeded') return 'It has ended without a result. `error` says why, unless it was cancelled.';
+  if (error) return `It has failed, and \`error\` says why. ${nextCall(error.remedy)}`;
+  if (status !== 'succeeded') return 'It was cancelled.';
   return tool ? `Call ${tool}, through run_tool if it is not in your list. find_tool gives its inputs.` : 'It is done.';
 }

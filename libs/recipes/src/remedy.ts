@@ -1,0 +1,40 @@
+export const REMEDY_ACTIONS = [
+  'change_request',
+  /** `id` is the tool, as it is for `correct`, `heal` and `ask_for_less`. */
+  'change_input',
+  'ask_for_less',
+  'correct',
+  'heal',
+  'find_tool',
+  'look_again',
+  'confirm_change',
+  'replace',
+  'use_key',
+  'ask_operator',
+  'add_app',
+  'set_webhook',
+  /** `id` is the droplet, as it is for `agree`. */
+  'switch_on',
+  'agree',
+  /** `id` is the job, as it is for `answer_job` and `resume_build`. */
+  'follow_job',
+  'answer_job',
+  'resume_build',
+  /** `id` is the login, as it is for `confirm_login`. */
+  'replace_login',
+  'confirm_login',
+  'choose_login',
+  'check_site',
+  'try_again',
+  'check_service',
+  'read_log',
+] as const;
+
+export type RemedyAction = (typeof REMEDY_ACTIONS)[number];
+
+/** What to do about a failure. REST, MCP, the command line and the dashboard each put it in their own terms. */
+export interface Remedy {
+  action: RemedyAction;
+  /** What it is done to, where that is known. */
+  id?: string;
+}
