@@ -1,4 +1,4 @@
-import type { Fault, Remedy } from './types/common.js';
+import type { Fault, Reading, Remedy } from './types/common.js';
 
 /** As much of `fetch` as the client needs. */
 export type Fetch = (
@@ -29,6 +29,8 @@ export class ApiError extends Error implements Fault {
   requestId?: string;
   /** Seconds after which another try may succeed. */
   retryAfter?: number;
+  /** With the code `ambiguous`: both readings, each with the correction that chooses it. */
+  readings?: Reading[];
   remedy?: Remedy;
   next?: string;
 
@@ -64,9 +66,9 @@ export class Connection {
       throw stranger('without JSON');
     }
     if (status >= 200 && status < 300) return answer as Answer;
-    const { code, detail, job, requestId, retryAfter, remedy, next } = (answer ?? {}) as Partial<ApiError>;
+    const { code, detail, job, requestId, retryAfter, remedy, next, readings } = (answer ?? {}) as Partial<ApiError>;
     if (typeof code !== 'string' || typeof detail !== 'string') throw stranger('without a reason');
-    throw Object.assign(new ApiError(status, code, detail, job), { requestId, retryAfter, remedy, next });
+    throw Object.assign(new ApiError(status, code, detail, job), { requestId, retryAfter, remedy, next, readings });
   }
 
   get<Answer>(path: string, query?: object): Promise<Answer> {

@@ -377,6 +377,23 @@ export interface Checks {
   keepsSearch?: boolean;
 }
 
+/** What a user has said of one input's result. A row may name only some of the fields. */
+export interface Correction {
+  input: JsonObject;
+  /** Rows that it must give. */
+  rows?: Row[];
+  /** Rows that it must not give. One with a wrong value is here as it came, and in `rows` as it should be. */
+  notRows?: Row[];
+}
+
+/** One way out of an `ambiguous` call. */
+export interface Reading {
+  field: string;
+  value: Json;
+  /** Makes the tool read the field this way. */
+  correction: Correction;
+}
+
 /** One version of a tool: all that is needed to call it. */
 export interface ToolDefinition {
   title: string;

@@ -13,6 +13,7 @@ const CANCEL_LIMIT_MS = 5000;
 const SUBJECTS: Record<JobKind, string> = {
   build: 'The build',
   heal: 'The heal',
+  correction: 'The correction',
   edit: 'The change',
   test: 'The test',
   sign_in: 'The sign-in',

@@ -8,6 +8,7 @@ export const LIVE_MS = 700;
 export const JOB_NAMES: Record<Job['kind'], string> = {
   build: 'Build',
   heal: 'Heal',
+  correction: 'Correction',
   edit: 'Edit',
   test: 'Test',
   sign_in: 'Sign-in',

@@ -18,6 +18,7 @@ const REASONS: Record<Version['reason'], string> = {
   build: 'Built',
   import: 'Imported',
   heal: 'Healed',
+  correction: 'Corrected',
   summary: 'Reworded',
   field: 'Field added',
   rollback: 'Rolled back',

@@ -1,5 +1,5 @@
 import { path, Routes } from '../connection.js';
-import type { Listing, Row, ToolFile } from '../types/common.js';
+import type { Correction, Listing, Row, ToolFile } from '../types/common.js';
 import type { Job } from '../types/jobs.js';
 import type {
   Call,
@@ -69,6 +69,16 @@ export class ToolRoutes extends Routes {
 
   heal(name: string): Promise<Job> {
     return this.api.post(path`/v1/tools/${name}/heal`);
+  }
+
+  /** The job publishes the next version, and its `report.changes` has the rows that change. Or it fails and changes nothing. */
+  correct(name: string, correction: Correction): Promise<Job> {
+    return this.api.post(path`/v1/tools/${name}/corrections`, correction);
+  }
+
+  /** What the version in use was taught, oldest first, each with the version that it made. */
+  corrections(name: string): Promise<Listing<Correction & { version: number }>> {
+    return this.api.get(path`/v1/tools/${name}/corrections`);
   }
 
   test(name: string): Promise<Job> {

@@ -2,8 +2,10 @@ import type { Remedy } from '#recipes';
 
 export type {
   Authority,
+  Correction,
   Json,
   JsonObject,
+  Reading,
   Recipe,
   Remedy,
   RemedyAction,

@@ -26,7 +26,7 @@ export interface BuildOrder {
   openapi?: object | string;
 }
 
-export type JobKind = 'build' | 'heal' | 'edit' | 'test' | 'sign_in';
+export type JobKind = 'build' | 'heal' | 'correction' | 'edit' | 'test' | 'sign_in';
 export type JobStatus = 'running' | 'waiting' | 'succeeded' | 'failed' | 'cancelled';
 export type JobStage = 'queued' | 'capture' | 'compile' | 'validate' | 'publish' | 'test' | 'sign_in';
 
@@ -85,6 +85,23 @@ export interface Rejection {
   inputs?: JsonObject[];
 }
 
+/** A row that is new has no `before`, and one that is gone has no `after`. */
+export interface RowChange {
+  before?: Row;
+  after?: Row;
+}
+
+/** What a correction does to the result for one input. */
+export interface ResultChange {
+  input: JsonObject;
+  /** The first of the rows that change; none if the result stays as it was. */
+  rows: RowChange[];
+  /** How many change. */
+  count: number;
+  /** The error in which the call used to end. All its rows are then new. */
+  errorBefore?: string;
+}
+
 export interface Report {
   /** Without a sample: what was taken for each field and filter. */
   inferred?: string[];
@@ -93,6 +110,8 @@ export interface Report {
   rejections: Rejection[];
   /** The first rows that the example returns. */
   rows: Row[];
+  /** Of a correction: each input on which the two versions were compared, the corrected one first. */
+  changes?: ResultChange[];
 }
 
 export interface Job {

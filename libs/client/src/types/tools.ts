@@ -118,7 +118,7 @@ export interface Comparison {
 export interface Version {
   version: number;
   isActive: boolean;
-  reason: 'build' | 'import' | 'heal' | 'summary' | 'field' | 'rollback';
+  reason: 'build' | 'import' | 'heal' | 'correction' | 'summary' | 'field' | 'rollback';
   note?: string;
   job?: string;
   evidence?: Partial<Report>;
