@@ -4,6 +4,7 @@ import '@mantine/notifications/styles.css';
 import './styles/theme.css';
 import './styles/frame.css';
 import './styles/parts.css';
+import './styles/table.css';
 import './styles/changes.css';
 import { MantineProvider } from '@mantine/core';
 import { Notifications } from '@mantine/notifications';
@@ -15,8 +16,10 @@ import { queryClient } from './api/queries.js';
 import { Routes } from './routes.js';
 import { theme } from './theme.js';
 import { ignoreSecondClicks } from './ui/double-clicks.js';
+import { keepFocus } from './ui/focus.js';
 
 ignoreSecondClicks();
+keepFocus();
 createRoot(document.getElementById('root')!).render(
   <MantineProvider theme={theme} defaultColorScheme="auto" withCssVariables={false} withGlobalClasses={false}>
     <QueryClientProvider client={queryClient}>

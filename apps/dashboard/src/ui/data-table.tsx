@@ -7,22 +7,22 @@ export interface Column<T> {
   kind?: 'number' | 'tight' | 'wide' | 'actions';
 }
 
-const CLASSES = { number: 'number', actions: 'number', tight: 'tight', wide: 'wide' };
-
 interface Props<T> {
   label: string;
   items: T[];
   columns: Column<T>[];
+  /** On a phone it scrolls sideways. Otherwise each row wraps there, under its first cell and its actions. */
+  keepsColumns?: boolean;
 }
 
-export function DataTable<T extends object>({ label, items, columns }: Props<T>): ReactNode {
+export function DataTable<T extends object>({ label, items, columns, keepsColumns }: Props<T>): ReactNode {
   return (
-    <div className="scroller" tabIndex={0} role="group" aria-label={label}>
+    <div className={keepsColumns ? 'scroller' : 'scroller wraps'} tabIndex={0} role="group" aria-label={label}>
       <Table aria-label={label}>
         <Table.Thead>
           <Table.Tr>
             {columns.map(({ title, kind }, at) => (
-              <Table.Th key={at} scope="col" className={kind && CLASSES[kind]}>
+              <Table.Th key={at} scope="col" className={kind}>
                 {kind === 'actions' ? <VisuallyHidden>{title}</VisuallyHidden> : title}
               </Table.Th>
             ))}
@@ -31,11 +31,21 @@ export function DataTable<T extends object>({ label, items, columns }: Props<T>)
         <Table.Tbody>
           {items.map((item, index) => (
             <Table.Tr key={'id' in item ? String(item.id) : index}>
-              {columns.map(({ cell, kind }, at) => (
-                <Table.Td key={at} className={kind && CLASSES[kind]}>
-                  {cell(item)}
-                </Table.Td>
-              ))}
+              {columns.map(({ title, cell, kind }, at) => {
+                const content = cell(item);
+                const speaksForItself =
+                  kind === 'wide' || kind === 'actions' || (at === 0 && typeof content !== 'number');
+                return (
+                  <Table.Td
+                    key={at}
+                    className={kind}
+                    data-title={speaksForItself ? undefined : title}
+                    data-blank={content === '–' || undefined}
+                  >
+                    {content}
+                  </Table.Td>
+                );
+              })}
             </Table.Tr>
           ))}
         </Table.Tbody>

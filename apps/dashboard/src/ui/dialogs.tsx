@@ -1,5 +1,5 @@
 import { Button, Group, Modal, Stack } from '@mantine/core';
-import { type FormEvent, type ReactNode, useEffect, useState } from 'react';
+import type { FormEvent, ReactNode } from 'react';
 import { useAction } from '../api/queries.js';
 import { Refusal } from './confirmation.js';
 
@@ -12,7 +12,6 @@ interface DialogProps {
 
 /** Is open for as long as it is rendered. A stray click must not lose what was typed, or a key that is shown once. */
 export function Dialog({ title, size, onClose, children }: DialogProps): ReactNode {
-  useFocusOnOpener();
   return (
     <Modal opened title={title} size={size} onClose={onClose} closeOnClickOutside={false} returnFocus={false}>
       <Stack>{children}</Stack>
@@ -77,10 +76,4 @@ export function typed(form: FormData, name: string): string | undefined {
 export function typedNumber(form: FormData, name: string): number | undefined {
   const text = typed(form, name);
   return text === undefined ? undefined : Number(text);
-}
-
-/** Mantine gives the focus back when a modal closes, but not when it is removed. */
-function useFocusOnOpener(): void {
-  const [opener] = useState(document.activeElement);
-  useEffect(() => () => void (opener instanceof HTMLElement && opener.focus()), [opener]);
 }

@@ -39,7 +39,7 @@ export function PagedTable<T extends object>(props: { label: string; items: T[];
   const page = Math.min(chosen, pages);
   return (
     <>
-      <DataTable {...props} items={props.items.slice((page - 1) * PAGE_SIZE, page * PAGE_SIZE)} />
+      <DataTable {...props} keepsColumns items={props.items.slice((page - 1) * PAGE_SIZE, page * PAGE_SIZE)} />
       {pages > 1 && (
         <Group justify="center" data-repeats>
           <Pagination
