@@ -1,5 +1,6 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { readSheet } from 'read-excel-file/node';
 import { afterAll, beforeAll, expect, it, onTestFinished, vi } from 'vitest';
 import { Client } from '#client';
 import { productRows, searchProductsBuild, startDemoShop, type DemoShop } from '#demo-shop';
@@ -91,6 +92,18 @@ it('prints CSV in which a formula stays text', async () => {
   shop.products.find(({ sku }) => sku === 'TLS-107')!.name = '\u001b=SUM(A1, "x")';
   const { stdout } = await tooldrop('run', 'droplet_yard_product', '--input', 'sku=TLS-107', '--csv');
   expect(stdout).toBe(`name,price\n"'=SUM(A1, ""x"")",1249\n`);
+});
+
+it('gives a text unchanged in XLSX and in verbatim CSV', async () => {
+  shop.products.find(({ sku }) => sku === 'TLS-107')!.name = '=1+1';
+  const call = ['run', 'droplet_yard_product', '--input', 'sku=TLS-107'];
+  const file = join(scratchFolder(), 'rows.xlsx');
+  const [csv] = await Promise.all([tooldrop(...call, '--csv', '--verbatim'), tooldrop(...call, '--xlsx', file)]);
+  expect(csv.stdout).toBe('name,price\n=1+1,1249\n');
+  expect(await readSheet(file)).toEqual([
+    ['name', 'price'],
+    ['=1+1', 1249],
+  ]);
 });
 
 it('tests a tool, heals it, shows the difference and rolls it back', async () => {

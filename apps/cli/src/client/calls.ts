@@ -1,19 +1,45 @@
-import type { Approval, CallAnswer, Row } from '#client';
+import { type Approval, type CallAnswer, type Row, toXlsx } from '#client';
+import { Failure, messageOf } from '../failure.js';
 import { type Format, printCsv } from '../terminal/formats.js';
 import { formatDuration, note, oneLine, print, printableJson, printValue } from '../terminal/output.js';
 import { formatTable } from '../terminal/table.js';
+import { save } from './files.js';
 
-/** `columns` give CSV its header when there are no rows. */
-export function printAnswer(answer: CallAnswer<unknown>, format: Format, columns: string[] = []): void {
+interface SheetOptions {
+  /** They give the header when there are no rows. */
+  columns?: string[];
+  verbatim?: boolean;
+}
+
+export function printAnswer(
+  answer: CallAnswer<unknown>,
+  format: Format,
+  { columns, verbatim }: SheetOptions = {},
+): void {
   if (format === 'json') return print(printableJson(answer));
-  const { result, meta } = answer;
-  const rows = [result].flat().map((row) => (row !== null && typeof row === 'object' ? (row as Row) : { result: row }));
-  if (format === 'csv') printCsv(rows, rows.length === 0 ? columns : []);
-  else if (!meta.strategy)
-    printValue(result); // a module's result need not be rows
+  const rows = rowsOf(answer);
+  if (format === 'csv') printCsv(rows, rows.length === 0 ? columns : [], verbatim);
+  else if (!answer.meta.strategy)
+    printValue(answer.result); // a module's result need not be rows
   else if (rows.length > 0) print(formatTable(rows));
-  if (!meta.strategy) return;
+  noteHowItRan(answer, rows);
+}
 
+export async function saveAnswer(answer: CallAnswer<unknown>, path: string, { columns }: SheetOptions): Promise<void> {
+  const rows = rowsOf(answer);
+  const workbook = await toXlsx(rows, rows.length === 0 ? columns : []).catch((error: unknown) => {
+    throw new Failure(`Cannot write ${path}: ${messageOf(error)}`);
+  });
+  await save(path, workbook);
+  noteHowItRan(answer, rows);
+}
+
+function rowsOf({ result }: CallAnswer<unknown>): Record<string, unknown>[] {
+  return [result].flat().map((row) => (row !== null && typeof row === 'object' ? (row as Row) : { result: row }));
+}
+
+function noteHowItRan({ meta }: CallAnswer<unknown>, rows: object[]): void {
+  if (!meta.strategy) return;
   if (meta.fallbackReason) note(`The browser answered, since the recipe failed: ${oneLine(meta.fallbackReason)}`);
   if (meta.heal?.status === 'healed')
     note(`The site had changed, and the tool was healed: this is version ${meta.version}.`);

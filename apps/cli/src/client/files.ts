@@ -35,7 +35,11 @@ export async function readJsonOption(option: string, value: string, signal?: Abo
 export async function writeOrPrint(value: unknown, path: string | undefined): Promise<void> {
   const text = printableJson(value);
   if (path === undefined) return print(text);
-  await writeFile(path, `${text}\n`).catch((error: unknown) => {
+  await save(path, `${text}\n`);
+}
+
+export async function save(path: string, contents: string | Uint8Array): Promise<void> {
+  await writeFile(path, contents).catch((error: unknown) => {
     throw new Failure(`Cannot write ${path}: ${messageOf(error)}`);
   });
 }

@@ -1,9 +1,9 @@
-import type { Approval, JsonObject, Tool } from '#client';
+import { type Approval, type CallAnswer, outputFields } from '#client';
 import { connect } from '../client/api.js';
-import { describePreview, howToDecide, printAnswer } from '../client/calls.js';
+import { describePreview, howToDecide, printAnswer, saveAnswer } from '../client/calls.js';
 import { INPUT_OPTIONS, readInputs } from '../client/inputs.js';
 import { sending } from '../client/outages.js';
-import { EXIT, Failure } from '../failure.js';
+import { EXIT, Failure, UsageFailure } from '../failure.js';
 import { FORMAT_OPTIONS, formatOf } from '../terminal/formats.js';
 import { note, print, printableJson } from '../terminal/output.js';
 import { withProgress } from '../terminal/progress.js';
@@ -25,16 +25,21 @@ the command that approves it, and the exit code is 3.
   --approve               Approve a write at once
   --idempotency-key KEY   Makes a write safe to repeat
   --json                  Print the API's answer instead of a table
-  --csv                   Print the rows as CSV`;
+  --csv                   Print the rows as CSV. A text that could run as a formula gets a ' in front
+  --verbatim              With --csv: no text gets one. Do not open that file in a spreadsheet
+  --xlsx FILE             Save the rows for a spreadsheet, with every text as it is`;
 
 export const examples = [
   'tooldrop run droplet_shop_search --input query=basil',
   'tooldrop run droplet_shop_search --input query=basil --fields name,price --csv > basil.csv',
+  'tooldrop run droplet_shop_search --input query=basil --xlsx basil.xlsx',
 ];
 
 const OPTIONS = {
   ...INPUT_OPTIONS,
   ...FORMAT_OPTIONS,
+  verbatim: { type: 'boolean' },
+  xlsx: { type: 'string' },
   limit: { type: 'string' },
   fields: { type: 'string' },
   login: { type: 'string' },
@@ -47,6 +52,9 @@ const OPTIONS = {
 export async function run(args: string[], signal: AbortSignal): Promise<void> {
   const { positionals, values } = readArguments(args, ['TOOL'], OPTIONS);
   const format = formatOf(values);
+  const { xlsx, verbatim } = values;
+  if (xlsx !== undefined && format !== 'table') throw new UsageFailure(`Choose --xlsx or --${format}, not both.`);
+  if (verbatim && format !== 'csv') throw new UsageFailure('--verbatim goes with --csv.');
   const options = {
     limit: wholeNumber('--limit', values.limit),
     wait: wholeNumber('--wait', values.wait, 0),
@@ -58,15 +66,18 @@ export async function run(args: string[], signal: AbortSignal): Promise<void> {
   const api = connect(signal);
   const tool = await api.tools.get(positionals[0]!);
   const input = await readInputs(values, tool.inputSchema, signal);
+  const sheet = { columns: options.fields ?? outputFields(tool), verbatim };
+  const give = async (answer: CallAnswer<unknown>): Promise<void> =>
+    xlsx === undefined ? printAnswer(answer, format, sheet) : saveAnswer(answer, xlsx, sheet);
   const call = api.tools.run(tool.name, { input, ...options });
   // Under a standing approval the call itself sends the write.
   const answer = await withProgress('calling', tool.needsApproval ? sending(call) : call);
-  if (!('approval' in answer)) return printAnswer(answer, format, options.fields ?? fieldsOf(tool));
+  if (!('approval' in answer)) return give(answer);
 
   const { approval } = answer;
   if (values.approve && approval.status === 'pending') {
     note(describePreview(approval));
-    return printAnswer(await withProgress('sending', sending(api.approvals.approve(approval.id), approval.id)), format);
+    return give(await withProgress('sending', sending(api.approvals.approve(approval.id), approval.id)));
   }
   if (format === 'json') print(printableJson(answer));
   else (format === 'csv' ? note : print)(describePreview(approval));
@@ -81,9 +92,4 @@ function notRun(approval: Approval): Failure {
   }
   const mayHaveRun = status === 'sending' || status === 'unknown';
   return new Failure(`Approval ${id} is ${status}. ${advice}`, mayHaveRun ? EXIT.unknown : EXIT.failed);
-}
-
-function fieldsOf({ outputSchema = {} }: Tool): string[] {
-  const row = (outputSchema.items ?? outputSchema) as JsonObject;
-  return Object.keys(row.properties ?? {});
 }

@@ -28,11 +28,11 @@ export function printList<Item>(items: Item[], format: Format, columns: Columns<
 }
 
 /** Control characters go first: one in front of a formula would hide it from `toCsv`. */
-export function printCsv(rows: object[], columns: string[] = []): void {
+export function printCsv(rows: object[], columns: string[] = [], verbatim = false): void {
   const cleaned = (value: unknown): unknown => (typeof value === 'string' ? printable(value) : value);
   const clean = (row: object): object =>
     Object.fromEntries(Object.entries(row).map(([name, value]) => [printable(name), cleaned(value)]));
-  const text = toCsv(rows.map(clean), columns.map(printable));
+  const text = toCsv(rows.map(clean), columns.map(printable), { verbatim });
   if (text !== '') print(text);
 }
 

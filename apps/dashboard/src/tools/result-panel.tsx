@@ -1,16 +1,13 @@
-import { Alert, Button, SegmentedControl } from '@mantine/core';
-import { Download, SearchX, TriangleAlert } from 'lucide-react';
+import { Alert, SegmentedControl } from '@mantine/core';
+import { SearchX, TriangleAlert } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { toCsv, type CallAnswer, type Json, type Row } from '#client';
-import { download } from '../ui/files.js';
+import type { CallAnswer, Json, Row } from '#client';
 import { asJson, asText, counted, duration, isRecord, strategyName } from '../ui/format.js';
 import { Panel } from '../ui/page.js';
 import { RowsTable } from '../ui/rows-table.js';
 import { Empty } from '../ui/states.js';
 import { CodeBlock, Facts, To } from '../ui/text.js';
-
-/** Without it a spreadsheet takes UTF-8 for the system's encoding. */
-const BYTE_ORDER_MARK = '\uFEFF';
+import { ResultDownloads } from './result-downloads.js';
 
 export function ResultPanel({ tool, answer: { result, meta } }: { tool: string; answer: CallAnswer<Json> }): ReactNode {
   const [view, setView] = useState('Table');
@@ -22,17 +19,6 @@ export function ResultPanel({ tool, answer: { result, meta } }: { tool: string; 
     meta.requests !== undefined && !meta.fetchedAt && counted(meta.requests, 'request'),
     strategyName(meta.strategy),
   ];
-  const save = (label: string, type: string, text: () => string): ReactNode => (
-    <Button
-      variant="default"
-      size="xs"
-      leftSection={<Download />}
-      aria-label={`Download ${label}`}
-      onClick={() => download(`${tool}.${label.toLowerCase()}`, type, text())}
-    >
-      {label}
-    </Button>
-  );
 
   return (
     <Panel
@@ -43,8 +29,7 @@ export function ResultPanel({ tool, answer: { result, meta } }: { tool: string; 
           {rows && (
             <SegmentedControl size="xs" aria-label="View" data={['Table', 'JSON']} value={view} onChange={setView} />
           )}
-          {rows && save('CSV', 'text/csv', () => BYTE_ORDER_MARK + toCsv(rows))}
-          {save('JSON', 'application/json', () => asJson(result))}
+          <ResultDownloads tool={tool} result={result} rows={rows} />
         </>
       }
     >

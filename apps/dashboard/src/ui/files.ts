@@ -1,8 +1,8 @@
 /** The API takes no larger body. */
 const MAX_FILE_MEGABYTES = 32;
 
-export function download(name: string, type: string, text: string): void {
-  const url = URL.createObjectURL(new Blob([text], { type }));
+export function download(name: string, type: string, contents: BlobPart): void {
+  const url = URL.createObjectURL(new Blob([contents], { type }));
   Object.assign(document.createElement('a'), { href: url, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(url), 60_000);
 }

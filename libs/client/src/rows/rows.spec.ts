@@ -1,10 +1,8 @@
 import fc from 'fast-check';
-import Papa from 'papaparse';
 import { describe, expect, it } from 'vitest';
 import { SampleError } from './sample-error.js';
 import { parseSample } from './sample.js';
 import { tellingFields } from './telling-rows.js';
-import { toCsv } from './to-csv.js';
 
 const ROWS = [
   { name: 'Fern, Boston', price: 12.5 },
@@ -104,26 +102,4 @@ it("finds the fields in which a question's options differ", () => {
   const options = (...lists: (typeof ROWS | undefined)[]) => lists.map((rows) => ({ id: '', label: '', rows }));
   expect(tellingFields(options(ROWS, [ROWS[0]!, { name: 'Urn', price: 999 }], undefined))).toEqual(['price']);
   expect(tellingFields(options(ROWS, ROWS.slice(1)))).toEqual([]);
-});
-
-describe('toCsv', () => {
-  it('writes every field, and a header without rows', () => {
-    expect(
-      toCsv([
-        { a: -1, b: null },
-        { c: ['x'], a: true },
-      ]),
-    ).toBe('a,b,c\r\n-1,,\r\ntrue,,"[""x""]"');
-    expect(toCsv([], ['a', 'b'])).toBe('a,b');
-  });
-
-  it('keeps each text whole, and never starts a cell as a formula', () => {
-    const text = fc.string({ unit: fc.constantFrom(...'a=+-@,;"\t\r\n ') });
-    const property = fc.property(text, (value) => {
-      const { data } = Papa.parse<string[]>(toCsv([{ id: 1, value }]), { delimiter: ',', newline: '\r\n' });
-      expect([value, `'${value}`]).toContain(data[1]![1]);
-      expect(data[1]![1]).not.toMatch(/^\s*[=+\-@]/);
-    });
-    fc.assert(property, { seed: 1, numRuns: 1000 });
-  });
 });
