@@ -219,6 +219,7 @@ describe('access', () => {
       'GET /v1/droplets/{id}',
       'GET /v1/jobs',
       'GET /v1/jobs/{id}',
+      'GET /v1/jobs/{id}/request',
       'GET /v1/jobs/{id}/screenshot',
       'GET /v1/schemas/recipe',
       'GET /v1/store',
@@ -230,6 +231,7 @@ describe('access', () => {
       'POST /v1/client-requests/{id}/key',
       'POST /v1/droplets/{id}/actions',
       'POST /v1/jobs/{id}/answers',
+      'POST /v1/jobs/{id}/resume',
       'POST /v1/sign-in-links/redeem',
       'POST /v1/tools/{name}/run',
     ]);

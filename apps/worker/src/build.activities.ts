@@ -17,7 +17,8 @@ export function buildActivities(
     const request = await captures.requestOf<BuildRequest>(jobId);
     secrets.add(typedPasswords(request));
     return {
-      capture: (context) => captureTask(request, context),
+      capture: async (context) =>
+        captureTask(request, context, (await captures.find(jobId, 'capture')) as Capture | undefined),
       compile: (capture, evidence, context) => compileCapture(request, capture, evidence, context),
       validate: async (_, draft, context) => {
         const verdict = await validateDraft(request, draft, context);

@@ -6,7 +6,8 @@ import { JobsService } from '#services/jobs/jobs.service';
 import type { Listing } from '#services/listing';
 import { ApiListing } from '../http/listing.dto.js';
 import { CurrentCaller, HangUp, Route } from '../http/route-rules.js';
-import { AnswerDto, BuildDto, buildOrder, JobDto, jobDto, JobsQuery, MAX_WAIT_SECONDS, WaitQuery } from './jobs.dto.js';
+import { AnswerDto, BuildDto, JobDto, jobDto, JobsQuery, MAX_WAIT_SECONDS, WaitQuery } from './jobs.dto.js';
+import { BuildRequestDto, ResumeDto } from './resume.dto.js';
 
 @Controller('v1')
 export class JobsController {
@@ -20,7 +21,7 @@ export class JobsController {
   @Route('Build a tool', { needs: 'build', hasLargeBody: true })
   @ApiAcceptedResponse({ type: JobDto })
   async build(@CurrentCaller() caller: Caller, @Body() body: BuildDto): Promise<JobDto> {
-    return jobDto(await this.builds.start(caller, buildOrder(body)));
+    return jobDto(await this.builds.start(caller, body));
   }
 
   @Get('jobs')
@@ -53,6 +54,21 @@ export class JobsController {
     @Body() { question, answer }: AnswerDto,
   ): Promise<JobDto> {
     return jobDto(await this.jobs.answer(caller, id, question, answer));
+  }
+
+  @Get('jobs/:id/request')
+  @Route('Read what a build was asked', { needs: 'build' })
+  @ApiOkResponse({ type: BuildRequestDto })
+  request(@CurrentCaller() caller: Caller, @Param('id') id: string): Promise<BuildRequestDto> {
+    return this.builds.requestOf(caller, id);
+  }
+
+  @Post('jobs/:id/resume')
+  @HttpCode(202)
+  @Route('Go on with a failed or cancelled build, as a new job', { needs: 'build', hasLargeBody: true })
+  @ApiAcceptedResponse({ type: JobDto })
+  async resume(@CurrentCaller() caller: Caller, @Param('id') id: string, @Body() body: ResumeDto): Promise<JobDto> {
+    return jobDto(await this.builds.resume(caller, id, body));
   }
 
   @Delete('jobs/:id')

@@ -17,7 +17,7 @@ import {
 } from 'class-validator';
 import type { JsonObject, Row } from '#recipes';
 import { replacementNote } from '#services/catalog/tool.repository';
-import type { BuildOrder } from '#services/jobs/builds.service';
+import type { BuildOrder } from '#services/jobs/build-plan';
 import { type Job, JOB_KINDS, JOB_STAGES, JOB_STATUSES, type JobKind, type JobStatus } from '#services/jobs/job';
 import { remedyOfJob } from '#services/remedies';
 import { ANY_OBJECT, PageQuery } from '../http/listing.dto.js';
@@ -132,13 +132,6 @@ export class BuildDto {
   openapi?: JsonObject | string;
 }
 
-export function buildOrder(body: BuildDto): BuildOrder {
-  const { url, task, droplet, name, replace, login, authority, isDestructive } = body;
-  const { inputs, sample, fields, recording, har, curl, openapi } = body;
-  const sources = { inputs, sample, fields, recording, har, curl, openapi };
-  return { url, task, droplet, name, replace, login, authority, isDestructive, ...sources };
-}
-
 export class AnswerDto {
   @ApiProperty({ description: "The question's id." })
   @IsString()
@@ -215,6 +208,7 @@ export class JobDto {
   @ApiProperty() usage!: UsageDto;
   @ApiPropertyOptional({ description: 'The version that it published.' }) version?: number;
   @ApiPropertyOptional({ description: 'The version that a build under a taken name replaces.' }) replaces?: number;
+  @ApiPropertyOptional({ description: 'The build that it goes on from.' }) resumes?: string;
   @ApiPropertyOptional({ description: 'Why a tool that exists is being changed.' }) note?: string;
   @ApiPropertyOptional({ description: 'For the operator.' }) workflow?: WorkflowDto;
   @ApiPropertyOptional({ description: 'The app that started it.' }) client?: string;

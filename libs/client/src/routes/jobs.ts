@@ -1,10 +1,19 @@
 import { path, Routes } from '../connection.js';
 import type { Listing, WaitQuery } from '../types/common.js';
-import type { BuildOrder, Job, JobsQuery, ModelStatus, Screenshot } from '../types/jobs.js';
+import type { BuildChanges, BuildOrder, BuildRequest, Job, JobsQuery, ModelStatus, Screenshot } from '../types/jobs.js';
 
 export class JobRoutes extends Routes {
   build(order: BuildOrder): Promise<Job> {
     return this.api.post('/v1/builds', order);
+  }
+
+  /** Goes on with a failed or cancelled build, as a new job. */
+  resume(id: string, changes: BuildChanges = {}): Promise<Job> {
+    return this.api.post(path`/v1/jobs/${id}/resume`, changes);
+  }
+
+  request(id: string): Promise<BuildRequest> {
+    return this.api.get(path`/v1/jobs/${id}/request`);
   }
 
   list(query?: JobsQuery): Promise<Listing<Job>> {

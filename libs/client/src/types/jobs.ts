@@ -26,6 +26,19 @@ export interface BuildOrder {
   openapi?: object | string;
 }
 
+export type FileKind = 'recording' | 'har' | 'curl';
+
+/** What a build was asked. Of its file, which may hold secrets, there is only the kind. */
+export interface BuildRequest extends Omit<BuildOrder, FileKind> {
+  file?: FileKind;
+}
+
+/** A field that is absent stays as it was. */
+export interface BuildChanges extends Partial<BuildOrder> {
+  /** Fields of the earlier request to leave out. */
+  without?: Exclude<keyof BuildOrder, 'url' | 'task'>[];
+}
+
 export type JobKind = 'build' | 'heal' | 'correction' | 'edit' | 'test' | 'sign_in';
 export type JobStatus = 'running' | 'waiting' | 'succeeded' | 'failed' | 'cancelled';
 export type JobStage = 'queued' | 'capture' | 'compile' | 'validate' | 'publish' | 'test' | 'sign_in';
@@ -130,6 +143,8 @@ export interface Job {
   version?: number;
   /** The version that a build under a taken name replaces. */
   replaces?: number;
+  /** The failed or cancelled build that it goes on from. */
+  resumes?: string;
   note?: string;
   workflow?: { id: string; url?: string };
   client?: string;

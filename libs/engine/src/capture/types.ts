@@ -61,8 +61,18 @@ export interface Inferred {
   filters?: { field: string; is: 'equal' | 'different'; value: string }[];
 }
 
+/** What a capture depends on, so that a later build can tell whether it still serves. */
+export interface Basis {
+  /** A digest of what led to its pages, the session included. */
+  way: string;
+  /** A digest of what was sought on them. */
+  rows: string;
+  takenAt: number;
+}
+
 /** What a build saw, whatever made it. */
 export interface Capture {
   moments: Moment[];
   inferred?: Inferred;
+  basis?: Basis;
 }

@@ -61,3 +61,8 @@ export function findView(moments: Moment[], task: Task): View | undefined {
   const view = task.returns ? bestView(moments, task, task.returns) : decide(moments, task);
   return view && withoutIdleSteps(view, moments, task);
 }
+
+export function showsWholeSample(moments: Moment[], task: Task): boolean {
+  const layout = findView(moments, task)?.layout;
+  return layout?.sightings.length === task.sample.length && layout.fields.length === task.fields.length;
+}

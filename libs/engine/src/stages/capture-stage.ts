@@ -5,7 +5,8 @@ import { replay } from '../capture/replay.js';
 import type { Capture } from '../capture/types.js';
 import { looksSignedOut } from '../page/sign-in-signs.js';
 import { outlineOf, taskOf, type Task } from '../spec/task.js';
-import { findView } from '../solve/view.js';
+import { findView, showsWholeSample } from '../solve/view.js';
+import { sameValue } from '../values/compare.js';
 import { DEFAULT_BOUNDS, explore } from '../explore/explore.js';
 import { recordedActions } from '../explore/recorded-actions.js';
 import { opening } from '../explore/walker.js';
@@ -109,14 +110,38 @@ function withInputsOf(request: BuildRequest, capture: Capture): Capture {
   return { ...capture, inferred: { inputs: task.inputs, returns, notes } };
 }
 
+/** The pages, with what the request asks of them. `request` is `given` with the inputs that were typed on the way. */
+function withRows(
+  pages: Capture,
+  request: BuildRequest,
+  given: BuildRequest,
+  context: BuildContext,
+  access: Access,
+): Promise<Capture> {
+  if (request.sample === undefined) return inferFromCapture(request, pages, context, access);
+  return withWhatTaskAdds(request, request === given ? pages : withInputsOf(request, pages), context.asker ?? NOBODY);
+}
+
 async function captureIn(session: Session | undefined, given: BuildRequest, context: BuildContext): Promise<Capture> {
   const access = { ...accessFor(outlineOf(given), context), session };
   const { request, capture: shown } = await followShownWay(given, context, access);
-  if (request.sample === undefined)
-    return shown ? inferFromCapture(request, shown, context, access) : inferByExploring(request, context, access);
-  const capture = shown ?? (await captureUnaided(taskOf(request), context, access));
-  const typed = request === given ? capture : withInputsOf(request, capture);
-  return withWhatTaskAdds(request, typed, context.asker ?? NOBODY);
+  if (!shown && request.sample === undefined) return inferByExploring(request, context, access);
+  return withRows(shown ?? (await captureUnaided(taskOf(request), context, access)), request, given, context, access);
+}
+
+/** A capture for other rows, on the pages of an earlier one. Undefined if the way there may now be another. */
+export async function captureAmong(
+  { moments, inferred }: Capture,
+  given: BuildRequest,
+  context: BuildContext,
+): Promise<Capture | undefined> {
+  const access = { ...accessFor(outlineOf(given), context), session: await context.sessions?.current() };
+  if (given.recording !== undefined)
+    return withRows({ moments }, await withTyped(given, typedInRecording(moments), context), given, context, access);
+  // With inputs that the earlier build chose, its way would freeze them into the tool.
+  if (given.sample === undefined || (inferred && !sameValue(inferred.inputs, given.inputs ?? {}))) return undefined;
+  const task = taskOf(given);
+  return showsWholeSample(moments, task) ? withRows({ moments }, given, given, context, access) : undefined;
 }
 
 /** A lapsed session may still show the sample, so a capture that looks signed out is made again after a new sign-in. */

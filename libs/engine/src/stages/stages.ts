@@ -2,7 +2,7 @@ import { ToolError } from '#recipes';
 import { knownReadsOf } from '../browser/stray-writes.js';
 import { pageOf } from '../capture/pages.js';
 import { replay } from '../capture/replay.js';
-import type { Capture } from '../capture/types.js';
+import type { Basis, Capture } from '../capture/types.js';
 import { Compiler } from '../compile/compile.js';
 import { reachAllChoices } from '../compile/inputs/all-choices.js';
 import { withoutCredentials } from '../compile/credentials/separate.js';
@@ -28,7 +28,8 @@ import { findView } from '../solve/view.js';
 import { captureWrite, checkWriteRequest, compileWriteCapture, validateWriteDraft } from '../compile-write/stages.js';
 import { accessFor, holdingBackWrites } from '../spec/access.js';
 import { recordedActions } from '../explore/recorded-actions.js';
-import { captureTask as captureRead } from './capture-stage.js';
+import { captureAmong, captureTask as captureRead } from './capture-stage.js';
+import { basisOf, useOf } from './earlier-capture.js';
 import { explainMissingSample, explainRejections } from './explanation.js';
 import type { BuildContext, BuildRequest, Draft, Rejection, Verdict } from '../spec/types.js';
 import { passGate } from '../verify/gate.js';
@@ -43,8 +44,18 @@ export function checkBuildRequest(request: BuildRequest): void {
   checkDescription(request.openapi, task.site);
 }
 
-export function captureTask(request: BuildRequest, context: BuildContext): Promise<Capture> {
-  return request.authority === 'write' ? captureWrite(request, context) : captureRead(request, context);
+/** `earlier` is the capture of the build that this one goes on from. */
+export async function captureTask(request: BuildRequest, context: BuildContext, earlier?: Capture): Promise<Capture> {
+  const basisNow = async (): Promise<Basis> => basisOf(request, await context.sessions?.current());
+  const use = earlier && useOf(earlier, await basisNow());
+  const isWrite = request.authority === 'write';
+  const kept = use === 'whole' ? earlier : use && !isWrite ? await captureAmong(earlier, request, context) : undefined;
+  if (kept) {
+    context.report('going on with the pages that were captured before');
+    return { ...kept, basis: { ...(await basisNow()), takenAt: earlier!.basis!.takenAt } };
+  }
+  const capture = await (isWrite ? captureWrite(request, context) : captureRead(request, context));
+  return { ...capture, basis: await basisNow() };
 }
 
 export async function compileCapture(

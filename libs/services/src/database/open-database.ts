@@ -30,6 +30,7 @@ import { Logins } from './migrations/logins.js';
 import { Modules } from './migrations/modules.js';
 import { JobQuestions } from './migrations/questions.js';
 import { RequestIds } from './migrations/request-ids.js';
+import { ResumedBuilds } from './migrations/resumed-builds.js';
 import { sealedRecords } from './migrations/sealed-records.js';
 import { VerifiedTools } from './migrations/verified-tools.js';
 import { Watches } from './migrations/watches.js';
@@ -89,6 +90,7 @@ async function connect(url: string, cipher: Cipher, options: { entities?: []; ex
       InstallationId,
       Confirmations,
       VerifiedTools,
+      ResumedBuilds,
     ],
     ...options,
   });

@@ -1,26 +1,40 @@
 import { Injectable } from '@nestjs/common';
+import type { BuildRequest } from '#engine/spec/types';
 import { type Caller, clientIdOf, demandDroplet, demandLogin, may } from '../access/policy.js';
 import { Catalog } from '../catalog/catalog.js';
 import { MAX_TOOLS_PER_DROPLET } from '../catalog/droplet.js';
-import { checkName, deriveDropletId, deriveName, fullName, nameFault, type ToolName } from '../catalog/names.js';
+import { checkName, deriveDropletId, deriveName, fullName, nameFault, splitName } from '../catalog/names.js';
 import { SiteRepository } from '../catalog/site.repository.js';
 import { dropletIsFull, nameIsTaken, toolIsPinned } from '../catalog/tool.repository.js';
 import { Config } from '../config.js';
 import { ServiceError } from '../errors.js';
 import { ToolStates } from '../heals/tool-states.js';
 import { Sessions } from '../vault/sessions.js';
+import {
+  answersThatHold,
+  type BuildChanges,
+  type BuildOrder,
+  type BuildPlan,
+  changedPlan,
+  differencesOf,
+  type FileKind,
+  mustStartAfresh,
+  orderOf,
+  planOf,
+} from './build-plan.js';
 import { BuildQueue } from './build-queue.js';
-import { type BuildSources, readSources } from './build-sources.js';
+import { CaptureRepository, type FirstArtifacts } from './capture.repository.js';
 import type { Job } from './job.js';
-import { JobRepository } from './job.repository.js';
+import { JobRepository, type NewJob } from './job.repository.js';
 import { JobsService } from './jobs.service.js';
 import { assertReachable, originsNamedIn } from './named-origins.js';
 
-export interface BuildOrder extends BuildSources, Partial<ToolName> {
-  login?: string;
-  /** `false` keeps the operator's build from replacing a tool that has its name. */
-  replace?: boolean;
-}
+/** What a build takes over from the one that it goes on from. */
+type Inheritance = Pick<NewJob, 'resumes' | 'answered'> &
+  Pick<FirstArtifacts, 'capture' | 'screenshot'> & {
+    /** Origins that an app has named, which the operator does not allow by going on with its build. */
+    unvouched?: string[];
+  };
 
 @Injectable()
 export class BuildsService {
@@ -28,6 +42,7 @@ export class BuildsService {
     private readonly catalog: Catalog,
     private readonly sites: SiteRepository,
     private readonly jobs: JobRepository,
+    private readonly captures: CaptureRepository,
     private readonly views: JobsService,
     private readonly queue: BuildQueue,
     private readonly sessions: Sessions,
@@ -35,9 +50,54 @@ export class BuildsService {
     private readonly config: Config,
   ) {}
 
+  async start(caller: Caller, order: BuildOrder): Promise<Job> {
+    return this.launch(caller, planOf(order));
+  }
+
+  /** A new build with the changes, which does not repeat what the earlier one has settled. */
+  async resume(caller: Caller, id: string, changes: BuildChanges): Promise<Job> {
+    const job = await this.buildOf(caller, id);
+    if (job.status !== 'failed' && job.status !== 'cancelled') {
+      const state = job.endedAt ? 'has succeeded' : `is ${job.status}`;
+      throw new ServiceError('conflict', `This build ${state}. Only one that failed or was cancelled can go on.`);
+    }
+    const earlier = await this.planBehind(job);
+    const plan = changedPlan(earlier, changes);
+    const differences = differencesOf(earlier, plan);
+    const unvouched = earlier.request.isFromApp ? originsNamedIn(earlier.request) : [];
+    if (mustStartAfresh(job, differences)) return this.launch(caller, plan, { resumes: id, unvouched });
+    const answered = answersThatHold(job.questions, differences);
+    // The capture stage knows whether these still serve.
+    const [capture, screenshot] = [await this.captures.find(id, 'capture'), await this.captures.find(id, 'screenshot')];
+    return this.launch(caller, plan, { resumes: id, unvouched, answered, capture, screenshot });
+  }
+
+  /** What a build was asked. Of its file, which may hold secrets, it gives only the kind. */
+  async requestOf(caller: Caller, id: string): Promise<BuildOrder & { file?: FileKind }> {
+    const plan = await this.planBehind(await this.buildOf(caller, id));
+    return { ...orderOf(plan), file: plan.terms.file };
+  }
+
+  private async buildOf(caller: Caller, id: string): Promise<Job> {
+    const job = await this.views.get(caller, id);
+    if (job.kind === 'build' && !job.change) return job;
+    throw new ServiceError('conflict', 'This job was not started as a build. Start it again as it was started before.');
+  }
+
+  private async planBehind({ id, tool = '', login, mayReplace = false }: Job): Promise<BuildPlan> {
+    const request = (await this.captures.find(id, 'request')) as BuildRequest | undefined;
+    if (!request) throw new ServiceError('conflict', "This build's request is no longer kept. Start a new build.");
+    const terms = await this.captures.find(id, 'terms');
+    if (terms) return { request, terms };
+    // It has succeeded, or is of an earlier release.
+    const file = request.recording !== undefined ? 'recording' : request.traffic && 'har';
+    return { request, terms: { ...splitName(tool), replace: mayReplace, login, file } };
+  }
+
   /** Refuses at once what can be refused without visiting the site. */
-  async start(caller: Caller, { droplet, name, login, replace, ...sources }: BuildOrder): Promise<Job> {
-    const { request, found } = readSources(sources);
+  private async launch(caller: Caller, { request, terms }: BuildPlan, inherited: Inheritance = {}): Promise<Job> {
+    const { droplet, name, login, replace, found } = terms;
+    const { resumes, answered, unvouched = [], ...artifacts } = inherited;
     if (login !== undefined) {
       demandLogin(caller, login);
       await this.sessions.check(login, new URL(request.url).origin);
@@ -56,11 +116,15 @@ export class BuildsService {
         name ?? deriveName(request.task, (each) => claimed.has(full(each)) || !!nameFault(each, given.droplet)),
       );
     };
-    if (isOperator) await this.sites.allow(origins);
+    if (isOperator) await this.sites.allow(origins.filter((origin) => !unvouched.includes(origin)));
 
     const job = await this.jobs.create(
-      { chooseTool, mayReplace, clientId: clientIdOf(caller), login: login ?? found },
-      { ...request, isFromApp: !isOperator },
+      { chooseTool, mayReplace, clientId: clientIdOf(caller), login: login ?? found, resumes, answered },
+      {
+        ...artifacts,
+        request: { ...request, isFromApp: !isOperator || request.isFromApp === true },
+        terms: { ...terms, replace: isOperator && replace },
+      },
       this.config.limits.maxOpenBuilds,
     );
     await this.queue.start(job, () => this.jobs.remove(job.id));

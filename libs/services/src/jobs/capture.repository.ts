@@ -5,6 +5,7 @@ import type { ToolDefinition } from '#recipes';
 import { Cipher } from '../cipher.js';
 import { CaptureEntity } from '../database/entities/job.entities.js';
 import { placeOf } from '../vault/sealed-columns.js';
+import type { BuildTerms } from './build-plan.js';
 
 export interface Validated {
   tool: ToolDefinition;
@@ -22,6 +23,8 @@ interface Artifacts {
   /** Its shape, like the capture's, depends on the job's kind. */
   request: object;
   capture: object;
+  /** Until the build succeeds, for one that goes on from it. */
+  terms: BuildTerms;
   draft: Draft;
   /** The rejections of every validation so far. */
   evidence: Rejection[];
@@ -29,6 +32,8 @@ interface Artifacts {
   /** The latest, for whoever follows the job. */
   screenshot: Screenshot;
 }
+
+export type FirstArtifacts = Pick<Artifacts, 'request'> & Partial<Artifacts>;
 
 /** Keeps a job's working data encrypted, and out of Temporal's history. */
 @Injectable()
@@ -42,9 +47,17 @@ export class CaptureRepository {
     this.captures = database.getRepository(CaptureEntity);
   }
 
-  async begin(jobId: string, request: object, transaction: EntityManager): Promise<void> {
-    const envelope = await this.cipher.seal(request, placeOf('captures', 'request', jobId));
-    await transaction.insert(CaptureEntity, { jobId, request: envelope });
+  async begin(jobId: string, given: FirstArtifacts, transaction: EntityManager): Promise<void> {
+    const row: Partial<CaptureEntity> = { jobId };
+    for (const kind of Object.keys(given) as (keyof Artifacts)[]) {
+      if (given[kind]) row[kind] = await this.cipher.seal(given[kind], placeOf('captures', kind, jobId));
+    }
+    await transaction.insert(CaptureEntity, row);
+  }
+
+  /** They may hold a file's login, of which no copy may outlast the vault's. */
+  async dropTerms(jobId: string, transaction: EntityManager): Promise<void> {
+    await transaction.update(CaptureEntity, { jobId }, { terms: null });
   }
 
   async save<Kind extends keyof Artifacts>(jobId: string, kind: Kind, value: Artifacts[Kind]): Promise<void> {

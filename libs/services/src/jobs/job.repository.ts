@@ -9,18 +9,20 @@ import {
   type QueryDeepPartialEntity,
   type Repository,
 } from 'typeorm';
-import type { BuildReport, BuildRequest } from '#engine/spec/types';
+import type { AskedQuestion } from '#engine/questions/interview';
+import type { BuildReport } from '#engine/spec/types';
 import { type Publication, ToolRepository, versionIsGone } from '../catalog/tool.repository.js';
 import { Cipher } from '../cipher.js';
 import { isUuid } from '../database/columns.js';
 import { JobEntity } from '../database/entities/job.entities.js';
 import { type Failure, ServiceError } from '../errors.js';
 import { type Listing, pageOf, type PageRequest } from '../listing.js';
+import { sealQuestions } from '../questions/stored-questions.js';
 import type { LoginContents } from '../vault/login.js';
 import { LoginRepository } from '../vault/login.repository.js';
 import { successorOf } from '../versions/shape.js';
 import type { Change, Version } from '../versions/version.js';
-import { CaptureRepository, type Validated } from './capture.repository.js';
+import { CaptureRepository, type FirstArtifacts, type Validated } from './capture.repository.js';
 import { claimedNames } from './claimed-names.js';
 import type { Job, JobKind, JobStage, JobStatus, LogLine } from './job.js';
 import { observeJobEnd } from './observe-end.js';
@@ -37,6 +39,9 @@ export interface NewJob {
   mayReplace: boolean;
   /** A login's id, or a login to keep if the build succeeds. */
   login?: string | LoginContents;
+  resumes?: string;
+  /** The answers that it takes over from that build. */
+  answered?: AskedQuestion[];
 }
 
 /** The operator's or toolDrop's own job on a tool that exists. */
@@ -62,7 +67,7 @@ export class JobRepository {
 
   constructor(
     private readonly database: DataSource,
-    cipher: Cipher,
+    private readonly cipher: Cipher,
     private readonly captures: CaptureRepository,
     private readonly tools: ToolRepository,
     private readonly logins: LoginRepository,
@@ -71,15 +76,17 @@ export class JobRepository {
     this.sealed = new JobColumns(cipher);
   }
 
-  create({ login, chooseTool, ...job }: NewJob, request: BuildRequest, maxOpen?: number): Promise<Job> {
+  create({ login, chooseTool, answered, ...job }: NewJob, artifacts: FirstArtifacts, maxOpen?: number): Promise<Job> {
     return this.database.transaction(async (transaction) => {
       if (maxOpen !== undefined) await demandRoom(transaction, job.clientId, maxOpen);
       const id = randomUUID();
       const tool = chooseTool(await claimedNames(transaction));
-      await transaction.insert(JobEntity, { ...job, id, tool, status: 'running', stage: 'queued' });
+      if (job.resumes) await demandNotResumed(transaction, job.resumes);
+      const questions = answered && (await sealQuestions(this.cipher, id, { asked: answered }));
+      await transaction.insert(JobEntity, { ...job, ...questions, id, tool, status: 'running', stage: 'queued' });
       const loginId = typeof login === 'object' ? await this.logins.add(login, { jobId: id, transaction }) : login;
       if (loginId) await transaction.update(JobEntity, { id }, { loginId });
-      await this.captures.begin(id, request, transaction);
+      await this.captures.begin(id, artifacts, transaction);
       return this.sealed.open(await transaction.findOneByOrFail(JobEntity, { id }));
     });
   }
@@ -115,7 +122,7 @@ export class JobRepository {
         change: await this.sealed.change.seal(id, job.change),
       };
       await transaction.insert(JobEntity, { ...row, status: 'running', stage: 'queued' });
-      await this.captures.begin(id, request, transaction);
+      await this.captures.begin(id, { request }, transaction);
       return this.sealed.open(await transaction.findOneByOrFail(JobEntity, { id }));
     });
   }
@@ -226,6 +233,7 @@ export class JobRepository {
       const version = await this.tools.publish(changed ?? publication, transaction);
       const outcome = { version, report: await this.sealed.report.seal(id, report), error: null };
       await transaction.update(JobEntity, { id }, { status: 'succeeded', ...outcome, endedAt: NOW });
+      await this.captures.dropTerms(id, transaction);
       return true;
     });
     if (hasEnded) await observeJobEnd(this.database, id);
@@ -242,6 +250,13 @@ export class JobRepository {
     if (before?.id !== basedOn) throw versionIsGone(built.tool);
     return { ...built, reason, note, basedOn, definition: successorOf(before.definition, built.definition, reason) };
   }
+}
+
+/** Under the lock of `claimedNames`, so that a request that is sent twice makes one tool. */
+async function demandNotResumed(transaction: EntityManager, resumes: string): Promise<void> {
+  const status = In<JobStatus>(['running', 'waiting', 'succeeded']);
+  const later = await transaction.findOne(JobEntity, { where: { resumes, status }, select: { id: true } });
+  if (later) throw new ServiceError('conflict', `This build has gone on already, as job ${later.id}.`);
 }
 
 /** Each owner has its own count, so that one app cannot shut the others out. */

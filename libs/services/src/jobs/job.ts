@@ -49,6 +49,8 @@ export interface Job {
   mayReplace?: boolean;
   /** Of a build under a name that is taken: the version that it takes, or took, out of use. */
   replaces?: number;
+  /** The failed or cancelled build that it goes on from. */
+  resumes?: string;
   /** While it is `waiting`. */
   question?: Question;
   /** Its closed questions so far, oldest first. */

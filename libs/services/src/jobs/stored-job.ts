@@ -41,6 +41,7 @@ export class JobColumns {
       tool: row.tool ?? undefined,
       login: row.loginId ?? undefined,
       mayReplace: row.mayReplace,
+      resumes: row.resumes ?? undefined,
       question: status === 'waiting' ? open : undefined,
       questions,
       usage: usageOf(questions),

@@ -9,6 +9,7 @@ import { questionWithin } from '#services/jobs/job-views';
 import { JobsController } from '../../jobs/jobs.controller.js';
 import { AnswerDto, BuildDto, type JobDto } from '../../jobs/jobs.dto.js';
 import { nextCall } from '../next-step.js';
+import { ResumeDto } from '../../jobs/resume.dto.js';
 import { Pages } from '../pages.js';
 import { structured } from '../results.js';
 import { type BuiltIn, builtIn, type CallContext, OBJECT, TEXT } from './built-in.js';
@@ -34,6 +35,12 @@ class AnswerJobDto extends AnswerDto {
   id!: string;
 }
 
+class ResumeJobDto extends ResumeDto {
+  @ApiProperty({ description: 'The id of the job that failed.' })
+  @IsString()
+  id!: string;
+}
+
 /** Building over MCP, by the handlers of the REST routes. */
 @Injectable()
 export class JobTools {
@@ -53,6 +60,19 @@ export class JobTools {
       body: BuildDto,
       returns: RETURNS,
       run: async (body, { app }) => this.jobResult(await this.jobs.build(app, body)),
+    }),
+    builtIn({
+      name: 'resume_build',
+      title: 'Go on with a failed build',
+      description:
+        'Goes on with a build that failed or was cancelled, without repeating what it has settled. Give the `id` of ' +
+        'its job and only those fields of build_tool that change, such as a corrected `sample`, a `login` or a ' +
+        'nearer `url`. A field is replaced whole. Returns a new job: follow it with get_job.',
+      needs: 'build',
+      effect: 'starts',
+      body: ResumeJobDto,
+      returns: RETURNS,
+      run: async ({ id, ...changes }, { app }) => this.jobResult(await this.jobs.resume(app, id, changes)),
     }),
     builtIn({
       name: 'get_job',

@@ -60,6 +60,10 @@ export class JobEntity {
   @Column('bytea', { nullable: true })
   change!: Buffer | null;
 
+  /** The build that it goes on from, whose row may be gone. */
+  @Column('uuid', { nullable: true })
+  resumes!: string | null;
+
   /** The version that it published. */
   @Column('integer', { nullable: true })
   version!: number | null;
@@ -92,6 +96,9 @@ export class CaptureEntity {
 
   @Column('bytea')
   request!: Buffer;
+
+  @Column('bytea', { nullable: true })
+  terms!: Buffer | null;
 
   @Column('bytea', { nullable: true })
   capture!: Buffer | null;
