@@ -5,6 +5,7 @@ import { ServingModule } from '#services/serving.module';
 import { AuditController } from './access/audit.controller.js';
 import { ClientRequestsController } from './access/client-requests.controller.js';
 import { ClientsController } from './access/clients.controller.js';
+import { RevokedClientsController } from './access/revoked-clients.controller.js';
 import { SettingsController } from './access/settings.controller.js';
 import { ApprovalsController } from './approvals/approvals.controller.js';
 import { StandingApprovalsController } from './approvals/standing-approvals.controller.js';
@@ -41,6 +42,7 @@ import { WatchesModule } from './watches/watches.module.js';
     ApprovalsController,
     StandingApprovalsController,
     ClientsController,
+    RevokedClientsController,
     ClientRequestsController,
     AuditController,
     SettingsController,

@@ -1,6 +1,7 @@
 // `tooldrop/client`. It runs in Node and in browsers.
 export { allItems, Client } from './client.js';
 export { ApiError, type ClientOptions, type Fetch, type RequestOptions } from './connection.js';
+export { loginsOpenTo } from './reach.js';
 export { SampleError } from './rows/sample-error.js';
 export { parseSample, sampleOfTable } from './rows/sample.js';
 export { outputFields } from './rows/sheet.js';

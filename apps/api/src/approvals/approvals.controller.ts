@@ -2,6 +2,7 @@ import { Body, Controller, Get, HttpCode, Param, Post, Query } from '@nestjs/com
 import { ApiOkResponse, getSchemaPath } from '@nestjs/swagger';
 import type { Caller } from '#services/access/policy';
 import { Approvals } from '#services/approvals/approvals';
+import { ServiceError } from '#services/errors';
 import type { Listing } from '#services/listing';
 import { ApiListing } from '../http/listing.dto.js';
 import { CurrentCaller, HangUp, Route } from '../http/route-rules.js';
@@ -43,9 +44,11 @@ export class ApprovalsController {
   decide(
     @CurrentCaller() caller: Caller,
     @Param('id') id: string,
-    @Body() { decision }: DecisionDto,
+    @Body() { decision, reason }: DecisionDto,
     @RequestId() requestId: string,
   ): Promise<CallAnswerDto | ApprovalDto> {
-    return decision === 'approve' ? this.approvals.approve(caller, id, requestId) : this.approvals.deny(caller, id);
+    if (decision === 'deny') return this.approvals.deny(caller, id, reason);
+    if (reason) throw new ServiceError('invalid_input', 'reason goes only with the decision "deny".');
+    return this.approvals.approve(caller, id, requestId);
   }
 }

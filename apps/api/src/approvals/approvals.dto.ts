@@ -1,10 +1,13 @@
 import { ApiProperty, ApiPropertyOptional } from '@nestjs/swagger';
 import { IsIn, IsInt, IsOptional, IsRFC3339, IsString, IsUUID, Matches, Min } from 'class-validator';
 import { APPROVAL_STATUSES, type ApprovalStatus } from '#services/approvals/approval';
+import { IsPlainLine } from '../access/access.dto.js';
 import { ANY_OBJECT, PageQuery } from '../http/listing.dto.js';
 
 export const DECISIONS = ['approve', 'deny'] as const;
 export type Decision = (typeof DECISIONS)[number];
+
+const LISTED_STATUSES = [...APPROVAL_STATUSES, 'decided'];
 
 const IsToolName = (): PropertyDecorator => Matches(/^[\w-]{1,64}$/, { message: "tool must be a tool's full name" });
 
@@ -12,13 +15,18 @@ export class DecisionDto {
   @ApiProperty({ enum: DECISIONS })
   @IsIn(DECISIONS)
   decision!: Decision;
+
+  @ApiPropertyOptional({ description: 'Why it is denied, for the caller to read.' })
+  @IsOptional()
+  @IsPlainLine(500)
+  reason?: string;
 }
 
 export class ApprovalsQuery extends PageQuery {
-  @ApiPropertyOptional({ enum: APPROVAL_STATUSES })
+  @ApiPropertyOptional({ enum: LISTED_STATUSES, description: '`decided` is any but `pending`.' })
   @IsOptional()
-  @IsIn(APPROVAL_STATUSES)
-  status?: ApprovalStatus;
+  @IsIn(LISTED_STATUSES)
+  status?: ApprovalStatus | 'decided';
 
   @ApiPropertyOptional()
   @IsOptional()
@@ -38,7 +46,8 @@ export class ApprovalDto {
   @ApiProperty() tool!: string;
   @ApiProperty() version!: number;
   @ApiProperty() isDestructive!: boolean;
-  @ApiPropertyOptional({ ...ANY_OBJECT, description: 'The `id` and `name` of the app that called.' }) client?: object;
+  @ApiPropertyOptional({ ...ANY_OBJECT, description: 'The app that called: `{id, name, isRevoked?}`.' })
+  client?: object;
   @ApiProperty({ enum: ['rest', 'mcp'] }) via!: string;
   @ApiPropertyOptional({ description: 'The login that it is sent as.' }) login?: string;
   @ApiPropertyOptional(ANY_OBJECT) input?: unknown;
@@ -46,6 +55,12 @@ export class ApprovalDto {
   @ApiPropertyOptional({ oneOf: [{}], description: "As in a call's answer." }) result?: unknown;
   @ApiPropertyOptional(ANY_OBJECT) meta?: object;
   @ApiPropertyOptional({ ...ANY_OBJECT, description: 'Has `code` and `detail`.' }) error?: object;
+  @ApiPropertyOptional({
+    ...ANY_OBJECT,
+    description: 'Of a pending one: why approving it now would send nothing. As `error`.',
+  })
+  obstacle?: object;
+  @ApiPropertyOptional({ description: "Of a denied one: the operator's words." }) reason?: string;
   @ApiPropertyOptional({ description: 'The standing approval that let it through.' }) standingApproval?: string;
   @ApiProperty() createdAt!: Date;
   @ApiProperty() expiresAt!: Date;

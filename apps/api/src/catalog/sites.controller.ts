@@ -2,6 +2,7 @@ import { Body, Controller, Get, HttpCode, Param, Patch, Post, Put } from '@nestj
 import { ApiOkResponse } from '@nestjs/swagger';
 import { OPERATOR } from '#services/access/policy';
 import { Audit } from '#services/audit/audit';
+import { difference } from '#services/audit/difference';
 import { Catalog } from '#services/catalog/catalog';
 import { Politeness } from '#services/catalog/politeness';
 import { type Site, SiteRepository } from '#services/catalog/site.repository';
@@ -49,7 +50,8 @@ export class SitesController {
   async allow(@Param('id') id: string, @Body() { isAllowed }: AllowSiteDto): Promise<SiteDto> {
     const site = await this.get(id);
     await this.sites.setAllowed(id, isAllowed);
-    await this.audit.record(OPERATOR, 'site.changed', { site: id, origin: site.origin, isAllowed });
+    const change = difference(site, { isAllowed });
+    await this.audit.record(OPERATOR, 'site.changed', { site: id, origin: site.origin, isAllowed, ...change });
     await this.catalog.refresh();
     return { ...site, isAllowed };
   }

@@ -73,6 +73,8 @@ export class DropletDto {
   @ApiProperty() enabled!: boolean;
   @ApiProperty({ type: [String], description: 'Full names.' }) tools!: string[];
   @ApiProperty({ type: [String], description: 'Titles.' }) actions!: string[];
+  @ApiPropertyOptional({ type: [String], description: "For the operator: the logins as which a site's tools act." })
+  logins?: string[];
   @ApiPropertyOptional({ enum: MODULE_STATUSES, description: 'This and the rest are of a module.' }) status?: string;
   @ApiPropertyOptional({ description: 'Why it offers nothing.' }) problem?: string;
   @ApiPropertyOptional({ type: [LeftOutDto], description: 'This and the rest are for the operator.' })

@@ -1,4 +1,4 @@
-import { allItems, type Approval, type StandingApproval } from '#client';
+import { allItems, type Approval, type ApprovalsQuery, type StandingApproval } from '#client';
 import { connect } from '../client/api.js';
 import { describePreview, howToDecide, printAnswer } from '../client/calls.js';
 import { sending } from '../client/outages.js';
@@ -8,10 +8,10 @@ import { withProgress } from '../terminal/progress.js';
 import { localTime } from '../terminal/words.js';
 import { onlyArgument, readArguments, runAction } from './command.js';
 
-export const usage = `tooldrop approvals [list] [--all] [--json|--csv]
+export const usage = `tooldrop approvals [list] [--all|--status STATUS] [--tool TOOL] [--client ID] [--json|--csv]
        tooldrop approvals show ID [--json]
        tooldrop approvals approve ID [--json|--csv]
-       tooldrop approvals deny ID
+       tooldrop approvals deny ID [--reason TEXT]
        tooldrop approvals allow TOOL [--client ID] [--login ID] [--until TIME]
        tooldrop approvals standing [--json|--csv]
        tooldrop approvals revoke ID
@@ -19,10 +19,13 @@ export const usage = `tooldrop approvals [list] [--all] [--json|--csv]
 Decides the writes and destructive calls that wait. "show" prints what would be sent; "approve" sends it, once, and
 prints the answer. "allow" approves the calls of a write tool's present version in advance, until "revoke".
 
-  --all          The newest 500, decided ones too
-  --client ID    Only this app's calls
-  --login ID     The login that it covers; by default the tool's own
-  --until TIME   Such as 2030-01-31T18:00:00Z`;
+  --all             The newest 500, decided ones too
+  --status STATUS   The newest 500 that are succeeded, failed, unknown, denied or expired, or decided in any way
+  --tool TOOL       Only this tool's calls
+  --client ID       Only this app's calls
+  --reason TEXT     Why it is denied, for the caller to read
+  --login ID        The login that it covers; by default the tool's own
+  --until TIME      Such as 2030-01-31T18:00:00Z`;
 
 export const examples = ['tooldrop approvals', 'tooldrop approvals show ID', 'tooldrop approvals approve ID'];
 
@@ -31,12 +34,16 @@ export function run(args: string[], signal: AbortSignal): Promise<void> {
 }
 
 async function list(args: string[], signal: AbortSignal): Promise<void> {
-  const { values } = readArguments(args, [], { ...FORMAT_OPTIONS, all: { type: 'boolean' } } as const);
+  const filters = { status: { type: 'string' }, tool: { type: 'string' }, client: { type: 'string' } } as const;
+  const { values } = readArguments(args, [], { ...FORMAT_OPTIONS, ...filters, all: { type: 'boolean' } } as const);
   const format = formatOf(values);
   const { approvals } = connect(signal);
-  const items = values.all
-    ? (await approvals.list({ limit: 500 })).items
-    : await allItems((cursor) => approvals.list({ status: 'pending', cursor }));
+  const { tool, client, status = values.all ? undefined : 'pending' } = values;
+  const query = { tool, client, status } as ApprovalsQuery;
+  const items =
+    status === 'pending'
+      ? await allItems((cursor) => approvals.list({ ...query, cursor }))
+      : (await approvals.list({ ...query, limit: 500 })).items;
   const columns: Columns<Approval> = {
     id: ({ id }) => id,
     status: ({ status }) => status,
@@ -44,18 +51,20 @@ async function list(args: string[], signal: AbortSignal): Promise<void> {
     from: ({ client }) => client?.name ?? 'the operator',
     asked: ({ createdAt }) => (format === 'csv' ? createdAt : localTime(createdAt)),
     input: ({ input }) => input,
+    note: ({ obstacle, reason }) => (obstacle ? `Cannot be sent: ${obstacle.detail}` : reason),
   };
-  printList(items, format, columns, values.all ? 'There are no approvals.' : 'Nothing waits for approval.');
+  printList(items, format, columns, status === 'pending' ? 'Nothing waits for approval.' : 'There are no approvals.');
 }
 
 async function show(args: string[], signal: AbortSignal): Promise<void> {
   const { positionals, values } = readArguments(args, ['ID'], JSON_OPTION);
   const approval = await connect(signal).approvals.get(positionals[0]!);
   if (values.json) return print(printableJson(approval));
-  const { status, client, login, createdAt, result, error } = approval;
+  const { status, client, login, createdAt, result, error, obstacle, reason } = approval;
   const asked = { from: client?.name ?? 'the operator', asked: localTime(createdAt), login };
-  print(formatFacts({ status, ...asked, result: JSON.stringify(result), error: error?.detail }));
+  print(formatFacts({ status, ...asked, result: JSON.stringify(result), error: error?.detail, reason }));
   print(`\n${describePreview(approval)}`);
+  if (obstacle) note(`It cannot be sent as things stand. ${obstacle.detail}`);
   note(status === 'pending' ? howToDecide(approval) : approval.advice);
 }
 
@@ -67,8 +76,8 @@ async function approve(args: string[], signal: AbortSignal): Promise<void> {
 }
 
 async function deny(args: string[], signal: AbortSignal): Promise<void> {
-  const id = onlyArgument(args, 'ID');
-  await connect(signal).approvals.deny(id);
+  const { positionals, values } = readArguments(args, ['ID'], { reason: { type: 'string' } } as const);
+  await connect(signal).approvals.deny(positionals[0]!, values.reason);
   note('Denied. Nothing was sent.');
 }
 

@@ -1,4 +1,13 @@
-import { allItems, type App, type AppRequest, type AppWithKey, type Client, type Grant, type Rights } from '#client';
+import {
+  allItems,
+  type App,
+  type AppRequest,
+  type AppWithKey,
+  type Client,
+  type Grant,
+  loginsOpenTo,
+  type Rights,
+} from '#client';
 import { connect } from '../client/api.js';
 import { UsageFailure } from '../failure.js';
 import { type Columns, FORMAT_OPTIONS, formatOf, JSON_OPTION, printList } from '../terminal/formats.js';
@@ -111,7 +120,9 @@ async function approve(args: string[], signal: AbortSignal): Promise<void> {
   const { positionals, values } = readArguments(args, ['REQUEST'], RIGHTS);
   const api = connect(signal);
   const { client } = await api.appRequests.approve(positionals[0]!, rightsOf(values));
-  note(describe(await api.apps.get(client!)));
+  const app = await api.apps.get(client!);
+  note(describe(app));
+  await noteLogins(api, app);
   print(client);
 }
 
@@ -124,7 +135,10 @@ async function deny(args: string[], signal: AbortSignal): Promise<void> {
 async function change(args: string[], signal: AbortSignal): Promise<void> {
   const { positionals, values } = readArguments(args, ['ID'], RIGHTS);
   if (Object.keys(values).length === 0) throw new UsageFailure('An option such as --grants is missing.');
-  note(describe(await connect(signal).apps.change(positionals[0]!, rightsOf(values))));
+  const api = connect(signal);
+  const app = await api.apps.change(positionals[0]!, rightsOf(values));
+  note(describe(app));
+  await noteLogins(api, app);
 }
 
 async function newKey(args: string[], signal: AbortSignal): Promise<void> {
@@ -156,6 +170,7 @@ function rightsOf({ grants, logins, droplets, rate }: Partial<Record<keyof typeo
 
 async function printKey(api: Client, app: AppWithKey, shown: { json?: boolean; config?: boolean }): Promise<void> {
   note(`${describe(app)} Its id is ${app.id}, and its key is shown this once.`);
+  await noteLogins(api, app);
   // Desktop apps start programs without the shell's PATH.
   const server = {
     command: process.execPath,
@@ -168,6 +183,13 @@ async function printKey(api: Client, app: AppWithKey, shown: { json?: boolean; c
 
 function describe({ name, grants }: App): string {
   return `"${oneLine(name)}" has ${grants.length > 0 ? `the grants: ${grants.join(', ')}` : 'no grants'}.`;
+}
+
+async function noteLogins(api: Client, app: App): Promise<void> {
+  const signedIn = (await api.droplets.list()).items.filter((droplet) => loginsOpenTo(app, droplet).length > 0);
+  if (signedIn.length === 0) return;
+  const ids = signedIn.map(({ id }) => id).join(', ');
+  note(`It acts as your logins in: ${ids}. To choose: "tooldrop clients change ${app.id} --droplets A,B".`);
 }
 
 async function noteIfOff(api: Client): Promise<void> {

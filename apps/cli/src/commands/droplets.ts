@@ -143,10 +143,11 @@ function report(droplet: Droplet): void {
 }
 
 function describe(droplet: Droplet): string[] {
-  const { id, tools, actions, leftOut = [], asksTo = [] } = droplet;
+  const { id, tools, actions, leftOut = [], asksTo = [], logins = [] } = droplet;
   const details = [
     ...tools.map((tool) => `tool: ${tool}`),
     ...actions.map((action) => `action: ${action}`),
+    ...logins.map((login) => `acts as the login ${login}`),
     ...asksTo.map((permission) => `asks to ${permission}`),
     ...leftOut.map(({ kind, name, reason }) => `left out: the ${kind} "${name}", since ${reason}`),
   ];

@@ -8,6 +8,7 @@ import type {
   AuditEntry,
   AuditQuery,
   Grant,
+  RevokedApp,
   Rights,
   Session,
   Settings,
@@ -35,6 +36,10 @@ export class AppRoutes extends Routes {
 
   list(): Promise<Listing<App>> {
     return this.api.get('/v1/clients');
+  }
+
+  listRevoked(): Promise<Listing<RevokedApp>> {
+    return this.api.get('/v1/revoked-clients');
   }
 
   get(id: string): Promise<App> {
@@ -104,8 +109,9 @@ export class ApprovalRoutes extends Routes {
     return this.api.post(path`/v1/approvals/${id}`, { decision: 'approve' });
   }
 
-  deny(id: string): Promise<Approval> {
-    return this.api.post(path`/v1/approvals/${id}`, { decision: 'deny' });
+  /** The caller is told the `reason`. */
+  deny(id: string, reason?: string): Promise<Approval> {
+    return this.api.post(path`/v1/approvals/${id}`, { decision: 'deny', reason });
   }
 }
 

@@ -32,6 +32,12 @@ export interface AppWithKey extends App {
   key: string;
 }
 
+export interface RevokedApp {
+  id: string;
+  name: string;
+  revokedAt: Time;
+}
+
 export interface AppRequest {
   id: string;
   status: 'pending' | 'approved' | 'collected' | 'denied' | 'expired';
@@ -48,7 +54,8 @@ export interface AppRequest {
 export type ApprovalStatus = 'pending' | 'sending' | 'succeeded' | 'failed' | 'unknown' | 'denied' | 'expired';
 
 export interface ApprovalsQuery extends PageQuery {
-  status?: ApprovalStatus;
+  /** `decided` is any but `pending`. */
+  status?: ApprovalStatus | 'decided';
   tool?: string;
   client?: string;
 }
@@ -70,7 +77,7 @@ export interface Approval {
   tool: string;
   version: number;
   isDestructive: boolean;
-  client?: { id: string; name: string };
+  client?: { id: string; name: string; isRevoked?: true };
   via: 'rest' | 'mcp';
   login?: string;
   input?: JsonObject;
@@ -79,6 +86,10 @@ export interface Approval {
   result?: Json;
   meta?: CallMeta;
   error?: Fault;
+  /** Of a pending one: why approving it now would send nothing. */
+  obstacle?: Fault;
+  /** Of a denied one: the operator's words. */
+  reason?: string;
   standingApproval?: string;
   createdAt: Time;
   expiresAt: Time;
@@ -112,6 +123,8 @@ export interface AuditEntry {
   type: string;
   actor: 'operator' | 'app' | 'tooldrop';
   client?: string;
+  clientName?: string;
+  /** Of a change, it has `before` and `after`. */
   data: JsonObject;
   createdAt: Time;
 }

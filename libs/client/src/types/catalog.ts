@@ -11,6 +11,8 @@ export interface Droplet {
   tools: string[];
   /** Titles. */
   actions: string[];
+  /** For the operator: the ids of the logins as which a site's tools act. */
+  logins?: string[];
   /** This and the rest are of a module. */
   status?: 'off' | 'starting' | 'running' | 'stopped' | 'failed';
   problem?: string;

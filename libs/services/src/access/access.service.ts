@@ -3,6 +3,7 @@ import { DataSource, type EntityManager } from 'typeorm';
 import type { JsonObject } from '#recipes';
 import { ApprovalRepository } from '../approvals/approval.repository.js';
 import { Audit } from '../audit/audit.js';
+import { difference } from '../audit/difference.js';
 import { checkName } from '../catalog/names.js';
 import { ServiceError } from '../errors.js';
 import { LoginRepository } from '../vault/login.repository.js';
@@ -40,7 +41,8 @@ export class AccessService {
   async changeSettings(changes: Partial<Settings>): Promise<Settings> {
     const given = withoutUndefined(changes);
     if (Object.keys(given).length > 0) {
-      await this.commit('settings.changed', given, (transaction) => this.settings.write(given, transaction));
+      const data = { ...given, ...difference(await this.settings.read(), given) };
+      await this.commit('settings.changed', data, (transaction) => this.settings.write(given, transaction));
     }
     return this.settings.read();
   }
@@ -75,12 +77,11 @@ export class AccessService {
 
   /** Replaces what is given. */
   async setRights(id: string, given: Partial<Rights>): Promise<Client> {
-    const { name } = await this.getClient(id);
+    const before = await this.getClient(id);
     const changes = await this.checked(given);
     if (Object.keys(changes).length > 0) {
-      await this.commit('client.changed', { client: id, name, ...changes }, (transaction) =>
-        this.clients.change(id, changes, transaction),
-      );
+      const data = { client: id, name: before.name, ...changes, ...difference(before, changes) };
+      await this.commit('client.changed', data, (transaction) => this.clients.change(id, changes, transaction));
     }
     return this.getClient(id);
   }
@@ -109,8 +110,8 @@ export class AccessService {
   async revoke(id: string): Promise<void> {
     const { name } = await this.getClient(id);
     await this.commit('client.revoked', { client: id, name }, async (transaction) => {
-      await this.clients.remove(id, transaction);
-      await this.approvals.deny({ clientId: id }, transaction);
+      await this.clients.revoke(id, name, transaction);
+      await this.approvals.denyAllOf(id, transaction);
     });
   }
 

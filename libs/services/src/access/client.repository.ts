@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
-import { DataSource, type EntityManager, type Repository } from 'typeorm';
+import { DataSource, type EntityManager, In, type Repository } from 'typeorm';
 import { isUuid } from '../database/columns.js';
-import { ClientEntity } from '../database/entities/access.entities.js';
+import { ClientEntity, RevokedClientEntity } from '../database/entities/access.entities.js';
 import type { Grant } from './policy.js';
 
 export interface Client {
@@ -20,6 +20,11 @@ export interface Client {
 
 export type Rights = Pick<Client, 'grants' | 'logins' | 'isHeldToLogins' | 'droplets' | 'requestsPerMinute'>;
 
+export interface ClientName {
+  name: string;
+  isRevoked: boolean;
+}
+
 @Injectable()
 export class ClientRepository {
   private readonly clients: Repository<ClientEntity>;
@@ -36,6 +41,24 @@ export class ClientRepository {
     return isUuid(id) ? this.clients.findOneBy({ id }) : null;
   }
 
+  /** Newest first. */
+  revoked(): Promise<RevokedClientEntity[]> {
+    return this.clients.manager.find(RevokedClientEntity, { order: { revokedAt: 'DESC' } });
+  }
+
+  /** Of the apps that these records name, approved or revoked. */
+  async namesIn(records: { clientId: string | null }[]): Promise<Map<string | null, ClientName>> {
+    const ids = [...new Set(records.flatMap(({ clientId }) => clientId ?? []))];
+    const names = new Map<string | null, ClientName>();
+    for (const entity of [ClientEntity, RevokedClientEntity]) {
+      const missing = ids.filter((id) => !names.has(id));
+      if (missing.length === 0) break;
+      const rows = await this.clients.manager.findBy<{ id: string; name: string }>(entity, { id: In(missing) });
+      for (const { id, name } of rows) names.set(id, { name, isRevoked: entity === RevokedClientEntity });
+    }
+    return names;
+  }
+
   add(client: Pick<Client, 'name' | 'keyHash'> & Rights, transaction: EntityManager): Promise<Client> {
     return transaction.save(ClientEntity, { id: randomUUID(), isPaused: false, ...client });
   }
@@ -48,7 +71,8 @@ export class ClientRepository {
     return (await transaction.update(ClientEntity, { id }, changes)).affected === 1;
   }
 
-  async remove(id: string, transaction: EntityManager): Promise<void> {
-    await transaction.delete(ClientEntity, { id });
+  async revoke(id: string, name: string, transaction: EntityManager): Promise<void> {
+    const { affected } = await transaction.delete(ClientEntity, { id });
+    if (affected === 1) await transaction.insert(RevokedClientEntity, { id, name });
   }
 }

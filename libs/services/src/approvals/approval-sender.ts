@@ -6,8 +6,10 @@ import type { CallAnswer } from '../calls/call.js';
 import { ToolRunner } from '../calls/tool-runner.js';
 import { Catalog } from '../catalog/catalog.js';
 import type { DropletTool } from '../catalog/droplet.js';
-import { type ErrorCode, failureOf, ServiceError, traceOf } from '../errors.js';
+import { type ErrorCode, type Failure, failureOf, ServiceError, traceOf } from '../errors.js';
 import type { OnDrain } from '../operation/drain.js';
+import { pausedError } from '../vault/renewals.js';
+import { Sessions } from '../vault/sessions.js';
 import { isBoundTo, type Outcome } from './approval.js';
 import { ApprovalRepository, type ApprovalRow, outdatedError } from './approval.repository.js';
 import { Presence } from './presence.js';
@@ -37,6 +39,7 @@ export class ApprovalSender implements OnDrain {
     private readonly gate: Gate,
     private readonly catalog: Catalog,
     private readonly runner: ToolRunner,
+    private readonly sessions: Sessions,
   ) {}
 
   /** Undefined if the approval could not be claimed. It takes no signal: a write cut short would have no known outcome. */
@@ -45,6 +48,19 @@ export class ApprovalSender implements OnDrain {
     const sending = this.claimAndSend(id, occasion);
     this.underWay.add(sending);
     return sending.finally(() => this.underWay.delete(sending));
+  }
+
+  /** What would refuse the call if it were approved now. The site is not asked. */
+  async obstacleTo(row: ApprovalRow): Promise<Failure | undefined> {
+    try {
+      this.stillPermitted(row);
+      if (row.loginId === null) return undefined;
+      const login = await this.sessions.of(row.loginId).read();
+      if (!login) return { code: 'signed_out', detail: 'The login that it would be sent as has been deleted.' };
+      return login.status === 'paused' ? failureOf(pausedError(login.id)) : undefined;
+    } catch (error) {
+      return failureOf(error);
+    }
   }
 
   /** A write goes on after its caller has hung up, so no open connection stands for it. */

@@ -21,14 +21,15 @@ import { ApprovalEntity } from '../database/entities/consent.entities.js';
 import { type Listing, pageOf, type PageRequest } from '../listing.js';
 import { log } from '../logging/log.js';
 import { metrics } from '../metrics/metrics.js';
-import { placeOf, UNREADABLE } from '../vault/sealed-columns.js';
+import { placeOf, SealedColumn, UNREADABLE } from '../vault/sealed-columns.js';
 import type { Approval, ApprovalStatus, AskedCall, Binding, Outcome } from './approval.js';
 
 export type ApprovalRow = ApprovalEntity;
 export type NewApproval = Binding & Pick<ApprovalRow, 'via' | 'isDestructive' | 'fingerprint' | 'keyHash'>;
 
 export interface ApprovalQuery extends PageRequest {
-  status?: ApprovalStatus;
+  /** `decided` is any but `pending`. */
+  status?: ApprovalStatus | 'decided';
   tool?: string;
   client?: string;
 }
@@ -59,11 +60,15 @@ const OUTDATED = 'The tool has another version now, which may send something els
 /** Every change of status is one conditional statement, so that of several processes exactly one makes it. */
 @Injectable()
 export class ApprovalRepository {
+  private readonly details: SealedColumn<'approvals', string>;
+
   constructor(
     private readonly database: DataSource,
     private readonly cipher: Cipher,
     private readonly audit: Audit,
-  ) {}
+  ) {
+    this.details = new SealedColumn(cipher, 'approvals', 'detail');
+  }
 
   async find(id: string): Promise<ApprovalRow | null> {
     return isUuid(id) ? this.database.manager.findOneBy(ApprovalEntity, { id }) : null;
@@ -73,7 +78,7 @@ export class ApprovalRepository {
   async list(query: ApprovalQuery): Promise<Listing<ApprovalRow>> {
     const { status, tool, client, cursor, limit } = query;
     const where = {
-      ...(status && { status }),
+      ...(status && { status: status === 'decided' ? Not<ApprovalStatus>('pending') : status }),
       ...(tool && { tool }),
       ...(client && { clientId: client }),
       ...(cursor && { position: LessThan(cursor) }),
@@ -94,11 +99,11 @@ export class ApprovalRepository {
     return answer ? this.cipher.open<CallAnswer>(answer, placeOf('approvals', 'answer', id)) : undefined;
   }
 
-  async openError({ id, error, detail }: ApprovalRow): Promise<Approval['error']> {
-    if (!error) return undefined;
-    const opened =
-      detail && this.cipher.open<string>(detail, placeOf('approvals', 'detail', id)).catch(() => undefined);
-    return { code: error.code, detail: error.detail ?? (await opened) ?? UNREADABLE.detail };
+  /** Why it ended as it did. */
+  async openCause({ id, error, detail }: ApprovalRow): Promise<Pick<Approval, 'error' | 'reason'>> {
+    const opened = await this.details.openOr(id, detail, undefined);
+    if (!error) return { reason: opened };
+    return { error: { code: error.code, detail: error.detail ?? opened ?? UNREADABLE.detail } };
   }
 
   /** One caller's requests pass one at a time, in all processes, so that twins find each other. */
@@ -198,7 +203,7 @@ export class ApprovalRepository {
           }
         : {
             error: { code: outcome.error.code },
-            detail: await this.cipher.seal(outcome.error.detail, placeOf('approvals', 'detail', id)),
+            detail: await this.details.seal(id, outcome.error.detail),
           };
     await this.move({
       where: { id, status: In(['sending', 'unknown']) },
@@ -208,11 +213,13 @@ export class ApprovalRepository {
     });
   }
 
-  /** Gives how many were pending. */
-  async deny(which: { id: string } | { clientId: string }, transaction?: EntityManager): Promise<number> {
-    const set = { status: 'denied', decidedAt: NOW, endedAt: NOW } as const;
-    const where = { ...which, status: 'pending' } as const;
-    return (await this.move({ where, set, actor: OPERATOR, type: 'approval.denied' }, {}, transaction)).length;
+  /** False if it was not pending. */
+  async deny(id: string, reason?: string): Promise<boolean> {
+    return (await this.move(denial({ id }, await this.details.seal(id, reason)))).length === 1;
+  }
+
+  async denyAllOf(clientId: string, transaction: EntityManager): Promise<void> {
+    await this.move(denial({ clientId }, null), {}, transaction);
   }
 
   /** Ends what nobody else will end: approvals past their time or version, and those whose sender died. */
@@ -248,6 +255,11 @@ export class ApprovalRepository {
     for (const row of moved) observe(row);
     return moved;
   }
+}
+
+function denial(which: Move['where'], detail: Buffer | null): Move {
+  const set = { status: 'denied', detail, decidedAt: NOW, endedAt: NOW } as const;
+  return { where: { ...which, status: 'pending' }, set, actor: OPERATOR, type: 'approval.denied' };
 }
 
 export function outdatedError(): { code: 'conflict'; detail: string } {

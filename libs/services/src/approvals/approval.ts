@@ -24,13 +24,17 @@ export interface Approval extends Partial<CallAnswer> {
   version: number;
   isDestructive: boolean;
   /** The app that called, unless the operator did. */
-  client?: { id: string; name?: string };
+  client?: { id: string; name?: string; isRevoked?: true };
   via: ApprovalEntity['via'];
   login?: string;
   /** Absent, like the preview and the result, if the vault's key has been lost. */
   input?: unknown;
   preview?: object;
   error?: Pick<Failure, 'code' | 'detail'>;
+  /** Of a pending one: why approving it now would send nothing. */
+  obstacle?: Failure;
+  /** Of a denied one: the operator's words. */
+  reason?: string;
   /** The standing approval that let it through. */
   standingApproval?: string;
   createdAt: Date;
@@ -48,7 +52,7 @@ export type Outcome =
   | { status: 'succeeded'; answer: CallAnswer }
   | { status: 'failed' | 'unknown' | 'expired'; error: Pick<Failure, 'code' | 'detail'> };
 
-export const ADVICE: Record<ApprovalStatus, string> = {
+const ADVICE: Record<ApprovalStatus, string> = {
   pending:
     'Nothing has been sent. Wait for the operator to decide: read this approval again, and do not repeat the call.',
   sending: 'It is approved and being sent. Wait: read this approval again, and do not repeat the call.',
@@ -58,6 +62,11 @@ export const ADVICE: Record<ApprovalStatus, string> = {
   denied: 'The operator denied it, and nothing was sent. Do not ask again unless the user wants it.',
   expired: 'It is no longer valid, and nothing was sent. A new call asks anew.',
 };
+
+export function adviceOn({ status, obstacle, reason }: Pick<Approval, 'status' | 'obstacle' | 'reason'>): string {
+  if (obstacle) return `It cannot be sent as things stand. ${obstacle.detail} ${ADVICE[status]}`;
+  return reason ? `${ADVICE[status]} The operator's reason: ${reason}` : ADVICE[status];
+}
 
 export function isOpen({ status }: { status: ApprovalStatus }): boolean {
   return status === 'pending' || status === 'sending';

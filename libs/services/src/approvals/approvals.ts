@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable, Logger, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
 import { messageOf } from '#recipes';
-import { ClientRepository } from '../access/client.repository.js';
+import { type ClientName, ClientRepository } from '../access/client.repository.js';
 import { Gate } from '../access/gate.js';
 import { type Caller, clientIdOf, demand, maySee } from '../access/policy.js';
 import type { CallAnswer } from '../calls/call.js';
@@ -10,7 +10,7 @@ import { coalesce } from '../coalesce.js';
 import { ServiceError } from '../errors.js';
 import type { Listing } from '../listing.js';
 import type { OnDrain } from '../operation/drain.js';
-import { ADVICE, type Approval, isOpen } from './approval.js';
+import { adviceOn, type Approval, isOpen } from './approval.js';
 import { type ApprovalQuery, ApprovalRepository, type ApprovalRow } from './approval.repository.js';
 import { ApprovalSender } from './approval-sender.js';
 
@@ -50,8 +50,8 @@ export class Approvals implements OnApplicationBootstrap, OnDrain, OnModuleDestr
   async list(caller: Caller, query: ApprovalQuery): Promise<Listing<Approval>> {
     await this.endStale();
     const { items, next } = await this.approvals.list({ ...query, client: clientIdOf(caller) ?? query.client });
-    const names = new Map((await this.clients.all()).map(({ id, name }) => [id, name]));
-    return { items: await Promise.all(items.map((row) => this.viewOf(row, names.get(row.clientId ?? '')))), next };
+    const names = await this.clients.namesIn(items);
+    return { items: await Promise.all(items.map((row) => this.viewOf(row, names.get(row.clientId)))), next };
   }
 
   /** Another app's approval is as good as absent. */
@@ -87,16 +87,16 @@ export class Approvals implements OnApplicationBootstrap, OnDrain, OnModuleDestr
     return answer;
   }
 
-  async deny(caller: Caller, id: string): Promise<Approval> {
+  async deny(caller: Caller, id: string, reason?: string): Promise<Approval> {
     await this.demandPending(caller, id);
-    const wasPending = (await this.approvals.deny({ id })) === 1;
+    const wasPending = await this.approvals.deny(id, reason?.trim() || undefined);
     const approval = await this.get(caller, id);
     if (!wasPending) throw notPending(approval);
     return approval;
   }
 
   async describe(row: ApprovalRow): Promise<Approval> {
-    return this.viewOf(row, (await this.clients.find(row.clientId ?? ''))?.name);
+    return this.viewOf(row, (await this.clients.namesIn([row])).get(row.clientId));
   }
 
   private async demandPending(caller: Caller, id: string): Promise<void> {
@@ -110,25 +110,29 @@ export class Approvals implements OnApplicationBootstrap, OnDrain, OnModuleDestr
     return this.approvals.find(id);
   }
 
-  private async viewOf(row: ApprovalRow, clientName: string | undefined): Promise<Approval> {
+  private async viewOf(row: ApprovalRow, app: ClientName | undefined): Promise<Approval> {
     const { id, status, tool, version, isDestructive, via, createdAt, expiresAt } = row;
     // One row under a lost key must not make the whole list unreadable.
     const call = await this.approvals.openCall(row).catch(() => undefined);
     const answer = await this.approvals.openAnswer(row).catch(() => undefined);
+    const { error, reason } = await this.approvals.openCause(row);
+    const obstacle = status === 'pending' ? await this.sender.obstacleTo(row) : undefined;
     return {
       id,
       status,
-      advice: ADVICE[status],
+      advice: adviceOn({ status, obstacle, reason }),
       tool,
       version,
       isDestructive,
-      client: row.clientId ? { id: row.clientId, name: clientName } : undefined,
+      client: row.clientId ? { id: row.clientId, name: app?.name, isRevoked: app?.isRevoked || undefined } : undefined,
       via,
       login: row.loginId ?? undefined,
       input: call?.input,
       preview: call?.preview,
       ...answer,
-      error: await this.approvals.openError(row),
+      error,
+      obstacle,
+      reason,
       standingApproval: row.standingApprovalId ?? undefined,
       createdAt,
       expiresAt,

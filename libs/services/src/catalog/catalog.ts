@@ -2,6 +2,7 @@ import { Inject, Injectable } from '@nestjs/common';
 import { Subject } from 'rxjs';
 import { type Caller, demandDroplet, demandTool, mayUseDroplet, mayUseTool } from '../access/policy.js';
 import { Audit } from '../audit/audit.js';
+import { difference } from '../audit/difference.js';
 import { coalesce } from '../coalesce.js';
 import { ChangeFeed } from '../database/change-feed.js';
 import { ServiceError, switchedOff } from '../errors.js';
@@ -61,8 +62,9 @@ export class Catalog {
   }
 
   async switchDroplet(caller: Caller, id: string, enabled: boolean): Promise<ListedDroplet> {
-    await this.switches.setEnabled(this.dropletFor(caller, id).id, enabled);
-    await this.audit.record(caller, 'droplet.switched', { droplet: id, enabled });
+    const before = this.dropletFor(caller, id);
+    await this.switches.setEnabled(id, enabled);
+    await this.audit.record(caller, 'droplet.switched', { droplet: id, enabled, ...difference(before, { enabled }) });
     await this.refresh();
     return this.getDroplet(id);
   }

@@ -3,6 +3,7 @@ import { paceOf, type SiteLimits } from '#engine/net/site-queues';
 import type { Pace } from '#engine/net/turns';
 import { OPERATOR } from '../access/policy.js';
 import { Audit } from '../audit/audit.js';
+import { difference } from '../audit/difference.js';
 import { ServiceError } from '../errors.js';
 import { ToolStates } from '../heals/tool-states.js';
 import { StateRepository } from '../heals/state.repository.js';
@@ -37,7 +38,9 @@ export class Politeness {
 
   async limitSite(site: Site, limits: SiteLimits): Promise<Site> {
     await this.sites.setLimits(site.id, limits);
-    await this.audit.record(OPERATOR, 'site.changed', { site: site.id, origin: site.origin, limits });
+    const { concurrency, requestsPerSecond } = limits;
+    const change = difference(site.limits ?? {}, { concurrency, requestsPerSecond });
+    await this.audit.record(OPERATOR, 'site.changed', { site: site.id, origin: site.origin, limits, ...change });
     await this.catalog.refresh();
     return { ...site, limits };
   }
@@ -46,8 +49,12 @@ export class Politeness {
     if (!isHealable(this.catalog.getTool(name))) {
       throw new ServiceError('invalid_input', `${name} cannot be cached: only a tool that reads a site can.`);
     }
-    await this.repository.withLock(name, (tool) => tool.save({ cacheSeconds: seconds }));
-    await this.audit.record(OPERATOR, 'tool.cache_changed', { tool: name, seconds });
+    await this.repository.withLock(name, async (tool) => {
+      const after = { cacheSeconds: seconds };
+      const data = { tool: name, seconds, ...difference(tool.state, after) };
+      await tool.save(after);
+      await this.audit.record(OPERATOR, 'tool.cache_changed', data, tool.transaction);
+    });
     await this.states.refresh();
   }
 }

@@ -4,6 +4,7 @@ import { WriteTool } from '#engine/write/write-tool';
 import { parseToolFile, type ToolFile } from '#recipes';
 import { type Caller, OPERATOR } from '../access/policy.js';
 import { Audit } from '../audit/audit.js';
+import { difference } from '../audit/difference.js';
 import { ServiceError } from '../errors.js';
 import { ToolStates } from '../heals/tool-states.js';
 import { Sessions } from '../vault/sessions.js';
@@ -37,8 +38,10 @@ export class ToolsService {
 
   async import(file: unknown, mayReplace: boolean, login?: string): Promise<DropletTool> {
     const publication = await this.prepare(parseToolFile(file), mayReplace, login);
+    const replaced = this.catalog.findTool(publication.tool);
     const version = await this.tools.import(publication);
-    await this.audit.record(OPERATOR, 'tool.imported', { tool: publication.tool, version });
+    const change = replaced && difference(replaced, { version, login: publication.loginId });
+    await this.audit.record(OPERATOR, 'tool.imported', { tool: publication.tool, version, ...change });
     await Promise.all([this.catalog.refresh(), this.states.refresh()]);
     return this.catalog.getTool(publication.tool);
   }

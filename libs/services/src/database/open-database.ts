@@ -2,7 +2,7 @@ import { DataSource } from 'typeorm';
 import { messageOf } from '#recipes';
 import type { Cipher } from '../cipher.js';
 import { poolLimits } from './connection.js';
-import { ClientEntity, SettingEntity } from './entities/access.entities.js';
+import { ClientEntity, RevokedClientEntity, SettingEntity } from './entities/access.entities.js';
 import {
   DropletEntity,
   GoodResultsEntity,
@@ -31,6 +31,7 @@ import { Modules } from './migrations/modules.js';
 import { JobQuestions } from './migrations/questions.js';
 import { RequestIds } from './migrations/request-ids.js';
 import { ResumedBuilds } from './migrations/resumed-builds.js';
+import { RevokedClients } from './migrations/revoked-clients.js';
 import { sealedRecords } from './migrations/sealed-records.js';
 import { VerifiedTools } from './migrations/verified-tools.js';
 import { Watches } from './migrations/watches.js';
@@ -65,6 +66,7 @@ async function connect(url: string, cipher: Cipher, options: { entities?: []; ex
       LoginEntity,
       RunEntity,
       ClientEntity,
+      RevokedClientEntity,
       SettingEntity,
       PassEntity,
       ExamEntity,
@@ -91,6 +93,7 @@ async function connect(url: string, cipher: Cipher, options: { entities?: []; ex
       Confirmations,
       VerifiedTools,
       ResumedBuilds,
+      RevokedClients,
     ],
     ...options,
   });

@@ -17,6 +17,17 @@ it.each(['cities', 'SAO', 'clo'])('finds a word by %s', (query) => {
   expect(found(query)).toEqual(['clock_add_city']);
 });
 
+it('finds a word by each of its starts', () => {
+  for (const word of ['currencies', 'Notes', 'address', 'uses']) {
+    const starts = [...word].map((_, at) => word.slice(0, at + 1));
+    expect(starts.filter((start) => search([word, 'other'], start, (text) => [text]).join() !== word)).toEqual([]);
+  }
+});
+
+it('takes a short word for a start only at the end of the query', () => {
+  expect([found('pr'), found('pr heron')]).toEqual([['shop_list_products'], []]);
+});
+
 it('gives everything for no words, and nothing for unknown ones', () => {
   expect([found(' ').length, found('heron'), found('.*')]).toEqual([3, [], []]);
 });

@@ -21,6 +21,8 @@ export interface StoreEntry extends Pick<Droplet, 'id' | 'title' | 'summary' | '
   /** Full names. A module's are known once it has been on. */
   tools: string[];
   actions: string[];
+  /** For the operator: the logins as which its tools act. */
+  logins?: string[];
   version?: number;
   minAPI?: string;
   folder?: string;
@@ -123,12 +125,16 @@ export class Store {
     const actions = droplet.actions.map((action) => action.title);
     const entry = { id, title, summary, kind, isInstalled: !this.modules.isUninstalled(id), enabled, tools, actions };
     const module = this.modules.find(id);
-    if (!module) return entry;
+    if (!module) return may(caller, 'operator') ? { ...entry, logins: loginsOf(droplet) } : entry;
     const { state, version, manifest } = module;
     if (may(caller, 'operator'))
       return { ...entry, version, minAPI: manifest.minAPI, folder: manifest.folder, ...state };
     return { ...entry, status: state.status, problem: state.problem && 'It cannot run. The operator can see why.' };
   }
+}
+
+function loginsOf({ tools }: Droplet): string[] {
+  return [...new Set(tools.flatMap(({ login }) => login ?? []))];
 }
 
 const NOT_INSTALLED = { isInstalled: false, enabled: false, actions: [] };

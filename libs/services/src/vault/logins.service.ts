@@ -58,7 +58,8 @@ export class LoginsService {
     const { name: newName, url: newUrl = url, ...secrets } = changes;
     if (new URL(newUrl).href !== url || Object.values(secrets).some((value) => value !== undefined)) {
       await this.logins.replace(id, contentsOf(changes, { ...(await this.logins.open(id)), name, url }));
-      await this.audit.record(OPERATOR, 'login.replaced', { login: id, site });
+      const changed = Object.entries(changes).flatMap(([field, value]) => (value === undefined ? [] : field));
+      await this.audit.record(OPERATOR, 'login.replaced', { login: id, site, changed });
     } else if (newName !== undefined) await this.logins.rename(id, newName);
     await this.sessions.refresh(id);
     return this.get(id);

@@ -3,6 +3,7 @@ import type { BuildReport } from '#engine/spec/types';
 import { compileInputCheck } from '#engine/runtime/schemas';
 import { OPERATOR } from '../access/policy.js';
 import { Audit } from '../audit/audit.js';
+import { difference } from '../audit/difference.js';
 import { Catalog } from '../catalog/catalog.js';
 import { ToolRepository } from '../catalog/tool.repository.js';
 import { ServiceError } from '../errors.js';
@@ -96,7 +97,14 @@ export class VersionsService {
         isPinned: pin,
       },
     );
-    await this.audit.record(OPERATOR, 'tool.rolled_back', { tool, restores: earlier.number, version: number, pin });
+    const change = difference({ version: active.number }, { version: number });
+    await this.audit.record(OPERATOR, 'tool.rolled_back', {
+      tool,
+      restores: earlier.number,
+      version: number,
+      pin,
+      ...change,
+    });
     await this.stopHeal(heal);
     await Promise.all([this.catalog.refresh(), this.states.refresh()]);
     return this.get(tool, number);

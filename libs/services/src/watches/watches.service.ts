@@ -2,6 +2,7 @@ import { Injectable, Logger } from '@nestjs/common';
 import { messageOf } from '#recipes';
 import { type Caller, clientIdOf, demand, maySee } from '../access/policy.js';
 import { Audit } from '../audit/audit.js';
+import { difference } from '../audit/difference.js';
 import { CallsService } from '../calls/calls.service.js';
 import type { DropletTool } from '../catalog/droplet.js';
 import { ServiceError } from '../errors.js';
@@ -9,6 +10,7 @@ import type { Listing } from '../listing.js';
 import { Sessions } from '../vault/sessions.js';
 import { EventRepository, type HistoryQuery } from '../webhooks/event.repository.js';
 import { parseReceiverUrl, Receivers } from '../webhooks/receivers.js';
+import { originOf } from '../webhooks/webhook.js';
 import { WebhookRepository } from '../webhooks/webhook.repository.js';
 import { type History, WebhooksService } from '../webhooks/webhooks.service.js';
 import { Schedules } from './schedules.js';
@@ -73,7 +75,7 @@ export class WatchesService {
         cause,
       });
     }
-    await this.audit.record(caller, 'watch.created', { watch: id, tool: tool.name, receiver: originOf(url) });
+    await this.audit.record(caller, 'watch.created', { watch: id, name, tool: tool.name, receiver: originOf(url) });
     return { ...watch, secret };
   }
 
@@ -111,7 +113,14 @@ export class WatchesService {
     });
     const changed = Object.entries(changes).flatMap(([field, value]) => (value === undefined ? [] : field));
     const after = await this.get(caller, id);
-    await this.audit.record(caller, 'watch.changed', { watch: id, changed, receiver: originOf(after.webhook) });
+    await this.audit.record(caller, 'watch.changed', {
+      watch: id,
+      name: after.name,
+      tool: after.tool,
+      changed,
+      receiver: originOf(after.webhook),
+      ...difference(auditedOf(before), auditedOf(after)),
+    });
     // Until a new question has its baseline, changes to its answer would go unseen.
     const isNewQuestion = (order.input ?? order.login ?? order.limit) !== undefined;
     const isResumed = before.pausedBy !== after.pausedBy;
@@ -152,8 +161,10 @@ export class WatchesService {
   /** With its history and its pending events. */
   async remove(caller: Caller, id: string): Promise<void> {
     await this.demandOwn(caller, id);
+    // One under a lost key can still be deleted.
+    const { name = null, tool = null } = (await this.watches.find(id).catch(() => undefined)) ?? {};
     await this.watches.remove(id);
-    await this.audit.record(caller, 'watch.deleted', { watch: id });
+    await this.audit.record(caller, 'watch.deleted', { watch: id, name, tool });
     await this.reschedule(id, false);
   }
 
@@ -205,8 +216,10 @@ export class WatchesService {
 }
 
 /** The rest of an address may hold a token. */
-function originOf(url?: string): string | null {
-  return url ? new URL(url).origin : null;
+/** An input and a condition can be private, and a webhook's path can be a secret. */
+function auditedOf({ name, timing, webhook, settings: { login, limit, only, failAfter } }: ShownWatch): object {
+  const schedule = 'every' in timing ? `every ${timing.every}` : `${timing.cron} (${timing.timeZone})`;
+  return { name, schedule, receiver: originOf(webhook), login, limit, only, failAfter };
 }
 
 function noSuchWatch(id: string): ServiceError {

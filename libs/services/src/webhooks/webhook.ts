@@ -65,3 +65,8 @@ export interface Delivery {
   nextAttemptAt?: Date;
   timestamp: Date;
 }
+
+/** What the audit log may hold of a webhook's address: the rest of it can be a secret. */
+export function originOf(url?: string): string | null {
+  return url ? new URL(url).origin : null;
+}

@@ -3,12 +3,13 @@ import { Injectable } from '@nestjs/common';
 import type { JsonObject } from '#recipes';
 import { type Caller, OPERATOR } from '../access/policy.js';
 import { Audit } from '../audit/audit.js';
+import { difference } from '../audit/difference.js';
 import { ServiceError } from '../errors.js';
 import type { Listing } from '../listing.js';
 import { type DeliveryQuery, EventRepository, type HistoryQuery } from './event.repository.js';
 import { parseReceiverUrl, Receivers } from './receivers.js';
 import { withNewSecret } from './signing.js';
-import { type Delivery, OPERATOR_WEBHOOK, type Webhook, type WebhookEvent } from './webhook.js';
+import { type Delivery, OPERATOR_WEBHOOK, originOf, type Webhook, type WebhookEvent } from './webhook.js';
 import { WebhookRepository } from './webhook.repository.js';
 
 /** A page of history ends with the event that makes it longer than this. */
@@ -42,15 +43,18 @@ export class WebhooksService {
   /** One that exists keeps its secret and its pending notices. */
   async setOperators(address: string): Promise<OperatorWebhook> {
     const url = parseReceiverUrl(address, 'url');
+    const before = await this.operatorsReceiver();
     const secret = await this.webhooks.add(OPERATOR_WEBHOOK, url);
     if (!secret) await this.webhooks.setUrl(OPERATOR_WEBHOOK, url);
-    await this.audit.record(OPERATOR, 'webhook.set', { receiver: new URL(url).origin });
+    const after = { receiver: originOf(url) };
+    await this.audit.record(OPERATOR, 'webhook.set', { ...after, ...difference(before, after) });
     return { ...(await this.readOperators()), secret };
   }
 
   async removeOperators(): Promise<void> {
+    const before = await this.operatorsReceiver();
     await this.webhooks.remove(OPERATOR_WEBHOOK);
-    await this.audit.record(OPERATOR, 'webhook.removed', {});
+    await this.audit.record(OPERATOR, 'webhook.removed', difference(before, { receiver: null }));
   }
 
   async rotateSecret(
@@ -112,6 +116,12 @@ export class WebhooksService {
       characters += JSON.stringify(data).length;
     }
     return { items };
+  }
+
+  /** One under a lost key can still be replaced or removed. */
+  private async operatorsReceiver(): Promise<{ receiver: string | null }> {
+    const webhook = await this.webhooks.find(OPERATOR_WEBHOOK).catch(() => undefined);
+    return { receiver: originOf(webhook?.url) };
   }
 
   private async get(id: string): Promise<Webhook> {

@@ -41,6 +41,19 @@ export class ClientEntity {
   createdAt!: Date;
 }
 
+/** What is kept of a revoked app, for the records that name it by its id. */
+@Entity('revoked_clients')
+export class RevokedClientEntity {
+  @PrimaryColumn('uuid')
+  id!: string;
+
+  @Column('text')
+  name!: string;
+
+  @CreateDateColumn({ type: 'timestamptz', name: 'revoked_at' })
+  revokedAt!: Date;
+}
+
 /** A setting that the operator changed; the others have their defaults. */
 @Entity('settings')
 export class SettingEntity {

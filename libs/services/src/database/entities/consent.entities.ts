@@ -116,7 +116,7 @@ export class ApprovalEntity {
   @Column(jsonText({ nullable: true }))
   error!: (Pick<Failure, 'code'> & Partial<Pick<Failure, 'detail'>>) | null;
 
-  /** The error's detail, sealed, where it can quote the site. */
+  /** Sealed: the error's detail where it can quote the site, or the reason for a denial. */
   @Column('bytea', { nullable: true })
   detail!: Buffer | null;
 
