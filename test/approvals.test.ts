@@ -7,6 +7,7 @@ import { type Board, boardLogin, boardToolFile, startBoard } from './fixtures/bo
 import { readEverything } from './fixtures/leaks.js';
 import { callTool, connectMcp } from './fixtures/mcp.js';
 import { startSecondApi } from './fixtures/second-api.js';
+import { runCli } from './support/cli.js';
 import { type RequestOptions, startTestStack, type TestStack } from './support/stack.js';
 
 let stack: TestStack;
@@ -92,6 +93,21 @@ describe('a write', () => {
     expectProblem(await run(text, {}, tool, 'nobody'), 422, 'invalid_input', /no login/);
     expectProblem(await run(text, { headers: { 'idempotency-key': 'k'.repeat(256) } }), 422, 'invalid_input');
     expect((await read('/v1/approvals')).items[0].id).toBe(id);
+  });
+
+  it('tells its caller why it was denied, and keeps the reason encrypted', async () => {
+    const as = { ...(await approveApp(stack, 'droplets')), ...newKey() };
+    const { id, text } = await ask(as);
+    const reason = `Not before ${randomUUID()}`;
+    const approving = await stack.api('POST', `/v1/approvals/${id}`, { decision: 'approve', reason });
+    expectProblem(approving, 422, 'invalid_input', /reason/);
+    const env = { ...process.env, TOOLDROP_URL: stack.url, TOOLDROP_API_KEY: stack.key };
+    expect((await runCli(['approvals', 'deny', id, '--reason', reason], env)).code).toBe(0);
+
+    const told = { status: 'denied', reason, advice: expect.stringContaining(reason) };
+    expect((await run(text, as)).body.approval).toMatchObject(told);
+    expect((await runCli(['approvals', '--status', 'decided', '--client', as.id], env)).stdout).toContain(reason);
+    expect((await readEverything(stack))(reason)).toEqual([]);
   });
 
   it('is seen only by its own app, which cannot decide it', async () => {
@@ -190,9 +206,20 @@ describe('an approval', () => {
   ])('sends nothing once %s', async (_, change, code, status) => {
     const [app, own] = [await approveApp(stack, 'droplets'), await ownTool(`?login=${await addLogin('ines')}`)];
     const { id, text } = await ask(app, own.name);
+    expect((await read(`/v1/approvals/${id}`)).obstacle).toBeUndefined();
     await change({ ...own, app: app.id });
+    const before = await read(`/v1/approvals/${id}`);
+    expect(before.obstacle?.code).toBe(before.status === 'pending' ? code : undefined);
     expect([(await decide(id)).body.code, await statusOf(id)]).toEqual([code, status]);
     expect(board.writesOf(text)).toEqual([]);
+  });
+
+  it('is marked once its login has been deleted', async () => {
+    const login = await addLogin('otto');
+    const { id } = await ask({}, tool, login);
+    await stack.api('DELETE', `/v1/logins/${login}`);
+    expect((await read(`/v1/approvals/${id}`)).obstacle.detail).toMatch(/login .* deleted/);
+    await decide(id, 'deny');
   });
 
   it('is judged again just before the write leaves', async () => {

@@ -88,7 +88,14 @@ describe('an approved app', () => {
     expect(await typesOf(`client=${app.id}`)).toEqual(types);
     const first = await read(`/v1/audit?client=${app.id}&limit=2`);
     const [changed] = (await read(`/v1/audit?client=${app.id}&cursor=${first.next}`)).items;
-    expect(await read(`/v1/audit/${changed.id}`)).toMatchObject({ data: { grants: ['droplets', 'watch'] } });
+    expect(await read(`/v1/audit/${changed.id}`)).toMatchObject({
+      clientName: 'Test app',
+      data: {
+        grants: ['droplets', 'watch'],
+        before: { grants: ['droplets'] },
+        after: { grants: ['droplets', 'watch'] },
+      },
+    });
   });
 
   it('held to droplets neither sees, switches nor builds into another, until the hold is lifted', async () => {

@@ -1,12 +1,13 @@
 // What several pages need to know.
 import type { UseQueryResult } from '@tanstack/react-query';
-import type { About, App, AppRequest, Approval, Job, Login, Settings, Tool, VersionDetails } from '#client';
+import type { About, App, AppRequest, Approval, Droplet, Job, Login, Settings, Tool, VersionDetails } from '#client';
 import { type List, useList, useRead } from './queries.js';
 import { api } from './session.js';
 
 export const useTools = (): List<Tool> => useList(['tools'], () => api.tools.list());
 export const useLogins = (): List<Login> => useList(['logins'], () => api.logins.list());
 export const useApps = (): List<App> => useList(['apps'], () => api.apps.list());
+export const useDroplets = (): List<Droplet> => useList(['droplets'], () => api.droplets.list());
 export const useSettings = (): UseQueryResult<Settings> => useRead(['settings'], () => api.settings.get());
 export const useAbout = (): About | undefined => useRead(['about'], () => api.service.about(), false).data;
 
@@ -30,10 +31,22 @@ export function useWaiting(): Waiting {
   };
 }
 
+export function appName({ name = 'An app', isRevoked }: { name?: string; isRevoked?: boolean }): string {
+  return isRevoked ? `${name} (revoked)` : name;
+}
+
+/** By id, of approved apps and then of revoked ones. */
+export function useAppNames(): Map<string, string> {
+  const approved = useApps().data ?? [];
+  const revoked = useList(['revoked apps'], () => api.apps.listRevoked()).data ?? [];
+  const apps = [...approved, ...revoked.map((app) => ({ ...app, isRevoked: true }))];
+  return new Map(apps.map((app) => [app.id, appName(app)]));
+}
+
 /** Gives the name of whoever an app's id stands for. Without an id, that is the operator. */
 export function useCallerNames(): (id: string | undefined) => string {
-  const apps = useApps().data;
-  return (id) => (id ? (apps?.find((app) => app.id === id)?.name ?? (apps ? 'A revoked app' : 'An app')) : 'You');
+  const names = useAppNames();
+  return (id) => (id ? (names.get(id) ?? 'An app') : 'You');
 }
 
 export function loginName({ name, site }: Login): string {

@@ -1,11 +1,11 @@
-import { Alert, Badge, Button, Checkbox, Group, Stack, Text } from '@mantine/core';
+import { Alert, Badge, Button, Checkbox, Group, Stack, Text, TextInput } from '@mantine/core';
 import { notifications } from '@mantine/notifications';
-import { CircleCheck } from 'lucide-react';
+import { Ban, CircleCheck } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { Approval } from '#client';
 import { useAction, useRead } from '../api/queries.js';
 import { api } from '../api/session.js';
-import { loginName, useLogins } from '../api/shared.js';
+import { appName, loginName, useLogins } from '../api/shared.js';
 import { RecordFacts } from '../tools/result-panel.js';
 import { toolLabel } from '../tools/tool-link.js';
 import { asJson, asText, isRecord } from '../ui/format.js';
@@ -16,7 +16,7 @@ import { CodeBlock, Facts, Hint, When } from '../ui/text.js';
 import { previewText, unmasked } from './preview.js';
 
 export function callerOf({ client }: Approval): string {
-  return client ? (client.name ?? 'A revoked app') : 'You';
+  return client ? appName(client) : 'You';
 }
 
 /** Follows one approval to its end. */
@@ -37,12 +37,18 @@ export function ApprovalCard({ approval }: { approval: Approval }): ReactNode {
       lead={
         <>
           {callerOf(approval)} asked <When time={approval.createdAt} />
+          {approval.status === 'pending' && (
+            <>
+              {' '}
+              · expires <When time={approval.expiresAt} />
+            </>
+          )}
         </>
       }
       actions={
         <>
           {approval.isDestructive && <Badge color="red">Destructive</Badge>}
-          <Status of={approval.status} />
+          {approval.obstacle ? <Badge color="red">Cannot be sent</Badge> : <Status of={approval.status} />}
         </>
       }
     >
@@ -53,7 +59,7 @@ export function ApprovalCard({ approval }: { approval: Approval }): ReactNode {
 }
 
 export function ApprovalDetails({ approval }: { approval: Approval }): ReactNode {
-  const { status, input, preview, result, error } = approval;
+  const { status, input, preview, result, error, obstacle, reason } = approval;
   const login = useLogins().data?.find(({ id }) => id === approval.login);
   const values = Object.entries(isRecord(input) ? input : {}).map(([name, value]) => [
     unmasked(name),
@@ -77,6 +83,12 @@ export function ApprovalDetails({ approval }: { approval: Approval }): ReactNode
           {isRecord(result) ? <RecordFacts record={result} /> : asJson(result)}
         </Alert>
       )}
+      {status === 'denied' && (
+        <Alert color="gray" icon={<Ban />} title="Denied. Nothing was sent" styles={{ body: { minWidth: 0 } }}>
+          {reason}
+        </Alert>
+      )}
+      <Problem title="It cannot be sent as things stand" error={obstacle?.detail} />
       <Problem
         title={status === 'unknown' ? 'It may or may not have been done' : 'It was not done'}
         error={error?.detail}
@@ -86,10 +98,11 @@ export function ApprovalDetails({ approval }: { approval: Approval }): ReactNode
 }
 
 function Decision({ approval }: { approval: Approval }): ReactNode {
-  const { id, tool, version, client, login, isDestructive } = approval;
+  const { id, tool, version, client, login, isDestructive, obstacle } = approval;
+  const [reason, setReason] = useState('');
   const [isStanding, setIsStanding] = useState(false);
   const decide = useAction(async (decision: 'approve' | 'deny') => {
-    await api.approvals[decision](id);
+    await (decision === 'deny' ? api.approvals.deny(id, reason.trim() || undefined) : api.approvals.approve(id));
     notifications.show({
       color: 'green',
       message: decision === 'deny' ? 'Denied. Nothing was sent.' : 'Approved and sent.',
@@ -99,11 +112,11 @@ function Decision({ approval }: { approval: Approval }): ReactNode {
   });
   const state = (decision: string): object => ({
     loading: decide.isPending && decide.variables === decision,
-    disabled: decide.isPending,
+    disabled: decide.isPending || (decision === 'approve' && obstacle !== undefined),
   });
   return (
     <>
-      {client && !isDestructive && (
+      {client && !isDestructive && !obstacle && (
         <Checkbox
           label="Do not ask again when this app calls this version of the tool"
           checked={isStanding}
@@ -118,12 +131,17 @@ function Decision({ approval }: { approval: Approval }): ReactNode {
         >
           Approve and send
         </Button>
-        <Button variant="default" mr="xs" {...state('deny')} onClick={() => decide.mutate('deny')}>
+        <Button variant="default" {...state('deny')} onClick={() => decide.mutate('deny')}>
           Deny
         </Button>
-        <Hint>
-          Expires <When time={approval.expiresAt} />
-        </Hint>
+        <TextInput
+          className="grow"
+          aria-label="Reason for denying"
+          placeholder="If you deny it, tell the caller why"
+          maxLength={500}
+          value={reason}
+          onChange={({ target }) => setReason(target.value)}
+        />
       </Group>
     </>
   );

@@ -1,20 +1,20 @@
 import { Button } from '@mantine/core';
 import { ShieldCheck } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
+import type { ReactNode } from 'react';
 import { useAction, useList } from '../api/queries.js';
 import { api } from '../api/session.js';
 import { useCallerNames, useWaiting } from '../api/shared.js';
 import { AppRequests } from '../apps/app-requests.js';
-import { ToolLink, toolLabel } from '../tools/tool-link.js';
+import { ToolLink } from '../tools/tool-link.js';
 import { DataTable } from '../ui/data-table.js';
-import { Dialog } from '../ui/dialogs.js';
 import { HeldAfterShift } from '../ui/double-clicks.js';
 import { Listed } from '../ui/listed.js';
 import { Page, Panel } from '../ui/page.js';
 import { Empty } from '../ui/states.js';
 import { Status } from '../ui/status.js';
-import { Hint, When } from '../ui/text.js';
-import { ApprovalCard, ApprovalDetails, callerOf } from './approval-card.js';
+import { When } from '../ui/text.js';
+import { ApprovalCard } from './approval-card.js';
+import { Decided } from './decided.js';
 
 export function ApprovalsPage(): ReactNode {
   const { approvals, requests } = useWaiting();
@@ -35,7 +35,7 @@ export function ApprovalsPage(): ReactNode {
         <AppRequests />
         <StandingApprovals />
       </HeldAfterShift>
-      <History />
+      <Decided />
     </Page>
   );
 }
@@ -68,45 +68,6 @@ function StandingApprovals(): ReactNode {
           ]}
         />
       </HeldAfterShift>
-    </Panel>
-  );
-}
-
-function History(): ReactNode {
-  const all = useList(['approvals'], (cursor) => api.approvals.list({ limit: 20, cursor }));
-  const decided = { ...all, data: all.data?.filter(({ status }) => status !== 'pending') };
-  const [openedId, setOpenedId] = useState<string>();
-  const opened = decided.data?.find(({ id }) => id === openedId);
-  return (
-    <Panel title="Decided">
-      <Listed list={decided} empty={<Hint>No call has been decided yet.</Hint>}>
-        {(items) => (
-          <DataTable
-            label="Decided approvals"
-            items={items}
-            columns={[
-              { title: 'Tool', kind: 'tight', cell: ({ tool }) => <ToolLink name={tool} isQuiet /> },
-              { title: 'Outcome', cell: ({ status }) => <Status of={status} /> },
-              { title: 'Asked by', kind: 'tight', cell: callerOf },
-              { title: 'When', kind: 'tight', cell: ({ createdAt }) => <When time={createdAt} /> },
-              {
-                title: 'Details',
-                kind: 'actions',
-                cell: ({ id }) => (
-                  <Button variant="subtle" size="compact-sm" onClick={() => setOpenedId(id)}>
-                    Details
-                  </Button>
-                ),
-              },
-            ]}
-          />
-        )}
-      </Listed>
-      {opened && (
-        <Dialog title={toolLabel(opened.tool)} size="lg" onClose={() => setOpenedId(undefined)}>
-          <ApprovalDetails approval={opened} />
-        </Dialog>
-      )}
     </Panel>
   );
 }

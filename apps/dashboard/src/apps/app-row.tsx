@@ -1,14 +1,14 @@
 import { Button, Checkbox, Group, Menu, MultiSelect, Stack, Text, TextInput, Title } from '@mantine/core';
 import { type ReactNode, useState } from 'react';
-import type { App, AppWithKey, Grant } from '#client';
-import { useAction, useList } from '../api/queries.js';
+import { type App, type AppWithKey, type Grant, loginsOpenTo } from '#client';
+import { useAction } from '../api/queries.js';
 import { api } from '../api/session.js';
-import { loginName, useLogins } from '../api/shared.js';
+import { loginName, useDroplets, useLogins } from '../api/shared.js';
 import { Dialog, FormDialog, typedNumber } from '../ui/dialogs.js';
-import { counted } from '../ui/format.js';
 import { MoreMenu } from '../ui/more-menu.js';
 import { Hint, When } from '../ui/text.js';
 import { Configuration } from './connect-app.js';
+import { ActsAs, DropletChoice } from './droplet-choice.js';
 import { GrantBoxes } from './grant-boxes.js';
 
 export function AppRow({ app }: { app: App }): ReactNode {
@@ -17,15 +17,23 @@ export function AppRow({ app }: { app: App }): ReactNode {
   const onClose = (): void => setDialog(undefined);
   const grant = useAction((grants: Grant[]) => api.apps.change(app.id, { grants }));
   const confirm = useAction(() => api.apps.confirm(app.id));
+  const installed = useDroplets().data ?? [];
+  const logins = installed.flatMap((droplet) => loginsOpenTo(app, droplet));
+  const onlyThese = (ids: string[]): string =>
+    ids.length === 0
+      ? 'No droplet'
+      : `Only ${ids.map((id) => installed.find((each) => each.id === id)?.title ?? id).join(', ')}`;
   return (
     <Stack component="li" gap="sm">
       <Group align="flex-start">
         <div className="grow">
           <Title order={3}>{app.name}</Title>
           <Hint>
-            Approved <When time={app.createdAt} /> ·{' '}
-            {app.droplets === 'all' ? 'all droplets' : `held to ${counted(app.droplets.length, 'droplet')}`}
+            Approved <When time={app.createdAt} /> · {app.droplets === 'all' ? 'All droplets' : onlyThese(app.droplets)}
           </Hint>
+          <Group gap={6} mt={logins.length > 0 ? 6 : 0}>
+            <ActsAs logins={logins} />
+          </Group>
           {app.isPaused && (
             <Text size="sm" data-tone="yellow">
               Paused since the restore. Confirm it if its key and these grants still hold.
@@ -105,28 +113,16 @@ export function AppRow({ app }: { app: App }): ReactNode {
 function ReachDialog({ app, onClose }: { app: App; onClose: () => void }): ReactNode {
   const [droplets, setDroplets] = useState(app.droplets);
   const [logins, setLogins] = useState(app.logins);
-  const installed = useList(['droplets'], () => api.droplets.list()).data?.map(({ id }) => id) ?? [];
   const allLogins = useLogins().data ?? [];
   return (
     <FormDialog
       title={`What ${app.name} can reach`}
+      size="lg"
       verb="Save"
       onClose={onClose}
       onSubmit={(form) => api.apps.change(app.id, { droplets, logins, isHeldToLogins: form.has('isHeld') })}
     >
-      <Checkbox
-        label="All droplets, and any new ones"
-        checked={droplets === 'all'}
-        onChange={({ target }) => setDroplets(target.checked ? 'all' : [])}
-      />
-      {droplets !== 'all' && (
-        <MultiSelect
-          label="Only these droplets"
-          data={[...new Set([...installed, ...droplets])]}
-          value={droplets}
-          onChange={setDroplets}
-        />
-      )}
+      <DropletChoice value={droplets} onChange={setDroplets} mayBuild={app.grants.includes('build')} />
       <MultiSelect
         label="Logins that it may name in a build or a call"
         data={allLogins.map((login) => ({ value: login.id, label: loginName(login) }))}

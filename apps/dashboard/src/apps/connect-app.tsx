@@ -1,6 +1,6 @@
 import { Button, Group, Text, TextInput } from '@mantine/core';
 import { type ReactNode, useState } from 'react';
-import type { App, AppWithKey, Grant } from '#client';
+import type { App, AppWithKey, Grant, Rights } from '#client';
 import { useAction } from '../api/queries.js';
 import { api } from '../api/session.js';
 import { useAbout, useSettings } from '../api/shared.js';
@@ -8,6 +8,7 @@ import { Choice } from '../ui/choice.js';
 import { Problem } from '../ui/states.js';
 import { CodeBlock, Hint } from '../ui/text.js';
 import { CLIENTS } from './configurations.js';
+import { DropletChoice } from './droplet-choice.js';
 import { GrantBoxes } from './grant-boxes.js';
 
 const FIRST_CLIENT = Object.keys(CLIENTS)[0]!;
@@ -17,11 +18,12 @@ export function ConnectApp({ onApproved }: { onApproved?: (app: App) => void }):
   const [client, setClient] = useState(FIRST_CLIENT);
   const [name, setName] = useState('');
   const [grants, setGrants] = useState<Grant[]>(['droplets']);
+  const [droplets, setDroplets] = useState<Rights['droplets']>('all');
   const isMcpOn = useSettings().data?.mcp;
   const approve = useAction(
     async () => {
       if (!isMcpOn) await api.settings.change({ mcp: true });
-      return api.apps.add({ name: name.trim() || client, grants });
+      return api.apps.add({ name: name.trim() || client, grants, droplets });
     },
     { showsError: true, onDone: onApproved },
   );
@@ -38,6 +40,7 @@ export function ConnectApp({ onApproved }: { onApproved?: (app: App) => void }):
         onChange={({ target }) => setName(target.value)}
       />
       <GrantBoxes of="the app" value={grants} onChange={setGrants} />
+      <DropletChoice value={droplets} onChange={setDroplets} mayBuild={grants.includes('build')} />
       <Problem error={approve.error} />
       <Group>
         <Button loading={approve.isPending} onClick={() => approve.mutate()}>

@@ -1,18 +1,20 @@
 import { Button, NativeSelect, Text } from '@mantine/core';
 import { ScrollText } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import type { AuditEntry } from '#client';
+import type { AuditEntry, AuditQuery } from '#client';
 import { useList } from '../api/queries.js';
 import { api } from '../api/session.js';
-import { useApps, useCallerNames } from '../api/shared.js';
+import { loginName, useCallerNames, useLogins } from '../api/shared.js';
+import { AppFilter } from '../apps/app-filter.js';
 import { toolLabel } from '../tools/tool-link.js';
 import { DataTable } from '../ui/data-table.js';
 import { Dialog } from '../ui/dialogs.js';
-import { asJson, asText, inWords } from '../ui/format.js';
+import { asJson, asText } from '../ui/format.js';
 import { Listed } from '../ui/listed.js';
 import { Page, Panel } from '../ui/page.js';
 import { Empty } from '../ui/states.js';
-import { CodeBlock, When } from '../ui/text.js';
+import { CodeBlock, Facts, When } from '../ui/text.js';
+import { changesOf, headlineOf } from './entry.js';
 
 const TOPICS = Object.entries({
   '': 'Everything',
@@ -31,22 +33,9 @@ const TOPICS = Object.entries({
   session: 'Sign-ins',
 }).map(([value, label]) => ({ value, label }));
 
-const HEADLINES: Record<string, string> = {
-  'approval.approved': 'Call approved',
-  'approval.denied': 'Call denied',
-  'session.opened': 'Signed in',
-  'session.closed': 'Signed out',
-  'standing.given': 'Approved in advance',
-  'standing.revoked': 'Standing approval revoked',
-  'write.unknown': 'Write’s outcome unknown',
-};
-
 export function AuditPage(): ReactNode {
-  const [filter, setFilter] = useState({ type: '', client: '' });
-  const entries = useList(['audit', filter], (cursor) =>
-    api.audit.list({ type: filter.type || undefined, client: filter.client || undefined, limit: 25, cursor }),
-  );
-  const apps = (useApps().data ?? []).map(({ id, name }) => ({ value: id, label: name }));
+  const [filter, setFilter] = useState<AuditQuery>({});
+  const entries = useList(['audit', filter], (cursor) => api.audit.list({ ...filter, limit: 25, cursor }));
   const nameOf = useCallerNames();
   const [opened, setOpened] = useState<AuditEntry>();
   const actorOf = ({ actor, client }: AuditEntry): string =>
@@ -60,16 +49,10 @@ export function AuditPage(): ReactNode {
           <NativeSelect
             aria-label="Topic"
             data={TOPICS}
-            value={filter.type}
-            onChange={({ target }) => setFilter({ ...filter, type: target.value })}
+            value={filter.type ?? ''}
+            onChange={({ target }) => setFilter({ ...filter, type: target.value || undefined })}
           />
-          <NativeSelect
-            aria-label="App"
-            maw={200}
-            data={[{ value: '', label: 'Anyone' }, ...apps]}
-            value={filter.client}
-            onChange={({ target }) => setFilter({ ...filter, client: target.value })}
-          />
+          <AppFilter value={filter.client} onChange={(client) => setFilter({ ...filter, client })} />
         </>
       }
     >
@@ -96,7 +79,16 @@ export function AuditPage(): ReactNode {
                     </Text>
                   ),
                 },
-                { title: 'About', kind: 'wide', cell: (entry) => subjectOf(entry, nameOf) },
+                {
+                  title: 'About',
+                  kind: 'wide',
+                  cell: (entry) => (
+                    <>
+                      {subjectOf(entry, nameOf)}
+                      <Changes entry={entry} />
+                    </>
+                  ),
+                },
                 { title: 'By', kind: 'tight', cell: actorOf },
                 { title: 'When', kind: 'tight', cell: ({ createdAt }) => <When time={createdAt} /> },
                 {
@@ -115,6 +107,14 @@ export function AuditPage(): ReactNode {
       </Panel>
       {opened && (
         <Dialog title={headlineOf(opened)} size="lg" onClose={() => setOpened(undefined)}>
+          <Facts
+            of={{
+              About: subjectOf(opened, nameOf) || undefined,
+              By: actorOf(opened),
+              When: new Date(opened.createdAt).toLocaleString(),
+            }}
+          />
+          <Changes entry={opened} />
           <CodeBlock label="The entry">{asJson(opened)}</CodeBlock>
         </Dialog>
       )}
@@ -122,14 +122,29 @@ export function AuditPage(): ReactNode {
   );
 }
 
-function headlineOf({ type }: AuditEntry): string {
-  return HEADLINES[type] ?? inWords(type.replace(/^client\./, 'app.'));
+function subjectOf({ type, data, client }: AuditEntry, nameOf: (id: string) => string): string {
+  if (type.startsWith('client.') && client) return nameOf(client);
+  const tool = typeof data.tool === 'string' ? toolLabel(data.tool) : undefined;
+  if (typeof data.by === 'string') return `With a ${data.by}`;
+  return asText(data.name ?? tool ?? data.droplet ?? data.origin ?? data.site ?? data.receiver);
 }
 
-function subjectOf({ data, client }: AuditEntry, nameOf: (id: string) => string): string {
-  if (typeof data.tool === 'string') return toolLabel(data.tool);
-  if (typeof data.mcp === 'boolean') return `MCP ${data.mcp ? 'on' : 'off'}`;
-  if (typeof data.enabled === 'boolean') return `${asText(data.droplet)} ${data.enabled ? 'on' : 'off'}`;
-  if (typeof data.by === 'string') return `With a ${data.by}`;
-  return asText(data.name ?? data.droplet ?? data.origin ?? data.site ?? data.receiver ?? (client && nameOf(client)));
+function Changes({ entry }: { entry: AuditEntry }): ReactNode {
+  const logins = useLogins().data;
+  const nameOf = (id: string): string => {
+    const login = logins?.find((each) => each.id === id);
+    return login ? loginName(login) : logins ? 'a deleted login' : 'a login';
+  };
+  return changesOf(entry, nameOf).map(({ field, before, after }) => (
+    <div key={field} className="change audited">
+      <span data-tone="gray">{field}:</span>{' '}
+      {before === undefined ? (
+        (after ?? 'set anew')
+      ) : (
+        <>
+          <del>{before}</del> → <ins>{after}</ins>
+        </>
+      )}
+    </div>
+  ));
 }

@@ -5,6 +5,7 @@ import { Link } from 'wouter';
 import type { Droplet } from '#client';
 import { useAction } from '../api/queries.js';
 import { api } from '../api/session.js';
+import { ActsAs } from '../apps/droplet-choice.js';
 import { Dialog, FormDialog } from '../ui/dialogs.js';
 import { download } from '../ui/files.js';
 import { asJson, asText, inWords } from '../ui/format.js';
@@ -77,6 +78,7 @@ export function DropletCard({ droplet }: { droplet: Droplet }): ReactNode {
       <Group gap={6} mt="auto" mih={30}>
         <Badge color="gray">{kind === 'module' ? 'Module' : 'From a website'}</Badge>
         {!isInstalled && <Badge color="gray">Installs when switched on</Badge>}
+        <ActsAs logins={droplet.logins} />
         {enabled && status && <Status of={status} />}
         {isInstalled && (
           <Group ml="auto">

@@ -10,8 +10,12 @@ const COLOURS = {
 };
 const LABELS: Record<string, string> = { waiting: 'Needs an answer', unknown: 'Outcome unknown' };
 
+export function statusLabel(status: string): string {
+  return LABELS[status] ?? inWords(status);
+}
+
 /** The status of anything, in the same colours everywhere. */
 export function Status({ of }: { of: string }): ReactNode {
   const colour = Object.entries(COLOURS).find(([, statuses]) => statuses.includes(of))?.[0] ?? 'gray';
-  return <Badge color={colour}>{LABELS[of] ?? inWords(of)}</Badge>;
+  return <Badge color={colour}>{statusLabel(of)}</Badge>;
 }
