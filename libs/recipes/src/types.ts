@@ -403,6 +403,8 @@ export interface ToolDefinition {
   isDestructive?: boolean;
   /** The site changes the records that a call opens, as it marks a mail as read. */
   marksRecords?: boolean;
+  /** The site's page sends the inputs in a form by POST, which is known to only read. */
+  postsSearch?: boolean;
   /** The origin that `{{site}}` stands for. */
   site: string;
   /** Where requests may go; includes `site`. */

@@ -11,12 +11,13 @@ interface Held extends Lead {
   request: StoppedRequest;
 }
 
-function questionOf({ move, request }: Held): ClosedQuestion {
+function questionOf({ move, from, request }: Held): ClosedQuestion {
   const fields = valuesIn(request).map(([name]) => name);
   const isLink = request.method === 'GET' && move.gestures.length === 1;
   const asInput = isLink ? OF_EVERY_ROW : 'has the input, as a search would';
   const purpose = move.permit?.isPaging ? "may bring the list's next page" : asInput;
-  return onlyReadsQuestion({ ...request, fields }, purpose, `Sent by ${move.about}`);
+  const question = onlyReadsQuestion({ ...request, fields }, purpose, `Sent by ${move.about}`);
+  return move.isSoleForm && !from.parent ? { ...question, control: { role: 'search' } } : question;
 }
 
 function allowed({ move, from, request }: Held): Lead {

@@ -46,6 +46,8 @@ export interface Move {
   leavesOpen?: boolean;
   /** It is made like a search or a pager, so a request of its that is stopped is worth a question. */
   mayBeAsked?: boolean;
+  /** It fills every field of the page's only form with an input. */
+  isSoleForm?: boolean;
   /** The address is made up, and may not exist. */
   isGuess?: boolean;
 }

@@ -37,8 +37,12 @@ const reading = {
 } satisfies Step;
 
 /** An imported tool, which has no build to go back to, with the results of its examples. */
-async function workingTool(steps: Step[] = [request, reading], columns: Columns = { Plant: name, Price: price }) {
-  const garden = await startGarden(engine, listing(columns), steps);
+async function workingTool(
+  steps: Step[] = [request, reading],
+  columns: Columns = { Plant: name, Price: price },
+  changes = {},
+) {
+  const garden = await startGarden(engine, listing(columns), steps, changes);
   const { tool, context } = garden;
   const tested = await testTool(tool, context);
   const broken = {
@@ -82,6 +86,46 @@ describe('a heal', () => {
     };
     await expectFailure(call(EXAMPLES[0]!), 'recipe_failed', 'may go on');
     expect(await (await heal())!.rowsFor(EXAMPLES[0]!)).toEqual(priced(ofBed(state.stock, 'Border')));
+  });
+
+  test('sends a new POST pager unasked only if the list is known to go on behind it', async () => {
+    const { heal, state, site } = await workingTool();
+    const redesign =
+      (size: number, more = ''): Draw =>
+      (visit, stock) => {
+        const sent = { ...visit.query, ...Object.fromEntries(new URLSearchParams(visit.body)) };
+        const [rows, at] = [ofBed(stock, sent.bed), Number(sent.vo ?? 1)];
+        const drawn = listing({ Plant: name, Cost: price })(
+          { ...visit, query: sent },
+          rows.slice((at - 1) * size, at * size),
+        );
+        const form = `<form method="post" action="/plants"><input type="hidden" name="bed" value="${escape(sent.bed ?? '')}">${more}<button name="vo" value="${at + 1}">Zimu</button></form>`;
+        return typeof drawn === 'string' && at * 11 < rows.length ? drawn + form : drawn;
+      };
+    for (const doubtful of [redesign(100), redesign(11, '<input type="hidden" name="ku" value="pako">')]) {
+      state.draw = doubtful;
+      await expect(heal()).rejects.toMatchObject({ question: { kind: 'request' } });
+    }
+    expect(site.visits.filter(({ method }) => method === 'POST')).toEqual([]);
+    state.draw = redesign(11);
+    expect(await (await heal())!.rowsFor(EXAMPLES[0]!)).toEqual(priced(ofBed(state.stock, 'Border')));
+  });
+
+  test.each([true, false])('sends a POST search unasked only if there was one before: %s', async (postsSearch) => {
+    const { heal, state, site } = await workingTool(undefined, undefined, { postsSearch });
+    state.draw = ({ path, method, body }, stock) => {
+      const form =
+        '<form method="post" action="/zurig"><label>Bagu <input name="wu"></label><button>Kelos</button></form>';
+      if (path !== '/zurig' || method !== 'POST') return path === '/' ? page(form) : new Reply(404, 'Not found');
+      const rows = stock.filter(({ bed }) => bed === new URLSearchParams(body).get('wu'));
+      return page(
+        `${form}<table>${each(rows, (plant) => `<tr><td>${name(plant)}</td><td>${price(plant)}</td></tr>`)}</table>`,
+      );
+    };
+    if (postsSearch)
+      expect(await (await heal())!.rowsFor({ bed: 'Alpine' })).toEqual(priced(ofBed(state.stock, 'Alpine')));
+    else await expect(heal()).rejects.toMatchObject({ question: { kind: 'request' } });
+    expect(site.visits.some(({ method }) => method === 'POST')).toBe(postsSearch);
   });
 
   test('finds nothing to do for a tool that works, and blames no recipe for an outage', async () => {

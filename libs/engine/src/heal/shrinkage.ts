@@ -7,6 +7,7 @@ import { listShapeOf } from '../runtime/program.js';
 import { rowsOn } from '../runtime/onward/signs.js';
 import type { RunResult } from '../runtime/types.js';
 import { withSession } from '../session/with-session.js';
+import { isPaged } from '../spec/definition.js';
 import type { BuildContext } from '../spec/types.js';
 import { valueKey } from '../values/compare.js';
 import { unique } from '../values/text.js';
@@ -41,10 +42,6 @@ async function readList(
   }
 }
 
-function isPaged({ recipe }: ToolDefinition): boolean {
-  return recipe.steps.some((step) => 'paginate' in step);
-}
-
 /** The longest lists that the tool is known to have given. */
 function longestLists({ all }: Memories): Required<GoodResult>[] {
   return all
@@ -60,7 +57,7 @@ async function stopsWhereOldBroke(
   tool: ToolDefinition,
   context: BuildContext,
 ): Promise<string | undefined> {
-  if (!isPaged(old)) return undefined;
+  if (!isPaged(old.recipe)) return undefined;
   const longer = old.checks?.page?.longer[0] ?? old.examples[0];
   for (const input of unique(
     [failure?.input, longer].filter((each) => each !== undefined),
@@ -88,7 +85,7 @@ function isCut({ old, now }: Pair, pairs: Pair[], tools: ToolDefinition[], { key
   const hasLongerPage = ({ now: { first } }: Pair): boolean =>
     !!first && !!shape && rowsOn(first.page, shape).length > now.records;
   if (now.pagesWithRows === 1 && pairs.some(hasLongerPage)) return false;
-  if (!tools.some(isPaged) && !isUsualPageSize(now.records)) return false;
+  if (!tools.some(({ recipe }) => isPaged(recipe)) && !isUsualPageSize(now.records)) return false;
 
   const key = keys.find((field) => Object.hasOwn(now.rows[0]!, field))!;
   const present = new Set(now.rows.map((row) => valueKey(row[key])));

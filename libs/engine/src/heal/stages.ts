@@ -9,6 +9,7 @@ import { withOldSteps } from './fewest-changes.js';
 import { Fingerprint } from './fingerprints.js';
 import { conditionsOf, hasFixedFilter } from './fixed-filters.js';
 import { inputKey, Memories } from './memories.js';
+import { withPrecedents } from './precedents.js';
 import { returnsOf, typeOfField } from './schemas.js';
 import { Search } from './search.js';
 import { shrinkage } from './shrinkage.js';
@@ -50,7 +51,10 @@ export async function captureForHeal(
   if (!tested.passed && tested.code !== 'recipe_failed') throw new ToolError(tested.code, tested.reason);
   const stillFails = tested.passed && failure && (await failureOn(tool, failure.input, context));
   if (tested.passed && !stillFails && !(await isQuietlyWrong(request, context))) return { isWorking: true };
-  return { ...(await new Search(request, context).run(true)), failsOnOneInput: tested.passed && !!stillFails };
+  return {
+    ...(await new Search(request, withPrecedents(request, context)).run(true)),
+    failsOnOneInput: tested.passed && !!stillFails,
+  };
 }
 
 async function draftOf(
@@ -70,8 +74,8 @@ async function draftOf(
   const draft = await compileCapture(found.request, capture, [...lesson, ...evidence], context);
   const fresh = draft.candidates
     .filter((tool) => returnsOf(tool) === returnsOf(old))
-    .map(({ origins, recipe, fallback, examples }): ToolDefinition => {
-      const tool = { ...old, origins, recipe, fallback, examples };
+    .map(({ origins, recipe, fallback, examples, postsSearch }): ToolDefinition => {
+      const tool = { ...old, origins, recipe, fallback, examples, ...(postsSearch && { postsSearch }) };
       // If the tool opened its records before, nobody need be asked.
       if (draft.changeByReading && old.recipe.steps.some(({ op }) => op === 'each')) tool.marksRecords = true;
       delete tool.checks;
@@ -93,8 +97,9 @@ export async function compileHeal(
   request: HealRequest,
   found: HealCapture,
   evidence: Rejection[],
-  context: BuildContext,
+  given: BuildContext,
 ): Promise<Draft> {
+  const context = withPrecedents(request, given);
   const oldWayEnd = evidence.findIndex(({ endsOldWay }) => endsOldWay);
   if (oldWayEnd < 0) {
     try {

@@ -5,7 +5,7 @@ import type { Route, Trial } from '../probe/prober.js';
 import { DeadEnd, type Study } from '../probe/study.js';
 import type { RowsShape } from '../probe/types.js';
 import { onlyReadsQuestion, type HeldRequest } from '../questions/only-reads.js';
-import { NOBODY, ONLY_READS } from '../questions/types.js';
+import { NOBODY, ONLY_READS, type HeldControl } from '../questions/types.js';
 import { cheapest, unique } from '../values/text.js';
 import { findersOf, type Finder } from './control-readers.js';
 import { FULL, heldValues, rowTexts } from './rows.js';
@@ -93,8 +93,27 @@ export function needsLeave(experiment: Experiment, { approach }: Study): boolean
   return !isPagerForm(experiment) || !passed.some(({ url }) => endpointOf(url) === endpointOf(request.url.href));
 }
 
+/** Set if the form's button names the position itself, and the rest of the form only repeats the list's address and inputs. */
+export function asPager(experiment: Experiment, lengths: number[], study: Study): HeldControl | undefined {
+  const { kind, element, keepsPath, changes, positions, distance, input, rows } = experiment;
+  const inputs = heldValues(input, study).flat();
+  const [own, ...others] = changes.filter(
+    ({ name, value }) => name === element.attribs.name || !inputs.includes(value),
+  );
+  const isBare = own !== undefined && others.length === 0 && own.name === element.attribs.name;
+  if (kind !== 'form' || !keepsPath || distance === undefined || !isBare || !positions.includes(own)) return undefined;
+  const isAbsentFromShorter = !experiment.shorter && lengths.some((length) => length > 0 && length < rows * FULL);
+  const isPageSize = lengths.filter((length) => length === rows).length > 1;
+  return { role: 'pager', input, rows, marksFullPages: isAbsentFromShorter || isPageSize };
+}
+
 /** Asks whether the request of a control only reads. If it is made like a pager, the list cannot be read without it. */
-export async function hasLeave(experiment: Experiment, held: HeldRequest, { asker = NOBODY }: Study): Promise<boolean> {
+export async function hasLeave(
+  experiment: Experiment,
+  held: HeldRequest,
+  { asker = NOBODY }: Study,
+  control?: HeldControl,
+): Promise<boolean> {
   const isPager = experiment.kind !== 'form' || isPagerForm(experiment);
   const shown = `The control "${experiment.caption.slice(0, 60)}" beside the list`;
   const question = onlyReadsQuestion(
@@ -103,7 +122,7 @@ export async function hasLeave(experiment: Experiment, held: HeldRequest, { aske
     shown,
     isPager ? '' : experiment.caption.slice(0, 40),
   );
-  if ((await asker.ask(question)) === ONLY_READS) return true;
+  if ((await asker.ask({ ...question, control })) === ONLY_READS) return true;
   if (isPager) throw new DeadEnd(`the list may go on behind a ${held.method} request, which may not be sent`);
   return false;
 }

@@ -7,10 +7,11 @@ import { DeadEnd, type Study } from '../probe/study.js';
 import type { RowsShape } from '../probe/types.js';
 import type { HeldRequest } from '../questions/only-reads.js';
 import { isCount, isToken } from '../runtime/onward/positions.js';
+import { unique } from '../values/text.js';
 import { mayBeKeptUnproved } from './by-control.js';
 import { viewPaging } from './control-readers.js';
 import { promiseOf } from './ends.js';
-import { hasLeave, needsLeave, experimentsFor, requestOf, type Experiment } from './experiments.js';
+import { asPager, hasLeave, needsLeave, experimentsFor, requestOf, type Experiment } from './experiments.js';
 import { ledNowhere, provesPaging, raisesSize } from './proof.js';
 import { FULL, haveGrown, heldValues, longestFirst, PAGES_STUDIED, rowCount, rowTexts, shareIn } from './rows.js';
 import { tryingPermit } from './trying.js';
@@ -87,8 +88,12 @@ class BrowserExperiments {
     }
     const scrolled = await this.scroll();
     if (scrolled) return scrolled;
-    for (const [experiment, request] of this.held.filter(([{ shorter }]) => !shorter)) {
-      const paged = (await hasLeave(experiment, request, study)) && (await this.follow(experiment));
+    const held = this.held.filter(([{ shorter }]) => !shorter);
+    const isAlone = !this.growing && !this.doubt && unique(held, ([{ caption }]) => caption).length === 1;
+    const lengths = firstPages.map((trial) => rowCount(shape, trial));
+    for (const [experiment, request] of held) {
+      const control = isAlone ? asPager(experiment, lengths, study) : undefined;
+      const paged = (await hasLeave(experiment, request, study, control)) && (await this.follow(experiment));
       if (paged) return paged;
     }
     if (this.growing) return this.growing;

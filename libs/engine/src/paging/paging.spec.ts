@@ -185,4 +185,5 @@ test('a POST search that nothing explains is one question, for its pager too', a
   const built = await build({ '/': list }, { ...request, asker });
   await built.expectRows({ word: 'ing' }, priced(named('ing')));
   expect(asked).toHaveLength(1);
+  expect(built.tool.postsSearch).toBe(true);
 });

@@ -20,6 +20,13 @@ export interface Option {
   rowCount?: number;
 }
 
+/** What a page's make-up says of a control whose request was held back. Alone, it is no leave to send that. */
+export type HeldControl =
+  /** The start page's only form, whose only fields take the inputs. */
+  | { role: 'search' }
+  /** A button below so many rows that sends nothing but a position and the inputs, where nothing else leads on. */
+  | { role: 'pager'; input: JsonObject; rows: number; marksFullPages: boolean };
+
 /** What evidence could not decide. An answer is the id of an option, so it can add nothing of its own. */
 export interface ClosedQuestion {
   /** Names what is asked, such as `field/title`. A stage that runs again gets the answer that it was given before. */
@@ -33,6 +40,7 @@ export interface ClosedQuestion {
   input?: JsonObject;
   /** Without `NONE`. */
   options: Option[];
+  control?: HeldControl;
   /** A wrong answer could change the site, or could not be noticed, so no model is asked. */
   isForCaller?: boolean;
   /** Nobody is waited for: unless a model answers at once, the answer is `NONE`. */

@@ -94,3 +94,7 @@ export function defineTool(
     examples: unique([task.inputs, ...canaries], (input) => JSON.stringify(input)).slice(0, CANARIES_KEPT),
   });
 }
+
+export function isPaged({ steps }: Recipe): boolean {
+  return steps.some((step) => 'paginate' in step);
+}

@@ -90,6 +90,15 @@ async function goingOnTo(address: string, task: Task, capture: Capture, context:
   );
 }
 
+/** A form was sent by POST straight after something was entered. */
+function postsSearch(approach: Moment[]): boolean {
+  return approach.some(
+    ({ exchanges }, at) =>
+      ['fill', 'choose'].includes(approach[at - 1]?.action.op ?? '') &&
+      exchanges.some(({ kind, method, status }) => kind === 'document' && method === 'POST' && status > 0),
+  );
+}
+
 async function compileTask(
   request: BuildRequest,
   task: Task,
@@ -135,7 +144,10 @@ async function compileTask(
     sources,
     view?.layout,
   );
-  return { ...draft, changeByReading: prober.openings.change };
+  const candidates = postsSearch(approach)
+    ? draft.candidates.map((tool) => ({ ...tool, postsSearch: true }))
+    : draft.candidates;
+  return { ...draft, candidates, changeByReading: prober.openings.change };
 }
 
 export async function validateDraft(request: BuildRequest, draft: Draft, given: BuildContext): Promise<Verdict> {

@@ -1,7 +1,8 @@
-import type { JsonObject, Recipe, Row, ToolDefinition } from '#recipes';
+import type { JsonObject, Row, ToolDefinition } from '#recipes';
 import { callerOf, difference, quote, remembering, type Outcome } from '../probe/calls.js';
 import { NOBODY } from '../questions/types.js';
 import { variedInput } from '../spec/inputs.js';
+import { isPaged } from '../spec/definition.js';
 import type { Task } from '../spec/task.js';
 import type { BuildContext, BuildReport, Draft } from '../spec/types.js';
 import { areInOrder, rowsNotIn, sameRows, sampleRowsNotIn } from '../values/compare.js';
@@ -21,10 +22,6 @@ export class Rejected extends Error {
   ) {
     super(inputs[0] ? `for ${quote(inputs[0])}, ${reason}` : reason);
   }
-}
-
-function isPaged({ steps }: Recipe): boolean {
-  return steps.some((step) => 'paginate' in step);
 }
 
 /** Proves what a tool claims, on inputs that the compiler never used. Throws `Rejected` for a claim that is false. */

@@ -278,6 +278,7 @@ export const toolSchema: z.ZodType<ToolDefinition> = z.strictObject({
   authority: z.enum(['read', 'write']),
   isDestructive: flag,
   marksRecords: flag,
+  postsSearch: flag,
   site: z.string(),
   origins: z.array(z.string()).min(1).max(100),
   inputSchema: jsonObject,

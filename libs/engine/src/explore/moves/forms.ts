@@ -131,6 +131,10 @@ function moveFor(chosen: Entry[], outlook: Outlook): Move[] {
     permit: searches ? { search: entries.map(({ mark }) => mark.sent!) } : undefined,
     leavesOpen: sending.length === 0,
     mayBeAsked: entries.some(({ mark }) => mark.kind === 'input') && (!form || isMadeLikeSearch(form, screen)),
+    isSoleForm:
+      form !== undefined &&
+      entries.every(({ mark }) => mark.kind === 'input') &&
+      screen.visible(FIELDS).every((field) => fields.includes(field)),
   };
   return [move];
 }
