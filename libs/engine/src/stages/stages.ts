@@ -2,7 +2,7 @@ import { ToolError } from '#recipes';
 import { knownReadsOf } from '../browser/stray-writes.js';
 import { pageOf } from '../capture/pages.js';
 import { replay } from '../capture/replay.js';
-import type { Basis, Capture } from '../capture/types.js';
+import type { Basis, Capture, Moment } from '../capture/types.js';
 import { Compiler } from '../compile/compile.js';
 import { reachAllChoices } from '../compile/inputs/all-choices.js';
 import { withoutCredentials } from '../compile/credentials/separate.js';

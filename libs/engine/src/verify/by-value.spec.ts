@@ -36,6 +36,12 @@ test('a row like the others that was not read is named', () => {
   expect(sightOf().lostRow(ROWS.toSpliced(2, 1), FIELDS)).toContain('Wild Sage');
 });
 
+test('a list beside the rows that repeats some of them has lost none', () => {
+  const beside = [ROWS[3], { name: 'Tame Mint', price: 1400 }, ROWS[0], ROWS[1]].map(item).join('');
+  const visible = sightOf(`${ROWS.map(item).join('')}</ul><h2>Liked</h2><ul>${beside}`);
+  expect(visible.lostRow(ROWS, FIELDS)).toBeUndefined();
+});
+
 test('a field that the sample has in another form is not sought', () => {
   expect(sightOf().fieldsShownAs([{ name: 'Wild Fern', sown: '2024-03-01' }], ['name', 'sown'])).toEqual(['name']);
 });

@@ -89,11 +89,25 @@ export class VisibleList {
       [row!, ...childrenOf(row!), ...rest]
         .map((each) => `${kindOf(each)} ${each.attribs.class} ${textOf(each) === ''}`)
         .join();
-    for (const table of this.pages.flatMap(tablesOn).filter(({ rows: all, isRun }) => !isRun && all.length > 3)) {
-      const texts = table.rows.slice(0, rows.length).map((row) => readable(row).text);
-      const counts = texts.map((text) => keys.filter((each) => text.includes(each)).length);
+    const tables = this.pages
+      .flatMap(tablesOn)
+      .filter(({ rows: all, isRun }) => !isRun && all.length > 3)
+      .map((table) => {
+        const texts = table.rows.slice(0, rows.length).map((row) => readable(row).text);
+        const held = texts.map((text) => keys.filter((each) => text.includes(each)));
+        return {
+          table,
+          texts,
+          counts: held.map(({ length }) => length),
+          own: held.filter(({ length }) => length === 1).flat(),
+        };
+      });
+    for (const { table, texts, counts, own } of tables) {
       const read = table.rows.filter((_, at) => counts[at] === 1);
       if (read.length * 3 < texts.length * 2) continue;
+      // A list beside the rows may happen to repeat some of them.
+      const elsewhere = new Set(tables.flatMap((other) => (other.own.length > own.length ? other.own : [])));
+      if (own.every((each) => elsewhere.has(each))) continue;
       const looks = new Set(read.map(lookOf));
       const [first, last] = [counts.findIndex(Boolean), counts.findLastIndex(Boolean)];
       const lost = texts.findIndex(
