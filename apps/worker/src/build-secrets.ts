@@ -1,4 +1,4 @@
-import type { BuildReport, Rejection } from '#engine/spec/types';
+import type { BuildReport } from '#engine/spec/types';
 import type { Session, SessionSource } from '#engine/net/types';
 import { redactor, tokensOf } from '#engine/session/redact';
 import { type ToolDefinition, ToolError } from '#recipes';
@@ -33,8 +33,8 @@ export class BuildSecrets {
     return redactor([...this.secrets])(text);
   }
 
-  hideInFailure({ detail, rejections, ...rest }: Failure): Failure {
-    return { ...rest, detail: this.hide(detail), rejections: rejections && this.hideInRejections(rejections) };
+  hideInFailure({ code, ...rest }: Failure): Failure {
+    return { code, ...this.hideInValues(rest) };
   }
 
   hideInReport(report: BuildReport): BuildReport {
@@ -54,10 +54,6 @@ export class BuildSecrets {
       'build_failed',
       'The recipe would hold a password or a session token. Add a login, and give a recording that starts signed in',
     );
-  }
-
-  private hideInRejections(rejections: Rejection[]): Rejection[] {
-    return rejections.map((rejection) => this.hideInValues(rejection));
   }
 
   private hideInValues<T>(value: T): T {

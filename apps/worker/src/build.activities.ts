@@ -1,3 +1,4 @@
+import { withMissingValues } from '#engine/stages/explanation';
 import { captureTask, compileCapture, validateDraft } from '#engine/stages/stages';
 import type { BuildRequest } from '#engine/spec/types';
 import type { Capture } from '#engine/capture/types';
@@ -20,9 +21,10 @@ export function buildActivities(
       capture: async (context) =>
         captureTask(request, context, (await captures.find(jobId, 'capture')) as Capture | undefined),
       compile: (capture, evidence, context) => compileCapture(request, capture, evidence, context),
-      validate: async (_, draft, context) => {
+      validate: async (captured, draft, context) => {
         const verdict = await validateDraft(request, draft, context);
-        if (verdict.passed) refuseHeadlessSample(request, verdict.report.rows);
+        if (!verdict.passed) return withMissingValues(verdict, request, await captured());
+        refuseHeadlessSample(request, verdict.report.rows);
         return verdict;
       },
     };

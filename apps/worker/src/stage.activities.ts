@@ -64,7 +64,8 @@ export function stageActivities(
           await captures.save(jobId, 'validated', secrets.clear(verdict));
           return 'passed';
         }
-        if (!verdict.canRetry || isLastRound) throw new BuildRejected(verdict.explanation, verdict.rejections);
+        if (!verdict.canRetry || isLastRound)
+          throw new BuildRejected(verdict.explanation, verdict.rejections, verdict.missing);
         const earlier = (await captures.find(jobId, 'evidence')) ?? [];
         await captures.save(jobId, 'evidence', [...earlier, ...verdict.rejections]);
         return 'compile_again';

@@ -2,6 +2,7 @@
 export { allItems, Client } from './client.js';
 export { ApiError, type ClientOptions, type Fetch, type RequestOptions } from './connection.js';
 export { loginsOpenTo } from './reach.js';
+export { withNearest } from './rows/nearest.js';
 export { SampleError } from './rows/sample-error.js';
 export { parseSample, sampleOfTable } from './rows/sample.js';
 export { outputFields } from './rows/sheet.js';

@@ -1,4 +1,6 @@
-import type { Rejection } from '#engine/spec/types';
+import { LoginNeeded } from '#engine/page/sign-in-wall';
+import { SampleNotFound } from '#engine/solve/missing-values';
+import type { MissingValue, Rejection } from '#engine/spec/types';
 import { type FailureCode, type Remedy, ToolError } from '#recipes';
 import { isDatabaseOutage } from './database/outage.js';
 
@@ -12,6 +14,8 @@ type ServiceCode =
   /** A conflict that the operator can settle by saying `replace` or `force`. */
   | 'needs_confirmation'
   | 'rate_limited'
+  /** What a build wants lies behind a sign-in, and it has no login. */
+  | 'login_required'
   /** A module threw, or its process ended. */
   | 'droplet_failed'
   /** A part of toolDrop itself, not the site, cannot be reached. */
@@ -28,6 +32,10 @@ export interface Failure {
   detail: string;
   /** Of a build: why each candidate was turned down. */
   rejections?: Rejection[];
+  /** Of a build: the values of its sample that the site does not show. */
+  missing?: MissingValue[];
+  /** With `login_required`: where the site asks to sign in. */
+  signInUrl?: string;
   /** The heal that deals with it. */
   job?: string;
   /** Seconds after which another try may succeed. */
@@ -41,6 +49,7 @@ export class BuildRejected extends ToolError {
   constructor(
     explanation: string,
     readonly rejections: Rejection[],
+    readonly missing?: MissingValue[],
   ) {
     super('build_failed', explanation);
   }
@@ -86,7 +95,11 @@ export function otherQuestionWaits(jobId: string): ServiceError {
 
 /** The message of any other error may hold queries or paths, so it is for the log alone. */
 export function failureOf(error: unknown): Failure {
-  if (error instanceof BuildRejected) return { code: error.code, detail: error.message, rejections: error.rejections };
+  if (error instanceof BuildRejected)
+    return { code: error.code, detail: error.message, rejections: error.rejections, missing: error.missing };
+  if (error instanceof SampleNotFound) return { code: error.code, detail: error.message, missing: error.missing };
+  if (error instanceof LoginNeeded)
+    return { code: 'login_required', detail: error.message, signInUrl: error.signInUrl };
   if (error instanceof JobError) return { code: error.code, detail: error.message, job: error.job };
   if (error instanceof ToolError || error instanceof ServiceError) {
     const { code, message: detail, retryAfter, remedy } = error;

@@ -14,6 +14,7 @@ const USUAL: Record<ErrorCode, RemedyAction> = {
   conflict: 'look_again',
   unknown_tool: 'find_tool',
   needs_confirmation: 'confirm_change',
+  login_required: 'choose_login',
   signed_out: 'choose_login',
   recipe_failed: 'heal',
   ambiguous: 'correct',

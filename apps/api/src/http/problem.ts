@@ -17,6 +17,7 @@ export const PROBLEM_TYPE = 'application/problem+json';
 const STATUS_OF_CODE: Record<ErrorCode, number> = {
   unauthorized: 401,
   forbidden: 403,
+  login_required: 403,
   not_found: 404,
   unknown_tool: 404,
   conflict: 409,

@@ -174,7 +174,19 @@ export class FailureDto {
   @ApiProperty() detail!: string;
 }
 
+class MissingValueDto {
+  @ApiProperty({ description: "The row's place in the sample, from 0." }) row!: number;
+  @ApiProperty() field!: string;
+  @ApiProperty(ANY_JSON) value!: unknown;
+  @ApiPropertyOptional({ ...ANY_JSON, description: 'What the site shows in its place.' }) nearest?: unknown;
+}
+
 class JobFailureDto extends FailureDto {
+  @ApiPropertyOptional({ type: [MissingValueDto], description: 'Values of the sample that the site does not show.' })
+  missing?: MissingValueDto[];
+
+  @ApiPropertyOptional({ description: 'With `login_required`: where the site asks to sign in.' }) signInUrl?: string;
+
   @ApiProperty(NEXT) next!: string;
   @ApiProperty() remedy!: RemedyDto;
 
@@ -221,7 +233,7 @@ export class JobDto {
 
 export function jobDto({ clientId, change, mayReplace, ...job }: Job): JobDto {
   const note = mayReplace && job.replaces ? replacementNote(job.replaces) : change?.note;
-  const remedy = job.error && remedyOfJob(job.error, job, job.kind === 'build');
+  const remedy = job.error && remedyOfJob(job.error, job, job.kind === 'build' && !change);
   const error = job.error && remedy && { ...job.error, next: nextRequest(remedy), remedy };
   return { ...job, note, error, client: clientId ?? undefined };
 }

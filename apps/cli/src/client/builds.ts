@@ -9,6 +9,17 @@ import { followJob } from './jobs.js';
 export async function buildTool(api: Client, order: BuildOrder, signal: AbortSignal, isJson = false): Promise<void> {
   const start = (replace: boolean): Promise<Job> => api.jobs.build({ ...order, replace });
   const started = await withConfirmation(start, { option: '--replace', isGiven: order.replace }, signal);
+  await followBuild(api, started, order.inputs, signal, isJson);
+}
+
+/** `example` are the build's inputs, for the command that it suggests. */
+export async function followBuild(
+  api: Client,
+  started: Job,
+  example: BuildOrder['inputs'],
+  signal: AbortSignal,
+  isJson = false,
+): Promise<void> {
   const began = performance.now();
   const job = await followJob(api, started, signal);
   if (isJson) return print(printableJson(job));
@@ -16,10 +27,10 @@ export async function buildTool(api: Client, order: BuildOrder, signal: AbortSig
   if (job.note) note(oneLine(job.note));
   note(`Built in ${formatDuration(performance.now() - began)}. To call it:`);
   const { inputSchema } = await api.tools.get(job.tool!);
-  const examples = new Map(Object.entries(order.inputs ?? {}));
+  const examples = new Map(Object.entries(example ?? {}));
   const inputs = Object.keys(inputSchema.properties ?? {}).map((name) => {
-    const example = examples.get(name) ?? 'VALUE';
-    return ` --input ${shellWord(`${name}=${typeof example === 'string' ? example : JSON.stringify(example)}`)}`;
+    const value = examples.get(name) ?? 'VALUE';
+    return ` --input ${shellWord(`${name}=${typeof value === 'string' ? value : JSON.stringify(value)}`)}`;
   });
   note(`  tooldrop run ${job.tool}${inputs.join('')}`);
   print(job.tool);

@@ -1,10 +1,8 @@
-import type { BuildOrder, FieldType } from '#client';
+import type { BuildOrder } from '#client';
 import { connect } from '../client/api.js';
+import { BUILD_OPTIONS, readBuildOptions } from '../client/build-options.js';
 import { buildTool } from '../client/builds.js';
-import { parseJsonText, readJsonFile, readTextFile } from '../client/files.js';
-import { INPUT_OPTIONS, readInputs } from '../client/inputs.js';
-import { readSample } from '../client/samples.js';
-import { Failure, messageOf, UsageFailure } from '../failure.js';
+import { UsageFailure } from '../failure.js';
 import { print, printableJson } from '../terminal/output.js';
 import { readArguments } from './command.js';
 
@@ -38,68 +36,15 @@ export const examples = [
   "tooldrop build http://127.0.0.1:4750/contact --task 'Send a message.' --write --input subject=Hello --input text=Thanks",
 ];
 
-const OPTIONS = {
-  ...INPUT_OPTIONS,
-  task: { type: 'string' },
-  recording: { type: 'string' },
-  har: { type: 'string' },
-  curl: { type: 'string' },
-  openapi: { type: 'string' },
-  login: { type: 'string' },
-  sample: { type: 'string' },
-  fields: { type: 'string' },
-  write: { type: 'boolean' },
-  destructive: { type: 'boolean' },
-  droplet: { type: 'string' },
-  name: { type: 'string' },
-  replace: { type: 'boolean' },
-  json: { type: 'boolean' },
-  'dry-run': { type: 'boolean' },
-} as const;
+const OPTIONS = { ...BUILD_OPTIONS, 'dry-run': { type: 'boolean' } } as const;
 
 export async function run(args: string[], signal: AbortSignal): Promise<void> {
   const { positionals, values } = readArguments(args, ['URL'], OPTIONS);
-  const { task, droplet, name, replace, login } = values;
+  const { task } = values;
   if (!task) throw new UsageFailure('--task is missing.');
-  const inputs = await readInputs(values, {}, signal);
-  const recording = values.recording === undefined ? undefined : await readJsonFile(values.recording, signal);
-  const sample = values.sample === undefined ? undefined : await readSample(values.sample, signal);
-  const har = values.har === undefined ? undefined : await readTextFile(values.har, signal);
-  const curl = values.curl === undefined ? undefined : await readCurl(values.curl, signal);
-  const openapi = values.openapi === undefined ? undefined : await readOpenApi(values.openapi, signal);
-  const fields = values.fields === undefined ? undefined : readFields(values.fields);
-  const authority = values.write || values.destructive ? 'write' : undefined;
-
-  const sources = { inputs, sample, fields, recording, har, curl, openapi };
-  const writing = { authority, isDestructive: values.destructive } as const;
-  const order: BuildOrder = { url: positionals[0]!, task, droplet, name, replace, login, ...sources, ...writing };
+  const order: BuildOrder = { url: positionals[0]!, ...(await readBuildOptions(values, signal)), task };
   if (!values['dry-run']) return buildTool(connect(signal), order, signal, values.json);
   // These may hold cookies, tokens and passwords.
   const left = (file: unknown): string | undefined => (file === undefined ? undefined : '(not shown)');
-  print(printableJson({ ...order, recording: left(recording), har: left(har), curl: left(curl) }));
-}
-
-function readFields(text: string): BuildOrder['fields'] {
-  const fields = text.split(',').map((field) => field.split(':').map((part) => part.trim()));
-  if (fields.every(({ length }) => length === 1)) return fields.flat();
-  if (fields.some(({ length }) => length > 2))
-    throw new UsageFailure('--fields takes NAME or NAME:TYPE, with commas between.');
-  return Object.fromEntries(fields.map(([name = '', type = 'string']) => [name, type as FieldType]));
-}
-
-function readCurl(path: string, signal: AbortSignal): Promise<string> {
-  if (/^curl(\.exe)?\s/.test(path)) throw new UsageFailure('--curl takes a file, or "-" for standard input.');
-  return readTextFile(path, signal);
-}
-
-async function readOpenApi(source: string, signal: AbortSignal): Promise<BuildOrder['openapi']> {
-  if (/^https?:\/\//i.test(source)) return source;
-  const text = await readTextFile(source, signal);
-  if (/^\s*\{/.test(text)) return parseJsonText(text, source) as object;
-  const { parse: parseYaml } = await import('yaml');
-  try {
-    return parseYaml(text.replace(/\r\n?/g, '\n'), { merge: true, uniqueKeys: false }) as object;
-  } catch (error) {
-    throw new Failure(`${source} is neither JSON nor YAML: ${messageOf(error)}`);
-  }
+  print(printableJson({ ...order, recording: left(order.recording), har: left(order.har), curl: left(order.curl) }));
 }

@@ -17,6 +17,7 @@ const GROUPS: Record<string, Record<string, Entry>> = {
   Building: {
     build: ['Build a tool from a task on a site', () => import('./build.js')],
     record: ['Build a tool by doing the task in a browser', () => import('./record.js')],
+    resume: ['Go on with a build that failed', () => import('./resume.js')],
     login: ['Add, list, test, replace or remove logins', () => import('./login.js')],
     jobs: ['List, show or cancel builds and heals', () => import('./jobs.js')],
     answer: ["Answer a job's question", () => import('./answer.js')],

@@ -39,7 +39,7 @@ export function JobPage({ id }: { id: string }): ReactNode {
             </>
           }
         >
-          <JobView job={job} next={<NextStep job={job} />} onRetry={() => navigate('/build')} />
+          <JobView job={job} next={<NextStep job={job} />} onResumed={(later) => navigate(`/jobs/${later.id}`)} />
         </Page>
       )}
     </Loaded>

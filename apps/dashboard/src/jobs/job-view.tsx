@@ -1,8 +1,8 @@
-import { Alert, Button, Group, Stack, Text } from '@mantine/core';
+import { Alert, Group, Stack, Text } from '@mantine/core';
 import { CircleCheck } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Job } from '#client';
-import { drafts } from '../new-tool/draft.js';
+import { GoOn } from '../new-tool/go-on.js';
 import { duration } from '../ui/format.js';
 import { Panel } from '../ui/page.js';
 import { Problem } from '../ui/states.js';
@@ -19,17 +19,12 @@ interface Props {
   job: Job;
   /** What to do after a success. */
   next?: ReactNode;
-  /** Shows the build form, which then holds what this job was started with. */
-  onRetry: () => void;
+  /** Shows the job that goes on from this one. */
+  onResumed: (job: Job) => void;
 }
 
-export function JobView({ job, next, onRetry }: Props): ReactNode {
-  const draft = drafts.byJob.get(job.id);
+export function JobView({ job, next, onResumed }: Props): ReactNode {
   const answered = job.questions.filter(({ answer }) => answer !== undefined);
-  const retry = (): void => {
-    drafts.open = draft ?? drafts.open;
-    onRetry();
-  };
   return (
     <Stack>
       {job.kind !== 'test' && job.kind !== 'sign_in' && (
@@ -55,11 +50,7 @@ export function JobView({ job, next, onRetry }: Props): ReactNode {
           {job.error?.job && <To href={`/jobs/${job.error.job}`}>See the heal that this started</To>}
         </Problem>
       )}
-      {job.kind === 'build' && !isOpen(job) && job.status !== 'succeeded' && (
-        <Group>
-          <Button onClick={retry}>{draft ? 'Change it and try again' : 'Start another build'}</Button>
-        </Group>
-      )}
+      {job.kind === 'build' && !isOpen(job) && job.status !== 'succeeded' && <GoOn job={job} onStarted={onResumed} />}
       <LiveView job={job} />
       <Verdict job={job} />
       {answered.length > 0 && (

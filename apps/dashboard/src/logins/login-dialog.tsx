@@ -14,11 +14,13 @@ const KINDS = [
 interface Props {
   /** The one whose secrets are replaced. Without it a new one is added. */
   login?: Login;
+  /** Of a new one, if it is known. */
+  url?: string;
   onSaved?: (login: Login) => void;
   onClose: () => void;
 }
 
-export function LoginDialog({ login, onSaved, onClose }: Props): ReactNode {
+export function LoginDialog({ login, url, onSaved, onClose }: Props): ReactNode {
   const [kind, setKind] = useState<string>(login?.kind ?? 'password');
   const save = async (form: FormData): Promise<void> => {
     const text = (field: string): string | undefined => typed(form, field);
@@ -40,7 +42,7 @@ export function LoginDialog({ login, onSaved, onClose }: Props): ReactNode {
         name="url"
         label={kind === 'password' ? 'Sign-in page' : 'Site'}
         placeholder="https://shop.example/sign-in"
-        defaultValue={login?.url}
+        defaultValue={login?.url ?? url}
         required
         data-autofocus
       />

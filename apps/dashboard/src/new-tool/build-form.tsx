@@ -1,51 +1,71 @@
 import { Accordion, Button, Group, Radio, Stack, Text, Textarea, TextInput } from '@mantine/core';
 import { ClipboardPaste, FileUp, type LucideIcon, SlidersHorizontal, TextCursorInput } from 'lucide-react';
 import { type ReactNode, useEffect, useState } from 'react';
-import type { Job } from '#client';
+import type { BuildRequest, Job } from '#client';
 import { useAction } from '../api/queries.js';
 import { api } from '../api/session.js';
 import { LoginSelect } from '../logins/login-select.js';
 import { isConfirmed, Refusal } from '../ui/confirmation.js';
 import { Hint } from '../ui/text.js';
-import { buildOrder, type Draft, drafts, EMPTY_DRAFT, startOf } from './draft.js';
+import { buildOrder, type Draft, EMPTY_DRAFT, unsent } from './draft.js';
+import { changesOf, draftOf } from './earlier-draft.js';
 import { ExampleInputs } from './example-inputs.js';
+import { startOf } from './guide.js';
 import { GuideField } from './guide-field.js';
+import { QuickFixes } from './quick-fixes.js';
 import { SampleField } from './sample-field.js';
 
 type TextField = 'url' | 'task' | 'fields' | 'droplet' | 'name' | 'openapi';
 
-export function BuildForm({ onStarted }: { onStarted: (job: Job) => void }): ReactNode {
-  const [draft, setDraft] = useState(drafts.open);
+interface Props {
+  /** The build to go on from. */
+  earlier?: { job: Job; request: BuildRequest };
+  onStarted: (job: Job) => void;
+}
+
+interface Sending {
+  isConfirmed: boolean;
+  fix?: (draft: Draft) => Partial<Draft>;
+}
+
+export function BuildForm({ earlier, onStarted }: Props): ReactNode {
+  const [draft, setDraft] = useState(() => (earlier ? draftOf(earlier.request) : unsent.draft));
+  const isNew = !earlier;
   useEffect(() => {
-    drafts.open = draft;
-  }, [draft]);
+    if (isNew) unsent.draft = draft;
+  }, [isNew, draft]);
   const change = (changes: Partial<Draft>): void => setDraft((current) => ({ ...current, ...changes }));
   const bind = (field: TextField): object => ({
     value: draft[field],
     onChange: (event: { target: { value: string } }) => change({ [field]: event.target.value }),
   });
 
-  const build = useAction((replace: boolean) => api.jobs.build({ ...buildOrder(draft), replace }), {
-    showsError: true,
-    onDone: (job) => {
-      drafts.byJob.set(job.id, draft);
-      drafts.open = EMPTY_DRAFT;
-      onStarted(job);
-    },
-  });
-  // Consent to replace one tool is none to replace another.
+  const send = async ({ isConfirmed: replace, fix }: Sending): Promise<Job> => {
+    const fixed = { ...draft, ...fix?.(draft) };
+    setDraft(fixed);
+    if (earlier) return api.jobs.resume(earlier.job.id, changesOf(earlier.request, fixed, replace));
+    const job = await api.jobs.build({ ...buildOrder(fixed), replace });
+    unsent.draft = EMPTY_DRAFT;
+    return job;
+  };
+  const build = useAction(send, { showsError: true, onDone: onStarted });
+  // Consent to replace one tool is none to replace another, and a refusal of one file none of the next.
   const { reset } = build;
-  useEffect(() => reset(), [reset, draft.url, draft.droplet, draft.name]);
-  const filled = { inputs: draft.inputs.length > 0, sample: draft.sample, guide: draft.guide };
+  useEffect(() => reset(), [reset, draft.url, draft.droplet, draft.name, draft.guide]);
+  const filled = { inputs: draft.inputs.length > 0, sample: draft.sample || draft.fields, guide: draft.guide };
+  const refusal = <Refusal title="The build did not start" error={build.error} consent="Replace that tool" />;
+  const wasQuickFix = build.variables?.fix !== undefined;
 
   return (
     <form
       onSubmit={(event) => {
         event.preventDefault();
-        build.mutate(isConfirmed(new FormData(event.currentTarget)));
+        build.mutate({ isConfirmed: isConfirmed(new FormData(event.currentTarget)) });
       }}
     >
       <Stack>
+        {earlier && <QuickFixes job={earlier.job} onFix={(fix) => build.mutate({ isConfirmed: false, fix })} />}
+        {wasQuickFix && refusal}
         <TextInput
           label="Where does the task start?"
           placeholder="https://shop.example/orders"
@@ -118,10 +138,10 @@ export function BuildForm({ onStarted }: { onStarted: (job: Job) => void }): Rea
           </Extra>
         </Accordion>
 
-        <Refusal title="The build did not start" error={build.error} consent="Replace that tool" />
+        {!wasQuickFix && refusal}
         <Group>
           <Button type="submit" size="md" loading={build.isPending}>
-            Build the tool
+            {earlier ? 'Go on with the build' : 'Build the tool'}
           </Button>
           <Hint>If something is unclear, you are asked.</Hint>
         </Group>

@@ -1,10 +1,5 @@
 import { type BuildOrder, parseSample } from '#client';
-import { isRecord } from '../ui/format.js';
-
-/** A file that shows the way through the site. */
-export type Guide = { label: string } & (
-  { kind: 'recording' | 'har'; value: Record<string, unknown> } | { kind: 'curl'; value: string }
-);
+import type { Guide } from './guide.js';
 
 /** The build form's contents. */
 export interface Draft {
@@ -34,34 +29,8 @@ export const EMPTY_DRAFT: Draft = {
   openapi: '',
 };
 
-/** In memory alone, since a file can hold a session. */
-export const drafts: { open: Draft; byJob: Map<string, Draft> } = { open: EMPTY_DRAFT, byJob: new Map() };
-
-export const GUIDE_NAMES = { recording: 'Recording', har: 'HAR file', curl: 'cURL command' };
-
-/** Tells by its contents what a dropped or pasted text is. */
-export function readGuide(text: string, label: string): Guide {
-  if (/^(\$\s*)?curl(\.exe)?\s/.test(text.trim())) return { kind: 'curl', label, value: text.trim() };
-  const value = jsonIn(text);
-  if (isRecord(value) && Array.isArray(value.steps)) return { kind: 'recording', label, value };
-  if (isRecord(value) && isRecord(value.log)) return { kind: 'har', label, value };
-  throw new Error(`${label} is not a Chrome Recorder export (JSON), a HAR file or a cURL command.`);
-}
-
-function jsonIn(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
-
-/** Where a recording starts. */
-export function startOf({ kind, value }: Guide): string | undefined {
-  if (kind !== 'recording') return undefined;
-  const step = (value.steps as unknown[]).filter(isRecord).find(({ type }) => type === 'navigate');
-  return typeof step?.url === 'string' ? step.url : undefined;
-}
+/** The form that has not been sent yet. In memory alone, since a file can hold a session. */
+export const unsent: { draft: Draft } = { draft: EMPTY_DRAFT };
 
 /** An address as people type it, without its scheme too. */
 export function addressOf(text: string): string {
@@ -87,7 +56,7 @@ export function buildOrder(draft: Draft): BuildOrder {
     inputs: inputs.length > 0 ? Object.fromEntries(inputs) : undefined,
     sample: hasSample ? parseSample(draft.sample) : undefined,
     fields: isRead && !hasSample && fields.length > 0 ? fields : undefined,
-    ...(draft.guide && { [draft.guide.kind]: draft.guide.value }),
+    ...(draft.guide?.value !== undefined && { [draft.guide.kind]: draft.guide.value }),
     authority: isRead ? undefined : 'write',
     isDestructive: draft.authority === 'destroy' || undefined,
     login: draft.login || undefined,

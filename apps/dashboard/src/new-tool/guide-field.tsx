@@ -1,15 +1,17 @@
-import { Badge, Button, Code, FileButton, Group, Text, Textarea } from '@mantine/core';
-import { type DragEvent, type ReactNode, useState } from 'react';
+import { Badge, Box, Button, Code, FileButton, Group, Text, Textarea } from '@mantine/core';
+import { type DragEvent, type ReactNode, useRef, useState } from 'react';
 import { readText } from '../ui/files.js';
 import { Problem } from '../ui/states.js';
 import { Hint } from '../ui/text.js';
-import { type Guide, GUIDE_NAMES, readGuide } from './draft.js';
+import { type Guide, GUIDE_NAMES, readGuide } from './guide.js';
 
 const TYPED = 'The pasted text';
 
 export function GuideField({ guide, onChange }: { guide?: Guide; onChange: (guide?: Guide) => void }): ReactNode {
   const [isOver, setIsOver] = useState(false);
   const [error, setError] = useState<unknown>();
+
+  const forgetChoice = useRef<() => void>(null);
 
   const take = async (source: File | string | null): Promise<void> => {
     if (!source) return;
@@ -23,6 +25,8 @@ export function GuideField({ guide, onChange }: { guide?: Guide; onChange: (guid
     } catch (cause) {
       setError(cause);
     }
+    // A browser reports no change when the same file, mended, is chosen again.
+    forgetChoice.current?.();
   };
   const drag = (event: DragEvent): void => {
     event.preventDefault();
@@ -30,30 +34,42 @@ export function GuideField({ guide, onChange }: { guide?: Guide; onChange: (guid
     if (event.type === 'drop') void take(event.dataTransfer.files[0] ?? event.dataTransfer.getData('text'));
   };
 
+  const chooser = (label: string): ReactNode => (
+    <FileButton
+      resetRef={forgetChoice}
+      onChange={(file) => void take(file)}
+      inputProps={{ 'aria-label': 'Recording, HAR or cURL file' }}
+    >
+      {(props) => (
+        <Button variant="default" size="xs" {...props}>
+          {label}
+        </Button>
+      )}
+    </FileButton>
+  );
+
   if (guide && guide.label !== TYPED) {
     return (
-      <Group className="drop-zone" gap="xs">
-        <Badge color="green">{GUIDE_NAMES[guide.kind]}</Badge>
-        <Text size="sm" className="grow" ta="left">
-          {guide.label}
-        </Text>
-        <Button variant="default" size="xs" onClick={() => onChange(undefined)}>
-          Remove
-        </Button>
-      </Group>
+      <>
+        <Group className="drop-zone" gap="xs">
+          <Badge color="green">{GUIDE_NAMES[guide.kind]}</Badge>
+          <Text size="sm" className="grow" ta="left">
+            {guide.label}
+          </Text>
+          {chooser('Choose another')}
+          <Button variant="default" size="xs" onClick={() => onChange(undefined)}>
+            Remove
+          </Button>
+        </Group>
+        <Problem error={error} />
+      </>
     );
   }
   return (
     <>
       <div className="drop-zone" data-is-over={isOver} onDragOver={drag} onDragLeave={drag} onDrop={drag}>
         <Hint>Drop a recording from Chrome’s Recorder, a HAR file or a cURL command here.</Hint>
-        <FileButton onChange={(file) => void take(file)} inputProps={{ 'aria-label': 'Recording, HAR or cURL file' }}>
-          {(props) => (
-            <Button variant="default" size="xs" mt="xs" {...props}>
-              Choose a file
-            </Button>
-          )}
-        </FileButton>
+        <Box mt="xs">{chooser('Choose a file')}</Box>
       </div>
       <Problem error={error} />
       <Textarea
@@ -62,8 +78,11 @@ export function GuideField({ guide, onChange }: { guide?: Guide; onChange: (guid
         rows={2}
         resize="vertical"
         spellCheck={false}
-        value={guide?.kind === 'curl' ? guide.value : ''}
-        onChange={({ target: { value } }) => onChange(value ? { kind: 'curl', label: TYPED, value } : undefined)}
+        value={typeof guide?.value === 'string' ? guide.value : ''}
+        onChange={({ target: { value } }) => {
+          setError(undefined);
+          onChange(value ? { kind: 'curl', label: TYPED, value } : undefined);
+        }}
       />
       <Hint>
         To record by doing the task in a browser, run <Code>tooldrop record URL</Code>.

@@ -8,7 +8,7 @@ import { useTools } from '../api/shared.js';
 import { AppRequests } from '../apps/app-requests.js';
 import { ConnectApp } from '../apps/connect-app.js';
 import { BuildForm } from '../new-tool/build-form.js';
-import { useJob } from '../jobs/job.js';
+import { isOpen, useJob } from '../jobs/job.js';
 import { CancelButton } from '../jobs/job-page.js';
 import { JobView } from '../jobs/job-view.js';
 import { toolLabel } from '../tools/tool-link.js';
@@ -16,13 +16,10 @@ import { TryTool } from '../tools/try-tool.js';
 import { Page, Panel } from '../ui/page.js';
 import { Loaded } from '../ui/states.js';
 import { Hint, Marked, To } from '../ui/text.js';
-
-/** Kept while the operator looks at other pages. */
-const progress: { step: number; jobId?: string; toolName?: string } = { step: 0 };
+import { useProgress } from './progress.js';
 
 export function StartPage(): ReactNode {
-  const [{ step, jobId, toolName }, setProgress] = useState({ ...progress });
-  const advance = (changes: Partial<typeof progress>): void => setProgress({ ...Object.assign(progress, changes) });
+  const [{ step, jobId, toolName }, advance] = useProgress();
   const tools = useTools();
   const tool =
     tools.data?.find(({ name }) => name === toolName) ??
@@ -43,7 +40,7 @@ export function StartPage(): ReactNode {
         <Stepper.Step label="Try it" disabled={!tool} allowStepSelect={tool !== undefined} />
         <Stepper.Step label="Connect an app" />
       </Stepper>
-      {step === 0 && (
+      {(step === 0 || (step === 1 && tools.data?.length === 0)) && (
         <BuildStep jobId={jobId} onJob={(id) => advance({ jobId: id })} onBuilt={(name) => void tryBuilt(name)} />
       )}
       {step === 1 && tool && (
@@ -86,20 +83,25 @@ function BuildStep({ jobId, onJob, onBuilt }: BuildStepProps): ReactNode {
   const job = useJob(jobId);
   if (jobId) {
     return (
-      <Loaded query={job}>
-        {(data) => (
-          <>
+      <>
+        <Loaded query={job}>
+          {(data) => (
             <JobView
               job={data}
-              onRetry={() => onJob(undefined)}
+              onResumed={({ id }) => onJob(id)}
               next={<Next onClick={() => onBuilt(data.tool)}>Try it</Next>}
             />
-            <Group>
-              <CancelButton job={data} />
-            </Group>
-          </>
-        )}
-      </Loaded>
+          )}
+        </Loaded>
+        <Group>
+          {job.data && <CancelButton job={job.data} />}
+          {(job.data ? !isOpen(job.data) : job.isError) && (
+            <Button variant="default" onClick={() => onJob(undefined)}>
+              Build something else
+            </Button>
+          )}
+        </Group>
+      </>
     );
   }
   return (

@@ -1,4 +1,4 @@
-import type { Authority, Fault, FieldType, JsonObject, PageQuery, Row, Strategy, Time } from './common.js';
+import type { Authority, Fault, FieldType, Json, JsonObject, PageQuery, Row, Strategy, Time } from './common.js';
 
 export interface BuildOrder {
   /** Where a person would start. */
@@ -115,6 +115,16 @@ export interface ResultChange {
   errorBefore?: string;
 }
 
+/** A value of a build's sample that the site does not show in its row. */
+export interface MissingValue {
+  /** The row's place in the sample, from 0. */
+  row: number;
+  field: string;
+  value: Json;
+  /** What the site shows in its place. */
+  nearest?: Json;
+}
+
 export interface Report {
   /** Without a sample: what was taken for each field and filter. */
   inferred?: string[];
@@ -150,8 +160,8 @@ export interface Job {
   client?: string;
   log: { at: Time; stage: JobStage; text: string }[];
   report?: Report;
-  /** `job` is the heal that a failed test started. */
-  error?: Fault & { rejections?: Rejection[]; job?: string };
+  /** `job` is the heal that a failed test started. `signInUrl` comes with `login_required`. */
+  error?: Fault & { rejections?: Rejection[]; missing?: MissingValue[]; signInUrl?: string; job?: string };
   createdAt: Time;
   endedAt?: Time;
 }

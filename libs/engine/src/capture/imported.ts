@@ -57,6 +57,13 @@ export function readsOf(traffic: Exchange[], isFromApp: boolean): Exchange[] {
   );
 }
 
+/** The start address is that of a request for data, with or without its query, and so no page to start from. */
+export function isAddressOf({ kind, method, url }: Exchange, start: string): boolean {
+  const [own, given] = [new URL(url), new URL(start)];
+  const isPage = kind === 'document' && method === 'GET';
+  return !isPage && own.origin === given.origin && own.pathname === given.pathname;
+}
+
 /** A file's requests with their answers. One that it has no answer to, as with cURL, is sent if it `isWanted`. */
 export async function completeTraffic(
   traffic: Exchange[],

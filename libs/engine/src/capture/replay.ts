@@ -3,7 +3,9 @@ import type { Tab } from '../browser/tab.js';
 import type { WriteGuard } from '../browser/write-guard.js';
 import type { Engine } from '../runtime/engine.js';
 import { shownAddress } from '../net/addresses.js';
+import { isSignInWall, LoginNeeded } from '../page/sign-in-wall.js';
 import type { Access } from '../runtime/types.js';
+import { pageOf } from './pages.js';
 import { Recorder } from './recorder.js';
 import type { Capture, Moment } from './types.js';
 
@@ -60,6 +62,9 @@ export function replay(
       } catch (error) {
         access.signal.throwIfAborted();
         if (error instanceof ToolError && PASSED_ON.has(error.code)) throw error;
+        // It is this action that could not be taken, on the page that the one before has led to.
+        const shown = recorder.moments.length === index ? recorder.moments.at(-1) : undefined;
+        if (shown && !access.session && isSignInWall(pageOf(shown))) throw new LoginNeeded(shown.url);
         const where = `action ${index + 1} of ${actions.length} (${describeAction(action)})`;
         throw new ToolError('recording_failed', `The recording does not replay at ${where}: ${messageOf(error)}`);
       }

@@ -6,6 +6,7 @@ import { containing, startingWith } from '../lexicon/match.js';
 import { LEADING_ON, SEARCH_ADDRESSES } from '../lexicon/write-forms.js';
 import { soundsLikeWrite } from '../net/safety.js';
 import { looksSignedOut } from '../page/sign-in-signs.js';
+import { isSignInWall, LoginNeeded } from '../page/sign-in-wall.js';
 import { asText, unique } from '../values/text.js';
 import { isOutage } from '../net/retry.js';
 import { ONLY_READS } from '../questions/types.js';
@@ -173,6 +174,7 @@ export class FirstRun {
     if (shown && this.runner.session && looksSignedOut(pageOf(shown))) {
       throw new ToolError('signed_out', `${shown.url.split('?')[0]} asks to sign in`);
     }
+    if (shown && isSignInWall(pageOf(shown))) throw new LoginNeeded(shown.url);
     const where = `action ${at + 1} of ${this.way.actions.length} (${describeAction(step)})`;
     return (await this.earlierWrite()) ?? this.fail(`It cannot go on at ${where}: ${messageOf(error)}`);
   }

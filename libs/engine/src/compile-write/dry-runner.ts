@@ -6,6 +6,7 @@ import type { BuildContext } from '../spec/types.js';
 import { isFatal } from '../probe/prober.js';
 import type { Task } from '../spec/task.js';
 import type { Session } from '../net/types.js';
+import { askAmongFew } from '../questions/few-options.js';
 import { type ClosedQuestion, NOBODY } from '../questions/types.js';
 import { type Act, Player } from '../write/player.js';
 import { counterpartOf } from './requests.js';
@@ -29,7 +30,7 @@ export class DryRunner {
 
   /** A wrong answer could change the site, so only the caller may give one. */
   ask(question: Omit<ClosedQuestion, 'isForCaller'>): Promise<string> {
-    return (this.context.asker ?? NOBODY).ask({ ...question, isForCaller: true });
+    return askAmongFew(this.context.asker ?? NOBODY, { ...question, isForCaller: true });
   }
 
   withPlayer<T>(input: JsonObject, reads: string[], use: (player: Player) => Promise<T>): Promise<T> {

@@ -257,7 +257,7 @@ describe('giving up', { timeout: 60_000 }, () => {
 
   it('asks for a login, or for a new session, at a sign-in form', async () => {
     const site = await startSite({ '/': () => redirect('/in'), '/in': () => '<input type="password">' });
-    await expectFailure(explore(site, RED), 'build_failed', /give a login/);
+    await expectFailure(explore(site, RED), 'build_failed', /asks to sign in at .*\/in\. Give a login/);
     const session = { cookies: [], values: {}, headers: {} };
     await expectFailure(explore({ ...site, access: { ...site.access, session } }, RED), 'signed_out');
   });

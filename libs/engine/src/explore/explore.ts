@@ -7,9 +7,10 @@ import { findView } from '../solve/view.js';
 import type { Engine } from '../runtime/engine.js';
 import { shownAddress } from '../net/addresses.js';
 import type { Access } from '../net/types.js';
+import { asksForPassword, LoginNeeded } from '../page/sign-in-wall.js';
 import type { Asker } from '../questions/types.js';
 import { Clues } from './clues.js';
-import { asksForPassword, explainFailure } from './explanation.js';
+import { failureOf, refuseSignInWall } from './explanation.js';
 import { Explorer, type Bounds, type Fetcher } from './explorer.js';
 import type { Goal } from './goal.js';
 import { guide } from './guide.js';
@@ -62,8 +63,11 @@ export function withExplorer<T>(
       report,
       new HeldMoves(asker),
     );
-    const start = await explorer.start();
-    if (access.session && start.url !== clues.task.url && asksForPassword(start)) {
+    const start = await explorer.start().catch((error: unknown) => {
+      const isUnknown = !access.session && error instanceof ToolError && error.code === 'signed_out';
+      throw isUnknown ? new LoginNeeded(clues.task.url) : error;
+    });
+    if (access.session && start.url !== clues.task.url && asksForPassword(start.screen.page)) {
       throw new ToolError('signed_out', `${shownAddress(clues.task.url)} leads to a sign-in form`);
     }
     return use(explorer, guard.stopped);
@@ -117,8 +121,10 @@ export async function explore(
   const setup = { clues, goal: new SampleGoal(clues), engine, access, report, bounds, asker };
   const way = await withExplorer(setup, async (explorer, stopped) => {
     await explorer.search();
-    const found = isUsable(explorer.best) || !asker ? explorer.best : await guide(explorer, clues, asker);
-    if (!isUsable(found)) throw new ToolError('build_failed', explainFailure(explorer, stopped, task, bounds));
+    if (!access.session) refuseSignInWall(explorer, task);
+    const found =
+      isUsable(explorer.best) || !asker ? explorer.best : await guide(explorer, clues, asker, !!access.session);
+    if (!isUsable(found)) throw failureOf(explorer, stopped, task, bounds);
     report(`found the sample at ${shownAddress(found.url)}`);
     return wayTo(found, explorer);
   });

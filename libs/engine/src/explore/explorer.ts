@@ -18,6 +18,7 @@ import { turnMoves } from './moves/turns.js';
 import { formMoves, sendingMoves } from './moves/forms.js';
 import { guessedMoves, linkMoves } from './moves/links.js';
 import { Screen } from '../page/screen.js';
+import { asksForPassword } from '../page/sign-in-wall.js';
 import { improvesOn, isBetter, isComplete } from './standing.js';
 import { hasMark, type Mark, type Move, type Outlook, type Stop, type Finding } from './types.js';
 import { HeldBack, isFatal, type Walker } from './walker.js';
@@ -121,12 +122,6 @@ export class Explorer {
   everyMoveFrom(stop: Stop): Move[] {
     const blind = blindClicks(this.outlookOf(stop.screen, stop.marks, stop.finding));
     return [...this.movesFrom(stop, []), ...blind].sort((a, b) => b.promise - a.promise);
-  }
-
-  /** A page's accessibility tree. */
-  async outlineOf(stop: Stop): Promise<string> {
-    await this.walker.show(stop);
-    return this.walker.tab.page.locator('body').ariaSnapshot();
   }
 
   private isSpent(): boolean {
@@ -270,9 +265,10 @@ export class Explorer {
   }
 }
 
-function checkAnswered({ exchanges }: Moment): void {
-  const page = exchanges.findLast(({ kind }) => kind === 'document');
+function checkAnswered(moment: Moment): void {
+  const page = moment.exchanges.findLast(({ kind }) => kind === 'document');
   if (!page || page.status < 400) return;
-  const code = isOutage(page.status) ? 'site_unavailable' : page.status === 401 ? 'signed_out' : 'build_failed';
+  const wantsSignIn = page.status === 401 || (page.status === 403 && asksForPassword(pageOf(moment)));
+  const code = isOutage(page.status) ? 'site_unavailable' : wantsSignIn ? 'signed_out' : 'build_failed';
   throw new ToolError(code, `${shownAddress(page.url)} answered with status ${page.status}`);
 }

@@ -31,6 +31,8 @@ export interface Move {
   key: string;
   /** For the user, such as `the link "Drafts"`. */
   about: string;
+  /** The link or button that it uses, if it is just one. */
+  control?: Element;
   gestures: Gesture[];
   /** What to do if the gestures fail. */
   otherwise?: Gesture[];

@@ -68,7 +68,7 @@ export class Walker {
   }
 
   /** Brings the tab to a stop, if it is elsewhere. */
-  async show(stop: Stop): Promise<void> {
+  private async show(stop: Stop): Promise<void> {
     if (stop !== this.at) await this.returnTo(stop);
     this.at = stop;
   }

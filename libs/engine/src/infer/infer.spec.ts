@@ -50,7 +50,7 @@ it('asks the way across a page whose controls say nothing, and offers none that 
     plants.slice(0, 4).map(({ name }) => ({ name })),
   );
   expect(asker.asked.map(({ key }) => key)).toEqual(['action/1', 'action/2']);
-  expect(asker.asked[0]!.evidence).toContain('button "Delete all"');
+  expect(asker.asked[0]!.evidence).toContain('Delete all');
   expect(JSON.stringify(asker.asked.map(({ options }) => options))).not.toContain('Delete');
 });
 

@@ -4,14 +4,15 @@ import type { BuildContext, BuildRequest } from '../spec/types.js';
 import type { Capture } from '../capture/types.js';
 import { outlineOf, taskOf } from '../spec/task.js';
 import { Clues } from '../explore/clues.js';
-import { explainFailure } from '../explore/explanation.js';
+import { failureOf, refuseSignInWall } from '../explore/explanation.js';
 import { captureOf, fetcherFor, wayTo, withExplorer, type ExploreSetup } from '../explore/explore.js';
 import type { Bounds } from '../explore/explorer.js';
 import { guide, isBeingGuided } from '../explore/guide.js';
 import type { Stop } from '../explore/types.js';
 import { shownAddress } from '../net/addresses.js';
-import type { Access } from '../net/types.js';
+import type { Access, Exchange } from '../net/types.js';
 import { NOBODY } from '../questions/types.js';
+import { shownAsPage } from './data-page.js';
 import { exampleOn } from './examples.js';
 import { Doubts } from './questions.js';
 import { stopsOf } from './recorded.js';
@@ -64,7 +65,9 @@ async function proposeInputs(
     const among = (stops: Stop[]): (string | undefined)[] =>
       named.map((input) => stops.map(({ screen }) => exampleOn(screen, input)).find(Boolean));
     if (among(explorer.stops).includes(undefined)) await explorer.search();
-    return among([...(explorer.best ? [explorer.best] : []), ...explorer.stops]);
+    const found = among([...(explorer.best ? [explorer.best] : []), ...explorer.stops]);
+    if (found.includes(undefined) && !access.session) refuseSignInWall(explorer, search.clues.task);
+    return found;
   });
   const lacking = named.filter((_, at) => examples[at] === undefined).map(({ name }) => `"${name}"`);
   if (lacking.length > 0)
@@ -91,11 +94,23 @@ export async function inferByExploring(given: BuildRequest, context: BuildContex
   const { way, inferred } = await withExplorer(search, async (explorer, stopped) => {
     if (!isBeingGuided(asker)) await explorer.search();
     const isFound = explorer.best?.finding.isNear && !isBeingGuided(asker);
-    const stop = isFound ? explorer.best : await guide(explorer, search.clues, asker);
-    if (!stop) throw new ToolError('build_failed', explainFailure(explorer, stopped, search.clues.task, BOUNDS));
+    if (!isFound && !access.session) refuseSignInWall(explorer, search.clues.task);
+    const stop = isFound ? explorer.best : await guide(explorer, search.clues, asker, !!access.session);
+    if (!stop) throw failureOf(explorer, stopped, search.clues.task, BOUNDS);
     return { way: wayTo(stop, explorer), inferred: await settleAt(stop, search, context) };
   });
   return { ...(await captureOf(way, taskOf(request, inferred), search)), inferred };
+}
+
+/** Picks the rows in the answer to a request that no page was seen to make. */
+export async function inferFromAnswer(
+  request: BuildRequest,
+  answer: Exchange,
+  context: BuildContext,
+  access: Access,
+): Promise<Inferred | undefined> {
+  const moments = [shownAsPage(answer, parseSentence(request).returns)];
+  return (await inferFromCapture(request, { moments }, context, access)).inferred;
 }
 
 /** Picks the rows on the pages of a recording or a file. */

@@ -1,5 +1,6 @@
 import { ToolError, type Page, type Row } from '#recipes';
 import { unique } from '../values/text.js';
+import { askAmongFew } from '../questions/few-options.js';
 import { optionId } from '../questions/option-id.js';
 import { NONE, type Asker, type ClosedQuestion, type Option } from '../questions/types.js';
 import type { Task } from '../spec/task.js';
@@ -142,7 +143,8 @@ export class Doubts {
     const offered = unique(options, ({ id }) => id);
     const shown = offered.map(({ id, label, rows }) => ({ id, label, ...(rows && { rows }) }));
     const input = shown.some(({ rows }) => rows) && { input: this.task.inputs };
-    const answer = offered.length > 0 ? await this.asker.ask({ ...question, text, ...input, options: shown }) : NONE;
+    const answer =
+      offered.length > 0 ? await askAmongFew(this.asker, { ...question, text, ...input, options: shown }) : NONE;
     const chosen = offered.find(({ id }) => id === answer);
     const hint = this.task.sample.length === 0 ? ' A sample of the rows would show what is meant.' : '';
     if (!chosen) throw new ToolError('build_failed', otherwise + hint);

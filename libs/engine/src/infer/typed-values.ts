@@ -1,4 +1,5 @@
 import { compileText, selectAll, ToolError, type JsonObject } from '#recipes';
+import { isAddressOf } from '../capture/imported.js';
 import { pageOf } from '../capture/pages.js';
 import type { Moment } from '../capture/types.js';
 import { holdsWord } from '../explore/addresses.js';
@@ -66,7 +67,8 @@ export function typedInFile(traffic: Exchange[], task: Task): TypedValue[] {
   const shape = request && shapeOf(request);
   if (!shape) return [];
   const pages = traffic.filter(({ kind, body }) => kind === 'document' && body !== '');
-  const given = shapeOfAddress(task.url).parts;
+  // What a start address has is the user's choice for every call, unless the address is just the request's own.
+  const given = isAddressOf(request, task.url) ? [] : shapeOfAddress(task.url).parts;
   const { templates } = place(variablesOf(task), shape);
 
   const wasTyped = ({ name, value, keys }: Part): boolean => {

@@ -1,4 +1,4 @@
-import type { Authority, JsonObject, Row, Strategy, ToolDefinition } from '#recipes';
+import type { Authority, Json, JsonObject, Row, Strategy, ToolDefinition } from '#recipes';
 import type { Inferred } from '../capture/types.js';
 import type { Engine } from '../runtime/engine.js';
 import type { Exchange, NetworkPolicy, SessionSource } from '../net/types.js';
@@ -80,6 +80,16 @@ export interface Rejection {
   endsOldWay?: boolean;
 }
 
+/** A value of the sample that the site does not show in its row. */
+export interface MissingValue {
+  /** The row's place in the sample, from 0. */
+  row: number;
+  field: string;
+  value: Json;
+  /** What the site shows in its place. */
+  nearest?: Json;
+}
+
 export interface BuildReport {
   /** Without a sample: what was taken for each field and filter. */
   inferred?: string[];
@@ -93,4 +103,4 @@ export interface BuildReport {
 export type Verdict =
   | { passed: true; tool: ToolDefinition; report: BuildReport }
   /** `canRetry`: the rejections hold evidence that another compile can use. */
-  | { passed: false; rejections: Rejection[]; canRetry: boolean; explanation: string };
+  | { passed: false; rejections: Rejection[]; canRetry: boolean; explanation: string; missing?: MissingValue[] };

@@ -1,9 +1,10 @@
 import { ToolError, type ActionStep } from '#recipes';
-import { completeTraffic, readsOf } from '../capture/imported.js';
-import { pageOf } from '../capture/pages.js';
+import { completeTraffic, isAddressOf, readsOf } from '../capture/imported.js';
+import { isAnswered, pageOf } from '../capture/pages.js';
 import { replay } from '../capture/replay.js';
 import type { Capture } from '../capture/types.js';
 import { looksSignedOut } from '../page/sign-in-signs.js';
+import { isSignInWall, LoginNeeded } from '../page/sign-in-wall.js';
 import { outlineOf, taskOf, type Task } from '../spec/task.js';
 import { findView, showsWholeSample } from '../solve/view.js';
 import { sameValue } from '../values/compare.js';
@@ -11,7 +12,7 @@ import { DEFAULT_BOUNDS, explore } from '../explore/explore.js';
 import { recordedActions } from '../explore/recorded-actions.js';
 import { opening } from '../explore/walker.js';
 import { withWhatTaskAdds } from '../infer/beside-sample.js';
-import { inferByExploring, inferFromCapture } from '../infer/infer.js';
+import { inferByExploring, inferFromAnswer, inferFromCapture } from '../infer/infer.js';
 import { carriesInputs, inputsFor, typedInFile, typedInRecording, type TypedValue } from '../infer/typed-values.js';
 import { NOBODY } from '../questions/types.js';
 import type { Exchange, Session } from '../net/types.js';
@@ -60,7 +61,15 @@ async function captureFromFile(
   const found = await captureUnaided(task, context, access).catch(unlessBuildFailed);
   if (showsSample(found) && found.moments.some(({ exchanges }) => exchanges.some((each) => carriesInputs(each, task))))
     return found;
+  return sendOwnRequests(traffic, task, context, access);
+}
 
+async function sendOwnRequests(
+  traffic: Exchange[],
+  task: Task,
+  context: BuildContext,
+  access: Access,
+): Promise<Capture> {
   context.report("sending the file's own requests");
   const exchanges = await completeTraffic(
     traffic,
@@ -82,6 +91,24 @@ async function withTyped(request: BuildRequest, typed: TypedValue[], context: Bu
   return { ...request, inputs: { ...task.inputs, ...added } };
 }
 
+/** The file's own requests, if the start address is one of them and no page that a browser could open. */
+async function captureAtRequest(
+  traffic: Exchange[],
+  task: Task,
+  context: BuildContext,
+  access: Access,
+): Promise<Capture | undefined> {
+  // A page may fetch its own address again, but then the file has that page too.
+  if (traffic.some(({ kind }) => kind !== 'data') || !traffic.some((each) => isAddressOf(each, task.url)))
+    return undefined;
+  const capture = await sendOwnRequests(traffic, task, context, access);
+  // A command that was typed by hand does not say whether it asks for a page.
+  const isPage = ({ method, responseHeaders }: Exchange): boolean =>
+    method === 'GET' && /html/.test(responseHeaders['content-type'] ?? '');
+  const answers = capture.moments[0]!.exchanges.filter(isAnswered);
+  return answers.every(isPage) ? undefined : capture;
+}
+
 /** The way that a recording or a file shows, with the inputs that it turns out to take. */
 async function followShownWay(
   given: BuildRequest,
@@ -97,6 +124,8 @@ async function followShownWay(
   const reads = readsOf(traffic, isFromApp);
   const hasSample = given.sample !== undefined;
   const request = await withTyped(given, typedInFile(reads, hasSample ? taskOf(given) : outlineOf(given)), context);
+  const answered = await captureAtRequest(reads, outlineOf(request), context, access);
+  if (answered) return { request, capture: answered };
   if (hasSample) return { request, capture: await captureFromFile(reads, taskOf(request), context, access) };
   const actions = openingOfFile(reads, outlineOf(request));
   return { request, capture: actions && (await perform(actions, context, access, isFromApp)) };
@@ -111,14 +140,22 @@ function withInputsOf(request: BuildRequest, capture: Capture): Capture {
 }
 
 /** The pages, with what the request asks of them. `request` is `given` with the inputs that were typed on the way. */
-function withRows(
+async function withRows(
   pages: Capture,
   request: BuildRequest,
   given: BuildRequest,
   context: BuildContext,
   access: Access,
 ): Promise<Capture> {
-  if (request.sample === undefined) return inferFromCapture(request, pages, context, access);
+  const last = pages.moments.at(-1)!;
+  const answer = last.html === '' ? last.exchanges.findLast(isAnswered) : undefined;
+  const isWalled = !access.session && isSignInWall(pageOf(answer ?? last));
+  if (isWalled && (request.sample === undefined || !findView(pages.moments, taskOf(request))))
+    throw new LoginNeeded(last.url);
+  if (request.sample === undefined) {
+    if (!answer) return inferFromCapture(request, pages, context, access);
+    return { ...pages, inferred: await inferFromAnswer(request, answer, context, access) };
+  }
   return withWhatTaskAdds(request, request === given ? pages : withInputsOf(request, pages), context.asker ?? NOBODY);
 }
 

@@ -1,10 +1,11 @@
-import { pageOf } from '../capture/pages.js';
-import type { Moment } from '../capture/types.js';
-import { bodyOf } from '../page/dom.js';
-import { findSpots } from '../solve/html/spots.js';
-import type { Task } from '../spec/task.js';
-import { isBlank, unique } from '../values/text.js';
-import type { BuildRequest, Rejection } from '../spec/types.js';
+import type { ToolError } from '#recipes';
+import { isAnswered, pageOf } from '../capture/pages.js';
+import type { Capture, Moment } from '../capture/types.js';
+import { describeMissing, missingValues, SampleNotFound } from '../solve/missing-values.js';
+import { showsWholeSample } from '../solve/view.js';
+import { taskOf, type Task } from '../spec/task.js';
+import type { BuildRequest, MissingValue, Rejection, Verdict } from '../spec/types.js';
+import { unique } from '../values/text.js';
 
 function nextSteps({ recording, traffic }: BuildRequest): string {
   return recording || traffic
@@ -17,22 +18,35 @@ export function explainRejections(request: BuildRequest, rejections: Rejection[]
   return ['No recipe passed.', ...tried, nextSteps(request)].join(' ');
 }
 
-export function explainMissingSample(request: BuildRequest, task: Task, moments: Moment[]): string {
-  const pages = unique(moments, ({ html }) => html).map(pageOf);
-  const unseen = task.sample.flatMap((row) =>
-    task.fields
-      .filter(
-        (field) =>
-          !isBlank(row[field]) && pages.every((page) => findSpots(bodyOf(page), row[field]!, page).length === 0),
-      )
-      .map((field) => `${field} ${JSON.stringify(row[field]).slice(0, 80)}`),
-  );
+/** A moment of a file's own requests has no page that a browser drew. */
+function missingIn(moments: Moment[], task: Task): MissingValue[] {
+  const sources = moments.flatMap((moment) => [
+    ...moment.exchanges.filter((each) => isAnswered(each) && (each.kind === 'data' || moment.html === '')),
+    ...(moment.html === '' ? [] : [moment]),
+  ]);
+  return missingValues(task, sources.map(pageOf));
+}
+
+export function sampleNotFound(request: BuildRequest, task: Task, moments: Moment[]): ToolError {
+  const missing = missingIn(moments, task);
   const where = unique(moments.map(({ url }) => url.split('?')[0]))
     .slice(-5)
     .join(', ');
-  const why =
-    unseen.length > 0
-      ? `They do not show ${unseen.slice(0, 4).join(', ')}.`
-      : 'They have its values, but not together in rows.';
-  return `The sample is in none of the pages or responses that were seen (${where}). ${why} ${nextSteps(request)}`;
+  const isMendable = missing.length > 0 && missing.every(({ nearest }) => nearest !== undefined);
+  const why = describeMissing(missing);
+  const detail = `The sample is in none of the pages or responses that were seen (${where}). ${why} ${nextSteps(request)}`;
+  return new SampleNotFound(isMendable ? why : detail, request.sample === undefined ? [] : missing);
+}
+
+/**
+ * A verdict against every recipe, with the slips in the sample that may be its cause. A value without a nearest is not
+ * named, since it may be on a further page, which the capture lacks.
+ */
+export function withMissingValues(verdict: Verdict, request: BuildRequest, { moments }: Capture): Verdict {
+  if (verdict.passed || request.sample === undefined || request.authority === 'write') return verdict;
+  const task = taskOf(request);
+  const all = showsWholeSample(moments, task) ? [] : missingIn(moments, task);
+  const missing = all.filter(({ nearest }) => nearest !== undefined);
+  if (missing.length === 0) return verdict;
+  return { ...verdict, explanation: `${describeMissing(missing)} No recipe gives the sample as it is.`, missing };
 }

@@ -26,7 +26,7 @@ test('a sample that the page does not show is named', async () => {
     { name: 'Blue Cactus', price: 8.88 },
     { name: 'Red Cactus', price: 7.77 },
   ];
-  await expect(build(stock, { ...byBed, sample })).rejects.toThrow('They do not show name "Blue Cactus"');
+  await expect(build(stock, { ...byBed, sample })).rejects.toThrow('No page shows name "Blue Cactus"');
 });
 
 test('an input that the task never uses is named', async () => {

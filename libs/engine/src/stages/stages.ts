@@ -30,7 +30,7 @@ import { accessFor, holdingBackWrites } from '../spec/access.js';
 import { recordedActions } from '../explore/recorded-actions.js';
 import { captureAmong, captureTask as captureRead } from './capture-stage.js';
 import { basisOf, useOf } from './earlier-capture.js';
-import { explainMissingSample, explainRejections } from './explanation.js';
+import { explainRejections, sampleNotFound } from './explanation.js';
 import type { BuildContext, BuildRequest, Draft, Rejection, Verdict } from '../spec/types.js';
 import { passGate } from '../verify/gate.js';
 
@@ -138,8 +138,7 @@ async function compileTask(
   study.probes = await sparingProbes(sources[0]?.exchange, study);
   const access = accessFor(task, context);
   const given = await givenOperations(request.openapi, context.engine, { ...access, session: study.prober.session });
-  if (!view && sources.length === 0 && !given)
-    throw new ToolError('build_failed', explainMissingSample(request, task, moments));
+  if (!view && sources.length === 0 && !given) throw sampleNotFound(request, task, moments);
   const draft = await new Compiler(study, new OfficialApi(study, context, access, given)).compile(
     sources,
     view?.layout,

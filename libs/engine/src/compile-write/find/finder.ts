@@ -3,6 +3,7 @@ import { type ActionStep, escapeTemplate, type JsonObject, selectAll, textOf, To
 import { pageOf } from '../../capture/pages.js';
 import { isFatal } from '../../probe/prober.js';
 import { looksSignedOut } from '../../page/sign-in-signs.js';
+import { isSignInWall, LoginNeeded } from '../../page/sign-in-wall.js';
 import { asText } from '../../values/text.js';
 import { spelling } from '../../explore/addresses.js';
 import { captionOf, Screen } from '../../page/screen.js';
@@ -155,6 +156,8 @@ class Finder {
 function explain({ seen, lacking }: Finder, { task, session }: DryRunner): ToolError {
   if (seen[0] && session && looksSignedOut(seen[0].screen.page))
     return new ToolError('signed_out', `${shownAddress(task.url)} asks to sign in`);
+  const wall = session || lacking.length > 0 ? undefined : seen.find(({ screen }) => isSignInWall(screen.page));
+  if (wall) return new LoginNeeded(wall.screen.page.url);
   const pages = [...new Set(seen.map(({ screen }) => shownAddress(screen.page.url)))].slice(0, 6).join(', ');
   const wanted = Object.keys(task.inputs).join(', ');
   const reason =

@@ -53,7 +53,7 @@ function clickOn(
 ): Move {
   const caption = captionOf(element).slice(0, 40);
   const key = JSON.stringify([screen.page.url, element.name, caption, marks.map(({ name }) => name)]);
-  return { key, about: `a click on "${caption}"`, gestures: [{ op: 'click', element }], ...rest };
+  return { key, about: `a click on "${caption}"`, control: element, gestures: [{ op: 'click', element }], ...rest };
 }
 
 /** Text that a script may answer: a suggestion, an option of a drawn select, a row that unfolds. */

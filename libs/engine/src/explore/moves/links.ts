@@ -162,6 +162,7 @@ export function linkMoves(outlook: Outlook): Move[] {
       ...gesturesFor(link, weight.marks, outlook),
       key: isAnchor || isRoute ? url.href : url.href.split('#')[0]!,
       about: `the link "${label.slice(0, 40) || url.pathname}"`,
+      control: element,
       promise: promise - doubts - (ofRow || (weight.finishes && !weight.marks.length) ? 0 : 20 * dropped.length),
       address: isAnchor ? undefined : url.href,
     };

@@ -4,6 +4,7 @@ import type { SessionSource } from '../../net/types.js';
 import type { Asker } from '../../questions/types.js';
 import { sharedEngine, startSite } from '../../runtime/testing/site.js';
 import { withSession } from '../../session/with-session.js';
+import { withMissingValues } from '../explanation.js';
 import { captureTask, compileCapture, validateDraft } from '../stages.js';
 import type { BuildRequest, Rejection } from '../../spec/types.js';
 import { inBed, named, priced } from './nursery.js';
@@ -13,6 +14,8 @@ export const change = (selector: string, value: string) => ({ type: 'change', se
 
 type Request = Omit<BuildRequest, 'url' | 'task'> & {
   task?: string;
+  /** Where it starts. */
+  path?: string;
   steps?: object[];
   sessions?: SessionSource;
   asker?: Asker;
@@ -33,11 +36,14 @@ export const bySearch: Request = {
 const sorted = (rows: unknown) => (rows as Row[]).map((row) => JSON.stringify(row)).sort();
 
 /** Builds a tool on a new site, as the build workflow does. A failed build throws its explanation. */
-export async function build(routes: Parameters<typeof startSite>[0], { steps, sessions, asker, ...given }: Request) {
+export async function build(
+  routes: Parameters<typeof startSite>[0],
+  { steps, sessions, asker, path = '/', ...given }: Request,
+) {
   const site = await startSite(routes);
   const engine = sharedEngine();
   const { network, signal } = site.access;
-  const url = `${site.origin}/`;
+  const url = site.origin + path;
   const recording = steps && { steps: [{ type: 'navigate', url }, ...steps] };
   const traffic = given.traffic?.map((exchange) => ({ ...exchange, url: site.origin + exchange.url }));
   const request = { url, task: 'List the plants.', recording, ...given, traffic };
@@ -56,7 +62,10 @@ export async function build(routes: Parameters<typeof startSite>[0], { steps, se
         expect(sorted(await call(input))).toEqual(sorted(rows));
       return { ...verdict, site, strategy: verdict.tool.recipe.strategy, call, expectRows };
     }
-    if (!verdict.canRetry || round === 3) throw new Error(verdict.explanation);
+    if (!verdict.canRetry || round === 3) {
+      const { explanation, missing } = withMissingValues(verdict, request, capture) as typeof verdict;
+      throw Object.assign(new Error(explanation), { missing });
+    }
     evidence.push(...verdict.rejections);
   }
 }

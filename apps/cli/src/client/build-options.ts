@@ -1,0 +1,68 @@
+import type { parseArgs } from 'node:util';
+import type { BuildOrder, FieldType } from '#client';
+import { Failure, messageOf, UsageFailure } from '../failure.js';
+import { parseJsonText, readJsonFile, readTextFile } from './files.js';
+import { INPUT_OPTIONS, readInputs } from './inputs.js';
+import { readSample } from './samples.js';
+
+export const BUILD_OPTIONS = {
+  ...INPUT_OPTIONS,
+  task: { type: 'string' },
+  recording: { type: 'string' },
+  har: { type: 'string' },
+  curl: { type: 'string' },
+  openapi: { type: 'string' },
+  login: { type: 'string' },
+  sample: { type: 'string' },
+  fields: { type: 'string' },
+  write: { type: 'boolean' },
+  destructive: { type: 'boolean' },
+  droplet: { type: 'string' },
+  name: { type: 'string' },
+  replace: { type: 'boolean' },
+  json: { type: 'boolean' },
+} as const;
+
+type Values = ReturnType<typeof parseArgs<{ options: typeof BUILD_OPTIONS }>>['values'];
+
+/** The fields of a build's request that the options give, with their files read. */
+export async function readBuildOptions(values: Values, signal: AbortSignal): Promise<Partial<BuildOrder>> {
+  const { task, droplet, name, replace, login } = values;
+  const inputs = await readInputs(values, {}, signal);
+  const recording = values.recording === undefined ? undefined : await readJsonFile(values.recording, signal);
+  const sample = values.sample === undefined ? undefined : await readSample(values.sample, signal);
+  const har = values.har === undefined ? undefined : await readTextFile(values.har, signal);
+  const curl = values.curl === undefined ? undefined : await readCurl(values.curl, signal);
+  const openapi = values.openapi === undefined ? undefined : await readOpenApi(values.openapi, signal);
+  const fields = values.fields === undefined ? undefined : readFields(values.fields);
+  const authority = values.write || values.destructive ? 'write' : undefined;
+
+  const sources = { inputs, sample, fields, recording, har, curl, openapi };
+  const writing = { authority, isDestructive: values.destructive } as const;
+  return { task, droplet, name, replace, login, ...sources, ...writing };
+}
+
+function readFields(text: string): BuildOrder['fields'] {
+  const fields = text.split(',').map((field) => field.split(':').map((part) => part.trim()));
+  if (fields.every(({ length }) => length === 1)) return fields.flat();
+  if (fields.some(({ length }) => length > 2))
+    throw new UsageFailure('--fields takes NAME or NAME:TYPE, with commas between.');
+  return Object.fromEntries(fields.map(([name = '', type = 'string']) => [name, type as FieldType]));
+}
+
+function readCurl(path: string, signal: AbortSignal): Promise<string> {
+  if (/^curl(\.exe)?\s/.test(path)) throw new UsageFailure('--curl takes a file, or "-" for standard input.');
+  return readTextFile(path, signal);
+}
+
+async function readOpenApi(source: string, signal: AbortSignal): Promise<BuildOrder['openapi']> {
+  if (/^https?:\/\//i.test(source)) return source;
+  const text = await readTextFile(source, signal);
+  if (/^\s*\{/.test(text)) return parseJsonText(text, source) as object;
+  const { parse: parseYaml } = await import('yaml');
+  try {
+    return parseYaml(text.replace(/\r\n?/g, '\n'), { merge: true, uniqueKeys: false }) as object;
+  } catch (error) {
+    throw new Failure(`${source} is neither JSON nor YAML: ${messageOf(error)}`);
+  }
+}
