@@ -1,6 +1,6 @@
 import { defineConfig } from 'vitest/config';
 
-export const base = defineConfig({
+const common = defineConfig({
   ssr: { resolve: { conditions: ['tooldrop-source'] } },
   test: {
     testTimeout: 120_000,
@@ -10,18 +10,29 @@ export const base = defineConfig({
   },
 });
 
-const ENGINE = ['libs/{engine,recipes}/**/*.spec.ts'];
-const REPLACING_MODULES = ['libs/engine/src/net/outbound.spec.ts', 'libs/engine/src/stages/empty-lexicon.spec.ts'];
-const OTHERS = ['apps/**/*.spec.ts', 'libs/!(engine|recipes)/**/*.spec.ts', 'test/**/*.test.ts'];
+const globalSetup = 'test/support/bundle-apps.ts';
+
+/** For files that start a stack. */
+export const base = defineConfig({ ...common, test: { ...common.test, globalSetup } });
+
+const SPECS = ['{apps,libs}/**/*.spec.ts'];
+/** These replace modules, or count what their process has done. */
+const SOLITARY = [
+  'libs/engine/src/net/outbound.spec.ts',
+  'libs/engine/src/stages/empty-lexicon.spec.ts',
+  'libs/services/src/calls/observe-run.spec.ts',
+];
 
 export default defineConfig({
-  ...base,
+  ...common,
   test: {
-    ...base.test,
+    ...common.test,
+    // They run in the order of their names, so the long files come first, and the short ones keep each core busy to the end.
     projects: [
-      { extends: true, test: { name: 'product', include: [...OTHERS, ...REPLACING_MODULES] } },
-      // These share their processes: loading the engine anew for each file would take minutes in all.
-      { extends: true, test: { name: 'engine', include: ENGINE, exclude: REPLACING_MODULES, isolate: false } },
+      { extends: true, test: { name: 'end-to-end', include: ['test/**/*.test.ts'], globalSetup } },
+      { extends: true, test: { name: 'solitary', include: SOLITARY } },
+      // These share their processes: loading the same modules anew for each file would take minutes in all.
+      { extends: true, test: { name: 'unit', include: SPECS, exclude: SOLITARY, isolate: false } },
     ],
   },
 });

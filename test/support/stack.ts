@@ -1,6 +1,7 @@
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { inject } from 'vitest';
 import type { PartName } from '../../apps/cli/src/stack/part.js';
 import { Stack } from '../../apps/cli/src/stack/stack.js';
 import { temporaryEnvironment } from '../../apps/cli/src/stack/temporary.js';
@@ -49,7 +50,13 @@ export async function startTestStack(env: Record<string, string> = {}, isFleet =
   const home = mkdtempSync(join(tmpdir(), 'tooldrop-test-'));
   const removeHome = () => rmSync(home, { recursive: true, force: true });
   const settings = { ...(await temporaryEnvironment(process.env, home)), TOOLDROP_MODEL: 'none', ...env };
-  const options = { env: settings, report: console.error, isTemporary: true, isFleet };
+  const options = {
+    env: settings,
+    report: console.error,
+    isTemporary: true,
+    isFleet,
+    appsFolder: inject('appsFolder'),
+  };
   const stack = await Stack.start(options).catch((error) => {
     removeHome();
     throw error;

@@ -21,6 +21,8 @@ export interface StackOptions extends ProgramContext {
   isTemporary?: boolean;
   /** Adds a second API, on a free port, and a second worker: for tests of what several machines would do. */
   isFleet?: boolean;
+  /** Holds `api/src/main.js` and `worker/src/main.js`, if not the build's folder. */
+  appsFolder?: string;
 }
 
 const READY_LIMIT_MS = 120_000;
@@ -106,11 +108,12 @@ export class Stack {
     }
 
     await this.startServices();
-    const plans = [nodePlan('worker', env), nodePlan('api', env)];
+    const { appsFolder = join(packageFolder, 'dist/apps') } = this.options;
+    const plans = [nodePlan('worker', env, appsFolder), nodePlan('api', env, appsFolder)];
     if (this.options.isFleet) {
       const second = { ...env, TOOLDROP_PORT: String(await freePort()), TOOLDROP_WORKER_PORT: '' };
       this.urls.push(localUrlOf(second));
-      plans.push(nodePlan('worker-2', second), nodePlan('api-2', second));
+      plans.push(nodePlan('worker-2', second, appsFolder), nodePlan('api-2', second, appsFolder));
     }
     await allOf(plans.map((plan) => this.run(plan)));
     await this.waitUntilReady();
@@ -153,10 +156,14 @@ export class Stack {
   }
 }
 
-function nodePlan(name: Exclude<PartName, 'temporal' | 'postgres'>, settings: Environment): PartPlan {
+function nodePlan(
+  name: Exclude<PartName, 'temporal' | 'postgres'>,
+  settings: Environment,
+  appsFolder: string,
+): PartPlan {
   const env = { ...ALLOCATOR, ...settings };
   const isApi = name.startsWith('api');
-  const args = [join(packageFolder, 'dist/apps', isApi ? 'api' : 'worker', 'src/main.js')];
+  const args = [join(appsFolder, isApi ? 'api' : 'worker', 'src/main.js')];
   const isReady = (): Promise<boolean> | boolean => !isApi || answersOk(`${localUrlOf(env)}/healthz`);
   const graceMs = GRACE_MS + (isApi ? finishingSecondsOf(env) * 1000 : 0);
   return { name, command: process.execPath, args, env, isNode: true, stopSignal: 'SIGTERM', graceMs, isReady };

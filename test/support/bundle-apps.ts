@@ -1,0 +1,43 @@
+// Most of a start is spent on finding and reading some thousand modules, and the tests start API and worker eighty times.
+// So their stacks run the build with each app joined into one file. The tests of `start` and `demo` run it as it is.
+import { mkdtempSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { build, type Plugin } from 'rolldown';
+import type { TestProject } from 'vitest/node';
+
+declare module 'vitest' {
+  interface ProvidedContext {
+    appsFolder: string;
+  }
+}
+
+const DIST = join(import.meta.dirname, '../../dist');
+/** These read files that lie beside their own. */
+const LEFT_OUT = { api: ['playwright-core'], worker: ['playwright-core', /^@temporalio\//] };
+
+const keepAddresses: Plugin = {
+  name: 'keep-addresses',
+  transform: {
+    filter: { code: 'import.meta.url' },
+    handler: (code, file) => code.replaceAll('import.meta.url', JSON.stringify(pathToFileURL(file).href)),
+  },
+};
+
+export default async function bundleApps(project: TestProject): Promise<() => void> {
+  // Within the project, so that the packages that are left out are found.
+  const folder = mkdtempSync(join(DIST, 'bundles-'));
+  for (const [app, external] of Object.entries(LEFT_OUT)) {
+    await build({
+      input: join(DIST, 'apps', app, 'src/main.js'),
+      platform: 'node',
+      external,
+      plugins: [keepAddresses],
+      // It would warn of each optional package of Nest's that is not installed.
+      logLevel: 'silent',
+      output: { file: join(folder, app, 'src/main.js'), codeSplitting: false, keepNames: true, comments: false },
+    });
+  }
+  project.provide('appsFolder', folder);
+  return () => rmSync(folder, { recursive: true, force: true });
+}
