@@ -49,29 +49,20 @@ export default defineConfig(
     languageOptions: { globals: { process: 'readonly', console: 'readonly', URL: 'readonly' } },
   },
   {
-    files: ['{apps,libs}/**/*.ts'],
-    ignores: ['**/*.spec.ts', '**/testing/**', 'apps/dashboard/**'],
-    extends: [typescript.configs.recommendedTypeChecked],
-    languageOptions: { parserOptions: { projectService: true } },
+    // The rules that need types are in .oxlintrc.json: oxlint runs them in seconds, where ESLint takes minutes.
+    files: ['{apps,libs}/**/*.{ts,tsx}'],
+    ignores: ['**/*.spec.ts', '**/testing/**'],
     rules: {
       '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
-      '@typescript-eslint/switch-exhaustiveness-check': ['error', { considerDefaultExhaustiveForUnions: true }],
       'no-eval': 'error',
       'no-new-func': 'error',
     },
   },
   {
-    // Without the rules that need types, which would load those of React and Mantine a second time.
     files: ['apps/dashboard/src/**/*.{ts,tsx}'],
     ignores: ['**/*.spec.ts'],
     plugins: { hooks },
-    rules: {
-      '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
-      'hooks/rules-of-hooks': 'error',
-      'hooks/exhaustive-deps': 'error',
-      'no-eval': 'error',
-      'no-new-func': 'error',
-    },
+    rules: { 'hooks/rules-of-hooks': 'error', 'hooks/exhaustive-deps': 'error' },
   },
   forbid('apps/dashboard', ['(?!client$)'], [...frameworks, ...inputOutput]),
   forbid('libs/recipes', ['engine', 'services', 'demo-shop'], [...frameworks, ...inputOutput]),
