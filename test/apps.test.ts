@@ -1,4 +1,6 @@
-import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { DataSource } from 'typeorm';
+import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
+import { RevokedClients } from '#services/database/migrations/revoked-clients';
 import { approveApp, EVENTUALLY, expectProblem, importTool } from './fixtures/api.js';
 import { type Board, boardLogin, boardToolFile, startBoard } from './fixtures/board.js';
 import { readEverything } from './fixtures/leaks.js';
@@ -76,6 +78,21 @@ describe('an unknown app', () => {
 });
 
 describe('an approved app', () => {
+  it('keeps its name once revoked, also if an earlier release revoked it', async () => {
+    const app = await approveApp(stack, 'droplets');
+    await stack.api('DELETE', `/v1/clients/${app.id}`);
+    const named = expect.objectContaining({ id: app.id, name: 'Test app' });
+    expect((await read('/v1/revoked-clients')).items).toContainEqual(named);
+
+    const database = await new DataSource({ type: 'postgres', url: stack.databaseUrl }).initialize();
+    onTestFinished(() => database.destroy());
+    await database.transaction(async ({ queryRunner }) => {
+      await new RevokedClients().down(queryRunner!);
+      await new RevokedClients().up(queryRunner!);
+    });
+    expect((await read('/v1/revoked-clients')).items).toContainEqual(named);
+  });
+
   it('keeps its rights when its key is replaced, and all of it is audited', async () => {
     const app = await approveApp(stack, 'droplets');
     await setRights(app.id, { grants: ['droplets', 'watch'] });
@@ -157,4 +174,23 @@ describe('an approved app', () => {
     expect(await outcomes({ logins: [otto] })).toEqual([true, no, no, asOtto]);
     expect(await outcomes({ logins: [ines] })).toEqual([true, asInes, asInes, no]);
   });
+});
+
+it('audits a change with its values before and after, and without a secret', async () => {
+  const latest = async (type: string) => (await read(`/v1/audit?type=${type}`)).items[0].data;
+  const tool = await importTool(stack, boardToolFile(board.origin, 'read', 'audited'));
+  const order = { tool, input: { topic: 'secret-1' }, every: '1d', webhook: `${board.origin}/secret-2` };
+  const { id } = (await stack.api('POST', '/v1/watches', order)).body;
+  await stack.api('PATCH', `/v1/watches/${id}`, { input: { topic: 'secret-3' }, every: '2h' });
+  await stack.api('DELETE', `/v1/watches/${id}`);
+  const { before, after, changed } = await latest('watch.changed');
+  expect([before, after]).toEqual([{ schedule: 'every 1d' }, { schedule: 'every 2h' }]);
+  expect(changed).toContain('input');
+
+  await stack.api('PATCH', '/v1/droplets/audited', { enabled: false });
+  expect(await latest('droplet.switched')).toMatchObject({ before: { enabled: true }, after: { enabled: false } });
+  const login = (await stack.api('POST', '/v1/logins', boardLogin(board.origin, 'secret-4'))).body.id;
+  await stack.api('PATCH', `/v1/logins/${login}`, { headers: { authorization: 'secret-5' } });
+  expect((await latest('login.replaced')).changed).toEqual(['headers']);
+  expect(JSON.stringify(await read('/v1/audit?limit=500'))).not.toMatch(/secret-\d|keyHash/);
 });

@@ -73,7 +73,7 @@ export async function seed({ api, shop, databaseUrl }) {
 async function approvals(api, asApp) {
   const ask = async (subject, message) => (await asApp.tools.run(MESSAGE, { input: { subject, message } })).approval.id;
   await api.approvals.approve(await ask('Opening hours', 'Are you open on Sundays?'));
-  await api.approvals.deny(await ask('Discount', 'May I have everything at half price?'));
+  await api.approvals.deny(await ask('Discount', 'May I have everything at half price?'), 'We give no discounts.');
   await ask('Late delivery', 'Our ferns were due on Tuesday. Could you check where they are?');
 }
 

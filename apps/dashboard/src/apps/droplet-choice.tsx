@@ -19,7 +19,9 @@ interface Props {
 /** Which droplets an app gets. Unticking one of all holds the app to the rest. */
 export function DropletChoice({ value, onChange, mayBuild }: Props): ReactNode {
   const droplets = useDroplets();
-  const installed = droplets.data?.map(({ id }) => id) ?? [];
+  // Those that are signed in come first, where a long list cannot hide them.
+  const rank = ({ logins }: Droplet): number => (logins?.length ? 0 : 1);
+  const installed = droplets.data?.toSorted((one, other) => rank(one) - rank(other)).map(({ id }) => id) ?? [];
   const ticked = value === 'all' ? installed : value;
   return (
     <Stack gap="xs">

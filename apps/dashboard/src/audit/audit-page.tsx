@@ -126,6 +126,7 @@ function subjectOf({ type, data, client }: AuditEntry, nameOf: (id: string) => s
   if (type.startsWith('client.') && client) return nameOf(client);
   const tool = typeof data.tool === 'string' ? toolLabel(data.tool) : undefined;
   if (typeof data.by === 'string') return `With a ${data.by}`;
+  if (tool && client && /^(approval|write|standing)\./.test(type)) return `${tool}, for ${nameOf(client)}`;
   return asText(data.name ?? tool ?? data.droplet ?? data.origin ?? data.site ?? data.receiver);
 }
 

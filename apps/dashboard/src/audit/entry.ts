@@ -1,7 +1,7 @@
 // An audit entry in words.
-import type { AuditEntry, Json } from '#client';
+import type { AuditEntry, Json, JsonObject } from '#client';
 import { grantTitle } from '../apps/grants.js';
-import { asText, inWords, isRecord } from '../ui/format.js';
+import { asText, inWords } from '../ui/format.js';
 
 const HEADLINES: Record<string, string> = {
   'approval.approved': 'Call approved',
@@ -34,13 +34,8 @@ const UNSET: Record<string, string> = {
   concurrency: 'the default',
 };
 
-/** Fields of a watch's request whose effect is recorded under another name. */
-const RECORDED_AS: Record<string, string> = {
-  every: 'schedule',
-  cron: 'schedule',
-  timeZone: 'schedule',
-  webhook: 'receiver',
-};
+/** The log says that these were set, but not to what. */
+const PRIVATE_TO_A_WATCH = ['input', 'where', 'key', 'ignore'];
 
 export interface Change {
   field: string;
@@ -54,31 +49,33 @@ export function headlineOf({ type }: AuditEntry): string {
 }
 
 export function changesOf({ type, data }: AuditEntry, loginName: (id: string) => string): Change[] {
-  const inText = (field: string, value: Json | undefined): string => {
-    if (value === null || value === undefined) return UNSET[field] ?? 'none';
-    if (Array.isArray(value)) return value.map((each) => inText(field, each)).join(', ') || 'none';
-    if (typeof value === 'boolean') return /^is[A-Z]/.test(field) ? (value ? 'yes' : 'no') : value ? 'on' : 'off';
-    if (field === 'grants') return grantTitle(asText(value));
-    return field === 'login' || field === 'logins' ? loginName(asText(value)) : asText(value);
-  };
-  const label = (field: string): string => FIELDS[field] ?? inWords(field);
   const { before, after, changed } = data;
-
-  if (!isRecord(after) && !changed) {
+  const shown = (state: JsonObject, field: string): string => valueInWords(field, state[field], loginName);
+  if (!after && !changed) {
     // A new app has no "before", and neither has an entry of an earlier release.
     const given = type.startsWith('client.') ? ['grants', 'droplets'] : ['mcp', 'enabled', 'isAllowed'];
     return given
       .filter((field) => field in data)
-      .map((field) => ({ field: label(field), after: inText(field, data[field]) }));
+      .map((field) => ({ field: labelOf(field), after: shown(data, field) }));
   }
-  const [was, is] = [before, after].map((state) => (isRecord(state) ? state : {})) as Record<string, Json>[];
-  const recorded = Object.keys(is!).map((field) => ({
-    field: label(field),
-    before: inText(field, was![field]),
-    after: inText(field, is![field]),
-  }));
-  const unrecorded = (Array.isArray(changed) ? changed.map(asText) : []).filter(
-    (field) => !((RECORDED_AS[field] ?? field) in is!),
-  );
-  return [...recorded, ...unrecorded.map((field) => ({ field: label(field) }))];
+  const was = (before ?? {}) as JsonObject;
+  const is = (after ?? {}) as JsonObject;
+  const unrecorded = ((changed ?? []) as string[]).filter((field) => !after || PRIVATE_TO_A_WATCH.includes(field));
+  return [
+    ...Object.keys(is).map((field) => ({ field: labelOf(field), before: shown(was, field), after: shown(is, field) })),
+    ...unrecorded.map((field) => ({ field: labelOf(field) })),
+  ];
+}
+
+function labelOf(field: string): string {
+  return FIELDS[field] ?? inWords(field);
+}
+
+function valueInWords(field: string, value: Json | undefined, loginName: (id: string) => string): string {
+  if (value === null || value === undefined) return UNSET[field] ?? 'none';
+  if (Array.isArray(value)) return value.map((each) => valueInWords(field, each, loginName)).join(', ') || 'none';
+  if (typeof value === 'boolean' && field.startsWith('is')) return value ? 'yes' : 'no';
+  if (typeof value === 'boolean') return value ? 'on' : 'off';
+  if (field === 'grants') return grantTitle(asText(value));
+  return field === 'login' || field === 'logins' ? loginName(asText(value)) : asText(value);
 }

@@ -1,4 +1,4 @@
-import { Alert, Burger, Button, Drawer } from '@mantine/core';
+import { Alert, Burger, Button, Drawer, Indicator } from '@mantine/core';
 import { useDidUpdate, useDisclosure } from '@mantine/hooks';
 import { Unplug } from 'lucide-react';
 import { Component, type ReactNode, useRef } from 'react';
@@ -13,7 +13,9 @@ export function Frame({ children }: { children: ReactNode }): ReactNode {
   const [location] = useLocation();
   const [isMenuOpen, menu] = useDisclosure();
   const main = useRef<HTMLElement>(null);
-  const outage = useWaiting().jobs.error;
+  const { approvals, requests, jobs } = useWaiting();
+  const isWaitedFor = [approvals, requests, jobs].some(({ data }) => data?.length);
+  const outage = jobs.error;
 
   // As after loading a page. Going to another tab of the same page leaves the focus on the tab.
   const page = location.replace(/^(\/tools\/[^/]+|\/settings)\/.*/, '$1');
@@ -35,7 +37,15 @@ export function Frame({ children }: { children: ReactNode }): ReactNode {
       </aside>
       <header className="topbar">
         <Brand />
-        <Burger size="sm" opened={isMenuOpen} onClick={menu.toggle} aria-label="Menu" />
+        <Indicator color="yellow" size={9} offset={4} zIndex={1} disabled={!isWaitedFor}>
+          <Burger
+            size="sm"
+            opened={isMenuOpen}
+            onClick={menu.toggle}
+            aria-label="Menu"
+            aria-description={isWaitedFor ? 'Something waits for you' : undefined}
+          />
+        </Indicator>
       </header>
       <Drawer opened={isMenuOpen} onClose={menu.close} title="Menu" position="right" size={260}>
         <Navigation onNavigate={menu.close} />

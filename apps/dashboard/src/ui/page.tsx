@@ -33,7 +33,7 @@ export function Page({ title, lead, status, actions, parent, children }: PagePro
           </Anchor>
         )}
         <Group align="flex-start">
-          <div className="grow">
+          <div className="grow" data-is-short={!lead}>
             <Group gap="xs">
               <Title order={1} maw="100%">
                 {title}
@@ -59,7 +59,7 @@ export function Panel({ title, lead, actions, children }: PanelProps): ReactNode
     <Stack component="section" className="panel">
       {title && (
         <Group align={lead ? 'flex-start' : 'center'} gap="sm">
-          <div className="grow">
+          <div className="grow" data-is-short={!lead}>
             <Title order={2}>{title}</Title>
             {lead && (
               <Text c="dimmed" size="sm" mt={2} component="div">
