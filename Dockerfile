@@ -19,6 +19,7 @@ COPY --from=build /app/package.json ./
 COPY --from=build /app/node_modules node_modules
 COPY --from=build /app/dist dist
 COPY scripts scripts
+COPY docs docs
 COPY droplets droplets
 RUN ln --symbolic /app/scripts/tooldrop.mjs /usr/local/bin/tooldrop
 # Without the MALLOC limits, glibc keeps tens of megabytes that have been freed.

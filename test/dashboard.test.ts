@@ -7,6 +7,7 @@ import { pointing } from './dashboard/pointing.js';
 import { ensureSignedIn, start, stop, ui } from './dashboard/shared.js';
 import { signingIn } from './dashboard/signing-in.js';
 import { tools } from './dashboard/tools.js';
+import { upkeep } from './dashboard/upkeep.js';
 
 beforeAll(start);
 afterEach(() => expect(ui.faults.splice(0)).toEqual([]));
@@ -15,7 +16,7 @@ afterAll(stop);
 describe('signing in', signingIn);
 
 // `building` begins on a stack that has no tool yet, and `frame` ends by killing the API.
-for (const [name, suite] of Object.entries({ building, tools, pointing, consent, frame })) {
+for (const [name, suite] of Object.entries({ building, tools, upkeep, pointing, consent, frame })) {
   describe(name, () => {
     beforeAll(ensureSignedIn);
     suite();

@@ -165,8 +165,8 @@ describe('a heal that does not publish', () => {
   it('degrades the tool and backs off, until the site recovers or the operator heals it', async () => {
     vi.mocked(validateHeal).mockResolvedValueOnce(HOPELESS);
     ledger.key = 'lines';
-    expectProblem(await call(), 502, 'recipe_failed', /failed with build_failed/);
-    expectProblem(await call(), 502, 'recipe_failed', /none starts before/);
+    expectProblem(await call(), 502, 'recipe_failed', /The heal did not mend it/);
+    expectProblem(await call(), 502, 'recipe_failed', /none starts by itself for \d+ min/);
     expect(await heals()).toHaveLength(1);
     expect(await health()).toMatchObject({ health: 'degraded', problem: { detail: HOPELESS.explanation } });
     await expect.poll(notices, EVENTUALLY).toEqual(['tool.degraded']);
@@ -237,7 +237,6 @@ describe('versions', () => {
     };
     for (const refused of [
       await at('POST', 'heal'),
-      await at('POST', 'summary', { summary: 'New.' }),
       await stack.api('POST', '/v1/tools/import?replace=true', fileOf()),
       await stack.api('POST', '/v1/builds', build),
     ]) {
@@ -245,8 +244,11 @@ describe('versions', () => {
     }
     expect(await health()).toMatchObject({ health: 'degraded', isPinned: true, version: 3 });
 
+    expect((await at('POST', 'summary', { title: 'Renamed' })).body).toMatchObject({ status: 'succeeded', version: 4 });
+    expect(await health()).toMatchObject({ health: 'degraded', isPinned: true, version: 4 });
+
     await at('DELETE', 'pin');
-    expect((await call()).body.meta.version).toBe(4);
+    expect((await call()).body.meta.version).toBe(5);
     expectProblem(await at('POST', 'rollback', { version: 9 }), 404, 'not_found');
     expectProblem(await at('GET', 'versions/first'), 404, 'not_found');
   });
@@ -374,7 +376,7 @@ it('fails a broken call without waiting while Temporal is down, and does not bla
   await stack.kill('temporal');
   expect((await call()).status).toBe(200);
   ledger.key = 'lines';
-  expectProblem(await call(), 502, 'recipe_failed', /service_unavailable/);
+  expectProblem(await call(), 502, 'recipe_failed', /The heal could not run/);
   expect((await health()).health).toBe('healthy');
   await stack.start('temporal');
 });

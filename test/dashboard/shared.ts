@@ -51,7 +51,11 @@ export const jobOfKind = async (kind: string) =>
 export const clickTwiceAtOnce = (button: Locator) => button.evaluate((it: HTMLElement) => [it.click(), it.click()]);
 
 export async function runWith(status: string): Promise<void> {
-  await page.getByLabel('Status').fill(status);
+  const choice = page.getByLabel('Status');
+  await choice.waitFor();
+  const isOffered = (await choice.locator('option').allTextContents()).includes(status);
+  await choice.selectOption(isOffered ? status : 'Another value…');
+  if (!isOffered) await page.getByLabel('The other value').fill(status);
   await ui.button('Run').click();
 }
 

@@ -38,7 +38,7 @@ export function tools(): void {
   it('watches the tool, and shows a change row by row', async () => {
     await ui.visit(`/tools/${TOOL}`);
     await ui.button('Watch').click();
-    await page.getByRole('dialog').getByLabel('Status').fill('open');
+    await page.getByRole('dialog').getByLabel('Status').selectOption('open');
     await ui.audit();
     await clickTwiceAtOnce(ui.button('Start watching'));
     await ui.sees(/just now, \d+ rows/);
@@ -138,13 +138,13 @@ export function tools(): void {
     await page.getByRole('tab', { name: 'Activity' }).click();
     await page.getByRole('img', { name: `Calls over the last day: ${figures.calls}, of which 1 failed` }).waitFor();
     await ui.audit();
-    await ui.button(`Steps of run ${runs.items[0].id}`).click();
+    await ui.button(`Details of run ${runs.items[0].id}`).click();
     const failed = page.getByRole('listitem').filter({ has: page.getByLabel('Failed') });
     await failed.getByText('/api/orders').first().waitFor();
     await ui.sees('Browser fallback');
     await ui.audit();
     await page.keyboard.press('Escape');
-    await page.locator(`[aria-label="Steps of run ${runs.items[0].id}"]:focus`).waitFor();
+    await page.locator(`[aria-label="Details of run ${runs.items[0].id}"]:focus`).waitFor();
   });
 
   it("shows a job's screenshot to no other app, not even one that may follow the heal", async () => {

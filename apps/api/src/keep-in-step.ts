@@ -3,7 +3,7 @@ import type { Peers } from '#services/peers';
 
 /** A call changes nothing that an API holds in memory, and must not wait for Postgres. */
 const CALL_ROUTE = /^\/(mcp|v1\/tools\/:name\/run|v1\/droplets\/:id\/actions)$/;
-const RUNS_ROUTE = /^\/v1\/(runs|statistics)$/;
+const RUNS_ROUTE = /^\/v1\/(runs|statistics|failures|tools\/:name\/dependents)$/;
 
 /** A change is answered once every API has it, and runs are read once every API has stored its own. */
 export function keepInStep(server: FastifyInstance, peers: Peers): void {

@@ -3,12 +3,13 @@ import { type ReactNode, useEffect } from 'react';
 import { Redirect, Route, Switch, useRoute } from 'wouter';
 import { queryClient } from './api/queries.js';
 import { useIsSignedIn } from './api/session.js';
-import { useTools } from './api/shared.js';
+import { useAllTools } from './api/shared.js';
 import { ApprovalsPage } from './approvals/approvals-page.js';
 import { AuditPage } from './audit/audit-page.js';
 import { BuildPage } from './new-tool/build-page.js';
 import { Frame } from './frame/frame.js';
 import { SignInPage } from './frame/sign-in-page.js';
+import { HelpPage } from './help/help-page.js';
 import { JobPage } from './jobs/job-page.js';
 import { JobsPage } from './jobs/jobs-page.js';
 import { LoginsPage } from './logins/logins-page.js';
@@ -25,6 +26,7 @@ import { WatchesPage } from './watches/watches-page.js';
 
 const TOOL = /^\/tools\/(?<name>[\w-]+)(?:\/(?<tab>\w+))?$/;
 const JOB = /^\/jobs\/(?<id>[\w-]+)$/;
+const HELP = /^\/help\/(?<name>[\w-]+)(?:\/(?<section>[\w-]+))?$/;
 const WATCH = /^\/watches\/(?<id>[\w-]+)$/;
 
 export function Routes(): ReactNode {
@@ -49,9 +51,10 @@ export function Routes(): ReactNode {
         <Route path="/approvals" component={ApprovalsPage} />
         <Route path="/watches" component={WatchesPage} />
         <Route path={WATCH}>{({ id }) => <WatchPage key={id} id={id!} />}</Route>
-        <Route path="/logins" component={LoginsPage} />
+        <Route path="/logins/:id?">{({ id }) => <LoginsPage updating={id} />}</Route>
         <Route path="/store" component={StorePage} />
         <Route path="/settings/:tab?">{({ tab }) => <SettingsPage tab={tab} />}</Route>
+        <Route path={HELP}>{({ name, section }) => <HelpPage key={name} name={name!} section={section} />}</Route>
         <Route path="/audit" component={AuditPage} />
         <Route>
           <Page title="Not found">
@@ -67,6 +70,6 @@ export function Routes(): ReactNode {
 
 function Home(): ReactNode {
   return (
-    <Loaded query={useTools()}>{({ length }) => <Redirect to={length ? '/overview' : '/start'} replace />}</Loaded>
+    <Loaded query={useAllTools()}>{({ length }) => <Redirect to={length ? '/overview' : '/start'} replace />}</Loaded>
   );
 }

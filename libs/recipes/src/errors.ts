@@ -7,6 +7,8 @@ export type FailureCode =
   | 'forbidden'
   | 'signed_out'
   | 'site_unavailable'
+  /** The site answers 403 to this input alone, or to everything. No heal could help. */
+  | 'site_refused'
   | 'timeout'
   | 'cancelled'
   | 'limit_exceeded'

@@ -1,10 +1,11 @@
 export const REMEDY_ACTIONS = [
   'change_request',
-  /** `id` is the tool, as it is for `correct`, `heal` and `ask_for_less`. */
+  /** `id` is the tool, as it is for `correct`, `heal`, `ask_for_less` and `switch_tool_on`. */
   'change_input',
   'ask_for_less',
   'correct',
   'heal',
+  'switch_tool_on',
   'find_tool',
   'look_again',
   'confirm_change',

@@ -16,6 +16,7 @@ const USUAL: Record<ErrorCode, RemedyAction> = {
   needs_confirmation: 'confirm_change',
   login_required: 'choose_login',
   signed_out: 'choose_login',
+  site_refused: 'choose_login',
   recipe_failed: 'heal',
   ambiguous: 'correct',
   outcome_unknown: 'check_site',

@@ -1,15 +1,19 @@
 import { Module } from '@nestjs/common';
 import { SignIns } from '#services/access/sign-ins';
+import { FailingTools } from '#services/calls/failing-tools';
 import { Statistics } from '#services/calls/statistics';
+import { Dependents } from '#services/dependents';
 import { ServingModule } from '#services/serving.module';
 import { WatchesModule } from '../watches/watches.module.js';
 import { InsightsController } from './insights.controller.js';
+import { ManualController } from './manual.controller.js';
 import { SignInController } from './sign-in.controller.js';
+import { UpkeepController } from './upkeep.controller.js';
 
 /** The routes that were made for the dashboard. Any other client may use them too. */
 @Module({
   imports: [ServingModule, WatchesModule],
-  controllers: [InsightsController, SignInController],
-  providers: [SignIns, Statistics],
+  controllers: [InsightsController, ManualController, SignInController, UpkeepController],
+  providers: [Dependents, FailingTools, SignIns, Statistics],
 })
 export class DashboardModule {}

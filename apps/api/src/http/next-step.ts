@@ -1,4 +1,6 @@
 import type { Remedy, RemedyAction } from '#recipes';
+import type { Failure } from '#services/errors';
+import { remedyOf } from '#services/remedies';
 
 const STEPS: Record<RemedyAction, (id?: string) => string> = {
   change_request: () => 'Change the request, and send it again. GET /openapi.json describes every route.',
@@ -16,6 +18,7 @@ const STEPS: Record<RemedyAction, (id?: string) => string> = {
   ask_operator: () => "Ask the operator, who changes an app's rights with PATCH /v1/clients/:id.",
   add_app: () => "POST /v1/clients makes an app's key.",
   set_webhook: () => 'PUT /v1/webhook sets one.',
+  switch_tool_on: (tool) => `The operator switches it on with PATCH /v1/tools/${tool} and {"enabled": true}.`,
   switch_on: (droplet) => `Switch it on with PATCH /v1/droplets/${droplet} and {"enabled": true}.`,
   agree: (droplet) => `Agree by sending the "permissions" that GET /v1/droplets/${droplet} gives.`,
   follow_job: (job) => `See how the job ends with GET /v1/jobs/${job}?wait=60, and call again if it succeeds.`,
@@ -34,4 +37,10 @@ const STEPS: Record<RemedyAction, (id?: string) => string> = {
 /** A remedy in the terms of REST. */
 export function nextRequest({ action, id }: Remedy): string {
   return STEPS[action](id);
+}
+
+/** A stored failure of a tool, with what to do about it. */
+export function withNextStep(failure: Failure, tool: string): Failure & { remedy: Remedy; next: string } {
+  const remedy = remedyOf(failure, tool);
+  return { ...failure, remedy, next: nextRequest(remedy) };
 }

@@ -31,6 +31,7 @@ const STATUS_OF_CODE: Record<ErrorCode, number> = {
   cancelled: 499,
   internal_error: 500,
   site_unavailable: 502,
+  site_refused: 502,
   recipe_failed: 502,
   ambiguous: 409,
   droplet_failed: 502,

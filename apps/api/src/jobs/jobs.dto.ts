@@ -172,6 +172,8 @@ export class WaitQuery {
 export class FailureDto {
   @ApiProperty() code!: string;
   @ApiProperty() detail!: string;
+  @ApiPropertyOptional(NEXT) next?: string;
+  @ApiPropertyOptional() remedy?: RemedyDto;
 }
 
 class MissingValueDto {
@@ -187,8 +189,8 @@ class JobFailureDto extends FailureDto {
 
   @ApiPropertyOptional({ description: 'With `login_required`: where the site asks to sign in.' }) signInUrl?: string;
 
-  @ApiProperty(NEXT) next!: string;
-  @ApiProperty() remedy!: RemedyDto;
+  @ApiProperty(NEXT) declare next: string;
+  @ApiProperty() declare remedy: RemedyDto;
 
   @ApiPropertyOptional({ type: 'array', items: ANY_OBJECT, description: 'Why each candidate was turned down.' })
   rejections?: object[];

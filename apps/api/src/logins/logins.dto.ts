@@ -69,6 +69,7 @@ class LoginProblemDto {
 export class LoginDto {
   @ApiProperty() id!: string;
   @ApiPropertyOptional() name?: string;
+  @ApiPropertyOptional({ description: 'The user name that it signs in with.' }) account?: string;
   @ApiProperty() url!: string;
   @ApiProperty({ description: 'The one origin that it is used for.' }) site!: string;
   @ApiProperty({ enum: ['password', 'session'] }) kind!: string;

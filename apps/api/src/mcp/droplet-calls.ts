@@ -32,7 +32,7 @@ export class DropletCalls {
     }
     const healing = {
       healWaitMs: this.config.mcpWaitMs,
-      onWaiting: (job: string) => report(`The site has changed. Waiting for the tool's repair, job ${job}.`),
+      onWaiting: (job: string) => report(`The tool could not read its site. Waiting for its repair, job ${job}.`),
     };
     const request = {
       ...given,

@@ -16,6 +16,7 @@ const STEPS: Record<RemedyAction, (id?: string) => string> = {
   ask_operator: () => `${ASK_USER} ask them to allow it.`,
   add_app: () => `${ASK_USER} this app needs a key of its own.`,
   set_webhook: () => 'Give the watch a `webhook` with change_watch.',
+  switch_tool_on: () => `${ASK_USER} ask them to switch the tool on.`,
   switch_on: (droplet) => `Switch it on with droplet_set_enabled and {"id": "${droplet}", "enabled": true}.`,
   agree: () => `${ASK_USER} ask them to agree in its Store.`,
   follow_job: (job) => `Call get_job with {"id": "${job}", "wait": 45}, and the tool again if the job succeeds.`,

@@ -1,12 +1,20 @@
 import { ApiProperty, ApiPropertyOptional } from '@nestjs/swagger';
-import { IsOptional, Matches } from 'class-validator';
+import { IsIn, IsOptional, Matches } from 'class-validator';
 import { STRATEGIES } from '#recipes';
-import type { Run } from '#services/calls/run.repository';
+import { type Run, RUN_STATUSES, type RunStatus } from '#services/calls/run.repository';
 import { PageQuery } from '../http/listing.dto.js';
+import { withNextStep } from '../http/next-step.js';
 import { FailureDto } from '../jobs/jobs.dto.js';
 import { REQUEST_ID } from '../operation/request-id.js';
 
-export class RunsQuery extends PageQuery {
+export class RunStatusQuery extends PageQuery {
+  @ApiPropertyOptional({ enum: RUN_STATUSES })
+  @IsOptional()
+  @IsIn(RUN_STATUSES)
+  status?: RunStatus;
+}
+
+export class RunsQuery extends RunStatusQuery {
   @ApiPropertyOptional({ description: "A tool's full name." })
   @IsOptional()
   @Matches(/^[\w-]{1,64}$/, { message: "tool must be a tool's full name" })
@@ -34,7 +42,7 @@ export class RunDto {
   @ApiProperty() id!: string;
   @ApiProperty() tool!: string;
   @ApiProperty() version!: number;
-  @ApiProperty({ enum: ['succeeded', 'failed'] }) status!: string;
+  @ApiProperty({ enum: RUN_STATUSES }) status!: string;
   @ApiProperty({ enum: ['rest', 'mcp', 'watch'] }) via!: string;
   @ApiPropertyOptional({ description: 'The app that called.' }) client?: string;
   @ApiPropertyOptional({ description: 'Of the request that ran it.' }) requestId?: string;
@@ -54,7 +62,7 @@ export function runDto({ clientId, requestId, strategy, rowCount, error, steps, 
     requestId: requestId ?? undefined,
     strategy: strategy ?? undefined,
     rowCount: rowCount ?? undefined,
-    error: error ?? undefined,
+    error: error ? withNextStep(error, run.tool) : undefined,
     steps: steps ?? [],
   };
 }

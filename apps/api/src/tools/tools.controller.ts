@@ -1,4 +1,4 @@
-import { Body, Controller, Delete, Get, HttpCode, Param, Post, Query, Res } from '@nestjs/common';
+import { Body, Controller, Delete, Get, HttpCode, Param, Patch, Post, Query, Res } from '@nestjs/common';
 import {
   ApiAcceptedResponse,
   ApiBody,
@@ -9,7 +9,7 @@ import {
   ApiParam,
 } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
-import type { Caller } from '#services/access/policy';
+import { type Caller, may } from '#services/access/policy';
 import { CallsService } from '#services/calls/calls.service';
 import { Catalog } from '#services/catalog/catalog';
 import { ToolsService } from '#services/catalog/tools.service';
@@ -27,6 +27,8 @@ import {
   ToolDto,
   toolDto,
   ToolFileDto,
+  ToolsQuery,
+  ToolSwitchDto,
 } from './tools.dto.js';
 
 @Controller('v1/tools')
@@ -41,15 +43,23 @@ export class ToolsController {
   @Get()
   @Route('List the tools that the caller may call', { needs: 'droplets' })
   @ApiListing(ToolDto)
-  list(@CurrentCaller() caller: Caller): Listing<ToolDto> {
-    return { items: this.catalog.toolsFor(caller).map((tool) => toolDto(tool, this.states)) };
+  list(@CurrentCaller() caller: Caller, @Query() { all }: ToolsQuery): Listing<ToolDto> {
+    const tools = all === 'true' && may(caller, 'operator') ? this.catalog.allTools() : this.catalog.toolsFor(caller);
+    return { items: tools.map((tool) => toolDto(tool, this.states, this.catalog)) };
   }
 
   @Get(':name')
   @Route('Read a tool with its recipe', { needs: 'droplets' })
   @ApiOkResponse({ type: ToolDetailDto })
   get(@CurrentCaller() caller: Caller, @Param('name') name: string): ToolDetailDto {
-    return toolDetailDto(this.tools.get(caller, name), this.states);
+    return toolDetailDto(this.tools.get(caller, name), this.states, this.catalog);
+  }
+
+  @Patch(':name')
+  @Route('Switch a tool on or off', { needs: 'operator' })
+  @ApiOkResponse({ type: ToolDetailDto })
+  async switch(@Param('name') name: string, @Body() { enabled }: ToolSwitchDto): Promise<ToolDetailDto> {
+    return toolDetailDto(await this.catalog.switchTool(name, enabled), this.states, this.catalog);
   }
 
   @Post(':name/run')
@@ -91,7 +101,7 @@ export class ToolsController {
   @ApiBody({ type: ToolFileDto })
   @ApiCreatedResponse({ type: ToolDetailDto })
   async import(@Body() file: unknown, @Query() { replace, login }: ImportQuery): Promise<ToolDetailDto> {
-    return toolDetailDto(await this.tools.import(file, replace === 'true', login), this.states);
+    return toolDetailDto(await this.tools.import(file, replace === 'true', login), this.states, this.catalog);
   }
 
   @Delete(':name')

@@ -2,6 +2,7 @@ import { ApiProperty, ApiPropertyOptional } from '@nestjs/swagger';
 import {
   ArrayNotEmpty,
   IsArray,
+  IsBoolean,
   IsIn,
   IsInt,
   IsNumber,
@@ -13,6 +14,7 @@ import {
 } from 'class-validator';
 import { type Json, type JsonObject, type Recipe, STRATEGIES } from '#recipes';
 import { MAX_CACHE_SECONDS } from '#services/calls/read-cache';
+import type { Catalog } from '#services/catalog/catalog';
 import { type DropletTool, needsApproval } from '#services/catalog/droplet';
 import { HEALTHS } from '#services/heals/health';
 import type { ToolStates } from '#services/heals/tool-states';
@@ -57,6 +59,19 @@ export class RunToolDto {
   maxAge?: number;
 }
 
+export class ToolsQuery {
+  @ApiPropertyOptional({ enum: ['true', 'false'], description: 'For the operator: also those that are switched off.' })
+  @IsOptional()
+  @IsIn(['true', 'false'])
+  all?: string;
+}
+
+export class ToolSwitchDto {
+  @ApiProperty()
+  @IsBoolean()
+  enabled!: boolean;
+}
+
 export class ImportQuery {
   @ApiPropertyOptional({ enum: ['true', 'false'], description: 'Makes the file the next version of an existing tool.' })
   @IsOptional()
@@ -87,6 +102,9 @@ export class ToolDto {
   @ApiProperty() version!: number;
   @ApiProperty({ enum: HEALTHS }) health!: string;
   @ApiProperty() isPinned!: boolean;
+  @ApiProperty({ description: "Its own switch. It can be called while this and its droplet's are on." })
+  enabled!: boolean;
+  @ApiProperty() isDropletEnabled!: boolean;
   @ApiPropertyOptional({ enum: STRATEGIES }) strategy?: string;
   @ApiProperty(ANY_OBJECT) inputSchema!: JsonObject;
   @ApiPropertyOptional(ANY_OBJECT) outputSchema?: JsonObject;
@@ -129,16 +147,16 @@ export class CallAnswerDto {
   @ApiProperty() meta!: CallMetaDto;
 }
 
-export function toolDto(tool: DropletTool, states: ToolStates): ToolDto {
+export function toolDto(tool: DropletTool, states: ToolStates, catalog: Catalog): ToolDto {
   const { name, droplet, title, summary, authority, version, inputSchema, outputSchema } = tool;
   const strategy = tool.definition?.recipe.strategy;
   const consent = { isDestructive: tool.isDestructive, needsApproval: needsApproval(tool) };
-  const standing = { version, ...states.summaryOf(name), strategy };
+  const standing = { version, ...states.summaryOf(name), ...catalog.switchesOf(tool), strategy };
   return { name, droplet, title, summary, authority, ...consent, ...standing, inputSchema, outputSchema };
 }
 
-export function toolDetailDto(tool: DropletTool, states: ToolStates): ToolDetailDto {
+export function toolDetailDto(tool: DropletTool, states: ToolStates, catalog: Catalog): ToolDetailDto {
   const { site, origins, recipe, fallback } = tool.definition ?? {};
   const cacheSeconds = states.find(tool.name)?.cacheSeconds;
-  return { ...toolDto(tool, states), site, login: tool.login, cacheSeconds, origins, recipe, fallback };
+  return { ...toolDto(tool, states, catalog), site, login: tool.login, cacheSeconds, origins, recipe, fallback };
 }

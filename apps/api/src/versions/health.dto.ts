@@ -1,6 +1,7 @@
 import { ApiProperty, ApiPropertyOptional } from '@nestjs/swagger';
 import { HEALTHS } from '#services/heals/health';
 import type { HealthReport } from '#services/heals/health.service';
+import { withNextStep } from '../http/next-step.js';
 import { FailureDto, JobDto, jobDto } from '../jobs/jobs.dto.js';
 
 export class HealthDto {
@@ -17,6 +18,11 @@ export class HealthDto {
   workflowsUrl?: string;
 }
 
-export function healthDto({ lastHeal, lastTest, ...report }: HealthReport): HealthDto {
-  return { ...report, lastHeal: lastHeal && jobDto(lastHeal), lastTest: lastTest && jobDto(lastTest) };
+export function healthDto({ problem, lastHeal, lastTest, ...report }: HealthReport): HealthDto {
+  return {
+    ...report,
+    problem: problem && withNextStep(problem, report.tool),
+    lastHeal: lastHeal && jobDto(lastHeal),
+    lastTest: lastTest && jobDto(lastTest),
+  };
 }

@@ -58,7 +58,7 @@ export class VersionsController {
 
   @Post('summary')
   @HttpCode(202)
-  @Route("Change a tool's summary or title, as a validated version", { needs: 'operator' })
+  @Route("Change a tool's summary or title, at once", { needs: 'operator' })
   @ApiAcceptedResponse({ type: JobDto })
   async reword(@Param('name') name: string, @Body() body: WordingDto): Promise<JobDto> {
     return jobDto(await this.edits.reword(name, body));

@@ -5,8 +5,9 @@ import type { Listing } from '#services/listing';
 import { WatchesService } from '#services/watches/watches.service';
 import { ApiListing } from '../http/listing.dto.js';
 import { CurrentCaller, Route } from '../http/route-rules.js';
+import { RunStatusQuery } from '../runs/runs.dto.js';
 import { ChangesQuery, NewWatchDto, WatchChangesDto, WatchesQuery } from './watch-orders.dto.js';
-import { CreatedWatchDto, WatchDto, watchDto, WatchEventDto } from './watches.dto.js';
+import { CreatedWatchDto, WatchDto, watchDto, WatchEventDto, WatchRunDto, watchRunDto } from './watches.dto.js';
 
 @Controller('v1/watches')
 export class WatchesController {
@@ -79,6 +80,19 @@ export class WatchesController {
     @Query() query: ChangesQuery,
   ): Promise<Listing<WatchEventDto>> {
     return this.watches.changes(caller, id, query);
+  }
+
+  @Get(':id/runs')
+  @Route("List a watch's latest runs, newest first", { needs: 'watch' })
+  @ApiListing(WatchRunDto)
+  async runs(
+    @CurrentCaller() caller: Caller,
+    @Param('id') id: string,
+    @Query() query: RunStatusQuery,
+  ): Promise<Listing<WatchRunDto>> {
+    const { tool } = await this.watches.get(caller, id);
+    const { items, next } = await this.watches.runs(caller, id, query);
+    return { items: items.map((run) => watchRunDto(run, tool)), next };
   }
 
   @Delete(':id')

@@ -1,13 +1,14 @@
 import { ApiProperty, ApiPropertyOptional } from '@nestjs/swagger';
 import type { JsonObject } from '#recipes';
-import { CHANGE_KINDS, type RowCondition, RUN_OUTCOMES } from '#services/watches/watch';
+import { CHANGE_KINDS, type RowCondition, RUN_OUTCOMES, type RunReport } from '#services/watches/watch';
 import type { ShownWatch } from '#services/watches/watches.service';
 import { WATCH_EVENT_TYPES } from '#services/webhooks/webhook';
 import { ANY_OBJECT } from '../http/listing.dto.js';
+import { withNextStep } from '../http/next-step.js';
 import { FailureDto } from '../jobs/jobs.dto.js';
 import { CONDITION } from './watch-orders.dto.js';
 
-class WatchRunDto {
+export class WatchRunDto {
   @ApiProperty({ format: 'date-time' }) at!: string;
   @ApiProperty({ enum: RUN_OUTCOMES, description: '`filtered`: rows changed, but none that is to be sent.' })
   outcome!: string;
@@ -27,6 +28,8 @@ export class WatchDto {
   @ApiProperty({ enum: ['active', 'failing', 'paused'] }) status!: string;
   @ApiPropertyOptional({ enum: ['request', 'receiver'], description: '`receiver`: it answered 410.' })
   pausedBy?: string;
+  @ApiPropertyOptional({ description: 'Its tool or login is deleted or switched off, so it cannot run.' })
+  obstacle?: FailureDto;
   @ApiPropertyOptional() every?: string;
   @ApiPropertyOptional() cron?: string;
   @ApiPropertyOptional() timeZone?: string;
@@ -59,21 +62,26 @@ export class WatchEventDto {
   @ApiProperty(ANY_OBJECT) data!: JsonObject;
 }
 
+export function watchRunDto({ error, ...run }: RunReport, tool: string): WatchRunDto {
+  return { ...run, error: error && withNextStep(error, tool) };
+}
+
 export function watchDto(watch: ShownWatch): WatchDto {
-  const { id, tool, pausedBy, webhook, failures, pendingDeliveries, lastRun, nextRunAt, createdAt } = watch;
+  const { id, tool, pausedBy, obstacle, webhook, failures, pendingDeliveries, lastRun, nextRunAt, createdAt } = watch;
   return {
     id,
     name: watch.name ?? undefined,
     tool,
     client: watch.clientId ?? undefined,
-    status: pausedBy ? 'paused' : watch.isFailing ? 'failing' : 'active',
+    status: pausedBy ? 'paused' : watch.isFailing || obstacle ? 'failing' : 'active',
     pausedBy: pausedBy ?? undefined,
+    obstacle: obstacle && withNextStep(obstacle, tool),
     ...watch.timing,
     webhook,
     ...watch.settings,
     failures,
     pendingDeliveries,
-    lastRun,
+    lastRun: lastRun && watchRunDto(lastRun, tool),
     nextRunAt,
     changedAt: watch.changedAt ?? undefined,
     createdAt,

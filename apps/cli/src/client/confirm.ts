@@ -15,8 +15,11 @@ export async function withConfirmation<T>(
     if (!(error instanceof ApiError) || error.code !== 'needs_confirmation') throw error;
     if (!hasTerminal()) throw new Failure(`${oneLine(error.detail)} Add ${option} to go on.`);
     note(oneLine(error.detail));
-    if (!/^y(es)?$/i.test((await prompt('Go on? [y/N] ', { signal })).trim()))
-      throw new Failure('Nothing was changed.');
+    await askToGoOn(signal);
     return send(true);
   }
+}
+
+export async function askToGoOn(signal: AbortSignal): Promise<void> {
+  if (!/^y(es)?$/i.test((await prompt('Go on? [y/N] ', { signal })).trim())) throw new Failure('Nothing was changed.');
 }

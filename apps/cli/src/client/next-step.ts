@@ -14,6 +14,7 @@ const STEPS: Record<RemedyAction, (id?: string) => string> = {
   ask_operator: () => 'The operator changes what an app may do with "tooldrop clients".',
   add_app: () => '"tooldrop clients add NAME" makes an app\'s key.',
   set_webhook: () => 'Set one in the settings of the dashboard, which "tooldrop dashboard" opens.',
+  switch_tool_on: (tool) => `Switch it on with "tooldrop tools --on ${tool}".`,
   switch_on: (droplet) => `Switch it on with "tooldrop droplets on ${droplet}".`,
   agree: (droplet) => `Agree with "tooldrop droplets on ${droplet} --agree".`,
   follow_job: (job) => `See "tooldrop jobs show ${job}".`,

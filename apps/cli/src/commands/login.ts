@@ -1,6 +1,7 @@
 import { chmodSync, statSync, writeFileSync } from 'node:fs';
 import type { Login, LoginContents } from '#client';
 import { connect } from '../client/api.js';
+import { confirmDeletion } from '../client/dependents.js';
 import { readSecretJsonFile } from '../client/files.js';
 import { followJob } from '../client/jobs.js';
 import { readSecrets } from '../client/secrets.js';
@@ -56,6 +57,7 @@ const COLUMNS: Columns<Login> = {
   site: ({ site }) => site,
   kind: ({ kind }) => kind,
   status: ({ status }) => status,
+  account: ({ account }) => account,
 };
 
 export async function run(args: string[], signal: AbortSignal): Promise<void> {
@@ -122,7 +124,9 @@ async function confirm(args: string[], signal: AbortSignal): Promise<void> {
 
 async function remove(args: string[], signal: AbortSignal): Promise<void> {
   const id = onlyArgument(args, 'ID');
-  await connect(signal).logins.remove(id);
+  const api = connect(signal);
+  await confirmDeletion(api, await api.logins.dependents(id), signal);
+  await api.logins.remove(id);
   note('Removed.');
 }
 

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { allItems, type Client, type Watch, type WatchEvent } from '#client';
+import { allItems, type Client, type Watch, type WatchEvent, type WatchRun } from '#client';
 import { connect } from '../client/api.js';
 import { patiently } from '../client/outages.js';
 import { readWatchSettings, WATCH_OPTIONS } from '../client/watch-settings.js';
@@ -23,6 +23,7 @@ export const usage = `tooldrop watch add TOOL --every TIME|--cron TEXT [settings
        tooldrop watch [list] [--json|--csv]
        tooldrop watch show ID [--json]
        tooldrop watch changes ID [--after N] [--follow] [--json|--csv]
+       tooldrop watch runs ID [--failed] [--json|--csv]
        tooldrop watch change ID [settings]
        tooldrop watch pause|resume|run|test|remove ID
 
@@ -42,6 +43,7 @@ Calls a read tool on a schedule, and reports the rows that are new, changed or g
   --login ID           Another login for the tool's site
   --name TEXT          A label
   --after N            Only the events after this number
+  --failed             Only the runs that failed
   --follow             Keep printing events until Ctrl-C; with --json, one a line`;
 
 export const examples = [
@@ -57,6 +59,7 @@ const ACTIONS: Record<string, Action> = {
   list,
   show,
   changes,
+  runs,
   change,
   pause: simply('pause', 'Paused.'),
   resume: simply('resume', 'Resumed.'),
@@ -92,6 +95,7 @@ async function list(args: string[], signal: AbortSignal): Promise<void> {
     status: ({ status }) => status,
     last: ({ lastRun }) => lastRun?.outcome,
     changed: ({ changedAt }) => (format === 'csv' ? changedAt : localTime(changedAt)),
+    input: ({ input }) => JSON.stringify(input),
   };
   const items = await allItems((cursor) => watches.list({ cursor }));
   printList(items, format, columns, 'There are no watches. Make one with "tooldrop watch add".');
@@ -109,7 +113,7 @@ async function show(args: string[], signal: AbortSignal): Promise<void> {
     where: watch.where.map(({ field, is, value = '' }) => `${field} ${is} ${value}`).join('; '),
     'last run': lastRun && `${localTime(lastRun.at)}, ${lastRun.outcome}`,
     rows: lastRun?.rowCount,
-    error: lastRun?.error?.detail,
+    error: (watch.obstacle ?? lastRun?.error)?.detail,
     warnings: lastRun?.warnings?.join(' '),
     'next run': localTime(watch.nextRunAt),
     undelivered: pendingDeliveries || undefined,
@@ -138,6 +142,24 @@ async function changes(args: string[], signal: AbortSignal): Promise<void> {
     }
     await sleep(POLL_MS, undefined, { signal });
   }
+}
+
+async function runs(args: string[], signal: AbortSignal): Promise<void> {
+  const { positionals, values } = readArguments(args, ['ID'], {
+    ...FORMAT_OPTIONS,
+    failed: { type: 'boolean' },
+  } as const);
+  const format = formatOf(values);
+  const { watches } = connect(signal);
+  const status = values.failed ? 'failed' : undefined;
+  const columns: Columns<WatchRun> = {
+    at: ({ at }) => (format === 'csv' ? at : localTime(at)),
+    outcome: ({ outcome }) => outcome,
+    rows: ({ rowCount }) => rowCount,
+    error: ({ error }) => error?.detail,
+  };
+  const items = await allItems((cursor) => watches.runs(positionals[0]!, { status, cursor }));
+  printList(items, format, columns, 'There is no such run.');
 }
 
 async function eventsAfter(api: Client, id: string, after: number): Promise<WatchEvent[]> {

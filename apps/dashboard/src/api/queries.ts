@@ -9,7 +9,7 @@ import {
 } from '@tanstack/react-query';
 import { useRef } from 'react';
 import type { Listing } from '#client';
-import { messageOf } from '../ui/format.js';
+import { asSentence, messageOf } from '../ui/format.js';
 
 /** Only while the page is visible. */
 const REFRESH_MS = 4000;
@@ -78,7 +78,7 @@ export function useAction<Result, Argument = void>(
       onDone?.(result);
     },
     onError: (error) => {
-      if (!showsError) notifications.show({ color: 'red', message: messageOf(error), autoClose: 15_000 });
+      if (!showsError) notifications.show({ color: 'red', message: asSentence(messageOf(error)), autoClose: 15_000 });
     },
     onSettled: () => queryClient.invalidateQueries().finally(() => (underWay.current = undefined)),
   });

@@ -1,5 +1,6 @@
 import { useSyncExternalStore } from 'react';
 import { ApiError, Client, type Fetch } from '#client';
+import { forgetAll } from './memory.js';
 
 /** Holds a session's token, never the operator's key. */
 const STORAGE_KEY = 'tooldrop-session';
@@ -13,6 +14,7 @@ function token(): string | null {
 }
 
 function keep(next: string | undefined): void {
+  if (!next) forgetAll();
   if (next) localStorage.setItem(STORAGE_KEY, next);
   else localStorage.removeItem(STORAGE_KEY);
   changes.dispatchEvent(new Event('change'));

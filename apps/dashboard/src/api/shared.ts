@@ -1,15 +1,45 @@
 // What several pages need to know.
 import type { UseQueryResult } from '@tanstack/react-query';
-import type { About, App, AppRequest, Approval, Droplet, Job, Login, Settings, Tool, VersionDetails } from '#client';
+import { allItems } from '#client';
+import type {
+  About,
+  App,
+  AppRequest,
+  Approval,
+  Droplet,
+  Job,
+  Login,
+  Settings,
+  Tool,
+  ToolFailure,
+  VersionDetails,
+  Watch,
+} from '#client';
 import { type List, useList, useRead } from './queries.js';
 import { api } from './session.js';
 
-export const useTools = (): List<Tool> => useList(['tools'], () => api.tools.list());
+/** On or off. */
+export const useAllTools = (): List<Tool> => useList(['tools'], () => api.tools.list({ all: true }));
+export const useFailures = (): List<ToolFailure> => useList(['failures'], () => api.tools.failures());
 export const useLogins = (): List<Login> => useList(['logins'], () => api.logins.list());
+export const useWatches = (): List<Watch> =>
+  useList(['all watches'], async () => ({
+    items: await allItems((cursor) => api.watches.list({ limit: 500, cursor })),
+  }));
 export const useApps = (): List<App> => useList(['apps'], () => api.apps.list());
 export const useDroplets = (): List<Droplet> => useList(['droplets'], () => api.droplets.list());
 export const useSettings = (): UseQueryResult<Settings> => useRead(['settings'], () => api.settings.get());
 export const useAbout = (): About | undefined => useRead(['about'], () => api.service.about(), false).data;
+
+export function isOn({ enabled, isDropletEnabled }: Tool): boolean {
+  return enabled && isDropletEnabled;
+}
+
+/** Those that can be called. */
+export function useTools(): List<Tool> {
+  const all = useAllTools();
+  return { ...all, data: all.data?.filter(isOn) };
+}
 
 /** Waits while there is no number. */
 export function useVersion(tool: string, number: number | undefined): UseQueryResult<VersionDetails> {
@@ -49,6 +79,10 @@ export function useCallerNames(): (id: string | undefined) => string {
   return (id) => (id ? (names.get(id) ?? 'An app') : 'You');
 }
 
-export function loginName({ name, site }: Login): string {
-  return name ? `${name} (${new URL(site).host})` : new URL(site).host;
+/** One without a label or a user name is known by when it was added. */
+export function loginName({ name, account, site, createdAt }: Login): string {
+  const { host } = new URL(site);
+  if (name) return `${name} (${account ? `${account} at ` : ''}${host})`;
+  if (account) return `${account} (${host})`;
+  return `Token of ${new Date(createdAt).toLocaleString('en', { dateStyle: 'medium', timeStyle: 'short' })} (${host})`;
 }

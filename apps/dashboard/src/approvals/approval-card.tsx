@@ -7,7 +7,7 @@ import { useAction, useRead } from '../api/queries.js';
 import { api } from '../api/session.js';
 import { appName, loginName, useLogins } from '../api/shared.js';
 import { RecordFacts } from '../tools/result-panel.js';
-import { toolLabel } from '../tools/tool-link.js';
+import { useToolLabel } from '../tools/tool-link.js';
 import { asJson, asText, isRecord } from '../ui/format.js';
 import { Panel } from '../ui/page.js';
 import { Problem } from '../ui/states.js';
@@ -31,6 +31,7 @@ export function LiveApproval({ approval: first }: { approval: Approval }): React
 }
 
 export function ApprovalCard({ approval }: { approval: Approval }): ReactNode {
+  const toolLabel = useToolLabel();
   return (
     <Panel
       title={toolLabel(approval.tool)}
@@ -91,7 +92,8 @@ export function ApprovalDetails({ approval }: { approval: Approval }): ReactNode
       <Problem title="It cannot be sent as things stand" error={obstacle?.detail} />
       <Problem
         title={status === 'unknown' ? 'It may or may not have been done' : 'It was not done'}
-        error={error?.detail}
+        error={error}
+        tool={approval.tool}
       />
     </>
   );

@@ -5,7 +5,7 @@ import { useList } from '../api/queries.js';
 import { api } from '../api/session.js';
 import { useTools } from '../api/shared.js';
 import { AppFilter } from '../apps/app-filter.js';
-import { ToolLink, toolLabel } from '../tools/tool-link.js';
+import { ToolLink, useToolLabel } from '../tools/tool-link.js';
 import { DataTable } from '../ui/data-table.js';
 import { Dialog } from '../ui/dialogs.js';
 import { Listed } from '../ui/listed.js';
@@ -20,6 +20,7 @@ const OUTCOMES = [
 ];
 
 export function Decided(): ReactNode {
+  const toolLabel = useToolLabel();
   const [filter, setFilter] = useState<ApprovalsQuery>({ status: 'decided' });
   const narrow = (changes: ApprovalsQuery): void => setFilter({ ...filter, ...changes });
   const decided = useList(['approvals', filter], (cursor) => api.approvals.list({ ...filter, limit: 20, cursor }));

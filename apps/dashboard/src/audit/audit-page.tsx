@@ -6,7 +6,7 @@ import { useList } from '../api/queries.js';
 import { api } from '../api/session.js';
 import { loginName, useCallerNames, useLogins } from '../api/shared.js';
 import { AppFilter } from '../apps/app-filter.js';
-import { toolLabel } from '../tools/tool-link.js';
+import { useToolLabel } from '../tools/tool-link.js';
 import { DataTable } from '../ui/data-table.js';
 import { Dialog } from '../ui/dialogs.js';
 import { asJson, asText } from '../ui/format.js';
@@ -34,6 +34,7 @@ const TOPICS = Object.entries({
 }).map(([value, label]) => ({ value, label }));
 
 export function AuditPage(): ReactNode {
+  const toolLabel = useToolLabel();
   const [filter, setFilter] = useState<AuditQuery>({});
   const entries = useList(['audit', filter], (cursor) => api.audit.list({ ...filter, limit: 25, cursor }));
   const nameOf = useCallerNames();
@@ -84,7 +85,7 @@ export function AuditPage(): ReactNode {
                   kind: 'wide',
                   cell: (entry) => (
                     <>
-                      {subjectOf(entry, nameOf)}
+                      {subjectOf(entry, nameOf, toolLabel)}
                       <Changes entry={entry} />
                     </>
                   ),
@@ -109,7 +110,7 @@ export function AuditPage(): ReactNode {
         <Dialog title={headlineOf(opened)} size="lg" onClose={() => setOpened(undefined)}>
           <Facts
             of={{
-              About: subjectOf(opened, nameOf) || undefined,
+              About: subjectOf(opened, nameOf, toolLabel) || undefined,
               By: actorOf(opened),
               When: new Date(opened.createdAt).toLocaleString(),
             }}
@@ -122,7 +123,11 @@ export function AuditPage(): ReactNode {
   );
 }
 
-function subjectOf({ type, data, client }: AuditEntry, nameOf: (id: string) => string): string {
+function subjectOf(
+  { type, data, client }: AuditEntry,
+  nameOf: (id: string) => string,
+  toolLabel: (name: string) => string,
+): string {
   if (type.startsWith('client.') && client) return nameOf(client);
   const tool = typeof data.tool === 'string' ? toolLabel(data.tool) : undefined;
   if (typeof data.by === 'string') return `With a ${data.by}`;

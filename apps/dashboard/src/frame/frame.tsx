@@ -18,7 +18,7 @@ export function Frame({ children }: { children: ReactNode }): ReactNode {
   const outage = jobs.error;
 
   // As after loading a page. Going to another tab of the same page leaves the focus on the tab.
-  const page = location.replace(/^(\/tools\/[^/]+|\/settings)\/.*/, '$1');
+  const page = location.replace(/^(\/tools\/[^/]+|\/settings|\/logins)\/.*/, '$1');
   useDidUpdate(() => {
     scrollTo(0, 0);
     main.current?.focus({ preventScroll: true });
@@ -74,7 +74,7 @@ class Boundary extends Component<{ children: ReactNode }, { error?: unknown }> {
     if (!this.state.error) return this.props.children;
     return (
       <Problem title="This page could not be shown" error={this.state.error}>
-        <Button variant="default" size="xs" mt="sm" onClick={() => location.reload()}>
+        <Button variant="default" size="xs" onClick={() => location.reload()}>
           Reload
         </Button>
       </Problem>

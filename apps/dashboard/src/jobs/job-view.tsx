@@ -6,7 +6,7 @@ import { GoOn } from '../new-tool/go-on.js';
 import { duration } from '../ui/format.js';
 import { Panel } from '../ui/page.js';
 import { Problem } from '../ui/states.js';
-import { Hint, To } from '../ui/text.js';
+import { Hint } from '../ui/text.js';
 import { elapsedMs, isOpen, JOB_NAMES } from './job.js';
 import { LiveView } from './live-view.js';
 import { QuestionPanel } from './question-panel.js';
@@ -46,9 +46,11 @@ export function JobView({ job, next, onResumed }: Props): ReactNode {
         </Alert>
       )}
       {job.status === 'failed' && (
-        <Problem title={`The ${JOB_NAMES[job.kind].toLowerCase()} failed`} error={job.error?.detail}>
-          {job.error?.job && <To href={`/jobs/${job.error.job}`}>See the heal that this started</To>}
-        </Problem>
+        <Problem
+          title={`The ${JOB_NAMES[job.kind].toLowerCase()} failed`}
+          error={job.error}
+          tool={job.kind === 'build' ? undefined : job.tool}
+        />
       )}
       {job.kind === 'build' && !isOpen(job) && job.status !== 'succeeded' && <GoOn job={job} onStarted={onResumed} />}
       <LiveView job={job} />

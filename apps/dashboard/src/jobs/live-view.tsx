@@ -3,6 +3,7 @@ import { type ReactNode, useEffect, useRef } from 'react';
 import type { Job } from '#client';
 import { useRead } from '../api/queries.js';
 import { api } from '../api/session.js';
+import { asSentence } from '../ui/format.js';
 import { Panel } from '../ui/page.js';
 import { Hint } from '../ui/text.js';
 import { isOpen, LIVE_MS } from './job.js';
@@ -61,9 +62,7 @@ function Log({ job }: { job: Job }): ReactNode {
           <Text size="xs" c="dimmed" w={34} ta="right">
             {Math.round((Date.parse(at) - Date.parse(job.createdAt)) / 1000)} s
           </Text>
-          <Text size="sm" className="sentence">
-            {text}
-          </Text>
+          <Text size="sm">{asSentence(text)}</Text>
         </div>
       ))}
     </Stack>

@@ -3,7 +3,7 @@ import { CircleCheck, CircleDashed, CircleHelp, CircleX, Lightbulb } from 'lucid
 import type { ReactNode } from 'react';
 import type { Job, Rejection } from '#client';
 import { useVersion } from '../api/shared.js';
-import { STRATEGY_NAMES } from '../ui/format.js';
+import { asSentence, STRATEGY_NAMES } from '../ui/format.js';
 import { Panel } from '../ui/page.js';
 import { RowsTable } from '../ui/rows-table.js';
 import { Hint, Marked } from '../ui/text.js';
@@ -44,7 +44,7 @@ export function Verdict({ job }: { job: Job }): ReactNode {
 function Lines({ icon, lines }: { icon: ReactNode; lines: string[] }): ReactNode {
   return lines.map((line, at) => (
     <Marked key={at} icon={icon}>
-      <div className="sentence">{line}</div>
+      {asSentence(line)}
     </Marked>
   ));
 }

@@ -48,7 +48,13 @@ export function LoginDialog({ login, url, onSaved, onClose }: Props): ReactNode 
       />
       {kind === 'password' ? (
         <>
-          <TextInput name="username" label="User name" placeholder={kept} autoComplete="off" required={!login} />
+          <TextInput
+            name="username"
+            label="User name"
+            placeholder={login?.account}
+            autoComplete="off"
+            required={!login}
+          />
           <PasswordInput
             name="password"
             label="Password"

@@ -3,8 +3,19 @@ import { type ReactNode, useState } from 'react';
 import { loginName, useLogins } from '../api/shared.js';
 import { LoginDialog } from './login-dialog.js';
 
-export function LoginSelect({ value, onChange }: { value: string; onChange: (id: string) => void }): ReactNode {
-  const logins = useLogins().data ?? [];
+interface Props {
+  value: string;
+  onChange: (id: string) => void;
+  /** Offers only the logins for this origin. */
+  site?: string;
+  /** What it means to choose none. */
+  none?: string;
+}
+
+export function LoginSelect({ value, onChange, site, none = 'Nobody' }: Props): ReactNode {
+  const all = useLogins().data;
+  const logins = all?.filter((login) => site === undefined || login.site === site) ?? [];
+  const isGone = value !== '' && all?.every(({ id }) => id !== value);
   const [isAdding, setIsAdding] = useState(false);
   return (
     <Group align="flex-end" gap="xs">
@@ -12,7 +23,8 @@ export function LoginSelect({ value, onChange }: { value: string; onChange: (id:
         className="grow"
         label="Sign in as"
         data={[
-          { value: '', label: 'Nobody' },
+          { value: '', label: none },
+          ...(isGone ? [{ value, label: 'A deleted login' }] : []),
           ...logins.map((login) => ({ value: login.id, label: loginName(login) })),
         ]}
         value={value}
@@ -21,7 +33,7 @@ export function LoginSelect({ value, onChange }: { value: string; onChange: (id:
       <Button variant="default" onClick={() => setIsAdding(true)}>
         Add a login
       </Button>
-      {isAdding && <LoginDialog onSaved={({ id }) => onChange(id)} onClose={() => setIsAdding(false)} />}
+      {isAdding && <LoginDialog url={site} onSaved={({ id }) => onChange(id)} onClose={() => setIsAdding(false)} />}
     </Group>
   );
 }

@@ -6,7 +6,8 @@ import type { Login } from '#client';
 import { useAction } from '../api/queries.js';
 import { api } from '../api/session.js';
 import { loginName, useLogins } from '../api/shared.js';
-import { FormDialog } from '../ui/dialogs.js';
+import { DeleteDialog } from '../tools/delete-dialog.js';
+import { asSentence } from '../ui/format.js';
 import { Listed } from '../ui/listed.js';
 import { MoreMenu } from '../ui/more-menu.js';
 import { Page, Panel } from '../ui/page.js';
@@ -15,7 +16,8 @@ import { Status } from '../ui/status.js';
 import { Hint, To, When } from '../ui/text.js';
 import { LoginDialog } from './login-dialog.js';
 
-export function LoginsPage(): ReactNode {
+/** `updating` is the id of the login whose form is open. */
+export function LoginsPage({ updating }: { updating?: string }): ReactNode {
   const [isAdding, setIsAdding] = useState(false);
   const add = (
     <Button leftSection={<Plus />} onClick={() => setIsAdding(true)}>
@@ -36,7 +38,7 @@ export function LoginsPage(): ReactNode {
           {(logins) => (
             <ul className="plain-list divided">
               {logins.map((login) => (
-                <LoginRow key={login.id} login={login} />
+                <LoginRow key={login.id} login={login} isUpdating={login.id === updating} />
               ))}
             </ul>
           )}
@@ -50,16 +52,16 @@ export function LoginsPage(): ReactNode {
   );
 }
 
-function LoginRow({ login }: { login: Login }): ReactNode {
+function LoginRow({ login, isUpdating }: { login: Login; isUpdating: boolean }): ReactNode {
   const [, navigate] = useLocation();
-  const [dialog, setDialog] = useState<'update' | 'delete'>();
-  const onClose = (): void => setDialog(undefined);
+  const [isDeleting, setIsDeleting] = useState(false);
+  const update = (): void => navigate(`/logins/${login.id}`, { replace: true });
   const signIn = useAction(() => api.logins.signIn(login.id), { onDone: ({ id }) => navigate(`/jobs/${id}`) });
   const confirm = useAction(() => api.logins.confirm(login.id));
   return (
     <Group component="li" gap="xs">
       <div className="grow">
-        <Text fw={550}>{login.name ?? new URL(login.site).host}</Text>
+        <Text fw={550}>{loginName(login)}</Text>
         <Hint>
           {login.kind === 'password' ? 'Password' : 'Token or cookies'} for {login.site}
           {login.signedInAt && (
@@ -71,7 +73,7 @@ function LoginRow({ login }: { login: Login }): ReactNode {
         </Hint>
         {login.problem && (
           <Text size="sm" data-tone="red">
-            {login.problem.detail}
+            {asSentence(login.problem.detail)}
           </Text>
         )}
         {login.status === 'paused' && (
@@ -93,25 +95,24 @@ function LoginRow({ login }: { login: Login }): ReactNode {
             Confirm
           </Button>
         )}
+        {login.problem && (
+          <Button variant="default" size="xs" aria-label={`Update ${loginName(login)}`} onClick={update}>
+            Update
+          </Button>
+        )}
         <MoreMenu of={loginName(login)}>
           {login.kind === 'password' && <Menu.Item onClick={() => signIn.mutate()}>Sign in now</Menu.Item>}
-          <Menu.Item onClick={() => setDialog('update')}>Update…</Menu.Item>
-          <Menu.Item data-tone="red" onClick={() => setDialog('delete')}>
+          <Menu.Item onClick={update}>Update…</Menu.Item>
+          <Menu.Item data-tone="red" onClick={() => setIsDeleting(true)}>
             Delete…
           </Menu.Item>
         </MoreMenu>
       </Group>
-      {dialog === 'update' && <LoginDialog login={login} onClose={onClose} />}
-      {dialog === 'delete' && (
-        <FormDialog
-          title="Delete this login?"
-          verb="Delete"
-          isDangerous
-          onClose={onClose}
-          onSubmit={() => api.logins.remove(login.id)}
-        >
-          <Text size="sm">The secrets and the session of {loginName(login)} are deleted.</Text>
-        </FormDialog>
+      {isUpdating && <LoginDialog login={login} onClose={() => navigate('/logins', { replace: true })} />}
+      {isDeleting && (
+        <DeleteDialog kind="login" id={login.id} routes={api.logins} onClose={() => setIsDeleting(false)}>
+          The secrets and the session of {loginName(login)} are deleted.
+        </DeleteDialog>
       )}
     </Group>
   );

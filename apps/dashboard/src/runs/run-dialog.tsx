@@ -4,21 +4,22 @@ import { type ReactNode, useState } from 'react';
 import type { Run, RunStep } from '#client';
 import { useVersion } from '../api/shared.js';
 import { StepLine } from '../tools/recipe-tab.js';
-import { toolLabel } from '../tools/tool-link.js';
+import { useToolLabel } from '../tools/tool-link.js';
 import { Dialog } from '../ui/dialogs.js';
-import { counted, duration, inWords } from '../ui/format.js';
+import { counted, duration } from '../ui/format.js';
 import { Problem } from '../ui/states.js';
-import { Hint, Marked } from '../ui/text.js';
+import { CodeBlock, Hint, Marked } from '../ui/text.js';
 
 export function RunDialog({ run, onClose }: { run: Run; onClose: () => void }): ReactNode {
+  const toolLabel = useToolLabel();
   const [showsChecks, setShowsChecks] = useState(false);
   const checks = run.steps.filter(({ isCheck }) => isCheck).length;
   return (
     <Dialog title={`Run ${run.id} of ${toolLabel(run.tool)}`} size="lg" onClose={onClose}>
       <Hint>
         {new Date(run.startedAt).toLocaleString()} · version {run.version} · {duration(run.durationMs)} in all
-        {run.requestId && ` · request ${run.requestId}`}
       </Hint>
+      <Problem title="The call failed" error={run.error} tool={run.tool} />
       {run.steps.length > 0 ? (
         <ol className="plain-list divided" aria-label="Steps">
           {run.steps
@@ -39,7 +40,14 @@ export function RunDialog({ run, onClose }: { run: Run; onClose: () => void }): 
           onChange={({ target }) => setShowsChecks(target.checked)}
         />
       )}
-      <Problem title={run.error && inWords(run.error.code)} error={run.error?.detail} />
+      {run.requestId && (
+        <details>
+          <Text component="summary" size="sm" c="dimmed" mb="xs">
+            Find it in the log
+          </Text>
+          <CodeBlock label="Command">{`tooldrop logs ${run.requestId}`}</CodeBlock>
+        </details>
+      )}
     </Dialog>
   );
 }

@@ -1,6 +1,6 @@
 import { Button } from '@mantine/core';
 import { type ReactNode, useState } from 'react';
-import type { Run } from '#client';
+import type { Run, RunStatus } from '#client';
 import { useList } from '../api/queries.js';
 import { api } from '../api/session.js';
 import { useCallerNames } from '../api/shared.js';
@@ -12,12 +12,14 @@ import { Panel } from '../ui/page.js';
 import { Status } from '../ui/status.js';
 import { Hint, When } from '../ui/text.js';
 import { RunDialog } from './run-dialog.js';
+import { StatusFilter } from './status-filter.js';
 
 const WAYS = { rest: 'REST', mcp: 'MCP', watch: 'watch' };
 
 /** Of one tool, or of all. */
 export function RunsPanel({ tool }: { tool?: string }): ReactNode {
-  const runs = useList(['runs', tool], (cursor) => api.runs.list({ tool, limit: 10, cursor }));
+  const [status, setStatus] = useState<RunStatus>();
+  const runs = useList(['runs', tool, status], (cursor) => api.runs.list({ tool, status, limit: 10, cursor }));
   const nameOf = useCallerNames();
   const [opened, setOpened] = useState<Run>();
   const columns: Column<Run>[] = [
@@ -30,19 +32,24 @@ export function RunsPanel({ tool }: { tool?: string }): ReactNode {
     { title: 'Rows', kind: 'number', cell: (run) => run.rowCount ?? '–' },
     { title: 'Took', kind: 'number', cell: (run) => duration(run.durationMs) },
     {
-      title: 'Steps',
+      title: 'Details',
       kind: 'actions',
       cell: (run) => (
-        <Button variant="subtle" size="compact-sm" aria-label={`Steps of run ${run.id}`} onClick={() => setOpened(run)}>
-          Steps
+        <Button
+          variant="subtle"
+          size="compact-sm"
+          aria-label={`Details of run ${run.id}`}
+          onClick={() => setOpened(run)}
+        >
+          Details
         </Button>
       ),
     },
   ];
   return (
-    <Panel title="Recent runs">
-      <Listed list={runs} empty={<Hint>Nothing has been called yet.</Hint>}>
-        {(items) => <DataTable label="Recent runs" items={items} columns={columns} />}
+    <Panel title="Runs" actions={<StatusFilter value={status} onChange={setStatus} />}>
+      <Listed list={runs} empty={<Hint>{status ? `No run has ${status}.` : 'Nothing has been called yet.'}</Hint>}>
+        {(items) => <DataTable label="Runs" items={items} columns={columns} />}
       </Listed>
       {opened && <RunDialog run={opened} onClose={() => setOpened(undefined)} />}
     </Panel>

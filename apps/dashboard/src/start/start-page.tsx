@@ -11,7 +11,7 @@ import { BuildForm } from '../new-tool/build-form.js';
 import { isOpen, useJob } from '../jobs/job.js';
 import { CancelButton } from '../jobs/job-page.js';
 import { JobView } from '../jobs/job-view.js';
-import { toolLabel } from '../tools/tool-link.js';
+import { useToolLabel } from '../tools/tool-link.js';
 import { TryTool } from '../tools/try-tool.js';
 import { Page, Panel } from '../ui/page.js';
 import { Loaded } from '../ui/states.js';
@@ -21,6 +21,7 @@ import { useProgress } from './progress.js';
 export function StartPage(): ReactNode {
   const [{ step, jobId, toolName }, advance] = useProgress();
   const tools = useTools();
+  const toolLabel = useToolLabel();
   const tool =
     tools.data?.find(({ name }) => name === toolName) ??
     tools.data?.find(({ strategy, needsApproval }) => strategy && !needsApproval) ??

@@ -6,6 +6,7 @@ import type { Droplet } from '#client';
 import { useAction } from '../api/queries.js';
 import { api } from '../api/session.js';
 import { ActsAs } from '../apps/droplet-choice.js';
+import { useAllTools } from '../api/shared.js';
 import { Dialog, FormDialog } from '../ui/dialogs.js';
 import { download } from '../ui/files.js';
 import { asJson, asText, inWords } from '../ui/format.js';
@@ -15,6 +16,7 @@ import { Status } from '../ui/status.js';
 import { CodeBlock, Hint } from '../ui/text.js';
 
 export function DropletCard({ droplet }: { droplet: Droplet }): ReactNode {
+  const tools = useAllTools().data;
   const { id, title, kind, enabled, isInstalled, status, asksTo = [] } = droplet;
   const [asking, setAsking] = useState<Droplet>();
   const toggle = useAction((isOn: boolean) => api.droplets.setEnabled(id, isOn));
@@ -42,7 +44,8 @@ export function DropletCard({ droplet }: { droplet: Droplet }): ReactNode {
       {asking && <PermissionsDialog droplet={asking} onClose={() => setAsking(undefined)} />}
       <Group gap="4px 14px">
         {droplet.tools.map((name) => {
-          const label = inWords(name.slice(`droplet_${id}_`.length));
+          const label =
+            tools?.find((tool) => tool.name === name)?.title ?? inWords(name.slice(`droplet_${id}_`.length));
           return isInstalled ? (
             <Anchor key={name} component={Link} href={`/tools/${name}`} size="sm" fw={550}>
               {label}

@@ -1,12 +1,18 @@
-import { NativeSelect, Textarea, TextInput } from '@mantine/core';
-import { type ReactNode, useId } from 'react';
-import type { Tool } from '#client';
+import { NativeSelect, Stack, Textarea, TextInput } from '@mantine/core';
+import { type ReactNode, useId, useState } from 'react';
+import type { Step, Tool } from '#client';
 import { useVersion } from '../api/shared.js';
 import { asText, inWords } from '../ui/format.js';
 import { type Row, valueIn } from '../ui/rows-table.js';
 import { Loading } from '../ui/states.js';
 import { Hint } from '../ui/text.js';
 import { fieldsOf, formName, type InputField, textOf } from './input.js';
+import type { Typed } from './last-input.js';
+
+type Lookup = Extract<Step, { op: 'lookup' }>;
+
+const ORDER: ('label' | 'input' | 'description')[] = ['label', 'input', 'description'];
+const ANOTHER = 'Another value…';
 
 /** Inputs that had rows when the tool was built. Undefined while they load. A module's tool has none. */
 export function useExamples({ name, version, strategy }: Tool): Row[] | undefined {
@@ -19,10 +25,16 @@ interface Props {
   examples: Row[] | undefined;
   /** What the fields start with, in place of an example. */
   input?: Row;
+  /** The same, as it was typed. */
+  typed?: Typed;
 }
 
 /** The fields of a form for a tool's input, which `readInput` reads. */
-export function InputFields({ tool, examples, input }: Props): ReactNode {
+export function InputFields({ tool, examples, input, typed }: Props): ReactNode {
+  const steps = useVersion(tool.name, tool.strategy && tool.version).data?.tool.recipe.steps;
+  // The fields stay as they are when a heal brings a new version.
+  const [lookups, setLookups] = useState<Lookup[]>();
+  if (steps && !lookups) setLookups(steps.filter((step) => step.op === 'lookup'));
   const fields = fieldsOf(tool.inputSchema);
   if (fields.length === 0) return <Hint>This tool takes no input.</Hint>;
   if (!examples) return <Loading />;
@@ -31,8 +43,13 @@ export function InputFields({ tool, examples, input }: Props): ReactNode {
       {fields.map((field) => {
         const known = [...examples.map((example) => valueIn(example, field.name)), field.suggestion];
         const suggestions = [...new Set(known.map((value) => textOf(field, value)))].filter(Boolean);
-        const first = input && textOf(field, valueIn(input, field.name));
-        return <Field key={field.name} {...{ field, suggestions, first }} isWrite={tool.authority === 'write'} />;
+        const isWrite = tool.authority === 'write';
+        // An example is a good first read, but nobody should send it to a site by mistake.
+        const usual = field.isRequired && !isWrite ? suggestions[0] : undefined;
+        const first = (input ? textOf(field, valueIn(input, field.name)) : typed?.[formName(field)]) ?? usual ?? '';
+        const lookup = lookups?.find((step) => step.input === field.name && Object.keys(step.choices).length > 0);
+        if (lookup) return <SiteChoice key={field.name} {...{ field, lookup, first }} />;
+        return <Field key={field.name} {...{ field, suggestions, first, isWrite }} />;
       })}
     </div>
   );
@@ -46,7 +63,7 @@ function Field({
 }: {
   field: InputField;
   suggestions: string[];
-  first?: string;
+  first: string;
   isWrite: boolean;
 }): ReactNode {
   const listId = useId();
@@ -54,10 +71,9 @@ function Field({
     name: formName(field),
     label: inWords(field.name),
     description: field.description,
-    inputWrapperOrder: ['label', 'input', 'description'] as ('label' | 'input' | 'description')[],
+    inputWrapperOrder: ORDER,
     required: field.isRequired,
-    // An example is a good first read, but nobody should send it to a site by mistake.
-    defaultValue: first ?? (field.isRequired && !isWrite ? suggestions[0] : undefined),
+    defaultValue: first,
   };
   if (field.choices.length > 0)
     return <NativeSelect {...props} data={[...new Set(['', ...field.choices.map(asText)])]} />;
@@ -72,5 +88,34 @@ function Field({
         ))}
       </datalist>
     </div>
+  );
+}
+
+/** The choices that the site had when the tool was built. A recipe that reads them again takes others too. */
+function SiteChoice({ field, lookup, first }: { field: InputField; lookup: Lookup; first: string }): ReactNode {
+  const choices = [...new Set(['', ...Object.keys(lookup.choices)])];
+  const other = lookup.refresh ? ANOTHER : '';
+  const [chosen, setChosen] = useState(choices.includes(first) ? first : other);
+  const isOther = chosen === ANOTHER;
+  return (
+    <Stack gap="xs">
+      <NativeSelect
+        name={isOther ? undefined : formName(field)}
+        label={inWords(field.name)}
+        required={field.isRequired}
+        data={[...new Set([...choices, other])]}
+        value={chosen}
+        onChange={({ target }) => setChosen(target.value)}
+      />
+      {isOther && (
+        <TextInput
+          name={formName(field)}
+          aria-label="The other value"
+          placeholder="As the site spells it"
+          required
+          defaultValue={choices.includes(first) ? '' : first}
+        />
+      )}
+    </Stack>
   );
 }

@@ -1,4 +1,4 @@
-import { Button, Menu, NativeSelect, Text, Textarea, TextInput } from '@mantine/core';
+import { Button, Menu, NativeSelect, Textarea, TextInput } from '@mantine/core';
 import { Eye } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { useLocation } from 'wouter';
@@ -10,7 +10,9 @@ import { FormDialog, typed, typedNumber } from '../ui/dialogs.js';
 import { download } from '../ui/files.js';
 import { asJson } from '../ui/format.js';
 import { MoreMenu } from '../ui/more-menu.js';
+import { Hint } from '../ui/text.js';
 import { NewWatchDialog } from '../watches/new-watch-dialog.js';
+import { DeleteDialog } from './delete-dialog.js';
 
 const FIELD_TYPES = [
   { value: 'string', label: 'Text' },
@@ -32,6 +34,10 @@ export function ToolActions({ tool, health }: { tool: ToolDetails; health?: Heal
   const save = useAction(async () =>
     download(`${tool.name}.json`, 'application/json', asJson(await api.tools.export(name))),
   );
+  const reword = async (form: FormData): Promise<void> => {
+    const [title, summary] = [typed(form, 'title')?.trim(), typed(form, 'summary')];
+    if (title !== tool.title || summary !== tool.summary) await api.versions.reword(name, { title, summary });
+  };
 
   return (
     <>
@@ -47,7 +53,8 @@ export function ToolActions({ tool, health }: { tool: ToolDetails; health?: Heal
         <Menu.Divider />
         {isRead && <Menu.Item onClick={() => setDialog('field')}>Add a field…</Menu.Item>}
         {isRead && <Menu.Item onClick={() => setDialog('cache')}>Cache its answers…</Menu.Item>}
-        <Menu.Item onClick={() => setDialog('wording')}>Edit title and summary…</Menu.Item>
+        <Menu.Item onClick={() => setDialog('wording')}>Rename or describe…</Menu.Item>
+        <Menu.Item onClick={() => navigate(`/tools/${name}/login`, { replace: true })}>Choose its login…</Menu.Item>
         <Menu.Item onClick={() => save.mutate()}>Export</Menu.Item>
         {health?.workflowsUrl && (
           <Menu.Item component="a" href={health.workflowsUrl} target="_blank" rel="noreferrer">
@@ -62,14 +69,7 @@ export function ToolActions({ tool, health }: { tool: ToolDetails; health?: Heal
 
       {dialog === 'watch' && <NewWatchDialog tools={[tool]} onClose={onClose} />}
       {dialog === 'wording' && (
-        <FormDialog
-          title="Edit title and summary"
-          verb="Save as a new version"
-          onClose={onClose}
-          onSubmit={(form) =>
-            api.versions.reword(name, { title: typed(form, 'title'), summary: typed(form, 'summary') }).then(follow)
-          }
-        >
+        <FormDialog title="Rename or describe the tool" verb="Save" onClose={onClose} onSubmit={reword}>
           <TextInput name="title" label="Title" defaultValue={tool.title} required data-autofocus />
           <Textarea
             name="summary"
@@ -79,6 +79,11 @@ export function ToolActions({ tool, health }: { tool: ToolDetails; health?: Heal
             rows={4}
             required
           />
+          <Hint>
+            Programs still call it by the same name.
+            {tool.needsApproval &&
+              ' This makes a new version, so calls that wait and standing approvals must be asked for again.'}
+          </Hint>
         </FormDialog>
       )}
       {dialog === 'field' && (
@@ -126,15 +131,9 @@ export function ToolActions({ tool, health }: { tool: ToolDetails; health?: Heal
         </FormDialog>
       )}
       {dialog === 'delete' && (
-        <FormDialog
-          title="Delete this tool?"
-          verb="Delete"
-          isDangerous
-          onClose={onClose}
-          onSubmit={() => api.tools.remove(name).then(() => navigate('/tools'))}
-        >
-          <Text size="sm">“{tool.title}” and all its versions are deleted. This cannot be undone.</Text>
-        </FormDialog>
+        <DeleteDialog kind="tool" id={name} routes={api.tools} onDeleted={() => navigate('/tools')} onClose={onClose}>
+          “{tool.title}” and all its versions are deleted. This cannot be undone, while switching it off can.
+        </DeleteDialog>
       )}
     </>
   );

@@ -1,19 +1,20 @@
 import { Anchor } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
-import { useTools } from '../api/shared.js';
-import { inWords } from '../ui/format.js';
+import { useAllTools } from '../api/shared.js';
+import { labelAmong } from './label.js';
 
-/** `droplet_shop_list_orders` as "List orders (shop)". */
-export function toolLabel(name: string): string {
-  const [, droplet, rest] = /^droplet_([^_]+)_(.+)$/.exec(name) ?? [];
-  return rest ? `${inWords(rest)} (${droplet})` : name;
+/** Gives what a tool is called, by its full name. */
+export function useToolLabel(): (name: string) => string {
+  const tools = useAllTools().data ?? [];
+  return (name) => labelAmong(tools, name);
 }
 
 /** A link, unless the tool is gone or not yet there. `isQuiet` keeps it from competing with a row's own link. */
 export function ToolLink({ name, isQuiet }: { name: string; isQuiet?: boolean }): ReactNode {
-  const exists = useTools().data?.some((tool) => tool.name === name);
-  if (!exists) return <span title={name}>{toolLabel(name)}</span>;
+  const tools = useAllTools().data ?? [];
+  const label = labelAmong(tools, name);
+  if (!tools.some((tool) => tool.name === name)) return <span title={name}>{label}</span>;
   return (
     <Anchor
       component={Link}
@@ -23,7 +24,7 @@ export function ToolLink({ name, isQuiet }: { name: string; isQuiet?: boolean })
       c={isQuiet ? 'inherit' : undefined}
       fw={isQuiet ? undefined : 550}
     >
-      {toolLabel(name)}
+      {label}
     </Anchor>
   );
 }

@@ -3,17 +3,18 @@ import { Plus, Wrench } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { Link } from 'wouter';
 import type { Tool } from '#client';
-import { useTools } from '../api/shared.js';
+import { useAllTools } from '../api/shared.js';
 import { inWords, strategyName } from '../ui/format.js';
 import { Listed } from '../ui/listed.js';
 import { Page, Panel } from '../ui/page.js';
 import { SearchBox } from '../ui/search-box.js';
 import { Empty } from '../ui/states.js';
 import { Hint, To } from '../ui/text.js';
-import { ToolBadges } from './tool-page.js';
+import { ToolBadges, ToolSwitch } from './tool-state.js';
 
 export function ToolsPage(): ReactNode {
-  const tools = useTools();
+  const all = useAllTools();
+  const tools = { ...all, data: all.data?.filter(({ isDropletEnabled }) => isDropletEnabled) };
   const [search, setSearch] = useState('');
   const build = (
     <Button component={Link} href="/build" leftSection={<Plus />}>
@@ -41,7 +42,7 @@ export function ToolsPage(): ReactNode {
           </Panel>
         }
       >
-        {(all) => <Droplets tools={all.filter((tool) => matches(tool, search))} />}
+        {(items) => <Droplets tools={items.filter((tool) => matches(tool, search))} />}
       </Listed>
     </Page>
   );
@@ -73,6 +74,7 @@ function Droplets({ tools }: { tools: Tool[] }): ReactNode {
               <Group gap={6}>
                 {tool.strategy && <Badge color="gray">{strategyName(tool.strategy)}</Badge>}
                 <ToolBadges tool={tool} />
+                <ToolSwitch tool={tool} />
               </Group>
             </Group>
           ))}

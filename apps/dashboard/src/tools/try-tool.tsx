@@ -11,9 +11,12 @@ import { Problem } from '../ui/states.js';
 import { Hint } from '../ui/text.js';
 import { fieldsOf, readInput } from './input.js';
 import { InputFields, useExamples } from './input-fields.js';
+import { keepTyped, lastTyped } from './last-input.js';
 import { ResultPanel } from './result-panel.js';
 
-export function TryTool({ tool }: { tool: Tool }): ReactNode {
+export function TryTool({ tool, onCall }: { tool: Tool; onCall?: () => void }): ReactNode {
+  const [last] = useState(() => lastTyped(tool.name));
+  const form = useRef<HTMLFormElement>(null);
   const examples = useExamples(tool);
   // What is typed stays when a heal brings a new version.
   const [firstExamples, setFirstExamples] = useState(examples);
@@ -21,13 +24,15 @@ export function TryTool({ tool }: { tool: Tool }): ReactNode {
 
   const stop = useRef<AbortController>(null);
   const call = useAction(
-    (form: FormData) => {
-      const limit = typed(form, 'limit');
-      const body = { input: readInput(fieldsOf(tool.inputSchema), form), limit: limit ? Number(limit) : undefined };
+    (values: FormData) => {
+      onCall?.();
+      const limit = typed(values, 'limit');
+      const body = { input: readInput(fieldsOf(tool.inputSchema), values), limit: limit ? Number(limit) : undefined };
       stop.current = new AbortController();
       return api.with({ signal: stop.current.signal }).tools.run<Json>(tool.name, body);
     },
-    { showsError: true },
+    // A write that has been asked for must not stand ready to be sent again.
+    { showsError: true, onDone: () => tool.needsApproval && keepTyped(tool.name, undefined) },
   );
   const isList = tool.outputSchema?.type === 'array' && !tool.needsApproval;
   const isSentAtOnce = useIsSentAtOnce(tool);
@@ -36,13 +41,15 @@ export function TryTool({ tool }: { tool: Tool }): ReactNode {
     <>
       <Panel>
         <form
+          ref={form}
+          onChange={({ currentTarget }) => keepTyped(tool.name, new FormData(currentTarget))}
           onSubmit={(event) => {
             event.preventDefault();
             call.mutate(new FormData(event.currentTarget));
           }}
         >
           <Stack>
-            <InputFields tool={tool} examples={firstExamples} />
+            <InputFields tool={tool} examples={firstExamples} typed={last} />
             <Group gap="sm">
               <Button
                 type="submit"
@@ -53,7 +60,15 @@ export function TryTool({ tool }: { tool: Tool }): ReactNode {
                 {isSentAtOnce ? 'Send' : tool.needsApproval ? 'Preview' : 'Run'}
               </Button>
               {isList && (
-                <TextInput name="limit" type="number" min={1} w={120} aria-label="Row limit" placeholder="All rows" />
+                <TextInput
+                  name="limit"
+                  type="number"
+                  min={1}
+                  w={120}
+                  aria-label="Row limit"
+                  placeholder="All rows"
+                  defaultValue={last?.limit}
+                />
               )}
               {tool.needsApproval && (
                 <Hint>
@@ -71,7 +86,14 @@ export function TryTool({ tool }: { tool: Tool }): ReactNode {
           </Stack>
         </form>
       </Panel>
-      {!stop.current?.signal.aborted && <Problem title="The call failed" error={call.error} />}
+      {!stop.current?.signal.aborted && (
+        <Problem
+          title="The call failed"
+          error={call.error}
+          tool={tool.name}
+          onRetry={() => form.current?.requestSubmit()}
+        />
+      )}
       {call.data &&
         ('approval' in call.data ? (
           <LiveApproval key={call.data.approval.id} approval={call.data.approval} />

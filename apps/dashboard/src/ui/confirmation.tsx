@@ -2,6 +2,7 @@ import { Alert, Checkbox, Text } from '@mantine/core';
 import { TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { ApiError } from '#client';
+import { asSentence } from './format.js';
 import { Problem } from './states.js';
 
 const FIELD = 'isConfirmed';
@@ -16,9 +17,7 @@ export function Refusal({ title, error, consent }: { title?: string; error: unkn
     return <Problem title={title} error={error} />;
   return (
     <Alert color="yellow" icon={<TriangleAlert />} styles={{ body: { minWidth: 0 } }}>
-      <Text size="sm" className="sentence">
-        {error.detail}
-      </Text>
+      <Text size="sm">{asSentence(error.detail)}</Text>
       <Checkbox name={FIELD} label={consent} mt="sm" />
     </Alert>
   );

@@ -1,3 +1,5 @@
+import type { Fault } from '#client';
+
 const UNITS = [
   ['day', 86_400],
   ['hour', 3600],
@@ -57,5 +59,15 @@ export function isRecord(value: unknown): value is Record<string, unknown> {
 }
 
 export function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
+  return error instanceof Error ? error.message : (faultOf(error)?.detail ?? String(error));
+}
+
+/** A refusal of the API, or a failure that it has stored. */
+export function faultOf(error: unknown): Fault | undefined {
+  return isRecord(error) && typeof error.detail === 'string' ? (error as unknown as Fault) : undefined;
+}
+
+/** With a capital, unless it begins with an address, a path or a name from a program. */
+export function asSentence(text: string): string {
+  return text.replace(/^\p{Ll}(?=[\p{Ll}'’]*(?:[,:]? |$))/u, (first) => first.toUpperCase());
 }

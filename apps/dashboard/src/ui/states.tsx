@@ -1,7 +1,11 @@
-import { Alert, Button, Skeleton, Stack, Text, ThemeIcon } from '@mantine/core';
+import { Alert, Group, Skeleton, Stack, Text, ThemeIcon } from '@mantine/core';
 import { CircleAlert, type LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { messageOf } from './format.js';
+import { causeOf } from './cause.js';
+import { faultOf } from './format.js';
+import { type Circumstances, NextStep, StepLink } from './next-step.js';
+
+const GONE = ['not_found', 'unknown_tool'];
 
 interface Loadable<T> {
   data: T | undefined;
@@ -13,11 +17,14 @@ interface Loadable<T> {
 export function Loaded<T>({ query, children }: { query: Loadable<T>; children: (data: T) => ReactNode }): ReactNode {
   if (query.data !== undefined) return children(query.data);
   if (!query.error) return <Loading />;
+  if (GONE.includes(faultOf(query.error)?.code ?? '')) return <Gone />;
+  return <Problem title="This could not be loaded" error={query.error} onRetry={query.refetch} />;
+}
+
+function Gone(): ReactNode {
   return (
-    <Problem title="This could not be loaded" error={query.error}>
-      <Button variant="default" size="xs" mt="sm" onClick={() => void query.refetch()}>
-        Try again
-      </Button>
+    <Problem title="This is not here" error="It has been deleted, or the address is wrong.">
+      <StepLink href="/overview">Go to the overview</StepLink>
     </Problem>
   );
 }
@@ -32,22 +39,26 @@ export function Loading(): ReactNode {
   );
 }
 
-export function Problem({
-  title,
-  error,
-  children,
-}: {
+interface ProblemProps extends Circumstances {
   title?: string;
+  /** Give all of a fault and not only its text, so that its next step is offered. */
   error: unknown;
+  /** Further buttons. */
   children?: ReactNode;
-}): ReactNode {
+}
+
+export function Problem({ title, error, children, ...circumstances }: ProblemProps): ReactNode {
   if (!error) return null;
+  const fault = faultOf(error);
   return (
     <Alert color="red" icon={<CircleAlert />} title={title} styles={{ body: { minWidth: 0 } }}>
-      <Text size="sm" className="sentence" style={{ whiteSpace: 'pre-line' }}>
-        {messageOf(error)}
+      <Text size="sm" style={{ whiteSpace: 'pre-line' }}>
+        {causeOf(error)}
       </Text>
-      {children}
+      <Group gap="xs" mt="sm" className="next-steps">
+        <NextStep fault={fault} {...circumstances} />
+        {children}
+      </Group>
     </Alert>
   );
 }

@@ -3,7 +3,7 @@ import { type ReactNode, useState } from 'react';
 import { Link, useLocation } from 'wouter';
 import type { Tool } from '#client';
 import { api } from '../api/session.js';
-import { toolLabel } from '../tools/tool-link.js';
+import { useToolLabel } from '../tools/tool-link.js';
 import { Dialog, FormDialog } from '../ui/dialogs.js';
 import { CodeBlock } from '../ui/text.js';
 import { WatchFields } from './watch-fields.js';
@@ -11,6 +11,7 @@ import { readSettings, rulesOf } from './watch-form.js';
 
 /** `tools` are those to choose from, and at least one. */
 export function NewWatchDialog({ tools, onClose }: { tools: Tool[]; onClose: () => void }): ReactNode {
+  const toolLabel = useToolLabel();
   const [, navigate] = useLocation();
   const [tool, setTool] = useState(tools[0]!);
   const [signed, setSigned] = useState<{ id: string; secret: string }>();

@@ -1,8 +1,10 @@
 import { Checkbox, Group, MultiSelect, NativeSelect, TextInput } from '@mantine/core';
 import { type ReactNode, useState } from 'react';
 import type { ChangeKind, Tool, Watch } from '#client';
+import { useRead } from '../api/queries.js';
+import { api } from '../api/session.js';
+import { LoginSelect } from '../logins/login-select.js';
 import { InputFields, useExamples } from '../tools/input-fields.js';
-import { toolLabel } from '../tools/tool-link.js';
 import { ConditionsField } from './conditions-field.js';
 import { scheduleOf } from './watch.js';
 import { CHANGE_KINDS, outputsOf, type Rules } from './watch-form.js';
@@ -30,6 +32,7 @@ export function WatchFields({ tool, watch, rules, onRules }: Props): ReactNode {
   return (
     <>
       <InputFields key={tool.name} tool={tool} examples={useExamples(tool)} input={watch?.input} />
+      <LoginField key={`login of ${tool.name}`} tool={tool} watch={watch} />
       <ScheduleFields watch={watch} />
       {fields.length > 0 && (
         <>
@@ -64,7 +67,7 @@ export function WatchFields({ tool, watch, rules, onRules }: Props): ReactNode {
         </Group>
       </Checkbox.Group>
       <div className="columns fields">
-        <TextInput name="name" label="Name" placeholder={toolLabel(tool.name)} defaultValue={watch?.name} />
+        <TextInput name="name" label="Name" placeholder="Its tool and input" defaultValue={watch?.name} />
         {tool.outputSchema?.type === 'array' && (
           <TextInput
             name="limit"
@@ -84,6 +87,19 @@ export function WatchFields({ tool, watch, rules, onRules }: Props): ReactNode {
         placeholder="https://"
         defaultValue={watch?.webhook}
       />
+    </>
+  );
+}
+
+/** Only where signing in plays a part. */
+function LoginField({ tool, watch }: { tool: Tool; watch?: Watch }): ReactNode {
+  const details = useRead(['tool', tool.name], () => api.tools.get(tool.name), false).data;
+  const [login, setLogin] = useState(watch?.login ?? '');
+  if (!details || !(details.login ?? watch?.login)) return null;
+  return (
+    <>
+      <LoginSelect site={details.site} none="As the tool does" value={login} onChange={setLogin} />
+      <input type="hidden" name="login" value={login} />
     </>
   );
 }

@@ -31,6 +31,7 @@ export function readSettings(tool: Tool, form: FormData, { where, ...lists }: Ru
     name: text('name'),
     input: readInput(fieldsOf(tool.inputSchema), form),
     ...(form.has('cron') ? { cron: text('cron'), timeZone: text('timeZone') || 'UTC' } : { every: text('every') }),
+    ...(form.has('login') && { login: text('login') }),
     webhook: text('webhook'),
     limit: Number(text('limit')),
     ...lists,
@@ -40,7 +41,7 @@ export function readSettings(tool: Tool, form: FormData, { where, ...lists }: Ru
 
 /** Only what differs, since the API runs a watch at once when it is given an input or a limit. */
 export function changesTo(watch: Watch, settings: WatchSettings): WatchSettings {
-  const before: WatchSettings = { name: '', webhook: '', limit: 0, ...watch };
+  const before: WatchSettings = { name: '', login: '', webhook: '', limit: 0, ...watch };
   const isChanged = ([name, value]: [string, unknown]): boolean =>
     JSON.stringify(value) !== JSON.stringify(before[name as keyof WatchSettings]);
   return Object.fromEntries(Object.entries(settings).filter(isChanged));

@@ -5,24 +5,29 @@ import { useLocation } from 'wouter';
 import type { Watch } from '#client';
 import { useAction, useList, useRead } from '../api/queries.js';
 import { api } from '../api/session.js';
+import { loginName, useLogins } from '../api/shared.js';
 import { ToolLink } from '../tools/tool-link.js';
 import { FormDialog } from '../ui/dialogs.js';
 import { asText, counted } from '../ui/format.js';
 import { Listed } from '../ui/listed.js';
 import { MoreMenu } from '../ui/more-menu.js';
 import { Page, Panel } from '../ui/page.js';
-import { Empty, Loaded, Problem } from '../ui/states.js';
+import { Empty, Loaded } from '../ui/states.js';
 import { Status } from '../ui/status.js';
 import { Facts, TemporalLink, When } from '../ui/text.js';
 import { Deliveries } from './deliveries.js';
 import { EditWatchDialog } from './edit-watch-dialog.js';
 import { EventView } from './event-view.js';
-import { scheduleOf, watchName } from './watch.js';
+import { conditionsOf, scheduleOf, stateOf, useWatchName } from './watch.js';
 import { CHANGE_KINDS } from './watch-form.js';
+import { type WatchDialog, WatchProblem } from './watch-problem.js';
+import { WatchRuns } from './watch-runs.js';
 
 const REFRESH_MS = 2000;
 
 export function WatchPage({ id }: { id: string }): ReactNode {
+  const watchName = useWatchName();
+  const [dialog, setDialog] = useState<WatchDialog>();
   const events = useList(['changes', id], (cursor) => api.watches.changes(id, { limit: 10, cursor }), REFRESH_MS);
   return (
     <Loaded query={useRead(['watch', id], () => api.watches.get(id), REFRESH_MS)}>
@@ -30,11 +35,11 @@ export function WatchPage({ id }: { id: string }): ReactNode {
         <Page
           title={watchName(watch)}
           parent={{ href: '/watches', label: 'Watches' }}
-          status={<Status of={watch.status} />}
+          status={<Status of={stateOf(watch)} />}
           lead={scheduleOf(watch)}
-          actions={<Actions watch={watch} />}
+          actions={<Actions watch={watch} dialog={dialog} setDialog={setDialog} />}
         >
-          <Problem title="The last run failed" error={watch.lastRun?.error?.detail} />
+          <WatchProblem watch={watch} onDialog={setDialog} />
           {warningsOf(watch).map((warning) => (
             <Alert key={warning} color="yellow" icon={<TriangleAlert />}>
               {warning}
@@ -61,6 +66,7 @@ export function WatchPage({ id }: { id: string }): ReactNode {
               )}
             </Listed>
           </Panel>
+          <WatchRuns id={id} refreshMs={REFRESH_MS} />
           {watch.webhook && <Deliveries watchId={id} />}
         </Page>
       )}
@@ -74,18 +80,19 @@ function warningsOf({ lastRun, pausedBy }: Watch): string[] {
 }
 
 function Summary({ watch }: { watch: Watch }): ReactNode {
-  const { tool, input, lastRun, nextRunAt, webhook, ignore, where, only } = watch;
+  const { tool, input, lastRun, nextRunAt, webhook, ignore, only } = watch;
+  const login = useLogins().data?.find(({ id }) => id === watch.login);
   const inputs = Object.entries(input).map(([name, value]) => `${name}: ${asText(value)}`);
-  const conditions = where.map(({ field, is, value }) => `${field} is ${is.replace('_', ' ')} ${asText(value)}`);
   return (
     <div className="columns">
       <Facts
         of={{
           Tool: <ToolLink name={tool} />,
           Input: inputs.join('\n') || undefined,
+          'Signs in as': login && loginName(login),
           'Rows known by': lastRun?.key && (lastRun.key.join(', ') || 'all their fields'),
           Ignores: ignore.join(', ') || undefined,
-          'Only rows where': conditions.join('\n') || undefined,
+          'Only rows where': conditionsOf(watch).join('\n') || undefined,
           Reports: (only.length < CHANGE_KINDS.length && only.join(', ')) || undefined,
         }}
       />
@@ -105,9 +112,14 @@ function Summary({ watch }: { watch: Watch }): ReactNode {
   );
 }
 
-function Actions({ watch }: { watch: Watch }): ReactNode {
+interface ActionsProps {
+  watch: Watch;
+  dialog?: WatchDialog;
+  setDialog: (dialog?: WatchDialog) => void;
+}
+
+function Actions({ watch, dialog, setDialog }: ActionsProps): ReactNode {
   const [, navigate] = useLocation();
-  const [dialog, setDialog] = useState<'edit' | 'delete'>();
   const onClose = (): void => setDialog(undefined);
   const command = useAction((what: 'pause' | 'resume' | 'runNow') => api.watches[what](watch.id));
   const schedule = useRead(['schedule', watch.id], () => api.watches.schedule(watch.id), false).data;

@@ -1,10 +1,11 @@
 import { Button } from '@mantine/core';
 import { Eye, Plus } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
+import type { Watch } from '#client';
 import { useList } from '../api/queries.js';
 import { api } from '../api/session.js';
 import { useCallerNames, useTools } from '../api/shared.js';
-import { toolLabel } from '../tools/tool-link.js';
+import { useToolLabel } from '../tools/tool-link.js';
 import { DataTable } from '../ui/data-table.js';
 import { Listed } from '../ui/listed.js';
 import { Page, Panel } from '../ui/page.js';
@@ -12,11 +13,17 @@ import { Empty } from '../ui/states.js';
 import { Status } from '../ui/status.js';
 import { Hint, To, When } from '../ui/text.js';
 import { NewWatchDialog } from './new-watch-dialog.js';
-import { scheduleOf, watchName } from './watch.js';
+import { conditionsOf, inputOf, scheduleOf, stateOf, useWatchName } from './watch.js';
 
 export function WatchesPage(): ReactNode {
+  const toolLabel = useToolLabel();
   const watches = useList(['watches'], (cursor) => api.watches.list({ cursor }));
   const watchable = useTools().data?.filter(({ authority, strategy }) => authority === 'read' && strategy) ?? [];
+  const watchName = useWatchName();
+  const hintOf = (watch: Watch): string =>
+    [...(watch.name ? [toolLabel(watch.tool), inputOf(watch)] : []), ...conditionsOf(watch)]
+      .filter(Boolean)
+      .join(' · ');
   const nameOf = useCallerNames();
   const [isAdding, setIsAdding] = useState(false);
   const add = watchable.length > 0 && (
@@ -46,11 +53,11 @@ export function WatchesPage(): ReactNode {
                   cell: (watch) => (
                     <>
                       <To href={`/watches/${watch.id}`}>{watchName(watch)}</To>
-                      {watch.name && <Hint>{toolLabel(watch.tool)}</Hint>}
+                      <Hint>{hintOf(watch)}</Hint>
                     </>
                   ),
                 },
-                { title: 'Status', cell: ({ status }) => <Status of={status} /> },
+                { title: 'Status', cell: (watch) => <Status of={stateOf(watch)} /> },
                 { title: 'Runs', kind: 'tight', cell: scheduleOf },
                 { title: 'For', kind: 'tight', cell: ({ client }) => nameOf(client) },
                 { title: 'Last run', kind: 'tight', cell: ({ lastRun }) => <When time={lastRun?.at} /> },

@@ -37,12 +37,12 @@ export class DailyTests {
     private readonly tests: ToolTests,
   ) {}
 
-  /** Starts the test of the first tool whose name comes after `previous`, and whose droplet is on. */
+  /** Starts the test of the first tool whose name comes after `previous`, and that is switched on. */
   async startNext(previous: string): Promise<StartedTest | undefined> {
-    const enabled = await this.droplets.enabledIds();
+    const { dropletsOn, toolsOff } = await this.droplets.switches();
     const names = (await this.states.all())
       .map(({ name }) => name)
-      .filter((name) => enabled.has(splitName(name).droplet));
+      .filter((name) => dropletsOn.has(splitName(name).droplet) && !toolsOff.has(name));
     const left = names.filter((name) => name > previous).sort();
     for (const tool of left) {
       const version = await this.tools.findActive(tool);

@@ -12,7 +12,7 @@ import type {
   SiteLimits,
   Vault,
 } from '../types/catalog.js';
-import type { JsonObject, Listing } from '../types/common.js';
+import type { Dependents, JsonObject, Listing } from '../types/common.js';
 import type { Job } from '../types/jobs.js';
 
 export class DropletRoutes extends Routes {
@@ -107,6 +107,10 @@ export class LoginRoutes extends Routes {
     return this.api.post(path`/v1/logins/${id}/sign-in`);
   }
 
+  dependents(id: string): Promise<Dependents> {
+    return this.api.get(path`/v1/logins/${id}/dependents`);
+  }
+
   remove(id: string): Promise<void> {
     return this.api.request('DELETE', path`/v1/logins/${id}`);
   }
@@ -134,6 +138,11 @@ export class ServiceRoutes extends Routes {
 
   about(): Promise<About> {
     return this.api.get('/v1/about');
+  }
+
+  /** `page` is a file of `docs/`, without `.md`. */
+  manual(page: string): Promise<{ markdown: string }> {
+    return this.api.get(path`/v1/docs/${page}`);
   }
 
   recipeSchema(): Promise<JsonObject> {

@@ -1,5 +1,5 @@
 import { path, Routes } from '../connection.js';
-import type { Correction, Listing, Row, ToolFile } from '../types/common.js';
+import type { Dependents, Correction, Listing, Row, ToolFile } from '../types/common.js';
 import type { Job } from '../types/jobs.js';
 import type {
   Call,
@@ -15,13 +15,15 @@ import type {
   Statistics,
   Tool,
   ToolDetails,
+  ToolFailure,
   Version,
   VersionDetails,
 } from '../types/tools.js';
 
 export class ToolRoutes extends Routes {
-  list(): Promise<Listing<Tool>> {
-    return this.api.get('/v1/tools');
+  /** With `all`, the operator also gets those that are switched off. */
+  list(query?: { all?: boolean }): Promise<Listing<Tool>> {
+    return this.api.get('/v1/tools', query);
   }
 
   get(name: string): Promise<ToolDetails> {
@@ -43,6 +45,19 @@ export class ToolRoutes extends Routes {
 
   import(file: unknown, options?: { replace?: boolean; login?: string }): Promise<ToolDetails> {
     return this.api.post('/v1/tools/import', file, options);
+  }
+
+  setEnabled(name: string, enabled: boolean): Promise<ToolDetails> {
+    return this.api.request('PATCH', path`/v1/tools/${name}`, { enabled });
+  }
+
+  /** Those whose last call or test failed. */
+  failures(): Promise<Listing<ToolFailure>> {
+    return this.api.get('/v1/failures');
+  }
+
+  dependents(name: string): Promise<Dependents> {
+    return this.api.get(path`/v1/tools/${name}/dependents`);
   }
 
   /** With all its versions. */
@@ -105,6 +120,7 @@ export class VersionRoutes extends Routes {
     return this.api.post(path`/v1/tools/${tool}/rollback`, order);
   }
 
+  /** Holds at once: the job has ended. */
   reword(tool: string, wording: { title?: string; summary?: string }): Promise<Job> {
     return this.api.post(path`/v1/tools/${tool}/summary`, wording);
   }

@@ -1,5 +1,6 @@
 import { type Connection, path, Routes } from '../connection.js';
 import type { Listing, PageQuery } from '../types/common.js';
+import type { RunStatus } from '../types/tools.js';
 import type {
   ChangesQuery,
   Delivery,
@@ -7,6 +8,7 @@ import type {
   Receiver,
   Watch,
   WatchEvent,
+  WatchRun,
   WatchSettings,
   Webhook,
   WebhookSecret,
@@ -43,6 +45,11 @@ export class WatchRoutes extends Routes {
 
   changes(id: string, query?: ChangesQuery): Promise<Listing<WatchEvent>> {
     return this.api.get(path`/v1/watches/${id}/changes`, query);
+  }
+
+  /** Newest first. */
+  runs(id: string, query?: PageQuery & { status?: RunStatus }): Promise<Listing<WatchRun>> {
+    return this.api.get(path`/v1/watches/${id}/runs`, query);
   }
 
   /** Its page in Temporal's UI. */

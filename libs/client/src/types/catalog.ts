@@ -80,6 +80,8 @@ export interface LoginContents {
 export interface Login {
   id: string;
   name?: string;
+  /** The user name that it signs in with. */
+  account?: string;
   url: string;
   site: string;
   kind: 'password' | 'session';

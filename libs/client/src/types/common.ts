@@ -49,3 +49,15 @@ export interface Fault {
 }
 
 export type FieldType = 'string' | 'number' | 'boolean';
+
+/** What deleting a tool or a login would affect. */
+export interface Dependents {
+  /** Full names. */
+  tools: string[];
+  /** Ids, like `apps`. */
+  watches: string[];
+  /** Those that have called the tool, or were given the login. */
+  apps: string[];
+  /** How many calls wait for approval. */
+  approvals: number;
+}

@@ -34,6 +34,9 @@ export interface Tool {
   version: number;
   health: Health;
   isPinned: boolean;
+  /** Its own switch. It can be called while this and its droplet's are on. */
+  enabled: boolean;
+  isDropletEnabled: boolean;
   /** A module's tool has none. */
   strategy?: Strategy;
   inputSchema: InputSchema;
@@ -152,7 +155,10 @@ export interface NewField {
   force?: boolean;
 }
 
+export type RunStatus = 'succeeded' | 'failed';
+
 export interface RunsQuery extends PageQuery {
+  status?: RunStatus;
   requestId?: string;
   tool?: string;
 }
@@ -173,7 +179,7 @@ export interface Run {
   id: string;
   tool: string;
   version: number;
-  status: 'succeeded' | 'failed';
+  status: RunStatus;
   via: 'rest' | 'mcp' | 'watch';
   /** Of the request that ran it. */
   requestId?: string;
@@ -184,6 +190,14 @@ export interface Run {
   steps: RunStep[];
   durationMs: number;
   startedAt: Time;
+}
+
+/** The tool has not worked since. */
+export interface ToolFailure {
+  tool: string;
+  during: 'call' | 'test';
+  at: Time;
+  error: Fault;
 }
 
 export type Period = 'hour' | 'day' | 'week' | 'month';

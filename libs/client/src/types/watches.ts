@@ -44,6 +44,8 @@ export interface Watch extends WatchSettings {
   client?: string;
   status: 'active' | 'failing' | 'paused';
   pausedBy?: 'request' | 'receiver';
+  /** Its tool or login is deleted or switched off, so it cannot run. */
+  obstacle?: Fault;
   input: JsonObject;
   /** Empty when it is inferred. */
   key: string[];

@@ -71,7 +71,7 @@ test('a search that takes longer than a long poll is given is waited for, and th
 test('a next control that does nothing is an error, unless it links to its own page', async () => {
   const steps: Step[] = [{ op: 'read', paginate: { next } }, select];
   const dead = await startSite({ '/': () => '<li>1</li><a class=next href="#">Next</a>' });
-  await expectFailure(run(dead, steps), 'recipe_failed', 'steps[1] (read): the pages do not advance');
+  await expectFailure(run(dead, steps), 'recipe_failed', /^the pages do not advance.* \(step 2\)$/);
   const linked = await startSite({
     '/': ({ query: { page = '1' } }) => `<li>${page}</li><a class=next href="?page=2">Next</a>${Math.random()}`,
   });

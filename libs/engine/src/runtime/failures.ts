@@ -37,13 +37,15 @@ export function isRecipeFailure(error: unknown): error is ToolError {
 
 const located = new WeakSet<Error>();
 
-/** Puts the innermost step's name before an error's message. */
+/** Names the innermost step, such as `2` or `3.1`, where the recipe may be at fault. To any other cause it adds nothing. */
 export function inStep(label: string, error: unknown): unknown {
   if (!(error instanceof ToolError) || located.has(error)) return error;
   const Failure =
     [SiteRefusal, LooksSignedOut, UnmetExpectation, LooksCapped, Spoiled].find((kind) => error instanceof kind) ??
     ToolError;
-  const result = new Failure(error.code, `${label}: ${error.message}`, { cause: error });
+  const isOfRecipe = error.code === 'recipe_failed' || error.code === 'invalid_recipe';
+  const message = isOfRecipe ? `${error.message} (step ${label})` : error.message;
+  const result = new Failure(error.code, message, { cause: error, remedy: error.remedy });
   located.add(result);
   return result;
 }

@@ -21,7 +21,7 @@ type RunOnce = (options: RunOptions, isShared: boolean, count?: Count) => Promis
 const CLEARING_MS = 10_000;
 
 function compileRun(recipe: Recipe, resources: Resources, authority?: Authority): RunOnce {
-  const program = compileSteps(recipe.steps, 'steps');
+  const program = compileSteps(recipe.steps);
   const lookedUp = recipe.steps.flatMap((step) => (step.op === 'lookup' ? step.as : []));
   return async (options, isShared, count) => {
     const { site, input, session, record } = options;
@@ -90,19 +90,22 @@ export function listShapeOf({ steps }: Recipe): MapStep | SelectStep | undefined
   return steps.findLast((step) => step.op === 'map' || step.op === 'select');
 }
 
-/** Joins each step that gives pages with the steps that read them, so that a page is read as it arrives. */
-export function compileSteps(steps: readonly Step[], path: string): Program {
+/**
+ * Joins each step that gives pages with the steps that read them, so that a page is read as it arrives. Steps that do
+ * not begin a recipe are numbered by `labelOf`, and are not traced.
+ */
+export function compileSteps(steps: readonly Step[], labelOf?: (index: number) => string): Program {
   const stages: { label: string; index: number; ops: Step['op'][]; run: Program }[] = [];
   let readers: Reader[] | undefined;
 
   for (const [index, step] of steps.entries()) {
-    const label = `${path}[${index}] (${step.op})`;
+    const label = labelOf?.(index) ?? `${index + 1}`;
     let compiled: CompiledStep;
     try {
       compiled = compileStep(step, {
         before: steps.slice(0, index),
         after: steps.slice(index + 1),
-        compileInner: (property, inner) => compileSteps(inner, `${path}[${index}].${property}`),
+        compileInner: (inner) => compileSteps(inner, (at) => `${label}.${at + 1}`),
       });
     } catch (error) {
       throw inStep(label, error);
@@ -130,7 +133,7 @@ export function compileSteps(steps: readonly Step[], path: string): Program {
   return async (frame) => {
     for (const stage of stages) {
       try {
-        await (path === 'steps' ? traced(frame, stage, stage.run) : stage.run(frame));
+        await (labelOf ? stage.run(frame) : traced(frame, stage, stage.run));
       } catch (error) {
         throw inStep(stage.label, error);
       }

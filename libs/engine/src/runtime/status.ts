@@ -2,6 +2,7 @@ import { type Json, type Page, selectAll, textOf, ToolError } from '#recipes';
 import { jsonOf } from './json-of.js';
 import { shownAddress } from '../net/addresses.js';
 import { askedPause, isOutage } from '../net/retry.js';
+import { Denial } from './denial.js';
 import { excerpt, LooksSignedOut, SiteRefusal } from './failures.js';
 import type { Frame } from './frame.js';
 
@@ -22,7 +23,12 @@ export function checkStatus(page: Page, frame: Frame, asksForInput: boolean): vo
     );
   }
   if (status === 401) throw new ToolError('signed_out', detail);
-  if (status === 403 && frame.run.options.session) throw new LooksSignedOut('signed_out', detail);
+  if (status === 403) {
+    const [denied, options] = [`${detail}, access denied`, { cause: new Denial(asksForInput && frame.isTopLevel) }];
+    throw frame.run.options.session
+      ? new LooksSignedOut('signed_out', denied, options)
+      : new ToolError('recipe_failed', denied, options);
+  }
   if (asksForInput && frame.isTopLevel) {
     if (status === 404 || status === 410) throw new SiteRefusal('not_found', detail);
     if (status === 400 || status === 422) {

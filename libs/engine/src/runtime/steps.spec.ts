@@ -21,7 +21,7 @@ describe('http', () => {
     [503, 'site_unavailable', 'site_unavailable'],
   ])('%i is %s for a request with an input, and %s for a constant one', async (status, withInput, constant) => {
     const site = await startSite({ '/': () => new Reply(status, '{"message":"q is bad"}', { 'retry-after': '60' }) });
-    const error = await expectFailure(run(site, [search]), withInput, `(http): ${site.origin}/ answered ${status}`);
+    const error = await expectFailure(run(site, [search]), withInput, `${site.origin}/ answered ${status}`);
     expect(error.message.includes('q is bad')).toBe(withInput === 'invalid_input');
     await expectFailure(run(site, [{ ...search, query: {} }]), constant);
     expect(site.visits).toHaveLength(2);
@@ -70,7 +70,7 @@ test('expect names its own remedy, ahead of a missing value', async () => {
   const step = { ...search, save: { token: '$.token' } };
   for (const check of [{ samePath: true }, { absent: '[type=password]' }, { present: '$.token' }]) {
     const steps: Step[] = [step, { op: 'expect', ...check, otherwise: 'signed_out', what: 'the list' }];
-    await expectFailure(run(site, steps), 'signed_out', 'steps[1] (expect): expected the list');
+    await expectFailure(run(site, steps), 'signed_out', /^expected the list/);
   }
 });
 
@@ -152,7 +152,7 @@ describe('each', () => {
   });
 
   test('a detail that is missing or has no record fails the recipe', async () => {
-    await expectFailure(run(await startSite({ '/': list }), steps), 'recipe_failed', 'steps[2].steps[0] (http)');
+    await expectFailure(run(await startSite({ '/': list }), steps), 'recipe_failed', '(step 3.1)');
     await expectFailure(run(await startSite({ '/': list, '/item': () => ({}) }), steps), 'recipe_failed', '0 records');
   });
 });

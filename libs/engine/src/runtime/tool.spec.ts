@@ -143,6 +143,32 @@ describe('the fallback', () => {
   });
 });
 
+describe('a 403', () => {
+  const denied = () => new Reply(403);
+  const examples = [{ q: 'a' }];
+  const session = { cookies: [], values: {}, headers: {} };
+  const toolOn = async (routes: Parameters<typeof startSite>[0]) => {
+    const site = await startSite(routes);
+    const tool = startEngine().load(toolAt(site, replay(api, map), { examples }));
+    return (q: string, options = {}) => tool.call({ q }, { ...site.access, ...options });
+  };
+
+  test('for one input is a refusal, and no lapse of the session', async () => {
+    const call = await toolOn({ '/api': ({ query }) => (query.q === 'a' ? [{ id: 1 }] : denied()) });
+    for (const options of [{}, { session }]) await expectFailure(call('b', options), 'site_refused', 'for this input');
+  });
+
+  test('for the front page too is a refusal', async () => {
+    await expectFailure((await toolOn({ '/api': denied, '/': denied }))('b'), 'site_refused', 'front page');
+  });
+
+  test("for the recipe's request alone may be mended by a heal", async () => {
+    const call = await toolOn({ '/api': denied, '/': () => '<p>Welcome' });
+    await expectFailure(call('b'), 'recipe_failed', /answered 403, access denied \(step 1\)$/);
+    await expectFailure(call('b', { session }), 'signed_out');
+  });
+});
+
 test('two members that differ are settled by the page, or end the call with both values', async () => {
   const guarded: MapStep = { ...map, fields: { id: { path: '$.id', rivals: [{ path: '$.number' }] } } };
   const { call } = await startTool(() => [{ id: 7, number: 8 }], { recipe: replay(api, guarded), fallback }, '<li>8');

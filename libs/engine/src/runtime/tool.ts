@@ -1,11 +1,16 @@
 import { type JsonObject, type Recipe, type ToolDefinition, ToolError } from '#recipes';
 import { withDeadline } from '../net/cancellation.js';
+import { isSameInput } from './canary.js';
+import { denialBehind, siteRefused } from './denial.js';
 import { BrokenOff, isRecipeFailure, LooksSignedOut } from './failures.js';
+import { compileRecipe } from './program.js';
 import type { Resources } from './run.js';
 import { compileInputCheck, Output } from './schemas.js';
 import { listenersOf } from './trace.js';
-import type { CallOptions, CallResult, LoadedTool, RunResult } from './types.js';
+import type { CallOptions, CallResult, LoadedTool, RunOptions, RunResult } from './types.js';
 import { Way } from './way.js';
+
+const FRONT_PAGE: Recipe = { strategy: 'html_fetch', steps: [{ op: 'http', url: '{{site}}/' }] };
 
 /** The call path: check the input, run the recipe, check the result, and let the browser try if the recipe failed. */
 export class Tool implements LoadedTool {
@@ -59,19 +64,22 @@ export class Tool implements LoadedTool {
       };
 
       const { rows, hasMore } = await ask(this.recipe).catch(async (error: unknown) => {
+        if (options.fallback === false) throw error;
+        if (await this.isInputDenied(error, run)) throw siteRefused('for this input, and still answers for others');
         // The page shows which of an answer's members is meant. Nothing is broken, so no reason is given for a heal.
-        if (this.mayBeWitnessed(error) && options.fallback !== false) {
+        if (this.mayBeWitnessed(error)) {
           meta.strategy = 'browser_script';
           return ask(this.fallback!).catch(() => Promise.reject(error as ToolError));
         }
-        if (!isRecipeFailure(error) || !this.fallback || options.fallback === false) throw error;
+        if (!isRecipeFailure(error)) throw error;
+        if (!this.fallback) throw await this.unlessShutOut(error, run);
         if ((await options.beforeFallback?.(error.message)) === false) throw error;
         meta.strategy = 'browser_script';
         meta.fallbackReason = error.message;
         return ask(this.fallback)
           .then((found) => unlessShort(found, error))
-          .catch((second: unknown) => {
-            throw bothFailed(error, second);
+          .catch(async (second: unknown) => {
+            throw await this.unlessShutOut(bothFailed(error, second), run);
           });
       });
       if (this.output.isList) meta.hasMore = hasMore;
@@ -80,6 +88,22 @@ export class Tool implements LoadedTool {
     return options.hasDeadline
       ? callUntil(options.signal)
       : withDeadline(options.signal, this.resources.limits.callMs, callUntil);
+  }
+
+  /** Neither the recipe nor the session is at fault for a 403 while another input has rows. */
+  private async isInputDenied(error: unknown, options: RunOptions): Promise<boolean> {
+    const { authority, examples } = this.definition;
+    const input = examples.find((example) => !isSameInput(example, options.input));
+    if (!input || authority !== 'read' || !denialBehind(error)?.asksForInput) return false;
+    const found = await this.recipe.run({ ...options, input, limit: 1, fields: [] }).catch(() => undefined);
+    return found !== undefined && found.rows.length > 0;
+  }
+
+  /** A site that denies its front page too has not been redesigned. */
+  private async unlessShutOut(error: unknown, options: RunOptions): Promise<unknown> {
+    if (!isRecipeFailure(error) || !denialBehind(error)) return error;
+    const front = await compileRecipe(FRONT_PAGE, this.resources)(options).then(() => undefined, denialBehind);
+    return front ? siteRefused('to its front page too, so it has shut toolDrop out or needs a login') : error;
   }
 
   private mayBeWitnessed(error: unknown): boolean {

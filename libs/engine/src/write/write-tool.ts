@@ -59,7 +59,7 @@ export class WriteTool {
     this.checkInput = compileInputCheck(definition.inputSchema);
     this.output = new Output(definition.outputSchema);
     this.plan = planOf(definition.recipe);
-    compileSteps(definition.recipe.steps, 'steps');
+    compileSteps(definition.recipe.steps);
   }
 
   /** Checks the input, and makes no request. */
@@ -138,7 +138,7 @@ export class WriteTool {
       );
     } else {
       // Compiled anew, so that no lookup remembers an id that may have gone to another record since.
-      await compileSteps(before, 'steps')(frame).catch((error: unknown) => run.failAsLapsedOr(error));
+      await compileSteps(before)(frame).catch((error: unknown) => run.failAsLapsedOr(error));
       request = await renderWrite(write, frame.scope, formPageOf(write, run.pages));
     }
     run.checkAllowed(request);
@@ -191,7 +191,7 @@ export class WriteTool {
       frame.rows = [];
       await compileSteps(
         [{ op: 'http', url: '/', save: write.save, optional: write.optional }, ...after],
-        'after',
+        (index) => `${this.definition.recipe.steps.length - after.length + index}`,
       )(frame);
     } catch (error) {
       if (!hasChecks || !(error instanceof UnmetExpectation || error instanceof LooksSignedOut)) return { finding };

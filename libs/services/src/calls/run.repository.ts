@@ -1,17 +1,21 @@
 import { Injectable } from '@nestjs/common';
-import { DataSource, LessThan, type Repository } from 'typeorm';
+import { DataSource, In, IsNull, LessThan, Not, type Repository } from 'typeorm';
 import { Cipher } from '../cipher.js';
 import { RunEntity } from '../database/entities/run.entity.js';
 import type { Failure } from '../errors.js';
 import { type Listing, pageOf, type PageRequest } from '../listing.js';
 import { SealedColumn, UNREADABLE } from '../vault/sealed-columns.js';
 
-type RunError = Pick<Failure, 'code' | 'detail'>;
+type RunError = Pick<Failure, 'code' | 'detail' | 'job' | 'remedy'>;
 
 export type Run = Omit<RunEntity, 'error'> & { error: RunError | null };
 export type NewRun = Omit<Run, 'id'>;
 
+export const RUN_STATUSES = ['succeeded', 'failed'] as const;
+export type RunStatus = (typeof RUN_STATUSES)[number];
+
 export interface RunQuery extends PageRequest {
+  status?: RunStatus;
   tool?: string;
   requestId?: string;
 }
@@ -48,8 +52,13 @@ export class RunRepository {
 
   /** Newest first. */
   async list(query: RunQuery): Promise<Listing<Run>> {
-    const { tool, requestId, cursor, limit } = query;
-    const where = { ...(tool && { tool }), ...(requestId && { requestId }), ...(cursor && { id: LessThan(cursor) }) };
+    const { tool, status, requestId, cursor, limit } = query;
+    const where = {
+      ...(tool && { tool }),
+      ...(status && { error: status === 'failed' ? Not(IsNull()) : IsNull() }),
+      ...(requestId && { requestId }),
+      ...(cursor && { id: LessThan(cursor) }),
+    };
     const rows = await this.runs.find({ where, order: { id: 'DESC' }, take: limit + 1 });
     return pageOf(await Promise.all(rows.map((row) => this.open(row))), query, (run) => run.id);
   }
@@ -57,6 +66,12 @@ export class RunRepository {
   async find(id: string): Promise<Run | null> {
     const row = /^\d{1,18}$/.test(id) ? await this.runs.findOneBy({ id }) : null;
     return row && this.open(row);
+  }
+
+  /** Newest first. */
+  async findAll(ids: string[]): Promise<Run[]> {
+    const rows = await this.runs.find({ where: { id: In(ids) }, order: { id: 'DESC' } });
+    return Promise.all(rows.map((row) => this.open(row)));
   }
 
   private async open(row: RunEntity): Promise<Run> {

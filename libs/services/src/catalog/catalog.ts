@@ -1,6 +1,6 @@
 import { Inject, Injectable } from '@nestjs/common';
 import { Subject } from 'rxjs';
-import { type Caller, demandDroplet, demandTool, mayUseDroplet, mayUseTool } from '../access/policy.js';
+import { type Caller, demandDroplet, demandTool, mayUseDroplet, mayUseTool, OPERATOR } from '../access/policy.js';
 import { Audit } from '../audit/audit.js';
 import { difference } from '../audit/difference.js';
 import { coalesce } from '../coalesce.js';
@@ -23,6 +23,7 @@ export class Catalog {
 
   private droplets = new Map<string, ListedDroplet>();
   private tools = new Map<string, DropletTool>();
+  private toolsOff = new Set<string>();
 
   constructor(
     feed: ChangeFeed,
@@ -69,20 +70,44 @@ export class Catalog {
     return this.getDroplet(id);
   }
 
+  /** The operator's alone, so that no app can undo it. */
+  async switchTool(name: string, enabled: boolean): Promise<DropletTool> {
+    const before = { enabled: this.switchesOf(this.getTool(name)).enabled };
+    await this.switches.setToolEnabled(name, enabled);
+    await this.audit.record(OPERATOR, 'tool.switched', { tool: name, enabled, ...difference(before, { enabled }) });
+    await this.refresh();
+    return this.getTool(name);
+  }
+
+  /** It can be called only while both are on. */
+  switchesOf({ name, droplet }: DropletTool): { enabled: boolean; isDropletEnabled: boolean } {
+    return { enabled: !this.toolsOff.has(name), isDropletEnabled: this.droplets.get(droplet)?.enabled === true };
+  }
+
+  /** On or off. */
+  allTools(): DropletTool[] {
+    return [...this.tools.values()];
+  }
+
   /** Exactly the tools that `callable` gives to this caller. */
   toolsFor(caller: Caller): DropletTool[] {
-    return [...this.tools.values()].filter((tool) => this.isOn(tool) && mayUseTool(caller, tool));
+    return this.allTools().filter((tool) => this.isOn(tool) && mayUseTool(caller, tool));
   }
 
   callable(caller: Caller, name: string): DropletTool {
     demandDroplet(caller, splitName(name).droplet);
     const tool = this.getTool(name);
     demandTool(caller, tool);
+    if (this.toolsOff.has(name)) {
+      throw new ServiceError('unknown_tool', 'The tool is switched off.', {
+        remedy: { action: 'switch_tool_on', id: name },
+      });
+    }
     if (!this.isOn(tool)) throw switchedOff(tool.droplet);
     return tool;
   }
 
-  /** Whoever asks, and whether or not its droplet is on. */
+  /** Whoever asks, and whether or not it is on. */
   findTool(name: string): DropletTool | undefined {
     return this.tools.get(name);
   }
@@ -94,13 +119,14 @@ export class Catalog {
   }
 
   private isOn(tool: DropletTool): boolean {
-    return this.droplets.get(tool.droplet)?.enabled === true;
+    return this.droplets.get(tool.droplet)?.enabled === true && !this.toolsOff.has(tool.name);
   }
 
   private async load(): Promise<void> {
     const droplets = (await Promise.all(this.sources.map((source) => source.load()))).flat();
-    const enabledIds = await this.switches.enabledIds();
-    this.droplets = new Map(droplets.map((each) => [each.id, { ...each, enabled: enabledIds.has(each.id) }]));
+    const { dropletsOn, toolsOff } = await this.switches.switches();
+    this.toolsOff = toolsOff;
+    this.droplets = new Map(droplets.map((each) => [each.id, { ...each, enabled: dropletsOn.has(each.id) }]));
     this.tools = new Map(droplets.flatMap(({ tools }) => tools.map((tool) => [tool.name, tool])));
     this.changes.next();
   }

@@ -25,7 +25,7 @@ export interface Publication
   isVerified?: boolean;
 }
 
-/** A new version starts afresh, whatever went wrong with the one before. */
+/** A version that works in a new way starts afresh, whatever went wrong with the one before. */
 const NO_TROUBLE = { problem: null, degradedAt: null, fruitlessHeals: 0, healAfter: null };
 
 export function replacementNote(version: number): string {
@@ -122,18 +122,22 @@ export class ToolRepository {
     const active = await activeRow(name, transaction);
     if (basedOn !== undefined && active?.id !== basedOn) throw versionIsGone(name);
     if (existing && !mayReplace) throw nameIsTaken(name);
-    if (existing?.isPinned && isPinned === undefined) throw toolIsPinned(name);
+    const isReworded = version.reason === 'summary';
+    if (existing?.isPinned && isPinned === undefined && !isReworded) throw toolIsPinned(name);
     if (!existing && (await transaction.countBy(ToolEntity, { droplet })) >= MAX_TOOLS_PER_DROPLET) {
       throw dropletIsFull(droplet);
     }
+
+    // An earlier tool of that name may have been switched off.
+    if (!existing) await this.droplets.setToolEnabled(name, true, transaction);
 
     const number = ((await transaction.maximum(VersionEntity, 'number', { tool: name })) ?? 0) + 1;
     // Any other heal is of a version that is no longer in use.
     const healJobId = existing?.healJobId === version.jobId ? version.jobId : null;
     const state = {
-      ...NO_TROUBLE,
+      ...(!isReworded && NO_TROUBLE),
       healJobId,
-      isPinned: isPinned ?? false,
+      isPinned: isPinned ?? existing?.isPinned ?? false,
       isVerified: isVerified ?? existing?.isVerified,
     };
     await transaction.upsert(ToolEntity, { name, droplet, version: number, ...state }, ['name']);

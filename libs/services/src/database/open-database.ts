@@ -16,7 +16,7 @@ import { CaptureEntity, JobEntity } from './entities/job.entities.js';
 import { LoginEntity } from './entities/login.entity.js';
 import { PassEntity } from './entities/pass.entity.js';
 import { RunEntity } from './entities/run.entity.js';
-import { WatchEntity } from './entities/watch.entity.js';
+import { WatchEntity, WatchRunEntity } from './entities/watch.entity.js';
 import { EventEntity, ReceiverEntity, WebhookEntity } from './entities/webhook.entities.js';
 import { Confirmations } from './migrations/confirmations.js';
 import { Consent } from './migrations/consent.js';
@@ -33,6 +33,7 @@ import { RequestIds } from './migrations/request-ids.js';
 import { ResumedBuilds } from './migrations/resumed-builds.js';
 import { RevokedClients } from './migrations/revoked-clients.js';
 import { sealedRecords } from './migrations/sealed-records.js';
+import { Upkeep } from './migrations/upkeep.js';
 import { VerifiedTools } from './migrations/verified-tools.js';
 import { Watches } from './migrations/watches.js';
 import { settleRestore } from './settle-restore.js';
@@ -72,6 +73,7 @@ async function connect(url: string, cipher: Cipher, options: { entities?: []; ex
       ExamEntity,
       ...CONSENT_ENTITIES,
       WatchEntity,
+      WatchRunEntity,
       WebhookEntity,
       EventEntity,
       ReceiverEntity,
@@ -94,6 +96,7 @@ async function connect(url: string, cipher: Cipher, options: { entities?: []; ex
       VerifiedTools,
       ResumedBuilds,
       RevokedClients,
+      Upkeep,
     ],
     ...options,
   });

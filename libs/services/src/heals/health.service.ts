@@ -10,7 +10,7 @@ import { workflowsUrl } from '../jobs/temporal-ui.js';
 import { Ancestry } from '../versions/ancestry.js';
 import { VersionsService } from '../versions/versions.service.js';
 import { Heals } from './heals.js';
-import { type Health, healthOf, isBackingOff, type Problem } from './health.js';
+import { type Health, healthOf, isBackingOff, type Problem, problemOf } from './health.js';
 import { ToolStates } from './tool-states.js';
 import { objectionToTest, ToolTests } from './tool-tests.js';
 
@@ -52,7 +52,7 @@ export class HealthService {
       version,
       health: healthOf(state),
       isPinned: state?.isPinned ?? false,
-      problem: state?.problem ?? undefined,
+      problem: problemOf(state),
       degradedAt: state?.degradedAt ?? undefined,
       nextHealAt: state && !state.isPinned && isBackingOff(state) ? state.healAfter! : undefined,
       lastHeal: await this.latest(tool, 'heal'),

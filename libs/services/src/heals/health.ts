@@ -21,6 +21,8 @@ export interface ToolState {
   healAfter: Date | null;
   /** How long its answers are reused. */
   cacheSeconds?: number;
+  /** The login of its version has been deleted. */
+  isLoginGone?: boolean;
 }
 
 /** `interrupted`: the heal ended for a reason that says nothing about the recipe. */
@@ -50,8 +52,14 @@ const INTERRUPTIONS = new Set<ErrorCode>([
 
 export const RECOVERED = { problem: null, degradedAt: null, isVerified: true };
 
+export const LOGIN_IS_GONE: Problem = { code: 'signed_out', detail: 'The login has been deleted.' };
+
+export function problemOf(state: ToolState | undefined): Problem | undefined {
+  return state?.isLoginGone ? LOGIN_IS_GONE : (state?.problem ?? undefined);
+}
+
 export function healthOf(state: ToolState | undefined): Health {
-  if (state?.problem) return 'degraded';
+  if (problemOf(state)) return 'degraded';
   if (state?.healJobId) return 'healing';
   return state?.isVerified === false ? 'unverified' : 'healthy';
 }

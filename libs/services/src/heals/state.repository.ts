@@ -5,6 +5,10 @@ import { ToolEntity } from '../database/entities/catalog.entities.js';
 import { SealedColumn, UNREADABLE } from '../vault/sealed-columns.js';
 import type { Problem, ToolState } from './health.js';
 
+/** A condition on a row of `tools`. */
+export const HAS_LOST_LOGIN = `EXISTS (SELECT FROM versions WHERE tool_name = tools.name AND number = tools.version
+  AND login_id IS NOT NULL AND NOT EXISTS (SELECT FROM logins WHERE logins.id = login_id))`;
+
 export interface LockedTool {
   state: ToolState;
   transaction: EntityManager;
@@ -23,7 +27,10 @@ export class StateRepository {
   }
 
   async all(): Promise<ToolState[]> {
-    return Promise.all((await this.database.manager.find(ToolEntity)).map((row) => this.open(row)));
+    const rows = await this.database.manager.find(ToolEntity);
+    const orphans = await this.database.query<{ name: string }[]>(`SELECT name FROM tools WHERE ${HAS_LOST_LOGIN}`);
+    const names = new Set(orphans.map(({ name }) => name));
+    return Promise.all(rows.map(async (row) => ({ ...(await this.open(row)), isLoginGone: names.has(row.name) })));
   }
 
   /** The tools whose heal has ended, and is still noted as running. */

@@ -61,7 +61,7 @@ export class JobsService implements OnDrain {
 
   shownTo(caller: Caller, job: Job): Job {
     if (!maySee(caller, job)) return outlineOf(job);
-    if (caller.kind !== 'operator' || job.kind === 'sign_in') return job;
+    if (caller.kind !== 'operator' || job.kind === 'sign_in' || job.change?.reason === 'summary') return job;
     const id = buildWorkflowId(job);
     return { ...job, replaces: this.versionReplacedBy(job), workflow: { id, url: workflowUrl(this.config, id) } };
   }

@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
 import { Gauge, Registry } from 'prom-client';
 import { DataSource } from 'typeorm';
+import { HAS_LOST_LOGIN } from '../heals/state.repository.js';
 import { coalesce } from '../coalesce.js';
 import { ChangeFeed } from '../database/change-feed.js';
 
@@ -28,7 +29,7 @@ const FIGURES: Record<string, Figure> = {
     help: 'Compiled tools.',
     label: ['health', 'healthy', 'unverified', 'healing', 'degraded'],
     query: countBy(
-      `CASE WHEN problem IS NOT NULL THEN 'degraded' WHEN heal_job_id IS NOT NULL THEN 'healing'
+      `CASE WHEN problem IS NOT NULL OR ${HAS_LOST_LOGIN} THEN 'degraded' WHEN heal_job_id IS NOT NULL THEN 'healing'
         WHEN is_verified THEN 'healthy' ELSE 'unverified' END`,
       'tools',
     ),

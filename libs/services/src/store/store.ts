@@ -121,7 +121,9 @@ export class Store {
 
   private entryOf(droplet: ListedDroplet, caller: Caller): StoreEntry {
     const { id, title, summary, kind, enabled } = droplet;
-    const tools = droplet.tools.filter((tool) => mayUseTool(caller, tool)).map(({ name }) => name);
+    const tools = droplet.tools
+      .filter((tool) => may(caller, 'operator') || (mayUseTool(caller, tool) && this.catalog.switchesOf(tool).enabled))
+      .map(({ name }) => name);
     const actions = droplet.actions.map((action) => action.title);
     const entry = { id, title, summary, kind, isInstalled: !this.modules.isUninstalled(id), enabled, tools, actions };
     const module = this.modules.find(id);

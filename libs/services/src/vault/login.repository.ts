@@ -15,6 +15,7 @@ type Seen = Pick<OpenedLogin, 'id' | 'revision'>;
 export class LoginRepository {
   private readonly logins: Repository<LoginEntity>;
   private readonly problems: SealedColumn<'logins', LoginProblem>;
+  private readonly credentials: SealedColumn<'logins', Credentials>;
 
   constructor(
     database: DataSource,
@@ -22,11 +23,16 @@ export class LoginRepository {
   ) {
     this.logins = database.getRepository(LoginEntity);
     this.problems = new SealedColumn(cipher, 'logins', 'problem');
+    this.credentials = new SealedColumn(cipher, 'logins', 'credentials');
   }
 
   async all(): Promise<Login[]> {
     const rows = await this.logins.find({ order: { createdAt: 'ASC' } });
     return Promise.all(rows.map((row) => this.shown(row)));
+  }
+
+  async ids(): Promise<Set<string>> {
+    return new Set((await this.logins.find({ select: { id: true } })).map(({ id }) => id));
   }
 
   async find(id: string): Promise<Login | undefined> {
@@ -100,7 +106,8 @@ export class LoginRepository {
 
   private async shown(row: LoginEntity): Promise<Login> {
     const lost = { at: row.createdAt.toISOString(), detail: UNREADABLE.detail };
-    return loginOf(row, await this.problems.openOr(row.id, row.problem, lost));
+    const account = (await this.credentials.openOr(row.id, row.credentials, undefined))?.username;
+    return { ...loginOf(row, await this.problems.openOr(row.id, row.problem, lost)), account };
   }
 
   private async rowOf(id: string): Promise<LoginEntity | null> {

@@ -14,6 +14,8 @@ export interface LoginProblem {
 export interface Login {
   id: string;
   name?: string;
+  /** The user name that it signs in with. */
+  account?: string;
   url: string;
   /** The one origin that it is used for. */
   site: string;

@@ -15,6 +15,7 @@ export const SEALED_TABLES = {
   runs: { key: 'id', owner: 'run', columns: ['error'] },
   tools: { key: 'name', owner: 'tool', columns: ['problem'] },
   versions: { key: 'id', owner: 'version', columns: ['examples', 'note'] },
+  watch_runs: { key: 'id', owner: 'watch run', columns: ['report'] },
   watches: { key: 'id', owner: 'watch', columns: ['settings', 'baseline', 'last_run'] },
   webhooks: { key: 'id', owner: 'webhook', columns: ['target'] },
   webhook_events: { key: 'id', owner: 'event', columns: ['data'] },

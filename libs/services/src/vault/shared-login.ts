@@ -3,6 +3,7 @@ import { untilAborted, withDeadline } from '#engine/net/cancellation';
 import type { Session, SessionSource } from '#engine/net/types';
 import { ToolError } from '#recipes';
 import { coalesce } from '../coalesce.js';
+import { LOGIN_IS_GONE } from '../heals/health.js';
 import type { OpenedLogin } from './login.js';
 import type { LoginRepository } from './login.repository.js';
 import { pausedError, type Renewals, stoppedError } from './renewals.js';
@@ -77,7 +78,7 @@ export class SharedLogin {
   private async sessionOtherThan(stale: Session | undefined, user: SessionUser): Promise<Session> {
     for (;;) {
       const login = await this.read();
-      if (!login) throw new ToolError('signed_out', 'The login has been deleted.');
+      if (!login) throw new ToolError('signed_out', LOGIN_IS_GONE.detail);
       if (login.status === 'paused') throw pausedError(this.id);
       if (login.session && login.session !== stale) return login.session;
       if (login.status === 'stopped' && !this.renewing) throw stoppedError(login);

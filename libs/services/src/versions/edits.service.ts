@@ -6,6 +6,7 @@ import { WriteTool } from '#engine/write/write-tool';
 import { parseToolDefinition, parseToolFile, type Row } from '#recipes';
 import { OPERATOR } from '../access/policy.js';
 import { Audit } from '../audit/audit.js';
+import { difference } from '../audit/difference.js';
 import { withinLimit } from '../calls/time-limit.js';
 import { Catalog } from '../catalog/catalog.js';
 import { fullName } from '../catalog/names.js';
@@ -28,8 +29,9 @@ import type { Version } from './version.js';
 import { VersionsService } from './versions.service.js';
 
 const SAMPLE_ROWS = 3;
+const NOTHING_TO_PROVE = { proved: ['Only its words have changed.'], unproved: [], rejections: [], rows: [] };
 
-/** The operator's changes to a tool. Each is a job, which publishes a version only if that passes validation. */
+/** The operator's changes to a tool. Each is a job, which publishes another recipe only if that passes validation. */
 @Injectable()
 export class EditsService {
   constructor(
@@ -48,15 +50,31 @@ export class EditsService {
     private readonly queue: BuildQueue,
   ) {}
 
+  /** Words change nothing that a call does, so this needs no site or worker, and its job has ended on return. */
   async reword(tool: string, wording: { summary?: string; title?: string }): Promise<Job> {
-    const active = await this.editable(tool);
+    const active = await this.versions.active(tool);
     const { summary = active.definition.summary, title = active.definition.title } = wording;
     const definition = parseToolDefinition({ ...active.definition, summary, title });
     if (isDeepStrictEqual(definition, active.definition)) {
       throw new ServiceError('invalid_input', 'Give a summary or a title that differs from the one in use.');
     }
     const change = { reason: 'summary', note: 'The operator changed its wording.', basedOn: active.id } as const;
-    return this.start(active, { kind: 'edit', change, request: { definition } });
+    const { id } = await this.jobs.createFor(active, { kind: 'edit', change, request: { definition } });
+    try {
+      await this.jobs.enterStage(id, 'publish');
+      await this.jobs.publish(id, { tool: definition, report: NOTHING_TO_PROVE });
+    } catch (error) {
+      await this.jobs.remove(id);
+      throw error;
+    }
+    await this.audit.record(OPERATOR, 'tool.edited', {
+      tool,
+      reason: 'summary',
+      job: id,
+      ...difference({ title: active.definition.title }, { title }),
+    });
+    await Promise.all([this.catalog.refresh(), this.states.refresh()]);
+    return this.views.get(OPERATOR, id);
   }
 
   /** The tool keeps its login, unless it is given another or moves to another site. */

@@ -13,7 +13,8 @@ export interface Finding {
 
 /** The watch's next state, and the events that lead there. */
 export function outcomeOf(watch: Watch, { report, baseline, changes }: Finding, began: Date): RunOutcome {
-  const { error, warnings } = report;
+  const { warnings } = report;
+  const error = report.error && { code: report.error.code, detail: report.error.detail };
   const subject = { watch: watch.id, tool: watch.tool };
   const failures = error ? watch.failures + 1 : 0;
   const isFailing = error !== undefined && (watch.isFailing || failures >= watch.settings.failAfter);

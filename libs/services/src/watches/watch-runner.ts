@@ -175,9 +175,9 @@ export class WatchRunner {
   }
 
   private findingOf({ id }: Watch, error: unknown): Finding {
-    const { code, detail } = failureOf(error);
-    if (code === 'internal_error') this.logger.error(`Watch ${id} failed: ${traceOf(error)}`);
-    return { report: { outcome: 'failed', error: { code, detail } } };
+    const failure = failureOf(error);
+    if (failure.code === 'internal_error') this.logger.error(`Watch ${id} failed: ${traceOf(error)}`);
+    return { report: { outcome: 'failed', error: failure } };
   }
 }
 

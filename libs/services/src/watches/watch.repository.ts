@@ -1,9 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
-import { DataSource, type EntityManager, LessThan, type Repository } from 'typeorm';
+import { DataSource, type EntityManager, LessThan, LessThanOrEqual, type Repository } from 'typeorm';
+import type { RunStatus } from '../calls/run.repository.js';
 import { Cipher } from '../cipher.js';
 import { isUuid } from '../database/columns.js';
-import { WatchEntity } from '../database/entities/watch.entity.js';
+import { WatchEntity, WatchRunEntity } from '../database/entities/watch.entity.js';
 import { ServiceError } from '../errors.js';
 import { type Listing, pageOf, type PageRequest } from '../listing.js';
 import { placeOf } from '../vault/sealed-columns.js';
@@ -13,11 +14,17 @@ import { WebhookRepository } from '../webhooks/webhook.repository.js';
 import type { RunReport, Snapshot, Watch, WatchSchedule, WatchSettings } from './watch.js';
 
 const MAX_WATCHES_PER_APP = 200;
+const RUNS_KEPT = 200;
+const MAX_INTEGER = 2 ** 31 - 1;
 
 const SCHEDULE_COLUMNS = { id: true, position: true, tool: true, timing: true, pausedBy: true, clientId: true };
 
 export interface WatchQuery extends PageRequest {
   tool?: string;
+}
+
+export interface WatchRunQuery extends PageRequest {
+  status?: RunStatus;
 }
 
 export type NewWatch = Pick<Watch, 'name' | 'tool' | 'clientId' | 'timing' | 'settings'>;
@@ -72,10 +79,32 @@ export class WatchRepository {
     return this.watches.find({ select: SCHEDULE_COLUMNS, order: { position: 'ASC' } });
   }
 
-  /** One under a lost key cannot run anyway, and is left out. */
-  async ofTool(tool: string): Promise<Watch[]> {
-    const rows = await this.watches.find({ where: { tool }, order: { position: 'ASC' } });
-    return (await Promise.all(rows.map((row) => this.open(row).catch(() => [])))).flat();
+  all(): Promise<Watch[]> {
+    return this.readable({});
+  }
+
+  ofTool(tool: string): Promise<Watch[]> {
+    return this.readable({ tool });
+  }
+
+  /** Newest first. */
+  async runsOf(watchId: string, query: WatchRunQuery): Promise<Listing<RunReport>> {
+    const { status, cursor, limit } = query;
+    const where = {
+      watchId,
+      ...(status && { hasFailed: status === 'failed' }),
+      ...(cursor && { revision: LessThan(Math.min(Number(cursor), MAX_INTEGER)) }),
+    };
+    const rows = await this.database.manager.find(WatchRunEntity, {
+      where,
+      order: { revision: 'DESC' },
+      take: limit + 1,
+    });
+    const { items, next } = pageOf(rows, query, ({ revision }) => String(revision));
+    const reports = items.map(({ id, report }) =>
+      this.cipher.open<RunReport>(report, placeOf('watch_runs', 'report', id)),
+    );
+    return { items: await Promise.all(reports), next };
   }
 
   async baselineOf(id: string): Promise<Snapshot | undefined> {
@@ -121,9 +150,19 @@ export class WatchRepository {
       baseline: baseline && (await this.cipher.seal(baseline, placeOf('watches', 'baseline', id))),
       changedAt: report.outcome === 'changed' ? new Date() : undefined,
     };
+    const runId = randomUUID();
+    const run = {
+      id: runId,
+      watchId: id,
+      revision,
+      hasFailed: report.outcome === 'failed',
+      report: await this.cipher.seal(report, placeOf('watch_runs', 'report', runId)),
+    };
     return this.database.transaction(async (manager) => {
       const { affected } = await manager.update(WatchEntity, { id, revision }, changes);
       if (!affected) return false;
+      await manager.insert(WatchRunEntity, run);
+      await manager.delete(WatchRunEntity, { watchId: id, revision: LessThanOrEqual(revision - RUNS_KEPT) });
       for (const event of events) await this.events.append(id, event, manager);
       return true;
     });
@@ -131,6 +170,12 @@ export class WatchRepository {
 
   async remove(id: string): Promise<void> {
     await this.watches.delete({ id });
+  }
+
+  /** One under a lost key cannot run anyway, and is left out. */
+  private async readable(where: { tool?: string }): Promise<Watch[]> {
+    const rows = await this.watches.find({ where, order: { position: 'ASC' } });
+    return (await Promise.all(rows.map((row) => this.open(row).catch(() => [])))).flat();
   }
 
   private async open({ settings, lastRun, ...plain }: Omit<WatchEntity, 'baseline'>): Promise<Watch> {

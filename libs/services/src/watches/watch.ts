@@ -73,7 +73,7 @@ export interface RunReport {
   /** The key that was used, given or inferred. Empty when it was the whole row. */
   key?: string[];
   warnings?: string[];
-  error?: Pick<Failure, 'code' | 'detail'>;
+  error?: Failure;
 }
 
 /** All that decides when a watch runs. */

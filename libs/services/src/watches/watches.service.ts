@@ -1,12 +1,14 @@
 import { Injectable, Logger } from '@nestjs/common';
 import { messageOf } from '#recipes';
-import { type Caller, clientIdOf, demand, maySee } from '../access/policy.js';
+import { type Caller, clientIdOf, demand, maySee, OPERATOR } from '../access/policy.js';
 import { Audit } from '../audit/audit.js';
 import { difference } from '../audit/difference.js';
 import { CallsService } from '../calls/calls.service.js';
 import type { DropletTool } from '../catalog/droplet.js';
-import { ServiceError } from '../errors.js';
+import { type Failure, failureOf, ServiceError } from '../errors.js';
+import { LOGIN_IS_GONE } from '../heals/health.js';
 import type { Listing } from '../listing.js';
+import { LoginRepository } from '../vault/login.repository.js';
 import { Sessions } from '../vault/sessions.js';
 import { EventRepository, type HistoryQuery } from '../webhooks/event.repository.js';
 import { parseReceiverUrl, Receivers } from '../webhooks/receivers.js';
@@ -16,8 +18,8 @@ import { type History, WebhooksService } from '../webhooks/webhooks.service.js';
 import { Schedules } from './schedules.js';
 import { checkSettings, mergeSettings, type SettingsOrder } from './settings.js';
 import { nextRunTime, parseTiming, type TimingOrder } from './timing.js';
-import type { Watch } from './watch.js';
-import { type WatchQuery, WatchRepository } from './watch.repository.js';
+import type { RunReport, Watch } from './watch.js';
+import { type WatchQuery, WatchRepository, type WatchRunQuery } from './watch.repository.js';
 
 export interface WatchChanges extends TimingOrder, SettingsOrder {
   name?: string;
@@ -33,6 +35,8 @@ export interface ShownWatch extends Watch {
   webhook?: string;
   pendingDeliveries: number;
   nextRunAt?: Date;
+  /** Why its next run is sure to fail. */
+  obstacle?: Failure;
 }
 
 /** An app manages its own watches, and the operator everybody's. */
@@ -44,6 +48,7 @@ export class WatchesService {
     private readonly calls: CallsService,
     private readonly audit: Audit,
     private readonly sessions: Sessions,
+    private readonly logins: LoginRepository,
     private readonly watches: WatchRepository,
     private readonly schedules: Schedules,
     private readonly receivers: Receivers,
@@ -172,6 +177,10 @@ export class WatchesService {
     return this.deliveries.history(await this.demandOwn(caller, id), query);
   }
 
+  async runs(caller: Caller, id: string, query: WatchRunQuery): Promise<Listing<RunReport>> {
+    return this.watches.runsOf(await this.demandOwn(caller, id), query);
+  }
+
   /** Gives the id, which is also that of the watch's webhook. The refusal does not tell whether another's exists. */
   async demandOwn(caller: Caller, id: string): Promise<string> {
     demand(caller, 'watch');
@@ -204,14 +213,29 @@ export class WatchesService {
 
   private async show(watches: Watch[]): Promise<ShownWatch[]> {
     const ids = watches.map(({ id }) => id);
-    const [webhooks, pending] = await Promise.all([this.webhooks.findAll(ids), this.events.countPending(ids)]);
+    const [webhooks, pending, logins] = await Promise.all([
+      this.webhooks.findAll(ids),
+      this.events.countPending(ids),
+      this.logins.ids(),
+    ]);
     const urls = new Map(webhooks.map(({ id, url }) => [id, url]));
     return watches.map((watch) => ({
       ...watch,
       webhook: urls.get(watch.id),
       pendingDeliveries: pending.get(watch.id) ?? 0,
       nextRunAt: watch.pausedBy ? undefined : nextRunTime(watch),
+      obstacle: this.obstacleTo(watch, logins),
     }));
+  }
+
+  private obstacleTo({ tool, settings }: Watch, logins: Set<string>): Failure | undefined {
+    try {
+      const own = this.calls.permitted(OPERATOR, { tool }).login;
+      const login = settings.login ?? own;
+      return login === undefined || logins.has(login) ? undefined : LOGIN_IS_GONE;
+    } catch (error) {
+      return failureOf(error);
+    }
   }
 }
 

@@ -7,7 +7,7 @@ const DEFAULT_CONCURRENCY = 4;
 const WITHOUT_BROWSER = new Set<Step['op']>(['http', 'map', 'select', 'expect']);
 
 export function compileEach(step: EachStep, surroundings: Surroundings): TaskStep {
-  const program = surroundings.compileInner('steps', step.steps);
+  const program = surroundings.compileInner(step.steps);
   const concurrency = usesBrowser(step.steps) ? 1 : (step.concurrency ?? DEFAULT_CONCURRENCY);
   const added = namesIn(step.steps, 'fields');
   const later = JSON.stringify(surroundings.after);

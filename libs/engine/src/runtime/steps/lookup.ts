@@ -13,7 +13,7 @@ const NO_SESSION = {};
 
 export function compileLookup(step: LookupStep, surroundings: Surroundings): TaskStep {
   const known: Choices = new Map(Object.entries(step.choices).map(([label, value]) => [label, new Set([value])]));
-  const refresh = step.refresh && surroundings.compileInner('refresh', step.refresh);
+  const refresh = step.refresh && surroundings.compileInner(step.refresh);
   // Choices that depend on the call, such as the labels of one project, are not those of the next call.
   const canRemember = !step.fresh && !refersTo(step.refresh ?? [], 'input', 'vars', 'row');
   // Then every example reads them too, and so can show that finding none is the site's own answer.

@@ -23,6 +23,6 @@ export type CompiledStep = SourceStep | RowsStep | CheckStep | TaskStep;
 export interface Surroundings {
   before: readonly Step[];
   after: readonly Step[];
-  /** Compiles the list of steps under this property of the step. */
-  compileInner(property: string, steps: readonly Step[]): Program;
+  /** Compiles the list of steps within the step. */
+  compileInner(steps: readonly Step[]): Program;
 }

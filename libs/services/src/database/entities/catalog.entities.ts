@@ -32,6 +32,10 @@ export class DropletEntity {
   @Column('boolean')
   enabled!: boolean;
 
+  /** The full names of its tools that are switched off alone. */
+  @Column('text', { name: 'tools_off', array: true, default: '{}' })
+  toolsOff!: string[];
+
   /** What the operator has permitted a module. */
   @Column(jsonText({ nullable: true }))
   agreed!: DropletPermissions | null;

@@ -7,6 +7,7 @@ import { jsonText } from '../columns.js';
 @Index('runs_tool_name_id_idx', ['tool', 'id'])
 @Index('runs_started_at_idx', ['startedAt'])
 @Index('runs_request_id_idx', ['requestId'])
+@Index('runs_failed_idx', ['id'], { where: 'error IS NOT NULL' })
 export class RunEntity {
   @PrimaryGeneratedColumn('increment', { type: 'bigint' })
   id!: string;

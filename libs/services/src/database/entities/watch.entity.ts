@@ -1,4 +1,4 @@
-import { Column, CreateDateColumn, Entity, ForeignKey, Generated, PrimaryColumn } from 'typeorm';
+import { Column, CreateDateColumn, Entity, ForeignKey, Generated, Index, PrimaryColumn } from 'typeorm';
 import type { PausedBy, Timing } from '../../watches/watch.js';
 import { jsonText } from '../columns.js';
 import { ClientEntity } from './access.entities.js';
@@ -58,4 +58,26 @@ export class WatchEntity {
 
   @CreateDateColumn({ type: 'timestamptz', name: 'created_at' })
   createdAt!: Date;
+}
+
+@Entity('watch_runs')
+@Index('watch_runs_watch_id_revision_idx', ['watchId', 'revision'])
+export class WatchRunEntity {
+  @PrimaryColumn('uuid')
+  id!: string;
+
+  @Column('uuid', { name: 'watch_id' })
+  @ForeignKey(() => WatchEntity, { name: 'watch_runs_watch_id_fkey', onDelete: 'CASCADE' })
+  watchId!: string;
+
+  /** The watch's, when the run began. */
+  @Column('integer')
+  revision!: number;
+
+  @Column('boolean', { name: 'has_failed' })
+  hasFailed!: boolean;
+
+  /** An envelope with a `RunReport`. */
+  @Column('bytea')
+  report!: Buffer;
 }

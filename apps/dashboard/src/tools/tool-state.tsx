@@ -1,0 +1,89 @@
+import { Alert, Badge, Group, Loader, Switch } from '@mantine/core';
+import { PowerOff } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { HealthReport, Tool, ToolFailure } from '#client';
+import { useAction } from '../api/queries.js';
+import { api } from '../api/session.js';
+import { isOn, useFailures } from '../api/shared.js';
+import { fromNow } from '../ui/format.js';
+import { ActButton, StepLink } from '../ui/next-step.js';
+import { Problem } from '../ui/states.js';
+import { Status } from '../ui/status.js';
+
+function useFailure({ name }: Tool): ToolFailure | undefined {
+  return useFailures().data?.find(({ tool }) => tool === name);
+}
+
+export function ToolBadges({ tool }: { tool: Tool }): ReactNode {
+  const isFailing = useFailure(tool) && tool.health !== 'degraded' && tool.health !== 'healing';
+  return (
+    <>
+      <Status of={!isOn(tool) ? 'off' : isFailing ? 'failing' : tool.health} />
+      {tool.isDestructive ? (
+        <Badge color="red">Destructive</Badge>
+      ) : (
+        tool.needsApproval && <Badge color="yellow">Writes</Badge>
+      )}
+      {tool.isPinned && <Badge color="gray">Pinned</Badge>}
+    </>
+  );
+}
+
+export function ToolSwitch({ tool }: { tool: Tool }): ReactNode {
+  const toggle = useAction((enabled: boolean) => api.tools.setEnabled(tool.name, enabled));
+  return (
+    <Switch
+      aria-label={tool.title}
+      title="Switch this tool on or off"
+      size="md"
+      withThumbIndicator={false}
+      checked={toggle.isPending ? toggle.variables : tool.enabled}
+      onChange={({ target }) => toggle.mutate(target.checked)}
+    />
+  );
+}
+
+/** Why the tool does not work, if it does not. `skipsCalls` leaves a failed call to the form that shows its own. */
+export function ToolNotice(props: { tool: Tool; health?: HealthReport; skipsCalls: boolean }): ReactNode {
+  const { tool, health: { health, problem, lastHeal } = {}, skipsCalls } = props;
+  const failure = useFailure(tool);
+  if (!isOn(tool)) return <SwitchedOff tool={tool} />;
+  const heal = lastHeal && (
+    <StepLink href={`/jobs/${lastHeal.id}`}>{lastHeal.endedAt ? 'See the last heal' : 'Follow the heal'}</StepLink>
+  );
+  if (health === 'healing') {
+    return (
+      <Alert icon={<Loader size={16} />} title="This tool is being healed">
+        {heal}
+      </Alert>
+    );
+  }
+  if (problem) {
+    return (
+      <Problem title="This tool needs mending" error={problem} tool={tool.name}>
+        {problem.code !== 'signed_out' && heal}
+      </Problem>
+    );
+  }
+  if (!failure || (skipsCalls && failure.during === 'call')) return null;
+  return (
+    <Problem
+      title={`Its last ${failure.during} failed ${fromNow(failure.at)}`}
+      error={failure.error}
+      tool={tool.name}
+    />
+  );
+}
+
+function SwitchedOff({ tool: { name, droplet, enabled } }: { tool: Tool }): ReactNode {
+  const switchOn = (): Promise<unknown> =>
+    enabled ? api.droplets.setEnabled(droplet, true) : api.tools.setEnabled(name, true);
+  return (
+    <Alert color="yellow" icon={<PowerOff />} title={`${enabled ? 'Its droplet' : 'This tool'} is switched off`}>
+      No app, program or watch can call it.
+      <Group mt="sm">
+        <ActButton act={switchOn}>Switch it on</ActButton>
+      </Group>
+    </Alert>
+  );
+}

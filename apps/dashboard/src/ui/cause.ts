@@ -1,0 +1,16 @@
+import { asSentence, faultOf, messageOf } from './format.js';
+
+/** For the codes whose `detail` gives only the evidence. */
+const MEANINGS: Record<string, string> = {
+  site_unavailable: 'The site is down, or did not answer properly.',
+  recipe_failed: 'The tool could not read the site.',
+  signed_out: 'toolDrop is not signed in to the site.',
+  browser_unavailable: 'toolDrop’s browser could not run.',
+};
+
+/** What went wrong, and on a line of its own what showed it. */
+export function causeOf(error: unknown): string {
+  const meaning = MEANINGS[faultOf(error)?.code ?? ''];
+  const detail = asSentence(messageOf(error));
+  return meaning ? `${meaning}\n${detail}` : detail;
+}
