@@ -194,7 +194,7 @@ it('lists its own tools by grant, each with a title and annotations', async () =
   const basic = ['find_tool', 'run_tool', 'droplet_search_store', 'droplet_set_enabled', 'droplet_run_action'];
   expect((await own()).map((tool) => tool.name)).toEqual([...basic, 'get_job', 'get_page']);
   const all = await own('build', 'watch');
-  const granted = ['build_tool', 'resume_build', 'answer_question', 'create_watch', 'delete_watch'];
+  const granted = ['build_tool', 'resume_build', 'correct_tool', 'answer_question', 'create_watch', 'delete_watch'];
   expect(all.map((tool) => tool.name)).toEqual(expect.arrayContaining(granted));
   for (const tool of all)
     expect(tool).toMatchObject({ title: expect.any(String), annotations: { readOnlyHint: expect.any(Boolean) } });

@@ -10,6 +10,7 @@ import { SettingsController } from './access/settings.controller.js';
 import { ApprovalsController } from './approvals/approvals.controller.js';
 import { StandingApprovalsController } from './approvals/standing-approvals.controller.js';
 import { SitesController } from './catalog/sites.controller.js';
+import { CorrectionsController } from './corrections/corrections.controller.js';
 import { DashboardModule } from './dashboard/dashboard.module.js';
 import { JobsController } from './jobs/jobs.controller.js';
 import { CacheController } from './limits/cache.controller.js';
@@ -32,6 +33,7 @@ import { WatchesModule } from './watches/watches.module.js';
     JobsController,
     ToolsController,
     VersionsController,
+    CorrectionsController,
     HealthController,
     CacheController,
     LoginsController,

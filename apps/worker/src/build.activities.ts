@@ -6,15 +6,19 @@ import { typedPasswords } from '#engine/session/recorded-sign-in';
 import type { CaptureRepository } from '#services/jobs/capture.repository';
 import { refuseHeadlessSample } from '#services/jobs/headless-sample';
 import type { JobRepository } from '#services/jobs/job.repository';
+import type { BuildSecrets } from './build-secrets.js';
+import type { Correctors } from './correctors.js';
 import { type Compiler, type StageActivities, stageActivities } from './stage.activities.js';
 import type { StageRunner } from './stage-runner.js';
 
+/** Corrections share the builds' task queue, where they cannot hold up a heal. */
 export function buildActivities(
   stages: StageRunner,
   jobs: JobRepository,
   captures: CaptureRepository,
+  correctors: Correctors,
 ): StageActivities {
-  return stageActivities(stages, jobs, captures, async (jobId, secrets): Promise<Compiler<Capture>> => {
+  const builderOf = async (jobId: string, secrets: BuildSecrets): Promise<Compiler<Capture>> => {
     const request = await captures.requestOf<BuildRequest>(jobId);
     secrets.add(typedPasswords(request));
     return {
@@ -28,5 +32,9 @@ export function buildActivities(
         return verdict;
       },
     };
+  };
+  return stageActivities(stages, jobs, captures, async (jobId, secrets) => {
+    const job = await jobs.find(jobId);
+    return job?.kind === 'correction' ? correctors.compilerOf(job, secrets) : builderOf(jobId, secrets);
   });
 }

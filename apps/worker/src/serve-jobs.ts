@@ -8,6 +8,7 @@ import { JobRepository } from '#services/jobs/job.repository';
 import { whenAborted } from '#services/lifecycle';
 import { QuestionRepository } from '#services/questions/question.repository';
 import { buildActivities } from './build.activities.js';
+import { Correctors } from './correctors.js';
 import { guardActivities } from './guard-activities.js';
 import { DailyTests } from './heals/daily-tests.js';
 import { healActivities, upkeepActivities } from './heals/upkeep.activities.js';
@@ -15,7 +16,7 @@ import { questionActivities } from './question.activities.js';
 import { StageRunner } from './stage-runner.js';
 import { WORKFLOW_BUNDLE_PATH } from './workflow-bundle.js';
 
-/** Runs builds, heals, edits and tests until `stopping` fires. A job runs one activity at a time. */
+/** Runs builds, heals, corrections, edits and tests until `stopping` fires. A job runs one activity at a time. */
 export async function serveJobs(
   app: INestApplicationContext,
   connection: NativeConnection,
@@ -34,7 +35,7 @@ export async function serveJobs(
     taskQueue: app.get(Installation).jobQueue,
     workflowBundle: { codePath: WORKFLOW_BUNDLE_PATH },
     activities: guarded({
-      ...buildActivities(app.get(StageRunner), app.get(JobRepository), app.get(CaptureRepository)),
+      ...buildActivities(app.get(StageRunner), app.get(JobRepository), app.get(CaptureRepository), app.get(Correctors)),
       ...questionActivities(app.get(QuestionRepository)),
       ...upkeepActivities(app),
     }),

@@ -25,7 +25,7 @@ export interface StageActivities {
   abandon: (jobId: string, status: 'failed' | 'cancelled') => Promise<void>;
 }
 
-/** Of a build or a heal. Each can be repeated: it reads its input from Postgres and overwrites its own output. */
+/** Of a build, a heal or a correction. Each can be repeated: it reads its input from Postgres and overwrites its own output. */
 export function stageActivities(
   stages: StageRunner,
   jobs: JobRepository,

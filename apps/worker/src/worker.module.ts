@@ -10,6 +10,7 @@ import { Schedules } from '#services/watches/schedules';
 import { WatchRunner } from '#services/watches/watch-runner';
 import { WatchRepository } from '#services/watches/watch.repository';
 import { Courier } from '#services/webhooks/courier';
+import { Correctors } from './correctors.js';
 import { UPKEEP_PROVIDERS } from './heals/upkeep.activities.js';
 import { StageRunner } from './stage-runner.js';
 import { WatchKeeper } from './watches/watch-keeper.js';
@@ -19,6 +20,7 @@ import { WatchKeeper } from './watches/watch-keeper.js';
     ...CALL_PROVIDERS,
     // Only compiled tools can be watched, so a worker starts no module's process.
     { provide: DROPLET_SOURCES, useFactory: (compiled: CompiledDroplets) => [compiled], inject: [CompiledDroplets] },
+    Correctors,
     Courier,
     Owners,
     Readiness,

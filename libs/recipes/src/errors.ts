@@ -1,4 +1,5 @@
 import type { Remedy } from './remedy.js';
+import type { Reading } from './types.js';
 
 export type FailureCode =
   | 'invalid_input'
@@ -33,17 +34,21 @@ export class ToolError extends Error {
   declare readonly retryAfter?: number;
   /** Where the code alone does not tell. */
   declare readonly remedy?: Remedy;
+  /** Of an `ambiguous` call. They are passed on from the cause. */
+  declare readonly readings?: Reading[];
 
   constructor(
     readonly code: FailureCode,
     detail: string,
-    options?: ErrorOptions & { retryAfter?: number; remedy?: Remedy },
+    options?: ErrorOptions & { retryAfter?: number; remedy?: Remedy; readings?: Reading[] },
   ) {
     super(detail, options);
     const cause = options?.cause;
     const retryAfter = options?.retryAfter ?? (cause instanceof ToolError ? cause.retryAfter : undefined);
     if (retryAfter !== undefined) this.retryAfter = retryAfter;
     if (options?.remedy) this.remedy = options.remedy;
+    const readings = options?.readings ?? (cause instanceof ToolError ? cause.readings : undefined);
+    if (readings && code === 'ambiguous') this.readings = readings;
   }
 }
 

@@ -31,6 +31,7 @@ export { Page, type PageInit, type Place } from './reading/page.js';
 export { formSubmission, type FormSubmission, nextAddress } from './reading/paging.js';
 export { compileNeighbourCount, isPositional } from './reading/position.js';
 export { placesOf } from './reading/places.js';
+export { TwoReadings } from './reading/rivals.js';
 export { type Cells, compileRows, type RowCollector } from './reading/rows.js';
 export { isLocale, languagesWithMonth, monthIn } from './transforms/months.js';
 export { applyTransforms } from './transforms/transforms.js';

@@ -418,6 +418,8 @@ export interface ToolDefinition {
   /** Inputs that had rows when the tool was built. They are the canaries for an empty answer. */
   examples: JsonObject[];
   checks?: Checks;
+  /** What users have taught it, oldest first. A later version is held to each while the site shows its rows. */
+  corrections?: Correction[];
 }
 
 /** A tool as it is exported and imported. */

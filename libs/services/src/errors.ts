@@ -1,7 +1,7 @@
 import { LoginNeeded } from '#engine/page/sign-in-wall';
 import { SampleNotFound } from '#engine/solve/missing-values';
 import type { MissingValue, Rejection } from '#engine/spec/types';
-import { type FailureCode, type Remedy, ToolError } from '#recipes';
+import { type FailureCode, type Reading, type Remedy, ToolError } from '#recipes';
 import { isDatabaseOutage } from './database/outage.js';
 
 type ServiceCode =
@@ -42,6 +42,8 @@ export interface Failure {
   retryAfter?: number;
   /** Where the code alone does not tell; `remedyOf` always gives one. */
   remedy?: Remedy;
+  /** Of an `ambiguous` call. */
+  readings?: Reading[];
 }
 
 /** No candidate of a build passed validation. */
@@ -101,6 +103,8 @@ export function failureOf(error: unknown): Failure {
   if (error instanceof LoginNeeded)
     return { code: 'login_required', detail: error.message, signInUrl: error.signInUrl };
   if (error instanceof JobError) return { code: error.code, detail: error.message, job: error.job };
+  if (error instanceof ToolError && error.readings)
+    return { code: error.code, detail: error.message, readings: error.readings };
   if (error instanceof ToolError || error instanceof ServiceError) {
     const { code, message: detail, retryAfter, remedy } = error;
     return { code, detail, ...(retryAfter !== undefined && { retryAfter }), ...(remedy && { remedy }) };

@@ -1,11 +1,13 @@
 import { Module } from '@nestjs/common';
 import { AccessService } from './access/access.service.js';
 import { ClientRequests } from './access/client-requests.js';
+import { Owners } from './access/owners.js';
 import { CALL_PROVIDERS } from './calls/call-providers.js';
 import { CompiledDroplets } from './catalog/compiled-droplets.js';
 import { DROPLET_SOURCES, type DropletSource } from './catalog/droplet.js';
 import { Politeness } from './catalog/politeness.js';
 import { ToolsService } from './catalog/tools.service.js';
+import { CorrectionsService } from './corrections/corrections.service.js';
 import { HealthService } from './heals/health.service.js';
 import { BuildsService } from './jobs/builds.service.js';
 import { Housekeeper } from './jobs/housekeeper.js';
@@ -30,6 +32,7 @@ const SERVICES = [
   Actions,
   BuildsService,
   ClientRequests,
+  CorrectionsService,
   Installer,
   EditsService,
   HealthService,
@@ -51,6 +54,7 @@ const SERVICES = [
     ...SERVICES,
     Answers,
     Housekeeper,
+    Owners,
     ModuleDroplets,
     ModuleRepository,
     {

@@ -27,3 +27,7 @@ export function ApiListing(item: Class): MethodDecorator {
 
 /** For a property that holds any JSON object. */
 export const ANY_OBJECT = { type: 'object', additionalProperties: true } as const;
+
+export const ANY_JSON = {
+  oneOf: [{ type: 'string' }, { type: 'number' }, { type: 'boolean' }, { type: 'array', items: {} }, ANY_OBJECT],
+};

@@ -5,6 +5,7 @@ import type { FastifyReply, FastifyRequest } from 'fastify';
 import { type ErrorCode, type Failure, failureOf, retryAfterOf, traceOf } from '#services/errors';
 import { log } from '#services/logging/log';
 import { remedyOf } from '#services/remedies';
+import { ReadingDto } from '../corrections/corrections.dto.js';
 import { logProblem } from '../operation/observe-requests.js';
 import { REQUEST_ID_HEADER } from '../operation/request-id.js';
 import { nextRequest } from './next-step.js';
@@ -66,6 +67,9 @@ export class Problem {
 
   @ApiPropertyOptional({ description: 'The heal that deals with the failure.' })
   job?: string;
+
+  @ApiPropertyOptional({ type: [ReadingDto], description: 'With the code `ambiguous`: both readings of the value.' })
+  readings?: ReadingDto[];
 
   @ApiPropertyOptional({ description: 'Seconds after which another try may succeed, as in the header Retry-After.' })
   retryAfter?: number;

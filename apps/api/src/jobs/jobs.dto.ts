@@ -20,16 +20,12 @@ import { replacementNote } from '#services/catalog/tool.repository';
 import type { BuildOrder } from '#services/jobs/build-plan';
 import { type Job, JOB_KINDS, JOB_STAGES, JOB_STATUSES, type JobKind, type JobStatus } from '#services/jobs/job';
 import { remedyOfJob } from '#services/remedies';
-import { ANY_OBJECT, PageQuery } from '../http/listing.dto.js';
+import { ANY_JSON, ANY_OBJECT, PageQuery } from '../http/listing.dto.js';
 import { nextRequest } from '../http/next-step.js';
 import { NEXT, RemedyDto } from '../http/remedy.dto.js';
 import { AskedQuestionDto, QuestionDto, UsageDto } from './questions.dto.js';
 
 export const MAX_WAIT_SECONDS = 300;
-
-const ANY_JSON = {
-  oneOf: [{ type: 'string' }, { type: 'number' }, { type: 'boolean' }, { type: 'array', items: {} }, ANY_OBJECT],
-};
 
 const AUTHORITIES = ['read', 'write'];
 const FIELD_TYPES = ['string', 'number', 'boolean'];
@@ -227,7 +223,11 @@ export class JobDto {
   @ApiPropertyOptional({ description: 'For the operator.' }) workflow?: WorkflowDto;
   @ApiPropertyOptional({ description: 'The app that started it.' }) client?: string;
   @ApiProperty({ type: [LogLineDto] }) log!: LogLineDto[];
-  @ApiPropertyOptional({ ...ANY_OBJECT, description: 'What was proved and what was not.' }) report?: object;
+  @ApiPropertyOptional({
+    ...ANY_OBJECT,
+    description: 'What was proved and what was not. Of a correction, `changes` has the rows before and after.',
+  })
+  report?: object;
   @ApiPropertyOptional() error?: JobFailureDto;
   @ApiProperty() createdAt!: Date;
   @ApiPropertyOptional() endedAt?: Date;

@@ -121,6 +121,10 @@ export class McpTools {
       const remedy = remedyOf(failure, this.catalog.findTool(name)?.name);
       const isOnlyWaiting = retryAfter !== undefined && remedy.action === 'try_again';
       if (!isOnlyWaiting) sentences.push(nextCall(remedy));
+      for (const { field, value, correction } of failure.readings ?? []) {
+        const choice = JSON.stringify({ name, ...correction });
+        sentences.push(`If ${JSON.stringify(field)} is ${JSON.stringify(value)}, call correct_tool with ${choice}.`);
+      }
       // A model or its user sees no headers, and only the operator's log can explain this one.
       if (code === 'internal_error') sentences.push(`The request's id is ${requestId}.`);
       if (retryAfter === undefined) return failed(sentences.join('\n'));

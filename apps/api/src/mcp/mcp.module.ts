@@ -1,5 +1,6 @@
 import { Module } from '@nestjs/common';
 import { ServingModule } from '#services/serving.module';
+import { CorrectionsController } from '../corrections/corrections.controller.js';
 import { JobsController } from '../jobs/jobs.controller.js';
 import { WatchesController } from '../watches/watches.controller.js';
 import { WatchesModule } from '../watches/watches.module.js';
@@ -23,6 +24,7 @@ import { Pages } from './pages.js';
     Pages,
     JobTools,
     JobsController,
+    CorrectionsController,
     StoreTools,
     WatchTools,
     WatchesController,

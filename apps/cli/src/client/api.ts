@@ -5,7 +5,7 @@ import { ApiError, Client, type Fetch } from '#client';
 import { codeOf, Failure, messageOf } from '../failure.js';
 import { homeOf, localUrlOf, startCommand, type Environment } from '../settings.js';
 import { Home } from '../stack/home.js';
-import { withNextCommand } from './next-step.js';
+import { commandsForReadings, withNextCommand } from './next-step.js';
 
 /** The API that the settings name, or else the home's. */
 export function connect(signal?: AbortSignal, env: Environment = process.env): Client {
@@ -39,7 +39,7 @@ export function isRefusal(error: unknown): error is ApiError {
 
 /** The API's explanation with its code and what to do, or what to do when there was none. */
 export function explain(error: ApiError): string {
-  if (error.status > 0) return withNextCommand(error, error.requestId);
+  if (error.status > 0) return [withNextCommand(error, error.requestId), ...commandsForReadings(error)].join('\n');
   const url = error.detail.split(' ', 1)[0]!;
   if (codeOf(error.cause) !== 'ECONNREFUSED') return `No answer from ${url}: ${messageOf(error.cause)}`;
   return `Nothing listens at ${url}. Start toolDrop with "${startCommand}", or set TOOLDROP_URL.`;

@@ -1,4 +1,6 @@
-import type { Fault, RemedyAction } from '#client';
+import type { ApiError, Fault, RemedyAction } from '#client';
+import { oneLine, printableJson } from '../terminal/output.js';
+import { shellWord } from '../terminal/words.js';
 
 const STEPS: Record<RemedyAction, (id?: string) => string> = {
   change_request: () => 'Change the command, and run it again. "--help" lists its options.',
@@ -37,4 +39,20 @@ export function withNextCommand({ detail, code, remedy }: Fault, logId?: string)
   // A later server may know more remedies.
   if (!remedy || !Object.hasOwn(STEPS, remedy.action)) return cause;
   return `${cause}\n${STEPS[remedy.action](remedy.action === 'read_log' ? logId : remedy.id)}`;
+}
+
+/** For each reading of an ambiguous call, the command that chooses it. */
+export function commandsForReadings({ readings = [], remedy }: ApiError): string[] {
+  const option = (name: string, value: object): string => `${name} ${shellWord(printableJson(value, 0))}`;
+  return readings.flatMap(({ field, value, correction: { input, rows = [], notRows = [] } }) => {
+    const options = [
+      option('--inputs', input),
+      ...rows.map((row) => option('--row', row)),
+      ...notRows.map((row) => option('--not-row', row)),
+    ];
+    return [
+      oneLine(`If ${field} is ${JSON.stringify(value)}:`),
+      `  tooldrop correct ${remedy?.id ?? 'TOOL'} ${options.join(' ')}`,
+    ];
+  });
 }

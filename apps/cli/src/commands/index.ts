@@ -31,6 +31,7 @@ const GROUPS: Record<string, Record<string, Entry>> = {
   },
   Upkeep: {
     test: ['Call tools with their examples', () => import('./test.js')],
+    correct: ['Say which rows a tool should give', () => import('./correct.js')],
     heal: ['Repair a tool whose site has changed', () => import('./heal.js')],
     versions: ["List or pin a tool's versions", () => import('./versions.js')],
     diff: ['Compare two versions', () => import('./diff.js')],

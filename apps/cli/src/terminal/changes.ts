@@ -1,4 +1,4 @@
-import type { Row, WatchEvent } from '#client';
+import type { Correction, ResultChange, Row, WatchEvent } from '#client';
 import { oneLine } from './output.js';
 import { localTime } from './words.js';
 
@@ -13,6 +13,29 @@ export function formatEvent(event: WatchEvent): string {
     ...created.map((row) => `  + ${formatRow(row)}`),
     ...updated.map(({ before, after }) => `  ~ ${formatRow(after, before)}`),
     ...deleted.map((row) => `  - ${formatRow(row)}`),
+  ].join('\n');
+}
+
+/** What a correction does to one input's result, with the same signs. */
+export function formatResultChange({ input, rows, count, errorBefore }: ResultChange): string {
+  const outcome = errorBefore ? 'no longer fails' : count === 0 ? 'no change' : `${count} changed`;
+  const lines = rows.map(({ before, after }) =>
+    after ? `  ${before ? '~' : '+'} ${formatRow(after, before)}` : `  - ${formatRow(before!)}`,
+  );
+  const more = count > rows.length ? [`  and ${count - rows.length} more`] : [];
+  return [`${formatRow(input) || 'The result'}: ${outcome}`, ...lines, ...more].join('\n');
+}
+
+export function formatCorrection({
+  version,
+  input,
+  rows = [],
+  notRows = [],
+}: Correction & { version: number }): string {
+  return [
+    `Version ${version}${Object.keys(input).length > 0 ? `, for ${formatRow(input)}` : ''}`,
+    ...rows.map((row) => `  + ${formatRow(row)}`),
+    ...notRows.map((row) => `  - ${formatRow(row)}`),
   ].join('\n');
 }
 

@@ -44,7 +44,9 @@ export class Healers {
       cause = { ...cause, results: newestOfEach([...recent, ...(build?.result ? [build.result] : [])]) };
       await this.captures.save(jobId, 'request', cause);
     }
-    return healer({ tool, built: build?.request, results: cause.results!, failure: cause.failure });
+    // A correction may have overruled the build's sample.
+    const built = build && { ...build.request, ...(tool.corrections && { sample: undefined }) };
+    return healer({ tool, built, results: cause.results!, failure: cause.failure });
   }
 }
 

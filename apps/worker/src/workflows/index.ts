@@ -1,3 +1,3 @@
 export { build } from './build.workflow.js';
 export { deliver, watch } from './watch.workflows.js';
-export { edit, heal, test, testAll } from './upkeep.workflows.js';
+export { correction, edit, heal, test, testAll } from './upkeep.workflows.js';

@@ -16,6 +16,10 @@ export function heal(jobId: string): Promise<void> {
   return runStages(jobId, healQueueOf(workflowInfo().taskQueue));
 }
 
+export function correction(jobId: string): Promise<void> {
+  return runStages(jobId);
+}
+
 export function edit(jobId: string): Promise<void> {
   return asJob(jobId, async () => {
     await validateEdit(jobId);

@@ -32,6 +32,8 @@ export interface RowCondition {
   /** What the page calls the value that is tested. With `isField`, the field of the result that it is. */
   name: string;
   isField?: boolean;
+  /** A correction asked for it, and not the task. */
+  isTaught?: boolean;
   tests: RowTest[];
   /** Rows by their fields, each with the value that is tested. One without it is only known to have passed. */
   known: { row: Row; value?: Json }[];

@@ -1,6 +1,7 @@
 import type { FailureCode, JsonObject, ToolDefinition } from '#recipes';
 import { callerOf, quote } from '../probe/calls.js';
 import { listPartOf } from '../probe/list-part.js';
+import { lessonOf } from '../spec/corrections.js';
 import type { BuildContext, Draft, Verdict } from '../spec/types.js';
 import { unmatchedInputs } from '../values/unmatched.js';
 import { passGate } from '../verify/gate.js';
@@ -62,7 +63,8 @@ export async function validateDefinition(tool: ToolDefinition, context: BuildCon
   // Its own rows are its sample, less the values that move between two readings.
   const again = (await call(first.input, ROWS_KEPT)).rows;
   const sample = first.rows.filter((row) => rowsNotIn([row], again, fields).length === 0).slice(0, SAMPLE_ROWS);
-  const task = { site: tool.site, url: tool.site, text: tool.summary, inputs: first.input, sample, fields };
+  const lessons = tool.corrections?.map((each) => lessonOf(each, false));
+  const task = { site: tool.site, url: tool.site, text: tool.summary, inputs: first.input, sample, fields, lessons };
   // A fallback that is broken itself is no witness against a recipe that an operator has mended.
   const listed = listPartOf(bare)?.tool ?? bare;
   const shown = listed.fallback && (await witnessOf(listed, listed.fallback, context)(first.input));

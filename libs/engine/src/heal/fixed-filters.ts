@@ -1,6 +1,8 @@
 import type { Condition, Recipe, Row, ToolDefinition } from '#recipes';
 import type { RowCondition } from '../capture/types.js';
 import type { RowsStep } from '../solve/reading.js';
+import { isSectionLocal } from '../solve/sections.js';
+import { isTaughtLocal } from '../spec/corrections.js';
 import { unique } from '../values/text.js';
 
 interface Filter {
@@ -8,9 +10,7 @@ interface Filter {
   condition: Condition;
 }
 
-/** The compiler finds a list's section again by itself. */
-const SECTION = /^section_?$/;
-/** And what only stands among its rows. */
+/** The compiler finds again by itself what only stands among a list's rows, as it does the list's section. */
 const NOT_A_ROW = /^(not_a_row|summary_label)_*$/;
 
 function isFixed({ field, is, value = '' }: Condition): boolean {
@@ -22,7 +22,7 @@ function fixedFiltersOf(recipe: Recipe | undefined): Filter[] {
   return steps.flatMap((step) => (step.where ?? []).filter(isFixed).map((condition) => ({ step, condition })));
 }
 
-const isUnseen = ({ condition }: Filter): boolean => !SECTION.test(condition.field);
+const isUnseen = ({ condition }: Filter): boolean => !isSectionLocal(condition.field);
 
 /** Whether the tool leaves out rows that its page shows, whatever the input. */
 export function hasFixedFilter({ recipe }: ToolDefinition): boolean {
@@ -46,6 +46,7 @@ export function conditionsOf({ recipe, fallback }: ToolDefinition, present: Row[
       name: isField ? field : `${test.is} ${test.value}`,
       tests: [test],
       isField,
+      isTaught: !isField && isTaughtLocal(field),
       known:
         test.is === 'equal' ? present.map((row) => ({ row, value: test.value })) : remembered.map((row) => ({ row })),
       formerly: Object.fromEntries(same.map(({ step }) => [step.op, step.locals?.[field]])),

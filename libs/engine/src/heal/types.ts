@@ -1,5 +1,5 @@
 import type { JsonObject, Row, ToolDefinition } from '#recipes';
-import type { BuildRequest } from '../spec/types.js';
+import type { BuildRequest, Taught } from '../spec/types.js';
 import type { Capture } from '../capture/types.js';
 
 /** What a call returned while the tool worked. */
@@ -20,6 +20,8 @@ export interface HealRequest {
   results: GoodResult[];
   /** The call that failed, unless the operator asked for the heal. */
   failure?: { input: JsonObject; reason: string };
+  /** Of a correction. A heal goes by the tool's own corrections. */
+  teaching?: Taught;
 }
 
 /** The site as it is now, and the build that would make the tool from it. Plain JSON. */

@@ -6,6 +6,7 @@ import { pageOf } from '../capture/pages.js';
 import { replay } from '../capture/replay.js';
 import type { Capture } from '../capture/types.js';
 import { looksSignedOut } from '../page/sign-in-signs.js';
+import { stillShown } from '../spec/corrections.js';
 import { outlineOf } from '../spec/task.js';
 import { isBlank } from '../values/text.js';
 import { explore } from '../explore/explore.js';
@@ -42,9 +43,9 @@ export class WayFinder {
 
   /** The build that would make the tool for this input, less its sample. */
   outline({ input }: GoodResult, url: string): BuildRequest {
-    const { tool, built } = this.request;
+    const { tool, built, results, teaching = { corrections: stillShown(tool.corrections, results) } } = this.request;
     const task = built?.task ?? tool.summary.split(' Takes ')[0]!;
-    return { url, task, inputs: input, returns: returnsOf(tool), openapi: built?.openapi };
+    return { url, task, inputs: input, returns: returnsOf(tool), openapi: built?.openapi, ...teaching };
   }
 
   /** A lapsed session fails every way, but a token cannot be renewed, so that is done only on sight of the need. */

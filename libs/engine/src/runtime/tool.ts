@@ -1,4 +1,4 @@
-import { type JsonObject, type Recipe, type ToolDefinition, ToolError } from '#recipes';
+import { type JsonObject, messageOf, type Recipe, type ToolDefinition, ToolError, TwoReadings } from '#recipes';
 import { withDeadline } from '../net/cancellation.js';
 import { isSameInput } from './canary.js';
 import { denialBehind, siteRefused } from './denial.js';
@@ -64,14 +64,14 @@ export class Tool implements LoadedTool {
       };
 
       const { rows, hasMore } = await ask(this.recipe).catch(async (error: unknown) => {
-        if (options.fallback === false) throw error;
+        if (options.fallback === false) throw withReadings(error, input);
         if (await this.isInputDenied(error, run)) throw siteRefused('for this input, and still answers for others');
         // The page shows which of an answer's members is meant. Nothing is broken, so no reason is given for a heal.
         if (this.mayBeWitnessed(error)) {
           meta.strategy = 'browser_script';
-          return ask(this.fallback!).catch(() => Promise.reject(error as ToolError));
+          return ask(this.fallback!).catch(() => Promise.reject(withReadings(error as ToolError, input)));
         }
-        if (!isRecipeFailure(error)) throw error;
+        if (!isRecipeFailure(error)) throw withReadings(error, input);
         if (!this.fallback) throw await this.unlessShutOut(error, run);
         if ((await options.beforeFallback?.(error.message)) === false) throw error;
         meta.strategy = 'browser_script';
@@ -113,6 +113,12 @@ export class Tool implements LoadedTool {
       error instanceof ToolError && error.code === 'ambiguous' && readsData === true && this.fallback !== undefined
     );
   }
+}
+
+/** An ambiguous call says how each of its readings would be chosen. */
+function withReadings<Failure>(error: Failure, input: JsonObject): Failure | ToolError {
+  const readings = TwoReadings.behind(error)?.readingsFor(input);
+  return readings ? new ToolError('ambiguous', messageOf(error), { cause: error, readings }) : error;
 }
 
 /** A page's script may drop a spoiled answer without a sign, so the browser must get further than the recipe did. */

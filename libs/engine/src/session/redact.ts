@@ -23,6 +23,7 @@ export function redactError(error: unknown, redact: Redact): Error {
       ? new (error.constructor as typeof ToolError)(error.code, message, {
           retryAfter: error.retryAfter,
           remedy: error.remedy,
+          readings: error.readings,
         })
       : new Error(message);
   copy.stack = error.stack && redact(error.stack);

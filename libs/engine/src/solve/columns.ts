@@ -122,11 +122,16 @@ export class Columns {
     const forms = new Set(sample.map((value) => formOf(asText(value))));
     const isFormal = sample.every((value) => typeof value === 'string' && /\d/.test(value) && value.length < 40);
     const mayBeCut = !sample.some(isCutShort);
+    const misread = this.places.filter(
+      (place, at) => at < cells.length && this.misreads(reader, cell!, cells[at], values[at], place),
+    );
+    // A correction may say that the value is not what lines up with the sample's.
+    const isOverruled = this.known.some(({ place, taught }) => taught && misread.includes(place));
     const faults = {
       unlikeBrowser: this.witnesses.flatMap((seen) =>
         surplus<Reading>(seen.values, readAll(reader, seen.places), keyOf),
       ).length,
-      misread: cells.filter((_, at) => this.misreads(reader, cell!, cells[at], values[at], this.places[at]!)).length,
+      misread: isOverruled ? 0 : misread.length,
       lost: cells.filter(
         (each, at) =>
           each &&

@@ -2,6 +2,7 @@ import { isPositional, readerOf, textOf, type Place, type Reader } from '#recipe
 import type { RowCondition } from '../capture/types.js';
 import { DeadEnd } from '../probe/study.js';
 import { compileTests } from '../spec/conditions.js';
+import { TAUGHT_LOCAL } from '../spec/corrections.js';
 import { tellingRows } from '../spec/telling-rows.js';
 import { isBlank, unique } from '../values/text.js';
 import type { Doubt } from './doubts.js';
@@ -118,9 +119,12 @@ function readingsFor(condition: RowCondition, rows: ReadRows): FieldReading[] {
 }
 
 /** The ways in which a source can apply one of the task's conditions. Nearly always there is one. */
-export function waysToApply(condition: RowCondition, rows: ReadRows): Doubt {
-  const { name, tests, isField } = condition;
+export function waysToApply(condition: RowCondition, rows: ReadRows): Doubt | undefined {
+  const { name, tests, isField, isTaught } = condition;
   const readings = readingsFor(condition, rows);
+  // The correction teaches it anew, if the site still shows its row.
+  if (readings.length === 0 && isTaught) return undefined;
+  const local = isTaught ? TAUGHT_LOCAL : 'kept_by';
   if (readings.length === 0)
     throw new DeadEnd(`it has no place for the value by which the task leaves rows out (${name})`);
   return {
@@ -130,10 +134,7 @@ export function waysToApply(condition: RowCondition, rows: ReadRows): Doubt {
     readings: readings.map(({ reader, name: called }, at) => ({
       id: JSON.stringify(reader),
       label: called ? `By the value under "${called}"` : `Reading ${at + 1}`,
-      apply: (step) =>
-        isField
-          ? { ...step, where: [...(step.where ?? []), ...tests.map((test) => ({ field: name, ...test }))] }
-          : narrowed(step, { name: 'kept_by', reader, tests }),
+      apply: (step) => narrowed(step, { name: isField ? name : local, reader, tests, isField }),
     })),
   };
 }

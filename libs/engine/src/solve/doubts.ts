@@ -2,9 +2,11 @@ import type { JsonObject, Row } from '#recipes';
 import { DeadEnd, type Study } from '../probe/study.js';
 import { optionId } from '../questions/option-id.js';
 import type { QuestionKind } from '../questions/types.js';
+import { breachesOf } from '../spec/corrections.js';
 import { rowsNotIn, sameRows } from '../values/compare.js';
 import { unique } from '../values/text.js';
 import { rowsFrom, type RowsStep } from './reading.js';
+import { lessonsSeen, type SeenLesson } from './taught/sightings.js';
 import type { Evidence } from './types.js';
 
 /** Readings of a page that all fit the sample. */
@@ -29,11 +31,12 @@ function quoted(row: Row | undefined): string {
   return row ? JSON.stringify(row).slice(0, 200) : 'no such row';
 }
 
-/** An input for which the readings give different rows: the example if it will do, or else a list that is known whole. */
-function differenceOf(steps: RowsStep[], { seen }: Evidence): Difference | undefined {
+/** An input for which the readings give different rows: one that the user knows if it will do, or else a whole list. */
+function differenceOf(steps: RowsStep[], { seen }: Evidence, lessons: SeenLesson[]): Difference | undefined {
   const [example, ...others] = seen;
   const fields = Object.keys(steps[0]!.fields);
   for (const { input, pages } of [
+    ...lessons.filter(({ isNew }) => isNew),
     example!,
     ...others.toSorted((a, b) => Number(b.isComplete) - Number(a.isComplete)),
   ]) {
@@ -53,6 +56,18 @@ function witnessed(steps: RowsStep[], { seen, shown }: Evidence): RowsStep[] {
     }),
   );
   return agreeing.length > 0 ? agreeing : steps;
+}
+
+/** The readings that go against corrections least. */
+function taught(steps: RowsStep[], lessons: SeenLesson[]): RowsStep[] {
+  const counts = steps.map(
+    (step) =>
+      lessons.flatMap((lesson) => {
+        const rows = rowsFrom(step, lesson.pages, lesson.input) ?? [];
+        return Object.values(breachesOf(lesson, rows, Object.keys(step.fields))).flat();
+      }).length,
+  );
+  return steps.filter((_, at) => counts[at] === Math.min(...counts));
 }
 
 /** The step for one of its fields, so that a doubt about another does not stop the reading. */
@@ -88,8 +103,9 @@ export async function settle(
   { asker, task }: Study,
 ): Promise<RowsStep> {
   const all = doubt.readings.map(({ apply }) => apply(step));
-  const steps = witnessed(all, evidence);
-  const difference = steps.length > 1 ? differenceOf(steps, evidence) : undefined;
+  const lessons = lessonsSeen(task, evidence);
+  const steps = witnessed(taught(all, lessons), evidence);
+  const difference = steps.length > 1 ? differenceOf(steps, evidence, lessons) : undefined;
   if (!difference) return steps[0]!;
   const borneOut = Object.hasOwn(step.fields, doubt.key) && (await borneOutElsewhere(steps, doubt.key, evidence));
   if (borneOut) return borneOut;

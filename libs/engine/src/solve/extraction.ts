@@ -1,14 +1,15 @@
 import { setImmediate as breathe } from 'node:timers/promises';
 import { type EachStep, type ExpectStep, type JsonObject, type Page, type Place, type Reader } from '#recipes';
 import { DeadEnd, type Study } from '../probe/study.js';
+import type { RowsShape } from '../probe/types.js';
 import { sameRows } from '../values/compare.js';
 import { spread, unique } from '../values/text.js';
 import { readAll } from './proposals.js';
 import { waysToApply } from './conditions.js';
-import { DETAIL_LOCAL, fitDetails } from './details.js';
+import { DETAIL_LOCAL, fitDetails, type Details } from './details.js';
 import { settle } from './doubts.js';
 import { emptyState } from './empty-state.js';
-import { extentOf } from './extent.js';
+import { extentOf, type Extent } from './extent.js';
 import { doubtAboutField, doubtAboutGaps } from './field-doubts.js';
 import type { ShownRows } from './field-solver.js';
 import { briefly, fitFields, type FittedFields } from './fields.js';
@@ -19,8 +20,12 @@ import { filterByInput, filterBySearch, narrowed, passing, pinnedIdentity } from
 import { inShownOrder } from './order.js';
 import { fitPicked } from './picked.js';
 import { rowsFrom, type RowsStep } from './reading.js';
-import { filterBySection } from './sections.js';
+import { filterBySection, isSectionLocal } from './sections.js';
 import { hiddenRowsDoubt, sightOf, withNeededHiding } from './sight.js';
+import { asFormerly, extentOfFormer, formerStep } from './taught/former.js';
+import { heldToLessons } from './taught/leaving-out.js';
+import { lessonsSeen, sightLessons } from './taught/sightings.js';
+import { widened } from './taught/widening.js';
 import { statedTotal } from './totals.js';
 import type { Evidence, Layout, Sighting } from './types.js';
 
@@ -126,14 +131,21 @@ export async function fitExtraction(located: Layout, given: Evidence, study: Stu
   const { sightings } = layout;
   const hidden = hiding.length > 0 ? hiding.join(', ') : undefined;
   await breathe();
-  const extent = extentOf(layout, evidence, task, (page) =>
-    (layout.page.isInLines ? page.inLines() : page).without(hidden),
-  );
-  const shape = { ...extent.shape, ...(hidden && { hidden }) };
+  const view = (page: Page): Page => (layout.page.isInLines ? page.inLines() : page).without(hidden);
+  const visible = (of: Extent): RowsShape => ({ ...of.shape, ...(hidden && { hidden }) });
+  const former = formerStep(layout, evidence.seen[0]!.pages[0]!, study);
+  const found = former ? extentOfFormer(former, layout) : extentOf(layout, evidence, task, view);
+  const lessons = lessonsSeen(task, evidence);
+  const taught = sightLessons(lessons, { layout, shape: visible(found), former }, view, task);
+  const extent = taught.length > 0 ? widened(found, taught, layout, pages.map(view), task) : found;
+  const shape = visible(extent);
   const rowsIn = (some: Page[]): Place[] =>
     extent.filters.reduce((places, filter) => passing(filter, places), placesIn(shape, some));
   const all = rowsIn(pages);
-  const places = [...sightings.map(({ place }) => place), ...spread(all, PLACES_STUDIED)];
+  const belonging = [...sightings, ...taught];
+  const corrected = rowsIn(lessons.find(({ isNew }) => isNew)?.pages ?? []);
+  const places = [...belonging.map(({ place }) => place), ...spread(all, PLACES_STUDIED)];
+  const teaching = { sightings: taught, former, places: corrected };
   const shown = evidence.shown.flatMap(({ input, rows }) => {
     const same = evidence.seen.find((each) => each.input === input && each.isComplete);
     return same ? { places: rowsIn(same.pages), rows } : [];
@@ -141,17 +153,26 @@ export async function fitExtraction(located: Layout, given: Evidence, study: Stu
   await breathe();
   const example = task.picked || task.conditions?.length ? rowsIn(evidence.seen[0]!.pages) : [];
   const fit = (known: Sighting[], ...more: ShownRows[]): FittedFields =>
-    fitFields(task.fields, known, places, isRecord, [...shown, ...more], task.picked?.names);
+    fitFields(task.fields, known, places, isRecord, [...shown, ...more], task.picked?.names, teaching);
   const { readers, contested, lacking, cutShort, gapped, cost } =
     task.picked && !isRecord ? fitPicked(task.picked, sightings, example, fit) : fit(sightings);
   if (lacking.length === task.fields.length)
     throw new DeadEnd('no field is read the same way from each row of the sample');
 
   const elsewhere = [...lacking, ...(isRecord ? [] : cutShort)];
-  const details = elsewhere.length > 0 ? await fitDetails(sightings, elsewhere, { shape, places }, study) : undefined;
+  const whole = taught.filter(({ row }) => elsewhere.every((field) => Object.hasOwn(row, field)));
+  const detailsBy = (more: Sighting[]): Promise<Details | undefined> =>
+    fitDetails([...sightings, ...more], elsewhere, { shape, places }, study);
+  let details = elsewhere.length > 0 ? await detailsBy(whole) : undefined;
+  // The page of a row that was corrected earlier may have changed since.
+  if (!details && elsewhere.length > 0 && whole.some(({ isNew }) => !isNew))
+    details = await detailsBy(whole.filter(({ isNew }) => isNew));
   if (!details && (lacking.length > 0 || (cutShort.length > 0 && shape.op === 'map' && given.isShown))) {
+    const names = elsewhere.map((field) => `"${field}"`).join(', ');
     throw new DeadEnd(
-      `the sample's ${elsewhere.map((field) => `"${field}"`).join(', ')} is neither in the rows nor on their own pages`,
+      taught.length > 0
+        ? `nothing in the rows or on their own pages gives ${names} both as corrected and as in the other rows`
+        : `the sample's ${names} is neither in the rows nor on their own pages`,
     );
   }
   const own = Object.keys(readers).filter((field) => !details || !elsewhere.includes(field));
@@ -163,8 +184,10 @@ export async function fitExtraction(located: Layout, given: Evidence, study: Stu
   await breathe();
   const { step: picked, alternatives, picks } = inputFilters(bare, layout, all, evidence.unsent, study);
   const strays = rowsIn(evidence.unmatched.flatMap((each) => each.pages.slice(0, 1)));
-  const section = isRecord || picks ? undefined : filterBySection(task, sightings, all, strays);
-  const labelled = labelledRows(task, sightings, isRecord ? [] : places, Object.values(readers));
+  // The former version's filters are in the extent, unless a missing row has spoken against one.
+  const isSettled = former !== undefined && extent.filters.length === found.filters.length;
+  const section = isRecord || picks || isSettled ? undefined : filterBySection(task, belonging, all, strays);
+  const labelled = labelledRows(task, belonging, isRecord || former ? [] : places, Object.values(readers));
   let step = [...extent.filters, section, ...labelled.filters]
     .filter((each) => each !== undefined)
     .reduce(narrowed, picked);
@@ -178,16 +201,19 @@ export async function fitExtraction(located: Layout, given: Evidence, study: Stu
     example,
     places,
   };
-  const conditions = (task.conditions ?? []).map((condition) => waysToApply(condition, read));
+  const conditions = (former ? [] : (task.conditions ?? [])).flatMap((condition) => waysToApply(condition, read) ?? []);
   for (const doubt of [...conditions, ...extent.doubts, ...labelled.doubts, ...aboutFields, ...aboutGaps])
     step = await settle(step, doubt, evidence, study);
   step = inShownOrder(withNeededHiding(step, hiding, evidence), evidence);
   const folded = hiddenRowsDoubt(step, evidence);
-  if (folded) step = await settle(step, folded, evidence, study);
+  if (folded) step = await settle(step, former ? asFormerly(folded, step, former, lessons) : folded, evidence, study);
+  const rows = { belonging: belonging.map(({ place }) => place), seen: spread(all, PLACES_STUDIED) };
+  step = await heldToLessons(step, lessons, rows, evidence, study);
 
   if (!isRecord) {
     const lists = evidence.seen.map((each) => each.pages.map((page) => rowsIn([page])));
-    const identity = section ? undefined : pinnedIdentity(lists, shape.op === 'select');
+    const hasSections = Object.keys(step.locals ?? {}).some(isSectionLocal);
+    const identity = hasSections ? undefined : pinnedIdentity(lists, shape.op === 'select');
     if (identity) step = { ...withLocal(step, 'identity', identity), distinct: 'identity' };
     await breathe();
     if (evidence.unsent.length === 0 || step.op === 'map') step = withTotal(step, evidence, study);

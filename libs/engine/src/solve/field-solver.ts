@@ -9,6 +9,7 @@ import { isBlank, unique, wordsOf } from '../values/text.js';
 import { fitsAll, fittingReaders, readAll, withBlankDash, type Known } from './proposals.js';
 import { Columns, isPartial, keyOf, type Column } from './columns.js';
 import { endingAtHeading } from './list-extent.js';
+import type { Hypothesis } from './types.js';
 
 /** Places, and the rows that the browser showed for them. */
 export interface ShownRows {
@@ -80,8 +81,9 @@ export class FieldSolver {
     private readonly places: Place[],
     private readonly isRecord: boolean,
     shown: ShownRows[],
+    more: Hypothesis[] = [],
   ) {
-    const inRow = fittingReaders(field, known);
+    const inRow = [...fittingReaders(field, known), ...more];
     const fitting = inRow.length > 0 ? inRow : fittingReaders(field, known, true);
     const witnesses = shown.map(({ places: there, rows }) => ({
       places: there,

@@ -3,6 +3,14 @@ import { DeadEnd } from '../probe/study.js';
 import { asText, cheapest, isBlank, isCutShort } from '../values/text.js';
 import { fittingReaders, readAll, UNREADABLE, type Known } from './proposals.js';
 import { Columns, isPartial, type Column } from './columns.js';
+import {
+  formerReader,
+  mayStay,
+  readersAcross,
+  readingsLeftOpen,
+  taughtValues,
+  type Teaching,
+} from './taught/readers.js';
 import type { Sighting } from './types.js';
 import {
   FieldSolver,
@@ -55,28 +63,36 @@ export function fitFields(
   isRecord: boolean,
   shown: ShownRows[] = [],
   pickedNames: Record<string, string> = {},
+  teaching: Teaching = { sightings: [], places: [] },
 ): FittedFields {
-  const solvers = fields
-    .map(
-      (field) =>
-        new FieldSolver(
-          field,
-          sightings.map(({ place, row }) => ({ place, value: row[field] })),
-          places,
-          isRecord,
-          shown,
-        ),
-    )
-    .filter(({ ranked }) => ranked.length > 0);
   const fitted: FittedFields = { readers: {}, contested: {}, lacking: [], cutShort: [], gapped: [], cost: 0 };
-  for (const solver of solvers) {
-    const { field, ranked } = solver;
+  for (const field of fields) {
+    const sampled = sightings.map(({ place, row }) => ({ place, value: row[field] }));
+    const taught = taughtValues(field, teaching);
+    const former = formerReader(field, teaching);
+    if (former && mayStay(former, [...sampled, ...taught], teaching)) {
+      fitted.readers[field] = former;
+      continue;
+    }
+    const solve = (lessons: Known[]): FieldSolver => {
+      // Readers are proposed from the first two.
+      const known = sampled.toSpliced(1, 0, ...lessons);
+      const more = lessons.length > 0 ? readersAcross(field, known, former) : [];
+      return new FieldSolver(field, known, places, isRecord, shown, more);
+    };
+    // Where nothing gives an earlier correction's value too, the page may have that by chance. The gate decides.
+    const fresh = taught.filter((each) => each.taught!.isNew);
+    const first = solve(taught);
+    const solver = first.ranked.length > 0 || fresh.length === taught.length || former ? first : solve(fresh);
+    const { ranked } = solver;
+    if (ranked.length === 0) continue;
     // Two fields are two values, so a column that is called as another field is not this one's.
     const isTaken = (column: Column): boolean =>
       fields.some((other) => other !== field && isCalled(column, other)) &&
       !isCalled(column, field) &&
       !isPicked(column, pickedNames[field]);
-    const readings = solver.readings(isTaken, pickedNames[field]);
+    const open = readingsLeftOpen(former, [...sampled, ...taught], teaching).map((reader) => ({ reader }));
+    const readings = [...solver.readings(isTaken, pickedNames[field]), ...open];
     const values = readAll(readings[0]!.reader, places);
     if (values.filter((value) => value === UNREADABLE).length * 2 > places.length) {
       throw new DeadEnd(
@@ -90,7 +106,8 @@ export function fitFields(
       fitted.gapped.push(field);
     fitted.readers[field] = readings[0]!.reader;
     if (readings.length > 1) fitted.contested[field] = readings;
-    if (values.some(isCutShort) && !sightings.some(({ row }) => isCutShort(row[field]))) fitted.cutShort.push(field);
+    if (values.some(isCutShort) && ![...sampled, ...taught].some(({ value }) => isCutShort(value)))
+      fitted.cutShort.push(field);
     fitted.cost += ranked[0]!.cost + MISSING * (ranked[0]!.faults.unlikeBrowser + ranked[0]!.faults.unread > 0 ? 2 : 0);
   }
   fitted.lacking = fields.filter((field) => !Object.hasOwn(fitted.readers, field));

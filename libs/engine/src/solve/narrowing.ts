@@ -16,9 +16,13 @@ export interface Narrowing {
   name: string;
   reader: Reader;
   tests: RowTest[];
+  /** The value is the result's field of that name. */
+  isField?: boolean;
 }
 
-export function narrowed(step: RowsStep, { name, reader, tests }: Narrowing): RowsStep {
+export function narrowed(step: RowsStep, { name, reader, tests, isField }: Narrowing): RowsStep {
+  if (isField && Object.hasOwn(step.fields, name))
+    return { ...step, where: [...(step.where ?? []), ...tests.map((test) => ({ field: name, ...test }))] };
   let local = name;
   while (Object.hasOwn({ ...step.fields, ...step.locals }, local)) local += '_';
   const where = tests.map((test) => ({ field: local, ...test }));

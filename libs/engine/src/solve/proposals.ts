@@ -3,7 +3,7 @@ import { compileField, escapePattern, findElements, unitOf, type Json, type Plac
 import { anyOf } from '../lexicon/match.js';
 import { BLANK_WORDS } from '../lexicon/pages.js';
 import { contains } from '../page/dom.js';
-import { fitsSample } from '../values/compare.js';
+import { fitsSample, sameValue } from '../values/compare.js';
 import { isBlank, isDash, unique } from '../values/text.js';
 import { distinctReaders } from './fitting.js';
 import { headingReaders, htmlReaders } from './html/readers.js';
@@ -17,6 +17,8 @@ import { withUnits } from './units.js';
 export interface Known {
   place: Place;
   value: Json | undefined;
+  /** A correction gave the value, perhaps in place of a `wrong` one that begins alike. */
+  taught?: { isNew: boolean; wrong?: Json };
 }
 
 export const UNREADABLE = Symbol('unreadable');
@@ -40,9 +42,11 @@ export function readAll(reader: Reader, places: Place[]): Reading[] {
 }
 
 export function fitsAll(reader: Reader, known: Known[]): boolean {
-  return known.every(({ place, value }) => {
+  return known.every(({ place, value, taught }) => {
     const [read] = readAll(reader, [place]);
-    return read !== UNREADABLE && fitsSample(read, value);
+    return (
+      read !== UNREADABLE && fitsSample(read, value) && (isBlank(taught?.wrong) || !sameValue(read, taught?.wrong))
+    );
   });
 }
 

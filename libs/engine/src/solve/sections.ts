@@ -16,8 +16,12 @@ const WITHOUT_COUNT: Reader['transforms'] = [
 const LONGEST_TITLE = 60;
 const LINKS_OF_A_BLOCK = 3;
 
+export function isSectionLocal(name: string): boolean {
+  return /^section_?$/.test(name);
+}
+
 /** Real headings, and whatever short text stands just before the sample's list, as apps title their sections. */
-function titleReaders({ nodes, page }: Place, places: Place[]): Reader[] {
+export function titleReaders({ nodes, page }: Place, places: Place[]): Reader[] {
   const titles = lineage(nodes![0]!)
     .slice(1, 4)
     .flatMap((list) => siblingBefore(list) ?? []);

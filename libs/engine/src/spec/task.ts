@@ -1,6 +1,7 @@
-import { ToolError, type Json, type JsonObject, type Row } from '#recipes';
+import { ToolError, type Json, type JsonObject, type Recipe, type Row } from '#recipes';
 import type { Inferred, Picked, RowCondition } from '../capture/types.js';
 import { compileTests, testsOf } from './conditions.js';
+import { lessonOf, type Lesson } from './corrections.js';
 import { tellingRows } from './telling-rows.js';
 import { FIELD_TYPES, type BuildRequest } from './types.js';
 import { isBlank } from '../values/text.js';
@@ -23,6 +24,9 @@ export interface Task {
   fields: string[];
   picked?: Picked;
   conditions?: RowCondition[];
+  /** Corrections, oldest first. */
+  lessons?: Lesson[];
+  former?: Recipe[];
   /** Undefined when the page decides. */
   returns?: Returns;
 }
@@ -123,5 +127,11 @@ export function taskOf(request: BuildRequest, inferred?: Inferred): Task {
   const outline = outlineOf({ ...request, inputs });
   const sample = !rows && picked ? rowsToSeek(picked) : [rows ?? []].flat();
   const returns = !Array.isArray(request.sample) ? 'record' : sample.length > 1 ? 'list' : request.returns;
-  return { ...outline, sample, fields: fieldsOf(sample), returns: inferred?.returns ?? returns, picked, conditions };
+  const { corrections = [], correction, former } = request;
+  const lessons = [
+    ...corrections.map((each) => lessonOf(each, false)),
+    ...(correction ? [lessonOf(correction, true)] : []),
+  ];
+  const asked = { sample, fields: fieldsOf(sample), returns: inferred?.returns ?? returns, picked, conditions };
+  return { ...outline, ...asked, lessons, former };
 }

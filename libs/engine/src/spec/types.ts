@@ -1,4 +1,4 @@
-import type { Authority, Json, JsonObject, Row, Strategy, ToolDefinition } from '#recipes';
+import type { Authority, Correction, Json, JsonObject, Recipe, Row, Strategy, ToolDefinition } from '#recipes';
 import type { Inferred } from '../capture/types.js';
 import type { Engine } from '../runtime/engine.js';
 import type { Exchange, NetworkPolicy, SessionSource } from '../net/types.js';
@@ -7,8 +7,17 @@ import type { Asker } from '../questions/types.js';
 export const FIELD_TYPES = ['string', 'number', 'boolean'] as const;
 export type FieldType = (typeof FIELD_TYPES)[number];
 
+/** What a tool that exists brings to its next version. */
+export interface Taught {
+  corrections?: Correction[];
+  /** The one that is being made. */
+  correction?: Correction;
+  /** The recipes in use, if they still work. What they read stays as it is, unless a correction speaks against it. */
+  former?: Recipe[];
+}
+
 /** What a user asks for. */
-export interface BuildRequest {
+export interface BuildRequest extends Taught {
   url: string;
   task: string;
   inputs?: JsonObject;
@@ -90,6 +99,22 @@ export interface MissingValue {
   nearest?: Json;
 }
 
+/** A row that is new has no `before`, and one that is gone has no `after`. */
+export interface RowChange {
+  before?: Row;
+  after?: Row;
+}
+
+/** What a correction does to the result for one input. */
+export interface ResultChange {
+  input: JsonObject;
+  /** The first of the `count` rows that change. */
+  rows: RowChange[];
+  count: number;
+  /** The error in which the call used to end. */
+  errorBefore?: string;
+}
+
 export interface BuildReport {
   /** Without a sample: what was taken for each field and filter. */
   inferred?: string[];
@@ -98,6 +123,8 @@ export interface BuildReport {
   rejections: Rejection[];
   /** The first rows that the example returns. */
   rows: Row[];
+  /** Of a correction: each input on which the two versions were compared, the corrected one first. */
+  changes?: ResultChange[];
 }
 
 export type Verdict =

@@ -35,6 +35,8 @@ import type { BuildContext, BuildRequest, Draft, Rejection, Verdict } from '../s
 import { passGate } from '../verify/gate.js';
 
 const PROBES = { list: 15, record: 30 };
+/** Each costs a visit of the browser. The gate holds a tool to the others too. */
+const CORRECTIONS_STUDIED = 10;
 
 /** Refuses at once what no build could use. */
 export function checkBuildRequest(request: BuildRequest): void {
@@ -115,10 +117,13 @@ async function compileTask(
   const indexes = await visitIndexes(bound, approach, prober);
   const direct = indexes.length > 0 ? bindInputs(task, approach, prober.session, indexes) : bound;
   const bindings = await withCompanions(direct, approach, task, prober);
-  const evidence = unique(
+  const keyOf = (input: object): string => JSON.stringify(input);
+  const failedInputs = unique(
     rejections.flatMap(({ inputs }) => inputs ?? []),
-    (input) => JSON.stringify(input),
+    keyOf,
   );
+  const corrected = (task.lessons ?? []).slice(-CORRECTIONS_STUDIED).map(({ input }) => input);
+  const evidence = unique([...failedInputs, ...corrected], keyOf);
   const rowsSeen = view ? placesIn(view.layout.shape, approach.map(pageOf)) : [];
   const study: Study = {
     task,
@@ -146,7 +151,7 @@ async function compileTask(
   const candidates = postsSearch(approach)
     ? draft.candidates.map((tool) => ({ ...tool, postsSearch: true }))
     : draft.candidates;
-  return { ...draft, candidates, changeByReading: prober.openings.change };
+  return { ...draft, candidates, failedInputs, changeByReading: prober.openings.change };
 }
 
 export async function validateDraft(request: BuildRequest, draft: Draft, given: BuildContext): Promise<Verdict> {

@@ -55,7 +55,8 @@ export class Claims {
     const unused = await this.trialsOf(
       inTurns(draft.unusedInputs, task.inputs).slice(0, UNUSED_TRIED[this.isBrowser ? 'browser' : 'plain']),
     );
-    const again = await this.trialsOf([...draft.failedInputs, ...disputed, ...(draft.oddInputs ?? [])]);
+    const corrected = (task.lessons ?? []).flatMap(({ input, isNew }) => (isNew ? [input] : []));
+    const again = await this.trialsOf([...draft.failedInputs, ...disputed, ...(draft.oddInputs ?? []), ...corrected]);
     const unmatched = await this.trialsOf(draft.unmatchedInputs);
     const failed = [...unused, ...again].filter(({ outcome }) => outcome.error);
     this.checkUnmatched(unmatched, example.outcome);

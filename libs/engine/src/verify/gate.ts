@@ -3,10 +3,11 @@ import { listPartOf } from '../probe/list-part.js';
 import type { Task } from '../spec/task.js';
 import type { BuildContext, Draft, Rejection, Verdict } from '../spec/types.js';
 import { Claims, Rejected } from './claims.js';
+import { proveCorrections } from './corrections.js';
 import { proveOwnPages, withChecksOfFewRecords, withConsentToOpen } from './own-pages.js';
 import { witnessOf, type Witness } from './witness.js';
 
-/** The one gate of builds and heals: gives the first candidate whose claims all hold, or why each was rejected. */
+/** The one gate of builds, heals and corrections: gives the first candidate whose claims all hold, or why each was rejected. */
 export async function passGate(
   task: Task,
   draft: Draft,
@@ -36,8 +37,10 @@ export async function passGate(
       const part = listPartOf(agreed);
       const fields = task.fields.filter((field) => !part?.details.includes(field));
       const listed = part?.tool ?? agreed;
+      const corrected = await proveCorrections(agreed, witnessFor(listed), task, context);
       const claims = new Claims(listed, witnessFor(listed), { ...task, fields }, draft, context);
       const { report, isFallbackBlind } = await claims.prove(disputed());
+      report.proved.push(...corrected);
       const ofOwnPages = part && (await proveOwnPages(agreed, part, task, draft, context));
       if (ofOwnPages) report.rows = ofOwnPages;
       if (draft.changeByReading)

@@ -47,7 +47,13 @@ function narrowedTo(row: Row, tool: ToolDefinition): ToolDefinition {
   return { ...tool, examples: [], checks: undefined, recipe: { ...tool.recipe, steps } };
 }
 
-async function checkSample(tool: ToolDefinition, part: ListPart, task: Task, context: BuildContext): Promise<Row[]> {
+/** Opens the sample's rows, and gives them whole. */
+export async function checkOnOwnPages(
+  tool: ToolDefinition,
+  part: ListPart,
+  task: Task,
+  context: BuildContext,
+): Promise<Row[]> {
   const found: Row[] = [];
   const listed = task.fields.filter((field) => !part.details.includes(field));
   const { rows } = await callerOf(part.tool, context)(task.inputs);
@@ -74,7 +80,7 @@ export async function proveOwnPages(
   draft: Draft,
   context: BuildContext,
 ): Promise<Row[]> {
-  const sampled = await checkSample(tool, part, task, context);
+  const sampled = await checkOnOwnPages(tool, part, task, context);
   if (draft.changeByReading || tool.marksRecords) return sampled;
   const call = callerOf(tool, context);
   const { rows, error } = await call(task.inputs, ROWS_OPENED);

@@ -13,7 +13,7 @@ import { documentAt } from './json-values.js';
 import { linkedValues, plainValue } from './linked-data.js';
 import { compileNested } from './list.js';
 import { compileLocator, elementsOf, type Match } from './locate.js';
-import { heldToRivals, twoReadings } from './rivals.js';
+import { heldToRivals, TwoReadings } from './rivals.js';
 import { compileNeighbourCount } from './position.js';
 import type { Page, ReadField } from './page.js';
 
@@ -103,7 +103,7 @@ export function compileMatchReader(reader: Reader): (matches: Match[], page: Pag
       if (value === undefined || value === result) continue;
       if (result === undefined || result === null) result = value;
       else if (value !== null && reader.join !== undefined) result = [result, value].map(String).join(reader.join);
-      else if (value !== null) throw twoReadings(result, value);
+      else if (value !== null) throw new TwoReadings([result, value]);
       if (result !== null && !readsAll) return result;
     }
     return result;

@@ -1,12 +1,38 @@
 import { ToolError } from '../errors.js';
-import type { Json } from '../types.js';
+import type { Json, JsonObject, Reading, Row } from '../types.js';
 import { show } from '../values.js';
 import type { Place } from './page.js';
 
 type Read = (place: Place) => Json | undefined;
 
-export function twoReadings(one: Json, other: Json): ToolError {
-  return new ToolError('ambiguous', `it can be read as ${show(one)} or as ${show(other)}`);
+/** On its way up it learns where the two values stand. */
+export class TwoReadings extends ToolError {
+  /** Unset if the value is no part of the result. */
+  field?: string;
+  /** The other values of its row. */
+  row: Row = {};
+
+  constructor(readonly values: [Json, Json]) {
+    super('ambiguous', `it can be read as ${show(values[0])} or as ${show(values[1])}`);
+  }
+
+  /** The one that an error goes back to. */
+  static behind(error: unknown): TwoReadings | undefined {
+    if (error instanceof TwoReadings) return error;
+    return error instanceof ToolError && error.code === 'ambiguous' ? TwoReadings.behind(error.cause) : undefined;
+  }
+
+  /** Each value, with the correction of this call that would choose it. */
+  readingsFor(input: JsonObject): Reading[] | undefined {
+    const { field, row, values } = this;
+    if (field === undefined) return undefined;
+    const rows = values.map((value) => ({ ...row, [field]: value }));
+    return values.map((value, at) => ({
+      field,
+      value,
+      correction: { input, rows: [rows[at]!], notRows: [rows[1 - at]!] },
+    }));
+  }
 }
 
 /** A rival that cannot be read any more has nothing to say. */
@@ -26,7 +52,7 @@ export function heldToRivals(read: Read, rivals: Read[]): Read {
     if (value === undefined || value === null) return value;
     const opinions = rivals.map((rival) => opinionOf(rival, place)).filter((opinion) => opinion !== null);
     const others = opinions.filter((opinion) => JSON.stringify(opinion) !== JSON.stringify(value));
-    if (others.length * 2 > opinions.length) throw twoReadings(value, others[0]!);
+    if (others.length * 2 > opinions.length) throw new TwoReadings([value, others[0]!]);
     return value;
   };
 }

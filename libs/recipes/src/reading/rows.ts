@@ -9,6 +9,7 @@ import { compileField, readerOf, type ReadField } from './field.js';
 import { isFound } from './list.js';
 import type { Page, Place } from './page.js';
 import { isSingleRecord, placesOf } from './places.js';
+import { TwoReadings } from './rivals.js';
 
 export interface RowCollector {
   /** `read` counts the page's rows before `where` and `distinct`. A repeat of the page before adds none. */
@@ -203,12 +204,25 @@ class Collector implements RowCollector {
     const fields = { ...blank.fields };
     const locals = { ...blank.locals };
     columns.forEach(({ name, isLocal, isList }, index) => {
+      if (!isLocal && cells[index] instanceof ToolError) placeReadings(cells, index, columns);
       const value = valueAt(cells, index);
       if (value !== undefined) this.found[index] = (this.found[index] ?? 0) + 1;
       (isLocal ? locals : fields)[name] = value ?? (isList ? [] : null);
     });
     this.rows.push({ fields, locals });
   }
+}
+
+/** Tells an ambiguous value which field of which row it is. */
+function placeReadings(cells: Cells, index: number, columns: Column[]): void {
+  const doubt = TwoReadings.behind(cells[index]);
+  if (!doubt) return;
+  doubt.field = columns[index]!.name;
+  const known = columns.flatMap(({ name, isLocal, isList }, at): [string, Json][] => {
+    const cell = cells[at];
+    return isLocal || cell instanceof ToolError ? [] : [[name, cell ?? (isList ? [] : null)]];
+  });
+  doubt.row = Object.fromEntries(known);
 }
 
 let collator: Intl.Collator | undefined;
@@ -227,6 +241,6 @@ function readCell({ name, read }: Column, place: Place): Cells[number] {
     return read(place);
   } catch (error) {
     if (!(error instanceof ToolError) || !['recipe_failed', 'ambiguous'].includes(error.code)) throw error;
-    return new ToolError(error.code, `the field ${show(name)}: ${error.message}`);
+    return new ToolError(error.code, `the field ${show(name)}: ${error.message}`, { cause: error });
   }
 }

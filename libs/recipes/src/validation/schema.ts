@@ -287,6 +287,15 @@ export const toolSchema: z.ZodType<ToolDefinition> = z.strictObject({
   fallback: recipeSchema.optional(),
   examples: z.array(jsonObject),
   checks: checks.optional(),
+  corrections: z
+    .array(
+      z.strictObject({
+        input: jsonObject,
+        rows: z.array(jsonObject).optional(),
+        notRows: z.array(jsonObject).optional(),
+      }),
+    )
+    .optional(),
 });
 
 export const toolFileSchema: z.ZodType<ToolFile> = z.strictObject({

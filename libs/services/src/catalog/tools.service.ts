@@ -10,6 +10,7 @@ import { ToolStates } from '../heals/tool-states.js';
 import { Sessions } from '../vault/sessions.js';
 import { Catalog } from './catalog.js';
 import type { DropletTool } from './droplet.js';
+import { exportedDefinition } from './exported.js';
 import { checkName, fullName, splitName } from './names.js';
 import { type Publication, ToolRepository } from './tool.repository.js';
 
@@ -31,7 +32,7 @@ export class ToolsService {
   }
 
   export(name: string): ToolFile {
-    const { definition } = this.catalog.getTool(name);
+    const definition = exportedDefinition(this.catalog.getTool(name));
     if (!definition) throw new ServiceError('invalid_input', `${name} has no recipe to export.`);
     return { format: 1, ...splitName(name), tool: definition };
   }

@@ -21,7 +21,7 @@ export interface ResultSource {
 }
 
 interface Stored {
-  /** Results of another login, site or output say nothing about this version. */
+  /** Results of another login, site or output, or from before a correction, say nothing about this version. */
   fingerprint: string;
   results: GoodResult[];
 }
@@ -79,10 +79,11 @@ export function newestOfEach(results: GoodResult[]): GoodResult[] {
   return results.filter((_, index) => keys.indexOf(keys[index]!) === index);
 }
 
-export function fingerprintOf({ definition: { site, inputSchema, outputSchema }, login }: ResultSource): string {
+export function fingerprintOf({ definition, login }: ResultSource): string {
+  const { site, inputSchema, outputSchema, corrections = [] } = definition;
   const inputs = Object.keys(inputSchema.properties ?? {});
   return createHash('sha256')
-    .update(JSON.stringify([site, login, inputs, outputSchema]))
+    .update(JSON.stringify([site, login, inputs, outputSchema, ...corrections]))
     .digest('base64url');
 }
 

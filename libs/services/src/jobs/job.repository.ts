@@ -44,12 +44,14 @@ export interface NewJob {
   answered?: AskedQuestion[];
 }
 
-/** The operator's or toolDrop's own job on a tool that exists. */
+/** A job on a tool that exists. */
 export interface ToolJob {
   kind: Exclude<JobKind, 'sign_in'>;
   /** A test has none. */
   change?: Change;
   request: object;
+  /** Who asked for it, if it counts among that caller's builds. */
+  owner?: { clientId: string | null; maxOpen?: number };
 }
 
 export interface JobQuery extends PageRequest {
@@ -110,14 +112,20 @@ export class JobRepository {
   }
 
   /** It runs with the version's login. */
-  createFor({ tool, loginId }: Version, { request, ...job }: ToolJob, manager = this.database.manager): Promise<Job> {
+  createFor(
+    { tool, loginId }: Version,
+    { request, owner, ...job }: ToolJob,
+    manager = this.database.manager,
+  ): Promise<Job> {
     return manager.transaction(async (transaction) => {
+      if (owner?.maxOpen !== undefined) await demandRoom(transaction, owner.clientId, owner.maxOpen);
       const id = randomUUID();
       const row = {
         ...job,
         id,
         tool,
         loginId,
+        clientId: owner?.clientId,
         mayReplace: true,
         change: await this.sealed.change.seal(id, job.change),
       };
@@ -245,10 +253,18 @@ export class JobRepository {
   }
 
   private async changed(built: Publication, change: Change, transaction: EntityManager): Promise<Publication> {
-    const { reason, note, basedOn } = change;
+    const { reason, note } = change;
     const before = await this.tools.findActive(built.tool, transaction);
-    if (before?.id !== basedOn) throw versionIsGone(built.tool);
-    return { ...built, reason, note, basedOn, definition: successorOf(before.definition, built.definition, reason) };
+    if (!before || !(await this.mayFollow(change, before, transaction))) throw versionIsGone(built.tool);
+    const definition = successorOf(before.definition, built.definition, reason);
+    return { ...built, reason, note, basedOn: before.id, definition };
+  }
+
+  /** The call that gave a user reason to correct may have started a heal too, which has ended first. */
+  private async mayFollow({ reason, basedOn }: Change, active: Version, transaction: EntityManager): Promise<boolean> {
+    if (active.id === basedOn) return true;
+    if (reason !== 'correction' || active.reason !== 'heal' || !active.jobId) return false;
+    return (await this.find(active.jobId, transaction))?.change?.basedOn === basedOn;
   }
 }
 
@@ -262,7 +278,13 @@ async function demandNotResumed(transaction: EntityManager, resumes: string): Pr
 /** Each owner has its own count, so that one app cannot shut the others out. */
 async function demandRoom(transaction: EntityManager, clientId: string | null, maxOpen: number): Promise<void> {
   await transaction.query('SELECT pg_advisory_xact_lock(hashtextextended($1, 0))', [`builds of ${clientId}`]);
-  if ((await transaction.countBy(JobEntity, { kind: 'build', status: OPEN, clientId: clientId ?? IsNull() })) < maxOpen)
+  if (
+    (await transaction.countBy(JobEntity, {
+      kind: In(['build', 'correction']),
+      status: OPEN,
+      clientId: clientId ?? IsNull(),
+    })) < maxOpen
+  )
     return;
   const detail = `You have ${maxOpen} builds that run or wait. Let one end, or cancel one.`;
   throw new ServiceError('rate_limited', detail, { retryAfter: 30 });

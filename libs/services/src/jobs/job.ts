@@ -6,7 +6,7 @@ import type { Failure } from '../errors.js';
 import type { Usage } from '../questions/usage.js';
 import type { Change } from '../versions/version.js';
 
-export const JOB_KINDS = ['build', 'heal', 'edit', 'test', 'sign_in'] as const;
+export const JOB_KINDS = ['build', 'heal', 'correction', 'edit', 'test', 'sign_in'] as const;
 export type JobKind = (typeof JOB_KINDS)[number];
 
 export const JOB_STATUSES = ['running', 'waiting', 'succeeded', 'failed', 'cancelled'] as const;

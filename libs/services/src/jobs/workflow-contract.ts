@@ -9,7 +9,7 @@ export function healQueueOf(jobQueue: string): string {
 }
 
 /** The kinds of job that are a workflow, each of the type of that name. */
-export const WORKFLOW_KINDS = ['build', 'heal', 'edit', 'test'] as const;
+export const WORKFLOW_KINDS = ['build', 'heal', 'correction', 'edit', 'test'] as const;
 
 /** The start of the schedule's id, and of its workflows' ids. */
 export const DAILY_TESTS = 'daily-tests';

@@ -7,6 +7,7 @@ import { DataSource } from 'typeorm';
 import { type Caller, demand } from '../access/policy.js';
 import { Audit } from '../audit/audit.js';
 import { Catalog } from '../catalog/catalog.js';
+import { exportedDefinition } from '../catalog/exported.js';
 import { DropletRepository } from '../catalog/droplet.repository.js';
 import { splitName } from '../catalog/names.js';
 import { SiteRepository } from '../catalog/site.repository.js';
@@ -106,7 +107,7 @@ export class Installer {
   export(id: string): DropletFile {
     const { kind, tools } = this.catalog.getDroplet(id);
     if (kind === 'module') throw new ServiceError('invalid_input', `${id} is a module: copy its folder instead.`);
-    const exported = tools.map(({ name, definition }) => ({ name: splitName(name).name, tool: definition! }));
+    const exported = tools.map((tool) => ({ name: splitName(tool.name).name, tool: exportedDefinition(tool)! }));
     return { format: 1, droplet: id, tools: exported };
   }
 

@@ -1,9 +1,9 @@
 import type { ToolDefinition } from '#recipes';
 
-/** What a tool holds of a site's rows: its examples and checks, and the choices that its lookups and its schema name. */
+/** What a tool holds of a site's rows: its examples, checks and corrections, and the choices that its lookups and its schema name. */
 export type QuotingParts = Pick<
   ToolDefinition,
-  'examples' | 'checks' | 'summary' | 'inputSchema' | 'recipe' | 'fallback'
+  'examples' | 'checks' | 'corrections' | 'summary' | 'inputSchema' | 'recipe' | 'fallback'
 >;
 
 function without<T>(value: T, isQuoting: (key: string, member: unknown) => boolean, blank?: object): T {
@@ -13,7 +13,7 @@ function without<T>(value: T, isQuoting: (key: string, member: unknown) => boole
 
 /** The parts to encrypt, and a definition without their quotes that still runs if the key is lost. */
 export function partsOfDefinition(whole: ToolDefinition): { clear: ToolDefinition; quoting: QuotingParts } {
-  const { examples, checks, summary, inputSchema, recipe, fallback } = whole;
+  const { examples, checks, corrections, summary, inputSchema, recipe, fallback } = whole;
   const isChoices = (key: string, member: unknown): boolean =>
     key === 'choices' &&
     typeof member === 'object' &&
@@ -24,10 +24,11 @@ export function partsOfDefinition(whole: ToolDefinition): { clear: ToolDefinitio
     ...whole,
     examples: [],
     checks: undefined,
+    corrections: undefined,
     summary: summary.split(' Takes ')[0]!,
     inputSchema: without(inputSchema, isHint),
     recipe: without(recipe, isChoices, {}),
     fallback: without(fallback, isChoices, {}),
   };
-  return { clear, quoting: { examples, checks, summary, inputSchema, recipe, fallback } };
+  return { clear, quoting: { examples, checks, corrections, summary, inputSchema, recipe, fallback } };
 }

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { Injectable } from '@nestjs/common';
 import type { BuildRequest } from '#engine/spec/types';
 import type { GoodResult } from '#engine/heal/types';
@@ -9,7 +10,9 @@ import type { Version } from './version.js';
 
 export interface Build {
   request: BuildRequest;
-  /** What its example returned then, if that was with the version's login. */
+  /** Else it has none, or the tool's own rows. */
+  hasUsersSample: boolean;
+  /** What the example returned then, or after the latest correction, if that was with the version's login. */
   result?: GoodResult;
   /** The site has changed since, so its recording or file shows a site that is gone. */
   isOutdated: boolean;
@@ -36,10 +39,14 @@ export class Ancestry {
 
     const request = (await this.captures.find(buildJobId, 'request')) as BuildRequest | undefined;
     if (!request) return undefined;
-    const rows = first.loginId === loginId ? (await this.jobs.find(buildJobId))?.report?.rows : undefined;
-    const [input] = first.definition.examples;
+    const isCorrectedAlike = (each: Version): boolean =>
+      each.reason === 'correction' && isDeepStrictEqual(each.definition.corrections, definition.corrections);
+    const latest = line.find(isCorrectedAlike) ?? first;
+    const rows = latest.loginId === loginId ? (await this.jobs.find(latest.jobId!))?.report?.rows : undefined;
+    const [input] = latest.definition.examples;
     return {
       request,
+      hasUsersSample: first.reason === 'build' && request.sample !== undefined,
       result: input && rows?.length ? { input, rows } : undefined,
       isOutdated: line.some((each) => each.reason === 'heal' && each.number <= number),
     };

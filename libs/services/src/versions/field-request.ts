@@ -24,7 +24,10 @@ export function requestWithField(
   rows: Row[],
   field: NewField,
 ): BuildRequest {
-  if (hasUnseenFilter(tool)) {
+  // A corrected tool is read as it was, filters and all, so what it was taught outlasts the rows that taught it.
+  const { corrections, recipe, fallback } = tool;
+  const former = corrections && [recipe, ...(fallback ? [fallback] : [])];
+  if (!former && hasUnseenFilter(tool)) {
     const detail =
       'The tool keeps only some rows of its page, and a rebuild from those rows would return all. Build it again from its task, with the new field.';
     throw new ServiceError('conflict', detail);
@@ -41,6 +44,8 @@ export function requestWithField(
   return {
     ...earlier,
     ...(isStale && { recording: undefined, traffic: undefined }),
+    corrections,
+    former,
     url: field.url ?? earlier.url,
     inputs: tool.examples[0] ?? {},
     sample: tool.outputSchema.type === 'array' ? sample : sample[0],

@@ -20,8 +20,9 @@ export function editBehind(versions: Version[]): Version | undefined {
   const [latest] = versions;
   // A rewording and a roll-back work as an earlier version did.
   const origin = latest && versions.findLast(({ definition }) => worksAlike(definition, latest.definition));
-  // A heal changes the fewest steps.
-  if (origin?.reason === 'heal') return editBehind(versions.filter(({ number }) => number < origin.number));
+  // A heal and a correction change the fewest steps.
+  if (origin?.reason === 'heal' || origin?.reason === 'correction')
+    return editBehind(versions.filter(({ number }) => number < origin.number));
   return origin?.reason === 'import' && origin.number > 1 ? origin : undefined;
 }
 

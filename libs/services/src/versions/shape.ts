@@ -25,7 +25,7 @@ export function givesSameFields(a: Schemas, b: Schemas): boolean {
   return a.outputSchema.type === b.outputSchema.type && isDeepStrictEqual(fieldsOf(a), fieldsOf(b));
 }
 
-/** What a job publishes. A heal or a new field keeps the tool's wording, and may break none of its callers. */
+/** What a job publishes. A heal or a new field keeps the tool's wording and corrections, and may break none of its callers. */
 export function successorOf(before: ToolDefinition, built: ToolDefinition, reason: Change['reason']): ToolDefinition {
   if (reason === 'summary' || reason === 'import') return built;
   const requiredOf = ({ required }: JsonObject): Json[] => (Array.isArray(required) ? required : []);
@@ -42,7 +42,9 @@ export function successorOf(before: ToolDefinition, built: ToolDefinition, reaso
     if (lost !== undefined) throw refusal(`lacks the field "${lost}", or gives it another type`);
   }
   const summary = summaryFor(built, before);
-  return { ...built, title: before.title, summary, ...(before.isDestructive && { isDestructive: true }) };
+  const corrections = built.corrections ?? before.corrections;
+  const kept = { ...(corrections && { corrections }), ...(before.isDestructive && { isDestructive: true }) };
+  return { ...built, title: before.title, summary, ...kept };
 }
 
 /** The summary of `worded`, made to fit `tool`: one that the compiler wrote lists the fields. */

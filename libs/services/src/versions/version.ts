@@ -1,6 +1,6 @@
 import type { ToolDefinition } from '#recipes';
 
-export const VERSION_REASONS = ['build', 'import', 'heal', 'summary', 'field', 'rollback'] as const;
+export const VERSION_REASONS = ['build', 'import', 'heal', 'correction', 'summary', 'field', 'rollback'] as const;
 export type VersionReason = (typeof VERSION_REASONS)[number];
 
 export interface Version {
@@ -24,7 +24,7 @@ export interface Version {
 
 /** What a job does to a tool that exists. */
 export interface Change {
-  reason: Extract<VersionReason, 'heal' | 'summary' | 'field' | 'import'>;
+  reason: Extract<VersionReason, 'heal' | 'correction' | 'summary' | 'field' | 'import'>;
   note: string;
   /** The id of the version that it starts from. Nothing is published over any other. */
   basedOn: string;

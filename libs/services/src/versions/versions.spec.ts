@@ -47,7 +47,14 @@ describe('the build for a new field', () => {
   const field = { name: 'placed', type: 'string' } as const;
 
   it("takes today's rows as its sample, and names what they do not show", () => {
-    expect(requestWithField(BEFORE, { request, isOutdated: false }, [{ id: 'A-1', total: null }], field)).toEqual({
+    expect(
+      requestWithField(
+        BEFORE,
+        { request, hasUsersSample: true, isOutdated: false },
+        [{ id: 'A-1', total: null }],
+        field,
+      ),
+    ).toEqual({
       ...request,
       inputs: { status: 'open' },
       sample: [{ id: 'A-1' }],
@@ -63,7 +70,9 @@ describe('the build for a new field', () => {
   });
 
   it('drops the recording of a site that has changed since, and starts an imported tool at its site', () => {
-    expect(requestWithField(BEFORE, { request, isOutdated: true }, [{ id: 'A-1' }], field).recording).toBeUndefined();
+    expect(
+      requestWithField(BEFORE, { request, hasUsersSample: true, isOutdated: true }, [{ id: 'A-1' }], field).recording,
+    ).toBeUndefined();
     expect(requestWithField(BEFORE, undefined, [{ id: 'A-1' }], field).url).toBe(`${SITE}/`);
   });
 });

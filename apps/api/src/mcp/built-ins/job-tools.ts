@@ -6,6 +6,8 @@ import { isOpen } from '#services/approvals/approval';
 import { Approvals } from '#services/approvals/approvals';
 import { Config } from '#services/config';
 import { questionWithin } from '#services/jobs/job-views';
+import { CorrectionsController } from '../../corrections/corrections.controller.js';
+import { CorrectionDto } from '../../corrections/corrections.dto.js';
 import { JobsController } from '../../jobs/jobs.controller.js';
 import { AnswerDto, BuildDto, type JobDto } from '../../jobs/jobs.dto.js';
 import { nextCall } from '../next-step.js';
@@ -39,6 +41,12 @@ class ResumeJobDto extends ResumeDto {
   @ApiProperty({ description: 'The id of the job that failed.' })
   @IsString()
   id!: string;
+}
+
+class CorrectToolDto extends CorrectionDto {
+  @ApiProperty({ description: "The tool's full name." })
+  @IsString()
+  name!: string;
 }
 
 /** Building over MCP, by the handlers of the REST routes. */
@@ -75,6 +83,22 @@ export class JobTools {
       run: async ({ id, ...changes }, { app }) => this.jobResult(await this.jobs.resume(app, id, changes)),
     }),
     builtIn({
+      name: 'correct_tool',
+      title: 'Correct a tool by example',
+      description:
+        'Teaches a tool that you built, when a call gave a wrong value, lacked a row, had one too many, or failed as ' +
+        "`ambiguous`. Give its `name`, that call's `input`, and in `rows` what it must give, exactly as the site shows " +
+        'it, or in `notRows` what it must not. A row with a wrong value goes in `notRows` as it came and in `rows` as ' +
+        'it should be. One row is enough: the tool learns the rule. Returns a job at once: follow it with get_job, ' +
+        'whose `report.changes` then has the rows that change. If the site does not bear it out, nothing changes.',
+      needs: 'build',
+      effect: 'starts',
+      body: CorrectToolDto,
+      returns: RETURNS,
+      run: async ({ name, ...correction }, { app }) =>
+        this.jobResult(await this.corrections.correct(app, name, correction)),
+    }),
+    builtIn({
       name: 'get_job',
       title: 'Follow a job or an approval',
       description:
@@ -108,6 +132,7 @@ export class JobTools {
   constructor(
     private readonly config: Config,
     private readonly jobs: JobsController,
+    private readonly corrections: CorrectionsController,
     private readonly approvals: Approvals,
     private readonly pages: Pages,
   ) {}

@@ -1,3 +1,4 @@
+import type { JsonObject } from '#recipes';
 import { pageByControl } from '../../paging/by-control.js';
 import { pageByParameter, pageLikeBrowser } from '../../paging/by-request.js';
 import type { Proof } from '../../paging/in-browser.js';
@@ -10,6 +11,7 @@ import { fitExtraction, type Evidence } from '../../solve/extraction.js';
 import { placesIn } from '../../solve/locate.js';
 import type { Layout } from '../../solve/types.js';
 import { DeadEnd, type Study } from '../../probe/study.js';
+import { sameValue } from '../../values/compare.js';
 import { cheapest } from '../../values/text.js';
 import { assemble, unsentInputs, type Candidate } from './candidate.js';
 
@@ -21,6 +23,8 @@ export interface PlainCandidate extends Candidate {
 }
 
 const LAYOUTS_TRIED = 3;
+/** A corrected row may stand far down its list. */
+const PAGES_OF_CORRECTED = 50;
 
 async function paged(
   survey: PlainSurvey,
@@ -60,11 +64,10 @@ async function candidateOf(
 ): Promise<PlainCandidate> {
   const route = await paged(survey, layout.shape, witness.proof, study);
   await checkWhole(route, layout.shape, witness, study);
-  const trials = await study.prober.observeAll(
-    route,
-    survey.firstPages.map(({ input }) => input),
-    PAGES_STUDIED,
-    layout.shape,
+  const pagesFor = (input: JsonObject): number =>
+    study.task.lessons?.some((lesson) => sameValue(lesson.input, input)) ? PAGES_OF_CORRECTED : PAGES_STUDIED;
+  const trials = await Promise.all(
+    survey.firstPages.map(({ input }) => study.prober.observe(route, input, pagesFor(input), layout.shape)),
   );
   if (trials[0]!.error) throw new DeadEnd(`its pages cannot be followed: ${trials[0]!.error.message}`);
   const seen = trials.filter(({ error }) => !error);

@@ -1,5 +1,5 @@
 import pLimit from 'p-limit';
-import { type EachStep, type Step, ToolError } from '#recipes';
+import { type EachStep, type Step, ToolError, TwoReadings } from '#recipes';
 import type { FoundRow, Frame } from '../frame.js';
 import type { Surroundings, TaskStep } from './types.js';
 
@@ -15,7 +15,13 @@ export function compileEach(step: EachStep, surroundings: Surroundings): TaskSte
 
   async function visit(frame: Frame, row: FoundRow, index: number): Promise<FoundRow> {
     const inner = frame.inner({ ...frame.scope.row, ...row.locals, ...row.fields });
-    await program(inner);
+    try {
+      await program(inner);
+    } catch (error) {
+      const doubt = TwoReadings.behind(error);
+      if (doubt) doubt.row = { ...row.fields, ...doubt.row };
+      throw error;
+    }
     const [record] = inner.rows;
     if (!record || inner.rows.length > 1) {
       throw new ToolError('recipe_failed', `row ${index + 1} gave ${inner.rows.length} records instead of one`);

@@ -3,6 +3,7 @@ import type { Inferred } from '../../capture/types.js';
 import type { Study } from '../../probe/study.js';
 import { AnswerNeeded, type ClosedQuestion } from '../../questions/types.js';
 import { taskOf } from '../../spec/task.js';
+import type { Taught } from '../../spec/types.js';
 import { fitExtraction } from '../extraction.js';
 import { locate } from '../locate.js';
 
@@ -20,6 +21,8 @@ interface Options {
   nonsense?: string;
   /** Pages as the browser drew them. */
   rendered?: string[];
+  /** The example's input is `{ bed: '0' }`, and those of the others count on from there. */
+  taught?: Taught;
   answer?: (question: ClosedQuestion) => string | undefined;
 }
 
@@ -27,9 +30,9 @@ interface Options {
 export async function solve(
   body: string,
   given: Row[] | Inferred,
-  { task: text = 'List the plants.', others = [], nonsense, rendered = [], answer }: Options = {},
+  { task: text = 'List the plants.', others = [], nonsense, rendered = [], taught, answer }: Options = {},
 ) {
-  const request = { url: 'https://nursery.test/', task: text, inputs: { bed: '0' } };
+  const request = { url: 'https://nursery.test/', task: text, inputs: { bed: '0' }, ...taught };
   const task = Array.isArray(given) ? taskOf({ ...request, sample: given }) : taskOf(request, given);
   const seen = [body, ...others].map((each, at) => ({
     input: { bed: String(at) },
