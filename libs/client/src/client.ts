@@ -10,6 +10,7 @@ import {
 } from './routes/access.js';
 import { DropletRoutes, LoginRoutes, ServiceRoutes, SiteRoutes, VaultRoutes } from './routes/catalog.js';
 import { JobRoutes, ModelRoutes } from './routes/jobs.js';
+import { PictureRoutes } from './routes/pictures.js';
 import { RunRoutes, ToolRoutes, VersionRoutes } from './routes/tools.js';
 import { ReceiverRoutes, WatchRoutes, WebhookRoutes } from './routes/watches.js';
 import type { Listing } from './types/common.js';
@@ -20,6 +21,7 @@ export class Client {
   readonly versions: VersionRoutes;
   readonly runs: RunRoutes;
   readonly jobs: JobRoutes;
+  readonly pictures: PictureRoutes;
   readonly model: ModelRoutes;
   readonly droplets: DropletRoutes;
   readonly sites: SiteRoutes;
@@ -45,6 +47,7 @@ export class Client {
     this.versions = new VersionRoutes(api);
     this.runs = new RunRoutes(api);
     this.jobs = new JobRoutes(api);
+    this.pictures = new PictureRoutes(api);
     this.model = new ModelRoutes(api);
     this.droplets = new DropletRoutes(api);
     this.sites = new SiteRoutes(api);

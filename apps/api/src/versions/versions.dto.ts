@@ -1,6 +1,18 @@
 import { ApiProperty, ApiPropertyOptional } from '@nestjs/swagger';
 import { Type } from 'class-transformer';
-import { IsBoolean, IsIn, IsInt, IsOptional, IsString, Matches, Max, MaxLength, Min } from 'class-validator';
+import {
+  ArrayNotEmpty,
+  IsBoolean,
+  IsIn,
+  IsInt,
+  IsObject,
+  IsOptional,
+  IsString,
+  Matches,
+  Max,
+  MaxLength,
+  Min,
+} from 'class-validator';
 import { type Recipe, STRATEGIES } from '#recipes';
 import { ServiceError } from '#services/errors';
 import type { NewField } from '#services/versions/field-request';
@@ -100,6 +112,17 @@ export class NewFieldDto implements NewField {
   @MaxLength(8000)
   @IsString()
   url?: string;
+
+  @ApiPropertyOptional({
+    type: 'array',
+    items: ANY_OBJECT,
+    description:
+      "A few rows of the first example's result, each with the new field. Otherwise that is found by its name.",
+  })
+  @IsOptional()
+  @IsObject({ each: true })
+  @ArrayNotEmpty()
+  sample?: NewField['sample'];
 
   @ApiPropertyOptional({ description: 'Builds again although that undoes an edit of the recipe.' })
   @IsOptional()

@@ -1,10 +1,6 @@
-import { type Row, SampleError, sampleOfTable } from '#client';
+import { isAmountField, nameFrom, type Row, SampleError, sampleOfTable } from '#client';
 import { Failure } from '../failure.js';
-import { nameFrom } from './names.js';
 import type { Pick, View } from './types.js';
-
-const AMOUNT = /^[-−(]?(?:[A-Z]{0,2}\p{Sc} ?)?[-−]?(?:0|[1-9][\d,.'’]*|0[.,]\d+)(?: ?[\p{Sc}%])?\)?$/u;
-const NAMES_IDENTIFIER = /(^|_)(id|no|nr|number|code|zip|postcode|phone|sku|isbn|ref|reference|version|order)(_|$)/;
 
 /** The values that the user has clicked, as a sample. The first row's clicks make the fields, and later rows fill them. */
 export class Picks {
@@ -31,7 +27,7 @@ export class Picks {
         'field',
         this.fields.map((each) => each.name),
       );
-      this.fields.push({ name, isNumber: isNumber(name, text), column: cell?.column });
+      this.fields.push({ name, isNumber: isAmountField(name, text), column: cell?.column });
     }
     (this.rows[row] ??= [])[field] = text;
     this.next = { row, field: field + 1 };
@@ -72,14 +68,5 @@ export class Picks {
     } catch (error) {
       throw error instanceof SampleError ? new Failure(error.message) : error;
     }
-  }
-}
-
-function isNumber(name: string, text: string): boolean {
-  if (!AMOUNT.test(text) || NAMES_IDENTIFIER.test(name)) return false;
-  try {
-    return sampleOfTable(['value:number'], [[text]]).length > 0;
-  } catch {
-    return false;
   }
 }

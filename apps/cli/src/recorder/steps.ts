@@ -1,7 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { JsonObject } from '#client';
+import { type JsonObject, nameFrom } from '#client';
 import { Failure } from '../failure.js';
-import { nameFrom } from './names.js';
 import type { Selectors, Sighting, View } from './types.js';
 
 type Recorded =

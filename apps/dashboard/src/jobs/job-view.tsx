@@ -3,6 +3,8 @@ import { CircleCheck } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Job } from '#client';
 import { GoOn } from '../new-tool/go-on.js';
+import { ChangedRows } from '../pointing/changed-rows.js';
+import { JobResult } from '../pointing/job-result.js';
 import { duration } from '../ui/format.js';
 import { Panel } from '../ui/page.js';
 import { Problem } from '../ui/states.js';
@@ -53,6 +55,8 @@ export function JobView({ job, next, onResumed }: Props): ReactNode {
         />
       )}
       {job.kind === 'build' && !isOpen(job) && job.status !== 'succeeded' && <GoOn job={job} onStarted={onResumed} />}
+      {job.report?.changes && <ChangedRows changes={job.report.changes} />}
+      {job.report && job.report.rows.length > 0 && <JobResult job={job} report={job.report} />}
       <LiveView job={job} />
       <Verdict job={job} />
       {answered.length > 0 && (

@@ -1,8 +1,12 @@
-import { Button, Group, Radio, Stack, TextInput } from '@mantine/core';
-import { type ReactNode, useState } from 'react';
+import { Box, Button, Group, Radio, Stack, Text, TextInput } from '@mantine/core';
+import { type ReactNode, useMemo, useState } from 'react';
 import { countOfRows, type Question, type QuestionOption, tellingFields, tellingRows } from '#client';
 import { useAction } from '../api/queries.js';
 import { api } from '../api/session.js';
+import { inputInWords } from '../pointing/changed-rows.js';
+import { doubtIn } from '../pointing/doubt.js';
+import { NoPicture, PictureView, Swatch } from '../pointing/picture-view.js';
+import { usePicture } from '../pointing/use-picture.js';
 import { Panel } from '../ui/page.js';
 import { RowsTable } from '../ui/rows-table.js';
 import { Problem } from '../ui/states.js';
@@ -12,7 +16,15 @@ const ROWS_SHOWN = 5;
 /** For those who read only the label. Here the table shows it. */
 const ROWS_IN_LABEL = / \(\d+ rows?(, such as .*)?\)$/s;
 
-function Option({ option, options }: { option: QuestionOption; options: QuestionOption[] }): ReactNode {
+interface OptionProps {
+  option: QuestionOption;
+  options: QuestionOption[];
+  /** What it makes of the row that is marked in the picture. */
+  outcome?: string;
+}
+
+function Option({ option, options, outcome }: OptionProps): ReactNode {
+  const at = options.indexOf(option);
   const rows = tellingRows(option, options).slice(0, ROWS_SHOWN);
   const isPart = rows.length < (option.rowCount ?? option.rows?.length ?? 0);
   const label = option.rows ? option.label.replace(ROWS_IN_LABEL, '') : option.label;
@@ -25,6 +37,14 @@ function Option({ option, options }: { option: QuestionOption; options: Question
         size="sm"
         styles={{ label: { overflowWrap: 'anywhere' } }}
       />
+      {outcome && (
+        <Group gap="xs" wrap="nowrap" mt="xs">
+          <Swatch hue={at}>{at + 1}</Swatch>
+          <Text size="sm" miw={0}>
+            {outcome}
+          </Text>
+        </Group>
+      )}
       {rows.length > 0 && <RowsTable label={`Rows of: ${label}`} rows={rows} marked={tellingFields(options)} />}
     </div>
   );
@@ -35,6 +55,21 @@ export function QuestionPanel({ jobId, question }: { jobId: string; question: Qu
   const reply = useAction(() => api.jobs.answer(jobId, question.id, answer.trim()), {
     showsError: true,
   });
+  const { options } = question;
+  const hasRows = options?.some(({ rows }) => rows?.length);
+  const query = usePicture(hasRows ? ['question', jobId, question.id] : undefined, (pictures) => pictures.ofJob(jobId));
+  const picture = query.data;
+  // A job is read again and again, but a question stays as it was asked.
+  const [readings] = useState(() => options?.map(({ rows }) => rows) ?? []);
+  const doubt = useMemo(() => (picture ? doubtIn(readings, picture.boxes) : undefined), [picture, readings]);
+  const point = (box: number): void => setAnswer(options?.[doubt?.readingAt.get(box) ?? -1]?.id ?? answer);
+  const beside =
+    picture && doubt ? (
+      <PictureView picture={picture} {...doubt} onPoint={point} />
+    ) : (
+      (query.isFetching || query.error) && <NoPicture query={query} />
+    );
+
   return (
     <Panel title="A question for you">
       <form
@@ -44,16 +79,22 @@ export function QuestionPanel({ jobId, question }: { jobId: string; question: Qu
         }}
       >
         <Stack>
-          {question.options ? (
-            <Radio.Group label={question.text} size="md" value={answer} onChange={setAnswer}>
-              <Stack gap="xs" mt="sm">
-                {Object.keys(question.input ?? {}).length > 0 && (
-                  <Hint>For the input {JSON.stringify(question.input)}</Hint>
-                )}
-                {question.options.map((option, _, options) => (
-                  <Option key={option.id} option={option} options={options} />
-                ))}
-              </Stack>
+          {options ? (
+            <Radio.Group
+              label={question.text}
+              description={inputInWords(question.input ?? {})}
+              size="md"
+              value={answer}
+              onChange={setAnswer}
+            >
+              <Box className={beside ? 'beside' : undefined} mt="sm">
+                <Stack gap="xs">
+                  {options.map((option, at) => (
+                    <Option key={option.id} option={option} options={options} outcome={doubt?.outcomes[at]} />
+                  ))}
+                </Stack>
+                {beside}
+              </Box>
             </Radio.Group>
           ) : (
             <TextInput

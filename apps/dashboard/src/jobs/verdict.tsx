@@ -5,7 +5,6 @@ import type { Job, Rejection } from '#client';
 import { useVersion } from '../api/shared.js';
 import { asSentence, STRATEGY_NAMES } from '../ui/format.js';
 import { Panel } from '../ui/page.js';
-import { RowsTable } from '../ui/rows-table.js';
 import { Hint, Marked } from '../ui/text.js';
 
 const STRATEGIES = Object.entries(STRATEGY_NAMES);
@@ -16,28 +15,21 @@ export function Verdict({ job }: { job: Job }): ReactNode {
   const rejections = report?.rejections ?? job.error?.rejections ?? [];
   if (!report && rejections.length === 0) return null;
   return (
-    <>
-      <div className="columns">
-        <Panel title="Strategies" lead="Cheapest first. The first that passes is used.">
-          <Strategies job={job} rejections={rejections} />
-        </Panel>
-        {report && (
-          <Panel title="What was checked">
-            <Stack gap="xs">
-              <Lines icon={<Lightbulb data-tone="gray" aria-label="Inferred" />} lines={report.inferred ?? []} />
-              <Lines icon={<CircleCheck data-tone="green" aria-label="Proved" />} lines={report.proved} />
-              {report.unproved.length > 0 && <Hint>Not proved</Hint>}
-              <Lines icon={<CircleHelp data-tone="yellow" />} lines={report.unproved} />
-            </Stack>
-          </Panel>
-        )}
-      </div>
-      {report && report.rows.length > 0 && (
-        <Panel title="First rows">
-          <RowsTable label="First rows" rows={report.rows} />
+    <div className="columns">
+      <Panel title="Strategies" lead="Cheapest first. The first that passes is used.">
+        <Strategies job={job} rejections={rejections} />
+      </Panel>
+      {report && (
+        <Panel title="What was checked">
+          <Stack gap="xs">
+            <Lines icon={<Lightbulb data-tone="gray" aria-label="Inferred" />} lines={report.inferred ?? []} />
+            <Lines icon={<CircleCheck data-tone="green" aria-label="Proved" />} lines={report.proved} />
+            {report.unproved.length > 0 && <Hint>Not proved</Hint>}
+            <Lines icon={<CircleHelp data-tone="yellow" />} lines={report.unproved} />
+          </Stack>
         </Panel>
       )}
-    </>
+    </div>
   );
 }
 

@@ -5,6 +5,7 @@ import type { BuildRequest, Job } from '#client';
 import { useAction } from '../api/queries.js';
 import { api } from '../api/session.js';
 import { LoginSelect } from '../logins/login-select.js';
+import { PointAtPage } from '../pointing/point-at-page.js';
 import { isConfirmed, Refusal } from '../ui/confirmation.js';
 import { Hint } from '../ui/text.js';
 import { buildOrder, type Draft, EMPTY_DRAFT, unsent } from './draft.js';
@@ -111,7 +112,13 @@ export function BuildForm({ earlier, onStarted }: Props): ReactNode {
             <ExampleInputs inputs={draft.inputs} onChange={(inputs) => change({ inputs })} />
           </Extra>
           {draft.authority === 'read' && (
-            <Extra id="sample" icon={ClipboardPaste} title="Sample rows" hint="from a spreadsheet or the screen">
+            <Extra
+              id="sample"
+              icon={ClipboardPaste}
+              title="Sample rows"
+              hint="point at them on the page, or paste them"
+            >
+              <PointAtPage draft={draft} onChange={change} />
               <SampleField text={draft.sample} onChange={(sample) => change({ sample })} />
               {draft.sample.trim() === '' && (
                 <TextInput label="Or just name the fields" placeholder="id, customer, total" {...bind('fields')} />

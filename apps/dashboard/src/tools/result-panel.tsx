@@ -1,7 +1,8 @@
 import { Alert, SegmentedControl } from '@mantine/core';
 import { SearchX, TriangleAlert } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
-import type { CallAnswer, Json, Row } from '#client';
+import { type ReactNode, useMemo, useState } from 'react';
+import type { CallAnswer, Json, JsonObject, Row, Tool } from '#client';
+import { CorrectableRows, isCorrectable } from '../pointing/correctable-rows.js';
 import { asJson, asText, counted, duration, isRecord, strategyName } from '../ui/format.js';
 import { Panel } from '../ui/page.js';
 import { RowsTable } from '../ui/rows-table.js';
@@ -9,9 +10,18 @@ import { Empty } from '../ui/states.js';
 import { CodeBlock, Facts, To } from '../ui/text.js';
 import { ResultDownloads } from './result-downloads.js';
 
-export function ResultPanel({ tool, answer: { result, meta } }: { tool: string; answer: CallAnswer<Json> }): ReactNode {
+interface Props {
+  tool: string;
+  answer: CallAnswer<Json>;
+  /** The call that gave it, by which its rows can be corrected. */
+  call?: { tool: Tool; input: JsonObject };
+}
+
+export function ResultPanel({ tool, answer: { result, meta }, call }: Props): ReactNode {
   const [view, setView] = useState('Table');
-  const rows = rowsIn(result);
+  const rows = useMemo(() => rowsIn(result), [result]);
+  const isTable = rows !== undefined && view === 'Table';
+  const canCorrect = call !== undefined && isCorrectable(call.tool);
   const facts = [
     Array.isArray(result) && (meta.hasMore ? 'First ' : '') + counted(result.length, 'row'),
     duration(meta.durationMs),
@@ -43,10 +53,13 @@ export function ResultPanel({ tool, answer: { result, meta } }: { tool: string; 
           <To href={`/tools/${tool}/versions`}>See what changed</To>
         </Alert>
       )}
-      {view === 'JSON' || !rows ? (
-        <CodeBlock label="Result">{typeof result === 'string' ? result : asJson(result)}</CodeBlock>
-      ) : (
-        <Rows rows={rows} isRecord={!Array.isArray(result)} />
+      {!isTable && <CodeBlock label="Result">{typeof result === 'string' ? result : asJson(result)}</CodeBlock>}
+      {isTable && (!canCorrect || rows.length === 0) && <Rows rows={rows} isRecord={!Array.isArray(result)} />}
+      {/* Only hidden, so that a look at the JSON loses no correction. */}
+      {rows && canCorrect && (
+        <div hidden={!isTable}>
+          <CorrectableRows label="Result" {...call} rows={rows} />
+        </div>
       )}
     </Panel>
   );

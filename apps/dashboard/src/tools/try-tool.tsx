@@ -1,10 +1,11 @@
 import { Button, Group, Stack, TextInput } from '@mantine/core';
 import { Play } from 'lucide-react';
 import { type ReactNode, useRef, useState } from 'react';
-import type { Json, Tool } from '#client';
+import { ApiError, type Json, type JsonObject, type Tool } from '#client';
 import { useAction, useList } from '../api/queries.js';
 import { api } from '../api/session.js';
 import { LiveApproval } from '../approvals/approval-card.js';
+import { Readings } from '../pointing/readings.js';
 import { typed } from '../ui/dialogs.js';
 import { Panel } from '../ui/page.js';
 import { Problem } from '../ui/states.js';
@@ -36,6 +37,7 @@ export function TryTool({ tool, onCall }: { tool: Tool; onCall?: () => void }): 
   );
   const isList = tool.outputSchema?.type === 'array' && !tool.needsApproval;
   const isSentAtOnce = useIsSentAtOnce(tool);
+  const readings = call.error instanceof ApiError ? call.error.readings : undefined;
 
   return (
     <>
@@ -86,7 +88,7 @@ export function TryTool({ tool, onCall }: { tool: Tool; onCall?: () => void }): 
           </Stack>
         </form>
       </Panel>
-      {!stop.current?.signal.aborted && (
+      {!stop.current?.signal.aborted && !readings && (
         <Problem
           title="The call failed"
           error={call.error}
@@ -98,8 +100,13 @@ export function TryTool({ tool, onCall }: { tool: Tool; onCall?: () => void }): 
         ('approval' in call.data ? (
           <LiveApproval key={call.data.approval.id} approval={call.data.approval} />
         ) : (
-          <ResultPanel tool={tool.name} answer={call.data} />
+          <ResultPanel
+            tool={tool.name}
+            answer={call.data}
+            call={{ tool, input: readInput(fieldsOf(tool.inputSchema), call.variables) as JsonObject }}
+          />
         ))}
+      {readings && <Readings tool={tool.name} readings={readings} />}
     </>
   );
 }

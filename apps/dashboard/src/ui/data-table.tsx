@@ -3,6 +3,8 @@ import type { ReactNode } from 'react';
 
 export interface Column<T> {
   title: string;
+  /** Stands before the title. */
+  badge?: ReactNode;
   cell: (item: T) => ReactNode;
   kind?: 'number' | 'tight' | 'wide' | 'actions';
 }
@@ -21,8 +23,9 @@ export function DataTable<T extends object>({ label, items, columns, keepsColumn
       <Table aria-label={label}>
         <Table.Thead>
           <Table.Tr>
-            {columns.map(({ title, kind }, at) => (
+            {columns.map(({ title, badge, kind }, at) => (
               <Table.Th key={at} scope="col" className={kind}>
+                {badge}
                 {kind === 'actions' ? <VisuallyHidden>{title}</VisuallyHidden> : title}
               </Table.Th>
             ))}

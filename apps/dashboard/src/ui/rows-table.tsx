@@ -1,5 +1,5 @@
 import { Group, Pagination } from '@mantine/core';
-import { type ReactNode, useMemo, useState } from 'react';
+import { type ReactNode, useEffect, useEffectEvent, useMemo, useState } from 'react';
 import { type Column, DataTable } from './data-table.js';
 import { asText } from './format.js';
 
@@ -33,10 +33,25 @@ export function RowsTable({ label, rows, marked }: { label: string; rows: Row[];
   return <PagedTable label={label} items={rows.map((row) => ({ row }))} columns={columns} />;
 }
 
-export function PagedTable<T extends object>(props: { label: string; items: T[]; columns: Column<T>[] }): ReactNode {
+interface PagedProps<T> {
+  label: string;
+  items: T[];
+  columns: Column<T>[];
+  /** Whenever it changes, the page with the item at this index is shown. */
+  turnsTo?: number;
+  /** Hears the index of the first item that is shown. */
+  onTurn?: (first: number) => void;
+}
+
+export function PagedTable<T extends object>({ turnsTo, onTurn, ...props }: PagedProps<T>): ReactNode {
   const [chosen, setChosen] = useState(1);
   const pages = Math.ceil(props.items.length / PAGE_SIZE);
   const page = Math.min(chosen, pages);
+  const tellTurn = useEffectEvent((first: number) => onTurn?.(first));
+  useEffect(() => tellTurn(Math.max(0, page - 1) * PAGE_SIZE), [page]);
+  useEffect(() => {
+    if (turnsTo !== undefined) setChosen(Math.floor(turnsTo / PAGE_SIZE) + 1);
+  }, [turnsTo]);
   return (
     <>
       <DataTable {...props} keepsColumns items={props.items.slice((page - 1) * PAGE_SIZE, page * PAGE_SIZE)} />

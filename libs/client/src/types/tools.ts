@@ -151,6 +151,8 @@ export interface NewField {
   name: string;
   type?: FieldType;
   url?: string;
+  /** A few rows of the first example's result, each with the new field. Otherwise that is found by its name. */
+  sample?: Row[];
   /** Although the build undoes an edit of the recipe. */
   force?: boolean;
 }

@@ -48,7 +48,19 @@ export function replay(
   report: (line: string) => void,
   isGuarded: boolean,
 ): Promise<Capture> {
-  const run = async (tab: Tab, guard?: WriteGuard): Promise<Capture> => {
+  return replayThen(actions, engine, access, report, isGuarded, (_, moments) => ({ moments }));
+}
+
+/** As `replay`, and hands the tab to `use` where the actions have left it. */
+export function replayThen<T>(
+  actions: ActionStep[],
+  engine: Engine,
+  access: Access,
+  report: (line: string) => void,
+  isGuarded: boolean,
+  use: (tab: Tab, moments: Moment[]) => T | Promise<T>,
+): Promise<T> {
+  const run = async (tab: Tab, guard?: WriteGuard): Promise<T> => {
     const recorder = new Recorder(tab, access.site);
     for (const [index, action] of actions.entries()) {
       report(describeAction(action));
@@ -69,7 +81,7 @@ export function replay(
         throw new ToolError('recording_failed', `The recording does not replay at ${where}: ${messageOf(error)}`);
       }
     }
-    return { moments: recorder.moments };
+    return use(tab, recorder.moments);
   };
   return isGuarded ? engine.withGuardedTab(access, run) : engine.withTab(access, run);
 }

@@ -1,4 +1,5 @@
 import { messageOf, ToolError, type Page } from '#recipes';
+import type { Tab } from '../browser/tab.js';
 import type { StoppedRequest } from '../browser/write-guard.js';
 import { pageOf } from '../capture/pages.js';
 import type { Moment } from '../capture/types.js';
@@ -122,6 +123,12 @@ export class Explorer {
   everyMoveFrom(stop: Stop): Move[] {
     const blind = blindClicks(this.outlookOf(stop.screen, stop.marks, stop.finding));
     return [...this.movesFrom(stop, []), ...blind].sort((a, b) => b.promise - a.promise);
+  }
+
+  /** The tab, brought back to a stop. */
+  async tabAt(stop: Stop): Promise<Tab> {
+    await this.walker.show(stop);
+    return this.walker.tab;
   }
 
   private isSpent(): boolean {

@@ -68,7 +68,7 @@ export class Walker {
   }
 
   /** Brings the tab to a stop, if it is elsewhere. */
-  private async show(stop: Stop): Promise<void> {
+  async show(stop: Stop): Promise<void> {
     if (stop !== this.at) await this.returnTo(stop);
     this.at = stop;
   }

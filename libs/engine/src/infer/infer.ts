@@ -28,7 +28,7 @@ interface TaskSearch extends ExploreSetup {
   goal: TaskGoal;
 }
 
-function searchFor(
+export function searchFor(
   request: BuildRequest,
   sentence: Sentence,
   context: BuildContext,

@@ -91,7 +91,8 @@ function startsWithTitles([first, ...rest]: Element[][]): boolean {
   return !traits[0]!(row!) && traits.some((has) => !has(row!) && rest.every(([other]) => has(other!)));
 }
 
-function groupsOn(page: Page): Element[][][] {
+/** The rows of each list, without their columns. */
+export function rowGroupsOn(page: Page): Element[][][] {
   return tablesOn(page).flatMap((table) => {
     const rows = liesInData(parentOf(table.rows[0]![0]!)!) ? listedIn(table) : [];
     const totals = new Set(totalsAmong(rows));
@@ -124,7 +125,7 @@ function pathOf(element: Element): string {
 
 /** Every group of like elements that a person sees on the page. */
 export function listsOn(page: Page): Listing[] {
-  const groups = groupsOn(page);
+  const groups = rowGroupsOn(page);
   const textSize = (rows: Element[][]): number => rows.reduce((sum, row) => sum + textOf(row).length, 0);
   const sized = groups.map((rows) => ({ rows, size: rows.length > 1 ? textSize(rows) : textSize(rows) / 4 }));
   const kept = new Set(sized.toSorted((a, b) => b.size - a.size).slice(0, LISTS_READ));

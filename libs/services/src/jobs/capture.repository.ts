@@ -1,7 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import { DataSource, type EntityManager, type Repository } from 'typeorm';
+import type { Picture } from '#engine/picture/types';
 import type { BuildReport, Draft, Rejection } from '#engine/spec/types';
-import type { ToolDefinition } from '#recipes';
+import type { JsonObject, Row, ToolDefinition } from '#recipes';
 import { Cipher } from '../cipher.js';
 import { CaptureEntity } from '../database/entities/job.entities.js';
 import { placeOf } from '../vault/sealed-columns.js';
@@ -18,6 +19,14 @@ export interface Screenshot {
   jpeg: string;
 }
 
+/** The page of a job's open question, or else of its result. */
+export interface JobPicture extends Picture {
+  /** The question's id. */
+  question?: string;
+  /** What the job's version gave when the picture was taken. */
+  result?: { input: JsonObject; rows: Row[]; hasMore: boolean };
+}
+
 /** What each stage of a job leaves for the next. */
 interface Artifacts {
   /** Its shape, like the capture's, depends on the job's kind. */
@@ -31,6 +40,7 @@ interface Artifacts {
   validated: Validated;
   /** The latest, for whoever follows the job. */
   screenshot: Screenshot;
+  picture: JobPicture;
 }
 
 export type FirstArtifacts = Pick<Artifacts, 'request'> & Partial<Artifacts>;

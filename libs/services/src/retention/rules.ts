@@ -39,7 +39,7 @@ const IS_LATEST_OF_TOOL = `(kind IN ('heal', 'test') AND EXISTS (SELECT FROM too
   AND NOT EXISTS (SELECT FROM jobs later
     WHERE later.tool_name = jobs.tool_name AND later.kind = jobs.kind AND later.position > jobs.position))`;
 
-const WORKING_DATA = ['capture', 'draft', 'evidence', 'validated', 'screenshot'];
+const WORKING_DATA = ['capture', 'draft', 'evidence', 'validated', 'screenshot', 'picture'];
 
 /** What is open has no end, and so is never older than anything. */
 export function rulesOf(keep: RetentionSettings): Rule[] {

@@ -7,7 +7,7 @@ export const SEALED_TABLES = {
   captures: {
     key: 'job_id',
     owner: 'job',
-    columns: ['request', 'terms', 'capture', 'draft', 'evidence', 'validated', 'screenshot'],
+    columns: ['request', 'terms', 'capture', 'draft', 'evidence', 'validated', 'screenshot', 'picture'],
   },
   good_results: { key: 'tool_name', owner: 'tool', columns: ['results'] },
   jobs: { key: 'id', owner: 'job', columns: ['answer', 'interview', 'change', 'log', 'report', 'error'] },

@@ -124,10 +124,18 @@ export class EditsService {
       );
     }
 
-    const { result } = await withinLimit(this.config.callLimitMs, hangUp, (signal) =>
-      this.catalog.getTool(tool).call(definition.examples[0], { signal, limit: SAMPLE_ROWS }),
-    );
-    const rows = [result].flat() as Row[];
+    const names = [...Object.keys(fieldsOf(definition)), field.name];
+    if (
+      field.sample?.some(
+        (row) => !Object.hasOwn(row, field.name) || Object.keys(row).some((name) => !names.includes(name)),
+      )
+    )
+      throw new ServiceError(
+        'invalid_input',
+        `Each row of sample must have "${field.name}", and else only fields of ${tool}.`,
+      );
+
+    const rows = field.sample ?? (await this.firstRowsOf(active, hangUp));
     if (rows.length === 0)
       throw new ServiceError('conflict', `The example of ${tool} has no rows today. Build it again.`);
     const build = await this.ancestry.buildOf(active);
@@ -144,6 +152,13 @@ export class EditsService {
       basedOn: active.id,
     } as const;
     return this.start(active, { kind: 'build', change, request });
+  }
+
+  private async firstRowsOf({ tool, definition }: Version, hangUp: AbortSignal): Promise<Row[]> {
+    const { result } = await withinLimit(this.config.callLimitMs, hangUp, (signal) =>
+      this.catalog.getTool(tool).call(definition.examples[0], { signal, limit: SAMPLE_ROWS }),
+    );
+    return [result].flat() as Row[];
   }
 
   /** Publishing checks the pin again. */

@@ -10,13 +10,15 @@ export interface NewField {
   type: FieldType;
   /** Where to start, if not where the build did. */
   url?: string;
+  /** A few rows of the first example's result, each with the new field. */
+  sample?: Row[];
   /** Builds again although the recipe was edited. */
   force?: boolean;
 }
 
 /**
  * A build of the same tool with one more field. `rows` are what its first example returns today: they show the
- * compiler the fields that it has, and the new one is found by its name.
+ * compiler the fields that it has, and the new one is found by its name unless they have it too.
  */
 export function requestWithField(
   tool: ToolDefinition,

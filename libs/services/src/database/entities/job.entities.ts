@@ -114,4 +114,7 @@ export class CaptureEntity {
 
   @Column('bytea', { nullable: true })
   screenshot!: Buffer | null;
+
+  @Column('bytea', { nullable: true })
+  picture!: Buffer | null;
 }

@@ -1,0 +1,52 @@
+import { Body, Controller, HttpCode, Param, Post, Res } from '@nestjs/common';
+import { ApiNoContentResponse, ApiOkResponse } from '@nestjs/swagger';
+import type { FastifyReply } from 'fastify';
+import { JobPictures } from '#services/pictures/job-pictures';
+import { Pictures } from '#services/pictures/pictures';
+import { VersionsService } from '#services/versions/versions.service';
+import { HangUp, Route } from '../http/route-rules.js';
+import { CallPictureDto, JobPictureDto, PageOrderDto, PictureDto } from './pictures.dto.js';
+
+/** A picture shows all that a login sees on a page, which is more than its tool gives. So no app gets one. */
+@Controller('v1')
+export class PicturesController {
+  constructor(
+    private readonly pictures: Pictures,
+    private readonly jobs: JobPictures,
+    private readonly versions: VersionsService,
+  ) {}
+
+  @Post('pictures')
+  @HttpCode(200)
+  @Route('Take a picture of the page that a build would read', { needs: 'operator', hasLargeBody: true })
+  @ApiOkResponse({ type: PictureDto })
+  ofPage(@Body() body: PageOrderDto, @HangUp() hangUp: AbortSignal): Promise<PictureDto> {
+    return this.pictures.ofPage(body, hangUp);
+  }
+
+  @Post('tools/:name/picture')
+  @HttpCode(200)
+  @Route('Take a picture of the page that a call reads', { needs: 'operator' })
+  @ApiOkResponse({ type: PictureDto })
+  async ofCall(
+    @Param('name') name: string,
+    @Body() body: CallPictureDto,
+    @HangUp() hangUp: AbortSignal,
+  ): Promise<PictureDto> {
+    return this.pictures.ofCall(await this.versions.active(name), body, hangUp);
+  }
+
+  @Post('jobs/:id/picture')
+  @Route("Give the picture for a job's question or result, taking it if there is none yet", { needs: 'operator' })
+  @ApiOkResponse({ type: JobPictureDto })
+  @ApiNoContentResponse({ description: 'The job has nothing to show.' })
+  async ofJob(
+    @Param('id') id: string,
+    @HangUp() hangUp: AbortSignal,
+    @Res({ passthrough: true }) reply: FastifyReply,
+  ): Promise<JobPictureDto | undefined> {
+    const picture = await this.jobs.of(id, hangUp);
+    reply.status(picture ? 200 : 204);
+    return picture;
+  }
+}
