@@ -7,8 +7,8 @@ import { startDemoShop } from '#demo-shop';
 import { Stack } from '../../dist/apps/cli/src/stack/stack.js';
 import { temporaryEnvironment } from '../../dist/apps/cli/src/stack/temporary.js';
 import { openCamera } from './camera.mjs';
-import { whenSeeded, WHILE_EMPTY } from './scenes.mjs';
-import { seed } from './seed.mjs';
+import { whenSeeded, whenSpoiled, WHILE_EMPTY } from './scenes.mjs';
+import { seed, spoil } from './seed.mjs';
 
 const folder = resolve(process.argv[2] ?? 'dist/screenshots');
 mkdirSync(folder, { recursive: true });
@@ -21,7 +21,10 @@ try {
   const api = new Client({ url: stack.url, key: stack.key });
   camera = await openCamera(api, folder);
   await camera.shoot(WHILE_EMPTY);
-  await camera.shoot(whenSeeded(await seed({ api, shop, databaseUrl: stack.env.TOOLDROP_DATABASE_URL })));
+  const made = await seed({ api, shop, databaseUrl: stack.env.TOOLDROP_DATABASE_URL });
+  await camera.shoot(whenSeeded(made));
+  await spoil({ api, shop }, made);
+  await camera.shoot(whenSpoiled(made));
   console.log(`The screenshots are in ${folder}.`);
 } finally {
   await camera?.close();

@@ -42,7 +42,7 @@ export function whenSeeded({ tool, write, built, asking, failed, watch, healedRu
     ['tool-recipe', `/tools/${tool}/recipe`, (page) => click(page, 'Read rows')],
     ['tool-versions', `/tools/${tool}/versions`],
     ['tool-activity', `/tools/${tool}/activity`],
-    ['run', `/tools/${tool}/activity`, (page) => click(page, `Steps of run ${healedRun}`)],
+    ['run', `/tools/${tool}/activity`, (page) => click(page, `Details of run ${healedRun}`)],
     ['tool-write', `/tools/${write}`],
     ['build', '/build', fillBuildForm],
     ['jobs', '/jobs'],
@@ -62,5 +62,21 @@ export function whenSeeded({ tool, write, built, asking, failed, watch, healedRu
     ['settings-sites', '/settings/sites'],
     ['audit', '/audit'],
     ['start-connect', '/start', connect],
+  ];
+}
+
+async function askToDelete(page) {
+  await click(page, 'More for this tool');
+  await click(page, 'Delete…', 'menuitem');
+}
+
+export function whenSpoiled({ tool, write, watch }) {
+  return [
+    ['overview-failing', '/overview'],
+    ['tool-failing', `/tools/${tool}`],
+    ['tool-off', `/tools/${write}`],
+    ['tool-delete', `/tools/${tool}`, askToDelete],
+    ['watch-failing', `/watches/${watch}`],
+    ['help', '/help/my-tool-is-wrong'],
   ];
 }

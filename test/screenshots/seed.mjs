@@ -70,6 +70,14 @@ export async function seed({ api, shop, databaseUrl }) {
   return { tool: ORDERS, write: MESSAGE, built, asking, failed, watch, healedRun: healed.id };
 }
 
+/** Then the shop goes down, and a tool is switched off. */
+export async function spoil({ api, shop }, { watch, write }) {
+  shop.isDown = true;
+  await api.tools.setEnabled(write, false);
+  await api.watches.runNow(watch);
+  await until(async () => (await api.watches.get(watch)).failures);
+}
+
 async function approvals(api, asApp) {
   const ask = async (subject, message) => (await asApp.tools.run(MESSAGE, { input: { subject, message } })).approval.id;
   await api.approvals.approve(await ask('Opening hours', 'Are you open on Sundays?'));

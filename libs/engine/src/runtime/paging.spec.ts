@@ -114,7 +114,7 @@ test.each([
 test('pages that do not advance are an error', async () => {
   const stuck = await startList(() => 1);
   for (const step of [counterUntil, get({ var: 'page', cursor: '$.cursor' })]) {
-    await expectFailure(run(stuck, [step, map]), 'recipe_failed', /^steps\[0\] \(http\): the pages do not advance/);
+    await expectFailure(run(stuck, [step, map]), 'recipe_failed', /^the pages do not advance.* \(step 1\)$/);
   }
   await expectFailure(run(await startList(), [{ ...counter, query: {} }, map]), 'recipe_failed', 'do not advance');
 });
