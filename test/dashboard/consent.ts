@@ -22,6 +22,7 @@ async function boardWith(kind: 'read' | 'write', droplet: string, user?: string)
   onTestFinished(board.close);
   const login = user && (await stack.api('POST', '/v1/logins', { ...boardLogin(board.origin, user), name: user })).body;
   const file = boardToolFile(board.origin, kind, droplet);
+  if (kind === 'read') Object.assign(file.tool.recipe.steps.at(-1)!, { empty: '$.isEmpty' });
   const tool = await importTool(stack, file, login ? `?login=${login.id}` : '');
   onTestFinished(async () => void (await stack.api('DELETE', `/v1/droplets/${droplet}`)));
   const ask = async (text: string, app?: { key: string }): Promise<string> =>
@@ -206,7 +207,7 @@ export function consent(): void {
 
     board.texts = [];
     await ui.button('Run').click();
-    await ui.sees('No rows');
+    await ui.sees('The site has nothing for this input.');
     expect(await downloaded('CSV')).toBe('\uFEFFtext');
   });
 
