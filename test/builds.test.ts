@@ -1,6 +1,9 @@
 import { afterAll, afterEach, beforeAll, expect, it } from 'vitest';
 import { type DemoShop, listOrdersBuild, orderRows, productRows, searchProductsBuild, startDemoShop } from '#demo-shop';
 import { approveApp, endOf, EVENTUALLY, expectProblem } from './fixtures/api.js';
+import { callTool, connectMcp, failure } from './fixtures/mcp.js';
+import { partsOn, SESSION, startStockroom } from './fixtures/stockroom.js';
+import { runCli } from './support/cli.js';
 import { type RequestOptions, startTestStack, type TestStack } from './support/stack.js';
 
 let stack: TestStack;
@@ -34,6 +37,32 @@ it('builds a tool from a recording that can be called at once', async () => {
   expect(job.log).toContainEqual({ at: expect.any(String), stage: 'capture', text: expect.any(String) });
   expect(job.report.proved).not.toEqual([]);
   expect((await stack.api('GET', `/v1/tools/${job.tool}`)).body.fallback.strategy).toBe('browser_script');
+});
+
+it('goes on with a failed build over MCP and the command line, with the login of its file', async () => {
+  const order = await startStockroom();
+  const failed = await stack.build({ ...order, name: 'parts' });
+  expect(failed.error.missing).toEqual([{ row: 1, field: 'name', value: 'Wing nutt', nearest: 'Wing nut' }]);
+  const { body: kept } = await stack.api('GET', `/v1/jobs/${failed.id}/request`);
+  expect(kept).toMatchObject({ task: order.task, sample: order.sample, name: 'parts', file: 'curl' });
+  expect(JSON.stringify([kept, failed])).not.toContain(SESSION);
+
+  const app = await approveApp(stack, 'droplets', 'build');
+  const mcp = await connectMcp(stack.url, app);
+  expect(await callTool(mcp, 'resume_build', { id: failed.id })).toMatchObject(failure(/no job/));
+  expectProblem(await stack.api('GET', `/v1/jobs/${failed.id}/request`, undefined, app), 404, 'not_found');
+  const own = await endOf(stack, (await callTool(mcp, 'build_tool', order)).json.id);
+  expect(await callTool(mcp, 'resume_build', { id: own.id, login: failed.login })).toMatchObject(failure(/login/));
+  const resumed = await callTool(mcp, 'resume_build', { id: own.id, sample: partsOn('north') });
+  expect(await endOf(stack, resumed.json.id)).toMatchObject({ status: 'succeeded', resumes: own.id, client: app.id });
+  expectProblem(await stack.api('POST', `/v1/jobs/${own.id}/resume`, {}), 409, 'conflict', /has gone on already/);
+  expectProblem(await stack.api('POST', `/v1/jobs/${resumed.json.id}/resume`, {}), 409, 'conflict', /has succeeded/);
+
+  const env = { ...process.env, TOOLDROP_URL: stack.url, TOOLDROP_API_KEY: stack.key };
+  const { stdout, stderr } = await runCli(['resume', failed.id, '--nearest'], env);
+  expect(stdout, stderr).toBe('droplet_stockroom_parts\n');
+  expect(stderr).toContain('going on with the pages that were captured before');
+  expect((await run('droplet_stockroom_parts', { shelf: 'south' })).body.result).toEqual(partsOn('south'));
 });
 
 it('lets an app build on a known site, under derived names, and see only its own jobs', async () => {

@@ -25,6 +25,7 @@ it.each([
 it('lets only a build be large', () => {
   const check = (params: object) => () => checkSize({ 'content-length': '2000000' }, { params });
   expect(check({ name: 'build_tool' })).not.toThrow();
+  expect(check({ name: 'resume_build' })).not.toThrow();
   expect(check({ name: 'run_tool', arguments: { name: 'build_tool' } })).not.toThrow();
   expect(check({ name: 'droplet_notes_add' })).toThrow(/1 MiB/);
 });

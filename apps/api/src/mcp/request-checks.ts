@@ -29,7 +29,8 @@ export function checkSize({ 'content-length': length }: IncomingHttpHeaders, bod
   if (Number(length ?? JSON.stringify(body ?? null).length) <= BODY_LIMIT_BYTES) return;
   const call = isObject(body) && isObject(body.params) ? body.params : {};
   const name = call.name === 'run_tool' && isObject(call.arguments) ? call.arguments.name : call.name;
-  if (name !== 'build_tool') throw new ServiceError('invalid_input', 'Only build_tool takes more than 1 MiB.');
+  if (name !== 'build_tool' && name !== 'resume_build')
+    throw new ServiceError('invalid_input', 'Only build_tool and resume_build take more than 1 MiB.');
 }
 
 function hostnameOf(url: string): string {

@@ -50,7 +50,8 @@ export function JobView({ job, next, onResumed }: Props): ReactNode {
       {job.status === 'failed' && (
         <Problem
           title={`The ${JOB_NAMES[job.kind].toLowerCase()} failed`}
-          error={job.error}
+          // The form that goes on with a build is right below.
+          error={job.error?.remedy?.action === 'resume_build' ? { ...job.error, remedy: undefined } : job.error}
           tool={job.kind === 'build' ? undefined : job.tool}
         />
       )}

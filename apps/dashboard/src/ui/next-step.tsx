@@ -54,7 +54,7 @@ function stepFor({ code, remedy }: Fault, tool: string | undefined, again: React
     case 'find_tool':
       return <StepLink href="/build">Build a tool</StepLink>;
     case 'follow_job':
-      return <StepLink href={`/jobs/${id}`}>See the heal</StepLink>;
+      return <StepLink href={`/jobs/${id}`}>{code === 'conflict' ? 'See the job' : 'See the heal'}</StepLink>;
     case 'answer_job':
       return <StepLink href={`/jobs/${id}`}>Answer the question</StepLink>;
     case 'resume_build':

@@ -19,7 +19,7 @@ import { turnMoves } from './moves/turns.js';
 import { formMoves, sendingMoves } from './moves/forms.js';
 import { guessedMoves, linkMoves } from './moves/links.js';
 import { Screen } from '../page/screen.js';
-import { asksForPassword } from '../page/sign-in-wall.js';
+import { asksForPassword, isSignInWall } from '../page/sign-in-wall.js';
 import { improvesOn, isBetter, isComplete } from './standing.js';
 import { hasMark, type Mark, type Move, type Outlook, type Stop, type Finding } from './types.js';
 import { HeldBack, isFatal, type Walker } from './walker.js';
@@ -57,6 +57,7 @@ export class Explorer {
   private readonly deadline: number;
   private looks = 0;
   private movesAtBest = 0;
+  private isStartWalled = false;
 
   constructor(
     private readonly walker: Walker,
@@ -74,7 +75,9 @@ export class Explorer {
     const { url } = this.clues.task;
     const move: Move = { key: url, about: 'the start page', gestures: [{ op: 'goto', url }], promise: 0, marks: [] };
     this.report(`open ${shownAddress(url)}`);
-    return this.visit(move, undefined);
+    const start = await this.visit(move, undefined);
+    this.isStartWalled = !isSamePath(new URL(start.url), new URL(url)) && isSignInWall(start.screen.page);
+    return start;
   }
 
   /** A question comes last: when all that is likely has been tried, and a few guesses too. */
@@ -140,7 +143,11 @@ export class Explorer {
   private leads(): Lead[] {
     const { best } = this;
     const leads = this.frontier.ranked();
-    if (!best?.finding.isWhole && !best?.finding.isNear) return leads;
+    if (!best?.finding.isWhole && !best?.finding.isNear) {
+      // What the start had to show is private, so the site's public pages are worth a few likely moves and no guess.
+      const isHopeless = this.isStartWalled && (!best || this.clues.task.sample.length === 0);
+      return isHopeless ? leads.filter(({ move }) => move.promise >= BLIND && this.tried.length < PATIENCE) : leads;
+    }
     const spent = this.tried.length - this.movesAtBest;
     if (isComplete(best)) return spent < PATIENCE ? leads.filter((lead) => improvesOn(best, lead)) : [];
     return spent < PATIENCE

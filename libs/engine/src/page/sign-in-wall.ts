@@ -1,7 +1,8 @@
+import type { Element } from 'domhandler';
 import { selectAll, ToolError, type Page } from '#recipes';
 import { shownAddress } from '../net/addresses.js';
 import { isAddress } from './columns.js';
-import { listsOn } from './listings.js';
+import { isAside, listsOn } from './listings.js';
 import { signOutControl } from './sign-in-signs.js';
 import { isUnseen } from './visibility.js';
 
@@ -12,15 +13,18 @@ export class LoginNeeded extends ToolError {
   }
 }
 
-export function asksForPassword(page: Page): boolean {
-  return selectAll('input[type="password" i]', page.html).some((field) => !isUnseen(field));
+function passwordFieldsOn(page: Page): Element[] {
+  return selectAll('input[type="password" i]', page.html).filter((field) => !isUnseen(field));
 }
 
-/** A page with rows of its own is no wall, whatever box it has at its side. */
+export function asksForPassword(page: Page): boolean {
+  return passwordFieldsOn(page).length > 0;
+}
+
+/** A sign-in at the side of a page is no wall, and neither is one beside rows. */
 export function isSignInWall(page: Page): boolean {
-  if (!asksForPassword(page) || signOutControl(page)) return false;
+  if (passwordFieldsOn(page).every(isAside) || signOutControl(page)) return false;
   return listsOn(page).every(
-    ({ isAside, rows, columns }) =>
-      isAside || rows.length < 3 || columns.filter((column) => !isAddress(column)).length < 2,
+    (list) => list.isAside || list.rows.length < 3 || list.columns.filter((column) => !isAddress(column)).length < 2,
   );
 }

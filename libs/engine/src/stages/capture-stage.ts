@@ -178,7 +178,9 @@ export async function captureAmong(
   // With inputs that the earlier build chose, its way would freeze them into the tool.
   if (given.sample === undefined || (inferred && !sameValue(inferred.inputs, given.inputs ?? {}))) return undefined;
   const task = taskOf(given);
-  return showsWholeSample(moments, task) ? withRows({ moments }, given, given, context, access) : undefined;
+  // The start address was the file's own request, whose answer is the same for any sample.
+  const isAnswer = moments[0]!.html === '' && moments[0]!.exchanges.some((each) => isAddressOf(each, task.url));
+  return isAnswer || showsWholeSample(moments, task) ? withRows({ moments }, given, given, context, access) : undefined;
 }
 
 /** A lapsed session may still show the sample, so a capture that looks signed out is made again after a new sign-in. */

@@ -1,5 +1,7 @@
 import { describe, expect, test } from 'vitest';
+import { Page } from '#recipes';
 import { answering } from '../infer/testing/reading.js';
+import { isSignInWall, LoginNeeded } from '../page/sign-in-wall.js';
 import { FEW } from '../questions/few-options.js';
 import { redirect, Reply, sharedEngine, startSite, type Visit } from '../runtime/testing/site.js';
 import { importTraffic } from '../traffic/import.js';
@@ -51,6 +53,21 @@ describe('a sign-in wall', () => {
     ['at the end of a recording', walled, { steps: [] }, '/in'],
   ])('%s asks for a login, and for no action', async (_, routes, request, path) => {
     await expect(build(routes, request)).rejects.toMatchObject({ signInUrl: expect.stringMatching(`\\d${path}$`) });
+  });
+
+  test('at the start is not followed by a search of the public pages', async () => {
+    const wall = page('<a href="/1">Lichen</a><form method="post"><input name="u"><input type="password"></form>');
+    const site = await startSite({ '/': () => redirect('/in'), '*': () => wall });
+    const context = { engine: sharedEngine(), ...site.access, report: () => undefined };
+    await expect(captureTask({ url: site.origin, task: 'List the plants.' }, context)).rejects.toThrow(LoginNeeded);
+    expect(site.visits.map(({ path }) => path)).not.toContain('/1');
+  });
+
+  test('is not a box at the side of a record', () => {
+    const box = '<form><input name="u"><input type="password"></form>';
+    const isWall = (text: string) => isSignInWall(new Page({ url: 'http://site.test/', text }));
+    expect(isWall(`<main><h1>Welcome</h1>${box}</main>`)).toBe(true);
+    expect(isWall(`<aside>${box}</aside><main><h1>Giant Fern</h1><p>$8.50</p></main>`)).toBe(false);
   });
 });
 

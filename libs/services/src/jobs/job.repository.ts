@@ -272,7 +272,9 @@ export class JobRepository {
 async function demandNotResumed(transaction: EntityManager, resumes: string): Promise<void> {
   const status = In<JobStatus>(['running', 'waiting', 'succeeded']);
   const later = await transaction.findOne(JobEntity, { where: { resumes, status }, select: { id: true } });
-  if (later) throw new ServiceError('conflict', `This build has gone on already, as job ${later.id}.`);
+  if (!later) return;
+  const remedy = { action: 'follow_job', id: later.id } as const;
+  throw new ServiceError('conflict', 'This build has gone on already, as another job.', { remedy });
 }
 
 /** Each owner has its own count, so that one app cannot shut the others out. */
