@@ -1,4 +1,5 @@
-import type { ToolDefinition } from '#recipes';
+import { asText } from '#engine/values/text';
+import { type Condition, escapeTemplate, type Correction, type Recipe, type ToolDefinition } from '#recipes';
 
 /** What a tool holds of a site's rows: its examples, checks and corrections, and the choices that its lookups and its schema name. */
 export type QuotingParts = Pick<
@@ -9,6 +10,15 @@ export type QuotingParts = Pick<
 function without<T>(value: T, isQuoting: (key: string, member: unknown) => boolean, blank?: object): T {
   const text = JSON.stringify(value, (key, member: unknown) => (isQuoting(key, member) ? blank : member));
   return value === undefined ? value : (JSON.parse(text) as T);
+}
+
+/** A recipe may leave out one corrected row by a value of its own. */
+function withoutNamedRows(recipe: Recipe, corrections: Correction[] = []): Recipe {
+  const values = corrections.flatMap(({ notRows = [] }) => notRows.flatMap((row) => Object.values(row)));
+  const quotes = new Set(values.map((value) => escapeTemplate(asText(value))));
+  const isOpen = ({ is, value = '' }: Condition): boolean => is !== 'different' || !quotes.has(value);
+  const steps = recipe.steps.map((step) => ('where' in step ? { ...step, where: step.where?.filter(isOpen) } : step));
+  return { ...recipe, steps };
 }
 
 /** The parts to encrypt, and a definition without their quotes that still runs if the key is lost. */
@@ -27,8 +37,8 @@ export function partsOfDefinition(whole: ToolDefinition): { clear: ToolDefinitio
     corrections: undefined,
     summary: summary.split(' Takes ')[0]!,
     inputSchema: without(inputSchema, isHint),
-    recipe: without(recipe, isChoices, {}),
-    fallback: without(fallback, isChoices, {}),
+    recipe: without(withoutNamedRows(recipe, corrections), isChoices, {}),
+    fallback: without(fallback && withoutNamedRows(fallback, corrections), isChoices, {}),
   };
   return { clear, quoting: { examples, checks, corrections, summary, inputSchema, recipe, fallback } };
 }

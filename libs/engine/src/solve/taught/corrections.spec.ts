@@ -214,6 +214,15 @@ describe('a row that does not belong', () => {
     expect((await corrected(narrow, draw, { input, rows: correction.notRows })).read(draw(2))).toEqual(stock(2));
   });
 
+  test('stays out when a field is added, though the row that taught it has gone', async () => {
+    const draw = marked(classed, noted(''));
+    const names = SAMPLE.map(({ name }) => ({ name }));
+    const { step } = await corrected(await built(draw, names), draw, correction, names);
+    const taught = { corrections: [correction], former: [{ strategy: 'html_fetch' as const, steps: [step] }] };
+    const wider = await solve(draw(0), SAMPLE, { others: [draw(0), draw(2)], taught });
+    expect(wider.read(draw(2))).toEqual(others(2));
+  });
+
   test('stays out after a redesign', async () => {
     const card = ({ name, price }: (typeof SAMPLE)[0], isOut: boolean) =>
       `<article class="card"><h3>${name}</h3><p class="cost">${money(price)}</p>${isOut ? '<em>Sold out</em>' : ''}</article>`;
