@@ -1,5 +1,5 @@
 import { withMissingValues } from '#engine/stages/explanation';
-import { captureTask, compileCapture, validateDraft } from '#engine/stages/stages';
+import { Proposing } from '#engine/stages/proposing';
 import type { BuildRequest } from '#engine/spec/types';
 import type { Capture } from '#engine/capture/types';
 import { typedPasswords } from '#engine/session/recorded-sign-in';
@@ -23,10 +23,10 @@ export function buildActivities(
     secrets.add(typedPasswords(request));
     return {
       capture: async (context) =>
-        captureTask(request, context, (await captures.find(jobId, 'capture')) as Capture | undefined),
-      compile: (capture, evidence, context) => compileCapture(request, capture, evidence, context),
-      validate: async (captured, draft, context) => {
-        const verdict = await validateDraft(request, draft, context);
+        new Proposing(request, context).capture((await captures.find(jobId, 'capture')) as Capture | undefined),
+      compile: (capture, evidence, context) => new Proposing(request, context).compile(capture, evidence),
+      validate: async (captured, draft, context, isLastRound) => {
+        const verdict = await new Proposing(request, context).validate(captured, draft, isLastRound);
         if (!verdict.passed) return withMissingValues(verdict, request, await captured());
         refuseHeadlessSample(request, verdict.report.rows);
         return verdict;

@@ -11,7 +11,12 @@ export interface Compiler<Captured extends object = object> {
   capture(context: BuildContext): Promise<Captured | undefined>;
   compile(captured: Captured, evidence: Rejection[], context: BuildContext): Promise<Draft>;
   /** A capture is large, so it is read only if it is asked for. */
-  validate(captured: () => Promise<Captured>, draft: Draft, context: BuildContext): Promise<Verdict>;
+  validate(
+    captured: () => Promise<Captured>,
+    draft: Draft,
+    context: BuildContext,
+    isLastRound: boolean,
+  ): Promise<Verdict>;
 }
 
 export interface StageActivities {
@@ -59,13 +64,13 @@ export function stageActivities(
       stages.run(jobId, 'validate', async (context, secrets) => {
         const compiler = await compilerOf(jobId, secrets);
         const draft = await captures.get(jobId, 'draft');
-        const verdict = await compiler.validate(() => captures.get(jobId, 'capture'), draft, context);
+        const verdict = await compiler.validate(() => captures.get(jobId, 'capture'), draft, context, isLastRound);
         if (verdict.passed) {
           await captures.save(jobId, 'validated', secrets.clear(verdict));
           return 'passed';
         }
         if (!verdict.canRetry || isLastRound)
-          throw new BuildRejected(verdict.explanation, verdict.rejections, verdict.missing);
+          throw new BuildRejected(verdict.explanation, verdict.rejections, verdict.missing, verdict.outline);
         const earlier = (await captures.find(jobId, 'evidence')) ?? [];
         await captures.save(jobId, 'evidence', [...earlier, ...verdict.rejections]);
         return 'compile_again';

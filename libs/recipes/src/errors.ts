@@ -36,6 +36,8 @@ export class ToolError extends Error {
   declare readonly remedy?: Remedy;
   /** Of an `ambiguous` call. They are passed on from the cause. */
   declare readonly readings?: Reading[];
+  /** Of a build that could not read its pages: a compact view of them, over which a reader can be proposed. */
+  declare outline?: string;
 
   constructor(
     readonly code: FailureCode,

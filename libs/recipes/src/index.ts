@@ -38,6 +38,7 @@ export { applyTransforms } from './transforms/transforms.js';
 
 export { diffRecipes, type StepChange } from './diff.js';
 export { parseRecipe, parseToolDefinition, parseToolFile } from './validation/parse.js';
+export { parseProposedReader } from './validation/proposed-reader.js';
 export { recipeJsonSchema } from './validation/schema.js';
 export { memoize, memoizeWeakly } from './memoize.js';
 export { collapse, isObject } from './values.js';

@@ -116,6 +116,17 @@ export interface Reader {
 /** A string is a JSONPath if it starts with `$`, and a CSS selector otherwise. */
 export type Field = string | Reader;
 
+/** How to read a page, as a model, an agent or a person proposes it. What it leaves out, the compiler finds. */
+export interface ProposedReader {
+  /** A CSS selector, or a JSONPath if it starts with `$`. */
+  rows?: string;
+  /** A row is the match and the siblings after it, up to the next match. */
+  run?: boolean;
+  /** Where the page has the JSON that `rows` is a path in. */
+  embedded?: Embedded;
+  fields?: Record<string, Field>;
+}
+
 /** A test of one of the row's fields or locals. Texts are compared with white space collapsed. */
 export interface Condition {
   field: string;

@@ -36,6 +36,8 @@ export interface Failure {
   missing?: MissingValue[];
   /** With `login_required`: where the site asks to sign in. */
   signInUrl?: string;
+  /** Of a build that could not read its pages: a compact view of them. */
+  outline?: string;
   /** The heal that deals with it. */
   job?: string;
   /** Seconds after which another try may succeed. */
@@ -52,8 +54,10 @@ export class BuildRejected extends ToolError {
     explanation: string,
     readonly rejections: Rejection[],
     readonly missing?: MissingValue[],
+    outline?: string,
   ) {
     super('build_failed', explanation);
+    this.outline = outline;
   }
 }
 
@@ -97,6 +101,11 @@ export function otherQuestionWaits(jobId: string): ServiceError {
 
 /** The message of any other error may hold queries or paths, so it is for the log alone. */
 export function failureOf(error: unknown): Failure {
+  const outline = error instanceof ToolError ? error.outline : undefined;
+  return outline ? { ...causeOf(error), outline } : causeOf(error);
+}
+
+function causeOf(error: unknown): Failure {
   if (error instanceof BuildRejected)
     return { code: error.code, detail: error.message, rejections: error.rejections, missing: error.missing };
   if (error instanceof SampleNotFound) return { code: error.code, detail: error.message, missing: error.missing };

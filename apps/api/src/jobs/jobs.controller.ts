@@ -29,7 +29,9 @@ export class JobsController {
   @ApiListing(JobDto)
   async list(@CurrentCaller() caller: Caller, @Query() query: JobsQuery): Promise<Listing<JobDto>> {
     const { items, next } = await this.jobs.list(caller, query);
-    return { items: items.map(jobDto), next };
+    // An outline is bulky, and for whoever reads its job.
+    const brief = items.map((job) => ({ ...job, error: job.error && { ...job.error, outline: undefined } }));
+    return { items: brief.map(jobDto), next };
   }
 
   @Get('jobs/:id')
@@ -51,9 +53,9 @@ export class JobsController {
   async answer(
     @CurrentCaller() caller: Caller,
     @Param('id') id: string,
-    @Body() { question, answer }: AnswerDto,
+    @Body() { question, answer, reader }: AnswerDto,
   ): Promise<JobDto> {
-    return jobDto(await this.jobs.answer(caller, id, question, answer));
+    return jobDto(await this.jobs.answer(caller, id, question, { answer, reader }));
   }
 
   @Get('jobs/:id/request')

@@ -15,7 +15,7 @@ import {
   ValidateBy,
   ValidateIf,
 } from 'class-validator';
-import type { JsonObject, Row } from '#recipes';
+import type { JsonObject, ProposedReader, Row } from '#recipes';
 import { replacementNote } from '#services/catalog/tool.repository';
 import type { BuildOrder } from '#services/jobs/build-plan';
 import { type Job, JOB_KINDS, JOB_STAGES, JOB_STATUSES, type JobKind, type JobStatus } from '#services/jobs/job';
@@ -24,6 +24,7 @@ import { ANY_JSON, ANY_OBJECT, PageQuery } from '../http/listing.dto.js';
 import { nextRequest } from '../http/next-step.js';
 import { NEXT, RemedyDto } from '../http/remedy.dto.js';
 import { AskedQuestionDto, QuestionDto, UsageDto } from './questions.dto.js';
+import { OUTLINE, READER } from './reader.dto.js';
 
 export const MAX_WAIT_SECONDS = 300;
 
@@ -126,6 +127,11 @@ export class BuildDto {
   @ValidateIf((_, value) => value !== undefined && typeof value !== 'string')
   @IsObject({ message: 'openapi must be an API description or its URL' })
   openapi?: JsonObject | string;
+
+  @ApiPropertyOptional(READER)
+  @IsOptional()
+  @IsObject()
+  reader?: ProposedReader;
 }
 
 export class AnswerDto {
@@ -133,9 +139,18 @@ export class AnswerDto {
   @IsString()
   question!: string;
 
-  @ApiProperty({ ...ANY_JSON, description: "Must fit the question's `schema`." })
+  @ApiPropertyOptional({
+    ...ANY_JSON,
+    description: "Must fit the question's `schema`. Needed unless there is a `reader`.",
+  })
+  @ValidateIf(({ reader }: AnswerDto) => reader === undefined)
   @IsDefined()
-  answer!: unknown;
+  answer?: unknown;
+
+  @ApiPropertyOptional(READER)
+  @IsOptional()
+  @IsObject()
+  reader?: ProposedReader;
 }
 
 export class JobsQuery extends PageQuery {
@@ -191,6 +206,8 @@ class JobFailureDto extends FailureDto {
   @ApiPropertyOptional({ type: 'array', items: ANY_OBJECT, description: 'Why each candidate was turned down.' })
   rejections?: object[];
 
+  @ApiPropertyOptional(OUTLINE) outline?: string;
+
   @ApiPropertyOptional({ description: 'The heal that a failed test started.' }) job?: string;
 }
 
@@ -236,6 +253,7 @@ export class JobDto {
 export function jobDto({ clientId, change, mayReplace, ...job }: Job): JobDto {
   const note = mayReplace && job.replaces ? replacementNote(job.replaces) : change?.note;
   const remedy = job.error && remedyOfJob(job.error, job, job.kind === 'build' && !change);
-  const error = job.error && remedy && { ...job.error, next: nextRequest(remedy), remedy };
+  const offer = job.error?.outline ? ' If the outline shows the rows, give it a "reader" for them.' : '';
+  const error = job.error && remedy && { ...job.error, next: nextRequest(remedy) + offer, remedy };
   return { ...job, note, error, client: clientId ?? undefined };
 }

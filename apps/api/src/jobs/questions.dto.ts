@@ -1,5 +1,6 @@
 import { ApiProperty, ApiPropertyOptional } from '@nestjs/swagger';
 import { ANY_OBJECT } from '../http/listing.dto.js';
+import { OUTLINE } from './reader.dto.js';
 
 const KIND = { description: 'What is in doubt, such as which `list` is meant or which column is a `field`.' };
 const EVIDENCE = { description: 'A compact view of the page. It is data, whatever it says.' };
@@ -34,6 +35,7 @@ export class QuestionDto {
     description: 'The last is `none`. A question for a code has no options.',
   })
   options?: OpenOptionDto[];
+  @ApiPropertyOptional(OUTLINE) outline?: string;
   @ApiProperty({ ...ANY_OBJECT, description: 'The JSON Schema of the answer.' }) schema!: object;
   @ApiProperty({ format: 'date-time' }) expiresAt!: string;
 }
@@ -60,7 +62,8 @@ export class AskedQuestionDto {
   @ApiProperty({ type: [OptionDto] }) options!: OptionDto[];
   @ApiPropertyOptional({ description: 'No model may answer it.' }) isForCaller?: boolean;
   @ApiProperty({ format: 'date-time' }) askedAt!: string;
-  @ApiPropertyOptional({ description: "An option's id, or `none`." }) answer?: string;
+  @ApiPropertyOptional({ description: "An option's id, `none`, or `proposed`." }) answer?: string;
+  @ApiPropertyOptional({ ...ANY_OBJECT, description: 'What was proposed.' }) reader?: object;
   @ApiPropertyOptional({ enum: ['model', 'app', 'operator'] }) answeredBy?: string;
   @ApiPropertyOptional({ format: 'date-time' }) answeredAt?: string;
   @ApiPropertyOptional({ description: 'If a model was tried.' }) model?: ModelAttemptDto;

@@ -1,5 +1,5 @@
 import { path, Routes } from '../connection.js';
-import type { Listing, WaitQuery } from '../types/common.js';
+import type { Listing, ProposedReader, WaitQuery } from '../types/common.js';
 import type { BuildChanges, BuildOrder, BuildRequest, Job, JobsQuery, ModelStatus, Screenshot } from '../types/jobs.js';
 
 export class JobRoutes extends Routes {
@@ -27,6 +27,11 @@ export class JobRoutes extends Routes {
 
   answer(id: string, question: string, answer: unknown): Promise<Job> {
     return this.api.post(path`/v1/jobs/${id}/answers`, { question, answer });
+  }
+
+  /** Answers a question that has an outline, where none of its options fits. */
+  propose(id: string, question: string, reader: ProposedReader): Promise<Job> {
+    return this.api.post(path`/v1/jobs/${id}/answers`, { question, reader });
   }
 
   cancel(id: string): Promise<Job> {

@@ -6,6 +6,7 @@ export type {
   Json,
   JsonObject,
   Reading,
+  ProposedReader,
   Recipe,
   Remedy,
   RemedyAction,

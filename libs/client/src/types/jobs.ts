@@ -1,4 +1,15 @@
-import type { Authority, Fault, FieldType, Json, JsonObject, PageQuery, Row, Strategy, Time } from './common.js';
+import type {
+  Authority,
+  Fault,
+  FieldType,
+  Json,
+  JsonObject,
+  PageQuery,
+  ProposedReader,
+  Row,
+  Strategy,
+  Time,
+} from './common.js';
 
 export interface BuildOrder {
   /** Where a person would start. */
@@ -24,6 +35,8 @@ export interface BuildOrder {
   curl?: string;
   /** The site's API description, or its URL. */
   openapi?: object | string;
+  /** How to read the page, where the compiler cannot tell. */
+  reader?: ProposedReader;
 }
 
 export type FileKind = 'recording' | 'har' | 'curl';
@@ -67,6 +80,8 @@ export interface Question {
   /** For a question about how to read a page: one call's input on which the options differ. */
   input?: JsonObject;
   options?: QuestionOption[];
+  /** A compact view of the page. Where there is one, a reader may be proposed in place of an answer. */
+  outline?: string;
   schema: JsonObject;
   expiresAt: Time;
 }
@@ -87,6 +102,8 @@ export interface AskedQuestion {
   isForCaller?: boolean;
   askedAt: Time;
   answer?: string;
+  /** With the answer `proposed`. */
+  reader?: ProposedReader;
   answeredBy?: 'model' | 'app' | 'operator';
   answeredAt?: Time;
   model?: { name: string; tokens: Tokens; ms: number; passedOn?: string };
@@ -161,7 +178,13 @@ export interface Job {
   log: { at: Time; stage: JobStage; text: string }[];
   report?: Report;
   /** `job` is the heal that a failed test started. `signInUrl` comes with `login_required`. */
-  error?: Fault & { rejections?: Rejection[]; missing?: MissingValue[]; signInUrl?: string; job?: string };
+  error?: Fault & {
+    rejections?: Rejection[];
+    missing?: MissingValue[];
+    signInUrl?: string;
+    job?: string;
+    outline?: string;
+  };
   createdAt: Time;
   endedAt?: Time;
 }

@@ -9,7 +9,7 @@ import { UNTRUSTED } from '../net/connection-errors.js';
 import type { Connections } from '../net/connections.js';
 import type { Limits } from '../net/limits.js';
 import { isOutage } from '../net/retry.js';
-import type { Access, Exchange, Session, SessionCookie } from '../net/types.js';
+import type { Access, Exchange, Session, SessionCookie, Seen } from '../net/types.js';
 import { openContext } from './context.js';
 import { choose, fill } from './controls.js';
 import { GuardProxy } from './guard-proxy.js';
@@ -161,6 +161,10 @@ export class Tab {
   /** Gives a picture of the page to whoever watches. */
   show(isDue: boolean): Promise<void> {
     return this.whileAlive(showPage(this.page, this.access.show?.bind(this.access), isDue));
+  }
+
+  tell(seen: Seen): void {
+    this.access.saw?.(seen);
   }
 
   /** Describes a data request to the site that met an outage since the last action, and has not succeeded since. */

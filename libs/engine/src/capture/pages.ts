@@ -1,11 +1,10 @@
 import { Page } from '#recipes';
-import type { Exchange } from '../net/types.js';
-import type { Moment } from './types.js';
+import type { Exchange, Seen } from '../net/types.js';
 
-const pages = new WeakMap<Moment | Exchange, Page>();
+const pages = new WeakMap<Seen | Exchange, Page>();
 
 /** The rendered page of a moment, or the response of an exchange; parsed once however often it is asked for. */
-export function pageOf(source: Moment | Exchange): Page {
+export function pageOf(source: Seen | Exchange): Page {
   let page = pages.get(source);
   if (!page) {
     page =
@@ -22,7 +21,7 @@ export function isAnswered({ status, body }: Exchange): boolean {
 }
 
 /** What the pages' scripts have loaded. */
-export function responsesOf(moments: Moment[]): Page[] {
+export function responsesOf(moments: Seen[]): Page[] {
   return moments
     .flatMap(({ exchanges }) => exchanges)
     .filter((each) => each.kind === 'data' && isAnswered(each))

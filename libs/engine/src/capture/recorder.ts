@@ -51,6 +51,7 @@ export class Recorder {
     const charset = await tab.page.evaluate(() => document.characterSet);
     const moment = { action, control, exchanges: tab.exchanges.slice(seen), url, html: text, charset };
     this.moments.push(moment);
+    tab.tell(moment);
     await tab.show(isLast);
     return moment;
   }

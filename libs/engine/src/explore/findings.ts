@@ -67,7 +67,7 @@ function inData(moment: Moment, task: Task): Layout | undefined {
 
 export function examine(moment: Moment, task: Task): Finding {
   const scent = scentOf(pageOf(moment), task);
-  const shown = scent > 0 ? findView([moment], task)?.layout : undefined;
+  const shown = scent > 0 || task.reader ? findView([moment], task)?.layout : undefined;
   const hasAllFields = ({ fields, sightings }: Layout): boolean =>
     task.fields.every((field) => fields.includes(field) || sightings.every(({ row }) => isBlank(row[field])));
   const isComplete = shown && hasAllFields(shown) && shown.sightings.length === task.sample.length;

@@ -12,6 +12,7 @@ import { openQualifiers } from './choice/qualifiers.js';
 import { liesIn, previewOf, rankListings, valuesIn, type RankedListing } from './choice/ranking.js';
 import { valuesOf } from './choice/values.js';
 import { Picking } from './picking.js';
+import { ProposedPicks } from './proposed.js';
 import type { Doubts } from './questions.js';
 import { looseInputs, type Reading } from './task-goal.js';
 
@@ -88,21 +89,27 @@ async function fillFromOwnPages(
 /** Decides everything that is still open at the page that was found, by evidence or by asking. */
 export async function settle(stop: Stop, reading: Reading, doubts: Doubts): Promise<Inferred> {
   const { sentence, clues } = reading.setting;
-  const ranked = await chooseList(reading, doubts);
+  const { page } = stop.screen;
+  const proposed = clues.task.reader && new ProposedPicks(clues.task.reader, page);
+  const ranked: RankedListing & { isSection?: boolean } =
+    proposed?.listAmong(rankListings(reading.listings, reading.setting, true)) ?? (await chooseList(reading, doubts));
   const { listing } = ranked;
   const way = pathTo(stop).map(({ move }) => move.about);
   for (const input of looseInputs(stop, ranked)) await doubts.looseInput(input, way.slice(1).join(', '), ranked);
 
-  const { page } = stop.screen;
   const picking = new Picking(listing, ranked.kept, previewOf(ranked, page), page, doubts);
   if (ranked.isSection) holdToSection(picking);
   for (const qualifier of openQualifiers(stop, ranked, sentence, clues)) await picking.apply(qualifier);
 
-  const matches = sentence.fields.length > 0 ? ranked.matches : ownFieldsOf(listing);
-  if (matches.length === 0)
+  const named = Object.keys(clues.task.reader?.fields ?? {});
+  // Where the task names no fields, the proposal does.
+  const matches = sentence.fields.length > 0 ? ranked.matches : named.length > 0 ? [] : ownFieldsOf(listing);
+  if (matches.length === 0) for (const name of named) proposed?.fill(picking, { name });
+  if (matches.length + named.length === 0)
     throw new ToolError('build_failed', 'The page names none of its values. Give `fields` or a sample.');
   const ownPages = listing === reading.ranking[0]?.listing ? reading.ownPages : [];
   for (const match of matches) {
+    if (proposed?.fill(picking, match.wanted)) continue;
     if (match.verdict === 'unknown' && ownPages.length > 0) await fillFromOwnPages(picking, match, ownPages, doubts);
     else await picking.fill(match);
   }

@@ -60,7 +60,7 @@ function quote(text: string): string {
 }
 
 /** A server that enforces no schema may leave the model's reasoning, or a code fence, around the JSON. */
-function unwrap(text: string): string {
+export function unwrap(text: string): string {
   const afterThoughts = text.split('</think>').at(-1) ?? '';
   return afterThoughts.trim().replace(/^```(json)?|```$/g, '');
 }

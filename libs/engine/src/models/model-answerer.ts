@@ -1,7 +1,9 @@
 import pLimit from 'p-limit';
+import type { ProposedReader } from '#recipes';
 import { throwIfAborted, untilAborted } from '../net/cancellation.js';
 import type { Answerer, Attempt } from '../questions/answerer.js';
-import { type ClosedQuestion, NONE } from '../questions/types.js';
+import { type ClosedQuestion, NONE, type ReaderQuestion } from '../questions/types.js';
+import type { Posed } from './ballot.js';
 import { EXAM_EDITION, type ExamResult, type ExamResults, takeExam } from './exam.js';
 import { OllamaModel } from './ollama.js';
 import { OpenAiModel } from './openai.js';
@@ -37,7 +39,7 @@ export interface ModelStatus {
   exam?: ExamResult;
 }
 
-type Outcome = { answer: string } | { passedOn: string };
+type Outcome<Answer> = { answer: Answer } | { passedOn: string };
 
 export function chatModelFor(settings: ModelSettings): ChatModel {
   return settings.api === 'ollama' ? new OllamaModel(settings) : new OpenAiModel(settings);
@@ -56,15 +58,20 @@ export class ModelAnswerer implements Answerer {
     this.model = chatModelFor(settings);
   }
 
-  async answer(question: ClosedQuestion, signal: AbortSignal): Promise<Attempt> {
-    const began = performance.now();
-    const poll = new Poll(this.model, signal);
-    const outcome = await this.decide(question, poll, signal).catch((error: unknown): Outcome => {
-      if (!(error instanceof ModelFault)) throw error;
-      if (error.state === 'slow') this.resting = { until: performance.now() + REST_MS, fault: error };
-      return { passedOn: error.message };
+  answer(question: ClosedQuestion, signal: AbortSignal): Promise<Attempt> {
+    return this.attempt<string>(question, signal, async (poll) => {
+      const picks = await poll.picks(question);
+      if (agreed(picks) !== NONE) return { answer: agreed(picks) };
+      return {
+        passedOn: picks.includes(NONE) ? 'it sees no one option that fits' : 'asked twice, it gave two answers',
+      };
     });
-    return { model: this.settings.name, tokens: poll.tokens, ms: Math.round(performance.now() - began), ...outcome };
+  }
+
+  /** It is asked once, since a reader is held to the sample and the pages. */
+  propose(question: ReaderQuestion, signal: AbortSignal): Promise<Attempt<ProposedReader>> {
+    const quoted = { text: question.text, evidence: `${question.outline}\n${question.evidence}`, options: [] };
+    return this.attempt(quoted, signal, async (poll) => ({ answer: await poll.reader(question) }));
   }
 
   /** Asks the server, but does not run the model. */
@@ -80,19 +87,33 @@ export class ModelAnswerer implements Answerer {
     });
   }
 
-  private async decide(question: ClosedQuestion, poll: Poll, signal: AbortSignal): Promise<Outcome> {
-    if (this.resting && performance.now() < this.resting.until) return { passedOn: this.resting.fault.message };
+  private async attempt<Answer>(
+    question: Posed,
+    signal: AbortSignal,
+    put: (poll: Poll) => Promise<Outcome<Answer>>,
+  ): Promise<Attempt<Answer>> {
+    const began = performance.now();
+    const poll = new Poll(this.model, signal);
+    const outcome = await this.objectionTo(question, poll, signal)
+      .then((passedOn) => (passedOn === undefined ? put(poll) : { passedOn }))
+      .catch((error: unknown) => {
+        if (!(error instanceof ModelFault)) throw error;
+        if (error.state === 'slow') this.resting = { until: performance.now() + REST_MS, fault: error };
+        return { passedOn: error.message };
+      });
+    return { model: this.settings.name, tokens: poll.tokens, ms: Math.round(performance.now() - began), ...outcome };
+  }
+
+  /** Why the model is not asked, if it is not. */
+  private async objectionTo(question: Posed, poll: Poll, signal: AbortSignal): Promise<string | undefined> {
+    if (this.resting && performance.now() < this.resting.until) return this.resting.fault.message;
     const identity = await this.identify(signal);
-    if (givesOrders(question)) return { passedOn: 'the page seems to give orders to a model' };
+    if (givesOrders(question)) return 'the page seems to give orders to a model';
     const examining = this.oneExamAtATime(
       async () => (await this.validResult(identity)) ?? this.sitExam(identity.id, poll, signal),
     );
     const exam = await untilAborted(signal, examining);
-    if (!exam.passed) return { passedOn: distrust(exam) };
-
-    const picks = await poll.picks(question);
-    if (agreed(picks) !== NONE) return { answer: agreed(picks) };
-    return { passedOn: picks.includes(NONE) ? 'it sees no one option that fits' : 'asked twice, it gave two answers' };
+    return exam.passed ? undefined : distrust(exam);
   }
 
   private async identify(signal: AbortSignal): Promise<{ id: string; hasDigest: boolean }> {

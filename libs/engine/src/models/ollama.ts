@@ -29,7 +29,10 @@ export class OllamaModel implements ChatModel {
     return { digest: found.digest };
   }
 
-  async complete({ system, user, schema }: Prompt, signal: AbortSignal): Promise<Completion> {
+  async complete(
+    { system, user, schema, replyTokens = MAX_REPLY_TOKENS }: Prompt,
+    signal: AbortSignal,
+  ): Promise<Completion> {
     const request = {
       model: this.settings.name,
       messages: [
@@ -40,7 +43,7 @@ export class OllamaModel implements ChatModel {
       think: false,
       // Otherwise a prompt that is too long loses a part, and nothing says so.
       truncate: false,
-      options: { temperature: 0, num_ctx: CONTEXT_TOKENS, num_predict: MAX_REPLY_TOKENS },
+      options: { temperature: 0, num_ctx: CONTEXT_TOKENS, num_predict: replyTokens },
     };
     const reply = await readReply(chatReply, this.client(signal, 'complete').chat(request));
     return { text: reply.message.content, tokens: { prompt: reply.prompt_eval_count, completion: reply.eval_count } };

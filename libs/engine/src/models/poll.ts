@@ -1,7 +1,9 @@
+import type { ProposedReader } from '#recipes';
 import type { Tokens } from '../questions/answerer.js';
-import { NONE } from '../questions/types.js';
+import { NONE, type ReaderQuestion } from '../questions/types.js';
 import { type Ballot, ballotsFor, type Posed } from './ballot.js';
-import { type ChatModel, ModelFault } from './types.js';
+import { readerIn, readerPrompt } from './reader-prompt.js';
+import { type ChatModel, ModelFault, type Prompt } from './types.js';
 
 /** Puts questions to a model, and counts what that costs. */
 export class Poll {
@@ -19,11 +21,21 @@ export class Poll {
     return pick === NONE ? [pick] : [pick, await this.vote(second)];
   }
 
-  private async vote(ballot: Ballot): Promise<string> {
-    const { text, tokens } = await this.model.complete(ballot.prompt, this.signal);
+  async reader(question: ReaderQuestion): Promise<ProposedReader> {
+    const reader = readerIn(await this.complete(readerPrompt(question)));
+    if (!reader) throw new ModelFault('faulty', 'its reply is no reader');
+    return reader;
+  }
+
+  private async complete(prompt: Prompt): Promise<string> {
+    const { text, tokens } = await this.model.complete(prompt, this.signal);
     this.tokens.prompt += tokens.prompt;
     this.tokens.completion += tokens.completion;
-    const pick = ballot.read(text);
+    return text;
+  }
+
+  private async vote(ballot: Ballot): Promise<string> {
+    const pick = ballot.read(await this.complete(ballot.prompt));
     if (pick === undefined) throw new ModelFault('faulty', 'its reply names none of the options');
     return pick;
   }

@@ -16,6 +16,8 @@ export interface Prompt {
   user: string;
   /** The JSON Schema of the reply. */
   schema: JsonObject;
+  /** Room for a reply that is more than a label. */
+  replyTokens?: number;
 }
 
 export interface Completion {

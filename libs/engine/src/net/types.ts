@@ -66,6 +66,8 @@ export interface Access {
   series?: object;
   /** Is given pictures of what is captured. */
   show?(jpeg: Buffer): void;
+  /** Is given what each action of a capture led to. */
+  saw?(seen: Seen): void;
 }
 
 /** The session of one login. */
@@ -73,4 +75,11 @@ export interface SessionSource {
   current(): Promise<Session>;
   /** Signs in again, unless someone has since `stale` was handed out. Throws `signed_out` if a person is needed. */
   renew(stale: Session): Promise<Session>;
+}
+
+/** A page as the browser drew it, and the traffic that led to it. */
+export interface Seen {
+  url: string;
+  html: string;
+  exchanges: Exchange[];
 }

@@ -1,12 +1,23 @@
 import { randomUUID } from 'node:crypto';
-import { ToolError } from '#recipes';
+import { type ProposedReader, ToolError } from '#recipes';
 import type { Redact } from '../session/redact.js';
 import type { Answerer, Tokens } from './answerer.js';
 import { withRowsWithin } from './option-rows.js';
 import { hideIn, withoutRandomWords } from './secrets.js';
-import { AnswerNeeded, type Asker, type ClosedQuestion, NONE } from './types.js';
+import {
+  AnswerNeeded,
+  type Asker,
+  type ClosedQuestion,
+  NONE,
+  type Proposal,
+  PROPOSED,
+  type Proposer,
+  type ReaderQuestion,
+} from './types.js';
 
 export const MAX_QUESTIONS = 40;
+
+export const MAX_GUESSES = 3;
 
 const MAX_EVIDENCE_LENGTH = 6000;
 const MAX_LABEL_LENGTH = 400;
@@ -17,8 +28,9 @@ const MAX_ROWS_SIZE = 2_000_000;
 export interface AskedQuestion extends ClosedQuestion {
   id: string;
   askedAt: string;
-  /** The id of an option, or `NONE`. */
+  /** The id of an option, `NONE`, or `PROPOSED` with a `reader`. */
   answer?: string;
+  reader?: ProposedReader;
   answeredBy?: 'model' | 'app' | 'operator';
   answeredAt?: string;
   /** Set if a model was tried, whether or not it answered. */
@@ -38,7 +50,8 @@ export interface InterviewOptions {
 }
 
 /** Answers one stage's questions: from the job's earlier answers, else by a model, else not at all. */
-export class Interview implements Asker {
+export class Interview implements Asker, Proposer {
+  readonly proposer: Proposer = this;
   /** The question that ended the stage. It stands even if the stage swallowed the error. */
   unanswered?: AskedQuestion;
   private readonly asked: AskedQuestion[];
@@ -55,10 +68,7 @@ export class Interview implements Asker {
     if (this.unanswered) throw new AnswerNeeded(this.unanswered);
     const earlier = this.lastAnswered(question.key);
     if (earlier?.answer !== undefined && stillHolds(earlier, question)) return earlier.answer;
-    if (this.asked.length >= MAX_QUESTIONS) {
-      const detail = `The page is still unclear after ${MAX_QUESTIONS} questions. Give a sample or a recording`;
-      throw new ToolError('build_failed', detail);
-    }
+    this.checkCount();
 
     const asked = await this.consultModel(await this.prepare(question));
     if (asked.answer === undefined && !question.isOptional) {
@@ -66,14 +76,41 @@ export class Interview implements Asker {
       throw new AnswerNeeded(asked);
     }
     if (asked.model) {
-      this.asked.push(asked);
-      await this.options.keep(withoutRows(asked));
+      await this.keep(asked);
     }
     return asked.answer ?? NONE;
   }
 
+  /** An answer about one field adds to the earlier ones. One that follows a refusal takes their place. */
+  standing(requested?: ProposedReader): Proposal | undefined {
+    return this.asked.reduce((before: Proposal | undefined, { kind, reader, answeredBy }) => {
+      if (!reader) return before;
+      if (answeredBy === 'model') return { ...reader, isGuess: true };
+      if (!before || before.isGuess || kind === 'reader') return reader;
+      return { ...(reader.rows === undefined ? before : reader), fields: { ...before.fields, ...reader.fields } };
+    }, requested);
+  }
+
+  async askForReader({ sample, ...rest }: ReaderQuestion): Promise<boolean> {
+    if (this.unanswered) throw new AnswerNeeded(this.unanswered);
+    const earlier = this.asked.filter(({ kind, reader }) => reader ?? kind === 'reader');
+    // Whoever was asked last has given up.
+    if (earlier.length > 0 && !earlier.at(-1)!.reader) return false;
+    const question = await this.prepare({ ...rest, key: 'reader', kind: 'reader', options: [] });
+    const standing = this.standing();
+    if (!standing || standing.isGuess) return earlier.length < MAX_GUESSES && this.guess(question, sample);
+    this.checkCount();
+    throw new AnswerNeeded((this.unanswered = question));
+  }
+
+  async hider(): Promise<Redact> {
+    const hideSecrets = await this.options.redactor();
+    return (words) => withoutRandomWords(hideSecrets(words));
+  }
+
   /** Secrets are hidden before anything is cut, since half a secret is harder to find. */
-  async prepare({ key, kind, text, evidence, input, options, isForCaller }: ClosedQuestion): Promise<AskedQuestion> {
+  async prepare(question: ClosedQuestion): Promise<AskedQuestion> {
+    const { key, kind, text, evidence, input, options, isForCaller, outline } = question;
     const hideSecrets = await this.options.redactor();
     const hide: Redact = (words) => withoutRandomWords(hideSecrets(words));
     const hidden = options.map(({ id, label, rows }) => ({
@@ -90,8 +127,40 @@ export class Interview implements Asker {
       ...(input && { input: hideIn(input, hideSecrets) }),
       options: withRowsWithin(hidden, MAX_ROWS_SIZE),
       isForCaller,
+      ...(outline && { outline: hide(outline) }),
       askedAt: new Date().toISOString(),
     };
+  }
+
+  private checkCount(): void {
+    if (this.asked.length < MAX_QUESTIONS) return;
+    const detail = `The page is still unclear after ${MAX_QUESTIONS} questions. Give a sample or a recording`;
+    throw new ToolError('build_failed', detail);
+  }
+
+  private async keep(question: AskedQuestion): Promise<void> {
+    this.asked.push(question);
+    await this.options.keep(withoutRows(question));
+  }
+
+  private async guess(question: AskedQuestion, rows: ReaderQuestion['sample']): Promise<boolean> {
+    const { answerer, signal } = this.options;
+    const { text, evidence, outline = '' } = question;
+    const sample = hideIn(rows, await this.hider());
+    const attempt = await answerer?.propose?.({ text, evidence, outline, sample }, signal);
+    if (!attempt) return false;
+    const { model: name, tokens, ms, answer: reader, passedOn } = attempt;
+    this.options.report(
+      reader ? `${name} proposes ${JSON.stringify(reader)}` : `${name} proposes no reader: ${passedOn}`,
+    );
+    const answered = reader && {
+      answer: PROPOSED,
+      reader,
+      answeredBy: 'model' as const,
+      answeredAt: new Date().toISOString(),
+    };
+    await this.keep({ ...question, ...answered, model: { name, tokens, ms, passedOn } });
+    return reader !== undefined;
   }
 
   private async consultModel(question: AskedQuestion): Promise<AskedQuestion> {
@@ -115,9 +184,9 @@ export class Interview implements Asker {
   }
 }
 
-/** Rows are for whoever answers an open question. Neither a model nor the job's record gets them. */
+/** Rows and the outline are for whoever answers an open question. Neither a ballot nor the job's record gets them. */
 export function withoutRows(question: AskedQuestion): AskedQuestion {
-  return { ...question, options: question.options.map(({ id, label }) => ({ id, label })) };
+  return { ...question, outline: undefined, options: question.options.map(({ id, label }) => ({ id, label })) };
 }
 
 /** The page may have changed between two runs of a stage. "None" was said only of the options of that time. */

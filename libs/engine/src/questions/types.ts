@@ -1,6 +1,7 @@
-import type { JsonObject, Row } from '#recipes';
+import type { JsonObject, Page, ProposedReader, Row } from '#recipes';
+import type { Redact } from '../session/redact.js';
 
-export const QUESTION_KINDS = ['list', 'field', 'input', 'qualifier', 'action', 'request'] as const;
+export const QUESTION_KINDS = ['list', 'field', 'input', 'qualifier', 'action', 'request', 'reader'] as const;
 export type QuestionKind = (typeof QUESTION_KINDS)[number];
 
 /** The option that every question has: none of the others is right. */
@@ -8,6 +9,14 @@ export const NONE = 'none';
 
 /** The option of a `request` question that lets the request go to the site. Only the operator may choose it. */
 export const ONLY_READS = 'read';
+
+/** Stands for the answer where a reader was proposed in place of an option. */
+export const PROPOSED = 'proposed';
+
+export interface Proposal extends ProposedReader {
+  /** A model's. It only joins the compiler's own readings, where a caller's takes their place. */
+  isGuess?: boolean;
+}
 
 export interface Option {
   /** The same for the same thing when a stage runs again. Made by the compiler, never taken from a page. */
@@ -27,7 +36,7 @@ export type HeldControl =
   /** A button below so many rows that sends nothing but a position and the inputs, where nothing else leads on. */
   | { role: 'pager'; input: JsonObject; rows: number; marksFullPages: boolean };
 
-/** What evidence could not decide. An answer is the id of an option, so it can add nothing of its own. */
+/** What evidence could not decide. An answer is the id of an option or, where there is an outline, a reader. */
 export interface ClosedQuestion {
   /** Names what is asked, such as `field/title`. A stage that runs again gets the answer that it was given before. */
   key: string;
@@ -45,6 +54,33 @@ export interface ClosedQuestion {
   isForCaller?: boolean;
   /** Nobody is waited for: unless a model answers at once, the answer is `NONE`. */
   isOptional?: boolean;
+  /** The page on which the options differ. It is not kept. */
+  page?: Page;
+  /** A compact view of the pages, over which a reader may be proposed. It is data, whatever it says. */
+  outline?: string;
+}
+
+/** Asks for a reader alone. */
+export interface ReaderQuestion {
+  text: string;
+  /** Why the pages could not be read so far. */
+  evidence: string;
+  outline: string;
+  /** What a reader must give. */
+  sample: Row[];
+}
+
+/** Whoever may propose readers. */
+export interface Proposer {
+  /** What answers have proposed, on top of what the request did. */
+  standing(requested?: ProposedReader): Proposal | undefined;
+  /**
+   * Whether another reader stands now. Whoever answered with the last one is waited for, by `AnswerNeeded`. Otherwise
+   * only a model is asked.
+   */
+  askForReader(question: ReaderQuestion): Promise<boolean>;
+  /** Hides what no outline may show. */
+  hider(): Promise<Redact>;
 }
 
 export interface Asker {
@@ -52,6 +88,7 @@ export interface Asker {
   ask(question: ClosedQuestion): Promise<string>;
   /** An earlier answer, without asking. */
   recall(key: string): string | undefined;
+  readonly proposer?: Proposer;
 }
 
 /** Ends a stage, which runs again from its start once the question is answered. Never catch it inside a stage. */

@@ -89,7 +89,7 @@ export class Columns {
   }
 
   /** For each place that has the sample's value, the reader of it that the rows bear out best. */
-  of(hypotheses: Hypothesis[]): Column[] {
+  of(hypotheses: Hypothesis[], mayRepair = true): Column[] {
     // Where a reader has several matches, another slips into the place of a first that is absent.
     const located = cheapest(
       hypotheses.map(({ reader, cost, isAnnounced }) => {
@@ -112,7 +112,7 @@ export class Columns {
     )
       .flatMap((group) => groupedBy(group, ({ reader }) => `${reader.attribute} ${dateFormatOf(reader)}`))
       .slice(0, CELLS_WEIGHED);
-    return groups.map((group) => this.bestOf(group));
+    return groups.map((group) => this.bestOf(group, mayRepair));
   }
 
   try({ reader, cost, isAnnounced }: Hypothesis, cell = this.cellOf(reader)): Column {
@@ -173,7 +173,7 @@ export class Columns {
     });
   }
 
-  private bestOf(group: (Hypothesis & { cell?: Element })[]): Column {
+  private bestOf(group: (Hypothesis & { cell?: Element })[], mayRepair: boolean): Column {
     const isClean = ({ faults }: Column): boolean => Object.values(faults).every((count) => count === 0);
     const tried: Column[] = [];
     for (const hypothesis of group) {
@@ -185,9 +185,10 @@ export class Columns {
     const bestFirst = (a: Column, b: Column): number =>
       compareFaults(a, b) || variety(b) - variety(a) || a.cost - b.cost;
     const ranked = tried.sort(bestFirst);
-    const repairs = isClean(ranked[0]!)
-      ? []
-      : repairsOf(ranked, this.model, this.places, this.alignment?.extras ?? new Set());
+    const repairs =
+      isClean(ranked[0]!) || !mayRepair
+        ? []
+        : repairsOf(ranked, this.model, this.places, this.alignment?.extras ?? new Set());
     const fitting = repairs.filter(({ reader }) => fitsAll(reader, this.known));
     return [ranked[0]!, ...fitting.map((repair) => this.try(repair, ranked[0]!.cell))].sort(bestFirst)[0]!;
   }

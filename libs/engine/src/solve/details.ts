@@ -152,6 +152,7 @@ function subtask(task: Task, sample: Task['sample'], fields: string[]): Task {
   return {
     ...task,
     fields,
+    reader: undefined,
     sample: sample.map((row) => Object.fromEntries(fields.map((field) => [field, row[field] ?? null]))),
   };
 }

@@ -134,6 +134,7 @@ export async function settle(
     evidence: `Each reading gives the sample. They differ ${Object.keys(input).length > 0 ? `for the input ${JSON.stringify(input)}` : 'in other rows'}.`,
     input,
     options,
+    page: evidence.seen.find((each) => each.input === input)?.pages[0],
     // Every reading passes every check, so nothing would show a wrong guess.
     isForCaller: true,
   });

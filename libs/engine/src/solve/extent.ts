@@ -42,31 +42,39 @@ export function extentOf(
   const pages = shown.map(({ page }) => page);
 
   const { rows: own, unexplained, otherTables } = sortRows(layout, shown);
+  if (layout.proposal?.rows !== undefined && !layout.proposal.isGuess) {
+    // A caller's rows stand. But an outline shows only some rows, so those that the selector passes over are asked about.
+    const taken = new Set(placesIn(layout.shape, pages).flatMap(({ nodes }) => nodes!));
+    const passed = own.filter(({ nodes }) => !taken.has(nodes![0]!));
+    return { shape: layout.shape, filters: [], doubts: passed.length > 0 ? [doubtAboutRows(passed, pages, task)] : [] };
+  }
   // A selector would tell rows under other headers by what they happen to hold, so it takes them in and a filter leaves them out.
   const beside =
     otherTables?.rows.filter(({ nodes }) => childrenOf(nodes![0]!).filter(({ name }) => name === 'td').length > 1) ??
     [];
   const rows = [...own, ...beside];
   const shape = shapeOfRows([place, ...rows], pages, task);
-  const doubts = unexplained.slice(0, MOST_DOUBTS).map((group): Doubt => {
-    const { rows: more } = shapeOfRows(group, pages, task);
-    const withMore = (step: RowsStep): RowsStep =>
-      step.op === 'select' ? { ...step, rows: `${step.rows}, ${more}` } : step;
-    return {
-      kind: 'list',
-      key: 'rows',
-      question: 'Something beside the list looks like its rows. Does it belong to the list?',
-      readings: [
-        { id: 'without', label: 'The list alone', apply: (step) => step },
-        { id: `with ${textOf(group[0]!.nodes!)}`, label: 'With the other rows', apply: withMore },
-      ],
-    };
-  });
+  const doubts = unexplained.slice(0, MOST_DOUBTS).map((group) => doubtAboutRows(group, pages, task));
   const byHeader: Narrowing[] =
     otherTables && beside.length > 0
       ? [{ name: 'not_a_row', reader: { column: otherTables.header }, tests: [{ is: 'filled' }] }]
       : [];
   return { shape, filters: [...byHeader, ...filtersOfStrays(placesIn(shape, pages), rows)], doubts };
+}
+
+function doubtAboutRows(group: Place[], pages: Page[], task: Task): Doubt {
+  const { rows: more } = shapeOfRows(group, pages, task);
+  const withMore = (step: RowsStep): RowsStep =>
+    step.op === 'select' ? { ...step, rows: `${step.rows}, ${more}` } : step;
+  return {
+    kind: 'list',
+    key: 'rows',
+    question: 'Something beside the list looks like its rows. Does it belong to the list?',
+    readings: [
+      { id: 'without', label: 'The list alone', apply: (step) => step },
+      { id: `with ${textOf(group[0]!.nodes!)}`, label: 'With the other rows', apply: withMore },
+    ],
+  };
 }
 
 function filtersOfStrays(found: Place[], rows: Place[]): Narrowing[] {

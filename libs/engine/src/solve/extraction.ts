@@ -153,7 +153,7 @@ export async function fitExtraction(located: Layout, given: Evidence, study: Stu
   await breathe();
   const example = task.picked || task.conditions?.length ? rowsIn(evidence.seen[0]!.pages) : [];
   const fit = (known: Sighting[], ...more: ShownRows[]): FittedFields =>
-    fitFields(task.fields, known, places, isRecord, [...shown, ...more], task.picked?.names, teaching);
+    fitFields(task.fields, known, places, isRecord, [...shown, ...more], task.picked?.names, teaching, layout.proposal);
   const { readers, contested, lacking, cutShort, gapped, cost } =
     task.picked && !isRecord ? fitPicked(task.picked, sightings, example, fit) : fit(sightings);
   if (lacking.length === task.fields.length)

@@ -5,10 +5,12 @@ import { headerOf } from '../page/headers.js';
 import { isTitle, namesOf } from '../page/names.js';
 import { selectorOfKinds } from '../page/selectors.js';
 import { isUnseen } from '../page/visibility.js';
+import type { Proposal } from '../questions/types.js';
 import { isBlank, unique, wordsOf } from '../values/text.js';
 import { fitsAll, fittingReaders, readAll, withBlankDash, type Known } from './proposals.js';
 import { Columns, isPartial, keyOf, type Column } from './columns.js';
 import { endingAtHeading } from './list-extent.js';
+import { completed, proposedFor } from './proposed/readers.js';
 import type { Hypothesis } from './types.js';
 
 /** Places, and the rows that the browser showed for them. */
@@ -74,6 +76,8 @@ export class FieldSolver {
   private readonly columns: Columns;
   /** Likeliest first. */
   readonly ranked: Column[];
+  /** A caller has said where the value is, so only its conversion is open. */
+  readonly isGiven: boolean;
 
   constructor(
     readonly field: string,
@@ -82,15 +86,21 @@ export class FieldSolver {
     private readonly isRecord: boolean,
     shown: ShownRows[],
     more: Hypothesis[] = [],
+    proposal?: Proposal,
   ) {
-    const inRow = [...fittingReaders(field, known), ...more];
-    const fitting = inRow.length > 0 ? inRow : fittingReaders(field, known, true);
+    const proposed = proposedFor(field, proposal);
+    this.isGiven = proposed !== undefined && !proposal?.isGuess;
+    const inRow = [
+      ...(proposed ? completed(proposed, known) : []),
+      ...(this.isGiven ? [] : [...fittingReaders(field, known), ...more]),
+    ];
+    const fitting = inRow.length > 0 || this.isGiven ? inRow : fittingReaders(field, known, true);
     const witnesses = shown.map(({ places: there, rows }) => ({
       places: there,
       values: rows.flatMap((row) => (isBlank(row[field]) ? [] : [row[field]!])),
     }));
     this.columns = new Columns(known, places, witnesses);
-    this.ranked = this.rank(this.columns.of(fitting));
+    this.ranked = this.rank(this.columns.of(fitting, !this.isGiven));
   }
 
   /** The readings that are left. One, unless they differ in a row at hand. */
@@ -113,7 +123,7 @@ export class FieldSolver {
       ({ values }) => values.map(keyOf).join(),
     );
     const agreeing = others.filter((other) => !this.differ(best, other));
-    const readings = [best, ...different, ...this.otherExtents(best)].slice(0, MOST_RIVALS + 1);
+    const readings = [best, ...different, ...(this.isGiven ? [] : this.otherExtents(best))].slice(0, MOST_RIVALS + 1);
     return readings.map((column) => ({
       reader: this.guarded(column, column === best ? agreeing : []),
       name: nameOf(column),

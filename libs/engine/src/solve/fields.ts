@@ -1,5 +1,6 @@
 import { isPositional, type Field, type Place, type Reader } from '#recipes';
 import { DeadEnd } from '../probe/study.js';
+import type { Proposal } from '../questions/types.js';
 import { asText, cheapest, isBlank, isCutShort } from '../values/text.js';
 import { fittingReaders, readAll, UNREADABLE, type Known } from './proposals.js';
 import { Columns, isPartial, type Column } from './columns.js';
@@ -64,6 +65,7 @@ export function fitFields(
   shown: ShownRows[] = [],
   pickedNames: Record<string, string> = {},
   teaching: Teaching = { sightings: [], places: [] },
+  proposal?: Proposal,
 ): FittedFields {
   const fitted: FittedFields = { readers: {}, contested: {}, lacking: [], cutShort: [], gapped: [], cost: 0 };
   for (const field of fields) {
@@ -78,13 +80,13 @@ export function fitFields(
       // Readers are proposed from the first two.
       const known = sampled.toSpliced(1, 0, ...lessons);
       const more = lessons.length > 0 ? readersAcross(field, known, former) : [];
-      return new FieldSolver(field, known, places, isRecord, shown, more);
+      return new FieldSolver(field, known, places, isRecord, shown, more, proposal);
     };
     // Where nothing gives an earlier correction's value too, the page may have that by chance. The gate decides.
     const fresh = taught.filter((each) => each.taught!.isNew);
     const first = solve(taught);
     const solver = first.ranked.length > 0 || fresh.length === taught.length || former ? first : solve(fresh);
-    const { ranked } = solver;
+    const { ranked, isGiven } = solver;
     if (ranked.length === 0) continue;
     // Two fields are two values, so a column that is called as another field is not this one's.
     const isTaken = (column: Column): boolean =>
@@ -100,13 +102,13 @@ export function fitFields(
       );
     }
     const { faults, reader } = ranked[0]!;
-    if (faults.misread > 0 && isPositional(reader))
+    if (!isGiven && faults.misread > 0 && isPositional(reader))
       throw new DeadEnd(`"${field}" has no place of its own: in some rows another value stands there`);
     if (faults.lost > 0 && isPartial(reader) && sightings.every(({ row }) => !isBlank(row[field])))
       fitted.gapped.push(field);
     fitted.readers[field] = readings[0]!.reader;
     if (readings.length > 1) fitted.contested[field] = readings;
-    if (values.some(isCutShort) && ![...sampled, ...taught].some(({ value }) => isCutShort(value)))
+    if (!isGiven && values.some(isCutShort) && ![...sampled, ...taught].some(({ value }) => isCutShort(value)))
       fitted.cutShort.push(field);
     fitted.cost += ranked[0]!.cost + MISSING * (ranked[0]!.faults.unlikeBrowser + ranked[0]!.faults.unread > 0 ? 2 : 0);
   }

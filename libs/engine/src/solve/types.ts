@@ -1,4 +1,5 @@
 import type { JsonObject, Page, Place, Reader, Row } from '#recipes';
+import type { Proposal } from '../questions/types.js';
 import type { Observation, RowsShape } from '../probe/types.js';
 
 export interface Hypothesis {
@@ -24,6 +25,8 @@ export interface Layout {
   /** The sample's fields that the rows hold. */
   fields: string[];
   cost: number;
+  /** The one by which it was found. */
+  proposal?: Proposal;
 }
 
 export interface Evidence {

@@ -25,8 +25,9 @@ function bestView(moments: Moment[], task: Task, returns: Returns): View | undef
 }
 
 /** Other rows beside the sample's, with the same fields filled, make it a list. */
-function hasOtherRows({ shape, sightings: [sighting], fields, page }: Layout): boolean {
+function hasOtherRows({ shape, sightings: [sighting], fields, page, proposal }: Layout): boolean {
   const places = placesIn(shape, [page]);
+  if (proposal?.rows !== undefined) return places.length > 1;
   const columns = fields.map((field) => {
     const [best] = fittingReaders(field, [{ place: sighting!.place, value: sighting!.row[field] }]);
     return best ? readAll(best.reader, places) : [];

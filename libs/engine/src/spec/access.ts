@@ -6,7 +6,14 @@ import type { BuildContext } from './types.js';
 /** `origins` are those that the site's own pages were seen to ask. */
 export function accessFor({ site }: Task, context: BuildContext, origins: string[] = []): Access {
   const { network, signal } = context;
-  return { site, origins: unique([site, ...origins]), network, signal, show: context.show?.bind(context) };
+  return {
+    site,
+    origins: unique([site, ...origins]),
+    network,
+    signal,
+    show: context.show?.bind(context),
+    saw: context.saw?.bind(context),
+  };
 }
 
 /** For compiling and validating a read: their tabs send no beacons, and no writes that the capture did not. */

@@ -1,5 +1,6 @@
 import { ToolError, type Json, type JsonObject, type Recipe, type Row } from '#recipes';
 import type { Inferred, Picked, RowCondition } from '../capture/types.js';
+import type { Proposal } from '../questions/types.js';
 import { compileTests, testsOf } from './conditions.js';
 import { lessonOf, type Lesson } from './corrections.js';
 import { tellingRows } from './telling-rows.js';
@@ -29,6 +30,7 @@ export interface Task {
   former?: Recipe[];
   /** Undefined when the page decides. */
   returns?: Returns;
+  reader?: Proposal;
 }
 
 function refusal(detail: string): ToolError {
@@ -95,6 +97,7 @@ export function outlineOf(request: BuildRequest): Task {
     inputs,
     sample: [],
     fields: checkFields(request.fields),
+    reader: request.reader,
   };
 }
 

@@ -1,8 +1,8 @@
-import type { Authority, Correction, Json, JsonObject, Recipe, Row, Strategy, ToolDefinition } from '#recipes';
+import type { Authority, Correction, Json, JsonObject, ProposedReader, Recipe, Row, Strategy, ToolDefinition } from '#recipes';
 import type { Inferred } from '../capture/types.js';
 import type { Engine } from '../runtime/engine.js';
-import type { Exchange, NetworkPolicy, SessionSource } from '../net/types.js';
-import type { Asker } from '../questions/types.js';
+import type { Exchange, NetworkPolicy, Seen, SessionSource } from '../net/types.js';
+import type { Asker, Proposal } from '../questions/types.js';
 
 export const FIELD_TYPES = ['string', 'number', 'boolean'] as const;
 export type FieldType = (typeof FIELD_TYPES)[number];
@@ -37,6 +37,7 @@ export interface BuildRequest extends Taught {
   isFromApp?: boolean;
   /** A description of the site's API, or its address. */
   openapi?: JsonObject | string;
+  reader?: Proposal;
 }
 
 export interface BuildContext {
@@ -55,11 +56,15 @@ export interface BuildContext {
   report(line: string): void;
   /** Is given what the browser shows after each action of a capture, but never a sign-in page. */
   show?(jpeg: Buffer): void;
+  /** Is given what each action of a capture led to, also where that was not the way. */
+  saw?(seen: Seen): void;
 }
 
 /** The compiler's result: plain JSON, so that it can be stored between activities. */
 export interface Draft {
   inferred?: Inferred;
+  /** The proposal that it was compiled with. */
+  reader?: ProposedReader;
   /** The kinds of request that the capture made, and that validation may make again. */
   knownReads?: string[];
   /** Cheapest strategy first. */
@@ -130,4 +135,11 @@ export interface BuildReport {
 export type Verdict =
   | { passed: true; tool: ToolDefinition; report: BuildReport }
   /** `canRetry`: the rejections hold evidence that another compile can use. */
-  | { passed: false; rejections: Rejection[]; canRetry: boolean; explanation: string; missing?: MissingValue[] };
+  | {
+      passed: false;
+      rejections: Rejection[];
+      canRetry: boolean;
+      explanation: string;
+      missing?: MissingValue[];
+      outline?: string;
+    };

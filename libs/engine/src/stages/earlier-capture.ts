@@ -14,7 +14,7 @@ export function basisOf(request: BuildRequest, session: Session | undefined): Ba
   const { url, task, inputs, authority, recording, traffic, isFromApp = false, sample, fields, returns } = request;
   return {
     way: digest([url, task, inputs, authority ?? 'read', recording, traffic, isFromApp, session]),
-    rows: digest([sample, fields, returns]),
+    rows: digest([sample, fields, returns, request.reader]),
     takenAt: Date.now(),
   };
 }

@@ -1,4 +1,4 @@
-import { ToolError } from '#recipes';
+import { parseProposedReader, ToolError } from '#recipes';
 import { knownReadsOf } from '../browser/stray-writes.js';
 import { pageOf } from '../capture/pages.js';
 import { replay } from '../capture/replay.js';
@@ -40,6 +40,9 @@ const CORRECTIONS_STUDIED = 10;
 
 /** Refuses at once what no build could use. */
 export function checkBuildRequest(request: BuildRequest): void {
+  if (request.reader !== undefined) parseProposedReader(request.reader);
+  if (request.reader && request.authority === 'write')
+    throw new ToolError('invalid_input', 'reader: only a tool that reads has one');
   if (request.authority === 'write') return void checkWriteRequest(request);
   const task = request.sample === undefined ? outlineOf(request) : taskOf(request);
   if (request.recording !== undefined) recordedActions(request.recording, task);

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import {
   type Field,
   type JsonObject,
+  type ProposedReader,
   type Reader,
   type Recipe,
   type Step,
@@ -99,6 +100,13 @@ const field: z.ZodType<Field> = z
   .union([expression, reader])
   .meta({ id: 'Field', description: 'A string is a JSONPath if it starts with $, and a CSS selector otherwise.' });
 const fields = z.record(name, field);
+
+export const proposedReaderSchema: z.ZodType<ProposedReader> = z.strictObject({
+  rows: expression.optional(),
+  run: flag,
+  embedded: embedded.optional(),
+  fields: fields.optional(),
+});
 
 const condition = z
   .strictObject({

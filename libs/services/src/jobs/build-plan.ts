@@ -98,8 +98,12 @@ export function mustStartAfresh({ error }: Pick<Job, 'error'>, differences: stri
 export function answersThatHold(questions: AskedQuestion[], differences: string[]): AskedQuestion[] {
   if (WAY.some((field) => differences.includes(field))) return [];
   const isOtherGoal = ['inputs', 'sample', 'login'].some((field) => differences.includes(field));
-  return questions.filter(({ kind, answer }) => {
+  // A caller's readers hold until they are turned down, or the build is asked something else.
+  const last = questions.findLast(({ kind, reader }) => reader ?? kind === 'reader');
+  const readersHold = last?.reader !== undefined && differences.every((field) => field === 'login');
+  return questions.filter(({ kind, answer, reader, answeredBy }) => {
     if (answer === undefined || answer === NONE) return false;
+    if (reader) return readersHold && answeredBy !== 'model';
     // What a request does to the site does not depend on what is wanted of it.
     if (kind === 'request') return true;
     return !differences.includes('task') && !(kind === 'action' && isOtherGoal);

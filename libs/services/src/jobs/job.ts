@@ -31,6 +31,8 @@ export interface Question {
   input?: JsonObject;
   /** The answer is the id of one. The last is `none`. */
   options?: Option[];
+  /** A compact view of the page. Where there is one, a reader may be proposed in place of an answer. */
+  outline?: string;
   /** The JSON Schema of the answer. */
   schema: JsonObject;
   expiresAt: string;

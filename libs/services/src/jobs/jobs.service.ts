@@ -8,6 +8,7 @@ import type { Listing } from '../listing.js';
 import type { OnDrain } from '../operation/drain.js';
 import { Peers } from '../peers.js';
 import { Answers } from '../questions/answers.js';
+import type { Reply } from '../questions/question.repository.js';
 import { BuildQueue } from './build-queue.js';
 import type { Job } from './job.js';
 import { type JobQuery, JobRepository } from './job.repository.js';
@@ -93,10 +94,14 @@ export class JobsService implements OnDrain {
     }
   }
 
-  async answer(caller: Caller, id: string, question: string, answer: unknown): Promise<Job> {
+  async answer(caller: Caller, id: string, question: string, reply: Reply): Promise<Job> {
     const job = await this.own(caller, id);
-    if (job.question?.options) await this.answers.give(caller, job, question, answer);
-    else await this.questions.answer(job.id, question, answer);
+    if (reply.reader !== undefined && reply.answer !== undefined)
+      throw new ServiceError('invalid_input', 'Give answer or reader, not both.');
+    if (reply.reader !== undefined && job.question?.id === question && !job.question.outline)
+      throw new ServiceError('invalid_input', 'This question has no outline, and takes no reader.');
+    if (job.question?.options) await this.answers.give(caller, job, question, reply);
+    else await this.questions.answer(job.id, question, reply.answer);
     return this.get(caller, id);
   }
 

@@ -4,7 +4,7 @@ import { otherQuestionWaits } from '../errors.js';
 import { BuildQueue } from '../jobs/build-queue.js';
 import type { Job } from '../jobs/job.js';
 import { JobRepository } from '../jobs/job.repository.js';
-import { QuestionRepository } from './question.repository.js';
+import { QuestionRepository, type Reply } from './question.repository.js';
 
 /** Takes an agent's or a person's answer to a closed question, and wakes the workflow that waits for it. */
 @Injectable()
@@ -20,11 +20,11 @@ export class Answers implements OnApplicationBootstrap {
     this.questions.sealEarlier().catch(() => undefined);
   }
 
-  async give(caller: Caller, job: Job, questionId: string, answer: unknown): Promise<void> {
+  async give(caller: Caller, job: Job, questionId: string, reply: Reply): Promise<void> {
     // The next question may have been put since `job` was read.
     if (job.question?.id !== questionId) throw otherQuestionWaits(job.id);
-    demandAnswer(caller, job.question.kind, answer);
-    await this.questions.answer(job.id, questionId, answer, clientIdOf(caller) ? 'app' : 'operator');
+    demandAnswer(caller, job.question.kind, reply.answer);
+    await this.questions.answer(job.id, questionId, reply, clientIdOf(caller) ? 'app' : 'operator');
     // The answer is safe now. Should Temporal be away, `deliverUnheard` tells it later.
     void this.deliver(job, questionId).catch(() => undefined);
   }

@@ -1,7 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import { DataSource, IsNull, Not } from 'typeorm';
 import { type AskedQuestion, withoutRows } from '#engine/questions/interview';
-import { NONE } from '#engine/questions/types';
+import { NONE, PROPOSED } from '#engine/questions/types';
+import { parseProposedReader } from '#recipes';
 import { Cipher } from '../cipher.js';
 import { JobEntity } from '../database/entities/job.entities.js';
 import { type Failure, otherQuestionWaits, ServiceError } from '../errors.js';
@@ -12,6 +13,12 @@ import { type JobQuestions, openQuestions, sealQuestions } from './stored-questi
 
 type State = JobQuestions & Pick<JobEntity, 'status'>;
 type Changes = Partial<State & Pick<JobEntity, 'endedAt'> & { error: Failure }>;
+
+/** One of the two, unchecked. */
+export interface Reply {
+  answer?: unknown;
+  reader?: unknown;
+}
 
 const COLUMNS = { id: true, status: true, question: true, questions: true, interview: true };
 
@@ -30,11 +37,11 @@ export class QuestionRepository {
 
   /** Makes the job wait for an answer. Undefined if it has ended. */
   async put(jobId: string, asked: AskedQuestion, limitMs: number): Promise<Question | undefined> {
-    const { id, kind, text, evidence, input } = asked;
-    const options = [...asked.options, { id: NONE, label: 'None of these' }];
+    const { id, kind, text, evidence, input, outline } = asked;
+    const options = [...asked.options, { id: NONE, label: kind === 'reader' ? 'Give up' : 'None of these' }];
     const schema = { type: 'string', enum: options.map((option) => option.id) };
     const expiresAt = new Date(Date.now() + limitMs).toISOString();
-    const question: Question = { id, kind, text, evidence, input, options, schema, expiresAt };
+    const question: Question = { id, kind, text, evidence, input, options, outline, schema, expiresAt };
     const isPut = await this.change(jobId, (job) =>
       job.status === 'running'
         ? { status: 'waiting', open: question, asked: [...job.asked, withoutRows(asked)] }
@@ -48,17 +55,12 @@ export class QuestionRepository {
     return this.change(jobId, ({ status }) => (status === 'running' ? { status: 'waiting', open } : undefined));
   }
 
-  async answer(jobId: string, questionId: string, answer: unknown, answeredBy: 'app' | 'operator'): Promise<void> {
+  async answer(jobId: string, questionId: string, reply: Reply, answeredBy: 'app' | 'operator'): Promise<void> {
     await this.change(jobId, ({ status, open, asked }) => {
       if (status !== 'waiting' || !open)
         throw new ServiceError('conflict', `The job is ${status}, and waits for no answer.`);
       if (open.id !== questionId) throw otherQuestionWaits(jobId);
-      const ids = (open.options ?? []).map(({ id }) => id);
-      if (typeof answer !== 'string' || !ids.includes(answer)) {
-        const listed = ids.map((id) => JSON.stringify(id)).join(', ');
-        throw new ServiceError('invalid_input', `answer must be the id of an option: ${listed}.`);
-      }
-      const given = { answer, answeredBy, answeredAt: new Date().toISOString() };
+      const given = { ...checked(reply, open), answeredBy, answeredAt: new Date().toISOString() };
       return {
         status: 'running',
         asked: asked.map((each) => (each.id === open.id ? { ...each, ...given } : each)),
@@ -127,4 +129,11 @@ export class QuestionRepository {
       return true;
     });
   }
+}
+
+function checked({ answer, reader }: Reply, { options = [] }: Question): Pick<AskedQuestion, 'answer' | 'reader'> {
+  if (reader !== undefined) return { answer: PROPOSED, reader: parseProposedReader(reader) };
+  if (typeof answer === 'string' && options.some(({ id }) => id === answer)) return { answer };
+  const listed = options.map(({ id }) => JSON.stringify(id)).join(', ');
+  throw new ServiceError('invalid_input', `answer must be the id of an option: ${listed}.`);
 }

@@ -5,7 +5,7 @@ import type { Asker } from '../../questions/types.js';
 import { sharedEngine, startSite } from '../../runtime/testing/site.js';
 import { withSession } from '../../session/with-session.js';
 import { withMissingValues } from '../explanation.js';
-import { captureTask, compileCapture, validateDraft } from '../stages.js';
+import { Proposing } from '../proposing.js';
 import type { BuildRequest, Rejection } from '../../spec/types.js';
 import { inBed, named, priced } from './nursery.js';
 
@@ -49,10 +49,11 @@ export async function build(
   const request = { url, task: 'List the plants.', recording, ...given, traffic };
   const context = { engine, network, signal, sessions, asker, report: () => undefined };
 
-  const capture = await captureTask(request, context);
+  const stage = () => new Proposing(request, context);
+  const capture = await stage().capture();
   const evidence: Rejection[] = [];
   for (let round = 1; ; round++) {
-    const verdict = await validateDraft(request, await compileCapture(request, capture, evidence, context), context);
+    const verdict = await stage().validate(async () => capture, await stage().compile(capture, evidence), round === 3);
     if (verdict.passed) {
       const tool = engine.load(verdict.tool);
       const call = async (input: JsonObject) =>
@@ -62,9 +63,9 @@ export async function build(
         expect(sorted(await call(input))).toEqual(sorted(rows));
       return { ...verdict, site, strategy: verdict.tool.recipe.strategy, call, expectRows };
     }
-    if (!verdict.canRetry || round === 3) {
-      const { explanation, missing } = withMissingValues(verdict, request, capture) as typeof verdict;
-      throw Object.assign(new Error(explanation), { missing });
+    if (!verdict.canRetry) {
+      const { explanation, missing, outline } = withMissingValues(verdict, request, capture) as typeof verdict;
+      throw Object.assign(new Error(explanation), { missing, outline });
     }
     evidence.push(...verdict.rejections);
   }
