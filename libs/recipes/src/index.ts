@@ -41,6 +41,7 @@ export { parseRecipe, parseToolDefinition, parseToolFile } from './validation/pa
 export { parseProposedReader } from './validation/proposed-reader.js';
 export { recipeJsonSchema } from './validation/schema.js';
 export { memoize, memoizeWeakly } from './memoize.js';
+export { withSpelledOutRead } from './spelled-out.js';
 export { collapse, isObject } from './values.js';
 export { RECEIPT } from './receipt.js';
 export { DISGUISE } from './html/parse.js';

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { RECEIPT, type JsonObject } from '#recipes';
+import { RECEIPT, type JsonObject, withSpelledOutRead } from '#recipes';
 import { MAX_CACHE_SECONDS } from '#services/calls/read-cache';
 import type { DropletTool } from '#services/catalog/droplet';
 import { ServiceError } from '#services/errors';
@@ -47,8 +47,8 @@ export function argumentsSchema(tool: DropletTool): JsonObject {
 export function splitArguments(tool: DropletTool, given: Record<string, unknown>): CallArguments {
   const input = { ...given };
   const chosen: Partial<Record<OptionName, unknown>> = {};
-  for (const { name, key } of optionsOf(tool)) {
-    const value = input[key] ?? undefined;
+  for (const { name, key, schema } of optionsOf(tool)) {
+    const value = withSpelledOutRead(schema, input[key] ?? undefined);
     if (value !== undefined && !CHECKS[name].fits(value)) {
       throw new ServiceError('invalid_input', `${key} must be ${CHECKS[name].expected}.`);
     }

@@ -29,7 +29,8 @@ export type Mode = 'full' | 'compact';
 @Injectable()
 export class McpTools {
   private readonly doorways = doorwayTools({
-    findable: (app) => this.findable(app),
+    ofDroplets: (app) => this.catalog.toolsFor(app),
+    builtIns: (app) => describe(this.others, app),
     run: (name, given, context) => this.run(name, given, context),
   });
   private readonly others: BuiltIn[];
@@ -83,14 +84,6 @@ export class McpTools {
       counts.set(droplet, count);
       return count <= MAX_TOOLS_LISTED;
     });
-  }
-
-  private findable(app: App): Tool[] {
-    const ofDroplets = this.catalog.toolsFor(app).map((tool) => {
-      const inputSchema = { ...tool.inputSchema, type: 'object' as const };
-      return { ...describeTool(tool), inputSchema };
-    });
-    return [...ofDroplets, ...describe(this.others, app)];
   }
 
   /** The id of the droplet whose tool or action a call runs. */

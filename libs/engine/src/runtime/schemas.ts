@@ -1,6 +1,6 @@
 import { Ajv, type ErrorObject, type ValidateFunction } from 'ajv';
 import { RE2JS } from 're2js';
-import { isObject, type JsonObject, messageOf, type Row, ToolError } from '#recipes';
+import { isObject, type JsonObject, messageOf, type Row, ToolError, withSpelledOutRead } from '#recipes';
 import { excerpt } from './failures.js';
 
 /** A schema's `pattern` runs on callers' and sites' text, so it must take linear time too. */
@@ -55,7 +55,8 @@ export function compileCheck(
 
 export function compileInputCheck(schema: JsonObject, Dialect = Ajv): (input: unknown) => JsonObject {
   const faultOf = compileCheck('inputSchema', 'input', schema, Dialect);
-  return (input = {}) => {
+  return (given = {}) => {
+    const input = withSpelledOutRead(schema, given);
     if (!isObject(input)) throw new ToolError('invalid_input', 'input must be an object');
     const fault = faultOf(input);
     if (fault) throw new ToolError('invalid_input', fault);

@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { nextTurn } from '#engine/net/next-turn';
+import { withSpelledOutRead } from '#recipes';
 import { type Caller, clientIdOf, demandLoginOfCall } from '../access/policy.js';
 import type { HeldCall } from '../approvals/approval.js';
 import { ApprovalRequests } from '../approvals/approval-requests.js';
@@ -24,9 +25,10 @@ export class CallsService {
     private readonly admission: Admission,
   ) {}
 
-  async call(caller: Caller, request: CallRequest): Promise<CallAnswer | HeldCall> {
+  async call(caller: Caller, given: CallRequest): Promise<CallAnswer | HeldCall> {
     await nextTurn();
-    const tool = this.permitted(caller, request);
+    const tool = this.permitted(caller, given);
+    const request = typedFor(tool, given);
     const module = tool.definition ? undefined : tool.droplet;
     this.admission.enter(clientIdOf(caller), module);
     try {
@@ -40,7 +42,7 @@ export class CallsService {
   async read(caller: Caller, request: CallRequest): Promise<CallAnswer> {
     const tool = this.permitted(caller, request);
     if (needsApproval(tool)) throw new ServiceError('forbidden', `${tool.name} needs approval for each call.`);
-    return this.run(caller, tool, request);
+    return this.run(caller, tool, typedFor(tool, request));
   }
 
   /** The tool, if the caller may call it with that login. */
@@ -62,4 +64,9 @@ export class CallsService {
       return this.healing.run(tool, { input, options, healWaitMs, onWaiting, current });
     });
   }
+}
+
+/** "12" and 12 are one call to the cache, to approvals and to a heal. */
+function typedFor({ inputSchema }: DropletTool, request: CallRequest): CallRequest {
+  return Object.assign({}, request, { input: withSpelledOutRead(inputSchema, request.input) });
 }

@@ -1,6 +1,7 @@
 import type { CallToolResult, Tool, ToolAnnotations } from '@modelcontextprotocol/sdk/types.js';
 import type { Type } from '@nestjs/common';
 import { generateSchema } from '@nestjs/swagger';
+import { withSpelledOutRead } from '#recipes';
 import type { App, Permission } from '#services/access/policy';
 import { DtoPipe } from '../../http/dto.pipe.js';
 
@@ -49,6 +50,13 @@ const pipe = new DtoPipe();
 
 export function builtIn<Body>(plan: BuiltInPlan<Body>): BuiltIn {
   const { name, title, description, body, returns, effect, needs, addendum } = plan;
+  const inputSchema = {
+    ...(generateSchema(body).schema as object),
+    type: 'object' as const,
+    additionalProperties: false,
+  };
+  const bodyOf = (given: unknown): Body =>
+    pipe.transform(withSpelledOutRead(inputSchema, given), { type: 'body', metatype: body }) as Body;
   return {
     needs,
     addendum,
@@ -56,11 +64,11 @@ export function builtIn<Body>(plan: BuiltInPlan<Body>): BuiltIn {
       name,
       title,
       description,
-      inputSchema: { ...(generateSchema(body).schema as object), type: 'object', additionalProperties: false },
+      inputSchema,
       outputSchema: returns && { type: 'object', properties: returns },
       annotations: { title, ...EFFECTS[effect] },
     },
-    call: async (given, context) => plan.run(pipe.transform(given, { type: 'body', metatype: body }) as Body, context),
+    call: async (given, context) => plan.run(bodyOf(given), context),
   };
 }
 

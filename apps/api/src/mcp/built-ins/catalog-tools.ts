@@ -2,17 +2,20 @@ import type { CallToolResult, Tool } from '@modelcontextprotocol/sdk/types.js';
 import { ApiProperty, ApiPropertyOptional } from '@nestjs/swagger';
 import { IsOptional, IsString, MaxLength } from 'class-validator';
 import type { App } from '#services/access/policy';
-import { search } from '#services/store/search';
+import type { DropletTool } from '#services/catalog/droplet';
+import { findTools } from '#services/catalog/find-tools';
 import { SearchDto } from '../../store/store.dto.js';
 import { RunToolDto } from '../../tools/tools.dto.js';
 import type { CallArguments } from '../call-arguments.js';
+import { describeTool } from '../describe-tool.js';
 import type { Pages } from '../pages.js';
 import { structured } from '../results.js';
 import { type BuiltIn, builtIn, type CallContext, OBJECTS, TEXT } from './built-in.js';
 
 const MAX_TOOLS_SHOWN = 10;
+const MAX_OTHERS_NAMED = 30;
 const NOTHING_FOUND =
-  'No tool matches. Try other words, or look for a droplet that is off with droplet_search_store (run_tool runs it too).';
+  'No tool matches. Try a name from `others` or other words, or look for a droplet that is off with droplet_search_store (run_tool runs it too).';
 
 class RunNamedToolDto extends RunToolDto {
   @ApiProperty({ description: "The tool's name, as find_tool gives it." })
@@ -38,9 +41,27 @@ class GetPageDto {
 }
 
 interface Toolbox {
-  /** With the input that `run` takes. */
-  findable(app: App): Tool[];
+  ofDroplets(app: App): readonly DropletTool[];
+  builtIns(app: App): Tool[];
   run(name: string, given: CallArguments, context: CallContext): Promise<CallToolResult>;
+}
+
+function find(toolbox: Toolbox, app: App, query: string): CallToolResult {
+  const ofDroplets = toolbox.ofDroplets(app);
+  const builtIns = toolbox
+    .builtIns(app)
+    .map((own) => ({ name: own.name, title: own.title ?? '', summary: own.description ?? '', own }));
+  const found = findTools([...ofDroplets, ...builtIns], query);
+  const best = found.slice(0, MAX_TOOLS_SHOWN);
+  // With the input that run_tool takes.
+  const tools = best.map((tool) =>
+    'own' in tool ? tool.own : { ...describeTool(tool), inputSchema: { ...tool.inputSchema, type: 'object' } },
+  );
+  // An agent knows a meaning that no list of words has, so a small catalog hides nothing from it.
+  const rest = [...new Set([...found, ...ofDroplets])].slice(best.length, best.length + MAX_OTHERS_NAMED);
+  const others = rest.map(({ name, title }) => ({ name, title }));
+  const cut = found.length > tools.length ? `Only the best ${tools.length} are shown.` : undefined;
+  return structured({ tools, total: found.length, others, notice: found.length === 0 ? NOTHING_FOUND : cut });
 }
 
 /** The two through which all others can be reached. */
@@ -51,20 +72,14 @@ export function doorwayTools(toolbox: Toolbox): BuiltIn[] {
       title: 'Find a tool',
       description:
         "Finds tools by what they do. toolDrop's tools read from and act on websites, come from add-ons called " +
-        'droplets, and manage toolDrop itself (the Store, building new tools, jobs, watches). Give a few words, such ' +
-        'as "open orders". Returns the best matches, each with its `name`, `description` and `inputSchema`. Call ' +
-        'one with run_tool.',
+        'droplets, and manage toolDrop itself (the Store, building new tools, jobs, watches). Give a few words or ' +
+        'the request itself, such as "open orders". Returns the best matches, each with its `name`, `description` ' +
+        'and `inputSchema`, and in `others` the titles of further tools. Call one with run_tool.',
       needs: 'droplets',
       effect: 'reads',
       body: SearchDto,
-      returns: { tools: OBJECTS, total: { type: 'integer' }, notice: TEXT },
-      run: ({ query = '' }, { app }) => {
-        const textsOf = ({ name, title, description = '' }: Tool): string[] => [`${name} ${title}`, description];
-        const found = search(toolbox.findable(app), query, textsOf);
-        const tools = found.slice(0, MAX_TOOLS_SHOWN);
-        const cut = found.length > tools.length ? `Only the best ${tools.length} are shown.` : undefined;
-        return structured({ tools, total: found.length, notice: found.length === 0 ? NOTHING_FOUND : cut });
-      },
+      returns: { tools: OBJECTS, total: { type: 'integer' }, others: OBJECTS, notice: TEXT },
+      run: ({ query = '' }, { app }) => find(toolbox, app, query),
     }),
     builtIn({
       name: 'run_tool',
