@@ -1,7 +1,7 @@
 import type { parseArgs } from 'node:util';
-import type { BuildOrder, FieldType } from '#client';
+import type { BuildOrder, FieldType, ProposedReader } from '#client';
 import { Failure, messageOf, UsageFailure } from '../failure.js';
-import { parseJsonText, readJsonFile, readTextFile } from './files.js';
+import { parseJsonText, readJsonFile, readJsonOption, readTextFile } from './files.js';
 import { INPUT_OPTIONS, readInputs } from './inputs.js';
 import { readSample } from './samples.js';
 
@@ -15,6 +15,7 @@ export const BUILD_OPTIONS = {
   login: { type: 'string' },
   sample: { type: 'string' },
   fields: { type: 'string' },
+  reader: { type: 'string' },
   write: { type: 'boolean' },
   destructive: { type: 'boolean' },
   droplet: { type: 'string' },
@@ -35,11 +36,17 @@ export async function readBuildOptions(values: Values, signal: AbortSignal): Pro
   const curl = values.curl === undefined ? undefined : await readCurl(values.curl, signal);
   const openapi = values.openapi === undefined ? undefined : await readOpenApi(values.openapi, signal);
   const fields = values.fields === undefined ? undefined : readFields(values.fields);
+  const reader = values.reader === undefined ? undefined : await readReader(values.reader, signal);
   const authority = values.write || values.destructive ? 'write' : undefined;
 
-  const sources = { inputs, sample, fields, recording, har, curl, openapi };
+  const sources = { inputs, sample, fields, recording, har, curl, openapi, reader };
   const writing = { authority, isDestructive: values.destructive } as const;
   return { task, droplet, name, replace, login, ...sources, ...writing };
+}
+
+/** The API checks it. */
+export async function readReader(source: string, signal: AbortSignal): Promise<ProposedReader> {
+  return (await readJsonOption('--reader', source, signal)) as ProposedReader;
 }
 
 function readFields(text: string): BuildOrder['fields'] {

@@ -6,7 +6,7 @@ import { showProgress } from '../terminal/progress.js';
 import { hasTerminal } from '../terminal/prompt.js';
 import { withNextCommand } from './next-step.js';
 import { patiently } from './outages.js';
-import { describeQuestion, promptForAnswer } from './questions.js';
+import { describeQuestion, promptForReply } from './questions.js';
 
 const POLL_MS = 200;
 const CANCEL_LIMIT_MS = 5000;
@@ -40,7 +40,7 @@ export async function followToEnd(api: Client, started: Job, signal: AbortSignal
         shownQuestion = job.question.id;
         show(describeQuestion(job.question));
         if (!hasTerminal()) show(`Answer with "tooldrop answer ${job.id}".`);
-        else await sendIfStillAsked(api, job.id, job.question, await promptForAnswer(job.question, show, signal));
+        else await replyIfStillAsked(api, job.id, job.question, show, signal);
       }
       showProgress(job.stage, began);
       await sleep(POLL_MS, undefined, { signal });
@@ -60,7 +60,8 @@ export function logLines({ log }: Job): string[] {
 export function whyItEnded({ id, kind, status, stage, error }: Job): string {
   if (!error) return `${SUBJECTS[kind]} was ${status}.`;
   const where = kind === 'sign_in' || kind === 'test' ? '' : ` at ${stage}`;
-  return `${SUBJECTS[kind]} failed${where}: ${withNextCommand(error, id)}`;
+  const offer = error.outline ? `\nIf "tooldrop jobs outline ${id}" shows the rows, give it a --reader for them.` : '';
+  return `${SUBJECTS[kind]} failed${where}: ${withNextCommand(error, id)}${offer}`;
 }
 
 /** Calls may be waiting for a heal, so it is not this command's to cancel. */
@@ -71,10 +72,16 @@ async function leave(api: Client, { id, kind }: Job): Promise<string> {
 }
 
 /** While the prompt was open, the question may have expired or been answered elsewhere. The job tells how it went on. */
-async function sendIfStillAsked(api: Client, jobId: string, question: Question, answer: unknown): Promise<void> {
+async function replyIfStillAsked(
+  api: Client,
+  jobId: string,
+  question: Question,
+  show: typeof note,
+  signal: AbortSignal,
+): Promise<void> {
   try {
-    await api.jobs.answer(jobId, question.id, answer);
+    await promptForReply(api, jobId, question, show, signal);
   } catch (error) {
-    if ((await api.jobs.get(jobId)).question?.id === question.id) throw error;
+    if (signal.aborted || (await api.jobs.get(jobId)).question?.id === question.id) throw error;
   }
 }

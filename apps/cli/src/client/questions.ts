@@ -1,5 +1,14 @@
-import { countOfRows, type Question, type QuestionOption, tellingRows } from '#client';
-import { Failure } from '../failure.js';
+import {
+  ApiError,
+  type Client,
+  countOfRows,
+  type Job,
+  type ProposedReader,
+  type Question,
+  type QuestionOption,
+  tellingRows,
+} from '#client';
+import { Failure, messageOf } from '../failure.js';
 import { oneLine } from '../terminal/output.js';
 import { prompt } from '../terminal/prompt.js';
 import { formatTable } from '../terminal/table.js';
@@ -8,7 +17,7 @@ import { parseJsonText } from './files.js';
 const ROWS_SHOWN = 5;
 
 /** The page's text is set off by a bar, so that it cannot pass for an option. */
-export function describeQuestion({ text, evidence = '', input, options = [] }: Question): string {
+export function describeQuestion({ text, evidence = '', input, options = [], outline }: Question): string {
   return [
     oneLine(text),
     ...evidence
@@ -18,7 +27,13 @@ export function describeQuestion({ text, evidence = '', input, options = [] }: Q
       .map((line) => `  | ${line}`),
     ...(input && Object.keys(input).length > 0 ? [`  For the input ${oneLine(JSON.stringify(input))}:`] : []),
     ...options.flatMap((option, index) => [`  ${index + 1}. ${oneLine(option.label)}`, ...rowLines(option, options)]),
+    ...(outline ? ['  Or propose a reader: type "?" for an outline of the page, and then the reader as JSON.'] : []),
   ].join('\n');
+}
+
+/** Each line keeps its indent, and nothing else that a terminal would act on. */
+export function describeOutline(outline: string): string {
+  return outline.replace(/^( *)(.*)$/gm, (_, indent: string, line: string) => indent + oneLine(line));
 }
 
 function rowLines(option: QuestionOption, options: QuestionOption[]): string[] {
@@ -38,19 +53,30 @@ export function readAnswer({ options, schema }: Question, typed: string): unknow
   return option.id;
 }
 
-/** Asks on the terminal until what is typed is an answer. */
-export async function promptForAnswer(
+/** Sends what was typed: an answer or, where the question takes one, a reader as JSON. */
+export function sendReply(api: Client, jobId: string, question: Question, typed: string): Promise<Job> {
+  if (question.outline && typed.trim().startsWith('{'))
+    return api.jobs.propose(jobId, question.id, parseJsonText(typed, 'The reader') as ProposedReader);
+  return api.jobs.answer(jobId, question.id, readAnswer(question, typed));
+}
+
+/** Asks on the terminal until what is typed is taken. */
+export async function promptForReply(
+  api: Client,
+  jobId: string,
   question: Question,
   show: (line: string) => void,
   signal: AbortSignal,
-): Promise<unknown> {
+): Promise<Job> {
   for (;;) {
-    const text = await prompt('Answer: ', { signal });
+    const text = (await prompt('Answer: ', { signal })).trim();
     try {
-      if (text.trim() !== '') return readAnswer(question, text);
+      if (text === '?' && question.outline) show(describeOutline(question.outline));
+      else if (text !== '') return await sendReply(api, jobId, question, text);
     } catch (error) {
-      if (!(error instanceof Failure)) throw error;
-      show(error.message);
+      const isSlip = error instanceof ApiError ? error.code === 'invalid_input' : error instanceof Failure;
+      if (!isSlip) throw error;
+      show(oneLine(messageOf(error)));
     }
   }
 }

@@ -21,6 +21,7 @@ The URL and the task are enough. A sample makes the result surer.
   --inputs JSON|FILE   The example inputs as an object, with their types
   --sample JSON|FILE   A few rows that the example returns, as JSON, CSV or TSV; one object for a single record
   --fields A,B:TYPE    Without a sample: the output's fields, each a string unless it says number or boolean
+  --reader JSON|FILE   Where the rows and fields are, such as {"rows": "tr.order", "fields": {"total": "td.sum"}}
   --write              The task changes the site. Nothing is sent while the tool is built
   --destructive        A write that destroys something
   --droplet ID         With --name, makes the tool droplet_ID_NAME

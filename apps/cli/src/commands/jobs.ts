@@ -2,7 +2,8 @@ import type { Job } from '#client';
 import { connect } from '../client/api.js';
 import { showReport } from '../client/builds.js';
 import { logLines, whyItEnded } from '../client/jobs.js';
-import { describeQuestion } from '../client/questions.js';
+import { describeOutline, describeQuestion } from '../client/questions.js';
+import { Failure } from '../failure.js';
 import { type Columns, FORMAT_OPTIONS, formatFacts, formatOf, JSON_OPTION, printList } from '../terminal/formats.js';
 import { note, print, printableJson } from '../terminal/output.js';
 import { localTime } from '../terminal/words.js';
@@ -10,14 +11,16 @@ import { onlyArgument, readArguments, runAction, wholeNumber } from './command.j
 
 export const usage = `tooldrop jobs [list] [--tool TOOL] [--limit N] [--json|--csv]
        tooldrop jobs show ID [--json]
+       tooldrop jobs outline ID
        tooldrop jobs cancel ID
 
-Lists the newest builds, heals, tests and sign-ins, or shows one with its stages and its question.`;
+Lists the newest builds, heals, tests and sign-ins, or shows one with its stages and its question. The outline
+is that of the page that a build asks about or could not read, for writing a --reader.`;
 
 export const examples = ['tooldrop jobs --tool droplet_shop_search', 'tooldrop jobs show ID'];
 
 export function run(args: string[], signal: AbortSignal): Promise<void> {
-  return runAction({ list, show, cancel }, args, signal);
+  return runAction({ list, show, outline, cancel }, args, signal);
 }
 
 async function list(args: string[], signal: AbortSignal): Promise<void> {
@@ -46,6 +49,14 @@ async function show(args: string[], signal: AbortSignal): Promise<void> {
   if (question) print(`\n${describeQuestion(question)}\nAnswer with "tooldrop answer ${id}".`);
   if (error) print(`\n${whyItEnded(job)}`);
   showReport(job);
+}
+
+async function outline(args: string[], signal: AbortSignal): Promise<void> {
+  const { question, error } = await connect(signal).jobs.get(onlyArgument(args, 'ID'));
+  const text = question?.outline ?? error?.outline;
+  if (!text)
+    throw new Failure('The job has no outline. Only a build that asks about a page, or could not read it, has one.');
+  print(describeOutline(text));
 }
 
 async function cancel(args: string[], signal: AbortSignal): Promise<void> {

@@ -16,7 +16,7 @@ capture and its answers where they still hold.
   --input NAME=VALUE   Change or add one example input; may be repeated
   --without A,B        Leave out fields of the request, such as sample, login or har
 
-It also takes --task, --sample, --login and the other options of "tooldrop build".`;
+It also takes --task, --sample, --login, --reader and the other options of "tooldrop build".`;
 
 export const examples = [
   'tooldrop resume JOB --nearest',

@@ -12,6 +12,7 @@ import { Hint } from '../ui/text.js';
 import { elapsedMs, isOpen, JOB_NAMES } from './job.js';
 import { LiveView } from './live-view.js';
 import { QuestionPanel } from './question-panel.js';
+import { ReaderPanel } from './reader-panel.js';
 import { Stages } from './stages.js';
 import { Verdict } from './verdict.js';
 
@@ -58,17 +59,19 @@ export function JobView({ job, next, onResumed }: Props): ReactNode {
       {job.kind === 'build' && !isOpen(job) && job.status !== 'succeeded' && <GoOn job={job} onStarted={onResumed} />}
       {job.report?.changes && <ChangedRows changes={job.report.changes} />}
       {job.report && job.report.rows.length > 0 && <JobResult job={job} report={job.report} />}
+      <ReaderPanel job={job} onResumed={onResumed} />
       <LiveView job={job} />
       <Verdict job={job} />
       {answered.length > 0 && (
         <Panel title="Questions">
           <div className="divided">
-            {answered.map(({ id, text, options, answer, answeredBy = '' }) => (
+            {answered.map(({ id, text, options, answer, reader, answeredBy = '' }) => (
               <div key={id}>
                 <Text size="sm">{text}</Text>
                 <Hint>
                   {ANSWERERS[answeredBy] ?? 'Somebody'} answered:{' '}
-                  {options.find((each) => each.id === answer)?.label ?? 'None of these'}
+                  {options.find((each) => each.id === answer)?.label ??
+                    (reader ? `a reader, ${JSON.stringify(reader)}` : 'None of these')}
                 </Hint>
               </div>
             ))}

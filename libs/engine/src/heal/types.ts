@@ -15,7 +15,7 @@ export interface GoodResult {
 export interface HealRequest {
   tool: ToolDefinition;
   /** What the tool was built from. An imported tool has none. */
-  built?: Pick<BuildRequest, 'url' | 'task' | 'inputs' | 'sample' | 'recording' | 'openapi' | 'isFromApp'>;
+  built?: Pick<BuildRequest, 'url' | 'task' | 'inputs' | 'sample' | 'recording' | 'openapi' | 'isFromApp' | 'reader'>;
   /** Newest first; there may be none. */
   results: GoodResult[];
   /** The call that failed, unless the operator asked for the heal. */

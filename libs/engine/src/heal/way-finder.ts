@@ -45,7 +45,15 @@ export class WayFinder {
   outline({ input }: GoodResult, url: string): BuildRequest {
     const { tool, built, results, teaching = { corrections: stillShown(tool.corrections, results) } } = this.request;
     const task = built?.task ?? tool.summary.split(' Takes ')[0]!;
-    return { url, task, inputs: input, returns: returnsOf(tool), openapi: built?.openapi, ...teaching };
+    return {
+      url,
+      task,
+      inputs: input,
+      returns: returnsOf(tool),
+      openapi: built?.openapi,
+      reader: built?.reader,
+      ...teaching,
+    };
   }
 
   /** A lapsed session fails every way, but a token cannot be renewed, so that is done only on sight of the need. */

@@ -4,6 +4,7 @@ import type { Redact } from '../session/redact.js';
 import type { Answerer, Tokens } from './answerer.js';
 import { withRowsWithin } from './option-rows.js';
 import { hideIn, withoutRandomWords } from './secrets.js';
+import { standingReader } from './standing-reader.js';
 import {
   AnswerNeeded,
   type Asker,
@@ -75,20 +76,12 @@ export class Interview implements Asker, Proposer {
       this.unanswered ??= asked;
       throw new AnswerNeeded(asked);
     }
-    if (asked.model) {
-      await this.keep(asked);
-    }
+    if (asked.model) await this.keep(asked);
     return asked.answer ?? NONE;
   }
 
-  /** An answer about one field adds to the earlier ones. One that follows a refusal takes their place. */
-  standing(requested?: ProposedReader): Proposal | undefined {
-    return this.asked.reduce((before: Proposal | undefined, { kind, reader, answeredBy }) => {
-      if (!reader) return before;
-      if (answeredBy === 'model') return { ...reader, isGuess: true };
-      if (!before || before.isGuess || kind === 'reader') return reader;
-      return { ...(reader.rows === undefined ? before : reader), fields: { ...before.fields, ...reader.fields } };
-    }, requested);
+  standing(requested?: Proposal): Proposal | undefined {
+    return standingReader(this.asked, requested);
   }
 
   async askForReader({ sample, ...rest }: ReaderQuestion): Promise<boolean> {

@@ -14,7 +14,7 @@ export const ONLY_READS = 'read';
 export const PROPOSED = 'proposed';
 
 export interface Proposal extends ProposedReader {
-  /** A model's. It only joins the compiler's own readings, where a caller's takes their place. */
+  /** A model's, or that of an earlier build. It only joins the compiler's own readings, where a caller's takes their place. */
   isGuess?: boolean;
 }
 
@@ -73,7 +73,7 @@ export interface ReaderQuestion {
 /** Whoever may propose readers. */
 export interface Proposer {
   /** What answers have proposed, on top of what the request did. */
-  standing(requested?: ProposedReader): Proposal | undefined;
+  standing(requested?: Proposal): Proposal | undefined;
   /**
    * Whether another reader stands now. Whoever answered with the last one is waited for, by `AnswerNeeded`. Otherwise
    * only a model is asked.

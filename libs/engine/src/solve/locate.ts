@@ -9,22 +9,22 @@ import { readsData } from './proposed/readers.js';
 import type { Returns, Task } from '../spec/task.js';
 import { compareLayouts, type Layout } from './types.js';
 
+/** A caller's reader takes the place of the compiler's own layouts of its kind. A guess comes before them. */
+function layoutsOf(own: typeof htmlLayouts, page: Page, task: Task, returns: Returns): Layout[] {
+  const { reader } = task;
+  if (!reader || readsData(reader) !== (own === jsonLayouts)) return own(page, task, returns);
+  return [...proposedLayouts(page, task, returns, reader), ...(reader.isGuess ? own(page, task, returns) : [])];
+}
+
 /** Where a page shows the sample, best first. */
 export function locateShown(page: Page, task: Task, returns: Returns): Layout[] {
-  const { reader } = task;
-  const isProposed = reader && !readsData(reader);
-  return (isProposed ? proposedLayouts(page, task, returns, reader) : htmlLayouts(page, task, returns)).sort(
-    compareLayouts,
-  );
+  return layoutsOf(htmlLayouts, page, task, returns).sort(compareLayouts);
 }
 
 /** Where a response has the sample, as markup or as JSON, best first. */
 export function locate(page: Page, task: Task, returns: Returns): Layout[] {
-  const { reader } = task;
-  const shown = jsonOf(page) === undefined ? locateShown(page, task, returns) : [];
-  const isProposed = reader && readsData(reader);
-  const inData = isProposed ? proposedLayouts(page, task, returns, reader) : jsonLayouts(page, task, returns);
-  return [...shown, ...inData].sort(compareLayouts);
+  const shown = jsonOf(page) === undefined ? layoutsOf(htmlLayouts, page, task, returns) : [];
+  return [...shown, ...layoutsOf(jsonLayouts, page, task, returns)].sort(compareLayouts);
 }
 
 /** A page of another kind has no rows of this shape. */

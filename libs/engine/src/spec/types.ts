@@ -1,4 +1,14 @@
-import type { Authority, Correction, Json, JsonObject, ProposedReader, Recipe, Row, Strategy, ToolDefinition } from '#recipes';
+import type {
+  Authority,
+  Correction,
+  Json,
+  JsonObject,
+  ProposedReader,
+  Recipe,
+  Row,
+  Strategy,
+  ToolDefinition,
+} from '#recipes';
 import type { Inferred } from '../capture/types.js';
 import type { Engine } from '../runtime/engine.js';
 import type { Exchange, NetworkPolicy, Seen, SessionSource } from '../net/types.js';

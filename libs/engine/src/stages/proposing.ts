@@ -90,7 +90,8 @@ export class Proposing {
   private async compileWith(request: BuildRequest, capture: Capture, evidence: Rejection[]): Promise<Draft> {
     const { reader } = request;
     if (!reader) return compileCapture(request, capture, evidence, this.context);
-    await this.demandFit(reader);
+    // An earlier build's reader need not fit any more.
+    if (!reader.isGuess || reader !== this.request.reader) await this.demandFit(reader);
     const draft = await compileCapture(request, capture, evidence, this.context);
     const uses = (recipe: Recipe | undefined): boolean =>
       recipe?.steps.some(({ op }) => op === (readsData(reader) ? 'map' : 'select')) ?? false;

@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { Injectable } from '@nestjs/common';
 import type { BuildRequest } from '#engine/spec/types';
 import type { GoodResult } from '#engine/heal/types';
+import { standingReader } from '#engine/questions/standing-reader';
 import { ToolRepository } from '../catalog/tool.repository.js';
 import { CaptureRepository } from '../jobs/capture.repository.js';
 import { JobRepository } from '../jobs/job.repository.js';
@@ -44,8 +45,10 @@ export class Ancestry {
     const latest = line.find(isCorrectedAlike) ?? first;
     const rows = latest.loginId === loginId ? (await this.jobs.find(latest.jobId!))?.report?.rows : undefined;
     const [input] = latest.definition.examples;
+    const reader = standingReader((await this.jobs.find(buildJobId))?.questions ?? [], request.reader);
     return {
-      request,
+      // The site may have changed since it was proposed, or a correction may speak against it.
+      request: { ...request, reader: reader && { ...reader, isGuess: true } },
       hasUsersSample: first.reason === 'build' && request.sample !== undefined,
       result: input && rows?.length ? { input, rows } : undefined,
       isOutdated: line.some((each) => each.reason === 'heal' && each.number <= number),

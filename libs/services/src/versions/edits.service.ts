@@ -145,7 +145,7 @@ export class EditsService {
       : build
         ? ''
         : ' The recipe was built anew.';
-    checkBuildRequest(request);
+    checkBuildRequest({ ...request, reader: undefined });
     const change = {
       reason: 'field',
       note: `The operator added the field "${field.name}".${undone}`,
