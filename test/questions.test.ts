@@ -25,6 +25,26 @@ async function expectPassedOn(job: Job, reason: RegExp) {
   expect((await stack.api('GET', `/v1/tools/${job.tool}`)).status).toBe(404);
 }
 
+async function connectAgent() {
+  // An app may build on a loopback site only once the operator has named it.
+  await stack.api('POST', '/v1/logins', { url: harbour.origin, headers: { 'x-any': 'any' } });
+
+  const { key } = await approveApp(stack, 'droplets', 'build');
+  const client = new Client({ name: 'test', version: '1' });
+  const requestInit = { headers: { authorization: `Bearer ${key}` } };
+  await client.connect(new StreamableHTTPClientTransport(new URL('/mcp', stack.url), { requestInit }));
+  onTestFinished(() => client.close());
+  const call = async (name: string, input: Record<string, unknown>): Promise<Job> => {
+    const { structuredContent, content } = await client.callTool({ name, arguments: input });
+    expect(structuredContent, JSON.stringify(content)).toBeDefined();
+    return structuredContent;
+  };
+  const follow = async (job: Job): Promise<Job> =>
+    job.status === 'running' ? follow(await call('get_job', { id: job.id, wait: 30 })) : job;
+
+  return { client, call, follow };
+}
+
 beforeAll(async () => {
   [model, harbour] = await Promise.all([startModelServer(), startHarbour()]);
   stack = await startTestStack({
@@ -45,21 +65,7 @@ it('lets an MCP client complete a build by answering, with no model installed', 
   const receiver = await startSite({ '*': () => ({}) });
   await stack.api('PUT', '/v1/webhook', { url: receiver.origin });
   onTestFinished(async () => void (await stack.api('DELETE', '/v1/webhook')));
-  // An app may build on a loopback site only once the operator has named it.
-  await stack.api('POST', '/v1/logins', { url: harbour.origin, headers: { 'x-any': 'any' } });
-
-  const { key } = await approveApp(stack, 'droplets', 'build');
-  const client = new Client({ name: 'test', version: '1' });
-  const requestInit = { headers: { authorization: `Bearer ${key}` } };
-  await client.connect(new StreamableHTTPClientTransport(new URL('/mcp', stack.url), { requestInit }));
-  onTestFinished(() => client.close());
-  const call = async (name: string, input: Record<string, unknown>): Promise<Job> => {
-    const { structuredContent, content } = await client.callTool({ name, arguments: input });
-    expect(structuredContent, JSON.stringify(content)).toBeDefined();
-    return structuredContent;
-  };
-  const follow = async (job: Job): Promise<Job> =>
-    job.status === 'running' ? follow(await call('get_job', { id: job.id, wait: 30 })) : job;
+  const { call, follow } = await connectAgent();
 
   const job = await follow(await call('build_tool', harbour.build('by_agent')));
   expect(job.question, job.error?.detail).toMatchObject({ kind: 'field', text: expect.stringContaining('"time"') });
@@ -73,6 +79,54 @@ it('lets an MCP client complete a build by answering, with no model installed', 
   const { questions, log } = await endOf(stack, job.id);
   expect(questions).toMatchObject([{ answeredBy: 'app' }]);
   expect(JSON.stringify(log)).toContain('ollama pull small');
+});
+
+it('takes a reader from an MCP client where no option fits, and says why it turns one down', async () => {
+  model.models = [];
+  const { client, call, follow } = await connectAgent();
+  const asked = await follow(await call('build_tool', harbour.build('proposed')));
+  expect(asked.question.outline).toContain('td "Petrel"');
+  const propose = ({ id, question }: Job, time: unknown) => ({
+    id,
+    question: question.id,
+    reader: { fields: { time } },
+  });
+
+  const refusal = await client.callTool({ name: 'answer_question', arguments: propose(asked, { cookie: 'id' }) });
+  expect(refusal).toMatchObject({
+    isError: true,
+    content: [{ text: expect.stringContaining('only the page is read') }],
+  });
+  const again = await follow(await call('answer_question', propose(asked, 'td.time')));
+  expect(again.question).toMatchObject({ kind: 'reader', evidence: expect.stringContaining('"time" finds nothing') });
+
+  const hour = { column: 'Time in', transforms: [{ op: 'pattern', pattern: '^(\\d+):' }] };
+  const ended = await follow(await call('answer_question', propose(again, hour)));
+  expect(ended.status, ended.error?.detail ?? ended.question?.evidence).toBe('succeeded');
+  const hours = sailingsBy('docked').map(({ vessel, time }) => ({ vessel, time: time.slice(0, 2) }));
+  expect((await call('run_tool', { name: ended.tool, limit: '3' })).result).toEqual(hours.slice(0, 3));
+
+  const found = await call('find_tool', { query: 'which vessel leaves when' });
+  expect(found.tools[0].name).toMatch(/^droplet_harbour_/);
+  expect((await call('find_tool', { query: 'ferry' })).others).toContainEqual(
+    expect.objectContaining({ name: ended.tool }),
+  );
+});
+
+it("shows a failed build's outline on the command line, and goes on with a reader", async () => {
+  model.models = [];
+  const env = { ...process.env, TOOLDROP_URL: stack.url, TOOLDROP_API_KEY: stack.key };
+  const order = { ...harbour.build('by_hand'), fields: undefined, sample: sailingsBy('left').slice(0, 2) };
+  const failed = await stack.build({ ...order, reader: { rows: 'li' } });
+  expect(failed.error).toMatchObject({
+    detail: expect.stringContaining('"rows" matches nothing'),
+    next: expect.stringContaining('"reader"'),
+  });
+  expect((await runCli(['jobs', 'outline', failed.id], env)).stdout).toMatch(/\n +td "Petrel"\n/);
+
+  const resumed = await runCli(['resume', failed.id, '--reader', '{"rows": "tbody tr"}'], env);
+  expect(resumed.code, resumed.stderr).toBe(0);
+  expect(await rowsOf(resumed.stdout.trim())).toEqual(sailingsBy('left'));
 });
 
 it("takes a trusted model's answer, shows it no secret, and never asks it when the tool is called", async () => {

@@ -78,7 +78,7 @@ export async function readingSteps(
   return [
     ...staysPut,
     ...landmarkChecks(layout, pages),
-    endCheck(route, step, evidence.seen, study),
+    ...(study.task.isFirstPageOnly ? [] : [endCheck(route, step, evidence.seen, study)]),
     ...extraction.guards,
     ...(singleHit ?? []),
     ...reading,

@@ -25,7 +25,7 @@ import { placesIn } from '../solve/locate.js';
 import { rowsFrom } from '../solve/reading.js';
 import { coverage, type Layout } from '../solve/types.js';
 import { inputsWithOddRows, isRedrawn } from './novelty.js';
-import { DeadEnd, type Study } from '../probe/study.js';
+import { DeadEnd, Unpaged, type Study } from '../probe/study.js';
 import { spread, unique } from '../values/text.js';
 import { followUpSource } from './routes/follow-ups.js';
 
@@ -178,7 +178,11 @@ export class Compiler {
     } catch (error) {
       if (!(error instanceof DeadEnd)) throw error;
       this.isCut ||= error instanceof CutList;
-      this.rejections.push({ strategy, reason: `${what}: ${error.message}` });
+      this.rejections.push({
+        strategy,
+        reason: `${what}: ${error.message}`,
+        ...(error instanceof Unpaged && { isUnpaged: true }),
+      });
       this.study.report(`gave up ${strategy} for ${what}: ${error.message}`);
       return undefined;
     }

@@ -69,3 +69,5 @@ export const ORDER_WORDS: WordList = { en: 'sort\\w*, order(ed)? by, ordered, to
 
 /** The task asks for what one page shows, and not for a whole list. */
 export const ONE_PAGE: WordList = { en: '(on|of|from) (the|this|that)( first)? page' };
+
+export const FIRST_PAGE_ONLY: WordList = { en: '(the )?first page only, only the first page' };

@@ -1,6 +1,6 @@
 import type { ControlPaging, Paging } from '#recipes';
 import type { HttpRoute, Trial } from '../probe/prober.js';
-import { DeadEnd, type Study } from '../probe/study.js';
+import { Unpaged, type Study } from '../probe/study.js';
 import type { RowsShape } from '../probe/types.js';
 import { plainPaging } from './control-readers.js';
 import { promiseOf } from './ends.js';
@@ -77,6 +77,6 @@ export async function pageByControl(
     const paged = (await attempt(experiment, paginate)) && (await promising(paginate));
     if (paged) return paged;
   }
-  if (doubt) throw new DeadEnd(`the control for the next page could not be followed: ${doubt}`);
+  if (doubt) throw new Unpaged(`the control for the next page could not be followed: ${doubt}`);
   return unproved ? withPaging(unproved) : route;
 }

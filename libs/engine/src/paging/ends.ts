@@ -7,7 +7,7 @@ import { ONE_PAGE } from '../lexicon/tasks.js';
 import { bodyOf, shownElements } from '../page/dom.js';
 import { tagOf } from '../page/selectors.js';
 import type { Route } from '../probe/prober.js';
-import { DeadEnd, type Study } from '../probe/study.js';
+import { Unpaged, type Study } from '../probe/study.js';
 import type { Observation, RowsShape } from '../probe/types.js';
 import { jsonOf } from '../runtime/json-of.js';
 import { membersOf, saysMore, signsOn, type Sign } from '../runtime/onward/signs.js';
@@ -19,7 +19,7 @@ const MOST_SIGNS = 500;
 const SMALLEST_CUT = 5;
 
 /** The list was seen to go on, which holds for every way to read it. */
-export class CutList extends DeadEnd {}
+export class CutList extends Unpaged {}
 
 /** A text that all the pages without rows have, and none of those with rows. */
 function endingOf(empty: Page[], filled: Page[], inputs: string[]): Reader | undefined {
@@ -101,7 +101,7 @@ export function endCheck(route: Route, shape: RowsShape, seen: Observation[], { 
   const single = lists.flatMap(({ isComplete, filled }) => (isComplete && filled.length === 1 ? filled : []));
   const last = lists.flatMap(({ isComplete, filled }) => (isComplete && filled.length > 1 ? filled.slice(-1) : []));
   if (!isPaged && single.some((page) => membersOf(jsonOf(page)).some(([path, value]) => saysMore(path, value)))) {
-    throw new DeadEnd('an answer says that its list goes on, and no way to the rest was found');
+    throw new Unpaged('an answer says that its list goes on, and no way to the rest was found');
   }
   if (!isPaged && !withWord(ONE_PAGE).test(task.text)) checkNotCut(single, shape);
   // The browser is held to this too, and its page may have buttons that a script has added.

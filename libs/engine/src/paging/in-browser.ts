@@ -3,7 +3,7 @@ import { valuesIn } from '../browser/write-rules.js';
 import type { StoppedRequest } from '../browser/write-guard.js';
 import { isAnswered, pageOf } from '../capture/pages.js';
 import type { Route, Trial } from '../probe/prober.js';
-import { DeadEnd, type Study } from '../probe/study.js';
+import { Unpaged, type Study } from '../probe/study.js';
 import type { RowsShape } from '../probe/types.js';
 import type { HeldRequest } from '../questions/only-reads.js';
 import { isCount, isToken } from '../runtime/onward/positions.js';
@@ -97,7 +97,7 @@ class BrowserExperiments {
       if (paged) return paged;
     }
     if (this.growing) return this.growing;
-    if (this.doubt) throw new DeadEnd(`the control for the next page could not be followed: ${this.doubt}`);
+    if (this.doubt) throw new Unpaged(`the control for the next page could not be followed: ${this.doubt}`);
     return { route: this.unproved ? reading(route, this.unproved) : route };
   }
 

@@ -27,3 +27,6 @@ export interface Study {
 
 /** One way of building the tool is given up; others may still work. */
 export class DeadEnd extends Error {}
+
+/** The list goes on, and there is no way to the rest of it. */
+export class Unpaged extends DeadEnd {}

@@ -26,6 +26,14 @@ test.each<Recipe>([
   expect(await call({ q: 'a' })).toEqual({ result: [{ id: 7 }], meta });
 });
 
+test('a quoted number is taken for a number', async () => {
+  const inputSchema = { type: 'object', properties: { q: { type: 'integer', minimum: 1 } } };
+  const { call } = await startTool(() => [{ id: 7 }], { inputSchema });
+  expect((await call({ q: '12' })).result).toEqual([{ id: 7 }]);
+  await expectFailure(call({ q: '0' }), 'invalid_input', 'input.q must be >= 1');
+  await expectFailure(call({ q: '12a' }), 'invalid_input', 'input.q must be integer');
+});
+
 test('bad input is named, and never reaches the site', async () => {
   const inputSchema = {
     type: 'object',

@@ -3,6 +3,7 @@ import type { Inferred, Picked, RowCondition } from '../capture/types.js';
 import type { Proposal } from '../questions/types.js';
 import { compileTests, testsOf } from './conditions.js';
 import { lessonOf, type Lesson } from './corrections.js';
+import { readFirstPageOnly } from './first-page-only.js';
 import { tellingRows } from './telling-rows.js';
 import { FIELD_TYPES, type BuildRequest } from './types.js';
 import { isBlank } from '../values/text.js';
@@ -31,6 +32,8 @@ export interface Task {
   /** Undefined when the page decides. */
   returns?: Returns;
   reader?: Proposal;
+  /** The user wants no more of the list than its first page. */
+  isFirstPageOnly?: true;
 }
 
 function refusal(detail: string): ToolError {
@@ -93,7 +96,7 @@ export function outlineOf(request: BuildRequest): Task {
   return {
     site: url.origin,
     url: url.href,
-    text: request.task,
+    ...readFirstPageOnly(request.task),
     inputs,
     sample: [],
     fields: checkFields(request.fields),

@@ -100,6 +100,8 @@ export interface Rejection {
   reason: string;
   /** The inputs on which it failed; the next compile learns from them. */
   inputs?: JsonObject[];
+  /** The rows were read, but not the list's further pages. */
+  isUnpaged?: boolean;
   /** In a heal: the next compile explores, and the rejections before this one do not concern it. */
   endsOldWay?: boolean;
 }

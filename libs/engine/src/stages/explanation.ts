@@ -3,6 +3,7 @@ import { isAnswered, pageOf } from '../capture/pages.js';
 import type { Capture, Moment } from '../capture/types.js';
 import { describeMissing, missingValues, SampleNotFound } from '../solve/missing-values.js';
 import { showsWholeSample } from '../solve/view.js';
+import { FIRST_PAGE_SENTENCE } from '../spec/first-page-only.js';
 import { taskOf, type Task } from '../spec/task.js';
 import type { BuildRequest, MissingValue, Rejection, Verdict } from '../spec/types.js';
 import { unique } from '../values/text.js';
@@ -15,7 +16,10 @@ function nextSteps({ recording, traffic }: BuildRequest): string {
 
 export function explainRejections(request: BuildRequest, rejections: Rejection[]): string {
   const tried = unique(rejections.map(({ strategy, reason }) => `${strategy}: ${reason.replace(/\.$/, '')}.`));
-  return ['No recipe passed.', ...tried, nextSteps(request)].join(' ');
+  const next = rejections.some(({ isUnpaged }) => isUnpaged)
+    ? `If the list's first page is enough, end the task with "${FIRST_PAGE_SENTENCE}" Otherwise start at an address that has all rows.`
+    : nextSteps(request);
+  return ['No recipe passed.', ...tried, next].join(' ');
 }
 
 /** A moment of a file's own requests has no page that a browser drew. */

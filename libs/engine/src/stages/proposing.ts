@@ -205,6 +205,7 @@ export class Proposing {
 
 /** The build failed for a cause that a reader might mend. */
 function isUnread(error: unknown): error is ToolError {
+  if (error instanceof Refused) return !error.verdict.rejections.some(({ isUnpaged }) => isUnpaged);
   return (
     error instanceof ToolError && error.code === 'build_failed' && !error.remedy && !(error instanceof LoginNeeded)
   );

@@ -26,7 +26,7 @@ export async function surveyBrowser(
 ): Promise<BrowserSurvey> {
   const others = await study.prober.observeAll(route, inputsThatMatter(route, inputs, study.task.inputs));
   const firstPages = [example, ...others.filter(({ error }) => !error)];
-  if (study.returns === 'record') return { route, layout, seen: firstPages };
+  if (study.returns === 'record' || study.task.isFirstPageOnly) return { route, layout, seen: firstPages };
   const { route: paged, proof } = await pageByBrowser(route, layout.shape, firstPages, study);
   const seen = firstPages.map((trial) =>
     trial.input === proof?.input ? proof : { ...trial, isComplete: endsWith(trial.pages[0]!, paged) },

@@ -32,7 +32,7 @@ async function paged(
   proof: Proof | undefined,
   study: Study,
 ): Promise<HttpRoute> {
-  if (study.returns === 'record' || survey.route.fetch.paginate) return survey.route;
+  if (study.returns === 'record' || study.task.isFirstPageOnly || survey.route.fetch.paginate) return survey.route;
   const likeBrowser = async (): Promise<HttpRoute | undefined> => proof && pageLikeBrowser(survey, shape, proof, study);
   if (jsonOf(survey.firstPages[0]!.pages[0]!) !== undefined)
     return (await likeBrowser()) ?? pageByParameter(survey, shape, study);

@@ -14,6 +14,7 @@ import {
   ROW_PHRASES,
   SINGLE_THINGS,
 } from '../../lexicon/tasks.js';
+import { readFirstPageOnly } from '../../spec/first-page-only.js';
 import type { Returns } from '../../spec/task.js';
 import type { BuildRequest, FieldType } from '../../spec/types.js';
 import { wordsOf } from '../../values/text.js';
@@ -170,7 +171,7 @@ function asksForOne(text: string): boolean {
 }
 
 export function parseSentence({ task, fields }: Pick<BuildRequest, 'task' | 'fields'>): Sentence {
-  const [text = '', ...provisos] = splitAt(collapse(task), new RegExp(PROVISO, 'gi'));
+  const [text = '', ...provisos] = splitAt(collapse(readFirstPageOnly(task).text), new RegExp(PROVISO, 'gi'));
   const types = Array.isArray(fields) ? fields.map((name) => [name, undefined] as const) : Object.entries(fields ?? {});
   const said = phrasesFor(
     text,
