@@ -4,6 +4,7 @@ import { building } from './dashboard/building.js';
 import { consent } from './dashboard/consent.js';
 import { frame } from './dashboard/frame.js';
 import { pointing } from './dashboard/pointing.js';
+import { proposing } from './dashboard/proposing.js';
 import { ensureSignedIn, start, stop, ui } from './dashboard/shared.js';
 import { signingIn } from './dashboard/signing-in.js';
 import { tools } from './dashboard/tools.js';
@@ -16,7 +17,7 @@ afterAll(stop);
 describe('signing in', signingIn);
 
 // `building` begins on a stack that has no tool yet, and `frame` ends by killing the API.
-for (const [name, suite] of Object.entries({ building, tools, upkeep, pointing, consent, frame })) {
+for (const [name, suite] of Object.entries({ building, tools, upkeep, pointing, proposing, consent, frame })) {
   describe(name, () => {
     beforeAll(ensureSignedIn);
     suite();
