@@ -15,7 +15,17 @@ import { note } from '../terminal/output.js';
 import { drain, serveUntilEnd } from './stdio.js';
 
 const LIMIT = { type: 'integer', minimum: 1, description: 'Stop after this many rows. Faster for long lists.' };
-const NO_HEALING = 'Nothing heals it here: the user must heal the tool in toolDrop, and export it again.';
+const OTHER_INPUT = 'Call with another input, which fits the inputSchema.';
+const NEXT_STEPS: Partial<Record<ToolError['code'], string>> = {
+  invalid_input: OTHER_INPUT,
+  not_found: OTHER_INPUT,
+  limit_exceeded: 'Ask for less, with a narrower input or with `limit`.',
+  recipe_failed: 'Nothing heals it here: the user must heal the tool in toolDrop, and export it again.',
+  ambiguous: 'Nothing corrects it here: the user must correct the tool in toolDrop, and export it again.',
+  signed_out: 'Only the user can mend this: this server needs a --login that works.',
+  site_unavailable: 'Call again later.',
+  timeout: 'Call again later.',
+};
 
 /** An MCP server of exported read tools, which runs them in this process. */
 export async function serveFiles(paths: string[], loginPaths: string[], signal: AbortSignal): Promise<void> {
@@ -32,7 +42,7 @@ export async function serveFiles(paths: string[], loginPaths: string[], signal: 
     server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: [...tools.values()].map(describe) }));
     server.setRequestHandler(CallToolRequestSchema, ({ params }, context) => {
       const tool = tools.get(params.name);
-      if (!tool) return failed(`There is no tool named "${params.name}". (unknown_tool)`);
+      if (!tool) return failed(`There is no tool named "${params.name}". (unknown_tool)\nList the tools again.`);
       const answer = call(tool, params.arguments ?? {}, context.signal).finally(() => pending.delete(answer));
       pending.add(answer);
       return answer;
@@ -109,7 +119,7 @@ async function call(tool: RunnableTool, given: Record<string, unknown>, signal: 
     return { structuredContent: { ...answer }, content: [{ type: 'text', text: JSON.stringify(answer) }] };
   } catch (error) {
     if (!(error instanceof ToolError)) return failed(messageOf(error));
-    return failed(`${error.message} (${error.code})${error.code === 'recipe_failed' ? `\n${NO_HEALING}` : ''}`);
+    return failed(`${error.message} (${error.code})\n${NEXT_STEPS[error.code] ?? 'Tell the user.'}`);
   }
 }
 

@@ -16,7 +16,7 @@ test.each([
   [{ rows: 'tr', embedded: { css: 'script' } }, 'needs "rows" that is a JSONPath'],
   [{ fields: { id: { cookie: 'session' } } }, 'only the page is read'],
   [{ fields: { tags: { css: 'li', all: true, fields: { id: { header: 'etag' } } } } }, 'only the page is read'],
-  [{ fields: { id: { css: 'a', required: true } } }, "the compiler's to set"],
+  [{ fields: { id: { css: 'a', required: 'every' } } }, "the compiler's to set"],
   [{ fields: { id: { css: 'a', transforms: [{ op: 'pattern', pattern: '(' }] } } }, 'pattern'],
 ])('%j is refused by its cause', (reader, cause) => {
   const refusal = { code: 'invalid_input', message: expect.stringContaining(cause) };

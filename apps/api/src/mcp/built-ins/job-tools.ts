@@ -8,6 +8,7 @@ import { Config } from '#services/config';
 import { questionWithin } from '#services/jobs/job-views';
 import { CorrectionsController } from '../../corrections/corrections.controller.js';
 import { CorrectionDto } from '../../corrections/corrections.dto.js';
+import { remedyOf } from '#services/remedies';
 import { JobsController } from '../../jobs/jobs.controller.js';
 import { AnswerDto, BuildDto, type JobDto } from '../../jobs/jobs.dto.js';
 import { nextCall } from '../next-step.js';
@@ -144,7 +145,9 @@ export class JobTools {
     if (waitMs > 0) report(approval ? "Waiting for the user's decision." : 'Waiting for the job.');
     if (!approval) return this.jobResult(await this.jobs.get(app, id, { wait: waitMs / 1000 }, signal));
     if (waitMs > 0 && isOpen(approval)) approval = await this.approvals.wait(app, id, waitMs, signal);
-    const { advice: next, ...rest } = approval;
+    const { advice, ...rest } = approval;
+    const cause = rest.status === 'failed' ? rest.error : undefined;
+    const next = cause ? `${advice} ${nextCall(remedyOf(cause, rest.tool))}` : advice;
     return this.pages.fit(app, { ...rest, kind: 'approval', next }, { id, status: rest.status, next });
   }
 
