@@ -106,6 +106,13 @@ it('takes a reader from an MCP client where no option fits, and says why it turn
   const hours = sailingsBy('docked').map(({ vessel, time }) => ({ vessel, time: time.slice(0, 2) }));
   expect((await call('run_tool', { name: ended.tool, limit: '3' })).result).toEqual(hours.slice(0, 3));
 
+  // A correction keeps what was proposed.
+  const correcting = await follow(
+    await call('correct_tool', { name: ended.tool, input: {}, notRows: hours.slice(-1) }),
+  );
+  expect(correcting.status, JSON.stringify(correcting.error ?? correcting.question)).toBe('succeeded');
+  expect((await call(ended.tool, {})).result).toEqual(hours.slice(0, -1));
+
   const found = await call('find_tool', { query: 'which vessel leaves when' });
   expect(found.tools[0].name).toMatch(/^droplet_harbour_/);
   expect((await call('find_tool', { query: 'ferry' })).others).toContainEqual(

@@ -1,4 +1,4 @@
-import { Button, Checkbox, Group, SimpleGrid, Stack, TextInput } from '@mantine/core';
+import { Button, Checkbox, Group, Stack, TextInput } from '@mantine/core';
 import { type ReactNode, useState } from 'react';
 import type { Job, ProposedReader } from '#client';
 import { useAction, useRead } from '../api/queries.js';
@@ -142,13 +142,7 @@ function Fields({ fields, onChange }: { fields: Field[]; onChange: (fields: Fiel
   return (
     <Stack gap="sm" align="stretch">
       {fields.map((field, at) => (
-        <SimpleGrid
-          key={at}
-          cols={{ base: 1, sm: 3 }}
-          spacing="xs"
-          role="group"
-          aria-label={`Field ${field.name || at + 1}`}
-        >
+        <div key={at} className="columns fields" role="group" aria-label={`Field ${field.name || at + 1}`}>
           {PARTS.map(([part, label, placeholder]) => (
             <TextInput
               key={part}
@@ -159,7 +153,7 @@ function Fields({ fields, onChange }: { fields: Field[]; onChange: (fields: Fiel
               {...CODE}
             />
           ))}
-        </SimpleGrid>
+        </div>
       ))}
       <Group>
         <Button size="xs" variant="default" onClick={() => onChange([...fields, { name: '', where: '', pattern: '' }])}>

@@ -61,12 +61,17 @@ test.each([
   await expect(build(glued, { ...byBed, reader })).rejects.toThrow(fault);
 });
 
-test("a reader that gives the sample is still held to other inputs' pages", async () => {
+test("a reader that gives the sample but misses other rows' values is asked about", async () => {
   const reader = {
     rows: 'li',
     fields: { name: { css: 'b', transforms: [{ op: 'pattern' as const, pattern: 'x((?:Dwarf|Giant) .+)potted' }] } },
   };
-  await expect(build(glued, { ...byBed, reader })).rejects.toThrow('The proposed reader was turned down.');
+  await expect(build(glued, { ...byBed, reader })).rejects.toThrow(/Some rows have a text in the place of "name"/);
+});
+
+test("an earlier build's reader is passed over where the page has changed", async () => {
+  const routes = { '/': ({ query }: Visit) => page(bedForm() + table(inBed(query.bed))) };
+  await expectEveryBed(await build(routes, { ...byBed, reader: { rows: 'li', fields: { name }, isGuess: true } }));
 });
 
 test('a reader of JSON is a path in an answer that the page fetched', async () => {
@@ -94,7 +99,7 @@ test('a model is told why its reader was turned down, and its next one passes', 
 
 test("a model that never finds one has three tries, and the failure is the compiler's own", async () => {
   const { asker, kept } = await modelThatReplies({ rows: 'li[', fields: {} });
-  await expect(build(glued, { ...byBed, asker })).rejects.toThrow('Dwarf Fern');
+  await expect(build(glued, { ...byBed, asker })).rejects.toThrow(/^No recipe passed.*"name" is neither in the rows/);
   expect(kept).toHaveLength(3);
 });
 

@@ -245,7 +245,9 @@ export class Claims {
       ],
       unproved: [
         ...(this.witness ? [] : ['No browser could show these rows, so they were compared with the sample alone.']),
-        ...(isOnePage ? ['No second page was seen. A call fails if it meets a sign of one.'] : []),
+        ...(isOnePage && !task.isFirstPageOnly
+          ? ['No second page was seen. A call fails if it meets a sign of one.']
+          : []),
         ...failed.map(({ input, outcome }) => `For ${quote(input)} the call fails: ${outcome.error!.message}`),
       ],
       rows: example.outcome.rows.slice(0, 5),

@@ -40,6 +40,10 @@ test.each([
   ['droplet_local_product', 'product'],
 ])('"%s" finds %s first', (query, name) => expect(found(query)[0]).toBe(name));
 
+test('a tool that has a word by chance is left out beside one that fits', () => {
+  expect(found('who is working on helpdesk issue 12')).not.toContain('build_tool');
+});
+
 test('words that any request has find nothing, unless there are no others', () => {
   expect(found('what is the heron of a pond')).toEqual([]);
   expect(found('list').slice(0, 3)).toEqual(['orders', 'tickets', 'notes']);

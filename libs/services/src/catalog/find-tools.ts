@@ -16,6 +16,8 @@ const PLACE = { name: 3, site: 2, field: 2, summary: 1 };
 const AGREEMENT = { same: 1, start: 0.6, meaning: 0.5 };
 /** A longer summary has most words by chance, so each counts for less. */
 const USUAL_SUMMARY_WORDS = 12;
+/** A tool that fits much worse than the best has a word by chance, and would only fill an agent's context. */
+const LEAST_SHARE_OF_BEST = 0.2;
 const SHORTEST_START = 3;
 
 const ASKING = new Set(wordsIn(ASKING_WORDS));
@@ -105,6 +107,7 @@ export function findTools<Tool extends Findable>(tools: readonly Tool[], query: 
     const rarity = Math.log(1 + entries.length / Math.max(1, worths.filter(Boolean).length));
     entries.forEach((entry, at) => (entry.score += rarity * worths[at]!));
   }
-  const found = entries.filter(({ score }) => score > 0);
+  const least = Math.max(0, ...entries.map(({ score }) => score)) * LEAST_SHARE_OF_BEST;
+  const found = entries.filter(({ score }) => score > least);
   return found.sort((one, other) => other.score - one.score).map(({ tool }) => tool);
 }
