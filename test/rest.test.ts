@@ -50,7 +50,7 @@ describe('a call', () => {
     shop.isDown = true;
     expectProblem(await run(OPEN, {}, name), 502, 'site_unavailable', /503/);
     Object.assign(shop, { isDown: false, design: 'redesigned' });
-    expectProblem(await run(OPEN, {}, name), 502, 'recipe_failed', /\(step 1\)/);
+    expectProblem(await run(OPEN, {}, name), 502, 'recipe_failed', /api\/orders answered 404/);
   });
 
   it('is cancelled when the caller hangs up', async () => {

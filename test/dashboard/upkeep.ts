@@ -79,6 +79,7 @@ export function upkeep(): void {
     expect(await failure.innerText()).toContain(
       `The site is down, or did not answer properly.\n${site.origin}/plants answered 503`,
     );
+    expect(await link('Look at the site').getAttribute('href')).toBe(site.origin);
     await ui.audit();
     fault.status = undefined;
     await ui.button('Try again').click();
@@ -146,7 +147,7 @@ export function upkeep(): void {
     const [id, app] = await Promise.all([watch('Herbs'), approveApp(stack, 'droplets')]);
     const client = await connectMcp(stack.url, app);
     await ui.visit(`/tools/${tool}`);
-    await page.getByRole('switch', { name: 'Plants' }).press('Space');
+    await page.getByRole('switch', { name: 'On', exact: true }).press('Space');
     await alertWith('This tool is switched off').waitFor();
     await ui.audit();
 
@@ -191,8 +192,11 @@ export function upkeep(): void {
     const id = await watch('Herbs');
     await add('clients', { name: 'Helper', grants: ['droplets'], logins: [login] });
     for (const username of ['ines', 'otto']) await add('logins', { url: site.origin, username, password: 'a-word' });
-    await ui.visit('/logins');
-    await Promise.all([ui.sees(`ines (${host})`), ui.sees(`otto (${host})`)]);
+    for (const name of ['Audit log', 'Logins']) {
+      await page.getByRole('navigation').getByRole('link', { name }).click();
+      await page.getByRole('heading', { level: 1, name }).waitFor();
+      await Promise.all([ui.sees(`ines (${host})`), ui.sees(`otto (${host})`)]);
+    }
     await choose(`Gardener (${host})`, 'Delete…');
     await expect
       .poll(() => dialog().getByRole('listitem').allTextContents(), EVENTUALLY)

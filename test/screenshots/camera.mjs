@@ -19,7 +19,7 @@ export async function openCamera(api, folder) {
     // A part that has loaded may begin to load another.
     for (let round = 0; round < 2; round++) {
       await page.waitForTimeout(200);
-      await page.locator('[aria-busy]').first().waitFor({ state: 'detached' });
+      await page.locator('[aria-busy]').or(page.getByText('Taking a picture')).first().waitFor({ state: 'detached' });
     }
     await page.mouse.move(0, 0);
     const fullPage = !(await page.getByRole('dialog').isVisible());

@@ -79,6 +79,15 @@ export function useCallerNames(): (id: string | undefined) => string {
   return (id) => (id ? (names.get(id) ?? 'An app') : 'You');
 }
 
+/** Gives a login's name by its id, or `otherwise` for one that is gone. */
+export function useLoginNames(): (id: string, otherwise?: string) => string {
+  const logins = useLogins().data;
+  return (id, otherwise = logins ? 'a deleted login' : 'a login') => {
+    const login = logins?.find((each) => each.id === id);
+    return login ? loginName(login) : otherwise;
+  };
+}
+
 /** One without a label or a user name is known by when it was added. */
 export function loginName({ name, account, site, createdAt }: Login): string {
   const { host } = new URL(site);

@@ -4,7 +4,7 @@ import { type ReactNode, useState } from 'react';
 import type { AuditEntry, AuditQuery } from '#client';
 import { useList } from '../api/queries.js';
 import { api } from '../api/session.js';
-import { loginName, useCallerNames, useLogins } from '../api/shared.js';
+import { useCallerNames, useLoginNames } from '../api/shared.js';
 import { AppFilter } from '../apps/app-filter.js';
 import { useToolLabel } from '../tools/tool-link.js';
 import { DataTable } from '../ui/data-table.js';
@@ -34,7 +34,7 @@ const TOPICS = Object.entries({
 }).map(([value, label]) => ({ value, label }));
 
 export function AuditPage(): ReactNode {
-  const toolLabel = useToolLabel();
+  const subjectOf = useSubjects();
   const [filter, setFilter] = useState<AuditQuery>({});
   const entries = useList(['audit', filter], (cursor) => api.audit.list({ ...filter, limit: 25, cursor }));
   const nameOf = useCallerNames();
@@ -85,7 +85,7 @@ export function AuditPage(): ReactNode {
                   kind: 'wide',
                   cell: (entry) => (
                     <>
-                      {subjectOf(entry, nameOf, toolLabel)}
+                      {subjectOf(entry)}
                       <Changes entry={entry} />
                     </>
                   ),
@@ -110,7 +110,7 @@ export function AuditPage(): ReactNode {
         <Dialog title={headlineOf(opened)} size="lg" onClose={() => setOpened(undefined)}>
           <Facts
             of={{
-              About: subjectOf(opened, nameOf, toolLabel) || undefined,
+              About: subjectOf(opened) || undefined,
               By: actorOf(opened),
               When: new Date(opened.createdAt).toLocaleString(),
             }}
@@ -123,25 +123,20 @@ export function AuditPage(): ReactNode {
   );
 }
 
-function subjectOf(
-  { type, data, client }: AuditEntry,
-  nameOf: (id: string) => string,
-  toolLabel: (name: string) => string,
-): string {
-  if (type.startsWith('client.') && client) return nameOf(client);
-  const tool = typeof data.tool === 'string' ? toolLabel(data.tool) : undefined;
-  if (typeof data.by === 'string') return `With a ${data.by}`;
-  if (tool && client && /^(approval|write|standing)\./.test(type)) return `${tool}, for ${nameOf(client)}`;
-  return asText(data.name ?? tool ?? data.droplet ?? data.origin ?? data.site ?? data.receiver);
+function useSubjects(): (entry: AuditEntry) => string {
+  const [nameOf, toolLabel, loginName] = [useCallerNames(), useToolLabel(), useLoginNames()];
+  return ({ type, data, client }) => {
+    if (type.startsWith('client.') && client) return nameOf(client);
+    if (type.startsWith('login.')) return loginName(asText(data.login), asText(data.site));
+    const tool = typeof data.tool === 'string' ? toolLabel(data.tool) : undefined;
+    if (typeof data.by === 'string') return `With a ${data.by}`;
+    if (tool && client && /^(approval|write|standing)\./.test(type)) return `${tool}, for ${nameOf(client)}`;
+    return asText(data.name ?? tool ?? data.droplet ?? data.origin ?? data.site ?? data.receiver);
+  };
 }
 
 function Changes({ entry }: { entry: AuditEntry }): ReactNode {
-  const logins = useLogins().data;
-  const nameOf = (id: string): string => {
-    const login = logins?.find((each) => each.id === id);
-    return login ? loginName(login) : logins ? 'a deleted login' : 'a login';
-  };
-  return changesOf(entry, nameOf).map(({ field, before, after }) => (
+  return changesOf(entry, useLoginNames()).map(({ field, before, after }) => (
     <div key={field} className="change audited">
       <span data-tone="gray">{field}:</span>{' '}
       {before === undefined ? (

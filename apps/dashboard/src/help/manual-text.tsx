@@ -32,14 +32,14 @@ function ManualLink({ page, href = '', children }: { page: string; href?: string
   const [isWithin, other = page, section] = WITHIN_MANUAL.exec(href) ?? [];
   if (isWithin) {
     return (
-      <Anchor component={Link} href={`/help/${other}${section ? `/${section}` : ''}`} inherit underline="always">
+      <Anchor component={Link} href={`/help/${other}${section ? `/${section}` : ''}`} inherit>
         {children}
       </Anchor>
     );
   }
   if (!href.startsWith('https://')) return children;
   return (
-    <Anchor href={href} target="_blank" rel="noreferrer" inherit underline="always">
+    <Anchor href={href} target="_blank" rel="noreferrer" inherit>
       {children}
     </Anchor>
   );

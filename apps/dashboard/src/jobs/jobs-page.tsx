@@ -1,10 +1,10 @@
 import { NativeSelect } from '@mantine/core';
 import { ListChecks } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import type { JobKind } from '#client';
+import type { Job, JobKind } from '#client';
 import { useList } from '../api/queries.js';
 import { api } from '../api/session.js';
-import { useCallerNames } from '../api/shared.js';
+import { useCallerNames, useLoginNames } from '../api/shared.js';
 import { ToolLink } from '../tools/tool-link.js';
 import { DataTable } from '../ui/data-table.js';
 import { duration } from '../ui/format.js';
@@ -24,10 +24,13 @@ export function JobsPage(): ReactNode {
   const [kind, setKind] = useState<JobKind | ''>('');
   const jobs = useList(['jobs', kind], (cursor) => api.jobs.list({ kind: kind || undefined, limit: 25, cursor }));
   const nameOf = useCallerNames();
+  const loginNameOf = useLoginNames();
+  const subjectOf = ({ tool, login }: Job): ReactNode =>
+    tool ? <ToolLink name={tool} isQuiet /> : login && loginNameOf(login);
   return (
     <Page
       title="Jobs"
-      lead="Builds, heals, edits, tests and sign-ins."
+      lead="Builds, heals, corrections, edits, tests and sign-ins."
       actions={
         <NativeSelect
           aria-label="Kind of job"
@@ -53,7 +56,7 @@ export function JobsPage(): ReactNode {
               columns={[
                 { title: 'Job', kind: 'tight', cell: (job) => <To href={`/jobs/${job.id}`}>{JOB_NAMES[job.kind]}</To> },
                 { title: 'Status', cell: (job) => <Status of={job.status} /> },
-                { title: 'Tool', kind: 'tight', cell: (job) => job.tool && <ToolLink name={job.tool} isQuiet /> },
+                { title: 'For', kind: 'tight', cell: subjectOf },
                 { title: 'App', kind: 'tight', cell: (job) => (job.client ? nameOf(job.client) : '–') },
                 { title: 'Started', kind: 'tight', cell: (job) => <When time={job.createdAt} /> },
                 { title: 'Took', kind: 'number', cell: (job) => duration(job.endedAt ? elapsedMs(job) : undefined) },

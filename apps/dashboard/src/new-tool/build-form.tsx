@@ -172,7 +172,7 @@ function Extra({ id, icon: Icon, title, hint, children }: ExtraProps): ReactNode
         <Text span size="sm" fw={550} mr="xs">
           {title}
         </Text>{' '}
-        <Text span size="sm" c="dimmed">
+        <Text span size="sm" c="dimmed" className="below-on-phone">
           {hint}
         </Text>
       </Accordion.Control>

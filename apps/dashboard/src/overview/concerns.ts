@@ -100,7 +100,7 @@ export function useWaitingForYou(): Survey {
       .map((login) => ({ href: '/logins', text: `The login ${loginName(login)} is paused since the restore` })),
     ...(jobs.data ?? []).map(({ id, kind, tool }) => ({
       href: `/jobs/${id}`,
-      text: `${JOB_NAMES[kind]}${tool ? ` of ${toolLabel(tool)}` : ''} has a question`,
+      text: `${JOB_NAMES[kind]}${tool ? ` of “${toolLabel(tool)}”` : ''} has a question`,
     })),
   ];
   return { concerns, sources: [approvals, requests, jobs, apps, logins] };

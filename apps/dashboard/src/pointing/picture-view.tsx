@@ -71,6 +71,16 @@ function placed({ x, y, width, height }: Area, crop: Area): CSSProperties {
   };
 }
 
+/** As the values of a card are. A tag above one would then hide another. */
+function areStacked(areas: Area[]): boolean {
+  const isJustAbove = (upper: Area, lower: Area): boolean =>
+    upper.y + upper.height / 2 < lower.y &&
+    lower.y - upper.y - upper.height < MARGIN &&
+    upper.x < lower.x + lower.width &&
+    lower.x < upper.x + upper.width;
+  return areas.some((upper) => areas.some((lower) => isJustAbove(upper, lower)));
+}
+
 /** Scrolls the frame alone. `scrollIntoView` would move the dashboard too. */
 function bringIntoView(frame: HTMLElement, element: Element): void {
   const [outer, inner] = [frame.getBoundingClientRect(), element.getBoundingClientRect()];
@@ -167,6 +177,7 @@ export function PictureView({ picture, marks, bands, revealed, onPoint }: Props)
             role="listbox"
             aria-label="The page’s texts"
             aria-activedescendant={boxes.length > 0 ? `${id}-${cursor}` : undefined}
+            data-is-stacked={areStacked(boxes.filter((_, at) => marks.get(at)?.tag)) || undefined}
             tabIndex={0}
             onKeyDown={press}
           >

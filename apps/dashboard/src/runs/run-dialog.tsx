@@ -15,7 +15,7 @@ export function RunDialog({ run, onClose }: { run: Run; onClose: () => void }): 
   const [showsChecks, setShowsChecks] = useState(false);
   const checks = run.steps.filter(({ isCheck }) => isCheck).length;
   return (
-    <Dialog title={`Run ${run.id} of ${toolLabel(run.tool)}`} size="lg" onClose={onClose}>
+    <Dialog title={`Run ${run.id} of “${toolLabel(run.tool)}”`} size="lg" onClose={onClose}>
       <Hint>
         {new Date(run.startedAt).toLocaleString()} · version {run.version} · {duration(run.durationMs)} in all
       </Hint>

@@ -20,7 +20,7 @@ export function StorePage(): ReactNode {
   return (
     <Page
       title="Store"
-      lead="A droplet is a set of tools that is switched on or off as a whole."
+      lead="A droplet is a set of tools that are installed and switched on together."
       actions={
         <>
           <SearchBox label="Search the Store" value={search} onChange={setSearch} />

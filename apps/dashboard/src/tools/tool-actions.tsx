@@ -132,7 +132,7 @@ export function ToolActions({ tool, health }: { tool: ToolDetails; health?: Heal
       )}
       {dialog === 'delete' && (
         <DeleteDialog kind="tool" id={name} routes={api.tools} onDeleted={() => navigate('/tools')} onClose={onClose}>
-          “{tool.title}” and all its versions are deleted. This cannot be undone, while switching it off can.
+          “{tool.title}” and all its versions are deleted. This cannot be undone. To keep it, switch it off instead.
         </DeleteDialog>
       )}
     </>

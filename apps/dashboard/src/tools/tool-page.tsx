@@ -55,7 +55,7 @@ function Body({ tool, tab }: { tool: ToolDetails; tab?: string }): ReactNode {
       }
       actions={
         <>
-          <ToolSwitch tool={tool} />
+          <ToolSwitch tool={tool} isLabelled />
           {isCompiled && <ToolActions tool={tool} health={health} />}
         </>
       }

@@ -29,11 +29,12 @@ export function ToolBadges({ tool }: { tool: Tool }): ReactNode {
   );
 }
 
-export function ToolSwitch({ tool }: { tool: Tool }): ReactNode {
+export function ToolSwitch({ tool, isLabelled }: { tool: Tool; isLabelled?: boolean }): ReactNode {
   const toggle = useAction((enabled: boolean) => api.tools.setEnabled(tool.name, enabled));
   return (
     <Switch
-      aria-label={tool.title}
+      {...(isLabelled ? { label: 'On' } : { 'aria-label': tool.title })}
+      labelPosition="left"
       title="Switch this tool on or off"
       size="md"
       withThumbIndicator={false}

@@ -6,9 +6,10 @@ import type { Fault } from '#client';
 import { useAction, useRead } from '../api/queries.js';
 import { api } from '../api/session.js';
 
-export const WRONG_TOOL_HELP = '/help/my-tool-is-wrong';
+const WRONG_TOOL_HELP = '/help/my-tool-is-wrong';
 
 const ABOUT_READING = ['recipe_failed', 'ambiguous'];
+const ABOUT_THE_SITE = ['site_unavailable', 'site_refused'];
 
 export interface Circumstances {
   /** The full name of the tool that failed. */
@@ -31,6 +32,7 @@ export function NextStep({ fault, tool, onRetry }: Circumstances & { fault: Faul
   return (
     <>
       {stepFor(fault, tool, again)}
+      {tool && ABOUT_THE_SITE.includes(fault.code) && <SiteLink tool={tool} />}
       {isAboutReading && <StepLink href={WRONG_TOOL_HELP}>My tool is wrong</StepLink>}
     </>
   );

@@ -41,7 +41,7 @@ export function Page({ title, lead, status, actions, parent, children }: PagePro
               {status}
             </Group>
             {lead && (
-              <Text c="dimmed" mt={4} component="div">
+              <Text c="dimmed" mt={6} component="div">
                 {lead}
               </Text>
             )}
