@@ -15,12 +15,6 @@ async function run(page) {
   await page.getByRole('table', { name: 'Result' }).waitFor();
 }
 
-async function correct(page) {
-  await page.reload();
-  await run(page);
-  await click(page, 'Harbour Books');
-}
-
 async function fillBuildForm(page) {
   await page.getByLabel('Where does the task start?').fill('https://shop.example/orders');
   await page.getByLabel('What should the tool do?').fill('List the orders that have a given status.');
@@ -44,7 +38,6 @@ export function whenSeeded({ tool, write, built, asking, failed, watch, healedRu
     ['overview', '/overview'],
     ['tools', '/tools'],
     ['tool', `/tools/${tool}`, run],
-    ['tool-correct', `/tools/${tool}`, correct],
     ['tool-code', `/tools/${tool}/call`],
     ['tool-recipe', `/tools/${tool}/recipe`, (page) => click(page, 'Read rows')],
     ['tool-versions', `/tools/${tool}/versions`],
