@@ -44,6 +44,11 @@ describe('a running stack', () => {
 
     const uiUrl = /Temporal UI +(\S+)/.exec(cli.output.stdout)![1]!;
     expect(await answersOk(uiUrl)).toBe(true);
+    // What could change a workflow does not answer where a web page would look for it.
+    const flags = readFileSync(`/proc/${partPid('temporal')}/cmdline`, 'utf8');
+    const httpApi = `http://127.0.0.1:${/--http-port=(\d+)/.exec(flags)![1]}/api/v1`;
+    expect(/--ui-ip=([\d.]+)/.exec(flags)![1]).toMatch(/^127\.(?!0\.)/);
+    expect((await fetch(`${httpApi}/namespaces`)).status).toBe(403);
     expect(cli.output.stdout).toContain(`${localUrlOf(env)}/mcp`);
     expect(cli.output.stdout).toContain(home.keyFile('operator'));
     const token = /Dashboard +\S+sign-in\/(\S+)/.exec(cli.output.stdout)![1]!;

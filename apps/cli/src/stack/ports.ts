@@ -14,6 +14,19 @@ export function freePort(preferred = 0): Promise<number> {
   return tryPort(LOOPBACK, preferred || randomInt(...SPARE)).catch(() => tryPort(LOOPBACK, 0));
 }
 
+/**
+ * An address on loopback that a web page cannot find by trying ports. Linux answers on all of 127.0.0.0/8; a system that
+ * does not gets the usual one.
+ */
+export async function unguessableAddress(): Promise<{ host: string; port: number }> {
+  const host = `127.${randomInt(1, 255)}.${randomInt(256)}.${randomInt(1, 255)}`;
+  try {
+    return { host, port: await tryPort(host, randomInt(...SPARE)) };
+  } catch {
+    return { host: LOOPBACK, port: await freePort() };
+  }
+}
+
 export async function checkApiPort(host: string, port: number): Promise<void> {
   try {
     await tryPort(host, port);
@@ -27,9 +40,9 @@ export async function checkApiPort(host: string, port: number): Promise<void> {
 }
 
 /** Not with `fetch`, which refuses the ports that browsers block. */
-export function answersOk(url: string): Promise<boolean> {
+export function answersOk(url: string, headers?: Record<string, string>): Promise<boolean> {
   return new Promise((resolve) => {
-    const options = { agent: false, signal: AbortSignal.timeout(2000) };
+    const options = { agent: false, headers, signal: AbortSignal.timeout(2000) };
     get(url, options, (response) => resolve(response.resume().statusCode === 200)).on('error', () => resolve(false));
   });
 }

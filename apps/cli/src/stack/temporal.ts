@@ -1,10 +1,11 @@
+import { randomUUID } from 'node:crypto';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Failure } from '../failure.js';
 import { obtainProgram } from '../programs/obtain.js';
 import { serverVersionOf, temporalProgram } from '../programs/temporal.js';
 import type { Environment } from '../settings.js';
-import { answersOk, freePort, LOOPBACK } from './ports.js';
+import { answersOk, freePort, LOOPBACK, unguessableAddress } from './ports.js';
 import { helperEnvironment, type LocalService, type ServiceContext } from './service.js';
 
 const USUAL_PORT = 7233;
@@ -32,23 +33,30 @@ export async function prepareTemporal(context: ServiceContext): Promise<LocalSer
 
   return async (prefersUsualPorts) => {
     const port = await freePort(prefersUsualPorts ? USUAL_PORT : 0);
-    // People are sent to the read-only view of it, which has the usual port.
-    const uiPort = await freePort();
+    // Neither the UI nor the HTTP API can be made read-only, and a web page may send to either. So the UI is hidden
+    // behind the read-only view, and the API answers only to a name that nobody else is told.
+    const ui = await unguessableAddress();
+    const httpHost = `${randomUUID()}.invalid`;
     // Readiness is asked on a port of its own, where another Temporal that won the usual ones cannot answer.
     // Nothing else knows that port, so a restart takes a new one instead of finding the old one taken.
     let httpPort = 0;
     const flags = {
       ip: LOOPBACK,
       port,
-      'ui-port': uiPort,
+      'ui-ip': ui.host,
+      'ui-port': ui.port,
       'db-filename': join(folder, DATABASE),
       namespace,
     };
-    // Serves the apps' builds in turn, which Temporal does within one partition of a queue.
-    const settings = ['matching.enableFairness=true', 'matching.numTaskqueueWritePartitions=1'];
+    const settings = [
+      // Serves the apps' builds in turn, which Temporal does within one partition of a queue.
+      'matching.enableFairness=true',
+      'matching.numTaskqueueWritePartitions=1',
+      `frontend.httpAllowedHosts=["${httpHost}"]`,
+    ];
     return {
       address: `${LOOPBACK}:${port}`,
-      uiUrl: `http://${LOOPBACK}:${uiPort}`,
+      uiUrl: `http://${ui.host}:${ui.port}`,
       plan: {
         name: 'temporal',
         command: program,
@@ -65,7 +73,7 @@ export async function prepareTemporal(context: ServiceContext): Promise<LocalSer
         graceMs: 3000,
         isReady: async () => {
           const url = `http://${LOOPBACK}:${httpPort}/api/v1/namespaces/${encodeURIComponent(namespace)}`;
-          if (!(await answersOk(url))) return false;
+          if (!(await answersOk(url, { host: httpHost }))) return false;
           // Only now, so that a database of unknown origin is not tied to a version that cannot read it.
           writeFileSync(join(folder, VERSION_FILE), `${version}\n`);
           return true;
