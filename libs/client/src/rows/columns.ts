@@ -63,7 +63,7 @@ export function readColumn(
   const doubtful = given.find((cell) => new Set(fitting.map((decimal) => numberOf(bare(cell), decimal))).size > 1);
   const decimal = doubtful === undefined ? fitting[0] : usualDecimal;
   const padded = type ? undefined : given.find((cell) => TRAILING_ZERO.test(cell));
-  if (decimal && padded && !hasFixedDecimals(given)) {
+  if (decimal && padded && !showsPadding(given)) {
     const reason = `the last 0 of "${padded}" may count, as in a version`;
     onNote(`"${name}" is kept as text, since ${reason}. Name it "${name}:number" to get a number.`);
     return column(String);
@@ -97,9 +97,15 @@ export function readColumn(
   return column(String);
 }
 
-/** Amounts are padded to the same length, where versions and sections count on from 1.9 to 1.10. */
-function hasFixedDecimals(cells: string[]): boolean {
-  return new Set(cells.flatMap((cell) => /\.(\d+)$/.exec(cell)?.[1]?.length ?? [])).size === 1;
+/**
+ * Amounts are padded to one length whatever their size, as in 4.00, or 8.25 beside 12.50. Versions and sections count on
+ * from 1.9 to 1.10 and 1.11, so one value, or several with the same whole part, show nothing.
+ */
+function showsPadding(cells: string[]): boolean {
+  const parts = cells.map((cell) => cell.split('.')).filter(({ length }) => length === 2) as [string, string][];
+  const lengths = new Set(parts.map(([, decimals]) => decimals.length));
+  const wholes = new Set(parts.map(([whole]) => whole));
+  return lengths.size === 1 && (wholes.size > 1 || parts.some(([, decimals]) => decimals.startsWith('0')));
 }
 
 /** With ASCII digits, and a minus in front. Alone, `(2019)` is more likely a remark than a debit. */

@@ -55,6 +55,16 @@ describe('parseSample', () => {
   });
 
   it.each([
+    ['version: 1.10', { version: '1.10' }],
+    ['name,version\nfern,1.10\nurn,2', [{ version: '1.10' }, { version: '2' }]],
+    ['name,section\nfern,1.10\nurn,1.11', [{ section: '1.10' }, { section: '1.11' }]],
+    ['price: 4.00', { price: 4 }],
+    ['name,price:number\nfern,1.10', [{ price: 1.1 }]],
+  ])('drops the last 0 in %j only if it is shown to be padding', (text, sample) => {
+    expect(parseSample(text)).toMatchObject(sample);
+  });
+
+  it.each([
     ['Country,2023,2024\nChad,18.3,19', { Country: 'Chad', 2023: 18.3, 2024: 19 }],
     ['People\n\nCountry;2023;2024\nMalta;1990;2040', { Country: 'Malta', 2023: 1990, 2024: 2040 }],
     ['Shop,2024-01\nYard,7', { Shop: 'Yard', '2024-01': 7 }],
