@@ -1,7 +1,5 @@
 import type { MigrationInterface, QueryRunner } from 'typeorm';
-import type { ToolDefinition } from '#recipes';
 import type { Cipher } from '../../cipher.js';
-import { partsOfDefinition } from '../../vault/definition-parts.js';
 import { type ColumnOf, placeOf, SEALED_TABLES, type SealedTable } from '../../vault/sealed-columns.js';
 
 const BATCH_SIZE = 200;
@@ -38,6 +36,33 @@ const COLUMNS: [Place, Form][] = [
   [['versions', 'note'], TEXT],
 ];
 
+type Definition = Record<string, unknown> & { summary: string };
+
+/** How a definition was parted when this was written. The vault's own way may move on; a migration must not. */
+function split(whole: Definition): { clear: object; quoting: object } {
+  const { examples, checks, summary, inputSchema, recipe, fallback } = whole;
+  const copy = (value: unknown, replace: (key: string, member: unknown) => unknown): unknown =>
+    value && JSON.parse(JSON.stringify(value, replace));
+  const withoutChoices = (key: string, member: unknown): unknown =>
+    key === 'choices' && typeof member === 'object' && Object.values(member ?? {}).every((id) => typeof id === 'string')
+      ? {}
+      : member;
+  const withoutHints = (key: string, member: unknown): unknown =>
+    (key === 'examples' && Array.isArray(member)) || (key === 'description' && typeof member === 'string')
+      ? undefined
+      : member;
+  const clear = {
+    ...whole,
+    examples: [],
+    checks: undefined,
+    summary: summary.split(' Takes ')[0],
+    inputSchema: copy(inputSchema, withoutHints),
+    recipe: copy(recipe, withoutChoices),
+    fallback: copy(fallback, withoutChoices),
+  };
+  return { clear, quoting: { examples, checks, summary, inputSchema, recipe, fallback } };
+}
+
 /** Encrypts what can quote a site's rows. It needs the vault's key, and TypeORM makes a migration from its class alone. */
 export function sealedRecords(cipher: Cipher): new () => MigrationInterface {
   const seal = ([table, column]: Place, id: string, value: unknown): Promise<Buffer> =>
@@ -59,7 +84,7 @@ export function sealedRecords(cipher: Cipher): new () => MigrationInterface {
         ['definition'],
         { definition: 'text', examples: 'bytea' },
         async (id, text) => {
-          const { clear, quoting } = partsOfDefinition(JSON.parse(text) as ToolDefinition);
+          const { clear, quoting } = split(JSON.parse(text) as Definition);
           return [JSON.stringify(clear), await seal(['versions', 'examples'], id, quoting)];
         },
       );
