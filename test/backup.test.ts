@@ -4,11 +4,13 @@ import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import pg from 'pg';
 import { afterAll, beforeAll, expect, it } from 'vitest';
+import { Home } from '../apps/cli/src/stack/home.js';
 import { temporaryEnvironment } from '../apps/cli/src/stack/temporary.js';
 import { approveApp, expectProblem, importTool } from './fixtures/api.js';
 import { type Board, boardLogin, boardToolFile, startBoard } from './fixtures/board.js';
 import { connectMcp } from './fixtures/mcp.js';
 import { startModule } from './fixtures/modules.js';
+import { startSecondApi } from './fixtures/second-api.js';
 import { until, watchNursery } from './fixtures/watching.js';
 import { runCli } from './support/cli.js';
 import { type RequestOptions, startTestStack, type TestStack } from './support/stack.js';
@@ -63,6 +65,7 @@ async function fill(stack: TestStack) {
   expect((await stack.api('POST', '/v1/standing-approvals', { tool: trusted })).status).toBe(201);
   const [app, watching] = await Promise.all([approveApp(stack, 'droplets'), watchNursery(stack)]);
   await startModule(stack, 'notes', NOTES);
+  await startModule(stack, 'trusted', NOTES, { permissions: { programs: true } });
   symlinkSync('index.mjs', join(stack.home, 'droplets/notes/linked.mjs'));
   symlinkSync(folder, join(stack.home, 'droplets/notes/elsewhere'));
   await run(stack, 'droplet_notes_keep');
@@ -139,6 +142,24 @@ it('serves its tools, logins, apps and modules from there', async () => {
   expect(readdirSync(join(newHome, 'droplets/notes')).sort()).toEqual(['droplet.json', 'index.mjs', 'linked.mjs']);
 });
 
+it("runs no module on the backup's word that its permissions were agreed to", async () => {
+  expect((await run(restored, 'droplet_trusted_keep')).status).toBeGreaterThanOrEqual(400);
+  expect((await restored.api('GET', '/v1/droplets/trusted')).body.asksTo).toHaveLength(1);
+  await restored.api('PATCH', '/v1/droplets/trusted', { enabled: true, permissions: { programs: true } });
+  expect((await run(restored, 'droplet_trusted_keep')).status).toBe(200);
+});
+
+it('is another installation than its original, with queues and schedules of its own', async () => {
+  const [original, copy] = await Promise.all(
+    [first, restored].map(async (stack) => ({
+      id: (await query(stack.databaseUrl, 'SELECT id FROM installation'))[0].id,
+      schedule: (await stack.api('GET', `/v1/watches/${before.watch.id}/schedule`)).body.url.split('/').at(-1),
+    })),
+  );
+  expect(copy!.id).not.toBe(original!.id);
+  expect(copy!.schedule).toContain(copy!.id);
+});
+
 it('ends the job that was running, and sends no write a second time', async () => {
   expect((await restored.api('GET', `/v1/jobs/${before.job}`)).body).toMatchObject({
     status: 'failed',
@@ -178,4 +199,23 @@ it('backs an outside database up with its keys, and restores it into another tha
   expect(await expectDone(home, ['restore', file, '--replace'], outside)).toMatch(/held before is in/);
   expect(await query(url, 'SELECT FROM approvals, restored_from_backup')).toEqual([]);
   expect(await query(url, 'SELECT FROM approvals')).toHaveLength(1);
+});
+
+it("restores without the vault's key, gives up what that encrypted, and keeps the home's operator key", async () => {
+  const url = Object.assign(new URL(first.databaseUrl), { pathname: '/keyless' }).href;
+  const home = new Home(join(folder, 'keyless-home'));
+  const [operatorKey, vaultKey] = [home.key('operator'), home.key('vault')];
+  const settings = { TOOLDROP_DATABASE_URL: url, TOOLDROP_VAULT_KEY: vaultKey };
+  await query(first.databaseUrl, 'CREATE DATABASE keyless');
+  const said = await expectDone(home.path, ['restore', fileWithKeys, '--without-vault-key'], settings);
+  expect(said).toContain('must be made again');
+  expect([home.key('operator'), home.key('vault')]).toEqual([operatorKey, vaultKey]);
+
+  const { api } = await startSecondApi(first, { ...settings, TOOLDROP_VAULT_KEY_FILE: '', TOOLDROP_HOME: home.path });
+  expect((await api('GET', `/v1/tools/${before.reads}/versions`)).body.items).toHaveLength(2);
+  const plants = await api('POST', `/v1/tools/${before.tool}/run`, { input: { q: 'Plant' } });
+  expect(plants.body.result).toEqual(before.site.rows);
+  await api('POST', `/v1/logins/${before.login}/confirm`);
+  expect((await api('POST', `/v1/tools/${before.reads}/run`, { input: {} })).body.detail).toMatch(/key/);
+  expect((await api('DELETE', `/v1/logins/${before.login}`)).status).toBe(204);
 });

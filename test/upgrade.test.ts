@@ -5,8 +5,11 @@ import { DataSource } from 'typeorm';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { startDemoShop } from '#demo-shop';
 import { hashKey } from '#services/access/keys';
+import { Config } from '#services/config';
 import { InitialSchema } from '#services/database/migrations/initial-schema';
 import { Logins } from '#services/database/migrations/logins';
+import { buildWorkflowId } from '#services/jobs/workflow-contract';
+import { Temporal } from '#services/temporal';
 import { temporalVersionIn } from '../apps/cli/src/stack/temporal.js';
 import { endOf } from './fixtures/api.js';
 import { startSecondApi } from './fixtures/second-api.js';
@@ -56,6 +59,20 @@ describe('a home that release 0.1.0 wrote', () => {
       expect(await read(path), path).toMatchObject(JSON.parse(JSON.stringify(answer, lasting)));
     }
     expect(temporalVersionIn(home.path)).toMatch(/^\d+\.\d+$/);
+  });
+
+  it('moves its open job and its schedules to queues of its own', async () => {
+    const temporal = new Temporal(new Config(stack.env));
+    onTestFinished(() => temporal.onApplicationShutdown());
+    const { workflow, schedule } = temporal.client;
+    const job = await read(`jobs/${home.facts.job}`);
+    await until(async () => {
+      const { taskQueue } = await workflow.getHandle(buildWorkflowId(job)).describe();
+      expect(taskQueue).toMatch(/^tooldrop-\w{12}$/);
+      const { action } = await schedule.getHandle(`watch/${home.facts.watch}`).describe();
+      expect(action.taskQueue).toBe(`${taskQueue}-watches`);
+      await expect(schedule.getHandle('daily-tests').describe()).rejects.toThrow();
+    });
   });
 
   it("runs its tool with the saved session, with an app's key and token, and with the password", async () => {

@@ -12,6 +12,7 @@ import { WatchRepository } from '#services/watches/watch.repository';
 import { Courier } from '#services/webhooks/courier';
 import { Correctors } from './correctors.js';
 import { UPKEEP_PROVIDERS } from './heals/upkeep.activities.js';
+import { SharedQueues } from './shared-queues.js';
 import { StageRunner } from './stage-runner.js';
 import { WatchKeeper } from './watches/watch-keeper.js';
 
@@ -25,6 +26,7 @@ import { WatchKeeper } from './watches/watch-keeper.js';
     Owners,
     Readiness,
     Schedules,
+    SharedQueues,
     StageRunner,
     ...UPKEEP_PROVIDERS,
     WatchKeeper,

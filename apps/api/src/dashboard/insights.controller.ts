@@ -6,11 +6,11 @@ import type { FastifyReply } from 'fastify';
 import type { Caller } from '#services/access/policy';
 import { Statistics } from '#services/calls/statistics';
 import { Config } from '#services/config';
+import { Installation } from '#services/installation';
 import { Screenshots } from '#services/jobs/screenshots';
 import { scheduleUrl } from '#services/jobs/temporal-ui';
 import { packageFolder } from '#services/package-folder';
 import { WatchesService } from '#services/watches/watches.service';
-import { WATCH_ID_PREFIX } from '#services/watches/workflow-contract';
 import { CurrentCaller, Route } from '../http/route-rules.js';
 import { API_VERSION } from '../version.js';
 import { AboutDto, ScheduleLinkDto, ScreenshotDto, StatisticsDto, StatisticsQuery } from './insights.dto.js';
@@ -19,6 +19,7 @@ import { AboutDto, ScheduleLinkDto, ScreenshotDto, StatisticsDto, StatisticsQuer
 export class InsightsController {
   constructor(
     private readonly config: Config,
+    private readonly installation: Installation,
     private readonly statistics: Statistics,
     private readonly screenshots: Screenshots,
     private readonly watches: WatchesService,
@@ -59,6 +60,8 @@ export class InsightsController {
   @Route("Find a watch's schedule in Temporal's UI", { needs: 'operator' })
   @ApiOkResponse({ type: ScheduleLinkDto })
   async schedule(@CurrentCaller() caller: Caller, @Param('id') id: string): Promise<ScheduleLinkDto> {
-    return { url: scheduleUrl(this.config, WATCH_ID_PREFIX + (await this.watches.demandOwn(caller, id))) };
+    return {
+      url: scheduleUrl(this.config, this.installation.watchPrefix + (await this.watches.demandOwn(caller, id))),
+    };
   }
 }

@@ -7,6 +7,7 @@ import { Temporal } from '#services/temporal';
 import { Schedules } from '#services/watches/schedules';
 import { DELIVERY_WORKFLOW, WAKE_SIGNAL } from '#services/watches/workflow-contract';
 import { EventRepository } from '#services/webhooks/event.repository';
+import { SharedQueues } from '../shared-queues.js';
 
 const SWEEP_EVERY_MS = 5000;
 const RECONCILE_EVERY_MS = 60_000;
@@ -24,6 +25,7 @@ export class WatchKeeper {
     private readonly installation: Installation,
     private readonly schedules: Schedules,
     private readonly events: EventRepository,
+    private readonly sharedQueues: SharedQueues,
   ) {
     // Whatever is missed here, the sweep finds.
     feed.subscribe('deliveries', (webhookId) => {
@@ -36,7 +38,11 @@ export class WatchKeeper {
     this.isKeeping = true;
     await Promise.all([
       this.repeat(SWEEP_EVERY_MS, stopping, () => this.wakeOverdue(stopping)),
-      this.repeat(RECONCILE_EVERY_MS, stopping, () => this.schedules.reconcile(stopping)),
+      this.repeat(RECONCILE_EVERY_MS, stopping, async () => {
+        await this.schedules.reconcile(stopping);
+        // Only now, when no schedule starts a run on those queues any more.
+        await this.sharedQueues.leave();
+      }),
     ]);
   }
 

@@ -28,6 +28,7 @@ import { SealedInterviews } from './migrations/interviews.js';
 import { Limits } from './migrations/limits.js';
 import { Logins } from './migrations/logins.js';
 import { Modules } from './migrations/modules.js';
+import { OwnQueues } from './migrations/own-queues.js';
 import { Pictures } from './migrations/pictures.js';
 import { JobQuestions } from './migrations/questions.js';
 import { RequestIds } from './migrations/request-ids.js';
@@ -99,6 +100,7 @@ async function connect(url: string, cipher: Cipher, options: { entities?: []; ex
       RevokedClients,
       Upkeep,
       Pictures,
+      OwnQueues,
     ],
     ...options,
   });

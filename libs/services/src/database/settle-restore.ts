@@ -1,3 +1,4 @@
+import { randomBytes } from 'node:crypto';
 import type { EntityManager } from 'typeorm';
 import type { Cipher } from '../cipher.js';
 import type { Failure } from '../errors.js';
@@ -42,6 +43,8 @@ export async function settleRestore(transaction: EntityManager, cipher: Cipher):
     apps: await count('UPDATE clients SET is_paused = true'),
     logins: await count('UPDATE logins SET is_paused = true'),
   };
+  // The original may still run, in the same Temporal namespace.
+  await transaction.query(`UPDATE installation SET origin = 'restored', id = $1`, [randomBytes(6).toString('hex')]);
   // Each of these may have been used up or withdrawn since.
   await transaction.query(`
     DELETE FROM passes;

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { WorkflowNotFoundError } from '@temporalio/client';
+import { WorkflowNotFoundError, type WorkflowStartOptions } from '@temporalio/client';
 import { MAX_QUESTIONS } from '#engine/questions/interview';
 import { Config } from '../config.js';
 import { ServiceError } from '../errors.js';
@@ -10,6 +10,7 @@ import type { Job } from './job.js';
 import { ANSWER_SIGNAL, BUILD_LIMIT_MINUTES, buildWorkflowId } from './workflow-contract.js';
 
 type JobName = Pick<Job, 'id' | 'kind' | 'tool'>;
+type QueuedJob = JobName & Pick<Job, 'change' | 'clientId'>;
 
 /** Starts and steers the jobs' workflows. */
 @Injectable()
@@ -21,23 +22,10 @@ export class BuildQueue {
   ) {}
 
   /** `undo` sees to the job if its workflow does not start. */
-  async start(
-    job: JobName & Pick<Job, 'change' | 'clientId'>,
-    undo: (error: ServiceError) => Promise<void>,
-  ): Promise<void> {
-    const { id, kind, tool, change, clientId } = job;
-    // Room for every question. The housekeeper ends a job whose own work takes too long.
-    const patientMs = (MAX_QUESTIONS + 1) * (BUILD_LIMIT_MINUTES * 60_000 + this.config.questionLimitMs);
+  async start(job: QueuedJob, undo: (error: ServiceError) => Promise<void>): Promise<void> {
+    const { kind } = job;
     try {
-      await this.temporal.client.workflow.start(kind, {
-        args: [id],
-        taskQueue: this.installation.jobQueue,
-        workflowId: buildWorkflowId(job),
-        // Its activities inherit this, so one app's builds do not hold up another's.
-        priority: { fairnessKey: clientId ?? 'operator' },
-        staticSummary: `${kind.charAt(0).toUpperCase()}${kind.slice(1)} \`${tool}\``,
-        workflowExecutionTimeout: change?.isAutomatic ? this.config.healLimitMs : patientMs,
-      });
+      await this.temporal.client.workflow.start(kind, this.optionsFor(job));
     } catch (cause) {
       const refusal = temporalRefusalIn(cause);
       const reason = refusal ? `. ${refusal}` : ', because Temporal cannot be reached.';
@@ -46,6 +34,12 @@ export class BuildQueue {
       await undo(error);
       throw error;
     }
+  }
+
+  /** Puts a new workflow in the place of the job's running one. It begins at the first stage, with the answers so far. */
+  async restart(job: QueuedJob): Promise<void> {
+    const options = { ...this.optionsFor(job), workflowIdConflictPolicy: 'TERMINATE_EXISTING' } as const;
+    await this.temporal.client.workflow.start(job.kind, options);
   }
 
   async cancel(job: JobName): Promise<void> {
@@ -78,5 +72,20 @@ export class BuildQueue {
         });
       });
     if (pollers.length === 0) throw new ServiceError('service_unavailable', 'No worker is asking Temporal for builds.');
+  }
+
+  private optionsFor(job: QueuedJob): WorkflowStartOptions {
+    const { id, kind, tool, change, clientId } = job;
+    // Room for every question. The housekeeper ends a job whose own work takes too long.
+    const patientMs = (MAX_QUESTIONS + 1) * (BUILD_LIMIT_MINUTES * 60_000 + this.config.questionLimitMs);
+    return {
+      args: [id],
+      taskQueue: this.installation.jobQueue,
+      workflowId: buildWorkflowId(job),
+      // Its activities inherit this, so one app's builds do not hold up another's.
+      priority: { fairnessKey: clientId ?? 'operator' },
+      staticSummary: `${kind.charAt(0).toUpperCase()}${kind.slice(1)} \`${tool}\``,
+      workflowExecutionTimeout: change?.isAutomatic ? this.config.healLimitMs : patientMs,
+    };
   }
 }

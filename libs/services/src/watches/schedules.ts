@@ -14,7 +14,7 @@ import { Temporal } from '../temporal.js';
 import { describeTiming, specOf } from './timing.js';
 import type { WatchSchedule } from './watch.js';
 import { WatchRepository } from './watch.repository.js';
-import { WATCH_ID_PREFIX, WATCH_WORKFLOW } from './workflow-contract.js';
+import { WATCH_WORKFLOW } from './workflow-contract.js';
 
 type Plan = Pick<ScheduleOptions<ScheduleOptionsStartWorkflowAction<Workflow>>, 'spec' | 'action' | 'policies'> & {
   state: { paused: boolean; note: string };
@@ -45,7 +45,7 @@ export class Schedules {
   }
 
   async create(watch: WatchSchedule): Promise<void> {
-    const options = { ...this.planOf(watch), scheduleId: WATCH_ID_PREFIX + watch.id };
+    const options = { ...this.planOf(watch), scheduleId: this.installation.watchPrefix + watch.id };
     try {
       await this.temporal.client.schedule.create(options);
     } catch (error) {
@@ -66,9 +66,10 @@ export class Schedules {
    * before it writes.
    */
   async reconcile(stopping: AbortSignal): Promise<void> {
+    const { watchPrefix } = this.installation;
     const states = new Map<string, ScheduleSummary['state']>();
     for await (const { scheduleId, state } of this.temporal.client.schedule.list()) {
-      if (scheduleId.startsWith(WATCH_ID_PREFIX)) states.set(scheduleId.slice(WATCH_ID_PREFIX.length), state);
+      if (scheduleId.startsWith(watchPrefix)) states.set(scheduleId.slice(watchPrefix.length), state);
     }
     const astray = new Set([...states].flatMap(([id, { note }]) => (note?.endsWith(this.mark) ? id : [])));
     for (const watch of await this.watches.allSchedules()) {
@@ -84,7 +85,7 @@ export class Schedules {
   }
 
   private handleOf(id: string): ScheduleHandle {
-    return this.temporal.client.schedule.getHandle(WATCH_ID_PREFIX + id);
+    return this.temporal.client.schedule.getHandle(this.installation.watchPrefix + id);
   }
 
   private get mark(): string {
@@ -99,7 +100,7 @@ export class Schedules {
       action: {
         type: 'startWorkflow',
         workflowType: WATCH_WORKFLOW,
-        workflowId: `${WATCH_ID_PREFIX}${tool}/${id}`,
+        workflowId: `${this.installation.watchPrefix}${tool}/${id}`,
         taskQueue: this.installation.watchQueue,
         args: [id],
       },
