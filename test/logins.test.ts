@@ -2,6 +2,10 @@ import { writeFileSync } from 'node:fs';
 import pg from 'pg';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { notesOf, notesToolFile, type PortalOptions, startPortal } from '#engine/session/testing/portal';
+import { Cipher } from '#services/cipher';
+import { Config } from '#services/config';
+import { openDatabase } from '#services/database/open-database';
+import { LoginRepository } from '#services/vault/login.repository';
 import { SEALED_TABLES } from '#services/vault/sealed-columns';
 import { Home } from '../apps/cli/src/stack/home.js';
 import { approveApp, endOf, EVENTUALLY, expectProblem, importTool } from './fixtures/api.js';
@@ -118,6 +122,20 @@ describe('a login', () => {
       expect(await rows()).toEqual(notesOf('ines'));
     }
     expect(portal.attempts).toHaveLength(1);
+  });
+
+  it('keeps a key that a build has moved to it through each new sign-in', async () => {
+    const { portal, login, rows, path } = await setUp();
+    await rows();
+    const cipher = new Cipher(new Config(stack.env).vaultKeys);
+    const database = await openDatabase(stack.databaseUrl, cipher);
+    onTestFinished(() => database.destroy());
+    const logins = new LoginRepository(database, cipher);
+    expect(await logins.addValues(login, { kept_1: '4711' })).toBe(true);
+    await endOf(stack, (await stack.api('POST', `${path}/sign-in`)).body.id);
+    expect(portal.attempts).toHaveLength(2);
+    await stack.api('PATCH', path, { headers: { authorization: 'Bearer another' } });
+    expect((await logins.open(login))!.session!.values).toEqual({ kept_1: '4711' });
   });
 
   it('is not stopped by an outage', async () => {

@@ -86,7 +86,7 @@ it('moves a key under a name that no list knows to a login of its own', async ()
   expect(job.status, job.error?.detail).toBe('succeeded');
   expect(await rowsOf(job.tool)).toEqual(rows);
   expect((await stack.api('GET', `/v1/tools/${job.tool}/export`)).body.tool.recipe.steps[0].query).toEqual({
-    klucz: '{{session.secret_1}}',
+    klucz: expect.stringMatching(/^\{\{session\.\w+\}\}$/),
   });
   await expectNowhere([key]);
 });

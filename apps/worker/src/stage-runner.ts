@@ -73,8 +73,8 @@ export class StageRunner {
       const sessions = source && secrets.watch(source);
       const asker = this.interviews.begin(job, { signal, report, secrets: () => secrets.list() });
       const show = this.screenshots.keeperFor(jobId);
-      const keepInLogin: BuildContext['keepInLogin'] = async (values, site) => {
-        const login = await this.jobs.keepInLogin(jobId, site, values);
+      const keepInLogin: BuildContext['keepInLogin'] = async (values, site, mayBeGiven) => {
+        const login = await this.jobs.keepInLogin(jobId, site, values, mayBeGiven);
         if (login) await this.sessions.refresh(login);
         const kept = this.sessionsOf({ ...job, login }, signal, report);
         return kept && secrets.watch(kept);

@@ -11,6 +11,7 @@ import {
   type Step,
   type ToolDefinition,
 } from '#recipes';
+import { constantsOf } from '../compile/credentials/constants.js';
 import type { BuildContext } from '../spec/types.js';
 import { isFatal } from '../probe/prober.js';
 import { briefly } from '../solve/fields.js';
@@ -143,7 +144,10 @@ export async function withOldSteps(
     requests.map((step) => 'paginate' in step && step.paginate).filter(Boolean);
   const isPagingProved =
     isDeepStrictEqual(pagingOf(before), pagingOf(fresh)) || trials.some(({ pages }) => pages.length > 2);
-  if (isPagingProved) await keepIfSame({ ...parts, requests: before.requests });
+  // The fresh requests have been searched for keys, and do without any value that only the old ones send.
+  const cleared = constantsOf(tool.recipe).map(({ value }) => value);
+  const mayHoldKey = constantsOf({ ...old, steps: before.requests }).some(({ value }) => !cleared.includes(value));
+  if (isPagingProved && !mayHoldKey) await keepIfSame({ ...parts, requests: before.requests });
   const recipe = recipeOf(old, parts);
   return isDeepStrictEqual(recipe, tool.recipe) ? undefined : { ...tool, recipe };
 }

@@ -59,9 +59,9 @@ export interface BuildContext {
   asker?: Asker;
   /**
    * Adds values to the session of a login that is the build's own, making one if it has none, and gives its sessions.
-   * Gives undefined if the build was given a login.
+   * Gives undefined if the build was given a login, unless that `mayBeGiven`.
    */
-  keepInLogin?(values: Record<string, string>, site: string): Promise<SessionSource | undefined>;
+  keepInLogin?(values: Record<string, string>, site: string, mayBeGiven: boolean): Promise<SessionSource | undefined>;
   /** Says in a line what is being done. */
   report(line: string): void;
   /** Is given what the browser shows after each action of a capture, but never a sign-in page. */

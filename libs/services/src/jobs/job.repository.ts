@@ -93,8 +93,13 @@ export class JobRepository {
     });
   }
 
-  /** Adds values to the session of the job's own login, and gives its id. One that the job was given is left alone. */
-  async keepInLogin(id: string, site: string, values: Record<string, string>): Promise<string | undefined> {
+  /** Adds values to the session of the job's own login, and gives its id. One that it was given is left alone, unless it `mayBeGiven`. */
+  async keepInLogin(
+    id: string,
+    site: string,
+    values: Record<string, string>,
+    mayBeGiven: boolean,
+  ): Promise<string | undefined> {
     const { loginId } = await this.jobs.findOneByOrFail({ id });
     if (!loginId) {
       const contents = { name: 'From a build', url: `${site}/`, session: { cookies: [], headers: {}, values } };
@@ -104,11 +109,11 @@ export class JobRepository {
         return made;
       });
     }
-    const login = (await this.logins.isOfBuild(loginId, id)) ? await this.logins.open(loginId) : undefined;
-    // A new sign-in would replace the session.
-    if (!login?.session || login.kind === 'password') return undefined;
-    await this.logins.saveSession(login, { ...login.session, values: { ...login.session.values, ...values } });
-    return loginId;
+    // What belongs to one session would be stale after a new sign-in.
+    const mayKeep =
+      mayBeGiven ||
+      ((await this.logins.isOfBuild(loginId, id)) && (await this.logins.find(loginId))?.kind === 'session');
+    return mayKeep && (await this.logins.addValues(loginId, values)) ? loginId : undefined;
   }
 
   /** It runs with the version's login. */

@@ -83,6 +83,20 @@ export class LoginRepository {
     );
   }
 
+  /** False if the login has no session to add them to. */
+  async addValues(id: string, values: Record<string, string>): Promise<boolean> {
+    for (;;) {
+      const { session, revision = 0 } = (await this.open(id)) ?? {};
+      if (!session) return false;
+      const fuller = { ...session, values: { ...session.values, ...values } };
+      const changes = {
+        session: await this.cipher.seal(fuller, placeOf('logins', 'session', id)),
+        revision: revision + 1,
+      };
+      if ((await this.logins.update({ id, revision }, changes)).affected === 1) return true;
+    }
+  }
+
   async noteWorking({ id, revision }: Seen): Promise<void> {
     await this.logins.update({ id, revision }, { status: 'working', problem: null });
   }

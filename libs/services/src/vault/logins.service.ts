@@ -1,5 +1,6 @@
 import { Injectable, Logger } from '@nestjs/common';
 import { type CopiedSession, importSession } from '#engine/session/imported';
+import { withValuesKeptIn } from '#engine/session/kept-values';
 import { parseTotp } from '#engine/session/totp';
 import { Gate } from '../access/gate.js';
 import { OPERATOR } from '../access/policy.js';
@@ -117,7 +118,7 @@ function contentsOf(changes: LoginChanges, before: LoginContents): LoginContents
   const isImported = changes.headers !== undefined || changes.session !== undefined;
   // A session can take a person to get, so it goes only where it may be another user's.
   const kept = credentials?.username === before.credentials?.username ? before.session : undefined;
-  const session = isImported ? importSession(changes, site) : kept;
+  const session = isImported ? withValuesKeptIn(kept, importSession(changes, site)) : kept;
   if (!credentials && !session) {
     throw new ServiceError('invalid_input', 'A login needs username and password, or headers, or session.');
   }

@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
 import { Engine } from '#engine/runtime/engine';
 import { throwIfAborted } from '#engine/net/cancellation';
+import { withValuesKeptIn } from '#engine/session/kept-values';
 import { NeedsPerson, signIn } from '#engine/session/sign-in';
 import { ToolError } from '#recipes';
 import { SiteRepository } from '../catalog/site.repository.js';
@@ -85,7 +86,8 @@ export class Renewals {
 
     try {
       const options = { network: await this.sites.patientPolicy(), signal: renewal.signal, askCode };
-      await this.logins.saveSession(login, await signIn(this.engine, { url, ...credentials }, options));
+      const session = await signIn(this.engine, { url, ...credentials }, options);
+      await this.logins.saveSession(login, withValuesKeptIn(login.session, session));
       if (ownJobId) await this.jobs.succeed(ownJobId);
     } catch (error) {
       const failure = failureOf(error);

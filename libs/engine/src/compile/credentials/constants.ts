@@ -1,6 +1,7 @@
 import { type GotoStep, type HttpStep, percentDecoded, type Recipe, type Step } from '#recipes';
 import { leavesOf } from '../../page/json-leaves.js';
 import { COMMON_HEADERS, isOpaque, opaquePiecesOf } from '../../request/opaque.js';
+import { asText } from '../../values/text.js';
 
 export type RequestStep = HttpStep | GotoStep;
 
@@ -13,10 +14,12 @@ export interface Constant {
 }
 
 const PARTS = ['url', 'query', 'headers', 'form', 'multipart', 'json'] as const;
+const ORIGIN = /^https?:\/\/[^/]*/;
 const PLACEHOLDER = /\{\{[^}]*\}\}/g;
+/** A shorter one is guessed in a moment, and protects nothing. */
 const MIN_LENGTH = 4;
 /** A shorter value would be found inside others. */
-const MIN_INSIDE_LENGTH = 8;
+export const MIN_INSIDE_LENGTH = 8;
 
 function requestsIn(steps: readonly Step[]): RequestStep[] {
   return steps.flatMap((step) => {
@@ -30,26 +33,33 @@ export function constantsOf({ steps }: Recipe): Constant[] {
     const { headers = {}, query, form, multipart, json } = step as HttpStep;
     const within = (place: Constant['place'], text: string): Constant[] => {
       const pieces = opaquePiecesOf(text.replace(PLACEHOLDER, ' '));
-      const isWhole = place !== 'path' && pieces.length === 0 && text.length >= MIN_LENGTH && !text.includes('{{');
+      // The words of a path are its pages' own.
+      const mayBeKey = place !== 'path' || /\d/.test(text);
+      const isWhole = mayBeKey && pieces.length === 0 && text.length >= MIN_LENGTH && !text.includes('{{');
       return (isWhole ? [text] : pieces).map((value) => ({ value, place, isOpaque: isOpaque(value), step }));
     };
     const parameters = leavesOf([query, form, multipart, json].map((part) => part ?? null));
+    const [path = '', search] = step.url.replace(ORIGIN, '').split('?');
+    const values = [...new URLSearchParams(search).values(), ...parameters.map(({ value }) => value)];
     return [
-      ...step.url
-        .replace(/^https?:\/\/[^/]*/, '')
-        .split(/[/?&=#]/)
-        .flatMap((piece) => within('path', percentDecoded(piece))),
+      ...path.split(/[/&=#]/).flatMap((piece) => within('path', percentDecoded(piece))),
       ...Object.entries(headers).flatMap(([name, text]) => (COMMON_HEADERS.has(name) ? [] : within('header', text))),
-      ...parameters.flatMap(({ value }) => (typeof value === 'string' ? within('parameter', value) : [])),
+      ...values.flatMap((value) =>
+        typeof value === 'string' || Number.isInteger(value) ? within('parameter', asText(value)) : [],
+      ),
     ];
   });
 }
 
 /** The steps with other text wherever their requests have the value. */
 export function withReplaced(steps: readonly Step[], value: string, other: string): Step[] {
-  const replace = (_: string, text: unknown): unknown => {
+  const inAddress = (url: string): string =>
+    url.replace(/(?<=[/=])[^/?&=#]+(?=$|[/?&#])/g, (piece) => (percentDecoded(piece) === value ? other : piece));
+  const replace = (name: string, text: unknown): unknown => {
+    if (typeof text === 'number' && String(text) === value)
+      return other.startsWith('{{') ? other.replace('}}', '|number}}') : Number(other);
     if (typeof text !== 'string') return text;
-    if (value.length < MIN_INSIDE_LENGTH) return text === value ? other : text;
+    if (value.length < MIN_INSIDE_LENGTH) return text === value ? other : name === 'url' ? inAddress(text) : text;
     return text.replaceAll(value, () => other).replaceAll(encodeURIComponent(value), () => other);
   };
   return steps.map((step): Step => {

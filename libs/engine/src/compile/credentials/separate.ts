@@ -1,10 +1,10 @@
+import { randomInt } from 'node:crypto';
 import type { Recipe, ToolDefinition } from '#recipes';
+import { keptValuesOf } from '../../session/kept-values.js';
 import type { BuildContext, BuildRequest, Draft } from '../../spec/types.js';
 import { constantsOf, withReplaced } from './constants.js';
 import { Evidence, type Standing } from './evidence.js';
 
-/** The session's values that a build has put there. */
-const KEPT_NAME = /^(secret|kept)_\d+$/;
 const REFUSAL =
   "it would hold a value that belongs to the login. If the value is fixed, add it to the login's headers, or build without a login";
 
@@ -26,13 +26,12 @@ function withReferences(tool: ToolDefinition, names: Map<string, string>): ToolD
 
 /**
  * Apps can read a recipe, so what belongs to the user leaves the candidates, whatever it is called: it moves to the
- * build's own login, or else the candidate is given up. From then on the context has that login.
+ * build's own login, or if it is a key to any, or else the candidate is given up. From then on the context has that login.
  */
 export async function withoutCredentials(request: BuildRequest, draft: Draft, context: BuildContext): Promise<Draft> {
   const session = await context.sessions?.current();
   const evidence = new Evidence(request, session, context);
-  const kept = Object.entries(session?.values ?? {}).filter(([name]) => KEPT_NAME.test(name));
-  const names = new Map(kept.map(([name, value]) => [value, name]));
+  const names = new Map(Object.entries(keptValuesOf(session)).map(([name, value]) => [value, name]));
   const standings = new Map<string, Standing>();
   for (const tool of draft.candidates) {
     for (const constant of recipesOf(tool).flatMap(constantsOf)) {
@@ -41,22 +40,25 @@ export async function withoutCredentials(request: BuildRequest, draft: Draft, co
     }
   }
 
-  const added = [...standings]
-    .filter(([, standing]) => standing !== 'common')
-    .map(
-      ([value, standing], at) =>
-        [`${standing === 'credential' ? 'secret' : 'kept'}_${kept.length + at + 1}`, value] as const,
-    );
-  const site = new URL(request.url).origin;
-  const sessions = added.length > 0 ? await context.keepInLogin?.(Object.fromEntries(added), site) : undefined;
-  if (sessions) {
+  const moveToLogin = async (moved: Standing[], mayBeGiven: boolean): Promise<boolean> => {
+    // Drawn by chance, since several builds may add to one login.
+    const added = [...standings]
+      .filter(([, standing]) => moved.includes(standing))
+      .map(
+        ([value, standing]) => [`${standing === 'credential' ? 'secret' : 'kept'}_${randomInt(1e9)}`, value] as const,
+      );
+    const site = new URL(request.url).origin;
+    const sessions = added.length > 0 && (await context.keepInLogin?.(Object.fromEntries(added), site, mayBeGiven));
+    if (!sessions) return false;
     context.sessions = sessions;
     context.report('moved values that belong to the user from the recipe to its login');
     for (const [name, value] of added) names.set(value, name);
-  }
+    return true;
+  };
+  if (!(await moveToLogin(['credential', 'key', 'personal'], false))) await moveToLogin(['key'], true);
 
   const isClean = (recipe: Recipe): boolean =>
-    constantsOf(recipe).every(({ value }) => standings.get(value) !== 'credential');
+    constantsOf(recipe).every(({ value }) => !['credential', 'key'].includes(standings.get(value) ?? ''));
   const tools = draft.candidates.map((tool) => withReferences(tool, names));
   const refused = tools.filter(({ recipe }) => !isClean(recipe));
   const candidates = tools
