@@ -184,13 +184,23 @@ describe.concurrent('a watch', () => {
   });
 
   it('takes turns with other processes at a site that keeps its search', async () => {
-    const lock = searchLock(services.get(Config).databaseUrl);
-    const { signal } = new AbortController();
-    const unlock = await lock('http://kept.example', signal);
-    await expect(lock('http://kept.example', AbortSignal.timeout(200))).rejects.toMatchObject({ code: 'timeout' });
-    const waiting = lock('http://kept.example', signal);
-    unlock();
-    (await waiting)();
+    const [site, { signal }] = ['http://kept.example', new AbortController()];
+    const [ours, theirs] = [searchLock(stack.databaseUrl), searchLock(stack.databaseUrl)];
+    const expectWait = (isAlone: boolean) =>
+      expect(theirs(site, isAlone, AbortSignal.timeout(200))).rejects.toMatchObject({ code: 'timeout' });
+    const shared = await Promise.all([ours(site, false, signal), theirs(site, false, signal)]);
+    await expectWait(true);
+    await Promise.all(shared.map((unlock) => unlock()));
+    const unlock = await ours(site, true, signal);
+    await expectWait(false);
+
+    await sql(`SELECT pg_terminate_backend(pid, 5000) FROM pg_locks WHERE locktype = 'advisory'
+      AND objid = (hashtextextended('search at ${site}', 0) & 4294967295)::oid`);
+    await expect(unlock()).rejects.toMatchObject({ code: 'service_unavailable' });
+    const again = await ours(site, true, signal);
+    await again();
+    const nowhere = Object.assign(new URL(stack.databaseUrl), { pathname: '/missing' }).href;
+    await expect(searchLock(nowhere)(site, true, signal)).rejects.toMatchObject({ code: 'service_unavailable' });
   });
 
   it('is paused, retimed and resumed, and then tells what it has missed', async () => {

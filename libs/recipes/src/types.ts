@@ -384,7 +384,7 @@ export interface Checks {
   empty?: string;
   /** The list's documents had their closing tags. */
   closesPages?: boolean;
-  /** A later request of the list lacked the input, so the site keeps the search in the login's session. */
+  /** The site keeps the search in the login's session: a request that lacked the input still got its rows. */
   keepsSearch?: boolean;
 }
 

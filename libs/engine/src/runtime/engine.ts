@@ -11,7 +11,7 @@ import { Outbound } from '../net/outbound.js';
 import type { OutboundSettings } from '../net/outbound-settings.js';
 import { SiteQueues } from '../net/site-queues.js';
 import { type LockAmongProcesses, SearchTurns } from './kept-search/turns.js';
-import { compileRecipe } from './program.js';
+import { compileRecipe, searchOf } from './program.js';
 import type { Resources } from './run.js';
 import { Tool } from './tool.js';
 import type { Access, LoadedTool, RunOptions, RunResult } from './types.js';
@@ -58,7 +58,14 @@ export class Engine {
 
   /** Compiles a tool's recipes and schemas once, for any number of calls. */
   load(tool: ToolDefinition): LoadedTool {
+    this.noteHabits(tool);
     return new Tool(tool, this.resources);
+  }
+
+  /** What a tool's build learned of its site holds for the site's other tools too, before this one is ever loaded. */
+  noteHabits({ site, recipe, fallback, checks }: ToolDefinition): void {
+    if (!checks?.keepsSearch) return;
+    for (const each of fallback ? [recipe, fallback] : [recipe]) this.resources.searches.noteKept(site, searchOf(each));
   }
 
   /** Runs one recipe, without schemas, canary or fallback. */

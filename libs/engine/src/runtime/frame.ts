@@ -19,6 +19,7 @@ export class Frame {
   endsShort = false;
   doubts: Doubt[] = [];
   first?: Sighting;
+  order?: string;
   /** Set while a list is read that the site has shown to go on. */
   progress?: Progress;
   /** The latest page stayed as it is, though it was asked for several times. */

@@ -1,8 +1,9 @@
-import { type Page, type RowCollector, ToolError } from '#recipes';
+import { type Cells, type Page, type RowCollector, ToolError } from '#recipes';
 import { isRecipeFailure } from './failures.js';
+import { Edges } from './faltering/edges.js';
 import { differenceOf, saysNothingIsThere } from './faltering/messages.js';
 import { PageSurvey } from './faltering/survey.js';
-import type { Flaw, Usual } from './faltering/types.js';
+import type { Doubt, Flaw, Usual } from './faltering/types.js';
 import type { Frame } from './frame.js';
 import type { CheckStep, RowsStep } from './steps/page-steps.js';
 
@@ -13,6 +14,8 @@ export class Inspector {
   checked?: Page;
   /** The latest page that was taken, if it had rows. */
   private last?: Page;
+  private edges?: Edges;
+  private slip?: Doubt;
 
   /** `collector` has the list's rows, from its first page on. */
   constructor(
@@ -49,11 +52,24 @@ export class Inspector {
   /** A view that has grown holds pages of `grownBy` rows. */
   see(page: Page, isFirst: boolean, grownBy: number): void {
     const { scope, run } = this.frame;
+    const { earlier, limit } = run.options;
+    const collector = this.collector()!;
     if (isFirst) this.frame.first = { page, input: scope.input, exchanges: run.tabExchanges };
-    const records = this.collector()!.peek(page);
+    // A list that is read to its stated total shows by that if a row has left it.
+    if (isFirst && earlier && (collector.total === undefined || limit)) this.edges = new Edges(earlier.order);
+    const records = collector.peek(page);
     this.last = records.length > 0 ? page : undefined;
-    if (records.length <= grownBy) return this.survey.see(records);
-    for (let at = 0; at < records.length; at += grownBy) this.survey.see(records.slice(at, at + grownBy));
+    if (records.length <= grownBy) return this.seePage(records);
+    for (let at = 0; at < records.length; at += grownBy) this.seePage(records.slice(at, at + grownBy));
+  }
+
+  /** Costs one request at most, and none where the earlier reading knows every edge. */
+  async readOnePageAgain(askAgain: (index: number) => Promise<Page> | undefined): Promise<void> {
+    const { edges, survey, last } = this;
+    const index = edges?.pageToReadAgain(!last && survey.fill === 'full');
+    const page = index === undefined ? undefined : await askAgain(index);
+    if (!page || page.status >= 300 || this.flawOf(page) === 'unreadable') return;
+    this.slip = edges!.doubtByReadingAgain(index!, this.collector()!.peek(page));
   }
 
   /** Called before each further page. If the run fails from here on, the list is known to have more than was read. */
@@ -70,7 +86,14 @@ export class Inspector {
     const { frame, survey, last } = this;
     const endsFull = hasTurned && !frame.hasMetTotal && survey.fill === 'full';
     if (endsFull && last && this.list.goesOnAfter(last)) survey.doubt('the last page is full, and seems to lead on');
-    frame.doubts.push(...survey.doubts);
+    const slip = frame.hasMetTotal ? undefined : (this.slip ?? this.edges?.doubtByEarlier(endsFull));
+    frame.doubts.push(...survey.doubts, ...(slip ? [slip] : []));
+    frame.order = this.edges?.order;
     frame.endsShort = hasTurned && survey.endsShort;
+  }
+
+  private seePage(records: Cells[]): void {
+    this.survey.see(records);
+    this.edges?.see(records);
   }
 }

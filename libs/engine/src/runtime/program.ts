@@ -44,6 +44,7 @@ function compileRun(recipe: Recipe, resources: Resources, authority?: Authority)
       records: frame.records,
       doubts: frame.doubts,
       first: frame.first,
+      order: frame.order,
       isEndShown: frame.hasMetTotal || frame.endsShort,
       hasMore: frame.hasMore,
       sawEmptyState: frame.sawEmptyState,
@@ -56,33 +57,48 @@ function compileRun(recipe: Recipe, resources: Resources, authority?: Authority)
   };
 }
 
-export function compileRecipe(recipe: Recipe, resources: Resources, authority?: Authority): CompiledRecipe {
-  const runOnce = compileRun(recipe, resources, authority);
-  // The next call may send no search at all, and would get this one's rows.
-  const clearSearch = async ({ site, origins, network, session }: RunOptions): Promise<void> => {
-    const blank = blankSearchOf(recipe);
-    const options = { site, origins, network, session, input: {}, signal: AbortSignal.timeout(CLEARING_MS) };
+/** Sends the recipe's search with blank fields. The next call may send none at all, and would get the last one's rows. */
+export function compileClearing(recipe: Recipe, resources: Resources): (options: RunOptions) => Promise<void> {
+  let sendBlank: RunOnce | null | undefined;
+  return async ({ site, origins, network, session }) => {
+    const options = {
+      site,
+      origins,
+      network,
+      session,
+      input: {},
+      maxPages: 1,
+      signal: AbortSignal.timeout(CLEARING_MS),
+    };
     try {
-      if (blank) await compileRun(blank, resources, authority)(options, false);
+      if (sendBlank === undefined) {
+        const blank = blankSearchOf(recipe);
+        sendBlank = blank ? compileRun(blank, resources, 'read') : null;
+      }
+      await sendBlank?.(options, false);
     } catch (error) {
       if (!(error instanceof ToolError)) throw error;
     }
   };
+}
 
-  const search = searchOf('', recipe);
+export function compileRecipe(recipe: Recipe, resources: Resources, authority?: Authority): CompiledRecipe {
+  const runOnce = compileRun(recipe, resources, authority);
+  const clearSearch = compileClearing(recipe, resources);
+  const search = searchOf(recipe);
   return (options, count) => {
     const { site, session, tab, signal } = options;
     // Without a login each run has cookies of its own.
     if (!session || tab || authority === 'write') return runOnce(options, false, count);
-    return resources.searches.run(site, site + search, signal, (isAlone) =>
+    return resources.searches.run(site, search, signal, (isAlone) =>
       isAlone ? runOnce(options, false, count).finally(() => clearSearch(options)) : runOnce(options, true, count),
     );
   };
 }
 
 /** Names a recipe's requests, whatever it reads from them. */
-export function searchOf(site: string, { steps }: Recipe): string {
-  return site + JSON.stringify(steps.flatMap((step) => ('url' in step ? [step.op, step.url, step.query] : [])));
+export function searchOf({ steps }: Recipe): string {
+  return JSON.stringify(steps.flatMap((step) => ('url' in step ? [step.op, step.url, step.query] : [])));
 }
 
 /** The step that reads the recipe's own rows. */

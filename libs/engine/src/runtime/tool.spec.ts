@@ -87,7 +87,7 @@ describe('a canary', () => {
   test('with rows lets an empty list or a 404 stand', async () => {
     const answers: Record<string, unknown> = { tea: [{ id: 1 }], missing: new Reply(404) };
     const { call, site } = await startTool((q) => answers[q!] ?? [], { examples });
-    expect(await call({ q: 'none' })).toMatchObject({ result: [], meta: { requests: 3 } });
+    expect(await call({ q: 'none' })).toMatchObject({ result: [], meta: { requests: 4 } });
     await expectFailure(call({ q: 'missing' }), 'not_found');
     site.visits.length = 0;
     await call({ q: 'gone' });

@@ -2,7 +2,7 @@ import type { JsonObject, Page, Row, Step, Strategy, ToolDefinition } from '#rec
 import type { Tab } from '../browser/tab.js';
 import type { Access, Exchange, NetworkPolicy, Session } from '../net/types.js';
 import type { Sighting } from './faltering/messages.js';
-import type { Doubt, Usual } from './faltering/types.js';
+import type { Doubt, Earlier, Usual } from './faltering/types.js';
 
 export type { Limits } from '../net/limits.js';
 export type { Access };
@@ -21,6 +21,8 @@ export interface RunOptions extends Access {
   onStep?: StepListener;
   /** With it, pages that are spoiled are asked for again. The compiler's experiments take pages as they come. */
   usual?: Usual;
+  /** With it and `usual`, the edges between the list's pages are checked for a row that has slipped past. */
+  earlier?: Earlier;
 }
 
 export interface RunResult {
@@ -31,6 +33,8 @@ export interface RunResult {
   doubts: Doubt[];
   /** With `usual`: the list's first page. */
   first?: Sighting;
+  /** With `earlier`: its `order` for the next reading. */
+  order?: string;
   /** With `usual`: a total, or a last page that is short, shows that the list has no more rows. */
   isEndShown: boolean;
   hasMore: boolean;

@@ -4,11 +4,13 @@ import { requireCanary } from './canary.js';
 import { ResultChecks } from './checks/result-checks.js';
 import { digestsIn } from './checks/values.js';
 import { isRecipeFailure, LooksCapped, LooksSignedOut, SiteRefusal } from './failures.js';
+import { EarlierReadings } from './faltering/earlier-readings.js';
 import { requireEmptyState } from './faltering/empty-state.js';
 import type { Sighting } from './faltering/messages.js';
+import { pause } from './faltering/pause.js';
 import { SteadyReader } from './faltering/steady-reader.js';
-import type { Usual } from './faltering/types.js';
-import { type CompiledRecipe, compileRecipe, listShapeOf, searchOf } from './program.js';
+import type { Earlier, Usual } from './faltering/types.js';
+import { type CompiledRecipe, compileRecipe, listShapeOf } from './program.js';
 import type { Resources } from './run.js';
 import type { Output } from './schemas.js';
 import type { RunOptions, RunResult } from './types.js';
@@ -21,6 +23,7 @@ export class Way {
   private readonly checks?: ResultChecks;
   private readonly canaries: readonly JsonObject[];
   private readonly steady?: SteadyReader;
+  private readonly readings?: EarlierReadings;
   private readonly usual?: Usual;
 
   /** `lately.input` is the last one that had rows for a stranger. With a login, a public row would vouch for a lapsed session. */
@@ -29,7 +32,7 @@ export class Way {
     private readonly recipe: Recipe,
     private readonly output: Output,
     private readonly lately: { input?: JsonObject },
-    resources: Resources,
+    private readonly resources: Resources,
   ) {
     const { authority, checks, examples } = tool;
     this.run = compileRecipe(recipe, resources, authority);
@@ -39,9 +42,9 @@ export class Way {
     if (!isRead) return;
     this.checks = checks && new ResultChecks(checks, recipe, examples);
     this.steady = new SteadyReader(resources.limits, recipe.strategy === 'browser_script');
+    this.readings = new EarlierReadings(examples);
     const isOwn = recipe === tool.recipe;
     this.usual = isOwn ? { pageSize: checks?.page?.size, closesPages: checks?.closesPages } : {};
-    if (checks?.keepsSearch) resources.searches.noteKept(searchOf(tool.site, recipe));
   }
 
   /** A result whose rows have the tool's shape. With `isTrial`, any page without rows may be an empty state. */
@@ -53,14 +56,23 @@ export class Way {
 
   private async readOnce(run: Run, options: RunOptions, isTrial: boolean): Promise<RunResult> {
     const { isList } = this.output;
+    const earlier = isTrial ? undefined : this.readings?.recall(options);
     // A second row is enough to know that a record is not the only one.
-    const found = await run(isList ? options : { ...options, limit: 2 }).catch((error: unknown) =>
-      this.failAfter(error, run, options),
-    );
+    const read = (): Promise<RunResult> =>
+      run({ ...options, earlier, limit: isList ? options.limit : 2 }).catch((error: unknown) =>
+        this.failAfter(error, run, options),
+      );
+    let found = await read();
     if (found.rows.length === 0 && !found.sawEmptyState) {
       const model = await this.askCanary('the recipe found no rows', run, options);
       if (model && found.records === 0 && !isTrial) await this.checkEmptyState(found, model, run, options);
     }
+    if (found.records === 0 && earlier && this.mayBePassing(found, earlier)) {
+      if (earlier.hadRows) await pause(this.resources.limits.rereadMs, options.signal);
+      const again = await read();
+      if (again.records > 0) found = again;
+    }
+    if (earlier) this.readings!.keep(options, found);
     if (!isList && found.rows.length === 0) throw new ToolError('not_found', 'The site has no such record');
     if (!isList && found.rows.length > 1) {
       throw new ToolError('recipe_failed', 'the recipe found several records instead of one');
@@ -69,6 +81,13 @@ export class Way {
     const doubts = await this.checks?.hold(options.input, found, (variant) => run({ ...options, ...variant }));
     if (!options.session && rows.length > 0) this.lately.input = options.input;
     return Object.assign(found, { rows, doubts: found.doubts.concat(doubts ?? []) });
+  }
+
+  /** An answer without rows that is well formed, but is news: the input had rows, or only an empty array says that it has none. */
+  private mayBePassing({ sawEmptyState }: RunResult, { hadRows }: Earlier): boolean {
+    const { recipe, canaries } = this;
+    const isBareData = !sawEmptyState && recipe.strategy !== 'browser_script' && listShapeOf(recipe)?.op === 'map';
+    return hadRows ?? (isBareData && canaries.length > 0);
   }
 
   /** Gives the page on which a canary had its rows. */

@@ -198,7 +198,7 @@ export async function withChecks(
   const longest = filled.reduce((a, b) => (b.rows.length > a.rows.length ? b : a));
   const habits = await pageHabits(
     tool,
-    longest.input,
+    [longest.input, ...filled.filter((each) => each !== longest).map(({ input }) => input)],
     empties.length > 0 ? empties.map(({ input }) => input) : await emptyChoice(tool, call),
     context,
   );

@@ -9,7 +9,7 @@ import type { NetworkPolicy, Session } from '../net/types.js';
 import type { Engine } from '../runtime/engine.js';
 import { excerpt, LooksSignedOut, UnmetExpectation } from '../runtime/failures.js';
 import { Frame } from '../runtime/frame.js';
-import { compileSteps } from '../runtime/program.js';
+import { compileClearing, compileSteps } from '../runtime/program.js';
 import { compileInputCheck, Output } from '../runtime/schemas.js';
 import { traced } from '../runtime/trace.js';
 import type { CallResult, StepListener } from '../runtime/types.js';
@@ -50,6 +50,7 @@ export class WriteTool {
   private readonly checkInput: (input: unknown) => JsonObject;
   private readonly output: Output;
   private readonly plan: Plan;
+  private readonly clearSearch: ReturnType<typeof compileClearing>;
 
   /** Throws `invalid_recipe` if it is unclear which request changes the site. */
   constructor(
@@ -60,6 +61,8 @@ export class WriteTool {
     this.output = new Output(definition.outputSchema);
     this.plan = planOf(definition.recipe);
     compileSteps(definition.recipe.steps);
+    const searches = this.plan.before.flatMap((step) => (step.op === 'lookup' ? (step.refresh ?? []) : []));
+    this.clearSearch = compileClearing({ strategy: definition.recipe.strategy, steps: searches }, engine.resources);
   }
 
   /** Checks the input, and makes no request. */
@@ -117,12 +120,11 @@ export class WriteTool {
     };
     return withDeadline(options.signal, this.engine.resources.limits.callMs, (signal) => {
       const input = this.checkInput(given);
-      return use(
-        new WriteRun(
-          this.engine.resources,
-          { site, origins, network, session, signal, input, onStep },
-          recipe.strategy,
-        ),
+      const { resources } = this.engine;
+      const run = new WriteRun(resources, { site, origins, network, session, signal, input, onStep }, recipe.strategy);
+      if (!session) return use(run);
+      return resources.searches.write(site, signal, (isAlone) =>
+        isAlone ? use(run).finally(() => this.clearSearch(run.options)) : use(run),
       );
     });
   }

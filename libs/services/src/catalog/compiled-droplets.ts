@@ -59,6 +59,7 @@ export class CompiledDroplets implements DropletSource {
 
   private toolOf({ id, tool: name, number, definition, loginId, isUnreadable }: Version): DropletTool {
     const { title, summary, authority, inputSchema, outputSchema } = definition;
+    this.engine.noteHabits(definition);
     // Compiled at the first call: a large catalog starts quickly, and a version that does not load harms no other.
     let reader: LoadedTool | undefined;
     let writer: WriteTool | undefined;

@@ -61,6 +61,8 @@ describe.each<[string, Recipe, number, Spoil]>([
 
 test.each<[string, Recipe, number, Spoil, string]>([
   ['cents on the only page', flag, 1, inCents, 'few'],
+  ['an empty first page of data', flag, 1, emptyData, 'south'],
+  ['an empty first page for an example', link, 1, emptyTable, 'north'],
   ['an empty last page of a counted list', counter, 5, emptyData, 'south'],
   [
     'another pager',
@@ -79,8 +81,7 @@ test.each<[string, Recipe, number, Spoil, string]>([
 test.each([inCents, renamed, emptyData])('with one answer in five spoiled, every call is right', async (spoil) => {
   const { lists, state, call } = await startLedger(engine, flag);
   let answers = 0;
-  state.spoil = (rows, visit, response) =>
-    ++answers % 5 === 0 && (spoil !== emptyData || visit.query.page !== '1') ? spoil(rows, visit, response) : undefined;
+  state.spoil = (rows, visit, response) => (++answers % 5 === 0 ? spoil(rows, visit, response) : undefined);
   for (const list of ['south', 'south', 'few', 'north', 'few', 'few', 'south'])
     expect((await call(list)).result).toEqual(lists[list]);
 });
@@ -92,6 +93,41 @@ test('a row that moves between two pages makes the call read again, and fail if 
   expect((await call()).result).toEqual(lists.south);
   spoilPage(3, move);
   await expectFailure(call(), 'site_unavailable', 'rows come twice');
+});
+
+describe.each([
+  ['links', link],
+  ['a flag', flag],
+  ['a counter', counter],
+])('a row that is deleted during a call, with %s,', (_, recipe) => {
+  test('hides no other, wherever and whenever it goes', async () => {
+    const { lists, spoilPage, call } = await startLedger(engine, recipe);
+    const whole = [...lists.south!];
+    for (const page of [2, 3, 4, 5]) {
+      for (const place of [0, page * 10 - 15, page * 10 - 11]) {
+        lists.south = [...whole];
+        await call();
+        spoilPage(page, () => void lists.south!.splice(place, 1), 1);
+        expect((await call()).result).toEqual(whole.toSpliced(place, 1));
+      }
+    }
+  });
+
+  test('is sought by one further request in a list that was never read', async () => {
+    const { lists, spoilPage, call } = await startLedger(engine, recipe);
+    const [first, second] = [await call('north'), await call('north')];
+    expect(first.meta.requests).toBe(second.meta.requests + 1);
+    spoilPage(3, () => void lists.south!.splice(12, 1), 1);
+    expect((await call()).result).toEqual(lists.south);
+  });
+});
+
+test('a deleted row does not hide the only one of the last page', async () => {
+  const { lists, spoilPage, call } = await startLedger(engine, counter);
+  lists.south!.length = 21;
+  await call();
+  spoilPage(3, () => void lists.south!.shift(), 1);
+  expect((await call()).result).toEqual(lists.south);
 });
 
 test('a row that the site truly has twice is read again once, and then believed', async () => {
@@ -108,6 +144,7 @@ test.each<[string, Recipe, string, number]>([
   ['links that end with a full page', link, 'even', 2],
   ['a flag', flag, 'south', 5],
   ['a counter', counter, 'south', 6],
+  ['one page', flag, 'few', 1],
   ['an empty list in data', flag, 'none', 2],
   ['an empty state in words of no known language', link, 'none', 2],
 ])('a sound call with %s makes no further request', async (_, recipe, list, requests) => {

@@ -27,3 +27,10 @@ export interface Progress {
 
 /** What is wrong with a later page of a list. */
 export type Flaw = 'unreadable' | 'empty' | 'repeated' | 'unlike';
+
+/** What is known from the last reading for the same input. */
+export interface Earlier {
+  hadRows?: boolean;
+  /** The digests of its rows, if it had several pages. */
+  order?: string;
+}

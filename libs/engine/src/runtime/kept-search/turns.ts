@@ -1,7 +1,10 @@
 import { abortError, throwIfAborted } from '../../net/cancellation.js';
 
-/** Waits until no other process runs a kept search on the site, and gives the way to let them again. */
-export type LockAmongProcesses = (site: string, signal: AbortSignal) => Promise<() => void>;
+/** Lets other processes have their turn again. Fails if one of them may have had it meanwhile. */
+export type Unlock = () => Promise<void>;
+
+/** Waits until no other process has the site to itself, or with `isAlone` until none has a signed-in run there. */
+export type LockAmongProcesses = (site: string, isAlone: boolean, signal: AbortSignal) => Promise<Unlock>;
 
 interface Waiter {
   isAlone: boolean;
@@ -14,8 +17,6 @@ interface Line {
   waiting: Waiter[];
 }
 
-const MAX_REMEMBERED = 10_000;
-
 /** A run has met a request that needs the site to remember its search, and must start again with the site to itself. */
 export class NeedsSiteAlone extends Error {}
 
@@ -25,32 +26,38 @@ export class NeedsSiteAlone extends Error {}
  */
 export class SearchTurns {
   private readonly lines = new Map<string, Line>();
-  /** The searches that were seen to be kept. */
-  private readonly kept = new Set<string>();
+  /** By site, the searches that were seen to be kept. */
+  private readonly kept = new Map<string, Set<string>>();
 
   constructor(private readonly lockAmongProcesses?: LockAmongProcesses) {}
 
-  isKept(search: string): boolean {
-    return this.kept.has(search);
+  isKept(site: string, search: string): boolean {
+    return this.kept.get(site)?.has(search) ?? false;
   }
 
-  noteKept(search: string): void {
-    if (this.kept.size >= MAX_REMEMBERED) this.kept.clear();
-    this.kept.add(search);
+  noteKept(site: string, search: string): void {
+    this.kept.set(site, (this.kept.get(site) ?? new Set<string>()).add(search));
   }
 
   async run<T>(site: string, search: string, signal: AbortSignal, work: (isAlone: boolean) => Promise<T>): Promise<T> {
-    if (!this.isKept(search)) {
+    if (!this.isKept(site, search)) {
       try {
         return await this.inTurn(site, false, signal, () => work(false));
       } catch (error) {
         if (!(error instanceof NeedsSiteAlone)) throw error;
-        this.noteKept(search);
+        this.noteKept(site, search);
       }
     }
-    return this.inTurn(site, true, signal, async () => {
-      const unlock = await this.lockAmongProcesses?.(site, signal);
-      return work(true).finally(unlock);
+    return this.inTurn(site, true, signal, () => work(true));
+  }
+
+  /** A write's own reads may search, so it is alone where searches are kept. What it has done stands, even if its turn was lost. */
+  async write<T>(site: string, signal: AbortSignal, work: (isAlone: boolean) => Promise<T>): Promise<T> {
+    const isAlone = this.kept.has(site);
+    let done: Promise<T> | undefined;
+    return this.inTurn(site, isAlone, signal, () => (done = work(isAlone))).catch((error: unknown) => {
+      if (!done) throw error;
+      return done;
     });
   }
 
@@ -70,7 +77,9 @@ export class SearchTurns {
       this.admit(site, line);
     });
     try {
-      return await work();
+      // Only a site that keeps searches costs a call the way to the database.
+      const unlock = this.kept.has(site) ? await this.lockAmongProcesses?.(site, isAlone, signal) : undefined;
+      return await work().finally(unlock);
     } finally {
       line.running--;
       this.admit(site, line);

@@ -34,6 +34,10 @@ export function compileHttp(step: HttpStep): SourceStep {
   const isGraphql = [step.json, step.query, step.form].flat().some(hasGraphqlKey);
   // A server that keeps the position itself pages by the same form again and again.
   const mustDiffer = step.paginate !== undefined && !('submit' in step.paginate);
+  // It would also turn another page if it were asked again.
+  const mayRepeat = ({ method }: HttpRequest): boolean => mustDiffer || method === 'GET';
+  // A cursor names a row, which stays the same when others leave.
+  const mayShift = step.paginate !== undefined && !('cursor' in step.paginate);
   const controls = step.paginate && !('var' in step.paginate) ? step.paginate : undefined;
   const askUntilSound = compileAskingAgain(controls ?? {});
   const startFetchingAhead = compileFetchAhead(step, renderRequest);
@@ -78,8 +82,6 @@ export function compileHttp(step: HttpStep): SourceStep {
       };
 
       const arrivalAt = (request: HttpRequest, { page, rows = 0, next }: PageRead): Arrival => {
-        // A server that keeps the position itself would turn another page.
-        const mayRepeat = mustDiffer || request.method === 'GET' || !sink.inspector;
         const askBeyond = async (): Promise<Page | undefined> => {
           if (next.beyond) return run.send(await renderRequest({ ...scope, loop: next.beyond }));
           const isLink = controls && request.method === 'GET';
@@ -91,7 +93,7 @@ export function compileHttp(step: HttpStep): SourceStep {
         return {
           by: controls ? 'control' : next.isCertain ? 'flag' : 'guess',
           pastEnd: next.pastEnd,
-          askAgain: mayRepeat ? () => run.send(request) : undefined,
+          askAgain: mayRepeat(request) || !sink.inspector ? () => run.send(request) : undefined,
           askBeyond,
         };
       };
@@ -101,6 +103,7 @@ export function compileHttp(step: HttpStep): SourceStep {
       let last = read(await run.send(first));
       if (!last) return;
 
+      const requests = [first];
       const sent = new Set([JSON.stringify(first)]);
       let ahead: FetchAhead | undefined;
       try {
@@ -115,6 +118,7 @@ export function compileHttp(step: HttpStep): SourceStep {
             sent.add(identity);
           }
           checkCarrying(request);
+          requests.push(request);
           ahead ??= startFetchingAhead(frame, sink, scope, request);
           const coming = next.mustBeEmpty ? undefined : ahead?.next({ page, read: rows, request, loop: scope.loop });
           const come = await (coming ?? run.send(request));
@@ -123,6 +127,8 @@ export function compileHttp(step: HttpStep): SourceStep {
       } finally {
         ahead?.end();
       }
+      if (!mayShift || sink.hasStatedTotal) return;
+      await sink.inspector?.readOnePageAgain((at) => (mayRepeat(requests[at]!) ? run.send(requests[at]!) : undefined));
     },
   };
 }
