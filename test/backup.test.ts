@@ -65,7 +65,7 @@ async function fill(stack: TestStack) {
   expect((await stack.api('POST', '/v1/standing-approvals', { tool: trusted })).status).toBe(201);
   const [app, watching] = await Promise.all([approveApp(stack, 'droplets'), watchNursery(stack)]);
   await startModule(stack, 'notes', NOTES);
-  await startModule(stack, 'trusted', NOTES, { permissions: { programs: true } });
+  await startModule(stack, 'agreed', NOTES, { permissions: { programs: true } });
   symlinkSync('index.mjs', join(stack.home, 'droplets/notes/linked.mjs'));
   symlinkSync(folder, join(stack.home, 'droplets/notes/elsewhere'));
   await run(stack, 'droplet_notes_keep');
@@ -143,10 +143,10 @@ it('serves its tools, logins, apps and modules from there', async () => {
 });
 
 it("runs no module on the backup's word that its permissions were agreed to", async () => {
-  expect((await run(restored, 'droplet_trusted_keep')).status).toBeGreaterThanOrEqual(400);
-  expect((await restored.api('GET', '/v1/droplets/trusted')).body.asksTo).toHaveLength(1);
-  await restored.api('PATCH', '/v1/droplets/trusted', { enabled: true, permissions: { programs: true } });
-  expect((await run(restored, 'droplet_trusted_keep')).status).toBe(200);
+  expect((await run(restored, 'droplet_agreed_keep')).status).toBeGreaterThanOrEqual(400);
+  expect((await restored.api('GET', '/v1/droplets/agreed')).body.asksTo).toHaveLength(1);
+  await restored.api('PATCH', '/v1/droplets/agreed', { enabled: true, permissions: { programs: true } });
+  expect((await run(restored, 'droplet_agreed_keep')).status).toBe(200);
 });
 
 it('is another installation than its original, with queues and schedules of its own', async () => {
