@@ -91,7 +91,7 @@ describe('a canary', () => {
     await expectFailure(call({ q: 'missing' }), 'not_found');
     site.visits.length = 0;
     await call({ q: 'gone' });
-    expect(site.visits.map(({ query }) => query.q)).toEqual(['gone', 'tea']);
+    expect(site.visits.map(({ query }) => query.q)).toEqual(['gone', 'tea', 'gone']);
   });
 
   test.each([[[]], [new Reply(404)], [new Reply(400)]])('without rows fails the recipe', async (answer) => {
