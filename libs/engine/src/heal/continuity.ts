@@ -42,7 +42,7 @@ export async function contradiction(
     const tolerated = renamed.includes(field) ? CHANGED_SHARE.renamed : CHANGED_SHARE.named;
     // Rows that lacked the field are judged apart: a reader that slips is wrong for them alone.
     for (const wasBlank of [false, true]) {
-      const alike = pairs.filter(([old]) => isBlank(old[field]) === wasBlank);
+      const alike = pairs.filter(([old, now]) => Object.hasOwn(now, field) && isBlank(old[field]) === wasBlank);
       const changed = alike.filter(([old, now]) => !sameValue(old[field], now[field]));
       if (changed.length < Math.max(PAIRS_TO_JUDGE, alike.length * (wasBlank ? CHANGED_SHARE.named : tolerated)))
         continue;

@@ -22,8 +22,12 @@ export function examplesOf({ examples, inputSchema: { required } }: ToolDefiniti
   return examples.length > 0 || (Array.isArray(required) && required.length > 0) ? examples : [{}];
 }
 
-/** Calls a read tool with each of its examples, without the browser's help. */
-export async function testTool(tool: ToolDefinition, context: BuildContext): Promise<TestOutcome> {
+/** Calls a read tool with each of its examples, without the browser's help. Of their rows, it opens `mostOpened` in all. */
+export async function testTool(
+  tool: ToolDefinition,
+  context: BuildContext,
+  mostOpened = Infinity,
+): Promise<TestOutcome> {
   const call = callerOf(tool, context);
   const results: GoodResult[] = [];
   const examples = examplesOf(tool);
@@ -31,7 +35,9 @@ export async function testTool(tool: ToolDefinition, context: BuildContext): Pro
   for (const input of examples) {
     // The list is read to its end, but no more of its rows are opened than are kept.
     const listed = part && (await callerOf(part.tool, context)(input));
-    const { rows, error } = listed?.error ? listed : await call(input, part && ROWS_KEPT);
+    const left = mostOpened - results.flatMap(({ rows }) => rows).length;
+    const { rows, error } =
+      listed && (listed.error || left <= 0) ? listed : await call(input, part && Math.min(left, ROWS_KEPT));
     // A list that the site caps says nothing against the recipe: another example has just been read whole.
     if (error?.code === 'limit_exceeded' && error.cause instanceof LooksCapped) continue;
     if (error) return { passed: false, code: error.code, reason: error.message, input };

@@ -3,8 +3,10 @@ import { callerOf, quote, remembering } from '../probe/calls.js';
 import { compileCapture, validateDraft } from '../stages/stages.js';
 import type { BuildContext, Draft, Rejection, Verdict } from '../spec/types.js';
 import { unique } from '../values/text.js';
+import { ROWS_OPENED } from '../verify/own-pages.js';
 import { contradiction, narrowness, widening } from './continuity.js';
 import { testTool } from './examine.js';
+import { sparingCallerOf } from './few-records.js';
 import { withOldSteps } from './fewest-changes.js';
 import { Fingerprint } from './fingerprints.js';
 import { conditionsOf, hasFixedFilter } from './fixed-filters.js';
@@ -27,7 +29,8 @@ async function failureOn(
   input: JsonObject,
   context: BuildContext,
 ): Promise<ToolError | undefined> {
-  const { error } = await callerOf(tool, context)(input);
+  // Any row's own page may be what fails, but where opening one marks it, no call's worth is opened to find out.
+  const { error } = await callerOf(tool, context)(input, tool.marksRecords ? ROWS_OPENED : undefined);
   return error?.code === 'recipe_failed' ? error : undefined;
 }
 
@@ -37,7 +40,7 @@ async function isQuietlyWrong(request: HealRequest, context: BuildContext): Prom
   if (tool.checks) return false;
   const memories = new Memories(request);
   const texts = memories.fields.filter((field) => typeOfField(tool, field) === 'string');
-  return (await contradiction(callerOf(tool, context), memories, texts)) !== undefined;
+  return (await contradiction(sparingCallerOf(tool, memories, context), memories, texts)) !== undefined;
 }
 
 export async function captureForHeal(
@@ -46,7 +49,7 @@ export async function captureForHeal(
 ): Promise<HealCapture | { isWorking: true }> {
   const { tool, failure } = request;
   if (tool.authority !== 'read') throw new ToolError('invalid_input', 'A write tool is built again, not healed');
-  const tested = await testTool(tool, context);
+  const tested = await testTool(tool, context, ROWS_OPENED);
   // An outage or a lapsed login says nothing about the recipe.
   if (!tested.passed && tested.code !== 'recipe_failed') throw new ToolError(tested.code, tested.reason);
   const stillFails = tested.passed && failure && (await failureOn(tool, failure.input, context));
@@ -132,7 +135,7 @@ async function objection(
   const memories = new Memories(request);
   const unchanged = memories.fields.filter((field) => !source.knownByName.includes(field));
   const renamed = unchanged.filter((field) => !new Fingerprint(field, request.tool, memories).isCalledSoIn(tool));
-  const call = remembering(callerOf(tool, context));
+  const call = remembering(sparingCallerOf(tool, memories, context));
   const reason =
     (await contradiction(call, memories, unchanged, renamed)) ??
     (await narrowness(call, memories, source.request.inputs ?? {})) ??

@@ -1,6 +1,8 @@
 import { expect, test } from 'vitest';
+import { captureForHeal, compileHeal, validateHeal } from '../heal/stages.js';
+import type { HealCapture } from '../heal/types.js';
 import type { ClosedQuestion } from '../questions/types.js';
-import { Reply, type Visit } from '../runtime/testing/site.js';
+import { Reply, sharedEngine, type Visit } from '../runtime/testing/site.js';
 import { build } from './testing/building.js';
 import { each, page } from './testing/nursery.js';
 
@@ -48,6 +50,23 @@ test('a build opens few records also where the list shows no change', async () =
   expect([questions, built.tool.marksRecords]).toEqual([[], undefined]);
   expect(Object.keys(built.tool.checks!.fields!)).toEqual(['subject', 'text']);
   await built.expectRows({}, rows);
+});
+
+test('a heal opens no more records than a build', async () => {
+  const { routes, rows, asker, opened } = mailbox(true);
+  const { tool, site } = await build(routes, { task: 'List the mails.', sample: rows.slice(0, 2), steps: [], asker });
+  const [list, byBuild] = [routes['/'], opened()];
+  routes['/'] = () =>
+    list()
+      .replace(/<thead>.*<\/thead>/, '')
+      .replace(/(<\/?)t(?:able|body|r|d)\b/g, (tag, start) => start + (tag.endsWith('tr') ? 'article' : 'div'));
+  const context = { ...site.access, engine: sharedEngine(), report: () => undefined };
+  const broken = { tool, results: [{ input: {}, rows: rows.slice(0, 6) }], failure: { input: {}, reason: 'no rows' } };
+
+  const found = (await captureForHeal(broken, context)) as HealCapture;
+  const verdict = await validateHeal(broken, found, await compileHeal(broken, found, [], context), context);
+  expect(verdict).toMatchObject({ passed: true, tool: { marksRecords: true } });
+  expect(opened() - byBuild).toBeLessThanOrEqual(byBuild);
 });
 
 test('a tool for one record is learned from few, if opening them changes them', async () => {

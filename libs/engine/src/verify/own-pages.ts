@@ -10,7 +10,7 @@ import { Rejected } from './claims.js';
 import { withChecks } from './learn-checks.js';
 
 /** Of a list, the gate opens so many rows for an input. */
-const ROWS_OPENED = 3;
+export const ROWS_OPENED = 3;
 const SAMPLE_ROWS_OPENED = 2;
 
 /** A tool whose reading changes the site is published only on its builder's word, and says so to its callers. */
@@ -37,7 +37,7 @@ export async function withConsentToOpen(
 }
 
 /** The tool for those rows alone that are like this one, so that it opens no other. */
-function narrowedTo(row: Row, tool: ToolDefinition): ToolDefinition {
+export function narrowedTo(row: Row, tool: ToolDefinition): ToolDefinition {
   const where = Object.entries(row).flatMap(([field, value]): Condition[] =>
     isBlank(value) || typeof value === 'object' ? [] : [{ field, is: 'equal', value: escapeTemplate(asText(value)) }],
   );
