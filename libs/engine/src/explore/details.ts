@@ -46,7 +46,7 @@ export function gapOf({ finding: { layout }, screen }: Stop, clues: Clues): Gap 
     marks: [],
     address,
   });
-  const actions = new Set([...rowActionsAmong(safeLinks({ screen, clues }), clues)].map(({ url }) => url.href));
+  const actions = rowActionsAmong(safeLinks({ screen, clues }), clues);
   const links = unique(
     nodes.flatMap((node) => safeLinks({ screen, clues }, node)).filter(({ url }) => !actions.has(url.href)),
     ({ url }) => url.href,

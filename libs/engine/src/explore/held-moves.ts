@@ -1,6 +1,6 @@
 import type { StoppedRequest } from '../browser/write-guard.js';
 import { endpointOf, valuesIn } from '../browser/write-rules.js';
-import { OF_EVERY_ROW, onlyReadsQuestion } from '../questions/only-reads.js';
+import { ABOUT_ROWS, onlyReadsQuestion } from '../questions/only-reads.js';
 import { ONLY_READS, type Asker, type ClosedQuestion } from '../questions/types.js';
 import type { Lead } from './frontier.js';
 import type { Move } from './types.js';
@@ -14,7 +14,7 @@ interface Held extends Lead {
 function questionOf({ move, from, request }: Held): ClosedQuestion {
   const fields = valuesIn(request).map(([name]) => name);
   const isLink = request.method === 'GET' && move.gestures.length === 1;
-  const asInput = isLink ? OF_EVERY_ROW : 'has the input, as a search would';
+  const asInput = isLink ? ABOUT_ROWS : 'has the input, as a search would';
   const purpose = move.permit?.isPaging ? "may bring the list's next page" : asInput;
   const question = onlyReadsQuestion({ ...request, fields }, purpose, `Sent by ${move.about}`);
   return move.isSoleForm && !from.parent ? { ...question, control: { role: 'search' } } : question;

@@ -1,7 +1,7 @@
 import { ONLY_READS, type ClosedQuestion } from './types.js';
 
-/** The purpose of a link that every row has. */
-export const OF_EVERY_ROW = 'stands in every row, and may open it or act on it';
+/** The purpose of a link that every row has, or that takes a list's input elsewhere. */
+export const ABOUT_ROWS = 'is about rows of a list, and may open them or act on them';
 
 export interface HeldRequest {
   method: string;

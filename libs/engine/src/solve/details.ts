@@ -13,9 +13,9 @@ import { isAnswered, pageOf } from '../capture/pages.js';
 import { mayChangeSomething } from '../net/safety.js';
 import { addressOf } from '../page/dom.js';
 import { leavesOf } from '../page/json-leaves.js';
-import { namesRow, saysDetails } from '../page/row-links.js';
+import { actingAddresses, type Link, namesRow } from '../page/row-links.js';
 import { captionOf } from '../page/screen.js';
-import { OF_EVERY_ROW, onlyReadsQuestion } from '../questions/only-reads.js';
+import { ABOUT_ROWS, onlyReadsQuestion } from '../questions/only-reads.js';
 import { NOBODY, ONLY_READS, type ClosedQuestion } from '../questions/types.js';
 import { place as placeVariables } from '../request/placing.js';
 import { httpStepOf, shapeOf } from '../request/shape.js';
@@ -67,10 +67,11 @@ function anchorsIn({ nodes }: Place): Element[] {
 function linkLeads({ place, row }: Sighting, places: Place[], { task, moments }: Study): Lead[] {
   const anchors = anchorsIn(place);
   anchors.sort((a, b) => Number(namesRow(b, row)) - Number(namesRow(a, row)));
-  const inMarkup = anchors.flatMap((link) => {
-    const url = addressOf(link, place.page);
-    return url && !mayChangeSomething(url, textOf(link)) ? url : [];
+  const links = anchors.flatMap((element): Link[] => {
+    const url = addressOf(element, place.page);
+    return url ? [{ element, url, label: captionOf(element) }] : [];
   });
+  const inMarkup = links.flatMap(({ element, url }) => (mayChangeSomething(url, textOf(element)) ? [] : url));
   const inJson = leavesOf(place.json ?? null).flatMap(({ value }) =>
     typeof value === 'string' && /^(https?:\/)?\//.test(value) && URL.canParse(value, place.page.url)
       ? new URL(value, place.page.url)
@@ -80,32 +81,27 @@ function linkLeads({ place, row }: Sighting, places: Place[], { task, moments }:
     ({ origin }) => origin === task.site,
   );
   const wasVisited = (href: string): number => Number(moments.some(({ url }) => url === href));
-  const hrefOf = (link: Element): string | undefined => addressOf(link, place.page)?.href;
   const others = spread(
     places.filter((each) => each.nodes?.[0] !== place.nodes?.[0]),
     ROWS_COMPARED,
   );
-  const isInOtherRows = (link: Element): boolean =>
-    others.length > 0 && others.every((other) => anchorsIn(other).some((each) => captionOf(each) === captionOf(link)));
-  // What every row has under one caption may act on the row, in words that are not known.
-  const mayAct = (href: string): boolean => {
-    const own = anchors.filter((link) => hrefOf(link) === href);
-    const isUnknown = (link: Element): boolean =>
-      isInOtherRows(link) && !namesRow(link, row) && !saysDetails(captionOf(link), new URL(href));
-    return own.length > 0 && !wasVisited(href) && own.every(isUnknown);
-  };
+  const isInOtherRows = ({ label }: Link): boolean =>
+    others.length > 0 && others.every((other) => anchorsIn(other).some((each) => captionOf(each) === label));
+  const acting = actingAddresses(
+    links,
+    (link) => isInOtherRows(link) && !namesRow(link.element, row) && !wasVisited(link.url.href),
+  );
   const request: HttpStep = { op: 'http', method: 'GET', url: `{{row.${DETAIL_LOCAL}}}` };
   return unique(urls.map(({ href }) => href))
-    .sort((a, b) => wasVisited(b) - wasVisited(a) || Number(mayAct(a)) - Number(mayAct(b)))
+    .sort((a, b) => wasVisited(b) - wasVisited(a) || Number(acting.has(a)) - Number(acting.has(b)))
     .slice(0, LEADS_TRIED)
     .flatMap((href) => {
-      const link = anchors.find((each) => hrefOf(each) === href);
-      const caption = link ? captionOf(link) : '';
+      const caption = links.find(({ url }) => url.href === href)?.label ?? '';
       const asked =
-        mayAct(href) &&
+        acting.has(href) &&
         onlyReadsQuestion(
           { method: 'GET', url: href, fields: [] },
-          OF_EVERY_ROW,
+          ABOUT_ROWS,
           `The link "${caption.slice(0, 60)}"`,
           caption.slice(0, 40),
         );

@@ -1,7 +1,7 @@
 import { expect, test, vi } from 'vitest';
 import { ToolError, type JsonObject } from '#recipes';
 import { soundsLikeWrite } from '../net/safety.js';
-import { AnswerNeeded } from '../questions/types.js';
+import { AnswerNeeded, type ClosedQuestion, NONE } from '../questions/types.js';
 import type { Visit } from '../runtime/testing/site.js';
 import { build, byBed, bySearch, type Built } from './testing/building.js';
 import {
@@ -84,4 +84,19 @@ test.each([
   const built = await build(routes, request).catch(unlessRefusal);
   if (built) await expectRightOrError(built, byEachBed(rowsOf));
   expect(changes).toEqual([]);
+});
+
+test("a link that takes the list's input elsewhere is asked about, also when nothing else leads on", async () => {
+  const asked: string[] = [];
+  const list = ({ query }: Visit) =>
+    page(bedForm() + table(inBed(query.bed)) + (query.bed ? `<a href="/clear?bed=${query.bed}">Delete all</a>` : ''));
+  let changes = 0;
+  const routes = { '/': list, '/clear': () => page(`Done ${++changes}`) };
+  const ask = ({ evidence }: ClosedQuestion) => Promise.resolve(asked.push(evidence ?? '') > 0 ? NONE : '');
+  const asker = { ask, recall: () => undefined };
+  const request = { ...byBed, sample: [{ name: 'Nowhere nettle', price: 0.77 }], steps: undefined, asker };
+
+  await expect(build(routes, request)).rejects.toThrow();
+  expect(changes).toBe(0);
+  expect(asked).toContainEqual(expect.stringContaining('/clear'));
 });

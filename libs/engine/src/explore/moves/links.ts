@@ -6,12 +6,13 @@ import { anyOf, startingWith, withWord } from '../../lexicon/match.js';
 import { ORDER_WORDS } from '../../lexicon/tasks.js';
 import { mayChangeSomething, soundsLikeWrite } from '../../net/safety.js';
 import { addressOf, lineage, siblingBefore } from '../../page/dom.js';
+import type { Link } from '../../page/row-links.js';
 import { sameText, unique, wordsOf } from '../../values/text.js';
 import { holdsWord, isSamePath, piecesOf, spelling } from '../addresses.js';
 import { contentWords, shareIn, type Clues } from '../clues.js';
 import { captionOf, isMarkedAsWrite, mayWrite } from '../../page/screen.js';
 import { hasMark, inputMark, type Gesture, type Mark, type Move, type Outlook } from '../types.js';
-import { inputInRowOf, kindOfLink, onlyWithLeave, rowActionsAmong, type Link } from './row-links.js';
+import { inputInRowOf, kindOfLink, listActionsAmong, onlyWithLeave, rowActionsAmong } from './row-links.js';
 
 const DOWNLOAD = /\.(pdf|zip|gz|tgz|xz|tar|csv|xlsx?|docx?|png|jpe?g|gif|svg|mp[34]|json|xml|rss|atom|txt|ics)$/i;
 const OPENS_ROW = 58;
@@ -138,12 +139,13 @@ export function linkMoves(outlook: Outlook): Move[] {
   for (const link of links) repeats.set(kindOfLink(link), (repeats.get(kindOfLink(link)) ?? 0) + 1);
 
   const actions = rowActionsAmong(links, outlook.clues);
+  const listActions = listActionsAmong(links, here, outlook.clues);
 
   const moves = links.flatMap((link): Move[] => {
     const { url, label, element } = link;
     const weighed = weigh(link, outlook, here);
     const opened = outlook.wantsRecord && weighed.promise < OPENS_ROW && inputInRowOf(link, outlook.clues);
-    if (actions.has(link) && !opened && weighed.marks.length === 0 && !weighed.finishes) return [];
+    if (actions.has(url.href) && !opened && weighed.marks.length === 0 && !weighed.finishes) return [];
     const ofRow = opened && { promise: OPENS_ROW, marks: [inputMark(opened)], finishes: true };
     const { promise, ...weight } = ofRow || weighed;
     const isAnchor = url.href.split('#')[0] === here.href.split('#')[0];
@@ -166,7 +168,9 @@ export function linkMoves(outlook: Outlook): Move[] {
       promise: promise - doubts - (ofRow || (weight.finishes && !weight.marks.length) ? 0 : 20 * dropped.length),
       address: isAnchor ? undefined : url.href,
     };
-    return [actions.has(link) ? onlyWithLeave(move, link) : move];
+    return [
+      actions.has(url.href) || (listActions.has(url.href) && !weight.finishes) ? onlyWithLeave(move, link) : move,
+    ];
   });
   return unique(
     moves.sort((a, b) => b.promise - a.promise),
@@ -180,7 +184,7 @@ const shapeOf = (value: string): string => value.replace(/\d+/g, '9');
 export function guessedMoves(outlook: Outlook): Move[] {
   const all = safeLinks(outlook);
   const actions = rowActionsAmong(all, outlook.clues);
-  const links = all.filter((link) => !actions.has(link));
+  const links = all.filter(({ url }) => !actions.has(url.href));
   return outlook.unused.flatMap((input) => {
     if (!/\d/.test(input.example) || !outlook.wantsRecord) return [];
     const sources = new Map<string, Set<string>>();

@@ -1,18 +1,11 @@
-import type { Element } from 'domhandler';
 import { selectAll, textOf } from '#recipes';
 import { lineage, parentOf } from '../../page/dom.js';
-import { saysDetails } from '../../page/row-links.js';
+import { actingAddresses, type Link } from '../../page/row-links.js';
 import { ROW_TAGS } from '../../page/tables.js';
 import { groupedBy, unique } from '../../values/text.js';
-import { spelling } from '../addresses.js';
+import { isSamePath, spelling } from '../addresses.js';
 import { contentWords, shareIn, type Clues } from '../clues.js';
 import type { Move } from '../types.js';
-
-export interface Link {
-  element: Element;
-  url: URL;
-  label: string;
-}
 
 const FEWEST_ROWS = 3;
 /** Kept for a whole search, since a last page or a single hit has too few rows to tell. */
@@ -22,18 +15,28 @@ export function kindOfLink({ element, label }: Link): string {
   return `${label} ${parentOf(element)?.attribs.class}`;
 }
 
-function isSpokenFor({ label, url }: Link, clues: Clues): boolean {
-  return saysDetails(label, url) || shareIn(contentWords(label), clues.words) > 0 || clues.data.includes(label);
+function isSpokenFor({ label }: Link, clues: Clues): boolean {
+  return shareIn(contentWords(label), clues.words) > 0 || clues.data.includes(label);
 }
 
 /** Links that every row has under one caption. They may act on the row, in words that are not known. */
-export function rowActionsAmong(links: Link[], clues: Clues): Set<Link> {
+export function rowActionsAmong(links: Link[], clues: Clues): Set<string> {
   const known = repeatedKinds.get(clues) ?? new Set<string>();
   repeatedKinds.set(clues, known);
   for (const alike of groupedBy(links, kindOfLink))
     if (unique(alike, ({ url }) => url.href).length >= FEWEST_ROWS) known.add(kindOfLink(alike[0]!));
-  const named = new Set(links.flatMap((link) => (known.has(kindOfLink(link)) ? [] : link.url.href)));
-  return new Set(links.filter((link) => !named.has(link.url.href) && !isSpokenFor(link, clues)));
+  return actingAddresses(links, (link) => known.has(kindOfLink(link)) && !isSpokenFor(link, clues));
+}
+
+/** Links that hand this list's input, and nothing new, to another address, as "Delete all" does in any language. */
+export function listActionsAmong(links: Link[], here: URL, clues: Clues): Set<string> {
+  const sent = [...here.searchParams.values()];
+  const isAboutList = ({ url }: Link): boolean => {
+    const values = [...url.searchParams.values()];
+    const hasInput = clues.inputs.some(({ example }) => values.includes(example));
+    return hasInput && !isSamePath(url, here) && values.every((value) => sent.includes(value));
+  };
+  return actingAddresses(links, (link) => isAboutList(link) && !isSpokenFor(link, clues));
 }
 
 /** The move with its request held back until someone says that it only reads. */
