@@ -1,4 +1,4 @@
-import { RECEIPT, collapse, type JsonObject, type Recipe, type ToolDefinition } from '#recipes';
+import { RECEIPT, type JsonObject, type Recipe, type ToolDefinition } from '#recipes';
 import { anyOf } from '../lexicon/match.js';
 import { DESTROYING_VERBS } from '../lexicon/write-forms.js';
 import { defineTool } from '../spec/definition.js';
@@ -6,6 +6,7 @@ import type { Task } from '../spec/task.js';
 import { asText, sameText } from '../values/text.js';
 import type { RunPair } from './run-pair.js';
 import { choicesOf, isKey } from './variants.js';
+import { summaryOf } from '../spec/summary.js';
 
 const CHOICES_NAMED = 20;
 const DESTROYS = new RegExp(`^(?:[^.,]{0,40}, )?\\W*(permanently )?(${anyOf(DESTROYING_VERBS)})\\b`, 'i');
@@ -38,10 +39,9 @@ export function defineWrite(task: Task, recipe: Recipe, pair: RunPair, isDestruc
       { ...schema, description: `Such as ${JSON.stringify(task.inputs[input])}.`, ...limitsOf(input, pair) },
     ],
   );
-  const takes = Object.keys(task.inputs).join(', ') || 'no input';
   return {
     ...tool,
-    summary: `${collapse(task.text).replace(/[^.!?]$/, '$&.')} Takes ${takes}. Changes the site, once the call is approved.`,
+    summary: summaryOf(task, Object.keys(task.inputs), 'Changes the site, once the call is approved'),
     authority: 'write',
     // Whoever builds a tool may call it destructive, but cannot call a deletion harmless.
     isDestructive: isDestructive === true || DESTROYS.test(task.text) || pair.write[0].method === 'DELETE',

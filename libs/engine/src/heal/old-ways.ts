@@ -14,6 +14,7 @@ import {
 import { asText, unique, wordsOf } from '../values/text.js';
 import { contentWords } from '../explore/clues.js';
 import type { HealRequest } from './types.js';
+import { taskIn } from '../spec/summary.js';
 
 function browserRecipeOf({ recipe, fallback }: ToolDefinition): Recipe | undefined {
   return recipe.strategy === 'browser_script' ? recipe : fallback;
@@ -81,7 +82,7 @@ export function qualifiersOf({ tool, built }: HealRequest): string[] {
     const sent = { ...step.query, ...(step.op === 'http' && step.form) };
     return Object.entries(sent).flatMap(([name, value]) => (/^(1|true|yes|on)$/.test(asText(value)) ? name : value));
   });
-  const said = contentWords(built?.task ?? tool.summary.split(' Takes ')[0]!);
+  const said = contentWords(built?.task ?? taskIn(tool.summary));
   return unique(constants.filter((text) => !text.includes('{{')).flatMap(wordsOf)).filter((word) =>
     said.includes(word),
   );

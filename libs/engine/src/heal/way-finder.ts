@@ -17,6 +17,7 @@ import { NONE, type Asker } from '../questions/types.js';
 import type { Memories } from './memories.js';
 import { detailFieldsOf, returnsOf, typeOfField } from './schemas.js';
 import type { GoodResult, HealRequest } from './types.js';
+import { taskIn } from '../spec/summary.js';
 
 /** A heal has several searches to make in the time that a build has for one. */
 const BOUNDS: Bounds = { moves: 16, looks: 40, ms: 35_000 };
@@ -44,7 +45,7 @@ export class WayFinder {
   /** The build that would make the tool for this input, less its sample. */
   outline({ input }: GoodResult, url: string): BuildRequest {
     const { tool, built, results, teaching = { corrections: stillShown(tool.corrections, results) } } = this.request;
-    const task = built?.task ?? tool.summary.split(' Takes ')[0]!;
+    const task = built?.task ?? taskIn(tool.summary);
     return {
       url,
       task,

@@ -9,7 +9,7 @@ import {
   type Step,
   type ToolDefinition,
 } from '#recipes';
-import { FIRST_PAGE_SENTENCE } from './first-page-only.js';
+import { summaryOf } from './summary.js';
 import { typeOf, type Task, type Returns } from './task.js';
 import { asText, isBlank, unique } from '../values/text.js';
 
@@ -81,10 +81,9 @@ export function defineTool(
 ): ToolDefinition {
   const takes = Object.entries(task.inputs).map(([name, example]) => `${name} (such as ${asText(example)})`);
   const gives = `${returns === 'list' ? 'a list of rows' : 'one record'} with ${task.fields.join(', ')}`;
-  const does = collapse(task.text).replace(/[^.!?]$/, '$&.') + (task.isFirstPageOnly ? ` ${FIRST_PAGE_SENTENCE}` : '');
   return parseToolDefinition({
     title: titleOf(task.text),
-    summary: `${does} Takes ${takes.join(', ') || 'no input'}. Returns ${gives}.`,
+    summary: summaryOf(task, takes, `Returns ${gives}`),
     authority: 'read',
     site: task.site,
     origins: unique([task.site, ...originsOf([...recipe.steps, ...(fallback?.steps ?? [])])]),

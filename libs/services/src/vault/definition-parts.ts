@@ -1,3 +1,4 @@
+import { taskIn } from '#engine/spec/summary';
 import { asText } from '#engine/values/text';
 import { type Condition, escapeTemplate, type Correction, type Recipe, type ToolDefinition } from '#recipes';
 
@@ -35,7 +36,7 @@ export function partsOfDefinition(whole: ToolDefinition): { clear: ToolDefinitio
     examples: [],
     checks: undefined,
     corrections: undefined,
-    summary: summary.split(' Takes ')[0]!,
+    summary: taskIn(summary),
     inputSchema: without(inputSchema, isHint),
     recipe: without(withoutNamedRows(recipe, corrections), isChoices, {}),
     fallback: without(fallback && withoutNamedRows(fallback, corrections), isChoices, {}),

@@ -1,4 +1,4 @@
-import { escapeTemplate, textOf, type LookupStep, type Page, type Place, type SelectStep } from '#recipes';
+import { escapeTemplate, textOf, type LookupStep, type Page, type SelectStep } from '#recipes';
 import { pageOf } from '../../capture/pages.js';
 import type { Moment } from '../../capture/types.js';
 import { bodyOf, lineage } from '../../page/dom.js';
@@ -6,13 +6,12 @@ import { ROW_TAGS } from '../../page/tables.js';
 import type { Prober } from '../../probe/prober.js';
 import type { Binding } from '../../request/binding.js';
 import { partId, shapeOfAddress, type Part } from '../../request/shape.js';
-import { bestReader } from '../../solve/fields.js';
-import { peersOf, selectorOfPeers } from '../../solve/html/peers.js';
 import type { Task } from '../../spec/task.js';
 import { unique } from '../../values/text.js';
 import { readChoices } from './choices.js';
-import { linksOf, partReader } from './links.js';
+import { linksOf } from './links.js';
 import { requestFor, servingOf } from './offers.js';
+import { linkedRows } from './row-choices.js';
 
 /** A part of a record's address that changes along with the input, such as its latest version. */
 interface Companion {
@@ -31,19 +30,12 @@ function companionsIn(href: string, example: string, page: Page): Companion[] {
   const link = linksOf(page).find(({ url }) => url.href === href)?.element;
   if (!own || !link) return [];
   const row = lineage(link).find(({ name }, level) => level < LEVELS_OF_A_ROW && ROW_TAGS.has(name)) ?? link;
-  const places = peersOf(row, page).map((peer): Place => ({ page, nodes: [peer] }));
-  const reader = bestReader('link', [{ place: { page, nodes: [row] }, value: href }], places)?.reader;
-  if (!reader || places.length < 2) return [];
-  const rows = selectorOfPeers(row, [page]).css;
-  const reading = (part: Part): SelectStep['fields'][string] => ({
-    ...reader,
-    transforms: partReader(part).transforms,
-  });
+  const rows = linkedRows(row, href, [page]);
+  if (!rows || rows.places.length < 2) return [];
   return parts
     .filter((part) => partId(part) !== partId(own) && part.place !== 'fragment')
     .map((part): Companion => {
-      const fields = { label: reading(own), value: reading(part) };
-      const step: SelectStep = { op: 'select', rows, fields, where: [{ field: 'value', is: 'filled' }] };
+      const step = rows.choicesBy(rows.partOf(own), part);
       return { part, step, values: readChoices(step, page) };
     })
     .filter(({ part, values }) => values[example] === part.value && unique(Object.values(values)).length > 1);

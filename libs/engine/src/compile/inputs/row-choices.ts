@@ -1,5 +1,5 @@
 import type { Element } from 'domhandler';
-import { selectAll, textOf, type Page, type Place, type SelectStep } from '#recipes';
+import { selectAll, textOf, type Page, type Place, type Reader, type SelectStep } from '#recipes';
 import type { Control } from '../../capture/types.js';
 import { lineage } from '../../page/dom.js';
 import { ROW_TAGS } from '../../page/tables.js';
@@ -12,6 +12,32 @@ import { readChoices, type Choices } from './choices.js';
 import { linksOf, partReader } from './links.js';
 
 const LEVELS_OF_A_ROW = 7;
+
+/** The rows that are like one with a link, and how to read theirs. */
+interface LinkedRows {
+  places: Place[];
+  link: Reader;
+  /** Reads one part of each row's address. */
+  partOf(part: Part): Reader;
+  /** Gives each row's label with that part as its value. */
+  choicesBy(label: Reader, part: Part): SelectStep;
+}
+
+/** The row is on the first of the pages. */
+export function linkedRows(row: Element, href: string, pages: Page[]): LinkedRows | undefined {
+  const places = pages.flatMap((page) => peersOf(row, page).map((peer): Place => ({ page, nodes: [peer] })));
+  const link = bestReader('link', [{ place: { page: pages[0]!, nodes: [row] }, value: href }], places)?.reader;
+  if (!link) return undefined;
+  const rows = selectorOfPeers(row, pages).css;
+  const partOf = (part: Part): Reader => ({ ...link, transforms: partReader(part).transforms });
+  const choicesBy = (label: Reader, part: Part): SelectStep => ({
+    op: 'select',
+    rows,
+    fields: { label, value: partOf(part) },
+    where: [{ field: 'value', is: 'filled' }],
+  });
+  return { places, link, partOf, choicesBy };
+}
 
 /** The nearest element around the link that shows the example too, and of which these pages have several. */
 function rowOf(link: Element, example: string, pages: Page[]): Element | undefined {
@@ -43,22 +69,15 @@ export function choicesOfRows({ href }: Control, example: string, page: Page, ea
   const [row] = linksOf(page)
     .filter(({ url }) => url.href === href)
     .flatMap(({ element }) => rowOf(element, example, pages) ?? []);
-  if (!row || !href) return undefined;
-  const place: Place = { page, nodes: [row] };
-  const places = pages.flatMap((each) => peersOf(row, each).map((peer): Place => ({ page: each, nodes: [peer] })));
-  const label = bestReader('label', [{ place, value: example }], places)?.reader;
-  const link = bestReader('link', [{ place, value: href }], places)?.reader;
-  const part = link && identifyingPart(href, texts(link, places));
+  const rows = row && href && linkedRows(row, href, pages);
+  if (!rows) return undefined;
+  const label = bestReader('label', [{ place: { page, nodes: [row] }, value: example }], rows.places)?.reader;
+  const part = identifyingPart(href, texts(rows.link, rows.places));
   const path = shapeOfAddress(href).parts.flatMap((each) => (each.place === 'path' ? each.value : []));
   if (!label || !part || part.value.includes(example) || `/${path.join('/')}/`.includes(`/${example}/`))
     return undefined;
 
-  const step: SelectStep = {
-    op: 'select',
-    rows: selectorOfPeers(row, pages).css,
-    fields: { label, value: { ...link, transforms: partReader(part).transforms } },
-    where: [{ field: 'value', is: 'filled' }],
-  };
+  const step = rows.choicesBy(label, part);
   if (readChoices(step, page)[example] !== part.value) return undefined;
   const values = Object.fromEntries(pages.toReversed().flatMap((each) => Object.entries(readChoices(step, each))));
   return { values, sent: part.value, parameter: part.name, step, isOfLinks: true };

@@ -4,6 +4,7 @@ import { LOOK_ATTRIBUTE } from '../../browser/rendered-markup.js';
 import { ABSENCE_WORDS, TROUBLE_WORDS } from '../../lexicon/notices.js';
 import { withWord } from '../../lexicon/match.js';
 import type { Exchange } from '../../net/types.js';
+import { lineage } from '../../page/dom.js';
 import { asText } from '../../values/text.js';
 import { digest } from '../checks/values.js';
 import { jsonOf } from '../json-of.js';
@@ -59,17 +60,13 @@ function ownText({ children }: Element): string {
   return collapse(children.map((node) => (isText(node) ? node.data : ' ')).join(''));
 }
 
-function lineOf(element: Element): Element[] {
-  return element.parent && isTag(element.parent) ? [...lineOf(element.parent), element] : [element];
-}
-
 /** Follows the way to the model's rows through the other page, for as far as that has it. */
 function placeOfRows(row: Element | undefined, body: Element): { place: Element; isContainer: boolean } {
   const lookOf = ({ name, attribs }: Element): string =>
     `${name}#${attribs.id}.${attribs.class?.trim().split(/\s/)[0]}`;
   let place = body;
   if (!row) return { place, isContainer: false };
-  for (const step of lineOf(row).slice(2, -1)) {
+  for (const step of lineage(row).reverse().slice(2, -1)) {
     const alikeIn = ({ children }: Pick<Element, 'children'>): Element[] =>
       children.filter(isTag).filter((child) => lookOf(child) === lookOf(step));
     const [theirs, ours] = [alikeIn(step.parent!), alikeIn(place)];
@@ -91,7 +88,7 @@ function inMarkup(empty: Sighting, model: Sighting, shape: Shape): Difference {
     const shared = keyOf(ownText(element), ...inputs);
     if (shared === '' || known.has(shared)) return [];
     const key = digest(keyOf(ownText(element), empty.input));
-    return [{ text: textOf(element), key, isInPlace: lineOf(element).includes(place) }];
+    return [{ text: textOf(element), key, isInPlace: lineage(element).includes(place) }];
   });
   return { messages, hasContainer: isContainer };
 }
