@@ -7,6 +7,7 @@ import type { HealRequest } from '../heal/types.js';
 import { callerOf, quote, type Caller, type Outcome } from '../probe/calls.js';
 import { listPartOf, opensRows } from '../probe/list-part.js';
 import { correctionsAfter } from '../spec/corrections.js';
+import { taskIn } from '../spec/summary.js';
 import type { BuildContext, Draft, Rejection, ResultChange, Verdict } from '../spec/types.js';
 import { captureTask } from '../stages/stages.js';
 import { sameValue, valueKey } from '../values/compare.js';
@@ -45,7 +46,7 @@ export async function captureForCorrection(
   const start = {
     ...built,
     url: startAddresses({ tool, built, results: [] })[0]!,
-    task: built?.task ?? tool.summary.split(' Takes ')[0]!,
+    task: built?.task ?? taskIn(tool.summary),
     inputs,
     sample: returns === 'list' ? rows : rows[0],
     ...(!isAsBuilt && { recording: undefined }),
