@@ -216,6 +216,6 @@ it("restores without the vault's key, gives up what that encrypted, and keeps th
   const plants = await api('POST', `/v1/tools/${before.tool}/run`, { input: { q: 'Plant' } });
   expect(plants.body.result).toEqual(before.site.rows);
   await api('POST', `/v1/logins/${before.login}/confirm`);
-  expect((await api('POST', `/v1/tools/${before.reads}/run`, { input: {} })).body.detail).toMatch(/key/);
+  expect((await api('POST', `/v1/tools/${before.reads}/run`, { input: {} })).body.detail).toMatch(/VAULT_KEY/);
   expect((await api('DELETE', `/v1/logins/${before.login}`)).status).toBe(204);
 });
