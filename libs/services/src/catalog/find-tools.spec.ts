@@ -3,7 +3,7 @@ import { findTools } from './find-tools.js';
 
 const fieldsOf = (names: string[]) => ({ properties: Object.fromEntries(names.map((name) => [name, {}])) });
 
-function compiled(name: string, title: string, host: string, example: object, fields: string[]): any {
+function compiled(name: string, title: string, host: string, example: object, fields: string[]) {
   const definition = { site: `https://${host}`, examples: [example] };
   const [inputSchema, outputSchema] = [fieldsOf(Object.keys(example)), { items: fieldsOf(fields) }];
   return { name: `droplet_local_${name}`, title, summary: `${title}.`, inputSchema, outputSchema, definition };

@@ -1,7 +1,7 @@
 import { areAkin, contentWords } from '#engine/explore/clues';
 import { SYNONYMS } from '#engine/lexicon/fields';
 import { ASKING_WORDS, MEANINGS } from '#engine/lexicon/meanings';
-import { scalarsOf, wordsIn, wordsOf } from '#engine/values/text';
+import { asText, scalarsOf, wordsIn, wordsOf } from '#engine/values/text';
 import { isObject, type Json, memoizeWeakly } from '#recipes';
 import type { DropletTool } from './droplet.js';
 
@@ -59,7 +59,7 @@ const profileOf = memoizeWeakly(
     note([...fieldTextsOf(inputSchema), ...fieldTextsOf(outputSchema)].join(' '), PLACE.field);
     note(summary, PLACE.summary * Math.min(1, USUAL_SUMMARY_WORDS / contentWords(summary).length));
     const examples = (definition?.examples ?? []).flatMap(scalarsOf);
-    return { worths, forms: new Set(examples.flatMap((value) => formOf(String(value)) ?? [])) };
+    return { worths, forms: new Set(examples.flatMap((value) => formOf(asText(value)) ?? [])) };
   },
 );
 

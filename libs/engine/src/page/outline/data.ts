@@ -24,7 +24,7 @@ export function dataOutline(json: Json, isSought: (value: Json) => boolean, size
   const nearness = (path: string): number => Math.max(0, ...sought.map((each) => sharedStart(each.path, path)));
   const shown = ({ keys, value }: Leaf): string => {
     if (keys.some((key) => typeof key === 'string' && namesSecret(key)) && !isSought(value)) return LEFT_OUT;
-    return typeof value === 'string' ? quoted(value, VALUE_LENGTH, hide) : hide(String(value));
+    return typeof value === 'string' ? quoted(value, VALUE_LENGTH, hide) : hide(JSON.stringify(value));
   };
   const lines = new Map<string, string>();
   let room = size;
