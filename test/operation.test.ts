@@ -203,22 +203,22 @@ describe('retention', () => {
       const id = (ids[name] = randomUUID());
       const facts = { kind, status: 'failed', stage: name, tool_name: tool, may_replace: true };
       await insert('jobs', { id, ...facts, ended_at: daysAgo(days) });
-      await insert('captures', { job_id: id, request: 'a', capture: 'b', screenshot: 'c' });
+      await insert('captures', { job_id: id, request: 'a', capture: 'b', screenshot: 'c', picture: 'd' });
     }
     const behind = 'UPDATE versions SET job_id = $2, build_job_id = $3 WHERE tool_name = $1';
     await database.query(behind, [tool, ids.publishedLately, ids.published]);
     await prune();
 
     const left = await database.query(
-      `SELECT stage, num_nonnulls(request, capture, screenshot) AS parts
+      `SELECT stage, num_nonnulls(request, capture, screenshot, picture) AS parts
        FROM jobs LEFT JOIN captures ON job_id = id WHERE tool_name = $1`,
       [tool],
     );
     expect(Object.fromEntries(left.map(Object.values))).toEqual({
       published: 1,
-      publishedLately: 3,
+      publishedLately: 4,
       failedLately: 0,
-      failedToday: 3,
+      failedToday: 4,
       lastTest: 0,
     });
   });

@@ -27,7 +27,7 @@ export function pointing(): void {
   beforeAll(async () => void ([harbour, helpdesk] = await Promise.all([startHarbour(), startHelpdesk()])));
   afterAll(() => [harbour, helpdesk].forEach((site) => site?.close()));
 
-  it('makes a sample of the values that are pointed at, on the page that the inputs lead to', async () => {
+  it('builds from the values that are pointed at, on the page that the inputs lead to', async () => {
     await ui.visit('/build');
     await page.getByLabel('Where does the task start?').fill(`${shop.origin}/orders`);
     await page.getByLabel('What should the tool do?').fill('List the orders with a given status.');
@@ -44,7 +44,13 @@ export function pointing(): void {
     await ui.button('Use as the sample').click();
     const sample = JSON.parse(await page.getByLabel('Two or three rows').inputValue());
     expect(sample).toEqual(orders.map(({ id, customer, total }) => ({ id, customer, total })));
-    await page.reload();
+
+    await ui.button(/^Login and names/).click();
+    await page.getByLabel('Droplet').fill('pointed');
+    await ui.button('Build the tool').click();
+    await ui.button('A row is missing').waitFor();
+    expect(await marked()).toEqual(expect.arrayContaining(orders.map(({ customer }) => customer)));
+    await ui.audit();
   });
 
   it('pictures a page as a login sees it, for the operator alone', async () => {
@@ -126,14 +132,42 @@ export function pointing(): void {
     expect(await resultOf(tool, { team: 'phones' })).toEqual(ticketsOf('phones'));
   });
 
-  it('offers both readings of an ambiguous call', async () => {
+  it('takes a row for a call that fails, once the tool is unpinned', async () => {
+    const tool = await importTool(stack, helpdesk.brokenTool);
+    await stack.api('PUT', `/v1/tools/${tool}/pin`);
+    await tryOut(tool, 'mail');
+    await ui.button('A row is missing').click();
+    for (const [at, text] of ['22', 'Mailbox is full', 'farid'].entries()) {
+      await page.getByRole('table', { name: 'The row to give' }).getByRole('button').nth(at).click();
+      await shown(text).click();
+    }
+    await ui.button('Correct the tool').click();
+    await ui.button('Unpin it').waitFor();
+    await ui.audit();
+    await ui.button('Unpin it').click();
+    await ui.button('Unpin it').waitFor({ state: 'detached' });
+    await ui.button('Correct the tool').click();
+    await ui.sees('This call used to fail');
+    expect(await resultOf(tool, { team: 'mail' })).toEqual(ticketsOf('mail'));
+  });
+
+  it("offers both readings of an ambiguous call in a picture that runs nothing of the site's, and lists what was taught", async () => {
     const tool = await importTool(stack, helpdesk.doubtingTool);
     await tryOut(tool, 'mail');
     await ui.button('This is right: elena').waitFor();
     await expect.poll(marked, EVENTUALLY).toEqual(['elena', 'farid']);
+    await shown('Mailbox is full').click();
+    await ui.button('This is right: Mailbox is full').waitFor();
     await ui.audit();
+
+    await shown('<img src=x onerror=alert(1)>').waitFor();
+    expect([page.frames().length, await page.evaluate(() => localStorage.getItem('helpdesk'))]).toEqual([1, null]);
+
     await ui.button('This is right: farid').click();
     await ui.sees('Version 2 is in use.');
     expect(await resultOf(tool, { team: 'mail' })).toEqual(ticketsOf('mail'));
+    await page.getByRole('link', { name: 'roll back' }).click();
+    expect(await ui.rowsOf('Must give')).toEqual([['22', 'Mailbox is full', 'farid']]);
+    await ui.audit();
   });
 }

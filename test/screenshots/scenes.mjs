@@ -15,6 +15,12 @@ async function run(page) {
   await page.getByRole('table', { name: 'Result' }).waitFor();
 }
 
+async function correct(page) {
+  await run(page);
+  await page.getByRole('table', { name: 'Result' }).getByRole('button').nth(1).click();
+  await page.getByRole('listbox', { name: 'The page’s texts' }).waitFor();
+}
+
 async function fillBuildForm(page) {
   await page.getByLabel('Where does the task start?').fill('https://shop.example/orders');
   await page.getByLabel('What should the tool do?').fill('List the orders that have a given status.');
@@ -38,6 +44,7 @@ export function whenSeeded({ tool, write, built, asking, failed, watch, healedRu
     ['overview', '/overview'],
     ['tools', '/tools'],
     ['tool', `/tools/${tool}`, run],
+    ['tool-correcting', `/tools/${tool}`, correct],
     ['tool-code', `/tools/${tool}/call`],
     ['tool-recipe', `/tools/${tool}/recipe`, (page) => click(page, 'Read rows')],
     ['tool-versions', `/tools/${tool}/versions`],

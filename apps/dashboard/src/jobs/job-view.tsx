@@ -57,7 +57,7 @@ export function JobView({ job, next, onResumed }: Props): ReactNode {
         />
       )}
       {job.kind === 'build' && !isOpen(job) && job.status !== 'succeeded' && <GoOn job={job} onStarted={onResumed} />}
-      {job.report?.changes && <ChangedRows changes={job.report.changes} />}
+      {job.report?.changes && <ChangedRows tool={job.tool!} changes={job.report.changes} />}
       {job.report && job.report.rows.length > 0 && <JobResult job={job} report={job.report} />}
       <ReaderPanel job={job} onResumed={onResumed} />
       <LiveView job={job} />

@@ -13,6 +13,7 @@ import { Problem } from '../ui/states.js';
 import { CodeBlock, Hint, When } from '../ui/text.js';
 
 const ROWS_SHOWN = 5;
+const ROWS_BESIDE_PICTURE = 2;
 /** For those who read only the label. Here the table shows it. */
 const ROWS_IN_LABEL = / \(\d+ rows?(, such as .*)?\)$/s;
 
@@ -25,7 +26,7 @@ interface OptionProps {
 
 function Option({ option, options, outcome }: OptionProps): ReactNode {
   const at = options.indexOf(option);
-  const rows = tellingRows(option, options).slice(0, ROWS_SHOWN);
+  const rows = tellingRows(option, options).slice(0, outcome ? ROWS_BESIDE_PICTURE : ROWS_SHOWN);
   const isPart = rows.length < (option.rowCount ?? option.rows?.length ?? 0);
   const label = option.rows ? option.label.replace(ROWS_IN_LABEL, '') : option.label;
   return (
@@ -87,7 +88,7 @@ export function QuestionPanel({ jobId, question }: { jobId: string; question: Qu
               value={answer}
               onChange={setAnswer}
             >
-              <Box className={beside ? 'beside' : undefined} mt="sm">
+              <Box className={beside ? 'beside asking' : undefined} mt="sm">
                 <Stack gap="xs">
                   {options.map((option, at) => (
                     <Option key={option.id} option={option} options={options} outcome={doubt?.outcomes[at]} />

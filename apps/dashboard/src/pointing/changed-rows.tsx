@@ -4,7 +4,7 @@ import type { JsonObject, ResultChange } from '#client';
 import { ChangesTable } from '../ui/changes-table.js';
 import { asText, counted } from '../ui/format.js';
 import { Panel } from '../ui/page.js';
-import { Hint } from '../ui/text.js';
+import { Hint, To } from '../ui/text.js';
 
 /** Undefined for a call without inputs. */
 export function inputInWords(input: JsonObject): string | undefined {
@@ -13,7 +13,7 @@ export function inputInWords(input: JsonObject): string | undefined {
 }
 
 /** All that a correction changed, so that a row which it should have left alone is noticed. */
-export function ChangedRows({ changes }: { changes: ResultChange[] }): ReactNode {
+export function ChangedRows({ tool, changes }: { tool: string; changes: ResultChange[] }): ReactNode {
   const unchanged = changes.filter(({ count }) => count === 0).length;
   return (
     <Panel title="Rows that changed" lead="Yours, and the others that are now read in the same way.">
@@ -35,6 +35,9 @@ export function ChangedRows({ changes }: { changes: ResultChange[] }): ReactNode
       {unchanged > 0 && (
         <Hint>Nothing changed for {counted(unchanged, 'input')} that the versions were compared on.</Hint>
       )}
+      <Hint>
+        Not what you meant? Correct another row, or <To href={`/tools/${tool}/versions`}>roll back</To>.
+      </Hint>
     </Panel>
   );
 }

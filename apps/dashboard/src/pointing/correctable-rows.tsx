@@ -4,8 +4,9 @@ import { type ReactNode, useMemo, useRef, useState } from 'react';
 import type { Box, JsonObject, Picture, Row, Tool } from '#client';
 import { api } from '../api/session.js';
 import { asText, counted, messageOf } from '../ui/format.js';
+import { WRONG_TOOL_HELP } from '../ui/next-step.js';
 import { fieldsOf } from '../ui/rows-table.js';
-import { Hint } from '../ui/text.js';
+import { Hint, To } from '../ui/text.js';
 import { CellEditor, type Editing } from './cell-editor.js';
 import { CellTable } from './cell-table.js';
 import {
@@ -50,12 +51,15 @@ export function isCorrectable({ strategy, authority, needsApproval }: Tool): boo
 /** A call's rows beside a picture of their page. A click in either corrects the tool. */
 export function CorrectableRows({ label, tool, input, rows, firstPicture, isExample }: Props): ReactNode {
   const isRecord = tool.outputSchema?.type !== 'array';
-  const untouched = useMemo(() => rows.map((row): Line => ({ before: row, after: row })), [rows]);
+  const untouched = useMemo(
+    (): Line[] => (isRecord && rows.length === 0 ? [{ after: {} }] : rows.map((row) => ({ before: row, after: row }))),
+    [rows, isRecord],
+  );
   const [lines, setLines] = useState(untouched);
   const [editing, setEditing] = useState<Editing>();
   const [pointed, setPointed] = useState<number>();
   const [position, setPosition] = useState(firstPicture && 1);
-  const change = useChange();
+  const change = useChange(tool.name);
   const table = useRef<HTMLDivElement>(null);
 
   const isAtHand = position === 1 && firstPicture !== undefined;
@@ -122,8 +126,14 @@ export function CorrectableRows({ label, tool, input, rows, firstPicture, isExam
   const rowsPosition = Math.min((editing?.line ?? 0) + 1, LAST_POSITION);
   return (
     <Stack gap="sm">
+      {change.failure}
       <Group gap="xs">
-        <div className="grow">{lines.length > 0 && <Hint>Is a value or a row wrong? Click it.</Hint>}</div>
+        <div className="grow">
+          <Hint>
+            {rows.length > 0 && 'Is a value or a row wrong? Click it. '}
+            <To href={WRONG_TOOL_HELP}>How correcting works</To>
+          </Hint>
+        </div>
         {!isRecord && (
           <Button
             size="xs"

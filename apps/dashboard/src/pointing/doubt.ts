@@ -1,9 +1,9 @@
-import type { Box, Row } from '#client';
+import type { Box, Reading, Row } from '#client';
 import { asText } from '../ui/format.js';
 import { valueAt } from './lines.js';
 import { locateRows, placesIn } from './locate.js';
 import type { Band, Mark, Marking } from './picture-view.js';
-import { isSame } from './values.js';
+import { isSame, valueOfText } from './values.js';
 
 /** Where the readings of a page part. */
 export interface Doubt extends Marking {
@@ -49,4 +49,21 @@ export function doubtIn(readings: (Row[] | undefined)[], boxes: Box[]): Doubt | 
   });
   const [revealed] = [...marks.keys(), ...first.boxes.values()];
   return { marks, bands: [...bands.values()], revealed, outcomes, readingAt };
+}
+
+/** The reading by which the doubtful value is `text`. Undefined if that is no value of its type, or one of theirs. */
+export function otherReading(readings: Reading[], text: string): Reading | undefined {
+  const { field, value: model, correction } = readings[0]!;
+  const notRows = readings.flatMap((each) => each.correction.rows ?? []);
+  try {
+    const value = valueOfText(text, field, typeof model);
+    if (readings.some((each) => isSame(each.value, value))) return undefined;
+    return {
+      field,
+      value,
+      correction: { input: correction.input, rows: [{ ...notRows[0], [field]: value }], notRows },
+    };
+  } catch {
+    return undefined;
+  }
 }

@@ -24,9 +24,10 @@ export function JobResult({ job, report }: { job: Job; report: Report }): ReactN
   const rows = picture?.result?.rows ?? report.rows;
   const isInUse = tool !== undefined && tool.version === job.version;
 
+  const asked = inputInWords(input ?? {});
   const lead = picture && (
     <>
-      {inputInWords(input ?? {}) ?? 'As the site was'}, <When time={picture.takenAt} />
+      {asked ? `${asked}, read` : 'Read'} <When time={picture.takenAt} />
     </>
   );
   if (isInUse && isCorrectable(tool) && input && !query.isPending) {

@@ -9,7 +9,7 @@ export interface Showing {
 interface Spelling {
   words: string;
   numbers: number[];
-  day?: string;
+  days: (string | undefined)[];
   link?: string;
 }
 
@@ -33,10 +33,17 @@ function numbersIn(text: string): number[] {
   ]);
 }
 
-/** In ISO 8601, for a date whose month is a word. Figures alone can be read in two orders. */
-export function dayIn(text: string): string | undefined {
-  const date = /\b\d{4}\b/.test(text) && /^(\d\d? )?\p{L}{3,9}\b/u.test(text) ? new Date(`${text} UTC`) : undefined;
-  return date && !isNaN(date.getTime()) ? date.toISOString().slice(0, 10) : undefined;
+function isoDay(text: string): string | undefined {
+  const date = new Date(`${text} UTC`);
+  return isNaN(date.getTime()) ? undefined : date.toISOString().slice(0, 10);
+}
+
+/** A date in ISO 8601, read with the month first and with the day first. Only figures alone can differ in that. */
+export function daysIn(text: string): (string | undefined)[] {
+  const [, one, other, year] = /\b(\d\d?)[./-](\d\d?)[./-](\d{4})\b/.exec(text) ?? [];
+  if (year) return [isoDay(`${year}/${one}/${other}`), isoDay(`${year}/${other}/${one}`)];
+  const day = /\b\d{4}\b/.test(text) && /^(\d\d? )?\p{L}{3,9}\b/u.test(text) ? isoDay(text) : undefined;
+  return [day, day];
 }
 
 function likenessOf(value: string | number, words: string, box: Spelling): number {
@@ -50,7 +57,7 @@ function likenessOf(value: string | number, words: string, box: Spelling): numbe
       : 0;
   if (box.words === words) return 3;
   if (box.link && value.includes('/') && box.link.endsWith(value)) return 2;
-  if (box.day && value.startsWith(box.day)) return 2;
+  if (box.days.includes(value.slice(0, 10))) return 2;
   return Number(box.words.includes(words) || (box.words.length > TELLING_LENGTH && words.startsWith(box.words)));
 }
 
@@ -70,7 +77,7 @@ export function searchIn(boxes: Box[]): Search {
   const spellings = boxes.map(({ text, link }) => ({
     words: wordsOf(text),
     numbers: numbersIn(text),
-    day: dayIn(text),
+    days: daysIn(text),
     link,
   }));
   const found = new Map<string | number, Showing[]>();

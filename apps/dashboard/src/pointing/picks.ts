@@ -87,8 +87,11 @@ export function withPick(picks: Picks, box: number, boxes: Box[]): Picks {
     boxes,
     fields.map(({ name }) => name),
   );
-  if (fields.length > 0) return { ...picks, fields: [...fields, field] };
-  return { isRecord: !liesInList(boxes[box]!, boxes), fields: [field], chosen: {} };
+  if (fields.length === 0) return { isRecord: !liesInList(boxes[box]!, boxes), fields: [field], chosen: {} };
+  const more = { ...picks, fields: [...fields, field] };
+  // Values from all over the page, none of which comes again in another row, are one record's.
+  const isScattered = boxes[box]!.cell?.list !== listOf(picks, boxes) && sampleRowsOf(more, boxes).length === 1;
+  return { ...more, isRecord: picks.isRecord || isScattered };
 }
 
 /** Throws what the user has to mend. */

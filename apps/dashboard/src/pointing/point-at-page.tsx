@@ -1,4 +1,4 @@
-import { Alert, Button, Group, TextInput } from '@mantine/core';
+import { Button, Group, TextInput } from '@mantine/core';
 import { MousePointerClick } from 'lucide-react';
 import { type FormEvent, type ReactNode, useState } from 'react';
 import type { PageOrder, Row } from '#client';
@@ -66,12 +66,19 @@ function PointingDialog({ draft, onChange, onClose }: Props & { onClose: () => v
 
   return (
     <Dialog title="Point at the page" size="84rem" onClose={onClose}>
-      {picture?.looksSignedOut && !draft.login && (
-        <Alert color="gray" py="xs">
-          This is the page without a login. If your rows need one, close this and choose it under “Login and names”.
-        </Alert>
-      )}
       {picture ? <SamplePicker picture={picture} onPicked={use} /> : <NoPicture query={query} />}
+      {!picture && !address && (
+        <Group justify="center">
+          <Button size="xs" variant="default" onClick={() => setAddress(addressOf(draft.url))}>
+            Just show the start page
+          </Button>
+        </Group>
+      )}
+      {picture?.looksSignedOut && !draft.login && (
+        <Hint>
+          This is the page without a login. If your rows need one, close this and choose it under “Login and names”.
+        </Hint>
+      )}
       <form onSubmit={go}>
         <Group gap="xs" align="flex-end">
           <TextInput

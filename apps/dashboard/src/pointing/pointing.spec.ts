@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import type { Box, Row } from '#client';
 import { boxAfterKey } from './arrow-keys.js';
-import { doubtIn } from './doubt.js';
+import { doubtIn, otherReading } from './doubt.js';
 import { correctionOf, rowAt, type Scene, withValue } from './lines.js';
 import { locateRows } from './locate.js';
 import { NO_PICKS, type Picks, sampleOf, withPick } from './picks.js';
@@ -86,6 +86,11 @@ describe('picking', () => {
     ]);
   });
 
+  it('takes values for one record if the first only seems to lie in a list', () => {
+    const page = [...table([], ['Fern']), { ...ORDERS[0]!, text: 'Green', label: 'Colour', cell: undefined }];
+    expect(sampleOf(picked(page, 0, 1), page)).toEqual({ field: 'Fern', colour: 'Green' });
+  });
+
   it('takes a table whose rows name their values for one record', () => {
     const facts = table([], ['Name', 'Fern'], ['Price', '$4.50']).map((box, index, all) => ({
       ...box,
@@ -112,6 +117,13 @@ describe('correcting', () => {
       rows: [{ ...ROWS[0], customer: 'Al' }, { id: 104 }],
       notRows: [ROWS[0], ROWS[2]],
     });
+  });
+
+  it('reads a date of figures in the order that the tool does, and guesses no order', () => {
+    const box = (text: string) => ({ ...ORDERS[0]!, text });
+    const like = (value: string, text: string) => textLike(box('04/05/2026'), { value, box: box(text) });
+    expect([like('2026-02-17', '2/17/2026'), like('2026-02-17', '17.02.2026')]).toEqual(['2026-04-05', '2026-05-04']);
+    expect(like('2026-03-03', '03/03/2026')).toBe('04/05/2026');
   });
 
   it('gives a clicked value the form and the type of its field', () => {
@@ -143,6 +155,21 @@ describe('a doubt', () => {
       'In the marked row, pallets is “3”',
       undefined,
     ]);
+  });
+
+  it('makes a third reading of another value, if that has the type of the field', () => {
+    const rows = [1, 3].map((pallets) => order(102, 'Bo', pallets, null));
+    const readings = rows.map((row) => ({
+      field: 'pallets',
+      value: row.pallets!,
+      correction: { input: {}, rows: [row] },
+    }));
+    expect(otherReading(readings, '8')!.correction).toEqual({
+      input: {},
+      rows: [order(102, 'Bo', 8, null)],
+      notRows: rows,
+    });
+    expect([otherReading(readings, '3'), otherReading(readings, 'by Bo')]).toEqual([undefined, undefined]);
   });
 
   it('marks a row that one reading leaves out, and nothing if the picture lacks it', () => {

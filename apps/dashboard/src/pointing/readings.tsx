@@ -3,9 +3,11 @@ import { type ReactNode, useMemo, useState } from 'react';
 import type { Reading } from '#client';
 import { api } from '../api/session.js';
 import { asText } from '../ui/format.js';
+import { WRONG_TOOL_HELP } from '../ui/next-step.js';
 import { Panel } from '../ui/page.js';
 import { RowsTable } from '../ui/rows-table.js';
-import { doubtIn } from './doubt.js';
+import { Hint, To } from '../ui/text.js';
+import { doubtIn, otherReading } from './doubt.js';
 import { NoPicture, PictureView, Swatch } from './picture-view.js';
 import { useChange } from './use-change.js';
 import { LAST_POSITION, usePicture } from './use-picture.js';
@@ -16,9 +18,10 @@ export function Readings({ tool, readings }: { tool: string; readings: Reading[]
     field,
     correction: { input },
   } = readings[0]!;
-  const change = useChange();
+  const change = useChange(tool);
   const [position, setPosition] = useState(1);
   const [pointed, setPointed] = useState<number>();
+  const [own, setOwn] = useState<Reading>();
   const query = usePicture([tool, input, position], (pictures) => pictures.ofCall(tool, { input, position }));
   const picture = query.data;
   const doubt = useMemo(
@@ -30,15 +33,22 @@ export function Readings({ tool, readings }: { tool: string; readings: Reading[]
       ),
     [picture, readings],
   );
+  const point = (box: number): void => {
+    const known = doubt?.readingAt.get(box);
+    const isInRow = doubt?.bands.some(({ boxes }) => boxes.length === 0 || boxes.includes(box));
+    const other = known === undefined && isInRow ? otherReading(readings, picture!.boxes[box]!.text) : undefined;
+    setOwn(other);
+    setPointed(other ? readings.length : known);
+  };
 
   return (
     <Panel
       title={`Which is the “${field}”?`}
       lead="The page can be read in two ways, so the call gave no answer. Choose one, and the tool reads every row like that."
     >
-      <div className="beside">
+      <div className="beside asking">
         <Stack gap="xs">
-          {readings.map(({ value, correction }, at) => (
+          {(own ? [...readings, own] : readings).map(({ value, correction }, at) => (
             <Stack key={at} gap="xs" className="option" data-is-pointed={pointed === at || undefined}>
               <Group gap="xs" wrap="nowrap">
                 <Swatch hue={at}>{at + 1}</Swatch>
@@ -58,7 +68,12 @@ export function Readings({ tool, readings }: { tool: string; readings: Reading[]
               {correction.rows && <RowsTable label={`Reading ${at + 1}`} rows={correction.rows} marked={[field]} />}
             </Stack>
           ))}
+          <Hint>
+            {doubt && 'Is it neither? Click the right value in the marked row. '}
+            <To href={WRONG_TOOL_HELP}>My tool is wrong</To>
+          </Hint>
           {change.progress}
+          {change.failure}
         </Stack>
         <Stack gap="xs">
           {picture && !doubt && position === 1 && (
@@ -71,7 +86,7 @@ export function Readings({ tool, readings }: { tool: string; readings: Reading[]
               key={picture.takenAt}
               picture={picture}
               {...(doubt ?? { marks: new Map(), bands: [] })}
-              onPoint={(box) => setPointed(doubt?.readingAt.get(box))}
+              onPoint={point}
             />
           ) : (
             <NoPicture query={query} />

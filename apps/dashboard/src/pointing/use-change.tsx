@@ -1,24 +1,29 @@
 import { Loader } from '@mantine/core';
-import { type ReactNode, useEffect } from 'react';
+import { type ReactNode, useEffect, useRef } from 'react';
 import { useLocation } from 'wouter';
 import type { Job } from '#client';
-import { useAction } from '../api/queries.js';
+import { useAction, useRead } from '../api/queries.js';
+import { api } from '../api/session.js';
 import { useJob } from '../jobs/job.js';
+import { asSentence } from '../ui/format.js';
+import { ActButton, StepLink } from '../ui/next-step.js';
 import { Problem } from '../ui/states.js';
 import { Marked, To } from '../ui/text.js';
 
 interface Change {
   start: (request: () => Promise<Job>) => void;
   isBusy: boolean;
-  /** That it runs, or why it failed. */
+  /** Says that it runs. */
   progress: ReactNode;
+  /** Says why it failed. */
+  failure: ReactNode;
 }
 
 /**
  * Follows a job that changes a tool. The page stays, so that what was entered is still there if the job fails.
  * The job's own page opens when it has a new version to show, or a question.
  */
-export function useChange(): Change {
+export function useChange(tool: string): Change {
   const [, navigate] = useLocation();
   const action = useAction((request: () => Promise<Job>) => request(), { showsError: true });
   const job = useJob(action.data?.id).data ?? action.data;
@@ -29,16 +34,35 @@ export function useChange(): Change {
   }, [href, hasNews, navigate]);
 
   const isBusy = action.isPending || job?.status === 'running';
-  const progress = isBusy ? (
+  const progress = isBusy && (
     <div role="status">
       <Marked icon={<Loader size={16} />}>
         Changing the tool, and checking it against the site. {href && <To href={href}>Follow the job</To>}
       </Marked>
     </div>
-  ) : (
-    <Problem title="The tool stays as it was" error={action.error ?? job?.error?.detail}>
-      {href && <To href={href}>See what was tried</To>}
-    </Problem>
   );
-  return { start: action.mutate, isBusy, progress };
+  const error = action.error ?? (job && reasonOf(job));
+  const failure = !isBusy && Boolean(error) && <Failure tool={tool} error={error} href={href} />;
+  return { start: action.mutate, isBusy, progress, failure };
+}
+
+/** Every strategy fails a correction in much the same words, so the last speaks for all. */
+function reasonOf({ error }: Job): unknown {
+  const reason = error?.rejections?.at(-1)?.reason;
+  return reason ? `The site does not bear this out. Check each value against the page.\n${asSentence(reason)}` : error;
+}
+
+/** The button that started the job may be a long table away. */
+function Failure({ tool, error, href }: { tool: string; error: unknown; href?: string }): ReactNode {
+  const isPinned = useRead(['tool', tool], () => api.tools.get(tool), false).data?.isPinned;
+  const place = useRef<HTMLDivElement>(null);
+  useEffect(() => void place.current?.scrollIntoView({ block: 'center' }), []);
+  return (
+    <div ref={place}>
+      <Problem title="The tool stays as it was" error={error}>
+        {isPinned && <ActButton act={() => api.tools.unpin(tool)}>Unpin it</ActButton>}
+        {href && <StepLink href={href}>See what was tried</StepLink>}
+      </Problem>
+    </div>
+  );
 }

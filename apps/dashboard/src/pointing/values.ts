@@ -1,6 +1,6 @@
 import { type Box, type Json, type JsonObject, sampleOfTable } from '#client';
 import { asText, isRecord } from '../ui/format.js';
-import { dayIn } from './likeness.js';
+import { daysIn } from './likeness.js';
 
 /** A result's fields, each with the JSON type of its values. */
 export function fieldTypesOf(outputSchema: JsonObject | undefined): Map<string, string> {
@@ -48,7 +48,10 @@ export function textLike(box: Box, precedent: Precedent | undefined): string {
     return rest.endsWith(after) ? rest.slice(0, rest.length - after.length) : rest;
   }
   if (model.link?.endsWith(value) && box.link) return box.link.slice(model.link.length - value.length);
-  return (/^\d{4}-\d\d-\d\d$/.test(value) && dayIn(box.text)) || box.text;
+  // Where the precedent leaves the order of day and month open, the user writes the date.
+  const modelDays = daysIn(model.text);
+  const days = new Set(daysIn(box.text).filter((day, order) => day && modelDays[order] === value));
+  return days.size === 1 ? [...days][0]! : box.text;
 }
 
 export function isSame(a: Json | undefined, b: Json | undefined): boolean {

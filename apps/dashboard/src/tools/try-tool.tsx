@@ -5,6 +5,8 @@ import { ApiError, type Json, type JsonObject, type Tool } from '#client';
 import { useAction, useList } from '../api/queries.js';
 import { api } from '../api/session.js';
 import { LiveApproval } from '../approvals/approval-card.js';
+import { isCorrectable } from '../pointing/correctable-rows.js';
+import { FailedReading } from '../pointing/failed-reading.js';
 import { Readings } from '../pointing/readings.js';
 import { typed } from '../ui/dialogs.js';
 import { Panel } from '../ui/page.js';
@@ -37,7 +39,11 @@ export function TryTool({ tool, onCall }: { tool: Tool; onCall?: () => void }): 
   );
   const isList = tool.outputSchema?.type === 'array' && !tool.needsApproval;
   const isSentAtOnce = useIsSentAtOnce(tool);
-  const readings = call.error instanceof ApiError ? call.error.readings : undefined;
+  const fault = call.error instanceof ApiError ? call.error : undefined;
+  const readings = fault?.readings;
+  // Not while a heal is at it, whose version would make the correction come too late.
+  const needsRow = !readings && ['correct', 'heal'].includes(fault?.remedy?.action ?? '') && isCorrectable(tool);
+  const sentInput = (): JsonObject => readInput(fieldsOf(tool.inputSchema), call.variables!) as JsonObject;
 
   return (
     <>
@@ -100,12 +106,9 @@ export function TryTool({ tool, onCall }: { tool: Tool; onCall?: () => void }): 
         ('approval' in call.data ? (
           <LiveApproval key={call.data.approval.id} approval={call.data.approval} />
         ) : (
-          <ResultPanel
-            tool={tool.name}
-            answer={call.data}
-            call={{ tool, input: readInput(fieldsOf(tool.inputSchema), call.variables) as JsonObject }}
-          />
+          <ResultPanel tool={tool.name} answer={call.data} call={{ tool, input: sentInput() }} />
         ))}
+      {needsRow && <FailedReading tool={tool} input={sentInput()} />}
       {readings && <Readings tool={tool.name} readings={readings} />}
     </>
   );

@@ -4,6 +4,7 @@ import type { Tool, Version } from '#client';
 import { useList, useRead } from '../api/queries.js';
 import { api } from '../api/session.js';
 import { useVersion } from '../api/shared.js';
+import { KeptCorrections } from '../pointing/kept-corrections.js';
 import { isConfirmed } from '../ui/confirmation.js';
 import { DataTable } from '../ui/data-table.js';
 import { FormDialog } from '../ui/dialogs.js';
@@ -62,6 +63,7 @@ export function VersionsTab({ tool }: { tool: Tool }): ReactNode {
           )}
         </Loaded>
       </Panel>
+      <KeptCorrections tool={tool} />
       {tool.version > 1 && <Changes key={tool.version} tool={tool} />}
       {restoring !== undefined && (
         <FormDialog

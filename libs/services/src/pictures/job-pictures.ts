@@ -54,6 +54,8 @@ export class JobPictures {
       return { ...(await this.pictures.ofCall(version, { input, position: sought.position }, hangUp)), question: id };
     }
     const given = await this.captures.requestOf<BuildRequest>(job.id);
+    // Its recording would send the write.
+    if ((given.authority ?? 'read') !== 'read') return undefined;
     // A recording leads to its own example's rows.
     const recording = sameValue(input, given.inputs ?? input) ? given.recording : undefined;
     const request = { ...given, inputs: input, recording };
