@@ -21,7 +21,7 @@ const HUES = 6;
 const MARGIN = 24;
 const BAND_MARGIN = 5;
 /** Below this a page's text cannot be read, so the picture scrolls instead. */
-const LEAST_SCALE = 0.62;
+const LEAST_SCALE = 0.5;
 
 export interface Mark {
   /** Which field or option it is, counted from 0. */

@@ -6,7 +6,7 @@ import type { Fault } from '#client';
 import { useAction, useRead } from '../api/queries.js';
 import { api } from '../api/session.js';
 
-const WRONG_TOOL_HELP = '/help/my-tool-is-wrong';
+export const WRONG_TOOL_HELP = '/help/my-tool-is-wrong';
 
 const ABOUT_READING = ['recipe_failed', 'ambiguous'];
 const ABOUT_THE_SITE = ['site_unavailable', 'site_refused'];
