@@ -238,6 +238,16 @@ it('is managed from the command line, with secrets from standard input', async (
   expectProblem(await stack.api('GET', `/v1/logins/${id}`), 404, 'not_found');
 });
 
+it('is named with its tool before the command line deletes it, which also switches and renames the tool', async () => {
+  const { login, tool, call } = await setUp();
+  await cli(['tools', '--off', tool]);
+  expectProblem(await call(), 404, 'unknown_tool', /switched off/);
+  await cli(['tools', '--rename', tool, '--title', 'Jottings']);
+  await cli(['tools', '--on', tool]);
+  expect((await cli(['login', 'remove', login])).stderr).toContain(`The tool ${tool} will fail.`);
+  expect(await read(`/v1/tools/${tool}`)).toMatchObject({ title: 'Jottings', enabled: true, health: 'degraded' });
+});
+
 describe('key rotation', () => {
   it('covers every binary column', async () => {
     const database = new pg.Client(stack.databaseUrl);
