@@ -17,7 +17,7 @@ export { compileUrl, percentDecoded } from './templates/url.js';
 export { formFields, formOf } from './html/form.js';
 export { imageAddress } from './html/image.js';
 export { sectionUnder } from './html/section.js';
-export { isDisabled, selectAll } from './html/select.js';
+export { isDisabled, lineage, parentOf, selectAll } from './html/select.js';
 export { tableCells } from './html/table.js';
 export { isShown, linesOf, textOf, tooltipOf } from './html/text.js';
 export { compileCondition } from './reading/conditions.js';

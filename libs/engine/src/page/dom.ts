@@ -1,21 +1,12 @@
-import { isTag, type AnyNode, type Element } from 'domhandler';
-import { memoizeWeakly, selectAll, tableCells, type Page, type Place } from '#recipes';
+import { isTag, type Element } from 'domhandler';
+import { lineage, memoizeWeakly, parentOf, selectAll, tableCells, type Page, type Place } from '#recipes';
+
+export { lineage, parentOf };
 
 const NOT_SHOWN = new Set(['script', 'style', 'template', 'svg', 'noscript', 'head', 'select', 'datalist', 'textarea']);
 
-export function parentOf(node: AnyNode): Element | undefined {
-  return node.parent && isTag(node.parent) ? node.parent : undefined;
-}
-
 export function childrenOf(element: Element): Element[] {
   return element.children.filter(isTag);
-}
-
-/** The element, then its ancestors. */
-export function lineage(element: Element): Element[] {
-  const line: Element[] = [];
-  for (let at: Element | undefined = element; at; at = parentOf(at)) line.push(at);
-  return line;
 }
 
 export function contains(outer: Element, inner: Element): boolean {

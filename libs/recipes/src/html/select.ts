@@ -78,6 +78,13 @@ export function parentOf(node: AnyNode): Element | undefined {
   return node.parent && isTag(node.parent) ? node.parent : undefined;
 }
 
+/** The element, then its ancestors. */
+export function lineage(element: Element): Element[] {
+  const line: Element[] = [];
+  for (let at: Element | undefined = element; at; at = parentOf(at)) line.push(at);
+  return line;
+}
+
 /** The nearest ancestor that passes the test. */
 export function ancestorOf(node: AnyNode, test: (element: Element) => boolean): Element | undefined {
   let ancestor = parentOf(node);

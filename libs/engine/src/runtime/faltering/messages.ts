@@ -1,10 +1,9 @@
 import { type Element, isTag, isText } from 'domhandler';
-import { collapse, isShown, type Json, type JsonObject, type Page, selectAll, textOf } from '#recipes';
+import { collapse, isShown, type Json, type JsonObject, lineage, type Page, selectAll, textOf } from '#recipes';
 import { LOOK_ATTRIBUTE } from '../../browser/rendered-markup.js';
 import { ABSENCE_WORDS, TROUBLE_WORDS } from '../../lexicon/notices.js';
 import { withWord } from '../../lexicon/match.js';
 import type { Exchange } from '../../net/types.js';
-import { lineage } from '../../page/dom.js';
 import { asText } from '../../values/text.js';
 import { digest } from '../checks/values.js';
 import { jsonOf } from '../json-of.js';
