@@ -95,6 +95,14 @@ test.each<[string, Parameters<typeof listWith>[0], Parameters<typeof listWith>[1
   for (const shelf of Object.keys(SHELVES)) expect(await read(step, { shelf })).toEqual(itemsOf(shelf));
 });
 
+test('pages are full though some of their rows stand twice', async () => {
+  const list = listWith(around(numbered, 'Bako', 'Zimu'), byNumber);
+  const withCopies = (visit: Visit) =>
+    visit.query.k === '2' ? list(visit).replace(/<li>(\w+)<\/li>/g, '$&<li class="narrow">$1</li>') : list(visit);
+  const { learn } = await startStudy({ '*': withCopies });
+  expect((await learn()).paginate).toBeDefined();
+});
+
 test('another order of a list is no second page, though its rows are new', async () => {
   const { learn } = await startStudy({
     '/': listWith(

@@ -6,7 +6,7 @@ import type { RowsShape } from '../probe/types.js';
 import { controlsAround, type Control } from '../runtime/onward/controls.js';
 import type { Change } from '../runtime/onward/positions.js';
 import { placesIn } from '../solve/locate.js';
-import { asText } from '../values/text.js';
+import { asText, unique } from '../values/text.js';
 import type { Experiment } from './experiments.js';
 import { areNewRows, FULL, haveGrown, rowTexts } from './rows.js';
 import { hasLetters } from './turns.js';
@@ -66,6 +66,11 @@ function pagesOfRows(shape: RowsShape, { pages }: Trial): string[][] | undefined
   return isEnd ? texts.slice(0, end) : undefined;
 }
 
+function areAllFull(pages: string[][]): boolean {
+  const most = Math.max(...pages.map((rows) => rows.length));
+  return pages.slice(0, -1).every((rows) => rows.length >= most * FULL);
+}
+
 /** Whether following a control went through one list: no other record's, filter's or order's rows. */
 export function provesPaging(experiment: Experiment, trial: Trial, shape: RowsShape): boolean {
   const texts = pagesOfRows(shape, trial);
@@ -73,8 +78,8 @@ export function provesPaging(experiment: Experiment, trial: Trial, shape: RowsSh
   const [first, second] = trial.pages.slice(0, 2).map((page) => headingOf(page, shape)) as [string, string];
   if (!isSameSubject(first, second) || !movesOn(experiment, trial.pages[1]!, texts.length > 2)) return false;
 
-  const most = Math.max(...texts.map((rows) => rows.length));
-  const areFull = texts.slice(0, -1).every((rows) => rows.length >= most * FULL);
+  // Some rows may stand twice, one of them hidden.
+  const areFull = areAllFull(texts) || areAllFull(texts.map((rows) => unique(rows)));
   const isFirst = (experiment.numbered?.start ?? 0) <= 1;
   if (!areFull && !(experiment.isPlain && isFirst && first === second)) return false;
   if (!isFirst && first !== second) return false;
