@@ -7,7 +7,7 @@ import { spread, unique } from '../values/text.js';
 import type { Doubt } from './doubts.js';
 import { shapeOfRows, sortRows, type Shown } from './html/membership.js';
 import { placesIn } from './locate.js';
-import type { Narrowing } from './narrowing.js';
+import { withoutTests, type Narrowing } from './narrowing.js';
 import type { RowsStep } from './reading.js';
 import type { Evidence, Layout } from './types.js';
 
@@ -19,6 +19,7 @@ export interface Extent {
   doubts: Doubt[];
 }
 
+const NOT_A_ROW = 'not_a_row';
 const PAGES_STUDIED = 16;
 const MOST_TEXTS_LEFT_OUT = 5;
 const MOST_DOUBTS = 3;
@@ -32,13 +33,13 @@ export function extentOf(
 ): Extent {
   const { place } = layout.sightings[0]!;
   if (!place.nodes || layout.returns === 'record') return { shape: layout.shape, filters: [], doubts: [] };
-  const answers = seen.flatMap(({ pages, input }) => pages.map((page) => ({ page, input: JSON.stringify(input) })));
+  const answers = seen.flatMap(({ pages, input }) => pages.map((page) => ({ page, input })));
   const nonsense = unmatched.flatMap(({ pages }) => pages.slice(0, 1).map((page) => ({ page })));
   const others = [...spread(answers, PAGES_STUDIED), ...nonsense].map((each): Shown => ({
     ...each,
     page: view(each.page),
   }));
-  const shown = unique([{ page: layout.page, input: JSON.stringify(task.inputs) }, ...others], ({ page }) => page.text);
+  const shown = unique([{ page: layout.page, input: task.inputs }, ...others], ({ page }) => page.text);
   const pages = shown.map(({ page }) => page);
 
   const { rows: own, unexplained, otherTables } = sortRows(layout, shown);
@@ -57,15 +58,20 @@ export function extentOf(
   const doubts = unexplained.slice(0, MOST_DOUBTS).map((group) => doubtAboutRows(group, pages, task));
   const byHeader: Narrowing[] =
     otherTables && beside.length > 0
-      ? [{ name: 'not_a_row', reader: { column: otherTables.header }, tests: [{ is: 'filled' }] }]
+      ? [{ name: NOT_A_ROW, reader: { column: otherTables.header }, tests: [{ is: 'filled' }] }]
       : [];
   return { shape, filters: [...byHeader, ...filtersOfStrays(placesIn(shape, pages), rows)], doubts };
 }
 
 function doubtAboutRows(group: Place[], pages: Page[], task: Task): Doubt {
   const { rows: more } = shapeOfRows(group, pages, task);
-  const withMore = (step: RowsStep): RowsStep =>
-    step.op === 'select' ? { ...step, rows: `${step.rows}, ${more}` } : step;
+  const texts = new Set(group.map(({ nodes }) => escapeTemplate(textOf(nodes!))));
+  // Where no selector tells them from the rows, it is a filter that leaves them out.
+  const withMore = (step: RowsStep): RowsStep => {
+    if (step.op !== 'select') return step;
+    const wider = { ...step, rows: step.rows === more ? more : `${step.rows}, ${more}` };
+    return withoutTests(wider, ({ field, value }) => field.startsWith(NOT_A_ROW) && texts.has(String(value)));
+  };
   return {
     kind: 'list',
     key: 'rows',
@@ -85,5 +91,5 @@ function filtersOfStrays(found: Place[], rows: Place[]): Narrowing[] {
   if (strays.length === 0) return [];
   if (strays.length > MOST_TEXTS_LEFT_OUT) throw new DeadEnd('no selector tells its rows from what stands among them');
   const tests = strays.map((text) => ({ is: 'different' as const, value: escapeTemplate(text) }));
-  return [{ name: 'not_a_row', reader: { transforms: [{ op: 'trim' }] }, tests }];
+  return [{ name: NOT_A_ROW, reader: { transforms: [{ op: 'trim' }] }, tests }];
 }

@@ -64,6 +64,25 @@ describe('what is no row', () => {
     ]);
   });
 
+  test('a first row that every input has, whatever it looks like', async () => {
+    const [years, ...lists] = [{ name: 'Kasvi', price: 2024 }, PLANTS, OTHERS, OTHERS.slice(2)];
+    const [first, ...others] = lists.map((rows) => cards([years, ...rows]));
+    expect((await solve(first, SAMPLE, { others })).rows).toEqual(PLANTS);
+  });
+
+  test('but not a first row that the inputs find by its own values', async () => {
+    const rows = [{ name: 'Beds 0 1 2', price: 3 }, ...PLANTS];
+    const others = [OTHERS, OTHERS.slice(2)].map((more) => cards([rows[0], ...more]));
+    expect((await solve(cards(rows), SAMPLE, { others })).rows).toEqual(rows);
+  });
+
+  test('and one that only most inputs have is asked about', async () => {
+    const rows = [{ name: 'Newest Iris', price: 55 }, ...PLANTS];
+    const others = [[rows[0], ...OTHERS], [rows[0], ...OTHERS.slice(2)], OTHERS].map((some) => cards(some));
+    const solved = await solve(cards(rows), SAMPLE, { others, answer: optionWith(rows) });
+    expect([solved.rows, solved.questions.length]).toEqual([rows, 1]);
+  });
+
   test('rows under other headers, in the same table or in the next', async () => {
     const tools = (headers: string) => `<tr>${headers}</tr>${each(OTHERS, priced)}`;
     const further = tools('<th>Tool</th><th>Price</th>');

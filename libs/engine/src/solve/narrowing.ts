@@ -29,6 +29,19 @@ export function narrowed(step: RowsStep, { name, reader, tests, isField }: Narro
   return { ...step, locals: { ...step.locals, [local]: briefly(reader) }, where: [...(step.where ?? []), ...where] };
 }
 
+/** A local goes with the last test of it. */
+export function withoutTests(step: RowsStep, isDropped: (test: Condition) => boolean): RowsStep {
+  const { where: tests = [], locals: all = {}, ...rest } = step;
+  const where = tests.filter((test) => !isDropped(test));
+  const isTested = (by: Condition[], name: string): boolean => by.some(({ field }) => field === name);
+  const locals = Object.entries(all).filter(([name]) => isTested(where, name) || !isTested(tests, name));
+  return {
+    ...rest,
+    ...(locals.length > 0 && { locals: Object.fromEntries(locals) }),
+    ...(where.length > 0 && { where }),
+  };
+}
+
 export function passing({ reader, tests }: Omit<Narrowing, 'name'>, places: Place[]): Place[] {
   const [values, passes] = [readAll(reader, places), compileTests(tests)];
   return places.filter((_, at) => values[at] !== UNREADABLE && passes(values[at]));

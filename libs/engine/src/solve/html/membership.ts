@@ -1,5 +1,5 @@
 import type { Element } from 'domhandler';
-import { selectAll, tableCells, textOf, type Page, type Place } from '#recipes';
+import { selectAll, tableCells, textOf, type JsonObject, type Page, type Place } from '#recipes';
 import { Alignment } from '../../page/alignment.js';
 import { childrenOf, classesOf, contains, lineage, rootsOf, shownElements } from '../../page/dom.js';
 import { cellTexts, lookOf, totalsAmong } from '../../page/sums.js';
@@ -10,6 +10,7 @@ import type { Task } from '../../spec/task.js';
 import { asText, cheapest, groupedBy, isBlank, spread, unique } from '../../values/text.js';
 import { tryReader } from '../fitting.js';
 import type { Layout } from '../types.js';
+import { openingRows } from './opening-rows.js';
 import { selectorOf, type Wanted } from './peers.js';
 import { rowsBuiltLike, rowsPlacedLike } from './rows.js';
 import { findSpots, spotCost, type Spot } from './spots.js';
@@ -17,7 +18,7 @@ import { findSpots, spotCost, type Spot } from './spots.js';
 /** A page, and the input that it answers. Without one it answers nonsense. */
 export interface Shown {
   page: Page;
-  input?: string;
+  input?: JsonObject;
 }
 
 /** Which of the things on some pages are the list's rows. */
@@ -90,9 +91,13 @@ class RowSorter {
       (each) => this.sampled.has(each.element) || (!foreign.has(each.place) && this.hasValues(each)),
     );
     const lists = groupedBy(filled, ({ element }) => element.parent);
-    const explained = new Set([...this.headers(lists), ...this.totals(lists)]);
+    const opening = openingRows(lists);
+    const explained = new Set([...this.headers(lists), ...opening.certain, ...this.totals(lists)]);
     const isRow = (each: Candidate): boolean => this.sampled.has(each.element) || !explained.has(each);
-    const odd = new Set(lists.flatMap((list) => this.oddEnds(list.filter(isRow), filled)));
+    const odd = new Set([
+      ...opening.doubtful.filter((each) => !explained.has(each) && !this.sampled.has(each.element)),
+      ...lists.flatMap((list) => this.oddEnds(list.filter(isRow), filled)),
+    ]);
     const rows = filled.filter((each) => isRow(each) && !odd.has(each));
     const { found, apart } = this.rowsElsewhere(rows);
     const groups = [...groupedBy([...odd], ({ look }) => look), ...apart];
@@ -166,11 +171,8 @@ class RowSorter {
       : isSameKind && found.length * 2 > values.length;
   }
 
-  /** A first row that has words where all the others have digits, or that every input has. It may come again further down. */
+  /** A first row that has words where all the others have digits. It may come again further down. */
   private headers(lists: Candidate[][]): Candidate[] {
-    const fixed = groupedBy(lists, ([first]) => first!.text).find(
-      (same) => same.length * 2 > lists.length && unique(same, ([first]) => first!.input).length > 2,
-    );
     const hasDigits = /\d/.test(textOf(this.model.nodes!));
     const width = cellTexts(this.model.nodes!).filter(Boolean).length;
     const isHeader = ([first, ...rest]: Candidate[]): boolean => {
@@ -178,9 +180,7 @@ class RowSorter {
       const isWordy =
         hasDigits && !/\d/.test(text) && rest.every((other) => other.text === text || /\d/.test(other.text));
       const isGrid = element.name === 'tr' || element.attribs.role === 'row' || look !== this.look;
-      return (
-        text === fixed?.[0]![0]!.text || (isWordy && isGrid && cellTexts(place.nodes!).filter(Boolean).length >= width)
-      );
+      return isWordy && isGrid && cellTexts(place.nodes!).filter(Boolean).length >= width;
     };
     return lists.filter(isHeader).flatMap((list) => list.filter(({ text }) => text === list[0]!.text));
   }
@@ -299,6 +299,6 @@ export function shapeOfRows(rows: Place[], pages: Page[], task: Task): Extract<R
 
 /** The layout's rows as far as its own page tells. */
 export function selectorOfRows(layout: Layout, task: Task): string {
-  const { rows } = sortRows(layout, [{ page: layout.page, input: 'example' }]);
+  const { rows } = sortRows(layout, [{ page: layout.page, input: task.inputs }]);
   return shapeOfRows([layout.sightings[0]!.place, ...rows], [layout.page], task).rows!;
 }

@@ -37,7 +37,7 @@ export function widened(extent: Extent, taught: TaughtSighting[], layout: Layout
   for (const sighting of taught) {
     if (shape.op !== 'select' || isSelected(shape.rows!, sighting.place)) continue;
     const all = unique([sighting.place.page, ...pages], ({ text }) => text);
-    const shown = all.map((page) => ({ page, input: page.url }));
+    const shown = all.map((page) => ({ page, input: { url: page.url } }));
     const peers = [sighting.place, ...peersOf(sighting, shape.rows!, layout, shown)];
     shape = { ...shape, rows: `${shape.rows}, ${shapeOfRows(peers, all, task).rows}` };
   }
