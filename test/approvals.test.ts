@@ -160,7 +160,7 @@ describe('a repeated call', () => {
     if (mode === 'drop') expectProblem(first, 502, 'outcome_unknown');
 
     board.mode = 'accept';
-    const outcome = { ...first.body, ...(http !== 200 && { requestId: expect.any(String) }) };
+    const outcome = { ...first.body, ...(http !== 200 && { requestId: expect.any(String), next: expect.any(String) }) };
     expect(await run(text, key)).toMatchObject({ status: http, body: outcome });
     expect(board.writesOf(text)).toHaveLength(1);
     expectProblem(await run('Another text', key), 422, 'invalid_input', /Idempotency-Key/);

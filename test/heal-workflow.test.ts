@@ -305,6 +305,8 @@ describe('versions', () => {
 
   it('of a write tool are edited and healed without a request to its site', async () => {
     const file = boardToolFile(ledger.origin, 'write');
+    vi.mocked(captureTask).mockResolvedValue({ moments: [] });
+    vi.mocked(compileCapture).mockResolvedValue({ candidates: [] });
     vi.mocked(validateDraft).mockResolvedValue({ passed: true, tool: file.tool, report: REPORT });
     const order = {
       url: ledger.origin,

@@ -225,6 +225,7 @@ describe('access', () => {
       'GET /v1/store',
       'GET /v1/tools',
       'GET /v1/tools/{name}',
+      'GET /v1/tools/{name}/corrections',
       'PATCH /v1/droplets/{id}',
       'POST /v1/builds',
       'POST /v1/client-requests',
@@ -233,6 +234,7 @@ describe('access', () => {
       'POST /v1/jobs/{id}/answers',
       'POST /v1/jobs/{id}/resume',
       'POST /v1/sign-in-links/redeem',
+      'POST /v1/tools/{name}/corrections',
       'POST /v1/tools/{name}/run',
     ]);
   });

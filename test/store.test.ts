@@ -78,7 +78,9 @@ describe('the droplets that ship', () => {
 describe('installing', () => {
   it('takes back the file that was exported, switched off', async () => {
     const { body: file } = await stack.api('GET', '/v1/droplets/demo-shop/export');
-    expectProblem(await install({ file }), 409, 'conflict', /replace/);
+    const taken = await install({ file });
+    expectProblem(taken, 409, 'conflict', /exists/);
+    expect(taken.body.next).toMatch(/replace=true/);
     expect((await stack.api('DELETE', '/v1/droplets/demo-shop')).status).toBe(204);
     expectProblem(await stack.api('GET', '/v1/droplets/demo-shop'), 404, 'not_found');
     expect((await install({ file })).body).toMatchObject({ kind: 'compiled', enabled: false, tools: { length: 2 } });

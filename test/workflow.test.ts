@@ -39,7 +39,7 @@ vi.mock('#engine/stages/stages', () => ({ captureTask: vi.fn(), compileCapture: 
 const VAULT_KEY = Buffer.alloc(32, 7).toString('base64');
 const SITE = 'https://shop.example';
 const SECRET = 'a-customer-of-the-shop';
-const CAPTURE = { seen: SECRET } as unknown as Capture;
+const CAPTURE = { moments: [], seen: SECRET } as unknown as Capture;
 const DRAFT: Draft = { candidates: [], unusedInputs: [], unmatchedInputs: [], rejections: [], notes: [SECRET] };
 const REPORT = { proved: ['everything'], unproved: [], rejections: [], rows: [{ text: 'a\u0000b' }] };
 const PASSED: Verdict = { passed: true, tool: ordersToolFile(SITE).tool, report: REPORT };
@@ -358,7 +358,7 @@ describe('a question', () => {
   it('goes on with an answer whose signal never left', async () => {
     const answers = captureAsks();
     const job = await build('unsignalled');
-    await services.get(QuestionRepository).answer(job.id, job.question.id, 'open', 'operator');
+    await services.get(QuestionRepository).answer(job.id, job.question.id, { answer: 'open' }, 'operator');
     expect((await endOf(stack, job.id)).status).toBe('succeeded');
     expect(answers).toEqual(['open']);
   });

@@ -54,6 +54,7 @@ export const SCENARIOS = {
   'heal-answered': { type: 'heal', script: { compile: [asks(HOUR_MS)] }, steer: answers },
   'heal-not-needed': { type: 'heal', script: { capture: ['not_needed'] } },
   'heal-failed': { type: 'heal', script: { capture: [fails('site_unavailable')] } },
+  'correction-answered': { type: 'correction', script: { compile: [asks(HOUR_MS)] }, steer: answers },
   edit: { type: 'edit' },
   'edit-rejected': { type: 'edit', script: { validateEdit: [fails('build_failed')] } },
   test: { type: 'test' },

@@ -6,11 +6,12 @@ import { type Failure, failureOf, ServiceError } from '#services/errors';
 import { registry } from '#services/metrics/metrics';
 import { METRICS_KEY_NEEDED, opensMetrics } from '#services/metrics/metrics-key';
 
-const STATUS_OF_CODE: Partial<Record<Failure['code'], number>> = {
-  unauthorized: 401,
-  not_found: 404,
-  service_unavailable: 503,
+const REFUSALS: Partial<Record<Failure['code'], { status: number; next: string }>> = {
+  unauthorized: { status: 401, next: 'Send a valid key as "Authorization: Bearer KEY".' },
+  not_found: { status: 404, next: "Send other requests to the API's port." },
+  service_unavailable: { status: 503, next: 'Send it again shortly.' },
 };
+const UNEXPECTED = { status: 500, next: "Look for the cause in the worker's log." };
 
 /** Serves a worker's health and metrics until the process ends, if it has been given a port. */
 export async function serveHealth(config: Config, assertReady: () => Promise<void>): Promise<void> {
@@ -44,10 +45,10 @@ export async function serveHealth(config: Config, assertReady: () => Promise<voi
 }
 
 function refuse(response: ServerResponse, failure: Failure): void {
-  const status = STATUS_OF_CODE[failure.code] ?? 500;
+  const { status, next } = REFUSALS[failure.code] ?? UNEXPECTED;
   const headers = {
     'content-type': 'application/problem+json',
     ...(status === 401 && { 'www-authenticate': 'Bearer' }),
   };
-  response.writeHead(status, headers).end(JSON.stringify({ title: STATUS_CODES[status], status, ...failure }));
+  response.writeHead(status, headers).end(JSON.stringify({ title: STATUS_CODES[status], status, ...failure, next }));
 }

@@ -95,7 +95,10 @@ export class Catalog {
   }
 
   callable(caller: Caller, name: string): DropletTool {
-    demandDroplet(caller, splitName(name).droplet);
+    const { droplet } = splitName(name);
+    demandDroplet(caller, droplet);
+    // A module's tools are known only while it runs.
+    if (!this.tools.has(name) && this.droplets.get(droplet)?.enabled === false) throw switchedOff(droplet);
     const tool = this.getTool(name);
     demandTool(caller, tool);
     if (this.toolsOff.has(name)) {
