@@ -12,6 +12,25 @@ function kindOf(control: Locator): Promise<'select' | 'text' | 'other'> {
   });
 }
 
+/**
+ * Type-aheads listen for keys, which `fill` does not press. The key must add nothing: a page that has seen a part of the
+ * text searches for that too, and shows whichever answer comes last.
+ */
+async function signalKey(control: Locator, key: string): Promise<void> {
+  const page = control.page();
+  if (!/^[ -~]$/.test(key)) return page.keyboard.press('End');
+  // By the focus, since a page may replace the field as soon as it has text. It fails if the page has moved on.
+  await page
+    .evaluate((key) => {
+      const code = /[a-z\d ]/i.test(key) ? key.toUpperCase().charCodeAt(0) : 0;
+      const keyCodes = { keydown: code, keypress: key.charCodeAt(0) };
+      for (const [type, keyCode] of Object.entries(keyCodes))
+        document.activeElement?.dispatchEvent(new KeyboardEvent(type, { key, keyCode, bubbles: true, composed: true }));
+    }, key)
+    .catch(() => undefined);
+  await page.keyboard.up(key);
+}
+
 /** Resolves to whether text was typed, which a page may answer only after a pause. */
 export async function fill(control: Locator, value: string): Promise<boolean> {
   const kind = await kindOf(control);
@@ -20,14 +39,8 @@ export async function fill(control: Locator, value: string): Promise<boolean> {
     return false;
   }
   try {
-    // Type-aheads listen for keys, which `fill` does not press.
-    if (kind === 'text' && /[ -~]$/.test(value)) {
-      await control.fill(value.slice(0, -1));
-      await control.page().keyboard.type(value.slice(-1));
-    } else {
-      await control.fill(value);
-      if (kind === 'text') await control.page().keyboard.press('End');
-    }
+    await control.fill(value);
+    if (kind === 'text') await signalKey(control, value.slice(-1));
   } catch (cause) {
     if (!/Malformed value|Cannot type text/.test(messageOf(cause))) throw cause;
     throw new ToolError('invalid_input', 'the field does not accept a value of this form');

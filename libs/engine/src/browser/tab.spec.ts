@@ -70,6 +70,17 @@ describe('controls', () => {
     expect(await after(site.access, steps, (tab) => shown(tab, '#out'))).toBe(`found ${value}`);
   });
 
+  test('a page sees no part of a typed text, whose slower answer would stay', async () => {
+    const site = await startSite({
+      '/': () => `<input id=q><p id=out></p><script>for (const type of ['input', 'keydown', 'keypress', 'keyup'])
+        q.addEventListener(type, ({ keyCode }) => out.append([type, keyCode, q.value] + ' '))</script>`,
+    });
+    const steps: ActionStep[] = [home, { op: 'fill', target: ['#q'], value: 'tea' }];
+    expect(await after(site.access, steps, (tab) => shown(tab, '#out'))).toBe(
+      'input,,tea keydown,65,tea keypress,97,tea keyup,65,tea',
+    );
+  });
+
   test('editable text is filled, options are picked by label or value, and other values are refused', async () => {
     const site = await startSite({ '/': form });
     await after(site.access, [home], async (tab) => {
