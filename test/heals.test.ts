@@ -75,6 +75,9 @@ it('is corrected over MCP, the CLI and REST, and keeps that over a new field and
   expectProblem(await correct({ input, rows: [bulrush], notRows: [bulrush] }), 422, 'invalid_input', /rules out/);
   const { items } = (await stack.api('GET', `/v1/tools/${tool}/corrections`)).body;
   expect(items).toMatchObject([{ ...correction, version: 2 }, { version: 3 }]);
+  await stack.api('PATCH', `/v1/tools/${tool}`, { enabled: false });
+  expectProblem(await stack.api('POST', `/v1/tools/${tool}/corrections`, correction, app), 404, 'unknown_tool', /off/);
+  await stack.api('PATCH', `/v1/tools/${tool}`, { enabled: true });
   // Postgres, Temporal and the logs have no corrected row in the clear.
   expect((await readEverything(stack))(soldOut!.name)).toEqual(['/v1/jobs', `/v1/tools/${tool}/export`]);
 
@@ -82,12 +85,21 @@ it('is corrected over MCP, the CLI and REST, and keeps that over a new field and
     nursery
       .plantsIn(bed)
       .flatMap(({ name, evening, grower, isSoldOut }) => (isSoldOut ? [] : { name, pots: evening, grower }));
-  await succeeded((await stack.api('POST', `/v1/tools/${tool}/fields`, { name: 'grower' })).body);
-  expect((await run('meadow')).body).toMatchObject({ result: onSale('meadow'), meta: { version: 4 } });
+  const widening = await stack.api('POST', `/v1/tools/${tool}/fields`, { name: 'grower' });
+  await stack.api('POST', `/v1/tools/${tool}/summary`, { title: 'Plants on sale' });
+  await succeeded(widening.body);
+  expect((await stack.api('GET', `/v1/tools/${tool}`)).body.title).toBe('Plants on sale');
+  expect((await run('meadow')).body).toMatchObject({ result: onSale('meadow'), meta: { version: 5 } });
 
   nursery.isRedesigned = true;
   const healed = (await run('hedge')).body;
-  expect(healed, healed.detail).toMatchObject({ result: onSale('hedge'), meta: { version: 5 } });
+  expect(healed, healed.detail).toMatchObject({ result: onSale('hedge'), meta: { version: 6 } });
+
+  // As the export of a tool with a login is.
+  const { body: file } = await stack.api('GET', `/v1/tools/${tool}/export`);
+  await stack.api('POST', '/v1/tools/import?replace=true', { ...file, tool: { ...file.tool, corrections: undefined } });
+  const { body: imported } = await stack.api('GET', `/v1/tools/${tool}/versions/7`);
+  expect(imported.tool.corrections).toHaveLength(2);
 }, 300_000);
 
 it('answers 50 calls across two APIs from one heal, whose worker is killed on the way', async () => {

@@ -94,6 +94,11 @@ export function switchedOff(droplet: string): ServiceError {
   return new ServiceError('unknown_tool', `The droplet ${droplet} is switched off.`, { remedy });
 }
 
+export function toolIsOff(tool: string): ServiceError {
+  const remedy = { action: 'switch_tool_on', id: tool } as const;
+  return new ServiceError('unknown_tool', 'The tool is switched off.', { remedy });
+}
+
 export function otherQuestionWaits(jobId: string): ServiceError {
   const remedy = { action: 'answer_job', id: jobId } as const;
   return new ServiceError('conflict', 'The job waits for the answer to another question.', { remedy });

@@ -5,7 +5,7 @@ import { Audit } from '../audit/audit.js';
 import { difference } from '../audit/difference.js';
 import { coalesce } from '../coalesce.js';
 import { ChangeFeed } from '../database/change-feed.js';
-import { ServiceError, switchedOff } from '../errors.js';
+import { ServiceError, switchedOff, toolIsOff } from '../errors.js';
 import { type Droplet, DROPLET_SOURCES, type DropletSource, type DropletTool } from './droplet.js';
 import { DropletRepository } from './droplet.repository.js';
 import { splitName } from './names.js';
@@ -101,11 +101,7 @@ export class Catalog {
     if (!this.tools.has(name) && this.droplets.get(droplet)?.enabled === false) throw switchedOff(droplet);
     const tool = this.getTool(name);
     demandTool(caller, tool);
-    if (this.toolsOff.has(name)) {
-      throw new ServiceError('unknown_tool', 'The tool is switched off.', {
-        remedy: { action: 'switch_tool_on', id: name },
-      });
-    }
+    if (this.toolsOff.has(name)) throw toolIsOff(name);
     if (!this.isOn(tool)) throw switchedOff(tool.droplet);
     return tool;
   }

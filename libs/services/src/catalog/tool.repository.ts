@@ -93,8 +93,8 @@ export class ToolRepository {
   }
 
   /** Newest first. */
-  async versionsOf(tool: string): Promise<Version[]> {
-    const rows = await this.database.manager.find(VersionEntity, { where: { tool }, order: { number: 'DESC' } });
+  async versionsOf(tool: string, manager: EntityManager = this.database.manager): Promise<Version[]> {
+    const rows = await manager.find(VersionEntity, { where: { tool }, order: { number: 'DESC' } });
     return Promise.all(rows.map((row) => this.sealed.open(row)));
   }
 

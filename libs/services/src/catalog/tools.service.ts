@@ -8,6 +8,7 @@ import { difference } from '../audit/difference.js';
 import { ServiceError } from '../errors.js';
 import { ToolStates } from '../heals/tool-states.js';
 import { Sessions } from '../vault/sessions.js';
+import { withCorrectionsOf } from '../versions/shape.js';
 import { Catalog } from './catalog.js';
 import type { DropletTool } from './droplet.js';
 import { exportedDefinition } from './exported.js';
@@ -66,7 +67,12 @@ export class ToolsService {
 
     if (login !== undefined) await this.sessions.check(login, definition.site);
     const kept = before?.definition?.site === definition.site ? before.login : undefined;
-    return { tool: name, definition, mayReplace, loginId: login ?? kept ?? null };
+    return {
+      tool: name,
+      definition: withCorrectionsOf(before?.definition, definition),
+      mayReplace,
+      loginId: login ?? kept ?? null,
+    };
   }
 
   async remove(name: string): Promise<void> {

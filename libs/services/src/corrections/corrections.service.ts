@@ -9,7 +9,7 @@ import { Catalog } from '../catalog/catalog.js';
 import { splitName } from '../catalog/names.js';
 import { toolIsPinned, ToolRepository } from '../catalog/tool.repository.js';
 import { Config } from '../config.js';
-import { ServiceError } from '../errors.js';
+import { ServiceError, toolIsOff } from '../errors.js';
 import { ToolStates } from '../heals/tool-states.js';
 import { BuildQueue } from '../jobs/build-queue.js';
 import type { Job } from '../jobs/job.js';
@@ -79,15 +79,17 @@ export class CorrectionsService {
     });
   }
 
-  /** The version in use, unless the caller is an app that has not built it. */
+  /** The version in use, unless the caller is an app that has not built it, or the operator has switched it off. */
   private async correctable(caller: Caller, tool: string): Promise<Version> {
     if (caller.kind === 'operator') return this.versions.active(tool);
-    demandDroplet(caller, splitName(this.catalog.getTool(tool).name).droplet);
+    demandDroplet(caller, splitName(tool).droplet);
+    const { enabled } = this.catalog.switchesOf(this.catalog.getTool(tool));
     const versions = await this.tools.versionsOf(tool);
     const made = versions.find(({ reason, jobId }) => reason === 'build' || (reason === 'import' && !jobId));
     const build = made?.jobId ? await this.jobs.find(made.jobId) : undefined;
     if (build?.clientId !== caller.id)
       throw new ServiceError('forbidden', 'An app may correct only the tools that it has built.');
+    if (!enabled) throw toolIsOff(tool);
     const active = await this.versions.active(tool);
     if (active.loginId) await this.owners.demandLoginOfTool(caller, active.loginId);
     return active;

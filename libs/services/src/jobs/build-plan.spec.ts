@@ -35,6 +35,14 @@ it("keeps a file with its login and an app's authorship, until another is given 
   expect(() => changedPlan(earlier, { url: 'https://other.test/' })).toThrow('is of another site');
 });
 
+it('remembers the origins that an app named, however often its build goes on', () => {
+  const { request, terms } = planOf(order);
+  const once = changedPlan({ request: { ...request, isFromApp: true }, terms }, {});
+  expect(once.request.isFromApp).toBeUndefined();
+  expect(changedPlan(once, { sample: { id: 2 } }).terms.unvouched).toEqual(['https://shop.test']);
+  expect(changedPlan(planOf(order), {}).terms.unvouched).toEqual([]);
+});
+
 it('checks the changed request as it does a new one', () => {
   expect(() => changedPlan(planOf(order), { sample: [] })).toThrow('sample: give one or two rows');
   expect(() => changedPlan(planOf(order), { sample: { id: 2 }, without: ['sample'] })).toThrow('Choose one');

@@ -8,6 +8,7 @@ import { ServiceError } from '../errors.js';
 import type { LoginContents } from '../vault/login.js';
 import { type BuildSources, readSources } from './build-sources.js';
 import type { Job } from './job.js';
+import { originsNamedIn } from './named-origins.js';
 
 interface Placing extends Partial<ToolName> {
   login?: string;
@@ -25,6 +26,8 @@ export interface BuildTerms extends Placing {
   file?: FileKind;
   /** The login that its file holds. */
   found?: LoginContents;
+  /** Origins that an app has named, which the operator does not allow by going on with its build, however often. */
+  unvouched?: string[];
 }
 
 /** An order that has been read and checked. */
@@ -66,6 +69,8 @@ export function changedPlan(earlier: BuildPlan, { without = [], ...changes }: Bu
   if (replace && isMoved) order.replace = changes.replace ?? false;
 
   const plan = planOf(order);
+  const named = earlier.request.isFromApp ? originsNamedIn(earlier.request) : [];
+  plan.terms.unvouched = [...new Set([...(earlier.terms.unvouched ?? []), ...named])];
   if (!file || plan.terms.file || without.includes(file)) return plan;
   if (new URL(order.url).origin !== new URL(earlier.request.url).origin) {
     const detail = `The build's ${file} is of another site than this url. Give a new file, or name ${file} in without.`;

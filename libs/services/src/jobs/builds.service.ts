@@ -30,11 +30,7 @@ import { JobsService } from './jobs.service.js';
 import { assertReachable, originsNamedIn } from './named-origins.js';
 
 /** What a build takes over from the one that it goes on from. */
-type Inheritance = Pick<NewJob, 'resumes' | 'answered'> &
-  Pick<FirstArtifacts, 'capture' | 'screenshot'> & {
-    /** Origins that an app has named, which the operator does not allow by going on with its build. */
-    unvouched?: string[];
-  };
+type Inheritance = Pick<NewJob, 'resumes' | 'answered'> & Pick<FirstArtifacts, 'capture' | 'screenshot'>;
 
 @Injectable()
 export class BuildsService {
@@ -64,12 +60,11 @@ export class BuildsService {
     const earlier = await this.planBehind(job);
     const plan = changedPlan(earlier, changes);
     const differences = differencesOf(earlier, plan);
-    const unvouched = earlier.request.isFromApp ? originsNamedIn(earlier.request) : [];
-    if (mustStartAfresh(job, differences)) return this.launch(caller, plan, { resumes: id, unvouched });
+    if (mustStartAfresh(job, differences)) return this.launch(caller, plan, { resumes: id });
     const answered = answersThatHold(job.questions, differences);
     // The capture stage knows whether these still serve.
     const [capture, screenshot] = [await this.captures.find(id, 'capture'), await this.captures.find(id, 'screenshot')];
-    return this.launch(caller, plan, { resumes: id, unvouched, answered, capture, screenshot });
+    return this.launch(caller, plan, { resumes: id, answered, capture, screenshot });
   }
 
   /** What a build was asked. Of its file, which may hold secrets, it gives only the kind. */
@@ -96,8 +91,8 @@ export class BuildsService {
 
   /** Refuses at once what can be refused without visiting the site. */
   private async launch(caller: Caller, { request, terms }: BuildPlan, inherited: Inheritance = {}): Promise<Job> {
-    const { droplet, name, login, replace, found } = terms;
-    const { resumes, answered, unvouched = [], ...artifacts } = inherited;
+    const { droplet, name, login, replace, found, unvouched = [] } = terms;
+    const { resumes, answered, ...artifacts } = inherited;
     if (login !== undefined) {
       demandLogin(caller, login);
       await this.sessions.check(login, new URL(request.url).origin);

@@ -20,6 +20,7 @@ import { type Listing, pageOf, type PageRequest } from '../listing.js';
 import { sealQuestions } from '../questions/stored-questions.js';
 import type { LoginContents } from '../vault/login.js';
 import { LoginRepository } from '../vault/login.repository.js';
+import { mayFollow } from '../versions/history.js';
 import { successorOf } from '../versions/shape.js';
 import type { Change, Version } from '../versions/version.js';
 import { CaptureRepository, type FirstArtifacts, type Validated } from './capture.repository.js';
@@ -260,16 +261,10 @@ export class JobRepository {
   private async changed(built: Publication, change: Change, transaction: EntityManager): Promise<Publication> {
     const { reason, note } = change;
     const before = await this.tools.findActive(built.tool, transaction);
-    if (!before || !(await this.mayFollow(change, before, transaction))) throw versionIsGone(built.tool);
+    if (!before || !mayFollow(change, await this.tools.versionsOf(built.tool, transaction)))
+      throw versionIsGone(built.tool);
     const definition = successorOf(before.definition, built.definition, reason);
     return { ...built, reason, note, basedOn: before.id, definition };
-  }
-
-  /** The call that gave a user reason to correct may have started a heal too, which has ended first. */
-  private async mayFollow({ reason, basedOn }: Change, active: Version, transaction: EntityManager): Promise<boolean> {
-    if (active.id === basedOn) return true;
-    if (reason !== 'correction' || active.reason !== 'heal' || !active.jobId) return false;
-    return (await this.find(active.jobId, transaction))?.change?.basedOn === basedOn;
   }
 }
 

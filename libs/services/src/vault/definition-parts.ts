@@ -1,6 +1,5 @@
 import { taskIn } from '#engine/spec/summary';
-import { asText } from '#engine/values/text';
-import { type Condition, escapeTemplate, type Correction, type Recipe, type ToolDefinition } from '#recipes';
+import type { Condition, Correction, Recipe, ToolDefinition } from '#recipes';
 
 /** What a tool holds of a site's rows: its examples, checks and corrections, and the choices that its lookups and its schema name. */
 export type QuotingParts = Pick<
@@ -13,11 +12,9 @@ function without<T>(value: T, isQuoting: (key: string, member: unknown) => boole
   return value === undefined ? value : (JSON.parse(text) as T);
 }
 
-/** A recipe may leave out one corrected row by a value of its own. */
+/** A recipe may leave out one corrected row by a value of its own, also one that the correction does not name. */
 function withoutNamedRows(recipe: Recipe, corrections: Correction[] = []): Recipe {
-  const values = corrections.flatMap(({ notRows = [] }) => notRows.flatMap((row) => Object.values(row)));
-  const quotes = new Set(values.map((value) => escapeTemplate(asText(value))));
-  const isOpen = ({ is, value = '' }: Condition): boolean => is !== 'different' || !quotes.has(value);
+  const isOpen = ({ is }: Condition): boolean => is !== 'different' || corrections.length === 0;
   const steps = recipe.steps.map((step) => ('where' in step ? { ...step, where: step.where?.filter(isOpen) } : step));
   return { ...recipe, steps };
 }

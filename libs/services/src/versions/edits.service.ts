@@ -24,7 +24,7 @@ import { Sessions } from '../vault/sessions.js';
 import { Ancestry } from './ancestry.js';
 import { type NewField, requestWithField } from './field-request.js';
 import { editBehind } from './history.js';
-import { fieldsOf, takesSameInputs } from './shape.js';
+import { fieldsOf, withCorrectionsOf } from './shape.js';
 import type { Version } from './version.js';
 import { VersionsService } from './versions.service.js';
 
@@ -81,10 +81,7 @@ export class EditsService {
   async importFile(tool: string, file: unknown, { login, note }: { login?: string; note?: string }): Promise<Job> {
     const active = await this.editable(tool);
     const { tool: given, ...parts } = parseToolFile(file);
-    // An export may lack them, so only a file that names its corrections changes them.
-    const isSameTool = given.site === active.definition.site && takesSameInputs(given, active.definition);
-    const corrections = given.corrections ?? (isSameTool ? active.definition.corrections : undefined);
-    const definition = { ...given, ...(corrections && { corrections }) };
+    const definition = withCorrectionsOf(active.definition, given);
     if (fullName(parts) !== tool) {
       throw new ServiceError('invalid_input', `The file's droplet and name say ${fullName(parts)}, not ${tool}.`);
     }

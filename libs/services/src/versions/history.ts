@@ -1,11 +1,20 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { ToolDefinition } from '#recipes';
 import { fieldsOf, summaryFor, takesSameInputs } from './shape.js';
-import type { Version } from './version.js';
+import type { Change, Version, VersionReason } from './version.js';
 
 // Each function takes a tool's versions, newest first.
 
 const WORDING = ['title', 'summary'] as const;
+
+/**
+ * What may come between the start of a job and its version. The new words are taken over. The call that gave a user
+ * reason to correct may have started a heal too, which has ended first.
+ */
+const MAY_COME_BETWEEN: Partial<Record<Change['reason'], VersionReason[]>> = {
+  correction: ['summary', 'heal'],
+  field: ['summary'],
+};
 
 export interface Restoration {
   definition: ToolDefinition;
@@ -26,6 +35,12 @@ export function editBehind(versions: Version[]): Version | undefined {
   return origin?.reason === 'import' && origin.number > 1 ? origin : undefined;
 }
 
+/** Whether a job may publish over the version in use. */
+export function mayFollow({ reason, basedOn }: Pick<Change, 'reason' | 'basedOn'>, versions: Version[]): boolean {
+  const at = versions.findIndex(({ id }) => id === basedOn);
+  return at >= 0 && versions.slice(0, at).every((later) => MAY_COME_BETWEEN[reason]?.includes(later.reason));
+}
+
 /** What a roll-back publishes. Wording that the operator has chosen since stays, unless nothing else would change. */
 export function restorationOf(earlier: Version, versions: Version[]): Restoration {
   const active = versions[0]!;
@@ -36,11 +51,15 @@ export function restorationOf(earlier: Version, versions: Version[]): Restoratio
   }
   const [before, after] = [fieldsOf(now), fieldsOf(definition)];
   const lostFields = Object.keys(before).filter((name) => !isDeepStrictEqual(before[name], after[name]));
+  const untaught = (now.corrections ?? []).filter(
+    (each) => !definition.corrections?.some((kept) => isDeepStrictEqual(kept, each)),
+  ).length;
   const effects = [
     ...lostFields.map(
       (name) => `The field "${name}" ${Object.hasOwn(after, name) ? 'has its earlier type' : 'is dropped'}.`,
     ),
     ...(takesSameInputs(now, definition) ? [] : ['It takes the earlier inputs.']),
+    ...(untaught === 0 ? [] : [`${untaught === 1 ? 'A correction is' : `${untaught} corrections are`} taken back.`]),
     ...WORDING.flatMap((part) => (definition[part] === now[part] ? [] : `The ${part} changes with it.`)),
     ...(earlier.loginId === active.loginId ? [] : ['It has the earlier login.']),
   ];

@@ -47,6 +47,13 @@ export function successorOf(before: ToolDefinition, built: ToolDefinition, reaso
   return { ...built, title: before.title, summary, ...kept };
 }
 
+/** An export may lack them, so only a file that names its corrections changes them. */
+export function withCorrectionsOf(before: ToolDefinition | undefined, file: ToolDefinition): ToolDefinition {
+  if (!before?.corrections || file.corrections) return file;
+  const isSameTool = file.site === before.site && file.authority === before.authority && takesSameInputs(file, before);
+  return isSameTool ? { ...file, corrections: before.corrections } : file;
+}
+
 /** The summary of `worded`, made to fit `tool`: one that the compiler wrote lists the fields. */
 export function summaryFor(tool: Schemas, worded: ToolDefinition): string {
   const listed = (each: Schemas): string => ` with ${Object.keys(fieldsOf(each)).join(', ')}.`;

@@ -26,7 +26,7 @@ export interface Version {
 export interface Change {
   reason: Extract<VersionReason, 'heal' | 'correction' | 'summary' | 'field' | 'import'>;
   note: string;
-  /** The id of the version that it starts from. Nothing is published over any other. */
+  /** The id of the version that it starts from. `mayFollow` says over which later ones it may be published too. */
   basedOn: string;
   /** A call or a test started it, so nobody is at hand for a question. */
   isAutomatic?: boolean;

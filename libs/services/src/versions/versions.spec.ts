@@ -1,8 +1,8 @@
 import { describe, expect, it } from 'vitest';
 import type { JsonObject, ToolDefinition } from '#recipes';
 import { requestWithField } from './field-request.js';
-import { editBehind, restorationOf } from './history.js';
-import { successorOf } from './shape.js';
+import { editBehind, mayFollow, restorationOf } from './history.js';
+import { successorOf, withCorrectionsOf } from './shape.js';
 import type { Version } from './version.js';
 
 const SITE = 'https://shop.example';
@@ -24,6 +24,14 @@ const toolWith = (fields: Record<string, string>, changes: Partial<ToolDefinitio
 });
 const FIELDS = { id: 'string', total: 'number' };
 const BEFORE = toolWith(FIELDS);
+const CORRECTED = toolWith(FIELDS, { corrections: [{ input: { status: 'open' }, notRows: [{ id: 'A-1' }] }] });
+
+it('keeps the corrections through a file of the same tool that names none', () => {
+  expect(withCorrectionsOf(CORRECTED, BEFORE)).toEqual(CORRECTED);
+  for (const other of [{ corrections: [] }, { site: 'https://other.example' }, { inputSchema: objectOf({}) }]) {
+    expect(withCorrectionsOf(CORRECTED, { ...BEFORE, ...other })).toEqual({ ...BEFORE, ...other });
+  }
+});
 
 describe('a healed or rebuilt version', () => {
   it.each([
@@ -83,7 +91,9 @@ describe("a tool's history", () => {
     recipe: { ...tool.recipe, steps: [{ op: 'http', url }] },
   });
   const history = (...made: [Version['reason'], ToolDefinition][]) =>
-    made.map(([reason, definition], at) => ({ number: at + 1, reason, definition }) as Version).reverse();
+    made
+      .map(([reason, definition], at) => ({ id: `v${at + 1}`, number: at + 1, reason, definition }) as Version)
+      .reverse();
   const [EDITED, WORDS] = [running('/edited'), { title: 'Mine', summary: 'My orders.' }];
 
   it.each<[number | undefined, ...[Version['reason'], ToolDefinition][]]>([
@@ -95,6 +105,22 @@ describe("a tool's history", () => {
     [undefined, ['import', EDITED], ['field', running('/new')], ['heal', running('/moved')]],
   ])('tells whether the recipe in use holds an edit (%#)', (number, ...later) => {
     expect(editBehind(history(['build', BEFORE], ...later))?.number).toBe(number);
+  });
+
+  it.each([
+    ['heal', [], true],
+    ['correction', ['summary', 'heal', 'summary'], true],
+    ['field', ['summary'], true],
+    ['correction', ['correction', 'summary'], false],
+    ['correction', ['rollback'], false],
+    ['import', ['summary'], false],
+  ] as const)('lets a job of the kind %s publish after %j: %s', (reason, between, may) => {
+    const versions = history(
+      ['build', BEFORE],
+      ...between.map((each): [typeof each, ToolDefinition] => [each, BEFORE]),
+    );
+    expect(mayFollow({ reason, basedOn: 'v1' }, versions)).toBe(may);
+    expect(mayFollow({ reason, basedOn: 'deleted' }, versions)).toBe(false);
   });
 
   const restored = (...later: [Version['reason'], ToolDefinition][]) => {
@@ -109,6 +135,10 @@ describe("a tool's history", () => {
       lostFields: ['placed'],
       effects: ['The field "placed" is dropped.'],
     });
+  });
+
+  it('says that a roll-back takes a correction back', () => {
+    expect(restored(['correction', CORRECTED]).effects).toEqual(['A correction is taken back.']);
   });
 
   it('takes wording back where that is all to undo, or where it describes another tool, and says so', () => {

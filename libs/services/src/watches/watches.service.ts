@@ -239,7 +239,6 @@ export class WatchesService {
   }
 }
 
-/** The rest of an address may hold a token. */
 /** An input and a condition can be private, and a webhook's path can be a secret. */
 function auditedOf({ name, timing, webhook, settings: { login, limit, only, failAfter } }: ShownWatch): object {
   const schedule = 'every' in timing ? `every ${timing.every}` : `${timing.cron} (${timing.timeZone})`;
