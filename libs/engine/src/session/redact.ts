@@ -18,16 +18,16 @@ export function redactor(secrets: readonly (string | undefined)[]): Redact {
 export function redactError(error: unknown, redact: Redact): Error {
   if (!(error instanceof Error)) return new Error(redact(String(error)));
   const message = redact(error.message);
-  const copy =
-    error instanceof ToolError
-      ? new (error.constructor as typeof ToolError)(error.code, message, {
-          retryAfter: error.retryAfter,
-          remedy: error.remedy,
-          readings: error.readings,
-        })
-      : new Error(message);
+  const copy = error instanceof ToolError ? reworded(error, message) : new Error(message);
   copy.stack = error.stack && redact(error.stack);
   return copy;
+}
+
+/** Of the same class, whose own constructor may take other arguments. */
+function reworded(error: ToolError, message: string): ToolError {
+  const { code, retryAfter, remedy, readings } = error;
+  const copy = new ToolError(code, message, { retryAfter, remedy, readings });
+  return Object.setPrototypeOf(copy, Object.getPrototypeOf(error) as object) as ToolError;
 }
 
 /** The parts of a session that are surely secret. The rest can be as harmless as a language or an id in an address. */

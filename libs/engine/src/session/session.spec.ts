@@ -2,9 +2,10 @@ import fc from 'fast-check';
 import { describe, expect, it, vi } from 'vitest';
 import { ToolError } from '#recipes';
 import type { Session } from '../net/types.js';
+import { BrokenOff } from '../runtime/failures.js';
 import { importSession } from './imported.js';
 import { splitSignIn } from './recorded-sign-in.js';
-import { redactor } from './redact.js';
+import { redactError, redactor } from './redact.js';
 import { parseTotp } from './totp.js';
 import { withSession } from './with-session.js';
 
@@ -42,6 +43,14 @@ it('hides a secret as an address or JSON spells it', () => {
     expect(spellings.map(redactor([secret]))).toEqual(['•••', '•••', '•••']);
   });
   fc.assert(hides, { seed: 1 });
+});
+
+it("hides a secret in a failure, and keeps its code and kind whatever its class's constructor takes", () => {
+  const failure = new BrokenOff(new ToolError('recipe_failed', 'page 2 says s3cret'), { rows: 5, records: 5 }, false);
+  const hidden = redactError(failure, redactor(['s3cret']));
+  expect(hidden).toBeInstanceOf(BrokenOff);
+  expect(hidden).toMatchObject({ code: 'recipe_failed', message: 'page 2 says •••' });
+  expect(hidden.cause).toBeUndefined();
 });
 
 describe('an imported session', () => {
