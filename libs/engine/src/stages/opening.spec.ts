@@ -1,8 +1,12 @@
 import { expect, test } from 'vitest';
+import type { Correction } from '#recipes';
 import { captureForHeal, compileHeal, validateHeal } from '../heal/stages.js';
 import type { HealCapture } from '../heal/types.js';
 import type { ClosedQuestion } from '../questions/types.js';
 import { Reply, sharedEngine, type Visit } from '../runtime/testing/site.js';
+import { lessonOf } from '../spec/corrections.js';
+import { taskOf } from '../spec/task.js';
+import { proveCorrections } from '../verify/corrections.js';
 import { build } from './testing/building.js';
 import { each, page } from './testing/nursery.js';
 
@@ -67,6 +71,29 @@ test('a heal opens no more records than a build', async () => {
   const verdict = await validateHeal(broken, found, await compileHeal(broken, found, [], context), context);
   expect(verdict).toMatchObject({ passed: true, tool: { marksRecords: true } });
   expect(opened() - byBuild).toBeLessThanOrEqual(byBuild);
+});
+
+test("a correction is held to the values of the rows' own pages", async () => {
+  const { routes, rows } = mailbox(false);
+  const request = { task: 'List the mails.', sample: rows.slice(0, 2) };
+  const { tool, site } = await build(routes, { ...request, steps: [] });
+  const context = { ...site.access, engine: sharedEngine(), report: () => undefined };
+  const prove = (correction: Omit<Correction, 'input'>, isNew = true) => {
+    const lessons = [lessonOf({ input: {}, ...correction }, isNew)];
+    return proveCorrections(tool, undefined, { ...taskOf({ ...request, url: site.origin }), lessons }, context);
+  };
+  const [read, other] = [rows[30]!, { ...rows[30]!, text: 'Nothing was sent.' }];
+
+  expect(await prove({ rows: [read], notRows: [other] })).toHaveLength(1);
+  await expect(prove({ rows: [other] })).rejects.toThrow('it lacks');
+  await expect(prove({ rows: [{ text: other.text }] })).rejects.toThrow('could be any of 60 rows');
+  await expect(prove({ notRows: [{ text: read.text }] })).rejects.toThrow('could be any of 60 rows');
+
+  const earlier = { rows: [other], notRows: [read] };
+  expect(await prove(earlier, false)).toEqual([]);
+  const mail = routes['*'];
+  routes['*'] = (visit) => (mail(visit) as string).replace('<h1>', `<aside>${other.text}</aside><h1>`);
+  await expect(prove(earlier, false)).rejects.toThrow('which an earlier correction rules out');
 });
 
 test('a tool for one record is learned from few, if opening them changes them', async () => {

@@ -6,7 +6,7 @@ import type { Task } from '../spec/task.js';
 import type { BuildContext } from '../spec/types.js';
 import { VisibleList } from './by-value.js';
 import { Rejected } from './claims.js';
-import { checkOnOwnPages } from './own-pages.js';
+import { keepsToOwnPages } from './corrected-pages.js';
 import type { Witness } from './witness.js';
 
 /** A corrected row is sought this far down a list. */
@@ -56,10 +56,8 @@ export async function proveCorrections(
     if (error && (isNew || missing[0])) throw new Rejected(`${about} it fails: ${error.message}`);
     if (missing[0]) throw new Rejected(`${about} it lacks ${quote(missing[0])}, which ${whose} asks for`);
     if (unwanted[0]) throw new Rejected(`${about} it gives ${quote(unwanted[0])}, which ${whose} rules out`);
-    for (const row of part && isNew ? lesson.rows : []) {
-      await checkOnOwnPages(tool, part!, { ...task, inputs: input, sample: [row], fields: Object.keys(row) }, context);
-    }
-    if (!error && breaches.missing.length + breaches.unwanted.length === 0)
+    const isKept = !part || (await keepsToOwnPages(lesson, { tool, part, listed: rows }, context));
+    if (isKept && !error && breaches.missing.length + breaches.unwanted.length === 0)
       proved.push(`For ${quote(input)} it keeps to ${whose}.`);
   }
   return proved;

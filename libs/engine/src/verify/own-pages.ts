@@ -48,7 +48,7 @@ export function narrowedTo(row: Row, tool: ToolDefinition): ToolDefinition {
 }
 
 /** Opens the sample's rows, and gives them whole. */
-export async function checkOnOwnPages(
+async function checkOnOwnPages(
   tool: ToolDefinition,
   part: ListPart,
   task: Task,

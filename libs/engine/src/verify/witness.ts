@@ -1,5 +1,6 @@
 import pLimit from 'p-limit';
 import { ToolError, type JsonObject, type Page, type Recipe, type ToolDefinition } from '#recipes';
+import type { Exchange } from '../net/types.js';
 import { outcomeOfFailure, ROWS_COMPARED, type Outcome } from '../probe/calls.js';
 import { withSession } from '../session/with-session.js';
 import type { BuildContext } from '../spec/types.js';
@@ -7,6 +8,7 @@ import type { BuildContext } from '../spec/types.js';
 /** What the browser showed for an input, and what its recipe read there. */
 export interface Showing extends Outcome {
   pages: Page[];
+  exchanges: Exchange[];
 }
 
 export type Witness = (input: JsonObject) => Promise<Showing>;
@@ -23,7 +25,7 @@ export function witnessOf(
   const isList = tool.outputSchema.type === 'array';
   const show: Witness = async (input) => {
     try {
-      const { rows, hasMore, requests, pages } = await withSession(sessions, (session) =>
+      const { rows, hasMore, requests, pages, exchanges } = await withSession(sessions, (session) =>
         engine.run(recipe, {
           site,
           origins,
@@ -38,9 +40,9 @@ export function witnessOf(
       );
       if (!isList && rows.length > 1)
         throw new ToolError('recipe_failed', 'the recipe found several records instead of one');
-      return { rows, hasMore, requests, pages };
+      return { rows, hasMore, requests, pages, exchanges };
     } catch (error) {
-      return { ...outcomeOfFailure(error, signal), pages: [] };
+      return { ...outcomeOfFailure(error, signal), pages: [], exchanges: [] };
     }
   };
   const inTurn = pLimit(TABS_AT_ONCE);
