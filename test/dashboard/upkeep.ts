@@ -97,6 +97,8 @@ export function upkeep(): void {
     fault.status = 405;
     await ui.button('Run').click();
     await ui.button('Unpin and heal it', failure).waitFor();
+    await alertWith('The failed call below has the cause').waitFor();
+    expect(await ui.button('Unpin and heal it').count()).toBe(1);
     expect(await failure.innerText()).not.toMatch(/steps\[|\/v1\/|changed/i);
     await failure.getByRole('link', { name: 'My tool is wrong' }).click();
     await page.getByRole('heading', { level: 1, name: 'My tool is wrong' }).waitFor();

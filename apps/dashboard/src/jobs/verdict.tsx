@@ -3,7 +3,7 @@ import { CircleCheck, CircleDashed, CircleHelp, CircleX, Lightbulb } from 'lucid
 import type { ReactNode } from 'react';
 import type { Job, Rejection } from '#client';
 import { useVersion } from '../api/shared.js';
-import { asSentence, STRATEGY_NAMES } from '../ui/format.js';
+import { asSentence, STRATEGY_NAMES, withRowsInWords } from '../ui/format.js';
 import { Panel } from '../ui/page.js';
 import { Hint, Marked } from '../ui/text.js';
 
@@ -36,7 +36,7 @@ export function Verdict({ job }: { job: Job }): ReactNode {
 function Lines({ icon, lines }: { icon: ReactNode; lines: string[] }): ReactNode {
   return lines.map((line, at) => (
     <Marked key={at} icon={icon}>
-      {asSentence(line)}
+      {asSentence(withRowsInWords(line))}
     </Marked>
   ));
 }
@@ -48,7 +48,8 @@ function Strategies({ job, rejections }: { job: Job; rejections: Rejection[] }):
   const outcomeOf = (id: string, at: number): [icon: ReactNode, lines: string[]] => {
     if (at === winner) return [<CircleCheck data-tone="green" />, ['Passed every check, and answers the calls.']];
     const reasons = [...new Set(rejections.filter(({ strategy }) => strategy === id).map(({ reason }) => reason))];
-    if (reasons.length > 0) return [<CircleX data-tone="red" />, reasons.map((reason) => `Failed: ${reason}`)];
+    if (reasons.length > 0)
+      return [<CircleX data-tone="red" />, reasons.map((reason) => `Failed: ${withRowsInWords(reason)}`)];
     const idle = <CircleDashed data-tone="gray" />;
     if (job.version && winner < 0) return [idle, []];
     if (winner < 0 || at < winner) return [idle, ['Nothing was found to try.']];

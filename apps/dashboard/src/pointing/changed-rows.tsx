@@ -2,14 +2,13 @@ import { Stack, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
 import type { JsonObject, ResultChange } from '#client';
 import { ChangesTable } from '../ui/changes-table.js';
-import { asText, counted } from '../ui/format.js';
+import { counted, valuesInWords } from '../ui/format.js';
 import { Panel } from '../ui/page.js';
 import { Hint, To } from '../ui/text.js';
 
 /** Undefined for a call without inputs. */
 export function inputInWords(input: JsonObject): string | undefined {
-  const parts = Object.entries(input).map(([name, value]) => `${name} “${asText(value)}”`);
-  return parts.length > 0 ? `For ${parts.join(', ')}` : undefined;
+  return Object.keys(input).length > 0 ? `For ${valuesInWords(input)}` : undefined;
 }
 
 /** All that a correction changed, so that a row which it should have left alone is noticed. */

@@ -5,7 +5,7 @@ import type { Job } from '#client';
 import { useAction, useRead } from '../api/queries.js';
 import { api } from '../api/session.js';
 import { useJob } from '../jobs/job.js';
-import { asSentence } from '../ui/format.js';
+import { asSentence, withRowsInWords } from '../ui/format.js';
 import { ActButton, StepLink } from '../ui/next-step.js';
 import { Problem } from '../ui/states.js';
 import { Marked, To } from '../ui/text.js';
@@ -49,7 +49,9 @@ export function useChange(tool: string): Change {
 /** Every strategy fails a correction in much the same words, so the last speaks for all. */
 function reasonOf({ error }: Job): unknown {
   const reason = error?.rejections?.at(-1)?.reason;
-  return reason ? `The site does not bear this out. Check each value against the page.\n${asSentence(reason)}` : error;
+  return reason
+    ? `The site does not bear this out. Check each value against the page.\n${asSentence(withRowsInWords(reason))}`
+    : error;
 }
 
 /** The button that started the job may be a long table away. */

@@ -28,6 +28,7 @@ export function ToolPage({ name, tab }: { name: string; tab?: string }): ReactNo
 function Body({ tool, tab }: { tool: ToolDetails; tab?: string }): ReactNode {
   const [, navigate] = useLocation();
   const [hasTried, setHasTried] = useState(false);
+  const [shownCode, setShownCode] = useState<string>();
   const isCompiled = tool.recipe !== undefined;
   const health = useRead(isCompiled ? ['health', tool.name] : undefined, () => api.tools.health(tool.name)).data;
   const ofRecipe: Tab[] = [
@@ -60,7 +61,7 @@ function Body({ tool, tab }: { tool: ToolDetails; tab?: string }): ReactNode {
         </>
       }
     >
-      <ToolNotice tool={tool} health={health} skipsCalls={hasTried} />
+      <ToolNotice tool={tool} health={health} skipsCalls={hasTried} shownCode={shownCode} />
       {tab === 'login' && isCompiled && (
         <ToolLoginDialog tool={tool} onClose={() => navigate(`/tools/${tool.name}`, { replace: true })} />
       )}
@@ -68,7 +69,11 @@ function Body({ tool, tab }: { tool: ToolDetails; tab?: string }): ReactNode {
         base={`/tools/${tool.name}`}
         active={tab}
         tabs={[
-          { id: 'try', label: 'Try it', content: <TryTool tool={tool} onCall={() => setHasTried(true)} /> },
+          {
+            id: 'try',
+            label: 'Try it',
+            content: <TryTool tool={tool} onCall={() => setHasTried(true)} onFault={setShownCode} />,
+          },
           { id: 'call', label: 'Code', content: <SnippetsTab tool={tool} /> },
           ...(isCompiled ? ofRecipe : []),
           { id: 'activity', label: 'Activity', content: activity },

@@ -44,9 +44,18 @@ export function ToolSwitch({ tool, isLabelled }: { tool: Tool; isLabelled?: bool
   );
 }
 
-/** Why the tool does not work, if it does not. `skipsCalls` leaves a failed call to the form that shows its own. */
-export function ToolNotice(props: { tool: Tool; health?: HealthReport; skipsCalls: boolean }): ReactNode {
-  const { tool, health: { health, problem, lastHeal } = {}, skipsCalls } = props;
+interface NoticeProps {
+  tool: Tool;
+  health?: HealthReport;
+  /** Leaves a failed call to the form that shows its own. */
+  skipsCalls: boolean;
+  /** Of the failure that this form shows now. */
+  shownCode?: string;
+}
+
+/** Why the tool does not work, if it does not. */
+export function ToolNotice(props: NoticeProps): ReactNode {
+  const { tool, health: { health, problem, lastHeal } = {}, skipsCalls, shownCode } = props;
   const failure = useFailure(tool);
   if (!isOn(tool)) return <SwitchedOff tool={tool} />;
   const heal = lastHeal && (
@@ -61,7 +70,11 @@ export function ToolNotice(props: { tool: Tool; health?: HealthReport; skipsCall
   }
   if (problem) {
     return (
-      <Problem title="This tool needs mending" error={problem} tool={tool.name}>
+      <Problem
+        title="This tool needs mending"
+        error={problem.code === shownCode ? 'The failed call below has the cause.' : problem}
+        tool={tool.name}
+      >
         {problem.code !== 'signed_out' && heal}
       </Problem>
     );

@@ -1,6 +1,6 @@
 import { Button, Group, Stack, TextInput } from '@mantine/core';
 import { Play } from 'lucide-react';
-import { type ReactNode, useRef, useState } from 'react';
+import { type ReactNode, useEffect, useRef, useState } from 'react';
 import { ApiError, type Json, type JsonObject, type Tool } from '#client';
 import { useAction, useList } from '../api/queries.js';
 import { api } from '../api/session.js';
@@ -17,7 +17,14 @@ import { InputFields, useExamples } from './input-fields.js';
 import { keepTyped, lastTyped } from './last-input.js';
 import { ResultPanel } from './result-panel.js';
 
-export function TryTool({ tool, onCall }: { tool: Tool; onCall?: () => void }): ReactNode {
+interface Props {
+  tool: Tool;
+  onCall?: () => void;
+  /** Told the code of the failure that the form shows, and when it shows none. */
+  onFault?: (code: string | undefined) => void;
+}
+
+export function TryTool({ tool, onCall, onFault }: Props): ReactNode {
   const [last] = useState(() => lastTyped(tool.name));
   const form = useRef<HTMLFormElement>(null);
   const examples = useExamples(tool);
@@ -40,6 +47,10 @@ export function TryTool({ tool, onCall }: { tool: Tool; onCall?: () => void }): 
   const isList = tool.outputSchema?.type === 'array' && !tool.needsApproval;
   const isSentAtOnce = useIsSentAtOnce(tool);
   const fault = call.error instanceof ApiError ? call.error : undefined;
+  useEffect(() => {
+    onFault?.(fault?.code);
+    return () => onFault?.(undefined);
+  }, [fault?.code, onFault]);
   const readings = fault?.readings;
   // Not while a heal is at it, whose version would make the correction come too late.
   const needsRow = !readings && ['correct', 'heal'].includes(fault?.remedy?.action ?? '') && isCorrectable(tool);

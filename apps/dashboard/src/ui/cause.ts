@@ -1,4 +1,4 @@
-import { asSentence, faultOf, messageOf } from './format.js';
+import { asSentence, faultOf, messageOf, withRowsInWords } from './format.js';
 
 /** For the codes whose `detail` gives only the evidence. */
 const MEANINGS: Record<string, string> = {
@@ -10,7 +10,8 @@ const MEANINGS: Record<string, string> = {
 
 /** What went wrong, and on a line of its own what showed it. */
 export function causeOf(error: unknown): string {
-  const meaning = MEANINGS[faultOf(error)?.code ?? ''];
-  const detail = asSentence(messageOf(error));
+  const code = faultOf(error)?.code ?? '';
+  const meaning = MEANINGS[code];
+  const detail = asSentence(code === 'build_failed' ? withRowsInWords(messageOf(error)) : messageOf(error));
   return meaning ? `${meaning}\n${detail}` : detail;
 }

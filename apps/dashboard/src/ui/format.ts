@@ -71,3 +71,22 @@ export function faultOf(error: unknown): Fault | undefined {
 export function asSentence(text: string): string {
   return text.replace(/^\p{Ll}(?=[\p{Ll}'’]*(?:[,:]? |$))/u, (first) => first.toUpperCase());
 }
+
+export function valuesInWords(values: object): string {
+  return Object.entries(values)
+    .map(([name, value]) => `${name} “${asText(value)}”`)
+    .join(', ');
+}
+
+/** A reason with the rows and inputs that it quotes as JSON put in words. One that is cut off or nested stays as it is. */
+export function withRowsInWords(reason: string): string {
+  return reason
+    .replace(/\bfor \{\},? /gi, '')
+    .replace(/(?<![:[,])\{"(?:[^"\\]|\\.)*"(?:"(?:[^"\\]|\\.)*"|[^{}"])*\}/g, (json) => {
+      try {
+        return `(${valuesInWords(JSON.parse(json) as object)})`;
+      } catch {
+        return json;
+      }
+    });
+}
