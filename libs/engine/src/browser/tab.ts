@@ -167,11 +167,11 @@ export class Tab {
     this.access.saw?.(seen);
   }
 
-  /** Describes a data request to the site that met an outage since the last action, and has not succeeded since. */
+  /** Describes a request for the page's data that met an outage since the last action, and has not succeeded since. */
   failedDataRequest(): string | undefined {
     const latest = new Map<string, Exchange>();
     for (const exchange of this.exchanges.slice(this.firstExchangeOfAction)) {
-      if (exchange.kind !== 'data' || !isWithin(new URL(exchange.url), this.access.origins)) continue;
+      if (exchange.kind !== 'data' || !this.traffic.wanted.mayBringRows(exchange)) continue;
       latest.set(`${exchange.url} ${exchange.requestBody}`, exchange);
     }
     for (const exchange of latest.values()) {

@@ -2,10 +2,10 @@ import type { JsonObject } from '#recipes';
 import { containing } from '../lexicon/match.js';
 import { LONG_POLLS } from '../lexicon/requests.js';
 import { segmentsOf } from '../net/safety.js';
-import { asText } from '../values/text.js';
+import { asText, sameText } from '../values/text.js';
 import { isWithin } from '../net/addresses.js';
 import type { Exchange } from '../net/types.js';
-import { endpointOf, holdsValue, valuesIn } from './write-rules.js';
+import { endpointOf, holdsValue, namesOf, namesTelemetry, valuesIn } from './write-rules.js';
 
 /** A request that starts later is the page's own affair. */
 const PROMPT_MS = 5000;
@@ -44,6 +44,16 @@ export class WantedData {
 
   isOpenSince(time: number): boolean {
     return [...this.open].some(([{ sentAt }, { isWanted }]) => isWanted && sentAt < time);
+  }
+
+  /** Whether the page's rows may depend on it. Of what goes to other origins, that is what sends an input as it is. */
+  mayBringRows({ method, url, requestBody: body }: Exchange): boolean {
+    const address = new URL(url);
+    if (isWithin(address, this.action.origins)) return true;
+    const request = { method, url, body, resourceType: 'XHR' };
+    const sent = [...segmentsOf(address.pathname), ...valuesIn(request).map(([, value]) => value)];
+    const isInput = (text: string): boolean => text !== '' && this.values.some((value) => sameText(text, value));
+    return sent.some(isInput) && !namesOf(request).some(namesTelemetry);
   }
 
   /** It carries an input, or asks again where the page got its data before. */

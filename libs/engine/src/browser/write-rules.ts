@@ -111,6 +111,10 @@ export function namesOf(request: OutgoingRequest): string[] {
   return [...segmentsOf(new URL(request.url).pathname).slice(-1), ...actions];
 }
 
+export function namesTelemetry(name: string): boolean {
+  return TELEMETRY.test(spelled(name));
+}
+
 /** A short value could be part of anything, so it must be the whole. */
 export function holdsValue(text: string, value: string): boolean {
   const [whole, part] = [text, value].map((each) => each.replace(/\s+/g, ' ').toLowerCase()) as [string, string];
@@ -182,7 +186,7 @@ export function ruleOn(request: OutgoingRequest, permit: Permit, searches: Reado
     withWord(READ_NAMES).test(spelled(name)) && !new RegExp(`^(${anyOf(CREATING_PREFIXES)})`, 'i').test(name);
   const isOverridden = actions.some((action) => /^(put|patch|delete)$/i.test(action));
   if (isOverridden || names.some((name) => isWriteName(name, saysRead(name)))) return 'write';
-  if (names.some((name) => TELEMETRY.test(spelled(name)) && !saysRead(name))) return 'telemetry';
+  if (names.some((name) => namesTelemetry(name) && !saysRead(name))) return 'telemetry';
   if (permit.search && carries(pairs, permit.search)) return 'search';
   if (permit.isPaging && searches.has(endpointOf(request.url))) return 'search';
   if (permit.readsList) return permit.readsList(request) ? 'read' : 'unclear';

@@ -95,6 +95,16 @@ test('an outage behind a later page is an outage, not a short list', async () =>
   await expectFailure(run(site, steps), 'site_unavailable', '/api answered 503');
 });
 
+test('an outage of an API on another origin is an outage, and that of a counter there is none', async () => {
+  const other = await startSite({ '*': () => new Reply(503, '', { 'access-control-allow-origin': '*' }) });
+  const read = async (path: string) => {
+    const site = await startSite({ '/': () => `<li>1<li>2<script>fetch('${other.origin}${path}')</script>` });
+    return run(site, [{ op: 'read' }, select], { network: { privateOrigins: [site.origin, other.origin] } });
+  };
+  await expectFailure(read('/plants?word=a'), 'site_unavailable', '/plants answered 503');
+  for (const path of ['/collect?word=a', '/weather']) expect((await read(path)).ids).toEqual([1, 2]);
+});
+
 test('a control that an outage kept from appearing is an outage', async () => {
   const site = await startApp({ api: () => new Reply(502) });
   await expectFailure(run(site, [{ op: 'click', target: ['li'] }]), 'site_unavailable', '/api answered 502');
