@@ -10,6 +10,8 @@ export type FailureCode =
   | 'site_unavailable'
   /** The site answers 403 to this input alone, or to everything. No heal could help. */
   | 'site_refused'
+  /** A bot filter answered with a challenge. No heal, browser or sign-in is tried. */
+  | 'blocked'
   | 'timeout'
   | 'cancelled'
   | 'limit_exceeded'

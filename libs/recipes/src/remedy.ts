@@ -26,6 +26,7 @@ export const REMEDY_ACTIONS = [
   'confirm_login',
   'choose_login',
   'check_site',
+  'ask_site_owner',
   'try_again',
   'check_service',
   'read_log',

@@ -17,6 +17,7 @@ const USUAL: Record<ErrorCode, RemedyAction> = {
   login_required: 'choose_login',
   signed_out: 'choose_login',
   site_refused: 'choose_login',
+  blocked: 'ask_site_owner',
   recipe_failed: 'heal',
   ambiguous: 'correct',
   outcome_unknown: 'check_site',
@@ -34,6 +35,8 @@ const USUAL: Record<ErrorCode, RemedyAction> = {
 /** In a call, these are about the input: it does not fit the tool, or the site has no such record. */
 const ABOUT_INPUT = new Set<ErrorCode>(['invalid_input', 'not_found']);
 const DONE_TO_TOOL = new Set<RemedyAction>(['change_input', 'ask_for_less', 'correct', 'heal']);
+/** A build that went on before these were done would only stop again. */
+const UP_TO_OTHERS = new Set<RemedyAction>(['ask_operator', 'ask_site_owner']);
 
 type Cause = Pick<Failure, 'code' | 'job' | 'remedy'>;
 
@@ -49,7 +52,7 @@ export function remedyOf({ code, job, remedy }: Cause, called?: string): Remedy 
 /** `isResumable`: the job is a build, which can go on from where it stopped. */
 export function remedyOfJob(failure: Cause, { id, tool }: { id: string; tool?: string }, isResumable: boolean): Remedy {
   const remedy = remedyOf(failure);
-  if (isResumable && !failure.remedy && remedy.action !== 'ask_operator') return { action: 'resume_build', id };
+  if (isResumable && !failure.remedy && !UP_TO_OTHERS.has(remedy.action)) return { action: 'resume_build', id };
   // To heal is what the job has just tried.
   if (remedy.action === 'heal' || remedy.action === 'correct') return { action: 'correct', id: tool };
   return remedy;

@@ -29,6 +29,8 @@ const STEPS: Record<RemedyAction, (id?: string) => string> = {
   confirm_login: (login) => `The operator confirms it with POST /v1/logins/${login}/confirm.`,
   choose_login: () => 'Name a login that works in "login". GET /v1/logins lists them, and POST /v1/logins adds one.',
   check_site: () => 'Look on the site whether it was done, before you call again.',
+  ask_site_owner: () =>
+    "toolDrop does not solve challenges. Send it again later and less often. If it lasts, ask the site's owner to let toolDrop in, or for an API.",
   try_again: () => 'Send it again later.',
   check_service: () => 'Send it again shortly. GET /readyz tells whether toolDrop is whole again.',
   read_log: () => "Give the operator the request's or the job's id, which leads to the cause in the log.",

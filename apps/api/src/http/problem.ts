@@ -33,6 +33,7 @@ const STATUS_OF_CODE: Record<ErrorCode, number> = {
   internal_error: 500,
   site_unavailable: 502,
   site_refused: 502,
+  blocked: 502,
   recipe_failed: 502,
   ambiguous: 409,
   droplet_failed: 502,

@@ -27,6 +27,8 @@ const STEPS: Record<RemedyAction, (id?: string) => string> = {
   confirm_login: () => `${ASK_USER} ask them to confirm the login.`,
   choose_login: () => `${ASK_USER} ask them for a login that works, and give its id as \`login\`.`,
   check_site: () => 'Check whether it was done, with a tool from find_tool that reads, before you call again.',
+  ask_site_owner: () =>
+    "Do not try to get around it. Tell the user, who can try later, or ask the site's owner to let toolDrop in.",
   try_again: () => 'Call again later.',
   check_service: () => 'Call again shortly. If it lasts, tell the user that a part of toolDrop is down.',
   read_log: () => "Tell the user, who finds the cause in toolDrop's log.",

@@ -28,6 +28,8 @@ const STEPS: Record<RemedyAction, (id?: string) => string> = {
   choose_login: () =>
     'Give --login one that works. "tooldrop login list" shows them, and "tooldrop login add" adds one.',
   check_site: () => 'Look on the site whether it was done, before you run it again.',
+  ask_site_owner: () =>
+    "toolDrop does not solve challenges. Run it again later and less often. If it lasts, ask the site's owner to let toolDrop in, or for an API.",
   try_again: () => 'Run it again later.',
   check_service: () => '"tooldrop doctor" tells which part of toolDrop is missing.',
   read_log: (id) => `See "tooldrop logs${id ? ` ${id}` : ''}".`,

@@ -24,6 +24,7 @@ const NEXT_STEPS: Partial<Record<ToolError['code'], string>> = {
   ambiguous: 'Nothing corrects it here: the user must correct the tool in toolDrop, and export it again.',
   signed_out: 'Only the user can mend this: this server needs a --login that works.',
   site_unavailable: 'Call again later.',
+  blocked: "Do not try to get around it. The user can try later, or ask the site's owner for access.",
   timeout: 'Call again later.',
 };
 

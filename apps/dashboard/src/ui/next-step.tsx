@@ -9,7 +9,7 @@ import { api } from '../api/session.js';
 export const WRONG_TOOL_HELP = '/help/my-tool-is-wrong';
 
 const ABOUT_READING = ['recipe_failed', 'ambiguous'];
-const ABOUT_THE_SITE = ['site_unavailable', 'site_refused'];
+const ABOUT_THE_SITE = ['site_unavailable', 'site_refused', 'blocked'];
 
 export interface Circumstances {
   /** The full name of the tool that failed. */

@@ -1,5 +1,5 @@
-import type { Browser, BrowserContext } from 'playwright-core';
-import { LOCALE, TIME_ZONE, USER_AGENT } from '../net/identity.js';
+import type { Browser, BrowserContext, CDPSession } from 'playwright-core';
+import { type Identity, LOCALE, TIME_ZONE } from '../net/identity.js';
 import type { Access } from '../net/types.js';
 import type { GuardProxy } from './guard-proxy.js';
 import { dropBeacons, keepInOneWindow, watchActivity } from './page-scripts.js';
@@ -7,7 +7,12 @@ import { dropBeacons, keepInOneWindow, watchActivity } from './page-scripts.js';
 const ACTION_TIMEOUT_MS = 10_000;
 
 /** A context that shares nothing with any other, holds the session, and connects only through the proxy. */
-export async function openContext(browser: Browser, access: Access, proxy: GuardProxy): Promise<BrowserContext> {
+export async function openContext(
+  browser: Browser,
+  access: Access,
+  proxy: GuardProxy,
+  { userAgent }: Identity,
+): Promise<BrowserContext> {
   const { site, session, network } = access;
   const localStorage = Object.entries(session?.values ?? {}).map(([name, value]) => ({ name, value }));
   const context = await browser.newContext({
@@ -16,7 +21,7 @@ export async function openContext(browser: Browser, access: Access, proxy: Guard
     viewport: { width: 1280, height: 900 },
     locale: LOCALE,
     timezoneId: TIME_ZONE,
-    userAgent: USER_AGENT,
+    userAgent,
     reducedMotion: 'reduce',
     serviceWorkers: 'block',
     acceptDownloads: false,
@@ -33,4 +38,21 @@ export async function openContext(browser: Browser, access: Access, proxy: Guard
   const scripts = [watchActivity, keepInOneWindow, ...(network.knownReads ? [dropBeacons] : [])];
   await Promise.all(scripts.map((script) => context.addInitScript(script)));
   return context;
+}
+
+/** Playwright leaves the brands in the client hints alone, and those of the headless shell say `HeadlessChrome`. */
+export async function setClientHints(cdp: CDPSession, { userAgent, version, major }: Identity): Promise<void> {
+  await cdp.send('Emulation.setUserAgentOverride', {
+    userAgent,
+    acceptLanguage: LOCALE,
+    userAgentMetadata: {
+      brands: [{ brand: 'Chromium', version: major }],
+      fullVersionList: [{ brand: 'Chromium', version }],
+      platform: 'Linux',
+      platformVersion: '',
+      architecture: 'x86',
+      model: '',
+      mobile: false,
+    },
+  });
 }

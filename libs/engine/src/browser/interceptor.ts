@@ -1,6 +1,7 @@
 import type { CDPSession, Page } from 'playwright-core';
 import type { ToolError } from '#recipes';
 import { isWithin, outsideOrigins, shownAddress } from '../net/addresses.js';
+import { challengeIn } from '../net/challenge.js';
 import { decodeText, isText } from '../net/charset.js';
 import { lowerCased } from '../net/http-client.js';
 import { type Limits, tooLarge } from '../net/limits.js';
@@ -14,6 +15,12 @@ import { isStrayWrite } from './stray-writes.js';
 export interface HeldAnswer {
   status: number;
   body: string;
+}
+
+export interface Challenge {
+  description: string;
+  request: PausedRequest['request'];
+  isPage: boolean;
 }
 
 export interface PausedRequest {
@@ -56,10 +63,10 @@ export class Interceptor {
     private readonly limits: Limits,
     readonly pacer: Pacer,
     private readonly report: (failure: ToolError) => void,
+    private readonly onChallenge: (challenge: Challenge) => void,
   ) {}
 
-  async attach(page: Page): Promise<void> {
-    const cdp = await page.context().newCDPSession(page);
+  async attach(page: Page, cdp: CDPSession): Promise<void> {
     this.memory = MemoryWatch.of(page);
     // A request whose page has gone can no longer be continued, and needs nothing.
     cdp.on('Fetch.requestPaused', (paused) => void this.handle(cdp, paused).catch(() => undefined));
@@ -91,7 +98,7 @@ export class Interceptor {
     const isAnswered = paused.responseStatusCode !== undefined || paused.responseErrorReason !== undefined;
     if (isAnswered) this.noteAnswer(paused);
     const mayPass = isAnswered
-      ? await this.copyBody(cdp, paused)
+      ? !this.isChallenge(paused) && (await this.copyBody(cdp, paused))
       : this.maySend(paused) && (await this.hasTurn(paused));
     if (!mayPass) await cdp.send('Fetch.failRequest', { requestId, errorReason: 'Aborted' });
     else
@@ -126,6 +133,16 @@ export class Interceptor {
       this.pacer.noteRefusal(new URL(paused.request.url), headerOf(paused, 'retry-after'));
     }
     if (this.isPage(paused)) this.pacer.endPage();
+  }
+
+  /** The page never gets one, so no script sets about solving it. */
+  private isChallenge(paused: PausedRequest): boolean {
+    const { request, resourceType, responseStatusCode = 0 } = paused;
+    const description = challengeIn(responseStatusCode, (name) => headerOf(paused, name));
+    if (!description) return false;
+    const isPage = this.isPage(paused);
+    if (isPage || resourceType !== 'Document') this.onChallenge({ description, request, isPage });
+    return true;
   }
 
   private isPage({ resourceType, frameId }: PausedRequest): boolean {

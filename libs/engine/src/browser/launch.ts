@@ -89,12 +89,17 @@ async function launch(mark: string, chromiumPath?: string): Promise<Browser> {
   });
 }
 
-/** The setting, the system's browser, then Playwright's own download. */
-export function findChromium(downloaded: string): string {
+/** The setting, then the system's browser. */
+export function installedChromium(): string | undefined {
   if (process.env.TOOLDROP_CHROMIUM) return process.env.TOOLDROP_CHROMIUM;
   const folders = (process.env.PATH ?? '').split(delimiter).filter(Boolean);
   const onPath = PROGRAMS.flatMap((program) => folders.map((folder) => join(folder, program)));
-  const found = [...onPath, ...MAC_APPLICATIONS, downloaded].find((path) => existsSync(path));
+  return [...onPath, ...MAC_APPLICATIONS].find((path) => existsSync(path));
+}
+
+/** Playwright's own download comes last. */
+export function findChromium(downloaded: string): string {
+  const found = installedChromium() ?? (existsSync(downloaded) ? downloaded : undefined);
   if (!found) throw new Error('Chromium was not found; install it, or set TOOLDROP_CHROMIUM to its path');
   return found;
 }

@@ -1,6 +1,7 @@
 import { ToolError } from '#recipes';
 import { throwIfAborted, untilAborted } from '../net/cancellation.js';
 import type { Connections } from '../net/connections.js';
+import type { Identity } from '../net/identity.js';
 import type { Limits } from '../net/limits.js';
 import { Turns } from '../net/turns.js';
 import type { Access } from '../net/types.js';
@@ -47,6 +48,7 @@ export class BrowserPool {
     private readonly options: PoolOptions,
     private readonly limits: Limits,
     private readonly connections: Connections,
+    private readonly identity: Identity,
   ) {
     this.slots = new Turns('the browser', { concurrency: options.maxTabs ?? 4, requestsPerSecond: null }, limits);
   }
@@ -82,6 +84,7 @@ export class BrowserPool {
     let isKept = false;
     try {
       started = await instance.started;
+      this.identity.version = started.browser.version();
       const tab = kept?.tab ?? (await this.open(instance, started, access));
       const released = new Promise<void>((release) => deliver({ tab, release }));
       await untilAborted(access.signal, released).catch(() => undefined);
@@ -105,7 +108,7 @@ export class BrowserPool {
   private open(instance: Instance, started: StartedBrowser, access: Access): Promise<Tab> {
     const { tabOpenMs = 30_000 } = this.options;
     return new Promise((resolve, reject) => {
-      const opening = Tab.open(started, access, this.limits, this.connections);
+      const opening = Tab.open(started, access, this.limits, this.connections, this.identity);
       const timer = setTimeout(() => {
         if (this.current === instance) this.current = undefined;
         opening.then((late) => late.close()).catch(() => undefined);

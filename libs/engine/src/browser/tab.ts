@@ -7,13 +7,14 @@ import { isWithin, outsideOrigins, shownAddress, withoutFragment } from '../net/
 import { abortError, throwIfAborted, untilAborted } from '../net/cancellation.js';
 import { UNTRUSTED } from '../net/connection-errors.js';
 import type { Connections } from '../net/connections.js';
+import type { Identity } from '../net/identity.js';
 import type { Limits } from '../net/limits.js';
 import { isOutage } from '../net/retry.js';
 import type { Access, Exchange, Session, SessionCookie, Seen } from '../net/types.js';
-import { openContext } from './context.js';
+import { openContext, setClientHints } from './context.js';
 import { choose, fill } from './controls.js';
 import { GuardProxy } from './guard-proxy.js';
-import { Interceptor } from './interceptor.js';
+import { type Challenge, Interceptor } from './interceptor.js';
 import { firstLine, type StartedBrowser } from './launch.js';
 import { MemoryWatch } from './memory-watch.js';
 import { Pacer } from './pacer.js';
@@ -33,6 +34,7 @@ export class Tab {
   private readonly traffic: Traffic;
   /** Something that went wrong in the background, for the next `settle` to throw. */
   private fault?: ToolError;
+  private challenge?: ToolError;
   private firstExchangeOfAction = 0;
   private hasJustTyped = false;
 
@@ -45,7 +47,13 @@ export class Tab {
   ) {
     setMaxListeners(0, this.life.signal);
     const pacer = new Pacer(queues, access, this.life.signal);
-    this.interceptor = new Interceptor(access, limits, pacer, (failure) => (this.fault ??= failure));
+    this.interceptor = new Interceptor(
+      access,
+      limits,
+      pacer,
+      (failure) => (this.fault ??= failure),
+      (challenge) => this.noteChallenge(challenge),
+    );
     this.traffic = new Traffic(page, this.interceptor, (url, error) => (this.fault ??= this.unreachable(url, error)));
     page.on('crash', () => this.end("The browser's page crashed"));
     page.on('close', () => this.end('The browser closed or crashed'));
@@ -57,13 +65,15 @@ export class Tab {
     access: Access,
     limits: Limits,
     connections: Connections,
+    identity: Identity,
   ): Promise<Tab> {
     const proxy = new GuardProxy(access.network, route, connections.outbound);
     let context;
     try {
-      context = await openContext(browser, access, proxy);
+      context = await openContext(browser, access, proxy, identity);
       const tab = new Tab(await context.newPage(), access, proxy, limits, connections);
-      await tab.interceptor.attach(tab.page);
+      const cdp = await context.newCDPSession(tab.page);
+      await Promise.all([tab.interceptor.attach(tab.page, cdp), setClientHints(cdp, identity)]);
       return tab;
     } catch (error) {
       proxy.close();
@@ -184,6 +194,13 @@ export class Tab {
     return undefined;
   }
 
+  /** Throws `blocked`, once, if the page or a request for its data has met a challenge. The other methods do so too. */
+  checkChallenge(): void {
+    const { challenge } = this;
+    this.challenge = undefined;
+    if (challenge) throw challenge;
+  }
+
   cookies(): Promise<SessionCookie[]> {
     return this.guarded(() => this.page.context().cookies());
   }
@@ -300,6 +317,11 @@ export class Tab {
     if (fault) throw fault;
   }
 
+  private noteChallenge({ description, request: { method, url, postData }, isPage }: Challenge): void {
+    if (!isPage && !this.traffic.wanted.mayBringRows({ method, url, requestBody: postData })) return;
+    this.challenge ??= new ToolError('blocked', `${method} ${shownAddress(url)}: the answer is ${description}`);
+  }
+
   private unreachable(url: string, error: string): ToolError {
     const cause = /SOCKS|CONNECTION/.test(error) ? this.proxy.failureAt(new URL(url)) : undefined;
     const code = /TOO_MANY_REDIRECTS|TOO_BIG/.test(error) ? 'limit_exceeded' : (cause?.code ?? 'site_unavailable');
@@ -313,6 +335,9 @@ export class Tab {
       return await this.whileAlive(work());
     } catch (cause) {
       throw cause instanceof ToolError ? cause : new ToolError('recipe_failed', firstLine(cause), { cause });
+    } finally {
+      // It is the cause of whatever else went wrong.
+      this.checkChallenge();
     }
   }
 

@@ -47,7 +47,7 @@ export class WantedData {
   }
 
   /** Whether the page's rows may depend on it. Of what goes to other origins, that is what sends an input as it is. */
-  mayBringRows({ method, url, requestBody: body }: Exchange): boolean {
+  mayBringRows({ method, url, requestBody: body }: Pick<Exchange, 'method' | 'url' | 'requestBody'>): boolean {
     const address = new URL(url);
     if (isWithin(address, this.action.origins)) return true;
     const request = { method, url, body, resourceType: 'XHR' };

@@ -10,7 +10,7 @@ import { Recorder } from './recorder.js';
 import type { Capture, Moment } from './types.js';
 
 /** Failures that are not the recording's fault. */
-const PASSED_ON = new Set(['site_unavailable', 'forbidden', 'cancelled', 'timeout', 'browser_unavailable']);
+const PASSED_ON = new Set(['site_unavailable', 'blocked', 'forbidden', 'cancelled', 'timeout', 'browser_unavailable']);
 
 export function describeAction(step: ActionStep): string {
   if (step.op === 'goto') return `open ${step.url.split('?')[0]}`;

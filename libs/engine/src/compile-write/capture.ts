@@ -19,6 +19,7 @@ import type { WriteCapture } from './types.js';
 const MAX_ROUNDS = 8;
 const PASSED_ON = new Set([
   'site_unavailable',
+  'blocked',
   'forbidden',
   'cancelled',
   'timeout',

@@ -2,7 +2,7 @@ import { type Recipe, type Step, type Strategy, ToolError } from '#recipes';
 import { accessFor } from '../spec/access.js';
 import type { Rejection } from '../spec/types.js';
 import { pageOf } from '../capture/pages.js';
-import { isFatal } from '../probe/prober.js';
+import { isFatalToStranger } from '../probe/prober.js';
 import { expectation, telling } from '../compile/signed-in.js';
 import { signOutControl } from '../page/sign-in-signs.js';
 import { unique } from '../values/text.js';
@@ -26,7 +26,7 @@ async function withSessionChecks({ recipe, tracer }: PlainRecipe, runner: DryRun
     const stranger = present
       ? undefined
       : await context.engine.fetch({ url: exchange.url }, accessFor(task, context)).catch((error: unknown) => {
-          if (isFatal(error)) throw error;
+          if (isFatalToStranger(error)) throw error;
         });
     const check = present ? expectation({ present }) : stranger && telling(page, stranger);
     if (check) checks.set(step, check);

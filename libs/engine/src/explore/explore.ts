@@ -70,7 +70,11 @@ export function withExplorer<T>(
     if (access.session && start.url !== clues.task.url && asksForPassword(start.screen.page)) {
       throw new ToolError('signed_out', `${shownAddress(clues.task.url)} leads to a sign-in form`);
     }
-    return use(explorer, guard.stopped);
+    return use(explorer, guard.stopped).catch((error: unknown) => {
+      const { challenge } = explorer;
+      if (!challenge || !(error instanceof ToolError && error.code === 'build_failed')) throw error;
+      throw new ToolError('blocked', `${challenge.message}. ${error.message}`, { cause: error });
+    });
   });
 }
 

@@ -6,6 +6,7 @@ import type { Moment } from '../capture/types.js';
 import { withWord } from '../lexicon/match.js';
 import { LIST_WORDS } from '../lexicon/tasks.js';
 import { shownAddress } from '../net/addresses.js';
+import { isBlocked } from '../net/challenge.js';
 import { isOutage } from '../net/retry.js';
 import { isSamePath } from './addresses.js';
 import type { Clues } from './clues.js';
@@ -53,6 +54,8 @@ export class Explorer {
   readonly openings = new Map<Stop, Stop>();
   /** The bound that ended the search. */
   reached?: keyof Bounds;
+  /** The first that a move met. Another move may still lead to the goal. */
+  challenge?: ToolError;
   private readonly frontier = new Frontier();
   private readonly deadline: number;
   private looks = 0;
@@ -162,6 +165,7 @@ export class Explorer {
       return await make();
     } catch (error) {
       if (isFatal(error)) throw error;
+      if (isBlocked(error)) this.challenge ??= error;
       this.tried[at] = `${about} (${messageOf(error).slice(0, 120)})`;
       this.report(`gave up on ${this.tried[at]}`);
       return undefined;

@@ -4,11 +4,12 @@ import { nextTurn } from './next-turn.js';
 import { isWithin, outsideOrigins, shownAddress, withoutFragment } from './addresses.js';
 import { decodeBody } from './body.js';
 import { throwIfAborted, untilAborted } from './cancellation.js';
+import { challengeIn } from './challenge.js';
 import { decodeText, isText } from './charset.js';
 import { codeOf, describeConnectionError } from './connection-errors.js';
 import type { Connections } from './connections.js';
 import { Cookies } from './cookies.js';
-import { LOCALE, USER_AGENT } from './identity.js';
+import { type Identity, LOCALE } from './identity.js';
 import { type Limits, tooLarge } from './limits.js';
 import { receive, type Received } from './receive.js';
 import { type HttpRequest, isRedirect, redirected } from './redirects.js';
@@ -16,6 +17,7 @@ import { isOutage, retryPause } from './retry.js';
 import type { Access, Exchange } from './types.js';
 
 export interface HttpClientOptions {
+  identity: Identity;
   /** The default `Accept` header. */
   accept: string;
   /** A read's requests may be sent again and a write's never. Without it, the method decides. */
@@ -54,7 +56,7 @@ export class HttpClient {
     this.cookies = options.cookies ?? new Cookies(access.session?.cookies);
   }
 
-  /** Follows redirects within the origins, and gives the last answer whatever its status. */
+  /** Follows redirects within the origins, and gives the last answer whatever its status. A challenge is no answer. */
   async send(first: HttpRequest, signal = this.access.signal): Promise<Page> {
     let request = first;
     let from: string | undefined;
@@ -123,6 +125,8 @@ export class HttpClient {
 
     const { status } = response;
     const headers = joinRepeated(response.headers);
+    const challenge = challengeIn(status, (name) => headers[name]);
+    if (challenge) throw new ToolError('blocked', `the answer is ${challenge}`);
     const setCookie = response.headers['set-cookie'];
     if (setCookie) this.cookies.store(url.href, setCookie);
 
@@ -151,7 +155,7 @@ export class HttpClient {
   private headersOf({ url, headers: own }: HttpRequest): Record<string, string> {
     const { site, session } = this.access;
     const headers: Record<string, string> = {
-      'user-agent': USER_AGENT,
+      'user-agent': this.options.identity.userAgent,
       accept: this.options.accept,
       'accept-language': LOCALE,
       ...(session && url.origin === site ? lowerCased(session.headers) : undefined),

@@ -11,6 +11,7 @@ import {
   type Strategy,
   type Template,
 } from '#recipes';
+import { isBlocked } from '../net/challenge.js';
 import type { Tab } from '../browser/tab.js';
 import type { StoppedRequest, WriteGuard } from '../browser/write-guard.js';
 import type { Permit } from '../browser/write-rules.js';
@@ -49,7 +50,7 @@ export interface Trial extends Observation {
 
 const AT_ONCE = { browser: 2, plain: 3 };
 /** These say nothing about the route. */
-const FATAL = new Set(['cancelled', 'browser_unavailable']);
+const FATAL = new Set(['cancelled', 'browser_unavailable', 'blocked']);
 
 /** The inputs for which the route asks the site something other than it does for the example. */
 export function inputsThatMatter(route: Route, inputs: JsonObject[], example: JsonObject): JsonObject[] {
@@ -58,6 +59,11 @@ export function inputsThatMatter(route: Route, inputs: JsonObject[], example: Js
 
 export function isFatal(error: unknown): boolean {
   return !(error instanceof ToolError) || FATAL.has(error.code);
+}
+
+/** A site may challenge strangers and let in those who have signed in. */
+export function isFatalToStranger(error: unknown): boolean {
+  return isFatal(error) && !isBlocked(error);
 }
 
 /** Reads each row as one value. The shape may be a whole step, whose other members would narrow or check the rows. */
@@ -192,7 +198,8 @@ export class Prober {
       return { input, pages, isComplete: !hasMore, exchanges };
     } catch (error) {
       this.access.signal.throwIfAborted();
-      if (isFatal(error)) throw error;
+      const isStranger = this.context.sessions && !sessions;
+      if (isStranger ? isFatalToStranger(error) : isFatal(error)) throw error;
       return { input, pages: [], isComplete: false, exchanges: [], error: error as ToolError };
     }
   }

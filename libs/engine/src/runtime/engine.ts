@@ -1,11 +1,12 @@
 import { type Page, type Recipe, type ToolDefinition, ToolError } from '#recipes';
 import { BrowserPool, type PoolOptions } from '../browser/pool.js';
 import type { Tab } from '../browser/tab.js';
+import { expectedVersion } from '../browser/version.js';
 import { WriteGuard } from '../browser/write-guard.js';
 import { withDeadline } from '../net/cancellation.js';
 import { Connections } from '../net/connections.js';
 import { HttpClient, lowerCased } from '../net/http-client.js';
-import { ACCEPT_DOCUMENT } from '../net/identity.js';
+import { ACCEPT_DOCUMENT, Identity } from '../net/identity.js';
 import { DEFAULT_LIMITS, type Limits } from '../net/limits.js';
 import { Outbound } from '../net/outbound.js';
 import type { OutboundSettings } from '../net/outbound-settings.js';
@@ -47,8 +48,10 @@ export class Engine {
     this.queues = new SiteQueues(limits);
     const connections = new Connections(this.outbound, this.queues);
     const searches = new SearchTurns(options.lockAmongProcesses);
-    this.resources = { limits, connections, searches, browsers: new BrowserPool(options, limits, connections) };
-    this.guardedBrowsers = new BrowserPool({ browserIdleMs: GUARDED_BROWSER_IDLE_MS, ...options }, limits, connections);
+    const identity = new Identity(expectedVersion(options));
+    const poolOf = (settings: PoolOptions): BrowserPool => new BrowserPool(settings, limits, connections, identity);
+    this.resources = { limits, connections, identity, searches, browsers: poolOf(options) };
+    this.guardedBrowsers = poolOf({ browserIdleMs: GUARDED_BROWSER_IDLE_MS, ...options });
   }
 
   /** The tabs of calls and builds, without the guarded ones. */
@@ -74,12 +77,17 @@ export class Engine {
     return withDeadline(options.signal, this.resources.limits.callMs, (signal) => run({ ...options, signal }));
   }
 
-  /** One request with its redirects. Any status is an answer. */
+  /** One request with its redirects. Any status is an answer, unless it is a bot challenge. */
   async fetch({ url, method = 'GET', headers, body, mayFollow }: FetchRequest, access: Access): Promise<Page> {
     if (!URL.canParse(url)) throw new ToolError('invalid_input', 'The address is not a valid URL');
-    const { connections, limits } = this.resources;
+    const { connections, limits, identity } = this.resources;
     return withDeadline(access.signal, limits.callMs, (signal) => {
-      const client = new HttpClient(connections, limits, { ...access, signal }, { accept: ACCEPT_DOCUMENT, mayFollow });
+      const client = new HttpClient(
+        connections,
+        limits,
+        { ...access, signal },
+        { identity, accept: ACCEPT_DOCUMENT, mayFollow },
+      );
       return client.send({ method: method.toUpperCase(), url: new URL(url), headers: lowerCased(headers), body });
     });
   }

@@ -4,7 +4,7 @@ import type { Tab } from '../browser/tab.js';
 import { throwIfAborted } from '../net/cancellation.js';
 import type { Connections } from '../net/connections.js';
 import { HttpClient } from '../net/http-client.js';
-import { ACCEPT_DATA, ACCEPT_DOCUMENT } from '../net/identity.js';
+import { ACCEPT_DATA, ACCEPT_DOCUMENT, type Identity } from '../net/identity.js';
 import type { Limits } from '../net/limits.js';
 import type { HttpRequest } from '../net/redirects.js';
 import type { Exchange } from '../net/types.js';
@@ -16,6 +16,7 @@ import type { RunOptions } from './types.js';
 export interface Resources {
   connections: Connections;
   browsers: BrowserPool;
+  identity: Identity;
   limits: Limits;
   searches: SearchTurns;
 }
@@ -41,6 +42,7 @@ export class Run {
     this.openTab = options.tab;
     this.firstExchange = options.tab?.exchanges.length ?? 0;
     this.http = new HttpClient(resources.connections, resources.limits, options, {
+      identity: resources.identity,
       accept: strategy === 'html_fetch' ? ACCEPT_DOCUMENT : ACCEPT_DATA,
       authority,
       exchanges: options.record ? this.sent : undefined,

@@ -5,6 +5,7 @@ import type { Tab } from '../browser/tab.js';
 import { anyOf } from '../lexicon/match.js';
 import { SIGN_IN_SCREEN } from '../lexicon/sign-in.js';
 import { shownAddress } from '../net/addresses.js';
+import { isBlocked } from '../net/challenge.js';
 import { isOutage } from '../net/retry.js';
 import type { Exchange } from '../net/types.js';
 import { type Control, readScreen, type Screen, type ScreenWords } from './screen-script.js';
@@ -58,6 +59,7 @@ export class SignInPage {
     const deadline = Date.now() + ms;
     for (;;) {
       const screen = await this.tab.whileAlive(this.read());
+      this.tab.checkChallenge();
       const isLate = Date.now() > deadline;
       if (screen && (isLate || this.departure || (await isReady(screen)))) return screen;
       if (isLate || this.departure) return BLANK;
@@ -117,7 +119,7 @@ export class SignInPage {
     try {
       await action();
     } catch (error) {
-      if (!this.departure) throw error;
+      if (!this.departure || isBlocked(error)) throw error;
     }
     const last = this.answers.at(-1);
     if (last && isOutage(last.status)) {

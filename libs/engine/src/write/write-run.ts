@@ -27,7 +27,10 @@ export class WriteRun extends Run {
   ) {
     super(shared, options, strategy);
     this.accept = strategy === 'html_fetch' ? ACCEPT_DOCUMENT : ACCEPT_DATA;
-    this.reads = new HttpClient(shared.connections, shared.limits, options, { accept: this.accept });
+    this.reads = new HttpClient(shared.connections, shared.limits, options, {
+      identity: shared.identity,
+      accept: this.accept,
+    });
   }
 
   override get requests(): number {
@@ -109,6 +112,7 @@ export class WriteRun extends Run {
     const connections = this.shared.connections.fresh();
     connections.to(request.url.origin, network).once('connect', () => (this.mayHaveLeft = true));
     const client = new HttpClient(connections, this.shared.limits, this.options, {
+      identity: this.shared.identity,
       accept: this.accept,
       authority: 'write',
       cookies: this.reads.cookies,

@@ -4,6 +4,7 @@ import { containing } from '../lexicon/match.js';
 import { jsonOf } from '../runtime/json-of.js';
 import { shownAddress } from '../net/addresses.js';
 import { withDeadline } from '../net/cancellation.js';
+import { isBlocked } from '../net/challenge.js';
 import type { HttpRequest } from '../net/redirects.js';
 import type { NetworkPolicy, Session } from '../net/types.js';
 import type { Engine } from '../runtime/engine.js';
@@ -75,7 +76,7 @@ export class WriteTool {
     return this.withRun(input, options, async (run) => (await this.prepare(run)).request);
   }
 
-  /** Once the request may have left, the only failures are `write_rejected`, `not_found` and `outcome_unknown`. */
+  /** Once the request may have left, the only failures are `write_rejected`, `not_found`, `blocked` and `outcome_unknown`. */
   async send(input: unknown, options: SendOptions): Promise<CallResult> {
     let started: WriteRun | undefined;
     const redact = redactor(options.session ? tokensOf(options.session) : []);
@@ -98,6 +99,7 @@ export class WriteTool {
     const reason = redact(finding.evidence) + (message ? `: ${JSON.stringify(message)}` : '');
     const Failure = finding.isSignedOut ? LapsedDuringWrite : ToolError;
     if (finding.outcome === 'rejected') {
+      if (finding.isBlocked) throw new ToolError('blocked', `The change did not reach the site; ${reason}`);
       if (finding.isMissing) throw new ToolError('not_found', `The site has no such record; ${reason}`);
       throw new Failure('write_rejected', `The site did not make the change; ${reason}`);
     }
@@ -173,6 +175,7 @@ export class WriteTool {
       finding = await judgeAnswer(answer, run.redirectOf(answer, request), attempt);
     } catch (error) {
       if (!run.mayHaveLeft) throw error;
+      if (isBlocked(error)) return rejected(error.message, { isBlocked: true });
       finding = unknown(messageOf(error));
     }
     if (finding.isMissing) {

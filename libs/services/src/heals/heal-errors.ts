@@ -12,6 +12,7 @@ export function healFailed(breakage: ToolError, job: string, heal: Job | undefin
   const code = heal?.error?.code;
   const ending = (text: string): string => `${sentence(breakage.message)} The heal ${text}.`;
   if (code === 'site_unavailable') return new JobError(code, ending('found the site down'), job);
+  if (code === 'blocked') return new JobError(code, ending('met a bot challenge'), job);
   if (code === 'signed_out') return new JobError(code, ending('could not sign in'), job);
   if (code === 'timeout' && !heal?.questions.length) return new JobError(code, ending('ran out of time'), job);
   if (code === 'service_unavailable') return new JobError('recipe_failed', ending('could not run'), job);

@@ -32,6 +32,7 @@ describe('the end of a heal', () => {
     ['interrupted', failed('timeout', 'queued')],
     ['interrupted', failed('site_unavailable')],
     ['interrupted', failed('browser_unavailable')],
+    ['interrupted', failed('blocked')],
     ['interrupted', failed('signed_out')],
     ['interrupted', { status: 'cancelled' } as Job],
     ['interrupted', undefined],

@@ -42,6 +42,7 @@ const FAILURES_FORGOTTEN_AFTER_MS = 48 * HOUR_MS;
 
 const INTERRUPTIONS = new Set<ErrorCode>([
   'site_unavailable',
+  'blocked',
   'overloaded',
   'browser_unavailable',
   'service_unavailable',

@@ -1,7 +1,7 @@
 import { type JsonObject, type Page, selectAll, type Step, type ToolDefinition, type ToolError } from '#recipes';
 import type { Session } from '../../net/types.js';
 import { looksSignedOut } from '../../page/sign-in-signs.js';
-import { isFatal } from '../../probe/prober.js';
+import { isFatal, isFatalToStranger } from '../../probe/prober.js';
 import { isInSession } from '../../request/opaque.js';
 import type { BuildContext, BuildRequest } from '../../spec/types.js';
 import { isSafeMethod, methodOf, planOf } from '../../write/plan.js';
@@ -112,7 +112,7 @@ export class Evidence {
       return { page: (await engine.run({ strategy, steps }, options)).pages[0], isRefused: false };
     } catch (error) {
       signal.throwIfAborted();
-      if (isFatal(error)) throw error;
+      if (session === STRANGER ? isFatalToStranger(error) : isFatal(error)) throw error;
       return { isRefused: (error as ToolError).code === 'signed_out' };
     }
   }
@@ -134,7 +134,7 @@ export class Evidence {
     const { engine, network, signal } = this.context;
     const read = (url: string): Promise<Page | undefined> =>
       engine.fetch({ url }, { site, origins, network, signal }).catch((error: unknown) => {
-        if (isFatal(error)) throw error;
+        if (isFatalToStranger(error)) throw error;
         return undefined;
       });
     const page = await read(address);

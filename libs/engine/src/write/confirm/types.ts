@@ -41,6 +41,8 @@ export interface Finding {
   isUnfinished?: boolean;
   /** The site knows nothing at the write's address. */
   isMissing?: boolean;
+  /** A bot filter answered in the site's place. */
+  isBlocked?: boolean;
 }
 
 type Details = Omit<Finding, 'outcome' | 'evidence'>;
