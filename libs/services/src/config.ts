@@ -45,7 +45,8 @@ const variables = z.object({
   TOOLDROP_HOME: z.string().default(join(homedir(), '.tooldrop')),
   TOOLDROP_DROPLET_START_SECONDS: wholeNumber(1, 300).default(20),
   TOOLDROP_MCP_WAIT_SECONDS: wholeNumber(0, 300).default(50),
-  TOOLDROP_MCP_PAGE_SIZE: wholeNumber(1000, 100_000_000).default(60_000),
+  // With its `meta` a page stays under 40,000 characters, beyond which clients cut or refuse a result.
+  TOOLDROP_MCP_PAGE_SIZE: wholeNumber(1000, 100_000_000).default(38_000),
   TOOLDROP_MCP_HOSTS: z.string().default(''),
   TOOLDROP_REQUEST_SECONDS: wholeNumber(1, 3600).default(60),
   TOOLDROP_CALL_SECONDS: wholeNumber(1, 60).default(60),

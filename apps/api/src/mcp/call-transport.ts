@@ -22,6 +22,11 @@ function isQuietCall(body: unknown): body is JSONRPCRequest {
 export class CallTransport extends StreamableHTTPServerTransport {
   private readonly waiting = new Map<RequestId, ServerResponse>();
 
+  /** Goes on with a session that was initialized elsewhere. The SDK has no public way to do so. */
+  resume(sessionId: string): void {
+    Object.assign(this['_webStandardTransport'], { sessionId, _initialized: true });
+  }
+
   override async handleRequest(
     request: IncomingMessage & { auth?: AuthInfo },
     response: ServerResponse,

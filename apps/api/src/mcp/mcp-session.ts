@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto';
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { Server } from '@modelcontextprotocol/sdk/server/index.js';
 import { CallToolRequestSchema, ListToolsRequestSchema } from '@modelcontextprotocol/sdk/types.js';
@@ -28,7 +27,6 @@ interface Exchange {
 
 /** One app's connection. */
 export class McpSession {
-  readonly id = randomUUID();
   private readonly transport = new CallTransport({ sessionIdGenerator: () => this.id });
   private readonly server = new Server(
     { name: 'tooldrop', title: 'toolDrop', version: API_VERSION },
@@ -39,6 +37,7 @@ export class McpSession {
   private lastUsedAt = performance.now();
 
   constructor(
+    readonly id: string,
     public app: App,
     private readonly mode: Mode,
     private readonly tools: McpTools,
@@ -76,6 +75,12 @@ export class McpSession {
 
   start(): Promise<void> {
     return this.server.connect(this.transport);
+  }
+
+  /** Starts without an `initialize`, which the client has sent to another process. */
+  resume(): Promise<void> {
+    this.transport.resume(this.id);
+    return this.start();
   }
 
   async handle(request: IncomingMessage, response: ServerResponse, body: unknown, exchange: Exchange): Promise<void> {

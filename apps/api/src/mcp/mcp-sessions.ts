@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { Injectable, type OnModuleDestroy } from '@nestjs/common';
 import { merge } from 'rxjs';
 import { Gate } from '#services/access/gate';
@@ -12,11 +13,19 @@ import { McpTools, type Mode } from './mcp-tools.js';
 export const MAX_SESSIONS_PER_APP = 64;
 const MAX_SESSIONS = 2048;
 const MAX_IDLE_MS = 60 * 60_000;
+const MAX_ENDED = 10_000;
+/** It opens a new session by itself, and knows by the old one's end that a running call is lost. */
+const BRIDGE = 'tooldrop-stdio';
+const RESUMABLE_ID = /^[\da-f-]{36}\.(.+)$/;
 
-/** Clients rarely end their sessions, so the idlest make room for new ones. Such a client gets a 404 and starts anew. */
+/**
+ * Clients rarely end their sessions, so the idlest make room for new ones. Many do not start anew after a 404, as they
+ * should. So a session's id names its app, and any process takes up a session that it has not ended itself.
+ */
 @Injectable()
 export class McpSessions implements OnDrain, OnModuleDestroy {
   private readonly sessions = new Map<string, McpSession>();
+  private readonly ended = new Set<string>();
 
   constructor(
     private readonly gate: Gate,
@@ -27,18 +36,21 @@ export class McpSessions implements OnDrain, OnModuleDestroy {
     gauge('mcp_sessions', 'Open MCP sessions.', () => this.sessions.size);
   }
 
-  async open(app: App, mode: Mode): Promise<McpSession> {
-    this.makeRoom(app);
-    const session: McpSession = new McpSession(app, mode, this.tools, () => this.sessions.delete(session.id));
-    this.sessions.set(session.id, session);
+  async open(app: App, mode: Mode, clientName: string): Promise<McpSession> {
+    const session = this.add(clientName === BRIDGE ? randomUUID() : `${randomUUID()}.${app.id}`, app, mode);
     await session.start();
     return session;
   }
 
   /** Another app's session is as good as absent. */
-  get(app: App, id: string): McpSession {
-    const session = this.sessions.get(id);
-    if (session?.app.id !== app.id) throw new ServiceError('not_found', 'The MCP session has ended. Start a new one.');
+  async get(app: App, mode: Mode, id: string): Promise<McpSession> {
+    const known = this.sessions.get(id);
+    if (known?.app.id === app.id) return known;
+    if (RESUMABLE_ID.exec(id)?.[1] !== app.id || this.ended.has(id)) {
+      throw new ServiceError('not_found', 'The MCP session has ended. Start a new one.');
+    }
+    const session = this.add(id, app, mode);
+    await session.resume();
     return session;
   }
 
@@ -50,6 +62,13 @@ export class McpSessions implements OnDrain, OnModuleDestroy {
     for (const session of this.sessions.values()) this.end(session);
   }
 
+  private add(id: string, app: App, mode: Mode): McpSession {
+    this.makeRoom(app);
+    const session: McpSession = new McpSession(id, app, mode, this.tools, () => this.noteEnd(session));
+    this.sessions.set(id, session);
+    return session;
+  }
+
   private updateAll(): void {
     for (const session of this.sessions.values()) {
       const app = this.gate.currentApp(session.app.id);
@@ -59,15 +78,29 @@ export class McpSessions implements OnDrain, OnModuleDestroy {
   }
 
   private makeRoom(app: App): void {
-    for (const session of this.sessions.values()) if (session.idleMs > MAX_IDLE_MS) this.end(session);
+    for (const session of this.sessions.values()) if (session.idleMs > MAX_IDLE_MS) this.setAside(session);
     const own = [...this.sessions.values()].filter((session) => session.app.id === app.id);
     if (own.length >= MAX_SESSIONS_PER_APP) this.end(idlest(own));
     else if (this.sessions.size >= MAX_SESSIONS) this.end(idlest([...this.sessions.values()]));
   }
 
-  private end(session: McpSession): void {
+  /** Frees its memory until its client is back. */
+  private setAside(session: McpSession): void {
     this.sessions.delete(session.id);
     session.close();
+  }
+
+  private end(session: McpSession): void {
+    this.noteEnd(session);
+    session.close();
+  }
+
+  private noteEnd(session: McpSession): void {
+    if (this.sessions.get(session.id) !== session) return;
+    this.sessions.delete(session.id);
+    this.ended.add(session.id);
+    const [oldest] = this.ended;
+    if (this.ended.size > MAX_ENDED) this.ended.delete(oldest!);
   }
 }
 

@@ -2,10 +2,12 @@ import { isInitializeRequest } from '@modelcontextprotocol/sdk/types.js';
 import { All, BadRequestException, Controller, Req, Res } from '@nestjs/common';
 import { ApiExcludeController } from '@nestjs/swagger';
 import type { FastifyReply, FastifyRequest } from 'fastify';
+import type { App } from '#services/access/policy';
 import { Config } from '#services/config';
 import { ServiceError } from '#services/errors';
 import { HangUp, Route } from '../http/route-rules.js';
 import { REQUEST_ID_HEADER } from '../operation/request-id.js';
+import type { McpSession } from './mcp-session.js';
 import { McpSessions } from './mcp-sessions.js';
 import type { Mode } from './mcp-tools.js';
 import { checkAddresses, checkSize } from './request-checks.js';
@@ -34,16 +36,17 @@ export class McpController {
     checkAddresses(headers, this.config);
     checkSize(headers, body);
 
-    const sessionId = headers['mcp-session-id'];
-    if (typeof sessionId !== 'string' && !isInitializeRequest(body)) {
-      throw new BadRequestException('Send "initialize" first, and then its Mcp-Session-Id header with every request.');
-    }
-    const session =
-      typeof sessionId === 'string'
-        ? this.sessions.get(caller, sessionId)
-        : await this.sessions.open(caller, modeOf(request));
+    const session = await this.sessionOf(caller, request);
     reply.hijack().raw.setHeader(REQUEST_ID_HEADER, request.id);
     await session.handle(request.raw, reply.raw, body ?? null, { hangUp, requestId: request.id });
+  }
+
+  private sessionOf(app: App, request: FastifyRequest): Promise<McpSession> {
+    const { headers, body } = request;
+    const sessionId = headers['mcp-session-id'];
+    if (typeof sessionId === 'string') return this.sessions.get(app, modeOf(request), sessionId);
+    if (isInitializeRequest(body)) return this.sessions.open(app, modeOf(request), body.params.clientInfo.name);
+    throw new BadRequestException('Send "initialize" first, and then its Mcp-Session-Id header with every request.');
   }
 }
 

@@ -17,17 +17,18 @@ it.each([
   ['Créer un résumé', 'creer_un_resume'],
   ['注文を一覧する', 'tool'],
 ])('derives a name from "%s"', (task, name) => {
-  expect(deriveName(task, () => false)).toBe(name);
+  expect(deriveName(task, 'shop', () => false)).toBe(name);
 });
 
 it('derives only free, valid names that split back into their parts', () => {
   const isSound = fc.property(fc.webUrl(), fc.lorem(), fc.string({ unit: 'binary' }), (url, words, noise) => {
     fc.pre(URL.canParse(url));
-    const taken = deriveName(words + noise, () => false);
-    const parts = { droplet: deriveDropletId(new URL(url)), name: deriveName(words + noise, (name) => name === taken) };
+    const droplet = deriveDropletId(new URL(url));
+    const taken = deriveName(words + noise, droplet, () => false);
+    const parts = { droplet, name: deriveName(words + noise, droplet, (name) => name === taken) };
     checkName(parts);
     expect(parts.name).not.toBe(taken);
-    expect(fullName(parts).length).toBeLessThanOrEqual(64);
+    expect(fullName(parts).length).toBeLessThanOrEqual(49);
     expect(splitName(fullName(parts))).toEqual(parts);
   });
   fc.assert(isSound, { seed: 1 });

@@ -2,6 +2,8 @@ import { ServiceError } from '../errors.js';
 
 const MAX_DROPLET_ID_LENGTH = 23;
 const MAX_NAME_LENGTH = 32;
+/** Clients put `mcp__tooldrop__` before a full name, and drop a tool whose name then has more than 64 characters. */
+const MAX_DERIVED_LENGTH = 49;
 const DROPLET_ID = /^[a-z0-9]+(-[a-z0-9]+)*$/;
 const NAME = /^[a-z0-9][a-z0-9_-]*$/;
 
@@ -58,11 +60,12 @@ export function deriveDropletId({ hostname, port }: URL): string {
 }
 
 /** The task's first telling words, with a number if that name is taken. */
-export function deriveName(task: string, isTaken: (name: string) => boolean): string {
+export function deriveName(task: string, droplet: string, isTaken: (name: string) => boolean): string {
   const words = wordsOf(task).filter((word) => !FILLER_WORDS.has(word));
+  const room = Math.min(MAX_NAME_LENGTH, MAX_DERIVED_LENGTH - fullName({ droplet, name: '' }).length);
   for (let count = 1; ; count++) {
     const suffix = count === 1 ? '' : `_${count}`;
-    const stem = joinWithin(words.slice(0, MAX_DERIVED_WORDS), '_', MAX_NAME_LENGTH - suffix.length) || 'tool';
+    const stem = joinWithin(words.slice(0, MAX_DERIVED_WORDS), '_', room - suffix.length) || 'tool';
     if (!isTaken(stem + suffix)) return stem + suffix;
   }
 }

@@ -108,7 +108,12 @@ export class BuildsService {
     const chooseTool = (claimed: Set<string>): string => {
       const full = (each: string): string => fullName({ ...given, name: each });
       return full(
-        name ?? deriveName(request.task, (each) => claimed.has(full(each)) || !!nameFault(each, given.droplet)),
+        name ??
+          deriveName(
+            request.task,
+            given.droplet,
+            (each) => claimed.has(full(each)) || !!nameFault(each, given.droplet),
+          ),
       );
     };
     if (isOperator) await this.sites.allow(origins.filter((origin) => !unvouched.includes(origin)));
