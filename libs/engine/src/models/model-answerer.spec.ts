@@ -6,6 +6,7 @@ import { ModelAnswerer } from './model-answerer.js';
 import {
   afterExam,
   type Mind,
+  type ModelRequest,
   type ModelStandIn,
   picks,
   picksFirst,
@@ -117,6 +118,17 @@ describe('Ollama', () => {
       options: { temperature: 0, num_ctx: 8192 },
     });
   });
+
+  it.each([{ content: '', thinking: 'The task' }, { content: '<think>The task' }])(
+    'gives room to a model that thinks all the same (%j)',
+    async (message) => {
+      const isShort = ({ body }: ModelRequest) => body?.options.num_predict < 500;
+      server.intercept = (request, response) =>
+        isShort(request) && response.end(JSON.stringify({ message, done_reason: 'length' }));
+      expect((await answerer().answer(QUESTION, signal)).answer).toBe('boats');
+      expect(server.chats().filter(isShort)).toHaveLength(1);
+    },
+  );
 
   it('names a missing model with the command that pulls it', async () => {
     const missing = answerer({ name: 'small:7b' });

@@ -6,16 +6,21 @@ import { type ChatModel, type Completion, ModelFault, type ModelSettings, type P
 /** Without a GPU Ollama's default is 4,096, which a long question would not fit. */
 const CONTEXT_TOKENS = 8192;
 const MAX_REPLY_TOKENS = 32;
+/** Some models think although they are told not to, and their thoughts count as part of the reply. */
+const THINKING_TOKENS = 2048;
 
 const listReply = z.object({ models: z.array(z.object({ name: z.string(), digest: z.string() })).nullable() });
 const chatReply = z.object({
-  message: z.object({ content: z.string() }),
+  message: z.object({ content: z.string(), thinking: z.string().nullish() }),
+  done_reason: z.string().nullish(),
   prompt_eval_count: tokenCount,
   eval_count: tokenCount,
 });
+type ChatReply = z.infer<typeof chatReply>;
 
 export class OllamaModel implements ChatModel {
   private readonly server: ModelServer;
+  private thinks = false;
 
   constructor(private readonly settings: ModelSettings) {
     this.server = new ModelServer(settings);
@@ -29,10 +34,21 @@ export class OllamaModel implements ChatModel {
     return { digest: found.digest };
   }
 
-  async complete(
-    { system, user, schema, replyTokens = MAX_REPLY_TOKENS }: Prompt,
-    signal: AbortSignal,
-  ): Promise<Completion> {
+  /** Only a model that was cut off in its thoughts gets room for them: another may fill that with blanks. */
+  async complete(prompt: Prompt, signal: AbortSignal): Promise<Completion> {
+    const { replyTokens = MAX_REPLY_TOKENS } = prompt;
+    const room = this.thinks ? THINKING_TOKENS : 0;
+    const reply = await this.chat(prompt, replyTokens + room, signal);
+    const { content, thinking } = reply.message;
+    const tokens = { prompt: reply.prompt_eval_count, completion: reply.eval_count };
+    const wasThinking = Boolean(thinking) || content === '' || content.includes('<think>');
+    if (room > 0 || reply.done_reason !== 'length' || !wasThinking) return { text: content, tokens };
+    this.thinks = true;
+    const { text, tokens: more } = await this.complete(prompt, signal);
+    return { text, tokens: { prompt: tokens.prompt + more.prompt, completion: tokens.completion + more.completion } };
+  }
+
+  private chat({ system, user, schema }: Prompt, mostTokens: number, signal: AbortSignal): Promise<ChatReply> {
     const request = {
       model: this.settings.name,
       messages: [
@@ -43,10 +59,9 @@ export class OllamaModel implements ChatModel {
       think: false,
       // Otherwise a prompt that is too long loses a part, and nothing says so.
       truncate: false,
-      options: { temperature: 0, num_ctx: CONTEXT_TOKENS, num_predict: replyTokens },
+      options: { temperature: 0, num_ctx: CONTEXT_TOKENS, num_predict: mostTokens },
     };
-    const reply = await readReply(chatReply, this.client(signal, 'complete').chat(request));
-    return { text: reply.message.content, tokens: { prompt: reply.prompt_eval_count, completion: reply.eval_count } };
+    return readReply(chatReply, this.client(signal, 'complete').chat(request));
   }
 
   /** One for each request, since the client itself can abort only those that it streams. */
