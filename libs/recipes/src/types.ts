@@ -9,8 +9,8 @@ export type Strategy = (typeof STRATEGIES)[number];
 /**
  * Text with `{{site}}`, `{{input.x}}`, `{{session.x}}`, `{{loop.x}}`, `{{vars.x}}`, `{{row.x}}` or
  * `{{now.seconds}}` (`millis`, `iso`) in it. Filters follow a bar: `path` keeps the slashes of a value in a URL's path,
- * `lower` and `upper` change case, `quoted` puts a backslash before `"` and `\`, and `text` and `number` make a whole
- * JSON value a string or a number.
+ * `lower` and `upper` change case, `quoted` puts a backslash before `"` and `\`, `encoded` percent-encodes, and `text`
+ * and `number` make a whole JSON value a string or a number.
  */
 export type Template = string;
 
@@ -322,8 +322,8 @@ export type ActionStep =
   | { op: 'press'; key: string }
   /** To the target, or to the end of the page. */
   | { op: 'scroll'; target?: Target }
-  /** For the target, or until the page has been still for longer than usual. */
-  | { op: 'wait'; target?: Target };
+  /** For the target, which with `gone` is to be shown no more, or until the page has been still for longer than usual. */
+  | { op: 'wait'; target?: Target; gone?: boolean };
 
 /** Gives what the browser shows as the pages for the next step. */
 export interface ReadStep {

@@ -89,7 +89,7 @@ export class GuardProxy {
       this.tie(site, client);
       isConnected = true;
       client.write(CONNECTED);
-      if (this.verifiesSites && (await startsTls(client))) await this.relayTls(client, site, host);
+      if (this.verifiesSites && (await startsTls(client, site))) await this.relayTls(client, site, host);
       else client.pipe(site).pipe(client);
       this.failures.delete(endpoint);
     } catch (error) {
@@ -124,10 +124,14 @@ export class GuardProxy {
 }
 
 /** Looks at the first bytes, and leaves them to be read. */
-function startsTls(client: Socket): Promise<boolean> {
+function startsTls(client: Socket, site: Socket): Promise<boolean> {
   return new Promise((resolve) => {
+    // The browser opens connections ahead of need, and must learn when the site has given one up.
+    const hangUp = (): void => void client.destroy();
+    site.once('data', hangUp).once('end', hangUp);
     client.once('close', () => resolve(false));
     client.once('data', (chunk: Buffer) => {
+      site.pause().off('data', hangUp).off('end', hangUp);
       client.pause().unshift(chunk);
       resolve(chunk[0] === TLS_HANDSHAKE);
     });

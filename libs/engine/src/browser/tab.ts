@@ -5,7 +5,7 @@ import type { Locator, Page as LivePage } from 'playwright-core';
 import { type ActionStep, compileText, compileUrl, DISGUISE, Page, type Scope, type Target, ToolError } from '#recipes';
 import { isWithin, outsideOrigins, shownAddress, withoutFragment } from '../net/addresses.js';
 import { abortError, throwIfAborted, untilAborted } from '../net/cancellation.js';
-import { UNTRUSTED } from '../net/connection-errors.js';
+import { UNKNOWN_ISSUER } from '../net/connection-errors.js';
 import type { Connections } from '../net/connections.js';
 import type { Identity } from '../net/identity.js';
 import type { Limits } from '../net/limits.js';
@@ -22,7 +22,8 @@ import { outwaitWork, resetStorage, scrollDown } from './page-scripts.js';
 import { LOOK_ATTRIBUTE, renderedMarkup } from './rendered-markup.js';
 import { DRAWING_LIMIT_MS, NAVIGATION_TIMEOUT_MS, QUIET_AFTER_TYPING_MS, QUIET_MS, settle } from './settle.js';
 import { showPage } from './show.js';
-import { locate, locatorOf } from './targets.js';
+import { awaitGone, locate, locatorOf } from './targets.js';
+import { LongPolls } from './long-polls.js';
 import { Traffic } from './traffic.js';
 
 const CLOSE_TIMEOUT_MS = 5000;
@@ -54,7 +55,12 @@ export class Tab {
       (failure) => (this.fault ??= failure),
       (challenge) => this.noteChallenge(challenge),
     );
-    this.traffic = new Traffic(page, this.interceptor, (url, error) => (this.fault ??= this.unreachable(url, error)));
+    this.traffic = new Traffic(
+      page,
+      this.interceptor,
+      new LongPolls(access.site),
+      (url, error) => (this.fault ??= this.unreachable(url, error)),
+    );
     page.on('crash', () => this.end("The browser's page crashed"));
     page.on('close', () => this.end('The browser closed or crashed'));
     page.on('popup', (popup) => void popup.close().catch(() => undefined));
@@ -287,6 +293,7 @@ export class Tab {
         if (!step.target) return void (await this.page.evaluate(scrollDown, undefined));
         return (await this.locate(step.target, scope)).scrollIntoViewIfNeeded();
       case 'wait':
+        if (step.target && step.gone) return awaitGone(this.page, step.target, scope, this.life.signal);
         await (step.target ? this.locate(step.target, scope) : this.rest(QUIET_AFTER_TYPING_MS));
     }
   }
@@ -325,7 +332,7 @@ export class Tab {
   private unreachable(url: string, error: string): ToolError {
     const cause = /SOCKS|CONNECTION/.test(error) ? this.proxy.failureAt(new URL(url)) : undefined;
     const code = /TOO_MANY_REDIRECTS|TOO_BIG/.test(error) ? 'limit_exceeded' : (cause?.code ?? 'site_unavailable');
-    const reason = cause?.message ?? (error.includes('CERT_AUTHORITY_INVALID') ? UNTRUSTED : error);
+    const reason = cause?.message ?? (error.includes('CERT_AUTHORITY_INVALID') ? UNKNOWN_ISSUER : error);
     return new ToolError(code, `${shownAddress(url)} failed: ${reason}`, { cause });
   }
 

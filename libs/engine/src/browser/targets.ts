@@ -8,6 +8,8 @@ import { throwIfAborted } from '../net/cancellation.js';
 type Role = Parameters<Page['getByRole']>[0];
 
 const LOCATE_TIMEOUT_MS = 5000;
+/** What is to go is mostly a sign that the site is still working. */
+const GONE_TIMEOUT_MS = 30_000;
 const POLL_MS = 50;
 const INTERACTIVE_ROLES: Role[] = [
   'link',
@@ -26,8 +28,7 @@ const INTERACTIVE_ROLES: Role[] = [
 
 /** The first selector that gives exactly one visible element, or else the first visible match of any. */
 export async function locate(page: Page, target: Target, scope: Scope, signal: AbortSignal): Promise<Locator> {
-  const chains = target.map((chain) => [chain].flat().map((template) => compileSelector(template)(scope)));
-  const candidates = chains.flatMap((chain) => candidatesOf(page, chain)).map((all) => all.filter({ visible: true }));
+  const { candidates, tried } = searchFor(page, target, scope);
   const deadline = Date.now() + LOCATE_TIMEOUT_MS;
   do {
     let ambiguous: Locator | undefined;
@@ -41,8 +42,28 @@ export async function locate(page: Page, target: Target, scope: Scope, signal: A
     await sleep(POLL_MS);
     throwIfAborted(signal);
   } while (Date.now() < deadline);
-  const tried = chains.map((chain) => chain.join(' >>> ')).join(' | ');
   throw new ToolError('recipe_failed', `${shownAddress(page.url())} shows no element for ${tried}`);
+}
+
+/** Until none of the selectors gives a visible element. */
+export async function awaitGone(page: Page, target: Target, scope: Scope, signal: AbortSignal): Promise<void> {
+  const { candidates, tried } = searchFor(page, target, scope);
+  const deadline = Date.now() + GONE_TIMEOUT_MS;
+  do {
+    const counts = await Promise.all(candidates.map((candidate) => candidate.count().catch(() => 0)));
+    if (counts.every((count) => count === 0)) return;
+    await sleep(POLL_MS);
+    throwIfAborted(signal);
+  } while (Date.now() < deadline);
+  throw new ToolError('timeout', `${shownAddress(page.url())} still shows ${tried}`);
+}
+
+function searchFor(page: Page, target: Target, scope: Scope): { candidates: Locator[]; tried: string } {
+  const chains = target.map((chain) => [chain].flat().map((template) => compileSelector(template)(scope)));
+  return {
+    candidates: chains.flatMap((chain) => candidatesOf(page, chain)).map((all) => all.filter({ visible: true })),
+    tried: chains.map((chain) => chain.join(' >>> ')).join(' | '),
+  };
 }
 
 function candidatesOf(page: Page, [first = '', ...rest]: string[]): Locator[] {

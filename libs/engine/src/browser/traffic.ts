@@ -4,6 +4,7 @@ import { isText } from '../net/charset.js';
 import { isRedirect } from '../net/redirects.js';
 import type { Exchange } from '../net/types.js';
 import { type Interceptor, isStream } from './interceptor.js';
+import type { LongPolls } from './long-polls.js';
 import { WantedData } from './wanted-data.js';
 
 /** A request that stays open longer is taken for a long poll, unless an action wants its data. */
@@ -25,12 +26,15 @@ export class Traffic {
 
   private readonly recorded = new WeakMap<Request, Exchange>();
   private readonly inFlight = new Map<Request, number>();
+  /** The open requests that seem to be a third party's long polls, with when they began. */
+  private readonly polls = new Map<Request, number>();
   private readonly completing = new Set<Promise<unknown>>();
   private navigation?: Request;
 
   constructor(
     private readonly page: Page,
     private readonly interceptor: Interceptor,
+    private readonly longPolls: LongPolls,
     private readonly onNavigationFailed: (url: string, error: string) => void,
   ) {
     page.on('request', (request) => this.started(request));
@@ -52,13 +56,19 @@ export class Traffic {
   }
 
   get isLoading(): boolean {
-    const oldest = Date.now() - LONG_POLL_MS;
-    return [...this.inFlight.values()].some((startedAt) => Math.max(startedAt, this.heldUpAt) > oldest);
+    const isKnownPoll = (request: Request): boolean => this.polls.has(request) && this.longPolls.has(request.url());
+    return [...this.inFlight].some(([request, startedAt]) => this.isRecent(startedAt) && !isKnownPoll(request));
   }
 
   /** Resolves when the exchanges that have been answered have all their headers and bodies. */
   async complete(): Promise<void> {
+    for (const [request, startedAt] of this.polls)
+      if (!this.isRecent(startedAt)) this.longPolls.noteHeld(request.url());
     await Promise.all(this.completing);
+  }
+
+  private isRecent(startedAt: number): boolean {
+    return Date.now() - Math.max(startedAt, this.heldUpAt) < LONG_POLL_MS;
   }
 
   private started(request: Request): void {
@@ -85,13 +95,17 @@ export class Traffic {
     };
     this.recorded.set(request, exchange);
     this.exchanges.push(exchange);
-    if (!isDocument) this.wanted.started(exchange);
+    if (isDocument) return;
+    this.wanted.started(exchange);
+    if (this.wanted.seemsForeignPoll(exchange)) this.polls.set(request, Date.now());
   }
 
   private answered(response: Response): void {
     const request = response.request();
     const exchange = this.recorded.get(request);
     if (!exchange) return;
+    const polledAt = this.polls.get(request);
+    if (polledAt !== undefined && this.isRecent(polledAt)) this.longPolls.noteAnswered(exchange.url);
     exchange.status = response.status();
     exchange.responseHeaders = response.headers();
     const type = exchange.responseHeaders['content-type'];
@@ -123,6 +137,7 @@ export class Traffic {
     this.document = { exchange, requestedUrl: first.url(), index: this.exchanges.lastIndexOf(exchange) };
     // The requests of the page before end without a word.
     this.inFlight.clear();
+    this.polls.clear();
     this.wanted.beginDocument();
   }
 
@@ -143,6 +158,7 @@ export class Traffic {
   private ended(request: Request): void {
     const exchange = this.recorded.get(request);
     if (exchange) this.wanted.ended(exchange);
+    this.polls.delete(request);
     const wasNavigation = this.navigation === request;
     if (wasNavigation) this.navigation = undefined;
     if (wasNavigation && request.failure()) this.interceptor.pacer.endPage();

@@ -19,6 +19,17 @@ function isAwaited(path: string): boolean {
   return data.isOpenSince(Infinity);
 }
 
+it.each([
+  ['https://chat.example/poll?since=2', true],
+  ['https://chat.example/poll?about=red+fern', false],
+  ['https://api.example/plants', false],
+  ['/poll', false],
+])("whether %s seems a third party's long poll", (path, seems) => {
+  const data = new WantedData();
+  data.beginAction([SITE], { query: 'fern' });
+  expect(data.seemsForeignPoll(get(path))).toBe(seems);
+});
+
 it.each(['/api/search?q=Fern', '/api/plants/fern', '/api/list?page=2'])('waits for %s', (path) => {
   expect(isAwaited(path)).toBe(true);
 });

@@ -56,13 +56,27 @@ export class WantedData {
     return sent.some(isInput) && !namesOf(request).some(namesTelemetry);
   }
 
+  /** It goes to another origin, has a long poll's name, and holds no input in any form. */
+  seemsForeignPoll({ method, url, requestBody: body }: Exchange): boolean {
+    const address = new URL(url);
+    if (isWithin(address, this.action.origins)) return false;
+    const pairs = valuesIn({ method, url, body, resourceType: 'XHR' });
+    const segments = segmentsOf(address.pathname);
+    if ([...segments, ...pairs.map(([, value]) => value)].some((text) => this.holdsInput(text))) return false;
+    return [...segments, ...pairs.map(([name]) => name)].some((name) => containing(LONG_POLLS).test(name));
+  }
+
+  private holdsInput(text: string): boolean {
+    return this.values.some((value) => value !== '' && holdsValue(text, value));
+  }
+
   /** It carries an input, or asks again where the page got its data before. */
   private isWanted({ method, url, requestBody: body, sentAt }: Exchange): boolean {
     const address = new URL(url);
     if (sentAt - this.action.at > PROMPT_MS || !isWithin(address, this.action.origins)) return false;
     const pairs = valuesIn({ method, url, body, resourceType: 'XHR' });
     const segments = segmentsOf(address.pathname);
-    const isInput = (text: string): boolean => this.values.some((value) => value !== '' && holdsValue(text, value));
+    const isInput = (text: string): boolean => this.holdsInput(text);
     const names = [...segments.filter((segment) => !isInput(segment)), ...pairs.map(([name]) => name)];
     if (names.some((name) => containing(LONG_POLLS).test(name))) return false;
     const places = [...segments, ...pairs.map(([, value]) => value)];

@@ -9,6 +9,7 @@ const steps = [
   { type: 'navigate', url: 'https://shop.test/' },
   { type: 'change', value: 'tea', selectors: [['aria/Search'], ['#host', 'input'], '#q'] },
   { type: 'keyDown', key: 'Shift' },
+  { type: 'keyUp', key: 'Shift' },
   { type: 'keyDown', key: 'Enter' },
   { type: 'keyUp', key: 'Enter' },
 ];
@@ -19,6 +20,33 @@ test('an export becomes the actions that change the page', () => {
     { op: 'fill', target: ['aria/Search', ['#host', 'input'], '#q'], value: 'tea' },
     { op: 'press', key: 'Enter' },
   ]);
+});
+
+const [down, up] = ['keyDown', 'keyUp'].map((type) => (key: string) => ({ type, key }));
+
+test.each([
+  [
+    [down('Control'), down('k'), up('k'), up('Control'), down('Enter')],
+    ['Control+k', 'Enter'],
+  ],
+  [[down('Meta'), down('Shift'), down('Shift'), down('F')], ['ControlOrMeta+Shift+F']],
+  [[down('Alt'), steps[3], down('Enter')], ['Enter']],
+  [[down('Meta'), down('v'), steps[3]], []],
+])('keys that are held together are one chord (%#)', (keys, pressed) => {
+  expect(parseRecording({ steps: keys }).flatMap((step) => (step.op === 'press' ? step.key : []))).toEqual(pressed);
+});
+
+test.each([
+  [{}, { target: ['.busy'] }],
+  [{ count: 3, operator: '>=' }, { target: ['.busy'] }],
+  [{ count: 0, visible: false }, { target: ['.busy'] }],
+  [{ count: 0 }, { target: ['.busy'], gone: true }],
+  [{ visible: false }, { target: ['.busy'], gone: true }],
+  [{ count: 2, operator: '<=' }, {}],
+  [{ count: 0, attributes: { 'aria-busy': 'true' } }, {}],
+])('a wait with %j', (condition, wait) => {
+  const step = { type: 'waitForElement', selectors: ['.busy'], ...condition };
+  expect(parseRecording({ steps: [step] })).toEqual([{ op: 'wait', ...wait }]);
 });
 
 test('its text reads the same, with a byte order mark and CRLF', () => {

@@ -3,23 +3,28 @@ import { escapeTemplate, messageOf, parseJson, ToolError, type ActionStep, type 
 
 const MAX_STEPS = 200;
 const MODIFIERS = new Set(['Shift', 'Control', 'Alt', 'Meta']);
-/** These leave the page as it is, or only end what another step began. */
-const WITHOUT_EFFECT = new Set([
-  'setViewport',
-  'keyUp',
-  'hover',
-  'close',
-  'emulateNetworkConditions',
-  'waitForExpression',
-]);
+/** A recording has the value that these leave in a field, and the browser's clipboard is not the user's. */
+const CLIPBOARD_CHORD = /^Control(OrMeta)?\+[cvx]$/i;
+/** These leave the page as it is. */
+const WITHOUT_EFFECT = new Set(['setViewport', 'hover', 'close', 'emulateNetworkConditions', 'waitForExpression']);
 
 const text = z.string().max(10_000);
 const selectors = z.array(z.union([text, z.array(text).min(1)])).min(1);
+const waitForElement = z.object({
+  type: z.literal('waitForElement'),
+  selectors,
+  operator: z.enum(['==', '>=', '<=']).default('=='),
+  count: z.int().min(0).default(1),
+  visible: z.boolean().default(true),
+  attributes: z.unknown().optional(),
+  properties: z.unknown().optional(),
+});
 const recordedStep = z.discriminatedUnion('type', [
   z.object({ type: z.literal('navigate'), url: text }),
-  z.object({ type: z.enum(['click', 'doubleClick', 'waitForElement']), selectors }),
+  z.object({ type: z.enum(['click', 'doubleClick']), selectors }),
+  waitForElement,
   z.object({ type: z.literal('change'), selectors, value: text }),
-  z.object({ type: z.literal('keyDown'), key: text }),
+  z.object({ type: z.enum(['keyDown', 'keyUp']), key: text }),
   z.object({ type: z.literal('scroll'), selectors: selectors.optional() }),
 ]);
 const recording = z.object({
@@ -44,7 +49,28 @@ function targetOf(recorded: z.infer<typeof selectors>): Target {
   });
 }
 
-function actionOf(step: z.infer<typeof recordedStep>): ActionStep | undefined {
+/** The step counts elements, and `visible: false` turns its condition around. */
+function waitOf(step: z.infer<typeof waitForElement>): ActionStep {
+  const { operator, count, visible } = step;
+  const isMetBy = (found: number): boolean =>
+    ({ '==': found === count, '>=': found >= count, '<=': found <= count })[operator] === visible;
+  const target = targetOf(step.selectors);
+  if (!isMetBy(0)) return { op: 'wait', target };
+  // With these the element may stay, and only change.
+  const mayStay = isMetBy(1) || step.attributes !== undefined || step.properties !== undefined;
+  return mayStay ? { op: 'wait' } : { op: 'wait', target, gone: true };
+}
+
+function pressOf(key: string, held: Set<string>): ActionStep | undefined {
+  // What is Command on a Mac is Control where the recording may be replayed.
+  const chord = [...[...held].map((modifier) => (modifier === 'Meta' ? 'ControlOrMeta' : modifier)), key].join('+');
+  return CLIPBOARD_CHORD.test(chord) ? undefined : { op: 'press', key: chord };
+}
+
+/** Keeps `held`, the modifiers that are down, up to date. */
+function actionOf(step: z.infer<typeof recordedStep>, held: Set<string>): ActionStep | undefined {
+  // A key's release is not recorded when the page has lost the focus or been replaced.
+  if (!('key' in step)) held.clear();
   switch (step.type) {
     case 'navigate':
       // A recording often begins on the browser's own new-tab page.
@@ -53,11 +79,16 @@ function actionOf(step: z.infer<typeof recordedStep>): ActionStep | undefined {
     case 'doubleClick':
       return { op: 'click', target: targetOf(step.selectors) };
     case 'waitForElement':
-      return { op: 'wait', target: targetOf(step.selectors) };
+      return waitOf(step);
     case 'change':
       return { op: 'fill', target: targetOf(step.selectors), value: escapeTemplate(step.value) };
     case 'keyDown':
-      return MODIFIERS.has(step.key) ? undefined : { op: 'press', key: step.key };
+      if (!MODIFIERS.has(step.key)) return pressOf(step.key, held);
+      held.add(step.key);
+      return undefined;
+    case 'keyUp':
+      held.delete(step.key);
+      return undefined;
     case 'scroll':
       return step.selectors ? { op: 'scroll', target: targetOf(step.selectors) } : { op: 'scroll' };
   }
@@ -74,11 +105,12 @@ function parsed(value: unknown): unknown {
 
 /** The actions of a Chrome DevTools Recorder export, given as JSON or as its text. */
 export function parseRecording(value: unknown): ActionStep[] {
+  const held = new Set<string>();
   const actions = checked(recording, parsed(value), 'recording').steps.flatMap((step, index) => {
     const where = `recording.steps[${index}]`;
     if (WITHOUT_EFFECT.has(step.type)) return [];
     if (step.frame?.length) throw refusal(where, "it acts inside a frame; record on the frame's own address instead");
-    return actionOf(checked(recordedStep, step, where)) ?? [];
+    return actionOf(checked(recordedStep, step, where), held) ?? [];
   });
   if (actions.length === 0) throw refusal('recording', 'it has no steps that act on a web page');
   return actions;

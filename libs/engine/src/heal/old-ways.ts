@@ -33,7 +33,7 @@ function filledIn(step: Step, scope: Scope): ActionStep[] {
     case 'click':
     case 'scroll':
     case 'wait':
-      return [target ? { op: step.op, target } : step];
+      return [target ? { ...step, target } : step];
     case 'press':
       return [step];
     default:

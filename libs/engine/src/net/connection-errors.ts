@@ -14,14 +14,18 @@ const CAUSES = new Map([
   ['UND_ERR_CONNECT_TIMEOUT', 'connection timed out'],
 ]);
 
-const UNKNOWN_AUTHORITY = /^(UNABLE_TO_(VERIFY_LEAF|GET_ISSUER)|SELF_SIGNED_CERT|DEPTH_ZERO_SELF_SIGNED)/;
-export const UNTRUSTED = 'its certificate is from an authority that is not trusted (TOOLDROP_CA_FILE adds one)';
+const UNKNOWN_AUTHORITY = /^(UNABLE_TO_GET_ISSUER|SELF_SIGNED_CERT|DEPTH_ZERO_SELF_SIGNED)/;
+const UNTRUSTED = 'its certificate is from an authority that is not trusted (TOOLDROP_CA_FILE adds one)';
+/** Where nothing is known of a certificate's issuer, the two cannot be told apart. */
+export const UNKNOWN_ISSUER =
+  'it does not send its intermediate certificate, or its authority is not trusted (TOOLDROP_CA_FILE adds either)';
 
 export function codeOf(error: unknown): string {
   return String((error as NodeJS.ErrnoException | undefined)?.code);
 }
 
 export function describeConnectionError(error: unknown): string {
+  if (codeOf(error) === 'UNABLE_TO_VERIFY_LEAF_SIGNATURE') return UNKNOWN_ISSUER;
   if (UNKNOWN_AUTHORITY.test(codeOf(error))) return UNTRUSTED;
   return CAUSES.get(codeOf(error)) ?? messageOf(error).trim();
 }

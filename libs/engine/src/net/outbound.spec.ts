@@ -1,8 +1,12 @@
+import { readFileSync } from 'node:fs';
 import type { RequestListener } from 'node:http';
-import { afterAll, describe, expect, test, vi } from 'vitest';
+import { getDefaultAutoSelectFamilyAttemptTimeout, setDefaultAutoSelectFamilyAttemptTimeout } from 'node:net';
+import tls from 'node:tls';
+import { afterAll, beforeEach, describe, expect, onTestFinished, test, vi } from 'vitest';
 import type { Engine } from '../runtime/engine.js';
 import { accessTo, expectFailure, script, startEngine, startSite } from '../runtime/testing/site.js';
 import { NoProxy } from './no-proxy.js';
+import { Outbound } from './outbound.js';
 import { outboundSettingsOf } from './outbound-settings.js';
 import { makeAuthority, startProxy, startTlsSite } from './testing/private-network.js';
 import type { Access } from './types.js';
@@ -21,6 +25,7 @@ const stranger = makeAuthority();
 const NAMES = 'IP:127.0.0.1,DNS:wiki.test,DNS:public.test';
 const identity = authority.issue(NAMES);
 afterAll(() => [authority, stranger].forEach((each) => each.remove()));
+beforeEach(() => void vi.stubEnv('NODE_EXTRA_CA_CERTS', ''));
 
 const page: RequestListener = ({ url }, response) => {
   const html = `<p>plain</p><script>fetch('/data').then((r) => r.text()).then((t) => (document.querySelector('p').textContent = t))</script>`;
@@ -58,6 +63,39 @@ describe('a private authority', () => {
     }
     expect(reached).not.toHaveBeenCalled();
   });
+
+  test('in NODE_EXTRA_CA_CERTS holds for the browser too', async () => {
+    // Node reads the file as it starts, which is long past.
+    const { createSecureContext } = tls;
+    const ca = readFileSync(authority.file);
+    const asAtStart = vi
+      .spyOn(tls, 'createSecureContext')
+      .mockImplementation((own) => createSecureContext({ ...own, ca }));
+    onTestFinished(() => asAtStart.mockRestore());
+    vi.stubEnv('NODE_EXTRA_CA_CERTS', authority.file);
+    const engine = engineWith({});
+    const at = async (site: typeof identity) => accessTo(`https://127.0.0.1:${await startTlsSite(site, page)}`);
+    expect(await browse(engine, await at(identity))).toEqual([{ text: 'rendered' }]);
+    await expectFailure(browse(engine, await at(stranger.issue(NAMES))), 'site_unavailable', 'not trusted');
+  });
+
+  test('names an intermediate certificate that is missing, and can supply it', async () => {
+    const { intermediateFile, ...leaf } = authority.issueIndirectly(NAMES);
+    const access = accessTo(`https://127.0.0.1:${await startTlsSite(leaf, page)}`);
+    const lacking = engineWith({ TOOLDROP_CA_FILE: authority.file });
+    await expectFailure(fetchWith(lacking, access), 'site_unavailable', 'intermediate certificate');
+    await expectFailure(browse(lacking, access), 'site_unavailable', 'intermediate certificate');
+    expect((await fetchWith(engineWith({ TOOLDROP_CA_FILE: intermediateFile }), access)).status).toBe(200);
+  });
+});
+
+test.each([
+  [250, 2000],
+  [5000, 5000],
+])("each of a host's addresses gets time to answer: Node's %i ms become %i", (before, after) => {
+  setDefaultAutoSelectFamilyAttemptTimeout(before);
+  new Outbound();
+  expect(getDefaultAutoSelectFamilyAttemptTimeout()).toBe(after);
 });
 
 describe('a proxy', () => {

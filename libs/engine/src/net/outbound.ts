@@ -1,6 +1,12 @@
 import { once } from 'node:events';
-import { existsSync, readFileSync } from 'node:fs';
-import { connect, isIP, type Socket } from 'node:net';
+import { readFileSync } from 'node:fs';
+import {
+  connect,
+  getDefaultAutoSelectFamilyAttemptTimeout,
+  isIP,
+  setDefaultAutoSelectFamilyAttemptTimeout,
+  type Socket,
+} from 'node:net';
 import tls, { type SecureContext, type TLSSocket } from 'node:tls';
 import { buildConnector } from 'undici';
 import { ToolError } from '#recipes';
@@ -8,6 +14,9 @@ import { bare, lookupPublic, publicAddressOf, refusalOfLiteral } from './address
 import { CONNECT_TIMEOUT_MS } from './limits.js';
 import type { OutboundSettings, ProxySettings } from './outbound-settings.js';
 import { openTunnel } from './tunnel.js';
+
+/** For one of a host's addresses, before the next is tried. Node's 250 ms are less than a distant host needs. */
+const ATTEMPT_MS = 2000;
 
 export interface Destination {
   /** Without brackets. */
@@ -19,15 +28,19 @@ export interface Destination {
 
 /** Makes every connection that leaves: past the address guard, through the proxy if there is one, and verified. */
 export class Outbound {
+  /** Whether more authorities are trusted than a browser knows of. */
+  readonly hasPrivateAuthority: boolean;
   private readonly secureContext?: SecureContext;
 
   constructor(private readonly settings: OutboundSettings = {}) {
     const { authorities } = settings;
-    if (authorities) this.secureContext = tls.createSecureContext({ ca: [...usualAuthorities(), ...authorities] });
-  }
-
-  get hasPrivateAuthority(): boolean {
-    return this.secureContext !== undefined;
+    const extra = extraAuthorities();
+    // Naming any authority replaces Node's own.
+    if (authorities)
+      this.secureContext = tls.createSecureContext({ ca: [...tls.rootCertificates, ...extra, ...authorities] });
+    this.hasPrivateAuthority = authorities !== undefined || extra.length > 0;
+    // For the whole process, since `fetch` and the database's client take no such option.
+    setDefaultAutoSelectFamilyAttemptTimeout(Math.max(ATTEMPT_MS, getDefaultAutoSelectFamilyAttemptTimeout()));
   }
 
   /** For undici. */
@@ -92,8 +105,12 @@ async function ready<Kind extends Socket>(socket: Kind, event: string): Promise<
   return socket;
 }
 
-/** Naming any authority replaces these. */
-function usualAuthorities(): string[] {
-  const extra = process.env.NODE_EXTRA_CA_CERTS;
-  return [...tls.rootCertificates, ...(extra && existsSync(extra) ? [readFileSync(extra, 'latin1')] : [])];
+/** Those that Node has added to its own. It has warned already if it could not read them. */
+function extraAuthorities(): string[] {
+  const path = process.env.NODE_EXTRA_CA_CERTS;
+  try {
+    return path ? [readFileSync(path, 'latin1')] : [];
+  } catch {
+    return [];
+  }
 }

@@ -1,8 +1,10 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { compileUrl } from '#recipes';
+import type { Exchange } from '../net/types.js';
+import { compileRequest, FORM_TYPE } from '../runtime/steps/http-request.js';
 import { place } from './placing.js';
-import { addressTemplate, shapeOfAddress } from './shape.js';
+import { addressTemplate, httpStepOf, shapeOf, shapeOfAddress } from './shape.js';
 
 const site = 'https://shop.test';
 
@@ -36,4 +38,20 @@ test('a generalised address gives the example again, and keeps constants as text
     }),
     { seed: 11, numRuns: 200 },
   );
+});
+
+test("JSON under a form's type is sent as it was, and a query string inside it carries any input", async () => {
+  const text = fc.string({ unit: 'grapheme', minLength: 1, maxLength: 8 });
+  const isCarried = fc.asyncProperty(fc.constantFrom('fern', 'red & blue'), text, async (sent, x) => {
+    const requestBody = JSON.stringify({ requests: [{ params: `query=${encodeURIComponent(sent)}&page=0` }] });
+    const requestHeaders = { 'content-type': FORM_TYPE };
+    const shape = shapeOf({ method: 'POST', url: site, requestHeaders, requestBody } as unknown as Exchange)!;
+    const { templates } = place([{ placeholder: 'input.x', sent }], shape);
+    const step = httpStepOf(shape, site, (part) => templates.get(part));
+    const { headers, body } = await compileRequest(step)({ site, input: { x }, session: {}, loop: {}, vars: {} });
+    expect(headers).toEqual(requestHeaders);
+    const { params } = JSON.parse(body!).requests[0];
+    expect(Object.fromEntries(new URLSearchParams(params))).toEqual({ query: x, page: '0' });
+  });
+  await fc.assert(isCarried, { seed: 12 });
 });

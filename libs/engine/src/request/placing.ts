@@ -1,4 +1,4 @@
-import { escapeTemplate, type Template } from '#recipes';
+import { escapeTemplate, percentDecoded, type Template } from '#recipes';
 import { VERSION_PARAMETERS } from '../lexicon/paging.js';
 import { isPagingName, mayBeOffsetName, namedAs } from '../lexicon/parameters.js';
 import { affinity, escapeRegExp } from '../values/text.js';
@@ -23,6 +23,7 @@ export interface Placing {
   placed: Set<Variable>;
 }
 
+const QUERY_STRING = /^[\w.%[\]-]+=[^&\s]*(&[\w.%[\]-]+=[^&\s]*)*$/;
 const isVersionName = namedAs(VERSION_PARAMETERS);
 
 function wholeWord(value: string): RegExp {
@@ -84,6 +85,22 @@ function placeWhole(variable: Variable, parts: Part[], templates: Placing['templ
   return false;
 }
 
+/** A JSON member may be a query string of its own, in which a value must be encoded. */
+function templateOfQuery(text: string, variables: Variable[]): ReturnType<typeof templateOfText> | undefined {
+  // One plain pair could as well be a filter, such as `status=open`.
+  if (!QUERY_STRING.test(text) || !/&|%[\da-f]{2}/i.test(text)) return undefined;
+  const placed: Variable[] = [];
+  const pairs = text.split('&').map((pair) => {
+    const start = pair.indexOf('=') + 1;
+    const value = percentDecoded(pair.slice(start).replaceAll('+', ' '));
+    const variable = variables.find(({ sent }) => sent === value);
+    if (!variable) return escapeTemplate(pair);
+    placed.push(variable);
+    return `${pair.slice(0, start)}{{${variable.placeholder} | encoded}}`;
+  });
+  return placed.length > 0 ? { template: pairs.join('&'), placed } : undefined;
+}
+
 /** Finds where a request carries each variable: as a whole value if it can, or else inside one. */
 export function place(variables: Variable[], shape: RequestShape): Placing {
   const parts = shape.parts.filter((part) => part.place !== 'header' || part.name.startsWith('x-'));
@@ -93,8 +110,11 @@ export function place(variables: Variable[], shape: RequestShape): Placing {
   );
   const left = variables.filter((variable) => !placed.has(variable) && !variable.isWholeOnly);
   for (const part of parts) {
-    const inside = templates.has(part) || part.place === 'header' ? undefined : templateOfText(part.value, left);
-    if (!inside?.placed.length) continue;
+    if (templates.has(part) || part.place === 'header') continue;
+    const inText = templateOfText(part.value, left);
+    const inQuery = part.place === 'json' ? templateOfQuery(part.value, left) : undefined;
+    const inside = inQuery && inText.placed.every((each) => inQuery.placed.includes(each)) ? inQuery : inText;
+    if (inside.placed.length === 0) continue;
     templates.set(part, inside.template);
     for (const variable of inside.placed) placed.add(variable);
   }

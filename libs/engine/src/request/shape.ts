@@ -69,6 +69,14 @@ function multipartFields(body: string, boundary: string): [string, string][] {
   });
 }
 
+function isJsonDocument(body: string): boolean {
+  try {
+    return typeof JSON.parse(body) === 'object';
+  } catch {
+    return false;
+  }
+}
+
 /** Undefined when the body is of a kind that a recipe cannot send. */
 export function shapeOf(exchange: Exchange, pageCharset?: string): RequestShape | undefined {
   // Scripts encode in UTF-8 whatever the page's own encoding is.
@@ -81,7 +89,8 @@ export function shapeOf(exchange: Exchange, pageCharset?: string): RequestShape 
 
   const type = exchange.requestHeaders['content-type'] ?? '';
   const boundary = /^multipart\/form-data;\s*boundary="?([^";]+)/i.exec(type)?.[1];
-  if (boundary || type.includes('x-www-form-urlencoded')) {
+  // Scripts send JSON under a form's type, which needs no preflight.
+  if (boundary || (type.includes('x-www-form-urlencoded') && !isJsonDocument(body))) {
     const fields = boundary ? multipartFields(body, boundary) : decodeForm(body, shape.charset);
     for (const [name, value] of fields) parts.push({ place: 'form', name, value });
     return { ...shape, isMultipart: boundary !== undefined };

@@ -68,6 +68,36 @@ test('a search that takes longer than a long poll is given is waited for, and th
   expect((await run(site, [{ op: 'read' }, select])).ids).toEqual([2]);
 });
 
+test("a third party's long poll is waited for once, unless it has ever answered in time", async () => {
+  let answerMs: number | undefined;
+  const rows = new Reply(200, '<li>2', { 'access-control-allow-origin': '*' });
+  const chat = await startSite({ '/poll': () => (answerMs === undefined ? undefined : sleep(answerMs, rows)) });
+  const site = await startSite({
+    '/': () => `<ul id=list><li>1</ul><script>
+      fetch('${chat.origin}/poll').then((answer) => answer.text()).then((rows) => (list.innerHTML = rows))</script>`,
+  });
+  const network = { privateOrigins: [site.origin, chat.origin] };
+  const read = async () => (await run(site, [{ op: 'read' }, select], { network })).ids;
+  expect(await read()).toEqual([1]);
+  // This answer would be shown if it were still waited for.
+  answerMs = 4500;
+  expect(await read()).toEqual([1]);
+
+  answerMs = 0;
+  await run(site, [{ op: 'wait', target: ['text/2'] }, { op: 'read' }, select], { network });
+  answerMs = 1000;
+  expect(await read()).toEqual([2]);
+});
+
+test('a wait can last until an element is gone', async () => {
+  const site = await startSite({
+    '/': () => `<p id=busy>Wait</p><ul id=list><li>1</ul>
+      <script>setTimeout(() => { busy.remove(); list.innerHTML = '<li>2' }, 1200)</script>`,
+  });
+  const gone: Step = { op: 'wait', target: ['#busy'], gone: true };
+  expect((await run(site, [gone, { op: 'read' }, select])).ids).toEqual([2]);
+});
+
 test('a next control that does nothing is an error, unless it links to its own page', async () => {
   const steps: Step[] = [{ op: 'read', paginate: { next } }, select];
   const dead = await startSite({ '/': () => '<li>1</li><a class=next href="#">Next</a>' });

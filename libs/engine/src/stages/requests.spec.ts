@@ -32,6 +32,19 @@ test('page numbers, a guard line before the JSON, and the time in the request', 
   await expectEveryBed(built);
 });
 
+test("JSON under a form's content type, in a recording that waits for something to be gone", async () => {
+  const load = `async (bed) => {
+    const body = JSON.stringify({ params: 'bed=' + encodeURIComponent(bed) + '&index=plants' });
+    const headers = { 'content-type': 'application/x-www-form-urlencoded' };
+    return { rows: await (await fetch('/api', { method: 'POST', headers, body })).json() };
+  }`;
+  const api = ({ body }: Visit) => inBed(new URLSearchParams(JSON.parse(body).params).get('bed')!);
+  const steps = [...byBed.steps, { type: 'waitForElement', selectors: ['.spinner'], count: 0 }];
+  const built = await build({ '/': () => app(load), '/api': api }, { ...byBed, steps });
+  expect(built.strategy).toBe('http_replay');
+  await expectEveryBed(built);
+});
+
 test('a GraphQL cursor, where a failure has status 200', async () => {
   let isFailing = false;
   const load = `async (bed, after = null) => {

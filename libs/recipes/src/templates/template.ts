@@ -32,6 +32,8 @@ const FILTERS: Record<string, (text: string) => string> = {
   underscores: (text) => text.replaceAll(' ', '_'),
   quoted: (text) => text.replace(/["\\]/g, '\\$&'),
   json: (text) => JSON.stringify(text).slice(1, -1),
+  // Unlike encodeURIComponent, this takes half a character too.
+  encoded: (text) => new URLSearchParams({ '': text }).toString().slice(1).replaceAll('+', '%20'),
   // These speak to the place where the value stands.
   number: (text) => text,
   path: (text) => text,

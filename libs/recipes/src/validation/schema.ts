@@ -226,7 +226,7 @@ const step: z.ZodType<Step> = z
     z.strictObject({ op: z.literal('choose'), target, value: template }),
     z.strictObject({ op: z.literal('press'), key: name }),
     z.strictObject({ op: z.literal('scroll'), target: target.optional() }),
-    z.strictObject({ op: z.literal('wait'), target: target.optional() }),
+    z.strictObject({ op: z.literal('wait'), target: target.optional(), gone: flag }),
     z.strictObject({
       op: z.literal('read'),
       response: expression.optional(),

@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import http, { type RequestListener, type Server } from 'node:http';
 import https from 'node:https';
 import { type AddressInfo, connect } from 'node:net';
@@ -17,6 +17,8 @@ export interface Authority {
   file: string;
   /** Takes a list of alternative names, such as `DNS:localhost,IP:127.0.0.1`. The chain ends with the authority. */
   issue(names: string): Identity;
+  /** As `issue`, by way of an intermediate authority, which the chain lacks. */
+  issueIndirectly(names: string): Identity & { intermediateFile: string };
   remove(): void;
 }
 
@@ -30,12 +32,20 @@ export function makeAuthority(): Authority {
     return { key: read('key'), cert: read('pem') };
   };
   const root = make('ca');
+  const issueBy = (issuer: string, names: string): Identity => {
+    const extensions = ['-addext', `subjectAltName=${names}`, '-addext', 'basicConstraints=CA:FALSE'];
+    return make('site', '-CA', `${issuer}.pem`, '-CAkey', `${issuer}.key`, ...extensions);
+  };
   return {
     file: join(folder, 'ca.pem'),
     issue(names) {
-      const extensions = ['-addext', `subjectAltName=${names}`, '-addext', 'basicConstraints=CA:FALSE'];
-      const { key, cert } = make('site', '-CA', 'ca.pem', '-CAkey', 'ca.key', ...extensions);
+      const { key, cert } = issueBy('ca', names);
       return { key, cert: cert + root.cert };
+    },
+    issueIndirectly(names) {
+      const { cert } = make('between', '-CA', 'ca.pem', '-CAkey', 'ca.key');
+      writeFileSync(join(folder, 'both.pem'), cert + root.cert);
+      return { ...issueBy('between', names), intermediateFile: join(folder, 'both.pem') };
     },
     remove: () => rmSync(folder, { recursive: true }),
   };
