@@ -83,6 +83,23 @@ describe('what is no row', () => {
     expect([solved.rows, solved.questions.length]).toEqual([rows, 1]);
   });
 
+  describe('a last row that lacks a value', () => {
+    const coded = ({ name, price }: Plant, at: number) => line(name, `K-${at}`, `$${price.toFixed(2)}`);
+    const ending = (name: string, lists: Plant[][]) =>
+      lists.map((rows) => table(['Plant', 'Code', 'Price'], each(rows, coded) + line(name, 'K-9', '')));
+    const lists = [PLANTS, OTHERS, OTHERS.slice(0, 3)];
+
+    test('where every input has it', async () => {
+      const [first, ...others] = ending('Sis. alv', lists);
+      expect((await solve(first, SAMPLE, { others })).rows).toEqual(PLANTS);
+    });
+
+    test('but not where the inputs find it by its own words', async () => {
+      const [first, ...others] = ending('Beds 0 1 2', lists);
+      expect((await solve(first, SAMPLE, { others })).rows).toEqual([...PLANTS, { name: 'Beds 0 1 2', price: null }]);
+    });
+  });
+
   test('rows under other headers, in the same table or in the next', async () => {
     const tools = (headers: string) => `<tr>${headers}</tr>${each(OTHERS, priced)}`;
     const further = tools('<th>Tool</th><th>Price</th>');

@@ -10,7 +10,7 @@ import type { Task } from '../../spec/task.js';
 import { asText, cheapest, groupedBy, isBlank, spread, unique } from '../../values/text.js';
 import { tryReader } from '../fitting.js';
 import type { Layout } from '../types.js';
-import { openingRows } from './opening-rows.js';
+import { openingRows, standingOf, type Standing } from './fixed-rows.js';
 import { selectorOf, type Wanted } from './peers.js';
 import { rowsBuiltLike, rowsPlacedLike } from './rows.js';
 import { findSpots, spotCost, type Spot } from './spots.js';
@@ -91,11 +91,13 @@ class RowSorter {
       (each) => this.sampled.has(each.element) || (!foreign.has(each.place) && this.hasValues(each)),
     );
     const lists = groupedBy(filled, ({ element }) => element.parent);
-    const opening = openingRows(lists);
-    const explained = new Set([...this.headers(lists), ...opening.certain, ...this.totals(lists)]);
+    const ends = [openingRows(lists), ...this.totals(lists)];
+    const endsAs = (wanted: Standing): Candidate[] =>
+      ends.flatMap(({ rows, standing }) => (standing === wanted ? rows : []));
+    const explained = new Set([...this.headers(lists), ...endsAs('frame')]);
     const isRow = (each: Candidate): boolean => this.sampled.has(each.element) || !explained.has(each);
     const odd = new Set([
-      ...opening.doubtful.filter((each) => !explained.has(each) && !this.sampled.has(each.element)),
+      ...endsAs('doubtful').filter((each) => !explained.has(each) && !this.sampled.has(each.element)),
       ...lists.flatMap((list) => this.oddEnds(list.filter(isRow), filled)),
     ]);
     const rows = filled.filter((each) => isRow(each) && !odd.has(each));
@@ -186,7 +188,7 @@ class RowSorter {
   }
 
   /** Rows whose amount is the sum of those above, and that are set apart by their look or do so on several pages. */
-  private totals(lists: Candidate[][]): Candidate[] {
+  private totals(lists: Candidate[][]): { rows: Candidate[]; standing: Standing }[] {
     const sums = lists.flatMap((list) => {
       const totals = new Set(totalsAmong(list.map(({ place }) => place.nodes!)));
       return list.filter(({ place }) => totals.has(place.nodes!));
@@ -205,8 +207,19 @@ class RowSorter {
         unique(group, ({ page }) => page).length > 1 &&
         this.areListsDifferent(group, lists),
     );
-    const known = new Set([...sums, ...closing.flat()].map(likeness));
-    return [...sums, ...lists.flat().filter((each) => known.has(likeness(each)))];
+    const withTheirLike = (some: Candidate[]): Candidate[] => {
+      const known = new Set(some.map(likeness));
+      return lists.flat().filter((each) => known.has(likeness(each)));
+    };
+    // A total changes with its list. What stays the same may be one record that they all have.
+    const isUnchanging = (group: Candidate[]): boolean => unique(group, ({ text }) => text).length === 1;
+    return [
+      { rows: withTheirLike(sums), standing: 'frame' },
+      ...closing.map((group) => ({
+        rows: withTheirLike(group),
+        standing: isUnchanging(group) ? standingOf(group, lists, 2) : 'frame',
+      })),
+    ];
   }
 
   private areListsDifferent(lasts: Candidate[], lists: Candidate[][]): boolean {
