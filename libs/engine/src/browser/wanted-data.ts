@@ -5,10 +5,29 @@ import { segmentsOf } from '../net/safety.js';
 import { asText, sameText } from '../values/text.js';
 import { isWithin } from '../net/addresses.js';
 import type { Exchange } from '../net/types.js';
-import { endpointOf, holdsValue, namesOf, namesTelemetry, valuesIn } from './write-rules.js';
+import { endpointOf, holdsValue, namesOf, namesTelemetry, valuesIn, type OutgoingRequest } from './write-rules.js';
 
 /** A request that starts later is the page's own affair. */
 const PROMPT_MS = 5000;
+
+type Sent = Pick<Exchange, 'method' | 'url' | 'requestBody'>;
+
+interface Parts {
+  segments: string[];
+  keys: string[];
+  /** The texts that may hold an input. */
+  places: string[];
+}
+
+function outgoing({ method, url, requestBody: body }: Sent): OutgoingRequest {
+  return { method, url, body, resourceType: 'XHR' };
+}
+
+function partsOf(request: Sent): Parts {
+  const [segments, pairs] = [segmentsOf(new URL(request.url).pathname), valuesIn(outgoing(request))];
+  const places = [...segments, ...pairs.map(([, value]) => value)];
+  return { segments, keys: pairs.map(([name]) => name), places };
+}
 
 /**
  * Tells the requests that bring what an action asked for from long polls, which also stay open. Without their answer
@@ -47,39 +66,39 @@ export class WantedData {
   }
 
   /** Whether the page's rows may depend on it. Of what goes to other origins, that is what sends an input as it is. */
-  mayBringRows({ method, url, requestBody: body }: Pick<Exchange, 'method' | 'url' | 'requestBody'>): boolean {
-    const address = new URL(url);
-    if (isWithin(address, this.action.origins)) return true;
-    const request = { method, url, body, resourceType: 'XHR' };
-    const sent = [...segmentsOf(address.pathname), ...valuesIn(request).map(([, value]) => value)];
+  mayBringRows(request: Sent): boolean {
+    if (this.isOwn(request)) return true;
     const isInput = (text: string): boolean => text !== '' && this.values.some((value) => sameText(text, value));
-    return sent.some(isInput) && !namesOf(request).some(namesTelemetry);
+    return partsOf(request).places.some(isInput) && !namesOf(outgoing(request)).some(namesTelemetry);
   }
 
   /** It goes to another origin, has a long poll's name, and holds no input in any form. */
-  seemsForeignPoll({ method, url, requestBody: body }: Exchange): boolean {
-    const address = new URL(url);
-    if (isWithin(address, this.action.origins)) return false;
-    const pairs = valuesIn({ method, url, body, resourceType: 'XHR' });
-    const segments = segmentsOf(address.pathname);
-    if ([...segments, ...pairs.map(([, value]) => value)].some((text) => this.holdsInput(text))) return false;
-    return [...segments, ...pairs.map(([name]) => name)].some((name) => containing(LONG_POLLS).test(name));
+  seemsForeignPoll(exchange: Exchange): boolean {
+    if (this.isOwn(exchange)) return false;
+    const parts = partsOf(exchange);
+    return !parts.places.some((text) => this.holdsInput(text)) && this.isNamedAsPoll(parts);
+  }
+
+  /** It carries an input, or asks again where the page got its data before. */
+  private isWanted(exchange: Exchange): boolean {
+    if (exchange.sentAt - this.action.at > PROMPT_MS || !this.isOwn(exchange)) return false;
+    const parts = partsOf(exchange);
+    if (this.isNamedAsPoll(parts)) return false;
+    return (
+      this.action.restingEndpoints.has(endpointOf(exchange.url)) || parts.places.some((text) => this.holdsInput(text))
+    );
+  }
+
+  private isOwn({ url }: Sent): boolean {
+    return isWithin(new URL(url), this.action.origins);
+  }
+
+  private isNamedAsPoll({ segments, keys }: Parts): boolean {
+    const names = [...segments.filter((segment) => !this.holdsInput(segment)), ...keys];
+    return names.some((name) => containing(LONG_POLLS).test(name));
   }
 
   private holdsInput(text: string): boolean {
     return this.values.some((value) => value !== '' && holdsValue(text, value));
-  }
-
-  /** It carries an input, or asks again where the page got its data before. */
-  private isWanted({ method, url, requestBody: body, sentAt }: Exchange): boolean {
-    const address = new URL(url);
-    if (sentAt - this.action.at > PROMPT_MS || !isWithin(address, this.action.origins)) return false;
-    const pairs = valuesIn({ method, url, body, resourceType: 'XHR' });
-    const segments = segmentsOf(address.pathname);
-    const isInput = (text: string): boolean => this.holdsInput(text);
-    const names = [...segments.filter((segment) => !isInput(segment)), ...pairs.map(([name]) => name)];
-    if (names.some((name) => containing(LONG_POLLS).test(name))) return false;
-    const places = [...segments, ...pairs.map(([, value]) => value)];
-    return this.action.restingEndpoints.has(endpointOf(url)) || places.some(isInput);
   }
 }
