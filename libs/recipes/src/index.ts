@@ -12,6 +12,7 @@ export { decodeForm, encodeForm } from './templates/form-encoding.js';
 export { compileHeader, compileJson, compileParameters, compileText, compileWhen } from './templates/render.js';
 export { compileSelector } from './templates/selector.js';
 export { escapeTemplate, type Render, type Scope } from './templates/template.js';
+export { filterOf } from './templates/value-filters.js';
 export { compileUrl, percentDecoded } from './templates/url.js';
 
 export { formFields, formOf } from './html/form.js';

@@ -10,7 +10,9 @@ export type Strategy = (typeof STRATEGIES)[number];
  * Text with `{{site}}`, `{{input.x}}`, `{{session.x}}`, `{{loop.x}}`, `{{vars.x}}`, `{{row.x}}` or
  * `{{now.seconds}}` (`millis`, `iso`) in it. Filters follow a bar: `path` keeps the slashes of a value in a URL's path,
  * `lower` and `upper` change case, `quoted` puts a backslash before `"` and `\`, `encoded` percent-encodes, and `text`
- * and `number` make a whole JSON value a string or a number.
+ * and `number` make a whole JSON value a string or a number. Others take JSON after a colon: `date:"dd.MM.yyyy"`,
+ * `or:""` or `or:vars.x` for a value that is left out, `gives:"on"` for any value but `false`, `before:`, `after:` and
+ * `join:`. With `optional`, a parameter, JSON member or segment that is only this placeholder is left out with its value.
  */
 export type Template = string;
 
@@ -313,7 +315,10 @@ export interface GotoStep {
   charset?: string;
 }
 
-export type ActionStep =
+/** With `when`, the action is skipped if that gives no text, as for an input that is left out. */
+export type ActionStep = Action & { when?: Template };
+
+type Action =
   | GotoStep
   | { op: 'click'; target: Target }
   | { op: 'fill'; target: Target; value: Template }

@@ -2,6 +2,7 @@ import { ApiProperty, ApiPropertyOptional } from '@nestjs/swagger';
 import { Type } from 'class-transformer';
 import {
   Allow,
+  IsArray,
   IsBoolean,
   IsDefined,
   IsIn,
@@ -65,10 +66,23 @@ export class BuildDto {
   @IsBoolean()
   replace?: boolean;
 
-  @ApiPropertyOptional({ ...ANY_OBJECT, description: "One example; its keys become the tool's inputs." })
+  @ApiPropertyOptional({
+    ...ANY_OBJECT,
+    description: "One example; its keys become the tool's inputs. A date is in ISO form, whatever the site takes.",
+  })
   @IsOptional()
   @IsObject()
   inputs?: JsonObject;
+
+  @ApiPropertyOptional({
+    type: [String],
+    description:
+      "Inputs that a call may leave out. Their control then stays as the page offers it: no filter, or the record's present value.",
+  })
+  @IsOptional()
+  @IsString({ each: true })
+  @IsArray()
+  optional?: string[];
 
   @ApiPropertyOptional({
     oneOf: [{ type: 'array', items: ANY_OBJECT }, ANY_OBJECT],

@@ -8,6 +8,7 @@ import { readSample } from './samples.js';
 export const BUILD_OPTIONS = {
   ...INPUT_OPTIONS,
   task: { type: 'string' },
+  optional: { type: 'string', multiple: true },
   recording: { type: 'string' },
   har: { type: 'string' },
   curl: { type: 'string' },
@@ -30,6 +31,7 @@ type Values = ReturnType<typeof parseArgs<{ options: typeof BUILD_OPTIONS }>>['v
 export async function readBuildOptions(values: Values, signal: AbortSignal): Promise<Partial<BuildOrder>> {
   const { task, droplet, name, replace, login } = values;
   const inputs = await readInputs(values, {}, signal);
+  const optional = values.optional?.flatMap((names) => names.split(',')).map((each) => each.trim());
   const recording = values.recording === undefined ? undefined : await readJsonFile(values.recording, signal);
   const sample = values.sample === undefined ? undefined : await readSample(values.sample, signal);
   const har = values.har === undefined ? undefined : await readTextFile(values.har, signal);
@@ -39,7 +41,7 @@ export async function readBuildOptions(values: Values, signal: AbortSignal): Pro
   const reader = values.reader === undefined ? undefined : await readReader(values.reader, signal);
   const authority = values.write || values.destructive ? 'write' : undefined;
 
-  const sources = { inputs, sample, fields, recording, har, curl, openapi, reader };
+  const sources = { inputs, optional, sample, fields, recording, har, curl, openapi, reader };
   const writing = { authority, isDestructive: values.destructive } as const;
   return { task, droplet, name, replace, login, ...sources, ...writing };
 }

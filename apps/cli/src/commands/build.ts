@@ -19,6 +19,7 @@ The URL and the task are enough. A sample makes the result surer.
   --login ID           A login from "tooldrop login add"
   --input NAME=VALUE   An example input, as text; may be repeated
   --inputs JSON|FILE   The example inputs as an object, with their types
+  --optional A,B       The inputs that a call may leave out
   --sample JSON|FILE   A few rows that the example returns, as JSON, CSV or TSV; one object for a single record
   --fields A,B:TYPE    Without a sample: the output's fields, each a string unless it says number or boolean
   --reader JSON|FILE   Where the rows and fields are, such as {"rows": "tr.order", "fields": {"total": "td.sum"}}

@@ -25,6 +25,8 @@ export interface BuildOrder {
   login?: string;
   /** One example; its keys become the tool's inputs. */
   inputs?: JsonObject;
+  /** The inputs that a call may leave out. Their control then stays as the page offers it. */
+  optional?: string[];
   /** A few rows that the example returns. One object asks for a single record. */
   sample?: Row | Row[];
   fields?: string[] | Record<string, FieldType>;

@@ -2,7 +2,17 @@ import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Element } from 'domhandler';
 import type { Locator, Page as LivePage } from 'playwright-core';
-import { type ActionStep, compileText, compileUrl, DISGUISE, Page, type Scope, type Target, ToolError } from '#recipes';
+import {
+  type ActionStep,
+  compileText,
+  compileUrl,
+  compileWhen,
+  DISGUISE,
+  Page,
+  type Scope,
+  type Target,
+  ToolError,
+} from '#recipes';
 import { isWithin, outsideOrigins, shownAddress, withoutFragment } from '../net/addresses.js';
 import { abortError, throwIfAborted, untilAborted } from '../net/cancellation.js';
 import { UNKNOWN_ISSUER } from '../net/connection-errors.js';
@@ -104,6 +114,7 @@ export class Tab {
 
   /** Acts, then settles. */
   perform(step: ActionStep, scope: Scope): Promise<void> {
+    if (step.when !== undefined && !compileWhen(step.when)(scope)) return Promise.resolve();
     const act = (): Promise<void> => this.act(step, scope);
     if (step.op === 'wait') return this.guarded(() => act().then(() => this.rest(QUIET_MS)));
     return this.guarded(() => this.takeAction(act, scope));

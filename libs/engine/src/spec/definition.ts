@@ -23,7 +23,7 @@ function titleOf(text: string): string {
   return words.length <= TITLE_LENGTH ? words : `${words.slice(0, TITLE_LENGTH).replace(/\s+\S*$/, '')}…`;
 }
 
-function inputSchemaOf({ inputs }: Task, { steps }: Recipe): JsonObject {
+function inputSchemaOf({ inputs, optional }: Task, { steps }: Recipe): JsonObject {
   const properties = Object.entries(inputs).map(([name, example]): [string, JsonObject] => {
     const lookup = steps.find((step): step is LookupStep => step.op === 'lookup' && step.input === name);
     const choices = Object.keys(lookup?.choices ?? {});
@@ -39,7 +39,7 @@ function inputSchemaOf({ inputs }: Task, { steps }: Recipe): JsonObject {
   return {
     type: 'object',
     properties: Object.fromEntries(properties),
-    required: Object.keys(inputs),
+    required: Object.keys(inputs).filter((name) => !optional?.includes(name)),
     additionalProperties: false,
   };
 }
@@ -79,7 +79,9 @@ export function defineTool(
   fallback: Recipe | undefined,
   canaries: JsonObject[],
 ): ToolDefinition {
-  const takes = Object.entries(task.inputs).map(([name, example]) => `${name} (such as ${asText(example)})`);
+  const takes = Object.entries(task.inputs).map(
+    ([name, example]) => `${name} (${task.optional?.includes(name) ? 'optional, ' : ''}such as ${asText(example)})`,
+  );
   const gives = `${returns === 'list' ? 'a list of rows' : 'one record'} with ${task.fields.join(', ')}`;
   return parseToolDefinition({
     title: titleOf(task.text),

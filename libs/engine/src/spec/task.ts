@@ -21,6 +21,8 @@ export interface Task {
   url: string;
   text: string;
   inputs: JsonObject;
+  /** The inputs that a call may leave out. */
+  optional?: string[];
   /** Rows that the result has, by which each source is searched: the user's, or a few of those that were picked. */
   sample: Row[];
   fields: string[];
@@ -52,6 +54,12 @@ function checkInputs(inputs: JsonObject): void {
       throw refusal(`inputs.${name}: give an example that is a text, a number or a boolean, and not empty`);
     }
   }
+}
+
+function checkOptional(optional: string[], inputs: JsonObject): void {
+  const unknown = optional.find((name) => !Object.hasOwn(inputs, name));
+  if (unknown === undefined) return;
+  throw refusal(`optional: ${JSON.stringify(unknown.slice(0, 70))} is not in inputs; give it an example there too`);
 }
 
 function fieldsOf(sample: Row[]): string[] {
@@ -93,11 +101,13 @@ export function outlineOf(request: BuildRequest): Task {
   if (url.username || url.password) throw refusal('url: leave the user name and password out of the address');
   const inputs = request.inputs ?? {};
   checkInputs(inputs);
+  checkOptional(request.optional ?? [], inputs);
   return {
     site: url.origin,
     url: url.href,
     ...readFirstPageOnly(request.task),
     inputs,
+    optional: request.optional,
     sample: [],
     fields: checkFields(request.fields),
     reader: request.reader,

@@ -31,6 +31,8 @@ export interface BuildRequest extends Taught {
   url: string;
   task: string;
   inputs?: JsonObject;
+  /** The inputs that a call may leave out. */
+  optional?: string[];
   /** One object asks for a single record. */
   sample?: Row | Row[];
   /** Without a sample: the output's names, or its names and types. */

@@ -1,5 +1,5 @@
 import { ToolError } from '../errors.js';
-import { compileText } from '../templates/render.js';
+import { compileLacking, compileText } from '../templates/render.js';
 import type { Render } from '../templates/template.js';
 import type { Condition, Json } from '../types.js';
 import { collapse, isContainer, numberIn, show } from '../values.js';
@@ -8,14 +8,16 @@ type Value = Json | undefined;
 
 const ISO_DATE = /^\d{4}-\d\d/;
 
-/** A test of a field's value. A list passes if one of its items does. */
+/** A test of a field's value. A list passes if one of its items does. All pass a test for an input that is left out. */
 export function compileCondition(condition: Condition): Render<(value: Value) => boolean> {
   const { is, ignoreCase } = condition;
   const render = compileText(condition.value ?? '');
+  const isLacking = compileLacking(condition.value ?? '');
   const normalize = (text: string): string => (ignoreCase ? collapse(text).toLowerCase() : collapse(text));
   const textOf = (value: Value): string => normalize(isContainer(value) ? JSON.stringify(value) : String(value ?? ''));
 
   return (scope) => {
+    if (isLacking(scope)) return () => true;
     const wanted = normalize(render(scope));
     const wantedNumber = numberIn(wanted);
     const isEqual = (value: Value): boolean =>

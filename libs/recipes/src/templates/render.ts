@@ -7,6 +7,7 @@ import {
   join,
   lookUp,
   parseTemplate,
+  type Placeholder,
   refuse,
   type Render,
   solePlaceholder,
@@ -36,24 +37,45 @@ export function compileHeader(template: Template): Render<string> {
     join(parts, scope, (text, placeholder) => (NOT_IN_HEADER.test(text) ? refuse(placeholder, HEADER_PROBLEM) : text));
 }
 
+function soleOf(value: Json): Placeholder | undefined {
+  return typeof value === 'string' ? solePlaceholder(parseTemplate(value)) : undefined;
+}
+
+/** Whether the template has a value that the call leaves out. */
+export function compileLacking(template: Template): Render<boolean> {
+  const parts = parseTemplate(template);
+  return (scope) => parts.some((part) => typeof part === 'object' && isLeftOut(part, scope));
+}
+
+/** A JSON value that is one placeholder keeps its own type, unless a filter names another. */
+function compileWhole(sole: Placeholder): Render<Json> {
+  const { filters } = sole;
+  return (scope) => {
+    if (filters.includes('or') && lookUp(sole, scope) === null) return null;
+    const typed = (entry: Json): Json => {
+      if (filters.includes('number')) return numberIn(fill(sole, scope, entry)) ?? refuse(sole, 'is not a number');
+      return filters.includes('text') || filters.includes('path') ? fill(sole, scope, entry) : entry;
+    };
+    const value = valueOf(sole, scope);
+    return Array.isArray(value) ? value.map(typed) : typed(value);
+  };
+}
+
 /** Every string in the value is a template; keys are not. */
 export function compileJson(value: Json): Render<Json> {
   if (typeof value === 'string') {
-    const sole = solePlaceholder(parseTemplate(value));
-    if (sole?.filters.includes('number')) {
-      return (scope) => numberIn(fill(sole, scope)) ?? refuse(sole, 'is not a number');
-    }
-    return sole?.filters.length === 0 ? (scope) => valueOf(sole, scope) : compileText(value);
+    const sole = soleOf(value);
+    return sole ? compileWhole(sole) : compileText(value);
   }
   if (!isContainer(value)) return () => value;
   if (Array.isArray(value)) {
-    const items = value.map(compileJson);
-    return (scope) => items.map((item) => item(scope));
+    const items = value.map((item) => ({ render: compileJson(item), sole: soleOf(item) }));
+    return (scope) => items.filter(({ sole }) => !isLeftOut(sole, scope)).map(({ render }) => render(scope));
   }
   const members = Object.entries(value).map(([key, member]) => ({
     key,
     render: compileJson(member),
-    sole: typeof member === 'string' ? solePlaceholder(parseTemplate(member)) : undefined,
+    sole: soleOf(member),
   }));
   return (scope) =>
     Object.fromEntries(

@@ -1,6 +1,7 @@
-import { type FailureCode, ToolError } from '../errors.js';
+import { type FailureCode, messageOf, ToolError } from '../errors.js';
 import type { Json, JsonObject, Template } from '../types.js';
 import { isContainer, own, show } from '../values.js';
+import { ofText, VALUE_FILTERS, type ValueFilter } from './value-filters.js';
 
 export interface Scope {
   site: string;
@@ -19,7 +20,10 @@ type Root = (typeof ROOTS)[number];
 export interface Placeholder {
   root: Root;
   name: string;
+  /** Their names. */
   filters: string[];
+  /** What they do to the value, in order. A placeholder is an `or` that names another value. */
+  changes: (ValueFilter | Placeholder)[];
   /** As messages show it. */
   label: string;
 }
@@ -34,11 +38,10 @@ const FILTERS: Record<string, (text: string) => string> = {
   json: (text) => JSON.stringify(text).slice(1, -1),
   // Unlike encodeURIComponent, this takes half a character too.
   encoded: (text) => new URLSearchParams({ '': text }).toString().slice(1).replaceAll('+', '%20'),
-  // These speak to the place where the value stands.
-  number: (text) => text,
-  path: (text) => text,
-  text: (text) => text,
 };
+
+/** These speak to the place where the value stands. */
+const MARKS = ['number', 'optional', 'path', 'text'];
 
 const CLOCK: Record<string, () => Json> = {
   seconds: () => Math.floor(Date.now() / 1000),
@@ -82,11 +85,25 @@ function parsePlaceholder(source: string): Placeholder {
   if (root === 'site' && rest.length > 0) invalid(`${label}: {{site}} has no members`);
   if (root !== 'site' && !name) invalid(`${label} needs a name, as in {{${root}.name}}`);
   if (root === 'now' && !own(CLOCK, name)) invalid(`${label}: now has ${Object.keys(CLOCK).join(', ')}`);
-  const unknown = filters.find((filter) => !own(FILTERS, filter));
-  if (unknown !== undefined) {
-    invalid(`${label} has the unknown filter ${show(unknown)}; there are ${Object.keys(FILTERS).join(', ')}`);
+  const changes = filters.flatMap((filter) => (MARKS.includes(filter) ? [] : parseFilter(filter, label)));
+  return { root, name, filters: filters.map((filter) => filter.split(':')[0]!), changes, label };
+}
+
+function parseFilter(source: string, label: string): ValueFilter | Placeholder {
+  const plain = own(FILTERS, source);
+  if (plain) return ofText(plain);
+  const [, name = '', argument = ''] = /^(\w+):\s*(.*)$/s.exec(source) ?? [];
+  const make = own(VALUE_FILTERS, name);
+  if (!make) {
+    const known = [...Object.keys(FILTERS), ...MARKS, ...Object.keys(VALUE_FILTERS).map((each) => `${each}:`)];
+    invalid(`${label} has the unknown filter ${show(source)}; there are ${known.join(', ')}`);
   }
-  return { root, name, filters, label };
+  if (name === 'or' && /^[a-z]+\./.test(argument)) return parsePlaceholder(argument);
+  try {
+    return make(JSON.parse(argument) as Json);
+  } catch (error) {
+    return invalid(`${label} has the filter ${show(source)}, whose argument does not fit: ${messageOf(error)}`);
+  }
 }
 
 function invalid(detail: string): never {
@@ -99,11 +116,23 @@ export function solePlaceholder(parts: readonly Part[]): Placeholder | undefined
 
 /** Whether a parameter or JSON member that is only this placeholder is left out. */
 export function isLeftOut(placeholder: Placeholder | undefined, scope: Scope): boolean {
-  if (placeholder?.root !== 'loop' && placeholder?.root !== 'input') return false;
-  return lookUp(placeholder, scope) === undefined;
+  if (!placeholder) return false;
+  const mayLack =
+    placeholder.root === 'loop' || placeholder.root === 'input' || placeholder.filters.includes('optional');
+  return mayLack && lookUp(placeholder, scope) === undefined;
 }
 
-export function lookUp({ root, name }: Placeholder, scope: Scope): Json | undefined {
+/** The value, filters applied. */
+export function lookUp(placeholder: Placeholder, scope: Scope): Json | undefined {
+  let value = givenFor(placeholder, scope);
+  for (const change of placeholder.changes) {
+    if (typeof change === 'object') value ??= lookUp(change, scope);
+    else value = change(value, (problem) => refuse(placeholder, problem));
+  }
+  return value;
+}
+
+function givenFor({ root, name }: Placeholder, scope: Scope): Json | undefined {
   if (root === 'site') return scope.site;
   if (root === 'now') return own(CLOCK, name)?.();
   const values: JsonObject = scope[root] ?? {};
@@ -117,10 +146,10 @@ export function valueOf(placeholder: Placeholder, scope: Scope): Json {
   return lookUp(placeholder, scope) ?? refuse(placeholder, 'has no value');
 }
 
-/** The value as text, filters applied. */
+/** The value as text. */
 export function fill(placeholder: Placeholder, scope: Scope, value = valueOf(placeholder, scope)): string {
   if (value === null || isContainer(value)) return refuse(placeholder, 'must be a text, a number or a boolean here');
-  return placeholder.filters.reduce((text, filter) => FILTERS[filter]?.(text) ?? text, String(value));
+  return String(value);
 }
 
 export function join(

@@ -60,7 +60,8 @@ function compileAddress(url: Template, parts: Part[], charset: string | undefine
   const segments = split(path, '/');
   const pairs = query && split(query, '&').map((pair) => ({ pair, sole: solePlaceholder(cut(pair, '=')[1] ?? []) }));
   return (scope) => {
-    let text = (origin ?? originOf(scope.site)) + segments.map((segment) => fillSegment(segment, scope)).join('/');
+    const filled = segments.flatMap((segment) => (isDropped(segment, scope) ? [] : fillSegment(segment, scope)));
+    let text = (origin ?? originOf(scope.site)) + filled.join('/');
     const kept = pairs?.filter(({ sole }) => !isLeftOut(sole, scope)) ?? [];
     if (kept.length > 0) {
       text += `?${kept.map(({ pair }) => join(pair, scope, (value) => encodeFormText(value, charset))).join('&')}`;
@@ -88,6 +89,11 @@ function splitOrigin(url: Template, [first, ...others]: Part[]): { origin?: stri
     'invalid_recipe',
     `${show(url)} must start with "{{site}}/", "/" or "https://host/", or be one placeholder of vars, row or loop`,
   );
+}
+
+function isDropped(segment: Part[], scope: Scope): boolean {
+  const sole = solePlaceholder(segment);
+  return sole !== undefined && sole.filters.includes('optional') && isLeftOut(sole, scope);
 }
 
 function fillSegment(parts: Part[], scope: Scope): string {

@@ -58,6 +58,7 @@ function checkStep(step: Step, context: Context, location: Location): void {
   if (['map', 'select', 'expect'].includes(step.op) && !context.hasPages) {
     location.fail(`"${step.op}" needs an "http" or "read" step before it`);
   }
+  if ('when' in step) checkTemplates(step.when, context, location.at('when'));
   switch (step.op) {
     case 'http':
       return checkHttp(step, context, location);
@@ -124,7 +125,6 @@ function checkHttp(step: HttpStep, context: Context, location: Location): void {
   const request = { ...context, loop: step.paginate && 'var' in step.paginate ? step.paginate.var : undefined };
   checkAddress(step, request, location);
   checkTemplates(step.headers, request, location.at('headers'), compileHeader);
-  checkTemplates(step.when, context, location.at('when'));
 
   const [body, another] = (['json', 'form', 'multipart'] as const).filter((key) => step[key] !== undefined);
   if (another) location.fail(`"${body}" and "${another}" cannot be used together`);

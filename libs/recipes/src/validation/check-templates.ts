@@ -25,8 +25,10 @@ export function checkTemplates(
     }
   } else if (typeof value === 'string') {
     for (const part of location.attempt(() => parseTemplate(value))) {
-      const problem = typeof part === 'string' ? undefined : problemWith(part, names);
-      if (problem) location.fail(problem);
+      for (const each of typeof part === 'string' ? [] : [part, ...part.changes]) {
+        const problem = typeof each === 'object' && problemWith(each, names);
+        if (problem) location.fail(problem);
+      }
     }
     location.attempt(() => compile?.(value));
   }

@@ -165,6 +165,8 @@ const target = z
   .max(50)
   .meta({ id: 'Target', description: 'Ways to find one element, best first.' });
 
+const when = template.optional();
+
 const steps: z.ZodType<Step[]> = z.lazy(() => z.array(step).min(1).max(MAX_STEPS));
 
 const step: z.ZodType<Step> = z
@@ -181,7 +183,7 @@ const step: z.ZodType<Step> = z
       charset: name.optional(),
       save: z.record(variable, field).optional(),
       optional: z.array(variable).optional(),
-      when: template.optional(),
+      when,
       paginate: paging.optional(),
       write: write.optional(),
     }),
@@ -220,13 +222,19 @@ const step: z.ZodType<Step> = z
       otherwise: z.enum(['recipe_failed', 'signed_out', 'not_found', 'invalid_input', 'site_unavailable']).optional(),
       what: z.string().max(MAX_EXPRESSION_LENGTH).optional(),
     }),
-    z.strictObject({ op: z.literal('goto'), url: template, query: parameters.optional(), charset: name.optional() }),
-    z.strictObject({ op: z.literal('click'), target }),
-    z.strictObject({ op: z.literal('fill'), target, value: template }),
-    z.strictObject({ op: z.literal('choose'), target, value: template }),
-    z.strictObject({ op: z.literal('press'), key: name }),
-    z.strictObject({ op: z.literal('scroll'), target: target.optional() }),
-    z.strictObject({ op: z.literal('wait'), target: target.optional(), gone: flag }),
+    z.strictObject({
+      op: z.literal('goto'),
+      url: template,
+      query: parameters.optional(),
+      charset: name.optional(),
+      when,
+    }),
+    z.strictObject({ op: z.literal('click'), target, when }),
+    z.strictObject({ op: z.literal('fill'), target, value: template, when }),
+    z.strictObject({ op: z.literal('choose'), target, value: template, when }),
+    z.strictObject({ op: z.literal('press'), key: name, when }),
+    z.strictObject({ op: z.literal('scroll'), target: target.optional(), when }),
+    z.strictObject({ op: z.literal('wait'), target: target.optional(), gone: flag, when }),
     z.strictObject({
       op: z.literal('read'),
       response: expression.optional(),
