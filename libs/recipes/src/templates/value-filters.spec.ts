@@ -11,7 +11,7 @@ describe('a value that is left out', () => {
     const query = { a: '{{vars.a | optional}}', b: '{{input.b | or:""}}', c: '{{input.c | or:vars.c}}' };
     expect(address('/x', query, {}, { c: 'kept' })).toBe('/x?b=&c=kept');
     expect(address('/x', query, { b: 0, c: false }, { a: '1', c: 'kept' })).toBe('/x?a=1&b=0&c=false');
-    expect(failureOf(() => address('/x', { a: '{{vars.a}}' }, {})).code).toBe('recipe_failed');
+    expect(failureOf(() => address('/x', { a: '{{vars.a}}' }, {}))).toMatch(/^recipe_failed/);
   });
 
   it('takes its words and segments with it', () => {
@@ -45,6 +45,6 @@ it('writes a date, a boolean and a list as the site takes them', () => {
   expect(address('/x', query, { d: '2031-03-04', on: true, l: ['a', 'b'] })).toBe('/x?d=04.03.2031&on=yes&l=A.B');
   expect(address('/x', query, { on: false })).toBe('/x');
   for (const d of ['04.03.2031', '2031-02-30'])
-    expect(failureOf(() => address('/x', query, { d })).code).toBe('invalid_input');
-  expect(failureOf(() => compileText('{{input.d | date:dd}}')).code).toBe('invalid_recipe');
+    expect(failureOf(() => address('/x', query, { d }))).toMatch(/^invalid_input/);
+  expect(failureOf(() => compileText('{{input.d | date:dd}}'))).toMatch(/^invalid_recipe/);
 });
