@@ -79,7 +79,12 @@ export class StageRunner {
         const kept = this.sessionsOf({ ...job, login }, signal, report);
         return kept && secrets.watch(kept);
       };
-      const context = { engine: this.engine, network, sessions, signal, asker, report, show, keepInLogin };
+      const moving: BuildContext['moving'] = {
+        isRepair: job.kind !== 'build' || job.change !== undefined,
+        checkLogin: async (origin) => (job.login ? this.sessions.check(job.login, origin) : undefined),
+        allow: (origin) => this.sites.allow([origin]),
+      };
+      const context = { engine: this.engine, network, sessions, signal, asker, report, show, keepInLogin, moving };
       const working = work(context, secrets);
       return await this.unlessAsking(job, asker, working.finally(log.flush));
     } catch (error) {

@@ -425,6 +425,8 @@ export interface ToolDefinition {
   site: string;
   /** Where requests may go; includes `site`. */
   origins: string[];
+  /** Third parties that leave requests open and bring no rows, so that a browser does not wait for them. */
+  unawaited?: string[];
   inputSchema: JsonObject;
   /** An array of objects for a list, an object for a single record. */
   outputSchema: JsonObject;

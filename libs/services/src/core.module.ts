@@ -32,6 +32,7 @@ import { ModelService } from './questions/model.service.js';
 import { QuestionRepository } from './questions/question.repository.js';
 import { Temporal } from './temporal.js';
 import { LoginRepository } from './vault/login.repository.js';
+import { LoginMoves } from './vault/login-moves.js';
 import { Renewals } from './vault/renewals.js';
 import { Sessions } from './vault/sessions.js';
 import { Ancestry } from './versions/ancestry.js';
@@ -93,6 +94,7 @@ export class CoreModule implements OnApplicationShutdown {
       Notices,
       Questions,
       Receivers,
+      LoginMoves,
       Renewals,
       Screenshots,
       Sessions,

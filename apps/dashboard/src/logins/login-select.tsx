@@ -12,9 +12,12 @@ interface Props {
   none?: string;
 }
 
+/** The server settles whether `www.` or `https` is the same site. */
+const nameOf = (origin: string): string => origin.replace(/^https?:\/\/(www\.)?/, '');
+
 export function LoginSelect({ value, onChange, site, none = 'Nobody' }: Props): ReactNode {
   const all = useLogins().data;
-  const logins = all?.filter((login) => site === undefined || login.site === site) ?? [];
+  const logins = all?.filter((login) => site === undefined || nameOf(login.site) === nameOf(site)) ?? [];
   const isGone = value !== '' && all?.every(({ id }) => id !== value);
   const [isAdding, setIsAdding] = useState(false);
   return (

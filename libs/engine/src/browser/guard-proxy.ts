@@ -96,6 +96,7 @@ export class GuardProxy {
       const failure =
         error instanceof ToolError ? error : new ToolError('site_unavailable', describeConnectionError(error));
       if (!client.destroyed) this.failures.set(endpoint, failure);
+      if (failure.code === 'forbidden') this.policy.onRefusal?.(endpoint);
       if (isConnected) client.destroy();
       else client.resume().end(REFUSED);
     }

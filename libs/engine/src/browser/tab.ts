@@ -23,6 +23,7 @@ import { isOutage } from '../net/retry.js';
 import type { Access, Exchange, Session, SessionCookie, Seen } from '../net/types.js';
 import { openContext, setClientHints } from './context.js';
 import { choose, fill } from './controls.js';
+import { tellOfDeparture } from './departure.js';
 import { GuardProxy } from './guard-proxy.js';
 import { type Challenge, Interceptor } from './interceptor.js';
 import { firstLine, type StartedBrowser } from './launch.js';
@@ -69,6 +70,7 @@ export class Tab {
       page,
       this.interceptor,
       new LongPolls(access.site),
+      access.network.unawaited ?? [],
       (url, error) => (this.fault ??= this.unreachable(url, error)),
     );
     page.on('crash', () => this.end("The browser's page crashed"));
@@ -281,10 +283,15 @@ export class Tab {
     this.hasJustTyped = false;
     this.interceptor.isUntouched = false;
     this.traffic.wanted.beginAction(this.access.origins, scope?.input);
-    await act();
-    // Only now: if the control was missing, an outage of the action before may be why.
-    this.firstExchangeOfAction = first;
-    await this.rest(QUIET_MS);
+    try {
+      await act();
+      // Only now: if the control was missing, an outage of the action before may be why.
+      this.firstExchangeOfAction = first;
+      await this.rest(QUIET_MS);
+    } catch (error) {
+      tellOfDeparture(this.exchanges.slice(first), this.access);
+      throw error;
+    }
   }
 
   private async act(step: ActionStep, scope: Scope): Promise<void> {

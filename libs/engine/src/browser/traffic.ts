@@ -4,7 +4,7 @@ import { isText } from '../net/charset.js';
 import { isRedirect } from '../net/redirects.js';
 import type { Exchange } from '../net/types.js';
 import { type Interceptor, isStream } from './interceptor.js';
-import type { LongPolls } from './long-polls.js';
+import type { LongPolls, Poll } from './long-polls.js';
 import { WantedData } from './wanted-data.js';
 
 /** A request that stays open longer is taken for a long poll, unless an action wants its data. */
@@ -26,8 +26,8 @@ export class Traffic {
 
   private readonly recorded = new WeakMap<Request, Exchange>();
   private readonly inFlight = new Map<Request, number>();
-  /** The open requests that seem to be a third party's long polls, with when they began. */
-  private readonly polls = new Map<Request, number>();
+  /** The open requests that may be a third party's long polls. */
+  private readonly polls = new Map<Request, Poll>();
   private readonly completing = new Set<Promise<unknown>>();
   private navigation?: Request;
 
@@ -35,6 +35,7 @@ export class Traffic {
     private readonly page: Page,
     private readonly interceptor: Interceptor,
     private readonly longPolls: LongPolls,
+    private readonly unawaited: readonly string[],
     private readonly onNavigationFailed: (url: string, error: string) => void,
   ) {
     page.on('request', (request) => this.started(request));
@@ -56,14 +57,19 @@ export class Traffic {
   }
 
   get isLoading(): boolean {
-    const isKnownPoll = (request: Request): boolean => this.polls.has(request) && this.longPolls.has(request.url());
+    const isKnownPoll = (request: Request): boolean =>
+      this.polls.has(request) && this.longPolls.has(this.polls.get(request)!);
     return [...this.inFlight].some(([request, startedAt]) => this.isRecent(startedAt) && !isKnownPoll(request));
   }
 
   /** Resolves when the exchanges that have been answered have all their headers and bodies. */
   async complete(): Promise<void> {
-    for (const [request, startedAt] of this.polls)
-      if (!this.isRecent(startedAt)) this.longPolls.noteHeld(request.url());
+    for (const [request, poll] of this.polls) {
+      const exchange = this.recorded.get(request)!;
+      const isOverdue = !this.isRecent(exchange.sentAt);
+      if (isOverdue && !exchange.wasLeftOpen) this.longPolls.noteHeld(poll);
+      if (isOverdue || this.longPolls.has(poll)) exchange.wasLeftOpen = true;
+    }
     await Promise.all(this.completing);
   }
 
@@ -97,15 +103,17 @@ export class Traffic {
     this.exchanges.push(exchange);
     if (isDocument) return;
     this.wanted.started(exchange);
-    if (this.wanted.seemsForeignPoll(exchange)) this.polls.set(request, Date.now());
+    if (!this.wanted.isAside(exchange)) return;
+    if (this.unawaited.includes(new URL(exchange.url).origin)) this.inFlight.delete(request);
+    else this.polls.set(request, this.longPolls.pollOf(exchange, this.wanted.seemsPoll(exchange)));
   }
 
   private answered(response: Response): void {
     const request = response.request();
     const exchange = this.recorded.get(request);
     if (!exchange) return;
-    const polledAt = this.polls.get(request);
-    if (polledAt !== undefined && this.isRecent(polledAt)) this.longPolls.noteAnswered(exchange.url);
+    const poll = this.polls.get(request);
+    if (poll && this.isRecent(exchange.sentAt)) this.longPolls.noteAnswered(poll);
     exchange.status = response.status();
     exchange.responseHeaders = response.headers();
     const type = exchange.responseHeaders['content-type'];
@@ -138,6 +146,7 @@ export class Traffic {
     // The requests of the page before end without a word.
     this.inFlight.clear();
     this.polls.clear();
+    this.longPolls.beginDocument();
     this.wanted.beginDocument();
   }
 

@@ -23,18 +23,26 @@ it.each([
   ['https://chat.example/poll?since=2', true],
   ['https://chat.example/poll?about=red+fern', false],
   ['https://api.example/plants', false],
-  ['/poll', false],
-])("whether %s seems a third party's long poll", (path, seems) => {
+])('whether %s seems a long poll', (path, seems) => {
   const data = new WantedData();
   data.beginAction([SITE], { query: 'fern' });
-  expect(data.seemsForeignPoll(get(path))).toBe(seems);
+  expect(data.seemsPoll(get(path))).toBe(seems);
 });
 
-it.each(['/api/search?q=Fern', '/api/plants/fern', '/api/list?page=2'])('waits for %s', (path) => {
+it.each([
+  '/api/search?q=Fern',
+  '/api/plants/fern',
+  '/api/list?page=2',
+  'https://api.example/?q=fern',
+  'https://api.example/find?params=query%3Dfern%26page%3D0',
+])('waits for %s', (path) => {
   expect(isAwaited(path)).toBe(true);
 });
 
-it.each(['/api/news?since=2', '/api/other', '/api/poll?topic=fern', 'https://ads.example/?q=fern'])(
-  'does not wait for %s',
-  (path) => expect(isAwaited(path)).toBe(false),
-);
+it.each([
+  '/api/news?since=2',
+  '/api/other',
+  '/api/poll?topic=fern',
+  'https://ads.example/collect?q=fern',
+  'https://chat.example/?title=fern+-+Shop',
+])('does not wait for %s', (path) => expect(isAwaited(path)).toBe(false));

@@ -25,7 +25,9 @@ function outgoing({ method, url, requestBody: body }: Sent): OutgoingRequest {
 
 function partsOf(request: Sent): Parts {
   const [segments, pairs] = [segmentsOf(new URL(request.url).pathname), valuesIn(outgoing(request))];
-  const places = [...segments, ...pairs.map(([, value]) => value)];
+  // A search service may take a whole query string as one value.
+  const valuesOf = (text: string): string[] => (/^\w+=/.test(text) ? [...new URLSearchParams(text).values()] : []);
+  const places = [...segments, ...pairs.flatMap(([, value]) => [value, ...valuesOf(value)])];
   return { segments, keys: pairs.map(([name]) => name), places };
 }
 
@@ -72,16 +74,20 @@ export class WantedData {
     return partsOf(request).places.some(isInput) && !namesOf(outgoing(request)).some(namesTelemetry);
   }
 
-  /** It goes to another origin, has a long poll's name, and holds no input in any form. */
-  seemsForeignPoll(exchange: Exchange): boolean {
-    if (this.isOwn(exchange)) return false;
+  /** It has started, goes to another origin, and nothing says that the rows depend on it. */
+  isAside(exchange: Exchange): boolean {
+    return !this.open.get(exchange)?.isWanted && !this.mayBringRows(exchange);
+  }
+
+  /** It has a long poll's name, and holds no input in any form. */
+  seemsPoll(exchange: Exchange): boolean {
     const parts = partsOf(exchange);
     return !parts.places.some((text) => this.holdsInput(text)) && this.isNamedAsPoll(parts);
   }
 
   /** It carries an input, or asks again where the page got its data before. */
   private isWanted(exchange: Exchange): boolean {
-    if (exchange.sentAt - this.action.at > PROMPT_MS || !this.isOwn(exchange)) return false;
+    if (exchange.sentAt - this.action.at > PROMPT_MS || !this.mayBringRows(exchange)) return false;
     const parts = partsOf(exchange);
     if (this.isNamedAsPoll(parts)) return false;
     return (

@@ -3,6 +3,7 @@ import type { Engine } from '../runtime/engine.js';
 import type { Exchange, Session } from '../net/types.js';
 import type { Access } from '../runtime/types.js';
 import { sessionMarker } from '../traffic/import.js';
+import { unique } from '../values/text.js';
 import { ruleOn, type Ruling } from '../browser/write-rules.js';
 
 const REQUESTS_SENT = 10;
@@ -73,13 +74,14 @@ export async function completeTraffic(
 ): Promise<Exchange[]> {
   const exchanges = traffic.map((exchange) => restored(exchange, access.session));
   // Among many requests, one that may be a write need not be the one that the user meant.
-  const isSafe = (exchange: Exchange): boolean =>
-    new URL(exchange.url).origin === access.site && (traffic.length === 1 || rulingOn(exchange) === 'read');
+  const isSafe = (exchange: Exchange): boolean => traffic.length === 1 || rulingOn(exchange) === 'read';
+  // Only those of the site's own domain were taken from the file.
+  const origins = unique([...access.origins, ...traffic.map(({ url }) => new URL(url).origin)]);
   const lacksAnswer = ({ status, body }: Exchange): boolean => status === 0 || (status === 200 && body === '');
   for (const exchange of exchanges
     .filter((each) => lacksAnswer(each) && isSafe(each) && isWanted(each))
     .slice(-REQUESTS_SENT)) {
-    exchanges[exchanges.indexOf(exchange)] = await answered(exchange, engine, access);
+    exchanges[exchanges.indexOf(exchange)] = await answered(exchange, engine, { ...access, origins });
   }
   return exchanges;
 }

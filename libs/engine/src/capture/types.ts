@@ -72,9 +72,19 @@ export interface Basis {
   takenAt: number;
 }
 
+/** An address of a build, and where the site has it. */
+export interface Move {
+  from: string;
+  to: string;
+}
+
 /** What a build saw, whatever made it. */
 export interface Capture {
   moments: Moment[];
   inferred?: Inferred;
   basis?: Basis;
+  /** From the build's start to where the pages are. */
+  moves?: Move[];
+  /** Each private `host:port` that its pages were kept from. */
+  refused?: string[];
 }

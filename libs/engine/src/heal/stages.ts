@@ -11,6 +11,7 @@ import { withOldSteps } from './fewest-changes.js';
 import { Fingerprint } from './fingerprints.js';
 import { conditionsOf, hasFixedFilter } from './fixed-filters.js';
 import { inputKey, Memories } from './memories.js';
+import { atSite, watchingForMove } from './moved-site.js';
 import { withPrecedents } from './precedents.js';
 import { returnsOf, typeOfField } from './schemas.js';
 import { Search } from './search.js';
@@ -49,13 +50,17 @@ export async function captureForHeal(
 ): Promise<HealCapture | { isWorking: true }> {
   const { tool, failure } = request;
   if (tool.authority !== 'read') throw new ToolError('invalid_input', 'A write tool is built again, not healed');
-  const tested = await testTool(tool, context, ROWS_OPENED);
+  const { outcome: tested, movedTo } = await watchingForMove(tool.site, context, (watching) =>
+    testTool(tool, watching, ROWS_OPENED),
+  );
+  const search = (at: HealRequest): Promise<HealCapture> => new Search(at, withPrecedents(at, context)).run(true);
+  if (movedTo && !tested.passed) return { ...(await search(atSite(request, movedTo))), movedTo };
   // An outage or a lapsed login says nothing about the recipe.
   if (!tested.passed && tested.code !== 'recipe_failed') throw new ToolError(tested.code, tested.reason);
   const stillFails = tested.passed && failure && (await failureOn(tool, failure.input, context));
   if (tested.passed && !stillFails && !(await isQuietlyWrong(request, context))) return { isWorking: true };
   return {
-    ...(await new Search(request, withPrecedents(request, context)).run(true)),
+    ...(await search(request)),
     failsOnOneInput: tested.passed && !!stillFails,
   };
 }
@@ -77,12 +82,13 @@ async function draftOf(
   const draft = await compileCapture(found.request, capture, [...lesson, ...evidence], context);
   const fresh = draft.candidates
     .filter((tool) => returnsOf(tool) === returnsOf(old))
-    .map(({ origins, recipe, fallback, examples, postsSearch }): ToolDefinition => {
-      const tool = { ...old, origins, recipe, fallback, examples, ...(postsSearch && { postsSearch }) };
+    .map(({ origins, unawaited, recipe, fallback, examples, postsSearch }): ToolDefinition => {
+      const tool = { ...old, origins, unawaited, recipe, fallback, examples, ...(postsSearch && { postsSearch }) };
       // If the tool opened its records before, nobody need be asked.
       if (draft.changeByReading && old.recipe.steps.some(({ op }) => op === 'each')) tool.marksRecords = true;
       delete tool.checks;
       if (!fallback) delete tool.fallback;
+      if (!unawaited) delete tool.unawaited;
       return tool;
     });
 
@@ -97,11 +103,12 @@ async function draftOf(
 }
 
 export async function compileHeal(
-  request: HealRequest,
+  asked: HealRequest,
   found: HealCapture,
   evidence: Rejection[],
   given: BuildContext,
 ): Promise<Draft> {
+  const request = atSite(asked, found.movedTo);
   const context = withPrecedents(request, given);
   const oldWayEnd = evidence.findIndex(({ endsOldWay }) => endsOldWay);
   if (oldWayEnd < 0) {
@@ -149,11 +156,12 @@ async function objection(
 }
 
 export async function validateHeal(
-  request: HealRequest,
+  asked: HealRequest,
   found: HealCapture,
   draft: HealDraft,
   context: BuildContext,
 ): Promise<Verdict> {
+  const request = atSite(asked, found.movedTo);
   const source = draft.source ?? found;
   let { candidates, rejections } = draft;
   let canRetry = false;

@@ -32,6 +32,8 @@ export interface HealCapture {
   knownByName: string[];
   /** It took an old way, and exploring may find a better one. */
   mayExplore: boolean;
+  /** The twin of the tool's site that it now redirects to. */
+  movedTo?: string;
   /** The examples pass, and only the failed call's input does not. */
   failsOnOneInput?: boolean;
 }

@@ -71,6 +71,8 @@ export class HttpClient {
         const cookies = (): Record<string, string> => this.cookies.values(url);
         return new Page({ status, headers, text, url, requestedUrl: first.url.href, cookies });
       }
+      if (!isWithin(next.url, this.access.origins))
+        this.access.network.onDeparture?.({ asked: first.url, to: next.url, status: answer.status });
       from = url;
       request = next;
     }

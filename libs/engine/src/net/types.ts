@@ -6,6 +6,20 @@ export interface NetworkPolicy {
   precedence?: Precedence;
   /** The app that the requests are made for. Queues serve callers in turn. */
   caller?: string;
+  /** The origins of third parties that are known to bring no rows, and to leave requests open. */
+  unawaited?: readonly string[];
+  /** Hears of each private `host:port` that a page was kept from. */
+  onRefusal?: (endpoint: string) => void;
+  /** Hears of each redirect or navigation that was stopped for leaving the origins. */
+  onDeparture?: (departure: Departure) => void;
+}
+
+/** An address that led outside the origins. */
+export interface Departure {
+  asked: URL;
+  to: URL;
+  /** Of the answer that led there. */
+  status: number;
 }
 
 /** Goes ahead of calls in every queue, however long that is. For writes, sign-ins and jobs, which are few. */
@@ -51,6 +65,8 @@ export interface Exchange {
   /** 0 for a request of the browser that has no answer. */
   status: number;
   responseHeaders: Record<string, string>;
+  /** The browser stopped waiting for it. */
+  wasLeftOpen?: true;
   /** Decoded; empty for a redirect or for what is not text. */
   body: string;
 }

@@ -35,12 +35,13 @@ export class Tool implements LoadedTool {
 
   async call(given: unknown, options: CallOptions): Promise<CallResult> {
     const input = this.checkInput(given);
-    const { network, session, limit, fields, series } = options;
+    const { session, limit, fields, series } = options;
     if (limit !== undefined && !(Number.isInteger(limit) && limit > 0)) {
       throw new ToolError('invalid_input', 'limit must be a whole number of at least 1');
     }
     if (fields) this.output.checkFields(fields);
-    const { site, origins } = this.definition;
+    const { site, origins, unawaited } = this.definition;
+    const network = unawaited ? { ...options.network, unawaited } : options.network;
 
     const callUntil = async (signal: AbortSignal): Promise<CallResult> => {
       const meta: CallResult['meta'] = { strategy: this.definition.recipe.strategy, requests: 0 };

@@ -1,6 +1,7 @@
 import { validateHeaderName, validateHeaderValue } from 'node:http';
 import { z } from 'zod';
 import { ToolError } from '#recipes';
+import { haveOneDomain } from '../net/twins.js';
 import type { Session, SessionCookie } from '../net/types.js';
 
 const CONNECTION_HEADERS = /^(host|content-length|connection|transfer-encoding|upgrade|keep-alive|expect|te)$/;
@@ -44,7 +45,7 @@ export function importSession({ headers = {}, session = {} }: CopiedSession, sit
   }
   const { cookie = '', ...others } = checkedHeaders(headers);
   const saved = state.cookies
-    .filter(({ domain }) => domain === hostname || (domain.startsWith('.') && `.${hostname}`.endsWith(domain)))
+    .filter(({ domain }) => haveOneDomain(domain.replace(/^\./, ''), hostname))
     .map((each) => ({
       ...each,
       expires: each.expires > 0 ? each.expires : -1,

@@ -1,6 +1,7 @@
 import { type JsonObject, parseJson } from '#recipes';
 import { containing } from '../lexicon/match.js';
 import { CODE_FIELDS, PASSWORD_FIELDS, SIGN_IN_OPTIONS } from '../lexicon/sign-in.js';
+import { mayMoveTo } from '../net/twins.js';
 import type { PasswordLogin } from './sign-in.js';
 
 interface RecordedStep {
@@ -33,7 +34,8 @@ export function splitSignIn(build: Recorded): { login: PasswordLogin; recording:
   );
   const [username, password] = [steps[nameAt]?.value, steps[passwordAt]?.value];
   const url = steps.slice(0, nameAt).flatMap(arrivalsOf).at(-1) ?? build.url;
-  if (!username || !password || new URL(url).origin !== new URL(build.url).origin) return undefined;
+  const [start, form] = [new URL(build.url), new URL(url)];
+  if (!username || !password || (form.origin !== start.origin && !mayMoveTo(start, form))) return undefined;
 
   const codeAt = steps.findLastIndex(
     (step) => step.type === 'change' && containing(CODE_FIELDS).test(selectorsOf(step)),

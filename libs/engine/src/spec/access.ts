@@ -16,6 +16,10 @@ export function accessFor({ site }: Task, context: BuildContext, origins: string
   };
 }
 
+export function notWaitingFor(unawaited: string[] | undefined, context: BuildContext): BuildContext {
+  return { ...context, network: { ...context.network, unawaited } };
+}
+
 /** For compiling and validating a read: their tabs send no beacons, and no writes that the capture did not. */
 export function holdingBackWrites(context: BuildContext, knownReads: string[] | undefined): BuildContext {
   return {

@@ -9,7 +9,7 @@ import type {
   Strategy,
   ToolDefinition,
 } from '#recipes';
-import type { Inferred } from '../capture/types.js';
+import type { Inferred, Move } from '../capture/types.js';
 import type { Engine } from '../runtime/engine.js';
 import type { Exchange, NetworkPolicy, Seen, SessionSource } from '../net/types.js';
 import type { Asker, Proposal } from '../questions/types.js';
@@ -52,6 +52,15 @@ export interface BuildRequest extends Taught {
   reader?: Proposal;
 }
 
+/** What it takes to follow a site to another origin. */
+export interface Moving {
+  /** The tool exists, and nobody watches: it follows to a twin alone, and opens no private origin. */
+  isRepair: boolean;
+  /** Throws unless the login, if there is one, is for that origin. */
+  checkLogin(origin: string): Promise<void>;
+  allow(origin: string): Promise<void>;
+}
+
 export interface BuildContext {
   engine: Engine;
   network: NetworkPolicy;
@@ -64,6 +73,7 @@ export interface BuildContext {
    * Gives undefined if the build was given a login, unless that `mayBeGiven`.
    */
   keepInLogin?(values: Record<string, string>, site: string, mayBeGiven: boolean): Promise<SessionSource | undefined>;
+  moving?: Moving;
   /** Says in a line what is being done. */
   report(line: string): void;
   /** Is given what the browser shows after each action of a capture, but never a sign-in page. */
@@ -74,6 +84,7 @@ export interface BuildContext {
 
 /** The compiler's result: plain JSON, so that it can be stored between activities. */
 export interface Draft {
+  moves?: Move[];
   inferred?: Inferred;
   /** The proposal that it was compiled with. */
   reader?: ProposedReader;

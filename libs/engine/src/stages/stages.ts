@@ -18,6 +18,7 @@ import { shownAddress } from '../net/addresses.js';
 import { OnlyAPreview } from '../paging/preview.js';
 import { Prober } from '../probe/prober.js';
 import { NOBODY } from '../questions/types.js';
+import { otherOriginsOf, withOtherOrigins } from '../compile/routes/other-origins.js';
 import { findSources } from '../compile/routes/sources.js';
 import { placesIn } from '../solve/locate.js';
 import { coverage } from '../solve/types.js';
@@ -26,10 +27,13 @@ import { outlineOf, taskOf, type Task } from '../spec/task.js';
 import { unique } from '../values/text.js';
 import { findView } from '../solve/view.js';
 import { captureWrite, checkWriteRequest, compileWriteCapture, validateWriteDraft } from '../compile-write/stages.js';
-import { accessFor, holdingBackWrites } from '../spec/access.js';
+import { accessFor, holdingBackWrites, notWaitingFor } from '../spec/access.js';
 import { recordedActions } from '../explore/recorded-actions.js';
 import { captureAmong, captureTask as captureRead } from './capture-stage.js';
 import { basisOf, useOf } from './earlier-capture.js';
+import { captureWhereSiteIs } from './following.js';
+import { afterMoves } from '../spec/moves.js';
+import { namingRefusals, notingRefusals } from './refused-origins.js';
 import { explainRejections, sampleNotFound } from './explanation.js';
 import type { BuildContext, BuildRequest, Draft, Rejection, Verdict } from '../spec/types.js';
 import { passGate } from '../verify/gate.js';
@@ -54,16 +58,33 @@ export async function captureTask(request: BuildRequest, context: BuildContext, 
   const basisNow = async (): Promise<Basis> => basisOf(request, await context.sessions?.current());
   const use = earlier && useOf(earlier, await basisNow());
   const isWrite = request.authority === 'write';
-  const kept = use === 'whole' ? earlier : use && !isWrite ? await captureAmong(earlier, request, context) : undefined;
+  const moves = earlier?.moves;
+  const kept =
+    use === 'whole'
+      ? earlier
+      : use && !isWrite
+        ? await captureAmong(earlier, afterMoves(request, moves), context)
+        : undefined;
   if (kept) {
     context.report('going on with the pages that were captured before');
-    return { ...kept, basis: { ...(await basisNow()), takenAt: earlier!.basis!.takenAt } };
+    return { ...kept, moves, basis: { ...(await basisNow()), takenAt: earlier!.basis!.takenAt } };
   }
-  const capture = await (isWrite ? captureWrite(request, context) : captureRead(request, context));
+  const capture = await captureWhereSiteIs(request, context, notingRefusals(isWrite ? captureWrite : captureRead));
   return { ...capture, basis: await basisNow() };
 }
 
 export async function compileCapture(
+  request: BuildRequest,
+  capture: Capture,
+  rejections: Rejection[],
+  context: BuildContext,
+): Promise<Draft> {
+  const { moves, refused } = capture;
+  const compiling = compileAtSite(afterMoves(request, moves), capture, rejections, context);
+  return { ...(await namingRefusals(compiling, refused)), moves };
+}
+
+async function compileAtSite(
   request: BuildRequest,
   capture: Capture,
   rejections: Rejection[],
@@ -109,13 +130,14 @@ async function compileTask(
   task: Task,
   { moments }: Capture,
   rejections: Rejection[],
-  context: BuildContext,
+  given: BuildContext,
 ): Promise<Draft> {
   const view = findView(moments, task);
   const returns = view?.layout.returns ?? task.returns ?? 'list';
   const approach = view ? moments.slice(0, view.at + 1) : moments;
-  const origins = approach.flatMap(({ exchanges }) => exchanges).map(({ url }) => new URL(url).origin);
-  const prober = new Prober(context, accessFor(task, context, origins), await context.sessions?.current());
+  const others = otherOriginsOf(approach, task, returns, view !== undefined);
+  const context = notWaitingFor(others.unawaited, given);
+  const prober = new Prober(context, accessFor(task, context, others.asked), await context.sessions?.current());
   const bound = bindInputs(task, approach, prober.session);
   const indexes = await visitIndexes(bound, approach, prober);
   const direct = indexes.length > 0 ? bindInputs(task, approach, prober.session, indexes) : bound;
@@ -145,21 +167,25 @@ async function compileTask(
   const sources = findSources(study, view ? coverage(view.layout) : 100 * task.sample.length);
   study.probes = await sparingProbes(sources[0]?.exchange, study);
   const access = accessFor(task, context);
-  const given = await givenOperations(request.openapi, context.engine, { ...access, session: study.prober.session });
-  if (!view && sources.length === 0 && !given) throw sampleNotFound(request, task, moments);
-  const draft = await new Compiler(study, new OfficialApi(study, context, access, given)).compile(
+  const described = await givenOperations(request.openapi, context.engine, {
+    ...access,
+    session: study.prober.session,
+  });
+  if (!view && sources.length === 0 && !described) throw sampleNotFound(request, task, moments);
+  const draft = await new Compiler(study, new OfficialApi(study, context, access, described)).compile(
     sources,
     view?.layout,
   );
-  const candidates = postsSearch(approach)
-    ? draft.candidates.map((tool) => ({ ...tool, postsSearch: true }))
-    : draft.candidates;
+  const habits = postsSearch(approach) && { postsSearch: true };
+  const candidates = draft.candidates.map((tool) => ({ ...withOtherOrigins(tool, others), ...habits }));
   return { ...draft, candidates, failedInputs, changeByReading: prober.openings.change };
 }
 
-export async function validateDraft(request: BuildRequest, draft: Draft, given: BuildContext): Promise<Verdict> {
+export async function validateDraft(asked: BuildRequest, draft: Draft, given: BuildContext): Promise<Verdict> {
+  const request = afterMoves(asked, draft.moves);
   if (request.authority === 'write') return validateWriteDraft(request, draft, given);
-  const context = holdingBackWrites(given, draft.knownReads);
+  const unawaited = draft.candidates.find((tool) => tool.unawaited)?.unawaited;
+  const context = notWaitingFor(unawaited, holdingBackWrites(given, draft.knownReads));
   const task = taskOf(request, draft.inferred);
   return passGate(task, draft, context, (rejections) => explainRejections(request, rejections));
 }

@@ -13,6 +13,18 @@ export const LIMITS = {
 /** A request as the file has it: to any origin, of any kind, with its credentials. */
 export interface Entry extends Omit<Exchange, 'kind'> {
   kind: Exchange['kind'] | 'asset';
+  /** The cookies that it sent, where the file says whom they are for. */
+  sentCookies?: SentCookie[];
+}
+
+export interface SentCookie {
+  name: string;
+  value: string;
+  domain?: string | null;
+  path?: string | null;
+  httpOnly?: boolean | null;
+  secure?: boolean | null;
+  sameSite?: string | null;
 }
 
 export function refusal(where: string, why: string): ToolError {

@@ -20,6 +20,8 @@ const list = <T extends z.ZodType>(item: T): z.ZodType<z.output<T>[]> =>
     .array(item)
     .nullish()
     .transform((items) => items ?? []);
+/** Exporters differ in these, and a file can do without them. */
+const [hint, flag] = [text.catch(undefined), z.boolean().nullish().catch(undefined)];
 const pair = z.object({ name: z.string(), value });
 const harEntry = z.object({
   startedDateTime: text,
@@ -31,7 +33,7 @@ const harEntry = z.object({
       .regex(/^[a-z-]+$/i, 'it is not an HTTP method'),
     url: z.string(),
     headers: list(pair),
-    cookies: list(pair),
+    cookies: list(pair.extend({ domain: hint, path: hint, sameSite: hint, httpOnly: flag, secure: flag })),
     postData: z
       .object({ mimeType: text, text, encoding: text, params: list(pair.extend({ fileName: text })) })
       .nullish(),
@@ -192,7 +194,9 @@ export function readHar(har: unknown): Entry[] {
     const kindGiven = (responseHeaders: Record<string, string>): Entry['kind'] =>
       kindOf({ ...sent, responseHeaders }, _resourceType ?? undefined);
     const answer = answerOf(response, (headers) => kindGiven(headers) !== 'asset');
-    return [{ kind: kindGiven(answer.responseHeaders), ...sent, sentAt, ...answer }];
+    const sentCookies = request.cookies.filter(({ domain, path }) => domain || path);
+    const scopes = sentCookies.length > 0 && { sentCookies };
+    return [{ kind: kindGiven(answer.responseHeaders), ...sent, sentAt, ...answer, ...scopes }];
   });
   entries.sort((a, b) => a.sentAt - b.sentAt);
   linkRedirects(entries);

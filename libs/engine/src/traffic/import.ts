@@ -1,3 +1,5 @@
+import { isRedirect } from '../net/redirects.js';
+import { mayMoveTo } from '../net/twins.js';
 import type { Exchange, Session } from '../net/types.js';
 import { Credentials } from './credentials/credentials.js';
 import { passwordsOf } from './credentials/request-fields.js';
@@ -13,6 +15,8 @@ const ORIGINS_NAMED = 8;
 export type TrafficFile = { har: unknown } | { curl: string };
 
 export interface ImportedTraffic {
+  /** The origin that was asked for, or its twin if that is where the file has the site. */
+  site: string;
   /** Without credentials. A request whose answer the file lacks has status 0; one whose time it lacks, `sentAt` 0. */
   traffic: Exchange[];
   session?: Session;
@@ -31,10 +35,19 @@ function whyNothingIsFor({ origin }: Site, entries: Entry[]): string {
   return `it has no request to ${origin}, only to ${origins.slice(0, ORIGINS_NAMED).join(', ')}${more}`;
 }
 
+/** A browser saves its requests where the site has redirected it to. */
+function siteIn(entries: Entry[], asked: Site): Site {
+  const served = entries.filter(({ kind, status }) => kind !== 'asset' && !isRedirect(status));
+  if (served.some(({ url }) => asked.isOriginOf(url))) return asked;
+  const twin = served.findLast(({ url }) => mayMoveTo(new URL(asked.origin), new URL(url)));
+  return twin ? new Site(twin.url) : asked;
+}
+
 /** The site's pages and data requests in a HAR or in "Copy as cURL" text, and apart from them its credentials. */
 export function importTraffic(file: TrafficFile, siteAddress: string): ImportedTraffic {
-  const site = new Site(siteAddress);
+  const asked = new Site(siteAddress);
   const [where, entries] = 'curl' in file ? ['curl', readCurl(file.curl)] : ['har', readHar(file.har)];
+  const site = siteIn(entries, asked);
   const needed = entries.filter((entry): entry is Exchange => site.needs(entry));
   if (needed.length === 0) throw refusal(where, whyNothingIsFor(site, entries));
   const kept = needed.filter((entry) => passwordsOf(entry).length === 0);
@@ -50,5 +63,5 @@ export function importTraffic(file: TrafficFile, siteAddress: string): ImportedT
   const credentials = new Credentials(site, entries, kept);
   const traffic = kept.map((entry) => credentials.clean(entry));
   const session = credentials.session();
-  return { traffic, ...(session && { session }) };
+  return { site: site.origin, traffic, ...(session && { session }) };
 }

@@ -1,33 +1,23 @@
-import { getPublicSuffix } from 'tough-cookie';
+import { haveOneDomain, registrableDomain } from '../net/twins.js';
 import { refusal, webAddress, type Entry } from './entry.js';
-
-/** `example.co.uk` for `www.example.co.uk`; nothing for an IP address or a bare name. */
-function registrableDomain(hostname: string): string | undefined {
-  if (!hostname.includes('.')) return undefined;
-  return getPublicSuffix(hostname, { allowSpecialUseDomain: true, ignoreError: true });
-}
 
 /** The site for which a file is read. */
 export class Site {
   readonly origin: string;
   readonly hostname: string;
-  private readonly domain?: string;
+  readonly hasDomain: boolean;
 
   constructor(address: string) {
     const url = webAddress(address);
     if (!url) throw refusal('url', 'it is not an http or https address');
     this.origin = url.origin;
     this.hostname = url.hostname;
-    this.domain = registrableDomain(url.hostname);
-  }
-
-  get hasDomain(): boolean {
-    return this.domain !== undefined;
+    this.hasDomain = registrableDomain(url.hostname) !== undefined;
   }
 
   /** Whether a host has the site's owner. */
   covers(hostname: string): boolean {
-    return hostname === this.hostname || (this.hasDomain && registrableDomain(hostname) === this.domain);
+    return haveOneDomain(hostname, this.hostname);
   }
 
   isOriginOf(url: string): boolean {

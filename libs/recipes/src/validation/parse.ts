@@ -52,6 +52,7 @@ function readJsonFile(source: string | Uint8Array): unknown {
 function checkTool(tool: ToolDefinition, location: Location): void {
   checkOrigin(tool.site, location.at('site'));
   tool.origins.forEach((origin, index) => checkOrigin(origin, location.at('origins', index)));
+  tool.unawaited?.forEach((origin, index) => checkOrigin(origin, location.at('unawaited', index)));
   if (!tool.origins.includes(tool.site)) location.at('origins').fail(`must include the site, ${tool.site}`);
 
   const { type, properties = {} } = tool.inputSchema;

@@ -297,6 +297,7 @@ export const toolSchema: z.ZodType<ToolDefinition> = z.strictObject({
   postsSearch: flag,
   site: z.string(),
   origins: z.array(z.string()).min(1).max(100),
+  unawaited: z.array(z.string()).max(100).optional(),
   inputSchema: jsonObject,
   outputSchema: jsonObject,
   recipe: recipeSchema,

@@ -1,4 +1,5 @@
 import { checkBuildRequest } from '#engine/stages/stages';
+import { afterMoves, moveOfOrigin } from '#engine/spec/moves';
 import type { BuildRequest } from '#engine/spec/types';
 import { splitSignIn } from '#engine/session/recorded-sign-in';
 import { importTraffic } from '#engine/traffic/import';
@@ -11,6 +12,12 @@ export interface BuildSources extends Omit<BuildRequest, 'traffic'> {
   curl?: string;
 }
 
+/** A file shows where the site is, which may be the `www.` or `https` twin of the address that was typed. */
+function startingAt(site: string | undefined, request: BuildRequest): BuildRequest {
+  const isElsewhere = site !== undefined && site !== new URL(request.url).origin;
+  return isElsewhere ? afterMoves(request, [moveOfOrigin(request.url, site)]) : request;
+}
+
 /** Checks what a user brought, and parts it into the compiler's request and the login that its files hold. */
 export function readSources({ har, curl, ...given }: BuildSources): { request: BuildRequest; found?: LoginContents } {
   if (har !== undefined && curl !== undefined) throw new ServiceError('invalid_input', 'Give har or curl, not both.');
@@ -20,17 +27,17 @@ export function readSources({ har, curl, ...given }: BuildSources): { request: B
   // A bad url is left to the request's check, which names it.
   const site = /^https?:/i.test(given.url) && URL.canParse(given.url) ? new URL(given.url).origin : undefined;
   const imported = file && site ? importTraffic(file, site) : undefined;
-  const request = { ...given, traffic: imported?.traffic };
+  const request = { ...startingAt(imported?.site, given), traffic: imported?.traffic };
   checkBuildRequest(request);
 
   const signIn = splitSignIn(request);
   if (signIn) {
     const { url, ...credentials } = signIn.login;
     return {
-      request: { ...request, recording: signIn.recording },
+      request: startingAt(new URL(url).origin, { ...request, recording: signIn.recording }),
       found: { name: 'From a recording', url, credentials },
     };
   }
   const name = curl === undefined ? 'From a HAR file' : 'From a cURL command';
-  return { request, found: imported?.session && { name, url: `${site}/`, session: imported.session } };
+  return { request, found: imported?.session && { name, url: `${imported.site}/`, session: imported.session } };
 }

@@ -27,7 +27,7 @@ import { CaptureRepository, type FirstArtifacts } from './capture.repository.js'
 import type { Job } from './job.js';
 import { JobRepository, type NewJob } from './job.repository.js';
 import { JobsService } from './jobs.service.js';
-import { assertReachable, originsNamedIn } from './named-origins.js';
+import { assertReachable, originsNamedIn, withOwnTraffic } from './named-origins.js';
 
 /** What a build takes over from the one that it goes on from. */
 type Inheritance = Pick<NewJob, 'resumes' | 'answered'> & Pick<FirstArtifacts, 'capture' | 'screenshot'>;
@@ -90,12 +90,15 @@ export class BuildsService {
   }
 
   /** Refuses at once what can be refused without visiting the site. */
-  private async launch(caller: Caller, { request, terms }: BuildPlan, inherited: Inheritance = {}): Promise<Job> {
+  private async launch(caller: Caller, plan: BuildPlan, inherited: Inheritance = {}): Promise<Job> {
+    const { terms } = plan;
+    let { request } = plan;
     const { droplet, name, login, replace, found, unvouched = [] } = terms;
     const { resumes, answered, ...artifacts } = inherited;
     if (login !== undefined) {
       demandLogin(caller, login);
-      await this.sessions.check(login, new URL(request.url).origin);
+      request = await this.sessions.checkStart(login, request);
+      if (!may(caller, 'operator')) request = withOwnTraffic(request);
     }
     const isOperator = may(caller, 'operator');
     const origins = originsNamedIn(request);

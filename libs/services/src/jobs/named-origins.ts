@@ -23,3 +23,10 @@ export function assertReachable(origins: string[], network: NetworkPolicy): void
     if (refusal) throw refusal;
   }
 }
+
+/** For a file that comes with someone else's login: a request in it could ask for that login's token at any other host. */
+export function withOwnTraffic(request: BuildRequest): BuildRequest {
+  const { origin } = new URL(request.url);
+  const own = request.traffic?.filter(({ url }) => new URL(url).origin === origin);
+  return { ...request, traffic: own?.length ? own : undefined };
+}

@@ -1,9 +1,11 @@
 import { Injectable } from '@nestjs/common';
-import type { Access, Session } from '#engine/net/types';
+import type { Access, NetworkPolicy, Session } from '#engine/net/types';
 import { pictureOfTask, type Sought } from '#engine/picture/of-task';
 import { pictureOfCall, wayToRows } from '#engine/picture/of-tool';
 import type { Picture } from '#engine/picture/types';
 import { Engine } from '#engine/runtime/engine';
+import { landingOf } from '#engine/runtime/landing';
+import { afterMoves } from '#engine/spec/moves';
 import type { BuildRequest } from '#engine/spec/types';
 import { type JsonObject, ToolError } from '#recipes';
 import { withinLimit } from '../calls/time-limit.js';
@@ -41,14 +43,30 @@ export class Pictures {
 
   /** Before a build. It may reach what the operator names, as the build will, but opens that to no app. */
   async ofPage({ login, task = '', ...sources }: PageOrder, hangUp: AbortSignal): Promise<Picture> {
-    const { request, found } = readSources({ ...sources, task });
-    if (login !== undefined) await this.sessions.check(login, new URL(request.url).origin);
-    else if (found?.credentials)
+    const { request: given, found } = readSources({ ...sources, task });
+    const request = login === undefined ? given : await this.sessions.checkStart(login, given);
+    if (login === undefined && found?.credentials)
       throw new ServiceError('invalid_input', 'The recording signs in. Add a login for the site, and choose it.');
     return this.ofRequest(request, { login, session: found?.session, named: originsNamedIn(request) }, hangUp);
   }
 
+  /** At the twin of the request's site, if its start redirects there. */
   async ofRequest(
+    request: BuildRequest,
+    as: Omit<Visit, 'site' | 'origins'>,
+    hangUp: AbortSignal,
+    sought?: Sought,
+  ): Promise<Picture> {
+    const search = { network: await this.policyWith(as.named), signal: hangUp, isNamed: as.named !== undefined };
+    const landing = await landingOf(request.url, this.engine, search);
+    if (!landing) return this.ofStart(request, as, hangUp, sought);
+    const { url, isNewlyAllowed } = landing;
+    if (as.login) await this.sessions.check(as.login, url.origin);
+    const moved = afterMoves(request, [{ from: request.url, to: url.href }]);
+    return this.ofStart(moved, isNewlyAllowed ? { ...as, named: [...as.named!, url.origin] } : as, hangUp, sought);
+  }
+
+  private async ofStart(
     request: BuildRequest,
     as: Omit<Visit, 'site' | 'origins'>,
     hangUp: AbortSignal,
@@ -77,13 +95,17 @@ export class Pictures {
     );
   }
 
+  private async policyWith(named: string[] = []): Promise<NetworkPolicy> {
+    const allowed = await this.sites.networkPolicy();
+    return { ...allowed, privateOrigins: [...allowed.privateOrigins, ...named] };
+  }
+
   private async visit(
-    { site, origins, login, session, named = [] }: Visit,
+    { site, origins, login, session, named }: Visit,
     hangUp: AbortSignal,
     take: (access: Access) => Promise<Picture>,
   ): Promise<Picture> {
-    const allowed = await this.sites.networkPolicy();
-    const network = { ...allowed, privateOrigins: [...allowed.privateOrigins, ...named] };
+    const network = await this.policyWith(named);
     return withinLimit(this.config.callLimitMs, hangUp, (signal) => {
       if (!login) return take({ site, origins, network, signal, session });
       return this.sessions.use(login, signal, (current) => take({ site, origins, network, signal, session: current }));

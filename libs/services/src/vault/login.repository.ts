@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
-import { DataSource, type EntityManager, type Repository } from 'typeorm';
+import { DataSource, type EntityManager, IsNull, Not, type Repository } from 'typeorm';
 import type { Session } from '#engine/net/types';
 import { Cipher } from '../cipher.js';
 import { isUuid } from '../database/columns.js';
@@ -61,10 +61,20 @@ export class LoginRepository {
     return this.logins.existsBy({ id, buildJobId });
   }
 
+  isOfAnyBuild(id: string): Promise<boolean> {
+    return this.logins.existsBy({ id, buildJobId: Not(IsNull()) });
+  }
+
   /** Also lets a stopped login be tried again. */
   async replace(id: string, contents: LoginContents): Promise<void> {
     const row = await this.sealed(id, contents);
     await this.logins.update({ id }, { ...row, problem: null, revision: () => 'revision + 1' });
+  }
+
+  /** To where its address redirects. */
+  async move({ id, revision }: Seen, url: string, session: Session | undefined): Promise<void> {
+    const envelope = session ? await this.cipher.seal(session, placeOf('logins', 'session', id)) : null;
+    await this.logins.update({ id, revision }, { url, session: envelope, revision: revision + 1 });
   }
 
   async rename(id: string, name: string): Promise<void> {

@@ -12,6 +12,7 @@ import { failureOf } from '../errors.js';
 import { JobRepository } from '../jobs/job.repository.js';
 import { Questions } from '../jobs/questions.js';
 import type { OpenedLogin } from './login.js';
+import { LoginMoves } from './login-moves.js';
 import { LoginRepository } from './login.repository.js';
 
 const TRY_LOCK_EVERY_MS = 100;
@@ -49,6 +50,7 @@ export class Renewals {
     private readonly sites: SiteRepository,
     private readonly jobs: JobRepository,
     private readonly questions: Questions,
+    private readonly moves: LoginMoves,
   ) {}
 
   /** Afterwards the login is newer than `staleRevision`, or gone. */
@@ -71,7 +73,8 @@ export class Renewals {
       }
       // Left by a process that died while it waited.
       if (login.job) await this.logins.noteAsking(loginId, null);
-      await this.attempt(login, renewal);
+      const mayHaveMoved = login.kind === 'password' && login.status !== 'working';
+      await this.attempt(mayHaveMoved ? await this.moves.follow(login, signal) : login, renewal);
     } finally {
       await lock.close();
     }

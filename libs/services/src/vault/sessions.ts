@@ -1,10 +1,14 @@
 import { Injectable, type OnModuleDestroy } from '@nestjs/common';
+import { areTwins } from '#engine/net/twins';
 import type { Session } from '#engine/net/types';
 import { redactError, redactor, tokensOf } from '#engine/session/redact';
 import { withSession } from '#engine/session/with-session';
+import type { BuildRequest } from '#engine/spec/types';
 import { ToolError } from '#recipes';
 import { ChangeFeed } from '../database/change-feed.js';
 import { ServiceError } from '../errors.js';
+import type { OpenedLogin } from './login.js';
+import { LoginMoves } from './login-moves.js';
 import { LoginRepository } from './login.repository.js';
 import { Renewals } from './renewals.js';
 import { SharedLogin } from './shared-login.js';
@@ -19,6 +23,7 @@ export class Sessions implements OnModuleDestroy {
     feed: ChangeFeed,
     private readonly logins: LoginRepository,
     private readonly renewals: Renewals,
+    private readonly moves: LoginMoves,
   ) {
     feed.subscribe('logins', (id) => this.refresh(id));
   }
@@ -39,7 +44,7 @@ export class Sessions implements OnModuleDestroy {
 
   /** Refuses a login that does not exist or is for another site. */
   async check(loginId: string, site: string): Promise<void> {
-    const login = await this.of(loginId).read();
+    const login = await this.readFor(loginId, site);
     if (!login) {
       this.shared.delete(loginId);
       throw new ServiceError('invalid_input', `There is no login with the id "${loginId.slice(0, 100)}".`);
@@ -47,6 +52,14 @@ export class Sessions implements OnModuleDestroy {
     if (login.site !== site) {
       throw new ServiceError('invalid_input', `That login is for ${login.site}, and cannot be used on ${site}.`);
     }
+  }
+
+  /** As `check`, for a build. Gives its request at the login's site, to which its start may redirect. */
+  async checkStart(loginId: string, request: BuildRequest): Promise<BuildRequest> {
+    const login = await this.readFor(loginId, new URL(request.url).origin);
+    const there = login ? await this.moves.startAt(login.site, request, this.closing.signal) : request;
+    await this.check(loginId, new URL(there.url).origin);
+    return there;
   }
 
   /** Runs a call as a login. It waits for a sign-in, but not for a person. */
@@ -73,6 +86,16 @@ export class Sessions implements OnModuleDestroy {
   async onModuleDestroy(): Promise<void> {
     this.closing.abort(new ToolError('cancelled', 'toolDrop stopped during the sign-in'));
     await Promise.all([...this.shared.values()].map((login) => login.whenIdle()));
+  }
+
+  /** A login that is wanted on the twin of its site may belong there by now. */
+  private async readFor(loginId: string, site: string): Promise<OpenedLogin | undefined> {
+    const shared = this.of(loginId);
+    const login = await shared.read();
+    if (!login || login.site === site || !areTwins(new URL(login.site), new URL(site))) return login;
+    await this.moves.follow(login, this.closing.signal);
+    await shared.reload();
+    return shared.read();
   }
 }
 

@@ -1,5 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { Injectable } from '@nestjs/common';
+import { areTwins } from '#engine/net/twins';
+import { afterMoves, moveOfOrigin } from '#engine/spec/moves';
 import type { BuildRequest } from '#engine/spec/types';
 import type { GoodResult } from '#engine/heal/types';
 import { standingReader } from '#engine/questions/standing-reader';
@@ -33,13 +35,16 @@ export class Ancestry {
     if (!buildJobId) return undefined;
     const line = (await this.tools.versionsOf(tool)).filter((each) => each.buildJobId === buildJobId);
     const first = line.find(({ jobId }) => jobId === buildJobId);
-    if (first?.definition.site !== definition.site || first.definition.authority !== definition.authority)
-      return undefined;
+    if (first?.definition.authority !== definition.authority) return undefined;
+    const { site } = first.definition;
+    if (site !== definition.site && !areTwins(new URL(site), new URL(definition.site))) return undefined;
     if (!takesSameInputs(first.definition, definition)) return undefined;
     if (definition.authority === 'read' && !givesSameFields(first.definition, definition)) return undefined;
 
-    const request = (await this.captures.find(buildJobId, 'request')) as BuildRequest | undefined;
-    if (!request) return undefined;
+    const asked = (await this.captures.find(buildJobId, 'request')) as BuildRequest | undefined;
+    if (!asked) return undefined;
+    const isMoved = new URL(asked.url).origin !== definition.site;
+    const request = isMoved ? afterMoves(asked, [moveOfOrigin(asked.url, definition.site)]) : asked;
     const isCorrectedAlike = (each: Version): boolean =>
       each.reason === 'correction' && isDeepStrictEqual(each.definition.corrections, definition.corrections);
     const latest = line.find(isCorrectedAlike) ?? first;

@@ -74,16 +74,75 @@ describe('headers', () => {
   );
 });
 
+describe("a cookie's domain and path", () => {
+  const API = 'https://api.example.com';
+  const scopesOf = (...entries: unknown[]) =>
+    importEntries(...entries).session?.cookies.map(
+      ({ name, value, domain, path }) => `${name}=${value} ${domain}${path}`,
+    );
+  const sending = (address: string, cookie: string) => entry(address, { sent: { cookie } });
+
+  it('are those that the file gives, unless a browser would not have sent it', () => {
+    const cookies = [
+      { name: 'sid', value: '1', domain: 'shop.example.com', path: '/admin' },
+      { name: 'sid', value: '2', domain: '.example.com', path: '/' },
+      { name: 'wide', value: '3', domain: '.com', path: '/', secure: 'no' },
+    ];
+    const described = entry('/admin/rows', { request: { cookies } });
+    expect(scopesOf(described)?.sort()).toEqual([
+      'sid=1 shop.example.com/admin',
+      'sid=2 .example.com/',
+      'wide=3 shop.example.com/',
+    ]);
+    expect(textOf(importEntries(described))).not.toMatch(/cookie/i);
+  });
+
+  it('are otherwise told by where each value went', () => {
+    expect(scopesOf(sending('/', 'sid=1; own=a'), sending(`${API}/rows`, 'sid=1; own=b'))).toEqual([
+      'sid=1 .example.com/',
+      'own=a shop.example.com/',
+      'own=b api.example.com/',
+    ]);
+    expect(scopesOf(sending('/admin/rows', 'sid=1; sid=2'))).toEqual([
+      'sid=2 shop.example.com/',
+      'sid=1 shop.example.com/admin',
+    ]);
+  });
+
+  it('are those of the answer that renews it', () => {
+    const renewal = entry(`${API}/rows`, {
+      received: { 'set-cookie': 'sid=2; Domain=example.com; Path=/\nown=b; Path=/v1' },
+    });
+    expect(scopesOf(sending('/', 'sid=1'), renewal)).toEqual(['sid=2 .example.com/', 'own=b api.example.com/v1']);
+  });
+
+  it('are those of the twin on which the file has the site', () => {
+    const moved = entry('http://shop.example.com/', {
+      status: 301,
+      received: { location: 'https://www.shop.example.com/' },
+    });
+    const har = { log: { entries: [moved, sending('https://www.shop.example.com/', 'sid=1')] } };
+    const { site, session } = importTraffic({ har }, 'http://shop.example.com');
+    expect([site, session?.cookies[0]?.domain]).toEqual(['https://www.shop.example.com', 'www.shop.example.com']);
+  });
+});
+
 describe('other hosts', () => {
-  it('lose their credentials, which are not kept', () => {
+  it("keep their credentials for themselves if they are the site's, and else lose them", () => {
     const sent = { cookie: `sid=${OLD}`, authorization: `Bearer ${NEW}` };
     const { traffic, session } = importEntries(
       entry('https://api.example.com/?api_key=k1', { sent, text: `["${OLD}"]` }),
-      entry('https://example.org/', { sent }),
+      entry('https://example.org/', { sent: { cookie: 'other=1', authorization: 'Bearer other' } }),
+      entry('https://mail.example.com/', { type: 'document', text: '<p>', sent: { cookie: 'mail=1' } }),
     );
-    expect(session).toBeUndefined();
+    expect(session).toMatchObject({ cookies: [{ name: 'sid', domain: 'api.example.com' }] });
+    expect([session?.headers, session?.values]).toEqual([{}, { api_key: 'k1', authorization: NEW }]);
     expect(traffic.map(({ url, requestHeaders, body }) => [url, requestHeaders, body])).toEqual([
-      ['https://api.example.com/?api_key=', {}, '[""]'],
+      [
+        `https://api.example.com/?api_key=${sessionMarker('api_key')}`,
+        { authorization: `Bearer ${sessionMarker('authorization')}` },
+        '[""]',
+      ],
     ]);
   });
 

@@ -20,6 +20,8 @@ export class Credentials {
   private readonly headers = new Map<string, string>();
   private readonly cookies: SiteCookies;
   private readonly handedOut: Set<string>;
+  /** The site's, and those of its APIs. */
+  private readonly origins: Set<string>;
 
   /** `entries` is the whole file, since a picture's answer can renew a cookie too; `kept` is what will be cleaned. */
   constructor(
@@ -27,7 +29,8 @@ export class Credentials {
     entries: readonly Entry[],
     kept: readonly Entry[],
   ) {
-    this.cookies = new SiteCookies(site, this.secrets);
+    this.origins = new Set([site.origin, ...kept.map(({ url }) => new URL(url).origin)]);
+    this.cookies = new SiteCookies(site, [...this.origins], this.secrets);
     this.handedOut = handedOutValues(kept);
     for (const entry of entries) {
       const passwords = passwordsOf(entry);
@@ -39,7 +42,9 @@ export class Credentials {
     }
   }
 
-  clean(entry: Entry & Pick<Exchange, 'kind'>): Exchange {
+  clean(given: Entry & Pick<Exchange, 'kind'>): Exchange {
+    const entry = { ...given };
+    delete entry.sentCookies;
     const { url, requestBody, redirectedFrom, responseHeaders, body } = entry;
     const received = Object.entries(responseHeaders)
       .filter(([name, value]) => name !== 'set-cookie' && !this.isCredentialHeader({ name, value }))
@@ -83,7 +88,8 @@ export class Credentials {
   }
 
   private slotFor({ url }: Entry, place: Slot['place'], name: string): Slot | undefined {
-    return this.site.isOriginOf(url) ? { place, name } : undefined;
+    const { origin } = new URL(url);
+    return this.origins.has(origin) ? { place, name, scope: origin } : undefined;
   }
 
   private readRequest(entry: Entry): void {
@@ -101,7 +107,7 @@ export class Credentials {
     // What a script sends while it has no token.
     if (/^(|null|undefined|bearer)$/i.test(bare)) return;
     const slot = this.slotFor(entry, 'header', name);
-    if (slot) this.headers.set(name, value);
+    if (this.site.isOriginOf(entry.url)) this.headers.set(name, value);
     this.secrets.add(bare, slot);
     if (!/^basic /i.test(value)) return;
     const [user = '', ...password] = Buffer.from(bare, 'base64').toString().split(':');

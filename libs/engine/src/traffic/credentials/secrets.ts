@@ -14,6 +14,8 @@ export function sessionMarker(name: string): string {
 export interface Slot {
   place: 'cookie' | 'header' | 'field';
   name: string;
+  /** Whom it is for. Two hosts may each have their own under one name. */
+  scope: string;
 }
 
 interface Held {
@@ -84,8 +86,8 @@ export class Secrets {
     return Object.fromEntries([...this.inSession].map(([name, { latest }]) => [name, latest]));
   }
 
-  private hold({ place, name }: Slot, latest: string): Held {
-    const key = `${place} ${name}`;
+  private hold({ place, name, scope }: Slot, latest: string): Held {
+    const key = `${place} ${name} ${scope}`;
     const held = this.slots.get(key) ?? { name, latest };
     this.slots.set(key, held);
     held.latest = latest;
