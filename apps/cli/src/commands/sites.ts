@@ -7,8 +7,10 @@ import { type Action, readArguments, runAction, webAddress, wholeNumber } from '
 
 export const usage = `tooldrop sites [list] [--json|--csv]
        tooldrop sites limit URL [options]
+       tooldrop sites allow URL
 
 Lists the sites with their limits, or sets how much each of toolDrop's processes may ask of one.
+"allow" opens an origin on a private network, such as that of a page's API, to builds and tools.
 
   --concurrency N   Requests at once
   --rate N|none     Requests a second, such as 5 or 0.5
@@ -20,7 +22,7 @@ export const examples = [
 ];
 
 const OPTIONS = { concurrency: { type: 'string' }, rate: { type: 'string' }, reset: { type: 'boolean' } } as const;
-const ACTIONS: Record<string, Action> = { list, limit };
+const ACTIONS: Record<string, Action> = { list, limit, allow };
 
 const COLUMNS: Columns<Site> = {
   site: ({ origin }) => origin,
@@ -51,6 +53,14 @@ async function limit(args: string[], signal: AbortSignal): Promise<void> {
   });
   const pace = limits.requestsPerSecond === 'none' ? 'at any rate' : `and ${limits.requestsPerSecond} a second`;
   note(`Requests to ${site.origin}: ${limits.concurrency} at once, ${pace}.`);
+}
+
+async function allow(args: string[], signal: AbortSignal): Promise<void> {
+  const { positionals } = readArguments(args, ['URL'], {});
+  const { sites } = connect(signal);
+  const { id, origin } = await sites.add(webAddress(positionals[0]!).origin);
+  await sites.setAllowed(id, true);
+  note(`${origin} is allowed, also for every app that may build.`);
 }
 
 function rateOf(text: string | undefined): number | 'none' | undefined {

@@ -140,9 +140,9 @@ describe('a page with an API on another origin', () => {
   }, 120_000);
 
   test('says so if that origin is private and not allowed', async () => {
-    const { api, shop, request } = await startShop('rows.innerHTML = ""');
+    const { api, shop, request } = await startShop();
     const building = toolFor(request, contextFor([shop]));
-    await expectFailure(building, 'build_failed', `kept from the private address ${new URL(api.origin).host}`);
+    await expectFailure(building, 'forbidden', `sends its inputs to ${api.origin}`);
     expect(api.visits).toEqual([]);
   });
 });

@@ -22,8 +22,9 @@ describe('reading a HAR', () => {
       responseHeaders: { link: '</2>', 'content-type': 'application/json' },
       body: '[1]',
     };
-    expect(importTraffic({ har }, SITE)).toEqual({ traffic: [exchange] });
+    expect(importTraffic({ har }, SITE)).toEqual({ site: SITE, traffic: [exchange] });
     expect(importTraffic({ har: `\ufeff${JSON.stringify(har)}\r\n` }, `${SITE}/start`)).toEqual({
+      site: SITE,
       traffic: [exchange],
     });
   });
