@@ -25,7 +25,7 @@ const GROUPS: Record<string, Record<string, Entry>> = {
   Calling: {
     tools: ['List the tools', () => import('./tools.js')],
     run: ['Call a tool', () => import('./run.js')],
-    sites: ['List the sites, and limit the requests to one', () => import('./sites.js')],
+    sites: ['List the sites, allow one, or limit the requests to it', () => import('./sites.js')],
     approvals: ['Approve or deny the writes that wait', () => import('./approvals.js')],
     watch: ['Call a tool on a schedule, and see what changes', () => import('./watch.js')],
   },
