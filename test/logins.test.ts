@@ -1,7 +1,10 @@
+import { randomUUID } from 'node:crypto';
 import { writeFileSync } from 'node:fs';
 import pg from 'pg';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
+import { Reply, startSite } from '#engine/runtime/testing/site';
 import { notesOf, notesToolFile, type PortalOptions, startPortal } from '#engine/session/testing/portal';
+import { ACCOUNT, startApp, startProvider } from '#engine/session/testing/single-sign-on';
 import { Cipher } from '#services/cipher';
 import { Config } from '#services/config';
 import { openDatabase } from '#services/database/open-database';
@@ -92,6 +95,41 @@ describe('a session', () => {
     expectProblem(await call({ login: elsewhere.login }), 422, 'invalid_input', /cannot be used on/);
     expectProblem(await stack.api('POST', '/v1/builds', { ...build, login: elsewhere.login }), 422, 'invalid_input');
   });
+});
+
+it('fixes a provider at the first sign-in, and gives the password to no other', async () => {
+  const providers = [await startProvider(), await startProvider()];
+  const app = await startApp(providers);
+  for (const { origin } of providers) await addLogin({ url: origin, headers: { a: 'b' } }); // allows its address
+  const path = `/v1/logins/${await addLogin({ url: app.origin, ...ACCOUNT })}`;
+  const signIn = async () => endOf(stack, (await stack.api('POST', `${path}/sign-in`)).body.id);
+  expect(await signIn()).toMatchObject({ status: 'succeeded' });
+  expect(await read(path)).toMatchObject({ provider: providers[0]!.origin });
+
+  const [other] = providers.reverse();
+  expect((await signIn()).error.detail).toMatch(/password is given only to/);
+  expectProblem(await stack.api('PATCH', path, { provider: other!.origin }), 422, 'invalid_input', /password again/);
+  expect(other!.passwordsSeen()).toBe(0);
+});
+
+it('shares a cookie that works once among processes, and keeps it alive', async () => {
+  let good = 'first';
+  const site = await startSite({
+    '*': ({ headers }) => {
+      if (headers.cookie !== `sid=${good}`) return new Reply(401);
+      good = randomUUID();
+      return new Reply(200, JSON.stringify(notesOf('ines')), { 'set-cookie': `sid=${good}; Path=/` });
+    },
+  });
+  const login = await addLogin({ url: `${site.origin}/sign-in`, headers: { cookie: 'sid=first' } });
+  const tool = await importTool(stack, notesToolFile(site.origin, `notes${++toolCount}`), `?login=${login}`);
+  const first = async () => (await stack.api('POST', `/v1/tools/${tool}/run`, {})).body.result;
+  expect(await first()).toEqual(notesOf('ines'));
+  const second = await startSecondApi(stack, { TOOLDROP_KEEP_ALIVE_SECONDS: '1' });
+  await expect.poll(() => site.visits.map(({ path }) => path), EVENTUALLY).toContain('/');
+  for (let round = 0; round < 3; round++) {
+    expect([await first(), await second.rowsOf(tool)]).toEqual([notesOf('ines'), notesOf('ines')]);
+  }
 });
 
 describe('a login', () => {

@@ -22,7 +22,7 @@ export class BuildSecrets {
       this.add(tokensOf(session));
       return session;
     };
-    return { current: () => source.current().then(note), renew: (stale) => source.renew(stale).then(note) };
+    return { ...source, current: () => source.current().then(note), renew: (stale) => source.renew(stale).then(note) };
   }
 
   list(): string[] {

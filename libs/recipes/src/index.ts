@@ -11,6 +11,7 @@ export { compilePattern, escapePattern, type Pattern } from './pattern.js';
 export { decodeForm, encodeForm } from './templates/form-encoding.js';
 export { compileHeader, compileJson, compileParameters, compileText, compileWhen } from './templates/render.js';
 export { compileSelector } from './templates/selector.js';
+export { storedTexts } from './templates/stored-texts.js';
 export { escapeTemplate, type Render, type Scope } from './templates/template.js';
 export { filterOf } from './templates/value-filters.js';
 export { compileUrl, percentDecoded } from './templates/url.js';

@@ -68,6 +68,7 @@ const variables = z.object({
     .default('0 3 * * *'),
   TOOLDROP_MAX_BUILDS: wholeNumber(1, 64).default(2),
   TOOLDROP_ANSWER_SECONDS: wholeNumber(1, 480).default(300),
+  TOOLDROP_KEEP_ALIVE_SECONDS: wholeNumber(0, 24 * 3600).default(600),
   TOOLDROP_QUESTION_SECONDS: wholeNumber(1, 7 * 24 * 3600).default(3600),
 });
 
@@ -114,6 +115,8 @@ export class Config {
   readonly testCron?: string;
   /** For a code that a site has sent, while a browser stays open. */
   readonly answerLimitMs: number;
+  /** How often the site of a login without a password is visited; 0 for never. */
+  readonly keepAliveMs: number;
   /** For a closed question, which holds nothing while it waits. */
   readonly questionLimitMs: number;
   /** Unless `TOOLDROP_MODEL` is `none`. */
@@ -161,6 +164,7 @@ export class Config {
     this.healBackOffMs = data.TOOLDROP_HEAL_BACKOFF_SECONDS * 1000;
     this.testCron = data.TOOLDROP_TEST_CRON === 'off' ? undefined : data.TOOLDROP_TEST_CRON;
     this.answerLimitMs = data.TOOLDROP_ANSWER_SECONDS * 1000;
+    this.keepAliveMs = data.TOOLDROP_KEEP_ALIVE_SECONDS * 1000;
     this.questionLimitMs = data.TOOLDROP_QUESTION_SECONDS * 1000;
     this.limits = limitSettingsOf(data, this.callLimitMs);
     this.outbound = outboundSettingsOf(environment);

@@ -11,6 +11,7 @@ import { CorrectionsService } from './corrections/corrections.service.js';
 import { HealthService } from './heals/health.service.js';
 import { BuildsService } from './jobs/builds.service.js';
 import { Housekeeper } from './jobs/housekeeper.js';
+import { KeepAlive } from './vault/keep-alive.js';
 import { JobsService } from './jobs/jobs.service.js';
 import { ModuleDroplets } from './modules/module-droplets.js';
 import { ModuleRepository } from './modules/module.repository.js';
@@ -54,6 +55,7 @@ const SERVICES = [
     ...SERVICES,
     Answers,
     Housekeeper,
+    KeepAlive,
     Owners,
     ModuleDroplets,
     ModuleRepository,

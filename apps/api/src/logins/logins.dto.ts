@@ -13,6 +13,15 @@ class LoginContentsDto {
   @IsString()
   name?: string;
 
+  @ApiPropertyOptional({
+    description:
+      'For single sign-on, the origin that is given the password. Without it, or with an empty one, the first sign-in finds it.',
+  })
+  @IsOptional()
+  @MaxLength(8000)
+  @IsString()
+  provider?: string;
+
   @ApiPropertyOptional(SECRET)
   @IsOptional()
   @Length(1, 1000)
@@ -72,6 +81,8 @@ export class LoginDto {
   @ApiPropertyOptional({ description: 'The user name that it signs in with.' }) account?: string;
   @ApiProperty() url!: string;
   @ApiProperty({ description: 'The one origin that it is used for.' }) site!: string;
+  @ApiPropertyOptional({ description: 'The one origin that it signs in at: a provider, or `site` itself.' })
+  provider?: string;
   @ApiProperty({ enum: ['password', 'session'] }) kind!: string;
   @ApiProperty({ enum: LOGIN_STATUSES }) status!: string;
   @ApiPropertyOptional({ description: 'When and why it failed or stopped.' }) problem?: LoginProblemDto;

@@ -24,6 +24,7 @@ Secrets come from a prompt, or from standard input, one a line in the order belo
 
   --username NAME   Also asks for the password
   --password        Asks for a new password
+  --provider URL    For single sign-on, the only origin that gets the password; else the first sign-in finds it
   --totp            Asks for the set-up key of an authenticator app
   --header NAME     Asks for the value of a header such as Authorization or Cookie; may be repeated
   --session FILE    A browser's session, as Playwright's storageState
@@ -40,6 +41,7 @@ export const examples = [
 const OPTIONS = {
   username: { type: 'string' },
   password: { type: 'boolean' },
+  provider: { type: 'string' },
   totp: { type: 'boolean' },
   header: { type: 'string', multiple: true },
   session: { type: 'string' },
@@ -58,6 +60,7 @@ const COLUMNS: Columns<Login> = {
   kind: ({ kind }) => kind,
   status: ({ status }) => status,
   account: ({ account }) => account,
+  provider: ({ provider }) => provider,
 };
 
 export async function run(args: string[], signal: AbortSignal): Promise<void> {
@@ -79,7 +82,7 @@ async function add(args: string[], signal: AbortSignal): Promise<void> {
   const url = positionals[0]!;
   if (values.output !== undefined) {
     if (!values.browser) throw new UsageFailure('--output goes with --browser.');
-    const text = printableJson(await signInByHand(url, signal));
+    const text = printableJson(await signInByHand(url, signal, false));
     // A file that exists would keep its mode.
     if (statSync(values.output, { throwIfNoEntry: false })?.isFile()) chmodSync(values.output, 0o600);
     writeFileSync(values.output, `${text}\n`, { mode: 0o600 });
@@ -94,8 +97,11 @@ async function add(args: string[], signal: AbortSignal): Promise<void> {
 async function replace(args: string[], signal: AbortSignal): Promise<void> {
   const { positionals, values } = readArguments(args, ['ID'], OPTIONS);
   const { logins } = connect(signal);
-  const { id, url } = await logins.get(positionals[0]!);
-  await logins.replace(id, await readContents(values, url, signal));
+  const { id, url, kind } = await logins.get(positionals[0]!);
+  const contents = await readContents(values, url, signal);
+  // A stored password stays with its provider, wherever the user went in the browser.
+  const keepsPassword = kind === 'password' && contents.password === undefined;
+  await logins.replace(id, keepsPassword ? { ...contents, provider: values.provider } : contents);
   note('Replaced.');
 }
 
@@ -113,7 +119,8 @@ async function signIn(args: string[], signal: AbortSignal): Promise<void> {
   const id = onlyArgument(args, 'ID');
   const api = connect(signal);
   await followJob(api, await api.logins.signIn(id), signal);
-  note('Signed in.');
+  const { site, provider = site } = await api.logins.get(id);
+  note(provider === site ? 'Signed in.' : `Signed in at ${provider}, which alone is given the password.`);
 }
 
 async function confirm(args: string[], signal: AbortSignal): Promise<void> {
@@ -131,7 +138,7 @@ async function remove(args: string[], signal: AbortSignal): Promise<void> {
 }
 
 async function readContents(values: Values, url: string, signal: AbortSignal): Promise<LoginContents> {
-  const { name, username, totp, header: headerNames = [] } = values;
+  const { name, provider, username, totp, header: headerNames = [] } = values;
   if (Object.keys(values).length === 0) throw new UsageFailure('An option such as --username is missing.');
   if (values.browser && values.session !== undefined)
     throw new UsageFailure('Choose --browser or --session, not both.');
@@ -146,11 +153,13 @@ async function readContents(values: Values, url: string, signal: AbortSignal): P
   const totpSecret = totp ? secrets.shift() : undefined;
   const pairs = headerNames.map((header, index) => [header, secrets[index]!] as const);
   const headers = pairs.length > 0 ? Object.fromEntries(pairs) : undefined;
-  const contents = { name, username, password, totpSecret, headers, session };
-  return values.browser ? { ...contents, ...(await signInByHand(url, signal)) } : contents;
+  const contents = { name, provider, username, password, totpSecret, headers, session };
+  if (!values.browser) return contents;
+  const made = await signInByHand(url, signal, true);
+  return { ...contents, ...made, provider: provider ?? made.provider };
 }
 
-async function signInByHand(url: string, signal: AbortSignal): Promise<{ url: string; session: unknown }> {
+async function signInByHand(url: string, signal: AbortSignal, withProvider: boolean): Promise<LoginContents> {
   const address = webAddress(url);
-  return (await import('../recorder/sign-in.js')).signInByHand(address, signal);
+  return (await import('../recorder/sign-in.js')).signInByHand(address, signal, withProvider);
 }

@@ -58,11 +58,16 @@ export async function openSite(page: Page, url: URL): Promise<URL> {
   return asked === given ? new URL(url.href.replace(url.origin, landed.origin)) : url;
 }
 
-/** The site's own cookies and storage, without those of a sign-in provider or any other site that was visited. */
-export async function sessionAt(context: BrowserContext, { origin, hostname }: URL): Promise<object | undefined> {
+/** The site's own cookies and storage, and the cookies of `provider`, without those of any other site that was visited. */
+export async function sessionAt(
+  context: BrowserContext,
+  { origin, hostname }: URL,
+  provider?: string,
+): Promise<object | undefined> {
   const state = await context.storageState();
-  const cookies = state.cookies.filter(
-    ({ domain }) => domain === hostname || (domain.startsWith('.') && `.${hostname}`.endsWith(domain)),
+  const hosts = provider ? [hostname, new URL(provider).hostname] : [hostname];
+  const cookies = state.cookies.filter(({ domain }) =>
+    hosts.some((host) => domain === host || (domain.startsWith('.') && `.${host}`.endsWith(domain))),
   );
   const origins = state.origins.filter((each) => each.origin === origin && each.localStorage.length > 0);
   return cookies.length + origins.length > 0 ? { cookies, origins } : undefined;

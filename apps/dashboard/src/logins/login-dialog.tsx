@@ -22,12 +22,15 @@ interface Props {
 
 export function LoginDialog({ login, url, onSaved, onClose }: Props): ReactNode {
   const [kind, setKind] = useState<string>(login?.kind ?? 'password');
+  const shownProvider = login?.provider === login?.site ? '' : (login?.provider ?? '');
   const save = async (form: FormData): Promise<void> => {
     const text = (field: string): string | undefined => typed(form, field);
     const value = text('value')?.trim();
+    const named = text('provider')?.trim() ?? '';
+    const provider = named === shownProvider ? undefined : named && addressOf(named);
     const secrets =
       kind === 'password'
-        ? { username: text('username'), password: text('password'), totpSecret: text('totpSecret') }
+        ? { username: text('username'), password: text('password'), totpSecret: text('totpSecret'), provider }
         : { headers: value === undefined ? undefined : { [text('header')!.trim()]: value } };
     const body = { url: addressOf(text('url') ?? ''), name: text('name'), ...secrets };
     const saved = await (login ? api.logins.replace(login.id, body) : api.logins.add(body));
@@ -68,6 +71,13 @@ export function LoginDialog({ login, url, onSaved, onClose }: Props): ReactNode 
             description="If the site asks for six-digit codes."
             placeholder={kept}
             autoComplete="off"
+          />
+          <TextInput
+            name="provider"
+            label="Single sign-on provider"
+            description="It alone is then given these secrets. Needed if the site offers several ways to sign in."
+            placeholder="Optional"
+            defaultValue={shownProvider}
           />
         </>
       ) : (

@@ -45,7 +45,8 @@ export function LoginsPage({ updating }: { updating?: string }): ReactNode {
         </Listed>
       </Panel>
       <Hint>
-        For a site with a CAPTCHA or single sign-on, sign in by hand: <Code>tooldrop login URL --browser</Code>
+        For a site with a passkey, a push message or a CAPTCHA, sign in by hand:{' '}
+        <Code>tooldrop login URL --browser</Code>
       </Hint>
       {isAdding && <LoginDialog onClose={() => setIsAdding(false)} />}
     </Page>
@@ -64,6 +65,7 @@ function LoginRow({ login, isUpdating }: { login: Login; isUpdating: boolean }):
         <Text fw={550}>{loginName(login)}</Text>
         <Hint>
           {login.kind === 'password' ? 'Password' : 'Token or cookies'} for {login.site}
+          {login.provider && login.provider !== login.site && ` · signs in at ${login.provider}`}
           {login.signedInAt && (
             <>
               {' '}

@@ -69,6 +69,8 @@ export interface Site {
 export interface LoginContents {
   url?: string;
   name?: string;
+  /** For single sign-on, the origin that is given the password. Without it, the first sign-in finds it. */
+  provider?: string;
   username?: string;
   password?: string;
   totpSecret?: string;
@@ -84,6 +86,8 @@ export interface Login {
   account?: string;
   url: string;
   site: string;
+  /** The one origin that it signs in at: a provider, or `site` itself. */
+  provider?: string;
   kind: 'password' | 'session';
   status: 'untested' | 'working' | 'failing' | 'stopped' | 'paused';
   problem?: { at: Time; detail: string };

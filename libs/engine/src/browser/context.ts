@@ -2,7 +2,8 @@ import type { Browser, BrowserContext, CDPSession } from 'playwright-core';
 import { type Identity, LOCALE, TIME_ZONE } from '../net/identity.js';
 import type { Access } from '../net/types.js';
 import type { GuardProxy } from './guard-proxy.js';
-import { dropBeacons, keepInOneWindow, watchActivity } from './page-scripts.js';
+import { dropBeacons, fillTabStorage, keepInOneWindow, watchActivity } from './page-scripts.js';
+import { startingCookies } from './tab-session.js';
 
 const ACTION_TIMEOUT_MS = 10_000;
 
@@ -14,7 +15,9 @@ export async function openContext(
   { userAgent }: Identity,
 ): Promise<BrowserContext> {
   const { site, session, network } = access;
-  const localStorage = Object.entries(session?.values ?? {}).map(([name, value]) => ({ name, value }));
+  const stored = Object.entries(session?.values ?? {});
+  const ofTab = stored.filter(([name]) => session?.tabKeys?.includes(name));
+  const localStorage = stored.filter((entry) => !ofTab.includes(entry)).map(([name, value]) => ({ name, value }));
   const context = await browser.newContext({
     proxy: { server: await proxy.listen(), bypass: '<-loopback>' },
     ignoreHTTPSErrors: proxy.verifiesSites,
@@ -26,7 +29,7 @@ export async function openContext(
     serviceWorkers: 'block',
     acceptDownloads: false,
     storageState: session && {
-      cookies: session.cookies,
+      cookies: startingCookies(session),
       origins: localStorage.length > 0 ? [{ origin: site, localStorage }] : [],
     },
   });
@@ -37,6 +40,7 @@ export async function openContext(
   });
   const scripts = [watchActivity, keepInOneWindow, ...(network.knownReads ? [dropBeacons] : [])];
   await Promise.all(scripts.map((script) => context.addInitScript(script)));
+  if (ofTab.length > 0) await context.addInitScript(fillTabStorage, { site, values: ofTab });
   return context;
 }
 

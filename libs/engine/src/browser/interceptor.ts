@@ -6,8 +6,10 @@ import { decodeText, isText } from '../net/charset.js';
 import { lowerCased } from '../net/http-client.js';
 import { type Limits, tooLarge } from '../net/limits.js';
 import { isRedirect } from '../net/redirects.js';
+import { SentAway } from '../net/sent-away.js';
 import type { Access } from '../net/types.js';
 import { copyOfBody } from './copy-body.js';
+import { answerDigestPrompts } from './digest-prompts.js';
 import { MemoryWatch } from './memory-watch.js';
 import type { Pacer } from './pacer.js';
 import { isStrayWrite } from './stray-writes.js';
@@ -34,6 +36,7 @@ export interface PausedRequest {
     postData?: string;
     postDataEntries?: { bytes?: string }[];
   };
+  redirectedRequestId?: string;
   responseErrorReason?: string;
   responseStatusCode?: number;
   responseHeaders?: { name: string; value: string }[];
@@ -70,8 +73,11 @@ export class Interceptor {
     this.memory = MemoryWatch.of(page);
     // A request whose page has gone can no longer be continued, and needs nothing.
     cdp.on('Fetch.requestPaused', (paused) => void this.handle(cdp, paused).catch(() => undefined));
-    const hasHeaders = Object.keys(this.access.session?.headers ?? {}).length > 0;
-    const stopsScripts = this.access.network.knownReads !== undefined || this.pacer.pacesScripts;
+    const { digest, headers = {} } = this.access.session ?? {};
+    if (digest) answerDigestPrompts(cdp, this.access.site, digest);
+    const hasHeaders = Object.keys(headers).length > 0 || digest !== undefined;
+    const stopsScripts =
+      this.access.network.knownReads !== undefined || this.pacer.pacesScripts || 'allows' in this.access;
     const patterns = [
       { resourceType: 'Document' as const },
       { resourceType: 'Media' as const },
@@ -82,7 +88,10 @@ export class Interceptor {
         requestStage: 'Response' as const,
       })),
     ];
-    const [{ frameTree }] = await Promise.all([cdp.send('Page.getFrameTree'), cdp.send('Fetch.enable', { patterns })]);
+    const [{ frameTree }] = await Promise.all([
+      cdp.send('Page.getFrameTree'),
+      cdp.send('Fetch.enable', { patterns, handleAuthRequests: digest !== undefined }),
+    ]);
     this.mainFrame = frameTree.frame.id;
   }
 
@@ -105,15 +114,20 @@ export class Interceptor {
       await cdp.send('Fetch.continueRequest', { requestId, headers: isAnswered ? undefined : this.headersOf(paused) });
   }
 
-  private maySend({ resourceType, frameId, request }: PausedRequest): boolean {
+  private maySend({ resourceType, frameId, request, redirectedRequestId }: PausedRequest): boolean {
     if (resourceType === 'Media') return false;
     const url = new URL(request.url);
     const { knownReads } = this.access.network;
-    if (resourceType === 'Document' && frameId === this.mainFrame) this.isUntouched = true;
+    const isPage = resourceType === 'Document' && frameId === this.mainFrame;
+    if (this.access.allows) return this.access.allows({ url: request.url, body: request.postData, isPage });
+    const isSitesDoing = redirectedRequestId !== undefined || this.isUntouched;
+    if (isPage) this.isUntouched = true;
     const outgoing = { method: request.method, url: request.url, resourceType, body: request.postData };
     if (knownReads && isStrayWrite(outgoing, knownReads, this.isUntouched)) return false;
-    if (resourceType !== 'Document' || frameId !== this.mainFrame || isWithin(url, this.access.origins)) return true;
-    this.report(outsideOrigins(url, this.access.origins));
+    if (!isPage || isWithin(url, this.access.origins)) return true;
+    const { provider } = this.access.session ?? {};
+    if (isSitesDoing && provider?.isNeededByPages && isWithin(url, provider.origins)) return true;
+    this.report(isSitesDoing ? new SentAway(url, this.access) : outsideOrigins(url, this.access.origins));
     return false;
   }
 

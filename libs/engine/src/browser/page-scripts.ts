@@ -119,10 +119,31 @@ export function scrollDown(share?: number): boolean {
 }
 
 /** False if the page is not the site's, whose storage then cannot be reached. */
-export function resetStorage({ site, values }: { site: string; values: Record<string, string> }): boolean {
+export function resetStorage({
+  site,
+  values,
+  tabKeys,
+}: {
+  site: string;
+  values: Record<string, string>;
+  tabKeys: string[];
+}): boolean {
   if (location.origin !== site) return false;
   sessionStorage.clear();
   localStorage.clear();
-  for (const [name, value] of Object.entries(values)) localStorage.setItem(name, value);
+  for (const [name, value] of Object.entries(values))
+    (tabKeys.includes(name) ? sessionStorage : localStorage).setItem(name, value);
   return true;
+}
+
+/** The page's local and session storage, if it is the site's. */
+export function readStorage(site: string): Record<'lasting' | 'ofTab', Record<string, string>> | undefined {
+  const copy = (storage: Storage): Record<string, string> => Object.fromEntries(Object.entries<string>(storage));
+  return location.origin === site ? { lasting: copy(localStorage), ofTab: copy(sessionStorage) } : undefined;
+}
+
+/** Session storage ends with its tab, so each new one is given it. */
+export function fillTabStorage({ site, values }: { site: string; values: [string, string][] }): void {
+  if (location.origin !== site) return;
+  for (const [name, value] of values) if (sessionStorage.getItem(name) === null) sessionStorage.setItem(name, value);
 }

@@ -20,6 +20,7 @@ import type { Connections } from '../net/connections.js';
 import type { Identity } from '../net/identity.js';
 import type { Limits } from '../net/limits.js';
 import { isOutage } from '../net/retry.js';
+import { SentAway } from '../net/sent-away.js';
 import type { Access, Exchange, Session, SessionCookie, Seen } from '../net/types.js';
 import { openContext, setClientHints } from './context.js';
 import { choose, fill } from './controls.js';
@@ -33,6 +34,7 @@ import { outwaitWork, resetStorage, scrollDown } from './page-scripts.js';
 import { LOOK_ATTRIBUTE, renderedMarkup } from './rendered-markup.js';
 import { DRAWING_LIMIT_MS, NAVIGATION_TIMEOUT_MS, QUIET_AFTER_TYPING_MS, QUIET_MS, settle } from './settle.js';
 import { showPage } from './show.js';
+import { startingCookies, TabSession } from './tab-session.js';
 import { awaitGone, locate, locatorOf } from './targets.js';
 import { LongPolls } from './long-polls.js';
 import { Traffic } from './traffic.js';
@@ -49,6 +51,7 @@ export class Tab {
   private challenge?: ToolError;
   private firstExchangeOfAction = 0;
   private hasJustTyped = false;
+  private kept?: TabSession;
 
   private constructor(
     readonly page: LivePage,
@@ -58,6 +61,7 @@ export class Tab {
     { queues }: Connections,
   ) {
     setMaxListeners(0, this.life.signal);
+    this.kept = access.session && new TabSession(page, access.site, access.session);
     const pacer = new Pacer(queues, access, this.life.signal);
     this.interceptor = new Interceptor(
       access,
@@ -249,11 +253,16 @@ export class Tab {
   forget(): Promise<void> {
     return this.guarded(async () => {
       const { site, session } = this.access;
-      const isOnSite = await this.page.evaluate(resetStorage, { site, values: session?.values ?? {} });
+      const isOnSite = await this.page.evaluate(resetStorage, {
+        site,
+        values: session?.values ?? {},
+        tabKeys: session?.tabKeys ?? [],
+      });
       if (!isOnSite) throw new ToolError('recipe_failed', 'the tab has left the site');
       await this.page.goto('about:blank');
       await this.page.context().clearCookies();
-      await this.page.context().addCookies(session?.cookies ?? []);
+      await this.page.context().addCookies(session ? startingCookies(session) : []);
+      this.kept = session && new TabSession(this.page, site, session);
       this.fault = undefined;
       this.firstExchangeOfAction = this.exchanges.length;
     });
@@ -337,9 +346,19 @@ export class Tab {
 
   private async rest(quietMs: number): Promise<void> {
     await settle(this.page, this.traffic, quietMs, this.life.signal);
+    await this.kept?.keepRenewed(this.status);
     const { fault } = this;
     this.fault = undefined;
     if (fault) throw fault;
+    this.checkBackFromProvider();
+  }
+
+  /** A page may pass through its provider for a token. If it stays there, the provider wants a sign-in. */
+  private checkBackFromProvider(): void {
+    const { session, origins } = this.access;
+    if (!session?.provider?.isNeededByPages) return;
+    const url = new URL(this.page.url());
+    if (isWithin(url, session.provider.origins) && !isWithin(url, origins)) throw new SentAway(url, this.access);
   }
 
   private noteChallenge({ description, request: { method, url, postData }, isPage }: Challenge): void {

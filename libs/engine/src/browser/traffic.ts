@@ -129,7 +129,7 @@ export class Traffic {
 
     const lacksBody = !held && isText(type) && !isStream(type) && !isRedirect(exchange.status);
     const details = Promise.allSettled([
-      request.allHeaders().then((headers) => (exchange.requestHeaders = withoutPseudoHeaders(headers))),
+      request.allHeaders().then((headers) => (exchange.requestHeaders = repeatable(headers))),
       response.allHeaders().then((headers) => (exchange.responseHeaders = headers)),
       lacksBody && response.text().then((text) => (exchange.body = text)),
     ]);
@@ -179,6 +179,11 @@ export class Traffic {
   }
 }
 
-function withoutPseudoHeaders(headers: Record<string, string>): Record<string, string> {
-  return Object.fromEntries(Object.entries(headers).filter(([name]) => !name.startsWith(':')));
+/** Without pseudo-headers, and without a Digest answer, which holds for one request. */
+function repeatable(headers: Record<string, string>): Record<string, string> {
+  return Object.fromEntries(
+    Object.entries(headers).filter(
+      ([name, value]) => !name.startsWith(':') && !(name === 'authorization' && /^digest /i.test(value)),
+    ),
+  );
 }

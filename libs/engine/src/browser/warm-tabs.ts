@@ -8,6 +8,8 @@ interface Kept<Owner> {
   tab: Tab;
   owner: Owner;
   access: Access;
+  /** The session's, as the tab was given its cookies. */
+  renewedAt?: number;
   isReady: Promise<boolean>;
   timer: NodeJS.Timeout;
 }
@@ -29,6 +31,7 @@ export class WarmTabs<Owner> {
       tab,
       owner,
       access,
+      renewedAt: access.session?.renewedAt,
       isReady: tab.forget().then(
         () => true,
         () => false,
@@ -43,7 +46,7 @@ export class WarmTabs<Owner> {
     if (!entry) return undefined;
     this.kept.delete(entry);
     clearTimeout(entry.timer);
-    if (await entry.isReady) return entry;
+    if ((await entry.isReady) && entry.renewedAt === access.session?.renewedAt) return entry;
     this.discard(entry.tab, entry.owner);
     return undefined;
   }

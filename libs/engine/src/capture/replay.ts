@@ -3,6 +3,7 @@ import type { Tab } from '../browser/tab.js';
 import type { WriteGuard } from '../browser/write-guard.js';
 import type { Engine } from '../runtime/engine.js';
 import { shownAddress } from '../net/addresses.js';
+import { sentAwayBehind } from '../net/sent-away.js';
 import { isSignInWall, LoginNeeded } from '../page/sign-in-wall.js';
 import type { Access } from '../runtime/types.js';
 import { pageOf } from './pages.js';
@@ -77,6 +78,7 @@ export function replayThen<T>(
         // It is this action that could not be taken, on the page that the one before has led to.
         const shown = recorder.moments.length === index ? recorder.moments.at(-1) : undefined;
         if (shown && !access.session && isSignInWall(pageOf(shown))) throw new LoginNeeded(shown.url);
+        if (!access.session && sentAwayBehind(error)?.isToSignIn) throw new LoginNeeded(shown?.url ?? access.site);
         const where = `action ${index + 1} of ${actions.length} (${describeAction(action)})`;
         throw new ToolError('recording_failed', `The recording does not replay at ${where}: ${messageOf(error)}`);
       }

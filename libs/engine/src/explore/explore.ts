@@ -4,6 +4,7 @@ import { isCommandAddress } from '../net/safety.js';
 import type { Capture, Moment } from '../capture/types.js';
 import type { Task } from '../spec/task.js';
 import { findView } from '../solve/view.js';
+import { lapseIfSentToSignIn } from '../runtime/failures.js';
 import type { Engine } from '../runtime/engine.js';
 import { shownAddress } from '../net/addresses.js';
 import type { Access } from '../net/types.js';
@@ -63,7 +64,8 @@ export function withExplorer<T>(
       report,
       new HeldMoves(asker),
     );
-    const start = await explorer.start().catch((error: unknown) => {
+    const start = await explorer.start().catch((thrown: unknown) => {
+      const error = lapseIfSentToSignIn(thrown);
       const isUnknown = !access.session && error instanceof ToolError && error.code === 'signed_out';
       throw isUnknown ? new LoginNeeded(clues.task.url) : error;
     });

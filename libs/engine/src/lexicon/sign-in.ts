@@ -70,6 +70,20 @@ export const SIGN_IN_SCREEN = {
   sideAction: {
     en: 'cancel, close, \\bback\\b, show, hide, reveal, resend, passkey, (in|continue) with (?!password|e-?mail)',
   },
+  provider: {
+    en: '(in|on|continue) (with|using|via|through)\\b, single[\\s-]?sign',
+    de: '\\bmit .+ anmelden, (anmelden|weiter) mit',
+    fr: '(connecter|connexion|continuer) avec',
+    es: '(sesión|continuar) con',
+    code: '\\bsso\\b, oauth, openid, \\boidc\\b, \\bsaml',
+  },
+  device: { en: 'passkey, security key, webauthn' },
+  agree: {
+    en: '^(allow|accept|approve|authori[sz]e|grant|continue|confirm|yes)\\b',
+    de: '^(zulassen|erlauben|zustimmen|ja)\\b',
+    fr: '^(autoriser|accepter|oui)\\b',
+    es: '^(permitir|autorizar|aceptar)\\b',
+  },
   goOn: { en: 'next, continue, submit, verify, confirm', de: 'weiter', fr: 'suivant', es: 'siguiente' },
   user: { en: 'user, login, e-?mail, account, identifier', de: 'benutzer', es: 'usuario' },
   oneTime: {

@@ -6,6 +6,11 @@ const SAME_SITE: Record<string, SessionCookie['sameSite']> = { strict: 'Strict',
 /** Browsers keep fewer for a site. Each request sorts them all. */
 const MAX_COOKIES = 3000;
 
+/** Whether a cookie of this domain goes to the host. */
+export function covers(domain: string, hostname: string): boolean {
+  return domain === hostname || (domain.startsWith('.') && `.${hostname}`.endsWith(domain));
+}
+
 /** The cookies of one run. Most runs have none, and never pay for a jar. */
 export class Cookies {
   private jar?: CookieJar;
@@ -24,7 +29,9 @@ export class Cookies {
     return Object.fromEntries(cookies.reverse().map(({ key, value }) => [key, value]));
   }
 
-  store(url: string, setCookie: string | string[]): void {
+  /** Gives the cookies that it took. */
+  store(url: string, setCookie: string | string[]): SessionCookie[] {
+    const first = this.received.length;
     for (const line of [setCookie].flat()) {
       const cookie = this.open().setCookieSync(line, url, { ignoreError: true });
       if (!cookie) continue;
@@ -35,6 +42,7 @@ export class Cookies {
         throw new ToolError('limit_exceeded', `the site has set more than the limit of ${MAX_COOKIES} cookies`);
       }
     }
+    return this.received.slice(first);
   }
 
   /** What servers have set or expired since the last time, for a browser to take over. */

@@ -9,11 +9,14 @@ import { decodeText, isText } from './charset.js';
 import { codeOf, describeConnectionError } from './connection-errors.js';
 import type { Connections } from './connections.js';
 import { Cookies } from './cookies.js';
+import { withDigest } from './digest.js';
 import { type Identity, LOCALE } from './identity.js';
 import { type Limits, tooLarge } from './limits.js';
 import { receive, type Received } from './receive.js';
 import { type HttpRequest, isRedirect, redirected } from './redirects.js';
 import { isOutage, retryPause } from './retry.js';
+import { RollingSession } from './rolling-session.js';
+import { SentAway } from './sent-away.js';
 import type { Access, Exchange } from './types.js';
 
 export interface HttpClientOptions {
@@ -61,7 +64,9 @@ export class HttpClient {
     let request = first;
     let from: string | undefined;
     for (let redirects = 0; redirects <= this.limits.redirects; redirects++) {
-      if (!isWithin(request.url, this.access.origins)) throw outsideOrigins(request.url, this.access.origins);
+      if (!isWithin(request.url, this.access.origins)) {
+        throw from ? new SentAway(request.url, this.access) : outsideOrigins(request.url, this.access.origins);
+      }
       const answer = await this.sendWithRetries(request, signal, from);
       const url = request.url.href;
       const { location } = answer.headers;
@@ -94,7 +99,7 @@ export class HttpClient {
       }
       const departure = { path: request.url.pathname, at: performance.now(), load: turns?.running ?? 1 };
       try {
-        const answer = await this.sendOnce(request, signal, from);
+        const answer = await this.sendSignedIn(request, signal, from);
         turns?.note(departure, isOutage(answer.status) ? 'refused' : 'answered');
         if (answer.status === 429) queues.noteRefusal(origin, answer.headers['retry-after']);
         pause = canRepeat && isOutage(answer.status) ? retryPause(retries, answer.headers['retry-after']) : undefined;
@@ -113,15 +118,29 @@ export class HttpClient {
     }
   }
 
-  private async sendOnce(request: HttpRequest, signal: AbortSignal, redirectedFrom?: string): Promise<Answer> {
+  private sendSignedIn(request: HttpRequest, signal: AbortSignal, from?: string): Promise<Answer> {
+    const { site, session } = this.access;
+    const send = (proof?: string): Promise<Answer> => this.sendOnce(request, signal, from, proof);
+    if (session?.digest && request.url.origin === site) return withDigest(session.digest, request, send);
+    return session?.renewedAt ? RollingSession.of(session).use('request', send) : send();
+  }
+
+  /** `proof` authorizes this one request, so it is not recorded. */
+  private async sendOnce(
+    request: HttpRequest,
+    signal: AbortSignal,
+    redirectedFrom?: string,
+    proof?: string,
+  ): Promise<Answer> {
     const { method, url, body } = request;
-    const { network } = this.access;
+    const { network, session } = this.access;
     throwIfAborted(signal);
     const requestHeaders = this.headersOf(request);
     const sentAt = Date.now();
     this.requests++;
     const { responseBytes } = this.limits;
-    const asked = { origin: url.origin, path: url.pathname + url.search, method, headers: requestHeaders, body };
+    const sent = proof ? { ...requestHeaders, authorization: proof } : requestHeaders;
+    const asked = { origin: url.origin, path: url.pathname + url.search, method, headers: sent, body };
     const response = await receive(this.connections.to(url.origin, network), asked, signal, responseBytes);
     await nextTurn();
 
@@ -130,7 +149,8 @@ export class HttpClient {
     const challenge = challengeIn(status, (name) => headers[name]);
     if (challenge) throw new ToolError('blocked', `the answer is ${challenge}`);
     const setCookie = response.headers['set-cookie'];
-    if (setCookie) this.cookies.store(url.href, setCookie);
+    const stored = setCookie && this.cookies.store(url.href, setCookie);
+    if (stored && session) RollingSession.of(session).takeCookies(stored, status, requestHeaders.cookie);
 
     const encoding = headers['content-encoding'];
     const bytes = encoding ? await decodeBody(response.bytes, encoding, responseBytes) : response.bytes;

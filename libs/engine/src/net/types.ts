@@ -1,3 +1,5 @@
+import type { DigestLogin } from './digest.js';
+
 /** Public addresses can always be reached; private and loopback ones only at the origins that the operator named. */
 export interface NetworkPolicy {
   privateOrigins: readonly string[];
@@ -44,10 +46,26 @@ export interface SessionCookie {
 /** What being signed in consists of. */
 export interface Session {
   cookies: SessionCookie[];
-  /** The site's local storage; also what `{{session.*}}` reads. */
+  /** The site's storage; also what `{{session.*}}` reads. */
   values: Record<string, string>;
   /** Sent with every request to the site's own origin. */
   headers: Record<string, string>;
+  /** The names of the values that belong in session storage. */
+  tabKeys?: string[];
+  /** Answers the Digest challenges of the site's own origin. */
+  digest?: DigestLogin;
+  provider?: ProviderSession;
+  /** When the site last replaced a cookie or token of it, in milliseconds since 1970. */
+  renewedAt?: number;
+}
+
+/** What signs in to the site again without a form, for as long as it lasts. */
+export interface ProviderSession {
+  /** The provider's own, and then those that the way to it leads through. */
+  origins: string[];
+  cookies: SessionCookie[];
+  /** The site's pages hold their token in memory alone, and fetch a new one from the provider each time they open. */
+  isNeededByPages?: boolean;
 }
 
 /** One request and its answer. Header names are in lower case. */
@@ -80,6 +98,8 @@ export interface Access {
   signal: AbortSignal;
   /** Runs that give the same object here may use one another's tabs, emptied of cookies and storage. */
   series?: object;
+  /** For a sign-in, whose way nobody knows ahead: decides in place of `origins` what a tab may open and send. */
+  allows?(request: { url: string; body?: string; isPage: boolean }): boolean;
   /** Is given pictures of what is captured. */
   show?(jpeg: Buffer): void;
   /** Is given what each action of a capture led to. */
@@ -91,6 +111,8 @@ export interface SessionSource {
   current(): Promise<Session>;
   /** Signs in again, unless someone has since `stale` was handed out. Throws `signed_out` if a person is needed. */
   renew(stale: Session): Promise<Session>;
+  /** Takes in what the site has just renewed for another process. False if none has done so `since` that `renewedAt`. */
+  catchUp?(since: number): Promise<boolean>;
 }
 
 /** A page as the browser drew it, and the traffic that led to it. */

@@ -1,4 +1,4 @@
-import { compileField, escapePattern, selectAll, type Page, type Reader, type Template } from '#recipes';
+import { compileField, escapePattern, selectAll, storedTexts, type Page, type Reader, type Template } from '#recipes';
 import { isAnswered, pageOf } from '../capture/pages.js';
 import { TOKEN_NAMES } from '../lexicon/credentials.js';
 import { containing } from '../lexicon/match.js';
@@ -7,6 +7,7 @@ import { attributeIs } from '../page/selectors.js';
 import { documentsOf } from '../page/json-documents.js';
 import { jsonOf } from '../runtime/json-of.js';
 import { leavesOf, pathOf } from '../page/json-leaves.js';
+import { isOpaque } from './opaque.js';
 import type { Part } from './shape.js';
 import { asText } from '../values/text.js';
 
@@ -44,8 +45,15 @@ export function clockTemplate({ value }: Part, sentAt: number): Template | undef
 
 export function sessionTemplate(part: Part, session: Session | undefined): Template | undefined {
   const value = bareValue(part);
-  const name = Object.entries(session?.values ?? {}).find(([, saved]) => saved.length >= 8 && saved === value)?.[0];
-  return name && withScheme(part, `session.${name}`);
+  if (!session || value.length < 8) return undefined;
+  for (const [name, saved] of storedTexts(session.values)) {
+    // Inside JSON lie also a language, a date or the last search, which a request may hold by chance.
+    const mayBeMeant = Object.hasOwn(session.values, name) || isOpaque(value) || isNamedAsToken(part);
+    if (!mayBeMeant || /[{}|]/.test(name)) continue;
+    if (saved === value) return withScheme(part, `session.${name}`);
+    if (saved === part.value) return `{{session.${name}}}`;
+  }
+  return undefined;
 }
 
 function markupReaders(page: Page, value: string): Reader[] {

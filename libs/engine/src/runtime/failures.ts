@@ -1,4 +1,5 @@
 import { ToolError } from '#recipes';
+import { sentAwayBehind } from '../net/sent-away.js';
 import type { Progress } from './faltering/types.js';
 
 /** `not_found` or `invalid_input` on the word of a status alone, which a moved endpoint gives too. */
@@ -33,6 +34,17 @@ export class BrokenOff extends ToolError {
 
 export function isRecipeFailure(error: unknown): error is ToolError {
   return error instanceof ToolError && error.code === 'recipe_failed';
+}
+
+/** For a run with a session that the site sent to another origin. Only a new sign-in shows whether the site has moved. */
+export function lapseBy(departure: ToolError): LooksSignedOut {
+  const detail = `The site sends its visitor away to sign in: ${departure.message}`;
+  return new LooksSignedOut('signed_out', detail, { cause: departure });
+}
+
+export function lapseIfSentToSignIn(error: unknown): unknown {
+  const departure = isRecipeFailure(error) ? sentAwayBehind(error) : undefined;
+  return departure?.isToSignIn ? lapseBy(departure) : error;
 }
 
 const located = new WeakSet<Error>();

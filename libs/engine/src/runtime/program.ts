@@ -1,6 +1,6 @@
 import { type Authority, type MapStep, type Recipe, type SelectStep, type Step, ToolError } from '#recipes';
 import { asText } from '../values/text.js';
-import { BrokenOff, inStep, isRecipeFailure } from './failures.js';
+import { BrokenOff, inStep, isRecipeFailure, lapseIfSentToSignIn } from './failures.js';
 import { Frame } from './frame.js';
 import { Carrying } from './kept-search/carrying.js';
 import { blankSearchOf } from './kept-search/clearing.js';
@@ -32,7 +32,8 @@ function compileRun(recipe: Recipe, resources: Resources, authority?: Authority)
     if (isShared) run.carrying = new Carrying(values);
     try {
       await program(frame);
-    } catch (error) {
+    } catch (thrown) {
+      const error = session ? lapseIfSentToSignIn(thrown) : thrown;
       const { progress, wasAskedAgain } = frame;
       throw progress && isRecipeFailure(error) ? new BrokenOff(error, progress, wasAskedAgain) : error;
     } finally {

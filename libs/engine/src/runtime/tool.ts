@@ -1,8 +1,9 @@
 import { type JsonObject, messageOf, type Recipe, type ToolDefinition, ToolError, TwoReadings } from '#recipes';
 import { withDeadline } from '../net/cancellation.js';
+import { sentAwayBehind } from '../net/sent-away.js';
 import { isSameInput } from './canary.js';
 import { denialBehind, siteRefused } from './denial.js';
-import { BrokenOff, isRecipeFailure, LooksSignedOut } from './failures.js';
+import { BrokenOff, isRecipeFailure, lapseBy, LooksSignedOut } from './failures.js';
 import { compileRecipe } from './program.js';
 import type { Resources } from './run.js';
 import { compileInputCheck, Output } from './schemas.js';
@@ -73,6 +74,8 @@ export class Tool implements LoadedTool {
           return ask(this.fallback!).catch(() => Promise.reject(withReadings(error as ToolError, input)));
         }
         if (!isRecipeFailure(error)) throw withReadings(error, input);
+        const departure = session && sentAwayBehind(error);
+        if (departure && !(await this.answersAnotherInput(run))) throw lapseBy(departure);
         if (!this.fallback) throw await this.unlessShutOut(error, run);
         if ((await options.beforeFallback?.(error.message)) === false) throw error;
         meta.strategy = 'browser_script';
@@ -93,9 +96,13 @@ export class Tool implements LoadedTool {
 
   /** Neither the recipe nor the session is at fault for a 403 while another input has rows. */
   private async isInputDenied(error: unknown, options: RunOptions): Promise<boolean> {
+    return denialBehind(error)?.asksForInput === true && this.answersAnotherInput(options);
+  }
+
+  private async answersAnotherInput(options: RunOptions): Promise<boolean> {
     const { authority, examples } = this.definition;
     const input = examples.find((example) => !isSameInput(example, options.input));
-    if (!input || authority !== 'read' || !denialBehind(error)?.asksForInput) return false;
+    if (!input || authority !== 'read') return false;
     const found = await this.recipe.run({ ...options, input, limit: 1, fields: [] }).catch(() => undefined);
     return found !== undefined && found.rows.length > 0;
   }

@@ -1,6 +1,7 @@
 import { validateHeaderName, validateHeaderValue } from 'node:http';
 import { z } from 'zod';
 import { ToolError } from '#recipes';
+import { covers } from '../net/cookies.js';
 import { haveOneDomain } from '../net/twins.js';
 import type { Session, SessionCookie } from '../net/types.js';
 
@@ -35,28 +36,39 @@ export interface CopiedSession {
   session?: unknown;
 }
 
-/** A session from what a user copied out of a browser. What belongs to other sites is left out. */
-export function importSession({ headers = {}, session = {} }: CopiedSession, site: string): Session {
-  const { hostname } = new URL(site);
+/** A session from what a user copied out of a browser. What belongs to other sites than it and its provider is left out. */
+export function importSession({ headers = {}, session = {} }: CopiedSession, site: string, provider?: string): Session {
   const { data: state, error } = storageState.safeParse(session);
   if (error) {
     const [issue] = error.issues;
     throw refusal(`${['session', ...(issue?.path ?? [])].join('.')}: ${issue?.message}`);
   }
   const { cookie = '', ...others } = checkedHeaders(headers);
-  const saved = state.cookies
-    .filter(({ domain }) => haveOneDomain(domain.replace(/^\./, ''), hostname))
-    .map((each) => ({
-      ...each,
-      expires: each.expires > 0 ? each.expires : -1,
-      sameSite: SAME_SITE[each.sameSite.toLowerCase()] ?? 'Lax',
-    }));
+  const { hostname } = new URL(site);
+  const isApart = provider !== undefined && provider !== site;
+  const saved = state.cookies.map((each) => ({
+    ...each,
+    expires: each.expires > 0 ? each.expires : -1,
+    sameSite: SAME_SITE[each.sameSite.toLowerCase()] ?? 'Lax',
+  }));
+  const ofProvider = isApart ? saved.filter(({ domain }) => covers(domain, new URL(provider).hostname)) : [];
+  const own = saved.filter(
+    (each) =>
+      covers(each.domain, hostname) ||
+      (haveOneDomain(each.domain.replace(/^\./, ''), hostname) && !ofProvider.includes(each)),
+  );
   const stored = state.origins.find(({ origin }) => origin === site)?.localStorage ?? [];
-  const cookies = [...saved, ...cookiesOf(cookie, site)];
+  const cookies = [...own, ...cookiesOf(cookie, site)];
   if (cookies.length + stored.length + Object.keys(others).length === 0) {
     throw refusal(`The session holds no header, cookie or local storage for ${site}`);
   }
-  return { cookies, values: Object.fromEntries(stored.map(({ name, value }) => [name, value])), headers: others };
+  const values = Object.fromEntries(stored.map(({ name, value }) => [name, value]));
+  return {
+    cookies,
+    values,
+    headers: others,
+    ...(isApart && { provider: { origins: [provider], cookies: ofProvider } }),
+  };
 }
 
 /** No message quotes a header: a name with a mistake in it often holds the value too. */

@@ -1,9 +1,8 @@
 import { ToolError } from '#recipes';
 import { SESSION_SECRETS } from '../lexicon/credentials.js';
 import { containing } from '../lexicon/match.js';
+import { MIN_TOKEN_LENGTH, storedTokens } from '../net/stored-tokens.js';
 import type { Session } from '../net/types.js';
-
-const MIN_TOKEN_LENGTH = 16;
 
 export type Redact = (text: string) => string;
 
@@ -37,8 +36,8 @@ export function tokensOf({ cookies, values, headers }: Session): string[] {
     ...Object.entries(values),
     ...Object.entries(headers),
   ];
-  return parts
-    .filter(([name]) => containing(SESSION_SECRETS).test(name))
+  const named = parts.filter(([name]) => containing(SESSION_SECRETS).test(name));
+  return [...named, ...storedTokens(values)]
     .map(([, value]) => value.replace(/^(bearer|basic|token) /i, ''))
     .filter((value) => value.length >= MIN_TOKEN_LENGTH);
 }

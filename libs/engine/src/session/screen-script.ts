@@ -1,6 +1,6 @@
 import type { SIGN_IN_SCREEN } from '../lexicon/sign-in.js';
 
-export type Control = 'username' | 'password' | 'code' | 'remember' | 'submit' | `opener-${number}`;
+export type Control = 'username' | 'password' | 'code' | 'remember' | 'submit' | 'agree' | `opener-${number}`;
 
 /** What a page offers someone who wants to sign in. Its controls carry their name in `data-tooldrop`. */
 export interface Screen {
@@ -12,6 +12,10 @@ export interface Screen {
   hasSubmit: boolean;
   /** Links and buttons that may lead to the form, the likeliest first. */
   openers: string[];
+  /** How many of the last `openers` offer to sign in with a provider. A page with a form has no others. */
+  providers: number;
+  /** It has no field, and a button that lets the sign-in go on, as a provider's consent screen does. */
+  asksToAgree: boolean;
   hasCaptcha: boolean;
   hasSignOut: boolean;
   /** The site's error messages. */
@@ -160,6 +164,21 @@ export function readScreen(words: ScreenWords): Screen {
   };
   const openers = anchor ? [] : controls.filter((control) => promiseOf(control) > 0);
   openers.sort((a, b) => promiseOf(b) - promiseOf(a)).splice(5);
+  const offersProvider = (control: HTMLElement): boolean => {
+    const about = `${captionOf(control)} ${addressOf(control).split('?')[0]} ${attributes(control, 'id class')}`;
+    const isOther = signsOut(control) || says('device', about) || says('otherForm', captionOf(control));
+    return control !== submit && captionOf(control).length <= 100 && says('provider', about) && !isOther;
+  };
+  const providers = controls.filter((control) => !openers.includes(control) && offersProvider(control)).slice(0, 6);
+  openers.push(...providers);
+  // A box to tick is terms to accept, which is a person's to do.
+  const needsMore = fields.length > 0 || inputs.some((input) => input.required && !input.validity.valid);
+  const agreeing = controls.filter(
+    (control) => control.matches('button, input') && !openers.includes(control) && says('agree', captionOf(control)),
+  );
+  const isOfBanner = (control: HTMLElement): boolean => control.closest('[id*=cookie i], [class*=cookie i]') !== null;
+  const offered = needsMore ? [] : agreeing.filter((control) => !isOfBanner(control));
+  const agree = offered.find((control) => control.closest('form')) ?? offered[0];
 
   const hasCaptcha = elements.some(
     (element) =>
@@ -184,6 +203,7 @@ export function readScreen(words: ScreenWords): Screen {
   mark(password, 'password');
   mark(remember, 'remember');
   mark(submit, 'submit');
+  mark(agree, 'agree');
   codes.forEach((box) => mark(box, 'code'));
   openers.forEach((opener, index) => mark(opener, `opener-${index}`));
 
@@ -193,7 +213,9 @@ export function readScreen(words: ScreenWords): Screen {
     codeBoxes: codes.length,
     hasRemember: Boolean(remember),
     hasSubmit: Boolean(submit),
-    openers: openers.map((opener) => `${captionOf(opener)} ${addressOf(opener)}`),
+    openers: openers.map((opener) => `${captionOf(opener)} ${addressOf(opener).split('?')[0]}`.trim()),
+    providers: providers.length,
+    asksToAgree: Boolean(agree),
     hasCaptcha,
     hasSignOut: allControls.some(signsOut),
     alert: alerts[0] ?? '',

@@ -9,6 +9,7 @@ import { isBlocked } from '../net/challenge.js';
 import { isOutage } from '../net/retry.js';
 import type { Exchange } from '../net/types.js';
 import { type Control, readScreen, type Screen, type ScreenWords } from './screen-script.js';
+import type { SignInRoute } from './sign-in-route.js';
 
 const WORDS = Object.fromEntries(
   Object.entries(SIGN_IN_SCREEN).map(([name, list]) => [name, anyOf(list)]),
@@ -21,36 +22,42 @@ export function asksForSomething(screen: Screen): boolean {
   return screen.hasPassword || screen.hasUsername || screen.codeBoxes > 0;
 }
 
-/** The eyes and hands of a sign-in. It reads and types only in documents of the login's own origin. */
+/** The eyes and hands of a sign-in. It reads the page, and frames of the site or of the login's provider. */
 export class SignInPage {
-  /** Set once the site has tried to send the browser to another origin, which the tab refuses. */
-  departure?: string;
+  /** Of the document that was read last, and the only one that is typed into. */
+  origin: string;
   private frame: Frame;
   private firstExchange = 0;
+  private actedAt = '';
 
   constructor(
-    private readonly tab: Tab,
-    private readonly site: string,
+    readonly tab: Tab,
+    private readonly route: SignInRoute,
   ) {
     this.frame = tab.page.mainFrame();
-    tab.page.on('request', (request) => {
-      const { origin } = new URL(request.url());
-      if (request.isNavigationRequest() && origin !== site && request.frame() === tab.page.mainFrame()) {
-        this.departure = origin;
-      }
+    this.origin = route.site;
+  }
+
+  get isAtSite(): boolean {
+    return this.origin === this.route.site;
+  }
+
+  /** The latest page was answered with 401, for which Chromium may show nothing. */
+  get isUnauthorized(): boolean {
+    return this.tab.exchanges.findLast(({ kind }) => kind === 'document')?.status === 401;
+  }
+
+  /** What was answered to the last thing that was sent. */
+  get answers(): Exchange[] {
+    return this.tab.exchanges.slice(this.firstExchange).filter(({ url, kind, method, status }) => {
+      const isOfForm = originOf(url) === this.actedAt;
+      return kind === 'document' ? isOfForm || status !== 0 : isOfForm && method !== 'GET';
     });
   }
 
-  /** What the site answered to the last thing that was sent. */
-  get answers(): Exchange[] {
-    return this.tab.exchanges
-      .slice(this.firstExchange)
-      .filter(({ url, kind, method }) => this.isOwn(url) && (kind === 'document' || method !== 'GET'));
-  }
-
   async open(url: string): Promise<void> {
-    this.departure = undefined;
-    const scope = { site: this.site, input: {}, session: {}, loop: {}, vars: { url } };
+    this.route.departure = undefined;
+    const scope = { site: this.route.site, input: {}, session: {}, loop: {}, vars: { url } };
     await this.act(() => this.tab.perform({ op: 'goto', url: '{{vars.url}}' }, scope));
   }
 
@@ -58,11 +65,11 @@ export class SignInPage {
   async watch(isReady: (screen: Screen) => boolean | Promise<boolean>, ms: number): Promise<Screen> {
     const deadline = Date.now() + ms;
     for (;;) {
-      const screen = await this.tab.whileAlive(this.read());
+      const screen = (await this.tab.whileAlive(this.read())) ?? (this.isUnauthorized ? BLANK : undefined);
       this.tab.checkChallenge();
       const isLate = Date.now() > deadline;
-      if (screen && (isLate || this.departure || (await isReady(screen)))) return screen;
-      if (isLate || this.departure) return BLANK;
+      if (screen && (isLate || this.route.departure || (await isReady(screen)))) return screen;
+      if (isLate || this.route.departure) return BLANK;
       await sleep(POLL_MS);
     }
   }
@@ -72,7 +79,8 @@ export class SignInPage {
     if (boxes.length === 0) throw new ToolError('recipe_failed', `The ${control} field left the page`);
     for (const [index, box] of boxes.entries()) {
       // A handle dies with its document, so the text cannot land in one that has replaced it.
-      if (!this.isOwn(this.frame.url())) throw new ToolError('recipe_failed', 'The sign-in form left the page');
+      if (originOf(this.frame.url()) !== this.origin)
+        throw new ToolError('recipe_failed', 'The sign-in form left the page');
       await box.focus();
       await box.fill(boxes.length > 1 ? (text[index] ?? '') : text);
     }
@@ -116,10 +124,11 @@ export class SignInPage {
 
   private async act(action: () => Promise<void>): Promise<void> {
     this.firstExchange = this.tab.exchanges.length;
+    this.actedAt = this.origin;
     try {
       await action();
     } catch (error) {
-      if (!this.departure || isBlocked(error)) throw error;
+      if (!this.route.departure || isBlocked(error)) throw error;
     }
     const last = this.answers.at(-1);
     if (last && isOutage(last.status)) {
@@ -129,26 +138,31 @@ export class SignInPage {
 
   private async read(): Promise<Screen | undefined> {
     let main: Screen | undefined;
-    for (const frame of this.tab.page.frames().filter((each) => this.isOwn(each.url()))) {
+    const { site, provider } = this.route;
+    const shown = originOf(this.tab.page.url());
+    for (const frame of this.tab.page.frames()) {
+      const origin = originOf(frame.url());
+      if (!origin || ![shown, site, provider].includes(origin)) continue;
       // It fails while one document replaces another.
       const screen = await frame.evaluate(readScreen, WORDS).catch(() => undefined);
+      if (originOf(frame.url()) !== origin) return undefined;
       if (screen && asksForSomething(screen)) {
-        this.frame = frame;
+        [this.frame, this.origin] = [frame, origin];
         return screen;
       }
       if (frame === this.tab.page.mainFrame()) main = screen;
     }
-    this.frame = this.tab.page.mainFrame();
+    [this.frame, this.origin] = [this.tab.page.mainFrame(), shown ?? site];
     return main;
   }
 
   private locate(control: Control): Locator {
     return this.frame.locator(`[data-tooldrop="${control}"]`);
   }
+}
 
-  private isOwn(address: string): boolean {
-    return URL.canParse(address) && new URL(address).origin === this.site;
-  }
+function originOf(address: string): string | undefined {
+  return /^https?:/.test(address) ? new URL(address).origin : undefined;
 }
 
 const BLANK: Screen = {
@@ -158,6 +172,8 @@ const BLANK: Screen = {
   hasRemember: false,
   hasSubmit: false,
   openers: [],
+  providers: 0,
+  asksToAgree: false,
   hasCaptcha: false,
   hasSignOut: false,
   alert: '',

@@ -3,8 +3,9 @@ import { TOTP } from 'otpauth';
 import { afterAll, expect, it, onTestFinished, vi } from 'vitest';
 import { Engine } from '../runtime/engine.js';
 import type { Session } from '../net/types.js';
-import { accessTo, expectFailure, redirect, Reply, startSite } from '../runtime/testing/site.js';
-import { NeedsPerson, type PasswordLogin, signIn, type SignInOptions } from './sign-in.js';
+import { accessTo, expectFailure, Reply, startSite } from '../runtime/testing/site.js';
+import { NeedsPerson } from './needs-person.js';
+import { type PasswordLogin, signIn, type SignInOptions } from './sign-in.js';
 import { type Portal, type PortalOptions, startPortal } from './testing/portal.js';
 
 const engine = new Engine();
@@ -74,16 +75,14 @@ it('asks for a mailed code, and again after a typing mistake', async () => {
   expect(askCode.mock.calls).toEqual([[expect.stringMatching(/sent a code/)], [expect.stringMatching(/refused/)]]);
 });
 
-it('types nothing on another origin, and sends nothing there', async () => {
+it("types nothing in another origin's frame, and lets no form post there", async () => {
   const other = await startSite({ '*': () => `<form method="post">${FORM}</form>` });
   const site = await startSite({
-    '/': () => redirect(other.origin),
     '/framed': () => `<iframe src="${other.origin}/"></iframe>`,
     '/posting': () => `<form method="post" action="${other.origin}/">${FORM}</form>`,
   });
   const access = accessTo(site.origin, other.origin);
   const at = (path: string) => attempt({ ...someone(site.origin), url: site.origin + path }, access);
-  await expectFailure(at('/'), 'signed_out', /own origin.*import a session/);
   await expectFailure(at('/framed'), 'signed_out', /No sign-in form/);
   await expectFailure(at('/posting'), 'signed_out', /own origin/);
   expect(other.visits.filter(({ method }) => method !== 'GET')).toEqual([]);

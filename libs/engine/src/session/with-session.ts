@@ -1,9 +1,11 @@
 import { ToolError } from '#recipes';
+import { RollingSession } from '../net/rolling-session.js';
 import type { Session, SessionSource } from '../net/types.js';
 import { LooksSignedOut } from '../runtime/failures.js';
 
 /** The first renewal may only hand over what another process saved, which can have lapsed too. */
 const MAX_RENEWALS = 2;
+const MAX_CATCH_UPS = 4;
 
 /** A session that has just signed in is live, so what says otherwise is a check that no longer fits the site. */
 function misread(error: ToolError): ToolError {
@@ -19,12 +21,32 @@ export async function withSession<T>(
   let session = await source.current();
   for (let renewals = 0; ; renewals++) {
     try {
-      return await use(session);
+      return await useLatest(source, session, use);
     } catch (error) {
       if (!isSignedOut(error)) throw error;
       if (renewals === MAX_RENEWALS) throw error instanceof LooksSignedOut ? misread(error) : error;
     }
     session = await source.renew(session);
+  }
+}
+
+/** Where the site replaces a cookie at each use, one that another call has just spent is no lapse. */
+async function useLatest<T>(
+  source: SessionSource,
+  session: Session,
+  use: (session: Session) => Promise<T>,
+): Promise<T> {
+  const rolling = RollingSession.of(session);
+  for (let retries = 0; ; retries++) {
+    const [{ overlaps, takesTurns }, { renewedAt = 0 }] = [rolling, session];
+    try {
+      return await rolling.use('call', () => use(session));
+    } catch (error) {
+      if (!isSignedOut(error) || !session.renewedAt || retries === MAX_CATCH_UPS) throw error;
+      const hasOverlapped = !takesTurns && rolling.overlaps !== overlaps;
+      if (hasOverlapped) rolling.takesTurns = true;
+      else if (!(await source.catchUp?.(renewedAt))) throw error;
+    }
   }
 }
 

@@ -58,7 +58,8 @@ export async function heldRequest(
     }
   } catch (error) {
     const isLapsed = run.options.session && act && looksSignedOut(pageOf(act));
-    throw isLapsed ? new ToolError('signed_out', 'the site asks to sign in') : error;
+    if (isLapsed) throw new ToolError('signed_out', 'the site asks to sign in');
+    return run.failAsLapsedOr(error);
   }
   run.useCookies(await tab.cookies());
   return describedAmong(act?.stopped ?? [], write, scope);

@@ -5,7 +5,9 @@ import { throwIfAborted } from '../net/cancellation.js';
 import { HttpClient } from '../net/http-client.js';
 import { ACCEPT_DATA, ACCEPT_DOCUMENT } from '../net/identity.js';
 import { type HttpRequest, isRedirect, redirected } from '../net/redirects.js';
+import { SentAway, sentAwayBehind } from '../net/sent-away.js';
 import type { SessionCookie } from '../net/types.js';
+import { lapseBy } from '../runtime/failures.js';
 import { type Resources, Run } from '../runtime/run.js';
 import type { RunOptions } from '../runtime/types.js';
 
@@ -79,7 +81,14 @@ export class WriteRun extends Run {
     return front !== undefined && looksSignedOut(front);
   }
 
+  leadsToProvider(address: string | undefined): boolean {
+    const url = this.options.session && address ? new URL(address) : undefined;
+    return !!url && !isWithin(url, this.options.origins) && new SentAway(url, this.options).isToSignIn;
+  }
+
   async failAsLapsedOr(error: unknown): Promise<never> {
+    const departure = this.options.session && sentAwayBehind(error);
+    if (departure) throw lapseBy(departure);
     const isLapsed = this.pages.at(-1)?.status === 404 && (await this.hasLapsed());
     throw isLapsed ? new ToolError('signed_out', 'the site shows the view of a stranger') : error;
   }

@@ -172,7 +172,10 @@ export class WriteTool {
     let finding: Finding;
     try {
       const answer = await run.sendOnce(request);
-      finding = await judgeAnswer(answer, run.redirectOf(answer, request), attempt);
+      const location = run.redirectOf(answer, request);
+      finding = run.leadsToProvider(location)
+        ? unknown('it asked to sign in', { isSignedOut: true })
+        : await judgeAnswer(answer, location, attempt);
     } catch (error) {
       if (!run.mayHaveLeft) throw error;
       if (isBlocked(error)) return rejected(error.message, { isBlocked: true });

@@ -1,6 +1,7 @@
 import { type FailureCode, messageOf, ToolError } from '../errors.js';
 import type { Json, JsonObject, Template } from '../types.js';
 import { isContainer, own, show } from '../values.js';
+import { storedTexts } from './stored-texts.js';
 import { ofText, VALUE_FILTERS, type ValueFilter } from './value-filters.js';
 
 export interface Scope {
@@ -135,6 +136,7 @@ export function lookUp(placeholder: Placeholder, scope: Scope): Json | undefined
 function givenFor({ root, name }: Placeholder, scope: Scope): Json | undefined {
   if (root === 'site') return scope.site;
   if (root === 'now') return own(CLOCK, name)?.();
+  if (root === 'session') return own(scope.session, name) ?? storedTexts(scope.session).get(name);
   const values: JsonObject = scope[root] ?? {};
   if (Object.hasOwn(values, name)) return values[name];
   let value: Json | undefined = values;

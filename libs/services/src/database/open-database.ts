@@ -31,6 +31,7 @@ import { Modules } from './migrations/modules.js';
 import { OwnQueues } from './migrations/own-queues.js';
 import { Pictures } from './migrations/pictures.js';
 import { JobQuestions } from './migrations/questions.js';
+import { Providers } from './migrations/providers.js';
 import { RequestIds } from './migrations/request-ids.js';
 import { ResumedBuilds } from './migrations/resumed-builds.js';
 import { RevokedClients } from './migrations/revoked-clients.js';
@@ -96,6 +97,7 @@ async function connect(url: string, cipher: Cipher, options: { entities?: []; ex
       InstallationId,
       Confirmations,
       VerifiedTools,
+      Providers,
       ResumedBuilds,
       RevokedClients,
       Upkeep,

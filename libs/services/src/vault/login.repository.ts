@@ -72,9 +72,12 @@ export class LoginRepository {
   }
 
   /** To where its address redirects. */
-  async move({ id, revision }: Seen, url: string, session: Session | undefined): Promise<void> {
+  async move({ id, revision, site, provider }: OpenedLogin, url: string, session: Session | undefined): Promise<void> {
     const envelope = session ? await this.cipher.seal(session, placeOf('logins', 'session', id)) : null;
-    await this.logins.update({ id, revision }, { url, session: envelope, revision: revision + 1 });
+    await this.logins.update(
+      { id, revision },
+      { url, provider: provider === site ? new URL(url).origin : provider, session: envelope, revision: revision + 1 },
+    );
   }
 
   async rename(id: string, name: string): Promise<void> {
@@ -85,12 +88,30 @@ export class LoginRepository {
     await this.logins.update({ id }, { isPaused: false });
   }
 
-  async saveSession({ id, revision }: Seen, session: Session): Promise<void> {
+  async saveSession({ id, revision }: Seen, session: Session, provider?: string): Promise<void> {
     const envelope = await this.cipher.seal(session, placeOf('logins', 'session', id));
     await this.logins.update(
       { id, revision },
-      { session: envelope, revision: revision + 1, status: 'working', problem: null, signedInAt: new Date() },
+      { session: envelope, provider, revision: revision + 1, status: 'working', problem: null, signedInAt: new Date() },
     );
+  }
+
+  /** The same session, with what the site has renewed in it. */
+  async updateSession({ id, revision }: Seen, session: Session): Promise<void> {
+    const envelope = await this.cipher.seal(session, placeOf('logins', 'session', id));
+    await this.logins.update({ id, revision }, { session: envelope });
+  }
+
+  /** The logins without a password that are due for a visit. Each goes to one process. */
+  async takeDueForVisit(everyMs: number): Promise<string[]> {
+    const [rows] = await this.logins.query<[{ id: string }[]]>(
+      `UPDATE logins SET kept_alive_at = now()
+       WHERE credentials IS NULL AND status <> 'stopped' AND NOT is_paused AND build_job_id IS NULL
+         AND coalesce(kept_alive_at, created_at) < now() - $1 * interval '1 millisecond'
+       RETURNING id`,
+      [everyMs],
+    );
+    return rows.map(({ id }) => id);
   }
 
   /** False if the login has no session to add them to. */
@@ -140,11 +161,12 @@ export class LoginRepository {
 
   private async sealed(
     id: string,
-    { name, url, credentials, session }: LoginContents,
-  ): Promise<Pick<LoginEntity, 'name' | 'url' | 'status' | 'credentials' | 'session'>> {
+    { name, url, provider, credentials, session }: LoginContents,
+  ): Promise<Pick<LoginEntity, 'name' | 'url' | 'provider' | 'status' | 'credentials' | 'session'>> {
     return {
       name: name ?? null,
       url,
+      provider: provider ?? null,
       status: 'untested',
       credentials: credentials ? await this.cipher.seal(credentials, placeOf('logins', 'credentials', id)) : null,
       session: session ? await this.cipher.seal(session, placeOf('logins', 'session', id)) : null,
@@ -159,6 +181,7 @@ function loginOf(row: LoginEntity, problem: LoginProblem | undefined): Login {
     name: row.name ?? undefined,
     url,
     site: new URL(url).origin,
+    provider: row.provider ?? undefined,
     kind: row.credentials ? 'password' : 'session',
     status: row.isPaused ? 'paused' : row.status,
     problem,

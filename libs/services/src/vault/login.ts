@@ -1,5 +1,5 @@
 import type { Session } from '#engine/net/types';
-import type { PasswordLogin } from '#engine/session/sign-in';
+import type { Account } from '#engine/session/attempt';
 
 /** A `failing` login is tried again at the next call. A `stopped` one waits for a person, and a `paused` one is from a restore. */
 export const LOGIN_STATUSES = ['untested', 'working', 'failing', 'stopped', 'paused'] as const;
@@ -19,6 +19,8 @@ export interface Login {
   url: string;
   /** The one origin that it is used for. */
   site: string;
+  /** The one origin that it signs in at, once that is known. It is `site` for a site with a form of its own. */
+  provider?: string;
   /** Only one with a password can sign in again. */
   kind: 'password' | 'session';
   status: LoginStatus;
@@ -29,11 +31,12 @@ export interface Login {
   createdAt: Date;
 }
 
-export type Credentials = Omit<PasswordLogin, 'url'>;
+export type Credentials = Account;
 
 export interface LoginContents {
   name?: string;
   url: string;
+  provider?: string;
   credentials?: Credentials;
   session?: Session;
 }

@@ -16,6 +16,8 @@ import { Sessions } from './sessions.js';
 export interface LoginChanges extends Partial<Credentials>, CopiedSession {
   name?: string;
   url?: string;
+  /** An empty one lets the next sign-in find it. */
+  provider?: string;
 }
 
 /** The operator's care of logins. Nothing that it returns holds a secret. */
@@ -44,7 +46,7 @@ export class LoginsService {
 
   async add(given: LoginChanges & { url: string }): Promise<Login> {
     const contents = contentsOf(given, { url: given.url });
-    await this.sites.allow([siteOf(contents.url)]);
+    await this.sites.allow([siteOf(contents.url), ...namedProvider(given)]);
     const login = await this.get(await this.logins.add(contents));
     await this.audit.record(OPERATOR, 'login.added', { login: login.id, site: login.site });
     return login;
@@ -58,7 +60,9 @@ export class LoginsService {
     }
     const { name: newName, url: newUrl = url, ...secrets } = changes;
     if (new URL(newUrl).href !== url || Object.values(secrets).some((value) => value !== undefined)) {
-      await this.logins.replace(id, contentsOf(changes, { ...(await this.logins.open(id)), name, url }));
+      const contents = contentsOf(changes, { ...(await this.logins.open(id)), name, url });
+      if (changes.provider) await this.sites.allow(namedProvider(changes));
+      await this.logins.replace(id, contents);
       const changed = Object.entries(changes).flatMap(([field, value]) => (value === undefined ? [] : field));
       await this.audit.record(OPERATOR, 'login.replaced', { login: id, site, changed });
     } else if (newName !== undefined) await this.logins.rename(id, newName);
@@ -115,14 +119,32 @@ function contentsOf(changes: LoginChanges, before: LoginContents): LoginContents
   const { name = before.name, url = before.url } = changes;
   const site = siteOf(url);
   const credentials = credentialsOf(changes, before.credentials);
+  const provider = providerOf(changes, before);
   const isImported = changes.headers !== undefined || changes.session !== undefined;
   // A session can take a person to get, so it goes only where it may be another user's.
-  const kept = credentials?.username === before.credentials?.username ? before.session : undefined;
-  const session = isImported ? withValuesKeptIn(kept, importSession(changes, site)) : kept;
+  const isSameUser = credentials?.username === before.credentials?.username && provider === before.provider;
+  const kept = isSameUser ? before.session : undefined;
+  const session = isImported ? withValuesKeptIn(kept, importSession(changes, site, provider)) : kept;
   if (!credentials && !session) {
     throw new ServiceError('invalid_input', 'A login needs username and password, or headers, or session.');
   }
-  return { name, url: new URL(url).href, credentials, session };
+  return { name, url: new URL(url).href, provider, credentials, session };
+}
+
+function namedProvider({ provider }: LoginChanges): string[] {
+  return provider ? [siteOf(provider, 'provider')] : [];
+}
+
+function providerOf(changes: LoginChanges, before: LoginContents): string | undefined {
+  const [provider] = changes.provider === '' ? [] : [...namedProvider(changes), before.provider];
+  // Otherwise whoever may change a login could have its password sent to them.
+  if (provider !== before.provider && before.credentials && changes.password === undefined) {
+    throw new ServiceError(
+      'invalid_input',
+      'A password goes to one provider only. Give the password again with another.',
+    );
+  }
+  return provider;
 }
 
 function credentialsOf(changes: LoginChanges, before?: Credentials): Credentials | undefined {
@@ -135,13 +157,13 @@ function credentialsOf(changes: LoginChanges, before?: Credentials): Credentials
   return { username, password, totpSecret: totpSecret || undefined };
 }
 
-function siteOf(address: string): string {
+function siteOf(address: string, field = 'url'): string {
   const url = URL.canParse(address) ? new URL(address) : undefined;
   if (!url || !/^https?:$/.test(url.protocol)) {
-    throw new ServiceError('invalid_input', 'url must be a whole address that starts with http:// or https://.');
+    throw new ServiceError('invalid_input', `${field} must be a whole address that starts with http:// or https://.`);
   }
   if (url.username || url.password) {
-    throw new ServiceError('invalid_input', 'url must not hold a password. Give an Authorization header instead.');
+    throw new ServiceError('invalid_input', `${field} must not hold a password. Give username and password instead.`);
   }
   return url.origin;
 }

@@ -1,9 +1,13 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
 import { Engine } from '#engine/runtime/engine';
+import { isRecipeFailure } from '#engine/runtime/failures';
+import type { Session } from '#engine/net/types';
 import { throwIfAborted } from '#engine/net/cancellation';
 import { withValuesKeptIn } from '#engine/session/kept-values';
-import { NeedsPerson, signIn } from '#engine/session/sign-in';
+import { NeedsPerson } from '#engine/session/needs-person';
+import { refreshTokens } from '#engine/session/revisit';
+import { signIn, type SignInOptions } from '#engine/session/sign-in';
 import { ToolError } from '#recipes';
 import { SiteRepository } from '../catalog/site.repository.js';
 import { Config } from '../config.js';
@@ -81,16 +85,20 @@ export class Renewals {
   }
 
   private async attempt(login: OpenedLogin, renewal: Renewal): Promise<void> {
-    const { id, url, credentials } = login;
-    if (!credentials) return this.stop(login, SESSION_REFUSED);
+    const { id, url, site, provider, credentials } = login;
     let ownJobId: string | undefined;
     const askCode = async (prompt: string): Promise<string> =>
       this.askCode(renewal.jobId ?? (ownJobId ??= (await this.jobs.createSignIn(id)).id), prompt, renewal);
 
     try {
-      const options = { network: await this.sites.patientPolicy(), signal: renewal.signal, askCode };
-      const session = await signIn(this.engine, { url, ...credentials }, options);
-      await this.logins.saveSession(login, withValuesKeptIn(login.session, session));
+      // A sign-in that was asked for tests the password.
+      const providerSession = renewal.staleRevision === undefined ? undefined : login.session?.provider;
+      const options = { network: await this.sites.patientPolicy(), signal: renewal.signal, providerSession };
+      const session = credentials
+        ? await signIn(this.engine, { url, provider, ...credentials }, { ...options, askCode })
+        : await this.resume(login, options);
+      const fixed = credentials && (session.provider?.origins[0] ?? site);
+      await this.logins.saveSession(login, withValuesKeptIn(login.session, session), fixed);
       if (ownJobId) await this.jobs.succeed(ownJobId);
     } catch (error) {
       const failure = failureOf(error);
@@ -101,6 +109,18 @@ export class Renewals {
       if (failure.code !== 'cancelled') await this.logins.noteProblem(login, status, failure.detail);
       throw error;
     }
+  }
+
+  /** Without a password, the page may still trade in a token, or the provider may still know the user. */
+  private async resume({ url, site, provider, session }: OpenedLogin, options: SignInOptions): Promise<Session> {
+    if (session?.provider?.cookies.length) return signIn(this.engine, { url, provider }, options);
+    const access = { site, origins: [site], network: options.network, signal: options.signal };
+    const unlessLapsed = (error: unknown): false => {
+      if (isRecipeFailure(error)) return false;
+      throw error;
+    };
+    if (session && (await refreshTokens(this.engine, url, { ...access, session }).catch(unlessLapsed))) return session;
+    throw new NeedsPerson('signed_out', SESSION_REFUSED);
   }
 
   private async askCode(jobId: string, text: string, renewal: Renewal): Promise<string> {

@@ -1,5 +1,7 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { BehaviorSubject } from 'rxjs';
 import { untilAborted, withDeadline } from '#engine/net/cancellation';
+import { RollingSession } from '#engine/net/rolling-session';
 import type { Session, SessionSource } from '#engine/net/types';
 import { ToolError } from '#recipes';
 import { coalesce } from '../coalesce.js';
@@ -10,6 +12,9 @@ import { pausedError, type Renewals, stoppedError } from './renewals.js';
 
 /** Includes the wait for a code. */
 export const SIGN_IN_LIMIT_MS = 9 * 60_000;
+
+/** Time for another process to save a cookie that it has just been given. */
+const SAVING_MS = 150;
 
 /** Who needs the session. */
 export interface SessionUser {
@@ -28,6 +33,10 @@ export class SharedLogin {
   private known?: OpenedLogin | null;
   private readonly asking = new BehaviorSubject<string | undefined>(undefined);
   private renewing?: Promise<void>;
+  private readonly save = coalesce(() => this.store());
+  private saving?: Promise<void>;
+  /** The `renewedAt` of the latest cookies or tokens that came from another process. */
+  private adoptedAt = 0;
 
   constructor(
     readonly id: string,
@@ -54,6 +63,7 @@ export class SharedLogin {
     return {
       current: () => this.sessionOtherThan(undefined, user),
       renew: (stale) => this.sessionOtherThan(stale, user),
+      catchUp: (since) => this.catchUp(since),
     };
   }
 
@@ -73,6 +83,22 @@ export class SharedLogin {
 
   async whenIdle(): Promise<void> {
     await this.renewing?.catch(() => undefined);
+    await this.saving;
+  }
+
+  private async catchUp(since: number): Promise<boolean> {
+    await sleep(SAVING_MS);
+    await this.reload().catch(() => undefined);
+    return this.adoptedAt > since;
+  }
+
+  /** Behind the answer. What cannot be saved now is saved when the login is next read. */
+  private saveSoon(): void {
+    this.saving = this.save().catch(() => undefined);
+  }
+
+  private async store(): Promise<void> {
+    if (this.known?.session) await this.logins.updateSession(this.known, this.known.session);
   }
 
   private async sessionOtherThan(stale: Session | undefined, user: SessionUser): Promise<Session> {
@@ -122,5 +148,13 @@ export class SharedLogin {
     // A session is told from its successor by identity.
     const session = this.known?.revision === login?.revision ? this.known?.session : login?.session;
     this.known = login ? { ...login, session, credentials: undefined } : null;
+    if (!session || !login?.session) return;
+    RollingSession.of(session).onRenewed = () => this.saveSoon();
+    const { cookies, values, renewedAt = 0 } = login.session;
+    if (renewedAt < (session.renewedAt ?? 0)) this.saveSoon();
+    else if (renewedAt > (session.renewedAt ?? 0)) {
+      Object.assign(session, { cookies, values, renewedAt });
+      this.adoptedAt = renewedAt;
+    }
   }
 }

@@ -13,6 +13,10 @@ export class LoginEntity {
   @Column('text')
   url!: string;
 
+  /** The one origin that is given the password, which may be the site's own. The first sign-in fixes it. */
+  @Column('text', { nullable: true })
+  provider!: string | null;
+
   /** An envelope of the `Cipher` with the user name, password and TOTP secret. */
   @Column('bytea', { nullable: true })
   credentials!: Buffer | null;
@@ -43,6 +47,9 @@ export class LoginEntity {
 
   @Column('timestamptz', { name: 'signed_in_at', nullable: true })
   signedInAt!: Date | null;
+
+  @Column('timestamptz', { name: 'kept_alive_at', nullable: true })
+  keptAliveAt!: Date | null;
 
   /** From a restore until the operator confirms it. */
   @Column('boolean', { name: 'is_paused', default: false })
