@@ -7,6 +7,7 @@ import { ClientRequestsController } from './access/client-requests.controller.js
 import { ClientsController } from './access/clients.controller.js';
 import { RevokedClientsController } from './access/revoked-clients.controller.js';
 import { SettingsController } from './access/settings.controller.js';
+import { UsersController } from './access/users.controller.js';
 import { ApprovalsController } from './approvals/approvals.controller.js';
 import { StandingApprovalsController } from './approvals/standing-approvals.controller.js';
 import { SitesController } from './catalog/sites.controller.js';
@@ -14,6 +15,7 @@ import { CorrectionsController } from './corrections/corrections.controller.js';
 import { DashboardModule } from './dashboard/dashboard.module.js';
 import { JobsController } from './jobs/jobs.controller.js';
 import { CacheController } from './limits/cache.controller.js';
+import { ConnectionsController } from './logins/connections.controller.js';
 import { LoginsController } from './logins/logins.controller.js';
 import { VaultController } from './logins/vault.controller.js';
 import { McpModule } from './mcp/mcp.module.js';
@@ -37,12 +39,14 @@ import { WatchesModule } from './watches/watches.module.js';
     HealthController,
     CacheController,
     LoginsController,
+    ConnectionsController,
     VaultController,
     RunsController,
     StoreController,
     SitesController,
     ApprovalsController,
     StandingApprovalsController,
+    UsersController,
     ClientsController,
     RevokedClientsController,
     ClientRequestsController,

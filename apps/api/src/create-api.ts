@@ -2,6 +2,7 @@ import { NestFactory } from '@nestjs/core';
 import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fastify';
 import type { FastifyError, FastifyReply, FastifyRequest } from 'fastify';
 import { Gate } from '#services/access/gate';
+import { Catalog } from '#services/catalog/catalog';
 import type { Config } from '#services/config';
 import { nestLog } from '#services/logging/nest-log';
 import { Peers } from '#services/peers';
@@ -40,7 +41,7 @@ export async function createApi(config: Config): Promise<NestFastifyApplication>
   readBodies(server);
   observeRequests(server);
   refuseWhenClosed(server);
-  enforceRouteRules(server, app.get(Gate));
+  enforceRouteRules(server, app.get(Gate), app.get(Catalog));
   keepInStep(server, app.get(Peers));
   app.useGlobalPipes(new DtoPipe());
   app.useGlobalFilters(new ProblemFilter());

@@ -25,6 +25,8 @@ export const REMEDY_ACTIONS = [
   'replace_login',
   'confirm_login',
   'choose_login',
+  /** `id` is the site for which the caller gives or renews a personal login. */
+  'connect_login',
   'check_site',
   'ask_site_owner',
   'try_again',

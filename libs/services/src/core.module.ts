@@ -5,6 +5,7 @@ import { Engine } from '#engine/runtime/engine';
 import { ClientRepository } from './access/client.repository.js';
 import { PassRepository } from './access/pass.repository.js';
 import { SettingsRepository } from './access/settings.repository.js';
+import { UserRepository } from './access/user.repository.js';
 import { Audit } from './audit/audit.js';
 import { RunRepository } from './calls/run.repository.js';
 import { searchLock } from './calls/search-lock.js';
@@ -55,6 +56,7 @@ const REPOSITORIES = [
   SiteRepository,
   StateRepository,
   ToolRepository,
+  UserRepository,
   WebhookRepository,
 ];
 

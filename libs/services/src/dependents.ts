@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { DataSource } from 'typeorm';
+import type { Caller } from './access/policy.js';
 import { RunLog } from './calls/run-log.js';
 import { Catalog } from './catalog/catalog.js';
 import { LoginsService } from './vault/logins.service.js';
@@ -39,8 +40,8 @@ export class Dependents {
   }
 
   /** Its apps are those that were given it. */
-  async ofLogin(loginId: string): Promise<Dependence> {
-    const { id } = await this.logins.get(loginId);
+  async ofLogin(caller: Caller, loginId: string): Promise<Dependence> {
+    const { id } = await this.logins.kept(caller, loginId);
     const tools = this.catalog.allTools().flatMap(({ name, login }) => (login === id ? name : []));
     const watches = (await this.watches.all()).filter(({ tool, settings: { login } }) =>
       login ? login === id : tools.includes(tool),

@@ -14,7 +14,7 @@ type ServiceCode =
   /** A conflict that the operator can settle by saying `replace` or `force`. */
   | 'needs_confirmation'
   | 'rate_limited'
-  /** What a build wants lies behind a sign-in, and it has no login. */
+  /** What a build wants lies behind a sign-in and it has no login, or a call needs its caller's own. */
   | 'login_required'
   /** A module threw, or its process ended. */
   | 'droplet_failed'
@@ -87,6 +87,11 @@ export class ServiceError extends Error {
     if (options?.retryAfter !== undefined) this.retryAfter = options.retryAfter;
     if (options?.remedy) this.remedy = options.remedy;
   }
+}
+
+/** A failure's detail can quote the site, so one that a personal login met is shown to others by its code alone. */
+export function withoutQuotes({ code }: Pick<Failure, 'code'>): Failure {
+  return { code, detail: 'It ran with a personal login, so only its owner can read why it failed.' };
 }
 
 export function switchedOff(droplet: string): ServiceError {

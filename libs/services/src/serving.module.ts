@@ -2,6 +2,7 @@ import { Module } from '@nestjs/common';
 import { AccessService } from './access/access.service.js';
 import { ClientRequests } from './access/client-requests.js';
 import { Owners } from './access/owners.js';
+import { UsersService } from './access/users.service.js';
 import { CALL_PROVIDERS } from './calls/call-providers.js';
 import { CompiledDroplets } from './catalog/compiled-droplets.js';
 import { DROPLET_SOURCES, type DropletSource } from './catalog/droplet.js';
@@ -21,6 +22,7 @@ import { Readiness } from './readiness.js';
 import { Actions } from './store/actions.js';
 import { Installer } from './store/installer.js';
 import { Store } from './store/store.js';
+import { Connections } from './vault/connections.js';
 import { LoginsService } from './vault/logins.service.js';
 import { Rotation } from './vault/rotation.js';
 import { EditsService } from './versions/edits.service.js';
@@ -33,6 +35,7 @@ const SERVICES = [
   Actions,
   BuildsService,
   ClientRequests,
+  Connections,
   CorrectionsService,
   Installer,
   EditsService,
@@ -45,6 +48,7 @@ const SERVICES = [
   Rotation,
   Store,
   ToolsService,
+  UsersService,
   VersionsService,
   WatchRepository,
 ];

@@ -17,7 +17,7 @@ import { type Grant, GRANTS } from '#services/access/policy';
 import { IsRate } from '../limits/limits.dto.js';
 
 const MAX_LISTED = 1000;
-const DROPLETS = { oneOf: [{ type: 'array', items: { type: 'string' } }, { enum: ['all'] }] };
+export const NAMES_OR_ALL = { oneOf: [{ type: 'array', items: { type: 'string' } }, { enum: ['all'] }] };
 
 /** One line for the operator to read. Control and direction characters could make it look like another. */
 export function IsPlainLine(maxLength: number): PropertyDecorator {
@@ -40,34 +40,47 @@ export class SettingsDto {
   mcp?: boolean;
 }
 
-class ReachDto {
+function IsNamesOrAll(description: string): PropertyDecorator {
+  const isList = ValidateIf((_, value) => value !== undefined && value !== 'all');
+  return applyDecorators(ApiPropertyOptional({ ...NAMES_OR_ALL, description }), isList, IsNames());
+}
+
+/** What a person or an app is held to. */
+export class ReachDto {
   @ApiPropertyOptional({ type: [String], description: 'The logins that it may name in a build or a call.' })
   @IsOptional()
   @IsNames()
   logins?: string[];
 
+  @IsNamesOrAll('The ids of the only droplets that it may see and use.')
+  droplets?: string[] | 'all';
+
+  @IsNamesOrAll('The full names of the only tools that it may see and use, within its droplets.')
+  tools?: string[] | 'all';
+}
+
+export function reachOf({ logins, droplets, tools }: ReachDto): Partial<Pick<Rights, keyof ReachDto>> {
+  return { logins, droplets: droplets === 'all' ? null : droplets, tools: tools === 'all' ? null : tools };
+}
+
+class AppReachDto extends ReachDto {
   @ApiPropertyOptional({ description: "Whether a tool's own login is closed to it too, unless that is in `logins`." })
   @IsOptional()
   @IsBoolean()
   isHeldToLogins?: boolean;
 
-  @ApiPropertyOptional({ ...DROPLETS, description: 'The ids of the only droplets that it may see and use.' })
-  @ValidateIf((_, value) => value !== undefined && value !== 'all')
-  @IsNames()
-  droplets?: string[] | 'all';
-
   @IsRate('integer', 1, 1_000_000, 'REST requests and MCP tool calls, in each API process.')
   requestsPerMinute?: number | 'none';
 }
 
-export class RightsDto extends ReachDto {
+export class RightsDto extends AppReachDto {
   @ApiPropertyOptional({ enum: GRANTS, isArray: true })
   @IsOptional()
   @IsGrants()
   grants?: Grant[];
 }
 
-export class NewClientDto extends ReachDto {
+export class NewClientDto extends AppReachDto {
   @ApiProperty()
   @IsPlainLine(200)
   name!: string;
@@ -80,10 +93,12 @@ export class NewClientDto extends ReachDto {
 export class ClientDto {
   @ApiProperty() id!: string;
   @ApiProperty() name!: string;
+  @ApiProperty({ description: 'The id of the person whose it is.' }) user!: string;
   @ApiProperty({ enum: GRANTS, isArray: true }) grants!: Grant[];
   @ApiProperty({ type: [String] }) logins!: string[];
   @ApiProperty() isHeldToLogins!: boolean;
-  @ApiProperty(DROPLETS) droplets!: string[] | 'all';
+  @ApiProperty(NAMES_OR_ALL) droplets!: string[] | 'all';
+  @ApiProperty(NAMES_OR_ALL) tools!: string[] | 'all';
   @ApiProperty({ oneOf: [{ type: 'integer' }, { enum: ['none'] }] }) requestsPerMinute!: number | 'none';
   @ApiProperty({ description: 'From a restore until the operator confirms it.' }) isPaused!: boolean;
   @ApiProperty() createdAt!: Date;
@@ -93,15 +108,8 @@ export class ApprovedClientDto extends ClientDto {
   @ApiProperty({ description: 'Shown this once.' }) key!: string;
 }
 
-export function rightsOf({
-  grants,
-  logins,
-  isHeldToLogins,
-  droplets,
-  requestsPerMinute: rate,
-}: RightsDto): Partial<Rights> {
-  const requestsPerMinute = rate === 'none' ? null : rate;
-  return { grants, logins, isHeldToLogins, droplets: droplets === 'all' ? null : droplets, requestsPerMinute };
+export function rightsOf({ grants, isHeldToLogins, requestsPerMinute: rate, ...reach }: RightsDto): Partial<Rights> {
+  return { grants, isHeldToLogins, ...reachOf(reach), requestsPerMinute: rate === 'none' ? null : rate };
 }
 
 export function clientDto(client: Client): ClientDto {
@@ -110,10 +118,12 @@ export function clientDto(client: Client): ClientDto {
   return {
     id,
     name,
+    user: client.userId,
     grants,
     logins,
     isHeldToLogins,
     droplets: droplets ?? 'all',
+    tools: client.tools ?? 'all',
     requestsPerMinute,
     isPaused,
     createdAt,

@@ -1,10 +1,11 @@
 import { Body, Controller, Get, HttpCode, Param, Post, Query, Req, Res } from '@nestjs/common';
 import { ApiAcceptedResponse, ApiOkResponse } from '@nestjs/swagger';
 import type { FastifyReply, FastifyRequest } from 'fastify';
+import type { Caller } from '#services/access/policy';
 import { ClientRequests } from '#services/access/client-requests';
 import type { Listing } from '#services/listing';
 import { ApiListing } from '../http/listing.dto.js';
-import { bearerOf, Route } from '../http/route-rules.js';
+import { bearerOf, CurrentCaller, Route } from '../http/route-rules.js';
 import { ApprovedClientDto, approvedClientDto, rightsOf } from './access.dto.js';
 import {
   ClientDecisionDto,
@@ -51,7 +52,7 @@ export class ClientRequestsController {
   }
 
   @Get()
-  @Route("List apps' requests, newest first", { needs: 'operator' })
+  @Route("List apps' requests, newest first", { needs: 'admin' })
   @ApiListing(ClientRequestDto)
   async list(@Query() query: ClientRequestsQuery): Promise<Listing<ClientRequestDto>> {
     const { items, next } = await this.requests.list(query);
@@ -59,7 +60,7 @@ export class ClientRequestsController {
   }
 
   @Get(':id')
-  @Route("Read an app's request", { needs: 'operator' })
+  @Route("Read an app's request", { needs: 'admin' })
   @ApiOkResponse({ type: ClientRequestDto })
   async get(@Param('id') id: string): Promise<ClientRequestDto> {
     return clientRequestDto(await this.requests.get(id));
@@ -67,10 +68,14 @@ export class ClientRequestsController {
 
   @Post(':id')
   @HttpCode(200)
-  @Route("Approve or deny an app's request", { needs: 'operator' })
+  @Route("Approve or deny an app's request", { needs: 'admin' })
   @ApiOkResponse({ type: ClientRequestDto })
-  async decide(@Param('id') id: string, @Body() body: ClientDecisionDto): Promise<ClientRequestDto> {
-    if (body.decision === 'deny') return clientRequestDto(await this.requests.deny(id));
-    return clientRequestDto(await this.requests.approve(id, rightsOf(body), body.name));
+  async decide(
+    @CurrentCaller() caller: Caller,
+    @Param('id') id: string,
+    @Body() body: ClientDecisionDto,
+  ): Promise<ClientRequestDto> {
+    if (body.decision === 'deny') return clientRequestDto(await this.requests.deny(caller, id));
+    return clientRequestDto(await this.requests.approve(caller, id, rightsOf(body), body.name));
   }
 }

@@ -16,7 +16,7 @@ export class RevokedClientsController {
   constructor(private readonly clients: ClientRepository) {}
 
   @Get()
-  @Route('List the names of revoked apps, whose ids stay in runs, jobs and the audit log', { needs: 'operator' })
+  @Route('List the names of revoked apps, whose ids stay in runs, jobs and the audit log', { needs: 'admin' })
   @ApiListing(RevokedClientDto)
   async list(): Promise<Listing<RevokedClientDto>> {
     return { items: await this.clients.revoked() };

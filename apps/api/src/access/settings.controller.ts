@@ -1,7 +1,8 @@
 import { Body, Controller, Get, Patch } from '@nestjs/common';
 import { ApiOkResponse } from '@nestjs/swagger';
+import type { Caller } from '#services/access/policy';
 import { AccessService } from '#services/access/access.service';
-import { Route } from '../http/route-rules.js';
+import { CurrentCaller, Route } from '../http/route-rules.js';
 import { SettingsDto } from './access.dto.js';
 
 @Controller('v1/settings')
@@ -9,16 +10,16 @@ export class SettingsController {
   constructor(private readonly access: AccessService) {}
 
   @Get()
-  @Route('Read the settings', { needs: 'operator' })
+  @Route('Read the settings', { needs: 'member' })
   @ApiOkResponse({ type: SettingsDto })
   read(): Promise<SettingsDto> {
     return this.access.readSettings();
   }
 
   @Patch()
-  @Route('Change settings', { needs: 'operator' })
+  @Route('Change settings', { needs: 'admin' })
   @ApiOkResponse({ type: SettingsDto })
-  change(@Body() changes: SettingsDto): Promise<SettingsDto> {
-    return this.access.changeSettings(changes);
+  change(@CurrentCaller() caller: Caller, @Body() changes: SettingsDto): Promise<SettingsDto> {
+    return this.access.changeSettings(caller, changes);
   }
 }

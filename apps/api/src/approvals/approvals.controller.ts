@@ -36,7 +36,7 @@ export class ApprovalsController {
 
   @Post(':id')
   @HttpCode(200)
-  @Route('Approve a call and send it, or deny it', { needs: 'operator' })
+  @Route('Approve a call and send it, or deny it', { needs: 'member' })
   @ApiOkResponse({
     description: "On approval the call's answer; on denial the approval.",
     schema: { oneOf: [{ $ref: getSchemaPath(CallAnswerDto) }, { $ref: getSchemaPath(ApprovalDto) }] },

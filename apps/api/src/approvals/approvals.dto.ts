@@ -2,6 +2,7 @@ import { ApiProperty, ApiPropertyOptional } from '@nestjs/swagger';
 import { IsIn, IsInt, IsOptional, IsRFC3339, IsString, IsUUID, Matches, Min } from 'class-validator';
 import { APPROVAL_STATUSES, type ApprovalStatus } from '#services/approvals/approval';
 import { IsPlainLine } from '../access/access.dto.js';
+import { UserNameDto } from '../access/users.dto.js';
 import { ANY_OBJECT, PageQuery } from '../http/listing.dto.js';
 
 export const DECISIONS = ['approve', 'deny'] as const;
@@ -46,6 +47,7 @@ export class ApprovalDto {
   @ApiProperty() tool!: string;
   @ApiProperty() version!: number;
   @ApiProperty() isDestructive!: boolean;
+  @ApiProperty({ description: 'Who called, or whose app did.' }) user!: UserNameDto;
   @ApiPropertyOptional({ ...ANY_OBJECT, description: 'The app that called: `{id, name, isRevoked?}`.' })
   client?: object;
   @ApiProperty({ enum: ['rest', 'mcp'] }) via!: string;
@@ -60,7 +62,10 @@ export class ApprovalDto {
     description: 'Of a pending one: why approving it now would send nothing. As `error`.',
   })
   obstacle?: object;
-  @ApiPropertyOptional({ description: "Of a denied one: the operator's words." }) reason?: string;
+  @ApiPropertyOptional({ description: 'Of a pending one: whether the person who asks may decide it.' })
+  mayDecide?: boolean;
+  @ApiPropertyOptional() decidedBy?: UserNameDto;
+  @ApiPropertyOptional({ description: 'Of a denied one: the words of whoever denied it.' }) reason?: string;
   @ApiPropertyOptional({ description: 'The standing approval that let it through.' }) standingApproval?: string;
   @ApiProperty() createdAt!: Date;
   @ApiProperty() expiresAt!: Date;

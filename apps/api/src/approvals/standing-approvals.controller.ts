@@ -1,9 +1,10 @@
 import { Body, Controller, Delete, Get, HttpCode, Param, Post, Query } from '@nestjs/common';
 import { ApiCreatedResponse, ApiNoContentResponse, ApiOkResponse } from '@nestjs/swagger';
+import type { Caller } from '#services/access/policy';
 import { StandingApprovals } from '#services/approvals/standing-approvals';
 import type { Listing } from '#services/listing';
 import { ApiListing } from '../http/listing.dto.js';
-import { Route } from '../http/route-rules.js';
+import { CurrentCaller, Route } from '../http/route-rules.js';
 import { StandingApprovalDto, StandingApprovalsQuery, StandingOrderDto } from './approvals.dto.js';
 
 @Controller('v1/standing-approvals')
@@ -11,21 +12,27 @@ export class StandingApprovalsController {
   constructor(private readonly standing: StandingApprovals) {}
 
   @Post()
-  @Route("Approve a write tool's calls in advance", { needs: 'operator' })
+  @Route("Approve a write tool's calls in advance", { needs: 'admin' })
   @ApiCreatedResponse({ type: StandingApprovalDto })
-  give(@Body() { expiresAt, ...order }: StandingOrderDto): Promise<StandingApprovalDto> {
-    return this.standing.give({ ...order, expiresAt: expiresAt === undefined ? undefined : new Date(expiresAt) });
+  give(
+    @CurrentCaller() caller: Caller,
+    @Body() { expiresAt, ...order }: StandingOrderDto,
+  ): Promise<StandingApprovalDto> {
+    return this.standing.give(caller, {
+      ...order,
+      expiresAt: expiresAt === undefined ? undefined : new Date(expiresAt),
+    });
   }
 
   @Get()
-  @Route('List standing approvals, newest first', { needs: 'operator' })
+  @Route('List standing approvals, newest first', { needs: 'admin' })
   @ApiListing(StandingApprovalDto)
   async list(@Query() { tool }: StandingApprovalsQuery): Promise<Listing<StandingApprovalDto>> {
     return { items: await this.standing.list(tool) };
   }
 
   @Get(':id')
-  @Route('Read a standing approval', { needs: 'operator' })
+  @Route('Read a standing approval', { needs: 'admin' })
   @ApiOkResponse({ type: StandingApprovalDto })
   get(@Param('id') id: string): Promise<StandingApprovalDto> {
     return this.standing.get(id);
@@ -33,9 +40,9 @@ export class StandingApprovalsController {
 
   @Delete(':id')
   @HttpCode(204)
-  @Route('Revoke a standing approval', { needs: 'operator' })
+  @Route('Revoke a standing approval', { needs: 'admin' })
   @ApiNoContentResponse()
-  revoke(@Param('id') id: string): Promise<void> {
-    return this.standing.revoke(id);
+  revoke(@CurrentCaller() caller: Caller, @Param('id') id: string): Promise<void> {
+    return this.standing.revoke(caller, id);
   }
 }

@@ -1,6 +1,6 @@
 import { Body, Controller, Get, HttpCode, Param, Patch, Post, Put } from '@nestjs/common';
 import { ApiOkResponse } from '@nestjs/swagger';
-import { OPERATOR } from '#services/access/policy';
+import type { Caller } from '#services/access/policy';
 import { Audit } from '#services/audit/audit';
 import { difference } from '#services/audit/difference';
 import { Catalog } from '#services/catalog/catalog';
@@ -9,7 +9,7 @@ import { type Site, SiteRepository } from '#services/catalog/site.repository';
 import { ServiceError } from '#services/errors';
 import type { Listing } from '#services/listing';
 import { ApiListing } from '../http/listing.dto.js';
-import { Route } from '../http/route-rules.js';
+import { CurrentCaller, Route } from '../http/route-rules.js';
 import { NewSiteDto, SiteLimitsDto, siteLimitsOf } from '../limits/limits.dto.js';
 import { AllowSiteDto, SiteDto, siteDto } from './catalog.dto.js';
 
@@ -23,7 +23,7 @@ export class SitesController {
   ) {}
 
   @Get()
-  @Route('List sites', { needs: 'operator' })
+  @Route('List sites', { needs: 'admin' })
   @ApiListing(SiteDto)
   async list(): Promise<Listing<SiteDto>> {
     return { items: (await this.sites.all()).map(siteDto) };
@@ -31,36 +31,44 @@ export class SitesController {
 
   @Post()
   @HttpCode(200)
-  @Route('Find a site by an address, or list it without allowing it', { needs: 'operator' })
+  @Route('Find a site by an address, or list it without allowing it', { needs: 'admin' })
   @ApiOkResponse({ type: SiteDto })
   async add(@Body() { url }: NewSiteDto): Promise<SiteDto> {
     return siteDto(await this.politeness.addSite(url));
   }
 
   @Get(':id')
-  @Route('Read a site', { needs: 'operator' })
+  @Route('Read a site', { needs: 'admin' })
   @ApiOkResponse({ type: SiteDto })
   async get(@Param('id') id: string): Promise<SiteDto> {
     return siteDto(await this.find(id));
   }
 
   @Patch(':id')
-  @Route('Allow a site on a private network, or take that back', { needs: 'operator' })
+  @Route('Allow a site on a private network, or take that back', { needs: 'admin' })
   @ApiOkResponse({ type: SiteDto })
-  async allow(@Param('id') id: string, @Body() { isAllowed }: AllowSiteDto): Promise<SiteDto> {
+  async allow(
+    @CurrentCaller() caller: Caller,
+    @Param('id') id: string,
+    @Body() { isAllowed }: AllowSiteDto,
+  ): Promise<SiteDto> {
     const site = await this.get(id);
     await this.sites.setAllowed(id, isAllowed);
     const change = difference(site, { isAllowed });
-    await this.audit.record(OPERATOR, 'site.changed', { site: id, origin: site.origin, isAllowed, ...change });
+    await this.audit.record(caller, 'site.changed', { site: id, origin: site.origin, isAllowed, ...change });
     await this.catalog.refresh();
     return { ...site, isAllowed };
   }
 
   @Put(':id/limits')
-  @Route("Replace a site's limits; what is left out has its default", { needs: 'operator' })
+  @Route("Replace a site's limits; what is left out has its default", { needs: 'admin' })
   @ApiOkResponse({ type: SiteDto })
-  async limit(@Param('id') id: string, @Body() limits: SiteLimitsDto): Promise<SiteDto> {
-    return siteDto(await this.politeness.limitSite(await this.find(id), siteLimitsOf(limits)));
+  async limit(
+    @CurrentCaller() caller: Caller,
+    @Param('id') id: string,
+    @Body() limits: SiteLimitsDto,
+  ): Promise<SiteDto> {
+    return siteDto(await this.politeness.limitSite(caller, await this.find(id), siteLimitsOf(limits)));
   }
 
   private async find(id: string): Promise<Site> {

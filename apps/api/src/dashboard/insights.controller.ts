@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { Controller, Get, Param, Query, Res } from '@nestjs/common';
 import { ApiNoContentResponse, ApiOkResponse } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
-import type { Caller } from '#services/access/policy';
+import { type Caller, may } from '#services/access/policy';
 import { Statistics } from '#services/calls/statistics';
 import { Config } from '#services/config';
 import { Installation } from '#services/installation';
@@ -26,20 +26,21 @@ export class InsightsController {
   ) {}
 
   @Get('about')
-  @Route('Describe this installation', { needs: 'operator' })
+  @Route('Describe this installation', { needs: 'member' })
   @ApiOkResponse({ type: AboutDto })
-  about(): AboutDto {
+  about(@CurrentCaller() caller: Caller): AboutDto {
     // Desktop apps start programs without the shell's PATH. The Docker image has no such script.
     const script = join(packageFolder, 'scripts/tooldrop.mjs');
-    const command = existsSync(script) ? [process.execPath, script] : ['tooldrop'];
-    return { version: API_VERSION, temporalUiUrl: this.config.temporalUiUrl, command };
+    const isAdmin = may(caller, 'admin');
+    const command = isAdmin && existsSync(script) ? [process.execPath, script] : ['tooldrop'];
+    return { version: API_VERSION, temporalUiUrl: isAdmin ? this.config.temporalUiUrl : undefined, command };
   }
 
   @Get('statistics')
-  @Route('Count calls and errors over time, with their p50 and p95', { needs: 'operator' })
+  @Route('Count calls and errors over time, with their p50 and p95', { needs: 'member' })
   @ApiOkResponse({ type: StatisticsDto })
-  count(@Query() { period, tool }: StatisticsQuery): Promise<StatisticsDto> {
-    return this.statistics.of(period, tool);
+  count(@CurrentCaller() caller: Caller, @Query() { period, tool }: StatisticsQuery): Promise<StatisticsDto> {
+    return this.statistics.of(caller, period, tool);
   }
 
   @Get('jobs/:id/screenshot')
@@ -57,7 +58,7 @@ export class InsightsController {
   }
 
   @Get('watches/:id/schedule')
-  @Route("Find a watch's schedule in Temporal's UI", { needs: 'operator' })
+  @Route("Find a watch's schedule in Temporal's UI", { needs: 'admin' })
   @ApiOkResponse({ type: ScheduleLinkDto })
   async schedule(@CurrentCaller() caller: Caller, @Param('id') id: string): Promise<ScheduleLinkDto> {
     return {

@@ -16,7 +16,7 @@ class ManualPageDto {
 @Controller('v1/docs')
 export class ManualController {
   @Get(':page')
-  @Route('Read a page of the manual', { needs: 'operator' })
+  @Route('Read a page of the manual', { needs: 'member' })
   @ApiOkResponse({ type: ManualPageDto })
   async get(@Param('page') page: string): Promise<ManualPageDto> {
     const file = (await readdir(FOLDER)).find((name) => name === `${page}.md`);

@@ -2,15 +2,16 @@ import { Controller, Delete, HttpCode, Post, Req } from '@nestjs/common';
 import { ApiCreatedResponse, ApiNoContentResponse, ApiProperty } from '@nestjs/swagger';
 import type { FastifyRequest } from 'fastify';
 import { SignIns } from '#services/access/sign-ins';
+import { originOfRequest } from '../http/dashboard-url.js';
 import { bearerOf, Route } from '../http/route-rules.js';
 
 class SignInLinkDto {
-  @ApiProperty({ description: "Opens the dashboard once. It does not hold the operator's key." }) url!: string;
+  @ApiProperty({ description: 'Opens the dashboard once, as the caller. It does not hold their key.' }) url!: string;
   @ApiProperty() expiresAt!: Date;
 }
 
 class SessionDto {
-  @ApiProperty({ description: "Works as the operator's key does, until it expires." }) token!: string;
+  @ApiProperty({ description: "Works as its person's key does, until it expires." }) token!: string;
   @ApiProperty() expiresAt!: Date;
 }
 
@@ -19,14 +20,12 @@ export class SignInController {
   constructor(private readonly signIns: SignIns) {}
 
   @Post('sign-in-links')
-  @Route('Make a one-time link to the dashboard', { needs: 'operator' })
+  @Route('Make a one-time link to the dashboard', { needs: 'member' })
   @ApiCreatedResponse({ type: SignInLinkDto })
-  async makeLink(@Req() { protocol, host, headers }: FastifyRequest): Promise<SignInLinkDto> {
-    const { token, expiresAt } = await this.signIns.makeLink();
-    // Behind a proxy that ends TLS. The header needs no trust: only its sender gets the link.
-    const scheme = headers['x-forwarded-proto'] === 'https' ? 'https' : protocol;
+  async makeLink(@Req() request: FastifyRequest): Promise<SignInLinkDto> {
+    const { token, expiresAt } = await this.signIns.makeLink(request.caller);
     // A fragment is sent to no server, so no proxy's log gets the token.
-    return { url: `${scheme}://${host}/#/sign-in/${token}`, expiresAt };
+    return { url: `${originOfRequest(request)}/#/sign-in/${token}`, expiresAt };
   }
 
   @Post('sign-in-links/redeem')
@@ -37,17 +36,17 @@ export class SignInController {
   }
 
   @Post('session')
-  @Route('Open a session, so that a browser need not keep the key', { needs: 'operator' })
+  @Route('Open a session, so that a browser need not keep the key', { needs: 'member' })
   @ApiCreatedResponse({ type: SessionDto })
   open(@Req() request: FastifyRequest): Promise<SessionDto> {
-    return this.signIns.openWithKey(bearerOf(request));
+    return this.signIns.openWithKey(request.caller, bearerOf(request));
   }
 
   @Delete('session')
   @HttpCode(204)
-  @Route('End the session that makes this request', { needs: 'operator' })
+  @Route('End the session that makes this request', { needs: 'member' })
   @ApiNoContentResponse()
   close(@Req() request: FastifyRequest): Promise<void> {
-    return this.signIns.close(bearerOf(request));
+    return this.signIns.close(request.caller, bearerOf(request));
   }
 }

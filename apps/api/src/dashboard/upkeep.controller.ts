@@ -1,11 +1,12 @@
 import { Controller, Get, Param } from '@nestjs/common';
 import { ApiOkResponse, ApiProperty } from '@nestjs/swagger';
+import type { Caller } from '#services/access/policy';
 import { FailingTools } from '#services/calls/failing-tools';
 import { Dependents } from '#services/dependents';
 import type { Listing } from '#services/listing';
 import { ApiListing } from '../http/listing.dto.js';
 import { withNextStep } from '../http/next-step.js';
-import { Route } from '../http/route-rules.js';
+import { CurrentCaller, Route } from '../http/route-rules.js';
 import { FailureDto } from '../jobs/jobs.dto.js';
 
 class ToolFailureDto {
@@ -30,24 +31,24 @@ export class UpkeepController {
   ) {}
 
   @Get('failures')
-  @Route('List the tools whose last call or test failed', { needs: 'operator' })
+  @Route('List the tools whose last call or test failed', { needs: 'member' })
   @ApiListing(ToolFailureDto)
-  async failures(): Promise<Listing<ToolFailureDto>> {
-    const failures = await this.failing.list();
+  async failures(@CurrentCaller() caller: Caller): Promise<Listing<ToolFailureDto>> {
+    const failures = await this.failing.list(caller);
     return { items: failures.map((each) => ({ ...each, error: withNextStep(each.error, each.tool) })) };
   }
 
   @Get('tools/:name/dependents')
-  @Route('Tell what deleting a tool would affect', { needs: 'operator' })
+  @Route('Tell what deleting a tool would affect', { needs: 'builder', quotesNoRows: true })
   @ApiOkResponse({ type: DependentsDto })
   ofTool(@Param('name') name: string): Promise<DependentsDto> {
     return this.dependents.ofTool(name);
   }
 
   @Get('logins/:id/dependents')
-  @Route('Tell what deleting a login would affect', { needs: 'operator' })
+  @Route('Tell what deleting a login would affect', { needs: 'member' })
   @ApiOkResponse({ type: DependentsDto })
-  ofLogin(@Param('id') id: string): Promise<DependentsDto> {
-    return this.dependents.ofLogin(id);
+  ofLogin(@CurrentCaller() caller: Caller, @Param('id') id: string): Promise<DependentsDto> {
+    return this.dependents.ofLogin(caller, id);
   }
 }

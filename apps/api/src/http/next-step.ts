@@ -15,7 +15,7 @@ const STEPS: Record<RemedyAction, (id?: string) => string> = {
     'If you mean it, send it again with "replace": true for a build, or "force": true for a change.',
   replace: () => 'To replace it, send it again with replace=true.',
   use_key: () => 'Send a valid key as "Authorization: Bearer KEY". The operator makes one with POST /v1/clients.',
-  ask_operator: () => "Ask the operator, who changes an app's rights with PATCH /v1/clients/:id.",
+  ask_operator: () => 'Ask an admin, who changes rights with PATCH /v1/clients/:id or PATCH /v1/users/:id.',
   add_app: () => "POST /v1/clients makes an app's key.",
   set_webhook: () => 'PUT /v1/webhook sets one.',
   switch_tool_on: (tool) => `The operator switches it on with PATCH /v1/tools/${tool} and {"enabled": true}.`,
@@ -28,6 +28,8 @@ const STEPS: Record<RemedyAction, (id?: string) => string> = {
     `Replace the login with PATCH /v1/logins/${login}, or try its password again with POST /v1/logins/${login}/sign-in.`,
   confirm_login: (login) => `The operator confirms it with POST /v1/logins/${login}/confirm.`,
   choose_login: () => 'Name a login that works in "login". GET /v1/logins lists them, and POST /v1/logins adds one.',
+  connect_login: (site) =>
+    `Give your own login for ${site} on the dashboard's page at connectUrl, or with POST /v1/logins and "personal": true.`,
   check_site: () => 'Look on the site whether it was done, before you call again.',
   ask_site_owner: () =>
     "toolDrop does not solve challenges. Send it again later and less often. If it lasts, ask the site's owner to let toolDrop in, or for an API.",

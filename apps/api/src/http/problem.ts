@@ -8,6 +8,7 @@ import { remedyOf } from '#services/remedies';
 import { ReadingDto } from '../corrections/corrections.dto.js';
 import { logProblem } from '../operation/observe-requests.js';
 import { REQUEST_ID_HEADER } from '../operation/request-id.js';
+import { connectUrlOf, originOfRequest } from './dashboard-url.js';
 import { nextRequest } from './next-step.js';
 import { NEXT, RemedyDto } from './remedy.dto.js';
 
@@ -69,6 +70,9 @@ export class Problem {
   @ApiPropertyOptional({ description: 'The heal that deals with the failure.' })
   job?: string;
 
+  @ApiPropertyOptional({ description: "The dashboard's page on which the caller gives or renews their own login." })
+  connectUrl?: string;
+
   @ApiPropertyOptional({ type: [ReadingDto], description: 'With the code `ambiguous`: both readings of the value.' })
   readings?: ReadingDto[];
 
@@ -89,12 +93,13 @@ export function sendProblem(reply: FastifyReply, problem: Refusal): void {
   const retryAfter = retryAfterOf(problem);
   if (retryAfter !== undefined) reply.header('retry-after', retryAfter);
   const remedy = remedyOf(problem, toolCalledBy(reply.request));
+  const connectUrl = connectUrlOf(remedy, originOfRequest(reply.request));
   const title = STATUS_CODES[status] ?? 'Client Closed Request';
   reply
     .status(status)
     .header(REQUEST_ID_HEADER, requestId)
     .type(PROBLEM_TYPE)
-    .send({ title, ...problem, next: nextRequest(remedy), remedy, retryAfter, requestId });
+    .send({ title, ...problem, next: nextRequest(remedy), remedy, connectUrl, retryAfter, requestId });
 }
 
 function toolCalledBy({ routeOptions, params }: FastifyRequest): string | undefined {

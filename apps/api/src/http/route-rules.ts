@@ -5,7 +5,8 @@ import { RouteConfig } from '@nestjs/platform-fastify';
 import { ApiBearerAuth, ApiOperation, ApiResponse, getSchemaPath } from '@nestjs/swagger';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import type { Gate } from '#services/access/gate';
-import { type Caller, demand, type Permission } from '#services/access/policy';
+import { type Caller, demand, demandNotAnothers, demandReach, GRANTS, type Permission } from '#services/access/policy';
+import type { Catalog } from '#services/catalog/catalog';
 import { Problem, PROBLEM_TYPE } from './problem.js';
 import { strangerLimit } from './stranger-limit.js';
 
@@ -21,6 +22,8 @@ interface RouteRules {
   strangersPerMinute?: number;
   /** The route itself counts an app's requests against its rate limit. */
   chargesItself?: boolean;
+  /** Of a tool's route for builders or admins: it neither runs the tool's own login nor shows what that has read. */
+  quotesNoRows?: boolean;
 }
 
 declare module 'fastify' {
@@ -32,13 +35,12 @@ declare module 'fastify' {
   }
 }
 
-/** Says what a route does and who may use it. A route without this is the operator's alone. */
+/** Says what a route does and who may use it. A route without this is an admin's alone. */
 export function Route(summary: string, rules: RouteRules): MethodDecorator {
   const { needs } = rules;
-  const audience = { nothing: 'Needs no key.', operator: "Needs the operator's key." }[needs as string];
   return applyDecorators(
     RouteConfig({ rules }),
-    ApiOperation({ summary, description: audience ?? `An app needs the grant \`${needs}\`.` }),
+    ApiOperation({ summary, description: audienceOf(needs) }),
     ApiResponse({
       status: 'default',
       description: 'An error.',
@@ -48,8 +50,16 @@ export function Route(summary: string, rules: RouteRules): MethodDecorator {
   );
 }
 
+function audienceOf(needs: RouteRules['needs']): string {
+  if (needs === 'nothing') return 'Needs no key.';
+  if (needs === 'build') return 'A person needs the role `builder`, and their app the grant `build` too.';
+  return GRANTS.some((grant) => grant === needs)
+    ? `An app needs the grant \`${needs}\`.`
+    : `A person needs the role \`${needs}\`. No app may.`;
+}
+
 /** A hook and not a Nest guard, because guards run only after a stranger's body has been read and parsed. */
-export function enforceRouteRules(server: FastifyInstance, gate: Gate): void {
+export function enforceRouteRules(server: FastifyInstance, gate: Gate, catalog: Catalog): void {
   server.decorateRequest('caller');
   server.addHook('onRoute', (route) => {
     const { hasLargeBody, strangersPerMinute } = route.config?.rules ?? {};
@@ -60,12 +70,18 @@ export function enforceRouteRules(server: FastifyInstance, gate: Gate): void {
     }
   });
   server.addHook('onRequest', (request, _reply, done) => {
-    const { needs = 'operator', chargesItself } = request.routeOptions.config.rules ?? {};
+    const { needs = 'admin', chargesItself, quotesNoRows } = request.routeOptions.config.rules ?? {};
     if (needs === 'nothing' || request.is404) return done();
     try {
       request.caller = gate.admit(bearerOf(request));
       if (!chargesItself) gate.charge(request.caller);
       demand(request.caller, needs);
+      if (request.routeOptions.url?.startsWith('/v1/tools/:name')) {
+        const { name } = request.params as { name: string };
+        demandReach(request.caller, name);
+        const isUpkeep = (needs === 'builder' || needs === 'admin') && !quotesNoRows;
+        if (isUpkeep) demandNotAnothers(request.caller, catalog.findTool(name) ?? {});
+      }
     } catch (error) {
       return done(error as Error);
     }

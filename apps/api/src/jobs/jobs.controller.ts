@@ -25,7 +25,7 @@ export class JobsController {
   }
 
   @Get('jobs')
-  @Route('List jobs, newest first; an app sees only its own', { needs: 'droplets' })
+  @Route('List jobs, newest first; all but an admin see only their own', { needs: 'droplets' })
   @ApiListing(JobDto)
   async list(@CurrentCaller() caller: Caller, @Query() query: JobsQuery): Promise<Listing<JobDto>> {
     const { items, next } = await this.jobs.list(caller, query);
@@ -48,7 +48,7 @@ export class JobsController {
 
   @Post('jobs/:id/answers')
   @HttpCode(200)
-  @Route("Answer a job's question", { needs: 'build' })
+  @Route("Answer a job's question", { needs: 'droplets' })
   @ApiOkResponse({ type: JobDto })
   async answer(
     @CurrentCaller() caller: Caller,

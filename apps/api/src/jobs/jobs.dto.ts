@@ -252,6 +252,8 @@ export class JobDto {
   @ApiPropertyOptional({ description: 'The build that it goes on from.' }) resumes?: string;
   @ApiPropertyOptional({ description: 'Why a tool that exists is being changed.' }) note?: string;
   @ApiPropertyOptional({ description: 'For the operator.' }) workflow?: WorkflowDto;
+  @ApiProperty({ description: 'The id of the person whose it is.' }) user!: string;
+  @ApiProperty({ description: 'It runs with a personal login, so others see only its outline.' }) isPrivate!: boolean;
   @ApiPropertyOptional({ description: 'The app that started it.' }) client?: string;
   @ApiProperty({ type: [LogLineDto] }) log!: LogLineDto[];
   @ApiPropertyOptional({
@@ -264,10 +266,10 @@ export class JobDto {
   @ApiPropertyOptional() endedAt?: Date;
 }
 
-export function jobDto({ clientId, change, mayReplace, ...job }: Job): JobDto {
+export function jobDto({ userId, clientId, change, mayReplace, ...job }: Job): JobDto {
   const note = mayReplace && job.replaces ? replacementNote(job.replaces) : change?.note;
   const remedy = job.error && remedyOfJob(job.error, job, job.kind === 'build' && !change);
   const offer = job.error?.outline ? ' If the outline shows the rows, give it a "reader" for them.' : '';
   const error = job.error && remedy && { ...job.error, next: nextRequest(remedy) + offer, remedy };
-  return { ...job, note, error, client: clientId ?? undefined };
+  return { ...job, note, error, user: userId, client: clientId ?? undefined };
 }

@@ -1,7 +1,8 @@
 import { Body, Controller, Param, Put } from '@nestjs/common';
 import { ApiOkResponse } from '@nestjs/swagger';
+import type { Caller } from '#services/access/policy';
 import { Politeness } from '#services/catalog/politeness';
-import { Route } from '../http/route-rules.js';
+import { CurrentCaller, Route } from '../http/route-rules.js';
 import { CacheDto } from './limits.dto.js';
 
 @Controller('v1/tools')
@@ -9,10 +10,14 @@ export class CacheController {
   constructor(private readonly politeness: Politeness) {}
 
   @Put(':name/cache')
-  @Route("Set how long a read tool's answers are reused", { needs: 'operator' })
+  @Route("Set how long a read tool's answers are reused", { needs: 'admin', quotesNoRows: true })
   @ApiOkResponse({ type: CacheDto })
-  async set(@Param('name') name: string, @Body() { seconds }: CacheDto): Promise<CacheDto> {
-    await this.politeness.cacheTool(name, seconds);
+  async set(
+    @CurrentCaller() caller: Caller,
+    @Param('name') name: string,
+    @Body() { seconds }: CacheDto,
+  ): Promise<CacheDto> {
+    await this.politeness.cacheTool(caller, name, seconds);
     return { seconds };
   }
 }

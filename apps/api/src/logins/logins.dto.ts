@@ -1,6 +1,6 @@
 import { ApiProperty, ApiPropertyOptional } from '@nestjs/swagger';
-import { IsObject, IsOptional, IsString, Length, Matches, MaxLength } from 'class-validator';
-import { LOGIN_STATUSES } from '#services/vault/login';
+import { IsBoolean, IsObject, IsOptional, IsString, Length, Matches, MaxLength } from 'class-validator';
+import { type Login, LOGIN_STATUSES } from '#services/vault/login';
 import { ANY_OBJECT } from '../http/listing.dto.js';
 
 const SECRET = { writeOnly: true };
@@ -60,6 +60,11 @@ export class NewLoginDto extends LoginContentsDto {
   @MaxLength(8000)
   @IsString()
   url!: string;
+
+  @ApiPropertyOptional({ description: "Only you and your apps can use it. Anybody's but an admin's always is." })
+  @IsOptional()
+  @IsBoolean()
+  personal?: boolean;
 }
 
 export class LoginChangesDto extends LoginContentsDto {
@@ -79,6 +84,7 @@ export class LoginDto {
   @ApiProperty() id!: string;
   @ApiPropertyOptional() name?: string;
   @ApiPropertyOptional({ description: 'The user name that it signs in with.' }) account?: string;
+  @ApiProperty({ description: "Whether it is the caller's alone." }) personal!: boolean;
   @ApiProperty() url!: string;
   @ApiProperty({ description: 'The one origin that it is used for.' }) site!: string;
   @ApiPropertyOptional({ description: 'The one origin that it signs in at: a provider, or `site` itself.' })
@@ -89,6 +95,17 @@ export class LoginDto {
   @ApiPropertyOptional({ description: 'The job that waits for a code.' }) job?: string;
   @ApiPropertyOptional() signedInAt?: Date;
   @ApiProperty() createdAt!: Date;
+}
+
+export function loginDto({ userId, ...login }: Login): LoginDto {
+  return { ...login, personal: userId !== undefined };
+}
+
+export class ConnectionDto {
+  @ApiProperty() site!: string;
+  @ApiProperty({ description: "Where the tools' own login signs in, or else the site." }) url!: string;
+  @ApiProperty({ type: [String] }) droplets!: string[];
+  @ApiPropertyOptional({ description: 'The personal login that your calls use.' }) login?: string;
 }
 
 export class VaultDto {

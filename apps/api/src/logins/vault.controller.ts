@@ -9,7 +9,7 @@ export class VaultController {
   constructor(private readonly rotation: Rotation) {}
 
   @Get()
-  @Route('Tell which key encrypts', { needs: 'operator' })
+  @Route('Tell which key encrypts', { needs: 'admin' })
   @ApiOkResponse({ type: VaultDto })
   get(): VaultDto {
     return this.rotation.state();
@@ -17,7 +17,7 @@ export class VaultController {
 
   @Post('rotate')
   @HttpCode(200)
-  @Route('Encrypt everything again with the newest key', { needs: 'operator' })
+  @Route('Encrypt everything again with the newest key', { needs: 'admin' })
   @ApiOkResponse({ type: RotatedDto })
   rotate(): Promise<RotatedDto> {
     return this.rotation.rotate();

@@ -23,6 +23,7 @@ const INSTRUCTIONS = [
 interface Exchange {
   hangUp: AbortSignal;
   requestId: string;
+  origin: string;
 }
 
 /** One app's connection. */
@@ -57,6 +58,7 @@ export class McpSession {
         app: this.app,
         signal: AbortSignal.any([signal, exchange.hangUp]),
         requestId: exchange.requestId,
+        origin: exchange.origin,
         report: progress.report,
         idempotencyKey: params._meta?.idempotencyKey,
       };

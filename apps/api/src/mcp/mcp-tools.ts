@@ -10,6 +10,7 @@ import { failureOf, retryAfterOf, ServiceError, traceOf } from '#services/errors
 import { log } from '#services/logging/log';
 import { logTraffic } from '#services/logging/traffic-log';
 import { remedyOf } from '#services/remedies';
+import { connectUrlOf } from '../http/dashboard-url.js';
 import type { BuiltIn, CallContext } from './built-ins/built-in.js';
 import { doorwayTools, pageTool } from './built-ins/catalog-tools.js';
 import { JobTools } from './built-ins/job-tools.js';
@@ -96,7 +97,7 @@ export class McpTools {
   private async explaining(
     name: string,
     input: unknown,
-    { app, requestId }: CallContext,
+    { app, requestId, origin }: CallContext,
     call: () => Promise<CallToolResult>,
   ): Promise<CallToolResult> {
     try {
@@ -114,6 +115,8 @@ export class McpTools {
       const remedy = remedyOf(failure, this.catalog.findTool(name)?.name);
       const isOnlyWaiting = retryAfter !== undefined && remedy.action === 'try_again';
       if (!isOnlyWaiting) sentences.push(nextCall(remedy));
+      const connectUrl = connectUrlOf(remedy, origin);
+      if (connectUrl) sentences.push(`Give them this connectUrl: ${connectUrl}`);
       for (const { field, value, correction } of failure.readings ?? []) {
         const choice = JSON.stringify({ name, ...correction });
         sentences.push(`If ${JSON.stringify(field)} is ${JSON.stringify(value)}, call correct_tool with ${choice}.`);

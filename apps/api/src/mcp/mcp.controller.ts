@@ -5,6 +5,7 @@ import type { FastifyReply, FastifyRequest } from 'fastify';
 import type { App } from '#services/access/policy';
 import { Config } from '#services/config';
 import { ServiceError } from '#services/errors';
+import { originOfRequest } from '../http/dashboard-url.js';
 import { HangUp, Route } from '../http/route-rules.js';
 import { REQUEST_ID_HEADER } from '../operation/request-id.js';
 import type { McpSession } from './mcp-session.js';
@@ -29,7 +30,7 @@ export class McpController {
   ): Promise<void> {
     const { caller, headers, body } = request;
     if (caller.kind !== 'app') {
-      throw new ServiceError('forbidden', "MCP takes an app's key, never the operator's.", {
+      throw new ServiceError('forbidden', "MCP takes an app's key, never the operator's or another person's.", {
         remedy: { action: 'add_app' },
       });
     }
@@ -38,7 +39,11 @@ export class McpController {
 
     const session = await this.sessionOf(caller, request);
     reply.hijack().raw.setHeader(REQUEST_ID_HEADER, request.id);
-    await session.handle(request.raw, reply.raw, body ?? null, { hangUp, requestId: request.id });
+    await session.handle(request.raw, reply.raw, body ?? null, {
+      hangUp,
+      requestId: request.id,
+      origin: originOfRequest(request),
+    });
   }
 
   private sessionOf(app: App, request: FastifyRequest): Promise<McpSession> {

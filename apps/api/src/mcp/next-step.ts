@@ -26,6 +26,8 @@ const STEPS: Record<RemedyAction, (id?: string) => string> = {
   replace_login: () => `${ASK_USER} ask them to replace the login.`,
   confirm_login: () => `${ASK_USER} ask them to confirm the login.`,
   choose_login: () => `${ASK_USER} ask them for a login that works, and give its id as \`login\`.`,
+  connect_login: (site) =>
+    `${ASK_USER} ask them to give their own login for ${site} there. Never ask them for a password or a token.`,
   check_site: () => 'Check whether it was done, with a tool from find_tool that reads, before you call again.',
   ask_site_owner: () =>
     "Do not try to get around it. Tell the user, who can try later, or ask the site's owner to let toolDrop in.",

@@ -9,7 +9,7 @@ export class ModelController {
   constructor(private readonly model: ModelService) {}
 
   @Get()
-  @Route('Whether a model answers questions, and if not, why', { needs: 'operator' })
+  @Route('Whether a model answers questions, and if not, why', { needs: 'builder' })
   @ApiOkResponse({ type: ModelDto })
   status(@HangUp() hangUp: AbortSignal): Promise<ModelDto> {
     return this.model.status(hangUp);
@@ -17,7 +17,7 @@ export class ModelController {
 
   @Post('exam')
   @HttpCode(200)
-  @Route('Have the model take its exam now', { needs: 'operator' })
+  @Route('Have the model take its exam now', { needs: 'admin' })
   @ApiOkResponse({ type: ModelDto })
   examine(@HangUp() hangUp: AbortSignal): Promise<ModelDto> {
     return this.model.examine(hangUp);

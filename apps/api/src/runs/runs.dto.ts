@@ -44,6 +44,8 @@ export class RunDto {
   @ApiProperty() version!: number;
   @ApiProperty({ enum: RUN_STATUSES }) status!: string;
   @ApiProperty({ enum: ['rest', 'mcp', 'watch'] }) via!: string;
+  @ApiProperty({ description: 'The id of the person who called, or whose app did.' }) user!: string;
+  @ApiProperty({ description: 'It ran with a personal login.' }) isPrivate!: boolean;
   @ApiPropertyOptional({ description: 'The app that called.' }) client?: string;
   @ApiPropertyOptional({ description: 'Of the request that ran it.' }) requestId?: string;
   @ApiPropertyOptional({ enum: STRATEGIES }) strategy?: string;
@@ -54,10 +56,11 @@ export class RunDto {
   @ApiProperty() startedAt!: Date;
 }
 
-export function runDto({ clientId, requestId, strategy, rowCount, error, steps, ...run }: Run): RunDto {
+export function runDto({ userId, clientId, requestId, strategy, rowCount, error, steps, ...run }: Run): RunDto {
   return {
     ...run,
     status: error ? 'failed' : 'succeeded',
+    user: userId,
     client: clientId ?? undefined,
     requestId: requestId ?? undefined,
     strategy: strategy ?? undefined,

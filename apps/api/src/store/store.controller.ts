@@ -40,7 +40,7 @@ export class StoreController {
   }
 
   @Post('droplets')
-  @Route('Install a droplet from a folder or an exported file', { needs: 'operator', hasLargeBody: true })
+  @Route('Install a droplet from a folder or an exported file', { needs: 'admin', hasLargeBody: true })
   @ApiCreatedResponse({ type: DropletDto })
   async install(@CurrentCaller() caller: Caller, @Body() body: InstallDto): Promise<DropletDto> {
     return this.store.whenStarted(caller, await this.installer.install(caller, body));
@@ -54,26 +54,26 @@ export class StoreController {
   }
 
   @Patch('droplets/:id')
-  @Route('Switch a droplet on or off', { needs: 'droplets' })
+  @Route('Switch a droplet on or off, or set its rules', { needs: 'droplets' })
   @ApiOkResponse({ type: DropletDto })
   switch(
     @CurrentCaller() caller: Caller,
     @Param('id') id: string,
-    @Body() { enabled, permissions }: ChangeDropletDto,
+    @Body() changes: ChangeDropletDto,
   ): Promise<DropletDto> {
-    return this.store.switch(caller, id, enabled, permissions);
+    return this.store.change(caller, id, changes);
   }
 
   @Delete('droplets/:id')
   @HttpCode(204)
-  @Route('Uninstall a droplet, with its tools and its storage', { needs: 'operator' })
+  @Route('Uninstall a droplet, with its tools and its storage', { needs: 'admin' })
   @ApiNoContentResponse()
   uninstall(@CurrentCaller() caller: Caller, @Param('id') id: string): Promise<void> {
     return this.installer.uninstall(caller, id);
   }
 
   @Get('droplets/:id/export')
-  @Route("Export a site's droplet as a file", { needs: 'operator' })
+  @Route("Export a site's droplet as a file", { needs: 'admin' })
   @ApiOkResponse({ type: DropletFileDto })
   export(@Param('id') id: string): DropletFileDto {
     return this.installer.export(id);

@@ -1,6 +1,7 @@
-import { ApiProperty, ApiPropertyOptional } from '@nestjs/swagger';
-import { IsBoolean, IsObject, IsOptional, IsString, MaxLength } from 'class-validator';
+import { ApiProperty, ApiPropertyOptional, PartialType } from '@nestjs/swagger';
+import { IsBoolean, IsIn, IsObject, IsOptional, IsString, MaxLength } from 'class-validator';
 import type { Json } from '#recipes';
+import { ACTS_AS, APPROVERS, type DropletRules } from '#services/access/policy';
 import { MODULE_STATUSES } from '#services/modules/hosted-module';
 import { ANY_OBJECT } from '../http/listing.dto.js';
 
@@ -18,7 +19,20 @@ export class SwitchDropletDto {
   enabled!: boolean;
 }
 
-export class ChangeDropletDto extends SwitchDropletDto {
+export class ChangeDropletDto extends PartialType(SwitchDropletDto, { skipNullProperties: false }) {
+  @ApiPropertyOptional({
+    enum: ACTS_AS,
+    description: "With `caller`, a call uses its caller's personal login. For an admin.",
+  })
+  @IsOptional()
+  @IsIn(ACTS_AS)
+  actsAs?: DropletRules['actsAs'];
+
+  @ApiPropertyOptional({ enum: APPROVERS, description: 'With `other`, nobody decides their own call. For an admin.' })
+  @IsOptional()
+  @IsIn(APPROVERS)
+  approver?: DropletRules['approver'];
+
   @ApiPropertyOptional({
     ...ANY_OBJECT,
     description: "The operator agrees to a module's `permissions` by sending them back.",
@@ -70,7 +84,9 @@ export class DropletDto {
   @ApiProperty() summary!: string;
   @ApiProperty({ enum: ['compiled', 'module'] }) kind!: string;
   @ApiProperty() isInstalled!: boolean;
-  @ApiProperty() enabled!: boolean;
+  @ApiProperty({ description: 'For the caller.' }) enabled!: boolean;
+  @ApiPropertyOptional({ enum: ACTS_AS }) actsAs?: string;
+  @ApiPropertyOptional({ enum: APPROVERS }) approver?: string;
   @ApiProperty({ type: [String], description: 'Full names.' }) tools!: string[];
   @ApiProperty({ type: [String], description: 'Titles.' }) actions!: string[];
   @ApiPropertyOptional({ type: [String], description: "For the operator: the logins as which a site's tools act." })

@@ -9,7 +9,7 @@ import {
   ApiParam,
 } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
-import { type Caller, may } from '#services/access/policy';
+import { type Caller, may, reaches } from '#services/access/policy';
 import { CallsService } from '#services/calls/calls.service';
 import { Catalog } from '#services/catalog/catalog';
 import { ToolsService } from '#services/catalog/tools.service';
@@ -44,22 +44,29 @@ export class ToolsController {
   @Route('List the tools that the caller may call', { needs: 'droplets' })
   @ApiListing(ToolDto)
   list(@CurrentCaller() caller: Caller, @Query() { all }: ToolsQuery): Listing<ToolDto> {
-    const tools = all === 'true' && may(caller, 'operator') ? this.catalog.allTools() : this.catalog.toolsFor(caller);
-    return { items: tools.map((tool) => toolDto(tool, this.states, this.catalog)) };
+    const tools =
+      all === 'true' && may(caller, 'builder')
+        ? this.catalog.allTools().filter(({ name }) => reaches(caller, name))
+        : this.catalog.toolsFor(caller);
+    return { items: tools.map((tool) => toolDto(caller, tool, this.states, this.catalog)) };
   }
 
   @Get(':name')
   @Route('Read a tool with its recipe', { needs: 'droplets' })
   @ApiOkResponse({ type: ToolDetailDto })
   get(@CurrentCaller() caller: Caller, @Param('name') name: string): ToolDetailDto {
-    return toolDetailDto(this.tools.get(caller, name), this.states, this.catalog);
+    return toolDetailDto(caller, this.tools.get(caller, name), this.states, this.catalog);
   }
 
   @Patch(':name')
-  @Route('Switch a tool on or off', { needs: 'operator' })
+  @Route('Switch a tool on or off', { needs: 'admin', quotesNoRows: true })
   @ApiOkResponse({ type: ToolDetailDto })
-  async switch(@Param('name') name: string, @Body() { enabled }: ToolSwitchDto): Promise<ToolDetailDto> {
-    return toolDetailDto(await this.catalog.switchTool(name, enabled), this.states, this.catalog);
+  async switch(
+    @CurrentCaller() caller: Caller,
+    @Param('name') name: string,
+    @Body() { enabled }: ToolSwitchDto,
+  ): Promise<ToolDetailDto> {
+    return toolDetailDto(caller, await this.catalog.switchTool(caller, name, enabled), this.states, this.catalog);
   }
 
   @Post(':name/run')
@@ -90,25 +97,34 @@ export class ToolsController {
   }
 
   @Get(':name/export')
-  @Route('Export a tool as a file', { needs: 'operator' })
+  @Route('Export a tool as a file', { needs: 'builder' })
   @ApiOkResponse({ type: ToolFileDto })
   export(@Param('name') name: string): ToolFileDto {
     return this.tools.export(name);
   }
 
   @Post('import')
-  @Route('Import an exported tool', { needs: 'operator', hasLargeBody: true })
+  @Route('Import an exported tool', { needs: 'admin', hasLargeBody: true })
   @ApiBody({ type: ToolFileDto })
   @ApiCreatedResponse({ type: ToolDetailDto })
-  async import(@Body() file: unknown, @Query() { replace, login }: ImportQuery): Promise<ToolDetailDto> {
-    return toolDetailDto(await this.tools.import(file, replace === 'true', login), this.states, this.catalog);
+  async import(
+    @CurrentCaller() caller: Caller,
+    @Body() file: unknown,
+    @Query() { replace, login }: ImportQuery,
+  ): Promise<ToolDetailDto> {
+    return toolDetailDto(
+      caller,
+      await this.tools.import(caller, file, replace === 'true', login),
+      this.states,
+      this.catalog,
+    );
   }
 
   @Delete(':name')
   @HttpCode(204)
-  @Route('Delete a tool with all its versions', { needs: 'operator' })
+  @Route('Delete a tool with all its versions', { needs: 'builder', quotesNoRows: true })
   @ApiNoContentResponse()
-  remove(@Param('name') name: string): Promise<void> {
-    return this.tools.remove(name);
+  remove(@CurrentCaller() caller: Caller, @Param('name') name: string): Promise<void> {
+    return this.tools.remove(caller, name);
   }
 }

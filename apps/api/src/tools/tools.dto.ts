@@ -14,8 +14,10 @@ import {
 } from 'class-validator';
 import { type Json, type JsonObject, type Recipe, STRATEGIES } from '#recipes';
 import { MAX_CACHE_SECONDS } from '#services/calls/read-cache';
+import { type Caller, isAnothers } from '#services/access/policy';
 import type { Catalog } from '#services/catalog/catalog';
 import { type DropletTool, needsApproval } from '#services/catalog/droplet';
+import { exportedDefinition } from '#services/catalog/exported';
 import { HEALTHS } from '#services/heals/health';
 import type { ToolStates } from '#services/heals/tool-states';
 import { ANY_OBJECT } from '../http/listing.dto.js';
@@ -147,16 +149,25 @@ export class CallAnswerDto {
   @ApiProperty() meta!: CallMetaDto;
 }
 
-export function toolDto(tool: DropletTool, states: ToolStates, catalog: Catalog): ToolDto {
+export function toolDto(caller: Caller, tool: DropletTool, states: ToolStates, catalog: Catalog): ToolDto {
   const { name, droplet, title, summary, authority, version, inputSchema, outputSchema } = tool;
   const strategy = tool.definition?.recipe.strategy;
   const consent = { isDestructive: tool.isDestructive, needsApproval: needsApproval(tool) };
-  const standing = { version, ...states.summaryOf(name), ...catalog.switchesOf(tool), strategy };
+  const standing = { version, ...states.summaryOf(name), ...catalog.switchesOf(caller, tool), strategy };
   return { name, droplet, title, summary, authority, ...consent, ...standing, inputSchema, outputSchema };
 }
 
-export function toolDetailDto(tool: DropletTool, states: ToolStates, catalog: Catalog): ToolDetailDto {
-  const { site, origins, recipe, fallback } = tool.definition ?? {};
+export function toolDetailDto(caller: Caller, tool: DropletTool, states: ToolStates, catalog: Catalog): ToolDetailDto {
+  const { site, origins, recipe, fallback } =
+    (isAnothers(caller, tool) ? exportedDefinition(tool) : tool.definition) ?? {};
   const cacheSeconds = states.find(tool.name)?.cacheSeconds;
-  return { ...toolDto(tool, states, catalog), site, login: tool.login, cacheSeconds, origins, recipe, fallback };
+  return {
+    ...toolDto(caller, tool, states, catalog),
+    site,
+    login: tool.login,
+    cacheSeconds,
+    origins,
+    recipe,
+    fallback,
+  };
 }

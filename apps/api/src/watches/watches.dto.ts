@@ -24,6 +24,9 @@ export class WatchDto {
   @ApiProperty() id!: string;
   @ApiPropertyOptional() name?: string;
   @ApiProperty() tool!: string;
+  @ApiProperty({ description: 'The id of the person whose it is.' }) user!: string;
+  @ApiProperty({ description: 'It has run with a personal login, so others see only its outline.' })
+  isPrivate!: boolean;
   @ApiPropertyOptional({ description: 'The app that owns it.' }) client?: string;
   @ApiProperty({ enum: ['active', 'failing', 'paused'] }) status!: string;
   @ApiPropertyOptional({ enum: ['request', 'receiver'], description: '`receiver`: it answered 410.' })
@@ -72,6 +75,8 @@ export function watchDto(watch: ShownWatch): WatchDto {
     id,
     name: watch.name ?? undefined,
     tool,
+    user: watch.userId,
+    isPrivate: watch.isPrivate,
     client: watch.clientId ?? undefined,
     status: pausedBy ? 'paused' : watch.isFailing || obstacle ? 'failing' : 'active',
     pausedBy: pausedBy ?? undefined,

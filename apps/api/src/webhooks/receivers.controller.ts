@@ -11,7 +11,7 @@ export class ReceiversController {
   constructor(private readonly receivers: Receivers) {}
 
   @Get()
-  @Route('List the origins that the operator has named in watches', { needs: 'operator' })
+  @Route('List the origins that the operator has named in watches', { needs: 'admin' })
   @ApiListing(ReceiverDto)
   async list(): Promise<Listing<ReceiverDto>> {
     return { items: await this.receivers.list() };
@@ -19,7 +19,7 @@ export class ReceiversController {
 
   @Delete(':id')
   @HttpCode(204)
-  @Route('Stop delivering to an origin, unless it is public', { needs: 'operator' })
+  @Route('Stop delivering to an origin, unless it is public', { needs: 'admin' })
   @ApiNoContentResponse()
   remove(@Param('id') id: string): Promise<void> {
     return this.receivers.remove(id);

@@ -1,11 +1,11 @@
 import { Body, Controller, Delete, Get, HttpCode, Param, Post, Put, Query } from '@nestjs/common';
 import { ApiAcceptedResponse, ApiNoContentResponse, ApiOkResponse } from '@nestjs/swagger';
-import { OPERATOR } from '#services/access/policy';
+import type { Caller } from '#services/access/policy';
 import type { Listing } from '#services/listing';
 import { OPERATOR_WEBHOOK } from '#services/webhooks/webhook';
 import { WebhooksService } from '#services/webhooks/webhooks.service';
 import { ApiListing } from '../http/listing.dto.js';
-import { Route } from '../http/route-rules.js';
+import { CurrentCaller, Route } from '../http/route-rules.js';
 import {
   DeliveriesQuery,
   DeliveryDetailDto,
@@ -21,14 +21,14 @@ export class WebhookController {
   constructor(private readonly webhooks: WebhooksService) {}
 
   @Put()
-  @Route("Set the operator's webhook, which gets notices", { needs: 'operator' })
+  @Route("Set the operator's webhook, which gets notices", { needs: 'admin' })
   @ApiOkResponse({ type: WebhookDto })
-  set(@Body() { url }: SetWebhookDto): Promise<WebhookDto> {
-    return this.webhooks.setOperators(url);
+  set(@CurrentCaller() caller: Caller, @Body() { url }: SetWebhookDto): Promise<WebhookDto> {
+    return this.webhooks.setOperators(caller, url);
   }
 
   @Get()
-  @Route("Read the operator's webhook", { needs: 'operator' })
+  @Route("Read the operator's webhook", { needs: 'admin' })
   @ApiOkResponse({ type: WebhookDto })
   get(): Promise<WebhookDto> {
     return this.webhooks.readOperators();
@@ -36,15 +36,15 @@ export class WebhookController {
 
   @Delete()
   @HttpCode(204)
-  @Route("Delete the operator's webhook with its log", { needs: 'operator' })
+  @Route("Delete the operator's webhook with its log", { needs: 'admin' })
   @ApiNoContentResponse()
-  remove(): Promise<void> {
-    return this.webhooks.removeOperators();
+  remove(@CurrentCaller() caller: Caller): Promise<void> {
+    return this.webhooks.removeOperators(caller);
   }
 
   @Post('test')
   @HttpCode(200)
-  @Route("Send a test to the operator's webhook, and wait for its answer", { needs: 'operator' })
+  @Route("Send a test to the operator's webhook, and wait for its answer", { needs: 'admin' })
   @ApiOkResponse({ type: DeliveryDto })
   test(): Promise<DeliveryDto> {
     return this.webhooks.test(OPERATOR_WEBHOOK);
@@ -52,21 +52,21 @@ export class WebhookController {
 
   @Post('secret')
   @HttpCode(200)
-  @Route("Replace the secret of the operator's webhook", { needs: 'operator' })
+  @Route("Replace the secret of the operator's webhook", { needs: 'admin' })
   @ApiOkResponse({ type: SecretDto })
-  rotateSecret(@Body() { overlapSeconds }: RotateSecretDto): Promise<SecretDto> {
-    return this.webhooks.rotateSecret(OPERATOR, OPERATOR_WEBHOOK, overlapSeconds);
+  rotateSecret(@CurrentCaller() caller: Caller, @Body() { overlapSeconds }: RotateSecretDto): Promise<SecretDto> {
+    return this.webhooks.rotateSecret(caller, OPERATOR_WEBHOOK, overlapSeconds);
   }
 
   @Get('deliveries')
-  @Route('List the deliveries of notices, newest first', { needs: 'operator' })
+  @Route('List the deliveries of notices, newest first', { needs: 'admin' })
   @ApiListing(DeliveryDto)
   deliveries(@Query() query: DeliveriesQuery): Promise<Listing<DeliveryDto>> {
     return this.webhooks.listDeliveries(OPERATOR_WEBHOOK, query);
   }
 
   @Get('deliveries/:id')
-  @Route('Read a notice with its attempts', { needs: 'operator' })
+  @Route('Read a notice with its attempts', { needs: 'admin' })
   @ApiOkResponse({ type: DeliveryDetailDto })
   delivery(@Param('id') id: string): Promise<DeliveryDetailDto> {
     return this.webhooks.getDelivery(OPERATOR_WEBHOOK, id);
@@ -74,7 +74,7 @@ export class WebhookController {
 
   @Post('deliveries/:id/redeliver')
   @HttpCode(202)
-  @Route('Deliver a notice again, with the same id', { needs: 'operator' })
+  @Route('Deliver a notice again, with the same id', { needs: 'admin' })
   @ApiAcceptedResponse({ type: DeliveryDto })
   redeliver(@Param('id') id: string): Promise<DeliveryDto> {
     return this.webhooks.redeliver(OPERATOR_WEBHOOK, id);
@@ -82,7 +82,7 @@ export class WebhookController {
 
   @Post('deliveries/:id/give-up')
   @HttpCode(200)
-  @Route('Stop retrying a notice, so that later ones can follow', { needs: 'operator' })
+  @Route('Stop retrying a notice, so that later ones can follow', { needs: 'admin' })
   @ApiOkResponse({ type: DeliveryDto })
   giveUp(@Param('id') id: string): Promise<DeliveryDto> {
     return this.webhooks.giveUp(OPERATOR_WEBHOOK, id);

@@ -12,8 +12,8 @@ const STEPS: Record<RemedyAction, (id?: string) => string> = {
   look_again: () => 'See what there is now, with a list such as "tooldrop jobs" or "tooldrop tools".',
   confirm_change: () => 'If you mean it, run it again with --replace for a build, or --force for a change.',
   replace: () => 'To replace it, run it again with --replace.',
-  use_key: () => "Set TOOLDROP_API_KEY to the operator's key, or TOOLDROP_HOME to the home that runs.",
-  ask_operator: () => 'The operator changes what an app may do with "tooldrop clients".',
+  use_key: () => 'Set TOOLDROP_API_KEY to your key, or TOOLDROP_HOME to the home that runs.',
+  ask_operator: () => 'An admin changes rights with "tooldrop clients" and "tooldrop users".',
   add_app: () => '"tooldrop clients add NAME" makes an app\'s key.',
   set_webhook: () => 'Set one in the settings of the dashboard, which "tooldrop dashboard" opens.',
   switch_tool_on: (tool) => `Switch it on with "tooldrop tools --on ${tool}".`,
@@ -27,6 +27,7 @@ const STEPS: Record<RemedyAction, (id?: string) => string> = {
   confirm_login: (login) => `Confirm it with "tooldrop login confirm ${login}".`,
   choose_login: () =>
     'Give --login one that works. "tooldrop login list" shows them, and "tooldrop login add" adds one.',
+  connect_login: (site) => `Give your own login with "tooldrop login add ${site} --personal", or in the dashboard.`,
   check_site: () => 'Look on the site whether it was done, before you run it again.',
   ask_site_owner: () =>
     "toolDrop does not solve challenges. Run it again later and less often. If it lasts, ask the site's owner to let toolDrop in, or for an API.",

@@ -4,13 +4,14 @@ import type { JsonObject } from '#recipes';
 import { ApprovalRepository } from '../approvals/approval.repository.js';
 import { Audit } from '../audit/audit.js';
 import { difference } from '../audit/difference.js';
-import { checkName } from '../catalog/names.js';
 import { ServiceError } from '../errors.js';
 import { LoginRepository } from '../vault/login.repository.js';
+import { withoutUndefined } from '../without-undefined.js';
+import { checkReach } from './check-reach.js';
 import { type Client, ClientRepository, type Rights } from './client.repository.js';
 import { Gate } from './gate.js';
 import { hashKey, newAppKey } from './keys.js';
-import { OPERATOR } from './policy.js';
+import { type Caller, demand, demandLogin, may, overseenBy } from './policy.js';
 import { type Settings, SettingsRepository } from './settings.repository.js';
 
 export interface KeyedClient {
@@ -19,9 +20,16 @@ export interface KeyedClient {
   key: string;
 }
 
-const NO_RIGHTS: Rights = { grants: [], logins: [], isHeldToLogins: false, droplets: null, requestsPerMinute: null };
+const NO_RIGHTS: Rights = {
+  grants: [],
+  logins: [],
+  isHeldToLogins: false,
+  droplets: null,
+  tools: null,
+  requestsPerMinute: null,
+};
 
-/** The operator's decisions about apps. Each is audited, and holds in this process by the time that it returns. */
+/** Decisions about apps, by their people or an admin. Each is audited, and holds in this process by the time that it returns. */
 @Injectable()
 export class AccessService {
   constructor(
@@ -38,36 +46,40 @@ export class AccessService {
     return this.settings.read();
   }
 
-  async changeSettings(changes: Partial<Settings>): Promise<Settings> {
+  async changeSettings(caller: Caller, changes: Partial<Settings>): Promise<Settings> {
     const given = withoutUndefined(changes);
     if (Object.keys(given).length > 0) {
       const data = { ...given, ...difference(await this.settings.read(), given) };
-      await this.commit('settings.changed', data, (transaction) => this.settings.write(given, transaction));
+      await this.commit(caller, 'settings.changed', data, (transaction) => this.settings.write(given, transaction));
     }
     return this.settings.read();
   }
 
-  listClients(): Promise<Client[]> {
-    return this.clients.all();
+  listClients(caller: Caller): Promise<Client[]> {
+    return this.clients.all(overseenBy(caller));
   }
 
-  async getClient(id: string): Promise<Client> {
+  /** Another person's app is as good as absent, except to an admin. */
+  async getClient(caller: Caller, id: string): Promise<Client> {
     const client = await this.clients.find(id);
-    if (!client) throw new ServiceError('not_found', `There is no app with the id "${id}".`);
+    if (!client || (client.userId !== caller.id && !may(caller, 'admin'))) {
+      throw new ServiceError('not_found', `There is no app with the id "${id}".`);
+    }
     return client;
   }
 
-  /** `alongside` runs in the same transaction, and can undo the approval by throwing. */
+  /** The app is the caller's. `alongside` runs in the same transaction, and can undo the approval by throwing. */
   async approve(
+    caller: Caller,
     name: string,
     given: Partial<Rights>,
     alongside?: (client: Client, transaction: EntityManager) => Promise<void>,
   ): Promise<KeyedClient> {
-    const rights = { ...NO_RIGHTS, ...(await this.checked(given)) };
+    const rights = { ...NO_RIGHTS, ...(await this.checked(caller, given)) };
     const key = newAppKey();
     const client = await this.database.transaction(async (transaction) => {
-      const added = await this.clients.add({ name, ...rights, keyHash: hashKey(key) }, transaction);
-      await this.audit.record(OPERATOR, 'client.approved', { client: added.id, name, ...rights }, transaction);
+      const added = await this.clients.add({ name, userId: caller.id, ...rights, keyHash: hashKey(key) }, transaction);
+      await this.audit.record(caller, 'client.approved', { client: added.id, name, ...rights }, transaction);
       await alongside?.(added, transaction);
       return added;
     });
@@ -76,69 +88,67 @@ export class AccessService {
   }
 
   /** Replaces what is given. */
-  async setRights(id: string, given: Partial<Rights>): Promise<Client> {
-    const before = await this.getClient(id);
-    const changes = await this.checked(given);
+  async setRights(caller: Caller, id: string, given: Partial<Rights>): Promise<Client> {
+    const before = await this.getClient(caller, id);
+    const changes = await this.checked(caller, given, before);
     if (Object.keys(changes).length > 0) {
       const data = { client: id, name: before.name, ...changes, ...difference(before, changes) };
-      await this.commit('client.changed', data, (transaction) => this.clients.change(id, changes, transaction));
+      await this.commit(caller, 'client.changed', data, (transaction) => this.clients.change(id, changes, transaction));
     }
-    return this.getClient(id);
+    return this.getClient(caller, id);
   }
 
   /** The old key stops working. The app keeps its id, and so its rights, jobs and watches. */
-  async replaceKey(id: string): Promise<KeyedClient> {
-    const client = await this.getClient(id);
+  async replaceKey(caller: Caller, id: string): Promise<KeyedClient> {
+    const client = await this.getClient(caller, id);
+    if (client.userId !== caller.id) {
+      throw new ServiceError('forbidden', "An app's key opens its person's logins, so only they can replace it.");
+    }
     const key = newAppKey();
-    await this.commit('client.key_replaced', { client: id, name: client.name }, (transaction) =>
+    await this.commit(caller, 'client.key_replaced', { client: id, name: client.name }, (transaction) =>
       this.clients.change(id, { keyHash: hashKey(key) }, transaction),
     );
     return { client, key };
   }
 
   /** Ends the pause that a restore began. Changing its rights or its key does not, so that they can be put right first. */
-  async confirm(id: string): Promise<Client> {
-    const { name, grants, isPaused } = await this.getClient(id);
+  async confirm(caller: Caller, id: string): Promise<Client> {
+    const { name, grants, isPaused } = await this.getClient(caller, id);
     if (isPaused) {
-      await this.commit('client.confirmed', { client: id, name, grants }, (transaction) =>
+      await this.commit(caller, 'client.confirmed', { client: id, name, grants }, (transaction) =>
         this.clients.change(id, { isPaused: false }, transaction),
       );
     }
-    return this.getClient(id);
+    return this.getClient(caller, id);
   }
 
-  async revoke(id: string): Promise<void> {
-    const { name } = await this.getClient(id);
-    await this.commit('client.revoked', { client: id, name }, async (transaction) => {
+  async revoke(caller: Caller, id: string): Promise<void> {
+    const { name } = await this.getClient(caller, id);
+    await this.commit(caller, 'client.revoked', { client: id, name }, async (transaction) => {
       await this.clients.revoke(id, name, transaction);
-      await this.approvals.denyAllOf(id, transaction);
+      await this.approvals.denyAllOf(caller, { clientId: id }, transaction);
     });
   }
 
   private async commit(
+    caller: Caller,
     type: string,
     data: JsonObject,
     change: (transaction: EntityManager) => Promise<unknown>,
   ): Promise<void> {
     await this.database.transaction(async (transaction) => {
-      await this.audit.record(OPERATOR, type, data, transaction);
+      await this.audit.record(caller, type, data, transaction);
       await change(transaction);
     });
     await this.gate.refresh();
   }
 
-  /** A droplet need not exist yet: an app may be held to one that it is to build. */
-  private async checked(rights: Partial<Rights>): Promise<Partial<Rights>> {
-    for (const droplet of rights.droplets ?? []) checkName({ droplet, name: 'any' });
-    const known = new Set((await this.logins.all()).map(({ id }) => id));
-    const unknown = rights.logins?.find((id) => !known.has(id));
-    if (unknown !== undefined) {
-      throw new ServiceError('invalid_input', `There is no login with the id "${unknown.slice(0, 100)}".`);
-    }
+  /** Nobody gives an app what they lack. What it has beyond its person's rights has no effect. */
+  private async checked(caller: Caller, rights: Partial<Rights>, before?: Client): Promise<Partial<Rights>> {
+    const known = await this.logins.ids();
+    checkReach(rights, (id) => known.has(id));
+    for (const grant of rights.grants ?? []) if (!before?.grants.includes(grant)) demand(caller, grant);
+    for (const login of rights.logins ?? []) if (!before?.logins.includes(login)) demandLogin(caller, login);
     return withoutUndefined(rights);
   }
-}
-
-function withoutUndefined<T extends object>(changes: T): T {
-  return Object.fromEntries(Object.entries(changes).filter(([, value]) => value !== undefined)) as T;
 }

@@ -12,7 +12,7 @@ import type { ClientRequest, ClientRequestStatus, Introduction } from './client-
 import { ClientRepository, type Rights } from './client.repository.js';
 import { Gate } from './gate.js';
 import { hashKey, isSameHash, newAppKey, newRequestToken } from './keys.js';
-import { OPERATOR } from './policy.js';
+import type { Caller } from './policy.js';
 
 export const MAX_PENDING_REQUESTS = 20;
 /** For the operator to decide, and then again for the app to collect its key. */
@@ -70,15 +70,17 @@ export class ClientRequests {
     if (request.status === 'denied') throw new ServiceError('forbidden', 'The operator denied the request.');
 
     const [clientId, key] = [request.clientId ?? '', newAppKey()];
-    await this.database.transaction(async (transaction) => {
+    const client = await this.database.transaction(async (transaction) => {
       await this.move(id, 'approved', { status: 'collected' }, transaction);
       const isThere = await this.clients.change(clientId, { keyHash: hashKey(key) }, transaction);
-      if (!isThere) throw new ServiceError('forbidden', 'The operator has revoked the approval.');
-      const app = { kind: 'app', id: clientId, grants: [], logins: [] } as const;
-      await this.audit.record(app, 'client.key_collected', { client: clientId, request: id }, transaction);
+      const app = isThere && (await this.clients.find(clientId, transaction));
+      if (!app) throw new ServiceError('forbidden', 'The operator has revoked the approval.');
+      const actor = { kind: 'app', id: clientId, person: { id: app.userId } } as const;
+      await this.audit.record(actor, 'client.key_collected', { client: clientId, request: id }, transaction);
+      return app;
     });
     await this.gate.refresh();
-    return { client: await this.access.getClient(clientId), key };
+    return { client, key };
   }
 
   /** Newest first. */
@@ -97,21 +99,21 @@ export class ClientRequests {
   }
 
   /** Unless the operator names grants, the app gets the least that is of use, whatever it asked for. */
-  async approve(id: string, rights: Partial<Rights>, name?: string): Promise<ClientRequest> {
+  async approve(caller: Caller, id: string, rights: Partial<Rights>, name?: string): Promise<ClientRequest> {
     const request = await this.get(id);
     const grants = rights.grants ?? ['droplets'];
     const expiresAt = new Date(Date.now() + OPEN_MS);
-    await this.access.approve(name ?? request.name, { ...rights, grants }, (client, transaction) =>
+    await this.access.approve(caller, name ?? request.name, { ...rights, grants }, (client, transaction) =>
       this.move(id, 'pending', { status: 'approved', clientId: client.id, expiresAt }, transaction),
     );
     return this.get(id);
   }
 
-  async deny(id: string): Promise<ClientRequest> {
+  async deny(caller: Caller, id: string): Promise<ClientRequest> {
     const { name } = await this.get(id);
     await this.database.transaction(async (transaction) => {
       await this.move(id, 'pending', { status: 'denied' }, transaction);
-      await this.audit.record(OPERATOR, 'client.denied', { request: id, name }, transaction);
+      await this.audit.record(caller, 'client.denied', { request: id, name }, transaction);
     });
     return this.get(id);
   }

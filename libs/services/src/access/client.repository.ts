@@ -8,17 +8,20 @@ import type { Grant } from './policy.js';
 export interface Client {
   id: string;
   name: string;
+  /** Whose it is. */
+  userId: string;
   keyHash: string;
   grants: Grant[];
   logins: string[];
   isHeldToLogins: boolean;
   droplets: string[] | null;
+  tools: string[] | null;
   requestsPerMinute: number | null;
   isPaused: boolean;
   createdAt: Date;
 }
 
-export type Rights = Pick<Client, 'grants' | 'logins' | 'isHeldToLogins' | 'droplets' | 'requestsPerMinute'>;
+export type Rights = Pick<Client, 'grants' | 'logins' | 'isHeldToLogins' | 'droplets' | 'tools' | 'requestsPerMinute'>;
 
 export interface ClientName {
   name: string;
@@ -33,12 +36,12 @@ export class ClientRepository {
     this.clients = database.getRepository(ClientEntity);
   }
 
-  all(): Promise<Client[]> {
-    return this.clients.find({ order: { createdAt: 'ASC' } });
+  all(where: { userId?: string } = {}): Promise<Client[]> {
+    return this.clients.find({ where, order: { createdAt: 'ASC' } });
   }
 
-  async find(id: string): Promise<Client | null> {
-    return isUuid(id) ? this.clients.findOneBy({ id }) : null;
+  async find(id: string, manager: EntityManager = this.clients.manager): Promise<Client | null> {
+    return isUuid(id) ? manager.findOneBy(ClientEntity, { id }) : null;
   }
 
   /** Newest first. */
@@ -59,7 +62,7 @@ export class ClientRepository {
     return names;
   }
 
-  add(client: Pick<Client, 'name' | 'keyHash'> & Rights, transaction: EntityManager): Promise<Client> {
+  add(client: Pick<Client, 'name' | 'userId' | 'keyHash'> & Rights, transaction: EntityManager): Promise<Client> {
     return transaction.save(ClientEntity, { id: randomUUID(), isPaused: false, ...client });
   }
 

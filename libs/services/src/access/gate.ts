@@ -4,34 +4,38 @@ import { coalesce } from '../coalesce.js';
 import { Config } from '../config.js';
 import { ChangeFeed } from '../database/change-feed.js';
 import { ServiceError } from '../errors.js';
-import type { Login } from '../vault/login.js';
 import { LoginRepository } from '../vault/login.repository.js';
 import { AppRates } from './app-rates.js';
-import { type Client, ClientRepository } from './client.repository.js';
+import { callersOf } from './callers.js';
+import { ClientRepository } from './client.repository.js';
 import { hashKey, isSameHash } from './keys.js';
 import { PASS_PREFIXES, PassRepository } from './pass.repository.js';
-import { type App, type Caller, may, OPERATOR } from './policy.js';
+import { type App, type Caller, may, OPERATOR_ID, type Owner, type Person } from './policy.js';
 import { DEFAULT_SETTINGS, SettingsRepository } from './settings.repository.js';
+import { UserRepository } from './user.repository.js';
 
-/** Tells who holds a key, from memory. */
+/** The one place that tells whose a key or token is. It answers from memory. */
 @Injectable()
 export class Gate {
-  /** Emits after apps or settings were loaded. */
+  /** Emits after people, apps or settings were loaded. */
   readonly changes = new Subject<void>();
   readonly refresh = coalesce(() => this.load());
 
   private readonly operatorKeyHash: string;
   // Looking up a hash leaks nothing about a key through its timing.
-  private appsByKeyHash = new Map<string, App>();
-  private appsById = new Map<string, App>();
+  private byKeyHash = new Map<string, Caller | undefined>();
+  private people = new Map<string, Person>();
+  private apps = new Map<string, App>();
+  /** Of people and of apps. */
   private pausedIds = new Set<string>();
-  private sessionEnds = new Map<string, Date>();
+  private sessions = new Map<string, { userId: string; expiresAt: Date }>();
   private readonly rates = new AppRates();
   private settings = DEFAULT_SETTINGS;
 
   constructor(
     config: Config,
     private readonly feed: ChangeFeed,
+    private readonly users: UserRepository,
     private readonly clients: ClientRepository,
     private readonly storedSettings: SettingsRepository,
     private readonly logins: LoginRepository,
@@ -44,11 +48,11 @@ export class Gate {
   admit(key: string | undefined): Caller {
     if (!key) throw new ServiceError('unauthorized', 'Send a key in the header "Authorization: Bearer KEY".');
     const keyHash = hashKey(key);
-    if (isSameHash(keyHash, this.operatorKeyHash) || this.isSession(key)) return OPERATOR;
-
-    const app = this.appsByKeyHash.get(keyHash);
-    if (!app) throw new ServiceError('unauthorized', "The key is neither the operator's nor an approved app's.");
-    return this.letIn(app);
+    const caller = isSameHash(keyHash, this.operatorKeyHash)
+      ? this.people.get(OPERATOR_ID)
+      : (this.byKeyHash.get(keyHash) ?? this.holderOfSession(key));
+    if (!caller) throw new ServiceError('unauthorized', "The key is neither a person's nor an approved app's.");
+    return this.letIn(caller);
   }
 
   /** Counts a request, and refuses one past the app's rate limit. */
@@ -58,23 +62,24 @@ export class Gate {
 
   /** Whether the key is the token of a browser that has signed in. */
   isSession(key: string): boolean {
-    const end = key.startsWith(PASS_PREFIXES.session) && this.sessionEnds.get(this.passes.hashOf(key));
-    return end instanceof Date && end > new Date();
+    return this.holderOfSession(key) !== undefined;
   }
 
-  /** Whoever owns a stored approval or watch, with their present grants. Refuses as their next request would be. */
-  readmit(clientId: string | null): Caller {
-    if (clientId === null) return OPERATOR;
-    const app = this.appsById.get(clientId);
-    if (!app) throw new ServiceError('forbidden', "The app's key has been revoked.");
-    return this.letIn(app);
+  /** Whoever owns a stored approval, job or watch, with their present rights. Refuses as their next request would be. */
+  readmit({ userId, clientId }: Owner): Caller {
+    const caller = clientId === null ? this.people.get(userId) : this.apps.get(clientId);
+    if (caller) return this.letIn(caller);
+    throw new ServiceError('forbidden', clientId ? "The app's key has been revoked." : 'The user has been deleted.');
+  }
+
+  /** Whether there is nobody but the operator. */
+  get isAlone(): boolean {
+    return this.people.size === 1;
   }
 
   /** Refuses while no app may come in. */
   demandOpen(): void {
-    if (this.feed.isCutOff) {
-      throw new ServiceError('service_unavailable', "Postgres cannot be reached, so the app's grants are not known.");
-    }
+    this.demandKnown();
     if (!this.settings.mcp) {
       throw new ServiceError('forbidden', 'MCP is switched off. The operator can switch it on in the settings.');
     }
@@ -82,37 +87,53 @@ export class Gate {
 
   /** The app with its present grants, unless it has lost all access. For connections that outlast a request. */
   currentApp(id: string): App | undefined {
-    const app = this.appsById.get(id);
-    return app && this.settings.mcp && !this.pausedIds.has(id) && may(app, 'droplets') ? app : undefined;
+    const app = this.apps.get(id);
+    return app && this.settings.mcp && !this.isPaused(app) && may(app, 'droplets') ? app : undefined;
   }
 
-  private letIn(app: App): App {
-    this.demandOpen();
-    if (!this.pausedIds.has(app.id)) return app;
-    throw new ServiceError(
-      'forbidden',
-      'toolDrop was restored from a backup, and this app is paused until the operator confirms it.',
-    );
+  private holderOfSession(key: string): Person | undefined {
+    const session = key.startsWith(PASS_PREFIXES.session) ? this.sessions.get(this.passes.hashOf(key)) : undefined;
+    return session && session.expiresAt > new Date() ? this.people.get(session.userId) : undefined;
+  }
+
+  private letIn(caller: Caller): Caller {
+    if (caller.id === OPERATOR_ID) return caller;
+    if (caller.kind === 'app') this.demandOpen();
+    else this.demandKnown();
+    if (!this.isPaused(caller)) return caller;
+    const paused = this.pausedIds.has(caller.id) ? `this ${caller.kind}` : "this app's person";
+    const detail = `toolDrop was restored from a backup, and ${paused} is paused until the operator confirms it.`;
+    throw new ServiceError('forbidden', detail);
+  }
+
+  private isPaused(caller: Caller): boolean {
+    return this.pausedIds.has(caller.id) || (caller.kind === 'app' && this.pausedIds.has(caller.person.id));
+  }
+
+  private demandKnown(): void {
+    if (!this.feed.isCutOff) return;
+    throw new ServiceError('service_unavailable', 'Postgres cannot be reached, so roles and grants are not known.');
   }
 
   private async load(): Promise<void> {
-    const [clients, settings, sessionEnds] = await Promise.all([
+    const [users, clients, logins, settings, sessions] = await Promise.all([
+      this.users.all(),
       this.clients.all(),
+      this.logins.holders(),
       this.storedSettings.read(),
-      this.passes.sessionEnds(),
+      this.passes.sessions(),
     ]);
-    const logins = clients.some(({ isHeldToLogins }) => isHeldToLogins) ? await this.logins.all() : [];
-    this.appsByKeyHash = new Map(clients.map((client) => [client.keyHash, appOf(client, logins)]));
-    this.appsById = new Map([...this.appsByKeyHash.values()].map((app) => [app.id, app]));
-    this.pausedIds = new Set(clients.filter(({ isPaused }) => isPaused).map(({ id }) => id));
+    const { people, apps } = callersOf(users, clients, logins);
+    const holders = [...users, ...clients];
+    this.people = people;
+    this.apps = apps;
+    this.byKeyHash = new Map(
+      holders.flatMap(({ id, keyHash }) => (keyHash ? [[keyHash, people.get(id) ?? apps.get(id)] as const] : [])),
+    );
+    this.pausedIds = new Set(holders.filter(({ isPaused }) => isPaused).map(({ id }) => id));
     this.rates.update(clients);
     this.settings = settings;
-    this.sessionEnds = sessionEnds;
+    this.sessions = sessions;
     this.changes.next();
   }
-}
-
-function appOf({ id, grants, logins, droplets, isHeldToLogins }: Client, allLogins: Login[]): App {
-  const heldToLogins = isHeldToLogins ? allLogins.filter((login) => logins.includes(login.id)) : undefined;
-  return { kind: 'app', id, grants, logins, droplets: droplets ?? undefined, heldToLogins };
 }

@@ -4,11 +4,15 @@ export function newAppKey(): string {
   return `tda_${randomBytes(32).toString('base64url')}`;
 }
 
+export function newUserKey(): string {
+  return `tdu_${randomBytes(32).toString('base64url')}`;
+}
+
 export function newRequestToken(): string {
   return `tdr_${randomBytes(32).toString('base64url')}`;
 }
 
-/** App keys are random and long, so a fast hash protects them as well as a slow one would. */
+/** Keys are random and long, so a fast hash protects them as well as a slow one would. */
 export function hashKey(key: string): string {
   return hash('sha256', key);
 }

@@ -1,14 +1,13 @@
 import { Injectable } from '@nestjs/common';
 import { DataSource } from 'typeorm';
-import { splitName } from '../catalog/names.js';
 import { JobEntity } from '../database/entities/job.entities.js';
 import { LoginEntity } from '../database/entities/login.entity.js';
 import { WatchEntity } from '../database/entities/watch.entity.js';
 import type { Job } from '../jobs/job.js';
 import { Gate } from './gate.js';
-import { type Caller, clientIdOf, demand, demandDroplet, demandLogin } from './policy.js';
+import { type Caller, callerIdOf, demand, demandLogin, demandReach, may, ownerOf } from './policy.js';
 
-/** Work that an app began goes on only while the app could begin it again. */
+/** Work goes on only while the person or app that began it could begin it again. */
 @Injectable()
 export class Owners {
   constructor(
@@ -16,23 +15,26 @@ export class Owners {
     private readonly gate: Gate,
   ) {}
 
-  async demandMayBuild({ id, kind, clientId, tool = '', login }: Job): Promise<void> {
-    if (clientId === null) return;
-    // The app may be newer than this process has heard of.
+  async demandMayBuild(job: Job): Promise<void> {
+    const { id, kind, tool = '', login, change } = job;
+    // Heals and tests are toolDrop's own work.
+    if (callerIdOf(job) === null || kind === 'heal' || kind === 'test') return;
+    // The owner may be newer than this process has heard of.
     await this.gate.refresh();
-    const owner = this.gate.readmit(clientId);
+    const owner = this.gate.readmit(job);
     demand(owner, 'build');
-    demandDroplet(owner, splitName(tool).droplet);
-    if (login && kind === 'correction') return this.demandLoginOfTool(owner, login);
-    // A login that was made of the build's own file is the app's anyway.
+    demandReach(owner, tool);
+    if (login && change) return this.demandLoginOfTool(owner, login);
+    // A login that was made of the build's own file is its owner's anyway.
     const isGiven = login && !(await this.database.manager.existsBy(LoginEntity, { id: login, buildJobId: id }));
     if (isGiven) demandLogin(owner, login);
   }
 
   /** To change a tool that it has built, an app must still have the tool's login, unless its own build made that. */
   async demandLoginOfTool(owner: Caller, loginId: string): Promise<void> {
+    if (may(owner, 'builder')) return;
     const { manager } = this.database;
-    const clientId = clientIdOf(owner);
+    const { clientId } = ownerOf(owner);
     const login = await manager.findOne(LoginEntity, { select: { id: true, createdAt: true }, where: { id: loginId } });
     const select = { id: true, createdAt: true };
     const builds = clientId
@@ -44,9 +46,9 @@ export class Owners {
   /** A watch's webhook has the watch's id. */
   async demandMayReceive(webhookId: string): Promise<void> {
     const watch = await this.database.manager.findOne(WatchEntity, {
-      select: { id: true, clientId: true },
+      select: { id: true, userId: true, clientId: true },
       where: { id: webhookId },
     });
-    if (watch?.clientId) demand(this.gate.readmit(watch.clientId), 'watch');
+    if (watch && callerIdOf(watch)) demand(this.gate.readmit(watch), 'watch');
   }
 }

@@ -1,6 +1,6 @@
 import { createHmac, randomBytes } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
-import { DataSource, LessThan, MoreThan, type Repository } from 'typeorm';
+import { DataSource, type EntityManager, LessThan, MoreThan, Not, type Repository } from 'typeorm';
 import { Config } from '../config.js';
 import { PassEntity } from '../database/entities/pass.entity.js';
 
@@ -30,27 +30,28 @@ export class PassRepository {
     return createHmac('sha256', this.config.operatorKey).update(token).digest('hex');
   }
 
-  async issue(kind: Kind, lifeMs: number): Promise<Pass> {
+  async issue(kind: Kind, userId: string, lifeMs: number): Promise<Pass> {
     const token = PASS_PREFIXES[kind] + randomBytes(32).toString('base64url');
     const expiresAt = new Date(Date.now() + lifeMs);
     await this.passes.delete({ expiresAt: LessThan(new Date()) });
-    await this.passes.insert({ tokenHash: this.hashOf(token), kind, expiresAt });
+    await this.passes.insert({ tokenHash: this.hashOf(token), kind, userId, expiresAt });
     return { token, expiresAt };
   }
 
-  /** Whether it was valid. Of several who spend one at once, one alone is told so. */
-  async spend(kind: Kind, token: string): Promise<boolean> {
-    const { affected } = await this.passes.delete({
-      kind,
-      tokenHash: this.hashOf(token),
-      expiresAt: MoreThan(new Date()),
-    });
-    return affected === 1;
+  /** Whose it was, if it was valid. Of several who spend one at once, one alone is told so. */
+  async spend(kind: Kind, token: string): Promise<string | undefined> {
+    const where = { kind, tokenHash: this.hashOf(token), expiresAt: MoreThan(new Date()) };
+    const pass = await this.passes.findOneBy(where);
+    return pass && (await this.passes.delete(where)).affected === 1 ? pass.userId : undefined;
   }
 
-  /** When each session ends, by its token's hash. */
-  async sessionEnds(): Promise<Map<string, Date>> {
+  async endOthers(userId: string, keptToken: string, transaction: EntityManager): Promise<void> {
+    await transaction.delete(PassEntity, { userId, tokenHash: Not(this.hashOf(keptToken)) });
+  }
+
+  /** By their tokens' hashes. */
+  async sessions(): Promise<Map<string, Pick<PassEntity, 'userId' | 'expiresAt'>>> {
     const sessions = await this.passes.findBy({ kind: 'session' });
-    return new Map(sessions.map(({ tokenHash, expiresAt }) => [tokenHash, expiresAt]));
+    return new Map(sessions.map((session) => [session.tokenHash, session]));
   }
 }

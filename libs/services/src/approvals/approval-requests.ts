@@ -4,7 +4,7 @@ import type { EntityManager } from 'typeorm';
 import { compileInputCheck } from '#engine/runtime/schemas';
 import { isObject } from '#recipes';
 import { hashKey } from '../access/keys.js';
-import { type Caller, clientIdOf } from '../access/policy.js';
+import { type Caller, callerIdOf, isOwnLogin, may, ownerOf } from '../access/policy.js';
 import type { CallAnswer, CallRequest } from '../calls/call.js';
 import type { DropletTool } from '../catalog/droplet.js';
 import { Config } from '../config.js';
@@ -44,14 +44,14 @@ export class ApprovalRequests {
     const { row, isNew, isRetry } = await this.rows.inTurn(caller, (turn) =>
       this.findOrAdd(caller, tool, request, turn),
     );
-    if (isRetry) return answerToRetry(await this.approvals.describe(row));
+    if (isRetry) return answerToRetry(await this.approvals.describe(caller, row));
 
     const standingId = row.status === 'pending' ? await this.standing.findFor(row) : undefined;
     if (standingId) {
       const answer = await this.sender.send(row.id, { standingApprovalId: standingId, requestId: request.requestId });
       if (answer) return answer;
     }
-    const approval = await (standingId ? this.approvals.get(caller, row.id) : this.approvals.describe(row));
+    const approval = await (standingId ? this.approvals.get(caller, row.id) : this.approvals.describe(caller, row));
     if (isNew && approval.status === 'pending') await this.announce(approval);
     return answerOf(approval);
   }
@@ -74,7 +74,7 @@ export class ApprovalRequests {
 
     const preview = this.previewOf(tool, input);
     const binding = bindingOf(tool, login);
-    const identity = canonical([clientIdOf(caller), binding, input]);
+    const identity = canonical([callerIdOf(ownerOf(caller)), binding, input]);
     // Under every key, so that a call still finds its twin while the keys are being rotated.
     const fingerprints = this.config.vaultKeys().map((key) => createHmac('sha256', key).update(identity).digest('hex'));
     const twin = await this.rows.join(fingerprints, keyHash, turn);
@@ -83,11 +83,19 @@ export class ApprovalRequests {
     const sent = via === 'mcp' && !keyHash && (await this.rows.findJustSent(fingerprints, RETRY_SECONDS, turn));
     if (sent) return { row: sent, isNew: false, isRetry: true };
 
-    if (caller.kind === 'app' && (await this.rows.countPending(caller.id, turn)) >= MAX_PENDING_PER_APP) {
-      const detail = `This app has ${MAX_PENDING_PER_APP} calls that wait for approval. Wait until some are decided.`;
+    if (!may(caller, 'admin') && (await this.rows.countPending(ownerOf(caller), turn)) >= MAX_PENDING_PER_APP) {
+      const detail = `This ${caller.kind} has ${MAX_PENDING_PER_APP} calls that wait for approval. Wait until some are decided.`;
       throw new ServiceError('rate_limited', detail);
     }
-    const columns = { ...binding, via, keyHash, isDestructive: tool.isDestructive, fingerprint: fingerprints[0] ?? '' };
+    const isPrivate = isOwnLogin(caller, binding.loginId);
+    const columns = {
+      ...binding,
+      via,
+      isPrivate,
+      keyHash,
+      isDestructive: tool.isDestructive,
+      fingerprint: fingerprints[0] ?? '',
+    };
     const lifeSeconds = this.config.approvalSeconds;
     const row = await this.rows.add(caller, { ...columns, lifeSeconds, call: { input, login, preview } }, turn);
     return { row, isNew: true };
@@ -101,8 +109,8 @@ export class ApprovalRequests {
     return { tool: tool.name, title: tool.title, summary: tool.summary, input: check(input) };
   }
 
-  private announce({ id, tool, version, isDestructive, client, expiresAt }: Approval): Promise<void> {
-    const caller = { client: client?.id ?? null, clientName: client?.name ?? null };
+  private announce({ id, tool, version, isDestructive, client, user, expiresAt }: Approval): Promise<void> {
+    const caller = { client: client?.id ?? null, clientName: client?.name ?? null, user: user.id, userName: user.name };
     const data = { approval: id, tool, version, isDestructive, ...caller, expiresAt: expiresAt.toISOString() };
     return this.notices.send('approval.pending', data);
   }
@@ -131,7 +139,7 @@ function hashOfKey(caller: Caller, key: string | undefined): string | null {
   if (!IDEMPOTENCY_KEY.test(key)) {
     throw new ServiceError('invalid_input', 'Idempotency-Key must be 1 to 255 printable ASCII characters.');
   }
-  return hashKey(`${clientIdOf(caller)} ${key}`);
+  return hashKey(`${callerIdOf(ownerOf(caller))} ${key}`);
 }
 
 /** The order of an object's keys makes no other call. */

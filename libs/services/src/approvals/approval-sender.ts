@@ -1,7 +1,6 @@
 import { Injectable, Logger } from '@nestjs/common';
 import { messageOf, ToolError } from '#recipes';
 import { Gate } from '../access/gate.js';
-import { demandLoginOfCall } from '../access/policy.js';
 import type { CallAnswer } from '../calls/call.js';
 import { ToolRunner } from '../calls/tool-runner.js';
 import { Catalog } from '../catalog/catalog.js';
@@ -11,7 +10,7 @@ import type { OnDrain } from '../operation/drain.js';
 import { pausedError } from '../vault/renewals.js';
 import { Sessions } from '../vault/sessions.js';
 import { isBoundTo, type Outcome } from './approval.js';
-import { ApprovalRepository, type ApprovalRow, outdatedError } from './approval.repository.js';
+import { ApprovalRepository, type ApprovalRow, type Consent, outdatedError } from './approval.repository.js';
 import { Presence } from './presence.js';
 
 const RECORD_AGAIN_AFTER_MS = 1000;
@@ -21,10 +20,7 @@ const MAX_RECORD_ATTEMPTS = 600;
 const INCONCLUSIVE: readonly ErrorCode[] = ['timeout', 'cancelled', 'internal_error'];
 
 /** What has a call sent. */
-interface Occasion {
-  requestId?: string;
-  standingApprovalId?: string;
-}
+type Occasion = Consent & { requestId?: string };
 
 /** Claims an approval, runs its call at most once, and records what came of it. */
 @Injectable()
@@ -69,9 +65,9 @@ export class ApprovalSender implements OnDrain {
     await Promise.allSettled(this.underWay);
   }
 
-  private async claimAndSend(id: string, { requestId, standingApprovalId }: Occasion): Promise<CallAnswer | undefined> {
+  private async claimAndSend(id: string, { requestId, ...consent }: Occasion): Promise<CallAnswer | undefined> {
     await this.presence.show();
-    const row = await this.approvals.claim(id, this.presence.id, standingApprovalId);
+    const row = await this.approvals.claim(id, this.presence.id, consent);
     if (!row) return undefined;
     try {
       const answer = await this.run(row, requestId);
@@ -111,11 +107,11 @@ export class ApprovalSender implements OnDrain {
 
     // A tool without a preview does not tell when its effect begins.
     if (!tool.preview) await beforeSending();
-    const { clientId, via, loginId } = row;
+    const { userId, clientId, isPrivate, via, loginId } = row;
     const signal = new AbortController().signal;
     return this.runner.run(tool, {
       input,
-      clientId,
+      owner: { userId, clientId, isPrivate },
       via,
       requestId,
       login: loginId ?? undefined,
@@ -127,10 +123,13 @@ export class ApprovalSender implements OnDrain {
 
   /** The call is judged by the grants, the switch and the version of now, not of when it was asked for. */
   private stillPermitted(row: ApprovalRow): DropletTool {
-    const caller = this.gate.readmit(row.clientId);
+    const caller = this.gate.readmit(row);
     const tool = this.catalog.callable(caller, row.tool);
     if (!isBoundTo(row, tool)) throw new ServiceError('conflict', outdatedError().detail);
-    demandLoginOfCall(caller, tool, row.loginId ?? undefined);
+    const named = row.loginId ?? undefined;
+    if (this.catalog.loginFor(caller, tool, named) !== named) {
+      throw new ServiceError('conflict', "The droplet acts with its caller's account now. Call again.");
+    }
     return tool;
   }
 

@@ -12,8 +12,8 @@ import {
   Raw,
 } from 'typeorm';
 import type { JsonObject } from '#recipes';
-import { type Caller, clientIdOf, OPERATOR } from '../access/policy.js';
-import { type Actor, Audit, TOOLDROP } from '../audit/audit.js';
+import { type Caller, callerIdOf, type Owner, ownerOf } from '../access/policy.js';
+import { type Actor, Audit, TOOLDROP, userIdOf } from '../audit/audit.js';
 import type { CallAnswer } from '../calls/call.js';
 import { Cipher } from '../cipher.js';
 import { isUuid } from '../database/columns.js';
@@ -25,13 +25,26 @@ import { placeOf, SealedColumn, UNREADABLE } from '../vault/sealed-columns.js';
 import type { Approval, ApprovalStatus, AskedCall, Binding, Outcome } from './approval.js';
 
 export type ApprovalRow = ApprovalEntity;
-export type NewApproval = Binding & Pick<ApprovalRow, 'via' | 'isDestructive' | 'fingerprint' | 'keyHash'>;
+export type NewApproval = Binding &
+  Pick<ApprovalRow, 'via' | 'isPrivate' | 'isDestructive' | 'fingerprint' | 'keyHash'>;
 
 export interface ApprovalQuery extends PageRequest {
   /** `decided` is any but `pending`. */
   status?: ApprovalStatus | 'decided';
   tool?: string;
   client?: string;
+}
+
+export interface ApprovalScope {
+  clientId?: string;
+  userId?: string;
+  tools?: string[];
+}
+
+/** Who lets a call through: a person, or a standing approval. */
+export interface Consent {
+  by?: Caller;
+  standingApprovalId?: string;
 }
 
 /** One change of status, with its entry in the audit log. */
@@ -74,8 +87,8 @@ export class ApprovalRepository {
     return isUuid(id) ? this.database.manager.findOneBy(ApprovalEntity, { id }) : null;
   }
 
-  /** Newest first. */
-  async list(query: ApprovalQuery): Promise<Listing<ApprovalRow>> {
+  /** Newest first. Of those that fit any of the `scopes`. */
+  async list(query: ApprovalQuery, scopes: ApprovalScope[]): Promise<Listing<ApprovalRow>> {
     const { status, tool, client, cursor, limit } = query;
     const where = {
       ...(status && { status: status === 'decided' ? Not<ApprovalStatus>('pending') : status }),
@@ -84,7 +97,10 @@ export class ApprovalRepository {
       ...(cursor && { position: LessThan(cursor) }),
     };
     const rows = await this.database.manager.find(ApprovalEntity, {
-      where,
+      where: scopes.flatMap(({ tools, ...owner }) => {
+        if (tool && tools?.includes(tool) === false) return [];
+        return { ...(tools && { tool: In(tools) }), ...where, ...owner };
+      }),
       order: { position: 'DESC' },
       take: limit + 1,
     });
@@ -109,7 +125,7 @@ export class ApprovalRepository {
   /** One caller's requests pass one at a time, in all processes, so that twins find each other. */
   inTurn<T>(caller: Caller, work: (transaction: EntityManager) => Promise<T>): Promise<T> {
     return this.database.transaction(async (transaction) => {
-      const name = `approvals of ${clientIdOf(caller)}`;
+      const name = `approvals of ${callerIdOf(ownerOf(caller))}`;
       await transaction.query('SELECT pg_advisory_xact_lock(hashtextextended($1, 0))', [name]);
       return work(transaction);
     });
@@ -146,8 +162,8 @@ export class ApprovalRepository {
     });
   }
 
-  countPending(clientId: string, transaction: EntityManager): Promise<number> {
-    return transaction.countBy(ApprovalEntity, { clientId, status: 'pending' });
+  countPending({ userId, clientId }: Owner, transaction: EntityManager): Promise<number> {
+    return transaction.countBy(ApprovalEntity, { userId, clientId: clientId ?? IsNull(), status: 'pending' });
   }
 
   async add(
@@ -160,7 +176,7 @@ export class ApprovalRepository {
       ...columns,
       id,
       status: 'pending',
-      clientId: clientIdOf(caller),
+      ...ownerOf(caller),
       request: await this.cipher.seal(call, placeOf('approvals', 'request', id)),
       expiresAt: () => `now() + make_interval(secs => ${lifeSeconds})`,
     });
@@ -171,13 +187,13 @@ export class ApprovalRepository {
   }
 
   /** Gives the row to the one who may send it: once, and only while it is pending and in time. */
-  async claim(id: string, sender: string, standingApprovalId?: string): Promise<ApprovalRow | undefined> {
+  async claim(id: string, sender: string, { by, standingApprovalId }: Consent): Promise<ApprovalRow | undefined> {
     const [row] = await this.move(
       {
         where: { id, status: 'pending', expiresAt: Raw((column) => `${column} > now()`) },
         condition: standingApprovalId && STILL_STANDS,
-        set: { status: 'sending', sender, standingApprovalId, decidedAt: NOW },
-        actor: standingApprovalId ? TOOLDROP : OPERATOR,
+        set: { status: 'sending', sender, standingApprovalId, decidedAt: NOW, decidedBy: by?.id },
+        actor: by ?? TOOLDROP,
         type: 'approval.approved',
       },
       { standingApprovalId },
@@ -214,12 +230,16 @@ export class ApprovalRepository {
   }
 
   /** False if it was not pending. */
-  async deny(id: string, reason?: string): Promise<boolean> {
-    return (await this.move(denial({ id }, await this.details.seal(id, reason)))).length === 1;
+  async deny(by: Caller, id: string, reason?: string): Promise<boolean> {
+    return (await this.move(denial(by, { id }, await this.details.seal(id, reason)))).length === 1;
   }
 
-  async denyAllOf(clientId: string, transaction: EntityManager): Promise<void> {
-    await this.move(denial({ clientId }, null), {}, transaction);
+  async denyAllOf(
+    actor: Actor,
+    owner: { clientId: string } | { userId: string },
+    transaction: EntityManager,
+  ): Promise<void> {
+    await this.move(denial(actor, owner, null), {}, transaction);
   }
 
   /** Ends what nobody else will end: approvals past their time or version, and those whose sender died. */
@@ -257,9 +277,9 @@ export class ApprovalRepository {
   }
 }
 
-function denial(which: Move['where'], detail: Buffer | null): Move {
-  const set = { status: 'denied', detail, decidedAt: NOW, endedAt: NOW } as const;
-  return { where: { ...which, status: 'pending' }, set, actor: OPERATOR, type: 'approval.denied' };
+function denial(actor: Actor, which: Move['where'], detail: Buffer | null): Move {
+  const set = { status: 'denied', detail, decidedAt: NOW, decidedBy: userIdOf(actor), endedAt: NOW } as const;
+  return { where: { ...which, status: 'pending' }, set, actor, type: 'approval.denied' };
 }
 
 export function outdatedError(): { code: 'conflict'; detail: string } {
@@ -273,7 +293,7 @@ function observe({ id, tool, status, clientId, error }: ApprovalRow): void {
 }
 
 function factsOf(row: ApprovalRow): JsonObject {
-  const { id, tool, version, via, clientId, loginId, standingApprovalId, error } = row;
+  const { id, tool, version, via, userId, clientId, loginId, standingApprovalId, error } = row;
   const optional = {
     client: clientId,
     login: loginId,
@@ -281,5 +301,5 @@ function factsOf(row: ApprovalRow): JsonObject {
     code: error?.code ?? null,
   };
   const present = Object.entries(optional).filter(([, value]) => value !== null);
-  return { approval: id, tool, version, via, ...Object.fromEntries(present) };
+  return { approval: id, tool, version, via, caller: userId, ...Object.fromEntries(present) };
 }

@@ -1,3 +1,4 @@
+import type { UserName } from '../access/user.repository.js';
 import type { CallAnswer } from '../calls/call.js';
 import type { DropletTool } from '../catalog/droplet.js';
 import type { ApprovalEntity } from '../database/entities/consent.entities.js';
@@ -14,7 +15,7 @@ export interface AskedCall {
   preview: object;
 }
 
-/** An approval as its caller and the operator see it. */
+/** An approval as its caller and approvers see it. */
 export interface Approval extends Partial<CallAnswer> {
   id: string;
   status: ApprovalStatus;
@@ -23,7 +24,9 @@ export interface Approval extends Partial<CallAnswer> {
   tool: string;
   version: number;
   isDestructive: boolean;
-  /** The app that called, unless the operator did. */
+  /** Who called, or whose app did. */
+  user: UserName;
+  /** The app that called, if one did. */
   client?: { id: string; name?: string; isRevoked?: true };
   via: ApprovalEntity['via'];
   login?: string;
@@ -33,7 +36,10 @@ export interface Approval extends Partial<CallAnswer> {
   error?: Pick<Failure, 'code' | 'detail'>;
   /** Of a pending one: why approving it now would send nothing. */
   obstacle?: Failure;
-  /** Of a denied one: the operator's words. */
+  /** Of a pending one: whether the person who reads it may decide it. */
+  mayDecide?: boolean;
+  decidedBy?: UserName;
+  /** Of a denied one: the words of whoever denied it. */
   reason?: string;
   /** The standing approval that let it through. */
   standingApproval?: string;
@@ -53,19 +59,18 @@ export type Outcome =
   | { status: 'failed' | 'unknown' | 'expired'; error: Pick<Failure, 'code' | 'detail'> };
 
 const ADVICE: Record<ApprovalStatus, string> = {
-  pending:
-    'Nothing has been sent. Wait for the operator to decide: read this approval again, and do not repeat the call.',
+  pending: 'Nothing has been sent. Wait for a person to decide: read this approval again, and do not repeat the call.',
   sending: 'It is approved and being sent. Wait: read this approval again, and do not repeat the call.',
   succeeded: 'It was approved, and has been done.',
   failed: 'It was approved, but failed. A new call needs a new approval.',
   unknown: 'It may or may not have been done. Check whether it was before you call again.',
-  denied: 'The operator denied it, and nothing was sent. Do not ask again unless the user wants it.',
+  denied: 'It was denied, and nothing was sent. Do not ask again unless the user wants it.',
   expired: 'It is no longer valid, and nothing was sent. A new call asks anew.',
 };
 
 export function adviceOn({ status, obstacle, reason }: Pick<Approval, 'status' | 'obstacle' | 'reason'>): string {
   if (obstacle) return `It cannot be sent as things stand. ${obstacle.detail} ${ADVICE[status]}`;
-  return reason ? `${ADVICE[status]} The operator's reason: ${reason}` : ADVICE[status];
+  return reason ? `${ADVICE[status]} The reason: ${reason}` : ADVICE[status];
 }
 
 export function isOpen({ status }: { status: ApprovalStatus }): boolean {

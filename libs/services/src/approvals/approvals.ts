@@ -3,19 +3,27 @@ import { Injectable, Logger, type OnApplicationBootstrap, type OnModuleDestroy }
 import { messageOf } from '#recipes';
 import { type ClientName, ClientRepository } from '../access/client.repository.js';
 import { Gate } from '../access/gate.js';
-import { type Caller, clientIdOf, demand, maySee } from '../access/policy.js';
+import { type Caller, isHeld, isOwn, may, objectionToDeciding, overseenBy, reaches } from '../access/policy.js';
+import { type UserName, UserRepository } from '../access/user.repository.js';
 import type { CallAnswer } from '../calls/call.js';
 import { Catalog } from '../catalog/catalog.js';
+import { splitName } from '../catalog/names.js';
 import { coalesce } from '../coalesce.js';
-import { ServiceError } from '../errors.js';
+import { failureOf, ServiceError, withoutQuotes } from '../errors.js';
 import type { Listing } from '../listing.js';
 import type { OnDrain } from '../operation/drain.js';
 import { adviceOn, type Approval, isOpen } from './approval.js';
-import { type ApprovalQuery, ApprovalRepository, type ApprovalRow } from './approval.repository.js';
+import { type ApprovalQuery, ApprovalRepository, type ApprovalRow, type ApprovalScope } from './approval.repository.js';
 import { ApprovalSender } from './approval-sender.js';
 
 const LOOK_EVERY_MS = 400;
 const TIDY_EVERY_MS = 60_000;
+const RESULT_WITHHELD = 'It was sent with a personal login, so only its caller can read the result.';
+
+interface Names {
+  apps: Map<string | null, ClientName>;
+  users: Map<string | null, UserName>;
+}
 
 /** Reading and deciding approvals. */
 @Injectable()
@@ -31,6 +39,7 @@ export class Approvals implements OnApplicationBootstrap, OnDrain, OnModuleDestr
     private readonly approvals: ApprovalRepository,
     private readonly sender: ApprovalSender,
     private readonly clients: ClientRepository,
+    private readonly users: UserRepository,
     private readonly gate: Gate,
     private readonly catalog: Catalog,
   ) {}
@@ -49,20 +58,20 @@ export class Approvals implements OnApplicationBootstrap, OnDrain, OnModuleDestr
 
   async list(caller: Caller, query: ApprovalQuery): Promise<Listing<Approval>> {
     await this.endStale();
-    const { items, next } = await this.approvals.list({ ...query, client: clientIdOf(caller) ?? query.client });
-    const names = await this.clients.namesIn(items);
-    return { items: await Promise.all(items.map((row) => this.viewOf(row, names.get(row.clientId)))), next };
+    const { items, next } = await this.approvals.list(query, this.scopesOf(caller));
+    const names = await this.namesIn(items);
+    return { items: await Promise.all(items.map((row) => this.viewOf(caller, row, names))), next };
   }
 
-  /** Another app's approval is as good as absent. */
+  /** Another's approval is as good as absent, except to an approver. */
   async find(caller: Caller, id: string): Promise<Approval | undefined> {
-    const row = await this.currentRow(id);
-    return row && maySee(caller, row) ? this.describe(row) : undefined;
+    const row = await this.rowFor(caller, id);
+    return row && this.describe(caller, row);
   }
 
   async get(caller: Caller, id: string): Promise<Approval> {
     const approval = await this.find(caller, id);
-    if (!approval) throw new ServiceError('not_found', `There is no approval with the id "${id}".`);
+    if (!approval) throw noSuchApproval(id);
     return approval;
   }
 
@@ -79,38 +88,65 @@ export class Approvals implements OnApplicationBootstrap, OnDrain, OnModuleDestr
 
   /** Answers as the call does. */
   async approve(caller: Caller, id: string, requestId?: string): Promise<CallAnswer> {
-    await this.demandPending(caller, id);
     // What another process changed a moment ago may not have been announced here yet.
     await Promise.all([this.gate.refresh(), this.catalog.refresh()]);
-    const answer = await this.sender.send(id, { requestId });
+    const isWithheld = isWithheldFrom(caller, await this.decidable(caller, id));
+    const answer = await this.sender.send(id, { by: caller, requestId }).catch((error: unknown) => {
+      if (!isWithheld) throw error;
+      const { code, detail } = withoutQuotes(failureOf(error));
+      throw new ServiceError(code, detail, { cause: error });
+    });
     if (!answer) throw notPending(await this.get(caller, id));
-    return answer;
+    return isWithheld ? withoutResult(answer) : answer;
   }
 
   async deny(caller: Caller, id: string, reason?: string): Promise<Approval> {
-    await this.demandPending(caller, id);
-    const wasPending = await this.approvals.deny(id, reason?.trim() || undefined);
+    await this.decidable(caller, id);
+    const wasPending = await this.approvals.deny(caller, id, reason?.trim() || undefined);
     const approval = await this.get(caller, id);
     if (!wasPending) throw notPending(approval);
     return approval;
   }
 
-  async describe(row: ApprovalRow): Promise<Approval> {
-    return this.viewOf(row, (await this.clients.namesIn([row])).get(row.clientId));
+  async describe(caller: Caller, row: ApprovalRow): Promise<Approval> {
+    return this.viewOf(caller, row, await this.namesIn([row]));
   }
 
-  private async demandPending(caller: Caller, id: string): Promise<void> {
-    demand(caller, 'operator');
-    const approval = await this.get(caller, id);
-    if (approval.status !== 'pending') throw notPending(approval);
+  private async decidable(caller: Caller, id: string): Promise<ApprovalRow> {
+    const row = await this.rowFor(caller, id);
+    if (!row) throw noSuchApproval(id);
+    const objection = this.objectionTo(caller, row);
+    if (objection) throw new ServiceError('forbidden', objection);
+    if (row.status !== 'pending') throw notPending(await this.describe(caller, row));
+    return row;
   }
 
-  private async currentRow(id: string): Promise<ApprovalRow | null> {
+  private objectionTo(caller: Caller, row: ApprovalRow): string | undefined {
+    return objectionToDeciding(caller, row, this.catalog.rulesOf(splitName(row.tool).droplet));
+  }
+
+  private async rowFor(caller: Caller, id: string): Promise<ApprovalRow | undefined> {
     await this.endStale();
-    return this.approvals.find(id);
+    const row = await this.approvals.find(id);
+    return row && (isOwn(caller, row) || (may(caller, 'approver') && reaches(caller, row.tool))) ? row : undefined;
   }
 
-  private async viewOf(row: ApprovalRow, app: ClientName | undefined): Promise<Approval> {
+  /** What `rowFor` lets through. */
+  private scopesOf(caller: Caller): ApprovalScope[] {
+    if (!may(caller, 'approver')) return [overseenBy(caller)];
+    if (!isHeld(caller)) return [{}];
+    const tools = this.catalog.allTools().flatMap(({ name }) => (reaches(caller, name) ? name : []));
+    return [overseenBy(caller), { tools }];
+  }
+
+  private async namesIn(rows: ApprovalRow[]): Promise<Names> {
+    const userIds = rows.flatMap(({ userId, decidedBy }) => [userId, decidedBy]);
+    return { apps: await this.clients.namesIn(rows), users: await this.users.namesOf(userIds) };
+  }
+
+  private async viewOf(caller: Caller, row: ApprovalRow, names: Names): Promise<Approval> {
+    const app = names.apps.get(row.clientId);
+    const isWithheld = isWithheldFrom(caller, row);
     const { id, status, tool, version, isDestructive, via, createdAt, expiresAt } = row;
     // One row under a lost key must not make the whole list unreadable.
     const call = await this.approvals.openCall(row).catch(() => undefined);
@@ -124,14 +160,17 @@ export class Approvals implements OnApplicationBootstrap, OnDrain, OnModuleDestr
       tool,
       version,
       isDestructive,
+      user: names.users.get(row.userId)!,
       client: row.clientId ? { id: row.clientId, name: app?.name, isRevoked: app?.isRevoked || undefined } : undefined,
       via,
       login: row.loginId ?? undefined,
       input: call?.input,
       preview: call?.preview,
-      ...answer,
-      error,
+      ...(answer && isWithheld ? withoutResult(answer) : answer),
+      error: error && isWithheld ? withoutQuotes(error) : error,
       obstacle,
+      mayDecide: status === 'pending' && caller.kind === 'person' ? !this.objectionTo(caller, row) : undefined,
+      decidedBy: names.users.get(row.decidedBy),
       reason,
       standingApproval: row.standingApprovalId ?? undefined,
       createdAt,
@@ -149,6 +188,19 @@ export class Approvals implements OnApplicationBootstrap, OnDrain, OnModuleDestr
       this.logger.debug(messageOf(error));
     }
   }
+}
+
+/** An approver reads what is to be sent, and not what another's account answers. */
+function isWithheldFrom(caller: Caller, row: ApprovalRow): boolean {
+  return row.isPrivate && !isOwn(caller, row);
+}
+
+function withoutResult({ meta: { strategy, version, durationMs } }: CallAnswer): CallAnswer {
+  return { result: null, meta: { strategy, version, durationMs, notice: RESULT_WITHHELD } };
+}
+
+function noSuchApproval(id: string): ServiceError {
+  return new ServiceError('not_found', `There is no approval with the id "${id}".`);
 }
 
 function notPending({ status, error }: Approval): ServiceError {

@@ -1,12 +1,13 @@
 import { randomUUID } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
-import { DataSource, type FindOptionsWhere, IsNull } from 'typeorm';
+import { DataSource, type FindOptionsWhere, IsNull, Not } from 'typeorm';
 import type { JsonObject } from '#recipes';
 import { ClientRepository } from '../access/client.repository.js';
-import { OPERATOR } from '../access/policy.js';
+import { type Caller, demandLogin } from '../access/policy.js';
 import { Audit } from '../audit/audit.js';
 import { Catalog } from '../catalog/catalog.js';
 import { needsApproval } from '../catalog/droplet.js';
+import { splitName } from '../catalog/names.js';
 import { isUuid } from '../database/columns.js';
 import { StandingApprovalEntity } from '../database/entities/consent.entities.js';
 import { ServiceError } from '../errors.js';
@@ -56,49 +57,53 @@ export class StandingApprovals {
   }
 
   /** Giving the same one again changes nothing. */
-  async give(order: StandingOrder): Promise<StandingApproval> {
+  async give(caller: Caller, order: StandingOrder): Promise<StandingApproval> {
+    if (order.login !== undefined) demandLogin(caller, order.login);
     await this.check(order);
     const { tool, client = null, login, expiresAt = null } = order;
     const binding = bindingOf(this.catalog.getTool(tool), login);
     if ((order.version ?? binding.version) !== binding.version) {
       throw new ServiceError('conflict', `${tool} is at version ${binding.version}, not ${order.version}.`);
     }
-    const row = { id: randomUUID(), ...binding, clientId: client, expiresAt, createdAt: new Date() };
+    const row = { id: randomUUID(), ...binding, userId: caller.id, clientId: client, expiresAt, createdAt: new Date() };
     return this.database.transaction(async (transaction) => {
       await transaction.query('SELECT pg_advisory_xact_lock(hashtextextended($1, 0))', [`standing for ${tool}`]);
       const twins = await transaction.findBy(StandingApprovalEntity, sameCallsAs(row));
-      const same = twins.find((twin) => twin.expiresAt?.getTime() === expiresAt?.getTime());
+      const same = twins.find(
+        (twin) => twin.userId === caller.id && twin.expiresAt?.getTime() === expiresAt?.getTime(),
+      );
       if (same) return this.viewOf(same);
       const given = this.viewOf(row);
       await transaction.insert(StandingApprovalEntity, row);
-      await this.audit.record(OPERATOR, 'standing.given', factsOf(given), transaction);
+      await this.audit.record(caller, 'standing.given', factsOf(given), transaction);
       return given;
     });
   }
 
   /** With any other for just the same calls, which would go on letting them through. */
-  async revoke(id: string): Promise<void> {
+  async revoke(caller: Caller, id: string): Promise<void> {
     const where = sameCallsAs(await this.rowOf(id));
     await this.database.transaction(async (transaction) => {
       for (const row of await transaction.findBy(StandingApprovalEntity, where)) {
         const { affected } = await transaction.delete(StandingApprovalEntity, { id: row.id });
-        if (affected === 1)
-          await this.audit.record(OPERATOR, 'standing.revoked', factsOf(this.viewOf(row)), transaction);
+        if (affected === 1) await this.audit.record(caller, 'standing.revoked', factsOf(this.viewOf(row)), transaction);
       }
     });
   }
 
-  /** The id of one that covers this call. */
+  /** The id of one that covers this call. Where somebody else must approve, one that the caller gave does not. */
   async findFor({
     tool,
     version,
     revision,
     loginId,
+    userId,
     clientId,
     isDestructive,
   }: ApprovalRow): Promise<string | undefined> {
     if (isDestructive) return undefined;
-    const where = { tool, version, revision, loginId: loginId ?? IsNull() };
+    const givers = this.catalog.rulesOf(splitName(tool).droplet).approver === 'other' && { userId: Not(userId) };
+    const where = { tool, version, revision, loginId: loginId ?? IsNull(), ...givers };
     const rows = await this.database.manager.findBy(StandingApprovalEntity, where);
     return rows.find((row) => !hasExpired(row) && (row.clientId === null || row.clientId === clientId))?.id;
   }

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { nextTurn } from '#engine/net/next-turn';
 import { withSpelledOutRead } from '#recipes';
-import { type Caller, clientIdOf, demandLoginOfCall } from '../access/policy.js';
+import { type Caller, callerIdOf, isOwnLogin, type Owned, ownerOf } from '../access/policy.js';
 import type { HeldCall } from '../approvals/approval.js';
 import { ApprovalRequests } from '../approvals/approval-requests.js';
 import { Catalog } from '../catalog/catalog.js';
@@ -13,6 +13,14 @@ import type { CallAnswer, CallRequest } from './call.js';
 import { ToolRunner } from './tool-runner.js';
 
 export type { CallAnswer, CallRequest };
+
+/** A call that its caller may make. */
+export interface Permit {
+  tool: DropletTool;
+  /** In place of the tool's own: the one that the call names, or the caller's personal one. */
+  login?: string;
+  owner: Owned;
+}
 
 /** The one way to call a tool. A read whose recipe works waits for neither Postgres nor Temporal. */
 @Injectable()
@@ -27,46 +35,69 @@ export class CallsService {
 
   async call(caller: Caller, given: CallRequest): Promise<CallAnswer | HeldCall> {
     await nextTurn();
-    const tool = this.permitted(caller, given);
-    const request = typedFor(tool, given);
+    const permit = this.permit(caller, given);
+    const { tool, owner } = permit;
+    const request = settledBy(permit, given);
     const module = tool.definition ? undefined : tool.droplet;
-    this.admission.enter(clientIdOf(caller), module);
+    this.admission.enter(callerIdOf(owner), module);
     try {
-      return await (needsApproval(tool) ? this.approvals.ask(caller, tool, request) : this.run(caller, tool, request));
+      return await (needsApproval(tool)
+        ? this.approvals.ask(caller, tool, request)
+        : this.run(caller, permit, request));
     } finally {
-      this.admission.leave(clientIdOf(caller), module);
+      this.admission.leave(callerIdOf(owner), module);
     }
   }
 
   /** For a caller that cannot wait for an approval, such as a watch. */
   async read(caller: Caller, request: CallRequest): Promise<CallAnswer> {
-    const tool = this.permitted(caller, request);
-    if (needsApproval(tool)) throw new ServiceError('forbidden', `${tool.name} needs approval for each call.`);
-    return this.run(caller, tool, typedFor(tool, request));
+    const permit = this.permit(caller, request);
+    if (needsApproval(permit.tool))
+      throw new ServiceError('forbidden', `${request.tool} needs approval for each call.`);
+    return this.run(caller, permit, settledBy(permit, request));
   }
 
   /** The tool, if the caller may call it with that login. */
-  permitted(caller: Caller, { tool: name, login }: Pick<CallRequest, 'tool' | 'login'>): DropletTool {
-    const tool = this.catalog.callable(caller, name);
-    demandLoginOfCall(caller, tool, login);
-    return tool;
+  permitted(caller: Caller, request: Pick<CallRequest, 'tool' | 'login'>): DropletTool {
+    return this.permit(caller, request).tool;
   }
 
-  private run(caller: Caller, tool: DropletTool, request: CallRequest): Promise<CallAnswer> {
-    const order = Object.assign({}, request, { clientId: clientIdOf(caller) });
+  /** Whatever keeps the call's rows must be stored with its `owner`. */
+  permit(caller: Caller, request: Pick<CallRequest, 'tool' | 'login'>): Permit {
+    const tool = this.catalog.callable(caller, request.tool);
+    const login = this.catalog.loginFor(caller, tool, request.login);
+    const { userId, clientId } = ownerOf(caller);
+    return { tool, login, owner: { userId, clientId, isPrivate: isOwnLogin(caller, login ?? tool.login) } };
+  }
+
+  private run(caller: Caller, { tool, owner }: Permit, request: CallRequest): Promise<CallAnswer> {
+    const order = Object.assign({}, request, { owner });
     if (!isHealable(tool)) return this.runner.run(tool, order);
     const { input, signal, limit, fields, login, healWaitMs, onWaiting } = request;
     // A watch compares readings, so each must be its own.
     const maxAge = request.via === 'watch' ? 0 : request.maxAge;
-    const current = (): DropletTool => this.permitted(caller, request);
+    const current = (): DropletTool => {
+      const next = this.permit(caller, request);
+      if (next.login === login && next.owner.isPrivate === owner.isPrivate) return next.tool;
+      throw new ServiceError('conflict', 'The tool acts with another login since this call began. Call again.');
+    };
     return this.runner.logged(tool, order, (onStep) => {
-      const options = { signal, limit, fields, login, maxAge, onStep, clientId: order.clientId };
+      const options = {
+        signal,
+        limit,
+        fields,
+        login,
+        maxAge,
+        onStep,
+        callerId: callerIdOf(owner),
+        isPrivate: owner.isPrivate,
+      };
       return this.healing.run(tool, { input, options, healWaitMs, onWaiting, current });
     });
   }
 }
 
 /** "12" and 12 are one call to the cache, to approvals and to a heal. */
-function typedFor({ inputSchema }: DropletTool, request: CallRequest): CallRequest {
-  return Object.assign({}, request, { input: withSpelledOutRead(inputSchema, request.input) });
+function settledBy({ tool, login }: Permit, request: CallRequest): CallRequest {
+  return Object.assign({}, request, { login, input: withSpelledOutRead(tool.inputSchema, request.input) });
 }

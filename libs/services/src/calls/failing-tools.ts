@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { DataSource } from 'typeorm';
-import { OPERATOR } from '../access/policy.js';
+import { type Caller, maySee } from '../access/policy.js';
 import { Catalog } from '../catalog/catalog.js';
 import type { ErrorCode, Failure } from '../errors.js';
 import { JobRepository } from '../jobs/job.repository.js';
@@ -44,18 +44,19 @@ export class FailingTools {
     private readonly jobs: JobRepository,
   ) {}
 
-  async list(): Promise<ToolFailure[]> {
+  async list(caller: Caller): Promise<ToolFailure[]> {
     await this.runLog.flush();
-    const names = this.catalog.toolsFor(OPERATOR).map(({ name }) => name);
+    const names = this.catalog.toolsFor(caller).map(({ name }) => name);
     const found = await this.database.query<{ tool: string; runs: string[]; test: string | null }[]>(FAILURES_SINCE, [
       names,
     ]);
-    const runs = await this.runs.findAll(found.flatMap((each) => each.runs));
+    // What fails with one person's account says nothing of the tool to others.
+    const runs = (await this.runs.findAll(found.flatMap((each) => each.runs))).filter((run) => maySee(caller, run));
     const failures = found.map(async ({ tool, test }): Promise<ToolFailure[]> => {
       const run = runs.find((each) => each.tool === tool && !CALLERS_OWN.has(each.error!.code));
       if (run) return [{ tool, during: 'call', at: run.startedAt, error: run.error! }];
       const job = test ? await this.jobs.find(test) : undefined;
-      return job?.error ? [{ tool, during: 'test', at: job.endedAt!, error: job.error }] : [];
+      return job?.error && maySee(caller, job) ? [{ tool, during: 'test', at: job.endedAt!, error: job.error }] : [];
     });
     return (await Promise.all(failures)).flat();
   }

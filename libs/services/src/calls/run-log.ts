@@ -1,7 +1,8 @@
 import { Injectable, Logger, type OnApplicationShutdown } from '@nestjs/common';
 import { messageOf } from '#recipes';
+import { type Caller, mayOversee, maySee, overseenBy } from '../access/policy.js';
 import { coalesce } from '../coalesce.js';
-import { ServiceError } from '../errors.js';
+import { ServiceError, withoutQuotes } from '../errors.js';
 import type { Listing } from '../listing.js';
 import { gauge, metrics } from '../metrics/metrics.js';
 import { type NewRun, type Run, type RunQuery, RunRepository } from './run.repository.js';
@@ -32,15 +33,16 @@ export class RunLog implements OnApplicationShutdown {
     this.flushSoon();
   }
 
-  async list(query: RunQuery): Promise<Listing<Run>> {
+  async list(caller: Caller, query: RunQuery): Promise<Listing<Run>> {
     await this.flush();
-    return this.runs.list(query);
+    const { items, next } = await this.runs.list({ ...query, ...overseenBy(caller) });
+    return { items: items.map((run) => runShownTo(caller, run)), next };
   }
 
-  async get(id: string): Promise<Run> {
+  async get(caller: Caller, id: string): Promise<Run> {
     const run = await this.runs.find(id);
-    if (!run) throw new ServiceError('not_found', `There is no run with the id "${id}".`);
-    return run;
+    if (!run || !mayOversee(caller, run)) throw new ServiceError('not_found', `There is no run with the id "${id}".`);
+    return runShownTo(caller, run);
   }
 
   async onApplicationShutdown(): Promise<void> {
@@ -72,4 +74,8 @@ export class RunLog implements OnApplicationShutdown {
     if (this.dropped > 0) this.logger.warn(`${this.dropped} runs were not recorded: Postgres did not keep up.`);
     this.dropped = 0;
   }
+}
+
+export function runShownTo(caller: Caller, run: Run): Run {
+  return run.error && !maySee(caller, run) ? { ...run, error: withoutQuotes(run.error) } : run;
 }

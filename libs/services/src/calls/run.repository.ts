@@ -18,13 +18,17 @@ export interface RunQuery extends PageRequest {
   status?: RunStatus;
   tool?: string;
   requestId?: string;
+  userId?: string;
+  clientId?: string;
 }
 
 /** One parameter for the batch: TypeORM's builder spends more on a row than a call does on its page. */
 const INSERT_ALL = `INSERT INTO runs
-  (id, tool_name, version, client_id, via, request_id, strategy, row_count, error, steps, duration_ms, started_at)
+  (id, tool_name, version, client_id, via, request_id, strategy, row_count, error, steps, duration_ms, started_at,
+   user_id, is_private)
   SELECT * FROM json_to_recordset($1) AS run(id bigint, tool text, version integer, "clientId" uuid, via text, "requestId" text,
-    strategy text, "rowCount" integer, error bytea, steps text, "durationMs" float8, "startedAt" timestamptz)`;
+    strategy text, "rowCount" integer, error bytea, steps text, "durationMs" float8, "startedAt" timestamptz,
+    "userId" uuid, "isPrivate" boolean)`;
 
 /** An envelope is bound to its row, so the ids are drawn first. */
 const NEXT_IDS = `SELECT nextval('runs_id_seq') AS id FROM generate_series(1, $1)`;
@@ -52,10 +56,12 @@ export class RunRepository {
 
   /** Newest first. */
   async list(query: RunQuery): Promise<Listing<Run>> {
-    const { tool, status, requestId, cursor, limit } = query;
+    const { tool, status, requestId, userId, clientId, cursor, limit } = query;
     const where = {
       ...(tool && { tool }),
       ...(status && { error: status === 'failed' ? Not(IsNull()) : IsNull() }),
+      ...(userId && { userId }),
+      ...(clientId && { clientId }),
       ...(requestId && { requestId }),
       ...(cursor && { id: LessThan(cursor) }),
     };

@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { DataSource } from 'typeorm';
+import { type Caller, overseenBy } from '../access/policy.js';
 import { RunLog } from './run-log.js';
 
 const MINUTE_MS = 60_000;
@@ -41,7 +42,7 @@ const QUERY = `
     percentile_disc(ARRAY[0.5, 0.95]) WITHIN GROUP (ORDER BY duration_ms) FILTER (WHERE error IS NULL) AS percentiles
   FROM (
     SELECT floor(extract(epoch FROM started_at - $1::timestamptz) * 1000 / $2)::int AS step, error, duration_ms
-    FROM runs WHERE started_at >= $1 AND ($3::text IS NULL OR tool_name = $3)
+    FROM runs WHERE started_at >= $1 AND ($3::text IS NULL OR tool_name = $3) AND ($4::uuid IS NULL OR user_id = $4)
   ) AS recent
   GROUP BY ROLLUP (step)`;
 
@@ -53,11 +54,12 @@ export class Statistics {
     private readonly runLog: RunLog,
   ) {}
 
-  async of(period: Period, tool?: string): Promise<CallStatistics> {
+  async of(caller: Caller, period: Period, tool?: string): Promise<CallStatistics> {
     const { stepMs, steps } = SCALES[period];
     const start = (Math.floor(Date.now() / stepMs) + 1 - steps) * stepMs;
     await this.runLog.flush();
-    const groups = await this.database.query<Group[]>(QUERY, [new Date(start), stepMs, tool ?? null]);
+    const { userId = null } = overseenBy(caller);
+    const groups = await this.database.query<Group[]>(QUERY, [new Date(start), stepMs, tool ?? null, userId]);
     const figuresAt = (step: number | null): Figures => {
       const { calls = 0, errors = 0, percentiles } = groups.find((group) => group.step === step) ?? {};
       return { calls, errors, p50Ms: percentiles?.[0], p95Ms: percentiles?.[1] };

@@ -1,7 +1,8 @@
 import { Injectable } from '@nestjs/common';
+import { callerIdOf, type Owned } from '../access/policy.js';
 import type { DropletTool, RunStep, ToolCallOptions } from '../catalog/droplet.js';
 import { Config } from '../config.js';
-import { failureOf } from '../errors.js';
+import { failureOf, ServiceError } from '../errors.js';
 import { type HealedAnswer, Healing } from '../heals/healing.js';
 import type { CallAnswer } from './call.js';
 import { observeRun } from './observe-run.js';
@@ -14,7 +15,7 @@ const MAX_RECORDED_STEPS = 100;
 type Work = (onStep: (step: RunStep) => void) => Promise<HealedAnswer>;
 
 export interface RunOrder extends ToolCallOptions, Pick<Run, 'via'> {
-  clientId: Run['clientId'];
+  owner: Owned;
   input: unknown;
   requestId?: string;
   /** Says what an error means for this run, before it is logged and thrown. */
@@ -31,25 +32,28 @@ export class ToolRunner {
   ) {}
 
   run(tool: DropletTool, order: RunOrder): Promise<CallAnswer> {
-    const { input, limit, fields, login, onProgress, beforeSending, clientId } = order;
+    const { input, limit, fields, login, onProgress, beforeSending, owner } = order;
+    const callerId = callerIdOf(owner);
     const running = this.logged(tool, order, async (onStep) => {
       const { result, meta } = await withinLimit(this.config.callLimitMs, order.signal, (signal) =>
-        tool.call(input, { signal, limit, fields, login, onProgress, beforeSending, onStep, clientId }),
+        tool.call(input, { signal, limit, fields, login, onProgress, beforeSending, onStep, callerId }),
       );
       return { result, meta: { ...meta, version: tool.version } };
     });
-    this.healing.observe(tool, order, running);
+    this.healing.observe(tool, { ...order, isPrivate: owner.isPrivate }, running);
     return running;
   }
 
   /** Logs as one run all that `work` does for a call, which may end on a later version. */
   async logged(tool: DropletTool, order: RunOrder, work: Work): Promise<CallAnswer> {
-    const { clientId, via, interpret, requestId = null } = order;
+    const { owner, via, interpret, requestId = null } = order;
     const steps: RunStep[] = [];
     const run: NewRun = {
       tool: tool.name,
       version: tool.version,
-      clientId,
+      userId: owner.userId,
+      clientId: owner.clientId,
+      isPrivate: owner.isPrivate,
       via,
       requestId,
       steps,
@@ -72,7 +76,8 @@ export class ToolRunner {
       this.record({ ...run, version, durationMs, strategy, rowCount });
       return { result, meta: Object.assign({}, meta, { durationMs }) };
     } catch (thrown) {
-      const error = interpret ? interpret(thrown) : thrown;
+      const cause = interpret ? interpret(thrown) : thrown;
+      const error = owner.isPrivate ? withWayToRenew(cause, tool) : cause;
       this.record({ ...run, durationMs: elapsedMs(), error: failureOf(error) });
       throw error;
     }
@@ -82,4 +87,11 @@ export class ToolRunner {
     this.runLog.record(run);
     observeRun(run, this.config.operation.slowCallMs);
   }
+}
+
+/** A personal login that has stopped is renewed where it was given. */
+function withWayToRenew(error: unknown, { definition }: DropletTool): unknown {
+  const { code, detail, remedy } = failureOf(error);
+  if (code !== 'signed_out' || (remedy && remedy.action !== 'replace_login')) return error;
+  return new ServiceError(code, detail, { cause: error, remedy: { action: 'connect_login', id: definition?.site } });
 }

@@ -1,16 +1,30 @@
 import { Inject, Injectable } from '@nestjs/common';
 import { Subject } from 'rxjs';
-import { type Caller, demandDroplet, demandTool, mayUseDroplet, mayUseTool, OPERATOR } from '../access/policy.js';
+import { DataSource } from 'typeorm';
+import {
+  type Caller,
+  DEFAULT_RULES,
+  demand,
+  demandDroplet,
+  demandReach,
+  demandTool,
+  type DropletRules,
+  loginOfCall,
+  mayUseDroplet,
+  mayUseTool,
+  personOf,
+} from '../access/policy.js';
 import { Audit } from '../audit/audit.js';
 import { difference } from '../audit/difference.js';
 import { coalesce } from '../coalesce.js';
 import { ChangeFeed } from '../database/change-feed.js';
 import { ServiceError, switchedOff, toolIsOff } from '../errors.js';
 import { type Droplet, DROPLET_SOURCES, type DropletSource, type DropletTool } from './droplet.js';
-import { DropletRepository } from './droplet.repository.js';
+import { DropletRepository, type Switches } from './droplet.repository.js';
 import { splitName } from './names.js';
 
-export interface ListedDroplet extends Droplet {
+export interface ListedDroplet extends Droplet, DropletRules {
+  /** For whoever asked, or else for all who have not chosen. */
   enabled: boolean;
 }
 
@@ -24,10 +38,12 @@ export class Catalog {
   private droplets = new Map<string, ListedDroplet>();
   private tools = new Map<string, DropletTool>();
   private toolsOff = new Set<string>();
+  private ownSwitches: Switches['own'] = new Map();
 
   constructor(
     feed: ChangeFeed,
     @Inject(DROPLET_SOURCES) private readonly sources: DropletSource[],
+    private readonly database: DataSource,
     private readonly switches: DropletRepository,
     private readonly audit: Audit,
   ) {
@@ -36,13 +52,15 @@ export class Catalog {
 
   /** On or off. */
   dropletsFor(caller: Caller): ListedDroplet[] {
-    return [...this.droplets.values()].filter(({ id }) => mayUseDroplet(caller, id));
+    return [...this.droplets.values()]
+      .filter(({ id }) => mayUseDroplet(caller, id))
+      .map(({ id }) => this.dropletFor(caller, id));
   }
 
   /** On or off. The refusal does not tell whether a droplet exists that the caller may not use. */
   dropletFor(caller: Caller, id: string): ListedDroplet {
     demandDroplet(caller, id);
-    return this.getDroplet(id);
+    return { ...this.getDroplet(id), enabled: this.isOnFor(caller, id) };
   }
 
   /** Whoever asks. */
@@ -62,26 +80,49 @@ export class Catalog {
     throw new ServiceError('conflict', `The droplet ${id} is a module. Choose another droplet for the tool.`);
   }
 
-  async switchDroplet(caller: Caller, id: string, enabled: boolean): Promise<ListedDroplet> {
-    const before = this.dropletFor(caller, id);
-    await this.switches.setEnabled(id, enabled);
-    await this.audit.record(caller, 'droplet.switched', { droplet: id, enabled, ...difference(before, { enabled }) });
+  /** For the caller's person and their apps, unless it `isForAll`. */
+  async switchDroplet(caller: Caller, id: string, enabled: boolean, isForAll: boolean): Promise<void> {
+    const change = difference(this.dropletFor(caller, id), { enabled });
+    await this.switches[isForAll ? 'switchForAll' : 'switchFor'](personOf(caller).id, id, enabled);
+    const scope = !isForAll && { isOwnSwitch: true };
+    await this.audit.record(caller, 'droplet.switched', { droplet: id, enabled, ...scope, ...change });
     await this.refresh();
-    return this.getDroplet(id);
   }
 
-  /** The operator's alone, so that no app can undo it. */
-  async switchTool(name: string, enabled: boolean): Promise<DropletTool> {
-    const before = { enabled: this.switchesOf(this.getTool(name)).enabled };
+  async setRules(caller: Caller, id: string, rules: Partial<DropletRules>): Promise<void> {
+    demand(caller, 'admin');
+    const before = this.getDroplet(id);
+    if (before.kind === 'module' && rules.actsAs === 'caller') {
+      throw new ServiceError('invalid_input', `${id} is a module, which signs in nowhere, so actsAs must be "tool".`);
+    }
+    await this.database.transaction(async (transaction) => {
+      await this.switches.setRules(id, rules, transaction);
+      await this.audit.record(caller, 'droplet.changed', { droplet: id, ...difference(before, rules) }, transaction);
+    });
+    await this.refresh();
+  }
+
+  rulesOf(droplet: string): DropletRules {
+    return this.droplets.get(droplet) ?? DEFAULT_RULES;
+  }
+
+  /** The login that this caller's call uses in place of the tool's own, if any. Refuses if there is none for them. */
+  loginFor(caller: Caller, tool: DropletTool, named?: string): string | undefined {
+    return loginOfCall(caller, tool, this.rulesOf(tool.droplet), named);
+  }
+
+  /** An admin's alone, so that no app can undo it. */
+  async switchTool(caller: Caller, name: string, enabled: boolean): Promise<DropletTool> {
+    const before = { enabled: this.switchesOf(caller, this.getTool(name)).enabled };
     await this.switches.setToolEnabled(name, enabled);
-    await this.audit.record(OPERATOR, 'tool.switched', { tool: name, enabled, ...difference(before, { enabled }) });
+    await this.audit.record(caller, 'tool.switched', { tool: name, enabled, ...difference(before, { enabled }) });
     await this.refresh();
     return this.getTool(name);
   }
 
   /** It can be called only while both are on. */
-  switchesOf({ name, droplet }: DropletTool): { enabled: boolean; isDropletEnabled: boolean } {
-    return { enabled: !this.toolsOff.has(name), isDropletEnabled: this.droplets.get(droplet)?.enabled === true };
+  switchesOf(caller: Caller, { name, droplet }: DropletTool): { enabled: boolean; isDropletEnabled: boolean } {
+    return { enabled: !this.toolsOff.has(name), isDropletEnabled: this.isOnFor(caller, droplet) };
   }
 
   /** On or off. */
@@ -91,18 +132,20 @@ export class Catalog {
 
   /** Exactly the tools that `callable` gives to this caller. */
   toolsFor(caller: Caller): DropletTool[] {
-    return this.allTools().filter((tool) => this.isOn(tool) && mayUseTool(caller, tool));
+    return this.allTools().filter((tool) => this.isOn(caller, tool) && mayUseTool(caller, tool));
   }
 
   callable(caller: Caller, name: string): DropletTool {
     const { droplet } = splitName(name);
     demandDroplet(caller, droplet);
+    demandReach(caller, name);
     // A module's tools are known only while it runs.
-    if (!this.tools.has(name) && this.droplets.get(droplet)?.enabled === false) throw switchedOff(droplet);
+    if (!this.tools.has(name) && this.droplets.has(droplet) && !this.isOnFor(caller, droplet))
+      throw switchedOff(droplet);
     const tool = this.getTool(name);
     demandTool(caller, tool);
     if (this.toolsOff.has(name)) throw toolIsOff(name);
-    if (!this.isOn(tool)) throw switchedOff(tool.droplet);
+    if (!this.isOn(caller, tool)) throw switchedOff(tool.droplet);
     return tool;
   }
 
@@ -117,15 +160,25 @@ export class Catalog {
     return tool;
   }
 
-  private isOn(tool: DropletTool): boolean {
-    return this.droplets.get(tool.droplet)?.enabled === true && !this.toolsOff.has(tool.name);
+  private isOnFor(caller: Caller, droplet: string): boolean {
+    return this.ownSwitches.get(droplet)?.get(personOf(caller).id) ?? this.droplets.get(droplet)?.enabled === true;
+  }
+
+  private isOn(caller: Caller, tool: DropletTool): boolean {
+    return this.isOnFor(caller, tool.droplet) && !this.toolsOff.has(tool.name);
   }
 
   private async load(): Promise<void> {
     const droplets = (await Promise.all(this.sources.map((source) => source.load()))).flat();
-    const { dropletsOn, toolsOff } = await this.switches.switches();
+    const { dropletsOn, toolsOff, own, rules } = await this.switches.switches();
     this.toolsOff = toolsOff;
-    this.droplets = new Map(droplets.map((each) => [each.id, { ...each, enabled: dropletsOn.has(each.id) }]));
+    this.ownSwitches = own;
+    this.droplets = new Map(
+      droplets.map((each) => [
+        each.id,
+        { ...each, ...(rules.get(each.id) ?? DEFAULT_RULES), enabled: dropletsOn.has(each.id) },
+      ]),
+    );
     this.tools = new Map(droplets.flatMap(({ tools }) => tools.map((tool) => [tool.name, tool])));
     this.changes.next();
   }

@@ -7,6 +7,7 @@ import { LapsedDuringWrite, WriteTool } from '#engine/write/write-tool';
 import { SiteChanges } from '../calls/site-changes.js';
 import { ServiceError } from '../errors.js';
 import { isRead } from '../heals/health.js';
+import { partsOfDefinition } from '../vault/definition-parts.js';
 import { Sessions } from '../vault/sessions.js';
 import type { Droplet, DropletSource, DropletTool, ToolAnswer } from './droplet.js';
 import { splitName, titleOf } from './names.js';
@@ -57,8 +58,10 @@ export class CompiledDroplets implements DropletSource {
     this.engine.queues.setLimits(limits);
   }
 
-  private toolOf({ id, tool: name, number, definition, loginId, isUnreadable }: Version): DropletTool {
-    const { title, summary, authority, inputSchema, outputSchema } = definition;
+  private toolOf({ id, tool: name, number, definition, loginId, privateTo, isUnreadable }: Version): DropletTool {
+    // A summary and a schema name choices and examples from the account that the tool was built with.
+    const shown = privateTo ? partsOfDefinition(definition).clear : definition;
+    const { title, summary, authority, inputSchema, outputSchema } = shown;
     this.engine.noteHabits(definition);
     // Compiled at the first call: a large catalog starts quickly, and a version that does not load harms no other.
     let reader: LoadedTool | undefined;
@@ -77,6 +80,7 @@ export class CompiledDroplets implements DropletSource {
       outputSchema,
       definition,
       login: loginId ?? undefined,
+      privateTo: privateTo ?? undefined,
       preview: isWrite ? (input) => (writer ??= new WriteTool(definition, this.engine)).preview(input) : undefined,
       call: async (input, options) => {
         const { login = loginId, signal, limit, fields, beforeSending, beforeFallback } = options;
@@ -85,7 +89,7 @@ export class CompiledDroplets implements DropletSource {
         const onStep: StepListener = (step) => options.onStep?.(Object.assign(step, { version: number }));
         const run = async (session?: Session): Promise<ToolAnswer> => {
           if (session) options.onSession?.(session);
-          const network = options.clientId ? { ...this.network, caller: options.clientId } : this.network;
+          const network = options.callerId ? { ...this.network, caller: options.callerId } : this.network;
           const access = { signal, hasDeadline: true, limit, fields, onStep, beforeFallback, session, network };
           if (!isWrite) return read((reader ??= this.engine.load(definition)), input, access);
           try {

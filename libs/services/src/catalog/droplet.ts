@@ -16,8 +16,10 @@ export interface TaskOptions {
 }
 
 export interface CallOptions extends TaskOptions {
-  /** The app that calls, by which the queues take turns. */
-  clientId?: string | null;
+  /** By which the queues take turns. */
+  callerId?: string | null;
+  /** It runs with a personal login, so nothing of its failure is kept with the tool. */
+  isPrivate?: boolean;
   limit?: number;
   fields?: string[];
   /** In place of the tool's own. */
@@ -71,6 +73,8 @@ export interface DropletTool {
   readonly definition?: ToolDefinition;
   /** The login that a call uses unless it names another. */
   readonly login?: string;
+  /** Whose that login is, if it is personal. */
+  readonly privateTo?: string;
   /** Validates the input. Permissions, the time limit and the run log are the caller's concern. */
   call(input: unknown, options: ToolCallOptions): Promise<ToolAnswer>;
   /** Of a module's tool: the check that `call` makes. */

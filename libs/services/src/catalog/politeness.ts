@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { paceOf, type SiteLimits } from '#engine/net/site-queues';
 import type { Pace } from '#engine/net/turns';
-import { OPERATOR } from '../access/policy.js';
+import type { Caller } from '../access/policy.js';
 import { Audit } from '../audit/audit.js';
 import { difference } from '../audit/difference.js';
 import { ServiceError } from '../errors.js';
@@ -36,16 +36,16 @@ export class Politeness {
     return this.sites.findOrAdd(new URL(address).origin);
   }
 
-  async limitSite(site: Site, limits: SiteLimits): Promise<Site> {
+  async limitSite(caller: Caller, site: Site, limits: SiteLimits): Promise<Site> {
     await this.sites.setLimits(site.id, limits);
     const { concurrency, requestsPerSecond } = limits;
     const change = difference(site.limits ?? {}, { concurrency, requestsPerSecond });
-    await this.audit.record(OPERATOR, 'site.changed', { site: site.id, origin: site.origin, limits, ...change });
+    await this.audit.record(caller, 'site.changed', { site: site.id, origin: site.origin, limits, ...change });
     await this.catalog.refresh();
     return { ...site, limits };
   }
 
-  async cacheTool(name: string, seconds: number): Promise<void> {
+  async cacheTool(caller: Caller, name: string, seconds: number): Promise<void> {
     if (!isHealable(this.catalog.getTool(name))) {
       throw new ServiceError('invalid_input', `${name} cannot be cached: only a tool that reads a site can.`);
     }
@@ -53,7 +53,7 @@ export class Politeness {
       const after = { cacheSeconds: seconds };
       const data = { tool: name, seconds, ...difference(tool.state, after) };
       await tool.save(after);
-      await this.audit.record(OPERATOR, 'tool.cache_changed', data, tool.transaction);
+      await this.audit.record(caller, 'tool.cache_changed', data, tool.transaction);
     });
     await this.states.refresh();
   }

@@ -1,9 +1,11 @@
 import { randomUUID } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import { DataSource, type EntityManager } from 'typeorm';
+import { DEFAULT_RULES } from '../access/policy.js';
 import { Cipher } from '../cipher.js';
 import { DropletEntity, ToolEntity, VersionEntity } from '../database/entities/catalog.entities.js';
 import { ServiceError } from '../errors.js';
+import { personOfLogin } from '../vault/person-of-login.js';
 import type { Version } from '../versions/version.js';
 import { MAX_TOOLS_PER_DROPLET } from './droplet.js';
 import { DropletRepository } from './droplet.repository.js';
@@ -141,11 +143,15 @@ export class ToolRepository {
       isVerified: isVerified ?? existing?.isVerified,
     };
     await transaction.upsert(ToolEntity, { name, droplet, version: number, ...state }, ['name']);
-    const buildJobId = version.reason === 'build' || version.reason === 'field' ? version.jobId : active?.buildJobId;
+    const privateTo = await personOfLogin(transaction, version.loginId);
+    // A file that takes over a tool does not inherit the sample of somebody's own account.
+    const isTakenOver = active?.privateTo && active.privateTo !== privateTo && version.jobId === null;
+    const inherited = isTakenOver ? null : active?.buildJobId;
+    const buildJobId = version.reason === 'build' || version.reason === 'field' ? version.jobId : inherited;
     const id = randomUUID();
     const note = active && version.reason === 'build' ? replacementNote(active.number) : version.note;
     const sealed = await this.sealed.seal(id, { ...version, note });
-    await transaction.insert(VersionEntity, { id, number, buildJobId, ...version, ...sealed });
+    await transaction.insert(VersionEntity, { id, number, buildJobId, ...version, privateTo, ...sealed });
     await this.sites.note(version.definition.site, transaction);
     return number;
   }
@@ -179,14 +185,14 @@ export class ToolRepository {
     return others.map(({ name }) => name);
   }
 
-  /** With all its versions, and with its droplet if that is left empty. */
+  /** With all its versions, and with its droplet if that is left empty and has no rules, which no builder may lift. */
   async remove(name: string): Promise<void> {
     const { droplet } = splitName(name);
     await this.database.transaction(async (transaction) => {
       await transaction.findOne(DropletEntity, { where: { id: droplet }, lock: { mode: 'pessimistic_write' } });
       await transaction.delete(ToolEntity, { name });
       if (!(await transaction.existsBy(ToolEntity, { droplet })))
-        await transaction.delete(DropletEntity, { id: droplet });
+        await transaction.delete(DropletEntity, { id: droplet, ...DEFAULT_RULES });
     });
   }
 }

@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { Engine } from '#engine/runtime/engine';
 import { WriteTool } from '#engine/write/write-tool';
 import { parseToolFile, type ToolFile } from '#recipes';
-import { type Caller, OPERATOR } from '../access/policy.js';
+import { type Caller, demandLogin, isAnothers, may } from '../access/policy.js';
 import { Audit } from '../audit/audit.js';
 import { difference } from '../audit/difference.js';
 import { ServiceError } from '../errors.js';
@@ -27,9 +27,9 @@ export class ToolsService {
     private readonly audit: Audit,
   ) {}
 
-  /** The operator can also read a tool whose droplet is off. */
+  /** A builder can also read a tool whose droplet is off. */
   get(caller: Caller, name: string): DropletTool {
-    return caller.kind === 'operator' ? this.catalog.getTool(name) : this.catalog.callable(caller, name);
+    return may(caller, 'builder') ? this.catalog.getTool(name) : this.catalog.callable(caller, name);
   }
 
   export(name: string): ToolFile {
@@ -38,18 +38,19 @@ export class ToolsService {
     return { format: 1, ...splitName(name), tool: definition };
   }
 
-  async import(file: unknown, mayReplace: boolean, login?: string): Promise<DropletTool> {
-    const publication = await this.prepare(parseToolFile(file), mayReplace, login);
+  async import(caller: Caller, file: unknown, mayReplace: boolean, login?: string): Promise<DropletTool> {
+    const publication = await this.prepare(caller, parseToolFile(file), mayReplace, login);
     const replaced = this.catalog.findTool(publication.tool);
     const version = await this.tools.import(publication);
     const change = replaced && difference(replaced, { version, login: publication.loginId });
-    await this.audit.record(OPERATOR, 'tool.imported', { tool: publication.tool, version, ...change });
+    await this.audit.record(caller, 'tool.imported', { tool: publication.tool, version, ...change });
     await Promise.all([this.catalog.refresh(), this.states.refresh()]);
     return this.catalog.getTool(publication.tool);
   }
 
   /** A file names no login. A tool that is replaced keeps its own, unless it is given another or moves to another site. */
   async prepare(
+    caller: Caller,
     { tool: definition, ...parts }: ToolFile,
     mayReplace: boolean,
     login?: string,
@@ -65,22 +66,26 @@ export class ToolsService {
     if (definition.authority === 'write') new WriteTool(definition, this.engine);
     else this.engine.load(definition);
 
-    if (login !== undefined) await this.sessions.check(login, definition.site);
-    const kept = before?.definition?.site === definition.site ? before.login : undefined;
+    if (login !== undefined) {
+      demandLogin(caller, login);
+      await this.sessions.check(login, definition.site);
+    }
+    const earlier = before && !isAnothers(caller, before) ? before : undefined;
+    const kept = earlier?.definition?.site === definition.site ? earlier.login : undefined;
     return {
       tool: name,
-      definition: withCorrectionsOf(before?.definition, definition),
+      definition: withCorrectionsOf(earlier?.definition, definition),
       mayReplace,
       loginId: login ?? kept ?? null,
     };
   }
 
-  async remove(name: string): Promise<void> {
+  async remove(caller: Caller, name: string): Promise<void> {
     const { definition, droplet } = this.catalog.getTool(name);
     if (!definition)
       throw new ServiceError('invalid_input', `${name} is a module's tool. Uninstall the droplet ${droplet}.`);
     await this.tools.remove(name);
-    await this.audit.record(OPERATOR, 'tool.deleted', { tool: name });
+    await this.audit.record(caller, 'tool.deleted', { tool: name });
     await this.catalog.refresh();
   }
 }

@@ -3,7 +3,7 @@ import { Injectable } from '@nestjs/common';
 import { correctionsAfter } from '#engine/spec/corrections';
 import type { Correction } from '#recipes';
 import { Owners } from '../access/owners.js';
-import { type Caller, clientIdOf, demandDroplet } from '../access/policy.js';
+import { type Caller, demandDroplet, demandNotAnothers, demandReach, ownerOf } from '../access/policy.js';
 import { Audit } from '../audit/audit.js';
 import { Catalog } from '../catalog/catalog.js';
 import { splitName } from '../catalog/names.js';
@@ -52,12 +52,12 @@ export class CorrectionsService {
     if (correctionsAfter(definition, correction).length > MAX_CORRECTIONS)
       throw new ServiceError('conflict', `${tool} has ${MAX_CORRECTIONS} corrections. Build it again, with a sample.`);
 
-    const note = `${caller.kind === 'app' ? 'The app that built it' : 'The operator'} corrected its rows.`;
+    const note = `${caller.kind === 'app' ? 'The app that built it' : caller.name} corrected its rows.`;
     const job = await this.jobs.createFor(active, {
       kind: 'correction',
       change: { reason: 'correction', note, basedOn: active.id },
       request: correction,
-      owner: { clientId: clientIdOf(caller), maxOpen: this.config.limits.maxOpenBuilds },
+      owner: { ...ownerOf(caller), maxOpen: this.config.limits.maxOpenBuilds },
     });
     await this.queue.start(job, () => this.jobs.remove(job.id));
     await this.audit.record(caller, 'tool.edited', { tool, reason: 'correction', job: job.id });
@@ -81,9 +81,11 @@ export class CorrectionsService {
 
   /** The version in use, unless the caller is an app that has not built it, or the operator has switched it off. */
   private async correctable(caller: Caller, tool: string): Promise<Version> {
-    if (caller.kind === 'operator') return this.versions.active(tool);
     demandDroplet(caller, splitName(tool).droplet);
-    const { enabled } = this.catalog.switchesOf(this.catalog.getTool(tool));
+    demandReach(caller, tool);
+    demandNotAnothers(caller, this.catalog.getTool(tool));
+    if (caller.kind === 'person') return this.versions.active(tool);
+    const { enabled } = this.catalog.switchesOf(caller, this.catalog.getTool(tool));
     const versions = await this.tools.versionsOf(tool);
     const made = versions.find(({ reason, jobId }) => reason === 'build' || (reason === 'import' && !jobId));
     const build = made?.jobId ? await this.jobs.find(made.jobId) : undefined;

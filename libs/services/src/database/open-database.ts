@@ -16,6 +16,7 @@ import { CaptureEntity, JobEntity } from './entities/job.entities.js';
 import { LoginEntity } from './entities/login.entity.js';
 import { PassEntity } from './entities/pass.entity.js';
 import { RunEntity } from './entities/run.entity.js';
+import { OwnSwitchEntity, UserEntity } from './entities/user.entities.js';
 import { WatchEntity, WatchRunEntity } from './entities/watch.entity.js';
 import { EventEntity, ReceiverEntity, WebhookEntity } from './entities/webhook.entities.js';
 import { Confirmations } from './migrations/confirmations.js';
@@ -29,6 +30,7 @@ import { Limits } from './migrations/limits.js';
 import { Logins } from './migrations/logins.js';
 import { Modules } from './migrations/modules.js';
 import { OwnQueues } from './migrations/own-queues.js';
+import { People } from './migrations/people.js';
 import { Pictures } from './migrations/pictures.js';
 import { JobQuestions } from './migrations/questions.js';
 import { Providers } from './migrations/providers.js';
@@ -69,6 +71,8 @@ async function connect(url: string, cipher: Cipher, options: { entities?: []; ex
       CaptureEntity,
       LoginEntity,
       RunEntity,
+      UserEntity,
+      OwnSwitchEntity,
       ClientEntity,
       RevokedClientEntity,
       SettingEntity,
@@ -103,6 +107,7 @@ async function connect(url: string, cipher: Cipher, options: { entities?: []; ex
       Upkeep,
       Pictures,
       OwnQueues,
+      People,
     ],
     ...options,
   });

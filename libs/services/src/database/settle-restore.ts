@@ -1,5 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import type { EntityManager } from 'typeorm';
+import { OPERATOR_ID } from '../access/policy.js';
 import type { Cipher } from '../cipher.js';
 import type { Failure } from '../errors.js';
 import { log } from '../logging/log.js';
@@ -41,6 +42,7 @@ export async function settleRestore(transaction: EntityManager, cipher: Cipher):
     standingApprovals: await count('DELETE FROM standing_approvals'),
     jobs: await failOpenJobs(transaction, cipher),
     apps: await count('UPDATE clients SET is_paused = true'),
+    users: await count('UPDATE users SET is_paused = true WHERE id <> $1 AND removed_at IS NULL', OPERATOR_ID),
     logins: await count('UPDATE logins SET is_paused = true'),
   };
   // The original may still run, in the same Temporal namespace.
@@ -57,7 +59,7 @@ export async function settleRestore(transaction: EntityManager, cipher: Cipher):
   ]);
   log.warn(
     ended,
-    'The database was restored from a backup. What was open has been ended, and apps and logins are paused',
+    'The database was restored from a backup. What was open has been ended, and people, apps and logins are paused',
   );
 }
 

@@ -30,7 +30,7 @@ export class Attempts {
 
   /** Throws every failure that no heal could mend. */
   async run(tool: DropletTool, input: unknown, options: CallOptions, owner: Owner): Promise<Attempt> {
-    const { limit, fields, login, onStep, clientId } = options;
+    const { limit, fields, login, onStep, callerId } = options;
     let sessions = 0;
     const onSession: Owner['onSession'] = (session) => {
       sessions++;
@@ -44,9 +44,9 @@ export class Attempts {
         // A lapsed session runs the tool again, within the same turn.
         const beforeFallback = (reason: string): Promise<boolean> => {
           recipeFailure = reason;
-          return (turn ??= this.takeTurn(tool, clientId, signal));
+          return (turn ??= this.takeTurn(tool, callerId, signal));
         };
-        return tool.call(input, { signal, limit, fields, login, onStep, onSession, beforeFallback, clientId });
+        return tool.call(input, { signal, limit, fields, login, onStep, onSession, beforeFallback, callerId });
       });
       outcome = 'answered';
       // A try that failed on the way may have left requests behind, which nothing else would end.

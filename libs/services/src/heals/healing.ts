@@ -20,6 +20,7 @@ import { ToolStates } from './tool-states.js';
 
 /** How long an answer from the browser is held back for the id of the heal behind it. */
 const JOB_ID_WORTH_MS = 500;
+const PRIVATE_FAILURE = "The recipe failed in a call with somebody's personal login.";
 
 export interface HealWait {
   /** Counts from the start of the call. Without it the call waits as long as a heal may take. */
@@ -166,8 +167,10 @@ export class Healing implements OnDrain, OnModuleDestroy {
   private start(
     tool: DropletTool,
     { input, options }: Pick<HealableCall, 'input' | 'options'>,
-    reason: string,
+    cause: string,
   ): Promise<HealStart | undefined> {
+    // It can quote the site, and is kept with the tool.
+    const reason = options.isPrivate && !usesOwnLogin(tool, options) ? PRIVATE_FAILURE : cause;
     const failure = usesOwnLogin(tool, options) ? { input: (input ?? {}) as JsonObject, reason } : undefined;
     const breakage: Breakage = { tool: tool.name, version: tool.version, reason, failure };
     if (!this.feed.isConnected) return Promise.resolve(undefined);
@@ -187,8 +190,8 @@ export class Healing implements OnDrain, OnModuleDestroy {
 
   /** Until the heal has ended, or its version has been replaced in any other way. */
   private async waitFor(job: string, tool: DropletTool, call: HealableCall, wantedMs: number): Promise<void> {
-    const { signal: hangUp, clientId } = call.options;
-    if (!this.places.hasRoomFor(clientId)) {
+    const { signal: hangUp, callerId } = call.options;
+    if (!this.places.hasRoomFor(callerId)) {
       throw new JobError('overloaded', `${this.waits.size} calls wait for heals.`, job);
     }
     const wait = new AbortController();
@@ -197,7 +200,7 @@ export class Healing implements OnDrain, OnModuleDestroy {
     if (hangUp.aborted || this.isStopping) stop();
     hangUp.addEventListener('abort', stop);
     this.waits.add(wait);
-    this.places.take(clientId);
+    this.places.take(callerId);
     try {
       call.onWaiting?.(job);
       const isOver = (state?: ToolState): boolean => state?.healJobId !== job || state.version !== tool.version;
@@ -207,7 +210,7 @@ export class Healing implements OnDrain, OnModuleDestroy {
       clearTimeout(timer);
       hangUp.removeEventListener('abort', stop);
       this.waits.delete(wait);
-      this.places.giveBack(clientId);
+      this.places.giveBack(callerId);
     }
   }
 }

@@ -1,8 +1,8 @@
 import { Injectable } from '@nestjs/common';
-import { OPERATOR } from '../access/policy.js';
+import { type Caller, isAnothers, may } from '../access/policy.js';
 import { SiteRepository } from '../catalog/site.repository.js';
 import { Config } from '../config.js';
-import { ServiceError } from '../errors.js';
+import { ServiceError, withoutQuotes } from '../errors.js';
 import type { Job, JobKind } from '../jobs/job.js';
 import { JobRepository } from '../jobs/job.repository.js';
 import { JobsService } from '../jobs/jobs.service.js';
@@ -27,7 +27,7 @@ export interface HealthReport {
   workflowsUrl?: string;
 }
 
-/** The operator's care of a tool's health. */
+/** A builder's care of a tool's health. */
 @Injectable()
 export class HealthService {
   constructor(
@@ -42,26 +42,27 @@ export class HealthService {
     private readonly views: JobsService,
   ) {}
 
-  async report(tool: string): Promise<HealthReport> {
-    const { number: version } = await this.versions.active(tool);
+  async report(caller: Caller, tool: string): Promise<HealthReport> {
+    const active = await this.versions.active(tool);
     await this.heals.settle(tool);
     await this.states.refresh();
     const state = this.states.find(tool);
+    const problem = problemOf(state);
     return {
       tool,
-      version,
+      version: active.number,
       health: healthOf(state),
       isPinned: state?.isPinned ?? false,
-      problem: problemOf(state),
+      problem: problem && isAnothers(caller, active) ? withoutQuotes(problem) : problem,
       degradedAt: state?.degradedAt ?? undefined,
       nextHealAt: state && !state.isPinned && isBackingOff(state) ? state.healAfter! : undefined,
-      lastHeal: await this.latest(tool, 'heal'),
-      lastTest: await this.latest(tool, 'test'),
-      workflowsUrl: workflowsUrl(this.config, tool),
+      lastHeal: await this.latest(caller, tool, 'heal'),
+      lastTest: await this.latest(caller, tool, 'test'),
+      workflowsUrl: may(caller, 'admin') ? workflowsUrl(this.config, tool) : undefined,
     };
   }
 
-  async heal(tool: string): Promise<Job> {
+  async heal(caller: Caller, tool: string): Promise<Job> {
     const version = await this.versions.active(tool);
     const { authority, isDestructive } = version.definition;
     if (authority === 'read' && isDestructive) throw new ServiceError('invalid_input', objectionToTest(version)!);
@@ -71,21 +72,21 @@ export class HealthService {
     }
     const job = await this.heals.startNow(tool);
     if (!job) throw new ServiceError('unknown_tool', `There is no tool named "${tool}".`);
-    return this.views.shownTo(OPERATOR, job);
+    return this.views.shownTo(caller, job);
   }
 
-  async test(tool: string): Promise<Job> {
-    return this.views.shownTo(OPERATOR, await this.tests.start(await this.versions.active(tool)));
+  async test(caller: Caller, tool: string): Promise<Job> {
+    return this.views.shownTo(caller, await this.tests.start(await this.versions.active(tool)));
   }
 
-  async testSite(id: string): Promise<Job[]> {
+  async testSite(caller: Caller, id: string): Promise<Job[]> {
     const site = await this.sites.find(id);
     if (!site) throw new ServiceError('not_found', `There is no site with the id "${id}".`);
-    return (await this.tests.startForSite(site.origin)).map((job) => this.views.shownTo(OPERATOR, job));
+    return (await this.tests.startForSite(caller, site.origin)).map((job) => this.views.shownTo(caller, job));
   }
 
-  private async latest(tool: string, kind: JobKind): Promise<Job | undefined> {
+  private async latest(caller: Caller, tool: string, kind: JobKind): Promise<Job | undefined> {
     const job = await this.jobs.latest(tool, kind);
-    return job && this.views.shownTo(OPERATOR, job);
+    return job && this.views.shownTo(caller, job);
   }
 }

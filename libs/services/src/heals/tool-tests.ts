@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { examplesOf } from '#engine/heal/examine';
+import { type Caller, isAnothers } from '../access/policy.js';
 import { ToolRepository } from '../catalog/tool.repository.js';
 import { ServiceError } from '../errors.js';
 import { BuildQueue } from '../jobs/build-queue.js';
@@ -32,10 +33,11 @@ export class ToolTests {
     return opened.job;
   }
 
-  async startForSite(origin: string): Promise<Job[]> {
+  async startForSite(caller: Caller, origin: string): Promise<Job[]> {
     const jobs: Job[] = [];
     for (const version of await this.tools.versionsById(await this.tools.activeVersionIds())) {
-      if (version.definition.site === origin && !objectionToTest(version)) jobs.push(await this.start(version));
+      const isOpen = version.definition.site === origin && !isAnothers(caller, version);
+      if (isOpen && !objectionToTest(version)) jobs.push(await this.start(version));
     }
     return jobs;
   }

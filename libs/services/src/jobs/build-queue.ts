@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { WorkflowNotFoundError, type WorkflowStartOptions } from '@temporalio/client';
 import { MAX_QUESTIONS } from '#engine/questions/interview';
+import { callerIdOf } from '../access/policy.js';
 import { Config } from '../config.js';
 import { ServiceError } from '../errors.js';
 import { Installation } from '../installation.js';
@@ -10,7 +11,7 @@ import type { Job } from './job.js';
 import { ANSWER_SIGNAL, BUILD_LIMIT_MINUTES, buildWorkflowId } from './workflow-contract.js';
 
 type JobName = Pick<Job, 'id' | 'kind' | 'tool'>;
-type QueuedJob = JobName & Pick<Job, 'change' | 'clientId'>;
+type QueuedJob = JobName & Pick<Job, 'change' | 'userId' | 'clientId'>;
 
 /** Starts and steers the jobs' workflows. */
 @Injectable()
@@ -75,15 +76,15 @@ export class BuildQueue {
   }
 
   private optionsFor(job: QueuedJob): WorkflowStartOptions {
-    const { id, kind, tool, change, clientId } = job;
+    const { id, kind, tool, change } = job;
     // Room for every question. The housekeeper ends a job whose own work takes too long.
     const patientMs = (MAX_QUESTIONS + 1) * (BUILD_LIMIT_MINUTES * 60_000 + this.config.questionLimitMs);
     return {
       args: [id],
       taskQueue: this.installation.jobQueue,
       workflowId: buildWorkflowId(job),
-      // Its activities inherit this, so one app's builds do not hold up another's.
-      priority: { fairnessKey: clientId ?? 'operator' },
+      // Its activities inherit this, so one caller's builds do not hold up another's.
+      priority: { fairnessKey: callerIdOf(job) ?? 'operator' },
       staticSummary: `${kind.charAt(0).toUpperCase()}${kind.slice(1)} \`${tool}\``,
       workflowExecutionTimeout: change?.isAutomatic ? this.config.healLimitMs : patientMs,
     };

@@ -1,6 +1,15 @@
 import { Injectable } from '@nestjs/common';
 import type { BuildRequest } from '#engine/spec/types';
-import { type Caller, clientIdOf, demandDroplet, demandLogin, may } from '../access/policy.js';
+import {
+  type Caller,
+  demandDroplet,
+  demandLogin,
+  demandReach,
+  demandWholeDroplet,
+  may,
+  ownerOf,
+  personOf,
+} from '../access/policy.js';
 import { Catalog } from '../catalog/catalog.js';
 import { MAX_TOOLS_PER_DROPLET } from '../catalog/droplet.js';
 import { checkName, deriveDropletId, deriveName, fullName, nameFault, splitName } from '../catalog/names.js';
@@ -74,7 +83,7 @@ export class BuildsService {
   }
 
   private async buildOf(caller: Caller, id: string): Promise<Job> {
-    const job = await this.views.get(caller, id);
+    const job = await this.views.own(caller, id);
     if (job.kind === 'build' && !job.change) return job;
     throw new ServiceError('conflict', 'This job was not started as a build. Start it again as it was started before.');
   }
@@ -98,14 +107,14 @@ export class BuildsService {
     if (login !== undefined) {
       demandLogin(caller, login);
       request = await this.sessions.checkStart(login, request);
-      if (!may(caller, 'operator')) request = withOwnTraffic(request);
+      if (!may(caller, 'admin')) request = withOwnTraffic(request);
     }
-    const isOperator = may(caller, 'operator');
+    const [isBuilder, isAdmin] = [may(caller, 'builder'), may(caller, 'admin')];
     const origins = originsNamedIn(request);
-    if (!isOperator) assertReachable(origins, await this.sites.networkPolicy());
+    if (!isAdmin) assertReachable(origins, await this.sites.networkPolicy());
 
     // A name that nobody chose never replaces a tool: two tasks can begin with the same words.
-    const mayReplace = isOperator && name !== undefined && replace !== false;
+    const mayReplace = isBuilder && name !== undefined && replace !== false;
     const given = { droplet: droplet ?? deriveDropletId(new URL(request.url)), name };
     this.checkPlace(caller, given, mayReplace);
     const chooseTool = (claimed: Set<string>): string => {
@@ -119,14 +128,17 @@ export class BuildsService {
           ),
       );
     };
-    if (isOperator) await this.sites.allow(origins.filter((origin) => !unvouched.includes(origin)));
+    if (isAdmin) await this.sites.allow(origins.filter((origin) => !unvouched.includes(origin)));
 
+    // Only an admin shares a login, so one that anybody else's file holds is personal.
+    const person = personOf(caller);
+    const brought = found && { ...found, userId: may(person, 'admin') ? undefined : person.id };
     const job = await this.jobs.create(
-      { chooseTool, mayReplace, clientId: clientIdOf(caller), login: login ?? found, resumes, answered },
+      { chooseTool, mayReplace, ...ownerOf(caller), login: login ?? brought, resumes, answered },
       {
         ...artifacts,
-        request: { ...request, isFromApp: !isOperator || request.isFromApp === true },
-        terms: { ...terms, replace: isOperator && replace },
+        request: { ...request, isFromApp: !isAdmin || request.isFromApp === true },
+        terms: { ...terms, replace: isBuilder && replace },
       },
       this.config.limits.maxOpenBuilds,
     );
@@ -137,6 +149,8 @@ export class BuildsService {
   /** Publishing checks again, since the name can be taken while the build runs. */
   private checkPlace(caller: Caller, { droplet, name }: { droplet: string; name?: string }, mayReplace: boolean): void {
     demandDroplet(caller, droplet);
+    if (name === undefined) demandWholeDroplet(caller, droplet);
+    else demandReach(caller, fullName({ droplet, name }));
     checkName({ droplet, name: name ?? 'any' });
     this.catalog.checkTakesRecipes(droplet);
 
@@ -145,7 +159,7 @@ export class BuildsService {
       if ((this.catalog.findDroplet(droplet)?.tools.length ?? 0) >= MAX_TOOLS_PER_DROPLET) throw dropletIsFull(droplet);
       return;
     }
-    if (!may(caller, 'operator')) throw nameIsTaken(taken.name);
+    if (!may(caller, 'builder')) throw nameIsTaken(taken.name);
     if (this.states.find(taken.name)?.isPinned) throw toolIsPinned(taken.name);
     if (mayReplace) return;
     throw new ServiceError(

@@ -1,25 +1,31 @@
 import { withRowsWithin } from '#engine/questions/option-rows';
+import { withoutQuotes } from '../errors.js';
 import { usageOf } from '../questions/usage.js';
 import type { Job } from './job.js';
 
 /**
- * A heal as an app that waits for it sees it. It runs with the tool's login, which may not be the app's, so its log,
- * report, questions and the cause of its failure are for the operator.
+ * A job for whoever may follow it but not read it: a heal that a call waits for, or another's job with a personal login.
+ * Its log, report, questions and the cause of its failure come of a login that is not theirs.
  */
-export function outlineOf({ id, kind, status, stage, tool, version, error, createdAt, endedAt }: Job): Job {
+export function outlineOf(job: Job): Job {
+  const { id, kind, status, stage, userId, isPrivate, tool, version, error, createdAt, endedAt } = job;
   return {
     id,
     kind,
-    // It is not the app that it waits for.
+    // It waits for somebody else.
     status: status === 'waiting' ? 'running' : status,
     stage,
+    userId,
     clientId: null,
+    isPrivate,
     tool,
     version,
     questions: [],
     usage: usageOf([]),
     log: [],
-    error: error && { code: error.code, detail: 'The heal failed. The operator can read why.' },
+    error:
+      error &&
+      (isPrivate ? withoutQuotes(error) : { code: error.code, detail: 'The heal failed. The operator can read why.' }),
     createdAt,
     endedAt,
   };

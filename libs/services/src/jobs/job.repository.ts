@@ -11,15 +11,19 @@ import {
 } from 'typeorm';
 import type { AskedQuestion } from '#engine/questions/interview';
 import type { BuildReport } from '#engine/spec/types';
+import { callerIdOf, type Owner } from '../access/policy.js';
+import { splitName } from '../catalog/names.js';
 import { type Publication, ToolRepository, versionIsGone } from '../catalog/tool.repository.js';
 import { Cipher } from '../cipher.js';
 import { isUuid } from '../database/columns.js';
 import { JobEntity } from '../database/entities/job.entities.js';
+import { OwnSwitchEntity } from '../database/entities/user.entities.js';
 import { type Failure, ServiceError } from '../errors.js';
 import { type Listing, pageOf, type PageRequest } from '../listing.js';
 import { sealQuestions } from '../questions/stored-questions.js';
-import type { LoginContents } from '../vault/login.js';
+import type { Login, LoginContents } from '../vault/login.js';
 import { LoginRepository } from '../vault/login.repository.js';
+import { personOfLogin } from '../vault/person-of-login.js';
 import { mayFollow } from '../versions/history.js';
 import { successorOf } from '../versions/shape.js';
 import type { Change, Version } from '../versions/version.js';
@@ -33,13 +37,12 @@ const MAX_LOG_LENGTH = 200_000;
 const NOW = (): string => 'now()';
 const OPEN = In<JobStatus>(['running', 'waiting']);
 
-export interface NewJob {
+export interface NewJob extends Owner {
   /** Gives the tool's full name. */
   chooseTool: (claimed: Set<string>) => string;
-  clientId: string | null;
   mayReplace: boolean;
   /** A login's id, or a login to keep if the build succeeds. */
-  login?: string | LoginContents;
+  login?: string | (LoginContents & Pick<Login, 'userId'>);
   resumes?: string;
   /** The answers that it takes over from that build. */
   answered?: AskedQuestion[];
@@ -51,13 +54,14 @@ export interface ToolJob {
   /** A test has none. */
   change?: Change;
   request: object;
-  /** Who asked for it, if it counts among that caller's builds. */
-  owner?: { clientId: string | null; maxOpen?: number };
+  /** Who asked for it. With `maxOpen` it counts among their builds. */
+  owner?: Owner & { maxOpen?: number };
 }
 
 export interface JobQuery extends PageRequest {
   tool?: string;
   kind?: JobKind;
+  userId?: string;
   clientId?: string;
   status?: JobStatus;
 }
@@ -81,14 +85,14 @@ export class JobRepository {
 
   create({ login, chooseTool, answered, ...job }: NewJob, artifacts: FirstArtifacts, maxOpen?: number): Promise<Job> {
     return this.database.transaction(async (transaction) => {
-      if (maxOpen !== undefined) await demandRoom(transaction, job.clientId, maxOpen);
+      if (maxOpen !== undefined) await demandRoom(transaction, job, maxOpen);
       const id = randomUUID();
       const tool = chooseTool(await claimedNames(transaction));
       if (job.resumes) await demandNotResumed(transaction, job.resumes);
       const questions = answered && (await sealQuestions(this.cipher, id, { asked: answered }));
       await transaction.insert(JobEntity, { ...job, ...questions, id, tool, status: 'running', stage: 'queued' });
       const loginId = typeof login === 'object' ? await this.logins.add(login, { jobId: id, transaction }) : login;
-      if (loginId) await transaction.update(JobEntity, { id }, { loginId });
+      if (loginId) await transaction.update(JobEntity, { id }, { loginId, ...(await privacyOf(transaction, loginId)) });
       await this.captures.begin(id, artifacts, transaction);
       return this.sealed.open(await transaction.findOneByOrFail(JobEntity, { id }));
     });
@@ -124,14 +128,16 @@ export class JobRepository {
     manager = this.database.manager,
   ): Promise<Job> {
     return manager.transaction(async (transaction) => {
-      if (owner?.maxOpen !== undefined) await demandRoom(transaction, owner.clientId, owner.maxOpen);
+      if (owner?.maxOpen !== undefined) await demandRoom(transaction, owner, owner.maxOpen);
       const id = randomUUID();
       const row = {
         ...job,
         id,
         tool,
         loginId,
+        userId: owner?.userId,
         clientId: owner?.clientId,
+        ...(await privacyOf(transaction, loginId)),
         mayReplace: true,
         change: await this.sealed.change.seal(id, job.change),
       };
@@ -141,10 +147,19 @@ export class JobRepository {
     });
   }
 
-  /** The operator's, whoever needs the session. It runs in the process that makes it, not in Temporal. */
-  async createSignIn(loginId: string): Promise<Job> {
+  /** A personal login's is its person's, whoever needs the session. It runs in the process that makes it, not in Temporal. */
+  async createSignIn(loginId: string, userId?: string): Promise<Job> {
     const id = randomUUID();
-    await this.jobs.insert({ id, loginId, kind: 'sign_in', status: 'running', stage: 'sign_in', mayReplace: false });
+    const owner = { userId, ...(await privacyOf(this.database.manager, loginId)) };
+    await this.jobs.insert({
+      id,
+      loginId,
+      ...owner,
+      kind: 'sign_in',
+      status: 'running',
+      stage: 'sign_in',
+      mayReplace: false,
+    });
     return this.sealed.open(await this.jobs.findOneByOrFail({ id }));
   }
 
@@ -170,9 +185,10 @@ export class JobRepository {
 
   /** Newest first. */
   async list(query: JobQuery): Promise<Listing<Job>> {
-    const { clientId, tool, kind, status, cursor, limit } = query;
+    const { userId, clientId, tool, kind, status, cursor, limit } = query;
     const rows = await this.jobs.find({
       where: {
+        ...(userId && { userId }),
         ...(clientId && { clientId }),
         ...(tool && { tool }),
         ...(kind && { kind }),
@@ -245,6 +261,8 @@ export class JobRepository {
       const change = await this.sealed.change.open(id, job.change);
       const changed = change && (await this.changed(publication, change, transaction));
       const version = await this.tools.publish(changed ?? publication, transaction);
+      // A build switches its droplet on, also for a builder who had it off.
+      if (!change) await transaction.delete(OwnSwitchEntity, { userId: job.userId, droplet: splitName(tool).droplet });
       const outcome = { version, report: await this.sealed.report.seal(id, report), error: null };
       await transaction.update(JobEntity, { id }, { status: 'succeeded', ...outcome, endedAt: NOW });
       await this.captures.dropTerms(id, transaction);
@@ -268,6 +286,15 @@ export class JobRepository {
   }
 }
 
+/** A job that runs with a personal login is that person's alone. */
+async function privacyOf(
+  manager: EntityManager,
+  loginId: string | null,
+): Promise<{ userId?: string; isPrivate?: true }> {
+  const userId = await personOfLogin(manager, loginId);
+  return userId ? { userId, isPrivate: true } : {};
+}
+
 /** Under the lock of `claimedNames`, so that a request that is sent twice makes one tool. */
 async function demandNotResumed(transaction: EntityManager, resumes: string): Promise<void> {
   const status = In<JobStatus>(['running', 'waiting', 'succeeded']);
@@ -278,13 +305,14 @@ async function demandNotResumed(transaction: EntityManager, resumes: string): Pr
 }
 
 /** Each owner has its own count, so that one app cannot shut the others out. */
-async function demandRoom(transaction: EntityManager, clientId: string | null, maxOpen: number): Promise<void> {
-  await transaction.query('SELECT pg_advisory_xact_lock(hashtextextended($1, 0))', [`builds of ${clientId}`]);
+async function demandRoom(transaction: EntityManager, owner: Owner, maxOpen: number): Promise<void> {
+  await transaction.query('SELECT pg_advisory_xact_lock(hashtextextended($1, 0))', [`builds of ${callerIdOf(owner)}`]);
   if (
     (await transaction.countBy(JobEntity, {
       kind: In(['build', 'correction']),
       status: OPEN,
-      clientId: clientId ?? IsNull(),
+      userId: owner.userId,
+      clientId: owner.clientId ?? IsNull(),
     })) < maxOpen
   )
     return;

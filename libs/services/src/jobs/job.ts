@@ -2,6 +2,7 @@ import type { BuildReport } from '#engine/spec/types';
 import type { AskedQuestion } from '#engine/questions/interview';
 import type { Option, QuestionKind } from '#engine/questions/types';
 import type { JsonObject } from '#recipes';
+import type { Owned } from '../access/policy.js';
 import type { Failure } from '../errors.js';
 import type { Usage } from '../questions/usage.js';
 import type { Change } from '../versions/version.js';
@@ -38,13 +39,12 @@ export interface Question {
   expiresAt: string;
 }
 
-export interface Job {
+export interface Job extends Owned {
   id: string;
   kind: JobKind;
   status: JobStatus;
   /** The stage that is running, or in which the job ended. */
   stage: JobStage;
-  clientId: string | null;
   /** The full name of the tool that it is for. */
   tool?: string;
   login?: string;

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { type Caller, clientIdOf, maySee, mayUseTool } from '../access/policy.js';
+import { type Caller, demand, may, mayOversee, mayUseTool, overseenBy } from '../access/policy.js';
 import { Catalog } from '../catalog/catalog.js';
 import { Config } from '../config.js';
 import { ChangeFeed } from '../database/change-feed.js';
@@ -11,6 +11,7 @@ import { Answers } from '../questions/answers.js';
 import type { Reply } from '../questions/question.repository.js';
 import { BuildQueue } from './build-queue.js';
 import type { Job } from './job.js';
+import { mayOpenJob, noSuchJob } from './job-access.js';
 import { type JobQuery, JobRepository } from './job.repository.js';
 import { outlineOf } from './job-views.js';
 import { Questions } from './questions.js';
@@ -43,28 +44,28 @@ export class JobsService implements OnDrain {
     feed.subscribe('jobs', (jobId) => this.wake(jobId));
   }
 
-  async list(caller: Caller, query: Omit<JobQuery, 'clientId'>): Promise<Listing<Job>> {
-    const page = await this.jobs.list({ ...query, clientId: clientIdOf(caller) ?? undefined });
+  async list(caller: Caller, query: Omit<JobQuery, 'userId' | 'clientId'>): Promise<Listing<Job>> {
+    const page = await this.jobs.list({ ...query, ...overseenBy(caller) });
     await this.catchUpWith(page.items);
     return { ...page, items: page.items.map((job) => this.shownTo(caller, job)) };
   }
 
-  /** Another app's job is as good as absent. An app may follow the heal of a tool that it may call. */
+  /** Another's job is as good as absent. Whoever may call a tool may follow its heal. */
   async get(caller: Caller, id: string): Promise<Job> {
     const job = await this.jobs.find(id);
     const healed = job?.kind === 'heal' ? this.catalog.findTool(job.tool!) : undefined;
-    if (!job || !(maySee(caller, job) || (healed && mayUseTool(caller, healed)))) {
-      throw new ServiceError('not_found', `There is no job with the id "${id}".`);
-    }
+    const mayFollow = job && (mayOversee(caller, job) || (healed && mayUseTool(caller, healed)));
+    if (!job || !(mayFollow || mayOpenJob(caller, job))) throw noSuchJob(id);
     await this.catchUpWith([job]);
     return this.shownTo(caller, job);
   }
 
   shownTo(caller: Caller, job: Job): Job {
-    if (!maySee(caller, job)) return outlineOf(job);
-    if (caller.kind !== 'operator' || job.kind === 'sign_in' || job.change?.reason === 'summary') return job;
+    if (!mayOpenJob(caller, job)) return outlineOf(job);
+    if (caller.kind === 'app' || job.kind === 'sign_in' || job.change?.reason === 'summary') return job;
     const id = buildWorkflowId(job);
-    return { ...job, replaces: this.versionReplacedBy(job), workflow: { id, url: workflowUrl(this.config, id) } };
+    const workflow = may(caller, 'admin') ? { id, url: workflowUrl(this.config, id) } : undefined;
+    return { ...job, replaces: this.versionReplacedBy(job), workflow };
   }
 
   /** The job once it has ended or waits for an answer, or as it is after `limitMs`. */
@@ -95,7 +96,10 @@ export class JobsService implements OnDrain {
   }
 
   async answer(caller: Caller, id: string, question: string, reply: Reply): Promise<Job> {
+    if (caller.kind === 'app') demand(caller, 'build');
     const job = await this.own(caller, id);
+    // The code that a site has sent for a personal login is given by its person, whatever their roles.
+    if (job.kind !== 'sign_in') demand(caller, 'build');
     if (reply.reader !== undefined && reply.answer !== undefined)
       throw new ServiceError('invalid_input', 'Give answer or reader, not both.');
     if (reply.reader !== undefined && job.question?.id === question && !job.question.outline)
@@ -107,7 +111,7 @@ export class JobsService implements OnDrain {
 
   /** A job that has already ended stays as it is. */
   async cancel(caller: Caller, id: string): Promise<Job> {
-    const job = await this.own(caller, id);
+    const job = await (may(caller, 'admin') ? this.get(caller, id) : this.own(caller, id));
     if (job.endedAt) return job;
     await this.jobs.cancel(id);
     // The row decides. Should this not reach Temporal, the workflow stops at its next stage and cannot publish.
@@ -115,15 +119,17 @@ export class JobsService implements OnDrain {
     return this.get(caller, id);
   }
 
+  /** A job with all that it holds. */
+  async own(caller: Caller, id: string): Promise<Job> {
+    const job = await this.get(caller, id);
+    if (mayOpenJob(caller, job)) return job;
+    const heal = 'Only the operator or a builder may answer or cancel a heal.';
+    throw new ServiceError('forbidden', job.isPrivate ? "This job runs with somebody else's personal login." : heal);
+  }
+
   onDrain(): void {
     this.isClosing = true;
     this.wake();
-  }
-
-  private async own(caller: Caller, id: string): Promise<Job> {
-    const job = await this.get(caller, id);
-    if (!maySee(caller, job)) throw new ServiceError('forbidden', 'Only the operator may answer or cancel a heal.');
-    return job;
   }
 
   private versionReplacedBy({ kind, change, mayReplace, tool = '', version, endedAt }: Job): number | undefined {

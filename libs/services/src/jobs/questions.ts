@@ -58,8 +58,11 @@ export class Questions {
     let envelope: Buffer | null;
     try {
       await onAsked?.();
-      const { kind, tool } = await this.jobs.findOneByOrFail({ id: jobId });
-      await this.notices.send('job.waiting', waitingNotice({ id: jobId, kind, tool: tool ?? undefined }, question));
+      const { kind, tool, isPrivate } = await this.jobs.findOneByOrFail({ id: jobId });
+      await this.notices.send(
+        'job.waiting',
+        waitingNotice({ id: jobId, kind, isPrivate, tool: tool ?? undefined }, question),
+      );
       await this.whileWaiting(jobId, limitMs, signal);
     } finally {
       envelope = await this.withdraw(jobId, question.id);

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
-import { type Caller, maySee } from '../access/policy.js';
-import { ServiceError } from '../errors.js';
+import type { Caller } from '../access/policy.js';
 import { CaptureRepository, type Screenshot } from './capture.repository.js';
+import { mayOpenJob, noSuchJob } from './job-access.js';
 import { JobRepository } from './job.repository.js';
 
 /** The latest picture of what a job's browser shows. */
@@ -24,7 +24,7 @@ export class Screenshots {
   /** A heal browses with the tool's login, so an app that may follow it still may not look. */
   async latest(caller: Caller, jobId: string): Promise<Screenshot | undefined> {
     const job = await this.jobs.find(jobId);
-    if (!job || !maySee(caller, job)) throw new ServiceError('not_found', `There is no job with the id "${jobId}".`);
+    if (!job || !mayOpenJob(caller, job)) throw noSuchJob(jobId);
     return this.captures.find(jobId, 'screenshot');
   }
 }

@@ -24,7 +24,7 @@ export class JobColumns {
 
   /** One row under a lost key must not make the whole list unreadable. */
   async open(row: JobEntity): Promise<Job> {
-    const { id, kind, status, stage, clientId, createdAt } = row;
+    const { id, kind, status, stage, userId, clientId, isPrivate, createdAt } = row;
     const [{ open, asked: questions }, change, log = [], report, error] = await Promise.all([
       openQuestions(this.cipher, row).catch((): JobQuestions => ({ asked: [] })),
       this.change.openOr(id, row.change, undefined),
@@ -37,7 +37,9 @@ export class JobColumns {
       kind,
       status,
       stage,
+      userId,
       clientId,
+      isPrivate,
       tool: row.tool ?? undefined,
       login: row.loginId ?? undefined,
       mayReplace: row.mayReplace,

@@ -5,13 +5,14 @@ import { listPartOf } from '#engine/probe/list-part';
 import type { BuildRequest } from '#engine/spec/types';
 import { rowsNotIn, sameValue } from '#engine/values/compare';
 import type { Row } from '#recipes';
+import { type Caller, isAnothers } from '../access/policy.js';
 import { withinLimit } from '../calls/time-limit.js';
 import { Catalog } from '../catalog/catalog.js';
 import { ToolRepository } from '../catalog/tool.repository.js';
 import { Config } from '../config.js';
-import { ServiceError } from '../errors.js';
 import { CaptureRepository, type JobPicture } from '../jobs/capture.repository.js';
 import type { Job, Question } from '../jobs/job.js';
+import { mayOpenJob, noSuchJob } from '../jobs/job-access.js';
 import { JobRepository } from '../jobs/job.repository.js';
 import { objectionToPicture, Pictures } from './pictures.js';
 
@@ -33,24 +34,31 @@ export class JobPictures {
   ) {}
 
   /** Undefined if the job has nothing to show. */
-  async of(jobId: string, hangUp: AbortSignal): Promise<JobPicture | undefined> {
+  async of(caller: Caller, jobId: string, hangUp: AbortSignal): Promise<JobPicture | undefined> {
     const job = await this.jobs.find(jobId);
-    if (!job) throw new ServiceError('not_found', `There is no job with the id "${jobId}".`);
+    if (!job || !mayOpenJob(caller, job)) throw noSuchJob(jobId);
     if (!job.question && job.status !== 'succeeded') return undefined;
     const kept = await this.captures.find(jobId, 'picture');
     if (kept && kept.question === job.question?.id) return kept;
-    const picture = await (job.question ? this.ofQuestion(job, job.question, hangUp) : this.ofResult(job, hangUp));
+    const picture = await (job.question
+      ? this.ofQuestion(caller, job, job.question, hangUp)
+      : this.ofResult(job, hangUp));
     if (picture) await this.captures.save(jobId, 'picture', picture);
     return picture;
   }
 
-  private async ofQuestion(job: Job, question: Question, hangUp: AbortSignal): Promise<JobPicture | undefined> {
+  private async ofQuestion(
+    caller: Caller,
+    job: Job,
+    question: Question,
+    hangUp: AbortSignal,
+  ): Promise<JobPicture | undefined> {
     const sought = doubtfulRowOf(question);
     if (!sought) return undefined;
     const { id, input = {} } = question;
     if (job.kind !== 'build') {
       const version = await this.tools.findActive(job.tool!);
-      if (!version || objectionToPicture(version)) return undefined;
+      if (!version || isAnothers(caller, version) || objectionToPicture(version)) return undefined;
       return { ...(await this.pictures.ofCall(version, { input, position: sought.position }, hangUp)), question: id };
     }
     const given = await this.captures.requestOf<BuildRequest>(job.id);

@@ -8,6 +8,7 @@ import { landingOf } from '#engine/runtime/landing';
 import { afterMoves } from '#engine/spec/moves';
 import type { BuildRequest } from '#engine/spec/types';
 import { type JsonObject, ToolError } from '#recipes';
+import { type Caller, demandLogin, may } from '../access/policy.js';
 import { withinLimit } from '../calls/time-limit.js';
 import { SiteRepository } from '../catalog/site.repository.js';
 import { Config } from '../config.js';
@@ -31,7 +32,7 @@ interface Visit extends Pick<Access, 'site' | 'origins'> {
   named?: string[];
 }
 
-/** Takes pictures of pages for the operator, who may point at them. None is part of a job's work. */
+/** Takes pictures of pages for a builder, who may point at them. None is part of a job's work. */
 @Injectable()
 export class Pictures {
   constructor(
@@ -41,13 +42,15 @@ export class Pictures {
     private readonly sessions: Sessions,
   ) {}
 
-  /** Before a build. It may reach what the operator names, as the build will, but opens that to no app. */
-  async ofPage({ login, task = '', ...sources }: PageOrder, hangUp: AbortSignal): Promise<Picture> {
+  /** Before a build. It may reach what an admin names, as the build will, but opens that to no app. */
+  async ofPage(caller: Caller, { login, task = '', ...sources }: PageOrder, hangUp: AbortSignal): Promise<Picture> {
     const { request: given, found } = readSources({ ...sources, task });
+    if (login !== undefined) demandLogin(caller, login);
     const request = login === undefined ? given : await this.sessions.checkStart(login, given);
     if (login === undefined && found?.credentials)
       throw new ServiceError('invalid_input', 'The recording signs in. Add a login for the site, and choose it.');
-    return this.ofRequest(request, { login, session: found?.session, named: originsNamedIn(request) }, hangUp);
+    const named = may(caller, 'admin') ? originsNamedIn(request) : undefined;
+    return this.ofRequest(request, { login, session: found?.session, named }, hangUp);
   }
 
   /** At the twin of the request's site, if its start redirects there. */

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { type Caller, clientIdOf } from '../access/policy.js';
+import { type Caller, callerIdOf, demandWholeDroplet, mayUseWholeDroplet, ownerOf } from '../access/policy.js';
 import { Audit } from '../audit/audit.js';
 import { Admission } from '../calls/admission.js';
 import { withinLimit } from '../calls/time-limit.js';
@@ -24,24 +24,28 @@ export class Actions {
   ) {}
 
   offeredTo(caller: Caller): OfferedAction[] {
-    const droplets = this.catalog.dropletsFor(caller).filter(({ enabled }) => enabled);
+    const droplets = this.catalog
+      .dropletsFor(caller)
+      .filter(({ id, enabled }) => enabled && mayUseWholeDroplet(caller, id));
     return droplets.flatMap(({ id, actions }) => actions.map(({ title }) => ({ droplet: id, title })));
   }
 
   async run(caller: Caller, { droplet: id, title }: OfferedAction, options: TaskOptions): Promise<ToolAnswer> {
     const { enabled, actions } = this.catalog.dropletFor(caller, id);
+    demandWholeDroplet(caller, id);
     if (!enabled) throw switchedOff(id);
     const action = actions.find((each) => each.title === title);
     if (!action) {
       const titles = actions.map((each) => `"${each.title}"`).join(', ') || 'none';
       throw new ServiceError('not_found', `The droplet ${id} has no action "${title}". It has ${titles}.`);
     }
-    this.admission.enter(clientIdOf(caller), id);
+    const callerId = callerIdOf(ownerOf(caller));
+    this.admission.enter(callerId, id);
     try {
       await this.audit.record(caller, 'action.started', { droplet: id, title });
       return await withinLimit(this.config.callLimitMs, options.signal, (signal) => action.run({ ...options, signal }));
     } finally {
-      this.admission.leave(clientIdOf(caller), id);
+      this.admission.leave(callerId, id);
     }
   }
 }

@@ -52,7 +52,7 @@ export class Installer {
 
   /** Gives the droplet's id. */
   async install(caller: Caller, { folder, file, replace = false, login }: InstallOrder): Promise<string> {
-    demand(caller, 'operator');
+    demand(caller, 'admin');
     if ((folder === undefined) === (file === undefined)) {
       throw new ServiceError('invalid_input', 'Give either a folder or a file.');
     }
@@ -67,27 +67,27 @@ export class Installer {
 
   /** With its tools, their versions and its storage. A module that ships with toolDrop stays in the Store, for the operator to install again. */
   async uninstall(caller: Caller, id: string): Promise<void> {
-    demand(caller, 'operator');
+    demand(caller, 'admin');
     await this.change(async () => {
       const { tools } = this.catalog.getDroplet(id);
       const module = this.modules.find(id);
       await this.switches.reset(id, { isUninstalled: true });
       if (module) return this.removeModule(id, module.manifest.folder);
-      for (const { name } of tools) await this.toolsService.remove(name);
+      for (const { name } of tools) await this.toolsService.remove(caller, name);
     });
     await this.audit.record(caller, 'droplet.uninstalled', { droplet: id });
   }
 
   /** Of a module that ships with toolDrop, whose folder is still there. */
   async installAgain(caller: Caller, id: string): Promise<void> {
-    demand(caller, 'operator');
+    demand(caller, 'admin');
     await this.change(() => this.switches.reset(id, { isUninstalled: false }));
     await this.audit.record(caller, 'droplet.installed', { droplet: id, from: 'the Store' });
   }
 
   /** The operator repeats what they were shown, so a manifest that has changed since gets nothing unseen. */
   async agree(caller: Caller, id: string, given: unknown): Promise<void> {
-    demand(caller, 'operator');
+    demand(caller, 'admin');
     const { data: agreed, error } = permissionsSchema.safeParse(given);
     if (error) {
       const { path, message } = error.issues[0]!;
@@ -143,7 +143,7 @@ export class Installer {
     const { droplet, tools } = parseDropletFile(file);
     this.checkPlace(droplet, 'compiled', replace);
     const publications = await Promise.all(
-      tools.map((each) => this.toolsService.prepare({ format: 1, droplet, ...each }, replace, login)),
+      tools.map((each) => this.toolsService.prepare(caller, { format: 1, droplet, ...each }, replace, login)),
     );
     const wasOn = this.catalog.findDroplet(droplet)?.enabled === true;
     await this.database.transaction(async (transaction) => {

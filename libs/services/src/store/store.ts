@@ -1,6 +1,15 @@
 import { Injectable, Logger } from '@nestjs/common';
 import { messageOf } from '#recipes';
-import { type Caller, demandDroplet, may, mayUseDroplet, mayUseTool } from '../access/policy.js';
+import { Gate } from '../access/gate.js';
+import {
+  type Caller,
+  demandDroplet,
+  type DropletRules,
+  may,
+  mayUseDroplet,
+  mayUseTool,
+  mayUseWholeDroplet,
+} from '../access/policy.js';
 import { Catalog, type ListedDroplet } from '../catalog/catalog.js';
 import type { Droplet } from '../catalog/droplet.js';
 import { fullName, titleOf } from '../catalog/names.js';
@@ -10,12 +19,14 @@ import { apiProblem, type BrokenFolder } from '../modules/manifest.js';
 import { ModuleDroplets, SHIPPED_FOLDER } from '../modules/module-droplets.js';
 import { ModuleRepository, type StorageUse } from '../modules/module.repository.js';
 import { Peers } from '../peers.js';
+import { withoutUndefined } from '../without-undefined.js';
 import { type DropletFile, readDropletFiles } from './droplet-file.js';
 import { Installer } from './installer.js';
 import { search } from './search.js';
 
 /** A droplet as one caller sees it. Of a module's state, an app sees only the status. */
-export interface StoreEntry extends Pick<Droplet, 'id' | 'title' | 'summary' | 'kind'>, Partial<ModuleState> {
+export interface StoreEntry
+  extends Pick<Droplet, 'id' | 'title' | 'summary' | 'kind'>, Partial<ModuleState>, Partial<DropletRules> {
   isInstalled: boolean;
   enabled: boolean;
   /** Full names. A module's are known once it has been on. */
@@ -40,6 +51,7 @@ export class Store {
     private readonly stored: ModuleRepository,
     private readonly installer: Installer,
     private readonly peers: Peers,
+    private readonly gate: Gate,
   ) {
     // After a failure the catalog is loaded again anyway, when Postgres is back.
     const note = (error: unknown): void => new Logger('Store').debug(messageOf(error));
@@ -53,7 +65,7 @@ export class Store {
   async search(caller: Caller, query = ''): Promise<StoreEntry[]> {
     await this.catchUp();
     const available = this.available().filter(({ droplet }) => mayUseDroplet(caller, droplet));
-    const broken = may(caller, 'operator') ? this.modules.broken : [];
+    const broken = may(caller, 'admin') ? this.modules.broken : [];
     const entries = [...this.entriesFor(caller), ...available.map(availableEntry), ...broken.map(brokenEntry)];
     return search(entries, query, ({ id, title, summary, tools, actions }) => [
       `${id} ${title}`,
@@ -66,14 +78,28 @@ export class Store {
     return entry.folder ? { ...entry, storage: await this.stored.useOf(id) } : entry;
   }
 
-  /** Returns when a module has loaded, unless it is slow to. */
+  async change(
+    caller: Caller,
+    id: string,
+    { enabled, permissions, ...given }: Partial<DropletRules> & { enabled?: boolean; permissions?: unknown },
+  ): Promise<StoreEntry> {
+    const rules = withoutUndefined(given);
+    const hasRules = Object.keys(rules).length > 0;
+    if (enabled === undefined && (!hasRules || permissions !== undefined)) {
+      throw new ServiceError('invalid_input', 'enabled is required, unless only actsAs or approver is to change.');
+    }
+    if (hasRules) await this.catalog.setRules(caller, id, rules);
+    return enabled === undefined ? this.get(caller, id) : this.switch(caller, id, enabled, permissions);
+  }
+
+  /** Only an admin, or an app where its person is alone, switches for all. Returns when a module has loaded, unless it is slow to. */
   async switch(caller: Caller, id: string, enabled: boolean, permissions?: unknown): Promise<StoreEntry> {
     demandDroplet(caller, id);
     // Whether it may run is decided on its present manifest.
     if (enabled || !this.catalog.findDroplet(id)) await this.catchUp();
     if (permissions !== undefined) await this.installer.agree(caller, id, permissions);
     if (enabled) await this.makeReady(caller, id);
-    await this.catalog.switchDroplet(caller, id, enabled);
+    await this.catalog.switchDroplet(caller, id, enabled, may(caller, 'admin') || this.gate.isAlone);
     return this.whenStarted(caller, id);
   }
 
@@ -90,7 +116,7 @@ export class Store {
     const problem = module && apiProblem(module.manifest);
     if (problem) throw new ServiceError('conflict', problem);
     if (module?.agreementProblem) {
-      if (!may(caller, 'operator'))
+      if (!may(caller, 'admin'))
         throw new ServiceError('forbidden', `${id} asks for permissions that only the operator can give.`);
       throw new ServiceError('conflict', module.agreementProblem, { remedy: { action: 'agree', id } });
     }
@@ -98,7 +124,7 @@ export class Store {
 
     const file = this.available().find(({ droplet }) => droplet === id);
     if (!file && !this.modules.isUninstalled(id)) return;
-    if (!may(caller, 'operator')) {
+    if (!may(caller, 'admin')) {
       throw new ServiceError('forbidden', `${id} is not installed. The operator installs it by switching it on.`);
     }
     await (file ? this.installer.install(caller, { file }) : this.installer.installAgain(caller, id));
@@ -120,17 +146,29 @@ export class Store {
   }
 
   private entryOf(droplet: ListedDroplet, caller: Caller): StoreEntry {
-    const { id, title, summary, kind, enabled } = droplet;
+    const { id, title, summary, kind, enabled, actsAs, approver } = droplet;
     const tools = droplet.tools
-      .filter((tool) => may(caller, 'operator') || (mayUseTool(caller, tool) && this.catalog.switchesOf(tool).enabled))
+      .filter(
+        (tool) => may(caller, 'admin') || (mayUseTool(caller, tool) && this.catalog.switchesOf(caller, tool).enabled),
+      )
       .map(({ name }) => name);
-    const actions = droplet.actions.map((action) => action.title);
-    const entry = { id, title, summary, kind, isInstalled: !this.modules.isUninstalled(id), enabled, tools, actions };
+    const actions = mayUseWholeDroplet(caller, id) ? droplet.actions.map((action) => action.title) : [];
+    const entry = {
+      id,
+      title,
+      summary,
+      kind,
+      isInstalled: !this.modules.isUninstalled(id),
+      enabled,
+      tools,
+      actions,
+      actsAs,
+      approver,
+    };
     const module = this.modules.find(id);
-    if (!module) return may(caller, 'operator') ? { ...entry, logins: loginsOf(droplet) } : entry;
+    if (!module) return may(caller, 'admin') ? { ...entry, logins: loginsOf(droplet) } : entry;
     const { state, version, manifest } = module;
-    if (may(caller, 'operator'))
-      return { ...entry, version, minAPI: manifest.minAPI, folder: manifest.folder, ...state };
+    if (may(caller, 'admin')) return { ...entry, version, minAPI: manifest.minAPI, folder: manifest.folder, ...state };
     return { ...entry, status: state.status, problem: state.problem && 'It cannot run. The operator can see why.' };
   }
 }

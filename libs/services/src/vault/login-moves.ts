@@ -22,7 +22,9 @@ export class LoginMoves {
   async follow(login: OpenedLogin, signal: AbortSignal): Promise<OpenedLogin> {
     const network = await this.sites.patientPolicy();
     // A login out of a file may be an app's. It has signed in by the time that its build lets go of it.
-    const isNamed = login.kind === 'password' && !login.signedInAt && !(await this.logins.isOfAnyBuild(login.id));
+    // A personal one need not be an admin's.
+    const isNamed =
+      login.kind === 'password' && !login.signedInAt && !login.userId && !(await this.logins.isOfAnyBuild(login.id));
     const landing = await landingOf(login.url, this.engine, { network, signal, isNamed });
     if (!landing) return login;
     const { url, isNewlyAllowed } = landing;

@@ -5,7 +5,7 @@ import type { Session } from '#engine/net/types';
 import { Cipher } from '../cipher.js';
 import { isUuid } from '../database/columns.js';
 import { LoginEntity } from '../database/entities/login.entity.js';
-import type { Credentials, Login, LoginContents, LoginProblem, OpenedLogin } from './login.js';
+import type { Credentials, Login, LoginContents, LoginHolder, LoginProblem, OpenedLogin } from './login.js';
 import { placeOf, SealedColumn, UNREADABLE } from './sealed-columns.js';
 
 /** Names a login as it was read. A change by it does nothing if the login has been changed since. */
@@ -31,6 +31,15 @@ export class LoginRepository {
     return Promise.all(rows.map((row) => this.shown(row)));
   }
 
+  /** Newest first. It needs no key of the vault. */
+  async holders(): Promise<LoginHolder[]> {
+    const rows = await this.logins.find({
+      select: { id: true, url: true, userId: true },
+      order: { createdAt: 'DESC' },
+    });
+    return rows.map(({ id, url, userId }) => ({ id, site: new URL(url).origin, userId }));
+  }
+
   async ids(): Promise<Set<string>> {
     return new Set((await this.logins.find({ select: { id: true } })).map(({ id }) => id));
   }
@@ -49,9 +58,13 @@ export class LoginRepository {
     return { ...(await this.shown(row)), revision: row.revision, credentials, session };
   }
 
-  async add(contents: LoginContents, build?: { jobId: string; transaction: EntityManager }): Promise<string> {
+  /** With a `userId` it is that person's personal login. */
+  async add(
+    contents: LoginContents & Pick<Login, 'userId'>,
+    build?: { jobId: string; transaction: EntityManager },
+  ): Promise<string> {
     const id = randomUUID();
-    const row = { id, ...(await this.sealed(id, contents)), buildJobId: build?.jobId };
+    const row = { id, ...(await this.sealed(id, contents)), userId: contents.userId, buildJobId: build?.jobId };
     await (build?.transaction ?? this.logins.manager).insert(LoginEntity, row);
     return id;
   }
@@ -145,7 +158,9 @@ export class LoginRepository {
   async remove(id: string): Promise<void> {
     await this.logins.manager.transaction(async (transaction) => {
       await transaction.delete(LoginEntity, { id });
-      await transaction.query('UPDATE clients SET logins = array_remove(logins, $1) WHERE $1 = ANY(logins)', [id]);
+      for (const table of ['clients', 'users']) {
+        await transaction.query(`UPDATE ${table} SET logins = array_remove(logins, $1) WHERE $1 = ANY(logins)`, [id]);
+      }
     });
   }
 
@@ -179,6 +194,7 @@ function loginOf(row: LoginEntity, problem: LoginProblem | undefined): Login {
   return {
     id,
     name: row.name ?? undefined,
+    userId: row.userId ?? undefined,
     url,
     site: new URL(url).origin,
     provider: row.provider ?? undefined,

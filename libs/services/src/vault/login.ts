@@ -14,6 +14,8 @@ export interface LoginProblem {
 export interface Login {
   id: string;
   name?: string;
+  /** Whose it is, if it is personal. */
+  userId?: string;
   /** The user name that it signs in with. */
   account?: string;
   url: string;
@@ -29,6 +31,12 @@ export interface Login {
   job?: string;
   signedInAt?: Date;
   createdAt: Date;
+}
+
+/** What the policy needs to know of a login. */
+export interface LoginHolder extends Pick<Login, 'id' | 'site'> {
+  /** Null for a shared one. */
+  userId: string | null;
 }
 
 export type Credentials = Account;

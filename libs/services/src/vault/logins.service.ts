@@ -3,12 +3,13 @@ import { type CopiedSession, importSession } from '#engine/session/imported';
 import { withValuesKeptIn } from '#engine/session/kept-values';
 import { parseTotp } from '#engine/session/totp';
 import { Gate } from '../access/gate.js';
-import { OPERATOR } from '../access/policy.js';
+import { type Caller, demand, may, mayNameLogin } from '../access/policy.js';
 import { Audit } from '../audit/audit.js';
 import { SiteRepository } from '../catalog/site.repository.js';
 import { failureOf, ServiceError, traceOf } from '../errors.js';
 import type { Job } from '../jobs/job.js';
 import { JobRepository } from '../jobs/job.repository.js';
+import { assertReachable } from '../jobs/named-origins.js';
 import type { Credentials, Login, LoginContents } from './login.js';
 import { LoginRepository } from './login.repository.js';
 import { Sessions } from './sessions.js';
@@ -20,7 +21,7 @@ export interface LoginChanges extends Partial<Credentials>, CopiedSession {
   provider?: string;
 }
 
-/** The operator's care of logins. Nothing that it returns holds a secret. */
+/** The care of logins: a personal one by its person, and a shared one by an admin. Nothing that it returns holds a secret. */
 @Injectable()
 export class LoginsService {
   private readonly logger = new Logger(LoginsService.name);
@@ -34,70 +35,86 @@ export class LoginsService {
     private readonly audit: Audit,
   ) {}
 
-  list(): Promise<Login[]> {
-    return this.logins.all();
+  /** Those that the caller may name. */
+  async list(caller: Caller): Promise<Login[]> {
+    return (await this.logins.all()).filter((login) => isShownTo(caller, login));
   }
 
-  async get(id: string): Promise<Login> {
+  /** Somebody else's personal login is as good as absent, to an admin too. */
+  async get(caller: Caller, id: string): Promise<Login> {
     const login = await this.logins.find(id);
-    if (!login) throw new ServiceError('not_found', `There is no login with the id "${id}".`);
+    if (login && isShownTo(caller, login)) return login;
+    throw new ServiceError('not_found', `There is no login with the id "${id}".`);
+  }
+
+  /** One that the caller may change. */
+  async kept(caller: Caller, id: string): Promise<Login> {
+    const login = await this.get(caller, id);
+    if (!login.userId) demand(caller, 'admin');
     return login;
   }
 
-  async add(given: LoginChanges & { url: string }): Promise<Login> {
+  /** Only an admin shares a login, so anybody else's is personal. */
+  async add(
+    caller: Caller,
+    { personal = !may(caller, 'admin'), ...given }: LoginChanges & { url: string; personal?: boolean },
+  ): Promise<Login> {
+    if (!personal) demand(caller, 'admin');
     const contents = contentsOf(given, { url: given.url });
-    await this.sites.allow([siteOf(contents.url), ...namedProvider(given)]);
-    const login = await this.get(await this.logins.add(contents));
-    await this.audit.record(OPERATOR, 'login.added', { login: login.id, site: login.site });
+    await this.admit(caller, [siteOf(contents.url), ...namedProvider(given)]);
+    const id = await this.logins.add({ ...contents, userId: personal ? caller.id : undefined });
+    const login = await this.get(caller, id);
+    await this.audit.record(caller, 'login.added', { login: id, site: login.site, ...(personal && { personal }) });
+    await this.gate.refresh();
     return login;
   }
 
   /** In place, so that the tools and apps that have the login keep it. */
-  async replace(id: string, changes: LoginChanges): Promise<Login> {
-    const { name, url, site } = await this.get(id);
+  async replace(caller: Caller, id: string, changes: LoginChanges): Promise<Login> {
+    const { name, url, site } = await this.kept(caller, id);
     if (siteOf(changes.url ?? url) !== site) {
       throw new ServiceError('invalid_input', `url must stay on ${site}. Add another login for another site.`);
     }
     const { name: newName, url: newUrl = url, ...secrets } = changes;
     if (new URL(newUrl).href !== url || Object.values(secrets).some((value) => value !== undefined)) {
       const contents = contentsOf(changes, { ...(await this.logins.open(id)), name, url });
-      if (changes.provider) await this.sites.allow(namedProvider(changes));
+      if (changes.provider) await this.admit(caller, namedProvider(changes));
       await this.logins.replace(id, contents);
       const changed = Object.entries(changes).flatMap(([field, value]) => (value === undefined ? [] : field));
-      await this.audit.record(OPERATOR, 'login.replaced', { login: id, site, changed });
+      await this.audit.record(caller, 'login.replaced', { login: id, site, changed });
     } else if (newName !== undefined) await this.logins.rename(id, newName);
     await this.sessions.refresh(id);
-    return this.get(id);
+    return this.get(caller, id);
   }
 
   /** Ends the pause that a restore began. */
-  async confirm(id: string): Promise<Login> {
-    const { site, status } = await this.get(id);
+  async confirm(caller: Caller, id: string): Promise<Login> {
+    const { site, status } = await this.kept(caller, id);
     if (status === 'paused') {
       await this.logins.unpause(id);
-      await this.audit.record(OPERATOR, 'login.confirmed', { login: id, site });
+      await this.audit.record(caller, 'login.confirmed', { login: id, site });
       await this.sessions.refresh(id);
     }
-    return this.get(id);
+    return this.get(caller, id);
   }
 
-  async remove(id: string): Promise<void> {
-    const { site } = await this.get(id);
+  async remove(caller: Caller, id: string): Promise<void> {
+    const { site } = await this.kept(caller, id);
     await this.logins.remove(id);
-    await this.audit.record(OPERATOR, 'login.removed', { login: id, site });
+    await this.audit.record(caller, 'login.removed', { login: id, site });
     await Promise.all([this.sessions.refresh(id), this.gate.refresh()]);
   }
 
   /** Starts a job that signs in now, or gives the one that already waits for this login's code. */
-  async signIn(id: string): Promise<Job> {
-    const login = await this.get(id);
+  async signIn(caller: Caller, id: string): Promise<Job> {
+    const login = await this.kept(caller, id);
     if (login.kind !== 'password') {
       throw new ServiceError('invalid_input', 'This login has no password to sign in with. Call a tool to test it.');
     }
     const asking = login.job ? await this.jobs.find(login.job) : undefined;
     if (asking?.status === 'waiting') return asking;
 
-    const job = await this.jobs.createSignIn(id);
+    const job = await this.jobs.createSignIn(id, caller.id);
     this.sessions
       .of(id)
       .signIn(job.id)
@@ -113,6 +130,16 @@ export class LoginsService {
       .catch(() => undefined);
     return job;
   }
+
+  /** An admin allows a private origin by naming it. Anybody else can name only one that is allowed. */
+  private async admit(caller: Caller, origins: string[]): Promise<void> {
+    if (may(caller, 'admin')) await this.sites.allow(origins);
+    else assertReachable(origins, await this.sites.networkPolicy());
+  }
+}
+
+function isShownTo(caller: Caller, { id, userId }: Login): boolean {
+  return userId ? userId === caller.id : mayNameLogin(caller, id);
 }
 
 function contentsOf(changes: LoginChanges, before: LoginContents): LoginContents {

@@ -4,7 +4,7 @@ import { checkBuildRequest } from '#engine/stages/stages';
 import { Engine } from '#engine/runtime/engine';
 import { WriteTool } from '#engine/write/write-tool';
 import { parseToolDefinition, parseToolFile, type Row } from '#recipes';
-import { OPERATOR } from '../access/policy.js';
+import { demandLogin, ownerOf, type Person } from '../access/policy.js';
 import { Audit } from '../audit/audit.js';
 import { difference } from '../audit/difference.js';
 import { withinLimit } from '../calls/time-limit.js';
@@ -31,7 +31,7 @@ import { VersionsService } from './versions.service.js';
 const SAMPLE_ROWS = 3;
 const NOTHING_TO_PROVE = { proved: ['Only its words have changed.'], unproved: [], rejections: [], rows: [] };
 
-/** The operator's changes to a tool. Each is a job, which publishes another recipe only if that passes validation. */
+/** A person's changes to a tool. Each is a job, which publishes another recipe only if that passes validation. */
 @Injectable()
 export class EditsService {
   constructor(
@@ -51,15 +51,20 @@ export class EditsService {
   ) {}
 
   /** Words change nothing that a call does, so this needs no site or worker, and its job has ended on return. */
-  async reword(tool: string, wording: { summary?: string; title?: string }): Promise<Job> {
+  async reword(caller: Person, tool: string, wording: { summary?: string; title?: string }): Promise<Job> {
     const active = await this.versions.active(tool);
     const { summary = active.definition.summary, title = active.definition.title } = wording;
     const definition = parseToolDefinition({ ...active.definition, summary, title });
     if (isDeepStrictEqual(definition, active.definition)) {
       throw new ServiceError('invalid_input', 'Give a summary or a title that differs from the one in use.');
     }
-    const change = { reason: 'summary', note: 'The operator changed its wording.', basedOn: active.id } as const;
-    const { id } = await this.jobs.createFor(active, { kind: 'edit', change, request: { definition } });
+    const change = { reason: 'summary', note: `${caller.name} changed its wording.`, basedOn: active.id } as const;
+    const { id } = await this.jobs.createFor(active, {
+      kind: 'edit',
+      change,
+      request: { definition },
+      owner: ownerOf(caller),
+    });
     try {
       await this.jobs.enterStage(id, 'publish');
       await this.jobs.publish(id, { tool: definition, report: NOTHING_TO_PROVE });
@@ -67,18 +72,23 @@ export class EditsService {
       await this.jobs.remove(id);
       throw error;
     }
-    await this.audit.record(OPERATOR, 'tool.edited', {
+    await this.audit.record(caller, 'tool.edited', {
       tool,
       reason: 'summary',
       job: id,
       ...difference({ title: active.definition.title }, { title }),
     });
     await Promise.all([this.catalog.refresh(), this.states.refresh()]);
-    return this.views.get(OPERATOR, id);
+    return this.views.get(caller, id);
   }
 
   /** The tool keeps its login, unless it is given another or moves to another site. */
-  async importFile(tool: string, file: unknown, { login, note }: { login?: string; note?: string }): Promise<Job> {
+  async importFile(
+    caller: Person,
+    tool: string,
+    file: unknown,
+    { login, note }: { login?: string; note?: string },
+  ): Promise<Job> {
     const active = await this.editable(tool);
     const { tool: given, ...parts } = parseToolFile(file);
     const definition = withCorrectionsOf(active.definition, given);
@@ -91,16 +101,23 @@ export class EditsService {
     }
     if (definition.authority === 'write') new WriteTool(definition, this.engine);
     else this.engine.load(definition);
-    if (login !== undefined) await this.sessions.check(login, definition.site);
+    if (login !== undefined) {
+      demandLogin(caller, login);
+      await this.sessions.check(login, definition.site);
+    }
     await this.sites.allow(definition.origins);
 
     const loginId = login ?? (definition.site === active.definition.site ? active.loginId : null);
-    const change = { reason: 'import', note: note ?? 'The operator changed its recipe.', basedOn: active.id } as const;
-    return this.start({ ...active, loginId }, { kind: 'edit', change, request: { definition } });
+    const change = {
+      reason: 'import',
+      note: note ?? `${caller.name} changed its recipe.`,
+      basedOn: active.id,
+    } as const;
+    return this.start(caller, { ...active, loginId }, { kind: 'edit', change, request: { definition } });
   }
 
   /** Builds the tool again. It first calls it, since the site's data may have moved on from the build's sample. */
-  async addField(tool: string, field: NewField, hangUp: AbortSignal): Promise<Job> {
+  async addField(caller: Person, tool: string, field: NewField, hangUp: AbortSignal): Promise<Job> {
     const active = await this.editable(tool);
     const { definition } = active;
     if (definition.authority !== 'read')
@@ -145,10 +162,10 @@ export class EditsService {
     checkBuildRequest({ ...request, reader: undefined });
     const change = {
       reason: 'field',
-      note: `The operator added the field "${field.name}".${undone}`,
+      note: `${caller.name} added the field "${field.name}".${undone}`,
       basedOn: active.id,
     } as const;
-    return this.start(active, { kind: 'build', change, request });
+    return this.start(caller, active, { kind: 'build', change, request });
   }
 
   private async firstRowsOf({ tool, definition }: Version, hangUp: AbortSignal): Promise<Row[]> {
@@ -165,10 +182,10 @@ export class EditsService {
     return active;
   }
 
-  private async start(version: Version, order: ToolJob): Promise<Job> {
-    const job = await this.jobs.createFor(version, order);
+  private async start(caller: Person, version: Version, order: ToolJob): Promise<Job> {
+    const job = await this.jobs.createFor(version, { ...order, owner: ownerOf(caller) });
     await this.queue.start(job, () => this.jobs.remove(job.id));
-    await this.audit.record(OPERATOR, 'tool.edited', { tool: version.tool, reason: order.change!.reason, job: job.id });
-    return this.views.shownTo(OPERATOR, job);
+    await this.audit.record(caller, 'tool.edited', { tool: version.tool, reason: order.change!.reason, job: job.id });
+    return this.views.shownTo(caller, job);
   }
 }

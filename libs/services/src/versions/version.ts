@@ -17,6 +17,8 @@ export interface Version {
   /** The build that it descends from, whose request a heal or a rebuild starts with. */
   buildJobId: string | null;
   loginId: string | null;
+  /** Whose that login is, if it is personal. */
+  privateTo: string | null;
   createdAt: Date;
   /** No key opens its examples and checks, so its definition lacks them. */
   isUnreadable?: true;

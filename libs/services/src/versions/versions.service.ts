@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import type { BuildReport } from '#engine/spec/types';
 import { compileInputCheck } from '#engine/runtime/schemas';
-import { OPERATOR } from '../access/policy.js';
+import { type Caller, demandNotAnothers, isAnothers } from '../access/policy.js';
 import { Audit } from '../audit/audit.js';
 import { difference } from '../audit/difference.js';
 import { Catalog } from '../catalog/catalog.js';
@@ -11,6 +11,7 @@ import { StateRepository } from '../heals/state.repository.js';
 import { ToolStates } from '../heals/tool-states.js';
 import { BuildQueue } from '../jobs/build-queue.js';
 import { JobRepository } from '../jobs/job.repository.js';
+import { partsOfDefinition } from '../vault/definition-parts.js';
 import { WatchRepository } from '../watches/watch.repository.js';
 import { compareVersions, type Comparison } from './compare.js';
 import { type Restoration, restorationOf } from './history.js';
@@ -55,32 +56,39 @@ export class VersionsService {
     return version;
   }
 
-  /** Newest first. */
-  async list(tool: string): Promise<VersionRecord[]> {
+  /** Newest first. One that was built with somebody else's personal login comes without all that quotes the site. */
+  async list(caller: Caller, tool: string): Promise<VersionRecord[]> {
     const versions = await this.tools.versionsOf(this.catalog.getTool(tool).name);
     const reports = await this.jobs.reportsOf(versions.flatMap(({ jobId }) => jobId ?? []));
     return versions.map((version, index) => {
+      const isActive = index === 0;
+      if (isAnothers(caller, version)) {
+        return { ...version, isActive, note: null, definition: partsOfDefinition(version.definition).clear };
+      }
       const before = versions[index + 1];
+      const diff = before && !isAnothers(caller, before) ? compareVersions(before, version) : undefined;
       const evidence = version.jobId ? reports.get(version.jobId) : undefined;
-      return { ...version, isActive: index === 0, evidence, diff: before && compareVersions(before, version) };
+      return { ...version, isActive, evidence, diff };
     });
   }
 
-  async get(tool: string, number: number): Promise<VersionRecord> {
-    const version = (await this.list(tool)).find((each) => each.number === number);
+  async get(caller: Caller, tool: string, number: number): Promise<VersionRecord> {
+    const version = (await this.list(caller, tool)).find((each) => each.number === number);
     if (!version) throw noSuchVersion(tool, number);
     return version;
   }
 
   /** By default the version in use with the one before it. */
-  async compare(tool: string, { from, to }: { from?: number; to?: number }): Promise<Comparison> {
+  async compare(caller: Caller, tool: string, { from, to }: { from?: number; to?: number }): Promise<Comparison> {
     const active = await this.active(tool);
     const later = to === undefined ? active : await this.find(tool, to);
-    return compareVersions(await this.find(tool, from ?? Math.max(1, later.number - 1)), later);
+    const earlier = await this.find(tool, from ?? Math.max(1, later.number - 1));
+    for (const version of [earlier, later]) demandNotAnothers(caller, version);
+    return compareVersions(earlier, later);
   }
 
   /** Takes effect at once and without validation, since it is the way out when validation was wrong. */
-  async rollBack(tool: string, { version, pin, force, note }: RollBack): Promise<VersionRecord> {
+  async rollBack(caller: Caller, tool: string, { version, pin, force, note }: RollBack): Promise<VersionRecord> {
     const active = await this.active(tool);
     if (version === active.number || (version === undefined && active.number === 1)) {
       throw new ServiceError('conflict', `${tool} is at version ${active.number} already.`);
@@ -98,7 +106,7 @@ export class VersionsService {
       },
     );
     const change = difference({ version: active.number }, { version: number });
-    await this.audit.record(OPERATOR, 'tool.rolled_back', {
+    await this.audit.record(caller, 'tool.rolled_back', {
       tool,
       restores: earlier.number,
       version: number,
@@ -107,10 +115,10 @@ export class VersionsService {
     });
     await this.stopHeal(heal);
     await Promise.all([this.catalog.refresh(), this.states.refresh()]);
-    return this.get(tool, number);
+    return this.get(caller, tool, number);
   }
 
-  async setPinned(tool: string, isPinned: boolean): Promise<void> {
+  async setPinned(caller: Caller, tool: string, isPinned: boolean): Promise<void> {
     await this.active(tool);
     const heal = await this.stored.withLock(tool, async (locked) => {
       const { state } = locked;
@@ -118,7 +126,7 @@ export class VersionsService {
       // Once unpinned, a broken tool is healed by its next call.
       await locked.save({ isPinned, fruitlessHeals: 0, healAfter: null });
       await this.audit.record(
-        OPERATOR,
+        caller,
         isPinned ? 'tool.pinned' : 'tool.unpinned',
         { tool, version: state.version },
         locked.transaction,

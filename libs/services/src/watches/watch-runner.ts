@@ -4,9 +4,8 @@ import { Injectable, Logger } from '@nestjs/common';
 import { type Row, ToolError } from '#recipes';
 import { Gate } from '../access/gate.js';
 import { type Caller, demand } from '../access/policy.js';
-import { CallsService } from '../calls/calls.service.js';
+import { CallsService, type Permit } from '../calls/calls.service.js';
 import { Catalog } from '../catalog/catalog.js';
-import type { DropletTool } from '../catalog/droplet.js';
 import { failureOf, traceOf } from '../errors.js';
 import { log } from '../logging/log.js';
 import { metrics } from '../metrics/metrics.js';
@@ -127,13 +126,13 @@ export class WatchRunner {
   }
 
   /** The news of an app, grant or tool can reach this process later than the watch that needs it. */
-  private async admit(watch: Watch): Promise<{ owner: Caller; asked: DropletTool }> {
-    const look = (): { owner: Caller; asked: DropletTool } => {
-      const owner = this.gate.readmit(watch.clientId);
+  private async admit(watch: Watch): Promise<{ owner: Caller; permit: Permit }> {
+    const look = (): { owner: Caller; permit: Permit } => {
+      const owner = this.gate.readmit(watch);
       demand(owner, 'watch');
-      const asked = this.calls.permitted(owner, { tool: watch.tool, login: watch.settings.login });
-      assertWatchable(asked, watch.settings);
-      return { owner, asked };
+      const permit = this.calls.permit(owner, { tool: watch.tool, login: watch.settings.login });
+      assertWatchable(permit.tool, watch.settings);
+      return { owner, permit };
     };
     try {
       return look();
@@ -144,8 +143,10 @@ export class WatchRunner {
   }
 
   private async read(watch: Watch, signal: AbortSignal): Promise<Reading> {
-    const { input, login, limit } = watch.settings;
-    const { owner, asked } = await this.admit(watch);
+    const { input, limit } = watch.settings;
+    const { owner, permit } = await this.admit(watch);
+    const { tool: asked, login } = permit;
+    if (permit.owner.isPrivate && !watch.isPrivate) await this.watches.markPrivate(watch.id);
     const { result, meta } = await this.calls.read(owner, {
       tool: watch.tool,
       input,

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
-import { DataSource, type EntityManager, LessThan, LessThanOrEqual, type Repository } from 'typeorm';
+import { DataSource, type EntityManager, IsNull, LessThan, LessThanOrEqual, type Repository } from 'typeorm';
+import { callerIdOf, type Owned, type Owner } from '../access/policy.js';
 import type { RunStatus } from '../calls/run.repository.js';
 import { Cipher } from '../cipher.js';
 import { isUuid } from '../database/columns.js';
@@ -13,11 +14,20 @@ import type { NewEvent } from '../webhooks/webhook.js';
 import { WebhookRepository } from '../webhooks/webhook.repository.js';
 import type { RunReport, Snapshot, Watch, WatchSchedule, WatchSettings } from './watch.js';
 
-const MAX_WATCHES_PER_APP = 200;
+const MAX_WATCHES_PER_OWNER = 200;
 const RUNS_KEPT = 200;
 const MAX_INTEGER = 2 ** 31 - 1;
 
-const SCHEDULE_COLUMNS = { id: true, position: true, tool: true, timing: true, pausedBy: true, clientId: true };
+const SCHEDULE_COLUMNS = {
+  id: true,
+  position: true,
+  tool: true,
+  timing: true,
+  pausedBy: true,
+  userId: true,
+  clientId: true,
+  isPrivate: true,
+};
 
 export interface WatchQuery extends PageRequest {
   tool?: string;
@@ -27,7 +37,7 @@ export interface WatchRunQuery extends PageRequest {
   status?: RunStatus;
 }
 
-export type NewWatch = Pick<Watch, 'name' | 'tool' | 'clientId' | 'timing' | 'settings'>;
+export type NewWatch = Pick<Watch, 'name' | 'tool' | 'timing' | 'settings'> & Owned;
 
 export interface WatchEdit extends Partial<Pick<Watch, 'name' | 'timing' | 'settings' | 'pausedBy'>> {
   /** `null` removes it. */
@@ -59,7 +69,7 @@ export class WatchRepository {
     const id = randomUUID();
     const settings = await this.cipher.seal(watch.settings, placeOf('watches', 'settings', id));
     return this.database.transaction(async (manager) => {
-      if (watch.clientId !== null) await assertRoomFor(watch.clientId, manager);
+      if (callerIdOf(watch) !== null) await assertRoomFor(watch, manager);
       await manager.insert(WatchEntity, { ...watch, id, settings });
       return { id, secret: (await this.webhooks.add(id, url, manager))! };
     });
@@ -71,7 +81,7 @@ export class WatchRepository {
   }
 
   /** Needs no key of the vault. */
-  async findSchedule(id: string): Promise<(WatchSchedule & Pick<Watch, 'clientId'>) | null> {
+  async findSchedule(id: string): Promise<(WatchSchedule & Owned) | null> {
     return isUuid(id) ? this.watches.findOne({ select: SCHEDULE_COLUMNS, where: { id } }) : null;
   }
 
@@ -112,11 +122,11 @@ export class WatchRepository {
     return row?.baseline ? this.cipher.open<Snapshot>(row.baseline, placeOf('watches', 'baseline', id)) : undefined;
   }
 
-  /** Newest first. Without an app, everybody's. */
-  async list(clientId: string | null, query: WatchQuery): Promise<Listing<Watch>> {
+  /** Newest first. */
+  async list(owner: { userId?: string; clientId?: string }, query: WatchQuery): Promise<Listing<Watch>> {
     const { tool, cursor, limit } = query;
     const where = {
-      ...(clientId && { clientId }),
+      ...owner,
       ...(tool && { tool }),
       ...(cursor && { position: LessThan(cursor) }),
     };
@@ -168,6 +178,11 @@ export class WatchRepository {
     });
   }
 
+  /** For good, since its history keeps the rows. */
+  async markPrivate(id: string): Promise<void> {
+    await this.watches.update({ id }, { isPrivate: true });
+  }
+
   async remove(id: string): Promise<void> {
     await this.watches.delete({ id });
   }
@@ -188,8 +203,11 @@ export class WatchRepository {
   }
 }
 
-async function assertRoomFor(clientId: string, manager: EntityManager): Promise<void> {
-  await manager.query('SELECT FROM clients WHERE id = $1 FOR NO KEY UPDATE', [clientId]);
-  if ((await manager.countBy(WatchEntity, { clientId })) < MAX_WATCHES_PER_APP) return;
-  throw new ServiceError('conflict', `An app may have ${MAX_WATCHES_PER_APP} watches. Delete one first.`);
+async function assertRoomFor({ userId, clientId }: Owner, manager: EntityManager): Promise<void> {
+  await manager.query('SELECT FROM users WHERE id = $1 FOR NO KEY UPDATE', [userId]);
+  if ((await manager.countBy(WatchEntity, { userId, clientId: clientId ?? IsNull() })) < MAX_WATCHES_PER_OWNER) return;
+  throw new ServiceError(
+    'conflict',
+    `${clientId ? 'An app' : 'A person'} may have ${MAX_WATCHES_PER_OWNER} watches. Delete one first.`,
+  );
 }

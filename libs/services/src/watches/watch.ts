@@ -1,4 +1,5 @@
 import type { JsonObject, Row } from '#recipes';
+import type { Owned } from '../access/policy.js';
 import type { Failure } from '../errors.js';
 
 export type Timing = { every: string } | { cron: string; timeZone: string };
@@ -85,9 +86,8 @@ export interface WatchSchedule {
   pausedBy: PausedBy | null;
 }
 
-export interface Watch extends WatchSchedule {
+export interface Watch extends WatchSchedule, Owned {
   name: string | null;
-  clientId: string | null;
   settings: WatchSettings;
   lastRun?: RunReport;
   revision: number;

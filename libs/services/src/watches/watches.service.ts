@@ -1,11 +1,11 @@
 import { Injectable, Logger } from '@nestjs/common';
 import { messageOf } from '#recipes';
-import { type Caller, clientIdOf, demand, maySee, OPERATOR } from '../access/policy.js';
+import { Gate } from '../access/gate.js';
+import { type Caller, demand, isOwn, mayOversee, maySee, type Owned, overseenBy } from '../access/policy.js';
 import { Audit } from '../audit/audit.js';
 import { difference } from '../audit/difference.js';
-import { CallsService } from '../calls/calls.service.js';
-import type { DropletTool } from '../catalog/droplet.js';
-import { type Failure, failureOf, ServiceError } from '../errors.js';
+import { CallsService, type Permit } from '../calls/calls.service.js';
+import { type Failure, failureOf, ServiceError, withoutQuotes } from '../errors.js';
 import { LOGIN_IS_GONE } from '../heals/health.js';
 import type { Listing } from '../listing.js';
 import { LoginRepository } from '../vault/login.repository.js';
@@ -39,13 +39,14 @@ export interface ShownWatch extends Watch {
   obstacle?: Failure;
 }
 
-/** An app manages its own watches, and the operator everybody's. */
+/** An app manages its own watches, and a person theirs and their apps'. An admin can pause and delete anybody's. */
 @Injectable()
 export class WatchesService {
   private readonly logger = new Logger(WatchesService.name);
 
   constructor(
     private readonly calls: CallsService,
+    private readonly gate: Gate,
     private readonly audit: Audit,
     private readonly sessions: Sessions,
     private readonly logins: LoginRepository,
@@ -61,16 +62,13 @@ export class WatchesService {
   async create(caller: Caller, order: WatchOrder): Promise<ShownWatch & { secret: string }> {
     demand(caller, 'watch');
     const settings = mergeSettings(order);
-    const tool = await this.toolFor(caller, order.tool, settings.login);
+    const { tool, owner } = await this.permit(caller, order.tool, settings.login);
     checkSettings(tool, settings);
     const timing = parseTiming(order);
     const url = order.webhook === undefined ? undefined : await this.admitReceiver(caller, order.webhook);
 
     const name = order.name || null;
-    const { id, secret } = await this.watches.add(
-      { name, tool: tool.name, clientId: clientIdOf(caller), timing, settings },
-      url,
-    );
+    const { id, secret } = await this.watches.add({ name, tool: tool.name, ...owner, timing, settings }, url);
     const watch = await this.get(caller, id);
     try {
       await this.schedules.create(watch);
@@ -86,14 +84,14 @@ export class WatchesService {
 
   async list(caller: Caller, query: WatchQuery): Promise<Listing<ShownWatch>> {
     demand(caller, 'watch');
-    const { items, next } = await this.watches.list(clientIdOf(caller), query);
-    return { items: await this.show(items), next };
+    const { items, next } = await this.watches.list(overseenBy(caller), query);
+    return { items: await this.show(caller, items), next };
   }
 
   async get(caller: Caller, id: string): Promise<ShownWatch> {
     demand(caller, 'watch');
     const watch = await this.watches.find(id);
-    const [shown] = watch && maySee(caller, watch) ? await this.show([watch]) : [];
+    const [shown] = watch && mayOversee(caller, watch) ? await this.show(caller, [watch]) : [];
     if (!shown) throw noSuchWatch(id);
     return shown;
   }
@@ -102,12 +100,14 @@ export class WatchesService {
   async change(caller: Caller, id: string, changes: WatchChanges): Promise<ShownWatch> {
     const { name, webhook, every, cron, timeZone, ...order } = changes;
     const before = await this.get(caller, id);
+    // Whoever could send it elsewhere would get the rows of any personal login that it comes to run with.
+    if (!isOwn(caller, before)) throw new ServiceError('forbidden', 'Only its owner can change a watch.');
     const isRetimed = (every ?? cron ?? timeZone) !== undefined;
     const timing = isRetimed ? parseTiming(changes, before.timing) : undefined;
     // A watch whose tool is gone or switched off can still be renamed, retimed and sent elsewhere.
     const isReset = Object.values(order).some((value) => value !== undefined);
     const login = (order.login ?? before.settings.login) || undefined;
-    const tool = isReset ? await this.toolFor(caller, before.tool, login) : undefined;
+    const tool = isReset ? (await this.permit(caller, before.tool, login)).tool : undefined;
     const url = webhook === undefined ? undefined : webhook === '' ? null : await this.admitReceiver(caller, webhook);
 
     await this.watches.edit(id, (watch) => {
@@ -136,7 +136,7 @@ export class WatchesService {
 
   /** Events that are pending are still delivered. */
   async pause(caller: Caller, id: string): Promise<ShownWatch> {
-    await this.demandOwn(caller, id);
+    await this.overseen(caller, id);
     await this.watches.edit(id, ({ pausedBy }) => ({ pausedBy: pausedBy ?? 'request' }));
     await this.reschedule(id, false);
     return this.get(caller, id);
@@ -165,7 +165,7 @@ export class WatchesService {
 
   /** With its history and its pending events. */
   async remove(caller: Caller, id: string): Promise<void> {
-    await this.demandOwn(caller, id);
+    await this.overseen(caller, id);
     // One under a lost key can still be deleted.
     const { name = null, tool = null } = (await this.watches.find(id).catch(() => undefined)) ?? {};
     await this.watches.remove(id);
@@ -183,16 +183,21 @@ export class WatchesService {
 
   /** Gives the id, which is also that of the watch's webhook. The refusal does not tell whether another's exists. */
   async demandOwn(caller: Caller, id: string): Promise<string> {
-    demand(caller, 'watch');
-    const watch = await this.watches.findSchedule(id);
-    if (!watch || !maySee(caller, watch)) throw noSuchWatch(id);
-    return id;
+    if (maySee(caller, await this.overseen(caller, id))) return id;
+    throw new ServiceError('forbidden', "This watch has run with somebody else's personal login.");
   }
 
-  private async toolFor(caller: Caller, name: string, login?: string): Promise<DropletTool> {
-    const tool = this.calls.permitted(caller, { tool: name, login });
-    if (login && tool.definition) await this.sessions.check(login, tool.definition.site);
-    return tool;
+  private async overseen(caller: Caller, id: string): Promise<Owned> {
+    demand(caller, 'watch');
+    const watch = await this.watches.findSchedule(id);
+    if (!watch || !mayOversee(caller, watch)) throw noSuchWatch(id);
+    return watch;
+  }
+
+  private async permit(caller: Caller, name: string, login?: string): Promise<Permit> {
+    const permit = this.calls.permit(caller, { tool: name, login });
+    if (login && permit.tool.definition) await this.sessions.check(login, permit.tool.definition.site);
+    return permit;
   }
 
   private async admitReceiver(caller: Caller, webhook: string): Promise<string> {
@@ -211,7 +216,7 @@ export class WatchesService {
     }
   }
 
-  private async show(watches: Watch[]): Promise<ShownWatch[]> {
+  private async show(caller: Caller, watches: Watch[]): Promise<ShownWatch[]> {
     const ids = watches.map(({ id }) => id);
     const [webhooks, pending, logins] = await Promise.all([
       this.webhooks.findAll(ids),
@@ -220,23 +225,33 @@ export class WatchesService {
     ]);
     const urls = new Map(webhooks.map(({ id, url }) => [id, url]));
     return watches.map((watch) => ({
-      ...watch,
-      webhook: urls.get(watch.id),
+      ...(maySee(caller, watch) ? { ...watch, webhook: urls.get(watch.id) } : outlineOf(watch)),
       pendingDeliveries: pending.get(watch.id) ?? 0,
       nextRunAt: watch.pausedBy ? undefined : nextRunTime(watch),
       obstacle: this.obstacleTo(watch, logins),
     }));
   }
 
-  private obstacleTo({ tool, settings }: Watch, logins: Set<string>): Failure | undefined {
+  private obstacleTo({ tool, userId, settings }: Watch, logins: Set<string>): Failure | undefined {
+    if (settings.login !== undefined && !logins.has(settings.login)) return LOGIN_IS_GONE;
     try {
-      const own = this.calls.permitted(OPERATOR, { tool }).login;
-      const login = settings.login ?? own;
+      const permit = this.calls.permit(this.gate.readmit({ userId, clientId: null }), { tool, login: settings.login });
+      const login = permit.login ?? permit.tool.login;
       return login === undefined || logins.has(login) ? undefined : LOGIN_IS_GONE;
     } catch (error) {
       return failureOf(error);
     }
   }
+}
+
+/** Without what comes of its owner's account. */
+function outlineOf({ settings, lastRun, ...watch }: Watch): Watch {
+  const error = lastRun?.error && withoutQuotes(lastRun.error);
+  return {
+    ...watch,
+    settings: { ...settings, input: {}, where: [] },
+    lastRun: lastRun && { ...lastRun, warnings: undefined, error },
+  };
 }
 
 /** An input and a condition can be private, and a webhook's path can be a secret. */

@@ -5,7 +5,7 @@ import { Engine } from '#engine/runtime/engine';
 import { publicAddressOf, refusalOfLiteral } from '#engine/net/address-guard';
 import { Connections } from '#engine/net/connections';
 import { ToolError } from '#recipes';
-import type { Caller } from '../access/policy.js';
+import { type Caller, may } from '../access/policy.js';
 import { isUuid } from '../database/columns.js';
 import { ReceiverEntity } from '../database/entities/webhook.entities.js';
 import { ServiceError } from '../errors.js';
@@ -54,10 +54,10 @@ export class Receivers implements OnApplicationShutdown {
     throw new ServiceError('not_found', `There is no receiver with the id "${id}".`);
   }
 
-  /** Allows what the operator names. An app learns at once of a refusal that each delivery would meet. */
+  /** Allows what an admin names. Anybody else learns at once of a refusal that each delivery would meet. */
   async admit(caller: Caller, url: string): Promise<void> {
     const { origin, hostname } = new URL(url);
-    if (caller.kind === 'operator') {
+    if (may(caller, 'admin')) {
       await this.receivers.createQueryBuilder().insert().values({ id: randomUUID(), origin }).orIgnore().execute();
     } else if (!(await this.receivers.existsBy({ origin }))) {
       const refusal = refusalOfLiteral(hostname) ?? (await refusalOfName(hostname));

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import type { JsonObject } from '#recipes';
-import { type Caller, OPERATOR } from '../access/policy.js';
+import type { Caller } from '../access/policy.js';
 import { Audit } from '../audit/audit.js';
 import { difference } from '../audit/difference.js';
 import { ServiceError } from '../errors.js';
@@ -41,20 +41,20 @@ export class WebhooksService {
   }
 
   /** One that exists keeps its secret and its pending notices. */
-  async setOperators(address: string): Promise<OperatorWebhook> {
+  async setOperators(caller: Caller, address: string): Promise<OperatorWebhook> {
     const url = parseReceiverUrl(address, 'url');
     const before = await this.operatorsReceiver();
     const secret = await this.webhooks.add(OPERATOR_WEBHOOK, url);
     if (!secret) await this.webhooks.setUrl(OPERATOR_WEBHOOK, url);
     const after = { receiver: originOf(url) };
-    await this.audit.record(OPERATOR, 'webhook.set', { ...after, ...difference(before, after) });
+    await this.audit.record(caller, 'webhook.set', { ...after, ...difference(before, after) });
     return { ...(await this.readOperators()), secret };
   }
 
-  async removeOperators(): Promise<void> {
+  async removeOperators(caller: Caller): Promise<void> {
     const before = await this.operatorsReceiver();
     await this.webhooks.remove(OPERATOR_WEBHOOK);
-    await this.audit.record(OPERATOR, 'webhook.removed', difference(before, { receiver: null }));
+    await this.audit.record(caller, 'webhook.removed', difference(before, { receiver: null }));
   }
 
   async rotateSecret(

@@ -13,6 +13,8 @@ export interface CallContext {
   report: (message: string) => void;
   /** Of the HTTP request. */
   requestId: string;
+  /** By which the app reached toolDrop. */
+  origin: string;
   /** From the call's `_meta`, unchecked. */
   idempotencyKey?: unknown;
 }

@@ -1,8 +1,9 @@
 import { Column, CreateDateColumn, Entity, PrimaryColumn, Unique } from 'typeorm';
 import type { Grant } from '../../access/policy.js';
 import { jsonText } from '../columns.js';
+import { UserColumn } from './user.entities.js';
 
-/** An app that the operator approved. */
+/** An app that a person approved. */
 @Entity('clients')
 @Unique('clients_key_hash_key', ['keyHash'])
 export class ClientEntity {
@@ -11,6 +12,9 @@ export class ClientEntity {
 
   @Column('text')
   name!: string;
+
+  @UserColumn()
+  userId!: string;
 
   @Column('text', { name: 'key_hash' })
   keyHash!: string;
@@ -28,6 +32,10 @@ export class ClientEntity {
   /** Null for every droplet. */
   @Column('text', { array: true, nullable: true })
   droplets!: string[] | null;
+
+  /** Null for every tool. */
+  @Column('text', { array: true, nullable: true })
+  tools!: string[] | null;
 
   /** Null for no limit. */
   @Column('integer', { name: 'requests_per_minute', nullable: true })

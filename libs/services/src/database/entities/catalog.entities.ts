@@ -1,6 +1,7 @@
 import { Column, CreateDateColumn, Entity, ForeignKey, PrimaryColumn, Unique } from 'typeorm';
 import type { SiteLimits } from '#engine/net/site-queues';
 import type { DropletPermissions } from '#sdk';
+import type { DropletRules } from '../../access/policy.js';
 import type { VersionReason } from '../../versions/version.js';
 import { jsonText } from '../columns.js';
 
@@ -39,6 +40,12 @@ export class DropletEntity {
   /** What the operator has permitted a module. */
   @Column(jsonText({ nullable: true }))
   agreed!: DropletPermissions | null;
+
+  @Column('text', { name: 'acts_as', default: 'tool' })
+  actsAs!: DropletRules['actsAs'];
+
+  @Column('text', { default: 'caller' })
+  approver!: DropletRules['approver'];
 
   @Column('boolean', { name: 'is_uninstalled', default: false })
   isUninstalled!: boolean;
@@ -133,6 +140,10 @@ export class VersionEntity {
   /** No foreign key: once the login is deleted, calls must fail and not run signed out. */
   @Column('uuid', { name: 'login_id', nullable: true })
   loginId!: string | null;
+
+  /** Whose that login is, if it is personal. */
+  @Column('uuid', { name: 'private_to', nullable: true })
+  privateTo!: string | null;
 
   @CreateDateColumn({ type: 'timestamptz', name: 'created_at' })
   createdAt!: Date;

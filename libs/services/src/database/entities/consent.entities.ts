@@ -17,6 +17,7 @@ import { jsonText } from '../columns.js';
 import { ClientEntity } from './access.entities.js';
 import { ToolEntity } from './catalog.entities.js';
 import type { RunEntity } from './run.entity.js';
+import { PrivacyColumn, UserColumn } from './user.entities.js';
 
 /** An unknown app's wish to be approved. */
 @Entity('client_requests')
@@ -63,6 +64,7 @@ export class ClientRequestEntity {
 @Index('approvals_status_idx', ['status'])
 @Index('approvals_position_idx', ['position'])
 @Index('approvals_client_id_position_idx', ['clientId', 'position'])
+@Index('approvals_user_id_position_idx', ['userId', 'position'])
 @Index('approvals_fingerprint_idx', ['fingerprint'])
 export class ApprovalEntity {
   @PrimaryColumn('uuid')
@@ -77,6 +79,12 @@ export class ApprovalEntity {
 
   @Column('uuid', { name: 'client_id', nullable: true })
   clientId!: string | null;
+
+  @UserColumn()
+  userId!: string;
+
+  @PrivacyColumn()
+  isPrivate!: boolean;
 
   @Column('text')
   via!: RunEntity['via'];
@@ -136,6 +144,9 @@ export class ApprovalEntity {
   @Column('timestamptz', { name: 'decided_at', nullable: true })
   decidedAt!: Date | null;
 
+  @Column('uuid', { name: 'decided_by', nullable: true })
+  decidedBy!: string | null;
+
   /** Committed before the write leaves, so a row without it was certainly not sent. */
   @Column('timestamptz', { name: 'sent_at', nullable: true })
   sentAt!: Date | null;
@@ -159,6 +170,10 @@ export class StandingApprovalEntity {
   @Column('text')
   revision!: string;
 
+  /** Who gave it. */
+  @UserColumn()
+  userId!: string;
+
   /** Null for whoever may call the tool. */
   @Column('uuid', { name: 'client_id', nullable: true })
   @ForeignKey(() => ClientEntity, { name: 'standing_approvals_client_id_fkey', onDelete: 'CASCADE' })
@@ -177,6 +192,7 @@ export class StandingApprovalEntity {
 /** Only ever added. */
 @Entity('audit_log')
 @Index('audit_log_client_id_id_idx', ['clientId', 'id'])
+@Index('audit_log_user_id_id_idx', ['userId', 'id'])
 export class AuditEntity {
   @PrimaryGeneratedColumn('increment', { type: 'bigint' })
   id!: string;
@@ -185,7 +201,11 @@ export class AuditEntity {
   type!: string;
 
   @Column('text')
-  actor!: 'operator' | 'app' | 'tooldrop';
+  actor!: 'operator' | 'user' | 'app' | 'tooldrop';
+
+  /** The person who acted, or whose app did. */
+  @Column('uuid', { name: 'user_id', nullable: true })
+  userId!: string | null;
 
   /** The app that acted, or else the one that the entry is about. */
   @Column('uuid', { name: 'client_id', nullable: true })

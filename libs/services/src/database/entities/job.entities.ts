@@ -1,12 +1,14 @@
 import { Column, CreateDateColumn, Entity, ForeignKey, Generated, Index, PrimaryColumn } from 'typeorm';
 import type { JobKind, JobStage, JobStatus } from '../../jobs/job.js';
 import { jsonText } from '../columns.js';
+import { PrivacyColumn, UserColumn } from './user.entities.js';
 
 @Entity('jobs')
 @Index('jobs_status_idx', ['status'])
 @Index('jobs_position_idx', ['position'])
 @Index('jobs_client_id_position_idx', ['clientId', 'position'])
 @Index('jobs_tool_name_position_idx', ['tool', 'position'])
+@Index('jobs_user_id_position_idx', ['userId', 'position'])
 export class JobEntity {
   @PrimaryColumn('uuid')
   id!: string;
@@ -25,7 +27,13 @@ export class JobEntity {
   @Column('text')
   stage!: JobStage;
 
-  /** The app that started it, or null for the operator. */
+  @UserColumn()
+  userId!: string;
+
+  @PrivacyColumn()
+  isPrivate!: boolean;
+
+  /** The app that started it, if one did. */
   @Column('uuid', { name: 'client_id', nullable: true })
   clientId!: string | null;
 

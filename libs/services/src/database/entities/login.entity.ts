@@ -10,6 +10,10 @@ export class LoginEntity {
   @Column('text', { nullable: true })
   name!: string | null;
 
+  /** Set for a personal login. */
+  @Column('uuid', { name: 'user_id', nullable: true })
+  userId!: string | null;
+
   @Column('text')
   url!: string;
 

@@ -1,6 +1,7 @@
 import { Column, Entity, PrimaryColumn } from 'typeorm';
+import { UserColumn } from './user.entities.js';
 
-/** What stands in for the operator's key in a browser: a one-time link, or the session that it opens. */
+/** What stands in for a person's key in a browser: a one-time link, or the session that it opens. */
 @Entity('passes')
 export class PassEntity {
   @PrimaryColumn('text', { name: 'token_hash' })
@@ -8,6 +9,9 @@ export class PassEntity {
 
   @Column('text')
   kind!: 'link' | 'session';
+
+  @UserColumn()
+  userId!: string;
 
   @Column('timestamptz', { name: 'expires_at' })
   expiresAt!: Date;

@@ -1,6 +1,7 @@
 import { Column, Entity, Index, PrimaryGeneratedColumn } from 'typeorm';
 import type { RunStep } from '../../catalog/droplet.js';
 import { jsonText } from '../columns.js';
+import { PrivacyColumn, UserColumn } from './user.entities.js';
 
 /** One call. It has no foreign keys: it is written after the call, when its tool or app may be gone. */
 @Entity('runs')
@@ -8,6 +9,7 @@ import { jsonText } from '../columns.js';
 @Index('runs_started_at_idx', ['startedAt'])
 @Index('runs_request_id_idx', ['requestId'])
 @Index('runs_failed_idx', ['id'], { where: 'error IS NOT NULL' })
+@Index('runs_user_id_id_idx', ['userId', 'id'])
 export class RunEntity {
   @PrimaryGeneratedColumn('increment', { type: 'bigint' })
   id!: string;
@@ -20,6 +22,12 @@ export class RunEntity {
 
   @Column('uuid', { name: 'client_id', nullable: true })
   clientId!: string | null;
+
+  @UserColumn()
+  userId!: string;
+
+  @PrivacyColumn()
+  isPrivate!: boolean;
 
   @Column('text')
   via!: 'rest' | 'mcp' | 'watch';

@@ -2,6 +2,7 @@ import { Column, CreateDateColumn, Entity, ForeignKey, Generated, Index, Primary
 import type { PausedBy, Timing } from '../../watches/watch.js';
 import { jsonText } from '../columns.js';
 import { ClientEntity } from './access.entities.js';
+import { PrivacyColumn, UserColumn } from './user.entities.js';
 
 /** It has no foreign key to its tool: when that is deleted, the watch fails and says so. */
 @Entity('watches')
@@ -22,6 +23,12 @@ export class WatchEntity {
   @Column('uuid', { name: 'client_id', nullable: true })
   @ForeignKey(() => ClientEntity, { name: 'watches_client_id_fkey', onDelete: 'CASCADE' })
   clientId!: string | null;
+
+  @UserColumn()
+  userId!: string;
+
+  @PrivacyColumn()
+  isPrivate!: boolean;
 
   @Column(jsonText())
   timing!: Timing;

@@ -1,0 +1,61 @@
+import { ApiProperty, PartialType } from '@nestjs/swagger';
+import { ArrayUnique, IsArray, IsEmail, IsIn } from 'class-validator';
+import { OPERATOR_ID, type Role, ROLES } from '#services/access/policy';
+import type { User, UserDetails } from '#services/access/user.repository';
+import type { KeyedUser } from '#services/access/users.service';
+import { IsPlainLine, NAMES_OR_ALL, ReachDto, reachOf } from './access.dto.js';
+
+export class NewUserDto extends ReachDto {
+  @ApiProperty()
+  @IsPlainLine(200)
+  name!: string;
+
+  @ApiProperty({ format: 'email' })
+  @IsEmail({ require_tld: false, allow_utf8_local_part: false })
+  email!: string;
+
+  @ApiProperty({ enum: ROLES, isArray: true, description: 'Each implies `member`.' })
+  @ArrayUnique()
+  @IsIn(ROLES, { each: true })
+  @IsArray()
+  roles!: Role[];
+}
+
+export class UserChangesDto extends PartialType(NewUserDto, { skipNullProperties: false }) {}
+
+export class UserNameDto {
+  @ApiProperty() id!: string;
+  @ApiProperty() name!: string;
+}
+
+export class UserDto extends UserNameDto {
+  @ApiProperty({ description: "The operator's is empty until it is set." }) email!: string;
+  @ApiProperty({ enum: ROLES, isArray: true }) roles!: Role[];
+  @ApiProperty(NAMES_OR_ALL) droplets!: string[] | 'all';
+  @ApiProperty(NAMES_OR_ALL) tools!: string[] | 'all';
+  @ApiProperty({ type: [String], description: 'The shared logins that they were given.' }) logins!: string[];
+  @ApiProperty({ description: "The first admin, who holds the operator's key." }) isOperator!: boolean;
+  @ApiProperty({ description: 'From a restore until an admin confirms them.' }) isPaused!: boolean;
+  @ApiProperty() createdAt!: Date;
+}
+
+export class MeDto extends UserDto {
+  @ApiProperty({ description: 'Whether there is nobody but the operator.' }) isAlone!: boolean;
+}
+
+export class KeyedUserDto extends UserDto {
+  @ApiProperty({ description: 'Shown this once.' }) key!: string;
+}
+
+export function detailsOf({ name, email, roles, ...reach }: UserChangesDto): Partial<UserDetails> {
+  return { name, email, roles, ...reachOf(reach) };
+}
+
+export function userDto({ id, name, email, roles, droplets, tools, logins, isPaused, createdAt }: User): UserDto {
+  const reach = { droplets: droplets ?? 'all', tools: tools ?? 'all', logins } as const;
+  return { id, name, email: email ?? '', roles, ...reach, isOperator: id === OPERATOR_ID, isPaused, createdAt };
+}
+
+export function keyedUserDto({ user, key }: KeyedUser): KeyedUserDto {
+  return { ...userDto(user), key };
+}

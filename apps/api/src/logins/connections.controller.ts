@@ -1,0 +1,19 @@
+import { Controller, Get } from '@nestjs/common';
+import type { Person } from '#services/access/policy';
+import type { Listing } from '#services/listing';
+import { Connections } from '#services/vault/connections';
+import { ApiListing } from '../http/listing.dto.js';
+import { CurrentCaller, Route } from '../http/route-rules.js';
+import { ConnectionDto } from './logins.dto.js';
+
+@Controller('v1/connections')
+export class ConnectionsController {
+  constructor(private readonly connections: Connections) {}
+
+  @Get()
+  @Route('List the sites on which tools act with your own account', { needs: 'member' })
+  @ApiListing(ConnectionDto)
+  async list(@CurrentCaller() person: Person): Promise<Listing<ConnectionDto>> {
+    return { items: await this.connections.of(person) };
+  }
+}
