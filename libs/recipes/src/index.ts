@@ -46,4 +46,5 @@ export { memoize, memoizeWeakly } from './memoize.js';
 export { withSpelledOutRead } from './spelled-out.js';
 export { collapse, isObject } from './values.js';
 export { RECEIPT } from './receipt.js';
+export { FRAME_DOCUMENT } from './html/enclosures.js';
 export { DISGUISE } from './html/parse.js';

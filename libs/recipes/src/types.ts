@@ -305,7 +305,7 @@ export interface ExpectStep {
   what?: string;
 }
 
-/** Ways to find one element, best first: CSS, or `aria/Name[role="x"]`, `text/`, `xpath/`, `pierce/`. A list crosses shadow roots. */
+/** Ways to find one element, best first: CSS, or `aria/Name[role="x"]`, `text/`, `xpath/`, `pierce/`. A list crosses shadow roots, and by `frame/` frames. */
 export type Target = (Template | Template[])[];
 
 export interface GotoStep {
@@ -320,7 +320,8 @@ export type ActionStep = Action & { when?: Template };
 
 type Action =
   | GotoStep
-  | { op: 'click'; target: Target }
+  /** An `optional` one is left out if the page has no such control, as with a banner that only some visits get. */
+  | { op: 'click'; target: Target; optional?: boolean }
   | { op: 'fill'; target: Target; value: Template }
   /** Picks the option with this label or else this value; if there is none, `invalid_input`. */
   | { op: 'choose'; target: Target; value: Template }

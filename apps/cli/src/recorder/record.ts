@@ -90,7 +90,7 @@ class Recorder {
 
   private see(page: Page, sighting: Sighting): void {
     if (sighting.kind === 'ready') return;
-    if (page !== this.active && !sighting.isInFrame) this.take.steps.open(sighting.url);
+    if (page !== this.active) this.take.steps.open(sighting.url);
     this.active = page;
     if (sighting.kind === 'click') this.clickedAt = Date.now();
     this.take.see(sighting);

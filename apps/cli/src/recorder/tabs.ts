@@ -13,7 +13,8 @@ export interface TabEvents {
 
 /** Hears what the user does in one tab. */
 export class Tab {
-  private contextId?: number;
+  /** Of the page's document and of its frames'. */
+  private readonly contexts = new Set<number>();
   private isPicking = false;
 
   private constructor(private readonly session: CDPSession) {}
@@ -31,12 +32,16 @@ export class Tab {
     session.on('Runtime.bindingCalled', ({ name, payload, executionContextId }) => {
       if (name !== 'tell') return;
       const sighting = JSON.parse(payload) as Sighting;
-      if (sighting.kind === 'ready' && !sighting.isInFrame) {
-        tab.contextId = executionContextId;
+      if (sighting.kind === 'ready') {
+        tab.contexts.add(executionContextId);
         void tab.setPicking(tab.isPicking);
       }
       events.onSighting(sighting);
     });
+    session.on('Runtime.executionContextDestroyed', ({ executionContextId }) =>
+      tab.contexts.delete(executionContextId),
+    );
+    session.on('Runtime.executionContextsCleared', () => tab.contexts.clear());
     await session.send('Page.enable');
     await session.send('Runtime.enable');
     await session.send('Runtime.addBinding', { name: 'tell', executionContextName: WORLD });
@@ -50,11 +55,10 @@ export class Tab {
 
   async setPicking(isPicking: boolean): Promise<void> {
     this.isPicking = isPicking;
-    const { contextId } = this;
-    if (contextId === undefined) return;
-    // If the page has gone, the next one asks again.
-    await this.session
-      .send('Runtime.evaluate', { expression: `isPicking = ${isPicking}`, contextId })
-      .catch(() => undefined);
+    const expression = `isPicking = ${isPicking}`;
+    // If a document has gone, the next one asks again.
+    await Promise.allSettled(
+      [...this.contexts].map((contextId) => this.session.send('Runtime.evaluate', { expression, contextId })),
+    );
   }
 }

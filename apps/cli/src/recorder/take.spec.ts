@@ -7,7 +7,7 @@ const SITE = 'https://shop.example';
 function started() {
   const take = new Take(new URL(`${SITE}/list`), { task: 'List' });
   const see = (gesture: Gesture, page = {}) =>
-    take.see({ ...gesture, url: `${SITE}/list`, isInFrame: false, asksForSecret: false, ...page });
+    take.see({ ...gesture, url: `${SITE}/list`, asksForSecret: false, ...page });
   const type = (label: string, value: string) => see({ kind: 'change', selectors: [[`#${label}`]], label, value });
   const pick = (text: string, label = '') => see({ kind: 'pick', pick: { text, label } });
   return { take, see, type, pick };
@@ -42,12 +42,11 @@ it('keeps nothing of a sign-in, not even when its form is sent in the address', 
   expect(take.savesSession).toBe(true);
 });
 
-it('records nothing on another site or in a frame, and says so', () => {
+it('records nothing on another site or in its frame, and says so', () => {
   const { take, see } = started();
   see({ kind: 'key', key: 'Enter' }, { url: 'https://other.example/' });
   expect(take.view.notice).toContain(`on ${SITE}`);
-  see({ kind: 'key', key: 'Enter' }, { isInFrame: true });
-  expect(take.view.notice).toContain('frame');
+  see({ kind: 'key', key: 'Enter' }, { url: '' });
   expect(take.view.steps).toHaveLength(1);
 });
 

@@ -60,10 +60,6 @@ export class Take {
       return;
     }
     if (sighting.kind === 'ready') return;
-    if (sighting.isInFrame) {
-      this.notice = "What you do inside a frame cannot be recorded. Record on the frame's own address instead.";
-      return;
-    }
     if (!steps.arrive(sighting)) {
       if (!steps.isOnSite(sighting.url)) this.notice = `Only what you do on ${this.site.origin} is recorded.`;
       return;

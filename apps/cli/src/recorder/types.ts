@@ -1,4 +1,4 @@
-/** Ways to find one element, best first, as Chrome's Recorder writes them. A list crosses shadow roots. */
+/** Ways to find one element, best first, as Chrome's Recorder writes them. A list crosses frames and shadow roots. */
 export type Selectors = string[][];
 
 /** A value that the user has clicked. */
@@ -21,8 +21,8 @@ export type Gesture =
   | { kind: 'traverse'; to: string }
   | { kind: 'ready' };
 
-/** A gesture, with what the page was like. */
-export type Sighting = Gesture & { url: string; isInFrame: boolean; asksForSecret: boolean };
+/** A gesture, with what the page was like. In a frame of another origin, `url` is empty. */
+export type Sighting = Gesture & { url: string; asksForSecret: boolean };
 
 /** What the panel shows. */
 export interface View {

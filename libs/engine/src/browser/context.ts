@@ -1,7 +1,9 @@
 import type { Browser, BrowserContext, CDPSession } from 'playwright-core';
 import { type Identity, LOCALE, TIME_ZONE } from '../net/identity.js';
 import type { Access } from '../net/types.js';
+import { registerComposedSelectors } from './composed.js';
 import type { GuardProxy } from './guard-proxy.js';
+import { watchDialogs } from './notices/page-scripts.js';
 import { dropBeacons, fillTabStorage, keepInOneWindow, watchActivity } from './page-scripts.js';
 import { startingCookies } from './tab-session.js';
 
@@ -18,6 +20,7 @@ export async function openContext(
   const stored = Object.entries(session?.values ?? {});
   const ofTab = stored.filter(([name]) => session?.tabKeys?.includes(name));
   const localStorage = stored.filter((entry) => !ofTab.includes(entry)).map(([name, value]) => ({ name, value }));
+  await registerComposedSelectors();
   const context = await browser.newContext({
     proxy: { server: await proxy.listen(), bypass: '<-loopback>' },
     ignoreHTTPSErrors: proxy.verifiesSites,
@@ -38,7 +41,7 @@ export async function openContext(
     // Dismissing "Leave this page?" would cancel the navigation.
     (dialog.type() === 'beforeunload' ? dialog.accept() : dialog.dismiss()).catch(() => undefined);
   });
-  const scripts = [watchActivity, keepInOneWindow, ...(network.knownReads ? [dropBeacons] : [])];
+  const scripts = [watchActivity, watchDialogs, keepInOneWindow, ...(network.knownReads ? [dropBeacons] : [])];
   await Promise.all(scripts.map((script) => context.addInitScript(script)));
   if (ofTab.length > 0) await context.addInitScript(fillTabStorage, { site, values: ofTab });
   return context;

@@ -24,8 +24,14 @@ async function signalKey(control: Locator, key: string): Promise<void> {
     .evaluate((key) => {
       const code = /[a-z\d ]/i.test(key) ? key.toUpperCase().charCodeAt(0) : 0;
       const keyCodes = { keydown: code, keypress: key.charCodeAt(0) };
+      let focused = document.activeElement;
+      for (
+        let inner;
+        (inner = (focused?.shadowRoot ?? (focused as HTMLIFrameElement | null)?.contentDocument)?.activeElement);
+      )
+        focused = inner;
       for (const [type, keyCode] of Object.entries(keyCodes))
-        document.activeElement?.dispatchEvent(new KeyboardEvent(type, { key, keyCode, bubbles: true, composed: true }));
+        focused?.dispatchEvent(new KeyboardEvent(type, { key, keyCode, bubbles: true, composed: true }));
     }, key)
     .catch(() => undefined);
   await page.keyboard.up(key);

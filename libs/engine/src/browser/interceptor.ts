@@ -23,6 +23,7 @@ export interface Challenge {
   description: string;
   request: PausedRequest['request'];
   isPage: boolean;
+  isFrame: boolean;
 }
 
 export interface PausedRequest {
@@ -155,7 +156,7 @@ export class Interceptor {
     const description = challengeIn(responseStatusCode, (name) => headerOf(paused, name));
     if (!description) return false;
     const isPage = this.isPage(paused);
-    if (isPage || resourceType !== 'Document') this.onChallenge({ description, request, isPage });
+    this.onChallenge({ description, request, isPage, isFrame: !isPage && resourceType === 'Document' });
     return true;
   }
 
@@ -173,8 +174,15 @@ export class Interceptor {
   private async copyBody(cdp: CDPSession, paused: PausedRequest): Promise<boolean> {
     const { requestId, request, responseStatusCode: status } = paused;
     const type = headerOf(paused, 'content-type');
-    const isSubframe = paused.resourceType === 'Document' && paused.frameId !== this.mainFrame;
-    if (status === undefined || isRedirect(status) || isSubframe || !isText(type) || isStream(type)) return true;
+    const isForeignFrame = paused.resourceType === 'Document' && !isWithin(new URL(request.url), this.access.origins);
+    if (
+      status === undefined ||
+      isRedirect(status) ||
+      (isForeignFrame && !this.isPage(paused)) ||
+      !isText(type) ||
+      isStream(type)
+    )
+      return true;
     if (!this.fits(request.url, Number(headerOf(paused, 'content-length') ?? 0))) return false;
 
     const bytes = await copyOfBody(cdp, requestId, this.memory);

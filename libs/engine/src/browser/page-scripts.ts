@@ -4,21 +4,31 @@ export interface PageActivity {
   readyState: DocumentReadyState;
   /** Since the DOM last changed; 0 while a navigation or a timer that an action started is due. */
   quietMs: number;
+  /** Since the DOM last changed. */
+  unchangedMs: number;
 }
 
-type Probed = Record<symbol, (() => number) | undefined>;
+type Probed = Record<symbol, (() => Omit<PageActivity, 'readyState'>) | undefined>;
 
 export function watchActivity(): void {
-  if (window !== window.top) return;
   let changedAt = performance.now();
+  let dueAt = changedAt;
   let leavingUntil = 0;
   const timers = new Map<unknown, number>();
 
-  new MutationObserver(() => (changedAt = performance.now())).observe(document, {
-    subtree: true,
-    childList: true,
-    characterData: true,
-    attributeFilter: ['class', 'hidden', 'disabled', 'aria-busy', 'href'],
+  const observer = new MutationObserver(() => (changedAt = performance.now()));
+  const attributeFilter = ['class', 'hidden', 'disabled', 'aria-busy', 'href'];
+  const observe = (root: Node): void =>
+    observer.observe(root, { subtree: true, childList: true, characterData: true, attributeFilter });
+  observe(document);
+  // A closed root could be neither read nor used. Another origin's frame is left as it is.
+  const isPartOfPage = [...location.ancestorOrigins].every((each) => each === origin);
+  Element.prototype.attachShadow = new Proxy(Reflect.get(Element.prototype, 'attachShadow'), {
+    apply(attach, host, [options]: [ShadowRootInit]): ShadowRoot {
+      const root = Reflect.apply(attach, host, [isPartOfPage ? { ...options, mode: 'open' } : options]);
+      observe(root);
+      return root;
+    },
   });
 
   // The page knows of a navigation before the network does.
@@ -44,16 +54,26 @@ export function watchActivity(): void {
     },
   });
 
-  (window as unknown as Probed)[Symbol.for('tooldrop.quietMs')] = () => {
-    for (const dueAt of timers.values()) changedAt = Math.max(changedAt, Math.min(dueAt, performance.now()));
-    for (const [id, dueAt] of timers) if (dueAt < performance.now()) timers.delete(id);
-    return leavingUntil > performance.now() ? 0 : performance.now() - changedAt;
+  (window as unknown as Probed)[Symbol.for('tooldrop.activity')] = () => {
+    const now = performance.now();
+    for (const [id, at] of timers) {
+      dueAt = Math.max(dueAt, Math.min(at, now));
+      if (at < now) timers.delete(id);
+    }
+    return { quietMs: leavingUntil > now ? 0 : now - Math.max(changedAt, dueAt), unchangedMs: now - changedAt };
   };
 }
 
 export function readActivity(): PageActivity {
-  const quietMs = (window as unknown as Probed)[Symbol.for('tooldrop.quietMs')]?.() ?? 1e9;
-  return { readyState: document.readyState, quietMs };
+  const still = { quietMs: 1e9, unchangedMs: 1e9 };
+  const activity = (window as unknown as Probed)[Symbol.for('tooldrop.activity')]?.() ?? still;
+  // Nobody scrolls to the site's own frames, which may have the rows.
+  for (const frame of document.querySelectorAll<HTMLIFrameElement>('iframe[loading="lazy" i]')) {
+    if (!frame.src.startsWith(`${location.origin}/`)) continue;
+    frame.loading = 'eager';
+    activity.quietMs = 0;
+  }
+  return { readyState: document.readyState, ...activity };
 }
 
 /** Resolves once the page has no work left to run, or after `limitMs`. Gives whether its DOM changed meanwhile. */
@@ -70,23 +90,37 @@ export async function outwaitWork(limitMs: number): Promise<boolean> {
 
 /** What would open a new window opens in this one, where it is guarded and recorded. */
 export function keepInOneWindow(): void {
-  if (window !== window.top) return;
+  if ([...location.ancestorOrigins].some((each) => each !== origin)) return;
+  const hasFrame = (parent: Window, name: string): boolean => {
+    try {
+      const roots: ParentNode[] = [parent.document];
+      for (const root of roots)
+        for (const each of root.querySelectorAll('*')) if (each.shadowRoot) roots.push(each.shadowRoot);
+      const frames = roots.flatMap((root) => [...root.querySelectorAll<HTMLIFrameElement>('iframe, frame')]);
+      return frames.some((frame) => frame.name === name || hasFrame(frame.contentWindow!, name));
+    } catch {
+      // Another origin's document.
+      return false;
+    }
+  };
+  const isOpen = (target: string): boolean => /^_(self|parent|top)$/i.test(target) || hasFrame(window.top!, target);
   for (const type of ['click', 'submit']) {
     window.addEventListener(
       type,
       (event) => {
-        const opener = event.target instanceof Element ? event.target.closest('a, area, form') : null;
-        const target = opener?.getAttribute('target') ?? document.querySelector('base')?.target;
-        if (target && !document.querySelector(`iframe[name="${CSS.escape(target)}"]`)) {
-          opener?.setAttribute('target', '_self');
-        }
+        const opener = event.composedPath().find((each) => each instanceof Element && each.matches('a, area, form'));
+        const target =
+          (opener as Element | undefined)?.getAttribute('target') ?? document.querySelector('base')?.target;
+        if (target && !isOpen(target)) (opener as Element | undefined)?.setAttribute('target', '_top');
       },
       true,
     );
   }
-  window.open = (url) => {
+  const open = window.open.bind(window);
+  window.open = (url, target) => {
+    if (target && isOpen(target)) return open(url, target);
     if (url && window.event?.isTrusted && /^(click|mouse|pointer|key|submit)/.test(window.event.type)) {
-      location.assign(url);
+      window.top!.location.assign(new URL(url, document.baseURI));
     }
     return null;
   };
@@ -105,7 +139,10 @@ export function dropBeacons(): void {
 
 /** The window, and the largest box that scrolls by itself: to the end, or by a share of what it shows. False if neither moved. */
 export function scrollDown(share?: number): boolean {
-  const boxes = [...document.querySelectorAll('body, body *')].filter(
+  const elements = [...document.querySelectorAll('body, body *')];
+  for (const { shadowRoot } of elements)
+    for (const each of shadowRoot?.querySelectorAll('*') ?? []) elements.push(each);
+  const boxes = elements.filter(
     (box) => box.scrollHeight > box.clientHeight + 1 && /auto|scroll/.test(getComputedStyle(box).overflowY),
   );
   boxes.sort((a, b) => b.clientWidth * b.clientHeight - a.clientWidth * a.clientHeight);

@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Page } from 'playwright-core';
 import { ToolError } from '#recipes';
 import { shownAddress } from '../net/addresses.js';
 import { throwIfAborted } from '../net/cancellation.js';
+import type { Frames } from './frames.js';
 import { readActivity } from './page-scripts.js';
 import type { Traffic } from './traffic.js';
 
@@ -18,8 +18,16 @@ const RESTLESS_DOM_MS = 1500;
 const RESTLESS_NETWORK_MS = 8000;
 const POLL_MS = 15;
 
-/** Waits until the document has loaded, and its requests and DOM have been quiet for `quietMs`. */
-export async function settle(page: Page, traffic: Traffic, quietMs: number, signal: AbortSignal): Promise<void> {
+/** A frame that its parent writes is drawn when that is, or is an advertisement. */
+async function areFramesAtRest(frames: Frames, quietMs: number): Promise<boolean> {
+  const loaded = frames.all().filter((frame) => frame !== frames.main && frame.url() !== 'about:blank');
+  const activities = await Promise.all(loaded.map((frame) => frame.evaluate(readActivity).catch(() => undefined)));
+  return activities.every((activity) => activity?.readyState === 'complete' && activity.quietMs >= quietMs);
+}
+
+/** Waits until the document and its own frames have loaded, and their requests and DOM have been quiet for `quietMs`. */
+export async function settle(frames: Frames, traffic: Traffic, quietMs: number, signal: AbortSignal): Promise<void> {
+  const { page } = frames;
   const startedAt = Date.now();
   let loadedAt = startedAt;
   for (;;) {
@@ -32,7 +40,8 @@ export async function settle(page: Page, traffic: Traffic, quietMs: number, sign
       // It fails while one document replaces another.
       const activity = await page.evaluate(readActivity).catch(() => undefined);
       if (activity && activity.readyState !== 'loading' && !traffic.isNavigating) {
-        const isAtRest = activity.readyState === 'complete' && activity.quietMs >= quietMs && idleMs() >= quietMs;
+        const isStill = activity.readyState === 'complete' && activity.quietMs >= quietMs;
+        const isAtRest = isStill && (await areFramesAtRest(frames, quietMs)) && idleMs() >= quietMs;
         if (isAtRest || isOverdue || idleMs() >= quietMs + RESTLESS_DOM_MS) return traffic.complete();
       }
     }

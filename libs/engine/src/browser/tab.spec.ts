@@ -41,9 +41,16 @@ test('every kind of selector finds its element, and a unique match beats an earl
   ];
   await after(site.access, [home], async (tab) => {
     for (const [target, id] of targets) {
-      expect(await (await tab.locate(target, scopeOf(site.access))).getAttribute('id'), String(target)).toBe(id);
+      expect(
+        await (await tab.reach({ op: 'click', target }, scopeOf(site.access))).getAttribute('id'),
+        String(target),
+      ).toBe(id);
     }
-    await expectFailure(tab.locate(['#c', 'text/Gone'], scopeOf(site.access)), 'recipe_failed', '#c | text/Gone');
+    await expectFailure(
+      tab.reach({ op: 'click', target: ['#c', 'text/Gone'] }, scopeOf(site.access)),
+      'recipe_failed',
+      '#c | text/Gone',
+    );
   });
 });
 

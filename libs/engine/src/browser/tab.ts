@@ -2,17 +2,7 @@ import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Element } from 'domhandler';
 import type { Locator, Page as LivePage } from 'playwright-core';
-import {
-  type ActionStep,
-  compileText,
-  compileUrl,
-  compileWhen,
-  DISGUISE,
-  Page,
-  type Scope,
-  type Target,
-  ToolError,
-} from '#recipes';
+import { type ActionStep, compileText, compileUrl, compileWhen, Page, type Scope, ToolError } from '#recipes';
 import { isWithin, outsideOrigins, shownAddress, withoutFragment } from '../net/addresses.js';
 import { abortError, throwIfAborted, untilAborted } from '../net/cancellation.js';
 import { UNKNOWN_ISSUER } from '../net/connection-errors.js';
@@ -25,17 +15,22 @@ import type { Access, Exchange, Session, SessionCookie, Seen } from '../net/type
 import { openContext, setClientHints } from './context.js';
 import { choose, fill } from './controls.js';
 import { tellOfDeparture } from './departure.js';
+import { Frames } from './frames.js';
 import { GuardProxy } from './guard-proxy.js';
 import { type Challenge, Interceptor } from './interceptor.js';
 import { firstLine, type StartedBrowser } from './launch.js';
 import { MemoryWatch } from './memory-watch.js';
+import { withoutCovers } from './notices/covers.js';
+import { NativeDialogs } from './notices/native-dialogs.js';
+import { Notices } from './notices/notices.js';
+import { type AimedStep, reach } from './notices/reach.js';
 import { Pacer } from './pacer.js';
 import { outwaitWork, resetStorage, scrollDown } from './page-scripts.js';
-import { LOOK_ATTRIBUTE, renderedMarkup } from './rendered-markup.js';
+import { renderedMarkup } from './rendered-markup.js';
 import { DRAWING_LIMIT_MS, NAVIGATION_TIMEOUT_MS, QUIET_AFTER_TYPING_MS, QUIET_MS, settle } from './settle.js';
 import { showPage } from './show.js';
 import { startingCookies, TabSession } from './tab-session.js';
-import { awaitGone, locate, locatorOf } from './targets.js';
+import { locatorOf, Search } from './targets.js';
 import { LongPolls } from './long-polls.js';
 import { Traffic } from './traffic.js';
 
@@ -43,6 +38,12 @@ const CLOSE_TIMEOUT_MS = 5000;
 
 /** One page in a context of its own. Its methods fail with a ToolError, at once if the browser dies. */
 export class Tab {
+  readonly frames: Frames;
+  readonly notices: Notices;
+  private readonly dialogs: NativeDialogs;
+  /** What was done since an address was opened, to be done again if the answer to a notice undoes it. */
+  private trail: { opened?: string; actions: (() => Promise<unknown>)[] } = { actions: [] };
+  private lastFilled?: Locator;
   private readonly life = new AbortController();
   private readonly interceptor: Interceptor;
   private readonly traffic: Traffic;
@@ -70,13 +71,20 @@ export class Tab {
       (failure) => (this.fault ??= failure),
       (challenge) => this.noteChallenge(challenge),
     );
+    this.frames = new Frames(page, access);
+    this.dialogs = new NativeDialogs(this.frames);
     this.traffic = new Traffic(
-      page,
+      this.frames,
       this.interceptor,
       new LongPolls(access.site),
       access.network.unawaited ?? [],
       (url, error) => (this.fault ??= this.unreachable(url, error)),
     );
+    this.notices = new Notices(this.frames, {
+      exchanges: this.traffic.exchanges,
+      rest: () => this.rest(QUIET_MS),
+      restore: (isNewPage) => this.restore(isNewPage),
+    });
     page.on('crash', () => this.end("The browser's page crashed"));
     page.on('close', () => this.end('The browser closed or crashed'));
     page.on('popup', (popup) => void popup.close().catch(() => undefined));
@@ -104,7 +112,7 @@ export class Tab {
     }
   }
 
-  /** Main-frame documents and scripts' requests, in the order sent. Complete after `settle`. */
+  /** The documents of the page and its own frames, and scripts' requests, in the order sent. Complete after `settle`. */
   get exchanges(): Exchange[] {
     return this.traffic.exchanges;
   }
@@ -121,27 +129,42 @@ export class Tab {
   /** Acts, then settles. */
   perform(step: ActionStep, scope: Scope): Promise<void> {
     if (step.when !== undefined && !compileWhen(step.when)(scope)) return Promise.resolve();
-    const act = (): Promise<void> => this.act(step, scope);
-    if (step.op === 'wait') return this.guarded(() => act().then(() => this.rest(QUIET_MS)));
-    return this.guarded(() => this.takeAction(act, scope));
+    return this.guarded(async () => {
+      const control = await this.reach(step, scope);
+      if (control === 'needless') return;
+      if (step.op === 'wait') return this.wait(step, control, scope);
+      await this.takeAction(() => this.act(step, control!, scope), scope, step.op === 'click' || step.op === 'press');
+      this.trail.actions.push(() => this.perform(step, scope));
+    });
   }
 
   /** Clicks, then settles. */
-  click(control: Locator): Promise<void> {
-    return this.guarded(() => this.takeAction(() => control.click({ noWaitAfter: true })));
+  async click(control: Locator): Promise<void> {
+    await this.guarded(() => this.takeAction(() => withoutCovers(control, () => control.click({ noWaitAfter: true }))));
+    this.trail.actions.push(() => this.click(control));
   }
 
   /** Scrolls by a share of what is in view, then settles. False at the end of the page. */
   async scrollBy(share: number): Promise<boolean> {
     let hasMoved = false;
-    await this.guarded(() =>
-      this.takeAction(async () => void (hasMoved = await this.page.evaluate(scrollDown, share))),
-    );
+    await this.guarded(() => this.takeAction(async () => void (hasMoved = await this.scroll(share))));
+    this.trail.actions.push(() => this.scrollBy(share));
     return hasMoved;
   }
 
-  locate(target: Target, scope: Scope): Promise<Locator> {
-    return this.guarded(() => locate(this.page, target, scope, this.life.signal));
+  /** Deals with requests for consent, and gives the step's control if it has one. A step that is about such a request is `needless`. */
+  reach(step: ActionStep, scope: Scope): Promise<Locator | 'needless' | undefined> {
+    return this.guarded(async () => {
+      if (step.op === 'goto') return undefined;
+      if (step.op === 'press' || !step.target || (step.op === 'wait' && step.gone))
+        return void (await this.notices.meetAll());
+      const search = new Search(this.frames, step.target, scope);
+      return (await reach(step as AimedStep, search, this.notices, this.life.signal)) ?? 'needless';
+    });
+  }
+
+  answerNotices(): Promise<void> {
+    return this.guarded(() => this.notices.meetAll());
   }
 
   /** The live element for one of the latest snapshot. */
@@ -162,8 +185,8 @@ export class Tab {
   finishDrawing(): Promise<void> {
     return this.guarded(async () => {
       // It fails while one document replaces another.
-      const hasChanged = await this.page.evaluate(outwaitWork, DRAWING_LIMIT_MS).catch(() => true);
-      if (hasChanged) await this.rest(QUIET_MS);
+      const drawing = this.frames.all().map((frame) => frame.evaluate(outwaitWork, DRAWING_LIMIT_MS).catch(() => true));
+      if ((await Promise.all(drawing)).includes(true)) await this.rest(QUIET_MS);
     });
   }
 
@@ -172,7 +195,7 @@ export class Tab {
     if (this.hasJustTyped) await this.settle({ afterTyping: true });
     return this.guarded(async () => {
       // Reading fails if the page picks this moment to move on.
-      const read = (): Promise<string> => this.page.evaluate(renderedMarkup, [LOOK_ATTRIBUTE, DISGUISE] as const);
+      const read = (): Promise<string> => renderedMarkup(this.frames);
       const markup = await read().catch(() => this.rest(QUIET_MS).then(read));
       const { exchange, requestedUrl } = this.traffic.document ?? {};
       const isErrorPage = this.page.url().startsWith('chrome-error:');
@@ -204,7 +227,7 @@ export class Tab {
   failedDataRequest(): string | undefined {
     const latest = new Map<string, Exchange>();
     for (const exchange of this.exchanges.slice(this.firstExchangeOfAction)) {
-      if (exchange.kind !== 'data' || !this.traffic.wanted.mayBringRows(exchange)) continue;
+      if (exchange.kind === 'document' || !this.traffic.wanted.mayBringRows(exchange)) continue;
       latest.set(`${exchange.url} ${exchange.requestBody}`, exchange);
     }
     for (const exchange of latest.values()) {
@@ -287,8 +310,8 @@ export class Tab {
     await Promise.race([closed, sleep(CLOSE_TIMEOUT_MS, undefined, { ref: false })]).catch(() => undefined);
   }
 
-  private async takeAction(act: () => Promise<void>, scope?: Scope): Promise<void> {
-    const first = this.exchanges.length;
+  private async takeAction(act: () => Promise<void>, scope?: Scope, expectsChange = false): Promise<void> {
+    const [first, startedAt] = [this.exchanges.length, Date.now()];
     this.hasJustTyped = false;
     this.interceptor.isUntouched = false;
     this.traffic.wanted.beginAction(this.access.origins, scope?.input);
@@ -301,28 +324,58 @@ export class Tab {
       tellOfDeparture(this.exchanges.slice(first), this.access);
       throw error;
     }
+    if (expectsChange && !this.notices.guard) await this.dialogs.checkAction(startedAt, this.exchanges.slice(first));
   }
 
-  private async act(step: ActionStep, scope: Scope): Promise<void> {
+  /** `control` is there if the step has a target. */
+  private async act(step: Exclude<ActionStep, { op: 'wait' }>, control: Locator, scope: Scope): Promise<void> {
+    const field = this.lastFilled;
+    this.lastFilled = step.op === 'fill' ? control : undefined;
     switch (step.op) {
       case 'goto':
         return this.goto(compileUrl(step.url, step.query, step.charset)(scope));
       case 'click':
-        return (await this.locate(step.target, scope)).click({ noWaitAfter: true });
+        return withoutCovers(control, () => control.click({ noWaitAfter: true }));
       case 'fill':
-        this.hasJustTyped = await fill(await this.locate(step.target, scope), compileText(step.value)(scope));
+        this.hasJustTyped = await withoutCovers(control, () => fill(control, compileText(step.value)(scope)));
         return;
       case 'choose':
-        return choose(await this.locate(step.target, scope), compileText(step.value)(scope));
+        return withoutCovers(control, () => choose(control, compileText(step.value)(scope)));
       case 'press':
-        return this.page.keyboard.press(step.key);
+        return this.press(step.key, field);
       case 'scroll':
-        if (!step.target) return void (await this.page.evaluate(scrollDown, undefined));
-        return (await this.locate(step.target, scope)).scrollIntoViewIfNeeded();
-      case 'wait':
-        if (step.target && step.gone) return awaitGone(this.page, step.target, scope, this.life.signal);
-        await (step.target ? this.locate(step.target, scope) : this.rest(QUIET_AFTER_TYPING_MS));
+        await (step.target ? control.scrollIntoViewIfNeeded() : this.scroll());
     }
+  }
+
+  /** A dialog that has come since the typing would take the key for its own first button. */
+  private async press(key: string, field: Locator | undefined): Promise<void> {
+    if (!field || !(await field.isVisible())) return this.page.keyboard.press(key);
+    await withoutCovers(field, async (wasCovered) => {
+      if (wasCovered || this.notices.hasAnswered) await field.focus();
+      await this.page.keyboard.press(key);
+    });
+  }
+
+  private async scroll(share?: number): Promise<boolean> {
+    return (await Promise.all(this.frames.all().map((frame) => frame.evaluate(scrollDown, share)))).includes(true);
+  }
+
+  private async wait(
+    { target }: { target?: AimedStep['target'] },
+    shown: Locator | undefined,
+    scope: Scope,
+  ): Promise<void> {
+    if (!target) await this.rest(QUIET_AFTER_TYPING_MS);
+    else if (!shown) await new Search(this.frames, target, scope).awaitGone(this.life.signal);
+    await this.rest(QUIET_MS);
+  }
+
+  /** A site may lead back to another page than was asked for, or load this one again without what was entered. */
+  private async restore(isNewPage: boolean): Promise<void> {
+    const { opened, actions } = this.trail;
+    if (actions.length === 1 && (!isNewPage || this.page.url() === opened)) return;
+    for (const action of [...actions]) await action();
   }
 
   private async goto(url: URL): Promise<void> {
@@ -330,6 +383,8 @@ export class Tab {
     // A change of fragment alone would keep the old page and its state.
     if (url.hash && withoutFragment(url.href) === withoutFragment(this.page.url())) await this.page.goto('about:blank');
     this.fault = undefined;
+    this.trail = { opened: url.href, actions: [] };
+    this.notices.noteOpening();
     const before = this.traffic.document;
     try {
       await this.page.goto(url.href, { waitUntil: 'commit', timeout: NAVIGATION_TIMEOUT_MS });
@@ -345,7 +400,7 @@ export class Tab {
   }
 
   private async rest(quietMs: number): Promise<void> {
-    await settle(this.page, this.traffic, quietMs, this.life.signal);
+    await settle(this.frames, this.traffic, quietMs, this.life.signal);
     await this.kept?.keepRenewed(this.status);
     const { fault } = this;
     this.fault = undefined;
@@ -361,8 +416,11 @@ export class Tab {
     if (isWithin(url, session.provider.origins) && !isWithin(url, origins)) throw new SentAway(url, this.access);
   }
 
-  private noteChallenge({ description, request: { method, url, postData }, isPage }: Challenge): void {
-    if (!isPage && !this.traffic.wanted.mayBringRows({ method, url, requestBody: postData })) return;
+  private noteChallenge({ description, request: { method, url, postData }, isPage, isFrame }: Challenge): void {
+    const [{ wanted }, sent] = [this.traffic, { method, url, requestBody: postData }];
+    if (!isPage && !wanted.mayBringRows(sent)) return;
+    const isAskedFor = !this.interceptor.isUntouched || wanted.sendsInput(sent);
+    if (isFrame && !(isAskedFor && this.frames.isOwn(url))) return;
     this.challenge ??= new ToolError('blocked', `${method} ${shownAddress(url)}: the answer is ${description}`);
   }
 

@@ -1,16 +1,18 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Element } from 'domhandler';
-import type { Locator, Page } from 'playwright-core';
-import { compileSelector, type Scope, type Target, ToolError } from '#recipes';
+import type { Frame, FrameLocator, Locator, Page } from 'playwright-core';
+import { compileSelector, lineage, type Scope, type Target, ToolError } from '#recipes';
 import { shownAddress } from '../net/addresses.js';
 import { throwIfAborted } from '../net/cancellation.js';
+import { composedSelector } from './composed.js';
+import type { Frames } from './frames.js';
 
 type Role = Parameters<Page['getByRole']>[0];
 
-const LOCATE_TIMEOUT_MS = 5000;
 /** What is to go is mostly a sign that the site is still working. */
 const GONE_TIMEOUT_MS = 30_000;
 const POLL_MS = 50;
+const FRAME_STEP = 'frame/';
 const INTERACTIVE_ROLES: Role[] = [
   'link',
   'textbox',
@@ -26,60 +28,101 @@ const INTERACTIVE_ROLES: Role[] = [
   'treeitem',
 ];
 
-/** The first selector that gives exactly one visible element, or else the first visible match of any. */
-export async function locate(page: Page, target: Target, scope: Scope, signal: AbortSignal): Promise<Locator> {
-  const { candidates, tried } = searchFor(page, target, scope);
-  const deadline = Date.now() + LOCATE_TIMEOUT_MS;
-  do {
+/** Looks for a target, as often as it is asked to. */
+export class Search {
+  private readonly chains: string[][];
+
+  constructor(
+    private readonly frames: Frames,
+    target: Target,
+    scope: Scope,
+  ) {
+    this.chains = target.map((chain) => [chain].flat().map((template) => compileSelector(template)(scope)));
+  }
+
+  /** The first selector that gives exactly one visible element, or else the first visible match of any. */
+  async find(): Promise<Locator | undefined> {
     let ambiguous: Locator | undefined;
-    for (const candidate of candidates) {
-      // One selector that this browser cannot parse must not hide the others.
-      const count = await candidate.count().catch(() => 0);
-      if (count === 1) return candidate.first();
-      if (count > 1) ambiguous ??= candidate.first();
+    for (const chain of this.chains) {
+      for (const candidate of await this.candidatesOf(chain, this.frames.main)) {
+        const shown = candidate.filter({ visible: true });
+        // One selector that this browser cannot parse must not hide the others.
+        const count = await shown.count().catch(() => 0);
+        if (count === 1) return shown.first();
+        if (count > 1) ambiguous ??= shown.first();
+      }
     }
-    if (ambiguous) return ambiguous;
-    await sleep(POLL_MS);
-    throwIfAborted(signal);
-  } while (Date.now() < deadline);
-  throw new ToolError('recipe_failed', `${shownAddress(page.url())} shows no element for ${tried}`);
+    return ambiguous;
+  }
+
+  /** Until none of the selectors gives a visible element. */
+  async awaitGone(signal: AbortSignal): Promise<void> {
+    const deadline = Date.now() + GONE_TIMEOUT_MS;
+    while (await this.find()) {
+      if (Date.now() > deadline) throw new ToolError('timeout', `${this.address} still shows ${this.tried}`);
+      await sleep(POLL_MS);
+      throwIfAborted(signal);
+    }
+  }
+
+  notFound(): ToolError {
+    return new ToolError('recipe_failed', `${this.address} shows no element for ${this.tried}`);
+  }
+
+  private get address(): string {
+    return shownAddress(this.frames.page.url());
+  }
+
+  private get tried(): string {
+    return this.chains.map((chain) => chain.join(' >>> ')).join(' | ');
+  }
+
+  private async candidatesOf([first = '', ...rest]: string[], frame: Frame): Promise<Locator[]> {
+    if (!first.startsWith(FRAME_STEP))
+      return rest.reduce((hosts, selector) => hosts.flatMap((host) => within(host, selector)), within(frame, first));
+    const inner = await this.framesFor(first.slice(FRAME_STEP.length), frame);
+    return (await Promise.all(inner.map((each) => this.candidatesOf(rest, each)))).flat();
+  }
+
+  /** A frame's number changes with the advertisements and banners before it, so it only says which to try first. */
+  private async framesFor(name: string, parent: Frame): Promise<Frame[]> {
+    const own = this.frames.inside(parent);
+    if (/^\d+$/.test(name)) {
+      const named = parent.childFrames()[Number(name)];
+      return own.sort((a, b) => Number(b === named) - Number(a === named));
+    }
+    const elements = await parent
+      .locator(composedSelector(name))
+      .elementHandles()
+      .catch(() => []);
+    const shown = await Promise.all(elements.map((element) => element.contentFrame().catch(() => null)));
+    return own.filter((frame) => shown.includes(frame));
+  }
 }
 
-/** Until none of the selectors gives a visible element. */
-export async function awaitGone(page: Page, target: Target, scope: Scope, signal: AbortSignal): Promise<void> {
-  const { candidates, tried } = searchFor(page, target, scope);
-  const deadline = Date.now() + GONE_TIMEOUT_MS;
-  do {
-    const counts = await Promise.all(candidates.map((candidate) => candidate.count().catch(() => 0)));
-    if (counts.every((count) => count === 0)) return;
-    await sleep(POLL_MS);
-    throwIfAborted(signal);
-  } while (Date.now() < deadline);
-  throw new ToolError('timeout', `${shownAddress(page.url())} still shows ${tried}`);
+/** The steps that lead into the frames which these selectors or numbers name, from the outermost on. */
+export function frameSteps(frames: readonly (string | number)[]): string[] {
+  return frames.map((frame) => FRAME_STEP + frame);
 }
 
-function searchFor(page: Page, target: Target, scope: Scope): { candidates: Locator[]; tried: string } {
-  const chains = target.map((chain) => [chain].flat().map((template) => compileSelector(template)(scope)));
-  return {
-    candidates: chains.flatMap((chain) => candidatesOf(page, chain)).map((all) => all.filter({ visible: true })),
-    tried: chains.map((chain) => chain.join(' >>> ')).join(' | '),
-  };
+/** A target that has these selectors, in the frame that `like` is in. */
+export function inFrameOf(like: Target | undefined, selectors: string[]): Target {
+  const way = [like?.at(-1) ?? []].flat().filter((selector) => selector.startsWith(FRAME_STEP));
+  return way.length === 0 ? selectors : selectors.map((selector) => [...way, selector]);
 }
 
-function candidatesOf(page: Page, [first = '', ...rest]: string[]): Locator[] {
-  return rest.reduce((hosts, selector) => hosts.flatMap((host) => within(host, selector)), within(page, first));
-}
-
-/** Playwright's CSS, role and text engines all look into open shadow roots. */
-function within(root: Page | Locator, selector: string): Locator[] {
+/** Playwright's CSS, role and text engines all look into open shadow roots, but its CSS does not follow slots. */
+function within(root: Frame | Locator, selector: string): Locator[] {
   const [, engine, rest = ''] = /^(aria|text|xpath|pierce)\/(.*)$/s.exec(selector) ?? [];
   if (engine === 'aria') return byAccessibleName(root, rest);
   if (engine === 'text') return [root.getByText(rest, { exact: true }), root.getByText(rest)];
   if (engine === 'xpath') return [root.locator(`xpath=${rest}`)];
-  return [root.locator(`css=${engine ? rest : selector}`)];
+  return engine
+    ? [root.locator(composedSelector(rest)), root.locator(`css=${rest}`)]
+    : [root.locator(`css=${selector}`)];
 }
 
-function byAccessibleName(root: Page | Locator, selector: string): Locator[] {
+function byAccessibleName(root: Frame | Locator, selector: string): Locator[] {
   const roleSuffix = /\[role=["']?(\w+)["']?\]$/.exec(selector);
   const name = selector.slice(0, roleSuffix?.index);
   const options = name ? { name, exact: true } : {};
@@ -93,21 +136,27 @@ function byAccessibleName(root: Page | Locator, selector: string): Locator[] {
   ];
 }
 
+/** The frame of a snapshot that the element is in. */
+export function frameAround(element: Element): Element | undefined {
+  return lineage(element).find((each) => each !== element && each.name === 'iframe');
+}
+
 /**
- * Finds a snapshot's element by its rank among those of its name. A path would not do: parsing the snapshot adds
- * elements, such as a `tbody`, that a script left out.
+ * Finds a snapshot's element by its rank among those of its name in its document. A path would not do: parsing the
+ * snapshot adds elements, such as a `tbody`, that a script left out.
  */
 export function locatorOf(page: Page, element: Element): Locator {
+  const frame = frameAround(element);
   let root: NonNullable<Element['parent']> = element;
-  while (root.parent) root = root.parent;
+  while (root.parent && root !== frame) root = root.parent;
   let rank = 0;
   const pending = [...root.children].reverse();
   for (let node = pending.pop(); node && node !== element; node = pending.pop()) {
     // A template's content is a fragment, which the live document does not search either.
     if (!('attribs' in node)) continue;
     if (node.name === element.name) rank++;
-    for (const child of node.children.toReversed()) pending.push(child);
+    if (node.name !== 'iframe') for (const child of node.children.toReversed()) pending.push(child);
   }
-  const name = element.name.replaceAll('"', '');
-  return page.locator(`xpath=(//*[local-name()="${name}"])[${rank + 1}]`);
+  const document: Page | FrameLocator = frame ? locatorOf(page, frame).contentFrame() : page;
+  return document.locator(composedSelector(element.name.replace(/[^\w-]/g, '\\$&'))).nth(rank);
 }

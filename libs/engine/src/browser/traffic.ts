@@ -1,8 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Page, Request, Response } from 'playwright-core';
+import type { Frame, Request, Response } from 'playwright-core';
 import { isText } from '../net/charset.js';
 import { isRedirect } from '../net/redirects.js';
 import type { Exchange } from '../net/types.js';
+import type { Frames } from './frames.js';
 import { type Interceptor, isStream } from './interceptor.js';
 import type { LongPolls, Poll } from './long-polls.js';
 import { WantedData } from './wanted-data.js';
@@ -32,12 +33,14 @@ export class Traffic {
   private navigation?: Request;
 
   constructor(
-    private readonly page: Page,
+    private readonly frames: Frames,
     private readonly interceptor: Interceptor,
     private readonly longPolls: LongPolls,
     private readonly unawaited: readonly string[],
     private readonly onNavigationFailed: (url: string, error: string) => void,
   ) {
+    const { page } = frames;
+    page.on('framedetached', (frame) => this.endRequestsOf(frame));
     page.on('request', (request) => this.started(request));
     page.on('response', (response) => this.answered(response));
     page.on('requestfinished', (request) => this.ended(request));
@@ -81,14 +84,15 @@ export class Traffic {
     if (!request.url().startsWith('http')) return;
     const type = request.resourceType();
     const isDocument = this.isMainDocument(request);
-    if (!isDocument && !AWAITED_TYPES.has(type)) return;
+    const isFrame = !isDocument && request.isNavigationRequest() && this.frames.isOwn(request.url());
+    if (!isDocument && !isFrame && !AWAITED_TYPES.has(type)) return;
     this.lastActivityAt = Date.now();
     if (isDocument) this.navigation = request;
     else this.inFlight.set(request, Date.now());
-    if (!isDocument && type !== 'xhr' && type !== 'fetch') return;
+    if (!isDocument && !isFrame && type !== 'xhr' && type !== 'fetch') return;
 
     const exchange: Exchange = {
-      kind: isDocument ? 'document' : 'data',
+      kind: isDocument ? 'document' : isFrame ? 'frame' : 'data',
       method: request.method(),
       url: request.url(),
       requestHeaders: request.headers(),
@@ -122,6 +126,8 @@ export class Traffic {
     if (held) Object.assign(exchange, held);
     if (exchange.kind === 'document' && !isRedirect(exchange.status) && exchange.status !== 204) {
       this.showDocument(request, exchange);
+    } else if (exchange.kind === 'frame') {
+      this.endRequestsOf(request.frame(), request);
     } else if (held || isStream(type)) {
       // A body that the page never reads never finishes loading.
       this.ended(request);
@@ -150,6 +156,12 @@ export class Traffic {
     this.wanted.beginDocument();
   }
 
+  /** Those of a frame's document end without a word when that goes. */
+  private endRequestsOf(frame: Frame, successor?: Request): void {
+    for (const request of this.inFlight.keys())
+      if (request !== successor && request.frame() === frame) this.ended(request);
+  }
+
   private failed(request: Request): void {
     this.ended(request);
     const exchange = this.recorded.get(request);
@@ -175,7 +187,7 @@ export class Traffic {
   }
 
   private isMainDocument(request: Request): boolean {
-    return request.isNavigationRequest() && request.frame() === this.page.mainFrame();
+    return request.isNavigationRequest() && request.frame() === this.frames.main;
   }
 }
 

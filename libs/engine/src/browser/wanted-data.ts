@@ -69,7 +69,10 @@ export class WantedData {
 
   /** Whether the page's rows may depend on it. Of what goes to other origins, that is what sends an input as it is. */
   mayBringRows(request: Sent): boolean {
-    if (this.isOwn(request)) return true;
+    return this.isOwn(request) || this.sendsInput(request);
+  }
+
+  sendsInput(request: Sent): boolean {
     const isInput = (text: string): boolean => text !== '' && this.values.some((value) => sameText(text, value));
     return partsOf(request).places.some(isInput) && !namesOf(outgoing(request)).some(namesTelemetry);
   }
@@ -85,13 +88,15 @@ export class WantedData {
     return !parts.places.some((text) => this.holdsInput(text)) && this.isNamedAsPoll(parts);
   }
 
-  /** It carries an input, or asks again where the page got its data before. */
+  /** It fills a frame, carries an input, or asks again where the page got its data before. */
   private isWanted(exchange: Exchange): boolean {
     if (exchange.sentAt - this.action.at > PROMPT_MS || !this.mayBringRows(exchange)) return false;
     const parts = partsOf(exchange);
     if (this.isNamedAsPoll(parts)) return false;
     return (
-      this.action.restingEndpoints.has(endpointOf(exchange.url)) || parts.places.some((text) => this.holdsInput(text))
+      exchange.kind === 'frame' ||
+      this.action.restingEndpoints.has(endpointOf(exchange.url)) ||
+      parts.places.some((text) => this.holdsInput(text))
     );
   }
 

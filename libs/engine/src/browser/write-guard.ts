@@ -30,6 +30,7 @@ export class WriteGuard {
   readonly stopped: StoppedRequest[] = [];
   /** Set before each action. */
   permit: Permit = {};
+  private answer?: { isVouched(request: OutgoingRequest): boolean; hasLeftPage: boolean };
   private readonly searches = new Set<string>();
   private readonly foreignFrames = new Map<string, Promise<boolean>>();
 
@@ -53,16 +54,23 @@ export class WriteGuard {
     return guard;
   }
 
+  /** While a request for consent is answered. What the page then tries to send is no part of any action. */
+  async answering(isVouched: (request: OutgoingRequest) => boolean, work: () => Promise<void>): Promise<void> {
+    this.answer = { isVouched, hasLeftPage: false };
+    await work().finally(() => (this.answer = undefined));
+  }
+
   private async handle(paused: PausedRequest): Promise<void> {
     const { requestId, request, resourceType } = paused;
-    const { permit } = this;
+    const { permit, answer } = this;
     if (paused.responseErrorReason === undefined && !(await this.isForeign(paused.frameId))) {
       if (paused.responseStatusCode !== undefined) return this.forbidSockets(paused, paused.responseStatusCode);
       const outgoing = { method: request.method, url: request.url, resourceType, body: bodyOf(request) };
-      const ruling = ruleOn(outgoing, permit, this.searches);
+      const ruling = answer?.isVouched(outgoing) ? 'read' : ruleOn(outgoing, permit, this.searches);
+      if (answer && ruling === 'read' && resourceType === 'Document') answer.hasLeftPage = true;
       if (ruling === 'search') this.searches.add(endpointOf(request.url));
       else if (ruling !== 'read') {
-        if (this.stopped.length < MAX_RECORDED) {
+        if (this.stopped.length < MAX_RECORDED && (!answer || answer.hasLeftPage)) {
           this.stopped.push({ ...outgoing, headers: request.headers, reason: ruling });
         }
         return void (await this.cdp.send('Fetch.failRequest', { requestId, errorReason: 'Aborted' }));

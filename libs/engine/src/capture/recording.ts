@@ -1,7 +1,12 @@
 import { z } from 'zod';
 import { escapeTemplate, messageOf, parseJson, ToolError, type ActionStep, type Target } from '#recipes';
+import { mayBeInNotice, namesSettings } from '../browser/notices/words.js';
+import { frameSteps } from '../browser/targets.js';
 
 const MAX_STEPS = 200;
+const MAX_FRAME_NESTING = 8;
+/** The switches between opening a notice's settings and saving them. */
+const MAX_SWITCHES = 12;
 const MODIFIERS = new Set(['Shift', 'Control', 'Alt', 'Meta']);
 /** A recording has the value that these leave in a field, and the browser's clipboard is not the user's. */
 const CLIPBOARD_CHORD = /^Control(OrMeta)?\+[cvx]$/i;
@@ -27,9 +32,12 @@ const recordedStep = z.discriminatedUnion('type', [
   z.object({ type: z.enum(['keyDown', 'keyUp']), key: text }),
   z.object({ type: z.literal('scroll'), selectors: selectors.optional() }),
 ]);
-const recording = z.object({
-  steps: z.array(z.looseObject({ type: z.string(), frame: z.array(z.number()).optional() })).max(MAX_STEPS),
+const anyStep = z.looseObject({
+  type: z.string(),
+  frame: z.array(z.int().min(0)).max(MAX_FRAME_NESTING).optional(),
+  target: z.unknown().optional(),
 });
+const recording = z.object({ steps: z.array(anyStep).max(MAX_STEPS) });
 
 function refusal(where: string, why: string): ToolError {
   return new ToolError('invalid_input', `${where}: ${why}`);
@@ -94,6 +102,28 @@ function actionOf(step: z.infer<typeof recordedStep>, held: Set<string>): Action
   }
 }
 
+/** A step's `target` is an address if it was taken in another window, or in a frame of another site. */
+function inItsFrame(action: ActionStep, { frame = [], target: window }: z.infer<typeof anyStep>): ActionStep {
+  if (!('target' in action) || !action.target) return action;
+  const ways = typeof window === 'string' && /^https?:/.test(window) ? [frame, [0, ...frame]] : [frame];
+  const chainsBy = (way: number[]): Target =>
+    action.target!.map((chain) => (way.length > 0 ? [...frameSteps(way), chain].flat() : chain));
+  return { ...action, target: ways.flatMap(chainsBy) };
+}
+
+/** What may be a banner's is not insisted on. Where the control is there after all, replaying it shows what it is. */
+function withOptionalNotices(actions: ActionStep[]): ActionStep[] {
+  const isLikely = (action?: ActionStep): boolean => action?.op === 'click' && mayBeInNotice(action.target);
+  let optionalUntil = -1;
+  return actions.flatMap((action, at): ActionStep[] => {
+    if (action.op === 'wait' && action.target && !action.gone && mayBeInNotice(action.target)) return [{ op: 'wait' }];
+    if (action.op !== 'click') return [action];
+    if (namesSettings(action.target))
+      optionalUntil = at + 1 + actions.slice(at + 1, at + 2 + MAX_SWITCHES).findIndex(isLikely);
+    return [at <= optionalUntil || isLikely(action) ? { ...action, optional: true } : action];
+  });
+}
+
 function parsed(value: unknown): unknown {
   if (typeof value !== 'string') return value;
   try {
@@ -109,9 +139,10 @@ export function parseRecording(value: unknown): ActionStep[] {
   const actions = checked(recording, parsed(value), 'recording').steps.flatMap((step, index) => {
     const where = `recording.steps[${index}]`;
     if (WITHOUT_EFFECT.has(step.type)) return [];
-    if (step.frame?.length) throw refusal(where, "it acts inside a frame; record on the frame's own address instead");
-    return actionOf(checked(recordedStep, step, where), held) ?? [];
+    const action = actionOf(checked(recordedStep, step, where), held);
+    // A frame's document is opened by what was done before.
+    return !action || (action.op === 'goto' && step.frame?.length) ? [] : inItsFrame(action, step);
   });
   if (actions.length === 0) throw refusal('recording', 'it has no steps that act on a web page');
-  return actions;
+  return withOptionalNotices(actions);
 }

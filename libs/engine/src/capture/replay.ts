@@ -66,6 +66,7 @@ export function replayThen<T>(
     for (const [index, action] of actions.entries()) {
       report(describeAction(action));
       if (guard) guard.permit = { isLoading: action.op === 'goto' };
+      const taken = recorder.moments.length;
       try {
         const moment = await recorder
           .perform(action, index === actions.length - 1)
@@ -76,7 +77,7 @@ export function replayThen<T>(
         access.signal.throwIfAborted();
         if (error instanceof ToolError && PASSED_ON.has(error.code)) throw error;
         // It is this action that could not be taken, on the page that the one before has led to.
-        const shown = recorder.moments.length === index ? recorder.moments.at(-1) : undefined;
+        const shown = recorder.moments.length === taken ? recorder.moments.at(-1) : undefined;
         if (shown && !access.session && isSignInWall(pageOf(shown))) throw new LoginNeeded(shown.url);
         if (!access.session && sentAwayBehind(error)?.isToSignIn) throw new LoginNeeded(shown?.url ?? access.site);
         const where = `action ${index + 1} of ${actions.length} (${describeAction(action)})`;

@@ -32,7 +32,7 @@ export function looksLikeWrite(request: StoppedRequest): boolean {
 export function opensPage({ action, sight, stopped, exchanges, url }: Act, urlBefore: string | undefined): boolean {
   if (action.op === 'goto') return true;
   if (!sight?.isLink || stopped.some(({ resourceType }) => resourceType === 'Document')) return false;
-  return url !== urlBefore || exchanges.some(({ kind }) => kind === 'document');
+  return url !== urlBefore || exchanges.some(({ kind }) => kind !== 'data');
 }
 
 /** A request by which a page loads what it shows. */

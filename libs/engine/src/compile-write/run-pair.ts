@@ -78,7 +78,7 @@ export class RunPair {
 
   /** The page that the write is made from, as the server sent it. */
   get served(): Twice<Exchange> | undefined {
-    return this.reads.findLast(([exchange]) => exchange.kind === 'document' && isAnswered(exchange));
+    return this.reads.findLast(([exchange]) => exchange.kind !== 'data' && isAnswered(exchange));
   }
 
   get charset(): string {

@@ -1,3 +1,4 @@
+import { inFrameOf } from '../browser/targets.js';
 import { type ActionStep, compileText, type JsonObject, type Scope, type Template, ToolError } from '#recipes';
 import { place, templateOfText, type Variable } from '../request/placing.js';
 import { addressTemplate, shapeOfAddress } from '../request/shape.js';
@@ -80,7 +81,7 @@ class Binder {
       const placed = naming(control.text);
       const name = `{{${placed[0]?.placeholder}}}`;
       const target = [`aria/${name}[role="${control.type}"]`, `xpath///label[normalize-space()="${name}"]`];
-      this.enter(at, 'choice', placed, { op: 'click', target });
+      this.enter(at, 'choice', placed, { op: 'click', target: inFrameOf(action.target, target) });
     }
   }
 
@@ -106,7 +107,7 @@ class Binder {
     const { template, placed } = this.templateOf(sight.caption, known);
     this.enter(at, 'pick', placed, {
       op: 'click',
-      target: [`xpath///${sight.tag}[normalize-space()=${quoted(template)}]`],
+      target: inFrameOf(action.target, [`xpath///${sight.tag}[normalize-space()=${quoted(template)}]`]),
     });
   }
 
@@ -131,7 +132,7 @@ class Binder {
       sight.tag === 'input'
         ? `input[@value=${caption} or @type="checkbox"]`
         : `${sight.tag}[normalize-space()=${caption}]`;
-    this.enter(at, 'pick', [variable], { op: 'click', target: [`xpath/${row}//${own}`] });
+    this.enter(at, 'pick', [variable], { op: 'click', target: inFrameOf(action.target, [`xpath/${row}//${own}`]) });
   }
 }
 

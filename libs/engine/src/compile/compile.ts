@@ -98,7 +98,7 @@ export class Compiler {
         surveyBrowser(visit, unique([...inputsForBrowser(own, study), ...oddInputs]), study),
       ));
     study.rendered.push(...(browsing?.seen.flatMap(({ pages }) => pages) ?? []));
-    const isFirstRowsOnly = browsing?.proof && surveys.every(({ exchange }) => exchange.kind === 'document');
+    const isFirstRowsOnly = browsing?.proof && surveys.every(({ exchange }) => exchange.kind !== 'data');
     const followUp = isFirstRowsOnly && (await followUpSource(browsing.proof!, coverage(shown!), study));
     if (followUp) surveys.push(...(await this.survey(followUp)));
     const served =

@@ -15,7 +15,6 @@ import type { GoalHelpers, Goal } from './goal.js';
 import type { HeldMoves } from './held-moves.js';
 import { count, marksAt, pathTo, wasIdle } from './marks.js';
 import { blindClicks, clickMoves } from './moves/clicks.js';
-import { consentMoves } from './moves/consent.js';
 import { turnMoves } from './moves/turns.js';
 import { formMoves, sendingMoves } from './moves/forms.js';
 import { guessedMoves, linkMoves } from './moves/links.js';
@@ -178,7 +177,7 @@ export class Explorer {
     const last = moments.at(-1)!;
     checkAnswered(last);
     const moment = { ...last, exchanges: moments.flatMap(({ exchanges }) => exchanges) };
-    const screen = await Screen.of(pageOf(moment), walker.tab.page);
+    const screen = await Screen.of(pageOf(moment), walker.tab.frames);
     const finding = this.goal.examine(moment);
     const reached = { parent, move, moments, url: last.url, depth: parent ? parent.depth + 1 : 0, screen, finding };
     const marks = wasIdle(reached, finding) ? parent!.marks : marksAt(last.url, move, parent, clues);
@@ -217,7 +216,7 @@ export class Explorer {
     );
     const passed = pathTo(stop).flatMap((each) => each.moments.flatMap(({ exchanges }) => exchanges));
     const hasStalled = move.gestures[0]?.op === 'scroll' && screen.elements.length <= parent!.screen.elements.length;
-    const onward = [...turnMoves(outlook, passed, hasStalled), ...consentMoves(outlook)];
+    const onward = turnMoves(outlook, passed, hasStalled);
     const moves = [...forms, ...links, ...guessedMoves(outlook), ...clickMoves(outlook), ...onward];
     const hasLoaded = moments.at(-1)!.exchanges.some(({ kind }) => kind === 'document');
     if (move.leavesOpen && !hasLoaded && parent && isSamePath(new URL(url), new URL(parent.url)))

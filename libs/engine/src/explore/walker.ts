@@ -7,7 +7,7 @@ import type { Moment } from '../capture/types.js';
 import type { Clues } from './clues.js';
 import { mayBeUndrawn } from './findings.js';
 import { pathTo } from './marks.js';
-import { cssOf, targetOf } from './targets.js';
+import { targetOf } from './targets.js';
 import type { Gesture, Move, Stop } from './types.js';
 
 /** A control that is covered or gone is given up on quickly, since there are others to try. */
@@ -53,7 +53,7 @@ export class Walker {
     readonly guard: WriteGuard,
     private readonly clues: Clues,
   ) {
-    this.recorder = new Recorder(tab, clues.task.site);
+    this.recorder = new Recorder(tab, clues.task.site, {}, true);
     tab.page.setDefaultTimeout(ACTION_TIMEOUT_MS);
   }
 
@@ -102,7 +102,7 @@ export class Walker {
 
   /** The compiler takes the path again without a guard, so an action that tried to write cannot be part of it. */
   private checkHarmless({ exchanges, url }: Moment, urlBefore: string, stopped: StoppedRequest[]): void {
-    const hasMoved = url !== urlBefore || exchanges.some(({ kind }) => kind === 'document');
+    const hasMoved = url !== urlBefore || exchanges.some(({ kind }) => kind !== 'data');
     for (const request of stopped) {
       const { url: address, reason } = request;
       if (hasMoved) this.background.add(endpointOf(address));
@@ -126,6 +126,7 @@ export class Walker {
     let moment = await this.recorder.perform(step, false);
     if (step.op !== 'fill' && mayBeUndrawn(moment, this.clues.task)) {
       await this.tab.settle({ afterTyping: true });
+      await this.tab.answerNotices();
       const { url, text } = await this.tab.snapshot();
       moment = { ...moment, url, html: text, exchanges: this.tab.exchanges.slice(first) };
     }
@@ -139,7 +140,7 @@ export class Walker {
   private async stepFor(gesture: Gesture, page: Page | undefined): Promise<ActionStep> {
     if (gesture.op === 'goto') return opening(gesture.url);
     if (gesture.op === 'press' || gesture.op === 'scroll') return gesture;
-    const target = await targetOf(cssOf(gesture.element, page!), this.tab.page);
+    const target = await targetOf(gesture.element, page!, this.tab.page);
     return gesture.op === 'click'
       ? { op: 'click', target }
       : { op: gesture.op, target, value: escapeTemplate(gesture.value) };

@@ -35,7 +35,7 @@ export function unappliedInputs(stop: Stop, { picked, isStale, listing }: Ranked
     const moments = path.slice(since).flatMap((each) => each.moments);
     // The example may be what the page had chosen anyway. Typing that changes no row has only filled some other list.
     const isTyped = moments.some(({ action }) => action.op === 'fill');
-    const wasSent = moments.some(({ exchanges }) => exchanges.some(({ kind }) => kind === 'document' || !isTyped));
+    const wasSent = moments.some(({ exchanges }) => exchanges.some(({ kind }) => kind !== 'data' || !isTyped));
     const isOnRecord =
       listing.returns === 'list' ||
       spelling(stop.url, example) ||

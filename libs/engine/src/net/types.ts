@@ -70,14 +70,16 @@ export interface ProviderSession {
 
 /** One request and its answer. Header names are in lower case. */
 export interface Exchange {
-  /** A page that was opened, or a request by a script. */
-  kind: 'document' | 'data';
+  /** A page that was opened, a frame's document, or a request by a script. */
+  kind: 'document' | 'frame' | 'data';
   method: string;
   url: string;
   requestHeaders: Record<string, string>;
   requestBody?: string;
   /** The address of the request whose redirect led here. */
   redirectedFrom?: string;
+  /** It came of answering a request for consent. */
+  answersNotice?: boolean;
   /** Milliseconds since 1970. */
   sentAt: number;
   /** 0 for a request of the browser that has no answer. */

@@ -10,7 +10,7 @@ import { headerOf } from './headers.js';
 import { kindOf } from './tables.js';
 import { isUnseen } from './visibility.js';
 
-const NEVER_DATA = new Set('script style template svg noscript select textarea input button head iframe'.split(' '));
+const NEVER_DATA = new Set('script style template svg noscript select textarea input button head'.split(' '));
 const HOLDS_ACTIONS = new RegExp(`^(?!has-|with-)(.*[_-])?(${anyOf(ACTION_CLASSES)})$`);
 
 const IS_NOTE = new RegExp(`(^|[\\s_-])(${anyOf(NOTE_CLASSES)})($|\\s)`);

@@ -1,6 +1,7 @@
 import type { Element } from 'domhandler';
-import type { Page as LivePage } from 'playwright-core';
 import { collapse, selectAll, textOf, type Page } from '#recipes';
+import type { Composed } from '../browser/composed.js';
+import type { Frames } from '../browser/frames.js';
 import { startingWith, withWord } from '../lexicon/match.js';
 import { DANGER_CLASSES, DANGER_TITLES } from '../lexicon/writes.js';
 import { soundsLikeWrite } from '../net/safety.js';
@@ -11,13 +12,16 @@ import { attributeIs } from './selectors.js';
 type Looks = [tag: string, letters: string][];
 
 /** Runs in the page. */
-function readLooks(): Looks {
+function readLooks({ root, originals }: Composed, within: (frame: globalThis.Element) => Looks | undefined): Looks {
   const looks = new Map<string, string>();
-  for (const element of document.querySelectorAll('*')) {
+  const add = (tag: string, letters: string): unknown => looks.set(tag, (looks.get(tag) ?? '') + letters);
+  // Of a frame, a snapshot has only what is in its body.
+  for (const copy of window === top ? [root, ...root.querySelectorAll('*')] : root.querySelectorAll('body *')) {
+    const element = originals.get(copy)!;
     const { width, height } = element.getBoundingClientRect();
     const isVisible = width > 0 && height > 0 && element.checkVisibility({ visibilityProperty: true });
-    const letter = !isVisible ? 'h' : getComputedStyle(element).cursor === 'pointer' ? 'p' : 'v';
-    looks.set(element.localName, (looks.get(element.localName) ?? '') + letter);
+    add(copy.localName, !isVisible ? 'h' : getComputedStyle(element).cursor === 'pointer' ? 'p' : 'v');
+    for (const [tag, letters] of within(element) ?? []) add(tag, letters);
   }
   return [...looks];
 }
@@ -47,8 +51,8 @@ export class Screen {
     }
   }
 
-  static async of(page: Page, live: LivePage): Promise<Screen> {
-    return new Screen(page, await live.evaluate(readLooks).catch(() => []));
+  static async of(page: Page, frames: Frames): Promise<Screen> {
+    return new Screen(page, await frames.read(readLooks, null).catch(() => []));
   }
 
   isVisible(element: Element): boolean {

@@ -31,7 +31,7 @@ const SECOND_CHANCES = 2;
 function startsOnTheWay(route: Route, { approach, task }: Study): Start[] {
   return approach.slice(0, -1).flatMap((moment) => {
     const served = moment.exchanges.findLast(
-      (exchange) => exchange.kind === 'document' && exchange.method === 'GET' && isAnswered(exchange),
+      (exchange) => exchange.kind !== 'data' && exchange.method === 'GET' && isAnswered(exchange),
     );
     if (!served) return [];
     const url = escapeTemplate(served.url);

@@ -2,7 +2,7 @@ import type { Row } from '#recipes';
 import type { Tab } from '../browser/tab.js';
 import { looksSignedOut } from '../page/sign-in-signs.js';
 import { asText, scalarsOf } from '../values/text.js';
-import { hiddenHeight, measureTexts } from './page-scripts.js';
+import { growFrame, hiddenHeight, type Measured, measureTexts } from './page-scripts.js';
 import { BOX_ATTRIBUTE, withStructure } from './structure.js';
 import type { Box, Picture } from './types.js';
 
@@ -21,18 +21,45 @@ function depthOf(row: Row | undefined, boxes: Box[]): number {
   return places.sort((a, b) => a.length - b.length)[0]?.[0]?.y ?? 0;
 }
 
+/** Lets each frame show all of its document. Gives by how much the window must grow for the page, and for a frameset. */
+async function unfold({ frames }: Tab): Promise<number> {
+  let hidden = 0;
+  for (const frame of frames.all().slice(1).reverse()) {
+    const [element, by] = await Promise.all([frame.frameElement(), frame.evaluate(hiddenHeight)]);
+    if (await element.evaluate(({ nodeName }) => nodeName === 'FRAME')) hidden = Math.max(hidden, by);
+    else await element.evaluate(growFrame, Math.min(by, MAX_HEIGHT));
+  }
+  return Math.max(hidden, await frames.main.evaluate(hiddenHeight));
+}
+
+/** The texts of the page and of its frames, by their places in the page. */
+async function measure({ frames }: Tab): Promise<Measured> {
+  const all = await frames.main.evaluate(measureTexts, [BOX_ATTRIBUTE, 0, MAX_MEASURED, LONGEST_TEXT] as const);
+  for (const frame of frames.all().slice(1)) {
+    const element = await frame.frameElement();
+    const place = await element.boundingBox();
+    if (!place) continue;
+    const border = await element.evaluate((each: Element) => each.clientTop);
+    const settings = [BOX_ATTRIBUTE, all.boxes.length, MAX_MEASURED, LONGEST_TEXT] as const;
+    for (const box of (await frame.evaluate(measureTexts, settings)).boxes)
+      all.boxes.push({ ...box, x: Math.round(box.x + place.x + border), y: Math.round(box.y + place.y + border) });
+  }
+  return all;
+}
+
 /** Pictures what the tab shows; of a long page, the part with the row `near`. It leaves marks, so the tab is of no use after. */
 export async function takePicture(tab: Tab, near?: Row): Promise<Picture> {
   const { page } = tab;
   await tab.finishDrawing();
+  await tab.answerNotices();
   const { width, height: windowHeight } = page.viewportSize()!;
-  const hidden = await page.evaluate(hiddenHeight);
+  const hidden = await unfold(tab);
   if (hidden > 0) {
     await page.setViewportSize({ width, height: Math.min(MAX_HEIGHT, windowHeight + hidden) });
     await tab.settle();
   }
 
-  const all = await page.evaluate(measureTexts, [BOX_ATTRIBUTE, MAX_MEASURED, LONGEST_TEXT] as const);
+  const all = await measure(tab);
   const depth = depthOf(near, all.boxes);
   const top = depth < MAX_HEIGHT - windowHeight / 2 ? 0 : depth - MAX_HEIGHT / 2;
   const textsEnd = all.boxes.reduce((end, { y, height }) => Math.max(end, y + height), 0);

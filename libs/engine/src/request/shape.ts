@@ -80,7 +80,7 @@ function isJsonDocument(body: string): boolean {
 /** Undefined when the body is of a kind that a recipe cannot send. */
 export function shapeOf(exchange: Exchange, pageCharset?: string): RequestShape | undefined {
   // Scripts encode in UTF-8 whatever the page's own encoding is.
-  const address = shapeOfAddress(exchange.url.split('#')[0]!, exchange.kind === 'document' ? pageCharset : undefined);
+  const address = shapeOfAddress(exchange.url.split('#')[0]!, exchange.kind === 'data' ? undefined : pageCharset);
   const headers = Object.entries(exchange.requestHeaders).filter(([name]) => !AUTOMATIC_HEADER.test(name));
   const parts = [...address.parts, ...headers.map(([name, value]): Part => ({ place: 'header', name, value }))];
   const shape = { ...address, method: exchange.method, parts };

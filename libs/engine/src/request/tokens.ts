@@ -56,6 +56,16 @@ export function sessionTemplate(part: Part, session: Session | undefined): Templ
   return undefined;
 }
 
+/** A page hands its frames their tokens in their addresses. */
+function frameReaders(page: Page, value: string): Reader[] {
+  return selectAll('iframe[src], frame[src]', page.html).flatMap(({ name, attribs: { src = '' } }) => {
+    const lead = src.includes(value) && /[?&]?[^/?&]*[/=]$/.exec(src.slice(0, src.indexOf(value)))?.[0];
+    if (!lead) return [];
+    const pattern = `${escapePattern(lead)}([^/?&#]+)`;
+    return { css: name + attributeIs('src', lead, '*='), attribute: 'src', transforms: [{ op: 'pattern', pattern }] };
+  });
+}
+
 function markupReaders(page: Page, value: string): Reader[] {
   const inAttributes = selectAll('input, meta, body, html, form, [data-csrf], [data-token]', page.html).flatMap(
     (element) => {
@@ -70,7 +80,7 @@ function markupReaders(page: Page, value: string): Reader[] {
   const inScript: Reader[] = lead
     ? [{ css: 'script', transforms: [{ op: 'pattern', pattern: `${escapePattern(lead)}([^"']+)` }] }]
     : [];
-  return [...inAttributes, ...inScript];
+  return [...inAttributes, ...inScript, ...frameReaders(page, value)];
 }
 
 /** A reader that finds the value in a response's body, headers or cookies. */

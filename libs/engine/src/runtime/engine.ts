@@ -106,7 +106,7 @@ export class Engine {
   async withGuardedTab<T>(access: Access, use: (tab: Tab, guard: WriteGuard) => Promise<T>): Promise<T> {
     const { tab, release } = await this.guardedBrowsers.lend(access);
     try {
-      return await tab.whileAlive(WriteGuard.attach(tab.page).then((guard) => use(tab, guard)));
+      return await tab.whileAlive(WriteGuard.attach(tab.page).then((guard) => use(tab, (tab.notices.guard = guard))));
     } finally {
       release();
     }

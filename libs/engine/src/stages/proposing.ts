@@ -176,9 +176,7 @@ export class Proposing {
   /** The responses that can be read, and what the browser made of them. */
   private pages(): Page[] {
     return this.seen.flatMap((each) => [
-      ...each.exchanges
-        .filter((exchange) => ['data', 'document'].includes(exchange.kind) && isAnswered(exchange))
-        .map(pageOf),
+      ...each.exchanges.filter((exchange) => isAnswered(exchange)).map(pageOf),
       pageOf(each),
     ]);
   }

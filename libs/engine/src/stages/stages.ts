@@ -121,7 +121,7 @@ function postsSearch(approach: Moment[]): boolean {
   return approach.some(
     ({ exchanges }, at) =>
       ['fill', 'choose'].includes(approach[at - 1]?.action.op ?? '') &&
-      exchanges.some(({ kind, method, status }) => kind === 'document' && method === 'POST' && status > 0),
+      exchanges.some(({ kind, method, status }) => kind !== 'data' && method === 'POST' && status > 0),
   );
 }
 

@@ -1,4 +1,5 @@
 import { type ActionStep, compileSelector, compileText, type JsonObject, type Scope, ToolError } from '#recipes';
+import { CONSENT_TOPIC } from '../browser/notices/words.js';
 import type { Tab } from '../browser/tab.js';
 import type { StoppedRequest, WriteGuard } from '../browser/write-guard.js';
 import { namesOf, type OutgoingRequest } from '../browser/write-rules.js';
@@ -55,6 +56,11 @@ function look(element: Element): Sight {
   };
 }
 
+/** Runs in the page. It says yes to all but a request for consent that no action has led to. */
+function confirmActions(topic: string): void {
+  window.confirm = (question = '') => window.event?.type === 'click' || !new RegExp(topic, 'iu').test(question);
+}
+
 /** A request without what changes from call to call, such as `POST /orders/*` or `POST /ajax save`. */
 export function signatureOf(request: OutgoingRequest, data: readonly string[]): string {
   const segments = segmentsOf(new URL(request.url).pathname);
@@ -90,7 +96,7 @@ export class Player {
     reads: readonly string[] = [],
   ): Promise<Player> {
     // The guard makes "Are you sure?" harmless, and the request is made only after a yes.
-    await tab.page.addInitScript(() => void (window.confirm = () => true));
+    await tab.page.addInitScript(confirmActions, CONSENT_TOPIC.source);
     return new Player(tab, guard, site, input, reads);
   }
 
@@ -99,6 +105,7 @@ export class Player {
     const { tab, guard } = this;
     const first = guard.stopped.length;
     const sight = await this.sightOf(step);
+    if (step.op === 'click' && !sight) step = { ...step, optional: true };
     if (step.op === 'fill' && !sight?.isInSearch) this.typed.push(compileText(step.value)(this.scope));
     const opensPage = step.op === 'goto' || sight?.isLink || sight?.isInSearch;
     const unused = new Set(this.reads);
@@ -131,8 +138,9 @@ export class Player {
   private async sightOf(step: ActionStep): Promise<Sight | undefined> {
     if (step.op === 'press') return this.tab.whileAlive(this.tab.page.locator(':focus, body').last().evaluate(look));
     if (step.op !== 'click' && step.op !== 'fill' && step.op !== 'choose') return undefined;
-    const control = await this.tab.locate(step.target, this.scope);
-    const [selector] = step.target;
+    const control = await this.tab.reach(step, this.scope);
+    if (!control || control === 'needless') return undefined;
+    const selector = [step.target[0]].flat().at(-1);
     if (typeof selector === 'string' && selector.startsWith('xpath/') && refersTo(selector, 'input')) {
       await this.checkUnambiguous(compileSelector(selector)(this.scope).replace('/', '='));
     }
@@ -141,8 +149,11 @@ export class Player {
 
   /** Of two records with one name, the first need not be the one that is meant. */
   private async checkUnambiguous(selector: string): Promise<void> {
-    const all = this.tab.page.locator(selector).filter({ visible: true });
-    const goals = await all.evaluateAll((elements) => elements.map((each, at) => each.getAttribute('href') ?? at));
+    const all = this.tab.frames.all().map((frame) => frame.locator(selector).filter({ visible: true }));
+    const links = all.map((found) =>
+      found.evaluateAll((elements) => elements.map((each) => each.getAttribute('href'))),
+    );
+    const goals = (await Promise.all(links)).flat().map((href, at) => href ?? at);
     if (new Set(goals).size > 1 || (goals.length > 1 && goals[0] === '#')) {
       throw new ToolError('invalid_input', `the input is ambiguous: the site has ${goals.length} such records`);
     }

@@ -2,6 +2,7 @@ import { type Document, type Element, isText, type ParentNode, type Text } from 
 import { Parser, type Token } from 'parse5';
 import { adapter, type Htmlparser2TreeAdapterMap } from 'parse5-htmlparser2-tree-adapter';
 import { ToolError } from '../errors.js';
+import { isDeeperThan, openFrame, openShadowRoot } from './enclosures.js';
 import { ElementNode, TextNode } from './nodes.js';
 
 export const MAX_HTML_DEPTH = 1000;
@@ -11,24 +12,48 @@ export const MAX_HTML_ELEMENTS = 500_000;
 export const MAX_HTML_ATTRIBUTES = 2_000_000;
 /** An element whose name has this prefix stays where it is written, and then gets its own name back. */
 export const DISGUISE = 'tooldrop-';
+/** Each frame's document is parsed once more for each frame around it. */
+const MAX_FRAME_NESTING = 8;
 const MAX_STRAY_WORDS = 200_000;
 const WORDS_JOINED_AT_ONCE = 4096;
 /** An object without any prototype would be a hash table, which is several times as large. */
 const NO_MEMBERS = Object.create(null) as object;
 
-/** Parses as a browser does. Stops as soon as the tree is too deep or too large for the code that walks it. */
+/**
+ * Parses as a browser does, and puts what declared shadow roots and frames show where they show it. Stops as soon as the
+ * tree is too deep or too large for the code that walks it.
+ */
 export function parseHtml(text: string): Document {
-  const parser = new BoundedParser({ treeAdapter: boundedAdapter });
   try {
-    parser.tokenizer.write(text.replace(/^\ufeff/, ''), true);
-    texts.flush();
-    for (const element of disguised) element.name = element.name.slice(DISGUISE.length);
-    return parser.document;
+    const document = parseDocument(text.replace(/^\ufeff/, ''), 0);
+    if (hasEnclosures && isDeeperThan(MAX_HTML_DEPTH, document)) tooDeep();
+    return document;
   } finally {
     depth = elements = attributes = 0;
     texts = new TextWriter();
     disguised = [];
+    enclosures = [];
+    hasEnclosures = false;
   }
+}
+
+function parseDocument(text: string, nesting: number): Document {
+  const parser = new BoundedParser({ treeAdapter: boundedAdapter });
+  depth = 0;
+  parser.tokenizer.write(text, true);
+  texts.flush();
+  for (const element of disguised.splice(0)) element.name = element.name.slice(DISGUISE.length);
+  for (const element of enclosures.splice(0)) {
+    hasEnclosures ||= element.name === 'template';
+    if (element.name === 'template') openShadowRoot(element);
+    else openFrame(element, (markup) => (nesting < MAX_FRAME_NESTING ? parseDocument(markup, nesting + 1) : undefined));
+  }
+  hasEnclosures ||= nesting > 0;
+  return parser.document;
+}
+
+function tooDeep(): never {
+  tooMuch(`is nested more than ${MAX_HTML_DEPTH} elements deep`);
 }
 
 function tooMuch(what: string): never {
@@ -63,6 +88,8 @@ class TextWriter {
 // Parsing never waits, so these serve one page at a time. An adapter for each page would slow every call into it.
 let texts = new TextWriter();
 let disguised: Element[] = [];
+let enclosures: Element[] = [];
+let hasEnclosures = false;
 let [depth, elements, attributes] = [0, 0, 0];
 
 const countElement = (): void => {
@@ -83,6 +110,7 @@ const boundedAdapter: typeof adapter = {
     const element = new ElementNode(name, namespace, Object.create(NO_MEMBERS) as Record<string, string>);
     adoptAttributes(element, given);
     if (name.startsWith(DISGUISE)) disguised.push(element);
+    else if (name === 'iframe' || (name === 'template' && element.attribs.shadowrootmode)) enclosures.push(element);
     return element;
   },
   createCommentNode(data) {
@@ -99,7 +127,7 @@ const boundedAdapter: typeof adapter = {
     else adapter.insertBefore(parent, new TextNode(text), next);
   },
   onItemPush() {
-    if (++depth > MAX_HTML_DEPTH) tooMuch(`is nested more than ${MAX_HTML_DEPTH} elements deep`);
+    if (++depth > MAX_HTML_DEPTH) tooDeep();
   },
   onItemPop() {
     depth--;

@@ -6,11 +6,11 @@ import { ancestorOf } from './select.js';
 
 const names = (list: string): Set<string> => new Set(list.split(' '));
 
-const UNSHOWN = names('head script style template svg noscript iframe');
+const UNSHOWN = names('head script style template svg noscript');
 const PREFORMATTED = names('pre textarea script style');
 const BLOCKS = names(
   'address article aside blockquote br caption center dd details dialog div dl dt fieldset figcaption figure footer ' +
-    'form h1 h2 h3 h4 h5 h6 header hgroup hr legend li main menu nav ol optgroup option p pre section summary table ' +
+    'form h1 h2 h3 h4 h5 h6 header hgroup hr iframe legend li main menu nav ol optgroup option p pre section summary table ' +
     'tbody td tfoot th thead tr ul',
 );
 

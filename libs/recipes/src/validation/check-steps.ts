@@ -15,7 +15,7 @@ import type { Location } from './location.js';
 
 const MAX_NESTING = 4;
 const BROWSER_OPS = new Set(['goto', 'click', 'fill', 'choose', 'press', 'scroll', 'wait', 'read']);
-const SELECTOR_PREFIX = /^(aria|text|xpath|pierce)\//;
+const SELECTOR_PREFIX = /^(aria|text|xpath|pierce|frame)\//;
 
 /** What a tool declares, for its recipes to keep to. */
 export interface Declarations {

@@ -229,7 +229,7 @@ const step: z.ZodType<Step> = z
       charset: name.optional(),
       when,
     }),
-    z.strictObject({ op: z.literal('click'), target, when }),
+    z.strictObject({ op: z.literal('click'), target, optional: z.boolean().optional(), when }),
     z.strictObject({ op: z.literal('fill'), target, value: template, when }),
     z.strictObject({ op: z.literal('choose'), target, value: template, when }),
     z.strictObject({ op: z.literal('press'), key: name, when }),

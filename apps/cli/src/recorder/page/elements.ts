@@ -70,14 +70,28 @@ export function cssOf(element: Element): string {
   return parent ? `${cssOf(parent)} > ${step}` : step;
 }
 
+/** The steps from the page into this document's frame. Undefined if a document of another origin lies on the way. */
+export function wayIntoFrame(): string[] | undefined {
+  const way: string[] = [];
+  for (let inner: Window = window; inner !== top; inner = inner.parent) {
+    if (!inner.frameElement) return undefined;
+    const { localName, name } = inner.frameElement as HTMLIFrameElement;
+    const rank = Array.from(inner.parent).indexOf(inner);
+    way.unshift(
+      `frame/${localName === 'iframe' ? cssOf(inner.frameElement) : name ? `[name=${JSON.stringify(name)}]` : rank}`,
+    );
+  }
+  return way;
+}
+
 export function selectorsOf(element: Element): Selectors {
   const chain = [cssOf(element)];
   for (let root = element.getRootNode(); root instanceof ShadowRoot; root = root.host.getRootNode()) {
     chain.unshift(cssOf(root.host));
   }
   const [label, role] = [labelOf(element), roleOf(element)];
-  if (!label || label.length > 80) return [chain];
-  return [[role ? `aria/${label}[role="${role}"]` : `text/${label}`], chain];
+  const named = !label || label.length > 80 ? [] : [[role ? `aria/${label}[role="${role}"]` : `text/${label}`]];
+  return [...named, chain].map((each) => [...(wayIntoFrame() ?? []), ...each]);
 }
 
 /** What a click is meant for, if anything. A click on plain text is no step: another input's page would lack that text. */

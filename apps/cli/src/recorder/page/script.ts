@@ -1,5 +1,16 @@
 import type { Gesture } from '../types.js';
-import { controlAt, cssOf, isTypedInto, labelOf, pickOf, roleOf, selectorsOf, shownText, tidy } from './elements.js';
+import {
+  controlAt,
+  cssOf,
+  isTypedInto,
+  labelOf,
+  pickOf,
+  roleOf,
+  selectorsOf,
+  shownText,
+  tidy,
+  wayIntoFrame,
+} from './elements.js';
 
 // The functions here run in the site's pages, as text, with these two and those of `elements.ts` in scope.
 declare const isPicking: boolean;
@@ -91,7 +102,7 @@ function watchActions(say: (gesture: Gesture) => void, isSecret: (element: Eleme
   const { navigation } = globalThis as { navigation?: EventTarget };
   navigation?.addEventListener('navigate', (event) => {
     const { navigationType, userInitiated, destination } = event as NavigateEvent;
-    if (navigationType === 'traverse' && userInitiated && destination.sameDocument)
+    if (navigationType === 'traverse' && userInitiated && destination.sameDocument && window === top)
       say({ kind: 'traverse', to: destination.url });
   });
 }
@@ -127,7 +138,8 @@ function watch(): void {
     const asksForSecret = [...document.querySelectorAll('input')].some(
       (field) => field.checkVisibility() && isSecret(field),
     );
-    tell(JSON.stringify({ ...gesture, url: location.href, isInFrame: window !== top, asksForSecret }));
+    const url = wayIntoFrame() ? top!.location.href : '';
+    tell(JSON.stringify({ ...gesture, url, asksForSecret }));
   };
   watchActions(say, isSecret);
   watchPicks(say, isSecret);
@@ -141,6 +153,7 @@ const FUNCTIONS = [
   labelOf,
   roleOf,
   cssOf,
+  wayIntoFrame,
   selectorsOf,
   controlAt,
   pickOf,

@@ -7,7 +7,7 @@ import { isSignInWall, LoginNeeded } from '../../page/sign-in-wall.js';
 import { asText } from '../../values/text.js';
 import { spelling } from '../../explore/addresses.js';
 import { captionOf, Screen } from '../../page/screen.js';
-import { cssOf, targetOf } from '../../explore/targets.js';
+import { targetOf } from '../../explore/targets.js';
 import { shownAddress, withoutFragment } from '../../net/addresses.js';
 import { isOutage } from '../../net/retry.js';
 import { type Act, type Player, signatureOf } from '../../write/player.js';
@@ -75,7 +75,7 @@ class Finder {
 
   private async follow(from: Place, { element, text, uses }: Move): Promise<void> {
     await this.returnTo(from);
-    const target = await targetOf(cssOf(element, from.screen.page), this.player.tab.page);
+    const target = await targetOf(element, from.screen.page, this.player.tab.page);
     const steps: ActionStep[] =
       text === undefined
         ? [{ op: 'click', target }]
@@ -111,7 +111,7 @@ class Finder {
         isOutage(status) ? 'site_unavailable' : 'build_failed',
         `${shownAddress(act.url)} answered ${status}`,
       );
-    const place = { ...way, screen: await Screen.of(pageOf(act), player.tab.page) };
+    const place = { ...way, screen: await Screen.of(pageOf(act), player.tab.frames) };
     this.at = place;
     this.seen.push(place);
 
@@ -178,11 +178,10 @@ export async function findWay(runner: DryRunner, reads: string[] = []): Promise<
     if (finds.length === 0) throw explain(finder, runner);
     const find = await pickFind(finds, runner);
     await finder.returnTo(find.place);
-    const aim = (on: Player, screen: Screen) => (element: Element) =>
-      targetOf(cssOf(element, screen.page), on.tab.page);
+    const aim = (on: Player, screen: Screen) => (element: Element) => targetOf(element, screen.page, on.tab.page);
     const { actions, inputs } = await actionsToFill(find, runner, wording, aim(player, find.place.screen));
     const confirmation: Way['confirmation'] = async (later, act) => {
-      const screen = await Screen.of(pageOf(act), later.tab.page);
+      const screen = await Screen.of(pageOf(act), later.tab.frames);
       const button = confirmerOn(screen, wording);
       return button && { op: 'click', target: await aim(later, screen)(button) };
     };

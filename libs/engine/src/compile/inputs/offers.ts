@@ -1,4 +1,4 @@
-import type { HttpStep } from '#recipes';
+import { type HttpStep, selectAll } from '#recipes';
 import { pageOf } from '../../capture/pages.js';
 import type { Moment } from '../../capture/types.js';
 import type { Exchange, Session } from '../../net/types.js';
@@ -14,13 +14,13 @@ export interface Offer extends Choices {
   exchange?: Exchange;
 }
 
-/** The document behind a moment's page, if the choices can be read from it as it is served. */
-export function servingOf({ step }: Pick<Choices, 'step'>, { url }: Moment, moments: Moment[]): Exchange | undefined {
-  const served = moments
-    .flatMap(({ exchanges }) => exchanges)
-    .findLast((exchange) => exchange.kind === 'document' && exchange.url === url.split('#')[0]);
-  const hasChoices = step && served?.method === 'GET' && Object.keys(readChoices(step, pageOf(served))).length > 0;
-  return hasChoices ? served : undefined;
+/** The document behind a moment's page or one of its frames, if the choices can be read from it as it is served. */
+export function servingOf({ step }: Pick<Choices, 'step'>, moment: Moment, moments: Moment[]): Exchange | undefined {
+  const exchanges = moments.flatMap((each) => each.exchanges);
+  const frames = selectAll('iframe[src]', pageOf(moment).html).map(({ attribs }) => attribs.src!);
+  return [moment.url, ...frames]
+    .map((address) => exchanges.findLast(({ kind, url }) => kind !== 'data' && url === address.split('#')[0]))
+    .find((served) => step && served?.method === 'GET' && Object.keys(readChoices(step, pageOf(served))).length > 0);
 }
 
 function choicesInMarkup(example: string, moments: Moment[], at: number): Choices | undefined {
@@ -72,7 +72,7 @@ export function requestFor(
   variables: Variable[],
   { site, charset, session }: { site: string; charset?: string; session?: Session },
 ): HttpStep | undefined {
-  const shape = exchange.kind === 'document' ? shapeOfAddress(exchange.url, charset) : shapeOf(exchange);
+  const shape = exchange.kind === 'data' ? shapeOf(exchange) : shapeOfAddress(exchange.url, charset);
   if (!shape) return undefined;
   const { templates } = place(variables, shape);
   return httpStepOf(shape, site, (part) => {

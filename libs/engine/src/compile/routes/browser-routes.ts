@@ -1,5 +1,5 @@
 import type { ActionStep, Step } from '#recipes';
-import { consentWallIn } from '../../capture/consent.js';
+import { inFrameOf } from '../../browser/targets.js';
 import type { Moment } from '../../capture/types.js';
 import { withLookups } from '../inputs/bind.js';
 import type { Binding } from '../../request/binding.js';
@@ -52,7 +52,7 @@ function generalise(moment: Moment, study: Study): General {
     action.op === 'click' && study.bindings.find((binding) => control && sameText(control.text, exampleOf(binding)));
   if (!named) return { step: action, carries: [], followsData: control?.href !== undefined };
   const target = ['aria', 'text'].map((kind) => `${kind}/{{input.${named.input}}}`);
-  return { step: { op: 'click', target }, carries: [named.input], followsData: true };
+  return { step: { op: 'click', target: inFrameOf(action.target, target) }, carries: [named.input], followsData: true };
 }
 
 /** The page at this moment can be had again from its address alone. */
@@ -76,9 +76,7 @@ function routeFrom(start: number, study: Study): Route & { cost: number } {
   const rest = approach.slice(start + 1).filter((moment, at, all) => !isFocusing(moment, all[at + 1]));
   const actions = rest.map((moment) => generalise(moment, study));
   const first = approach[start]!;
-  // A consent wall is reached by asking for the page behind it.
-  const isWall = first.action.op === 'goto' && consentWallIn(approach) === start + 1;
-  const general = [isWall ? generalise(first, study) : opening(first, first.url, study), ...actions];
+  const general = [opening(first, first.url, study), ...actions];
   const carries = unique(general.flatMap((each) => each.carries));
   // Using the page's own form shows what a person would get, which is a better witness than an address that we made.
   const entered = unique(actions.flatMap((each) => (each.followsData ? [] : each.carries))).length;
@@ -93,8 +91,7 @@ function routeFrom(start: number, study: Study): Route & { cost: number } {
 
 /** Ways for a browser to reach the rows for any input, likeliest first. */
 export function browserRoutes(study: Study): Route[] {
-  const last = consentWallIn(study.approach) ?? Infinity;
-  const starts = study.approach.flatMap((_, at) => (at < last && isReloadable(study.approach, at) ? at : []));
+  const starts = study.approach.flatMap((_, at) => (isReloadable(study.approach, at) ? at : []));
   const routes = starts.map((start) => routeFrom(start, study)).sort((a, b) => a.cost - b.cost);
   return routes.filter(({ carries }) => carries.length === routes[0]!.carries.length);
 }

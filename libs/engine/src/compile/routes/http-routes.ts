@@ -1,5 +1,4 @@
 import { type Field, type HttpStep, percentDecoded, type Template } from '#recipes';
-import { consentWallIn } from '../../capture/consent.js';
 import { CREDENTIAL_HEADERS, CREDENTIAL_PARAMETERS } from '../../lexicon/credentials.js';
 import { containing } from '../../lexicon/match.js';
 import type { Exchange } from '../../net/types.js';
@@ -148,15 +147,9 @@ class RequestPlan {
 /** The answer that the capture gave to a consent wall, with the requests for its tokens. */
 function consentSteps(study: Study, secondVisit: Exchange[]): HttpStep[] {
   const { approach, task } = study;
-  const answer = approach[consentWallIn(approach) ?? -1]?.exchanges.find(
-    ({ responseHeaders }) => responseHeaders['set-cookie'],
-  );
-  const plan = new RequestPlan(
-    study,
-    approach.flatMap(({ exchanges }) => exchanges),
-    secondVisit,
-    'least',
-  );
+  const history = approach.flatMap(({ exchanges }) => exchanges);
+  const answer = history.find(({ answersNotice, responseHeaders }) => answersNotice && responseHeaders['set-cookie']);
+  const plan = new RequestPlan(study, history, secondVisit, 'least');
   const shape = answer && plan.shapeOf(answer);
   if (!answer || !shape) return [];
   const templates = plan.templates(answer, shape, 0);

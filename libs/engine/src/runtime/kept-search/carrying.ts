@@ -49,6 +49,6 @@ export class Carrying {
   dropsInBrowser(exchanges: readonly Exchange[], isTurn: boolean): boolean {
     const dropping = exchanges.map(({ method, url, requestBody }) => this.drops({ method, url, body: requestBody }));
     const latest = exchanges.slice(dropping.lastIndexOf(false) + 1);
-    return latest.some(({ kind }) => kind === 'document') || (isTurn && latest.length > 0 && !dropping.includes(false));
+    return latest.some(({ kind }) => kind !== 'data') || (isTurn && latest.length > 0 && !dropping.includes(false));
   }
 }

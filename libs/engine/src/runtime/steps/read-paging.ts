@@ -1,5 +1,6 @@
 import { onwardControls, type Page, type ReadStep, type Scope } from '#recipes';
 import type { Tab } from '../../browser/tab.js';
+import { frameAround } from '../../browser/targets.js';
 
 /** A way to make the page show more. */
 export interface Turn {
@@ -19,8 +20,10 @@ export async function findTurn({ paginate }: ReadStep, tab: Tab, view: Page, las
   for (const { control: element, number } of onward) {
     const control = tab.locatorOf(element);
     if (!(await tab.isVisible(control))) continue;
-    const leadsHere = isAddressOf(view, element.attribs.href);
-    const isLink = /^(?!#|javascript:)./.test(element.attribs.href ?? '');
+    const frame = frameAround(element);
+    const leadsHere = isAddressOf(frame?.attribs.src ?? view.url, element.attribs.href);
+    // The page's address does not bring a frame's page back.
+    const isLink = !frame && /^(?!#|javascript:)./.test(element.attribs.href ?? '');
     return { isCertain: !leadsHere, mayChangeNothing: leadsHere, isLink, number, take: () => tab.click(control) };
   }
   if (!paginate?.scroll) return undefined;
@@ -28,6 +31,6 @@ export async function findTurn({ paginate }: ReadStep, tab: Tab, view: Page, las
 }
 
 /** A bare `#` is no address: it marks a link that a script handles. */
-function isAddressOf(view: Page, href?: string): boolean {
-  return !!href && href !== '#' && URL.canParse(href, view.url) && new URL(href, view.url).href === view.url;
+function isAddressOf(here: string, href?: string): boolean {
+  return !!href && href !== '#' && URL.canParse(href, here) && new URL(href, here).href === here;
 }

@@ -1,5 +1,5 @@
 import { expect } from 'vitest';
-import type { JsonObject, Row } from '#recipes';
+import type { JsonObject, Recipe, Row } from '#recipes';
 import type { SessionSource } from '../../net/types.js';
 import type { Asker } from '../../questions/types.js';
 import { sharedEngine, startSite } from '../../runtime/testing/site.js';
@@ -61,7 +61,8 @@ export async function build(
           .result;
       const expectRows = async (input: JsonObject, rows: object[]) =>
         expect(sorted(await call(input))).toEqual(sorted(rows));
-      return { ...verdict, site, strategy: verdict.tool.recipe.strategy, call, expectRows };
+      const run = (recipe: Recipe, input: JsonObject) => engine.run(recipe, { ...site.access, input });
+      return { ...verdict, run, site, strategy: verdict.tool.recipe.strategy, call, expectRows };
     }
     if (!verdict.canRetry) {
       const { explanation, missing, outline } = withMissingValues(verdict, request, capture) as typeof verdict;
