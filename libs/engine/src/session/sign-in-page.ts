@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Frame, Locator } from 'playwright-core';
 import { ToolError } from '#recipes';
+import { withoutCovers } from '../browser/notices/covers.js';
 import type { Tab } from '../browser/tab.js';
 import { anyOf } from '../lexicon/match.js';
 import { SIGN_IN_SCREEN } from '../lexicon/sign-in.js';
@@ -58,7 +59,9 @@ export class SignInPage {
   async open(url: string): Promise<void> {
     this.route.departure = undefined;
     const scope = { site: this.route.site, input: {}, session: {}, loop: {}, vars: { url } };
-    await this.act(() => this.tab.perform({ op: 'goto', url: '{{vars.url}}' }, scope));
+    await this.act(() =>
+      this.tab.perform({ op: 'goto', url: '{{vars.url}}' }, scope).then(() => this.tab.answerNotices()),
+    );
   }
 
   /** The screen as soon as it `isReady`, or as it is after `ms`. */
@@ -81,8 +84,10 @@ export class SignInPage {
       // A handle dies with its document, so the text cannot land in one that has replaced it.
       if (originOf(this.frame.url()) !== this.origin)
         throw new ToolError('recipe_failed', 'The sign-in form left the page');
-      await box.focus();
-      await box.fill(boxes.length > 1 ? (text[index] ?? '') : text);
+      await withoutCovers(this.locate(control).nth(index), async () => {
+        await box.focus();
+        await box.fill(boxes.length > 1 ? (text[index] ?? '') : text);
+      });
     }
     // Some forms enable their button on a key's release.
     await this.tab.page.keyboard.press('End');
@@ -90,6 +95,7 @@ export class SignInPage {
 
   /** Types, then sends the form, unless the page does that by itself at the last digit. */
   async submit(screen: Screen, entries: [Control, string][]): Promise<void> {
+    await this.answerNotices();
     if (screen.hasRemember) await this.locate('remember').evaluate((box: HTMLElement) => box.click());
     await this.act(async () => {
       for (const [control, text] of entries) await this.type(control, text);
@@ -98,19 +104,32 @@ export class SignInPage {
         await this.tab.settle();
         if (this.answers.length > 0 || !(await last.isVisible())) return;
       }
-      const canClick = screen.hasSubmit && (await this.isClickable('submit'));
-      if (canClick) await this.locate('submit').click({ noWaitAfter: true, force: true });
-      else await last.press('Enter');
+      await withoutCovers(last, async () => {
+        const canClick = screen.hasSubmit && (await this.isClickable('submit'));
+        if (canClick) await this.locate('submit').click({ noWaitAfter: true, force: true });
+        else await last.press('Enter');
+      });
       await this.tab.settle();
     });
   }
 
   async click(control: Control): Promise<void> {
     await this.act(async () => {
-      // A cookie banner may cover it.
+      // A banner may cover it.
       await this.locate(control).dispatchEvent('click');
       await this.tab.settle();
     });
+    if (!this.route.departure) await this.tab.answerNotices();
+  }
+
+  /** An answer may load the page anew, without the marks of its last reading. */
+  private async answerNotices(): Promise<void> {
+    const { count } = this.tab.notices;
+    await this.tab.answerNotices();
+    if (this.tab.notices.count === count) return;
+    const { origin } = this;
+    await this.read();
+    if (this.origin !== origin) throw new ToolError('recipe_failed', 'The sign-in form left the page');
   }
 
   private isClickable(control: Control): Promise<boolean> {
