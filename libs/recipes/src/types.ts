@@ -258,6 +258,8 @@ export interface HttpStep {
   multipart?: Parameters;
   /** The encoding of `query` and `form`, when it is not UTF-8. */
   charset?: string;
+  /** How a space is written in the query, when it is not `+`. */
+  spaces?: '%20';
   /** Read from each page into `{{vars.*}}`. A value that the first page lacks is an error, unless it is in `optional`. */
   save?: Record<string, Field>;
   optional?: string[];
@@ -392,6 +394,8 @@ export interface Checks {
   closesPages?: boolean;
   /** The site keeps the search in the login's session: a request that lacked the input still got its rows. */
   keepsSearch?: boolean;
+  /** The site turns away requests that come too quickly: by status 429, and by the pages of which these are digests. */
+  tooQuickly?: string[];
 }
 
 /** What a user has said of one input's result. A row may name only some of the fields. */

@@ -24,7 +24,7 @@ export interface RuntimeOptions {
   /** A file of authorities to trust besides the usual ones. By default `TOOLDROP_CA_FILE`. */
   caFile?: string;
   /** By origin. What is left out has the server's default; a rate of null means no limit. */
-  siteLimits?: Record<string, { concurrency?: number; requestsPerSecond?: number | null }>;
+  siteLimits?: Record<string, { concurrency?: number; requestsPerSecond?: number | null; isOwn?: boolean }>;
 }
 
 export interface CallOptions {

@@ -1,6 +1,6 @@
 import { applyDecorators } from '@nestjs/common';
 import { ApiProperty, ApiPropertyOptional } from '@nestjs/swagger';
-import { IsInt, IsNumber, IsOptional, IsString, Max, MaxLength, Min, ValidateIf } from 'class-validator';
+import { IsBoolean, IsInt, IsNumber, IsOptional, IsString, Max, MaxLength, Min, ValidateIf } from 'class-validator';
 import { MAX_CACHE_SECONDS } from '#services/calls/read-cache';
 import type { SiteLimits } from '#services/catalog/politeness';
 
@@ -40,6 +40,13 @@ export class SiteLimitsDto {
 
   @IsRate('number', 0.05, 100_000, "A second's worth may leave at once.")
   requestsPerSecond?: number | 'none';
+
+  @ApiPropertyOptional({
+    description: 'The site is yours, so its robots.txt does not apply. By default, private sites are.',
+  })
+  @IsOptional()
+  @IsBoolean()
+  isOwn?: boolean;
 }
 
 export class CacheDto {
@@ -50,10 +57,10 @@ export class CacheDto {
   seconds!: number;
 }
 
-export function siteLimitsOf({ concurrency, requestsPerSecond: rate }: SiteLimitsDto): SiteLimits {
-  return { concurrency, requestsPerSecond: rate === 'none' ? null : rate };
+export function siteLimitsOf({ concurrency, requestsPerSecond: rate, isOwn }: SiteLimitsDto): SiteLimits {
+  return { concurrency, requestsPerSecond: rate === 'none' ? null : rate, isOwn };
 }
 
-export function siteLimitsDto({ concurrency, requestsPerSecond: rate }: SiteLimits): SiteLimitsDto {
-  return { concurrency, requestsPerSecond: rate === null ? 'none' : rate };
+export function siteLimitsDto({ concurrency, requestsPerSecond: rate, isOwn }: SiteLimits): SiteLimitsDto {
+  return { concurrency, requestsPerSecond: rate === null ? 'none' : rate, isOwn };
 }

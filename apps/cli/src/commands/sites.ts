@@ -14,6 +14,7 @@ Lists the sites with their limits, or sets how much each of toolDrop's processes
 
   --concurrency N   Requests at once
   --rate N|none     Requests a second, such as 5 or 0.5
+  --own yes|no      Whether the site is yours, so that its robots.txt does not apply
   --reset           Go back to the defaults, but for what the other options say`;
 
 export const examples = [
@@ -21,7 +22,12 @@ export const examples = [
   'tooldrop sites limit https://shop.example --reset',
 ];
 
-const OPTIONS = { concurrency: { type: 'string' }, rate: { type: 'string' }, reset: { type: 'boolean' } } as const;
+const OPTIONS = {
+  concurrency: { type: 'string' },
+  rate: { type: 'string' },
+  own: { type: 'string' },
+  reset: { type: 'boolean' },
+} as const;
 const ACTIONS: Record<string, Action> = { list, limit, allow };
 
 const COLUMNS: Columns<Site> = {
@@ -29,6 +35,7 @@ const COLUMNS: Columns<Site> = {
   allowed: ({ isAllowed }) => (isAllowed ? 'yes' : 'if public'),
   concurrency: ({ limits }) => limits.concurrency,
   rate: ({ limits }) => limits.requestsPerSecond,
+  own: ({ ownLimits: { isOwn } }) => (isOwn === undefined ? 'if private' : isOwn ? 'yes' : 'no'),
 };
 
 export function run(args: string[], signal: AbortSignal): Promise<void> {
@@ -44,15 +51,24 @@ async function limit(args: string[], signal: AbortSignal): Promise<void> {
   const { positionals, values } = readArguments(args, ['URL'], OPTIONS);
   if (Object.keys(values).length === 0) throw new UsageFailure('An option such as --rate is missing.');
   const [concurrency, rate] = [wholeNumber('--concurrency', values.concurrency), rateOf(values.rate)];
+  const isOwn = yesOrNo(values.own);
   const { sites } = connect(signal);
   const site = await sites.add(webAddress(positionals[0]!).origin);
   const kept = values.reset ? {} : site.ownLimits;
   const { limits } = await sites.setLimits(site.id, {
     concurrency: concurrency ?? kept.concurrency,
     requestsPerSecond: rate ?? kept.requestsPerSecond,
+    isOwn: isOwn ?? kept.isOwn,
   });
   const pace = limits.requestsPerSecond === 'none' ? 'at any rate' : `and ${limits.requestsPerSecond} a second`;
   note(`Requests to ${site.origin}: ${limits.concurrency} at once, ${pace}.`);
+  if (isOwn !== undefined) note(`Its robots.txt ${isOwn ? 'does not apply' : 'applies'}.`);
+}
+
+function yesOrNo(text: string | undefined): boolean | undefined {
+  if (text === undefined) return undefined;
+  if (text === 'yes' || text === 'no') return text === 'yes';
+  throw new UsageFailure(`--own takes "yes" or "no", not "${text}".`);
 }
 
 async function allow(args: string[], signal: AbortSignal): Promise<void> {

@@ -1,4 +1,4 @@
-import { Button, Switch, Text, TextInput } from '@mantine/core';
+import { Button, NativeSelect, Switch, Text, TextInput } from '@mantine/core';
 import { Globe } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { Site } from '#client';
@@ -76,6 +76,7 @@ function LimitsDialog({ site, onClose }: { site: Site; onClose: () => void }): R
     api.sites.setLimits(site.id, {
       concurrency: typedNumber(form, 'concurrency'),
       requestsPerSecond: typed(form, 'rate') === 'none' ? 'none' : typedNumber(form, 'rate'),
+      isOwn: typed(form, 'own') ? typed(form, 'own') === 'true' : undefined,
     });
   return (
     <FormDialog title={`Limits of ${site.origin}`} verb="Save" onClose={onClose} onSubmit={save}>
@@ -94,6 +95,17 @@ function LimitsDialog({ site, onClose }: { site: Site; onClose: () => void }): R
         description="A number such as 5 or 0.5, or “none” for no limit."
         pattern="none|[0-9]*[.]?[0-9]+"
         defaultValue={site.ownLimits.requestsPerSecond}
+      />
+      <NativeSelect
+        name="own"
+        label="This site is ours"
+        description="Exploring and fetching ahead follow the robots.txt of every other site."
+        data={[
+          { value: '', label: 'If it is on a private network' },
+          { value: 'true', label: 'Yes' },
+          { value: 'false', label: 'No' },
+        ]}
+        defaultValue={String(site.ownLimits.isOwn ?? '')}
       />
     </FormDialog>
   );

@@ -53,6 +53,8 @@ export interface ActionAnswer {
 export interface SiteLimits {
   concurrency: number;
   requestsPerSecond: number | 'none';
+  /** The site is yours, so its `robots.txt` does not apply. By default, sites on a private network are. */
+  isOwn?: boolean;
 }
 
 export interface Site {

@@ -5,9 +5,11 @@ import { challengeIn } from '../net/challenge.js';
 import { decodeText, isText } from '../net/charset.js';
 import { lowerCased } from '../net/http-client.js';
 import { type Limits, tooLarge } from '../net/limits.js';
+import { keptOut } from '../net/manners.js';
 import { isRedirect } from '../net/redirects.js';
 import { SentAway } from '../net/sent-away.js';
 import type { Access } from '../net/types.js';
+import { answerWithBlankImage, AskingAgain } from './asking-again.js';
 import { copyOfBody } from './copy-body.js';
 import { answerDigestPrompts } from './digest-prompts.js';
 import { MemoryWatch } from './memory-watch.js';
@@ -45,6 +47,8 @@ export interface PausedRequest {
 
 const SCRIPTS_REQUESTS = ['XHR', 'Fetch', 'Ping'] as const;
 const PACED = new Set(['Document', 'XHR', 'Fetch']);
+/** A page breaks without these, and a site that minds haste may count them. */
+const ASSETS = ['Script', 'Stylesheet'] as const;
 
 export function isStream(contentType = ''): boolean {
   return /event-stream|x-mixed-replace|stream\+json/i.test(contentType);
@@ -61,6 +65,8 @@ export class Interceptor {
   private mainFrame = '';
   private bytes = 0;
   private memory?: MemoryWatch;
+  private readonly askingAgain: AskingAgain;
+  private stopsAssets = false;
 
   constructor(
     private readonly access: Access,
@@ -68,14 +74,25 @@ export class Interceptor {
     readonly pacer: Pacer,
     private readonly report: (failure: ToolError) => void,
     private readonly onChallenge: (challenge: Challenge) => void,
-  ) {}
+  ) {
+    this.askingAgain = new AskingAgain(access, pacer, report);
+  }
 
   async attach(page: Page, cdp: CDPSession): Promise<void> {
     this.memory = MemoryWatch.of(page);
     // A request whose page has gone can no longer be continued, and needs nothing.
     cdp.on('Fetch.requestPaused', (paused) => void this.handle(cdp, paused).catch(() => undefined));
-    const { digest, headers = {} } = this.access.session ?? {};
+    const { digest } = this.access.session ?? {};
     if (digest) answerDigestPrompts(cdp, this.access.site, digest);
+    const [{ frameTree }] = await Promise.all([cdp.send('Page.getFrameTree'), this.enable(cdp)]);
+    this.mainFrame = frameTree.frame.id;
+  }
+
+  private async enable(cdp: CDPSession): Promise<void> {
+    const { origins, network } = this.access;
+    this.stopsAssets = this.pacer.meetsThrottle;
+    const own = origins.map((origin) => `${origin}/*`);
+    const { digest, headers = {} } = this.access.session ?? {};
     const hasHeaders = Object.keys(headers).length > 0 || digest !== undefined;
     const stopsScripts =
       this.access.network.knownReads !== undefined || this.pacer.pacesScripts || 'allows' in this.access;
@@ -88,12 +105,12 @@ export class Interceptor {
         resourceType: type,
         requestStage: 'Response' as const,
       })),
+      ...(this.stopsAssets ? own.map((urlPattern) => ({ urlPattern })) : []),
+      ...(this.stopsAssets || network.answers ? own : []).flatMap((urlPattern) =>
+        ASSETS.map((resourceType) => ({ urlPattern, resourceType, requestStage: 'Response' as const })),
+      ),
     ];
-    const [{ frameTree }] = await Promise.all([
-      cdp.send('Page.getFrameTree'),
-      cdp.send('Fetch.enable', { patterns, handleAuthRequests: digest !== undefined }),
-    ]);
-    this.mainFrame = frameTree.frame.id;
+    await cdp.send('Fetch.enable', { patterns, handleAuthRequests: digest !== undefined });
   }
 
   takeAnswer(method: string, url: string, requestBody?: string): HeldAnswer | undefined {
@@ -106,10 +123,13 @@ export class Interceptor {
   private async handle(cdp: CDPSession, paused: PausedRequest): Promise<void> {
     const { requestId } = paused;
     const isAnswered = paused.responseStatusCode !== undefined || paused.responseErrorReason !== undefined;
-    if (isAnswered) this.noteAnswer(paused);
+    if (isAnswered && this.isPage(paused)) this.pacer.endPage();
+    if (paused.resourceType === 'Image' && this.pacer.isSlowed(new URL(paused.request.url)))
+      return answerWithBlankImage(cdp, requestId);
     const mayPass = isAnswered
-      ? !this.isChallenge(paused) && (await this.copyBody(cdp, paused))
+      ? isAsset(paused) || (!this.isChallenge(paused) && (await this.copyBody(cdp, paused)))
       : this.maySend(paused) && (await this.hasTurn(paused));
+    if (isAnswered && mayPass && (await this.isAskedAgain(cdp, paused))) return;
     if (!mayPass) await cdp.send('Fetch.failRequest', { requestId, errorReason: 'Aborted' });
     else
       await cdp.send('Fetch.continueRequest', { requestId, headers: isAnswered ? undefined : this.headersOf(paused) });
@@ -125,6 +145,10 @@ export class Interceptor {
     if (isPage) this.isUntouched = true;
     const outgoing = { method: request.method, url: request.url, resourceType, body: request.postData };
     if (knownReads && isStrayWrite(outgoing, knownReads, this.isUntouched)) return false;
+    if (isPage && isWithin(url, this.access.origins) && this.access.manners?.mayOpen(url) === false) {
+      this.report(keptOut(url));
+      return false;
+    }
     if (!isPage || isWithin(url, this.access.origins)) return true;
     const { provider } = this.access.session ?? {};
     if (isSitesDoing && provider?.isNeededByPages && isWithin(url, provider.origins)) return true;
@@ -133,7 +157,7 @@ export class Interceptor {
   }
 
   private async hasTurn(paused: PausedRequest): Promise<boolean> {
-    if (!PACED.has(paused.resourceType)) return true;
+    if (!PACED.has(paused.resourceType) && !(this.stopsAssets && isAsset(paused))) return true;
     try {
       await this.pacer.awaitTurn(new URL(paused.request.url), this.isPage(paused));
       return true;
@@ -143,11 +167,21 @@ export class Interceptor {
     }
   }
 
-  private noteAnswer(paused: PausedRequest): void {
-    if (paused.responseStatusCode === 429) {
-      this.pacer.noteRefusal(new URL(paused.request.url), headerOf(paused, 'retry-after'));
-    }
-    if (this.isPage(paused)) this.pacer.endPage();
+  private async isAskedAgain(cdp: CDPSession, paused: PausedRequest): Promise<boolean> {
+    const { requestId, request, responseStatusCode: status = 0 } = paused;
+    const answers = this.answers.get(keyOf(request.method, request.url, request.postData)) ?? [];
+    const held = answers.at(-1);
+    // No script is sent as a page, so that one may be a notice.
+    const page = isAsset(paused) && headerOf(paused, 'content-type')?.includes('html');
+    const bytes = page && this.stopsAssets && (await copyOfBody(cdp, requestId, this.memory));
+    const text = Buffer.isBuffer(bytes) ? bytes.toString() : held?.body;
+    const answered = { requestId, request, status, retryAfter: headerOf(paused, 'retry-after'), text };
+    const again = this.askingAgain.judge(answered);
+    if (!again) return false;
+    if (held) answers.splice(answers.indexOf(held), 1);
+    if (!this.stopsAssets) void this.enable(cdp).catch(() => undefined);
+    await again(cdp);
+    return true;
   }
 
   /** The page never gets one, so no script sets about solving it. */
@@ -202,6 +236,10 @@ export class Interceptor {
     else return true;
     return false;
   }
+}
+
+function isAsset({ resourceType }: PausedRequest): boolean {
+  return ASSETS.some((type) => type === resourceType);
 }
 
 function headerOf({ responseHeaders = [] }: PausedRequest, wanted: string): string | undefined {

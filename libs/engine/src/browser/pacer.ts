@@ -1,5 +1,6 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { isWithin } from '../net/addresses.js';
-import type { SiteQueues } from '../net/site-queues.js';
+import type { Haste, Heard, SiteQueues } from '../net/site-queues.js';
 import type { Turns } from '../net/turns.js';
 import type { Access } from '../net/types.js';
 
@@ -11,6 +12,8 @@ export class Pacer {
   private held = 0;
   private letGoAt = 0;
   private hasBegun = false;
+  /** When a request last left, by `performance.now()`. */
+  private sentAt = performance.now();
   private ofPage?: Turns;
 
   constructor(
@@ -26,6 +29,11 @@ export class Pacer {
     return this.access.origins.some((origin) => this.queues.of(origin).hasRate);
   }
 
+  /** Its scripts and styles then take turns too. */
+  get meetsThrottle(): boolean {
+    return this.access.origins.some((origin) => this.queues.throttleOf(origin));
+  }
+
   /** When a request last waited for its turn. That time says nothing about the page. */
   get heldUpAt(): number {
     return this.held > 0 ? Date.now() : this.letGoAt;
@@ -34,16 +42,14 @@ export class Pacer {
   async awaitTurn(url: URL, isPage: boolean): Promise<void> {
     if (isPage) this.endPage();
     if (!isWithin(url, this.access.origins)) return;
+    if (isPage && this.access.manners?.hasDelay) await this.holding(this.access.manners.awaitTurn(this.life));
     const turns = this.queues.of(url.origin);
     if (!turns.tryTake()) {
-      this.held++;
       const { precedence, caller } = this.access.network;
       const claim = { signal: this.life, precedence, caller, isUnderWay: this.hasBegun };
-      await turns.take(claim).finally(() => {
-        this.held--;
-        this.letGoAt = Date.now();
-      });
+      await this.holding(turns.take(claim));
     }
+    this.sentAt = performance.now();
     this.hasBegun = true;
     if (!isPage || this.life.aborted) return turns.giveBack();
     this.endPage();
@@ -57,7 +63,23 @@ export class Pacer {
     turns?.giveBack();
   }
 
-  noteRefusal(url: URL, retryAfter: string | undefined): void {
-    if (isWithin(url, this.access.origins)) this.queues.noteRefusal(url.origin, retryAfter);
+  isSlowed({ origin }: URL): boolean {
+    return this.queues.throttleOf(origin)?.isSlowed() === true;
+  }
+
+  noteAnswer({ origin }: URL, heard: Omit<Heard, 'sentAt'>): Haste | undefined {
+    return this.queues.noteAnswer(origin, { ...heard, sentAt: this.sentAt }, this.access.network.answers !== undefined);
+  }
+
+  waitOut(ms: number): Promise<void> {
+    return this.holding(sleep(ms, undefined, { signal: this.life }));
+  }
+
+  private holding(wait: Promise<void>): Promise<void> {
+    this.held++;
+    return wait.finally(() => {
+      this.held--;
+      this.letGoAt = Date.now();
+    });
   }
 }

@@ -3,6 +3,7 @@ import type { Frame, Request, Response } from 'playwright-core';
 import { isText } from '../net/charset.js';
 import { isRedirect } from '../net/redirects.js';
 import type { Exchange } from '../net/types.js';
+import { ASKED_AGAIN } from './asking-again.js';
 import type { Frames } from './frames.js';
 import { type Interceptor, isStream } from './interceptor.js';
 import type { LongPolls, Poll } from './long-polls.js';
@@ -26,6 +27,8 @@ export class Traffic {
   lastActivityAt = 0;
 
   private readonly recorded = new WeakMap<Request, Exchange>();
+  /** Requests that came too quickly. Their next try takes over their exchange. */
+  private readonly turnedAway = new WeakSet<Request>();
   private readonly inFlight = new Map<Request, number>();
   /** The open requests that may be a third party's long polls. */
   private readonly polls = new Map<Request, Poll>();
@@ -91,7 +94,9 @@ export class Traffic {
     else this.inFlight.set(request, Date.now());
     if (!isDocument && !isFrame && type !== 'xhr' && type !== 'fetch') return;
 
-    const exchange: Exchange = {
+    const before = request.redirectedFrom();
+    const tried = before && this.turnedAway.has(before) ? this.recorded.get(before) : undefined;
+    const exchange: Exchange = tried ?? {
       kind: isDocument ? 'document' : isFrame ? 'frame' : 'data',
       method: request.method(),
       url: request.url(),
@@ -104,7 +109,7 @@ export class Traffic {
       body: '',
     };
     this.recorded.set(request, exchange);
-    this.exchanges.push(exchange);
+    if (!tried) this.exchanges.push(exchange);
     if (isDocument) return;
     this.wanted.started(exchange);
     if (!this.wanted.isAside(exchange)) return;
@@ -116,6 +121,7 @@ export class Traffic {
     const request = response.request();
     const exchange = this.recorded.get(request);
     if (!exchange) return;
+    if (response.headers()[ASKED_AGAIN]) return void this.turnedAway.add(request);
     const poll = this.polls.get(request);
     if (poll && this.isRecent(exchange.sentAt)) this.longPolls.noteAnswered(poll);
     exchange.status = response.status();

@@ -3,6 +3,7 @@ import { type JsonObject, ToolError } from '#recipes';
 import type { StoppedRequest } from '../browser/write-guard.js';
 import { accessFor } from '../spec/access.js';
 import type { BuildContext } from '../spec/types.js';
+import type { Manners } from '../net/manners.js';
 import { isFatal } from '../probe/prober.js';
 import type { Task } from '../spec/task.js';
 import type { Session } from '../net/types.js';
@@ -33,8 +34,13 @@ export class DryRunner {
     return askAmongFew(this.context.asker ?? NOBODY, { ...question, isForCaller: true });
   }
 
-  withPlayer<T>(input: JsonObject, reads: string[], use: (player: Player) => Promise<T>): Promise<T> {
-    const access = { ...accessFor(this.task, this.context), session: this.session };
+  withPlayer<T>(
+    input: JsonObject,
+    reads: string[],
+    use: (player: Player) => Promise<T>,
+    manners?: Manners,
+  ): Promise<T> {
+    const access = { ...accessFor(this.task, this.context), session: this.session, manners };
     return this.context.engine.withGuardedTab(access, async (tab, guard) => {
       tab.page.setDefaultTimeout(ACTION_TIMEOUT_MS);
       return use(await Player.start(tab, guard, this.task.site, input, reads));

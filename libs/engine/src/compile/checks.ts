@@ -1,14 +1,21 @@
 import { compileField, selectAll, type ExpectStep, type Field, type LookupStep, type Page, type Step } from '#recipes';
+import { wasRedirected } from '../net/addresses.js';
 import { lineage } from '../page/dom.js';
 import { descriptions } from '../page/selectors.js';
 import { variedInput } from '../spec/inputs.js';
 import { endCheck } from '../paging/ends.js';
 import type { Route } from '../probe/prober.js';
-import { fitSingleHit } from '../solve/details.js';
+import { fitSingleHit, isBesideRowPages } from '../solve/details.js';
 import type { Evidence, Extraction } from '../solve/extraction.js';
 import { rowsFrom, type RowsStep } from '../solve/reading.js';
 import type { Layout } from '../solve/types.js';
+import { asText, unique } from '../values/text.js';
 import { DeadEnd, type Study } from '../probe/study.js';
+
+const NARROW_SEARCHES = 2;
+
+/** For a site whose single match cannot be read as a row. It holds for the browser too, which would be led there alike. */
+export const NO_SINGLE_HIT: ExpectStep = { op: 'expect', samePath: true, what: 'the list and not its one match' };
 
 function isOnNone(field: Field, pages: Page[]): boolean {
   const read = compileField(field);
@@ -25,27 +32,39 @@ function landmarkChecks({ sightings: [sighting] }: Layout, pages: Page[]): Expec
   return present ? [{ op: 'expect', present, what: "the list's page" }] : [];
 }
 
-function wasRedirected({ url, requestedUrl }: Page): boolean {
-  const pathOf = (address: string): string => new URL(address).pathname.replace(/\/$/, '');
-  return pathOf(url) !== pathOf(requestedUrl);
+/** Searches for whole values of the sample, which are likelier than a word to have one match. */
+async function narrowSearches(route: Route, { task, bindings, prober }: Study): Promise<Page[]> {
+  const typed = bindings.find(({ input, isTyped }) => isTyped && typeof task.inputs[input] === 'string');
+  if (!typed || route.fetch.op !== 'http' || !route.carries.includes(typed.input)) return [];
+  const texts = task.sample.flatMap((row) => Object.values(row).filter((value) => typeof value === 'string'));
+  const example = asText(task.inputs[typed.input]).toLowerCase();
+  const whole = unique(texts.filter((text) => text.toLowerCase().includes(example) && text.length > example.length));
+  const inputs = whole.slice(0, NARROW_SEARCHES).map((text) => ({ ...task.inputs, [typed.input]: text }));
+  return (await prober.observeAll(route, inputs)).flatMap(({ pages }) => pages);
 }
 
 /** A search with one match may go straight to that record's page, which has no rows and yet is no empty answer. */
-async function singleHitSteps(
+async function singleHitOf(
+  route: Route,
   layout: Layout,
   extraction: Extraction,
   evidence: Evidence,
   study: Study,
-): Promise<Step[] | undefined> {
+): Promise<{ steps: Step[]; list?: RowsStep } | undefined> {
   const { step, places, each } = extraction;
-  const listPath = new URL(evidence.seen[0]!.pages[0]!.url).pathname;
+  if (step.op !== 'select') return undefined;
+  const example = evidence.seen[0]!.pages[0]!;
   const pages = evidence.seen.flatMap((seen) => seen.pages.slice(0, 1));
+  const hasRows = (page: Page): boolean => Boolean(rowsFrom(step, [page], study.task.inputs)?.length);
+  // A record's page may list related records just as the search does.
+  const isRecordPage = (page: Page): boolean =>
+    wasRedirected(page) && !wasRedirected(example) && isBesideRowPages(page, layout.sightings, places, study);
   const isHit = (page: Page): boolean =>
-    new URL(page.url).pathname !== listPath && !rowsFrom(step, [page], study.task.inputs)?.length;
-  const hit = pages.find(
-    (page) => isHit(page) && (wasRedirected(page) || study.bindings.some(({ isTyped }) => isTyped)),
-  );
-  if (!hit || step.op !== 'select') return undefined;
+    new URL(page.url).pathname !== new URL(example.url).pathname && (!hasRows(page) || isRecordPage(page));
+  const hit =
+    pages.find((page) => isHit(page) && (wasRedirected(page) || study.bindings.some(({ isTyped }) => isTyped))) ??
+    (await narrowSearches(route, study)).find(isRecordPage);
+  if (!hit) return undefined;
   // A record's own page cannot be held to conditions that were found in the list.
   const record =
     each || study.task.conditions?.length
@@ -54,8 +73,10 @@ async function singleHitSteps(
           RowsStep | undefined);
   const lists = [...pages, ...evidence.unmatched.flatMap((seen) => seen.pages)].filter((page) => !isHit(page));
   const telling = Object.entries(record?.fields ?? {}).find(([, field]) => isOnNone(field, lists))?.[0];
-  if (!record || !telling) return wasRedirected(hit) ? [{ op: 'expect', samePath: true, what: 'the list' }] : undefined;
-  return [{ ...record, where: [{ field: telling, is: 'filled' }] }];
+  if (!record || !telling || (step.empty && hasRows(hit)))
+    return wasRedirected(hit) ? { steps: [NO_SINGLE_HIT] } : undefined;
+  const list = { ...step, empty: step.empty ?? record.fields[telling] };
+  return { steps: [{ ...record, where: [{ field: telling, is: 'filled' }] }], list };
 }
 
 /** The steps that follow the fetch: what must hold of each page, and the reading of its rows. */
@@ -73,15 +94,15 @@ export async function readingSteps(
   // A redirect may lead to another record, such as a successor or a near match.
   if (study.returns === 'record')
     return neverMoves ? [{ op: 'expect', samePath: true, what: 'the record' }, ...reading] : reading;
-  const singleHit = await singleHitSteps(layout, extraction, evidence, study);
+  const singleHit = await singleHitOf(route, layout, extraction, evidence, study);
   const staysPut: Step[] = neverMoves && !singleHit ? [{ op: 'expect', samePath: true, what: 'the list' }] : [];
   return [
     ...staysPut,
     ...landmarkChecks(layout, pages),
     ...(study.task.isFirstPageOnly ? [] : [endCheck(route, step, evidence.seen, study)]),
     ...extraction.guards,
-    ...(singleHit ?? []),
-    ...reading,
+    ...(singleHit?.steps ?? []),
+    ...(singleHit?.list ? [singleHit.list] : reading),
   ];
 }
 

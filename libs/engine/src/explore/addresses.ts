@@ -30,6 +30,16 @@ export function spelling(address: string, value: string): 'whole' | 'inside' | u
   return value.length > 1 && values.some((each) => holdsWord(each, value)) ? 'inside' : undefined;
 }
 
+/** The address has the value as a part of its own, but for case, accents and what stands between its words. */
+export function isSlugIn(address: string, value: string): boolean {
+  const lettersOf = (text: string): string =>
+    text
+      .normalize('NFD')
+      .replace(/[^\p{L}\p{N}]/gu, '')
+      .toLowerCase();
+  return /\p{L}/u.test(value) && piecesOf(address).some((piece) => lettersOf(valueOf(piece)) === lettersOf(value));
+}
+
 /** The same page with another query: a filter, an order or a further page. */
 export function isSamePath(a: URL, b: URL): boolean {
   return a.pathname.replace(/\/$/, '') === b.pathname.replace(/\/$/, '');

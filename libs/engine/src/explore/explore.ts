@@ -42,27 +42,34 @@ export interface Way {
 }
 
 export function fetcherFor(engine: Engine, access: Access, { data }: Clues): Fetcher {
-  const mayFollow = (url: URL): boolean => !isCommandAddress(url, data);
-  return (url) => {
+  const { manners } = access;
+  const mayFollow = (url: URL): boolean => !isCommandAddress(url, data) && manners?.mayOpen(url) !== false;
+  return async (url) => {
+    if (manners?.mayOpen(new URL(url)) === false) return undefined;
+    await manners?.awaitTurn(access.signal);
     const signal = AbortSignal.any([access.signal, AbortSignal.timeout(LOOK_TIMEOUT_MS)]);
     return engine.fetch({ url, mayFollow }, { ...access, signal }).catch(() => undefined);
   };
 }
 
 /** Opens the start page in a guarded tab, and leaves the rest to `use`. */
-export function withExplorer<T>(
-  { clues, goal, engine, access, report, bounds, asker }: ExploreSetup,
+export async function withExplorer<T>(
+  { clues, goal, engine, access: given, report, bounds, asker }: ExploreSetup,
   use: (explorer: Explorer, stopped: StoppedRequest[]) => Promise<T>,
 ): Promise<T> {
+  const manners = await engine.mannersAt(clues.task.url, given.network);
+  const access = { ...given, manners };
   return engine.withGuardedTab(access, async (tab, guard) => {
     const explorer = new Explorer(
       new Walker(tab, guard, clues),
       fetcherFor(engine, access, clues),
       clues,
       goal,
-      bounds,
+      // With a delay, a look costs as much as a move.
+      manners.hasDelay ? { ...bounds, looks: 0 } : bounds,
       report,
       new HeldMoves(asker),
+      (url) => manners.mayOpen(new URL(url)),
     );
     const start = await explorer.start().catch((thrown: unknown) => {
       const error = lapseIfSentToSignIn(thrown);
@@ -72,7 +79,9 @@ export function withExplorer<T>(
     if (access.session && start.url !== clues.task.url && asksForPassword(start.screen.page)) {
       throw new ToolError('signed_out', `${shownAddress(clues.task.url)} leads to a sign-in form`);
     }
-    return use(explorer, guard.stopped).catch((error: unknown) => {
+    manners.setOut();
+    return use(explorer, guard.stopped).catch((failure: unknown) => {
+      const error = manners.explain(failure);
       const { challenge } = explorer;
       if (!challenge || !(error instanceof ToolError && error.code === 'build_failed')) throw error;
       throw new ToolError('blocked', `${challenge.message}. ${error.message}`, { cause: error });

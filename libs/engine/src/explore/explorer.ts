@@ -69,6 +69,7 @@ export class Explorer {
     private readonly bounds: Bounds,
     private readonly report: (line: string) => void,
     private readonly held: HeldMoves,
+    private readonly mayOpen: (url: string) => boolean,
   ) {
     this.deadline = Date.now() + bounds.ms;
   }
@@ -99,7 +100,8 @@ export class Explorer {
     for (let leads = this.leads(); leads.length > 0; leads = this.leads()) {
       if (this.isSpent()) return;
       if (couldAsk() && leads[0]!.move.promise + (leads[0]!.bonus ?? 0) < BLIND && ++guesses > PATIENCE) return;
-      if (this.needsLook(leads[0]!)) {
+      if (leads[0]!.move.address && !this.mayOpen(leads[0]!.move.address)) this.frontier.drop(leads[0]!);
+      else if (this.needsLook(leads[0]!)) {
         await Promise.all(
           leads
             .filter((lead) => this.needsLook(lead))

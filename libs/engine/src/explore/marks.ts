@@ -1,5 +1,5 @@
 import { sameText } from '../values/text.js';
-import { holdsWord, piecesOf, spelling, valueOf } from './addresses.js';
+import { holdsWord, isSlugIn, piecesOf, spelling, valueOf } from './addresses.js';
 import type { Clues } from './clues.js';
 import { hasMark, inputMark, type Mark, type Move, type Stop, type Finding } from './types.js';
 
@@ -15,7 +15,9 @@ export function marksAt(url: string, move: Move, parent: Stop | undefined, clues
   const kept = (parent?.marks ?? []).filter(
     ({ trace = [] }) => trace.length === 0 || trace.some((piece) => pieces.includes(piece)),
   );
-  const spelled = clues.inputs.filter(({ example }) => spelling(url, example)).map((input) => inputMark(input));
+  const spelled = clues.inputs
+    .filter(({ example }) => spelling(url, example) ?? (!parent && isSlugIn(url, example)))
+    .map((input) => inputMark(input));
   const marks = [...kept];
   for (const mark of [...move.marks, ...spelled]) {
     if (!hasMark(marks, mark.kind, mark.name)) marks.push({ ...mark, trace: traceOf(mark, pieces, before) });

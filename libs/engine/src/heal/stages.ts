@@ -1,4 +1,5 @@
 import { ToolError, type JsonObject, type ToolDefinition } from '#recipes';
+import { atSitesPace } from '../probe/notices.js';
 import { callerOf, quote, remembering } from '../probe/calls.js';
 import { compileCapture, validateDraft } from '../stages/stages.js';
 import type { BuildContext, Draft, Rejection, Verdict } from '../spec/types.js';
@@ -44,10 +45,11 @@ async function isQuietlyWrong(request: HealRequest, context: BuildContext): Prom
   return (await contradiction(sparingCallerOf(tool, memories, context), memories, texts)) !== undefined;
 }
 
-export async function captureForHeal(
-  request: HealRequest,
-  context: BuildContext,
-): Promise<HealCapture | { isWorking: true }> {
+export function captureForHeal(request: HealRequest, context: BuildContext): ReturnType<typeof captureOnce> {
+  return atSitesPace(context, (paced) => captureOnce(request, paced));
+}
+
+async function captureOnce(request: HealRequest, context: BuildContext): Promise<HealCapture | { isWorking: true }> {
   const { tool, failure } = request;
   if (tool.authority !== 'read') throw new ToolError('invalid_input', 'A write tool is built again, not healed');
   const { outcome: tested, movedTo } = await watchingForMove(tool.site, context, (watching) =>
@@ -102,7 +104,17 @@ async function draftOf(
   return { ...draft, candidates: ranked.sort((a, b) => isOld(b) - isOld(a)) };
 }
 
-export async function compileHeal(
+export function compileHeal(
+  request: HealRequest,
+  found: HealCapture,
+  evidence: Rejection[],
+  context: BuildContext,
+): Promise<Draft> {
+  const compile = (paced: BuildContext): Promise<Draft> => compileOnce(request, found, evidence, paced);
+  return atSitesPace(context, compile, ({ candidates }) => candidates.length === 0);
+}
+
+async function compileOnce(
   asked: HealRequest,
   found: HealCapture,
   evidence: Rejection[],
@@ -155,7 +167,20 @@ async function objection(
   return error && { reason: `for ${quote(input)}, it fails too: ${error.message}` };
 }
 
-export async function validateHeal(
+export function validateHeal(
+  request: HealRequest,
+  found: HealCapture,
+  draft: HealDraft,
+  context: BuildContext,
+): Promise<Verdict> {
+  return atSitesPace(
+    context,
+    (paced) => validateOnce(request, found, draft, paced),
+    ({ passed }) => !passed,
+  );
+}
+
+async function validateOnce(
   asked: HealRequest,
   found: HealCapture,
   draft: HealDraft,

@@ -1,4 +1,4 @@
-import { ToolError } from '#recipes';
+import { type Page, ToolError } from '#recipes';
 
 /** An address for a message: its query, fragment and user part may hold secrets. */
 export function shownAddress(address: string | URL): string {
@@ -9,6 +9,12 @@ export function shownAddress(address: string | URL): string {
 
 export function withoutFragment(address: string): string {
   return address.split('#', 1)[0] ?? address;
+}
+
+/** To another path. */
+export function wasRedirected({ url, requestedUrl }: Page): boolean {
+  const pathOf = (address: string): string => new URL(address).pathname.replace(/\/$/, '');
+  return url !== requestedUrl && pathOf(url) !== pathOf(requestedUrl);
 }
 
 export function isWithin(url: URL, origins: readonly string[]): boolean {

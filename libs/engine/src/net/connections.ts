@@ -1,4 +1,5 @@
 import { Agent, type buildConnector, type Dispatcher } from 'undici';
+import { KeptPages } from './kept-pages.js';
 import { DEFAULT_LIMITS } from './limits.js';
 import { Outbound } from './outbound.js';
 import { SiteQueues } from './site-queues.js';
@@ -6,6 +7,7 @@ import type { NetworkPolicy } from './types.js';
 
 /** Keep-alive connections, in two pools so that one opened to a private address never serves a policy without it. */
 export class Connections {
+  readonly keptPages = new KeptPages();
   private readonly anywhere: Agent;
   private readonly publicOnly: Agent;
 

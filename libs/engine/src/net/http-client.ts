@@ -11,12 +11,14 @@ import type { Connections } from './connections.js';
 import { Cookies } from './cookies.js';
 import { withDigest } from './digest.js';
 import { type Identity, LOCALE } from './identity.js';
+import type { Answer, Revalidation } from './kept-pages.js';
 import { type Limits, tooLarge } from './limits.js';
 import { receive, type Received } from './receive.js';
 import { type HttpRequest, isRedirect, redirected } from './redirects.js';
 import { isOutage, retryPause } from './retry.js';
 import { RollingSession } from './rolling-session.js';
 import { SentAway } from './sent-away.js';
+import { stillTooQuick } from './throttle.js';
 import type { Access, Exchange } from './types.js';
 
 export interface HttpClientOptions {
@@ -31,12 +33,7 @@ export interface HttpClientOptions {
   exchanges?: Exchange[];
   /** A redirect to an address that it refuses is the answer. */
   mayFollow?: (url: URL) => boolean;
-}
-
-interface Answer {
-  status: number;
-  headers: Record<string, string>;
-  text: string;
+  revalidation?: Revalidation;
 }
 
 /** They describe one connection or one body, so a copy from a recipe would be wrong. */
@@ -67,7 +64,7 @@ export class HttpClient {
       if (!isWithin(request.url, this.access.origins)) {
         throw from ? new SentAway(request.url, this.access) : outsideOrigins(request.url, this.access.origins);
       }
-      const answer = await this.sendWithRetries(request, signal, from);
+      const answer = await this.answerTo(request, signal, from);
       const url = request.url.href;
       const { location } = answer.headers;
       const next = isRedirect(answer.status) && location !== undefined && redirected(request, answer.status, location);
@@ -85,11 +82,20 @@ export class HttpClient {
     throw new ToolError('limit_exceeded', detail);
   }
 
+  private answerTo(request: HttpRequest, signal: AbortSignal, from?: string): Promise<Answer> {
+    const { revalidation } = this.options;
+    if (!revalidation) return this.sendWithRetries(request, signal, from);
+    return this.connections.keptPages.revalidate(request, revalidation, (sent) =>
+      this.sendWithRetries(sent, signal, from),
+    );
+  }
+
   private async sendWithRetries(request: HttpRequest, signal: AbortSignal, from?: string): Promise<Answer> {
     const { queues } = this.connections;
     const { origin } = request.url;
     const { authority } = this.options;
     const canRepeat = authority ? authority === 'read' : request.method === 'GET' || request.method === 'HEAD';
+    const log = authority === 'write' ? undefined : this.access.network.answers;
     for (let retries = 0; ; retries++) {
       let pause: number | undefined;
       const turns = this.hasTurn ? undefined : queues.of(origin);
@@ -99,11 +105,24 @@ export class HttpClient {
       }
       const departure = { path: request.url.pathname, at: performance.now(), load: turns?.running ?? 1 };
       try {
+        const sent = log ? this.headersOf(request) : request.headers;
         const answer = await this.sendSignedIn(request, signal, from);
         turns?.note(departure, isOutage(answer.status) ? 'refused' : 'answered');
-        if (answer.status === 429) queues.noteRefusal(origin, answer.headers['retry-after']);
-        pause = canRepeat && isOutage(answer.status) ? retryPause(retries, answer.headers['retry-after']) : undefined;
-        if (pause === undefined) return answer;
+        const { status, text } = answer;
+        const retryAfter = answer.headers['retry-after'];
+        const haste = queues.noteAnswer(
+          origin,
+          { status, retryAfter, text, tries: retries, sentAt: departure.at },
+          !!log,
+        );
+        if (haste && (canRepeat || log)) pause = haste.pauseMs;
+        else if (canRepeat && isOutage(status)) pause = retryPause(retries, retryAfter);
+        if (pause === undefined) {
+          // A write's answer is for its judge to read.
+          if (haste && status === 200 && authority !== 'write') break;
+          if (status === 200) log?.note({ ...request, headers: sent }, text);
+          return answer;
+        }
       } catch (error) {
         const failure = failureOf(request, error);
         turns?.note(departure, !signal.aborted && failure.code === 'site_unavailable' ? 'refused' : 'abandoned');
@@ -116,6 +135,7 @@ export class HttpClient {
       }
       await untilAborted(signal, sleep(pause, undefined, { signal }));
     }
+    throw stillTooQuick(request.url);
   }
 
   private sendSignedIn(request: HttpRequest, signal: AbortSignal, from?: string): Promise<Answer> {

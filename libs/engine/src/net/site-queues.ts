@@ -2,16 +2,38 @@ import { isLoopbackHost } from './address-guard.js';
 import { Bearing } from './bearing.js';
 import type { Limits } from './limits.js';
 import { askedPause } from './retry.js';
-import { type Pace, Turns } from './turns.js';
+import { Throttle } from './throttle.js';
+import { MAX_QUIET_WAIT_MS, type Pace, Turns } from './turns.js';
 
 const POLITE: Pace = { concurrency: 6, requestsPerSecond: 10 };
 const ON_LOOPBACK: Pace = { concurrency: 256, requestsPerSecond: null };
 /** However long a site asks for, it is tried again after this. */
 const MAX_QUIET_MS = 5 * 60_000;
 const MAX_IDLE_SITES = 1000;
+/** Before each further try of a request that came too quickly, unless the site asks for more. */
+const HASTE_PAUSES_MS = [1000, 1000, 2000, 4000, 8000];
 
 /** What the operator has set for a site. What is left out has its default. */
-export type SiteLimits = Partial<Pace>;
+export interface SiteLimits extends Partial<Pace> {
+  /** Its `robots.txt` does not apply. By default that holds for sites on a private network. */
+  isOwn?: boolean;
+}
+
+export interface Heard {
+  status: number;
+  retryAfter?: string;
+  text?: string;
+  /** How often the request has been sent before. */
+  tries: number;
+  /** By `performance.now()`. */
+  sentAt: number;
+}
+
+/** A request came too quickly for a site that is known to mind. */
+export interface Haste {
+  /** Before it is sent again. Undefined when it has been tried enough. */
+  pauseMs?: number;
+}
 
 export function paceOf(origin: string, own: SiteLimits = {}): Pace {
   const usual = isLoopbackHost(new URL(origin).hostname) ? ON_LOOPBACK : POLITE;
@@ -22,6 +44,7 @@ export function paceOf(origin: string, own: SiteLimits = {}): Pace {
 /** Holds all of one process's requests to an origin to that origin's limits, and to what it is seen to bear. */
 export class SiteQueues {
   private readonly sites = new Map<string, Turns>();
+  private readonly throttles = new Map<string, Throttle>();
   private own: ReadonlyMap<string, SiteLimits> = new Map();
 
   constructor(private readonly limits: Pick<Limits, 'queueLength' | 'queueMs'>) {}
@@ -49,10 +72,37 @@ export class SiteQueues {
     }
   }
 
-  /** The site has answered 429. */
-  noteRefusal(origin: string, retryAfter: string | undefined): void {
-    const ms = askedPause(retryAfter) ?? 0;
-    if (ms > 0) this.of(origin).keepQuiet(Math.min(ms, MAX_QUIET_MS));
+  isOwn(origin: string): boolean | undefined {
+    return this.own.get(origin)?.isOwn;
+  }
+
+  /** Undefined unless a build or a heal has found that the site minds haste. */
+  throttleOf(origin: string): Throttle | undefined {
+    return this.throttles.get(origin);
+  }
+
+  /** Notes that the site minds haste. */
+  throttle(origin: string): Throttle {
+    if (!this.throttles.has(origin)) this.throttles.set(origin, new Throttle());
+    return (this.of(origin).throttle = this.throttles.get(origin)!);
+  }
+
+  /** Quiets and slows a site that says "too quickly". With `isStudied`, a 429 shows that it minds haste. */
+  noteAnswer(
+    origin: string,
+    { status, retryAfter, text = '', tries, sentAt }: Heard,
+    isStudied: boolean,
+  ): Haste | undefined {
+    const isRefusal = status === 429;
+    const askedMs = isRefusal ? (askedPause(retryAfter) ?? 0) : 0;
+    if (askedMs > 0) this.of(origin).keepQuiet(Math.min(askedMs, MAX_QUIET_MS));
+    const throttle = isRefusal && isStudied ? this.throttle(origin) : this.throttles.get(origin);
+    if (!throttle || !(isRefusal || (status === 200 && throttle.isNotice(text)))) return undefined;
+    throttle.slowDown(sentAt);
+    const pauseMs = HASTE_PAUSES_MS[tries];
+    if (pauseMs === undefined || askedMs > MAX_QUIET_WAIT_MS) return {};
+    this.of(origin).keepQuiet(pauseMs);
+    return { pauseMs: Math.max(pauseMs, askedMs) };
   }
 
   private add(origin: string): Turns {
@@ -61,6 +111,7 @@ export class SiteQueues {
     }
     const own = this.own.get(origin);
     const turns = new Turns(origin, paceOf(origin, own), this.limits, new Bearing(own?.concurrency));
+    turns.throttle = this.throttles.get(origin);
     this.sites.set(origin, turns);
     return turns;
   }

@@ -3,11 +3,12 @@ import type { Bearing, Departure, Ending } from './bearing.js';
 import { abortError } from './cancellation.js';
 import { type CallerId, FairLine } from './fair-line.js';
 import type { Limits } from './limits.js';
+import type { Throttle } from './throttle.js';
 import { TokenBucket } from './token-bucket.js';
 import type { Precedence } from './types.js';
 
 /** A longer silence is not waited for. */
-const MAX_QUIET_WAIT_MS = 15_000;
+export const MAX_QUIET_WAIT_MS = 15_000;
 /** While more of a caller's runs wait to go on, no new one of theirs begins: otherwise all would run out of time half done. */
 const MAX_BACKLOG = 24;
 
@@ -34,6 +35,7 @@ interface Waiter {
 /** Turns at something scarce, a site or the browser, with a queue that is bounded in length and in time. */
 export class Turns {
   running = 0;
+  throttle?: Throttle;
   private readonly first = new FairLine<Waiter>();
   private readonly underWay = new FairLine<Waiter>();
   private readonly newcomers = new FairLine<Waiter>();
@@ -59,7 +61,7 @@ export class Turns {
   }
 
   get hasRate(): boolean {
-    return this.bucket !== undefined;
+    return this.bucket !== undefined || this.throttle !== undefined;
   }
 
   get isIdle(): boolean {
@@ -163,7 +165,9 @@ export class Turns {
 
   /** 0, or how long it is until a request may leave. */
   private takeToken(): number {
-    return this.quietMs() || (this.bucket?.take() ?? 0);
+    const waitMs = this.quietMs() || this.throttle?.waitMs() || (this.bucket?.take() ?? 0);
+    if (waitMs === 0) this.throttle?.noteDeparture();
+    return waitMs;
   }
 
   private quietMs(): number {

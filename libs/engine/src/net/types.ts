@@ -1,4 +1,7 @@
 import type { DigestLogin } from './digest.js';
+import type { AnswerLog } from './answer-log.js';
+import type { Revalidation } from './kept-pages.js';
+import type { Manners } from './manners.js';
 
 /** Public addresses can always be reached; private and loopback ones only at the origins that the operator named. */
 export interface NetworkPolicy {
@@ -22,6 +25,10 @@ export interface Departure {
   to: URL;
   /** Of the answer that led there. */
   status: number;
+  /** While a build or a heal studies a site. Its requests then wait for as long as the site says "too quickly". */
+  answers?: AnswerLog;
+  /** For a watch. */
+  revalidation?: Revalidation;
 }
 
 /** Goes ahead of calls in every queue, however long that is. For writes, sign-ins and jobs, which are few. */
@@ -102,6 +109,8 @@ export interface Access {
   series?: object;
   /** For a sign-in, whose way nobody knows ahead: decides in place of `origins` what a tab may open and send. */
   allows?(request: { url: string; body?: string; isPage: boolean }): boolean;
+  /** While a tab picks its own way. */
+  manners?: Manners;
   /** Is given pictures of what is captured. */
   show?(jpeg: Buffer): void;
   /** Is given what each action of a capture led to. */

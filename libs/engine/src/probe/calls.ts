@@ -1,4 +1,4 @@
-import type { JsonObject, Row, ToolDefinition, ToolError } from '#recipes';
+import { type JsonObject, type Row, type ToolDefinition, type ToolError, UnprovedSpelling } from '#recipes';
 import { isFatal } from './prober.js';
 import { rowsNotIn } from '../values/compare.js';
 import { withSession } from '../session/with-session.js';
@@ -11,6 +11,8 @@ export interface Outcome {
   requests: number;
   /** The input was refused, perhaps without asking the site. */
   isRefused?: boolean;
+  /** The recipe leaves the input to the browser. */
+  isUnproved?: boolean;
   error?: ToolError;
 }
 
@@ -29,6 +31,7 @@ export function outcomeOfFailure(failure: unknown, signal: AbortSignal): Outcome
     hasMore: false,
     requests: 0,
     isRefused,
+    isUnproved: UnprovedSpelling.isBehind(error),
     ...(!isRefused && error.code !== 'not_found' && { error }),
   };
 }

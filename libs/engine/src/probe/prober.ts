@@ -131,6 +131,21 @@ export class Prober {
     return this.browser(() => engine.withGuardedTab(access, turn));
   }
 
+  /** What the browser asks for on a way, whatever it is answered. */
+  trafficOf(steps: Step[], input: JsonObject): Promise<Exchange[]> {
+    const { engine } = this.context;
+    const access = { ...this.access, series: this, session: this.session };
+    const go = async (tab: Tab): Promise<Exchange[]> => {
+      const first = tab.exchanges.length;
+      await engine.run({ strategy: 'browser_script', steps }, { ...access, tab, input }).catch((error: unknown) => {
+        // A filter may challenge an odd input, and let all others pass.
+        if (isFatal(error) && !isBlocked(error)) throw error;
+      });
+      return tab.exchanges.slice(first);
+    };
+    return this.browser(() => engine.withTab(access, go));
+  }
+
   observeAsStranger({ strategy, lead, fetch }: Route, input: JsonObject): Promise<Trial> {
     return this.trial({ strategy, steps: [...lead, fetch] }, input, 1, undefined);
   }

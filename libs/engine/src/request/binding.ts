@@ -12,6 +12,8 @@ export interface Binding extends Variable {
   isPickedByLink?: boolean;
   /** The user typed it, so any text may follow. */
   isTyped?: boolean;
+  /** The site's script writes its spaces in a query so, and the site may know no other way. */
+  spaces?: '%20';
   /** Other values that the capture shows for it. */
   alternatives: string[];
 }

@@ -8,9 +8,12 @@ import { Connections } from '../net/connections.js';
 import { HttpClient, lowerCased } from '../net/http-client.js';
 import { ACCEPT_DOCUMENT, Identity } from '../net/identity.js';
 import { DEFAULT_LIMITS, type Limits } from '../net/limits.js';
+import { Manners } from '../net/manners.js';
 import { Outbound } from '../net/outbound.js';
 import type { OutboundSettings } from '../net/outbound-settings.js';
+import { Robots } from '../net/robots.js';
 import { SiteQueues } from '../net/site-queues.js';
+import type { NetworkPolicy } from '../net/types.js';
 import { type LockAmongProcesses, SearchTurns } from './kept-search/turns.js';
 import { compileRecipe, searchOf } from './program.js';
 import type { Resources } from './run.js';
@@ -32,6 +35,7 @@ export interface FetchRequest {
   mayFollow?: (url: URL) => boolean;
 }
 
+const ROBOTS_MS = 10_000;
 const GUARDED_BROWSER_IDLE_MS = 60_000;
 
 /** Runs recipes. One engine serves a whole process: it owns the connections and the browser. */
@@ -50,7 +54,13 @@ export class Engine {
     const searches = new SearchTurns(options.lockAmongProcesses);
     const identity = new Identity(expectedVersion(options));
     const poolOf = (settings: PoolOptions): BrowserPool => new BrowserPool(settings, limits, connections, identity);
-    this.resources = { limits, connections, identity, searches, browsers: poolOf(options) };
+    const robots = new Robots(this.queues, ({ href, origin }, network) => {
+      const access = { site: origin, origins: [origin], network, signal: new AbortController().signal };
+      return withDeadline(access.signal, ROBOTS_MS, (signal) =>
+        this.fetch({ url: href, mayFollow: () => false }, { ...access, signal }),
+      );
+    });
+    this.resources = { limits, connections, identity, searches, robots, browsers: poolOf(options) };
     this.guardedBrowsers = poolOf({ browserIdleMs: GUARDED_BROWSER_IDLE_MS, ...options });
   }
 
@@ -66,7 +76,11 @@ export class Engine {
   }
 
   /** What a tool's build learned of its site holds for the site's other tools too, before this one is ever loaded. */
-  noteHabits({ site, recipe, fallback, checks }: ToolDefinition): void {
+  noteHabits({ site, origins, recipe, fallback, checks }: ToolDefinition): void {
+    for (const origin of checks?.tooQuickly ? origins : []) {
+      const { notices } = this.queues.throttle(origin);
+      for (const notice of checks!.tooQuickly!) notices.add(notice);
+    }
     if (!checks?.keepsSearch) return;
     for (const each of fallback ? [recipe, fallback] : [recipe]) this.resources.searches.noteKept(site, searchOf(each));
   }
@@ -90,6 +104,11 @@ export class Engine {
       );
       return client.send({ method: method.toUpperCase(), url: new URL(url), headers: lowerCased(headers), body });
     });
+  }
+
+  /** For one search that begins at `start`. */
+  async mannersAt(start: string, network: NetworkPolicy): Promise<Manners> {
+    return new Manners(await this.resources.robots.of(new URL(start).origin, network), start);
   }
 
   /** Lends a tab in a fresh, isolated context until `use` ends or the signal fires. */

@@ -1,4 +1,4 @@
-import { ToolError } from '#recipes';
+import { type Page, ToolError } from '#recipes';
 import { sentAwayBehind } from '../net/sent-away.js';
 import type { Progress } from './faltering/types.js';
 
@@ -46,6 +46,9 @@ export function lapseIfSentToSignIn(error: unknown): unknown {
   const departure = isRecipeFailure(error) ? sentAwayBehind(error) : undefined;
   return departure?.isToSignIn ? lapseBy(departure) : error;
 }
+
+/** The page that a run was reading when it failed. */
+export const pageBehind = new WeakMap<ToolError, Page>();
 
 const located = new WeakSet<Error>();
 

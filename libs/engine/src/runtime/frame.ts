@@ -19,6 +19,8 @@ export class Frame {
   endsShort = false;
   doubts: Doubt[] = [];
   first?: Sighting;
+  /** The latest that a step has begun to read. */
+  page?: Page;
   order?: string;
   /** Set while a list is read that the site has shown to go on. */
   progress?: Progress;

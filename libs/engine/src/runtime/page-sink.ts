@@ -90,6 +90,7 @@ export class PageSink {
   /** A page that `overlaps` begins with the last rows that were read. One that has grown holds pages of `grownBy` rows. */
   accept(page: Page, { overlaps = false, grownBy = Infinity } = {}): PageOutcome {
     this.pages++;
+    this.frame.page = page;
     if (this.isRecorded) this.frame.pages.push(page);
     const isSameText = page.text === this.previousText;
     this.previousText = page.text;

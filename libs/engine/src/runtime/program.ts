@@ -1,6 +1,6 @@
 import { type Authority, type MapStep, type Recipe, type SelectStep, type Step, ToolError } from '#recipes';
 import { asText } from '../values/text.js';
-import { BrokenOff, inStep, isRecipeFailure, lapseIfSentToSignIn } from './failures.js';
+import { BrokenOff, inStep, isRecipeFailure, lapseIfSentToSignIn, pageBehind } from './failures.js';
 import { Frame } from './frame.js';
 import { Carrying } from './kept-search/carrying.js';
 import { blankSearchOf } from './kept-search/clearing.js';
@@ -19,13 +19,16 @@ export type CompiledRecipe = (options: RunOptions, count?: Count) => Promise<Run
 type RunOnce = (options: RunOptions, isShared: boolean, count?: Count) => Promise<RunResult>;
 
 const CLEARING_MS = 10_000;
+/** A 304 vouches for a page's text. It says nothing of its headers, or of whether its tokens still hold. */
+const READS_MORE_THAN_TEXT = /"(header|cookie)":"|"(save|submit)":\{/;
 
 function compileRun(recipe: Recipe, resources: Resources, authority?: Authority): RunOnce {
   const program = compileSteps(recipe.steps);
   const lookedUp = recipe.steps.flatMap((step) => (step.op === 'lookup' ? step.as : []));
+  const mayRevalidate = !READS_MORE_THAN_TEXT.test(JSON.stringify(recipe));
   return async (options, isShared, count) => {
     const { site, input, session, record } = options;
-    const run = new Run(resources, options, recipe.strategy, authority);
+    const run = new Run(resources, options, recipe.strategy, authority, mayRevalidate);
     const frame = new Frame(run, { site, input, session: session?.values ?? {}, loop: {}, vars: {} });
     const values = (): string[] =>
       [...Object.values(input), ...lookedUp.map((name) => frame.scope.vars[name])].map(asText);
@@ -34,7 +37,8 @@ function compileRun(recipe: Recipe, resources: Resources, authority?: Authority)
       await program(frame);
     } catch (thrown) {
       const error = session ? lapseIfSentToSignIn(thrown) : thrown;
-      const { progress, wasAskedAgain } = frame;
+      const { progress, wasAskedAgain, page } = frame;
+      if (page && isRecipeFailure(error)) pageBehind.set(error, page);
       throw progress && isRecipeFailure(error) ? new BrokenOff(error, progress, wasAskedAgain) : error;
     } finally {
       run.end();

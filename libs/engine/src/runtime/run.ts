@@ -7,6 +7,7 @@ import { HttpClient } from '../net/http-client.js';
 import { ACCEPT_DATA, ACCEPT_DOCUMENT, type Identity } from '../net/identity.js';
 import type { Limits } from '../net/limits.js';
 import type { HttpRequest } from '../net/redirects.js';
+import type { Robots, RobotsRules } from '../net/robots.js';
 import type { Exchange } from '../net/types.js';
 import type { Carrying } from './kept-search/carrying.js';
 import { NeedsSiteAlone, type SearchTurns } from './kept-search/turns.js';
@@ -19,6 +20,7 @@ export interface Resources {
   identity: Identity;
   limits: Limits;
   searches: SearchTurns;
+  robots: Robots;
 }
 
 /** One run's way to the site: plain requests and, once a step asks for it, a tab. The two share their cookies. */
@@ -38,13 +40,17 @@ export class Run {
     readonly options: RunOptions,
     strategy: Strategy,
     readonly authority?: Authority,
+    mayRevalidate = false,
   ) {
+    const watch = mayRevalidate ? options.network.revalidation : undefined;
     this.openTab = options.tab;
     this.firstExchange = options.tab?.exchanges.length ?? 0;
     this.http = new HttpClient(resources.connections, resources.limits, options, {
       identity: resources.identity,
       accept: strategy === 'html_fetch' ? ACCEPT_DOCUMENT : ACCEPT_DATA,
       authority,
+      // One address may show another input's rows, where the site keeps the search.
+      revalidation: watch && { ...watch, owner: `${watch.owner} ${JSON.stringify(options.input)}` },
       exchanges: options.record ? this.sent : undefined,
     });
   }
@@ -78,6 +84,10 @@ export class Run {
       await this.cookiesCopied;
     }
     return this.http.send(request, signal);
+  }
+
+  robotsOf(origin: string): Promise<RobotsRules> {
+    return this.resources.robots.of(origin, this.options.network);
   }
 
   async tab(): Promise<Tab> {

@@ -1,4 +1,12 @@
-import { type JsonObject, messageOf, type Recipe, type ToolDefinition, ToolError, TwoReadings } from '#recipes';
+import {
+  type JsonObject,
+  messageOf,
+  type Recipe,
+  type ToolDefinition,
+  ToolError,
+  TwoReadings,
+  UnprovedSpelling,
+} from '#recipes';
 import { withDeadline } from '../net/cancellation.js';
 import { sentAwayBehind } from '../net/sent-away.js';
 import { isSameInput } from './canary.js';
@@ -68,6 +76,11 @@ export class Tool implements LoadedTool {
       const { rows, hasMore } = await ask(this.recipe).catch(async (error: unknown) => {
         if (options.fallback === false) throw withReadings(error, input);
         if (await this.isInputDenied(error, run)) throw siteRefused('for this input, and still answers for others');
+        // The page writes the input as the site wants it.
+        if (this.fallback && UnprovedSpelling.isBehind(error)) {
+          meta.strategy = 'browser_script';
+          return ask(this.fallback);
+        }
         // The page shows which of an answer's members is meant. Nothing is broken, so no reason is given for a heal.
         if (this.mayBeWitnessed(error)) {
           meta.strategy = 'browser_script';

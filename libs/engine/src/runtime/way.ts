@@ -1,21 +1,24 @@
 import { type JsonObject, type Recipe, type ToolDefinition, ToolError } from '#recipes';
-import { unmatchedInputs } from '../values/unmatched.js';
+import { lookalikesOf, unmatchedInputs } from '../values/unmatched.js';
 import { requireCanary } from './canary.js';
 import { ResultChecks } from './checks/result-checks.js';
 import { digestsIn } from './checks/values.js';
-import { isRecipeFailure, LooksCapped, LooksSignedOut, SiteRefusal } from './failures.js';
+import { isRecipeFailure, LooksCapped, LooksSignedOut, SiteRefusal, Spoiled } from './failures.js';
 import { EarlierReadings } from './faltering/earlier-readings.js';
 import { requireEmptyState } from './faltering/empty-state.js';
-import type { Sighting } from './faltering/messages.js';
-import { pause } from './faltering/pause.js';
+import { differenceOf, keyOfStatement, type Sighting } from './faltering/messages.js';
+import { pause, PAUSES } from './faltering/pause.js';
 import { SteadyReader } from './faltering/steady-reader.js';
 import type { Earlier, Usual } from './faltering/types.js';
+import { showsNoRecord } from './no-record.js';
 import { type CompiledRecipe, compileRecipe, listShapeOf } from './program.js';
 import type { Resources } from './run.js';
 import type { Output } from './schemas.js';
 import type { RunOptions, RunResult } from './types.js';
 
 type Run = (options: RunOptions) => Promise<RunResult>;
+
+const MAX_STATEMENTS = 200;
 
 /** One recipe of a tool, and all that its results are held to. */
 export class Way {
@@ -25,6 +28,8 @@ export class Way {
   private readonly steady?: SteadyReader;
   private readonly readings?: EarlierReadings;
   private readonly usual?: Usual;
+  /** What the site has said in place of rows, and still said after a pause. */
+  private readonly lasting = new Set<string>();
 
   /** `lately.input` is the last one that had rows for a stranger. With a login, a public row would vouch for a lapsed session. */
   constructor(
@@ -65,7 +70,9 @@ export class Way {
     let found = await read();
     if (found.rows.length === 0 && !found.sawEmptyState) {
       const model = await this.askCanary('the recipe found no rows', run, options);
-      if (model && found.records === 0 && !isTrial) await this.checkEmptyState(found, model, run, options);
+      const statement =
+        model && found.records === 0 && !isTrial && (await this.checkEmptyState(found, model, run, options));
+      if (statement && !this.lasting.has(statement)) found = await this.afterPause(statement, model, read, options);
     }
     if (found.records === 0 && earlier && this.mayBePassing(found, earlier)) {
       if (earlier.hadRows) await pause(this.resources.limits.rereadMs, options.signal);
@@ -102,24 +109,49 @@ export class Way {
     return model;
   }
 
-  private async checkEmptyState({ first }: RunResult, model: Sighting, run: Run, options: RunOptions): Promise<void> {
+  /** "Too quickly" passes, and "nothing found" stays. */
+  private async afterPause(
+    statement: string,
+    model: Sighting,
+    read: () => Promise<RunResult>,
+    { signal }: RunOptions,
+  ): Promise<RunResult> {
+    await pause(PAUSES.long[0] * this.resources.limits.rereadMs, signal);
+    const again = await read();
+    if (again.records > 0 || again.sawEmptyState) return again;
+    if (!again.first || keyOfStatement(differenceOf(again.first, model, listShapeOf(this.recipe)!)) !== statement)
+      throw new Spoiled('site_unavailable', 'the site says something else in place of the rows each time');
+    if (this.lasting.size >= MAX_STATEMENTS) this.lasting.clear();
+    this.lasting.add(statement);
+    return again;
+  }
+
+  private async checkEmptyState(
+    { first }: RunResult,
+    model: Sighting,
+    run: Run,
+    options: RunOptions,
+  ): Promise<string | undefined> {
     const shape = listShapeOf(this.recipe);
-    if (!first || !shape) return;
+    if (!first || !shape) return undefined;
+    const { isList } = this.output;
     const askForNonsense = async (): Promise<Sighting | undefined> => {
-      for (const input of unmatchedInputs(options.input)) {
+      for (const input of [...(isList ? [] : lookalikesOf(options.input)), ...unmatchedInputs(options.input)]) {
         const found = await run({ ...options, input, limit: 1, fields: [] }).catch(unlessRefused);
         if (found?.records === 0) return found.first;
       }
       return undefined;
     };
     const known = digestsIn(this.tool.checks?.empty);
-    await requireEmptyState(first, { model, shape, known, usual: this.usual ?? {}, askForNonsense });
+    return requireEmptyState(first, { model, shape, known, isList, usual: this.usual ?? {}, askForNonsense });
   }
 
   private async failAfter(error: unknown, run: Run, options: RunOptions): Promise<never> {
     // An official API's pages may be capped where the browser's are not.
     const hasOwnCap = this.recipe.strategy === 'official_api' && this.tool.fallback !== undefined;
     if (error instanceof LooksCapped && !hasOwnCap) throw await this.confirmedCap(error, run, options);
+    if (isRecipeFailure(error) && (await this.isUnknownRecord(error, run, options)))
+      throw new ToolError('not_found', 'The site has no such record');
     if (!(error instanceof SiteRefusal)) throw error;
     await this.askCanary(error.message, run, options).catch((doubt: unknown) => {
       // Many sites answer 404 to a lapsed session, for every record.
@@ -127,6 +159,17 @@ export class Way {
       throw mayBeLapse ? new LooksSignedOut('signed_out', doubt.message) : doubt;
     });
     throw error;
+  }
+
+  private async isUnknownRecord(error: ToolError, run: Run, options: RunOptions): Promise<boolean> {
+    if (this.output.isList || this.canaries.length === 0) return false;
+    const ask = (input: JsonObject): Promise<RunResult> => run({ ...options, input, limit: 2 });
+    const wait = (): Promise<void> => pause(PAUSES.long[0] * this.resources.limits.rereadMs, options.signal);
+    const hasOthers = (): Promise<boolean> =>
+      this.askCanary(error.message, run, options)
+        .then(() => true, unlessRefused)
+        .then(Boolean);
+    return showsNoRecord(error, options.input, { ask, wait, hasOthers, lasting: this.lasting });
   }
 
   /** The site and not the recipe is at fault, if an example is still read to its own total. No heal could help then. */

@@ -257,6 +257,19 @@ export async function fitDetails(
   return undefined;
 }
 
+/** The links of a row that lead to the folder in which this page is. */
+function leadsBeside(page: Page, sighting: Sighting, places: Place[], study: Study): Lead[] {
+  const folderOf = (url: string): string => new URL(url).pathname.replace(/[^/]*\/?$/, '');
+  return linkLeads(sighting, places, study).filter(({ reader }) => {
+    const [address] = readAll(reader, [sighting.place]);
+    return typeof address === 'string' && folderOf(address) === folderOf(page.url);
+  });
+}
+
+export function isBesideRowPages(page: Page, [sighting]: Sighting[], places: Place[], study: Study): boolean {
+  return leadsBeside(page, sighting!, places, study).length > 0;
+}
+
 /** Reads a row from its own page, for a search that goes straight there when it has one match. */
 export async function fitSingleHit(
   sightings: Sighting[],
@@ -264,10 +277,7 @@ export async function fitSingleHit(
   list: SeenList,
   study: Study,
 ): Promise<Details | undefined> {
-  const folderOf = (url: string): string => new URL(url).pathname.replace(/[^/]*\/?$/, '');
-  for (const lead of linkLeads(sightings[0]!, list.places, study)) {
-    const [address] = readAll(lead.reader, [sightings[0]!.place]);
-    if (typeof address !== 'string' || folderOf(address) !== folderOf(hit.url)) continue;
+  for (const lead of leadsBeside(hit, sightings[0]!, list.places, study)) {
     const details = await tryLead(lead, sightings, study.task.fields, list, study);
     if (details) return details;
   }

@@ -11,11 +11,13 @@ import { bindInputs } from '../compile/inputs/bind.js';
 import { withCompanions } from '../compile/inputs/companions.js';
 import { sparingProbes } from '../compile/inputs/neighbours.js';
 import { planProbes } from '../compile/inputs/probes.js';
+import { learnRewriting } from '../compile/inputs/rewriting.js';
 import { checkDescription, givenOperations } from '../compile/official/description.js';
 import { OfficialApi } from '../compile/official/official-api.js';
 import { opening } from '../explore/walker.js';
 import { shownAddress } from '../net/addresses.js';
 import { OnlyAPreview } from '../paging/preview.js';
+import { atSitesPace } from '../probe/notices.js';
 import { Prober } from '../probe/prober.js';
 import { NOBODY } from '../questions/types.js';
 import { otherOriginsOf, withOtherOrigins } from '../compile/routes/other-origins.js';
@@ -69,11 +71,23 @@ export async function captureTask(request: BuildRequest, context: BuildContext, 
     context.report('going on with the pages that were captured before');
     return { ...kept, moves, basis: { ...(await basisNow()), takenAt: earlier!.basis!.takenAt } };
   }
-  const capture = await captureWhereSiteIs(request, context, notingRefusals(isWrite ? captureWrite : captureRead));
+  const capture = await atSitesPace(context, (paced) =>
+    captureWhereSiteIs(request, paced, notingRefusals(isWrite ? captureWrite : captureRead)),
+  );
   return { ...capture, basis: await basisNow() };
 }
 
-export async function compileCapture(
+export function compileCapture(
+  request: BuildRequest,
+  capture: Capture,
+  rejections: Rejection[],
+  context: BuildContext,
+): Promise<Draft> {
+  const compile = (paced: BuildContext): Promise<Draft> => compileOnce(request, capture, rejections, paced);
+  return atSitesPace(context, compile, ({ candidates }) => candidates.length === 0);
+}
+
+async function compileOnce(
   request: BuildRequest,
   capture: Capture,
   rejections: Rejection[],
@@ -163,6 +177,7 @@ async function compileTask(
     asker: context.asker ?? NOBODY,
     report: (line) => context.report(line),
   };
+  await learnRewriting(study);
   await reachAllChoices(study);
   const sources = findSources(study, view ? coverage(view.layout) : 100 * task.sample.length);
   study.probes = await sparingProbes(sources[0]?.exchange, study);
@@ -181,7 +196,15 @@ async function compileTask(
   return { ...draft, candidates, failedInputs, changeByReading: prober.openings.change };
 }
 
-export async function validateDraft(asked: BuildRequest, draft: Draft, given: BuildContext): Promise<Verdict> {
+export function validateDraft(request: BuildRequest, draft: Draft, context: BuildContext): Promise<Verdict> {
+  return atSitesPace(
+    context,
+    (paced) => validateOnce(request, draft, paced),
+    ({ passed }) => !passed,
+  );
+}
+
+async function validateOnce(asked: BuildRequest, draft: Draft, given: BuildContext): Promise<Verdict> {
   const request = afterMoves(asked, draft.moves);
   if (request.authority === 'write') return validateWriteDraft(request, draft, given);
   const unawaited = draft.candidates.find((tool) => tool.unawaited)?.unawaited;

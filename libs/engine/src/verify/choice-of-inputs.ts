@@ -39,6 +39,6 @@ export function worthComparing(trials: Trial[], example: Trial): Trial[] {
   const ranked = trials.filter(({ outcome }) => outcome.rows.length > 0).sort((a, b) => worth(b) - worth(a));
   const oneEach = unique(ranked, ({ input }) => variedInput(input, example.input));
   // An empty answer for a real value is the easiest one to get wrong.
-  const empty = trials.find(({ outcome }) => outcome.rows.length === 0 && !outcome.error);
+  const empty = trials.find(({ outcome }) => outcome.rows.length === 0 && !outcome.error && !outcome.isUnproved);
   return [...unique([...oneEach, ...ranked]).slice(0, Math.max(COMPARED, oneEach.length)), ...(empty ? [empty] : [])];
 }

@@ -136,6 +136,7 @@ export class Claims {
 
   /** True if the browser confirms the rows, false if it cannot tell. */
   private async isShownSo({ input, outcome }: Trial): Promise<boolean> {
+    if (outcome.isUnproved) return false;
     const shown = await this.witness?.(input);
     if (!shown || shown.error) return false;
     await this.checkByValue(input, shown);

@@ -202,9 +202,11 @@ export async function withChecks(
     empties.length > 0 ? empties.map(({ input }) => input) : await emptyChoice(tool, call),
     context,
   );
+  const throttles = tool.origins.flatMap((origin) => context.engine.queues.throttleOf(origin) ?? []);
+  const tooQuickly = throttles.length > 0 ? unique(throttles.flatMap(({ notices }) => [...notices])) : undefined;
   // Through JSON, as it will be stored: members that are undefined fall away.
   const checks = JSON.parse(
-    JSON.stringify({ fields, inputs: Object.fromEntries(ofInputs), page, ...habits }),
+    JSON.stringify({ fields, inputs: Object.fromEntries(ofInputs), page, ...habits, tooQuickly }),
   ) as Checks;
   return { ...tool, checks };
 }

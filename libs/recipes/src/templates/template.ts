@@ -1,6 +1,7 @@
 import { type FailureCode, messageOf, ToolError } from '../errors.js';
 import type { Json, JsonObject, Template } from '../types.js';
 import { isContainer, own, show } from '../values.js';
+import { provedFor, SPELLINGS } from './spellings.js';
 import { storedTexts } from './stored-texts.js';
 import { ofText, VALUE_FILTERS, type ValueFilter } from './value-filters.js';
 
@@ -32,17 +33,17 @@ export interface Placeholder {
 export type Part = string | Placeholder;
 
 const FILTERS: Record<string, (text: string) => string> = {
-  lower: (text) => text.toLowerCase(),
-  upper: (text) => text.toUpperCase(),
-  underscores: (text) => text.replaceAll(' ', '_'),
+  ...SPELLINGS,
   quoted: (text) => text.replace(/["\\]/g, '\\$&'),
   json: (text) => JSON.stringify(text).slice(1, -1),
   // Unlike encodeURIComponent, this takes half a character too.
   encoded: (text) => new URLSearchParams({ '': text }).toString().slice(1).replaceAll('+', '%20'),
 };
 
+const WITH_ARGUMENT: typeof VALUE_FILTERS = { ...VALUE_FILTERS, only: provedFor };
+
 /** These speak to the place where the value stands. */
-const MARKS = ['number', 'optional', 'path', 'text'];
+const MARKS = ['form', 'number', 'optional', 'path', 'text'];
 
 const CLOCK: Record<string, () => Json> = {
   seconds: () => Math.floor(Date.now() / 1000),
@@ -94,9 +95,9 @@ function parseFilter(source: string, label: string): ValueFilter | Placeholder {
   const plain = own(FILTERS, source);
   if (plain) return ofText(plain);
   const [, name = '', argument = ''] = /^(\w+):\s*(.*)$/s.exec(source) ?? [];
-  const make = own(VALUE_FILTERS, name);
+  const make = own(WITH_ARGUMENT, name);
   if (!make) {
-    const known = [...Object.keys(FILTERS), ...MARKS, ...Object.keys(VALUE_FILTERS).map((each) => `${each}:`)];
+    const known = [...Object.keys(FILTERS), ...MARKS, ...Object.keys(WITH_ARGUMENT).map((each) => `${each}:`)];
     invalid(`${label} has the unknown filter ${show(source)}; there are ${known.join(', ')}`);
   }
   if (name === 'or' && /^[a-z]+\./.test(argument)) return parsePlaceholder(argument);

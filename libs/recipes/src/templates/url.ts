@@ -114,7 +114,8 @@ function checkSegment(segment: string, placeholder: Placeholder): void {
 }
 
 function encodeComponent(value: string, placeholder: Placeholder): string {
-  const encoded = encodeURIComponent(value.replace(/\p{Cs}/gu, '\ufffd'));
+  const escaped = encodeURIComponent(value.replace(/\p{Cs}/gu, '\ufffd'));
+  const encoded = placeholder.filters.includes('form') ? escaped.replaceAll('%20', '+') : escaped;
   return placeholder.filters.includes('path') ? encoded.replaceAll('%2F', '/').replaceAll('%40', '@') : encoded;
 }
 

@@ -181,6 +181,7 @@ const step: z.ZodType<Step> = z
       form: parameters.optional(),
       multipart: parameters.optional(),
       charset: name.optional(),
+      spaces: z.literal('%20').optional(),
       save: z.record(variable, field).optional(),
       optional: z.array(variable).optional(),
       when,
@@ -286,6 +287,7 @@ const checks = z.strictObject({
   empty: digests.optional(),
   closesPages: flag,
   keepsSearch: flag,
+  tooQuickly: z.array(digests).optional(),
 });
 
 export const toolSchema: z.ZodType<ToolDefinition> = z.strictObject({

@@ -75,7 +75,8 @@ export class CallsService {
     if (!isHealable(tool)) return this.runner.run(tool, order);
     const { input, signal, limit, fields, login, healWaitMs, onWaiting } = request;
     // A watch compares readings, so each must be its own.
-    const maxAge = request.via === 'watch' ? 0 : request.maxAge;
+    const isWatch = request.via === 'watch';
+    const maxAge = isWatch ? 0 : request.maxAge;
     const current = (): DropletTool => {
       const next = this.permit(caller, request);
       if (next.login === login && next.owner.isPrivate === owner.isPrivate) return next.tool;
@@ -88,6 +89,7 @@ export class CallsService {
         fields,
         login,
         maxAge,
+        isWatch,
         onStep,
         callerId: callerIdOf(owner),
         isPrivate: owner.isPrivate,

@@ -89,7 +89,8 @@ export class CompiledDroplets implements DropletSource {
         const onStep: StepListener = (step) => options.onStep?.(Object.assign(step, { version: number }));
         const run = async (session?: Session): Promise<ToolAnswer> => {
           if (session) options.onSession?.(session);
-          const network = options.callerId ? { ...this.network, caller: options.callerId } : this.network;
+          let network = options.callerId ? { ...this.network, caller: options.callerId } : this.network;
+          if (options.isWatch) network = { ...network, revalidation: { owner: `${name} ${login}`, asked: new Set() } };
           const access = { signal, hasDeadline: true, limit, fields, onStep, beforeFallback, session, network };
           if (!isWrite) return read((reader ??= this.engine.load(definition)), input, access);
           try {

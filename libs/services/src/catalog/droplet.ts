@@ -26,6 +26,8 @@ export interface CallOptions extends TaskOptions {
   login?: string;
   /** Seconds for which another call's answer will do, in place of the tool's `cacheSeconds`. */
   maxAge?: number;
+  /** The site is then asked whether its pages have changed since the last such call. */
+  isWatch?: boolean;
   onStep?: (step: RunStep) => void;
   /** Hears with which session of its login the tool runs. */
   onSession?: (session: Session) => void;

@@ -38,8 +38,8 @@ export class Politeness {
 
   async limitSite(caller: Caller, site: Site, limits: SiteLimits): Promise<Site> {
     await this.sites.setLimits(site.id, limits);
-    const { concurrency, requestsPerSecond } = limits;
-    const change = difference(site.limits ?? {}, { concurrency, requestsPerSecond });
+    const { concurrency, requestsPerSecond, isOwn } = limits;
+    const change = difference(site.limits ?? {}, { concurrency, requestsPerSecond, isOwn });
     await this.audit.record(caller, 'site.changed', { site: site.id, origin: site.origin, limits, ...change });
     await this.catalog.refresh();
     return { ...site, limits };

@@ -1,6 +1,7 @@
 import type { Element } from 'domhandler';
 import { type ActionStep, escapeTemplate, type JsonObject, selectAll, textOf, ToolError } from '#recipes';
 import { pageOf } from '../../capture/pages.js';
+import type { Manners } from '../../net/manners.js';
 import { isFatal } from '../../probe/prober.js';
 import { looksSignedOut } from '../../page/sign-in-signs.js';
 import { isSignInWall, LoginNeeded } from '../../page/sign-in-wall.js';
@@ -45,7 +46,7 @@ class Finder {
     this.wording = new Wording(runner.task);
   }
 
-  async search(): Promise<void> {
+  async search(manners: Manners): Promise<void> {
     const { url, inputs } = this.runner.task;
     const actions: ActionStep[] = [{ op: 'goto', url: escapeTemplate(url) }];
     const used = Object.keys(inputs).filter(
@@ -54,6 +55,7 @@ class Finder {
     );
     this.tried.add(url);
     await this.arrive({ actions, used, sought: [], trail: [] }, 0);
+    manners.setOut();
     for (let left = MAX_PAGES; left > 0 && !this.finds.some(({ isSure }) => isSure); left--) {
       if (this.finds.length > 0) left = Math.min(left, PAGES_AFTER_DOUBT);
       const next = this.frontier.sort((a, b) => b.score - a.score).shift();
@@ -170,12 +172,13 @@ function explain({ seen, lacking }: Finder, { task, session }: DryRunner): ToolE
 
 /** Finds the actions of a write with nothing to go by but its task and inputs. */
 export async function findWay(runner: DryRunner, reads: string[] = []): Promise<{ way: Way; inputs: JsonObject }> {
+  const manners = await runner.context.engine.mannersAt(runner.task.url, runner.context.network);
   const found = await runner.withPlayer(runner.task.inputs, reads, async (player) => {
     const finder = new Finder(runner, player);
-    await finder.search();
+    await finder.search(manners);
     const { finds, wording, withheld } = finder;
     if (finds.length === 0 && withheld.size > 0 && reads.length === 0) return [...withheld];
-    if (finds.length === 0) throw explain(finder, runner);
+    if (finds.length === 0) throw manners.explain(explain(finder, runner));
     const find = await pickFind(finds, runner);
     await finder.returnTo(find.place);
     const aim = (on: Player, screen: Screen) => (element: Element) => targetOf(element, screen.page, on.tab.page);
@@ -186,7 +189,7 @@ export async function findWay(runner: DryRunner, reads: string[] = []): Promise<
       return button && { op: 'click', target: await aim(later, screen)(button) };
     };
     return { way: { actions: [...find.place.actions, ...actions], isRecorded: false, reads, confirmation }, inputs };
-  });
+  }, manners);
   // Pages that are of no use without the requests that they make while loading may have those.
   return Array.isArray(found) ? findWay(runner, found) : found;
 }

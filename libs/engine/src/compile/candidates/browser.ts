@@ -1,6 +1,7 @@
 import { escapePattern, type JsonObject, type Row } from '#recipes';
 import { endsWith, pageByBrowser, type Proof } from '../../paging/in-browser.js';
 import { inputsThatMatter, type Route, type Trial } from '../../probe/prober.js';
+import { NO_SINGLE_HIT } from '../checks.js';
 import type { BrowserVisit } from '../routes/browser-survey.js';
 import { fitExtraction, type Evidence } from '../../solve/extraction.js';
 import { rowsFrom } from '../../solve/reading.js';
@@ -52,7 +53,7 @@ export async function browserCandidate(
 
 /** A browser's route with a plain candidate's reading, less the checks on that candidate's own redirects. */
 function readLike(plain: Candidate, route: Route): Candidate {
-  const reading = plain.reading.filter((each) => each.op !== 'expect' || !each.samePath);
+  const reading = plain.reading.filter((each) => each.op !== 'expect' || !each.samePath || each === NO_SINGLE_HIT);
   return { ...plain, reading, recipe: recipeOf(route, plain.guards, reading) };
 }
 

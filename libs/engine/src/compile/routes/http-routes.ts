@@ -3,6 +3,7 @@ import { CREDENTIAL_HEADERS, CREDENTIAL_PARAMETERS } from '../../lexicon/credent
 import { containing } from '../../lexicon/match.js';
 import type { Exchange } from '../../net/types.js';
 import { withLookups } from '../inputs/bind.js';
+import { formCharsetOf } from '../inputs/form-charset.js';
 import type { HttpRoute } from '../../probe/prober.js';
 import { COMMON_HEADERS, isOpaque } from '../../request/opaque.js';
 import { place } from '../../request/placing.js';
@@ -49,7 +50,7 @@ class RequestPlan {
   }
 
   shapeOf(exchange: Exchange): RequestShape | undefined {
-    return shapeOf(exchange, this.study.approach.at(-1)!.charset);
+    return shapeOf(exchange, formCharsetOf(this.study.approach));
   }
 
   templates(
@@ -172,9 +173,11 @@ function routeOf(exchange: Exchange, study: Study, secondVisit: Exchange[], effo
     const byId = new Map([...changes].map(([part, template]) => [partId(part), template]));
     const added = [...changes.keys()].filter((part) => !shape.parts.some((own) => partId(own) === partId(part)));
     const whole = { ...shape, parts: [...shape.parts, ...added] };
-    return httpStepOf(whole, task.site, (part) =>
+    const step = httpStepOf(whole, task.site, (part) =>
       byId.has(partId(part)) ? byId.get(partId(part)) : templates.get(part),
     );
+    const spaces = step.query && bindings.find((binding) => binding.spaces)?.spaces;
+    return spaces ? { ...step, spaces } : step;
   };
   const fetch = rewritten(new Map());
   const visit =

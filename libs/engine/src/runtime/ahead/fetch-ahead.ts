@@ -1,5 +1,6 @@
 import type { HttpStep, JsonObject, Page } from '#recipes';
 import type { HttpRequest } from '../../net/redirects.js';
+import type { RobotsRules } from '../../net/robots.js';
 import type { PageSink } from '../page-sink.js';
 import type { Run } from '../run.js';
 import { type Numbering, numberingOf } from './numbering.js';
@@ -37,6 +38,7 @@ export class FetchAhead {
   private pagesRead = 0;
   private stated = 0;
   private cookies?: string;
+  private robots?: RobotsRules;
   private hasGivenUp = false;
 
   constructor(
@@ -55,7 +57,7 @@ export class FetchAhead {
     const hasNewCookies = this.changesCookies(turn.page);
     if (this.fetching.size > 0 && (hasNewCookies || !this.fetching.has(key))) await this.giveUp();
     if (this.pagesRead++ === 0 && turn.read > 0) this.stated = statedPages(turn.page, turn.read, this.sink.statedTotal);
-    if (!hasNewCookies) this.lookAhead(turn, key);
+    if (!hasNewCookies) await this.lookAhead(turn, key);
     const fetched = this.fetching.get(key);
     if (!fetched) return this.run.send(request);
 
@@ -84,12 +86,14 @@ export class FetchAhead {
     return 'var' in paging && !('cursor' in paging) ? { name: paging.var, step: paging.step ?? 1 } : undefined;
   }
 
-  private lookAhead({ page, read, request, loop }: Turn, key: string): void {
+  private async lookAhead({ page, read, request, loop }: Turn, key: string): Promise<void> {
     if (this.hasGivenUp || read === 0 || page.url !== page.requestedUrl) return;
     const { counter } = this;
     const numbering = numberingOf(new URL(page.requestedUrl), request.url, read);
     const count = this.countToFetch(page, read, numbering);
     if (count < 2 || !(counter || numbering)) return;
+    this.robots ??= await this.run.robotsOf(request.url.origin);
+    if (this.robots.delayMs > 0 || !this.robots.allows(request.url.href)) return;
 
     this.fetch(key, () => request);
     for (let distance = 1; distance < count; distance++) {
@@ -121,7 +125,10 @@ export class FetchAhead {
 
   private fetch(key: string, requestOf: () => HttpRequest | Promise<HttpRequest>): void {
     if (this.fetching.has(key)) return;
-    const send = async (): Promise<Page> => this.run.send(await requestOf(), this.ending.signal);
+    const send = async (): Promise<Page | undefined> => {
+      const request = await requestOf();
+      return this.robots?.allows(request.url.href) ? this.run.send(request, this.ending.signal) : undefined;
+    };
     this.fetching.set(
       key,
       send().catch(() => undefined),

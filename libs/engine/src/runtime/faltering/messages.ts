@@ -121,6 +121,12 @@ export function statementOf({ messages }: Difference): Message[] {
   return inPlace.length > 0 ? inPlace : messages;
 }
 
+export function keyOfStatement(difference: Difference): string {
+  return statementOf(difference)
+    .map(({ key }) => key)
+    .join(' ');
+}
+
 export function hasContentInPlace({ messages }: Difference): boolean {
   return messages.filter(({ isInPlace }) => isInPlace).length > LONGEST_STATEMENT;
 }

@@ -1,5 +1,5 @@
 import { compileField, type ExpectStep, type Field, type Page, ToolError } from '#recipes';
-import { shownAddress } from '../../net/addresses.js';
+import { shownAddress, wasRedirected } from '../../net/addresses.js';
 import { excerpt, LooksSignedOut, UnmetExpectation } from '../failures.js';
 import { newSignOn } from '../onward/signs.js';
 import type { Surroundings } from './types.js';
@@ -13,7 +13,7 @@ export function compileExpect(step: ExpectStep, { after }: Surroundings): CheckS
   const hasAbsent = step.absent === undefined ? undefined : compilePresence(step.absent);
 
   function faultOf(page: Page): string | undefined {
-    if (step.samePath && page.url !== page.requestedUrl && pathOf(page.url) !== pathOf(page.requestedUrl)) {
+    if (step.samePath && wasRedirected(page)) {
       return `was reached by a redirect from ${shownAddress(page.requestedUrl)}`;
     }
     if (hasPresent && !hasPresent(page)) return `lacks ${excerpt(JSON.stringify(step.present), SHOWN_LENGTH)}`;
@@ -55,8 +55,4 @@ function compilePresence(field: Field): (page: Page) => boolean {
       throw error;
     }
   };
-}
-
-function pathOf(address: string): string {
-  return new URL(address).pathname.replace(/\/$/, '');
 }

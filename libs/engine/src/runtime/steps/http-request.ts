@@ -26,6 +26,7 @@ export function compileRequest(step: HttpStep): (scope: Scope) => Promise<HttpRe
 
   return async (scope) => {
     const url = renderUrl(scope);
+    if (step.spaces) url.search = url.search.replaceAll('+', step.spaces);
     const headers = Object.fromEntries(renderHeaders.map(([name, render]) => [name, render(scope)]));
     if (!renderBody) return { method, url, headers };
     const body = await renderBody(scope);

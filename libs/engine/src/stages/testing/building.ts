@@ -19,6 +19,7 @@ type Request = Omit<BuildRequest, 'url' | 'task'> & {
   steps?: object[];
   sessions?: SessionSource;
   asker?: Asker;
+  prepare?: (origin: string) => void;
 };
 
 export const byBed: Request = {
@@ -38,10 +39,11 @@ const sorted = (rows: unknown) => (rows as Row[]).map((row) => JSON.stringify(ro
 /** Builds a tool on a new site, as the build workflow does. A failed build throws its explanation. */
 export async function build(
   routes: Parameters<typeof startSite>[0],
-  { steps, sessions, asker, path = '/', ...given }: Request,
+  { steps, sessions, asker, prepare, path = '/', ...given }: Request,
 ) {
   const site = await startSite(routes);
   const engine = sharedEngine();
+  prepare?.(site.origin);
   const { network, signal } = site.access;
   const url = site.origin + path;
   const recording = steps && { steps: [{ type: 'navigate', url }, ...steps] };

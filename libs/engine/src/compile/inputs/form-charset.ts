@@ -1,0 +1,21 @@
+import { selectAll } from '#recipes';
+import { pageOf } from '../../capture/pages.js';
+import type { Moment } from '../../capture/types.js';
+import { attributeIs } from '../../page/selectors.js';
+
+function isKnown(label: string): boolean {
+  try {
+    return Boolean(new TextDecoder(label));
+  } catch {
+    return false;
+  }
+}
+
+/** A form is sent in the encoding that it names, or else in that of its own page, which the results need not share. */
+export function formCharsetOf(moments: Moment[]): string {
+  const typing = moments.findLast(({ action }) => action.op === 'fill');
+  const name = typing?.control?.name;
+  if (!typing || !name) return moments.at(-1)!.charset;
+  const [form] = selectAll(`form[accept-charset]:has(${attributeIs('name', name)})`, pageOf(typing).html);
+  return form?.attribs['accept-charset']!.split(/[\s,]+/).find(isKnown) ?? typing.charset;
+}
