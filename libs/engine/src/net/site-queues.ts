@@ -14,10 +14,10 @@ const MAX_IDLE_SITES = 1000;
 const HASTE_PAUSES_MS = [1000, 1000, 2000, 4000, 8000];
 
 /** What the operator has set for a site. What is left out has its default. */
-export interface SiteLimits extends Partial<Pace> {
+export type SiteLimits = Partial<Pace> & {
   /** Its `robots.txt` does not apply. By default that holds for sites on a private network. */
   isOwn?: boolean;
-}
+};
 
 export interface Heard {
   status: number;

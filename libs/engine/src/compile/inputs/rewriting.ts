@@ -3,7 +3,7 @@ import type { Moment } from '../../capture/types.js';
 import type { Exchange } from '../../net/types.js';
 import type { Study } from '../../probe/study.js';
 import type { Binding } from '../../request/binding.js';
-import { place } from '../../request/placing.js';
+import { place, templateOfText } from '../../request/placing.js';
 import { type Part, partId, shapeOf, shapeOfAddress } from '../../request/shape.js';
 import { bestSpelling, filtersOf, fits, formsOf, type Pair, spellingsOf } from '../../request/spellings.js';
 import { unique } from '../../values/text.js';
@@ -40,6 +40,8 @@ interface Carrier {
   part: Part;
 }
 
+const isNear = (a: { url: string }, b: { url: string }): boolean => new URL(a.url).origin === new URL(b.url).origin;
+
 function partsOf(exchange: Exchange, moments: Moment[]): Part[] {
   return shapeOf(exchange, formCharsetOf(moments))?.parts.filter(({ place: where }) => where !== 'header') ?? [];
 }
@@ -61,8 +63,7 @@ function carrierOf(example: string, typedAt: number, approach: Moment[]): Carrie
         .map((part) => ({ ...each, part })),
     );
   const exact = carriers.findLast(({ part }) => part.value === example);
-  const isOwn = ({ exchange }: Carrier): boolean =>
-    new URL(exchange.url).origin === new URL(approach[typedAt]!.url).origin;
+  const isOwn = ({ exchange }: Carrier): boolean => isNear(exchange, approach[typedAt]!);
   // A counter of searches on another origin may be sent the input as it is.
   return exact && isOwn(exact) ? exact : (carriers.findLast(isOwn) ?? exact ?? carriers.at(-1));
 }
@@ -98,6 +99,10 @@ async function learnByTyping(binding: Binding, example: string, study: Study): P
   if (!carrier) return;
   const { part, exchange } = carrier;
   const isAsGiven = part.value === example;
+  const isInside = (each: Exchange): boolean =>
+    partsOf(each, approach).some(({ value }) => templateOfText(value, [binding]).placed.length > 0);
+  // The request for the rows may have it as it is, in a longer text.
+  if (!isAsGiven && approach.slice(typedAt).some(({ exchanges }) => exchanges.some((each) => isNear(each, exchange) && isInside(each)))) return;
   // A form that the browser sends by itself rewrites nothing.
   if (isAsGiven && exchange.kind === 'document' && part.name === approach[typedAt]!.control?.name) return;
 
