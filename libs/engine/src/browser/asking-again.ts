@@ -32,21 +32,16 @@ export class AskingAgain {
   /** For an answer that must not reach the page, gives the way to ask again. */
   judge(answered: Answered): ((cdp: CDPSession) => Promise<void>) | undefined {
     const { request, status, retryAfter, text } = answered;
-    const { origins, network, session } = this.access;
+    const { origins, network } = this.access;
     const url = new URL(request.url);
     if (!isWithin(url, origins)) return undefined;
-    const headers = lowerCased(request.headers);
     const tries = this.tries.get(request.url) ?? 0;
     this.tries.delete(request.url);
     const haste = this.pacer.noteAnswer(url, { status, retryAfter, text, tries });
     const { pauseMs } = haste ?? {};
     if (!haste) {
-      const sent = {
-        method: 'GET',
-        url,
-        headers: { ...(url.origin === this.access.site && session?.headers), ...headers },
-      };
-      if (status === 200 && text && request.method === 'GET') network.answers?.note(sent, text);
+      const sent = { method: 'GET', url, headers: lowerCased(request.headers) };
+      if (status === 200 && text && request.method === 'GET') network.answers?.note(sent, text, this.access);
       return undefined;
     }
     // Outside a build's study it may be a sign-in, which a second try could lock.

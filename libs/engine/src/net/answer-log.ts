@@ -4,6 +4,9 @@ import { LONGEST_NOTICE_PAGE, type Wording, wordingOf } from './wording.js';
 
 export interface LoggedAnswer extends Wording {
   request: HttpRequest;
+  site: string;
+  /** Its cookies are then left out, since the site may have renewed them by the time it is sent again. */
+  hadSession: boolean;
 }
 
 const MAX_ANSWERS = 400;
@@ -12,9 +15,16 @@ const MAX_ANSWERS = 400;
 export class AnswerLog {
   readonly answers: LoggedAnswer[] = [];
 
-  note(request: HttpRequest, text: string): void {
+  note(request: HttpRequest, text: string, { site, session }: { site: string; session?: object }): void {
+    const hadSession = session !== undefined;
     if (this.answers.length >= MAX_ANSWERS || text === '' || isCommandAddress(request.url, [])) return;
-    const headers = Object.fromEntries(Object.entries(request.headers).filter(([name]) => !name.startsWith('if-')));
-    this.answers.push({ ...wordingOf(text.slice(0, LONGEST_NOTICE_PAGE)), request: { ...request, headers } });
+    const isPassing = (name: string): boolean => name.startsWith('if-') || (hadSession && name === 'cookie');
+    const headers = Object.fromEntries(Object.entries(request.headers).filter(([name]) => !isPassing(name)));
+    this.answers.push({
+      ...wordingOf(text.slice(0, LONGEST_NOTICE_PAGE)),
+      request: { ...request, headers },
+      site,
+      hadSession,
+    });
   }
 }

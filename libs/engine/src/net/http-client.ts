@@ -120,7 +120,7 @@ export class HttpClient {
         if (pause === undefined) {
           // A write's answer is for its judge to read.
           if (haste && status === 200 && authority !== 'write') break;
-          if (status === 200) log?.note({ ...request, headers: sent }, text);
+          if (status === 200) log?.note({ ...request, headers: sent }, text, this.access);
           return answer;
         }
       } catch (error) {

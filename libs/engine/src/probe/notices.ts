@@ -92,9 +92,10 @@ class NoticeTest {
     return undefined;
   }
 
-  private async ask({ request: { url, ...request } }: LoggedAnswer): Promise<Wording | undefined> {
-    const { engine, network, signal } = this.context;
-    const access = { site: url.origin, origins: [url.origin], network, signal };
+  private async ask({ request: { url, ...request }, site, hadSession }: LoggedAnswer): Promise<Wording | undefined> {
+    const { engine, network, signal, sessions } = this.context;
+    const session = hadSession ? await sessions?.current() : undefined;
+    const access = { site, origins: [url.origin], network, signal, session };
     const page = await engine
       .fetch({ ...request, url: url.href, mayFollow: () => false }, access)
       .catch(() => undefined);

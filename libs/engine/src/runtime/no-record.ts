@@ -1,4 +1,5 @@
 import { type JsonObject, textOf, ToolError } from '#recipes';
+import { isBlocked } from '../net/challenge.js';
 import { textsOf } from '../net/wording.js';
 import { asText, escapeRegExp } from '../values/text.js';
 import { lookalikesOf, unmatchedInputs } from '../values/unmatched.js';
@@ -35,7 +36,7 @@ export async function showsNoRecord(failure: ToolError, input: JsonObject, evide
   const failureFor = (asked: JsonObject): Promise<unknown> =>
     evidence.ask(asked).then(
       () => undefined,
-      (error: unknown) => error,
+      (error: unknown) => (isBlocked(error) ? Promise.reject(error) : error),
     );
   for (const unknown of [...lookalikesOf(input), ...unmatchedInputs(input)]) {
     const key = keyOf(failure, [input, unknown]);

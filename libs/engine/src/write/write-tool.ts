@@ -158,8 +158,10 @@ export class WriteTool {
     const { strategy } = this.definition.recipe;
     const prepareFor = (input: JsonObject): Promise<Prepared> =>
       this.prepare(new WriteRun(shared, { ...options, input, onStep: undefined }, strategy));
-    await prepareFor(other.input).catch(() => Promise.reject(error));
-    if (await prepareFor(options.input).catch(() => undefined))
+    await prepareFor(other.input).catch((cause: unknown) => Promise.reject(isBlocked(cause) ? cause : error));
+    if (
+      await prepareFor(options.input).catch((cause: unknown) => (isBlocked(cause) ? Promise.reject(cause) : undefined))
+    )
       throw new ToolError('site_unavailable', 'The site faltered before anything was sent. Call again', {
         cause: error,
       });

@@ -102,7 +102,11 @@ async function learnByTyping(binding: Binding, example: string, study: Study): P
   const isInside = (each: Exchange): boolean =>
     partsOf(each, approach).some(({ value }) => templateOfText(value, [binding]).placed.length > 0);
   // The request for the rows may have it as it is, in a longer text.
-  if (!isAsGiven && approach.slice(typedAt).some(({ exchanges }) => exchanges.some((each) => isNear(each, exchange) && isInside(each)))) return;
+  if (
+    !isAsGiven &&
+    approach.slice(typedAt).some(({ exchanges }) => exchanges.some((each) => isNear(each, exchange) && isInside(each)))
+  )
+    return;
   // A form that the browser sends by itself rewrites nothing.
   if (isAsGiven && exchange.kind === 'document' && part.name === approach[typedAt]!.control?.name) return;
 
