@@ -1,7 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { ToolError } from '#recipes';
 import { untilAborted } from './cancellation.js';
-import type { RobotsRules } from './robots.js';
+
+export interface RobotsRules {
+  allows(url: string): boolean;
+  /** Its `Crawl-delay`, or 0. */
+  delayMs: number;
+}
 
 /** A page that waits longer for its turn would be given up. */
 const MAX_DELAY_MS = 30_000;

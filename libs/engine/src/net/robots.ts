@@ -2,15 +2,10 @@ import { createRequire } from 'node:module';
 import { LRUCache } from 'lru-cache';
 import { type Page, ToolError } from '#recipes';
 import { bare, isLoopbackHost, publicAddressOf } from './address-guard.js';
+import type { RobotsRules } from './manners.js';
 import { isRedirect } from './redirects.js';
 import type { SiteQueues } from './site-queues.js';
 import type { NetworkPolicy } from './types.js';
-
-export interface RobotsRules {
-  allows(url: string): boolean;
-  /** Its `Crawl-delay`, or 0. */
-  delayMs: number;
-}
 
 /** One request without a session, whose redirect is not followed. */
 type Get = (url: URL, network: NetworkPolicy) => Promise<Page>;
