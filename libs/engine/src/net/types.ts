@@ -11,6 +11,10 @@ export interface NetworkPolicy {
   precedence?: Precedence;
   /** The app that the requests are made for. Queues serve callers in turn. */
   caller?: string;
+  /** While a build or a heal studies a site. Its requests then wait for as long as the site says "too quickly". */
+  answers?: AnswerLog;
+  /** For a watch. */
+  revalidation?: Revalidation;
   /** The origins of third parties that are known to bring no rows, and to leave requests open. */
   unawaited?: readonly string[];
   /** Hears of each private `host:port` that a page was kept from. */
@@ -25,10 +29,6 @@ export interface Departure {
   to: URL;
   /** Of the answer that led there. */
   status: number;
-  /** While a build or a heal studies a site. Its requests then wait for as long as the site says "too quickly". */
-  answers?: AnswerLog;
-  /** For a watch. */
-  revalidation?: Revalidation;
 }
 
 /** Goes ahead of calls in every queue, however long that is. For writes, sign-ins and jobs, which are few. */
