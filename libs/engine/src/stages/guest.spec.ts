@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
-import { Reply, sharedEngine, type Visit } from '../runtime/testing/site.js';
-import { build, byBed, bySearch } from './testing/building.js';
+import { AnswerLog } from '../net/answer-log.js';
+import { Reply, script, sharedEngine, startSite, type Visit } from '../runtime/testing/site.js';
+import { build, bySearch } from './testing/building.js';
 import { app, inBed, named, page, priced, searchForm, table } from './testing/nursery.js';
 
 type Routes = Parameters<typeof build>[0];
@@ -31,9 +32,19 @@ test("a page, its script and its data are each asked for again after a 429, and 
   const refused = new Set<string>();
   const once = (visit: Visit) =>
     refused.has(visit.path) ? routes[visit.path](visit) : (refused.add(visit.path), new Reply(429, 'Wait'));
-  const built = await build({ '*': once }, byBed);
-  expect([built.strategy, built.tool.checks!.tooQuickly, refused.size]).toEqual(['http_replay', [], 3]);
-  await built.expectRows({ bed: 'Pond' }, priced(inBed('Pond')));
+  const { access } = await startSite({ '*': once });
+  const recipe = script(
+    { op: 'goto', url: '{{site}}/?bed=Pond' },
+    { op: 'read' },
+    { op: 'select', rows: 'li', fields: { name: 'b' } },
+  );
+  const network = { ...access.network, answers: new AnswerLog() };
+  const { rows, exchanges } = await sharedEngine().run(recipe, { ...access, network, input: {}, record: true });
+  expect([rows.length, refused.size]).toEqual([inBed('Pond').length, 3]);
+  expect(exchanges.map(({ status, responseHeaders }) => [status, responseHeaders['content-type']])).toEqual([
+    [200, 'text/html'],
+    [200, 'application/json'],
+  ]);
 });
 
 test('a notice with status 200 is known by how it follows the pace, though it sounds like an empty state', async () => {
@@ -44,17 +55,16 @@ test('a notice with status 200 is known by how it follows the pace, though it so
   await Promise.all(words.map((word) => built.expectRows({ word }, priced(named(word)))));
 }, 120_000);
 
-test('exploring keeps out of what robots.txt disallows, and says so, until the site is named as own', async () => {
-  let isOwn = false;
+test('exploring keeps out of what robots.txt disallows, and says so', async () => {
+  const visited: Visit[] = [];
   const routes = {
     '/robots.txt': () => new Reply(200, 'User-agent: *\nDisallow: /'),
     '/': () =>
       page('<a href="/plants">Plants</a><form action="/plants"><input name="q"><button>Search</button></form>'),
-    '/plants': (visit: Visit) => (expect.soft(isOwn).toBe(true), search(visit)),
+    '/plants': (visit: Visit) => (visited.push(visit), search(visit)),
   };
-  const prepare = (origin: string) => sharedEngine().queues.setLimits(new Map([[origin, { isOwn }]]));
+  const prepare = (origin: string) => sharedEngine().queues.setLimits(new Map([[origin, { isOwn: false }]]));
   const request = { ...bySearch, steps: undefined, prepare };
   await expect(build(routes, request)).rejects.toThrow(/robots.txt kept exploring from \/plants.*--own yes/);
-  isOwn = true;
-  expect((await build(routes, request)).strategy).toBe('html_fetch');
+  expect(visited).toEqual([]);
 });

@@ -173,23 +173,28 @@ function explain({ seen, lacking }: Finder, { task, session }: DryRunner): ToolE
 /** Finds the actions of a write with nothing to go by but its task and inputs. */
 export async function findWay(runner: DryRunner, reads: string[] = []): Promise<{ way: Way; inputs: JsonObject }> {
   const manners = await runner.context.engine.mannersAt(runner.task.url, runner.context.network);
-  const found = await runner.withPlayer(runner.task.inputs, reads, async (player) => {
-    const finder = new Finder(runner, player);
-    await finder.search(manners);
-    const { finds, wording, withheld } = finder;
-    if (finds.length === 0 && withheld.size > 0 && reads.length === 0) return [...withheld];
-    if (finds.length === 0) throw manners.explain(explain(finder, runner));
-    const find = await pickFind(finds, runner);
-    await finder.returnTo(find.place);
-    const aim = (on: Player, screen: Screen) => (element: Element) => targetOf(element, screen.page, on.tab.page);
-    const { actions, inputs } = await actionsToFill(find, runner, wording, aim(player, find.place.screen));
-    const confirmation: Way['confirmation'] = async (later, act) => {
-      const screen = await Screen.of(pageOf(act), later.tab.frames);
-      const button = confirmerOn(screen, wording);
-      return button && { op: 'click', target: await aim(later, screen)(button) };
-    };
-    return { way: { actions: [...find.place.actions, ...actions], isRecorded: false, reads, confirmation }, inputs };
-  }, manners);
+  const found = await runner.withPlayer(
+    runner.task.inputs,
+    reads,
+    async (player) => {
+      const finder = new Finder(runner, player);
+      await finder.search(manners);
+      const { finds, wording, withheld } = finder;
+      if (finds.length === 0 && withheld.size > 0 && reads.length === 0) return [...withheld];
+      if (finds.length === 0) throw manners.explain(explain(finder, runner));
+      const find = await pickFind(finds, runner);
+      await finder.returnTo(find.place);
+      const aim = (on: Player, screen: Screen) => (element: Element) => targetOf(element, screen.page, on.tab.page);
+      const { actions, inputs } = await actionsToFill(find, runner, wording, aim(player, find.place.screen));
+      const confirmation: Way['confirmation'] = async (later, act) => {
+        const screen = await Screen.of(pageOf(act), later.tab.frames);
+        const button = confirmerOn(screen, wording);
+        return button && { op: 'click', target: await aim(later, screen)(button) };
+      };
+      return { way: { actions: [...find.place.actions, ...actions], isRecorded: false, reads, confirmation }, inputs };
+    },
+    manners,
+  );
   // Pages that are of no use without the requests that they make while loading may have those.
   return Array.isArray(found) ? findWay(runner, found) : found;
 }
