@@ -94,8 +94,7 @@ export class Traffic {
     else this.inFlight.set(request, Date.now());
     if (!isDocument && !isFrame && type !== 'xhr' && type !== 'fetch') return;
 
-    const before = request.redirectedFrom();
-    const tried = before && this.turnedAway.has(before) ? this.recorded.get(before) : undefined;
+    const tried = this.isFurtherTry(request) ? this.recorded.get(request.redirectedFrom()!) : undefined;
     const exchange: Exchange = tried ?? {
       kind: isDocument ? 'document' : isFrame ? 'frame' : 'data',
       method: request.method(),
@@ -142,13 +141,19 @@ export class Traffic {
     const lacksBody = !held && isText(type) && !isStream(type) && !isRedirect(exchange.status);
     const details = Promise.allSettled([
       request.allHeaders().then((headers) => (exchange.requestHeaders = repeatable(headers))),
-      response.allHeaders().then((headers) => (exchange.responseHeaders = headers)),
+      // Chromium would give a further try the raw headers of the refusal.
+      !this.isFurtherTry(request) && response.allHeaders().then((headers) => (exchange.responseHeaders = headers)),
       lacksBody && response.text().then((text) => (exchange.body = text)),
     ]);
     const completed: Promise<unknown> = Promise.race([details, sleep(DETAILS_WAIT_MS, 0, { ref: false })]).finally(() =>
       this.completing.delete(completed),
     );
     this.completing.add(completed);
+  }
+
+  private isFurtherTry(request: Request): boolean {
+    const before = request.redirectedFrom();
+    return before !== null && this.turnedAway.has(before);
   }
 
   private showDocument(request: Request, exchange: Exchange): void {
