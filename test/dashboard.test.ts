@@ -1,5 +1,6 @@
 // One stack and one browser for all suites in ./dashboard. One of them runs alone with, for example, -t '^consent'.
 import { afterAll, afterEach, beforeAll, describe, expect } from 'vitest';
+import { batches } from './dashboard/batches.js';
 import { building } from './dashboard/building.js';
 import { consent } from './dashboard/consent.js';
 import { frame } from './dashboard/frame.js';
@@ -17,7 +18,7 @@ afterAll(stop);
 describe('signing in', signingIn);
 
 // `building` begins on a stack that has no tool yet, and `frame` ends by killing the API.
-for (const [name, suite] of Object.entries({ building, tools, upkeep, pointing, proposing, consent, frame })) {
+for (const [name, suite] of Object.entries({ building, tools, upkeep, pointing, proposing, batches, consent, frame })) {
   describe(name, () => {
     beforeAll(ensureSignedIn);
     suite();

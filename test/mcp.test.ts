@@ -192,7 +192,14 @@ it('lists its own tools by grant, each with a title and annotations', async () =
       (tool) => !/^droplet_(shop|added)_/.test(tool.name),
     );
   const basic = ['find_tool', 'run_tool', 'droplet_search_store', 'droplet_set_enabled', 'droplet_run_action'];
-  expect((await own()).map((tool) => tool.name)).toEqual([...basic, 'get_job', 'get_page']);
+  expect((await own()).map((tool) => tool.name)).toEqual([
+    ...basic,
+    'get_job',
+    'run_batch',
+    'get_batch_results',
+    'steer_batch',
+    'get_page',
+  ]);
   const all = await own('build', 'watch');
   const granted = ['build_tool', 'resume_build', 'correct_tool', 'answer_question', 'create_watch', 'delete_watch'];
   expect(all.map((tool) => tool.name)).toEqual(expect.arrayContaining(granted));

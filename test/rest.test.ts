@@ -3,6 +3,8 @@ import { afterAll, afterEach, beforeAll, describe, expect, it } from 'vitest';
 import { type DemoShop, listOrdersBuild, orderRows, startDemoShop } from '#demo-shop';
 import { approveApp, EVENTUALLY, expectProblem, importTool } from './fixtures/api.js';
 import { ordersToolFile } from './fixtures/shop-tools.js';
+import { batches } from './rest/batches.js';
+import { chains } from './rest/chains.js';
 import { type Answer, apiAt, type RequestOptions, startTestStack, type TestStack } from './support/stack.js';
 
 const OPEN = { input: { status: 'open' } };
@@ -220,6 +222,7 @@ describe('access', () => {
       'GET /v1/jobs',
       'GET /v1/jobs/{id}',
       'GET /v1/jobs/{id}/request',
+      'GET /v1/jobs/{id}/results',
       'GET /v1/jobs/{id}/screenshot',
       'GET /v1/schemas/recipe',
       'GET /v1/store',
@@ -228,12 +231,15 @@ describe('access', () => {
       'GET /v1/tools/{name}/corrections',
       'PATCH /v1/droplets/{id}',
       'POST /v1/builds',
+      'POST /v1/chains',
       'POST /v1/client-requests',
       'POST /v1/client-requests/{id}/key',
       'POST /v1/droplets/{id}/actions',
       'POST /v1/jobs/{id}/answers',
       'POST /v1/jobs/{id}/resume',
+      'POST /v1/jobs/{id}/retry',
       'POST /v1/sign-in-links/redeem',
+      'POST /v1/tools/{name}/batches',
       'POST /v1/tools/{name}/corrections',
       'POST /v1/tools/{name}/run',
     ]);
@@ -316,3 +322,6 @@ describe('with a part away', () => {
     expect(await listed('jobs')).toEqual([]);
   });
 });
+
+describe('a batch', () => batches(() => stack));
+describe('a chain', () => chains(() => stack));

@@ -12,7 +12,7 @@ import { Home } from '../../dist/apps/cli/src/stack/home.js';
 import { Part } from '../../dist/apps/cli/src/stack/part.js';
 import { prepareTemporal } from '../../dist/apps/cli/src/stack/temporal.js';
 import { WORKFLOW_BUNDLE_PATH } from '../../dist/apps/worker/src/workflow-bundle.js';
-import { healQueueOf, TASK_QUEUE } from '../../dist/libs/services/src/jobs/workflow-contract.js';
+import { batchQueueOf, healQueueOf, TASK_QUEUE } from '../../dist/libs/services/src/jobs/workflow-contract.js';
 import { SCENARIOS, scriptedActivities } from './scenarios.mjs';
 
 const options = { bundle: { type: 'string', default: WORKFLOW_BUNDLE_PATH }, only: { type: 'string' } };
@@ -58,6 +58,7 @@ try {
   const workers = await Promise.all([
     Worker.create({ ...common, taskQueue: TASK_QUEUE, workflowBundle }),
     Worker.create({ ...common, taskQueue: healQueueOf(TASK_QUEUE) }),
+    Worker.create({ ...common, taskQueue: batchQueueOf(TASK_QUEUE) }),
   ]);
   const recording = Promise.all(names.map((name) => record(client, name)));
   await Promise.all(workers.map((worker) => worker.runUntil(recording)));

@@ -32,6 +32,7 @@ const USUAL = {
   validateEdit: undefined,
   runTest: undefined,
   startNextTest: undefined,
+  runBatch: null,
   runWatch: undefined,
   deliverNext: null,
 };
@@ -63,6 +64,10 @@ export const SCENARIOS = {
     type: 'testAll',
     args: [],
     script: { startNextTest: [{ tool: 'droplet_shop_orders', gapMs: 100 }, { tool: 'droplet_shop_search' }] },
+  },
+  'batch-retried-and-paused': {
+    type: 'batch',
+    script: { runBatch: [{ waitMs: 0 }, failsForNow, ...Array(3).fill({ waitMs: 10, index: 7 })] },
   },
   watch: { type: 'watch' },
   'watch-retried': { type: 'watch', script: { runWatch: [failsForNow] } },

@@ -10,7 +10,9 @@ import { SettingsController } from './access/settings.controller.js';
 import { UsersController } from './access/users.controller.js';
 import { ApprovalsController } from './approvals/approvals.controller.js';
 import { StandingApprovalsController } from './approvals/standing-approvals.controller.js';
+import { BatchesController } from './batches/batches.controller.js';
 import { SitesController } from './catalog/sites.controller.js';
+import { ChainsController } from './chains/chains.controller.js';
 import { CorrectionsController } from './corrections/corrections.controller.js';
 import { DashboardModule } from './dashboard/dashboard.module.js';
 import { JobsController } from './jobs/jobs.controller.js';
@@ -34,6 +36,8 @@ import { WatchesModule } from './watches/watches.module.js';
   controllers: [
     JobsController,
     ToolsController,
+    BatchesController,
+    ChainsController,
     VersionsController,
     CorrectionsController,
     HealthController,

@@ -6,6 +6,7 @@ import { useIsSignedIn } from './api/session.js';
 import { useAllTools } from './api/shared.js';
 import { ApprovalsPage } from './approvals/approvals-page.js';
 import { AuditPage } from './audit/audit-page.js';
+import { ChainPage } from './chains/chain-page.js';
 import { BuildPage } from './new-tool/build-page.js';
 import { Frame } from './frame/frame.js';
 import { SignInPage } from './frame/sign-in-page.js';
@@ -25,6 +26,7 @@ import { WatchPage } from './watches/watch-page.js';
 import { WatchesPage } from './watches/watches-page.js';
 
 const TOOL = /^\/tools\/(?<name>[\w-]+)(?:\/(?<tab>\w+))?$/;
+const CHAIN = /^\/chain(?:\/(?<name>[\w-]+))?$/;
 const JOB = /^\/jobs\/(?<id>[\w-]+)$/;
 const HELP = /^\/help\/(?<name>[\w-]+)(?:\/(?<section>[\w-]+))?$/;
 const WATCH = /^\/watches\/(?<id>[\w-]+)$/;
@@ -44,6 +46,7 @@ export function Routes(): ReactNode {
         <Route path="/start" component={StartPage} />
         <Route path="/overview" component={OverviewPage} />
         <Route path="/build" component={BuildPage} />
+        <Route path={CHAIN}>{({ name }) => <ChainPage key={name} name={name} />}</Route>
         <Route path="/tools" component={ToolsPage} />
         <Route path={TOOL}>{({ name, tab }) => <ToolPage key={name} name={name!} tab={tab} />}</Route>
         <Route path="/jobs" component={JobsPage} />

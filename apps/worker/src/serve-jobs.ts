@@ -1,12 +1,15 @@
 import type { INestApplicationContext } from '@nestjs/common';
 import { type NativeConnection, Worker } from '@temporalio/worker';
 import { DataSource } from 'typeorm';
+import { BatchRunner } from '#services/batches/batch-runner';
 import { Config } from '#services/config';
 import { Installation } from '#services/installation';
 import { CaptureRepository } from '#services/jobs/capture.repository';
 import { JobRepository } from '#services/jobs/job.repository';
+import { batchQueueOf } from '#services/jobs/workflow-contract';
 import { whenAborted } from '#services/lifecycle';
 import { QuestionRepository } from '#services/questions/question.repository';
+import { batchActivities } from './batch.activities.js';
 import { buildActivities } from './build.activities.js';
 import { Correctors } from './correctors.js';
 import { guardActivities } from './guard-activities.js';
@@ -16,7 +19,10 @@ import { questionActivities } from './question.activities.js';
 import { StageRunner } from './stage-runner.js';
 import { WORKFLOW_BUNDLE_PATH } from './workflow-bundle.js';
 
-/** Runs builds, heals, corrections, edits and tests until `stopping` fires. A job runs one activity at a time. */
+/** More take turns. */
+const BATCHES_AT_ONCE = 16;
+
+/** Runs builds, heals, corrections, edits, tests and batches until `stopping` fires. A job runs one activity at a time. */
 export async function serveJobs(
   app: INestApplicationContext,
   connection: NativeConnection,
@@ -48,6 +54,13 @@ export async function serveJobs(
     activities: guarded({ ...healActivities(app), ...questionActivities(app.get(QuestionRepository)) }),
     maxConcurrentActivityTaskExecutions: config.maxHeals,
   });
+  const batcher = await Worker.create({
+    ...common,
+    taskQueue: batchQueueOf(app.get(Installation).jobQueue),
+    activities: guarded(batchActivities(app.get(BatchRunner))),
+    maxConcurrentActivityTaskExecutions: BATCHES_AT_ONCE,
+    maxConcurrentActivityTaskPolls: 2,
+  });
   void app.get(DailyTests).reconcile(stopping);
-  await Promise.all([builder, healer].map((worker) => worker.runUntil(whenAborted(stopping))));
+  await Promise.all([builder, healer, batcher].map((worker) => worker.runUntil(whenAborted(stopping))));
 }

@@ -1,5 +1,6 @@
 import { type DynamicModule, Module } from '@nestjs/common';
 import { Owners } from '#services/access/owners';
+import { BatchRunner } from '#services/batches/batch-runner';
 import { CALL_PROVIDERS } from '#services/calls/call-providers';
 import { CompiledDroplets } from '#services/catalog/compiled-droplets';
 import { DROPLET_SOURCES } from '#services/catalog/droplet';
@@ -19,8 +20,9 @@ import { WatchKeeper } from './watches/watch-keeper.js';
 @Module({
   providers: [
     ...CALL_PROVIDERS,
-    // Only compiled tools can be watched, so a worker starts no module's process.
+    // Only compiled tools and chains are watched or batched, so a worker starts no module's process.
     { provide: DROPLET_SOURCES, useFactory: (compiled: CompiledDroplets) => [compiled], inject: [CompiledDroplets] },
+    BatchRunner,
     Correctors,
     Courier,
     Owners,

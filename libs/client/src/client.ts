@@ -8,6 +8,7 @@ import {
   SettingsRoutes,
   StandingApprovalRoutes,
 } from './routes/access.js';
+import { BatchRoutes } from './routes/batches.js';
 import { DropletRoutes, LoginRoutes, ServiceRoutes, SiteRoutes, VaultRoutes } from './routes/catalog.js';
 import { JobRoutes, ModelRoutes } from './routes/jobs.js';
 import { PictureRoutes } from './routes/pictures.js';
@@ -21,6 +22,7 @@ export class Client {
   readonly versions: VersionRoutes;
   readonly runs: RunRoutes;
   readonly jobs: JobRoutes;
+  readonly batches: BatchRoutes;
   readonly pictures: PictureRoutes;
   readonly model: ModelRoutes;
   readonly droplets: DropletRoutes;
@@ -47,6 +49,7 @@ export class Client {
     this.versions = new VersionRoutes(api);
     this.runs = new RunRoutes(api);
     this.jobs = new JobRoutes(api);
+    this.batches = new BatchRoutes(api);
     this.pictures = new PictureRoutes(api);
     this.model = new ModelRoutes(api);
     this.droplets = new DropletRoutes(api);

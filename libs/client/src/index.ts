@@ -1,4 +1,6 @@
 // `tooldrop/client`. It runs in Node and in browsers.
+export { findColumn, inputsOfTable, type InputTable, InputTableError, readInputTable } from './batches/input-table.js';
+export { RESULT_FORMATS, type ResultFormat, resultsFile, resultsTable } from './batches/results-file.js';
 export { allItems, Client } from './client.js';
 export { ApiError, type ClientOptions, type Fetch, type RequestOptions } from './connection.js';
 export { loginsOpenTo } from './reach.js';
@@ -10,6 +12,7 @@ export { outputFields } from './rows/sheet.js';
 export { toCsv } from './rows/to-csv.js';
 export { toXlsx } from './rows/to-xlsx.js';
 export type * from './types/access.js';
+export type * from './types/batches.js';
 export type * from './types/catalog.js';
 export type * from './types/common.js';
 export type * from './types/jobs.js';

@@ -6,6 +6,8 @@ export const REMEDY_ACTIONS = [
   'correct',
   'heal',
   'switch_tool_on',
+  /** `id` is the chain, one of whose parts was deleted or has changed. */
+  'mend_chain',
   'find_tool',
   'look_again',
   'confirm_change',
@@ -17,10 +19,11 @@ export const REMEDY_ACTIONS = [
   /** `id` is the droplet, as it is for `agree`. */
   'switch_on',
   'agree',
-  /** `id` is the job, as it is for `answer_job` and `resume_build`. */
+  /** `id` is the job, as it is for `answer_job`, `resume_build` and `retry_batch`. */
   'follow_job',
   'answer_job',
   'resume_build',
+  'retry_batch',
   /** `id` is the login, as it is for `confirm_login`. */
   'replace_login',
   'confirm_login',

@@ -7,6 +7,7 @@ import { PassRepository } from './access/pass.repository.js';
 import { SettingsRepository } from './access/settings.repository.js';
 import { UserRepository } from './access/user.repository.js';
 import { Audit } from './audit/audit.js';
+import { BatchRepository } from './batches/batch.repository.js';
 import { RunRepository } from './calls/run.repository.js';
 import { searchLock } from './calls/search-lock.js';
 import { DropletRepository } from './catalog/droplet.repository.js';
@@ -43,6 +44,7 @@ import { Receivers } from './webhooks/receivers.js';
 import { WebhookRepository } from './webhooks/webhook.repository.js';
 
 const REPOSITORIES = [
+  BatchRepository,
   CaptureRepository,
   ClientRepository,
   DropletRepository,

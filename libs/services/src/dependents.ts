@@ -3,6 +3,7 @@ import { DataSource } from 'typeorm';
 import type { Caller } from './access/policy.js';
 import { RunLog } from './calls/run-log.js';
 import { Catalog } from './catalog/catalog.js';
+import type { DropletTool } from './catalog/droplet.js';
 import { LoginsService } from './vault/logins.service.js';
 import { WatchRepository } from './watches/watch.repository.js';
 
@@ -31,9 +32,11 @@ export class Dependents {
   async ofTool(name: string): Promise<Dependence> {
     this.catalog.getTool(name);
     await this.runLog.flush();
+    const chains = this.catalog.chainsOf(name).map((chain) => chain.name);
+    const watches = await Promise.all([name, ...chains].map((tool) => this.watches.ofTool(tool)));
     return {
-      tools: [],
-      watches: (await this.watches.ofTool(name)).map(({ id }) => id),
+      tools: chains,
+      watches: watches.flat().map(({ id }) => id),
       apps: await this.ids('clients WHERE id IN (SELECT client_id FROM runs WHERE tool_name = $1)', name),
       approvals: (await this.ids(`approvals WHERE status = 'pending' AND tool_name = $1`, name)).length,
     };
@@ -42,7 +45,8 @@ export class Dependents {
   /** Its apps are those that were given it. */
   async ofLogin(caller: Caller, loginId: string): Promise<Dependence> {
     const { id } = await this.logins.kept(caller, loginId);
-    const tools = this.catalog.allTools().flatMap(({ name, login }) => (login === id ? name : []));
+    const usesIt = (tool: DropletTool): boolean => (tool.parts ?? [tool]).some(({ login }) => login === id);
+    const tools = this.catalog.allTools().flatMap((tool) => (usesIt(tool) ? tool.name : []));
     const watches = (await this.watches.all()).filter(({ tool, settings: { login } }) =>
       login ? login === id : tools.includes(tool),
     );

@@ -50,7 +50,12 @@ export function remedyOf({ code, job, remedy }: Cause, called?: string): Remedy 
 }
 
 /** `isResumable`: the job is a build, which can go on from where it stopped. */
-export function remedyOfJob(failure: Cause, { id, tool }: { id: string; tool?: string }, isResumable: boolean): Remedy {
+export function remedyOfJob(
+  failure: Cause,
+  { id, tool, kind }: { id: string; tool?: string; kind?: string },
+  isResumable: boolean,
+): Remedy {
+  if (kind === 'batch' && !failure.remedy && failure.code !== 'limit_exceeded') return { action: 'retry_batch', id };
   const remedy = remedyOf(failure);
   if (isResumable && !failure.remedy && !UP_TO_OTHERS.has(remedy.action)) return { action: 'resume_build', id };
   // To heal is what the job has just tried.

@@ -3,11 +3,13 @@ import { AccessService } from './access/access.service.js';
 import { ClientRequests } from './access/client-requests.js';
 import { Owners } from './access/owners.js';
 import { UsersService } from './access/users.service.js';
+import { BatchesService } from './batches/batches.service.js';
 import { CALL_PROVIDERS } from './calls/call-providers.js';
 import { CompiledDroplets } from './catalog/compiled-droplets.js';
 import { DROPLET_SOURCES, type DropletSource } from './catalog/droplet.js';
 import { Politeness } from './catalog/politeness.js';
 import { ToolsService } from './catalog/tools.service.js';
+import { ChainsService } from './chains/chains.service.js';
 import { CorrectionsService } from './corrections/corrections.service.js';
 import { HealthService } from './heals/health.service.js';
 import { BuildsService } from './jobs/builds.service.js';
@@ -33,7 +35,9 @@ const SERVICES = [
   ...CALL_PROVIDERS,
   AccessService,
   Actions,
+  BatchesService,
   BuildsService,
+  ChainsService,
   ClientRequests,
   Connections,
   CorrectionsService,

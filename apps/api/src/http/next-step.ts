@@ -9,6 +9,10 @@ const STEPS: Record<RemedyAction, (id?: string) => string> = {
     tool ? 'Ask for less, with a narrower input or with "limit".' : 'Ask for less, or send less at a time.',
   correct: (tool = ':name') => `Say which rows are right with POST /v1/tools/${tool}/corrections.`,
   heal: (tool = ':name') => `The operator can have it repaired with POST /v1/tools/${tool}/heal.`,
+  mend_chain: (chain) =>
+    `Build or roll back the part, or send the steps that GET /v1/tools/${chain} gives to POST /v1/chains, changed and with "replace": true.`,
+  retry_batch: (job) =>
+    `Its results so far are kept. Once the cause is gone, POST /v1/jobs/${job}/retry runs the rest.`,
   find_tool: () => 'GET /v1/tools lists the tools, and POST /v1/builds makes a new one.',
   look_again: () => 'GET the thing or its list to see what there is now. GET /openapi.json lists the routes.',
   confirm_change: () =>

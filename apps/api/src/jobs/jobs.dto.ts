@@ -236,6 +236,12 @@ class WorkflowDto {
   @ApiPropertyOptional({ description: "Its page in Temporal's UI." }) url?: string;
 }
 
+class ProgressDto {
+  @ApiProperty({ description: 'Of inputs, like the others.' }) total!: number;
+  @ApiProperty() succeeded!: number;
+  @ApiProperty() failed!: number;
+}
+
 export class JobDto {
   @ApiProperty() id!: string;
   @ApiProperty({ enum: JOB_KINDS }) kind!: string;
@@ -255,6 +261,7 @@ export class JobDto {
   @ApiProperty({ description: 'The id of the person whose it is.' }) user!: string;
   @ApiProperty({ description: 'It runs with a personal login, so others see only its outline.' }) isPrivate!: boolean;
   @ApiPropertyOptional({ description: 'The app that started it.' }) client?: string;
+  @ApiPropertyOptional({ description: 'Of a batch.' }) progress?: ProgressDto;
   @ApiProperty({ type: [LogLineDto] }) log!: LogLineDto[];
   @ApiPropertyOptional({
     ...ANY_OBJECT,

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { RECEIPT, type JsonObject, withSpelledOutRead } from '#recipes';
 import { MAX_CACHE_SECONDS } from '#services/calls/read-cache';
-import type { DropletTool } from '#services/catalog/droplet';
+import { type DropletTool, isOfModule } from '#services/catalog/droplet';
 import { ServiceError } from '#services/errors';
 import { MAX_AGE } from '../tools/tools.dto.js';
 
@@ -59,9 +59,10 @@ export function splitArguments(tool: DropletTool, given: Record<string, unknown>
 }
 
 /** A client checks each answer against the schema, so no field can be required where `fields` may leave it out. */
-export function resultSchema({ definition, outputSchema }: DropletTool): JsonObject | undefined {
-  if (!definition || !outputSchema) return outputSchema;
-  if (definition.authority === 'write') return writeSchema(outputSchema);
+export function resultSchema(tool: DropletTool): JsonObject | undefined {
+  const { authority, outputSchema } = tool;
+  if (isOfModule(tool) || !outputSchema) return outputSchema;
+  if (authority === 'write') return writeSchema(outputSchema);
   const row = { ...rowSchemaOf(outputSchema) };
   delete row.required;
   return outputSchema.type === 'array' ? { ...outputSchema, items: row } : row;
@@ -82,9 +83,9 @@ function optionsOf(tool: DropletTool): Option[] {
   return options;
 }
 
-function describeOptions({ definition, authority, login }: DropletTool): Option[] {
-  if (!definition) return [];
-  const { inputSchema, outputSchema } = definition;
+function describeOptions(tool: DropletTool): Option[] {
+  if (isOfModule(tool)) return [];
+  const { authority, inputSchema, outputSchema = {}, parts = [tool] } = tool;
   const options: Option[] = [];
   const offer = (name: OptionName, schema: JsonObject): void => {
     let key: string = name;
@@ -100,7 +101,8 @@ function describeOptions({ definition, authority, login }: DropletTool): Option[
     offer('fields', { type: 'array', items, minItems: 1, description: 'Return only these fields.' });
   }
   if (authority === 'read') offer('maxAge', { type: 'number', minimum: 0, description: MAX_AGE });
-  if (login) offer('login', { type: 'string', description: 'The id of another login to use. Rarely needed.' });
+  if (parts.some(({ login }) => login))
+    offer('login', { type: 'string', description: 'The id of another login to use. Rarely needed.' });
   return options;
 }
 

@@ -1,6 +1,6 @@
 import type { Tool } from '@modelcontextprotocol/sdk/types.js';
 import { isObject, type Json, type JsonObject } from '#recipes';
-import type { DropletTool } from '#services/catalog/droplet';
+import { type DropletTool, isOfModule } from '#services/catalog/droplet';
 import { argumentsSchema, resultSchema } from './call-arguments.js';
 
 const PAGE_SCHEMA = { type: 'object', description: 'Present when `result` is only a part. `notice` says what to do.' };
@@ -33,7 +33,7 @@ export function describeTool(tool: DropletTool): Tool {
 export function answerSchema(tool: DropletTool): Tool['outputSchema'] {
   const schema = resultSchema(tool);
   if (!schema) return undefined;
-  if (tool.definition) return around(schema, ['result', 'meta']);
+  if (!isOfModule(tool)) return around(schema, ['result', 'meta']);
   if (schema.type === 'object') return objectSchema(schema);
   // A module's object is not wrapped, so a result that may or may not be one has no one shape.
   return typeof schema.type === 'string' ? around(schema, ['result']) : undefined;

@@ -4,7 +4,7 @@ import { isObject } from '#recipes';
 import type { App } from '#services/access/policy';
 import type { Approval } from '#services/approvals/approval';
 import { CallsService } from '#services/calls/calls.service';
-import type { DropletTool, ToolAnswer } from '#services/catalog/droplet';
+import { type DropletTool, isOfModule, type ToolAnswer } from '#services/catalog/droplet';
 import { Config } from '#services/config';
 import { ServiceError } from '#services/errors';
 import type { CallContext } from './built-ins/built-in.js';
@@ -50,7 +50,7 @@ export class DropletCalls {
 
   /** Without a tool, the answer is an action's. */
   present(app: App, droplet: string, { result, meta }: ToolAnswer, tool?: DropletTool): CallToolResult {
-    const isCompiled = tool?.definition !== undefined;
+    const isCompiled = tool !== undefined && !isOfModule(tool);
     const structuredContent = isCompiled ? { result, meta } : isObject(result) ? result : { result };
     const text = meta.isText ? (result as string) : JSON.stringify(structuredContent);
     if (text.length <= this.pages.size) return meta.isText ? plain(text) : { structuredContent, ...plain(text) };

@@ -11,6 +11,7 @@ import { log } from '#services/logging/log';
 import { logTraffic } from '#services/logging/traffic-log';
 import { remedyOf } from '#services/remedies';
 import { connectUrlOf } from '../http/dashboard-url.js';
+import { BatchTools } from './built-ins/batch-tools.js';
 import type { BuiltIn, CallContext } from './built-ins/built-in.js';
 import { doorwayTools, pageTool } from './built-ins/catalog-tools.js';
 import { JobTools } from './built-ins/job-tools.js';
@@ -43,9 +44,10 @@ export class McpTools {
     pages: Pages,
     store: StoreTools,
     jobs: JobTools,
+    batches: BatchTools,
     watches: WatchTools,
   ) {
-    this.others = [...store.tools, ...jobs.tools, ...watches.tools, pageTool(pages)];
+    this.others = [...store.tools, ...jobs.tools, ...batches.tools, ...watches.tools, pageTool(pages)];
   }
 
   list(app: App, mode: Mode): Tool[] {

@@ -1,9 +1,12 @@
 import { Module } from '@nestjs/common';
 import { ServingModule } from '#services/serving.module';
+import { BatchesController } from '../batches/batches.controller.js';
+import { ChainsController } from '../chains/chains.controller.js';
 import { CorrectionsController } from '../corrections/corrections.controller.js';
 import { JobsController } from '../jobs/jobs.controller.js';
 import { WatchesController } from '../watches/watches.controller.js';
 import { WatchesModule } from '../watches/watches.module.js';
+import { BatchTools } from './built-ins/batch-tools.js';
 import { JobTools } from './built-ins/job-tools.js';
 import { StoreTools } from './built-ins/store-tools.js';
 import { WatchTools } from './built-ins/watch-tools.js';
@@ -25,6 +28,9 @@ import { Pages } from './pages.js';
     JobTools,
     JobsController,
     CorrectionsController,
+    BatchTools,
+    BatchesController,
+    ChainsController,
     StoreTools,
     WatchTools,
     WatchesController,

@@ -8,6 +8,9 @@ const STEPS: Record<RemedyAction, (id?: string) => string> = {
   ask_for_less: () => 'Ask for less, with a narrower input or with `limit`.',
   correct: (tool) => `Say which rows are right with correct_tool${tool ? ` and {"name": "${tool}"}` : ''}.`,
   heal: () => 'Tell the user that the tool needs a repair, or make a new one with build_tool.',
+  mend_chain: () => 'Tell the user, or make a new chain of the tools that there are now with create_chain.',
+  retry_batch: (job) =>
+    `Its results so far are kept. Once the cause is gone, steer_batch with {"id": "${job}", "action": "retry"} runs the rest.`,
   find_tool: () => 'Try find_tool.',
   look_again: () => 'See what there is now with get_job, list_watches, droplet_search_store or find_tool.',
   confirm_change: () => `${ASK_USER} the change must be confirmed.`,

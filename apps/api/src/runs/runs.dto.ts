@@ -43,12 +43,12 @@ export class RunDto {
   @ApiProperty() tool!: string;
   @ApiProperty() version!: number;
   @ApiProperty({ enum: RUN_STATUSES }) status!: string;
-  @ApiProperty({ enum: ['rest', 'mcp', 'watch'] }) via!: string;
+  @ApiProperty({ enum: ['rest', 'mcp', 'watch', 'batch'] }) via!: string;
   @ApiProperty({ description: 'The id of the person who called, or whose app did.' }) user!: string;
   @ApiProperty({ description: 'It ran with a personal login.' }) isPrivate!: boolean;
   @ApiPropertyOptional({ description: 'The app that called.' }) client?: string;
   @ApiPropertyOptional({ description: 'Of the request that ran it.' }) requestId?: string;
-  @ApiPropertyOptional({ enum: STRATEGIES }) strategy?: string;
+  @ApiPropertyOptional({ enum: [...STRATEGIES, 'chain'] }) strategy?: string;
   @ApiPropertyOptional() rowCount?: number;
   @ApiPropertyOptional() error?: FailureDto;
   @ApiProperty({ type: [RunStepDto] }) steps!: RunStepDto[];

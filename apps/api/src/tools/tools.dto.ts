@@ -12,12 +12,13 @@ import {
   Max,
   Min,
 } from 'class-validator';
-import { type Json, type JsonObject, type Recipe, STRATEGIES } from '#recipes';
+import { type ChainStep, type Json, type JsonObject, type Recipe, STRATEGIES } from '#recipes';
 import { MAX_CACHE_SECONDS } from '#services/calls/read-cache';
 import { type Caller, isAnothers } from '#services/access/policy';
 import type { Catalog } from '#services/catalog/catalog';
 import { type DropletTool, needsApproval } from '#services/catalog/droplet';
 import { exportedDefinition } from '#services/catalog/exported';
+import { standingOfChain } from '#services/chains/standing';
 import { HEALTHS } from '#services/heals/health';
 import type { ToolStates } from '#services/heals/tool-states';
 import { ANY_OBJECT } from '../http/listing.dto.js';
@@ -107,7 +108,7 @@ export class ToolDto {
   @ApiProperty({ description: "Its own switch. It can be called while this and its droplet's are on." })
   enabled!: boolean;
   @ApiProperty() isDropletEnabled!: boolean;
-  @ApiPropertyOptional({ enum: STRATEGIES }) strategy?: string;
+  @ApiPropertyOptional({ enum: [...STRATEGIES, 'chain'] }) strategy?: string;
   @ApiProperty(ANY_OBJECT) inputSchema!: JsonObject;
   @ApiPropertyOptional(ANY_OBJECT) outputSchema?: JsonObject;
 }
@@ -119,6 +120,7 @@ export class ToolDetailDto extends ToolDto {
   @ApiPropertyOptional({ type: [String] }) origins?: string[];
   @ApiPropertyOptional({ ...ANY_OBJECT, description: 'See /v1/schemas/recipe.' }) recipe?: Recipe;
   @ApiPropertyOptional(ANY_OBJECT) fallback?: Recipe;
+  @ApiPropertyOptional({ type: 'array', items: ANY_OBJECT, description: "A chain's steps." }) chain?: ChainStep[];
 }
 
 class HealMetaDto {
@@ -128,8 +130,15 @@ class HealMetaDto {
   @ApiPropertyOptional() waitedMs?: number;
 }
 
+class PartMetaDto {
+  @ApiProperty() tool!: string;
+  @ApiProperty() version!: number;
+  @ApiProperty() calls!: number;
+  @ApiProperty({ description: 'The rows for which it had nothing.' }) unmatched!: number;
+}
+
 class CallMetaDto {
-  @ApiPropertyOptional({ enum: STRATEGIES }) strategy?: string;
+  @ApiPropertyOptional({ enum: [...STRATEGIES, 'chain'] }) strategy?: string;
   @ApiProperty() version!: number;
   @ApiProperty() durationMs!: number;
   @ApiPropertyOptional({ description: 'How many requests went to the site.' }) requests?: number;
@@ -140,6 +149,7 @@ class CallMetaDto {
   @ApiPropertyOptional({ description: 'With either: when the call began that fetched it.' }) fetchedAt?: string;
   @ApiPropertyOptional() ageMs?: number;
   @ApiPropertyOptional({ description: 'What became of the recipe that failed.' }) heal?: HealMetaDto;
+  @ApiPropertyOptional({ type: [PartMetaDto], description: 'Of a chain: what each step did.' }) parts?: PartMetaDto[];
 }
 
 export class CallAnswerDto {
@@ -151,9 +161,10 @@ export class CallAnswerDto {
 
 export function toolDto(caller: Caller, tool: DropletTool, states: ToolStates, catalog: Catalog): ToolDto {
   const { name, droplet, title, summary, authority, version, inputSchema, outputSchema } = tool;
-  const strategy = tool.definition?.recipe.strategy;
+  const strategy = tool.chain ? 'chain' : tool.definition?.recipe.strategy;
+  const ofChain = tool.chain && { health: standingOfChain(caller, tool, catalog, states).health };
   const consent = { isDestructive: tool.isDestructive, needsApproval: needsApproval(tool) };
-  const standing = { version, ...states.summaryOf(name), ...catalog.switchesOf(caller, tool), strategy };
+  const standing = { version, ...states.summaryOf(name), ...ofChain, ...catalog.switchesOf(caller, tool), strategy };
   return { name, droplet, title, summary, authority, ...consent, ...standing, inputSchema, outputSchema };
 }
 
@@ -169,5 +180,6 @@ export function toolDetailDto(caller: Caller, tool: DropletTool, states: ToolSta
     origins,
     recipe,
     fallback,
+    chain: tool.chain?.chain,
   };
 }

@@ -160,8 +160,8 @@ export class VersionDto {
   @ApiPropertyOptional({ description: 'The job that published it.' }) job?: string;
   @ApiPropertyOptional({ ...ANY_OBJECT, description: 'What that job proved, and what not.' }) evidence?: object;
   @ApiPropertyOptional({ description: 'From the version before.' }) diff?: ComparisonDto;
-  @ApiProperty({ enum: STRATEGIES }) strategy!: string;
-  @ApiProperty(ANY_OBJECT) recipe!: Recipe;
+  @ApiProperty({ enum: [...STRATEGIES, 'chain'] }) strategy!: string;
+  @ApiPropertyOptional({ ...ANY_OBJECT, description: 'A chain has none.' }) recipe?: Recipe;
   @ApiProperty() createdAt!: Date;
 }
 
@@ -174,7 +174,7 @@ export function versionDto(record: VersionRecord): VersionDto {
   const { number, isActive, reason, note, jobId, evidence, diff, definition, createdAt } = record;
   const { recipe } = definition;
   const origin = { reason, note: note ?? undefined, job: jobId ?? undefined, evidence, diff };
-  return { version: number, isActive, ...origin, strategy: recipe.strategy, recipe, createdAt };
+  return { version: number, isActive, ...origin, strategy: recipe?.strategy ?? 'chain', recipe, createdAt };
 }
 
 export function versionDetailDto(record: VersionRecord): VersionDetailDto {

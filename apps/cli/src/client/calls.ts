@@ -45,6 +45,9 @@ function noteHowItRan({ meta }: CallAnswer<unknown>, rows: object[]): void {
     note(`The site had changed, and the tool was healed: this is version ${meta.version}.`);
   if (meta.heal?.status === 'running') note(`A heal is running: "tooldrop jobs show ${meta.heal.job}".`);
   if (meta.cached) note(`From the cache: the site was read ${formatDuration(meta.ageMs ?? 0)} ago.`);
+  for (const { tool, unmatched } of meta.parts ?? []) {
+    if (unmatched > 0) note(`${tool} had nothing for ${unmatched} of the rows.`);
+  }
   const count = `${rows.length} ${rows.length === 1 ? 'row' : 'rows'}`;
   note(`${count} in ${formatDuration(meta.durationMs)} by ${meta.strategy}${meta.hasMore ? '; there are more' : ''}.`);
 }

@@ -44,7 +44,7 @@ export async function save(path: string, contents: string | Uint8Array): Promise
   });
 }
 
-function nameOf(path: string): string {
+export function nameOf(path: string): string {
   return path === '-' ? 'Standard input' : path;
 }
 

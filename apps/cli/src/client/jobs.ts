@@ -17,6 +17,7 @@ const SUBJECTS: Record<JobKind, string> = {
   edit: 'The change',
   test: 'The test',
   sign_in: 'The sign-in',
+  batch: 'The batch',
 };
 
 /** Shows each stage of a job and asks its questions, until it has succeeded. The signal cancels it. */
@@ -26,7 +27,14 @@ export async function followJob(api: Client, started: Job, signal: AbortSignal, 
   throw new Failure(whyItEnded(job));
 }
 
-export async function followToEnd(api: Client, started: Job, signal: AbortSignal, show = note): Promise<Job> {
+/** With `onlyWatches` the signal leaves the job running. */
+export async function followToEnd(
+  api: Client,
+  started: Job,
+  signal: AbortSignal,
+  show = note,
+  { onlyWatches = false } = {},
+): Promise<Job> {
   const began = performance.now();
   let job = started;
   let shown = 0;
@@ -42,13 +50,20 @@ export async function followToEnd(api: Client, started: Job, signal: AbortSignal
         if (!hasTerminal()) show(`Answer with "tooldrop answer ${job.id}".`);
         else await replyIfStillAsked(api, job.id, job.question, show, signal);
       }
-      showProgress(job.stage, began);
+      showProgress(progressOf(job) ?? job.stage, began);
       await sleep(POLL_MS, undefined, { signal });
       job = await patiently(() => api.jobs.get(started.id), signal);
     }
   } finally {
-    if (signal.aborted) show(await leave(api, job));
+    if (signal.aborted && !onlyWatches) show(await leave(api, job));
   }
+}
+
+/** Of a batch. */
+export function progressOf({ progress }: Job): string | undefined {
+  if (!progress) return undefined;
+  const { total, succeeded, failed } = progress;
+  return `${succeeded + failed} of ${total} inputs run, ${failed} failed`;
 }
 
 export function logLines({ log }: Job): string[] {
@@ -59,7 +74,7 @@ export function logLines({ log }: Job): string[] {
 
 export function whyItEnded({ id, kind, status, stage, error }: Job): string {
   if (!error) return `${SUBJECTS[kind]} was ${status}.`;
-  const where = kind === 'sign_in' || kind === 'test' ? '' : ` at ${stage}`;
+  const where = ['sign_in', 'test', 'batch'].includes(kind) ? '' : ` at ${stage}`;
   const offer = error.outline ? `\nIf "tooldrop jobs outline ${id}" shows the rows, give it a --reader for them.` : '';
   return `${SUBJECTS[kind]} failed${where}: ${withNextCommand(error, id)}${offer}`;
 }
@@ -68,7 +83,8 @@ export function whyItEnded({ id, kind, status, stage, error }: Job): string {
 async function leave(api: Client, { id, kind }: Job): Promise<string> {
   if (kind === 'heal') return `The heal goes on. "tooldrop jobs cancel ${id}" ends it.`;
   const { status } = await api.with({ signal: AbortSignal.timeout(CANCEL_LIMIT_MS) }).jobs.cancel(id);
-  return `${SUBJECTS[kind]} ${status === 'cancelled' ? 'is cancelled' : `had ${status} already`}.`;
+  const kept = kind === 'batch' ? ` "tooldrop batch results ${id}" gives its results so far.` : '';
+  return `${SUBJECTS[kind]} ${status === 'cancelled' ? 'is cancelled' : `had ${status} already`}.${kept}`;
 }
 
 /** While the prompt was open, the question may have expired or been answered elsewhere. The job tells how it went on. */

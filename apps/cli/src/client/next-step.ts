@@ -8,6 +8,10 @@ const STEPS: Record<RemedyAction, (id?: string) => string> = {
   ask_for_less: (tool) => (tool ? 'Ask for less, with a narrower --input or with --limit.' : 'Ask for less at a time.'),
   correct: (tool = 'TOOL') => `Say which rows are right with "tooldrop correct ${tool}".`,
   heal: (tool = 'TOOL') => `Repair it with "tooldrop heal ${tool}".`,
+  mend_chain: (chain) =>
+    `Build or roll back the part, or change the file of "tooldrop export ${chain}" and import it with --replace.`,
+  retry_batch: (job) =>
+    `Its results so far are kept. Once the cause is gone, "tooldrop batch retry ${job}" runs the rest.`,
   find_tool: () => '"tooldrop tools" lists the tools, and "tooldrop build" makes a new one.',
   look_again: () => 'See what there is now, with a list such as "tooldrop jobs" or "tooldrop tools".',
   confirm_change: () => 'If you mean it, run it again with --replace for a build, or --force for a change.',

@@ -16,15 +16,17 @@ const GROUPS: Record<string, Record<string, Entry>> = {
   },
   Building: {
     build: ['Build a tool from a task on a site', () => import('./build.js')],
+    chain: ['Make a tool of read tools, each fed by the rows before', () => import('./chain.js')],
     record: ['Build a tool by doing the task in a browser', () => import('./record.js')],
     resume: ['Go on with a build that failed', () => import('./resume.js')],
     login: ['Add, list, test, replace or remove logins', () => import('./login.js')],
-    jobs: ['List, show or cancel builds and heals', () => import('./jobs.js')],
+    jobs: ['List, show or cancel builds, heals and batches', () => import('./jobs.js')],
     answer: ["Answer a job's question", () => import('./answer.js')],
   },
   Calling: {
     tools: ['List the tools', () => import('./tools.js')],
     run: ['Call a tool', () => import('./run.js')],
+    batch: ['Call a tool for each row of a file', () => import('./batch.js')],
     sites: ['List the sites, allow one, or limit the requests to it', () => import('./sites.js')],
     approvals: ['Approve or deny the writes that wait', () => import('./approvals.js')],
     watch: ['Call a tool on a schedule, and see what changes', () => import('./watch.js')],

@@ -1,7 +1,7 @@
 import type { Job } from '#client';
 import { connect } from '../client/api.js';
 import { showReport } from '../client/builds.js';
-import { logLines, whyItEnded } from '../client/jobs.js';
+import { logLines, progressOf, whyItEnded } from '../client/jobs.js';
 import { describeOutline, describeQuestion } from '../client/questions.js';
 import { Failure } from '../failure.js';
 import { type Columns, FORMAT_OPTIONS, formatFacts, formatOf, JSON_OPTION, printList } from '../terminal/formats.js';
@@ -14,7 +14,7 @@ export const usage = `tooldrop jobs [list] [--tool TOOL] [--limit N] [--json|--c
        tooldrop jobs outline ID
        tooldrop jobs cancel ID
 
-Lists the newest builds, heals, tests and sign-ins, or shows one with its stages and its question. The outline
+Lists the newest builds, heals, tests, batches and sign-ins, or shows one with its stages and its question. The outline
 is that of the page that a build asks about or could not read, for writing a --reader.`;
 
 export const examples = ['tooldrop jobs --tool droplet_shop_search', 'tooldrop jobs show ID'];
@@ -33,6 +33,7 @@ async function list(args: string[], signal: AbortSignal): Promise<void> {
     kind: ({ kind }) => kind,
     status: ({ status }) => status,
     tool: ({ tool }) => tool,
+    ...(format === 'table' && { progress: progressOf }),
   };
   const { items, next } = await connect(signal).jobs.list({ tool: values.tool, limit });
   printList(items, format, columns, 'There are no jobs.');
@@ -44,7 +45,17 @@ async function show(args: string[], signal: AbortSignal): Promise<void> {
   const job = await connect(signal).jobs.get(positionals[0]!);
   if (values.json) return print(printableJson(job));
   const { id, kind, status, tool, version, createdAt, workflow, question, error } = job;
-  print(formatFacts({ kind, status, tool, version, started: localTime(createdAt), workflow: workflow?.url }));
+  print(
+    formatFacts({
+      kind,
+      status,
+      tool,
+      version,
+      progress: progressOf(job),
+      started: localTime(createdAt),
+      workflow: workflow?.url,
+    }),
+  );
   print(['', ...logLines(job)].join('\n'));
   if (question) print(`\n${describeQuestion(question)}\nAnswer with "tooldrop answer ${id}".`);
   if (error) print(`\n${whyItEnded(job)}`);

@@ -50,7 +50,9 @@ export async function run(args: string[], signal: AbortSignal): Promise<void> {
 
 async function readTools(api: Client): Promise<string[]> {
   const { items } = await api.tools.list();
-  return items.filter(({ strategy, needsApproval }) => strategy && !needsApproval).map(({ name }) => name);
+  return items
+    .filter(({ strategy, needsApproval }) => strategy && strategy !== 'chain' && !needsApproval)
+    .map(({ name }) => name);
 }
 
 async function test(api: Client, tool: string, signal: AbortSignal): Promise<Outcome> {

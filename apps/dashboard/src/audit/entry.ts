@@ -10,6 +10,7 @@ const HEADLINES: Record<string, string> = {
   'session.closed': 'Signed out',
   'standing.given': 'Approved in advance',
   'standing.revoked': 'Standing approval revoked',
+  'tool.chained': 'Chain saved',
   'write.unknown': 'Write’s outcome unknown',
 };
 

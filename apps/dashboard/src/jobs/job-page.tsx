@@ -4,6 +4,7 @@ import { Link, useLocation } from 'wouter';
 import type { Job } from '#client';
 import { useAction } from '../api/queries.js';
 import { api } from '../api/session.js';
+import { BatchView } from '../batches/batch-view.js';
 import { ToolLink } from '../tools/tool-link.js';
 import { Page } from '../ui/page.js';
 import { Loaded } from '../ui/states.js';
@@ -39,7 +40,11 @@ export function JobPage({ id }: { id: string }): ReactNode {
             </>
           }
         >
-          <JobView job={job} next={<NextStep job={job} />} onResumed={(later) => navigate(`/jobs/${later.id}`)} />
+          {job.kind === 'batch' ? (
+            <BatchView job={job} />
+          ) : (
+            <JobView job={job} next={<NextStep job={job} />} onResumed={(later) => navigate(`/jobs/${later.id}`)} />
+          )}
         </Page>
       )}
     </Loaded>

@@ -12,6 +12,7 @@ export const JOB_NAMES: Record<Job['kind'], string> = {
   edit: 'Edit',
   test: 'Test',
   sign_in: 'Sign-in',
+  batch: 'Batch',
 };
 
 export function isOpen({ status }: Job): boolean {

@@ -17,7 +17,7 @@ import { elapsedMs, JOB_NAMES } from './job.js';
 
 const KINDS = [
   { value: '', label: 'All kinds' },
-  ...Object.entries(JOB_NAMES).map(([value, name]) => ({ value, label: `${name}s` })),
+  ...Object.entries(JOB_NAMES).map(([value, name]) => ({ value, label: value === 'batch' ? 'Batches' : `${name}s` })),
 ];
 
 export function JobsPage(): ReactNode {
@@ -30,7 +30,7 @@ export function JobsPage(): ReactNode {
   return (
     <Page
       title="Jobs"
-      lead="Builds, heals, corrections, edits, tests and sign-ins."
+      lead="Builds, heals, corrections, edits, tests, batches and sign-ins."
       actions={
         <NativeSelect
           aria-label="Kind of job"

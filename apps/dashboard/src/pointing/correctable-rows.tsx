@@ -45,7 +45,7 @@ interface Props {
 }
 
 export function isCorrectable({ strategy, authority, needsApproval }: Tool): boolean {
-  return strategy !== undefined && authority === 'read' && !needsApproval;
+  return strategy !== undefined && strategy !== 'chain' && authority === 'read' && !needsApproval;
 }
 
 /** A call's rows beside a picture of their page. A click in either corrects the tool. */

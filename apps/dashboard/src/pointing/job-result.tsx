@@ -20,7 +20,7 @@ export function JobResult({ job, report }: { job: Job; report: Report }): ReactN
   const tool = useRead(hasVersion ? ['tool of job', job.id] : undefined, () => api.tools.get(job.tool!), false).data;
   const picture = query.data ?? undefined;
   const version = useVersion(job.tool!, job.version).data;
-  const input = picture?.result?.input ?? (version && (version.tool.examples[0] ?? {}));
+  const input = picture?.result?.input ?? (version && (version.tool.examples?.[0] ?? {}));
   const rows = picture?.result?.rows ?? report.rows;
   const isInUse = tool !== undefined && tool.version === job.version;
 

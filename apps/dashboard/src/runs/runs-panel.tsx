@@ -14,7 +14,7 @@ import { Hint, When } from '../ui/text.js';
 import { RunDialog } from './run-dialog.js';
 import { StatusFilter } from './status-filter.js';
 
-const WAYS = { rest: 'REST', mcp: 'MCP', watch: 'watch' };
+const WAYS = { rest: 'REST', mcp: 'MCP', watch: 'watch', batch: 'batch' };
 
 /** Of one tool, or of all. */
 export function RunsPanel({ tool }: { tool?: string }): ReactNode {

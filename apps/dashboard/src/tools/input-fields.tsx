@@ -17,7 +17,7 @@ const ANOTHER = 'Another value…';
 /** Inputs that had rows when the tool was built. Undefined while they load. A module's tool has none. */
 export function useExamples({ name, version, strategy }: Tool): Row[] | undefined {
   const { data, error } = useVersion(name, strategy && version);
-  return strategy && !error ? data?.tool.examples : [];
+  return strategy && !error ? data && (data.tool.examples ?? []) : [];
 }
 
 interface Props {
@@ -31,7 +31,7 @@ interface Props {
 
 /** The fields of a form for a tool's input, which `readInput` reads. */
 export function InputFields({ tool, examples, input, typed }: Props): ReactNode {
-  const steps = useVersion(tool.name, tool.strategy && tool.version).data?.tool.recipe.steps;
+  const steps = useVersion(tool.name, tool.strategy && tool.version).data?.tool.recipe?.steps;
   // The fields stay as they are when a heal brings a new version.
   const [lookups, setLookups] = useState<Lookup[]>();
   if (steps && !lookups) setLookups(steps.filter((step) => step.op === 'lookup'));

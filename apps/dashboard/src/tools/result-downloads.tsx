@@ -8,7 +8,7 @@ import { download } from '../ui/files.js';
 import { asJson } from '../ui/format.js';
 
 /** Without it a spreadsheet takes UTF-8 for the system's encoding. */
-const BYTE_ORDER_MARK = '\uFEFF';
+export const BYTE_ORDER_MARK = '\uFEFF';
 
 const FORMATS = {
   XLSX: {
@@ -17,6 +17,7 @@ const FORMATS = {
   },
   CSV: { type: 'text/csv', use: 'A text that could run as a formula gets an apostrophe in front' },
   JSON: { type: 'application/json', use: 'For a program: exactly what the tool gave' },
+  JSONL: { type: 'application/jsonl', use: 'For a program: a line of JSON for each input' },
 };
 
 /** `rows` is absent where the result is not a table. */
@@ -37,7 +38,7 @@ interface SaveProps {
   write: () => BlobPart | Promise<BlobPart>;
 }
 
-function SaveButton({ name, format, write }: SaveProps): ReactNode {
+export function SaveButton({ name, format, write }: SaveProps): ReactNode {
   const { type, use } = FORMATS[format];
   const save = useAction(async () => download(`${name}.${format.toLowerCase()}`, type, await write()));
   return (

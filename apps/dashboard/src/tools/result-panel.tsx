@@ -28,6 +28,9 @@ export function ResultPanel({ tool, answer: { result, meta }, call }: Props): Re
     meta.cached ? `cached ${duration(meta.ageMs ?? 0)} ago` : meta.shared && 'shared with another call',
     meta.requests !== undefined && !meta.fetchedAt && counted(meta.requests, 'request'),
     strategyName(meta.strategy),
+    ...(meta.parts ?? []).map(
+      ({ unmatched }, at) => unmatched > 0 && `step ${at + 1} had nothing for ${counted(unmatched, 'row')}`,
+    ),
   ];
 
   return (

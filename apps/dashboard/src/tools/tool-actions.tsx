@@ -20,13 +20,14 @@ const FIELD_TYPES = [
   { value: 'boolean', label: 'Yes or no' },
 ];
 
-/** What can be done to a compiled tool. */
+/** What can be done to a compiled tool or a chain. */
 export function ToolActions({ tool, health }: { tool: ToolDetails; health?: HealthReport }): ReactNode {
   const [, navigate] = useLocation();
   const [dialog, setDialog] = useState<'watch' | 'wording' | 'field' | 'cache' | 'delete'>();
   const onClose = (): void => setDialog(undefined);
   const { name } = tool;
   const isRead = tool.authority === 'read';
+  const readsSite = isRead && !tool.chain;
 
   const follow = ({ id }: Job): void => navigate(`/jobs/${id}`);
   const start = useAction((kind: 'test' | 'heal') => api.tools[kind](name), { onDone: follow });
@@ -47,14 +48,17 @@ export function ToolActions({ tool, health }: { tool: ToolDetails; health?: Heal
         </Button>
       )}
       <MoreMenu of="this tool" size={36}>
-        {isRead && <Menu.Item onClick={() => start.mutate('test')}>Test now</Menu.Item>}
-        <Menu.Item onClick={() => start.mutate('heal')}>Heal now</Menu.Item>
+        {readsSite && <Menu.Item onClick={() => start.mutate('test')}>Test now</Menu.Item>}
+        {tool.recipe && <Menu.Item onClick={() => start.mutate('heal')}>Heal now</Menu.Item>}
+        {tool.chain && <Menu.Item onClick={() => navigate(`/chain/${name}`)}>Change its steps…</Menu.Item>}
         <Menu.Item onClick={() => pin.mutate()}>{tool.isPinned ? 'Unpin' : 'Pin this version'}</Menu.Item>
         <Menu.Divider />
-        {isRead && <Menu.Item onClick={() => setDialog('field')}>Add a field…</Menu.Item>}
-        {isRead && <Menu.Item onClick={() => setDialog('cache')}>Cache its answers…</Menu.Item>}
+        {readsSite && <Menu.Item onClick={() => setDialog('field')}>Add a field…</Menu.Item>}
+        {readsSite && <Menu.Item onClick={() => setDialog('cache')}>Cache its answers…</Menu.Item>}
         <Menu.Item onClick={() => setDialog('wording')}>Rename or describe…</Menu.Item>
-        <Menu.Item onClick={() => navigate(`/tools/${name}/login`, { replace: true })}>Choose its login…</Menu.Item>
+        {tool.recipe && (
+          <Menu.Item onClick={() => navigate(`/tools/${name}/login`, { replace: true })}>Choose its login…</Menu.Item>
+        )}
         <Menu.Item onClick={() => save.mutate()}>Export</Menu.Item>
         {health?.workflowsUrl && (
           <Menu.Item component="a" href={health.workflowsUrl} target="_blank" rel="noreferrer">

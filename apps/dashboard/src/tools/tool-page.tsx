@@ -4,6 +4,8 @@ import { useLocation } from 'wouter';
 import type { ToolDetails } from '#client';
 import { useRead } from '../api/queries.js';
 import { api } from '../api/session.js';
+import { BatchTab } from '../batches/batch-tab.js';
+import { ChainTab } from '../chains/chain-tab.js';
 import { RunsPanel } from '../runs/runs-panel.js';
 import { StatisticsPanel } from '../runs/statistics-panel.js';
 import { Page } from '../ui/page.js';
@@ -29,10 +31,13 @@ function Body({ tool, tab }: { tool: ToolDetails; tab?: string }): ReactNode {
   const [, navigate] = useLocation();
   const [hasTried, setHasTried] = useState(false);
   const [shownCode, setShownCode] = useState<string>();
-  const isCompiled = tool.recipe !== undefined;
+  const isCompiled = tool.strategy !== undefined;
+  const mayBatch = isCompiled && !tool.needsApproval && Object.keys(tool.inputSchema.properties ?? {}).length > 0;
   const health = useRead(isCompiled ? ['health', tool.name] : undefined, () => api.tools.health(tool.name)).data;
   const ofRecipe: Tab[] = [
-    { id: 'recipe', label: 'Recipe', content: <RecipeTab tool={tool} /> },
+    tool.chain
+      ? { id: 'steps', label: 'Steps', content: <ChainTab name={tool.name} steps={tool.chain} /> }
+      : { id: 'recipe', label: 'Recipe', content: <RecipeTab tool={tool} /> },
     { id: 'versions', label: 'Versions', content: <VersionsTab tool={tool} /> },
   ];
   const activity = (
@@ -62,7 +67,7 @@ function Body({ tool, tab }: { tool: ToolDetails; tab?: string }): ReactNode {
       }
     >
       <ToolNotice tool={tool} health={health} skipsCalls={hasTried} shownCode={shownCode} />
-      {tab === 'login' && isCompiled && (
+      {tab === 'login' && tool.recipe && (
         <ToolLoginDialog tool={tool} onClose={() => navigate(`/tools/${tool.name}`, { replace: true })} />
       )}
       <RouteTabs
@@ -74,6 +79,7 @@ function Body({ tool, tab }: { tool: ToolDetails; tab?: string }): ReactNode {
             label: 'Try it',
             content: <TryTool tool={tool} onCall={() => setHasTried(true)} onFault={setShownCode} />,
           },
+          ...(mayBatch ? [{ id: 'batch', label: 'Batch', content: <BatchTab tool={tool} /> }] : []),
           { id: 'call', label: 'Code', content: <SnippetsTab tool={tool} /> },
           ...(isCompiled ? ofRecipe : []),
           { id: 'activity', label: 'Activity', content: activity },

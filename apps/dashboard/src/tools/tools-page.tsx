@@ -1,9 +1,10 @@
 import { Badge, Button, Group, Text } from '@mantine/core';
-import { Plus, Wrench } from 'lucide-react';
+import { Link2, Plus, Wrench } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { Link } from 'wouter';
 import type { Tool } from '#client';
 import { useAllTools } from '../api/shared.js';
+import { isCorrectable } from '../pointing/correctable-rows.js';
 import { inWords, strategyName } from '../ui/format.js';
 import { Listed } from '../ui/listed.js';
 import { Page, Panel } from '../ui/page.js';
@@ -28,6 +29,11 @@ export function ToolsPage(): ReactNode {
       actions={
         <>
           <SearchBox label="Search tools" value={search} onChange={setSearch} />
+          {tools.data?.some(isCorrectable) && (
+            <Button component={Link} href="/chain" variant="default" leftSection={<Link2 />}>
+              Chain tools
+            </Button>
+          )}
           {build}
         </>
       }

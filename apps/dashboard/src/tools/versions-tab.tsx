@@ -23,6 +23,7 @@ const REASONS: Record<Version['reason'], string> = {
   summary: 'Reworded',
   field: 'Field added',
   rollback: 'Rolled back',
+  chain: 'Chained',
 };
 
 export function VersionsTab({ tool }: { tool: Tool }): ReactNode {

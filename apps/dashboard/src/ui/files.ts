@@ -7,11 +7,15 @@ export function download(name: string, type: string, contents: BlobPart): void {
   setTimeout(() => URL.revokeObjectURL(url), 60_000);
 }
 
-/** As editors and shells save text: UTF-8, or UTF-16 with a byte order mark. */
+/** As editors and spreadsheets save text: UTF-8, UTF-16 with a byte order mark, or else Windows-1252. */
 export async function readText(file: File): Promise<string> {
   if (file.size > MAX_FILE_MEGABYTES * 2 ** 20)
     throw new Error(`${file.name} is larger than ${MAX_FILE_MEGABYTES} MB.`);
   const bytes = new Uint8Array(await file.arrayBuffer());
   const encoding = { '255,254': 'utf-16le', '254,255': 'utf-16be' }[bytes.subarray(0, 2).join()];
-  return new TextDecoder(encoding).decode(bytes);
+  try {
+    return new TextDecoder(encoding, { fatal: true }).decode(bytes);
+  } catch {
+    return new TextDecoder(encoding ?? 'windows-1252').decode(bytes);
+  }
 }

@@ -15,6 +15,7 @@ export const STRATEGY_NAMES = {
 };
 
 export function strategyName(strategy: string | undefined): string {
+  if (strategy === 'chain') return 'Chain';
   return STRATEGY_NAMES[strategy as keyof typeof STRATEGY_NAMES] ?? '';
 }
 

@@ -53,6 +53,10 @@ function stepFor({ code, remedy }: Fault, tool: string | undefined, again: React
       return <ActButton act={() => api.tools.setEnabled(id!, true)}>Switch the tool on</ActButton>;
     case 'switch_on':
       return <ActButton act={() => api.droplets.setEnabled(id!, true)}>Switch the droplet on</ActButton>;
+    case 'mend_chain':
+      return <StepLink href={`/chain/${id}`}>Change the chain</StepLink>;
+    case 'retry_batch':
+      return <StepLink href={`/jobs/${id}`}>See the batch</StepLink>;
     case 'find_tool':
       return <StepLink href="/build">Build a tool</StepLink>;
     case 'follow_job':

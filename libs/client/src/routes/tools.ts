@@ -4,6 +4,7 @@ import type { Job } from '../types/jobs.js';
 import type {
   Call,
   CallAnswer,
+  ChainOrder,
   Comparison,
   HealthReport,
   HeldCall,
@@ -37,6 +38,11 @@ export class ToolRoutes extends Routes {
   ): Promise<CallAnswer<Result> | HeldCall> {
     const headers = idempotencyKey === undefined ? undefined : { 'idempotency-key': idempotencyKey };
     return this.api.request('POST', path`/v1/tools/${name}/run`, call, { headers });
+  }
+
+  /** Makes a tool of read tools, where each row of one gives the input of the next. */
+  chain(order: ChainOrder): Promise<ToolDetails> {
+    return this.api.post('/v1/chains', order);
   }
 
   export(name: string): Promise<ToolFile> {

@@ -2,6 +2,10 @@ import type { Remedy } from '#recipes';
 
 export type {
   Authority,
+  Chain,
+  ChainDefinition,
+  ChainFile,
+  ChainStep,
   Correction,
   Json,
   JsonObject,

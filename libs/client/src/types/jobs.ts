@@ -1,3 +1,4 @@
+import type { BatchProgress } from './batches.js';
 import type {
   Authority,
   Fault,
@@ -54,9 +55,9 @@ export interface BuildChanges extends Partial<BuildOrder> {
   without?: Exclude<keyof BuildOrder, 'url' | 'task'>[];
 }
 
-export type JobKind = 'build' | 'heal' | 'correction' | 'edit' | 'test' | 'sign_in';
+export type JobKind = 'build' | 'heal' | 'correction' | 'edit' | 'test' | 'sign_in' | 'batch';
 export type JobStatus = 'running' | 'waiting' | 'succeeded' | 'failed' | 'cancelled';
-export type JobStage = 'queued' | 'capture' | 'compile' | 'validate' | 'publish' | 'test' | 'sign_in';
+export type JobStage = 'queued' | 'capture' | 'compile' | 'validate' | 'publish' | 'test' | 'sign_in' | 'run';
 
 export interface JobsQuery extends PageQuery {
   status?: JobStatus;
@@ -177,6 +178,8 @@ export interface Job {
   note?: string;
   workflow?: { id: string; url?: string };
   client?: string;
+  /** Of a batch. */
+  progress?: BatchProgress;
   log: { at: Time; stage: JobStage; text: string }[];
   report?: Report;
   /** `job` is the heal that a failed test started. `signInUrl` comes with `login_required`. */

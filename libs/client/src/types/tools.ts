@@ -1,6 +1,9 @@
 import type { Approval } from './access.js';
 import type {
   Authority,
+  Chain,
+  ChainDefinition,
+  ChainStep,
   Fault,
   FieldType,
   Json,
@@ -38,7 +41,7 @@ export interface Tool {
   enabled: boolean;
   isDropletEnabled: boolean;
   /** A module's tool has none. */
-  strategy?: Strategy;
+  strategy?: Strategy | 'chain';
   inputSchema: InputSchema;
   outputSchema?: JsonObject;
 }
@@ -50,6 +53,16 @@ export interface ToolDetails extends Tool {
   origins?: string[];
   recipe?: Recipe;
   fallback?: Recipe;
+  /** A chain has these steps in place of a recipe. */
+  chain?: ChainStep[];
+}
+
+export interface ChainOrder extends Chain {
+  name: string;
+  /** By default that of its first tool. */
+  droplet?: string;
+  /** Makes it the next version of the chain of that name. */
+  replace?: boolean;
 }
 
 export interface Call {
@@ -66,7 +79,9 @@ export interface Call {
 }
 
 export interface CallMeta {
-  strategy?: Strategy;
+  strategy?: Strategy | 'chain';
+  /** Of a chain. `unmatched` counts the rows for which a step had nothing. */
+  parts?: { tool: string; version: number; calls: number; unmatched: number }[];
   version: number;
   durationMs: number;
   requests?: number;
@@ -121,20 +136,21 @@ export interface Comparison {
 export interface Version {
   version: number;
   isActive: boolean;
-  reason: 'build' | 'import' | 'heal' | 'correction' | 'summary' | 'field' | 'rollback';
+  reason: 'build' | 'import' | 'heal' | 'correction' | 'summary' | 'field' | 'rollback' | 'chain';
   note?: string;
   job?: string;
   evidence?: Partial<Report>;
   /** From the version before. */
   diff?: Comparison;
-  strategy: Strategy;
-  recipe: Recipe;
+  strategy: Strategy | 'chain';
+  /** A chain has none. */
+  recipe?: Recipe;
   createdAt: Time;
 }
 
 export interface VersionDetails extends Version {
   login?: string;
-  tool: ToolDefinition;
+  tool: ToolDefinition | ChainDefinition;
 }
 
 export interface RollBack {
@@ -182,11 +198,11 @@ export interface Run {
   tool: string;
   version: number;
   status: RunStatus;
-  via: 'rest' | 'mcp' | 'watch';
+  via: 'rest' | 'mcp' | 'watch' | 'batch';
   /** Of the request that ran it. */
   requestId?: string;
   client?: string;
-  strategy?: Strategy;
+  strategy?: Strategy | 'chain';
   rowCount?: number;
   error?: Fault;
   steps: RunStep[];

@@ -1,4 +1,5 @@
 import iconv from 'iconv-lite';
+import { isChainFile } from '../chains/parse.js';
 import { messageOf } from '../errors.js';
 import { webAddress } from '../templates/url.js';
 import type { Recipe, ToolDefinition, ToolFile } from '../types.js';
@@ -28,6 +29,7 @@ export function parseToolDefinition(value: unknown): ToolDefinition {
 /** Takes the file's bytes (UTF-8 or UTF-16), its text, or its parsed value. */
 export function parseToolFile(source: unknown): ToolFile {
   const value = typeof source === 'string' || source instanceof Uint8Array ? readJsonFile(source) : source;
+  if (isChainFile(value)) root.fail('this is a chain, which runs only on a toolDrop server that has its parts');
   const file = parseShape(toolFileSchema, value, 'a tool file');
   if (`droplet_${file.droplet}_${file.name}`.length > MAX_TOOL_NAME_LENGTH) {
     root.at('name').fail(`makes the tool's full name longer than ${MAX_TOOL_NAME_LENGTH} characters`);

@@ -67,6 +67,8 @@ interface GuardedTool {
   /** The person whose personal login is the tool's own. */
   privateTo?: string | null;
   definition?: { site: string };
+  /** Of a chain, which needs the rights of all of them. */
+  parts?: readonly GuardedTool[];
 }
 
 export const ACTS_AS = ['tool', 'caller'] as const;
@@ -177,6 +179,7 @@ function objectionToTool(caller: Caller, tool: GuardedTool): string | undefined 
   return (
     objectionToName(caller, tool.name) ??
     objection(caller, permissionToCall(tool)) ??
+    tool.parts?.map((part) => objectionToTool(caller, part)).find(Boolean) ??
     (hasNoLogin ? "This app has not been given a login for the tool's site." : undefined)
   );
 }

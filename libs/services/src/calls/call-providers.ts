@@ -7,6 +7,7 @@ import { Presence } from '../approvals/presence.js';
 import { StandingApprovals } from '../approvals/standing-approvals.js';
 import { Catalog } from '../catalog/catalog.js';
 import { CompiledDroplets } from '../catalog/compiled-droplets.js';
+import { ChainCalls } from '../chains/chain-calls.js';
 import { Attempts } from '../heals/attempts.js';
 import { Healing } from '../heals/healing.js';
 import { EngineGauges } from '../metrics/engine-gauges.js';
@@ -28,6 +29,7 @@ export const CALL_PROVIDERS = [
   Attempts,
   CallsService,
   Catalog,
+  ChainCalls,
   CompiledDroplets,
   EngineGauges,
   Gate,

@@ -5,9 +5,11 @@ import { type Caller, callerIdOf, isOwnLogin, type Owned, ownerOf } from '../acc
 import type { HeldCall } from '../approvals/approval.js';
 import { ApprovalRequests } from '../approvals/approval-requests.js';
 import { Catalog } from '../catalog/catalog.js';
-import { type DropletTool, needsApproval } from '../catalog/droplet.js';
+import { type DropletTool, isOfModule, needsApproval } from '../catalog/droplet.js';
+import { ChainCalls } from '../chains/chain-calls.js';
 import { ServiceError } from '../errors.js';
 import { Healing, isHealable } from '../heals/healing.js';
+import { Sessions } from '../vault/sessions.js';
 import { Admission } from './admission.js';
 import type { CallAnswer, CallRequest } from './call.js';
 import { ToolRunner } from './tool-runner.js';
@@ -19,6 +21,8 @@ export interface Permit {
   tool: DropletTool;
   /** In place of the tool's own: the one that the call names, or the caller's personal one. */
   login?: string;
+  /** Of a chain: the login that each part uses, unless `login` is for its site. */
+  partLogins?: (string | undefined)[];
   owner: Owned;
 }
 
@@ -31,6 +35,8 @@ export class CallsService {
     private readonly healing: Healing,
     private readonly approvals: ApprovalRequests,
     private readonly admission: Admission,
+    private readonly chains: ChainCalls,
+    private readonly sessions: Sessions,
   ) {}
 
   async call(caller: Caller, given: CallRequest): Promise<CallAnswer | HeldCall> {
@@ -38,7 +44,7 @@ export class CallsService {
     const permit = this.permit(caller, given);
     const { tool, owner } = permit;
     const request = settledBy(permit, given);
-    const module = tool.definition ? undefined : tool.droplet;
+    const module = isOfModule(tool) ? tool.droplet : undefined;
     this.admission.enter(callerIdOf(owner), module);
     try {
       return await (needsApproval(tool)
@@ -67,11 +73,24 @@ export class CallsService {
     const tool = this.catalog.callable(caller, request.tool);
     const login = this.catalog.loginFor(caller, tool, request.login);
     const { userId, clientId } = ownerOf(caller);
-    return { tool, login, owner: { userId, clientId, isPrivate: isOwnLogin(caller, login ?? tool.login) } };
+    const partLogins = tool.chain && this.chains.permitParts(caller, tool, login);
+    const isPrivate =
+      isOwnLogin(caller, login ?? tool.login) || partLogins?.some((id) => isOwnLogin(caller, id)) === true;
+    return { tool, login, partLogins, owner: { userId, clientId, isPrivate } };
+  }
+
+  /** For work that starts later: refuses now a login that does not exist, or is for none of the tool's sites. */
+  async checkLogin(caller: Caller, tool: DropletTool, login: string | undefined): Promise<void> {
+    if (login && tool.chain) await this.chains.loginsFor(caller, tool, login);
+    else if (login && tool.definition) await this.sessions.check(login, tool.definition.site);
   }
 
   private run(caller: Caller, { tool, owner }: Permit, request: CallRequest): Promise<CallAnswer> {
     const order = Object.assign({}, request, { owner });
+    if (tool.chain) {
+      const read = (part: CallRequest): Promise<CallAnswer> => this.read(caller, part);
+      return this.runner.logged(tool, order, () => this.chains.run(caller, tool, request, read));
+    }
     if (!isHealable(tool)) return this.runner.run(tool, order);
     const { input, signal, limit, fields, login, healWaitMs, onWaiting } = request;
     // A watch compares readings, so each must be its own.

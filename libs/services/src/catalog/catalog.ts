@@ -130,6 +130,11 @@ export class Catalog {
     return [...this.tools.values()];
   }
 
+  /** The chains that have the tool as a part, on or off. */
+  chainsOf(name: string): DropletTool[] {
+    return this.allTools().filter(({ parts }) => parts?.some((part) => part.name === name));
+  }
+
   /** Exactly the tools that `callable` gives to this caller. */
   toolsFor(caller: Caller): DropletTool[] {
     return this.allTools().filter((tool) => this.isOn(caller, tool) && mayUseTool(caller, tool));

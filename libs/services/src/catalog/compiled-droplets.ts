@@ -4,11 +4,14 @@ import type { NetworkPolicy, Session } from '#engine/net/types';
 import type { CallOptions, LoadedTool, StepListener } from '#engine/runtime/types';
 import { redactor, tokensOf } from '#engine/session/redact';
 import { LapsedDuringWrite, WriteTool } from '#engine/write/write-tool';
+import type { ChainDefinition } from '#recipes';
 import { SiteChanges } from '../calls/site-changes.js';
+import { chainTool } from '../chains/chain-tool.js';
 import { ServiceError } from '../errors.js';
 import { isRead } from '../heals/health.js';
 import { partsOfDefinition } from '../vault/definition-parts.js';
 import { Sessions } from '../vault/sessions.js';
+import { hasRecipe } from '../versions/version.js';
 import type { Droplet, DropletSource, DropletTool, ToolAnswer } from './droplet.js';
 import { splitName, titleOf } from './names.js';
 import { SiteRepository } from './site.repository.js';
@@ -19,6 +22,7 @@ import { ToolRepository, type Version } from './tool.repository.js';
 @Injectable()
 export class CompiledDroplets implements DropletSource {
   private toolsByVersionId = new Map<string, DropletTool>();
+  private chainsByVersionId = new Map<string, Version<ChainDefinition>>();
   private network: NetworkPolicy = { privateOrigins: [] };
 
   constructor(
@@ -32,12 +36,16 @@ export class CompiledDroplets implements DropletSource {
   /** Versions never change, so only those that are new to this process are read. */
   async load(): Promise<Droplet[]> {
     const activeIds = await this.tools.activeVersionIds();
-    const unseen = await this.tools.versionsById(activeIds.filter((id) => !this.toolsByVersionId.has(id)));
+    const unseen = await this.tools.anyVersionsById(activeIds.filter((id) => !this.toolsByVersionId.has(id)));
     // Read after the tools, so that no tool is offered before its site is allowed.
     await this.loadSites();
 
     const known = new Map(this.toolsByVersionId);
-    for (const version of unseen) known.set(version.id, this.toolOf(version));
+    for (const version of unseen) {
+      if (hasRecipe(version)) known.set(version.id, this.toolOf(version));
+      else this.chainsByVersionId.set(version.id, version as Version<ChainDefinition>);
+    }
+    this.linkChains(activeIds, known);
     this.toolsByVersionId = new Map();
     const toolsByDroplet = new Map<string, DropletTool[]>();
     for (const id of activeIds) {
@@ -47,6 +55,20 @@ export class CompiledDroplets implements DropletSource {
       toolsByDroplet.set(tool.droplet, [...(toolsByDroplet.get(tool.droplet) ?? []), tool]);
     }
     return [...toolsByDroplet].map(([id, tools]) => dropletOf(id, tools));
+  }
+
+  /** At every load, since a chain is what its parts are now. */
+  private linkChains(activeIds: string[], known: Map<string, DropletTool>): void {
+    const active = new Set(activeIds);
+    const byName = new Map([...known].flatMap(([id, tool]) => (active.has(id) ? [[tool.name, tool] as const] : [])));
+    for (const [id, version] of this.chainsByVersionId) {
+      if (active.has(id))
+        known.set(
+          id,
+          chainTool(version, (name) => byName.get(name), known.get(id)),
+        );
+      else this.chainsByVersionId.delete(id);
+    }
   }
 
   private async loadSites(): Promise<void> {
@@ -134,11 +156,11 @@ async function read(tool: LoadedTool, input: unknown, options: CallOptions): Pro
 }
 
 function dropletOf(id: string, tools: DropletTool[]): Droplet {
-  const sites = new Set(tools.map((tool) => tool.definition?.site));
+  const sites = new Set(tools.flatMap((tool) => tool.parts ?? tool).map((tool) => tool.definition?.site));
   return {
     id,
     title: titleOf(id),
-    summary: `Tools for ${[...sites].join(', ')}.`,
+    summary: `Tools for ${[...sites].join(', ') || 'no site'}.`,
     kind: 'compiled',
     tools,
     actions: [],

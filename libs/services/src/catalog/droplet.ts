@@ -1,6 +1,6 @@
 import type { StepRecord } from '#engine/runtime/types';
 import type { Session } from '#engine/net/types';
-import type { Authority, Json, JsonObject, Strategy, ToolDefinition } from '#recipes';
+import type { Authority, ChainDefinition, Json, JsonObject, Strategy, ToolDefinition } from '#recipes';
 
 export const MAX_TOOLS_PER_DROPLET = 100;
 /** MCP lists so many of a droplet's tools. An app finds the others by searching. */
@@ -40,10 +40,20 @@ export interface ToolCallOptions extends CallOptions {
   beforeFallback?: (reason: string) => Promise<boolean>;
 }
 
+/** What one step of a chain did for a call. */
+export interface PartReport {
+  tool: string;
+  version: number;
+  calls: number;
+  /** The rows for which it had nothing. */
+  unmatched: number;
+}
+
 export interface ToolAnswer {
   result: Json;
   meta: {
-    strategy?: Strategy;
+    strategy?: Strategy | 'chain';
+    parts?: PartReport[];
     requests?: number;
     hasMore?: boolean;
     fallbackReason?: string;
@@ -73,6 +83,12 @@ export interface DropletTool {
   readonly outputSchema?: JsonObject;
   /** Only a compiled tool has one. */
   readonly definition?: ToolDefinition;
+  /** Only a chain has one. */
+  readonly chain?: ChainDefinition;
+  /** Of a chain: the tools of its steps, as far as they exist. */
+  readonly parts?: readonly DropletTool[];
+  /** Of a chain: why it cannot run with its parts as they are now. */
+  readonly fault?: string;
   /** The login that a call uses unless it names another. */
   readonly login?: string;
   /** Whose that login is, if it is personal. */
@@ -83,6 +99,10 @@ export interface DropletTool {
   readonly checkInput?: (input: unknown) => JsonObject;
   /** Of a compiled write: validates the input, and shows the request that a call would send. */
   preview?(input: unknown): object;
+}
+
+export function isOfModule({ definition, chain }: DropletTool): boolean {
+  return !definition && !chain;
 }
 
 /** A module's tool changes only the module's own things, so it asks only when it destroys some. */

@@ -1,10 +1,9 @@
-import type { ToolDefinition } from '#recipes';
 import type { Cipher } from '../cipher.js';
 import type { VersionEntity } from '../database/entities/catalog.entities.js';
 import { ServiceError } from '../errors.js';
-import { partsOfDefinition, type QuotingParts } from '../vault/definition-parts.js';
+import { partsOfChain, partsOfDefinition } from '../vault/definition-parts.js';
 import { SealedColumn } from '../vault/sealed-columns.js';
-import type { Version } from '../versions/version.js';
+import { type AnyDefinition, type AnyVersion, isChain, type Version } from '../versions/version.js';
 
 export function examplesAreUnreadable({ tool, number }: Pick<Version, 'tool' | 'number'>): ServiceError {
   return new ServiceError(
@@ -16,7 +15,7 @@ export function examplesAreUnreadable({ tool, number }: Pick<Version, 'tool' | '
 
 /** What quotes a site's rows is encrypted. The rest of a definition outlasts a lost key. */
 export class VersionColumns {
-  private readonly examples: SealedColumn<'versions', QuotingParts>;
+  private readonly examples: SealedColumn<'versions', object>;
   private readonly note: SealedColumn<'versions', string>;
 
   constructor(cipher: Cipher) {
@@ -26,9 +25,9 @@ export class VersionColumns {
 
   async seal(
     id: string,
-    { definition, note }: Pick<Version, 'definition'> & Partial<Pick<Version, 'note'>>,
+    { definition, note }: Pick<AnyVersion, 'definition'> & Partial<Pick<Version, 'note'>>,
   ): Promise<Pick<VersionEntity, 'definition' | 'examples' | 'note'>> {
-    const { clear, quoting } = partsOfDefinition(definition);
+    const { clear, quoting } = isChain(definition) ? partsOfChain(definition) : partsOfDefinition(definition);
     return {
       definition: clear,
       examples: await this.examples.seal(id, quoting),
@@ -37,15 +36,15 @@ export class VersionColumns {
   }
 
   /** One version under a lost key must not make the catalog unreadable. */
-  async open({ examples: envelope, ...row }: VersionEntity): Promise<Version> {
+  async open({ examples: envelope, ...row }: VersionEntity): Promise<AnyVersion> {
     const examples = await this.examples.openOr(row.id, envelope, undefined);
     const note = (await this.note.openOr(row.id, row.note, undefined)) ?? null;
-    const version = { ...row, note, definition: { ...(row.definition as ToolDefinition), ...examples } };
+    const version = { ...row, note, definition: { ...(row.definition as AnyDefinition), ...examples } };
     return envelope && !examples ? { ...version, isUnreadable: true } : version;
   }
 
   /** For whoever would run it, or make another version of it. */
-  async openWhole(row: VersionEntity): Promise<Version> {
+  async openWhole(row: VersionEntity): Promise<AnyVersion> {
     const version = await this.open(row);
     if (version.isUnreadable) throw examplesAreUnreadable(version);
     return version;

@@ -1,12 +1,13 @@
 import { randomUUID } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import { DataSource, type EntityManager } from 'typeorm';
+import type { ToolDefinition } from '#recipes';
 import { DEFAULT_RULES } from '../access/policy.js';
 import { Cipher } from '../cipher.js';
 import { DropletEntity, ToolEntity, VersionEntity } from '../database/entities/catalog.entities.js';
 import { ServiceError } from '../errors.js';
 import { personOfLogin } from '../vault/person-of-login.js';
-import type { Version } from '../versions/version.js';
+import { type AnyDefinition, type AnyVersion, hasRecipe, isChain, type Version } from '../versions/version.js';
 import { MAX_TOOLS_PER_DROPLET } from './droplet.js';
 import { DropletRepository } from './droplet.repository.js';
 import { splitName } from './names.js';
@@ -15,9 +16,9 @@ import { VersionColumns } from './stored-version.js';
 
 export type { Version };
 
-export interface Publication
+export interface Publication<Definition extends AnyDefinition = ToolDefinition>
   extends
-    Pick<Version, 'tool' | 'definition' | 'reason' | 'jobId' | 'loginId'>,
+    Pick<Version<Definition>, 'tool' | 'definition' | 'reason' | 'jobId' | 'loginId'>,
     Partial<Pick<Version, 'note' | 'buildJobId'>> {
   mayReplace: boolean;
   /** The id of the only version that it may replace. */
@@ -35,7 +36,13 @@ export function replacementNote(version: number): string {
 }
 
 /** Whether a job has held the version to its site. Undefined if it only has other words than the one before. */
-function isTried({ reason, jobId, definition }: Pick<Version, 'reason' | 'jobId' | 'definition'>): boolean | undefined {
+function isTried({
+  reason,
+  jobId,
+  definition,
+}: Pick<AnyVersion, 'reason' | 'jobId' | 'definition'>): boolean | undefined {
+  // A chain asks nothing of a site itself.
+  if (isChain(definition)) return true;
   if (reason === 'summary') return undefined;
   // An edited recipe passes the gate, unless trying it would change the site.
   return reason !== 'import' || (jobId !== null && definition.authority === 'read' && !definition.isDestructive);
@@ -54,6 +61,11 @@ export function nameIsTaken(tool: string): ServiceError {
     'conflict',
     `A tool named ${tool} exists. Only the operator can replace it, by a build that is meant to.`,
   );
+}
+
+export function otherKind(tool: string): ServiceError {
+  const detail = `A chain and a tool with a recipe cannot replace each other. Delete ${tool} first, or choose another name.`;
+  return new ServiceError('conflict', detail);
 }
 
 export function dropletIsFull(droplet: string): ServiceError {
@@ -87,7 +99,12 @@ export class ToolRepository {
     return active.map(({ id }) => id);
   }
 
+  /** Without those of chains, like every method here that gives a `Version`. */
   async versionsById(ids: string[]): Promise<Version[]> {
+    return (await this.anyVersionsById(ids)).filter(hasRecipe);
+  }
+
+  async anyVersionsById(ids: string[]): Promise<AnyVersion[]> {
     if (ids.length === 0) return [];
     const query = this.database.manager.createQueryBuilder(VersionEntity, 'version');
     const rows = await query.where('version.id = ANY(:ids)', { ids }).getMany();
@@ -95,24 +112,33 @@ export class ToolRepository {
   }
 
   /** Newest first. */
-  async versionsOf(tool: string, manager: EntityManager = this.database.manager): Promise<Version[]> {
+  async versionsOf(tool: string, manager?: EntityManager): Promise<Version[]> {
+    return (await this.anyVersionsOf(tool, manager)).filter(hasRecipe);
+  }
+
+  async anyVersionsOf(tool: string, manager: EntityManager = this.database.manager): Promise<AnyVersion[]> {
     const rows = await manager.find(VersionEntity, { where: { tool }, order: { number: 'DESC' } });
     return Promise.all(rows.map((row) => this.sealed.open(row)));
   }
 
-  async findVersion(tool: string, number: number): Promise<Version | undefined> {
+  async findVersion(tool: string, number: number): Promise<AnyVersion | undefined> {
     const row = await this.database.manager.findOneBy(VersionEntity, { tool, number });
     return row ? this.sealed.openWhole(row) : undefined;
   }
 
   /** The version that answers calls. */
-  async findActive(tool: string, manager: EntityManager = this.database.manager): Promise<Version | undefined> {
+  async findActive(tool: string, manager?: EntityManager): Promise<Version | undefined> {
+    const version = await this.findAnyActive(tool, manager);
+    return version && hasRecipe(version) ? version : undefined;
+  }
+
+  async findAnyActive(tool: string, manager: EntityManager = this.database.manager): Promise<AnyVersion | undefined> {
     const row = await activeRow(tool, manager);
     return row ? this.sealed.openWhole(row) : undefined;
   }
 
   /** Adds a version inside the caller's transaction and makes it active. Gives its number. */
-  async publish(publication: Publication, transaction: EntityManager): Promise<number> {
+  async publish(publication: Publication<AnyDefinition>, transaction: EntityManager): Promise<number> {
     const { mayReplace, basedOn, isPinned, isVerified = isTried(publication), ...version } = publication;
     const { tool: name } = version;
     const { droplet } = splitName(name);
@@ -124,6 +150,7 @@ export class ToolRepository {
     const active = await activeRow(name, transaction);
     if (basedOn !== undefined && active?.id !== basedOn) throw versionIsGone(name);
     if (existing && !mayReplace) throw nameIsTaken(name);
+    if (active && isChain(active.definition as AnyDefinition) !== isChain(version.definition)) throw otherKind(name);
     const isReworded = version.reason === 'summary';
     if (existing?.isPinned && isPinned === undefined && !isReworded) throw toolIsPinned(name);
     if (!existing && (await transaction.countBy(ToolEntity, { droplet })) >= MAX_TOOLS_PER_DROPLET) {
@@ -152,24 +179,28 @@ export class ToolRepository {
     const note = active && version.reason === 'build' ? replacementNote(active.number) : version.note;
     const sealed = await this.sealed.seal(id, { ...version, note });
     await transaction.insert(VersionEntity, { id, number, buildJobId, ...version, privateTo, ...sealed });
-    await this.sites.note(version.definition.site, transaction);
+    if (!isChain(version.definition)) await this.sites.note(version.definition.site, transaction);
     return number;
   }
 
+  publishAtOnce(publication: Publication<AnyDefinition>): Promise<number> {
+    return this.database.transaction((transaction) => this.publish(publication, transaction));
+  }
+
   /** Publishes a copy, so that numbers only grow and the list of versions tells all that was ever in use. */
-  restore(earlier: Version, options: Pick<Publication, 'note' | 'basedOn' | 'isPinned'>): Promise<number> {
+  restore(earlier: AnyVersion, options: Pick<Publication, 'note' | 'basedOn' | 'isPinned'>): Promise<number> {
     const { tool, definition, loginId, buildJobId } = earlier;
     // The version before a copy or a new summary may have been imported.
     const isVerified = earlier.reason !== 'rollback' && isTried(earlier) === true;
     const copy = { tool, definition, loginId, buildJobId, reason: 'rollback', jobId: null, mayReplace: true } as const;
-    return this.database.transaction((transaction) => this.publish({ ...copy, isVerified, ...options }, transaction));
+    return this.publishAtOnce({ ...copy, isVerified, ...options });
   }
 
   /** Only the operator imports, so the tool's origins become allowed sites. */
-  import(file: Omit<Publication, 'reason' | 'jobId'>): Promise<number> {
-    return this.database.transaction(async (transaction) => {
+  import(file: Omit<Publication<AnyDefinition>, 'reason' | 'jobId'>, manager = this.database.manager): Promise<number> {
+    return manager.transaction(async (transaction) => {
       const number = await this.publish({ ...file, reason: 'import', jobId: null }, transaction);
-      await this.sites.allow(file.definition.origins, transaction);
+      if (!isChain(file.definition)) await this.sites.allow(file.definition.origins, transaction);
       return number;
     });
   }

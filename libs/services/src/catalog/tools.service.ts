@@ -1,17 +1,18 @@
 import { Injectable } from '@nestjs/common';
 import { Engine } from '#engine/runtime/engine';
 import { WriteTool } from '#engine/write/write-tool';
-import { parseToolFile, type ToolFile } from '#recipes';
+import { type ChainFile, isChainFile, parseChainFile, parseToolFile, type ToolFile } from '#recipes';
 import { type Caller, demandLogin, isAnothers, may } from '../access/policy.js';
 import { Audit } from '../audit/audit.js';
 import { difference } from '../audit/difference.js';
+import { ChainsService } from '../chains/chains.service.js';
 import { ServiceError } from '../errors.js';
 import { ToolStates } from '../heals/tool-states.js';
 import { Sessions } from '../vault/sessions.js';
 import { withCorrectionsOf } from '../versions/shape.js';
 import { Catalog } from './catalog.js';
-import type { DropletTool } from './droplet.js';
-import { exportedDefinition } from './exported.js';
+import { type DropletTool, isOfModule } from './droplet.js';
+import { exportedTool } from './exported.js';
 import { checkName, fullName, splitName } from './names.js';
 import { type Publication, ToolRepository } from './tool.repository.js';
 
@@ -25,6 +26,7 @@ export class ToolsService {
     private readonly sessions: Sessions,
     private readonly states: ToolStates,
     private readonly audit: Audit,
+    private readonly chains: ChainsService,
   ) {}
 
   /** A builder can also read a tool whose droplet is off. */
@@ -32,14 +34,19 @@ export class ToolsService {
     return may(caller, 'builder') ? this.catalog.getTool(name) : this.catalog.callable(caller, name);
   }
 
-  export(name: string): ToolFile {
-    const definition = exportedDefinition(this.catalog.getTool(name));
+  export(name: string): Omit<ToolFile, 'tool'> & Pick<ToolFile | ChainFile, 'tool'> {
+    const definition = exportedTool(this.catalog.getTool(name));
     if (!definition) throw new ServiceError('invalid_input', `${name} has no recipe to export.`);
     return { format: 1, ...splitName(name), tool: definition };
   }
 
   async import(caller: Caller, file: unknown, mayReplace: boolean, login?: string): Promise<DropletTool> {
-    const publication = await this.prepare(caller, parseToolFile(file), mayReplace, login);
+    const isChain = isChainFile(file);
+    if (isChain && login !== undefined)
+      throw new ServiceError('invalid_input', 'A chain uses the logins of its parts.');
+    const publication = isChain
+      ? this.chains.prepare(parseChainFile(file), mayReplace, (part) => this.catalog.findTool(part))
+      : await this.prepare(caller, parseToolFile(file), mayReplace, login);
     const replaced = this.catalog.findTool(publication.tool);
     const version = await this.tools.import(publication);
     const change = replaced && difference(replaced, { version, login: publication.loginId });
@@ -81,9 +88,9 @@ export class ToolsService {
   }
 
   async remove(caller: Caller, name: string): Promise<void> {
-    const { definition, droplet } = this.catalog.getTool(name);
-    if (!definition)
-      throw new ServiceError('invalid_input', `${name} is a module's tool. Uninstall the droplet ${droplet}.`);
+    const tool = this.catalog.getTool(name);
+    if (isOfModule(tool))
+      throw new ServiceError('invalid_input', `${name} is a module's tool. Uninstall the droplet ${tool.droplet}.`);
     await this.tools.remove(name);
     await this.audit.record(caller, 'tool.deleted', { tool: name });
     await this.catalog.refresh();

@@ -3,6 +3,7 @@ import { messageOf } from '#recipes';
 import type { Cipher } from '../cipher.js';
 import { poolLimits } from './connection.js';
 import { ClientEntity, RevokedClientEntity, SettingEntity } from './entities/access.entities.js';
+import { BatchEntity, BatchInputsEntity, BatchResultEntity } from './entities/batch.entities.js';
 import {
   DropletEntity,
   GoodResultsEntity,
@@ -19,6 +20,7 @@ import { RunEntity } from './entities/run.entity.js';
 import { OwnSwitchEntity, UserEntity } from './entities/user.entities.js';
 import { WatchEntity, WatchRunEntity } from './entities/watch.entity.js';
 import { EventEntity, ReceiverEntity, WebhookEntity } from './entities/webhook.entities.js';
+import { Batches } from './migrations/batches.js';
 import { Confirmations } from './migrations/confirmations.js';
 import { Consent } from './migrations/consent.js';
 import { Dashboard } from './migrations/dashboard.js';
@@ -69,6 +71,9 @@ async function connect(url: string, cipher: Cipher, options: { entities?: []; ex
       GoodResultsEntity,
       JobEntity,
       CaptureEntity,
+      BatchEntity,
+      BatchInputsEntity,
+      BatchResultEntity,
       LoginEntity,
       RunEntity,
       UserEntity,
@@ -108,6 +113,7 @@ async function connect(url: string, cipher: Cipher, options: { entities?: []; ex
       Pictures,
       OwnQueues,
       People,
+      Batches,
     ],
     ...options,
   });

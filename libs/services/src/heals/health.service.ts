@@ -1,6 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import { type Caller, isAnothers, may } from '../access/policy.js';
+import { Catalog } from '../catalog/catalog.js';
 import { SiteRepository } from '../catalog/site.repository.js';
+import { standingOfChain } from '../chains/standing.js';
 import { Config } from '../config.js';
 import { ServiceError, withoutQuotes } from '../errors.js';
 import type { Job, JobKind } from '../jobs/job.js';
@@ -8,6 +10,7 @@ import { JobRepository } from '../jobs/job.repository.js';
 import { JobsService } from '../jobs/jobs.service.js';
 import { workflowsUrl } from '../jobs/temporal-ui.js';
 import { Ancestry } from '../versions/ancestry.js';
+import { isChain } from '../versions/version.js';
 import { VersionsService } from '../versions/versions.service.js';
 import { Heals } from './heals.js';
 import { type Health, healthOf, isBackingOff, type Problem, problemOf } from './health.js';
@@ -40,10 +43,11 @@ export class HealthService {
     private readonly sites: SiteRepository,
     private readonly jobs: JobRepository,
     private readonly views: JobsService,
+    private readonly catalog: Catalog,
   ) {}
 
   async report(caller: Caller, tool: string): Promise<HealthReport> {
-    const active = await this.versions.active(tool);
+    const active = await this.versions.inUse(tool);
     await this.heals.settle(tool);
     await this.states.refresh();
     const state = this.states.find(tool);
@@ -55,6 +59,7 @@ export class HealthService {
       isPinned: state?.isPinned ?? false,
       problem: problem && isAnothers(caller, active) ? withoutQuotes(problem) : problem,
       degradedAt: state?.degradedAt ?? undefined,
+      ...(isChain(active.definition) && standingOfChain(caller, this.catalog.getTool(tool), this.catalog, this.states)),
       nextHealAt: state && !state.isPinned && isBackingOff(state) ? state.healAfter! : undefined,
       lastHeal: await this.latest(caller, tool, 'heal'),
       lastTest: await this.latest(caller, tool, 'test'),

@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { WorkflowNotFoundError, type WorkflowStartOptions } from '@temporalio/client';
 import { MAX_QUESTIONS } from '#engine/questions/interview';
 import { callerIdOf } from '../access/policy.js';
+import { BATCH_LIMIT_DAYS } from '../batches/batch.js';
 import { Config } from '../config.js';
 import { ServiceError } from '../errors.js';
 import { Installation } from '../installation.js';
@@ -87,6 +88,11 @@ export class BuildQueue {
       priority: { fairnessKey: callerIdOf(job) ?? 'operator' },
       staticSummary: `${kind.charAt(0).toUpperCase()}${kind.slice(1)} \`${tool}\``,
       workflowExecutionTimeout: change?.isAutomatic ? this.config.healLimitMs : patientMs,
+      // A retry has the id of the run before it, which may still be winding down.
+      ...(kind === 'batch' && {
+        workflowExecutionTimeout: `${BATCH_LIMIT_DAYS} days`,
+        workflowIdConflictPolicy: 'TERMINATE_EXISTING',
+      }),
     };
   }
 }

@@ -1,5 +1,6 @@
 import { Injectable, Logger, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
 import { messageOf } from '#recipes';
+import { BATCH_LIMIT_DAYS } from '../batches/batch.js';
 import { Config } from '../config.js';
 import type { Failure } from '../errors.js';
 import { Answers } from '../questions/answers.js';
@@ -26,7 +27,8 @@ function lost({ kind }: Job): Failure {
 }
 
 /** Each answer of an agent or a person starts the clock again, since the stage runs again after it. */
-function hasWorkedTooLong({ status, createdAt, questions }: Job, now: number): boolean {
+function hasWorkedTooLong({ kind, status, createdAt, questions }: Job, now: number): boolean {
+  if (kind === 'batch') return false;
   const answers = questions.flatMap(({ answeredAt, answeredBy }) =>
     answeredAt && answeredBy !== 'model' ? Date.parse(answeredAt) : [],
   );
@@ -74,6 +76,7 @@ export class Housekeeper implements OnApplicationBootstrap, OnModuleDestroy {
   }
 
   private timedOut({ kind, change }: Job): Failure {
+    if (kind === 'batch') return { code: 'timeout', detail: `The batch did not end within ${BATCH_LIMIT_DAYS} days.` };
     const limit = change?.isAutomatic ? `${this.config.healLimitMs / 1000} seconds` : `${BUILD_LIMIT_MINUTES} minutes`;
     return { code: 'timeout', detail: `The ${kind} did not end within ${limit}.` };
   }

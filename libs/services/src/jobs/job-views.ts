@@ -20,6 +20,7 @@ export function outlineOf(job: Job): Job {
     isPrivate,
     tool,
     version,
+    progress: job.progress,
     questions: [],
     usage: usageOf([]),
     log: [],

@@ -50,7 +50,7 @@ export interface NewJob extends Owner {
 
 /** A job on a tool that exists. */
 export interface ToolJob {
-  kind: Exclude<JobKind, 'sign_in'>;
+  kind: Exclude<JobKind, 'sign_in' | 'batch'>;
   /** A test has none. */
   change?: Change;
   request: object;
@@ -123,7 +123,7 @@ export class JobRepository {
 
   /** It runs with the version's login. */
   createFor(
-    { tool, loginId }: Version,
+    { tool, loginId }: Pick<Version, 'tool' | 'loginId'>,
     { request, owner, ...job }: ToolJob,
     manager = this.database.manager,
   ): Promise<Job> {

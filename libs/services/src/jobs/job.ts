@@ -3,17 +3,18 @@ import type { AskedQuestion } from '#engine/questions/interview';
 import type { Option, QuestionKind } from '#engine/questions/types';
 import type { JsonObject } from '#recipes';
 import type { Owned } from '../access/policy.js';
+import type { BatchProgress } from '../batches/batch.js';
 import type { Failure } from '../errors.js';
 import type { Usage } from '../questions/usage.js';
 import type { Change } from '../versions/version.js';
 
-export const JOB_KINDS = ['build', 'heal', 'correction', 'edit', 'test', 'sign_in'] as const;
+export const JOB_KINDS = ['build', 'heal', 'correction', 'edit', 'test', 'sign_in', 'batch'] as const;
 export type JobKind = (typeof JOB_KINDS)[number];
 
 export const JOB_STATUSES = ['running', 'waiting', 'succeeded', 'failed', 'cancelled'] as const;
 export type JobStatus = (typeof JOB_STATUSES)[number];
 
-export const JOB_STAGES = ['queued', 'capture', 'compile', 'validate', 'publish', 'test', 'sign_in'] as const;
+export const JOB_STAGES = ['queued', 'capture', 'compile', 'validate', 'publish', 'test', 'sign_in', 'run'] as const;
 export type JobStage = (typeof JOB_STAGES)[number];
 
 export interface LogLine {
@@ -62,6 +63,8 @@ export interface Job extends Owned {
   version?: number;
   /** Shown to the operator alone. */
   workflow?: { id: string; url?: string };
+  /** Of a batch. */
+  progress?: BatchProgress;
   log: LogLine[];
   report?: BuildReport;
   error?: Failure;

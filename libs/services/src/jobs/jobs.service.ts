@@ -115,7 +115,8 @@ export class JobsService implements OnDrain {
     if (job.endedAt) return job;
     await this.jobs.cancel(id);
     // The row decides. Should this not reach Temporal, the workflow stops at its next stage and cannot publish.
-    if (job.kind !== 'sign_in') void this.queue.cancel(job).catch(() => undefined);
+    // A batch's workflow ends by the row alone, so that no late cancellation can reach its retry.
+    if (job.kind !== 'sign_in' && job.kind !== 'batch') void this.queue.cancel(job).catch(() => undefined);
     return this.get(caller, id);
   }
 

@@ -49,6 +49,7 @@ export class JobColumns {
       usage: usageOf(questions),
       change,
       version: row.version ?? undefined,
+      progress: row.progress ?? undefined,
       log,
       report,
       error,

@@ -8,8 +8,13 @@ export function healQueueOf(jobQueue: string): string {
   return `${jobQueue}-heals`;
 }
 
+/** For batches alone, which would hold builds up for hours. */
+export function batchQueueOf(jobQueue: string): string {
+  return `${jobQueue}-batches`;
+}
+
 /** The kinds of job that are a workflow, each of the type of that name. */
-export const WORKFLOW_KINDS = ['build', 'heal', 'correction', 'edit', 'test'] as const;
+export const WORKFLOW_KINDS = ['build', 'heal', 'correction', 'edit', 'test', 'batch'] as const;
 
 /** The start of the schedule's id, and of its workflows' ids. */
 export const DAILY_TESTS = 'daily-tests';

@@ -27,6 +27,7 @@ export const operationVariables = {
   TOOLDROP_KEEP_CAPTURES_DAYS: days.default(1),
   TOOLDROP_KEEP_PUBLISHED_CAPTURES_DAYS: days.default(30),
   TOOLDROP_KEEP_JOBS_DAYS: days.default(30),
+  TOOLDROP_KEEP_BATCHES_DAYS: days.default(7),
   TOOLDROP_KEEP_APPROVALS_DAYS: days.default(30),
   TOOLDROP_KEEP_EVENTS_DAYS: days.default(30),
   TOOLDROP_KEEP_EVENTS_COUNT: wholeNumber(1, 1e9).default(10_000),
@@ -40,6 +41,8 @@ export interface RetentionSettings {
   captureDays: number;
   publishedCaptureDays: number;
   jobDays: number;
+  /** A batch's inputs and results, which do not outlast its job. */
+  batchDays: number;
   approvalDays: number;
   eventDays: number;
   /** For each webhook. */
@@ -76,6 +79,7 @@ export function operationSettingsOf(variables: z.infer<z.ZodObject<typeof operat
       captureDays: variables.TOOLDROP_KEEP_CAPTURES_DAYS,
       publishedCaptureDays: variables.TOOLDROP_KEEP_PUBLISHED_CAPTURES_DAYS,
       jobDays: variables.TOOLDROP_KEEP_JOBS_DAYS,
+      batchDays: Math.min(variables.TOOLDROP_KEEP_BATCHES_DAYS, variables.TOOLDROP_KEEP_JOBS_DAYS),
       approvalDays: variables.TOOLDROP_KEEP_APPROVALS_DAYS,
       eventDays: variables.TOOLDROP_KEEP_EVENTS_DAYS,
       eventCount: variables.TOOLDROP_KEEP_EVENTS_COUNT,

@@ -53,6 +53,8 @@ export function rulesOf(keep: RetentionSettings): Rule[] {
       where: `${olderThan('ended_at', keep.publishedCaptureDays)} AND ${IS_BEHIND_VERSION}
         AND num_nonnulls(${WORKING_DATA.join(', ')}) > 0`,
     }),
+    // Each takes up to 10,000 results with it.
+    rule('batches', { ...OF_JOB, table: 'batches', where: olderThan('ended_at', keep.batchDays), batchSize: 1 }),
     rule('jobs', {
       table: 'jobs',
       batchSize: HEAVY_BATCH,

@@ -1,7 +1,18 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
-import { isObject, messageOf, parseToolFile, type ToolDefinition, ToolError } from '#recipes';
+import {
+  type Chain,
+  type ChainFile,
+  isChainFile,
+  isObject,
+  messageOf,
+  parseChainFile,
+  parseToolFile,
+  type ToolDefinition,
+  ToolError,
+  type ToolFile,
+} from '#recipes';
 import { MAX_TOOLS_PER_DROPLET } from '../catalog/droplet.js';
 import { checkName } from '../catalog/names.js';
 import { ServiceError } from '../errors.js';
@@ -13,7 +24,7 @@ export interface DropletFile {
   /** What the Store shows of a droplet that ships with toolDrop. */
   title?: string;
   summary?: string;
-  tools: { name: string; tool: ToolDefinition }[];
+  tools: { name: string; tool: ToolDefinition | Chain }[];
 }
 
 const outline = z.strictObject({
@@ -34,7 +45,7 @@ export function isToolFile(value: unknown): boolean {
 /** The file of a single tool counts as a droplet with that one. */
 export function parseDropletFile(value: unknown): DropletFile {
   if (isToolFile(value)) {
-    const { droplet, name, tool } = parseToolFile(value);
+    const { droplet, name, tool } = parseEither(value);
     checkName({ droplet, name });
     return { format: 1, droplet, tools: [{ name, tool }] };
   }
@@ -50,12 +61,16 @@ export function parseDropletFile(value: unknown): DropletFile {
       throw new ServiceError('invalid_input', `The file has two tools named ${name}.`);
     }
     try {
-      return { name, tool: parseToolFile({ format: 1, droplet, name, tool }).tool };
+      return { name, tool: parseEither({ format: 1, droplet, name, tool }).tool };
     } catch (cause) {
       throw new ToolError('invalid_recipe', `${name}: ${messageOf(cause)}`, { cause });
     }
   });
   return { ...data, tools };
+}
+
+function parseEither(file: unknown): ToolFile | ChainFile {
+  return isChainFile(file) ? parseChainFile(file) : parseToolFile(file);
 }
 
 export function readDropletFiles(folder: string): DropletFile[] {

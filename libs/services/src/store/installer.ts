@@ -7,12 +7,13 @@ import { DataSource } from 'typeorm';
 import { type Caller, demand } from '../access/policy.js';
 import { Audit } from '../audit/audit.js';
 import { Catalog } from '../catalog/catalog.js';
-import { exportedDefinition } from '../catalog/exported.js';
+import { exportedTool } from '../catalog/exported.js';
 import { DropletRepository } from '../catalog/droplet.repository.js';
 import { splitName } from '../catalog/names.js';
-import { SiteRepository } from '../catalog/site.repository.js';
 import { ToolRepository } from '../catalog/tool.repository.js';
 import { ToolsService } from '../catalog/tools.service.js';
+import type { FindPart } from '../chains/chain-tool.js';
+import { ChainsService } from '../chains/chains.service.js';
 import { Config } from '../config.js';
 import { ServiceError } from '../errors.js';
 import { apiProblem, readManifest } from '../modules/manifest.js';
@@ -46,7 +47,7 @@ export class Installer {
     private readonly switches: DropletRepository,
     private readonly tools: ToolRepository,
     private readonly toolsService: ToolsService,
-    private readonly sites: SiteRepository,
+    private readonly chains: ChainsService,
     private readonly audit: Audit,
   ) {}
 
@@ -107,7 +108,7 @@ export class Installer {
   export(id: string): DropletFile {
     const { kind, tools } = this.catalog.getDroplet(id);
     if (kind === 'module') throw new ServiceError('invalid_input', `${id} is a module: copy its folder instead.`);
-    const exported = tools.map((tool) => ({ name: splitName(tool.name).name, tool: exportedDefinition(tool)! }));
+    const exported = tools.map((tool) => ({ name: splitName(tool.name).name, tool: exportedTool(tool)! }));
     return { format: 1, droplet: id, tools: exported };
   }
 
@@ -142,19 +143,29 @@ export class Installer {
   private async addFile(caller: Caller, file: unknown, replace: boolean, login?: string): Promise<string> {
     const { droplet, tools } = parseDropletFile(file);
     this.checkPlace(droplet, 'compiled', replace);
-    const publications = await Promise.all(
-      tools.map((each) => this.toolsService.prepare(caller, { format: 1, droplet, ...each }, replace, login)),
+    const fileOf = <Tool>(name: string, tool: Tool): { format: 1; droplet: string; name: string; tool: Tool } => ({
+      format: 1,
+      droplet,
+      name,
+      tool,
+    });
+    const recipes = await Promise.all(
+      tools.flatMap(({ name, tool }) =>
+        'chain' in tool ? [] : this.toolsService.prepare(caller, fileOf(name, tool), replace, login),
+      ),
     );
+    const find: FindPart = (part) => recipes.find(({ tool }) => tool === part) ?? this.catalog.findTool(part);
+    const chains = tools.flatMap(({ name, tool }) =>
+      'chain' in tool ? this.chains.prepare(fileOf(name, tool), replace, find) : [],
+    );
+    const publications = [...recipes, ...chains];
     const wasOn = this.catalog.findDroplet(droplet)?.enabled === true;
     await this.database.transaction(async (transaction) => {
       // A single tool's file says nothing of the droplet's other tools.
       const kept = publications.map(({ tool }) => tool);
       const dropped = replace && !isToolFile(file) ? await this.tools.removeOthers(droplet, kept, transaction) : [];
       for (const tool of dropped) await this.audit.record(caller, 'tool.deleted', { tool }, transaction);
-      for (const publication of publications) {
-        await this.tools.publish({ ...publication, reason: 'import', jobId: null }, transaction);
-        await this.sites.allow(publication.definition.origins, transaction);
-      }
+      for (const publication of publications) await this.tools.import(publication, transaction);
       await this.switches.setEnabled(droplet, wasOn, transaction);
     });
     return droplet;

@@ -1,8 +1,8 @@
 import { taskIn } from '#engine/spec/summary';
-import type { Condition, Correction, Recipe, ToolDefinition } from '#recipes';
+import type { ChainDefinition, Condition, Correction, Recipe, ToolDefinition } from '#recipes';
 
 /** What a tool holds of a site's rows: its examples, checks and corrections, and the choices that its lookups and its schema name. */
-export type QuotingParts = Pick<
+type QuotingParts = Pick<
   ToolDefinition,
   'examples' | 'checks' | 'corrections' | 'summary' | 'inputSchema' | 'recipe' | 'fallback'
 >;
@@ -17,6 +17,12 @@ function withoutNamedRows(recipe: Recipe, corrections: Correction[] = []): Recip
   const isOpen = ({ is }: Condition): boolean => is !== 'different' || corrections.length === 0;
   const steps = recipe.steps.map((step) => ('where' in step ? { ...step, where: step.where?.filter(isOpen) } : step));
   return { ...recipe, steps };
+}
+
+/** A chain's steps may hold values, and its schema the choices of its parts. */
+export function partsOfChain(whole: ChainDefinition): { clear: ChainDefinition; quoting: Partial<ChainDefinition> } {
+  const { inputSchema, chain } = whole;
+  return { clear: { ...whole, inputSchema: { type: 'object' }, chain: [] }, quoting: { inputSchema, chain } };
 }
 
 /** The parts to encrypt, and a definition without their quotes that still runs if the key is lost. */

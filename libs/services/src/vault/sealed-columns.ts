@@ -4,6 +4,9 @@ import type { Failure } from '../errors.js';
 /** Every column that holds envelopes of the `Cipher`. Rotation re-encrypts exactly these. */
 export const SEALED_TABLES = {
   approvals: { key: 'id', owner: 'approval', columns: ['request', 'answer', 'detail'] },
+  batches: { key: 'job_id', owner: 'batch', columns: ['settings'] },
+  batch_inputs: { key: 'id', owner: 'batch', columns: ['inputs'] },
+  batch_results: { key: 'id', owner: 'batch', columns: ['outcome'] },
   captures: {
     key: 'job_id',
     owner: 'job',

@@ -54,6 +54,13 @@ export class Sessions implements OnModuleDestroy {
     }
   }
 
+  /** Undefined if there is no such login. */
+  async siteOf(loginId: string): Promise<string | undefined> {
+    const login = await this.of(loginId).read();
+    if (!login) this.shared.delete(loginId);
+    return login?.site;
+  }
+
   /** As `check`, for a build. Gives its request at the login's site, to which its start may redirect. */
   async checkStart(loginId: string, request: BuildRequest): Promise<BuildRequest> {
     const login = await this.readFor(loginId, new URL(request.url).origin);

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { diffRecipes, type Recipe, type StepChange } from '#recipes';
-import type { Version } from './version.js';
+import type { AnyVersion } from './version.js';
 
 export interface PropertyChange {
   property: string;
@@ -13,27 +13,27 @@ export interface Comparison {
   to: number;
   steps: StepChange[];
   fallbackSteps: StepChange[];
-  /** All else that differs, such as `strategy`, `summary`, `outputSchema` or `login`. */
+  /** All else that differs, such as `strategy`, `summary`, `outputSchema`, `login` or `chain`. */
   properties: PropertyChange[];
 }
 
-const NO_FALLBACK: Recipe = { strategy: 'browser_script', steps: [] };
+const NO_STEPS: Recipe = { strategy: 'browser_script', steps: [] };
 
-export function compareVersions(from: Version, to: Version): Comparison {
+export function compareVersions(from: AnyVersion, to: AnyVersion): Comparison {
   const [before, after] = [propertiesOf(from), propertiesOf(to)];
   const names = new Set([...Object.keys(before), ...Object.keys(after)]);
   return {
     from: from.number,
     to: to.number,
-    steps: diffRecipes(from.definition.recipe, to.definition.recipe),
-    fallbackSteps: diffRecipes(from.definition.fallback ?? NO_FALLBACK, to.definition.fallback ?? NO_FALLBACK),
+    steps: diffRecipes(from.definition.recipe ?? NO_STEPS, to.definition.recipe ?? NO_STEPS),
+    fallbackSteps: diffRecipes(from.definition.fallback ?? NO_STEPS, to.definition.fallback ?? NO_STEPS),
     properties: [...names]
       .filter((name) => !isDeepStrictEqual(before[name], after[name]))
       .map((property) => ({ property, before: before[property], after: after[property] })),
   };
 }
 
-function propertiesOf({ definition, loginId }: Version): Record<string, unknown> {
-  const strategy = definition.recipe.strategy;
+function propertiesOf({ definition, loginId }: AnyVersion): Record<string, unknown> {
+  const strategy = definition.recipe?.strategy;
   return { ...definition, recipe: undefined, fallback: undefined, strategy, login: loginId ?? undefined };
 }

@@ -25,7 +25,7 @@ import { Ancestry } from './ancestry.js';
 import { type NewField, requestWithField } from './field-request.js';
 import { editBehind } from './history.js';
 import { fieldsOf, withCorrectionsOf } from './shape.js';
-import type { Version } from './version.js';
+import { isChain, type Version } from './version.js';
 import { VersionsService } from './versions.service.js';
 
 const SAMPLE_ROWS = 3;
@@ -52,9 +52,10 @@ export class EditsService {
 
   /** Words change nothing that a call does, so this needs no site or worker, and its job has ended on return. */
   async reword(caller: Person, tool: string, wording: { summary?: string; title?: string }): Promise<Job> {
-    const active = await this.versions.active(tool);
+    const active = await this.versions.inUse(tool);
     const { summary = active.definition.summary, title = active.definition.title } = wording;
-    const definition = parseToolDefinition({ ...active.definition, summary, title });
+    const reworded = { ...active.definition, summary, title };
+    const definition = isChain(reworded) ? reworded : parseToolDefinition(reworded);
     if (isDeepStrictEqual(definition, active.definition)) {
       throw new ServiceError('invalid_input', 'Give a summary or a title that differs from the one in use.');
     }
@@ -67,7 +68,10 @@ export class EditsService {
     });
     try {
       await this.jobs.enterStage(id, 'publish');
-      await this.jobs.publish(id, { tool: definition, report: NOTHING_TO_PROVE });
+      if (isChain(definition)) {
+        await this.tools.publishAtOnce({ ...change, tool, definition, jobId: id, loginId: null, mayReplace: true });
+        await this.jobs.succeed(id, NOTHING_TO_PROVE);
+      } else await this.jobs.publish(id, { tool: definition, report: NOTHING_TO_PROVE });
     } catch (error) {
       await this.jobs.remove(id);
       throw error;

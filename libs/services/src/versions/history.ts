@@ -1,7 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { ToolDefinition } from '#recipes';
 import { fieldsOf, summaryFor, takesSameInputs } from './shape.js';
-import type { Change, Version, VersionReason } from './version.js';
+import type { AnyDefinition, AnyVersion, Change, Version, VersionReason } from './version.js';
 
 // Each function takes a tool's versions, newest first.
 
@@ -17,7 +16,7 @@ const MAY_COME_BETWEEN: Partial<Record<Change['reason'], VersionReason[]>> = {
 };
 
 export interface Restoration {
-  definition: ToolDefinition;
+  definition: AnyDefinition;
   /** The fields that are dropped or get another type. */
   lostFields: string[];
   /** What changes besides the recipe, in sentences. */
@@ -42,7 +41,7 @@ export function mayFollow({ reason, basedOn }: Pick<Change, 'reason' | 'basedOn'
 }
 
 /** What a roll-back publishes. Wording that the operator has chosen since stays, unless nothing else would change. */
-export function restorationOf(earlier: Version, versions: Version[]): Restoration {
+export function restorationOf(earlier: AnyVersion, versions: AnyVersion[]): Restoration {
   const active = versions[0]!;
   const [now, definition] = [active.definition, { ...earlier.definition }];
   if (!worksAlike(now, definition)) {
@@ -67,7 +66,7 @@ export function restorationOf(earlier: Version, versions: Version[]): Restoratio
 }
 
 /** A build since then may have made another tool of it, which the new words describe. */
-function isReworded(part: (typeof WORDING)[number], earlier: Version, versions: Version[]): boolean {
+function isReworded(part: (typeof WORDING)[number], earlier: AnyVersion, versions: AnyVersion[]): boolean {
   const present = versions[0]!.definition;
   const since = versions.filter(({ number }) => number > earlier.number);
   const at = since.findIndex(
@@ -79,6 +78,6 @@ function isReworded(part: (typeof WORDING)[number], earlier: Version, versions: 
   return !since.slice(at).some(({ reason }) => reason === 'build') && takesSameInputs(earlier.definition, chosen);
 }
 
-function worksAlike(a: ToolDefinition, b: ToolDefinition): boolean {
+function worksAlike(a: AnyDefinition, b: AnyDefinition): boolean {
   return isDeepStrictEqual({ ...a, title: '', summary: '' }, { ...b, title: '', summary: '' });
 }

@@ -55,7 +55,7 @@ export function withCorrectionsOf(before: ToolDefinition | undefined, file: Tool
 }
 
 /** The summary of `worded`, made to fit `tool`: one that the compiler wrote lists the fields. */
-export function summaryFor(tool: Schemas, worded: ToolDefinition): string {
+export function summaryFor(tool: Schemas, worded: Schemas & { summary: string }): string {
   const listed = (each: Schemas): string => ` with ${Object.keys(fieldsOf(each)).join(', ')}.`;
   return worded.summary.replace(listed(worded), () => listed(tool));
 }

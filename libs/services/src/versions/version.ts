@@ -1,14 +1,25 @@
-import type { ToolDefinition } from '#recipes';
+import type { ChainDefinition, ToolDefinition } from '#recipes';
 
-export const VERSION_REASONS = ['build', 'import', 'heal', 'correction', 'summary', 'field', 'rollback'] as const;
+export const VERSION_REASONS = [
+  'build',
+  'import',
+  'heal',
+  'correction',
+  'summary',
+  'field',
+  'rollback',
+  'chain',
+] as const;
 export type VersionReason = (typeof VERSION_REASONS)[number];
 
-export interface Version {
+export type AnyDefinition = ToolDefinition | ChainDefinition;
+
+export interface Version<Definition extends AnyDefinition = ToolDefinition> {
   id: string;
   /** The tool's full name. */
   tool: string;
   number: number;
-  definition: ToolDefinition;
+  definition: Definition;
   reason: VersionReason;
   /** Why it was made, in a sentence. */
   note: string | null;
@@ -22,6 +33,17 @@ export interface Version {
   createdAt: Date;
   /** No key opens its examples and checks, so its definition lacks them. */
   isUnreadable?: true;
+}
+
+/** All versions of one tool are of the same kind. */
+export type AnyVersion = Version<AnyDefinition>;
+
+export function isChain(definition: AnyDefinition): definition is ChainDefinition {
+  return 'chain' in definition;
+}
+
+export function hasRecipe(version: AnyVersion): version is Version {
+  return !isChain(version.definition);
 }
 
 /** What a job does to a tool that exists. */

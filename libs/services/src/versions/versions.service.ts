@@ -6,6 +6,7 @@ import { Audit } from '../audit/audit.js';
 import { difference } from '../audit/difference.js';
 import { Catalog } from '../catalog/catalog.js';
 import { ToolRepository } from '../catalog/tool.repository.js';
+import { type FindPart, replan } from '../chains/chain-tool.js';
 import { ServiceError } from '../errors.js';
 import { StateRepository } from '../heals/state.repository.js';
 import { ToolStates } from '../heals/tool-states.js';
@@ -15,11 +16,11 @@ import { partsOfDefinition } from '../vault/definition-parts.js';
 import { WatchRepository } from '../watches/watch.repository.js';
 import { compareVersions, type Comparison } from './compare.js';
 import { type Restoration, restorationOf } from './history.js';
-import type { Version } from './version.js';
+import { type AnyVersion, hasRecipe, isChain, type Version } from './version.js';
 
 const NAMED_WATCHES = 5;
 
-export interface VersionRecord extends Version {
+export interface VersionRecord extends AnyVersion {
   isActive: boolean;
   /** What the job that published it proved. An unvalidated import and a roll-back have none. */
   evidence?: BuildReport;
@@ -50,19 +51,28 @@ export class VersionsService {
     private readonly watches: WatchRepository,
   ) {}
 
+  /** For what needs a recipe. */
   async active(tool: string): Promise<Version> {
-    const version = await this.tools.findActive(this.catalog.getTool(tool).name);
+    const version = await this.inUse(tool);
+    if (hasRecipe(version)) return version;
+    const parts = new Set(this.catalog.getTool(tool).chain?.chain.map((step) => step.tool));
+    const detail = `${tool} is a chain, and has no recipe of its own. Do this to its parts: ${[...parts].join(', ')}.`;
+    throw new ServiceError('invalid_input', detail);
+  }
+
+  async inUse(tool: string): Promise<AnyVersion> {
+    const version = await this.tools.findAnyActive(this.catalog.getTool(tool).name);
     if (!version) throw new ServiceError('invalid_input', `${tool} has no recipe, and so no versions.`);
     return version;
   }
 
   /** Newest first. One that was built with somebody else's personal login comes without all that quotes the site. */
   async list(caller: Caller, tool: string): Promise<VersionRecord[]> {
-    const versions = await this.tools.versionsOf(this.catalog.getTool(tool).name);
+    const versions = await this.tools.anyVersionsOf(this.catalog.getTool(tool).name);
     const reports = await this.jobs.reportsOf(versions.flatMap(({ jobId }) => jobId ?? []));
     return versions.map((version, index) => {
       const isActive = index === 0;
-      if (isAnothers(caller, version)) {
+      if (hasRecipe(version) && isAnothers(caller, version)) {
         return { ...version, isActive, note: null, definition: partsOfDefinition(version.definition).clear };
       }
       const before = versions[index + 1];
@@ -80,7 +90,7 @@ export class VersionsService {
 
   /** By default the version in use with the one before it. */
   async compare(caller: Caller, tool: string, { from, to }: { from?: number; to?: number }): Promise<Comparison> {
-    const active = await this.active(tool);
+    const active = await this.inUse(tool);
     const later = to === undefined ? active : await this.find(tool, to);
     const earlier = await this.find(tool, from ?? Math.max(1, later.number - 1));
     for (const version of [earlier, later]) demandNotAnothers(caller, version);
@@ -89,12 +99,13 @@ export class VersionsService {
 
   /** Takes effect at once and without validation, since it is the way out when validation was wrong. */
   async rollBack(caller: Caller, tool: string, { version, pin, force, note }: RollBack): Promise<VersionRecord> {
-    const active = await this.active(tool);
+    const active = await this.inUse(tool);
     if (version === active.number || (version === undefined && active.number === 1)) {
       throw new ServiceError('conflict', `${tool} is at version ${active.number} already.`);
     }
     const earlier = await this.find(tool, version ?? active.number - 1);
-    const restored = restorationOf(earlier, await this.tools.versionsOf(tool));
+    const restored = restorationOf(earlier, await this.tools.anyVersionsOf(tool));
+    if (!force) this.spareChains(earlier, restored);
     if (!force) await this.spareWatches(earlier, restored);
     const heal = this.states.find(tool)?.healJobId;
     const number = await this.tools.restore(
@@ -119,7 +130,7 @@ export class VersionsService {
   }
 
   async setPinned(caller: Caller, tool: string, isPinned: boolean): Promise<void> {
-    await this.active(tool);
+    await this.inUse(tool);
     const heal = await this.stored.withLock(tool, async (locked) => {
       const { state } = locked;
       if (state.isPinned === isPinned) return undefined;
@@ -137,7 +148,21 @@ export class VersionsService {
     await this.states.refresh();
   }
 
-  private async spareWatches({ tool, number }: Version, { definition, lostFields }: Restoration): Promise<void> {
+  /** Also the chain that is itself rolled back, whose parts may have moved on. */
+  private spareChains({ tool, number }: AnyVersion, { definition }: Restoration): void {
+    const find: FindPart = (name) =>
+      name === tool && !isChain(definition) ? { definition } : this.catalog.findTool(name);
+    const chains = isChain(definition)
+      ? [{ name: tool, chain: definition }]
+      : this.catalog.chainsOf(tool).filter(({ fault }) => !fault);
+    for (const { name, chain } of chains) {
+      const fault = replan(chain!, find);
+      if (typeof fault !== 'string') continue;
+      throw new ServiceError('needs_confirmation', `With version ${number}, the chain ${name} could not run. ${fault}`);
+    }
+  }
+
+  private async spareWatches({ tool, number }: AnyVersion, { definition, lostFields }: Restoration): Promise<void> {
     const checkInput = compileInputCheck(definition.inputSchema);
     const needs = (await this.watches.ofTool(tool)).flatMap(({ id, name, settings: { input, key, where } }) => {
       const watch = `the watch ${name ? `"${name}"` : id}`;
@@ -163,7 +188,7 @@ export class VersionsService {
     void this.queue.cancel(heal).catch(() => undefined);
   }
 
-  private async find(tool: string, number: number): Promise<Version> {
+  private async find(tool: string, number: number): Promise<AnyVersion> {
     const version = await this.tools.findVersion(tool, number);
     if (!version) throw noSuchVersion(tool, number);
     return version;

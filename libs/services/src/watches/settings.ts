@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { compileInputCheck } from '#engine/runtime/schemas';
 import { isObject, type JsonObject } from '#recipes';
-import { type DropletTool, needsApproval } from '../catalog/droplet.js';
+import { type DropletTool, isOfModule, needsApproval } from '../catalog/droplet.js';
 import { ServiceError } from '../errors.js';
 import { CHANGE_KINDS, type ChangeKind, RELATIONS, type RowCondition, type WatchSettings } from './watch.js';
 
@@ -64,7 +64,7 @@ export function fieldsOf({ outputSchema }: DropletTool): Record<string, string> 
 
 /** Asked before every run too, since the tool may have been replaced. */
 export function assertWatchable(tool: DropletTool, { key, where }: WatchSettings): void {
-  if (!tool.definition) refuse(`${tool.name} belongs to a module, and only compiled tools can be watched`);
+  if (isOfModule(tool)) refuse(`${tool.name} belongs to a module, and only compiled tools can be watched`);
   if (needsApproval(tool)) {
     refuse(`${tool.name} is a write tool: it changes its site. Only read tools can be watched`);
   }

@@ -169,6 +169,7 @@ export class WatchRunner {
         Object.entries(input).sort(([a], [b]) => (a < b ? -1 : 1)),
         login ?? tool.login,
         limit,
+        ...(permit.partLogins ?? []),
       ]),
       ...(meta.hasMore && { cutAt: rows.length }),
     };

@@ -9,7 +9,6 @@ import { type Failure, failureOf, ServiceError, withoutQuotes } from '../errors.
 import { LOGIN_IS_GONE } from '../heals/health.js';
 import type { Listing } from '../listing.js';
 import { LoginRepository } from '../vault/login.repository.js';
-import { Sessions } from '../vault/sessions.js';
 import { EventRepository, type HistoryQuery } from '../webhooks/event.repository.js';
 import { parseReceiverUrl, Receivers } from '../webhooks/receivers.js';
 import { originOf } from '../webhooks/webhook.js';
@@ -48,7 +47,6 @@ export class WatchesService {
     private readonly calls: CallsService,
     private readonly gate: Gate,
     private readonly audit: Audit,
-    private readonly sessions: Sessions,
     private readonly logins: LoginRepository,
     private readonly watches: WatchRepository,
     private readonly schedules: Schedules,
@@ -196,7 +194,7 @@ export class WatchesService {
 
   private async permit(caller: Caller, name: string, login?: string): Promise<Permit> {
     const permit = this.calls.permit(caller, { tool: name, login });
-    if (login && permit.tool.definition) await this.sessions.check(login, permit.tool.definition.site);
+    await this.calls.checkLogin(caller, permit.tool, login);
     return permit;
   }
 

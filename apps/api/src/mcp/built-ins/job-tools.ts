@@ -103,7 +103,7 @@ export class JobTools {
       name: 'get_job',
       title: 'Follow a job or an approval',
       description:
-        'Reads a job (a build, or the repair of a tool) or an approval (a call that waits for the user) by its id. ' +
+        'Reads a job (a build, a batch, or the repair of a tool) or an approval (a call that waits for the user) by its id. ' +
         'Give `wait` to wait for its end instead of asking again and again. Returns its `status`, and in `next` ' +
         'what to do now. A job that is `waiting` has a `question` for answer_question. An approval that has ' +
         '`succeeded` has the `result` of its call.',
@@ -152,7 +152,7 @@ export class JobTools {
   }
 
   /** The record of earlier questions is bulky, and of no use to an agent. Rows take no more room than a page. */
-  private jobResult(job: JobDto): CallToolResult {
+  jobResult(job: JobDto): CallToolResult {
     const question = job.question && questionWithin(job.question, this.pages.size);
     const error = job.error && { ...job.error, next: undefined };
     return structured({
@@ -166,13 +166,14 @@ export class JobTools {
   }
 }
 
-function adviceOn({ id, status, tool, question, error }: JobDto): string {
+function adviceOn({ id, kind, status, tool, question, error }: JobDto): string {
   if (status === 'running') return `It is running. Call get_job with {"id": "${id}", "wait": 45}.`;
   if (question?.outline)
     return 'Call answer_question with the id of an option or, if none fits, with a `reader` over the `outline`. Then call get_job again.';
   if (status === 'waiting') return 'Answer its question with answer_question, and then call get_job again.';
   const offer = error?.outline ? ' If `error.outline` shows the rows, give it a `reader` for them.' : '';
   if (error) return `It has failed, and \`error\` says why. ${nextCall(error.remedy)}${offer}`;
+  if (kind === 'batch') return `Call get_batch_results with {"id": "${id}"}. \`progress\` says how many inputs failed.`;
   if (status !== 'succeeded') return 'It was cancelled.';
   return tool ? `Call ${tool}, through run_tool if it is not in your list. find_tool gives its inputs.` : 'It is done.';
 }

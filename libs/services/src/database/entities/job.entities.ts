@@ -1,4 +1,5 @@
 import { Column, CreateDateColumn, Entity, ForeignKey, Generated, Index, PrimaryColumn } from 'typeorm';
+import type { BatchProgress } from '../../batches/batch.js';
 import type { JobKind, JobStage, JobStatus } from '../../jobs/job.js';
 import { jsonText } from '../columns.js';
 import { PrivacyColumn, UserColumn } from './user.entities.js';
@@ -75,6 +76,10 @@ export class JobEntity {
   /** The version that it published. */
   @Column('integer', { nullable: true })
   version!: number | null;
+
+  /** Of a batch. */
+  @Column(jsonText({ nullable: true }))
+  progress!: BatchProgress | null;
 
   /** Sealed `LogLine`s. */
   @Column('bytea', { nullable: true })

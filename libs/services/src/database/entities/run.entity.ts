@@ -30,7 +30,7 @@ export class RunEntity {
   isPrivate!: boolean;
 
   @Column('text')
-  via!: 'rest' | 'mcp' | 'watch';
+  via!: 'rest' | 'mcp' | 'watch' | 'batch';
 
   @Column('text', { name: 'request_id', nullable: true })
   requestId!: string | null;

@@ -1,0 +1,7 @@
+import type { BatchProgress } from '#client';
+import { counted } from '../ui/format.js';
+
+export function progressInWords({ total, succeeded, failed }: BatchProgress): string {
+  const done = `${(succeeded + failed).toLocaleString('en')} of ${counted(total, 'input')} run`;
+  return failed > 0 ? `${done}, ${failed.toLocaleString('en')} failed` : done;
+}
