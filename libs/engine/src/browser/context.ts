@@ -4,7 +4,7 @@ import type { Access } from '../net/types.js';
 import { registerComposedSelectors } from './composed.js';
 import type { GuardProxy } from './guard-proxy.js';
 import { watchDialogs } from './notices/page-scripts.js';
-import { dropBeacons, fillTabStorage, keepInOneWindow, watchActivity } from './page-scripts.js';
+import { dropBeacons, fillTabStorage, keepInOneWindow, noteSharedWorkers, watchActivity } from './page-scripts.js';
 import { startingCookies } from './tab-session.js';
 
 const ACTION_TIMEOUT_MS = 10_000;
@@ -41,7 +41,7 @@ export async function openContext(
     // Dismissing "Leave this page?" would cancel the navigation.
     (dialog.type() === 'beforeunload' ? dialog.accept() : dialog.dismiss()).catch(() => undefined);
   });
-  const scripts = [watchActivity, watchDialogs, keepInOneWindow, ...(network.knownReads ? [dropBeacons] : [])];
+  const scripts = [watchActivity, noteSharedWorkers, watchDialogs, keepInOneWindow, ...(network.knownReads ? [dropBeacons] : [])];
   await Promise.all(scripts.map((script) => context.addInitScript(script)));
   if (ofTab.length > 0) await context.addInitScript(fillTabStorage, { site, values: ofTab });
   return context;

@@ -64,6 +64,23 @@ export function watchActivity(): void {
   };
 }
 
+export function noteSharedWorkers(): void {
+  const scripts = new Set<string>();
+  (window as unknown as Record<symbol, unknown>)[Symbol.for('tooldrop.sharedWorkers')] = scripts;
+  window.SharedWorker = new Proxy(window.SharedWorker, {
+    construct(Kind, parameters: [string | URL], Target): object {
+      const worker = Reflect.construct(Kind, parameters, Target) as object;
+      scripts.add(new URL(parameters[0], document.baseURI).href);
+      return worker;
+    },
+  });
+}
+
+export function isSharedWorker(url: string): boolean {
+  const noted = window as unknown as Record<symbol, Set<string> | undefined>;
+  return noted[Symbol.for('tooldrop.sharedWorkers')]?.has(url) ?? false;
+}
+
 export function readActivity(): PageActivity {
   const still = { quietMs: 1e9, unchangedMs: 1e9 };
   const activity = (window as unknown as Probed)[Symbol.for('tooldrop.activity')]?.() ?? still;

@@ -7,11 +7,13 @@ import { ASKED_AGAIN } from './asking-again.js';
 import type { Frames } from './frames.js';
 import { type Interceptor, isStream } from './interceptor.js';
 import type { LongPolls, Poll } from './long-polls.js';
+import { isSharedWorker } from './page-scripts.js';
 import { WantedData } from './wanted-data.js';
 
 /** A request that stays open longer is taken for a long poll, unless an action wants its data. */
 const LONG_POLL_MS = 5000;
 const SLOW_MS = 1000;
+const WORKER_START_MS = 250;
 /** Chromium reports the headers as sent apart from the response, and for some requests never. */
 const DETAILS_WAIT_MS = 1000;
 const AWAITED_TYPES = new Set(['xhr', 'fetch', 'script', 'stylesheet']);
@@ -92,6 +94,7 @@ export class Traffic {
     this.lastActivityAt = Date.now();
     if (isDocument) this.navigation = request;
     else this.inFlight.set(request, Date.now());
+    if (type === 'script') void this.endIfSharedWorker(request);
     if (!isDocument && !isFrame && type !== 'xhr' && type !== 'fetch') return;
 
     const tried = this.isFurtherTry(request) ? this.recorded.get(request.redirectedFrom()!) : undefined;
@@ -114,6 +117,13 @@ export class Traffic {
     if (!this.wanted.isAside(exchange)) return;
     if (this.unawaited.includes(new URL(exchange.url).origin)) this.inFlight.delete(request);
     else this.polls.set(request, this.longPolls.pollOf(exchange, this.wanted.seemsPoll(exchange)));
+  }
+
+  /** Chromium tells the page that such a script is asked for, and only the worker that it has come. */
+  private async endIfSharedWorker(request: Request): Promise<void> {
+    await sleep(WORKER_START_MS, 0, { ref: false });
+    if (!this.inFlight.has(request)) return;
+    if (await request.frame().evaluate(isSharedWorker, request.url()).catch(() => false)) this.ended(request);
   }
 
   private answered(response: Response): void {

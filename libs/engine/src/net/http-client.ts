@@ -19,6 +19,7 @@ import { isOutage, retryPause } from './retry.js';
 import { RollingSession } from './rolling-session.js';
 import { SentAway } from './sent-away.js';
 import { stillTooQuick } from './throttle.js';
+import { showsMove } from './twins.js';
 import type { Access, Exchange } from './types.js';
 
 export interface HttpClientOptions {
@@ -58,12 +59,10 @@ export class HttpClient {
 
   /** Follows redirects within the origins, and gives the last answer whatever its status. A challenge is no answer. */
   async send(first: HttpRequest, signal = this.access.signal): Promise<Page> {
+    if (!isWithin(first.url, this.access.origins)) throw outsideOrigins(first.url, this.access.origins);
     let request = first;
     let from: string | undefined;
     for (let redirects = 0; redirects <= this.limits.redirects; redirects++) {
-      if (!isWithin(request.url, this.access.origins)) {
-        throw from ? new SentAway(request.url, this.access) : outsideOrigins(request.url, this.access.origins);
-      }
       const answer = await this.answerTo(request, signal, from);
       const url = request.url.href;
       const { location } = answer.headers;
@@ -73,8 +72,11 @@ export class HttpClient {
         const cookies = (): Record<string, string> => this.cookies.values(url);
         return new Page({ status, headers, text, url, requestedUrl: first.url.href, cookies });
       }
-      if (!isWithin(next.url, this.access.origins))
-        this.access.network.onDeparture?.({ asked: first.url, to: next.url, status: answer.status });
+      if (!isWithin(next.url, this.access.origins)) {
+        const departure = { asked: first.url, to: next.url, status: answer.status };
+        this.access.network.onDeparture?.(departure);
+        throw new SentAway(next.url, this.access, showsMove(departure));
+      }
       from = url;
       request = next;
     }

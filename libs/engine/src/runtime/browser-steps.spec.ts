@@ -89,6 +89,15 @@ test("a third party's long poll is waited for once, unless it has ever answered 
   expect(await read()).toEqual([2]);
 });
 
+test("a shared worker's script, whose end the page never hears of, is not waited for", async () => {
+  const site = await startSite({
+    '/worker.js': () => new Reply(200, '', { 'content-type': 'text/javascript' }),
+    '/': () =>
+      `<ul id=list><li>1</ul><script>new SharedWorker('/worker.js'); setTimeout(() => (list.innerHTML = '<li>2'), 4500)</script>`,
+  });
+  expect((await run(site, [{ op: 'read' }, select])).ids).toEqual([1]);
+});
+
 test('a wait can last until an element is gone', async () => {
   const site = await startSite({
     '/': () => `<p id=busy>Wait</p><ul id=list><li>1</ul>

@@ -48,3 +48,11 @@ test('an operation that changes something by GET is never called', () => {
   expect(plan(paths, '/bridge', { project: 'bridge' })).toEqual([]);
   expect(plan(paths, '/', {})).toEqual([]);
 });
+
+test('the path under which a proxy serves both the pages and the API fills no parameter', () => {
+  const task = taskOf({ url: SITE, task: 'List the tickets.', sample: [{ title: 'A' }] });
+  const description = { swagger: '2.0', basePath: '/forge/api', paths: get('/projects/{team}/{project}/tickets') };
+  const subject = { task, bindings: [], returns: 'list' as const };
+  const [first] = planCalls(operationsIn(description, SITE, SITE), subject, `${SITE}/forge/north/bridge/tickets`);
+  expect(first?.url).toBe(`${SITE}/forge/api/projects/north/bridge/tickets`);
+});

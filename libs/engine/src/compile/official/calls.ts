@@ -118,11 +118,19 @@ function isSafe({ server, path, summary }: Operation): boolean {
   return URL.canParse(server + path) && !mayChangeSomething(new URL(server + path), command);
 }
 
+/** An application behind a proxy has its pages and its API under one path, which is no parameter's value. */
+function withoutPrefix(page: Part[], { server }: Operation): Part[] {
+  const base = URL.canParse(server) ? shapeOfAddress(server).parts : [];
+  const own = page.findIndex(({ place, value }, at) => place !== 'path' || value !== base[at]?.value);
+  return own < 0 ? [] : page.slice(own);
+}
+
 /** The calls most likely to give the sample, best first. `pageUrl` is the address of the page that shows it. */
 export function planCalls(operations: Operation[], subject: Subject, pageUrl: string): Call[] {
   const { task, bindings, returns } = subject;
-  const page = shapeOfAddress(pageUrl).parts;
+  const { parts } = shapeOfAddress(pageUrl);
   const calls = operations.filter(isSafe).flatMap((operation) => {
+    const page = withoutPrefix(parts, operation);
     const ways = fitInputs(operation, bindings, task, page, WAYS_OF_AN_OPERATION).flatMap((fits) =>
       callsOf(operation, fits, page, returns === 'list'),
     );
