@@ -271,3 +271,29 @@ it("bounds a module's calls, the callers that wait for a heal, and open builds",
   expect(first!.status).toBe(202);
   expectRefusal(second!, 429, 'rate_limited', /builds that run or wait/);
 });
+
+it('takes a login to https where its own address redirects there, and only then', async () => {
+  const port = await startTlsSite(authority.issue('IP:127.0.0.1'), ({ headers }, response) => {
+    response.end(JSON.stringify({ rows: [{ id: 1, user: headers['x-user'] }] }));
+  });
+  const origin = `https://127.0.0.1:${port}`;
+  const file = { format: 1, droplet: 'moved', name: 'read', tool: toolAt({ origin }, READ, { outputSchema: ROWS }) };
+  const tool = await importTool(stack, file);
+  const callAs = async (url: string) => {
+    const login = (await stack.api('POST', '/v1/logins', { url, headers: { 'x-user': 'ada' } })).body.id;
+    return run(tool, { input: { q: 'a' }, login });
+  };
+  const staying = await startSite({ '/': () => '<p>Here' });
+  expectProblem(await callAs(staying.origin), 422, 'invalid_input', /cannot be used on/);
+  const moved = await startSite({ '/': () => new Reply(301, '', { location: `${origin}/` }) });
+  expect((await callAs(moved.origin)).body.result).toEqual([{ id: 1, user: 'ada' }]);
+  expect(moved.visits.map(({ headers }) => headers['x-user'])).toEqual([undefined]);
+});
+
+it('allows a private origin from the command line', async () => {
+  const { origin } = await startSite({});
+  await tooldrop('sites', 'allow', `${origin}/api`);
+  expect((await stack.api('GET', '/v1/sites')).body.items).toContainEqual(
+    expect.objectContaining({ origin, isAllowed: true }),
+  );
+});

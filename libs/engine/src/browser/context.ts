@@ -41,7 +41,13 @@ export async function openContext(
     // Dismissing "Leave this page?" would cancel the navigation.
     (dialog.type() === 'beforeunload' ? dialog.accept() : dialog.dismiss()).catch(() => undefined);
   });
-  const scripts = [watchActivity, noteSharedWorkers, watchDialogs, keepInOneWindow, ...(network.knownReads ? [dropBeacons] : [])];
+  const scripts = [
+    watchActivity,
+    noteSharedWorkers,
+    watchDialogs,
+    keepInOneWindow,
+    ...(network.knownReads ? [dropBeacons] : []),
+  ];
   await Promise.all(scripts.map((script) => context.addInitScript(script)));
   if (ofTab.length > 0) await context.addInitScript(fillTabStorage, { site, values: ofTab });
   return context;

@@ -94,7 +94,7 @@ export class Traffic {
     this.lastActivityAt = Date.now();
     if (isDocument) this.navigation = request;
     else this.inFlight.set(request, Date.now());
-    if (type === 'script') void this.endIfSharedWorker(request);
+    if (type === 'script') this.endIfSharedWorker(request).catch(() => undefined);
     if (!isDocument && !isFrame && type !== 'xhr' && type !== 'fetch') return;
 
     const tried = this.isFurtherTry(request) ? this.recorded.get(request.redirectedFrom()!) : undefined;
@@ -123,7 +123,7 @@ export class Traffic {
   private async endIfSharedWorker(request: Request): Promise<void> {
     await sleep(WORKER_START_MS, 0, { ref: false });
     if (!this.inFlight.has(request)) return;
-    if (await request.frame().evaluate(isSharedWorker, request.url()).catch(() => false)) this.ended(request);
+    if (await request.frame().evaluate(isSharedWorker, request.url())) this.ended(request);
   }
 
   private answered(response: Response): void {
