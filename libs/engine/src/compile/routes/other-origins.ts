@@ -3,6 +3,7 @@ import { isAnswered, pageOf } from '../../capture/pages.js';
 import type { Moment } from '../../capture/types.js';
 import type { Exchange } from '../../net/types.js';
 import { locate } from '../../solve/locate.js';
+import type { Layout } from '../../solve/types.js';
 import type { Returns, Task } from '../../spec/task.js';
 import { unique } from '../../values/text.js';
 
@@ -27,7 +28,9 @@ function holdsSample(exchange: Exchange, task: Task, returns: Returns): boolean 
     .filter((value): value is string => typeof value === 'string' && value.length >= SHORTEST_SOUGHT);
   // The rows may come in a form that only the page's script can read.
   const isSpelledOut = texts.filter((text) => exchange.body.includes(text)).length * 2 > texts.length;
-  return isSpelledOut || locate(pageOf(exchange), task, returns).length > 0;
+  const isMost = ({ sightings, fields }: Layout): boolean =>
+    sightings.length >= task.sample.length && fields.length * 2 >= task.fields.length;
+  return isSpelledOut || locate(pageOf(exchange), task, returns).some(isMost);
 }
 
 /** `approach` ends where the browser shows the sample, if `isShown`. */
