@@ -2,7 +2,7 @@ import type { SIGN_IN_SCREEN } from '../lexicon/sign-in.js';
 
 export type Control = 'username' | 'password' | 'code' | 'remember' | 'submit' | 'agree' | `opener-${number}`;
 
-/** What a page offers someone who wants to sign in. Its controls carry their name in `data-tooldrop`. */
+/** What a page offers someone who wants to sign in. Its controls carry their names in `data-tooldrop`. */
 export interface Screen {
   hasUsername: boolean;
   hasPassword: boolean;
@@ -174,7 +174,7 @@ export function readScreen(words: ScreenWords): Screen {
   // A box to tick is terms to accept, which is a person's to do.
   const needsMore = fields.length > 0 || inputs.some((input) => input.required && !input.validity.valid);
   const agreeing = controls.filter(
-    (control) => control.matches('button, input') && !openers.includes(control) && says('agree', captionOf(control)),
+    (control) => control.matches('button, input') && !providers.includes(control) && says('agree', captionOf(control)),
   );
   const isOfBanner = (control: HTMLElement): boolean => control.closest('[id*=cookie i], [class*=cookie i]') !== null;
   const offered = needsMore ? [] : agreeing.filter((control) => !isOfBanner(control));
@@ -198,7 +198,8 @@ export function readScreen(words: ScreenWords): Screen {
     .map((element) => squeeze(element.innerText))
     .filter((text) => text && text.length < 400);
 
-  const mark = (element: Element | undefined, name: Control): void => element?.setAttribute('data-tooldrop', name);
+  const mark = (element: Element | undefined, name: Control): void =>
+    element?.setAttribute('data-tooldrop', `${element.getAttribute('data-tooldrop') ?? ''} ${name}`);
   mark(username, 'username');
   mark(password, 'password');
   mark(remember, 'remember');

@@ -176,7 +176,7 @@ export class SignInPage {
   }
 
   private locate(control: Control): Locator {
-    return this.frame.locator(`[data-tooldrop="${control}"]`);
+    return this.frame.locator(`[data-tooldrop~="${control}"]`);
   }
 }
 

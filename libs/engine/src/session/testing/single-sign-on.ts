@@ -12,7 +12,9 @@ export async function startProvider({ resendsPassword = false } = {}) {
   const form = (controls: string, problem = '') =>
     `<title>Sign in</title><p role="alert">${problem}</p><form method="post">${controls}</form>`;
   const password = '<input type="password" name="word"><button>Sign in</button>';
-  const consent = form('Share your name? <button name="no">Deny</button><button name="yes">Allow</button>');
+  const consent = form(
+    'Share your name? <button name="no">Deny</button><button name="yes" class="login-button">Allow</button>',
+  );
   const site = await startSite({
     '/authorize': (visit) => {
       const fields = new URLSearchParams(visit.body);
