@@ -6,6 +6,7 @@ export { ApiError, type ClientOptions, type Fetch, type RequestOptions } from '.
 export { loginsOpenTo } from './reach.js';
 export { withNearest } from './rows/nearest.js';
 export { isAmountField, nameFrom } from './rows/picked-fields.js';
+export { parseExample } from './example.js';
 export { SampleError } from './rows/sample-error.js';
 export { parseSample, sampleOfTable } from './rows/sample.js';
 export { outputFields } from './rows/sheet.js';

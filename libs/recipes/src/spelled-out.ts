@@ -3,16 +3,23 @@ import { isObject } from './values.js';
 
 /**
  * The value with "12" and "true" read as what they spell, wherever its schema takes that and no text. Models often
- * quote numbers. Whatever else does not fit is left for validation to name.
+ * quote numbers, and give null for what they mean to leave out. Whatever else does not fit is left for validation to name.
  */
 export function withSpelledOutRead(schema: unknown, value: unknown): unknown {
   if (!isObject(schema)) return value;
   if (typeof value === 'string') return read(value, [schema.type].flat());
   if (Array.isArray(value)) return value.map((entry: unknown) => withSpelledOutRead(schema.items, entry));
-  const { properties } = schema;
+  const { properties, required } = schema;
   if (!isObject(value) || !isObject(properties)) return value;
+  const isLeftOut = ([name, member]: [string, Json]): boolean => {
+    const own = properties[name];
+    const takesNull = !isObject(own) || own.type === undefined || [own.type].flat().includes('null');
+    return member === null && !takesNull && !(Array.isArray(required) && required.includes(name));
+  };
   return Object.fromEntries(
-    Object.entries(value).map(([name, member]) => [name, withSpelledOutRead(properties[name], member)]),
+    Object.entries(value)
+      .filter((entry) => !isLeftOut(entry))
+      .map(([name, member]) => [name, withSpelledOutRead(properties[name], member)]),
   );
 }
 

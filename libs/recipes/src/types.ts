@@ -11,8 +11,8 @@ export type Strategy = (typeof STRATEGIES)[number];
  * `{{now.seconds}}` (`millis`, `iso`) in it. Filters follow a bar: `path` keeps the slashes of a value in a URL's path,
  * `lower` and `upper` change case, `quoted` puts a backslash before `"` and `\`, `encoded` percent-encodes, and `text`
  * and `number` make a whole JSON value a string or a number. Others take JSON after a colon: `date:"dd.MM.yyyy"`,
- * `or:""` or `or:vars.x` for a value that is left out, `gives:"on"` for any value but `false`, `before:`, `after:` and
- * `join:`. With `optional`, a parameter, JSON member or segment that is only this placeholder is left out with its value.
+ * `or:""` or `or:vars.x` for a value that is left out, `gives:"on"` for any value but `false`, `pick:`, `before:`,
+ * `after:` and `join:`. With `optional`, a parameter, JSON member or segment that is only this placeholder is left out with its value.
  */
 export type Template = string;
 
@@ -135,6 +135,8 @@ export interface Condition {
   is: 'equal' | 'different' | 'containing' | 'at_least' | 'at_most' | 'filled';
   value?: Template;
   ignoreCase?: boolean;
+  /** It tells the record that was asked for from a near match. If only those come, the input is refused. */
+  isSought?: boolean;
 }
 
 interface RowsStep {
@@ -280,6 +282,11 @@ export interface LookupStep {
   refresh?: Step[];
   /** The values change over time, so what `refresh` gives is not remembered. */
   fresh?: boolean;
+  /**
+   * The choices are the hits of a search for the input, and without one the call is `not_found`. The hit that is meant
+   * has the input as its label, has it as whole words in its label, or is the only one. Several are `invalid_input`.
+   */
+  search?: 'equal' | 'word' | 'only';
 }
 
 /** Runs `steps` for each row, with `{{row.*}}`, and adds the fields of the one record that they give. */
@@ -287,6 +294,10 @@ export interface EachStep {
   op: 'each';
   steps: Step[];
   concurrency?: number;
+  /** More rows than this are `invalid_input`, and none is opened. */
+  most?: number;
+  /** For every field that it adds, the local that has it from the list. A row is opened only if one is empty or cut short. */
+  listed?: Record<string, string>;
 }
 
 /** Holds for every page of the step before, or fails the run. */
@@ -324,8 +335,9 @@ type Action =
   | GotoStep
   /** An `optional` one is left out if the page has no such control, as with a banner that only some visits get. */
   | { op: 'click'; target: Target; optional?: boolean }
+  /** A checkbox is filled with `true` or `false`. */
   | { op: 'fill'; target: Target; value: Template }
-  /** Picks the option with this label or else this value; if there is none, `invalid_input`. */
+  /** Picks the option with this label or else this value, or `invalid_input`. Of a multiple select or a checkbox's group, one a line. */
   | { op: 'choose'; target: Target; value: Template }
   | { op: 'press'; key: string }
   /** To the target, or to the end of the page. */

@@ -30,7 +30,7 @@ type Values = ReturnType<typeof parseArgs<{ options: typeof BUILD_OPTIONS }>>['v
 /** The fields of a build's request that the options give, with their files read. */
 export async function readBuildOptions(values: Values, signal: AbortSignal): Promise<Partial<BuildOrder>> {
   const { task, droplet, name, replace, login } = values;
-  const inputs = await readInputs(values, {}, signal);
+  const inputs = await readInputs(values, undefined, signal);
   const optional = values.optional?.flatMap((names) => names.split(',')).map((each) => each.trim());
   const recording = values.recording === undefined ? undefined : await readJsonFile(values.recording, signal);
   const sample = values.sample === undefined ? undefined : await readSample(values.sample, signal);

@@ -17,6 +17,12 @@ it('puts pairs on top of --inputs, whatever their names', async () => {
   expect(JSON.stringify(inputs)).toBe('{"a":1,"b":"x","__proto__":"y"}');
 });
 
+it("takes a list entry by entry, and reads a build's booleans", async () => {
+  const input = ['tag=a', 'tag=b', 'all=true', 'zip=01234'];
+  expect(await readInputs({ input }, undefined)).toEqual({ tag: ['a', 'b'], all: true, zip: '01234' });
+  expect(await readInputs({ input: ['tag=a'] }, { properties: { tag: { type: 'array' } } })).toEqual({ tag: ['a'] });
+});
+
 it('refuses what it would have to guess at', async () => {
   await expect(readInputs({ input: ['open'] }, {})).rejects.toThrow('name=value');
   await expect(readInputs({ input: ['a=1', 'a=2'] }, {})).rejects.toThrow('"a" twice');

@@ -1,27 +1,32 @@
-import type { InputSchema, Json, JsonObject } from '#client';
+import { type InputSchema, type Json, type JsonObject, parseExample } from '#client';
 import { Failure } from '../failure.js';
 import { readJsonOption } from './files.js';
 
 export const INPUT_OPTIONS = { input: { type: 'string', multiple: true }, inputs: { type: 'string' } } as const;
 
-/** `--inputs`, with each `--input name=value` on top. A value is text unless the tool's schema asks for another type. */
+/**
+ * `--inputs`, with each `--input name=value` on top. A value is text unless the tool's schema asks for another type, and
+ * a list takes one `--input` for each entry. Without a schema, they are a build's examples.
+ */
 export async function readInputs(
   options: { input?: string[]; inputs?: string },
-  schema: InputSchema,
+  schema: InputSchema | undefined,
   signal?: AbortSignal,
 ): Promise<JsonObject> {
   const base = options.inputs === undefined ? {} : await readJsonOption('--inputs', options.inputs, signal);
   if (base === null || typeof base !== 'object' || Array.isArray(base)) {
     throw new Failure('--inputs must be a JSON object, such as {"status": "open"}.');
   }
-  const types = new Map(Object.entries(schema.properties ?? {}).map(([name, { type }]) => [name, [type].flat()]));
+  const types = new Map(Object.entries(schema?.properties ?? {}).map(([name, { type }]) => [name, [type].flat()]));
   const pairs = new Map<string, Json>();
   for (const pair of options.input ?? []) {
     const split = pair.indexOf('=');
     if (split < 1) throw new Failure(`--input takes name=value, not "${pair}".`);
     const [name, text] = [pair.slice(0, split), pair.slice(split + 1)];
-    if (pairs.has(name)) throw new Failure(`--input gives "${name}" twice.`);
-    pairs.set(name, typed(text, types.get(name) ?? []));
+    const isList = types.get(name)?.includes('array') ?? (!schema && pairs.has(name));
+    if (pairs.has(name) && !isList) throw new Failure(`--input gives "${name}" twice.`);
+    const value = !schema || (isList && text.startsWith('[')) ? parseExample(text) : typed(text, types.get(name) ?? []);
+    pairs.set(name, isList ? [pairs.get(name) ?? [], value].flat() : value);
   }
   return Object.fromEntries([...Object.entries(base), ...pairs]);
 }

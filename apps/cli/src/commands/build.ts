@@ -17,7 +17,7 @@ The URL and the task are enough. A sample makes the result surer.
   --curl FILE          A file with the text of "Copy as cURL"; likewise
   --openapi FILE|URL   A description of the site's API, as JSON or YAML
   --login ID           A login from "tooldrop login add"
-  --input NAME=VALUE   An example input, as text; may be repeated
+  --input NAME=VALUE   An example input: text, true or false. A name that is given twice is a list
   --inputs JSON|FILE   The example inputs as an object, with their types
   --optional A,B       The inputs that a call may leave out
   --sample JSON|FILE   A few rows that the example returns, as JSON, CSV or TSV; one object for a single record

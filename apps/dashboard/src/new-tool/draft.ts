@@ -1,11 +1,11 @@
-import { type BuildOrder, parseSample } from '#client';
+import { type BuildOrder, parseExample, parseSample } from '#client';
 import type { Guide } from './guide.js';
 
 /** The build form's contents. */
 export interface Draft {
   url: string;
   task: string;
-  inputs: { name: string; value: string }[];
+  inputs: { name: string; value: string; isOptional?: boolean }[];
   sample: string;
   fields: string;
   guide?: Guide;
@@ -41,12 +41,13 @@ export function addressOf(text: string): string {
 
 export function buildOrder(draft: Draft): BuildOrder {
   const inputs = draft.inputs
-    .map(({ name, value }) => [name.trim(), value] as const)
+    .map(({ name, value }) => [name.trim(), parseExample(value)] as const)
     .filter(([name, value]) => name !== '' || value !== '');
   const names = inputs.map(([name]) => name);
   if (names.includes('')) throw new Error('Give each example input a name.');
   if (new Set(names).size < names.length) throw new Error('Two example inputs have the same name.');
 
+  const optional = draft.inputs.flatMap(({ name, isOptional }) => (isOptional && name.trim()) || []);
   const isRead = draft.authority === 'read';
   const fields = draft.fields.split(',').flatMap((name) => name.trim() || []);
   const hasSample = isRead && draft.sample.trim() !== '';
@@ -54,6 +55,7 @@ export function buildOrder(draft: Draft): BuildOrder {
     url: addressOf(draft.url),
     task: draft.task.trim(),
     inputs: inputs.length > 0 ? Object.fromEntries(inputs) : undefined,
+    optional: optional.length > 0 ? optional : undefined,
     sample: hasSample ? parseSample(draft.sample) : undefined,
     fields: isRead && !hasSample && fields.length > 0 ? fields : undefined,
     ...(draft.guide?.value !== undefined && { [draft.guide.kind]: draft.guide.value }),

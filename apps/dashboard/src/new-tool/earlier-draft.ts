@@ -24,7 +24,11 @@ export function draftOf(request: BuildRequest): Draft {
   return {
     url,
     task,
-    inputs: Object.entries(inputs).map(([input, value]) => ({ name: input, value: asText(value) })),
+    inputs: Object.entries(inputs).map(([input, value]) => ({
+      name: input,
+      value: asText(value),
+      isOptional: request.optional?.includes(input),
+    })),
     sample: sample ? sampleText(sample) : '',
     fields: (Array.isArray(fields) ? fields : Object.keys(fields)).join(', '),
     guide: file && { kind: file, label: 'The one that was given before' },
@@ -43,7 +47,8 @@ export function changesOf(request: BuildRequest, draft: Draft, isConfirmed: bool
   const changed = fields.filter((field) => !areSame(before[field], after[field]));
   const changes: BuildChanges = Object.fromEntries(changed.map((field) => [field, after[field]]));
   for (const [name, value] of Object.entries(request.inputs ?? {})) {
-    if (changes.inputs?.[name] === asText(value)) changes.inputs[name] = value;
+    if (changes.inputs && name in changes.inputs && asText(changes.inputs[name]) === asText(value))
+      changes.inputs[name] = value;
   }
   const emptied = changed.filter((field) => after[field] === undefined);
   const without = [...emptied, ...(request.file && !draft.guide ? [request.file] : [])] as BuildChanges['without'];

@@ -1,4 +1,4 @@
-import { ActionIcon, Button, Group, TextInput } from '@mantine/core';
+import { ActionIcon, Button, Checkbox, Group, TextInput } from '@mantine/core';
 import { Plus, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Hint } from '../ui/text.js';
@@ -6,13 +6,16 @@ import type { Draft } from './draft.js';
 
 type Inputs = Draft['inputs'];
 
-const BLANK = { name: '', value: '' };
+const BLANK: Inputs[0] = { name: '', value: '' };
 
 export function ExampleInputs({ inputs, onChange }: { inputs: Inputs; onChange: (inputs: Inputs) => void }): ReactNode {
   const shown = inputs.length > 0 ? inputs : [BLANK];
   return (
     <>
-      <Hint>Name each input, and give a value that finds something.</Hint>
+      <Hint>
+        Name each input, and give a value that finds something. Write a date as 2031-03-14, a checkbox as true or false,
+        and a list as ["a", "b"].
+      </Hint>
       {shown.map((input, at) => (
         <Group key={at} gap="xs" wrap="nowrap">
           <TextInput
@@ -28,6 +31,12 @@ export function ExampleInputs({ inputs, onChange }: { inputs: Inputs; onChange: 
             placeholder="Value, such as open"
             value={input.value}
             onChange={({ target }) => onChange(shown.with(at, { ...input, value: target.value }))}
+          />
+          <Checkbox
+            label="Optional"
+            aria-label={`Input ${at + 1} is optional`}
+            checked={input.isOptional ?? false}
+            onChange={({ target }) => onChange(shown.with(at, { ...input, isOptional: target.checked }))}
           />
           <ActionIcon
             variant="subtle"

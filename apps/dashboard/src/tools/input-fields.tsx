@@ -48,7 +48,8 @@ export function InputFields({ tool, examples, input, typed }: Props): ReactNode 
         const usual = field.isRequired && !isWrite ? suggestions[0] : undefined;
         const first = (input ? textOf(field, valueIn(input, field.name)) : typed?.[formName(field)]) ?? usual ?? '';
         const lookup = lookups?.find((step) => step.input === field.name && Object.keys(step.choices).length > 0);
-        if (lookup) return <SiteChoice key={field.name} {...{ field, lookup, first }} />;
+        if (lookup && field.kind !== 'json' && field.kind !== 'boolean')
+          return <SiteChoice key={field.name} {...{ field, lookup, first }} />;
         return <Field key={field.name} {...{ field, suggestions, first, isWrite }} />;
       })}
     </div>
@@ -70,7 +71,7 @@ function Field({
   const props = {
     name: formName(field),
     label: inWords(field.name),
-    description: field.description,
+    description: field.isRequired ? field.description : `Optional. ${field.description ?? ''}`,
     inputWrapperOrder: ORDER,
     required: field.isRequired,
     defaultValue: first,
@@ -102,6 +103,8 @@ function SiteChoice({ field, lookup, first }: { field: InputField; lookup: Looku
       <NativeSelect
         name={isOther ? undefined : formName(field)}
         label={inWords(field.name)}
+        description={field.isRequired ? undefined : 'Optional.'}
+        inputWrapperOrder={ORDER}
         required={field.isRequired}
         data={[...new Set([...choices, other])]}
         value={chosen}

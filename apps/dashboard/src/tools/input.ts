@@ -3,7 +3,7 @@ import { asText, isRecord } from '../ui/format.js';
 /** One property of a tool's input schema, as a form shows it. */
 export interface InputField {
   name: string;
-  kind: 'text' | 'number' | 'boolean' | 'choice' | 'json';
+  kind: 'text' | 'date' | 'number' | 'boolean' | 'choice' | 'json';
   isRequired: boolean;
   description?: string;
   /** The values of a `choice` or a `boolean`. */
@@ -24,7 +24,8 @@ export function fieldsOf(schema: { properties?: unknown; required?: unknown }): 
     const property = isRecord(given) ? given : {};
     const types = [property.type].flat();
     const type = types.includes('string') ? 'string' : types.find((each) => each !== 'null');
-    const kind = Array.isArray(property.enum) ? 'choice' : (KINDS[String(type)] ?? 'json');
+    const plain = type === 'string' && property.format === 'date' ? 'date' : KINDS[String(type)];
+    const kind = Array.isArray(property.enum) ? 'choice' : (plain ?? 'json');
     return {
       name,
       kind,
@@ -56,7 +57,7 @@ export function readInput(fields: InputField[], form: FormData): Record<string, 
 }
 
 function valueOf({ name, kind, choices }: InputField, text: string): unknown {
-  if (kind === 'text') return text;
+  if (kind === 'text' || kind === 'date') return text;
   if (kind === 'number') return Number(text);
   if (kind !== 'json') return choices.find((choice) => asText(choice) === text);
   try {

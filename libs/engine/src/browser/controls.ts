@@ -3,8 +3,9 @@ import { messageOf, ToolError } from '#recipes';
 
 const CHOICES_SHOWN = 12;
 
-function kindOf(control: Locator): Promise<'select' | 'text' | 'other'> {
+function kindOf(control: Locator): Promise<'select' | 'checkbox' | 'text' | 'other'> {
   return control.evaluate((element) => {
+    if (((element.closest('label')?.control ?? element) as HTMLInputElement).type === 'checkbox') return 'checkbox';
     if (element instanceof HTMLSelectElement) return 'select';
     return element instanceof HTMLInputElement && !/^(text|search|url|tel|email|password)$/.test(element.type)
       ? 'other'
@@ -44,6 +45,10 @@ export async function fill(control: Locator, value: string): Promise<boolean> {
     await pickOption(control, value);
     return false;
   }
+  if (kind === 'checkbox' && /^(true|false)$/.test(value)) {
+    if ((await control.isChecked()) !== (value === 'true')) await control.click({ noWaitAfter: true });
+    return false;
+  }
   try {
     await control.fill(value);
     if (kind === 'text') await signalKey(control, value.slice(-1));
@@ -55,8 +60,26 @@ export async function fill(control: Locator, value: string): Promise<boolean> {
 }
 
 export async function choose(control: Locator, value: string): Promise<void> {
-  if ((await kindOf(control)) !== 'select') throw new ToolError('recipe_failed', 'the target is not a select element');
+  const kind = await kindOf(control);
+  if (kind === 'checkbox') return tickAmong(control, value.split('\n'));
+  if (kind !== 'select') throw new ToolError('recipe_failed', 'the target is not a select element');
   await pickOption(control, value);
+}
+
+/** Ticks these of the boxes that have the control's name, and no others. */
+async function tickAmong(control: Locator, wanted: string[]): Promise<void> {
+  const group = await control.evaluateHandle((element) => {
+    const own = (element.closest('label')?.control ?? element) as HTMLInputElement;
+    const all = (own.getRootNode() as Document).querySelectorAll<HTMLInputElement>('input[type="checkbox"]');
+    return [...all].filter(({ name, form, disabled }) => name === own.name && form === own.form && !disabled);
+  });
+  const boxes = await group.evaluate((all) =>
+    all.map(({ labels, value }, index) => ({ label: labels?.[0]?.textContent?.trim() ?? value, value, index })),
+  );
+  await group.evaluate(
+    (all, picked) => all.filter(({ checked }, at) => checked !== picked.includes(at)).forEach((box) => box.click()),
+    wanted.map((each) => indexOf(each, boxes)),
+  );
 }
 
 async function pickOption(select: Locator, wanted: string): Promise<void> {
@@ -66,6 +89,13 @@ async function pickOption(select: Locator, wanted: string): Promise<void> {
       .map(({ label, value, index }) => ({ label, value, index })),
   );
   if (options.length === 0) throw new ToolError('recipe_failed', 'the select element has no options');
+  const isMultiple = wanted.includes('\n') && (await select.evaluate(({ multiple }: HTMLSelectElement) => multiple));
+  await select.selectOption(
+    (isMultiple ? wanted.split('\n') : [wanted]).map((each) => ({ index: indexOf(each, options) })),
+  );
+}
+
+function indexOf(wanted: string, options: { label: string; value: string; index: number }[]): number {
   const loosely = (text: string): string => text.replace(/\s+/g, ' ').trim().toLowerCase();
   const option =
     options.find(({ label }) => label === wanted) ??
@@ -77,5 +107,5 @@ async function pickOption(select: Locator, wanted: string): Promise<void> {
     const detail = `${JSON.stringify(wanted.slice(0, 80))} is not one of the site's choices: ${shown.join(', ')}${rest}`;
     throw new ToolError('invalid_input', detail);
   }
-  await select.selectOption({ index: option.index });
+  return option.index;
 }

@@ -11,6 +11,8 @@ import { rowsFrom, type RowsStep } from '../solve/reading.js';
 import type { Layout } from '../solve/types.js';
 import { asText, unique } from '../values/text.js';
 import { DeadEnd, type Study } from '../probe/study.js';
+import { heldToSought } from './inputs/sought.js';
+import { mayBeBound } from '../values/unmatched.js';
 
 const NARROW_SEARCHES = 2;
 
@@ -87,7 +89,8 @@ export async function readingSteps(
   evidence: Evidence,
   study: Study,
 ): Promise<Step[]> {
-  const { step, each } = extraction;
+  const { each } = extraction;
+  const step = study.returns === 'record' ? await heldToSought(extraction.step, route, study) : extraction.step;
   const reading = each ? [step, each] : [step];
   const pages = [...evidence.seen, ...evidence.unmatched].flatMap((seen) => seen.pages);
   const neverMoves = route.fetch.op === 'http' && !pages.some(wasRedirected);
@@ -115,9 +118,8 @@ export function guardsOfIgnoredInputs(
   return unmatched.flatMap(({ input, pages }) => {
     const name = variedInput(input, task.inputs)!;
     const isAnswered = rowsFrom(step, pages.slice(0, 1), input)?.length;
-    // Every row is below a huge maximum, so rows for a number prove nothing.
-    if (!isAnswered || (typeof input[name] === 'number' && bindings.find((each) => each.input === name)?.isTyped))
-      return [];
+    const isFree = bindings.some((each) => each.input === name && (each.isTyped || each.patterns));
+    if (!isAnswered || (mayBeBound(input[name]) && isFree)) return [];
     const offered = bindings.find((binding) => binding.input === name)?.offered;
     if (offered) return offered;
     throw new DeadEnd(`the site shows rows for a ${name} that cannot exist, and offers no choices to hold it to`);

@@ -28,6 +28,7 @@ import { inputsWithOddRows, isRedrawn } from './novelty.js';
 import { DeadEnd, Unpaged, type Study } from '../probe/study.js';
 import { spread, unique } from '../values/text.js';
 import { followUpSource } from './routes/follow-ups.js';
+import { observeTwins } from './inputs/twins.js';
 
 const BROWSER_PROBES = 3;
 const UNUSED_KEPT = 10;
@@ -85,6 +86,7 @@ export class Compiler {
   async compile(sources: Source[], shown: Layout | undefined): Promise<Draft> {
     const { study } = this;
     const visit = shown && (await this.attempt('browser_script', 'the page', () => visitAgain(shown, study)));
+    if (visit) await observeTwins(visit.route, study);
     const surveys: PlainSurvey[] = [];
     for (const source of sources) surveys.push(...(await this.survey(source, visit)));
 

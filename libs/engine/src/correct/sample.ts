@@ -8,6 +8,8 @@ import { tellingRows } from '../spec/telling-rows.js';
 import { sameValue } from '../values/compare.js';
 import { isBlank, unique } from '../values/text.js';
 import type { CorrectionRequest } from './types.js';
+import { optionalOf } from '../spec/inputs.js';
+import { wholeInputFor } from './whole-input.js';
 
 /**
  * Rows by which the compiler finds the list again. The tool's own will do, unless the correction disputes a value: its
@@ -46,10 +48,13 @@ export async function undisputedSample(request: CorrectionRequest, now: Outcome,
       gaps.some((field) => row === now.rows.find((each) => !isBlank(each[field]))),
     );
     const all = [...right, ...filling.map((row) => onlyFields(row, others))];
-    if (unfilled(all).length === 0) return { input, rows: all };
+    const whole = unfilled(all).length === 0 && (await wholeInputFor(mended[0]!.twin, input, tool, call));
+    if (whole && sameValue(whole, input)) return { input, rows: all };
+    if (whole && unfilled(right.slice(0, 1)).length === 0) return { input: whole, rows: right.slice(0, 1) };
   }
 
-  for (const each of unique([...examplesOf(tool), input], (one) => JSON.stringify(one))) {
+  const isWhole = (each: JsonObject): boolean => optionalOf(tool).every((name) => Object.hasOwn(each, name));
+  for (const each of unique([...examplesOf(tool), input].filter(isWhole), (one) => JSON.stringify(one))) {
     const outcome = sameValue(each, input) ? now : await call(each);
     const undisputed = outcome.rows.filter((row) => !isDisputed(row, each));
     if (unfilled(undisputed).length === 0) return { input: each, rows: tellingRows(undisputed, fields, true) };

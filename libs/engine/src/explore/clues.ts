@@ -8,6 +8,8 @@ export interface Input {
   example: string;
   /** What to type for it: the example, or the task's own text with the example in its placeholder. */
   text: string;
+  /** Of a list, each entry is an input of its own, and has all of them here. */
+  list?: string[];
 }
 
 const FILLER = new Set(wordsIn(FILLER_WORDS));
@@ -51,7 +53,10 @@ export class Clues {
   readonly qualifiers: string[];
 
   constructor(readonly task: Task) {
-    this.inputs = Object.entries(task.inputs).map(([name, value]) => {
+    this.inputs = Object.entries(task.inputs).flatMap(([name, value]): Input | Input[] => {
+      const list = Array.isArray(value) && value.map(asText);
+      // The names differ, and have the same words.
+      if (list) return list.map((example, at) => ({ name: name + '_'.repeat(at), example, text: example, list }));
       const example = asText(value);
       return { name, example, text: spelledOut(task.text, name, example) ?? example };
     });

@@ -2,6 +2,7 @@ import { sameText } from '../values/text.js';
 import { holdsWord, isSlugIn, piecesOf, spelling, valueOf } from './addresses.js';
 import type { Clues } from './clues.js';
 import { hasMark, inputMark, type Mark, type Move, type Stop, type Finding } from './types.js';
+import { rowTexts } from '../paging/rows.js';
 
 function traceOf({ sent }: Mark, pieces: string[], before: string[]): string[] {
   const own = pieces.filter((piece) => sent && (sameText(valueOf(piece), sent) || holdsWord(valueOf(piece), sent)));
@@ -26,7 +27,11 @@ export function marksAt(url: string, move: Move, parent: Stop | undefined, clues
 }
 
 /** The move left the rows as they were, and asked the site for nothing. */
-export function wasIdle({ url, moments, parent }: Omit<Stop, 'marks'>, finding: Finding): boolean {
+export function wasIdle({ url, moments, parent, move }: Omit<Stop, 'marks'>, finding: Finding): boolean {
+  const rowsOf = ({ layout }: Finding): string | undefined => layout && rowTexts(layout.shape, layout.page).join();
+  // A site may overlook a date that it cannot read.
+  if (parent?.finding.isWhole && move.marks.every(({ isGuess }) => isGuess) && move.marks.length > 0)
+    return rowsOf(parent.finding) === rowsOf(finding);
   if (!parent || parent.url !== url || moments.some(({ exchanges }) => exchanges.length > 0)) return false;
   return parent.finding.isWhole && finding.isWhole && parent.finding.rowCount === finding.rowCount;
 }

@@ -23,6 +23,8 @@ export interface Mark {
   trace?: string[];
   /** It was typed into a field that does not bear its name. */
   isLoose?: boolean;
+  /** It was typed in a form that nothing on the page asks for. */
+  isGuess?: boolean;
 }
 
 /** One thing to try on a page. */

@@ -1,4 +1,4 @@
-import type { Json, JsonObject, Row } from '#recipes';
+import { isObject, type Json, type JsonObject, type Row } from '#recipes';
 import { valueKey } from '../values/compare.js';
 import { asText, isBlank, unique } from '../values/text.js';
 import { examplesOf } from './examine.js';
@@ -30,7 +30,7 @@ export class Memories {
 
     // A recipe that is compiled without one of the inputs would ignore it.
     const isWhole = ({ input }: GoodResult): boolean =>
-      inputsOf(tool).every((name) => !isBlank(input[name]) && typeof input[name] !== 'object');
+      inputsOf(tool).every((name) => !isBlank(input[name]) && !isObject(input[name]));
     const worth = ({ rows }: GoodResult): number =>
       10 * this.fields.filter((field) => rows.some((row) => !isBlank(row[field]))).length + Math.min(rows.length, 4);
     this.all = known.filter(isWhole).sort((a, b) => worth(b) - worth(a));

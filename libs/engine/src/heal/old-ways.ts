@@ -2,6 +2,7 @@ import {
   compileSelector,
   compileText,
   compileUrl,
+  compileWhen,
   escapeTemplate,
   ToolError,
   type ActionStep,
@@ -20,7 +21,9 @@ function browserRecipeOf({ recipe, fallback }: ToolDefinition): Recipe | undefin
   return recipe.strategy === 'browser_script' ? recipe : fallback;
 }
 
-function filledIn(step: Step, scope: Scope): ActionStep[] {
+function filledIn(given: Step, scope: Scope): ActionStep[] {
+  if ('when' in given && given.when !== undefined && !compileWhen(given.when)(scope)) return [];
+  const step = 'when' in given ? { ...given, when: undefined } : given;
   const target =
     'target' in step &&
     step.target?.map((chain) => [chain].flat().map((each) => escapeTemplate(compileSelector(each)(scope))));

@@ -18,6 +18,7 @@ import type { Memories } from './memories.js';
 import { detailFieldsOf, returnsOf, typeOfField } from './schemas.js';
 import type { GoodResult, HealRequest } from './types.js';
 import { taskIn } from '../spec/summary.js';
+import { optionalOf } from '../spec/inputs.js';
 
 /** A heal has several searches to make in the time that a build has for one. */
 const BOUNDS: Bounds = { moves: 16, looks: 40, ms: 35_000 };
@@ -50,6 +51,7 @@ export class WayFinder {
       url,
       task,
       inputs: input,
+      optional: optionalOf(tool),
       returns: returnsOf(tool),
       openapi: built?.openapi,
       reader: built?.reader,

@@ -13,6 +13,7 @@ import { place, type Variable } from '../request/placing.js';
 import { shapeOf, shapeOfAddress, type Part } from '../request/shape.js';
 import type { Task } from '../spec/task.js';
 import { asText, isBlank, unique, wordsOf } from '../values/text.js';
+import { spellingsOf, textsOf } from '../compile/inputs/spellings.js';
 
 /** What a user has typed, and the name of the field or parameter that took it. */
 export interface TypedValue {
@@ -25,13 +26,18 @@ const TEXT_FIELD =
 const NOT_TYPED_INTO = new Set(['checkbox', 'radio', 'range', 'password']);
 const NO_SCOPE = { site: '', input: {}, session: {}, loop: {}, vars: {} };
 
-function variablesOf({ inputs }: Task): Variable[] {
-  return Object.entries(inputs).map(([name, value]) => ({ placeholder: name, sent: asText(value) }));
+/** Each input as it is given, and as these texts spell it. */
+function variablesOf({ inputs }: Task, texts: string[]): Variable[] {
+  return Object.entries(inputs).flatMap(([placeholder, value]) => [
+    { placeholder, sent: asText(value), entries: Array.isArray(value) ? value.map(asText) : undefined },
+    ...spellingsOf(value, texts).map(({ sent }) => ({ placeholder, sent })),
+  ]);
 }
 
 export function carriesInputs(exchange: Exchange, task: Task): boolean {
   const shape = shapeOf(exchange);
-  return shape !== undefined && place(variablesOf(task), shape).placed.size === Object.keys(task.inputs).length;
+  const placed = shape ? [...place(variablesOf(task, textsOf(exchange)), shape).placed] : [];
+  return !!shape && Object.keys(task.inputs).every((name) => placed.some(({ placeholder }) => placeholder === name));
 }
 
 /** The last text of each field: a recorder may also note a word that was half typed. */
@@ -69,7 +75,7 @@ export function typedInFile(traffic: Exchange[], task: Task): TypedValue[] {
   const pages = traffic.filter(({ kind, body }) => kind === 'document' && body !== '');
   // What a start address has is the user's choice for every call, unless the address is just the request's own.
   const given = isAddressOf(request, task.url) ? [] : shapeOfAddress(task.url).parts;
-  const { templates } = place(variablesOf(task), shape);
+  const { templates } = place(variablesOf(task, textsOf(request)), shape);
 
   const wasTyped = ({ name, value, keys }: Part): boolean => {
     const fieldsOn = (page: Exchange): string[] =>
@@ -99,10 +105,10 @@ function inputNameFor({ name }: TypedValue, taken: JsonObject): string {
 }
 
 function isExplained({ value }: TypedValue, task: Task): boolean {
-  if (isBlank(value) || variablesOf(task).some(({ sent }) => holdsWord(value, sent))) return true;
+  const variables = variablesOf(task, [value]);
+  if (isBlank(value) || variables.some(({ sent }) => holdsWord(value, sent))) return true;
   // A part of a name may be searched for, on the way to the record that has it.
-  if (value.length > 2 && variablesOf(task).some(({ sent }) => sent.toLowerCase().includes(value.toLowerCase())))
-    return true;
+  if (value.length > 2 && variables.some(({ sent }) => sent.toLowerCase().includes(value.toLowerCase()))) return true;
   const said = wordsOf(task.text);
   return wordsOf(value).every((word) => said.includes(word));
 }

@@ -21,6 +21,10 @@ export function nodesOf(json: Json, skip?: (node: Leaf) => boolean): Leaf[] {
   return found;
 }
 
+export function memberAt(json: Json | undefined, keys: Keys): Json | undefined {
+  return keys.reduce((holder, key) => (holder as Record<string, Json> | null | undefined)?.[key], json);
+}
+
 export function leavesOf(json: Json): Leaf[] {
   return nodesOf(json).filter(({ value }) => typeof value !== 'object' || value === null);
 }

@@ -63,7 +63,10 @@ async function goesOn(list: List, { request }: Control, study: Study): Promise<b
 }
 
 function addressForExample({ request }: Control, { input }: List, study: Study): string {
-  const example = heldValues(study.task.inputs, study);
+  const example = heldValues(
+    Object.fromEntries(Object.keys(input).map((name) => [name, study.task.inputs[name]!])),
+    study,
+  );
   return heldValues(input, study).reduce(
     (address, spellings, at) =>
       address.replaceAll(encodeURIComponent(spellings.at(-1)!), () => encodeURIComponent(example[at]!.at(-1)!)),

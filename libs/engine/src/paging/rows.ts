@@ -5,6 +5,7 @@ import type { RowsShape } from '../probe/types.js';
 import { jsonOf } from '../runtime/json-of.js';
 import { placesIn } from '../solve/locate.js';
 import { asText, spread, unique } from '../values/text.js';
+import { sentFor } from '../request/binding.js';
 
 export const PAGES_STUDIED = 4;
 /** Headings and pinned rows make full pages differ in size, but no more than this. */
@@ -39,8 +40,8 @@ export function haveGrown(before: string[], after: string[]): boolean {
 /** An input's values, as the user gives them and as the site is sent them. */
 export function heldValues(input: JsonObject, { bindings }: Pick<Study, 'bindings'>): string[][] {
   return Object.entries(input).map(([name, value]) => {
-    const sent = bindings.find((binding) => binding.input === name)?.lookup?.choices[asText(value)];
-    return unique([asText(value), sent ?? '']).filter(Boolean);
+    const sent = bindings.flatMap((binding) => (binding.input === name && sentFor(binding, input)) || []);
+    return unique([...[value].flat().map(asText), ...sent]).filter(Boolean);
   });
 }
 

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import pLimit from 'p-limit';
 import {
   escapeTemplate,
@@ -54,7 +55,7 @@ const FATAL = new Set(['cancelled', 'browser_unavailable', 'blocked']);
 
 /** The inputs for which the route asks the site something other than it does for the example. */
 export function inputsThatMatter(route: Route, inputs: JsonObject[], example: JsonObject): JsonObject[] {
-  return inputs.filter((input) => route.carries.some((name) => input[name] !== example[name]));
+  return inputs.filter((input) => route.carries.some((name) => !isDeepStrictEqual(input[name], example[name])));
 }
 
 export function isFatal(error: unknown): boolean {

@@ -3,10 +3,11 @@ import { VERSION_PARAMETERS } from '../lexicon/paging.js';
 import { isPagingName, mayBeOffsetName, namedAs } from '../lexicon/parameters.js';
 import { affinity, escapeRegExp } from '../values/text.js';
 import type { Part, RequestShape } from './shape.js';
+import { placeSpanning } from './spanning.js';
 
 /** A value that changes from call to call, and the placeholder that stands for it. */
 export interface Variable {
-  /** Such as `input.status` or `vars.category`. */
+  /** Such as `input.status`, or `vars.category | optional` with the filters that it has everywhere. */
   placeholder: string;
   /** The value that was sent in the capture. */
   sent: string;
@@ -15,6 +16,10 @@ export interface Variable {
   /** The name of the parameter that is known to carry it. */
   parameter?: string;
   keepsSlashes?: boolean;
+  /** A list, which is sent as a parameter that repeats or as a list in JSON. */
+  entries?: string[];
+  /** What was sent is a link's whole address. */
+  isAddress?: boolean;
 }
 
 export interface Placing {
@@ -69,7 +74,7 @@ function placeWhole(variable: Variable, parts: Part[], templates: Placing['templ
     const equal = parts.filter((part) => part.value === spelling && !templates.has(part));
     const choices = [
       equal.filter(({ name }) => name === parameter),
-      equal.filter(({ name }) => affinity(placeholder.replace(/^\w+\./, ''), name) > 0),
+      equal.filter(({ name }) => affinity(placeholder.replace(/^\w+\.| .*/g, ''), name) > 0),
       equal.filter(({ name }) => ![isPagingName, mayBeOffsetName, isVersionName].some((isNamed) => isNamed(name))),
       equal,
     ];
@@ -105,10 +110,11 @@ function templateOfQuery(text: string, variables: Variable[]): ReturnType<typeof
 export function place(variables: Variable[], shape: RequestShape): Placing {
   const parts = shape.parts.filter((part) => part.place !== 'header' || part.name.startsWith('x-'));
   const templates: Placing['templates'] = new Map();
-  const placed = new Set(
-    variables.filter((each) => placeWhole(each, parts, templates) || placeAcrossSegments(each, parts, templates)),
-  );
-  const left = variables.filter((variable) => !placed.has(variable) && !variable.isWholeOnly);
+  const placed = new Set(variables.filter((each) => placeSpanning(each, shape, templates)));
+  const single = variables.filter(({ entries, isAddress }) => !entries && !isAddress);
+  for (const each of single)
+    if (placeWhole(each, parts, templates) || placeAcrossSegments(each, parts, templates)) placed.add(each);
+  const left = single.filter((variable) => !placed.has(variable) && !variable.isWholeOnly);
   for (const part of parts) {
     if (templates.has(part) || part.place === 'header') continue;
     const inText = templateOfText(part.value, left);

@@ -10,7 +10,7 @@ import {
   percentDecoded,
 } from '#recipes';
 import type { Exchange } from '../net/types.js';
-import { leavesOf, pathOf, type Keys } from '../page/json-leaves.js';
+import { leavesOf, memberAt, pathOf, type Keys } from '../page/json-leaves.js';
 import { asText } from '../values/text.js';
 
 /** One value of a request. */
@@ -38,6 +38,16 @@ export type Rewrite = (part: Part) => Template | null | undefined;
 /** The HTTP client sets these itself, or they only describe the browser. */
 const AUTOMATIC_HEADER =
   /^(:|sec-|host$|connection$|proxy-|content-length$|cookie$|user-agent$|accept-(encoding|language)$|upgrade-|cache-control$|pragma$|priority$|dnt$|te$|if-|traceparent$|tracestate$|baggage$|sentry-)/;
+
+/** Before the template of a path's first segment: it gives the whole address. */
+export const WHOLE_ADDRESS = '//';
+
+/** A part's value, with its type where it is one of JSON. */
+export function valueIn({ json }: RequestShape, { keys, value }: Part): Json {
+  return keys ? memberAt(json, keys)! : value;
+}
+
+const UNTYPED = /^\{\{([\w.-]+(?: \| (?:optional|date:|or:)[^|{}]*)*)\}\}$/;
 
 export function partId({ place, name }: Part): string {
   return `${place} ${name}`;
@@ -126,6 +136,7 @@ function jsonTemplateOf(json: Json, parts: Part[], rewrite: Rewrite): Json {
     return typeof value === 'string' ? escapeTemplate(value) : value;
   };
   const root = copy(json);
+  const spreads: Json[][] = [];
   for (const part of parts) {
     const template = rewrite(part);
     if (template === undefined || !part.keys?.length) continue;
@@ -133,9 +144,12 @@ function jsonTemplateOf(json: Json, parts: Part[], rewrite: Rewrite): Json {
     for (const key of part.keys.slice(0, -1)) holder = (holder[key] ??= {}) as Record<string, Json>;
     const key = part.keys.at(-1)!;
     const wasText = typeof holder[key] === 'string' && /^-?[\d.]+$/.test(part.value);
+    if (Array.isArray(holder) && template?.includes(' | spread')) spreads.push(holder);
     if (template === null) delete holder[key];
-    else holder[key] = wasText ? template.replace(/^\{\{([\w.-]+)\}\}$/, '{{$1 | text}}') : template;
+    else holder[key] = wasText ? template.replace(UNTYPED, '{{$1 | text}}') : template;
   }
+  // The entries that a list stands for have left holes.
+  for (const list of spreads) list.splice(0, list.length, ...Object.values(list));
   return root;
 }
 
@@ -154,7 +168,9 @@ export function addressTemplate(
   });
   const fragment = at('fragment').map((part) => `#${rewrite(part) ?? escapeTemplate(part.value)}`);
   const query = parametersOf(at('query'), rewrite);
-  const url = `${shape.origin === site ? '{{site}}' : shape.origin}/${segments.join('/')}${fragment.join('')}`;
+  const url = segments[0]?.startsWith(WHOLE_ADDRESS)
+    ? segments[0].slice(WHOLE_ADDRESS.length)
+    : `${shape.origin === site ? '{{site}}' : shape.origin}/${segments.join('/')}${fragment.join('')}`;
   const isEncoded = shape.charset && (query || at('form').length > 0);
   return { url, ...(query && { query }), ...(isEncoded && { charset: shape.charset }) };
 }

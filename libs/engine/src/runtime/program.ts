@@ -31,7 +31,7 @@ function compileRun(recipe: Recipe, resources: Resources, authority?: Authority)
     const run = new Run(resources, options, recipe.strategy, authority, mayRevalidate);
     const frame = new Frame(run, { site, input, session: session?.values ?? {}, loop: {}, vars: {} });
     const values = (): string[] =>
-      [...Object.values(input), ...lookedUp.map((name) => frame.scope.vars[name])].map(asText);
+      [...Object.values(input), ...lookedUp.map((name) => frame.scope.vars[name])].flat().map(asText);
     if (isShared) run.carrying = new Carrying(values);
     try {
       await program(frame);

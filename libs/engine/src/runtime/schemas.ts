@@ -2,6 +2,7 @@ import { Ajv, type ErrorObject, type ValidateFunction } from 'ajv';
 import { RE2JS } from 're2js';
 import { isObject, type JsonObject, messageOf, type Row, ToolError, withSpelledOutRead } from '#recipes';
 import { excerpt } from './failures.js';
+import { isIsoDay } from '../values/days.js';
 
 /** A schema's `pattern` runs on callers' and sites' text, so it must take linear time too. */
 const linearRegExp = Object.assign(
@@ -38,6 +39,7 @@ function describe(root: string, errors: ErrorObject[] | null | undefined): strin
   const { missingProperty, additionalProperty, allowedValues } = error.params as Record<string, unknown>;
   if (typeof missingProperty === 'string') return `${place}.${missingProperty} is required`;
   if (typeof additionalProperty === 'string') return `${place}.${excerpt(additionalProperty, 80)} is not a known field`;
+  if (error.keyword === 'minProperties' && place === 'input') return 'input needs more of its optional values';
   if (allowedValues) return `${place} must be one of ${excerpt(JSON.stringify(allowedValues), 400)}`;
   return `${place} ${error.message}`;
 }
@@ -55,11 +57,16 @@ export function compileCheck(
 
 export function compileInputCheck(schema: JsonObject, Dialect = Ajv): (input: unknown) => JsonObject {
   const faultOf = compileCheck('inputSchema', 'input', schema, Dialect);
+  const properties = Object.entries(isObject(schema.properties) ? schema.properties : {});
+  const days = properties.flatMap(([name, each]) => (isObject(each) && each.format === 'date' ? name : []));
   return (given = {}) => {
     const input = withSpelledOutRead(schema, given);
     if (!isObject(input)) throw new ToolError('invalid_input', 'input must be an object');
     const fault = faultOf(input);
     if (fault) throw new ToolError('invalid_input', fault);
+    const undated = days.find((name) => typeof input[name] === 'string' && !isIsoDay(input[name]));
+    if (undated)
+      throw new ToolError('invalid_input', `input.${undated} must be a date in ISO form, such as 2031-03-14`);
     return input;
   };
 }

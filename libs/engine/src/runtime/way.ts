@@ -70,6 +70,8 @@ export class Way {
     let found = await read();
     if (found.rows.length === 0 && !found.sawEmptyState) {
       const model = await this.askCanary('the recipe found no rows', run, options);
+      if (found.records > 0 && listShapeOf(this.recipe)?.where?.some(({ isSought }) => isSought))
+        throw new ToolError('invalid_input', 'The site answers this input with a near match, which is another record');
       const statement =
         model && found.records === 0 && !isTrial && (await this.checkEmptyState(found, model, run, options));
       if (statement && !this.lasting.has(statement)) found = await this.afterPause(statement, model, read, options);

@@ -220,9 +220,15 @@ export async function fitExtraction(located: Layout, given: Evidence, study: Stu
   }
   const readsHiddenRows = folded !== undefined && step.op === 'select' && !step.hidden;
   if (details) step = withLocal(step, DETAIL_LOCAL, details.lead.reader);
+  // What the list shows whole in a row needs no request for that row.
+  const isListed = details !== undefined && lacking.length === 0 && cutShort.every((field) => !contested[field]);
+  const listed = Object.fromEntries((isListed ? cutShort : []).map((field) => [field, `${field}_listed`]));
+  for (const [field, local] of Object.entries(listed))
+    step = withLocal(step, local, { ...readers[field], required: undefined });
+  const each = details && { ...details.step, ...(isListed && { listed }) };
   // A real input's page without rows may be the very case that a guard is for, so it cannot speak against one.
   const withRows = pages.filter((page) => placesIn(step, [page]).length > 0);
   const served = [...withRows, ...evidence.unmatched.flatMap((each) => each.pages)];
   const guards = isRecord ? [] : guardsOfRows(step, sightings[0]!.place, served, task);
-  return { step, guards, each: details?.step, places, alternatives, readsHiddenRows, cost };
+  return { step, guards, each, places, alternatives, readsHiddenRows, cost };
 }

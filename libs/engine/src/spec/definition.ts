@@ -12,9 +12,11 @@ import {
 import { summaryOf } from './summary.js';
 import { typeOf, type Task, type Returns } from './task.js';
 import { asText, isBlank, unique } from '../values/text.js';
+import { isIsoDay } from '../values/days.js';
 
 const TITLE_LENGTH = 60;
 const CHOICES_NAMED = 20;
+const MAX_ENTRIES = 100;
 const CANARIES_KEPT = 3;
 
 function titleOf(text: string): string {
@@ -23,18 +25,25 @@ function titleOf(text: string): string {
   return words.length <= TITLE_LENGTH ? words : `${words.slice(0, TITLE_LENGTH).replace(/\s+\S*$/, '')}…`;
 }
 
+function limitsOf(example: Json): JsonObject {
+  if (Array.isArray(example)) {
+    const items = { type: typeOf(example[0]!), ...(typeof example[0] === 'string' && { minLength: 1 }) };
+    return { items, minItems: 1, maxItems: MAX_ENTRIES };
+  }
+  if (isIsoDay(example)) return { format: 'date' };
+  return typeof example === 'string' ? { minLength: 1 } : {};
+}
+
 function inputSchemaOf({ inputs, optional }: Task, { steps }: Recipe): JsonObject {
   const properties = Object.entries(inputs).map(([name, example]): [string, JsonObject] => {
     const lookup = steps.find((step): step is LookupStep => step.op === 'lookup' && step.input === name);
     const choices = Object.keys(lookup?.choices ?? {});
     // Not an enum: the site may gain a choice, which the recipe then learns.
     const named = `${choices.slice(0, CHOICES_NAMED).join(', ')}${choices.length > CHOICES_NAMED ? ' and more' : ''}`;
-    const description =
-      choices.length > 0 ? `One of the site's choices: ${named}.` : `Such as ${JSON.stringify(example)}.`;
-    return [
-      name,
-      { type: typeOf(example), description, ...(typeof example === 'string' && { minLength: 1 }), examples: [example] },
-    ];
+    const such = `${isIsoDay(example) ? 'A date in ISO form, such' : 'Such'} as ${JSON.stringify(example)}.`;
+    const among = `${Array.isArray(example) ? 'Some' : 'One'} of the site's choices: ${named}.`;
+    const description = choices.length > 0 && typeof example !== 'boolean' ? among : such;
+    return [name, { type: typeOf(example), description, ...limitsOf(example), examples: [example] }];
   });
   return {
     type: 'object',

@@ -50,8 +50,13 @@ function checkInputs(inputs: JsonObject): void {
   if (Object.keys(inputs).length > MAX_INPUTS) throw refusal(`inputs: a tool takes at most ${MAX_INPUTS}`);
   for (const [name, value] of Object.entries(inputs)) {
     if (!INPUT_NAME.test(name)) throw refusal(`inputs: "${name}" must be a letter, then letters, digits, _ or -`);
-    if (typeof value === 'object' || isBlank(value)) {
-      throw refusal(`inputs.${name}: give an example that is a text, a number or a boolean, and not empty`);
+    const entries = [value].flat();
+    const isPlain = (entry: Json): boolean =>
+      typeof entry !== 'object' && typeof entry === typeof entries[0] && !isBlank(entry);
+    if (isBlank(value) || !entries.every(isPlain)) {
+      throw refusal(
+        `inputs.${name}: give an example that is a text, a number or a boolean, or a list of one of them, and not empty`,
+      );
     }
   }
 }

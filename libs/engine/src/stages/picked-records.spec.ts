@@ -31,13 +31,13 @@ const byCaption = (caption: string) => (plant: Plant) =>
 const byCode = (plant: Plant) => `<td><a href="/vo?id=${plant.id}">${codeOf(plant)}</a></td>`;
 
 test.each([
-  ['the search, and the link beside it', register(byCaption('Details'), true)],
-  ['the later pages of a list without a search', register(byCode, false)],
-])('a record that the site knows by an id is found by its code, through %s', async (_, routes) => {
+  ['the search, and the link beside it', register(byCaption('Details'), true), 'not_found'],
+  ['the later pages of a list without a search', register(byCode, false), 'invalid_input'],
+])('a record that the site knows by an id is found by its code, through %s', async (_, routes, failure) => {
   const { call, strategy } = await build(routes, request);
   expect(strategy).toBe('html_fetch');
   expect(await call({ code: codeOf(plants[40]!) })).toEqual(recordOf(plants[40]!));
-  for (const code of ['PL-2', 'PL-ZZZ']) await expect(call({ code })).rejects.toMatchObject({ code: 'invalid_input' });
+  for (const code of ['PL-2', 'PL-ZZZ']) await expect(call({ code })).rejects.toMatchObject({ code: failure });
 });
 
 test('a link that every row has under an unknown caption is not followed without leave', async () => {

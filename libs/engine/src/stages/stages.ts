@@ -39,6 +39,8 @@ import { namingRefusals, notingRefusals } from './refused-origins.js';
 import { explainRejections, sampleNotFound } from './explanation.js';
 import type { BuildContext, BuildRequest, Draft, Rejection, Verdict } from '../spec/types.js';
 import { passGate } from '../verify/gate.js';
+import { withHitsOpened } from '../compile/inputs/hits.js';
+import { proveDateForms } from '../compile/inputs/date-forms.js';
 
 const PROBES = { list: 15, record: 30 };
 /** Each costs a visit of the browser. The gate holds a tool to the others too. */
@@ -177,9 +179,12 @@ async function compileTask(
     asker: context.asker ?? NOBODY,
     report: (line) => context.report(line),
   };
+  study.bindings = await withHitsOpened(study);
+  if (study.bindings !== bindings) study.probes = planProbes(task, study.bindings, rowsSeen, PROBES[returns], evidence);
   await learnRewriting(study);
   await reachAllChoices(study);
   const sources = findSources(study, view ? coverage(view.layout) : 100 * task.sample.length);
+  await proveDateForms(study, sources[0], request.recording !== undefined || request.traffic !== undefined);
   study.probes = await sparingProbes(sources[0]?.exchange, study);
   const access = accessFor(task, context);
   const described = await givenOperations(request.openapi, context.engine, {

@@ -1,7 +1,7 @@
 import type { JsonObject, Row, ToolDefinition } from '#recipes';
 import { callerOf, difference, quote, remembering, type Outcome } from '../probe/calls.js';
 import { NOBODY } from '../questions/types.js';
-import { variedInput } from '../spec/inputs.js';
+import { omissionsOf, variedInput } from '../spec/inputs.js';
 import { isPaged } from '../spec/definition.js';
 import type { Task } from '../spec/task.js';
 import type { BuildContext, BuildReport, Draft } from '../spec/types.js';
@@ -10,6 +10,8 @@ import { unique } from '../values/text.js';
 import { VisibleList } from './by-value.js';
 import { inTurns, worthComparing, type Trial } from './choice-of-inputs.js';
 import type { Showing, Witness } from './witness.js';
+import { mayBeBound } from '../values/unmatched.js';
+import { leftOutOf, needsOneOf } from './omissions.js';
 
 const UNUSED_TRIED = { plain: 8, browser: 3 };
 
@@ -47,7 +49,9 @@ export class Claims {
   }
 
   /** `disputed` are inputs on which other candidates were rejected. */
-  async prove(disputed: JsonObject[]): Promise<{ report: Omit<BuildReport, 'rejections'>; isFallbackBlind: boolean }> {
+  async prove(
+    disputed: JsonObject[],
+  ): Promise<{ report: Omit<BuildReport, 'rejections'>; isFallbackBlind: boolean; needsOne: boolean }> {
     const { task, draft } = this;
     const example = { input: task.inputs, outcome: await this.call(task.inputs) };
     this.checkSample(example.outcome);
@@ -58,19 +62,23 @@ export class Claims {
     const corrected = (task.lessons ?? []).flatMap(({ input, isNew }) => (isNew ? [input] : []));
     const again = await this.trialsOf([...draft.failedInputs, ...disputed, ...(draft.oddInputs ?? []), ...corrected]);
     const unmatched = await this.trialsOf(draft.unmatchedInputs);
+    const omissions = await this.trialsOf(omissionsOf(task));
+    const needsOne = needsOneOf(omissions);
+    const without = needsOne ? omissions.slice(0, -1) : omissions;
     const failed = [...unused, ...again].filter(({ outcome }) => outcome.error);
     this.checkUnmatched(unmatched, example.outcome);
     const idle = this.idleInputs([...unused, ...again, ...unmatched], example.outcome);
 
     const some = this.isBrowser ? unused : worthComparing(unused, example);
     const compared = unique(
-      [example, ...some, ...again, ...failed.slice(0, 1), ...unmatched.slice(0, 1)],
+      [example, ...without, ...some, ...again, ...failed.slice(0, 1), ...unmatched.slice(0, 1)],
       ({ input }) => JSON.stringify(input),
     );
     const verdicts = await Promise.allSettled(compared.map((trial) => this.isShownSo(trial)));
     for (const verdict of verdicts) if (verdict.status === 'rejected') throw verdict.reason;
     const agreed = compared.filter((_, at) => verdicts[at]!.status === 'fulfilled' && verdicts[at]!.value);
     if (this.witness && !agreed.includes(example)) throw new Rejected('the browser could not confirm the example');
+    for (const trial of without) this.checkOmission(trial, agreed);
 
     // Once, a failure is evidence to learn from. If it stays, the tool answers that input with an error, which is honest.
     const lessons =
@@ -83,7 +91,7 @@ export class Claims {
         lessons.map(({ input }) => input),
       );
     for (const name of idle) await this.confirmIdle(name);
-    return { report: this.reportOf(example, agreed, failed, idle), isFallbackBlind: this.isFallbackBlind };
+    return { report: this.reportOf(example, agreed, failed, idle), isFallbackBlind: this.isFallbackBlind, needsOne };
   }
 
   private trialsOf(inputs: JsonObject[]): Promise<Trial[]> {
@@ -99,9 +107,20 @@ export class Claims {
       throw new Rejected(`the example's ${rows.length} rows lack the sample's ${quote(missing[0])}`);
   }
 
+  /** Leaving a filter out cannot take rows away, so a page without any is asking for it. */
+  private checkOmission(trial: Trial, agreed: Trial[]): void {
+    const { input, outcome } = trial;
+    const names = leftOutOf(input, this.task);
+    if (outcome.error) throw new Rejected(`it fails without ${names}: ${outcome.error.message}`, [input]);
+    if (outcome.rows.length === 0)
+      throw new Rejected(`the site shows no rows without ${names}, so a call must give that; take it out of optional`);
+    if (this.witness && !agreed.includes(trial))
+      throw new Rejected(`the browser could not confirm the rows without ${names}`, [input]);
+  }
+
   private checkUnmatched(trials: Trial[], example: Outcome): void {
     for (const { input, outcome } of trials) {
-      const isText = typeof input[variedInput(input, this.task.inputs)!] === 'string';
+      const isText = !mayBeBound([input[variedInput(input, this.task.inputs)!]].flat()[0]);
       const isTheExample = example.rows.length === 1 && sameRows(outcome.rows, example.rows, this.task.fields);
       if (outcome.rows.length > 0 && (isText || isTheExample)) {
         throw new Rejected(`it gives rows for ${quote(input)}, which should match nothing`);
@@ -112,7 +131,7 @@ export class Claims {
   /** Rejects a tool that ignores an input, and names the inputs that were not seen to matter and that no guard holds. */
   private idleInputs(trials: Trial[], example: Outcome): string[] {
     return Object.keys(this.task.inputs).filter((name) => {
-      const own = trials.filter(({ input }) => variedInput(input, this.task.inputs) === name);
+      const own = trials.filter(({ input }) => variedInput(input, this.task.inputs) === name && name in input);
       const varied = own.filter(({ outcome }) => !outcome.error && !outcome.isRefused);
       const isSame = ({ outcome }: Trial): boolean => sameRows(outcome.rows, example.rows, this.task.fields);
       const isTelling = varied.length > 1 || varied.some(({ input }) => this.draft.unmatchedInputs.includes(input));

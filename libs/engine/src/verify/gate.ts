@@ -6,6 +6,7 @@ import { Claims, Rejected } from './claims.js';
 import { proveCorrections } from './corrections.js';
 import { proveOwnPages, withChecksOfFewRecords, withConsentToOpen } from './own-pages.js';
 import { witnessOf, type Witness } from './witness.js';
+import { needingOne } from './omissions.js';
 
 /** The one gate of builds, heals and corrections: gives the first candidate whose claims all hold, or why each was rejected. */
 export async function passGate(
@@ -39,7 +40,7 @@ export async function passGate(
       const listed = part?.tool ?? agreed;
       const corrected = await proveCorrections(agreed, witnessFor(listed), task, context);
       const claims = new Claims(listed, witnessFor(listed), { ...task, fields }, draft, context);
-      const { report, isFallbackBlind } = await claims.prove(disputed());
+      const { report, isFallbackBlind, needsOne } = await claims.prove(disputed());
       report.proved.push(...corrected);
       const ofOwnPages = part && (await proveOwnPages(agreed, part, task, draft, context));
       if (ofOwnPages) report.rows = ofOwnPages;
@@ -50,7 +51,7 @@ export async function passGate(
       const inferred = draft.inferred && { inferred: draft.inferred.notes };
       return {
         passed: true,
-        tool: await withChecksOfFewRecords(sound, draft.unusedInputs, context),
+        tool: await withChecksOfFewRecords(needsOne ? needingOne(sound, task) : sound, draft.unusedInputs, context),
         report: { ...inferred, ...report, rejections },
       };
     } catch (error) {

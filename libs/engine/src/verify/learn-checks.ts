@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { Checks, FieldChecks, HttpStep, InputChecks, JsonObject, Row, ToolDefinition } from '#recipes';
 import { callerOf, type Outcome } from '../probe/calls.js';
 import type { BuildContext } from '../spec/types.js';
@@ -81,12 +82,16 @@ function agreement(name: string, fields: string[], seen: Seen[]): InputChecks['a
 }
 
 function differsOnlyIn(name: string, a: JsonObject, b: JsonObject): boolean {
-  return Object.keys({ ...a, ...b }).every((each) => (a[each] === b[each]) !== (each === name));
+  return Object.keys({ ...a, ...b }).every((each) => isDeepStrictEqual(a[each], b[each]) !== (each === name));
 }
 
 function contrast(name: string, [model, ...seen]: Seen[]): InputChecks['contrast'] {
   const others = seen.filter(
-    (other) => differsOnlyIn(name, model!.input, other.input) && !other.isRefused && !isSameList(model!, other),
+    (other) =>
+      name in other.input &&
+      differsOnlyIn(name, model!.input, other.input) &&
+      !other.isRefused &&
+      !isSameList(model!, other),
   );
   // A choice such as "any" shares rows with every other, and would have them all doubted.
   const own = new Set(model!.rows.map(rowDigest));
@@ -187,7 +192,11 @@ export async function withChecks(
   const isList = tool.outputSchema.type === 'array';
   const comparable = [...filled, ...answered.filter(({ rows, error }) => rows.length === 0 && !error)];
   const ofInputs = Object.keys(filled[0]!.input).map((name): [string, InputChecks] => {
-    const agrees = agreement(name, names, filled);
+    const agrees = agreement(
+      name,
+      names,
+      filled.filter(({ input }) => name in input),
+    );
     return [name, agrees ? { agrees } : { contrast: isList ? contrast(name, comparable) : undefined }];
   });
   let page = isList ? await pageChecks(tool, filled, context) : undefined;

@@ -1,8 +1,9 @@
 import { ToolError } from '../errors.js';
 import type { Json, Parameters, Template } from '../types.js';
-import { isContainer, numberIn } from '../values.js';
+import { isContainer, isObject, numberIn } from '../values.js';
 import {
   fill,
+  isDropped,
   isLeftOut,
   join,
   lookUp,
@@ -61,6 +62,16 @@ function compileWhole(sole: Placeholder): Render<Json> {
   };
 }
 
+/** What an item adds to its list. An object goes with the last of its members, as a filter does with its value. */
+function compileItem(item: Json): Render<Json[]> {
+  const [render, sole] = [compileJson(item), soleOf(item)];
+  const members = isObject(item) ? Object.values(item).map(soleOf) : [];
+  return (scope) => {
+    if (isLeftOut(sole, scope) || (members.length > 0 && members.every((each) => isDropped(each, scope)))) return [];
+    return sole?.filters.includes('spread') ? [render(scope)].flat() : [render(scope)];
+  };
+}
+
 /** Every string in the value is a template; keys are not. */
 export function compileJson(value: Json): Render<Json> {
   if (typeof value === 'string') {
@@ -69,8 +80,8 @@ export function compileJson(value: Json): Render<Json> {
   }
   if (!isContainer(value)) return () => value;
   if (Array.isArray(value)) {
-    const items = value.map((item) => ({ render: compileJson(item), sole: soleOf(item) }));
-    return (scope) => items.filter(({ sole }) => !isLeftOut(sole, scope)).map(({ render }) => render(scope));
+    const items = value.map(compileItem);
+    return (scope) => items.flatMap((item) => item(scope));
   }
   const members = Object.entries(value).map(([key, member]) => ({
     key,

@@ -43,7 +43,7 @@ const FILTERS: Record<string, (text: string) => string> = {
 const WITH_ARGUMENT: typeof VALUE_FILTERS = { ...VALUE_FILTERS, only: provedFor };
 
 /** These speak to the place where the value stands. */
-const MARKS = ['form', 'number', 'optional', 'path', 'text'];
+const MARKS = ['form', 'number', 'optional', 'path', 'spread', 'text'];
 
 const CLOCK: Record<string, () => Json> = {
   seconds: () => Math.floor(Date.now() / 1000),
@@ -124,6 +124,11 @@ export function isLeftOut(placeholder: Placeholder | undefined, scope: Scope): b
   return mayLack && lookUp(placeholder, scope) === undefined;
 }
 
+/** Whether it is `optional` and has no value. In a text it then gives nothing. */
+export function isDropped(placeholder: Placeholder | undefined, scope: Scope): boolean {
+  return placeholder !== undefined && placeholder.filters.includes('optional') && isLeftOut(placeholder, scope);
+}
+
 /** The value, filters applied. */
 export function lookUp(placeholder: Placeholder, scope: Scope): Json | undefined {
   let value = givenFor(placeholder, scope);
@@ -161,7 +166,10 @@ export function join(
   encode: (text: string, placeholder: Placeholder) => string = (text) => text,
 ): string {
   let text = '';
-  for (const part of parts) text += typeof part === 'string' ? part : encode(fill(part, scope), part);
+  for (const part of parts) {
+    if (typeof part === 'string') text += part;
+    else if (!isDropped(part, scope)) text += encode(fill(part, scope), part);
+  }
   return text;
 }
 

@@ -6,6 +6,7 @@ import { encodeForm, encodeFormText } from './form-encoding.js';
 import { compileParameters } from './render.js';
 import {
   fill,
+  isDropped,
   isLeftOut,
   join,
   parseTemplate,
@@ -60,7 +61,9 @@ function compileAddress(url: Template, parts: Part[], charset: string | undefine
   const segments = split(path, '/');
   const pairs = query && split(query, '&').map((pair) => ({ pair, sole: solePlaceholder(cut(pair, '=')[1] ?? []) }));
   return (scope) => {
-    const filled = segments.flatMap((segment) => (isDropped(segment, scope) ? [] : fillSegment(segment, scope)));
+    const filled = segments.flatMap((segment) =>
+      isDropped(solePlaceholder(segment), scope) ? [] : fillSegment(segment, scope),
+    );
     let text = (origin ?? originOf(scope.site)) + filled.join('/');
     const kept = pairs?.filter(({ sole }) => !isLeftOut(sole, scope)) ?? [];
     if (kept.length > 0) {
@@ -89,11 +92,6 @@ function splitOrigin(url: Template, [first, ...others]: Part[]): { origin?: stri
     'invalid_recipe',
     `${show(url)} must start with "{{site}}/", "/" or "https://host/", or be one placeholder of vars, row or loop`,
   );
-}
-
-function isDropped(segment: Part[], scope: Scope): boolean {
-  const sole = solePlaceholder(segment);
-  return sole !== undefined && sole.filters.includes('optional') && isLeftOut(sole, scope);
 }
 
 function fillSegment(parts: Part[], scope: Scope): string {

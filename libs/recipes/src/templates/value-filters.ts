@@ -37,10 +37,15 @@ function withText(make: (text: string) => ValueFilter): (argument: Json) => Valu
 export const VALUE_FILTERS: Record<string, (argument: Json) => ValueFilter> = {
   or: (other) => (value) => value ?? other,
   gives: (given) => (value) => (value === undefined || value === null || value === false ? undefined : given),
+  pick: (values) => {
+    if (!Array.isArray(values)) throw new ToolError('invalid_recipe', 'it takes a list');
+    const [ifTrue, ifFalse, ifLeftOut] = values;
+    return (value) => (value === undefined ? ifLeftOut : value ? ifTrue : ifFalse) ?? undefined;
+  },
   date: withText(dateFilter),
   before: withText((start) => ofText((text) => start + text)),
   after: withText((end) => ofText((text) => text + end)),
-  join: withText((between) => (value) => (Array.isArray(value) ? value.map(String).join(between) : value)),
+  join: withText((between) => (value) => (Array.isArray(value) ? (value as string[]).join(between) : value)),
 };
 
 /** A filter with its argument, as it stands in a placeholder: ` | or:""`. */

@@ -114,6 +114,7 @@ const condition = z
     is: z.enum(['equal', 'different', 'containing', 'at_least', 'at_most', 'filled']),
     value: template.optional(),
     ignoreCase: flag,
+    isSought: flag,
   })
   .meta({ id: 'Condition' });
 
@@ -210,8 +211,15 @@ const step: z.ZodType<Step> = z
       choices: z.record(z.string(), z.string()),
       refresh: steps.optional(),
       fresh: z.boolean().optional(),
+      search: z.enum(['equal', 'word', 'only']).optional(),
     }),
-    z.strictObject({ op: z.literal('each'), steps, concurrency: z.int().min(1).max(MAX_CONCURRENCY).optional() }),
+    z.strictObject({
+      op: z.literal('each'),
+      steps,
+      concurrency: z.int().min(1).max(MAX_CONCURRENCY).optional(),
+      most: z.int().min(1).optional(),
+      listed: z.record(name, name).optional(),
+    }),
     z.strictObject({
       op: z.literal('expect'),
       present: field.optional(),

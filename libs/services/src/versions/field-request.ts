@@ -4,6 +4,7 @@ import type { Row, ToolDefinition } from '#recipes';
 import { ServiceError } from '../errors.js';
 import type { Build } from './ancestry.js';
 import { fieldsOf } from './shape.js';
+import { optionalOf } from '#engine/spec/inputs';
 
 export interface NewField {
   name: string;
@@ -50,6 +51,7 @@ export function requestWithField(
     former,
     url: field.url ?? earlier.url,
     inputs: tool.examples[0] ?? {},
+    optional: optionalOf(tool).filter((name) => Object.hasOwn(tool.examples[0] ?? {}, name)),
     sample: tool.outputSchema.type === 'array' ? sample : sample[0],
     fields: Object.fromEntries([...types, [field.name, field.type]]),
   };

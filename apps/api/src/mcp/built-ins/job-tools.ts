@@ -60,7 +60,8 @@ export class JobTools {
       description:
         'Makes a new, reusable tool that does one task on a website, such as "list the open issues of a repository". ' +
         'Use it when find_tool finds none. Give `url` (where a person would start) and `task` (plain words). ' +
-        'Add `inputs` with one example value for each thing that should vary between calls, and either `sample` ' +
+        'Add `inputs` with one example value for each thing that should vary between calls (a date in ISO form), ' +
+        '`optional` with those that a call may leave out, and either `sample` ' +
         '(two or three rows exactly as the page shows them for that example) or `fields` (the names of the wanted ' +
         'columns). For a task that changes the site, set `authority` to "write". Building itself changes nothing ' +
         'there. Returns a job at once: follow it with get_job, which names the new tool when it has succeeded.',

@@ -9,6 +9,7 @@ import type { Layout } from '../../solve/types.js';
 import type { Study } from '../../probe/study.js';
 import { sameRows } from '../../values/compare.js';
 import { assemble, recipeOf, unsentInputs, type Candidate } from './candidate.js';
+import { variedInput } from '../../spec/inputs.js';
 
 /** What the browser showed for a few inputs. */
 export interface BrowserSurvey {
@@ -42,7 +43,7 @@ export async function browserCandidate(
 ): Promise<Candidate> {
   const unpaged = { ...route, fetch: { op: 'read' as const } };
   const isHeldToChoices = (input: JsonObject): boolean =>
-    study.bindings.some(({ input: name, lookup }) => lookup && input[name] !== study.task.inputs[name]);
+    study.bindings.some(({ input: name, lookup }) => lookup && variedInput(input, study.task.inputs) === name);
   const unmatched = await study.prober.observeAll(
     unpaged,
     inputsThatMatter(route, study.probes.unmatched, study.task.inputs).filter((input) => !isHeldToChoices(input)),

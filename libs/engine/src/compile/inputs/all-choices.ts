@@ -48,7 +48,7 @@ async function reachingAll(lookup: LookupStep, { alternatives }: Binding, study:
     const found = (await Promise.all(trials)).map(({ pages: [hits] }) => (hits ? readChoices(step, hits) : {}));
     const findsIt = (hits: Record<string, string>, at: number): boolean =>
       Object.hasOwn(hits, labels[at]!) && Object.keys(hits).length < Object.keys(known).length;
-    if (found.every(findsIt)) return { ...lookup, choices: {}, refresh: [search, step] };
+    if (found.every(findsIt)) return { ...lookup, choices: {}, refresh: [search, step], search: 'equal' };
   }
   const lists = { route: routeOf(list), firstPages: [first], unmatched: [] };
   const unasked = { ...study, approach: [], asker: undefined };
@@ -61,7 +61,8 @@ async function reachingAll(lookup: LookupStep, { alternatives }: Binding, study:
 /** The page on which the example was picked may be only the first of its list. */
 export async function reachAllChoices(study: Study): Promise<void> {
   for (const binding of study.bindings) {
-    const isListed = binding.lookup?.refresh && binding.isPickedByLink;
+    const isListed =
+      binding.lookup?.refresh && binding.isPickedByLink && !Array.isArray(study.task.inputs[binding.input]);
     if (isListed) binding.lookup = await reachingAll(binding.lookup!, binding, study);
   }
 }

@@ -11,6 +11,8 @@ import { asText } from '../../values/text.js';
 import { alternativesOf } from './alternatives.js';
 import { linksOf, partReader } from './links.js';
 import { findOffer, requestFor, servingOf, type Offer } from './offers.js';
+import { isIsoDay } from '../../values/days.js';
+import { bindBoolean, bindDay, bindList } from './kinds.js';
 
 /** The values that the page's links give the input's query parameter. */
 function offeredByLinks(binding: Binding, moments: Moment[], others: Variable[], site: string): LookupStep | undefined {
@@ -54,21 +56,30 @@ function directBinding(input: string, example: string, moments: Moment[], elsewh
 
 /** Works out, from what the user did, how each input is given to the site. Pages seen `elsewhere` only add other values. */
 export function bindInputs(task: Task, moments: Moment[], session?: Session, elsewhere: Moment[] = []): Binding[] {
-  const offers = new Map<Binding, Offer>();
-  const bindings = Object.entries(task.inputs).map(([input, value]): Binding => {
-    const example = asText(value);
+  const offers = new Map<string, Offer>();
+  const bindOne = (input: string, example: string): Binding => {
     const offer = findOffer(example, moments);
     if (!offer) return directBinding(input, example, moments, elsewhere);
     const alternatives = Object.keys(offer.values).filter((label) => offer.values[label] !== offer.sent);
     const binding = { input, placeholder: `vars.${input}`, sent: offer.sent, parameter: offer.parameter, alternatives };
-    offers.set(binding, offer);
+    offers.set(input, offer);
     return Object.assign(binding, { isWholeOnly: offer.sent !== example, isPickedByLink: offer.isOfLinks });
+  };
+  const bindings = Object.entries(task.inputs).flatMap(([input, value]): Binding[] => {
+    const first = bindOne(input, asText(Array.isArray(value) ? value[0] : value));
+    const offer = offers.get(input);
+    if (Array.isArray(value)) return bindList(first, value, moments, offer?.values);
+    if (offer) return [first];
+    if (typeof value === 'boolean') return [bindBoolean(first, value, moments, task)];
+    return isIsoDay(value) ? bindDay(first, value, moments) : [first];
   });
+  for (const binding of bindings.filter(({ input }) => task.optional?.includes(input)))
+    binding.placeholder = binding.placeholder.replace(/^\S+/, '$& | optional');
   for (const binding of bindings) {
-    const others = bindings.filter((other) => other !== binding && other.placeholder.startsWith('input.'));
-    const offer = offers.get(binding);
+    const others = bindings.filter((other) => other.input !== binding.input && other.placeholder.startsWith('input.'));
+    const offer = offers.get(binding.input);
     if (!offer) {
-      binding.offered = offeredByLinks(binding, moments, others, task.site);
+      if (!binding.patterns) binding.offered = offeredByLinks(binding, moments, others, task.site);
       continue;
     }
     const own = { placeholder: `input.${binding.input}`, sent: asText(task.inputs[binding.input]) };

@@ -65,7 +65,8 @@ export function choicesOfSelect({ options, name, id }: Control, example: string,
 }
 
 export function choicesOfRadio({ type, name, text, value }: Control, example: string, page: Page): Choices | undefined {
-  if (type !== 'radio' || !name || value === undefined || !sameText(text, example)) return undefined;
+  if ((type !== 'radio' && type !== 'checkbox') || !name || value === undefined || !sameText(text, example))
+    return undefined;
   const radio = `input${attributeIs('name', name)}`;
   const steps: SelectStep[] = [
     { op: 'select', rows: `label:has(${radio})`, fields: { label: {}, value: { css: radio, attribute: 'value' } } },

@@ -35,7 +35,7 @@ function companionsIn(href: string, example: string, page: Page): Companion[] {
   return parts
     .filter((part) => partId(part) !== partId(own) && part.place !== 'fragment')
     .map((part): Companion => {
-      const step = rows.choicesBy(rows.partOf(own), part);
+      const step = rows.choicesBy(rows.partOf(own), rows.partOf(part));
       return { part, step, values: readChoices(step, page) };
     })
     .filter(({ part, values }) => values[example] === part.value && unique(Object.values(values)).length > 1);

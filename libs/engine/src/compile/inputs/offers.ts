@@ -28,9 +28,10 @@ function choicesInMarkup(example: string, moments: Moment[], at: number): Choice
   const page = pageOf(moments[at - 1]!);
   if (!control) return undefined;
   if (action.op === 'choose') {
-    const chosen = control.options?.find(({ value, label }) => value === action.value || label === action.value);
-    const choices = chosen && choicesOfSelect(control, example, page);
-    return chosen && choices?.sent === chosen.value ? choices : undefined;
+    const picked = action.value.split('\n');
+    const chosen = control.options?.filter(({ value, label }) => picked.includes(value) || picked.includes(label));
+    const choices = chosen?.length ? choicesOfSelect(control, example, page) : undefined;
+    return chosen?.some(({ value }) => value === choices?.sent) ? choices : undefined;
   }
   if (action.op !== 'click') return undefined;
   return (

@@ -1,4 +1,4 @@
-import { textOf, type Json, type JsonObject, type Place } from '#recipes';
+import { textOf, type Json, type JsonObject, type Page, type Place } from '#recipes';
 import { leavesOf } from '../../page/json-leaves.js';
 import type { Probes } from '../../probe/types.js';
 import { unmatchedInputs } from '../../values/unmatched.js';
@@ -6,9 +6,17 @@ import type { Task } from '../../spec/task.js';
 import { asText, spread, unique } from '../../values/text.js';
 import type { Binding } from '../../request/binding.js';
 import { mayChangeSomething } from '../../net/safety.js';
+import { daysAfter, isIsoDay, ISO_DAY } from '../../values/days.js';
+import { omissionsOf } from '../../spec/inputs.js';
+import { datesIn } from '../../solve/values/dates.js';
+import { readAll } from '../../solve/proposals.js';
+import { bodyOf } from '../../page/dom.js';
 
 const PLACES_READ = 200;
 const NEARBY = [1, -1, 2, -2, 5, -5];
+const DAYS_AWAY = [1, -1, -13, 7, 20, -31, -190];
+const PAGES_READ = 3;
+const TEXT_READ = 10_000;
 const SCALES = [0.9, 0.75, 1.04, 0.5, 0.25, 0.1];
 
 function textOfPlace({ nodes, json }: Place): string {
@@ -53,8 +61,34 @@ function searchWords(example: string, places: Place[]): string[] {
   ]);
 }
 
+/** The days that the pages may show, in ISO form. Most are days on which there are rows. */
+export function daysShown(pages: Page[]): string[] {
+  const days = pages.slice(-PAGES_READ).flatMap((page) => {
+    const text = textOf(bodyOf(page)).slice(0, TEXT_READ);
+    return datesIn(text).flatMap(({ start, end, formats }) =>
+      formats.flatMap((from) =>
+        readAll({ path: '$', transforms: [{ op: 'date', from, to: ISO_DAY }] }, [
+          { page, json: text.slice(start, end) },
+        ]),
+      ),
+    );
+  });
+  return unique(days.filter(isIsoDay));
+}
+
 function valuesFor(binding: Binding, example: Json, places: Place[], count: number): Json[] {
   if (typeof example === 'boolean') return [!example];
+  if (Array.isArray(example)) {
+    const others = valuesFor(binding, example[0]!, places, count).filter((value) => !example.includes(value));
+    const mixed = others.map((value, at) => (at % 2 === 0 ? [value, others[at + 1] ?? example[0]!] : [value]));
+    return [...(example.length > 1 ? example.map((value) => [value]) : []), ...mixed];
+  }
+  if (isIsoDay(example) && !binding.lookup) {
+    const pages = unique(places.map(({ page }) => page));
+    const shown = [...binding.alternatives.filter(isIsoDay), ...daysShown(pages)];
+    const near = DAYS_AWAY.map((days) => daysAfter(example, days));
+    return unique([...spread(unique(shown), count / 2), ...near]).filter((day) => day !== example);
+  }
   if (typeof example === 'number') {
     const seen = binding.alternatives
       .filter((value) => value.trim() !== '')
@@ -86,9 +120,10 @@ export function planProbes(
 ): Probes {
   const isEvidence = (input: JsonObject): boolean =>
     evidence.some((other) => JSON.stringify(other) === JSON.stringify(input));
-  const probes: Probes = { study: [...evidence], unused: [], unmatched: unmatchedInputs(task.inputs) };
+  const omissions = omissionsOf(task).filter((input) => !isEvidence(input));
+  const probes: Probes = { study: [...evidence, ...omissions], unused: [], unmatched: unmatchedInputs(task.inputs) };
   const each = Math.max(6, Math.ceil(count / Math.max(1, bindings.length)));
-  for (const binding of bindings) {
+  for (const binding of unique(bindings, ({ input }) => input)) {
     const example = task.inputs[binding.input]!;
     const inputs = valuesFor(binding, example, places, each)
       .slice(0, each)

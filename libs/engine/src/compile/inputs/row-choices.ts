@@ -1,7 +1,7 @@
 import type { Element } from 'domhandler';
 import { selectAll, textOf, type Page, type Place, type Reader, type SelectStep } from '#recipes';
 import type { Control } from '../../capture/types.js';
-import { lineage } from '../../page/dom.js';
+import { contains, lineage } from '../../page/dom.js';
 import { ROW_TAGS } from '../../page/tables.js';
 import { partId, shapeOfAddress, type Part } from '../../request/shape.js';
 import { bestReader } from '../../solve/fields.js';
@@ -19,21 +19,27 @@ interface LinkedRows {
   link: Reader;
   /** Reads one part of each row's address. */
   partOf(part: Part): Reader;
-  /** Gives each row's label with that part as its value. */
-  choicesBy(label: Reader, part: Part): SelectStep;
+  /** Gives each row's label with its value. */
+  choicesBy(label: Reader, value: Reader): SelectStep;
 }
 
 /** The row is on the first of the pages. */
 export function linkedRows(row: Element, href: string, pages: Page[]): LinkedRows | undefined {
   const places = pages.flatMap((page) => peersOf(row, page).map((peer): Place => ({ page, nodes: [peer] })));
-  const link = bestReader('link', [{ place: { page: pages[0]!, nodes: [row] }, value: href }], places)?.reader;
+  const readerOf = (value: string): Reader | undefined =>
+    bestReader('link', [{ place: { page: pages[0]!, nodes: [row] }, value }], places)?.reader;
+  // As it is written, an address may have signs that the browser then encodes.
+  const written = linksOf(pages[0]!).find(({ url, element }) => url.href === href && contains(row, element));
+  const whole = readerOf(href);
+  const raw = !whole && written && readerOf(written.element.attribs.href!);
+  const link: Reader | undefined = raw && raw.attribute === 'href' ? { ...raw, transforms: [{ op: 'url' }] } : whole;
   if (!link) return undefined;
   const rows = selectorOfPeers(row, pages).css;
   const partOf = (part: Part): Reader => ({ ...link, transforms: partReader(part).transforms });
-  const choicesBy = (label: Reader, part: Part): SelectStep => ({
+  const choicesBy = (label: Reader, value: Reader): SelectStep => ({
     op: 'select',
     rows,
-    fields: { label, value: partOf(part) },
+    fields: { label, value },
     where: [{ field: 'value', is: 'filled' }],
   });
   return { places, link, partOf, choicesBy };
@@ -50,7 +56,7 @@ function rowOf(link: Element, example: string, pages: Page[]): Element | undefin
 }
 
 /** The part of an address by which the others differ from it most. */
-function identifyingPart(address: string, others: string[]): Part | undefined {
+export function identifyingPart(address: string, others: string[]): Part | undefined {
   const theirs = others.filter((other) => URL.canParse(other)).flatMap((other) => shapeOfAddress(other).parts);
   const counted = shapeOfAddress(address).parts.map((part) => {
     const values = theirs.filter((each) => partId(each) === partId(part)).map(({ value }) => value);
@@ -77,7 +83,7 @@ export function choicesOfRows({ href }: Control, example: string, page: Page, ea
   if (!label || !part || part.value.includes(example) || `/${path.join('/')}/`.includes(`/${example}/`))
     return undefined;
 
-  const step = rows.choicesBy(label, part);
+  const step = rows.choicesBy(label, rows.partOf(part));
   if (readChoices(step, page)[example] !== part.value) return undefined;
   const values = Object.fromEntries(pages.toReversed().flatMap((each) => Object.entries(readChoices(step, each))));
   return { values, sent: part.value, parameter: part.name, step, isOfLinks: true };

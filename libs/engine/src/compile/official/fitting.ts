@@ -1,3 +1,4 @@
+import { filterOf } from '#recipes';
 import { IDENTITY_PARAMETERS, SEARCH_PARAMETERS } from '../../lexicon/apis.js';
 import { anyOf, exactly } from '../../lexicon/match.js';
 import type { Binding } from '../../request/binding.js';
@@ -44,12 +45,14 @@ function strength(parameter: Parameter, binding: Binding, page: Part[]): number 
 }
 
 /** An API may take the label that the page turns into an id, and its own list of values guards the input. */
-function spellings(binding: Binding, { choices }: Parameter, { inputs }: Task): Binding[] {
+function spellings(binding: Binding, { choices }: Parameter, { inputs, optional }: Task): Binding[] {
   const { input } = binding;
   const listed = Object.fromEntries(choices.map((choice) => [choice, choice]));
   const offered = choices.length > 0 ? ({ op: 'lookup', input, as: input, choices: listed } as const) : binding.offered;
-  const direct = { ...binding, placeholder: `input.${input}`, sent: asText(inputs[input]), lookup: undefined, offered };
-  if (!binding.lookup) return [direct];
+  const filters = (optional?.includes(input) ? ' | optional' : '') + (binding.entries ? filterOf('join', ',') : '');
+  const own = { placeholder: `input.${input}${filters}`, sent: [inputs[input]].flat().map(asText).join() };
+  const direct = { ...binding, ...own, lookup: undefined, entries: undefined, isAddress: undefined, offered };
+  if (!binding.lookup || binding.entries || binding.isAddress) return [direct];
   return choices.length > 0 ? [direct, binding] : [binding, direct];
 }
 
@@ -67,7 +70,10 @@ export function fitInputs(operation: Operation, bindings: Binding[], task: Task,
       });
     });
   let ways = [{ fits: [] as Fit[], cost: 0 }];
-  for (const binding of bindings) {
+  for (const binding of unique(
+    bindings.toSorted((a, b) => Number(!a.entries) - Number(!b.entries)),
+    ({ input, lookup, isPickedByLink }) => (isPickedByLink ? lookup?.as : input),
+  )) {
     const options = cheapest(fitsOf(binding), FITS_OF_AN_INPUT);
     const longer = ways.flatMap(({ fits, cost }) =>
       options

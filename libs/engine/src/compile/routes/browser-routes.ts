@@ -1,4 +1,4 @@
-import type { ActionStep, Step } from '#recipes';
+import { filterOf, type ActionStep, type Json, type Step, type Target } from '#recipes';
 import { inFrameOf } from '../../browser/targets.js';
 import type { Moment } from '../../capture/types.js';
 import { withLookups } from '../inputs/bind.js';
@@ -8,31 +8,46 @@ import { place, templateOfText } from '../../request/placing.js';
 import { addressTemplate, shapeOfAddress } from '../../request/shape.js';
 import type { Study } from '../../probe/study.js';
 import { asText, sameText, unique } from '../../values/text.js';
+import { leaveOutOfAddress, skippingLeftOut, type General } from './optional-actions.js';
 
-interface General {
-  step: ActionStep;
-  carries: string[];
-  /** It was aimed at something that only the example's results have. */
-  followsData?: boolean;
-}
-
-function opening(moment: Moment, url: string, { bindings, task }: Study): General {
+function opening(moment: Moment, url: string, study: Study): General {
+  const { task } = study;
+  // Only the box itself can be left unticked.
+  const bindings = study.bindings.filter(({ checkbox }) => !checkbox);
   const shape = shapeOfAddress(url, moment.charset);
   const { templates, placed } = place(bindings, shape);
+  leaveOutOfAddress(shape, templates, study);
   const step: ActionStep = { op: 'goto', ...addressTemplate(shape, task.site, (part) => templates.get(part)) };
   return { step, carries: bindings.filter((binding) => placed.has(binding)).map(({ input }) => input) };
+}
+
+/** A checkbox that stands for a boolean, or a multiple select or a group of boxes that stands for a list. */
+function settingOf(target: Target, { action, control }: Moment, { bindings, task }: Study): General | undefined {
+  const { type, name, value } = control!;
+  const box = bindings.find(
+    ({ checkbox }) => checkbox && (checkbox === control || (type === 'checkbox' && name && checkbox.name === name)),
+  );
+  if (box) return { step: { op: 'fill', target, value: `{{input.${box.input}}}` }, carries: [box.input] };
+  const picked = action.op === 'choose' ? action.value.split('\n') : type === 'checkbox' ? [value] : [];
+  const list = bindings.find(({ input, entries, lookup }) => {
+    const own = lookup && entries ? [...entries, ...(task.inputs[input] as Json[]).map(asText)] : [];
+    return picked.some((each) => each !== undefined && own.some((entry) => sameText(entry, each)));
+  });
+  const lines = list && `{{input.${list.input}${filterOf('join', '\n')}}}`;
+  return list && { step: { op: 'choose', target, value: lines! }, carries: [list.input] };
 }
 
 function generalise(moment: Moment, study: Study): General {
   const { action, control } = moment;
   const exampleOf = ({ input }: Binding): string => asText(study.task.inputs[input]);
   if (action.op === 'goto') return opening(moment, action.url, study);
+  const setting = control && 'target' in action && action.target && settingOf(action.target, moment, study);
+  if (setting) return setting;
   if (action.op === 'fill') {
-    const typed = study.bindings.map((binding) => ({
-      ...binding,
-      placeholder: `input.${binding.input}`,
-      sent: exampleOf(binding),
-    }));
+    const typed = study.bindings.map((binding) => {
+      const placeholder = binding.placeholder.replace(/^\S+/, `input.${binding.input}`);
+      return binding.lookup ? { ...binding, placeholder, sent: exampleOf(binding) } : binding;
+    });
     const { template, placed } = templateOfText(action.value, typed);
     return {
       step: { ...action, value: template },
@@ -85,7 +100,7 @@ function routeFrom(start: number, study: Study): Route & { cost: number } {
     20 * actions.filter(({ followsData }) => followsData).length -
     10 * entered +
     actions.length / 10;
-  const steps: Step[] = general.map(({ step }) => step);
+  const steps: Step[] = [general[0]!.step, ...skippingLeftOut(actions, rest, study)];
   return { strategy: 'browser_script', lead: withLookups(steps, bindings), fetch: { op: 'read' }, carries, cost };
 }
 

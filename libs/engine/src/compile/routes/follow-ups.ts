@@ -8,7 +8,7 @@ import { httpStepOf, shapeOf } from '../../request/shape.js';
 import { locate } from '../../solve/locate.js';
 import { coverage } from '../../solve/types.js';
 import type { Study } from '../../probe/study.js';
-import { asText } from '../../values/text.js';
+import { sentFor } from '../../request/binding.js';
 import type { Source } from './sources.js';
 
 /** A page that comes with its first rows and fetches the rest has an API, which usually gives the first rows too. */
@@ -19,12 +19,10 @@ export async function followUpSource(proof: Trial, atLeast: number, study: Study
   );
   const shape = later && shapeOf(later);
   if (!shape) return undefined;
-  const variables = bindings.map((binding) => {
-    const given = asText(proof.input[binding.input]);
-    return { ...binding, sent: binding.lookup?.choices[given] ?? given };
-  });
+  const variables = bindings.map((binding) => ({ ...binding, sent: sentFor(binding, proof.input) ?? binding.sent }));
   const { templates, placed } = place(variables, shape);
-  if (placed.size < variables.length) return undefined;
+  const carried = variables.filter((each) => placed.has(each)).map(({ input }) => input);
+  if (variables.some(({ input }) => !carried.includes(input))) return undefined;
 
   const free = shape.parts.filter((part) => !templates.has(part));
   for (const reset of resetsOf(free, [])) {

@@ -27,6 +27,7 @@ import {
 } from '../../request/tokens.js';
 import type { Study } from '../../probe/study.js';
 import { unique, wordsOf } from '../../values/text.js';
+import { followTwins } from '../inputs/twins.js';
 
 /** How much of what the browser sent is kept: tokens alone, its other headers too, the visit to the page, or the answer to its consent wall. */
 type Effort = 'least' | 'headers' | 'visit' | 'consent';
@@ -77,6 +78,7 @@ class RequestPlan {
       if (template) templates.set(part, template);
       else if ((hasChanged && part.place !== 'path') || !this.keeps(part)) templates.set(part, null);
     }
+    for (const input of followTwins(exchange, shape, templates, this.study)) this.carries.add(input);
     return templates;
   }
 

@@ -13,10 +13,12 @@ import {
 } from '../../lexicon/controls.js';
 import { containing, exactly, withWord } from '../../lexicon/match.js';
 import { ASKS_ABOVE, ASKS_AT_LEAST, ASKS_AT_MOST, ASKS_BELOW, ASKS_CONTAINING } from '../../lexicon/tasks.js';
-import { asText, sameText, wordsOf } from '../../values/text.js';
+import { asText, sameText, unique, wordsOf } from '../../values/text.js';
 import { contentWords, shareIn, type Clues, type Input } from '../clues.js';
 import { hasMark, inputMark, type Gesture, type Mark, type Outlook } from '../types.js';
 import { isLabelled } from './links.js';
+import { isIsoDay, spellDay } from '../../values/days.js';
+import { patternsFor } from './dates.js';
 
 /** A way to put one input, or one word of the task, into a form. */
 export interface Entry {
@@ -24,9 +26,15 @@ export interface Entry {
   gestures: Gesture[];
   mark: Mark;
   promise: number;
+  /** The further entries of a list that it enters too. */
+  more?: Mark[];
+  /** The pattern that a date is typed in. */
+  pattern?: string;
 }
 
 export const SEARCH_HINT = containing(SEARCH_HINTS);
+
+const JOINTS = [',', ' ', ', '];
 
 const OPERATORS = {
   atLeast: exactly(AT_LEAST_OPTIONS),
@@ -118,6 +126,7 @@ function textEntries(field: Element, input: Input, outlook: Outlook): Entry[] {
   const byName = shareIn(wordsOf(input.name), wordsOf(hints));
   const isSearch = SEARCH_HINT.test(hints);
   const isQuery = clues.isQuery(input);
+  if (typeof clues.task.inputs[input.name] === 'boolean' && byName === 0) return [];
   if (containing(MENU_FILTERS).test(screen.labelOf(field))) return [];
   if (!accepts(field, input.text) || (isEditor(field) && !isSearch)) return [];
   // Rows that show the input can be narrowed exactly, which a search of all their text would not do.
@@ -128,12 +137,50 @@ function textEntries(field: Element, input: Input, outlook: Outlook): Entry[] {
   const byTask = shareIn(contentWords(screen.labelOf(field)), clues.words);
   const promise = 40 + 30 * byName + 10 * byTask + (isSearch ? 8 : 0) + (isQuery ? (isSearch ? 24 : 14) : 0);
   const mark = { ...inputMark(input), isLoose: byName === 0 && !isQuery };
-  return [{ field, gestures: [{ op: 'fill', element: field, value: input.text }], mark, promise }];
+  const typing = (value: string, gain = 0, isGuess = false): Entry => ({
+    field,
+    gestures: [{ op: 'fill', element: field, value }],
+    mark: { ...mark, ...(value !== input.text && { sent: value }), ...(isGuess && { isGuess }) },
+    promise: promise + gain,
+  });
+  if (input.list) {
+    const more = restOf(input, clues);
+    const joined = unique(JOINTS.map((joint) => input.list!.join(joint)));
+    return input.example === input.list[0] ? joined.map((text, at) => ({ ...typing(text, -at), more })) : [];
+  }
+  if (!isIsoDay(input.text)) return [typing(input.text)];
+  return patternsFor(field, screen).map(({ pattern, isHinted }, at) => ({
+    ...typing(spellDay(input.text, pattern), (isHinted ? 20 : 0) - at, !isHinted),
+    pattern,
+  }));
+}
+
+/** The marks of a list's other entries. */
+function restOf(input: Input, clues: Clues): Mark[] {
+  return clues.inputs.filter((each) => each.list === input.list && each !== input).map((each) => inputMark(each));
+}
+
+/** A boolean is a checkbox of its name, or one of the two answers of such a select. */
+function booleanEntries(field: Element, input: Input, byName: number): Entry[] {
+  const entry = (op: 'fill' | 'choose', value: string, promise: number): Entry => ({
+    field,
+    gestures: [{ op, element: field, value }],
+    mark: inputMark(input),
+    promise,
+  });
+  if (field.attribs.type === 'checkbox') return [entry('fill', input.example, byName > 0 ? 82 + 15 * byName : 36)];
+  const options = field.name === 'select' && byName > 0 ? optionsOf(field) : [];
+  const answers = options.length === 2 || options.length === 3 ? options.slice(-2) : [];
+  const isLikelier = ({ value }: Option): boolean => /^(1|t|y)/i.test(value) === (input.example === 'true');
+  return answers.map((option) => entry('choose', option.label || option.value, isLikelier(option) ? 80 : 70));
 }
 
 function choiceEntries(field: Element, { screen, clues, unused, marks }: Outlook): Entry[] {
   const isSelect = field.name === 'select';
-  if (!isSelect && 'checked' in field.attribs && field.attribs.type === 'checkbox') return [];
+  const hints = wordsOf(screen.hintsOf(field));
+  const booleans = unused.filter(({ name }) => typeof clues.task.inputs[name] === 'boolean');
+  const forBooleans = booleans.flatMap((input) => booleanEntries(field, input, shareIn(wordsOf(input.name), hints)));
+  if (!isSelect && 'checked' in field.attribs && field.attribs.type === 'checkbox') return forBooleans;
   const options = isSelect ? optionsOf(field) : [{ label: screen.labelOf(field), value: field.attribs.value ?? 'on' }];
   const entry = ({ label, value }: Option, mark: Mark, promise: number): Entry => ({
     field,
@@ -141,22 +188,27 @@ function choiceEntries(field: Element, { screen, clues, unused, marks }: Outlook
     mark: { ...mark, sent: value },
     promise,
   });
-  const hints = wordsOf(screen.hintsOf(field));
   const forInputs = unused.flatMap((input) => {
+    if (forBooleans.length > 0 && booleans.includes(input)) return [];
     const byName = shareIn(wordsOf(input.name), hints);
     const isTicked = !isSelect && input.example === 'true' && byName > 0;
     const byLabel = options.find(({ label }) => isTicked || isLabelled(label, input.example));
     const option = byLabel ?? options.find(({ value }) => value === input.example);
     // A small number is among the options of many a select.
     const isChance = byName === 0 && /^\d+$/.test(input.example);
-    return option ? entry(option, inputMark(input), isChance ? 30 : (byLabel ? 82 : 70) + 15 * byName) : [];
+    if (!option) return [];
+    const own = entry(option, inputMark(input), isChance ? 30 : (byLabel ? 82 : 70) + 15 * byName);
+    if (!input.list || !('multiple' in field.attribs)) return own;
+    const labels = input.list.map((each) => options.find(({ label }) => isLabelled(label, each))?.label ?? each);
+    const gestures: Gesture[] = [{ op: 'choose', element: field, value: labels.join('\n') }];
+    return { ...own, gestures, more: restOf(input, clues) };
   });
   const forWords = options.flatMap((option) => {
     const name = clues.qualifierIn(option.label);
     const isNew = name && !hasMark(marks, 'word', name) && forInputs.length === 0 && !hints.includes('column');
     return isNew && !containing(SORTING_HINTS).test(hints.join(' ')) ? entry(option, { kind: 'word', name }, 42) : [];
   });
-  return [...forInputs, ...forWords.slice(0, 1)];
+  return [...forBooleans, ...forInputs, ...forWords.slice(0, 1)];
 }
 
 /** Every way to enter something in these fields, likeliest first. */

@@ -5,7 +5,7 @@ import { containing, openingWith } from '../../lexicon/match.js';
 import { isCommandAddress, namesWrite, segmentsOf } from '../../net/safety.js';
 import { lineage } from '../../page/dom.js';
 import { captionOf, isMarkedAsWrite, mayWrite, type Screen } from '../../page/screen.js';
-import type { Gesture, Move, Outlook } from '../types.js';
+import { hasMark, type Gesture, type Move, type Outlook } from '../types.js';
 import { entriesFor, isEditor, isTextField, SEARCH_HINT, type Entry } from './entries.js';
 
 const TYPED = ['text', 'search', 'number', 'date', 'url', 'tel', 'email', 'radio', 'checkbox'];
@@ -127,7 +127,7 @@ function moveFor(chosen: Entry[], outlook: Outlook): Move[] {
     gestures: [...entering, ...sending],
     otherwise: button && isTextField(last) && searches ? [...entering, { op: 'press', key: 'Enter' }] : undefined,
     promise: chosen[0]!.promise + 8 * (chosen.length - 1),
-    marks: entries.map(({ mark }) => mark),
+    marks: entries.flatMap(({ mark, more = [] }) => [mark, ...more]),
     permit: searches ? { search: entries.map(({ mark }) => mark.sent!) } : undefined,
     leavesOpen: sending.length === 0,
     mayBeAsked: entries.some(({ mark }) => mark.kind === 'input') && (!form || isMadeLikeSearch(form, screen)),
@@ -143,8 +143,11 @@ function moveFor(chosen: Entry[], outlook: Outlook): Move[] {
 function completed(first: Entry, entries: Entry[]): Entry[] {
   const chosen = [first];
   for (const entry of entries) {
-    const clashes = chosen.some(({ field, mark }) => field === entry.field || mark.name === entry.mark.name);
-    if (!clashes && entry.mark.kind === 'input') chosen.push(entry);
+    const clashes = chosen.some(
+      ({ field, mark, more = [] }) => field === entry.field || hasMark([mark, ...more], 'input', entry.mark.name),
+    );
+    const isAlike = !first.pattern || !entry.pattern || first.pattern === entry.pattern;
+    if (!clashes && isAlike && entry.mark.kind === 'input') chosen.push(entry);
   }
   return chosen;
 }
@@ -190,7 +193,11 @@ export function formMoves(outlook: Outlook): Move[] {
   }
   const moves = [...groups.values()].flatMap((group) => {
     const entries = entriesFor(group, outlook);
-    return entries.slice(0, ALTERNATIVES).flatMap((entry) => {
+    // A date is tried in each of its patterns.
+    const dated = entries.find(({ pattern }) => pattern);
+    const isTried = ({ field, mark }: Entry, at: number): boolean =>
+      at < ALTERNATIVES || (field === dated?.field && mark.name === dated.mark.name);
+    return entries.filter(isTried).flatMap((entry) => {
       const together = completed(entry, entries);
       return [...moveFor(together, outlook), ...(together.length > 1 ? moveFor([entry], outlook) : [])];
     });

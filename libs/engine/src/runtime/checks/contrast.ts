@@ -36,7 +36,7 @@ export function compileMayBeUnfiltered(
       Object.keys(input).length === others.length + 1 &&
       others.every(([key, value]) => isDeepStrictEqual(input[key], value));
     if (!isKnownGround || hasMore || rows.length >= size * NEARLY_ALL) return true;
-    const own = digestsByCase[cases.findIndex((each) => each.input[name] === input[name])];
+    const own = digestsByCase[cases.findIndex((each) => isDeepStrictEqual(each.input[name], input[name]))];
     return rows.map(rowDigest).some((row) => known.has(row) && !own?.has(row));
   };
 }
@@ -61,7 +61,7 @@ export async function isIgnored(
   found: RunResult,
   listOf: ListOf,
 ): Promise<boolean> {
-  const other = cases.find((each) => each.input[name] !== input[name])!.input[name]!;
+  const other = cases.find((each) => !isDeepStrictEqual(each.input[name], input[name]))!.input[name]!;
   const limit = Math.min(found.rows.length, ROWS_COMPARED.first);
   if (!isSameList(found, await listOf({ ...input, [name]: other }, limit))) return false;
   const first = await listOf(cases[0]!.input, ROWS_COMPARED.most);

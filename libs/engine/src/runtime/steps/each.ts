@@ -2,6 +2,7 @@ import pLimit from 'p-limit';
 import { type EachStep, type Step, ToolError, TwoReadings } from '#recipes';
 import type { FoundRow, Frame } from '../frame.js';
 import type { Surroundings, TaskStep } from './types.js';
+import { isBlank, isCutShort } from '../../values/text.js';
 
 const DEFAULT_CONCURRENCY = 4;
 const WITHOUT_BROWSER = new Set<Step['op']>(['http', 'map', 'select', 'expect']);
@@ -10,10 +11,14 @@ export function compileEach(step: EachStep, surroundings: Surroundings): TaskSte
   const program = surroundings.compileInner(step.steps);
   const concurrency = usesBrowser(step.steps) ? 1 : (step.concurrency ?? DEFAULT_CONCURRENCY);
   const added = namesIn(step.steps, 'fields');
+  const listed = Object.entries(step.listed ?? {});
   const later = JSON.stringify(surroundings.after);
   const feedsLaterStep = [...added, ...namesIn(step.steps, 'locals')].some((name) => later.includes(`row.${name}`));
 
   async function visit(frame: Frame, row: FoundRow, index: number): Promise<FoundRow> {
+    const shown = listed.map(([field, local]) => [field, row.locals[local] ?? null] as const);
+    if (shown.length > 0 && shown.every(([, value]) => !isBlank(value) && !isCutShort(value)))
+      return { fields: { ...row.fields, ...Object.fromEntries(shown) }, locals: row.locals };
     const inner = frame.inner({ ...frame.scope.row, ...row.locals, ...row.fields });
     try {
       await program(inner);
@@ -34,6 +39,11 @@ export function compileEach(step: EachStep, surroundings: Surroundings): TaskSte
     async run(frame) {
       const wanted = frame.isTopLevel ? frame.run.options.fields : undefined;
       if (wanted && !feedsLaterStep && !added.some((name) => wanted.includes(name))) return;
+      if (frame.rows.length > (step.most ?? Infinity))
+        throw new ToolError(
+          'invalid_input',
+          `the input finds ${frame.rows.length} records, and at most ${step.most} are opened`,
+        );
       const queue = pLimit(concurrency);
       const visitOrStop = (row: FoundRow, index: number): Promise<FoundRow> =>
         visit(frame, row, index).catch((error: unknown) => {

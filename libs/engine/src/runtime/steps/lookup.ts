@@ -2,11 +2,9 @@ import { type Json, type LookupStep, ToolError } from '#recipes';
 import type { Session } from '../../net/types.js';
 import { excerpt, SiteRefusal } from '../failures.js';
 import { type Frame, setOwn } from '../frame.js';
+import { type Choices, loosely, meantHit } from './hits.js';
 import { refersTo } from './references.js';
 import type { Program, Surroundings, TaskStep } from './types.js';
-
-/** Each label with the values that it stands for. */
-type Choices = Map<string, Set<string>>;
 
 const CHOICES_SHOWN = 12;
 const NO_SESSION = {};
@@ -20,6 +18,32 @@ export function compileLookup(step: LookupStep, surroundings: Surroundings): Tas
   const isAlwaysRead = !canRemember && known.size === 0;
   const learned = new WeakMap<Session | typeof NO_SESSION, Choices>();
 
+  async function valueFor(label: string, frame: Frame): Promise<string> {
+    const owner = frame.run.options.session ?? NO_SESSION;
+    let choices = learned.get(owner) ?? known;
+    let values = valuesOf(label, choices);
+    if (values.length !== 1 && refresh) {
+      const read = await readChoices(refresh, frame);
+      if (read.choices.size === 0 && !read.sawEmptyState && !step.search) {
+        throw isAlwaysRead
+          ? new SiteRefusal('invalid_input', 'the site finds nothing for this input')
+          : new ToolError('recipe_failed', 'reading the choices again found none');
+      }
+      choices = new Map([...known, ...read.choices]);
+      if (canRemember) learned.set(owner, choices);
+      values = valuesOf(label, choices);
+    }
+    if (step.search) return meantHit(step, label, choices, values);
+
+    const [value] = values;
+    const subject = `${step.input} ${JSON.stringify(excerpt(label, 80))}`;
+    if (value === undefined) throw new ToolError('invalid_input', `${subject} is not one of ${listed(choices)}`);
+    if (values.length > 1) {
+      throw new ToolError('invalid_input', `${subject} is ambiguous: the site has ${values.length} such choices`);
+    }
+    return value;
+  }
+
   return {
     kind: 'task',
     async run(frame) {
@@ -27,23 +51,10 @@ export function compileLookup(step: LookupStep, surroundings: Surroundings): Tas
       const given = Object.hasOwn(input, step.input) ? (input[step.input] ?? null) : null;
       if (given === null) return;
 
-      const label = asText(given);
-      const owner = frame.run.options.session ?? NO_SESSION;
-      let choices = learned.get(owner) ?? known;
-      let values = valuesOf(label, choices);
-      if (values.length !== 1 && refresh) {
-        choices = new Map([...known, ...(await readChoices(refresh, frame, isAlwaysRead))]);
-        if (canRemember) learned.set(owner, choices);
-        values = valuesOf(label, choices);
-      }
-
-      const [value] = values;
-      const subject = `${step.input} ${JSON.stringify(excerpt(label, 80))}`;
-      if (value === undefined) throw new ToolError('invalid_input', `${subject} is not one of ${listed(choices)}`);
-      if (values.length > 1) {
-        throw new ToolError('invalid_input', `${subject} is ambiguous: the site has ${values.length} such choices`);
-      }
-      setOwn(vars, step.as, value);
+      if (!Array.isArray(given)) return setOwn(vars, step.as, await valueFor(asText(given), frame));
+      const values: string[] = [];
+      for (const entry of given) values.push(await valueFor(asText(entry), frame));
+      setOwn(vars, step.as, values);
     },
   };
 }
@@ -55,7 +66,7 @@ function valuesOf(label: string, choices: Choices): string[] {
   return [...new Set([...choices].flatMap(([other, values]) => (loosely(other) === wanted ? [...values] : [])))];
 }
 
-async function readChoices(refresh: Program, frame: Frame, isAlwaysRead: boolean): Promise<Choices> {
+async function readChoices(refresh: Program, frame: Frame): Promise<{ choices: Choices; sawEmptyState: boolean }> {
   const inner = frame.inner();
   await refresh(inner);
   const choices: Choices = new Map();
@@ -64,16 +75,7 @@ async function readChoices(refresh: Program, frame: Frame, isAlwaysRead: boolean
     if (label === null || value === undefined) continue;
     choices.set(asText(label), (choices.get(asText(label)) ?? new Set<string>()).add(asText(value ?? '')));
   }
-  if (choices.size === 0 && !inner.sawEmptyState) {
-    throw isAlwaysRead
-      ? new SiteRefusal('invalid_input', 'the site finds nothing for this input')
-      : new ToolError('recipe_failed', 'reading the choices again found none');
-  }
-  return choices;
-}
-
-function loosely(label: string): string {
-  return label.normalize().replace(/\s+/g, ' ').trim().toLowerCase();
+  return { choices, sawEmptyState: inner.sawEmptyState };
 }
 
 function asText(value: Json): string {

@@ -1,0 +1,296 @@
+import type { Element } from 'domhandler';
+import {
+  selectAll,
+  textOf,
+  type HttpStep,
+  type LookupStep,
+  type Page,
+  type Place,
+  type Reader,
+  type Step,
+} from '#recipes';
+import { isAnswered, pageOf } from '../../capture/pages.js';
+import type { Exchange } from '../../net/types.js';
+import { lineage } from '../../page/dom.js';
+import { ROW_TAGS } from '../../page/tables.js';
+import { pageByControl } from '../../paging/by-control.js';
+import { pageByParameter } from '../../paging/by-request.js';
+import type { HttpRoute, Trial } from '../../probe/prober.js';
+import { DeadEnd, type Study } from '../../probe/study.js';
+import type { Binding } from '../../request/binding.js';
+import { place } from '../../request/placing.js';
+import { isSameEndpoint, shapeOf, shapeOfAddress } from '../../request/shape.js';
+import { bestReader } from '../../solve/fields.js';
+import { peersOf } from '../../solve/html/peers.js';
+import { texts } from '../../solve/narrowing.js';
+import type { Known } from '../../solve/proposals.js';
+import type { RowsStep } from '../../solve/reading.js';
+import { asText, sameText, spread, unique } from '../../values/text.js';
+import { httpRoutes } from '../routes/http-routes.js';
+import { readChoices } from './choices.js';
+import { choicesOfData } from './data-choices.js';
+import { linksOf } from './links.js';
+import { identifyingPart, linkedRows } from './row-choices.js';
+import { holds } from './spellings.js';
+import { readerOfOwnValue, shortened } from './sought.js';
+import { unmatchedInputs } from '../../values/unmatched.js';
+import { variedInput } from '../../spec/inputs.js';
+import { isPagingName } from '../../lexicon/parameters.js';
+
+/** A search that has been made again outside the browser: for the example, and then for ever less of it. */
+interface Search {
+  route: HttpRoute;
+  trials: Trial[];
+}
+
+/** How to tell the hit that is meant, and other inputs that have one. */
+interface Telling {
+  search: NonNullable<LookupStep['search']>;
+  /** Opens each hit for its label, unless its row has that. */
+  opening?: Step;
+  label?: Reader;
+  alternatives: string[];
+}
+
+const LEVELS_OF_A_ROW = 7;
+const HITS_OPENED = { inBuild: 4, inCall: 25 };
+
+/** The last request before the click that has the example, by the least that gives an answer which `fits`. */
+async function searchAgain(
+  typed: Binding,
+  sent: Exchange[],
+  fits: (page: Page) => boolean,
+  study: Study,
+): Promise<Search | undefined> {
+  const { prober, task, approach } = study;
+  const asked = sent.findLast((exchange) => isAnswered(exchange) && fits(pageOf(exchange)));
+  // Made from a later page, the search would miss the hits before it.
+  const positionOf = (exchange: Exchange): string =>
+    JSON.stringify(shapeOf(exchange)?.parts.filter(({ name }) => isPagingName(name)));
+  if (asked && sent.some((other) => isSameEndpoint(other, asked) && positionOf(other) !== positionOf(asked)))
+    return undefined;
+  const bindings = [typed, ...study.bindings.filter(({ input }) => input !== typed.input)];
+  const routes = asked && shapeOf(asked, approach.at(-1)!.charset) ? httpRoutes(asked, { ...study, bindings }, []) : [];
+  for (const route of routes.filter(({ carries }) => carries.includes(typed.input))) {
+    const example = await prober.observe(route, task.inputs);
+    if (!example.pages[0] || !fits(example.pages[0])) continue;
+    const isNumber = typeof task.inputs[typed.input] === 'number';
+    const wider = shortened(typed.sent).map((text) => ({
+      ...task.inputs,
+      [typed.input]: isNumber ? Number(text) : text,
+    }));
+    const trials = await prober.observeAll(route, wider);
+    return {
+      route,
+      trials: [example, ...trials.filter(({ pages: [page] }) => page && isAtPathOf(page, example.pages[0]!))],
+    };
+  }
+  return undefined;
+}
+
+function isAtPathOf(page: Page, model: Page): boolean {
+  const hasMoved = ({ url, requestedUrl }: Page): boolean => new URL(url).pathname !== new URL(requestedUrl).pathname;
+  return hasMoved(page) === hasMoved(model);
+}
+
+/** Every hit is read, since the one that is meant may be on a later page, and so may its twin. */
+async function stepsOf({ route, trials }: Search, hits: RowsStep, study: Study): Promise<Step[]> {
+  const lists = { route, firstPages: trials, unmatched: [] };
+  const unasked = { ...study, approach: [], asker: undefined };
+  const paged = await (hits.op === 'select' ? pageByControl : pageByParameter)(lists, hits, unasked).catch(
+    (error: unknown) => {
+      if (!(error instanceof DeadEnd)) throw error;
+      return route;
+    },
+  );
+  const [{ url, requestedUrl }] = trials[0]!.pages as [Page];
+  const check: Step = {
+    op: 'expect',
+    complete: true,
+    ...(url === requestedUrl && { samePath: true }),
+    what: 'all hits of the search',
+  };
+  return [...paged.lead, paged.fetch, check, hits];
+}
+
+/** The hit's row. A single one has no like beside it, but the wider searches show its kind. */
+function rowOf(href: string, page: Page, pages: Page[], example: string): Element | undefined {
+  const rows = linksOf(page)
+    .filter(({ url }) => url.href === href)
+    .flatMap(({ element }) => {
+      const line = lineage(element)
+        .slice(0, LEVELS_OF_A_ROW)
+        .filter(({ name }) => !/^(td|th|main|body|html)$/.test(name));
+      const repeats = (row: Element): boolean => pages.some((each) => peersOf(row, each).length > 1);
+      const repeating = line.filter(repeats);
+      const shows = (row: Element): boolean => textOf(row).toLowerCase().includes(example.toLowerCase());
+      return (
+        line.find(({ name }) => ROW_TAGS.has(name)) ??
+        repeating.find(shows) ??
+        repeating[0] ??
+        line.find(shows) ??
+        element
+      );
+    });
+  return rows.find((row) => holds(textOf(row).toLowerCase(), example.toLowerCase())) ?? rows[0];
+}
+
+/** `own` is the hit's row in each search that found it. What only repeats the search's words differs between them. */
+async function tellingOf(
+  typed: Binding,
+  own: Place[],
+  places: Place[],
+  link: Reader,
+  record: Page,
+  study: Study,
+): Promise<Telling | undefined> {
+  const { sent } = typed;
+  const known = (value: string): Known[] => own.map((each) => ({ place: each, value }));
+  const inRow = readerOfOwnValue(sent, own, places);
+  if (inRow) return { search: 'equal', label: inRow, alternatives: texts(inRow, places) };
+
+  const request: HttpStep = { op: 'http', method: 'GET', url: '{{row.address}}' };
+  const served = await study.prober.fetch(record.url);
+  const onPage = served && readerOfOwnValue(sent, [{ page: served }], [{ page: served }]);
+  if (onPage) {
+    const others = await Promise.all(
+      spread(unique(texts(link, places)), HITS_OPENED.inBuild).map((href) => study.prober.fetch(href)),
+    );
+    const pages = others.flatMap((page) => (page ? { page } : []));
+    const label = readerOfOwnValue(sent, [{ page: served }], [{ page: served }, ...pages]) ?? onPage;
+    const opening: Step = {
+      op: 'each',
+      most: HITS_OPENED.inCall,
+      steps: [request, { op: 'select', fields: { label } }],
+    };
+    return { search: 'equal', opening, alternatives: texts(label, pages) };
+  }
+
+  const [row] = own[0]!.nodes as [Element];
+  const cells = [...selectAll('*', row), row].map((each) => textOf(each));
+  for (const cell of cells
+    .filter((text) => !sameText(text, sent) && holds(text.toLowerCase(), sent.toLowerCase()))
+    .sort((a, b) => a.length - b.length)) {
+    const label = bestReader('label', known(cell), places)?.reader;
+    if (label && !label.transforms) return { search: 'word', label, alternatives: texts(label, places) };
+  }
+  // Nothing shows the input, so its only hit is the one meant only if a part of it finds nothing.
+  return own.length === 1 ? { search: 'only', label: link, alternatives: [] } : undefined;
+}
+
+function lookupOf(input: string, as: string, search: Telling['search'], refresh: Step[]): LookupStep {
+  return { op: 'lookup', input, as, choices: {}, refresh, fresh: true, search };
+}
+
+/** The hit's whole address, and its id for a page that fetches its record by script. */
+async function bindLinkedHit(
+  typed: Binding,
+  at: number,
+  href: string,
+  sent: Exchange[],
+  study: Study,
+): Promise<Binding[] | undefined> {
+  const hasLink = (page: Page): boolean => linksOf(page).some(({ url }) => url.href === href);
+  const search = await searchAgain(typed, sent, hasLink, study);
+  if (!search) return undefined;
+  const found = search.trials.map(({ pages }) => pages[0]!);
+  const nonsense = unmatchedInputs(study.task.inputs).filter(
+    (input) => variedInput(input, study.task.inputs) === typed.input,
+  );
+  const strays = (await study.prober.observeAll(search.route, nonsense)).flatMap((trial) => trial.pages);
+  const pages = [...found, ...strays, ...study.approach.slice(0, at - 1).map(pageOf)];
+  const row = rowOf(href, found[0]!, pages, typed.sent);
+  const rows = row && linkedRows(row, href, pages);
+  if (!rows) return undefined;
+  const path = (address: string): string => address.replace(/[?#].*/, '');
+  const id = identifyingPart(href, texts(rows.link, rows.places));
+  // A link may carry the search's words along, to have them marked.
+  const isHit = (address = ''): boolean => address === href || (id?.place === 'path' && path(address) === path(href));
+  const linking = rows.places.filter((each) => isHit(texts(rows.link, [each])[0]));
+  const own = linking.filter(({ page }) => found.includes(page));
+  // What a search for nonsense has too is a tab or a menu, and no hit.
+  const isFurniture = linking.some(({ page }) => strays.includes(page));
+  const isSpelled = id ? id.value === typed.sent : shapeOfAddress(href).parts.some(({ value }) => value === typed.sent);
+  if (own.length === 0 || isFurniture || isSpelled) return undefined;
+  const telling = await tellingOf(typed, own, rows.places, rows.link, pageOf(study.approach[at]!), study);
+  if (!telling) return undefined;
+
+  const { input } = typed;
+  const { label, opening, alternatives } = telling;
+  const hits = (value: Reader): RowsStep => ({
+    ...rows.choicesBy(label ?? value, value),
+    ...(opening && { fields: { value }, locals: { address: rows.link } }),
+  });
+  const leading = (await stepsOf(search, hits(rows.link), study)).slice(0, -1);
+  const binding = (as: string, value: Reader, sentAs: string): Binding => ({
+    input,
+    placeholder: `vars.${as}`,
+    sent: sentAs,
+    isWholeOnly: true,
+    alternatives: unique(alternatives).filter((each) => !sameText(each, typed.sent)),
+    lookup: lookupOf(input, as, telling.search, [...leading, hits(value), ...(opening ? [opening] : [])]),
+  });
+  const byAddress = { ...binding(input, rows.link, href), isAddress: true };
+  return id ? [byAddress, { ...binding(`${input}_id`, rows.partOf(id), id.value), parameter: id.name }] : [byAddress];
+}
+
+/** The hits came as data, and a script opened one by its id. */
+async function bindHitInData(typed: Binding, at: number, study: Study): Promise<Binding[] | undefined> {
+  const data = choicesOfData(typed.sent, study.approach, at);
+  const fits = (page: Page): boolean => readChoices(data!.step, page)[typed.sent] === data!.sent;
+  const search = data && (await searchAgain(typed, [data.exchange], fits, study));
+  if (!search) return undefined;
+  const labels = search.trials.flatMap(({ pages }) => Object.keys(readChoices(data.step, pages[0]!)));
+  const { input } = typed;
+  const lookup = lookupOf(input, input, 'equal', await stepsOf(search, data.step, study));
+  const alternatives = unique(labels).filter((label) => label !== typed.sent);
+  return [{ input, placeholder: `vars.${input}`, sent: data.sent, isWholeOnly: true, alternatives, lookup }];
+}
+
+async function bindHit(input: string, study: Study): Promise<Binding[] | undefined> {
+  const { approach, task } = study;
+  const typed: Binding = { input, placeholder: `input.${input}`, sent: asText(task.inputs[input]), alternatives: [] };
+  const isAskedBy = (exchange: Exchange): boolean =>
+    (shapeOf(exchange, approach.at(-1)!.charset)?.parts ?? []).some(
+      (part) => !['path', 'header'].includes(part.place) && holds(part.value, typed.sent),
+    );
+  const searched = approach.findIndex(({ exchanges }) => exchanges.some(isAskedBy));
+  const pathAt = (at: number): string => approach[at]!.url.replace(/\?[^#]*/, '');
+  const opens = (at: number): boolean => {
+    const { action, control, exchanges } = approach[at]!;
+    const leadsAway = control?.href !== undefined && pathAt(at) !== pathAt(at - 1);
+    return action.op === 'click' && (leadsAway || (exchanges.length > 0 && !exchanges.some(isAskedBy)));
+  };
+  const at = approach.findIndex((_, index) => searched >= 0 && index > searched && opens(index));
+  if (at < 0) return undefined;
+  const href = approach[at]!.control?.href;
+  const address = href && URL.canParse(href) ? shapeOfAddress(href) : undefined;
+  const path = address && { ...address, parts: address.parts.filter((part) => part.place === 'path') };
+  // An address that spells the input needs no search.
+  const direct = study.bindings.filter((binding) => binding.input === input && !binding.lookup);
+  if (path && place(direct, path).placed.size > 0) return undefined;
+  const sent = approach.slice(searched, at).flatMap(({ exchanges }) => exchanges);
+  return (address && (await bindLinkedHit(typed, at, href!, sent, study))) ?? bindHitInData(typed, at, study);
+}
+
+/** The bindings, where an input that was searched for and whose hit was then opened stands for that hit. */
+export async function withHitsOpened(study: Study): Promise<Binding[]> {
+  const { task, approach, bindings } = study;
+  const isTyped = (example: string): boolean =>
+    approach.some(({ action }) => action.op === 'fill' && holds(action.value, example));
+  for (const [input, example] of Object.entries(task.inputs)) {
+    const own = bindings.filter((binding) => binding.input === input);
+    const isKey = (typeof example === 'string' || typeof example === 'number') && !task.optional?.includes(input);
+    const startsWithSearch = shapeOfAddress(approach[0]!.url).parts.some(
+      ({ place: where, value }) => where === 'query' && value === asText(example),
+    );
+    const hit = isKey && (isTyped(asText(example)) || startsWithSearch) ? await bindHit(input, study) : undefined;
+    if (!hit) continue;
+    hit[0]!.alternatives = unique([
+      ...hit[0]!.alternatives,
+      ...own.flatMap((each) => (each.lookup ? each.alternatives : [])),
+    ]);
+    return [...bindings.filter((binding) => !own.includes(binding)), ...hit];
+  }
+  return bindings;
+}

@@ -1,0 +1,53 @@
+import type { Place, Reader } from '#recipes';
+import type { Route } from '../../probe/prober.js';
+import type { Study } from '../../probe/study.js';
+import { bestReader } from '../../solve/fields.js';
+import { placesIn } from '../../solve/locate.js';
+import { narrowed } from '../../solve/narrowing.js';
+import { fittingReaders } from '../../solve/proposals.js';
+import { rowsFrom, type RowsStep } from '../../solve/reading.js';
+import { sampleRowsNotIn } from '../../values/compare.js';
+import { unique } from '../../values/text.js';
+
+/** Ever less of a text. A search that takes a part for the whole finds more and more for them. */
+export function shortened(text: string): string[] {
+  const signs = [...text];
+  const lengths = [signs.length - 1, signs.length - 2, Math.ceil(signs.length / 2), 3, 1];
+  const parts = lengths.filter((length) => length > 0).map((length) => signs.slice(0, length).join('').trim());
+  return unique(parts).filter((part) => part !== text);
+}
+
+/** Reads the example where each of `own` shows it as a whole value. */
+export function readerOfOwnValue(example: string, own: Place[], places: Place[]): Reader | undefined {
+  const known = own.map((place) => ({ place, value: example }));
+  const isWhole = ({ transforms = [], attribute }: Reader): boolean =>
+    attribute === undefined && transforms.every(({ op }) => op === 'case' || op === 'text');
+  const best = bestReader('label', known, places)?.reader;
+  return best && isWhole(best) ? best : fittingReaders('label', known).find(({ reader }) => isWhole(reader))?.reader;
+}
+
+/**
+ * A site that gives the example's record for a part of the input would give it for another's key too. The step then
+ * keeps a record only if it has the input as its own value.
+ */
+export async function heldToSought(step: RowsStep, route: Route, study: Study): Promise<RowsStep> {
+  const { task, prober } = study;
+  let held = step;
+  for (const { input, sent, lookup, isTyped, patterns } of study.bindings) {
+    const [part] = shortened(sent);
+    if (lookup || patterns || !isTyped || !part || task.inputs[input] !== sent || !route.carries.includes(input))
+      continue;
+    const trials = await prober.observeAll(route, [task.inputs, { ...task.inputs, [input]: part }]);
+    const fields = Object.keys(step.fields);
+    const own = trials.flatMap(({ pages }) => {
+      const rows = rowsFrom(step, pages, task.inputs) ?? [];
+      const at = rows.findIndex((row) => sampleRowsNotIn(task.sample, [row], fields).length === 0);
+      const places = placesIn(step, pages);
+      return places.length === rows.length ? (places[at] ?? []) : [];
+    });
+    const reader = own.length === 2 ? readerOfOwnValue(sent, own, placesIn(step, trials[1]!.pages)) : undefined;
+    const tests = [{ is: 'equal' as const, value: `{{input.${input}}}`, ignoreCase: true, isSought: true }];
+    if (reader) held = narrowed(held, { name: `${input}_shown`, reader, tests });
+  }
+  return held;
+}
