@@ -25,14 +25,14 @@ test('optional filters are left as the form offers them, and a checkbox is a boo
   };
   const { tool, strategy, expectRows, call } = await build(routes, {
     inputs: { bed: 'Border', word: 'e', hardy: false },
-    optional: ['bed', 'word', 'hardy'],
+    optional: ['bed', 'hardy'],
     sample: priced(found('Border', 'e', false).slice(0, 2)),
   });
-  expect([strategy, tool.inputSchema.required]).toEqual(['html_fetch', []]);
-  await expectRows({}, priced(found()));
-  await expectRows({ hardy: false, word: null }, priced(plants));
-  await expectRows({ bed: 'Pond', hardy: true }, priced(found('Pond')));
-  expect(await codeOf(call({ bed: 'Moon' }))).toBe('invalid_input');
+  expect([strategy, tool.inputSchema.required]).toEqual(['html_fetch', ['word']]);
+  await expectRows({ word: 'o' }, priced(found(undefined, 'o')));
+  await expectRows({ hardy: false, word: 'e', bed: null }, priced(found(undefined, 'e', false)));
+  await expectRows({ bed: 'Pond', word: 'e', hardy: true }, priced(found('Pond', 'e')));
+  expect(await codeOf(call({ bed: 'Moon', word: 'e' }))).toBe('invalid_input');
 });
 
 test('a term of a query goes whole with its input, and a list is sent as the page sends it', async () => {
