@@ -13,7 +13,7 @@ import { place, type Variable } from '../request/placing.js';
 import { shapeOf, shapeOfAddress, type Part } from '../request/shape.js';
 import type { Task } from '../spec/task.js';
 import { asText, isBlank, unique, wordsOf } from '../values/text.js';
-import { spellingsOf, textsOf } from '../compile/inputs/spellings.js';
+import { writtenFormsOf, textsOf } from '../compile/inputs/written-forms.js';
 
 /** What a user has typed, and the name of the field or parameter that took it. */
 export interface TypedValue {
@@ -30,7 +30,7 @@ const NO_SCOPE = { site: '', input: {}, session: {}, loop: {}, vars: {} };
 function variablesOf({ inputs }: Task, texts: string[]): Variable[] {
   return Object.entries(inputs).flatMap(([placeholder, value]) => [
     { placeholder, sent: asText(value), entries: Array.isArray(value) ? value.map(asText) : undefined },
-    ...spellingsOf(value, texts).map(({ sent }) => ({ placeholder, sent })),
+    ...writtenFormsOf(value, texts).map(({ sent }) => ({ placeholder, sent })),
   ]);
 }
 

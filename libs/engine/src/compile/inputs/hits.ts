@@ -29,9 +29,10 @@ import { asText, sameText, spread, unique } from '../../values/text.js';
 import { httpRoutes } from '../routes/http-routes.js';
 import { readChoices } from './choices.js';
 import { choicesOfData } from './data-choices.js';
+import { formCharsetOf } from './form-charset.js';
 import { linksOf } from './links.js';
 import { identifyingPart, linkedRows } from './row-choices.js';
-import { holds } from './spellings.js';
+import { holds } from './written-forms.js';
 import { readerOfOwnValue, shortened } from './sought.js';
 import { unmatchedInputs } from '../../values/unmatched.js';
 import { variedInput } from '../../spec/inputs.js';
@@ -70,7 +71,7 @@ async function searchAgain(
   if (asked && sent.some((other) => isSameEndpoint(other, asked) && positionOf(other) !== positionOf(asked)))
     return undefined;
   const bindings = [typed, ...study.bindings.filter(({ input }) => input !== typed.input)];
-  const routes = asked && shapeOf(asked, approach.at(-1)!.charset) ? httpRoutes(asked, { ...study, bindings }, []) : [];
+  const routes = asked && shapeOf(asked, formCharsetOf(approach)) ? httpRoutes(asked, { ...study, bindings }, []) : [];
   for (const route of routes.filter(({ carries }) => carries.includes(typed.input))) {
     const example = await prober.observe(route, task.inputs);
     if (!example.pages[0] || !fits(example.pages[0])) continue;
@@ -251,7 +252,7 @@ async function bindHit(input: string, study: Study): Promise<Binding[] | undefin
   const { approach, task } = study;
   const typed: Binding = { input, placeholder: `input.${input}`, sent: asText(task.inputs[input]), alternatives: [] };
   const isAskedBy = (exchange: Exchange): boolean =>
-    (shapeOf(exchange, approach.at(-1)!.charset)?.parts ?? []).some(
+    (shapeOf(exchange, formCharsetOf(approach))?.parts ?? []).some(
       (part) => !['path', 'header'].includes(part.place) && holds(part.value, typed.sent),
     );
   const searched = approach.findIndex(({ exchanges }) => exchanges.some(isAskedBy));

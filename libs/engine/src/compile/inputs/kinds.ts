@@ -6,12 +6,12 @@ import type { Binding } from '../../request/binding.js';
 import { shapeOfAddress } from '../../request/shape.js';
 import type { Task } from '../../spec/task.js';
 import { affinity, asText, cheapest, sameText, unique } from '../../values/text.js';
-import { holds, spellingsOf, textsIn, typedTexts } from './spellings.js';
+import { holds, writtenFormsOf, textsIn, typedTexts } from './written-forms.js';
 
 /** Once for each form in which the capture has the day. The one that was typed comes first. */
 export function bindDay(plain: Binding, day: string, moments: Moment[]): Binding[] {
   const typed = typedTexts(moments);
-  const found = spellingsOf(day, textsIn(moments)).map(({ sent, filters, patterns }) => ({
+  const found = writtenFormsOf(day, textsIn(moments)).map(({ sent, filters, patterns }) => ({
     ...plain,
     placeholder: plain.placeholder + filters,
     sent,
@@ -28,7 +28,7 @@ export function bindList(first: Binding, list: Json[], moments: Moment[], choice
     Object.keys(choices ?? {}).find((label) => sameText(label, entry)) ?? entry;
   const entries = list.map(asText).map((entry) => choices?.[labelOf(entry)] ?? entry);
   const typed = typedTexts(moments);
-  const joined = spellingsOf(entries, textsIn(moments)).map(({ sent, filters }) => ({
+  const joined = writtenFormsOf(entries, textsIn(moments)).map(({ sent, filters }) => ({
     ...first,
     placeholder: first.placeholder + filters,
     sent,

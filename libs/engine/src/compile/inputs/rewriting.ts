@@ -76,7 +76,7 @@ function typistFor(
 ): (given: string) => Promise<Typed[]> {
   const approach = study.approach.slice(0, at + 1);
   const typing = browserRoutes({ ...study, approach }).find(({ lead }) =>
-    lead.some((step) => step.op === 'fill' && step.value.includes(`{{input.${input}}}`)),
+    lead.some((step) => step.op === 'fill' && step.value.replaceAll(' | optional', '').includes(`{{input.${input}}}`)),
   );
   const pathOf = (each: Exchange): string =>
     JSON.stringify(partsOf(each, approach).filter((other) => other.place === 'path' && partId(other) !== partId(part)));
@@ -168,7 +168,8 @@ function learnFromLinks(binding: Binding, example: string, study: Study): void {
 export async function learnRewriting(study: Study): Promise<void> {
   for (const binding of study.bindings) {
     const example = study.task.inputs[binding.input];
-    if (typeof example !== 'string' || binding.placeholder !== `input.${binding.input}`) continue;
+    const isPlain = binding.placeholder.replace(' | optional', '') === `input.${binding.input}` && !binding.patterns;
+    if (typeof example !== 'string' || !isPlain) continue;
     if (binding.isTyped) await learnByTyping(binding, example, study);
     else learnFromLinks(binding, example, study);
   }

@@ -33,10 +33,11 @@ export function readerOfOwnValue(example: string, own: Place[], places: Place[])
 export async function heldToSought(step: RowsStep, route: Route, study: Study): Promise<RowsStep> {
   const { task, prober } = study;
   let held = step;
-  for (const { input, sent, lookup, isTyped, patterns } of study.bindings) {
-    const [part] = shortened(sent);
-    if (lookup || patterns || !isTyped || !part || task.inputs[input] !== sent || !route.carries.includes(input))
-      continue;
+  for (const { input, lookup, isTyped, patterns } of study.bindings) {
+    const example = task.inputs[input];
+    if (typeof example !== 'string') continue;
+    const [part] = shortened(example);
+    if (lookup || patterns || !isTyped || !part || !route.carries.includes(input)) continue;
     const trials = await prober.observeAll(route, [task.inputs, { ...task.inputs, [input]: part }]);
     const fields = Object.keys(step.fields);
     const own = trials.flatMap(({ pages }) => {
@@ -45,7 +46,7 @@ export async function heldToSought(step: RowsStep, route: Route, study: Study): 
       const places = placesIn(step, pages);
       return places.length === rows.length ? (places[at] ?? []) : [];
     });
-    const reader = own.length === 2 ? readerOfOwnValue(sent, own, placesIn(step, trials[1]!.pages)) : undefined;
+    const reader = own.length === 2 ? readerOfOwnValue(example, own, placesIn(step, trials[1]!.pages)) : undefined;
     const tests = [{ is: 'equal' as const, value: `{{input.${input}}}`, ignoreCase: true, isSought: true }];
     if (reader) held = narrowed(held, { name: `${input}_shown`, reader, tests });
   }

@@ -8,6 +8,7 @@ import { isSameEndpoint, shapeOf, type RequestShape } from '../../request/shape.
 import { leavingOut } from '../../spec/inputs.js';
 import { differingSegments } from './counterparts.js';
 import { leaveOutLike, partsWith, switchLike } from './defaults.js';
+import { formCharsetOf } from './form-charset.js';
 
 /** Has the page show what it sends when an optional input's control is left alone, and when a checkbox is the other way. */
 export async function observeTwins(route: Route, { bindings, task, prober }: Study): Promise<void> {
@@ -39,7 +40,7 @@ export function followTwins(
       return !!theirs && (other.kind === 'document' || differingSegments(shape, theirs)[0].length <= inPath.length + 1);
     };
     const twin = traffic.findLast(isTwin);
-    return twin && shapeOf(twin, approach.at(-1)!.charset);
+    return twin && shapeOf(twin, formCharsetOf(approach));
   };
   return bindings.flatMap((binding) => {
     const twins = Object.entries(binding.twins ?? {}).flatMap(([key, traffic]) => {

@@ -45,8 +45,11 @@ function generalise(moment: Moment, study: Study): General {
   if (setting) return setting;
   if (action.op === 'fill') {
     const typed = study.bindings.map((binding) => {
-      const placeholder = binding.placeholder.replace(/^\S+/, `input.${binding.input}`);
-      return binding.lookup ? { ...binding, placeholder, sent: exampleOf(binding) } : binding;
+      const { input, patterns, lookup } = binding;
+      // A date or a list is typed as the site writes it. Any other text is typed as given, and the page rewrites it.
+      if (patterns || (Array.isArray(study.task.inputs[input]) && !lookup)) return binding;
+      const placeholder = `input.${input}${study.task.optional?.includes(input) ? ' | optional' : ''}`;
+      return { ...binding, placeholder, sent: exampleOf(binding) };
     });
     const { template, placed } = templateOfText(action.value, typed);
     return {

@@ -8,7 +8,7 @@ import { dayFilter, inOtherOrder, isIsoDay, spellDay } from '../../values/days.j
 import { asText, escapeRegExp, groupBy, unique } from '../../values/text.js';
 
 /** One way in which a site has an input's example. */
-export interface Spelling {
+export interface WrittenForm {
   sent: string;
   /** What makes it of the input, in a template. */
   filters: string;
@@ -42,7 +42,7 @@ export function textsIn(moments: Moment[]): string[] {
   return unique([...typedTexts(moments), ...sent.reverse()]);
 }
 
-function spellingsOfDay(day: string, texts: string[]): Spelling[] {
+function formsOfDay(day: string, texts: string[]): WrittenForm[] {
   const formats = texts.flatMap((text) => datesIn(text).flatMap((date) => date.formats));
   const days = formats.filter((format) => format !== 'iso' && !format.includes(':mm'));
   const patterns = unique([...days, ...days.map(inOtherOrder), ...WITHOUT_SIGNS]);
@@ -58,7 +58,7 @@ function spellingsOfDay(day: string, texts: string[]): Spelling[] {
 }
 
 /** The entries in their order, with the same signs or little word between each two. */
-function spellingsOfList([first, second, ...rest]: string[], texts: string[]): Spelling[] {
+function formsOfList([first, second, ...rest]: string[], texts: string[]): WrittenForm[] {
   if (second === undefined) return [];
   const later = rest.map((entry) => `\\1${escapeRegExp(entry)}`).join('');
   const joined = new RegExp(
@@ -73,7 +73,7 @@ function spellingsOfList([first, second, ...rest]: string[], texts: string[]): S
 }
 
 /** How the texts have a date or a list. None for any other value. */
-export function spellingsOf(example: Json, texts: string[]): Spelling[] {
-  if (Array.isArray(example)) return spellingsOfList(example.map(asText), texts);
-  return isIsoDay(example) ? spellingsOfDay(example, texts) : [];
+export function writtenFormsOf(example: Json, texts: string[]): WrittenForm[] {
+  if (Array.isArray(example)) return formsOfList(example.map(asText), texts);
+  return isIsoDay(example) ? formsOfDay(example, texts) : [];
 }
