@@ -23,6 +23,8 @@ export type FailureCode =
   | 'ambiguous'
   /** The site refused a write, and nothing was written. */
   | 'write_rejected'
+  /** The record has changed since an edit was previewed, so it was not sent. */
+  | 'conflict'
   /** A write may have happened. */
   | 'outcome_unknown'
   | 'browser_unavailable'

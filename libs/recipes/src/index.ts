@@ -9,7 +9,14 @@ export { compileUntil } from './json/until.js';
 export { compilePattern, escapePattern, type Pattern } from './pattern.js';
 
 export { decodeForm, encodeForm } from './templates/form-encoding.js';
-export { compileHeader, compileJson, compileParameters, compileText, compileWhen } from './templates/render.js';
+export {
+  compileHeader,
+  compileJson,
+  compileLacking,
+  compileParameters,
+  compileText,
+  compileWhen,
+} from './templates/render.js';
 export { compileSelector } from './templates/selector.js';
 export { storedTexts } from './templates/stored-texts.js';
 export { escapeTemplate, type Render, type Scope } from './templates/template.js';

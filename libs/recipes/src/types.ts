@@ -246,6 +246,19 @@ export interface Write {
   fromPage?: boolean;
   /** With `fromPage`: requests that the page may send because they only read, such as `POST /api/lookup`. */
   reads?: string[];
+  /** With `fromPage`: the earlier steps of the form, named as `reads` are. Each passes once. */
+  steps?: string[];
+  /** The inputs that replace a value of the record, and where that value is found before the change. */
+  edits?: Record<string, PresentValue>;
+  /** The result's `id` and `url` are the record's, or else null. */
+  namesRecord?: boolean;
+}
+
+/** One of: a field of the write's form, the control of a browser action, or the `value` that a step reads on a page. */
+export interface PresentValue {
+  field?: string;
+  action?: number;
+  read?: MapStep | SelectStep;
 }
 
 export interface HttpStep {
@@ -268,7 +281,7 @@ export interface HttpStep {
   /** The step gives no pages when this is empty. */
   when?: Template;
   paginate?: Paging;
-  /** Marks the one step of a write tool that changes the site. */
+  /** Marks the step of a write tool that changes the site, and each earlier step of its form. */
   write?: Write;
 }
 
@@ -334,7 +347,7 @@ export type ActionStep = Action & { when?: Template };
 type Action =
   | GotoStep
   /** An `optional` one is left out if the page has no such control, as with a banner that only some visits get. */
-  | { op: 'click'; target: Target; optional?: boolean }
+  | { op: 'click'; target: Target; optional?: boolean; double?: boolean }
   /** A checkbox is filled with `true` or `false`. */
   | { op: 'fill'; target: Target; value: Template }
   /** Picks the option with this label or else this value, or `invalid_input`. Of a multiple select or a checkbox's group, one a line. */

@@ -53,7 +53,12 @@ export class ApprovalDto {
   @ApiProperty({ enum: ['rest', 'mcp'] }) via!: string;
   @ApiPropertyOptional({ description: 'The login that it is sent as.' }) login?: string;
   @ApiPropertyOptional(ANY_OBJECT) input?: unknown;
-  @ApiPropertyOptional({ ...ANY_OBJECT, description: 'What will be sent, without secrets.' }) preview?: object;
+  @ApiPropertyOptional({
+    ...ANY_OBJECT,
+    description:
+      'What will be sent, without secrets. `steps` are the earlier requests of a form. An edit has `changes`, each `{field, before, after}`.',
+  })
+  preview?: object;
   @ApiPropertyOptional({ oneOf: [{}], description: "As in a call's answer." }) result?: unknown;
   @ApiPropertyOptional(ANY_OBJECT) meta?: object;
   @ApiPropertyOptional({ ...ANY_OBJECT, description: 'Has `code` and `detail`.' }) error?: object;

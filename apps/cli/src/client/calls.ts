@@ -54,16 +54,25 @@ function noteHowItRan({ meta }: CallAnswer<unknown>, rows: object[]): void {
 
 /** Each value takes one line, so that none can pass for another part of the request. */
 export function describePreview({ tool, isDestructive, input, preview = {} }: Approval): string {
-  const { method, url = '', headers = {}, body, notes = [] } = preview;
+  const { method, steps = [], changes = [], notes = [] } = preview;
   const indented = (value: unknown): string => printableJson(value).replace(/^/gm, '  ');
   const lead = `${tool}${isDestructive ? ', which destroys something,' : ''}`;
   if (!method) return `${lead} with this input:\n\n${indented(input ?? {})}\n`;
-  return [
-    `${lead} sends:\n`,
+  const requestLines = ({ method, url, headers = {}, body }: typeof preview): string[] => [
     `  ${oneLine(`${method} ${url}`)}`,
     ...Object.entries(headers).map(([name, value]) => `  ${oneLine(`${name}: ${value}`)}`),
     ...(body === undefined ? [] : ['', indented(body)]),
     '',
+  ];
+  const changeLines = changes.flatMap(({ field, before, after }) => [
+    `  ${oneLine(field)}`,
+    `    before: ${oneLine(JSON.stringify(before))}`,
+    `    after:  ${oneLine(JSON.stringify(after))}`,
+  ]);
+  return [
+    ...(changes.length > 0 ? [`${lead} changes:\n`, ...changeLines, '\nIt sends:\n'] : [`${lead} sends:\n`]),
+    ...steps.flatMap((step) => [...requestLines(step), 'and then:\n']),
+    ...requestLines(preview),
     ...notes.map(oneLine),
   ].join('\n');
 }

@@ -2,14 +2,16 @@ import { Alert, Badge, Button, Checkbox, Group, Stack, Text, TextInput } from '@
 import { notifications } from '@mantine/notifications';
 import { Ban, CircleCheck } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import type { Approval } from '#client';
+import type { Approval, WritePreview } from '#client';
 import { useAction, useRead } from '../api/queries.js';
 import { api } from '../api/session.js';
 import { appName, loginName, useLogins } from '../api/shared.js';
 import { RecordFacts } from '../tools/result-panel.js';
 import { useToolLabel } from '../tools/tool-link.js';
+import type { Column } from '../ui/data-table.js';
 import { asJson, asText, isRecord } from '../ui/format.js';
 import { Panel } from '../ui/page.js';
+import { PagedTable } from '../ui/rows-table.js';
 import { Problem } from '../ui/states.js';
 import { Status } from '../ui/status.js';
 import { CodeBlock, Facts, Hint, When } from '../ui/text.js';
@@ -70,6 +72,7 @@ export function ApprovalDetails({ approval }: { approval: Approval }): ReactNode
   return (
     <>
       {values.length > 0 && <Facts of={Object.fromEntries(values) as Record<string, string>} />}
+      <Changes of={preview?.changes} />
       <Stack gap={6}>
         <Text size="sm" fw={550}>
           The request{login && `, signed in as ${loginName(login)}`}
@@ -97,6 +100,17 @@ export function ApprovalDetails({ approval }: { approval: Approval }): ReactNode
       />
     </>
   );
+}
+
+function Changes({ of: changes = [] }: { of: WritePreview['changes'] }): ReactNode {
+  if (changes.length === 0) return null;
+  const shown = (value: unknown): ReactNode => <div className="cell">{unmasked(asText(value)) || '–'}</div>;
+  const columns: Column<(typeof changes)[number]>[] = [
+    { title: 'Field', cell: ({ field }) => unmasked(field) },
+    { title: 'Before', cell: ({ before }) => shown(before) },
+    { title: 'After', cell: ({ after }) => shown(after) },
+  ];
+  return <PagedTable label="What changes" items={changes} columns={columns} />;
 }
 
 function Decision({ approval }: { approval: Approval }): ReactNode {

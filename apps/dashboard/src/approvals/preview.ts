@@ -8,18 +8,21 @@ export function unmasked(text: string): string {
   });
 }
 
-/** A site's write as the HTTP request that it is. A module's preview has a shape of its own. */
-export function previewText(preview: unknown): { request: string; notes: string[] } {
-  if (!isRecord(preview)) return { request: 'The preview cannot be read: the vault’s key has changed.', notes: [] };
-  const { notes, ...request } = preview;
-  const { method, url, headers, body } = request;
-  const lines = [
+function requestText({ method, url, headers, body }: Record<string, unknown>): string {
+  return [
     `${asText(method)} ${asText(url)}`,
     ...Object.entries(isRecord(headers) ? headers : {}).map(([name, value]) => `${name}: ${asText(value)}`),
     ...(body === undefined ? [] : ['', typeof body === 'string' ? body : asJson(body)]),
-  ];
+  ].join('\n');
+}
+
+/** A site's write as the HTTP requests that it is. A module's preview has a shape of its own. */
+export function previewText(preview: unknown): { request: string; notes: string[] } {
+  if (!isRecord(preview)) return { request: 'The preview cannot be read: the vault’s key has changed.', notes: [] };
+  const { notes, steps, ...request } = preview;
+  const requests = [...(Array.isArray(steps) ? steps.filter(isRecord) : []), request];
   return {
-    request: unmasked(url === undefined ? asJson(request) : lines.join('\n')),
+    request: unmasked(request.url === undefined ? asJson(request) : requests.map(requestText).join('\n\nand then\n\n')),
     notes: Array.isArray(notes) ? notes.map((note) => unmasked(asText(note))) : [],
   };
 }

@@ -66,6 +66,10 @@ export interface WritePreview {
   url: string;
   headers: Record<string, string>;
   body?: Json;
+  /** The earlier steps of a form, which are sent first. */
+  steps?: Pick<WritePreview, 'method' | 'url' | 'headers' | 'body'>[];
+  /** Of an edit: what the record holds in the place of each input, and would hold. */
+  changes?: { field: string; before: Json; after: Json }[];
   notes: string[];
 }
 

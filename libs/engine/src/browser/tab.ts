@@ -335,7 +335,7 @@ export class Tab {
       case 'goto':
         return this.goto(compileUrl(step.url, step.query, step.charset)(scope));
       case 'click':
-        return withoutCovers(control, () => control.click({ noWaitAfter: true }));
+        return withoutCovers(control, () => control.click({ noWaitAfter: true, clickCount: step.double ? 2 : 1 }));
       case 'fill':
         this.hasJustTyped = await withoutCovers(control, () => fill(control, compileText(step.value)(scope)));
         return;

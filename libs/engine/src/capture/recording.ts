@@ -76,7 +76,11 @@ function pressOf(key: string, held: Set<string>): ActionStep | undefined {
 }
 
 /** Keeps `held`, the modifiers that are down, up to date. */
-function actionOf(step: z.infer<typeof recordedStep>, held: Set<string>): ActionStep | undefined {
+function actionOf(
+  step: z.infer<typeof recordedStep>,
+  held: Set<string>,
+  keepsDoubleClicks: boolean,
+): ActionStep | undefined {
   // A key's release is not recorded when the page has lost the focus or been replaced.
   if (!('key' in step)) held.clear();
   switch (step.type) {
@@ -85,7 +89,11 @@ function actionOf(step: z.infer<typeof recordedStep>, held: Set<string>): Action
       return /^https?:/i.test(step.url) ? { op: 'goto', url: escapeTemplate(step.url) } : undefined;
     case 'click':
     case 'doubleClick':
-      return { op: 'click', target: targetOf(step.selectors) };
+      return {
+        op: 'click',
+        target: targetOf(step.selectors),
+        ...(keepsDoubleClicks && step.type === 'doubleClick' && { double: true }),
+      };
     case 'waitForElement':
       return waitOf(step);
     case 'change':
@@ -134,12 +142,12 @@ function parsed(value: unknown): unknown {
 }
 
 /** The actions of a Chrome DevTools Recorder export, given as JSON or as its text. */
-export function parseRecording(value: unknown): ActionStep[] {
+export function parseRecording(value: unknown, keepsDoubleClicks = false): ActionStep[] {
   const held = new Set<string>();
   const actions = checked(recording, parsed(value), 'recording').steps.flatMap((step, index) => {
     const where = `recording.steps[${index}]`;
     if (WITHOUT_EFFECT.has(step.type)) return [];
-    const action = actionOf(checked(recordedStep, step, where), held);
+    const action = actionOf(checked(recordedStep, step, where), held, keepsDoubleClicks);
     // A frame's document is opened by what was done before.
     return !action || (action.op === 'goto' && step.frame?.length) ? [] : inItsFrame(action, step);
   });

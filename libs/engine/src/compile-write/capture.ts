@@ -2,21 +2,22 @@ import { type ActionStep, messageOf, ToolError } from '#recipes';
 import type { StoppedRequest } from '../browser/write-guard.js';
 import { pageOf } from '../capture/pages.js';
 import { describeAction } from '../capture/replay.js';
-import { containing, startingWith } from '../lexicon/match.js';
-import { LEADING_ON, SEARCH_ADDRESSES } from '../lexicon/write-forms.js';
+import { containing, openingWith, startingWith, withWord } from '../lexicon/match.js';
+import { AGREEING_BUTTONS, CONFIRMING_VERBS, LEADING_ON, SEARCH_ADDRESSES } from '../lexicon/write-forms.js';
 import { soundsLikeWrite } from '../net/safety.js';
 import { looksSignedOut } from '../page/sign-in-signs.js';
 import { isSignInWall, LoginNeeded } from '../page/sign-in-wall.js';
 import { asText, unique } from '../values/text.js';
 import { isOutage } from '../net/retry.js';
 import { ONLY_READS } from '../questions/types.js';
-import { type Act, type Player, signatureOf } from '../write/player.js';
+import { type Act, actionOfPass, type Player, signatureOf } from '../write/player.js';
 import { carried, contenders, isSideRequest, looksLikeLoading, looksLikeWrite, opensPage } from './requests.js';
-import { scriptOf, unentered } from './script.js';
+import { mayGoOn, namesOf } from './recorded.js';
+import { correctionsOf, scriptOf, unentered } from './script.js';
 import { keyOf, type DryRunner } from './dry-runner.js';
-import type { WriteCapture } from './types.js';
+import type { Way, WriteCapture } from './types.js';
 
-const MAX_ROUNDS = 8;
+const MAX_ROUNDS = 10;
 const PASSED_ON = new Set([
   'site_unavailable',
   'blocked',
@@ -27,22 +28,17 @@ const PASSED_ON = new Set([
   'signed_out',
 ]);
 
-/** The actions that lead to a write. */
-export interface Way {
-  actions: ActionStep[];
-  isRecorded: boolean;
-  /** Requests that are known to only read. */
-  reads?: string[];
-  /** The action that answers a page which asks whether to go ahead. */
-  confirmation?(player: Player, act: Act): Promise<ActionStep | undefined>;
-}
-
-/** Ends a run: a request that was held back only reads, and the next run lets it pass. */
+/** Ends a run: the next lets a request pass that was held back, or enters an input in another way. */
 class RunAgain extends Error {}
 
 /** Takes the actions for the example until it is clear which request makes the change. */
 export class FirstRun {
+  private readonly actions: ActionStep[];
   private readonly reads: string[];
+  /** The form's earlier steps, which a person has agreed to. */
+  private readonly earlier: string[] = [];
+  /** The actions that are known to open a further page. */
+  private readonly leadingOn = new Set<number>();
   private readonly values: string[];
   private acts: Act[] = [];
 
@@ -50,20 +46,25 @@ export class FirstRun {
     private readonly runner: DryRunner,
     private readonly way: Way,
   ) {
+    this.actions = [...way.actions];
     this.reads = [...(way.reads ?? [])];
-    this.values = Object.values(runner.task.inputs).flatMap((value) =>
-      typeof value === 'boolean' ? [] : asText(value),
-    );
+    this.values = Object.values(runner.task.inputs)
+      .flat()
+      .flatMap((value) => (typeof value === 'boolean' ? [] : asText(value)));
   }
 
   async capture(): Promise<WriteCapture> {
     const { task } = this.runner;
+    const { reads, earlier } = this;
     for (let round = 1; ; round++) {
       try {
-        return await this.runner.withPlayer(task.inputs, this.reads, async (player) => {
+        return await this.runner.withPlayer(task.inputs, { reads, steps: earlier }, async (player) => {
           const write = await this.run(player);
+          const corrections = correctionsOf(this.acts, task);
+          for (const [at, step] of corrections) this.actions[at] = step;
+          if (corrections.size > 0) throw new RunAgain();
           const take = { input: task.inputs, write, sentAt: Date.now(), session: await player.tab.session() };
-          return { moments: this.acts, script: scriptOf(this.acts, task, this.reads), take };
+          return { moments: this.acts, script: scriptOf(this.acts, task, { reads, earlier }), take };
         });
       } catch (error) {
         if (!(error instanceof RunAgain)) throw error;
@@ -73,11 +74,13 @@ export class FirstRun {
   }
 
   private async run(player: Player): Promise<StoppedRequest> {
-    const actions = [...this.way.actions];
+    const { actions } = this;
     this.acts = [];
     for (let at = 0; at < actions.length; at++) {
       const step = actions[at]!;
-      const isLast = actions.slice(at + 1).every(({ op }) => op === 'wait' || op === 'scroll');
+      const later = actions.slice(at + 1);
+      const isEnd = later.every(({ op }) => op === 'wait' || op === 'scroll');
+      const isLast = isEnd && !this.leadingOn.has(at);
       const isTrigger = step.op === 'click' || step.op === 'press';
       this.runner.context.report(describeAction(step));
       const before = this.acts.at(-1);
@@ -90,17 +93,14 @@ export class FirstRun {
       } catch (error) {
         return this.recover(error, step, at);
       }
-      const write = isLast
-        ? await this.writeOfLast()
-        : isTrigger || step.op === 'goto'
-          ? this.evidentWrite()
-          : undefined;
+      const maySend = isTrigger || step.op === 'goto';
+      const write = isLast ? await this.writeOfLast() : maySend ? await this.earlyWrite(later) : undefined;
       if (write) return write;
-      if (!isLast) continue;
-      const more =
-        actions.length < this.way.actions.length + 1 && (await this.way.confirmation?.(player, this.acts.at(-1)!));
-      if (!more) break;
-      actions.push(more);
+      if (!isEnd) continue;
+      const mayGoFurther = this.leadingOn.has(at) || actions.length === this.way.actions.length;
+      const more = mayGoFurther ? await this.way.further?.(player, this.acts) : undefined;
+      if (!more?.length) break;
+      actions.push(...more);
     }
     return (await this.earlierWrite()) ?? this.fail('The last action makes no request', this.complaints());
   }
@@ -119,25 +119,55 @@ export class FirstRun {
     return contenders(this.acts[at]!, this.acts.slice(0, at), this.values, this.runner.task.site);
   }
 
-  /** A recording may go on after the change, to look at it. */
-  private evidentWrite(): StoppedRequest | undefined {
-    const [best] = this.contendersAt(this.acts.length - 1);
-    const [request] = best ?? [];
-    if (!request || best!.length > 1 || unentered(this.acts, this.runner.task).length > 0) return undefined;
-    const { sight } = this.acts.at(-1)!;
-    const isPlain =
-      !startingWith(LEADING_ON).test(sight?.caption ?? '') && !sight?.isInSearch && !isSideRequest(request);
-    const typed = this.typed();
-    const hasAll = typed.length > 0 && carried(request, typed) === typed.length;
-    return isPlain && hasAll && looksLikeWrite(request) && !containing(SEARCH_ADDRESSES).test(request.url)
-      ? request
-      : undefined;
+  /** A recording may go on after the change, to look at it, or because the form has a further step. */
+  private async earlyWrite(later: ActionStep[]): Promise<StoppedRequest | undefined> {
+    const at = this.acts.length - 1;
+    const [best = []] = this.contendersAt(at);
+    const [request] = best;
+    if (!request) return undefined;
+    const isPage = request.resourceType === 'Document' && new URL(request.url).origin === this.runner.task.site;
+    const confirms = later
+      .slice(0, 1)
+      .flatMap(namesOf)
+      .some((name) => openingWith(AGREEING_BUTTONS).test(name));
+    if (best.length === 1 && this.isEvident(request) && !(isPage ? mayGoOn(later) : confirms)) return request;
+    // The tab is still at the old page, where the next action might find a button of the same name.
+    return isPage && (await this.askWhat(request, at)) ? request : undefined;
   }
 
-  /** The values that were typed into the page that is shown. */
-  private typed(): string[] {
-    const opened = this.acts.findLastIndex(({ exchanges }) => exchanges.some(({ kind }) => kind === 'document'));
-    const fills = this.acts.slice(opened + 1).filter(({ action, sight }) => action.op === 'fill' && !sight?.isInSearch);
+  private isEvident(request: StoppedRequest): boolean {
+    if (unentered(this.acts, this.runner.task).length > 0) return false;
+    const { sight } = this.acts.at(-1)!;
+    const isPlain = !this.leadsOn() && !sight?.isInSearch && !isSideRequest(request);
+    const typed = this.typed();
+    const hasAll = typed.length > 0 && carried(request, typed) === typed.length;
+    return isPlain && hasAll && looksLikeWrite(request) && !containing(SEARCH_ADDRESSES).test(request.url);
+  }
+
+  private leadsOn(): boolean {
+    return startingWith(LEADING_ON).test(this.acts.at(-1)!.sight?.caption ?? '');
+  }
+
+  /** Without a recording, only the button, the task, a file or an input that is left can tell of a further step. */
+  private mayHaveFurtherStep(): boolean {
+    const { task } = this.runner;
+    if (!this.way.further) return false;
+    if (this.way.laterPages !== undefined) return this.earlier.length < this.way.laterPages;
+    const asksTo =
+      withWord(CONFIRMING_VERBS).test(task.text) &&
+      this.leadingOn.size === 0 &&
+      this.actions.length === this.way.actions.length;
+    return this.leadsOn() || asksTo || unentered(this.acts, task).length > 0;
+  }
+
+  /** The values that were typed into the page that is shown, and that no earlier step has sent. */
+  private typed(until = this.acts.length): string[] {
+    const acts = this.acts.slice(0, until);
+    const opened = acts.findLastIndex(({ exchanges }) => exchanges.some(({ kind }) => kind === 'document'));
+    const stepped = this.earlier.map(actionOfPass).filter((at) => at < until - 1);
+    const fills = acts
+      .slice(Math.max(opened, ...stepped) + 1)
+      .filter(({ action, sight }) => action.op === 'fill' && !sight?.isInSearch);
     return this.values.filter((value) => fills.some(({ action }) => 'value' in action && action.value.includes(value)));
   }
 
@@ -163,7 +193,7 @@ export class FirstRun {
     const isWrite = request.method !== 'GET' || (this.way.isRecorded && soundsSo && !hasRival);
     const hasValues = typed.length === 0 || carried(request, typed) > 0 || request.resourceType === 'Document';
     const isAside = isSideRequest(request) && !/draft/i.test(sight?.caption ?? '');
-    if (isOwn && isWrite && hasValues && !isAside) return request;
+    if (isOwn && isWrite && hasValues && !isAside && !this.mayHaveFurtherStep()) return request;
     return (await this.askWhat(request, at)) ? request : undefined;
   }
 
@@ -176,7 +206,7 @@ export class FirstRun {
       throw new ToolError('signed_out', `${shown.url.split('?')[0]} asks to sign in`);
     }
     if (shown && isSignInWall(pageOf(shown))) throw new LoginNeeded(shown.url);
-    const where = `action ${at + 1} of ${this.way.actions.length} (${describeAction(step)})`;
+    const where = `action ${at + 1} of ${this.actions.length} (${describeAction(step)})`;
     return (await this.earlierWrite()) ?? this.fail(`It cannot go on at ${where}: ${messageOf(error)}`);
   }
 
@@ -209,18 +239,26 @@ export class FirstRun {
   /** Whether the request is the change. If it only reads, the run starts again. */
   private async askWhat(request: StoppedRequest, at: number): Promise<boolean> {
     const read = this.readOf(request, at);
-    if (this.reads.includes(read)) return true;
+    if ([...this.reads, ...this.earlier].includes(read)) return true;
     const answer = await this.runner.ask({
       key: `request/${keyOf(read)}`,
       kind: 'request',
-      text: `At action ${at + 1} the page makes the request that is shown, which was held back. Is it the change that the task asks for, or does it only read? If you answer that it reads, it is sent to the site.`,
+      text: `At action ${at + 1} the page makes the request that is shown, which was held back. Is it the change that the task asks for, or does it change nothing yet, as a check or a form's earlier step does? In that case the build sends it to the site several times, also with other values and for other records.`,
       evidence: `${describeAction(this.acts[at]!.action)}\n${this.describe(request)}`,
       options: [
         { id: 'write', label: 'It makes the change' },
-        { id: ONLY_READS, label: 'It changes nothing, and may be sent (only the operator may answer so)' },
+        { id: ONLY_READS, label: 'It changes nothing yet, and may be sent (only a person may answer so)' },
       ],
     });
-    return answer === ONLY_READS ? this.allow([read]) : answer === 'write';
+    if (answer !== ONLY_READS) return answer === 'write';
+    const { action, sight } = this.acts[at]!;
+    const isPage = request.resourceType === 'Document';
+    if (isPage) this.leadingOn.add(at);
+    // A call sends a step once, under its approval. A search, or a request that only loads something, it may repeat.
+    const isSent = (action.op === 'click' || action.op === 'press') && !sight?.isInSearch && request.method !== 'GET';
+    if (!isSent || !(isPage || carried(request, this.typed(at)) > 0)) this.allow([read]);
+    this.earlier.push(read);
+    throw new RunAgain();
   }
 
   private async askWhich(requests: StoppedRequest[]): Promise<StoppedRequest> {

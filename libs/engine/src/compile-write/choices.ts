@@ -11,12 +11,12 @@ import {
   textOf,
   ToolError,
 } from '#recipes';
-import { addressOf, lineage } from '../page/dom.js';
+import { addressOf, childrenOf, classesOf, lineage, parentOf } from '../page/dom.js';
 import { attributeIs, descriptions, selectorsFor } from '../page/selectors.js';
 import { documentsOf } from '../page/json-documents.js';
 import { jsonOf } from '../runtime/json-of.js';
 import { leavesOf, pathOf } from '../page/json-leaves.js';
-import { asText, sameText } from '../values/text.js';
+import { asText, escapeRegExp, sameText } from '../values/text.js';
 
 /** Reads `{label, value}` rows: the records or options of a page, and the ids that the site knows them by. */
 export type ChoicesStep = MapStep | SelectStep;
@@ -51,6 +51,13 @@ function inJson(page: Page, label: string, id: string): ChoicesStep[] {
   });
 }
 
+/** A pattern for the id in a text such as `row-42` or `remove(42)`. */
+function inText(text: string, id: string): string[] {
+  const [, lead] =
+    new RegExp(`([A-Za-z]{1,20}[^\\w\\s]{1,3}|[A-Za-z]{1,20}_?)${escapeRegExp(id)}(?!\\w)`).exec(text) ?? [];
+  return lead && /^\d+$/.test(id) ? [`${escapePattern(lead)}(\\d+)`] : [];
+}
+
 /** Ways to read the id from one of the element's attributes: as the whole, or as a part of an address. */
 export function readersOfId(element: Element, page: Page, id: string): Reader[] {
   return Object.entries(element.attribs).flatMap(([attribute, text]): Reader[] => {
@@ -61,7 +68,7 @@ export function readersOfId(element: Element, page: Page, id: string): Reader[] 
       URL.canParse(text, page.url)
         ? new URL(text, page.url)
         : undefined;
-    if (!url) return [];
+    if (!url) return inText(text, id).map((pattern) => ({ attribute, transforms: [{ op: 'pattern', pattern }] }));
     const param = [...url.searchParams].find(([, value]) => value === id)?.[0];
     if (param !== undefined) return [{ attribute, transforms: [{ op: 'url', param }] }];
     const segments = url.pathname.split('/');
@@ -74,6 +81,21 @@ export function readersOfId(element: Element, page: Page, id: string): Reader[] 
     )}(?:[?#]|$)`;
     return at > 0 ? [{ attribute, transforms: [{ op: 'url' }, { op: 'pattern', pattern }] }] : [];
   });
+}
+
+/** The row of a list that the element stands in: one by its tag, or else a box among others of its class. */
+export function rowOf(element: Element): Element | undefined {
+  const isCard = (box: Element): boolean =>
+    box !== element &&
+    classesOf(box).length > 0 &&
+    childrenOf(parentOf(box) ?? box).some(
+      (other) => other !== box && other.name === box.name && classesOf(other)[0] === classesOf(box)[0],
+    );
+  const around = lineage(element);
+  return (
+    around.find(({ name, attribs }) => /^(tr|li|article)$/.test(name) || attribs.role === 'row') ??
+    around.slice(0, 5).find(isCard)
+  );
 }
 
 function inMarkup(page: Page, label: string, id: string): ChoicesStep[] {
@@ -92,7 +114,7 @@ function inMarkup(page: Page, label: string, id: string): ChoicesStep[] {
         tag,
       ].map((rows): ChoicesStep => ({ op: 'select', rows, fields: { label: {}, value } })),
     );
-    const row = lineage(element).find(({ name, attribs }) => /^(tr|li|article)$/.test(name) || attribs.role === 'row');
+    const row = rowOf(element);
     if (!row || row === element) return own;
     const labels = selectorsFor(element, row, { values: [label, id] }).slice(0, 8);
     const inRow = [row, ...selectAll('*', row)].flatMap((holder) => {
@@ -100,14 +122,14 @@ function inMarkup(page: Page, label: string, id: string): ChoicesStep[] {
       const css = name ? holder.name + attributeIs('name', name) : holder.name;
       return readersOfId(holder, page, id).map((reader) => (holder === row ? reader : { css, ...reader }));
     });
+    const shown = selectAll('*', row).findLast((holder) => textOf(holder) === id);
+    const cells = shown ? selectorsFor(shown, row, { values: [label, id] }).slice(0, 4) : [];
     const rows = descriptions(row, { values: [label, id] }).find(({ css }) => !css.startsWith('#'))?.css ?? row.name;
     return [
       ...own,
-      ...inRow
-        .slice(0, MAX_PLACES)
-        .flatMap((value) =>
-          labels.map(({ css }): ChoicesStep => ({ op: 'select', rows, fields: { label: css, value } })),
-        ),
+      ...[...inRow.slice(0, MAX_PLACES), ...cells.map(({ css }) => ({ css }))].flatMap((value) =>
+        labels.map(({ css }): ChoicesStep => ({ op: 'select', rows, fields: { label: css, value } })),
+      ),
     ];
   });
 }

@@ -1,29 +1,30 @@
 import { RECEIPT, type JsonObject, type Recipe, type ToolDefinition } from '#recipes';
-import { anyOf } from '../lexicon/match.js';
-import { DESTROYING_VERBS } from '../lexicon/write-forms.js';
 import { defineTool } from '../spec/definition.js';
 import type { Task } from '../spec/task.js';
-import { asText, sameText } from '../values/text.js';
+import type { BuildRequest } from '../spec/types.js';
+import { planOf } from '../write/plan.js';
+import { DESTROYS } from '../write/task-kind.js';
 import type { RunPair } from './run-pair.js';
-import { choicesOf, isKey } from './variants.js';
+import { choicesOf, isKey, namesOf } from './variants.js';
 import { summaryOf } from '../spec/summary.js';
 
 const CHOICES_NAMED = 20;
-const DESTROYS = new RegExp(`^(?:[^.,]{0,40}, )?\\W*(permanently )?(${anyOf(DESTROYING_VERBS)})\\b`, 'i');
+
+export type WriteKind = Pick<BuildRequest, 'isDestructive' | 'fields'>;
 
 /** What the page's control would not take, a call refuses before it is previewed. */
-function limitsOf(input: string, { script, runs }: RunPair): JsonObject {
+export function limitsOf(input: string, { script, runs }: RunPair): JsonObject {
   const entry = script.entries.findLast((each) => each.input === input)!;
   const { acts } = runs[0];
   const act = acts[entry.at]!;
   const example = script.example[input]!;
-  if (entry.kind === 'choice') {
-    const choices = choicesOf(act);
-    const by = choices.some(({ label }) => sameText(label, asText(example))) ? 'label' : 'value';
-    const named = choices.slice(0, CHOICES_NAMED).map((choice) => choice[by]);
-    return {
-      description: `One of the site's choices: ${named.join(', ')}${choices.length > named.length ? ' and more' : ''}.`,
-    };
+  if (entry.kind === 'choice' || entry.kind === 'list') {
+    const names = namesOf(choicesOf(act), example);
+    const named = `${names.slice(0, CHOICES_NAMED).join(', ')}${names.length > CHOICES_NAMED ? ' and more' : ''}`;
+    // An empty list clears the record's.
+    return entry.kind === 'list'
+      ? { description: `Any of the site's choices: ${named}.`, minItems: 0 }
+      : { description: `One of the site's choices: ${named}.` };
   }
   if (entry.kind !== 'text' || typeof example !== 'string' || isKey(input, script, acts)) return {};
   const { isMultiline, maxLength } = act.sight ?? {};
@@ -31,21 +32,37 @@ function limitsOf(input: string, { script, runs }: RunPair): JsonObject {
   return { ...(!isMultiline && { pattern }), ...(maxLength && { maxLength }) };
 }
 
-export function defineWrite(task: Task, recipe: Recipe, pair: RunPair, isDestructive?: boolean): ToolDefinition {
+function receiptFor({ fields }: WriteKind): JsonObject {
+  const properties = RECEIPT.properties as Record<string, JsonObject>;
+  if (Array.isArray(fields) || fields?.id !== 'number') return RECEIPT;
+  return { ...RECEIPT, properties: { ...properties, id: { ...properties.id, type: ['number', 'null'] } } };
+}
+
+export function defineWrite(
+  task: Task,
+  given: Recipe,
+  schemaOf: (input: string) => JsonObject,
+  kind: WriteKind,
+): ToolDefinition {
+  const { write } = planOf(given);
+  const namesRecord = task.fields.includes('id') || task.fields.includes('url');
+  const marked = namesRecord ? { ...write, write: { ...write.write, namesRecord } } : write;
+  const recipe = { ...given, steps: given.steps.map((step) => (step === write ? marked : step)) };
+  const takes = Object.keys(task.inputs).map((name) => (task.optional?.includes(name) ? `${name} (optional)` : name));
   const tool = defineTool({ ...task, fields: [] }, 'record', recipe, undefined, []);
   const properties = Object.entries(tool.inputSchema.properties as Record<string, JsonObject>).map(
     ([input, schema]): [string, JsonObject] => [
       input,
-      { ...schema, description: `Such as ${JSON.stringify(task.inputs[input])}.`, ...limitsOf(input, pair) },
+      { ...schema, description: `Such as ${JSON.stringify(task.inputs[input])}.`, ...schemaOf(input) },
     ],
   );
   return {
     ...tool,
-    summary: summaryOf(task, Object.keys(task.inputs), 'Changes the site, once the call is approved'),
+    summary: summaryOf(task, takes, 'Changes the site, once the call is approved'),
     authority: 'write',
     // Whoever builds a tool may call it destructive, but cannot call a deletion harmless.
-    isDestructive: isDestructive === true || DESTROYS.test(task.text) || pair.write[0].method === 'DELETE',
+    isDestructive: kind.isDestructive === true || DESTROYS.test(task.text) || write.method === 'DELETE',
     inputSchema: { ...tool.inputSchema, properties: Object.fromEntries(properties) },
-    outputSchema: RECEIPT,
+    outputSchema: receiptFor(kind),
   };
 }

@@ -9,9 +9,8 @@ import type { Task } from '../spec/task.js';
 import type { Session } from '../net/types.js';
 import { askAmongFew } from '../questions/few-options.js';
 import { type ClosedQuestion, NOBODY } from '../questions/types.js';
-import { type Act, Player } from '../write/player.js';
+import { type Act, type Passes, Player } from '../write/player.js';
 import { counterpartOf } from './requests.js';
-import { stepsFor } from './script.js';
 import type { Script, DryRun } from './types.js';
 
 /** A control that is covered is given up on soon. */
@@ -34,16 +33,11 @@ export class DryRunner {
     return askAmongFew(this.context.asker ?? NOBODY, { ...question, isForCaller: true });
   }
 
-  withPlayer<T>(
-    input: JsonObject,
-    reads: string[],
-    use: (player: Player) => Promise<T>,
-    manners?: Manners,
-  ): Promise<T> {
+  withPlayer<T>(input: JsonObject, passes: Passes, use: (player: Player) => Promise<T>, manners?: Manners): Promise<T> {
     const access = { ...accessFor(this.task, this.context), session: this.session, manners };
     return this.context.engine.withGuardedTab(access, async (tab, guard) => {
       tab.page.setDefaultTimeout(ACTION_TIMEOUT_MS);
-      return use(await Player.start(tab, guard, this.task.site, input, reads));
+      return use(await Player.start(tab, guard, this.task.site, input, passes));
     });
   }
 
@@ -63,13 +57,31 @@ export class DryRunner {
     return undefined;
   }
 
+  /** Runs the script for an input that lacks optional ones. */
+  async leavingOut(script: Script, model: StoppedRequest, input: JsonObject): Promise<DryRun> {
+    const run = await this.firstAccepted(script, model, [input]);
+    if (run) return run;
+    const names = Object.keys(script.example).filter((name) => !(name in input));
+    throw new ToolError(
+      'build_failed',
+      `The page does not send the form without ${names.join(' and ')}, which cannot be optional then.`,
+    );
+  }
+
   private run(script: Script, model: StoppedRequest, input: JsonObject): Promise<DryRun> {
-    const steps = stepsFor(script, input);
-    return this.withPlayer(input, script.reads, async (player) => {
+    const { steps, reads, earlier } = script;
+    return this.withPlayer(input, { reads, steps: earlier }, async (player) => {
       const acts: Act[] = [];
       for (const [at, step] of steps.entries()) {
-        const skipped = (): Act => ({ ...acts.at(-1)!, control: undefined, exchanges: [], stopped: [] });
-        acts.push(step ? await player.play(step, at, at === steps.length - 1) : skipped());
+        const skipped = (): Act => ({
+          ...acts.at(-1)!,
+          control: undefined,
+          sight: undefined,
+          exchanges: [],
+          stopped: [],
+        });
+        // A step that an input does not need keeps its place, since passes are known by their step's.
+        acts.push(player.isWanted(step) ? await player.play(step, at, at === steps.length - 1) : skipped());
         const page = acts.at(-1)!.exchanges.findLast(({ kind }) => kind === 'document');
         if (page && page.status >= 400) throw new ToolError('recipe_failed', `it answered ${page.status}`);
       }

@@ -6,7 +6,8 @@ import type { Part } from '../request/shape.js';
 import { unique } from '../values/text.js';
 import { SECRET_NAME } from '../write/preview.js';
 import { controlsOf, untouchedFields } from '../write/request.js';
-import type { RunPair, Twice } from './run-pair.js';
+import type { Exchange } from '../net/types.js';
+import type { Twice } from './run-pair.js';
 
 const MAX_SHOWN_LENGTH = 40;
 
@@ -27,10 +28,14 @@ export class ServedForm {
     this.fields = [untouchedFields(forms[0], pages[0]), untouchedFields(forms[1], pages[1])];
   }
 
-  /** `entered` are the names of the fields that carry inputs. */
-  static find(pair: RunPair, parts: Part[], entered: string[]): ServedForm | undefined {
-    if (!pair.served) return undefined;
-    const pages = pair.served.map(pageOf) as Twice<Page>;
+  /** `entered` are the names of the fields that carry inputs. `previous` is the form of the step before, which may come again. */
+  static find(
+    served: Twice<Exchange>,
+    parts: Part[],
+    entered: string[],
+    previous?: ServedForm,
+  ): ServedForm | undefined {
+    const pages = served.map(pageOf) as Twice<Page>;
     const sent = parts.filter(({ place }) => place === 'form');
     const fits = selectAll('form', pages[0].html).map((form) => {
       const names = selectAll('[name]', form).map(({ attribs }) => attribs.name);
@@ -59,7 +64,9 @@ export class ServedForm {
     ];
     // One form for each row of a list is alike for every record but for its values, which no selector should hold.
     const isOneOfMany = second !== undefined && String(second.names) === String(best.names) && own.length === 0;
-    for (const css of isOneOfMany ? [] : selectors) {
+    const isNew = (css: string): boolean => !previous || selectAll(css, previous.pages[0].html).length === 0;
+    const telling = previous ? all.map((name) => `form${has([name])}`) : [];
+    for (const css of isOneOfMany ? [] : [...[...selectors, ...telling].filter(isNew), ...selectors]) {
       const [first, other] = pages.map((page) => selectAll(css, page.html));
       if (first!.length === 1 && first![0] === best.form && other!.length === 1)
         return new ServedForm(css, [best.form, other![0]!], pages);

@@ -5,9 +5,11 @@ import { templateOfText, type Variable } from '../request/placing.js';
 import { type Part, partId, type RequestShape, shapeOf } from '../request/shape.js';
 import { affinity, asText, sameText } from '../values/text.js';
 import type { Exchange } from '../net/types.js';
+import { signatureOf } from '../write/player.js';
 import { asSent } from '../write/from-page.js';
 import type { Script, DryRun } from './types.js';
-import { choicesOf } from './variants.js';
+import { spelledIn } from './spelling.js';
+import { choicesOf, isKey } from './variants.js';
 
 /** The same thing in the example's run and in one for another input. */
 export type Twice<T> = [T, T];
@@ -30,7 +32,7 @@ const CASES: [filter: string, change: (text: string) => string][] = [
 
 const withLineFeeds = (text: string): string => text.replaceAll('\r\n', '\n');
 
-function writeOf({ write, sentAt }: DryRun): Exchange {
+export function writeOf({ write, sentAt }: DryRun): Exchange {
   const { method, url, headers, body } = asSent(write);
   const kind = write.resourceType === 'Document' ? 'document' : 'data';
   return {
@@ -46,6 +48,16 @@ function writeOf({ write, sentAt }: DryRun): Exchange {
   };
 }
 
+/** The earlier steps of the form that a run has sent. */
+export function stepsOf({ earlier = [] }: Script, { acts, input }: DryRun): { exchange: Exchange; at: number }[] {
+  const data = Object.values(input).flat().map(asText);
+  const isStep = ({ method, url, requestBody: body }: Exchange, at: number): boolean =>
+    earlier.includes(`${at} ${signatureOf({ method, url, body, resourceType: '' }, data)}`);
+  return acts.flatMap(({ exchanges }, at) =>
+    exchanges.flatMap((exchange) => (isStep(exchange, at) ? { exchange, at } : [])),
+  );
+}
+
 function outlineOf({ kind, method, url, status }: Exchange): string {
   const { pathname, searchParams } = new URL(url);
   return JSON.stringify([kind, method, status, segmentsOf(pathname).length, [...searchParams.keys()]]);
@@ -54,8 +66,10 @@ function outlineOf({ kind, method, url, status }: Exchange): string {
 /** Two dry runs of a script, side by side. What differs between them follows an input, or comes from the site. */
 export class RunPair {
   readonly write: Twice<Exchange>;
-  /** What the browser read before the write, in order. */
+  /** What the browser read before the write, in order, and the answers to the form's earlier steps. */
   readonly reads: Twice<Exchange>[];
+  /** Those steps, and last the write, each with the index of its action. */
+  readonly legs: { request: Twice<Exchange>; at: number }[];
   private readonly followers: Follower[];
 
   constructor(
@@ -63,9 +77,10 @@ export class RunPair {
     readonly runs: Twice<DryRun>,
   ) {
     this.write = [writeOf(runs[0]), writeOf(runs[1])];
+    const steps = stepsOf(script, runs[0]);
     this.reads = runs[0].acts.flatMap(({ exchanges }, at) =>
       exchanges
-        .filter(({ method }) => method === 'GET')
+        .filter((exchange) => exchange.method === 'GET' || steps.some((step) => step.exchange === exchange))
         .map((exchange): Twice<Exchange> => {
           const isAlike = (other: Exchange): boolean => outlineOf(other) === outlineOf(exchange);
           const others = runs[1].acts[at]!.exchanges.filter(isAlike);
@@ -73,12 +88,31 @@ export class RunPair {
           return [exchange, others.find(({ url }) => url === exchange.url) ?? others[rank] ?? others[0] ?? exchange];
         }),
     );
+    this.legs = [
+      ...steps.map(({ exchange, at }) => ({ request: this.reads.find(([each]) => each === exchange)!, at })),
+      { request: this.write, at: script.steps.length - 1 },
+    ];
     this.followers = Object.keys(script.example).flatMap((input) => this.followersOf(input));
   }
 
-  /** The page that the write is made from, as the server sent it. */
-  get served(): Twice<Exchange> | undefined {
-    return this.reads.findLast(([exchange]) => exchange.kind !== 'data' && isAnswered(exchange));
+  /** What had been read when the request was made. */
+  readsBefore([request]: Twice<Exchange>): Twice<Exchange>[] {
+    const at = this.reads.findIndex(([exchange]) => exchange === request);
+    return at < 0 ? this.reads : this.reads.slice(0, at);
+  }
+
+  /** The page that a request is made from, as the server sent it. */
+  servedBefore(request: Twice<Exchange>): Twice<Exchange> | undefined {
+    return this.readsBefore(request).findLast(([exchange]) => exchange.kind !== 'data' && isAnswered(exchange));
+  }
+
+  /** What the controls of an action held in each run, before it. */
+  heldAt(at: number): Twice<Json | undefined> {
+    return [this.runs[0].acts[at]!.sight?.held, this.runs[1].acts[at]!.sight?.held];
+  }
+
+  get keys(): string[] {
+    return Object.keys(this.script.example).filter((input) => isKey(input, this.script, this.runs[0].acts));
   }
 
   get charset(): string {
@@ -110,6 +144,9 @@ export class RunPair {
       if (filter !== undefined && isNoCoincidence(follower, part, siblings))
         return `{{${follower.placeholder}${filter}}}`;
     }
+    const spelled = spelledIn(seen[0], this.runs[0].input).map((each) => templateOfText(seen[0], [each]).template);
+    const fitting = spelled.find((each) => this.rendered(each) === seen[1]);
+    if (fitting !== undefined && part.place !== 'header') return fitting;
     const inside = this.followers.filter(
       ({ values }) => values[0] !== values[1] || values[0].length >= MIN_INSIDE_LENGTH,
     );

@@ -1,11 +1,24 @@
+import {
+  type ActionStep,
+  compileText,
+  escapeTemplate,
+  type Json,
+  type Scope,
+  type Template,
+  ToolError,
+} from '#recipes';
 import { inFrameOf } from '../browser/targets.js';
-import { type ActionStep, compileText, type JsonObject, type Scope, type Template, ToolError } from '#recipes';
 import { place, templateOfText, type Variable } from '../request/placing.js';
 import { addressTemplate, shapeOfAddress } from '../request/shape.js';
 import type { Task } from '../spec/task.js';
 import { affinity, asText, sameText } from '../values/text.js';
+import { refersTo } from '../runtime/steps/references.js';
+import { essence } from '../write/confirm/tone.js';
 import type { Act } from '../write/player.js';
+import { ROW_NAME } from '../write/sight.js';
+import { spelledIn } from './spelling.js';
 import type { Entry, Script } from './types.js';
+import { choicesOf, isKey } from './variants.js';
 
 const NO_SCOPE: Scope = { site: '', input: {}, session: {}, loop: {}, vars: {} };
 /** A shorter value inside a longer text is a coincidence. */
@@ -15,17 +28,23 @@ export function literalOf(template: Template): string {
   return compileText(template)(NO_SCOPE);
 }
 
-const inputOf = ({ placeholder }: Variable): string => placeholder.slice('input.'.length);
+const inputOf = ({ placeholder }: Pick<Variable, 'placeholder'>): string => /^input\.(\S+)/.exec(placeholder)![1]!;
 
 /** A text in quotes, for XPath. */
 function quoted(template: Template): string {
   return template.includes('"') ? `'${template}'` : `"${template}"`;
 }
 
+function isBox({ action, sight }: Act): boolean {
+  return action.op === 'click' && typeof sight?.held === 'boolean';
+}
+
 /** Turns the actions that were taken for the example into those for any input. */
 class Binder {
   readonly steps: ActionStep[];
   readonly entries: Entry[] = [];
+  /** The actions that did not enter just the example, with those that do. */
+  readonly corrections = new Map<number, ActionStep>();
   private readonly variables: Variable[];
 
   constructor(
@@ -36,24 +55,29 @@ class Binder {
     this.variables = Object.entries(task.inputs).flatMap(([name, value]) =>
       typeof value === 'boolean' ? [] : { placeholder: `input.${name}`, sent: asText(value) },
     );
-  }
-
-  bind(): void {
-    this.acts.forEach((act, at) => this.bindField(act, at));
-    this.acts.forEach((act, at) => this.bindTick(act, at));
-    this.acts.forEach((act, at) => this.bindLink(act, at));
-    this.acts.forEach((act, at) => this.bindAddress(act, at));
-    this.acts.forEach((act, at) => this.bindRow(act, at));
+    acts.forEach((act, at) => this.bindList(act, at));
+    acts.forEach((act, at) => this.bindField(act, at));
+    acts.forEach((act, at) => this.bindTick(act, at));
+    acts.forEach((act, at) => this.bindLink(act, at));
+    acts.forEach((act, at) => this.bindAddress(act, at));
+    acts.forEach((act, at) => this.bindRow(act, at));
+    acts.forEach((act, at) => this.settleBox(act, at));
   }
 
   private get unbound(): Variable[] {
     return this.variables.filter((each) => !this.entries.some(({ input }) => input === inputOf(each)));
   }
 
-  private enter(at: number, kind: Entry['kind'], placed: Variable[], step: ActionStep): void {
+  private isBound(at: number): boolean {
+    return this.entries.some((entry) => entry.at === at);
+  }
+
+  private enter(at: number, kind: Entry['kind'], placed: Pick<Variable, 'placeholder'>[], step: ActionStep): void {
     if (placed.length === 0) return;
-    this.steps[at] = step;
-    this.entries.push(...placed.map((variable) => ({ input: inputOf(variable), at, kind })));
+    const inputs = placed.map(inputOf);
+    const optional = inputs.find((input) => this.task.optional?.includes(input));
+    this.steps[at] = optional === undefined ? step : { ...step, when: `{{input.${optional}}}` };
+    this.entries.push(...inputs.map((input) => ({ input, at, kind })));
   }
 
   private templateOf(text: string, variables: Variable[]): { template: Template; placed: Variable[] } {
@@ -66,11 +90,37 @@ class Binder {
     return { ...found, template: found.template.replaceAll(' | quoted}}', '}}') };
   }
 
-  private bindField({ action, control }: Act, at: number): void {
+  private bindList(act: Act, at: number): void {
+    const { action, sight, sets } = act;
+    if (!('target' in action) || !action.target || !(Array.isArray(sight?.held) || sight?.ticked)) return;
+    const choices = choicesOf(act);
+    const isOffered = (entry: Json): boolean =>
+      choices.some(({ label, value }) => sameText(label, asText(entry)) || value === asText(entry));
+    const [input] =
+      Object.entries(this.task.inputs).find(
+        ([name, value]) => (sets ?? name) === name && Array.isArray(value) && value.every(isOffered),
+      ) ?? [];
+    if (input === undefined) return;
+    const step: ActionStep = { op: 'choose', target: action.target, value: `{{input.${input}}}` };
+    this.enter(at, 'list', [{ placeholder: `input.${input}` }], step);
+    if (!sets) this.corrections.set(at, step);
+  }
+
+  private bindField(act: Act, at: number): void {
+    const { action, control, sight } = act;
     const naming = (...names: (string | undefined)[]): Variable[] =>
       this.variables.filter(({ sent }) => names.some((name) => name !== undefined && sameText(name, sent))).slice(0, 1);
+    if (this.isBound(at)) return;
     if (action.op === 'fill') {
-      const { template, placed } = this.templateOf(literalOf(action.value), this.variables);
+      const typed = literalOf(action.value);
+      const variables = [...this.variables, ...spelledIn(typed, this.task.inputs)];
+      const { template, placed } = this.templateOf(typed, variables);
+      const [only, another] = placed;
+      // A person may type beside what the field held, which is the example record's and no part of the tool.
+      const rest = only && !another ? typed.replace(only.sent, '') : '';
+      if (essence(rest) && essence(rest) === essence(asText(sight?.held))) {
+        this.corrections.set(at, { ...action, value: escapeTemplate(only!.sent) });
+      }
       this.enter(at, 'text', placed, { ...action, value: template });
     } else if (action.op === 'choose') {
       const chosen = literalOf(action.value);
@@ -80,24 +130,41 @@ class Binder {
     } else if (action.op === 'click' && (control?.type === 'radio' || control?.type === 'checkbox')) {
       const placed = naming(control.text);
       const name = `{{${placed[0]?.placeholder}}}`;
-      const target = [`aria/${name}[role="${control.type}"]`, `xpath///label[normalize-space()="${name}"]`];
-      this.enter(at, 'choice', placed, { op: 'click', target: inFrameOf(action.target, target) });
+      const target = inFrameOf(action.target, [
+        `aria/${name}[role="${control.type}"]`,
+        `xpath///label[normalize-space()="${name}"]`,
+      ]);
+      this.enter(at, 'choice', placed, isBox(act) ? { op: 'fill', target, value: 'true' } : { op: 'click', target });
     }
   }
 
-  private bindTick({ action, control }: Act, at: number): void {
-    const isBox = (act: Pick<Act, 'action' | 'control'>): boolean =>
-      act.action.op === 'click' && act.control?.type === 'checkbox';
-    if (!isBox({ action, control }) || this.entries.some((entry) => entry.at === at)) return;
+  private bindTick(act: Act, at: number): void {
+    const { action, control, sight, sets } = act;
+    if (action.op !== 'click' || !isBox(act) || this.isBound(at)) return;
     const flags = Object.keys(this.task.inputs).filter((name) => typeof this.task.inputs[name] === 'boolean');
     const free = flags.filter((name) => !this.entries.some(({ input }) => input === name));
     const isOnlyPair = flags.length === 1 && this.acts.filter(isBox).length === 1;
-    const input = free.find((name) => isOnlyPair || affinity(name, `${control?.text} ${control?.name}`) >= 0.5);
-    if (input) this.entries.push({ input, at, kind: 'tick' });
+    const input = sets ?? free.find((name) => isOnlyPair || affinity(name, `${control?.text} ${control?.name}`) >= 0.5);
+    if (input === undefined) return;
+    const step: ActionStep = { op: 'fill', target: action.target, value: `{{input.${input}}}` };
+    this.enter(at, 'tick', [{ placeholder: `input.${input}` }], step);
+    // The recording was made by saving, so its click now undoes what it did then.
+    if (!sets && sight!.held === this.task.inputs[input]) this.corrections.set(at, step);
+  }
+
+  /** A box that no input names is left as the click left it, whatever another record has. */
+  private settleBox(act: Act, at: number): void {
+    const step = this.steps[at]!;
+    if (step.op !== 'click' || !isBox(act) || (act.stopped.length > 0 && at === this.acts.length - 1)) return;
+    this.steps[at] = {
+      op: 'fill',
+      target: step.target,
+      value: String(step.when === '' ? act.sight!.held : !act.sight!.held),
+    };
   }
 
   /** A link that has the input's name is found by that name alone: any other selector would give the example's record. */
-  private bindLink({ action, sight }: Act, at: number): void {
+  private bindLink({ action, sight, control }: Act, at: number): void {
     if (action.op !== 'click' || !sight || /^(input|textarea|select|label)$/.test(sight.tag) || sight.isMultiline)
       return;
     const isEarlier = (variable: Variable): boolean =>
@@ -105,15 +172,32 @@ class Binder {
     const isLast = at === this.acts.length - 1;
     const known = this.variables.filter((each) => this.unbound.includes(each) || (isEarlier(each) && !isLast));
     const { template, placed } = this.templateOf(sight.caption, known);
-    this.enter(at, 'pick', placed, {
-      op: 'click',
-      target: inFrameOf(action.target, [`xpath///${sight.tag}[normalize-space()=${quoted(template)}]`]),
+    const piece = known.find(({ sent }) => sight.texts.includes(sent) && sent !== sight.caption);
+    const { sent = '' } = piece ?? placed[0] ?? {};
+    // An address that has the id leads to any record, also one that this page does not list.
+    const isInAddress =
+      sight.isLink && control?.href && shapeOfAddress(control.href).parts.some(({ value }) => value === sent);
+    if (
+      isInAddress &&
+      (sent !== sight.caption || /^\d+$/.test(sent)) &&
+      this.unbound.some((each) => each.sent === sent)
+    )
+      return;
+    // What else a card says, such as a date or a count, is the example record's.
+    const test = piece
+      ? `.//text()[normalize-space()="{{${piece.placeholder}}}"]`
+      : `normalize-space()=${quoted(template)}`;
+    const row = sight.rows.find(({ name }) => name === sent);
+    if (row && !sight.isLink && this.unbound.some((each) => each.sent === sent)) return;
+    this.enter(at, 'pick', piece ? [piece] : placed, {
+      ...action,
+      target: inFrameOf(action.target, [`xpath///${sight.tag}[${test}]`]),
     });
   }
 
   private bindAddress({ action, control, sight, charset }: Act, at: number): void {
     const address = action.op === 'goto' ? literalOf(action.url) : sight?.isLink ? control?.href : undefined;
-    if (!address || this.entries.some((entry) => entry.at === at)) return;
+    if (!address || this.isBound(at)) return;
     // A typed address names the record as often as it is opened; a link leads on from wherever the last one led.
     const named = this.entries.flatMap(({ input, kind }) => (kind === 'address' && action.op === 'goto' ? input : []));
     const variables = this.variables.filter((each) => this.unbound.includes(each) || named.includes(inputOf(each)));
@@ -123,43 +207,61 @@ class Binder {
     this.enter(at, 'address', [...placed], step);
   }
 
-  private bindRow({ action, sight }: Act, at: number): void {
-    const variable = this.unbound.find(({ sent }) => sight?.row?.texts.includes(sent));
-    if (action.op !== 'click' || !sight?.row || !variable) return;
-    const row = `//${sight.row.tag}[.//*[normalize-space()="{{${variable.placeholder}}}"]][not(.//${sight.row.tag}//${sight.row.tag})]`;
-    const caption = quoted(sight.caption.replaceAll('{{', '{{brace}}{'));
-    const own =
-      sight.tag === 'input'
-        ? `input[@value=${caption} or @type="checkbox"]`
-        : `${sight.tag}[normalize-space()=${caption}]`;
-    this.enter(at, 'pick', [variable], { op: 'click', target: inFrameOf(action.target, [`xpath/${row}//${own}`]) });
+  /** A control in the row that an input names. So are those that follow it there, as when a cell is edited in place. */
+  private bindRow({ sight }: Act, at: number): void {
+    const step = this.steps[at]!;
+    const isNamed = this.entries.some(
+      (entry) => entry.at === at && (entry.kind === 'pick' || entry.kind === 'address'),
+    );
+    if (!sight || isNamed || (step.op !== 'click' && step.op !== 'fill' && step.op !== 'choose')) return;
+    const opened = this.acts
+      .slice(0, at)
+      .findLastIndex(({ exchanges }) => exchanges.some(({ kind }) => kind === 'document'));
+    const picks = this.entries.filter((entry) => entry.kind === 'pick' && entry.at > opened && entry.at < at);
+    const searched = this.entries.filter((entry) => entry.at < at && this.acts[entry.at]!.sight?.isInSearch);
+    const known = this.variables.filter((each) => [...picks, ...searched].some(({ input }) => input === inputOf(each)));
+    const variable = [...this.unbound, ...known].find(({ sent }) => sight.rows.some(({ name }) => name === sent));
+    const row = sight.rows.find(({ name }) => name === variable?.sent);
+    if (!variable || !row) {
+      // The row's name is gone while it is being edited, and the recording's selectors know only the example's row.
+      if (picks.length > 0 && sight.isInRow && sight.alone.length > 0 && !refersTo(step.target, 'input'))
+        this.steps[at] = { ...step, target: inFrameOf(step.target, sight.alone.map(escapeTemplate)) };
+      return;
+    }
+    if (refersTo(step.target, 'input')) return;
+    // What opens an editor says the row's own value, where a button says what it does.
+    const next = this.acts.slice(at + 1).find(({ sight: each }) => each?.held !== undefined || each?.tag !== sight.tag);
+    const isValue = next?.sight?.held !== undefined && !row.isUsual && row.called?.includes('normalize-space');
+    const path = escapeTemplate((isValue ? undefined : row.called) ?? row.placed);
+    const xpath = row.xpath.replaceAll(ROW_NAME, `{{${variable.placeholder}}}`);
+    this.steps[at] = { ...step, target: inFrameOf(step.target, [`xpath/${xpath}/${path}`]) };
+    if (!picks.some(({ input }) => input === inputOf(variable)))
+      this.entries.unshift({ input: inputOf(variable), at, kind: 'pick' });
   }
 }
 
 /** The inputs that no action gives to the site. */
 export function unentered(acts: Act[], task: Task): string[] {
-  const binder = new Binder(acts, task);
-  binder.bind();
-  return Object.keys(task.inputs).filter((name) => !binder.entries.some(({ input }) => input === name));
+  const { entries } = new Binder(acts, task);
+  return Object.keys(task.inputs).filter((name) => !entries.some(({ input }) => input === name));
 }
 
-export function scriptOf(acts: Act[], task: Task, reads: string[]): Script {
+export function correctionsOf(acts: Act[], task: Task): Map<number, ActionStep> {
+  return new Binder(acts, task).corrections;
+}
+
+export function scriptOf(acts: Act[], task: Task, passes: Pick<Script, 'reads' | 'earlier'>): Script {
   const [missing] = unentered(acts, task);
   if (missing !== undefined) {
     const value = JSON.stringify(task.inputs[missing]).slice(0, 80);
     throw new ToolError(
       'build_failed',
-      `The input ${missing} (${value}) is not entered before the request that makes the change. Give each input exactly as it is typed, chosen or clicked; for a checkbox, give the value that a click sets`,
+      `The input ${missing} (${value}) is not entered before the request that makes the change. Give each input exactly as it is typed, chosen or clicked`,
     );
   }
-  const binder = new Binder(acts, task);
-  binder.bind();
-  return { steps: binder.steps, entries: binder.entries, reads, example: task.inputs };
-}
-
-/** The steps for one input. A step that it does not need keeps its place, since reads are known by their step's. */
-export function stepsFor({ steps, entries, example }: Script, input: JsonObject): (ActionStep | undefined)[] {
-  const isSkipped = (at: number): boolean =>
-    entries.some((entry) => entry.at === at && entry.kind === 'tick' && input[entry.input] !== example[entry.input]);
-  return steps.map((step, at) => (isSkipped(at) ? undefined : step));
+  const { steps, entries } = new Binder(acts, task);
+  const script = { steps, entries: entries.toSorted((a, b) => a.at - b.at), ...passes, example: task.inputs };
+  const key = task.optional?.find((input) => isKey(input, script, acts));
+  if (key === undefined) return script;
+  throw new ToolError('build_failed', `The input ${key} says which record is meant, so it cannot be optional`);
 }

@@ -4,14 +4,19 @@ import type { BuildContext, BuildRequest, Draft, Verdict } from '../spec/types.j
 import type { Capture } from '../capture/types.js';
 import { outlineOf, type Task } from '../spec/task.js';
 import { asText } from '../values/text.js';
-import type { Session } from '../net/types.js';
+import type { Exchange, Session } from '../net/types.js';
 import { inputsFor, typedInRecording } from '../infer/typed-values.js';
 import { NOBODY } from '../questions/types.js';
 import { FirstRun } from './capture.js';
 import { compileWrite } from './compile.js';
 import { findWay } from './find/finder.js';
 import { DryRunner } from './dry-runner.js';
-import type { Script, WriteCapture, WriteDraft } from './types.js';
+import { compileFile } from './file/compile.js';
+import { isSameWrite, writesIn } from './file/sent.js';
+import { validateFile } from './file/validate.js';
+import { wayOfFile } from './file/way.js';
+import { recordedWay } from './recorded.js';
+import type { FileCapture, FileDraft, Script, Way, WriteCapture, WriteDraft } from './types.js';
 import { validateWrite } from './validate.js';
 
 /** After these, a capture is worth making again in a new session. */
@@ -20,12 +25,6 @@ const MAY_BE_LAPSE = new Set(['recording_failed', 'build_failed', 'signed_out'])
 /** Refuses at once what no build of a write could use. */
 export function checkWriteRequest(request: BuildRequest): Task {
   const task = outlineOf(request);
-  if (request.traffic) {
-    throw new ToolError(
-      'invalid_input',
-      'A write is built from a recording, or from its task and inputs, and not from a HAR file or cURL command',
-    );
-  }
   const values = Object.entries(task.inputs).filter(([, value]) => typeof value !== 'boolean');
   const twin = values.find(([, value], at) => values.findIndex(([, other]) => asText(other) === asText(value)) < at);
   if (twin)
@@ -34,26 +33,59 @@ export function checkWriteRequest(request: BuildRequest): Task {
       `inputs.${twin[0]}: give each input of a write an example of its own, so that they can be told apart`,
     );
   if (request.recording !== undefined) recordedActions(request.recording, task);
+  else if (request.traffic) writesIn(request.traffic, task);
   return task;
+}
+
+/** Follows a way that a person has taken. What they typed is an input, if the request and the task do not explain it. */
+async function captureGiven(way: Way, runner: DryRunner, request: BuildRequest): Promise<WriteCapture> {
+  const { task, context, session } = runner;
+  const capture = await new FirstRun(runner, way).capture();
+  const entered = capture.script.entries.map(({ at }) => at);
+  const typed = typedInRecording(
+    capture.moments.map((moment, at) =>
+      entered.includes(at) && moment.action.op === 'fill'
+        ? { ...moment, action: { ...moment.action, value: '' } }
+        : moment,
+    ),
+  );
+  const added = await inputsFor(typed, task, request.inputs === undefined, context.asker ?? NOBODY);
+  if (Object.keys(added).length === 0) return capture;
+  return new FirstRun(
+    new DryRunner({ ...task, inputs: { ...task.inputs, ...added } }, context, session),
+    way,
+  ).capture();
+}
+
+/** A file's write is done again in the browser if a page has its form, and is else compiled from the file alone. */
+async function captureFile(
+  traffic: Exchange[],
+  runner: DryRunner,
+  request: BuildRequest,
+): Promise<WriteCapture | FileCapture> {
+  const sent = writesIn(traffic, runner.task);
+  const way = await wayOfFile(sent, traffic, runner);
+  const capture =
+    way &&
+    (await captureGiven(way, runner, request).catch((error: unknown) => {
+      if (sent.length > 1 || !(error instanceof ToolError && MAY_BE_LAPSE.has(error.code))) throw error;
+      runner.context.report(`the page's form does not make the file's request: ${error.message}`);
+    }));
+  if (capture && isSameWrite(capture.take.write, sent.at(-1)!, sent.length > 1)) return capture;
+  if (sent.length === 1) return { moments: [], sent: sent[0]! };
+  throw new ToolError(
+    'build_failed',
+    'The file has a form of several steps, and no page was found that sends them. Give the address of its first page as url, or a recording.',
+  );
 }
 
 export async function captureWrite(request: BuildRequest, context: BuildContext): Promise<Capture> {
   const task = checkWriteRequest(request);
-  const captureIn = async (session: Session | undefined): Promise<WriteCapture> => {
+  const captureIn = async (session: Session | undefined): Promise<Capture> => {
     const runner = new DryRunner(task, context, session);
-    if (request.recording !== undefined) {
-      const way = { actions: recordedActions(request.recording, task), isRecorded: true };
-      const capture = await new FirstRun(runner, way).capture();
-      const typed = typedInRecording(capture.moments);
-      const added = await inputsFor(typed, task, request.inputs === undefined, context.asker ?? NOBODY);
-      if (Object.keys(added).length === 0) return capture;
-      return new FirstRun(
-        new DryRunner({ ...task, inputs: { ...task.inputs, ...added } }, context, session),
-        way,
-      ).capture();
-    }
-    const { way, inputs } = await findWay(runner);
-    return new FirstRun(new DryRunner({ ...task, inputs }, context, session), way).capture();
+    if (request.recording !== undefined) return captureGiven(recordedWay(request.recording, task), runner, request);
+    if (request.traffic) return captureFile(request.traffic, runner, request);
+    return new FirstRun(runner, await findWay(runner)).capture();
   };
   const { sessions } = context;
   const session = await sessions?.current();
@@ -66,10 +98,10 @@ export async function captureWrite(request: BuildRequest, context: BuildContext)
   }
 }
 
-async function runnerFor(request: BuildRequest, { example }: Script, context: BuildContext): Promise<DryRunner> {
+async function runnerFor(request: BuildRequest, context: BuildContext, script?: Script): Promise<DryRunner> {
   // Only a capture is shown.
   return new DryRunner(
-    outlineOf({ ...request, inputs: { ...example, ...request.inputs } }),
+    outlineOf({ ...request, inputs: { ...script?.example, ...request.inputs } }),
     { ...context, report: (line) => context.report(line), show: undefined },
     await context.sessions?.current(),
   );
@@ -80,11 +112,13 @@ export async function compileWriteCapture(
   capture: Capture,
   context: BuildContext,
 ): Promise<Draft> {
-  const write = capture as WriteCapture;
-  return compileWrite(write, await runnerFor(request, write.script, context), request.isDestructive);
+  const write = capture as WriteCapture | FileCapture;
+  if ('sent' in write) return compileFile(write.sent, request, await runnerFor(request, context));
+  return compileWrite(write, await runnerFor(request, context, write.script), request);
 }
 
 export async function validateWriteDraft(request: BuildRequest, draft: Draft, context: BuildContext): Promise<Verdict> {
-  const write = draft as WriteDraft;
-  return validateWrite(write, await runnerFor(request, write.script, context));
+  const write = draft as WriteDraft | FileDraft;
+  if ('sent' in write) return validateFile(write, await runnerFor(request, context));
+  return validateWrite(write, await runnerFor(request, context, write.script));
 }

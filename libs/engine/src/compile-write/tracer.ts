@@ -12,7 +12,7 @@ import {
 import { isAnswered, pageOf } from '../capture/pages.js';
 import { attributeIs } from '../page/selectors.js';
 import { jsonOf } from '../runtime/json-of.js';
-import { envelopeOf, lastName } from '../page/json-leaves.js';
+import { lastName } from '../page/json-leaves.js';
 import { httpStepOf, type Part, partId, type RequestShape } from '../request/shape.js';
 import {
   bareValue,
@@ -42,22 +42,10 @@ export function isSecret(part: Part): boolean {
   );
 }
 
-/** The values that a script copied from a record that it had fetched. They are the example record's, not constants. */
-export function echoedParts(parts: Part[], pair: RunPair): Part[] {
-  const fetched = pair.reads.flatMap(([exchange]) => jsonOf(pageOf(exchange)) ?? []).filter(isObject);
-  const echoes = fetched.map((json) => {
-    const leaves = envelopeOf(json);
-    const isEcho = ({ keys, name, value }: Part): boolean =>
-      leaves.some((leaf) => lastName(leaf.keys) === (keys ? lastName(keys) : name) && asText(leaf.value) === value);
-    return parts.filter((part) => (part.place === 'json' || part.place === 'form') && isEcho(part));
-  });
-  return echoes.flat();
-}
-
 /** Keeps a JSON member's type, whatever the type of the value that goes there. */
 export function typedAs(template: Template, { keys }: Part, { json }: RequestShape): Template {
   const sent = keys?.reduce<Json | undefined>((value, key) => (value as Record<string, Json> | undefined)?.[key], json);
-  return typeof sent === 'number' ? template.replace(/^\{\{([\w.-]+)\}\}$/, '{{$1 | number}}') : template;
+  return typeof sent === 'number' ? template.replace(/^\{\{([\w.-]+)(?: \| or:"")?\}\}$/, '{{$1 | number}}') : template;
 }
 
 /** Finds where each value of a request comes from, and gathers the steps that fetch those. */
@@ -65,6 +53,8 @@ export class Tracer {
   /** In the order in which they must run. */
   readonly steps: Step[] = [];
   readonly fetches = new Map<Exchange, HttpStep>();
+  /** The page that the request in hand is made from, and its form. */
+  served?: Twice<Exchange>;
   form?: ServedForm;
   private readonly names = new Set<string>();
   private readonly lookedUp = new Map<string, Template>();
@@ -76,13 +66,16 @@ export class Tracer {
     for (const input of Object.keys(pair.script.example)) this.names.add(input);
   }
 
-  /** `own` decides a part first: undefined leaves it to the tracer. */
-  stepFor(request: Twice<Exchange>, own?: (part: Part) => Template | null | undefined): HttpStep {
+  /** `own` decides a part first: undefined leaves it to the tracer. A part that `isOfRecord` is never a constant. */
+  stepFor(
+    request: Twice<Exchange>,
+    own?: (part: Part) => Template | null | undefined,
+    isOfRecord?: (part: Part) => boolean,
+  ): HttpStep {
     const { shape, others } = this.pair.partsOf(request) ?? {};
     if (!shape || !others) throw new Untraceable('its body is neither a form nor JSON');
-    const at = this.pair.reads.findIndex(([exchange]) => exchange === request[0]);
-    const earlier = (at < 0 ? this.pair.reads : this.pair.reads.slice(0, at)).filter(([each]) => isAnswered(each));
-    const echoes = at < 0 ? echoedParts(shape.parts, this.pair) : [];
+    const earlier = this.pair.readsBefore(request).filter(([each]) => isAnswered(each));
+    const echoes = shape.parts.filter((part) => isOfRecord?.(part));
     const templates = new Map<Part, Template | null | undefined>();
     for (const part of shape.parts) {
       const decided = own?.(part);
@@ -102,13 +95,25 @@ export class Tracer {
     let step = this.fetches.get(read[0]);
     if (step) return step;
     // Asking as the browser did lets the site redirect to wherever it does this time.
-    const origin = this.pair.reads.findLast(
-      ([{ url, sentAt }]) => url === read[0].redirectedFrom && sentAt <= read[0].sentAt,
-    );
+    const origin = this.pair.readsBefore(read).findLast(([{ url }]) => url === read[0].redirectedFrom);
     step = origin ? this.fetch(origin) : this.stepFor(read);
     if (!origin) this.steps.push(step);
     this.fetches.set(read[0], step);
     return step;
+  }
+
+  /** Adds a request that may change the site. Later steps read its answer, and never ask for it again. */
+  send([exchange]: Twice<Exchange>, step: HttpStep): void {
+    this.steps.push(step);
+    this.fetches.set(exchange, step);
+  }
+
+  /** The variable that has what `reader` finds in an answer. */
+  save(read: Twice<Exchange>, wanted: string, reader: Reader): string {
+    const name = this.nameFor(wanted.replace(/\W+/g, '_'));
+    const step = this.fetch(read);
+    step.save = { ...step.save, [name]: reader };
+    return `vars.${name}`;
   }
 
   private trace(
@@ -134,7 +139,9 @@ export class Tracer {
     const byLabel = (varies || /\d/.test(part.value)) && this.byLabel(values, earlier);
     if (byLabel) return byLabel;
     if (!varies && !isSecret(part) && !looksRandom(part.value) && !echoes.includes(part)) return undefined;
-    const handed = this.byReading(part, other, earlier) ?? (varies ? undefined : sessionTemplate(part, session));
+    const handed =
+      this.byReading(part, other, earlier, echoes.includes(part) && !varies) ??
+      (varies ? undefined : sessionTemplate(part, session));
     if (handed ?? (!varies && !isSecret(part) && !echoes.includes(part))) return handed;
     throw new Untraceable(`the page makes its ${partId(part)} itself`);
   }
@@ -148,9 +155,10 @@ export class Tracer {
       const known = this.lookedUp.get(key);
       if (known) return known;
       const found = this.choicesIn(earlier, labels, ids);
-      if (!found) continue;
+      const refresh = found && this.refreshOf(...found);
+      if (!refresh) continue;
       const as = this.nameFor(`${input}_id`);
-      this.steps.push({ op: 'lookup', input, as, choices: {}, refresh: this.refreshOf(...found) });
+      this.steps.push({ op: 'lookup', input, as, choices: {}, refresh });
       this.lookedUp.set(key, `{{vars.${as}}}`);
       return `{{vars.${as}}}`;
     }
@@ -171,33 +179,32 @@ export class Tracer {
     return undefined;
   }
 
-  private refreshOf(read: Twice<Exchange>, rows: ChoicesStep): Step[] {
+  private refreshOf(read: Twice<Exchange>, rows: ChoicesStep): Step[] | undefined {
     const request = { ...this.fetch(read) };
+    if (request.write) return undefined;
     delete request.save;
     return [request, rows];
   }
 
   /** A value that an earlier answer handed out: a token, a version, or a field of the record. */
-  private byReading(part: Part, other: string, earlier: Twice<Exchange>[]): Template | undefined {
+  private byReading(part: Part, other: string, earlier: Twice<Exchange>[], isByName: boolean): Template | undefined {
     const values = [bareValue(part), bareValue({ ...part, value: other })] as Twice<string>;
     for (const read of earlier.toReversed()) {
-      const reader = this.readersIn(read, values[0], part).find(
+      const reader = this.readersIn(read, values[0], part, isByName).find(
         (each) => each.cookie !== undefined || read.every((exchange, at) => this.readsAs(each, exchange, values[at]!)),
       );
       if (!reader) continue;
-      const name = this.nameFor(
-        (part.keys ? lastName(part.keys) : part.place === 'path' ? 'id' : part.name).replace(/\W+/g, '_'),
-      );
-      const step = this.fetch(read);
-      step.save = { ...step.save, [name]: reader };
-      return withScheme(part, `vars.${name}`);
+      const name = part.keys ? lastName(part.keys) : part.place === 'path' ? 'id' : part.name;
+      // A field that is empty is read as null.
+      return withScheme(part, this.save(read, name, reader) + (isByName ? ' | or:""' : ''));
     }
     return undefined;
   }
 
-  private readersIn([exchange]: Twice<Exchange>, value: string, part: Part): Reader[] {
+  /** `isByName`: the value is the record's, and any other place may have it by chance. */
+  private readersIn([exchange]: Twice<Exchange>, value: string, part: Part, isByName: boolean): Reader[] {
     const page = pageOf(exchange);
-    const isServed = exchange === this.pair.served?.[0];
+    const isServed = exchange === this.served?.[0];
     const cookies = this.pair.runs[0].session.cookies.filter(
       (cookie) => isServed && value.length >= 8 && cookie.value === value,
     );
@@ -206,14 +213,23 @@ export class Tracer {
         ? readersOfId(this.form.forms[0], page, value).map((each) => ({ css: this.form!.css, ...each }))
         : [];
     const json = jsonOf(page);
-    const sameName =
-      json !== undefined && isObject(json) && part.keys ? [{ path: `$[${JSON.stringify(lastName(part.keys))}]` }] : [];
+    const name = part.keys ? lastName(part.keys) : part.name;
+    const field = `input${attributeIs('name', name)}:not([type="checkbox"], [type="radio"])`;
+    const inField =
+      json === undefined && selectAll(field, page.html).length === 1 ? [{ css: field, attribute: 'value' }] : [];
+    const sameName = isObject(json) ? [{ path: `$[${JSON.stringify(name)}]` }] : inField;
+    if (isByName && value.length < 8) return sameName;
     // A short value that is the same for both inputs could be found anywhere.
     const anywhere =
       value.length >= 8 || exchange.url !== this.partnerOf(exchange).url
         ? [readerOfValue(exchange, value) ?? []].flat()
         : [];
-    return [...forms, ...sameName, ...anywhere, ...cookies.map(({ name }) => ({ cookie: name }))];
+    return [
+      ...forms,
+      ...(isObject(json) || isByName ? sameName : []),
+      ...anywhere,
+      ...cookies.map(({ name }) => ({ cookie: name })),
+    ];
   }
 
   private partnerOf(exchange: Exchange): Exchange {
@@ -229,12 +245,15 @@ export class Tracer {
   }
 
   /** Turns an option's label into its value, by the options that the site offers at the time of the call. */
-  private addChoices(input: string): void {
-    const { script, runs, served, reads } = this.pair;
-    const entry = script.entries.findLast((each) => each.input === input && each.kind === 'choice');
+  addChoices(input: string): void {
+    const { script, runs, reads } = this.pair;
+    const { served } = this;
+    const entry = script.entries.findLast(
+      (each) => each.input === input && (each.kind === 'choice' || each.kind === 'list'),
+    );
     if (!entry || this.steps.some((step) => step.op === 'lookup' && step.as === input)) return;
     const act = runs[0].acts[entry.at]!;
-    const [example] = this.pair.valuesOf(input);
+    const example = asText([script.example[input]!].flat()[0]);
     const all = choicesOf(act);
     const byLabel = all.some(({ label }) => sameText(label, example));
     const select = `select${attributeIs('name', act.control?.name ?? '')}`;
@@ -256,7 +275,16 @@ export class Tracer {
         reads.find(([each]) => each === source[0][0])!,
         source[1],
       );
-    this.steps.push(refresh && !refersTo(refresh, `vars\\.${input}`) ? { ...lookup, choices: {}, refresh } : lookup);
+    if (refresh && !refersTo(refresh, `vars\\.${input}`))
+      return void this.steps.push({ ...lookup, choices: {}, refresh });
+    if (
+      this.steps.some((step) => 'write' in step) &&
+      String(choicesOf(runs[1].acts[entry.at]!).map(Object.values)) !== String(all.map(Object.values))
+    ) {
+      throw new Untraceable(`the choices for ${input} depend on an earlier step of the form`);
+    }
+    // Ahead of any step of the form, so that an unknown choice sends none.
+    this.steps.unshift(lookup);
   }
 
   private nameFor(wanted: string): string {

@@ -2,24 +2,37 @@ import type { ActionStep, JsonObject } from '#recipes';
 import type { StoppedRequest } from '../browser/write-guard.js';
 import type { Draft } from '../spec/types.js';
 import type { Capture } from '../capture/types.js';
-import type { Session } from '../net/types.js';
-import type { Act } from '../write/player.js';
+import type { Exchange, Session } from '../net/types.js';
+import type { Act, Player } from '../write/player.js';
+
+/** The actions that lead to a write. */
+export interface Way {
+  actions: ActionStep[];
+  isRecorded: boolean;
+  /** Requests that are known to only read. */
+  reads?: string[];
+  /** How many pages of the form follow its first, where a file shows that. */
+  laterPages?: number;
+  /** The actions for a page that asks for more, or whether to go ahead. `acts` have led to it. */
+  further?(player: Player, acts: Act[]): Promise<ActionStep[]>;
+}
 
 /** Where the browser is given an input. */
 export interface Entry {
   input: string;
   /** The action's index. */
   at: number;
-  /** A `tick` is a click that is made only for the example's value; a `pick` clicks the record of that name. */
-  kind: 'text' | 'choice' | 'tick' | 'pick' | 'address';
+  /** A `tick` sets a checkbox, and a `list` several choices; a `pick` clicks the record of that name. */
+  kind: 'text' | 'choice' | 'tick' | 'list' | 'pick' | 'address';
 }
 
 /** The browser's way to the write, for any input. Its last action makes the change. */
 export interface Script {
   steps: ActionStep[];
   entries: Entry[];
-  /** The requests that may pass the guard, as `Player` takes them. */
+  /** The requests that may pass the guard, as `Player` takes them: reads, and the form's earlier steps. */
   reads: string[];
+  earlier?: string[];
   example: JsonObject;
 }
 
@@ -50,4 +63,15 @@ export interface WriteDraft extends Draft {
   varied: string[];
   /** What else the page tried to send, and a call leaves out. */
   leftOut: string[];
+}
+
+/** The write of a HAR file or a cURL command that no form of the site makes. */
+export interface FileCapture extends Capture {
+  sent: Exchange;
+}
+
+export interface FileDraft extends Draft {
+  sent: Exchange;
+  /** The parts of its request that a call reads from the site, or leaves out. */
+  renewed: string[];
 }

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { messageOf, type ToolDefinition, ToolError } from '#recipes';
 import type { BuildReport, Rejection, Verdict } from '../spec/types.js';
 import { isFatal } from '../probe/prober.js';
@@ -8,7 +9,9 @@ import { planOf } from '../write/plan.js';
 import { renderWrite, sentOf } from '../write/request.js';
 import { WriteTool } from '../write/write-tool.js';
 import type { DryRunner } from './dry-runner.js';
+import { stepsOf } from './run-pair.js';
 import type { DryRun, WriteDraft } from './types.js';
+import { sparseInputs } from './variants.js';
 
 const COMPARED_HEADER = /^(x-(?!request-id|correlation-id)|authorization$|content-type$)/;
 const CLOCK = /^(\d{10}(\d{3}|\.\d+)?|\d{4}-\d\d-\d\dT[\d:.]+Z)$/;
@@ -25,30 +28,51 @@ function withHeaders(request: Sent, charset: string | undefined, { headers }: Se
   return parts;
 }
 
-/** The recipe's request for the dry run's input, made in the dry run's session and not sent, against the browser's. */
-async function comparePlain(tool: ToolDefinition, run: DryRun, { context, session }: DryRunner): Promise<void> {
-  const { engine, network, signal } = context;
-  const { charset } = planOf(tool.recipe).write;
-  const loaded = new WriteTool(tool, engine);
-  const rehearsal = async (as: Session | undefined): Promise<Parts> =>
-    withHeaders(sentOf(await loaded.rehearse(run.input, { network, signal, session: as })), charset, run.session);
-  loaded.preview(run.input);
-  const theirs = withHeaders(asSent(run.write), charset, run.session);
-  const ours = await rehearsal(run.session);
-  // A call starts without the cookies that the browser gathered on its way.
-  const fresh = await rehearsal(session);
-  const again = await rehearsal(run.session);
+function compareRequest(theirs: Parts, [ours, fresh, again]: [Parts, Parts, Parts]): void {
   const isRenewed = (name: string): boolean =>
     ours.get(name)?.length === theirs.get(name)?.length &&
     (String(ours.get(name)) !== String(again.get(name)) ||
       [ours, theirs].every((parts) => CLOCK.test(String(parts.get(name)))));
-  const [name] = partsThatDiffer(ours, theirs).filter((each) => !isRenewed(each));
+  // A browser sends the choices of a list in the order of the page.
+  const isReordered = (name: string): boolean =>
+    isDeepStrictEqual(ours.get(name)?.toSorted(), theirs.get(name)?.toSorted());
+  const [name] = partsThatDiffer(ours, theirs).filter((each) => !isRenewed(each) && !isReordered(each));
   if (name !== undefined) {
     const how = !ours.has(name) ? 'lacks' : theirs.has(name) ? 'has another' : 'adds';
     throw new Mismatch(`beside the browser's, its request ${how} ${name}`);
   }
   const missing = [...theirs.keys()].find((each) => !fresh.has(each));
   if (missing !== undefined) throw new Mismatch(`in a fresh session its request lacks ${missing}`);
+}
+
+/** The recipe's requests for the dry run's input, made in the dry run's session, against the browser's. The change is not sent. */
+async function comparePlain(
+  tool: ToolDefinition,
+  run: DryRun,
+  { script }: WriteDraft,
+  { context, session }: DryRunner,
+): Promise<void> {
+  const { engine, network, signal } = context;
+  const { charset } = planOf(tool.recipe).write;
+  const loaded = new WriteTool(tool, engine);
+  const rehearsal = async (as: Session | undefined): Promise<Parts[]> =>
+    (await loaded.rehearse(run.input, { network, signal, session: as })).map((request) =>
+      withHeaders(sentOf(request), charset, run.session),
+    );
+  loaded.preview(run.input);
+  const steps = stepsOf(script, run).map(({ exchange: { method, url, requestHeaders, requestBody } }) => ({
+    method,
+    url,
+    headers: requestHeaders,
+    body: requestBody,
+  }));
+  const theirs = [...steps, asSent(run.write)].map((request) => withHeaders(request, charset, run.session));
+  const ours = await rehearsal(run.session);
+  if (ours.length !== theirs.length) throw new Mismatch(`the browser's form has ${theirs.length} steps`);
+  // A call starts without the cookies that the browser gathered on its way.
+  const fresh = await rehearsal(session);
+  const again = await rehearsal(run.session);
+  theirs.forEach((parts, at) => compareRequest(parts, [ours[at]!, fresh[at]!, again[at]!]));
 }
 
 async function compareDescription(tool: ToolDefinition, { input, write }: DryRun, draft: WriteDraft): Promise<void> {
@@ -59,21 +83,26 @@ async function compareDescription(tool: ToolDefinition, { input, write }: DryRun
   const text = JSON.stringify(step);
   const unseen = Object.keys(draft.script.example).find((each) => !text.includes(`{{input.${each}`));
   const mayBeInside = text.includes(MADE_BY_PAGE) || text.includes(encodeURIComponent(MADE_BY_PAGE));
-  if (unseen !== undefined && !mayBeInside)
+  if (unseen !== undefined && !mayBeInside && !draft.script.earlier?.length)
     throw new Mismatch(`the input ${unseen} makes no difference to the request`);
 }
 
-function reportOf(tool: ToolDefinition, run: DryRun, draft: WriteDraft, rejections: Rejection[]): BuildReport {
-  const { example } = draft.script;
+function reportOf(tool: ToolDefinition, runs: DryRun[], draft: WriteDraft, rejections: Rejection[]): BuildReport {
+  const { example, earlier = [] } = draft.script;
   const fixed = Object.keys(example).filter(
-    (input) => run.input[input] === example[input] && !draft.varied.includes(input),
+    (input) => isDeepStrictEqual(runs[0]!.input[input], example[input]) && !draft.varied.includes(input),
   );
   const what =
     tool.recipe.strategy === 'browser_script'
       ? 'The page made the request that a preview shows'
       : "The recipe's request is the browser's";
   return {
-    proved: [`${what} for ${JSON.stringify(run.input)}.`, 'No request that could change the site was sent.'],
+    proved: [
+      ...runs.map(({ input }) => `${what} for ${JSON.stringify(input)}.`),
+      earlier.length > 0
+        ? "The form's earlier steps were sent, as was agreed. Its last request was not."
+        : 'No request that could change the site was sent.',
+    ],
     unproved: [
       "The site's answer to the change was never seen; each call judges it.",
       ...fixed.map((input) => `No second value of ${input} was found to try.`),
@@ -92,12 +121,16 @@ export async function validateWrite(draft: WriteDraft, runner: DryRunner): Promi
   const rejections = [...draft.rejections];
   const run =
     draft.candidates.length > 0 ? await runner.firstAccepted(draft.script, draft.model, draft.trials) : undefined;
+  const runs = run ? [run] : [];
+  for (const input of run ? sparseInputs(run.input, runner.task.optional) : [])
+    runs.push(await runner.leavingOut(draft.script, draft.model, input));
   for (const tool of run ? draft.candidates : []) {
     const { strategy } = tool.recipe;
     context.report(`comparing the request of ${strategy} with the browser's, without sending either`);
     try {
-      await (strategy === 'browser_script' ? compareDescription(tool, run!, draft) : comparePlain(tool, run!, runner));
-      return { passed: true, tool, report: reportOf(tool, run!, draft, rejections) };
+      for (const each of runs)
+        await (strategy === 'browser_script' ? compareDescription : comparePlain)(tool, each, draft, runner);
+      return { passed: true, tool, report: reportOf(tool, runs, draft, rejections) };
     } catch (error) {
       context.signal.throwIfAborted();
       const isOutage = error instanceof ToolError && error.code === 'site_unavailable';
@@ -115,6 +148,6 @@ export async function validateWrite(draft: WriteDraft, runner: DryRunner): Promi
     passed: false,
     rejections,
     canRetry: false,
-    explanation: [lead, ...tried, 'Nothing was sent to the site.'].join(' '),
+    explanation: [lead, ...tried, 'The change was not sent.'].join(' '),
   };
 }

@@ -5,7 +5,7 @@ import { addressOf } from '../page/dom.js';
 import { attributeIs } from '../page/selectors.js';
 import { asText, sameText, unique } from '../values/text.js';
 import { Screen } from '../page/screen.js';
-import type { Act } from '../write/player.js';
+import { type Act, actionOfPass } from '../write/player.js';
 import type { Entry, Script } from './types.js';
 
 /** What a wrong encoding, or a value that is read as a template, would change. */
@@ -27,9 +27,17 @@ export function choicesOf(act: Act): Choice[] {
   return group.map((box) => ({ label: screen.labelOf(box), value: box.attribs.value ?? 'on' }));
 }
 
+/** The choices as the example names one: by their labels, or else by their values. */
+export function namesOf(choices: Choice[], example: Json): string[] {
+  const [first] = [example].flat();
+  const by = choices.some(({ label }) => sameText(label, asText(first))) ? 'label' : 'value';
+  return choices.map((choice) => choice[by]);
+}
+
 /** The same form of value, a little different. */
 function nearby(example: Json, round: number): Json {
   if (typeof example === 'number') return example + round + 1;
+  if (Array.isArray(example)) return [...example.slice(1), nearby(example[0]!, round), ...example.slice(0, round)];
   const text = asText(example);
   const day = /^(\d{4}-\d\d-)(\d\d)(.*)$/.exec(text);
   if (day) return `${day[1]}${String(((Number(day[2]) + round) % 28) + 1).padStart(2, '0')}${day[3]}`;
@@ -72,20 +80,20 @@ function peersOf(example: string, { at }: Entry, acts: Act[]): string[] {
       (link) => shape?.includes('*') && shapeOfLink(link, each, textOf(link)) === shape,
     ),
   );
-  const column = sight?.row?.texts.indexOf(example) ?? -1;
-  const rows = page && column >= 0 ? selectAll(sight!.row!.tag, page.html) : [];
-  const cells = rows
-    .map((row) => selectAll(':not(:has(*))', row))
-    .filter((leaves) => leaves.length === sight!.row!.texts.length);
-  const names = [...linked, ...cells.map((leaves) => leaves[column]!).filter(({ name }) => name !== 'th')].map((each) =>
-    textOf(each),
-  );
-  return unique(names).filter((name) => name !== '' && name !== example);
+  const names = [
+    ...(sight?.rows?.find(({ name }) => name === example)?.peers ?? []),
+    ...linked.map((each) => textOf(each)),
+  ];
+  // A name that two records share picks neither.
+  const shared = sight?.rows?.flatMap(({ peers }) => peers.filter((name, rank) => peers.indexOf(name) < rank)) ?? [];
+  return unique(names).filter((name) => name !== '' && name !== example && !shared.includes(name));
 }
 
 /** It says which record, or which page, and is not itself what is written. */
-export function isKey(input: string, { entries }: Script, acts: Act[]): boolean {
-  const opened = acts.findLastIndex(({ exchanges }) => exchanges.some(({ kind }) => kind === 'document'));
+export function isKey(input: string, { entries, earlier = [] }: Script, acts: Act[]): boolean {
+  const opened = acts
+    .slice(0, Math.min(...earlier.map(actionOfPass)))
+    .findLastIndex(({ exchanges }) => exchanges.some(({ kind }) => kind === 'document'));
   const isKeyEntry = ({ kind, at }: Entry): boolean =>
     kind === 'pick' || kind === 'address' || (kind === 'text' && at < opened);
   return entries.some((entry) => entry.input === input && isKeyEntry(entry));
@@ -98,25 +106,43 @@ export function variantsOf(script: Script, acts: Act[], round: 0 | 1): JsonObjec
     const entry = entries.at(-1)!;
     const act = acts[entry.at]!;
     const nth = (others: Json[]): Json => (round === 0 ? others[0] : others.at(-1)) ?? example;
-    const retyped = (text: string): Json => (typeof example === 'number' ? Number(text) : text);
+    const retyped = (text: string): Json => (typeof [example].flat()[0] === 'number' ? Number(text) : text);
     if (entry.kind === 'tick') return [!example, !example, !example];
     if (isKey(input, script, acts)) {
-      const peers = entry.kind === 'pick' ? peersOf(asText(example), entry, acts).map(retyped) : [];
-      return [peers.length > 0 ? nth(peers) : nearby(example, round), example, example];
+      const pick = entries.findLast(({ kind }) => kind === 'pick');
+      const peers = pick ? peersOf(asText(example), pick, acts).map(retyped) : [];
+      // The example is often the newest record.
+      const lower =
+        /^[1-9]\d*$/.test(asText(example)) && Number(example) > 1
+          ? Math.max(1, Number(example) - 1 - round)
+          : undefined;
+      const other = peers.length > 0 ? nth(peers) : nearby(example, round);
+      return [other, peers.length > 0 || lower === undefined ? example : retyped(String(lower)), example];
     }
     if (entry.kind === 'text')
       return [awkward(example, act, round), awkward(example, act, round), nearby(example, round)];
     const choices = choicesOf(act);
-    const by = choices.some(({ label }) => sameText(label, asText(example))) ? 'label' : 'value';
-    const others = choices
-      .map((choice) => choice[by])
-      .filter((name) => name !== '' && !sameText(name, asText(example)));
-    const other = nth(others.map(retyped).filter((each) => !Number.isNaN(each)));
+    const others = namesOf(choices, example).filter(
+      (name) => name !== '' && ![example].flat().some((each) => sameText(name, asText(each))),
+    );
+    const one = nth(others.map(retyped).filter((each) => !Number.isNaN(each)));
+    const other = Array.isArray(example)
+      ? unique([one, example[round]!].flat().filter((each) => each !== undefined)).slice(0, others.length > 0 ? 2 : 1)
+      : one;
     return [other, other, other];
   };
   const all = Object.entries(script.example).map(([input, example]) => [input, valuesOf(input, example)] as const);
   const variant = (pick: (input: string) => 0 | 1 | 2): JsonObject =>
     Object.fromEntries(all.map(([input, values]) => [input, values[pick(input)]]));
-  const mildWithKeys = variant((input) => (isKey(input, script, acts) ? 0 : 2));
-  return unique([variant(() => 0), variant(() => 1), mildWithKeys, variant(() => 2)], (each) => JSON.stringify(each));
+  const mixed = (key: 0 | 1 | 2, other: 0 | 2): JsonObject =>
+    variant((input) => (isKey(input, script, acts) ? key : other));
+  const tries = [mixed(0, 0), mixed(1, 0), mixed(0, 2), mixed(2, 0), mixed(1, 2), mixed(2, 2)];
+  return unique(tries, (each) => JSON.stringify(each));
+}
+
+/** Two calls that between them leave out each optional input, and give each if there are several. */
+export function sparseInputs(input: JsonObject, [first, ...others]: string[] = []): JsonObject[] {
+  const without = (names: string[]): JsonObject =>
+    Object.fromEntries(Object.entries(input).filter(([name]) => !names.includes(name)));
+  return first === undefined ? [] : [without([first]), ...(others.length > 0 ? [without(others)] : [])];
 }

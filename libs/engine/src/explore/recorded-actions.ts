@@ -12,8 +12,8 @@ function onSite(step: ActionStep, site: string): ActionStep {
 }
 
 /** A recording's actions, from the opening of a page of the task's site. */
-export function recordedActions(recording: unknown, task: Task): ActionStep[] {
-  const recorded = parseRecording(recording).map((step) => onSite(step, task.site));
+export function recordedActions(recording: unknown, task: Task, keepsDoubleClicks = false): ActionStep[] {
+  const recorded = parseRecording(recording, keepsDoubleClicks).map((step) => onSite(step, task.site));
   const [first] = recorded;
   if (first?.op !== 'goto') return [opening(task.url), ...recorded];
   const origin = URL.canParse(first.url) ? new URL(first.url).origin : first.url;

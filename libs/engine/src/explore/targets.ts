@@ -22,7 +22,7 @@ function ownSelectors(element: Element): string[] {
 }
 
 /** A selector for this element alone in its document: by its own names if they suffice, and by position only as far as needed. */
-function cssOf(element: Element, page: Page): string {
+export function cssOf(element: Element, page: Page): string {
   const frame = frameAround(element);
   const isUnique = (css: string): boolean =>
     selectAll(css, frame ?? page.html).filter((each) => frameAround(each) === frame).length === 1;

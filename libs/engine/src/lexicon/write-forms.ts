@@ -18,6 +18,8 @@ export const DESTROYING_VERBS: WordList = {
 
 export const CREATING_VERBS: WordList = { en: 'create, add, open, make, start, write, file, register, new' };
 
+export const EDITING_VERBS: WordList = { en: 'edit, change, update, set, rename, modify, correct, assign' };
+
 export const FORM_LINKS: WordList = { en: 'new, add, create, edit, write, compose, reply, report, change, rename' };
 
 export const IDLE_BUTTONS: WordList = {
@@ -28,6 +30,9 @@ export const IDLE_BUTTONS: WordList = {
 export const SENDING_BUTTONS: WordList = {
   en: 'save, submit, send, create, add, post, publish, update, apply, ok, confirm, yes, done, run',
 };
+
+/** A task that has one expects a page that asks whether to go ahead. */
+export const CONFIRMING_VERBS: WordList = { en: 'confirm, confirming, confirmation' };
 
 export const AGREEING_BUTTONS: WordList = { en: 'yes, ok, confirm' };
 
@@ -55,7 +60,7 @@ export const KINDRED_FIELDS: WordList[] = [
 /** Verbs that mean the same in a task and on a button. The first are those that make a record. */
 export const KINDRED_VERBS: WordList[] = [
   { en: 'new, add, create, open, write, compose, file, submit, post, send, make, register, start' },
-  { en: 'edit, change, update, set, rename, modify, correct, assign' },
+  EDITING_VERBS,
   { en: 'delete, remove, trash, destroy, discard' },
   { en: 'comment, reply, answer' },
 ];

@@ -5,11 +5,11 @@ import { isAnswered, pageOf } from '../capture/pages.js';
 import { looksSignedOut } from '../page/sign-in-signs.js';
 import { lowerCased } from '../net/http-client.js';
 import type { HttpRequest } from '../net/redirects.js';
-import type { Frame } from '../runtime/frame.js';
 import { type Sent, partsOf, partsThatDiffer } from './parts.js';
-import type { Plan } from './plan.js';
-import { type Act, Player } from './player.js';
+import type { Leg } from './plan.js';
+import { type Act, actionOfPass, Player } from './player.js';
 import { renderWrite, sentOf } from './request.js';
+import type { Sight } from './sight.js';
 import type { WriteRun } from './write-run.js';
 
 /** The client sets these for the request that it really sends. */
@@ -20,7 +20,8 @@ export function asSent({ method, url, headers, body }: StoppedRequest): Sent {
   return { method, url, headers: Object.fromEntries(own), ...(body !== undefined && { body }) };
 }
 
-async function describedAmong(stopped: StoppedRequest[], step: HttpStep, scope: Scope): Promise<HttpRequest> {
+/** The request that the page made, if it is the one that the preview showed. */
+export async function describedAmong(stopped: StoppedRequest[], step: HttpStep, scope: Scope): Promise<HttpRequest> {
   const described = partsOf(sentOf(await renderWrite(step, scope)), step.charset);
   const [best] = stopped
     .map(asSent)
@@ -39,28 +40,43 @@ function servedPages({ exchanges }: Tab): Page[] {
   return served ? [pageOf(served)] : [];
 }
 
-/** Lets the page make the request, which the guard holds back. It is given if it is the one that the preview showed. */
-export async function heldRequest(
-  { before, write }: Plan,
-  { scope }: Frame,
+/** What the page's controls held before anything was entered, by their actions' indexes. */
+export type Held = Map<number, Sight | undefined>;
+
+/** The index of the first action that sends an earlier step of the form. */
+export function firstStepOf({ write }: HttpStep): number {
+  return Math.min(...(write?.steps ?? []).map(actionOfPass));
+}
+
+/** Plays the actions before `end` in a guarded tab. The last of all makes the request, which is held back. */
+export async function playPage(
+  { before, write }: Leg,
   run: WriteRun,
-  tab: Tab,
-  guard: WriteGuard,
-): Promise<HttpRequest> {
-  const player = await Player.start(tab, guard, scope.site, scope.input, write.write?.reads);
+  { tab, guard }: { tab: Tab; guard: WriteGuard },
+  end = Infinity,
+): Promise<{ held: Held; stopped: StoppedRequest[] }> {
+  const { site, input, session } = run.options;
+  const player = await Player.start(tab, guard, site, input, write.write ?? {});
   const actions = before as ActionStep[];
+  const held: Held = new Map();
   let act: Act | undefined;
   try {
-    for (const [at, step] of actions.entries()) {
+    for (const [at, step] of actions.slice(0, end).entries()) {
+      if (!player.isWanted(step)) continue;
       const isSending = at === actions.length - 1;
-      if (isSending && act) run.pages.push(...servedPages(tab));
+      if (at === Math.min(firstStepOf(write), actions.length - 1) && act) run.pages.push(...servedPages(tab));
+      if (at === firstStepOf(write)) {
+        await run.askLeave();
+        run.mayHaveLeft = true;
+      }
       act = await player.play(step, at, isSending);
+      held.set(at, act.sight);
     }
   } catch (error) {
-    const isLapsed = run.options.session && act && looksSignedOut(pageOf(act));
+    const isLapsed = session && act && looksSignedOut(pageOf(act));
     if (isLapsed) throw new ToolError('signed_out', 'the site asks to sign in');
     return run.failAsLapsedOr(error);
   }
   run.useCookies(await tab.cookies());
-  return describedAmong(act?.stopped ?? [], write, scope);
+  return { held, stopped: act?.stopped ?? [] };
 }

@@ -10,6 +10,15 @@ function leadOf(step: Step): unknown {
   return step.op === 'http' || step.op === 'goto' ? [step.url, step.query] : null;
 }
 
+/** The inputs that say which record, and are not themselves written. */
+export function keysOf({ before, legs }: Plan, input: JsonObject): string[] {
+  const leads = [...before, legs[0].write].map(leadOf);
+  const picks = before.flatMap((step) =>
+    step.op === 'lookup' && refersTo(leads, `vars\\.${step.as}`) ? step.input : [],
+  );
+  return Object.keys(input).filter((name) => picks.includes(name) || refersTo(leads, `input\\.${escapeRegExp(name)}`));
+}
+
 /** The input with the example's record in the place of its own. Undefined if it names no other record. */
 export function withExampleKeys(
   { before }: Plan,
@@ -25,6 +34,6 @@ export function withExampleKeys(
 }
 
 /** The write's address names a record that no step before it has found. */
-export function isAddressedByInput({ before, write }: Plan): boolean {
-  return refersTo(leadOf(write), 'input') && !refersTo(before.map(leadOf), 'input');
+export function isAddressedByInput({ before, legs }: Plan): boolean {
+  return refersTo(leadOf(legs[0].write), 'input') && !refersTo(before.map(leadOf), 'input');
 }

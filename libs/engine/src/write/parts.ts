@@ -82,7 +82,12 @@ export function partsThatDiffer(described: Parts, actual: Parts): string[] {
     const [start = '', ...rest] = wanted.split(MADE_BY_PAGE);
     return rest.length === 0 ? value === wanted : value.startsWith(start) && value.endsWith(rest.at(-1)!);
   };
+  // What is wholly the page's may be a list, an object or absent, as a record's labels and checkboxes are.
+  const open = [...described].flatMap(([name, values]) => (String(values) === MADE_BY_PAGE ? name : []));
+  const isOpen = (name: string): boolean =>
+    open.some((each) => name === each || name.startsWith(`${each}[`) || name.startsWith(`${each}.`));
   return [...new Set([...described.keys(), ...actual.keys()])].filter((name) => {
+    if (isOpen(name)) return false;
     const [wanted, values] = [described.get(name) ?? [], actual.get(name) ?? []];
     return wanted.length !== values.length || wanted.some((each, at) => !fits(each, values[at]!));
   });

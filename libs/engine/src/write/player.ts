@@ -1,4 +1,12 @@
-import { type ActionStep, compileSelector, compileText, type JsonObject, type Scope, ToolError } from '#recipes';
+import {
+  type ActionStep,
+  compileSelector,
+  compileText,
+  compileWhen,
+  type JsonObject,
+  type Scope,
+  ToolError,
+} from '#recipes';
 import { CONSENT_TOPIC } from '../browser/notices/words.js';
 import type { Tab } from '../browser/tab.js';
 import type { StoppedRequest, WriteGuard } from '../browser/write-guard.js';
@@ -10,50 +18,28 @@ import { segmentsOf } from '../net/safety.js';
 import type { Moment } from '../capture/types.js';
 import { asText } from '../values/text.js';
 import { refersTo } from '../runtime/steps/references.js';
-
-/** What a person sees of the control that an action is aimed at, and around it. */
-export interface Sight {
-  tag: string;
-  caption: string;
-  /** A link to another page. */
-  isLink: boolean;
-  /** It belongs to a form that searches. */
-  isInSearch: boolean;
-  /** The row of a list that it stands in, with the texts that this has. */
-  row?: { tag: string; texts: string[] };
-  isMultiline: boolean;
-  maxLength?: number;
-}
+import { chooseAll, reveal } from './gestures.js';
+import { look, ROW_NAME, type Sight } from './sight.js';
 
 export interface Act extends Moment {
   sight?: Sight;
+  /** The input to whose value the action set a checkbox or a list of choices, whatever these held. */
+  sets?: string;
   /** What the page tried to send, and the guard held back. */
   stopped: StoppedRequest[];
 }
 
-/** Runs in the page. */
-function look(element: Element): Sight {
-  const tidy = (text: string | null | undefined): string => (text ?? '').replace(/\s+/g, ' ').trim();
-  const control = (element.closest('a, button') ?? element) as HTMLInputElement;
-  const row = control.closest('tr, li, article, [role="row"]');
-  const href = control.getAttribute('href') ?? '';
-  const form = control.closest('form');
-  const fields = form?.querySelectorAll('textarea, input:not([type="hidden"], [type="submit"], [type="button"])');
-  const searches = 'input[type="search"], input[name="q"], input[name="s"], input[name*="search" i]';
-  const caption = tidy(control.localName === 'input' ? control.value : control.textContent).slice(0, 300);
-  const leaves = [...(row?.querySelectorAll(':not(:has(*))') ?? [])].slice(0, 40);
-  return {
-    tag: control.localName,
-    caption,
-    isLink: control.localName === 'a' && !/^(#?$|javascript:)/i.test(href),
-    isInSearch:
-      control.closest('search, [role="search"]') !== null ||
-      (fields?.length === 1 && fields[0]!.matches(searches)) ||
-      (form?.method === 'get' && startingWith(SEARCH_BUTTONS).test(caption)),
-    row: row ? { tag: row.localName, texts: leaves.map((leaf) => tidy(leaf.textContent).slice(0, 300)) } : undefined,
-    isMultiline: control.localName === 'textarea' || control.isContentEditable,
-    maxLength: control.maxLength > 0 ? control.maxLength : undefined,
-  };
+/** The requests that may pass the guard, each as an action's index and a signature. */
+export interface Passes {
+  reads?: readonly string[];
+  /** Earlier steps of the form, which pass once. */
+  steps?: readonly string[];
+}
+
+const WHOLE_INPUT = /^\{\{input\.([\w-]+)\}\}$/;
+
+export function actionOfPass(pass: string): number {
+  return Number.parseInt(pass);
 }
 
 /** Runs in the page. It says yes to all but a request for consent that no action has led to. */
@@ -73,31 +59,31 @@ export class Player {
   readonly data: string[];
   private readonly recorder: Recorder;
   private readonly scope: Scope;
+  private readonly unsent: Set<string>;
   private typed: string[] = [];
 
-  /** Each of `reads` is an action's index and a signature: a request of that action that may pass. */
   private constructor(
     readonly tab: Tab,
     private readonly guard: WriteGuard,
     site: string,
     input: JsonObject,
-    private readonly reads: readonly string[],
+    private readonly passes: Passes,
   ) {
-    this.data = Object.values(input).map(asText);
+    this.data = Object.values(input).flat().map(asText);
     this.recorder = new Recorder(tab, site, input);
     this.scope = { site, input, session: {}, loop: {}, vars: {} };
+    this.unsent = new Set(passes.steps);
   }
 
-  static async start(
-    tab: Tab,
-    guard: WriteGuard,
-    site: string,
-    input: JsonObject,
-    reads: readonly string[] = [],
-  ): Promise<Player> {
+  static async start(tab: Tab, guard: WriteGuard, site: string, input: JsonObject, passes: Passes): Promise<Player> {
     // The guard makes "Are you sure?" harmless, and the request is made only after a yes.
     await tab.page.addInitScript(confirmActions, CONSENT_TOPIC.source);
-    return new Player(tab, guard, site, input, reads);
+    return new Player(tab, guard, site, input, passes);
+  }
+
+  /** False for the action of an input that is left out. */
+  isWanted({ when }: ActionStep): boolean {
+    return when === undefined || compileWhen(when)(this.scope);
   }
 
   /** `isSending`: this is the action that makes the change. */
@@ -106,26 +92,50 @@ export class Player {
     const first = guard.stopped.length;
     const sight = await this.sightOf(step);
     if (step.op === 'click' && !sight) step = { ...step, optional: true };
-    if (step.op === 'fill' && !sight?.isInSearch) this.typed.push(compileText(step.value)(this.scope));
+    const isTyping = typeof sight?.held !== 'boolean' && !sight?.isInSearch;
+    if (step.op === 'fill' && isTyping) this.typed.push(compileText(step.value)(this.scope));
     const opensPage = step.op === 'goto' || sight?.isLink || sight?.isInSearch;
-    const unused = new Set(this.reads);
+    const unused = new Set(this.passes.reads);
     guard.permit = {
       data: this.data,
       writing: {
         typed: opensPage && !isSending ? [] : [...this.typed],
         isSending,
-        // The change itself may go to the same endpoint as a check before it.
-        isKnownRead: (request) => unused[isSending ? 'delete' : 'has'](`${at} ${signatureOf(request, this.data)}`),
+        isKnownRead: (request) => {
+          const pass = `${at} ${signatureOf(request, this.data)}`;
+          // The change itself may go to the same endpoint as a check before it.
+          const passes = this.unsent.delete(pass) || unused[isSending ? 'delete' : 'has'](pass);
+          // The page that a step leads to is the next step's, and has what was typed.
+          if (passes && request.resourceType === 'Document') guard.permit.writing!.typed = [];
+          return passes;
+        },
       },
     };
-    const moment = await this.recorder.perform(step, isSending).catch((error: unknown) => {
+    const { action, sets } = await this.gestureFor(step, sight);
+    const moment = await this.recorder.perform(action, isSending).catch((error: unknown) => {
       // An address that was held back does not open.
       if (step.op !== 'goto' || guard.stopped.length === first) throw error;
       return { action: step, exchanges: [], url: tab.page.url(), html: '', charset: 'utf-8' };
     });
     const exchanges = moment.exchanges.filter(({ status }) => status !== 0);
     if (exchanges.some(({ kind }) => kind === 'document')) this.typed = [];
-    return { ...moment, exchanges, sight, stopped: guard.stopped.slice(first) };
+    return { ...moment, exchanges, sight, sets, stopped: guard.stopped.slice(first) };
+  }
+
+  /** A checkbox that is filled with `true` or `false` is clicked if it is not so yet. A list is chosen as a whole. */
+  private async gestureFor(step: ActionStep, sight?: Sight): Promise<{ action: ActionStep; sets?: string }> {
+    if (step.op !== 'fill' && step.op !== 'choose') return { action: step };
+    const sets = WHOLE_INPUT.exec(step.value)?.[1];
+    const given = sets === undefined ? undefined : this.scope.input[sets];
+    const click: ActionStep = { op: 'click', target: step.target };
+    const idle = { ...click, when: '' };
+    if (step.op === 'choose' && Array.isArray(given)) {
+      const control = await this.tab.reach(step, this.scope);
+      if (typeof control === 'object') await this.tab.whileAlive(chooseAll(control, given.map(asText)));
+      return { action: idle, sets };
+    }
+    if (typeof sight?.held !== 'boolean') return { action: step };
+    return { action: String(sight.held) === compileText(step.value)(this.scope) ? idle : click, sets };
   }
 
   /** Waits out an autosave or a type-ahead, so that it is not taken for the next action's request. */
@@ -135,16 +145,19 @@ export class Player {
     return this.guard.stopped.slice(first);
   }
 
-  private async sightOf(step: ActionStep): Promise<Sight | undefined> {
-    if (step.op === 'press') return this.tab.whileAlive(this.tab.page.locator(':focus, body').last().evaluate(look));
+  async sightOf(step: ActionStep): Promise<Sight | undefined> {
+    const { tab, scope } = this;
+    const known = [this.data, ROW_NAME, startingWith(SEARCH_BUTTONS).source] as const;
+    if (step.op === 'press') return tab.whileAlive(tab.page.locator(':focus, body').last().evaluate(look, known));
     if (step.op !== 'click' && step.op !== 'fill' && step.op !== 'choose') return undefined;
+    if (step.op === 'click') await tab.whileAlive(reveal(tab.page, step.target, scope));
     const control = await this.tab.reach(step, this.scope);
     if (!control || control === 'needless') return undefined;
     const selector = [step.target[0]].flat().at(-1);
     if (typeof selector === 'string' && selector.startsWith('xpath/') && refersTo(selector, 'input')) {
-      await this.checkUnambiguous(compileSelector(selector)(this.scope).replace('/', '='));
+      await this.checkUnambiguous(compileSelector(selector)(scope).replace('/', '='));
     }
-    return this.tab.whileAlive(control.evaluate(look));
+    return tab.whileAlive(control.evaluate(look, known));
   }
 
   /** Of two records with one name, the first need not be the one that is meant. */

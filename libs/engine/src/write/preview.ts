@@ -7,27 +7,37 @@ import {
   isObject,
   type Json,
   type JsonObject,
-  type LookupStep,
   type Scope,
   percentDecoded,
+  ToolError,
 } from '#recipes';
 import { SECRET_NAMES } from '../lexicon/credentials.js';
 import { containing } from '../lexicon/match.js';
 import { FORM_TYPE } from '../runtime/steps/http-request.js';
+import type { RunOptions } from '../runtime/types.js';
+import { redactor, tokensOf } from '../session/redact.js';
 import { type Pair, placeholder } from './parts.js';
-import { methodOf, type Plan } from './plan.js';
+import { lookupsOf, methodOf, type Plan } from './plan.js';
+import { type Change, isSameValue } from './present.js';
 
-/** What a call would send. What it reads from the site first, and any secret, is named between « and ». */
-export interface WritePreview {
+interface RequestPreview {
   method: string;
   url: string;
   headers: Record<string, string>;
   body?: Json;
+}
+
+/** What a call would send. What it reads from the site first, and any secret, is named between « and ». */
+export interface WritePreview extends RequestPreview {
+  /** The earlier steps of a form, which are sent first. */
+  steps?: RequestPreview[];
+  /** Of an edit: what the record holds, and would hold. */
+  changes?: Change[];
   notes: string[];
 }
 
 export const SECRET_NAME = containing(SECRET_NAMES);
-const LATER_VALUE = /\{\{\s*((?:vars|session|now)\.[^|}\s]+)[^}]*\}\}/g;
+const LATER_VALUE = /\{\{\s*((?:input|vars|session|now)\.[^|}\s]+)([^}]*)\}\}/g;
 const HIDDEN = placeholder('hidden');
 
 /** A secret that was written into the recipe. */
@@ -45,17 +55,20 @@ function urlWithoutSecrets(template: string): string {
   );
 }
 
-function meaningOf(reference: string, { before }: Plan, input: JsonObject): string {
+/** Undefined for a placeholder that the input settles, by its value or by leaving it out. */
+function meaningOf(reference: string, filters: string, plan: Plan, input: JsonObject): string | undefined {
   const [root, name = ''] = reference.split(/\.(.*)/);
   if (root === 'now') return 'the time';
   if (root === 'session') return `${name} of the session`;
-  const lookup = before.find((step): step is LookupStep => step.op === 'lookup' && step.as === name);
-  return lookup ? `the site's value for ${lookup.input} ${JSON.stringify(input[lookup.input] ?? null)}` : name;
+  const source = root === 'input' ? name : lookupsOf(plan).find(({ as }) => as === name)?.input;
+  if (source === undefined) return name;
+  if (!Object.hasOwn(input, source)) return filters.includes('or:vars.') ? 'as the record has it' : undefined;
+  return root === 'input' ? undefined : `the site's value for ${source} ${JSON.stringify(input[source])}`;
 }
 
 /** The step and a scope in which all that is not known yet is a placeholder. */
-function withPlaceholders(plan: Plan, site: string, input: JsonObject): [HttpStep, Scope] {
-  const { url, query, headers, json, form, multipart } = plan.write;
+function withPlaceholders(step: HttpStep, plan: Plan, site: string, input: JsonObject): [HttpStep, Scope] {
+  const { url, query, headers, json, form, multipart } = step;
   const vars: JsonObject = {};
   const templates = withoutSecrets({
     url: urlWithoutSecrets(url),
@@ -65,13 +78,15 @@ function withPlaceholders(plan: Plan, site: string, input: JsonObject): [HttpSte
     form,
     multipart,
   } as JsonObject);
-  const text = JSON.stringify(templates).replace(LATER_VALUE, (_, reference: string) => {
+  const text = JSON.stringify(templates).replace(LATER_VALUE, (whole, reference: string, filters: string) => {
+    const meaning = meaningOf(reference, filters, plan, input);
+    if (meaning === undefined) return whole;
     const name = `v${Object.keys(vars).length}`;
-    vars[name] = placeholder(meaningOf(reference, plan, input));
+    vars[name] = placeholder(meaning);
     return `{{vars.${name}}}`;
   });
   return [
-    { ...plan.write, ...(JSON.parse(text) as object) },
+    { ...step, ...(JSON.parse(text) as object) },
     { site, input, session: {}, loop: {}, vars },
   ];
 }
@@ -94,18 +109,22 @@ function bodyOf(step: HttpStep, scope: Scope): { type: string; body: Json } | un
   return { type, body: grouped([...compileParameters(given ?? {})(scope), ...kept]) };
 }
 
-function notesOn({ before, write }: Plan, input: JsonObject, shown: string): string[] {
-  const unseen = Object.entries(input).filter(([name]) => !JSON.stringify(write).includes(`input.${name}`));
+function notesOn({ before, legs, write }: Plan, input: JsonObject, shown: string): string[] {
+  const requests = legs.map(({ write }) => ({ ...write, write: undefined }));
+  const unseen = Object.entries(input).filter(([name]) => !JSON.stringify(requests).includes(`input.${name}`));
   const given = unseen.map(([name, value]) => `${name} ${JSON.stringify(value)}`).join(', ');
+  const byPage = (write.write?.steps ?? []).map((pass) => pass.replace(/^\d+ /, ''));
   return [
     ...(shown.includes('«') ? ['What stands between « and » is filled in just before sending.'] : []),
-    ...(write.write?.form ? ["The form's other fields are sent as the site then has them."] : []),
+    ...(legs.some((leg) => leg.write.write?.form)
+      ? ["The form's other fields are sent as the site then has them."]
+      : []),
     ...(given && before.length > 0 ? [`The steps that prepare the request are given ${given}.`] : []),
+    ...(byPage.length > 0 ? [`Before it, the page sends ${byPage.join(', then ')}, once each.`] : []),
   ];
 }
 
-export function previewOf(plan: Plan, site: string, input: JsonObject): WritePreview {
-  const [step, scope] = withPlaceholders(plan, site, input);
+function requestOf(step: HttpStep, scope: Scope): RequestPreview {
   const address = compileUrl(step.url, step.query, step.charset)(scope).href;
   const url = address.replace(/%C2%AB(?:(?!%C2%AB).)*?%C2%BB/g, (text) => percentDecoded(text.replaceAll('+', ' ')));
   const content = bodyOf(step, scope);
@@ -114,6 +133,30 @@ export function previewOf(plan: Plan, site: string, input: JsonObject): WritePre
     compileText(text)(scope),
   ]);
   const headers = { ...(content && { 'content-type': content.type }), ...Object.fromEntries(own) };
-  const request = { method: methodOf(step), url, headers, ...(content && { body: content.body }) };
-  return { ...request, notes: notesOn(plan, input, JSON.stringify(request)) };
+  return { method: methodOf(step), url, headers, ...(content && { body: content.body }) };
+}
+
+export function previewOf(plan: Plan, site: string, input: JsonObject): WritePreview {
+  const steps = plan.legs.map(({ write }) => requestOf(...withPlaceholders(write, plan, site, input)));
+  const notes = notesOn(plan, input, JSON.stringify(steps));
+  return { ...steps.pop()!, ...(steps.length > 0 && { steps }), notes };
+}
+
+export function changesOf(present: JsonObject, { input, session }: RunOptions): Change[] {
+  const redact = redactor(session ? tokensOf(session) : []);
+  return Object.entries(present).map(([field, held]) => ({
+    field,
+    before: SECRET_NAME.test(field) ? HIDDEN : typeof held === 'string' ? redact(held) : held,
+    after: input[field]!,
+  }));
+}
+
+/** An approver who was shown one value has not agreed to overwrite another. */
+export function checkStillAsShown(changes: Change[], shown: readonly Change[]): void {
+  const stale = changes.find(({ field, before, after }) =>
+    shown.some((each) => each.field === field && !isSameValue(each.before, before) && !isSameValue(after, before)),
+  );
+  if (!stale) return;
+  const detail = `The record's ${stale.field} has changed since the preview, so nothing was sent. Call again for a new one`;
+  throw new ToolError('conflict', detail);
 }

@@ -1,5 +1,6 @@
 import type { Element } from 'domhandler';
 import {
+  compileLacking,
   compileParameters,
   encodeForm,
   formFields,
@@ -48,8 +49,8 @@ function theForm(css: string, page: Page | undefined): Element {
   throw new ToolError('recipe_failed', `${where} has ${form ? 'several forms' : 'no form'} like ${css}`);
 }
 
-/** The form's fields, with the given ones in the place of those of their name. An empty value clears a checkbox. */
-function filledIn(form: Element, page: Page, given: Pair[], omitted: readonly string[]): Pair[] {
+/** The form's fields, with the given ones in the place of those that have these `names`. An empty value clears a checkbox. */
+function filledIn(form: Element, page: Page, names: string[], given: Pair[], omitted: readonly string[]): Pair[] {
   const controls = controlsOf(form, page);
   const valuesFor = (name: string): Pair[] => {
     const named = controls.filter(({ attribs }) => attribs.name === name);
@@ -59,7 +60,7 @@ function filledIn(form: Element, page: Page, given: Pair[], omitted: readonly st
     const twins = named.filter((control) => hasType(control, 'hidden'));
     return [...twins.map(({ attribs }): Pair => [name, attribs.value ?? '']), ...own.filter(([, value]) => value)];
   };
-  const givenNames = new Set(given.map(([name]) => name));
+  const givenNames = new Set(names);
   const pending = new Set(givenNames);
   const kept = untouchedFields(form, page).flatMap(([name, value]): Pair[] => {
     if (givenNames.has(name)) return pending.delete(name) ? valuesFor(name) : [];
@@ -75,9 +76,12 @@ export async function renderWrite(step: HttpStep, scope: Scope, page?: Page): Pr
   const { form: css, omit = [] } = step.write ?? {};
   if (css === undefined) return request;
 
-  const given = compileParameters(step.multipart ?? step.form ?? {})(scope);
+  const own = step.multipart ?? step.form ?? {};
+  const given = compileParameters(own)(scope);
+  // The field of an input that is left out stays as it is, where an empty list clears it.
+  const names = Object.keys(own).filter((name) => ![own[name]!].flat().every((each) => compileLacking(each)(scope)));
   const asBrowser = given.map(([name, value]): Pair => [name, value.replace(/\r\n?|\n/g, '\r\n')]);
-  const pairs = filledIn(theForm(css, page), page!, asBrowser, omit);
+  const pairs = filledIn(theForm(css, page), page!, names, asBrowser, omit);
   const { type, text } = step.multipart
     ? await encodeMultipart(pairs)
     : { type: request.headers['content-type'] ?? FORM_TYPE, text: encodeForm(pairs, step.charset) };

@@ -1,4 +1,4 @@
-import { type Page, type Strategy, ToolError } from '#recipes';
+import { type HttpStep, type Page, type Strategy, ToolError } from '#recipes';
 import { looksSignedOut } from '../page/sign-in-signs.js';
 import { isWithin, outsideOrigins } from '../net/addresses.js';
 import { throwIfAborted } from '../net/cancellation.js';
@@ -20,12 +20,15 @@ export class WriteRun extends Run {
   private readonly reads: HttpClient;
   private readonly accept: string;
   private readonly known = new Map<string, Page>();
+  private readonly written = new Set<HttpStep>();
   private nextAnswer?: Page;
+  private leave?: Promise<void>;
 
   constructor(
     readonly shared: Resources,
     options: RunOptions,
     strategy: Strategy,
+    private readonly beforeSending?: () => Promise<void>,
   ) {
     super(shared, options, strategy);
     this.accept = strategy === 'html_fetch' ? ACCEPT_DOCUMENT : ACCEPT_DATA;
@@ -36,15 +39,15 @@ export class WriteRun extends Run {
   }
 
   override get requests(): number {
-    return this.reads.requests + Number(this.mayHaveLeft);
+    return this.reads.requests + this.written.size;
   }
 
   /** A page is asked for once, however many steps read it: asking again could replace its token. */
   override async send(request: HttpRequest): Promise<Page> {
     const key = JSON.stringify(request);
     const page = this.nextAnswer ?? this.known.get(key) ?? (await this.reads.send(request));
+    if (!this.nextAnswer) this.known.set(key, page);
     this.nextAnswer = undefined;
-    this.known.set(key, page);
     this.pages.push(page);
     return page;
   }
@@ -97,6 +100,11 @@ export class WriteRun extends Run {
     if (!isWithin(url, this.options.origins)) throw outsideOrigins(url, this.options.origins);
   }
 
+  /** Awaited before each request that may change the site. One approval covers them all. */
+  askLeave(): Promise<void> {
+    return (this.leave ??= this.beforeSending?.() ?? Promise.resolve());
+  }
+
   /** One turn at the site covers the write and the reads that confirm it, so that no queue can leave it in doubt. */
   async inTurn<T>({ url }: HttpRequest, work: () => Promise<T>): Promise<T> {
     const { signal, network } = this.options;
@@ -114,9 +122,10 @@ export class WriteRun extends Run {
    * Sends the write and gives its own answer, following no redirect. It has a new connection: one that was kept alive
    * may be closing, and a failure on it could not be told from a lost answer.
    */
-  async sendOnce(request: HttpRequest): Promise<Page> {
+  async sendOnce(step: HttpStep, request: HttpRequest): Promise<Page> {
     const { network, signal } = this.options;
-    if (this.mayHaveLeft) throw new ToolError('outcome_unknown', 'the write has been sent already');
+    if (this.written.has(step)) throw new ToolError('outcome_unknown', 'the write has been sent already');
+    this.written.add(step);
     throwIfAborted(signal);
     const connections = this.shared.connections.fresh();
     connections.to(request.url.origin, network).once('connect', () => (this.mayHaveLeft = true));

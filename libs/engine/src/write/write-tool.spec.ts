@@ -342,7 +342,7 @@ describe('sending', () => {
     const texts = fc.array(fc.oneof(fc.string({ unit: 'grapheme' }), fc.constantFrom('\n', '{{site}}', '&', '--')));
     const property = fc.asyncProperty(texts, async (pieces) => {
       const q = pieces.join('');
-      expect(partsOf(sentOf(await tool.rehearse({ q }, options))).get('field text')).toEqual([q]);
+      expect(partsOf(sentOf((await tool.rehearse({ q }, options))[0]!)).get('field text')).toEqual([q]);
     });
     await fc.assert(property, { seed: 6, numRuns: 25 });
   });

@@ -1,33 +1,33 @@
-import { type JsonObject, messageOf, type Page, type Row, type ToolDefinition, ToolError } from '#recipes';
-import { SECRET_PARAMETERS } from '../lexicon/credentials.js';
-import { containing } from '../lexicon/match.js';
-import { jsonOf } from '../runtime/json-of.js';
-import { shownAddress } from '../net/addresses.js';
+import { type JsonObject, messageOf, type Row, type ToolDefinition, ToolError } from '#recipes';
 import { withDeadline } from '../net/cancellation.js';
 import { isBlocked } from '../net/challenge.js';
 import type { HttpRequest } from '../net/redirects.js';
 import type { NetworkPolicy, Session } from '../net/types.js';
 import type { Engine } from '../runtime/engine.js';
-import { excerpt, LooksSignedOut, UnmetExpectation } from '../runtime/failures.js';
-import { Frame } from '../runtime/frame.js';
+import { LooksSignedOut, UnmetExpectation } from '../runtime/failures.js';
 import { compileClearing, compileSteps } from '../runtime/program.js';
 import { compileInputCheck, Output } from '../runtime/schemas.js';
 import { traced } from '../runtime/trace.js';
 import type { CallResult, StepListener } from '../runtime/types.js';
 import { redactor, tokensOf } from '../session/redact.js';
 import { attemptOf, readParentPage } from './attempt.js';
-import { idIn } from './confirm/data.js';
 import { judgeAnswer } from './confirm/judge.js';
+import { judgeEdit } from './confirm/read-back.js';
 import { judgeByReadingAgain } from './confirm/reading-again.js';
-import { type Finding, rejected, unknown, written } from './confirm/types.js';
-import { heldRequest } from './from-page.js';
-import { isAddressedByInput, withExampleKeys } from './missing-record.js';
-import { type Plan, planOf } from './plan.js';
-import { previewOf, type WritePreview } from './preview.js';
-import { formPageOf, renderWrite } from './request.js';
+import { findRecord, type Whereabouts } from './confirm/record.js';
+import { type Attempt, type Finding, rejected, unknown, written } from './confirm/types.js';
+import { type ReadTool, type Subject, Witness } from './confirm/witness.js';
+import { takeStep } from './earlier-steps.js';
+import { isAddressedByInput, keysOf } from './missing-record.js';
+import { failureOf, receiptOf } from './outcome.js';
+import { type Leg, type Plan, planOf } from './plan.js';
+import { type Prepared, Preparer } from './prepare.js';
+import type { Change } from './present.js';
+import { changesOf, checkStillAsShown, previewOf, type WritePreview } from './preview.js';
 import { WriteRun } from './write-run.js';
 
-export type { WritePreview };
+export type { Change, ReadTool, WritePreview };
+export { LapsedDuringWrite } from './outcome.js';
 
 export interface SendOptions {
   network: NetworkPolicy;
@@ -36,21 +36,32 @@ export interface SendOptions {
   onStep?: StepListener;
   /** Awaited when all is ready. If it fails, nothing is sent. */
   beforeSending?(): Promise<void>;
+  /** What the approver was shown. If the record holds something else by now, nothing is sent. */
+  shown?: readonly Change[];
+  /** The site's read tools, of which one may show the record. */
+  readTools?: readonly ReadTool[];
 }
 
-/** The site asked to sign in after the write had left. Renew the session for the next call; this one has had its one try. */
-export class LapsedDuringWrite extends ToolError {}
-
-interface Prepared {
-  request: HttpRequest;
-  frame: Frame;
+interface Conclusion {
+  finding: Finding;
+  result?: CallResult['result'];
 }
 
-/** A tool that changes its site: previewed without a request, sent at most once, and confirmed from the answer. */
+/** A write that may have left. */
+interface Sending extends Conclusion {
+  attempt?: Attempt;
+  present?: JsonObject;
+  record?: Whereabouts;
+}
+
+const READ_BACK_MS = 10_000;
+
+/** A tool that changes its site: previewed unsent, sent at most once, and confirmed from the site. */
 export class WriteTool {
   private readonly checkInput: (input: unknown) => JsonObject;
   private readonly output: Output;
   private readonly plan: Plan;
+  private readonly preparer: Preparer;
   private readonly clearSearch: ReturnType<typeof compileClearing>;
 
   /** Throws `invalid_recipe` if it is unclear which request changes the site. */
@@ -61,9 +72,14 @@ export class WriteTool {
     this.checkInput = compileInputCheck(definition.inputSchema);
     this.output = new Output(definition.outputSchema);
     this.plan = planOf(definition.recipe);
+    this.preparer = new Preparer(definition, this.plan, engine);
     compileSteps(definition.recipe.steps);
     const searches = this.plan.before.flatMap((step) => (step.op === 'lookup' ? (step.refresh ?? []) : []));
     this.clearSearch = compileClearing({ strategy: definition.recipe.strategy, steps: searches }, engine.resources);
+  }
+
+  private get isEdit(): boolean {
+    return this.plan.write.write?.edits !== undefined;
   }
 
   /** Checks the input, and makes no request. */
@@ -71,45 +87,59 @@ export class WriteTool {
     return previewOf(this.plan, this.definition.site, this.checkInput(input));
   }
 
-  /** Does all that comes before the write, and gives the request instead of sending it. */
-  rehearse(input: unknown, options: SendOptions): Promise<HttpRequest> {
-    return this.withRun(input, options, async (run) => (await this.prepare(run)).request);
+  /** Reads the record, and gives what an edit would change in it. */
+  changes(input: unknown, options: SendOptions): Promise<Change[]> {
+    return this.withRun(input, options, async (run) => {
+      const present = await this.preparer
+        .look(run)
+        .catch((error: unknown) => this.preparer.failAsMissingOr(error, run));
+      return changesOf(present, run.options);
+    });
   }
 
-  /** Once the request may have left, the only failures are `write_rejected`, `not_found`, `blocked` and `outcome_unknown`. */
-  async send(input: unknown, options: SendOptions): Promise<CallResult> {
-    let started: WriteRun | undefined;
-    const redact = redactor(options.session ? tokensOf(options.session) : []);
-    const { finding, result } = await this.withRun(input, options, async (run) => {
-      started = run;
-      const parentPage = await readParentPage(this.plan, run);
-      const prepared = await this.prepare(run).catch((error: unknown) => this.failAsMissingOr(error, run));
-      return run.inTurn(prepared.request, async () => {
-        await options.beforeSending?.();
-        const write = { index: this.plan.before.length, ops: [this.plan.write.op] };
-        const dispatch = (): Promise<Finding> => this.dispatch(run, prepared, parentPage);
-        return this.conclude(await traced(prepared.frame, write, dispatch), run, prepared);
-      });
-    }).catch((error: unknown) => {
-      if (!started?.mayHaveLeft) throw error;
-      return { finding: unknown(messageOf(error)), result: undefined };
+  /** Gives the requests of a call, of which the last, the change itself, is not sent. Earlier steps of a form are. */
+  rehearse(input: unknown, options: SendOptions): Promise<HttpRequest[]> {
+    return this.withRun(input, options, async (run) => {
+      const { requests, stop } = await this.takeSteps(run, await this.preparer.prepare(run));
+      if (stop) throw new ToolError('recipe_failed', stop.evidence);
+      return requests;
     });
+  }
 
-    const message = finding.message?.trim() ? excerpt(redact(finding.message), 300) : null;
-    const reason = redact(finding.evidence) + (message ? `: ${JSON.stringify(message)}` : '');
-    const Failure = finding.isSignedOut ? LapsedDuringWrite : ToolError;
-    if (finding.outcome === 'rejected') {
-      if (finding.isBlocked) throw new ToolError('blocked', `The change did not reach the site; ${reason}`);
-      if (finding.isMissing) throw new ToolError('not_found', `The site has no such record; ${reason}`);
-      throw new Failure('write_rejected', `The site did not make the change; ${reason}`);
-    }
-    if (finding.outcome === 'unknown') {
-      const advice = 'Look at the site before sending it again';
-      throw new Failure('outcome_unknown', `The request was sent, and may have made the change; ${reason}. ${advice}`);
-    }
-    const receipt = receiptOf(finding, message, redact);
+  /** Once a request may have left, the only failures are `write_rejected`, `not_found`, `blocked` and `outcome_unknown`. */
+  async send(given: unknown, options: SendOptions): Promise<CallResult> {
+    const input = this.checkInput(given);
+    const { readTools = [], signal } = options;
+    const subject = this.subjectOf(input);
+    const witness = await Witness.summon(readTools, subject, signal);
+    let started: WriteRun | undefined;
+    const sending = await this.withRun(input, options, (run) => this.sendIn((started = run), options)).catch(
+      (error: unknown): Sending => {
+        if (!started?.mayHaveLeft) throw error;
+        return { finding: unknown(messageOf(error)) };
+      },
+    );
+
+    const { attempt, present = {}, record = {}, result } = sending;
+    let finding = attempt
+      ? await this.readBack(sending.finding, attempt, { input, present }, options)
+      : sending.finding;
+    if (attempt && witness) finding = await witness.judge(finding, attempt, present);
+    else if (attempt?.isCreating && record.id)
+      finding = await Witness.confirmNew(finding, record.id, readTools, subject, signal);
+
+    const redact = redactor(options.session ? tokensOf(options.session) : []);
+    if (finding.outcome !== 'written') throw failureOf(finding, redact);
+    const receipt = receiptOf(finding, record, this.definition, this.plan, redact);
     const meta = { strategy: this.definition.recipe.strategy, requests: started?.requests ?? 1 };
     return { result: result ?? (this.output.isList ? [] : receipt), meta };
+  }
+
+  private subjectOf(input: JsonObject): Subject {
+    const keys = keysOf(this.plan, input);
+    const those = (areKeys: boolean): JsonObject =>
+      Object.fromEntries(Object.entries(input).filter(([name]) => keys.includes(name) === areKeys));
+    return { tool: this.definition, keys: those(true), values: those(false) };
   }
 
   private withRun<T>(given: unknown, options: SendOptions, use: (run: WriteRun) => Promise<T>): Promise<T> {
@@ -121,9 +151,9 @@ export class WriteTool {
       ...options.network,
     };
     return withDeadline(options.signal, this.engine.resources.limits.callMs, (signal) => {
-      const input = this.checkInput(given);
+      const access = { site, origins, network, session, signal, input: this.checkInput(given), onStep };
       const { resources } = this.engine;
-      const run = new WriteRun(resources, { site, origins, network, session, signal, input, onStep }, recipe.strategy);
+      const run = new WriteRun(resources, access, recipe.strategy, async () => options.beforeSending?.());
       if (!session) return use(run);
       return resources.searches.write(site, signal, (isAlone) =>
         isAlone ? use(run).finally(() => this.clearSearch(run.options)) : use(run),
@@ -131,53 +161,59 @@ export class WriteTool {
     });
   }
 
-  private async prepare(run: WriteRun): Promise<Prepared> {
-    const { before, write } = this.plan;
-    const { site, input, session } = run.options;
-    const frame = new Frame(run, { site, input, session: session?.values ?? {}, loop: {}, vars: {} });
-    let request: HttpRequest;
-    if (write.write?.fromPage) {
-      request = await this.engine.withGuardedTab(run.options, (tab, guard) =>
-        heldRequest(this.plan, frame, run, tab, guard),
-      );
-    } else {
-      // Compiled anew, so that no lookup remembers an id that may have gone to another record since.
-      await compileSteps(before)(frame).catch((error: unknown) => run.failAsLapsedOr(error));
-      request = await renderWrite(write, frame.scope, formPageOf(write, run.pages));
+  private async sendIn(run: WriteRun, { shown = [] }: SendOptions): Promise<Sending> {
+    const { plan, preparer, definition } = this;
+    const parentPage = await readParentPage(plan.legs[0], run);
+    const prepared = await preparer.prepare(run).catch((error: unknown) => preparer.failAsMissingOr(error, run));
+    checkStillAsShown(changesOf(prepared.present, run.options), shown);
+    return run.inTurn(prepared.request, async () => {
+      await run.askLeave();
+      // What was there before the first step is what the outcome is told by.
+      const attempt = {
+        ...attemptOf(definition, plan.legs[0], run, prepared.request),
+        parentPage,
+        isEdit: this.isEdit,
+      };
+      const write = { index: definition.recipe.steps.indexOf(plan.write), ops: [plan.write.op] };
+      const finding = await traced(prepared.frame, write, () => this.dispatch(run, prepared, attempt));
+      const conclusion = await this.conclude(finding, run, prepared);
+      const { page, outcome } = conclusion.finding;
+      const record =
+        page && outcome === 'written' ? await findRecord(page, attempt, !!plan.write.write?.namesRecord) : {};
+      return { ...conclusion, attempt, present: prepared.present, record };
+    });
+  }
+
+  /** Sends the form's earlier steps. `requests` are theirs and the change's, unless the site has put a `stop` to it. */
+  private async takeSteps(
+    run: WriteRun,
+    { request, frame }: Prepared,
+  ): Promise<{ requests: HttpRequest[]; stop?: Finding }> {
+    const { legs } = this.plan;
+    const requests = [request];
+    for (let at = 1; at < legs.length; at++) {
+      const pair = legs.slice(at - 1, at + 1) as [Leg, Leg];
+      const attempt = attemptOf(this.definition, pair[0], run, requests.at(-1)!);
+      const next = await takeStep(pair, requests.at(-1)!, attempt, run, frame);
+      if ('outcome' in next) return { requests, stop: next };
+      requests.push(next);
     }
-    run.checkAllowed(request);
-    return { request, frame };
+    return { requests };
   }
 
-  /** Steps that fail for this record, and work for the example's, are not broken. */
-  private async failAsMissingOr(error: unknown, { shared, options }: WriteRun): Promise<never> {
-    const mayBeMissing =
-      error instanceof LooksSignedOut || (error instanceof ToolError && error.code === 'recipe_failed');
-    const other = mayBeMissing && withExampleKeys(this.plan, options.input, this.definition.examples);
-    if (!other) throw error;
-    const { strategy } = this.definition.recipe;
-    const prepareFor = (input: JsonObject): Promise<Prepared> =>
-      this.prepare(new WriteRun(shared, { ...options, input, onStep: undefined }, strategy));
-    await prepareFor(other.input).catch((cause: unknown) => Promise.reject(isBlocked(cause) ? cause : error));
-    if (
-      await prepareFor(options.input).catch((cause: unknown) => (isBlocked(cause) ? Promise.reject(cause) : undefined))
-    )
-      throw new ToolError('site_unavailable', 'The site faltered before anything was sent. Call again', {
-        cause: error,
-      });
-    const detail = `The site has no record for this ${other.keys.join(' and ')}, or none that it offers this change for`;
-    throw new ToolError('not_found', detail, { cause: error });
+  private async sendLast(run: WriteRun, request: HttpRequest, attempt: Attempt): Promise<Finding> {
+    attempt.url = request.url.href;
+    const answer = await run.sendOnce(this.plan.write, request);
+    const location = run.redirectOf(answer, request);
+    if (run.leadsToProvider(location)) return unknown('it asked to sign in', { isSignedOut: true });
+    return judgeAnswer(answer, location, attempt);
   }
 
-  private async dispatch(run: WriteRun, { request }: Prepared, parentPage?: Page): Promise<Finding> {
-    const attempt = { ...attemptOf(this.definition, this.plan, run, request), parentPage };
+  private async dispatch(run: WriteRun, prepared: Prepared, attempt: Attempt): Promise<Finding> {
     let finding: Finding;
     try {
-      const answer = await run.sendOnce(request);
-      const location = run.redirectOf(answer, request);
-      finding = run.leadsToProvider(location)
-        ? unknown('it asked to sign in', { isSignedOut: true })
-        : await judgeAnswer(answer, location, attempt);
+      const { requests, stop } = await this.takeSteps(run, prepared);
+      finding = stop ?? (await this.sendLast(run, requests.at(-1)!, attempt));
     } catch (error) {
       if (!run.mayHaveLeft) throw error;
       if (isBlocked(error)) return rejected(error.message, { isBlocked: true });
@@ -188,6 +224,20 @@ export class WriteTool {
       return { ...finding, isSignedOut, isMissing: !isSignedOut && isAddressedByInput(this.plan) };
     }
     return finding.outcome === 'written' ? finding : ((await judgeByReadingAgain(finding, attempt)) ?? finding);
+  }
+
+  /** An edit's record is read as it was before the write. */
+  private readBack(
+    finding: Finding,
+    attempt: Attempt,
+    { input, present }: { input: JsonObject; present: JsonObject },
+    { network, session, signal }: SendOptions,
+  ): Promise<Finding> {
+    const look = (): Promise<JsonObject | undefined> =>
+      withDeadline(signal, READ_BACK_MS, (limited) =>
+        this.withRun(input, { network, session, signal: limited }, (run) => this.preparer.look(run)),
+      ).catch(() => undefined);
+    return judgeEdit(finding, attempt, { input, before: present, look });
   }
 
   /** Runs the recipe's own checks and readers of the answer. Its checks outweigh all but the site's refusal. */
@@ -221,19 +271,4 @@ export class WriteTool {
       return undefined;
     }
   }
-}
-
-interface Conclusion {
-  finding: Finding;
-  result?: CallResult['result'];
-}
-
-function receiptOf({ evidence, page }: Finding, message: string | null, redact: (text: string) => string): Row {
-  const json = page && jsonOf(page);
-  const isShown = (each?: Page): each is Page => each !== undefined && /html/i.test(each.headers['content-type'] ?? '');
-  return { evidence, message, url: isShown(page) ? redact(addressOf(page)) : null, id: idIn(json) ?? null };
-}
-
-function addressOf({ url }: Page): string {
-  return containing(SECRET_PARAMETERS).test(new URL(url).search) ? shownAddress(url) : url;
 }

@@ -5,6 +5,8 @@ import {
   type ProposedReader,
   type Reader,
   type Recipe,
+  type MapStep,
+  type SelectStep,
   type Step,
   STRATEGIES,
   type ToolDefinition,
@@ -150,6 +152,15 @@ const paging = z
 
 const parameters = z.record(z.string(), z.union([template, z.array(template)])).meta({ id: 'Parameters' });
 
+const presentValue = z.strictObject({
+  field: name.optional(),
+  action: z.int().min(0).optional(),
+  read: z
+    .lazy(() => step as z.ZodType<MapStep | SelectStep>)
+    .refine(({ op }) => op === 'map' || op === 'select', 'must be a "map" or "select" step')
+    .optional(),
+});
+
 const write = z
   .strictObject({
     form: expression.optional(),
@@ -157,8 +168,14 @@ const write = z
     omit: z.array(z.string()).optional(),
     fromPage: flag,
     reads: z.array(expression).max(50).optional(),
+    steps: z.array(expression).max(50).optional(),
+    edits: z.record(z.string(), presentValue).optional(),
+    namesRecord: flag,
   })
-  .meta({ id: 'Write', description: 'Marks the one step of a write tool that changes the site.' });
+  .meta({
+    id: 'Write',
+    description: 'Marks the step of a write tool that changes the site, and each earlier step of its form.',
+  });
 
 const target = z
   .array(z.union([template, z.array(template).min(1)]))
@@ -238,7 +255,7 @@ const step: z.ZodType<Step> = z
       charset: name.optional(),
       when,
     }),
-    z.strictObject({ op: z.literal('click'), target, optional: z.boolean().optional(), when }),
+    z.strictObject({ op: z.literal('click'), target, optional: z.boolean().optional(), double: flag, when }),
     z.strictObject({ op: z.literal('fill'), target, value: template, when }),
     z.strictObject({ op: z.literal('choose'), target, value: template, when }),
     z.strictObject({ op: z.literal('press'), key: name, when }),

@@ -6,9 +6,10 @@ import { isObject } from '#recipes';
 import { hashKey } from '../access/keys.js';
 import { type Caller, callerIdOf, isOwnLogin, may, ownerOf } from '../access/policy.js';
 import type { CallAnswer, CallRequest } from '../calls/call.js';
+import { withinLimit } from '../calls/time-limit.js';
 import type { DropletTool } from '../catalog/droplet.js';
 import { Config } from '../config.js';
-import { ServiceError } from '../errors.js';
+import { failureOf, ServiceError } from '../errors.js';
 import { Sessions } from '../vault/sessions.js';
 import { Notices } from '../webhooks/notices.js';
 import { type Approval, bindingOf, type HeldCall } from './approval.js';
@@ -20,6 +21,7 @@ import { StandingApprovals } from './standing-approvals.js';
 export const MAX_PENDING_PER_APP = 100;
 /** Twice the time after which MCP's clients give up on an answer. */
 const RETRY_SECONDS = 120;
+const LOOK_LIMIT_MS = 20_000;
 const IDEMPOTENCY_KEY = /^[\x20-\x7e]{1,255}$/;
 
 /** Turns a call that needs consent into an approval: a new one, or the one that the same call already has. */
@@ -51,7 +53,8 @@ export class ApprovalRequests {
       const answer = await this.sender.send(row.id, { standingApprovalId: standingId, requestId: request.requestId });
       if (answer) return answer;
     }
-    const approval = await (standingId ? this.approvals.get(caller, row.id) : this.approvals.describe(caller, row));
+    const shown = isNew && !standingId && tool.changes ? await this.withChanges(row, tool, request.signal) : row;
+    const approval = await (standingId ? this.approvals.get(caller, row.id) : this.approvals.describe(caller, shown));
     if (isNew && approval.status === 'pending') await this.announce(approval);
     return answerOf(approval);
   }
@@ -99,6 +102,24 @@ export class ApprovalRequests {
     const lifeSeconds = this.config.approvalSeconds;
     const row = await this.rows.add(caller, { ...columns, lifeSeconds, call: { input, login, preview } }, turn);
     return { row, isNew: true };
+  }
+
+  /** An edit's preview has what the record holds now. A site that does not tell holds up no approval. */
+  private async withChanges(row: ApprovalRow, tool: DropletTool, hangUp: AbortSignal): Promise<ApprovalRow> {
+    const call = await this.rows.openCall(row);
+    const options = { login: row.loginId ?? undefined, callerId: callerIdOf(row) };
+    const found = await withinLimit(LOOK_LIMIT_MS, hangUp, (signal) =>
+      tool.changes!(call.input, { ...options, signal }),
+    ).then(
+      (changes) => ({ changes }),
+      (error: unknown) => ({
+        notes: [
+          `What the record holds now could not be read. ${failureOf(error).detail}`,
+          ...(call.preview.notes ?? []),
+        ],
+      }),
+    );
+    return this.rows.amend(row, { ...call, preview: { ...call.preview, ...found } });
   }
 
   /** The operator is never asked about an input that the tool would refuse. */

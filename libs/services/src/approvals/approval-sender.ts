@@ -83,7 +83,7 @@ export class ApprovalSender implements OnDrain {
   }
 
   private async run(row: ApprovalRow, requestId?: string): Promise<CallAnswer> {
-    const { input } = await this.approvals.openCall(row);
+    const { input, preview } = await this.approvals.openCall(row);
     const tool = this.stillPermitted(row);
     let mayHaveLeft = false;
     let hasFailed = false;
@@ -117,6 +117,7 @@ export class ApprovalSender implements OnDrain {
       login: loginId ?? undefined,
       signal,
       beforeSending,
+      shown: preview.changes,
       interpret,
     });
   }

@@ -186,6 +186,13 @@ export class ApprovalRepository {
     return row;
   }
 
+  /** Gives a row that is still pending a fuller preview. */
+  async amend(row: ApprovalRow, call: AskedCall): Promise<ApprovalRow> {
+    const request = await this.cipher.seal(call, placeOf('approvals', 'request', row.id));
+    await this.database.manager.update(ApprovalEntity, { id: row.id, status: 'pending' }, { request });
+    return (await this.find(row.id)) ?? row;
+  }
+
   /** Gives the row to the one who may send it: once, and only while it is pending and in time. */
   async claim(id: string, sender: string, { by, standingApprovalId }: Consent): Promise<ApprovalRow | undefined> {
     const [row] = await this.move(

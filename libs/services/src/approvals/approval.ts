@@ -1,3 +1,4 @@
+import type { WritePreview } from '#engine/write/write-tool';
 import type { UserName } from '../access/user.repository.js';
 import type { CallAnswer } from '../calls/call.js';
 import type { DropletTool } from '../catalog/droplet.js';
@@ -12,7 +13,7 @@ export interface AskedCall {
   input: unknown;
   /** The login that the caller named, if any. */
   login?: string;
-  preview: object;
+  preview: object & Partial<Pick<WritePreview, 'changes' | 'notes'>>;
 }
 
 /** An approval as its caller and approvers see it. */

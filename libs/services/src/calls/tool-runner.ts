@@ -32,11 +32,11 @@ export class ToolRunner {
   ) {}
 
   run(tool: DropletTool, order: RunOrder): Promise<CallAnswer> {
-    const { input, limit, fields, login, onProgress, beforeSending, owner } = order;
+    const { input, limit, fields, login, onProgress, beforeSending, shown, owner } = order;
     const callerId = callerIdOf(owner);
     const running = this.logged(tool, order, async (onStep) => {
       const { result, meta } = await withinLimit(this.config.callLimitMs, order.signal, (signal) =>
-        tool.call(input, { signal, limit, fields, login, onProgress, beforeSending, onStep, callerId }),
+        tool.call(input, { signal, limit, fields, login, onProgress, beforeSending, shown, onStep, callerId }),
       );
       return { result, meta: { ...meta, version: tool.version } };
     });

@@ -3,7 +3,7 @@ import { Engine } from '#engine/runtime/engine';
 import type { NetworkPolicy, Session } from '#engine/net/types';
 import type { CallOptions, LoadedTool, StepListener } from '#engine/runtime/types';
 import { redactor, tokensOf } from '#engine/session/redact';
-import { LapsedDuringWrite, WriteTool } from '#engine/write/write-tool';
+import { type Change, LapsedDuringWrite, type ReadTool, WriteTool } from '#engine/write/write-tool';
 import type { ChainDefinition } from '#recipes';
 import { SiteChanges } from '../calls/site-changes.js';
 import { chainTool } from '../chains/chain-tool.js';
@@ -17,6 +17,8 @@ import { splitName, titleOf } from './names.js';
 import { SiteRepository } from './site.repository.js';
 import { examplesAreUnreadable } from './stored-version.js';
 import { ToolRepository, type Version } from './tool.repository.js';
+
+const ROWS_READ_BACK = 200;
 
 /** The droplets that consist of a site's compiled tools. */
 @Injectable()
@@ -89,6 +91,13 @@ export class CompiledDroplets implements DropletSource {
     let reader: LoadedTool | undefined;
     let writer: WriteTool | undefined;
     const isWrite = authority === 'write';
+    const isEdit = isWrite && definition.recipe.steps.some((step) => step.op === 'http' && step.write?.edits);
+    const changes: DropletTool['changes'] = (input, { login = loginId, signal, callerId }) => {
+      const network = this.networkFor(callerId);
+      const look = (session?: Session): Promise<Change[]> =>
+        (writer ??= new WriteTool(definition, this.engine)).changes(input, { network, session, signal });
+      return login === null ? look() : this.sessions.use(login, signal, look);
+    };
     return {
       name,
       droplet: splitName(name).droplet,
@@ -104,6 +113,7 @@ export class CompiledDroplets implements DropletSource {
       login: loginId ?? undefined,
       privateTo: privateTo ?? undefined,
       preview: isWrite ? (input) => (writer ??= new WriteTool(definition, this.engine)).preview(input) : undefined,
+      changes: isEdit ? changes : undefined,
       call: async (input, options) => {
         const { login = loginId, signal, limit, fields, beforeSending, beforeFallback } = options;
         if (isUnreadable) throw examplesAreUnreadable({ tool: name, number });
@@ -111,12 +121,17 @@ export class CompiledDroplets implements DropletSource {
         const onStep: StepListener = (step) => options.onStep?.(Object.assign(step, { version: number }));
         const run = async (session?: Session): Promise<ToolAnswer> => {
           if (session) options.onSession?.(session);
-          let network = options.callerId ? { ...this.network, caller: options.callerId } : this.network;
+          let network = this.networkFor(options.callerId);
           if (options.isWatch) network = { ...network, revalidation: { owner: `${name} ${login}`, asked: new Set() } };
           const access = { signal, hasDeadline: true, limit, fields, onStep, beforeFallback, session, network };
           if (!isWrite) return read((reader ??= this.engine.load(definition)), input, access);
           try {
-            return await (writer ??= new WriteTool(definition, this.engine)).send(input, { ...access, beforeSending });
+            return await (writer ??= new WriteTool(definition, this.engine)).send(input, {
+              ...access,
+              beforeSending,
+              shown: options.shown,
+              readTools: this.readToolsAt(definition.site, network, session),
+            });
           } catch (error) {
             if (error instanceof LapsedDuringWrite && login !== null && session) this.renewSoon(login, session);
             throw error;
@@ -130,6 +145,24 @@ export class CompiledDroplets implements DropletSource {
         return this.sessions.use(login, signal, attempt);
       },
     };
+  }
+
+  private networkFor(caller: string | null | undefined): NetworkPolicy {
+    return caller ? { ...this.network, caller } : this.network;
+  }
+
+  /** They read with the write's own session, and what they read stays with the write. */
+  private readToolsAt(site: string, network: NetworkPolicy, session?: Session): ReadTool[] {
+    return [...this.toolsByVersionId.values()].flatMap(({ name, definition }) => {
+      if (definition?.site !== site || !isRead(definition) || definition.marksRecords) return [];
+      const readWith: ReadTool['read'] = async (input, signal) =>
+        (
+          await this.engine
+            .load(definition)
+            .call(input, { network, session, signal, limit: ROWS_READ_BACK, fallback: false })
+        ).result;
+      return { name, definition, read: readWith };
+    });
   }
 
   /** The write has had its one try, but the next should find a session that works. */

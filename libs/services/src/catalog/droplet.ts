@@ -1,5 +1,6 @@
 import type { StepRecord } from '#engine/runtime/types';
 import type { Session } from '#engine/net/types';
+import type { Change } from '#engine/write/write-tool';
 import type { Authority, ChainDefinition, Json, JsonObject, Strategy, ToolDefinition } from '#recipes';
 
 export const MAX_TOOLS_PER_DROPLET = 100;
@@ -36,6 +37,8 @@ export interface CallOptions extends TaskOptions {
 export interface ToolCallOptions extends CallOptions {
   /** Given to an approved call. A tool with a `preview` awaits it just before its write leaves, and stops if it throws. */
   beforeSending?: () => Promise<void>;
+  /** What the approver of an edit was shown. */
+  shown?: readonly Change[];
   /** Awaited when a read's recipe has failed. The browser runs only if it gives true. */
   beforeFallback?: (reason: string) => Promise<boolean>;
 }
@@ -99,6 +102,8 @@ export interface DropletTool {
   readonly checkInput?: (input: unknown) => JsonObject;
   /** Of a compiled write: validates the input, and shows the request that a call would send. */
   preview?(input: unknown): object;
+  /** Of a compiled edit: reads the record, and gives what the call would change in it. */
+  changes?(input: unknown, options: CallOptions): Promise<Change[]>;
 }
 
 export function isOfModule({ definition, chain }: DropletTool): boolean {

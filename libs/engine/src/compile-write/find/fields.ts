@@ -36,7 +36,12 @@ function isMultiline(field: Element): boolean {
 }
 
 function fitsValue(field: Element, value: Json, screen: Screen): boolean {
-  const text = asText(value);
+  const text = asText([value].flat()[0]);
+  if (
+    Array.isArray(value) &&
+    (hasType(field, 'radio') || (field.name === 'select' && field.attribs.multiple === undefined))
+  )
+    return false;
   if (typeof value === 'boolean') return hasType(field, 'checkbox');
   if (hasType(field, 'checkbox', 'radio')) return sameText(screen.labelOf(field), text);
   if (field.name === 'select') {

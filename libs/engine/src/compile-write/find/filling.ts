@@ -1,8 +1,10 @@
 import type { Element } from 'domhandler';
-import { type ActionStep, escapeTemplate, type JsonObject, type Target, ToolError } from '#recipes';
+import { type ActionStep, escapeTemplate, type Json, type Target, ToolError } from '#recipes';
 import type { Task } from '../../spec/task.js';
 import { asText, unique } from '../../values/text.js';
-import { captionOf } from '../../page/screen.js';
+import { targetOf } from '../../explore/targets.js';
+import type { Player } from '../../write/player.js';
+import { captionOf, type Screen } from '../../page/screen.js';
 import { shownAddress } from '../../net/addresses.js';
 import type { QuestionKind } from '../../questions/types.js';
 import { hasType } from '../../write/request.js';
@@ -21,6 +23,8 @@ export interface ChangeControl {
   trigger?: Element;
   /** The task's words speak for it. */
   isSure: boolean;
+  /** It has fields for only some inputs. Nothing comes of it unless a person lets its request pass. */
+  isFirstStep?: boolean;
 }
 
 /** Controls that have the task's verb, on the page of the record or in its row. */
@@ -71,19 +75,37 @@ export async function pickFind(finds: ChangeControl[], runner: DryRunner): Promi
   const scoreOf = ({ sheet }: ChangeControl): number => sheet?.matches.reduce((sum, { score }) => sum + score, 0) ?? 0;
   const ranked = (sure.length > 0 ? sure : finds).toSorted((a, b) => scoreOf(b) - scoreOf(a));
   const close = ranked.filter((find) => scoreOf(find) > scoreOf(ranked[0]!) - MARGIN);
-  if (close.length === 1 && close[0]!.isSure) return close[0]!;
+  if (close.length === 1 && (close[0]!.isSure || close[0]!.isFirstStep)) return close[0]!;
   return choose(runner, 'action', 'form', 'Which of these does what the task says?', close, describe);
 }
 
-/** The actions on the page that was found, and the example that they enter. */
+export function aimAt(element: Element, { page }: Screen, { tab }: Player): Promise<Target> {
+  return targetOf(element, page, tab.page);
+}
+
+/** Gives a field its input's example. */
+export function entering(field: Element, target: Target, input: string, example: Json): ActionStep {
+  const isChoice = field.name === 'select' || hasType(field, 'checkbox');
+  // The player sets these to the input's value, whatever they hold.
+  if (Array.isArray(example) && isChoice) return { op: 'choose', target, value: `{{input.${input}}}` };
+  if (typeof example === 'boolean') return { op: 'fill', target, value: `{{input.${input}}}` };
+  if (hasType(field, 'radio')) return { op: 'click', target };
+  return {
+    op: 'fill',
+    target,
+    value: hasType(field, 'checkbox') ? 'true' : escapeTemplate([example].flat().map(asText).join(', ')),
+  };
+}
+
+/** The actions on the page that was found. */
 export async function actionsToFill(
-  { place: { screen }, sheet, trigger }: ChangeControl,
+  { screen, sheet, trigger }: { screen: Screen } & Pick<ChangeControl, 'sheet' | 'trigger'>,
   runner: DryRunner,
   wording: Wording,
-  aim: (element: Element) => Promise<Target>,
-): Promise<{ actions: ActionStep[]; inputs: JsonObject }> {
-  const inputs = { ...runner.task.inputs };
-  if (!sheet) return { actions: [{ op: 'click', target: await aim(trigger!) }], inputs };
+  player: Player,
+): Promise<ActionStep[]> {
+  const aim = (element: Element): Promise<Target> => aimAt(element, screen, player);
+  if (!sheet) return [{ op: 'click', target: await aim(trigger!) }];
   const actions: ActionStep[] = [];
   const inOrder = sheet.matches.toSorted((a, b) => screen.positionOf(a.fields[0]!) - screen.positionOf(b.fields[0]!));
   for (const { input, fields } of inOrder) {
@@ -95,11 +117,7 @@ export async function actionsToFill(
       fields.length === 1
         ? fields[0]!
         : await choose(runner, 'input', input, `Which field takes the input ${input}?`, fields, labelOf);
-    const target = await aim(field);
-    // Only a click shows what a checkbox sends.
-    if (typeof inputs[input] === 'boolean') inputs[input] = field.attribs.checked === undefined;
-    const value = escapeTemplate(asText(inputs[input]));
-    actions.push(hasType(field, 'checkbox', 'radio') ? { op: 'click', target } : { op: 'fill', target, value });
+    actions.push(entering(field, await aim(field), input, runner.task.inputs[input]!));
   }
   const senders = sendersOf(sheet, screen, runner.task, wording);
   const close = senders.filter(({ score }) => score > senders[0]!.score - MARGIN).map(({ element }) => element);
@@ -108,5 +126,5 @@ export async function actionsToFill(
       ? await choose(runner, 'action', 'button', 'Which button does what the task says?', close, captionOf)
       : close[0];
   actions.push(button ? { op: 'click', target: await aim(button) } : { op: 'press', key: 'Enter' });
-  return { actions, inputs };
+  return actions;
 }

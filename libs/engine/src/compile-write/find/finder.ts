@@ -1,23 +1,25 @@
-import type { Element } from 'domhandler';
-import { type ActionStep, escapeTemplate, type JsonObject, selectAll, textOf, ToolError } from '#recipes';
+import { type ActionStep, escapeTemplate, type Json, type JsonObject, selectAll, textOf, ToolError } from '#recipes';
 import { pageOf } from '../../capture/pages.js';
 import type { Manners } from '../../net/manners.js';
+import { startingWith } from '../../lexicon/match.js';
+import { LEADING_ON } from '../../lexicon/write-forms.js';
+import type { Task } from '../../spec/task.js';
 import { isFatal } from '../../probe/prober.js';
 import { looksSignedOut } from '../../page/sign-in-signs.js';
 import { isSignInWall, LoginNeeded } from '../../page/sign-in-wall.js';
 import { asText } from '../../values/text.js';
 import { spelling } from '../../explore/addresses.js';
 import { captionOf, Screen } from '../../page/screen.js';
-import { targetOf } from '../../explore/targets.js';
 import { shownAddress, withoutFragment } from '../../net/addresses.js';
 import { isOutage } from '../../net/retry.js';
 import { type Act, type Player, signatureOf } from '../../write/player.js';
-import type { Way } from '../capture.js';
 import { looksLikeLoading, opensPage } from '../requests.js';
 import type { DryRunner } from '../dry-runner.js';
-import { sheetsOn, unfilled } from './fields.js';
-import { actionsToFill, type ChangeControl, pickFind, triggersOn } from './filling.js';
-import { confirmerOn, type Move, movesOn } from './moves.js';
+import { unentered } from '../script.js';
+import type { Way } from '../types.js';
+import { type Sheet, sheetsOn, unfilled } from './fields.js';
+import { actionsToFill, aimAt, type ChangeControl, pickFind, triggersOn } from './filling.js';
+import { confirmerOn, type Move, movesOn, sendersOf } from './moves.js';
 import type { Place } from './place.js';
 import { Wording } from './wording.js';
 
@@ -25,6 +27,12 @@ const MAX_PAGES = 14;
 const MAX_DEPTH = 4;
 /** Pages that are looked at after a form that fits, but that the task's words do not speak for. */
 const PAGES_AFTER_DOUBT = 3;
+
+/** A form with fields for some of the inputs, whose button leads on to more. */
+function isFirstOfSeveral(sheet: Sheet, screen: Screen, task: Task, wording: Wording): boolean {
+  const [sender] = sheet.matches.length > 0 ? sendersOf(sheet, screen, task, wording) : [];
+  return sender !== undefined && startingWith(LEADING_ON).test(captionOf(sender.element));
+}
 
 /** Follows the links and buttons that the task's words point to, until a form has a field for every input. */
 class Finder {
@@ -77,7 +85,7 @@ class Finder {
 
   private async follow(from: Place, { element, text, uses }: Move): Promise<void> {
     await this.returnTo(from);
-    const target = await targetOf(element, from.screen.page, this.player.tab.page);
+    const target = await aimAt(element, from.screen, this.player);
     const steps: ActionStep[] =
       text === undefined
         ? [{ op: 'click', target }]
@@ -142,13 +150,15 @@ class Finder {
     // An input that the task spells into a name is how the form is reached, whatever fields there are.
     const needsKey = open.some((input) => this.wording.spelledOut(input) !== undefined);
     for (const sheet of open.length > 0 && !needsKey ? sheetsOn(screen, inputs) : []) {
-      if (sheet.matches.length < open.length) continue;
+      const isFirstStep = sheet.matches.length < open.length;
+      if (isFirstStep && !isFirstOfSeveral(sheet, screen, task, this.wording)) continue;
       const missing = unfilled(sheet, screen);
       if (missing.length > 0)
         this.lacking.push(
           `The form at ${shownAddress(screen.page.url)} also needs ${missing.join(', ')}; give an input for each.`,
         );
-      else this.finds.push({ place, sheet, isSure: isAboutTask || place.used.length > 0 });
+      else
+        this.finds.push({ place, sheet, isFirstStep, isSure: (isAboutTask || place.used.length > 0) && !isFirstStep });
     }
     if (this.finds.some((find) => find.place === place)) return;
     this.finds.push(...triggersOn(place, task, open, this.wording));
@@ -170,12 +180,26 @@ function explain({ seen, lacking }: Finder, { task, session }: DryRunner): ToolE
   );
 }
 
+/** On a later page of the form: the fields for the inputs that are left, or else the button that goes ahead. */
+async function furtherActions(runner: DryRunner, wording: Wording, player: Player, acts: Act[]): Promise<ActionStep[]> {
+  const screen = await Screen.of(pageOf(acts.at(-1)!), player.tab.frames);
+  const open = unentered(acts, runner.task).map((input): [string, Json] => [input, runner.task.inputs[input]!]);
+  const [sheet] = sheetsOn(screen, Object.fromEntries(open)).sort((a, b) => b.matches.length - a.matches.length);
+  if (sheet?.matches.length) return actionsToFill({ screen, sheet }, runner, wording, player);
+  const button = confirmerOn(
+    screen,
+    wording,
+    acts.at(-1)!.exchanges.some(({ method }) => method === 'POST'),
+  );
+  return button ? [{ op: 'click', target: await aimAt(button, screen, player) }] : [];
+}
+
 /** Finds the actions of a write with nothing to go by but its task and inputs. */
-export async function findWay(runner: DryRunner, reads: string[] = []): Promise<{ way: Way; inputs: JsonObject }> {
+export async function findWay(runner: DryRunner, reads: string[] = []): Promise<Way> {
   const manners = await runner.context.engine.mannersAt(runner.task.url, runner.context.network);
   const found = await runner.withPlayer(
     runner.task.inputs,
-    reads,
+    { reads },
     async (player) => {
       const finder = new Finder(runner, player);
       await finder.search(manners);
@@ -184,14 +208,9 @@ export async function findWay(runner: DryRunner, reads: string[] = []): Promise<
       if (finds.length === 0) throw manners.explain(explain(finder, runner));
       const find = await pickFind(finds, runner);
       await finder.returnTo(find.place);
-      const aim = (on: Player, screen: Screen) => (element: Element) => targetOf(element, screen.page, on.tab.page);
-      const { actions, inputs } = await actionsToFill(find, runner, wording, aim(player, find.place.screen));
-      const confirmation: Way['confirmation'] = async (later, act) => {
-        const screen = await Screen.of(pageOf(act), later.tab.frames);
-        const button = confirmerOn(screen, wording);
-        return button && { op: 'click', target: await aim(later, screen)(button) };
-      };
-      return { way: { actions: [...find.place.actions, ...actions], isRecorded: false, reads, confirmation }, inputs };
+      const actions = await actionsToFill({ ...find, screen: find.place.screen }, runner, wording, player);
+      const further: Way['further'] = (later, acts) => furtherActions(runner, wording, later, acts);
+      return { actions: [...find.place.actions, ...actions], isRecorded: false, reads, further };
     },
     manners,
   );

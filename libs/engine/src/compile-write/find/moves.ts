@@ -8,6 +8,7 @@ import {
   RECORD_PREPOSITIONS,
   SENDING_BUTTONS,
 } from '../../lexicon/write-forms.js';
+import { COMMANDS } from '../../lexicon/writes.js';
 import { mayChangeSomething } from '../../net/safety.js';
 import { addressOf, lineage } from '../../page/dom.js';
 import type { Task } from '../../spec/task.js';
@@ -15,6 +16,7 @@ import { asText } from '../../values/text.js';
 import { holdsWord, spelling } from '../../explore/addresses.js';
 import { captionOf, isMarkedAsWrite, type Screen } from '../../page/screen.js';
 import { hasType } from '../../write/request.js';
+import { rowOf } from '../choices.js';
 import { SEARCH_BOX, type Sheet } from './fields.js';
 import type { Wording } from './wording.js';
 
@@ -29,10 +31,6 @@ export interface Move {
   /** The inputs that it gives to the site, by naming a record. */
   uses: string[];
   score: number;
-}
-
-function rowOf(element: Element): Element | undefined {
-  return lineage(element).find(({ name, attribs }) => /^(tr|li|article)$/.test(name) || attribs.role === 'row');
 }
 
 /** The inputs that name the row in which the element stands. */
@@ -136,13 +134,21 @@ export function sendersOf(
     .filter((each, at) => scored.findIndex(({ element }) => captionOf(element) === captionOf(each.element)) === at);
 }
 
-/** The button by which a page or dialog asks to go ahead. */
-export function confirmerOn(screen: Screen, wording: Wording): Element | undefined {
+/** The button by which a page or dialog asks to go ahead. `hasStepped`: an earlier step of the form has led to the page. */
+export function confirmerOn(screen: Screen, wording: Wording, hasStepped: boolean): Element | undefined {
   const agrees = (element: Element): boolean => openingWith(AGREEING_BUTTONS).test(captionOf(element));
   const inDialog = screen.visible(`:is(dialog, [role$="dialog"], .modal) :is(${BUTTONS})`);
   const buttons = inDialog.length > 0 ? inDialog : screen.visible(BUTTONS);
   const found = buttons.some(agrees)
     ? buttons.filter(agrees)
     : buttons.filter((each) => wording.hasVerb(captionOf(each)));
-  return found.length === 1 ? found[0] : undefined;
+  // A page that only asks has one form to send, whatever its button says.
+  const senders = buttons.filter(
+    (each) =>
+      lineage(each).some(({ name, attribs }) => name === 'form' && attribs.method?.toLowerCase() === 'post') &&
+      !lineage(each).some(({ name }) => /^(nav|header|footer|aside)$/.test(name)) &&
+      !withWord(IDLE_BUTTONS, COMMANDS).test(captionOf(each)),
+  );
+  const [button, another] = found.length > 0 || !hasStepped ? found : senders;
+  return another ? undefined : button;
 }

@@ -5,6 +5,7 @@ import type { BuildRequest } from '../../spec/types.js';
 import type { Engine } from '../../runtime/engine.js';
 import type { ClosedQuestion } from '../../questions/types.js';
 import { startSite } from '../../runtime/testing/site.js';
+import { importTraffic } from '../../traffic/import.js';
 import { WriteTool } from '../../write/write-tool.js';
 
 type Request = Omit<BuildRequest, 'url'> & {
@@ -12,6 +13,9 @@ type Request = Omit<BuildRequest, 'url'> & {
   answer?(question: ClosedQuestion): string;
   /** The paths that the build may ask for; any other request counts as a change. */
   reads: RegExp;
+  path?: string;
+  /** A cURL command, with `SITE` for the site's origin. */
+  curl?: string;
 };
 
 const stored = <T>(value: T): T => JSON.parse(JSON.stringify(value)) as T;
@@ -20,9 +24,12 @@ const stored = <T>(value: T): T => JSON.parse(JSON.stringify(value)) as T;
 export async function buildWrite(engine: Engine, routes: Parameters<typeof startSite>[0], given: Request) {
   const site = await startSite(routes);
   const { network, signal } = site.access;
-  const url = `${site.origin}/`;
+  const url = site.origin + (given.path ?? '/');
   const recording = given.steps && { steps: [{ type: 'navigate', url }, ...given.steps] };
-  const request: BuildRequest = { ...given, url, recording, authority: 'write' };
+  const traffic = given.curl
+    ? importTraffic({ curl: given.curl.replaceAll('SITE', site.origin) }, url).traffic
+    : undefined;
+  const request: BuildRequest = { ...given, url, recording, traffic, authority: 'write' };
   const questions: ClosedQuestion[] = [];
   const pictures: Buffer[] = [];
   const ask = (question: ClosedQuestion) =>
@@ -37,7 +44,18 @@ export async function buildWrite(engine: Engine, routes: Parameters<typeof start
     if (!verdict.passed) throw new Error(verdict.explanation);
     const loaded = new WriteTool(verdict.tool, engine);
     const send = (input: JsonObject) => loaded.send(input, { network, signal });
-    return { ...verdict, strategy: verdict.tool.recipe.strategy, loaded, send, changes, questions, pictures };
+    const changesOf = (input: JsonObject) => loaded.changes(input, { network, signal });
+    return {
+      ...verdict,
+      site,
+      changesOf,
+      strategy: verdict.tool.recipe.strategy,
+      loaded,
+      send,
+      changes,
+      questions,
+      pictures,
+    };
   } finally {
     expect(changes()).toEqual([]);
   }

@@ -18,6 +18,8 @@ export interface Attempt {
   isDestructive: boolean;
   /** The task is to make something new, so a form that has the values has not done that. */
   isCreating: boolean;
+  /** The inputs replace values of a record. */
+  isEdit: boolean;
   hasSession: boolean;
   /** It may sign its user out, as a new password or a closed account does. */
   mayEndSession: boolean;

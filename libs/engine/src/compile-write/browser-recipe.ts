@@ -1,0 +1,70 @@
+import { filterOf, type HttpStep, type Recipe, type Template, type Write } from '#recipes';
+import { httpStepOf, type Part } from '../request/shape.js';
+import { refersTo } from '../runtime/steps/references.js';
+import type { Task } from '../spec/task.js';
+import { MADE_BY_PAGE } from '../write/parts.js';
+import { editedEntries } from './edits.js';
+import { looksRandom } from './form.js';
+import { membersOf, RecordValues, withMembers } from './record.js';
+import type { RunPair } from './run-pair.js';
+import { isSecret, Untraceable } from './tracer.js';
+
+/** What a record may have more or less of than the example: ticked boxes, entries of lists, values in the place of nulls. */
+function withOpenParts(step: HttpStep, pair: RunPair, record: RecordValues): HttpStep {
+  const { script, runs } = pair;
+  const boxes = script.entries.filter(({ kind }) => kind === 'tick' || kind === 'list');
+  if (step.json !== undefined) {
+    const isList = (value: unknown): boolean => Array.isArray(value) && boxes.length > 0;
+    const open = membersOf(step.json).filter(
+      (each) => (record.mayHold(each) || isList(each.value)) && !refersTo(each.value, 'input'),
+    );
+    return {
+      ...step,
+      json: withMembers(
+        step.json,
+        open.map(({ keys }) => ({ keys, value: MADE_BY_PAGE })),
+      ),
+    };
+  }
+  const kind = step.multipart ? 'multipart' : 'form';
+  const fields = step[kind];
+  if (!fields) return step;
+  const set = boxes.flatMap(({ at }) => runs[0].acts[at]!.control?.name ?? []);
+  const open = [...set, ...record.untouchedNames.filter((name) => !refersTo(fields[name] ?? '', 'input'))];
+  return { ...step, [kind]: { ...fields, ...Object.fromEntries(open.map((name) => [name, MADE_BY_PAGE])) } };
+}
+
+/** The page makes the request; the last step describes it, for the preview and to hold the page to that. */
+export function browserRecipe(pair: RunPair, task: Task): Recipe {
+  const { script } = pair;
+  const { shape, others } = pair.partsOf(pair.write) ?? {};
+  if (!shape || !others) throw new Untraceable('its body is neither a form nor JSON');
+  const record = new RecordValues(pair, task);
+  const isKeyFixed = pair.keys.some((input) => new Set(pair.valuesOf(input)).size === 1);
+  const orPages = (template: Template): Template =>
+    template.replace(/\{\{input\.([\w-]+)[^{}]*(?=\}\})/g, (start, input: string) =>
+      task.optional?.includes(input) ? start + filterOf('or', MADE_BY_PAGE) : start,
+    );
+  const describe = (part: Part): Template | null | undefined => {
+    if (part.place === 'header') return null;
+    const other = others.get(part)!;
+    const template = pair.byInputs(part, other, shape.parts);
+    if (template !== undefined) return refersTo(template, 'vars') ? MADE_BY_PAGE : orPages(template);
+    const mayBeOfRecord = record.has(part) || (isKeyFixed && /\d/.test(part.value));
+    return part.value !== other || isSecret(part) || looksRandom(part.value) || mayBeOfRecord
+      ? MADE_BY_PAGE
+      : undefined;
+  };
+  const edited = editedEntries(pair, task).filter(({ at }) => pair.heldAt(at)[0] !== undefined);
+  const write: Write = {
+    fromPage: true,
+    ...(script.reads.length > 0 && { reads: script.reads }),
+    ...(script.earlier?.length && { steps: script.earlier }),
+    // Of several actions for one input, the first saw what the record held.
+    ...(edited.length > 0 && {
+      edits: Object.fromEntries(edited.toReversed().map(({ input, at }) => [input, { action: at }])),
+    }),
+  };
+  const step = withOpenParts(httpStepOf(shape, task.site, describe), pair, record);
+  return { strategy: 'browser_script', steps: [...script.steps, { ...step, write }] };
+}
