@@ -42,7 +42,12 @@ export function compose(): Composed {
 }
 
 /** Runs in the page. */
-function selectComposed({ root, originals }: Composed, within: Node, css: string): Element[] {
+function selectComposed(composed: () => Composed, within: ParentNode, css: string): Element[] {
+  const isPlain = [...document.querySelectorAll('*')].every(
+    (each) => !each.shadowRoot && each.localName !== 'frameset',
+  );
+  if (isPlain) return [...within.querySelectorAll(css)];
+  const { root, originals } = composed();
   const scope = [...originals].find(([, original]) => original === within)?.[0] ?? root;
   return [...scope.querySelectorAll(css)].map((copy) => originals.get(copy)!);
 }
@@ -52,7 +57,7 @@ let registered: Promise<void> | undefined;
 
 /** To be awaited before a context is opened. */
 export function registerComposedSelectors(): Promise<void> {
-  const all = `(within, css) => (${String(selectComposed)})((${String(compose)})(), within, css)`;
+  const all = `(within, css) => (${String(selectComposed)})(${String(compose)}, within, css)`;
   const content = `((queryAll) => ({ queryAll, query: (within, css) => queryAll(within, css)[0] }))(${all})`;
   return (registered ??= import('playwright-core').then(({ selectors }) => selectors.register(ENGINE, { content })));
 }

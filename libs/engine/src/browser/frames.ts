@@ -1,7 +1,10 @@
 import type { Frame, Page } from 'playwright-core';
 import { isWithin } from '../net/addresses.js';
+import { segmentsOf } from '../net/safety.js';
 import type { Access } from '../net/types.js';
+import { sameText } from '../values/text.js';
 import { compose, type Composed } from './composed.js';
+import { type OutgoingRequest, valuesIn } from './write-rules.js';
 
 /** Runs in each document. `within` gives what it has given for the document in a frame element. */
 export type DocumentScript<Result, Argument> = (
@@ -20,6 +23,11 @@ function numberIfSeen(frame: Element, number: number): boolean {
 
 /** The frames that are part of a page: those of the tool's origins, and those that such a document has written. */
 export class Frames {
+  /** In a capture: a frame of another origin counts too if it is asked with one of these values. Its rows may be the task's. */
+  readonly entered = new Set<string>();
+  /** In a capture whose recording acts in a frame: a frame of any origin counts. */
+  takesAny = false;
+  private readonly adopted: string[] = [];
   private lastNumber = 0;
 
   constructor(
@@ -32,7 +40,17 @@ export class Frames {
   }
 
   isOwn(address: string): boolean {
-    return URL.canParse(address) && isWithin(new URL(address), this.access.origins);
+    return URL.canParse(address) && isWithin(new URL(address), [...this.access.origins, ...this.adopted]);
+  }
+
+  /** Whether the document that a frame asks for is part of the page. */
+  takes(request: OutgoingRequest): boolean {
+    if (this.isOwn(request.url)) return true;
+    const { origin, pathname } = new URL(request.url);
+    const sent = [...segmentsOf(pathname), ...valuesIn(request).map(([, value]) => value)];
+    const isAsked = [...this.entered].some((value) => value.length > 2 && sent.some((each) => sameText(each, value)));
+    if (isAsked || this.takesAny) this.adopted.push(origin);
+    return isAsked || this.takesAny;
   }
 
   inside(parent: Frame): Frame[] {

@@ -105,6 +105,10 @@ export function frameSteps(frames: readonly (string | number)[]): string[] {
   return frames.map((frame) => FRAME_STEP + frame);
 }
 
+export function entersFrame(target: Target): boolean {
+  return target.flat().some((selector) => selector.startsWith(FRAME_STEP));
+}
+
 /** A target that has these selectors, in the frame that `like` is in. */
 export function inFrameOf(like: Target | undefined, selectors: string[]): Target {
   const way = [like?.at(-1) ?? []].flat().filter((selector) => selector.startsWith(FRAME_STEP));

@@ -89,7 +89,15 @@ export class Traffic {
     if (!request.url().startsWith('http')) return;
     const type = request.resourceType();
     const isDocument = this.isMainDocument(request);
-    const isFrame = !isDocument && request.isNavigationRequest() && this.frames.isOwn(request.url());
+    const isFrame =
+      !isDocument &&
+      request.isNavigationRequest() &&
+      this.frames.takes({
+        method: request.method(),
+        url: request.url(),
+        resourceType: 'Document',
+        body: request.postData() ?? '',
+      });
     if (!isDocument && !isFrame && !AWAITED_TYPES.has(type)) return;
     this.lastActivityAt = Date.now();
     if (isDocument) this.navigation = request;

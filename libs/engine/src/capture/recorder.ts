@@ -70,6 +70,10 @@ export class Recorder {
     const hasControl = step.op === 'click' || step.op === 'fill' || step.op === 'choose';
     const control = hasControl ? await element?.evaluate(describe) : undefined;
     const action = element && control ? await actionFor(step, element, control) : step;
+    if ('value' in action) {
+      const option = control?.options?.find(({ label }) => label === action.value);
+      tab.frames.entered.add(action.value).add(option?.value ?? '');
+    }
     // A click on a select only opens its menu, which would swallow the next action.
     if (!(action.op === 'click' && control?.options)) await tab.perform(action, scope);
     if (isLast) await this.finish();

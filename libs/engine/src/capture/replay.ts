@@ -1,5 +1,6 @@
 import { messageOf, ToolError, type ActionStep } from '#recipes';
 import type { Tab } from '../browser/tab.js';
+import { entersFrame } from '../browser/targets.js';
 import type { WriteGuard } from '../browser/write-guard.js';
 import type { Engine } from '../runtime/engine.js';
 import { shownAddress } from '../net/addresses.js';
@@ -63,6 +64,8 @@ export function replayThen<T>(
 ): Promise<T> {
   const run = async (tab: Tab, guard?: WriteGuard): Promise<T> => {
     const recorder = new Recorder(tab, access.site);
+    const uses = (step: ActionStep): boolean => step.op === 'fill' || (step.op === 'click' && !step.optional);
+    tab.frames.takesAny = actions.some((step) => uses(step) && 'target' in step && entersFrame(step.target ?? []));
     for (const [index, action] of actions.entries()) {
       report(describeAction(action));
       if (guard) guard.permit = { isLoading: action.op === 'goto' };

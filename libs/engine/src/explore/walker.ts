@@ -54,6 +54,7 @@ export class Walker {
     private readonly clues: Clues,
   ) {
     this.recorder = new Recorder(tab, clues.task.site, {}, true);
+    for (const { example } of clues.inputs) tab.frames.entered.add(example);
     tab.page.setDefaultTimeout(ACTION_TIMEOUT_MS);
   }
 

@@ -98,6 +98,18 @@ it('prefers the sign-in to a registration, inside a shadow root too', async () =
   expect(site.visits.map(({ path }) => path)).toEqual(['/', '/in']);
 });
 
+it('refuses consent before it types, when a modal dialog keeps it from the form', async () => {
+  const answer = (caption: string) =>
+    `<button onclick="document.cookie = 'told=${caption}'; box.close()">${caption}</button>`;
+  const site = await startSite({
+    '/': () => `<form method="post" action="/in">${FORM}</form>
+      <dialog id="box">We use cookies. ${answer('Accept')}${answer('Decline')}</dialog><script>box.showModal()</script>`,
+    '/in': () => new Reply(200, 'Hello', { 'set-cookie': 'id=1', 'content-type': 'text/html' }),
+  });
+  await attempt(someone(site.origin));
+  expect(site.visits.at(-1)).toMatchObject({ path: '/in', headers: { cookie: 'told=Decline' } });
+});
+
 it('does not take a page without a form for a session', async () => {
   const site = await startSite({
     '/': ({ method }) => (method === 'GET' ? `<form method="post">${FORM}</form>` : 'Hm'),

@@ -1,5 +1,11 @@
 import { expect, test } from 'vitest';
-import { expectFailure, Reply, type Visit } from '../runtime/testing/site.js';
+import { textOf } from '#recipes';
+import { pageOf as pageOfMoment } from '../capture/pages.js';
+import { parseRecording } from '../capture/recording.js';
+import { replay, replayThen } from '../capture/replay.js';
+import { bodyOf } from '../page/dom.js';
+import { takePicture } from '../picture/take.js';
+import { expectFailure, Reply, sharedEngine, startSite, type Visit } from '../runtime/testing/site.js';
 import { build, byBed, bySearch, change, click, expectEveryBed } from './testing/building.js';
 import { bedForm, inBed, named, nextLink, page, pageOf, priced, searchForm, table } from './testing/nursery.js';
 
@@ -55,4 +61,38 @@ test("a recording's frame and pierce/ selectors reach a closed shadow root, whos
   );
   expect(built.strategy).toBe('browser_script');
   await built.expectRows({ word: 'Sage' }, priced(named('Sage')));
+});
+
+test('a picture has the texts of frames and shadow roots where they are drawn', async () => {
+  const card = '<p><template shadowrootmode="open"><span>$4</span> <slot></slot></template>Moss</p>';
+  const site = await startSite({
+    '/': () => `<body style="margin:0"><div style="height:300px">Stock</div>${frame('/rows')}`,
+    '/rows': () => page(`<div style="height:1200px">Top</div>${card}`),
+  });
+  const opening = [{ op: 'goto', url: site.origin } as const];
+  const { boxes } = await replayThen(
+    opening,
+    sharedEngine(),
+    site.access,
+    () => undefined,
+    false,
+    (tab) => takePicture(tab),
+  );
+  expect(boxes.map(({ text, y }) => [text, Math.floor(y / 100)])).toEqual([
+    ['Stock', 0],
+    ['Top', 3],
+    ['$4', 15],
+    ['Moss', 15],
+  ]);
+});
+
+test('of the frames of other origins, a capture has the one that is asked with the input', async () => {
+  const [rows, advert] = await Promise.all(['Giant Fern', 'Buy now'].map((text) => startSite({ '/': () => text })));
+  const form = searchForm.replace('<form>', `<form action="${rows!.origin}/" target="rows">`);
+  const site = await startSite({ '/': () => page(form + frame(advert!.origin) + '<iframe name="rows"></iframe>') });
+  site.access.network.privateOrigins = [site.origin, rows!.origin, advert!.origin];
+  const actions = parseRecording({ steps: [{ type: 'navigate', url: site.origin }, ...bySearch.steps!] });
+  const { moments } = await replay(actions, sharedEngine(), site.access, () => undefined, false);
+  expect(moments.at(-1)!.exchanges).toMatchObject([{ kind: 'frame', body: 'Giant Fern' }]);
+  expect(textOf(bodyOf(pageOfMoment(moments.at(-1)!)))).toBe('Search Giant Fern');
 });
