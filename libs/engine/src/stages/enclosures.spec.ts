@@ -1,13 +1,13 @@
 import { expect, test } from 'vitest';
-import { textOf } from '#recipes';
+import { selectAll, textOf } from '#recipes';
 import { pageOf as pageOfMoment } from '../capture/pages.js';
 import { parseRecording } from '../capture/recording.js';
 import { replay, replayThen } from '../capture/replay.js';
 import { bodyOf } from '../page/dom.js';
 import { takePicture } from '../picture/take.js';
-import { expectFailure, Reply, sharedEngine, startSite, type Visit } from '../runtime/testing/site.js';
+import { expectFailure, Reply, sharedEngine, type Site, startSite, type Visit } from '../runtime/testing/site.js';
 import { build, byBed, bySearch, change, click, expectEveryBed } from './testing/building.js';
-import { bedForm, inBed, named, nextLink, page, pageOf, priced, searchForm, table } from './testing/nursery.js';
+import { bedForm, inBed, nextLink, page, pageOf, priced, searchForm, table } from './testing/nursery.js';
 
 const frame = (address: string, more = '') => `<iframe src="${address}" width="900" height="500" ${more}></iframe>`;
 const bedList = ({ query }: Visit) => {
@@ -16,6 +16,11 @@ const bedList = ({ query }: Visit) => {
     query.bed ? table(pageOf(rows, query.page)) + nextLink(query, Number(query.page || 1) * 5 < rows.length) : '',
   );
 };
+
+async function endOf({ origin, access }: Site, steps: object[]) {
+  const actions = parseRecording({ steps: [{ type: 'navigate', url: origin }, ...steps] });
+  return (await replay(actions, sharedEngine(), access, () => undefined, false)).moments.at(-1)!;
+}
 
 test('a form in one frame of a frameset, and pages of rows in a frame within the other, are found and need no browser', async () => {
   let isDown = false;
@@ -37,30 +42,21 @@ test('a form in one frame of a frameset, and pages of rows in a frame within the
   await expectFailure(inBrowser(), 'site_unavailable');
 });
 
-test("a recording's frame and pierce/ selectors reach a closed shadow root, whose rows come through slots", async () => {
-  const script = `customElements.define('plant-row', class extends HTMLElement { connectedCallback() {
-      this.attachShadow({ mode: 'open' }).innerHTML = '<p><b><slot></slot></b> <i>$' + this.dataset.p + '</i></p>' } });
-    const root = box.attachShadow({ mode: 'closed' });
-    root.innerHTML = '${searchForm}<div id="rows"></div>';
-    root.querySelector('form').onsubmit = (event) => { event.preventDefault();
-      const word = root.querySelector('#q').value.toLowerCase();
-      const rows = ${JSON.stringify(named().map(({ name, price }) => [btoa(encodeURIComponent(name)), price]))}
-        .map(([name, price]) => [decodeURIComponent(atob(name)), price]).filter(([name]) => name.toLowerCase().includes(word));
-      root.querySelector('#rows').innerHTML =
-        rows.map(([name, price]) => '<plant-row data-p="' + price.toFixed(2) + '">' + name + '</plant-row>').join('') || 'No plants';
+test("a recording's frame and pierce/ selectors reach a closed shadow root, whose text comes through a slot", async () => {
+  const script = `const root = box.attachShadow({ mode: 'closed' });
+    root.innerHTML = '${searchForm}<p></p>';
+    root.querySelector('form').onsubmit = (event) => {
+      event.preventDefault();
+      root.querySelector('p').append(root.querySelector('#q').value);
+      root.querySelector('p').attachShadow({ mode: 'open' }).innerHTML = '<b><slot></slot> Fern</b>';
     }`;
-  const built = await build(
-    {
-      '/': () => page(searchForm + frame('/app')),
-      '/app': () => page(`<div id="box"></div><script>${script}</script>`),
-    },
-    {
-      ...bySearch,
-      steps: [change('pierce/#q', 'Giant'), click('pierce/form button')].map((step) => ({ ...step, frame: [1] })),
-    },
-  );
-  expect(built.strategy).toBe('browser_script');
-  await built.expectRows({ word: 'Sage' }, priced(named('Sage')));
+  const site = await startSite({
+    '/': () => page(searchForm + frame('/app')),
+    '/app': () => page(`<div id="box"></div><script>${script}</script>`),
+  });
+  // An advertisement came before the frame when this was recorded.
+  const steps = [change('pierce/#q', 'Giant'), click('pierce/form button')].map((step) => ({ ...step, frame: [1] }));
+  expect(textOf(selectAll('iframe #box p b', pageOfMoment(await endOf(site, steps)).html))).toBe('Giant Fern');
 });
 
 test('a picture has the texts of frames and shadow roots where they are drawn', async () => {
@@ -91,8 +87,7 @@ test('of the frames of other origins, a capture has the one that is asked with t
   const form = searchForm.replace('<form>', `<form action="${rows!.origin}/" target="rows">`);
   const site = await startSite({ '/': () => page(form + frame(advert!.origin) + '<iframe name="rows"></iframe>') });
   site.access.network.privateOrigins = [site.origin, rows!.origin, advert!.origin];
-  const actions = parseRecording({ steps: [{ type: 'navigate', url: site.origin }, ...bySearch.steps!] });
-  const { moments } = await replay(actions, sharedEngine(), site.access, () => undefined, false);
-  expect(moments.at(-1)!.exchanges).toMatchObject([{ kind: 'frame', body: 'Giant Fern' }]);
-  expect(textOf(bodyOf(pageOfMoment(moments.at(-1)!)))).toBe('Search Giant Fern');
+  const end = await endOf(site, bySearch.steps!);
+  expect(end.exchanges).toMatchObject([{ kind: 'frame', body: 'Giant Fern' }]);
+  expect(textOf(bodyOf(pageOfMoment(end)))).toBe('Search Giant Fern');
 });

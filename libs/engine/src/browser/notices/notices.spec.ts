@@ -96,7 +96,7 @@ test('answers a notice in a frame of another origin', async () => {
     '/told': () => ({}),
   });
   const framed = cover(`<iframe src="${other.origin}/"></iframe><script>onmessage = () => cover.remove()</script>`);
-  const site = await startSite({ '/': () => FORM + framed });
+  const site = await startSite({ '/': ({ query }) => (query.q ? 'Ferns' : FORM + framed) });
   site.access.network.privateOrigins = [site.origin, other.origin];
   await replay([{ op: 'goto', url: site.origin }, fill, go], sharedEngine(), site.access, () => undefined, true);
   expect(other.visits.flatMap(({ query }) => query.choice ?? [])).toEqual(['least']);
