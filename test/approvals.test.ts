@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { afterAll, afterEach, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { MAX_PENDING_PER_APP } from '#services/approvals/approval-requests';
 import { Home } from '../apps/cli/src/stack/home.js';
+import { people } from './approvals/people.js';
 import { approveApp, EVENTUALLY, expectProblem, importTool } from './fixtures/api.js';
 import { type Board, boardLogin, boardToolFile, startBoard } from './fixtures/board.js';
 import { readEverything } from './fixtures/leaks.js';
@@ -334,6 +335,8 @@ describe('a standing approval', () => {
     expectProblem(await give({ tool, expiresAt: '2020-01-01T00:00:00Z' }), 422, 'invalid_input', /future/);
   });
 });
+
+describe('people', () => people(() => ({ stack, board })));
 
 it('with two APIs, one of them killed while it sends, the site sees each write at most once', async () => {
   const second = await startSecondApi(stack);

@@ -8,6 +8,7 @@ import { pointing } from './dashboard/pointing.js';
 import { proposing } from './dashboard/proposing.js';
 import { ensureSignedIn, start, stop, ui } from './dashboard/shared.js';
 import { signingIn } from './dashboard/signing-in.js';
+import { team } from './dashboard/team.js';
 import { tools } from './dashboard/tools.js';
 import { upkeep } from './dashboard/upkeep.js';
 
@@ -18,7 +19,17 @@ afterAll(stop);
 describe('signing in', signingIn);
 
 // `building` begins on a stack that has no tool yet, and `frame` ends by killing the API.
-for (const [name, suite] of Object.entries({ building, tools, upkeep, pointing, proposing, batches, consent, frame })) {
+for (const [name, suite] of Object.entries({
+  building,
+  tools,
+  upkeep,
+  pointing,
+  proposing,
+  batches,
+  consent,
+  team,
+  frame,
+})) {
   describe(name, () => {
     beforeAll(ensureSignedIn);
     suite();

@@ -61,6 +61,19 @@ describe('a home that release 0.1.0 wrote', () => {
     expect(temporalVersionIn(home.path)).toMatch(/^\d+\.\d+$/);
   });
 
+  it('has its operator as the first admin, whose all that it holds is', async () => {
+    const me = await read('me');
+    expect(me).toMatchObject({ roles: ['admin'], isOperator: true, isAlone: true });
+    expect((await read('users')).items).toMatchObject([{ id: me.id }]);
+    for (const kind of ['clients', 'jobs', 'watches']) {
+      expect(new Set((await read(kind)).items.map(({ user }: { user: string }) => user)), kind).toEqual(
+        new Set([me.id]),
+      );
+    }
+    expect((await read('audit?type=client.approved')).items[0].user).toEqual({ id: me.id, name: me.name });
+    expect((await read('logins')).items.map(({ personal }: { personal: boolean }) => personal)).toEqual([false, false]);
+  });
+
   it('moves its open job and its schedules to queues of its own', async () => {
     const temporal = new Temporal(new Config(stack.env));
     onTestFinished(() => temporal.onApplicationShutdown());

@@ -15,11 +15,11 @@ export function signingIn(): void {
 
   it('takes the key from the keyboard, keeps a session in its place, and ends that on signing out', async () => {
     await ui.visit('/');
-    await page.getByLabel('Operator’s key').fill('not-the-key');
+    await page.getByLabel('Your key').fill('not-the-key');
     await page.keyboard.press('Enter');
-    await ui.sees('That is not the operator’s key.');
+    await ui.sees('That is not a key that can sign in.');
     await ui.audit();
-    await page.getByLabel('Operator’s key').fill(stack.key);
+    await page.getByLabel('Your key').fill(stack.key);
     await page.keyboard.press('Enter');
     await ui.sees('Welcome to toolDrop');
 

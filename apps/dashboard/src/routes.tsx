@@ -1,8 +1,9 @@
 import { Compass } from 'lucide-react';
 import { type ReactNode, useEffect } from 'react';
 import { Redirect, Route, Switch, useRoute } from 'wouter';
+import { useHasRole } from './api/me.js';
 import { queryClient } from './api/queries.js';
-import { useIsSignedIn } from './api/session.js';
+import { useSessionToken } from './api/session.js';
 import { useAllTools } from './api/shared.js';
 import { ApprovalsPage } from './approvals/approvals-page.js';
 import { AuditPage } from './audit/audit-page.js';
@@ -10,11 +11,15 @@ import { ChainPage } from './chains/chain-page.js';
 import { BuildPage } from './new-tool/build-page.js';
 import { Frame } from './frame/frame.js';
 import { SignInPage } from './frame/sign-in-page.js';
+import { SignedIn } from './frame/signed-in.js';
 import { HelpPage } from './help/help-page.js';
 import { JobPage } from './jobs/job-page.js';
 import { JobsPage } from './jobs/jobs-page.js';
+import { ConnectPage } from './logins/connect-page.js';
 import { LoginsPage } from './logins/logins-page.js';
 import { OverviewPage } from './overview/overview-page.js';
+import { AccountPage } from './people/account-page.js';
+import { PeoplePage } from './people/people-page.js';
 import { SettingsPage } from './settings/settings-page.js';
 import { StartPage } from './start/start-page.js';
 import { StorePage } from './store/store-page.js';
@@ -29,10 +34,12 @@ const TOOL = /^\/tools\/(?<name>[\w-]+)(?:\/(?<tab>\w+))?$/;
 const CHAIN = /^\/chain(?:\/(?<name>[\w-]+))?$/;
 const JOB = /^\/jobs\/(?<id>[\w-]+)$/;
 const HELP = /^\/help\/(?<name>[\w-]+)(?:\/(?<section>[\w-]+))?$/;
+const CONNECT = /^\/connect\/(?<site>.+)$/;
 const WATCH = /^\/watches\/(?<id>[\w-]+)$/;
 
 export function Routes(): ReactNode {
-  const isSignedIn = useIsSignedIn();
+  const token = useSessionToken();
+  const isSignedIn = token !== null;
   const [, link] = useRoute('/sign-in/:token');
   useEffect(() => {
     if (!isSignedIn) queryClient.clear();
@@ -40,13 +47,22 @@ export function Routes(): ReactNode {
 
   if (link || !isSignedIn) return <SignInPage linkToken={link?.token} />;
   return (
+    <SignedIn key={token}>
+      <Pages />
+    </SignedIn>
+  );
+}
+
+function Pages(): ReactNode {
+  const [isBuilder, isAdmin] = [useHasRole('builder'), useHasRole('admin')];
+  return (
     <Frame>
       <Switch>
         <Route path="/" component={Home} />
-        <Route path="/start" component={StartPage} />
+        {isAdmin && <Route path="/start" component={StartPage} />}
         <Route path="/overview" component={OverviewPage} />
-        <Route path="/build" component={BuildPage} />
-        <Route path={CHAIN}>{({ name }) => <ChainPage key={name} name={name} />}</Route>
+        {isBuilder && <Route path="/build" component={BuildPage} />}
+        {isBuilder && <Route path={CHAIN}>{({ name }) => <ChainPage key={name} name={name} />}</Route>}
         <Route path="/tools" component={ToolsPage} />
         <Route path={TOOL}>{({ name, tab }) => <ToolPage key={name} name={name!} tab={tab} />}</Route>
         <Route path="/jobs" component={JobsPage} />
@@ -58,10 +74,13 @@ export function Routes(): ReactNode {
         <Route path="/store" component={StorePage} />
         <Route path="/settings/:tab?">{({ tab }) => <SettingsPage tab={tab} />}</Route>
         <Route path={HELP}>{({ name, section }) => <HelpPage key={name} name={name!} section={section} />}</Route>
-        <Route path="/audit" component={AuditPage} />
+        <Route path={CONNECT}>{({ site }) => <ConnectPage key={site} site={site!} />}</Route>
+        <Route path="/account" component={AccountPage} />
+        {isAdmin && <Route path="/people" component={PeoplePage} />}
+        {isAdmin && <Route path="/audit" component={AuditPage} />}
         <Route>
           <Page title="Not found">
-            <Empty icon={Compass} title="There is no page at this address">
+            <Empty icon={Compass} title="There is no page for you at this address">
               Choose one from the menu.
             </Empty>
           </Page>
@@ -72,7 +91,10 @@ export function Routes(): ReactNode {
 }
 
 function Home(): ReactNode {
+  const isAdmin = useHasRole('admin');
   return (
-    <Loaded query={useAllTools()}>{({ length }) => <Redirect to={length ? '/overview' : '/start'} replace />}</Loaded>
+    <Loaded query={useAllTools()}>
+      {({ length }) => <Redirect to={length || !isAdmin ? '/overview' : '/start'} replace />}
+    </Loaded>
   );
 }

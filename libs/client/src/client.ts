@@ -11,6 +11,7 @@ import {
 import { BatchRoutes } from './routes/batches.js';
 import { DropletRoutes, LoginRoutes, ServiceRoutes, SiteRoutes, VaultRoutes } from './routes/catalog.js';
 import { JobRoutes, ModelRoutes } from './routes/jobs.js';
+import { UserRoutes } from './routes/people.js';
 import { PictureRoutes } from './routes/pictures.js';
 import { RunRoutes, ToolRoutes, VersionRoutes } from './routes/tools.js';
 import { ReceiverRoutes, WatchRoutes, WebhookRoutes } from './routes/watches.js';
@@ -30,6 +31,7 @@ export class Client {
   readonly logins: LoginRoutes;
   readonly vault: VaultRoutes;
   readonly settings: SettingsRoutes;
+  readonly users: UserRoutes;
   readonly apps: AppRoutes;
   readonly appRequests: AppRequestRoutes;
   readonly approvals: ApprovalRoutes;
@@ -57,6 +59,7 @@ export class Client {
     this.logins = new LoginRoutes(api);
     this.vault = new VaultRoutes(api);
     this.settings = new SettingsRoutes(api);
+    this.users = new UserRoutes(api);
     this.apps = new AppRoutes(api);
     this.appRequests = new AppRequestRoutes(api);
     this.approvals = new ApprovalRoutes(api);

@@ -9,7 +9,7 @@ export type Fetch = (
 export interface ClientOptions {
   /** Such as `http://127.0.0.1:4747`. In a page that toolDrop serves, `''` will do. */
   url: string;
-  /** The operator's key, an app's key or a session's token. */
+  /** A person's key, an app's key or a session's token. */
   key?: string;
   /** Cancels every request. */
   signal?: AbortSignal;
@@ -20,6 +20,8 @@ export interface RequestOptions {
   /** Values that are undefined are left out. */
   query?: object;
   headers?: Record<string, string>;
+  /** The answer is given as it came, and not read as JSON. */
+  isText?: boolean;
 }
 
 /** The API refused. With the code `unreachable` or `not_tooldrop`, it is the client that says so. */
@@ -31,6 +33,8 @@ export class ApiError extends Error implements Fault {
   retryAfter?: number;
   /** With the code `ambiguous`: both readings, each with the correction that chooses it. */
   readings?: Reading[];
+  /** The dashboard's page on which the caller gives or renews their own login. */
+  connectUrl?: string;
   remedy?: Remedy;
   next?: string;
 
@@ -57,6 +61,7 @@ export class Connection {
   /** Nothing is ever sent twice. An answer without a body gives undefined. */
   async request<Answer>(method: string, path: string, body?: unknown, options: RequestOptions = {}): Promise<Answer> {
     const { status, text } = await this.exchange(method, path + queryText(options.query), body, options.headers);
+    if (options.isText && status === 200) return text as Answer;
     const stranger = (how: string): ApiError =>
       new ApiError(status, 'not_tooldrop', `${this.name} answered ${status} ${how}. Is that toolDrop's address?`);
     let answer: unknown;
@@ -66,9 +71,17 @@ export class Connection {
       throw stranger('without JSON');
     }
     if (status >= 200 && status < 300) return answer as Answer;
-    const { code, detail, job, requestId, retryAfter, remedy, next, readings } = (answer ?? {}) as Partial<ApiError>;
+    const { code, detail, job, requestId, retryAfter, remedy, next, readings, connectUrl } = (answer ??
+      {}) as Partial<ApiError>;
     if (typeof code !== 'string' || typeof detail !== 'string') throw stranger('without a reason');
-    throw Object.assign(new ApiError(status, code, detail, job), { requestId, retryAfter, remedy, next, readings });
+    throw Object.assign(new ApiError(status, code, detail, job), {
+      requestId,
+      retryAfter,
+      remedy,
+      next,
+      readings,
+      connectUrl,
+    });
   }
 
   get<Answer>(path: string, query?: object): Promise<Answer> {

@@ -3,7 +3,7 @@ export { findColumn, inputsOfTable, type InputTable, InputTableError, readInputT
 export { RESULT_FORMATS, type ResultFormat, resultsFile, resultsTable } from './batches/results-file.js';
 export { allItems, Client } from './client.js';
 export { ApiError, type ClientOptions, type Fetch, type RequestOptions } from './connection.js';
-export { loginsOpenTo } from './reach.js';
+export { hasRole, loginsOpenTo } from './reach.js';
 export { withNearest } from './rows/nearest.js';
 export { isAmountField, nameFrom } from './rows/picked-fields.js';
 export { parseExample } from './example.js';
@@ -17,6 +17,7 @@ export type * from './types/batches.js';
 export type * from './types/catalog.js';
 export type * from './types/common.js';
 export type * from './types/jobs.js';
+export type * from './types/people.js';
 export type * from './types/pictures.js';
 export type * from './types/tools.js';
 export type * from './types/watches.js';

@@ -1,5 +1,5 @@
 import { ApiProperty, PartialType } from '@nestjs/swagger';
-import { ArrayUnique, IsArray, IsEmail, IsIn } from 'class-validator';
+import { ArrayUnique, IsArray, IsIn, Matches, MaxLength } from 'class-validator';
 import { OPERATOR_ID, type Role, ROLES } from '#services/access/policy';
 import type { User, UserDetails } from '#services/access/user.repository';
 import type { KeyedUser } from '#services/access/users.service';
@@ -11,7 +11,8 @@ export class NewUserDto extends ReachDto {
   name!: string;
 
   @ApiProperty({ format: 'email' })
-  @IsEmail({ require_tld: false, allow_utf8_local_part: false })
+  @Matches(/^[^\s@\p{C}]+@[^\s@\p{C}]+$/u, { message: 'email must be an email address' })
+  @MaxLength(254)
   email!: string;
 
   @ApiProperty({ enum: ROLES, isArray: true, description: 'Each implies `member`.' })

@@ -25,10 +25,13 @@ export class StandingApprovalsController {
   }
 
   @Get()
-  @Route('List standing approvals, newest first', { needs: 'admin' })
+  @Route('List standing approvals, newest first', { needs: 'member' })
   @ApiListing(StandingApprovalDto)
-  async list(@Query() { tool }: StandingApprovalsQuery): Promise<Listing<StandingApprovalDto>> {
-    return { items: await this.standing.list(tool) };
+  async list(
+    @CurrentCaller() caller: Caller,
+    @Query() { tool }: StandingApprovalsQuery,
+  ): Promise<Listing<StandingApprovalDto>> {
+    return { items: await this.standing.list(caller, tool) };
   }
 
   @Get(':id')

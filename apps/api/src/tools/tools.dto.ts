@@ -148,6 +148,7 @@ class CallMetaDto {
   @ApiPropertyOptional({ description: 'The call joined the same read in flight.' }) shared?: boolean;
   @ApiPropertyOptional({ description: 'With either: when the call began that fetched it.' }) fetchedAt?: string;
   @ApiPropertyOptional() ageMs?: number;
+  @ApiPropertyOptional({ description: 'Why nothing was sent, or why the result is withheld.' }) notice?: string;
   @ApiPropertyOptional({ description: 'What became of the recipe that failed.' }) heal?: HealMetaDto;
   @ApiPropertyOptional({ type: [PartMetaDto], description: 'Of a chain: what each step did.' }) parts?: PartMetaDto[];
 }

@@ -40,6 +40,7 @@ function rowsOf({ result }: CallAnswer<unknown>): Record<string, unknown>[] {
 
 function noteHowItRan({ meta }: CallAnswer<unknown>, rows: object[]): void {
   if (!meta.strategy) return;
+  if (meta.notice) note(meta.notice);
   if (meta.fallbackReason) note(`The browser answered, since the recipe failed: ${oneLine(meta.fallbackReason)}`);
   if (meta.heal?.status === 'healed')
     note(`The site had changed, and the tool was healed: this is version ${meta.version}.`);
@@ -77,6 +78,7 @@ export function describePreview({ tool, isDestructive, input, preview = {} }: Ap
   ].join('\n');
 }
 
-export function howToDecide({ id }: Approval): string {
+export function howToDecide({ id, mayDecide }: Approval): string {
+  if (mayDecide === false) return `  Somebody else must decide it:  tooldrop approvals approve ${id}`;
   return `  To send it:  tooldrop approvals approve ${id}\n  To drop it:  tooldrop approvals deny ${id}`;
 }

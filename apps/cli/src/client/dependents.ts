@@ -1,4 +1,4 @@
-import type { Client, Dependents } from '#client';
+import { ApiError, type Client, type Dependents } from '#client';
 import { note, oneLine } from '../terminal/output.js';
 import { hasTerminal } from '../terminal/prompt.js';
 import { askToGoOn } from './confirm.js';
@@ -12,10 +12,21 @@ export async function confirmDeletion(api: Client, dependents: Dependents, signa
   };
   const lines = await Promise.all([
     ...tools.map((tool) => Promise.resolve(`The tool ${tool} will fail.`)),
-    ...watches.map(watchLine),
-    ...apps.map(async (id) => `The app "${(await api.apps.get(id)).name}" will lose it.`),
+    ...watches.map((id) => watchLine(id).catch(ifAnothers("Somebody else's watch will fail."))),
+    ...apps.map((id) =>
+      api.apps
+        .get(id)
+        .then(({ name }) => `The app "${name}" will lose it.`, ifAnothers("Somebody else's app will lose it.")),
+    ),
   ]);
   if (approvals > 0) lines.push(`Calls that wait for approval, and can then not be sent: ${approvals}.`);
   for (const line of lines) note(oneLine(line));
   if (lines.length > 0 && hasTerminal()) await askToGoOn(signal);
+}
+
+function ifAnothers(line: string): (error: unknown) => string {
+  return (error) => {
+    if (error instanceof ApiError && error.code === 'not_found') return line;
+    throw error;
+  };
 }

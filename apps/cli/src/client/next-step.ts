@@ -31,7 +31,8 @@ const STEPS: Record<RemedyAction, (id?: string) => string> = {
   confirm_login: (login) => `Confirm it with "tooldrop login confirm ${login}".`,
   choose_login: () =>
     'Give --login one that works. "tooldrop login list" shows them, and "tooldrop login add" adds one.',
-  connect_login: (site) => `Give your own login with "tooldrop login add ${site} --personal", or in the dashboard.`,
+  connect_login: (site) =>
+    `Give your own login with "tooldrop login add ${site} --personal --username NAME", or in the dashboard.`,
   check_site: () => 'Look on the site whether it was done, before you run it again.',
   ask_site_owner: () =>
     "toolDrop does not solve challenges. Run it again later and less often. If it lasts, ask the site's owner to let toolDrop in, or for an API.",

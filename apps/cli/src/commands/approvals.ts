@@ -48,10 +48,12 @@ async function list(args: string[], signal: AbortSignal): Promise<void> {
     id: ({ id }) => id,
     status: ({ status }) => status,
     tool: ({ tool }) => tool,
-    from: ({ client }) => client?.name ?? 'the operator',
+    from: ({ client, user }) => client?.name ?? user.name,
     asked: ({ createdAt }) => (format === 'csv' ? createdAt : localTime(createdAt)),
     input: ({ input }) => input,
     note: ({ obstacle, reason }) => (obstacle ? `Cannot be sent: ${obstacle.detail}` : reason),
+    person: ({ user }) => user.name,
+    decider: ({ decidedBy }) => decidedBy?.name,
   };
   printList(items, format, columns, status === 'pending' ? 'Nothing waits for approval.' : 'There are no approvals.');
 }
@@ -60,9 +62,18 @@ async function show(args: string[], signal: AbortSignal): Promise<void> {
   const { positionals, values } = readArguments(args, ['ID'], JSON_OPTION);
   const approval = await connect(signal).approvals.get(positionals[0]!);
   if (values.json) return print(printableJson(approval));
-  const { status, client, login, createdAt, result, error, obstacle, reason } = approval;
-  const asked = { from: client?.name ?? 'the operator', asked: localTime(createdAt), login };
-  print(formatFacts({ status, ...asked, result: JSON.stringify(result), error: error?.detail, reason }));
+  const { status, client, user, decidedBy, login, createdAt, result, error, obstacle, reason } = approval;
+  const asked = { from: client ? `${client.name}, of ${user.name}` : user.name, asked: localTime(createdAt), login };
+  print(
+    formatFacts({
+      status,
+      ...asked,
+      result: JSON.stringify(result),
+      error: error?.detail,
+      'decided by': decidedBy?.name,
+      reason,
+    }),
+  );
   print(`\n${describePreview(approval)}`);
   if (obstacle) note(`It cannot be sent as things stand. ${obstacle.detail}`);
   note(status === 'pending' ? howToDecide(approval) : approval.advice);

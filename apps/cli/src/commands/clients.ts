@@ -5,10 +5,12 @@ import {
   type AppWithKey,
   type Client,
   type Grant,
+  hasRole,
   loginsOpenTo,
   type Rights,
 } from '#client';
 import { connect } from '../client/api.js';
+import { REACH_OPTIONS, reachOf } from '../client/reach.js';
 import { UsageFailure } from '../failure.js';
 import { type Columns, FORMAT_OPTIONS, formatOf, JSON_OPTION, printList } from '../terminal/formats.js';
 import { note, oneLine, print, printableJson } from '../terminal/output.js';
@@ -33,6 +35,7 @@ every app is paused until "confirm".
                    items), build, watch
   --logins A,B     The logins that it may name
   --droplets A,B   The only droplets that it may use, or "all"
+  --tools A,B      The only tools that it may use, by their full names, or "all"
   --rate N|none    How many requests and tool calls it may make in a minute
   --config         Print an "mcpServers" entry with the key in it, for the app's settings`;
 
@@ -44,8 +47,7 @@ export const examples = [
 
 const RIGHTS = {
   grants: { type: 'string' },
-  logins: { type: 'string' },
-  droplets: { type: 'string' },
+  ...REACH_OPTIONS,
   rate: { type: 'string' },
 } as const;
 const KEY_OPTIONS = { ...JSON_OPTION, config: { type: 'boolean' } } as const;
@@ -76,6 +78,7 @@ async function list(args: string[], signal: AbortSignal): Promise<void> {
     name: ({ name }) => name,
     grants: ({ grants }) => grants.join(', '),
     droplets: ({ droplets }) => [droplets].flat().join(', '),
+    tools: ({ tools }) => [tools].flat().join(', '),
     logins: ({ logins }) => logins.join(', '),
     rate: ({ requestsPerMinute: rate }) => (rate === 'none' ? undefined : rate),
     status: ({ isPaused }) => (isPaused ? 'paused' : 'active'),
@@ -84,8 +87,9 @@ async function list(args: string[], signal: AbortSignal): Promise<void> {
   printList(items, format, columns, 'No app is approved. Add one with "tooldrop clients add".');
   if (items.some(({ isPaused }) => isPaused))
     note('A restore has paused apps. Check each, then run "tooldrop clients confirm ID".');
-  const { items: waiting } = await api.appRequests.list({ status: 'pending', limit: 1 });
-  if (waiting.length > 0) note('An app asks to be approved: see "tooldrop clients requests".');
+  const waiting =
+    hasRole(await api.users.me(), 'admin') && (await api.appRequests.list({ status: 'pending', limit: 1 }));
+  if (waiting && waiting.items.length > 0) note('An app asks to be approved: see "tooldrop clients requests".');
   await noteIfOff(api);
 }
 
@@ -159,11 +163,10 @@ async function revoke(args: string[], signal: AbortSignal): Promise<void> {
   note('Revoked.');
 }
 
-function rightsOf({ grants, logins, droplets, rate }: Partial<Record<keyof typeof RIGHTS, string>>): Partial<Rights> {
+function rightsOf({ grants, rate, ...reach }: Partial<Record<keyof typeof RIGHTS, string>>): Partial<Rights> {
   return {
     grants: commaList(grants) as Grant[] | undefined,
-    logins: commaList(logins),
-    droplets: droplets === 'all' ? droplets : commaList(droplets),
+    ...reachOf(reach),
     requestsPerMinute: rate === 'none' ? rate : wholeNumber('--rate', rate),
   };
 }

@@ -1,10 +1,10 @@
 import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
-import type { Droplet } from '#client';
+import type { Droplet, DropletRules } from '#client';
 import { connect } from '../client/api.js';
 import { readJsonFile, writeOrPrint } from '../client/files.js';
 import { scaffold } from '../droplets/scaffold.js';
-import { Failure } from '../failure.js';
+import { Failure, UsageFailure } from '../failure.js';
 import { type Columns, type Format, FORMAT_OPTIONS, formatOf, JSON_OPTION, printList } from '../terminal/formats.js';
 import { note, oneLine, print, printableJson, printValue } from '../terminal/output.js';
 import { type Action, onlyArgument, readArguments, runAction } from './command.js';
@@ -14,6 +14,7 @@ export const usage = `tooldrop droplets list [--json|--csv]
        tooldrop droplets show ID [--json]
        tooldrop droplets on ID [--agree]
        tooldrop droplets off ID
+       tooldrop droplets rules ID [--acts-as tool|caller] [--approver caller|other]
        tooldrop droplets install FOLDER|FILE [--replace] [--login ID]
        tooldrop droplets uninstall ID
        tooldrop droplets export ID [--output FILE]
@@ -22,7 +23,10 @@ export const usage = `tooldrop droplets list [--json|--csv]
 
 Manages droplets: a site's compiled tools, or a module. "list" shows the installed ones, and "search" the whole Store.
 "show" tells why a tool is left out or a module failed. "new" writes a module to start from, by default into ./ID.
+"on" and "off" hold for you alone, unless you are an admin.
 
+  --acts-as    With "caller", a call uses its caller's personal login
+  --approver   With "other", nobody decides their own call
   --agree      Give a module the permissions that it asks for, which "show" lists
   --replace    Update a droplet that has the same id
   --login ID   The login that a file's tools use`;
@@ -39,6 +43,7 @@ const ACTIONS: Record<string, Action> = {
   show,
   on: switchOn,
   off: switchOff,
+  rules: setRules,
   install,
   uninstall,
   export: exportFile,
@@ -91,6 +96,14 @@ async function switchOn(args: string[], signal: AbortSignal): Promise<void> {
 async function switchOff(args: string[], signal: AbortSignal): Promise<void> {
   const id = onlyArgument(args, 'ID');
   report(await connect(signal).droplets.setEnabled(id, false));
+}
+
+async function setRules(args: string[], signal: AbortSignal): Promise<void> {
+  const options = { 'acts-as': { type: 'string' }, approver: { type: 'string' } } as const;
+  const { positionals, values } = readArguments(args, ['ID'], options);
+  if (Object.keys(values).length === 0) throw new UsageFailure('--acts-as or --approver is missing.');
+  const rules = { actsAs: values['acts-as'], approver: values.approver } as Partial<DropletRules>;
+  note(describe(await connect(signal).droplets.setRules(positionals[0]!, rules)).join('\n'));
 }
 
 async function install(args: string[], signal: AbortSignal): Promise<void> {
@@ -148,6 +161,8 @@ function describe(droplet: Droplet): string[] {
     ...tools.map((tool) => `tool: ${tool}`),
     ...actions.map((action) => `action: ${action}`),
     ...logins.map((login) => `acts as the login ${login}`),
+    ...(droplet.actsAs === 'caller' ? ["acts as each caller's personal login"] : []),
+    ...(droplet.approver === 'other' ? ['its calls are decided by somebody other than their caller'] : []),
     ...asksTo.map((permission) => `asks to ${permission}`),
     ...leftOut.map(({ kind, name, reason }) => `left out: the ${kind} "${name}", since ${reason}`),
   ];

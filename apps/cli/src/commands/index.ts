@@ -42,6 +42,10 @@ const GROUPS: Record<string, Record<string, Entry>> = {
     import: ['Add a tool from a file', () => import('./import.js')],
     vault: ["Rotate the vault's key", () => import('./vault.js')],
   },
+  People: {
+    users: ['Add people, and give them roles', () => import('./users.js')],
+    audit: ['Read or export who allowed and did what', () => import('./audit.js')],
+  },
   Apps: {
     clients: ['Switch MCP on, and approve apps', () => import('./clients.js')],
     droplets: ['Find, install, switch and write droplets', () => import('./droplets.js')],

@@ -30,6 +30,7 @@ Secrets come from a prompt, or from standard input, one a line in the order belo
   --session FILE    A browser's session, as Playwright's storageState
   --browser         Opens a browser for you to sign in by hand, and saves the session but no password
   --output FILE     With --browser: write the session there instead, unencrypted, for "tooldrop mcp --file"
+  --personal        With "add": only you and your apps can use it. Anybody's but an admin's always is
   --name TEXT       A label for the list`;
 
 export const examples = [
@@ -60,6 +61,7 @@ const COLUMNS: Columns<Login> = {
   kind: ({ kind }) => kind,
   status: ({ status }) => status,
   account: ({ account }) => account,
+  personal: ({ personal }) => (personal ? 'yes' : undefined),
   provider: ({ provider }) => provider,
 };
 
@@ -78,6 +80,7 @@ async function add(args: string[], signal: AbortSignal): Promise<void> {
   const { positionals, values } = readArguments(args, ['URL'], {
     ...OPTIONS,
     output: { type: 'string', short: 'o' },
+    personal: { type: 'boolean' },
   } as const);
   const url = positionals[0]!;
   if (values.output !== undefined) {
@@ -91,7 +94,7 @@ async function add(args: string[], signal: AbortSignal): Promise<void> {
   const { logins } = connect(signal);
   // A toolDrop that cannot take the session should say so before the user has signed in.
   if (values.browser) await logins.list();
-  print((await logins.add({ url, ...(await readContents(values, url, signal)) })).id);
+  print((await logins.add({ url, personal: values.personal, ...(await readContents(values, url, signal)) })).id);
 }
 
 async function replace(args: string[], signal: AbortSignal): Promise<void> {

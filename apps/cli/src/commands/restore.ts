@@ -39,6 +39,8 @@ export async function run(args: string[], signal: AbortSignal): Promise<void> {
   note(`Restored the backup of ${manifest.createdAt}. Start toolDrop with "${startCommand}".`);
   if (setAside) note(`What the home held before is in ${setAside}. Delete that when all is well.`);
   note('Jobs and approvals that were open then will be ended, and standing approvals withdrawn.');
-  note('Apps and logins are paused, since you may have revoked some after the backup. Check each in the dashboard,');
-  note('or with "tooldrop clients" and "tooldrop login list", and confirm those that still hold.');
+  note(
+    'People, apps and logins are paused, since you may have revoked some after the backup. Check each in the dashboard,',
+  );
+  note('or with "tooldrop users", "tooldrop clients" and "tooldrop login list", and confirm those that still hold.');
 }

@@ -1,4 +1,4 @@
-// What the operator has typed, kept in this browser for as long as the session lasts.
+// What a person has typed, kept in this browser for as long as the session lasts.
 const PREFIX = 'tooldrop-memory:';
 
 export function recall<T>(name: string): T | undefined {
@@ -21,4 +21,10 @@ export function remember(name: string, value: unknown): void {
 
 export function forgetAll(): void {
   for (const key of Object.keys(localStorage)) if (key.startsWith(PREFIX)) localStorage.removeItem(key);
+}
+
+/** A link can sign one person in over another. */
+export function keepOnlyFor(userId: string): void {
+  if ((recall('person') ?? userId) !== userId) forgetAll();
+  if (recall('person') === undefined) remember('person', userId);
 }

@@ -1,13 +1,19 @@
 import { useSyncExternalStore } from 'react';
 import { ApiError, Client, type Fetch } from '#client';
 import { forgetAll } from './memory.js';
+import { queryClient } from './queries.js';
 
-/** Holds a session's token, never the operator's key. */
+/** Holds a session's token, never a person's key. */
 const STORAGE_KEY = 'tooldrop-session';
 
 const changes = new EventTarget();
+// Nothing that one person has read is shown to the next.
+changes.addEventListener('change', () => queryClient.removeQueries());
 // Signing in or out in one tab does so in all.
-addEventListener('storage', () => changes.dispatchEvent(new Event('change')));
+addEventListener(
+  'storage',
+  ({ key }) => (key ?? STORAGE_KEY) === STORAGE_KEY && changes.dispatchEvent(new Event('change')),
+);
 
 function token(): string | null {
   return localStorage.getItem(STORAGE_KEY);
@@ -34,12 +40,13 @@ function subscribe(onChange: () => void): () => void {
   return () => changes.removeEventListener('change', onChange);
 }
 
-export function useIsSignedIn(): boolean {
-  return useSyncExternalStore(subscribe, token) !== null;
+/** Null while nobody is signed in. */
+export function useSessionToken(): string | null {
+  return useSyncExternalStore(subscribe, token);
 }
 
 export async function signInWithKey(key: string): Promise<void> {
-  const refusal = new Error('That is not the operator’s key.');
+  const refusal = new Error('That is not a key that can sign in.');
   // Anything else cannot stand in a header.
   if (!/^[!-~]+$/.test(key)) throw refusal;
   const session = await new Client({ url: '', key }).sessions.open().catch((error: unknown) => {

@@ -9,12 +9,16 @@ import type {
   Droplet,
   Job,
   Login,
+  Owned,
   Settings,
+  SiteConnection,
   Tool,
   ToolFailure,
+  User,
   VersionDetails,
   Watch,
 } from '#client';
+import { useAdminList, useHasRole, useMe } from './me.js';
 import { type List, useList, useRead } from './queries.js';
 import { api } from './session.js';
 
@@ -27,6 +31,8 @@ export const useWatches = (): List<Watch> =>
     items: await allItems((cursor) => api.watches.list({ limit: 500, cursor })),
   }));
 export const useApps = (): List<App> => useList(['apps'], () => api.apps.list());
+export const useUsers = (): List<User> => useAdminList('users', () => api.users.list());
+export const useConnections = (): List<SiteConnection> => useList(['connections'], () => api.logins.connections());
 export const useDroplets = (): List<Droplet> => useList(['droplets'], () => api.droplets.list());
 export const useSettings = (): UseQueryResult<Settings> => useRead(['settings'], () => api.settings.get());
 export const useAbout = (): About | undefined => useRead(['about'], () => api.service.about(), false).data;
@@ -41,9 +47,14 @@ export function useTools(): List<Tool> {
   return { ...all, data: all.data?.filter(isOn) };
 }
 
-/** Waits while there is no number. */
+/** Waits while there is no number, and for whoever may not read versions. */
 export function useVersion(tool: string, number: number | undefined): UseQueryResult<VersionDetails> {
-  return useRead(number ? ['version', tool, number] : undefined, () => api.versions.get(tool, number!), false);
+  const isBuilder = useHasRole('builder');
+  return useRead(
+    number && isBuilder ? ['version', tool, number] : undefined,
+    () => api.versions.get(tool, number!),
+    false,
+  );
 }
 
 export interface Waiting {
@@ -52,11 +63,11 @@ export interface Waiting {
   jobs: List<Job>;
 }
 
-/** All that waits for the operator. */
+/** All that waits for a person. */
 export function useWaiting(): Waiting {
   return {
     approvals: useList(['pending approvals'], (cursor) => api.approvals.list({ status: 'pending', cursor })),
-    requests: useList(['pending apps'], (cursor) => api.appRequests.list({ status: 'pending', cursor })),
+    requests: useAdminList('pending apps', (cursor) => api.appRequests.list({ status: 'pending', cursor })),
     jobs: useList(['waiting jobs'], (cursor) => api.jobs.list({ status: 'waiting', cursor })),
   };
 }
@@ -68,15 +79,29 @@ export function appName({ name = 'An app', isRevoked }: { name?: string; isRevok
 /** By id, of approved apps and then of revoked ones. */
 export function useAppNames(): Map<string, string> {
   const approved = useApps().data ?? [];
-  const revoked = useList(['revoked apps'], () => api.apps.listRevoked()).data ?? [];
+  const revoked = useAdminList('revoked apps', () => api.apps.listRevoked()).data ?? [];
   const apps = [...approved, ...revoked.map((app) => ({ ...app, isRevoked: true }))];
   return new Map(apps.map((app) => [app.id, appName(app)]));
 }
 
-/** Gives the name of whoever an app's id stands for. Without an id, that is the operator. */
-export function useCallerNames(): (id: string | undefined) => string {
+/** Gives an app's name by its id. */
+export function useCallerNames(): (id: string) => string {
   const names = useAppNames();
-  return (id) => (id ? (names.get(id) ?? 'An app') : 'You');
+  return (id) => names.get(id) ?? 'An app';
+}
+
+/** Gives the name of whoever began a run, job or watch: a person, or their app. */
+export function useOwnerNames(): (owner: Pick<Owned, 'user' | 'client'>) => string {
+  const [me, users, nameOf] = [useMe(), useUsers().data, useCallerNames()];
+  return ({ user, client }) => {
+    const name = users?.find(({ id }) => id === user)?.name ?? 'Somebody else';
+    return ownerName(user === me.id ? undefined : name, client && nameOf(client));
+  };
+}
+
+/** Without a `person`, it is whoever is signed in. */
+export function ownerName(person: string | undefined, app: string | undefined): string {
+  return app && person ? `${app} (${person})` : (app ?? person ?? 'You');
 }
 
 /** Gives a login's name by its id, or `otherwise` for one that is gone. */

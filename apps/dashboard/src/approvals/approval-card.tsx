@@ -3,9 +3,10 @@ import { notifications } from '@mantine/notifications';
 import { Ban, CircleCheck } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { Approval, WritePreview } from '#client';
+import { useHasRole, useMe } from '../api/me.js';
 import { useAction, useRead } from '../api/queries.js';
 import { api } from '../api/session.js';
-import { appName, loginName, useLogins } from '../api/shared.js';
+import { appName, loginName, ownerName, useLogins } from '../api/shared.js';
 import { RecordFacts } from '../tools/result-panel.js';
 import { useToolLabel } from '../tools/tool-link.js';
 import type { Column } from '../ui/data-table.js';
@@ -17,8 +18,10 @@ import { Status } from '../ui/status.js';
 import { CodeBlock, Facts, Hint, When } from '../ui/text.js';
 import { previewText, unmasked } from './preview.js';
 
-export function callerOf({ client }: Approval): string {
-  return client ? appName(client) : 'You';
+/** Gives the name of whoever made a call. */
+export function useAskers(): (approval: Approval) => string {
+  const me = useMe();
+  return ({ user, client }) => ownerName(user.id === me.id ? undefined : user.name, client && appName(client));
 }
 
 /** Follows one approval to its end. */
@@ -34,6 +37,7 @@ export function LiveApproval({ approval: first }: { approval: Approval }): React
 
 export function ApprovalCard({ approval }: { approval: Approval }): ReactNode {
   const toolLabel = useToolLabel();
+  const callerOf = useAskers();
   return (
     <Panel
       title={toolLabel(approval.tool)}
@@ -56,13 +60,15 @@ export function ApprovalCard({ approval }: { approval: Approval }): ReactNode {
       }
     >
       <ApprovalDetails approval={approval} />
-      {approval.status === 'pending' && <Decision approval={approval} />}
+      {approval.mayDecide && <Decision approval={approval} />}
+      {approval.mayDecide === false && <Hint>It waits for somebody else to decide.</Hint>}
     </Panel>
   );
 }
 
 export function ApprovalDetails({ approval }: { approval: Approval }): ReactNode {
-  const { status, input, preview, result, error, obstacle, reason } = approval;
+  const { status, input, preview, result, error, obstacle, reason, meta, decidedBy } = approval;
+  const { isAlone } = useMe();
   const login = useLogins().data?.find(({ id }) => id === approval.login);
   const values = Object.entries(isRecord(input) ? input : {}).map(([name, value]) => [
     unmasked(name),
@@ -84,7 +90,7 @@ export function ApprovalDetails({ approval }: { approval: Approval }): ReactNode
       </Stack>
       {status === 'succeeded' && (
         <Alert color="green" icon={<CircleCheck />} title="Approved and done" styles={{ body: { minWidth: 0 } }}>
-          {isRecord(result) ? <RecordFacts record={result} /> : asJson(result)}
+          {isRecord(result) ? <RecordFacts record={result} /> : (meta?.notice ?? asJson(result))}
         </Alert>
       )}
       {status === 'denied' && (
@@ -92,6 +98,7 @@ export function ApprovalDetails({ approval }: { approval: Approval }): ReactNode
           {reason}
         </Alert>
       )}
+      {decidedBy && !isAlone && <Hint>Decided by {decidedBy.name}</Hint>}
       <Problem title="It cannot be sent as things stand" error={obstacle?.detail} />
       <Problem
         title={status === 'unknown' ? 'It may or may not have been done' : 'It was not done'}
@@ -115,6 +122,7 @@ function Changes({ of: changes = [] }: { of: WritePreview['changes'] }): ReactNo
 
 function Decision({ approval }: { approval: Approval }): ReactNode {
   const { id, tool, version, client, login, isDestructive, obstacle } = approval;
+  const [me, isAdmin] = [useMe(), useHasRole('admin')];
   const [reason, setReason] = useState('');
   const [isStanding, setIsStanding] = useState(false);
   const decide = useAction(async (decision: 'approve' | 'deny') => {
@@ -132,14 +140,14 @@ function Decision({ approval }: { approval: Approval }): ReactNode {
   });
   return (
     <>
-      {client && !isDestructive && !obstacle && (
+      {client && isAdmin && approval.user.id === me.id && !isDestructive && !obstacle && (
         <Checkbox
           label="Do not ask again when this app calls this version of the tool"
           checked={isStanding}
           onChange={({ target }) => setIsStanding(target.checked)}
         />
       )}
-      <Group gap="xs">
+      <Group gap="xs" className="decision">
         <Button
           color={isDestructive ? 'red' : undefined}
           {...state('approve')}

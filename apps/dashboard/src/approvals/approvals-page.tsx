@@ -8,6 +8,7 @@ import { AppRequests } from '../apps/app-requests.js';
 import { ToolLink } from '../tools/tool-link.js';
 import { DataTable } from '../ui/data-table.js';
 import { HeldAfterShift } from '../ui/double-clicks.js';
+import { For } from '../ui/for-role.js';
 import { Listed } from '../ui/listed.js';
 import { Page, Panel } from '../ui/page.js';
 import { Empty } from '../ui/states.js';
@@ -33,7 +34,9 @@ export function ApprovalsPage(): ReactNode {
           {(items) => items.toReversed().map((approval) => <ApprovalCard key={approval.id} approval={approval} />)}
         </Listed>
         <AppRequests />
-        <StandingApprovals />
+        <For only="admin">
+          <StandingApprovals />
+        </For>
       </HeldAfterShift>
       <Decided />
     </Page>

@@ -1,6 +1,7 @@
 import { Button, NativeSelect } from '@mantine/core';
 import { type ReactNode, useState } from 'react';
-import type { ApprovalsQuery } from '#client';
+import type { Approval, ApprovalsQuery } from '#client';
+import { useMe } from '../api/me.js';
 import { useList } from '../api/queries.js';
 import { api } from '../api/session.js';
 import { useTools } from '../api/shared.js';
@@ -12,7 +13,7 @@ import { Listed } from '../ui/listed.js';
 import { Panel } from '../ui/page.js';
 import { Status, statusLabel } from '../ui/status.js';
 import { Hint, When } from '../ui/text.js';
-import { ApprovalDetails, callerOf } from './approval-card.js';
+import { ApprovalDetails, useAskers } from './approval-card.js';
 
 const OUTCOMES = [
   { value: 'decided', label: 'Any outcome' },
@@ -21,6 +22,7 @@ const OUTCOMES = [
 
 export function Decided(): ReactNode {
   const toolLabel = useToolLabel();
+  const [callerOf, { isAlone }] = [useAskers(), useMe()];
   const [filter, setFilter] = useState<ApprovalsQuery>({ status: 'decided' });
   const narrow = (changes: ApprovalsQuery): void => setFilter({ ...filter, ...changes });
   const decided = useList(['approvals', filter], (cursor) => api.approvals.list({ ...filter, limit: 20, cursor }));
@@ -64,6 +66,7 @@ export function Decided(): ReactNode {
               { title: 'Tool', kind: 'tight', cell: ({ tool }) => <ToolLink name={tool} isQuiet /> },
               { title: 'Outcome', cell: ({ status }) => <Status of={status} /> },
               { title: 'Asked by', cell: callerOf },
+              ...(isAlone ? [] : [{ title: 'Decided by', cell: ({ decidedBy }: Approval) => decidedBy?.name ?? '–' }]),
               { title: 'When', kind: 'tight', cell: ({ createdAt }) => <When time={createdAt} /> },
               {
                 title: 'Details',

@@ -1,15 +1,18 @@
 import { Button, Checkbox, Group, Menu, MultiSelect, Stack, Text, TextInput, Title } from '@mantine/core';
 import { type ReactNode, useState } from 'react';
 import { type App, type AppWithKey, type Grant, loginsOpenTo } from '#client';
+import { useHasRole, useMe } from '../api/me.js';
 import { useAction } from '../api/queries.js';
 import { api } from '../api/session.js';
-import { loginName, useDroplets, useLogins } from '../api/shared.js';
+import { loginName, useDroplets, useLogins, useOwnerNames } from '../api/shared.js';
 import { Dialog, FormDialog, typedNumber } from '../ui/dialogs.js';
+import { counted } from '../ui/format.js';
 import { MoreMenu } from '../ui/more-menu.js';
 import { Hint, When } from '../ui/text.js';
 import { Configuration } from './connect-app.js';
 import { ActsAs, DropletChoice } from './droplet-choice.js';
 import { GrantBoxes } from './grant-boxes.js';
+import { ToolChoice } from './tool-choice.js';
 
 export function AppRow({ app }: { app: App }): ReactNode {
   const [dialog, setDialog] = useState<'reach' | 'rate' | 'key' | 'revoke'>();
@@ -17,6 +20,7 @@ export function AppRow({ app }: { app: App }): ReactNode {
   const onClose = (): void => setDialog(undefined);
   const grant = useAction((grants: Grant[]) => api.apps.change(app.id, { grants }));
   const confirm = useAction(() => api.apps.confirm(app.id));
+  const [isOwn, isAdmin, nameOf] = [useMe().id === app.user, useHasRole('admin'), useOwnerNames()];
   const installed = useDroplets().data ?? [];
   const logins = installed.flatMap((droplet) => loginsOpenTo(app, droplet));
   const onlyThese = (ids: string[]): string =>
@@ -30,6 +34,8 @@ export function AppRow({ app }: { app: App }): ReactNode {
           <Title order={3}>{app.name}</Title>
           <Hint>
             Approved <When time={app.createdAt} /> · {app.droplets === 'all' ? 'All droplets' : onlyThese(app.droplets)}
+            {app.tools !== 'all' && ` · ${counted(app.tools.length, 'tool')}`}
+            {!isOwn && ` · Of ${nameOf({ user: app.user })}`}
           </Hint>
           <Group gap={6} mt={logins.length > 0 ? 6 : 0}>
             <ActsAs logins={logins} />
@@ -40,7 +46,7 @@ export function AppRow({ app }: { app: App }): ReactNode {
             </Text>
           )}
         </div>
-        {app.isPaused && (
+        {app.isPaused && isAdmin && (
           <Button
             size="xs"
             aria-label={`Confirm ${app.name}`}
@@ -53,7 +59,7 @@ export function AppRow({ app }: { app: App }): ReactNode {
         <MoreMenu of={app.name}>
           <Menu.Item onClick={() => setDialog('reach')}>Droplets and logins…</Menu.Item>
           <Menu.Item onClick={() => setDialog('rate')}>Rate limit…</Menu.Item>
-          <Menu.Item onClick={() => setDialog('key')}>Make a new key…</Menu.Item>
+          {isOwn && <Menu.Item onClick={() => setDialog('key')}>Make a new key…</Menu.Item>}
           <Menu.Item data-tone="red" onClick={() => setDialog('revoke')}>
             Revoke…
           </Menu.Item>
@@ -112,6 +118,7 @@ export function AppRow({ app }: { app: App }): ReactNode {
 
 function ReachDialog({ app, onClose }: { app: App; onClose: () => void }): ReactNode {
   const [droplets, setDroplets] = useState(app.droplets);
+  const [tools, setTools] = useState(app.tools);
   const [logins, setLogins] = useState(app.logins);
   const allLogins = useLogins().data ?? [];
   return (
@@ -120,9 +127,10 @@ function ReachDialog({ app, onClose }: { app: App; onClose: () => void }): React
       size="lg"
       verb="Save"
       onClose={onClose}
-      onSubmit={(form) => api.apps.change(app.id, { droplets, logins, isHeldToLogins: form.has('isHeld') })}
+      onSubmit={(form) => api.apps.change(app.id, { droplets, tools, logins, isHeldToLogins: form.has('isHeld') })}
     >
       <DropletChoice value={droplets} onChange={setDroplets} mayBuild={app.grants.includes('build')} />
+      <ToolChoice droplets={droplets} value={tools} onChange={setTools} />
       <MultiSelect
         label="Logins that it may name in a build or a call"
         data={allLogins.map((login) => ({ value: login.id, label: loginName(login) }))}

@@ -1,6 +1,7 @@
 import { Button, Group, Text, TextInput } from '@mantine/core';
 import { type ReactNode, useState } from 'react';
 import type { App, AppWithKey, Grant, Rights } from '#client';
+import { useHasRole } from '../api/me.js';
 import { useAction } from '../api/queries.js';
 import { api } from '../api/session.js';
 import { useAbout, useSettings } from '../api/shared.js';
@@ -19,10 +20,10 @@ export function ConnectApp({ onApproved }: { onApproved?: (app: App) => void }):
   const [name, setName] = useState('');
   const [grants, setGrants] = useState<Grant[]>(['droplets']);
   const [droplets, setDroplets] = useState<Rights['droplets']>('all');
-  const isMcpOn = useSettings().data?.mcp;
+  const [isMcpOn, isAdmin] = [useSettings().data?.mcp, useHasRole('admin')];
   const approve = useAction(
     async () => {
-      if (!isMcpOn) await api.settings.change({ mcp: true });
+      if (!isMcpOn && isAdmin) await api.settings.change({ mcp: true });
       return api.apps.add({ name: name.trim() || client, grants, droplets });
     },
     { showsError: true, onDone: onApproved },
@@ -41,10 +42,11 @@ export function ConnectApp({ onApproved }: { onApproved?: (app: App) => void }):
       />
       <GrantBoxes of="the app" value={grants} onChange={setGrants} />
       <DropletChoice value={droplets} onChange={setDroplets} mayBuild={grants.includes('build')} />
+      {isMcpOn === false && !isAdmin && <Hint>The app works once an admin has turned on MCP.</Hint>}
       <Problem error={approve.error} />
       <Group>
         <Button loading={approve.isPending} onClick={() => approve.mutate()}>
-          {isMcpOn ? 'Approve the app' : 'Turn on MCP and approve the app'}
+          {isMcpOn || !isAdmin ? 'Approve the app' : 'Turn on MCP and approve the app'}
         </Button>
       </Group>
     </>

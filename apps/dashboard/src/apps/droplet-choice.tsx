@@ -14,10 +14,11 @@ interface Props {
   onChange: (droplets: Chosen) => void;
   /** Whether the app has the grant to build. */
   mayBuild: boolean;
+  label?: string;
 }
 
 /** Which droplets an app gets. Unticking one of all holds the app to the rest. */
-export function DropletChoice({ value, onChange, mayBuild }: Props): ReactNode {
+export function DropletChoice({ value, onChange, mayBuild, label = 'Droplets that it can use' }: Props): ReactNode {
   const droplets = useDroplets();
   // Those that are signed in come first, where a long list cannot hide them.
   const rank = ({ logins }: Droplet): number => (logins?.length ? 0 : 1);
@@ -26,7 +27,7 @@ export function DropletChoice({ value, onChange, mayBuild }: Props): ReactNode {
   return (
     <Stack gap="xs">
       <Radio.Group
-        label="Droplets that it can use"
+        label={label}
         value={value === 'all' ? 'all' : 'some'}
         onChange={(choice) => onChange(choice === 'all' ? 'all' : installed)}
       >

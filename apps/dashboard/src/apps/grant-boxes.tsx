@@ -1,6 +1,7 @@
 import { Checkbox } from '@mantine/core';
 import type { ReactNode } from 'react';
 import type { Grant } from '#client';
+import { useHasRole } from '../api/me.js';
 import { GRANTS } from './grants.js';
 
 interface Props {
@@ -11,9 +12,11 @@ interface Props {
 }
 
 export function GrantBoxes({ of, value, onChange }: Props): ReactNode {
+  const isBuilder = useHasRole('builder');
+  const offered = GRANTS.filter(([id]) => id !== 'build' || isBuilder || value.includes(id));
   return (
     <div className="columns grants" role="group" aria-label={`What ${of} may do`}>
-      {GRANTS.map(([id, label, description]) => (
+      {offered.map(([id, label, description]) => (
         <Checkbox
           key={id}
           label={label}

@@ -1,14 +1,16 @@
 import { Button, NativeSelect, Text } from '@mantine/core';
-import { ScrollText } from 'lucide-react';
+import { Download, ScrollText } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import type { AuditEntry, AuditQuery } from '#client';
-import { useList } from '../api/queries.js';
+import type { AuditEntry, AuditFilter } from '#client';
+import { useMe } from '../api/me.js';
+import { useAction, useList } from '../api/queries.js';
 import { api } from '../api/session.js';
-import { useCallerNames, useLoginNames } from '../api/shared.js';
+import { ownerName, useCallerNames, useLoginNames, useUsers } from '../api/shared.js';
 import { AppFilter } from '../apps/app-filter.js';
 import { useToolLabel } from '../tools/tool-link.js';
 import { DataTable } from '../ui/data-table.js';
 import { Dialog } from '../ui/dialogs.js';
+import { download } from '../ui/files.js';
 import { asJson, asText } from '../ui/format.js';
 import { Listed } from '../ui/listed.js';
 import { Page, Panel } from '../ui/page.js';
@@ -21,6 +23,7 @@ const TOPICS = Object.entries({
   approval: 'Approvals',
   write: 'Writes',
   standing: 'Standing approvals',
+  user: 'People',
   client: 'Apps',
   tool: 'Tools',
   droplet: 'Droplets',
@@ -35,12 +38,19 @@ const TOPICS = Object.entries({
 
 export function AuditPage(): ReactNode {
   const subjectOf = useSubjects();
-  const [filter, setFilter] = useState<AuditQuery>({});
+  const [filter, setFilter] = useState<AuditFilter>({});
   const entries = useList(['audit', filter], (cursor) => api.audit.list({ ...filter, limit: 25, cursor }));
   const nameOf = useCallerNames();
   const [opened, setOpened] = useState<AuditEntry>();
-  const actorOf = ({ actor, client }: AuditEntry): string =>
-    actor === 'tooldrop' ? 'toolDrop' : nameOf(actor === 'app' ? client : undefined);
+  const [me, users = []] = [useMe(), useUsers().data];
+  const actorOf = ({ actor, user, client }: AuditEntry): string =>
+    user
+      ? ownerName(user.id === me.id ? undefined : user.name, actor === 'app' ? nameOf(client!) : undefined)
+      : 'toolDrop';
+  // The mark tells a spreadsheet that the file is UTF-8.
+  const save = useAction(async () =>
+    download('audit.csv', 'text/csv', `\uFEFF${await api.audit.export('csv', filter)}`),
+  );
   return (
     <Page
       title="Audit log"
@@ -54,6 +64,18 @@ export function AuditPage(): ReactNode {
             onChange={({ target }) => setFilter({ ...filter, type: target.value || undefined })}
           />
           <AppFilter value={filter.client} onChange={(client) => setFilter({ ...filter, client })} />
+          {!me.isAlone && (
+            <NativeSelect
+              aria-label="Person"
+              maw={160}
+              data={[{ value: '', label: 'Any person' }, ...users.map(({ id, name }) => ({ value: id, label: name }))]}
+              value={filter.user ?? ''}
+              onChange={({ target }) => setFilter({ ...filter, user: target.value || undefined })}
+            />
+          )}
+          <Button variant="default" leftSection={<Download />} loading={save.isPending} onClick={() => save.mutate()}>
+            Export
+          </Button>
         </>
       }
     >

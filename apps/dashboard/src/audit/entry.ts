@@ -6,6 +6,9 @@ import { asText, inWords } from '../ui/format.js';
 const HEADLINES: Record<string, string> = {
   'approval.approved': 'Call approved',
   'approval.denied': 'Call denied',
+  'user.added': 'Person added',
+  'user.changed': 'Person changed',
+  'user.deleted': 'Person deleted',
   'session.opened': 'Signed in',
   'session.closed': 'Signed out',
   'standing.given': 'Approved in advance',
@@ -17,6 +20,7 @@ const HEADLINES: Record<string, string> = {
 const FIELDS: Record<string, string> = {
   mcp: 'MCP',
   enabled: 'Switch',
+  actsAs: 'Acts as',
   isAllowed: 'Allowed',
   isHeldToLogins: 'Only its own logins',
   requestsPerMinute: 'Requests a minute',
@@ -30,6 +34,7 @@ const FIELDS: Record<string, string> = {
 /** What it means that a field is not set, where that is not "none". */
 const UNSET: Record<string, string> = {
   droplets: 'all',
+  tools: 'all',
   requestsPerMinute: 'no limit',
   requestsPerSecond: 'the default',
   concurrency: 'the default',
@@ -45,7 +50,8 @@ export interface Change {
   after?: string;
 }
 
-export function headlineOf({ type }: AuditEntry): string {
+export function headlineOf({ type, data }: AuditEntry): string {
+  if (data.isOwnSwitch) return 'Droplet switched for one person';
   return HEADLINES[type] ?? inWords(type.replace(/^client\./, 'app.'));
 }
 
@@ -54,7 +60,7 @@ export function changesOf({ type, data }: AuditEntry, loginName: (id: string) =>
   const shown = (state: JsonObject, field: string): string => valueInWords(field, state[field], loginName);
   if (!after && !changed) {
     // A new app has no "before", and neither has an entry of an earlier release.
-    const given = type.startsWith('client.') ? ['grants', 'droplets'] : ['mcp', 'enabled', 'isAllowed'];
+    const given = type.startsWith('client.') ? ['grants', 'droplets'] : ['mcp', 'enabled', 'isAllowed', 'roles'];
     return given
       .filter((field) => field in data)
       .map((field) => ({ field: labelOf(field), after: shown(data, field) }));

@@ -5,15 +5,18 @@ import { Link } from 'wouter';
 import type { ChainStep } from '#client';
 import { ToolLink } from '../tools/tool-link.js';
 import { asText } from '../ui/format.js';
+import { For } from '../ui/for-role.js';
 import { Panel } from '../ui/page.js';
 import { Facts } from '../ui/text.js';
 import { IF_NONE_NAMES } from './steps.js';
 
 export function ChainTab({ name, steps }: { name: string; steps: ChainStep[] }): ReactNode {
   const edit = (
-    <Button component={Link} href={`/chain/${name}`} variant="default" size="xs" leftSection={<Pencil />}>
-      Change
-    </Button>
+    <For only="builder">
+      <Button component={Link} href={`/chain/${name}`} variant="default" size="xs" leftSection={<Pencil />}>
+        Change
+      </Button>
+    </For>
   );
   return (
     <Panel title="Steps" lead="The first tool is called once, and each later one for every row so far." actions={edit}>

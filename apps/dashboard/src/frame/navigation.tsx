@@ -24,22 +24,26 @@ import {
   Settings,
   ShieldCheck,
   Sun,
+  UserRound,
+  Users,
   Wrench,
 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link, useLocation } from 'wouter';
+import { hasRole, type Role } from '#client';
+import { useMe } from '../api/me.js';
 import { useAction } from '../api/queries.js';
 import { signOut } from '../api/session.js';
 import { useWaiting } from '../api/shared.js';
 
-const GROUPS: [href: string, label: string, icon: LucideIcon][][] = [
+const GROUPS: [href: string, label: string, icon: LucideIcon, needs?: Role][][] = [
   [
-    ['/start', 'Get started', Rocket],
+    ['/start', 'Get started', Rocket, 'admin'],
     ['/overview', 'Overview', Gauge],
   ],
   [
     ['/tools', 'Tools', Wrench],
-    ['/build', 'Build', Hammer],
+    ['/build', 'Build', Hammer, 'builder'],
     ['/jobs', 'Jobs', ListChecks],
     ['/approvals', 'Approvals', ShieldCheck],
     ['/watches', 'Watches', Eye],
@@ -48,9 +52,14 @@ const GROUPS: [href: string, label: string, icon: LucideIcon][][] = [
     ['/logins', 'Logins', KeyRound],
     ['/store', 'Store', Blocks],
     ['/settings', 'Settings', Settings],
-    ['/audit', 'Audit log', ScrollText],
+    ['/people', 'People', Users, 'admin'],
+    ['/audit', 'Audit log', ScrollText, 'admin'],
+    ['/account', 'Your account', UserRound],
   ],
 ];
+
+/** One person alone is not troubled with these. */
+const FOR_TEAMS = ['/people', '/account'];
 
 const SCHEMES = [
   ['light', 'Light', Sun],
@@ -61,8 +70,11 @@ const SCHEMES = [
 export function Navigation({ onNavigate }: { onNavigate?: () => void }): ReactNode {
   const [location] = useLocation();
   const { approvals, requests, jobs } = useWaiting();
+  const me = useMe();
+  const isShown = (href: string, needs: Role = 'member'): boolean =>
+    hasRole(me, needs) && !(me.isAlone && FOR_TEAMS.includes(href));
   const waiting: Record<string, number | undefined> = {
-    '/approvals': (approvals.data?.length ?? 0) + (requests.data?.length ?? 0),
+    '/approvals': (approvals.data?.filter(({ mayDecide }) => mayDecide).length ?? 0) + (requests.data?.length ?? 0),
     '/jobs': jobs.data?.length,
   };
   return (
@@ -70,20 +82,22 @@ export function Navigation({ onNavigate }: { onNavigate?: () => void }): ReactNo
       <Stack component="nav" aria-label="Pages" flex={1} mb="lg">
         {GROUPS.map((links, at) => (
           <Stack key={at} gap={2}>
-            {links.map(([href, label, Icon]) => (
-              <NavLink
-                key={href}
-                className="nav-link"
-                component={Link}
-                href={href}
-                label={label}
-                leftSection={<Icon />}
-                rightSection={waiting[href] ? <Count of={waiting[href]} /> : undefined}
-                aria-current={location.startsWith(href) ? 'page' : undefined}
-                onClick={onNavigate}
-                py={6}
-              />
-            ))}
+            {links
+              .filter(([href, , , needs]) => isShown(href, needs))
+              .map(([href, label, Icon]) => (
+                <NavLink
+                  key={href}
+                  className="nav-link"
+                  component={Link}
+                  href={href}
+                  label={label}
+                  leftSection={<Icon />}
+                  rightSection={waiting[href] ? <Count of={waiting[href]} /> : undefined}
+                  aria-current={location.startsWith(href) ? 'page' : undefined}
+                  onClick={onNavigate}
+                  py={6}
+                />
+              ))}
           </Stack>
         ))}
       </Stack>

@@ -42,11 +42,11 @@ export function SignInPage({ linkToken }: { linkToken?: string }): ReactNode {
           ) : (
             <>
               <Hint>
-                Open the link that <Code>tooldrop start</Code> printed, or paste the operator’s key. It is in{' '}
+                Open the link that <Code>tooldrop start</Code> printed, or paste your key. The operator’s is in{' '}
                 <Code>keys/operator.key</Code> in toolDrop’s home, unless you set <Code>TOOLDROP_API_KEY</Code>.
               </Hint>
               <PasswordInput
-                label="Operator’s key"
+                label="Your key"
                 required
                 withAsterisk={false}
                 autoFocus

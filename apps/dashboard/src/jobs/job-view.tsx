@@ -16,7 +16,7 @@ import { ReaderPanel } from './reader-panel.js';
 import { Stages } from './stages.js';
 import { Verdict } from './verdict.js';
 
-const ANSWERERS: Record<string, string> = { model: 'The model', app: 'The app', operator: 'You' };
+const ANSWERERS: Record<string, string> = { model: 'The model', app: 'The app', operator: 'A person' };
 
 interface Props {
   job: Job;

@@ -4,7 +4,7 @@ import { type ReactNode, useState } from 'react';
 import type { Job, JobKind } from '#client';
 import { useList } from '../api/queries.js';
 import { api } from '../api/session.js';
-import { useCallerNames, useLoginNames } from '../api/shared.js';
+import { useOwnerNames, useLoginNames } from '../api/shared.js';
 import { ToolLink } from '../tools/tool-link.js';
 import { DataTable } from '../ui/data-table.js';
 import { duration } from '../ui/format.js';
@@ -23,7 +23,7 @@ const KINDS = [
 export function JobsPage(): ReactNode {
   const [kind, setKind] = useState<JobKind | ''>('');
   const jobs = useList(['jobs', kind], (cursor) => api.jobs.list({ kind: kind || undefined, limit: 25, cursor }));
-  const nameOf = useCallerNames();
+  const nameOf = useOwnerNames();
   const loginNameOf = useLoginNames();
   const subjectOf = ({ tool, login }: Job): ReactNode =>
     tool ? <ToolLink name={tool} isQuiet /> : login && loginNameOf(login);
@@ -57,7 +57,11 @@ export function JobsPage(): ReactNode {
                 { title: 'Job', kind: 'tight', cell: (job) => <To href={`/jobs/${job.id}`}>{JOB_NAMES[job.kind]}</To> },
                 { title: 'Status', cell: (job) => <Status of={job.status} /> },
                 { title: 'For', kind: 'tight', cell: subjectOf },
-                { title: 'App', kind: 'tight', cell: (job) => (job.client ? nameOf(job.client) : '–') },
+                {
+                  title: 'By',
+                  kind: 'tight',
+                  cell: (job) => (job.kind === 'heal' || job.kind === 'test' ? '–' : nameOf(job)),
+                },
                 { title: 'Started', kind: 'tight', cell: (job) => <When time={job.createdAt} /> },
                 { title: 'Took', kind: 'number', cell: (job) => duration(job.endedAt ? elapsedMs(job) : undefined) },
               ]}

@@ -1,6 +1,7 @@
-import { PasswordInput, SegmentedControl, TextInput } from '@mantine/core';
+import { Checkbox, PasswordInput, SegmentedControl, TextInput } from '@mantine/core';
 import { type ReactNode, useState } from 'react';
 import type { Login } from '#client';
+import { useHasRole, useMe } from '../api/me.js';
 import { api } from '../api/session.js';
 import { addressOf } from '../new-tool/draft.js';
 import { FormDialog, typed } from '../ui/dialogs.js';
@@ -16,13 +17,17 @@ interface Props {
   login?: Login;
   /** Of a new one, if it is known. */
   url?: string;
+  /** A new one is personal, and the form offers no choice. */
+  isPersonal?: boolean;
   onSaved?: (login: Login) => void;
   onClose: () => void;
 }
 
-export function LoginDialog({ login, url, onSaved, onClose }: Props): ReactNode {
+export function LoginDialog({ login, url, isPersonal, onSaved, onClose }: Props): ReactNode {
   const [kind, setKind] = useState<string>(login?.kind ?? 'password');
   const shownProvider = login?.provider === login?.site ? '' : (login?.provider ?? '');
+  const [{ isAlone }, isAdmin] = [useMe(), useHasRole('admin')];
+  const mayShare = isAdmin && !isPersonal;
   const save = async (form: FormData): Promise<void> => {
     const text = (field: string): string | undefined => typed(form, field);
     const value = text('value')?.trim();
@@ -33,7 +38,9 @@ export function LoginDialog({ login, url, onSaved, onClose }: Props): ReactNode 
         ? { username: text('username'), password: text('password'), totpSecret: text('totpSecret'), provider }
         : { headers: value === undefined ? undefined : { [text('header')!.trim()]: value } };
     const body = { url: addressOf(text('url') ?? ''), name: text('name'), ...secrets };
-    const saved = await (login ? api.logins.replace(login.id, body) : api.logins.add(body));
+    const saved = await (login
+      ? api.logins.replace(login.id, body)
+      : api.logins.add({ ...body, personal: !mayShare || form.has('personal') }));
     onSaved?.(saved);
   };
   const kept = login && 'As it is';
@@ -101,6 +108,10 @@ export function LoginDialog({ login, url, onSaved, onClose }: Props): ReactNode 
         </>
       )}
       <TextInput name="name" label="Label" placeholder="Optional" defaultValue={login?.name} />
+      {!login && mayShare && !isAlone && (
+        <Checkbox name="personal" label="Personal" description="Only you and your apps can use it." />
+      )}
+      {!login && !mayShare && <Hint>Only you and your apps can use it. An admin cannot.</Hint>}
       <Hint>Secrets are stored encrypted, used for this site only, and never shown again.</Hint>
     </FormDialog>
   );

@@ -1,11 +1,12 @@
-import { Button, Code, Group, Menu, Text } from '@mantine/core';
+import { Badge, Button, Code, Group, Menu, Text } from '@mantine/core';
 import { KeyRound, Plus } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { useLocation } from 'wouter';
 import type { Login } from '#client';
+import { useHasRole } from '../api/me.js';
 import { useAction } from '../api/queries.js';
 import { api } from '../api/session.js';
-import { loginName, useLogins } from '../api/shared.js';
+import { loginName, useConnections, useLogins } from '../api/shared.js';
 import { DeleteDialog } from '../tools/delete-dialog.js';
 import { asSentence } from '../ui/format.js';
 import { Listed } from '../ui/listed.js';
@@ -19,6 +20,7 @@ import { LoginDialog } from './login-dialog.js';
 /** `updating` is the id of the login whose form is open. */
 export function LoginsPage({ updating }: { updating?: string }): ReactNode {
   const [isAdding, setIsAdding] = useState(false);
+  const unconnected = (useConnections().data ?? []).filter(({ login }) => !login);
   const add = (
     <Button leftSection={<Plus />} onClick={() => setIsAdding(true)}>
       Add a login
@@ -26,6 +28,15 @@ export function LoginsPage({ updating }: { updating?: string }): ReactNode {
   );
   return (
     <Page title="Logins" lead="toolDrop signs in with these, and again whenever a session ends." actions={add}>
+      {unconnected.length > 0 && (
+        <Panel title="Sites that need your own account">
+          {unconnected.map(({ site }) => (
+            <To key={site} href={`/connect/${encodeURIComponent(site)}`}>
+              Connect {new URL(site).host}
+            </To>
+          ))}
+        </Panel>
+      )}
       <Panel>
         <Listed
           list={useLogins()}
@@ -58,6 +69,7 @@ function LoginRow({ login, isUpdating }: { login: Login; isUpdating: boolean }):
   const [isDeleting, setIsDeleting] = useState(false);
   const update = (): void => navigate(`/logins/${login.id}`, { replace: true });
   const signIn = useAction(() => api.logins.signIn(login.id), { onDone: ({ id }) => navigate(`/jobs/${id}`) });
+  const mayChange = useHasRole('admin') || login.personal;
   const confirm = useAction(() => api.logins.confirm(login.id));
   return (
     <Group component="li" gap="xs">
@@ -86,8 +98,9 @@ function LoginRow({ login, isUpdating }: { login: Login; isUpdating: boolean }):
         {login.job && <To href={`/jobs/${login.job}`}>Enter the code that the site sent</To>}
       </div>
       <Group gap="xs">
+        {login.personal && <Badge color="gray">Personal</Badge>}
         <Status of={login.status} />
-        {login.status === 'paused' && (
+        {mayChange && login.status === 'paused' && (
           <Button
             size="xs"
             aria-label={`Confirm ${loginName(login)}`}
@@ -97,20 +110,22 @@ function LoginRow({ login, isUpdating }: { login: Login; isUpdating: boolean }):
             Confirm
           </Button>
         )}
-        {login.problem && (
+        {mayChange && login.problem && (
           <Button variant="default" size="xs" aria-label={`Update ${loginName(login)}`} onClick={update}>
             Update
           </Button>
         )}
-        <MoreMenu of={loginName(login)}>
-          {login.kind === 'password' && <Menu.Item onClick={() => signIn.mutate()}>Sign in now</Menu.Item>}
-          <Menu.Item onClick={update}>Update…</Menu.Item>
-          <Menu.Item data-tone="red" onClick={() => setIsDeleting(true)}>
-            Delete…
-          </Menu.Item>
-        </MoreMenu>
+        {mayChange && (
+          <MoreMenu of={loginName(login)}>
+            {login.kind === 'password' && <Menu.Item onClick={() => signIn.mutate()}>Sign in now</Menu.Item>}
+            <Menu.Item onClick={update}>Update…</Menu.Item>
+            <Menu.Item data-tone="red" onClick={() => setIsDeleting(true)}>
+              Delete…
+            </Menu.Item>
+          </MoreMenu>
+        )}
       </Group>
-      {isUpdating && <LoginDialog login={login} onClose={() => navigate('/logins', { replace: true })} />}
+      {mayChange && isUpdating && <LoginDialog login={login} onClose={() => navigate('/logins', { replace: true })} />}
       {isDeleting && (
         <DeleteDialog kind="login" id={login.id} routes={api.logins} onClose={() => setIsDeleting(false)}>
           The secrets and the session of {loginName(login)} are deleted.

@@ -1,13 +1,16 @@
 import type { Fault, Tool, Watch } from '#client';
+import { useHasRole } from '../api/me.js';
 import { type List, useRead } from '../api/queries.js';
 import { api } from '../api/session.js';
 import {
   loginName,
   useApps,
+  useConnections,
   useDroplets,
   useFailures,
   useLogins,
   useTools,
+  useUsers,
   useWaiting,
   useWatches,
 } from '../api/shared.js';
@@ -39,7 +42,9 @@ export function useBroken(): Survey {
   const droplets = useDroplets();
   const [toolLabel, watchName] = [useToolLabel(), useWatchName()];
   const degraded = (tools.data ?? []).filter(({ health }) => health === 'degraded').map(({ name }) => name);
-  const reports = useRead(['health of', degraded], () => Promise.all(degraded.map((name) => api.tools.health(name))));
+  const reports = useRead(useHasRole('builder') ? ['health of', degraded] : undefined, () =>
+    Promise.all(degraded.map((name) => api.tools.health(name))),
+  );
 
   const ofTool = ({ name }: Tool): Concern[] => {
     const failure = failures.data?.find(({ tool }) => tool === name);
@@ -88,10 +93,20 @@ function troubleOf(watch: Watch): [verb: string, cause: string] | undefined {
 export function useWaitingForYou(): Survey {
   const { approvals, requests, jobs } = useWaiting();
   const [apps, logins, toolLabel] = [useApps(), useLogins(), useToolLabel()];
-  const calls = approvals.data?.length;
+  const [users, connections] = [useUsers(), useConnections()];
+  const calls = approvals.data?.filter(({ mayDecide }) => mayDecide).length;
   const concerns = [
     ...(calls ? [{ href: '/approvals', text: `${counted(calls, 'call')} to approve` }] : []),
     ...(requests.data ?? []).map(({ name }) => ({ href: '/approvals', text: `“${name}” asks to connect` })),
+    ...(connections.data ?? [])
+      .filter(({ login }) => !login)
+      .map(({ site }) => ({
+        href: `/connect/${encodeURIComponent(site)}`,
+        text: `Connect your own account on ${new URL(site).host}`,
+      })),
+    ...(users.data ?? [])
+      .filter(({ isPaused }) => isPaused)
+      .map(({ name }) => ({ href: '/people', text: `${name} is paused since the restore` })),
     ...(apps.data ?? [])
       .filter(({ isPaused }) => isPaused)
       .map(({ name }) => ({ href: '/settings/mcp', text: `“${name}” is paused since the restore` })),
@@ -103,5 +118,5 @@ export function useWaitingForYou(): Survey {
       text: `${JOB_NAMES[kind]}${tool ? ` of “${toolLabel(tool)}”` : ''} has a question`,
     })),
   ];
-  return { concerns, sources: [approvals, requests, jobs, apps, logins] };
+  return { concerns, sources: [approvals, requests, jobs, apps, logins, users, connections] };
 }

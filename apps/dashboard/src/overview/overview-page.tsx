@@ -4,6 +4,7 @@ import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import { RunsPanel } from '../runs/runs-panel.js';
 import { StatisticsPanel } from '../runs/statistics-panel.js';
+import { For } from '../ui/for-role.js';
 import { Page } from '../ui/page.js';
 import { Attention } from './attention.js';
 
@@ -12,9 +13,11 @@ export function OverviewPage(): ReactNode {
     <Page
       title="Overview"
       actions={
-        <Button component={Link} href="/build" leftSection={<Plus />}>
-          Build a tool
-        </Button>
+        <For only="builder">
+          <Button component={Link} href="/build" leftSection={<Plus />}>
+            Build a tool
+          </Button>
+        </For>
       }
     >
       <Attention />

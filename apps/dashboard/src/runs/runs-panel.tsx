@@ -3,7 +3,7 @@ import { type ReactNode, useState } from 'react';
 import type { Run, RunStatus } from '#client';
 import { useList } from '../api/queries.js';
 import { api } from '../api/session.js';
-import { useCallerNames } from '../api/shared.js';
+import { useOwnerNames } from '../api/shared.js';
 import { ToolLink } from '../tools/tool-link.js';
 import { type Column, DataTable } from '../ui/data-table.js';
 import { duration, strategyName } from '../ui/format.js';
@@ -20,14 +20,14 @@ const WAYS = { rest: 'REST', mcp: 'MCP', watch: 'watch', batch: 'batch' };
 export function RunsPanel({ tool }: { tool?: string }): ReactNode {
   const [status, setStatus] = useState<RunStatus>();
   const runs = useList(['runs', tool, status], (cursor) => api.runs.list({ tool, status, limit: 10, cursor }));
-  const nameOf = useCallerNames();
+  const nameOf = useOwnerNames();
   const [opened, setOpened] = useState<Run>();
   const columns: Column<Run>[] = [
     tool
       ? { title: 'Strategy', kind: 'tight', cell: (run) => strategyName(run.strategy) || '–' }
       : { title: 'Tool', kind: 'tight', cell: (run) => <ToolLink name={run.tool} isQuiet /> },
     { title: 'Status', cell: (run) => <Status of={run.status} /> },
-    { title: 'Caller', kind: 'tight', cell: (run) => `${nameOf(run.client)}, by ${WAYS[run.via]}` },
+    { title: 'Caller', kind: 'tight', cell: (run) => `${nameOf(run)}, by ${WAYS[run.via]}` },
     { title: 'When', kind: 'tight', cell: (run) => <When time={run.startedAt} /> },
     { title: 'Rows', kind: 'number', cell: (run) => run.rowCount ?? '–' },
     { title: 'Took', kind: 'number', cell: (run) => duration(run.durationMs) },

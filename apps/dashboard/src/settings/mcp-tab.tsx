@@ -1,6 +1,7 @@
 import { Button, Switch } from '@mantine/core';
 import { Bot, Plus } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
+import { useHasRole } from '../api/me.js';
 import { useAction } from '../api/queries.js';
 import { api } from '../api/session.js';
 import { useApps, useSettings } from '../api/shared.js';
@@ -16,6 +17,7 @@ import { CodeBlock } from '../ui/text.js';
 export function McpTab(): ReactNode {
   const toggle = useAction((mcp: boolean) => api.settings.change({ mcp }));
   const [isConnecting, setIsConnecting] = useState(false);
+  const isAdmin = useHasRole('admin');
   return (
     <>
       <Panel
@@ -27,6 +29,8 @@ export function McpTab(): ReactNode {
             <>
               <Switch
                 label="Turn on MCP"
+                description={isAdmin ? undefined : 'An admin switches this.'}
+                disabled={!isAdmin}
                 size="md"
                 withThumbIndicator={false}
                 checked={toggle.isPending ? toggle.variables : mcp}

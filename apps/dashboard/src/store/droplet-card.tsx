@@ -3,6 +3,7 @@ import { notifications } from '@mantine/notifications';
 import { type ReactNode, useState } from 'react';
 import { Link } from 'wouter';
 import type { Droplet } from '#client';
+import { useHasRole, useMe } from '../api/me.js';
 import { useAction } from '../api/queries.js';
 import { api } from '../api/session.js';
 import { ActsAs } from '../apps/droplet-choice.js';
@@ -14,10 +15,12 @@ import { MoreMenu } from '../ui/more-menu.js';
 import { Problem } from '../ui/states.js';
 import { Status } from '../ui/status.js';
 import { CodeBlock, Hint } from '../ui/text.js';
+import { RulesDialog } from './rules-dialog.js';
 
 export function DropletCard({ droplet }: { droplet: Droplet }): ReactNode {
   const tools = useAllTools().data;
   const { id, title, kind, enabled, isInstalled, status, asksTo = [] } = droplet;
+  const isAdmin = useHasRole('admin');
   const [asking, setAsking] = useState<Droplet>();
   const toggle = useAction((isOn: boolean) => api.droplets.setEnabled(id, isOn));
   const run = useAction(async (action: string) => {
@@ -32,6 +35,7 @@ export function DropletCard({ droplet }: { droplet: Droplet }): ReactNode {
         </Title>
         <Switch
           aria-label={title}
+          disabled={!isInstalled && !isAdmin}
           size="md"
           withThumbIndicator={false}
           checked={toggle.isPending ? toggle.variables : enabled && asksTo.length === 0}
@@ -80,10 +84,14 @@ export function DropletCard({ droplet }: { droplet: Droplet }): ReactNode {
       ))}
       <Group gap={6} mt="auto" mih={30}>
         <Badge color="gray">{kind === 'module' ? 'Module' : 'From a website'}</Badge>
-        {!isInstalled && <Badge color="gray">Installs when switched on</Badge>}
+        {!isInstalled && (
+          <Badge color="gray">{isAdmin ? 'Installs when switched on' : 'An admin can install it'}</Badge>
+        )}
+        {droplet.actsAs === 'caller' && <Badge color="gray">Your own account</Badge>}
+        {droplet.approver === 'other' && <Badge color="gray">Somebody else approves</Badge>}
         <ActsAs logins={droplet.logins} />
         {enabled && status && <Status of={status} />}
-        {isInstalled && (
+        {isInstalled && isAdmin && (
           <Group ml="auto">
             <DropletMenu droplet={droplet} />
           </Group>
@@ -114,7 +122,8 @@ function PermissionsDialog({ droplet, onClose }: { droplet: Droplet; onClose: ()
 }
 
 function DropletMenu({ droplet }: { droplet: Droplet }): ReactNode {
-  const [dialog, setDialog] = useState<'output' | 'uninstall'>();
+  const [dialog, setDialog] = useState<'output' | 'rules' | 'uninstall'>();
+  const hasRules = !useMe().isAlone || droplet.actsAs === 'caller' || droplet.approver === 'other';
   const onClose = (): void => setDialog(undefined);
   const save = useAction(async () =>
     download(`${droplet.id}.json`, 'application/json', asJson(await api.droplets.export(droplet.id))),
@@ -127,6 +136,7 @@ function DropletMenu({ droplet }: { droplet: Droplet }): ReactNode {
         ) : (
           <Menu.Item onClick={() => save.mutate()}>Export</Menu.Item>
         )}
+        {hasRules && <Menu.Item onClick={() => setDialog('rules')}>Accounts and approvers…</Menu.Item>}
         <Menu.Item data-tone="red" onClick={() => setDialog('uninstall')}>
           Uninstall…
         </Menu.Item>
@@ -140,6 +150,7 @@ function DropletMenu({ droplet }: { droplet: Droplet }): ReactNode {
           )}
         </Dialog>
       )}
+      {dialog === 'rules' && <RulesDialog droplet={droplet} onClose={onClose} />}
       {dialog === 'uninstall' && (
         <FormDialog
           title={`Uninstall ${droplet.title}?`}

@@ -2,10 +2,12 @@ import { Button, Checkbox, FileInput, SegmentedControl, TextInput } from '@manti
 import { useDebouncedValue } from '@mantine/hooks';
 import { SearchX, Upload } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
+import { useHasRole } from '../api/me.js';
 import { useList } from '../api/queries.js';
 import { api } from '../api/session.js';
 import { FormDialog, typed } from '../ui/dialogs.js';
 import { readText } from '../ui/files.js';
+import { For } from '../ui/for-role.js';
 import { Listed } from '../ui/listed.js';
 import { Page, Panel } from '../ui/page.js';
 import { SearchBox } from '../ui/search-box.js';
@@ -16,17 +18,20 @@ export function StorePage(): ReactNode {
   const [search, setSearch] = useState('');
   const [query] = useDebouncedValue(search.trim(), 200);
   const droplets = useList(['store', query], () => api.droplets.search(query || undefined));
+  const isAdmin = useHasRole('admin');
   const [isInstalling, setIsInstalling] = useState(false);
   return (
     <Page
       title="Store"
-      lead="A droplet is a set of tools that are installed and switched on together."
+      lead={`A droplet is a set of tools that are installed and switched on together.${isAdmin ? '' : ' Your switches hold for you and your apps alone.'}`}
       actions={
         <>
           <SearchBox label="Search the Store" value={search} onChange={setSearch} />
-          <Button variant="default" leftSection={<Upload />} onClick={() => setIsInstalling(true)}>
-            Install
-          </Button>
+          <For only="admin">
+            <Button variant="default" leftSection={<Upload />} onClick={() => setIsInstalling(true)}>
+              Install
+            </Button>
+          </For>
         </>
       }
     >

@@ -1,6 +1,9 @@
 import { NativeSelect, Stack, Textarea, TextInput } from '@mantine/core';
 import { type ReactNode, useId, useState } from 'react';
 import type { Step, Tool } from '#client';
+import { useHasRole } from '../api/me.js';
+import { useRead } from '../api/queries.js';
+import { api } from '../api/session.js';
 import { useVersion } from '../api/shared.js';
 import { asText, inWords } from '../ui/format.js';
 import { type Row, valueIn } from '../ui/rows-table.js';
@@ -17,7 +20,8 @@ const ANOTHER = 'Another value…';
 /** Inputs that had rows when the tool was built. Undefined while they load. A module's tool has none. */
 export function useExamples({ name, version, strategy }: Tool): Row[] | undefined {
   const { data, error } = useVersion(name, strategy && version);
-  return strategy && !error ? data && (data.tool.examples ?? []) : [];
+  const isBuilder = useHasRole('builder');
+  return strategy && isBuilder && !error ? data && (data.tool.examples ?? []) : [];
 }
 
 interface Props {
@@ -31,7 +35,8 @@ interface Props {
 
 /** The fields of a form for a tool's input, which `readInput` reads. */
 export function InputFields({ tool, examples, input, typed }: Props): ReactNode {
-  const steps = useVersion(tool.name, tool.strategy && tool.version).data?.tool.recipe?.steps;
+  const steps = useRead(tool.strategy && ['tool', tool.name], () => api.tools.get(tool.name), false).data?.recipe
+    ?.steps;
   // The fields stay as they are when a heal brings a new version.
   const [lookups, setLookups] = useState<Lookup[]>();
   if (steps && !lookups) setLookups(steps.filter((step) => step.op === 'lookup'));

@@ -2,7 +2,9 @@ import { Alert, SegmentedControl } from '@mantine/core';
 import { SearchX, TriangleAlert } from 'lucide-react';
 import { type ReactNode, useMemo, useState } from 'react';
 import type { CallAnswer, Json, JsonObject, Row, Tool } from '#client';
+import { useHasRole } from '../api/me.js';
 import { CorrectableRows, isCorrectable } from '../pointing/correctable-rows.js';
+import { For } from '../ui/for-role.js';
 import { asJson, asText, counted, duration, isRecord, strategyName } from '../ui/format.js';
 import { Panel } from '../ui/page.js';
 import { RowsTable } from '../ui/rows-table.js';
@@ -21,7 +23,7 @@ export function ResultPanel({ tool, answer: { result, meta }, call }: Props): Re
   const [view, setView] = useState('Table');
   const rows = useMemo(() => rowsIn(result), [result]);
   const isTable = rows !== undefined && view === 'Table';
-  const canCorrect = call !== undefined && isCorrectable(call.tool);
+  const canCorrect = useHasRole('builder') && call !== undefined && isCorrectable(call.tool);
   const facts = [
     Array.isArray(result) && (meta.hasMore ? 'First ' : '') + counted(result.length, 'row'),
     duration(meta.durationMs),
@@ -53,7 +55,9 @@ export function ResultPanel({ tool, answer: { result, meta }, call }: Props): Re
       )}
       {meta.heal?.status === 'healed' && (
         <Alert color="green" title="The site had changed, and the tool was healed">
-          <To href={`/tools/${tool}/versions`}>See what changed</To>
+          <For only="builder">
+            <To href={`/tools/${tool}/versions`}>See what changed</To>
+          </For>
         </Alert>
       )}
       {!isTable && <CodeBlock label="Result">{typeof result === 'string' ? result : asJson(result)}</CodeBlock>}

@@ -8,6 +8,7 @@ import { api } from '../api/session.js';
 import { isConfirmed } from '../ui/confirmation.js';
 import { FormDialog, typed, typedNumber } from '../ui/dialogs.js';
 import { download } from '../ui/files.js';
+import { For } from '../ui/for-role.js';
 import { asJson } from '../ui/format.js';
 import { MoreMenu } from '../ui/more-menu.js';
 import { Hint } from '../ui/text.js';
@@ -47,29 +48,35 @@ export function ToolActions({ tool, health }: { tool: ToolDetails; health?: Heal
           Watch
         </Button>
       )}
-      <MoreMenu of="this tool" size={36}>
-        {readsSite && <Menu.Item onClick={() => start.mutate('test')}>Test now</Menu.Item>}
-        {tool.recipe && <Menu.Item onClick={() => start.mutate('heal')}>Heal now</Menu.Item>}
-        {tool.chain && <Menu.Item onClick={() => navigate(`/chain/${name}`)}>Change its steps…</Menu.Item>}
-        <Menu.Item onClick={() => pin.mutate()}>{tool.isPinned ? 'Unpin' : 'Pin this version'}</Menu.Item>
-        <Menu.Divider />
-        {readsSite && <Menu.Item onClick={() => setDialog('field')}>Add a field…</Menu.Item>}
-        {readsSite && <Menu.Item onClick={() => setDialog('cache')}>Cache its answers…</Menu.Item>}
-        <Menu.Item onClick={() => setDialog('wording')}>Rename or describe…</Menu.Item>
-        {tool.recipe && (
-          <Menu.Item onClick={() => navigate(`/tools/${name}/login`, { replace: true })}>Choose its login…</Menu.Item>
-        )}
-        <Menu.Item onClick={() => save.mutate()}>Export</Menu.Item>
-        {health?.workflowsUrl && (
-          <Menu.Item component="a" href={health.workflowsUrl} target="_blank" rel="noreferrer">
-            Open in Temporal
+      <For only="builder">
+        <MoreMenu of="this tool" size={36}>
+          {readsSite && <Menu.Item onClick={() => start.mutate('test')}>Test now</Menu.Item>}
+          {tool.recipe && <Menu.Item onClick={() => start.mutate('heal')}>Heal now</Menu.Item>}
+          {tool.chain && <Menu.Item onClick={() => navigate(`/chain/${name}`)}>Change its steps…</Menu.Item>}
+          <Menu.Item onClick={() => pin.mutate()}>{tool.isPinned ? 'Unpin' : 'Pin this version'}</Menu.Item>
+          <Menu.Divider />
+          {readsSite && <Menu.Item onClick={() => setDialog('field')}>Add a field…</Menu.Item>}
+          <Menu.Item onClick={() => setDialog('wording')}>Rename or describe…</Menu.Item>
+          <For only="admin">
+            {readsSite && <Menu.Item onClick={() => setDialog('cache')}>Cache its answers…</Menu.Item>}
+            {tool.recipe && (
+              <Menu.Item onClick={() => navigate(`/tools/${name}/login`, { replace: true })}>
+                Choose its login…
+              </Menu.Item>
+            )}
+          </For>
+          <Menu.Item onClick={() => save.mutate()}>Export</Menu.Item>
+          {health?.workflowsUrl && (
+            <Menu.Item component="a" href={health.workflowsUrl} target="_blank" rel="noreferrer">
+              Open in Temporal
+            </Menu.Item>
+          )}
+          <Menu.Divider />
+          <Menu.Item data-tone="red" onClick={() => setDialog('delete')}>
+            Delete…
           </Menu.Item>
-        )}
-        <Menu.Divider />
-        <Menu.Item data-tone="red" onClick={() => setDialog('delete')}>
-          Delete…
-        </Menu.Item>
-      </MoreMenu>
+        </MoreMenu>
+      </For>
 
       {dialog === 'watch' && <NewWatchDialog tools={[tool]} onClose={onClose} />}
       {dialog === 'wording' && (

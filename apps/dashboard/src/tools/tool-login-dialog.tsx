@@ -12,7 +12,7 @@ export function ToolLoginDialog({ tool, onClose }: { tool: ToolDetails; onClose:
   const save = async (): Promise<void> => {
     if (!login || login === tool.login) throw new Error('Choose another login, or add one.');
     const file = await api.tools.export(tool.name);
-    const job = await api.versions.importFile(tool.name, file, { login, note: 'The operator gave it another login.' });
+    const job = await api.versions.importFile(tool.name, file, { login, note: 'It was given another login.' });
     navigate(`/jobs/${job.id}`);
   };
   return (

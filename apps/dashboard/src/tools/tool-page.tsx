@@ -2,6 +2,7 @@ import { Text } from '@mantine/core';
 import { type ReactNode, useState } from 'react';
 import { useLocation } from 'wouter';
 import type { ToolDetails } from '#client';
+import { useHasRole } from '../api/me.js';
 import { useRead } from '../api/queries.js';
 import { api } from '../api/session.js';
 import { BatchTab } from '../batches/batch-tab.js';
@@ -33,12 +34,15 @@ function Body({ tool, tab }: { tool: ToolDetails; tab?: string }): ReactNode {
   const [shownCode, setShownCode] = useState<string>();
   const isCompiled = tool.strategy !== undefined;
   const mayBatch = isCompiled && !tool.needsApproval && Object.keys(tool.inputSchema.properties ?? {}).length > 0;
-  const health = useRead(isCompiled ? ['health', tool.name] : undefined, () => api.tools.health(tool.name)).data;
+  const [isBuilder, isAdmin] = [useHasRole('builder'), useHasRole('admin')];
+  const health = useRead(isCompiled && isBuilder ? ['health', tool.name] : undefined, () =>
+    api.tools.health(tool.name),
+  ).data;
   const ofRecipe: Tab[] = [
     tool.chain
       ? { id: 'steps', label: 'Steps', content: <ChainTab name={tool.name} steps={tool.chain} /> }
       : { id: 'recipe', label: 'Recipe', content: <RecipeTab tool={tool} /> },
-    { id: 'versions', label: 'Versions', content: <VersionsTab tool={tool} /> },
+    ...(isBuilder ? [{ id: 'versions', label: 'Versions', content: <VersionsTab tool={tool} /> }] : []),
   ];
   const activity = (
     <>
@@ -67,7 +71,7 @@ function Body({ tool, tab }: { tool: ToolDetails; tab?: string }): ReactNode {
       }
     >
       <ToolNotice tool={tool} health={health} skipsCalls={hasTried} shownCode={shownCode} />
-      {tab === 'login' && tool.recipe && (
+      {tab === 'login' && tool.recipe && isAdmin && (
         <ToolLoginDialog tool={tool} onClose={() => navigate(`/tools/${tool.name}`, { replace: true })} />
       )}
       <RouteTabs

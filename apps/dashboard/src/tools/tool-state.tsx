@@ -2,9 +2,11 @@ import { Alert, Badge, Group, Loader, Switch } from '@mantine/core';
 import { PowerOff } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { HealthReport, Tool, ToolFailure } from '#client';
+import { useHasRole } from '../api/me.js';
 import { useAction } from '../api/queries.js';
 import { api } from '../api/session.js';
 import { isOn, useFailures } from '../api/shared.js';
+import { For } from '../ui/for-role.js';
 import { fromNow } from '../ui/format.js';
 import { ActButton, StepLink } from '../ui/next-step.js';
 import { Problem } from '../ui/states.js';
@@ -31,6 +33,7 @@ export function ToolBadges({ tool }: { tool: Tool }): ReactNode {
 
 export function ToolSwitch({ tool, isLabelled }: { tool: Tool; isLabelled?: boolean }): ReactNode {
   const toggle = useAction((enabled: boolean) => api.tools.setEnabled(tool.name, enabled));
+  if (!useHasRole('admin')) return null;
   return (
     <Switch
       {...(isLabelled ? { label: 'On' } : { 'aria-label': tool.title })}
@@ -95,9 +98,11 @@ function SwitchedOff({ tool: { name, droplet, enabled } }: { tool: Tool }): Reac
   return (
     <Alert color="yellow" icon={<PowerOff />} title={`${enabled ? 'Its droplet' : 'This tool'} is switched off`}>
       No app, program or watch can call it.
-      <Group mt="sm">
-        <ActButton act={switchOn}>Switch it on</ActButton>
-      </Group>
+      <For only={enabled ? 'member' : 'admin'}>
+        <Group mt="sm">
+          <ActButton act={switchOn}>Switch it on</ActButton>
+        </Group>
+      </For>
     </Alert>
   );
 }

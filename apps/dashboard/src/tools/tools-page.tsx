@@ -6,6 +6,7 @@ import type { Tool } from '#client';
 import { useAllTools } from '../api/shared.js';
 import { isCorrectable } from '../pointing/correctable-rows.js';
 import { inWords, strategyName } from '../ui/format.js';
+import { For } from '../ui/for-role.js';
 import { Listed } from '../ui/listed.js';
 import { Page, Panel } from '../ui/page.js';
 import { SearchBox } from '../ui/search-box.js';
@@ -18,9 +19,11 @@ export function ToolsPage(): ReactNode {
   const tools = { ...all, data: all.data?.filter(({ isDropletEnabled }) => isDropletEnabled) };
   const [search, setSearch] = useState('');
   const build = (
-    <Button component={Link} href="/build" leftSection={<Plus />}>
-      Build a tool
-    </Button>
+    <For only="builder">
+      <Button component={Link} href="/build" leftSection={<Plus />}>
+        Build a tool
+      </Button>
+    </For>
   );
   return (
     <Page
@@ -30,9 +33,11 @@ export function ToolsPage(): ReactNode {
         <>
           <SearchBox label="Search tools" value={search} onChange={setSearch} />
           {tools.data?.some(isCorrectable) && (
-            <Button component={Link} href="/chain" variant="default" leftSection={<Link2 />}>
-              Chain tools
-            </Button>
+            <For only="builder">
+              <Button component={Link} href="/chain" variant="default" leftSection={<Link2 />}>
+                Chain tools
+              </Button>
+            </For>
           )}
           {build}
         </>

@@ -2,6 +2,7 @@ import { Button, Group, Stack, TextInput } from '@mantine/core';
 import { Play } from 'lucide-react';
 import { type ReactNode, useEffect, useRef, useState } from 'react';
 import { ApiError, type Json, type JsonObject, type Tool } from '#client';
+import { useHasRole } from '../api/me.js';
 import { useAction, useList } from '../api/queries.js';
 import { api } from '../api/session.js';
 import { LiveApproval } from '../approvals/approval-card.js';
@@ -51,9 +52,11 @@ export function TryTool({ tool, onCall, onFault }: Props): ReactNode {
     onFault?.(fault?.code);
     return () => onFault?.(undefined);
   }, [fault?.code, onFault]);
-  const readings = fault?.readings;
+  const isBuilder = useHasRole('builder');
+  const readings = isBuilder ? fault?.readings : undefined;
   // Not while a heal is at it, whose version would make the correction come too late.
-  const needsRow = !readings && ['correct', 'heal'].includes(fault?.remedy?.action ?? '') && isCorrectable(tool);
+  const needsRow =
+    isBuilder && !readings && ['correct', 'heal'].includes(fault?.remedy?.action ?? '') && isCorrectable(tool);
   const sentInput = (): JsonObject => readInput(fieldsOf(tool.inputSchema), call.variables!) as JsonObject;
 
   return (
@@ -93,7 +96,7 @@ export function TryTool({ tool, onCall, onFault }: Props): ReactNode {
                 <Hint>
                   {isSentAtOnce
                     ? 'This tool is approved in advance, so the call is sent at once.'
-                    : 'Nothing is sent until you approve it.'}
+                    : 'Nothing is sent until it is approved.'}
                 </Hint>
               )}
               {call.isPending && !tool.needsApproval && (
@@ -125,7 +128,7 @@ export function TryTool({ tool, onCall, onFault }: Props): ReactNode {
   );
 }
 
-/** Whether a standing approval covers the operator's own calls. Undefined while that is not known. */
+/** Whether a standing approval covers a person's own calls. Undefined while that is not known. */
 function useIsSentAtOnce({ name, needsApproval }: Tool): boolean | undefined {
   const standing = useList(needsApproval ? ['standing approvals', name] : undefined, () =>
     api.standingApprovals.list({ tool: name }),

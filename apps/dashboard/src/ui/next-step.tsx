@@ -1,8 +1,9 @@
 import { Button } from '@mantine/core';
 import { ExternalLink } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { type ReactNode, useContext } from 'react';
 import { Link, useLocation } from 'wouter';
-import type { Fault } from '#client';
+import { type Fault, hasRole, type RemedyAction, type Role } from '#client';
+import { MeContext } from '../api/me.js';
 import { useAction, useRead } from '../api/queries.js';
 import { api } from '../api/session.js';
 
@@ -10,6 +11,17 @@ export const WRONG_TOOL_HELP = '/help/my-tool-is-wrong';
 
 const ABOUT_READING = ['recipe_failed', 'ambiguous'];
 const ABOUT_THE_SITE = ['site_unavailable', 'site_refused', 'blocked'];
+
+/** The steps that are not a member's to take. */
+const NEEDS: Partial<Record<RemedyAction, Role>> = {
+  correct: 'builder',
+  heal: 'builder',
+  find_tool: 'builder',
+  mend_chain: 'builder',
+  switch_tool_on: 'admin',
+  ask_operator: 'admin',
+  agree: 'admin',
+};
 
 export interface Circumstances {
   /** The full name of the tool that failed. */
@@ -20,7 +32,10 @@ export interface Circumstances {
 
 /** A fault's remedy, as buttons. A refused form has none: the next step is to change it. */
 export function NextStep({ fault, tool, onRetry }: Circumstances & { fault: Fault | undefined }): ReactNode {
+  // Nobody is signed in on the page that signs in.
+  const me = useContext(MeContext) ?? { roles: [] };
   if (!fault) return null;
+  const needs = (fault.remedy && NEEDS[fault.remedy.action]) ?? 'member';
   const again = onRetry ? (
     <Button variant="default" size="xs" onClick={() => void onRetry()}>
       Try again
@@ -31,7 +46,7 @@ export function NextStep({ fault, tool, onRetry }: Circumstances & { fault: Faul
   const isAboutReading = ABOUT_READING.includes(fault.code) || fault.remedy?.action === 'correct';
   return (
     <>
-      {stepFor(fault, tool, again)}
+      {hasRole(me, needs) && stepFor(fault, tool, again)}
       {tool && ABOUT_THE_SITE.includes(fault.code) && <SiteLink tool={tool} />}
       {isAboutReading && <StepLink href={WRONG_TOOL_HELP}>My tool is wrong</StepLink>}
     </>
@@ -71,6 +86,8 @@ function stepFor({ code, remedy }: Fault, tool: string | undefined, again: React
       return <StepLink href="/logins">Confirm the login</StepLink>;
     case 'choose_login':
       return <StepLink href={tool ? `/tools/${tool}/login` : '/logins'}>Choose a login</StepLink>;
+    case 'connect_login':
+      return <StepLink href={`/connect/${encodeURIComponent(id!)}`}>Connect your account</StepLink>;
     case 'ask_operator':
       return (
         <>

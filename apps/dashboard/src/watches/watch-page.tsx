@@ -3,6 +3,7 @@ import { Eye, TriangleAlert } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { useLocation } from 'wouter';
 import type { Watch } from '#client';
+import { useHasRole, useMe } from '../api/me.js';
 import { useAction, useList, useRead } from '../api/queries.js';
 import { api } from '../api/session.js';
 import { loginName, useLogins } from '../api/shared.js';
@@ -14,7 +15,7 @@ import { MoreMenu } from '../ui/more-menu.js';
 import { Page, Panel } from '../ui/page.js';
 import { Empty, Loaded } from '../ui/states.js';
 import { Status } from '../ui/status.js';
-import { Facts, TemporalLink, When } from '../ui/text.js';
+import { Facts, Hint, TemporalLink, When } from '../ui/text.js';
 import { Deliveries } from './deliveries.js';
 import { EditWatchDialog } from './edit-watch-dialog.js';
 import { EventView } from './event-view.js';
@@ -28,7 +29,7 @@ const REFRESH_MS = 2000;
 export function WatchPage({ id }: { id: string }): ReactNode {
   const watchName = useWatchName();
   const [dialog, setDialog] = useState<WatchDialog>();
-  const events = useList(['changes', id], (cursor) => api.watches.changes(id, { limit: 10, cursor }), REFRESH_MS);
+  const me = useMe();
   return (
     <Loaded query={useRead(['watch', id], () => api.watches.get(id), REFRESH_MS)}>
       {(watch) => (
@@ -48,29 +49,42 @@ export function WatchPage({ id }: { id: string }): ReactNode {
           <Panel>
             <Summary watch={watch} />
           </Panel>
-          <Panel title="Changes">
-            <Listed
-              list={events}
-              empty={
-                <Empty icon={Eye} title="Nothing has changed yet">
-                  The first run only notes how things are. Each later difference is shown here, row by row.
-                </Empty>
-              }
-            >
-              {(items) => (
-                <ul className="plain-list divided">
-                  {items.map((event) => (
-                    <EventView key={event.id} event={event} />
-                  ))}
-                </ul>
-              )}
-            </Listed>
-          </Panel>
-          <WatchRuns id={id} refreshMs={REFRESH_MS} />
-          {watch.webhook && <Deliveries watchId={id} />}
+          {watch.isPrivate && watch.user !== me.id ? (
+            <Hint>It has run with its owner’s personal login, so only they can read its input and changes.</Hint>
+          ) : (
+            <History watch={watch} />
+          )}
         </Page>
       )}
     </Loaded>
+  );
+}
+
+function History({ watch: { id, webhook } }: { watch: Watch }): ReactNode {
+  const events = useList(['changes', id], (cursor) => api.watches.changes(id, { limit: 10, cursor }), REFRESH_MS);
+  return (
+    <>
+      <Panel title="Changes">
+        <Listed
+          list={events}
+          empty={
+            <Empty icon={Eye} title="Nothing has changed yet">
+              The first run only notes how things are. Each later difference is shown here, row by row.
+            </Empty>
+          }
+        >
+          {(items) => (
+            <ul className="plain-list divided">
+              {items.map((event) => (
+                <EventView key={event.id} event={event} />
+              ))}
+            </ul>
+          )}
+        </Listed>
+      </Panel>
+      <WatchRuns id={id} refreshMs={REFRESH_MS} />
+      {webhook && <Deliveries watchId={id} />}
+    </>
   );
 }
 
@@ -122,7 +136,12 @@ function Actions({ watch, dialog, setDialog }: ActionsProps): ReactNode {
   const [, navigate] = useLocation();
   const onClose = (): void => setDialog(undefined);
   const command = useAction((what: 'pause' | 'resume' | 'runNow') => api.watches[what](watch.id));
-  const schedule = useRead(['schedule', watch.id], () => api.watches.schedule(watch.id), false).data;
+  const [isOwn, isAdmin] = [useMe().id === watch.user, useHasRole('admin')];
+  const schedule = useRead(
+    isAdmin ? ['schedule', watch.id] : undefined,
+    () => api.watches.schedule(watch.id),
+    false,
+  ).data;
   const isPaused = watch.status === 'paused';
   return (
     <>
@@ -131,7 +150,7 @@ function Actions({ watch, dialog, setDialog }: ActionsProps): ReactNode {
       </Button>
       <TemporalLink url={schedule?.url} />
       <MoreMenu of="this watch" size={36}>
-        <Menu.Item onClick={() => setDialog('edit')}>Edit…</Menu.Item>
+        {isOwn && <Menu.Item onClick={() => setDialog('edit')}>Edit…</Menu.Item>}
         {!isPaused && <Menu.Item onClick={() => command.mutate('pause')}>Pause</Menu.Item>}
         <Menu.Item data-tone="red" onClick={() => setDialog('delete')}>
           Delete…

@@ -4,9 +4,10 @@ import { type ReactNode, useState } from 'react';
 import type { Watch } from '#client';
 import { useList } from '../api/queries.js';
 import { api } from '../api/session.js';
-import { useCallerNames, useTools } from '../api/shared.js';
+import { useOwnerNames, useTools } from '../api/shared.js';
 import { useToolLabel } from '../tools/tool-link.js';
 import { DataTable } from '../ui/data-table.js';
+import { For } from '../ui/for-role.js';
 import { Listed } from '../ui/listed.js';
 import { Page, Panel } from '../ui/page.js';
 import { Empty } from '../ui/states.js';
@@ -24,7 +25,7 @@ export function WatchesPage(): ReactNode {
     [...(watch.name ? [toolLabel(watch.tool), inputOf(watch)] : []), ...conditionsOf(watch)]
       .filter(Boolean)
       .join(' · ');
-  const nameOf = useCallerNames();
+  const nameOf = useOwnerNames();
   const [isAdding, setIsAdding] = useState(false);
   const add = watchable.length > 0 && (
     <Button leftSection={<Plus />} onClick={() => setIsAdding(true)}>
@@ -37,7 +38,17 @@ export function WatchesPage(): ReactNode {
         <Listed
           list={watches}
           empty={
-            <Empty icon={Eye} title="No watches yet" action={add || <To href="/build">Build a tool first</To>}>
+            <Empty
+              icon={Eye}
+              title="No watches yet"
+              action={
+                add || (
+                  <For only="builder">
+                    <To href="/build">Build a tool first</To>
+                  </For>
+                )
+              }
+            >
               Hear of a new order, a lower price or a closed ticket, here or at a webhook.
             </Empty>
           }
@@ -59,7 +70,7 @@ export function WatchesPage(): ReactNode {
                 },
                 { title: 'Status', cell: (watch) => <Status of={stateOf(watch)} /> },
                 { title: 'Runs', kind: 'tight', cell: scheduleOf },
-                { title: 'For', kind: 'tight', cell: ({ client }) => nameOf(client) },
+                { title: 'For', kind: 'tight', cell: nameOf },
                 { title: 'Last run', kind: 'tight', cell: ({ lastRun }) => <When time={lastRun?.at} /> },
                 { title: 'Last change', kind: 'tight', cell: ({ changedAt }) => <When time={changedAt} /> },
               ]}

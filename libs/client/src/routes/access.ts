@@ -6,6 +6,7 @@ import type {
   Approval,
   ApprovalsQuery,
   AuditEntry,
+  AuditFilter,
   AuditQuery,
   Grant,
   RevokedApp,
@@ -136,6 +137,11 @@ export class StandingApprovalRoutes extends Routes {
 export class AuditRoutes extends Routes {
   list(query?: AuditQuery): Promise<Listing<AuditEntry>> {
     return this.api.get('/v1/audit', query);
+  }
+
+  /** Every entry that fits, as the text of a file. */
+  export(format: 'csv' | 'jsonl', filter?: AuditFilter): Promise<string> {
+    return this.api.request('GET', '/v1/audit/export', undefined, { query: { ...filter, format }, isText: true });
   }
 
   get(id: string): Promise<AuditEntry> {

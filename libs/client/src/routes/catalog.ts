@@ -14,6 +14,7 @@ import type {
 } from '../types/catalog.js';
 import type { Dependents, JsonObject, Listing } from '../types/common.js';
 import type { Job } from '../types/jobs.js';
+import type { DropletRules, SiteConnection } from '../types/people.js';
 
 export class DropletRoutes extends Routes {
   /** The installed ones. */
@@ -33,6 +34,10 @@ export class DropletRoutes extends Routes {
   /** The operator agrees to a module's `permissions` by sending them back. */
   setEnabled(id: string, enabled: boolean, permissions?: Droplet['permissions']): Promise<Droplet> {
     return this.api.request('PATCH', path`/v1/droplets/${id}`, { enabled, permissions });
+  }
+
+  setRules(id: string, rules: Partial<DropletRules>): Promise<Droplet> {
+    return this.api.request('PATCH', path`/v1/droplets/${id}`, rules);
   }
 
   install(installation: Installation): Promise<Droplet> {
@@ -82,12 +87,18 @@ export class SiteRoutes extends Routes {
 }
 
 export class LoginRoutes extends Routes {
-  add(login: LoginContents & { url: string }): Promise<Login> {
+  /** Anybody's but an admin's is `personal`. */
+  add(login: LoginContents & { url: string; personal?: boolean }): Promise<Login> {
     return this.api.post('/v1/logins', login);
   }
 
   list(): Promise<Listing<Login>> {
     return this.api.get('/v1/logins');
+  }
+
+  /** The sites on which tools act with the caller's own account. */
+  connections(): Promise<Listing<SiteConnection>> {
+    return this.api.get('/v1/connections');
   }
 
   get(id: string): Promise<Login> {

@@ -1,4 +1,5 @@
 import type { Fault, Json, JsonObject, PageQuery, Time } from './common.js';
+import type { Reach, UserName } from './people.js';
 import type { CallMeta } from './tools.js';
 
 export type Grant = 'droplets' | 'delete' | 'build' | 'watch';
@@ -7,13 +8,10 @@ export interface Settings {
   mcp: boolean;
 }
 
-export interface Rights {
+export interface Rights extends Reach {
   grants: Grant[];
-  /** The logins that it may name in a build or a call. */
-  logins: string[];
   /** Whether a tool's own login is closed to it too, unless that is in `logins`. */
   isHeldToLogins: boolean;
-  droplets: string[] | 'all';
   /** REST requests and MCP tool calls. */
   requestsPerMinute: number | 'none';
 }
@@ -22,6 +20,8 @@ export interface Rights {
 export interface App extends Rights {
   id: string;
   name: string;
+  /** The id of the person whose it is. */
+  user: string;
   /** From a restore until the operator confirms it. */
   isPaused: boolean;
   createdAt: Time;
@@ -81,6 +81,8 @@ export interface Approval {
   tool: string;
   version: number;
   isDestructive: boolean;
+  /** Who called, or whose app did. */
+  user: UserName;
   client?: { id: string; name: string; isRevoked?: true };
   via: 'rest' | 'mcp';
   login?: string;
@@ -92,7 +94,10 @@ export interface Approval {
   error?: Fault;
   /** Of a pending one: why approving it now would send nothing. */
   obstacle?: Fault;
-  /** Of a denied one: the operator's words. */
+  /** Of a pending one: whether the person who asks may decide it. */
+  mayDecide?: boolean;
+  decidedBy?: UserName;
+  /** Of a denied one: the words of whoever denied it. */
   reason?: string;
   standingApproval?: string;
   createdAt: Time;
@@ -116,16 +121,24 @@ export interface StandingApproval extends StandingOrder {
   createdAt: Time;
 }
 
-export interface AuditQuery extends PageQuery {
+export interface AuditFilter {
   /** Such as `approval.denied`, or its first word. */
   type?: string;
   client?: string;
+  /** Only what this person and their apps did. */
+  user?: string;
+  since?: Time;
+  until?: Time;
 }
+
+export interface AuditQuery extends AuditFilter, PageQuery {}
 
 export interface AuditEntry {
   id: string;
   type: string;
-  actor: 'operator' | 'app' | 'tooldrop';
+  actor: 'operator' | 'user' | 'app' | 'tooldrop';
+  /** The person who acted, or whose app did. */
+  user?: UserName;
   client?: string;
   clientName?: string;
   /** Of a change, it has `before` and `after`. */
@@ -139,7 +152,7 @@ export interface SignInLink {
 }
 
 export interface Session {
-  /** Works as the operator's key does, until it expires. */
+  /** Works as its person's key does, until it expires. */
   token: string;
   expiresAt: Time;
 }

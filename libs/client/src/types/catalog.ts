@@ -1,11 +1,13 @@
 import type { Json, Time, ToolDefinition } from './common.js';
+import type { DropletRules } from './people.js';
 
-export interface Droplet {
+export interface Droplet extends Partial<DropletRules> {
   id: string;
   title: string;
   summary: string;
   kind: 'compiled' | 'module';
   isInstalled: boolean;
+  /** For the caller. */
   enabled: boolean;
   /** Full names. */
   tools: string[];
@@ -84,6 +86,8 @@ export interface LoginContents {
 export interface Login {
   id: string;
   name?: string;
+  /** Whether it is the caller's alone. */
+  personal: boolean;
   /** The user name that it signs in with. */
   account?: string;
   url: string;

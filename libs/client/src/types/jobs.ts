@@ -11,6 +11,7 @@ import type {
   Strategy,
   Time,
 } from './common.js';
+import type { Owned } from './people.js';
 
 export interface BuildOrder {
   /** Where a person would start. */
@@ -157,7 +158,7 @@ export interface Report {
   changes?: ResultChange[];
 }
 
-export interface Job {
+export interface Job extends Owned {
   id: string;
   kind: JobKind;
   status: JobStatus;
@@ -177,7 +178,6 @@ export interface Job {
   resumes?: string;
   note?: string;
   workflow?: { id: string; url?: string };
-  client?: string;
   /** Of a batch. */
   progress?: BatchProgress;
   log: { at: Time; stage: JobStage; text: string }[];

@@ -16,6 +16,7 @@ import type {
   Time,
   ToolDefinition,
 } from './common.js';
+import type { Owned } from './people.js';
 import type { Job, Report } from './jobs.js';
 
 export type Health = 'healthy' | 'unverified' | 'healing' | 'degraded';
@@ -93,6 +94,8 @@ export interface CallMeta {
   /** With either: when the call began that fetched the answer. */
   fetchedAt?: Time;
   ageMs?: number;
+  /** Why nothing was sent, or why the result is withheld. */
+  notice?: string;
   heal?: {
     status: 'running' | 'pinned' | 'backing_off' | 'healed' | 'not_needed';
     job?: string;
@@ -193,7 +196,7 @@ export interface RunStep {
   isCheck?: boolean;
 }
 
-export interface Run {
+export interface Run extends Owned {
   id: string;
   tool: string;
   version: number;
@@ -201,7 +204,6 @@ export interface Run {
   via: 'rest' | 'mcp' | 'watch' | 'batch';
   /** Of the request that ran it. */
   requestId?: string;
-  client?: string;
   strategy?: Strategy | 'chain';
   rowCount?: number;
   error?: Fault;

@@ -1,4 +1,5 @@
 import type { Fault, JsonObject, PageQuery, Row, Time } from './common.js';
+import type { Owned } from './people.js';
 
 export type ChangeKind = 'created' | 'updated' | 'deleted';
 
@@ -38,10 +39,9 @@ export interface WatchRun {
   error?: Fault;
 }
 
-export interface Watch extends WatchSettings {
+export interface Watch extends Owned, WatchSettings {
   id: string;
   tool: string;
-  client?: string;
   status: 'active' | 'failing' | 'paused';
   pausedBy?: 'request' | 'receiver';
   /** Its tool or login is deleted or switched off, so it cannot run. */

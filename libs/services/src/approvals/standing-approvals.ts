@@ -3,7 +3,7 @@ import { Injectable } from '@nestjs/common';
 import { DataSource, type FindOptionsWhere, IsNull, Not } from 'typeorm';
 import type { JsonObject } from '#recipes';
 import { ClientRepository } from '../access/client.repository.js';
-import { type Caller, demandLogin } from '../access/policy.js';
+import { type Caller, demandLogin, may, reaches } from '../access/policy.js';
 import { Audit } from '../audit/audit.js';
 import { Catalog } from '../catalog/catalog.js';
 import { needsApproval } from '../catalog/droplet.js';
@@ -45,11 +45,12 @@ export class StandingApprovals {
     private readonly audit: Audit,
   ) {}
 
-  /** Newest first. */
-  async list(tool?: string): Promise<StandingApproval[]> {
+  /** Newest first. All but an admin get those that can send their own calls unasked. */
+  async list(caller: Caller, tool?: string): Promise<StandingApproval[]> {
     const where = tool ? { tool } : {};
     const rows = await this.database.manager.find(StandingApprovalEntity, { where, order: { createdAt: 'DESC' } });
-    return rows.map((row) => this.viewOf(row));
+    const shown = rows.filter((row) => may(caller, 'admin') || (row.clientId === null && reaches(caller, row.tool)));
+    return shown.map((row) => this.viewOf(row));
   }
 
   async get(id: string): Promise<StandingApproval> {

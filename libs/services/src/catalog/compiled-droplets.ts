@@ -9,7 +9,7 @@ import { SiteChanges } from '../calls/site-changes.js';
 import { chainTool } from '../chains/chain-tool.js';
 import { ServiceError } from '../errors.js';
 import { isRead } from '../heals/health.js';
-import { partsOfDefinition } from '../vault/definition-parts.js';
+import { partsOfDefinition, withoutKnownChoices } from '../vault/definition-parts.js';
 import { Sessions } from '../vault/sessions.js';
 import { hasRecipe } from '../versions/version.js';
 import type { Droplet, DropletSource, DropletTool, ToolAnswer } from './droplet.js';
@@ -86,6 +86,7 @@ export class CompiledDroplets implements DropletSource {
     // A summary and a schema name choices and examples from the account that the tool was built with.
     const shown = privateTo ? partsOfDefinition(definition).clear : definition;
     const { title, summary, authority, inputSchema, outputSchema } = shown;
+    const runnable = privateTo ? withoutKnownChoices(definition) : definition;
     this.engine.noteHabits(definition);
     // Compiled at the first call: a large catalog starts quickly, and a version that does not load harms no other.
     let reader: LoadedTool | undefined;
@@ -95,7 +96,7 @@ export class CompiledDroplets implements DropletSource {
     const changes: DropletTool['changes'] = (input, { login = loginId, signal, callerId }) => {
       const network = this.networkFor(callerId);
       const look = (session?: Session): Promise<Change[]> =>
-        (writer ??= new WriteTool(definition, this.engine)).changes(input, { network, session, signal });
+        (writer ??= new WriteTool(runnable, this.engine)).changes(input, { network, session, signal });
       return login === null ? look() : this.sessions.use(login, signal, look);
     };
     return {
@@ -112,7 +113,7 @@ export class CompiledDroplets implements DropletSource {
       definition,
       login: loginId ?? undefined,
       privateTo: privateTo ?? undefined,
-      preview: isWrite ? (input) => (writer ??= new WriteTool(definition, this.engine)).preview(input) : undefined,
+      preview: isWrite ? (input) => (writer ??= new WriteTool(runnable, this.engine)).preview(input) : undefined,
       changes: isEdit ? changes : undefined,
       call: async (input, options) => {
         const { login = loginId, signal, limit, fields, beforeSending, beforeFallback } = options;
@@ -124,9 +125,9 @@ export class CompiledDroplets implements DropletSource {
           let network = this.networkFor(options.callerId);
           if (options.isWatch) network = { ...network, revalidation: { owner: `${name} ${login}`, asked: new Set() } };
           const access = { signal, hasDeadline: true, limit, fields, onStep, beforeFallback, session, network };
-          if (!isWrite) return read((reader ??= this.engine.load(definition)), input, access);
+          if (!isWrite) return read((reader ??= this.engine.load(runnable)), input, access);
           try {
-            return await (writer ??= new WriteTool(definition, this.engine)).send(input, {
+            return await (writer ??= new WriteTool(runnable, this.engine)).send(input, {
               ...access,
               beforeSending,
               shown: options.shown,

@@ -3,7 +3,7 @@ import { Injectable } from '@nestjs/common';
 import { correctionsAfter } from '#engine/spec/corrections';
 import type { Correction } from '#recipes';
 import { Owners } from '../access/owners.js';
-import { type Caller, demandDroplet, demandNotAnothers, demandReach, ownerOf } from '../access/policy.js';
+import { type Caller, demandDroplet, demandNotAnothers, demandReach, ownerOf, personOf } from '../access/policy.js';
 import { Audit } from '../audit/audit.js';
 import { Catalog } from '../catalog/catalog.js';
 import { splitName } from '../catalog/names.js';
@@ -18,6 +18,7 @@ import { JobsService } from '../jobs/jobs.service.js';
 import type { Version } from '../versions/version.js';
 import { VersionsService } from '../versions/versions.service.js';
 import { checkCorrection } from './check-correction.js';
+import { demandSharedRows } from './shared-rows.js';
 
 /** Every later version is tried on each. */
 const MAX_CORRECTIONS = 50;
@@ -52,12 +53,17 @@ export class CorrectionsService {
     if (correctionsAfter(definition, correction).length > MAX_CORRECTIONS)
       throw new ServiceError('conflict', `${tool} has ${MAX_CORRECTIONS} corrections. Build it again, with a sample.`);
 
+    const current = this.catalog.getTool(tool);
+    const isAsCaller = this.catalog.rulesOf(current.droplet).actsAs === 'caller' && !active.privateTo;
+    const isPrivate = isAsCaller && personOf(caller).ownLogins.some(({ site }) => site === definition.site);
+    if (isPrivate) await demandSharedRows(current, correction, this.config.callLimitMs);
+
     const note = `${caller.kind === 'app' ? 'The app that built it' : caller.name} corrected its rows.`;
     const job = await this.jobs.createFor(active, {
       kind: 'correction',
       change: { reason: 'correction', note, basedOn: active.id },
       request: correction,
-      owner: { ...ownerOf(caller), maxOpen: this.config.limits.maxOpenBuilds },
+      owner: { ...ownerOf(caller), isPrivate, maxOpen: this.config.limits.maxOpenBuilds },
     });
     await this.queue.start(job, () => this.jobs.remove(job.id));
     await this.audit.record(caller, 'tool.edited', { tool, reason: 'correction', job: job.id });

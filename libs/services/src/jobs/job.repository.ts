@@ -55,7 +55,7 @@ export interface ToolJob {
   change?: Change;
   request: object;
   /** Who asked for it. With `maxOpen` it counts among their builds. */
-  owner?: Owner & { maxOpen?: number };
+  owner?: Owner & { isPrivate?: boolean; maxOpen?: number };
 }
 
 export interface JobQuery extends PageRequest {
@@ -137,6 +137,7 @@ export class JobRepository {
         loginId,
         userId: owner?.userId,
         clientId: owner?.clientId,
+        isPrivate: owner?.isPrivate,
         ...(await privacyOf(transaction, loginId)),
         mayReplace: true,
         change: await this.sealed.change.seal(id, job.change),

@@ -173,8 +173,8 @@ export class Store {
   }
 }
 
-function loginsOf({ tools }: Droplet): string[] {
-  return [...new Set(tools.flatMap(({ login }) => login ?? []))];
+function loginsOf({ tools, actsAs }: ListedDroplet): string[] {
+  return actsAs === 'caller' ? [] : [...new Set(tools.flatMap(({ login }) => login ?? []))];
 }
 
 const NOT_INSTALLED = { isInstalled: false, enabled: false, actions: [] };

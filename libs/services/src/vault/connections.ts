@@ -22,13 +22,19 @@ export class Connections {
 
   async of(person: Person): Promise<Connection[]> {
     const found = new Map<string, Connection>();
-    for (const tool of this.catalog.toolsFor(person)) {
-      if (!actsAsCaller(person, tool, this.catalog.rulesOf(tool.droplet))) continue;
+    // A chain signs in where its parts do.
+    const calls = this.catalog
+      .toolsFor(person)
+      .flatMap((whole) =>
+        (whole.parts?.filter(({ login }) => login) ?? [whole]).map((tool) => ({ tool, droplet: whole.droplet })),
+      );
+    for (const { tool, droplet } of calls) {
+      if (!actsAsCaller(person, tool, this.catalog.rulesOf(droplet))) continue;
       const { site } = tool.definition!;
       const login = person.ownLogins.find((own) => own.site === site)?.id;
       const connection = found.get(site) ?? { site, url: site, droplets: [], login };
       if (connection.url === site && tool.login) connection.url = (await this.logins.find(tool.login))?.url ?? site;
-      if (!connection.droplets.includes(tool.droplet)) connection.droplets.push(tool.droplet);
+      if (!connection.droplets.includes(droplet)) connection.droplets.push(droplet);
       found.set(site, connection);
     }
     return [...found.values()];

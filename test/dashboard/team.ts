@@ -1,0 +1,109 @@
+import { afterAll, beforeAll, expect, it } from 'vitest';
+import { importTool } from '../fixtures/api.js';
+import { type Board, boardLogin, boardToolFile, startBoard } from '../fixtures/board.js';
+import { page, stack, ui } from './shared.js';
+
+const [READ, WRITE] = ['droplet_crew_read', 'droplet_crew_write'];
+
+export function team(): void {
+  let board: Board;
+  let key: string;
+  const pages = () => page.getByRole('navigation', { name: 'Pages' }).getByRole('link').allTextContents();
+  const signInAs = async (as: string) => {
+    await page.goto((await stack.api('POST', '/v1/sign-in-links', undefined, { key: as })).body.url);
+    await page.getByRole('heading', { name: 'Overview' }).waitFor();
+  };
+  const call = (tool: string, input: object) => stack.api('POST', `/v1/tools/${tool}/run`, { input }, { key });
+
+  beforeAll(async () => {
+    board = await startBoard();
+    const login = (await stack.api('POST', '/v1/logins', boardLogin(board.origin, 'house'))).body.id;
+    for (const kind of ['read', 'write'] as const) {
+      await importTool(stack, boardToolFile(board.origin, kind, 'crew'), `?login=${login}`);
+    }
+  });
+  afterAll(() => board?.close());
+
+  it('shows nothing of people to one alone, who can add one and set the rules of a droplet', async () => {
+    await ui.visit('/settings');
+    expect(await pages()).not.toContain('People');
+    await page.getByRole('link', { name: 'add people' }).click();
+    await ui.button('Add a person').click();
+    await page.getByLabel('Name').first().fill('Mia');
+    await page.getByLabel('Email').fill('mia@example.com');
+    await ui.button('Add').click();
+    key = (await page.getByRole('group', { name: 'The key' }).textContent())!;
+    await page.keyboard.press('Escape');
+    await page.getByRole('link', { name: 'People' }).waitFor();
+    await ui.audit();
+
+    await ui.visit('/store');
+    await ui.button('More for Crew').click();
+    await page.getByRole('menuitem', { name: 'Accounts and approvers…' }).click();
+    await page.getByLabel('Everybody uses their own account').check();
+    await page.getByLabel('Somebody else must approve').check();
+    await ui.button('Save').click();
+    await ui.sees('Somebody else approves');
+  });
+
+  it('shows a member only what they may use, and takes their login at the connectUrl', async () => {
+    const refused: string[] = [];
+    page.on('response', (response) => void (response.status() === 403 && refused.push(response.url())));
+    await signInAs(key);
+    refused.length = 0;
+    expect(await pages()).toEqual([
+      'Overview',
+      'Tools',
+      'Jobs',
+      'Approvals',
+      'Watches',
+      'Logins',
+      'Store',
+      'Settings',
+      'Your account',
+    ]);
+
+    await page.goto((await call(READ, {})).body.connectUrl);
+    await ui.button('Give your login').click();
+    await page.getByText('Token or cookies').click();
+    await page.getByLabel('Its value').fill('Bearer token-of-mia');
+    await ui.button('Save').click();
+    await ui.sees('You can make your call again.');
+
+    await ui.visit(`/tools/${READ}`);
+    await ui.button('Run').click();
+    await ui.sees('Welcome, mia');
+    await call(WRITE, { text: 'Lunch is at noon' });
+    await ui.visit('/approvals');
+    await ui.sees('It waits for somebody else to decide.');
+    for (const name of ['Tools', 'Jobs', 'Watches', 'Logins', 'Store', 'Settings', 'Your account']) {
+      await page.getByRole('navigation').getByRole('link', { name, exact: true }).click();
+      await page.getByRole('heading', { level: 1, name }).waitFor();
+      await page.locator('[aria-busy]').first().waitFor({ state: 'detached' });
+    }
+    expect(refused).toEqual([]);
+  });
+
+  it("lets another approve on a phone, with buttons in a thumb's size", async () => {
+    await signInAs(stack.key);
+    const wide = page.viewportSize()!;
+    await page.setViewportSize({ width: 390, height: 844 });
+    await ui.visit('/approvals');
+    const card = page.locator('section', { hasText: 'Mia asked' });
+    const approve = ui.button('Approve and send', card);
+    expect((await approve.boundingBox())!.height).toBeGreaterThanOrEqual(44);
+    expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(390);
+    await page.screenshot({ path: '/tmp/people-r/phone.png', fullPage: true }); //SHOT
+    await approve.click();
+    await ui.sees('Approved and sent.');
+    await page.screenshot({ path: '/tmp/people-r/phone2.png', fullPage: true }); //SHOT
+    expect(board.writesOf('Lunch is at noon')).toMatchObject([{ user: 'mia' }]);
+    await page.setViewportSize(wide);
+    await ui.visit('/people');
+    await ui.button('More for Mia').click();
+    await page.getByRole('menuitem', { name: 'Edit…' }).click();
+    await page.getByLabel('Email').waitFor();
+    await page.screenshot({ path: '/tmp/people-r/people.png' });
+    await page.keyboard.press('Escape'); //SHOT
+  });
+}
