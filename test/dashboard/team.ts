@@ -16,6 +16,7 @@ export function team(): void {
   const call = (tool: string, input: object) => stack.api('POST', `/v1/tools/${tool}/run`, { input }, { key });
 
   beforeAll(async () => {
+    page.setDefaultTimeout(12000); //SHOT
     board = await startBoard();
     const login = (await stack.api('POST', '/v1/logins', boardLogin(board.origin, 'house'))).body.id;
     for (const kind of ['read', 'write'] as const) {

@@ -35,14 +35,14 @@ interface Props {
 
 /** The fields of a form for a tool's input, which `readInput` reads. */
 export function InputFields({ tool, examples, input, typed }: Props): ReactNode {
-  const steps = useRead(tool.strategy && ['tool', tool.name], () => api.tools.get(tool.name), false).data?.recipe
-    ?.steps;
+  const details = useRead(tool.strategy && ['tool', tool.name], () => api.tools.get(tool.name), false);
+  const steps = details.data?.recipe?.steps;
   // The fields stay as they are when a heal brings a new version.
   const [lookups, setLookups] = useState<Lookup[]>();
   if (steps && !lookups) setLookups(steps.filter((step) => step.op === 'lookup'));
   const fields = fieldsOf(tool.inputSchema);
   if (fields.length === 0) return <Hint>This tool takes no input.</Hint>;
-  if (!examples) return <Loading />;
+  if (!examples || details.isLoading) return <Loading />;
   return (
     <div className="columns inputs">
       {fields.map((field) => {
