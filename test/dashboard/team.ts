@@ -16,7 +16,6 @@ export function team(): void {
   const call = (tool: string, input: object) => stack.api('POST', `/v1/tools/${tool}/run`, { input }, { key });
 
   beforeAll(async () => {
-    page.setDefaultTimeout(12000); //SHOT
     board = await startBoard();
     const login = (await stack.api('POST', '/v1/logins', boardLogin(board.origin, 'house'))).body.id;
     for (const kind of ['read', 'write'] as const) {
@@ -94,17 +93,9 @@ export function team(): void {
     const approve = ui.button('Approve and send', card);
     expect((await approve.boundingBox())!.height).toBeGreaterThanOrEqual(44);
     expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(390);
-    await page.screenshot({ path: '/tmp/people-r/phone.png', fullPage: true }); //SHOT
     await approve.click();
     await ui.sees('Approved and sent.');
-    await page.screenshot({ path: '/tmp/people-r/phone2.png', fullPage: true }); //SHOT
     expect(board.writesOf('Lunch is at noon')).toMatchObject([{ user: 'mia' }]);
     await page.setViewportSize(wide);
-    await ui.visit('/people');
-    await ui.button('More for Mia').click();
-    await page.getByRole('menuitem', { name: 'Edit…' }).click();
-    await page.getByLabel('Email').waitFor();
-    await page.screenshot({ path: '/tmp/people-r/people.png' });
-    await page.keyboard.press('Escape'); //SHOT
   });
 }
