@@ -114,7 +114,7 @@ export class ApprovalRequests {
       (changes) => ({ changes }),
       (error: unknown) => ({
         notes: [
-          `What the record holds now could not be read. ${failureOf(error).detail}`,
+          `What the record holds now could not be read.${row.isPrivate ? '' : ` ${failureOf(error).detail}`}`,
           ...(call.preview.notes ?? []),
         ],
       }),

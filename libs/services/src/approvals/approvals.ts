@@ -165,7 +165,7 @@ export class Approvals implements OnApplicationBootstrap, OnDrain, OnModuleDestr
       via,
       login: row.loginId ?? undefined,
       input: call?.input,
-      preview: call?.preview,
+      preview: call && isWithheld ? { ...call.preview, changes: undefined } : call?.preview,
       ...(answer && isWithheld ? withoutResult(answer) : answer),
       error: error && isWithheld ? withoutQuotes(error) : error,
       obstacle,
@@ -190,7 +190,7 @@ export class Approvals implements OnApplicationBootstrap, OnDrain, OnModuleDestr
   }
 }
 
-/** An approver reads what is to be sent, and not what another's account answers. */
+/** An approver reads what is to be sent, and not what another's account holds or answers. */
 function isWithheldFrom(caller: Caller, row: ApprovalRow): boolean {
   return row.isPrivate && !isOwn(caller, row);
 }
