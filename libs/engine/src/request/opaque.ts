@@ -1,5 +1,3 @@
-import type { Session } from '../net/types.js';
-
 const MIN_LENGTH = 12;
 /** Words and numbers are longer than the runs of one kind of sign in what a machine has drawn. */
 const MAX_MEAN_RUN = 2.6;
@@ -17,10 +15,4 @@ export function isOpaque(value: string): boolean {
 
 export function opaquePiecesOf(text: string): string[] {
   return text.split(/[^\w.~+/=-]+/).filter(isOpaque);
-}
-
-/** A cookie, a stored value or a header of the session holds it. */
-export function isInSession(value: string, { cookies, values, headers }: Session): boolean {
-  const held = [...cookies.map((cookie) => cookie.value), ...Object.values(values), ...Object.values(headers)];
-  return held.some((each) => each.includes(value) || each.includes(encodeURIComponent(value)));
 }

@@ -5,7 +5,7 @@ import { containing } from '../lexicon/match.js';
 import { covers } from '../net/cookies.js';
 import { storedTokens } from '../net/stored-tokens.js';
 import type { Session, SessionCookie } from '../net/types.js';
-import { isInSession } from '../request/opaque.js';
+import { isInSession } from './in-session.js';
 import type { SignInRoute } from './sign-in-route.js';
 
 function goesTo(origins: string[]): (cookie: SessionCookie) => boolean {

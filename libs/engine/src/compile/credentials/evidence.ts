@@ -2,7 +2,7 @@ import { type JsonObject, type Page, selectAll, type Step, type ToolDefinition, 
 import type { Session } from '../../net/types.js';
 import { looksSignedOut } from '../../page/sign-in-signs.js';
 import { isFatal, isFatalToStranger } from '../../probe/prober.js';
-import { isInSession } from '../../request/opaque.js';
+import { isInSession } from '../../session/in-session.js';
 import type { BuildContext, BuildRequest } from '../../spec/types.js';
 import { isSafeMethod, methodOf, planOf } from '../../write/plan.js';
 import { escapeRegExp } from '../../values/text.js';
