@@ -18,6 +18,7 @@ export async function run(args: string[], signal: AbortSignal): Promise<void> {
   const { positionals, values } = readArguments(args, ['FILE'], OPTIONS);
   const file = await readJsonFile(positionals[0]!, signal);
   const tool = await connect(signal).tools.import(file, { replace: values.replace, login: values.login });
-  note(`Imported as version ${tool.version}. It is unverified until a test or a call has worked on its site.`);
+  const doubt = tool.chain ? '' : ' It is unverified until a test or a call has worked on its site.';
+  note(`Imported as version ${tool.version}.${doubt}`);
   print(tool.name);
 }

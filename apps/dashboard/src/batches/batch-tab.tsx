@@ -7,10 +7,9 @@ import { useAction, useList } from '../api/queries.js';
 import { api } from '../api/session.js';
 import { DataTable } from '../ui/data-table.js';
 import { readText } from '../ui/files.js';
-import { counted, inWords } from '../ui/format.js';
+import { counted, inWords, valuesInWords } from '../ui/format.js';
 import { Listed } from '../ui/listed.js';
 import { Panel } from '../ui/page.js';
-import { RowsTable } from '../ui/rows-table.js';
 import { Problem } from '../ui/states.js';
 import { Status } from '../ui/status.js';
 import { Hint, To, When } from '../ui/text.js';
@@ -94,7 +93,7 @@ function Columns({ tool, draft, onChange }: { tool: Tool; draft: Draft; onChange
           ))}
         </div>
         {table.skipped.length > 0 && <Hint>Left out above the header: {table.skipped.join(' · ')}</Hint>}
-        {columns.size > 0 && <RowsTable label="The first inputs" rows={first} />}
+        {columns.size > 0 && <Hint>It begins with {first.map(valuesInWords).join('; ')}.</Hint>}
         <Problem title="The batch did not start" error={start.error} tool={tool.name} />
         <Group>
           <Button type="submit" leftSection={<Play />} loading={start.isPending} disabled={columns.size === 0}>

@@ -93,7 +93,10 @@ function Results({ job }: { job: Job }): ReactNode {
             {results.items.length === 0 ? (
               <Hint>{endedAt ? 'There are none.' : 'There are none yet.'}</Hint>
             ) : (
-              <RowsTable label="Results" rows={resultsTable(results).rows} />
+              <RowsTable
+                label="Results"
+                rows={resultsTable(status ? { ...results, columns: { ...results.columns, fields: [] } } : results).rows}
+              />
             )}
             {results.next && <Hint>These are of the first {results.items.length} inputs. A download has all.</Hint>}
           </>

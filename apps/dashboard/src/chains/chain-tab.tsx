@@ -4,7 +4,7 @@ import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import type { ChainStep } from '#client';
 import { ToolLink } from '../tools/tool-link.js';
-import { asText } from '../ui/format.js';
+import { asText, valuesInWords } from '../ui/format.js';
 import { For } from '../ui/for-role.js';
 import { Panel } from '../ui/page.js';
 import { Facts } from '../ui/text.js';
@@ -21,7 +21,7 @@ export function ChainTab({ name, steps }: { name: string; steps: ChainStep[] }):
   return (
     <Panel title="Steps" lead="The first tool is called once, and each later one for every row so far." actions={edit}>
       <div className="divided">
-        {steps.map(({ tool, input = {}, fields = {}, ifNone }, at) => (
+        {steps.map(({ tool, input = {}, patterns = {}, fields = {}, ifNone }, at) => (
           <div key={at}>
             <Text mb="xs">
               {at + 1}. <ToolLink name={tool} />
@@ -33,6 +33,7 @@ export function ChainTab({ name, steps }: { name: string; steps: ChainStep[] }):
                     {key}: <Code>{asText(value)}</Code>
                   </div>
                 )),
+                'Only the part that fits': Object.keys(patterns).length > 0 && valuesInWords(patterns),
                 Adds: Object.keys(fields).join(', '),
                 'If it has nothing': ifNone && IF_NONE_NAMES[ifNone],
               }}

@@ -16,9 +16,12 @@ interface Props {
 export function StepFields({ step, isFirst, tools, earlier, onChange }: Props): ReactNode {
   const tool = tools.find(({ name }) => name === step.tool);
   const options = tools.map(({ name, title, droplet }) => ({ value: name, label: `${title} (${inWords(droplet)})` }));
-  const setInput = (name: string, text: string): void => {
-    const others = Object.entries(step.input ?? {}).filter(([each]) => each !== name);
-    onChange({ ...step, input: Object.fromEntries(text === '' ? others : [...others, [name, text]]) });
+  const set = (part: 'input' | 'patterns', name: string, text: string): void => {
+    const without = (entries: object = {}): object =>
+      Object.fromEntries(Object.entries(entries).filter(([each]) => each !== name));
+    // An input that is left out has no pattern either.
+    const left = { ...step, patterns: without(step.patterns), [part]: without(step[part]) } as ChainStep;
+    onChange(text === '' ? left : { ...step, [part]: { ...step[part], [name]: text } });
   };
   return (
     <>
@@ -44,10 +47,12 @@ export function StepFields({ step, isFirst, tools, earlier, onChange }: Props): 
               <InputSource
                 key={name}
                 name={name}
-                isRequired={tool.inputSchema.required?.includes(name)}
+                isRequired={isFirst || tool.inputSchema.required?.includes(name)}
                 earlier={earlier}
                 value={asText(step.input?.[name])}
-                onChange={(text) => setInput(name, text)}
+                pattern={step.patterns?.[name]}
+                onChange={(text) => set('input', name, text)}
+                onPattern={(text) => set('patterns', name, text)}
               />
             ))}
           </div>
@@ -84,11 +89,13 @@ interface SourceProps {
   isRequired?: boolean;
   earlier: string[];
   value: string;
+  pattern?: string;
   onChange: (value: string) => void;
+  onPattern: (pattern: string) => void;
 }
 
 /** Where one of the tool's inputs comes from. */
-function InputSource({ name, isRequired, earlier, value, onChange }: SourceProps): ReactNode {
+function InputSource({ name, isRequired, earlier, value, pattern = '', onChange, onPattern }: SourceProps): ReactNode {
   const ownText = useId();
   const sources = [
     { value: '', label: isRequired ? 'Choose one' : 'Leave it out' },
@@ -113,6 +120,15 @@ function InputSource({ name, isRequired, earlier, value, onChange }: SourceProps
           required
           value={value.trimStart()}
           onChange={({ target }) => onChange(target.value || ' ')}
+        />
+      )}
+      {(value.includes('{{row.') || pattern !== '') && (
+        <TextInput
+          mt={6}
+          aria-label={`Pattern for ${name}`}
+          placeholder="All of it, or a pattern for a part, such as #(\d+)"
+          value={pattern}
+          onChange={({ target }) => onPattern(target.value)}
         />
       )}
     </div>

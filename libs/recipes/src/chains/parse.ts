@@ -18,8 +18,8 @@ const chainFileSchema: z.ZodType<ChainFile> = z.strictObject({
   droplet: z.string(),
   name: z.string(),
   tool: z.strictObject({
-    title: z.string().min(1).max(200).optional(),
-    summary: z.string().max(4000).optional(),
+    title: z.string().min(1).optional(),
+    summary: z.string().optional(),
     chain: z
       .array(step)
       .min(2, 'must have at least two steps')

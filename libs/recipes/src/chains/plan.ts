@@ -15,7 +15,9 @@ export function planChain({ title, summary, chain }: Chain, parts: ChainPart[]):
   const row = { type: 'object', properties: Object.fromEntries(plan.fields) };
   const [first, ...later] = parts.map((part) => part.title);
   return {
-    title: title ?? [first, ...later].join(', then '),
+    title:
+      title ??
+      [first, ...later.map((each) => each.replace(/^\p{Lu}(?=\p{Ll})/u, (it) => it.toLowerCase()))].join(', then '),
     summary: summary ?? `Calls "${first}", and then for each row ${later.map((each) => `"${each}"`).join(' and ')}.`,
     authority: 'read',
     inputSchema: {
