@@ -71,7 +71,9 @@ function Columns({ tool, draft, onChange }: { tool: Tool; draft: Draft; onChange
     onChange({ table, columns: chosen });
   };
   const titles = table.header.map((title, at) => ({ value: String(at), label: title || `Column ${at + 1}` }));
-  const first = inputsOfTable({ ...table, rows: table.rows.slice(0, ROWS_PREVIEWED) }, columns, inputSchema);
+  const first = table.rows
+    .slice(0, ROWS_PREVIEWED)
+    .map((cells) => Object.fromEntries([...columns].map(([name, at]) => [name, cells[at]])));
   return (
     <form
       onSubmit={(event) => {

@@ -45,6 +45,7 @@ describe('a table of inputs', () => {
     ['name\n', /at least one row/],
     ['order_id,name\n1,"a\nb"\n2,Smith, Ann', /Line 4 has more values/],
     ['order_id,name\n1,a\n2,"b\n3,c', /Line 3 opens a quote/],
+    ['order_id;name\n1.200;a', /"1.200" may be 1200 or a fraction/],
     ['name,Name ,name\na,b,c', /Columns 1 and 3/],
     [`name\n${'a\n'.repeat(10_001)}`, /more than 10000 rows/],
   ])('refuses what it cannot read: %#', (text, cause) => expect(() => inputsIn(text)).toThrow(cause));

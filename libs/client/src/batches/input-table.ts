@@ -20,7 +20,7 @@ export interface InputTable {
   rows: string[][];
   /** Lines above the header that are not empty. */
   skipped: string[];
-  hasDecimalComma: boolean;
+  delimiter: string;
 }
 
 /** Reads CSV as spreadsheets save it. The header is the first line that has one of `names`, or else the first. */
@@ -54,7 +54,7 @@ export function readInputTable(source: string, names: string[]): InputTable {
     throw new InputTableError('It needs a line that names the inputs, and at least one row below it.');
   }
   const skipped = lines.slice(0, start).filter((each) => /[^\s,;|]/.test(each));
-  return { header, rows, skipped, hasDecimalComma: delimiter !== ',' };
+  return { header, rows, skipped, delimiter };
 }
 
 function findHeader(lines: string[], delimiters: string[], names: Set<string>): { start: number; delimiter: string } {
@@ -99,8 +99,14 @@ function valueOf(text: string, schema: JsonObject | undefined, table: InputTable
   if (types.includes('string')) return text;
   if (types.includes('boolean') && /^(true|false)$/i.test(text)) return text.toLowerCase() === 'true';
   if (types.includes('array')) return listIn(text) ?? [valueOf(text, schema!.items as JsonObject | undefined, table)];
-  // "1,000" may be one or a thousand.
-  const isDecimal = table.hasDecimalComma && /^-?\d+,(\d\d?|\d{4,})$/.test(text);
+  // Semicolons come with a decimal comma, and there a point may group thousands.
+  if (table.delimiter === ';' && /^-?[1-9]\d{0,2}\.\d{3}$/.test(text)) {
+    throw new InputTableError(
+      `"${text}" may be ${text.replace('.', '')} or a fraction. Save it without a thousands point, or with a fourth decimal.`,
+    );
+  }
+  // So may a comma before three digits, which is therefore left as text.
+  const isDecimal = table.delimiter !== ',' && /^-?\d+,(\d\d?|\d{4,})$/.test(text);
   const digits = isDecimal ? text.replace(',', '.') : text;
   return /^-?(0|[1-9]\d{0,8})(\.\d{1,6})?$/.test(digits) ? Number(digits) : digits;
 }

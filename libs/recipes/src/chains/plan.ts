@@ -100,7 +100,7 @@ class Plan {
       const schema = given.get(field);
       if (!schema) place.fail(`${step.tool} has no field ${show(field)}; its fields are ${listed(given)}`);
       if (this.fields.has(name)) place.fail(`an earlier step gives ${show(name)} already`);
-      this.fields.set(name, mayLack ? orNull(schema) : schema);
+      this.fields.set(name, mayLack || !requiredIn(part.outputSchema).includes(field) ? orNull(schema) : schema);
     }
     return fields;
   }

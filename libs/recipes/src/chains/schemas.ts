@@ -5,14 +5,21 @@ import { isContainer, isObject } from '../values.js';
 /** What a chain needs to know of one of its tools. */
 export type ChainPart = Pick<ToolDefinition, 'title' | 'inputSchema' | 'outputSchema'>;
 
-/** Of an object, or of the objects of a list. */
-export function propertiesIn(schema: JsonObject): Map<string, JsonObject> {
+/** The schema of an object, or of the objects of a list. */
+function objectIn(schema: JsonObject): JsonObject {
   const object = schema.type === 'array' ? schema.items : schema;
-  const properties = isObject(object) && isObject(object.properties) ? object.properties : {};
-  return new Map(Object.entries(properties).map(([name, each]) => [name, isObject(each) ? each : {}]));
+  return isObject(object) ? object : {};
 }
 
-export function requiredIn({ required }: JsonObject): Json[] {
+export function propertiesIn(schema: JsonObject): Map<string, JsonObject> {
+  const { properties } = objectIn(schema);
+  return new Map(
+    Object.entries(isObject(properties) ? properties : {}).map(([name, each]) => [name, isObject(each) ? each : {}]),
+  );
+}
+
+export function requiredIn(schema: JsonObject): Json[] {
+  const { required } = objectIn(schema);
   return Array.isArray(required) ? required : [];
 }
 
