@@ -41,7 +41,8 @@ async function batch(api, { tool }, words, keep) {
 
 function script({ origin }, words) {
   const ask = async (query) => (await (await request(`${origin}/parts?q=${query}`)).body.json()).items;
-  return pLimit(CONCURRENCY).map(words, ask);
+  const inTurn = pLimit(CONCURRENCY);
+  return Promise.all(words.map((word) => inTurn(ask, word)));
 }
 
 async function time(api) {

@@ -45,7 +45,7 @@ export async function* resultsFile(
   readPage: ReadPage,
   format: ResultFormat,
   { verbatim = false } = {},
-): AsyncGenerator<string | Uint8Array<ArrayBuffer>> {
+): AsyncGenerator<string | Uint8Array<ArrayBuffer>, void> {
   const first = await readPage();
   const pages = pagesFrom(first, readPage);
   const { columns } = resultsTable({ ...first, items: [] });

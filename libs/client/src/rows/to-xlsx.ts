@@ -26,7 +26,7 @@ export async function toXlsx(
 export async function* toXlsxStream(
   groups: AsyncIterable<readonly object[]>,
   columns: readonly string[],
-): AsyncGenerator<Uint8Array<ArrayBuffer>> {
+): AsyncGenerator<Uint8Array<ArrayBuffer>, void> {
   async function* lines(): AsyncGenerator<Cell[]> {
     yield columns.map(escaped);
     let before = 0;
