@@ -11,7 +11,7 @@ import { rowsFrom, type RowsStep } from '../solve/reading.js';
 import type { Layout } from '../solve/types.js';
 import { asText, unique } from '../values/text.js';
 import { DeadEnd, type Study } from '../probe/study.js';
-import { heldToSought } from './inputs/sought.js';
+import { checksAgainstHits, heldToSought } from './inputs/sought.js';
 import { mayBeBound } from '../values/unmatched.js';
 
 const NARROW_SEARCHES = 2;
@@ -94,6 +94,10 @@ export async function readingSteps(
   const reading = each ? [step, each] : [step];
   const pages = [...evidence.seen, ...evidence.unmatched].flatMap((seen) => seen.pages);
   const neverMoves = route.fetch.op === 'http' && !pages.some(wasRedirected);
+  if (study.returns === 'record' && wasRedirected(pages[0]!)) {
+    const others = [...pages.filter(wasRedirected), ...evidence.unmatched.flatMap((seen) => seen.pages)];
+    return [...(await checksAgainstHits(route, pages[0]!, others, study)), ...reading];
+  }
   // A redirect may lead to another record, such as a successor or a near match.
   if (study.returns === 'record')
     return neverMoves ? [{ op: 'expect', samePath: true, what: 'the record' }, ...reading] : reading;

@@ -231,3 +231,16 @@ describe("an operator's recipe", () => {
     });
   });
 });
+
+test('an optional input stays optional', async () => {
+  const inputSchema = { type: 'object', properties: { bed: { type: 'string' } }, required: [] };
+  const { state, heal } = await workingTool(undefined, undefined, { inputSchema });
+  const moved = listing({ Plant: name, Price: price, Deposit: deposit }, { path: '/stock', filter: 'area' });
+  state.draw = (visit, stock) => {
+    const drawn = moved(visit, stock);
+    return typeof drawn === 'string' ? drawn.replace('<option>', '<option value="">Any</option><option>') : drawn;
+  };
+  const { rowsFor } = (await heal())!;
+  expect(await rowsFor({})).toEqual(priced(state.stock));
+  expect(await rowsFor({ bed: 'Alpine' })).toEqual(priced(ofBed(state.stock, 'Alpine')));
+});

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import type { Visit } from '../runtime/testing/site.js';
+import { Reply, type Visit } from '../runtime/testing/site.js';
 import { build, change, click } from './testing/building.js';
 import { each, nextLink, page, pageOf, plants, searchForm, type Plant } from './testing/nursery.js';
 
@@ -79,4 +79,16 @@ test('only the rows whose value the list cuts short are opened', async () => {
   opened.length = 0;
   await expectRows({}, rows);
   expect(opened.sort()).toEqual(['510', '520', '530', '540', '550']);
+});
+
+test('a search that goes straight to its only hit does not take a list of several for none', async () => {
+  const { '/': list, '*': record } = register(codeOf);
+  const search = (visit: Visit) => {
+    const [only, other] = found(visit.query);
+    return only && !other ? new Reply(302, '', { location: encodeURI(`/p/${only.id}/${only.name}`) }) : list(visit);
+  };
+  const { call } = await build({ '/': search, '*': record }, { ...request, steps });
+  expect(await call({ code: 'K-17' })).toEqual(recordOf(byCode('K-17')));
+  expect(await failureOf(call({ code: 'K-1' }))).toBe('invalid_input');
+  expect(await failureOf(call({ code: 'K-77' }))).toBe('not_found');
 });

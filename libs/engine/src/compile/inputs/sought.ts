@@ -1,13 +1,15 @@
-import type { Place, Reader } from '#recipes';
+import { selectAll, type ExpectStep, type Page, type Place, type Reader } from '#recipes';
 import type { Route } from '../../probe/prober.js';
 import type { Study } from '../../probe/study.js';
 import { bestReader } from '../../solve/fields.js';
+import { selectorOfPeers } from '../../solve/html/peers.js';
 import { placesIn } from '../../solve/locate.js';
 import { narrowed } from '../../solve/narrowing.js';
 import { fittingReaders } from '../../solve/proposals.js';
 import { rowsFrom, type RowsStep } from '../../solve/reading.js';
 import { sampleRowsNotIn } from '../../values/compare.js';
 import { unique } from '../../values/text.js';
+import { linksOf } from './links.js';
 
 /** Ever less of a text. A search that takes a part for the whole finds more and more for them. */
 export function shortened(text: string): string[] {
@@ -51,4 +53,29 @@ export async function heldToSought(step: RowsStep, route: Route, study: Study): 
     if (reader) held = narrowed(held, { name: `${input}_shown`, reader, tests });
   }
   return held;
+}
+
+/**
+ * A search that went straight to the example's record may list hits where it has several, and such a list is no sign that
+ * the record is missing. `others` are pages with a record or with nothing.
+ */
+export async function checksAgainstHits(
+  route: Route,
+  record: Page,
+  others: Page[],
+  study: Study,
+): Promise<ExpectStep[]> {
+  const { task, prober, bindings } = study;
+  const wider = bindings.flatMap(({ input, isTyped, lookup }) => {
+    const example = task.inputs[input];
+    const isSearched = isTyped && !lookup && typeof example === 'string';
+    return isSearched ? shortened(example).map((part) => ({ ...task.inputs, [input]: part })) : [];
+  });
+  for (const page of (await prober.observeAll(route, wider)).flatMap(({ pages }) => pages)) {
+    const link = page.url === record.url ? undefined : linksOf(page).find(({ url }) => url.href === record.url);
+    const hits = link && selectorOfPeers(link.element, [page]).css;
+    if (hits && others.every(({ html }) => selectAll(hits, html).length === 0))
+      return [{ op: 'expect', absent: hits, otherwise: 'invalid_input', what: 'one record and no list of hits' }];
+  }
+  return [];
 }
