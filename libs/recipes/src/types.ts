@@ -259,6 +259,8 @@ export interface PresentValue {
   field?: string;
   action?: number;
   read?: MapStep | SelectStep;
+  /** How the input is written there, if not as it is. */
+  as?: Template;
 }
 
 export interface HttpStep {

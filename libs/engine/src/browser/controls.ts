@@ -59,9 +59,13 @@ export async function fill(control: Locator, value: string): Promise<boolean> {
   return true;
 }
 
+function entriesOf(list: string): string[] {
+  return list === '' ? [] : list.split('\n');
+}
+
 export async function choose(control: Locator, value: string): Promise<void> {
   const kind = await kindOf(control);
-  if (kind === 'checkbox') return tickAmong(control, value.split('\n'));
+  if (kind === 'checkbox') return tickAmong(control, entriesOf(value));
   if (kind !== 'select') throw new ToolError('recipe_failed', 'the target is not a select element');
   await pickOption(control, value);
 }
@@ -89,9 +93,10 @@ async function pickOption(select: Locator, wanted: string): Promise<void> {
       .map(({ label, value, index }) => ({ label, value, index })),
   );
   if (options.length === 0) throw new ToolError('recipe_failed', 'the select element has no options');
-  const isMultiple = wanted.includes('\n') && (await select.evaluate(({ multiple }: HTMLSelectElement) => multiple));
+  const isMultiple =
+    entriesOf(wanted).length !== 1 && (await select.evaluate(({ multiple }: HTMLSelectElement) => multiple));
   await select.selectOption(
-    (isMultiple ? wanted.split('\n') : [wanted]).map((each) => ({ index: indexOf(each, options) })),
+    (isMultiple ? entriesOf(wanted) : [wanted]).map((each) => ({ index: indexOf(each, options) })),
   );
 }
 

@@ -3,7 +3,7 @@ import { httpStepOf, type Part } from '../request/shape.js';
 import { refersTo } from '../runtime/steps/references.js';
 import type { Task } from '../spec/task.js';
 import { MADE_BY_PAGE } from '../write/parts.js';
-import { editedEntries } from './edits.js';
+import { editedEntries, spellingAt } from './edits.js';
 import { looksRandom } from './form.js';
 import { membersOf, RecordValues, withMembers } from './record.js';
 import type { RunPair } from './run-pair.js';
@@ -62,7 +62,9 @@ export function browserRecipe(pair: RunPair, task: Task): Recipe {
     ...(script.earlier?.length && { steps: script.earlier }),
     // Of several actions for one input, the first saw what the record held.
     ...(edited.length > 0 && {
-      edits: Object.fromEntries(edited.toReversed().map(({ input, at }) => [input, { action: at }])),
+      edits: Object.fromEntries(
+        edited.toReversed().map((entry) => [entry.input, { action: entry.at, ...spellingAt(entry, pair) }]),
+      ),
     }),
   };
   const step = withOpenParts(httpStepOf(shape, task.site, describe), pair, record);

@@ -2,6 +2,7 @@ import { RECEIPT, type JsonObject, type Recipe, type ToolDefinition } from '#rec
 import { defineTool } from '../spec/definition.js';
 import type { Task } from '../spec/task.js';
 import type { BuildRequest } from '../spec/types.js';
+import { isIsoDay } from '../values/days.js';
 import { planOf } from '../write/plan.js';
 import { DESTROYS } from '../write/task-kind.js';
 import type { RunPair } from './run-pair.js';
@@ -26,10 +27,11 @@ export function limitsOf(input: string, { script, runs }: RunPair): JsonObject {
       ? { description: `Any of the site's choices: ${named}.`, minItems: 0 }
       : { description: `One of the site's choices: ${named}.` };
   }
+  if (act.control?.type === 'date' || (isIsoDay(example) && entry.kind === 'text'))
+    return { pattern: '^\\d{4}-\\d\\d-\\d\\d$' };
   if (entry.kind !== 'text' || typeof example !== 'string' || isKey(input, script, acts)) return {};
   const { isMultiline, maxLength } = act.sight ?? {};
-  const pattern = act.control?.type === 'date' ? '^\\d{4}-\\d\\d-\\d\\d$' : '^[^\\r\\n]*$';
-  return { ...(!isMultiline && { pattern }), ...(maxLength && { maxLength }) };
+  return { ...(!isMultiline && { pattern: '^[^\\r\\n]*$' }), ...(maxLength && { maxLength }) };
 }
 
 function receiptFor({ fields }: WriteKind): JsonObject {
@@ -51,10 +53,7 @@ export function defineWrite(
   const takes = Object.keys(task.inputs).map((name) => (task.optional?.includes(name) ? `${name} (optional)` : name));
   const tool = defineTool({ ...task, fields: [] }, 'record', recipe, undefined, []);
   const properties = Object.entries(tool.inputSchema.properties as Record<string, JsonObject>).map(
-    ([input, schema]): [string, JsonObject] => [
-      input,
-      { ...schema, description: `Such as ${JSON.stringify(task.inputs[input])}.`, ...schemaOf(input) },
-    ],
+    ([input, schema]): [string, JsonObject] => [input, { ...schema, ...schemaOf(input) }],
   );
   return {
     ...tool,

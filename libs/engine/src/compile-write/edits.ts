@@ -28,6 +28,15 @@ export function editedEntries(pair: RunPair, { text }: Task): Entry[] {
   return EDITS.test(text) || (showsRecord && !CREATES.test(text) && !DESTROYS.test(text)) ? own : [];
 }
 
+/** How an entry's text differs from its input, as a date's or a list's may. */
+export function spellingAt({ input, at, kind }: Entry, { script }: RunPair): Pick<PresentValue, 'as'> {
+  const step = script.steps[at]!;
+  const isOwn = script.entries.filter((entry) => entry.at === at && entry.kind === 'text').length === 1;
+  return kind === 'text' && step.op === 'fill' && isOwn && step.value !== `{{input.${input}}}`
+    ? { as: step.value }
+    : {};
+}
+
 function wholeRecord([exchange]: Twice<Exchange>, value: string): ChoicesStep[] {
   const page = pageOf(exchange);
   const json = jsonOf(page);

@@ -15,7 +15,7 @@ import type { Task } from '../spec/task.js';
 import { isBlank, unique } from '../values/text.js';
 import { refersTo } from '../runtime/steps/references.js';
 import { CREATES } from '../write/task-kind.js';
-import { editedEntries, readerOfHeld } from './edits.js';
+import { editedEntries, readerOfHeld, spellingAt } from './edits.js';
 import type { RunPair, Twice } from './run-pair.js';
 import { looksRandom, ServedForm } from './form.js';
 import { RecordValues } from './record.js';
@@ -124,11 +124,11 @@ function formStep(sheet: Sheet, form: ServedForm, parts: Part[], workings: Worki
 function editsOf(form: ServedForm | undefined, { pair, task, tracer }: Workings): Write['edits'] {
   const places = editedEntries(pair, task).flatMap((entry): [string, PresentValue][] => {
     const field = nameAt(pair, entry.at);
-    if (field !== undefined && form?.control(field)) return [[entry.input, { field }]];
+    if (field !== undefined && form?.control(field)) return [[entry.input, { field, ...spellingAt(entry, pair) }]];
     const [read, place] = readerOfHeld(entry, pair) ?? [];
     if (!read || !place) return [];
     tracer.fetch(read);
-    return [[entry.input, place]];
+    return [[entry.input, { ...place, ...spellingAt(entry, pair) }]];
   });
   return places.length > 0 ? Object.fromEntries(places) : undefined;
 }

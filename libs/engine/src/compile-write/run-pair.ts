@@ -3,12 +3,13 @@ import { isAnswered } from '../capture/pages.js';
 import { segmentsOf } from '../net/safety.js';
 import { templateOfText, type Variable } from '../request/placing.js';
 import { type Part, partId, type RequestShape, shapeOf } from '../request/shape.js';
+import type { Pair } from '../request/spellings.js';
 import { affinity, asText, sameText } from '../values/text.js';
 import type { Exchange } from '../net/types.js';
 import { signatureOf } from '../write/player.js';
 import { asSent } from '../write/from-page.js';
 import type { Script, DryRun } from './types.js';
-import { spelledIn } from './spelling.js';
+import { rewritingOf, spelledIn } from './spelling.js';
 import { choicesOf, isKey } from './variants.js';
 
 /** The same thing in the example's run and in one for another input. */
@@ -24,11 +25,6 @@ interface Follower {
 }
 
 const MIN_INSIDE_LENGTH = 4;
-const CASES: [filter: string, change: (text: string) => string][] = [
-  ['', (text) => text],
-  [' | lower', (text) => text.toLowerCase()],
-  [' | upper', (text) => text.toUpperCase()],
-];
 
 const withLineFeeds = (text: string): string => text.replaceAll('\r\n', '\n');
 
@@ -139,8 +135,7 @@ export class RunPair {
   byInputs(part: Part, other: string, siblings: Part[]): Template | undefined {
     const seen = [part.value, other].map(withLineFeeds) as Twice<string>;
     for (const follower of this.followers) {
-      const [filter] =
-        CASES.find(([, change]) => follower.values.every((value, at) => change(value) === seen[at])) ?? [];
+      const filter = rewritingOf([0, 1].map((at) => ({ given: follower.values[at]!, sent: seen[at]! })) as Twice<Pair>);
       if (filter !== undefined && isNoCoincidence(follower, part, siblings))
         return `{{${follower.placeholder}${filter}}}`;
     }

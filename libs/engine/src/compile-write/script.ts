@@ -16,7 +16,7 @@ import { refersTo } from '../runtime/steps/references.js';
 import { essence } from '../write/confirm/tone.js';
 import type { Act } from '../write/player.js';
 import { ROW_NAME } from '../write/sight.js';
-import { spelledIn } from './spelling.js';
+import { choosing, spelledIn } from './spelling.js';
 import type { Entry, Script } from './types.js';
 import { choicesOf, isKey } from './variants.js';
 
@@ -101,7 +101,7 @@ class Binder {
         ([name, value]) => (sets ?? name) === name && Array.isArray(value) && value.every(isOffered),
       ) ?? [];
     if (input === undefined) return;
-    const step: ActionStep = { op: 'choose', target: action.target, value: `{{input.${input}}}` };
+    const step: ActionStep = { op: 'choose', target: action.target, value: choosing(input) };
     this.enter(at, 'list', [{ placeholder: `input.${input}` }], step);
     if (!sets) this.corrections.set(at, step);
   }

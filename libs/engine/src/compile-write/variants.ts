@@ -3,6 +3,7 @@ import { type Json, type JsonObject, type Page, selectAll, textOf } from '#recip
 import { pageOf } from '../capture/pages.js';
 import { addressOf } from '../page/dom.js';
 import { attributeIs } from '../page/selectors.js';
+import { leavingOut } from '../spec/inputs.js';
 import { asText, sameText, unique } from '../values/text.js';
 import { Screen } from '../page/screen.js';
 import { type Act, actionOfPass } from '../write/player.js';
@@ -142,7 +143,7 @@ export function variantsOf(script: Script, acts: Act[], round: 0 | 1): JsonObjec
 
 /** Two calls that between them leave out each optional input, and give each if there are several. */
 export function sparseInputs(input: JsonObject, [first, ...others]: string[] = []): JsonObject[] {
-  const without = (names: string[]): JsonObject =>
-    Object.fromEntries(Object.entries(input).filter(([name]) => !names.includes(name)));
-  return first === undefined ? [] : [without([first]), ...(others.length > 0 ? [without(others)] : [])];
+  return first === undefined
+    ? []
+    : [leavingOut(input, [first]), ...(others.length > 0 ? [leavingOut(input, others)] : [])];
 }

@@ -18,7 +18,7 @@ import { segmentsOf } from '../net/safety.js';
 import type { Moment } from '../capture/types.js';
 import { asText } from '../values/text.js';
 import { refersTo } from '../runtime/steps/references.js';
-import { chooseAll, reveal } from './gestures.js';
+import { reveal } from './reveal.js';
 import { look, ROW_NAME, type Sight } from './sight.js';
 
 export interface Act extends Moment {
@@ -36,7 +36,7 @@ export interface Passes {
   steps?: readonly string[];
 }
 
-const WHOLE_INPUT = /^\{\{input\.([\w-]+)\}\}$/;
+const WHOLE_INPUT = /^\{\{input\.([\w-]+)[^{}]*\}\}$/;
 
 export function actionOfPass(pass: string): number {
   return Number.parseInt(pass);
@@ -111,7 +111,7 @@ export class Player {
         },
       },
     };
-    const { action, sets } = await this.gestureFor(step, sight);
+    const { action, sets } = this.gestureFor(step, sight);
     const moment = await this.recorder.perform(action, isSending).catch((error: unknown) => {
       // An address that was held back does not open.
       if (step.op !== 'goto' || guard.stopped.length === first) throw error;
@@ -122,20 +122,13 @@ export class Player {
     return { ...moment, exchanges, sight, sets, stopped: guard.stopped.slice(first) };
   }
 
-  /** A checkbox that is filled with `true` or `false` is clicked if it is not so yet. A list is chosen as a whole. */
-  private async gestureFor(step: ActionStep, sight?: Sight): Promise<{ action: ActionStep; sets?: string }> {
+  /** A box or switch that is filled with `true` or `false` is clicked if it is not so yet. */
+  private gestureFor(step: ActionStep, sight?: Sight): { action: ActionStep; sets?: string } {
     if (step.op !== 'fill' && step.op !== 'choose') return { action: step };
     const sets = WHOLE_INPUT.exec(step.value)?.[1];
-    const given = sets === undefined ? undefined : this.scope.input[sets];
-    const click: ActionStep = { op: 'click', target: step.target };
-    const idle = { ...click, when: '' };
-    if (step.op === 'choose' && Array.isArray(given)) {
-      const control = await this.tab.reach(step, this.scope);
-      if (typeof control === 'object') await this.tab.whileAlive(chooseAll(control, given.map(asText)));
-      return { action: idle, sets };
-    }
-    if (typeof sight?.held !== 'boolean') return { action: step };
-    return { action: String(sight.held) === compileText(step.value)(this.scope) ? idle : click, sets };
+    if (step.op === 'choose' || typeof sight?.held !== 'boolean') return { action: step, sets };
+    const isSet = String(sight.held) === compileText(step.value)(this.scope);
+    return { action: { op: 'click', target: step.target, ...(isSet && { when: '' }) }, sets };
   }
 
   /** Waits out an autosave or a type-ahead, so that it is not taken for the next action's request. */

@@ -2,6 +2,7 @@ import type { Element } from 'domhandler';
 import {
   collapse,
   compileRows,
+  compileText,
   type Json,
   type JsonObject,
   type Page,
@@ -76,7 +77,9 @@ export function presentValues({ legs, write }: Plan, pages: readonly Page[], sco
   };
   const found = Object.entries(write.write?.edits ?? {}).flatMap(([input, place]): [string, Json][] => {
     const value = Object.hasOwn(scope.input, input) ? valueOf(place, scope.input[input]!) : undefined;
-    return value === undefined ? [] : [[input, value]];
+    if (value === undefined) return [];
+    const isInput = place.as !== undefined && isSameValue(value, compileText(place.as)(scope));
+    return [[input, isInput ? scope.input[input]! : value]];
   });
   return Object.fromEntries(found);
 }

@@ -155,6 +155,7 @@ const parameters = z.record(z.string(), z.union([template, z.array(template)])).
 const presentValue = z.strictObject({
   field: name.optional(),
   action: z.int().min(0).optional(),
+  as: template.optional(),
   read: z
     .lazy(() => step as z.ZodType<MapStep | SelectStep>)
     .refine(({ op }) => op === 'map' || op === 'select', 'must be a "map" or "select" step')

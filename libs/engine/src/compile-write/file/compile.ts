@@ -1,4 +1,3 @@
-import { isDeepStrictEqual } from 'node:util';
 import { escapeTemplate, type HttpStep, type Json, type PresentValue, type Template, ToolError } from '#recipes';
 import type { Exchange } from '../../net/types.js';
 import { lastName, type Leaf, pathOf } from '../../page/json-leaves.js';
@@ -30,7 +29,7 @@ const isInBody = ({ place }: Part): boolean => place === 'json' || place === 'fo
 /** Makes a recipe of a request that no form sends, such as one to an API. The request itself is never sent. */
 class FileCompiler {
   readonly templates = new Map<Part, Template | null>();
-  /** JSON members that are given whole. */
+  /** JSON members that are copied from the record. */
   readonly members: Leaf[] = [];
   readonly edits: Record<string, PresentValue> = {};
   readonly sources: Sources;
@@ -43,14 +42,10 @@ class FileCompiler {
     private readonly runner: DryRunner,
   ) {
     const { inputs } = runner.task;
-    const lists = membersOf(shape.json).flatMap(({ keys, value }) => {
-      const input = Object.keys(inputs).find((name) => Array.isArray(value) && isDeepStrictEqual(value, inputs[name]));
-      return input === undefined ? [] : { keys, value: `{{input.${input}}}` };
-    });
-    this.members.push(...lists);
     const variables = Object.entries(inputs).map(([name, value]): Variable => ({
       placeholder: `input.${name}`,
       sent: asText(value),
+      ...(Array.isArray(value) && { entries: value.map(asText) }),
     }));
     const spelled = shape.parts.flatMap(({ value }) => spelledIn(value, inputs));
     this.entered = place([...variables, ...unique(spelled, ({ placeholder }) => placeholder)], shape).templates;
@@ -75,7 +70,7 @@ class FileCompiler {
   private checkPlaces(): void {
     for (const [input, example] of Object.entries(this.runner.task.inputs)) {
       const parts = this.partsOf(input);
-      if (parts.length === 0 && !this.members.some(({ value }) => value === `{{input.${input}}}`)) {
+      if (parts.length === 0) {
         throw failure(
           `The file's request does not have the input ${input} (${JSON.stringify(example).slice(0, 80)}). Give each input as the request has it, or make a recording`,
         );
@@ -229,7 +224,7 @@ export async function compileFile(sent: Exchange, request: BuildRequest, runner:
   );
   const renewed = [
     ...[...compiler.templates.keys()].filter((part) => !compiler.entered.has(part)).map(nameOf),
-    ...compiler.members.filter(({ value }) => asText(value).startsWith('{{vars')).map(({ keys }) => lastName(keys)),
+    ...compiler.members.map(({ keys }) => lastName(keys)),
   ];
   return { candidates: [tool], unusedInputs: [], failedInputs: [], unmatchedInputs: [], rejections: [], sent, renewed };
 }

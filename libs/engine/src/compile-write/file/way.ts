@@ -5,6 +5,7 @@ import type { Exchange } from '../../net/types.js';
 import { Screen } from '../../page/screen.js';
 import { isFatal } from '../../probe/prober.js';
 import type { Task } from '../../spec/task.js';
+import { isIsoDay } from '../../values/days.js';
 import { affinity, asText, sameText, unique } from '../../values/text.js';
 import type { Act, Player } from '../../write/player.js';
 import { controlsOf, hasType, untouchedFields } from '../../write/request.js';
@@ -68,6 +69,8 @@ function inputIn(group: Element[], values: string[], screen: Screen, { inputs }:
   const isSent = (entry: Json): boolean => [...values, ...labels].some((text) => sameText(text, asText(entry)));
   const fitting = Object.keys(inputs).filter((name) => {
     const example = inputs[name]!;
+    // A text keeps the form in which the file has it.
+    if (Array.isArray(example) && choices.length === 0) return false;
     if (typeof example !== 'boolean') return [example].flat().every(isSent);
     return group.length === 1 && hasType(control, 'checkbox') && affinity(name, screen.hintsOf(control)) >= 0.5;
   });
@@ -106,7 +109,9 @@ async function actionsFor(sent: Exchange, act: Act, player: Player, task: Task):
     const isOwn = !EDITS.test(task.text) && String(values) !== String(valuesOf(offered, name));
     if (input === undefined && !isSpelled && !isOwn) continue;
     const target = await aimAt(control, screen, player);
-    if (input !== undefined) actions.push(entering(control, target, input, task.inputs[input]!));
+    const isText = control.name !== 'select' && !hasType(control, 'radio', 'checkbox');
+    if (input !== undefined && !(isText && isIsoDay(task.inputs[input])))
+      actions.push(entering(control, screen, target, input, task.inputs[input]!));
     else if (hasType(control, 'radio')) actions.push({ op: 'click', target });
     else {
       const value = hasType(control, 'checkbox')

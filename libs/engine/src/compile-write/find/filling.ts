@@ -9,6 +9,7 @@ import { shownAddress } from '../../net/addresses.js';
 import type { QuestionKind } from '../../questions/types.js';
 import { hasType } from '../../write/request.js';
 import { keyOf, type DryRunner } from '../dry-runner.js';
+import { choosing, typedFor } from '../spelling.js';
 import type { Sheet } from './fields.js';
 import type { Place } from './place.js';
 import { BUTTONS, inputsOfRow, sendersOf } from './moves.js';
@@ -84,16 +85,16 @@ export function aimAt(element: Element, { page }: Screen, { tab }: Player): Prom
 }
 
 /** Gives a field its input's example. */
-export function entering(field: Element, target: Target, input: string, example: Json): ActionStep {
-  const isChoice = field.name === 'select' || hasType(field, 'checkbox');
+export function entering(field: Element, screen: Screen, target: Target, input: string, example: Json): ActionStep {
   // The player sets these to the input's value, whatever they hold.
-  if (Array.isArray(example) && isChoice) return { op: 'choose', target, value: `{{input.${input}}}` };
+  if (Array.isArray(example) && (field.name === 'select' || hasType(field, 'checkbox')))
+    return { op: 'choose', target, value: choosing(input) };
   if (typeof example === 'boolean') return { op: 'fill', target, value: `{{input.${input}}}` };
   if (hasType(field, 'radio')) return { op: 'click', target };
   return {
     op: 'fill',
     target,
-    value: hasType(field, 'checkbox') ? 'true' : escapeTemplate([example].flat().map(asText).join(', ')),
+    value: hasType(field, 'checkbox') ? 'true' : escapeTemplate(typedFor(example, field, screen)),
   };
 }
 
@@ -117,7 +118,7 @@ export async function actionsToFill(
       fields.length === 1
         ? fields[0]!
         : await choose(runner, 'input', input, `Which field takes the input ${input}?`, fields, labelOf);
-    actions.push(entering(field, await aim(field), input, runner.task.inputs[input]!));
+    actions.push(entering(field, screen, await aim(field), input, runner.task.inputs[input]!));
   }
   const senders = sendersOf(sheet, screen, runner.task, wording);
   const close = senders.filter(({ score }) => score > senders[0]!.score - MARGIN).map(({ element }) => element);

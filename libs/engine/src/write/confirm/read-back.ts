@@ -9,9 +9,9 @@ import { viewOf } from './view.js';
 /** A site may show a change a moment after it has accepted it. */
 export const CATCH_UP_MS = 700;
 
-/** The site has stored the value in its own way: trimmed, in another case, as a slug, or with decimals. */
+/** The site has stored the value in its own way: trimmed, in another case, as a slug, with decimals, or at midnight. */
 export function isRewritten(stored: Json | undefined, given: Json | undefined): boolean {
-  const [a, b] = [asText(stored), asText(given)];
+  const [a, b] = [asText(stored).replace(/[ T]00:00(:00(\.0+)?)?Z?$/, ''), asText(given)];
   const isNumeric = [a, b].every((text) => text.trim() !== '' && !Number.isNaN(Number(text)));
   const plain = (text: string): string => essence(text.normalize('NFKD').replace(/\p{M}/gu, ''));
   return isNumeric ? Number(a) === Number(b) : plain(a) !== '' && plain(a) === plain(b);
