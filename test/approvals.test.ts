@@ -133,6 +133,22 @@ describe('a write', () => {
   });
 });
 
+describe('an edit', () => {
+  it('is previewed with what the record holds, and is not sent once that has changed', async () => {
+    const file = boardToolFile(board.origin, 'write', `board${++dropletCount}`);
+    const edits = { text: { read: { op: 'map', path: '$.messages[*]', fields: { value: '$.text' } } } };
+    Object.assign(file.tool.recipe.steps.at(-1)!, { write: { edits } });
+    const { id, text } = await ask(undefined, await importTool(stack, file));
+    const { preview } = await read(`/v1/approvals/${id}`);
+    expect(preview.changes).toEqual([{ field: 'text', before: 'Welcome, guest', after: text }]);
+
+    board.news = '!';
+    onTestFinished(() => void (board.news = ''));
+    expectProblem(await decide(id), 409, 'conflict', /changed since the preview/);
+    expect([await statusOf(id), board.writesOf(text)]).toEqual(['failed', []]);
+  });
+});
+
 describe('a repeated call', () => {
   it("joins its own app's pending approval, in whatever order its keys come", async () => {
     const [app, other] = [await approveApp(stack, 'droplets'), await approveApp(stack, 'droplets')];

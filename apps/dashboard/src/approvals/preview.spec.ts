@@ -15,6 +15,11 @@ it('shows a write as its request, with hidden characters spelt out', () => {
   });
 });
 
+it("shows a form's earlier steps first", () => {
+  const preview = { method: 'POST', url: '/confirm', steps: [{ method: 'POST', url: '/edit' }] };
+  expect(previewText(preview).request).toBe('POST /edit\n\nand then\n\nPOST /confirm');
+});
+
 it("shows a module's preview as JSON", () => {
   expect(JSON.parse(previewText({ tool: 'clear', input: {} }).request)).toEqual({ tool: 'clear', input: {} });
 });

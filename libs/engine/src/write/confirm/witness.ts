@@ -116,7 +116,8 @@ export class Witness {
 
   /** `present` is what the write's own form showed of the record. */
   async judge(finding: Finding, attempt: Attempt, present: JsonObject): Promise<Finding> {
-    if (finding.outcome === 'rejected') return finding;
+    // A list may lack a record for many reasons, so it can only settle a doubt.
+    if (finding.outcome === 'rejected' || (finding.outcome === 'written' && !this.isKeyed)) return finding;
     let after = await this.read();
     const isDenied = (): boolean =>
       finding.outcome === 'written' &&
