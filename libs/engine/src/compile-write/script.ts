@@ -159,7 +159,7 @@ class Binder {
     this.steps[at] = {
       op: 'fill',
       target: step.target,
-      value: String(step.when === '' ? act.sight!.held : !act.sight!.held),
+      value: asText(step.when === '' ? act.sight!.held : !act.sight!.held),
     };
   }
 

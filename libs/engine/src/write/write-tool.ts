@@ -120,13 +120,9 @@ export class WriteTool {
       },
     );
 
-    const { attempt, present = {}, record = {}, result } = sending;
-    let finding = attempt
-      ? await this.readBack(sending.finding, attempt, { input, present }, options)
-      : sending.finding;
-    if (attempt && witness) finding = await witness.judge(finding, attempt, present);
-    else if (attempt?.isCreating && record.id)
-      finding = await Witness.confirmNew(finding, record.id, readTools, subject, signal);
+    const { record = {}, result } = sending;
+    // The write has left, so no failure of a reading may pass for the call's.
+    const finding = await this.readBack(sending, subject, witness, options).catch(() => sending.finding);
 
     const redact = redactor(options.session ? tokensOf(options.session) : []);
     if (finding.outcome !== 'written') throw failureOf(finding, redact);
@@ -226,18 +222,23 @@ export class WriteTool {
     return finding.outcome === 'written' ? finding : ((await judgeByReadingAgain(finding, attempt)) ?? finding);
   }
 
-  /** An edit's record is read as it was before the write. */
-  private readBack(
-    finding: Finding,
-    attempt: Attempt,
-    { input, present }: { input: JsonObject; present: JsonObject },
-    { network, session, signal }: SendOptions,
+  /** An edit's record is read as it was before the write, and any record by a read tool that shows it. */
+  private async readBack(
+    { finding, attempt, present = {}, record }: Sending,
+    subject: Subject,
+    witness: Witness | undefined,
+    { network, session, signal, readTools = [] }: SendOptions,
   ): Promise<Finding> {
+    if (!attempt) return finding;
+    const input = { ...subject.keys, ...subject.values };
     const look = (): Promise<JsonObject | undefined> =>
       withDeadline(signal, READ_BACK_MS, (limited) =>
         this.withRun(input, { network, session, signal: limited }, (run) => this.preparer.look(run)),
       ).catch(() => undefined);
-    return judgeEdit(finding, attempt, { input, before: present, look });
+    const judged = await judgeEdit(finding, attempt, { input, before: present, look });
+    if (attempt.isCreating && record?.id && !witness?.isKeyed)
+      return Witness.confirmNew(judged, record.id, readTools, subject, signal);
+    return witness ? witness.judge(judged, attempt, present) : judged;
   }
 
   /** Runs the recipe's own checks and readers of the answer. Its checks outweigh all but the site's refusal. */

@@ -156,7 +156,7 @@ export class Witness {
     return all.some(({ was, is }) => is > was) && !all.some(isMissing);
   }
 
-  private get isKeyed(): boolean {
+  get isKeyed(): boolean {
     return Object.keys(this.subject.keys).length > 0 && Object.keys(this.input).length > 0;
   }
 
