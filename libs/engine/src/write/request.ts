@@ -69,10 +69,14 @@ function filledIn(form: Element, page: Page, names: string[], given: Pair[], omi
   return [...kept, ...[...pending].flatMap(valuesFor)];
 }
 
-/** The write's request. Like a browser's, it names the page that it comes from. */
+/** Like a browser's, a request names the page that it comes from. A form may hold that, to go back there. */
+export function madeOn(request: HttpRequest, page: Page | undefined): HttpRequest {
+  if (!page?.text.trimStart().startsWith('<') || new URL(page.url).origin !== request.url.origin) return request;
+  return { ...request, headers: { referer: withoutFragment(page.url), ...request.headers } };
+}
+
 export async function renderWrite(step: HttpStep, scope: Scope, page?: Page): Promise<HttpRequest> {
-  const request = await compileRequest(step)(scope);
-  if (page && new URL(page.url).origin === request.url.origin) request.headers.referer ??= withoutFragment(page.url);
+  const request = madeOn(await compileRequest(step)(scope), page);
   const { form: css, omit = [] } = step.write ?? {};
   if (css === undefined) return request;
 

@@ -10,6 +10,7 @@ import type { SessionCookie } from '../net/types.js';
 import { lapseBy } from '../runtime/failures.js';
 import { type Resources, Run } from '../runtime/run.js';
 import type { RunOptions } from '../runtime/types.js';
+import { madeOn } from './request.js';
 
 /** One call of a write tool: its reads, which may be repeated, and the write, which is not. */
 export class WriteRun extends Run {
@@ -45,7 +46,7 @@ export class WriteRun extends Run {
   /** A page is asked for once, however many steps read it: asking again could replace its token. */
   override async send(request: HttpRequest): Promise<Page> {
     const key = JSON.stringify(request);
-    const page = this.nextAnswer ?? this.known.get(key) ?? (await this.reads.send(request));
+    const page = this.nextAnswer ?? this.known.get(key) ?? (await this.reads.send(madeOn(request, this.pages.at(-1))));
     if (!this.nextAnswer) this.known.set(key, page);
     this.nextAnswer = undefined;
     this.pages.push(page);

@@ -105,6 +105,12 @@ describe('a new record', () => {
     ['an anchor', '55', '/notes/7#job-55', to('/notes/7#job-55', '', `<p>Oil the Pump`)],
     ['a slug under a date', 'oil-the-pump', '/2031/03/oil-the-pump', to('/2031/03/oil-the-pump', headed)],
     ['the link that a list has gained', '9', '/jobs/9', to('/notes/7', link(3), link(3) + link(9))],
+    [
+      'the row that a table has gained',
+      '9',
+      '/edit?id=9',
+      to('/notes/7', '', '<table><tr><td>Oil the Pump<td><a href="/edit?id=9">edit</a></table>'),
+    ],
     ['two such links', null, null, to('/notes/7', link(3), link(3) + link(8) + link(9))],
     ['a list that was not read before', null, null, to('/jobs', SAVED + link(3))],
     [

@@ -105,9 +105,15 @@ function amongLinks(seen: Comparison): Whereabouts | undefined {
     lineage(link)
       .slice(1, 3)
       .some((outer) => textOf(outer) !== textOf(link) && said.includes(textOf(outer)));
-  const named = linksOn(page).filter(
-    ([link, url]) => !old.has(url) && wanted.some((each) => essence(textOf(link)).endsWith(each)),
-  );
+  const isNamed = (link: Element): boolean => {
+    const row = lineage(link).find(({ name }) => name === 'tr');
+    const cells = row ? selectAll('td, th', row).map((cell) => essence(textOf(cell))) : [];
+    return (
+      wanted.some((each) => essence(textOf(link)).endsWith(each)) ||
+      (wanted.length > 0 && wanted.every((each) => cells.includes(each)))
+    );
+  };
+  const named = linksOn(page).filter(([link, url]) => !old.has(url) && isNamed(link));
   const announced = named.filter(([link]) => isInMessage(link));
   const found = (announced.length > 0 || !twin ? announced : named).flatMap(([, url]) => {
     const id = newIdsIn(url, attempt).at(-1)?.value;
@@ -132,8 +138,11 @@ function inData(page: Page): Whereabouts {
 
 /** `page` is what showed the success. With `looksFurther`, the list is read again for a new record that it did not name. */
 export async function findRecord(page: Page, attempt: Attempt, looksFurther: boolean): Promise<Whereabouts> {
-  if (!/html/i.test(page.headers['content-type'] ?? '') || jsonOf(page) !== undefined) return inData(page);
   const own = idsIn(attempt.formPage?.url ?? attempt.url).at(-1) ?? idsIn(attempt.url).at(-1);
+  if (!/html/i.test(page.headers['content-type'] ?? '') || jsonOf(page) !== undefined) {
+    const { id, url } = inData(page);
+    return { id: id ?? (attempt.isEdit ? idsIn(attempt.url).at(-1)?.value : undefined), url };
+  }
   const isOwnPage = own !== undefined && idsIn(page.url).at(-1)?.value === own.value;
   if (attempt.isDestructive) return {};
   const seen = new Comparison(page, attempt);
