@@ -16,6 +16,7 @@ import { attributeIs, descriptions, selectorsFor } from '../page/selectors.js';
 import { documentsOf } from '../page/json-documents.js';
 import { jsonOf } from '../runtime/json-of.js';
 import { leavesOf, pathOf } from '../page/json-leaves.js';
+import { numberedAround, patternOf } from './captions.js';
 import { asText, escapeRegExp, sameText } from '../values/text.js';
 
 /** Reads `{label, value}` rows: the records or options of a page, and the ids that the site knows them by. */
@@ -134,9 +135,26 @@ function inMarkup(page: Page, label: string, id: string): ChoicesStep[] {
   });
 }
 
+/** Links that have numbers beside the name. */
+function inNumberedLinks(page: Page, label: string, id: string): ChoicesStep[] {
+  return selectAll('a[href]', page.html).flatMap((link) => {
+    const numbered = numberedAround(textOf(link), label);
+    if (!numbered) return [];
+    const name: Reader = { transforms: [{ op: 'pattern', pattern: patternOf(numbered) }] };
+    return readersOfId(link, page, id).map((value): ChoicesStep => ({
+      op: 'select',
+      rows: 'a[href]',
+      fields: { label: name, value },
+    }));
+  });
+}
+
 /** Ways in which the page may pair this label with this id. */
 export function choicesSteps(page: Page, label: string, id: string): ChoicesStep[] {
-  const steps = [...inJson(page, label, id), ...(jsonOf(page) === undefined ? inMarkup(page, label, id) : [])];
+  const steps = [
+    ...inJson(page, label, id),
+    ...(jsonOf(page) === undefined ? [...inMarkup(page, label, id), ...inNumberedLinks(page, label, id)] : []),
+  ];
   return steps.map((step) => ({ ...step, where: [{ field: 'value', is: 'filled' }] }));
 }
 

@@ -16,6 +16,7 @@ import { refersTo } from '../runtime/steps/references.js';
 import { essence } from '../write/confirm/tone.js';
 import type { Act } from '../write/player.js';
 import { ROW_NAME } from '../write/sight.js';
+import { numberedAround, testOf } from './captions.js';
 import { choosing, spelledIn } from './spelling.js';
 import type { Entry, Script } from './types.js';
 import { choicesOf, isKey } from './variants.js';
@@ -184,9 +185,11 @@ class Binder {
     )
       return;
     // What else a card says, such as a date or a count, is the example record's.
-    const test = piece
-      ? `.//text()[normalize-space()="{{${piece.placeholder}}}"]`
+    const numbered = placed.length === 1 ? numberedAround(sight.caption, sent) : undefined;
+    const whole = numbered
+      ? testOf(numbered, `{{${placed[0]!.placeholder}}}`)
       : `normalize-space()=${quoted(template)}`;
+    const test = piece ? `.//text()[normalize-space()="{{${piece.placeholder}}}"]` : whole;
     const row = sight.rows.find(({ name }) => name === sent);
     if (row && !sight.isLink && this.unbound.some((each) => each.sent === sent)) return;
     this.enter(at, 'pick', piece ? [piece] : placed, {

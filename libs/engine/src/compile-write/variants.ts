@@ -7,6 +7,7 @@ import { leavingOut } from '../spec/inputs.js';
 import { asText, sameText, unique } from '../values/text.js';
 import { Screen } from '../page/screen.js';
 import { type Act, actionOfPass } from '../write/player.js';
+import { numberedAround, patternOf } from './captions.js';
 import type { Entry, Script } from './types.js';
 
 /** What a wrong encoding, or a value that is read as a template, would change. */
@@ -74,17 +75,18 @@ function peersOf(example: string, { at }: Entry, acts: Act[]): string[] {
     .map(pageOf)
     .reverse();
   const [page] = pages;
-  const own = page && selectAll('a[href]', page.html).find((link) => textOf(link) === example);
+  const isNamed = sight?.caption === example || numberedAround(sight?.caption ?? '', example) !== undefined;
+  const own = page && isNamed && selectAll('a[href]', page.html).find((link) => textOf(link) === sight?.caption);
   const shape = own && shapeOfLink(own, page, example);
   const linked = pages.flatMap((each) =>
     selectAll('a[href]', each.html).filter(
-      (link) => shape?.includes('*') && shapeOfLink(link, each, textOf(link)) === shape,
+      (link) => shape && shape.includes('*') && shapeOfLink(link, each, textOf(link)) === shape,
     ),
   );
-  const names = [
-    ...(sight?.rows?.find(({ name }) => name === example)?.peers ?? []),
-    ...linked.map((each) => textOf(each)),
-  ];
+  const numbered = numberedAround(sight?.caption ?? '', example);
+  const nameIn = (link: Element): string =>
+    numbered ? (new RegExp(patternOf(numbered)).exec(textOf(link))?.[1] ?? '') : textOf(link);
+  const names = [...(sight?.rows?.find(({ name }) => name === example)?.peers ?? []), ...linked.map(nameIn)];
   // A name that two records share picks neither.
   const shared = sight?.rows?.flatMap(({ peers }) => peers.filter((name, rank) => peers.indexOf(name) < rank)) ?? [];
   return unique(names).filter((name) => name !== '' && name !== example && !shared.includes(name));
