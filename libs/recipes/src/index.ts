@@ -53,6 +53,7 @@ export { recipeJsonSchema } from './validation/schema.js';
 export { memoize, memoizeWeakly } from './memoize.js';
 export { withSpelledOutRead } from './spelled-out.js';
 export { collapse, isObject } from './values.js';
+export { downloads, FILE_INPUT, FILE_RESULT, fileInputsOf, movesFiles } from './files.js';
 export { RECEIPT } from './receipt.js';
 export { FRAME_DOCUMENT } from './html/enclosures.js';
 export { DISGUISE } from './html/parse.js';

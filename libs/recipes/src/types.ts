@@ -263,6 +263,32 @@ export interface PresentValue {
   as?: Template;
 }
 
+/** Marks a recipe's last step, whose answer is a file. It says what the example was like, to tell a file from a page. */
+export interface Download {
+  /** What the page calls the file, for where the answer does not. */
+  name?: Template;
+  mediaType?: string;
+  /** It is a table in HTML under another name, as some exports for spreadsheets are. */
+  isMarkup?: boolean;
+  /** What the site's sign-in page has, besides a password field. */
+  signIn?: Field;
+  /** The SHA-256 of what the site gives for any file that it lacks. */
+  placeholder?: string;
+}
+
+/** Finds the one link of the page before, as `{{vars.<as>.url}}` and `{{vars.<as>.name}}`. None is `not_found`. */
+export interface LinkStep {
+  op: 'link';
+  as: string;
+  css: string;
+  /** The link's whole text. */
+  caption?: Template;
+  /** Each is a parameter's value in its address, or whole segments of its path. */
+  address?: Template[];
+  /** The whole text of a cell in its row. */
+  row?: Template;
+}
+
 export interface HttpStep {
   op: 'http';
   method?: 'GET' | 'HEAD' | 'POST' | 'PUT' | 'PATCH' | 'DELETE';
@@ -285,6 +311,7 @@ export interface HttpStep {
   paginate?: Paging;
   /** Marks the step of a write tool that changes the site, and each earlier step of its form. */
   write?: Write;
+  download?: Download;
 }
 
 /** Turns a label that the user knows into the site's value, in `{{vars.<as>}}`. An unknown label is `invalid_input`. */
@@ -349,12 +376,12 @@ export type ActionStep = Action & { when?: Template };
 type Action =
   | GotoStep
   /** An `optional` one is left out if the page has no such control, as with a banner that only some visits get. */
-  | { op: 'click'; target: Target; optional?: boolean; double?: boolean }
+  | { op: 'click'; target: Target; optional?: boolean; double?: boolean; download?: Download }
   /** A checkbox is filled with `true` or `false`. */
   | { op: 'fill'; target: Target; value: Template }
   /** Picks the option with this label or else this value, or `invalid_input`. Of a multiple select or a checkbox's group, one a line. */
   | { op: 'choose'; target: Target; value: Template }
-  | { op: 'press'; key: string }
+  | { op: 'press'; key: string; download?: Download }
   /** To the target, or to the end of the page. */
   | { op: 'scroll'; target?: Target }
   /** For the target, which with `gone` is to be shown no more, or until the page has been still for longer than usual. */
@@ -378,7 +405,7 @@ export interface ViewPaging extends ControlPaging {
   windowed?: boolean;
 }
 
-export type Step = HttpStep | MapStep | SelectStep | LookupStep | EachStep | ExpectStep | ActionStep | ReadStep;
+export type Step = HttpStep | MapStep | SelectStep | LookupStep | LinkStep | EachStep | ExpectStep | ActionStep | ReadStep;
 
 export interface Recipe {
   strategy: Strategy;

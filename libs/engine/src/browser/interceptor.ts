@@ -12,6 +12,7 @@ import type { Access } from '../net/types.js';
 import { answerWithBlankImage, AskingAgain } from './asking-again.js';
 import { copyOfBody } from './copy-body.js';
 import { answerDigestPrompts } from './digest-prompts.js';
+import { type Downloads, isFileAnswer } from './downloads.js';
 import { MemoryWatch } from './memory-watch.js';
 import type { Pacer } from './pacer.js';
 import { isStrayWrite } from './stray-writes.js';
@@ -61,6 +62,7 @@ export function isStream(contentType = ''): boolean {
 export class Interceptor {
   /** Nothing has been done on the page since it was opened, so what it sends is its own doing. */
   isUntouched = true;
+  downloads?: Downloads;
   private readonly answers = new Map<string, HeldAnswer[]>();
   private mainFrame = '';
   private bytes = 0;
@@ -127,7 +129,7 @@ export class Interceptor {
     if (paused.resourceType === 'Image' && this.pacer.isSlowed(new URL(paused.request.url)))
       return answerWithBlankImage(cdp, requestId);
     const mayPass = isAnswered
-      ? isAsset(paused) || (!this.isChallenge(paused) && (await this.copyBody(cdp, paused)))
+      ? isAsset(paused) || (!this.isChallenge(paused) && !this.isFile(paused) && (await this.copyBody(cdp, paused)))
       : this.maySend(paused) && (await this.hasTurn(paused));
     if (isAnswered && mayPass && (await this.isAskedAgain(cdp, paused))) return;
     if (!mayPass) await cdp.send('Fetch.failRequest', { requestId, errorReason: 'Aborted' });
@@ -191,6 +193,16 @@ export class Interceptor {
     if (!description) return false;
     const isPage = this.isPage(paused);
     this.onChallenge({ description, request, isPage, isFrame: !isPage && resourceType === 'Document' });
+    return true;
+  }
+
+  private isFile(paused: PausedRequest): boolean {
+    const { resourceType, responseStatusCode: status, request } = paused;
+    if (!this.downloads || resourceType !== 'Document') return false;
+    const disposition = headerOf(paused, 'content-disposition');
+    if (!isFileAnswer(status, this.isPage(paused) ? headerOf(paused, 'content-type') : undefined, disposition))
+      return false;
+    this.downloads.noteServed(request.url);
     return true;
   }
 

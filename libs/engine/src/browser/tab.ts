@@ -15,6 +15,7 @@ import type { Access, Exchange, Session, SessionCookie, Seen } from '../net/type
 import { openContext, setClientHints } from './context.js';
 import { choose, fill } from './controls.js';
 import { tellOfDeparture } from './departure.js';
+import { Downloads } from './downloads.js';
 import { Frames } from './frames.js';
 import { GuardProxy } from './guard-proxy.js';
 import { type Challenge, Interceptor } from './interceptor.js';
@@ -40,6 +41,8 @@ const CLOSE_TIMEOUT_MS = 5000;
 export class Tab {
   readonly frames: Frames;
   readonly notices: Notices;
+  /** Only with `takesFiles`. */
+  readonly downloads?: Downloads;
   private readonly dialogs: NativeDialogs;
   /** What was done since an address was opened, to be done again if the answer to a notice undoes it. */
   private trail: { opened?: string; actions: (() => Promise<unknown>)[] } = { actions: [] };
@@ -80,6 +83,7 @@ export class Tab {
       access.network.unawaited ?? [],
       (url, error) => (this.fault ??= this.unreachable(url, error)),
     );
+    if (access.takesFiles) this.downloads = this.interceptor.downloads = new Downloads(page, this.traffic.exchanges);
     this.notices = new Notices(this.frames, {
       exchanges: this.traffic.exchanges,
       rest: () => this.rest(QUIET_MS),
@@ -103,7 +107,7 @@ export class Tab {
       context = await openContext(browser, access, proxy, identity);
       const tab = new Tab(await context.newPage(), access, proxy, limits, connections);
       const cdp = await context.newCDPSession(tab.page);
-      await Promise.all([tab.interceptor.attach(tab.page, cdp), setClientHints(cdp, identity)]);
+      await Promise.all([tab.interceptor.attach(tab.page, cdp), setClientHints(cdp, identity), tab.downloads?.attach()]);
       return tab;
     } catch (error) {
       proxy.close();
@@ -314,6 +318,7 @@ export class Tab {
     const [first, startedAt] = [this.exchanges.length, Date.now()];
     this.hasJustTyped = false;
     this.interceptor.isUntouched = false;
+    this.downloads?.beginAction();
     this.traffic.wanted.beginAction(this.access.origins, scope?.input);
     try {
       await act();

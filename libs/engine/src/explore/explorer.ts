@@ -240,10 +240,11 @@ export class Explorer {
     const hasWay = ({ from, move }: Lead): boolean => from === stop && move.promise >= SURE && move.marks.length > 0;
     return {
       fetch: this.fetch,
+      tab: this.walker.tab,
       canNarrow: count(stop.marks, 'input') < this.clues.inputs.length && this.frontier.ranked().some(hasWay),
       open: async (move, shows) => {
         const [opened] = (this.isSpent() ? undefined : await this.attempt(move, () => this.arrive(move, stop))) ?? [];
-        if (!opened || !shows(opened)) return false;
+        if (!opened || !(await shows(opened))) return false;
         this.openings.set(stop, opened);
         return true;
       },

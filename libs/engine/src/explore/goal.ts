@@ -1,13 +1,15 @@
 import type { Page } from '#recipes';
 import type { Moment } from '../capture/types.js';
 import type { Finding, Move, Stop } from './types.js';
+import type { Tab } from '../browser/tab.js';
 
 /** What a goal may have done in order to judge a page. */
 export interface GoalHelpers {
   /** A page as it is served, or nothing if that fails. */
   fetch(url: string): Promise<Page | undefined>;
   /** Makes a move from the page that is judged. If `shows` holds for where it leads, the move joins the capture. */
-  open(move: Move, shows: (opened: Stop) => boolean): Promise<boolean>;
+  open(move: Move, shows: (opened: Stop) => boolean | Promise<boolean>): Promise<boolean>;
+  tab: Tab;
   /** An input has not been used, and the page has a likely way to use it. */
   canNarrow: boolean;
 }

@@ -1,4 +1,4 @@
-import type { FailureCode, JsonObject, ToolDefinition } from '#recipes';
+import { downloads, type FailureCode, type JsonObject, type ToolDefinition } from '#recipes';
 import { callerOf, quote } from '../probe/calls.js';
 import { listPartOf } from '../probe/list-part.js';
 import { lessonOf } from '../spec/corrections.js';
@@ -63,6 +63,11 @@ export async function validateDefinition(tool: ToolDefinition, context: BuildCon
   if (!tested.passed) return refusal(tool, `for ${quote(tested.input)}, it fails: ${tested.reason}`);
   const [first, ...others] = tested.results;
   if (!first) return refusal(tool, 'none of its examples has rows; give "examples" an input that has');
+
+  if (downloads(tool.recipe)) {
+    const proved = tested.results.map(({ input }) => `For ${quote(input)} it gives a file.`);
+    return { passed: true, tool: bare, report: { proved, unproved: [], rejections: [], rows: first.rows } };
+  }
 
   const fields = fieldsOf(tool, first.rows);
   const call = callerOf(bare, context);

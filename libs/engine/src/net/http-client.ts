@@ -46,6 +46,8 @@ export class HttpClient {
   requests = 0;
   /** Set while its owner holds a turn at the site for it. */
   hasTurn = false;
+  /** Replaced for a file, which is streamed. */
+  receive = receive;
   private bytes = 0;
 
   constructor(
@@ -163,7 +165,7 @@ export class HttpClient {
     const { responseBytes } = this.limits;
     const sent = proof ? { ...requestHeaders, authorization: proof } : requestHeaders;
     const asked = { origin: url.origin, path: url.pathname + url.search, method, headers: sent, body };
-    const response = await receive(this.connections.to(url.origin, network), asked, signal, responseBytes);
+    const response = await this.receive(this.connections.to(url.origin, network), asked, signal, responseBytes);
     await nextTurn();
 
     const { status } = response;

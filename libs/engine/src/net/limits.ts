@@ -7,6 +7,10 @@ export interface Limits {
   /** After decompression. */
   responseBytes: number;
   runBytes: number;
+  /** Of a download or an upload. */
+  fileBytes: number;
+  /** In place of `callMs`, for a tool that moves a file. */
+  fileMs: number;
   /** Of one request. */
   redirects: number;
   /** A whole call, its canary and fallback included. */
@@ -26,6 +30,8 @@ export const DEFAULT_LIMITS: Limits = {
   rows: 50_000,
   responseBytes: 20_000_000,
   runBytes: 200_000_000,
+  fileBytes: 500_000_000,
+  fileMs: 600_000,
   redirects: 10,
   callMs: 60_000,
   queueLength: 500,

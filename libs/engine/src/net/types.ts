@@ -109,6 +109,8 @@ export interface Access {
   series?: object;
   /** For a sign-in, whose way nobody knows ahead: decides in place of `origins` what a tab may open and send. */
   allows?(request: { url: string; body?: string; isPage: boolean }): boolean;
+  /** A tab then tells of the files that its actions lead to, and opens none. */
+  takesFiles?: boolean;
   /** While a tab picks its own way. */
   manners?: Manners;
   /** Is given pictures of what is captured. */

@@ -20,7 +20,7 @@ type RunOnce = (options: RunOptions, isShared: boolean, count?: Count) => Promis
 
 const CLEARING_MS = 10_000;
 /** A 304 vouches for a page's text. It says nothing of its headers, or of whether its tokens still hold. */
-const READS_MORE_THAN_TEXT = /"(header|cookie)":"|"(save|submit)":\{/;
+const READS_MORE_THAN_TEXT = /"(header|cookie)":"|"(save|submit|download)":\{/;
 
 function compileRun(recipe: Recipe, resources: Resources, authority?: Authority): RunOnce {
   const program = compileSteps(recipe.steps);

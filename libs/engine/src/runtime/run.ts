@@ -79,12 +79,23 @@ export class Run {
     if (this.carrying && test(this.carrying)) throw new NeedsSiteAlone();
   }
 
-  async send(request: HttpRequest, signal?: AbortSignal): Promise<Page> {
+  /** `receiver` takes this answer and all later ones. */
+  async send(request: HttpRequest, signal?: AbortSignal, receiver?: HttpClient['receive']): Promise<Page> {
+    if (receiver) this.http.receive = receiver;
     if (this.openTab) {
       this.cookiesCopied ??= this.openTab.cookies().then((cookies) => this.http.cookies.replace(cookies));
       await this.cookiesCopied;
     }
     return this.http.send(request, signal);
+  }
+
+  /** While the first answer is still being read, and so within its turn at the site. */
+  sendAgain(request: HttpRequest, receiver: HttpClient['receive']): Promise<Page> {
+    const { connections, limits, identity } = this.resources;
+    const session = this.options.session && { ...this.options.session, renewedAt: undefined };
+    const options = { identity, accept: ACCEPT_DOCUMENT, cookies: this.http.cookies };
+    const client = new HttpClient(connections, limits, { ...this.options, session }, options);
+    return Object.assign(client, { hasTurn: true, receive: receiver }).send(request);
   }
 
   robotsOf(origin: string): Promise<RobotsRules> {

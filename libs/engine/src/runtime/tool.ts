@@ -1,12 +1,4 @@
-import {
-  type JsonObject,
-  messageOf,
-  type Recipe,
-  type ToolDefinition,
-  ToolError,
-  TwoReadings,
-  UnprovedSpelling,
-} from '#recipes';
+import { downloads, type JsonObject, messageOf, type Recipe, type ToolDefinition, ToolError, TwoReadings, UnprovedSpelling } from '#recipes';
 import { withDeadline } from '../net/cancellation.js';
 import { sentAwayBehind } from '../net/sent-away.js';
 import { isSameInput } from './canary.js';
@@ -27,6 +19,7 @@ export class Tool implements LoadedTool {
   private readonly output: Output;
   private readonly recipe: Way;
   private readonly fallback?: Way;
+  private readonly downloads: boolean;
 
   constructor(
     readonly definition: ToolDefinition,
@@ -35,6 +28,7 @@ export class Tool implements LoadedTool {
     const { inputSchema, outputSchema, recipe, fallback, authority } = definition;
     this.checkInput = compileInputCheck(inputSchema);
     this.output = new Output(outputSchema);
+    this.downloads = downloads(recipe);
     const lately = {};
     const wayOf = (steps: Recipe): Way => new Way(definition, steps, this.output, lately, resources);
     this.recipe = wayOf(recipe);
@@ -66,6 +60,8 @@ export class Tool implements LoadedTool {
         fields,
         onStep: undefined,
         usual: undefined,
+        files: options.files,
+        takesFiles: this.downloads,
       };
       const ask = (way: Way): Promise<RunResult> => {
         const nextListener = listenersOf(options.onStep, way === this.fallback);
@@ -104,7 +100,7 @@ export class Tool implements LoadedTool {
     };
     return options.hasDeadline
       ? callUntil(options.signal)
-      : withDeadline(options.signal, this.resources.limits.callMs, callUntil);
+      : withDeadline(options.signal, this.resources.limits[this.downloads ? 'fileMs' : 'callMs'], callUntil);
   }
 
   /** Neither the recipe nor the session is at fault for a 403 while another input has rows. */

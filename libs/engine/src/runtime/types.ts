@@ -3,9 +3,10 @@ import type { Tab } from '../browser/tab.js';
 import type { Access, Exchange, NetworkPolicy, Session } from '../net/types.js';
 import type { Sighting } from './faltering/messages.js';
 import type { Doubt, Earlier, Usual } from './faltering/types.js';
+import type { FileStore } from './files/transfer.js';
 
 export type { Limits } from '../net/limits.js';
-export type { Access };
+export type { Access, FileStore };
 
 export interface RunOptions extends Access {
   input: JsonObject;
@@ -16,6 +17,8 @@ export interface RunOptions extends Access {
   /** Stops quietly after this many pages of a top-level step, with `hasMore`. */
   maxPages?: number;
   record?: boolean;
+  /** Without one, a download is measured and not kept. */
+  files?: FileStore;
   /** Used instead of a fresh tab, and left open. */
   tab?: Tab;
   onStep?: StepListener;
@@ -57,6 +60,7 @@ export interface CallOptions {
   hasDeadline?: boolean;
   limit?: number;
   fields?: string[];
+  files?: FileStore;
   series?: Access['series'];
   onStep?: StepListener;
   /** Whether the browser may answer when the recipe fails. True by default. */

@@ -53,3 +53,22 @@ async function useLatest<T>(
 export function isSignedOut(error: unknown): error is ToolError {
   return error instanceof ToolError && error.code === 'signed_out';
 }
+
+/** After these, a capture is worth making again in a new session. */
+export const MAY_BE_LAPSE = new Set(['recording_failed', 'build_failed', 'signed_out']);
+
+/** For a capture, whose failure does not say whether the session was its cause. */
+export async function inRenewedSession<T>(
+  context: { sessions?: SessionSource; report(line: string): void },
+  use: (session: Session | undefined) => Promise<T>,
+): Promise<T> {
+  const { sessions } = context;
+  const session = await sessions?.current();
+  try {
+    return await use(session);
+  } catch (error) {
+    if (!sessions || !session || !(error instanceof ToolError && MAY_BE_LAPSE.has(error.code))) throw error;
+    context.report('trying again in a new session');
+    return use(await sessions.renew(session).catch(() => Promise.reject(error)));
+  }
+}

@@ -38,6 +38,11 @@ export interface Task {
   isFirstPageOnly?: true;
 }
 
+/** Neither a write nor a download. */
+export function readsRows({ authority, output }: BuildRequest): boolean {
+  return authority !== 'write' && output !== 'file';
+}
+
 function refusal(detail: string): ToolError {
   return new ToolError('invalid_input', detail);
 }

@@ -33,6 +33,8 @@ export interface BuildRequest extends Taught {
   inputs?: JsonObject;
   /** The inputs that a call may leave out. */
   optional?: string[];
+  /** A download, whose sample is `{name}`. */
+  output?: 'file';
   /** One object asks for a single record. */
   sample?: Row | Row[];
   /** Without a sample: the output's names, or its names and types. */

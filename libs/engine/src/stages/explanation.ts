@@ -4,7 +4,7 @@ import type { Capture, Moment } from '../capture/types.js';
 import { describeMissing, missingValues, SampleNotFound } from '../solve/missing-values.js';
 import { showsWholeSample } from '../solve/view.js';
 import { FIRST_PAGE_SENTENCE } from '../spec/first-page-only.js';
-import { taskOf, type Task } from '../spec/task.js';
+import { readsRows, type Task, taskOf } from '../spec/task.js';
 import type { BuildRequest, MissingValue, Rejection, Verdict } from '../spec/types.js';
 import { unique } from '../values/text.js';
 
@@ -47,7 +47,7 @@ export function sampleNotFound(request: BuildRequest, task: Task, moments: Momen
  * named, since it may be on a further page, which the capture lacks.
  */
 export function withMissingValues(verdict: Verdict, request: BuildRequest, { moments }: Capture): Verdict {
-  if (verdict.passed || request.sample === undefined || request.authority === 'write') return verdict;
+  if (verdict.passed || request.sample === undefined || !readsRows(request)) return verdict;
   const task = taskOf(request);
   const all = showsWholeSample(moments, task) ? [] : missingIn(moments, task);
   const missing = all.filter(({ nearest }) => nearest !== undefined);

@@ -9,7 +9,7 @@ import type { Asker, ClosedQuestion, Proposal } from '../questions/types.js';
 import { ProposalCheck, type Faults } from '../solve/proposed/faults.js';
 import { outlinePages, type Outline } from '../solve/proposed/outline.js';
 import { readsData } from '../solve/proposed/readers.js';
-import { taskOf, type Task } from '../spec/task.js';
+import { readsRows, type Task, taskOf } from '../spec/task.js';
 import type { BuildContext, BuildRequest, Draft, Rejection, Verdict } from '../spec/types.js';
 import { rowsNotIn } from '../values/compare.js';
 import { captureTask, compileCapture, validateDraft } from './stages.js';
@@ -38,7 +38,7 @@ export class Proposing {
   ) {
     const asker = given.asker && this.withOutlines(given.asker);
     const own = { asker, saw: (each: Seen) => this.seen.push(each) };
-    this.context = request.authority === 'write' ? given : { ...given, ...own };
+    this.context = !readsRows(request) ? given : { ...given, ...own };
   }
 
   capture(earlier?: Capture): Promise<Capture> {
@@ -111,7 +111,7 @@ export class Proposing {
         if (reader && unaided) await this.demandFit(reader);
         return await attempt({ ...this.request, reader });
       } catch (error) {
-        if (!isUnread(error) || this.request.authority === 'write') throw error;
+        if (!isUnread(error) || !readsRows(this.request)) throw error;
         const isNoUse = error.message === unaided?.message;
         const why = reader ? await this.whyTurnedDown(reader, error) : error.message;
         if (reader) this.context.report(why);

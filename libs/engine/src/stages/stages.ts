@@ -41,6 +41,7 @@ import type { BuildContext, BuildRequest, Draft, Rejection, Verdict } from '../s
 import { passGate } from '../verify/gate.js';
 import { withHitsOpened } from '../compile/inputs/hits.js';
 import { proveDateForms } from '../compile/inputs/date-forms.js';
+import { captureDownload, checkDownloadRequest, compileDownload, type DownloadCapture, type DownloadDraft, validateDownload } from '../compile-download/stages.js';
 
 const PROBES = { list: 15, record: 30 };
 /** Each costs a visit of the browser. The gate holds a tool to the others too. */
@@ -48,6 +49,7 @@ const CORRECTIONS_STUDIED = 10;
 
 /** Refuses at once what no build could use. */
 export function checkBuildRequest(request: BuildRequest): void {
+  if (request.output === 'file') return void checkDownloadRequest(request);
   if (request.reader !== undefined) parseProposedReader(request.reader);
   if (request.reader && request.authority === 'write')
     throw new ToolError('invalid_input', 'reader: only a tool that reads has one');
@@ -60,7 +62,8 @@ export function checkBuildRequest(request: BuildRequest): void {
 /** `earlier` is the capture of the build that this one goes on from. */
 export async function captureTask(request: BuildRequest, context: BuildContext, earlier?: Capture): Promise<Capture> {
   const basisNow = async (): Promise<Basis> => basisOf(request, await context.sessions?.current());
-  const use = earlier && useOf(earlier, await basisNow());
+  const isFile = request.output === 'file';
+  const use = !isFile && earlier && !('file' in earlier) && useOf(earlier, await basisNow());
   const isWrite = request.authority === 'write';
   const moves = earlier?.moves;
   const kept =
@@ -74,7 +77,7 @@ export async function captureTask(request: BuildRequest, context: BuildContext, 
     return { ...kept, moves, basis: { ...(await basisNow()), takenAt: earlier!.basis!.takenAt } };
   }
   const capture = await atSitesPace(context, (paced) =>
-    captureWhereSiteIs(request, paced, notingRefusals(isWrite ? captureWrite : captureRead)),
+    captureWhereSiteIs(request, paced, notingRefusals(isFile ? captureDownload : isWrite ? captureWrite : captureRead)),
   );
   return { ...capture, basis: await basisNow() };
 }
@@ -108,6 +111,8 @@ async function compileAtSite(
 ): Promise<Draft> {
   if (request.authority === 'write')
     return withoutCredentials(request, await compileWriteCapture(request, capture, context), context);
+  if (request.output === 'file')
+    return withoutCredentials(request, await compileDownload(outlineOf(request), capture as DownloadCapture, context), context);
   const { inferred } = capture;
   const knownReads = knownReadsOf(capture.moments);
   const task = taskOf(request, inferred);
@@ -212,6 +217,7 @@ export function validateDraft(request: BuildRequest, draft: Draft, context: Buil
 async function validateOnce(asked: BuildRequest, draft: Draft, given: BuildContext): Promise<Verdict> {
   const request = afterMoves(asked, draft.moves);
   if (request.authority === 'write') return validateWriteDraft(request, draft, given);
+  if (request.output === 'file') return validateDownload(outlineOf(request), draft as DownloadDraft, given);
   const unawaited = draft.candidates.find((tool) => tool.unawaited)?.unawaited;
   const context = notWaitingFor(unawaited, holdingBackWrites(given, draft.knownReads));
   const task = taskOf(request, draft.inferred);

@@ -47,6 +47,8 @@ function checkSteps(steps: Step[], outer: Context, location: Location): Set<stri
     hasPages: false,
     columns: new Set<string>(),
   };
+  const early = steps.findIndex((step, at) => 'download' in step && (outer.depth > 0 || at < steps.length - 1));
+  if (early >= 0) location.at(early, 'download').fail("belongs to the recipe's last step");
   steps.forEach((step, index) => checkStep(step, context, location.at(index)));
   return context.columns;
 }
@@ -55,11 +57,20 @@ function checkStep(step: Step, context: Context, location: Location): void {
   if (BROWSER_OPS.has(step.op) && !context.isBrowser) {
     location.at('op').fail(`"${step.op}" needs the strategy browser_script`);
   }
-  if (['map', 'select', 'expect'].includes(step.op) && !context.hasPages) {
+  if (['map', 'select', 'expect', 'link'].includes(step.op) && !context.hasPages) {
     location.fail(`"${step.op}" needs an "http" or "read" step before it`);
   }
   if ('when' in step) checkTemplates(step.when, context, location.at('when'));
+  if ('download' in step) {
+    checkTemplates(step.download?.name, context, location.at('download', 'name'));
+    checkField(step.download?.signIn, location.at('download', 'signIn'));
+  }
   switch (step.op) {
+    case 'link':
+      checkSyntax(step.css, compileCss, location.at('css'));
+      for (const key of ['caption', 'address', 'row'] as const) checkTemplates(step[key], context, location.at(key));
+      context.vars.add(step.as);
+      return;
     case 'http':
       return checkHttp(step, context, location);
     case 'map':

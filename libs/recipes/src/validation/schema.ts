@@ -184,6 +184,17 @@ const target = z
   .max(50)
   .meta({ id: 'Target', description: 'Ways to find one element, best first.' });
 
+const download = z
+  .strictObject({
+    name: template.optional(),
+    mediaType: name.optional(),
+    isMarkup: flag,
+    signIn: field.optional(),
+    placeholder: name.optional(),
+  })
+  .meta({ id: 'Download', description: "Marks a recipe's last step, whose answer is a file." })
+  .optional();
+
 const when = template.optional();
 
 const steps: z.ZodType<Step[]> = z.lazy(() => z.array(step).min(1).max(MAX_STEPS));
@@ -206,6 +217,15 @@ const step: z.ZodType<Step> = z
       when,
       paginate: paging.optional(),
       write: write.optional(),
+      download,
+    }),
+    z.strictObject({
+      op: z.literal('link'),
+      as: variable,
+      css: expression,
+      caption: template.optional(),
+      address: z.array(template).max(50).optional(),
+      row: template.optional(),
     }),
     z.strictObject({
       op: z.literal('map'),
@@ -256,10 +276,10 @@ const step: z.ZodType<Step> = z
       charset: name.optional(),
       when,
     }),
-    z.strictObject({ op: z.literal('click'), target, optional: z.boolean().optional(), double: flag, when }),
+    z.strictObject({ op: z.literal('click'), target, optional: z.boolean().optional(), double: flag, download, when }),
     z.strictObject({ op: z.literal('fill'), target, value: template, when }),
     z.strictObject({ op: z.literal('choose'), target, value: template, when }),
-    z.strictObject({ op: z.literal('press'), key: name, when }),
+    z.strictObject({ op: z.literal('press'), key: name, download, when }),
     z.strictObject({ op: z.literal('scroll'), target: target.optional(), when }),
     z.strictObject({ op: z.literal('wait'), target: target.optional(), gone: flag, when }),
     z.strictObject({

@@ -1,4 +1,5 @@
 import { type ActionStep, ToolError } from '#recipes';
+import { downloadFrom } from '../files/from-tab.js';
 import { refersTo } from './references.js';
 import type { SourceStep, Surroundings } from './types.js';
 import { checkedView } from './view.js';
@@ -19,6 +20,7 @@ export function compileAction(step: ActionStep, { before }: Surroundings): Sourc
         if (isMissingControl) await checkedView(tab, frame, followsInput);
         throw error;
       }
+      if ('download' in step && step.download) return downloadFrom(tab, step.download, frame, usesInput);
       if (sink.hasReaders) sink.accept(await checkedView(tab, frame, usesInput));
       else if (tab.status >= 500) await checkedView(tab, frame, usesInput);
     },

@@ -1,8 +1,10 @@
 import type { Step } from '#recipes';
 import { compileAction } from './action.js';
+import { compileDownload } from './download.js';
 import { compileEach } from './each.js';
 import { compileExpect } from './expect.js';
 import { compileHttp } from './http.js';
+import { compileLink } from './link.js';
 import { compileLookup } from './lookup.js';
 import { compileRead } from './read.js';
 import { compileRowsStep } from './rows.js';
@@ -11,7 +13,8 @@ import type { CompiledStep, Surroundings } from './types.js';
 type Compiler<S> = (step: S, surroundings: Surroundings) => CompiledStep;
 
 const compilers: { [Op in Step['op']]: Compiler<Extract<Step, { op: Op }>> } = {
-  http: compileHttp,
+  http: (step) => (step.download ? compileDownload(step, step.download) : compileHttp(step)),
+  link: compileLink,
   map: compileRowsStep,
   select: compileRowsStep,
   expect: compileExpect,
