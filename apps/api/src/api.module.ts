@@ -15,6 +15,7 @@ import { SitesController } from './catalog/sites.controller.js';
 import { ChainsController } from './chains/chains.controller.js';
 import { CorrectionsController } from './corrections/corrections.controller.js';
 import { DashboardModule } from './dashboard/dashboard.module.js';
+import { FilesController } from './files/files.controller.js';
 import { JobsController } from './jobs/jobs.controller.js';
 import { CacheController } from './limits/cache.controller.js';
 import { ConnectionsController } from './logins/connections.controller.js';
@@ -38,6 +39,7 @@ import { WatchesModule } from './watches/watches.module.js';
     ToolsController,
     BatchesController,
     ChainsController,
+    FilesController,
     VersionsController,
     CorrectionsController,
     HealthController,

@@ -17,6 +17,7 @@ import { Cipher } from './cipher.js';
 import { Config } from './config.js';
 import { ChangeFeed } from './database/change-feed.js';
 import { openDatabase } from './database/open-database.js';
+import { Files } from './files/files.js';
 import { GoodResults } from './heals/good-results.js';
 import { Heals } from './heals/heals.js';
 import { StateRepository } from './heals/state.repository.js';
@@ -71,7 +72,7 @@ export class CoreModule implements OnApplicationShutdown {
 
   static with(config: Config): DynamicModule {
     const { chromiumPath, browserUrl, outbound } = config;
-    const { queueLength, queueMs } = config.limits;
+    const { queueLength, queueMs, fileBytes, fileMs } = config.limits;
     exemptLoopback(process.env);
     const cipher = new Cipher(config.vaultKeys);
     const providers = [
@@ -84,7 +85,7 @@ export class CoreModule implements OnApplicationShutdown {
             chromiumPath,
             browserUrl,
             outbound,
-            limits: { queueLength, queueMs },
+            limits: { queueLength, queueMs, fileBytes, fileMs },
             lockAmongProcesses: searchLock(config.databaseUrl),
           }),
       },
@@ -93,6 +94,7 @@ export class CoreModule implements OnApplicationShutdown {
       ...HEALING,
       Audit,
       ChangeFeed,
+      Files,
       Interviews,
       ModelService,
       Notices,

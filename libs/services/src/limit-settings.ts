@@ -11,6 +11,10 @@ export const limitVariables = {
   TOOLDROP_QUEUE_SECONDS: wholeNumber(1, 40).default(DEFAULT_LIMITS.queueMs / 1000),
   TOOLDROP_MAX_OPEN_BUILDS: wholeNumber(1, 10_000).default(200),
   TOOLDROP_CACHE_MB: wholeNumber(0, 4096).default(32),
+  TOOLDROP_FILE_MB: wholeNumber(1, 10_000).default(DEFAULT_LIMITS.fileBytes / 1e6),
+  TOOLDROP_KEPT_FILES_MB: wholeNumber(1, 1_000_000).default(5000),
+  TOOLDROP_FILE_SECONDS: wholeNumber(1, 30 * 24 * 3600).default(24 * 3600),
+  TOOLDROP_TRANSFER_SECONDS: wholeNumber(1, 3600).default(DEFAULT_LIMITS.fileMs / 1000),
 };
 
 export interface LimitSettings {
@@ -22,6 +26,13 @@ export interface LimitSettings {
   /** Of one app, or of the operator. */
   maxOpenBuilds: number;
   cacheBytes: number;
+  fileBytes: number;
+  /** Of one person and their apps. */
+  keptFileBytes: number;
+  /** How long a file is kept. */
+  fileSeconds: number;
+  /** For a call that downloads or uploads. */
+  fileMs: number;
 }
 
 export function limitSettingsOf(
@@ -34,5 +45,9 @@ export function limitSettingsOf(
     queueMs: Math.min(variables.TOOLDROP_QUEUE_SECONDS * 1000, callLimitMs * QUEUE_SHARE_OF_CALL),
     maxOpenBuilds: variables.TOOLDROP_MAX_OPEN_BUILDS,
     cacheBytes: variables.TOOLDROP_CACHE_MB * 1e6,
+    fileBytes: variables.TOOLDROP_FILE_MB * 1e6,
+    keptFileBytes: variables.TOOLDROP_KEPT_FILES_MB * 1e6,
+    fileSeconds: variables.TOOLDROP_FILE_SECONDS,
+    fileMs: variables.TOOLDROP_TRANSFER_SECONDS * 1000,
   };
 }

@@ -28,7 +28,15 @@ export function readBodies(server: FastifyInstance): void {
 
   const room = new SharedRoom();
   server.addHook('onRoute', (route) => {
-    if (!route.config?.rules?.hasLargeBody) return;
+    const { hasLargeBody, mayHaveFiles, streamsBody } = route.config?.rules ?? {};
+    if (streamsBody) {
+      route.preParsing = ({ raw: { headers } }, _reply, payload, done) => {
+        // Fastify leaves a request alone that announces no body.
+        for (const name of ['content-type', 'content-length', 'transfer-encoding']) delete headers[name];
+        done(null, payload);
+      };
+    }
+    if (!hasLargeBody && !mayHaveFiles) return;
     route.preParsing = (request, reply, payload, done) =>
       done(null, mayBeLarge(request) ? room.admit(payload, reply) : payload);
   });

@@ -1,6 +1,6 @@
 import { setMaxListeners } from 'node:events';
 import type { Socket } from 'node:net';
-import { applyDecorators, createParamDecorator, type ExecutionContext } from '@nestjs/common';
+import { applyDecorators, createParamDecorator, type ExecutionContext, PayloadTooLargeException } from '@nestjs/common';
 import { RouteConfig } from '@nestjs/platform-fastify';
 import { ApiBearerAuth, ApiOperation, ApiResponse, getSchemaPath } from '@nestjs/swagger';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
@@ -9,6 +9,7 @@ import { type Caller, demand, demandNotAnothers, demandReach, GRANTS, type Permi
 import type { Catalog } from '#services/catalog/catalog';
 import { Problem, PROBLEM_TYPE } from './problem.js';
 import { strangerLimit } from './stranger-limit.js';
+import { takesFiles } from '#services/catalog/droplet';
 
 export const BODY_LIMIT_BYTES = 1024 * 1024;
 const LARGE_BODY_LIMIT_BYTES = 32 * BODY_LIMIT_BYTES;
@@ -18,6 +19,10 @@ interface RouteRules {
   needs: Permission | 'nothing';
   /** For routes that take files. */
   hasLargeBody?: boolean;
+  /** Of a call: its body may be large if its tool takes a file. */
+  mayHaveFiles?: boolean;
+  /** The route reads the bytes itself. */
+  streamsBody?: boolean;
   /** For routes that need no key and cost something: how many requests one address may make. */
   strangersPerMinute?: number;
   /** The route itself counts an app's requests against its rate limit. */
@@ -62,15 +67,15 @@ function audienceOf(needs: RouteRules['needs']): string {
 export function enforceRouteRules(server: FastifyInstance, gate: Gate, catalog: Catalog): void {
   server.decorateRequest('caller');
   server.addHook('onRoute', (route) => {
-    const { hasLargeBody, strangersPerMinute } = route.config?.rules ?? {};
-    if (hasLargeBody) route.bodyLimit = LARGE_BODY_LIMIT_BYTES;
+    const { hasLargeBody, mayHaveFiles, strangersPerMinute } = route.config?.rules ?? {};
+    if (hasLargeBody || mayHaveFiles) route.bodyLimit = LARGE_BODY_LIMIT_BYTES;
     if (strangersPerMinute) {
       route.bodyLimit = STRANGER_BODY_LIMIT_BYTES;
       route.onRequest = strangerLimit(strangersPerMinute);
     }
   });
   server.addHook('onRequest', (request, _reply, done) => {
-    const { needs = 'admin', chargesItself, quotesNoRows } = request.routeOptions.config.rules ?? {};
+    const { needs = 'admin', chargesItself, quotesNoRows, mayHaveFiles } = request.routeOptions.config.rules ?? {};
     if (needs === 'nothing' || request.is404) return done();
     try {
       request.caller = gate.admit(bearerOf(request));
@@ -79,6 +84,7 @@ export function enforceRouteRules(server: FastifyInstance, gate: Gate, catalog: 
       if (request.routeOptions.url?.startsWith('/v1/tools/:name')) {
         const { name } = request.params as { name: string };
         demandReach(request.caller, name);
+        if (mayHaveFiles && !takesFiles(catalog.findTool(name))) checkUsualSize(request);
         const isUpkeep = (needs === 'builder' || needs === 'admin') && !quotesNoRows;
         if (isUpkeep) demandNotAnothers(request.caller, catalog.findTool(name) ?? {});
       }
@@ -87,6 +93,11 @@ export function enforceRouteRules(server: FastifyInstance, gate: Gate, catalog: 
     }
     done();
   });
+}
+
+function checkUsualSize({ headers }: FastifyRequest): void {
+  if (Number(headers['content-length'] ?? 0) <= BODY_LIMIT_BYTES) return;
+  throw new PayloadTooLargeException(`The body is larger than ${BODY_LIMIT_BYTES} bytes.`);
 }
 
 export function bearerOf({ headers }: FastifyRequest): string | undefined {

@@ -68,7 +68,7 @@ export class BuildDto {
 
   @ApiPropertyOptional({
     ...ANY_OBJECT,
-    description: "One example; its keys become the tool's inputs. A date is in ISO form, whatever the site takes.",
+    description: "One example; its keys become the tool's inputs. A date is in ISO form, whatever the site takes. A file to upload is {name, base64}.",
   })
   @IsOptional()
   @IsObject()
@@ -91,6 +91,11 @@ export class BuildDto {
   })
   @Allow()
   sample?: Row | Row[];
+
+  @ApiPropertyOptional({ enum: ['file'], description: 'For a download. The sample is then {name}, as a browser saves the file.' })
+  @IsOptional()
+  @IsIn(['file'])
+  output?: 'file';
 
   @ApiPropertyOptional({ ...ANY_OBJECT, description: 'A Chrome DevTools Recorder export.' })
   @Allow()

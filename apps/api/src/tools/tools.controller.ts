@@ -71,7 +71,7 @@ export class ToolsController {
 
   @Post(':name/run')
   @HttpCode(200)
-  @Route('Call a tool', { needs: 'droplets' })
+  @Route('Call a tool', { needs: 'droplets', mayHaveFiles: true })
   @ApiOkResponse({ type: CallAnswerDto })
   @ApiAcceptedResponse({ type: HeldCallDto, description: 'The call needs approval, and has not run.' })
   @ApiHeader({ name: 'idempotency-key', required: false, description: 'Makes a write safe to repeat.' })

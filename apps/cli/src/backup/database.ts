@@ -8,6 +8,9 @@ import { pgDumpProgram, versionOfPgDump } from '../programs/pg-dump.js';
 import type { ProgramContext } from '../programs/program.js';
 import { helperEnvironment } from '../stack/service.js';
 
+/** In a backup they would outlast their lifetime. */
+const WITHOUT_FILES = ['--exclude-table-data=files', '--exclude-table-data=file_pieces'];
+
 const OLDEST_VERSION = 14;
 const PSQL = [
   '--no-psqlrc',
@@ -75,7 +78,7 @@ export class Database {
     const { version, isToolDrops } = await this.state();
     if (!isToolDrops) throw new Failure('The database holds nothing of toolDrop, so there is nothing to back up.');
     const pgDump = await this.pgDump(version);
-    await this.run(pgDump, 'pg_dump', ['--format=custom', '--compress=0', `--file=${file}`]);
+    await this.run(pgDump, 'pg_dump', ['--format=custom', '--compress=0', ...WITHOUT_FILES, `--file=${file}`]);
     return versionOfPgDump(pgDump);
   }
 

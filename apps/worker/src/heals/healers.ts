@@ -1,11 +1,11 @@
 import { Injectable } from '@nestjs/common';
 import { captureTask, compileCapture, validateDraft } from '#engine/stages/stages';
-import type { BuildRequest } from '#engine/spec/types';
+import type { BuildContext, BuildRequest } from '#engine/spec/types';
 import type { Capture } from '#engine/capture/types';
 import { captureForHeal, compileHeal, type HealCapture, validateHeal } from '#engine/heal/stages';
 import type { HealRequest } from '#engine/heal/types';
 import { typedPasswords } from '#engine/session/recorded-sign-in';
-import { ToolError } from '#recipes';
+import { downloads, ToolError } from '#recipes';
 import { ToolRepository, versionIsGone } from '#services/catalog/tool.repository';
 import { GoodResults, newestOfEach } from '#services/heals/good-results';
 import { CaptureRepository } from '#services/jobs/capture.repository';
@@ -13,6 +13,7 @@ import { JobRepository } from '#services/jobs/job.repository';
 import { Ancestry } from '#services/versions/ancestry';
 import type { BuildSecrets } from '../build-secrets.js';
 import type { Compiler } from '../stage.activities.js';
+import { testTool } from '#engine/heal/examine';
 
 /** Gathers what is known of a broken version, for the engine's stages. */
 @Injectable()
@@ -32,9 +33,12 @@ export class Healers {
     const build = await this.ancestry.buildOf(broken);
     if (build) secrets.add(typedPasswords(build.request));
     const { definition: tool } = broken;
-    if (tool.authority === 'write') {
+    if (tool.authority === 'write' || downloads(tool.recipe)) {
       if (!build) throw new ToolError('build_failed', 'The request of its build is no longer kept');
-      return rebuilder(build.request);
+      const compiler = rebuilder(build.request);
+      if (tool.authority === 'write') return compiler;
+      const isWorking = async (context: BuildContext): Promise<boolean> => (await testTool(tool, context)).passed;
+      return { ...compiler, capture: async (context) => ((await isWorking(context)) ? undefined : compiler.capture(context)) };
     }
 
     // Fixed at the first stage, so that the later ones see what the capture saw.
@@ -63,7 +67,7 @@ function healer(request: HealRequest): Compiler<HealCapture> {
   };
 }
 
-/** A write cannot be tried, so it is built again: from its recording while that replays, and else by exploring. */
+/** A write cannot be tried and a download has no rows to go by, so they are built again: from its recording while that replays, and else by exploring. */
 function rebuilder(given: BuildRequest): Compiler<{ request: BuildRequest; capture: Capture }> {
   // A file shows the request that the site took then, and would only give the same recipe again.
   const recorded = { ...given, traffic: undefined };

@@ -75,10 +75,12 @@ async function captureRecorded(request: BuildRequest, setup: Setup): Promise<Dow
   throw new ToolError('build_failed', `The recording saves "${capture.file.name}", where the sample says "${name}".`);
 }
 
-function captureUnaided({ task, name = '', context, access }: Setup): Promise<DownloadCapture> {
+async function captureUnaided({ task, name = '', context, access }: Setup): Promise<DownloadCapture> {
   const { engine, asker } = context;
   const clues = new Clues({ ...task, returns: 'record', sample: [{ name }] });
-  const goal = new FileGoal(name, clues, engine, access);
+  const manners = await engine.mannersAt(task.url, access.network);
+  manners.setOut();
+  const goal = new FileGoal(name, clues, engine, access, manners);
   const report = (line: string): void => context.report(line);
   return withExplorer({ clues, goal, engine, access, report, bounds: DEFAULT_BOUNDS, asker }, async (explorer) => {
     await explorer.search();

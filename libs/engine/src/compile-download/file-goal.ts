@@ -18,6 +18,7 @@ import { cellsAround, targetOf } from '../runtime/steps/link.js';
 import { unique } from '../values/text.js';
 import { accessOf, glimpseOf, isSameName, offeredIn } from './glimpse.js';
 import type { FileWay } from './types.js';
+import type { Manners } from '../net/manners.js';
 
 const LINKS = { onPage: 12, inAll: 80 };
 const BUTTONS_ON_PAGE = 3;
@@ -35,6 +36,7 @@ export class FileGoal implements Goal {
     private readonly clues: Clues,
     private readonly engine: Engine,
     private readonly access: Access,
+    private readonly manners: Manners,
   ) {}
 
   scentOf({ text }: Page): number {
@@ -46,7 +48,7 @@ export class FileGoal implements Goal {
   }
 
   async review(stop: Stop, helpers: GoalHelpers): Promise<void> {
-    const { tab } = helpers;
+    const tab = helpers.tab!;
     const way = (await this.offered(tab, 0)) ?? (await this.byLink(stop, tab)) ?? (await this.byButton(stop, helpers));
     if (!way) return;
     this.ways.set(stop, way);
@@ -81,13 +83,11 @@ export class FileGoal implements Goal {
   }
 
   private async byLink({ screen: { page } }: Stop, tab: Tab): Promise<FileWay | undefined> {
-    const { clues, engine } = this;
+    const { clues, engine, manners } = this;
     const links = selectAll('a[href], :is(img, iframe, embed)[src]', page.html).flatMap((element): Link | [] => {
       const url = targetOf(element, page);
       return url && url.href !== page.url ? { element, url, label: captionOf(element) } : [];
     });
-    const manners = await engine.mannersAt(page.url, this.access.network);
-    manners.setOut();
     const actions = rowActionsAmong(links, clues);
     const data = [...clues.data, this.name];
     const weighed = links.flatMap(({ element, url, label }) => {
@@ -131,7 +131,7 @@ export class FileGoal implements Goal {
       const about = `the button "${captionOf(element).slice(0, 40)}"`;
       let way: FileWay | undefined;
       const move = { key: about, about, gestures: [{ op: 'click' as const, element }], promise: 0, marks: [] };
-      if (await helpers.open(move, async () => (way = await this.offered(helpers.tab, SCRIPT_MS)) !== undefined)) return way;
+      if (await helpers.open(move, async () => (way = await this.offered(helpers.tab!, SCRIPT_MS)) !== undefined)) return way;
     }
     return undefined;
   }

@@ -9,7 +9,8 @@ export interface GoalHelpers {
   fetch(url: string): Promise<Page | undefined>;
   /** Makes a move from the page that is judged. If `shows` holds for where it leads, the move joins the capture. */
   open(move: Move, shows: (opened: Stop) => boolean | Promise<boolean>): Promise<boolean>;
-  tab: Tab;
+  /** While it shows that page. */
+  tab?: Tab;
   /** An input has not been used, and the page has a likely way to use it. */
   canNarrow: boolean;
 }

@@ -36,6 +36,8 @@ export interface SendOptions {
   onStep?: StepListener;
   /** Awaited when all is ready. If it fails, nothing is sent. */
   beforeSending?(): Promise<void>;
+  /** Gives a way to read the bytes of an input that is a file. */
+  openFile?(input: string): Promise<() => AsyncIterable<Buffer>>;
   /** What the approver was shown. If the record holds something else by now, nothing is sent. */
   shown?: readonly Change[];
   /** The site's read tools, of which one may show the record. */

@@ -10,6 +10,7 @@ import { withinLimit } from '../calls/time-limit.js';
 import type { DropletTool } from '../catalog/droplet.js';
 import { Config } from '../config.js';
 import { failureOf, ServiceError } from '../errors.js';
+import { type Admitted, Uploads } from '../files/uploads.js';
 import { Sessions } from '../vault/sessions.js';
 import { Notices } from '../webhooks/notices.js';
 import { type Approval, bindingOf, type HeldCall } from './approval.js';
@@ -37,15 +38,16 @@ export class ApprovalRequests {
     private readonly sender: ApprovalSender,
     private readonly sessions: Sessions,
     private readonly notices: Notices,
+    private readonly uploads: Uploads,
   ) {}
 
   /** The caller may call `tool` with the request's login. */
   async ask(caller: Caller, tool: DropletTool, request: CallRequest): Promise<CallAnswer | HeldCall> {
     if (request.login !== undefined && tool.definition) await this.sessions.check(request.login, tool.definition.site);
     await this.approvals.endStale();
-    const { row, isNew, isRetry } = await this.rows.inTurn(caller, (turn) =>
-      this.findOrAdd(caller, tool, request, turn),
-    );
+    const { row, isNew, isRetry } = await this.uploads.admit(caller, tool, request, (admitted) => this.rows.inTurn(caller, (turn) =>
+      this.findOrAdd(caller, tool, { ...request, ...admitted }, turn),
+    ));
     if (isRetry) return answerToRetry(await this.approvals.describe(caller, row));
 
     const standingId = row.status === 'pending' ? await this.standing.findFor(row) : undefined;
@@ -62,7 +64,7 @@ export class ApprovalRequests {
   private async findOrAdd(
     caller: Caller,
     tool: DropletTool,
-    { input = {}, login, via, idempotencyKey }: CallRequest,
+    { input = {}, login, via, idempotencyKey, files }: CallRequest & Admitted,
     turn: EntityManager,
   ): Promise<{ row: ApprovalRow; isNew: boolean; isRetry?: boolean }> {
     const keyHash = hashOfKey(caller, idempotencyKey);
@@ -100,7 +102,7 @@ export class ApprovalRequests {
       fingerprint: fingerprints[0] ?? '',
     };
     const lifeSeconds = this.config.approvalSeconds;
-    const row = await this.rows.add(caller, { ...columns, lifeSeconds, call: { input, login, preview } }, turn);
+    const row = await this.rows.add(caller, { ...columns, lifeSeconds, call: { input, login, preview, files } }, turn);
     return { row, isNew: true };
   }
 

@@ -83,7 +83,7 @@ export class ApprovalSender implements OnDrain {
   }
 
   private async run(row: ApprovalRow, requestId?: string): Promise<CallAnswer> {
-    const { input, preview } = await this.approvals.openCall(row);
+    const { input, preview, files } = await this.approvals.openCall(row);
     const tool = this.stillPermitted(row);
     let mayHaveLeft = false;
     let hasFailed = false;
@@ -111,6 +111,7 @@ export class ApprovalSender implements OnDrain {
     const signal = new AbortController().signal;
     return this.runner.run(tool, {
       input,
+      files,
       owner: { userId, clientId, isPrivate },
       via,
       requestId,

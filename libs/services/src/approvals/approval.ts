@@ -11,6 +11,8 @@ export type ApprovalStatus = (typeof APPROVAL_STATUSES)[number];
 /** The part of a call that is stored encrypted. */
 export interface AskedCall {
   input: unknown;
+  /** By input, where the bytes of its files are. */
+  files?: Record<string, string>;
   /** The login that the caller named, if any. */
   login?: string;
   preview: object & Partial<Pick<WritePreview, 'changes' | 'notes'>>;

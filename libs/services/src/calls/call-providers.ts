@@ -8,6 +8,7 @@ import { StandingApprovals } from '../approvals/standing-approvals.js';
 import { Catalog } from '../catalog/catalog.js';
 import { CompiledDroplets } from '../catalog/compiled-droplets.js';
 import { ChainCalls } from '../chains/chain-calls.js';
+import { Uploads } from '../files/uploads.js';
 import { Attempts } from '../heals/attempts.js';
 import { Healing } from '../heals/healing.js';
 import { EngineGauges } from '../metrics/engine-gauges.js';
@@ -41,4 +42,5 @@ export const CALL_PROVIDERS = [
   SiteChanges,
   StandingApprovals,
   ToolRunner,
+  Uploads,
 ];

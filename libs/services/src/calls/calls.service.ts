@@ -112,6 +112,8 @@ export class CallsService {
         onStep,
         callerId: callerIdOf(owner),
         isPrivate: owner.isPrivate,
+        // A new url in each run would be a change.
+        owner: isWatch ? undefined : owner,
       };
       return this.healing.run(tool, { input, options, healWaitMs, onWaiting, current });
     });

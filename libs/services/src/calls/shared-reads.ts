@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import type { Session } from '#engine/net/types';
 import { isObject, ToolError } from '#recipes';
@@ -44,8 +45,9 @@ export class SharedReads {
   run(tool: DropletTool, input: unknown, options: CallOptions): Promise<Attempt> {
     const { signal, maxAge, login = tool.login } = options;
     if (signal.aborted) return Promise.reject(cancelled());
-    const key = JSON.stringify([tool.revision, login, options.limit, options.fields, inOrder(input)]);
-    const maxAgeMs = (maxAge ?? this.states.find(tool.name)?.cacheSeconds ?? 0) * 1000;
+    // A file belongs to one caller, who may delete it.
+    const key = tool.movesFiles ? randomUUID() : JSON.stringify([tool.revision, login, options.limit, options.fields, inOrder(input)]);
+    const maxAgeMs = tool.movesFiles ? 0 : (maxAge ?? this.states.find(tool.name)?.cacheSeconds ?? 0) * 1000;
     const answer = maxAgeMs > 0 && this.cache.find(key, maxAgeMs);
     if (answer) return Promise.resolve({ answer });
 

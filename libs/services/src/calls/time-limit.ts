@@ -1,7 +1,13 @@
 import { setMaxListeners } from 'node:events';
 import { ToolError } from '#recipes';
+import type { DropletTool } from '../catalog/droplet.js';
+import type { Config } from '../config.js';
 
 type Task<T> = (signal: AbortSignal) => Promise<T>;
+
+export function timeLimitOf({ movesFiles }: Pick<DropletTool, 'movesFiles'>, config: Config): number {
+  return movesFiles ? config.limits.fileMs : config.callLimitMs;
+}
 
 export function cancelled(): ToolError {
   return new ToolError('cancelled', 'The caller cancelled the call.');

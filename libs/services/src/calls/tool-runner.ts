@@ -8,7 +8,7 @@ import type { CallAnswer } from './call.js';
 import { observeRun } from './observe-run.js';
 import { RunLog } from './run-log.js';
 import type { NewRun, Run } from './run.repository.js';
-import { withinLimit } from './time-limit.js';
+import { timeLimitOf, withinLimit } from './time-limit.js';
 
 const MAX_RECORDED_STEPS = 100;
 
@@ -32,11 +32,11 @@ export class ToolRunner {
   ) {}
 
   run(tool: DropletTool, order: RunOrder): Promise<CallAnswer> {
-    const { input, limit, fields, login, onProgress, beforeSending, shown, owner } = order;
+    const { input, limit, fields, login, onProgress, beforeSending, shown, owner, files } = order;
     const callerId = callerIdOf(owner);
     const running = this.logged(tool, order, async (onStep) => {
-      const { result, meta } = await withinLimit(this.config.callLimitMs, order.signal, (signal) =>
-        tool.call(input, { signal, limit, fields, login, onProgress, beforeSending, shown, onStep, callerId }),
+      const { result, meta } = await withinLimit(timeLimitOf(tool, this.config), order.signal, (signal) =>
+        tool.call(input, { signal, limit, fields, login, onProgress, beforeSending, shown, onStep, callerId, owner, files }),
       );
       return { result, meta: { ...meta, version: tool.version } };
     });

@@ -1,13 +1,14 @@
 import { Injectable } from '@nestjs/common';
 import { Engine } from '#engine/runtime/engine';
 import type { NetworkPolicy, Session } from '#engine/net/types';
-import type { CallOptions, LoadedTool, StepListener } from '#engine/runtime/types';
+import type { CallOptions, FileStore, LoadedTool, StepListener } from '#engine/runtime/types';
 import { redactor, tokensOf } from '#engine/session/redact';
 import { type Change, LapsedDuringWrite, type ReadTool, WriteTool } from '#engine/write/write-tool';
-import type { ChainDefinition } from '#recipes';
+import { type ChainDefinition, movesFiles } from '#recipes';
 import { SiteChanges } from '../calls/site-changes.js';
 import { chainTool } from '../chains/chain-tool.js';
 import { ServiceError } from '../errors.js';
+import { Files } from '../files/files.js';
 import { isRead } from '../heals/health.js';
 import { partsOfDefinition, withoutKnownChoices } from '../vault/definition-parts.js';
 import { Sessions } from '../vault/sessions.js';
@@ -33,6 +34,7 @@ export class CompiledDroplets implements DropletSource {
     private readonly sites: SiteRepository,
     private readonly sessions: Sessions,
     private readonly changes: SiteChanges,
+    private readonly files: Files,
   ) {}
 
   /** Versions never change, so only those that are new to this process are read. */
@@ -111,12 +113,13 @@ export class CompiledDroplets implements DropletSource {
       inputSchema,
       outputSchema,
       definition,
+      movesFiles: movesFiles(definition),
       login: loginId ?? undefined,
       privateTo: privateTo ?? undefined,
       preview: isWrite ? (input) => (writer ??= new WriteTool(runnable, this.engine)).preview(input) : undefined,
       changes: isEdit ? changes : undefined,
       call: async (input, options) => {
-        const { login = loginId, signal, limit, fields, beforeSending, beforeFallback } = options;
+        const { login = loginId, signal, limit, fields, beforeSending, beforeFallback, owner } = options;
         if (isUnreadable) throw examplesAreUnreadable({ tool: name, number });
         if (isWrite && !beforeSending) throw new ServiceError('forbidden', 'A write is sent only with an approval.');
         const onStep: StepListener = (step) => options.onStep?.(Object.assign(step, { version: number }));
@@ -124,12 +127,14 @@ export class CompiledDroplets implements DropletSource {
           if (session) options.onSession?.(session);
           let network = this.networkFor(options.callerId);
           if (options.isWatch) network = { ...network, revalidation: { owner: `${name} ${login}`, asked: new Set() } };
-          const access = { signal, hasDeadline: true, limit, fields, onStep, beforeFallback, session, network };
+          const files: FileStore | undefined = owner && (async (head, bytes) => (await this.files.keep(owner, head, bytes)).url);
+          const access = { files, signal, hasDeadline: true, limit, fields, onStep, beforeFallback, session, network };
           if (!isWrite) return read((reader ??= this.engine.load(runnable)), input, access);
           try {
             return await (writer ??= new WriteTool(runnable, this.engine)).send(input, {
               ...access,
               beforeSending,
+              openFile: async (name) => (await this.files.openApproved(options.files?.[name] ?? '')).read,
               shown: options.shown,
               readTools: this.readToolsAt(definition.site, network, session),
             });
@@ -155,7 +160,7 @@ export class CompiledDroplets implements DropletSource {
   /** They read with the write's own session, and what they read stays with the write. */
   private readToolsAt(site: string, network: NetworkPolicy, session?: Session): ReadTool[] {
     return [...this.toolsByVersionId.values()].flatMap(({ name, definition }) => {
-      if (definition?.site !== site || !isRead(definition) || definition.marksRecords) return [];
+      if (definition?.site !== site || !isRead(definition) || definition.marksRecords || movesFiles(definition)) return [];
       const readWith: ReadTool['read'] = async (input, signal) =>
         (
           await this.engine

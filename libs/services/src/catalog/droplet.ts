@@ -2,6 +2,7 @@ import type { StepRecord } from '#engine/runtime/types';
 import type { Session } from '#engine/net/types';
 import type { Change } from '#engine/write/write-tool';
 import type { Authority, ChainDefinition, Json, JsonObject, Strategy, ToolDefinition } from '#recipes';
+import type { Owned } from '../access/policy.js';
 
 export const MAX_TOOLS_PER_DROPLET = 100;
 /** MCP lists so many of a droplet's tools. An app finds the others by searching. */
@@ -21,6 +22,8 @@ export interface CallOptions extends TaskOptions {
   callerId?: string | null;
   /** It runs with a personal login, so nothing of its failure is kept with the tool. */
   isPrivate?: boolean;
+  /** Whose a download is. Without one, it is measured and not kept. */
+  owner?: Owned;
   limit?: number;
   fields?: string[];
   /** In place of the tool's own. */
@@ -37,6 +40,8 @@ export interface CallOptions extends TaskOptions {
 export interface ToolCallOptions extends CallOptions {
   /** Given to an approved call. A tool with a `preview` awaits it just before its write leaves, and stops if it throws. */
   beforeSending?: () => Promise<void>;
+  /** By input, where the bytes of an upload are. */
+  files?: Record<string, string>;
   /** What the approver of an edit was shown. */
   shown?: readonly Change[];
   /** Awaited when a read's recipe has failed. The browser runs only if it gives true. */
@@ -88,6 +93,8 @@ export interface DropletTool {
   readonly definition?: ToolDefinition;
   /** Only a chain has one. */
   readonly chain?: ChainDefinition;
+  /** It downloads or uploads, and so has more time, and shares no answer. */
+  readonly movesFiles?: boolean;
   /** Of a chain: the tools of its steps, as far as they exist. */
   readonly parts?: readonly DropletTool[];
   /** Of a chain: why it cannot run with its parts as they are now. */
@@ -104,6 +111,10 @@ export interface DropletTool {
   preview?(input: unknown): object;
   /** Of a compiled edit: reads the record, and gives what the call would change in it. */
   changes?(input: unknown, options: CallOptions): Promise<Change[]>;
+}
+
+export function takesFiles(tool: DropletTool | undefined): boolean {
+  return tool?.movesFiles === true && tool.authority === 'write';
 }
 
 export function isOfModule({ definition, chain }: DropletTool): boolean {

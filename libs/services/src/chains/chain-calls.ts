@@ -2,7 +2,7 @@ import { setMaxListeners } from 'node:events';
 import { Injectable } from '@nestjs/common';
 import { type Caller, loginOfCall } from '../access/policy.js';
 import type { CallAnswer, CallRequest } from '../calls/call.js';
-import { cancelled, withinLimit } from '../calls/time-limit.js';
+import { cancelled, timeLimitOf, withinLimit } from '../calls/time-limit.js';
 import { Catalog } from '../catalog/catalog.js';
 import type { DropletTool } from '../catalog/droplet.js';
 import { Config } from '../config.js';
@@ -63,7 +63,7 @@ export class ChainCalls {
     const ending = new AbortController();
     setMaxListeners(0, ending.signal);
     try {
-      const { result, meta } = await withinLimit(this.config.callLimitMs, request.signal, (limit) => {
+      const { result, meta } = await withinLimit(timeLimitOf({ movesFiles: tool.parts?.some((part) => part.movesFiles) }, this.config), request.signal, (limit) => {
         limit.addEventListener('abort', () => ending.abort(cancelled()));
         const callPart: CallPart = async (part, input, cut) => {
           const { signal } = ending;

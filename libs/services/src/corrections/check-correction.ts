@@ -1,7 +1,7 @@
 import { compileCheck, compileInputCheck } from '#engine/runtime/schemas';
 import { hasValuesOf } from '#engine/spec/corrections';
 import { isBlank } from '#engine/values/text';
-import { type Correction, isObject, type JsonObject, parseToolDefinition, type ToolDefinition } from '#recipes';
+import { type Correction, downloads, isObject, type JsonObject, parseToolDefinition, type ToolDefinition } from '#recipes';
 import { ServiceError } from '../errors.js';
 
 export const MAX_CORRECTED_ROWS = 20;
@@ -20,6 +20,7 @@ function partialRowSchema({ outputSchema }: ToolDefinition): JsonObject {
 
 /** Refuses at once what no reading of the site could bear out. Gives the correction as it is stored. */
 export function checkCorrection(tool: ToolDefinition, given: Partial<Correction>): Required<Correction> {
+  if (downloads(tool.recipe)) throw refusal('A download has no rows to correct. Build it again, with a recording.');
   const [rows, notRows] = [given.rows ?? [], given.notRows ?? []];
   if (JSON.stringify(given).length > MAX_LENGTH) throw refusal(`A correction has at most ${MAX_LENGTH} characters.`);
   const correction = { input: compileInputCheck(tool.inputSchema)(given.input ?? {}), rows, notRows };

@@ -24,6 +24,7 @@ import { Batches } from './migrations/batches.js';
 import { Confirmations } from './migrations/confirmations.js';
 import { Consent } from './migrations/consent.js';
 import { Dashboard } from './migrations/dashboard.js';
+import { Files } from './migrations/files.js';
 import { Healing } from './migrations/healing.js';
 import { InitialSchema } from './migrations/initial-schema.js';
 import { InstallationId } from './migrations/installation.js';
@@ -114,6 +115,7 @@ async function connect(url: string, cipher: Cipher, options: { entities?: []; ex
       OwnQueues,
       People,
       Batches,
+      Files,
     ],
     ...options,
   });

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import type { CallerId } from '#engine/net/fair-line';
 import { ToolError } from '#recipes';
-import { untilStopped } from '../calls/time-limit.js';
+import { timeLimitOf, untilStopped } from '../calls/time-limit.js';
 import type { CallOptions, DropletTool, ToolAnswer, ToolCallOptions } from '../catalog/droplet.js';
 import { Config } from '../config.js';
 import { FallbackQueue } from './fallback-queue.js';
@@ -40,13 +40,13 @@ export class Attempts {
     let turn: Promise<boolean> | undefined;
     let outcome: 'answered' | 'failed' | undefined;
     try {
-      const answer = await untilStopped(this.config.callLimitMs, owner.stop, (signal) => {
+      const answer = await untilStopped(timeLimitOf(tool, this.config), owner.stop, (signal) => {
         // A lapsed session runs the tool again, within the same turn.
         const beforeFallback = (reason: string): Promise<boolean> => {
           recipeFailure = reason;
           return (turn ??= this.takeTurn(tool, callerId, signal));
         };
-        return tool.call(input, { signal, limit, fields, login, onStep, onSession, beforeFallback, callerId });
+        return tool.call(input, { signal, limit, fields, login, onStep, onSession, beforeFallback, callerId, owner: options.owner });
       });
       outcome = 'answered';
       // A try that failed on the way may have left requests behind, which nothing else would end.

@@ -42,7 +42,7 @@ export interface BuildChanges extends Partial<BuildOrder> {
 }
 
 /** With another of these, the build is not the one that the answers were given for. */
-const WAY: (keyof BuildRequest)[] = ['url', 'recording', 'traffic', 'authority'];
+const WAY: (keyof BuildRequest)[] = ['url', 'recording', 'traffic', 'authority', 'output'];
 
 export function planOf({ droplet, name, login, replace, ...sources }: BuildOrder): BuildPlan {
   const { request, found } = readSources(sources);

@@ -44,6 +44,8 @@ const WORKING_DATA = ['capture', 'draft', 'evidence', 'validated', 'screenshot',
 /** What is open has no end, and so is never older than anything. */
 export function rulesOf(keep: RetentionSettings): Rule[] {
   return [
+    // Each takes its pieces with it.
+    rule('files', { table: 'files', where: 'expires_at < now()', batchSize: 5 }),
     rule('runs', { table: 'runs', where: olderThan('started_at', keep.runDays) }),
     rule('runs', { table: 'runs', where: `id <= (SELECT max(id) FROM runs) - ${keep.runCount}` }),
     rule('captures', { ...OF_JOB, where: `${olderThan('ended_at', keep.captureDays)} AND NOT ${IS_BEHIND_VERSION}` }),

@@ -12,6 +12,7 @@ export const SEALED_TABLES = {
     owner: 'job',
     columns: ['request', 'terms', 'capture', 'draft', 'evidence', 'validated', 'screenshot', 'picture'],
   },
+  files: { key: 'id', owner: 'file', columns: ['facts'] },
   good_results: { key: 'tool_name', owner: 'tool', columns: ['results'] },
   jobs: { key: 'id', owner: 'job', columns: ['answer', 'interview', 'change', 'log', 'report', 'error'] },
   logins: { key: 'id', owner: 'login', columns: ['credentials', 'session', 'problem'] },
