@@ -29,7 +29,8 @@ function forbid(folder, aliases, packages, more = []) {
 }
 
 /** The engine's own folders. Each imports only from those after it; from `write` on they run tools, and compile none. */
-const engineFolders = `correct heal stages picture compile-download compile-write infer explore compile verify paging solve probe
+const engineFolders =
+  `correct heal stages picture compile-download compile-write infer explore compile verify paging solve probe
   request spec write capture page models questions session traffic runtime browser net values lexicon`.split(/\s+/);
 
 function forbidInEngine(folder, at) {

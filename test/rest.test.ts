@@ -212,6 +212,7 @@ describe('access', () => {
     }
     // An app manages its own watches, by every route that they have.
     expect(open.filter((route) => !route.includes(' /v1/watches')).sort()).toEqual([
+      'DELETE /v1/files/{id}',
       'DELETE /v1/jobs/{id}',
       'GET /healthz',
       'GET /readyz',
@@ -219,6 +220,7 @@ describe('access', () => {
       'GET /v1/approvals/{id}',
       'GET /v1/droplets',
       'GET /v1/droplets/{id}',
+      'GET /v1/files/{id}',
       'GET /v1/jobs',
       'GET /v1/jobs/{id}',
       'GET /v1/jobs/{id}/request',
@@ -235,6 +237,7 @@ describe('access', () => {
       'POST /v1/client-requests',
       'POST /v1/client-requests/{id}/key',
       'POST /v1/droplets/{id}/actions',
+      'POST /v1/files',
       'POST /v1/jobs/{id}/answers',
       'POST /v1/jobs/{id}/resume',
       'POST /v1/jobs/{id}/retry',

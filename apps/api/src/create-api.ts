@@ -38,7 +38,7 @@ export async function createApi(config: Config): Promise<NestFastifyApplication>
   });
 
   const server = app.getHttpAdapter().getInstance();
-  readBodies(server);
+  readBodies(server, app.get(Catalog));
   observeRequests(server);
   refuseWhenClosed(server);
   enforceRouteRules(server, app.get(Gate), app.get(Catalog));

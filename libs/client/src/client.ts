@@ -10,6 +10,7 @@ import {
 } from './routes/access.js';
 import { BatchRoutes } from './routes/batches.js';
 import { DropletRoutes, LoginRoutes, ServiceRoutes, SiteRoutes, VaultRoutes } from './routes/catalog.js';
+import { FileRoutes } from './routes/files.js';
 import { JobRoutes, ModelRoutes } from './routes/jobs.js';
 import { UserRoutes } from './routes/people.js';
 import { PictureRoutes } from './routes/pictures.js';
@@ -24,6 +25,7 @@ export class Client {
   readonly runs: RunRoutes;
   readonly jobs: JobRoutes;
   readonly batches: BatchRoutes;
+  readonly files: FileRoutes;
   readonly pictures: PictureRoutes;
   readonly model: ModelRoutes;
   readonly droplets: DropletRoutes;
@@ -52,6 +54,7 @@ export class Client {
     this.runs = new RunRoutes(api);
     this.jobs = new JobRoutes(api);
     this.batches = new BatchRoutes(api);
+    this.files = new FileRoutes(api);
     this.pictures = new PictureRoutes(api);
     this.model = new ModelRoutes(api);
     this.droplets = new DropletRoutes(api);

@@ -3,8 +3,8 @@ import type { Fault, Reading, Remedy } from './types/common.js';
 /** As much of `fetch` as the client needs. */
 export type Fetch = (
   url: string,
-  request: { method: string; headers: Record<string, string>; body?: string; signal?: AbortSignal },
-) => Promise<{ status: number; text(): Promise<string> }>;
+  request: { method: string; headers: Record<string, string>; body?: string | Blob; signal?: AbortSignal },
+) => Promise<{ status: number; text(): Promise<string>; body?: ReadableStream<Uint8Array> | null }>;
 
 export interface ClientOptions {
   /** Such as `http://127.0.0.1:4747`. In a page that toolDrop serves, `''` will do. */
@@ -61,6 +61,16 @@ export class Connection {
   /** Nothing is ever sent twice. An answer without a body gives undefined. */
   async request<Answer>(method: string, path: string, body?: unknown, options: RequestOptions = {}): Promise<Answer> {
     const { status, text } = await this.exchange(method, path + queryText(options.query), body, options.headers);
+    return this.answerOf(status, text);
+  }
+
+  /** An answer's bytes as they come. */
+  async stream(path: string): Promise<ReadableStream<Uint8Array>> {
+    const { status, text, body } = await this.exchange('GET', path, undefined, undefined, true);
+    return body ?? this.answerOf(status, text);
+  }
+
+  private answerOf<Answer>(status: number, text: string): Answer {
     if (options.isText && status === 200) return text as Answer;
     const stranger = (how: string): ApiError =>
       new ApiError(status, 'not_tooldrop', `${this.name} answered ${status} ${how}. Is that toolDrop's address?`);
@@ -101,16 +111,18 @@ export class Connection {
     path: string,
     value: unknown,
     more?: Record<string, string>,
-  ): Promise<{ status: number; text: string }> {
+    isStreamed = false,
+  ): Promise<{ status: number; text: string; body?: ReadableStream<Uint8Array> | null }> {
     const { key, signal, fetch = globalThis.fetch } = this.options;
-    const body = JSON.stringify(value) as string | undefined;
+    const body = value instanceof Blob ? value : (JSON.stringify(value) as string | undefined);
     const headers = {
       ...(key && { authorization: `Bearer ${key}` }),
-      ...(body !== undefined && { 'content-type': 'application/json' }),
+      ...(typeof body === 'string' && { 'content-type': 'application/json' }),
       ...more,
     };
     try {
       const response = await fetch(this.url + path, { method, headers, body, signal });
+      if (isStreamed && response.status === 200) return { status: 200, text: '', body: response.body };
       return { status: response.status, text: await response.text() };
     } catch (cause) {
       signal?.throwIfAborted();

@@ -4,6 +4,7 @@ export { RESULT_FORMATS, type ResultFormat, resultsFile, resultsTable } from './
 export { allItems, Client } from './client.js';
 export { ApiError, type ClientOptions, type Fetch, type RequestOptions } from './connection.js';
 export { hasRole, loginsOpenTo } from './reach.js';
+export { isFileProperty, isKeptFile } from './routes/files.js';
 export { withNearest } from './rows/nearest.js';
 export { isAmountField, nameFrom } from './rows/picked-fields.js';
 export { parseExample } from './example.js';
@@ -16,6 +17,7 @@ export type * from './types/access.js';
 export type * from './types/batches.js';
 export type * from './types/catalog.js';
 export type * from './types/common.js';
+export type * from './types/files.js';
 export type * from './types/jobs.js';
 export type * from './types/people.js';
 export type * from './types/pictures.js';

@@ -9,7 +9,10 @@ export const FILE_RESULT: JsonObject = {
     mediaType: { type: 'string' },
     size: { type: 'number', description: 'In bytes.' },
     sha256: { type: 'string' },
-    url: { type: ['string', 'null'], description: "Where the caller's key gets the bytes. Null if they were not kept." },
+    url: {
+      type: ['string', 'null'],
+      description: "Where the caller's key gets the bytes. Null if they were not kept.",
+    },
   },
   required: ['name', 'mediaType', 'size', 'sha256', 'url'],
 };

@@ -405,7 +405,8 @@ export interface ViewPaging extends ControlPaging {
   windowed?: boolean;
 }
 
-export type Step = HttpStep | MapStep | SelectStep | LookupStep | LinkStep | EachStep | ExpectStep | ActionStep | ReadStep;
+export type Step =
+  HttpStep | MapStep | SelectStep | LookupStep | LinkStep | EachStep | ExpectStep | ActionStep | ReadStep;
 
 export interface Recipe {
   strategy: Strategy;

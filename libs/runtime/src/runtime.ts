@@ -59,10 +59,10 @@ export class Runtime {
     const hide = redactor(session ? tokensOf(session) : []);
 
     const call = async <Result>(input: object = {}, options: CallOptions = {}): Promise<Answer<Result>> => {
-      const { limit, fields, fallback, signal = new AbortController().signal } = options;
+      const { limit, fields, fallback, saveFile, signal = new AbortController().signal } = options;
       const began = performance.now();
       const { result, meta } = await loaded
-        .call(input, { limit, fields, fallback, signal, network, session })
+        .call(input, { limit, fields, fallback, signal, network, session, files: saveFile })
         .catch((error: unknown) => Promise.reject(session ? redactError(error, hide) : (error as Error)));
       if (meta.fallbackReason) meta.fallbackReason = hide(meta.fallbackReason);
       return { result: result as Result, meta: { ...meta, durationMs: Math.round(performance.now() - began) } };

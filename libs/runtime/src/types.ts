@@ -33,6 +33,8 @@ export interface CallOptions {
   signal?: AbortSignal;
   /** Whether the browser may answer when the recipe fails. True by default. */
   fallback?: boolean;
+  /** Takes a download's bytes as they come, and gives the result's `url`. If they throw, drop what came. */
+  saveFile?: (file: { name: string; mediaType: string }, bytes: AsyncIterable<Uint8Array>) => Promise<string>;
 }
 
 export interface Answer<Result = Row | Row[]> {

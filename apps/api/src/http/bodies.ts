@@ -1,8 +1,11 @@
 import { type Readable, Transform } from 'node:stream';
 import { UnsupportedMediaTypeException } from '@nestjs/common';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
+import type { Catalog } from '#services/catalog/catalog';
+import { takesFiles } from '#services/catalog/droplet';
 import { ServiceError } from '#services/errors';
 import { parseJsonBody } from './json-body.js';
+import { PastUsualLimit } from './problem.js';
 import { BODY_LIMIT_BYTES } from './route-rules.js';
 
 /** What all requests under way may have beyond the usual limit: room for two of the largest. */
@@ -10,7 +13,7 @@ const SHARED_BYTES = 64 * 1024 * 1024;
 const COMPRESSION = /gzip|deflate|br|zstd|compress/i;
 
 /** Every body is JSON whatever its type says, so that `curl -d` works. No cookie authorises, so no form can abuse that. */
-export function readBodies(server: FastifyInstance): void {
+export function readBodies(server: FastifyInstance, catalog: Catalog): void {
   server.removeAllContentTypeParsers();
   server.addContentTypeParser('*', { parseAs: 'buffer' }, ({ headers }, body, done) => {
     let value: unknown;
@@ -37,8 +40,11 @@ export function readBodies(server: FastifyInstance): void {
       };
     }
     if (!hasLargeBody && !mayHaveFiles) return;
-    route.preParsing = (request, reply, payload, done) =>
-      done(null, mayBeLarge(request) ? room.admit(payload, reply) : payload);
+    route.preParsing = (request, reply, payload, done) => {
+      if (!mayBeLarge(request)) return done(null, payload);
+      const isWelcome = hasLargeBody ?? takesFiles(catalog.findTool((request.params as { name: string }).name));
+      done(null, room.admit(payload, reply, isWelcome));
+    };
   });
 }
 
@@ -50,12 +56,13 @@ function mayBeLarge({ headers }: FastifyRequest): boolean {
 class SharedRoom {
   private used = 0;
 
-  admit(payload: Readable, reply: FastifyReply): Readable {
+  admit(payload: Readable, reply: FastifyReply, mayExceed: boolean): Readable {
     let [received, taken] = [0, 0];
     const counter = new Transform({
       transform: (chunk: Buffer, _encoding, pass) => {
         received += chunk.length;
         const more = Math.max(received - BODY_LIMIT_BYTES, 0) - taken;
+        if (more > 0 && !mayExceed) return pass(new PastUsualLimit(BODY_LIMIT_BYTES));
         if (this.used + more > SHARED_BYTES) {
           reply.header('retry-after', 1);
           return pass(new ServiceError('service_unavailable', 'Too many large bodies are under way. Try again.'));

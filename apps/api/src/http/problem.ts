@@ -1,5 +1,11 @@
 import { STATUS_CODES } from 'node:http';
-import { type ArgumentsHost, Catch, type ExceptionFilter, HttpException } from '@nestjs/common';
+import {
+  type ArgumentsHost,
+  Catch,
+  type ExceptionFilter,
+  HttpException,
+  PayloadTooLargeException,
+} from '@nestjs/common';
 import { ApiProperty, ApiPropertyOptional } from '@nestjs/swagger';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { type ErrorCode, type Failure, failureOf, retryAfterOf, traceOf } from '#services/errors';
@@ -106,6 +112,15 @@ function toolCalledBy({ routeOptions, params }: FastifyRequest): string | undefi
   return routeOptions.url === CALL_ROUTE ? (params as { name: string }).name : undefined;
 }
 
+/** A body that is too large for this request, though its route takes larger ones. */
+export class PastUsualLimit extends PayloadTooLargeException {
+  readonly statusCode = 413;
+
+  constructor(readonly limit: number) {
+    super();
+  }
+}
+
 @Catch()
 export class ProblemFilter implements ExceptionFilter {
   catch(error: unknown, host: ArgumentsHost): void {
@@ -126,7 +141,7 @@ function httpProblem(error: HttpException, { request }: FastifyReply): Refusal {
     return { status, code: 'not_found', detail: `There is no route ${route}.`, remedy: { action: 'change_request' } };
   }
   if (status === 413) {
-    const detail = `The body is larger than the ${request.routeOptions.bodyLimit} bytes that this route takes.`;
+    const detail = `The body is larger than the ${error instanceof PastUsualLimit ? error.limit : request.routeOptions.bodyLimit} bytes that this route takes.`;
     return { status, code: 'limit_exceeded', detail };
   }
   return { status, code: 'invalid_input', detail: error.message };

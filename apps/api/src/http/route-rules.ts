@@ -1,6 +1,6 @@
 import { setMaxListeners } from 'node:events';
 import type { Socket } from 'node:net';
-import { applyDecorators, createParamDecorator, type ExecutionContext, PayloadTooLargeException } from '@nestjs/common';
+import { applyDecorators, createParamDecorator, type ExecutionContext } from '@nestjs/common';
 import { RouteConfig } from '@nestjs/platform-fastify';
 import { ApiBearerAuth, ApiOperation, ApiResponse, getSchemaPath } from '@nestjs/swagger';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
@@ -9,7 +9,6 @@ import { type Caller, demand, demandNotAnothers, demandReach, GRANTS, type Permi
 import type { Catalog } from '#services/catalog/catalog';
 import { Problem, PROBLEM_TYPE } from './problem.js';
 import { strangerLimit } from './stranger-limit.js';
-import { takesFiles } from '#services/catalog/droplet';
 
 export const BODY_LIMIT_BYTES = 1024 * 1024;
 const LARGE_BODY_LIMIT_BYTES = 32 * BODY_LIMIT_BYTES;
@@ -75,7 +74,7 @@ export function enforceRouteRules(server: FastifyInstance, gate: Gate, catalog: 
     }
   });
   server.addHook('onRequest', (request, _reply, done) => {
-    const { needs = 'admin', chargesItself, quotesNoRows, mayHaveFiles } = request.routeOptions.config.rules ?? {};
+    const { needs = 'admin', chargesItself, quotesNoRows } = request.routeOptions.config.rules ?? {};
     if (needs === 'nothing' || request.is404) return done();
     try {
       request.caller = gate.admit(bearerOf(request));
@@ -84,7 +83,6 @@ export function enforceRouteRules(server: FastifyInstance, gate: Gate, catalog: 
       if (request.routeOptions.url?.startsWith('/v1/tools/:name')) {
         const { name } = request.params as { name: string };
         demandReach(request.caller, name);
-        if (mayHaveFiles && !takesFiles(catalog.findTool(name))) checkUsualSize(request);
         const isUpkeep = (needs === 'builder' || needs === 'admin') && !quotesNoRows;
         if (isUpkeep) demandNotAnothers(request.caller, catalog.findTool(name) ?? {});
       }
@@ -93,11 +91,6 @@ export function enforceRouteRules(server: FastifyInstance, gate: Gate, catalog: 
     }
     done();
   });
-}
-
-function checkUsualSize({ headers }: FastifyRequest): void {
-  if (Number(headers['content-length'] ?? 0) <= BODY_LIMIT_BYTES) return;
-  throw new PayloadTooLargeException(`The body is larger than ${BODY_LIMIT_BYTES} bytes.`);
 }
 
 export function bearerOf({ headers }: FastifyRequest): string | undefined {

@@ -68,7 +68,8 @@ export class BuildDto {
 
   @ApiPropertyOptional({
     ...ANY_OBJECT,
-    description: "One example; its keys become the tool's inputs. A date is in ISO form, whatever the site takes. A file to upload is {name, base64}.",
+    description:
+      "One example; its keys become the tool's inputs. A date is in ISO form, whatever the site takes. A file to upload is {name, base64}.",
   })
   @IsOptional()
   @IsObject()
@@ -92,7 +93,10 @@ export class BuildDto {
   @Allow()
   sample?: Row | Row[];
 
-  @ApiPropertyOptional({ enum: ['file'], description: 'For a download. The sample is then {name}, as a browser saves the file.' })
+  @ApiPropertyOptional({
+    enum: ['file'],
+    description: 'For a download. The sample is then {name}, as a browser saves the file.',
+  })
   @IsOptional()
   @IsIn(['file'])
   output?: 'file';

@@ -10,6 +10,7 @@ import { ServiceError } from '#services/errors';
 import type { CallContext } from './built-ins/built-in.js';
 import type { CallArguments } from './call-arguments.js';
 import { answerSchema } from './describe-tool.js';
+import { linksIn } from './file-resources.js';
 import { Pages } from './pages.js';
 import { failed, plain } from './results.js';
 
@@ -45,7 +46,10 @@ export class DropletCalls {
       requestId,
     };
     const answer = await this.calls.call(app, request);
-    return 'approval' in answer ? held(answer.approval) : this.present(app, tool.droplet, answer, tool);
+    if ('approval' in answer) return held(answer.approval);
+    const presented = this.present(app, tool.droplet, answer, tool);
+    const hasFiles = (tool.parts ?? [tool]).some(({ movesFiles }) => movesFiles);
+    return hasFiles ? { ...presented, content: [...presented.content, ...linksIn(answer.result)] } : presented;
   }
 
   /** Without a tool, the answer is an action's. */

@@ -1,10 +1,17 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { Server } from '@modelcontextprotocol/sdk/server/index.js';
-import { CallToolRequestSchema, ListToolsRequestSchema } from '@modelcontextprotocol/sdk/types.js';
+import {
+  CallToolRequestSchema,
+  ListResourcesRequestSchema,
+  ListResourceTemplatesRequestSchema,
+  ListToolsRequestSchema,
+  ReadResourceRequestSchema,
+} from '@modelcontextprotocol/sdk/types.js';
 import { AjvJsonSchemaValidator } from '@modelcontextprotocol/sdk/validation/ajv';
 import type { App } from '#services/access/policy';
 import { API_VERSION } from '../version.js';
 import { CallTransport } from './call-transport.js';
+import { FILE_TEMPLATE } from './file-resources.js';
 import type { McpTools, Mode } from './mcp-tools.js';
 import { Progress } from './progress.js';
 
@@ -31,7 +38,7 @@ export class McpSession {
   private readonly transport = new CallTransport({ sessionIdGenerator: () => this.id });
   private readonly server = new Server(
     { name: 'tooldrop', title: 'toolDrop', version: API_VERSION },
-    { capabilities: { tools: { listChanged: true } }, instructions: INSTRUCTIONS, jsonSchemaValidator },
+    { capabilities: { tools: { listChanged: true }, resources: {} }, instructions: INSTRUCTIONS, jsonSchemaValidator },
   );
   private offered: unknown[];
   private openRequests = 0;
@@ -47,6 +54,10 @@ export class McpSession {
     this.offered = tools.outline(app, mode);
     this.server.onclose = onClose;
     this.server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: tools.list(this.app, mode) }));
+    // Files are reached by the links in results.
+    this.server.setRequestHandler(ListResourcesRequestSchema, () => ({ resources: [] }));
+    this.server.setRequestHandler(ListResourceTemplatesRequestSchema, () => ({ resourceTemplates: [FILE_TEMPLATE] }));
+    this.server.setRequestHandler(ReadResourceRequestSchema, ({ params }) => tools.files.read(this.app, params.uri));
     this.server.setRequestHandler(CallToolRequestSchema, async ({ params }, extra) => {
       const { signal, authInfo, requestId } = extra;
       // A cancelled request gets no answer, which would leave its stream open.

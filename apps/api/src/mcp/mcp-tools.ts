@@ -20,6 +20,7 @@ import { WatchTools } from './built-ins/watch-tools.js';
 import { type CallArguments, splitArguments } from './call-arguments.js';
 import { describeTool } from './describe-tool.js';
 import { DropletCalls } from './droplet-calls.js';
+import { FileResources } from './file-resources.js';
 import { nextCall } from './next-step.js';
 import { Pages } from './pages.js';
 import { failed } from './results.js';
@@ -41,6 +42,7 @@ export class McpTools {
     private readonly catalog: Catalog,
     private readonly calls: DropletCalls,
     private readonly gate: Gate,
+    readonly files: FileResources,
     pages: Pages,
     store: StoreTools,
     jobs: JobTools,

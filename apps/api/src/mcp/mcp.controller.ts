@@ -3,6 +3,8 @@ import { All, BadRequestException, Controller, Req, Res } from '@nestjs/common';
 import { ApiExcludeController } from '@nestjs/swagger';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import type { App } from '#services/access/policy';
+import { Catalog } from '#services/catalog/catalog';
+import { takesFiles } from '#services/catalog/droplet';
 import { Config } from '#services/config';
 import { ServiceError } from '#services/errors';
 import { originOfRequest } from '../http/dashboard-url.js';
@@ -18,6 +20,7 @@ import { checkAddresses, checkSize } from './request-checks.js';
 export class McpController {
   constructor(
     private readonly config: Config,
+    private readonly catalog: Catalog,
     private readonly sessions: McpSessions,
   ) {}
 
@@ -35,7 +38,7 @@ export class McpController {
       });
     }
     checkAddresses(headers, this.config);
-    checkSize(headers, body);
+    checkSize(headers, body, (name) => takesFiles(this.catalog.findTool(name)));
 
     const session = await this.sessionOf(caller, request);
     reply.hijack().raw.setHeader(REQUEST_ID_HEADER, request.id);

@@ -11,6 +11,7 @@ import { JobTools } from './built-ins/job-tools.js';
 import { StoreTools } from './built-ins/store-tools.js';
 import { WatchTools } from './built-ins/watch-tools.js';
 import { DropletCalls } from './droplet-calls.js';
+import { FileResources } from './file-resources.js';
 import { McpController } from './mcp.controller.js';
 import { McpSessions } from './mcp-sessions.js';
 import { McpTools } from './mcp-tools.js';
@@ -24,6 +25,7 @@ import { Pages } from './pages.js';
     McpSessions,
     McpTools,
     DropletCalls,
+    FileResources,
     Pages,
     JobTools,
     JobsController,

@@ -24,13 +24,17 @@ export function checkAddresses(
   throw new ServiceError('forbidden', 'MCP is not served under this Host. TOOLDROP_MCP_HOSTS can name it.');
 }
 
-/** Only a build may be large, as over REST. */
-export function checkSize({ 'content-length': length }: IncomingHttpHeaders, body: unknown): void {
+/** Only a build or an upload may be large, as over REST. */
+export function checkSize(
+  { 'content-length': length }: IncomingHttpHeaders,
+  body: unknown,
+  takesFiles: (tool: string) => boolean,
+): void {
   if (Number(length ?? JSON.stringify(body ?? null).length) <= BODY_LIMIT_BYTES) return;
   const call = isObject(body) && isObject(body.params) ? body.params : {};
   const name = call.name === 'run_tool' && isObject(call.arguments) ? call.arguments.name : call.name;
-  if (name !== 'build_tool' && name !== 'resume_build')
-    throw new ServiceError('invalid_input', 'Only build_tool and resume_build take more than 1 MiB.');
+  if (name !== 'build_tool' && name !== 'resume_build' && !(typeof name === 'string' && takesFiles(name)))
+    throw new ServiceError('invalid_input', 'Only build_tool, resume_build and uploads take more than 1 MiB.');
 }
 
 function hostnameOf(url: string): string {

@@ -1,6 +1,8 @@
 import { existsSync, readFileSync } from 'node:fs';
 import type { IncomingMessage } from 'node:http';
+import { Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
+import { pipeline } from 'node:stream/promises';
 import { ApiError, Client, type Fetch } from '#client';
 import { codeOf, Failure, messageOf } from '../failure.js';
 import { homeOf, localUrlOf, startCommand, type Environment } from '../settings.js';
@@ -49,11 +51,17 @@ export function explain(error: ApiError): string {
 const send: Fetch = async (url, { body, ...options }) => {
   const { request } = await (/^https:/i.test(url) ? import('node:https') : import('node:http'));
   const response = await new Promise<IncomingMessage>((resolve, reject) => {
-    request(url, { ...options, agent: false }, resolve)
-      .on('error', reject)
-      .end(body);
+    const sending = request(url, { ...options, agent: false }, resolve).on('error', reject);
+    if (body instanceof Blob) pipeline(body.stream(), sending).catch(reject);
+    else sending.end(body);
   });
-  return { status: response.statusCode!, text: () => text(response) };
+  return {
+    status: response.statusCode!,
+    text: () => text(response),
+    get body() {
+      return Readable.toWeb(response) as ReadableStream<Uint8Array>;
+    },
+  };
 };
 
 function readIfThere(file: string): string | undefined {

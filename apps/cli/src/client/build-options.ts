@@ -4,6 +4,7 @@ import { Failure, messageOf, UsageFailure } from '../failure.js';
 import { parseJsonText, readJsonFile, readJsonOption, readTextFile } from './files.js';
 import { INPUT_OPTIONS, readInputs } from './inputs.js';
 import { readSample } from './samples.js';
+import { readExampleFiles } from './transfers.js';
 
 export const BUILD_OPTIONS = {
   ...INPUT_OPTIONS,
@@ -15,6 +16,8 @@ export const BUILD_OPTIONS = {
   openapi: { type: 'string' },
   login: { type: 'string' },
   sample: { type: 'string' },
+  download: { type: 'string' },
+  upload: { type: 'string', multiple: true },
   fields: { type: 'string' },
   reader: { type: 'string' },
   write: { type: 'boolean' },
@@ -30,7 +33,7 @@ type Values = ReturnType<typeof parseArgs<{ options: typeof BUILD_OPTIONS }>>['v
 /** The fields of a build's request that the options give, with their files read. */
 export async function readBuildOptions(values: Values, signal: AbortSignal): Promise<Partial<BuildOrder>> {
   const { task, droplet, name, replace, login } = values;
-  const inputs = await readInputs(values, undefined, signal);
+  const inputs = { ...(await readInputs(values, undefined, signal)), ...(await readExampleFiles(values.upload)) };
   const optional = values.optional?.flatMap((names) => names.split(',')).map((each) => each.trim());
   const recording = values.recording === undefined ? undefined : await readJsonFile(values.recording, signal);
   const sample = values.sample === undefined ? undefined : await readSample(values.sample, signal);
@@ -39,11 +42,12 @@ export async function readBuildOptions(values: Values, signal: AbortSignal): Pro
   const openapi = values.openapi === undefined ? undefined : await readOpenApi(values.openapi, signal);
   const fields = values.fields === undefined ? undefined : readFields(values.fields);
   const reader = values.reader === undefined ? undefined : await readReader(values.reader, signal);
-  const authority = values.write || values.destructive ? 'write' : undefined;
+  const authority = values.write || values.destructive || values.upload ? 'write' : undefined;
 
   const sources = { inputs, optional, sample, fields, recording, har, curl, openapi, reader };
   const writing = { authority, isDestructive: values.destructive } as const;
-  return { task, droplet, name, replace, login, ...sources, ...writing };
+  const downloading = values.download !== undefined && ({ output: 'file', sample: { name: values.download } } as const);
+  return { task, droplet, name, replace, login, ...sources, ...writing, ...downloading };
 }
 
 /** The API checks it. */

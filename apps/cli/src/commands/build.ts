@@ -23,6 +23,8 @@ The URL and the task are enough. A sample makes the result surer.
   --sample JSON|FILE   A few rows that the example returns, as JSON, CSV or TSV; one object for a single record
   --fields A,B:TYPE    Without a sample: the output's fields, each a string unless it says number or boolean
   --reader JSON|FILE   Where the rows and fields are, such as {"rows": "tr.order", "fields": {"total": "td.sum"}}
+  --download NAME      The tool gives a file, and this is the name under which a browser saves the example's
+  --upload NAME=PATH   An example input that is a file. The tool is then a write
   --write              The task changes the site. Nothing is sent while the tool is built
   --destructive        A write that destroys something
   --droplet ID         With --name, makes the tool droplet_ID_NAME

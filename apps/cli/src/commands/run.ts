@@ -1,11 +1,12 @@
-import { type Approval, type CallAnswer, outputFields } from '#client';
+import { type Approval, type CallAnswer, isKeptFile, outputFields } from '#client';
 import { connect } from '../client/api.js';
 import { describePreview, howToDecide, printAnswer, saveAnswer } from '../client/calls.js';
 import { INPUT_OPTIONS, readInputs } from '../client/inputs.js';
 import { sending } from '../client/outages.js';
+import { isFolder, saveDownload, withFiles } from '../client/transfers.js';
 import { EXIT, Failure, UsageFailure } from '../failure.js';
 import { FORMAT_OPTIONS, formatOf } from '../terminal/formats.js';
-import { note, print, printableJson } from '../terminal/output.js';
+import { note, oneLine, print, printableJson } from '../terminal/output.js';
 import { withProgress } from '../terminal/progress.js';
 import { localTime } from '../terminal/words.js';
 import { commaList, readArguments, wholeNumber } from './command.js';
@@ -15,7 +16,7 @@ export const usage = `tooldrop run TOOL [options]
 Calls a tool and prints its rows. A write is not sent, unless a standing approval covers it: its preview is shown, with
 the command that approves it, and the exit code is 3.
 
-  --input NAME=VALUE      An input, read as the type that the tool declares; may be repeated
+  --input NAME=VALUE      An input, read as the type that the tool declares; may be repeated. A file is its path
   --inputs JSON|FILE      The inputs as an object
   --limit N               At most this many rows
   --fields A,B            Only these fields
@@ -27,6 +28,7 @@ the command that approves it, and the exit code is 3.
   --json                  Print the API's answer instead of a table
   --csv                   Print the rows as CSV. A text that could run as a formula gets a ' in front
   --verbatim              With --csv: no text gets one. Do not open that file in a spreadsheet
+  --output PATH           Where a download is saved: a file, a folder or - for standard output. By default here
   --xlsx FILE             Save the rows for a spreadsheet, with every text as it is`;
 
 export const examples = [
@@ -39,6 +41,7 @@ const OPTIONS = {
   ...INPUT_OPTIONS,
   ...FORMAT_OPTIONS,
   verbatim: { type: 'boolean' },
+  output: { type: 'string' },
   xlsx: { type: 'string' },
   limit: { type: 'string' },
   fields: { type: 'string' },
@@ -65,10 +68,22 @@ export async function run(args: string[], signal: AbortSignal): Promise<void> {
   };
   const api = connect(signal);
   const tool = await api.tools.get(positionals[0]!);
-  const input = await readInputs(values, tool.inputSchema, signal);
+  const input = await withFiles(api, await readInputs(values, tool.inputSchema, signal), tool.inputSchema);
   const sheet = { columns: options.fields ?? outputFields(tool), verbatim };
-  const give = async (answer: CallAnswer<unknown>): Promise<void> =>
-    xlsx === undefined ? printAnswer(answer, format, sheet) : saveAnswer(answer, xlsx, sheet);
+  const give = async (answer: CallAnswer<unknown>): Promise<void> => {
+    const { output } = values;
+    const files = [answer.result].flat().filter(isKeptFile);
+    // A chain's files are saved only where a place is named.
+    const isSaved = output !== undefined || (format === 'table' && xlsx === undefined && isKeptFile(answer.result));
+    if (output !== undefined && (files.length === 0 || (files.length > 1 && !isFolder(output))))
+      throw new Failure(`--output needs a result with one file, or a folder for several. This has ${files.length}.`);
+    for (const file of isSaved ? files : []) {
+      const path = await saveDownload(api, file, output);
+      if (output !== '-') (format === 'table' ? print : note)(oneLine(`Saved ${path} (${file.size} bytes).`));
+    }
+    if (output === '-' || (isSaved && format === 'table' && xlsx === undefined)) return;
+    return xlsx === undefined ? printAnswer(answer, format, sheet) : saveAnswer(answer, xlsx, sheet);
+  };
   const call = api.tools.run(tool.name, { input, ...options });
   // Under a standing approval the call itself sends the write.
   const answer = await withProgress('calling', tool.needsApproval ? sending(call) : call);

@@ -4,10 +4,14 @@ import {
   type CallToolResult,
   CallToolResultSchema,
   ErrorCode,
+  ListResourcesRequestSchema,
+  ListResourceTemplatesRequestSchema,
   ListToolsRequestSchema,
   ListToolsResultSchema,
   McpError,
   type Progress,
+  ReadResourceRequestSchema,
+  ReadResourceResultSchema,
 } from '@modelcontextprotocol/sdk/types.js';
 import { messageOf } from '../failure.js';
 import { packageVersion } from '../settings.js';
@@ -27,7 +31,7 @@ export class Bridge {
   constructor(upstream: Upstream, instructions = INSTRUCTIONS) {
     const server = (this.server = new Server(
       { name: 'tooldrop', title: 'toolDrop', version: packageVersion() },
-      { capabilities: { tools: { listChanged: true } }, instructions },
+      { capabilities: { tools: { listChanged: true }, resources: {} }, instructions },
     ));
     upstream.onToolsChanged = () => void server.sendToolListChanged().catch(() => undefined);
 
@@ -38,6 +42,12 @@ export class Bridge {
     };
     server.setRequestHandler(ListToolsRequestSchema, (request) =>
       this.track(upstream.use((client) => client.request(request, ListToolsResultSchema)).catch(noTools)),
+    );
+    // Files are reached by the links in results.
+    server.setRequestHandler(ListResourcesRequestSchema, () => ({ resources: [] }));
+    server.setRequestHandler(ListResourceTemplatesRequestSchema, () => ({ resourceTemplates: [] }));
+    server.setRequestHandler(ReadResourceRequestSchema, (request, { signal }) =>
+      this.track(upstream.use((client) => client.request(request, ReadResourceResultSchema, { signal }))),
     );
     server.setRequestHandler(CallToolRequestSchema, (request, { signal, sendNotification }) => {
       const progressToken = request.params._meta?.progressToken;

@@ -16,7 +16,7 @@ import { GuideField } from './guide-field.js';
 import { QuickFixes } from './quick-fixes.js';
 import { SampleField } from './sample-field.js';
 
-type TextField = 'url' | 'task' | 'fields' | 'droplet' | 'name' | 'openapi';
+type TextField = 'url' | 'task' | 'fields' | 'download' | 'droplet' | 'name' | 'openapi';
 
 interface Props {
   /** The build to go on from. */
@@ -55,6 +55,7 @@ export function BuildForm({ earlier, onStarted }: Props): ReactNode {
   useEffect(() => reset(), [reset, draft.url, draft.droplet, draft.name, draft.guide]);
   const filled = { inputs: draft.inputs.length > 0, sample: draft.sample || draft.fields, guide: draft.guide };
   const refusal = <Refusal title="The build did not start" error={build.error} consent="Replace that tool" />;
+  const isDownload = draft.download !== undefined;
   const wasQuickFix = build.variables?.fix !== undefined;
 
   return (
@@ -88,15 +89,29 @@ export function BuildForm({ earlier, onStarted }: Props): ReactNode {
         />
         <Radio.Group
           label="On the site, it"
-          value={draft.authority}
-          onChange={(authority) => change({ authority: authority as Draft['authority'] })}
+          value={isDownload ? 'download' : draft.authority}
+          onChange={(kind) =>
+            change(
+              kind === 'download'
+                ? { authority: 'read', download: '' }
+                : { authority: kind as Draft['authority'], download: undefined },
+            )
+          }
         >
           <Group mt={6}>
             <Radio value="read" label="only reads" />
+            <Radio value="download" label="downloads a file" />
             <Radio value="write" label="changes something" />
             <Radio value="destroy" label="deletes or overwrites" />
           </Group>
         </Radio.Group>
+        {isDownload && (
+          <TextInput
+            label="Under which name does a browser save the example’s file?"
+            placeholder="invoice-1042.pdf"
+            {...bind('download')}
+          />
+        )}
         {draft.authority !== 'read' && (
           <Hint>Building sends no change to the site, and each call will wait for your approval.</Hint>
         )}
@@ -109,9 +124,13 @@ export function BuildForm({ earlier, onStarted }: Props): ReactNode {
           defaultValue={Object.entries(filled).flatMap(([id, is]) => (is ? id : []))}
         >
           <Extra id="inputs" icon={TextCursorInput} title="Example inputs" hint="what a caller will fill in">
-            <ExampleInputs inputs={draft.inputs} onChange={(inputs) => change({ inputs })} />
+            <ExampleInputs
+              takesFiles={draft.authority !== 'read'}
+              inputs={draft.inputs}
+              onChange={(inputs) => change({ inputs })}
+            />
           </Extra>
-          {draft.authority === 'read' && (
+          {draft.authority === 'read' && !isDownload && (
             <Extra
               id="sample"
               icon={ClipboardPaste}

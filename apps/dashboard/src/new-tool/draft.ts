@@ -1,11 +1,13 @@
-import { type BuildOrder, parseExample, parseSample } from '#client';
+import { type BuildOrder, type JsonObject, parseExample, parseSample } from '#client';
 import type { Guide } from './guide.js';
 
 /** The build form's contents. */
 export interface Draft {
   url: string;
   task: string;
-  inputs: { name: string; value: string; isOptional?: boolean }[];
+  inputs: { name: string; value: string; isOptional?: boolean; file?: JsonObject }[];
+  /** Set for a download: the name of the example's file. */
+  download?: string;
   sample: string;
   fields: string;
   guide?: Guide;
@@ -41,7 +43,7 @@ export function addressOf(text: string): string {
 
 export function buildOrder(draft: Draft): BuildOrder {
   const inputs = draft.inputs
-    .map(({ name, value }) => [name.trim(), parseExample(value)] as const)
+    .map(({ name, value, file }) => [name.trim(), file ?? parseExample(value)] as const)
     .filter(([name, value]) => name !== '' || value !== '');
   const names = inputs.map(([name]) => name);
   if (names.includes('')) throw new Error('Give each example input a name.');
@@ -50,14 +52,17 @@ export function buildOrder(draft: Draft): BuildOrder {
   const optional = draft.inputs.flatMap(({ name, isOptional }) => (isOptional && name.trim()) || []);
   const isRead = draft.authority === 'read';
   const fields = draft.fields.split(',').flatMap((name) => name.trim() || []);
-  const hasSample = isRead && draft.sample.trim() !== '';
+  const isFile = isRead && draft.download !== undefined;
+  const saved = isFile && draft.download?.trim() ? { name: draft.download.trim() } : undefined;
+  const hasSample = isRead && !isFile && draft.sample.trim() !== '';
   return {
     url: addressOf(draft.url),
     task: draft.task.trim(),
     inputs: inputs.length > 0 ? Object.fromEntries(inputs) : undefined,
     optional: optional.length > 0 ? optional : undefined,
-    sample: hasSample ? parseSample(draft.sample) : undefined,
-    fields: isRead && !hasSample && fields.length > 0 ? fields : undefined,
+    sample: hasSample ? parseSample(draft.sample) : saved,
+    output: isFile ? 'file' : undefined,
+    fields: isRead && !isFile && !hasSample && fields.length > 0 ? fields : undefined,
     ...(draft.guide?.value !== undefined && { [draft.guide.kind]: draft.guide.value }),
     authority: isRead ? undefined : 'write',
     isDestructive: draft.authority === 'destroy' || undefined,

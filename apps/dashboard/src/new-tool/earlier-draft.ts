@@ -1,8 +1,11 @@
-import { type BuildChanges, type BuildOrder, type BuildRequest, parseSample, type Row } from '#client';
+import { type BuildChanges, type BuildOrder, type BuildRequest, type JsonObject, parseSample, type Row } from '#client';
+import { isRecord } from '../ui/format.js';
 import { buildOrder, type Draft } from './draft.js';
 
 const areSame = (a: unknown, b: unknown): boolean => JSON.stringify(a) === JSON.stringify(b);
 const asText = (value: unknown): string => (typeof value === 'string' ? value : JSON.stringify(value ?? ''));
+
+const isFile = (value: unknown): value is JsonObject => isRecord(value) && 'base64' in value;
 
 /** As a table if that reads back as the same values and types, and else as JSON. */
 export function sampleText(sample: Row | Row[]): string {
@@ -26,10 +29,12 @@ export function draftOf(request: BuildRequest): Draft {
     task,
     inputs: Object.entries(inputs).map(([input, value]) => ({
       name: input,
-      value: asText(value),
+      value: isFile(value) ? asText(value.name) : asText(value),
+      file: isFile(value) ? value : undefined,
       isOptional: request.optional?.includes(input),
     })),
-    sample: sample ? sampleText(sample) : '',
+    download: request.output && asText([sample].flat()[0]?.name),
+    sample: sample && !request.output ? sampleText(sample) : '',
     fields: (Array.isArray(fields) ? fields : Object.keys(fields)).join(', '),
     guide: file && { kind: file, label: 'The one that was given before' },
     authority: request.isDestructive ? 'destroy' : (request.authority ?? 'read'),

@@ -44,7 +44,9 @@ interface Props {
   isExample?: boolean;
 }
 
-export function isCorrectable({ strategy, authority, needsApproval }: Tool): boolean {
+export function isCorrectable({ strategy, authority, needsApproval, outputSchema }: Tool): boolean {
+  // A download has no rows.
+  if (String(outputSchema?.required) === 'name,mediaType,size,sha256,url') return false;
   return strategy !== undefined && strategy !== 'chain' && authority === 'read' && !needsApproval;
 }
 

@@ -81,6 +81,8 @@ function Field({
     required: field.isRequired,
     defaultValue: first,
   };
+  if (field.kind === 'file')
+    return <TextInput {...props} type="file" description={undefined} defaultValue={undefined} />;
   if (field.choices.length > 0)
     return <NativeSelect {...props} data={[...new Set(['', ...field.choices.map(asText)])]} />;
   if (field.kind === 'json') return <Textarea {...props} classNames={{ input: 'mono' }} placeholder="JSON" rows={3} />;

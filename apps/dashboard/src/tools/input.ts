@@ -1,9 +1,10 @@
+import { isFileProperty } from '#client';
 import { asText, isRecord } from '../ui/format.js';
 
 /** One property of a tool's input schema, as a form shows it. */
 export interface InputField {
   name: string;
-  kind: 'text' | 'date' | 'number' | 'boolean' | 'choice' | 'json';
+  kind: 'text' | 'date' | 'number' | 'boolean' | 'choice' | 'file' | 'json';
   isRequired: boolean;
   description?: string;
   /** The values of a `choice` or a `boolean`. */
@@ -25,7 +26,7 @@ export function fieldsOf(schema: { properties?: unknown; required?: unknown }): 
     const types = [property.type].flat();
     const type = types.includes('string') ? 'string' : types.find((each) => each !== 'null');
     const plain = type === 'string' && property.format === 'date' ? 'date' : KINDS[String(type)];
-    const kind = Array.isArray(property.enum) ? 'choice' : (plain ?? 'json');
+    const kind = Array.isArray(property.enum) ? 'choice' : (plain ?? (isFileProperty(property) ? 'file' : 'json'));
     return {
       name,
       kind,
@@ -54,6 +55,14 @@ export function readInput(fields: InputField[], form: FormData): Record<string, 
       return typeof text === 'string' && text !== '' ? [[field.name, valueOf(field, text)]] : [];
     }),
   );
+}
+
+/** The files that a form holds, by their inputs. */
+export function filesIn(fields: InputField[], form: FormData): [string, File][] {
+  return fields.flatMap((field): [string, File][] => {
+    const file = form.get(formName(field));
+    return file instanceof File && file.name !== '' ? [[field.name, file]] : [];
+  });
 }
 
 function valueOf({ name, kind, choices }: InputField, text: string): unknown {

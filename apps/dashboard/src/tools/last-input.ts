@@ -9,5 +9,5 @@ export function lastTyped(tool: string): Typed | undefined {
 
 /** Without a form, it is forgotten. */
 export function keepTyped(tool: string, form: FormData | undefined): void {
-  remember(`input of ${tool}`, form && Object.fromEntries(form));
+  remember(`input of ${tool}`, form && Object.fromEntries([...form].filter(([, value]) => typeof value === 'string')));
 }

@@ -1,7 +1,7 @@
 import { Alert, SegmentedControl } from '@mantine/core';
 import { SearchX, TriangleAlert } from 'lucide-react';
 import { type ReactNode, useMemo, useState } from 'react';
-import type { CallAnswer, Json, JsonObject, Row, Tool } from '#client';
+import { type CallAnswer, isKeptFile, type Json, type JsonObject, type Row, type Tool } from '#client';
 import { useHasRole } from '../api/me.js';
 import { CorrectableRows, isCorrectable } from '../pointing/correctable-rows.js';
 import { For } from '../ui/for-role.js';
@@ -11,6 +11,7 @@ import { RowsTable } from '../ui/rows-table.js';
 import { Empty } from '../ui/states.js';
 import { CodeBlock, Facts, To } from '../ui/text.js';
 import { ResultDownloads } from './result-downloads.js';
+import { SaveFile } from './saved-file.js';
 
 interface Props {
   tool: string;
@@ -44,7 +45,11 @@ export function ResultPanel({ tool, answer: { result, meta }, call }: Props): Re
           {rows && (
             <SegmentedControl size="xs" aria-label="View" data={['Table', 'JSON']} value={view} onChange={setView} />
           )}
-          <ResultDownloads tool={tool} result={result} rows={rows} />
+          {isKeptFile(result) ? (
+            <SaveFile file={result} />
+          ) : (
+            <ResultDownloads tool={tool} result={result} rows={rows} />
+          )}
         </>
       }
     >

@@ -9,9 +9,17 @@ export function describeStep(step: Step): [action: string, detail?: string] {
   switch (step.op) {
     case 'http': {
       const hasBody = (step.json ?? step.form ?? step.multipart ?? step.write?.form) !== undefined;
-      const action = step.write ? 'Send the change' : step.paginate ? 'Ask the site, page by page' : 'Ask the site';
+      const action = step.download
+        ? 'Download the file'
+        : step.write
+          ? 'Send the change'
+          : step.paginate
+            ? 'Ask the site, page by page'
+            : 'Ask the site';
       return [action, `${step.method ?? (hasBody ? 'POST' : 'GET')} ${step.url}`];
     }
+    case 'link':
+      return ['Find the link', step.css];
     case 'map':
       return ['Read rows from JSON', step.path];
     case 'select':

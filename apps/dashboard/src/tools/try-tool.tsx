@@ -13,7 +13,7 @@ import { typed } from '../ui/dialogs.js';
 import { Panel } from '../ui/page.js';
 import { Problem } from '../ui/states.js';
 import { Hint } from '../ui/text.js';
-import { fieldsOf, readInput } from './input.js';
+import { fieldsOf, filesIn, readInput } from './input.js';
 import { InputFields, useExamples } from './input-fields.js';
 import { keepTyped, lastTyped } from './last-input.js';
 import { ResultPanel } from './result-panel.js';
@@ -35,12 +35,15 @@ export function TryTool({ tool, onCall, onFault }: Props): ReactNode {
 
   const stop = useRef<AbortController>(null);
   const call = useAction(
-    (values: FormData) => {
+    async (values: FormData) => {
       onCall?.();
       const limit = typed(values, 'limit');
       const body = { input: readInput(fieldsOf(tool.inputSchema), values), limit: limit ? Number(limit) : undefined };
       stop.current = new AbortController();
-      return api.with({ signal: stop.current.signal }).tools.run<Json>(tool.name, body);
+      const client = api.with({ signal: stop.current.signal });
+      for (const [name, file] of filesIn(fieldsOf(tool.inputSchema), values))
+        body.input[name] = await client.files.add(file.name, file);
+      return client.tools.run<Json>(tool.name, body);
     },
     // A write that has been asked for must not stand ready to be sent again.
     { showsError: true, onDone: () => tool.needsApproval && keepTyped(tool.name, undefined) },

@@ -19,3 +19,12 @@ export async function readText(file: File): Promise<string> {
     return new TextDecoder(encoding ?? 'windows-1252').decode(bytes);
   }
 }
+
+export function readBase64(file: File): Promise<string> {
+  return new Promise((resolve, reject) => {
+    const reader = new FileReader();
+    reader.onload = () => resolve((reader.result as string).split(',')[1] ?? '');
+    reader.onerror = () => reject(reader.error!);
+    reader.readAsDataURL(file.slice());
+  });
+}

@@ -38,7 +38,10 @@ export class Healers {
       const compiler = rebuilder(build.request);
       if (tool.authority === 'write') return compiler;
       const isWorking = async (context: BuildContext): Promise<boolean> => (await testTool(tool, context)).passed;
-      return { ...compiler, capture: async (context) => ((await isWorking(context)) ? undefined : compiler.capture(context)) };
+      return {
+        ...compiler,
+        capture: async (context) => ((await isWorking(context)) ? undefined : compiler.capture(context)),
+      };
     }
 
     // Fixed at the first stage, so that the later ones see what the capture saw.

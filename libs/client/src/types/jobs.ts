@@ -32,6 +32,8 @@ export interface BuildOrder {
   /** A few rows that the example returns. One object asks for a single record. */
   sample?: Row | Row[];
   fields?: string[] | Record<string, FieldType>;
+  /** For a download. The sample is then `{name}`, as a browser saves the example's file. */
+  output?: 'file';
   /** A Chrome DevTools Recorder export. */
   recording?: unknown;
   /** A HAR file, or its text. */

@@ -107,7 +107,11 @@ export class Tab {
       context = await openContext(browser, access, proxy, identity);
       const tab = new Tab(await context.newPage(), access, proxy, limits, connections);
       const cdp = await context.newCDPSession(tab.page);
-      await Promise.all([tab.interceptor.attach(tab.page, cdp), setClientHints(cdp, identity), tab.downloads?.attach()]);
+      await Promise.all([
+        tab.interceptor.attach(tab.page, cdp),
+        setClientHints(cdp, identity),
+        tab.downloads?.attach(),
+      ]);
       return tab;
     } catch (error) {
       proxy.close();

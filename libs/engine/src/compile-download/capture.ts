@@ -45,7 +45,8 @@ async function captureAt(request: Exchange, { name, context, access }: Setup): P
 function withLink(capture: DownloadCapture): DownloadCapture {
   const { moments, request, by } = capture;
   const href = moments.at(-1)!.control?.href;
-  const isLink = by === 'action' && href !== undefined && request?.method === 'GET' && withoutFragment(href) === request.url;
+  const isLink =
+    by === 'action' && href !== undefined && request?.method === 'GET' && withoutFragment(href) === request.url;
   return isLink ? { ...capture, by: 'link', moments: moments.slice(0, -1) } : capture;
 }
 
@@ -60,15 +61,22 @@ async function captureRecorded(request: BuildRequest, setup: Setup): Promise<Dow
   if (opened) return opened;
 
   const report = (line: string): void => context.report(line);
-  const capture = await replayThen(actions, context.engine, access, report, request.isFromApp === true, async (tab, moments) => {
-    const href = moments.at(-1)!.control?.href;
-    const way = await offeredIn(tab, SCRIPT_MS, context.engine, access);
-    if (way) return withLink({ moments, ...way });
-    if (access.session && looksSignedOut(pageOf(moments.at(-1)!)))
-      throw new ToolError('signed_out', `${shownAddress(moments.at(-1)!.url)} asks to sign in`);
-    const where = href ? ` It opens ${shownAddress(href)}.` : '';
-    throw new ToolError('recording_failed', `The recording must end with the action that saves the file.${where}`);
-  });
+  const capture = await replayThen(
+    actions,
+    context.engine,
+    access,
+    report,
+    request.isFromApp === true,
+    async (tab, moments) => {
+      const href = moments.at(-1)!.control?.href;
+      const way = await offeredIn(tab, SCRIPT_MS, context.engine, access);
+      if (way) return withLink({ moments, ...way });
+      if (access.session && looksSignedOut(pageOf(moments.at(-1)!)))
+        throw new ToolError('signed_out', `${shownAddress(moments.at(-1)!.url)} asks to sign in`);
+      const where = href ? ` It opens ${shownAddress(href)}.` : '';
+      throw new ToolError('recording_failed', `The recording must end with the action that saves the file.${where}`);
+    },
+  );
   // The name of an export often has the time in it.
   const timeless = (text: string): string => text.replace(/\d+/g, '0');
   if (name === undefined || isSameName(timeless(capture.file.name), timeless(name))) return capture;
@@ -103,11 +111,15 @@ async function captureUnaided({ task, name = '', context, access }: Setup): Prom
 export async function captureFile(request: BuildRequest, setup: Setup): Promise<DownloadCapture> {
   if (request.recording !== undefined) return captureRecorded(request, setup);
   const given = (request.traffic ?? []).filter(({ method }) => method === 'GET' || !request.isFromApp);
-  const isSaved = ({ responseHeaders }: Exchange): boolean => given.length === 1 || 'content-disposition' in responseHeaders;
+  const isSaved = ({ responseHeaders }: Exchange): boolean =>
+    given.length === 1 || 'content-disposition' in responseHeaders;
   for (const each of [...given.filter(isSaved).reverse(), getting(setup.task.url)]) {
     const capture = await captureAt(each, setup);
     if (capture) return capture;
   }
   if (setup.name !== undefined) return captureUnaided(setup);
-  throw new ToolError('build_failed', 'The address gives no file. Give the sample {"name": ...} to look for, or a recording.');
+  throw new ToolError(
+    'build_failed',
+    'The address gives no file. Give the sample {"name": ...} to look for, or a recording.',
+  );
 }

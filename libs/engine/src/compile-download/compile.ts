@@ -18,12 +18,20 @@ import type { DownloadCapture, DownloadDraft } from './types.js';
 function toolOf(task: Task, recipe: Recipe, origins: string[]): ToolDefinition {
   const tool = defineTool(task, 'record', recipe, undefined, []);
   const takes = Object.entries(task.inputs).map(([name, example]) => `${name} (such as ${asText(example)})`);
-  const summary = summaryOf(task, takes, 'Returns a file: its name, mediaType, size and sha256, and the url of its bytes');
+  const summary = summaryOf(
+    task,
+    takes,
+    'Returns a file: its name, mediaType, size and sha256, and the url of its bytes',
+  );
   return { ...tool, summary, outputSchema: FILE_RESULT, origins: unique([...tool.origins, ...origins]) };
 }
 
 /** What a tool gives for each input: a file's name and digest, or nothing. */
-async function filesOf(tool: ToolDefinition, inputs: JsonObject[], context: BuildContext): Promise<(string | undefined)[]> {
+async function filesOf(
+  tool: ToolDefinition,
+  inputs: JsonObject[],
+  context: BuildContext,
+): Promise<(string | undefined)[]> {
   const call = callerOf({ ...tool, examples: [] }, context);
   const files = [];
   for (const input of inputs) {
@@ -33,7 +41,11 @@ async function filesOf(tool: ToolDefinition, inputs: JsonObject[], context: Buil
   return files;
 }
 
-export async function compileDownload(task: Task, capture: DownloadCapture, context: BuildContext): Promise<DownloadDraft> {
+export async function compileDownload(
+  task: Task,
+  capture: DownloadCapture,
+  context: BuildContext,
+): Promise<DownloadDraft> {
   const { moments, request, file } = capture;
   const prober = new Prober(context, accessFor(task, context), await context.sessions?.current());
   // The file's request shows how the inputs are sent, also where no tab has made it.

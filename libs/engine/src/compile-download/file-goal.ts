@@ -71,7 +71,9 @@ export class FileGoal implements Goal {
     const label = `${captionOf(element)} ${element.attribs.title ?? ''} ${element.attribs.download ?? ''}`;
     const said = `${label} ${percentDecoded(address)}`.toLowerCase();
     const cells = cellsAround(element);
-    const inputs = clues.inputs.filter(({ example }) => cells.includes(example) || (address && spelling(address, example)));
+    const inputs = clues.inputs.filter(
+      ({ example }) => cells.includes(example) || (address && spelling(address, example)),
+    );
     const words = contentWords(label);
     return (
       8 * Number(said.includes(name.toLowerCase()) || cells.includes(name)) +
@@ -93,7 +95,8 @@ export class FileGoal implements Goal {
     const weighed = links.flatMap(({ element, url, label }) => {
       const promise = this.promiseOf(element, url.href);
       const isNamed = `${label} ${percentDecoded(url.href)}`.includes(this.name);
-      const isCommand = isCommandAddress(url, data) || isMarkedAsWrite(element) || (!data.includes(label) && soundsLikeWrite(label));
+      const isCommand =
+        isCommandAddress(url, data) || isMarkedAsWrite(element) || (!data.includes(label) && soundsLikeWrite(label));
       // A signed address has a token, as one that changes something does, so it needs more to speak for it.
       const isDoubtful = mayChangeSomething(url, '', data) || url.origin !== clues.task.site || actions.has(url.href);
       const isSpokenFor = isNamed || 'download' in element.attribs || shareIn(contentWords(label), clues.words) > 0;
@@ -122,8 +125,13 @@ export class FileGoal implements Goal {
   private async byButton({ screen }: Stop, helpers: GoalHelpers): Promise<FileWay | undefined> {
     if (helpers.canNarrow) return undefined;
     const buttons = screen
-      .visible('button, input[type="button"], input[type="submit"], [role="button"], a:not([href^="/"], [href^="http"])')
-      .filter((button) => !mayWrite(button) && (button.name !== 'a' || !targetOf(button, screen.page) || button.attribs.href === '#'))
+      .visible(
+        'button, input[type="button"], input[type="submit"], [role="button"], a:not([href^="/"], [href^="http"])',
+      )
+      .filter(
+        (button) =>
+          !mayWrite(button) && (button.name !== 'a' || !targetOf(button, screen.page) || button.attribs.href === '#'),
+      )
       .map((element) => ({ element, promise: this.promiseOf(element) }))
       .filter(({ promise }) => promise > 0)
       .sort((a, b) => b.promise - a.promise);
@@ -131,7 +139,8 @@ export class FileGoal implements Goal {
       const about = `the button "${captionOf(element).slice(0, 40)}"`;
       let way: FileWay | undefined;
       const move = { key: about, about, gestures: [{ op: 'click' as const, element }], promise: 0, marks: [] };
-      if (await helpers.open(move, async () => (way = await this.offered(helpers.tab!, SCRIPT_MS)) !== undefined)) return way;
+      if (await helpers.open(move, async () => (way = await this.offered(helpers.tab!, SCRIPT_MS)) !== undefined))
+        return way;
     }
     return undefined;
   }

@@ -60,13 +60,21 @@ export async function accessOf(tab: Tab, access: Access): Promise<Access> {
 }
 
 /** The file that the tab's last action has led to. */
-export async function offeredIn(tab: Tab, waitMs: number, engine: Engine, access: Access): Promise<FileWay | undefined> {
+export async function offeredIn(
+  tab: Tab,
+  waitMs: number,
+  engine: Engine,
+  access: Access,
+): Promise<FileWay | undefined> {
   const offer = await tab.downloads!.next(waitMs);
   if (!offer) return undefined;
   const { request, name = '' } = offer;
-  if (request) return { by: 'action', request, file: await glimpseOf(request, engine, await accessOf(tab, access), name) };
+  if (request)
+    return { by: 'action', request, file: await glimpseOf(request, engine, await accessOf(tab, access), name) };
   const mediaType = plainType((await tab.downloads!.open(offer)).type, name);
   // A script that only saves what the site sent under this name is not needed.
-  const fetched = tab.exchanges.findLast(({ responseHeaders }) => statedName(responseHeaders['content-disposition']) === name);
+  const fetched = tab.exchanges.findLast(
+    ({ responseHeaders }) => statedName(responseHeaders['content-disposition']) === name,
+  );
   return { by: 'action', request: fetched, file: { name: plainName(name), mediaType, origins: [access.site] } };
 }

@@ -22,7 +22,12 @@ type Picking = Pick<LinkStep, 'caption' | 'address' | 'row'>;
 /** What may be the example's own, and no part of the site. */
 export function mayBeOfRecord(text: string, fileName: string): boolean {
   const stem = fileName.replace(/\..*/, '');
-  return /\d/.test(text.replace(/^v\d$/, '')) || isOpaque(text) || text.includes(fileName) || (stem.length > 2 && text.includes(stem));
+  return (
+    /\d/.test(text.replace(/^v\d$/, '')) ||
+    isOpaque(text) ||
+    text.includes(fileName) ||
+    (stem.length > 2 && text.includes(stem))
+  );
 }
 
 /** By what the link leads to, then by where it stands, and last by the kind of file. */
@@ -30,7 +35,10 @@ function selectorsOf(link: Element, url: URL, isOwn: (text: string) => boolean):
   const attribute = link.name === 'a' ? 'href' : 'src';
   const written = link.attribs[attribute]!;
   const having = (text: string): string => attributeIs(attribute, text, '*=');
-  const words = written.split(/[?#]/)[0]!.split('/').map((word, at, all) => ({ word, isLast: at === all.length - 1 }));
+  const words = written
+    .split(/[?#]/)[0]!
+    .split('/')
+    .map((word, at, all) => ({ word, isLast: at === all.length - 1 }));
   const pieces = [
     ...words.flatMap(({ word, isLast }) => (word && !isOwn(word) ? (isLast ? `/${word}` : `/${word}/`) : [])),
     ...[...url.searchParams].map(([name, value]) => `${name}=${isOwn(value) || /\W/.test(value) ? '' : value}`),
@@ -63,14 +71,21 @@ function pickingsOf(link: Element, url: URL, variables: Variable[], isOwn: (text
     ...(address.some(isPlain) && { address: address.filter(isPlain) }),
     ...(inCaption.placed.length > 0 && isPlain(inCaption.template) && { caption: inCaption.template }),
   };
-  const bases = [byInputs, { address: byInputs.address }, ...(cell ? [{ ...byInputs, row: `{{${cell.placeholder}}}` }] : [])];
+  const bases = [
+    byInputs,
+    { address: byInputs.address },
+    ...(cell ? [{ ...byInputs, row: `{{${cell.placeholder}}}` }] : []),
+  ];
   const fixed = text && !isOwn(text) && inCaption.placed.length === 0 ? escapeTemplate(text) : undefined;
   return [...bases, ...(fixed ? bases.map((base) => ({ ...base, caption: fixed })) : [])];
 }
 
 /** Steps that find this link and no other on its page, by nothing that is the example's own. */
 export function linkWays(page: Page, address: string, as: string, task: Task, fileName: string): LinkWay[] {
-  const variables = Object.entries(task.inputs).map(([name, value]) => ({ placeholder: `input.${name}`, sent: asText(value) }));
+  const variables = Object.entries(task.inputs).map(([name, value]) => ({
+    placeholder: `input.${name}`,
+    sent: asText(value),
+  }));
   const isOwn = (text: string): boolean =>
     mayBeOfRecord(text, fileName) || templateOfText(text, variables).placed.length > 0 || /%/.test(text);
   const scope = { site: task.site, input: task.inputs, session: {}, loop: {}, vars: {} };
@@ -86,7 +101,10 @@ export function linkWays(page: Page, address: string, as: string, task: Task, fi
         const found = linksFor(step, page, scope);
         if (found.length !== 1 || found[0]!.url.href !== address) return [];
         const said = JSON.stringify(picking);
-        return { step, carries: Object.keys(task.inputs).filter((name) => new RegExp(`input\\.${name}[ }]`).test(said)) };
+        return {
+          step,
+          carries: Object.keys(task.inputs).filter((name) => new RegExp(`input\\.${name}[ }]`).test(said)),
+        };
       }),
     );
   });

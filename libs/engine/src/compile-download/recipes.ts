@@ -23,7 +23,8 @@ export interface Way {
 }
 
 function constantsOf({ url, query, form, multipart, json }: HttpStep): string[] {
-  const values = JSON.stringify([query, form, multipart, json]).match(/(?<=[:[,])(?:"(?:[^"\\]|\\.)*"|[\d.]+)(?!:)/g) ?? [];
+  const values =
+    JSON.stringify([query, form, multipart, json]).match(/(?<=[:[,])(?:"(?:[^"\\]|\\.)*"|[\d.]+)(?!:)/g) ?? [];
   const segments = url.replace(/^https?:\/\/[^/]+/, '').split('/');
   return [...segments, ...values].map((text) => text.replace(/\{\{.*?\}\}|"/g, ''));
 }
@@ -46,7 +47,10 @@ export class Ways {
     if (!request) return [];
     const { study } = this;
     const last = study.approach.at(-1)!;
-    const exchanges = [...last.exchanges.filter(({ url, method }) => url !== request.url || method !== request.method), request];
+    const exchanges = [
+      ...last.exchanges.filter(({ url, method }) => url !== request.url || method !== request.method),
+      request,
+    ];
     const approach = study.approach.with(-1, { ...last, exchanges });
     return httpRoutes(request, { ...study, approach }, []).map(({ lead, fetch, carries }) => ({
       recipe: { strategy: 'http_replay', steps: [...lead, { ...(fetch as HttpStep), download: this.download }] },
@@ -60,7 +64,10 @@ export class Ways {
   linked(): Way[] {
     const { request, by } = this.capture;
     if (by !== 'link') return [];
-    const onward = { steps: [{ ...FILE_STEP, download: { ...this.download, name: '{{vars.file.name}}' } }], carries: [] };
+    const onward = {
+      steps: [{ ...FILE_STEP, download: { ...this.download, name: '{{vars.file.name}}' } }],
+      carries: [],
+    };
     return this.reaching(request!.url, this.study.approach.length - 1, 0, onward);
   }
 
@@ -69,13 +76,17 @@ export class Ways {
     const { study, download } = this;
     if (by === 'address') return [];
     const check = this.sessionCheck(pageOf(moments[0]!));
-    const checked = (lead: Step[]): Step[] => lead.toSpliced(lead.findIndex(({ op }) => op === 'goto') + 1, 0, ...check);
-    const approach = by === 'action' ? moments.with(-1, { ...moments.at(-1)!, exchanges: [], url: moments.at(-2)!.url }) : moments;
+    const checked = (lead: Step[]): Step[] =>
+      lead.toSpliced(lead.findIndex(({ op }) => op === 'goto') + 1, 0, ...check);
+    const approach =
+      by === 'action' ? moments.with(-1, { ...moments.at(-1)!, exchanges: [], url: moments.at(-2)!.url }) : moments;
     return browserRoutes({ ...study, approach }).flatMap(({ lead, carries }): Way[] => {
       const recipeOf = (steps: Step[]): Recipe => ({ strategy: 'browser_script', steps: checked(steps) });
       const last = lead.at(-1)!;
       if (by === 'action')
-        return last.op === 'click' || last.op === 'press' ? [{ recipe: recipeOf(lead.with(-1, { ...last, download })), carries }] : [];
+        return last.op === 'click' || last.op === 'press'
+          ? [{ recipe: recipeOf(lead.with(-1, { ...last, download })), carries }]
+          : [];
       const ending = { ...FILE_STEP, download: { ...download, name: '{{vars.file.name}}' } };
       return linkWays(pageOf(moments.at(-1)!), request!.url, 'file', study.task, file.name)
         .slice(0, 2)
@@ -107,14 +118,21 @@ export class Ways {
         const starts = httpRoutes(exchange, study, [])
           .slice(0, 2)
           .map(({ lead, fetch, carries: own }): Way => ({
-            recipe: { strategy: 'html_fetch', steps: withLookups([...lead.filter(({ op }) => op !== 'lookup'), fetch, ...steps], study.bindings) },
+            recipe: {
+              strategy: 'html_fetch',
+              steps: withLookups([...lead.filter(({ op }) => op !== 'lookup'), fetch, ...steps], study.bindings),
+            },
             carries: unique([...own, ...carries]),
-            isDoubtful: opened > 0 && constantsOf(fetch as HttpStep).some((text) => mayBeOfRecord(text, capture.file.name)),
+            isDoubtful:
+              opened > 0 && constantsOf(fetch as HttpStep).some((text) => mayBeOfRecord(text, capture.file.name)),
           }));
         const href = study.approach[opened]!.control?.href ?? exchange.url;
         if (opened === 0 || hops === MAX_HOPS || rank > 0) return starts;
         const visit: HttpStep = { op: 'http', url: `{{vars.page${hops + 1}.url}}` };
-        return [...starts, ...this.reaching(withoutFragment(href), opened - 1, hops + 1, { steps: [visit, ...steps], carries })];
+        return [
+          ...starts,
+          ...this.reaching(withoutFragment(href), opened - 1, hops + 1, { steps: [visit, ...steps], carries }),
+        ];
       });
     });
   }

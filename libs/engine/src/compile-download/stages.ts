@@ -16,7 +16,10 @@ function nameIn({ sample }: BuildRequest): string | undefined {
   const [row, another] = [sample ?? []].flat();
   if (sample === undefined) return undefined;
   if (isObject(row) && typeof row.name === 'string' && row.name.trim() && !another) return row.name.trim();
-  throw new ToolError('invalid_input', 'sample: for a file, give {"name": ...} with the name under which a browser saves it');
+  throw new ToolError(
+    'invalid_input',
+    'sample: for a file, give {"name": ...} with the name under which a browser saves it',
+  );
 }
 
 /** Refuses at once what no build of a download could use. */

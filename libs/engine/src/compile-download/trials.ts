@@ -29,7 +29,12 @@ export function trialsOf(study: Study, address = ''): JsonObject[] {
     const beside = /^[1-9]\d*$/.test(text) ? [1, -1, 2].map((step) => String(Number(text) + step)) : [];
     const typed = (value: string): Json[] =>
       typeof example === 'string' ? [value] : typeof example === 'number' && /^\d+$/.test(value) ? [Number(value)] : [];
-    const others = unique([...peersOf(text, address, study), ...shown, ...beside]).filter((each) => each && each !== text);
-    return others.flatMap(typed).slice(0, FOR_EACH_INPUT).map((value) => ({ ...inputs, [name]: value }));
+    const others = unique([...peersOf(text, address, study), ...shown, ...beside]).filter(
+      (each) => each && each !== text,
+    );
+    return others
+      .flatMap(typed)
+      .slice(0, FOR_EACH_INPUT)
+      .map((value) => ({ ...inputs, [name]: value }));
   });
 }

@@ -24,10 +24,16 @@ function withLearned(tool: ToolDefinition, learned: Download): ToolDefinition {
 }
 
 /** What a stranger is shown in the place of the file, if that has no password field. */
-async function signInSign(tool: ToolDefinition, input: JsonObject, { engine, network, signal }: BuildContext): Promise<Download> {
+async function signInSign(
+  tool: ToolDefinition,
+  input: JsonObject,
+  { engine, network, signal }: BuildContext,
+): Promise<Download> {
   if (tool.recipe.strategy === 'browser_script') return {};
   const { site, origins, recipe } = tool;
-  const error = await engine.run(recipe, { site, origins, network, signal, input, fields: [] }).catch((failure: unknown) => failure);
+  const error = await engine
+    .run(recipe, { site, origins, network, signal, input, fields: [] })
+    .catch((failure: unknown) => failure);
   const page = error instanceof ToolError && error.code === 'recipe_failed' ? pageBehind.get(error) : undefined;
   const signIn = page && signInControls(page).find((sign) => has(page, sign));
   return signIn ? { signIn } : {};
@@ -58,7 +64,8 @@ async function prove(
     if (file?.sha256 === example.sha256 && file?.name === example.name && !isBound)
       throw new DeadEnd(`for ${quote(input)} it gives the example's file too`);
     if (!file) proved.push(`For ${quote(input)} it gives an error, and no file.`);
-    else if (!isText(asText(file.mediaType)) && file.sha256 !== example.sha256) learned = { ...learned, placeholder: asText(file.sha256) };
+    else if (!isText(asText(file.mediaType)) && file.sha256 !== example.sha256)
+      learned = { ...learned, placeholder: asText(file.sha256) };
   }
 
   const others: JsonObject[] = [];
@@ -87,9 +94,13 @@ export async function validateDownload(task: Task, draft: DownloadDraft, context
   const rejections: Rejection[] = [...draft.rejections];
   let best: Awaited<ReturnType<typeof prove>> | undefined;
   const plain = draft.candidates.filter(({ recipe }) => recipe.strategy !== 'browser_script');
-  for (const candidate of [...plain.slice(0, CANDIDATES_TRIED), ...draft.candidates.filter((each) => !plain.includes(each))]) {
+  for (const candidate of [
+    ...plain.slice(0, CANDIDATES_TRIED),
+    ...draft.candidates.filter((each) => !plain.includes(each)),
+  ]) {
     const { strategy } = candidate.recipe;
-    if (best && (best.report.unproved.length === 0 || draft.trials.length === 0 || strategy === 'browser_script')) break;
+    if (best && (best.report.unproved.length === 0 || draft.trials.length === 0 || strategy === 'browser_script'))
+      break;
     context.report(`downloading by ${strategy}`);
     try {
       const passed = await prove(candidate, task, draft, context);
@@ -102,5 +113,10 @@ export async function validateDownload(task: Task, draft: DownloadDraft, context
   }
   if (best) return { passed: true, tool: best.tool, report: { ...best.report, rejections } };
   const reasons = unique(rejections.map(({ strategy, reason }) => `${strategy}: ${reason.replace(/\.$/, '')}.`));
-  return { passed: false, rejections, canRetry: false, explanation: ['No recipe gives the file.', ...reasons].join(' ') };
+  return {
+    passed: false,
+    rejections,
+    canRetry: false,
+    explanation: ['No recipe gives the file.', ...reasons].join(' '),
+  };
 }

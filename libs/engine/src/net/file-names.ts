@@ -34,8 +34,9 @@ export function plainType(given: string | undefined, name: string): string {
 /** What `Content-Disposition` calls the file. As in browsers, a plain `filename` may be UTF-8 or percent-encoded. */
 export function statedName(disposition: string | undefined): string | undefined {
   if (!disposition) return undefined;
-  const { filename, 'filename*': extended } = parse(/^\s*filename/i.test(disposition) ? `;${disposition}` : disposition)
-    .parameters;
+  const { filename, 'filename*': extended } = parse(
+    /^\s*filename/i.test(disposition) ? `;${disposition}` : disposition,
+  ).parameters;
   if (!filename || extended !== undefined) return filename || undefined;
   const bytes = Buffer.from(filename, 'latin1');
   return percentDecoded(bytes.toString('latin1') === filename && isUtf8(bytes) ? bytes.toString() : filename);

@@ -36,7 +36,11 @@ export function streamingTo(take: (answer: Streamed) => Promise<Buffer>): typeof
       const url = new URL(String(request.origin) + request.path);
       const bytes = decoded(body, headers, url);
       const isOpenEnded = bytes === body && !headers['content-length'] && !headers['transfer-encoding'];
-      return { status, headers: { ...all, 'content-encoding': '' }, bytes: await take({ url, headers, bytes, isOpenEnded }) };
+      return {
+        status,
+        headers: { ...all, 'content-encoding': '' },
+        bytes: await take({ url, headers, bytes, isOpenEnded }),
+      };
     } finally {
       body.destroy();
     }

@@ -1,4 +1,13 @@
-import { downloads, type JsonObject, messageOf, type Recipe, type ToolDefinition, ToolError, TwoReadings, UnprovedSpelling } from '#recipes';
+import {
+  downloads,
+  type JsonObject,
+  messageOf,
+  type Recipe,
+  type ToolDefinition,
+  ToolError,
+  TwoReadings,
+  UnprovedSpelling,
+} from '#recipes';
 import { withDeadline } from '../net/cancellation.js';
 import { sentAwayBehind } from '../net/sent-away.js';
 import { isSameInput } from './canary.js';

@@ -41,7 +41,14 @@ import type { BuildContext, BuildRequest, Draft, Rejection, Verdict } from '../s
 import { passGate } from '../verify/gate.js';
 import { withHitsOpened } from '../compile/inputs/hits.js';
 import { proveDateForms } from '../compile/inputs/date-forms.js';
-import { captureDownload, checkDownloadRequest, compileDownload, type DownloadCapture, type DownloadDraft, validateDownload } from '../compile-download/stages.js';
+import {
+  captureDownload,
+  checkDownloadRequest,
+  compileDownload,
+  type DownloadCapture,
+  type DownloadDraft,
+  validateDownload,
+} from '../compile-download/stages.js';
 
 const PROBES = { list: 15, record: 30 };
 /** Each costs a visit of the browser. The gate holds a tool to the others too. */
@@ -112,7 +119,11 @@ async function compileAtSite(
   if (request.authority === 'write')
     return withoutCredentials(request, await compileWriteCapture(request, capture, context), context);
   if (request.output === 'file')
-    return withoutCredentials(request, await compileDownload(outlineOf(request), capture as DownloadCapture, context), context);
+    return withoutCredentials(
+      request,
+      await compileDownload(outlineOf(request), capture as DownloadCapture, context),
+      context,
+    );
   const { inferred } = capture;
   const knownReads = knownReadsOf(capture.moments);
   const task = taskOf(request, inferred);

@@ -45,9 +45,9 @@ export class ApprovalRequests {
   async ask(caller: Caller, tool: DropletTool, request: CallRequest): Promise<CallAnswer | HeldCall> {
     if (request.login !== undefined && tool.definition) await this.sessions.check(request.login, tool.definition.site);
     await this.approvals.endStale();
-    const { row, isNew, isRetry } = await this.uploads.admit(caller, tool, request, (admitted) => this.rows.inTurn(caller, (turn) =>
-      this.findOrAdd(caller, tool, { ...request, ...admitted }, turn),
-    ));
+    const { row, isNew, isRetry } = await this.uploads.admit(caller, tool, request, (admitted) =>
+      this.rows.inTurn(caller, (turn) => this.findOrAdd(caller, tool, { ...request, ...admitted }, turn)),
+    );
     if (isRetry) return answerToRetry(await this.approvals.describe(caller, row));
 
     const standingId = row.status === 'pending' ? await this.standing.findFor(row) : undefined;

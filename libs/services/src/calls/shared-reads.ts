@@ -46,7 +46,9 @@ export class SharedReads {
     const { signal, maxAge, login = tool.login } = options;
     if (signal.aborted) return Promise.reject(cancelled());
     // A file belongs to one caller, who may delete it.
-    const key = tool.movesFiles ? randomUUID() : JSON.stringify([tool.revision, login, options.limit, options.fields, inOrder(input)]);
+    const key = tool.movesFiles
+      ? randomUUID()
+      : JSON.stringify([tool.revision, login, options.limit, options.fields, inOrder(input)]);
     const maxAgeMs = tool.movesFiles ? 0 : (maxAge ?? this.states.find(tool.name)?.cacheSeconds ?? 0) * 1000;
     const answer = maxAgeMs > 0 && this.cache.find(key, maxAgeMs);
     if (answer) return Promise.resolve({ answer });

@@ -36,7 +36,19 @@ export class ToolRunner {
     const callerId = callerIdOf(owner);
     const running = this.logged(tool, order, async (onStep) => {
       const { result, meta } = await withinLimit(timeLimitOf(tool, this.config), order.signal, (signal) =>
-        tool.call(input, { signal, limit, fields, login, onProgress, beforeSending, shown, onStep, callerId, owner, files }),
+        tool.call(input, {
+          signal,
+          limit,
+          fields,
+          login,
+          onProgress,
+          beforeSending,
+          shown,
+          onStep,
+          callerId,
+          owner,
+          files,
+        }),
       );
       return { result, meta: { ...meta, version: tool.version } };
     });

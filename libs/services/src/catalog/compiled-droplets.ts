@@ -127,7 +127,8 @@ export class CompiledDroplets implements DropletSource {
           if (session) options.onSession?.(session);
           let network = this.networkFor(options.callerId);
           if (options.isWatch) network = { ...network, revalidation: { owner: `${name} ${login}`, asked: new Set() } };
-          const files: FileStore | undefined = owner && (async (head, bytes) => (await this.files.keep(owner, head, bytes)).url);
+          const files: FileStore | undefined =
+            owner && (async (head, bytes) => (await this.files.keep(owner, head, bytes)).url);
           const access = { files, signal, hasDeadline: true, limit, fields, onStep, beforeFallback, session, network };
           if (!isWrite) return read((reader ??= this.engine.load(runnable)), input, access);
           try {
@@ -160,7 +161,8 @@ export class CompiledDroplets implements DropletSource {
   /** They read with the write's own session, and what they read stays with the write. */
   private readToolsAt(site: string, network: NetworkPolicy, session?: Session): ReadTool[] {
     return [...this.toolsByVersionId.values()].flatMap(({ name, definition }) => {
-      if (definition?.site !== site || !isRead(definition) || definition.marksRecords || movesFiles(definition)) return [];
+      if (definition?.site !== site || !isRead(definition) || definition.marksRecords || movesFiles(definition))
+        return [];
       const readWith: ReadTool['read'] = async (input, signal) =>
         (
           await this.engine

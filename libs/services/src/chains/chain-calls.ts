@@ -63,17 +63,21 @@ export class ChainCalls {
     const ending = new AbortController();
     setMaxListeners(0, ending.signal);
     try {
-      const { result, meta } = await withinLimit(timeLimitOf({ movesFiles: tool.parts?.some((part) => part.movesFiles) }, this.config), request.signal, (limit) => {
-        limit.addEventListener('abort', () => ending.abort(cancelled()));
-        const callPart: CallPart = async (part, input, cut) => {
-          const { signal } = ending;
-          signal.throwIfAborted();
-          const waiting = { onWaiting, healWaitMs: Math.max(0, healsUntil - performance.now()) };
-          const login = logins[tool.parts!.indexOf(part)];
-          return read({ tool: part.name, input, login, signal, via, requestId, maxAge, ...cut, ...waiting });
-        };
-        return new ChainRun(tool, callPart).answer(request.input, request);
-      });
+      const { result, meta } = await withinLimit(
+        timeLimitOf({ movesFiles: tool.parts?.some((part) => part.movesFiles) }, this.config),
+        request.signal,
+        (limit) => {
+          limit.addEventListener('abort', () => ending.abort(cancelled()));
+          const callPart: CallPart = async (part, input, cut) => {
+            const { signal } = ending;
+            signal.throwIfAborted();
+            const waiting = { onWaiting, healWaitMs: Math.max(0, healsUntil - performance.now()) };
+            const login = logins[tool.parts!.indexOf(part)];
+            return read({ tool: part.name, input, login, signal, via, requestId, maxAge, ...cut, ...waiting });
+          };
+          return new ChainRun(tool, callPart).answer(request.input, request);
+        },
+      );
       return { result, meta: { ...meta, version: tool.version } };
     } finally {
       // A limit leaves calls behind that were begun ahead.

@@ -1,7 +1,14 @@
 import { compileCheck, compileInputCheck } from '#engine/runtime/schemas';
 import { hasValuesOf } from '#engine/spec/corrections';
 import { isBlank } from '#engine/values/text';
-import { type Correction, downloads, isObject, type JsonObject, parseToolDefinition, type ToolDefinition } from '#recipes';
+import {
+  type Correction,
+  downloads,
+  isObject,
+  type JsonObject,
+  parseToolDefinition,
+  type ToolDefinition,
+} from '#recipes';
 import { ServiceError } from '../errors.js';
 
 export const MAX_CORRECTED_ROWS = 20;

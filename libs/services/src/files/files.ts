@@ -133,7 +133,11 @@ export class Files {
 
   private async opened({ id, facts }: FileRow): Promise<OpenFile> {
     const { key, ...file } = await this.cipher.open<Facts>(facts, placeOf('files', 'facts', id));
-    return { ...file, url: PATH + id, read: (from = 0, to = Infinity) => this.read(id, Buffer.from(key, 'base64'), from, Math.min(to, file.size)) };
+    return {
+      ...file,
+      url: PATH + id,
+      read: (from = 0, to = Infinity) => this.read(id, Buffer.from(key, 'base64'), from, Math.min(to, file.size)),
+    };
   }
 
   private async *read(id: string, key: Buffer, from: number, to: number): AsyncGenerator<Buffer> {

@@ -61,7 +61,10 @@ export class Uploads {
     if (typeof url !== 'string' || base64 !== undefined)
       throw new ServiceError('invalid_input', `input.${input} needs either base64 or the url of a file.`);
     const file = await this.files.open(caller, url);
-    const head = fileIn({ name: name ?? file.name, mediaType: mediaType ?? file.mediaType, base64: '' }, `input.${input}`);
+    const head = fileIn(
+      { name: name ?? file.name, mediaType: mediaType ?? file.mediaType, base64: '' },
+      `input.${input}`,
+    );
     return { ...file, name: head.name, mediaType: head.mediaType };
   }
 }

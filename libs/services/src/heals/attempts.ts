@@ -46,7 +46,17 @@ export class Attempts {
           recipeFailure = reason;
           return (turn ??= this.takeTurn(tool, callerId, signal));
         };
-        return tool.call(input, { signal, limit, fields, login, onStep, onSession, beforeFallback, callerId, owner: options.owner });
+        return tool.call(input, {
+          signal,
+          limit,
+          fields,
+          login,
+          onStep,
+          onSession,
+          beforeFallback,
+          callerId,
+          owner: options.owner,
+        });
       });
       outcome = 'answered';
       // A try that failed on the way may have left requests behind, which nothing else would end.

@@ -65,6 +65,9 @@ export async function download(
   if (refusal) throw refusal;
   checkStatus(page, frame, asksForInput);
   if (!taken || page.status !== 200)
-    throw new ToolError('site_unavailable', `${shownAddress(page.url)} answered ${page.status}, without the whole file`);
+    throw new ToolError(
+      'site_unavailable',
+      `${shownAddress(page.url)} answered ${page.status}, without the whole file`,
+    );
   conclude(taken, page.url, example, frame);
 }

@@ -10,7 +10,8 @@ export interface Opening extends FileHead {
   start: Buffer;
 }
 
-const MARKUP = /^\s*(<\?xml[^>]*>\s*)?(<!--[^]*?-->\s*){0,9}<(!doctype html|(html|head|body|title|meta|script|form|div|h1|p|br|b)[\s>/])/i;
+const MARKUP =
+  /^\s*(<\?xml[^>]*>\s*)?(<!--[^]*?-->\s*){0,9}<(!doctype html|(html|head|body|title|meta|script|form|div|h1|p|br|b)[\s>/])/i;
 const PASSWORD_FIELD = /<input\b[^<>]*\btype\s*=\s*["']?password/i;
 
 const isPageType = (type: string): boolean => /^(text\/html|application\/xhtml)/.test(type);

@@ -33,8 +33,9 @@ export function targetOf({ attribs }: Element, page: Page): URL | undefined {
 /** The texts of the cells of the row, item or card that an element is in. */
 export function cellsAround(element: Element): string[] {
   const isAmongLike = ({ name, attribs, parent }: Element): boolean =>
-    (parent?.children ?? []).filter((each) => (each as Element).name === name && (each as Element).attribs.class === attribs.class)
-      .length > 1;
+    (parent?.children ?? []).filter(
+      (each) => (each as Element).name === name && (each as Element).attribs.class === attribs.class,
+    ).length > 1;
   const around = lineage(element).slice(1, 7);
   const row =
     around.find(({ name }) => name === 'tr' || name === 'article') ??
@@ -67,7 +68,10 @@ function mayGoOn(page: Page): boolean {
     const url = targetOf(link, page);
     const isTurned = ([name, value]: [string, string]): boolean =>
       /^\d+$/.test(value) && here.searchParams.get(name) !== value;
-    return /\bnext\b/.test(link.attribs.rel ?? '') || (url?.pathname === here.pathname && [...url.searchParams].some(isTurned));
+    return (
+      /\bnext\b/.test(link.attribs.rel ?? '') ||
+      (url?.pathname === here.pathname && [...url.searchParams].some(isTurned))
+    );
   });
 }
 
