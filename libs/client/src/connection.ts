@@ -61,7 +61,7 @@ export class Connection {
   /** Nothing is ever sent twice. An answer without a body gives undefined. */
   async request<Answer>(method: string, path: string, body?: unknown, options: RequestOptions = {}): Promise<Answer> {
     const { status, text } = await this.exchange(method, path + queryText(options.query), body, options.headers);
-    return this.answerOf(status, text);
+    return options.isText && status === 200 ? (text as Answer) : this.answerOf(status, text);
   }
 
   /** An answer's bytes as they come. */
@@ -71,7 +71,6 @@ export class Connection {
   }
 
   private answerOf<Answer>(status: number, text: string): Answer {
-    if (options.isText && status === 200) return text as Answer;
     const stranger = (how: string): ApiError =>
       new ApiError(status, 'not_tooldrop', `${this.name} answered ${status} ${how}. Is that toolDrop's address?`);
     let answer: unknown;
