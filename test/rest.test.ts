@@ -220,6 +220,7 @@ describe('access', () => {
       'GET /v1/approvals/{id}',
       'GET /v1/droplets',
       'GET /v1/droplets/{id}',
+      'GET /v1/feeds/{token}',
       'GET /v1/files/{id}',
       'GET /v1/jobs',
       'GET /v1/jobs/{id}',

@@ -189,7 +189,12 @@ it('has a method in the client for each route, and for no other', async () => {
       return new Response('{}');
     },
   });
-  const groups = [...Object.values(client), client.watches.deliveries('ID'), client.webhook.deliveries()];
+  const groups = [
+    ...Object.values(client),
+    client.watches.deliveries('ID'),
+    client.webhook.deliveries(),
+    client.ownWebhook.deliveries(),
+  ];
   for (const group of groups.filter(({ constructor }) => constructor.name.endsWith('Routes'))) {
     const methods = Object.getOwnPropertyNames(Object.getPrototypeOf(group)).filter((name) => name !== 'constructor');
     for (const name of methods) await group[name]('ID', 'ID');

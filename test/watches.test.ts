@@ -9,10 +9,11 @@ import { searchLock } from '#services/calls/search-lock';
 import { Catalog } from '#services/catalog/catalog';
 import { Config } from '#services/config';
 import { Installation } from '#services/installation';
+import { startMailServer } from '#services/messages/testing/mail-server';
 import { Temporal } from '#services/temporal';
 import { Schedules } from '#services/watches/schedules';
 import { WatchRunner } from '#services/watches/watch-runner';
-import { Notices } from '#services/webhooks/notices';
+import { admins, Notices } from '#services/webhooks/notices';
 import { WorkerModule } from '../apps/worker/src/worker.module.js';
 import { approveApp, expectProblem, importTool } from './fixtures/api.js';
 import { boardToolFile } from './fixtures/board.js';
@@ -28,11 +29,13 @@ import {
   watchNursery,
 } from './fixtures/watching.js';
 import { startTestStack, type TestStack } from './support/stack.js';
+import { messages } from './watches/messages.js';
 
 const NOTHING = { created: [], updated: [], deleted: [] };
 const DAY_MS = 86_400_000;
 
 let stack: TestStack;
+let mail: Awaited<ReturnType<typeof startMailServer>>;
 /** A worker's services without its workflows, for what no request can cause. */
 let services: INestApplicationContext;
 
@@ -40,13 +43,15 @@ const sql = (query: string, ...parameters: unknown[]) => services.get(DataSource
 const scheduleOf = (id: string) => services.get(Temporal).client.schedule.getHandle(`watch/${id}`);
 
 beforeAll(async () => {
-  stack = await startTestStack();
+  mail = await startMailServer();
+  stack = await startTestStack({ TOOLDROP_SMTP_URL: mail.url, TOOLDROP_MAIL_FROM: 'tooldrop@example.com' });
   services = await NestFactory.createApplicationContext(WorkerModule.with(new Config(stack.env)), { logger: false });
 });
 
 afterAll(async () => {
   await services?.close();
   await stack?.stop();
+  await mail?.close();
 });
 
 describe.concurrent('a watch', () => {
@@ -415,6 +420,8 @@ describe.concurrent('delivery', () => {
   });
 });
 
+messages(() => ({ stack, mail }));
+
 it('loses no change and doubles no id when the worker is killed, and mends the schedules when it starts', async () => {
   const [unstored, unsent, unanswered, often] = await Promise.all([
     watchNursery(stack),
@@ -445,7 +452,7 @@ it('loses no change and doubles no id when the worker is killed, and mends the s
   expect([unstored, unsent].flatMap(({ receiver }) => receiver.requests)).toEqual([]);
 
   // Nobody hears of this notice, and nobody mends these schedules, until a worker starts.
-  await services.get(Notices).send('tool.degraded', { tool: often.tool });
+  await services.get(Notices).send('tool.degraded', { tool: often.tool }, admins);
   await scheduleOf(unsent.watch.id).delete();
   await scheduleOf(unanswered.watch.id).pause();
   const orphan = await stack.api('POST', '/v1/watches', { tool: often.tool, input: { q: '' }, every: '1d' });

@@ -70,8 +70,8 @@ export function people(running: () => { stack: TestStack; board: Board }): void 
         if (status !== 403) open.push(`${method} ${path}`);
       }
     }
-    // A member keeps their own apps and logins, by nearly every route that those have.
-    expect(open.filter((route) => !/ \/v1\/(clients|logins)/.test(route)).sort()).toEqual([
+    // A member keeps their own apps, logins and webhook, by nearly every route that those have.
+    expect(open.filter((route) => !/ \/v1\/(clients|logins|me\/webhook)/.test(route)).sort()).toEqual([
       'DELETE /v1/session',
       'GET /v1/about',
       'GET /v1/connections',

@@ -20,7 +20,7 @@ import { readSources } from '#services/jobs/build-sources';
 import { readOffer } from '#services/modules/offer';
 import { parseDropletFile } from '#services/store/droplet-file';
 import { nextRunTime, parseTiming, specOf } from '#services/watches/timing';
-import { parseReceiverUrl } from '#services/webhooks/receivers';
+import { parseAddress } from '#services/webhooks/address';
 import { parseJsonBody } from '../../apps/api/src/http/json-body.js';
 import * as seeds from './seeds.js';
 
@@ -234,5 +234,9 @@ export const PARSERS: Parser[] = [
     ['jbsw y3dp ehpk 3pxp', 'otpauth://totp/Shop:ann?secret=JBSWY3DPEHPK3PXP&algorithm=SHA256&digits=8&period=30'],
     (text) => parseTotp(text.slice(0, 2000)).generate(),
   ],
-  ["a receiver's address", ['https://hooks.example.com:8443/a?b#c'], (url) => parseReceiverUrl(url, 'webhook')],
+  [
+    "a receiver's address",
+    ['https://hooks.example.com:8443/a?b#c', 'mailto:ada@example.com', 'https://:tk@ntfy.sh/a'],
+    (url) => parseAddress({ url }, 'webhook'),
+  ],
 ];

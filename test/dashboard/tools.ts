@@ -72,7 +72,7 @@ export function tools(): void {
     await page.getByLabel('Test of condition 1').selectOption('above');
     await page.getByLabel('Value of condition 1').fill('100');
     await page.getByLabel('Removed rows').uncheck();
-    await page.getByRole('dialog').getByLabel('Webhook').fill(`${shop.origin}/hook`);
+    await page.getByRole('dialog').getByLabel('Also send changes to').fill(`${shop.origin}/hook`);
     await ui.audit();
     await ui.button('Save').click();
     await ui.sees(/whsec_/);

@@ -6,6 +6,7 @@ import { CompiledDroplets } from '#services/catalog/compiled-droplets';
 import { DROPLET_SOURCES } from '#services/catalog/droplet';
 import type { Config } from '#services/config';
 import { CoreModule } from '#services/core.module';
+import { Messenger } from '#services/messages/messenger';
 import { Readiness } from '#services/readiness';
 import { Schedules } from '#services/watches/schedules';
 import { WatchRunner } from '#services/watches/watch-runner';
@@ -25,6 +26,7 @@ import { WatchKeeper } from './watches/watch-keeper.js';
     BatchRunner,
     Correctors,
     Courier,
+    Messenger,
     Owners,
     Readiness,
     Schedules,

@@ -42,6 +42,7 @@ export class Client {
   readonly sessions: SessionRoutes;
   readonly watches: WatchRoutes;
   readonly webhook: WebhookRoutes;
+  readonly ownWebhook: WebhookRoutes;
   readonly receivers: ReceiverRoutes;
   readonly service: ServiceRoutes;
 
@@ -70,7 +71,8 @@ export class Client {
     this.audit = new AuditRoutes(api);
     this.sessions = new SessionRoutes(api);
     this.watches = new WatchRoutes(api);
-    this.webhook = new WebhookRoutes(api);
+    this.webhook = new WebhookRoutes(api, '/v1/webhook');
+    this.ownWebhook = new WebhookRoutes(api, '/v1/me/webhook');
     this.receivers = new ReceiverRoutes(api);
     this.service = new ServiceRoutes(api);
   }

@@ -5,6 +5,7 @@ export { allItems, Client } from './client.js';
 export { ApiError, type ClientOptions, type Fetch, type RequestOptions } from './connection.js';
 export { hasRole, loginsOpenTo } from './reach.js';
 export { isFileProperty, isKeptFile } from './routes/files.js';
+export type { DeliveryRoutes, WebhookRoutes } from './routes/watches.js';
 export { withNearest } from './rows/nearest.js';
 export { isAmountField, nameFrom } from './rows/picked-fields.js';
 export { parseExample } from './example.js';

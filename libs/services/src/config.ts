@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { isIPv6 } from 'node:net';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { z } from 'zod';
@@ -7,6 +8,7 @@ import { type OutboundSettings, outboundSettingsOf } from '#engine/net/outbound-
 import { messageOf } from '#recipes';
 import type { VaultKeys } from './cipher.js';
 import { type LimitSettings, limitSettingsOf, limitVariables } from './limit-settings.js';
+import { mailConflictIn, type MailSettings, mailSettingsOf, mailVariables } from './messages/mail-settings.js';
 import { type OperationSettings, operationSettingsOf, operationVariables } from './operation/settings.js';
 import { conflictIn, modelSettingsOf, modelVariables } from './questions/model-settings.js';
 import { wholeNumber } from './whole-number.js';
@@ -31,6 +33,10 @@ const vaultKeys = required
 const variables = z.object({
   TOOLDROP_HOST: z.string().default('127.0.0.1'),
   TOOLDROP_PORT: wholeNumber(1, 65_535).default(4747),
+  TOOLDROP_PUBLIC_URL: z
+    .url({ protocol: /^https?$/, error: 'must be an address such as https://tooldrop.example.com' })
+    .transform((url) => new URL(url).origin)
+    .optional(),
   TOOLDROP_API_KEY: required.regex(/^[\x21-\x7e]+$/, 'must be visible ASCII without spaces, to fit in a header'),
   TOOLDROP_VAULT_KEY: vaultKeys,
   TOOLDROP_DATABASE_URL: required.regex(/^postgres(ql)?:\/\//, 'must start with postgres://'),
@@ -54,6 +60,7 @@ const variables = z.object({
   ...modelVariables,
   ...operationVariables,
   ...limitVariables,
+  ...mailVariables,
   TOOLDROP_MODEL_SECONDS: wholeNumber(1, 120).default(60),
   TOOLDROP_TEMPORAL_UI_URL: z
     .string()
@@ -80,6 +87,8 @@ export class ConfigError extends Error {
 export class Config {
   readonly host: string;
   readonly port: number;
+  /** Where links in messages lead. */
+  readonly linkOrigin: string;
   readonly operatorKey: string;
   /** Set unless the environment holds the keys. */
   readonly vaultKeyFile?: string;
@@ -121,6 +130,7 @@ export class Config {
   readonly questionLimitMs: number;
   /** Unless `TOOLDROP_MODEL` is `none`. */
   readonly model?: ModelSettings;
+  readonly mail?: MailSettings;
   readonly operation: OperationSettings;
   readonly limits: LimitSettings;
   readonly outbound: OutboundSettings;
@@ -135,11 +145,13 @@ export class Config {
     ]);
     const { data, error } = variables.safeParse(Object.fromEntries(given));
     if (error) throw new ConfigError(error.issues.map(({ path, message }) => `${path.join()} ${message}.`).join('\n'));
-    const conflict = conflictIn(data) ?? temporalConflictIn(data);
+    const conflict = conflictIn(data) ?? temporalConflictIn(data) ?? mailConflictIn(data);
     if (conflict) throw new ConfigError(conflict);
 
     this.host = data.TOOLDROP_HOST;
     this.port = data.TOOLDROP_PORT;
+    this.linkOrigin = data.TOOLDROP_PUBLIC_URL ?? localOriginOf(this.host, this.port);
+    this.mail = mailSettingsOf(data);
     this.operatorKey = data.TOOLDROP_API_KEY;
     this.vaultKeyFile = file;
     this.vaultKeys = () => (file ? vaultKeys.parse(readKeyFile(file)) : data.TOOLDROP_VAULT_KEY);
@@ -171,6 +183,11 @@ export class Config {
     this.operation = operationSettingsOf(data);
     this.model = modelSettingsOf(data, data.TOOLDROP_MODEL_SECONDS * 1000);
   }
+}
+
+function localOriginOf(host: string, port: number): string {
+  if (host === '0.0.0.0' || host === '::') return `http://127.0.0.1:${port}`;
+  return `http://${isIPv6(host) ? `[${host}]` : host}:${port}`;
 }
 
 function readKeyFile(path: string): string {

@@ -21,7 +21,7 @@ const STEPS: Record<RemedyAction, (id?: string) => string> = {
   use_key: () => 'Send a valid key as "Authorization: Bearer KEY". The operator makes one with POST /v1/clients.',
   ask_operator: () => 'Ask an admin, who changes rights with PATCH /v1/clients/:id or PATCH /v1/users/:id.',
   add_app: () => "POST /v1/clients makes an app's key.",
-  set_webhook: () => 'PUT /v1/webhook sets one.',
+  set_webhook: () => "PUT /v1/webhook sets the operator's, and PUT /v1/me/webhook your own.",
   switch_tool_on: (tool) => `The operator switches it on with PATCH /v1/tools/${tool} and {"enabled": true}.`,
   switch_on: (droplet) => `Switch it on with PATCH /v1/droplets/${droplet} and {"enabled": true}.`,
   agree: (droplet) => `Agree by sending the "permissions" that GET /v1/droplets/${droplet} gives.`,

@@ -3,6 +3,7 @@ import { Type } from 'class-transformer';
 import {
   ArrayMaxSize,
   IsArray,
+  IsBoolean,
   IsIn,
   IsInt,
   IsObject,
@@ -14,7 +15,9 @@ import {
   Min,
 } from 'class-validator';
 import { CHANGE_KINDS, type ChangeKind, RELATIONS } from '#services/watches/watch';
+import { type Format, FORMATS } from '#services/webhooks/webhook';
 import { ANY_OBJECT, PageQuery } from '../http/listing.dto.js';
+import { FORMAT } from '../webhooks/webhooks.dto.js';
 
 export const CONDITION = {
   type: 'object' as const,
@@ -63,10 +66,22 @@ export class WatchChangesDto {
   @IsString()
   timeZone?: string;
 
-  @ApiPropertyOptional({ description: 'The URL that events are posted to. Without one they can be polled.' })
+  @ApiPropertyOptional({ description: 'Where events go: a URL, or a mail address. Without one they can be polled.' })
   @IsOptional()
   @IsString()
   webhook?: string;
+
+  @ApiPropertyOptional(FORMAT)
+  @IsOptional()
+  @IsIn(FORMATS)
+  format?: Format;
+
+  @ApiPropertyOptional({
+    description: 'true answers with a new `feedUrl`, an Atom feed that needs no key. false revokes it.',
+  })
+  @IsOptional()
+  @IsBoolean()
+  feed?: boolean;
 
   @ApiPropertyOptional({
     oneOf: [{ type: 'string' }, { type: 'array', items: { type: 'string' } }],
@@ -88,6 +103,11 @@ export class WatchChangesDto {
   @ArrayMaxSize(20)
   @IsArray()
   where?: unknown[];
+
+  @ApiPropertyOptional({ description: 'Sends a row once, as it comes to meet `where`, and not at each later change.' })
+  @IsOptional()
+  @IsBoolean()
+  crossing?: boolean;
 
   @ApiPropertyOptional({
     type: 'array',

@@ -2,10 +2,11 @@ import { ApiProperty, ApiPropertyOptional } from '@nestjs/swagger';
 import type { JsonObject } from '#recipes';
 import { CHANGE_KINDS, type RowCondition, RUN_OUTCOMES, type RunReport } from '#services/watches/watch';
 import type { ShownWatch } from '#services/watches/watches.service';
-import { WATCH_EVENT_TYPES } from '#services/webhooks/webhook';
+import { FORMATS, WATCH_EVENT_TYPES } from '#services/webhooks/webhook';
 import { ANY_OBJECT } from '../http/listing.dto.js';
 import { withNextStep } from '../http/next-step.js';
 import { FailureDto } from '../jobs/jobs.dto.js';
+import { DeliveryProblemDto, deliveryProblemDto } from '../webhooks/webhooks.dto.js';
 import { CONDITION } from './watch-orders.dto.js';
 
 export class WatchRunDto {
@@ -36,13 +37,19 @@ export class WatchDto {
   @ApiPropertyOptional() every?: string;
   @ApiPropertyOptional() cron?: string;
   @ApiPropertyOptional() timeZone?: string;
-  @ApiPropertyOptional() webhook?: string;
+  @ApiPropertyOptional({ description: "Of a chat's address, only the origin." }) webhook?: string;
+  @ApiPropertyOptional({ enum: FORMATS }) format?: string;
+  @ApiPropertyOptional({ description: 'Its receiver is not taking its events, so it is `failing`.' })
+  deliveryProblem?: DeliveryProblemDto;
+  @ApiProperty() hasFeed!: boolean;
+  @ApiPropertyOptional({ description: 'Given once, in the answer to `feed: true`.' }) feedUrl?: string;
   @ApiProperty(ANY_OBJECT) input!: JsonObject;
   @ApiPropertyOptional() login?: string;
   @ApiPropertyOptional() limit?: number;
   @ApiProperty({ type: [String], description: 'Empty when it is inferred.' }) key!: string[];
   @ApiProperty({ type: [String] }) ignore!: string[];
   @ApiProperty({ type: 'array', items: CONDITION }) where!: RowCondition[];
+  @ApiPropertyOptional() crossing?: boolean;
   @ApiProperty({ enum: CHANGE_KINDS, isArray: true }) only!: string[];
   @ApiProperty() failAfter!: number;
   @ApiProperty({ description: 'Failed runs in a row.' }) failures!: number;
@@ -78,11 +85,15 @@ export function watchDto(watch: ShownWatch): WatchDto {
     user: watch.userId,
     isPrivate: watch.isPrivate,
     client: watch.clientId ?? undefined,
-    status: pausedBy ? 'paused' : watch.isFailing || obstacle ? 'failing' : 'active',
+    status: pausedBy ? 'paused' : watch.isFailing || obstacle || watch.deliveryProblem ? 'failing' : 'active',
     pausedBy: pausedBy ?? undefined,
     obstacle: obstacle && withNextStep(obstacle, tool),
     ...watch.timing,
     webhook,
+    format: watch.format,
+    deliveryProblem: deliveryProblemDto(watch.deliveryProblem),
+    hasFeed: watch.feedHash !== null,
+    feedUrl: watch.feedUrl,
     ...watch.settings,
     failures,
     pendingDeliveries,

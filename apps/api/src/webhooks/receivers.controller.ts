@@ -11,7 +11,7 @@ export class ReceiversController {
   constructor(private readonly receivers: Receivers) {}
 
   @Get()
-  @Route('List the origins that the operator has named in watches', { needs: 'admin' })
+  @Route('List the origins and mail addresses that an admin has named as receivers', { needs: 'admin' })
   @ApiListing(ReceiverDto)
   async list(): Promise<Listing<ReceiverDto>> {
     return { items: await this.receivers.list() };

@@ -1,6 +1,6 @@
-import { Body, Controller, Delete, Get, HttpCode, Param, Post, Put, Query } from '@nestjs/common';
+import { Body, Controller, Delete, Get, HttpCode, Param, Post, Put, Query, type Type } from '@nestjs/common';
 import { ApiAcceptedResponse, ApiNoContentResponse, ApiOkResponse } from '@nestjs/swagger';
-import type { Caller } from '#services/access/policy';
+import type { Caller, Role } from '#services/access/policy';
 import type { Listing } from '#services/listing';
 import { OPERATOR_WEBHOOK } from '#services/webhooks/webhook';
 import { WebhooksService } from '#services/webhooks/webhooks.service';
@@ -14,77 +14,88 @@ import {
   SecretDto,
   SetWebhookDto,
   WebhookDto,
+  webhookDto,
 } from './webhooks.dto.js';
 
-@Controller('v1/webhook')
-export class WebhookController {
-  constructor(private readonly webhooks: WebhooksService) {}
+/** The operator's webhook and a person's own have the same routes. */
+function noticeRoutes(which: string, needs: Role, idOf: (caller: Caller) => string): Type<object> {
+  @Controller()
+  class NoticeRoutes {
+    constructor(private readonly webhooks: WebhooksService) {}
 
-  @Put()
-  @Route("Set the operator's webhook, which gets notices", { needs: 'admin' })
-  @ApiOkResponse({ type: WebhookDto })
-  set(@CurrentCaller() caller: Caller, @Body() { url }: SetWebhookDto): Promise<WebhookDto> {
-    return this.webhooks.setOperators(caller, url);
-  }
+    @Put()
+    @Route(`Set ${which}, which gets notices`, { needs })
+    @ApiOkResponse({ type: WebhookDto })
+    async set(@CurrentCaller() caller: Caller, @Body() order: SetWebhookDto): Promise<WebhookDto> {
+      return webhookDto(await this.webhooks.set(caller, idOf(caller), order));
+    }
 
-  @Get()
-  @Route("Read the operator's webhook", { needs: 'admin' })
-  @ApiOkResponse({ type: WebhookDto })
-  get(): Promise<WebhookDto> {
-    return this.webhooks.readOperators();
-  }
+    @Get()
+    @Route(`Read ${which}`, { needs })
+    @ApiOkResponse({ type: WebhookDto })
+    async get(@CurrentCaller() caller: Caller): Promise<WebhookDto> {
+      return webhookDto(await this.webhooks.read(idOf(caller)));
+    }
 
-  @Delete()
-  @HttpCode(204)
-  @Route("Delete the operator's webhook with its log", { needs: 'admin' })
-  @ApiNoContentResponse()
-  remove(@CurrentCaller() caller: Caller): Promise<void> {
-    return this.webhooks.removeOperators(caller);
-  }
+    @Delete()
+    @HttpCode(204)
+    @Route(`Delete ${which} with its log`, { needs })
+    @ApiNoContentResponse()
+    remove(@CurrentCaller() caller: Caller): Promise<void> {
+      return this.webhooks.remove(caller, idOf(caller));
+    }
 
-  @Post('test')
-  @HttpCode(200)
-  @Route("Send a test to the operator's webhook, and wait for its answer", { needs: 'admin' })
-  @ApiOkResponse({ type: DeliveryDto })
-  test(): Promise<DeliveryDto> {
-    return this.webhooks.test(OPERATOR_WEBHOOK);
-  }
+    @Post('test')
+    @HttpCode(200)
+    @Route(`Send a test to ${which}, and wait for its answer`, { needs })
+    @ApiOkResponse({ type: DeliveryDto })
+    test(@CurrentCaller() caller: Caller): Promise<DeliveryDto> {
+      return this.webhooks.test(idOf(caller));
+    }
 
-  @Post('secret')
-  @HttpCode(200)
-  @Route("Replace the secret of the operator's webhook", { needs: 'admin' })
-  @ApiOkResponse({ type: SecretDto })
-  rotateSecret(@CurrentCaller() caller: Caller, @Body() { overlapSeconds }: RotateSecretDto): Promise<SecretDto> {
-    return this.webhooks.rotateSecret(caller, OPERATOR_WEBHOOK, overlapSeconds);
-  }
+    @Post('secret')
+    @HttpCode(200)
+    @Route(`Replace the secret of ${which}`, { needs })
+    @ApiOkResponse({ type: SecretDto })
+    rotateSecret(@CurrentCaller() caller: Caller, @Body() { overlapSeconds }: RotateSecretDto): Promise<SecretDto> {
+      return this.webhooks.rotateSecret(caller, idOf(caller), overlapSeconds);
+    }
 
-  @Get('deliveries')
-  @Route('List the deliveries of notices, newest first', { needs: 'admin' })
-  @ApiListing(DeliveryDto)
-  deliveries(@Query() query: DeliveriesQuery): Promise<Listing<DeliveryDto>> {
-    return this.webhooks.listDeliveries(OPERATOR_WEBHOOK, query);
-  }
+    @Get('deliveries')
+    @Route('List the deliveries of notices, newest first', { needs })
+    @ApiListing(DeliveryDto)
+    deliveries(@CurrentCaller() caller: Caller, @Query() query: DeliveriesQuery): Promise<Listing<DeliveryDto>> {
+      return this.webhooks.listDeliveries(idOf(caller), query);
+    }
 
-  @Get('deliveries/:id')
-  @Route('Read a notice with its attempts', { needs: 'admin' })
-  @ApiOkResponse({ type: DeliveryDetailDto })
-  delivery(@Param('id') id: string): Promise<DeliveryDetailDto> {
-    return this.webhooks.getDelivery(OPERATOR_WEBHOOK, id);
-  }
+    @Get('deliveries/:id')
+    @Route('Read a notice with its attempts', { needs })
+    @ApiOkResponse({ type: DeliveryDetailDto })
+    delivery(@CurrentCaller() caller: Caller, @Param('id') id: string): Promise<DeliveryDetailDto> {
+      return this.webhooks.getDelivery(idOf(caller), id);
+    }
 
-  @Post('deliveries/:id/redeliver')
-  @HttpCode(202)
-  @Route('Deliver a notice again, with the same id', { needs: 'admin' })
-  @ApiAcceptedResponse({ type: DeliveryDto })
-  redeliver(@Param('id') id: string): Promise<DeliveryDto> {
-    return this.webhooks.redeliver(OPERATOR_WEBHOOK, id);
-  }
+    @Post('deliveries/:id/redeliver')
+    @HttpCode(202)
+    @Route('Deliver a notice again, with the same id', { needs })
+    @ApiAcceptedResponse({ type: DeliveryDto })
+    redeliver(@CurrentCaller() caller: Caller, @Param('id') id: string): Promise<DeliveryDto> {
+      return this.webhooks.redeliver(idOf(caller), id);
+    }
 
-  @Post('deliveries/:id/give-up')
-  @HttpCode(200)
-  @Route('Stop retrying a notice, so that later ones can follow', { needs: 'admin' })
-  @ApiOkResponse({ type: DeliveryDto })
-  giveUp(@Param('id') id: string): Promise<DeliveryDto> {
-    return this.webhooks.giveUp(OPERATOR_WEBHOOK, id);
+    @Post('deliveries/:id/give-up')
+    @HttpCode(200)
+    @Route('Stop retrying a notice, so that later ones can follow', { needs })
+    @ApiOkResponse({ type: DeliveryDto })
+    giveUp(@CurrentCaller() caller: Caller, @Param('id') id: string): Promise<DeliveryDto> {
+      return this.webhooks.giveUp(idOf(caller), id);
+    }
   }
+  return NoticeRoutes;
 }
+
+@Controller('v1/webhook')
+export class WebhookController extends noticeRoutes("the operator's webhook", 'admin', () => OPERATOR_WEBHOOK) {}
+
+@Controller('v1/me/webhook')
+export class OwnWebhookController extends noticeRoutes('your own webhook', 'member', ({ id }) => id) {}

@@ -1,15 +1,35 @@
 import { ApiProperty, ApiPropertyOptional } from '@nestjs/swagger';
 import { IsIn, IsInt, IsOptional, IsString, Max, Min } from 'class-validator';
 import type { JsonObject } from '#recipes';
-import { DELIVERY_STATUSES, type DeliveryStatus, EVENT_TYPES } from '#services/webhooks/webhook';
+import {
+  DELIVERY_STATUSES,
+  type DeliveryProblem,
+  type DeliveryStatus,
+  EVENT_TYPES,
+  type Format,
+  FORMATS,
+} from '#services/webhooks/webhook';
+import type { NoticeWebhook } from '#services/webhooks/webhooks.service';
 import { ANY_OBJECT, PageQuery } from '../http/listing.dto.js';
 
 const DAY_SECONDS = 86_400;
 
+export const FORMAT = {
+  enum: FORMATS,
+  description:
+    '`webhook` is signed JSON, and the others are readable messages. Without it, a mail address and the addresses ' +
+    'of slack.com, discord.com and ntfy.sh are recognized.',
+};
+
 export class SetWebhookDto {
-  @ApiProperty({ description: 'Where notices are posted.' })
+  @ApiProperty({ description: 'Where notices go: a URL, or a mail address.' })
   @IsString()
   url!: string;
+
+  @ApiPropertyOptional(FORMAT)
+  @IsOptional()
+  @IsIn(FORMATS)
+  format?: Format;
 }
 
 export class RotateSecretDto {
@@ -33,8 +53,17 @@ export class DeliveriesQuery extends PageQuery {
   status?: DeliveryStatus;
 }
 
+export class DeliveryProblemDto {
+  @ApiProperty({ format: 'date-time', description: 'The first of the failed attempts.' }) since!: string;
+  @ApiProperty({ description: 'Failed attempts in a row.' }) failures!: number;
+  @ApiProperty({ description: 'Of the latest.' }) error!: string;
+  @ApiProperty() next!: string;
+}
+
 export class WebhookDto {
-  @ApiProperty() url!: string;
+  @ApiProperty({ description: "Of a chat's address, only the origin." }) url!: string;
+  @ApiProperty({ enum: FORMATS }) format!: string;
+  @ApiPropertyOptional({ description: 'The receiver is not taking notices.' }) deliveryProblem?: DeliveryProblemDto;
   @ApiProperty({ description: 'The receiver has answered 410. Notices wait until it is set again.' }) isGone!: boolean;
   @ApiProperty() pendingDeliveries!: number;
   @ApiPropertyOptional({ description: 'Given once, when the webhook is first set.' }) secret?: string;
@@ -70,6 +99,15 @@ export class DeliveryDetailDto extends DeliveryDto {
 
 export class ReceiverDto {
   @ApiProperty() id!: string;
-  @ApiProperty() origin!: string;
+  @ApiProperty({ description: 'Or a `mailto:` address.' }) origin!: string;
   @ApiProperty() createdAt!: Date;
+}
+
+export function deliveryProblemDto(problem?: DeliveryProblem): DeliveryProblemDto | undefined {
+  const next = 'Mend the receiver, or give another address or format. Each event is tried again for a day.';
+  return problem && { ...problem, next };
+}
+
+export function webhookDto(webhook: NoticeWebhook): WebhookDto {
+  return { ...webhook, deliveryProblem: deliveryProblemDto(webhook.deliveryProblem) };
 }

@@ -19,7 +19,7 @@ const STEPS: Record<RemedyAction, (id?: string) => string> = {
   use_key: () => 'Set TOOLDROP_API_KEY to your key, or TOOLDROP_HOME to the home that runs.',
   ask_operator: () => 'An admin changes rights with "tooldrop clients" and "tooldrop users".',
   add_app: () => '"tooldrop clients add NAME" makes an app\'s key.',
-  set_webhook: () => 'Set one in the settings of the dashboard, which "tooldrop dashboard" opens.',
+  set_webhook: () => 'Set one with "tooldrop notices set ADDRESS".',
   switch_tool_on: (tool) => `Switch it on with "tooldrop tools --on ${tool}".`,
   switch_on: (droplet) => `Switch it on with "tooldrop droplets on ${droplet}".`,
   agree: (droplet) => `Agree with "tooldrop droplets on ${droplet} --agree".`,

@@ -1,7 +1,8 @@
-import type { ChangeKind, JsonObject, RowCondition, Tool, WatchSettings } from '#client';
+import type { ChangeKind, JsonObject, ReceiverFormat, RowCondition, Tool, WatchSettings } from '#client';
 import { commaList, type readArguments, wholeNumber } from '../commands/command.js';
 import { UsageFailure } from '../failure.js';
 import { INPUT_OPTIONS, readInputs, typed } from './inputs.js';
+import { readAddress } from './receivers.js';
 
 export const WATCH_OPTIONS = {
   ...INPUT_OPTIONS,
@@ -9,6 +10,11 @@ export const WATCH_OPTIONS = {
   cron: { type: 'string' },
   'time-zone': { type: 'string' },
   webhook: { type: 'string' },
+  format: { type: 'string' },
+  feed: { type: 'boolean' },
+  'no-feed': { type: 'boolean' },
+  crossing: { type: 'boolean' },
+  'no-crossing': { type: 'boolean' },
   key: { type: 'string' },
   ignore: { type: 'string' },
   where: { type: 'string', multiple: true },
@@ -33,10 +39,14 @@ const RELATIONS: Record<string, RowCondition['is']> = {
 
 /** What is not given stays undefined, so that a change leaves it alone. */
 export async function readWatchSettings(values: Values, tool: Tool, signal: AbortSignal): Promise<WatchSettings> {
-  const { name, every, cron, webhook, login } = values;
+  const { name, every, cron, login } = values;
   const hasInput = values.input !== undefined || values.inputs !== undefined;
   return {
-    ...{ name, every, cron, webhook, login, timeZone: values['time-zone'] },
+    ...{ name, every, cron, login, timeZone: values['time-zone'] },
+    webhook: await readAddress(values.webhook, signal),
+    format: values.format as ReceiverFormat | undefined,
+    feed: values['no-feed'] ? false : values.feed,
+    crossing: values['no-crossing'] ? false : values.crossing,
     input: hasInput ? await readInputs(values, tool.inputSchema, signal) : undefined,
     key: commaList(values.key),
     ignore: commaList(values.ignore),

@@ -30,6 +30,7 @@ const GROUPS: Record<string, Record<string, Entry>> = {
     sites: ['List the sites, allow one, or limit the requests to it', () => import('./sites.js')],
     approvals: ['Approve or deny the writes that wait', () => import('./approvals.js')],
     watch: ['Call a tool on a schedule, and see what changes', () => import('./watch.js')],
+    notices: ['Hear of approvals and broken tools, in a chat or by mail', () => import('./notices.js')],
   },
   Upkeep: {
     test: ['Call tools with their examples', () => import('./test.js')],

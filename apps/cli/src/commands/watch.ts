@@ -2,8 +2,9 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { allItems, type Client, type Watch, type WatchEvent, type WatchRun } from '#client';
 import { connect } from '../client/api.js';
 import { patiently } from '../client/outages.js';
+import { problemInWords, sendTest } from '../client/receivers.js';
 import { readWatchSettings, WATCH_OPTIONS } from '../client/watch-settings.js';
-import { Failure, UsageFailure } from '../failure.js';
+import { UsageFailure } from '../failure.js';
 import { formatEvent, rowsOfEvent } from '../terminal/changes.js';
 import {
   type Columns,
@@ -15,7 +16,6 @@ import {
   printList,
 } from '../terminal/formats.js';
 import { note, print, printableJson } from '../terminal/output.js';
-import { withProgress } from '../terminal/progress.js';
 import { localTime } from '../terminal/words.js';
 import { type Action, onlyArgument, readArguments, runAction, wholeNumber } from './command.js';
 
@@ -34,10 +34,13 @@ Calls a read tool on a schedule, and reports the rows that are new, changed or g
   --cron TEXT          Five fields, such as "0 9 * * 1-5"
   --time-zone ZONE     Of --cron; by default UTC
   --input NAME=VALUE   An input; may be repeated. --inputs takes an object
-  --webhook URL        Where changes are posted, signed. Without one, read them with "changes"
+  --webhook ADDRESS    A URL or a mail address for the changes; "-" asks for it. Without one, read them with "changes"
+  --format NAME        slack, teams, discord, ntfy, mail, or webhook for signed JSON; recognized for most addresses
+  --feed, --no-feed    Print a new address of its Atom feed, or revoke it
   --key A,B            The fields that identify a row; inferred by default
   --ignore A,B         Fields whose changes do not count
   --where TEST         Such as price<10, with = != < <= > >= or ~ (contains); may be repeated
+  --crossing           Send a row once, as it comes to meet --where; --no-crossing undoes it
   --only A,B           Of created, updated and deleted
   --limit N            Read only the first rows
   --login ID           Another login for the tool's site
@@ -48,6 +51,7 @@ Calls a read tool on a schedule, and reports the rows that are new, changed or g
 
 export const examples = [
   "tooldrop watch add droplet_shop_search --input query=fern --every 15m --where 'price<20'",
+  "tooldrop watch change ID --where 'stock<5' --crossing --webhook ada@example.com",
   'tooldrop watch changes ID --follow',
 ];
 
@@ -80,7 +84,9 @@ async function add(args: string[], signal: AbortSignal): Promise<void> {
   const watch = await api.watches.create({ tool: tool.name, ...(await readWatchSettings(values, tool, signal)) });
   if (values.json) return print(printableJson(watch));
   note(`The first run sets the baseline. To see what changes: tooldrop watch changes ${watch.id} --follow`);
-  if (watch.webhook) note(`Its events are signed with this secret, which is shown this once: ${watch.secret}`);
+  if (watch.feedUrl) note(`Its feed is at this address, which is shown this once: ${watch.feedUrl}`);
+  if (watch.format === 'webhook')
+    note(`Its events are signed with this secret, which is shown this once: ${watch.secret}`);
   print(watch.id);
 }
 
@@ -108,9 +114,13 @@ async function show(args: string[], signal: AbortSignal): Promise<void> {
   const { name, tool, status, every, cron, timeZone, webhook, lastRun, pendingDeliveries } = watch;
   const facts = {
     ...{ name, tool, input: JSON.stringify(watch.input), status, every, cron, 'time zone': timeZone, webhook },
+    format: watch.format,
+    delivery: problemInWords(watch.deliveryProblem),
+    feed: watch.hasFeed ? 'on' : undefined,
     key: (lastRun?.key ?? watch.key).join(', '),
     ignores: watch.ignore.join(', '),
     where: watch.where.map(({ field, is, value = '' }) => `${field} ${is} ${value}`).join('; '),
+    sends: watch.crossing ? 'a row as it comes to meet the conditions' : undefined,
     'last run': lastRun && `${localTime(lastRun.at)}, ${lastRun.outcome}`,
     rows: lastRun?.rowCount,
     error: (watch.obstacle ?? lastRun?.error)?.detail,
@@ -178,15 +188,14 @@ async function change(args: string[], signal: AbortSignal): Promise<void> {
   const settings = await readWatchSettings(values, await api.tools.get(tool), signal);
   // `--input` changes one value, and `--inputs` replaces them all.
   if (values.input && values.inputs === undefined) settings.input = { ...input, ...settings.input };
-  await api.watches.change(id, settings);
-  note('Changed.');
+  const { feedUrl } = await api.watches.change(id, settings);
+  note(feedUrl ? "Changed. Its feed's address is shown this once." : 'Changed.');
+  if (feedUrl) print(feedUrl);
 }
 
 async function test(args: string[], signal: AbortSignal): Promise<void> {
   const id = onlyArgument(args, 'ID');
-  const { status, attempts } = await withProgress('sending', connect(signal).watches.deliveries(id).test());
-  if (status !== 'delivered') throw new Failure(`The test was not delivered: ${attempts.at(-1)?.error ?? status}`);
-  note('The webhook took the test.');
+  await sendTest(connect(signal).watches.deliveries(id));
 }
 
 function simply(method: 'pause' | 'resume' | 'runNow' | 'remove', done: string): Action {

@@ -85,6 +85,7 @@ function troubleOf(watch: Watch): [verb: string, cause: string] | undefined {
   if (watch.status === 'paused') return undefined;
   const fault = faultOfWatch(watch);
   if (fault) return [watch.obstacle ? 'cannot run' : 'is failing', causeOf(fault)];
+  if (watch.deliveryProblem) return ['cannot deliver its changes', `Its receiver: ${watch.deliveryProblem.error}.`];
   const isLate = watch.pendingDeliveries > 1 || Date.now() - Date.parse(watch.changedAt ?? '') > DELIVERY_MS;
   if (watch.pendingDeliveries === 0 || !isLate) return undefined;
   return ['cannot deliver its changes', `Its webhook has not taken ${counted(watch.pendingDeliveries, 'event')}.`];

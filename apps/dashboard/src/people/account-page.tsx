@@ -3,6 +3,7 @@ import { type ReactNode, useState } from 'react';
 import type { UserWithKey } from '#client';
 import { useMe } from '../api/me.js';
 import { api } from '../api/session.js';
+import { NoticesTab } from '../settings/notices-tab.js';
 import { FormDialog } from '../ui/dialogs.js';
 import { Page, Panel } from '../ui/page.js';
 import { Facts } from '../ui/text.js';
@@ -33,6 +34,7 @@ export function AccountPage(): ReactNode {
           actions={<Button onClick={() => setIsAsking(true)}>Make a new key…</Button>}
         />
       )}
+      <NoticesTab of="ownWebhook" />
       {isAsking && (
         <FormDialog
           title="Make a new key?"

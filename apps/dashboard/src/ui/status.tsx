@@ -6,7 +6,7 @@ const COLOURS = {
   green: ['healthy', 'succeeded', 'active', 'working', 'delivered', 'passed', 'added'],
   blue: ['running', 'healing', 'sending', 'starting', 'changed'],
   yellow: ['waiting', 'pending', 'unknown', 'outdated', 'unverified'],
-  red: ['failed', 'degraded', 'failing', 'stopped', 'removed'],
+  red: ['failed', 'degraded', 'failing', 'not_delivering', 'stopped', 'removed'],
 };
 const LABELS: Record<string, string> = { waiting: 'Needs an answer', unknown: 'Outcome unknown' };
 

@@ -1,9 +1,8 @@
 import { Button } from '@mantine/core';
 import { notifications } from '@mantine/notifications';
 import type { ReactNode } from 'react';
-import type { Delivery } from '#client';
+import type { Delivery, DeliveryRoutes } from '#client';
 import { useAction, useList } from '../api/queries.js';
-import { api } from '../api/session.js';
 import { DataTable } from '../ui/data-table.js';
 import { inWords } from '../ui/format.js';
 import { Listed } from '../ui/listed.js';
@@ -11,10 +10,9 @@ import { Panel } from '../ui/page.js';
 import { Status } from '../ui/status.js';
 import { Hint, When } from '../ui/text.js';
 
-/** Those of a watch, or else of the operator's webhook. */
-export function Deliveries({ watchId }: { watchId?: string }): ReactNode {
-  const routes = watchId ? api.watches.deliveries(watchId) : api.webhook.deliveries();
-  const deliveries = useList(['deliveries', watchId], (cursor) => routes.list({ limit: 10, cursor }));
+/** `of` tells one webhook's from another's. */
+export function Deliveries({ of, routes }: { of: string; routes: DeliveryRoutes }): ReactNode {
+  const deliveries = useList(['deliveries', of], (cursor) => routes.list({ limit: 10, cursor }));
   const act = useAction(({ id, status }: Delivery) =>
     status === 'pending' ? routes.giveUp(id) : routes.redeliver(id),
   );

@@ -17,12 +17,12 @@ export function EditWatchDialog({ watch: latest, onClose }: { watch: Watch; onCl
 
   const save = async (form: FormData): Promise<void> => {
     if (!tool.data) return;
-    const { webhook, client } = await api.watches.change(
+    const { format, client } = await api.watches.change(
       watch.id,
       changesTo(watch, readSettings(tool.data, form, rules)),
     );
-    // A watch that was made here without a webhook has a secret that nobody has seen. An app was given its own.
-    if (!webhook || watch.webhook || client) return onClose();
+    // A watch that was made here without a signed webhook has a secret that nobody has seen. An app was given its own.
+    if (format !== 'webhook' || watch.format === 'webhook' || client) return onClose();
     setSecret((await api.watches.deliveries(watch.id).rotateSecret()).secret);
   };
 

@@ -20,7 +20,7 @@ export function NewWatchDialog({ tools, onClose }: { tools: Tool[]; onClose: () 
   const create = async (form: FormData): Promise<void> => {
     const { webhook, ...settings } = readSettings(tool, form, rules);
     const watch = await api.watches.create({ tool: tool.name, ...settings, webhook: webhook || undefined });
-    if (webhook) setSigned(watch);
+    if (watch.format === 'webhook') setSigned(watch);
     else navigate(`/watches/${watch.id}`);
   };
 

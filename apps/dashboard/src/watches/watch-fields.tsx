@@ -6,6 +6,7 @@ import { api } from '../api/session.js';
 import { LoginSelect } from '../logins/login-select.js';
 import { InputFields, useExamples } from '../tools/input-fields.js';
 import { ConditionsField } from './conditions-field.js';
+import { ReceiverFields } from './receiver.js';
 import { scheduleOf } from './watch.js';
 import { CHANGE_KINDS, outputsOf, type Rules } from './watch-form.js';
 
@@ -53,6 +54,13 @@ export function WatchFields({ tool, watch, rules, onRules }: Props): ReactNode {
             />
           </div>
           <ConditionsField fields={fields} value={rules.where} onChange={(where) => change({ where })} />
+          {rules.where.length > 0 && (
+            <Checkbox
+              label="Report a row once, when it comes to meet this"
+              checked={rules.crossing}
+              onChange={({ target }) => change({ crossing: target.checked })}
+            />
+          )}
         </>
       )}
       <Checkbox.Group
@@ -79,14 +87,7 @@ export function WatchFields({ tool, watch, rules, onRules }: Props): ReactNode {
           />
         )}
       </div>
-      <TextInput
-        name="webhook"
-        type="url"
-        label="Webhook"
-        description="Optional. Changes are shown here either way."
-        placeholder="https://"
-        defaultValue={watch?.webhook}
-      />
+      <ReceiverFields name="webhook" label="Also send changes to" address={watch?.webhook} format={watch?.format} />
     </>
   );
 }

@@ -19,6 +19,8 @@ import { Facts, Hint, TemporalLink, When } from '../ui/text.js';
 import { Deliveries } from './deliveries.js';
 import { EditWatchDialog } from './edit-watch-dialog.js';
 import { EventView } from './event-view.js';
+import { FeedPanel } from './feed-panel.js';
+import { receiverInWords, ReceiverProblem } from './receiver.js';
 import { conditionsOf, scheduleOf, stateOf, useWatchName } from './watch.js';
 import { CHANGE_KINDS } from './watch-form.js';
 import { type WatchDialog, WatchProblem } from './watch-problem.js';
@@ -41,6 +43,7 @@ export function WatchPage({ id }: { id: string }): ReactNode {
           actions={<Actions watch={watch} dialog={dialog} setDialog={setDialog} />}
         >
           <WatchProblem watch={watch} onDialog={setDialog} />
+          {watch.pausedBy !== 'receiver' && <ReceiverProblem problem={watch.deliveryProblem} />}
           {warningsOf(watch).map((warning) => (
             <Alert key={warning} color="yellow" icon={<TriangleAlert />}>
               {warning}
@@ -54,6 +57,7 @@ export function WatchPage({ id }: { id: string }): ReactNode {
           ) : (
             <History watch={watch} />
           )}
+          {watch.user === me.id && <FeedPanel watch={watch} />}
         </Page>
       )}
     </Loaded>
@@ -83,7 +87,7 @@ function History({ watch: { id, webhook } }: { watch: Watch }): ReactNode {
         </Listed>
       </Panel>
       <WatchRuns id={id} refreshMs={REFRESH_MS} />
-      {webhook && <Deliveries watchId={id} />}
+      {webhook && <Deliveries of={id} routes={api.watches.deliveries(id)} />}
     </>
   );
 }
@@ -106,7 +110,7 @@ function Summary({ watch }: { watch: Watch }): ReactNode {
           'Signs in as': login && loginName(login),
           'Rows known by': lastRun?.key && (lastRun.key.join(', ') || 'all their fields'),
           Ignores: ignore.join(', ') || undefined,
-          'Only rows where': conditionsOf(watch).join('\n') || undefined,
+          [watch.crossing ? 'Once, when' : 'Only rows where']: conditionsOf(watch).join('\n') || undefined,
           Reports: (only.length < CHANGE_KINDS.length && only.join(', ')) || undefined,
         }}
       />
@@ -119,7 +123,7 @@ function Summary({ watch }: { watch: Watch }): ReactNode {
             </>
           ),
           'Next run': <When time={nextRunAt} />,
-          Webhook: webhook ?? 'None',
+          'Sent to': webhook && receiverInWords(webhook, watch.format),
         }}
       />
     </div>

@@ -34,9 +34,9 @@ export function faultOfWatch({ obstacle, lastRun }: Watch): Fault | undefined {
 }
 
 /** The API calls a watch failing only after several failed runs. A person should know of the first. */
-export function stateOf({ status, obstacle, lastRun }: Watch): string {
+export function stateOf({ status, obstacle, lastRun, deliveryProblem }: Watch): string {
   if (status === 'paused') return status;
-  return obstacle ? 'stopped' : lastRun?.error ? 'failing' : status;
+  return obstacle ? 'stopped' : lastRun?.error ? 'failing' : deliveryProblem ? 'not_delivering' : status;
 }
 
 export function scheduleOf({ every, cron, timeZone }: Pick<Watch, 'every' | 'cron' | 'timeZone'>): string {

@@ -49,7 +49,7 @@ export function WatchesPage(): ReactNode {
                 )
               }
             >
-              Hear of a new order, a lower price or a closed ticket, here or at a webhook.
+              Hear of a new order, a lower price or a closed ticket, here, in a chat, by mail or at a webhook.
             </Empty>
           }
         >

@@ -6,6 +6,7 @@ import type {
   Delivery,
   DeliveryStatus,
   Receiver,
+  ReceiverFormat,
   Watch,
   WatchEvent,
   WatchRun,
@@ -61,27 +62,39 @@ export class WatchRoutes extends Routes {
     return this.api.request('DELETE', path`/v1/watches/${id}`);
   }
 
+  /** Its Atom document. The token is the last part of its `feedUrl`. */
+  feed(token: string): Promise<string> {
+    return this.api.request('GET', path`/v1/feeds/${token}`, undefined, { isText: true });
+  }
+
   deliveries(id: string): DeliveryRoutes {
     return new DeliveryRoutes(this.api, path`/v1/watches/${id}`);
   }
 }
 
-/** The operator's own webhook, which gets notices. */
+/** The operator's webhook or the caller's own, which get notices. */
 export class WebhookRoutes extends Routes {
-  deliveries(): DeliveryRoutes {
-    return new DeliveryRoutes(this.api, '/v1/webhook');
+  constructor(
+    api: Connection,
+    private readonly base: string,
+  ) {
+    super(api);
   }
 
-  set(url: string): Promise<Webhook> {
-    return this.api.request('PUT', '/v1/webhook', { url });
+  deliveries(): DeliveryRoutes {
+    return new DeliveryRoutes(this.api, this.base);
+  }
+
+  set(url: string, format?: ReceiverFormat): Promise<Webhook> {
+    return this.api.request('PUT', this.base, { url, format });
   }
 
   get(): Promise<Webhook> {
-    return this.api.get('/v1/webhook');
+    return this.api.get(this.base);
   }
 
   remove(): Promise<void> {
-    return this.api.request('DELETE', '/v1/webhook');
+    return this.api.request('DELETE', this.base);
   }
 }
 
@@ -95,7 +108,7 @@ export class ReceiverRoutes extends Routes {
   }
 }
 
-/** Those of one watch's webhook, or of the operator's. */
+/** Those of one watch's webhook, or of one for notices. */
 export class DeliveryRoutes extends Routes {
   constructor(
     api: Connection,

@@ -10,6 +10,18 @@ export interface RowCondition {
   ignoreCase?: boolean;
 }
 
+/** `webhook` is signed JSON for a program. The others are messages for people. */
+export type ReceiverFormat = 'webhook' | 'slack' | 'teams' | 'discord' | 'ntfy' | 'mail';
+
+/** The receiver has taken nothing since it last failed. */
+export interface DeliveryProblem {
+  since: Time;
+  /** Attempts in a row. */
+  failures: number;
+  error: string;
+  next: string;
+}
+
 /** An empty value (`""`, `[]`, a limit of 0) clears a setting. */
 export interface WatchSettings {
   name?: string;
@@ -19,10 +31,17 @@ export interface WatchSettings {
   every?: string;
   cron?: string;
   timeZone?: string;
+  /** A URL or a mail address. Of a chat's, only the origin is given back. */
   webhook?: string;
+  /** Without it, a mail address and the addresses of slack.com, discord.com and ntfy.sh are recognized. */
+  format?: ReceiverFormat;
+  /** `true` answers with a new `feedUrl`, and `false` revokes it. */
+  feed?: boolean;
   key?: string | string[];
   ignore?: string[];
   where?: RowCondition[];
+  /** A row is sent only as it comes to meet `where`. */
+  crossing?: boolean;
   only?: ChangeKind[];
   limit?: number;
   failAfter?: number;
@@ -39,13 +58,17 @@ export interface WatchRun {
   error?: Fault;
 }
 
-export interface Watch extends Owned, WatchSettings {
+export interface Watch extends Owned, Omit<WatchSettings, 'feed'> {
   id: string;
   tool: string;
   status: 'active' | 'failing' | 'paused';
   pausedBy?: 'request' | 'receiver';
   /** Its tool or login is deleted or switched off, so it cannot run. */
   obstacle?: Fault;
+  deliveryProblem?: DeliveryProblem;
+  hasFeed: boolean;
+  /** Given once, in the answer to `feed: true`. */
+  feedUrl?: string;
   input: JsonObject;
   /** Empty when it is inferred. */
   key: string[];
@@ -94,6 +117,8 @@ export interface Delivery {
 
 export interface Webhook {
   url: string;
+  format: ReceiverFormat;
+  deliveryProblem?: DeliveryProblem;
   isGone: boolean;
   pendingDeliveries: number;
   /** Given once, when the webhook is first set. */

@@ -30,7 +30,8 @@ export interface Destination {
 export class Outbound {
   /** Whether more authorities are trusted than a browser knows of. */
   readonly hasPrivateAuthority: boolean;
-  private readonly secureContext?: SecureContext;
+  /** Absent when only Node's own authorities are trusted. */
+  readonly secureContext?: SecureContext;
 
   constructor(private readonly settings: OutboundSettings = {}) {
     const { authorities } = settings;

@@ -6,7 +6,7 @@ import { isUuid } from '../database/columns.js';
 import { ClientRequestEntity } from '../database/entities/consent.entities.js';
 import { ServiceError } from '../errors.js';
 import { type Listing, pageOf, type PageRequest } from '../listing.js';
-import { Notices } from '../webhooks/notices.js';
+import { admins, Notices } from '../webhooks/notices.js';
 import { AccessService, type KeyedClient } from './access.service.js';
 import type { ClientRequest, ClientRequestStatus, Introduction } from './client-request.js';
 import { ClientRepository, type Rights } from './client.repository.js';
@@ -55,7 +55,11 @@ export class ClientRequests {
       await transaction.insert(ClientRequestEntity, row);
     });
     const { name, grants } = introduction;
-    await this.notices.send('client.requested', { request: id, name, grants, expiresAt: expiresAt.toISOString() });
+    await this.notices.send(
+      'client.requested',
+      { request: id, name, grants, expiresAt: expiresAt.toISOString() },
+      admins,
+    );
     return { request: await this.get(id), token };
   }
 

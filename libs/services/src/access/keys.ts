@@ -12,6 +12,10 @@ export function newRequestToken(): string {
   return `tdr_${randomBytes(32).toString('base64url')}`;
 }
 
+export function newFeedToken(): string {
+  return `tdf_${randomBytes(32).toString('base64url')}`;
+}
+
 /** Keys are random and long, so a fast hash protects them as well as a slow one would. */
 export function hashKey(key: string): string {
   return hash('sha256', key);

@@ -4,6 +4,7 @@ import { JobEntity } from '../database/entities/job.entities.js';
 import { LoginEntity } from '../database/entities/login.entity.js';
 import { WatchEntity } from '../database/entities/watch.entity.js';
 import type { Job } from '../jobs/job.js';
+import type { Webhook } from '../webhooks/webhook.js';
 import { Gate } from './gate.js';
 import { type Caller, callerIdOf, demand, demandLogin, demandReach, may, ownerOf } from './policy.js';
 
@@ -43,12 +44,11 @@ export class Owners {
     if (!builds.some(({ createdAt }) => login && createdAt <= login.createdAt)) demandLogin(owner, loginId);
   }
 
-  /** A watch's webhook has the watch's id. */
-  async demandMayReceive(webhookId: string): Promise<void> {
-    const watch = await this.database.manager.findOne(WatchEntity, {
-      select: { id: true, userId: true, clientId: true },
-      where: { id: webhookId },
-    });
-    if (watch && callerIdOf(watch)) demand(this.gate.readmit(watch), 'watch');
+  async demandMayReceive({ watchId, userId }: Pick<Webhook, 'watchId' | 'userId'>): Promise<void> {
+    const select = { id: true, userId: true, clientId: true };
+    const owner = watchId
+      ? await this.database.manager.findOne(WatchEntity, { select, where: { id: watchId } })
+      : userId && { userId, clientId: null };
+    if (owner && callerIdOf(owner)) demand(this.gate.readmit(owner), 'watch');
   }
 }

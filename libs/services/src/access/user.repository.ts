@@ -13,7 +13,7 @@ export interface UserName {
 }
 
 /** What a person has that must not outlast them. Their runs, jobs, approvals and audit entries stay. */
-const POSSESSIONS = ['watches', 'logins', 'passes', 'standing_approvals', 'own_switches'];
+const POSSESSIONS = ['watches', 'webhooks', 'logins', 'passes', 'standing_approvals', 'own_switches'];
 
 @Injectable()
 export class UserRepository {

@@ -57,7 +57,7 @@ export class ApprovalRequests {
     }
     const shown = isNew && !standingId && tool.changes ? await this.withChanges(row, tool, request.signal) : row;
     const approval = await (standingId ? this.approvals.get(caller, row.id) : this.approvals.describe(caller, shown));
-    if (isNew && approval.status === 'pending') await this.announce(approval);
+    if (isNew && approval.status === 'pending') await this.announce(approval, row);
     return answerOf(approval);
   }
 
@@ -132,10 +132,13 @@ export class ApprovalRequests {
     return { tool: tool.name, title: tool.title, summary: tool.summary, input: check(input) };
   }
 
-  private announce({ id, tool, version, isDestructive, client, user, expiresAt }: Approval): Promise<void> {
+  private announce(
+    { id, tool, version, isDestructive, client, user, expiresAt }: Approval,
+    row: ApprovalRow,
+  ): Promise<void> {
     const caller = { client: client?.id ?? null, clientName: client?.name ?? null, user: user.id, userName: user.name };
     const data = { approval: id, tool, version, isDestructive, ...caller, expiresAt: expiresAt.toISOString() };
-    return this.notices.send('approval.pending', data);
+    return this.notices.send('approval.pending', data, (person) => !this.approvals.objectionTo(person, row));
   }
 }
 

@@ -121,7 +121,8 @@ export class Approvals implements OnApplicationBootstrap, OnDrain, OnModuleDestr
     return row;
   }
 
-  private objectionTo(caller: Caller, row: ApprovalRow): string | undefined {
+  /** Why the caller may not decide it. */
+  objectionTo(caller: Caller, row: ApprovalRow): string | undefined {
     return objectionToDeciding(caller, row, this.catalog.rulesOf(splitName(row.tool).droplet));
   }
 

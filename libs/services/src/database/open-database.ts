@@ -31,6 +31,7 @@ import { InstallationId } from './migrations/installation.js';
 import { SealedInterviews } from './migrations/interviews.js';
 import { Limits } from './migrations/limits.js';
 import { Logins } from './migrations/logins.js';
+import { Messages } from './migrations/messages.js';
 import { Modules } from './migrations/modules.js';
 import { OwnQueues } from './migrations/own-queues.js';
 import { People } from './migrations/people.js';
@@ -116,6 +117,7 @@ async function connect(url: string, cipher: Cipher, options: { entities?: []; ex
       People,
       Batches,
       Files,
+      Messages,
     ],
     ...options,
   });

@@ -50,6 +50,7 @@ export async function settleRestore(transaction: EntityManager, cipher: Cipher):
   // Each of these may have been used up or withdrawn since.
   await transaction.query(`
     DELETE FROM passes;
+    UPDATE watches SET feed_hash = NULL;
     UPDATE droplets SET agreed = NULL;
     UPDATE client_requests SET status = 'expired' WHERE status IN ('pending', 'approved');
     UPDATE logins SET asking_job_id = NULL WHERE asking_job_id IS NOT NULL;

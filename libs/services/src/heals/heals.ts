@@ -8,7 +8,7 @@ import { failureOf } from '../errors.js';
 import { BuildQueue } from '../jobs/build-queue.js';
 import type { Job } from '../jobs/job.js';
 import { JobRepository } from '../jobs/job.repository.js';
-import { Notices } from '../webhooks/notices.js';
+import { buildersOf, Notices } from '../webhooks/notices.js';
 import {
   afterHeal,
   type Clock,
@@ -89,7 +89,7 @@ export class Heals {
     await this.states.refresh();
     if (newlyDegraded) {
       const { isPinned } = newlyDegraded;
-      await this.notices.send('tool.degraded', { tool, version, isPinned, code: 'recipe_failed' });
+      await this.notices.send('tool.degraded', { tool, version, isPinned, code: 'recipe_failed' }, buildersOf(tool));
     }
     return start ?? { status: 'replaced' };
   }
@@ -154,10 +154,10 @@ export class Heals {
   /** An error's detail can quote the site, so a notice names the job that has it. */
   private async announce(heal: Job, { name: tool, version, healAfter }: ToolState): Promise<void> {
     const outcome = outcomeOf(heal);
-    if (outcome === 'healed') await this.notices.send('tool.healed', { tool, version, job: heal.id });
+    if (outcome === 'healed') await this.notices.send('tool.healed', { tool, version, job: heal.id }, buildersOf(tool));
     if (outcome !== 'failed') return;
     const failure = { job: heal.id, code: heal.error!.code, nextHealAt: healAfter!.toISOString() };
-    await this.notices.send('tool.degraded', { tool, version, ...failure });
+    await this.notices.send('tool.degraded', { tool, version, ...failure }, buildersOf(tool));
   }
 
   private clock(): Clock {

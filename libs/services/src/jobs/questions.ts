@@ -58,10 +58,11 @@ export class Questions {
     let envelope: Buffer | null;
     try {
       await onAsked?.();
-      const { kind, tool, isPrivate } = await this.jobs.findOneByOrFail({ id: jobId });
+      const { kind, tool, isPrivate, userId } = await this.jobs.findOneByOrFail({ id: jobId });
       await this.notices.send(
         'job.waiting',
         waitingNotice({ id: jobId, kind, isPrivate, tool: tool ?? undefined }, question),
+        ({ id }) => id === userId,
       );
       await this.whileWaiting(jobId, limitMs, signal);
     } finally {

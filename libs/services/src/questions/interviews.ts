@@ -45,7 +45,7 @@ export class Interviews {
   /** Makes the job wait for an agent or a person; undefined if it has ended. */
   async passOn(job: Job, asked: AskedQuestion, limitMs = this.config.questionLimitMs): Promise<Question | undefined> {
     const question = await this.questions.put(job.id, asked, limitMs);
-    if (question) await this.notices.send('job.waiting', waitingNotice(job, question));
+    if (question) await this.notices.send('job.waiting', waitingNotice(job, question), ({ id }) => id === job.userId);
     return question;
   }
 }

@@ -177,4 +177,16 @@ describe('a condition', () => {
     const settings = mergeSettings({ where: [{ field: 'price', is: 'below', value: 10 }] });
     expect(narrow({ ...NOTHING, updated: [fell, rose] }, settings).changes.updated).toEqual([fell]);
   });
+
+  test('with crossing, sends a row only as it comes to meet it', () => {
+    const order = { where: [{ field: 'price', is: 'below', value: 10 }], crossing: true };
+    const [fell, stayed, priced] = [12, 9, 'on request'].map((price) => ({ before: { price }, after: { price: 8 } }));
+    const all = { created: [{ price: 1 }], updated: [fell!, stayed!, priced!], deleted: [{ price: 2 }] };
+    expect(narrow(all, mergeSettings(order))).toEqual({
+      changes: { ...all, updated: [fell, priced], deleted: [] },
+      warnings: [],
+    });
+    expect(mergeSettings({ where: [] }, mergeSettings(order)).crossing).toBeUndefined();
+    expect(() => mergeSettings({ crossing: true })).toThrow(/needs a condition/);
+  });
 });

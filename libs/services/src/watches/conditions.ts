@@ -9,25 +9,28 @@ export interface Narrowed {
   warnings: string[];
 }
 
-/** Keeps the changes that are to be sent. An updated row is judged as it is now. */
-export function narrow(all: Changes, { where, only }: Pick<WatchSettings, 'where' | 'only'>): Narrowed {
+/** Keeps the changes that are to be sent. An updated row is judged as it is now, and with `crossing` as it was too. */
+export function narrow(
+  all: Changes,
+  { where, only, crossing }: Pick<WatchSettings, 'where' | 'only' | 'crossing'>,
+): Narrowed {
   const warningsByField = new Map<string, string>();
   const tests = where.map((condition) => ({ field: condition.field, test: testOf(condition) }));
-  const matches = (row: Row): boolean =>
+  const matches = (row: Row, isJudged = true): boolean =>
     tests.every(({ field, test }) => {
       try {
         return test(valueAt(row, field));
       } catch (error) {
         if (!(error instanceof ToolError)) throw error;
-        warningsByField.set(field, `A change was left out, because the condition ${error.message}.`);
+        if (isJudged) warningsByField.set(field, `A change was left out, because the condition ${error.message}.`);
         return false;
       }
     });
   const wanted = <Kind extends ChangeKind>(kind: Kind): Changes[Kind] => (only.includes(kind) ? all[kind] : []);
   const changes = {
-    created: wanted('created').filter(matches),
-    updated: wanted('updated').filter(({ after }) => matches(after)),
-    deleted: wanted('deleted').filter(matches),
+    created: wanted('created').filter((row) => matches(row)),
+    updated: wanted('updated').filter(({ before, after }) => matches(after) && !(crossing && matches(before, false))),
+    deleted: wanted('deleted').filter((row) => !crossing && matches(row)),
   };
   return { changes, warnings: [...warningsByField.values()] };
 }

@@ -28,6 +28,7 @@ export interface SettingsOrder {
   key?: string | string[];
   ignore?: string[];
   where?: unknown[];
+  crossing?: boolean;
   only?: ChangeKind[];
   failAfter?: number;
 }
@@ -37,13 +38,16 @@ export function mergeSettings(order: SettingsOrder, before = DEFAULTS): WatchSet
   const only = order.only ?? before.only;
   const key = [order.key ?? before.key].flat();
   if (key.length > MAX_KEY_FIELDS) refuse(`key must not have more than ${MAX_KEY_FIELDS} fields`);
+  const where = order.where ? parseConditions(order.where) : before.where;
+  if (order.crossing && where.length === 0) refuse('crossing needs a condition in where');
   return {
     input: (order.input as JsonObject | undefined) ?? before.input,
     login: (order.login ?? before.login) || undefined,
     limit: (order.limit ?? before.limit) || undefined,
     key,
     ignore: order.ignore ?? before.ignore,
-    where: order.where ? parseConditions(order.where) : before.where,
+    where,
+    crossing: (where.length > 0 && (order.crossing ?? before.crossing)) || undefined,
     only: CHANGE_KINDS.filter((kind) => only.length === 0 || only.includes(kind)),
     failAfter: order.failAfter ?? before.failAfter,
   };
@@ -78,12 +82,16 @@ export function assertWatchable(tool: DropletTool, { key, where }: WatchSettings
 
 /** Refuses what could not work, or could never send anything. */
 export function checkSettings(tool: DropletTool, settings: WatchSettings): void {
-  const { input, key, ignore } = settings;
+  const { input, key, ignore, where, crossing, only } = settings;
   assertWatchable(tool, settings);
   compileInputCheck(tool.inputSchema)(input);
   assertFields(tool, 'ignore', ignore);
   const ignoredKey = key.find((field) => ignore.includes(field));
   if (ignoredKey !== undefined) refuse(`ignore: ${quote(ignoredKey)} is part of the key`);
+  if (!crossing) return;
+  const unseen = where.find(({ field }) => ignore.includes(field));
+  if (unseen) refuse(`ignore: ${quote(unseen.field)} has a condition, and its crossing would go unseen`);
+  if (only.every((kind) => kind === 'deleted')) refuse('only: with crossing, a deleted row is never sent');
 }
 
 function assertFields(tool: DropletTool, setting: string, named: string[]): void {

@@ -10,7 +10,7 @@ import { ServiceError } from '../errors.js';
 import { type Listing, pageOf, type PageRequest } from '../listing.js';
 import { placeOf } from '../vault/sealed-columns.js';
 import { EventRepository } from '../webhooks/event.repository.js';
-import type { NewEvent } from '../webhooks/webhook.js';
+import type { Address, NewEvent } from '../webhooks/webhook.js';
 import { WebhookRepository } from '../webhooks/webhook.repository.js';
 import type { RunReport, Snapshot, Watch, WatchSchedule, WatchSettings } from './watch.js';
 
@@ -37,11 +37,11 @@ export interface WatchRunQuery extends PageRequest {
   status?: RunStatus;
 }
 
-export type NewWatch = Pick<Watch, 'name' | 'tool' | 'timing' | 'settings'> & Owned;
+export type NewWatch = Pick<Watch, 'name' | 'tool' | 'timing' | 'settings' | 'feedHash'> & Owned;
 
-export interface WatchEdit extends Partial<Pick<Watch, 'name' | 'timing' | 'settings' | 'pausedBy'>> {
+export interface WatchEdit extends Partial<Pick<Watch, 'name' | 'timing' | 'settings' | 'pausedBy' | 'feedHash'>> {
   /** `null` removes it. */
-  url?: string | null;
+  address?: Address | null;
 }
 
 /** All that a run leaves behind. */
@@ -65,18 +65,23 @@ export class WatchRepository {
     this.watches = database.getRepository(WatchEntity);
   }
 
-  async add(watch: NewWatch, url: string | undefined): Promise<{ id: string; secret: string }> {
+  async add(watch: NewWatch, address: Address | undefined): Promise<{ id: string; secret: string }> {
     const id = randomUUID();
     const settings = await this.cipher.seal(watch.settings, placeOf('watches', 'settings', id));
     return this.database.transaction(async (manager) => {
       if (callerIdOf(watch) !== null) await assertRoomFor(watch, manager);
       await manager.insert(WatchEntity, { ...watch, id, settings });
-      return { id, secret: (await this.webhooks.add(id, url, manager))! };
+      return { id, secret: (await this.webhooks.add({ id, watchId: id }, address, manager))! };
     });
   }
 
   async find(id: string): Promise<Watch | undefined> {
     const row = isUuid(id) ? await this.watches.findOneBy({ id }) : null;
+    return row ? this.open(row) : undefined;
+  }
+
+  async findByFeed(feedHash: string): Promise<Watch | undefined> {
+    const row = await this.watches.findOneBy({ feedHash });
     return row ? this.open(row) : undefined;
   }
 
@@ -140,10 +145,10 @@ export class WatchRepository {
     await this.database.transaction(async (manager) => {
       const row = await manager.findOne(WatchEntity, { where: { id }, lock: { mode: 'for_no_key_update' } });
       if (!row) return;
-      const { url, settings, ...plain } = decide(await this.open(row));
+      const { address, settings, ...plain } = decide(await this.open(row));
       const sealed = settings && (await this.cipher.seal(settings, placeOf('watches', 'settings', id)));
       await manager.update(WatchEntity, { id }, { ...plain, settings: sealed, revision: row.revision + 1 });
-      if (url !== undefined) await this.webhooks.setUrl(id, url ?? undefined, manager);
+      if (address !== undefined) await this.webhooks.setAddress(id, address ?? undefined, manager);
       else if (plain.pausedBy === null) await this.webhooks.reopen(id, manager);
     });
   }

@@ -37,6 +37,8 @@ export interface WatchSettings {
   key: string[];
   ignore: string[];
   where: RowCondition[];
+  /** A row is sent only as it comes to meet `where`. */
+  crossing?: boolean;
   only: ChangeKind[];
   /** How many runs in a row must fail before `watch.failing` is sent. */
   failAfter: number;
@@ -93,6 +95,7 @@ export interface Watch extends WatchSchedule, Owned {
   revision: number;
   failures: number;
   isFailing: boolean;
+  feedHash: string | null;
   changedAt: Date | null;
   createdAt: Date;
 }

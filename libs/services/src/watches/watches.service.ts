@@ -1,17 +1,20 @@
 import { Injectable, Logger } from '@nestjs/common';
 import { messageOf } from '#recipes';
 import { Gate } from '../access/gate.js';
+import { hashKey, newFeedToken } from '../access/keys.js';
 import { type Caller, demand, isOwn, mayOversee, maySee, type Owned, overseenBy } from '../access/policy.js';
 import { Audit } from '../audit/audit.js';
 import { difference } from '../audit/difference.js';
 import { CallsService, type Permit } from '../calls/calls.service.js';
+import { Config } from '../config.js';
 import { type Failure, failureOf, ServiceError, withoutQuotes } from '../errors.js';
 import { LOGIN_IS_GONE } from '../heals/health.js';
 import type { Listing } from '../listing.js';
 import { LoginRepository } from '../vault/login.repository.js';
+import { originOf, parseAddress, shownAddress } from '../webhooks/address.js';
 import { EventRepository, type HistoryQuery } from '../webhooks/event.repository.js';
-import { parseReceiverUrl, Receivers } from '../webhooks/receivers.js';
-import { originOf } from '../webhooks/webhook.js';
+import { Receivers } from '../webhooks/receivers.js';
+import type { Address, DeliveryProblem, Format, Webhook } from '../webhooks/webhook.js';
 import { WebhookRepository } from '../webhooks/webhook.repository.js';
 import { type History, WebhooksService } from '../webhooks/webhooks.service.js';
 import { Schedules } from './schedules.js';
@@ -24,6 +27,9 @@ export interface WatchChanges extends TimingOrder, SettingsOrder {
   name?: string;
   /** Without one, or with `""`, changes are only kept for polling. */
   webhook?: string;
+  format?: Format;
+  /** `true` makes an address for its feed, in place of any earlier one, and `false` revokes it. */
+  feed?: boolean;
 }
 
 export interface WatchOrder extends WatchChanges {
@@ -32,6 +38,10 @@ export interface WatchOrder extends WatchChanges {
 
 export interface ShownWatch extends Watch {
   webhook?: string;
+  format?: Format;
+  deliveryProblem?: DeliveryProblem;
+  /** Only when it is new. */
+  feedUrl?: string;
   pendingDeliveries: number;
   nextRunAt?: Date;
   /** Why its next run is sure to fail. */
@@ -44,6 +54,7 @@ export class WatchesService {
   private readonly logger = new Logger(WatchesService.name);
 
   constructor(
+    private readonly config: Config,
     private readonly calls: CallsService,
     private readonly gate: Gate,
     private readonly audit: Audit,
@@ -63,10 +74,14 @@ export class WatchesService {
     const { tool, owner } = await this.permit(caller, order.tool, settings.login);
     checkSettings(tool, settings);
     const timing = parseTiming(order);
-    const url = order.webhook === undefined ? undefined : await this.admitReceiver(caller, order.webhook);
+    const address = (await this.admitReceiver(caller, order)) ?? undefined;
+    const { feedHash = null, feedUrl } = this.feedFor(order);
 
     const name = order.name || null;
-    const { id, secret } = await this.watches.add({ name, tool: tool.name, ...owner, timing, settings }, url);
+    const { id, secret } = await this.watches.add(
+      { name, tool: tool.name, ...owner, timing, settings, feedHash },
+      address,
+    );
     const watch = await this.get(caller, id);
     try {
       await this.schedules.create(watch);
@@ -76,8 +91,14 @@ export class WatchesService {
         cause,
       });
     }
-    await this.audit.record(caller, 'watch.created', { watch: id, name, tool: tool.name, receiver: originOf(url) });
-    return { ...watch, secret };
+    await this.audit.record(caller, 'watch.created', {
+      watch: id,
+      name,
+      tool: tool.name,
+      receiver: originOf(address?.url),
+      hasFeed: feedHash !== null,
+    });
+    return { ...watch, secret, feedUrl };
   }
 
   async list(caller: Caller, query: WatchQuery): Promise<Listing<ShownWatch>> {
@@ -96,7 +117,7 @@ export class WatchesService {
 
   /** Replaces what is given. A new address ends a pause that the old one caused. */
   async change(caller: Caller, id: string, changes: WatchChanges): Promise<ShownWatch> {
-    const { name, webhook, every, cron, timeZone, ...order } = changes;
+    const { name, webhook, format, feed, every, cron, timeZone, ...order } = changes;
     const before = await this.get(caller, id);
     // Whoever could send it elsewhere would get the rows of any personal login that it comes to run with.
     if (!isOwn(caller, before)) throw new ServiceError('forbidden', 'Only its owner can change a watch.');
@@ -106,13 +127,14 @@ export class WatchesService {
     const isReset = Object.values(order).some((value) => value !== undefined);
     const login = (order.login ?? before.settings.login) || undefined;
     const tool = isReset ? (await this.permit(caller, before.tool, login)).tool : undefined;
-    const url = webhook === undefined ? undefined : webhook === '' ? null : await this.admitReceiver(caller, webhook);
+    const address = await this.admitReceiver(caller, { webhook, format }, id);
+    const { feedHash, feedUrl } = this.feedFor({ feed });
 
     await this.watches.edit(id, (watch) => {
       const settings = mergeSettings(order, watch.settings);
       if (tool) checkSettings(tool, settings);
-      const pausedBy = url !== undefined && watch.pausedBy === 'receiver' ? null : undefined;
-      return { name: name === '' ? null : name, timing, settings, url, pausedBy };
+      const pausedBy = address !== undefined && watch.pausedBy === 'receiver' ? null : undefined;
+      return { name: name === '' ? null : name, timing, settings, address, pausedBy, feedHash };
     });
     const changed = Object.entries(changes).flatMap(([field, value]) => (value === undefined ? [] : field));
     const after = await this.get(caller, id);
@@ -129,7 +151,7 @@ export class WatchesService {
     const isResumed = before.pausedBy !== after.pausedBy;
     if (isRetimed || isResumed || isNewQuestion)
       await this.reschedule(id, !after.pausedBy && (isResumed || isNewQuestion));
-    return after;
+    return { ...after, feedUrl };
   }
 
   /** Events that are pending are still delivered. */
@@ -198,10 +220,28 @@ export class WatchesService {
     return permit;
   }
 
-  private async admitReceiver(caller: Caller, webhook: string): Promise<string> {
-    const url = parseReceiverUrl(webhook, 'webhook');
-    await this.receivers.admit(caller, url);
-    return url;
+  /** Undefined if it stays, and null for none. `id` is of the watch that is changed. */
+  private async admitReceiver(
+    caller: Caller,
+    { webhook: url, format }: WatchChanges,
+    id?: string,
+  ): Promise<Address | null | undefined> {
+    if ((url ?? format) === undefined) return undefined;
+    if (url === '') return null;
+    const address = parseAddress(
+      { url, format },
+      'webhook',
+      id === undefined ? undefined : await this.webhooks.find(id),
+    );
+    await this.receivers.admit(caller, address, 'webhook');
+    return address;
+  }
+
+  /** Only a hash of the address's token is kept. */
+  private feedFor({ feed }: WatchChanges): { feedHash?: string | null; feedUrl?: string } {
+    if (!feed) return { feedHash: feed === false ? null : undefined };
+    const token = newFeedToken();
+    return { feedHash: hashKey(token), feedUrl: `${this.config.linkOrigin}/v1/feeds/${token}` };
   }
 
   /** The change holds without Temporal: a run reads the database first, and the worker mends schedules. */
@@ -221,9 +261,10 @@ export class WatchesService {
       this.events.countPending(ids),
       this.logins.ids(),
     ]);
-    const urls = new Map(webhooks.map(({ id, url }) => [id, url]));
+    const byId = new Map(webhooks.map((webhook) => [webhook.id, webhook]));
     return watches.map((watch) => ({
-      ...(maySee(caller, watch) ? { ...watch, webhook: urls.get(watch.id) } : outlineOf(watch)),
+      ...(maySee(caller, watch) ? watch : outlineOf(watch)),
+      ...receiverOf(byId.get(watch.id), maySee(caller, watch)),
       pendingDeliveries: pending.get(watch.id) ?? 0,
       nextRunAt: watch.pausedBy ? undefined : nextRunTime(watch),
       obstacle: this.obstacleTo(watch, logins),
@@ -242,6 +283,17 @@ export class WatchesService {
   }
 }
 
+/** An attempt's error can name the receiver's host. */
+function receiverOf(
+  webhook: Webhook | undefined,
+  isSeen: boolean,
+): Pick<ShownWatch, 'webhook' | 'format' | 'deliveryProblem'> {
+  if (!webhook?.url) return {};
+  const { format = 'webhook', problem } = webhook;
+  if (isSeen) return { webhook: shownAddress(webhook), format, deliveryProblem: problem ?? undefined };
+  return { deliveryProblem: problem ? { ...problem, error: 'only its owner can read why' } : undefined };
+}
+
 /** Without what comes of its owner's account. */
 function outlineOf({ settings, lastRun, ...watch }: Watch): Watch {
   const error = lastRun?.error && withoutQuotes(lastRun.error);
@@ -253,9 +305,27 @@ function outlineOf({ settings, lastRun, ...watch }: Watch): Watch {
 }
 
 /** An input and a condition can be private, and a webhook's path can be a secret. */
-function auditedOf({ name, timing, webhook, settings: { login, limit, only, failAfter } }: ShownWatch): object {
+function auditedOf({
+  name,
+  timing,
+  webhook,
+  format,
+  feedHash,
+  settings: { login, limit, only, crossing, failAfter },
+}: ShownWatch): object {
   const schedule = 'every' in timing ? `every ${timing.every}` : `${timing.cron} (${timing.timeZone})`;
-  return { name, schedule, receiver: originOf(webhook), login, limit, only, failAfter };
+  return {
+    name,
+    schedule,
+    receiver: originOf(webhook),
+    format,
+    hasFeed: feedHash !== null,
+    login,
+    limit,
+    only,
+    crossing,
+    failAfter,
+  };
 }
 
 function noSuchWatch(id: string): ServiceError {

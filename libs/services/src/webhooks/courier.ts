@@ -2,11 +2,11 @@ import { Injectable } from '@nestjs/common';
 import { Owners } from '../access/owners.js';
 import { ServiceError } from '../errors.js';
 import { log } from '../logging/log.js';
+import { Messenger } from '../messages/messenger.js';
 import { metrics } from '../metrics/metrics.js';
 import { nextAttemptTime } from './back-off.js';
 import { EventRepository } from './event.repository.js';
 import type { Posted } from './post.js';
-import { Receivers } from './receivers.js';
 import type { Attempt, Delivery, Webhook } from './webhook.js';
 import { WebhookRepository } from './webhook.repository.js';
 
@@ -18,7 +18,7 @@ export class Courier {
   constructor(
     private readonly webhooks: WebhookRepository,
     private readonly events: EventRepository,
-    private readonly receivers: Receivers,
+    private readonly messenger: Messenger,
     private readonly owners: Owners,
   ) {}
 
@@ -40,20 +40,20 @@ export class Courier {
     const data = await this.events.dataOf(id);
     if (!data) return;
     const { attempt, retryAfter } =
-      (await this.refusalFor(webhook)) ?? (await this.receivers.post(webhook, { id, type, timestamp, data }));
+      (await this.refusalFor(webhook)) ?? (await this.messenger.send(webhook, { id, type, timestamp, data }));
     observe(delivery, attempt);
     if (attempt.status === GONE) {
       await this.webhooks.markGone(webhook);
-      return this.events.recordAttempt(delivery, attempt, new Date());
+      return this.events.recordAttempt(webhook.id, delivery, attempt, new Date());
     }
     const failures = attempts.filter(({ at }) => new Date(at) >= queuedAt).length + 1;
-    await this.events.recordAttempt(delivery, attempt, nextAttemptTime({ queuedAt, failures, retryAfter }));
+    await this.events.recordAttempt(webhook.id, delivery, attempt, nextAttemptTime({ queuedAt, failures, retryAfter }));
   }
 
   /** Nothing reaches an app that is shut out. That counts as a failed attempt, so the event is tried again later. */
-  private async refusalFor({ id }: Webhook): Promise<Posted | undefined> {
+  private async refusalFor(webhook: Webhook): Promise<Posted | undefined> {
     try {
-      await this.owners.demandMayReceive(id);
+      await this.owners.demandMayReceive(webhook);
       return undefined;
     } catch (error) {
       if (!(error instanceof ServiceError)) throw error;

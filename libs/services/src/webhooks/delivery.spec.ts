@@ -4,7 +4,7 @@ import type { AddressInfo } from 'node:net';
 import { expect, onTestFinished, test } from 'vitest';
 import { Connections } from '#engine/net/connections';
 import { nextAttemptTime, RETRY_FOR_MS } from './back-off.js';
-import { postEvent } from './post.js';
+import { sendPost, signedPost } from './post.js';
 import { newSecret, signedHeaders, withNewSecret } from './signing.js';
 
 const HOUR_MS = 3_600_000;
@@ -19,7 +19,7 @@ async function postTo(answer: RequestListener, { host = '127.0.0.1', isAllowed =
   const origin = `http://${host}:${(server.address() as AddressInfo).port}`;
   const dispatcher = connections.to(origin, { privateOrigins: isAllowed ? [origin] : [] });
   const target = { url: `${origin}/hook?token=1`, secret: newSecret(), retired: [] };
-  return { ...(await postEvent(dispatcher, target, EVENT, limitMs)).attempt, paths };
+  return { ...(await sendPost(dispatcher, signedPost(target, EVENT), limitMs)).attempt, paths };
 }
 
 test('a redirect is a failure, and is not followed', async () => {

@@ -52,7 +52,14 @@ export class EventRepository {
   /** Logs an event that was sent past the queue. */
   async addSent(webhookId: string, event: WebhookEvent, attempt: Attempt): Promise<void> {
     const status = attempt.error ? 'failed' : 'delivered';
-    await this.insert(event, { webhookId, status, attempts: [attempt] }, this.database.manager);
+    await this.database.transaction(async (manager) => {
+      const webhook = await this.webhooks.lock(webhookId, manager);
+      if (!webhook) return;
+      await this.insert(event, { webhookId, status, attempts: [attempt] }, manager);
+      // A receiver can take a test and still refuse the event that waits.
+      if (!attempt.error && (await manager.existsBy(EventEntity, { webhookId, status: 'pending' }))) return;
+      await this.webhooks.noteAttempt(webhook, attempt, manager);
+    });
   }
 
   async find(webhookId: string, id: string): Promise<Delivery | undefined> {
@@ -116,11 +123,12 @@ export class EventRepository {
   }
 
   /** A failed attempt without a next one ends the delivery. */
-  async recordAttempt(sent: Delivery, attempt: Attempt, nextAttemptAt?: Date): Promise<void> {
+  async recordAttempt(webhookId: string, sent: Delivery, attempt: Attempt, nextAttemptAt?: Date): Promise<void> {
     const { id } = sent;
     await this.database.transaction(async (manager) => {
+      const webhook = await this.webhooks.lock(webhookId, manager);
       const row = await manager.findOne(EventEntity, { where: { id }, lock: { mode: 'for_no_key_update' } });
-      if (!row) return;
+      if (!webhook || !row) return;
       const changes: Partial<EventEntity> = { attempts: [...row.attempts, attempt].slice(-ATTEMPTS_KEPT) };
       // A failure does not undo what has happened while it was under way: a success, a cancellation, a new address.
       const isCurrent = row.status === 'pending' && row.queuedAt.getTime() === sent.queuedAt.getTime();
@@ -128,6 +136,7 @@ export class EventRepository {
       else if (isCurrent)
         Object.assign(changes, { status: nextAttemptAt ? 'pending' : 'failed', nextAttemptAt: nextAttemptAt ?? null });
       await manager.update(EventEntity, { id }, changes);
+      if (isCurrent || !attempt.error) await this.webhooks.noteAttempt(webhook, attempt, manager);
     });
   }
 

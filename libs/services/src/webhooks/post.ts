@@ -12,17 +12,24 @@ export interface Posted {
   retryAfter?: string;
 }
 
-/** One attempt. Every way in which it can fail is told in the result. */
-export async function postEvent(
-  dispatcher: Dispatcher,
-  target: Target & { url: string },
-  { id, type, timestamp, data }: WebhookEvent,
-  limitMs = ANSWER_LIMIT_MS,
-): Promise<Posted> {
-  const { origin, pathname, search } = new URL(target.url);
+export interface Post {
+  url: string;
+  headers: Record<string, string>;
+  /** JSON. */
+  body: string;
+}
+
+export function signedPost(target: Target & { url: string }, { id, type, timestamp, data }: WebhookEvent): Post {
   const body = JSON.stringify({ type, timestamp, data });
+  return { url: target.url, headers: signedHeaders(target, id, body), body };
+}
+
+/** One attempt. Every way in which it can fail is told in the result. */
+export async function sendPost(dispatcher: Dispatcher, post: Post, limitMs = ANSWER_LIMIT_MS): Promise<Posted> {
+  const { origin, pathname, search } = new URL(post.url);
+  const { body } = post;
   const began = new Date();
-  const headers = { 'content-type': 'application/json', 'user-agent': 'toolDrop', ...signedHeaders(target, id, body) };
+  const headers = { 'content-type': 'application/json', 'user-agent': 'toolDrop', ...post.headers };
   const timing = (): Attempt => ({ at: began.toISOString(), durationMs: Date.now() - began.getTime() });
   const signal = AbortSignal.timeout(limitMs);
 

@@ -1,46 +1,39 @@
 import { randomUUID } from 'node:crypto';
 import { Injectable, type OnApplicationShutdown } from '@nestjs/common';
 import { DataSource, type Repository } from 'typeorm';
+import type { Dispatcher } from 'undici';
 import { Engine } from '#engine/runtime/engine';
 import { publicAddressOf, refusalOfLiteral } from '#engine/net/address-guard';
 import { Connections } from '#engine/net/connections';
 import { ToolError } from '#recipes';
-import { type Caller, may } from '../access/policy.js';
+import { type Caller, may, personOf } from '../access/policy.js';
+import { Config } from '../config.js';
 import { isUuid } from '../database/columns.js';
+import { UserEntity } from '../database/entities/user.entities.js';
 import { ReceiverEntity } from '../database/entities/webhook.entities.js';
 import { ServiceError } from '../errors.js';
-import { type Posted, postEvent } from './post.js';
-import { OPERATOR_WEBHOOK, type Webhook, type WebhookEvent } from './webhook.js';
-
-const MAX_URL_LENGTH = 2000;
+import { mailboxOf, receiverOf } from './address.js';
+import { type Address, OPERATOR_WEBHOOK, type Webhook } from './webhook.js';
 
 export type Receiver = ReceiverEntity;
 
-/** A receiver's address in its normal form. A refusal does not repeat it, since it may hold a token. */
-export function parseReceiverUrl(text: string, field: string): string {
-  const refuse = (reason: string): never => {
-    throw new ServiceError('invalid_input', `${field} ${reason}.`);
-  };
-  if (text.length > MAX_URL_LENGTH) refuse(`must not be longer than ${MAX_URL_LENGTH} characters`);
-  if (!/^https?:\/\//i.test(text.trim())) refuse('must be a URL that starts with http:// or https://');
-  if (!URL.canParse(text)) refuse('is not a valid URL');
-  const url = new URL(text);
-  if (url.username || url.password) refuse('must not hold a user name or password; the signature proves the sender');
-  if (url.port === '0') refuse('must not have the port 0');
-  url.hash = '';
-  return url.href;
-}
-
 /**
  * Where events may go: to public addresses, and to the origins that the operator has named in a watch.
- * A site is not thereby a receiver, or an app could post to it without approval.
+ * A site is not thereby a receiver, or an app could post to it without approval. Mail goes only to people of
+ * the team and to addresses that the operator has named, or an app could write to anybody in the operator's name.
  */
 @Injectable()
 export class Receivers implements OnApplicationShutdown {
   private readonly receivers: Repository<ReceiverEntity>;
+  private readonly users: Repository<UserEntity>;
   private readonly connections: Connections;
 
-  constructor(database: DataSource, engine: Engine) {
+  constructor(
+    database: DataSource,
+    engine: Engine,
+    private readonly config: Config,
+  ) {
+    this.users = database.getRepository(UserEntity);
     this.connections = new Connections(engine.outbound);
     this.receivers = database.getRepository(ReceiverEntity);
   }
@@ -54,26 +47,56 @@ export class Receivers implements OnApplicationShutdown {
     throw new ServiceError('not_found', `There is no receiver with the id "${id}".`);
   }
 
+  /** Refuses what nobody could deliver to. */
+  demandPossible({ format }: Address): void {
+    if (format !== 'mail' || this.config.mail) return;
+    throw new ServiceError(
+      'conflict',
+      'Mail cannot be sent until the operator sets TOOLDROP_SMTP_URL and TOOLDROP_MAIL_FROM.',
+      {
+        remedy: { action: 'change_request' },
+      },
+    );
+  }
+
   /** Allows what an admin names. Anybody else learns at once of a refusal that each delivery would meet. */
-  async admit(caller: Caller, url: string): Promise<void> {
-    const { origin, hostname } = new URL(url);
+  async admit(caller: Caller, address: Address, field: string): Promise<void> {
+    this.demandPossible(address);
+    const { url, format } = address;
+    const origin = receiverOf(url);
+    if (format === 'mail' && (await this.users.existsBy({ id: personOf(caller).id, email: mailboxOf(url) }))) return;
     if (may(caller, 'admin')) {
       await this.receivers.createQueryBuilder().insert().values({ id: randomUUID(), origin }).orIgnore().execute();
     } else if (!(await this.receivers.existsBy({ origin }))) {
+      if (format === 'mail') {
+        const whose = caller.kind === 'app' ? "that of the app's person" : 'your own';
+        throw new ServiceError(
+          'forbidden',
+          `${field}: a mail address must be ${whose}, or one that an admin has named.`,
+        );
+      }
+      const { hostname } = new URL(url);
       const refusal = refusalOfLiteral(hostname) ?? (await refusalOfName(hostname));
-      if (refusal) throw new ServiceError('forbidden', `webhook: ${refusal.message} as a receiver.`);
+      if (refusal) throw new ServiceError('forbidden', `${field}: ${refusal.message} as a receiver.`);
     }
   }
 
   /** The address is checked as the connection is made, so a name that has changed since gains nothing. */
-  async post(webhook: Webhook & { url: string }, event: WebhookEvent): Promise<Posted> {
-    const { origin } = new URL(webhook.url);
-    const isAllowed = webhook.id === OPERATOR_WEBHOOK || (await this.receivers.existsBy({ origin }));
-    return postEvent(this.connections.to(origin, { privateOrigins: isAllowed ? [origin] : [] }), webhook, event);
+  async wayTo(webhook: Webhook & Address): Promise<Dispatcher> {
+    const origin = receiverOf(webhook.url);
+    return this.connections.to(origin, { privateOrigins: (await this.isNamed(webhook)) ? [origin] : [] });
+  }
+
+  async mayMail(webhook: Webhook & Address): Promise<boolean> {
+    return (await this.isNamed(webhook)) || this.users.existsBy({ email: mailboxOf(webhook.url) });
   }
 
   async onApplicationShutdown(): Promise<void> {
     await this.connections.close();
+  }
+
+  private async isNamed({ id, url }: Webhook & Address): Promise<boolean> {
+    return id === OPERATOR_WEBHOOK || this.receivers.existsBy({ origin: receiverOf(url) });
   }
 }
 

@@ -16,7 +16,7 @@ export function withNewSecret(target: Target, overlapMs: number, now = new Date(
     .map(({ secret, until }) => ({ secret, until: until < end ? until : end }))
     .filter(({ until }) => new Date(until) > now)
     .slice(0, MAX_RETIRED_SECRETS);
-  return { url: target.url, secret: newSecret(), retired };
+  return { ...target, secret: newSecret(), retired };
 }
 
 /** The headers of Standard Webhooks, with one signature for each secret that still holds. */

@@ -1,11 +1,11 @@
 import { Injectable } from '@nestjs/common';
-import { DataSource, type EntityManager, In, IsNull } from 'typeorm';
+import { DataSource, type EntityManager, In, IsNull, Not } from 'typeorm';
 import { Cipher } from '../cipher.js';
 import { WatchEntity } from '../database/entities/watch.entity.js';
 import { EventEntity, WebhookEntity } from '../database/entities/webhook.entities.js';
 import { placeOf } from '../vault/sealed-columns.js';
 import { newSecret } from './signing.js';
-import { OPERATOR_WEBHOOK, type Target, type Webhook } from './webhook.js';
+import type { Address, Attempt, Target, Webhook } from './webhook.js';
 
 /** A transaction that touches several of them locks the watch, then its webhook, then events. */
 @Injectable()
@@ -16,12 +16,16 @@ export class WebhookRepository {
   ) {}
 
   /** Gives its secret, unless it was there already. */
-  async add(id: string, url: string | undefined, manager = this.database.manager): Promise<string | undefined> {
+  async add(
+    { id, watchId, userId }: Pick<Webhook, 'id'> & Partial<Pick<Webhook, 'watchId' | 'userId'>>,
+    address: Address | undefined,
+    manager = this.database.manager,
+  ): Promise<string | undefined> {
     const secret = newSecret();
-    const target = await this.seal(id, { url, secret, retired: [] });
+    const target = await this.seal(id, { ...address, secret, retired: [] });
     const inserted = await manager.query<unknown[]>(
-      'INSERT INTO webhooks (id, watch_id, target) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING RETURNING id',
-      [id, id === OPERATOR_WEBHOOK ? null : id, target],
+      'INSERT INTO webhooks (id, watch_id, user_id, target) VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING RETURNING id',
+      [id, watchId, userId, target],
     );
     return inserted.length > 0 ? secret : undefined;
   }
@@ -33,6 +37,15 @@ export class WebhookRepository {
   async findAll(ids: string[]): Promise<Webhook[]> {
     const rows = await this.database.manager.findBy(WebhookEntity, { id: In(ids) });
     return Promise.all(rows.map((row) => this.open(row)));
+  }
+
+  /** Of the people who have one of their own. */
+  async personalIds(): Promise<string[]> {
+    const rows = await this.database.manager.find(WebhookEntity, {
+      select: { id: true },
+      where: { userId: Not(IsNull()) },
+    });
+    return rows.map(({ id }) => id);
   }
 
   /** Keeps it from changing until the transaction ends. */
@@ -56,10 +69,11 @@ export class WebhookRepository {
   }
 
   /** What is pending goes to the new address at once, or nowhere if there is none. */
-  async setUrl(id: string, url: string | undefined, outer = this.database.manager): Promise<void> {
+  async setAddress(id: string, address: Address | undefined, outer = this.database.manager): Promise<void> {
     await outer.transaction(async (manager) => {
-      await this.changeTarget(id, (old) => ({ ...old, url }), manager);
-      if (url === undefined) {
+      await this.changeTarget(id, (old) => ({ ...old, url: address?.url, format: address?.format }), manager);
+      await manager.update(WebhookEntity, { id }, { problem: null });
+      if (!address) {
         await manager.update(
           EventEntity,
           { webhookId: id, status: 'pending' },
@@ -68,6 +82,12 @@ export class WebhookRepository {
       }
       await this.reopen(id, manager);
     });
+  }
+
+  /** Keeps count of the failures in a row. The webhook is locked. */
+  async noteAttempt({ id, problem: old }: Webhook, { at, error }: Attempt, manager: EntityManager): Promise<void> {
+    const problem = error ? { since: old?.since ?? at, failures: (old?.failures ?? 0) + 1, error } : null;
+    if (problem ?? old) await manager.update(WebhookEntity, { id }, { problem });
   }
 
   /** Stops its deliveries and pauses its watch, unless its address has changed since. What is pending stays so. */
@@ -91,11 +111,18 @@ export class WebhookRepository {
     await this.database.manager.delete(WebhookEntity, { id });
   }
 
-  private seal(id: string, { url, secret, retired }: Target): Promise<Buffer> {
-    return this.cipher.seal({ url, secret, retired }, placeOf('webhooks', 'target', id));
+  private seal(id: string, { url, format, secret, retired }: Target): Promise<Buffer> {
+    return this.cipher.seal({ url, format, secret, retired }, placeOf('webhooks', 'target', id));
   }
 
-  private async open({ id, isGone, target }: WebhookEntity): Promise<Webhook> {
-    return { id, isGone, ...(await this.cipher.open<Target>(target, placeOf('webhooks', 'target', id))) };
+  private async open({ id, watchId, userId, isGone, problem, target }: WebhookEntity): Promise<Webhook> {
+    return {
+      id,
+      watchId,
+      userId,
+      isGone,
+      problem,
+      ...(await this.cipher.open<Target>(target, placeOf('webhooks', 'target', id))),
+    };
   }
 }

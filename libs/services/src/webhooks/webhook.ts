@@ -1,6 +1,6 @@
 import type { JsonObject } from '#recipes';
 
-/** The operator's webhook. Every other has its watch's id. */
+/** The operator's webhook. Every other has its watch's or its person's id. */
 export const OPERATOR_WEBHOOK = '00000000-0000-0000-0000-000000000000';
 
 export const NOTICE_TYPES = [
@@ -21,9 +21,19 @@ export type EventType = (typeof EVENT_TYPES)[number];
 export const DELIVERY_STATUSES = ['pending', 'delivered', 'failed', 'unsent'] as const;
 export type DeliveryStatus = (typeof DELIVERY_STATUSES)[number];
 
-export interface Target {
-  /** A watch that is only polled has none. */
-  url?: string;
+/** `webhook` is signed JSON for a program. The others are messages for people. */
+export const FORMATS = ['webhook', 'slack', 'teams', 'discord', 'ntfy', 'mail'] as const;
+export type Format = (typeof FORMATS)[number];
+
+export interface Address {
+  /** A `mailto:` for mail. */
+  url: string;
+  /** Absent from what an earlier release stored, which is `webhook`. */
+  format?: Format;
+}
+
+/** A watch that is only polled has no address. */
+export interface Target extends Partial<Address> {
   secret: string;
   /** Replaced secrets, which sign too until their time. */
   retired: { secret: string; until: string }[];
@@ -31,7 +41,19 @@ export interface Target {
 
 export interface Webhook extends Target {
   id: string;
+  watchId: string | null;
+  userId: string | null;
   isGone: boolean;
+  problem: DeliveryProblem | null;
+}
+
+/** The receiver has taken nothing since it last failed. */
+export interface DeliveryProblem {
+  since: string;
+  /** Attempts in a row. */
+  failures: number;
+  /** Of the latest. */
+  error: string;
 }
 
 export interface NewEvent {
@@ -64,9 +86,4 @@ export interface Delivery {
   queuedAt: Date;
   nextAttemptAt?: Date;
   timestamp: Date;
-}
-
-/** What the audit log may hold of a webhook's address: the rest of it can be a secret. */
-export function originOf(url?: string): string | null {
-  return url ? new URL(url).origin : null;
 }

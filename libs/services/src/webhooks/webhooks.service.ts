@@ -6,10 +6,19 @@ import { Audit } from '../audit/audit.js';
 import { difference } from '../audit/difference.js';
 import { ServiceError } from '../errors.js';
 import type { Listing } from '../listing.js';
+import { Messenger } from '../messages/messenger.js';
+import { type AddressOrder, originOf, parseAddress, shownAddress } from './address.js';
 import { type DeliveryQuery, EventRepository, type HistoryQuery } from './event.repository.js';
-import { parseReceiverUrl, Receivers } from './receivers.js';
+import { Receivers } from './receivers.js';
 import { withNewSecret } from './signing.js';
-import { type Delivery, OPERATOR_WEBHOOK, originOf, type Webhook, type WebhookEvent } from './webhook.js';
+import {
+  type Delivery,
+  type DeliveryProblem,
+  type Format,
+  OPERATOR_WEBHOOK,
+  type Webhook,
+  type WebhookEvent,
+} from './webhook.js';
 import { WebhookRepository } from './webhook.repository.js';
 
 /** A page of history ends with the event that makes it longer than this. */
@@ -17,8 +26,11 @@ const MAX_PAGE_CHARACTERS = 4_000_000;
 
 export type History = Listing<WebhookEvent & { sequence: number }>;
 
-export interface OperatorWebhook {
+/** The operator's or a person's. */
+export interface NoticeWebhook {
   url: string;
+  format: Format;
+  deliveryProblem?: DeliveryProblem;
   isGone: boolean;
   pendingDeliveries: number;
   /** Only when it is new. */
@@ -32,29 +44,43 @@ export class WebhooksService {
     private readonly webhooks: WebhookRepository,
     private readonly events: EventRepository,
     private readonly receivers: Receivers,
+    private readonly messenger: Messenger,
     private readonly audit: Audit,
   ) {}
 
-  async readOperators(): Promise<OperatorWebhook> {
-    const { id, url = '', isGone } = await this.get(OPERATOR_WEBHOOK);
-    return { url, isGone, pendingDeliveries: (await this.events.countPending([id])).get(id) ?? 0 };
+  async read(id: string): Promise<NoticeWebhook> {
+    const webhook = await this.get(id);
+    const { format = 'webhook', isGone, problem } = webhook;
+    const pendingDeliveries = (await this.events.countPending([id])).get(id) ?? 0;
+    return {
+      url: shownAddress(webhook) ?? '',
+      format,
+      isGone,
+      pendingDeliveries,
+      deliveryProblem: problem ?? undefined,
+    };
   }
 
-  /** One that exists keeps its secret and its pending notices. */
-  async setOperators(caller: Caller, address: string): Promise<OperatorWebhook> {
-    const url = parseReceiverUrl(address, 'url');
-    const before = await this.operatorsReceiver();
-    const secret = await this.webhooks.add(OPERATOR_WEBHOOK, url);
-    if (!secret) await this.webhooks.setUrl(OPERATOR_WEBHOOK, url);
-    const after = { receiver: originOf(url) };
-    await this.audit.record(caller, 'webhook.set', { ...after, ...difference(before, after) });
-    return { ...(await this.readOperators()), secret };
+  /** The operator's, or the caller's own. One that exists keeps its secret and its pending notices. */
+  async set(caller: Caller, id: string, order: AddressOrder): Promise<NoticeWebhook> {
+    const before = await this.findIfReadable(id);
+    const address = parseAddress(order, 'url', before);
+    const isOperators = id === OPERATOR_WEBHOOK;
+    if (isOperators) this.receivers.demandPossible(address);
+    else await this.receivers.admit(caller, address, 'url');
+    const secret = await this.webhooks.add({ id, userId: isOperators ? null : id }, address);
+    if (!secret) await this.webhooks.setAddress(id, address);
+    const after = { receiver: originOf(address.url) };
+    const change = difference({ receiver: originOf(before?.url) }, after);
+    await this.audit.record(caller, 'webhook.set', { ...after, ...change, ...(!isOperators && { user: id }) });
+    return { ...(await this.read(id)), secret };
   }
 
-  async removeOperators(caller: Caller): Promise<void> {
-    const before = await this.operatorsReceiver();
-    await this.webhooks.remove(OPERATOR_WEBHOOK);
-    await this.audit.record(caller, 'webhook.removed', difference(before, { receiver: null }));
+  async remove(caller: Caller, id: string): Promise<void> {
+    const before = await this.findIfReadable(id);
+    await this.webhooks.remove(id);
+    const change = difference({ receiver: originOf(before?.url) }, { receiver: null });
+    await this.audit.record(caller, 'webhook.removed', { ...change, ...(before && subjectOf(before)) });
   }
 
   async rotateSecret(
@@ -64,15 +90,15 @@ export class WebhooksService {
   ): Promise<{ secret: string; previousUntil?: string }> {
     const target = await this.webhooks.changeTarget(id, (old) => withNewSecret(old, overlapSeconds * 1000));
     if (!target) throw noWebhook();
-    await this.audit.record(caller, 'webhook.secret_rotated', subjectOf(id));
+    await this.audit.record(caller, 'webhook.secret_rotated', subjectOf(await this.get(id)));
     return { secret: target.secret, previousUntil: target.retired[0]?.until };
   }
 
   /** One attempt, ahead of the queue and without consequences for it. */
   async test(id: string): Promise<Delivery> {
     const webhook = await this.withAddress(id);
-    const event = { id: randomUUID(), type: 'webhook.test' as const, timestamp: new Date(), data: subjectOf(id) };
-    const { attempt } = await this.receivers.post(webhook, event);
+    const event = { id: randomUUID(), type: 'webhook.test' as const, timestamp: new Date(), data: subjectOf(webhook) };
+    const { attempt } = await this.messenger.send(webhook, event);
     await this.events.addSent(id, event, attempt);
     return this.findDelivery(id, event.id);
   }
@@ -89,8 +115,9 @@ export class WebhooksService {
   async redeliver(id: string, deliveryId: string): Promise<Delivery> {
     const { sequence } = await this.findDelivery(id, deliveryId);
     if (sequence === undefined) throw new ServiceError('conflict', 'A test is not delivered again. Send another.');
-    if ((await this.withAddress(id)).isGone) {
-      const remedy = id === OPERATOR_WEBHOOK ? 'Set the address again' : 'Resume the watch or give it another address';
+    const { isGone, watchId } = await this.withAddress(id);
+    if (isGone) {
+      const remedy = watchId ? 'Resume the watch or give it another address' : 'Set the address again';
       throw new ServiceError('conflict', `The receiver has answered 410 Gone. ${remedy} first.`);
     }
     await this.events.requeue(deliveryId);
@@ -119,9 +146,8 @@ export class WebhooksService {
   }
 
   /** One under a lost key can still be replaced or removed. */
-  private async operatorsReceiver(): Promise<{ receiver: string | null }> {
-    const webhook = await this.webhooks.find(OPERATOR_WEBHOOK).catch(() => undefined);
-    return { receiver: originOf(webhook?.url) };
+  private findIfReadable(id: string): Promise<Webhook | undefined> {
+    return this.webhooks.find(id).catch(() => undefined);
   }
 
   private async get(id: string): Promise<Webhook> {
@@ -143,8 +169,8 @@ export class WebhooksService {
   }
 }
 
-function subjectOf(id: string): JsonObject {
-  return id === OPERATOR_WEBHOOK ? {} : { watch: id };
+function subjectOf({ watchId, userId }: Webhook): JsonObject {
+  return { ...(watchId && { watch: watchId }), ...(userId && { user: userId }) };
 }
 
 function noWebhook(): ServiceError {

@@ -53,8 +53,10 @@ export class WatchTools {
       description:
         'Runs a tool that reads a website on a schedule, and reports the rows that were created, updated or deleted. ' +
         'Give the `tool`, its `input`, and `every` (such as "15m") or `cron`. The first run only sets the baseline. ' +
-        'Changes are posted to `webhook` if you give one, and can be read with get_watch_changes. It goes on until ' +
-        'it is deleted. Returns the watch with its `id`, and the `secret` that signs its webhooks.',
+        'For new rows alone give `only: ["created"]`, and for a field that passes a value, `where` with `crossing`. ' +
+        "Changes go to `webhook` if you give one: a program's URL, that of Slack, Teams, Discord or ntfy with its " +
+        "`format`, or the user's mail address. They can be read with get_watch_changes, and with `feed` in a feed " +
+        'reader. It goes on until it is deleted. Returns the watch with its `id`, and the `secret` that signs its webhooks.',
       needs: 'watch',
       effect: 'starts',
       body: NewWatchDto,

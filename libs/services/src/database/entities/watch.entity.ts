@@ -1,4 +1,4 @@
-import { Column, CreateDateColumn, Entity, ForeignKey, Generated, Index, PrimaryColumn } from 'typeorm';
+import { Column, CreateDateColumn, Entity, ForeignKey, Generated, Index, PrimaryColumn, Unique } from 'typeorm';
 import type { PausedBy, Timing } from '../../watches/watch.js';
 import { jsonText } from '../columns.js';
 import { ClientEntity } from './access.entities.js';
@@ -6,6 +6,7 @@ import { PrivacyColumn, UserColumn } from './user.entities.js';
 
 /** It has no foreign key to its tool: when that is deleted, the watch fails and says so. */
 @Entity('watches')
+@Unique('watches_feed_hash_key', ['feedHash'])
 export class WatchEntity {
   @PrimaryColumn('uuid')
   id!: string;
@@ -59,6 +60,10 @@ export class WatchEntity {
   /** Whether `watch.failing` has been sent, and `watch.recovered` not yet. */
   @Column('boolean', { name: 'is_failing', default: false })
   isFailing!: boolean;
+
+  /** Of the token in its feed's address. */
+  @Column('text', { name: 'feed_hash', nullable: true })
+  feedHash!: string | null;
 
   @Column('timestamptz', { name: 'changed_at', nullable: true })
   changedAt!: Date | null;

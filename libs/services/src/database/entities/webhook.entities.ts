@@ -1,9 +1,9 @@
 import { Column, CreateDateColumn, Entity, ForeignKey, Generated, Index, PrimaryColumn, Unique } from 'typeorm';
-import type { Attempt, DeliveryStatus, EventType } from '../../webhooks/webhook.js';
+import type { Attempt, DeliveryProblem, DeliveryStatus, EventType } from '../../webhooks/webhook.js';
 import { jsonText } from '../columns.js';
 import { WatchEntity } from './watch.entity.js';
 
-/** A queue of events with its receiver. Each watch has one under its own id, and the operator may have one. */
+/** A queue of events with its receiver. A watch's or a person's has their id, and the operator may have one more. */
 @Entity('webhooks')
 @Unique('webhooks_watch_id_key', ['watchId'])
 export class WebhookEntity {
@@ -14,6 +14,9 @@ export class WebhookEntity {
   @ForeignKey(() => WatchEntity, { name: 'webhooks_watch_id_fkey', onDelete: 'CASCADE' })
   watchId!: string | null;
 
+  @Column('uuid', { name: 'user_id', nullable: true })
+  userId!: string | null;
+
   /** An envelope of the `Cipher` with a `Target`. Many receivers' addresses hold a token. */
   @Column('bytea')
   target!: Buffer;
@@ -21,6 +24,9 @@ export class WebhookEntity {
   /** The receiver has answered 410. */
   @Column('boolean', { name: 'is_gone', default: false })
   isGone!: boolean;
+
+  @Column(jsonText({ nullable: true }))
+  problem!: DeliveryProblem | null;
 
   /** Of its latest event. */
   @Column('integer', { default: 0 })
@@ -71,7 +77,7 @@ export class EventEntity {
   createdAt!: Date;
 }
 
-/** An origin that the operator has named in a watch, which may therefore be on a private network. */
+/** An origin or a mail address that an admin has named, and that is therefore open to everybody's events. */
 @Entity('receivers')
 @Unique('receivers_origin_key', ['origin'])
 export class ReceiverEntity {
