@@ -21,7 +21,7 @@ function garden() {
   }));
   const byId = (text?: string) => plants.find(({ id }) => id === Number(/\d+/.exec(text ?? '')?.[0]));
   const form = ({ id, name, bed, notes, hardy }: (typeof plants)[0]) =>
-    page(`<form method="post" action="/plants/${id}/edit"><input type="hidden" name="csrf" value="t0k3n">
+    page(`<input id="filter" name="filter"><form method="post" action="/plants/${id}/edit"><input type="hidden" name="csrf" value="t0k3n">
       <label>Name <input id="name" name="name" value="${name}"></label><label>Notes <textarea id="notes" name="notes">${notes}</textarea></label>
       <label>Bed <select id="bed" name="bed">${BEDS.map((each, at) => `<option value="${at}"${each === bed ? ' selected' : ''}>${each}`).join('')}</select></label>
       <label><input id="hardy" type="checkbox" name="hardy"${hardy ? ' checked' : ''}> Hardy</label><button>Save</button></form>`);
@@ -53,6 +53,7 @@ test('an edit replaces what its inputs name, shows it beforehand, and leaves the
     optional: ['name', 'bed', 'hardy'],
     // Typed behind the old name, and recorded by saving, so that the click would now clear the box.
     steps: [
+      change('#filter', 'any'),
       change('#name', 'Hosta Bl'),
       { type: 'keyDown', key: 'Backspace' },
       change('#name', 'Hosta Blue Angel'),

@@ -97,7 +97,7 @@ function formStep(sheet: Sheet, form: ServedForm, parts: Part[], workings: Worki
     (part) => !entered.includes(part.name) && record.isEcho(part),
   );
   const cleared = entered
-    .filter((name) => sentAs(name).flat().length === 0)
+    .filter((name) => form.control(name) && sentAs(name).flat().length === 0)
     .map((name): [string, Template] => [name, '']);
   const templates = Object.entries({ ...Object.fromEntries(cleared), ...(step.form ?? step.multipart), ...set });
   const asOptional = (template: Template): Template =>
@@ -161,7 +161,10 @@ export function plainRecipe(pair: RunPair, task: Task, sparse: DryRun[]): PlainR
   const workings = { pair, task, tracer, sparse, record: new RecordValues(pair, task) };
   let edits: Write['edits'];
   for (const [index, { request, at }] of pair.legs.entries()) {
-    const actions = [...pair.script.steps.keys()].slice((pair.legs[index - 1]?.at ?? -1) + 1, at + 1);
+    const opened = pair.runs[0].acts
+      .slice(0, at)
+      .findLastIndex(({ exchanges }) => exchanges.some(({ kind }) => kind === 'document'));
+    const actions = [...pair.script.steps.keys()].slice(Math.max(opened, pair.legs[index - 1]?.at ?? -1) + 1, at + 1);
     const step = stepOf({ request, actions }, workings);
     if (index === 0) edits = editsOf(tracer.form, workings);
     if (request === pair.write && edits) step.write = { ...step.write, edits };

@@ -37,7 +37,8 @@ export function receiptOf(
   redact: Redact,
 ): Row {
   const { evidence, page } = finding;
-  const isShown = /html/i.test(page?.headers['content-type'] ?? '') && !write.write?.namesRecord;
+  const isShown =
+    page && page.status < 400 && /html/i.test(page.headers['content-type'] ?? '') && !write.write?.namesRecord;
   const url = record.url ?? (isShown ? page?.url : undefined);
   const shown = url && containing(SECRET_PARAMETERS).test(new URL(url).search) ? shownAddress(url) : url;
   const { id: schema } = isObject(outputSchema.properties) ? outputSchema.properties : {};
