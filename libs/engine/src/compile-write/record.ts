@@ -38,7 +38,7 @@ export class RecordValues {
   /** The names of the controls that are sent with the write, and that no action sets. */
   readonly untouchedNames: string[];
   /** The recording enters this value itself. */
-  private readonly isFixed: (value: string) => boolean;
+  readonly isFixed: (value: string) => boolean;
   private readonly fetched: Twice<Exchange>[];
   private readonly nodes: Leaf[];
   private readonly untouched: string[][];
@@ -63,7 +63,7 @@ export class RecordValues {
     this.untouched = fields.flatMap(({ name, spellings }) =>
       (name ? touched.includes(name) : typed.includes(spellings[0]!)) ? [] : [spellings],
     );
-    this.isFixed = (value) => acts.some(({ action }) => 'value' in action && action.value === value);
+    this.isFixed = (value) => value !== '' && acts.some(({ action }) => 'value' in action && action.value === value);
     this.mayOverwrite = mayOverwrite;
   }
 

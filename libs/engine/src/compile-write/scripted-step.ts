@@ -44,6 +44,7 @@ function wholeMembers(
     );
     if (list !== undefined) return [{ keys, value: `{{input.${list}}}` }];
     if (!record.mayOverwrite || shape.parts.some((part) => isWithin(part, member) && follows(part))) return [];
+    if (record.isFixed(asText(value))) return [];
     const source = record.sourceOf(lastName(keys), values);
     if (source)
       return [{ keys, value: `{{${tracer.save(source.read, lastName(keys), { path: source.path })} | or:null}}` }];

@@ -109,7 +109,7 @@ describe('a new record', () => {
       'the row that a table has gained',
       '9',
       '/edit?id=9',
-      to('/notes/7', '', '<table><tr><td>Oil the Pump<td><a href="/edit?id=9">edit</a></table>'),
+      to('/notes/7', '<table></table>', '<table><tr><td>Oil the Pump<td><a href="/edit?id=9">edit</a></table>'),
     ],
     ['two such links', null, null, to('/notes/7', link(3), link(3) + link(8) + link(9))],
     ['a list that was not read before', null, null, to('/jobs', SAVED + link(3))],
