@@ -182,7 +182,7 @@ export class Traffic {
     this.inFlight.clear();
     this.polls.clear();
     this.longPolls.beginDocument();
-    this.wanted.beginDocument();
+    this.wanted.beginDocument(exchange);
   }
 
   /** Those of a frame's document end without a word when that goes. */

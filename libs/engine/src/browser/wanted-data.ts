@@ -19,6 +19,19 @@ interface Parts {
   places: string[];
 }
 
+interface Action {
+  at: number;
+  origins: readonly string[];
+  restingEndpoints: Set<string>;
+  /** Where a poll about the input was open as it began. */
+  pollingEndpoints: Set<string>;
+  /** One of its requests has carried the input, and has been answered. */
+  isAnswered: boolean;
+}
+
+/** A request with a poll's name that carries the input is wanted for as long as nothing else has answered that. */
+type Need = 'always' | 'never' | 'unlessAnswered';
+
 function outgoing({ method, url, requestBody: body }: Sent): OutgoingRequest {
   return { method, url, body, resourceType: 'XHR' };
 }
@@ -36,10 +49,16 @@ function partsOf(request: Sent): Parts {
  * the page still shows the rows from before.
  */
 export class WantedData {
-  private readonly open = new Map<Exchange, { isWanted: boolean }>();
+  private readonly open = new Map<Exchange, { need: Need; action: Action }>();
   /** The endpoints that have answered this document. */
   private readonly answered = new Set<string>();
-  private action = { at: 0, origins: [] as readonly string[], restingEndpoints: new Set<string>() };
+  private action: Action = {
+    at: 0,
+    origins: [],
+    restingEndpoints: new Set(),
+    pollingEndpoints: new Set(),
+    isAnswered: false,
+  };
   private values: string[] = [];
 
   /** Without `input`, that of the last action holds. */
@@ -47,24 +66,35 @@ export class WantedData {
     const restingEndpoints = new Set(this.answered);
     // A long poll is always open.
     for (const { url } of this.open.keys()) restingEndpoints.delete(endpointOf(url));
-    this.action = { at: Date.now(), origins, restingEndpoints };
+    const polls = [...this.open].filter(([exchange]) => !this.isWanted(exchange) && this.carriesInput(exchange));
+    const pollingEndpoints = new Set(polls.map(([{ url }]) => endpointOf(url)));
+    this.action = { at: Date.now(), origins, restingEndpoints, pollingEndpoints, isAnswered: false };
     if (input) this.values = Object.values(input).map(asText);
   }
 
-  beginDocument(): void {
-    for (const each of [this.open, this.answered, this.action.restingEndpoints]) each.clear();
+  beginDocument(document: Exchange): void {
+    const { action } = this;
+    for (const each of [this.open, this.answered, action.restingEndpoints, action.pollingEndpoints]) each.clear();
+    // A shell that a script fills is the same for every input.
+    action.isAnswered =
+      this.carriesInput(document) &&
+      this.values.some((value) => value !== '' && document.body.toLowerCase().includes(value.toLowerCase()));
   }
 
   started(exchange: Exchange): void {
-    this.open.set(exchange, { isWanted: this.isWanted(exchange) });
+    this.open.set(exchange, { need: this.needFor(exchange), action: this.action });
   }
 
   ended(exchange: Exchange): void {
-    if (this.open.delete(exchange) && exchange.status > 0) this.answered.add(endpointOf(exchange.url));
+    const { action } = this.open.get(exchange) ?? {};
+    this.open.delete(exchange);
+    if (!action || exchange.status === 0) return;
+    this.answered.add(endpointOf(exchange.url));
+    if (exchange.status === 200 && this.mayBringRows(exchange) && this.carriesInput(exchange)) action.isAnswered = true;
   }
 
   isOpenSince(time: number): boolean {
-    return [...this.open].some(([{ sentAt }, { isWanted }]) => isWanted && sentAt < time);
+    return [...this.open.keys()].some((exchange) => exchange.sentAt < time && this.isWanted(exchange));
   }
 
   /** Whether the page's rows may depend on it. Of what goes to other origins, that is what sends an input as it is. */
@@ -79,7 +109,7 @@ export class WantedData {
 
   /** It has started, goes to another origin, and nothing says that the rows depend on it. */
   isAside(exchange: Exchange): boolean {
-    return !this.open.get(exchange)?.isWanted && !this.mayBringRows(exchange);
+    return !this.isWanted(exchange) && !this.mayBringRows(exchange);
   }
 
   /** It has a long poll's name, and holds no input in any form. */
@@ -88,15 +118,25 @@ export class WantedData {
     return !parts.places.some((text) => this.holdsInput(text)) && this.isNamedAsPoll(parts);
   }
 
-  /** It fills a frame, carries an input, or asks again where the page got its data before. */
   private isWanted(exchange: Exchange): boolean {
-    if (exchange.sentAt - this.action.at > PROMPT_MS || !this.mayBringRows(exchange)) return false;
-    const parts = partsOf(exchange);
-    if (this.isNamedAsPoll(parts)) return false;
+    const { need, action } = this.open.get(exchange) ?? {};
+    return need === 'always' || (need === 'unlessAnswered' && !action!.isAnswered);
+  }
+
+  /** It fills a frame, carries an input, or asks again where the page got its data before. */
+  private needFor(exchange: Exchange): Need {
+    const { at, restingEndpoints, pollingEndpoints } = this.action;
+    if (exchange.sentAt - at > PROMPT_MS || !this.mayBringRows(exchange)) return 'never';
+    const [parts, endpoint] = [partsOf(exchange), endpointOf(exchange.url)];
+    const holdsInput = parts.places.some((text) => this.holdsInput(text));
+    if (this.isNamedAsPoll(parts)) return holdsInput && !pollingEndpoints.has(endpoint) ? 'unlessAnswered' : 'never';
+    return exchange.kind === 'frame' || restingEndpoints.has(endpoint) || holdsInput ? 'always' : 'never';
+  }
+
+  /** Telemetry repeats an input, but does not answer it. */
+  private carriesInput(request: Sent): boolean {
     return (
-      exchange.kind === 'frame' ||
-      this.action.restingEndpoints.has(endpointOf(exchange.url)) ||
-      parts.places.some((text) => this.holdsInput(text))
+      partsOf(request).places.some((text) => this.holdsInput(text)) && !namesOf(outgoing(request)).some(namesTelemetry)
     );
   }
 
