@@ -165,7 +165,9 @@ export class Attempt {
 
   private async code(screen: Screen): Promise<string> {
     const isRepeat = this.codesSent++ > 0;
-    const { totp, options } = this;
+    const { totp, options, route, page } = this;
+    // After the password, the provider itself has led here.
+    if (!route.keeper && !page.isAtSite && !route.takesPassword(page.origin)) throw this.elsewhere([page.origin]);
     if (totp && this.canGenerateCode(screen)) {
       // A site may refuse a code that it has seen, so a second one comes from the next period.
       if (this.totpPeriod === totp.counter() || totp.remaining() < LAST_MOMENT_MS) {

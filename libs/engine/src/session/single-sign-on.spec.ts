@@ -61,6 +61,20 @@ it('keeps a redirect from handing the password on to the site', async () => {
   expect(app.visits.map(({ path }) => path)).toEqual(['/']);
 });
 
+it("gives an authenticator's code to no other origin than the provider, where the site leads elsewhere", async () => {
+  const provider = await startProvider();
+  const other = await startSite({
+    '*': () =>
+      '<form method="post">Code from your app <input name="otp" autocomplete="one-time-code"><button>Verify</button></form>',
+  });
+  const app = await startSite({ '/': () => redirect(other.origin) });
+  const { cookies } = importSession({ headers: { cookie: 'known=1' } }, provider.origin);
+  const login = { url: app.origin, provider: provider.origin, ...ACCOUNT, totpSecret: 'JBSWY3DPEHPK3PXP' };
+  const providerSession = { origins: [provider.origin], cookies };
+  await expectFailure(signIn(engine, login, { ...reaching(app, provider, other), providerSession }), 'signed_out');
+  expect(new Set(other.visits.map(({ method }) => method))).toEqual(new Set(['GET']));
+});
+
 it('says how to allow a provider on a private address', async () => {
   const provider = await startProvider();
   const app = await startApp([provider]);
