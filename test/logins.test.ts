@@ -112,6 +112,32 @@ it('fixes a provider at the first sign-in, and gives the password to no other', 
   expect(other!.passwordsSeen()).toBe(0);
 });
 
+it("goes to no other origin on the word of an app's file, also when an admin goes on with its build", async () => {
+  const site = await startSite({ '*': () => new Reply(404) });
+  const sibling = await startSite({ '*': () => notesOf('ines') });
+  await addLogin({ url: sibling.origin, headers: { a: 'b' } }); // allows its address
+  const localStorage = [{ name: 'authorization', value: 'the-token-of-ines-0123456789' }];
+  const login = await addLogin({ url: site.origin, session: { origins: [{ origin: site.origin, localStorage }] } });
+  const app = await approveApp(stack, 'droplets', 'build');
+  await stack.api('PATCH', `/v1/clients/${app.id}`, { logins: [login] });
+  const headers = [{ name: 'authorization', value: 'Bearer any-other-token-0123456789' }];
+  const entries = [
+    { request: { method: 'GET', url: `${site.origin}/notes` }, _resourceType: 'fetch' },
+    { request: { method: 'GET', url: `${sibling.origin}/notes`, headers }, _resourceType: 'fetch' },
+  ];
+  const build = { url: site.origin, task: 'List my notes.', sample: [{ title: 'None' }], har: { log: { entries } } };
+  const askedBy = async (path: string, body: object, as?: RequestOptions) => {
+    const before = sibling.visits.length;
+    const { id } = await endOf(stack, (await stack.api('POST', path, body, as)).body.id);
+    return { id, tokens: sibling.visits.slice(before).map((visit) => visit.headers.authorization) };
+  };
+
+  expect((await askedBy('/v1/builds', { ...build, login }, app)).tokens).toEqual([]);
+  const own = await askedBy('/v1/builds', build, app);
+  expect(own.tokens).toContain(headers[0]!.value);
+  expect((await askedBy(`/v1/jobs/${own.id}/resume`, { login })).tokens).toEqual([]);
+});
+
 it('shares a cookie that works once among processes, and keeps it alive', async () => {
   let good = 'first';
   const site = await startSite({

@@ -107,7 +107,8 @@ export class BuildsService {
     if (login !== undefined) {
       demandLogin(caller, login);
       request = await this.sessions.checkStart(login, request);
-      if (!may(caller, 'admin')) request = withOwnTraffic(request);
+      // An admin who goes on from an app's build has not vouched for its file.
+      if (!may(caller, 'admin') || request.isFromApp) request = withOwnTraffic(request);
     }
     const [isBuilder, isAdmin] = [may(caller, 'builder'), may(caller, 'admin')];
     const origins = originsNamedIn(request);
