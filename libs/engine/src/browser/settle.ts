@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { ToolError } from '#recipes';
 import { shownAddress } from '../net/addresses.js';
-import { throwIfAborted } from '../net/cancellation.js';
+import { type Clock, throwIfAborted } from '../net/cancellation.js';
 import type { Frames } from './frames.js';
 import { readActivity } from './page-scripts.js';
 import type { Traffic } from './traffic.js';
@@ -26,8 +26,15 @@ async function areFramesAtRest(frames: Frames, quietMs: number): Promise<boolean
 }
 
 /** Waits until the document and its own frames have loaded, and their requests and DOM have been quiet for `quietMs`. */
-export async function settle(frames: Frames, traffic: Traffic, quietMs: number, signal: AbortSignal): Promise<void> {
+export async function settle(
+  frames: Frames,
+  traffic: Traffic,
+  quietMs: number,
+  signal: AbortSignal,
+  clock: Clock,
+): Promise<void> {
   const { page } = frames;
+  const endsAt = clock() + NAVIGATION_TIMEOUT_MS;
   const startedAt = Date.now();
   let loadedAt = startedAt;
   for (;;) {
@@ -45,7 +52,7 @@ export async function settle(frames: Frames, traffic: Traffic, quietMs: number, 
         if (isAtRest || isOverdue || idleMs() >= quietMs + RESTLESS_DOM_MS) return traffic.complete();
       }
     }
-    if (Date.now() - startedAt > NAVIGATION_TIMEOUT_MS) {
+    if (clock() > endsAt) {
       throw new ToolError('timeout', `${shownAddress(page.url())} did not finish loading`);
     }
     await sleep(POLL_MS);

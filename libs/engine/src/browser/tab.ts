@@ -4,7 +4,7 @@ import type { Element } from 'domhandler';
 import type { Locator, Page as LivePage } from 'playwright-core';
 import { type ActionStep, compileText, compileUrl, compileWhen, Page, type Scope, ToolError } from '#recipes';
 import { isWithin, outsideOrigins, shownAddress, withoutFragment } from '../net/addresses.js';
-import { abortError, throwIfAborted, untilAborted } from '../net/cancellation.js';
+import { abortError, type Clock, throwIfAborted, untilAborted, withDeadline } from '../net/cancellation.js';
 import { UNKNOWN_ISSUER } from '../net/connection-errors.js';
 import type { Connections } from '../net/connections.js';
 import type { Identity } from '../net/identity.js';
@@ -43,6 +43,7 @@ export class Tab {
   readonly notices: Notices;
   /** Only with `takesFiles`. */
   readonly downloads?: Downloads;
+  readonly clock: Clock;
   private readonly dialogs: NativeDialogs;
   /** What was done since an address was opened, to be done again if the answer to a notice undoes it. */
   private trail: { opened?: string; actions: (() => Promise<unknown>)[] } = { actions: [] };
@@ -65,6 +66,7 @@ export class Tab {
     { queues }: Connections,
   ) {
     setMaxListeners(0, this.life.signal);
+    this.clock = queues.clockFor(access);
     this.kept = access.session && new TabSession(page, access.site, access.session);
     const pacer = new Pacer(queues, access, this.life.signal);
     this.interceptor = new Interceptor(
@@ -396,9 +398,11 @@ export class Tab {
     this.notices.noteOpening();
     const before = this.traffic.document;
     try {
-      await this.page.goto(url.href, { waitUntil: 'commit', timeout: NAVIGATION_TIMEOUT_MS });
+      const open = (): Promise<unknown> => this.page.goto(url.href, { waitUntil: 'commit', timeout: 0 });
+      await withDeadline(this.life.signal, NAVIGATION_TIMEOUT_MS, open, this.clock);
     } catch (cause) {
-      if (cause instanceof Error && cause.name === 'TimeoutError') {
+      throwIfAborted(this.life.signal);
+      if (cause instanceof ToolError) {
         throw new ToolError('timeout', `${shownAddress(url)} did not answer in ${NAVIGATION_TIMEOUT_MS / 1000} s`);
       }
       await this.rest(QUIET_MS);
@@ -409,7 +413,7 @@ export class Tab {
   }
 
   private async rest(quietMs: number): Promise<void> {
-    await settle(this.frames, this.traffic, quietMs, this.life.signal);
+    await settle(this.frames, this.traffic, quietMs, this.life.signal, this.clock);
     await this.kept?.keepRenewed(this.status);
     const { fault } = this;
     this.fault = undefined;

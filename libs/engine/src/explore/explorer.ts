@@ -71,7 +71,7 @@ export class Explorer {
     private readonly held: HeldMoves,
     private readonly mayOpen: (url: string) => boolean,
   ) {
-    this.deadline = Date.now() + bounds.ms;
+    this.deadline = walker.tab.clock() + bounds.ms;
   }
 
   async start(): Promise<Stop> {
@@ -140,7 +140,7 @@ export class Explorer {
 
   private isSpent(): boolean {
     if (this.tried.length >= this.bounds.moves) this.reached = 'moves';
-    else if (Date.now() > this.deadline) this.reached = 'ms';
+    else if (this.walker.tab.clock() > this.deadline) this.reached = 'ms';
     return this.reached !== undefined;
   }
 

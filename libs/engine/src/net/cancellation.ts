@@ -23,18 +23,27 @@ export function untilAborted<T>(signal: AbortSignal, work: Promise<T>): Promise<
   });
 }
 
+/** Milliseconds from any start. */
+export type Clock = () => number;
+
 /** Runs `work` with a signal that fires with `outer`, after `ms`, or when the work fails and may have left some behind. */
 export async function withDeadline<T>(
   outer: AbortSignal,
   ms: number,
   work: (signal: AbortSignal) => Promise<T>,
+  clock?: Clock,
 ): Promise<T> {
   throwIfAborted(outer);
   const controller = new AbortController();
   setMaxListeners(0, controller.signal);
   const forward = (): void => controller.abort(abortError(outer));
-  const expire = (): void => controller.abort(new ToolError('timeout', `The call took longer than ${ms / 1000} s`));
-  const timer = setTimeout(expire, ms);
+  const endsAt = clock ? clock() + ms : 0;
+  const expire = (): void => {
+    const leftMs = clock ? endsAt - clock() : 0;
+    if (leftMs > 0) timer = setTimeout(expire, leftMs);
+    else controller.abort(new ToolError('timeout', `The call took longer than ${ms / 1000} s`));
+  };
+  let timer = setTimeout(expire, ms);
   outer.addEventListener('abort', forward, { once: true });
   try {
     return await untilAborted(controller.signal, work(controller.signal));

@@ -1,14 +1,18 @@
 import { isLoopbackHost } from './address-guard.js';
 import { Bearing } from './bearing.js';
+import type { Clock } from './cancellation.js';
 import type { Limits } from './limits.js';
 import { askedPause } from './retry.js';
 import { Throttle } from './throttle.js';
-import { MAX_QUIET_WAIT_MS, type Pace, Turns } from './turns.js';
+import { isPatient, MAX_QUIET_WAIT_MS, type Pace, Turns } from './turns.js';
+import type { Access } from './types.js';
 
 const POLITE: Pace = { concurrency: 6, requestsPerSecond: 10 };
 const ON_LOOPBACK: Pace = { concurrency: 256, requestsPerSecond: null };
 /** However long a site asks for, it is tried again after this. */
 const MAX_QUIET_MS = 5 * 60_000;
+/** What a job waits out for one request. */
+const LONG_PAUSES = { mostMs: 120_000, count: 2 };
 const MAX_IDLE_SITES = 1000;
 /** Before each further try of a request that came too quickly, unless the site asks for more. */
 const HASTE_PAUSES_MS = [1000, 1000, 2000, 4000, 8000];
@@ -72,6 +76,12 @@ export class SiteQueues {
     }
   }
 
+  /** What a run's time limits go by. For a job, it stands still during a long pause that a site has asked for. */
+  clockFor({ origins, network }: Pick<Access, 'origins' | 'network'>): Clock {
+    const watched = isPatient(network) ? origins : [];
+    return () => watched.reduce((time, origin) => time - (this.sites.get(origin)?.silentMs ?? 0), performance.now());
+  }
+
   isOwn(origin: string): boolean | undefined {
     return this.own.get(origin)?.isOwn;
   }
@@ -95,12 +105,13 @@ export class SiteQueues {
   ): Haste | undefined {
     const isRefusal = status === 429;
     const askedMs = isRefusal ? (askedPause(retryAfter) ?? 0) : 0;
-    if (askedMs > 0) this.of(origin).keepQuiet(Math.min(askedMs, MAX_QUIET_MS));
+    const isWorthWaiting = askedMs <= LONG_PAUSES.mostMs && tries < LONG_PAUSES.count;
+    if (askedMs > 0) this.of(origin).keepQuiet(Math.min(askedMs, MAX_QUIET_MS), isWorthWaiting);
     const throttle = isRefusal && isStudied ? this.throttle(origin) : this.throttles.get(origin);
     if (!throttle || !(isRefusal || (status === 200 && throttle.isNotice(text)))) return undefined;
     throttle.slowDown(sentAt);
     const pauseMs = HASTE_PAUSES_MS[tries];
-    if (pauseMs === undefined || askedMs > MAX_QUIET_WAIT_MS) return {};
+    if (pauseMs === undefined || (askedMs > MAX_QUIET_WAIT_MS && !(isStudied && isWorthWaiting))) return {};
     this.of(origin).keepQuiet(pauseMs);
     return { pauseMs: Math.max(pauseMs, askedMs) };
   }

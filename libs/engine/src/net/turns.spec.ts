@@ -1,6 +1,8 @@
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import type { ToolError } from '#recipes';
-import { paceOf } from './site-queues.js';
+import { withDeadline } from './cancellation.js';
+import { DEFAULT_LIMITS } from './limits.js';
+import { paceOf, SiteQueues } from './site-queues.js';
 import { type Claim, type Pace, Turns } from './turns.js';
 
 beforeEach(() => void vi.useFakeTimers());
@@ -88,4 +90,27 @@ test("one caller's runs under way neither shut another out nor hold it back", as
   join('X', { caller: 'modest' });
   turns.giveBack();
   expect(await after(0)).toEqual(['a', 'b overloaded 1', 'X']);
+});
+
+test.each([
+  ['60', 0, 'its turn'],
+  ['60', 2, 'site_unavailable'],
+  ['300', 0, 'site_unavailable'],
+])('with Retry-After: %s after %i tries, a job gets %s, and a call fails at once', async (retryAfter, tries, got) => {
+  const [origin, queues] = ['https://shop.example', new SiteQueues(DEFAULT_LIMITS)];
+  const network = { privateOrigins: [], precedence: { waitUntil: Infinity } };
+  const { signal } = new AbortController();
+  const haste = queues.noteAnswer(origin, { status: 429, retryAfter, tries, sentAt: performance.now() }, true);
+  expect(haste).toEqual(got === 'its turn' ? { pauseMs: 60_000 } : {});
+  await expect(queues.of(origin).take({ signal })).rejects.toMatchObject({ code: 'site_unavailable' });
+
+  const within10s = (work: () => Promise<unknown>) =>
+    withDeadline(signal, 10_000, work, queues.clockFor({ origins: [origin], network })).then(
+      () => 'its turn',
+      ({ code }: ToolError) => code,
+    );
+  const job = within10s(() => queues.of(origin).take({ signal, ...network }));
+  const stuck = within10s(() => new Promise(() => undefined));
+  await vi.advanceTimersByTimeAsync(71_000);
+  expect([await job, await stuck]).toEqual([got, 'timeout']);
 });

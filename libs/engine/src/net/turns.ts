@@ -7,7 +7,7 @@ import type { Throttle } from './throttle.js';
 import { TokenBucket } from './token-bucket.js';
 import type { Precedence } from './types.js';
 
-/** A longer silence is not waited for. */
+/** A longer silence is not waited for by a call. */
 export const MAX_QUIET_WAIT_MS = 15_000;
 /** While more of a caller's runs wait to go on, no new one of theirs begins: otherwise all would run out of time half done. */
 const MAX_BACKLOG = 24;
@@ -28,8 +28,13 @@ export interface Claim {
 
 interface Waiter {
   since: number;
+  isPatient: boolean;
   /** Without a refusal, it has its turn. */
   leave(refusal?: ToolError): void;
+}
+
+export function isPatient({ precedence }: Pick<Claim, 'precedence'>): boolean {
+  return precedence?.waitUntil === Infinity;
 }
 
 /** Turns at something scarce, a site or the browser, with a queue that is bounded in length and in time. */
@@ -44,6 +49,8 @@ export class Turns {
   private bucket?: TokenBucket;
   /** 0 unless the site has asked for a pause. */
   private quietUntil = 0;
+  /** The latest long pause that jobs wait out, and how long those before it were. */
+  private silence = { from: 0, until: 0, earlierMs: 0 };
   private timer?: NodeJS.Timeout;
 
   /** `name` is the subject of a refusal. With `bearing`, the pace's concurrency is only the most. */
@@ -66,6 +73,12 @@ export class Turns {
 
   get isIdle(): boolean {
     return this.running === 0 && this.waiting === 0 && this.quietMs() === 0;
+  }
+
+  /** How long jobs have had to wait out long pauses so far. */
+  get silentMs(): number {
+    const { from, until, earlierMs } = this.silence;
+    return earlierMs + Math.min(performance.now(), until) - from;
   }
 
   private get concurrency(): number {
@@ -92,7 +105,7 @@ export class Turns {
   take({ signal, precedence, caller, isUnderWay }: Claim): Promise<void> {
     if (signal.aborted) return Promise.reject(abortError(signal));
     if (this.tryTake()) return Promise.resolve();
-    if (this.quietMs() > MAX_QUIET_WAIT_MS) return Promise.reject(this.silenced());
+    if (this.isTooQuietFor(isPatient({ precedence }))) return Promise.reject(this.silenced());
     const lane = precedence ? this.first : isUnderWay ? this.underWay : this.newcomers;
     if (lane === this.newcomers && this.isFull()) {
       const [refusal, surplus] = [this.busy(`${this.waiting} others are waiting`), lane.surplusOver(caller)];
@@ -113,7 +126,7 @@ export class Turns {
         if (refusal) reject(refusal);
         else resolve();
       };
-      const waiter = { since, leave };
+      const waiter = { since, leave, isPatient: isPatient({ precedence }) };
       const cancel = (): void => leave(abortError(signal));
       const giveUp = (): void => leave(this.busy(`no turn came within ${Math.round(patienceMs / 1000)} s`));
       const timer = patienceMs === Infinity ? undefined : setTimeout(giveUp, patienceMs);
@@ -136,10 +149,17 @@ export class Turns {
   }
 
   /** Gives no turn for so long. */
-  keepQuiet(ms: number): void {
-    this.quietUntil = Math.max(this.quietUntil, performance.now() + ms);
+  keepQuiet(ms: number, isWorthWaiting = true): void {
+    const now = performance.now();
+    this.quietUntil = Math.max(this.quietUntil, now + ms);
     if (ms <= MAX_QUIET_WAIT_MS) return;
-    for (const waiter of [...this.first, ...this.underWay, ...this.newcomers]) waiter.leave(this.silenced());
+    this.silence = { from: now, until: isWorthWaiting ? this.quietUntil : now, earlierMs: this.silentMs };
+    for (const waiter of [...this.first, ...this.underWay, ...this.newcomers])
+      if (this.isTooQuietFor(waiter.isPatient)) waiter.leave(this.silenced());
+  }
+
+  private isTooQuietFor(waitsLong: boolean): boolean {
+    return this.quietMs() > MAX_QUIET_WAIT_MS && !(waitsLong && this.silence.until > performance.now());
   }
 
   private serve(): void {

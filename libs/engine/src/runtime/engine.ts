@@ -56,9 +56,9 @@ export class Engine {
     const poolOf = (settings: PoolOptions): BrowserPool => new BrowserPool(settings, limits, connections, identity);
     const robots = new Robots(this.queues, ({ href, origin }, network) => {
       const access = { site: origin, origins: [origin], network, signal: new AbortController().signal };
-      return withDeadline(access.signal, ROBOTS_MS, (signal) =>
-        this.fetch({ url: href, mayFollow: () => false }, { ...access, signal }),
-      );
+      const get = (signal: AbortSignal): Promise<Page> =>
+        this.fetch({ url: href, mayFollow: () => false }, { ...access, signal });
+      return withDeadline(access.signal, ROBOTS_MS, get, this.queues.clockFor(access));
     });
     this.resources = { limits, connections, identity, searches, robots, browsers: poolOf(options) };
     this.guardedBrowsers = poolOf({ browserIdleMs: GUARDED_BROWSER_IDLE_MS, ...options });
@@ -88,14 +88,15 @@ export class Engine {
   /** Runs one recipe, without schemas, canary or fallback. */
   async run(recipe: Recipe, options: RunOptions): Promise<RunResult> {
     const run = compileRecipe(recipe, this.resources);
-    return withDeadline(options.signal, this.resources.limits.callMs, (signal) => run({ ...options, signal }));
+    const clock = this.queues.clockFor(options);
+    return withDeadline(options.signal, this.resources.limits.callMs, (signal) => run({ ...options, signal }), clock);
   }
 
   /** One request with its redirects. Any status is an answer, unless it is a bot challenge. */
   async fetch({ url, method = 'GET', headers, body, mayFollow }: FetchRequest, access: Access): Promise<Page> {
     if (!URL.canParse(url)) throw new ToolError('invalid_input', 'The address is not a valid URL');
     const { connections, limits, identity } = this.resources;
-    return withDeadline(access.signal, limits.callMs, (signal) => {
+    const send = (signal: AbortSignal): Promise<Page> => {
       const client = new HttpClient(
         connections,
         limits,
@@ -103,7 +104,8 @@ export class Engine {
         { identity, accept: ACCEPT_DOCUMENT, mayFollow },
       );
       return client.send({ method: method.toUpperCase(), url: new URL(url), headers: lowerCased(headers), body });
-    });
+    };
+    return withDeadline(access.signal, limits.callMs, send, this.queues.clockFor(access));
   }
 
   /** For one search that begins at `start`. */

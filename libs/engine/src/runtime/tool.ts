@@ -107,9 +107,10 @@ export class Tool implements LoadedTool {
       if (this.output.isList) meta.hasMore = hasMore;
       return { result: this.output.isList ? rows : (rows[0] ?? {}), meta };
     };
-    return options.hasDeadline
-      ? callUntil(options.signal)
-      : withDeadline(options.signal, this.resources.limits[this.downloads ? 'fileMs' : 'callMs'], callUntil);
+    if (options.hasDeadline) return callUntil(options.signal);
+    const { limits, connections } = this.resources;
+    const limitMs = this.downloads ? limits.fileMs : limits.callMs;
+    return withDeadline(options.signal, limitMs, callUntil, connections.queues.clockFor({ origins, network }));
   }
 
   /** Neither the recipe nor the session is at fault for a 403 while another input has rows. */
