@@ -5,6 +5,7 @@ import { approveApp, EVENTUALLY, expectProblem, importTool } from './fixtures/ap
 import { ordersToolFile } from './fixtures/shop-tools.js';
 import { batches } from './rest/batches.js';
 import { chains } from './rest/chains.js';
+import { folder } from './rest/folder.js';
 import { type Answer, apiAt, type RequestOptions, startTestStack, type TestStack } from './support/stack.js';
 
 const OPEN = { input: { status: 'open' } };
@@ -329,3 +330,5 @@ describe('with a part away', () => {
 
 describe('a batch', () => batches(() => stack));
 describe('a chain', () => chains(() => stack));
+
+describe('a folder of tools', () => folder(() => stack));

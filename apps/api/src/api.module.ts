@@ -16,6 +16,7 @@ import { ChainsController } from './chains/chains.controller.js';
 import { CorrectionsController } from './corrections/corrections.controller.js';
 import { DashboardModule } from './dashboard/dashboard.module.js';
 import { FilesController } from './files/files.controller.js';
+import { FolderModule } from './folder/folder.module.js';
 import { JobsController } from './jobs/jobs.controller.js';
 import { CacheController } from './limits/cache.controller.js';
 import { ConnectionsController } from './logins/connections.controller.js';
@@ -33,7 +34,7 @@ import { VersionsController } from './versions/versions.controller.js';
 import { WatchesModule } from './watches/watches.module.js';
 
 @Module({
-  imports: [ServingModule, McpModule, WatchesModule, DashboardModule, OperationModule],
+  imports: [ServingModule, McpModule, WatchesModule, FolderModule, DashboardModule, OperationModule],
   controllers: [
     JobsController,
     ToolsController,

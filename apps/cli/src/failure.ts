@@ -1,5 +1,8 @@
-/** `held`: a write waits for approval. `unknown`: a write may have happened, so it is not safe to repeat. */
-export const EXIT = { done: 0, failed: 1, misused: 2, held: 3, unknown: 4 };
+/**
+ * `held`: a write waits for approval. `unknown`: a write may have happened, so it is not safe to repeat.
+ * `ahead`: a folder lacks a change that was made here.
+ */
+export const EXIT = { done: 0, failed: 1, misused: 2, held: 3, unknown: 4, ahead: 5 };
 
 /** An error whose message is all that the user needs: it is printed without a stack trace. */
 export class Failure extends Error {

@@ -11,6 +11,7 @@ import {
 import { BatchRoutes } from './routes/batches.js';
 import { DropletRoutes, LoginRoutes, ServiceRoutes, SiteRoutes, VaultRoutes } from './routes/catalog.js';
 import { FileRoutes } from './routes/files.js';
+import { FolderRoutes } from './routes/folder.js';
 import { JobRoutes, ModelRoutes } from './routes/jobs.js';
 import { UserRoutes } from './routes/people.js';
 import { PictureRoutes } from './routes/pictures.js';
@@ -29,6 +30,7 @@ export class Client {
   readonly pictures: PictureRoutes;
   readonly model: ModelRoutes;
   readonly droplets: DropletRoutes;
+  readonly folder: FolderRoutes;
   readonly sites: SiteRoutes;
   readonly logins: LoginRoutes;
   readonly vault: VaultRoutes;
@@ -59,6 +61,7 @@ export class Client {
     this.pictures = new PictureRoutes(api);
     this.model = new ModelRoutes(api);
     this.droplets = new DropletRoutes(api);
+    this.folder = new FolderRoutes(api);
     this.sites = new SiteRoutes(api);
     this.logins = new LoginRoutes(api);
     this.vault = new VaultRoutes(api);

@@ -59,7 +59,8 @@ function differences(before: unknown, after: unknown, location: Location): strin
   return [...keys].flatMap((key) => differences(own(before, key), own(after, key), location.at(key)));
 }
 
-function canonical(value: unknown): string {
+/** JSON in which the order of members makes no difference. */
+export function canonical(value: unknown): string {
   return JSON.stringify(value, (_, member: unknown) =>
     isObject(member) ? Object.fromEntries(Object.entries(member).sort(([a], [b]) => (a < b ? -1 : 1))) : member,
   );

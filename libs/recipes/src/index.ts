@@ -46,14 +46,14 @@ export { type Cells, compileRows, type RowCollector } from './reading/rows.js';
 export { isLocale, languagesWithMonth, monthIn } from './transforms/months.js';
 export { applyTransforms } from './transforms/transforms.js';
 
-export { diffRecipes, type StepChange } from './diff.js';
+export { canonical, diffRecipes, type StepChange } from './diff.js';
 export { parseRecipe, parseToolDefinition, parseToolFile } from './validation/parse.js';
 export { parseProposedReader } from './validation/proposed-reader.js';
 export { recipeJsonSchema } from './validation/schema.js';
 export { memoize, memoizeWeakly } from './memoize.js';
 export { withSpelledOutRead } from './spelled-out.js';
-export { collapse, isObject } from './values.js';
 export { downloads, FILE_INPUT, FILE_RESULT, fileInputsOf, movesFiles } from './files.js';
+export { collapse, isObject, own } from './values.js';
 export { RECEIPT } from './receipt.js';
 export { FRAME_DOCUMENT } from './html/enclosures.js';
 export { DISGUISE } from './html/parse.js';

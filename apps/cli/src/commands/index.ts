@@ -39,7 +39,8 @@ const GROUPS: Record<string, Record<string, Entry>> = {
     versions: ["List or pin a tool's versions", () => import('./versions.js')],
     diff: ['Compare two versions', () => import('./diff.js')],
     rollback: ['Go back to an earlier version', () => import('./rollback.js')],
-    export: ['Write a tool to a file', () => import('./export.js')],
+    export: ['Write all tools to a folder, or one to a file', () => import('./export.js')],
+    apply: ["Verify a folder's tools here, and publish them", () => import('./apply.js')],
     import: ['Add a tool from a file', () => import('./import.js')],
     vault: ["Rotate the vault's key", () => import('./vault.js')],
   },
@@ -72,7 +73,8 @@ A first tool, while "tooldrop start" and "tooldrop shop" run:
   tooldrop build http://127.0.0.1:4750/products --task 'Search the products for a keyword, with name and price.'
 
 "tooldrop COMMAND --help" lists a command's options, with examples.
-Exit codes: 0 done, 1 failed, 2 wrong command line, 3 a write waits for approval, 4 a write may have happened.`;
+Exit codes: 0 done, 1 failed, 2 wrong command line, 3 a write waits for approval, 4 a write may have happened,
+5 a folder lacks a change that was made here.`;
 }
 
 export function unknownCommand(name: string): string {

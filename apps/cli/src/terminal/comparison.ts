@@ -18,8 +18,9 @@ function formatStep(title: string, change: StepChange): string {
   return [`${title} ${change.index + 1} (${op}) is ${change.kind}`, ...differences(before, after)].join('\n');
 }
 
-function differences(before: unknown, after: unknown): string[] {
-  const [olds, news] = [new Map(leavesOf(before)), new Map(leavesOf(after))];
+/** With `opensLists` each entry of a list has its own path. */
+export function differences(before: unknown, after: unknown, opensLists = false): string[] {
+  const [olds, news] = [new Map(leavesOf(before, opensLists)), new Map(leavesOf(after, opensLists))];
   const line = (sign: string, path: string, value?: string): string[] =>
     value === undefined ? [] : [`${sign} ${path && `${oneLine(path)}: `}${value}`];
   return [...new Set([...olds.keys(), ...news.keys()])]
@@ -27,10 +28,12 @@ function differences(before: unknown, after: unknown): string[] {
     .flatMap((path) => [...line('-', path, olds.get(path)), ...line('+', path, news.get(path))]);
 }
 
-function leavesOf(value: unknown, path = ''): [string, string][] {
+function leavesOf(value: unknown, opensLists: boolean, path = ''): [string, string][] {
   if (value === undefined) return [];
   const entries =
-    value !== null && typeof value === 'object' && !Array.isArray(value) ? Object.entries(value) : undefined;
+    value !== null && typeof value === 'object' && (opensLists || !Array.isArray(value))
+      ? Object.entries(value)
+      : undefined;
   if (!entries || (entries.length === 0 && path)) return [[path, JSON.stringify(value)]];
-  return entries.flatMap(([key, inner]) => leavesOf(inner, path ? `${path}.${key}` : key));
+  return entries.flatMap(([key, inner]) => leavesOf(inner, opensLists, path ? `${path}.${key}` : key));
 }

@@ -13,6 +13,8 @@ const HEADLINES: Record<string, string> = {
   'session.closed': 'Signed out',
   'standing.given': 'Approved in advance',
   'standing.revoked': 'Standing approval revoked',
+  'folder.exported': 'Tools exported to a folder',
+  'tool.applied': 'Tool applied from a folder',
   'tool.chained': 'Chain saved',
   'write.unknown': 'Write’s outcome unknown',
 };

@@ -2,9 +2,11 @@ import { Injectable } from '@nestjs/common';
 import type { BuildContext, Verdict } from '#engine/spec/types';
 import { quote } from '#engine/probe/calls';
 import { testTool, validateDefinition } from '#engine/heal/examine';
+import { rehearse } from '#engine/heal/rehearse';
 import { type ToolDefinition, ToolError } from '#recipes';
 import { ToolRepository, versionIsGone } from '#services/catalog/tool.repository';
 import { BuildRejected, JobError } from '#services/errors';
+import type { EditRequest } from '#services/folder/trials';
 import { GoodResults } from '#services/heals/good-results';
 import { Heals } from '#services/heals/heals';
 import { isRead } from '#services/heals/health';
@@ -59,13 +61,20 @@ export class Examiner {
     await this.jobs.succeed(jobId, report);
   }
 
-  validateEdit(jobId: string): Promise<void> {
-    return this.stages.run(jobId, 'validate', async (context, secrets) => {
-      const { definition } = await this.captures.requestOf<{ definition: ToolDefinition }>(jobId);
-      const verdict = await verdictOn(definition, context);
+  /** Ends the job of a trial, so that nothing is published. */
+  async validateEdit(jobId: string): Promise<void> {
+    if ((await this.jobs.find(jobId))?.status === 'succeeded') return;
+    const reportOfTrial = await this.stages.run(jobId, 'validate', async (context, secrets) => {
+      const { definition, trial } = await this.captures.requestOf<EditRequest>(jobId);
+      const verdict = await (trial
+        ? rehearse(definition, context, trial === 'in_use')
+        : verdictOn(definition, context));
       if (!verdict.passed) throw new BuildRejected(verdict.explanation, verdict.rejections);
-      await this.captures.save(jobId, 'validated', secrets.clear(verdict));
+      const validated = secrets.clear(verdict);
+      await this.captures.save(jobId, 'validated', validated);
+      return trial && validated.report;
     });
+    if (reportOfTrial) await this.jobs.succeed(jobId, reportOfTrial);
   }
 }
 

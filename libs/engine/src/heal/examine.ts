@@ -50,7 +50,7 @@ function explanationOf(reason: string): string {
   return `The recipe did not pass: ${reason}.`;
 }
 
-function refusal(tool: ToolDefinition, reason: string): Verdict {
+export function refusal(tool: ToolDefinition, reason: string): Verdict {
   const rejections = [{ strategy: tool.recipe.strategy, reason }];
   return { passed: false, rejections, canRetry: false, explanation: explanationOf(reason) };
 }

@@ -3,6 +3,7 @@ import { messageOf } from '#recipes';
 import type { Cipher } from '../cipher.js';
 import { poolLimits } from './connection.js';
 import { ClientEntity, RevokedClientEntity, SettingEntity } from './entities/access.entities.js';
+import { AgreementEntity } from './entities/agreement.entity.js';
 import { BatchEntity, BatchInputsEntity, BatchResultEntity } from './entities/batch.entities.js';
 import {
   DropletEntity,
@@ -20,6 +21,7 @@ import { RunEntity } from './entities/run.entity.js';
 import { OwnSwitchEntity, UserEntity } from './entities/user.entities.js';
 import { WatchEntity, WatchRunEntity } from './entities/watch.entity.js';
 import { EventEntity, ReceiverEntity, WebhookEntity } from './entities/webhook.entities.js';
+import { FolderAgreements } from './migrations/agreements.js';
 import { Batches } from './migrations/batches.js';
 import { Confirmations } from './migrations/confirmations.js';
 import { Consent } from './migrations/consent.js';
@@ -71,6 +73,7 @@ async function connect(url: string, cipher: Cipher, options: { entities?: []; ex
       ToolEntity,
       VersionEntity,
       GoodResultsEntity,
+      AgreementEntity,
       JobEntity,
       CaptureEntity,
       BatchEntity,
@@ -118,6 +121,7 @@ async function connect(url: string, cipher: Cipher, options: { entities?: []; ex
       Batches,
       Files,
       Messages,
+      FolderAgreements,
     ],
     ...options,
   });

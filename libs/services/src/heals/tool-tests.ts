@@ -43,7 +43,7 @@ export class ToolTests {
   }
 }
 
-export function objectionToTest({ tool, definition }: Version): string | undefined {
+export function objectionToTest({ tool, definition }: Pick<Version, 'tool' | 'definition'>): string | undefined {
   if (definition.authority !== 'read') return `${tool} is a write tool, and a test would change the site.`;
   if (definition.isDestructive) return `${tool} is destructive, and never runs without an approval.`;
   if (definition.marksRecords) return `${tool} changes the records that it opens, and so would a test.`;

@@ -20,7 +20,7 @@ function without<T>(value: T, isQuoting: (key: string, member: unknown) => boole
 }
 
 /** A recipe may leave out one corrected row by a value of its own, also one that the correction does not name. */
-function withoutNamedRows(recipe: Recipe, corrections: Correction[] = []): Recipe {
+export function withoutNamedRows(recipe: Recipe, corrections: Correction[] = []): Recipe {
   const isOpen = ({ is }: Condition): boolean => is !== 'different' || corrections.length === 0;
   const steps = recipe.steps.map((step) => ('where' in step ? { ...step, where: step.where?.filter(isOpen) } : step));
   return { ...recipe, steps };

@@ -3,6 +3,7 @@ import type { Failure } from '../errors.js';
 
 /** Every column that holds envelopes of the `Cipher`. Rotation re-encrypts exactly these. */
 export const SEALED_TABLES = {
+  agreements: { key: 'path', owner: 'file', columns: ['contents'] },
   approvals: { key: 'id', owner: 'approval', columns: ['request', 'answer', 'detail'] },
   batches: { key: 'job_id', owner: 'batch', columns: ['settings'] },
   batch_inputs: { key: 'id', owner: 'batch', columns: ['inputs'] },

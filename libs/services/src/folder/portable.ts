@@ -1,0 +1,44 @@
+import { isDeepStrictEqual } from 'node:util';
+import { redactor, tokensOf } from '#engine/session/redact';
+import { isObject, type JsonObject, type ToolDefinition } from '#recipes';
+import { withoutKnownChoices, withoutNamedRows } from '../vault/definition-parts.js';
+import type { OpenedLogin } from '../vault/login.js';
+import { asJson } from './as-json.js';
+
+/** A shorter one would be found in any recipe. */
+const MIN_SOUGHT_LENGTH = 6;
+
+/**
+ * A tool without what it has learned of one instance of its site. Another has other ids for its choices, and other
+ * rows for its checks. From behind a login only the example that its builder gave is kept.
+ */
+export function portableOf(definition: ToolDefinition, hasLogin: boolean): ToolDefinition {
+  const { checks, examples, inputSchema, recipe } = definition;
+  // A tool that is never tried could not learn this again.
+  const tool = { ...withoutKnownChoices(definition), checks: checks?.keepsSearch ? { keepsSearch: true } : undefined };
+  if (!hasLogin) return asJson(tool);
+  const lookedUp = recipe.steps.flatMap((step) => (step.op === 'lookup' && step.refresh ? step.input : []));
+  const open = { examples: examples.slice(0, 1), inputSchema: withoutDescriptions(inputSchema, lookedUp) };
+  return asJson({ ...tool, ...open, corrections: undefined });
+}
+
+/** Why even the portable form of a tool with a login must not be written. */
+export function objectionToExport(definition: ToolDefinition, login: OpenedLogin | undefined): string | undefined {
+  const { recipe, corrections } = definition;
+  if (!isDeepStrictEqual(asJson(withoutNamedRows(recipe, corrections)), asJson(recipe)))
+    return 'A correction made its recipe name a value from behind its login.';
+  const secrets = [login?.credentials?.password ?? [], login?.session ? tokensOf(login.session) : []].flat();
+  const text = JSON.stringify(portableOf(definition, true));
+  const hidden = redactor(secrets.filter(({ length }) => length >= MIN_SOUGHT_LENGTH))(text);
+  return hidden === text ? undefined : "It holds its login's password or token.";
+}
+
+/** The description of an input that is looked up names the site's choices. */
+function withoutDescriptions(schema: JsonObject, inputs: string[]): JsonObject {
+  const copy = structuredClone(schema);
+  for (const input of inputs) {
+    const property = isObject(copy.properties) && copy.properties[input];
+    if (isObject(property)) delete property.description;
+  }
+  return copy;
+}
