@@ -69,7 +69,7 @@ export async function run(args: string[], signal: AbortSignal): Promise<void> {
   const api = connect(signal);
   let plan = await api.folder.plan(order);
   const outcomes: Outcomes = {};
-  if (!values.json) print(formatPlan(plan));
+  if (!values.json) print(formatPlan(plan, values.check));
   try {
     const stuck = count(plan.steps, ({ problem }) => problem);
     if (stuck) throw new Failure(`${stuck} cannot be applied, so nothing was changed. See "tooldrop apply --help".`);

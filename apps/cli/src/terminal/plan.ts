@@ -8,8 +8,8 @@ const MEANINGS: Partial<Record<FolderStep['action'], string>> = {
 };
 
 /** `-` is what goes and `+` what comes: here when it is applied, and in the folder for what is ahead. */
-export function formatPlan({ sites, logins, steps }: FolderPlan): string {
-  const shown = steps.filter(({ action, problem, note }) => action !== 'same' || (problem ?? note));
+export function formatPlan({ sites, logins, steps }: FolderPlan, isCheck = false): string {
+  const shown = steps.filter(({ action, problem, note }) => action !== 'same' || (problem ?? (isCheck && note)));
   const same = steps.filter(({ action }) => action === 'same').length;
   return [
     ...sites.map(({ name, home, address }) =>

@@ -14,7 +14,7 @@ const TOOL = {
   recipe: {
     steps: [
       { op: 'lookup', input: 'client', choices: { 'Hush Ltd': '7' }, refresh: [] },
-      { op: 'http', url: '{{site}}/crm/deals' },
+      { op: 'http', url: '{{site}}/crm/deals', write: { edits: {}, seen: { client: 'Hush Ltd' } } },
     ],
   },
   examples: [{ client: 'Acme' }, { client: 'Hush Ltd' }],

@@ -12,6 +12,7 @@ import { LoginRepository } from '../vault/login.repository.js';
 import { type AnyDefinition, type AnyVersion, hasRecipe, isChain } from '../versions/version.js';
 import type { Watch } from '../watches/watch.js';
 import { WatchRepository } from '../watches/watch.repository.js';
+import type { Address } from '../webhooks/webhook.js';
 import { WebhookRepository } from '../webhooks/webhook.repository.js';
 import type { Agreement } from './agreements.js';
 import { type DropletFile, pathOfDroplet, pathOfTool, pathOfWatch, type ToolEntry, toolEntry } from './files.js';
@@ -27,7 +28,7 @@ export interface HeldTool extends Agreement<ToolEntry> {
 
 export interface HeldWatch extends Agreement<WatchFile> {
   watch: Watch;
-  webhook?: string;
+  receiver: Partial<Address>;
 }
 
 /** What this environment has, as the files that an export would write. Each map is by path. */
@@ -119,7 +120,8 @@ export class Holdings {
   private async readWatches(places: Places, agreed: Map<string, Agreement>, held: Held): Promise<void> {
     const paths = new Map([...agreed].flatMap(([path, { watchId }]) => (watchId ? [[watchId, path] as const] : [])));
     const all = await this.watches.all();
-    const urls = new Map((await this.webhooks.findAll(all.map(({ id }) => id))).map(({ id, url }) => [id, url]));
+    const webhooks = await this.webhooks.findAll(all.map(({ id }) => id));
+const receivers = new Map(webhooks.map(({ id, url, format }) => [id, { url, format }]));
     const taken = new Set(all.flatMap(({ id }) => paths.get(id) ?? []));
     const personal = new Set((await this.logins.holders()).flatMap(({ id, userId }) => (userId ? id : [])));
     for (const watch of all) {
@@ -138,10 +140,10 @@ export class Holdings {
 
       const before = agreed.get(path) as Agreement<WatchFile> | undefined;
       const login = settings.login && places.nameOfLogin(settings.login, sites[0], before?.file.login);
-      const webhook = urls.get(id);
-      const about = { tool, name, webhook: webhook !== undefined, paused: pausedBy === 'request' };
+      const receiver: Partial<Address> = receivers.get(id) ?? {};
+      const about = { tool, name, webhook: receiver.url !== undefined, format: receiver.format, paused: pausedBy === 'request' };
       const file = watchFileOf(about, timing, { ...relocate(settings, toFiles(sites)), login });
-      held.watches.set(path, { file, watchId: id, watch, webhook });
+      held.watches.set(path, { file, watchId: id, watch, receiver });
     }
   }
 }

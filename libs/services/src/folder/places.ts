@@ -1,7 +1,7 @@
 import type { ToolDefinition } from '#recipes';
-import { ServiceError } from '../errors.js';
 import type { Login } from '../vault/login.js';
 import { parseAddress, SITES_PATH } from './files.js';
+import { refuse } from './refuse.js';
 import { isUsedBy, type Move, originOf, prefixOf } from './relocate.js';
 
 export interface Site {
@@ -148,6 +148,3 @@ function fitting<Place>(
   return used.length > 0 ? used : there.filter((place) => addressOf(place) === origin).slice(0, 1);
 }
 
-function refuse(detail: string): never {
-  throw new ServiceError('invalid_input', `${detail}.`);
-}

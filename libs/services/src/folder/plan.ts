@@ -1,10 +1,11 @@
 import type { JsonObject } from '#recipes';
+import type { Caller } from '../access/policy.js';
 import type { AnyDefinition } from '../versions/version.js';
 import type { WatchOrder } from '../watches/watches.service.js';
 import type { Agreement } from './agreements.js';
-import type { DropletFile, FileContents, ToolEntry } from './files.js';
-import type { HeldTool, HeldWatch } from './holdings.js';
-import type { Bindings, Site } from './places.js';
+import type { DropletFile, FileContents, Folder, ToolEntry } from './files.js';
+import type { Held, HeldTool, HeldWatch } from './holdings.js';
+import type { Bindings, Places, Site } from './places.js';
 import type { Action } from './standing.js';
 import type { WatchFile } from './watch-file.js';
 
@@ -25,6 +26,15 @@ export interface FolderOrder {
   overwrite?: boolean;
   /** Deletes the tools and watches that have been taken out of the folder's droplets. */
   prune?: boolean;
+}
+
+export interface Situation {
+  caller: Caller;
+  order: FolderOrder;
+  folder: Folder;
+  places: Places;
+  held: Held;
+  agreed: Map<string, Agreement>;
 }
 
 export interface Step<File extends FileContents = FileContents> {
@@ -51,6 +61,7 @@ export interface ToolStep extends Step<ToolEntry> {
 
 export interface WatchStep extends Step<WatchFile> {
   here?: HeldWatch;
+  /** Of one that is made or changed now. */
   order?: WatchOrder;
 }
 
@@ -68,3 +79,11 @@ export function stepsOf({ droplets, tools, watches }: Plan): (Step | ToolStep)[]
 export function isWritten({ action }: Step): boolean {
   return action === 'add' || action === 'change';
 }
+
+/** For a change that is this environment's alone. It is made from the file, which would undo a change that is ahead of it. */
+export function alter(step: Step, note: string): void {
+  step.note = note;
+  if (step.action === 'same') step.action = 'change';
+  if (step.action === 'ahead') step.action = 'conflict';
+}
+

@@ -5,9 +5,7 @@ import { compileInputCheck } from '#engine/runtime/schemas';
 import { unique } from '#engine/values/text';
 import { WriteTool } from '#engine/write/write-tool';
 import { type JsonObject, parseToolDefinition, type ToolDefinition, ToolError } from '#recipes';
-import { type Caller, isOwn } from '../access/policy.js';
 import { Catalog } from '../catalog/catalog.js';
-import type { DropletTool } from '../catalog/droplet.js';
 import { otherKind, toolIsPinned } from '../catalog/tool.repository.js';
 import { type FindPart, planWith, replan } from '../chains/chain-tool.js';
 import { ServiceError } from '../errors.js';
@@ -15,25 +13,16 @@ import { isRead } from '../heals/health.js';
 import { ToolStates } from '../heals/tool-states.js';
 import { takesSameInputs, withCorrectionsOf } from '../versions/shape.js';
 import { isChain } from '../versions/version.js';
-import { checkSettings, mergeSettings } from '../watches/settings.js';
-import { parseReceiverUrl } from '../webhooks/receivers.js';
+import { Receivers } from '../webhooks/receivers.js';
 import type { Agreement } from './agreements.js';
-import { asJson } from './as-json.js';
-import { dropletAt, type FileContents, type Folder, pathOfDroplet, pathOfTool, toolAt } from './files.js';
-import { type Held, sitesOfChain } from './holdings.js';
-import { type Places, type Site, toHere } from './places.js';
-import { type FolderOrder, isWritten, type Plan, type Step, type ToolStep, type WatchStep } from './plan.js';
+import { dropletAt, type FileContents, pathOfDroplet, pathOfTool, toolAt } from './files.js';
+import { sitesOfChain } from './holdings.js';
+import { type Site, toHere } from './places.js';
+import { alter, type Plan, type Situation, type Step, type ToolStep, type WatchStep } from './plan.js';
+import { planWatch } from './plan-watch.js';
+import { refuse } from './refuse.js';
 import { relocate, relocateTool } from './relocate.js';
 import { standingOf } from './standing.js';
-
-export interface Situation {
-  caller: Caller;
-  order: FolderOrder;
-  folder: Folder;
-  places: Places;
-  held: Held;
-  agreed: Map<string, Agreement>;
-}
 
 const CONFLICT = 'It differs here in a way that the folder lacks. Export and merge that, or overwrite it.';
 
@@ -44,6 +33,7 @@ export class Planner {
     private readonly engine: Engine,
     private readonly catalog: Catalog,
     private readonly states: ToolStates,
+private readonly receivers: Receivers,
   ) {}
 
   plan(situation: Situation): Plan {
@@ -78,7 +68,7 @@ export class Planner {
     const watches: WatchStep[] = stepsFor(folder.watches, held.watches, situation);
     if (!tools.some(({ problem }) => problem)) {
       this.spareChains(byPath, find);
-      for (const step of watches) attempt(step, () => this.planWatch(step, situation, byPath));
+      for (const step of watches) attempt(step, () => planWatch(step, situation, { droplets, tools: byPath }, this.receivers));
     }
     for (const step of [...droplets, ...tools, ...watches]) if (step.action === 'conflict') step.problem ??= CONFLICT;
     return { bindings: places.bindings, droplets, tools, watches };
@@ -149,39 +139,6 @@ export class Planner {
       }
     }
   }
-
-  private planWatch(step: WatchStep, { caller, order, places, held }: Situation, tools: Map<string, ToolStep>): void {
-    const { file, here, path } = step;
-    if (!file) return;
-    const { version, sites } = tools.get(pathOfTool(file.tool)) ?? {};
-    if (!version || !sites?.[0]) refuse(`The folder has no tool ${file.tool}.`);
-    const { definition } = version;
-    const login = file.login && !isChain(definition) ? places.loginFor(file.login, definition.site) : undefined;
-    const settings = { ...relocate(mergeSettings(file), toHere(sites)), login };
-    const kind = isChain(definition) ? { chain: definition } : { definition };
-    const tool: Partial<DropletTool> = { ...definition, chain: undefined, name: file.tool, ...kind };
-    if (step.action !== 'ahead') checkSettings(tool as DropletTool, settings);
-
-    const key = path.replace(/^droplets\/(.+)\/watches(\/.+)\.json$/, '$1$2');
-    const given = order.webhooks?.[key];
-    if (given !== undefined && !file.webhook) refuse('Its file does not say "webhook": true.');
-    const url = given === undefined ? here?.webhook : parseReceiverUrl(given, 'Its webhook');
-    const webhook = file.webhook
-      ? (url ?? refuse(`Give this environment's address for the webhook ${key}.`))
-      : undefined;
-    if (here && given !== undefined && webhook !== here.webhook) alter(step, 'It gets another webhook.');
-    else if (here && step.action === 'same' && !isDeepStrictEqual(asJson(settings), asJson(here.watch.settings)))
-      alter(step, 'It gets another address or login.');
-    if (!isWritten(step)) return;
-
-    if (here && here.watch.tool !== file.tool) refuse('A watch keeps its tool. Give the file another name.');
-    if (here && (!isOwn(caller, here.watch) || held.withheld.has(path)))
-      refuse('Only its owner can change this watch.');
-    const timing = 'every' in file ? { every: file.every } : { cron: file.cron, timeZone: file.timeZone };
-    const cleared = here && { name: file.name ?? '', login: login ?? '', limit: settings.limit ?? 0 };
-    const address = webhook === here?.webhook ? undefined : (webhook ?? '');
-    step.order = { tool: file.tool, name: file.name, ...timing, ...settings, ...cleared, webhook: address };
-  }
 }
 
 /** What is here of other droplets than the folder's is none of its business. */
@@ -205,13 +162,6 @@ function stepsFor<File extends FileContents, Here extends Agreement<File>>(
   return [...inFolder, ...onlyHere] as (Step<File> & { here?: Here })[];
 }
 
-/** For a change that is this environment's alone. It is made from the file, which would undo a change that is ahead of it. */
-function alter(step: Step, note: string): void {
-  step.note = note;
-  if (step.action === 'same') step.action = 'change';
-  if (step.action === 'ahead') step.action = 'conflict';
-}
-
 function attempt(step: Step, work: () => void): void {
   try {
     work();
@@ -221,6 +171,3 @@ function attempt(step: Step, work: () => void): void {
   }
 }
 
-function refuse(detail: string): never {
-  throw new ServiceError('invalid_input', detail);
-}

@@ -19,7 +19,7 @@ export function portableOf(definition: ToolDefinition, hasLogin: boolean): ToolD
   if (!hasLogin) return asJson(tool);
   const lookedUp = recipe.steps.flatMap((step) => (step.op === 'lookup' && step.refresh ? step.input : []));
   const open = { examples: examples.slice(0, 1), inputSchema: withoutDescriptions(inputSchema, lookedUp) };
-  return asJson({ ...tool, ...open, corrections: undefined });
+  return JSON.parse(JSON.stringify({ ...tool, ...open, corrections: undefined }, withoutEditedRecord)) as ToolDefinition;
 }
 
 /** Why even the portable form of a tool with a login must not be written. */
@@ -31,6 +31,12 @@ export function objectionToExport(definition: ToolDefinition, login: OpenedLogin
   const text = JSON.stringify(portableOf(definition, true));
   const hidden = redactor(secrets.filter(({ length }) => length >= MIN_SOUGHT_LENGTH))(text);
   return hidden === text ? undefined : "It holds its login's password or token.";
+}
+
+/** An edit's form held the example's record, whose other values are kept for previews. */
+function withoutEditedRecord(key: string, member: unknown): unknown {
+  if (key !== 'write' || !isObject(member) || !member.edits || !isObject(member.seen)) return member;
+  return { ...member, seen: Object.fromEntries(Object.keys(member.seen).map((name) => [name, null])) };
 }
 
 /** The description of an input that is looked up names the site's choices. */

@@ -119,11 +119,11 @@ export class Publisher {
     const { path, file, here, order } = step;
     if (step.action === 'remove')
       return this.watches.remove(caller, here!.watch.id).then(() => this.agreements.forget(path));
-    if (!file || !isAgreed(step)) return;
+    if (!file || (step.action !== 'same' && !order)) return;
     let watchId = here?.watch.id;
     if (watchId === undefined) {
       const { id, secret } = await this.watches.create(caller, order!);
-      if (file.webhook) secrets.set(path, secret);
+      if (file.webhook && !file.format) secrets.set(path, secret);
       watchId = id;
     } else if (order) {
       const { tool: _, ...changes } = order;

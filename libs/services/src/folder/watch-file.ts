@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { mergeSettings } from '../watches/settings.js';
 import { parseTiming } from '../watches/timing.js';
 import { CHANGE_KINDS, type Timing, type WatchSettings } from '../watches/watch.js';
+import { type Format, FORMATS } from '../webhooks/webhook.js';
 import { asJson } from './as-json.js';
 
 /** What is as usual is left out. `login` is a name, as in a tool's file. */
@@ -12,8 +13,12 @@ export type WatchFile = Timing &
     name?: string;
     /** It has one. Its address can be a secret, and is each environment's own. */
     webhook?: true;
-    paused?: true;
+    format?: Format;
+paused?: true;
   };
+
+interface About {
+tool: string; name?: string | null; webhook?: boolean; format?: Format; paused?: boolean }
 
 const names = z.array(z.string()).max(200);
 
@@ -25,7 +30,8 @@ const SETTINGS = {
   key: z.union([z.string(), names]),
   ignore: names,
   where: z.array(z.unknown()).max(20),
-  only: z.array(z.enum(CHANGE_KINDS)),
+  crossing: z.boolean(),
+only: z.array(z.enum(CHANGE_KINDS)),
   failAfter: z.int().min(1).max(1000),
 } satisfies Record<keyof WatchSettings, z.ZodType>;
 
@@ -36,7 +42,8 @@ const watchFile = z
     cron: z.string().max(500),
     timeZone: z.string().max(100),
     webhook: z.boolean('must be true or false; its address is given when the folder is applied'),
-    paused: z.boolean(),
+    format: z.enum(FORMATS),
+paused: z.boolean(),
     ...SETTINGS,
   })
   .partial()
@@ -48,7 +55,7 @@ export function parseWatchFile(value: unknown): WatchFile {
 }
 
 export function watchFileOf(
-  { tool, name, webhook, paused }: { tool: string; name?: string | null; webhook?: boolean; paused?: boolean },
+  { tool, name, webhook, format, paused }: About,
   timing: Timing,
   settings: WatchSettings,
 ): WatchFile {
@@ -56,6 +63,6 @@ export function watchFileOf(
   const chosen = (Object.keys(SETTINGS) as (keyof WatchSettings)[])
     .filter((setting) => !isDeepStrictEqual(settings[setting], usual[setting]))
     .map((setting) => [setting, settings[setting]] as const);
-  const flags = { webhook: webhook || undefined, paused: paused || undefined };
+  const flags = { ...(webhook && { webhook, ...(format !== 'webhook' && { format }) }), ...(paused && { paused }) };
   return asJson({ tool, name: name || undefined, ...timing, ...Object.fromEntries(chosen), ...flags });
 }
