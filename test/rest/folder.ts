@@ -83,6 +83,15 @@ export function folder(stackOf: () => TestStack): void {
     expect(await exported()).toBe(first);
     expect(await actionsFor({ files })).toEqual(['same', 'same', 'same', 'same']);
 
+    const watchPath = 'droplets/beds/watches/plants.json';
+    const paused = { ...files, [watchPath]: { ...files[watchPath], crossing: true, paused: true } };
+    for (const each of [paused, files]) {
+      expect(await actionsFor({ files: each })).toEqual(['same', 'same', 'same', 'change']);
+      await api('POST', '/v1/folder/apply', { files: each });
+      expect(JSON.parse(await exported()).at(-1)).toEqual([watchPath, each[watchPath]]);
+    }
+    expect((await api('GET', `/v1/watches/${made.id}`)).body.webhook).toBe(url);
+
     live.list = 'items';
     expect((await cli('apply', dir, '--check')).code).toBe(1);
     expect((await api('GET', `/v1/jobs?tool=${PLANTS}&kind=heal`)).body.items).toEqual([]);

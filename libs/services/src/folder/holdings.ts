@@ -121,7 +121,7 @@ export class Holdings {
     const paths = new Map([...agreed].flatMap(([path, { watchId }]) => (watchId ? [[watchId, path] as const] : [])));
     const all = await this.watches.all();
     const webhooks = await this.webhooks.findAll(all.map(({ id }) => id));
-const receivers = new Map(webhooks.map(({ id, url, format }) => [id, { url, format }]));
+    const receivers = new Map(webhooks.map(({ id, url, format }) => [id, { url, format }]));
     const taken = new Set(all.flatMap(({ id }) => paths.get(id) ?? []));
     const personal = new Set((await this.logins.holders()).flatMap(({ id, userId }) => (userId ? id : [])));
     for (const watch of all) {
@@ -141,7 +141,13 @@ const receivers = new Map(webhooks.map(({ id, url, format }) => [id, { url, form
       const before = agreed.get(path) as Agreement<WatchFile> | undefined;
       const login = settings.login && places.nameOfLogin(settings.login, sites[0], before?.file.login);
       const receiver: Partial<Address> = receivers.get(id) ?? {};
-      const about = { tool, name, webhook: receiver.url !== undefined, format: receiver.format, paused: pausedBy === 'request' };
+      const about = {
+        tool,
+        name,
+        webhook: receiver.url !== undefined,
+        format: receiver.format,
+        paused: pausedBy === 'request',
+      };
       const file = watchFileOf(about, timing, { ...relocate(settings, toFiles(sites)), login });
       held.watches.set(path, { file, watchId: id, watch, receiver });
     }

@@ -147,4 +147,3 @@ function fitting<Place>(
   const used = there.filter((place) => prefixOf(addressOf(place)) !== '' && isUsedBy(tool, addressOf(place)));
   return used.length > 0 ? used : there.filter((place) => addressOf(place) === origin).slice(0, 1);
 }
-

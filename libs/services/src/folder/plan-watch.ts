@@ -9,7 +9,16 @@ import type { Address } from '../webhooks/webhook.js';
 import { asJson } from './as-json.js';
 import { dropletAt, pathOfDroplet, pathOfTool } from './files.js';
 import { toHere } from './places.js';
-import { alter, type FolderOrder, isWritten, type Plan, type Situation, type Step, type ToolStep, type WatchStep } from './plan.js';
+import {
+  alter,
+  type FolderOrder,
+  isWritten,
+  type Plan,
+  type Situation,
+  type Step,
+  type ToolStep,
+  type WatchStep,
+} from './plan.js';
 import { refuse } from './refuse.js';
 import { relocate } from './relocate.js';
 
@@ -68,7 +77,8 @@ function newReceiver({ file, here, path, action }: WatchStep, { webhooks }: Fold
   }
   if (!webhook) refuse('Its file does not say "webhook": true');
   const address = parseAddress({ url, format }, 'Its webhook');
-  if (address.format !== (format ?? 'webhook')) refuse(`For that address its file must say "format": "${address.format}"`);
+  if (address.format !== (format ?? 'webhook'))
+    refuse(`For that address its file must say "format": "${address.format}"`);
   return address.url === here?.receiver.url && format === here.file.format ? undefined : address;
 }
 

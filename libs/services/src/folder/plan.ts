@@ -86,4 +86,3 @@ export function alter(step: Step, note: string): void {
   if (step.action === 'same') step.action = 'change';
   if (step.action === 'ahead') step.action = 'conflict';
 }
-

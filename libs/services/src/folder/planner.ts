@@ -33,7 +33,7 @@ export class Planner {
     private readonly engine: Engine,
     private readonly catalog: Catalog,
     private readonly states: ToolStates,
-private readonly receivers: Receivers,
+    private readonly receivers: Receivers,
   ) {}
 
   plan(situation: Situation): Plan {
@@ -68,7 +68,8 @@ private readonly receivers: Receivers,
     const watches: WatchStep[] = stepsFor(folder.watches, held.watches, situation);
     if (!tools.some(({ problem }) => problem)) {
       this.spareChains(byPath, find);
-      for (const step of watches) attempt(step, () => planWatch(step, situation, { droplets, tools: byPath }, this.receivers));
+      for (const step of watches)
+        attempt(step, () => planWatch(step, situation, { droplets, tools: byPath }, this.receivers));
     }
     for (const step of [...droplets, ...tools, ...watches]) if (step.action === 'conflict') step.problem ??= CONFLICT;
     return { bindings: places.bindings, droplets, tools, watches };
@@ -170,4 +171,3 @@ function attempt(step: Step, work: () => void): void {
     step.problem = error.message.replace(/\.?$/, '.');
   }
 }
-

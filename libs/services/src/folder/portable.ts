@@ -19,7 +19,9 @@ export function portableOf(definition: ToolDefinition, hasLogin: boolean): ToolD
   if (!hasLogin) return asJson(tool);
   const lookedUp = recipe.steps.flatMap((step) => (step.op === 'lookup' && step.refresh ? step.input : []));
   const open = { examples: examples.slice(0, 1), inputSchema: withoutDescriptions(inputSchema, lookedUp) };
-  return JSON.parse(JSON.stringify({ ...tool, ...open, corrections: undefined }, withoutEditedRecord)) as ToolDefinition;
+  return JSON.parse(
+    JSON.stringify({ ...tool, ...open, corrections: undefined }, withoutEditedRecord),
+  ) as ToolDefinition;
 }
 
 /** Why even the portable form of a tool with a login must not be written. */

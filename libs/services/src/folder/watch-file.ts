@@ -14,11 +14,16 @@ export type WatchFile = Timing &
     /** It has one. Its address can be a secret, and is each environment's own. */
     webhook?: true;
     format?: Format;
-paused?: true;
+    paused?: true;
   };
 
 interface About {
-tool: string; name?: string | null; webhook?: boolean; format?: Format; paused?: boolean }
+  tool: string;
+  name?: string | null;
+  webhook?: boolean;
+  format?: Format;
+  paused?: boolean;
+}
 
 const names = z.array(z.string()).max(200);
 
@@ -31,7 +36,7 @@ const SETTINGS = {
   ignore: names,
   where: z.array(z.unknown()).max(20),
   crossing: z.boolean(),
-only: z.array(z.enum(CHANGE_KINDS)),
+  only: z.array(z.enum(CHANGE_KINDS)),
   failAfter: z.int().min(1).max(1000),
 } satisfies Record<keyof WatchSettings, z.ZodType>;
 
@@ -43,7 +48,7 @@ const watchFile = z
     timeZone: z.string().max(100),
     webhook: z.boolean('must be true or false; its address is given when the folder is applied'),
     format: z.enum(FORMATS),
-paused: z.boolean(),
+    paused: z.boolean(),
     ...SETTINGS,
   })
   .partial()
