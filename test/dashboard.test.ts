@@ -7,6 +7,7 @@ import { frame } from './dashboard/frame.js';
 import { pointing } from './dashboard/pointing.js';
 import { proposing } from './dashboard/proposing.js';
 import { ensureSignedIn, start, stop, ui } from './dashboard/shared.js';
+import { singleSignOn } from './dashboard/single-sign-on.js';
 import { signingIn } from './dashboard/signing-in.js';
 import { team } from './dashboard/team.js';
 import { tools } from './dashboard/tools.js';
@@ -28,6 +29,7 @@ for (const [name, suite] of Object.entries({
   batches,
   consent,
   team,
+  singleSignOn,
   frame,
 })) {
   describe(name, () => {

@@ -11,6 +11,7 @@ import { APPLICABLE, CONFORMANCE_MODULE, NOT_APPLICABLE, runConformance } from '
 import { approveApp, EVENTUALLY } from './fixtures/api.js';
 import { callTool, failure, toolNames } from './fixtures/mcp.js';
 import { startModule } from './fixtures/modules.js';
+import { oauth } from './mcp/oauth.js';
 import { runCli } from './support/cli.js';
 import { startTestStack, type TestStack } from './support/stack.js';
 
@@ -65,8 +66,8 @@ it('passes the conformance scenarios that apply', async () => {
   }
 });
 
-it.each(['http', 'stdio'])('serves @modelcontextprotocol/client 2 over %s', async (transport) => {
-  const client = new NextClient({ name: 'test', version: '1' });
+async function connectNext(transport: string, options: object = {}) {
+  const client = new NextClient({ name: 'test', version: '1' }, options);
   const requestInit = { headers: { authorization: `Bearer ${key}` } };
   await client.connect(
     transport === 'http'
@@ -74,9 +75,37 @@ it.each(['http', 'stdio'])('serves @modelcontextprotocol/client 2 over %s', asyn
       : new NextStdio(bridge({ TOOLDROP_APP_KEY: key })),
   );
   onTestFinished(() => client.close());
+  return client;
+}
+
+it.each(['http', 'stdio'])('serves @modelcontextprotocol/client 2 over %s', async (transport) => {
+  const client = await connectNext(transport);
   expect((await client.listTools()).tools.map(({ name }) => name)).toContain(ADD_CITY.name);
   expect(await client.callTool(ADD_CITY)).toMatchObject(ADDED);
 });
+
+it.each(['http', 'stdio'])(
+  'speaks 2026-07-28 over %s, with list changes, progress and cancellation',
+  async (transport) => {
+    const client = await connectNext(transport, { versionNegotiation: { mode: { pin: '2026-07-28' } } });
+    expect(await client.callTool(ADD_CITY)).toMatchObject(ADDED);
+    const onChange = vi.fn();
+    client.setNotificationHandler('notifications/tools/list_changed', onChange);
+    await client.listen({ toolsListChanged: true });
+    await startModule(stack, transport, PATIENT);
+    await vi.waitFor(() => expect(onChange).toHaveBeenCalled(), EVENTUALLY);
+    expect((await client.listTools()).tools.map(({ name }) => name)).toContain(`droplet_${transport}_wait`);
+
+    const giveUp = new AbortController();
+    const options = { signal: giveUp.signal, onprogress: () => giveUp.abort() };
+    await expect(client.callTool({ name: `droplet_${transport}_wait` }, options)).rejects.toThrow();
+    await expect
+      .poll(() => client.callTool({ name: `droplet_${transport}_cancelled` }), EVENTUALLY)
+      .toMatchObject({ structuredContent: { result: true } });
+  },
+);
+
+describe('OAuth', () => oauth(() => stack));
 
 describe('tooldrop mcp', () => {
   it("ends with the reason when its key is refused, such as the operator's", async () => {

@@ -1,3 +1,5 @@
+import { Client as NextClient, StreamableHTTPClientTransport as NextHttp } from '@modelcontextprotocol/client';
+import { TasksClientExtension } from '@modelcontextprotocol/client/ext/tasks';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
 import { afterAll, beforeAll, beforeEach, expect, it, onTestFinished } from 'vitest';
@@ -79,6 +81,44 @@ it('lets an MCP client complete a build by answering, with no model installed', 
   const { questions, log } = await endOf(stack, job.id);
   expect(questions).toMatchObject([{ answeredBy: 'app' }]);
   expect(JSON.stringify(log)).toContain('ollama pull small');
+});
+
+it('runs a build as a task of 2026-07-28, whose question is input_required', async () => {
+  model.models = [];
+  await stack.api('POST', '/v1/logins', { url: harbour.origin, headers: { 'x-any': 'any' } });
+  const connect = async ({ key }: { key: string }, capabilities: object = { elicitation: { form: {} } }) => {
+    const tasks = new TasksClientExtension();
+    const options = { capabilities, extensions: [tasks], versionNegotiation: { mode: { pin: '2026-07-28' } } };
+    const client = new NextClient({ name: 'test', version: '1' }, options);
+    const requestInit = { headers: { authorization: `Bearer ${key}` } };
+    await client.connect(new NextHttp(new URL('/mcp', stack.url), { requestInit }));
+    onTestFinished(() => client.close());
+    return tasks;
+  };
+  const app = await approveApp(stack, 'droplets', 'build');
+  const tasks = await connect(app);
+  const build = async (name: string) =>
+    ((await tasks.callTool({ name: 'build_tool', arguments: harbour.build(name) })) as Job).task.taskId;
+
+  const id = await build('by_task');
+  const { question } = await endOf(stack, id);
+  const asking: Job = await tasks.get(id);
+  expect(asking.status).toBe('input_required');
+  const { oneOf } = asking.inputRequests[question.id].params.requestedSchema.properties.answer;
+  const handedBack = { status: 'completed', result: { structuredContent: { status: 'waiting' } } };
+  expect(await (await connect(app, {})).get(id)).toMatchObject(handedBack);
+  await expect((await connect(await approveApp(stack, 'droplets', 'build'))).get(id)).rejects.toThrow(/not found/);
+
+  const answer = (given: string) =>
+    tasks.update(id, { [question.id]: { action: 'accept', content: { answer: given } } });
+  await expect(answer('no such option')).rejects.toMatchObject({ code: -32602 });
+  await answer(oneOf.find(({ title }: Job) => title.includes('Time in')).const);
+  const { result }: Job = await tasks.waitFor(id);
+  expect(await rowsOf(result.structuredContent.tool)).toEqual(sailingsBy('docked'));
+
+  const unwanted = await build('unwanted');
+  await tasks.cancel(unwanted);
+  expect(await tasks.get(unwanted)).toMatchObject({ status: 'cancelled' });
 });
 
 it('takes a reader from an MCP client where no option fits, and says why it turns one down', async () => {

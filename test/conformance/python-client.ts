@@ -10,7 +10,7 @@ import { startTestStack } from '../support/stack.js';
 
 const run = promisify(execFile);
 
-it("serves the Python SDK's client over HTTP and stdio", { timeout: 600_000 }, async () => {
+it("serves the Python SDK's client over HTTP and stdio, and by OAuth", { timeout: 600_000 }, async () => {
   const venv = await mkdtemp(join(tmpdir(), 'tooldrop-python-'));
   onTestFinished(() => rm(venv, { recursive: true, force: true }));
   const python = join(venv, 'bin/python');
@@ -23,7 +23,7 @@ it("serves the Python SDK's client over HTTP and stdio", { timeout: 600_000 }, a
   await stack.api('PATCH', '/v1/droplets/world-clock', { enabled: true });
 
   const bridge = [process.execPath, join(packageFolder, 'dist/apps/cli/src/main.js'), 'mcp'];
-  const env = { TOOLDROP_URL: stack.url, TOOLDROP_APP_KEY: key };
+  const env = { TOOLDROP_URL: stack.url, TOOLDROP_APP_KEY: key, PERSON_KEY: stack.key };
   const { stdout } = await run(python, [join(import.meta.dirname, 'python_client.py'), ...bridge], { env });
-  expect(stdout).toBe('http Europe/Lisbon\nstdio Europe/Lisbon\n');
+  expect(stdout).toBe(['http', 'stdio', 'oauth'].map((way) => `${way} 2026-07-28 Europe/Lisbon\n`).join(''));
 });

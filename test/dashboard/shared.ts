@@ -4,6 +4,7 @@ import type { Locator } from 'playwright-core';
 import { expect } from 'vitest';
 import { type DemoShop, listOrdersBuild, startDemoShop } from '#demo-shop';
 import { type Dashboard, openDashboard } from '../fixtures/dashboard.js';
+import { startIdentityProvider } from '../fixtures/identity-provider.js';
 import { startTestStack, type TestStack } from '../support/stack.js';
 
 export const TOOL = 'droplet_shop_orders';
@@ -12,18 +13,21 @@ export const FORMULA = '=HYPERLINK("http://shop.invalid","Pay here")';
 
 export let stack: TestStack;
 export let shop: DemoShop;
+export let provider: Awaited<ReturnType<typeof startIdentityProvider>>;
 export let ui: Dashboard;
 export let page: Dashboard['page'];
 
 export async function start(): Promise<void> {
-  [stack, shop] = await Promise.all([startTestStack(), startDemoShop()]);
+  provider = await startIdentityProvider();
+  [stack, shop] = await Promise.all([startTestStack(provider.settings), startDemoShop()]);
+  provider.serve(stack.url);
   ui = await openDashboard(stack.url);
   page = ui.page;
 }
 
 export async function stop(): Promise<void> {
   await ui?.close();
-  await Promise.all([stack?.stop(), shop?.close()]);
+  await Promise.all([stack?.stop(), shop?.close(), provider?.close()]);
 }
 
 export const sessionToken = () => page.evaluate(() => localStorage.getItem('tooldrop-session'));

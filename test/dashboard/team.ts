@@ -1,12 +1,14 @@
 import { afterAll, beforeAll, expect, it } from 'vitest';
-import { importTool } from '../fixtures/api.js';
+import { expectProblem, importTool } from '../fixtures/api.js';
 import { type Board, boardLogin, boardToolFile, startBoard } from '../fixtures/board.js';
+import { runCli } from '../support/cli.js';
 import { page, stack, ui } from './shared.js';
 
 const [READ, WRITE] = ['droplet_crew_read', 'droplet_crew_write'];
 
 export function team(): void {
   let board: Board;
+  let link: string;
   let key: string;
   const pages = () => page.getByRole('navigation', { name: 'Pages' }).getByRole('link').allTextContents();
   const signInAs = async (as: string) => {
@@ -32,8 +34,9 @@ export function team(): void {
     await page.getByLabel('Name').first().fill('Mia');
     await page.getByLabel('Email').fill('mia@example.com');
     await ui.button('Add').click();
-    key = (await page.getByRole('group', { name: 'The key' }).textContent())!;
+    link = (await page.getByRole('group', { name: 'The link' }).textContent())!;
     await page.keyboard.press('Escape');
+    await ui.sees('Has not joined yet');
     await page.getByRole('link', { name: 'People' }).waitFor();
     await ui.audit();
 
@@ -44,6 +47,25 @@ export function team(): void {
     await page.getByLabel('Somebody else must approve').check();
     await ui.button('Save').click();
     await ui.sees('Somebody else approves');
+  });
+
+  it('lets somebody join by the newest link, once, with a key that no admin has seen', async () => {
+    const accept = (url: string) =>
+      stack.api('POST', '/v1/invitations/accept', undefined, { key: url.split('/').at(-1) });
+    const { id } = (await stack.api('GET', '/v1/users')).body.items.at(-1);
+    const newest = (
+      await runCli(['users', 'invite-again', id], { TOOLDROP_URL: stack.url, TOOLDROP_API_KEY: stack.key })
+    ).stdout.trim();
+    expectProblem(await accept(link), 401, 'unauthorized');
+
+    await page.goto(newest);
+    await ui.button('Join').click();
+    key = (await page.getByRole('group', { name: 'The key' }).textContent())!;
+    await ui.button('I have saved it').click();
+    await page.getByRole('heading', { name: 'Overview' }).waitFor();
+    expect((await stack.api('GET', '/v1/me', undefined, { key })).body).toMatchObject({ id, isInvited: false });
+    expectProblem(await accept(newest), 401, 'unauthorized');
+    expectProblem(await stack.api('POST', `/v1/users/${id}/invitation`), 409, 'conflict');
   });
 
   it('shows a member only what they may use, and takes their login at the connectUrl', async () => {

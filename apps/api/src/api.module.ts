@@ -24,6 +24,7 @@ import { LoginsController } from './logins/logins.controller.js';
 import { VaultController } from './logins/vault.controller.js';
 import { McpModule } from './mcp/mcp.module.js';
 import { ModelController } from './model/model.controller.js';
+import { OAuthModule } from './oauth/oauth.module.js';
 import { OperationModule } from './operation/operation.module.js';
 import { RunsController } from './runs/runs.controller.js';
 import { ServiceController } from './service.controller.js';
@@ -34,7 +35,7 @@ import { VersionsController } from './versions/versions.controller.js';
 import { WatchesModule } from './watches/watches.module.js';
 
 @Module({
-  imports: [ServingModule, McpModule, WatchesModule, FolderModule, DashboardModule, OperationModule],
+  imports: [ServingModule, McpModule, OAuthModule, WatchesModule, FolderModule, DashboardModule, OperationModule],
   controllers: [
     JobsController,
     ToolsController,

@@ -14,6 +14,7 @@ import { ProblemFilter, sendProblem } from './http/problem.js';
 import { BODY_LIMIT_BYTES, enforceRouteRules } from './http/route-rules.js';
 import { serverLimits } from './http/server-limits.js';
 import { keepInStep } from './keep-in-step.js';
+import { serveOAuth } from './oauth/serve-oauth.js';
 import { serveOpenApi } from './openapi.js';
 import { observeRequests } from './operation/observe-requests.js';
 import { requestIdOf } from './operation/request-id.js';
@@ -46,6 +47,7 @@ export async function createApi(config: Config): Promise<NestFastifyApplication>
   app.useGlobalPipes(new DtoPipe());
   app.useGlobalFilters(new ProblemFilter());
   serveOpenApi(app);
+  await serveOAuth(app);
   await serveDashboard(server);
   return app;
 }

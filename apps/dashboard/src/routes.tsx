@@ -6,6 +6,7 @@ import { queryClient } from './api/queries.js';
 import { useSessionToken } from './api/session.js';
 import { useAllTools } from './api/shared.js';
 import { ApprovalsPage } from './approvals/approvals-page.js';
+import { ConsentPage } from './apps/consent-page.js';
 import { AuditPage } from './audit/audit-page.js';
 import { ChainPage } from './chains/chain-page.js';
 import { BuildPage } from './new-tool/build-page.js';
@@ -19,6 +20,7 @@ import { ConnectPage } from './logins/connect-page.js';
 import { LoginsPage } from './logins/logins-page.js';
 import { OverviewPage } from './overview/overview-page.js';
 import { AccountPage } from './people/account-page.js';
+import { InvitationPage } from './people/invitation-page.js';
 import { PeoplePage } from './people/people-page.js';
 import { SettingsPage } from './settings/settings-page.js';
 import { StartPage } from './start/start-page.js';
@@ -41,16 +43,16 @@ export function Routes(): ReactNode {
   const token = useSessionToken();
   const isSignedIn = token !== null;
   const [, link] = useRoute('/sign-in/:token');
+  const [, fromProvider] = useRoute('/oidc/:answer');
+  const [, invitation] = useRoute('/invitation/:token');
+  const [, consent] = useRoute('/authorize/:id');
   useEffect(() => {
     if (!isSignedIn) queryClient.clear();
   }, [isSignedIn]);
 
-  if (link || !isSignedIn) return <SignInPage linkToken={link?.token} />;
-  return (
-    <SignedIn key={token}>
-      <Pages />
-    </SignedIn>
-  );
+  if (invitation) return <InvitationPage key={invitation.token} token={invitation.token} />;
+  if (link || fromProvider || !isSignedIn) return <SignInPage linkToken={link?.token} answer={fromProvider?.answer} />;
+  return <SignedIn key={token}>{consent ? <ConsentPage key={consent.id} id={consent.id} /> : <Pages />}</SignedIn>;
 }
 
 function Pages(): ReactNode {

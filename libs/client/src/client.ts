@@ -13,6 +13,7 @@ import { DropletRoutes, LoginRoutes, ServiceRoutes, SiteRoutes, VaultRoutes } fr
 import { FileRoutes } from './routes/files.js';
 import { FolderRoutes } from './routes/folder.js';
 import { JobRoutes, ModelRoutes } from './routes/jobs.js';
+import { OAuthRequestRoutes, OidcRoutes } from './routes/oauth.js';
 import { UserRoutes } from './routes/people.js';
 import { PictureRoutes } from './routes/pictures.js';
 import { RunRoutes, ToolRoutes, VersionRoutes } from './routes/tools.js';
@@ -38,6 +39,8 @@ export class Client {
   readonly users: UserRoutes;
   readonly apps: AppRoutes;
   readonly appRequests: AppRequestRoutes;
+  readonly oauthRequests: OAuthRequestRoutes;
+  readonly oidc: OidcRoutes;
   readonly approvals: ApprovalRoutes;
   readonly standingApprovals: StandingApprovalRoutes;
   readonly audit: AuditRoutes;
@@ -69,6 +72,8 @@ export class Client {
     this.users = new UserRoutes(api);
     this.apps = new AppRoutes(api);
     this.appRequests = new AppRequestRoutes(api);
+    this.oauthRequests = new OAuthRequestRoutes(api);
+    this.oidc = new OidcRoutes(api);
     this.approvals = new ApprovalRoutes(api);
     this.standingApprovals = new StandingApprovalRoutes(api);
     this.audit = new AuditRoutes(api);

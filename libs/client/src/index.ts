@@ -21,6 +21,7 @@ export type * from './types/common.js';
 export type * from './types/files.js';
 export type * from './types/folder.js';
 export type * from './types/jobs.js';
+export type * from './types/oauth.js';
 export type * from './types/people.js';
 export type * from './types/pictures.js';
 export type * from './types/tools.js';

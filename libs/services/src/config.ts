@@ -9,6 +9,7 @@ import { messageOf } from '#recipes';
 import type { VaultKeys } from './cipher.js';
 import { type LimitSettings, limitSettingsOf, limitVariables } from './limit-settings.js';
 import { mailConflictIn, type MailSettings, mailSettingsOf, mailVariables } from './messages/mail-settings.js';
+import { oidcConflictIn, type OidcSettings, oidcSettingsOf, oidcVariables } from './oidc/settings.js';
 import { type OperationSettings, operationSettingsOf, operationVariables } from './operation/settings.js';
 import { conflictIn, modelSettingsOf, modelVariables } from './questions/model-settings.js';
 import { wholeNumber } from './whole-number.js';
@@ -61,6 +62,7 @@ const variables = z.object({
   ...operationVariables,
   ...limitVariables,
   ...mailVariables,
+  ...oidcVariables,
   TOOLDROP_MODEL_SECONDS: wholeNumber(1, 120).default(60),
   TOOLDROP_TEMPORAL_UI_URL: z
     .string()
@@ -131,6 +133,8 @@ export class Config {
   /** Unless `TOOLDROP_MODEL` is `none`. */
   readonly model?: ModelSettings;
   readonly mail?: MailSettings;
+  /** Set when people sign in through a provider. */
+  readonly oidc?: OidcSettings;
   readonly operation: OperationSettings;
   readonly limits: LimitSettings;
   readonly outbound: OutboundSettings;
@@ -145,7 +149,7 @@ export class Config {
     ]);
     const { data, error } = variables.safeParse(Object.fromEntries(given));
     if (error) throw new ConfigError(error.issues.map(({ path, message }) => `${path.join()} ${message}.`).join('\n'));
-    const conflict = conflictIn(data) ?? temporalConflictIn(data) ?? mailConflictIn(data);
+    const conflict = conflictIn(data) ?? temporalConflictIn(data) ?? mailConflictIn(data) ?? oidcConflictIn(data);
     if (conflict) throw new ConfigError(conflict);
 
     this.host = data.TOOLDROP_HOST;
@@ -180,6 +184,7 @@ export class Config {
     this.questionLimitMs = data.TOOLDROP_QUESTION_SECONDS * 1000;
     this.limits = limitSettingsOf(data, this.callLimitMs);
     this.outbound = outboundSettingsOf(environment);
+    this.oidc = oidcSettingsOf(data);
     this.operation = operationSettingsOf(data);
     this.model = modelSettingsOf(data, data.TOOLDROP_MODEL_SECONDS * 1000);
   }

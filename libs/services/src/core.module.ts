@@ -3,6 +3,7 @@ import { TypeOrmModule } from '@nestjs/typeorm';
 import { DataSource } from 'typeorm';
 import { Engine } from '#engine/runtime/engine';
 import { ClientRepository } from './access/client.repository.js';
+import { OAuthTokenRepository } from './access/oauth-token.repository.js';
 import { PassRepository } from './access/pass.repository.js';
 import { SettingsRepository } from './access/settings.repository.js';
 import { UserRepository } from './access/user.repository.js';
@@ -52,6 +53,7 @@ const REPOSITORIES = [
   EventRepository,
   JobRepository,
   LoginRepository,
+  OAuthTokenRepository,
   PassRepository,
   QuestionRepository,
   RunRepository,

@@ -1,7 +1,7 @@
 import { ApiProperty, PartialType } from '@nestjs/swagger';
 import { ArrayUnique, IsArray, IsIn, Matches, MaxLength } from 'class-validator';
 import { OPERATOR_ID, type Role, ROLES } from '#services/access/policy';
-import type { User, UserDetails } from '#services/access/user.repository';
+import { isInvited, type User, type UserDetails } from '#services/access/user.repository';
 import type { KeyedUser } from '#services/access/users.service';
 import { IsPlainLine, NAMES_OR_ALL, ReachDto, reachOf } from './access.dto.js';
 
@@ -37,6 +37,9 @@ export class UserDto extends UserNameDto {
   @ApiProperty({ type: [String], description: 'The shared logins that they were given.' }) logins!: string[];
   @ApiProperty({ description: "The first admin, who holds the operator's key." }) isOperator!: boolean;
   @ApiProperty({ description: 'From a restore until an admin confirms them.' }) isPaused!: boolean;
+  @ApiProperty({ description: 'They have yet to accept their invitation, or to sign in through the provider.' })
+  isInvited!: boolean;
+  @ApiProperty({ description: "Their provider's groups set their roles at each sign-in." }) hasGroupRoles!: boolean;
   @ApiProperty() createdAt!: Date;
 }
 
@@ -52,9 +55,11 @@ export function detailsOf({ name, email, roles, ...reach }: UserChangesDto): Par
   return { name, email, roles, ...reachOf(reach) };
 }
 
-export function userDto({ id, name, email, roles, droplets, tools, logins, isPaused, createdAt }: User): UserDto {
+export function userDto(user: User): UserDto {
+  const { id, name, email, roles, droplets, tools, logins, isPaused, hasGroupRoles, createdAt } = user;
+  const status = { isOperator: id === OPERATOR_ID, isPaused, isInvited: isInvited(user), hasGroupRoles };
   const reach = { droplets: droplets ?? 'all', tools: tools ?? 'all', logins } as const;
-  return { id, name, email: email ?? '', roles, ...reach, isOperator: id === OPERATOR_ID, isPaused, createdAt };
+  return { id, name, email: email ?? '', roles, ...reach, ...status, createdAt };
 }
 
 export function keyedUserDto({ user, key }: KeyedUser): KeyedUserDto {

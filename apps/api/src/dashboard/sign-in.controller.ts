@@ -10,10 +10,12 @@ class SignInLinkDto {
   @ApiProperty() expiresAt!: Date;
 }
 
-class SessionDto {
+export class SessionDto {
   @ApiProperty({ description: "Works as its person's key does, until it expires." }) token!: string;
   @ApiProperty() expiresAt!: Date;
 }
+
+export const SIGNING_IN = { needs: 'nothing', strangersPerMinute: 120, isForBrowsers: true } as const;
 
 @Controller('v1')
 export class SignInController {
@@ -29,7 +31,7 @@ export class SignInController {
   }
 
   @Post('sign-in-links/redeem')
-  @Route("Open a session, with a link's token as the bearer", { needs: 'nothing' })
+  @Route("Open a session, with a link's token as the bearer", SIGNING_IN)
   @ApiCreatedResponse({ type: SessionDto })
   redeem(@Req() request: FastifyRequest): Promise<SessionDto> {
     return this.signIns.redeem(bearerOf(request));

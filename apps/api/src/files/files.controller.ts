@@ -24,7 +24,7 @@ export class FilesController {
   constructor(private readonly files: Files) {}
 
   @Get(':id')
-  @Route("Read a file's bytes", { needs: 'droplets' })
+  @Route("Read a file's bytes", { needs: 'droplets', takesOAuthToken: true })
   @ApiOkResponse({ description: 'The bytes.', content: { '*/*': BYTES } })
   async read(@CurrentCaller() caller: Caller, @Param('id') id: string, @Res() reply: FastifyReply): Promise<void> {
     const file = await this.files.open(caller, urlOfFile(id));
@@ -38,7 +38,7 @@ export class FilesController {
   }
 
   @Post()
-  @Route('Hand in a file, to give its url to an upload', { needs: 'droplets', streamsBody: true })
+  @Route('Hand in a file, to give its url to an upload', { needs: 'droplets', streamsBody: true, takesOAuthToken: true })
   @ApiConsumes('application/octet-stream')
   @ApiBody(BYTES)
   @ApiCreatedResponse({ type: FileDto })

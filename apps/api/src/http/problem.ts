@@ -12,6 +12,7 @@ import { type ErrorCode, type Failure, failureOf, retryAfterOf, traceOf } from '
 import { log } from '#services/logging/log';
 import { remedyOf } from '#services/remedies';
 import { ReadingDto } from '../corrections/corrections.dto.js';
+import { challengeTo } from '../oauth/metadata.js';
 import { logProblem } from '../operation/observe-requests.js';
 import { REQUEST_ID_HEADER } from '../operation/request-id.js';
 import { connectUrlOf, originOfRequest } from './dashboard-url.js';
@@ -95,7 +96,7 @@ export function sendProblem(reply: FastifyReply, problem: Refusal): void {
   const { status } = problem;
   const requestId = reply.request.id;
   logProblem(reply, status, problem);
-  if (status === 401) reply.header('www-authenticate', 'Bearer');
+  if (status === 401) reply.header('www-authenticate', challengeTo(reply.request));
   const retryAfter = retryAfterOf(problem);
   if (retryAfter !== undefined) reply.header('retry-after', retryAfter);
   const remedy = remedyOf(problem, toolCalledBy(reply.request));

@@ -7,6 +7,7 @@ import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import type { Gate } from '#services/access/gate';
 import { type Caller, demand, demandNotAnothers, demandReach, GRANTS, type Permission } from '#services/access/policy';
 import type { Catalog } from '#services/catalog/catalog';
+import { originOfRequest } from './dashboard-url.js';
 import { Problem, PROBLEM_TYPE } from './problem.js';
 import { strangerLimit } from './stranger-limit.js';
 
@@ -24,6 +25,10 @@ interface RouteRules {
   streamsBody?: boolean;
   /** For routes that need no key and cost something: how many requests one address may make. */
   strangersPerMinute?: number;
+  /** Of such a route: a page may use it too. */
+  isForBrowsers?: boolean;
+  /** OAuth's tokens are for MCP, and for the files that its calls give and take. */
+  takesOAuthToken?: boolean;
   /** The route itself counts an app's requests against its rate limit. */
   chargesItself?: boolean;
   /** Of a tool's route for builders or admins: it neither runs the tool's own login nor shows what that has read. */
@@ -66,18 +71,18 @@ function audienceOf(needs: RouteRules['needs']): string {
 export function enforceRouteRules(server: FastifyInstance, gate: Gate, catalog: Catalog): void {
   server.decorateRequest('caller');
   server.addHook('onRoute', (route) => {
-    const { hasLargeBody, mayHaveFiles, strangersPerMinute } = route.config?.rules ?? {};
+    const { hasLargeBody, mayHaveFiles, strangersPerMinute, isForBrowsers } = route.config?.rules ?? {};
     if (hasLargeBody || mayHaveFiles) route.bodyLimit = LARGE_BODY_LIMIT_BYTES;
     if (strangersPerMinute) {
       route.bodyLimit = STRANGER_BODY_LIMIT_BYTES;
-      route.onRequest = strangerLimit(strangersPerMinute);
+      route.onRequest = strangerLimit(strangersPerMinute, isForBrowsers);
     }
   });
   server.addHook('onRequest', (request, _reply, done) => {
-    const { needs = 'admin', chargesItself, quotesNoRows } = request.routeOptions.config.rules ?? {};
+    const { needs = 'admin', chargesItself, quotesNoRows, takesOAuthToken } = request.routeOptions.config.rules ?? {};
     if (needs === 'nothing' || request.is404) return done();
     try {
-      request.caller = gate.admit(bearerOf(request));
+      request.caller = gate.admit(bearerOf(request), takesOAuthToken ? originOfRequest(request) : undefined);
       if (!chargesItself) gate.charge(request.caller);
       demand(request.caller, needs);
       if (request.routeOptions.url?.startsWith('/v1/tools/:name')) {

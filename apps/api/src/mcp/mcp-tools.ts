@@ -133,6 +133,10 @@ export class McpTools {
   }
 }
 
+export function isSameOutline(one: unknown[], other: unknown[]): boolean {
+  return one.length === other.length && one.every((tool, index) => tool === other[index]);
+}
+
 function named(builtIns: BuiltIn[], name: string): BuiltIn | undefined {
   return builtIns.find(({ description }) => description.name === name);
 }

@@ -14,6 +14,7 @@ import type { McpSession } from './mcp-session.js';
 import { McpSessions } from './mcp-sessions.js';
 import type { Mode } from './mcp-tools.js';
 import { checkAddresses, checkSize } from './request-checks.js';
+import { isStateless, StatelessRequests } from './stateless/stateless-requests.js';
 
 @ApiExcludeController()
 @Controller('mcp')
@@ -22,10 +23,16 @@ export class McpController {
     private readonly config: Config,
     private readonly catalog: Catalog,
     private readonly sessions: McpSessions,
+    private readonly stateless: StatelessRequests,
   ) {}
 
   @All()
-  @Route('MCP over Streamable HTTP', { needs: 'droplets', hasLargeBody: true, chargesItself: true })
+  @Route('MCP over Streamable HTTP', {
+    needs: 'droplets',
+    hasLargeBody: true,
+    chargesItself: true,
+    takesOAuthToken: true,
+  })
   async handle(
     @Req() request: FastifyRequest,
     @Res() reply: FastifyReply,
@@ -40,9 +47,11 @@ export class McpController {
     checkAddresses(headers, this.config);
     checkSize(headers, body, (name) => takesFiles(this.catalog.findTool(name)));
 
-    const session = await this.sessionOf(caller, request);
+    const receiver = isStateless(request)
+      ? await this.stateless.open(caller, modeOf(request))
+      : await this.sessionOf(caller, request);
     reply.hijack().raw.setHeader(REQUEST_ID_HEADER, request.id);
-    await session.handle(request.raw, reply.raw, body ?? null, {
+    await receiver.handle(request.raw, reply.raw, body ?? null, {
       hangUp,
       requestId: request.id,
       origin: originOfRequest(request),

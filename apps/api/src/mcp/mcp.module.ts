@@ -16,13 +16,15 @@ import { McpController } from './mcp.controller.js';
 import { McpSessions } from './mcp-sessions.js';
 import { McpTools } from './mcp-tools.js';
 import { Pages } from './pages.js';
+import { StatelessRequests } from './stateless/stateless-requests.js';
 
-/** The only part of the API that knows MCP's SDK. Controllers are providers here, for their handlers. */
+/** With OAuth, the only part of the API that knows MCP's SDKs. Controllers are providers here, for their handlers. */
 @Module({
   imports: [ServingModule, WatchesModule],
   controllers: [McpController],
   providers: [
     McpSessions,
+    StatelessRequests,
     McpTools,
     DropletCalls,
     FileResources,

@@ -1,4 +1,4 @@
-import type { Role, User, UserDetails, UserWithKey } from '#client';
+import type { Invitation, Role, User, UserDetails, UserWithKey } from '#client';
 import { connect } from '../client/api.js';
 import { REACH_OPTIONS, reachOf } from '../client/reach.js';
 import { UsageFailure } from '../failure.js';
@@ -7,6 +7,8 @@ import { note, oneLine, print, printableJson } from '../terminal/output.js';
 import { commaList, onlyArgument, readArguments, runAction } from './command.js';
 
 export const usage = `tooldrop users [list] [--json|--csv]
+       tooldrop users invite NAME EMAIL [rights] [--json]
+       tooldrop users invite-again ID [--json]
        tooldrop users add NAME EMAIL [rights] [--json]
        tooldrop users change ID [rights] [--name TEXT] [--email EMAIL]
        tooldrop users confirm ID...
@@ -14,7 +16,8 @@ export const usage = `tooldrop users [list] [--json|--csv]
        tooldrop users me [--json]
        tooldrop users new-key [--json]
 
-Manages the people who share toolDrop. "add" prints a person's key, this once, which they set as TOOLDROP_API_KEY.
+Manages the people who share toolDrop. "invite" prints a one-time link by which a person joins and gets their key, and
+"invite-again" replaces it. "add" prints a person's key itself, this once, which they set as TOOLDROP_API_KEY.
 "remove" also ends their apps, watches and personal logins. After a restore everybody but the operator is paused until
 "confirm". "me" tells whose key is in use, and "new-key" replaces that key.
 
@@ -24,14 +27,18 @@ Manages the people who share toolDrop. "add" prints a person's key, this once, w
   --logins A,B     The shared logins that they may name`;
 
 export const examples = [
-  "tooldrop users add 'Ada Lovelace' ada@example.com --roles builder,approver",
+  "tooldrop users invite 'Ada Lovelace' ada@example.com --roles builder,approver",
   'tooldrop users change ID --droplets shop',
 ];
 
 const RIGHTS = { ...REACH_OPTIONS, roles: { type: 'string' } } as const;
 
 export function run(args: string[], signal: AbortSignal): Promise<void> {
-  return runAction({ list, add, change, confirm, remove, me, 'new-key': newKey }, args, signal);
+  return runAction(
+    { list, invite, 'invite-again': inviteAgain, add, change, confirm, remove, me, 'new-key': newKey },
+    args,
+    signal,
+  );
 }
 
 async function list(args: string[], signal: AbortSignal): Promise<void> {
@@ -43,15 +50,30 @@ async function list(args: string[], signal: AbortSignal): Promise<void> {
     roles: ({ roles }) => roles.join(', '),
     droplets: ({ droplets }) => [droplets].flat().join(', '),
     tools: ({ tools }) => [tools].flat().join(', '),
-    status: ({ isPaused }) => (isPaused ? 'paused' : 'active'),
+    status: ({ isPaused, isInvited }) => (isPaused ? 'paused' : isInvited ? 'invited' : 'active'),
   };
   printList((await connect(signal).users.list()).items, format, columns, 'There is nobody.');
 }
 
+async function invite(args: string[], signal: AbortSignal): Promise<void> {
+  const { user, json } = readNewUser(args);
+  printLink(await connect(signal).users.invite(user), json);
+}
+
+async function inviteAgain(args: string[], signal: AbortSignal): Promise<void> {
+  const { positionals, values } = readArguments(args, ['ID'], JSON_OPTION);
+  printLink(await connect(signal).users.inviteAgain(positionals[0]!), values.json);
+}
+
 async function add(args: string[], signal: AbortSignal): Promise<void> {
+  const { user, json } = readNewUser(args);
+  printKey(await connect(signal).users.add(user), { json });
+}
+
+function readNewUser(args: string[]): { user: UserDetails; json?: boolean } {
   const { positionals, values } = readArguments(args, ['NAME', 'EMAIL'], { ...RIGHTS, ...JSON_OPTION });
   const { roles = ['member'], ...reach } = rightsOf(values);
-  printKey(await connect(signal).users.add({ ...reach, name: positionals[0]!, email: positionals[1]!, roles }), values);
+  return { user: { ...reach, name: positionals[0]!, email: positionals[1]!, roles }, json: values.json };
 }
 
 async function change(args: string[], signal: AbortSignal): Promise<void> {
@@ -92,6 +114,12 @@ function rightsOf(values: Partial<Record<keyof typeof RIGHTS, string>>): Partial
 function printKey(user: UserWithKey, { json }: { json?: boolean }): void {
   note(`${describe(user)} Their id is ${user.id}, and their key is shown this once.`);
   print(json ? printableJson(user) : user.key);
+}
+
+function printLink(invitation: Invitation, json?: boolean): void {
+  const { user, url, expiresAt } = invitation;
+  note(`${describe(user)} Their id is ${user.id}. Send them this link, which works once until ${expiresAt}.`);
+  print(json ? printableJson(invitation) : url);
 }
 
 function describe({ name, roles }: User): string {

@@ -6,6 +6,7 @@ import { Home } from '../stack/home.js';
 import { oneLine } from '../terminal/output.js';
 import { givenKey, RequestedKey } from './app-key.js';
 import { Bridge } from './bridge.js';
+import { Relay } from './relay.js';
 import { drain, serveUntilEnd } from './stdio.js';
 import { Upstream } from './upstream.js';
 
@@ -25,15 +26,19 @@ export async function serveBridge(values: BridgeOptions, signal: AbortSignal): P
     grants: values.grants,
   });
   const key = given ? givenKey(given) : new RequestedKey(url, new Home(homeOf(process.env)), introduction);
-  const upstream = new Upstream(new URL(`${url}/mcp${values.compact ? '?mode=compact' : ''}`), key);
+  const address = new URL(`${url}/mcp${values.compact ? '?mode=compact' : ''}`);
+  const upstream = new Upstream(address, key);
+  // An app that has yet to be approved needs a session, in which it can be told when it is.
+  const relay = given ? new Relay(address, given) : undefined;
   const bridge: Bridge = new Bridge(upstream, given ? await tryKey(upstream) : undefined);
 
   const ending = new AbortController();
   bridge.server.oninitialized = () => void upstream.keepConnected(ending.signal);
-  await serveUntilEnd(bridge.server, signal);
+  await serveUntilEnd(bridge.server, signal, relay);
 
   ending.abort();
-  await drain(() => bridge.drained());
+  await drain(() => Promise.all([bridge.drained(), relay?.drained()]));
+  relay?.close();
   await upstream.close();
   await bridge.server.close();
   process.stdin.destroy();

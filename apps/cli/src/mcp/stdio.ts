@@ -1,20 +1,23 @@
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import type { Server } from '@modelcontextprotocol/sdk/server/index.js';
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
+import type { Relay } from './relay.js';
 
 const MAX_MESSAGE_BYTES = 33 * 1024 * 1024;
 /** Apps wait two seconds after closing the input, and then send a signal. */
 const DRAIN_LIMIT_MS = 1500;
 
 /** Resolves when the app has closed the input, or the signal has fired. */
-export async function serveUntilEnd(server: Server, signal: AbortSignal): Promise<void> {
+export async function serveUntilEnd(server: Server, signal: AbortSignal, relay?: Relay): Promise<void> {
   const ended = new Promise<void>((resolve) => {
     process.stdin.once('end', resolve);
     signal.addEventListener('abort', () => resolve());
     server.onclose = resolve;
     if (signal.aborted) resolve();
   });
-  await server.connect(new StdioServerTransport(undefined, undefined, { maxBufferSize: MAX_MESSAGE_BYTES }));
+  const transport = new StdioServerTransport(undefined, undefined, { maxBufferSize: MAX_MESSAGE_BYTES });
+  await server.connect(transport);
+  relay?.intercept(transport);
   await ended;
 }
 

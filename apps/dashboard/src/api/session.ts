@@ -1,10 +1,12 @@
 import { useSyncExternalStore } from 'react';
-import { ApiError, Client, type Fetch } from '#client';
+import { ApiError, Client, type Fetch, type JoinedUser } from '#client';
 import { forgetAll } from './memory.js';
 import { queryClient } from './queries.js';
 
 /** Holds a session's token, never a person's key. */
 const STORAGE_KEY = 'tooldrop-session';
+/** Holds a sign-in's secret while the browser is at the provider. */
+const PENDING_KEY = 'tooldrop-sign-in';
 
 const changes = new EventTarget();
 // Nothing that one person has read is shown to the next.
@@ -35,6 +37,8 @@ const fetchInSession: Fetch = async (url, request) => {
 
 export const api = new Client({ url: '', fetch: fetchInSession });
 
+export const keyless = new Client({ url: '' });
+
 function subscribe(onChange: () => void): () => void {
   changes.addEventListener('change', onChange);
   return () => changes.removeEventListener('change', onChange);
@@ -56,7 +60,29 @@ export async function signInWithKey(key: string): Promise<void> {
 }
 
 export async function signInWithLink(linkToken: string): Promise<void> {
-  keep((await new Client({ url: '' }).sessions.redeemLink(encodeURIComponent(linkToken))).token);
+  keep((await keyless.sessions.redeemLink(encodeURIComponent(linkToken))).token);
+}
+
+export async function signInWithInvitation(invitationToken: string): Promise<JoinedUser> {
+  const user = await keyless.users.acceptInvitation(encodeURIComponent(invitationToken));
+  keep(user.session.token);
+  return user;
+}
+
+export async function leaveForProvider(returnTo: string): Promise<void> {
+  const { url, secret } = await keyless.oidc.begin();
+  localStorage.setItem(PENDING_KEY, JSON.stringify({ secret, returnTo }));
+  location.assign(url);
+}
+
+/** Gives the page at which the sign-in began. */
+export async function signInWithProvider(answer: string): Promise<string> {
+  const pending = localStorage.getItem(PENDING_KEY);
+  localStorage.removeItem(PENDING_KEY);
+  if (!pending) throw new Error('That sign-in was not begun in this browser. Sign in again.');
+  const { secret, returnTo } = JSON.parse(pending) as { secret: string; returnTo: string };
+  keep((await keyless.oidc.finish(answer, secret)).token);
+  return returnTo;
 }
 
 /** This browser forgets the session even if the API cannot be told. */

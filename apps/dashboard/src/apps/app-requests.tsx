@@ -1,6 +1,6 @@
 import { Button, Group } from '@mantine/core';
 import { type ReactNode, useState } from 'react';
-import type { AppRequest, Grant, Rights } from '#client';
+import type { AppRequest } from '#client';
 import { useAction } from '../api/queries.js';
 import { api } from '../api/session.js';
 import { useWaiting } from '../api/shared.js';
@@ -8,9 +8,8 @@ import { HeldAfterShift } from '../ui/double-clicks.js';
 import { Panel } from '../ui/page.js';
 import { Status } from '../ui/status.js';
 import { Facts, When } from '../ui/text.js';
-import { DropletChoice } from './droplet-choice.js';
-import { GrantBoxes } from './grant-boxes.js';
 import { grantTitle } from './grants.js';
+import { LEAST_RIGHTS, RightsChoice } from './rights-choice.js';
 
 /** The unknown apps that ask to be approved, oldest first. */
 export function AppRequests(): ReactNode {
@@ -25,10 +24,8 @@ export function AppRequests(): ReactNode {
 }
 
 function RequestCard({ request }: { request: AppRequest }): ReactNode {
-  // Whatever it asks for, anything more is the operator's own click.
-  const [grants, setGrants] = useState<Grant[]>(['droplets']);
-  const [droplets, setDroplets] = useState<Rights['droplets']>('all');
-  const approve = useAction(() => api.appRequests.approve(request.id, { grants, droplets }), {
+  const [rights, setRights] = useState(LEAST_RIGHTS);
+  const approve = useAction(() => api.appRequests.approve(request.id, rights), {
     notice: `${request.name} is approved.`,
   });
   const deny = useAction(() => api.appRequests.deny(request.id));
@@ -50,8 +47,7 @@ function RequestCard({ request }: { request: AppRequest }): ReactNode {
           Request: <span className="mono">{request.id}</span>,
         }}
       />
-      <GrantBoxes of={request.name} value={grants} onChange={setGrants} />
-      <DropletChoice value={droplets} onChange={setDroplets} mayBuild={grants.includes('build')} />
+      <RightsChoice of={request.name} value={rights} onChange={setRights} />
       <Group gap="xs">
         <Button loading={approve.isPending} onClick={() => approve.mutate()}>
           Approve app

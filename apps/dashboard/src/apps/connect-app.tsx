@@ -1,6 +1,6 @@
 import { Button, Group, Text, TextInput } from '@mantine/core';
 import { type ReactNode, useState } from 'react';
-import type { App, AppWithKey, Grant, Rights } from '#client';
+import type { App, AppWithKey } from '#client';
 import { useHasRole } from '../api/me.js';
 import { useAction } from '../api/queries.js';
 import { api } from '../api/session.js';
@@ -9,8 +9,7 @@ import { Choice } from '../ui/choice.js';
 import { Problem } from '../ui/states.js';
 import { CodeBlock, Hint } from '../ui/text.js';
 import { CLIENTS } from './configurations.js';
-import { DropletChoice } from './droplet-choice.js';
-import { GrantBoxes } from './grant-boxes.js';
+import { LEAST_RIGHTS, RightsChoice } from './rights-choice.js';
 
 const FIRST_CLIENT = Object.keys(CLIENTS)[0]!;
 
@@ -18,13 +17,12 @@ const FIRST_CLIENT = Object.keys(CLIENTS)[0]!;
 export function ConnectApp({ onApproved }: { onApproved?: (app: App) => void }): ReactNode {
   const [client, setClient] = useState(FIRST_CLIENT);
   const [name, setName] = useState('');
-  const [grants, setGrants] = useState<Grant[]>(['droplets']);
-  const [droplets, setDroplets] = useState<Rights['droplets']>('all');
+  const [rights, setRights] = useState(LEAST_RIGHTS);
   const [isMcpOn, isAdmin] = [useSettings().data?.mcp, useHasRole('admin')];
   const approve = useAction(
     async () => {
       if (!isMcpOn && isAdmin) await api.settings.change({ mcp: true });
-      return api.apps.add({ name: name.trim() || client, grants, droplets });
+      return api.apps.add({ name: name.trim() || client, ...rights });
     },
     { showsError: true, onDone: onApproved },
   );
@@ -40,8 +38,10 @@ export function ConnectApp({ onApproved }: { onApproved?: (app: App) => void }):
         value={name}
         onChange={({ target }) => setName(target.value)}
       />
-      <GrantBoxes of="the app" value={grants} onChange={setGrants} />
-      <DropletChoice value={droplets} onChange={setDroplets} mayBuild={grants.includes('build')} />
+      <RightsChoice of="the app" value={rights} onChange={setRights} />
+      {isMcpOn && (
+        <Hint>An app that knows OAuth needs no key: give it {location.origin}/mcp, and it will ask you here.</Hint>
+      )}
       {isMcpOn === false && !isAdmin && <Hint>The app works once an admin has turned on MCP.</Hint>}
       <Problem error={approve.error} />
       <Group>

@@ -1,7 +1,7 @@
 import { Badge, Button, Group, Menu, Text } from '@mantine/core';
 import { Plus } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import type { User, UserWithKey } from '#client';
+import type { Invitation, User, UserWithKey } from '#client';
 import { useAction } from '../api/queries.js';
 import { api } from '../api/session.js';
 import { useUsers } from '../api/shared.js';
@@ -11,13 +11,14 @@ import { MoreMenu } from '../ui/more-menu.js';
 import { Page, Panel } from '../ui/page.js';
 import { Loaded } from '../ui/states.js';
 import { Hint } from '../ui/text.js';
+import { InvitationDialog } from './invitation-dialog.js';
 import { KeyDialog } from './key-dialog.js';
 import { PersonDialog } from './person-dialog.js';
 import { rolesInWords } from './roles.js';
 
 export function PeoplePage(): ReactNode {
   const [isAdding, setIsAdding] = useState(false);
-  const [added, setAdded] = useState<UserWithKey>();
+  const [added, setAdded] = useState<UserWithKey | Invitation>();
   return (
     <Page
       title="People"
@@ -33,25 +34,28 @@ export function PeoplePage(): ReactNode {
           {(users) => (
             <ul className="plain-list divided">
               {users.map((user) => (
-                <PersonRow key={user.id} user={user} />
+                <PersonRow key={user.id} user={user} onInvited={setAdded} />
               ))}
             </ul>
           )}
         </Loaded>
       </Panel>
       {isAdding && <PersonDialog onAdded={setAdded} onClose={() => setIsAdding(false)} />}
-      {added && <KeyDialog user={added} onClose={() => setAdded(undefined)} />}
+      {added && 'url' in added && <InvitationDialog invitation={added} onClose={() => setAdded(undefined)} />}
+      {added && 'key' in added && <KeyDialog user={added} onClose={() => setAdded(undefined)} />}
     </Page>
   );
 }
 
-function PersonRow({ user }: { user: User }): ReactNode {
-  const { id, name, email, droplets, tools, isOperator, isPaused } = user;
+function PersonRow({ user, onInvited }: { user: User; onInvited: (invitation: Invitation) => void }): ReactNode {
+  const { id, name, email, droplets, tools, isOperator, isPaused, isInvited } = user;
   const [dialog, setDialog] = useState<'edit' | 'delete'>();
   const onClose = (): void => setDialog(undefined);
   const confirm = useAction(() => api.users.confirm(id));
+  const invite = useAction(() => api.users.inviteAgain(id), { onDone: onInvited });
   const facts = [
     email,
+    isInvited && 'Has not joined yet',
     isOperator && 'Holds the operator’s key',
     droplets !== 'all' && `Held to ${counted(droplets.length, 'droplet')}`,
     tools !== 'all' && `Held to ${counted(tools.length, 'tool')}`,
@@ -76,6 +80,7 @@ function PersonRow({ user }: { user: User }): ReactNode {
         )}
         <MoreMenu of={name}>
           <Menu.Item onClick={() => setDialog('edit')}>Edit…</Menu.Item>
+          {isInvited && <Menu.Item onClick={() => invite.mutate()}>Make a new link</Menu.Item>}
           {!isOperator && (
             <Menu.Item data-tone="red" onClick={() => setDialog('delete')}>
               Delete…

@@ -1,6 +1,6 @@
 import { Checkbox, MultiSelect, Stack, TextInput } from '@mantine/core';
 import { type ReactNode, useState } from 'react';
-import type { Reach, Role, User, UserWithKey } from '#client';
+import type { Invitation, Reach, Role, User, UserWithKey } from '#client';
 import { api } from '../api/session.js';
 import { loginName, useLogins } from '../api/shared.js';
 import { DropletChoice } from '../apps/droplet-choice.js';
@@ -13,7 +13,7 @@ const UNHELD: Reach = { droplets: 'all', tools: 'all', logins: [] };
 interface Props {
   /** Without one, a person is added. */
   user?: User;
-  onAdded?: (user: UserWithKey) => void;
+  onAdded?: (added: UserWithKey | Invitation) => void;
   onClose: () => void;
 }
 
@@ -27,7 +27,9 @@ export function PersonDialog({ user, onAdded, onClose }: Props): ReactNode {
     const { droplets, tools, logins } = isAdmin ? UNHELD : reach;
     const [name = '', email] = [typed(form, 'name')?.trim(), typed(form, 'email')?.trim()];
     const details = { name, email, roles, droplets, tools, logins };
-    return user ? api.users.change(user.id, details) : api.users.add({ ...details, email: email ?? '' }).then(onAdded);
+    if (user) return api.users.change(user.id, details);
+    const person = { ...details, email: email ?? '' };
+    return form.has('isInvited') ? api.users.invite(person).then(onAdded) : api.users.add(person).then(onAdded);
   };
   return (
     <FormDialog
@@ -39,9 +41,21 @@ export function PersonDialog({ user, onAdded, onClose }: Props): ReactNode {
     >
       <TextInput name="name" label="Name" defaultValue={user?.name} required data-autofocus />
       <TextInput name="email" type="email" label="Email" defaultValue={user?.email} required={!user?.isOperator} />
+      {!user && (
+        <Checkbox
+          name="isInvited"
+          defaultChecked
+          label="Invite them by a one-time link"
+          description="Then only they see their key. Otherwise you get it to pass on."
+        />
+      )}
       <Checkbox.Group
         label="Roles"
-        description="Everybody is a member, who calls tools and has their own apps, logins and watches."
+        description={
+          user?.hasGroupRoles
+            ? 'Their groups at the provider set these again at their next sign-in.'
+            : 'Everybody is a member, who calls tools and has their own apps, logins and watches.'
+        }
         value={roles}
         onChange={(chosen) => setRoles(chosen as Role[])}
       >

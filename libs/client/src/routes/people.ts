@@ -1,6 +1,6 @@
 import { path, Routes } from '../connection.js';
 import type { Listing } from '../types/common.js';
-import type { Me, User, UserDetails, UserWithKey } from '../types/people.js';
+import type { Invitation, JoinedUser, Me, User, UserDetails, UserWithKey } from '../types/people.js';
 
 export class UserRoutes extends Routes {
   /** Whose key this is. */
@@ -15,6 +15,21 @@ export class UserRoutes extends Routes {
 
   add(user: UserDetails): Promise<UserWithKey> {
     return this.api.post('/v1/users', user);
+  }
+
+  /** Adds a person, who gets their key by the link. */
+  invite(user: UserDetails): Promise<Invitation> {
+    return this.api.post('/v1/invitations', user);
+  }
+
+  /** Replaces the link of somebody who has not joined yet. */
+  inviteAgain(id: string): Promise<Invitation> {
+    return this.api.post(path`/v1/users/${id}/invitation`);
+  }
+
+  acceptInvitation(token: string): Promise<JoinedUser> {
+    const headers = { authorization: `Bearer ${token}` };
+    return this.api.request('POST', '/v1/invitations/accept', undefined, { headers });
   }
 
   list(): Promise<Listing<User>> {

@@ -1,3 +1,4 @@
+import type { Session } from './access.js';
 import type { Time } from './common.js';
 
 export type Role = 'member' | 'builder' | 'approver' | 'admin';
@@ -29,6 +30,10 @@ export interface User extends Required<UserDetails> {
   isOperator: boolean;
   /** From a restore until an admin confirms them. */
   isPaused: boolean;
+  /** They have yet to accept their invitation, or to sign in through the provider. */
+  isInvited: boolean;
+  /** Their provider's groups set their roles at each sign-in. */
+  hasGroupRoles: boolean;
   createdAt: Time;
 }
 
@@ -40,6 +45,17 @@ export interface Me extends User {
 export interface UserWithKey extends User {
   /** Shown this once. */
   key: string;
+}
+
+export interface Invitation {
+  user: User;
+  /** Works once. Shown this once. */
+  url: string;
+  expiresAt: Time;
+}
+
+export interface JoinedUser extends UserWithKey {
+  session: Session;
 }
 
 /** Whose a run, job or watch is. */

@@ -8,8 +8,8 @@ import type { NetworkPolicy } from './types.js';
 /** Keep-alive connections, in two pools so that one opened to a private address never serves a policy without it. */
 export class Connections {
   readonly keptPages = new KeptPages();
-  private readonly anywhere: Agent;
-  private readonly publicOnly: Agent;
+  readonly anywhere: Agent;
+  readonly publicOnly: Agent;
 
   constructor(
     readonly outbound = new Outbound(),

@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { DataSource, type EntityManager } from 'typeorm';
 import type { JsonObject } from '#recipes';
 import { ApprovalRepository } from '../approvals/approval.repository.js';
-import { Audit } from '../audit/audit.js';
+import { type Actor, Audit } from '../audit/audit.js';
 import { difference } from '../audit/difference.js';
 import { ServiceError } from '../errors.js';
 import { LoginRepository } from '../vault/login.repository.js';
@@ -11,6 +11,7 @@ import { checkReach } from './check-reach.js';
 import { type Client, ClientRepository, type Rights } from './client.repository.js';
 import { Gate } from './gate.js';
 import { hashKey, newAppKey } from './keys.js';
+import { OAuthTokenRepository } from './oauth-token.repository.js';
 import { type Caller, demand, demandLogin, may, overseenBy } from './policy.js';
 import { type Settings, SettingsRepository } from './settings.repository.js';
 
@@ -39,6 +40,7 @@ export class AccessService {
     private readonly settings: SettingsRepository,
     private readonly logins: LoginRepository,
     private readonly approvals: ApprovalRepository,
+    private readonly oauthTokens: OAuthTokenRepository,
     private readonly audit: Audit,
   ) {}
 
@@ -98,16 +100,17 @@ export class AccessService {
     return this.getClient(caller, id);
   }
 
-  /** The old key stops working. The app keeps its id, and so its rights, jobs and watches. */
+  /** The old key, or its OAuth tokens, stop working. The app keeps its id, and so its rights, jobs and watches. */
   async replaceKey(caller: Caller, id: string): Promise<KeyedClient> {
     const client = await this.getClient(caller, id);
     if (client.userId !== caller.id) {
       throw new ServiceError('forbidden', "An app's key opens its person's logins, so only they can replace it.");
     }
     const key = newAppKey();
-    await this.commit(caller, 'client.key_replaced', { client: id, name: client.name }, (transaction) =>
-      this.clients.change(id, { keyHash: hashKey(key) }, transaction),
-    );
+    await this.commit(caller, 'client.key_replaced', { client: id, name: client.name }, async (transaction) => {
+      await this.clients.change(id, { keyHash: hashKey(key) }, transaction);
+      await this.oauthTokens.unlink(id, transaction);
+    });
     return { client, key };
   }
 
@@ -123,21 +126,25 @@ export class AccessService {
   }
 
   async revoke(caller: Caller, id: string): Promise<void> {
-    const { name } = await this.getClient(caller, id);
-    await this.commit(caller, 'client.revoked', { client: id, name }, async (transaction) => {
+    await this.withdraw(caller, await this.getClient(caller, id));
+  }
+
+  /** Revokes an app, for an actor whose right to do so is known. */
+  async withdraw(actor: Actor, { id, name }: Client): Promise<void> {
+    await this.commit(actor, 'client.revoked', { client: id, name }, async (transaction) => {
       await this.clients.revoke(id, name, transaction);
-      await this.approvals.denyAllOf(caller, { clientId: id }, transaction);
+      await this.approvals.denyAllOf(actor, { clientId: id }, transaction);
     });
   }
 
   private async commit(
-    caller: Caller,
+    actor: Actor,
     type: string,
     data: JsonObject,
     change: (transaction: EntityManager) => Promise<unknown>,
   ): Promise<void> {
     await this.database.transaction(async (transaction) => {
-      await this.audit.record(caller, type, data, transaction);
+      await this.audit.record(actor, type, data, transaction);
       await change(transaction);
     });
     await this.gate.refresh();

@@ -9,6 +9,7 @@ import { AppRates } from './app-rates.js';
 import { callersOf } from './callers.js';
 import { ClientRepository } from './client.repository.js';
 import { hashKey, isSameHash } from './keys.js';
+import { type OAuthToken, OAuthTokenRepository } from './oauth-token.repository.js';
 import { PASS_PREFIXES, PassRepository } from './pass.repository.js';
 import { type App, type Caller, may, OPERATOR_ID, type Owner, type Person } from './policy.js';
 import { DEFAULT_SETTINGS, SettingsRepository } from './settings.repository.js';
@@ -29,6 +30,7 @@ export class Gate {
   /** Of people and of apps. */
   private pausedIds = new Set<string>();
   private sessions = new Map<string, { userId: string; expiresAt: Date }>();
+  private accessTokens = new Map<string, OAuthToken>();
   private readonly rates = new AppRates();
   private settings = DEFAULT_SETTINGS;
 
@@ -40,17 +42,19 @@ export class Gate {
     private readonly storedSettings: SettingsRepository,
     private readonly logins: LoginRepository,
     private readonly passes: PassRepository,
+    private readonly oauthTokens: OAuthTokenRepository,
   ) {
     this.operatorKeyHash = hashKey(config.operatorKey);
     feed.subscribe('access', this.refresh);
   }
 
-  admit(key: string | undefined): Caller {
+  /** An OAuth token counts only on a route of MCP, which gives the `mcpOrigin` by which it was reached. */
+  admit(key: string | undefined, mcpOrigin?: string): Caller {
     if (!key) throw new ServiceError('unauthorized', 'Send a key in the header "Authorization: Bearer KEY".');
     const keyHash = hashKey(key);
     const caller = isSameHash(keyHash, this.operatorKeyHash)
       ? this.people.get(OPERATOR_ID)
-      : (this.byKeyHash.get(keyHash) ?? this.holderOfSession(key));
+      : (this.byKeyHash.get(keyHash) ?? this.holderOfSession(key) ?? this.holderOfToken(keyHash, mcpOrigin));
     if (!caller) throw new ServiceError('unauthorized', "The key is neither a person's nor an approved app's.");
     return this.letIn(caller);
   }
@@ -96,6 +100,13 @@ export class Gate {
     return session && session.expiresAt > new Date() ? this.people.get(session.userId) : undefined;
   }
 
+  private holderOfToken(tokenHash: string, mcpOrigin: string | undefined): App | undefined {
+    const token = this.accessTokens.get(tokenHash);
+    if (!token || token.expiresAt <= new Date()) return undefined;
+    if (token.origin === mcpOrigin) return this.apps.get(token.clientId);
+    throw new ServiceError('unauthorized', `This token is for ${token.origin}/mcp alone.`);
+  }
+
   private letIn(caller: Caller): Caller {
     if (caller.id === OPERATOR_ID) return caller;
     if (caller.kind === 'app') this.demandOpen();
@@ -116,12 +127,13 @@ export class Gate {
   }
 
   private async load(): Promise<void> {
-    const [users, clients, logins, settings, sessions] = await Promise.all([
+    const [users, clients, logins, settings, sessions, accessTokens] = await Promise.all([
       this.users.all(),
       this.clients.all(),
       this.logins.holders(),
       this.storedSettings.read(),
       this.passes.sessions(),
+      this.oauthTokens.accessTokens(),
     ]);
     const { people, apps } = callersOf(users, clients, logins);
     const holders = [...users, ...clients];
@@ -134,6 +146,7 @@ export class Gate {
     this.rates.update(clients);
     this.settings = settings;
     this.sessions = sessions;
+    this.accessTokens = accessTokens;
     this.changes.next();
   }
 }

@@ -11,9 +11,9 @@ export interface Pass {
   expiresAt: Date;
 }
 
-export const PASS_PREFIXES: Record<Kind, string> = { link: 'tdl_', session: 'tds_' };
+export const PASS_PREFIXES: Record<Kind, string> = { link: 'tdl_', invitation: 'tdi_', session: 'tds_' };
 
-/** Sign-in links and browsers' sessions. */
+/** Sign-in links, invitations and browsers' sessions. */
 @Injectable()
 export class PassRepository {
   private readonly passes: Repository<PassEntity>;
@@ -47,6 +47,10 @@ export class PassRepository {
 
   async endOthers(userId: string, keptToken: string, transaction: EntityManager): Promise<void> {
     await transaction.delete(PassEntity, { userId, tokenHash: Not(this.hashOf(keptToken)) });
+  }
+
+  async endAll(userId: string): Promise<void> {
+    await this.passes.delete({ userId });
   }
 
   /** By their tokens' hashes. */

@@ -7,6 +7,8 @@ import type { Caller } from './policy.js';
 
 const LINK_LIFE_MS = 15 * 60_000;
 const SESSION_LIFE_MS = 7 * 24 * 60 * 60_000;
+/** Shorter, since groups are read only at a sign-in. */
+const PROVIDER_SESSION_LIFE_MS = 12 * 60 * 60_000;
 
 /** Lets a browser act as a person without keeping their key. */
 @Injectable()
@@ -41,8 +43,10 @@ export class SignIns {
     await this.gate.refresh();
   }
 
-  private async open(userId: string, by: 'link' | 'key'): Promise<Pass> {
-    const session = await this.passes.issue('session', userId, SESSION_LIFE_MS);
+  /** For a person who has proved who they are. */
+  async open(userId: string, by: 'link' | 'key' | 'invitation' | 'provider'): Promise<Pass> {
+    const lifeMs = by === 'provider' ? PROVIDER_SESSION_LIFE_MS : SESSION_LIFE_MS;
+    const session = await this.passes.issue('session', userId, lifeMs);
     await this.audit.record({ kind: 'person', id: userId }, 'session.opened', { by });
     await this.gate.refresh();
     return session;

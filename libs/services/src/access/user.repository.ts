@@ -3,9 +3,16 @@ import { Injectable } from '@nestjs/common';
 import { DataSource, type EntityManager, In, IsNull, type Repository } from 'typeorm';
 import { isUuid } from '../database/columns.js';
 import { UserEntity } from '../database/entities/user.entities.js';
+import { OPERATOR_ID } from './policy.js';
 
 export type User = Omit<UserEntity, 'removedAt'>;
 export type UserDetails = Pick<User, 'name' | 'email' | 'roles' | 'droplets' | 'tools' | 'logins'>;
+export type ProviderLink = Pick<User, 'identity' | 'hasGroupRoles'>;
+
+/** Whether they have yet to join, by an invitation or through the provider. */
+export function isInvited({ id, keyHash, identity }: User): boolean {
+  return id !== OPERATOR_ID && keyHash === null && identity === null;
+}
 
 export interface UserName {
   id: string;
@@ -36,6 +43,10 @@ export class UserRepository {
     return manager.findOneBy(UserEntity, { email: email.toLowerCase() });
   }
 
+  findByIdentity(identity: string): Promise<User | null> {
+    return this.users.findOneBy({ identity });
+  }
+
   /** Also of those who have been deleted. */
   async namesOf(ids: (string | null)[]): Promise<Map<string | null, UserName>> {
     const where = { id: In([...new Set(ids)].filter((id) => id !== null)) };
@@ -43,7 +54,7 @@ export class UserRepository {
     return new Map(rows.map(({ id, name }) => [id, { id, name }]));
   }
 
-  async add(user: Partial<UserDetails> & Pick<User, 'keyHash'>, transaction: EntityManager): Promise<string> {
+  async add(user: Partial<User>, transaction: EntityManager): Promise<string> {
     const id = randomUUID();
     await transaction.insert(UserEntity, { id, ...user });
     return id;
@@ -51,14 +62,15 @@ export class UserRepository {
 
   async change(
     id: string,
-    changes: Partial<UserDetails & Pick<User, 'keyHash' | 'isPaused'>>,
+    changes: Partial<Omit<User, 'id' | 'createdAt'>>,
     transaction: EntityManager,
   ): Promise<void> {
     await transaction.update(UserEntity, { id, removedAt: IsNull() }, changes);
   }
 
   async remove(id: string, transaction: EntityManager): Promise<void> {
-    await transaction.update(UserEntity, { id }, { email: null, keyHash: null, roles: [], removedAt: new Date() });
+    const erased = { email: null, keyHash: null, identity: null, roles: [], removedAt: new Date() };
+    await transaction.update(UserEntity, { id }, erased);
     for (const table of POSSESSIONS) await transaction.query(`DELETE FROM ${table} WHERE user_id = $1`, [id]);
   }
 }

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { DataSource, type EntityManager } from 'typeorm';
 import { ApprovalRepository } from '../approvals/approval.repository.js';
-import { type Actor, Audit } from '../audit/audit.js';
+import { type Actor, Audit, userIdOf } from '../audit/audit.js';
 import { difference } from '../audit/difference.js';
 import { ServiceError } from '../errors.js';
 import { LoginRepository } from '../vault/login.repository.js';
@@ -11,14 +11,16 @@ import { ClientRepository } from './client.repository.js';
 import { Gate } from './gate.js';
 import { hashKey, newUserKey } from './keys.js';
 import { PassRepository } from './pass.repository.js';
-import { type Caller, OPERATOR_ID } from './policy.js';
-import { type User, type UserDetails, UserRepository } from './user.repository.js';
+import { OPERATOR_ID } from './policy.js';
+import { isInvited, type ProviderLink, type User, type UserDetails, UserRepository } from './user.repository.js';
 
 export interface KeyedUser {
   user: User;
   /** Given out this once; only its hash is kept. */
   key: string;
 }
+
+type NewUser = Partial<UserDetails> & Pick<UserDetails, 'name'>;
 
 /** Who the people are. Each change is audited, and holds in this process by the time that it returns. */
 @Injectable()
@@ -44,15 +46,24 @@ export class UsersService {
     return user;
   }
 
-  async add(actor: Actor, given: Partial<UserDetails> & Pick<UserDetails, 'name'>): Promise<KeyedUser> {
-    const details = await this.checked({ ...given, roles: given.roles ?? [] });
+  async add(actor: Actor, given: NewUser): Promise<KeyedUser> {
     const key = newUserKey();
+    return { user: await this.insert(actor, given, { keyHash: hashKey(key) }), key };
+  }
+
+  /** Somebody who comes through the provider, or will be invited. */
+  addWithoutKey(actor: Actor, given: NewUser, link?: ProviderLink): Promise<User> {
+    return this.insert(actor, given, { ...link });
+  }
+
+  private async insert(actor: Actor, given: NewUser, credential: Partial<User>): Promise<User> {
+    const details = await this.checked({ ...given, roles: given.roles ?? [] });
     const id = await this.commit(details.email, undefined, async (transaction) => {
-      const added = await this.users.add({ ...details, keyHash: hashKey(key) }, transaction);
+      const added = await this.users.add({ ...details, ...credential }, transaction);
       await this.audit.record(actor, 'user.added', { user: added, ...details }, transaction);
       return added;
     });
-    return { user: await this.get(id), key };
+    return this.get(id);
   }
 
   /** Replaces what is given. */
@@ -66,13 +77,15 @@ export class UsersService {
     await this.commit(changes.email, id, async (transaction) => {
       const data = { user: id, name: before.name, ...difference(before, changes) };
       await this.audit.record(actor, 'user.changed', data, transaction);
-      await this.users.change(id, changes, transaction);
+      const isNewEmail = changes.email !== undefined && changes.email !== before.email;
+      const mark = isNewEmail && { isEmailReassigned: userIdOf(actor) !== id && !isInvited(before) };
+      await this.users.change(id, { ...changes, ...mark }, transaction);
     });
     return this.get(id);
   }
 
   /** Only one's own: an admin who could make another's key could use their personal logins. Other sessions end. */
-  async replaceKey(caller: Caller, usedToken = ''): Promise<KeyedUser> {
+  async replaceKey(caller: Actor & { id: string }, usedToken = ''): Promise<KeyedUser> {
     const { id } = caller;
     if (id === OPERATOR_ID) {
       throw new ServiceError('conflict', "The operator's key is TOOLDROP_API_KEY, or a file in the home.");

@@ -16,6 +16,7 @@ import { CONSENT_ENTITIES } from './entities/consent.entities.js';
 import { ExamEntity } from './entities/exam.entity.js';
 import { CaptureEntity, JobEntity } from './entities/job.entities.js';
 import { LoginEntity } from './entities/login.entity.js';
+import { OAUTH_ENTITIES } from './entities/oauth.entities.js';
 import { PassEntity } from './entities/pass.entity.js';
 import { RunEntity } from './entities/run.entity.js';
 import { OwnSwitchEntity, UserEntity } from './entities/user.entities.js';
@@ -35,6 +36,7 @@ import { Limits } from './migrations/limits.js';
 import { Logins } from './migrations/logins.js';
 import { Messages } from './migrations/messages.js';
 import { Modules } from './migrations/modules.js';
+import { OAuth } from './migrations/oauth.js';
 import { OwnQueues } from './migrations/own-queues.js';
 import { People } from './migrations/people.js';
 import { Pictures } from './migrations/pictures.js';
@@ -89,6 +91,7 @@ async function connect(url: string, cipher: Cipher, options: { entities?: []; ex
       PassEntity,
       ExamEntity,
       ...CONSENT_ENTITIES,
+      ...OAUTH_ENTITIES,
       WatchEntity,
       WatchRunEntity,
       WebhookEntity,
@@ -122,6 +125,7 @@ async function connect(url: string, cipher: Cipher, options: { entities?: []; ex
       Files,
       Messages,
       FolderAgreements,
+      OAuth,
     ],
     ...options,
   });

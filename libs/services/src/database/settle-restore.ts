@@ -51,6 +51,8 @@ export async function settleRestore(transaction: EntityManager, cipher: Cipher):
   await transaction.query(`
     DELETE FROM passes;
     UPDATE watches SET feed_hash = NULL;
+    DELETE FROM oauth_tokens;
+    DELETE FROM oauth_requests;
     UPDATE droplets SET agreed = NULL;
     UPDATE client_requests SET status = 'expired' WHERE status IN ('pending', 'approved');
     UPDATE logins SET asking_job_id = NULL WHERE asking_job_id IS NOT NULL;

@@ -8,7 +8,7 @@ export class PassEntity {
   tokenHash!: string;
 
   @Column('text')
-  kind!: 'link' | 'session';
+  kind!: 'link' | 'invitation' | 'session';
 
   @UserColumn()
   userId!: string;

@@ -14,6 +14,7 @@ export function PrivacyColumn(): PropertyDecorator {
 
 @Entity('users')
 @Unique('users_email_key', ['email'])
+@Unique('users_identity_key', ['identity'])
 @Unique('users_key_hash_key', ['keyHash'])
 export class UserEntity {
   @PrimaryColumn('uuid')
@@ -32,6 +33,18 @@ export class UserEntity {
   /** The operator's key is a setting, and is not stored. */
   @Column('text', { name: 'key_hash', nullable: true })
   keyHash!: string | null;
+
+  /** Their provider's issuer and their subject there, once they have signed in through it. */
+  @Column('text', { nullable: true })
+  identity!: string | null;
+
+  /** Whether their groups at the provider gave them their roles. */
+  @Column('boolean', { name: 'has_group_roles', default: false })
+  hasGroupRoles!: boolean;
+
+  /** Somebody else changed their address after they had joined, so it does not show who they are. */
+  @Column('boolean', { name: 'is_email_reassigned', default: false })
+  isEmailReassigned!: boolean;
 
   /** Null for every droplet. */
   @Column('text', { array: true, nullable: true })
