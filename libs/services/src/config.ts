@@ -91,6 +91,7 @@ export class Config {
   readonly port: number;
   /** Where links in messages lead. */
   readonly linkOrigin: string;
+  readonly publicUrl?: string;
   readonly operatorKey: string;
   /** Set unless the environment holds the keys. */
   readonly vaultKeyFile?: string;
@@ -154,7 +155,8 @@ export class Config {
 
     this.host = data.TOOLDROP_HOST;
     this.port = data.TOOLDROP_PORT;
-    this.linkOrigin = data.TOOLDROP_PUBLIC_URL ?? localOriginOf(this.host, this.port);
+    this.publicUrl = data.TOOLDROP_PUBLIC_URL;
+    this.linkOrigin = this.publicUrl ?? localOriginOf(this.host, this.port);
     this.mail = mailSettingsOf(data);
     this.operatorKey = data.TOOLDROP_API_KEY;
     this.vaultKeyFile = file;

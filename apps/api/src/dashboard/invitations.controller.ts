@@ -4,6 +4,7 @@ import type { FastifyRequest } from 'fastify';
 import { Invitations } from '#services/access/invitations';
 import type { User } from '#services/access/user.repository';
 import { UsersService } from '#services/access/users.service';
+import { Config } from '#services/config';
 import { detailsOf, KeyedUserDto, keyedUserDto, NewUserDto, UserDto, userDto } from '../access/users.dto.js';
 import { originOfRequest } from '../http/dashboard-url.js';
 import { bearerOf, Route } from '../http/route-rules.js';
@@ -22,6 +23,7 @@ class JoinedUserDto extends KeyedUserDto {
 @Controller('v1')
 export class InvitationsController {
   constructor(
+    private readonly config: Config,
     private readonly users: UsersService,
     private readonly invitations: Invitations,
   ) {}
@@ -53,6 +55,8 @@ export class InvitationsController {
 
   private async invite(request: FastifyRequest, user: User): Promise<InvitationDto> {
     const { token, expiresAt } = await this.invitations.invite(request.caller, user);
-    return { user: userDto(user), url: `${originOfRequest(request)}/#/invitation/${token}`, expiresAt };
+    // The admin may have come by an address that only their own machine knows.
+    const origin = this.config.publicUrl ?? originOfRequest(request);
+    return { user: userDto(user), url: `${origin}/#/invitation/${token}`, expiresAt };
   }
 }

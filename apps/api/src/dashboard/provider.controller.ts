@@ -61,7 +61,7 @@ export class ProviderController {
   @ApiExcludeEndpoint()
   callBack(@Req() { url }: FastifyRequest, @Res() reply: FastifyReply): void {
     const answer = Buffer.from(url.slice(url.indexOf('?') + 1)).toString('base64url');
-    void reply.header('cache-control', 'no-store').redirect(`/#/oidc/${answer}`);
+    void reply.header('cache-control', 'no-store').redirect(`/#/oidc/${answer}`, 302);
   }
 
   @Post('v1/oidc/sessions')
