@@ -31,13 +31,10 @@ export function singleSignOn(): void {
 
     const { client } = await connectByOAuth(stack.url, `${app.origin}/callback`, async (address) => {
       await page.goto(address);
-      await ui.button(/^Sign in through/).waitFor();
-      await page.screenshot({ path: '/tmp/oauth-signin.png' }); // SHOT
       await signInAs('ada');
       await ui.sees('“Desk agent” asks to connect');
       await ui.sees(new URL(app.origin).host);
       await page.getByLabel('Build tools').check();
-      await page.screenshot({ path: '/tmp/oauth-consent.png' }); // SHOT
       await ui.audit();
       await ui.button('Approve app').click();
       await page.waitForURL(`${app.origin}/**`);
