@@ -1,9 +1,9 @@
 import { Body, Controller, Get, HttpCode, Param, Post } from '@nestjs/common';
 import { ApiOkResponse, ApiProperty, ApiPropertyOptional } from '@nestjs/swagger';
-import { isLoopbackHost } from '#engine/net/address-guard';
 import { type Caller, type Grant, GRANTS } from '#services/access/policy';
 import { isDocumentAddress } from '#services/oauth/client-documents';
 import { Consents } from '#services/oauth/consents';
+import { recipientOf } from '#services/oauth/oauth-client';
 import { rightsOf } from '../access/access.dto.js';
 import { ClientDecisionDto } from '../access/client-requests.dto.js';
 import { CurrentCaller, Route } from '../http/route-rules.js';
@@ -31,11 +31,8 @@ export class ConsentsController {
   @ApiOkResponse({ type: OAuthRequestDto })
   async get(@Param('id') id: string): Promise<OAuthRequestDto> {
     const { name, oauthClientId, grants, redirectUri, expiresAt } = await this.consents.get(id);
-    const { protocol, host, hostname } = new URL(redirectUri);
-    const isWeb = /^https?:$/.test(protocol);
     const publisher = isDocumentAddress(oauthClientId) ? new URL(oauthClientId).host : undefined;
-    const recipient = isWeb ? host : `${protocol}//${host}`;
-    return { id, name, publisher, grants, recipient, isLocal: !isWeb || isLoopbackHost(hostname), expiresAt };
+    return { id, name, publisher, grants, ...recipientOf(redirectUri), expiresAt };
   }
 
   @Post(':id')

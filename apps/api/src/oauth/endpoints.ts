@@ -17,7 +17,8 @@ const nameIssuerInErrors: RequestHandler = (_request, response, next) => {
   next();
 };
 
-const refuseBody: ErrorRequestHandler = (_error, _request, response, _next) => {
+const refuseBody: ErrorRequestHandler = (error, _request, response, next) => {
+  if (response.headersSent) return next(error);
   response.status(400).json({ error: 'invalid_request', error_description: 'The body is malformed or too large.' });
 };
 

@@ -279,8 +279,12 @@ export function loginOfCall(
 // Questions and approvals
 
 /** An app that could call its build's write a read would have it sent without approval. */
+export function isPersonsAnswer(kind: string | undefined, answer: unknown): boolean {
+  return kind === 'request' && answer === ONLY_READS;
+}
+
 export function demandAnswer(caller: Caller, kind: QuestionKind | undefined, answer: unknown): void {
-  if (caller.kind === 'app' && kind === 'request' && answer === ONLY_READS) {
+  if (caller.kind === 'app' && isPersonsAnswer(kind, answer)) {
     refuseFor('Only the operator may let a request through that was held back. Ask the user to answer, and wait.');
   }
 }

@@ -22,6 +22,13 @@ export function isSafeRedirect(uri: string): boolean {
   return protocol === 'http:' ? isLoopbackHost(hostname) : !BROWSER_SCHEME.test(protocol);
 }
 
+/** Who gets a code that is sent there, and whether that is a program on the person's own computer. */
+export function recipientOf(redirectUri: string): { recipient: string; isLocal: boolean } {
+  const { protocol, host, hostname } = new URL(redirectUri);
+  if (/^https?:$/.test(protocol)) return { recipient: host, isLocal: isLoopbackHost(hostname) };
+  return { recipient: `${protocol}//${host}`, isLocal: true };
+}
+
 const metadata = z.object({
   client_name: z.string().default(''),
   redirect_uris: z

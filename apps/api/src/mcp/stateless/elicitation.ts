@@ -1,6 +1,6 @@
 import type { ClientCapabilities } from '@modelcontextprotocol/server';
 import type { TaskInputRequest } from '@modelcontextprotocol/server/ext/tasks';
-import { ONLY_READS } from '#engine/questions/types';
+import { isPersonsAnswer } from '#services/access/policy';
 import type { QuestionDto } from '../../jobs/questions.dto.js';
 
 const ROWS_SHOWN = 5;
@@ -16,8 +16,7 @@ export function elicitationOf(
   if (!options) return modes?.url && { method, params: { mode: 'url', message: text, url: jobPage } };
   if (!modes || (modes.url && !modes.form)) return undefined;
 
-  // No app may let a held-back request through.
-  const offered = options.filter(({ id }) => kind !== 'request' || id !== ONLY_READS);
+  const offered = options.filter(({ id }) => !isPersonsAnswer(kind, id));
   const message = [
     text,
     ...(input ? [`For the input ${JSON.stringify(input)}:`] : []),
