@@ -24,6 +24,11 @@ export { UnprovedSpelling } from './templates/spellings.js';
 export { filterOf } from './templates/value-filters.js';
 export { compileUrl, percentDecoded } from './templates/url.js';
 
+export { type ExportFormat, isSaidToBeWorkbook } from './exports/format.js';
+export { workbookAsJson } from './exports/xlsx.js';
+export { XML_MARKUP, XML_TEXT } from './exports/xml.js';
+
+export { shownIn } from './html/control.js';
 export { formFields, formOf } from './html/form.js';
 export { imageAddress } from './html/image.js';
 export { sectionUnder } from './html/section.js';

@@ -88,6 +88,8 @@ export interface Reader {
   except?: string;
   /** Reads the tooltip of a text that has one, and the text itself otherwise. */
   tooltip?: boolean;
+  /** Reads a form's control: its text, its chosen option, or `true` or `false` for a checkbox; or else a box's label. */
+  control?: 'value' | 'label';
 
   /** Reads the address of an image, also of one that is loaded late. */
   image?: boolean;
@@ -355,6 +357,8 @@ export interface ExpectStep {
   usual?: string[];
   /** With `usual`: on a page of at least so many rows, so is any other button below the rows, and any other member. */
   longest?: number;
+  /** An export was proved whole up to so many rows. A longer one must not end at a number where sites cut them. */
+  provedRows?: number;
   otherwise?: 'recipe_failed' | 'signed_out' | 'not_found' | 'invalid_input' | 'site_unavailable';
   /** What was expected, for the error. */
   what?: string;

@@ -23,6 +23,8 @@ export interface Moment {
   /** The rendered page afterwards. */
   html: string;
   charset: string;
+  /** Its one exchange is the export or feed that has the rows, and there is no page. */
+  isExport?: true;
 }
 
 export type RowTest = Omit<Condition, 'field'>;

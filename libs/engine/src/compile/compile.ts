@@ -11,6 +11,8 @@ import {
 import type { Candidate } from './candidates/candidate.js';
 import { withLargerPages } from './candidates/larger-pages.js';
 import { plainCandidate, type PlainCandidate, type Witness } from './candidates/plain.js';
+import { provedUncut } from './exports/caps.js';
+import type { ExportSearch } from './exports/export-search.js';
 import { defineTool } from '../spec/definition.js';
 import type { OfficialApi } from './official/official-api.js';
 import { CutList } from '../paging/ends.js';
@@ -80,6 +82,7 @@ export class Compiler {
   constructor(
     private readonly study: Study,
     private readonly official: OfficialApi,
+    private readonly exports: ExportSearch,
   ) {}
 
   /** `shown` is where the rendered page has the sample, if it does. */
@@ -124,11 +127,15 @@ export class Compiler {
       if (candidate) plain.push(candidate);
     }
     const [best] = plain.toSorted((a, b) => price(a) - price(b));
-    const official = await this.official.candidates(best, witnessOf(browsing, browser));
+    const isExport = study.approach.at(-1)!.isExport;
+    const official = isExport ? undefined : await this.official.candidates(best, witnessOf(browsing, browser));
     this.rejections.push(...this.official.rejections);
     const overhearing = browsing && best && browserOverhearing(best, browsing);
-    // The candidate that it is made from stays, in case validation finds a fault in the larger pages.
-    const larger = official ? undefined : best && (await withLargerPages(best, study));
+    // The candidate that it is made from stays, in case validation finds a fault in the export or the larger pages.
+    const larger = official
+      ? undefined
+      : best &&
+        ((await this.exports.replacing(best, witnessOf(browsing, browser))) ?? (await withLargerPages(best, study)));
     const all = [...(official ?? []), ...plain.flatMap((each) => (each === best && larger ? [larger, each] : each))];
     const readsHiddenRows = [...all, browser].some((each) => each?.extraction.readsHiddenRows);
     return { ...this.draftOf(all, browser ? endingLike(browser, plain) : overhearing), oddInputs, readsHiddenRows };
@@ -142,9 +149,11 @@ export class Compiler {
   }
 
   private plain(survey: PlainSurvey, witness: Witness, mayAsk = true): Promise<PlainCandidate | undefined> {
-    return this.attempt(survey.route.strategy, survey.exchange.url.split('?')[0]!, () =>
-      plainCandidate(survey, witness, mayAsk ? this.study : { ...this.study, asker: undefined }),
-    );
+    return this.attempt(survey.route.strategy, survey.exchange.url.split('?')[0]!, async () => {
+      const study = mayAsk ? this.study : { ...this.study, asker: undefined };
+      const candidate = await plainCandidate(survey, witness, study);
+      return study.approach.at(-1)!.isExport && study.returns === 'list' ? provedUncut(candidate, study) : candidate;
+    });
   }
 
   /** What a script's answer gives when it is read without the page's help. */

@@ -2,7 +2,7 @@ import { escapePattern, selectAll, textOf, type ExpectStep, type Page, type Read
 import { bodyOf } from '../page/dom.js';
 import { selectorsFor } from '../page/selectors.js';
 import { has, signInControls, signOutControl } from '../page/sign-in-signs.js';
-import { jsonOf } from '../runtime/json-of.js';
+import { dataOf } from '../runtime/json-of.js';
 import { leavesOf, pathOfAll } from '../page/json-leaves.js';
 import type { Route } from '../probe/prober.js';
 import { DeadEnd, type Study } from '../probe/study.js';
@@ -46,7 +46,7 @@ function privateValue(signedIn: Page, anonymous: Page): Reader | undefined {
 }
 
 export function telling(signedIn: Page, anonymous: Page): ExpectStep | undefined {
-  if (jsonOf(anonymous) !== undefined) return undefined;
+  if (dataOf(anonymous) !== undefined) return undefined;
   const absent = signInControls(anonymous).find((sign) => has(anonymous, sign) && !has(signedIn, sign));
   return absent
     ? expectation({ absent })
@@ -87,7 +87,7 @@ async function rowWitness(route: Route, study: Study): Promise<Step[] | undefine
       await study.prober.observeAsStranger(route, input),
     ];
     const [ours, theirs] = [own.pages[0], strangers.pages[0]];
-    const present = ours && theirs && jsonOf(ours) !== undefined ? privateValue(ours, theirs) : undefined;
+    const present = ours && theirs && dataOf(ours) !== undefined ? privateValue(ours, theirs) : undefined;
     if (present) return laterWitness(own.exchanges.at(-1), present, study);
   }
   return undefined;
@@ -97,7 +97,7 @@ async function rowWitness(route: Route, study: Study): Promise<Step[] | undefine
 export async function withSessionChecks<R extends Route>(route: R, signedIn: Page, study: Study): Promise<R> {
   const { prober, task } = study;
   if (!prober.session) return route;
-  const isJson = jsonOf(signedIn) !== undefined;
+  const isJson = dataOf(signedIn) !== undefined;
   const present = isJson ? undefined : signOutControl(signedIn);
   const opening = route.lead.findIndex(({ op }) => op === 'goto');
   const guarded = (check: ExpectStep): R => {

@@ -20,6 +20,10 @@ import { pathTo } from './marks.js';
 import { SampleGoal } from './sample-goal.js';
 import type { Stop } from './types.js';
 import { isFatal, Walker } from './walker.js';
+import { endingAt } from '../capture/exports.js';
+import { mayBeExport } from '../page/exports.js';
+import { exportAskedFor } from '../spec/exports.js';
+import { ExportFinder, ExportGoal } from './exports.js';
 
 export const DEFAULT_BOUNDS: Bounds = { moves: 40, looks: 80, ms: 120_000 };
 const LOOK_TIMEOUT_MS = 8000;
@@ -48,7 +52,7 @@ export function fetcherFor(engine: Engine, access: Access, { data }: Clues): Fet
     if (manners?.mayOpen(new URL(url)) === false) return undefined;
     await manners?.awaitTurn(access.signal);
     const signal = AbortSignal.any([access.signal, AbortSignal.timeout(LOOK_TIMEOUT_MS)]);
-    return engine.fetch({ url, mayFollow }, { ...access, signal }).catch(() => undefined);
+    return engine.fetch({ url, mayFollow, authority: 'read' }, { ...access, signal }).catch(() => undefined);
   };
 }
 
@@ -123,7 +127,10 @@ function isUsable(stop: Stop | undefined): stop is Stop {
   );
 }
 
-/** Finds the page that shows the sample for the example inputs. If searching fails, `asker` is asked the way. */
+/**
+ * Finds the page that shows the sample for the example inputs, or else an export that has it. If searching fails, `asker`
+ * is asked the way. Without a sample it finds only an export that the task names.
+ */
 export async function explore(
   task: Task,
   engine: Engine,
@@ -133,9 +140,19 @@ export async function explore(
   asker?: Asker,
 ): Promise<Capture> {
   const clues = new Clues(task);
-  const setup = { clues, goal: new SampleGoal(clues), engine, access, report, bounds, asker };
+  const exports = new ExportFinder(clues);
+  const start = mayBeExport(new URL(task.url))
+    ? await exports.at(task.url, fetcherFor(engine, access, clues))
+    : undefined;
+  if (start) return endingAt(start);
+  const shown = task.sample.length > 0 ? new SampleGoal(clues) : undefined;
+  const goal = shown && !exportAskedFor(task) ? shown : new ExportGoal(clues, exports, shown);
+  const setup = { clues, goal, engine, access, report, bounds, asker };
   const way = await withExplorer(setup, async (explorer, stopped) => {
     await explorer.search();
+    const offering =
+      shown && !explorer.best?.finding.isWhole ? await exports.among(explorer.stops, explorer.fetch) : undefined;
+    if (offering) return wayTo(offering, explorer);
     if (!access.session) refuseSignInWall(explorer, task);
     const found =
       isUsable(explorer.best) || !asker ? explorer.best : await guide(explorer, clues, asker, !!access.session);
@@ -143,5 +160,8 @@ export async function explore(
     report(`found the sample at ${shownAddress(found.url)}`);
     return wayTo(found, explorer);
   });
-  return captureOf(way, task, setup);
+  const { exported } = way.path.at(-1)!.finding;
+  if (!exported) return captureOf(way, task, setup);
+  report(`found the rows in ${shownAddress(exported.url)}`);
+  return endingAt(exported, await captureOf({ ...way, isStraight: true }, task, setup));
 }

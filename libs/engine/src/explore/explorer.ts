@@ -63,7 +63,7 @@ export class Explorer {
 
   constructor(
     private readonly walker: Walker,
-    private readonly fetch: Fetcher,
+    readonly fetch: Fetcher,
     private readonly clues: Clues,
     private readonly goal: Goal,
     private readonly bounds: Bounds,

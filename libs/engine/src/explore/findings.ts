@@ -2,6 +2,7 @@ import { collapse, selectAll, textOf, type Json, type Page } from '#recipes';
 import { isAnswered, pageOf } from '../capture/pages.js';
 import type { Moment } from '../capture/types.js';
 import { bodyOf } from '../page/dom.js';
+import { filledFields } from '../page/filled-fields.js';
 import { locate, placesIn } from '../solve/locate.js';
 import { isStated } from '../solve/metadata-readers.js';
 import { coverage, type Layout } from '../solve/types.js';
@@ -15,7 +16,8 @@ const BARE_PAGE_LENGTH = 200;
 
 /** A cheap test of whether a page's text has a value, however numbers are grouped. */
 export function textTest(page: Page): (value: Json) => boolean {
-  const text = collapse(textOf(bodyOf(page))).toLowerCase();
+  const inFields = filledFields(bodyOf(page)).flatMap(({ element, text }) => (element.name === 'input' ? text : []));
+  const text = collapse([textOf(bodyOf(page)), ...inFields].join(' ')).toLowerCase();
   const digits = text.replace(/(?<=\d)[\s.,'](?=\d)/g, '');
   const has = (value: Json): boolean => {
     if (typeof value === 'number') return digits.includes(String(Math.abs(value)).replace('.', ''));

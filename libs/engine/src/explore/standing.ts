@@ -19,6 +19,7 @@ function standingOf(stop: Stop): number[] {
     Number(finding.isWhole),
     finding.isWhole ? 0 : finding.coverage!,
     count(marks, 'input'),
+    Number(finding.exported !== undefined),
     Number(!finding.isInData),
     count(marks, 'word'),
     Number(isOwnPage(stop)),

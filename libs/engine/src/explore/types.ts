@@ -1,6 +1,7 @@
 import type { Element } from 'domhandler';
 import type { Permit } from '../browser/write-rules.js';
 import type { Moment } from '../capture/types.js';
+import type { Exchange } from '../net/types.js';
 import type { Layout } from '../solve/types.js';
 import type { Returns } from '../spec/task.js';
 import type { Clues, Input } from './clues.js';
@@ -105,4 +106,6 @@ export interface Finding {
   layout?: Layout;
   /** The layout is of a response that the page loaded, and does not show as such. */
   isInData?: boolean;
+  /** The export or feed, of those that the page offers, that has the rows. */
+  exported?: Exchange;
 }

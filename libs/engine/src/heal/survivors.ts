@@ -1,7 +1,7 @@
 import type { Json, Page, Place, Reader, Row } from '#recipes';
 import { pageOf, responsesOf } from '../capture/pages.js';
 import type { Capture } from '../capture/types.js';
-import { jsonOf } from '../runtime/json-of.js';
+import { dataOf } from '../runtime/json-of.js';
 import { fittingReaders, readAll, UNREADABLE, type Reading } from '../solve/proposals.js';
 import { locate, placesIn } from '../solve/locate.js';
 import type { Layout, Sighting } from '../solve/types.js';
@@ -112,7 +112,7 @@ function survivorsIn(layout: Layout, key: string, task: Task): Survivors | undef
 }
 
 function survivorsOn(page: Page, task: Task, returns: Returns, keys: string[]): Survivors | undefined {
-  const isData = jsonOf(page) !== undefined;
+  const isData = dataOf(page) !== undefined;
   const has = isData
     ? (value: Json): boolean => JSON.stringify(page.json).includes(JSON.stringify(asText(value)).slice(1, -1))
     : textTest(page);

@@ -3,7 +3,7 @@ import type { Moment } from '../capture/types.js';
 import type { Exchange } from '../net/types.js';
 import { opening } from '../explore/walker.js';
 import { listGridsOn, pageGridOf, type Grid } from '../page/grids.js';
-import { jsonOf } from '../runtime/json-of.js';
+import { dataOf } from '../runtime/json-of.js';
 import type { Returns } from '../spec/task.js';
 
 const text = (value: string): string => value.replaceAll('&', '&amp;').replaceAll('<', '&lt;');
@@ -27,6 +27,6 @@ export function shownAsPage(exchange: Exchange, returns: Returns): Moment {
   const page = pageOf(exchange);
   const draw = (): string =>
     returns === 'record' ? asTerms(pageGridOf(page)) : listGridsOn(page).map(asTable).join('');
-  const html = jsonOf(page) === undefined ? exchange.body : `<!doctype html><main>${draw()}</main>`;
+  const html = dataOf(page) === undefined ? exchange.body : `<!doctype html><main>${draw()}</main>`;
   return { action: opening(exchange.url), exchanges: [], url: exchange.url, html, charset: 'utf-8' };
 }

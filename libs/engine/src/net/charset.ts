@@ -5,15 +5,18 @@ import iconv from 'iconv-lite';
 const UNLABELLED = 'unlabelled';
 /** The usual header. Only a byte order mark overrules it. */
 const SAYS_UTF_8 = /^[\w/+.-]+; ?charset=utf-8$/i;
+/** A declaration that can be read byte by byte is not in UTF-16, whatever it says. */
+const XML_ENCODING = /^<\?xml[^>]*encoding=["'](?!utf-16)([\w.:-]+)/i;
 
 export function isText(contentType = ''): boolean {
   return contentType === '' || /^text\/|json|xml|javascript|urlencoded|graphql/i.test(contentType);
 }
 
-/** By the byte order mark, the header, then a `meta` tag. Without any, valid UTF-8 is UTF-8 and the rest windows-1252. */
+/** By the byte order mark, the header, then XML's declaration or a `meta` tag. Without any, valid UTF-8 is UTF-8 and the rest windows-1252. */
 export function decodeText(bytes: Buffer, contentType = ''): string {
   if (SAYS_UTF_8.test(contentType) && (bytes[0] ?? 0) < 0x80) return bytes.toString();
-  const label = /charset\s*=\s*["']?([\w.:-]+)/i.exec(contentType)?.[1];
+  const label =
+    /charset\s*=\s*["']?([\w.:-]+)/i.exec(contentType)?.[1] ?? XML_ENCODING.exec(bytes.toString('latin1', 0, 100))?.[1];
   // JSON may quote a meta tag, and some servers send it as text/html.
   const isHtml = /^$|html/i.test(contentType) && !/^\s*[[{]/.test(bytes.toString('latin1', 0, 64));
   let encoding = sniff(bytes, { xml: !isHtml, transportLayerEncodingLabel: label, defaultEncoding: UNLABELLED });

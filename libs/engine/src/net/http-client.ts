@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type Authority, messageOf, Page, ToolError } from '#recipes';
+import { type Authority, isSaidToBeWorkbook, messageOf, Page, ToolError, workbookAsJson } from '#recipes';
 import { nextTurn } from './next-turn.js';
 import { isWithin, outsideOrigins, shownAddress, withoutFragment } from './addresses.js';
 import { decodeBody } from './body.js';
@@ -181,7 +181,9 @@ export class HttpClient {
     this.bytes += bytes.length;
     if (this.bytes > this.limits.runBytes) throw tooLarge("the sum of the run's responses", this.limits.runBytes);
     const type = headers['content-type'];
-    const text = decodeText(bytes, type);
+    const isWorkbook =
+      this.options.authority === 'read' && isZip(bytes) && isSaidToBeWorkbook({ url: url.href, headers });
+    const text = isWorkbook ? await workbookAsJson(bytes) : decodeText(bytes, type);
 
     this.options.exchanges?.push({
       kind: type?.includes('html') ? 'document' : 'data',
@@ -213,6 +215,10 @@ export class HttpClient {
     if (stored) headers.cookie = headers.cookie ? mergeCookies(headers.cookie, stored) : stored;
     return headers;
   }
+}
+
+function isZip(bytes: Buffer): boolean {
+  return bytes[0] === 0x50 && bytes[1] === 0x4b && bytes[2] === 3;
 }
 
 export function lowerCased(headers: Record<string, string> = {}): Record<string, string> {

@@ -1,6 +1,6 @@
 import { isText } from 'domhandler';
-import { textOf, type Json, type Page } from '#recipes';
-import { jsonOf } from '../runtime/json-of.js';
+import { textOf, XML_MARKUP, XML_TEXT, type Json, type Page } from '#recipes';
+import { dataOf } from '../runtime/json-of.js';
 import { asText, unique } from '../values/text.js';
 import type { Column } from './columns.js';
 import { bodyOf, shownElements } from './dom.js';
@@ -27,15 +27,15 @@ function columnOf({ names, texts }: Column): Grid['columns'][number] {
 }
 
 function gridOf(rows: Json[], path: string): Grid {
-  const nameOf = ({ keys }: Leaf): string => keys.join(' ') || 'value';
+  const nameOf = ({ keys }: Leaf): string => keys.filter((key) => key !== XML_TEXT).join(' ') || 'value';
   const cells = rows.map((row) => new Map(envelopeOf(row).map((leaf) => [nameOf(leaf), asText(leaf.value ?? '')])));
-  const names = unique(cells.flatMap((row) => [...row.keys()]));
+  const names = unique(cells.flatMap((row) => [...row.keys()])).filter((name) => !name.endsWith(XML_MARKUP));
   const columns = names.map((name) => ({ names: [name], texts: cells.map((row) => row.get(name) ?? '') }));
   return { path, columns, rowCount: rows.length };
 }
 
 export function listGridsOn(page: Page): Grid[] {
-  if (jsonOf(page) === undefined)
+  if (dataOf(page) === undefined)
     return listsOn(page).map(({ columns, rows }) => ({ columns: columns.map(columnOf), rowCount: rows.length }));
   return jsonTablesOf(page).map(({ path, rows }) =>
     gridOf(
@@ -47,7 +47,7 @@ export function listGridsOn(page: Page): Grid[] {
 
 /** The whole page as one row. */
 export function pageGridOf(page: Page): Grid {
-  const json = jsonOf(page);
+  const json = dataOf(page);
   if (json !== undefined) return gridOf([json], '$');
   const named = recordOn(page, []).flatMap(({ columns }) => columns.map(columnOf));
   const texts = shownElements(bodyOf(page))

@@ -8,7 +8,7 @@ import {
   type Page,
 } from '#recipes';
 import { unique } from '../values/text.js';
-import { jsonOf } from '../runtime/json-of.js';
+import { dataOf } from '../runtime/json-of.js';
 import { attributeIs, isStableName } from './selectors.js';
 
 export interface JsonDocument {
@@ -42,7 +42,7 @@ function embeddings(page: Page): Embedded[] {
 
 /** The JSON that a response is, or that it carries for its scripts. */
 export const documentsOf = memoizeWeakly((page: Page): JsonDocument[] => {
-  const json = jsonOf(page);
+  const json = dataOf(page);
   if (json !== undefined) return [{ json }];
   return embeddings(page).flatMap((embedded) => {
     try {

@@ -1,4 +1,5 @@
 import { pathKey, type Json } from '#recipes';
+import { XML_TEXT } from '#recipes';
 
 export type Keys = (string | number)[];
 
@@ -45,5 +46,5 @@ export function pathOfAll(keys: Keys): string {
 }
 
 export function lastName(keys: Keys): string {
-  return keys.findLast((key) => typeof key === 'string') ?? '';
+  return (keys.findLast((key) => typeof key === 'string' && key !== XML_TEXT) as string | undefined) ?? '';
 }

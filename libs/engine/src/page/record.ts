@@ -30,15 +30,23 @@ function withoutListHeaders(column: Column): Column {
   return { ...column, names: column.names.filter(({ source }) => !isList || source !== 'header') };
 }
 
+/** A select or a box shows something in an empty form too. */
+function isFilledIn(field: Element): boolean {
+  if (field.name === 'select') return selectAll('option[selected]', field).length > 0;
+  return !/^(checkbox|radio)$/i.test(field.attribs.type ?? '');
+}
+
 function formColumns(root: Element, page: Page): Column[] {
-  const fields = filledFields([root]).filter(({ element }) => !isUnseen(element));
+  const fields = filledFields([root]).filter(({ element }) => element.attribs.name && !isUnseen(element));
   const formOf = (field: Element): Element | undefined => lineage(field).find(({ name }) => name === 'form');
   // A form with nothing in it is for adding something, such as a comment, and shows no record.
-  const showing = new Set(fields.filter(({ text }) => text !== '').map(({ element }) => formOf(element)));
+  const showing = new Set(
+    fields.filter(({ element, text }) => text !== '' && isFilledIn(element)).map(({ element }) => formOf(element)),
+  );
   const screen = new Screen(page);
   return fields
     .filter(({ element }) => showing.has(formOf(element)))
-    .map(({ element, text, css }) =>
+    .map(({ element, text, css = element.attribs.name! }) =>
       columnOf(css, [element], [text], () => [
         { text: screen.labelOf(element).replace(/\s*:$/, ''), source: 'label' },
         { text: element.attribs.name!, source: 'markup' },

@@ -5,7 +5,7 @@ import type { HttpRoute, Trial } from '../probe/prober.js';
 import type { Study } from '../probe/study.js';
 import type { RowsShape } from '../probe/types.js';
 import { isSameEndpoint, partId } from '../request/shape.js';
-import { jsonOf } from '../runtime/json-of.js';
+import { dataOf } from '../runtime/json-of.js';
 import { mayTellOfMore, membersOf } from '../runtime/onward/signs.js';
 import { PAST_THE_END } from '../runtime/steps/http.js';
 import type { Lists } from './by-control.js';
@@ -34,7 +34,7 @@ function seriesOf({ pages, isComplete }: Trial, shape: RowsShape): Series {
   // A counter without an end of its own asks for one page too many.
   const rows = pages.map((page) => rowTexts(shape, page).join());
   const isPastEnd = pages.length > 1 && isComplete && ['', rows[0], rows.at(-2)].includes(rows.at(-1));
-  return { pages: (isPastEnd ? pages.slice(0, -1) : pages).map((page) => jsonOf(page) ?? null), isComplete };
+  return { pages: (isPastEnd ? pages.slice(0, -1) : pages).map((page) => dataOf(page) ?? null), isComplete };
 }
 
 function withEnd(route: HttpRoute, end: { until?: string; pastEnd?: number[] }): HttpRoute {
@@ -108,7 +108,7 @@ export async function pageByParameter(
     const isFull = (rows: string[]): boolean => isNamed || rows.length === rowCount(shape, longest);
     if (!turns.every(({ before, rows }) => isFull(before) && (rows.length === 0 || areNewRows(before, rows)))) continue;
     // Unproved paging may be ignored by the site. An answer that would say so itself is the safer guard.
-    const wouldSaySo = membersOf(jsonOf(longest.pages[0]!)).some(([path]) => mayTellOfMore(path));
+    const wouldSaySo = membersOf(dataOf(longest.pages[0]!)).some(([path]) => mayTellOfMore(path));
     if (turns.length > 0 || (isNamed && !wouldSaySo)) return ended(guess, inputs, shape, study);
   }
   return route;

@@ -9,7 +9,7 @@ import { tagOf } from '../page/selectors.js';
 import type { Route } from '../probe/prober.js';
 import { Unpaged, type Study } from '../probe/study.js';
 import type { Observation, RowsShape } from '../probe/types.js';
-import { jsonOf } from '../runtime/json-of.js';
+import { dataOf } from '../runtime/json-of.js';
 import { membersOf, saysMore, signsOn, type Sign } from '../runtime/onward/signs.js';
 import { asText, unique } from '../values/text.js';
 import { rowTexts } from './rows.js';
@@ -100,7 +100,7 @@ export function endCheck(route: Route, shape: RowsShape, seen: Observation[], { 
   }));
   const single = lists.flatMap(({ isComplete, filled }) => (isComplete && filled.length === 1 ? filled : []));
   const last = lists.flatMap(({ isComplete, filled }) => (isComplete && filled.length > 1 ? filled.slice(-1) : []));
-  if (!isPaged && single.some((page) => membersOf(jsonOf(page)).some(([path, value]) => saysMore(path, value)))) {
+  if (!isPaged && single.some((page) => membersOf(dataOf(page)).some(([path, value]) => saysMore(path, value)))) {
     throw new Unpaged('an answer says that its list goes on, and no way to the rest was found');
   }
   if (!isPaged && !withWord(ONE_PAGE).test(task.text)) checkNotCut(single, shape);

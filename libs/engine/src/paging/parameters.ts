@@ -9,7 +9,7 @@ import type { HttpRoute } from '../probe/prober.js';
 import type { RowsShape } from '../probe/types.js';
 import { partId, shapeOf, type Part } from '../request/shape.js';
 import { bareValue, clockTemplate, readerOfValue } from '../request/tokens.js';
-import { jsonOf } from '../runtime/json-of.js';
+import { dataOf } from '../runtime/json-of.js';
 import { placesIn } from '../solve/locate.js';
 import { asText, cheapest } from '../values/text.js';
 
@@ -36,7 +36,7 @@ export function changes(before: Exchange, after: Exchange): Part[] {
 }
 
 function membersIn(exchange: Exchange): Leaf[] {
-  return envelopeOf(jsonOf(pageOf(exchange)) ?? null);
+  return envelopeOf(dataOf(pageOf(exchange)) ?? null);
 }
 
 function paged(

@@ -33,6 +33,8 @@ export interface FetchRequest {
   body?: string;
   /** A redirect to an address that it refuses is the answer. */
   mayFollow?: (url: URL) => boolean;
+  /** With `read`, a workbook comes as its rows. */
+  authority?: 'read';
 }
 
 const ROBOTS_MS = 10_000;
@@ -93,7 +95,10 @@ export class Engine {
   }
 
   /** One request with its redirects. Any status is an answer, unless it is a bot challenge. */
-  async fetch({ url, method = 'GET', headers, body, mayFollow }: FetchRequest, access: Access): Promise<Page> {
+  async fetch(
+    { url, method = 'GET', headers, body, mayFollow, authority }: FetchRequest,
+    access: Access,
+  ): Promise<Page> {
     if (!URL.canParse(url)) throw new ToolError('invalid_input', 'The address is not a valid URL');
     const { connections, limits, identity } = this.resources;
     const send = (signal: AbortSignal): Promise<Page> => {
@@ -101,7 +106,7 @@ export class Engine {
         connections,
         limits,
         { ...access, signal },
-        { identity, accept: ACCEPT_DOCUMENT, mayFollow },
+        { identity, accept: ACCEPT_DOCUMENT, mayFollow, authority },
       );
       return client.send({ method: method.toUpperCase(), url: new URL(url), headers: lowerCased(headers), body });
     };

@@ -55,8 +55,8 @@ export function isPartial({ transforms }: Reader): boolean {
 const IS_ONLY_PUNCTUATION = /^[\p{P}\s]*$/u;
 
 /** The reader without the way to its element. */
-function endOf({ attribute, image, except, tooltip, transforms }: Reader): Reader {
-  return { attribute, image, except, tooltip, transforms };
+function endOf({ attribute, image, except, tooltip, control, transforms }: Reader): Reader {
+  return { attribute, image, except, tooltip, control, transforms };
 }
 
 function readAt(end: Reader, element: Element, { page }: Place): Reading {
@@ -162,7 +162,7 @@ export class Columns {
 
   /** The rows in which a named element stands at one end of the value, as a badge does, and none did in the sample. */
   additions({ cell, cells, reader }: Column): Element[] {
-    if (!cell || reader.attribute || isPartial(reader)) return [];
+    if (!cell || reader.attribute || reader.control || isPartial(reader)) return [];
     const sampled = this.known.flatMap(({ place }) => cells[this.places.indexOf(place)] ?? []);
     const usual = new Set([cell, ...sampled].flatMap(childrenOf).map(kindOf));
     return cells.flatMap((each) => {

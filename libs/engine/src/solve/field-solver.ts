@@ -41,7 +41,8 @@ function nameOf({ reader, cell }: Column): string | undefined {
 }
 
 export function isCalled(column: Column, field: string): boolean {
-  const names = [nameOf(column) ?? '', ...(column.cell?.attribs.class?.split(/\s+/) ?? [])];
+  const ofControl = column.reader.control && column.cell?.attribs.name;
+  const names = [nameOf(column) ?? '', ofControl ?? '', ...(column.cell?.attribs.class?.split(/\s+/) ?? [])];
   return names.some((name) => wordsOf(name).join('') === wordsOf(field).join(''));
 }
 

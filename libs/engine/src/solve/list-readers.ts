@@ -1,6 +1,7 @@
 import type { Element } from 'domhandler';
 import { isObject, linesOf, tableCells, textOf, type Json, type Place } from '#recipes';
 import { childrenOf, contains, lineage, rootsOf, shownElements, siblingBefore } from '../page/dom.js';
+import { choiceListReaders } from '../page/filled-fields.js';
 import { selectorsFor, tagOf, type Purpose } from '../page/selectors.js';
 import { affinity, asText, cheapest, isBlank, scalarsOf, unique } from '../values/text.js';
 import { entryFields } from './entry-fields.js';
@@ -181,6 +182,13 @@ export function listReaders(place: Place, field: string, value: Json): Hypothesi
           joined({ ...reader, all: true }, cost, ways),
         ),
       );
+  const chosen = choiceListReaders(rootsOf(place)).map(({ name, reader }) => ({
+    reader,
+    cost: -affinity(field, name),
+  }));
+  const inControls = thoseThatFit(chosen, place, value);
+  // The text around a group of checkboxes has the labels of those that are not ticked too.
+  if (inControls.length > 0) return inControls;
   const fitting = thoseThatFit(distinctReaders(proposed).slice(0, SELECTORS_TRIED * HOLDERS_TRIED), place, value);
   return cheapest(weighedByExtent(fitting, place, value), READERS_KEPT);
 }

@@ -2,7 +2,7 @@ import type { Page, Place } from '#recipes';
 import type { RowsShape } from '../probe/types.js';
 import { rowsOn } from '../runtime/onward/signs.js';
 import { htmlLayouts } from './html/layouts.js';
-import { jsonOf } from '../runtime/json-of.js';
+import { dataOf } from '../runtime/json-of.js';
 import { jsonLayouts } from './json/layouts.js';
 import { proposedLayouts } from './proposed/layouts.js';
 import { readsData } from './proposed/readers.js';
@@ -23,8 +23,15 @@ export function locateShown(page: Page, task: Task, returns: Returns): Layout[] 
 
 /** Where a response has the sample, as markup or as JSON, best first. */
 export function locate(page: Page, task: Task, returns: Returns): Layout[] {
-  const shown = jsonOf(page) === undefined ? layoutsOf(htmlLayouts, page, task, returns) : [];
-  return [...shown, ...layoutsOf(jsonLayouts, page, task, returns)].sort(compareLayouts);
+  const data = layoutsOf(jsonLayouts, page, task, returns);
+  // XML may also be the wrapping of a piece of a page.
+  const mayBeMarkup = page.format === 'xml' && !data.some((layout) => hasWholeSample(layout, task));
+  const shown = mayBeMarkup || dataOf(page) === undefined ? layoutsOf(htmlLayouts, page, task, returns) : [];
+  return [...shown, ...data].sort(compareLayouts);
+}
+
+export function hasWholeSample({ sightings, fields }: Layout, task: Task): boolean {
+  return sightings.length === task.sample.length && fields.length === task.fields.length;
 }
 
 /** A page of another kind has no rows of this shape. */

@@ -3,7 +3,7 @@ import { applyTransforms, collapse, ToolError, type Json, type Page, type Row, t
 import { bodyOf } from '../page/dom.js';
 import { listGridsOn, pageGridOf, type Grid } from '../page/grids.js';
 import { leavesOf } from '../page/json-leaves.js';
-import { jsonOf } from '../runtime/json-of.js';
+import { dataOf } from '../runtime/json-of.js';
 import type { Task } from '../spec/task.js';
 import type { MissingValue } from '../spec/types.js';
 import { affinity, asText, cheapest, isBlank, isCutShort, scalarsOf, unique, wordsOf } from '../values/text.js';
@@ -113,7 +113,7 @@ function inLine(field: string, row: Row, { page, grid, at }: Line): Json | undef
 }
 
 function shows(page: Page, value: Json): boolean {
-  const json = jsonOf(page);
+  const json = dataOf(page);
   if (json === undefined) return findSpots(bodyOf(page), value, page).length > 0;
   const [first = null] = scalarsOf(value);
   return leavesOf(json).some((leaf) => conversions(leaf.value, first, page).length > 0);

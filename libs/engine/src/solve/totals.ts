@@ -7,7 +7,7 @@ import { bodyOf, lineage, shownElements } from '../page/dom.js';
 import { envelopeOf, lastName, pathOf } from '../page/json-leaves.js';
 import { selectorsFor } from '../page/selectors.js';
 import type { RowsShape } from '../probe/types.js';
-import { jsonOf } from '../runtime/json-of.js';
+import { dataOf } from '../runtime/json-of.js';
 import { placesIn } from './locate.js';
 import { cheapest, unique } from '../values/text.js';
 
@@ -91,7 +91,7 @@ function claimsOf(count: Count, shape: RowsShape): Claim[] {
   const inHeaders = Object.entries(count.page.headers).flatMap(([header, value]) =>
     value === String(count.rows) ? claim({ header, transforms: [{ op: 'number' }] }, header) : [],
   );
-  const json = jsonOf(count.page);
+  const json = dataOf(count.page);
   if (json === undefined) return [...inHeaders, ...claimsInMarkup(count, shape)];
   const numbers = envelopeOf(json).filter(({ value }) => typeof value === 'number');
   return [...inHeaders, ...numbers.map(({ keys }) => claim({ path: pathOf(keys) }, lastName(keys)))];

@@ -58,7 +58,9 @@ function withoutIdleSteps(view: View, moments: Moment[], task: Task): View {
   return withoutIdleSteps({ at: view.at - 1, layout }, moments, task);
 }
 
+/** Undefined too if the rows are those of an export, whatever the pages on the way to it show. */
 export function findView(moments: Moment[], task: Task): View | undefined {
+  if (moments.at(-1)?.isExport) return undefined;
   const view = task.returns ? bestView(moments, task, task.returns) : decide(moments, task);
   return view && withoutIdleSteps(view, moments, task);
 }

@@ -14,6 +14,7 @@ import { opening } from '../explore/walker.js';
 import { withWhatTaskAdds } from '../infer/beside-sample.js';
 import { inferByExploring, inferFromAnswer, inferFromCapture } from '../infer/infer.js';
 import { carriesInputs, inputsFor, typedInFile, typedInRecording, type TypedValue } from '../infer/typed-values.js';
+import { captureNamedExport, withExport } from './export-capture.js';
 import { NOBODY } from '../questions/types.js';
 import type { Exchange, Session } from '../net/types.js';
 import type { Access } from '../runtime/types.js';
@@ -54,7 +55,7 @@ async function captureFromFile(
   access: Access,
 ): Promise<Capture> {
   const showsSample = (capture: Capture | undefined): capture is Capture =>
-    capture !== undefined && findView(capture.moments, task) !== undefined;
+    capture !== undefined && (capture.moments.at(-1)!.isExport ?? findView(capture.moments, task) !== undefined);
   const actions = openingOfFile(traffic, task);
   const opened = actions && (await perform(actions, context, access).catch(unlessBuildFailed));
   if (showsSample(opened)) return opened;
@@ -149,7 +150,7 @@ async function withRows(
 ): Promise<Capture> {
   const last = pages.moments.at(-1)!;
   const answer = last.html === '' ? last.exchanges.findLast(isAnswered) : undefined;
-  const isWalled = !access.session && isSignInWall(pageOf(answer ?? last));
+  const isWalled = !access.session && !last.isExport && isSignInWall(pageOf(answer ?? last));
   if (isWalled && (request.sample === undefined || !findView(pages.moments, taskOf(request))))
     throw new LoginNeeded(last.url);
   if (request.sample === undefined) {
@@ -162,8 +163,13 @@ async function withRows(
 async function captureIn(session: Session | undefined, given: BuildRequest, context: BuildContext): Promise<Capture> {
   const access = { ...accessFor(outlineOf(given), context), session };
   const { request, capture: shown } = await followShownWay(given, context, access);
-  if (!shown && request.sample === undefined) return inferByExploring(request, context, access);
-  return withRows(shown ?? (await captureUnaided(taskOf(request), context, access)), request, given, context, access);
+  const task = request.sample === undefined ? outlineOf(request) : taskOf(request);
+  if (shown) return withRows(await withExport(shown, task, context, access), request, given, context, access);
+  const found =
+    request.sample === undefined
+      ? await captureNamedExport(request, context, access)
+      : await captureUnaided(task, context, access);
+  return found ? withRows(found, request, given, context, access) : inferByExploring(request, context, access);
 }
 
 /** A capture for other rows, on the pages of an earlier one. Undefined if the way there may now be another. */

@@ -14,6 +14,7 @@ import { planProbes } from '../compile/inputs/probes.js';
 import { learnRewriting } from '../compile/inputs/rewriting.js';
 import { checkDescription, givenOperations } from '../compile/official/description.js';
 import { OfficialApi } from '../compile/official/official-api.js';
+import { ExportSearch } from '../compile/exports/export-search.js';
 import { opening } from '../explore/walker.js';
 import { shownAddress } from '../net/addresses.js';
 import { OnlyAPreview } from '../paging/preview.js';
@@ -208,7 +209,8 @@ async function compileTask(
     session: study.prober.session,
   });
   if (!view && sources.length === 0 && !described) throw sampleNotFound(request, task, moments);
-  const draft = await new Compiler(study, new OfficialApi(study, context, access, described)).compile(
+  const official = new OfficialApi(study, context, access, described);
+  const draft = await new Compiler(study, official, new ExportSearch(study, context, access)).compile(
     sources,
     view?.layout,
   );

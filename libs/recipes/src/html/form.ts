@@ -40,7 +40,7 @@ function fieldsOf(control: Element, isSubmitter: boolean): Pair[] {
   return [[name, type === 'file' ? '' : (value ?? '')]];
 }
 
-function chosenOptions(select: Element): Element[] {
+export function chosenOptions(select: Element): Element[] {
   const options = selectAll('option', select);
   const selected = options.filter((option) => option.attribs.selected !== undefined);
   const isEnabled = (option: Element): boolean =>

@@ -1,6 +1,8 @@
 import { isTag } from 'domhandler';
 import { spendOnText, withBoundedEffort } from '../effort.js';
 import { ToolError } from '../errors.js';
+import { followInXml, textOfXml } from '../exports/xml-path.js';
+import { shownIn } from '../html/control.js';
 import { imageAddress } from '../html/image.js';
 import { compileCss } from '../html/select.js';
 import { linesOf, ownLinesOf, textOf, tooltipOf } from '../html/text.js';
@@ -19,7 +21,18 @@ import type { Page, ReadField } from './page.js';
 
 export type { ReadField };
 
-export const HTML_KEYS = ['column', 'label', 'before', 'css', 'named', 'attribute', 'own', 'image', 'section'] as const;
+export const HTML_KEYS = [
+  'column',
+  'label',
+  'before',
+  'css',
+  'named',
+  'attribute',
+  'own',
+  'image',
+  'control',
+  'section',
+] as const;
 
 export function readerOf(field: Field): Reader {
   if (typeof field !== 'string') return field;
@@ -77,6 +90,13 @@ function compileJsonField({ path = '$', embedded, transforms = [] }: Reader): Re
   return (place) => {
     const json = documentAt(place, embedded);
     if (json === undefined) return undefined;
+    if (place.page.isXml && segments.length > 0) {
+      const values = followInXml(segments, json).map((value) => transform(textOfXml(value), place.page));
+      if (isList) return values.length > 0 ? values.map((value) => value ?? null) : undefined;
+      const other = values.find((value) => value !== values[0]);
+      if (other !== undefined) throw new TwoReadings([values[0] ?? null, other]);
+      return values[0];
+    }
     if (isList) {
       const values = withBoundedEffort(() => follow(segments, json), place.page.text.length);
       return values.length > 0 ? values.map((value) => transform(value, place.page) ?? null) : undefined;
@@ -111,7 +131,8 @@ export function compileMatchReader(reader: Reader): (matches: Match[], page: Pag
 }
 
 function compileRawText(reader: Reader): (match: Match) => string | undefined {
-  const { attribute, own: isOwn, transforms } = reader;
+  const { attribute, own: isOwn, control, transforms } = reader;
+  if (control) return (match) => elementsOf(match).map((element) => shownIn(element, control))[0];
   if (reader.tooltip) {
     const readText = compileRawText({ ...reader, tooltip: false });
     return (match) => tooltipOf(match) ?? readText(match);

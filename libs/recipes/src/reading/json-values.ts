@@ -1,3 +1,4 @@
+import { followInXml, textOfXml } from '../exports/xml-path.js';
 import { parsePath } from '../json/path-syntax.js';
 import { follow } from '../json/path.js';
 import type { Json, Reader } from '../types.js';
@@ -6,12 +7,19 @@ import { linkedValues } from './linked-data.js';
 import type { Place } from './page.js';
 
 /** Every value that a reader of JSON reaches. Undefined if the page lacks the document. */
-export function compileJsonValues({ path = '$', embedded, linked }: Reader): (place: Place) => Json[] | undefined {
+export function compileJsonValues({
+  path = '$',
+  embedded,
+  linked,
+  fields,
+}: Reader): (place: Place) => Json[] | undefined {
   if (linked !== undefined) return ({ page }) => linkedValues(page, linked);
   const segments = parsePath(path);
   return (place) => {
     const json = documentAt(place, embedded);
-    return json === undefined ? undefined : follow(segments, json);
+    if (json === undefined) return undefined;
+    if (!place.page.isXml) return follow(segments, json);
+    return fields ? followInXml(segments, json) : followInXml(segments, json).map(textOfXml);
   };
 }
 

@@ -17,10 +17,13 @@ type FindEntries = (place: Place) => Place[] | undefined;
 
 /** A reader with `all` or `fields`. `compileField` is handed in, since an entry's fields may be lists again. */
 export function compileNested(reader: Reader, compileField: (field: Field) => ReadField): ReadField {
-  const { all, fields, attribute, own, tooltip, image, split } = reader;
+  const { all, fields, attribute, own, tooltip, image, control, split } = reader;
   const find =
     reader.path !== undefined || reader.embedded || reader.linked ? jsonEntries(reader) : htmlEntries(reader);
-  const readText = attribute || own || tooltip || image ? compileField({ attribute, own, tooltip, image }) : undefined;
+  const readText =
+    attribute || own || tooltip || image || control
+      ? compileField({ attribute, own, tooltip, image, control })
+      : undefined;
   const readEntry = fields ? objectReader(fields, compileField) : valueReader(reader, readText, split);
   return (place) =>
     withBoundedEffort(() => {

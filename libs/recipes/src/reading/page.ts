@@ -1,5 +1,8 @@
 import type { ChildNode, Document, Element } from 'domhandler';
 import { ToolError } from '../errors.js';
+import { parseCsv } from '../exports/csv.js';
+import { type ExportFormat, formatOf } from '../exports/format.js';
+import { parseXml } from '../exports/xml.js';
 import { setChildren, withLinesAsItems } from '../html/lines.js';
 import { parseHtml } from '../html/parse.js';
 import { selectAll } from '../html/select.js';
@@ -45,6 +48,7 @@ export class Page {
   readonly cookies: () => Record<string, string>;
   #html?: Document;
   #json?: Json;
+  #format?: ExportFormat | null;
   #base?: string;
   /** Set on a page that `without` made. */
   #cut?: { from: Page; css: string };
@@ -93,8 +97,19 @@ export class Page {
     return page;
   }
 
+  /** Set if it is an export or a feed. */
+  get format(): ExportFormat | undefined {
+    if (this.#format === undefined) this.#format = formatOf(this) ?? null;
+    return this.#format ?? undefined;
+  }
+
+  get isXml(): boolean {
+    return this.format === 'xml' || this.format === 'feed';
+  }
+
+  /** The JSON that it is, or an export's data in that form. */
   get json(): Json {
-    if (this.#json === undefined) this.#json = parseJson(this.text);
+    if (this.#json === undefined) this.#json = this.parseData();
     return this.#json;
   }
 
@@ -103,6 +118,11 @@ export class Page {
     this.#base ??= this.findBase();
     if (URL.canParse(address, this.#base)) return new URL(address, this.#base);
     throw new ToolError('recipe_failed', `${show(address.split('?')[0] ?? '')} is not an address`);
+  }
+
+  private parseData(): Json {
+    if (this.isXml) return parseXml(this.text, this.format === 'feed');
+    return this.format === 'csv' ? parseCsv(this.text) : parseJson(this.text);
   }
 
   private findBase(): string {

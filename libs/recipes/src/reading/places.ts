@@ -1,6 +1,7 @@
 import { type Element, isTag } from 'domhandler';
 import { withBoundedEffort } from '../effort.js';
 import { ToolError } from '../errors.js';
+import { followInXml } from '../exports/xml-path.js';
 import { parentOf, selectAll } from '../html/select.js';
 import { parsePath, type Segment } from '../json/path-syntax.js';
 import { follow, isRange, step as stepInto } from '../json/path.js';
@@ -58,7 +59,9 @@ function jsonPlaces({ path, embedded }: MapSource, page: Page): Place[] {
   };
 
   const segments = parsePath(path);
-  const list = plainListAt(segments, root);
+  // XML has nothing for a list without entries, so only its root shows that it is the document that was meant.
+  if (page.isXml && segments[0]?.kind === 'member' && stepInto(segments[0], root).length === 0) fail();
+  const list = page.isXml ? followInXml(segments, root) : plainListAt(segments, root);
   if (list) return list.map((json) => ({ page, json }));
 
   const rangeAt = segments.findLastIndex(isRange);

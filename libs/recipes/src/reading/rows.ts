@@ -1,9 +1,10 @@
 import { withBoundedEffort } from '../effort.js';
 import { ToolError } from '../errors.js';
+import { parsePath } from '../json/path-syntax.js';
 import type { Scope } from '../templates/template.js';
 import { parseNumber } from '../transforms/number.js';
 import type { Field, Json, MapStep, Reader, Row, SelectStep } from '../types.js';
-import { isContainer, show } from '../values.js';
+import { collapse, isContainer, show } from '../values.js';
 import { compileCondition } from './conditions.js';
 import { compileField, readerOf, type ReadField } from './field.js';
 import { isFound } from './list.js';
@@ -174,6 +175,7 @@ class Collector implements RowCollector {
   private readPage(page: Page): Cells[] {
     const { step, columns } = this.plan;
     const places = placesOf(step, page);
+    if (places.length === 0 && page.format === 'csv') checkHeader(step, page);
     const records = places
       .map((place) => columns.map((column) => readCell(column, place)))
       .filter((cells) => columns.some(({ isLocal }, index) => !isLocal && isFound(cells[index])));
@@ -211,6 +213,17 @@ class Collector implements RowCollector {
     });
     this.rows.push({ fields, locals });
   }
+}
+
+/** A line such as "Try again later" is a file without rows too. */
+function checkHeader({ fields }: Plan['step'], { text }: Page): void {
+  const [header, starts] = [
+    collapse(text),
+    Object.values(fields).map((field) => parsePath(readerOf(field).path ?? '$')[0]),
+  ];
+  if (header === '' || starts.some((start) => start?.kind !== 'member' || header.includes(String(start.member))))
+    return;
+  throw new ToolError('recipe_failed', 'the CSV has neither rows nor the header that names its columns');
 }
 
 /** Tells an ambiguous value which field of which row it is. */

@@ -19,6 +19,7 @@ const RIVALS = [
   ['column', 'before'],
   ['attribute', 'own'],
   ['attribute', 'image'],
+  ['attribute', 'control'],
   ['fields', 'transforms'],
   ['fields', 'split'],
   ['all', 'key'],

@@ -93,8 +93,8 @@ function checkStep(step: Step, context: Context, location: Location): void {
       return;
     }
     case 'expect':
-      if (!step.present && !step.absent && !step.samePath && !step.complete) {
-        location.fail('needs "present", "absent", "samePath" or "complete"');
+      if (!step.present && !step.absent && !step.samePath && !step.complete && step.provedRows === undefined) {
+        location.fail('needs "present", "absent", "samePath", "complete" or "provedRows"');
       }
       checkField(step.present, location.at('present'));
       return checkField(step.absent, location.at('absent'));

@@ -34,7 +34,8 @@ async function paged(
 ): Promise<HttpRoute> {
   if (study.returns === 'record' || study.task.isFirstPageOnly || survey.route.fetch.paginate) return survey.route;
   const likeBrowser = async (): Promise<HttpRoute | undefined> => proof && pageLikeBrowser(survey, shape, proof, study);
-  if (jsonOf(survey.firstPages[0]!.pages[0]!) !== undefined)
+  const first = survey.firstPages[0]!.pages[0]!;
+  if (jsonOf(first) !== undefined || (first.format && shape.op === 'map'))
     return (await likeBrowser()) ?? pageByParameter(survey, shape, study);
   try {
     const route = await pageByControl(survey, shape, study);

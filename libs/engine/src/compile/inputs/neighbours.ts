@@ -4,7 +4,7 @@ import { isAnswered, pageOf } from '../../capture/pages.js';
 import { mayChangeSomething } from '../../net/safety.js';
 import type { Exchange } from '../../net/types.js';
 import { addressOf, contains, lineage } from '../../page/dom.js';
-import { jsonOf } from '../../runtime/json-of.js';
+import { dataOf } from '../../runtime/json-of.js';
 import { nodesOf } from '../../page/json-leaves.js';
 import type { ListedRow } from '../../probe/row-changes.js';
 import type { Study } from '../../probe/study.js';
@@ -42,7 +42,7 @@ function linkedRows(page: Page, record: string[], at: number): ListedRow[] {
 }
 
 function listedObjects(page: Page, record: string[], at: number, member?: string): ListedRow[] {
-  const lists = nodesOf(jsonOf(page) ?? null).flatMap(({ value }) =>
+  const lists = nodesOf(dataOf(page) ?? null).flatMap(({ value }) =>
     Array.isArray(value) ? [value.filter(isObject)] : [],
   );
   const objects =
@@ -56,7 +56,7 @@ function listedObjects(page: Page, record: string[], at: number, member?: string
 /** How to find the record's neighbours on this page, if it lists the record among them. */
 function readerOfList(page: Page, address: string): ((page: Page) => ListedRow[]) | undefined {
   const record = piecesOf(address);
-  const json = jsonOf(page);
+  const json = dataOf(page);
   const readers = [...record.keys()]
     .slice(5)
     .reverse()

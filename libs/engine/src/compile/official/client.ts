@@ -1,4 +1,5 @@
 import { ToolError, type Page } from '#recipes';
+import { exchangeOf as fetched } from '../../capture/exports.js';
 import type { Engine } from '../../runtime/engine.js';
 import type { Exchange } from '../../net/types.js';
 import type { Access } from '../../runtime/types.js';
@@ -28,15 +29,6 @@ export class ApiClient {
   }
 }
 
-export function exchangeOf(url: string, { status, headers, text }: Page): Exchange {
-  return {
-    kind: 'data',
-    method: 'GET',
-    url,
-    requestHeaders: HEADERS,
-    sentAt: Date.now(),
-    status,
-    responseHeaders: headers,
-    body: text,
-  };
+export function exchangeOf(url: string, page: Page): Exchange {
+  return fetched(url, page, HEADERS);
 }

@@ -21,7 +21,7 @@ const SOURCES_TRIED = 3;
 
 /** The responses to build on: those that were asked with the inputs and hold most of the sample, JSON before markup. */
 export function findSources({ approach, task, returns, bindings }: Study, atLeast: number): Source[] {
-  const answered = approach
+  const answered = (approach.at(-1)!.isExport ? approach.slice(-1) : approach)
     .flatMap(({ exchanges }) => exchanges)
     .filter(isAnswered)
     .reverse();

@@ -3,7 +3,7 @@ import { shownAddress } from '../../net/addresses.js';
 import { Spoiled } from '../failures.js';
 import type { Usual } from './types.js';
 
-type Served = Pick<Page, 'url' | 'text' | 'headers'>;
+type Served = Pick<Page, 'url' | 'text' | 'headers'> & Partial<Pick<Page, 'format'>>;
 
 const DOCUMENT_START = /^\s*<(?:!doctype\s+html|html[\s>])/i;
 const DOCUMENT_END = /<\/(?:html|body)\s*>/i;
@@ -15,8 +15,9 @@ export function isDocument(text: string): boolean {
   return DOCUMENT_START.test(text.slice(0, END_LOOKED_AT));
 }
 
-function hasClosingTags({ text }: Pick<Page, 'text'>): boolean {
-  return DOCUMENT_END.test(text.slice(-END_LOOKED_AT));
+/** A CSV file's last line break stands for them. */
+function hasClosingTags({ text, format }: Served): boolean {
+  return format === 'csv' ? /[\r\n]/.test(text.slice(-1)) : DOCUMENT_END.test(text.slice(-END_LOOKED_AT));
 }
 
 /** Only the closing of the connection ended it, so the transport cannot tell whether it is whole. */
@@ -33,6 +34,7 @@ function stopsInsideMarkup(text: string): boolean {
 /** Many pages are sloppy, so open elements count only with a second sign: no length, or a site that closes its pages. */
 export function isCutOff(page: Served, { closesPages }: Usual = {}): boolean {
   const { text } = page;
+  if (page.format === 'csv') return closesPages === true && text !== '' && !hasClosingTags(page);
   const signs = Number(isUnframed(page)) + Number(closesPages === true && isDocument(text));
   if (signs === 0 || !/^\s*</.test(text) || hasClosingTags(page) || DOCUMENT_END.test(text)) return false;
   return signs === 2 || stopsInsideMarkup(text);
@@ -45,6 +47,13 @@ export function isCutOff(page: Served, { closesPages }: Usual = {}): boolean {
 export function checkWhole(page: Served, usual: Usual | undefined, hasRows: () => boolean): void {
   if (usual && !usual.closesPages && hasClosingTags(page)) usual.closesPages = true;
   if (isCutOff(page, usual) && (isUnframed(page) || hasRows())) throw cutOff(page);
+}
+
+/** A CSV file may break off between two rows, and has no end to miss. Only a second copy can show that it is whole. */
+export async function confirmed(page: Page, askAgain: () => Promise<Page>): Promise<Page> {
+  if (!isUnframed(page) || page.status !== 200 || page.format !== 'csv') return page;
+  if ((await askAgain()).text.length !== page.text.length) throw cutOff(page);
+  return page;
 }
 
 export function cutOff({ url }: Served): ToolError {

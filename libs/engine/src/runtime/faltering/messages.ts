@@ -6,7 +6,7 @@ import { withWord } from '../../lexicon/match.js';
 import type { Exchange } from '../../net/types.js';
 import { asText } from '../../values/text.js';
 import { digest } from '../checks/values.js';
-import { jsonOf } from '../json-of.js';
+import { dataOf } from '../json-of.js';
 import { membersOf, rowsOn, type Shape } from '../onward/signs.js';
 import { strayAnswers } from './answers.js';
 
@@ -94,7 +94,7 @@ function inMarkup(empty: Sighting, model: Sighting, shape: Shape): Difference {
 
 /** An empty list in data is the site's own word. Only a member that the model lacks can speak against it. */
 function inData(json: Json | undefined, { input }: Sighting, model: Sighting): Difference {
-  const known = new Map(membersOf(jsonOf(model.page)));
+  const known = new Map(membersOf(dataOf(model.page)));
   const messages = membersOf(json).flatMap(([path, value]): Message[] => {
     if (typeof value !== 'string' || value === '' || known.get(path)) return [];
     const text = `${path.slice(2)}: ${value}`;
@@ -105,7 +105,7 @@ function inData(json: Json | undefined, { input }: Sighting, model: Sighting): D
 
 export function differenceOf(empty: Sighting, model: Sighting, shape: Shape): Difference {
   const { messages, hasContainer } =
-    shape.op === 'map' ? inData(jsonOf(empty.page), empty, model) : inMarkup(empty, model, shape);
+    shape.op === 'map' ? inData(dataOf(empty.page), empty, model) : inMarkup(empty, model, shape);
   const strays = strayAnswers(empty.exchanges ?? [], model.exchanges ?? []).map((text): Message => ({
     text,
     key: digest(text),

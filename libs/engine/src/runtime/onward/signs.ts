@@ -10,7 +10,7 @@ import {
 } from '../../lexicon/paging.js';
 import { isCursorName, namedAs } from '../../lexicon/parameters.js';
 import { soundsLikeWrite } from '../../net/safety.js';
-import { jsonOf } from '../json-of.js';
+import { dataOf } from '../json-of.js';
 import {
   controlsAround,
   followsFirstNumber,
@@ -166,7 +166,7 @@ export function signsOn(page: Page, shape: Shape, isFirst: boolean): Sign[] {
     : [];
   const rows = rowsOn(page, shape);
   const around = [...inHeader, ...signsInAddress(page, rows.length)];
-  const json = jsonOf(page);
+  const json = page.isXml && shape.op === 'select' ? undefined : dataOf(page);
   if (json !== undefined) return [...around, ...signsInData(json, rows.length, isFirst)];
   const [shown, nodes] = [rows[0]?.page ?? page, rows.flatMap((row) => row.nodes ?? [])];
   const statement = isFirst ? rangeStatementOn(shown, nodes, rows.length) : undefined;

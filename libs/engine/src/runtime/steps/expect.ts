@@ -1,7 +1,8 @@
 import { compileField, type ExpectStep, type Field, type Page, ToolError } from '#recipes';
 import { shownAddress, wasRedirected } from '../../net/addresses.js';
 import { excerpt, LooksSignedOut, UnmetExpectation } from '../failures.js';
-import { newSignOn } from '../onward/signs.js';
+import { isUsualCap } from '../export-cap.js';
+import { newSignOn, rowsOn } from '../onward/signs.js';
 import type { Surroundings } from './types.js';
 import type { CheckStep } from './page-steps.js';
 
@@ -34,6 +35,9 @@ export function compileExpect(step: ExpectStep, { after }: Surroundings): CheckS
       if (fault) fail(page, fault);
     },
     checkOnlyPage(page) {
+      const count = step.provedRows !== undefined && rows ? rowsOn(page, rows).length : 0;
+      if (count > (step.provedRows ?? 0) && isUsualCap(count, page.format))
+        fail(page, `ends after exactly ${count} rows, where the site may have cut it`);
       const sign = step.complete && rows && newSignOn(page, rows, step);
       if (sign)
         fail(

@@ -3,7 +3,7 @@ import { shownAddress } from '../../net/addresses.js';
 import type { HttpRequest } from '../../net/redirects.js';
 import { compileFetchAhead, type FetchAhead } from '../ahead/index.js';
 import { numberingOf } from '../ahead/numbering.js';
-import { checkWhole } from '../faltering/cut-off.js';
+import { checkWhole, confirmed } from '../faltering/cut-off.js';
 import { setOwn } from '../frame.js';
 import { checkGraphqlErrors, checkStatus } from '../status.js';
 import { type Arrival, compileAskingAgain } from './asking-again.js';
@@ -100,7 +100,8 @@ export function compileHttp(step: HttpStep): SourceStep {
 
       const first = await renderRequest(scope);
       checkCarrying(first);
-      let last = read(await run.send(first));
+      const answer = await run.send(first);
+      let last = read(answer.format ? await confirmed(answer, () => run.send(first)) : answer);
       if (!last) return;
 
       const requests = [first];

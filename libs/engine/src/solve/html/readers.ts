@@ -65,8 +65,8 @@ function byLabel(element: Element, roots: Element[], purpose: Purpose): Hypothes
 }
 
 /** For `<b>Name:</b> value`, where the value has no element of its own. */
-function byInlineLabel({ element, attribute }: Spot, field: string): Hypothesis[] {
-  if (attribute) return [];
+function byInlineLabel({ element, attribute, control }: Spot, field: string): Hypothesis[] {
+  if (attribute ?? control) return [];
   return childrenOf(element).flatMap((child) => {
     const found = labelOf(child, field);
     return found && found.cost < 2 ? { reader: { label: found.label }, cost: found.cost } : [];
@@ -104,6 +104,7 @@ function reading(spot: Spot, located: Hypothesis[], field: string): Hypothesis[]
   const how: Reader = {
     ...(spot.attribute && { attribute: spot.attribute }),
     ...(spot.image && { image: true }),
+    ...(spot.control && { control: spot.control }),
     ...(spot.except && { except: spot.except }),
   };
   return spot.ways.flatMap(({ transforms, cost, key }, at) =>
@@ -131,7 +132,9 @@ export function htmlReaders(place: Place, field: string, value: Json): Hypothesi
   return spots.flatMap((spot) => [
     ...reading(
       spot,
-      spot.css ? [{ reader: { css: spot.css }, cost: 0 }] : locators(spot.element, place, purpose),
+      spot.css
+        ? [{ reader: { css: spot.css }, cost: -affinity(field, spot.element.attribs.name ?? '') }]
+        : locators(spot.element, place, purpose),
       field,
     ),
     ...byInlineLabel(spot, field),

@@ -12,7 +12,7 @@ import {
 } from '#recipes';
 import { conversions, type Conversion } from '../values/conversions.js';
 import { asText, cheapest, sameText, scalarsOf } from '../../values/text.js';
-import { filledFields } from '../../page/filled-fields.js';
+import { filledFields, type FilledField } from '../../page/filled-fields.js';
 import { selectorOfKinds } from '../../page/selectors.js';
 import { childrenOf, lineage, shownElements } from '../../page/dom.js';
 import { isUnseen, strikerOf } from '../../page/visibility.js';
@@ -25,6 +25,7 @@ export interface Spot {
   image?: boolean;
   /** The children whose text is no part of the value. */
   except?: string;
+  control?: FilledField['control'];
   /** The one selector that is known to lead there. */
   css?: string;
   ways: Conversion[];
@@ -59,10 +60,21 @@ function aroundFieldsWith(value: Json, roots: Element[]): Set<Element> {
 }
 
 function fieldSpots(roots: Element[], value: Json, page: Page): Spot[] {
-  return filledFields(roots).flatMap(({ text, ...field }) => {
+  return filledFields(roots).flatMap(({ text, isCheckbox = false, ...field }) => {
+    if (isCheckbox && typeof value !== 'boolean') return [];
     const ways = conversions(text, value, page).filter(({ isPartial }) => !isPartial);
     return ways.length > 0 ? { ...field, ways: cheapest(ways, WAYS_KEPT), cost: 3 } : [];
   });
+}
+
+function isLabel({ element }: Spot): boolean {
+  const hasButton = childrenOf(element).some(({ attribs }) => attribs.type?.toLowerCase() === 'radio');
+  return (
+    hasButton ||
+    lineage(element)
+      .slice(0, 3)
+      .some(({ name }) => name === 'label')
+  );
 }
 
 /** A word before a value names it. One after an element that has the whole value may be the start of the next. */
@@ -105,7 +117,14 @@ export function findSpots(roots: Element[], value: Json, page: Page): Spot[] {
     }
     if (ways.every(({ isPartial }) => isPartial)) spots.push(...spotsBesideChildren(element, value, page));
   }
-  return spots.length > 0 ? spots.reverse() : fieldSpots(roots, value, page);
+  // Any 1 or "no" on the page passes for a boolean, and must not hide the checkbox.
+  const isShown = spots.length > 0 && typeof value !== 'boolean';
+  const inFields = isShown && !spots.some(isLabel) ? [] : fieldSpots(roots, value, page);
+  // The label of a radio button stands there whether or not that is chosen.
+  const isChoice = inFields.some(({ control }) => control === 'label');
+  return isShown && !isChoice
+    ? spots.reverse()
+    : [...spots.reverse().filter((spot) => !isChoice || !isLabel(spot)), ...inFields];
 }
 
 /** Where a run has the value in the text between its elements. */

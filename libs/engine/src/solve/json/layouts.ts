@@ -1,5 +1,5 @@
 import { percentDecoded, placesOf, type Page, type Place, type Row } from '#recipes';
-import { jsonOf } from '../../runtime/json-of.js';
+import { dataOf } from '../../runtime/json-of.js';
 import { jsonTablesOf, type JsonTable } from '../../page/json-tables.js';
 import type { RowsShape } from '../../probe/types.js';
 import type { Task } from '../../spec/task.js';
@@ -105,7 +105,7 @@ export function jsonLayouts(page: Page, task: Task, returns: Layout['returns']):
   const tables = likelyTables(page, task);
   if (returns === 'list') return tables.flatMap(layoutsOf);
   // A record may be the one row of a list, or the row that an input picks out of many.
-  if (jsonOf(page) !== undefined) return [{ path: '$' }, ...tables].flatMap(layoutsOf);
+  if (dataOf(page) !== undefined) return [{ path: '$' }, ...tables].flatMap(layoutsOf);
   // A page that was asked for by an input is the record's own, and is read field by field from markup and metadata.
   const address = percentDecoded(page.requestedUrl).toLowerCase();
   const inputs = Object.values(task.inputs).map((input) => asText(input).toLowerCase());

@@ -1,7 +1,7 @@
 import type { Page, Place, ProposedReader, Row } from '#recipes';
 import type { RowsShape } from '../../probe/types.js';
 import type { Proposal } from '../../questions/types.js';
-import { jsonOf } from '../../runtime/json-of.js';
+import { dataOf, jsonOf } from '../../runtime/json-of.js';
 import { rowsOn } from '../../runtime/onward/signs.js';
 import type { Returns, Task } from '../../spec/task.js';
 import { isBlank } from '../../values/text.js';
@@ -24,7 +24,7 @@ export function proposedShape(proposal: ProposedReader, returns: Returns): RowsS
 /** The page is of the kind that the proposal reads. */
 export function isFor(proposal: ProposedReader, page: Page): boolean {
   if (!readsData(proposal)) return jsonOf(page) === undefined;
-  return proposal.rows === undefined || (jsonOf(page) === undefined) === (proposal.embedded !== undefined);
+  return proposal.rows === undefined || (dataOf(page) === undefined) === (proposal.embedded !== undefined);
 }
 
 /** The compiler's own layouts of the kind that the proposal reads. */

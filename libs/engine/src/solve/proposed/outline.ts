@@ -7,7 +7,7 @@ import { leavesOf } from '../../page/json-leaves.js';
 import { dataOutline } from '../../page/outline/data.js';
 import { MarkupOutline } from '../../page/outline/markup.js';
 import { tablesOn } from '../../page/tables.js';
-import { jsonOf } from '../../runtime/json-of.js';
+import { dataOf } from '../../runtime/json-of.js';
 import type { Redact } from '../../session/redact.js';
 import { asText, cheapest, isBlank, scalarsOf, unique, wordsOf } from '../../values/text.js';
 import { SampleSpots } from '../html/sample-spots.js';
@@ -72,7 +72,7 @@ export function outlinePages(pages: Page[], wanted: Row[], hide: Redact): Outlin
   };
   // Of equals, the last was reached with most of the inputs.
   const distinct = unique(pages.toReversed(), ({ text }) => text);
-  const markup = distinct.filter((page) => jsonOf(page) === undefined && bodyOf(page).length > 0);
+  const markup = distinct.filter((page) => dataOf(page) === undefined && bodyOf(page).length > 0);
   const [best] = cheapest(markup.map((page) => ({ page, cost: -scentOf(textOf(bodyOf(page))) })));
 
   const values = rows.flatMap(scalarsOf).map((value) => collapse(asText(value)).toLowerCase());
@@ -81,7 +81,7 @@ export function outlinePages(pages: Page[], wanted: Row[], hide: Redact): Outlin
     return values.some((each) => text === each || (each.length > 3 && text.includes(each)));
   };
   const documents = distinct
-    .filter((page) => page === best?.page || jsonOf(page) !== undefined)
+    .filter((page) => page === best?.page || dataOf(page) !== undefined)
     .flatMap((page) => documentsOf(page).map((document) => ({ ...document, page })))
     .map((each) => ({
       ...each,
