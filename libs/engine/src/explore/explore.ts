@@ -52,7 +52,7 @@ export function fetcherFor(engine: Engine, access: Access, { data }: Clues): Fet
     if (manners?.mayOpen(new URL(url)) === false) return undefined;
     await manners?.awaitTurn(access.signal);
     const signal = AbortSignal.any([access.signal, AbortSignal.timeout(LOOK_TIMEOUT_MS)]);
-    return engine.fetch({ url, mayFollow, authority: 'read' }, { ...access, signal }).catch(() => undefined);
+    return engine.fetch({ url, mayFollow, readsWorkbooks: true }, { ...access, signal }).catch(() => undefined);
   };
 }
 

@@ -35,6 +35,8 @@ export interface HttpClientOptions {
   /** A redirect to an address that it refuses is the answer. */
   mayFollow?: (url: URL) => boolean;
   revalidation?: Revalidation;
+  /** A workbook's text is then its rows as JSON, and one that cannot be read is an error. */
+  readsWorkbooks?: boolean;
 }
 
 /** They describe one connection or one body, so a copy from a recipe would be wrong. */
@@ -181,8 +183,7 @@ export class HttpClient {
     this.bytes += bytes.length;
     if (this.bytes > this.limits.runBytes) throw tooLarge("the sum of the run's responses", this.limits.runBytes);
     const type = headers['content-type'];
-    const isWorkbook =
-      this.options.authority === 'read' && isZip(bytes) && isSaidToBeWorkbook({ url: url.href, headers });
+    const isWorkbook = this.options.readsWorkbooks && isZip(bytes) && isSaidToBeWorkbook({ url: url.href, headers });
     const text = isWorkbook ? await workbookAsJson(bytes) : decodeText(bytes, type);
 
     this.options.exchanges?.push({

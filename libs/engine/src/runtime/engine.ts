@@ -33,8 +33,7 @@ export interface FetchRequest {
   body?: string;
   /** A redirect to an address that it refuses is the answer. */
   mayFollow?: (url: URL) => boolean;
-  /** With `read`, a workbook comes as its rows. */
-  authority?: 'read';
+  readsWorkbooks?: boolean;
 }
 
 const ROBOTS_MS = 10_000;
@@ -96,7 +95,7 @@ export class Engine {
 
   /** One request with its redirects. Any status is an answer, unless it is a bot challenge. */
   async fetch(
-    { url, method = 'GET', headers, body, mayFollow, authority }: FetchRequest,
+    { url, method = 'GET', headers, body, mayFollow, readsWorkbooks }: FetchRequest,
     access: Access,
   ): Promise<Page> {
     if (!URL.canParse(url)) throw new ToolError('invalid_input', 'The address is not a valid URL');
@@ -106,7 +105,7 @@ export class Engine {
         connections,
         limits,
         { ...access, signal },
-        { identity, accept: ACCEPT_DOCUMENT, mayFollow, authority },
+        { identity, accept: ACCEPT_DOCUMENT, mayFollow, readsWorkbooks },
       );
       return client.send({ method: method.toUpperCase(), url: new URL(url), headers: lowerCased(headers), body });
     };

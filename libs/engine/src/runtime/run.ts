@@ -50,6 +50,7 @@ export class Run {
       identity: resources.identity,
       accept: strategy === 'html_fetch' ? ACCEPT_DOCUMENT : ACCEPT_DATA,
       authority,
+      readsWorkbooks: authority !== 'write',
       // One address may show another input's rows, where the site keeps the search.
       revalidation: watch && { ...watch, owner: `${watch.owner} ${JSON.stringify(options.input)}` },
       exchanges: options.record ? this.sent : undefined,

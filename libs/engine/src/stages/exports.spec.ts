@@ -41,7 +41,7 @@ function garden(offer: string, { shows = true, most = Infinity } = {}) {
       const rows = [['Name', 'Stock'], ...exported(visit).map(({ name, stock }) => [name, stock])];
       return typed(
         'application/octet-stream',
-        Buffer.from(await writeXlsx({ sheets: [{ name: visit.query.bed!, rows }] })),
+        Buffer.from(await writeXlsx({ sheets: [{ name: visit.query.bed || 'None', rows }] })),
       );
     },
     '/plants.rss': (visit: Visit) => {

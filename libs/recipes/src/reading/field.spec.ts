@@ -120,3 +120,8 @@ it('reads headers and cookies', () => {
   const fields = [{ header: 'x-TOTAL' }, { cookie: 'csrf' }, { cookie: 'constructor' }];
   expect(fields.map((field) => compileField(field)({ page }))).toEqual(['3', 'c', undefined]);
 });
+
+it('reads the value of an option without one as a browser sends it', () => {
+  const page = new Page({ url: 'https://garden.test/', text: '<select><option value="">Any<option>Shade</select>' });
+  expect(compileField({ css: 'option', attribute: 'value', nth: 1 })({ page })).toBe('Shade');
+});

@@ -1,4 +1,4 @@
-import { isTag } from 'domhandler';
+import { type Element, isTag } from 'domhandler';
 import { spendOnText, withBoundedEffort } from '../effort.js';
 import { ToolError } from '../errors.js';
 import { followInXml, textOfXml } from '../exports/xml-path.js';
@@ -130,6 +130,11 @@ export function compileMatchReader(reader: Reader): (matches: Match[], page: Pag
   };
 }
 
+/** An option without a value is sent as its text. */
+function implied(element: Element, attribute: string): string | undefined {
+  return element.name === 'option' && attribute === 'value' ? textOf(element) : undefined;
+}
+
 function compileRawText(reader: Reader): (match: Match) => string | undefined {
   const { attribute, own: isOwn, control, transforms } = reader;
   if (control) return (match) => elementsOf(match).map((element) => shownIn(element, control))[0];
@@ -142,7 +147,7 @@ function compileRawText(reader: Reader): (match: Match) => string | undefined {
     const lowerCase = attribute.toLowerCase();
     return (match) =>
       elementsOf(match)
-        .map(({ attribs }) => attribs[attribute] ?? attribs[lowerCase])
+        .map((element) => element.attribs[attribute] ?? element.attribs[lowerCase] ?? implied(element, lowerCase))
         .find((value) => value !== undefined)
         ?.trim();
   }

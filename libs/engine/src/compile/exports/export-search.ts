@@ -80,7 +80,7 @@ export class ExportSearch {
     const signal = AbortSignal.any([this.access.signal, AbortSignal.timeout(LOOK_TIMEOUT_MS)]);
     const access = { ...this.access, session: this.study.prober.session, signal };
     try {
-      return await this.context.engine.fetch({ url, authority: 'read' }, access);
+      return await this.context.engine.fetch({ url, readsWorkbooks: true }, access);
     } catch (error) {
       this.access.signal.throwIfAborted();
       if (error instanceof ToolError || signal.aborted) return undefined;
