@@ -48,7 +48,7 @@ export class ExportFinder {
   async on(page: Page, fetch: Fetch, shown?: Layout): Promise<Exchange | undefined> {
     for (const { url } of this.offersOn(page)) {
       const answer = await this.get(url.href, fetch);
-      const rows = answer && this.isOfKind(answer) ? this.rowsIn(answer) : 0;
+      const rows = answer && this.isOfKind(answer, shown) ? this.rowsIn(answer) : 0;
       const isList = this.asked === 'feed' || shown?.returns !== 'list' || fitsList(rows, shown);
       if (rows > 0 && isList) return exchangeOf(url.href, answer!);
     }
@@ -82,9 +82,9 @@ export class ExportFinder {
   }
 
   /** A feed has only the latest of a list, so it is read only for a task that speaks of one. */
-  private isOfKind({ format }: Page): boolean {
+  private isOfKind({ format }: Page, shown: Layout | undefined): boolean {
     if (format !== 'feed') return this.asked !== 'feed';
-    return withWord(MENTIONS_FEED).test(this.clues.task.text);
+    return this.asked === 'feed' || (!shown && withWord(MENTIONS_FEED).test(this.clues.task.text));
   }
 
   private rowsIn(page: Page): number {

@@ -1,5 +1,5 @@
 import type { Element } from 'domhandler';
-import { selectAll, shownIn, type Reader } from '#recipes';
+import { memoizeWeakly, selectAll, shownIn, type Reader } from '#recipes';
 import { SEARCH_FORMS } from '../lexicon/controls.js';
 import { containing } from '../lexicon/match.js';
 import { lineage } from './dom.js';
@@ -29,13 +29,25 @@ function showsRecord(field: Element): boolean {
   return !containing(SEARCH_FORMS).test([id, role, action?.split('?')[0], classes].join(' '));
 }
 
+/** Boxes down a list, of which none is ticked, are for picking rows and say nothing about them. */
+function picksRow(box: Element): boolean {
+  const list = lineage(box).find(({ name }) => ['table', 'ul', 'ol'].includes(name));
+  if ('disabled' in box.attribs) return false;
+  return !box.attribs.name || (list !== undefined && hasOnlyEmptyBoxes(list));
+}
+
+const hasOnlyEmptyBoxes = memoizeWeakly((list: Element): boolean => {
+  const boxes = selectAll('input[type="checkbox" i]', list);
+  return boxes.length > 1 && boxes.every(({ attribs }) => !('checked' in attribs));
+});
+
 function fieldsIn(roots: Element[]): Element[] {
   return roots.flatMap((root) => selectAll(FIELDS, root)).filter(showsRecord);
 }
 
-/** A name with a number in it is one row's own. A hidden field may have a checkbox's name, to send its "no". */
+/** A hidden field may have a checkbox's name, to send its "no". */
 function selectorOf({ name: tag, attribs: { name, type } }: Element): string | undefined {
-  if (!name || /\d/.test(name)) return undefined;
+  if (!name) return undefined;
   return tag + (type && /^(checkbox|radio)$/i.test(type) ? attributeIs('type', type) : '') + attributeIs('name', name);
 }
 
@@ -51,6 +63,7 @@ export function filledFields(roots: Element[]): FilledField[] {
       return css && checked !== undefined ? [chosen] : [];
     }
     if (type.toLowerCase() !== 'checkbox') return [field];
+    if (picksRow(element)) return [];
     const isOfGroup =
       css && value !== undefined && fields.some((each) => each !== element && each.attribs.name === name);
     return [{ ...field, ...(isOfGroup && { css: css + attributeIs('value', value) }), isCheckbox: true }];

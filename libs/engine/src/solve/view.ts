@@ -3,7 +3,7 @@ import type { Moment } from '../capture/types.js';
 import { containing, withWord } from '../lexicon/match.js';
 import { MANY_ROWS, ONE_RECORD } from '../lexicon/tasks.js';
 import { fittingReaders, readAll } from './proposals.js';
-import { locateShown, placesIn } from './locate.js';
+import { hasWholeSample, locateShown, placesIn } from './locate.js';
 import { coverage, type Layout } from './types.js';
 import type { Returns, Task } from '../spec/task.js';
 import { isBlank } from '../values/text.js';
@@ -67,5 +67,5 @@ export function findView(moments: Moment[], task: Task): View | undefined {
 
 export function showsWholeSample(moments: Moment[], task: Task): boolean {
   const layout = findView(moments, task)?.layout;
-  return layout?.sightings.length === task.sample.length && layout.fields.length === task.fields.length;
+  return layout !== undefined && hasWholeSample(layout, task);
 }

@@ -100,6 +100,12 @@ function locators(element: Element, place: Place, purpose: Purpose): Hypothesis[
   return [...found, ...kept.map(({ css, cost }) => ({ reader: { css }, cost }))];
 }
 
+/** A field is found by its name, which in a list may be one row's own. */
+function spotLocators({ css, element }: Spot, place: Place, purpose: Purpose): Hypothesis[] {
+  const byName = css ? [{ reader: { css }, cost: -affinity(purpose.field ?? '', element.attribs.name!) }] : [];
+  return css && !place.nodes ? byName : [...byName, ...locators(element, place, purpose)];
+}
+
 function reading(spot: Spot, located: Hypothesis[], field: string): Hypothesis[] {
   const how: Reader = {
     ...(spot.attribute && { attribute: spot.attribute }),
@@ -130,13 +136,7 @@ export function htmlReaders(place: Place, field: string, value: Json): Hypothesi
   if (spots.length === 0)
     return spotsBetween(place, value).flatMap((spot) => reading(spot, [{ reader: {}, cost: 1 }], field));
   return spots.flatMap((spot) => [
-    ...reading(
-      spot,
-      spot.css
-        ? [{ reader: { css: spot.css }, cost: -affinity(field, spot.element.attribs.name ?? '') }]
-        : locators(spot.element, place, purpose),
-      field,
-    ),
+    ...reading(spot, spotLocators(spot, place, purpose), field),
     ...byInlineLabel(spot, field),
   ]);
 }
