@@ -157,7 +157,7 @@ export async function explore(
     const found =
       isUsable(explorer.best) || !asker ? explorer.best : await guide(explorer, clues, asker, !!access.session);
     if (!isUsable(found)) throw failureOf(explorer, stopped, task, bounds);
-    report(`found the sample at ${shownAddress(found.url)}`);
+    if (!found.finding.exported) report(`found the sample at ${shownAddress(found.url)}`);
     return wayTo(found, explorer);
   });
   const { exported } = way.path.at(-1)!.finding;

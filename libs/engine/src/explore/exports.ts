@@ -70,7 +70,8 @@ export class ExportFinder {
     const keepsFilters = ({ url }: ExportOffer): boolean => filters.every((value) => spelling(url.href, value));
     const spelled = ({ url }: ExportOffer): number =>
       inputs.filter(({ example }) => spelling(url.href, example)).length;
-    const fit = (offer: ExportOffer): number => spelled(offer) + shareIn(contentWords(offer.label), words) / 2;
+    const fit = (offer: ExportOffer): number =>
+      spelled(offer) + shareIn(contentWords(`${offer.label} ${offer.url.pathname}`), words) / 2;
     // Only a sample that is sought where the task says can speak for an address that drops the page's filters.
     const isVouchedFor = this.asked !== undefined && task.sample.length > 0;
     const hasInputs = (offer: ExportOffer): boolean =>
