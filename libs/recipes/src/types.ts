@@ -252,6 +252,8 @@ export interface Write {
   steps?: string[];
   /** The inputs that replace a value of the record, and where that value is found before the change. */
   edits?: Record<string, PresentValue>;
+  /** The inputs that are files. Each is a multipart `field` that holds the file's name, or else the whole body. */
+  uploads?: { input: string; field?: string }[];
   /** The result's `id` and `url` are the record's, or else null. */
   namesRecord?: boolean;
 }

@@ -1,5 +1,8 @@
+import { Readable } from 'node:stream';
+import { buffer } from 'node:stream/consumers';
 import type { Locator } from 'playwright-core';
 import { messageOf, ToolError } from '#recipes';
+import type { Upload } from '../net/uploads.js';
 
 const CHOICES_SHOWN = 12;
 
@@ -57,6 +60,17 @@ export async function fill(control: Locator, value: string): Promise<boolean> {
     throw new ToolError('invalid_input', 'the field does not accept a value of this form');
   }
   return true;
+}
+
+export function takesFile(control: Locator): Promise<boolean> {
+  return control.evaluate(
+    (element) => ((element.closest('label')?.control ?? element) as HTMLInputElement).type === 'file',
+  );
+}
+
+export async function chooseFile(control: Locator, upload: Upload): Promise<void> {
+  const bytes = await buffer(Readable.from(upload.read()));
+  await control.setInputFiles({ name: upload.name, mimeType: upload.mediaType, buffer: bytes });
 }
 
 function entriesOf(list: string): string[] {

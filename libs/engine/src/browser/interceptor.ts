@@ -37,6 +37,7 @@ export interface PausedRequest {
     method: string;
     url: string;
     headers: Record<string, string>;
+    hasPostData?: boolean;
     postData?: string;
     postDataEntries?: { bytes?: string }[];
   };

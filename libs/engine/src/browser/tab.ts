@@ -12,8 +12,9 @@ import type { Limits } from '../net/limits.js';
 import { isOutage } from '../net/retry.js';
 import { SentAway } from '../net/sent-away.js';
 import type { Access, Exchange, Session, SessionCookie, Seen } from '../net/types.js';
+import type { Upload } from '../net/uploads.js';
 import { openContext, setClientHints } from './context.js';
-import { choose, fill } from './controls.js';
+import { choose, chooseFile, fill, takesFile } from './controls.js';
 import { tellOfDeparture } from './departure.js';
 import { Downloads } from './downloads.js';
 import { Frames } from './frames.js';
@@ -168,7 +169,7 @@ export class Tab {
       if (step.op === 'goto') return undefined;
       if (step.op === 'press' || !step.target || (step.op === 'wait' && step.gone))
         return void (await this.notices.meetAll());
-      const search = new Search(this.frames, step.target, scope);
+      const search = new Search(this.frames, step.target, scope, this.uploadOf(step, scope) !== undefined);
       return (await reach(step as AimedStep, search, this.notices, this.life.signal)) ?? 'needless';
     });
   }
@@ -340,6 +341,8 @@ export class Tab {
 
   /** `control` is there if the step has a target. */
   private async act(step: Exclude<ActionStep, { op: 'wait' }>, control: Locator, scope: Scope): Promise<void> {
+    const upload = this.uploadOf(step, scope);
+    if (upload && (await takesFile(control))) return chooseFile(control, upload);
     const field = this.lastFilled;
     this.lastFilled = step.op === 'fill' ? control : undefined;
     switch (step.op) {
@@ -357,6 +360,12 @@ export class Tab {
       case 'scroll':
         await (step.target ? control.scrollIntoViewIfNeeded() : this.scroll());
     }
+  }
+
+  private uploadOf(step: ActionStep, scope: Scope): Upload | undefined {
+    return step.op === 'fill'
+      ? this.access.uploads?.find(({ name }) => name === compileText(step.value)(scope))
+      : undefined;
   }
 
   /** A dialog that has come since the typing would take the key for its own first button. */

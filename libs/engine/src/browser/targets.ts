@@ -36,6 +36,8 @@ export class Search {
     private readonly frames: Frames,
     target: Target,
     scope: Scope,
+    /** A file field is mostly kept behind a button of the page's own. */
+    private readonly mayBeHidden = false,
   ) {
     this.chains = target.map((chain) => [chain].flat().map((template) => compileSelector(template)(scope)));
   }
@@ -45,7 +47,7 @@ export class Search {
     let ambiguous: Locator | undefined;
     for (const chain of this.chains) {
       for (const candidate of await this.candidatesOf(chain, this.frames.main)) {
-        const shown = candidate.filter({ visible: true });
+        const shown = this.mayBeHidden ? candidate : candidate.filter({ visible: true });
         // One selector that this browser cannot parse must not hide the others.
         const count = await shown.count().catch(() => 0);
         if (count === 1) return shown.first();

@@ -2,12 +2,16 @@ import type { CDPSession, Page } from 'playwright-core';
 import { copyOfBody } from './copy-body.js';
 import type { PausedRequest } from './interceptor.js';
 import { MemoryWatch } from './memory-watch.js';
+import { lowerCased } from '../net/http-client.js';
+import { boundaryOf, type Placed, type Upload, withNamesOnly } from '../net/uploads.js';
 import { isRedirect } from '../net/redirects.js';
 import { endpointOf, type OutgoingRequest, type Permit, ruleOn, type StopReason } from './write-rules.js';
 
 export interface StoppedRequest extends OutgoingRequest {
   headers: Record<string, string>;
   reason: StopReason;
+  /** The files that it would have sent. Its `body` has only their names. */
+  files?: Placed<Omit<Upload, 'read'>>[];
 }
 
 const NO_SOCKETS = { name: 'Content-Security-Policy', value: 'connect-src http: https: data: blob:' };
@@ -30,6 +34,7 @@ export class WriteGuard {
   readonly stopped: StoppedRequest[] = [];
   /** Set before each action. */
   permit: Permit = {};
+  uploads: readonly Upload[] = [];
   private answer?: { isVouched(request: OutgoingRequest): boolean; hasLeftPage: boolean };
   private readonly searches = new Set<string>();
   private readonly foreignFrames = new Map<string, Promise<boolean>>();
@@ -71,12 +76,27 @@ export class WriteGuard {
       if (ruling === 'search') this.searches.add(endpointOf(request.url));
       else if (ruling !== 'read') {
         if (this.stopped.length < MAX_RECORDED && (!answer || answer.hasLeftPage)) {
-          this.stopped.push({ ...outgoing, headers: request.headers, reason: ruling });
+          this.stopped.push({ ...outgoing, headers: request.headers, reason: ruling, ...this.filesOf(request) });
         }
         return void (await this.cdp.send('Fetch.failRequest', { requestId, errorReason: 'Aborted' }));
       }
     }
     await this.cdp.send('Fetch.continueRequest', { requestId });
+  }
+
+  /** Chromium keeps a file's bytes out of a request that it shows, or else gives them as they are. */
+  private filesOf(request: PausedRequest['request']): Pick<StoppedRequest, 'body' | 'files'> {
+    const [only, another] = this.uploads;
+    if (!only) return {};
+    const boundary = boundaryOf(lowerCased(request.headers)['content-type']);
+    if (boundary) {
+      const [body, files] = withNamesOnly(bodyOf(request) ?? '', boundary, this.uploads);
+      return { body, files };
+    }
+    const pieces = request.postDataEntries ?? (request.hasPostData && !request.postData ? [{}] : []);
+    const size = pieces.reduce((sum, { bytes = '' }) => sum + Buffer.byteLength(bytes, 'base64'), 0);
+    const isWhole = !another && pieces.length > 0 && (size === only.size || (size === 0 && pieces.length === 1));
+    return isWhole ? { body: undefined, files: [{ file: only }] } : {};
   }
 
   /** WebSockets are not requests to Chromium, so each page and worker is told not to open any. */

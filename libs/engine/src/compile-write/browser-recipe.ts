@@ -8,6 +8,7 @@ import { looksRandom } from './form.js';
 import { membersOf, RecordValues, withMembers } from './record.js';
 import type { RunPair } from './run-pair.js';
 import { isSecret, Untraceable } from './tracer.js';
+import { withUploads } from './uploads.js';
 
 /** What a record may have more or less of than the example: ticked boxes, entries of lists, values in the place of nulls. */
 function withOpenParts(step: HttpStep, pair: RunPair, record: RecordValues): HttpStep {
@@ -68,5 +69,5 @@ export function browserRecipe(pair: RunPair, task: Task): Recipe {
     }),
   };
   const step = withOpenParts(httpStepOf(shape, task.site, describe), pair, record);
-  return { strategy: 'browser_script', steps: [...script.steps, { ...step, write }] };
+  return { strategy: 'browser_script', steps: [...script.steps, withUploads({ ...step, write }, pair.runs[0].write)] };
 }

@@ -15,6 +15,7 @@ import type { DryRunner } from './dry-runner.js';
 import { Untraceable } from './tracer.js';
 import type { DryRun, WriteCapture, WriteDraft } from './types.js';
 import { sparseInputs, variantsOf } from './variants.js';
+import { checkFilesAreSent } from './uploads.js';
 
 /** A lapsed session must show before the write, which is not sent twice, and might be taken as a stranger's. */
 async function withSessionChecks({ recipe, tracer }: PlainRecipe, runner: DryRunner): Promise<Recipe> {
@@ -39,6 +40,7 @@ export async function compileWrite(capture: WriteCapture, runner: DryRunner, kin
   const { task, context } = runner;
   const { script } = capture;
   const first = { ...capture.take, acts: capture.moments as Act[] };
+  checkFilesAreSent(first.write, task);
   context.report('filling in the form for other inputs, to see which parts of the request follow them');
   const second = await runner.firstAccepted(script, first.write, [
     ...variantsOf(script, first.acts, 0),

@@ -1,4 +1,4 @@
-import { RECEIPT, type JsonObject, type Recipe, type ToolDefinition } from '#recipes';
+import { FILE_INPUT, type JsonObject, RECEIPT, type Recipe, type ToolDefinition } from '#recipes';
 import { defineTool } from '../spec/definition.js';
 import type { Task } from '../spec/task.js';
 import type { BuildRequest } from '../spec/types.js';
@@ -53,7 +53,7 @@ export function defineWrite(
   const takes = Object.keys(task.inputs).map((name) => (task.optional?.includes(name) ? `${name} (optional)` : name));
   const tool = defineTool({ ...task, fields: [] }, 'record', recipe, undefined, []);
   const properties = Object.entries(tool.inputSchema.properties as Record<string, JsonObject>).map(
-    ([input, schema]): [string, JsonObject] => [input, { ...schema, ...schemaOf(input) }],
+    ([input, schema]): [string, JsonObject] => [input, task.files?.[input] ? FILE_INPUT : { ...schema, ...schemaOf(input) }],
   );
   return {
     ...tool,

@@ -12,6 +12,7 @@ import { type ClosedQuestion, NOBODY } from '../questions/types.js';
 import { type Act, type Passes, Player } from '../write/player.js';
 import { counterpartOf } from './requests.js';
 import type { Script, DryRun } from './types.js';
+import { uploadsFor } from './uploads.js';
 
 /** A control that is covered is given up on soon. */
 const ACTION_TIMEOUT_MS = 5000;
@@ -34,7 +35,12 @@ export class DryRunner {
   }
 
   withPlayer<T>(input: JsonObject, passes: Passes, use: (player: Player) => Promise<T>, manners?: Manners): Promise<T> {
-    const access = { ...accessFor(this.task, this.context), session: this.session, manners };
+    const access = {
+      ...accessFor(this.task, this.context),
+      session: this.session,
+      manners,
+      uploads: uploadsFor(this.task, input),
+    };
     return this.context.engine.withGuardedTab(access, async (tab, guard) => {
       tab.page.setDefaultTimeout(ACTION_TIMEOUT_MS);
       return use(await Player.start(tab, guard, this.task.site, input, passes));

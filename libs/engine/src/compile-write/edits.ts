@@ -19,10 +19,12 @@ const MAX_PLACES = 5;
  * The entries of the form's first page that replace values of a record. The task says so, or the controls show it: they
  * are filled, and hold something else for another record.
  */
-export function editedEntries(pair: RunPair, { text }: Task): Entry[] {
+export function editedEntries(pair: RunPair, { text, files }: Task): Entry[] {
   const { entries, earlier = [] } = pair.script;
   const end = Math.min(...earlier.map(actionOfPass));
-  const own = entries.filter(({ input, kind, at }) => !pair.keys.includes(input) && kind !== 'pick' && at < end);
+  const own = entries.filter(
+    ({ input, kind, at }) => !pair.keys.includes(input) && kind !== 'pick' && at < end && !files?.[input],
+  );
   const held = own.map(({ at }) => pair.heldAt(at));
   const showsRecord = held.every((both) => !both.every(isBlank)) && held.some(([a, b]) => asText(a) !== asText(b));
   return EDITS.test(text) || (showsRecord && !CREATES.test(text) && !DESTROYS.test(text)) ? own : [];

@@ -22,6 +22,7 @@ import { RecordValues } from './record.js';
 import { scriptedStep, type Workings } from './scripted-step.js';
 import { Tracer, Untraceable } from './tracer.js';
 import type { DryRun } from './types.js';
+import { filesNotIn, withUploads } from './uploads.js';
 
 /** A recipe, and the requests of it that each read a page of the capture. */
 export interface PlainRecipe {
@@ -157,6 +158,7 @@ function stepOf(sheet: Sheet, workings: Workings): HttpStep {
 
 /** Plain requests alone. Throws `Untraceable` if the write has a value that they cannot get. */
 export function plainRecipe(pair: RunPair, task: Task, sparse: DryRun[]): PlainRecipe {
+  if (filesNotIn(pair.runs[0].write, task).length > 0) throw new Untraceable('the page encodes the file itself');
   const tracer = new Tracer(pair, task.site);
   const workings = { pair, task, tracer, sparse, record: new RecordValues(pair, task) };
   let edits: Write['edits'];
@@ -165,7 +167,8 @@ export function plainRecipe(pair: RunPair, task: Task, sparse: DryRun[]): PlainR
       .slice(0, at)
       .findLastIndex(({ exchanges }) => exchanges.some(({ kind }) => kind === 'document'));
     const actions = [...pair.script.steps.keys()].slice(Math.max(opened, pair.legs[index - 1]?.at ?? -1) + 1, at + 1);
-    const step = stepOf({ request, actions }, workings);
+    const made = stepOf({ request, actions }, workings);
+    const step = request === pair.write ? withUploads(made, pair.runs[0].write) : made;
     if (index === 0) edits = editsOf(tracer.form, workings);
     if (request === pair.write && edits) step.write = { ...step.write, edits };
     tracer.send(request, step);

@@ -4,6 +4,7 @@ import { openingWith } from '../lexicon/match.js';
 import { AGREEING_BUTTONS } from '../lexicon/write-forms.js';
 import type { Task } from '../spec/task.js';
 import type { Way } from './types.js';
+import { choosingFiles } from './uploads.js';
 
 /** Keys whose whole effect is in the text that a recording has for the field. */
 const EDITING_KEY = /(^|\+)(Backspace|Delete|Arrow(Left|Right)|Home|End)$|^Control(OrMeta)?\+[az]$/i;
@@ -36,7 +37,7 @@ function withoutTyping(actions: ActionStep[]): ActionStep[] {
 
 /** A recording's way to its write. Editing in place often begins with a double click. */
 export function recordedWay(recording: unknown, task: Task): Way {
-  return { actions: withoutTyping(recordedActions(recording, task, true)), isRecorded: true };
+  return { actions: choosingFiles(withoutTyping(recordedActions(recording, task, true)), task), isRecorded: true };
 }
 
 /** Whether these actions, which follow a form that was sent, may be more of that form, and not just a look at the result. */

@@ -124,9 +124,12 @@ export class RunPair {
     const [shape, other] = [shapeOf(first, this.charset), shapeOf(second, this.charset)];
     if (!shape || !other) return undefined;
     const named = (parts: Part[], part: Part): Part[] => parts.filter((each) => partId(each) === partId(part));
+    const ofFiles = (this.runs[0].write.files ?? []).flatMap(({ file }) => [file.mediaType, String(file.size)]);
     const others = shape.parts.map((part): [Part, string] => {
       const twin = named(other.parts, part)[named(shape.parts, part).indexOf(part)];
-      return [part, twin?.value ?? ''];
+      // A file's type is the same in both runs, and no constant.
+      const isOfFile = part.name !== 'content-type' && ofFiles.includes(part.value);
+      return [part, isOfFile ? '' : (twin?.value ?? '')];
     });
     return { shape, others: new Map(others) };
   }

@@ -18,9 +18,7 @@ import { wayOfFile } from './file/way.js';
 import { recordedWay } from './recorded.js';
 import type { FileCapture, FileDraft, Script, Way, WriteCapture, WriteDraft } from './types.js';
 import { validateWrite } from './validate.js';
-
-/** After these, a capture is worth making again in a new session. */
-const MAY_BE_LAPSE = new Set(['recording_failed', 'build_failed', 'signed_out']);
+import { inRenewedSession, MAY_BE_LAPSE } from '../session/with-session.js';
 
 /** Refuses at once what no build of a write could use. */
 export function checkWriteRequest(request: BuildRequest): Task {
@@ -33,6 +31,11 @@ export function checkWriteRequest(request: BuildRequest): Task {
       `inputs.${twin[0]}: give each input of a write an example of its own, so that they can be told apart`,
     );
   if (request.recording !== undefined) recordedActions(request.recording, task);
+  else if (request.traffic && task.files)
+    throw new ToolError(
+      'invalid_input',
+      'An upload is built from its page or a recording, and not from a HAR file or cURL command',
+    );
   else if (request.traffic) writesIn(request.traffic, task);
   return task;
 }
@@ -87,15 +90,7 @@ export async function captureWrite(request: BuildRequest, context: BuildContext)
     if (request.traffic) return captureFile(request.traffic, runner, request);
     return new FirstRun(runner, await findWay(runner)).capture();
   };
-  const { sessions } = context;
-  const session = await sessions?.current();
-  try {
-    return await captureIn(session);
-  } catch (error) {
-    if (!sessions || !session || !(error instanceof ToolError && MAY_BE_LAPSE.has(error.code))) throw error;
-    context.report('trying again in a new session');
-    return captureIn(await sessions.renew(session).catch(() => Promise.reject(error)));
-  }
+  return inRenewedSession(context, captureIn);
 }
 
 async function runnerFor(request: BuildRequest, context: BuildContext, script?: Script): Promise<DryRunner> {

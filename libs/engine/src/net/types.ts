@@ -2,6 +2,7 @@ import type { DigestLogin } from './digest.js';
 import type { AnswerLog } from './answer-log.js';
 import type { Revalidation } from './kept-pages.js';
 import type { Manners } from './manners.js';
+import type { Upload } from './uploads.js';
 
 /** Public addresses can always be reached; private and loopback ones only at the origins that the operator named. */
 export interface NetworkPolicy {
@@ -109,6 +110,8 @@ export interface Access {
   series?: object;
   /** For a sign-in, whose way nobody knows ahead: decides in place of `origins` what a tab may open and send. */
   allows?(request: { url: string; body?: string; isPage: boolean }): boolean;
+  /** The files that a file field is given, by being filled with their names. */
+  uploads?: readonly Upload[];
   /** A tab then tells of the files that its actions lead to, and opens none. */
   takesFiles?: boolean;
   /** While a tab picks its own way. */

@@ -131,7 +131,9 @@ export class Engine {
   async withGuardedTab<T>(access: Access, use: (tab: Tab, guard: WriteGuard) => Promise<T>): Promise<T> {
     const { tab, release } = await this.guardedBrowsers.lend(access);
     try {
-      return await tab.whileAlive(WriteGuard.attach(tab.page).then((guard) => use(tab, (tab.notices.guard = guard))));
+      const guard = (tab.notices.guard = await tab.whileAlive(WriteGuard.attach(tab.page)));
+      guard.uploads = access.uploads ?? [];
+      return await tab.whileAlive(use(tab, guard));
     } finally {
       release();
     }

@@ -3,6 +3,7 @@ import type { Inferred, Picked, RowCondition } from '../capture/types.js';
 import type { Proposal } from '../questions/types.js';
 import { compileTests, testsOf } from './conditions.js';
 import { lessonOf, type Lesson } from './corrections.js';
+import { fileIn, isFileValue } from './file-inputs.js';
 import { readFirstPageOnly } from './first-page-only.js';
 import { tellingRows } from './telling-rows.js';
 import { FIELD_TYPES, type BuildRequest } from './types.js';
@@ -21,6 +22,8 @@ export interface Task {
   url: string;
   text: string;
   inputs: JsonObject;
+  /** The examples of the inputs that are files. `inputs` has their names. */
+  files?: Record<string, ReturnType<typeof fileIn>>;
   /** The inputs that a call may leave out. */
   optional?: string[];
   /** Rows that the result has, by which each source is searched: the user's, or a few of those that were picked. */
@@ -66,6 +69,16 @@ function checkInputs(inputs: JsonObject): void {
   }
 }
 
+function filesIn({ inputs = {}, authority }: BuildRequest): [string, ReturnType<typeof fileIn>][] {
+  return Object.entries(inputs).flatMap(([name, value]): [string, ReturnType<typeof fileIn>][] => {
+    if (!isFileValue(value)) return [];
+    if (authority !== 'write') throw refusal(`inputs.${name}: an upload needs authority "write"`);
+    const file = fileIn(value, `inputs.${name}`);
+    if (file.bytes.length === 0) throw refusal(`inputs.${name}: give an example file that is not empty`);
+    return [[name, file]];
+  });
+}
+
 function checkOptional(optional: string[], inputs: JsonObject): void {
   const unknown = optional.find((name) => !Object.hasOwn(inputs, name));
   if (unknown === undefined) return;
@@ -109,7 +122,8 @@ export function outlineOf(request: BuildRequest): Task {
   if (!url || !/^https?:$/.test(url.protocol))
     throw refusal('url: give an address that starts with http:// or https://');
   if (url.username || url.password) throw refusal('url: leave the user name and password out of the address');
-  const inputs = request.inputs ?? {};
+  const files = filesIn(request);
+  const inputs = { ...request.inputs, ...Object.fromEntries(files.map(([input, { name }]) => [input, name])) };
   checkInputs(inputs);
   checkOptional(request.optional ?? [], inputs);
   return {
@@ -117,6 +131,7 @@ export function outlineOf(request: BuildRequest): Task {
     url: url.href,
     ...readFirstPageOnly(request.task),
     inputs,
+    ...(files.length > 0 && { files: Object.fromEntries(files) }),
     optional: request.optional,
     sample: [],
     fields: checkFields(request.fields),

@@ -20,9 +20,7 @@ import type { Exchange, Session } from '../net/types.js';
 import type { Access } from '../runtime/types.js';
 import { accessFor } from '../spec/access.js';
 import type { BuildContext, BuildRequest } from '../spec/types.js';
-
-/** After these, a capture is worth making again in a new session. */
-const MAY_BE_LAPSE = new Set(['recording_failed', 'build_failed', 'signed_out']);
+import { MAY_BE_LAPSE } from '../session/with-session.js';
 
 function perform(actions: ActionStep[], context: BuildContext, access: Access, isGuarded = false): Promise<Capture> {
   return replay(actions, context.engine, access, (line) => context.report(line), isGuarded);

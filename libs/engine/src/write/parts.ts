@@ -1,4 +1,5 @@
 import { decodeForm, isObject, type Json, parseJson, percentDecoded } from '#recipes';
+import { boundaryOf } from '../net/uploads.js';
 
 export type Pair = [name: string, value: string];
 
@@ -28,7 +29,7 @@ function multipartPairs(body: string, boundary: string): Pair[] {
 
 export function bodyOf({ headers, body }: Sent, charset?: string): Body {
   const type = headers['content-type'] ?? '';
-  const boundary = /^multipart\/form-data.*boundary="?([^";]+)/i.exec(type)?.[1];
+  const boundary = boundaryOf(type);
   if (!body) return { kind: 'none' };
   if (boundary) return { kind: 'multipart', pairs: multipartPairs(body, boundary) };
   if (/^\s*[[{]/.test(body)) {

@@ -16,6 +16,7 @@ import { containing } from '../lexicon/match.js';
 import { FORM_TYPE } from '../runtime/steps/http-request.js';
 import type { RunOptions } from '../runtime/types.js';
 import { redactor, tokensOf } from '../session/redact.js';
+import type { FileFacts } from './file-inputs.js';
 import { type Pair, placeholder } from './parts.js';
 import { lookupsOf, methodOf, type Plan } from './plan.js';
 import { type Change, isSameValue } from './present.js';
@@ -33,6 +34,7 @@ export interface WritePreview extends RequestPreview {
   steps?: RequestPreview[];
   /** Of an edit: what the record holds, and would hold. */
   changes?: Change[];
+  files?: FileFacts[];
   notes: string[];
 }
 
@@ -140,6 +142,14 @@ export function previewOf(plan: Plan, site: string, input: JsonObject): WritePre
   const steps = plan.legs.map(({ write }) => requestOf(...withPlaceholders(write, plan, site, input)));
   const notes = notesOn(plan, input, JSON.stringify(steps));
   return { ...steps.pop()!, ...(steps.length > 0 && { steps }), notes };
+}
+
+export function withFiles(preview: WritePreview, files: FileFacts[]): WritePreview {
+  const notes = files.map(
+    ({ name, mediaType, size, sha256 }) =>
+      `It sends the file "${name}": ${mediaType}, ${size} bytes, SHA-256 ${sha256}.`,
+  );
+  return files.length > 0 ? { ...preview, files, notes: [...notes, ...preview.notes] } : preview;
 }
 
 export function changesOf(present: JsonObject, { input, session }: RunOptions): Change[] {

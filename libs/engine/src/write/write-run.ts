@@ -11,6 +11,7 @@ import { lapseBy } from '../runtime/failures.js';
 import { type Resources, Run } from '../runtime/run.js';
 import type { RunOptions } from '../runtime/types.js';
 import { madeOn } from './request.js';
+import { sendingWith } from '../net/uploads.js';
 
 /** One call of a write tool: its reads, which may be repeated, and the write, which is not. */
 export class WriteRun extends Run {
@@ -128,6 +129,10 @@ export class WriteRun extends Run {
     if (this.written.has(step)) throw new ToolError('outcome_unknown', 'the write has been sent already');
     this.written.add(step);
     throwIfAborted(signal);
+    const placed = (step.write?.uploads ?? []).flatMap(({ input, field }) =>
+      (this.options.uploads ?? []).flatMap((file) => (file.input === input ? { file, field } : [])),
+    );
+    const withFiles = placed.length > 0 && sendingWith(placed, request);
     const connections = this.shared.connections.fresh();
     connections.to(request.url.origin, network).once('connect', () => (this.mayHaveLeft = true));
     const client = new HttpClient(connections, this.shared.limits, this.options, {
@@ -138,6 +143,7 @@ export class WriteRun extends Run {
       mayFollow: () => false,
     });
     client.hasTurn = this.reads.hasTurn;
+    if (withFiles) client.receive = withFiles;
     this.known.clear();
     try {
       return await client.send(request);

@@ -18,12 +18,13 @@ import { findRecord, type Whereabouts } from './confirm/record.js';
 import { type Attempt, type Finding, rejected, unknown, written } from './confirm/types.js';
 import { type ReadTool, type Subject, Witness } from './confirm/witness.js';
 import { takeStep } from './earlier-steps.js';
+import { FileInputs, type OpenFile } from './file-inputs.js';
 import { isAddressedByInput, keysOf } from './missing-record.js';
 import { failureOf, receiptOf } from './outcome.js';
 import { type Leg, type Plan, planOf } from './plan.js';
 import { type Prepared, Preparer } from './prepare.js';
 import type { Change } from './present.js';
-import { changesOf, checkStillAsShown, previewOf, type WritePreview } from './preview.js';
+import { changesOf, checkStillAsShown, previewOf, withFiles, type WritePreview } from './preview.js';
 import { WriteRun } from './write-run.js';
 
 export type { Change, ReadTool, WritePreview };
@@ -37,7 +38,7 @@ export interface SendOptions {
   /** Awaited when all is ready. If it fails, nothing is sent. */
   beforeSending?(): Promise<void>;
   /** Gives a way to read the bytes of an input that is a file. */
-  openFile?(input: string): Promise<() => AsyncIterable<Buffer>>;
+  openFile?: OpenFile;
   /** What the approver was shown. If the record holds something else by now, nothing is sent. */
   shown?: readonly Change[];
   /** The site's read tools, of which one may show the record. */
@@ -61,6 +62,7 @@ const READ_BACK_MS = 10_000;
 /** A tool that changes its site: previewed unsent, sent at most once, and confirmed from the site. */
 export class WriteTool {
   private readonly checkInput: (input: unknown) => JsonObject;
+  private readonly files: FileInputs;
   private readonly output: Output;
   private readonly plan: Plan;
   private readonly preparer: Preparer;
@@ -71,7 +73,9 @@ export class WriteTool {
     readonly definition: ToolDefinition,
     private readonly engine: Engine,
   ) {
-    this.checkInput = compileInputCheck(definition.inputSchema);
+    this.files = new FileInputs(definition);
+    const check = compileInputCheck(this.files.schema);
+    this.checkInput = (input) => check(this.files.byName(input));
     this.output = new Output(definition.outputSchema);
     this.plan = planOf(definition.recipe);
     this.preparer = new Preparer(definition, this.plan, engine);
@@ -86,7 +90,7 @@ export class WriteTool {
 
   /** Checks the input, and makes no request. */
   preview(input: unknown): WritePreview {
-    return previewOf(this.plan, this.definition.site, this.checkInput(input));
+    return withFiles(previewOf(this.plan, this.definition.site, this.checkInput(input)), this.files.factsIn(input));
   }
 
   /** Reads the record, and gives what an edit would change in it. */
@@ -115,7 +119,7 @@ export class WriteTool {
     const subject = this.subjectOf(input);
     const witness = await Witness.summon(readTools, subject, signal);
     let started: WriteRun | undefined;
-    const sending = await this.withRun(input, options, (run) => this.sendIn((started = run), options)).catch(
+    const sending = await this.withRun(given, options, (run) => this.sendIn((started = run), options)).catch(
       (error: unknown): Sending => {
         if (!started?.mayHaveLeft) throw error;
         return { finding: unknown(messageOf(error)) };
@@ -140,7 +144,7 @@ export class WriteTool {
     return { tool: this.definition, keys: those(true), values: those(false) };
   }
 
-  private withRun<T>(given: unknown, options: SendOptions, use: (run: WriteRun) => Promise<T>): Promise<T> {
+  private async withRun<T>(given: unknown, options: SendOptions, use: (run: WriteRun) => Promise<T>): Promise<T> {
     const { site, origins, recipe } = this.definition;
     const { session, onStep } = options;
     // A write that queued for long would leave with too little time for its answer.
@@ -148,8 +152,10 @@ export class WriteTool {
       precedence: { waitUntil: performance.now() + this.engine.resources.limits.queueMs / 2 },
       ...options.network,
     };
-    return withDeadline(options.signal, this.engine.resources.limits.callMs, (signal) => {
-      const access = { site, origins, network, session, signal, input: this.checkInput(given), onStep };
+    const uploads = await this.files.uploadsIn(given, options.openFile);
+    const { callMs, fileMs } = this.engine.resources.limits;
+    return withDeadline(options.signal, uploads.length > 0 ? fileMs : callMs, (signal) => {
+      const access = { uploads, site, origins, network, session, signal, input: this.checkInput(given), onStep };
       const { resources } = this.engine;
       const run = new WriteRun(resources, access, recipe.strategy, async () => options.beforeSending?.());
       if (!session) return use(run);

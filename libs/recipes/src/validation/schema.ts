@@ -172,6 +172,10 @@ const write = z
     reads: z.array(expression).max(50).optional(),
     steps: z.array(expression).max(50).optional(),
     edits: z.record(z.string(), presentValue).optional(),
+    uploads: z
+      .array(z.strictObject({ input: name, field: name.optional() }))
+      .max(50)
+      .optional(),
     namesRecord: flag,
   })
   .meta({

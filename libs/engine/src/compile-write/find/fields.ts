@@ -6,6 +6,7 @@ import { lineage } from '../../page/dom.js';
 import { affinity, asText, sameText, wordsOf } from '../../values/text.js';
 import type { Screen } from '../../page/screen.js';
 import { hasType } from '../../write/request.js';
+import type { Task } from '../../spec/task.js';
 
 const KINDRED = KINDRED_FIELDS.map((list) => entriesOf(list));
 const [LONG_TEXT] = KINDRED as [string[]];
@@ -68,10 +69,16 @@ function scoreOf(input: string, value: Json, field: Element, all: Element[], scr
   return (isSame ? 1 : 0) + 1.5 * affinity(input, hints) + (isKin ? 0.6 : 0) + (isLabel || isTheText ? 1 : 0);
 }
 
-function matchesOf(inputs: JsonObject, fields: Element[], screen: Screen): Match[] {
+function matchesOf(inputs: JsonObject, files: string[], fields: Element[], screen: Screen): Match[] {
   const pairs = Object.entries(inputs)
     .flatMap(([input, value]) =>
-      fields.map((field) => ({ input, field, score: scoreOf(input, value, field, fields, screen) })),
+      fields
+        .filter((field) => hasType(field, 'file') === files.includes(input))
+        .map((field) => ({
+          input,
+          field,
+          score: scoreOf(input, value, field, fields, screen) + Number(hasType(field, 'file')),
+        })),
     )
     .filter(({ score }) => score > 0)
     .sort((a, b) => b.score - a.score);
@@ -92,15 +99,17 @@ function matchesOf(inputs: JsonObject, fields: Element[], screen: Screen): Match
 }
 
 /** The page's forms, but for those that search or sign in. */
-export function sheetsOn(screen: Screen, inputs: JsonObject): Sheet[] {
+export function sheetsOn(screen: Screen, inputs: JsonObject, { files = {} }: Pick<Task, 'files'> = {}): Sheet[] {
   const searches = new Set(selectAll(SEARCH_BOX, screen.page.html));
   const isUsable = (field: Element): boolean =>
-    !hasType(field, 'hidden', 'submit', 'button', 'image', 'reset', 'file') &&
+    !hasType(field, 'hidden', 'submit', 'button', 'image', 'reset') &&
     field.attribs.disabled === undefined &&
     field.attribs.readonly === undefined &&
     !searches.has(field);
   const groups = new Map<Element | undefined, Element[]>();
-  for (const field of screen.visible(FIELDS).filter(isUsable)) {
+  const isOffered = (field: Element): boolean =>
+    hasType(field, 'file') ? Object.keys(files).length > 0 : screen.isVisible(field);
+  for (const field of selectAll(FIELDS, screen.page.html).filter(isOffered).filter(isUsable)) {
     const form = formOf(field, screen.page.html);
     groups.set(form, [...(groups.get(form) ?? []), field]);
   }
@@ -109,7 +118,7 @@ export function sheetsOn(screen: Screen, inputs: JsonObject): Sheet[] {
       form &&
       (lineage(form).some(({ attribs }) => attribs.role === 'search') || form.attribs.method?.toLowerCase() === 'get');
     if (isForReading || fields.some((field) => hasType(field, 'password'))) return [];
-    return { form, fields, matches: matchesOf(inputs, fields, screen) };
+    return { form, fields, matches: matchesOf(inputs, Object.keys(files), fields, screen) };
   });
 }
 

@@ -149,7 +149,7 @@ class Finder {
     const isAboutTask = this.wording.nounsIn(about) > 0;
     // An input that the task spells into a name is how the form is reached, whatever fields there are.
     const needsKey = open.some((input) => this.wording.spelledOut(input) !== undefined);
-    for (const sheet of open.length > 0 && !needsKey ? sheetsOn(screen, inputs) : []) {
+    for (const sheet of open.length > 0 && !needsKey ? sheetsOn(screen, inputs, task) : []) {
       const isFirstStep = sheet.matches.length < open.length;
       if (isFirstStep && !isFirstOfSeveral(sheet, screen, task, this.wording)) continue;
       const missing = unfilled(sheet, screen);
@@ -184,7 +184,9 @@ function explain({ seen, lacking }: Finder, { task, session }: DryRunner): ToolE
 async function furtherActions(runner: DryRunner, wording: Wording, player: Player, acts: Act[]): Promise<ActionStep[]> {
   const screen = await Screen.of(pageOf(acts.at(-1)!), player.tab.frames);
   const open = unentered(acts, runner.task).map((input): [string, Json] => [input, runner.task.inputs[input]!]);
-  const [sheet] = sheetsOn(screen, Object.fromEntries(open)).sort((a, b) => b.matches.length - a.matches.length);
+  const [sheet] = sheetsOn(screen, Object.fromEntries(open), runner.task).sort(
+    (a, b) => b.matches.length - a.matches.length,
+  );
   if (sheet?.matches.length) return actionsToFill({ screen, sheet }, runner, wording, player);
   const button = confirmerOn(
     screen,
