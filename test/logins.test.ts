@@ -320,8 +320,9 @@ describe('key rotation', () => {
     const { rows } =
       await database.query(`SELECT table_name || '.' || column_name AS name FROM information_schema.columns
       WHERE table_schema = 'public' AND data_type = 'bytea'`);
+    // A file's pieces are under a key of its own, which its facts hold.
     const sealed = Object.entries(SEALED_TABLES).flatMap(([table, { columns }]) => columns.map((c) => `${table}.${c}`));
-    expect(rows.map(({ name }) => name).sort()).toEqual(sealed.sort());
+    expect(rows.map(({ name }) => name).sort()).toEqual([...sealed, 'file_pieces.bytes'].sort());
   });
 
   it('goes on after an interruption, and leaves nothing under the old keys', async () => {

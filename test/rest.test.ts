@@ -5,6 +5,7 @@ import { approveApp, EVENTUALLY, expectProblem, importTool } from './fixtures/ap
 import { ordersToolFile } from './fixtures/shop-tools.js';
 import { batches } from './rest/batches.js';
 import { chains } from './rest/chains.js';
+import { files } from './rest/files.js';
 import { folder } from './rest/folder.js';
 import { type Answer, apiAt, type RequestOptions, startTestStack, type TestStack } from './support/stack.js';
 
@@ -331,6 +332,8 @@ describe('with a part away', () => {
     expect(await listed('jobs')).toEqual([]);
   });
 });
+
+describe('a file', () => files(() => stack));
 
 describe('a batch', () => batches(() => stack));
 describe('a chain', () => chains(() => stack));

@@ -53,7 +53,10 @@ export function defineWrite(
   const takes = Object.keys(task.inputs).map((name) => (task.optional?.includes(name) ? `${name} (optional)` : name));
   const tool = defineTool({ ...task, fields: [] }, 'record', recipe, undefined, []);
   const properties = Object.entries(tool.inputSchema.properties as Record<string, JsonObject>).map(
-    ([input, schema]): [string, JsonObject] => [input, task.files?.[input] ? FILE_INPUT : { ...schema, ...schemaOf(input) }],
+    ([input, schema]): [string, JsonObject] => [
+      input,
+      task.files?.[input] ? FILE_INPUT : { ...schema, ...schemaOf(input) },
+    ],
   );
   return {
     ...tool,

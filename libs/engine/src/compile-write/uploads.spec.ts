@@ -40,7 +40,7 @@ async function upload(page: string, steps?: object[]) {
 }
 
 const scripted = (sending: string) =>
-  `<div><input type=file hidden><button onclick="const [file] = document.querySelector('input').files; ${sending}">Upload</button></div>`;
+  `<h1>Your files</h1><div><input type=file hidden><button onclick="const [file] = document.querySelector('input').files; ${sending}">Upload</button></div>`;
 
 describe('an upload', () => {
   it("that a script sends with the file's size arrives to the byte", async () => {
