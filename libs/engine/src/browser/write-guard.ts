@@ -85,7 +85,7 @@ export class WriteGuard {
   }
 
   /** Chromium keeps a file's bytes out of a request that it shows, or else gives them as they are. */
-  private filesOf(request: PausedRequest['request']): Pick<StoppedRequest, 'body' | 'files'> {
+  private filesOf(request: PausedRequest['request']): Partial<StoppedRequest> {
     const [only, another] = this.uploads;
     if (!only) return {};
     const boundary = boundaryOf(lowerCased(request.headers)['content-type']);
@@ -96,7 +96,11 @@ export class WriteGuard {
     const pieces = request.postDataEntries ?? (request.hasPostData && !request.postData ? [{}] : []);
     const size = pieces.reduce((sum, { bytes = '' }) => sum + Buffer.byteLength(bytes, 'base64'), 0);
     const isWhole = !another && pieces.length > 0 && (size === only.size || (size === 0 && pieces.length === 1));
-    return isWhole ? { body: undefined, files: [{ file: only }] } : {};
+    // The file's own type is no part of the recipe, and goes out with each call's file.
+    const headers = Object.entries(request.headers).filter(
+      ([name, value]) => !/^content-type$/i.test(name) || value !== only.mediaType,
+    );
+    return isWhole ? { body: undefined, headers: Object.fromEntries(headers), files: [{ file: only }] } : {};
   }
 
   /** WebSockets are not requests to Chromium, so each page and worker is told not to open any. */

@@ -2,7 +2,7 @@ import type { Element } from 'domhandler';
 import { type Page, percentDecoded, selectAll } from '#recipes';
 import { getting } from '../browser/downloads.js';
 import type { Tab } from '../browser/tab.js';
-import { pageOf } from '../capture/pages.js';
+import { isAnswered, pageOf } from '../capture/pages.js';
 import type { Moment } from '../capture/types.js';
 import { spelling } from '../explore/addresses.js';
 import { type Clues, contentWords, shareIn } from '../explore/clues.js';
@@ -17,12 +17,20 @@ import type { Engine } from '../runtime/engine.js';
 import { cellsAround, targetOf } from '../runtime/steps/link.js';
 import { unique } from '../values/text.js';
 import { accessOf, glimpseOf, isSameName, offeredIn } from './glimpse.js';
+import { LINKING } from './links.js';
 import type { FileWay } from './types.js';
 import type { Manners } from '../net/manners.js';
 
 const LINKS = { onPage: 12, inAll: 80 };
 const BUTTONS_ON_PAGE = 3;
 const SCRIPT_MS = 1500;
+
+function linksOn(page: Page): Link[] {
+  return selectAll(LINKING, page.html).flatMap((element) => {
+    const url = targetOf(element, page);
+    return url && url.href !== page.url ? { element, url, label: captionOf(element) } : [];
+  });
+}
 
 /** The page from which the sample's file is saved. Words order the tries, and the name in the answer decides. */
 export class FileGoal implements Goal {
@@ -84,12 +92,13 @@ export class FileGoal implements Goal {
     );
   }
 
-  private async byLink({ screen: { page } }: Stop, tab: Tab): Promise<FileWay | undefined> {
+  private async byLink({ screen, moments }: Stop, tab: Tab): Promise<FileWay | undefined> {
     const { clues, engine, manners } = this;
-    const links = selectAll('a[href], :is(img, iframe, embed)[src]', page.html).flatMap((element): Link | [] => {
-      const url = targetOf(element, page);
-      return url && url.href !== page.url ? { element, url, label: captionOf(element) } : [];
-    });
+    // A script may take a menu out of the page until it is opened.
+    const served = moments
+      .flatMap(({ exchanges }) => exchanges)
+      .findLast((each) => each.kind === 'document' && isAnswered(each));
+    const links = [screen.page, ...(served ? [pageOf(served)] : [])].flatMap(linksOn);
     const actions = rowActionsAmong(links, clues);
     const data = [...clues.data, this.name];
     const weighed = links.flatMap(({ element, url, label }) => {

@@ -1,5 +1,6 @@
 import type { Element } from 'domhandler';
 import { escapeTemplate, type LinkStep, lineage, type Page, selectAll, textOf } from '#recipes';
+import { holdsWord } from '../explore/addresses.js';
 import { classesOf } from '../page/dom.js';
 import { attributeIs, isStableName } from '../page/selectors.js';
 import { isOpaque } from '../request/opaque.js';
@@ -9,6 +10,7 @@ import { cellsAround, linksFor, targetOf } from '../runtime/steps/link.js';
 import type { Task } from '../spec/task.js';
 import { asText, unique } from '../values/text.js';
 
+export const LINKING = 'a[href], :is(img, iframe, embed)[src]';
 const KEPT = 4;
 
 export interface LinkWay {
@@ -20,12 +22,12 @@ export interface LinkWay {
 type Picking = Pick<LinkStep, 'caption' | 'address' | 'row'>;
 
 /** What may be the example's own, and no part of the site. */
-export function mayBeOfRecord(text: string, fileName: string): boolean {
+export function mayBeOfRecord(text: string, fileName = ''): boolean {
   const stem = fileName.replace(/\..*/, '');
   return (
     /\d/.test(text.replace(/^v\d$/, '')) ||
     isOpaque(text) ||
-    text.includes(fileName) ||
+    (fileName !== '' && text.includes(fileName)) ||
     (stem.length > 2 && text.includes(stem))
   );
 }
@@ -80,8 +82,7 @@ function pickingsOf(link: Element, url: URL, variables: Variable[], isOwn: (text
   return [...bases, ...(fixed ? bases.map((base) => ({ ...base, caption: fixed })) : [])];
 }
 
-/** Steps that find this link and no other on its page, by nothing that is the example's own. */
-export function linkWays(page: Page, address: string, as: string, task: Task, fileName: string): LinkWay[] {
+function waysWithout(page: Page, address: string, as: string, task: Task, fileName?: string): LinkWay[] {
   const variables = Object.entries(task.inputs).map(([name, value]) => ({
     placeholder: `input.${name}`,
     sent: asText(value),
@@ -89,9 +90,7 @@ export function linkWays(page: Page, address: string, as: string, task: Task, fi
   const isOwn = (text: string): boolean =>
     mayBeOfRecord(text, fileName) || templateOfText(text, variables).placed.length > 0 || /%/.test(text);
   const scope = { site: task.site, input: task.inputs, session: {}, loop: {}, vars: {} };
-  const links = selectAll('a[href], :is(img, iframe, embed)[src]', page.html).filter(
-    (link) => targetOf(link, page)?.href === address,
-  );
+  const links = selectAll(LINKING, page.html).filter((link) => targetOf(link, page)?.href === address);
   const ways = links.flatMap((link) => {
     const url = new URL(address);
     const pickings = pickingsOf(link, url, variables, isOwn);
@@ -110,4 +109,16 @@ export function linkWays(page: Page, address: string, as: string, task: Task, fi
   });
   const distinct = unique(ways, ({ step }) => JSON.stringify(step));
   return distinct.sort((a, b) => b.carries.length - a.carries.length).slice(0, KEPT);
+}
+
+/**
+ * Steps that find this link and no other on its page, by nothing that is the example's own. A file that the task calls
+ * by its name is first sought by that, since a record may have another file in its place.
+ */
+export function linkWays(page: Page, address: string, as: string, task: Task, fileName: string): LinkWay[] {
+  const isNamed = holdsWord(task.text, fileName.replace(/\..*/, ''));
+  return [
+    ...(isNamed ? waysWithout(page, address, as, task).slice(0, 1) : []),
+    ...waysWithout(page, address, as, task, fileName),
+  ];
 }

@@ -55,12 +55,9 @@ export function checkFilesAreSent(write: StoppedRequest, task: Task): void {
   );
 }
 
-/** Marks where the files go. A whole body has the type of the call's file, and not the example's. */
+/** Marks where the files go. */
 export function withUploads(step: HttpStep, { files = [] }: StoppedRequest): HttpStep {
   if (files.length === 0) return step;
   const uploads = files.map(({ file, field }) => ({ input: file.input, ...(field !== undefined && { field }) }));
-  const headers = Object.entries(step.headers ?? {}).filter(
-    ([name, value]) => name !== 'content-type' || value !== files[0]!.file.mediaType,
-  );
-  return { ...step, ...(step.headers && { headers: Object.fromEntries(headers) }), write: { ...step.write, uploads } };
+  return { ...step, write: { ...step.write, uploads } };
 }
