@@ -53,10 +53,10 @@ export class Ways {
     ];
     const approach = study.approach.with(-1, { ...last, exchanges });
     return httpRoutes(request, { ...study, approach }, []).map(({ lead, fetch, carries }) => ({
-      recipe: { strategy: 'http_replay', steps: [...lead, { ...(fetch as HttpStep), download: this.download }] },
+      recipe: { strategy: 'http_replay', steps: [...lead, { ...fetch, download: this.download }] },
       carries,
       // What the user typed as the address is theirs to vouch for.
-      isDoubtful: by !== 'address' && constantsOf(fetch as HttpStep).some((text) => mayBeOfRecord(text, file.name)),
+      isDoubtful: by !== 'address' && constantsOf(fetch).some((text) => mayBeOfRecord(text, file.name)),
     }));
   }
 
@@ -123,8 +123,7 @@ export class Ways {
               steps: withLookups([...lead.filter(({ op }) => op !== 'lookup'), fetch, ...steps], study.bindings),
             },
             carries: unique([...own, ...carries]),
-            isDoubtful:
-              opened > 0 && constantsOf(fetch as HttpStep).some((text) => mayBeOfRecord(text, capture.file.name)),
+            isDoubtful: opened > 0 && constantsOf(fetch).some((text) => mayBeOfRecord(text, capture.file.name)),
           }));
         const href = study.approach[opened]!.control?.href ?? exchange.url;
         if (opened === 0 || hops === MAX_HOPS || rank > 0) return starts;

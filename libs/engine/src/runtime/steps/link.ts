@@ -79,7 +79,7 @@ export function compileLink(step: LinkStep): TaskStep {
   const picksAmongMany = JSON.stringify([step.caption, step.address, step.row]).includes('{{');
   return {
     kind: 'task',
-    async run({ page, scope }) {
+    run({ page, scope }) {
       const links = linksFor(step, page!, scope);
       const where = shownAddress(page!.url);
       if (links.length > 1) {
@@ -91,6 +91,7 @@ export function compileLink(step: LinkStep): TaskStep {
         throw new SiteRefusal('limit_exceeded', `${where} has no such link, and its further pages are not searched`);
       if (!links[0]) throw new SiteRefusal('not_found', `${where} has no such link`);
       setOwn(scope.vars, step.as, { url: links[0].url.href, name: links[0].element.attribs.download ?? '' });
+      return Promise.resolve();
     },
   };
 }
