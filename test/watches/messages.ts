@@ -98,7 +98,7 @@ export function messages(running: () => { stack: TestStack; mail: MailServer }):
       expect(await statusOf(second)).toBe(404);
     });
 
-    it('tell of an approval those who can decide it, without its input', async () => {
+    it('tell of an approval only those who can decide it, without its input', async () => {
       const { stack } = running();
       const people = await Promise.all([
         addPerson('ada', 'member'),

@@ -63,7 +63,8 @@ export function ReceiverProblem({ problem }: { problem?: DeliveryProblem }): Rea
   return (
     <Alert color="red" icon={<CircleAlert />} title="The receiver is not taking what is sent">
       <Text size="sm">
-        {counted(problem.failures, 'attempt')} failed, the first <When time={problem.since} />: {problem.error}.
+        {counted(problem.failures, 'attempt')} failed, the first <When time={problem.since} />. The latest:{' '}
+        {problem.error}.
       </Text>
       <Text size="sm">{problem.next}</Text>
     </Alert>

@@ -69,9 +69,11 @@ export function WatchFields({ tool, watch, rules, onRules }: Props): ReactNode {
         onChange={(ticked) => change({ only: CHANGE_KINDS.filter((kind) => ticked.includes(kind)) })}
       >
         <Group mt={6}>
-          {CHANGE_KINDS.map((kind) => (
-            <Checkbox key={kind} value={kind} label={KIND_NAMES[kind]} />
-          ))}
+          {CHANGE_KINDS.filter((kind) => kind !== 'deleted' || !rules.crossing || rules.where.length === 0).map(
+            (kind) => (
+              <Checkbox key={kind} value={kind} label={KIND_NAMES[kind]} />
+            ),
+          )}
         </Group>
       </Checkbox.Group>
       <div className="columns fields">

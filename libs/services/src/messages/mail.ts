@@ -1,7 +1,6 @@
-import type { Socket } from 'node:net';
+import { untilAborted } from '#engine/net/cancellation';
 import { describeConnectionError } from '#engine/net/connection-errors';
 import type { Outbound } from '#engine/net/outbound';
-import { untilAborted } from '#engine/net/cancellation';
 import type { Posted } from '../webhooks/post.js';
 import type { WebhookEvent } from '../webhooks/webhook.js';
 import { OPEN_LABEL } from './chat.js';
@@ -44,7 +43,7 @@ async function send(
   signal: AbortSignal,
 ): Promise<void> {
   const { createTransport } = await import('nodemailer');
-  const connection: Socket = await outbound.open({ host, port, isAllowed: true });
+  const connection = await outbound.open({ host, port, isAllowed: true });
   // So that an attempt which has counted as failed does not go on beside the next.
   signal.addEventListener('abort', () => connection.destroy());
   const lines = quoted.map(unlinked);

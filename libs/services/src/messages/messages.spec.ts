@@ -79,8 +79,10 @@ describe('whatever a site shows', () => {
       fc.property(rows, text, (created: Row[], name) => assert(changed({ created }), { ...SETTING, name })),
       { seed: 7, numRuns: 60 },
     );
-  const checkPost = (format: Parameters<typeof chatPost>[0], assert: (body: any, raw: string) => void) =>
-    // eslint-disable-line @typescript-eslint/no-explicit-any
+  const checkPost = (
+    format: Parameters<typeof chatPost>[0],
+    assert: (body: ReturnType<typeof JSON.parse>, raw: string) => void,
+  ) =>
     check((event, setting) => {
       const summary = summarize(event, setting, CHAT_BYTES);
       expect([summary.title, ...summary.lines].join('')).not.toMatch(/[\p{Cc}\p{Cs}\u202e]/u);

@@ -13,6 +13,10 @@ import { PAGE_BYTES } from './html.js';
 import { sendMail } from './mail.js';
 import { textOf } from './row-lines.js';
 import { type Setting, summarize } from './summary.js';
+import { oneLine } from './text.js';
+
+/** Leaves room in a name for the input, which tells one watch of a tool from another. */
+const TITLE_BEFORE_INPUT = 40;
 
 /** Sends an event in its receiver's format. */
 @Injectable()
@@ -49,7 +53,7 @@ export class Messenger {
     const values = textOf(Object.values(input));
     return {
       origin: this.config.linkOrigin,
-      name: name ?? `${this.titleOf(tool)}${values && ` (${values})`}`,
+      name: name ?? (values ? `${oneLine(this.titleOf(tool), TITLE_BEFORE_INPUT)} (${values})` : this.titleOf(tool)),
       key: lastRun?.key ?? key,
     };
   }

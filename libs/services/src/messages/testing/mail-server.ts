@@ -13,6 +13,7 @@ export async function startMailServer(options: object = {}) {
     allowInsecureAuth: true,
     disableReverseLookup: true,
     closeTimeout: 100,
+    logger: false,
     onAuth: ({ username, password }, _session, done) =>
       password === MAIL_PASSWORD ? done(null, { user: username }) : done(new Error('Wrong password')),
     onRcptTo: ({ address }, _session, done) =>
