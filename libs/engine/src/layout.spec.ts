@@ -37,6 +37,6 @@ it("has no circle among the engine's files", () => {
 
 it('has every folder in the order that the lint rule holds imports to', () => {
   const config = readFileSync(join(ROOT, '../../../eslint.config.js'), 'utf8');
-  const ordered = /engineFolders = `([^`]*)`/.exec(config)![1]!.split(/\s+/);
+  const ordered = /engineFolders =\s+`([^`]*)`/.exec(config)![1]!.split(/\s+/);
   expect(new Set(sources.map((file) => file.split(/[/\\]/)[0]))).toEqual(new Set(ordered));
 });

@@ -1,12 +1,15 @@
 import type { JsonObject, Page, Row, Step, Strategy, ToolDefinition } from '#recipes';
 import type { Tab } from '../browser/tab.js';
+import type { FileHead } from '../net/file-names.js';
 import type { Access, Exchange, NetworkPolicy, Session } from '../net/types.js';
 import type { Sighting } from './faltering/messages.js';
 import type { Doubt, Earlier, Usual } from './faltering/types.js';
-import type { FileStore } from './files/transfer.js';
 
 export type { Limits } from '../net/limits.js';
-export type { Access, FileStore };
+export type { Access };
+
+/** Keeps the bytes as they come, and gives the address at which they can be had. If they fail, it keeps nothing. */
+export type FileStore = (file: FileHead, bytes: AsyncIterable<Buffer>) => Promise<string>;
 
 export interface RunOptions extends Access {
   input: JsonObject;

@@ -3,10 +3,8 @@ import { type Download, type Row, ToolError } from '#recipes';
 import type { FileHead } from '../../net/file-names.js';
 import { tooLarge } from '../../net/limits.js';
 import type { Run } from '../run.js';
+import type { FileStore } from '../types.js';
 import { standsIn } from './stand-ins.js';
-
-/** Keeps the bytes as they come, and gives the address at which they can be had. If they fail, it keeps nothing. */
-export type FileStore = (file: FileHead, bytes: AsyncIterable<Buffer>) => Promise<string>;
 
 export interface Arriving extends FileHead {
   isOffered: boolean;
