@@ -197,7 +197,8 @@ it('has a method in the client for each route, and for no other', async () => {
   ];
   for (const group of groups.filter(({ constructor }) => constructor.name.endsWith('Routes'))) {
     const methods = Object.getOwnPropertyNames(Object.getPrototypeOf(group)).filter((name) => name !== 'constructor');
-    for (const name of methods) await group[name]('ID', 'ID');
+    const id = group === client.files ? '/v1/files/ID' : 'ID';
+    for (const name of methods) await group[name](id, 'ID');
   }
   const { paths } = (await stack.api('GET', '/openapi.json')).body as { paths: Record<string, object> };
   const routes = Object.entries(paths).flatMap(([path, methods]) =>
