@@ -217,3 +217,66 @@ test("a cURL command to an API gets a fresh token and the record's own values, o
     'colour',
   );
 });
+
+test.each([
+  ['Rename a plant.', 'PATCH', { name: 'Hosta' }, 'bed, notes'],
+  ['Add a note to a plant.', 'PUT', { notes: 'Row 1' }, 'name, bed'],
+  ['Winterize a plant.', 'PUT', {}, 'which of its values is the change'],
+])('"%s" by a %s of the whole record is not built on a guess', async (task, method, inputs, reason) => {
+  const { plants, byId } = garden();
+  const curl = `curl -X ${method} SITE/api/plants/12 --json '${JSON.stringify(plants[1])}'`;
+  const request = { task, inputs: { id: 12, ...inputs }, curl, reads: /^GET / };
+  await expectFailure(buildWrite(engine, { '*': ({ path }) => byId(path) }, request), 'build_failed', reason);
+});
+
+test('a form that a file sends as the record now has it gives no tool that changes nothing', async () => {
+  const curl = `curl SITE/plants/12/edit -H 'Referer: SITE/plants/12/edit' --data-raw 'csrf=old&name=Hosta&notes=Row+1&bed=1&hardy=on'`;
+  const request = { task: 'Mark a plant as hardy.', inputs: { id: 12 }, curl, reads: /^GET / };
+  await expectFailure(buildWrite(engine, garden().routes, request), 'build_failed', 'Give inputs for');
+});
+
+test("a script's PUT keeps the rest of a record under any verb, and takes a date in the site's form", async () => {
+  const { plants, byId } = garden();
+  const app = page(`<div id="list"></div><input id="sown" hidden><button hidden>Save</button><script>
+    fetch('/plants').then((r) => r.json()).then((all) => all.forEach((plant) => {
+      list.insertAdjacentHTML('beforeend', '<li><a id="plant-' + plant.id + '" href="javascript:void(0)">' + plant.name + '</a>');
+      list.lastChild.onclick = () => {
+        const save = document.querySelector('button');
+        sown.hidden = save.hidden = false;
+        save.onclick = () => fetch('/plants/' + plant.id, { method: 'PUT', headers: { 'content-type': 'application/json' }, body: JSON.stringify({ ...plant, sown: sown.value }) });
+      };
+    }))</script>`);
+  const built = await buildWrite(
+    engine,
+    { '/': () => app, '/plants': () => plants, '*': ({ path, body }) => Object.assign(byId(path)!, JSON.parse(body)) },
+    {
+      task: 'Add a day of sowing to the plant with a given name.',
+      inputs: { name: 'Hosta', sown: '2031-03-04' },
+      steps: [click('#plant-12'), change('#sown', '04.03.2031'), click('button')],
+      reads: /^GET /,
+    },
+  );
+  const expected = { ...plants[3], sown: '01.12.2032' };
+  await built.send({ name: 'Iris', sown: '2032-12-01' });
+  expect(plants[3]).toEqual(expected);
+  plants[0]!.name = 'Iris';
+  await expectFailure(built.send({ name: 'Iris', sown: '2032-12-02' }), 'invalid_input', 'ambiguous');
+});
+
+test('a date is typed as its field shows it', async () => {
+  const form = page(
+    '<form method="post" action="/sowings"><label>Day <input name="day" placeholder="MM/DD/YYYY"></label><button>Save</button></form>',
+  );
+  const built = await buildWrite(
+    engine,
+    { '/': () => form },
+    {
+      task: 'Create a sowing for a day.',
+      inputs: { day: '2031-03-04' },
+      answer: ({ options }) => options[0]!.id,
+      reads: /^GET /,
+    },
+  );
+  expect(built.loaded.preview({ day: '2032-12-01' }).body).toEqual({ day: '12/01/2032' });
+  expect(() => built.loaded.preview({ day: '01/12/2032' })).toThrow('day');
+});

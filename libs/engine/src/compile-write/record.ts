@@ -48,7 +48,9 @@ export class RecordValues {
     task: Task,
   ) {
     const { acts } = pair.runs[0];
-    const mayOverwrite = !CREATES.test(task.text) && !DESTROYS.test(task.text);
+    // To add a label or remove a date, a page may send the whole record.
+    const isUpdate = /^(PUT|PATCH)$/.test(pair.write[0].method) && pair.keys.length > 0;
+    const mayOverwrite = isUpdate || (!CREATES.test(task.text) && !DESTROYS.test(task.text));
     this.fetched = pair.reads.filter(([exchange]) => isAnswered(exchange) && jsonOf(pageOf(exchange)) !== undefined);
     const documents = this.fetched.map(([exchange]) => jsonOf(pageOf(exchange))!);
     this.nodes = documents.flatMap((json) => (mayOverwrite ? nodesOf(json) : isObject(json) ? envelopeOf(json) : []));

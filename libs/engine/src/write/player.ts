@@ -36,6 +36,8 @@ export interface Passes {
   steps?: readonly string[];
 }
 
+/** Links that are alike in this leave it to a script where each leads. */
+const NO_PAGE = /^(#[^/]*$|javascript:)/i;
 const WHOLE_INPUT = /^\{\{input\.([\w-]+)[^{}]*\}\}$/;
 
 export function actionOfPass(pass: string): number {
@@ -159,8 +161,8 @@ export class Player {
     const links = all.map((found) =>
       found.evaluateAll((elements) => elements.map((each) => each.getAttribute('href'))),
     );
-    const goals = (await Promise.all(links)).flat().map((href, at) => href ?? at);
-    if (new Set(goals).size > 1 || (goals.length > 1 && goals[0] === '#')) {
+    const goals = (await Promise.all(links)).flat().map((href, at) => (href && !NO_PAGE.test(href) ? href : at));
+    if (new Set(goals).size > 1) {
       throw new ToolError('invalid_input', `the input is ambiguous: the site has ${goals.length} such records`);
     }
   }

@@ -155,11 +155,22 @@ class FileCompiler {
       if (own && !isTaken && !this.isSaid(member.value))
         this.members.push({ keys: member.keys, value: `{{${saved(source!, own)} | or:null}}` });
     }
+    const hasChange =
+      Object.keys(task.inputs).some((input) => this.partsOf(input).every(isInBody)) ||
+      this.open.some((part) => isInBody(part) && this.isSaid(part.value));
+    if (this.members.length > 0 && !hasChange) {
+      throw failure(
+        "The file's request has the whole record, and nothing shows which of its values is the change. Give that as an input, or make a recording",
+      );
+    }
   }
 
   /** What may be one record's, or one sending's, is sent with every call only if a person says so. */
   async askAboutConstants(): Promise<void> {
-    const hasKey = [...this.entered.keys()].length > 0 && this.mayOverwrite && this.sent.method !== 'PATCH';
+    const { method } = this.sent;
+    // All that a PATCH has is the change if it has but one value. With more, it may be a form's whole record.
+    const isSingle = method === 'PATCH' && membersOf(this.shape.json).length === 1;
+    const hasKey = this.entered.size > 0 && !isSingle && (this.mayOverwrite || /^(PUT|PATCH)$/.test(method));
     const doubtful = this.open.filter(
       (part) => isInBody(part) && !isSecret(part) && !this.isSaid(part.value) && (hasKey || looksRandom(part.value)),
     );
@@ -174,7 +185,7 @@ class FileCompiler {
     const answer = await this.runner.ask({
       key: `input/constants/${keyOf(names.join())}`,
       kind: 'input',
-      text: "The file's request has fields that are no inputs, and that nothing on the site gives. If they are the example record's own, each call would overwrite another record's with them. Should every call send them as they are?",
+      text: "The file's request has fields that are no inputs. If they are the example record's own, each call would overwrite another record's with them. Should every call send them as they are?",
       evidence: names.join(', ').slice(0, 600),
       options: [{ id: 'constant', label: 'Yes: every call sends these same values' }],
     });

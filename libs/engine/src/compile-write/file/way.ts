@@ -9,7 +9,7 @@ import { isIsoDay } from '../../values/days.js';
 import { affinity, asText, sameText, unique } from '../../values/text.js';
 import type { Act, Player } from '../../write/player.js';
 import { controlsOf, hasType, untouchedFields } from '../../write/request.js';
-import { EDITS } from '../../write/task-kind.js';
+import { CREATES, DESTROYS, EDITS } from '../../write/task-kind.js';
 import type { DryRunner } from '../dry-runner.js';
 import { aimAt, entering } from '../find/filling.js';
 import { spelledIn } from '../spelling.js';
@@ -121,6 +121,9 @@ async function actionsFor(sent: Exchange, act: Act, player: Player, task: Task):
     }
   }
   const pressed = buttons.find(({ attribs }) => valuesOf(fields, attribs.name).includes(attribs.value ?? ''));
+  // The record has the file's values by now, so its form cannot show which of them is the change.
+  const isFilled = controls.some(({ attribs }) => valuesOf(offered, attribs.name).some(Boolean));
+  if (actions.length === 0 && isFilled && !pressed && !CREATES.test(task.text) && !DESTROYS.test(task.text)) return [];
   const button = pressed ?? buttons.find(({ attribs }) => !attribs.name) ?? buttons[0];
   return button ? [...actions, { op: 'click', target: await aimAt(button, screen, player) }] : [];
 }

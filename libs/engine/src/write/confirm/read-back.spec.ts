@@ -89,6 +89,43 @@ describe('a read tool', () => {
   });
 });
 
+describe('a read tool is no proof', () => {
+  const row = { type: 'object', properties: { id: {}, text: {} } };
+  const record = { inputSchema: { properties: { id: {} }, required: ['id'] }, outputSchema: row };
+  const list = { inputSchema: {}, outputSchema: { type: 'array', items: row } };
+  const [old, changed] = [
+    { id: 7, text: 'Old' },
+    { id: 7, text: 'Oil the Pump' },
+  ];
+  const send = async (
+    { site, send }: Awaited<ReturnType<typeof start>>,
+    changes: Partial<ToolDefinition>,
+    ...results: Json[]
+  ) => {
+    const read = inTurn(...results);
+    const definition = toolAt(site, replay(), changes);
+    return send({ readTools: [{ name: 'notes', definition, read: async () => read() as Json }] });
+  };
+  const lost = () => start({ '/save': () => new Reply(502) }, 'Change a note.');
+
+  test("by another record's row", async () => {
+    expect(await send(await lost(), list, [old], [changed])).toMatchObject({ evidence: 'notes shows the change' });
+    await expectFailure(send(await lost(), list, [old], [old, { ...changed, id: 8 }]), 'outcome_unknown');
+  });
+
+  test('if it could take the session to another origin', async () => {
+    const started = await lost();
+    const origins = [started.site.origin, 'https://other.example'];
+    await expectFailure(send(started, { ...record, origins }, old, changed), 'outcome_unknown');
+  });
+
+  test.each([SAVED, new Reply(502)])("against the record's own form", async (answer) => {
+    const routes = { '/notes/7/form': () => form('Old'), '/save': () => answer };
+    const started = await start(routes, 'Change a note.', { edits: { text: { field: 'text' } } });
+    await expectFailure(send(started, record, old, changed), 'outcome_unknown');
+  });
+});
+
 describe('a new record', () => {
   const link = (id: number, text = 'Oil the Pump') => `<li><a href="/jobs/${id}">${text}</a>`;
   const to = (address: string, ...pages: string[]): Routes => ({

@@ -57,6 +57,7 @@ export async function judgeEdit(finding: Finding, attempt: Attempt, edit: Edit):
   const now = await edit.look();
   const { page, message } = finding;
   if (finding.outcome === 'unknown') {
+    if (lostIn(now).length > 0) return { ...finding, isPartial: true };
     // A site shows a refused input once, and may keep one as a draft after a complaint.
     const mayBeDraft = page?.status === 200 && !finding.isSilent && page.text.trimStart().startsWith('<');
     return !mayBeDraft && hasAll(now) && hasAll(await edit.look()) ? written(READ_BACK, { page }) : finding;
@@ -66,7 +67,8 @@ export async function judgeEdit(finding: Finding, attempt: Attempt, edit: Edit):
   await sleep(CATCH_UP_MS);
   const lost = lostIn(await edit.look());
   if (lost.length === 0) return finding;
-  return unknown(`${finding.evidence}, but the record still has its old ${lost.join(' and ')}`, { page, message });
+  const evidence = `${finding.evidence}, but the record still has its old ${lost.join(' and ')}`;
+  return unknown(evidence, { page, message, isPartial: true });
 }
 
 const READ_BACK = 'the record has the new values when it is read back';

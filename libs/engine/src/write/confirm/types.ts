@@ -41,6 +41,8 @@ export interface Finding {
   isSilent?: boolean;
   /** The site asks for a further step. */
   isUnfinished?: boolean;
+  /** A part of the change is known to be lacking, so no sign of the rest makes it a success. */
+  isPartial?: boolean;
   /** The site knows nothing at the write's address. */
   isMissing?: boolean;
   /** A bot filter answered in the site's place. */

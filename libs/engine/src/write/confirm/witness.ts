@@ -82,6 +82,8 @@ export class Witness {
       .filter(({ length }) => length > 3);
     const fitting = tools.flatMap((tool) => {
       const { definition } = tool;
+      // It gets the write's session, which must go nowhere that the write could not take it.
+      if (definition.origins.some((origin) => !subject.tool.origins.includes(origin))) return [];
       const input = inputFor(definition, subject);
       const shown = Object.keys(subject.values).filter((name) => fieldsLike(name, definition).length > 0).length;
       const isAboutIt = wordsOf(definition.title).includes(noun);
@@ -116,6 +118,8 @@ export class Witness {
 
   /** `present` is what the write's own form showed of the record. */
   async judge(finding: Finding, attempt: Attempt, present: JsonObject): Promise<Finding> {
+    // To a stranger, any record may look deleted.
+    if (finding.isPartial || (finding.isSignedOut && this.subject.tool.isDestructive)) return finding;
     // A list may lack a record for many reasons, so it can only settle a doubt.
     if (finding.outcome === 'rejected' || (finding.outcome === 'written' && !this.isKeyed)) return finding;
     let after = await this.read();
@@ -139,7 +143,7 @@ export class Witness {
 
   private showsChange(after: Reading): boolean {
     const { tool, keys, values } = this.subject;
-    if (after === undefined) return false;
+    if (after === undefined || (after === null && !this.isKeyed)) return false;
     const counts = (of: JsonObject): { name: string; was: number; is: number }[] =>
       Object.entries(of).map(([name, value]) => ({
         name,
@@ -147,13 +151,14 @@ export class Witness {
         is: countOf(after, name, value),
       }));
     if (tool.isDestructive) {
-      const wasThere = this.isKeyed && !isBlank(this.before) && after === null;
+      const wasThere = !isBlank(this.before) && after === null;
       return wasThere || counts({ ...keys, ...values }).some(({ was, is }) => was > 0 && is === 0);
     }
     const all = counts(values);
     const isMissing = ({ name, is }: (typeof all)[number]): boolean =>
       is === 0 && fieldsLike(name, this.tool.definition).length > 0;
-    return all.some(({ was, is }) => is > was) && !all.some(isMissing);
+    // Among many records, one more of a common value may be anybody's doing.
+    return all.some(({ was, is }) => is > was && (this.isKeyed || was === 0)) && !all.some(isMissing);
   }
 
   get isKeyed(): boolean {
@@ -184,10 +189,15 @@ export class Witness {
     });
   }
 
+  private hasKeys(row: Json): boolean {
+    return Object.entries(this.subject.keys).every(([name, value]) => countOf(row, name, value) > 0);
+  }
+
   private read(): Promise<Reading> {
     const signal = AbortSignal.any([this.signal, AbortSignal.timeout(READ_LIMIT_MS)]);
     return this.tool
       .read(this.input, signal)
+      .then((result) => (Array.isArray(result) && !this.isKeyed ? result.filter((row) => this.hasKeys(row)) : result))
       .catch((error: unknown) => (error instanceof ToolError && error.code === 'not_found' ? null : undefined));
   }
 }
