@@ -215,8 +215,10 @@ export class WriteTool {
 
   private async dispatch(run: WriteRun, prepared: Prepared, attempt: Attempt): Promise<Finding> {
     let finding: Finding;
+    let isPartial = true;
     try {
       const { requests, stop } = await this.takeSteps(run, prepared);
+      isPartial = stop !== undefined;
       finding = stop ?? (await this.sendLast(run, requests.at(-1)!, attempt));
     } catch (error) {
       if (!run.mayHaveLeft) throw error;
@@ -227,6 +229,8 @@ export class WriteTool {
       const isSignedOut = await run.hasLapsed();
       return { ...finding, isSignedOut, isMissing: !isSignedOut && isAddressedByInput(this.plan) };
     }
+    // What an earlier step has left on the site's pages is a draft.
+    if (isPartial) return { ...finding, isPartial };
     return finding.outcome === 'written' ? finding : ((await judgeByReadingAgain(finding, attempt)) ?? finding);
   }
 
@@ -237,7 +241,7 @@ export class WriteTool {
     witness: Witness | undefined,
     { network, session, signal, readTools = [] }: SendOptions,
   ): Promise<Finding> {
-    if (!attempt) return finding;
+    if (!attempt || finding.isPartial) return finding;
     const input = { ...subject.keys, ...subject.values };
     const look = (): Promise<JsonObject | undefined> =>
       withDeadline(signal, READ_BACK_MS, (limited) =>

@@ -49,6 +49,22 @@ describe('an edit', () => {
     expect(await (await edit(answer, ...values)).send()).toHaveProperty('evidence');
   });
 
+  test.each([502, 303])('is no success by the draft of an earlier step that ended in a %i', async (status) => {
+    const edits = { text: { field: 'text' } };
+    const steps: Step[] = [
+      { op: 'http', url: '{{site}}/notes/{{input.id}}/form' },
+      { op: 'http', url: '{{site}}/draft', form: { text: '{{input.text}}' }, write: { form: 'form' } },
+      { op: 'http', url: '{{site}}/save', form: {}, write: { form: 'form#confirm', edits } },
+    ];
+    const routes = {
+      '/notes/7/form': inTurn(form('Old'), form('Oil the Pump')),
+      '/draft': () => new Reply(status, '', { location: '/gone' }),
+    };
+    const { site, send } = await start(routes, 'Change a note.', {}, { recipe: replay(...steps) });
+    await expectFailure(send(), 'outcome_unknown');
+    expect(site.visits.flatMap(({ method, path }) => (method === 'GET' ? [] : path))).toEqual(['/draft']);
+  });
+
   test('is not sent over another value than its preview showed', async () => {
     const { tool, site, send } = await edit(SAVED, 'Old', 'Newer');
     const shown = await tool.changes({ id: 7, text: 'Oil the Pump' }, site.access);
