@@ -272,8 +272,8 @@ export interface Download {
   /** What the page calls the file, for where the answer does not. */
   name?: Template;
   mediaType?: string;
-  /** It is a table in HTML under another name, as some exports for spreadsheets are. */
-  isMarkup?: boolean;
+  /** It is HTML or text under another name, as some exports for spreadsheets are. */
+  isDisguised?: boolean;
   /** What the site's sign-in page has, besides a password field. */
   signIn?: Field;
   /** The SHA-256 of what the site gives for any file that it lacks. */

@@ -59,6 +59,7 @@ describe('a download', () => {
     ['an error in JSON', () => ({ error: 'gone' }), 'recipe_failed'],
     ["one under a file's headers", () => saved('a.zip', '{"error":"gone"}'), 'recipe_failed'],
     ['a part', () => new Reply(206, bytesOf('a')), 'site_unavailable'],
+    ["a plain message under a file's headers", () => saved('a.pdf', 'The report failed.'), 'recipe_failed'],
     ['too much', () => saved('a.pdf', bytesOf('a', 1_000_001)), 'limit_exceeded'],
   ])('is never %s', (_, route, code) => expectFailure(call(route), code));
 

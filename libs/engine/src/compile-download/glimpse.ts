@@ -30,7 +30,7 @@ export function isSameName(one: string, other: string): boolean {
 export async function glimpseOf(request: Exchange, engine: Engine, access: Access, name = ''): Promise<Glimpse> {
   const shape = shapeOf(request);
   if (!shape) throw new ToolError('build_failed', 'The request for the file has a body that a recipe cannot send');
-  const download = { name: escapeTemplate(name), isMarkup: true };
+  const download = { name: escapeTemplate(name), isDisguised: true };
   const isGet = request.method === 'GET' && Object.keys(request.requestHeaders).length === 0;
   const step: HttpStep = isGet
     ? { op: 'http', url: escapeTemplate(request.url) }

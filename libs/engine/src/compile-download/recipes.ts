@@ -37,8 +37,8 @@ export class Ways {
     private readonly capture: DownloadCapture,
     private readonly study: Study,
   ) {
-    const { mediaType, isMarkup } = capture.file;
-    this.download = { mediaType, ...(isMarkup && { isMarkup }) };
+    const { mediaType, isDisguised } = capture.file;
+    this.download = { mediaType, ...(isDisguised && { isDisguised }) };
   }
 
   /** The file's own request. */

@@ -6,7 +6,7 @@ import type { Draft } from '../spec/types.js';
 
 /** The start of a file, and the origins that its redirects led through. */
 export interface Glimpse extends FileHead {
-  isMarkup?: boolean;
+  isDisguised?: boolean;
   origins: string[];
 }
 

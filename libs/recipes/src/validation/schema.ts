@@ -193,7 +193,7 @@ const download = z
   .strictObject({
     name: template.optional(),
     mediaType: name.optional(),
-    isMarkup: flag,
+    isDisguised: flag,
     signIn: field.optional(),
     placeholder: name.optional(),
   })

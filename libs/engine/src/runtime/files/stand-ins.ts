@@ -25,14 +25,14 @@ export function standsIn({ name, mediaType, isOffered, start }: Opening, example
     if (PASSWORD_FIELD.test(text)) return true;
     // Source code is served as plain text, and some exports for spreadsheets are tables in HTML.
     const isSource = mediaType === 'text/plain' && (!named || (isWritten(named) && named !== 'text/csv'));
-    const isTable = example.isMarkup === true && /<table/i.test(text);
+    const isTable = example.isDisguised === true && /<table/i.test(text);
     return !(isSource || (isOffered && (isPageType(named ?? '') || isTable)));
   }
   const isMessage = start.length > 0 && !/[^\P{Cc}\t\r\n]/u.test(text) && !text.startsWith('%PDF');
   if (!isMessage) return false;
   const isData = /^\s*(\{\s*"|<\?xml)/.test(text);
   if (named && named !== ANY_BYTES && /^(image\/(?!svg)|application\/(pdf|zip|gzip|vnd\.openxml))/.test(named))
-    return isData || isWritten(mediaType);
+    return isData || isWritten(mediaType) || !example.isDisguised;
   if (named === 'text/csv' && isData) return true;
   if (isOffered || !isWritten(mediaType)) return false;
   // Nothing calls it a file, so its name or the example must speak for its type.

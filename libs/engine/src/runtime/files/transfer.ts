@@ -64,7 +64,7 @@ export async function takeFile(
   const start = Buffer.concat(first);
   if (standsIn({ name, mediaType, isOffered, start }, example)) return { standIn: start };
   if (options.fields?.length === 0)
-    return { row: { name, mediaType, isMarkup: standsIn({ name, mediaType, isOffered, start }, { mediaType }) } };
+    return { row: { name, mediaType, isDisguised: standsIn({ name, mediaType, isOffered, start }, { mediaType }) } };
 
   const hash = createHash('sha256');
   const row = { name, mediaType, size: 0, sha256: '' };
