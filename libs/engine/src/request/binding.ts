@@ -23,6 +23,8 @@ export interface Binding extends Variable {
   patterns?: string[];
   /** Of a boolean: the box that sets it. */
   checkbox?: Control;
+  /** Of a boolean that a select sets: the options' values, of which the site has yet to show the one for the other boolean. */
+  opposites?: string[];
   /** What the page sent for the other boolean, by that value, and by `""` with the input left out. */
   twins?: Record<string, Exchange[]>;
 }

@@ -12,18 +12,18 @@ const failureOf = (error: Promise<unknown>) => error.catch(({ code }: { code: st
 const recordPage = (plant: Plant) =>
   `<h1>${plant.name}</h1><p class="depth">${recordOf(plant).depth}</p><dl><dt>Code</dt><dd>${codeOf(plant)}</dd></dl>`;
 
-function register(cell: (plant: Plant, sought: string) => string) {
+function register(cell: (plant: Plant, sought: string) => string, hitsOf = found, draw = recordPage) {
   const list = ({ query }: Visit) => {
     const row = (it: Plant) =>
       `<tr><td>${cell(it, query.q!)}</td><td><a href="/p/${it.id}/${it.name}">${it.name}</a></td></tr>`;
-    const rows = each(pageOf(found(query), query.page, 8), row);
+    const rows = each(pageOf(hitsOf(query), query.page, 8), row);
     return page(
-      `${searchForm}<table>${rows}</table>${nextLink(query, Number(query.page || 1) * 8 < found(query).length)}`,
+      `${searchForm}<table>${rows}</table>${nextLink(query, Number(query.page || 1) * 8 < hitsOf(query).length)}`,
     );
   };
   const record = ({ path }: Visit) => {
     const plant = plants.find((it) => decodeURI(path) === `/p/${it.id}/${it.name}`);
-    return page(plant ? recordPage(plant) : 'Nothing here');
+    return page(plant ? draw(plant) : 'Nothing here');
   };
   return { '/': list, '*': record };
 }
@@ -41,6 +41,65 @@ test.each([
   const { call, strategy } = await build(register(cell), { ...request, steps: [...steps, click('td a')] });
   expect(strategy).toBe('html_fetch');
   for (const code of ['K-17', 'K-1', 'K-45']) expect(await call({ code })).toEqual(recordOf(byCode(code)));
+  for (const code of ['-50', 'K-77']) expect(await failureOf(call({ code }))).toBe('not_found');
+});
+
+const withoutCode = (plant: Plant) => recordPage(plant).replace(/<dl>.*/, '');
+const opening = { ...request, steps: [...steps, click('td a')] };
+
+test('a key inside a longer text is meant only as whole words', async () => {
+  const routes = register((it) => `${it.bed} stock ${codeOf(it)} potted`, found, withoutCode);
+  const { call, tool } = await build(routes, opening);
+  expect(tool.recipe.steps[0]).toMatchObject({ search: 'word' });
+  for (const code of ['K-17', 'K-1']) expect(await call({ code })).toEqual(recordOf(byCode(code)));
+  expect(await failureOf(call({ code: '-50' }))).toBe('invalid_input');
+  expect(await failureOf(call({ code: 'K-77' }))).toBe('not_found');
+});
+
+test('a key that is shown nowhere is believed of a search for whole keys', async () => {
+  const exact = (query: Visit['query']) => plants.filter((it) => codeOf(it) === query.q);
+  const { call, tool } = await build(
+    register((it) => it.bed, exact, withoutCode),
+    opening,
+  );
+  expect(tool.recipe.steps[0]).toMatchObject({ search: 'only' });
+  expect(await call({ code: 'K-1' })).toEqual(recordOf(byCode('K-1')));
+  expect(await failureOf(call({ code: '-50' }))).toBe('not_found');
+});
+
+test('but not of one whose wider searches have the record on a later page', async () => {
+  const request = { inputs: { code: 'K-40' }, sample: recordOf(byCode('K-40')) };
+  const building = build(
+    register((it) => it.bed, found, withoutCode),
+    {
+      ...opening,
+      ...request,
+      steps: [change('#q', 'K-40'), ...opening.steps.slice(1)],
+    },
+  );
+  await expect(building).rejects.toThrow('The search can find several records');
+});
+
+test('hits that come as data are told by their key', async () => {
+  const routes = {
+    '/': () =>
+      page(`${searchForm}<ul></ul><article></article><script>
+        const get = async (path) => (await fetch(path)).json();
+        document.forms[0].onsubmit = async (event) => {
+          event.preventDefault();
+          const { hits } = await get('/find?q=' + encodeURIComponent(q.value));
+          document.querySelector('ul').innerHTML = hits.map((it) => '<li onclick="show(' + it.id + ')">' + it.code + '</li>').join('');
+        };
+        async function show(id) {
+          const { name, depth } = await get('/plant?id=' + id);
+          document.querySelector('article').innerHTML = '<h1>' + name + '</h1><p>' + depth + '</p>';
+        }</script>`),
+    '/find': ({ query }: Visit) => ({ hits: found(query).map((it) => ({ id: it.id, code: codeOf(it) })) }),
+    '/plant': ({ query }: Visit) => recordOf(plants[Number(query.id) - 501]!),
+  };
+  const { call, strategy } = await build(routes, { ...request, steps: [...steps, click('li')] });
+  expect(strategy).toBe('http_replay');
+  for (const code of ['K-17', 'K-1']) expect(await call({ code })).toEqual(recordOf(byCode(code)));
   for (const code of ['-50', 'K-77']) expect(await failureOf(call({ code }))).toBe('not_found');
 });
 

@@ -74,6 +74,54 @@ test('a term of a query goes whole with its input, and a list is sent as the pag
   await expectRows({ beds: BEDS.slice(1, 4), word: 'Sage' }, priced(found(BEDS.slice(1, 4), 'Sage')));
 });
 
+test('a multiple select is a list, and the opposite of a boolean is not the option for either', async () => {
+  const options = (labels: Record<string, string>, chosen: string[]) =>
+    each(
+      Object.entries(labels),
+      ([id, label]) => `<option value="${id}" ${chosen.includes(id) ? 'selected' : ''}>${escape(label)}</option>`,
+    );
+  const bedsById = Object.fromEntries(BEDS.map((bed, at) => [at + 31, bed]));
+  const form = (ids: string[], hardy = 'e') =>
+    formOf(`<label>Beds <select name="b" multiple>${options(bedsById, ids)}</select></label>
+      <label>Hardy <select name="h">${options({ j: 'Ja', n: 'Nein', e: 'Egal' }, [hardy])}</select></label>`);
+  const found = (beds: string[], hardy?: boolean) =>
+    plants.filter((it) => beds.includes(it.bed) && isHardy(it) !== !(hardy ?? isHardy(it)));
+  const routes = {
+    '/': ({ searchParams, query }: Visit) => {
+      const ids = searchParams.getAll('b');
+      const beds = ids.map((id) => bedsById[id]!);
+      return page(form(ids, query.h) + table(found(beds, { j: true, n: false }[query.h!])));
+    },
+  };
+  const { strategy, expectRows } = await build(routes, {
+    inputs: { beds: ['Shade', 'Pond'], hardy: false },
+    sample: priced(found(['Shade', 'Pond'], false).slice(1, 3)),
+  });
+  expect(strategy).toBe('html_fetch');
+  await expectRows({ beds: ['Alpine'], hardy: true }, priced(found(['Alpine'], true)));
+  await expectRows({ beds: BEDS.slice(1, 4), hardy: false }, priced(found(BEDS.slice(1, 4), false)));
+});
+
+test('a list is typed as one text, and a select of yes and no may be left alone', async () => {
+  const form = formOf(`<label>Kinds <input name="k"></label> <label>Hardy <select name="h">
+    <option value="true">Yes</option><option value="false">No</option><option value="all" selected>All</option></select></label>`);
+  const found = (kinds: string[], hardy = 'all') =>
+    plants.filter((it) => kinds.includes(it.name.split(' ')[1]!) && hardy !== String(!isHardy(it)));
+  const routes = { '/': ({ query }: Visit) => listing(form, found(query.k?.split(',') ?? [], query.h), query) };
+  const { strategy, expectRows } = await build(routes, {
+    inputs: { kinds: ['Rose', 'Sage'], hardy: true },
+    optional: ['hardy'],
+    sample: priced(found(['Rose', 'Sage'], 'true').slice(0, 2)),
+  });
+  expect(strategy).toBe('html_fetch');
+  await expectRows({ kinds: ['Moss'] }, priced(found(['Moss'])));
+  await expectRows({ kinds: ['Moss'], hardy: true }, priced(found(['Moss'], 'true')));
+  await expectRows(
+    { kinds: ['Fern', 'Moss', 'Aster'], hardy: false },
+    priced(found(['Fern', 'Moss', 'Aster'], 'false')),
+  );
+});
+
 test('an input that the site insists on cannot be optional', async () => {
   const form = formOf('<input id="q" name="q">');
   const found = (word: string) => plants.filter(({ name }) => word && name.includes(word));

@@ -10,6 +10,7 @@ import { visitIndexes } from '../compile/inputs/alternatives.js';
 import { bindInputs } from '../compile/inputs/bind.js';
 import { withCompanions } from '../compile/inputs/companions.js';
 import { sparingProbes } from '../compile/inputs/neighbours.js';
+import { proveOpposites } from '../compile/inputs/opposites.js';
 import { planProbes } from '../compile/inputs/probes.js';
 import { learnRewriting } from '../compile/inputs/rewriting.js';
 import { checkDescription, givenOperations } from '../compile/official/description.js';
@@ -198,6 +199,7 @@ async function compileTask(
   };
   study.bindings = await withHitsOpened(study);
   if (study.bindings !== bindings) study.probes = planProbes(task, study.bindings, rowsSeen, PROBES[returns], evidence);
+  await proveOpposites(study, view?.layout.shape);
   await learnRewriting(study);
   await reachAllChoices(study);
   const sources = findSources(study, view ? coverage(view.layout) : 100 * task.sample.length);

@@ -2,6 +2,7 @@ import type { Element } from 'domhandler';
 import {
   selectAll,
   textOf,
+  ToolError,
   type HttpStep,
   type LookupStep,
   type Page,
@@ -175,8 +176,15 @@ async function tellingOf(
     const label = bestReader('label', known(cell), places)?.reader;
     if (label && !label.transforms) return { search: 'word', label, alternatives: texts(label, places) };
   }
-  // Nothing shows the input, so its only hit is the one meant only if a part of it finds nothing.
-  return own.length === 1 ? { search: 'only', label: link, alternatives: [] } : undefined;
+  return undefined;
+}
+
+function untoldHits({ input }: Binding): ToolError {
+  const cause = `The search can find several records, and neither a hit's row nor its page shows "${input}" as a value of its own.`;
+  return new ToolError(
+    'build_failed',
+    `${cause} Use an input that one of them shows, or build a tool for the list of hits.`,
+  );
 }
 
 function lookupOf(input: string, as: string, search: Telling['search'], refresh: Step[]): LookupStep {
@@ -213,7 +221,15 @@ async function bindLinkedHit(
   const isFurniture = linking.some(({ page }) => strays.includes(page));
   const isSpelled = id ? id.value === typed.sent : shapeOfAddress(href).parts.some(({ value }) => value === typed.sent);
   if (own.length === 0 || isFurniture || isSpelled) return undefined;
-  const telling = await tellingOf(typed, own, rows.places, rows.link, pageOf(study.approach[at]!), study);
+  const rowsOn = (page: Page): Place[] => rows.places.filter((each) => each.page === page);
+  const findsSeveral = found.some((page) => unique(texts(rows.link, rowsOn(page))).length > 1);
+  // Where nothing shows the input, its only hit is the one meant only if the search takes no part for the whole.
+  const isExact = found.length > 1 && own.length === 1 && !findsSeveral;
+  const telling: Telling | undefined =
+    (await tellingOf(typed, own, rows.places, rows.link, pageOf(study.approach[at]!), study)) ??
+    (isExact ? { search: 'only', label: rows.link, alternatives: [] } : undefined);
+  // The click alone would open whichever hit stands in that place.
+  if (!telling && findsSeveral) throw untoldHits(typed);
   if (!telling) return undefined;
 
   const { input } = typed;

@@ -5,6 +5,7 @@ import { attributeIs } from '../../page/selectors.js';
 import type { Binding } from '../../request/binding.js';
 import { shapeOfAddress } from '../../request/shape.js';
 import type { Task } from '../../spec/task.js';
+import { answersAmong } from '../../values/answers.js';
 import { affinity, asText, cheapest, sameText, unique } from '../../values/text.js';
 import { holds, writtenFormsOf, textsIn, typedTexts } from './written-forms.js';
 
@@ -37,11 +38,6 @@ export function bindList(first: Binding, list: Json[], moments: Moment[], choice
   return [...joined, { ...first, sent: JSON.stringify(entries), entries, isTyped: false }];
 }
 
-/** The two options of a select that asks yes or no. A first one before them asks for either. */
-function yesAndNo({ options = [] }: Control): string[] | undefined {
-  return options.length === 2 || options.length === 3 ? options.slice(-2).map(({ value }) => value) : undefined;
-}
-
 function isAlone({ name }: Control, page: Page): boolean {
   return !name || selectAll(`input[type="checkbox"]${attributeIs('name', name)}`, page.html).length < 2;
 }
@@ -54,7 +50,7 @@ function settingOf(input: string, moments: Moment[], { inputs }: Task): Moment |
   const settings = moments.flatMap((moment, at) => {
     const { control, action } = moment;
     const isBox = control?.type === 'checkbox' && action.op !== 'choose';
-    if (!control || !(isBox || (action.op === 'choose' && yesAndNo(control)))) return [];
+    if (!control || !(isBox || (action.op === 'choose' && answersAmong(control.options ?? []).length > 0))) return [];
     const said = action.op === 'choose' ? action.value : control.text;
     if (others.some((value) => sameText(value, said))) return [];
     const fit = affinity(
@@ -73,7 +69,7 @@ function settingOf(input: string, moments: Moment[], { inputs }: Task): Moment |
   return best && (best.cost < 0 || isOnly) ? best.moment : undefined;
 }
 
-/** A checkbox, a select of two options, or a parameter of its name that is 1 or 0. */
+/** A checkbox, a select of two answers, or a parameter of its name that is 1 or 0. */
 export function bindBoolean(plain: Binding, example: boolean, moments: Moment[], task: Task): Binding {
   const { input } = plain;
   const setting = settingOf(input, moments, task);
@@ -87,8 +83,8 @@ export function bindBoolean(plain: Binding, example: boolean, moments: Moment[],
   if (setting?.action.op === 'choose') {
     const { control, action } = setting;
     const sent = control!.options!.find(({ label }) => label === action.value)?.value ?? action.value;
-    const [other, third] = yesAndNo(control!)!.filter((value) => value !== sent);
-    if (third === undefined) return byTable(sent, other!, control!.name);
+    const others = answersAmong(control!.options!).flatMap(({ value }) => (value === sent ? [] : value));
+    return { ...byTable(sent, others[0]!, control!.name), ...(others.length > 1 && { opposites: others }) };
   }
   const [own, other] = example ? ['1', '0'] : ['0', '1'];
   const part = shapeOfAddress(moments.at(-1)!.url).parts.find(

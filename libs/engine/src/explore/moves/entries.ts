@@ -11,8 +11,10 @@ import {
   SEARCH_HINTS,
   SORTING_HINTS,
 } from '../../lexicon/controls.js';
+import { NO_CHOICE, YES } from '../../lexicon/fields.js';
 import { containing, exactly, withWord } from '../../lexicon/match.js';
 import { ASKS_ABOVE, ASKS_AT_LEAST, ASKS_AT_MOST, ASKS_BELOW, ASKS_CONTAINING } from '../../lexicon/tasks.js';
+import { answersAmong } from '../../values/answers.js';
 import { asText, sameText, unique, wordsOf } from '../../values/text.js';
 import { contentWords, shareIn, type Clues, type Input } from '../clues.js';
 import { hasMark, inputMark, type Gesture, type Mark, type Outlook } from '../types.js';
@@ -169,10 +171,23 @@ function booleanEntries(field: Element, input: Input, byName: number): Entry[] {
     promise,
   });
   if (field.attribs.type === 'checkbox') return [entry('fill', input.example, byName > 0 ? 82 + 15 * byName : 36)];
-  const options = field.name === 'select' && byName > 0 ? optionsOf(field) : [];
-  const answers = options.length === 2 || options.length === 3 ? options.slice(-2) : [];
-  const isLikelier = ({ value }: Option): boolean => /^(1|t|y)/i.test(value) === (input.example === 'true');
-  return answers.map((option) => entry('choose', option.label || option.value, isLikelier(option) ? 80 : 70));
+  const answers = field.name === 'select' && byName > 0 ? answersAmong(optionsOf(field)) : [];
+  const isYes = ({ label, value }: Option): boolean =>
+    exactly(YES).test(label) || /^(1|t|y)/i.test(value) || shareIn(wordsOf(input.name), wordsOf(label)) > 0;
+  const offered =
+    answers[
+      Math.max(
+        0,
+        selectAll('option', field).findIndex(({ attribs }) => 'selected' in attribs),
+      )
+    ];
+  const promiseOf = (option: Option): number => {
+    // The option for either answer has the sample too, so it comes last.
+    if (answers.length > 2 && containing(NO_CHOICE).test(option.label)) return 60;
+    if (answers.length > 2 && option === offered) return 65;
+    return isYes(option) === (input.example === 'true') ? 80 : 70;
+  };
+  return answers.map((option) => entry('choose', option.label || option.value, promiseOf(option)));
 }
 
 function choiceEntries(field: Element, { screen, clues, unused, marks }: Outlook): Entry[] {

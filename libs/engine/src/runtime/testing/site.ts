@@ -11,6 +11,8 @@ export interface Visit {
   method: string;
   path: string;
   query: Record<string, string>;
+  /** The query with every value of a name that repeats. */
+  searchParams: URLSearchParams;
   headers: IncomingHttpHeaders;
   body: string;
   /** The client's port, which tells connections apart. */
@@ -43,7 +45,7 @@ export async function startSite(routes: Record<string, Route>): Promise<Site> {
     if (path === '/favicon.ico') return void response.writeHead(204).end();
     const { method = '', headers, socket } = request;
     const query = Object.fromEntries(searchParams);
-    const visit = { method, path, query, headers, port: socket.remotePort, body: await text(request) };
+    const visit = { method, path, query, searchParams, headers, port: socket.remotePort, body: await text(request) };
     visits.push(visit);
     const route = routes[path] ?? routes['*'] ?? (() => new Reply(404, 'Not found'));
     const answer = await route(visit, response);

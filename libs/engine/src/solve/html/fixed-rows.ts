@@ -1,4 +1,5 @@
-import type { JsonObject } from '#recipes';
+import type { Json, JsonObject } from '#recipes';
+import { isIsoDay } from '../../values/days.js';
 import { asText, groupedBy, unique, wordsOf } from '../../values/text.js';
 
 interface Entry {
@@ -13,8 +14,26 @@ const TELLING_INPUTS = 3;
 
 /** Inputs are taken from the rows that were seen, so a row that has an input's value would be found by it. */
 function isFoundByInput({ text, input = {} }: Entry): boolean {
-  const [sought, own] = [Object.values(input).flatMap((value) => wordsOf(asText(value))), new Set(wordsOf(text))];
-  return sought.length > 0 && sought.every((word) => own.has(word));
+  const own = new Set(wordsOf(text));
+  const isShown = (value: Json): boolean =>
+    Array.isArray(value) ? value.some(isShown) : wordsOf(asText(value)).every((word) => own.has(word));
+  const sought = Object.values(input).filter((value) => typeof value !== 'boolean' && !isIsoDay(value));
+  return sought.some((value) => wordsOf(asText(value)).length > 0) && sought.every(isShown);
+}
+
+/** One record may well answer both where a filter is left out, two lists share an entry, or a day bounds the rows. */
+function askForOtherRows(one?: JsonObject, other?: JsonObject): boolean {
+  if (!one || !other) return one !== other;
+  return Object.entries(one).some(([name, value]) => {
+    const theirs = [other[name]].flat();
+    return Object.hasOwn(other, name) && !isIsoDay(value) && ![value].flat().some((each) => theirs.includes(each));
+  });
+}
+
+function unlikeInputsOf(entries: Entry[]): number {
+  const kept: Entry['input'][] = [];
+  for (const { input } of entries) if (kept.every((other) => askForOtherRows(input, other))) kept.push(input);
+  return kept.length;
 }
 
 function inputsOf(entries: Entry[]): number {
@@ -23,7 +42,7 @@ function inputsOf(entries: Entry[]): number {
 
 /** A text that stands at one end of lists is part of their frame if every input has it. Otherwise it may as well be a record. */
 export function standingOf(same: Entry[], lists: Entry[][], telling: number): Standing {
-  if (inputsOf(same.filter((entry) => !isFoundByInput(entry))) < telling) return 'row';
+  if (unlikeInputsOf(same.filter((entry) => !isFoundByInput(entry))) < telling) return 'row';
   return inputsOf(same) === inputsOf(lists.map(([first]) => first!)) ? 'frame' : 'doubtful';
 }
 
