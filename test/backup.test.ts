@@ -64,6 +64,9 @@ async function fill(stack: TestStack) {
   const trusted = await importTool(stack, boardToolFile(board.origin, 'write', 'trusted'));
   expect((await stack.api('POST', '/v1/standing-approvals', { tool: trusted })).status).toBe(201);
   const [app, watching] = await Promise.all([approveApp(stack, 'droplets'), watchNursery(stack)]);
+  const person = (await stack.api('POST', '/v1/users', { name: 'Mia', email: 'mia@example.com', roles: ['admin'] }))
+    .body;
+  const herApp = (await stack.api('POST', '/v1/clients', { name: 'Hers', grants: ['droplets'] }, person)).body;
   await startModule(stack, 'notes', NOTES);
   await startModule(stack, 'agreed', NOTES, { permissions: { programs: true } });
   symlinkSync('index.mjs', join(stack.home, 'droplets/notes/linked.mjs'));
@@ -72,7 +75,7 @@ async function fill(stack: TestStack) {
   const approval = (await run(stack, writes, { text: 'Once' }, keyed('once'))).body.approval.id;
   await stack.kill('worker');
   const job = (await stack.api('POST', `/v1/tools/${reads}/test`)).body.id;
-  return { login, reads, writes, trusted, app, approval, job, ...watching };
+  return { login, reads, writes, trusted, app, person, herApp, approval, job, ...watching };
 }
 
 beforeAll(async () => {
@@ -134,6 +137,16 @@ it('serves no app and uses no login there until the operator has confirmed it', 
   await confirm('login', 'confirm', login);
 });
 
+it('lets no person in there, an admin and their apps neither, until they are confirmed', async () => {
+  const { reads, person, herApp } = before;
+  const confirming = `/v1/users/${person.id}/confirm`;
+  expectProblem(await restored.api('POST', confirming, undefined, person), 403, 'forbidden', /person is paused/);
+  await restored.api('POST', `/v1/clients/${herApp.id}/confirm`);
+  expectProblem(await run(restored, reads, {}, herApp), 403, 'forbidden', /app's person is paused/);
+  await restored.api('POST', confirming);
+  for (const caller of [person, herApp]) expect((await run(restored, reads, {}, caller)).status).toBe(200);
+});
+
 it('serves its tools, logins, apps and modules from there', async () => {
   const { reads, app } = before;
   expect((await run(restored, reads, {}, app)).body).toMatchObject({ result: [{ text: 'Welcome, ada' }] });
@@ -170,7 +183,7 @@ it('ends the job that was running, and sends no write a second time', async () =
   expect((await run(restored, before.trusted, { text: 'Later' }, keyed('later'))).status).toBe(202);
   expect([board.writesOf('Once').length, board.writesOf('Later').length]).toEqual([1, 1]);
   expect((await restored.api('GET', '/v1/audit?type=backup.restored')).body.items).toMatchObject([
-    { data: { approvals: 1, standingApprovals: 1, jobs: 1, apps: 1, logins: 1 } },
+    { data: { approvals: 1, standingApprovals: 1, jobs: 1, apps: 2, users: 1, logins: 1 } },
   ]);
 });
 

@@ -220,6 +220,63 @@ export function people(running: () => { stack: TestStack; board: Board }): void 
     expect(JSON.stringify(left)).not.toContain('her secret project');
   });
 
+  /** Reads the folder that `topic` names, by the id that it had in the tool's own account. */
+  function folderToolFile() {
+    const file = boardToolFile(board.origin, 'read', `team${++count}`);
+    const refresh = [
+      { op: 'http', url: '{{site}}/folders' },
+      { op: 'map', path: '$[*]', fields: { label: '$.name', value: '$.id' } },
+    ];
+    const lookup = { op: 'lookup', input: 'topic', as: 'id', choices: { Inbox: 'inbox-of-house' }, refresh };
+    file.tool.recipe.steps.splice(0, 1, lookup as never, { op: 'http', url: '{{site}}/messages/{{vars.id}}' });
+    file.tool.examples = [{ topic: 'Inbox' }];
+    return file;
+  }
+
+  it("takes the id behind a label from the caller's own account", async () => {
+    const file = folderToolFile();
+    const read = await importTool(stack, file, `?login=${house}`);
+    await operator.droplets.setRules(file.droplet, { actsAs: 'caller' });
+    const mia = await addPerson('mia');
+    await mia.connect();
+    await rowsOf(mia.api, read, { input: { topic: 'Inbox' } });
+    expect(board.requests.at(-1)).toMatchObject({ route: 'GET /messages/inbox-of-mia', user: 'mia' });
+  });
+
+  it("quotes no example of a personal tool in another's error", async () => {
+    const [ada, noor] = [await addPerson('ada', 'admin'), await addPerson('noor')];
+    const file = folderToolFile();
+    file.tool.examples = [{ topic: 'her secret project' }];
+    const { name } = await ada.api.request<{ name: string }>('POST', '/v1/tools/import', file, {
+      query: { login: await ada.connect() },
+    });
+    await Promise.all([ada.api.tools.pin(name), noor.connect()]);
+    board.texts = [];
+    onTestFinished(() => void (board.texts = undefined));
+    await expect(rowsOf(noor.api, name, { input: { topic: 'Inbox' } })).rejects.toMatchObject({
+      detail: expect.stringContaining('topic "•••" is not one of'),
+    });
+  });
+
+  it("keeps a personal call's input and error out of the heal that it starts", async () => {
+    const file = boardToolFile(board.origin, 'read', `team${++count}`);
+    file.tool.recipe.steps[0] = { op: 'http', url: '{{site}}/{{input.topic}}' };
+    file.tool.examples = [{ topic: 'messages' }];
+    const read = await importTool(stack, file, `?login=${house}`);
+    await operator.droplets.setRules(file.droplet, { actsAs: 'caller' });
+    const mia = await addPerson('mia');
+    await mia.connect();
+    await expect(rowsOf(mia.api, read, { input: { topic: 'garbled-salaries' } })).rejects.toMatchObject(
+      refused('recipe_failed'),
+    );
+
+    const health = await operator.tools.health(read);
+    expect(health.lastHeal!.endedAt).toBeDefined();
+    expect(JSON.stringify([health, await operator.tools.failures()])).not.toContain('salaries');
+    const askers = board.requests.flatMap(({ route, user }) => (route.includes('salaries') ? user : []));
+    expect(new Set(askers)).toEqual(new Set(['mia']));
+  });
+
   it("takes no row of a builder's own account into a shared correction", async () => {
     const { read } = await addDroplet({ actsAs: 'caller' });
     const bea = await addPerson('bea', 'builder');

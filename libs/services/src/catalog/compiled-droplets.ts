@@ -4,17 +4,18 @@ import type { NetworkPolicy, Session } from '#engine/net/types';
 import type { CallOptions, FileStore, LoadedTool, StepListener } from '#engine/runtime/types';
 import { redactor, tokensOf } from '#engine/session/redact';
 import { type Change, LapsedDuringWrite, type ReadTool, WriteTool } from '#engine/write/write-tool';
-import { type ChainDefinition, movesFiles } from '#recipes';
+import { type ChainDefinition, memoizeWeakly, movesFiles, type ToolDefinition } from '#recipes';
 import { SiteChanges } from '../calls/site-changes.js';
 import { chainTool } from '../chains/chain-tool.js';
 import { ServiceError } from '../errors.js';
 import { Files } from '../files/files.js';
 import { isRead } from '../heals/health.js';
-import { partsOfDefinition, withoutKnownChoices } from '../vault/definition-parts.js';
+import { partsOfDefinition } from '../vault/definition-parts.js';
 import { Sessions } from '../vault/sessions.js';
 import { hasRecipe } from '../versions/version.js';
 import type { Droplet, DropletSource, DropletTool, ToolAnswer } from './droplet.js';
 import { splitName, titleOf } from './names.js';
+import { withoutKnownChoices, withoutKnownIds, withoutQuotedExamples } from './other-accounts.js';
 import { SiteRepository } from './site.repository.js';
 import { examplesAreUnreadable } from './stored-version.js';
 import { ToolRepository, type Version } from './tool.repository.js';
@@ -27,6 +28,9 @@ export class CompiledDroplets implements DropletSource {
   private toolsByVersionId = new Map<string, DropletTool>();
   private chainsByVersionId = new Map<string, Version<ChainDefinition>>();
   private network: NetworkPolicy = { privateOrigins: [] };
+  // Compiled at the first call: a large catalog starts quickly, and a version that does not load harms no other.
+  private readonly readerOf = memoizeWeakly((definition: ToolDefinition) => this.engine.load(definition));
+  private readonly writerOf = memoizeWeakly((definition: ToolDefinition) => new WriteTool(definition, this.engine));
 
   constructor(
     private readonly engine: Engine,
@@ -88,17 +92,15 @@ export class CompiledDroplets implements DropletSource {
     // A summary and a schema name choices and examples from the account that the tool was built with.
     const shown = privateTo ? partsOfDefinition(definition).clear : definition;
     const { title, summary, authority, inputSchema, outputSchema } = shown;
-    const runnable = privateTo ? withoutKnownChoices(definition) : definition;
+    const runnableBy = (login: string | null): ToolDefinition =>
+      privateTo ? withoutKnownChoices(definition) : login === loginId ? definition : withoutKnownIds(definition);
     this.engine.noteHabits(definition);
-    // Compiled at the first call: a large catalog starts quickly, and a version that does not load harms no other.
-    let reader: LoadedTool | undefined;
-    let writer: WriteTool | undefined;
     const isWrite = authority === 'write';
     const isEdit = isWrite && definition.recipe.steps.some((step) => step.op === 'http' && step.write?.edits);
     const changes: DropletTool['changes'] = (input, { login = loginId, signal, callerId }) => {
       const network = this.networkFor(callerId);
       const look = (session?: Session): Promise<Change[]> =>
-        (writer ??= new WriteTool(runnable, this.engine)).changes(input, { network, session, signal });
+        this.writerOf(runnableBy(login)).changes(input, { network, session, signal });
       return login === null ? look() : this.sessions.use(login, signal, look);
     };
     return {
@@ -116,7 +118,7 @@ export class CompiledDroplets implements DropletSource {
       movesFiles: movesFiles(definition),
       login: loginId ?? undefined,
       privateTo: privateTo ?? undefined,
-      preview: isWrite ? (input) => (writer ??= new WriteTool(runnable, this.engine)).preview(input) : undefined,
+      preview: isWrite ? (input) => this.writerOf(runnableBy(loginId)).preview(input) : undefined,
       changes: isEdit ? changes : undefined,
       call: async (input, options) => {
         const { login = loginId, signal, limit, fields, beforeSending, beforeFallback, owner } = options;
@@ -130,9 +132,9 @@ export class CompiledDroplets implements DropletSource {
           const files: FileStore | undefined =
             owner && (async (head, bytes) => (await this.files.keep(owner, head, bytes)).url);
           const access = { files, signal, hasDeadline: true, limit, fields, onStep, beforeFallback, session, network };
-          if (!isWrite) return read((reader ??= this.engine.load(runnable)), input, access);
+          if (!isWrite) return read(this.readerOf(runnableBy(login)), input, access);
           try {
-            return await (writer ??= new WriteTool(runnable, this.engine)).send(input, {
+            return await this.writerOf(runnableBy(login)).send(input, {
               ...access,
               beforeSending,
               openFile: async (name) => (await this.files.openApproved(options.files?.[name] ?? '')).read,
@@ -148,8 +150,10 @@ export class CompiledDroplets implements DropletSource {
           ? run
           : (session?: Session) => this.changes.during(definition.origins, () => run(session));
         if (login === null) return attempt();
-        if (login !== loginId) await this.sessions.check(login, definition.site);
-        return this.sessions.use(login, signal, attempt);
+        if (login === loginId) return this.sessions.use(login, signal, attempt);
+        await this.sessions.check(login, definition.site);
+        const answering = this.sessions.use(login, signal, attempt);
+        return privateTo ? withoutQuotedExamples(answering, definition, input) : answering;
       },
     };
   }

@@ -1,7 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import { redactor, tokensOf } from '#engine/session/redact';
 import { isObject, type JsonObject, type ToolDefinition } from '#recipes';
-import { withoutKnownChoices, withoutNamedRows } from '../vault/definition-parts.js';
+import { withoutKnownChoices } from '../catalog/other-accounts.js';
+import { withoutNamedRows } from '../vault/definition-parts.js';
 import type { OpenedLogin } from '../vault/login.js';
 import { asJson } from './as-json.js';
 

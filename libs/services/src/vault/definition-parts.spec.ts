@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
 import type { Recipe, ToolDefinition } from '#recipes';
-import { partsOfDefinition, withoutKnownChoices } from './definition-parts.js';
+import { partsOfDefinition } from './definition-parts.js';
 
 it('leaves no corrected row in the clear, not even in the filter that names it by another of its values', () => {
   const open = { field: 'state', is: 'equal', value: 'open' } as const;
@@ -16,13 +16,4 @@ it('leaves no corrected row in the clear, not even in the filter that names it b
   expect(JSON.stringify(clear)).not.toContain('Dismissal');
   expect(clear.recipe.steps).toMatchObject([{ where: [open] }]);
   expect({ ...clear, ...quoting }).toEqual(whole);
-});
-
-it('forgets the choices that can be read again, and no others', () => {
-  const lookup = { op: 'lookup', input: 'project', as: 'id', choices: { Merger: '7' } };
-  const steps = [{ ...lookup, refresh: [{ op: 'http', url: '{{site}}/projects' }] }, lookup];
-  expect(withoutKnownChoices({ recipe: { steps } } as never).recipe.steps).toEqual([
-    { ...steps[0], choices: {} },
-    lookup,
-  ]);
 });

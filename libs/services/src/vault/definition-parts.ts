@@ -1,12 +1,5 @@
 import { taskIn } from '#engine/spec/summary';
-import {
-  type ChainDefinition,
-  type Condition,
-  type Correction,
-  isObject,
-  type Recipe,
-  type ToolDefinition,
-} from '#recipes';
+import { type ChainDefinition, type Condition, type Correction, type Recipe, type ToolDefinition } from '#recipes';
 
 /** What a tool holds of a site's rows: its examples, checks and corrections, and the choices that its lookups and its schema name. */
 type QuotingParts = Pick<
@@ -52,11 +45,4 @@ export function partsOfDefinition(whole: ToolDefinition): { clear: ToolDefinitio
     fallback: without(fallback && withoutNamedRows(fallback, corrections), isChoices, {}),
   };
   return { clear, quoting: { examples, checks, corrections, summary, inputSchema, recipe, fallback } };
-}
-
-/** It reads its choices from each account, and so neither names nor assumes those of the one that it was built with. */
-export function withoutKnownChoices(definition: ToolDefinition): ToolDefinition {
-  const forget = (_key: string, member: unknown): unknown =>
-    isObject(member) && member.op === 'lookup' && member.refresh ? { ...member, choices: {} } : member;
-  return JSON.parse(JSON.stringify(definition, forget)) as ToolDefinition;
 }
