@@ -330,9 +330,10 @@ export interface LookupStep {
   fresh?: boolean;
   /**
    * The choices are the hits of a search for the input, and without one the call is `not_found`. The hit that is meant
-   * has the input as its label, has it as whole words in its label, or is the only one. Several are `invalid_input`.
+   * has the input as its label, has it as whole words at the start of its label, at the end or anywhere, or is the only
+   * one. Several are `invalid_input`.
    */
-  search?: 'equal' | 'word' | 'only';
+  search?: 'equal' | 'start' | 'end' | 'word' | 'only';
 }
 
 /** Runs `steps` for each row, with `{{row.*}}`, and adds the fields of the one record that they give. */

@@ -254,7 +254,7 @@ const step: z.ZodType<Step> = z
       choices: z.record(z.string(), z.string()),
       refresh: steps.optional(),
       fresh: z.boolean().optional(),
-      search: z.enum(['equal', 'word', 'only']).optional(),
+      search: z.enum(['equal', 'start', 'end', 'word', 'only']).optional(),
     }),
     z.strictObject({
       op: z.literal('each'),

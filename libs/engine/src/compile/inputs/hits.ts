@@ -21,6 +21,7 @@ import { DeadEnd, type Study } from '../../probe/study.js';
 import type { Binding } from '../../request/binding.js';
 import { place } from '../../request/placing.js';
 import { isSameEndpoint, shapeOf, shapeOfAddress } from '../../request/shape.js';
+import { hasAsWords, KEY_PLACES } from '../../runtime/steps/hits.js';
 import { bestReader } from '../../solve/fields.js';
 import { peersOf } from '../../solve/html/peers.js';
 import { texts } from '../../solve/narrowing.js';
@@ -174,7 +175,9 @@ async function tellingOf(
     .filter((text) => !sameText(text, sent) && holds(text.toLowerCase(), sent.toLowerCase()))
     .sort((a, b) => a.length - b.length)) {
     const label = bestReader('label', known(cell), places)?.reader;
-    if (label && !label.transforms) return { search: 'word', label, alternatives: texts(label, places) };
+    // A hit that has the key elsewhere than the example's has it may only mention it.
+    const search = KEY_PLACES.find((place) => hasAsWords(cell, sent, place)) ?? 'word';
+    if (label && !label.transforms) return { search, label, alternatives: texts(label, places) };
   }
   return undefined;
 }
