@@ -38,7 +38,11 @@ export class FilesController {
   }
 
   @Post()
-  @Route('Hand in a file, to give its url to an upload', { needs: 'droplets', streamsBody: true, takesOAuthToken: true })
+  @Route('Hand in a file, to give its url to an upload', {
+    needs: 'droplets',
+    streamsBody: true,
+    takesOAuthToken: true,
+  })
   @ApiConsumes('application/octet-stream')
   @ApiBody(BYTES)
   @ApiCreatedResponse({ type: FileDto })

@@ -83,7 +83,8 @@ export class Relay {
     };
     const response = await fetch(this.url, { method: 'POST', headers, body: JSON.stringify(request), signal });
     if (!response.headers.get('content-type')?.startsWith('text/event-stream')) {
-      return yield (await response.json()) as JSONRPCMessage;
+      yield (await response.json()) as JSONRPCMessage;
+      return;
     }
     // toolDrop writes each message on one line.
     const input = Readable.fromWeb(response.body as ReadableStream).on('error', () => undefined);

@@ -1,6 +1,6 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { toNodeHandler } from '@modelcontextprotocol/node';
-import { type CallToolResult, createMcpHandler, McpServer, type Tool } from '@modelcontextprotocol/server';
+import { createMcpHandler, McpServer, type Tool } from '@modelcontextprotocol/server';
 import { declaresTasksExtension, TasksExtension } from '@modelcontextprotocol/server/ext/tasks';
 import { isObject } from '#recipes';
 import type { App } from '#services/access/policy';
@@ -81,7 +81,7 @@ export class StatelessRequest {
         .call(name, given, { ...call, idempotencyKey: meta?.idempotencyKey })
         .finally(() => progress.end());
       const isBuild = !result.isError && BUILDS.includes(name === 'run_tool' ? given.name : name);
-      if (!isBuild || !declaresTasksExtension(context)) return result as CallToolResult;
+      if (!isBuild || !declaresTasksExtension(context)) return result;
       return tasks.create(context, { context: result.structuredContent });
     });
     return mcp;
