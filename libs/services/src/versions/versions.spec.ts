@@ -65,6 +65,7 @@ describe('the build for a new field', () => {
     ).toEqual({
       ...request,
       inputs: { status: 'open' },
+      optional: ['status'],
       sample: [{ id: 'A-1' }],
       fields: { ...FIELDS, placed: 'string' },
     });
