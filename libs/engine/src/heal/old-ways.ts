@@ -67,14 +67,21 @@ export function startAddresses({ tool, built }: HealRequest): string[] {
     ...(browserRecipeOf(tool)?.steps ?? []),
     ...(tool.recipe.strategy === 'html_fetch' ? tool.recipe.steps : []),
   ];
-  const opened = steps.flatMap((step) =>
-    step.op === 'goto' || step.op === 'http' ? step.url.replace('{{site}}', tool.site) : [],
-  );
+  const addressesIn = (some: Step[]): string[] =>
+    some.flatMap((step) => (step.op === 'goto' || step.op === 'http' ? step.url.replace('{{site}}', tool.site) : []));
+  const opened = addressesIn(steps);
   const fixed = opened
     .filter((url) => !url.includes('{{') && URL.canParse(url, tool.site))
     .map((url) => new URL(url, tool.site).href);
   const near = built ? [built.url] : fixed.filter((url) => new URL(url).origin === tool.site).slice(0, 1);
-  return unique([...near, tool.site].map((url) => new URL(url).href));
+  // Without a build nothing says that the application lies under a path prefix, and the host's own front page may be another's.
+  const tops = unique(
+    addressesIn([...steps, ...tool.recipe.steps])
+      .filter((url) => url.startsWith(tool.site))
+      .map((url) => /^https?:\/\/[^/]+\/[^/?#{]+\//.exec(url)?.[0]),
+  );
+  const prefix = !built && tops.length === 1 ? (tops[0] ?? []) : [];
+  return unique([near, tool.site, prefix].flat().map((url) => new URL(url).href));
 }
 
 /** Words of the task, such as "draft", that the old recipes sent and that no input gives. */

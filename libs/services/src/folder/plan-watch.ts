@@ -63,7 +63,7 @@ export function planWatch(
     webhook: file.webhook ? undefined : '',
   };
   const sent = receiver && { webhook: receiver.url, format: receiver.format };
-  step.order = { tool: file.tool, name: file.name, ...timing, ...settings, ...cleared, ...sent };
+  step.order = { name: file.name, ...timing, ...settings, ...cleared, ...sent };
 }
 
 /** Undefined if it has none, or keeps the one that it has. */

@@ -1,7 +1,7 @@
 import type { JsonObject } from '#recipes';
 import type { Caller } from '../access/policy.js';
 import type { AnyDefinition } from '../versions/version.js';
-import type { WatchOrder } from '../watches/watches.service.js';
+import type { WatchChanges } from '../watches/watches.service.js';
 import type { Agreement } from './agreements.js';
 import type { DropletFile, FileContents, Folder, ToolEntry } from './files.js';
 import type { Held, HeldTool, HeldWatch } from './holdings.js';
@@ -62,7 +62,7 @@ export interface ToolStep extends Step<ToolEntry> {
 export interface WatchStep extends Step<WatchFile> {
   here?: HeldWatch;
   /** Of one that is made or changed now. */
-  order?: WatchOrder;
+  order?: WatchChanges;
 }
 
 export interface Plan {

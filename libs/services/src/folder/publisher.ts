@@ -122,13 +122,10 @@ export class Publisher {
     if (!file || (step.action !== 'same' && !order)) return;
     let watchId = here?.watch.id;
     if (watchId === undefined) {
-      const { id, secret } = await this.watches.create(caller, order!);
+      const { id, secret } = await this.watches.create(caller, { ...order, tool: file.tool });
       if (file.webhook && !file.format) secrets.set(path, secret);
       watchId = id;
-    } else if (order) {
-      const { tool: _, ...changes } = order;
-      await this.watches.change(caller, watchId, changes);
-    }
+    } else if (order) await this.watches.change(caller, watchId, order);
     await this.agreements.save(path, { file, watchId });
     if (file.paused !== here?.file.paused) await this.watches[file.paused ? 'pause' : 'resume'](caller, watchId);
   }
