@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, it, onTestFinished } from 'vitest';
 import { startSite } from '#engine/runtime/testing/site';
-import { expectProblem, importTool } from '../fixtures/api.js';
+import { endOf, expectProblem, importTool } from '../fixtures/api.js';
 import { plantsToolFile, startReceiver, startWatch } from '../fixtures/watching.js';
 import { runCli } from '../support/cli.js';
 import type { TestStack } from '../support/stack.js';
@@ -15,6 +15,11 @@ const PATH = 'droplets/beds/tools/plants.json';
 async function startBeds(prefix: string, names: string[]) {
   const state = { list: 'plants' };
   const { origin } = await startSite({
+    [`${prefix}/`]: () => `<form><input name="q" type="search"></form><ul></ul><script>
+      fetch('plants?page=0&q=' + (new URLSearchParams(location.search).get('q') ?? 'none')).then((r) => r.json()).then((body) => {
+        const item = ({ name, link }) => '<li><a href="' + link + '">' + name + '</a></li>';
+        document.querySelector('ul').innerHTML = body.${state.list}.map(item).join('');
+      })</script>`,
     [`${prefix}/plants`]: ({ query }) => ({
       [state.list]: rows.filter(({ name }) => name.includes(query.q!)),
       more: false,
@@ -39,7 +44,7 @@ export function folder(stackOf: () => TestStack): void {
   it('moves to another address whole or not at all, and keeps what has changed there', async () => {
     const [test, live] = await Promise.all([
       startBeds('', ['Hosta', 'Flax']),
-      startBeds('/garden', ['Sage', 'Dahlia']),
+      startBeds('/garden', ['Sage', 'Dahlia', 'Mallow']),
     ]);
     const file = { ...plantsToolFile(test.origin, { name: 'string', link: 'string' }), droplet: 'beds' };
     Object.assign(file.tool, { examples: [{ q: 'a' }], corrections: [{ input: { q: 'a' }, rows: [test.rows[0]] }] });
@@ -95,21 +100,22 @@ export function folder(stackOf: () => TestStack): void {
     live.list = 'items';
     expect((await cli('apply', dir, '--check')).code).toBe(1);
     expect((await api('GET', `/v1/jobs?tool=${PLANTS}&kind=heal`)).body.items).toEqual([]);
-    const mended = JSON.stringify((await api('GET', `/v1/tools/${PLANTS}/export`)).body).replace('$.plants', '$.items');
-    await importTool(stackOf(), mended, '?replace=true');
+    const heal = await endOf(stackOf(), (await api('POST', `/v1/tools/${PLANTS}/heal`, {})).body.id);
+    expect(heal.status, heal.error?.detail).toBe('succeeded');
     const checked = await cli('apply', dir, '--check');
     expect(checked).toMatchObject({
       code: 5,
-      stdout: expect.stringContaining('+ tool.recipe.steps.1.path: "$.items[*]"'),
+      stdout: expect.stringContaining('"$.items[*]"'),
     });
-    expect(await exported()).toBe(first.replace('$.plants', '$.items'));
+    const healed = Object.fromEntries(JSON.parse(await exported()))[PATH];
+    expect(JSON.stringify(healed)).not.toMatch(new RegExp(`garden|${live.origin}`));
     expect((await api('POST', '/v1/folder/apply', { files })).status).toBe(200);
     files[PATH].tool.title = 'Beds';
     expectProblem(await api('POST', '/v1/folder/apply', { files }), 409, 'conflict', /plants.json: It differs here/);
     expect(await rows()).toMatchObject({ result: live.rows, meta: { version: 3 } });
 
     // As an editor on Windows saves it.
-    const merged = JSON.stringify(files[PATH], null, 2).replace('$.plants', '$.items');
+    const merged = JSON.stringify({ tool: { ...healed.tool, title: 'Beds' } }, null, 2);
     writeFileSync(join(dir, PATH), `\ufeff${merged.replaceAll('\n', '\r\n')}`);
     rmSync(join(dir, 'droplets/beds/watches'), { recursive: true });
     expect((await cli('apply', dir, '--prune')).code).toBe(0);
