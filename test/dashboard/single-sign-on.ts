@@ -66,5 +66,12 @@ export function singleSignOn(): void {
     await ui.button('Sign out').waitFor();
     expect((await me(await sessionToken())).body).toMatchObject({ ...grace, id: user.id, isInvited: false });
     await signOut();
+
+    provider.accounts.eve = { name: 'Eve', email: 'boss@example.com', email_verified: false, groups: ['Developers'] };
+    await signInAs('eve');
+    await ui.button('Sign out').waitFor();
+    const eve = (await me(await sessionToken())).body;
+    expect([eve.name, eve.email ?? null]).toEqual(['Eve', null]);
+    await signOut();
   });
 }

@@ -347,6 +347,17 @@ export interface EachStep {
   listed?: Record<string, string>;
 }
 
+/** How to read any one page of a list. */
+export interface ListPages {
+  /** The variable with the page's number, which is `start` for the first and grows by `step`. */
+  as: string;
+  start: number;
+  step: number;
+  /** The rows of a full page. */
+  size: number;
+  steps: Step[];
+}
+
 /** Holds for every page of the step before, or fails the run. */
 export interface ExpectStep {
   op: 'expect';
@@ -362,6 +373,8 @@ export interface ExpectStep {
   longest?: number;
   /** An export was proved whole up to so many rows. A longer one must not end at a number where sites cut them. */
   provedRows?: number;
+  /** With `provedRows` alone, after the rows are read: the list must end where a longer export does. */
+  pages?: ListPages;
   otherwise?: 'recipe_failed' | 'signed_out' | 'not_found' | 'invalid_input' | 'site_unavailable';
   /** What was expected, for the error. */
   what?: string;

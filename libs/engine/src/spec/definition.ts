@@ -76,6 +76,7 @@ function outputSchemaOf({ fields, sample }: Task, returns: Returns): JsonObject 
 function originsOf(steps: Step[]): string[] {
   return steps.flatMap((step) => {
     if (step.op === 'each') return originsOf(step.steps);
+    if (step.op === 'expect') return originsOf(step.pages?.steps ?? []);
     if (step.op === 'lookup') return originsOf(step.refresh ?? []);
     return 'url' in step ? (/^https?:\/\/[^/?#]+/.exec(step.url) ?? []) : [];
   });

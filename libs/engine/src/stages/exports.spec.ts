@@ -57,13 +57,21 @@ function garden(offer: string, { shows = true, most = Infinity } = {}) {
 
 describe('exports and feeds', () => {
   it('asks for an export in place of the pages, and never takes a cut one for the list', async () => {
-    const { routes, request, plantsOf, sizes } = garden('/plants.csv', { most: 100 });
+    const { routes, request, plantsOf, sizes } = garden('/plants.csv', { most: 73 });
     const { call, site } = await build(routes, request);
     site.visits.length = 0;
     expect(await call({ bed: 'Alpine' })).toEqual(plantsOf('Alpine'));
     expect(new Set(site.visits.map(({ path }) => path))).toEqual(new Set(['/plants.csv']));
-    sizes.Alpine = 130;
-    await expect(call({ bed: 'Alpine' })).rejects.toThrow('exactly 100 rows');
+    for (const size of [60, 73]) {
+      sizes.Alpine = size;
+      site.visits.length = 0;
+      expect(await call({ bed: 'Alpine' })).toEqual(plantsOf('Alpine'));
+      expect(site.visits.filter(({ path }) => path === '/')).toHaveLength(1);
+    }
+    for (const size of [74, 130]) {
+      sizes.Alpine = size;
+      await expect(call({ bed: 'Alpine' })).rejects.toThrow('ends after 73 rows, and the list goes on');
+    }
   });
 
   it('keeps to the pages where a feed has only the latest rows', async () => {
@@ -73,9 +81,11 @@ describe('exports and feeds', () => {
   });
 
   it('finds rows that only a workbook has', async () => {
-    const { routes, request, plantsOf } = garden('/plants.xlsx', { shows: false });
+    const { routes, request, plantsOf, sizes } = garden('/plants.xlsx', { shows: false, most: 150 });
     const { call } = await build(routes, request);
     for (const bed of ['Alpine', 'Border']) expect(await call({ bed })).toEqual(plantsOf(bed));
+    sizes.Alpine = 151;
+    await expect(call({ bed: 'Alpine' })).rejects.toThrow('exactly 150 rows');
   });
 
   it('reads the feed that a task names, without a sample', async () => {

@@ -96,6 +96,12 @@ function checkStep(step: Step, context: Context, location: Location): void {
       if (!step.present && !step.absent && !step.samePath && !step.complete && step.provedRows === undefined) {
         location.fail('needs "present", "absent", "samePath", "complete" or "provedRows"');
       }
+      if (step.pages) {
+        if (step.provedRows === undefined || step.present || step.absent || step.samePath || step.complete)
+          location.at('pages').fail('goes with "provedRows" alone');
+        const vars = new Set([...context.vars, step.pages.as]);
+        checkSteps(step.pages.steps, { ...context, vars }, location.at('pages', 'steps'));
+      }
       checkField(step.present, location.at('present'));
       return checkField(step.absent, location.at('absent'));
     case 'goto':

@@ -272,6 +272,7 @@ const step: z.ZodType<Step> = z
       usual: z.array(expression).max(500).optional(),
       longest: z.int().min(0).optional(),
       provedRows: z.int().min(0).optional(),
+      pages: z.strictObject({ as: variable, start: z.int(), step: z.int(), size: z.int().min(1), steps }).optional(),
       otherwise: z.enum(['recipe_failed', 'signed_out', 'not_found', 'invalid_input', 'site_unavailable']).optional(),
       what: z.string().max(MAX_EXPRESSION_LENGTH).optional(),
     }),

@@ -36,6 +36,8 @@ describe("a tool's file", () => {
     expect(objectionToExport(TOOL, login)).toBeUndefined();
     expect(objectionToExport(withStep({ form: { key: 'open sesame' } }), login)).toMatch(/password/);
     expect(objectionToExport(withStep({ where: [{ is: 'different', value: 'Hush' }] }), login)).toMatch(/correction/);
+    const { recipe: fallback } = withStep({ where: [{ is: 'different', value: 'Hush' }] });
+    expect(objectionToExport({ ...TOOL, fallback }, login)).toMatch(/correction/);
   });
 });
 

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { redactor, tokensOf } from '#engine/session/redact';
-import { isObject, type JsonObject, type ToolDefinition } from '#recipes';
+import { isObject, type JsonObject, type Recipe, type ToolDefinition } from '#recipes';
 import { withoutKnownChoices } from '../catalog/other-accounts.js';
 import { withoutNamedRows } from '../vault/definition-parts.js';
 import type { OpenedLogin } from '../vault/login.js';
@@ -27,8 +27,10 @@ export function portableOf(definition: ToolDefinition, hasLogin: boolean): ToolD
 
 /** Why even the portable form of a tool with a login must not be written. */
 export function objectionToExport(definition: ToolDefinition, login: OpenedLogin | undefined): string | undefined {
-  const { recipe, corrections } = definition;
-  if (!isDeepStrictEqual(asJson(withoutNamedRows(recipe, corrections)), asJson(recipe)))
+  const { recipe, fallback, corrections } = definition;
+  const namesRow = (each: Recipe): boolean =>
+    !isDeepStrictEqual(asJson(withoutNamedRows(each, corrections)), asJson(each));
+  if (namesRow(recipe) || (fallback && namesRow(fallback)))
     return 'A correction made its recipe name a value from behind its login.';
   const secrets = [login?.credentials?.password ?? [], login?.session ? tokensOf(login.session) : []].flat();
   const text = JSON.stringify(portableOf(definition, true));

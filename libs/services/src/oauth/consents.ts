@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
-import { DataSource, type EntityManager, LessThan, MoreThan, type Repository } from 'typeorm';
+import { DataSource, type EntityManager, MoreThan, type Repository } from 'typeorm';
 import { AccessService } from '../access/access.service.js';
 import type { Rights } from '../access/client.repository.js';
 import { OAuthTokenRepository } from '../access/oauth-token.repository.js';
@@ -12,6 +12,8 @@ import { ServiceError } from '../errors.js';
 import { OAuthClients } from './oauth-clients.js';
 
 const OPEN_MS = 30 * 60_000;
+/** Anybody may ask, so only the newest are kept. */
+const MAX_OPEN = 5000;
 const GONE = 'This request has been decided, or has expired. Connect again from the app.';
 
 export type OAuthRequest = OAuthRequestEntity;
@@ -34,7 +36,11 @@ export class Consents {
   /** Requests are listed to nobody: only the browser that made one learns its id. */
   async ask(request: Omit<OAuthRequest, 'id' | 'expiresAt'>): Promise<string> {
     const id = randomUUID();
-    await this.requests.delete({ expiresAt: LessThan(new Date()) });
+    await this.requests.query(
+      `DELETE FROM oauth_requests WHERE expires_at < now()
+         OR id IN (SELECT id FROM oauth_requests ORDER BY expires_at DESC OFFSET $1)`,
+      [MAX_OPEN - 1],
+    );
     await this.requests.insert({ ...request, id, expiresAt: new Date(Date.now() + OPEN_MS) });
     return id;
   }
@@ -58,7 +64,8 @@ export class Consents {
 
     const lapsed = await this.tokens.lapsedApp(caller.id, oauthClientId);
     if (lapsed) {
-      const app = await this.access.setRights(caller, lapsed, rights);
+      // Any program can claim the client's id, and the person has seen nothing of the logins that it once had.
+      const app = await this.access.setRights(caller, lapsed, { ...rights, logins: rights.logins ?? [] });
       await this.database.transaction(async (transaction) => {
         await this.audit.record(caller, 'client.reconnected', { client: lapsed, name: app.name }, transaction);
         await issueCode(lapsed, transaction);

@@ -6,25 +6,14 @@ import { fetch } from 'undici';
 import { Connections } from '#engine/net/connections';
 import { Engine } from '#engine/runtime/engine';
 import { messageOf } from '#recipes';
-import type { Role } from '../access/policy.js';
 import { Config } from '../config.js';
 import { ServiceError } from '../errors.js';
-import { groupsIn, type OidcSettings, rolesOf } from './settings.js';
+import { type Identity, identityOf } from './identity.js';
+import { groupsIn, type OidcSettings } from './settings.js';
 
 export const CALLBACK_PATH = '/oidc/callback';
 const DISCOVERY_MS = 60 * 60_000;
 const LIMIT_SECONDS = 15;
-
-/** Who the provider says that somebody is. */
-export interface Identity {
-  /** The issuer and the subject, which alone never change. */
-  id: string;
-  name: string;
-  email?: string;
-  isEmailVerified: boolean;
-  /** What their groups give them. */
-  roles: Role[];
-}
 
 /**
  * The OpenID Connect provider. Nothing of a sign-in is kept here: the browser that begins one holds its secret, of
@@ -74,7 +63,7 @@ export class IdentityProvider implements OnApplicationShutdown {
       const lacksGroups = settings.rules.length > 0 && !groupsIn(token, settings.groupsClaim);
       const asksMore = (!token.email || lacksGroups) && provider.serverMetadata().userinfo_endpoint;
       const more = asksMore ? await oidc.fetchUserInfo(provider, tokens.access_token, token.sub) : {};
-      return identityOf(`${token.iss} ${token.sub}`, { ...token, ...more }, settings);
+      return identityOf(`${token.iss} ${token.sub}`, token, more, settings);
     } catch (error) {
       throw new ServiceError('unauthorized', `The provider did not sign you in: ${causeOf(error)}.`);
     }
@@ -111,21 +100,6 @@ export class IdentityProvider implements OnApplicationShutdown {
 
 function derive(purpose: string, secret: string): string {
   return hash('sha256', `${purpose} ${secret}`, 'base64url');
-}
-
-function identityOf(id: string, claims: Record<string, unknown>, { groupsClaim, rules }: OidcSettings): Identity {
-  const line = (value: unknown, length: number): string | undefined =>
-    (typeof value === 'string' && value.replace(/\p{C}/gu, '').trim().slice(0, length)) || undefined;
-  const email = typeof claims.email === 'string' && !/\p{C}/u.test(claims.email) ? claims.email : undefined;
-  return {
-    id,
-    name:
-      line(claims.name, 200) ?? line(claims.preferred_username, 200) ?? line(email ?? claims.sub, 200) ?? 'Somebody',
-    email,
-    // Some providers send it as text.
-    isEmailVerified: claims.email_verified === true || claims.email_verified === 'true',
-    roles: rolesOf(groupsIn(claims, groupsClaim) ?? [], rules),
-  };
 }
 
 function causeOf(error: unknown): string {

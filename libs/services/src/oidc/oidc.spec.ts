@@ -1,6 +1,7 @@
 import { expect, it } from 'vitest';
 import { OPERATOR_ID } from '../access/policy.js';
-import { groupsIn, oidcVariables, rolesOf } from './settings.js';
+import { identityOf } from './identity.js';
+import { groupsIn, type OidcSettings, oidcVariables, rolesOf } from './settings.js';
 import { standingOf } from './standing.js';
 
 const ADA = { id: 'provider ada', name: 'Ada', isEmailVerified: true, roles: [] };
@@ -21,6 +22,17 @@ it.each([
   ['the operator', { roles: ['member'] }, { ...LINKED, id: OPERATOR_ID }, {}],
 ])('decides on %s', (_, identity, user, standing) => {
   expect(standingOf({ ...ADA, ...identity }, user)).toEqual(standing);
+});
+
+it.each([
+  [{}, { email: 'eve@x.example', isEmailVerified: true }],
+  [{ email: 'eve@x.example' }, { email: 'eve@x.example', isEmailVerified: true }],
+  [{ email: 'ada@x.example' }, { email: 'ada@x.example', isEmailVerified: false }],
+  [{ email: '\u212Aim@x.example', email_verified: true }, { email: undefined }],
+])('takes an address as verified only if that very one is, with %j from UserInfo', (userInfo, expected) => {
+  const settings = { groupsClaim: 'groups', rules: [] } as unknown as OidcSettings;
+  const token = { email: 'eve@x.example', email_verified: true };
+  expect(identityOf('id', token, userInfo, settings)).toMatchObject(expected);
 });
 
 it('maps groups to roles', () => {

@@ -7,7 +7,7 @@ import { UserRepository } from '../access/user.repository.js';
 import { UsersService } from '../access/users.service.js';
 import { TOOLDROP } from '../audit/audit.js';
 import { ServiceError } from '../errors.js';
-import type { Identity } from './identity-provider.js';
+import type { Identity } from './identity.js';
 import { standingOf } from './standing.js';
 
 /** Finds or adds the person whom the provider has signed in, and gives them the roles of their groups. */
@@ -37,7 +37,9 @@ export class ProviderSignIns {
 
     const link = { identity: id, hasGroupRoles: roles !== undefined };
     if (known) await this.users.change(known.id, link, this.database.manager);
-    const user = known ?? (await this.people.addWithoutKey(TOOLDROP, { name, email, roles }, link));
+    // An address that anybody can claim would pass them off as its holder, and shut the holder out.
+    const details = { name, email: identity.isEmailVerified ? email : undefined, roles };
+    const user = known ?? (await this.people.addWithoutKey(TOOLDROP, details, link));
     return this.signIns.open(user.id, 'provider');
   }
 }

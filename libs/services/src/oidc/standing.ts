@@ -1,6 +1,6 @@
 import { OPERATOR_ID, type Role } from '../access/policy.js';
 import type { User } from '../access/user.repository.js';
-import type { Identity } from './identity-provider.js';
+import type { Identity } from './identity.js';
 
 type Known = Pick<User, 'id' | 'identity' | 'hasGroupRoles' | 'isEmailReassigned'>;
 

@@ -24,6 +24,7 @@ export const MIN_INSIDE_LENGTH = 8;
 function requestsIn(steps: readonly Step[]): RequestStep[] {
   return steps.flatMap((step) => {
     if (step.op === 'http' || step.op === 'goto') return step;
+    if (step.op === 'expect') return requestsIn(step.pages?.steps ?? []);
     return requestsIn(step.op === 'each' ? step.steps : step.op === 'lookup' ? (step.refresh ?? []) : []);
   });
 }
@@ -65,6 +66,8 @@ export function withReplaced(steps: readonly Step[], value: string, other: strin
   return steps.map((step): Step => {
     if (step.op === 'each') return { ...step, steps: withReplaced(step.steps, value, other) };
     if (step.op === 'lookup' && step.refresh) return { ...step, refresh: withReplaced(step.refresh, value, other) };
+    if (step.op === 'expect' && step.pages)
+      return { ...step, pages: { ...step.pages, steps: withReplaced(step.pages.steps, value, other) } };
     if (step.op !== 'http' && step.op !== 'goto') return step;
     const parts = Object.entries(step).filter(([name]) => PARTS.some((part) => part === name));
     return { ...step, ...(JSON.parse(JSON.stringify(Object.fromEntries(parts)), replace) as object) };

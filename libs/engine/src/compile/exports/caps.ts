@@ -1,4 +1,4 @@
-import { textOf, type ExpectStep } from '#recipes';
+import { textOf, type ExpectStep, type ListPages } from '#recipes';
 import { pageOf } from '../../capture/pages.js';
 import { bodyOf } from '../../page/dom.js';
 import { CutList } from '../../paging/ends.js';
@@ -9,10 +9,10 @@ import { isUsualCap } from '../../runtime/export-cap.js';
 import { recipeOf } from '../candidates/candidate.js';
 import type { PlainCandidate } from '../candidates/plain.js';
 
-/** The candidate, which fails where an export is longer than any that was proved whole and ends where sites cut one. */
-export function heldToCap(candidate: PlainCandidate, provedRows: number): PlainCandidate {
+/** The candidate, which fails where an export is longer than any that was proved whole and may have been cut. */
+export function heldToCap(candidate: PlainCandidate, provedRows: number, pages?: ListPages): PlainCandidate {
   const check: ExpectStep = { op: 'expect', provedRows, what: 'the whole list' };
-  const reading = [check, ...candidate.reading];
+  const reading = [check, ...candidate.reading, ...(pages ? [{ ...check, pages }] : [])];
   return { ...candidate, reading, recipe: recipeOf(candidate.route, candidate.guards, reading) };
 }
 

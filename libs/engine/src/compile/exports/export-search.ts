@@ -20,6 +20,7 @@ import { compareListings, Reference, type Listing } from '../official/agreement.
 import { surveySource } from '../routes/plain-survey.js';
 import type { Source } from '../routes/sources.js';
 import { heldToCap } from './caps.js';
+import { listPagesOf } from './list-pages.js';
 
 const OFFERS_TRIED = 3;
 /** An export that takes longer saves a call nothing, and would hold up the build. */
@@ -95,11 +96,11 @@ export class ExportSearch {
     if (candidate.isPaged || candidate.extraction.each) throw new DeadEnd('it takes more than one request too');
     const disagreement = await reference.disagreement(candidate);
     if (disagreement) throw new DeadEnd(`for ${quote(disagreement.input)}, ${disagreement.reason}`);
-    return heldToCap(candidate, await this.rowsProved(candidate, own));
+    return this.provedWhole(candidate, own);
   }
 
   /** Follows the pages of the longest list to their end, where an export that is cut would part from them. */
-  private async rowsProved(candidate: PlainCandidate, own: PlainCandidate): Promise<number> {
+  private async provedWhole(candidate: PlainCandidate, own: PlainCandidate): Promise<PlainCandidate> {
     const { step } = candidate.extraction;
     const longest = longestFirst(step, candidate.seen)[0]!;
     const [rows, { input }, { format }] = [rowCount(step, longest), longest, longest.pages[0]!];
@@ -111,6 +112,6 @@ export class ExportSearch {
       throw new DeadEnd('it was never seen to have more than the first page');
     if (isUsualCap(rows, format) && (listed.hasMore || format === 'feed'))
       throw new DeadEnd(`it ends after exactly ${rows} rows, where it may be cut`);
-    return rows;
+    return heldToCap(candidate, rows, await listPagesOf(own, candidate, paged, this.study));
   }
 }

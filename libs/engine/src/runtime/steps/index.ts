@@ -5,6 +5,7 @@ import { compileEach } from './each.js';
 import { compileExpect } from './expect.js';
 import { compileHttp } from './http.js';
 import { compileLink } from './link.js';
+import { compileListEnd } from './list-end.js';
 import { compileLookup } from './lookup.js';
 import { compileRead } from './read.js';
 import { compileRowsStep } from './rows.js';
@@ -17,7 +18,8 @@ const compilers: { [Op in Step['op']]: Compiler<Extract<Step, { op: Op }>> } = {
   link: compileLink,
   map: compileRowsStep,
   select: compileRowsStep,
-  expect: compileExpect,
+  expect: (step, surroundings) =>
+    step.pages ? compileListEnd(step.pages, step.provedRows ?? 0, surroundings) : compileExpect(step, surroundings),
   lookup: compileLookup,
   each: compileEach,
   read: compileRead,
