@@ -5,6 +5,7 @@ import { expectProblem } from '../fixtures/api.js';
 import { readEverything } from '../fixtures/leaks.js';
 import { toolNames } from '../fixtures/mcp.js';
 import { connectByOAuth } from '../fixtures/oauth.js';
+import { startSite } from '#engine/runtime/testing/site';
 import type { Answer, TestStack } from '../support/stack.js';
 
 /** Nothing is sent there: the tests read the address that a browser would go to. */
@@ -95,8 +96,14 @@ export function oauth(stackOf: () => TestStack): void {
     expect(await refresh(id, second)).toMatchObject(REFUSED);
     expect(await statusAtMcp(second.access_token)).toBe(401);
 
+    const site = await startSite({ '*': () => ({}) });
+    onTestFinished(() => site.close());
+    const login = (await api('POST', '/v1/logins', { url: site.origin, headers: { 'x-token': 'shared' } })).body.id;
+    onTestFinished(async () => void (await api('DELETE', `/v1/logins/${login}`)));
+    expect((await api('PATCH', `/v1/clients/${app}`, { logins: [login] })).body.logins).toEqual([login]);
     const third = (await redeem(id, await codeFor(id))).body;
     expect(await newestApp()).toBe(app);
+    expect((await api('GET', `/v1/clients/${app}`)).body.logins).toEqual([]);
     expect((await post('revoke', { client_id: id, token: third.refresh_token })).status).toBe(200);
     expect(await statusAtMcp(third.access_token)).toBe(401);
     expectProblem(await api('GET', `/v1/clients/${app}`), 404, 'not_found');
