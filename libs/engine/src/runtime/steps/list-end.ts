@@ -8,8 +8,8 @@ import type { Surroundings, TaskStep } from './types.js';
 const NO_SUCH_PAGE = new Set(['recipe_failed', 'not_found', 'invalid_input']);
 
 /** Holds an export that is longer than any that was proved to the one page of its list on which a further row would be. */
-export function compileListEnd(pages: ListPages, provedRows: number, { compileInner }: Surroundings): TaskStep {
-  const readPage = compileInner(pages.steps);
+export function compileListEnd(pages: ListPages, provedRows: number, surroundings: Surroundings): TaskStep {
+  const readPage = surroundings.compileInner(pages.steps);
 
   async function rowsOfPage(index: number, frame: Frame): Promise<Row[]> {
     const inner = frame.inner();
