@@ -9,10 +9,9 @@ import { api } from '../api/session.js';
 import { appName, loginName, ownerName, useLogins } from '../api/shared.js';
 import { RecordFacts } from '../tools/result-panel.js';
 import { useToolLabel } from '../tools/tool-link.js';
-import type { Column } from '../ui/data-table.js';
+import { type Column, DataTable } from '../ui/data-table.js';
 import { asJson, asText, isRecord } from '../ui/format.js';
 import { Panel } from '../ui/page.js';
-import { PagedTable } from '../ui/rows-table.js';
 import { Problem } from '../ui/states.js';
 import { Status } from '../ui/status.js';
 import { CodeBlock, Facts, Hint, When } from '../ui/text.js';
@@ -111,13 +110,17 @@ export function ApprovalDetails({ approval }: { approval: Approval }): ReactNode
 
 function Changes({ of: changes = [] }: { of: WritePreview['changes'] }): ReactNode {
   if (changes.length === 0) return null;
-  const shown = (value: unknown): ReactNode => <div className="cell">{unmasked(asText(value)) || '–'}</div>;
+  const shown = (value: unknown): ReactNode => (
+    <Text inherit style={{ whiteSpace: 'pre-wrap', overflowWrap: 'anywhere' }}>
+      {unmasked(asText(value)) || '–'}
+    </Text>
+  );
   const columns: Column<(typeof changes)[number]>[] = [
     { title: 'Field', cell: ({ field }) => unmasked(field) },
     { title: 'Before', cell: ({ before }) => shown(before) },
     { title: 'After', cell: ({ after }) => shown(after) },
   ];
-  return <PagedTable label="What changes" items={changes} columns={columns} />;
+  return <DataTable label="What changes" items={changes} columns={columns} />;
 }
 
 function Decision({ approval }: { approval: Approval }): ReactNode {

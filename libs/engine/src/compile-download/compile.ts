@@ -11,6 +11,7 @@ import type { Task } from '../spec/task.js';
 import type { BuildContext } from '../spec/types.js';
 import { asText, unique } from '../values/text.js';
 import { planProbes } from '../compile/inputs/probes.js';
+import { mayBeByChance } from './links.js';
 import { type Way, Ways } from './recipes.js';
 import { trialsOf } from './trials.js';
 import type { DownloadCapture, DownloadDraft } from './types.js';
@@ -79,7 +80,9 @@ export async function compileDownload(
   const [shortcut] = direct;
   const [witness] = sure(linked);
   let isProved = false;
-  if (shortcut && witness && trials.length > 0) {
+  // The example's neighbours may share a coincidence, so they prove nothing of one.
+  const isByChance = request !== undefined && moments.some((each) => mayBeByChance(request.url, pageOf(each), task));
+  if (shortcut && witness && trials.length > 0 && !isByChance) {
     context.report("comparing the file's own address with the page's link, for other inputs");
     const shown = await filesOf(define(witness), trials.slice(0, 2), context);
     const got = shown.some(Boolean) ? await filesOf(define(shortcut), trials.slice(0, 2), context) : [];

@@ -120,6 +120,24 @@ describe('the build of a download', () => {
     await expectFailure(call({ id: 10 }), 'invalid_input', /plan 3.pdf, plan 4.pdf/);
   });
 
+  it("takes a file's number for the record's no sooner because the first ones agree", async () => {
+    const numberOf = (id: number) => (id < 9 ? id : id - 3);
+    const { call } = await build(
+      {
+        '*': ({ path }) => {
+          const [, kind, id] = path.split('/');
+          if (kind === 'blobs')
+            return Number(id) < 30 ? saved(`plan${'abcdefghij'[Number(id) % 10]}.pdf`) : new Reply(404);
+          return Number(id) < 30
+            ? `<h1>Part ${id}</h1><a href="/blobs/${numberOf(Number(id))}">Plan</a>`
+            : new Reply(404);
+        },
+      },
+      { ...request({ id: 3 }, 'pland.pdf'), path: '/parts/3' },
+    );
+    await expectFile(call({ id: 14 }), 'planb.pdf');
+  });
+
   it("sends a recorded form with the page's token", async () => {
     let token = 0;
     const { call, strategy } = await build(

@@ -5,7 +5,7 @@ import { classesOf } from '../page/dom.js';
 import { attributeIs, isStableName } from '../page/selectors.js';
 import { isOpaque } from '../request/opaque.js';
 import { place, templateOfText, type Variable } from '../request/placing.js';
-import { shapeOfAddress } from '../request/shape.js';
+import { type Part, shapeOfAddress } from '../request/shape.js';
 import { cellsAround, linksFor, targetOf } from '../runtime/steps/link.js';
 import type { Task } from '../spec/task.js';
 import { asText, unique } from '../values/text.js';
@@ -62,11 +62,42 @@ function selectorsOf(link: Element, url: URL, isOwn: (text: string) => boolean):
   ];
 }
 
+function variablesOf({ inputs }: Task): Variable[] {
+  return Object.entries(inputs).map(([name, value]) => ({ placeholder: `input.${name}`, sent: asText(value) }));
+}
+
+/** What an address calls one of its values: the parameter, or the segment before it. */
+function nameIn(parts: Part[], part: Part): string | undefined {
+  return part.place === 'path' ? parts[parts.indexOf(part) - 1]?.value : part.name;
+}
+
+/**
+ * The parts of the link's address that are inputs. A number that the page's own address calls something else is
+ * `doubtful`: the first attachments of a site have the numbers of its first records.
+ */
+function inputsIn(url: URL, page: Page, variables: Variable[]): { template: string; isDoubtful: boolean }[] {
+  const [shape, { parts: here }] = [shapeOfAddress(url.href), shapeOfAddress(page.url)];
+  return [...place(variables, shape).templates].flatMap(([part, template]) => {
+    const twins = here.filter(({ value }) => value === part.value && /^\d+$/.test(value));
+    const isDoubtful = twins.length > 0 && twins.every((twin) => nameIn(here, twin) !== nameIn(shape.parts, part));
+    return template === null ? [] : { template, isDoubtful };
+  });
+}
+
+/** Whether the file's address has an input only as such a number. */
+export function mayBeByChance(address: string, page: Page, task: Task): boolean {
+  return inputsIn(new URL(address), page, variablesOf(task)).some(({ isDoubtful }) => isDoubtful);
+}
+
 /** The ways in which the inputs, or else a fixed caption, single out the link. */
-function pickingsOf(link: Element, url: URL, variables: Variable[], isOwn: (text: string) => boolean): Picking[] {
+function pickingsOf(
+  link: Element,
+  address: string[],
+  variables: Variable[],
+  isOwn: (text: string) => boolean,
+): Picking[] {
   const text = textOf(link);
   const inCaption = templateOfText(text, variables);
-  const address = [...place(variables, shapeOfAddress(url.href)).templates.values()].filter((each) => each !== null);
   const cell = variables.find(({ sent }) => sent !== text && cellsAround(link).includes(sent));
   const isPlain = (template: string): boolean => !isOwn(template.replace(/\{\{.*?\}\}/g, ''));
   const byInputs: Picking = {
@@ -83,17 +114,14 @@ function pickingsOf(link: Element, url: URL, variables: Variable[], isOwn: (text
 }
 
 function waysWithout(page: Page, address: string, as: string, task: Task, fileName?: string): LinkWay[] {
-  const variables = Object.entries(task.inputs).map(([name, value]) => ({
-    placeholder: `input.${name}`,
-    sent: asText(value),
-  }));
+  const variables = variablesOf(task);
   const isOwn = (text: string): boolean =>
     mayBeOfRecord(text, fileName) || templateOfText(text, variables).placed.length > 0 || /%/.test(text);
   const scope = { site: task.site, input: task.inputs, session: {}, loop: {}, vars: {} };
   const links = selectAll(LINKING, page.html).filter((link) => targetOf(link, page)?.href === address);
-  const ways = links.flatMap((link) => {
-    const url = new URL(address);
-    const pickings = pickingsOf(link, url, variables, isOwn);
+  const url = new URL(address);
+  const waysOf = (link: Element, pieces: string[]): LinkWay[] => {
+    const pickings = pickingsOf(link, pieces, variables, isOwn);
     return selectorsOf(link, url, isOwn).flatMap((css) =>
       pickings.flatMap((picking): LinkWay | [] => {
         const step: LinkStep = { op: 'link', as, css, ...picking };
@@ -106,9 +134,15 @@ function waysWithout(page: Page, address: string, as: string, task: Task, fileNa
         };
       }),
     );
+  };
+  const inputs = inputsIn(url, page, variables);
+  const ways = [inputs.filter(({ isDoubtful }) => !isDoubtful), inputs].flatMap((some) => {
+    const pieces = some.map(({ template }) => template);
+    const found = links.flatMap((link) => waysOf(link, pieces));
+    const distinct = unique(found, ({ step }) => JSON.stringify(step));
+    return distinct.sort((a, b) => b.carries.length - a.carries.length).slice(0, KEPT);
   });
-  const distinct = unique(ways, ({ step }) => JSON.stringify(step));
-  return distinct.sort((a, b) => b.carries.length - a.carries.length).slice(0, KEPT);
+  return unique(ways, ({ step }) => JSON.stringify(step));
 }
 
 /**

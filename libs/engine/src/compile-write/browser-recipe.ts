@@ -1,5 +1,7 @@
+import { isDeepStrictEqual } from 'node:util';
 import { filterOf, type HttpStep, type Recipe, type Template, type Write } from '#recipes';
 import { httpStepOf, type Part } from '../request/shape.js';
+import { clockTemplate } from '../request/tokens.js';
 import { refersTo } from '../runtime/steps/references.js';
 import type { Task } from '../spec/task.js';
 import { MADE_BY_PAGE } from '../write/parts.js';
@@ -35,11 +37,37 @@ function withOpenParts(step: HttpStep, pair: RunPair, record: RecordValues): Htt
   return { ...step, [kind]: { ...fields, ...Object.fromEntries(open.map((name) => [name, MADE_BY_PAGE])) } };
 }
 
+/** The way to the form may leave the record that it began at. Every call would then change one and the same other record. */
+function checkFollowsRecord(pair: RunPair): void {
+  const key = pair.keys.find((input) => new Set(pair.valuesOf(input)).size > 1);
+  if (key === undefined) return;
+  const contents = Object.keys(pair.script.example).filter((input) => !pair.keys.includes(input));
+  const isSentOtherwise = pair.legs.some(({ request }) => {
+    const { shape, others } = pair.partsOf(request) ?? {};
+    return shape?.parts.some((part) => {
+      const other = others!.get(part)!;
+      if (part.value === other || isSecret(part) || clockTemplate(part, request[0].sentAt)) return false;
+      const template = pair.byInputs(part, other, shape.parts) ?? '';
+      const follows = (input: string): boolean => refersTo(template, `(input|vars)\\.${input}`);
+      return part.place !== 'header' && (pair.keys.some(follows) || !contents.some(follows));
+    });
+  });
+  // A site may keep the open record in its session, and only show it in the form.
+  const isShownOtherwise = pair.script.entries.some(
+    ({ input, at }) => contents.includes(input) && !isDeepStrictEqual(...pair.heldAt(at)),
+  );
+  if (!isSentOtherwise && !isShownOtherwise)
+    throw new Untraceable(
+      `the form and its request are the same whatever ${key} is, so it would change another record`,
+    );
+}
+
 /** The page makes the request; the last step describes it, for the preview and to hold the page to that. */
 export function browserRecipe(pair: RunPair, task: Task): Recipe {
   const { script } = pair;
   const { shape, others } = pair.partsOf(pair.write) ?? {};
   if (!shape || !others) throw new Untraceable('its body is neither a form nor JSON');
+  checkFollowsRecord(pair);
   const record = new RecordValues(pair, task);
   const isKeyFixed = pair.keys.some((input) => new Set(pair.valuesOf(input)).size === 1);
   const orPages = (template: Template): Template =>

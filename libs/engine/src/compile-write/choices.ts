@@ -99,13 +99,25 @@ export function rowOf(element: Element): Element | undefined {
   );
 }
 
+/** The options of another select are other things, whose ids may well be those of records too. */
+function asOption(option: Element, id: string): ChoicesStep[] {
+  const { name, id: own } = lineage(option).find((each) => /^(select|datalist)$/.test(each.name))?.attribs ?? {};
+  const list = name ? `select${attributeIs('name', name)}` : own && attributeIs('id', own);
+  const fields = { label: {}, value: { attribute: 'value' } };
+  return list && option.attribs.value === id ? [{ op: 'select', rows: `${list} option`, fields }] : [];
+}
+
 function inMarkup(page: Page, label: string, id: string): ChoicesStep[] {
   const named = selectAll('body *', page.html).filter(
     (element) => element.children.length <= 3 && textOf(element) === label,
   );
-  return named.slice(-MAX_PLACES).flatMap((element): ChoicesStep[] => {
+  // A select may offer only some of the records that the page lists.
+  const isOption = ({ name }: Element): number => Number(name === 'option');
+  const places = named.slice(-MAX_PLACES).sort((a, b) => isOption(a) - isOption(b));
+  return places.flatMap((element): ChoicesStep[] => {
     const isLink = element.name === 'a' && addressOf(element, page) !== undefined;
     const tag = isLink ? 'a[href]' : element.name;
+    if (tag === 'option') return asOption(element, id);
     const own = readersOfId(element, page, id).flatMap((value) =>
       [
         ...selectorsFor(element, undefined, { values: [label, id] })

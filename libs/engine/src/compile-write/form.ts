@@ -56,8 +56,11 @@ export class ServedForm {
     const all = sent.map(({ name }) => name).filter((name) => best.names.includes(name) && isStableName(name));
     const { id, action } = best.form.attribs;
     const lead = own.length > 0 ? has(own) : has(all.slice(0, 3));
+    // A hidden field may be served only at times, as one that holds the referrer is.
+    const shown = own.filter((name) => selectAll(`${attributeIs('name', name)}:not([type="hidden"])`, best.form)[0]);
     const selectors = [
-      ...(id && isStableName(id) ? [`form#${id}${has(own)}`] : []),
+      ...(id && isStableName(id) ? [`form#${id}${has(shown)}`, `form#${id}${has(own)}`] : []),
+      ...(shown.length > 0 ? [`form${has(shown)}`] : []),
       `form${lead}`,
       `form${has([...own, ...all].slice(0, 8))}`,
       ...(action && !looksRandom(action.split('=').at(-1)!) ? [`form${attributeIs('action', action)}${lead}`] : []),

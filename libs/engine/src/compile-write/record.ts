@@ -59,9 +59,13 @@ export class RecordValues {
         ? (control?.name ?? control?.id ?? '')
         : [],
     );
-    const fields = mayOverwrite ? (acts.at(-1)!.sight?.fields ?? []) : [];
+    const sent = acts.at(-1)!.sight?.fields ?? [];
+    const fields = mayOverwrite ? sent : [];
     const typed = acts.flatMap(({ action }) => (action.op === 'fill' ? action.value : []));
-    this.untouchedNames = fields.flatMap(({ name }) => (name && !touched.includes(name) ? name : []));
+    // A form that adds to a record, as for a comment, may send the record's fields too.
+    this.untouchedNames = (pair.keys.length > 0 ? sent : fields).flatMap(({ name }) =>
+      name && !touched.includes(name) ? name : [],
+    );
     this.untouched = fields.flatMap(({ name, spellings }) =>
       (name ? touched.includes(name) : typed.includes(spellings[0]!)) ? [] : [spellings],
     );

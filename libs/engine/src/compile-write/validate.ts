@@ -17,6 +17,7 @@ const COMPARED_HEADER = /^(x-(?!request-id|correlation-id)|authorization$|conten
 const CLOCK = /^(\d{10}(\d{3}|\.\d+)?|\d{4}-\d\d-\d\dT[\d:.]+Z)$/;
 
 class Mismatch extends Error {}
+class OtherValue extends Mismatch {}
 
 function withHeaders(request: Sent, charset: string | undefined, { headers }: Session): Parts {
   const parts = partsOf(request, charset);
@@ -38,8 +39,9 @@ function compareRequest(theirs: Parts, [ours, fresh, again]: [Parts, Parts, Part
     isDeepStrictEqual(ours.get(name)?.toSorted(), theirs.get(name)?.toSorted());
   const [name] = partsThatDiffer(ours, theirs).filter((each) => !isRenewed(each) && !isReordered(each));
   if (name !== undefined) {
-    const how = !ours.has(name) ? 'lacks' : theirs.has(name) ? 'has another' : 'adds';
-    throw new Mismatch(`beside the browser's, its request ${how} ${name}`);
+    if (ours.has(name) && theirs.has(name))
+      throw new OtherValue(`beside the browser's, its request has another ${name}`);
+    throw new Mismatch(`beside the browser's, its request ${ours.has(name) ? 'adds' : 'lacks'} ${name}`);
   }
   const missing = [...theirs.keys()].find((each) => !fresh.has(each));
   if (missing !== undefined) throw new Mismatch(`in a fresh session its request lacks ${missing}`);
@@ -73,6 +75,22 @@ async function comparePlain(
   const fresh = await rehearsal(session);
   const again = await rehearsal(run.session);
   theirs.forEach((parts, at) => compareRequest(parts, [ours[at]!, fresh[at]!, again[at]!]));
+}
+
+/** Others go on using the site, so a value that its form hands out may have moved since the browser read it. */
+async function compareWhileInUse(
+  tool: ToolDefinition,
+  run: DryRun,
+  draft: WriteDraft,
+  runner: DryRunner,
+): Promise<void> {
+  try {
+    await comparePlain(tool, run, draft, runner);
+  } catch (error) {
+    const again = error instanceof OtherValue && (await runner.firstAccepted(draft.script, draft.model, [run.input]));
+    if (!again) throw error;
+    await comparePlain(tool, again, draft, runner);
+  }
 }
 
 async function compareDescription(tool: ToolDefinition, { input, write }: DryRun, draft: WriteDraft): Promise<void> {
@@ -129,7 +147,7 @@ export async function validateWrite(draft: WriteDraft, runner: DryRunner): Promi
     context.report(`comparing the request of ${strategy} with the browser's, without sending either`);
     try {
       for (const each of runs)
-        await (strategy === 'browser_script' ? compareDescription : comparePlain)(tool, each, draft, runner);
+        await (strategy === 'browser_script' ? compareDescription : compareWhileInUse)(tool, each, draft, runner);
       return { passed: true, tool, report: reportOf(tool, runs, draft, rejections) };
     } catch (error) {
       context.signal.throwIfAborted();

@@ -136,8 +136,16 @@ class Finder {
           : key;
       if (this.tried.has(id)) continue;
       this.tried.add(id);
-      this.frontier.push({ from: place, move, score: move.score + 2 * place.used.length - 0.4 * place.trail.length });
+      const gained = 2 * (place.used.length - this.lostBy(move, place).length);
+      this.frontier.push({ from: place, move, score: move.score + gained - 0.4 * place.trail.length });
     }
+  }
+
+  /** The inputs that are in the page's address and not in the link's, which may lead away from their record. */
+  private lostBy({ url }: Move, { used, screen }: Place): string[] {
+    const has = (address: string, input: string): boolean =>
+      spelling(address, asText(this.runner.task.inputs[input])) !== undefined;
+    return url === undefined ? [] : used.filter((input) => has(screen.page.url, input) && !has(url, input));
   }
 
   private inspect(place: Place, open: string[]): void {

@@ -110,6 +110,11 @@ function weigh(link: Link, outlook: Outlook, here: URL): Pick<Move, 'promise' | 
     ({ example }) => isLabelled(label, example) || (spelling(url.href, example) && !spelling(here.href, example)),
   );
   if (wantsRecord && (isSample || namesInput)) return { promise: namesInput ? 75 : 55, marks: [], finishes: true };
+  // A hit's title may say more than what was searched for.
+  const isHit = [...here.searchParams.values()].some(
+    (sought) => clues.inputs.some(({ example }) => example === sought) && holdsWord(label, sought),
+  );
+  if (wantsRecord && isHit && !isFilter) return { promise: 72, marks: [], finishes: true };
   const qualifier = qualifierOf(link, clues);
   const staysHere = isFilter ? url.search !== '' : url.pathname.startsWith(here.pathname.replace(/\/?$/, '/'));
   if (qualifier && isInForce(link, qualifier, here)) return { promise: 5, marks: [] };
