@@ -57,6 +57,17 @@ describe('links', { timeout: 60_000 }, () => {
     expect((await explore(site, LANTERNS)).moments.at(-1)!.url).toContain('q=lantern');
   });
 
+  it('opens a hit whose title says more than was searched for, and no list that has only some records', async () => {
+    const site = await startSite({
+      '/': ({ query }) => `<a href="/lamps">Lamps</a><form><input name="q" aria-label="Search"></form>
+        ${query.q ? `<dl><dt><a href="/lamp/14">Number 14 (in the window): ${query.q}</a></dt></dl>` : ''}`,
+      '/lamps': () => '<a href="/lamp/14">Night light</a>',
+      '*': recordPage,
+    });
+    const capture = await explore(site, { ...ONE, inputs: { name: 'Night light' } });
+    expect(wayOf(capture).at(-1)).toContain('Number 14');
+  });
+
   it('leaves its detours out', async () => {
     const site = await startSite({
       '/': () => '<a href="/wine">red</a> <a href="/shop">Lamps</a>',
