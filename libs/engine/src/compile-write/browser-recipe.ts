@@ -37,29 +37,27 @@ function withOpenParts(step: HttpStep, pair: RunPair, record: RecordValues): Htt
   return { ...step, [kind]: { ...fields, ...Object.fromEntries(open.map((name) => [name, MADE_BY_PAGE])) } };
 }
 
-/** The way to the form may leave the record that it began at. Every call would then change one and the same other record. */
-function checkFollowsRecord(pair: RunPair): void {
-  const key = pair.keys.find((input) => new Set(pair.valuesOf(input)).size > 1);
-  if (key === undefined) return;
-  const contents = Object.keys(pair.script.example).filter((input) => !pair.keys.includes(input));
+/** Whether the form or its requests differ for another record, by more than their tokens and what else is entered. */
+function dependsOn(key: string, pair: RunPair): boolean {
+  const { acts } = pair.runs[0];
+  const opened = acts.findLastIndex(({ exchanges }) => exchanges.some(({ kind }) => kind === 'document'));
+  const entered = pair.script.entries.filter(
+    ({ input, at, kind }) =>
+      input !== key && kind !== 'pick' && kind !== 'address' && (at > opened || !pair.keys.includes(input)),
+  );
   const isSentOtherwise = pair.legs.some(({ request }) => {
     const { shape, others } = pair.partsOf(request) ?? {};
     return shape?.parts.some((part) => {
       const other = others!.get(part)!;
-      if (part.value === other || isSecret(part) || clockTemplate(part, request[0].sentAt)) return false;
+      if (part.value === other || part.place === 'header') return false;
       const template = pair.byInputs(part, other, shape.parts) ?? '';
-      const follows = (input: string): boolean => refersTo(template, `(input|vars)\\.${input}`);
-      return part.place !== 'header' && (pair.keys.some(follows) || !contents.some(follows));
+      const follows = (input: string): boolean => refersTo(template, `input\\.${input}`, `vars\\.${input}`);
+      const isEntered = entered.some(({ input, at }) => follows(input) || acts[at]!.control?.name === part.name);
+      return follows(key) || !(isEntered || isSecret(part) || clockTemplate(part, request[0].sentAt));
     });
   });
   // A site may keep the open record in its session, and only show it in the form.
-  const isShownOtherwise = pair.script.entries.some(
-    ({ input, at }) => contents.includes(input) && !isDeepStrictEqual(...pair.heldAt(at)),
-  );
-  if (!isSentOtherwise && !isShownOtherwise)
-    throw new Untraceable(
-      `the form and its request are the same whatever ${key} is, so it would change another record`,
-    );
+  return isSentOtherwise || entered.some(({ at }) => at > opened && !isDeepStrictEqual(...pair.heldAt(at)));
 }
 
 /** The page makes the request; the last step describes it, for the preview and to hold the page to that. */
@@ -67,7 +65,10 @@ export function browserRecipe(pair: RunPair, task: Task): Recipe {
   const { script } = pair;
   const { shape, others } = pair.partsOf(pair.write) ?? {};
   if (!shape || !others) throw new Untraceable('its body is neither a form nor JSON');
-  checkFollowsRecord(pair);
+  // The way to the form may leave the record that it began at.
+  const idle = pair.keys.find((key) => new Set(pair.valuesOf(key)).size > 1 && !dependsOn(key, pair));
+  if (idle !== undefined)
+    throw new Untraceable(`the form and its request are the same whatever ${idle} is, so it would change another record`);
   const record = new RecordValues(pair, task);
   const isKeyFixed = pair.keys.some((input) => new Set(pair.valuesOf(input)).size === 1);
   const orPages = (template: Template): Template =>

@@ -38,7 +38,7 @@ export function triggersOn(place: Place, task: Task, open: string[], wording: Wo
       (control) =>
         wording.hasVerb(captionOf(control).split(/\s/)[0] ?? '') && inputsOfRow(control, values).length === open.length,
     );
-  return controls.slice(0, 6).map((trigger) => ({ place, trigger, isSure: true }));
+  return controls.slice(0, 6).map((trigger) => ({ place, trigger, isSure: place.lost.length === 0 }));
 }
 
 async function choose<T>(

@@ -8,7 +8,7 @@ import { isFatal } from '../../probe/prober.js';
 import { looksSignedOut } from '../../page/sign-in-signs.js';
 import { isSignInWall, LoginNeeded } from '../../page/sign-in-wall.js';
 import { asText } from '../../values/text.js';
-import { spelling } from '../../explore/addresses.js';
+import { holdsWord, spelling } from '../../explore/addresses.js';
 import { captionOf, Screen } from '../../page/screen.js';
 import { shownAddress, withoutFragment } from '../../net/addresses.js';
 import { isOutage } from '../../net/retry.js';
@@ -62,7 +62,7 @@ class Finder {
         typeof inputs[input] !== 'boolean' && !this.wording.creates && spelling(url, asText(inputs[input])) === 'whole',
     );
     this.tried.add(url);
-    await this.arrive({ actions, used, sought: [], trail: [] }, 0);
+    await this.arrive({ actions, used, sought: [], trail: [] });
     manners.setOut();
     for (let left = MAX_PAGES; left > 0 && !this.finds.some(({ isSure }) => isSure); left--) {
       if (this.finds.length > 0) left = Math.min(left, PAGES_AFTER_DOUBT);
@@ -100,15 +100,15 @@ class Finder {
       text === undefined
         ? { used: [...from.used, ...uses], trail: [...from.trail, captionOf(element)] }
         : { sought: [...from.sought, ...uses] };
-    await this.arrive({ ...from, ...given, actions: [...from.actions, ...steps] }, from.actions.length);
+    await this.arrive({ ...from, ...given, actions: [...from.actions, ...steps] }, from);
   }
 
-  private async arrive(way: Omit<Place, 'screen'>, taken: number): Promise<void> {
+  private async arrive(way: Omit<Place, 'screen' | 'lost'>, from?: Place): Promise<void> {
     const { player, runner, wording } = this;
     const { task } = runner;
     this.at = undefined;
     let act!: Act;
-    for (let at = taken; at < way.actions.length; at++) {
+    for (let at = from?.actions.length ?? 0; at < way.actions.length; at++) {
       const urlBefore = player.tab.page.url();
       act = await player.play(way.actions[at]!, at, false);
       const loading = opensPage(act, urlBefore) ? act.stopped : [];
@@ -121,7 +121,8 @@ class Finder {
         isOutage(status) ? 'site_unavailable' : 'build_failed',
         `${shownAddress(act.url)} answered ${status}`,
       );
-    const place = { ...way, screen: await Screen.of(pageOf(act), player.tab.frames) };
+    const screen = await Screen.of(pageOf(act), player.tab.frames);
+    const place = { ...way, screen, lost: from ? this.lostOn(screen, from) : [] };
     this.at = place;
     this.seen.push(place);
 
@@ -136,16 +137,26 @@ class Finder {
           : key;
       if (this.tried.has(id)) continue;
       this.tried.add(id);
-      const gained = 2 * (place.used.length - this.lostBy(move, place).length);
-      this.frontier.push({ from: place, move, score: move.score + gained - 0.4 * place.trail.length });
+      const leaves = move.text === undefined ? move.url : task.site;
+      const gained = place.used.length - place.lost.length - this.droppedBy(leaves ?? act.url, place).length;
+      this.frontier.push({ from: place, move, score: move.score + 2 * gained - 0.4 * place.trail.length });
     }
   }
 
-  /** The inputs that are in the page's address and not in the link's, which may lead away from their record. */
-  private lostBy({ url }: Move, { used, screen }: Place): string[] {
+  /** The inputs that are in the page's address and not in the next one, which may lead away from their record. */
+  private droppedBy(next: string, { used, screen }: Place): string[] {
     const has = (address: string, input: string): boolean =>
       spelling(address, asText(this.runner.task.inputs[input])) !== undefined;
-    return url === undefined ? [] : used.filter((input) => has(screen.page.url, input) && !has(url, input));
+    return used.filter((input) => has(screen.page.url, input) && !has(next, input));
+  }
+
+  /** Those of them that the next page does not name either, in a heading or a field. */
+  private lostOn({ page }: Screen, from: Place): string[] {
+    const named = selectAll('title, h1, h2, h3, legend, input', page.html)
+      .map((each) => each.attribs.value ?? textOf(each))
+      .join('\n');
+    const dropped = this.droppedBy(page.url, from);
+    return [...from.lost, ...dropped.filter((input) => !holdsWord(named, asText(this.runner.task.inputs[input])))];
   }
 
   private inspect(place: Place, open: string[]): void {
@@ -166,7 +177,7 @@ class Finder {
           `The form at ${shownAddress(screen.page.url)} also needs ${missing.join(', ')}; give an input for each.`,
         );
       else
-        this.finds.push({ place, sheet, isFirstStep, isSure: (isAboutTask || place.used.length > 0) && !isFirstStep });
+        this.finds.push({ place, sheet, isFirstStep, isSure: (isAboutTask || place.used.length > 0) && !isFirstStep && place.lost.length === 0 });
     }
     if (this.finds.some((find) => find.place === place)) return;
     this.finds.push(...triggersOn(place, task, open, this.wording));

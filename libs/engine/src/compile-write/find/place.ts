@@ -7,6 +7,8 @@ export interface Place {
   screen: Screen;
   /** The inputs that the way here has given to the site. */
   used: string[];
+  /** Those of them whose record it may have left again. */
+  lost: string[];
   sought: string[];
   /** The captions of the links that were followed. */
   trail: string[];
