@@ -25,6 +25,8 @@ export type Transform =
       op: 'number';
       decimal?: '.' | ',';
       divideBy?: number;
+      /** What follows a colon counts in sixtieths: `2:30` is 2.5. */
+      sixtieths?: boolean;
       /** All that may stand around the number, such as `$` or `kg`. Anything else may change its meaning, and is an error. */
       units?: string[];
     }

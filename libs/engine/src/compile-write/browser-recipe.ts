@@ -68,7 +68,9 @@ export function browserRecipe(pair: RunPair, task: Task): Recipe {
   // The way to the form may leave the record that it began at.
   const idle = pair.keys.find((key) => new Set(pair.valuesOf(key)).size > 1 && !dependsOn(key, pair));
   if (idle !== undefined)
-    throw new Untraceable(`the form and its request are the same whatever ${idle} is, so it would change another record`);
+    throw new Untraceable(
+      `the form and its request are the same whatever ${idle} is, so it would change another record`,
+    );
   const record = new RecordValues(pair, task);
   const isKeyFixed = pair.keys.some((input) => new Set(pair.valuesOf(input)).size === 1);
   const orPages = (template: Template): Template =>

@@ -21,3 +21,23 @@ test('an id that is too long for a number in the sample is text in the other row
   const { readers } = fitFields(['id'], [{ row: { id: '9007199254740993' }, place: places[0]! }], places, false);
   expect(readAll(readers.id!, places)).toEqual(['9007199254740993', '17']);
 });
+
+test.each([
+  [
+    ['4:00', '1:00', '2:30', '0:45', '-0:15', '7'],
+    [4, 1, 2.5, 0.75, -0.25, 7],
+  ],
+  [
+    ['4:00 h', '1:00 h', '12:06 h'],
+    [4, 1, 12.1],
+  ],
+  [
+    ['4:21', '1:00', '2:30'],
+    [4, 1, 2],
+  ],
+])('whole hours in the sample cost no other row of %j its minutes', (cells, values) => {
+  const text = `<table>${cells.map((cell) => `<tr><td>Shift<td>${cell}`).join('')}</table>`;
+  const places = placesOf({ op: 'select', rows: 'tr' }, new Page({ url: 'https://nursery.test/', text }));
+  const sightings = values.slice(0, 2).map((hours, at) => ({ row: { hours }, place: places[at]! }));
+  expect(readAll(fitFields(['hours'], sightings, places, false).readers.hours!, places)).toEqual(values);
+});

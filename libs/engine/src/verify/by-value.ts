@@ -41,6 +41,13 @@ function wordsIn(value: Json | undefined): string[] {
     .filter(Boolean);
 }
 
+/** The digits of `2:30`, for 2.5. */
+function asDuration(value: Json | undefined): string[] {
+  if (typeof value !== 'number') return [];
+  const minutes = Math.floor(Math.round(Math.abs(value) * 3600) / 60);
+  return [`${Math.floor(minutes / 60)}${String(minutes % 60).padStart(2, '0')}`];
+}
+
 /** The pages of one list as a visitor sees them. */
 export class VisibleList {
   private readonly text: string;
@@ -73,7 +80,7 @@ export class VisibleList {
         const isCarried = at > 0 && JSON.stringify(row[field]) === JSON.stringify(rows[at - 1]![field]);
         const isSeen = (word: string): boolean =>
           (isCarried ? this.text : around).includes(word) || this.hints.includes(word);
-        if (!wordsIn(row[field]).every(isSeen))
+        if (!wordsIn(row[field]).every(isSeen) && !asDuration(row[field]).some(isSeen))
           return `a visitor does not see the "${field}" of ${quote(row)} in that row`;
       }
     }

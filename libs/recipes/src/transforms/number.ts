@@ -53,6 +53,16 @@ export function parseNumber(source: string, decimal: Decimal = '.'): number | nu
   return isNegative && value !== 0 ? -value : value;
 }
 
+/** The same, where minutes and seconds may follow the number, as in `2:30`. */
+export function parseDuration(source: string, decimal: Decimal = '.'): number | null {
+  const [rest = '', minutes = 0, seconds = 0] = /(?<=\d):([0-5]\d)(?::([0-5]\d))?(?!\d)/.exec(source) ?? [];
+  // Zero has no sign, so that is read from a one in its place.
+  const sign = Math.sign(parseNumber(source.replace(rest, '').replace(/\d/, '1'), decimal) ?? 1);
+  const whole = parseNumber(source.replace(rest, ''), decimal);
+  if (whole === null || rest === '') return whole;
+  return divide(whole * 3600 + sign * (Number(minutes) * 60 + Number(seconds)), 3600);
+}
+
 /** What stands around a text's number, less signs and spaces: `$`, `kg`, or the "from$" of "from $5". */
 export function unitOf(text: string): string {
   return text.replace(/[^\p{L}\p{Sc}%‰°<>~≈≤≥]+|(?<=\d)e(?=[-−+]?\d)/gu, '').toLowerCase();

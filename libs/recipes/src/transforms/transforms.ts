@@ -6,7 +6,7 @@ import type { Page } from '../reading/page.js';
 import type { Json, Transform } from '../types.js';
 import { collapse, isContainer, own, show } from '../values.js';
 import { compileDate } from './date.js';
-import { checkUnit, divide, parseNumber } from './number.js';
+import { checkUnit, divide, parseDuration, parseNumber } from './number.js';
 
 type Scalar = string | number | boolean;
 type Apply<T> = (value: T, page: Page) => Json | undefined;
@@ -50,7 +50,8 @@ function compileTransform(transform: Transform): Apply<Scalar> {
       return (value) => {
         if (typeof value === 'boolean') throw new ToolError('recipe_failed', `cannot read ${value} as a number`);
         if (transform.units && typeof value === 'string') checkUnit(value, transform.units);
-        const number = typeof value === 'number' ? value : parseNumber(value, transform.decimal);
+        const parse = transform.sixtieths ? parseDuration : parseNumber;
+        const number = typeof value === 'number' ? value : parse(value, transform.decimal);
         return number === null || transform.divideBy === undefined ? number : divide(number, transform.divideBy);
       };
     case 'date': {

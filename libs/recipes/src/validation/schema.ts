@@ -39,6 +39,7 @@ const transform = z
       op: z.literal('number'),
       decimal: z.enum(['.', ',']).optional(),
       divideBy: z.number().positive().optional(),
+      sixtieths: flag,
       units: z.array(z.string().max(500)).max(20).optional(),
     }),
     z.strictObject({ op: z.literal('date'), from: name, to: name, locale: name.optional() }),

@@ -177,7 +177,12 @@ class Finder {
           `The form at ${shownAddress(screen.page.url)} also needs ${missing.join(', ')}; give an input for each.`,
         );
       else
-        this.finds.push({ place, sheet, isFirstStep, isSure: (isAboutTask || place.used.length > 0) && !isFirstStep && place.lost.length === 0 });
+        this.finds.push({
+          place,
+          sheet,
+          isFirstStep,
+          isSure: (isAboutTask || place.used.length > 0) && !isFirstStep && place.lost.length === 0,
+        });
     }
     if (this.finds.some((find) => find.place === place)) return;
     this.finds.push(...triggersOn(place, task, open, this.wording));
