@@ -74,17 +74,6 @@ function checkServedAsShown(form: ServedForm, { actions }: Sheet, { pair, record
   if (late !== undefined && record.mayOverwrite) throw new Untraceable("the page's script fills in the form");
 }
 
-/** The fields that hold the page from which the browser came to the form. A call comes from none, and gives them itself. */
-function waysBack(request: Twice<Exchange>, { pair, tracer }: Workings): string[] {
-  const referrer = tracer.served?.[0].requestHeaders.referer;
-  if (!referrer) return [];
-  const { shape, others } = pair.partsOf(request)!;
-  const spellings = [referrer, referrer.slice(new URL(referrer).origin.length)];
-  const isKnown = (part: Part): boolean =>
-    pair.keys.length === 0 || pair.byInputs(part, others.get(part)!, shape.parts) !== undefined;
-  return shape.parts.flatMap((part) => (spellings.includes(part.value) && isKnown(part) ? part.name : []));
-}
-
 function formStep(sheet: Sheet, form: ServedForm, parts: Part[], workings: Workings): HttpStep {
   const { pair, tracer, task, record } = workings;
   const { request, actions } = sheet;
@@ -100,13 +89,9 @@ function formStep(sheet: Sheet, form: ServedForm, parts: Part[], workings: Worki
       : [],
   );
   const set = setFields(sheet, workings);
-  const ways = waysBack(request, workings);
   const isRandomName = (name: string): boolean => sentAs(name)[1].length === 0 && looksRandom(name);
   const isKept = ({ place, name }: Part): boolean =>
-    place === 'form' &&
-    !entered.includes(name) &&
-    !ways.includes(name) &&
-    (form.keeps(name, sentAs(name)) || isRandomName(name));
+    place === 'form' && !entered.includes(name) && (form.keeps(name, sentAs(name)) || isRandomName(name));
   const step = tracer.stepFor(
     request,
     (part) => (isKept(part) || (part.place === 'form' && part.name in set) ? null : undefined),

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { messageOf, type ToolDefinition, ToolError } from '#recipes';
+import { type HttpStep, messageOf, type ToolDefinition, ToolError } from '#recipes';
 import type { BuildReport, Rejection, Verdict } from '../spec/types.js';
 import { isFatal } from '../probe/prober.js';
 import type { Session } from '../net/types.js';
@@ -47,6 +47,17 @@ function compareRequest(theirs: Parts, [ours, fresh, again]: [Parts, Parts, Part
   if (missing !== undefined) throw new Mismatch(`in a fresh session its request lacks ${missing}`);
 }
 
+/** A form may be served with the page that the browser came from, to go back there. A call comes from none. */
+function waysBack(theirs: Parts, { acts }: DryRun, { form, multipart, write }: HttpStep): string[] {
+  const { referer } =
+    acts.flatMap(({ exchanges }) => exchanges).findLast(({ kind }) => kind === 'document')?.requestHeaders ?? {};
+  if (!referer || !write?.form) return [];
+  const spellings = [referer, referer.slice(new URL(referer).origin.length)];
+  const isServed = (name: string): boolean =>
+    name.startsWith('field ') && !(name.slice(6) in { ...form, ...multipart });
+  return [...theirs].flatMap(([name, values]) => (isServed(name) && spellings.includes(String(values)) ? name : []));
+}
+
 /** The recipe's requests for the dry run's input, made in the dry run's session, against the browser's. The change is not sent. */
 async function comparePlain(
   tool: ToolDefinition,
@@ -55,7 +66,8 @@ async function comparePlain(
   { context, session }: DryRunner,
 ): Promise<void> {
   const { engine, network, signal } = context;
-  const { charset } = planOf(tool.recipe).write;
+  const { write } = planOf(tool.recipe);
+  const { charset } = write;
   const loaded = new WriteTool(tool, engine);
   const rehearsal = async (as: Session | undefined): Promise<Parts[]> =>
     (await loaded.rehearse(run.input, { network, signal, session: as })).map((request) =>
@@ -74,6 +86,8 @@ async function comparePlain(
   // A call starts without the cookies that the browser gathered on its way.
   const fresh = await rehearsal(session);
   const again = await rehearsal(run.session);
+  for (const name of waysBack(theirs.at(-1)!, run, write))
+    for (const requests of [theirs, ours]) requests.at(-1)!.delete(name);
   theirs.forEach((parts, at) => compareRequest(parts, [ours[at]!, fresh[at]!, again[at]!]));
 }
 
