@@ -107,8 +107,12 @@ export function sheetsOn(screen: Screen, inputs: JsonObject, { files = {} }: Pic
     field.attribs.readonly === undefined &&
     !searches.has(field);
   const groups = new Map<Element | undefined, Element[]>();
+  // A file field without a name is a script's, and the form does not send it. Its own goes first, if a visitor sees that.
+  const shownFiles = screen.visible('input[type="file" i][name]').map((field) => formOf(field, screen.page.html));
+  const isPassedOver = (field: Element): boolean =>
+    !field.attribs.name && shownFiles.some((form) => form && form === formOf(field, screen.page.html));
   const isOffered = (field: Element): boolean =>
-    hasType(field, 'file') ? Object.keys(files).length > 0 : screen.isVisible(field);
+    hasType(field, 'file') ? Object.keys(files).length > 0 && !isPassedOver(field) : screen.isVisible(field);
   for (const field of selectAll(FIELDS, screen.page.html).filter(isOffered).filter(isUsable)) {
     const form = formOf(field, screen.page.html);
     groups.set(form, [...(groups.get(form) ?? []), field]);
