@@ -4,10 +4,10 @@ import { Screen } from '../../page/screen.js';
 import { sheetsOn } from './fields.js';
 
 test.each([
-  ['', 'own'],
-  ['hidden', 'scripts'],
-])("a file goes into the form's own field, unless that is not shown (%s)", (hidden, id) => {
-  const text = `<form method=post><input type=file id=scripts aria-label=File><input type=file id=own name=up ${hidden}></form>`;
+  ['<input type=file id=own name=up>', 'own'],
+  ['', 'scripts'],
+])("a file goes into the form's own field, if it has one (%s)", (own, id) => {
+  const text = `<form method=post><input type=file id=scripts aria-label=File>${own}</form>`;
   const screen = new Screen(new Page({ url: 'https://nursery.test/', text }));
   const [sheet] = sheetsOn(screen, { file: 'plan.txt' }, { files: { file: {} } });
   expect(sheet.matches[0].fields[0].attribs.id).toBe(id);
