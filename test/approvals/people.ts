@@ -243,19 +243,41 @@ export function people(running: () => { stack: TestStack; board: Board }): void 
     expect(board.requests.at(-1)).toMatchObject({ route: 'GET /messages/inbox-of-mia', user: 'mia' });
   });
 
-  it("quotes no example of a personal tool in another's error", async () => {
+  it("sends no example of a personal tool with another's login, and believes no bare lack of rows", async () => {
     const [ada, noor] = [await addPerson('ada', 'admin'), await addPerson('noor')];
-    const file = folderToolFile();
-    file.tool.examples = [{ topic: 'her secret project' }];
+    const file = boardToolFile(board.origin, 'read', `team${++count}`);
+    file.tool.recipe.steps[0] = { op: 'http', url: '{{site}}/{{input.topic}}' };
+    file.tool.examples = [{ topic: 'her-merger' }];
     const { name } = await ada.api.request<{ name: string }>('POST', '/v1/tools/import', file, {
       query: { login: await ada.connect() },
     });
     await Promise.all([ada.api.tools.pin(name), noor.connect()]);
     board.texts = [];
     onTestFinished(() => void (board.texts = undefined));
-    await expect(rowsOf(noor.api, name, { input: { topic: 'Inbox' } })).rejects.toMatchObject({
-      detail: expect.stringContaining('topic "•••" is not one of'),
-    });
+    await expect(rowsOf(noor.api, name, { input: { topic: 'his-plans' } })).rejects.toMatchObject(
+      refused('recipe_failed'),
+    );
+    const asked = board.requests.flatMap(({ route, user }) => (user === 'noor' ? route : []));
+    expect(asked).toContain('GET /his-plans');
+    expect(asked).not.toContain('GET /her-merger');
+  });
+
+  it('reads back a write only with a tool that its caller may call', async () => {
+    const { id, write } = await addDroplet();
+    const file = { ...boardToolFile(board.origin, 'read', id), name: 'witness' };
+    file.tool.recipe.steps[0] = { op: 'http', url: '{{site}}/witness' };
+    const witness = await importTool(stack, file, `?login=${house}`);
+    const isReadBack = async ({ api }: { api: Client }) => {
+      const { approval } = await ask(api, write);
+      const before = board.requests.length;
+      await api.request('POST', `/v1/approvals/${approval.id}`, { decision: 'approve' });
+      return board.requests.slice(before).some(({ route }) => route === 'GET /witness');
+    };
+    const mia = await addPerson('mia', 'member', { tools: [write, witness] });
+    expect(await isReadBack(mia)).toBe(true);
+    expect(await isReadBack(await addPerson('hana', 'member', { tools: [write] }))).toBe(false);
+    await operator.request('PATCH', `/v1/tools/${witness}`, { enabled: false });
+    expect(await isReadBack(mia)).toBe(false);
   });
 
   it("keeps a personal call's input and error out of the heal that it starts", async () => {

@@ -32,6 +32,16 @@ export function signingIn(): void {
     expect(await statusWith(token)).toBe(401);
   });
 
+  it('lets no link outlive the session that made it', async () => {
+    const post = (path: string, key: string) => stack.api('POST', path, undefined, { key });
+    const session = (await post('/v1/session', stack.key)).body;
+    const makeLink = async () => (await post('/v1/sign-in-links', session.token)).body.url.split('/').at(-1);
+    const [early, late] = [await makeLink(), await makeLink()];
+    expect((await post('/v1/sign-in-links/redeem', early)).body.expiresAt).toBe(session.expiresAt);
+    await stack.api('DELETE', '/v1/session', undefined, { key: session.token });
+    expectProblem(await post('/v1/sign-in-links/redeem', late), 401, 'unauthorized');
+  });
+
   it('opens a link once, and holds no key in it', async () => {
     const { url } = (await stack.api('POST', '/v1/sign-in-links')).body;
     const token = url.split('/').at(-1);

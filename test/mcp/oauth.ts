@@ -28,11 +28,12 @@ export function oauth(stackOf: () => TestStack): void {
       .status;
   };
   const visit = async (address: string) => (await fetch(address, { redirect: 'manual' })).headers.get('location')!;
-  const ask = (client_id: string, more = {}) => {
+  const requestOf = (client_id: string, more = {}) => {
     const challenge = { code_challenge: hash('sha256', VERIFIER, 'base64url'), code_challenge_method: 'S256' };
     const query = { client_id, response_type: 'code', state: 'mine', ...challenge, ...more };
-    return visit(`${stackOf().url}/oauth/authorize?${new URLSearchParams(query)}`);
+    return `${stackOf().url}/oauth/authorize?${new URLSearchParams(query)}`;
   };
+  const ask = (client_id: string, more = {}) => visit(requestOf(client_id, more));
   const decide = (page: string, decision = 'approve', key?: string) =>
     api('POST', `/v1/oauth-requests/${page.split('/').at(-1)}`, { decision }, { key });
   const queryOf = (address: string) => Object.fromEntries(new URL(address).searchParams);
@@ -117,11 +118,21 @@ export function oauth(stackOf: () => TestStack): void {
     const answer = { state: 'mine', iss: stackOf().url };
     expect(queryOf((await decide(page, 'deny')).body.redirectUrl)).toEqual({ ...answer, error: 'access_denied' });
     expectProblem(await decide(page), 404, 'not_found');
-    expect(queryOf(await ask(id, { resource: 'https://other.example' }))).toMatchObject({
+    const local = (await register('http://127.0.0.1/callback')).body.client_id;
+    expect(queryOf(await ask(local, { resource: 'https://other.example' }))).toMatchObject({
       ...answer,
       error: 'invalid_target',
     });
-    expect(queryOf(await ask(id, { code_challenge_method: 'plain' })).error).toBe('invalid_request');
+    expect(queryOf(await ask(local, { code_challenge_method: 'plain' })).error).toBe('invalid_request');
+  });
+
+  it('sends a browser to no address but loopback before a person has decided', async () => {
+    for (const uri of [CALLBACK, 'desk://localhost/callback']) {
+      const { client_id } = (await register(uri)).body;
+      const reply = await fetch(requestOf(client_id, { response_type: 'token' }), { redirect: 'manual' });
+      expect([reply.status, reply.headers.get('location')]).toEqual([400, null]);
+      expect((await reply.json()).error).toBe('invalid_request');
+    }
   });
 
   it('answers bad registrations, MCP that is off and too many requests as OAuth does', async () => {

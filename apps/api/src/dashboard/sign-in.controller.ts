@@ -25,7 +25,7 @@ export class SignInController {
   @Route('Make a one-time link to the dashboard', { needs: 'member' })
   @ApiCreatedResponse({ type: SignInLinkDto })
   async makeLink(@Req() request: FastifyRequest): Promise<SignInLinkDto> {
-    const { token, expiresAt } = await this.signIns.makeLink(request.caller);
+    const { token, expiresAt } = await this.signIns.makeLink(request.caller, bearerOf(request));
     // A fragment is sent to no server, so no proxy's log gets the token.
     return { url: `${originOfRequest(request)}/#/sign-in/${token}`, expiresAt };
   }

@@ -26,6 +26,11 @@ export class ExportOrderDto {
   @IsOptional()
   @IsObject()
   sitesFile?: JsonObject;
+
+  @ApiPropertyOptional({ description: 'Also gives the tools whose fixed choices came from behind a login.' })
+  @IsOptional()
+  @IsBoolean()
+  withChoices?: boolean;
 }
 
 export class FolderOrderDto implements FolderOrder {

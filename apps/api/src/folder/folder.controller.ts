@@ -16,8 +16,8 @@ export class FolderController {
   @HttpCode(200)
   @Route('Give all droplets, tools and watches as the files of a folder', { needs: 'admin' })
   @ApiOkResponse({ type: ExportedDto })
-  export(@CurrentCaller() caller: Caller, @Body() { sitesFile }: ExportOrderDto): Promise<ExportedDto> {
-    return this.folder.export(caller, sitesFile);
+  export(@CurrentCaller() caller: Caller, @Body() { sitesFile, withChoices }: ExportOrderDto): Promise<ExportedDto> {
+    return this.folder.export(caller, sitesFile, withChoices);
   }
 
   @Post('plan')

@@ -4,16 +4,25 @@ import { clientRegistrationHandler } from '@modelcontextprotocol/sdk/server/auth
 import { revocationHandler } from '@modelcontextprotocol/sdk/server/auth/handlers/revoke.js';
 import { tokenHandler } from '@modelcontextprotocol/sdk/server/auth/handlers/token.js';
 import express, { type ErrorRequestHandler, type RequestHandler } from 'express';
+import { isLoopbackHost } from '#engine/net/address-guard';
 import { issuerOf, type OAuthServices, Provider } from './provider.js';
 
-/** RFC 9207 wants the issuer in an error too, which the SDK leaves out. */
-const nameIssuerInErrors: RequestHandler = (_request, response, next) => {
-  const setLocation = response.location.bind(response);
-  response.location = (address) => {
+/**
+ * The SDK redirects only its errors. Anybody can register an address, so before a person has decided, an error goes
+ * to none but loopback (RFC 9700 4.11.2). RFC 9207 wants the issuer in it, which the SDK leaves out.
+ */
+const answerErrors: RequestHandler = (_request, response, next) => {
+  response.redirect = ((status: number, address: string): void => {
     const url = new URL(address);
-    url.searchParams.set('iss', issuerOf(response));
-    return setLocation(url.href);
-  };
+    const { protocol, hostname, searchParams } = url;
+    if (/^https?:$/.test(protocol) && isLoopbackHost(hostname)) {
+      searchParams.set('iss', issuerOf(response));
+      return void response.writeHead(status, { location: url.href }).end();
+    }
+    const error = searchParams.get('error');
+    response.status(error === 'server_error' ? 500 : 400);
+    response.json({ error, error_description: searchParams.get('error_description') });
+  }) as typeof response.redirect;
   next();
 };
 
@@ -29,7 +38,7 @@ export function endpointsOf(services: OAuthServices): RequestListener {
   return express()
     .disable('x-powered-by')
     .use('/oauth/register', clientRegistrationHandler({ clientsStore: asking.provider.clientsStore, rateLimit: false }))
-    .use('/oauth/authorize', nameIssuerInErrors, authorizationHandler(asking))
+    .use('/oauth/authorize', answerErrors, authorizationHandler(asking))
     .use('/oauth/token', tokenHandler(holding))
     .use('/oauth/revoke', revocationHandler(holding))
     .use(refuseBody);

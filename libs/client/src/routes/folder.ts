@@ -4,8 +4,8 @@ import type { ExportedFolder, FolderOrder, FolderPlan } from '../types/folder.js
 /** All tools as the files of a folder. To apply one: `plan`, `startTrials`, wait for those jobs, and `apply`. */
 export class FolderRoutes extends Routes {
   /** `sitesFile` is the folder's present `sites.json`. */
-  export(sitesFile?: unknown): Promise<ExportedFolder> {
-    return this.api.post('/v1/folder/export', { sitesFile });
+  export(sitesFile?: unknown, options: { withChoices?: boolean } = {}): Promise<ExportedFolder> {
+    return this.api.post('/v1/folder/export', { sitesFile, ...options });
   }
 
   plan(order: FolderOrder): Promise<FolderPlan> {

@@ -71,6 +71,7 @@ export class Tool implements LoadedTool {
         usual: undefined,
         files: options.files,
         takesFiles: this.downloads,
+        withholdsExamples: options.withholdsExamples,
       };
       const ask = (way: Way): Promise<RunResult> => {
         const nextListener = listenersOf(options.onStep, way === this.fallback);

@@ -29,6 +29,7 @@ export interface RunOptions extends Access {
   usual?: Usual;
   /** With it and `usual`, the edges between the list's pages are checked for a row that has slipped past. */
   earlier?: Earlier;
+  withholdsExamples?: CallOptions['withholdsExamples'];
 }
 
 export interface RunResult {
@@ -70,6 +71,8 @@ export interface CallOptions {
   fallback?: boolean;
   /** The tool is a candidate, whose build has yet to learn the site's empty state. */
   isTrial?: boolean;
+  /** The tool's examples were taken out for this caller, so their lack does not make "no rows" believable. */
+  withholdsExamples?: boolean;
   /** Awaited between a recipe's failure and the browser's try. With false, that failure is the call's. */
   beforeFallback?(reason: string): Promise<boolean>;
 }

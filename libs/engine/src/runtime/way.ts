@@ -69,6 +69,11 @@ export class Way {
       );
     let found = await read();
     if (found.rows.length === 0 && !found.sawEmptyState) {
+      if (options.withholdsExamples && found.records === 0 && this.canaries.length === 0)
+        throw new ToolError(
+          'recipe_failed',
+          "the recipe found no rows, and only its builder's examples could check that",
+        );
       const model = await this.askCanary('the recipe found no rows', run, options);
       if (found.records > 0 && listShapeOf(this.recipe)?.where?.some(({ isSought }) => isSought))
         throw new ToolError('invalid_input', 'The site answers this input with a near match, which is another record');

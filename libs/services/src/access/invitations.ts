@@ -29,8 +29,8 @@ export class Invitations {
   }
 
   async accept(token = ''): Promise<KeyedUser & { session: Pass }> {
-    const id = await this.passes.spend('invitation', token);
-    const user = id && (await this.users.find(id));
+    const pass = await this.passes.spend('invitation', token);
+    const user = pass && (await this.users.find(pass.userId));
     if (!user || !isInvited(user)) {
       throw new ServiceError(
         'unauthorized',

@@ -3,6 +3,7 @@ import { Injectable } from '@nestjs/common';
 import { DataSource, type EntityManager, LessThan, MoreThan, Not, type Repository } from 'typeorm';
 import { Config } from '../config.js';
 import { PassEntity } from '../database/entities/pass.entity.js';
+import { ServiceError } from '../errors.js';
 
 type Kind = PassEntity['kind'];
 
@@ -30,19 +31,22 @@ export class PassRepository {
     return createHmac('sha256', this.config.operatorKey).update(token).digest('hex');
   }
 
-  async issue(kind: Kind, userId: string, lifeMs: number): Promise<Pass> {
+  /** With a `makerHash`, it ends no later than that session. */
+  async issue(kind: Kind, userId: string, lifeMs: number, makerHash: string | null = null): Promise<Pass> {
     const token = PASS_PREFIXES[kind] + randomBytes(32).toString('base64url');
-    const expiresAt = new Date(Date.now() + lifeMs);
     await this.passes.delete({ expiresAt: LessThan(new Date()) });
-    await this.passes.insert({ tokenHash: this.hashOf(token), kind, userId, expiresAt });
+    const maker = makerHash === null ? undefined : await this.passes.findOneBy({ tokenHash: makerHash });
+    if (maker === null) throw new ServiceError('unauthorized', 'The session that made this sign-in link has ended.');
+    const expiresAt = new Date(Math.min(Date.now() + lifeMs, maker?.expiresAt.getTime() ?? Infinity));
+    await this.passes.insert({ tokenHash: this.hashOf(token), kind, userId, expiresAt, makerHash });
     return { token, expiresAt };
   }
 
-  /** Whose it was, if it was valid. Of several who spend one at once, one alone is told so. */
-  async spend(kind: Kind, token: string): Promise<string | undefined> {
+  /** Gives it, if it was valid. Of several who spend one at once, one alone gets it. */
+  async spend(kind: Kind, token: string): Promise<PassEntity | undefined> {
     const where = { kind, tokenHash: this.hashOf(token), expiresAt: MoreThan(new Date()) };
     const pass = await this.passes.findOneBy(where);
-    return pass && (await this.passes.delete(where)).affected === 1 ? pass.userId : undefined;
+    return pass && (await this.passes.delete(where)).affected === 1 ? pass : undefined;
   }
 
   async endOthers(userId: string, keptToken: string, transaction: EntityManager): Promise<void> {

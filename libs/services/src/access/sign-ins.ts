@@ -19,14 +19,16 @@ export class SignIns {
     private readonly audit: Audit,
   ) {}
 
-  makeLink(caller: Caller): Promise<Pass> {
-    return this.passes.issue('link', caller.id, LINK_LIFE_MS);
+  /** A session cannot prolong itself by a link: what the link opens ends when that session would. */
+  makeLink(caller: Caller, key: string | undefined): Promise<Pass> {
+    const makerHash = key?.startsWith(PASS_PREFIXES.session) ? this.passes.hashOf(key) : null;
+    return this.passes.issue('link', caller.id, LINK_LIFE_MS, makerHash);
   }
 
   async redeem(token: string | undefined): Promise<Pass> {
-    const userId = token?.startsWith(PASS_PREFIXES.link) && (await this.passes.spend('link', token));
-    if (!userId) throw new ServiceError('unauthorized', 'This sign-in link has been used, or has expired.');
-    return this.open(userId, 'link');
+    const link = token?.startsWith(PASS_PREFIXES.link) && (await this.passes.spend('link', token));
+    if (!link) throw new ServiceError('unauthorized', 'This sign-in link has been used, or has expired.');
+    return this.open(link.userId, 'link', link.makerHash);
   }
 
   /** For a caller who has shown their key. A session cannot prolong itself this way. */
@@ -44,9 +46,9 @@ export class SignIns {
   }
 
   /** For a person who has proved who they are. */
-  async open(userId: string, by: 'link' | 'key' | 'invitation' | 'provider'): Promise<Pass> {
+  async open(userId: string, by: 'link' | 'key' | 'invitation' | 'provider', makerHash?: string | null): Promise<Pass> {
     const lifeMs = by === 'provider' ? PROVIDER_SESSION_LIFE_MS : SESSION_LIFE_MS;
-    const session = await this.passes.issue('session', userId, lifeMs);
+    const session = await this.passes.issue('session', userId, lifeMs, makerHash);
     await this.audit.record({ kind: 'person', id: userId }, 'session.opened', { by });
     await this.gate.refresh();
     return session;

@@ -119,6 +119,7 @@ export class ApprovalSender implements OnDrain {
       signal,
       beforeSending,
       shown: preview.changes,
+      callable: this.catalog.toolsFor(this.gate.readmit(row)),
       interpret,
     });
   }

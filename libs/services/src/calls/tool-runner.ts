@@ -32,7 +32,7 @@ export class ToolRunner {
   ) {}
 
   run(tool: DropletTool, order: RunOrder): Promise<CallAnswer> {
-    const { input, limit, fields, login, onProgress, beforeSending, shown, owner, files } = order;
+    const { input, limit, fields, login, onProgress, beforeSending, shown, callable, owner, files } = order;
     const callerId = callerIdOf(owner);
     const running = this.logged(tool, order, async (onStep) => {
       const { result, meta } = await withinLimit(timeLimitOf(tool, this.config), order.signal, (signal) =>
@@ -44,6 +44,7 @@ export class ToolRunner {
           onProgress,
           beforeSending,
           shown,
+          callable,
           onStep,
           callerId,
           owner,

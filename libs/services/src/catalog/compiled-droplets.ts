@@ -15,7 +15,7 @@ import { Sessions } from '../vault/sessions.js';
 import { hasRecipe } from '../versions/version.js';
 import type { Droplet, DropletSource, DropletTool, ToolAnswer } from './droplet.js';
 import { splitName, titleOf } from './names.js';
-import { withoutKnownChoices, withoutKnownIds, withoutQuotedExamples } from './other-accounts.js';
+import { runnableWith } from './other-accounts.js';
 import { SiteRepository } from './site.repository.js';
 import { examplesAreUnreadable } from './stored-version.js';
 import { ToolRepository, type Version } from './tool.repository.js';
@@ -93,7 +93,7 @@ export class CompiledDroplets implements DropletSource {
     const shown = privateTo ? partsOfDefinition(definition).clear : definition;
     const { title, summary, authority, inputSchema, outputSchema } = shown;
     const runnableBy = (login: string | null): ToolDefinition =>
-      privateTo ? withoutKnownChoices(definition) : login === loginId ? definition : withoutKnownIds(definition);
+      runnableWith(login, definition, { login: loginId, privateTo });
     this.engine.noteHabits(definition);
     const isWrite = authority === 'write';
     const isEdit = isWrite && definition.recipe.steps.some((step) => step.op === 'http' && step.write?.edits);
@@ -132,14 +132,16 @@ export class CompiledDroplets implements DropletSource {
           const files: FileStore | undefined =
             owner && (async (head, bytes) => (await this.files.keep(owner, head, bytes)).url);
           const access = { files, signal, hasDeadline: true, limit, fields, onStep, beforeFallback, session, network };
-          if (!isWrite) return read(this.readerOf(runnableBy(login)), input, access);
+          const withholdsExamples = Boolean(privateTo) && login !== loginId;
+          if (!isWrite)
+            return read(this.readerOf(runnableBy(login)), input, Object.assign(access, { withholdsExamples }));
           try {
             return await this.writerOf(runnableBy(login)).send(input, {
               ...access,
               beforeSending,
               openFile: async (name) => (await this.files.openApproved(options.files?.[name] ?? '')).read,
               shown: options.shown,
-              readTools: this.readToolsAt(definition.site, network, session),
+              readTools: this.readToolsAt(definition.site, options.callable ?? [], login, access),
             });
           } catch (error) {
             if (error instanceof LapsedDuringWrite && login !== null && session) this.renewSoon(login, session);
@@ -150,10 +152,8 @@ export class CompiledDroplets implements DropletSource {
           ? run
           : (session?: Session) => this.changes.during(definition.origins, () => run(session));
         if (login === null) return attempt();
-        if (login === loginId) return this.sessions.use(login, signal, attempt);
-        await this.sessions.check(login, definition.site);
-        const answering = this.sessions.use(login, signal, attempt);
-        return privateTo ? withoutQuotedExamples(answering, definition, input) : answering;
+        if (login !== loginId) await this.sessions.check(login, definition.site);
+        return this.sessions.use(login, signal, attempt);
       },
     };
   }
@@ -163,14 +163,20 @@ export class CompiledDroplets implements DropletSource {
   }
 
   /** They read with the write's own session, and what they read stays with the write. */
-  private readToolsAt(site: string, network: NetworkPolicy, session?: Session): ReadTool[] {
-    return [...this.toolsByVersionId.values()].flatMap(({ name, definition }) => {
+  private readToolsAt(
+    site: string,
+    tools: readonly DropletTool[],
+    login: string | null,
+    { network, session }: Pick<CallOptions, 'network' | 'session'>,
+  ): ReadTool[] {
+    return tools.flatMap((tool) => {
+      const { name, definition } = tool;
       if (definition?.site !== site || !isRead(definition) || definition.marksRecords || movesFiles(definition))
         return [];
       const readWith: ReadTool['read'] = async (input, signal) =>
         (
           await this.engine
-            .load(definition)
+            .load(runnableWith(login, definition, tool))
             .call(input, { network, session, signal, limit: ROWS_READ_BACK, fallback: false })
         ).result;
       return { name, definition, read: readWith };

@@ -42,6 +42,8 @@ export interface ToolCallOptions extends CallOptions {
   beforeSending?: () => Promise<void>;
   /** By input, where the bytes of an upload are. */
   files?: Record<string, string>;
+  /** What the caller may call now. No other tool reads back a write. */
+  callable?: readonly DropletTool[];
   /** What the approver of an edit was shown. */
   shown?: readonly Change[];
   /** Awaited when a read's recipe has failed. The browser runs only if it gives true. */

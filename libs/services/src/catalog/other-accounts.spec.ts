@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { withoutKnownChoices, withoutKnownIds } from './other-accounts.js';
+import { runnableWith, withoutKnownChoices, withoutKnownIds } from './other-accounts.js';
 
 it('forgets the choices that can be read again, and no others', () => {
   const lookup = { op: 'lookup', input: 'project', as: 'id', choices: { Merger: '7' } };
@@ -9,4 +9,16 @@ it('forgets the choices that can be read again, and no others', () => {
   const forgotten = { ...ids, choices: {} };
   expect(withoutKnownChoices(definition).recipe.steps).toEqual([forgotten, forgotten, lookup]);
   expect(withoutKnownIds(definition).recipe.steps).toEqual([forgotten, names, lookup]);
+});
+
+it("keeps every input of a personal tool's build from other logins", () => {
+  const input = { project: 'Merger' };
+  const contrast = { cases: [{ input, rows: '' }], size: 1 };
+  const checks = { inputs: { project: { contrast } }, page: { size: 20, longer: [input] } };
+  const definition = { recipe: { steps: [] }, examples: [input, {}], checks } as never;
+  const own = { login: 'hers', privateTo: 'ada' };
+  expect(JSON.stringify(runnableWith('his', definition, own))).not.toContain('Merger');
+  expect(runnableWith('his', definition, own).examples).toEqual([{}]);
+  expect(runnableWith('hers', definition, own)).toEqual(definition);
+  expect(runnableWith('his', definition, { login: 'shared' })).toEqual(definition);
 });

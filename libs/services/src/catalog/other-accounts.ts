@@ -1,11 +1,5 @@
 // A tool knows the account that it was built with. A call with another login must neither assume nor learn that.
-import { redactError, redactor } from '#engine/session/redact';
-import { asText, scalarsOf } from '#engine/values/text';
-import { isObject, type Json, type LookupStep, memoizeWeakly, type ToolDefinition, ToolError } from '#recipes';
-import type { ToolAnswer } from './droplet.js';
-
-/** A shorter value would be found inside the message's own words. */
-const MIN_HIDDEN_LENGTH = 3;
+import { isObject, type LookupStep, memoizeWeakly, type ToolDefinition } from '#recipes';
 
 /** It reads its choices from each account, and so neither names nor assumes those of the one that it was built with. */
 export const withoutKnownChoices = memoizeWeakly((definition: ToolDefinition) => forgetting(definition, () => true));
@@ -23,20 +17,28 @@ function forgetting(definition: ToolDefinition, isForgotten: (step: LookupStep) 
   return JSON.parse(JSON.stringify(definition, forget)) as ToolDefinition;
 }
 
-/** A doubtful answer is checked by calls with the tool's examples, and their failures can quote those. */
-export async function withoutQuotedExamples(
-  answering: Promise<ToolAnswer>,
-  { examples }: ToolDefinition,
-  input: unknown,
-): Promise<ToolAnswer> {
-  const hide = (message: string): string => {
-    const given = scalarsOf(input as Json).map(asText);
-    const values = scalarsOf(examples).map(asText);
-    return redactor(values.filter((text) => text.length >= MIN_HIDDEN_LENGTH && !given.includes(text)))(message);
+/** Checks send a tool's examples to the site, where the account's history would show them to its person. */
+const withoutExamples = memoizeWeakly((definition: ToolDefinition): ToolDefinition => {
+  const { examples, checks } = definition;
+  const inputs = Object.entries(checks?.inputs ?? {}).map(([name, { agrees }]) => [name, { agrees }] as const);
+  return {
+    ...withoutKnownChoices(definition),
+    examples: examples.filter((example) => Object.keys(example).length === 0),
+    checks: checks && {
+      ...checks,
+      inputs: Object.fromEntries(inputs),
+      page: checks.page && { ...checks.page, longer: [] },
+    },
   };
-  const answer = await answering.catch((error: unknown) => {
-    throw error instanceof ToolError && hide(error.message) !== error.message ? redactError(error, hide) : error;
-  });
-  const { fallbackReason } = answer.meta;
-  return fallbackReason ? { ...answer, meta: { ...answer.meta, fallbackReason: hide(fallbackReason) } } : answer;
+});
+
+/** The tool as it runs with this login. */
+export function runnableWith(
+  login: string | null,
+  definition: ToolDefinition,
+  own: { login?: string | null; privateTo?: string | null },
+): ToolDefinition {
+  const isOwn = login === (own.login ?? null);
+  if (own.privateTo) return isOwn ? withoutKnownChoices(definition) : withoutExamples(definition);
+  return isOwn ? definition : withoutKnownIds(definition);
 }

@@ -33,6 +33,7 @@ import { InitialSchema } from './migrations/initial-schema.js';
 import { InstallationId } from './migrations/installation.js';
 import { SealedInterviews } from './migrations/interviews.js';
 import { Limits } from './migrations/limits.js';
+import { LinkMakers } from './migrations/link-makers.js';
 import { Logins } from './migrations/logins.js';
 import { Messages } from './migrations/messages.js';
 import { Modules } from './migrations/modules.js';
@@ -126,6 +127,7 @@ async function connect(url: string, cipher: Cipher, options: { entities?: []; ex
       Messages,
       FolderAgreements,
       OAuth,
+      LinkMakers,
     ],
     ...options,
   });

@@ -45,11 +45,11 @@ export class FolderService {
   ) {}
 
   /** `sitesFile` is the one that the folder has, whose names stay. */
-  export(caller: Caller, sitesFile?: JsonObject): Promise<Exported> {
+  export(caller: Caller, sitesFile?: JsonObject, withChoices?: boolean): Promise<Exported> {
     return this.alone(async () => {
       const homes = sitesFile ? parseHomes(sitesFile) : new Map<string, string>();
       const { places, agreed } = await this.remembered(caller, homes);
-      const { droplets, tools, watches, withheld } = await this.holdings.read(caller, places, agreed);
+      const { droplets, tools, watches, withheld } = await this.holdings.read(caller, places, agreed, withChoices);
       const sites = new Map(places.bindings.sites.map((site) => [site.name, site]));
       for (const [path, tool] of tools) {
         const clash = withheld.has(path) ? undefined : addHomes(tool.sites, sites, homes);

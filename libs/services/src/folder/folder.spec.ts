@@ -3,7 +3,7 @@ import type { ToolDefinition } from '#recipes';
 import type { Login, OpenedLogin } from '../vault/login.js';
 import { parseFolder } from './files.js';
 import { Places } from './places.js';
-import { objectionToExport, portableOf } from './portable.js';
+import { objectionToChoices, objectionToExport, portableOf } from './portable.js';
 import { standingOf } from './standing.js';
 
 const SITE = 'https://test.example';
@@ -28,6 +28,17 @@ describe("a tool's file", () => {
     const open = portableOf(TOOL, false);
     expect(open.corrections).toEqual(TOOL.corrections);
     expect(JSON.stringify(open.recipe)).not.toContain('7');
+  });
+
+  it('is withheld for choices that it cannot read again, until the folder has had them', () => {
+    const choosing = (choices: object) =>
+      ({ ...TOOL, fallback: { steps: [{ op: 'lookup', input: 'client', choices }] } }) as ToolDefinition;
+    const tool = choosing({ 'Hush Ltd': '7' });
+    const file = { tool: portableOf(tool, true) };
+    expect(objectionToChoices(choosing({ true: 'on', false: '' }))).toBeUndefined();
+    expect(objectionToChoices(tool)).toMatch(/--with-choices/);
+    expect(objectionToChoices(tool, file)).toBeUndefined();
+    expect(objectionToChoices(choosing({ 'Hush Ltd': '7', Newer: '8' }), file)).toMatch(/--with-choices/);
   });
 
   it('is withheld if its recipe has a secret or a corrected row', () => {

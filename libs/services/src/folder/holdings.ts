@@ -17,7 +17,7 @@ import { WebhookRepository } from '../webhooks/webhook.repository.js';
 import type { Agreement } from './agreements.js';
 import { type DropletFile, pathOfDroplet, pathOfTool, pathOfWatch, type ToolEntry, toolEntry } from './files.js';
 import { freeName, type Places, type Site, toFiles } from './places.js';
-import { objectionToExport, portableOf } from './portable.js';
+import { objectionToChoices, objectionToExport, portableOf } from './portable.js';
 import { relocate, relocateTool } from './relocate.js';
 import { type WatchFile, watchFileOf } from './watch-file.js';
 
@@ -65,13 +65,17 @@ export class Holdings {
   ) {}
 
   /** Names the sites and logins that have no name yet. */
-  async read(caller: Caller, places: Places, agreed: Map<string, Agreement>): Promise<Held> {
+  async read(caller: Caller, places: Places, agreed: Map<string, Agreement>, withChoices = false): Promise<Held> {
     const held: Held = { droplets: new Map(), tools: new Map(), watches: new Map(), withheld: new Map() };
     const versions = await this.tools.anyVersionsById(await this.tools.activeVersionIds());
     versions.sort((a, b) => Number(hasRecipe(b)) - Number(hasRecipe(a)) || (a.tool < b.tool ? -1 : 1));
     for (const version of versions) {
       const path = pathOfTool(version.tool);
-      const objection = await this.objectionTo(version, held);
+      const { definition, loginId } = version;
+      const isGuarded = loginId && !withChoices && !isChain(definition);
+      const objection =
+        (await this.objectionTo(version, held)) ??
+        (isGuarded ? objectionToChoices(definition, agreed.get(path)?.file) : undefined);
       if (objection) held.withheld.set(path, objection);
       if (version.privateTo || version.isUnreadable) continue;
       held.tools.set(path, this.heldTool(caller, version, places, held, agreed.get(path) as Agreement<ToolEntry>));

@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import { nodesOf } from '#engine/page/json-leaves';
 import { redactor, tokensOf } from '#engine/session/redact';
 import { isObject, type JsonObject, type Recipe, type ToolDefinition } from '#recipes';
 import { withoutKnownChoices } from '../catalog/other-accounts.js';
@@ -36,6 +37,22 @@ export function objectionToExport(definition: ToolDefinition, login: OpenedLogin
   const text = JSON.stringify(portableOf(definition, true));
   const hidden = redactor(secrets.filter(({ length }) => length >= MIN_SOUGHT_LENGTH))(text);
   return hidden === text ? undefined : "It holds its login's password or token.";
+}
+
+/** The names of the choices that a tool cannot read again. A checkbox's two are no site's. */
+function fixedChoicesOf(tool: object): string[] {
+  return nodesOf(asJson(tool) as JsonObject).flatMap(({ value }) =>
+    isObject(value) && value.op === 'lookup' && !value.refresh && isObject(value.choices)
+      ? Object.keys(value.choices).filter((label) => label !== 'true' && label !== 'false')
+      : [],
+  );
+}
+
+/** Such choices may be rows from behind the login, and the tool needs them. Those that the folder has had are known. */
+export function objectionToChoices(definition: ToolDefinition, inFolder: object = {}): string | undefined {
+  const known = new Set(fixedChoicesOf(inFolder));
+  if (fixedChoicesOf(definition).every((label) => known.has(label))) return undefined;
+  return 'It needs choices from behind its login that it cannot read again. If their names are not private, export with --with-choices (withChoices).';
 }
 
 /** An edit's form held the example's record, whose other values are kept for previews. */

@@ -15,4 +15,8 @@ export class PassEntity {
 
   @Column('timestamptz', { name: 'expires_at' })
   expiresAt!: Date;
+
+  /** Of a link, and of the session that it opens: the session that made the link, if no key did. */
+  @Column('text', { name: 'maker_hash', nullable: true })
+  makerHash!: string | null;
 }
