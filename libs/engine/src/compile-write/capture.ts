@@ -13,7 +13,8 @@ import { ONLY_READS } from '../questions/types.js';
 import { type Act, actionOfPass, type Player, signatureOf } from '../write/player.js';
 import { carried, contenders, isSideRequest, looksLikeLoading, looksLikeWrite, opensPage } from './requests.js';
 import { mayGoOn, namesOf } from './recorded.js';
-import { correctionsOf, scriptOf, unentered } from './script.js';
+import { correctionsOf, unentered } from './script.js';
+import { scriptWithPicks } from './picking.js';
 import { keyOf, type DryRunner } from './dry-runner.js';
 import type { Way, WriteCapture } from './types.js';
 
@@ -64,7 +65,8 @@ export class FirstRun {
           for (const [at, step] of corrections) this.actions[at] = step;
           if (corrections.size > 0) throw new RunAgain();
           const take = { input: task.inputs, write, sentAt: Date.now(), session: await player.tab.session() };
-          return { moments: this.acts, script: scriptOf(this.acts, task, { reads, earlier }), take };
+          const script = await scriptWithPicks(this.acts, write, this.runner, { reads, earlier });
+          return { moments: this.acts, script, take };
         });
       } catch (error) {
         if (!(error instanceof RunAgain)) throw error;

@@ -14,6 +14,7 @@ import type { Part } from '../request/shape.js';
 import type { Task } from '../spec/task.js';
 import { isBlank, unique } from '../values/text.js';
 import { refersTo } from '../runtime/steps/references.js';
+import type { Act } from '../write/player.js';
 import { CREATES } from '../write/task-kind.js';
 import { editedEntries, readerOfHeld, spellingAt } from './edits.js';
 import type { RunPair, Twice } from './run-pair.js';
@@ -156,6 +157,26 @@ function stepOf(sheet: Sheet, workings: Workings): HttpStep {
   return step;
 }
 
+/**
+ * With no second record to try, its id looks like a constant, and a search box or a confirmation that takes the input
+ * hides that. A request after the row's click must then be seen to follow the input.
+ */
+function staysAtExample(input: string, { pair, tracer }: Workings): boolean {
+  const { acts } = pair.runs[0];
+  const { entries } = pair.script;
+  const typed = entries.filter((entry) => entry.input === input && entry.kind === 'text');
+  if (typed.length === 0 || new Set(pair.valuesOf(input)).size > 1) return false;
+  if (tracer.steps.some((step) => step.op === 'lookup' && step.input === input)) return false;
+  const isByPlace = ({ sight }: Act, at: number): boolean =>
+    at > typed[0]!.at && Boolean(sight?.isInRow && !sight.isInSearch) && !entries.some((entry) => entry.at === at);
+  const picked =
+    entries.find((entry) => entry.input === input && entry.kind === 'pick')?.at ?? acts.findIndex(isByPlace);
+  if (picked < 0) return false;
+  const later = [...acts.slice(picked).flatMap(({ exchanges }) => exchanges), pair.write[0]];
+  const follows = later.some((exchange) => refersTo(tracer.fetches.get(exchange) ?? {}, `input\\.${input}`));
+  return !follows || typed.some(({ at }) => at >= picked);
+}
+
 /** Plain requests alone. Throws `Untraceable` if the write has a value that they cannot get. */
 export function plainRecipe(pair: RunPair, task: Task, sparse: DryRun[]): PlainRecipe {
   if (filesNotIn(pair.runs[0].write, task).length > 0) throw new Untraceable('the page encodes the file itself');
@@ -179,6 +200,8 @@ export function plainRecipe(pair: RunPair, task: Task, sparse: DryRun[]): PlainR
     (input) => !new RegExp(`\\{\\{input\\.${input}[ }]|"input":"${input}"`).test(text),
   );
   if (unused !== undefined) throw new Untraceable(`no request is seen to carry the input ${unused}`);
+  const fixed = pair.keys.find((input) => staysAtExample(input, workings));
+  if (fixed !== undefined) throw new Untraceable(`its requests would be for the example's record whatever ${fixed} is`);
   const isPage =
     pair.write[0].kind === 'document' && tracer.served !== undefined && pageOf(tracer.served[0]).status === 200;
   return { recipe: { strategy: isPage ? 'html_fetch' : 'http_replay', steps }, tracer };

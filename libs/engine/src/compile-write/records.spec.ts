@@ -86,3 +86,64 @@ test('a form is known without the field for its referrer, and while others use t
   await built.send({ id: 12, kind: 'Repair' });
   expect(built.changes()).toMatchObject([{ path: '/jobs/12/hours', body: expect.stringContaining('kind=31') }]);
 });
+
+/** A list whose rows lead to a form with one field. */
+const members = (names: string[]) => ({
+  '*': ({ method, path }: Visit) => {
+    if (method === 'POST') return new Reply(204);
+    if (path.endsWith('/form')) return form(path.slice(0, -5), '<input id=login name=login>');
+    const rows = names.map(
+      (name, at) => `<tr><td>${name}</td><td><a href="/members/${at + 11}/form">Open</a></td></tr>`,
+    );
+    return `<table>${rows.join('')}</table>`;
+  },
+});
+const MEMBERS = ['abara', 'brandt', 'dubois'];
+const typing = [change('#login', 'brandt'), click('button')];
+const byRow = { inputs: { login: 'brandt' }, steps: [click('tr:nth-child(2) a'), ...typing], reads: /^GET / };
+
+test('a typed name also picks the row that shows it, after a question unless the row is deleted', async () => {
+  const deleting = await buildWrite(engine, members(MEMBERS), { ...byRow, task: 'Delete a member by login.' });
+  await deleting.send({ login: 'dubois' });
+  expect(deleting.changes()).toMatchObject([{ path: '/members/13', body: 'login=dubois' }]);
+  expect(deleting.questions).toEqual([]);
+
+  const locking = { ...byRow, task: 'Lock a member.' };
+  await expectFailure(buildWrite(engine, members(MEMBERS), locking), 'build_failed', 'not clear whether login');
+});
+
+test('a typed name picks its row in a list of one', async () => {
+  const names = ['brandt'];
+  const steps = [click('tr a'), ...typing];
+  const built = await buildWrite(engine, members(names), {
+    ...byRow,
+    steps,
+    task: 'Lock a member.',
+    answer: () => 'picks',
+  });
+  names.push('dubois');
+  await built.send({ login: 'dubois' });
+  expect(posts(built.changes())).toEqual(['/members/12']);
+});
+
+test("a typed name that shows beside the link to a new record's form picks nothing", async () => {
+  const list = '<ul><li><b>abara</b></li><li><b>brandt</b> <a href="/members/form">New</a></li></ul>';
+  const steps = [click('a'), ...typing];
+  const built = await buildWrite(
+    engine,
+    { ...members([]), '/': () => list },
+    { ...byRow, steps, task: 'Add a member.' },
+  );
+  await built.send({ login: 'evans' });
+  expect(built.changes()).toMatchObject([{ path: '/members', body: 'login=evans' }]);
+});
+
+test("a typed name whose record's address is fixed gives no tool", async () => {
+  const list = '<p><a href="/members/12/form">brandt</a></p>';
+  const request = { ...byRow, steps: [click('a'), ...typing], task: 'Delete a member.' };
+  await expectFailure(
+    buildWrite(engine, { ...members([]), '/': () => list }, request),
+    'build_failed',
+    "example's record",
+  );
+});

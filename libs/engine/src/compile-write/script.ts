@@ -5,9 +5,11 @@ import {
   type Json,
   type Scope,
   type Template,
+  textOf,
   ToolError,
 } from '#recipes';
 import { inFrameOf } from '../browser/targets.js';
+import { pageOf } from '../capture/pages.js';
 import { place, templateOfText, type Variable } from '../request/placing.js';
 import { addressTemplate, shapeOfAddress } from '../request/shape.js';
 import type { Task } from '../spec/task.js';
@@ -15,7 +17,8 @@ import { affinity, asText, sameText } from '../values/text.js';
 import { refersTo } from '../runtime/steps/references.js';
 import { essence } from '../write/confirm/tone.js';
 import type { Act } from '../write/player.js';
-import { ROW_NAME } from '../write/sight.js';
+import { ROW_NAME, type RowSight } from '../write/sight.js';
+import { CREATES, EDITS } from '../write/task-kind.js';
 import { numberedAround, testOf } from './captions.js';
 import { choosing, spelledIn } from './spelling.js';
 import type { Entry, Script } from './types.js';
@@ -40,17 +43,27 @@ function isBox({ action, sight }: Act): boolean {
   return action.op === 'click' && typeof sight?.held === 'boolean';
 }
 
+/** An input that is entered in a field, and whose example shows in the row of an action that no input aims. */
+export interface ShownInput {
+  input: string;
+  at: number;
+  isTypedBefore: boolean;
+}
+
 /** Turns the actions that were taken for the example into those for any input. */
 class Binder {
   readonly steps: ActionStep[];
   readonly entries: Entry[] = [];
   /** The actions that did not enter just the example, with those that do. */
   readonly corrections = new Map<number, ActionStep>();
+  readonly shown: ShownInput[] = [];
   private readonly variables: Variable[];
 
   constructor(
     private readonly acts: Act[],
     private readonly task: Task,
+    /** The inputs that pick their row although they are entered in a field too. */
+    private readonly picking: string[] = [],
   ) {
     this.steps = acts.map(({ action }) => action);
     this.variables = Object.entries(task.inputs).flatMap(([name, value]) =>
@@ -210,6 +223,42 @@ class Binder {
     this.enter(at, 'address', [...placed], step);
   }
 
+  /** The control is a listed record's own, unlike the link to a new record, or a button on the open record's page. */
+  private isOfRow(at: number, row: RowSight): boolean {
+    const { action, control, sight } = this.acts[at]!;
+    const valuesIn = (address: string): string[] => shapeOfAddress(address).parts.map(({ value }) => value);
+    const linked = sight?.isLink && control?.href ? valuesIn(control.href) : [];
+    const here = linked.length > 0 ? valuesIn(this.acts[at - 1]!.url) : [];
+    const hasOwnId = linked.some((value) => (/\d/.test(value) || value === row.name) && !here.includes(value));
+    const isListed = row.isUsual || (action.op === 'click' && /^\/\/(tr|li)\[/.test(row.xpath));
+    const creates = CREATES.test(this.task.text);
+    const isOpen = this.entries.some((entry) => (entry.kind === 'pick' || entry.kind === 'address') && entry.at < at);
+    if (isOpen) return isListed && (hasOwnId || !(creates || EDITS.test(this.task.text)));
+    return hasOwnId || row.isUsual || (isListed && !creates);
+  }
+
+  /** Notes the inputs that fields take and this action's row shows, and gives the one that is known to pick it. */
+  private pickerAt(at: number): Variable | undefined {
+    const act = this.acts[at]!;
+    if (act.action.op === 'click' && this.isBound(at)) return undefined;
+    return this.variables.find((variable) => {
+      const input = inputOf(variable);
+      const own = this.entries.filter((entry) => entry.input === input);
+      const row = act.sight?.rows.find(({ name }) => name === variable.sent);
+      const isNamed = own.some((entry) => (entry.kind === 'pick' || entry.kind === 'address') && entry.at < at);
+      if (!row || isNamed || !this.isOfRow(at, row)) return false;
+      const first = Math.min(...own.map((entry) => entry.at));
+      // A page may show what is being typed, as a preview does.
+      const isEcho =
+        first < at &&
+        this.acts.slice(first, at).every(({ exchanges }) => exchanges.length === 0) &&
+        !textOf(pageOf(this.acts[first - 1]!).html).includes(variable.sent);
+      if (isEcho) return false;
+      if (!this.picking.includes(input)) this.shown.push({ input, at, isTypedBefore: first < at });
+      return this.picking.includes(input);
+    });
+  }
+
   /** A control in the row that an input names. So are those that follow it there, as when a cell is edited in place. */
   private bindRow({ sight }: Act, at: number): void {
     const step = this.steps[at]!;
@@ -223,7 +272,10 @@ class Binder {
     const picks = this.entries.filter((entry) => entry.kind === 'pick' && entry.at > opened && entry.at < at);
     const searched = this.entries.filter((entry) => entry.at < at && this.acts[entry.at]!.sight?.isInSearch);
     const known = this.variables.filter((each) => [...picks, ...searched].some(({ input }) => input === inputOf(each)));
-    const variable = [...this.unbound, ...known].find(({ sent }) => sight.rows.some(({ name }) => name === sent));
+    const isInPicked = picks.some((pick) => this.acts[pick.at]!.sight?.isInRow) && !sight.isLink;
+    const variable =
+      [...this.unbound, ...known].find(({ sent }) => sight.rows.some(({ name }) => name === sent)) ??
+      (isInPicked ? undefined : this.pickerAt(at));
     const row = sight.rows.find(({ name }) => name === variable?.sent);
     if (!variable || !row) {
       // The row's name is gone while it is being edited, and the recording's selectors know only the example's row.
@@ -253,7 +305,17 @@ export function correctionsOf(acts: Act[], task: Task): Map<number, ActionStep> 
   return new Binder(acts, task).corrections;
 }
 
-export function scriptOf(acts: Act[], task: Task, passes: Pick<Script, 'reads' | 'earlier'>): Script {
+export function shownInRows(acts: Act[], task: Task, picking: string[]): ShownInput[] {
+  const { shown, entries } = new Binder(acts, task, picking);
+  return shown.filter(({ at }) => !entries.some((entry) => entry.at === at && entry.kind === 'pick'));
+}
+
+export function scriptOf(
+  acts: Act[],
+  task: Task,
+  passes: Pick<Script, 'reads' | 'earlier'>,
+  picking: string[],
+): Script {
   const [missing] = unentered(acts, task);
   if (missing !== undefined) {
     const value = JSON.stringify(task.inputs[missing]).slice(0, 80);
@@ -262,7 +324,7 @@ export function scriptOf(acts: Act[], task: Task, passes: Pick<Script, 'reads' |
       `The input ${missing} (${value}) is not entered before the request that makes the change. Give each input exactly as it is typed, chosen or clicked`,
     );
   }
-  const { steps, entries } = new Binder(acts, task);
+  const { steps, entries } = new Binder(acts, task, picking);
   const script = { steps, entries: entries.toSorted((a, b) => a.at - b.at), ...passes, example: task.inputs };
   const key = task.optional?.find((input) => isKey(input, script, acts));
   if (key === undefined) return script;
