@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { Element } from 'domhandler';
 import {
   selectAll,
@@ -107,13 +108,18 @@ async function stepsOf({ route, trials }: Search, hits: RowsStep, study: Study):
     },
   );
   const [{ url, requestedUrl }] = trials[0]!.pages as [Page];
-  const check: Step = {
-    op: 'expect',
-    complete: true,
-    ...(url === requestedUrl && { samePath: true }),
-    what: 'all hits of the search',
-  };
-  return [...paged.lead, paged.fetch, check, hits];
+  const what = 'all hits of the search';
+  const isAtSearch: Step[] = url === requestedUrl ? [{ op: 'expect', samePath: true, what }] : [];
+  // Where no paging was learned, none has broken: the key is too wide, and no heal would mend that.
+  const isWhole: Step = isDeepStrictEqual(paged.fetch, route.fetch)
+    ? {
+        op: 'expect',
+        complete: true,
+        otherwise: 'invalid_input',
+        what: 'one page of hits (an input with more does not name one record)',
+      }
+    : { op: 'expect', complete: true, what };
+  return [...paged.lead, paged.fetch, ...isAtSearch, isWhole, hits];
 }
 
 /** The hit's row. A single one has no like beside it, but the wider searches show its kind. */
