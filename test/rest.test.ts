@@ -298,6 +298,12 @@ describe('access', () => {
   });
 });
 
+describe('a file', () => files(() => stack));
+describe('a batch', () => batches(() => stack));
+describe('a chain', () => chains(() => stack));
+describe('a folder of tools', () => folder(() => stack));
+
+// Last, since it leaves Temporal stopped.
 describe('with a part away', () => {
   it('keeps its tools and its last runs over a restart', async () => {
     await run({ ...OPEN, limit: 7 });
@@ -320,6 +326,7 @@ describe('with a part away', () => {
   });
 
   it('starts and answers calls without Temporal, and refuses builds without leaving a job', async () => {
+    const jobs = await listed('jobs');
     await stack.kill('temporal');
     expect((await run()).body.result).toEqual(orderRows(shop.orders, 'open'));
     await stack.kill('api');
@@ -329,13 +336,6 @@ describe('with a part away', () => {
     expectProblem(await stack.api('GET', '/readyz'), 503, 'service_unavailable', /Temporal/);
     const build = await stack.api('POST', '/v1/builds', listOrdersBuild(shop.origin));
     expectProblem(build, 503, 'service_unavailable', /Temporal/);
-    expect(await listed('jobs')).toEqual([]);
+    expect(await listed('jobs')).toEqual(jobs);
   });
 });
-
-describe('a file', () => files(() => stack));
-
-describe('a batch', () => batches(() => stack));
-describe('a chain', () => chains(() => stack));
-
-describe('a folder of tools', () => folder(() => stack));

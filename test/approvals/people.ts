@@ -78,6 +78,7 @@ export function people(running: () => { stack: TestStack; board: Board }): void 
       'GET /v1/docs/{page}',
       'GET /v1/failures',
       'GET /v1/me',
+      'GET /v1/oauth-requests/{id}',
       'GET /v1/runs',
       'GET /v1/runs/{id}',
       'GET /v1/settings',
@@ -85,6 +86,7 @@ export function people(running: () => { stack: TestStack; board: Board }): void 
       'GET /v1/statistics',
       'POST /v1/approvals/{id}',
       'POST /v1/me/key',
+      'POST /v1/oauth-requests/{id}',
       'POST /v1/session',
       'POST /v1/sign-in-links',
     ]);

@@ -118,7 +118,7 @@ it('answers no odd value in a path, a query or a body with a server error', { ti
       });
     for (const [verb, { parameters = [], requestBody }] of Object.entries<Schema>(operations)) {
       const method = verb.toUpperCase();
-      const schema = components.schemas[requestBody?.content['application/json'].schema.$ref.split('/').at(-1)];
+      const schema = components.schemas[requestBody?.content['application/json']?.schema.$ref.split('/').at(-1)];
       const kind = template.split('/')[2];
       const usual =
         schema &&

@@ -13,8 +13,8 @@ declare module 'vitest' {
 }
 
 const DIST = join(import.meta.dirname, '../../dist');
-/** These read files that lie beside their own. */
-const LEFT_OUT = { api: ['playwright-core'], worker: ['playwright-core', /^@temporalio\//] };
+/** These read files that lie beside their own, or would be bundled twice, each with its own record of decorators. */
+const LEFT_OUT = { api: ['playwright-core', /^class-transformer/], worker: ['playwright-core', /^@temporalio\//] };
 
 const keepAddresses: Plugin = {
   name: 'keep-addresses',
