@@ -1,4 +1,5 @@
 import { defineConfig } from 'vitest/config';
+import { LongestFirst } from './test/support/longest-first.js';
 
 const common = defineConfig({
   ssr: { resolve: { conditions: ['tooldrop-source'] } },
@@ -23,16 +24,19 @@ const SOLITARY = [
   'libs/services/src/calls/observe-run.spec.ts',
 ];
 
+/** A spec that drives a browser leaves a core idle for two thirds of its time. */
+const specs = { maxWorkers: 6, sequence: { groupOrder: 1 } };
+
 export default defineConfig({
   ...common,
   test: {
     ...common.test,
-    // They run in the order of their names, so the long files come first, and the short ones keep each core busy to the end.
+    sequence: { sequencer: LongestFirst },
     projects: [
       { extends: true, test: { name: 'end-to-end', include: ['test/**/*.test.ts'], globalSetup } },
-      { extends: true, test: { name: 'solitary', include: SOLITARY } },
+      { extends: true, test: { ...specs, name: 'solitary', include: SOLITARY } },
       // These share their processes: loading the same modules anew for each file would take minutes in all.
-      { extends: true, test: { name: 'unit', include: SPECS, exclude: SOLITARY, isolate: false } },
+      { extends: true, test: { ...specs, name: 'unit', include: SPECS, exclude: SOLITARY, isolate: false } },
     ],
   },
 });

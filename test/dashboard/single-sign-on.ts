@@ -71,7 +71,7 @@ export function singleSignOn(): void {
     await signInAs('eve');
     await ui.button('Sign out').waitFor();
     const eve = (await me(await sessionToken())).body;
-    expect([eve.name, eve.email ?? null]).toEqual(['Eve', null]);
+    expect(eve).toMatchObject({ name: 'Eve', email: '' });
     await signOut();
   });
 }

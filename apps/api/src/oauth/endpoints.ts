@@ -4,7 +4,7 @@ import { clientRegistrationHandler } from '@modelcontextprotocol/sdk/server/auth
 import { revocationHandler } from '@modelcontextprotocol/sdk/server/auth/handlers/revoke.js';
 import { tokenHandler } from '@modelcontextprotocol/sdk/server/auth/handlers/token.js';
 import express, { type ErrorRequestHandler, type RequestHandler } from 'express';
-import { isLoopbackHost } from '#engine/net/address-guard';
+import { recipientOf } from '#services/oauth/oauth-client';
 import { issuerOf, type OAuthServices, Provider } from './provider.js';
 
 /**
@@ -14,8 +14,8 @@ import { issuerOf, type OAuthServices, Provider } from './provider.js';
 const answerErrors: RequestHandler = (_request, response, next) => {
   response.redirect = ((status: number, address: string): void => {
     const url = new URL(address);
-    const { protocol, hostname, searchParams } = url;
-    if (/^https?:$/.test(protocol) && isLoopbackHost(hostname)) {
+    const { protocol, searchParams } = url;
+    if (/^https?:$/.test(protocol) && recipientOf(address).isLocal) {
       searchParams.set('iss', issuerOf(response));
       return void response.writeHead(status, { location: url.href }).end();
     }
