@@ -5,7 +5,7 @@ import type { DropletTool } from '#services/catalog/droplet';
 import { answerSchema } from './describe-tool.js';
 
 function fits(outputSchema: JsonObject, result: unknown): boolean {
-  const schema = answerSchema({ outputSchema, definition: { authority: 'write' } } as DropletTool);
+  const schema = answerSchema({ outputSchema, authority: 'write', definition: { authority: 'write' } } as DropletTool);
   const validate = new AjvJsonSchemaValidator().getValidator(JSON.parse(JSON.stringify(schema)) as object);
   return validate({ result, meta: {} }).valid;
 }

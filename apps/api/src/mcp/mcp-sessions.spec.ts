@@ -22,7 +22,7 @@ async function connect(name = 'agent') {
   let sessions = fresh();
   const server = fastify({ forceCloseConnections: true });
   server.all('/mcp', (request, reply) =>
-    new McpController({ host: '127.0.0.1', mcpHosts: [] } as never, sessions).handle(
+    new McpController({ host: '127.0.0.1', mcpHosts: [] } as never, {} as never, sessions, {} as never).handle(
       Object.assign(request, { caller: app }),
       reply,
       new AbortController().signal,

@@ -22,10 +22,12 @@ it.each([
   else expect(check).toThrow(expect.objectContaining({ code: 'forbidden' }));
 });
 
-it('lets only a build be large', () => {
-  const check = (params: object) => () => checkSize({ 'content-length': '2000000' }, { params });
+it('lets only a build or an upload be large', () => {
+  const check = (params: object) => () =>
+    checkSize({ 'content-length': '2000000' }, { params }, (name) => name === 'droplet_notes_attach');
   expect(check({ name: 'build_tool' })).not.toThrow();
   expect(check({ name: 'resume_build' })).not.toThrow();
   expect(check({ name: 'run_tool', arguments: { name: 'build_tool' } })).not.toThrow();
+  expect(check({ name: 'droplet_notes_attach' })).not.toThrow();
   expect(check({ name: 'droplet_notes_add' })).toThrow(/1 MiB/);
 });

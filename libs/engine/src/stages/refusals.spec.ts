@@ -12,7 +12,7 @@ test.each([
   [{ sample: [] }, 'sample: give one or two rows'],
   [{ sample: [{ a: 1 }, { a: 'x' }] }, '"a" is a number in one row and a string in another'],
   [{ sample: [{ a: 1, b: '' }] }, '"b" is empty in every row'],
-  [{ inputs: { bed: ['Shade'] } }, 'inputs.bed'],
+  [{ inputs: { bed: [['Shade']] } }, 'inputs.bed'],
   [{ recording: '{"steps": [' }, 'recording: it is not JSON'],
   [{ recording: { steps: [{ type: 'click' }] } }, 'recording.steps[0].selectors'],
   [{ recording: { steps: [{ type: 'navigate', url: 'https://other.test/' }] } }, 'it starts at https://other.test'],
