@@ -19,7 +19,7 @@ export const base = defineConfig({ ...common, test: { ...common.test, globalSetu
 const SPECS = ['{apps,libs}/**/*.spec.ts'];
 /** These replace modules, or count what their process has done. */
 const SOLITARY = [
-  'libs/engine/src/net/outbound.spec.ts',
+  'libs/engine/src/net/connecting/outbound.spec.ts',
   'libs/engine/src/stages/empty-lexicon.spec.ts',
   'libs/services/src/calls/observe-run.spec.ts',
 ];

@@ -4,9 +4,9 @@ import { captureTask, compileCapture, validateDraft } from '#engine/stages/stage
 import { captureForHeal, validateHeal } from '#engine/heal/stages';
 import { AnswerNeeded } from '#engine/questions/types';
 import { type ToolDefinition, ToolError } from '#recipes';
-import { Installation } from '#services/installation';
-import { whenAborted } from '#services/lifecycle';
-import { Temporal } from '#services/temporal';
+import { Installation } from '#services/temporal/installation';
+import { whenAborted } from '#services/process/lifecycle';
+import { Temporal } from '#services/temporal/temporal';
 import { approveApp, endOf, EVENTUALLY, expectProblem, importTool } from './fixtures/api.js';
 import { boardLogin, boardToolFile } from './fixtures/board.js';
 import { readEverything } from './fixtures/leaks.js';

@@ -5,8 +5,8 @@ import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vites
 import { Reply, startSite } from '#engine/runtime/testing/site';
 import { notesOf, notesToolFile, type PortalOptions, startPortal } from '#engine/session/testing/portal';
 import { ACCOUNT, startApp, startProvider } from '#engine/session/testing/single-sign-on';
-import { Cipher } from '#services/cipher';
-import { Config } from '#services/config';
+import { Cipher } from '#services/vault/cipher';
+import { Config } from '#services/config/config';
 import { openDatabase } from '#services/database/open-database';
 import { LoginRepository } from '#services/vault/login.repository';
 import { SEALED_TABLES } from '#services/vault/sealed-columns';

@@ -8,9 +8,9 @@ import pLimit from 'p-limit';
 import { request } from 'undici';
 import { allItems, Client } from '#client';
 import { runOnStack } from '../on-stack.mjs';
-import { startServer } from '../speed/child.mjs';
-import { accessTo } from '../speed/stack.mjs';
-import { definitionOf, pathsOf } from '../speed/tool-files.mjs';
+import { startServer } from '../speed/support/child.mjs';
+import { accessTo } from '../speed/support/stack.mjs';
+import { definitionOf, pathsOf } from '../speed/support/tool-files.mjs';
 
 const { only } = parseArgs({ options: { only: { type: 'string' } } }).values;
 const [CONCURRENCY, ROUNDS, TIME_TARGET, MEMORY_TARGET] = [8, 3, 1.25, 1.25];

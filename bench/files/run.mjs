@@ -6,8 +6,8 @@ import { performance } from 'node:perf_hooks';
 import { Client } from '#client';
 import { FILE_RESULT } from '#recipes';
 import { runOnStack } from '../on-stack.mjs';
-import { startServer } from '../speed/child.mjs';
-import { accessTo } from '../speed/stack.mjs';
+import { startServer } from '../speed/support/child.mjs';
+import { accessTo } from '../speed/support/stack.mjs';
 
 const [MEGABYTES, TARGET] = [200, 100];
 

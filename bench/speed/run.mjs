@@ -4,9 +4,17 @@ import { availableParallelism, cpus, loadavg, totalmem } from 'node:os';
 import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { runOnStack } from '../on-stack.mjs';
-import { accessTo } from './stack.mjs';
+import { accessTo } from './support/stack.mjs';
 
-const PARTS = ['call', 'pages', 'sites', 'throughput', 'growth', 'memory'];
+const FILES = {
+  call: './calls/call.mjs',
+  pages: './calls/pages.mjs',
+  sites: './sites/sites.mjs',
+  throughput: './calls/throughput.mjs',
+  growth: './growth/growth.mjs',
+  memory: './memory/memory.mjs',
+};
+const PARTS = Object.keys(FILES);
 const USAGE = `npm run bench -- [--sites FOLDER] [--only PART,PART] [--minutes 10] [--quick]
 
   --sites    A folder of real applications to measure on; without it, the demo shop stands in
@@ -51,7 +59,7 @@ async function measureAll(stack, options) {
     for (const name of options.parts) {
       console.log(`\n${name}, at a load of ${loadavg()[0].toFixed(1)}`);
       try {
-        const results = await (await import(`./${name}.mjs`)).measure(bench);
+        const results = await (await import(FILES[name])).measure(bench);
         results.forEach(print);
         missed.push(...results.filter((result) => !isMet(result)).map(({ measure }) => measure));
       } catch (error) {

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { chromium } from 'playwright-core';
-import { findChromium } from '#engine/browser/launch';
+import { findChromium } from '#engine/browser/chromium/launch';
 
 const WIDE = { width: 1280, height: 800 };
 const VIEWS = [

@@ -1,5 +1,5 @@
 import { type DynamicModule, Module } from '@nestjs/common';
-import type { Config } from '#services/config';
+import type { Config } from '#services/config/config';
 import { CoreModule } from '#services/core.module';
 import { ServingModule } from '#services/serving.module';
 import { AuditController } from './access/audit.controller.js';

@@ -3,9 +3,9 @@ import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fa
 import type { FastifyError, FastifyReply, FastifyRequest } from 'fastify';
 import { Gate } from '#services/access/gate';
 import { Catalog } from '#services/catalog/catalog';
-import type { Config } from '#services/config';
+import type { Config } from '#services/config/config';
 import { nestLog } from '#services/logging/nest-log';
-import { Peers } from '#services/peers';
+import { Peers } from '#services/process/peers';
 import { ApiModule } from './api.module.js';
 import { serveDashboard } from './dashboard/serve-dashboard.js';
 import { readBodies } from './http/bodies.js';

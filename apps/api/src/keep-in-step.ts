@@ -1,5 +1,5 @@
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
-import type { Peers } from '#services/peers';
+import type { Peers } from '#services/process/peers';
 
 /** A call changes nothing that an API holds in memory, and must not wait for Postgres. */
 const CALL_ROUTE = /^\/(mcp|v1\/tools\/:name\/run|v1\/droplets\/:id\/actions)$/;

@@ -1,5 +1,5 @@
 import 'reflect-metadata';
-import { runProcess, whenAborted } from '#services/lifecycle';
+import { runProcess, whenAborted } from '#services/process/lifecycle';
 import { log } from '#services/logging/log';
 import { createApi } from './create-api.js';
 import { shutDown } from './operation/shut-down.js';

@@ -1,7 +1,7 @@
 import { Controller, Get } from '@nestjs/common';
 import { ApiOkResponse } from '@nestjs/swagger';
 import { recipeJsonSchema } from '#recipes';
-import { Readiness } from '#services/readiness';
+import { Readiness } from '#services/process/readiness';
 import { ANY_OBJECT } from './http/listing.dto.js';
 import { Route } from './http/route-rules.js';
 

@@ -2,8 +2,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Logger } from '@nestjs/common';
 import { NativeConnection } from '@temporalio/worker';
 import { messageOf } from '#recipes';
-import type { Config } from '#services/config';
-import { temporalRefusalIn } from '#services/temporal-refusals';
+import type { Config } from '#services/config/config';
+import { temporalRefusalIn } from '#services/temporal/refusals';
 
 const RECONNECT_AFTER_MS = 500;
 const ATTEMPTS_BEFORE_WARNING = 10;

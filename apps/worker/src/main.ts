@@ -1,10 +1,10 @@
 import 'reflect-metadata';
 import { NestFactory } from '@nestjs/core';
 import { ServiceError } from '#services/errors';
-import { runProcess, whenAborted } from '#services/lifecycle';
+import { runProcess, whenAborted } from '#services/process/lifecycle';
 import { log } from '#services/logging/log';
 import { nestLog } from '#services/logging/nest-log';
-import { Readiness } from '#services/readiness';
+import { Readiness } from '#services/process/readiness';
 import { connect } from './connect.js';
 import { serveHealth } from './operation/serve-health.js';
 import { installTemporalRuntime } from './operation/temporal-log.js';

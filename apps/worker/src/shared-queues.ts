@@ -1,11 +1,11 @@
 import { Injectable } from '@nestjs/common';
 import { ScheduleNotFoundError, type WorkflowExecutionInfo } from '@temporalio/client';
-import { Config } from '#services/config';
-import { Installation } from '#services/installation';
+import { Config } from '#services/config/config';
+import { Installation } from '#services/temporal/installation';
 import { BuildQueue } from '#services/jobs/build-queue';
 import { JobRepository } from '#services/jobs/job.repository';
 import { DAILY_TESTS, TASK_QUEUE } from '#services/jobs/workflow-contract';
-import { Temporal } from '#services/temporal';
+import { Temporal } from '#services/temporal/temporal';
 import { Schedules } from '#services/watches/schedules';
 import { WatchRepository } from '#services/watches/watch.repository';
 import { WATCH_WORKFLOW } from '#services/watches/workflow-contract';

@@ -8,7 +8,7 @@ import type { Interview } from '#engine/questions/interview';
 import { AnswerNeeded } from '#engine/questions/types';
 import { Owners } from '#services/access/owners';
 import { SiteRepository } from '#services/catalog/site.repository';
-import { Config } from '#services/config';
+import { Config } from '#services/config/config';
 import { type ErrorCode, failureOf, traceOf } from '#services/errors';
 import type { Job, JobStage, Question } from '#services/jobs/job';
 import { JobRepository } from '#services/jobs/job.repository';

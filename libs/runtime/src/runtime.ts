@@ -1,6 +1,6 @@
 import { Engine } from '#engine/runtime/engine';
-import { outboundSettingsOf } from '#engine/net/outbound-settings';
-import type { SiteLimits } from '#engine/net/site-queues';
+import { outboundSettingsOf } from '#engine/net/connecting/outbound-settings';
+import type { SiteLimits } from '#engine/net/pacing/site-queues';
 import type { Session } from '#engine/net/types';
 import { importSession } from '#engine/session/imported';
 import { redactError, redactor, tokensOf } from '#engine/session/redact';

@@ -5,7 +5,7 @@ import { toCsv } from '#client';
 import { ClientRepository } from '#services/access/client.repository';
 import { UserRepository } from '#services/access/user.repository';
 import { Audit, type AuditEntry } from '#services/audit/audit';
-import type { Listing } from '#services/listing';
+import type { Listing } from '#services/database/listing';
 import { ApiListing } from '../http/listing.dto.js';
 import { Route } from '../http/route-rules.js';
 import { AuditEntryDto, AuditExportQuery, AuditQuery, EXPORT_TYPES } from './audit.dto.js';

@@ -3,7 +3,7 @@ import { ApiAcceptedResponse, ApiOkResponse } from '@nestjs/swagger';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import type { Caller } from '#services/access/policy';
 import { ClientRequests } from '#services/access/client-requests';
-import type { Listing } from '#services/listing';
+import type { Listing } from '#services/database/listing';
 import { ApiListing } from '../http/listing.dto.js';
 import { bearerOf, CurrentCaller, Route } from '../http/route-rules.js';
 import { ApprovedClientDto, approvedClientDto, rightsOf } from './access.dto.js';

@@ -4,7 +4,7 @@ import type { FastifyRequest } from 'fastify';
 import { Gate } from '#services/access/gate';
 import type { Caller } from '#services/access/policy';
 import { UsersService } from '#services/access/users.service';
-import type { Listing } from '#services/listing';
+import type { Listing } from '#services/database/listing';
 import { ApiListing } from '../http/listing.dto.js';
 import { bearerOf, CurrentCaller, Route } from '../http/route-rules.js';
 import {

@@ -3,7 +3,7 @@ import { ApiOkResponse, getSchemaPath } from '@nestjs/swagger';
 import type { Caller } from '#services/access/policy';
 import { Approvals } from '#services/approvals/approvals';
 import { ServiceError } from '#services/errors';
-import type { Listing } from '#services/listing';
+import type { Listing } from '#services/database/listing';
 import { ApiListing } from '../http/listing.dto.js';
 import { CurrentCaller, HangUp, Route } from '../http/route-rules.js';
 import { MAX_WAIT_SECONDS, WaitQuery } from '../jobs/jobs.dto.js';

@@ -7,7 +7,7 @@ import { Catalog } from '#services/catalog/catalog';
 import { Politeness } from '#services/catalog/politeness';
 import { type Site, SiteRepository } from '#services/catalog/site.repository';
 import { ServiceError } from '#services/errors';
-import type { Listing } from '#services/listing';
+import type { Listing } from '#services/database/listing';
 import { ApiListing } from '../http/listing.dto.js';
 import { CurrentCaller, Route } from '../http/route-rules.js';
 import { NewSiteDto, SiteLimitsDto, siteLimitsOf } from '../limits/limits.dto.js';

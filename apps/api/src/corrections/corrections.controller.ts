@@ -2,7 +2,7 @@ import { Body, Controller, Get, HttpCode, Param, Post } from '@nestjs/common';
 import { ApiAcceptedResponse } from '@nestjs/swagger';
 import type { Caller } from '#services/access/policy';
 import { CorrectionsService } from '#services/corrections/corrections.service';
-import type { Listing } from '#services/listing';
+import type { Listing } from '#services/database/listing';
 import { ApiListing } from '../http/listing.dto.js';
 import { CurrentCaller, Route } from '../http/route-rules.js';
 import { JobDto, jobDto } from '../jobs/jobs.dto.js';

@@ -4,7 +4,7 @@ import type { FastifyRequest } from 'fastify';
 import { Invitations } from '#services/access/invitations';
 import type { User } from '#services/access/user.repository';
 import { UsersService } from '#services/access/users.service';
-import { Config } from '#services/config';
+import { Config } from '#services/config/config';
 import { detailsOf, KeyedUserDto, keyedUserDto, NewUserDto, UserDto, userDto } from '../access/users.dto.js';
 import { originOfRequest } from '../http/dashboard-url.js';
 import { bearerOf, Route } from '../http/route-rules.js';

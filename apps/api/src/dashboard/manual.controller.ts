@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { Controller, Get, Param } from '@nestjs/common';
 import { ApiOkResponse, ApiProperty } from '@nestjs/swagger';
 import { ServiceError } from '#services/errors';
-import { packageFolder } from '#services/package-folder';
+import { packageFolder } from '#services/config/package-folder';
 import { Route } from '../http/route-rules.js';
 
 const FOLDER = join(packageFolder, 'docs');

@@ -8,7 +8,7 @@ import {
 } from '@nestjs/swagger';
 import { IsString } from 'class-validator';
 import type { FastifyReply, FastifyRequest } from 'fastify';
-import { Config } from '#services/config';
+import { Config } from '#services/config/config';
 import { CALLBACK_PATH, IdentityProvider } from '#services/oidc/identity-provider';
 import { ProviderSignIns } from '#services/oidc/provider-sign-ins';
 import { originOfRequest } from '../http/dashboard-url.js';

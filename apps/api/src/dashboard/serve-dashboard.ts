@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { fastifyStatic } from '@fastify/static';
 import type { FastifyInstance } from 'fastify';
-import { packageFolder } from '#services/package-folder';
+import { packageFolder } from '#services/config/package-folder';
 
 const FILES = join(packageFolder, 'dist/apps/dashboard');
 

@@ -3,7 +3,7 @@ import { ApiOkResponse, ApiProperty } from '@nestjs/swagger';
 import type { Caller } from '#services/access/policy';
 import { FailingTools } from '#services/calls/failing-tools';
 import { Dependents } from '#services/dependents';
-import type { Listing } from '#services/listing';
+import type { Listing } from '#services/database/listing';
 import { ApiListing } from '../http/listing.dto.js';
 import { withNextStep } from '../http/next-step.js';
 import { CurrentCaller, Route } from '../http/route-rules.js';

@@ -3,7 +3,7 @@ import { ApiAcceptedResponse, ApiOkResponse } from '@nestjs/swagger';
 import type { Caller } from '#services/access/policy';
 import { BuildsService } from '#services/jobs/builds.service';
 import { JobsService } from '#services/jobs/jobs.service';
-import type { Listing } from '#services/listing';
+import type { Listing } from '#services/database/listing';
 import { ApiListing } from '../http/listing.dto.js';
 import { CurrentCaller, HangUp, Route } from '../http/route-rules.js';
 import { AnswerDto, BuildDto, JobDto, jobDto, JobsQuery, MAX_WAIT_SECONDS, WaitQuery } from './jobs.dto.js';

@@ -1,6 +1,6 @@
 import { Controller, Get } from '@nestjs/common';
 import type { Person } from '#services/access/policy';
-import type { Listing } from '#services/listing';
+import type { Listing } from '#services/database/listing';
 import { Connections } from '#services/vault/connections';
 import { ApiListing } from '../http/listing.dto.js';
 import { CurrentCaller, Route } from '../http/route-rules.js';

@@ -5,7 +5,7 @@ import type { App } from '#services/access/policy';
 import type { Approval } from '#services/approvals/approval';
 import { CallsService } from '#services/calls/calls.service';
 import { type DropletTool, isOfModule, type ToolAnswer } from '#services/catalog/droplet';
-import { Config } from '#services/config';
+import { Config } from '#services/config/config';
 import { ServiceError } from '#services/errors';
 import type { CallContext } from './built-ins/built-in.js';
 import type { CallArguments } from './call-arguments.js';

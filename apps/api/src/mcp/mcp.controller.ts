@@ -5,7 +5,7 @@ import type { FastifyReply, FastifyRequest } from 'fastify';
 import type { App } from '#services/access/policy';
 import { Catalog } from '#services/catalog/catalog';
 import { takesFiles } from '#services/catalog/droplet';
-import { Config } from '#services/config';
+import { Config } from '#services/config/config';
 import { ServiceError } from '#services/errors';
 import { originOfRequest } from '../http/dashboard-url.js';
 import { HangUp, Route } from '../http/route-rules.js';

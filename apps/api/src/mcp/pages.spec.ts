@@ -1,6 +1,6 @@
 import { expect, it, onTestFinished, vi } from 'vitest';
 import type { App } from '#services/access/policy';
-import { Config } from '#services/config';
+import { Config } from '#services/config/config';
 import { Pages } from './pages.js';
 
 it('lets the oldest results go, and their timers, when more than 16 million characters are kept', () => {

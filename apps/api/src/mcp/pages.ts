@@ -3,7 +3,7 @@ import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import { Injectable } from '@nestjs/common';
 import type { Json } from '#recipes';
 import { type App, demandDroplet } from '#services/access/policy';
-import { Config } from '#services/config';
+import { Config } from '#services/config/config';
 import { ServiceError } from '#services/errors';
 import { structured } from './results.js';
 

@@ -1,7 +1,7 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import { isIP } from 'node:net';
 import { isObject } from '#recipes';
-import type { Config } from '#services/config';
+import type { Config } from '#services/config/config';
 import { ServiceError } from '#services/errors';
 import { BODY_LIMIT_BYTES } from '../http/route-rules.js';
 

@@ -2,7 +2,7 @@ import type { RequestListener } from 'node:http';
 import type { NestFastifyApplication } from '@nestjs/platform-fastify';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { Gate } from '#services/access/gate';
-import { Config } from '#services/config';
+import { Config } from '#services/config/config';
 import { type ErrorCode, failureOf, retryAfterOf } from '#services/errors';
 import { Consents } from '#services/oauth/consents';
 import { OAuthClients } from '#services/oauth/oauth-clients';

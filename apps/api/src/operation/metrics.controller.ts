@@ -1,7 +1,7 @@
 import { Controller, Get, Headers, Res } from '@nestjs/common';
 import { ApiExcludeController } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
-import { Config } from '#services/config';
+import { Config } from '#services/config/config';
 import { ServiceError } from '#services/errors';
 import { registry } from '#services/metrics/metrics';
 import { METRICS_KEY_NEEDED, opensMetrics } from '#services/metrics/metrics-key';

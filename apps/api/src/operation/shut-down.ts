@@ -1,10 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { NestFastifyApplication } from '@nestjs/platform-fastify';
 import type { FastifyInstance } from 'fastify';
-import { Config } from '#services/config';
+import { Config } from '#services/config/config';
 import { log } from '#services/logging/log';
 import { drainProviders } from '#services/operation/drain';
-import { Readiness } from '#services/readiness';
+import { Readiness } from '#services/process/readiness';
 import { sendProblem } from '../http/problem.js';
 
 const CLOSE_IDLE_EVERY_MS = 50;

@@ -14,7 +14,7 @@ import { CallsService } from '#services/calls/calls.service';
 import { Catalog } from '#services/catalog/catalog';
 import { ToolsService } from '#services/catalog/tools.service';
 import { ToolStates } from '#services/heals/tool-states';
-import type { Listing } from '#services/listing';
+import type { Listing } from '#services/database/listing';
 import { HeldCallDto } from '../approvals/approvals.dto.js';
 import { ApiListing } from '../http/listing.dto.js';
 import { connectionEndOf, CurrentCaller, Route } from '../http/route-rules.js';

@@ -2,7 +2,7 @@ import { Controller, Delete, Get, HttpCode, Param, Post, Put } from '@nestjs/com
 import { ApiAcceptedResponse, ApiOkResponse } from '@nestjs/swagger';
 import type { Caller } from '#services/access/policy';
 import { HealthService } from '#services/heals/health.service';
-import type { Listing } from '#services/listing';
+import type { Listing } from '#services/database/listing';
 import { VersionsService } from '#services/versions/versions.service';
 import { ApiListing } from '../http/listing.dto.js';
 import { CurrentCaller, Route } from '../http/route-rules.js';

@@ -1,7 +1,7 @@
 import { Body, Controller, Get, HttpCode, Param, Post, Query } from '@nestjs/common';
 import { ApiAcceptedResponse, ApiBody, ApiCreatedResponse, ApiOkResponse } from '@nestjs/swagger';
 import type { Person } from '#services/access/policy';
-import type { Listing } from '#services/listing';
+import type { Listing } from '#services/database/listing';
 import { EditsService } from '#services/versions/edits.service';
 import { VersionsService } from '#services/versions/versions.service';
 import { ApiListing } from '../http/listing.dto.js';

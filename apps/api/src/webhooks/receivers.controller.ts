@@ -1,6 +1,6 @@
 import { Controller, Delete, Get, HttpCode, Param } from '@nestjs/common';
 import { ApiNoContentResponse } from '@nestjs/swagger';
-import type { Listing } from '#services/listing';
+import type { Listing } from '#services/database/listing';
 import { Receivers } from '#services/webhooks/receivers';
 import { ApiListing } from '../http/listing.dto.js';
 import { Route } from '../http/route-rules.js';

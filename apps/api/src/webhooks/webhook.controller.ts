@@ -1,7 +1,7 @@
 import { Body, Controller, Delete, Get, HttpCode, Param, Post, Put, Query, type Type } from '@nestjs/common';
 import { ApiAcceptedResponse, ApiNoContentResponse, ApiOkResponse } from '@nestjs/swagger';
 import type { Caller, Role } from '#services/access/policy';
-import type { Listing } from '#services/listing';
+import type { Listing } from '#services/database/listing';
 import { OPERATOR_WEBHOOK } from '#services/webhooks/webhook';
 import { WebhooksService } from '#services/webhooks/webhooks.service';
 import { ApiListing } from '../http/listing.dto.js';

@@ -5,12 +5,12 @@ import { messageOf } from '#recipes';
 import { DropletRepository } from '#services/catalog/droplet.repository';
 import { splitName } from '#services/catalog/names';
 import { ToolRepository } from '#services/catalog/tool.repository';
-import { Config } from '#services/config';
+import { Config } from '#services/config/config';
 import { StateRepository } from '#services/heals/state.repository';
 import { objectionToTest, ToolTests } from '#services/heals/tool-tests';
-import { Installation } from '#services/installation';
+import { Installation } from '#services/temporal/installation';
 import { DAILY_TESTS } from '#services/jobs/workflow-contract';
-import { Temporal } from '#services/temporal';
+import { Temporal } from '#services/temporal/temporal';
 
 const MAX_GAP_MS = 60_000;
 const ALL_STARTED_WITHIN_MS = 12 * 60 * 60_000;

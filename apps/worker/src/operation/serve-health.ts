@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse, STATUS_CODES } from 'node:http';
 import { messageOf } from '#recipes';
-import type { Config } from '#services/config';
+import type { Config } from '#services/config/config';
 import { type Failure, failureOf, ServiceError } from '#services/errors';
 import { registry } from '#services/metrics/metrics';
 import { METRICS_KEY_NEEDED, opensMetrics } from '#services/metrics/metrics-key';

@@ -1,8 +1,8 @@
 import type { INestApplicationContext } from '@nestjs/common';
 import { type NativeConnection, Worker } from '@temporalio/worker';
-import { Config } from '#services/config';
-import { Installation } from '#services/installation';
-import { whenAborted } from '#services/lifecycle';
+import { Config } from '#services/config/config';
+import { Installation } from '#services/temporal/installation';
+import { whenAborted } from '#services/process/lifecycle';
 import { WatchRunner } from '#services/watches/watch-runner';
 import { Courier } from '#services/webhooks/courier';
 import { WORKFLOW_BUNDLE_PATH } from '../workflow-bundle.js';

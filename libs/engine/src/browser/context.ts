@@ -1,10 +1,16 @@
 import type { Browser, BrowserContext, CDPSession } from 'playwright-core';
 import { type Identity, LOCALE, TIME_ZONE } from '../net/identity.js';
 import type { Access } from '../net/types.js';
-import { registerComposedSelectors } from './composed.js';
-import type { GuardProxy } from './guard-proxy.js';
+import { registerComposedSelectors } from './document/composed.js';
+import type { GuardProxy } from './chromium/guard-proxy.js';
 import { watchDialogs } from './notices/page-scripts.js';
-import { dropBeacons, fillTabStorage, keepInOneWindow, noteSharedWorkers, watchActivity } from './page-scripts.js';
+import {
+  dropBeacons,
+  fillTabStorage,
+  keepInOneWindow,
+  noteSharedWorkers,
+  watchActivity,
+} from './document/page-scripts.js';
 import { startingCookies } from './tab-session.js';
 
 const ACTION_TIMEOUT_MS = 10_000;

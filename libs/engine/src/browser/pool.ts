@@ -1,11 +1,11 @@
 import { ToolError } from '#recipes';
 import { throwIfAborted, untilAborted } from '../net/cancellation.js';
-import type { Connections } from '../net/connections.js';
+import type { Connections } from '../net/http/connections.js';
 import type { Identity } from '../net/identity.js';
 import type { Limits } from '../net/limits.js';
-import { Turns } from '../net/turns.js';
+import { Turns } from '../net/pacing/turns.js';
 import type { Access } from '../net/types.js';
-import { firstLine, type LaunchOptions, startBrowser, type StartedBrowser } from './launch.js';
+import { firstLine, type LaunchOptions, startBrowser, type StartedBrowser } from './chromium/launch.js';
 import { Tab } from './tab.js';
 import { WarmTabs } from './warm-tabs.js';
 

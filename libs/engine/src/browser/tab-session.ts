@@ -1,8 +1,8 @@
 import type { Page } from 'playwright-core';
-import { cookieId, RollingSession } from '../net/rolling-session.js';
-import { storedTokens } from '../net/stored-tokens.js';
+import { cookieId, RollingSession } from '../net/credentials/rolling-session.js';
+import { storedTokens } from '../net/credentials/stored-tokens.js';
 import type { Session, SessionCookie } from '../net/types.js';
-import { readStorage } from './page-scripts.js';
+import { readStorage } from './document/page-scripts.js';
 
 /** The cookies that a tab starts with. A provider's are among them only if the site's pages cannot open without. */
 export function startingCookies({ cookies, provider }: Session): SessionCookie[] {

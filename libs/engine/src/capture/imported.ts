@@ -4,7 +4,7 @@ import type { Exchange, Session } from '../net/types.js';
 import type { Access } from '../runtime/types.js';
 import { sessionMarker } from '../traffic/import.js';
 import { unique } from '../values/text.js';
-import { ruleOn, type Ruling } from '../browser/write-rules.js';
+import { ruleOn, type Ruling } from '../browser/requests/write-rules.js';
 
 const REQUESTS_SENT = 10;
 /** The client sets these for the request that it really sends. */

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { escapeTemplate, messageOf, parseJson, ToolError, type ActionStep, type Target } from '#recipes';
 import { mayBeInNotice, namesSettings } from '../browser/notices/words.js';
-import { frameSteps } from '../browser/targets.js';
+import { frameSteps } from '../browser/document/targets.js';
 
 const MAX_STEPS = 200;
 const MAX_FRAME_NESTING = 8;

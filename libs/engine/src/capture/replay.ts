@@ -1,10 +1,10 @@
 import { messageOf, ToolError, type ActionStep } from '#recipes';
 import type { Tab } from '../browser/tab.js';
-import { entersFrame } from '../browser/targets.js';
-import type { WriteGuard } from '../browser/write-guard.js';
+import { entersFrame } from '../browser/document/targets.js';
+import type { WriteGuard } from '../browser/requests/write-guard.js';
 import type { Engine } from '../runtime/engine.js';
 import { shownAddress } from '../net/addresses.js';
-import { sentAwayBehind } from '../net/sent-away.js';
+import { sentAwayBehind } from '../net/http/sent-away.js';
 import { isSignInWall, LoginNeeded } from '../page/sign-in-wall.js';
 import type { Access } from '../runtime/types.js';
 import { pageOf } from './pages.js';

@@ -1,5 +1,5 @@
 import { type ActionStep, compileUrl, ToolError } from '#recipes';
-import { getting } from '../browser/downloads.js';
+import { getting } from '../browser/requests/downloads.js';
 import { pageOf } from '../capture/pages.js';
 import { replayThen } from '../capture/replay.js';
 import type { Moment } from '../capture/types.js';

@@ -4,7 +4,7 @@ import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { type Download, FILE_RESULT, type JsonObject, type Row } from '#recipes';
-import { plainName, statedName } from '../net/file-names.js';
+import { plainName, statedName } from '../net/bodies/file-names.js';
 import { expectFailure, redirect, replay, Reply, startEngine, startSite, toolAt } from '../runtime/testing/site.js';
 import { build, click } from '../stages/testing/building.js';
 

@@ -1,6 +1,6 @@
 import type { Element } from 'domhandler';
 import { type Page, percentDecoded, selectAll } from '#recipes';
-import { getting } from '../browser/downloads.js';
+import { getting } from '../browser/requests/downloads.js';
 import type { Tab } from '../browser/tab.js';
 import { isAnswered, pageOf } from '../capture/pages.js';
 import type { Moment } from '../capture/types.js';
@@ -19,7 +19,7 @@ import { unique } from '../values/text.js';
 import { accessOf, glimpseOf, isSameName, offeredIn } from './glimpse.js';
 import { LINKING } from './links.js';
 import type { FileWay } from './types.js';
-import type { Manners } from '../net/manners.js';
+import type { Manners } from '../net/pacing/manners.js';
 
 const LINKS = { onPage: 12, inAll: 80 };
 const BUTTONS_ON_PAGE = 3;

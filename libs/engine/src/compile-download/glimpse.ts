@@ -1,7 +1,7 @@
 import { escapeTemplate, type HttpStep, ToolError } from '#recipes';
 import type { Tab } from '../browser/tab.js';
-import { plainName, plainType, statedName } from '../net/file-names.js';
-import { sentAwayBehind } from '../net/sent-away.js';
+import { plainName, plainType, statedName } from '../net/bodies/file-names.js';
+import { sentAwayBehind } from '../net/http/sent-away.js';
 import type { Access, Departure, Exchange } from '../net/types.js';
 import { httpStepOf, shapeOf } from '../request/shape.js';
 import type { Engine } from '../runtime/engine.js';

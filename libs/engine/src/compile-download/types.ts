@@ -1,6 +1,6 @@
 import type { JsonObject } from '#recipes';
 import type { Capture } from '../capture/types.js';
-import type { FileHead } from '../net/file-names.js';
+import type { FileHead } from '../net/bodies/file-names.js';
 import type { Exchange } from '../net/types.js';
 import type { Draft } from '../spec/types.js';
 

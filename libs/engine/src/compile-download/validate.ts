@@ -1,5 +1,5 @@
 import { type Download, type JsonObject, type Row, type ToolDefinition, ToolError } from '#recipes';
-import { isText } from '../net/charset.js';
+import { isText } from '../net/bodies/charset.js';
 import { has, signInControls } from '../page/sign-in-signs.js';
 import { callerOf, quote } from '../probe/calls.js';
 import { DeadEnd } from '../probe/study.js';

@@ -1,5 +1,5 @@
 import { type ActionStep, messageOf, ToolError } from '#recipes';
-import type { StoppedRequest } from '../browser/write-guard.js';
+import type { StoppedRequest } from '../browser/requests/write-guard.js';
 import { pageOf } from '../capture/pages.js';
 import { describeAction } from '../capture/replay.js';
 import { containing, openingWith, startingWith, withWord } from '../lexicon/match.js';
@@ -8,7 +8,7 @@ import { soundsLikeWrite } from '../net/safety.js';
 import { looksSignedOut } from '../page/sign-in-signs.js';
 import { isSignInWall, LoginNeeded } from '../page/sign-in-wall.js';
 import { asText, unique } from '../values/text.js';
-import { isOutage } from '../net/retry.js';
+import { isOutage } from '../net/pacing/retry.js';
 import { ONLY_READS } from '../questions/types.js';
 import { type Act, actionOfPass, type Player, signatureOf } from '../write/player.js';
 import { carried, contenders, isSideRequest, looksLikeLoading, looksLikeWrite, opensPage } from './requests.js';

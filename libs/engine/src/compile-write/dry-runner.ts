@@ -1,9 +1,9 @@
 import { createHash } from 'node:crypto';
 import { type JsonObject, ToolError } from '#recipes';
-import type { StoppedRequest } from '../browser/write-guard.js';
+import type { StoppedRequest } from '../browser/requests/write-guard.js';
 import { accessFor } from '../spec/access.js';
 import type { BuildContext } from '../spec/types.js';
-import type { Manners } from '../net/manners.js';
+import type { Manners } from '../net/pacing/manners.js';
 import { isFatal } from '../probe/prober.js';
 import type { Task } from '../spec/task.js';
 import type { Session } from '../net/types.js';

@@ -1,5 +1,5 @@
 import { ToolError } from '#recipes';
-import type { StoppedRequest } from '../browser/write-guard.js';
+import type { StoppedRequest } from '../browser/requests/write-guard.js';
 import { pageOf } from '../capture/pages.js';
 import { describeAction } from '../capture/replay.js';
 import { shapeOfAddress } from '../request/shape.js';

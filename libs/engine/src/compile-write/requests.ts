@@ -1,5 +1,5 @@
-import type { StoppedRequest } from '../browser/write-guard.js';
-import { holdsValue, namesOf, ruleOn, SIDE_REQUEST, valuesIn } from '../browser/write-rules.js';
+import type { StoppedRequest } from '../browser/requests/write-guard.js';
+import { holdsValue, namesOf, ruleOn, SIDE_REQUEST, valuesIn } from '../browser/requests/write-rules.js';
 import { namesWrite, segmentsOf, spelled } from '../net/safety.js';
 import { unique } from '../values/text.js';
 import { essence } from '../write/confirm/tone.js';

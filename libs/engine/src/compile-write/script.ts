@@ -8,7 +8,7 @@ import {
   textOf,
   ToolError,
 } from '#recipes';
-import { inFrameOf } from '../browser/targets.js';
+import { inFrameOf } from '../browser/document/targets.js';
 import { pageOf } from '../capture/pages.js';
 import { place, templateOfText, type Variable } from '../request/placing.js';
 import { addressTemplate, shapeOfAddress } from '../request/shape.js';

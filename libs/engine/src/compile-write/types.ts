@@ -1,5 +1,5 @@
 import type { ActionStep, JsonObject } from '#recipes';
-import type { StoppedRequest } from '../browser/write-guard.js';
+import type { StoppedRequest } from '../browser/requests/write-guard.js';
 import type { Draft } from '../spec/types.js';
 import type { Capture } from '../capture/types.js';
 import type { Exchange, Session } from '../net/types.js';

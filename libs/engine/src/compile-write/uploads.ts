@@ -1,6 +1,6 @@
 import { type ActionStep, escapeTemplate, type HttpStep, type JsonObject, ToolError } from '#recipes';
-import type { StoppedRequest } from '../browser/write-guard.js';
-import type { Upload } from '../net/uploads.js';
+import type { StoppedRequest } from '../browser/requests/write-guard.js';
+import type { Upload } from '../net/bodies/uploads.js';
 import type { Task } from '../spec/task.js';
 import { asText } from '../values/text.js';
 

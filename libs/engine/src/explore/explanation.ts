@@ -1,5 +1,5 @@
 import type { ToolError } from '#recipes';
-import type { StoppedRequest } from '../browser/write-guard.js';
+import type { StoppedRequest } from '../browser/requests/write-guard.js';
 import { responsesOf } from '../capture/pages.js';
 import { asksForPassword, isSignInWall, LoginNeeded } from '../page/sign-in-wall.js';
 import { describeMissing, missingValues, SampleNotFound } from '../solve/missing-values.js';

@@ -1,5 +1,5 @@
 import { ToolError } from '#recipes';
-import type { StoppedRequest } from '../browser/write-guard.js';
+import type { StoppedRequest } from '../browser/requests/write-guard.js';
 import { isCommandAddress } from '../net/safety.js';
 import type { Capture, Moment } from '../capture/types.js';
 import type { Task } from '../spec/task.js';

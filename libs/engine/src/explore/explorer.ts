@@ -1,13 +1,13 @@
 import { messageOf, ToolError, type Page } from '#recipes';
 import type { Tab } from '../browser/tab.js';
-import type { StoppedRequest } from '../browser/write-guard.js';
+import type { StoppedRequest } from '../browser/requests/write-guard.js';
 import { pageOf } from '../capture/pages.js';
 import type { Moment } from '../capture/types.js';
 import { withWord } from '../lexicon/match.js';
 import { LIST_WORDS } from '../lexicon/tasks.js';
 import { shownAddress } from '../net/addresses.js';
-import { isBlocked } from '../net/challenge.js';
-import { isOutage } from '../net/retry.js';
+import { isBlocked } from '../net/http/challenge.js';
+import { isOutage } from '../net/pacing/retry.js';
 import { isSamePath } from './addresses.js';
 import type { Clues } from './clues.js';
 import { Frontier, type Lead } from './frontier.js';

@@ -1,5 +1,5 @@
-import type { StoppedRequest } from '../browser/write-guard.js';
-import { endpointOf, valuesIn } from '../browser/write-rules.js';
+import type { StoppedRequest } from '../browser/requests/write-guard.js';
+import { endpointOf, valuesIn } from '../browser/requests/write-rules.js';
 import { ABOUT_ROWS, onlyReadsQuestion } from '../questions/only-reads.js';
 import { ONLY_READS, type Asker, type ClosedQuestion } from '../questions/types.js';
 import type { Lead } from './frontier.js';

@@ -1,8 +1,8 @@
 import type { Element } from 'domhandler';
 import type { FrameLocator, Locator, Page as LivePage } from 'playwright-core';
 import { escapeTemplate, selectAll, type Page, type Target } from '#recipes';
-import { composedSelector } from '../browser/composed.js';
-import { frameAround, frameSteps, inFrameOf } from '../browser/targets.js';
+import { composedSelector } from '../browser/document/composed.js';
+import { frameAround, frameSteps, inFrameOf } from '../browser/document/targets.js';
 import { childrenOf, classesOf, parentOf } from '../page/dom.js';
 import { attributeIs, isStableName, tagOf } from '../page/selectors.js';
 

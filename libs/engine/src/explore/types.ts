@@ -1,5 +1,5 @@
 import type { Element } from 'domhandler';
-import type { Permit } from '../browser/write-rules.js';
+import type { Permit } from '../browser/requests/write-rules.js';
 import type { Moment } from '../capture/types.js';
 import type { Exchange } from '../net/types.js';
 import type { Layout } from '../solve/types.js';

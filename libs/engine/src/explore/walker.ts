@@ -1,7 +1,7 @@
 import { escapeTemplate, ToolError, type ActionStep, type Page } from '#recipes';
 import type { Tab } from '../browser/tab.js';
-import type { StoppedRequest, WriteGuard } from '../browser/write-guard.js';
-import { endpointOf, type Permit } from '../browser/write-rules.js';
+import type { StoppedRequest, WriteGuard } from '../browser/requests/write-guard.js';
+import { endpointOf, type Permit } from '../browser/requests/write-rules.js';
 import { Recorder } from '../capture/recorder.js';
 import type { Moment } from '../capture/types.js';
 import type { Clues } from './clues.js';

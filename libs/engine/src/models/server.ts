@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { ToolError } from '#recipes';
-import { readBody } from '../net/body.js';
+import { readBody } from '../net/bodies/body.js';
 import { throwIfAborted } from '../net/cancellation.js';
 import { redactor } from '../session/redact.js';
 import { ModelFault, type ModelSettings } from './types.js';

@@ -1,8 +1,8 @@
-import type { DigestLogin } from './digest.js';
-import type { AnswerLog } from './answer-log.js';
-import type { Revalidation } from './kept-pages.js';
-import type { Manners } from './manners.js';
-import type { Upload } from './uploads.js';
+import type { DigestLogin } from './credentials/digest.js';
+import type { AnswerLog } from './http/answer-log.js';
+import type { Revalidation } from './http/kept-pages.js';
+import type { Manners } from './pacing/manners.js';
+import type { Upload } from './bodies/uploads.js';
 
 /** Public addresses can always be reached; private and loopback ones only at the origins that the operator named. */
 export interface NetworkPolicy {

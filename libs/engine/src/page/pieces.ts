@@ -1,6 +1,6 @@
 import { isTag, isText, type AnyNode, type Element } from 'domhandler';
 import { memoizeWeakly, selectAll, textOf } from '#recipes';
-import { LOOK_ATTRIBUTE } from '../browser/rendered-markup.js';
+import { LOOK_ATTRIBUTE } from '../browser/document/rendered-markup.js';
 import { LONG_TEXT_HEADERS } from '../lexicon/fields.js';
 import { ACTION_CLASSES, NOTE_CLASSES, ROW_OPENERS, UNSEEN_CLASSES } from '../lexicon/markup.js';
 import { anyOf, containing, exactly, withWord } from '../lexicon/match.js';

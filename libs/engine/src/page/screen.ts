@@ -1,7 +1,7 @@
 import type { Element } from 'domhandler';
 import { collapse, selectAll, textOf, type Page } from '#recipes';
-import type { Composed } from '../browser/composed.js';
-import type { Frames } from '../browser/frames.js';
+import type { Composed } from '../browser/document/composed.js';
+import type { Frames } from '../browser/document/frames.js';
 import { startingWith, withWord } from '../lexicon/match.js';
 import { DANGER_CLASSES, DANGER_TITLES } from '../lexicon/writes.js';
 import { soundsLikeWrite } from '../net/safety.js';

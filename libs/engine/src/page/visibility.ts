@@ -1,6 +1,6 @@
 import type { Element } from 'domhandler';
 import { memoizeWeakly, selectAll, type Page } from '#recipes';
-import { LOOK_ATTRIBUTE } from '../browser/rendered-markup.js';
+import { LOOK_ATTRIBUTE } from '../browser/document/rendered-markup.js';
 import { unique } from '../values/text.js';
 import { classesOf, lineage, parentOf } from './dom.js';
 import { isIdentifier } from './selectors.js';

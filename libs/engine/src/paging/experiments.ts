@@ -1,5 +1,5 @@
 import { escapeTemplate, type JsonObject, type Page } from '#recipes';
-import { endpointOf } from '../browser/write-rules.js';
+import { endpointOf } from '../browser/requests/write-rules.js';
 import { isAnswered, pageOf } from '../capture/pages.js';
 import type { Route, Trial } from '../probe/prober.js';
 import { DeadEnd, type Study } from '../probe/study.js';

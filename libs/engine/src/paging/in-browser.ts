@@ -1,6 +1,6 @@
 import { findElements, isDisabled, type ControlPaging, type Page, type ViewPaging } from '#recipes';
-import { valuesIn } from '../browser/write-rules.js';
-import type { StoppedRequest } from '../browser/write-guard.js';
+import { valuesIn } from '../browser/requests/write-rules.js';
+import type { StoppedRequest } from '../browser/requests/write-guard.js';
 import { isAnswered, pageOf } from '../capture/pages.js';
 import type { Route, Trial } from '../probe/prober.js';
 import { Unpaged, type Study } from '../probe/study.js';

@@ -1,4 +1,10 @@
-import { endpointOf, holdsValue, valuesIn, type OutgoingRequest, type Permit } from '../browser/write-rules.js';
+import {
+  endpointOf,
+  holdsValue,
+  valuesIn,
+  type OutgoingRequest,
+  type Permit,
+} from '../browser/requests/write-rules.js';
 import type { Exchange } from '../net/types.js';
 import { isCount, isToken } from '../runtime/onward/positions.js';
 

@@ -12,10 +12,10 @@ import {
   type Strategy,
   type Template,
 } from '#recipes';
-import { isBlocked } from '../net/challenge.js';
+import { isBlocked } from '../net/http/challenge.js';
 import type { Tab } from '../browser/tab.js';
-import type { StoppedRequest, WriteGuard } from '../browser/write-guard.js';
-import type { Permit } from '../browser/write-rules.js';
+import type { StoppedRequest, WriteGuard } from '../browser/requests/write-guard.js';
+import type { Permit } from '../browser/requests/write-rules.js';
 import type { Part } from '../request/shape.js';
 import type { BuildContext } from '../spec/types.js';
 import type { Exchange, Session, SessionSource } from '../net/types.js';

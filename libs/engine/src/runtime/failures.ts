@@ -1,5 +1,5 @@
 import { type Page, ToolError } from '#recipes';
-import { sentAwayBehind } from '../net/sent-away.js';
+import { sentAwayBehind } from '../net/http/sent-away.js';
 import type { Progress } from './faltering/types.js';
 
 /** `not_found` or `invalid_input` on the word of a status alone, which a moved endpoint gives too. */

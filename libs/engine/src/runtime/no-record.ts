@@ -1,5 +1,5 @@
 import { type JsonObject, textOf, ToolError } from '#recipes';
-import { isBlocked } from '../net/challenge.js';
+import { isBlocked } from '../net/http/challenge.js';
 import { textsOf } from '../net/wording.js';
 import { asText, escapeRegExp } from '../values/text.js';
 import { lookalikesOf, unmatchedInputs } from '../values/unmatched.js';

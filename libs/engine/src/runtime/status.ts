@@ -1,7 +1,7 @@
 import { type Json, type Page, selectAll, textOf, ToolError } from '#recipes';
 import { jsonOf } from './json-of.js';
 import { shownAddress } from '../net/addresses.js';
-import { askedPause, isOutage } from '../net/retry.js';
+import { askedPause, isOutage } from '../net/pacing/retry.js';
 import { Denial } from './denial.js';
 import { excerpt, LooksSignedOut, SiteRefusal } from './failures.js';
 import type { Frame } from './frame.js';

@@ -9,7 +9,7 @@ import {
   UnprovedSpelling,
 } from '#recipes';
 import { withDeadline } from '../net/cancellation.js';
-import { sentAwayBehind } from '../net/sent-away.js';
+import { sentAwayBehind } from '../net/http/sent-away.js';
 import { isSameInput } from './canary.js';
 import { denialBehind, siteRefused } from './denial.js';
 import { BrokenOff, isRecipeFailure, lapseBy, LooksSignedOut } from './failures.js';

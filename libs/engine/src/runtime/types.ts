@@ -1,6 +1,6 @@
 import type { JsonObject, Page, Row, Step, Strategy, ToolDefinition } from '#recipes';
 import type { Tab } from '../browser/tab.js';
-import type { FileHead } from '../net/file-names.js';
+import type { FileHead } from '../net/bodies/file-names.js';
 import type { Access, Exchange, NetworkPolicy, Session } from '../net/types.js';
 import type { Sighting } from './faltering/messages.js';
 import type { Doubt, Earlier, Usual } from './faltering/types.js';

@@ -1,9 +1,9 @@
-import { readStorage } from '../browser/page-scripts.js';
+import { readStorage } from '../browser/document/page-scripts.js';
 import type { Tab } from '../browser/tab.js';
 import { PAGE_TOKENS } from '../lexicon/credentials.js';
 import { containing } from '../lexicon/match.js';
-import { covers } from '../net/cookies.js';
-import { storedTokens } from '../net/stored-tokens.js';
+import { covers } from '../net/credentials/cookies.js';
+import { storedTokens } from '../net/credentials/stored-tokens.js';
 import type { Session, SessionCookie } from '../net/types.js';
 import { isInSession } from './in-session.js';
 import type { SignInRoute } from './sign-in-route.js';

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { afterAll, expect, it } from 'vitest';
-import { digestAnswer, digestChallengeIn } from '../net/digest.js';
+import { digestAnswer, digestChallengeIn } from '../net/credentials/digest.js';
 import { Engine } from '../runtime/engine.js';
 import { expectFailure, Reply, startSite, type Visit } from '../runtime/testing/site.js';
 import { signIn } from './sign-in.js';

@@ -1,6 +1,6 @@
 import { shownAddress } from '../net/addresses.js';
-import { challengesIn, digestChallengeIn } from '../net/digest.js';
-import { isOutage } from '../net/retry.js';
+import { challengesIn, digestChallengeIn } from '../net/credentials/digest.js';
+import { isOutage } from '../net/pacing/retry.js';
 import type { Access, Session } from '../net/types.js';
 import type { Engine } from '../runtime/engine.js';
 import { ToolError } from '#recipes';

@@ -1,7 +1,7 @@
 import { validateHeaderName, validateHeaderValue } from 'node:http';
 import { z } from 'zod';
 import { ToolError } from '#recipes';
-import { covers } from '../net/cookies.js';
+import { covers } from '../net/credentials/cookies.js';
 import { haveOneDomain } from '../net/twins.js';
 import type { Session, SessionCookie } from '../net/types.js';
 

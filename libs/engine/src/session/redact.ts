@@ -1,7 +1,7 @@
 import { ToolError } from '#recipes';
 import { SESSION_SECRETS } from '../lexicon/credentials.js';
 import { containing } from '../lexicon/match.js';
-import { MIN_TOKEN_LENGTH, storedTokens } from '../net/stored-tokens.js';
+import { MIN_TOKEN_LENGTH, storedTokens } from '../net/credentials/stored-tokens.js';
 import type { Session } from '../net/types.js';
 
 export type Redact = (text: string) => string;

@@ -1,6 +1,6 @@
 import { containing } from '../lexicon/match.js';
 import { SIGN_IN_SCREEN } from '../lexicon/sign-in.js';
-import { storedTokens } from '../net/stored-tokens.js';
+import { storedTokens } from '../net/credentials/stored-tokens.js';
 import type { Access, Session } from '../net/types.js';
 import type { Engine } from '../runtime/engine.js';
 

@@ -1,5 +1,5 @@
 import { ToolError } from '#recipes';
-import { firstLine } from '../browser/launch.js';
+import { firstLine } from '../browser/chromium/launch.js';
 import { shownAddress } from '../net/addresses.js';
 import type { Access, NetworkPolicy, ProviderSession, Session } from '../net/types.js';
 import type { Engine } from '../runtime/engine.js';

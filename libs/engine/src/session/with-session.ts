@@ -1,5 +1,5 @@
 import { ToolError } from '#recipes';
-import { RollingSession } from '../net/rolling-session.js';
+import { RollingSession } from '../net/credentials/rolling-session.js';
 import type { Session, SessionSource } from '../net/types.js';
 import { LooksSignedOut } from '../runtime/failures.js';
 

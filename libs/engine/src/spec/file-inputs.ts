@@ -1,5 +1,5 @@
 import { isObject, type Json, ToolError } from '#recipes';
-import { type FileHead, plainName, plainType } from '../net/file-names.js';
+import { type FileHead, plainName, plainType } from '../net/bodies/file-names.js';
 
 /** Whether an example stands for a file. */
 export function isFileValue(value: Json): boolean {

@@ -4,7 +4,7 @@ import { afterAll, describe, expect, test, vi } from 'vitest';
 import { testTool } from '../heal/examine.js';
 import { captureForHeal, compileHeal, validateHeal } from '../heal/stages.js';
 import { startGarden } from '../heal/testing/garden.js';
-import { outboundSettingsOf } from '../net/outbound-settings.js';
+import { outboundSettingsOf } from '../net/connecting/outbound-settings.js';
 import { makeAuthority, startTlsSite } from '../net/testing/private-network.js';
 import { Engine } from '../runtime/engine.js';
 import { expectFailure, redirect, Reply, type Site, startSite } from '../runtime/testing/site.js';

@@ -1,7 +1,7 @@
 import { ToolError } from '#recipes';
-import { WantedData } from '../browser/wanted-data.js';
+import { WantedData } from '../browser/waiting/wanted-data.js';
 import type { Capture } from '../capture/types.js';
-import { endpointOf } from '../net/address-guard.js';
+import { endpointOf } from '../net/connecting/address-guard.js';
 import type { BuildRequest } from '../spec/types.js';
 import type { Capturing } from './following.js';
 

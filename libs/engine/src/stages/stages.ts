@@ -1,5 +1,5 @@
 import { parseProposedReader, ToolError } from '#recipes';
-import { knownReadsOf } from '../browser/stray-writes.js';
+import { knownReadsOf } from '../browser/requests/stray-writes.js';
 import { pageOf } from '../capture/pages.js';
 import { replay } from '../capture/replay.js';
 import type { Basis, Capture, Moment } from '../capture/types.js';

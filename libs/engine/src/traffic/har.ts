@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { encodeForm, messageOf, parseJson, percentDecoded } from '#recipes';
-import { decodeText, isText } from '../net/charset.js';
+import { decodeText, isText } from '../net/bodies/charset.js';
 import { checkCount, checkSize, LIMITS, refusal, webAddress, type Entry } from './entry.js';
 import { headerRecord, requestHead, type Header } from './headers.js';
 import { kindOf } from './kind.js';

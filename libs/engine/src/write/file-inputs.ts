@@ -1,6 +1,6 @@
 import { fileInputsOf, isObject, type JsonObject, type ToolDefinition, ToolError } from '#recipes';
 import { tooLarge } from '../net/limits.js';
-import type { Upload } from '../net/uploads.js';
+import type { Upload } from '../net/bodies/uploads.js';
 
 /** Playwright hands a page no more, and holds it in memory. */
 const MAX_BYTES_THROUGH_PAGE = 45_000_000;

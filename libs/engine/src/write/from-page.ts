@@ -1,9 +1,9 @@
 import { type ActionStep, type HttpStep, type Page, type Scope, ToolError } from '#recipes';
 import type { Tab } from '../browser/tab.js';
-import type { StoppedRequest, WriteGuard } from '../browser/write-guard.js';
+import type { StoppedRequest, WriteGuard } from '../browser/requests/write-guard.js';
 import { isAnswered, pageOf } from '../capture/pages.js';
 import { looksSignedOut } from '../page/sign-in-signs.js';
-import { lowerCased } from '../net/http-client.js';
+import { lowerCased } from '../net/http/http-client.js';
 import type { HttpRequest } from '../net/redirects.js';
 import { type Sent, partsOf, partsThatDiffer } from './parts.js';
 import type { Leg } from './plan.js';

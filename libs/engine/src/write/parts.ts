@@ -1,5 +1,5 @@
 import { decodeForm, isObject, type Json, parseJson, percentDecoded } from '#recipes';
-import { boundaryOf } from '../net/uploads.js';
+import { boundaryOf } from '../net/bodies/uploads.js';
 
 export type Pair = [name: string, value: string];
 

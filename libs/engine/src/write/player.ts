@@ -9,8 +9,8 @@ import {
 } from '#recipes';
 import { CONSENT_TOPIC } from '../browser/notices/words.js';
 import type { Tab } from '../browser/tab.js';
-import type { StoppedRequest, WriteGuard } from '../browser/write-guard.js';
-import { namesOf, type OutgoingRequest } from '../browser/write-rules.js';
+import type { StoppedRequest, WriteGuard } from '../browser/requests/write-guard.js';
+import { namesOf, type OutgoingRequest } from '../browser/requests/write-rules.js';
 import { Recorder } from '../capture/recorder.js';
 import { startingWith } from '../lexicon/match.js';
 import { SEARCH_BUTTONS } from '../lexicon/write-forms.js';

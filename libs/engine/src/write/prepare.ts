@@ -1,5 +1,5 @@
 import { type JsonObject, type ToolDefinition, ToolError } from '#recipes';
-import { isBlocked } from '../net/challenge.js';
+import { isBlocked } from '../net/http/challenge.js';
 import type { HttpRequest } from '../net/redirects.js';
 import type { Engine } from '../runtime/engine.js';
 import { LooksSignedOut } from '../runtime/failures.js';

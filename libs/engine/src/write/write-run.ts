@@ -2,16 +2,16 @@ import { type HttpStep, type Page, type Strategy, ToolError } from '#recipes';
 import { looksSignedOut } from '../page/sign-in-signs.js';
 import { isWithin, outsideOrigins } from '../net/addresses.js';
 import { throwIfAborted } from '../net/cancellation.js';
-import { HttpClient } from '../net/http-client.js';
+import { HttpClient } from '../net/http/http-client.js';
 import { ACCEPT_DATA, ACCEPT_DOCUMENT } from '../net/identity.js';
 import { type HttpRequest, isRedirect, redirected } from '../net/redirects.js';
-import { SentAway, sentAwayBehind } from '../net/sent-away.js';
+import { SentAway, sentAwayBehind } from '../net/http/sent-away.js';
 import type { SessionCookie } from '../net/types.js';
 import { lapseBy } from '../runtime/failures.js';
 import { type Resources, Run } from '../runtime/run.js';
 import type { RunOptions } from '../runtime/types.js';
 import { madeOn } from './request.js';
-import { sendingWith } from '../net/uploads.js';
+import { sendingWith } from '../net/bodies/uploads.js';
 
 /** One call of a write tool: its reads, which may be repeated, and the write, which is not. */
 export class WriteRun extends Run {

@@ -1,6 +1,6 @@
 import { type JsonObject, messageOf, type Row, type ToolDefinition, ToolError } from '#recipes';
 import { withDeadline } from '../net/cancellation.js';
-import { isBlocked } from '../net/challenge.js';
+import { isBlocked } from '../net/http/challenge.js';
 import type { HttpRequest } from '../net/redirects.js';
 import type { NetworkPolicy, Session } from '../net/types.js';
 import type { Engine } from '../runtime/engine.js';

@@ -1,4 +1,4 @@
-import { TokenBucket } from '#engine/net/token-bucket';
+import { TokenBucket } from '#engine/net/pacing/token-bucket';
 import { ServiceError } from '../errors.js';
 import type { Client } from './client.repository.js';
 

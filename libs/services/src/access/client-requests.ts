@@ -5,7 +5,7 @@ import { Audit } from '../audit/audit.js';
 import { isUuid } from '../database/columns.js';
 import { ClientRequestEntity } from '../database/entities/consent.entities.js';
 import { ServiceError } from '../errors.js';
-import { type Listing, pageOf, type PageRequest } from '../listing.js';
+import { type Listing, pageOf, type PageRequest } from '../database/listing.js';
 import { admins, Notices } from '../webhooks/notices.js';
 import { AccessService, type KeyedClient } from './access.service.js';
 import type { ClientRequest, ClientRequestStatus, Introduction } from './client-request.js';

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { Subject } from 'rxjs';
-import { coalesce } from '../coalesce.js';
-import { Config } from '../config.js';
+import { coalesce } from '../database/coalesce.js';
+import { Config } from '../config/config.js';
 import { ChangeFeed } from '../database/change-feed.js';
 import { ServiceError } from '../errors.js';
 import { LoginRepository } from '../vault/login.repository.js';

@@ -1,7 +1,7 @@
 import { createHmac, randomBytes } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import { DataSource, type EntityManager, LessThan, MoreThan, Not, type Repository } from 'typeorm';
-import { Config } from '../config.js';
+import { Config } from '../config/config.js';
 import { PassEntity } from '../database/entities/pass.entity.js';
 import { ServiceError } from '../errors.js';
 

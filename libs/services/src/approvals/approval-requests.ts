@@ -8,7 +8,7 @@ import { type Caller, callerIdOf, isOwnLogin, may, ownerOf } from '../access/pol
 import type { CallAnswer, CallRequest } from '../calls/call.js';
 import { withinLimit } from '../calls/time-limit.js';
 import type { DropletTool } from '../catalog/droplet.js';
-import { Config } from '../config.js';
+import { Config } from '../config/config.js';
 import { failureOf, ServiceError } from '../errors.js';
 import { type Admitted, Uploads } from '../files/uploads.js';
 import { Sessions } from '../vault/sessions.js';

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { Injectable, type OnApplicationShutdown } from '@nestjs/common';
-import { coalesce } from '../coalesce.js';
-import { Config } from '../config.js';
+import { coalesce } from '../database/coalesce.js';
+import { Config } from '../config/config.js';
 import { AdvisoryLock } from '../database/advisory-lock.js';
 import { ServiceError } from '../errors.js';
 

@@ -5,7 +5,7 @@ import { OPERATOR_ID } from '../access/policy.js';
 import { isUuid } from '../database/columns.js';
 import { AuditEntity } from '../database/entities/consent.entities.js';
 import { ServiceError } from '../errors.js';
-import { type Listing, pageOf, type PageRequest } from '../listing.js';
+import { type Listing, pageOf, type PageRequest } from '../database/listing.js';
 
 export type AuditEntry = AuditEntity;
 

@@ -1,7 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import { Injectable, Logger } from '@nestjs/common';
 import pLimit, { type LimitFunction } from 'p-limit';
-import { paceOf } from '#engine/net/site-queues';
+import { paceOf } from '#engine/net/pacing/site-queues';
 import { Gate } from '../access/gate.js';
 import type { Caller } from '../access/policy.js';
 import { CallsService, type Permit } from '../calls/calls.service.js';

@@ -3,7 +3,7 @@ import { Injectable } from '@nestjs/common';
 import { DataSource, type EntityManager, In, IsNull, Not } from 'typeorm';
 import type { JsonObject } from '#recipes';
 import { callerIdOf, type Owned, type Owner } from '../access/policy.js';
-import { Cipher } from '../cipher.js';
+import { Cipher } from '../vault/cipher.js';
 import { BatchEntity, BatchInputsEntity, BatchResultEntity } from '../database/entities/batch.entities.js';
 import { JobEntity } from '../database/entities/job.entities.js';
 import { type ErrorCode, ServiceError } from '../errors.js';

@@ -1,4 +1,4 @@
-import { coalesce } from '../coalesce.js';
+import { coalesce } from '../database/coalesce.js';
 import { ServiceError } from '../errors.js';
 import { MAX_BATCH_BYTES, type Outcome } from './batch.js';
 import type { BatchRepository, SealedResult } from './batch.repository.js';

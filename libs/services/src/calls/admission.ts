@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
-import type { CallerId } from '#engine/net/fair-line';
-import { Config } from '../config.js';
+import type { CallerId } from '#engine/net/pacing/fair-line';
+import { Config } from '../config/config.js';
 import { ServiceError } from '../errors.js';
 import { gauge } from '../metrics/metrics.js';
 import { Places } from './places.js';

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { nextTurn } from '#engine/net/next-turn';
+import { nextTurn } from '#engine/net/http/next-turn';
 import { withSpelledOutRead } from '#recipes';
 import { type Caller, callerIdOf, isOwnLogin, type Owned, ownerOf } from '../access/policy.js';
 import type { HeldCall } from '../approvals/approval.js';

@@ -1,4 +1,4 @@
-import type { CallerId } from '#engine/net/fair-line';
+import type { CallerId } from '#engine/net/pacing/fair-line';
 
 /** An app holds at most so many places for each that is free: alone, three quarters of them. */
 const HELD_PER_FREE = 3;

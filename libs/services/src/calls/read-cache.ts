@@ -4,7 +4,7 @@ import { auditTime, merge, Subject } from 'rxjs';
 import type { Session } from '#engine/net/types';
 import { Catalog } from '../catalog/catalog.js';
 import type { DropletTool, ToolAnswer } from '../catalog/droplet.js';
-import { Config } from '../config.js';
+import { Config } from '../config/config.js';
 import { ChangeFeed } from '../database/change-feed.js';
 import { gauge, metrics } from '../metrics/metrics.js';
 import { Sessions } from '../vault/sessions.js';

@@ -1,9 +1,9 @@
 import { Injectable, Logger, type OnApplicationShutdown } from '@nestjs/common';
 import { messageOf } from '#recipes';
 import { type Caller, mayOversee, maySee, overseenBy } from '../access/policy.js';
-import { coalesce } from '../coalesce.js';
+import { coalesce } from '../database/coalesce.js';
 import { ServiceError, withoutQuotes } from '../errors.js';
-import type { Listing } from '../listing.js';
+import type { Listing } from '../database/listing.js';
 import { gauge, metrics } from '../metrics/metrics.js';
 import { type NewRun, type Run, type RunQuery, RunRepository } from './run.repository.js';
 

@@ -1,9 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import { DataSource, In, IsNull, LessThan, Not, type Repository } from 'typeorm';
-import { Cipher } from '../cipher.js';
+import { Cipher } from '../vault/cipher.js';
 import { RunEntity } from '../database/entities/run.entity.js';
 import type { Failure } from '../errors.js';
-import { type Listing, pageOf, type PageRequest } from '../listing.js';
+import { type Listing, pageOf, type PageRequest } from '../database/listing.js';
 import { SealedColumn, UNREADABLE } from '../vault/sealed-columns.js';
 
 type RunError = Pick<Failure, 'code' | 'detail' | 'job' | 'remedy'>;

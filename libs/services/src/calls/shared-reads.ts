@@ -3,7 +3,7 @@ import { Injectable } from '@nestjs/common';
 import type { Session } from '#engine/net/types';
 import { isObject, ToolError } from '#recipes';
 import type { CallOptions, DropletTool } from '../catalog/droplet.js';
-import { Config } from '../config.js';
+import { Config } from '../config/config.js';
 import { type Attempt, Attempts } from '../heals/attempts.js';
 import { ToolStates } from '../heals/tool-states.js';
 import { ReadCache, type Reading, secondHand } from './read-cache.js';

@@ -1,7 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import { ToolError } from '#recipes';
 import type { DropletTool } from '../catalog/droplet.js';
-import type { Config } from '../config.js';
+import type { Config } from '../config/config.js';
 
 type Task<T> = (signal: AbortSignal) => Promise<T>;
 

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { callerIdOf, type Owned } from '../access/policy.js';
 import type { DropletTool, RunStep, ToolCallOptions } from '../catalog/droplet.js';
-import { Config } from '../config.js';
+import { Config } from '../config/config.js';
 import { failureOf, ServiceError } from '../errors.js';
 import { type HealedAnswer, Healing } from '../heals/healing.js';
 import type { CallAnswer } from './call.js';

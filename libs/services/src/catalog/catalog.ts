@@ -16,7 +16,7 @@ import {
 } from '../access/policy.js';
 import { Audit } from '../audit/audit.js';
 import { difference } from '../audit/difference.js';
-import { coalesce } from '../coalesce.js';
+import { coalesce } from '../database/coalesce.js';
 import { ChangeFeed } from '../database/change-feed.js';
 import { ServiceError, switchedOff, toolIsOff } from '../errors.js';
 import { type Droplet, DROPLET_SOURCES, type DropletSource, type DropletTool } from './droplet.js';

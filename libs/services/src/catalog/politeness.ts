@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
-import { paceOf, type SiteLimits } from '#engine/net/site-queues';
-import type { Pace } from '#engine/net/turns';
+import { paceOf, type SiteLimits } from '#engine/net/pacing/site-queues';
+import type { Pace } from '#engine/net/pacing/turns';
 import type { Caller } from '../access/policy.js';
 import { Audit } from '../audit/audit.js';
 import { difference } from '../audit/difference.js';

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import { DataSource, type EntityManager, type Repository } from 'typeorm';
-import type { SiteLimits } from '#engine/net/site-queues';
+import type { SiteLimits } from '#engine/net/pacing/site-queues';
 import type { NetworkPolicy } from '#engine/net/types';
 import { isUuid } from '../database/columns.js';
 import { SiteEntity } from '../database/entities/catalog.entities.js';

@@ -1,4 +1,4 @@
-import type { Cipher } from '../cipher.js';
+import type { Cipher } from '../vault/cipher.js';
 import type { VersionEntity } from '../database/entities/catalog.entities.js';
 import { ServiceError } from '../errors.js';
 import { partsOfChain, partsOfDefinition } from '../vault/definition-parts.js';

@@ -3,7 +3,7 @@ import { Injectable } from '@nestjs/common';
 import { DataSource, type EntityManager } from 'typeorm';
 import type { ToolDefinition } from '#recipes';
 import { DEFAULT_RULES } from '../access/policy.js';
-import { Cipher } from '../cipher.js';
+import { Cipher } from '../vault/cipher.js';
 import { DropletEntity, ToolEntity, VersionEntity } from '../database/entities/catalog.entities.js';
 import { ServiceError } from '../errors.js';
 import { personOfLogin } from '../vault/person-of-login.js';

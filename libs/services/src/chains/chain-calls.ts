@@ -5,7 +5,7 @@ import type { CallAnswer, CallRequest } from '../calls/call.js';
 import { cancelled, timeLimitOf, withinLimit } from '../calls/time-limit.js';
 import { Catalog } from '../catalog/catalog.js';
 import type { DropletTool } from '../catalog/droplet.js';
-import { Config } from '../config.js';
+import { Config } from '../config/config.js';
 import { ServiceError } from '../errors.js';
 import type { HealedAnswer } from '../heals/healing.js';
 import { Sessions } from '../vault/sessions.js';

@@ -8,7 +8,7 @@ import { Audit } from '../audit/audit.js';
 import { Catalog } from '../catalog/catalog.js';
 import { splitName } from '../catalog/names.js';
 import { toolIsPinned, ToolRepository } from '../catalog/tool.repository.js';
-import { Config } from '../config.js';
+import { Config } from '../config/config.js';
 import { ServiceError, toolIsOff } from '../errors.js';
 import { ToolStates } from '../heals/tool-states.js';
 import { BuildQueue } from '../jobs/build-queue.js';

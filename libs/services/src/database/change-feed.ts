@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable, Logger, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
 import type pg from 'pg';
 import { messageOf } from '#recipes';
-import { Config } from '../config.js';
+import { Config } from '../config/config.js';
 import { openSession } from './connection.js';
 
 const PING_EVERY_MS = 2000;

@@ -1,6 +1,6 @@
 import { DataSource } from 'typeorm';
 import { messageOf } from '#recipes';
-import type { Cipher } from '../cipher.js';
+import type { Cipher } from '../vault/cipher.js';
 import { poolLimits } from './connection.js';
 import { ClientEntity, RevokedClientEntity, SettingEntity } from './entities/access.entities.js';
 import { AgreementEntity } from './entities/agreement.entity.js';

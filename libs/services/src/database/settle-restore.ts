@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import type { EntityManager } from 'typeorm';
 import { OPERATOR_ID } from '../access/policy.js';
-import type { Cipher } from '../cipher.js';
+import type { Cipher } from '../vault/cipher.js';
 import type { Failure } from '../errors.js';
 import { log } from '../logging/log.js';
 import { placeOf } from '../vault/sealed-columns.js';

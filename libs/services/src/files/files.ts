@@ -1,11 +1,11 @@
 import { createHash, randomBytes, randomUUID } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import { DataSource } from 'typeorm';
-import { plainName, plainType } from '#engine/net/file-names';
+import { plainName, plainType } from '#engine/net/bodies/file-names';
 import { tooLarge } from '#engine/net/limits';
 import { type Caller, mayOversee, maySee, type Owned } from '../access/policy.js';
-import { Cipher } from '../cipher.js';
-import { Config } from '../config.js';
+import { Cipher } from '../vault/cipher.js';
+import { Config } from '../config/config.js';
 import { ServiceError } from '../errors.js';
 import { placeOf } from '../vault/sealed-columns.js';
 import { inPieces, openPiece, PIECE_BYTES, sealPiece } from './pieces.js';

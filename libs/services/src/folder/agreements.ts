@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { DataSource, type EntityManager } from 'typeorm';
 import type { JsonObject } from '#recipes';
-import { Cipher } from '../cipher.js';
+import { Cipher } from '../vault/cipher.js';
 import { AgreementEntity } from '../database/entities/agreement.entity.js';
 import { SealedColumn } from '../vault/sealed-columns.js';
 import { type FileContents, SITES_PATH } from './files.js';

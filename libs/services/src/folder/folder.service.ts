@@ -4,7 +4,7 @@ import type { JsonObject } from '#recipes';
 import { type Caller, demand } from '../access/policy.js';
 import { Audit } from '../audit/audit.js';
 import { Catalog } from '../catalog/catalog.js';
-import { Config } from '../config.js';
+import { Config } from '../config/config.js';
 import { AdvisoryLock } from '../database/advisory-lock.js';
 import { ServiceError } from '../errors.js';
 import { ToolStates } from '../heals/tool-states.js';

@@ -1,7 +1,7 @@
 import 'reflect-metadata';
 import { expect, test } from 'vitest';
 import type { DropletTool, ToolCallOptions } from '../catalog/droplet.js';
-import type { Config } from '../config.js';
+import type { Config } from '../config/config.js';
 import { Attempts } from './attempts.js';
 import type { ToolStates } from './tool-states.js';
 

@@ -1,9 +1,9 @@
 import { Injectable } from '@nestjs/common';
-import type { CallerId } from '#engine/net/fair-line';
+import type { CallerId } from '#engine/net/pacing/fair-line';
 import { ToolError } from '#recipes';
 import { timeLimitOf, untilStopped } from '../calls/time-limit.js';
 import type { CallOptions, DropletTool, ToolAnswer, ToolCallOptions } from '../catalog/droplet.js';
-import { Config } from '../config.js';
+import { Config } from '../config/config.js';
 import { FallbackQueue } from './fallback-queue.js';
 import { ToolStates } from './tool-states.js';
 

@@ -1,4 +1,4 @@
-import { type CallerId, FairLine } from '#engine/net/fair-line';
+import { type CallerId, FairLine } from '#engine/net/pacing/fair-line';
 
 const TABS_AT_ONCE = 2;
 /** A browser that answered so lately fails on an odd input, not on the site. */

@@ -4,7 +4,7 @@ import { DataSource, type EntityManager } from 'typeorm';
 import { goodResultOf } from '#engine/heal/good-result';
 import type { GoodResult } from '#engine/heal/types';
 import type { JsonObject, Row, ToolDefinition } from '#recipes';
-import { Cipher } from '../cipher.js';
+import { Cipher } from '../vault/cipher.js';
 import { GoodResultsEntity } from '../database/entities/catalog.entities.js';
 import { placeOf } from '../vault/sealed-columns.js';
 import { StateRepository } from './state.repository.js';

@@ -6,7 +6,7 @@ import { SharedReads } from '../calls/shared-reads.js';
 import { cancelled } from '../calls/time-limit.js';
 import { Catalog } from '../catalog/catalog.js';
 import type { CallOptions, DropletTool, ToolAnswer } from '../catalog/droplet.js';
-import { Config } from '../config.js';
+import { Config } from '../config/config.js';
 import { ChangeFeed } from '../database/change-feed.js';
 import { JobError } from '../errors.js';
 import { JobRepository } from '../jobs/job.repository.js';

@@ -1,8 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import type { HealRequest } from '#engine/heal/types';
 import { toolIsPinned, ToolRepository } from '../catalog/tool.repository.js';
-import { coalesce } from '../coalesce.js';
-import { Config } from '../config.js';
+import { coalesce } from '../database/coalesce.js';
+import { Config } from '../config/config.js';
 import { ChangeFeed } from '../database/change-feed.js';
 import { failureOf } from '../errors.js';
 import { BuildQueue } from '../jobs/build-queue.js';

@@ -3,7 +3,7 @@ import { type Caller, isAnothers, may } from '../access/policy.js';
 import { Catalog } from '../catalog/catalog.js';
 import { SiteRepository } from '../catalog/site.repository.js';
 import { standingOfChain } from '../chains/standing.js';
-import { Config } from '../config.js';
+import { Config } from '../config/config.js';
 import { ServiceError, withoutQuotes } from '../errors.js';
 import type { Job, JobKind } from '../jobs/job.js';
 import { JobRepository } from '../jobs/job.repository.js';

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { DataSource, type EntityManager } from 'typeorm';
-import { Cipher } from '../cipher.js';
+import { Cipher } from '../vault/cipher.js';
 import { ToolEntity } from '../database/entities/catalog.entities.js';
 import { SealedColumn, UNREADABLE } from '../vault/sealed-columns.js';
 import type { Problem, ToolState } from './health.js';

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { BehaviorSubject, first, firstValueFrom, fromEvent, map, takeUntil } from 'rxjs';
-import { coalesce } from '../coalesce.js';
+import { coalesce } from '../database/coalesce.js';
 import { ChangeFeed } from '../database/change-feed.js';
 import { type Health, healthOf, type ToolState } from './health.js';
 import { StateRepository } from './state.repository.js';

@@ -3,11 +3,11 @@ import { WorkflowNotFoundError, type WorkflowStartOptions } from '@temporalio/cl
 import { MAX_QUESTIONS } from '#engine/questions/interview';
 import { callerIdOf } from '../access/policy.js';
 import { BATCH_LIMIT_DAYS } from '../batches/batch.js';
-import { Config } from '../config.js';
+import { Config } from '../config/config.js';
 import { ServiceError } from '../errors.js';
-import { Installation } from '../installation.js';
-import { Temporal } from '../temporal.js';
-import { temporalRefusalIn } from '../temporal-refusals.js';
+import { Installation } from '../temporal/installation.js';
+import { Temporal } from '../temporal/temporal.js';
+import { temporalRefusalIn } from '../temporal/refusals.js';
 import type { Job } from './job.js';
 import { ANSWER_SIGNAL, BUILD_LIMIT_MINUTES, buildWorkflowId } from './workflow-contract.js';
 

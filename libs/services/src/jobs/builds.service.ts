@@ -15,7 +15,7 @@ import { MAX_TOOLS_PER_DROPLET } from '../catalog/droplet.js';
 import { checkName, deriveDropletId, deriveName, fullName, nameFault, splitName } from '../catalog/names.js';
 import { SiteRepository } from '../catalog/site.repository.js';
 import { dropletIsFull, nameIsTaken, toolIsPinned } from '../catalog/tool.repository.js';
-import { Config } from '../config.js';
+import { Config } from '../config/config.js';
 import { ServiceError } from '../errors.js';
 import { ToolStates } from '../heals/tool-states.js';
 import { Sessions } from '../vault/sessions.js';

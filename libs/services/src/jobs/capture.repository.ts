@@ -3,7 +3,7 @@ import { DataSource, type EntityManager, type Repository } from 'typeorm';
 import type { Picture } from '#engine/picture/types';
 import type { BuildReport, Draft, Rejection } from '#engine/spec/types';
 import type { JsonObject, Row, ToolDefinition } from '#recipes';
-import { Cipher } from '../cipher.js';
+import { Cipher } from '../vault/cipher.js';
 import { CaptureEntity } from '../database/entities/job.entities.js';
 import { placeOf } from '../vault/sealed-columns.js';
 import type { BuildTerms } from './build-plan.js';

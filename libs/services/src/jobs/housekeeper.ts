@@ -1,10 +1,10 @@
 import { Injectable, Logger, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
 import { messageOf } from '#recipes';
 import { BATCH_LIMIT_DAYS } from '../batches/batch.js';
-import { Config } from '../config.js';
+import { Config } from '../config/config.js';
 import type { Failure } from '../errors.js';
 import { Answers } from '../questions/answers.js';
-import { TEMPORAL_ANSWER_LIMIT_MS } from '../temporal.js';
+import { TEMPORAL_ANSWER_LIMIT_MS } from '../temporal/temporal.js';
 import { SIGN_IN_LIMIT_MS } from '../vault/shared-login.js';
 import { BuildQueue } from './build-queue.js';
 import type { Job } from './job.js';

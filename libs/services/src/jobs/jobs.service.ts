@@ -1,12 +1,12 @@
 import { Injectable } from '@nestjs/common';
 import { type Caller, demand, may, mayOversee, mayUseTool, overseenBy } from '../access/policy.js';
 import { Catalog } from '../catalog/catalog.js';
-import { Config } from '../config.js';
+import { Config } from '../config/config.js';
 import { ChangeFeed } from '../database/change-feed.js';
 import { ServiceError } from '../errors.js';
-import type { Listing } from '../listing.js';
+import type { Listing } from '../database/listing.js';
 import type { OnDrain } from '../operation/drain.js';
-import { Peers } from '../peers.js';
+import { Peers } from '../process/peers.js';
 import { Answers } from '../questions/answers.js';
 import type { Reply } from '../questions/question.repository.js';
 import { BuildQueue } from './build-queue.js';

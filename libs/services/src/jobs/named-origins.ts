@@ -1,6 +1,6 @@
 import type { BuildRequest } from '#engine/spec/types';
 import { parseRecording } from '#engine/capture/recording';
-import { allowsPrivateEndpoint, endpointOf, refusalOfLiteral } from '#engine/net/address-guard';
+import { allowsPrivateEndpoint, endpointOf, refusalOfLiteral } from '#engine/net/connecting/address-guard';
 import type { NetworkPolicy } from '#engine/net/types';
 
 /** The origins of a build's start, of its API's description, and of every address that its recording goes to. */

@@ -1,5 +1,5 @@
 import type { BuildReport } from '#engine/spec/types';
-import type { Cipher } from '../cipher.js';
+import type { Cipher } from '../vault/cipher.js';
 import type { JobEntity } from '../database/entities/job.entities.js';
 import type { Failure } from '../errors.js';
 import { type JobQuestions, openQuestions } from '../questions/stored-questions.js';

@@ -1,4 +1,4 @@
-import type { Config } from '../config.js';
+import type { Config } from '../config/config.js';
 import { WORKFLOW_KINDS } from './workflow-contract.js';
 
 type TemporalUi = Pick<Config, 'temporalUiUrl' | 'temporalNamespace'>;

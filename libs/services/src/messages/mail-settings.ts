@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { bare, isLoopbackHost } from '#engine/net/address-guard';
+import { bare, isLoopbackHost } from '#engine/net/connecting/address-guard';
 
 const EXAMPLE = 'must be like smtp://user:password@host:587 or smtps://host, with the password percent-encoded';
 

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { afterAll, expect, onTestFinished, test } from 'vitest';
-import { Outbound } from '#engine/net/outbound';
+import { Outbound } from '#engine/net/connecting/outbound';
 import { makeAuthority } from '#engine/net/testing/private-network';
 import { sendMail } from './mail.js';
 import { type MailSettings, mailVariables } from './mail-settings.js';

@@ -1,6 +1,6 @@
 import { untilAborted } from '#engine/net/cancellation';
-import { describeConnectionError } from '#engine/net/connection-errors';
-import type { Outbound } from '#engine/net/outbound';
+import { describeConnectionError } from '#engine/net/connecting/connection-errors';
+import type { Outbound } from '#engine/net/connecting/outbound';
 import type { Posted } from '../webhooks/post.js';
 import type { WebhookEvent } from '../webhooks/webhook.js';
 import { OPEN_LABEL } from './chat.js';

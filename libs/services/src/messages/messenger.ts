@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { Engine } from '#engine/runtime/engine';
 import { Catalog } from '../catalog/catalog.js';
-import { Config } from '../config.js';
+import { Config } from '../config/config.js';
 import type { Watch } from '../watches/watch.js';
 import { WatchRepository } from '../watches/watch.repository.js';
 import { mailboxOf } from '../webhooks/address.js';

@@ -1,5 +1,5 @@
 import { hashKey, isSameHash } from '../access/keys.js';
-import type { Config } from '../config.js';
+import type { Config } from '../config/config.js';
 
 export const METRICS_KEY_NEEDED = `Send TOOLDROP_METRICS_KEY or the operator's key as "Authorization: Bearer KEY".`;
 

@@ -3,7 +3,7 @@ import { Injectable } from '@nestjs/common';
 import { Gauge, Registry } from 'prom-client';
 import { DataSource } from 'typeorm';
 import { HAS_LOST_LOGIN } from '../heals/state.repository.js';
-import { coalesce } from '../coalesce.js';
+import { coalesce } from '../database/coalesce.js';
 import { ChangeFeed } from '../database/change-feed.js';
 
 /** Well within Prometheus's default of ten seconds for a scrape. */

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, join, relative, sep } from 'node:path';
-import { packageFolder } from '../package-folder.js';
+import { packageFolder } from '../config/package-folder.js';
 import type { ModuleFolder } from './manifest.js';
 import { provideSdk, SDK_FILE } from './provide-sdk.js';
 

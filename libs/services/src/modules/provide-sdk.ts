@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { packageFolder } from '../package-folder.js';
+import { packageFolder } from '../config/package-folder.js';
 
 export const SDK_FILE = join(packageFolder, 'dist/libs/sdk/src/index.js');
 

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { type AddressInfo, createServer } from 'node:net';
 import { MockAgent } from 'undici';
 import { expect, it, onTestFinished, vi } from 'vitest';
-import { Connections } from '#engine/net/connections';
+import { Connections } from '#engine/net/http/connections';
 import { ClientDocuments } from './client-documents.js';
 import { clientOf, isSafeRedirect } from './oauth-client.js';
 

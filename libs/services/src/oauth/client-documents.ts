@@ -1,6 +1,6 @@
 import { LRUCache } from 'lru-cache';
 import type { Dispatcher } from 'undici';
-import { readBody } from '#engine/net/body';
+import { readBody } from '#engine/net/bodies/body';
 import { isObject } from '#recipes';
 import { ServiceError } from '../errors.js';
 import { clientOf, type OAuthClient } from './oauth-client.js';

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { isLoopbackHost } from '#engine/net/address-guard';
+import { isLoopbackHost } from '#engine/net/connecting/address-guard';
 import { ServiceError } from '../errors.js';
 
 const MAX_NAME_LENGTH = 100;

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { Injectable, type OnApplicationShutdown } from '@nestjs/common';
 import { DataSource, type EntityManager, type Repository } from 'typeorm';
-import { Connections } from '#engine/net/connections';
+import { Connections } from '#engine/net/http/connections';
 import { Engine } from '#engine/runtime/engine';
 import { isUuid } from '../database/columns.js';
 import { OAuthRegistrationEntity } from '../database/entities/oauth.entities.js';

@@ -7,7 +7,7 @@ import { type OAuthToken, OAuthTokenRepository } from '../access/oauth-token.rep
 import type { Grant } from '../access/policy.js';
 import { Audit, TOOLDROP } from '../audit/audit.js';
 import { ServiceError } from '../errors.js';
-import { Peers } from '../peers.js';
+import { Peers } from '../process/peers.js';
 
 /** Two requests of one app that refresh at the same moment are no sign of theft. */
 const RACE_MS = 10_000;

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { isLoopbackHost } from '#engine/net/address-guard';
+import { isLoopbackHost } from '#engine/net/connecting/address-guard';
 import { type Role, ROLES } from '../access/policy.js';
 
 const RULE = new RegExp(`^(${ROLES.join('|')})\\s*=\\s*(\\S.*)$`);

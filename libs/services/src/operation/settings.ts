@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { wholeNumber } from '../whole-number.js';
+import { wholeNumber } from '../config/whole-number.js';
 
 const LOG_LEVELS = ['silent', 'error', 'warn', 'info', 'debug', 'trace'] as const;
 const MAX_DAYS = 36_500;

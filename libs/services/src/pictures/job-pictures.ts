@@ -9,7 +9,7 @@ import { type Caller, isAnothers } from '../access/policy.js';
 import { withinLimit } from '../calls/time-limit.js';
 import { Catalog } from '../catalog/catalog.js';
 import { ToolRepository } from '../catalog/tool.repository.js';
-import { Config } from '../config.js';
+import { Config } from '../config/config.js';
 import { CaptureRepository, type JobPicture } from '../jobs/capture.repository.js';
 import type { Job, Question } from '../jobs/job.js';
 import { mayOpenJob, noSuchJob } from '../jobs/job-access.js';

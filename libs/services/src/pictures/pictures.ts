@@ -11,7 +11,7 @@ import { type JsonObject, ToolError } from '#recipes';
 import { type Caller, demandLogin, may } from '../access/policy.js';
 import { withinLimit } from '../calls/time-limit.js';
 import { SiteRepository } from '../catalog/site.repository.js';
-import { Config } from '../config.js';
+import { Config } from '../config/config.js';
 import { ServiceError } from '../errors.js';
 import { isRead } from '../heals/health.js';
 import { type BuildSources, readSources } from '../jobs/build-sources.js';

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { type AskedQuestion, Interview } from '#engine/questions/interview';
 import { questionRedactor } from '#engine/questions/secrets';
-import { Config } from '../config.js';
+import { Config } from '../config/config.js';
 import type { Job, Question } from '../jobs/job.js';
 import { Sessions } from '../vault/sessions.js';
 import { Notices } from '../webhooks/notices.js';

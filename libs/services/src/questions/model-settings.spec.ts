@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { Config } from '../config.js';
+import { Config } from '../config/config.js';
 import { DEFAULT_MODEL } from './model-settings.js';
 
 const modelWith = (variables: Record<string, string>) =>

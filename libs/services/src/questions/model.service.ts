@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { DataSource } from 'typeorm';
 import type { ExamResult, ExamResults } from '#engine/models/exam';
 import { ModelAnswerer, type ModelStatus } from '#engine/models/model-answerer';
-import { Config } from '../config.js';
+import { Config } from '../config/config.js';
 import { ExamEntity } from '../database/entities/exam.entity.js';
 
 export { MODEL_STATES } from '#engine/models/model-answerer';

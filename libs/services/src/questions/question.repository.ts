@@ -3,7 +3,7 @@ import { DataSource, IsNull, Not } from 'typeorm';
 import { type AskedQuestion, withoutRows } from '#engine/questions/interview';
 import { NONE, PROPOSED } from '#engine/questions/types';
 import { parseProposedReader } from '#recipes';
-import { Cipher } from '../cipher.js';
+import { Cipher } from '../vault/cipher.js';
 import { JobEntity } from '../database/entities/job.entities.js';
 import { type Failure, otherQuestionWaits, ServiceError } from '../errors.js';
 import type { Question } from '../jobs/job.js';

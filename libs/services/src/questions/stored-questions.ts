@@ -1,5 +1,5 @@
 import type { AskedQuestion } from '#engine/questions/interview';
-import type { Cipher } from '../cipher.js';
+import type { Cipher } from '../vault/cipher.js';
 import type { JobEntity } from '../database/entities/job.entities.js';
 import type { Question } from '../jobs/job.js';
 import { placeOf } from '../vault/sealed-columns.js';

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
 import { DataSource } from 'typeorm';
 import { messageOf } from '#recipes';
-import { Config } from '../config.js';
+import { Config } from '../config/config.js';
 import { AdvisoryLock } from '../database/advisory-lock.js';
 import { log } from '../logging/log.js';
 import { metrics } from '../metrics/metrics.js';

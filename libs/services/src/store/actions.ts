@@ -5,7 +5,7 @@ import { Admission } from '../calls/admission.js';
 import { withinLimit } from '../calls/time-limit.js';
 import { Catalog } from '../catalog/catalog.js';
 import type { TaskOptions, ToolAnswer } from '../catalog/droplet.js';
-import { Config } from '../config.js';
+import { Config } from '../config/config.js';
 import { ServiceError, switchedOff } from '../errors.js';
 
 export interface OfferedAction {

@@ -14,7 +14,7 @@ import { ToolRepository } from '../catalog/tool.repository.js';
 import { ToolsService } from '../catalog/tools.service.js';
 import type { FindPart } from '../chains/chain-tool.js';
 import { ChainsService } from '../chains/chains.service.js';
-import { Config } from '../config.js';
+import { Config } from '../config/config.js';
 import { ServiceError } from '../errors.js';
 import { apiProblem, readManifest } from '../modules/manifest.js';
 import { ModuleDroplets } from '../modules/module-droplets.js';

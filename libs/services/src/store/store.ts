@@ -18,7 +18,7 @@ import type { ModuleState } from '../modules/hosted-module.js';
 import { apiProblem, type BrokenFolder } from '../modules/manifest.js';
 import { ModuleDroplets, SHIPPED_FOLDER } from '../modules/module-droplets.js';
 import { ModuleRepository, type StorageUse } from '../modules/module.repository.js';
-import { Peers } from '../peers.js';
+import { Peers } from '../process/peers.js';
 import { withoutUndefined } from '../without-undefined.js';
 import { type DropletFile, readDropletFiles } from './droplet-file.js';
 import { Installer } from './installer.js';

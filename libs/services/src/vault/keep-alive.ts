@@ -1,12 +1,12 @@
 import { Injectable, Logger, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
 import { withDeadline } from '#engine/net/cancellation';
-import { RollingSession } from '#engine/net/rolling-session';
+import { RollingSession } from '#engine/net/credentials/rolling-session';
 import { Engine } from '#engine/runtime/engine';
 import { canBeKeptAlive, revisit } from '#engine/session/revisit';
 import { signIn } from '#engine/session/sign-in';
 import { withValuesKeptIn } from '#engine/session/kept-values';
 import { SiteRepository } from '../catalog/site.repository.js';
-import { Config } from '../config.js';
+import { Config } from '../config/config.js';
 import { failureOf } from '../errors.js';
 import { LoginRepository } from './login.repository.js';
 import { Sessions } from './sessions.js';

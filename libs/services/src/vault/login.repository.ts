@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import { DataSource, type EntityManager, IsNull, Not, type Repository } from 'typeorm';
 import type { Session } from '#engine/net/types';
-import { Cipher } from '../cipher.js';
+import { Cipher } from './cipher.js';
 import { isUuid } from '../database/columns.js';
 import { LoginEntity } from '../database/entities/login.entity.js';
 import type { Credentials, Login, LoginContents, LoginHolder, LoginProblem, OpenedLogin } from './login.js';

@@ -10,7 +10,7 @@ import { refreshTokens } from '#engine/session/revisit';
 import { signIn, type SignInOptions } from '#engine/session/sign-in';
 import { ToolError } from '#recipes';
 import { SiteRepository } from '../catalog/site.repository.js';
-import { Config } from '../config.js';
+import { Config } from '../config/config.js';
 import { AdvisoryLock } from '../database/advisory-lock.js';
 import { failureOf } from '../errors.js';
 import { JobRepository } from '../jobs/job.repository.js';

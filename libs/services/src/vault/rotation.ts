@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { DataSource } from 'typeorm';
-import { Cipher } from '../cipher.js';
-import { Config } from '../config.js';
+import { Cipher } from './cipher.js';
+import { Config } from '../config/config.js';
 import { placeOf, SEALED_TABLES, type SealedTable } from './sealed-columns.js';
 
 export interface VaultState {

@@ -1,4 +1,4 @@
-import type { Cipher } from '../cipher.js';
+import type { Cipher } from './cipher.js';
 import type { Failure } from '../errors.js';
 
 /** Every column that holds envelopes of the `Cipher`. Rotation re-encrypts exactly these. */

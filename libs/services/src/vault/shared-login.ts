@@ -1,10 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { BehaviorSubject } from 'rxjs';
 import { untilAborted, withDeadline } from '#engine/net/cancellation';
-import { RollingSession } from '#engine/net/rolling-session';
+import { RollingSession } from '#engine/net/credentials/rolling-session';
 import type { Session, SessionSource } from '#engine/net/types';
 import { ToolError } from '#recipes';
-import { coalesce } from '../coalesce.js';
+import { coalesce } from '../database/coalesce.js';
 import { LOGIN_IS_GONE } from '../heals/health.js';
 import type { OpenedLogin } from './login.js';
 import type { LoginRepository } from './login.repository.js';

@@ -12,7 +12,7 @@ import { Catalog } from '../catalog/catalog.js';
 import { fullName } from '../catalog/names.js';
 import { SiteRepository } from '../catalog/site.repository.js';
 import { toolIsPinned, ToolRepository } from '../catalog/tool.repository.js';
-import { Config } from '../config.js';
+import { Config } from '../config/config.js';
 import { ServiceError } from '../errors.js';
 import { objectionToTest } from '../heals/tool-tests.js';
 import { ToolStates } from '../heals/tool-states.js';

@@ -9,8 +9,8 @@ import {
   type Workflow,
 } from '@temporalio/client';
 import { messageOf } from '#recipes';
-import { Installation } from '../installation.js';
-import { Temporal } from '../temporal.js';
+import { Installation } from '../temporal/installation.js';
+import { Temporal } from '../temporal/temporal.js';
 import { describeTiming, specOf } from './timing.js';
 import type { WatchSchedule } from './watch.js';
 import { WatchRepository } from './watch.repository.js';

@@ -6,10 +6,10 @@ import { type Caller, demand, isOwn, mayOversee, maySee, type Owned, overseenBy 
 import { Audit } from '../audit/audit.js';
 import { difference } from '../audit/difference.js';
 import { CallsService, type Permit } from '../calls/calls.service.js';
-import { Config } from '../config.js';
+import { Config } from '../config/config.js';
 import { type Failure, failureOf, ServiceError, withoutQuotes } from '../errors.js';
 import { LOGIN_IS_GONE } from '../heals/health.js';
-import type { Listing } from '../listing.js';
+import type { Listing } from '../database/listing.js';
 import { LoginRepository } from '../vault/login.repository.js';
 import { originOf, parseAddress, shownAddress } from '../webhooks/address.js';
 import { EventRepository, type HistoryQuery } from '../webhooks/event.repository.js';

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { createServer, type RequestListener } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { expect, onTestFinished, test } from 'vitest';
-import { Connections } from '#engine/net/connections';
+import { Connections } from '#engine/net/http/connections';
 import { nextAttemptTime, RETRY_FOR_MS } from './back-off.js';
 import { sendPost, signedPost } from './post.js';
 import { newSecret, signedHeaders, withNewSecret } from './signing.js';

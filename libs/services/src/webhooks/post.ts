@@ -1,5 +1,5 @@
 import type { Dispatcher } from 'undici';
-import { describeConnectionError } from '#engine/net/connection-errors';
+import { describeConnectionError } from '#engine/net/connecting/connection-errors';
 import { signedHeaders } from './signing.js';
 import type { Attempt, Target, WebhookEvent } from './webhook.js';
 

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { DataSource, type EntityManager, In, IsNull, Not } from 'typeorm';
-import { Cipher } from '../cipher.js';
+import { Cipher } from '../vault/cipher.js';
 import { WatchEntity } from '../database/entities/watch.entity.js';
 import { EventEntity, WebhookEntity } from '../database/entities/webhook.entities.js';
 import { placeOf } from '../vault/sealed-columns.js';

@@ -5,7 +5,7 @@ import type { Caller } from '../access/policy.js';
 import { Audit } from '../audit/audit.js';
 import { difference } from '../audit/difference.js';
 import { ServiceError } from '../errors.js';
-import type { Listing } from '../listing.js';
+import type { Listing } from '../database/listing.js';
 import { Messenger } from '../messages/messenger.js';
 import { type AddressOrder, originOf, parseAddress, shownAddress } from './address.js';
 import { type DeliveryQuery, EventRepository, type HistoryQuery } from './event.repository.js';

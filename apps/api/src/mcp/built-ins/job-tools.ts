@@ -4,7 +4,7 @@ import { ApiProperty, ApiPropertyOptional } from '@nestjs/swagger';
 import { IsNumber, IsOptional, IsString, Min } from 'class-validator';
 import { isOpen } from '#services/approvals/approval';
 import { Approvals } from '#services/approvals/approvals';
-import { Config } from '#services/config';
+import { Config } from '#services/config/config';
 import { questionWithin } from '#services/jobs/job-views';
 import { CorrectionsController } from '../../corrections/corrections.controller.js';
 import { CorrectionDto } from '../../corrections/corrections.dto.js';

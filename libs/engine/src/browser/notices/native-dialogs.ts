@@ -1,8 +1,8 @@
 import type { Dialog } from 'playwright-core';
 import { ToolError } from '#recipes';
 import type { Exchange } from '../../net/types.js';
-import type { Frames } from '../frames.js';
-import { readActivity } from '../page-scripts.js';
+import type { Frames } from '../document/frames.js';
+import { readActivity } from '../document/page-scripts.js';
 import { wasReply } from './page-scripts.js';
 
 /** The browser's own dialogs are all dismissed. Where one is all that came of an action, the page still shows the rows from before. */

@@ -2,9 +2,9 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Frame, Locator, Route } from 'playwright-core';
 import { namesWrite, segmentsOf } from '../../net/safety.js';
 import type { Exchange } from '../../net/types.js';
-import type { Frames } from '../frames.js';
-import type { WriteGuard } from '../write-guard.js';
-import { endpointOf, type OutgoingRequest, ruleOn } from '../write-rules.js';
+import type { Frames } from '../document/frames.js';
+import type { WriteGuard } from '../requests/write-guard.js';
+import { endpointOf, type OutgoingRequest, ruleOn } from '../requests/write-rules.js';
 import { findNotice, isInNotice, type Notice, putNoticeAway, useNoticeControl } from './page-scripts.js';
 import { CONSENT_TOPIC, NOTICE_WORDS } from './words.js';
 

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Locator } from 'playwright-core';
 import type { ActionStep, Target } from '#recipes';
 import { throwIfAborted } from '../../net/cancellation.js';
-import type { Search } from '../targets.js';
+import type { Search } from '../document/targets.js';
 import type { Notices } from './notices.js';
 import { namesAnswer } from './words.js';
 

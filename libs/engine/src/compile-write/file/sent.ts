@@ -1,6 +1,6 @@
 import { selectAll, ToolError } from '#recipes';
-import type { StoppedRequest } from '../../browser/write-guard.js';
-import { ruleOn } from '../../browser/write-rules.js';
+import type { StoppedRequest } from '../../browser/requests/write-guard.js';
+import { ruleOn } from '../../browser/requests/write-rules.js';
 import { pageOf } from '../../capture/pages.js';
 import type { Exchange } from '../../net/types.js';
 import { shapeOf } from '../../request/shape.js';

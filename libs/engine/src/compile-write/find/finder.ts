@@ -1,6 +1,6 @@
 import { type ActionStep, escapeTemplate, type Json, type JsonObject, selectAll, textOf, ToolError } from '#recipes';
 import { pageOf } from '../../capture/pages.js';
-import type { Manners } from '../../net/manners.js';
+import type { Manners } from '../../net/pacing/manners.js';
 import { startingWith } from '../../lexicon/match.js';
 import { LEADING_ON } from '../../lexicon/write-forms.js';
 import type { Task } from '../../spec/task.js';
@@ -11,7 +11,7 @@ import { asText } from '../../values/text.js';
 import { holdsWord, spelling } from '../../explore/addresses.js';
 import { captionOf, Screen } from '../../page/screen.js';
 import { shownAddress, withoutFragment } from '../../net/addresses.js';
-import { isOutage } from '../../net/retry.js';
+import { isOutage } from '../../net/pacing/retry.js';
 import { type Act, type Player, signatureOf } from '../../write/player.js';
 import { looksLikeLoading, opensPage } from '../requests.js';
 import type { DryRunner } from '../dry-runner.js';

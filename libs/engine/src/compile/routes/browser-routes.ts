@@ -1,5 +1,5 @@
 import { filterOf, type ActionStep, type Json, type Step, type Target } from '#recipes';
-import { inFrameOf } from '../../browser/targets.js';
+import { inFrameOf } from '../../browser/document/targets.js';
 import type { Moment } from '../../capture/types.js';
 import { withLookups } from '../inputs/bind.js';
 import type { Binding } from '../../request/binding.js';

@@ -1,6 +1,6 @@
 import { isTag, isText, type AnyNode, type Element } from 'domhandler';
 import { memoizeWeakly, textOf } from '#recipes';
-import { LOOK_ATTRIBUTE } from '../../browser/rendered-markup.js';
+import { LOOK_ATTRIBUTE } from '../../browser/document/rendered-markup.js';
 import type { Redact } from '../../session/redact.js';
 import { groupedBy, unique } from '../../values/text.js';
 import { childrenOf, classesOf, lineage, parentOf, shownElements } from '../dom.js';

@@ -1,6 +1,6 @@
 import { type Element, isTag, isText } from 'domhandler';
 import { collapse, isShown, type Json, type JsonObject, lineage, type Page, selectAll, textOf } from '#recipes';
-import { LOOK_ATTRIBUTE } from '../../browser/rendered-markup.js';
+import { LOOK_ATTRIBUTE } from '../../browser/document/rendered-markup.js';
 import { ABSENCE_WORDS, TROUBLE_WORDS } from '../../lexicon/notices.js';
 import { withWord } from '../../lexicon/match.js';
 import type { Exchange } from '../../net/types.js';

@@ -1,9 +1,9 @@
 import { compileField, compileText, type Download, Page, selectAll, textOf, ToolError } from '#recipes';
 import { shownAddress } from '../../net/addresses.js';
-import { decodeText } from '../../net/charset.js';
-import { headOf, isAttachment, statedName } from '../../net/file-names.js';
+import { decodeText } from '../../net/bodies/charset.js';
+import { headOf, isAttachment, statedName } from '../../net/bodies/file-names.js';
 import type { HttpRequest } from '../../net/redirects.js';
-import { type Streamed, streamingTo } from '../../net/streamed.js';
+import { type Streamed, streamingTo } from '../../net/bodies/streamed.js';
 import { excerpt, LooksSignedOut } from '../failures.js';
 import type { Frame } from '../frame.js';
 import { checkStatus } from '../status.js';

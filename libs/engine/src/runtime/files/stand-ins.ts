@@ -1,7 +1,7 @@
 import { extension, lookup } from 'mime-types';
 import type { Download } from '#recipes';
-import { decodeText, isText } from '../../net/charset.js';
-import { ANY_BYTES, type FileHead } from '../../net/file-names.js';
+import { decodeText, isText } from '../../net/bodies/charset.js';
+import { ANY_BYTES, type FileHead } from '../../net/bodies/file-names.js';
 
 /** The start of an answer that may be a file. */
 export interface Opening extends FileHead {

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { type Download, type Row, ToolError } from '#recipes';
-import type { FileHead } from '../../net/file-names.js';
+import type { FileHead } from '../../net/bodies/file-names.js';
 import { tooLarge } from '../../net/limits.js';
 import type { Run } from '../run.js';
 import type { FileStore } from '../types.js';

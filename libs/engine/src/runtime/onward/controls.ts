@@ -1,6 +1,6 @@
 import { isTag, type AnyNode, type Element } from 'domhandler';
 import { collapse, formFields, formOf, isDisabled, textOf, type Page } from '#recipes';
-import { LOOK_ATTRIBUTE } from '../../browser/rendered-markup.js';
+import { LOOK_ATTRIBUTE } from '../../browser/document/rendered-markup.js';
 import { anyOf, exactly } from '../../lexicon/match.js';
 import { FORWARD_SIGNS, MORE_CAPTIONS, NEXT_CAPTIONS, NEXT_MARKS } from '../../lexicon/paging.js';
 import { changesOfPairs, changesOfPath, type Change } from './positions.js';

@@ -1,6 +1,6 @@
 import { onwardControls, type Page, type ReadStep, type Scope } from '#recipes';
 import type { Tab } from '../../browser/tab.js';
-import { frameAround } from '../../browser/targets.js';
+import { frameAround } from '../../browser/document/targets.js';
 
 /** A way to make the page show more. */
 export interface Turn {

@@ -1,5 +1,5 @@
 import { Column, CreateDateColumn, Entity, ForeignKey, PrimaryColumn, Unique } from 'typeorm';
-import type { SiteLimits } from '#engine/net/site-queues';
+import type { SiteLimits } from '#engine/net/pacing/site-queues';
 import type { DropletPermissions } from '#sdk';
 import type { DropletRules } from '../../access/policy.js';
 import type { VersionReason } from '../../versions/version.js';

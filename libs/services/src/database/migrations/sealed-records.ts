@@ -1,5 +1,5 @@
 import type { MigrationInterface, QueryRunner } from 'typeorm';
-import type { Cipher } from '../../cipher.js';
+import type { Cipher } from '../../vault/cipher.js';
 import { type ColumnOf, placeOf, SEALED_TABLES, type SealedTable } from '../../vault/sealed-columns.js';
 
 const BATCH_SIZE = 200;

@@ -1,0 +1,135 @@
+// The memory of the API, the worker and Chromium under a steady mixed load, and the API's peak at full speed.
+import { readFileSync, writeFileSync } from 'node:fs';
+import { performance } from 'node:perf_hooks';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { familyOf, identify } from '../../../dist/apps/cli/src/processes/table.js';
+import { startServer } from '../support/child.mjs';
+import { prepareLoad } from './load.mjs';
+import { median } from '../support/timing.mjs';
+
+const MINUTE_MS = 60_000;
+const WINDOW_MS = 20_000;
+const BETWEEN_BROWSER_CALLS_MS = 2000;
+const SITE_LATENCY_MS = 20;
+const FULL_SPEED = { callers: 32, ms: 30_000, quickMs: 10_000 };
+const API_LIMIT_MB = 300;
+
+const megabytes = (amount) => `${amount.toFixed(0)} MB`;
+
+function readMegabytes(pid, file, field) {
+  try {
+    const [, kibibytes] = new RegExp(`^${field}:\\s+(\\d+)`, 'm').exec(readFileSync(`/proc/${pid}/${file}`, 'utf8'));
+    return (kibibytes * 1024) / 1e6;
+  } catch {
+    return 0; // it has just ended
+  }
+}
+
+/** Chromium's processes share much, so they count by their proportional size. */
+function sample(api, worker) {
+  const children = familyOf(identify(api)).slice(1);
+  return {
+    API: readMegabytes(api, 'status', 'VmRSS'),
+    worker: readMegabytes(worker, 'status', 'VmRSS'),
+    Chromium: children.reduce((sum, { pid }) => sum + readMegabytes(pid, 'smaps_rollup', 'Pss'), 0),
+  };
+}
+
+/** Runs the loops side by side until the time is over or one of them fails. Gives how many rounds they made. */
+async function repeatFor(ms, loops) {
+  let endsAt = performance.now() + ms;
+  let rounds = 0;
+  const running = loops.map(async (loop) => {
+    try {
+      for (; performance.now() < endsAt; rounds++) await loop();
+    } finally {
+      endsAt = 0;
+    }
+  });
+  await Promise.allSettled(running);
+  await Promise.all(running);
+  return rounds;
+}
+
+/** Samples are taken between two browser calls, so that an open tab is in none of them. */
+async function steadyLoad({ stack, options, say }, { kinds, browse }) {
+  const worker = stack.pidOf('worker');
+  const began = performance.now();
+  const samples = [];
+  async function browseAndSample() {
+    await browse();
+    await sleep(BETWEEN_BROWSER_CALLS_MS);
+    samples.push({ at: performance.now() - began, ...sample(stack.apiPid, worker) });
+  }
+  const paced = kinds.map(({ perSecond, send }) => {
+    return () => Promise.all([send(), sleep(1000 / perSecond)]);
+  });
+  const ms = Math.max(options.minutes * MINUTE_MS, MINUTE_MS + 2 * WINDOW_MS);
+  const rounds = await repeatFor(ms, [browseAndSample, ...paced]);
+  say(
+    `${rounds} calls and sessions in ${(ms / MINUTE_MS).toFixed(1)} minutes, ${samples.length} of them in the browser`,
+  );
+  return Array.from({ length: Math.floor((ms - MINUTE_MS) / WINDOW_MS) }, (_, index) =>
+    samples.filter(({ at }) => Math.floor((at - MINUTE_MS) / WINDOW_MS) === index),
+  );
+}
+
+/** The same mix without pauses. */
+async function fullSpeed({ options }, { kinds, browse }) {
+  const mix = kinds.flatMap(({ perSecond, send }) => Array(perSecond).fill(send));
+  let turn = 0;
+  const callers = Array(FULL_SPEED.callers).fill(() => mix[turn++ % mix.length]());
+  const ms = options.quick ? FULL_SPEED.quickMs : FULL_SPEED.ms;
+  return ((await repeatFor(ms, [browse, ...callers])) * 1000) / ms;
+}
+
+function drift(part, windows, say) {
+  const levels = windows.map((samples) => median(samples.map((each) => each[part])));
+  say(`${part}, MB in each ${WINDOW_MS / 1000} s after the first minute: ${levels.map(Math.round).join(' ')}`);
+  const [first, ...later] = levels;
+  const highest = Math.max(...later);
+  return {
+    measure: `Memory under load, ${part}, the highest later level`,
+    against: 'the level after the first minute',
+    ours: megabytes(highest),
+    theirs: megabytes(first),
+    ratio: highest / first,
+    atMost: 1.2,
+  };
+}
+
+function peakOf(pid, when) {
+  const peak = readMegabytes(pid, 'status', 'VmHWM');
+  if (peak === 0) throw new Error('The API has ended.');
+  return {
+    measure: `The API's peak memory ${when}`,
+    against: 'its limit',
+    ours: megabytes(peak),
+    theirs: megabytes(API_LIMIT_MB),
+    ratio: peak / API_LIMIT_MB,
+    atMost: 1,
+  };
+}
+
+export async function measure(bench) {
+  const { stack, say } = bench;
+  if (process.platform !== 'linux') throw new Error('Memory is read from /proc, which only Linux has.');
+  const shop = await startServer(new URL('../support/shop-server.mjs', import.meta.url));
+  bench.atEnd(shop.stop);
+  await shop.ask({ latencyMs: SITE_LATENCY_MS });
+  const load = await prepareLoad(bench, shop);
+
+  // Starts the kernel's record of the peak anew, which would otherwise be that of an earlier part.
+  writeFileSync(`/proc/${stack.apiPid}/clear_refs`, '5');
+  const windows = await steadyLoad(bench, load);
+  await load.checkWatch();
+  const steadyPeak = peakOf(stack.apiPid, 'under that load');
+
+  await shop.ask({ latencyMs: 0 });
+  const perSecond = await fullSpeed(bench, load);
+  return [
+    ...['API', 'worker', 'Chromium'].map((part) => drift(part, windows, say)),
+    steadyPeak,
+    peakOf(stack.apiPid, `at full speed (${perSecond.toFixed(0)} calls a second)`),
+  ];
+}

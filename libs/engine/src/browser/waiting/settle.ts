@@ -1,0 +1,60 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { ToolError } from '#recipes';
+import { shownAddress } from '../../net/addresses.js';
+import { type Clock, throwIfAborted } from '../../net/cancellation.js';
+import type { Frames } from '../document/frames.js';
+import { readActivity } from '../document/page-scripts.js';
+import type { Traffic } from './traffic.js';
+
+export const QUIET_MS = 100;
+/** Longer than the debounce of a type-ahead. */
+export const QUIET_AFTER_TYPING_MS = 600;
+export const NAVIGATION_TIMEOUT_MS = 45_000;
+/** How long a page that is never idle holds up its reading. */
+export const DRAWING_LIMIT_MS = 5000;
+/** How long a changing DOM or a slow image holds up a page whose requests have ended. */
+const RESTLESS_DOM_MS = 1500;
+/** How long a page that keeps making requests is waited for. */
+const RESTLESS_NETWORK_MS = 8000;
+const POLL_MS = 15;
+
+/** A frame that its parent writes is drawn when that is, or is an advertisement. */
+async function areFramesAtRest(frames: Frames, quietMs: number): Promise<boolean> {
+  const loaded = frames.all().filter((frame) => frame !== frames.main && frame.url() !== 'about:blank');
+  const activities = await Promise.all(loaded.map((frame) => frame.evaluate(readActivity).catch(() => undefined)));
+  return activities.every((activity) => activity?.readyState === 'complete' && activity.quietMs >= quietMs);
+}
+
+/** Waits until the document and its own frames have loaded, and their requests and DOM have been quiet for `quietMs`. */
+export async function settle(
+  frames: Frames,
+  traffic: Traffic,
+  quietMs: number,
+  signal: AbortSignal,
+  clock: Clock,
+): Promise<void> {
+  const { page } = frames;
+  const endsAt = clock() + NAVIGATION_TIMEOUT_MS;
+  const startedAt = Date.now();
+  let loadedAt = startedAt;
+  for (;;) {
+    throwIfAborted(signal);
+    const isOverdue = Date.now() - Math.max(loadedAt, traffic.heldUpAt) > RESTLESS_NETWORK_MS;
+    const idleMs = (): number => (traffic.isLoading ? 0 : Date.now() - Math.max(startedAt, traffic.lastActivityAt));
+
+    if (traffic.isNavigating || traffic.isWaitingForSlowData) loadedAt = Date.now();
+    else if (isOverdue || idleMs() >= quietMs) {
+      // It fails while one document replaces another.
+      const activity = await page.evaluate(readActivity).catch(() => undefined);
+      if (activity && activity.readyState !== 'loading' && !traffic.isNavigating) {
+        const isStill = activity.readyState === 'complete' && activity.quietMs >= quietMs;
+        const isAtRest = isStill && (await areFramesAtRest(frames, quietMs)) && idleMs() >= quietMs;
+        if (isAtRest || isOverdue || idleMs() >= quietMs + RESTLESS_DOM_MS) return traffic.complete();
+      }
+    }
+    if (clock() > endsAt) {
+      throw new ToolError('timeout', `${shownAddress(page.url())} did not finish loading`);
+    }
+    await sleep(POLL_MS);
+  }
+}

@@ -1,0 +1,88 @@
+import { Cookie, CookieJar } from 'tough-cookie';
+import { ToolError } from '#recipes';
+import type { SessionCookie } from '../types.js';
+
+const SAME_SITE: Record<string, SessionCookie['sameSite']> = { strict: 'Strict', none: 'None' };
+/** Browsers keep fewer for a site. Each request sorts them all. */
+const MAX_COOKIES = 3000;
+
+/** Whether a cookie of this domain goes to the host. */
+export function covers(domain: string, hostname: string): boolean {
+  return domain === hostname || (domain.startsWith('.') && `.${hostname}`.endsWith(domain));
+}
+
+/** The cookies of one run. Most runs have none, and never pay for a jar. */
+export class Cookies {
+  private jar?: CookieJar;
+  private readonly names = new Set<string>();
+  private received: SessionCookie[] = [];
+
+  constructor(private seed: readonly SessionCookie[] = []) {}
+
+  header(url: string): string {
+    return this.isEmpty() ? '' : this.open().getCookieStringSync(url);
+  }
+
+  values(url: string): Record<string, string> {
+    const cookies = this.isEmpty() ? [] : this.open().getCookiesSync(url);
+    // The most specific cookie of a name comes first, and must win.
+    return Object.fromEntries(cookies.reverse().map(({ key, value }) => [key, value]));
+  }
+
+  /** Gives the cookies that it took. */
+  store(url: string, setCookie: string | string[]): SessionCookie[] {
+    const first = this.received.length;
+    for (const line of [setCookie].flat()) {
+      const cookie = this.open().setCookieSync(line, url, { ignoreError: true });
+      if (!cookie) continue;
+      this.received.push(toSessionCookie(cookie));
+      const name = `${cookie.domain} ${cookie.path} ${cookie.key}`;
+      if (cookie.TTL() <= 0) this.names.delete(name);
+      else if (this.names.add(name).size > MAX_COOKIES) {
+        throw new ToolError('limit_exceeded', `the site has set more than the limit of ${MAX_COOKIES} cookies`);
+      }
+    }
+    return this.received.slice(first);
+  }
+
+  /** What servers have set or expired since the last time, for a browser to take over. */
+  takeReceived(): SessionCookie[] {
+    return this.received.splice(0);
+  }
+
+  replace(cookies: readonly SessionCookie[]): void {
+    this.seed = cookies;
+    this.jar = undefined;
+  }
+
+  private isEmpty(): boolean {
+    return !this.jar && this.seed.length === 0;
+  }
+
+  private open(): CookieJar {
+    if (this.jar) return this.jar;
+    this.jar = new CookieJar(undefined, { looseMode: true });
+    for (const { name, value, domain, path, expires, httpOnly, secure } of this.seed) {
+      const host = domain.replace(/^\./, '');
+      const cookie = new Cookie({ key: name, value, path, httpOnly, secure });
+      if (host !== domain) cookie.domain = host;
+      if (expires >= 0) cookie.expires = new Date(expires * 1000);
+      this.jar.setCookieSync(cookie, `https://${host}/`, { ignoreError: true });
+    }
+    return this.jar;
+  }
+}
+
+function toSessionCookie(cookie: Cookie): SessionCookie {
+  const end = cookie.expiryTime() ?? Infinity;
+  return {
+    name: cookie.key,
+    value: cookie.value,
+    domain: `${cookie.hostOnly ? '' : '.'}${cookie.domain}`,
+    path: cookie.path ?? '/',
+    expires: end === Infinity ? -1 : Math.max(1, Math.floor(end / 1000)),
+    httpOnly: cookie.httpOnly,
+    secure: cookie.secure,
+    sameSite: SAME_SITE[cookie.sameSite ?? ''] ?? 'Lax',
+  };
+}
