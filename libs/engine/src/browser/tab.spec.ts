@@ -195,7 +195,7 @@ test('a session is seeded, its headers stay with the site, and the next tab know
   const access = accessTo(site.origin, other.origin);
   await after({ ...access, session }, [home], async (tab) => {
     expect(await shown(tab)).toBe('t sid=1');
-    expect(await tab.session()).toMatchObject(session);
+    expect(await tab.session.read()).toMatchObject(session);
   });
   expect(site.visits.map(({ headers }) => headers['x-key'])).toEqual(['k', 'k']);
   expect(other.visits.map(({ headers }) => headers['x-key'])).toEqual([undefined]);

@@ -1,17 +1,13 @@
-import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Element } from 'domhandler';
 import type { Locator, Page as LivePage } from 'playwright-core';
 import { type ActionStep, compileText, compileUrl, compileWhen, Page, type Scope, ToolError } from '#recipes';
 import { isWithin, outsideOrigins, shownAddress, withoutFragment } from '../net/addresses.js';
-import { abortError, type Clock, throwIfAborted, untilAborted, withDeadline } from '../net/cancellation.js';
-import { UNKNOWN_ISSUER } from '../net/connecting/connection-errors.js';
+import { type Clock, throwIfAborted, withDeadline } from '../net/cancellation.js';
 import type { Connections } from '../net/http/connections.js';
 import type { Identity } from '../net/identity.js';
 import type { Limits } from '../net/limits.js';
-import { isOutage } from '../net/pacing/retry.js';
-import { SentAway } from '../net/http/sent-away.js';
-import type { Access, Exchange, Session, SessionCookie, Seen } from '../net/types.js';
+import type { Access, Exchange, Seen } from '../net/types.js';
 import type { Upload } from '../net/bodies/uploads.js';
 import { openContext, setClientHints } from './context.js';
 import { choose, chooseFile, fill, takesFile } from './document/controls.js';
@@ -20,18 +16,18 @@ import { Downloads } from './requests/downloads.js';
 import { Frames } from './document/frames.js';
 import { GuardProxy } from './chromium/guard-proxy.js';
 import { type Challenge, Interceptor } from './requests/interceptor.js';
-import { firstLine, type StartedBrowser } from './chromium/launch.js';
-import { MemoryWatch } from './chromium/memory-watch.js';
+import type { StartedBrowser } from './chromium/launch.js';
 import { withoutCovers } from './notices/covers.js';
 import { NativeDialogs } from './notices/native-dialogs.js';
 import { Notices } from './notices/notices.js';
 import { type AimedStep, reach } from './notices/reach.js';
 import { Pacer } from './requests/pacer.js';
-import { outwaitWork, resetStorage, scrollDown } from './document/page-scripts.js';
+import { outwaitWork, scrollDown } from './document/page-scripts.js';
 import { renderedMarkup } from './document/rendered-markup.js';
 import { DRAWING_LIMIT_MS, NAVIGATION_TIMEOUT_MS, QUIET_AFTER_TYPING_MS, QUIET_MS, settle } from './waiting/settle.js';
 import { showPage } from './show.js';
-import { startingCookies, TabSession } from './tab-session.js';
+import { notAPage, TabFailures } from './tab-failures.js';
+import { TabSession } from './tab-session.js';
 import { locatorOf, Search } from './document/targets.js';
 import { LongPolls } from './waiting/long-polls.js';
 import { Traffic } from './waiting/traffic.js';
@@ -40,6 +36,8 @@ const CLOSE_TIMEOUT_MS = 5000;
 
 /** One page in a context of its own. Its methods fail with a ToolError, at once if the browser dies. */
 export class Tab {
+  readonly failures: TabFailures;
+  readonly session: TabSession;
   readonly frames: Frames;
   readonly notices: Notices;
   /** Only with `takesFiles`. */
@@ -49,15 +47,10 @@ export class Tab {
   /** What was done since an address was opened, to be done again if the answer to a notice undoes it. */
   private trail: { opened?: string; actions: (() => Promise<unknown>)[] } = { actions: [] };
   private lastFilled?: Locator;
-  private readonly life = new AbortController();
   private readonly interceptor: Interceptor;
   private readonly traffic: Traffic;
-  /** Something that went wrong in the background, for the next `settle` to throw. */
-  private fault?: ToolError;
-  private challenge?: ToolError;
   private firstExchangeOfAction = 0;
   private hasJustTyped = false;
-  private kept?: TabSession;
 
   private constructor(
     readonly page: LivePage,
@@ -66,16 +59,16 @@ export class Tab {
     limits: Limits,
     { queues }: Connections,
   ) {
-    setMaxListeners(0, this.life.signal);
+    const failures = (this.failures = new TabFailures(page, proxy, access.signal));
     this.clock = queues.clockFor(access);
-    this.kept = access.session && new TabSession(page, access.site, access.session);
-    const pacer = new Pacer(queues, access, this.life.signal);
+    this.session = new TabSession(page, access, failures);
+    const pacer = new Pacer(queues, access, this.failures.signal);
     this.interceptor = new Interceptor(
       access,
       limits,
       pacer,
-      (failure) => (this.fault ??= failure),
-      (challenge) => this.noteChallenge(challenge),
+      (failure) => failures.noteFault(failure),
+      (challenge) => this.standsInTheWay(challenge) && failures.noteChallenge(challenge),
     );
     this.frames = new Frames(page, access);
     this.dialogs = new NativeDialogs(this.frames);
@@ -84,7 +77,7 @@ export class Tab {
       this.interceptor,
       new LongPolls(access.site),
       access.network.unawaited ?? [],
-      (url, error) => (this.fault ??= this.unreachable(url, error)),
+      (url, error) => failures.noteFault(failures.unreachable(url, error)),
     );
     if (access.takesFiles) this.downloads = this.interceptor.downloads = new Downloads(page, this.traffic.exchanges);
     this.notices = new Notices(this.frames, {
@@ -92,8 +85,6 @@ export class Tab {
       rest: () => this.rest(QUIET_MS),
       restore: (isNewPage) => this.restore(isNewPage),
     });
-    page.on('crash', () => this.end("The browser's page crashed"));
-    page.on('close', () => this.end('The browser closed or crashed'));
     page.on('popup', (popup) => void popup.close().catch(() => undefined));
   }
 
@@ -170,7 +161,7 @@ export class Tab {
       if (step.op === 'press' || !step.target || (step.op === 'wait' && step.gone))
         return void (await this.notices.meetAll());
       const search = new Search(this.frames, step.target, scope, this.uploadOf(step, scope) !== undefined);
-      return (await reach(step as AimedStep, search, this.notices, this.life.signal)) ?? 'needless';
+      return (await reach(step as AimedStep, search, this.notices, this.failures.signal)) ?? 'needless';
     });
   }
 
@@ -236,86 +227,25 @@ export class Tab {
 
   /** Describes a request for the page's data that met an outage since the last action, and has not succeeded since. */
   failedDataRequest(): string | undefined {
-    const latest = new Map<string, Exchange>();
-    for (const exchange of this.exchanges.slice(this.firstExchangeOfAction)) {
-      if (exchange.kind === 'document' || !this.traffic.wanted.mayBringRows(exchange)) continue;
-      latest.set(`${exchange.url} ${exchange.requestBody}`, exchange);
-    }
-    for (const exchange of latest.values()) {
-      if (isOutage(exchange.status)) return `${shownAddress(exchange.url)} answered ${exchange.status}`;
-      const error = this.traffic.errors.get(exchange);
-      if (error && /SOCKS|CONNECTION|EMPTY_RESPONSE|MISMATCH|INCOMPLETE|TIMED_OUT|_CERT_|_SSL_/.test(error)) {
-        return this.unreachable(exchange.url, error).message;
-      }
-    }
-    return undefined;
+    return this.failures.outageIn(this.traffic, this.firstExchangeOfAction);
   }
 
-  /** Throws `blocked`, once, if the page or a request for its data has met a challenge. The other methods do so too. */
-  checkChallenge(): void {
-    const { challenge } = this;
-    this.challenge = undefined;
-    if (challenge) throw challenge;
-  }
-
-  cookies(): Promise<SessionCookie[]> {
-    return this.guarded(() => this.page.context().cookies());
-  }
-
-  async addCookies(cookies: readonly SessionCookie[]): Promise<void> {
-    for (const cookie of cookies) {
-      // A cookie that Chromium refuses here, it would have refused from the site too.
-      await this.whileAlive(
-        this.page
-          .context()
-          .addCookies([cookie])
-          .catch(() => undefined),
-      );
-    }
-  }
-
-  session(): Promise<Session> {
-    return this.guarded(async () => {
-      const { cookies, origins } = await this.page.context().storageState();
-      const stored = origins.find(({ origin }) => origin === this.access.site)?.localStorage ?? [];
-      const values = Object.fromEntries(stored.map(({ name, value }) => [name, value]));
-      return { cookies, values, headers: { ...this.access.session?.headers } };
-    });
-  }
-
-  /** Leaves the site, and puts cookies and storage back to what the session gave. */
+  /** Leaves the site, and is then as it was opened. */
   forget(): Promise<void> {
     return this.guarded(async () => {
-      const { site, session } = this.access;
-      const isOnSite = await this.page.evaluate(resetStorage, {
-        site,
-        values: session?.values ?? {},
-        tabKeys: session?.tabKeys ?? [],
-      });
-      if (!isOnSite) throw new ToolError('recipe_failed', 'the tab has left the site');
-      await this.page.goto('about:blank');
-      await this.page.context().clearCookies();
-      await this.page.context().addCookies(session ? startingCookies(session) : []);
-      this.kept = session && new TabSession(this.page, site, session);
-      this.fault = undefined;
+      await this.session.reset();
+      this.failures.takeFault();
       this.firstExchangeOfAction = this.exchanges.length;
     });
   }
 
   /** Fails with the true cause if the tab ends before the work does. */
-  async whileAlive<T>(work: Promise<T>): Promise<T> {
-    try {
-      return await untilAborted(this.life.signal, work);
-    } catch (error) {
-      // Playwright may fail a call a moment before it tells of the crash.
-      if (/has been closed|crashed/.test(firstLine(error))) this.end('The browser closed or crashed');
-      throwIfAborted(this.life.signal);
-      throw error;
-    }
+  whileAlive<T>(work: Promise<T>): Promise<T> {
+    return this.failures.whileAlive(work);
   }
 
   async close(): Promise<void> {
-    this.end('The tab is closed');
+    this.failures.end('The tab is closed');
     this.proxy.close();
     const closed = this.page.context().close();
     await Promise.race([closed, sleep(CLOSE_TIMEOUT_MS, undefined, { ref: false })]).catch(() => undefined);
@@ -387,7 +317,7 @@ export class Tab {
     scope: Scope,
   ): Promise<void> {
     if (!target) await this.rest(QUIET_AFTER_TYPING_MS);
-    else if (!shown) await new Search(this.frames, target, scope).awaitGone(this.life.signal);
+    else if (!shown) await new Search(this.frames, target, scope).awaitGone(this.failures.signal);
     await this.rest(QUIET_MS);
   }
 
@@ -402,72 +332,41 @@ export class Tab {
     if (!isWithin(url, this.access.origins)) throw outsideOrigins(url, this.access.origins);
     // A change of fragment alone would keep the old page and its state.
     if (url.hash && withoutFragment(url.href) === withoutFragment(this.page.url())) await this.page.goto('about:blank');
-    this.fault = undefined;
+    this.failures.takeFault();
     this.trail = { opened: url.href, actions: [] };
     this.notices.noteOpening();
     const before = this.traffic.document;
     try {
       const open = (): Promise<unknown> => this.page.goto(url.href, { waitUntil: 'commit', timeout: 0 });
-      await withDeadline(this.life.signal, NAVIGATION_TIMEOUT_MS, open, this.clock);
+      await withDeadline(this.failures.signal, NAVIGATION_TIMEOUT_MS, open, this.clock);
     } catch (cause) {
-      throwIfAborted(this.life.signal);
+      throwIfAborted(this.failures.signal);
       if (cause instanceof ToolError) {
         throw new ToolError('timeout', `${shownAddress(url)} did not answer in ${NAVIGATION_TIMEOUT_MS / 1000} s`);
       }
       await this.rest(QUIET_MS);
       if (this.traffic.document !== before && this.status >= 400) return;
-      const reason = /net::\w+/.exec(firstLine(cause))?.[0] ?? firstLine(cause).replaceAll(url.href, shownAddress(url));
-      throw new ToolError('recipe_failed', `${shownAddress(url)} does not open as a page: ${reason}`, { cause });
+      throw notAPage(url, cause);
     }
   }
 
   private async rest(quietMs: number): Promise<void> {
-    await settle(this.frames, this.traffic, quietMs, this.life.signal, this.clock);
-    await this.kept?.keepRenewed(this.status);
-    const { fault } = this;
-    this.fault = undefined;
+    await settle(this.frames, this.traffic, quietMs, this.failures.signal, this.clock);
+    await this.session.keepRenewed(this.status);
+    const fault = this.failures.takeFault();
     if (fault) throw fault;
-    this.checkBackFromProvider();
+    this.session.checkBackFromProvider();
   }
 
-  /** A page may pass through its provider for a token. If it stays there, the provider wants a sign-in. */
-  private checkBackFromProvider(): void {
-    const { session, origins } = this.access;
-    if (!session?.provider?.isNeededByPages) return;
-    const url = new URL(this.page.url());
-    if (isWithin(url, session.provider.origins) && !isWithin(url, origins)) throw new SentAway(url, this.access);
-  }
-
-  private noteChallenge({ description, request: { method, url, postData }, isPage, isFrame }: Challenge): void {
+  /** Whether the rows depend on the request that met it. */
+  private standsInTheWay({ request: { method, url, postData }, isPage, isFrame }: Challenge): boolean {
     const [{ wanted }, sent] = [this.traffic, { method, url, requestBody: postData }];
-    if (!isPage && !wanted.mayBringRows(sent)) return;
+    if (!isPage && !wanted.mayBringRows(sent)) return false;
     const isAskedFor = !this.interceptor.isUntouched || wanted.sendsInput(sent);
-    if (isFrame && !(isAskedFor && this.frames.isOwn(url))) return;
-    this.challenge ??= new ToolError('blocked', `${method} ${shownAddress(url)}: the answer is ${description}`);
+    return !isFrame || (isAskedFor && this.frames.isOwn(url));
   }
 
-  private unreachable(url: string, error: string): ToolError {
-    const cause = /SOCKS|CONNECTION/.test(error) ? this.proxy.failureAt(new URL(url)) : undefined;
-    const code = /TOO_MANY_REDIRECTS|TOO_BIG/.test(error) ? 'limit_exceeded' : (cause?.code ?? 'site_unavailable');
-    const reason = cause?.message ?? (error.includes('CERT_AUTHORITY_INVALID') ? UNKNOWN_ISSUER : error);
-    return new ToolError(code, `${shownAddress(url)} failed: ${reason}`, { cause });
-  }
-
-  private async guarded<T>(work: () => Promise<T>): Promise<T> {
-    throwIfAborted(this.life.signal);
-    try {
-      return await this.whileAlive(work());
-    } catch (cause) {
-      throw cause instanceof ToolError ? cause : new ToolError('recipe_failed', firstLine(cause), { cause });
-    } finally {
-      // It is the cause of whatever else went wrong.
-      this.checkChallenge();
-    }
-  }
-
-  private end(reason: string): void {
-    const { signal } = this.access;
-    const cause = signal.aborted ? abortError(signal) : MemoryWatch.of(this.page)?.causeOfCrash;
-    this.life.abort(cause ?? new ToolError('browser_unavailable', reason));
+  private guarded<T>(work: () => Promise<T>): Promise<T> {
+    return this.failures.guarded(work);
   }
 }

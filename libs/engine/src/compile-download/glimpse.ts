@@ -55,7 +55,7 @@ export async function glimpseOf(request: Exchange, engine: Engine, access: Acces
 
 /** With the cookies that the tab has gathered, if there is no login. */
 export async function accessOf(tab: Tab, access: Access): Promise<Access> {
-  const cookies = await tab.cookies();
+  const cookies = await tab.session.cookies();
   return { ...access, session: { values: {}, headers: {}, ...access.session, cookies } };
 }
 

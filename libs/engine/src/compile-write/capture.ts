@@ -64,7 +64,7 @@ export class FirstRun {
           const corrections = correctionsOf(this.acts, task);
           for (const [at, step] of corrections) this.actions[at] = step;
           if (corrections.size > 0) throw new RunAgain();
-          const take = { input: task.inputs, write, sentAt: Date.now(), session: await player.tab.session() };
+          const take = { input: task.inputs, write, sentAt: Date.now(), session: await player.tab.session.read() };
           const script = await scriptWithPicks(this.acts, write, this.runner, { reads, earlier });
           return { moments: this.acts, script, take };
         });

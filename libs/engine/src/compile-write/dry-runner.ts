@@ -93,7 +93,7 @@ export class DryRunner {
       }
       const write = counterpartOf(model, acts.at(-1)!.stopped);
       if (!write) throw new ToolError('recipe_failed', 'it made no request');
-      return { input, acts, write, sentAt: Date.now(), session: await player.tab.session() };
+      return { input, acts, write, sentAt: Date.now(), session: await player.tab.session.read() };
     });
   }
 }

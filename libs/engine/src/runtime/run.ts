@@ -84,7 +84,7 @@ export class Run {
   async send(request: HttpRequest, signal?: AbortSignal, receiver?: HttpClient['receive']): Promise<Page> {
     if (receiver) this.http.receive = receiver;
     if (this.openTab) {
-      this.cookiesCopied ??= this.openTab.cookies().then((cookies) => this.http.cookies.replace(cookies));
+      this.cookiesCopied ??= this.openTab.session.cookies().then((cookies) => this.http.cookies.replace(cookies));
       await this.cookiesCopied;
     }
     return this.http.send(request, signal);
@@ -110,7 +110,7 @@ export class Run {
       this.openTab = this.lease.tab;
       this.firstExchange = this.openTab.exchanges.length;
     }
-    await this.openTab.addCookies(this.http.cookies.takeReceived());
+    await this.openTab.session.addCookies(this.http.cookies.takeReceived());
     this.cookiesCopied = undefined;
     return this.openTab;
   }

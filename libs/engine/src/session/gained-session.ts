@@ -15,7 +15,7 @@ function goesTo(origins: string[]): (cookie: SessionCookie) => boolean {
 
 /** What the tab holds for the site, and apart from that for its provider. */
 export async function sessionIn(tab: Tab, { site, visited, keeper, provider }: SignInRoute): Promise<Session> {
-  const session = await tab.session();
+  const session = await tab.session.read();
   const origin = keeper ?? provider ?? site;
   if (origin === site) return session;
   const origins = [...new Set([origin, ...visited])];

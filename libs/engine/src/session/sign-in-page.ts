@@ -69,7 +69,7 @@ export class SignInPage {
     const deadline = Date.now() + ms;
     for (;;) {
       const screen = (await this.tab.whileAlive(this.read())) ?? (this.isUnauthorized ? BLANK : undefined);
-      this.tab.checkChallenge();
+      this.tab.failures.checkChallenge();
       const isLate = Date.now() > deadline;
       if (screen && (isLate || this.route.departure || (await isReady(screen)))) return screen;
       if (isLate || this.route.departure) return BLANK;

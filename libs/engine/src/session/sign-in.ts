@@ -54,7 +54,7 @@ export async function signIn(
   const attempt = { url: login.url, account, isKnownToProvider, signal, askCode, redact, byHttp };
   try {
     return await engine.withTab({ ...access, allows: (request) => route.allows(request) }, async (tab) => {
-      await tab.addCookies(cookies);
+      await tab.session.addCookies(cookies);
       return new Attempt(tab, route, attempt).run();
     });
   } catch (error) {

@@ -77,6 +77,6 @@ export async function playPage(
     if (isLapsed) throw new ToolError('signed_out', 'the site asks to sign in');
     return run.failAsLapsedOr(error);
   }
-  run.useCookies(await tab.cookies());
+  run.useCookies(await tab.session.cookies());
   return { held, stopped: act?.stopped ?? [] };
 }
