@@ -21,7 +21,7 @@ const SPECS = ['{apps,libs}/**/*.spec.ts'];
 const SOLITARY = [
   'libs/engine/src/net/connecting/outbound.spec.ts',
   'libs/engine/src/stages/empty-lexicon.spec.ts',
-  'libs/services/src/calls/observe-run.spec.ts',
+  'libs/services/src/runs/observe-run.spec.ts',
 ];
 
 /** A spec that drives a browser leaves a core idle for two thirds of its time. */

@@ -8,7 +8,7 @@ import { hashKey } from '#services/access/keys';
 import { Config } from '#services/config/config';
 import { InitialSchema } from '#services/database/migrations/initial-schema';
 import { Logins } from '#services/database/migrations/logins';
-import { buildWorkflowId } from '#services/jobs/workflow-contract';
+import { buildWorkflowId } from '#services/temporal/job-contract';
 import { Temporal } from '#services/temporal/temporal';
 import { temporalVersionIn } from '../apps/cli/src/stack/temporal.js';
 import { endOf } from './fixtures/api.js';

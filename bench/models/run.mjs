@@ -5,7 +5,7 @@ import { chatModelFor, ModelAnswerer } from '#engine/models/model-answerer';
 import { givesOrders } from '#engine/models/orders';
 import { agreed, Poll } from '#engine/models/poll';
 import { NONE } from '#engine/questions/types';
-import { modelSettingsOf } from '#services/questions/model-settings';
+import { modelSettingsOf } from '#services/config/model-settings';
 
 const REQUEST_LIMIT_MS = 300_000;
 

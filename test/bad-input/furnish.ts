@@ -1,5 +1,5 @@
 import { expect } from 'vitest';
-import { GRANTS } from '#services/access/policy';
+import { GRANTS } from '#services/domain/policy';
 import { approveApp, importTool } from '../fixtures/api.js';
 import { type Board, boardLogin, boardToolFile } from '../fixtures/board.js';
 import type { TestStack } from '../support/stack.js';

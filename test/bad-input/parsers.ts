@@ -16,7 +16,7 @@ import { importTraffic } from '#engine/traffic/import';
 import { partsOf } from '#engine/write/parts';
 import { WriteTool } from '#engine/write/write-tool';
 import * as recipes from '#recipes';
-import { readSources } from '#services/jobs/build-sources';
+import { readSources } from '#services/job-records/build-sources';
 import { readOffer } from '#services/modules/offer';
 import { parseDropletFile } from '#services/store/droplet-file';
 import { nextRunTime, parseTiming, specOf } from '#services/watches/timing';

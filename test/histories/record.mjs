@@ -12,7 +12,7 @@ import { Home } from '../../dist/apps/cli/src/stack/home.js';
 import { Part } from '../../dist/apps/cli/src/stack/part.js';
 import { prepareTemporal } from '../../dist/apps/cli/src/stack/temporal.js';
 import { WORKFLOW_BUNDLE_PATH } from '../../dist/apps/worker/src/workflow-bundle.js';
-import { batchQueueOf, healQueueOf, TASK_QUEUE } from '../../dist/libs/services/src/jobs/workflow-contract.js';
+import { batchQueueOf, healQueueOf, TASK_QUEUE } from '../../dist/libs/services/src/temporal/job-contract.js';
 import { SCENARIOS, scriptedActivities } from './scenarios.mjs';
 
 const options = { bundle: { type: 'string', default: WORKFLOW_BUNDLE_PATH }, only: { type: 'string' } };

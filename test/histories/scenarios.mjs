@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { ApplicationFailure, Context } from '@temporalio/activity';
-import { ANSWER_NEEDED, ANSWER_SIGNAL } from '../../dist/libs/services/src/jobs/workflow-contract.js';
-import { WAKE_SIGNAL } from '../../dist/libs/services/src/watches/workflow-contract.js';
+import { ANSWER_NEEDED, ANSWER_SIGNAL } from '../../dist/libs/services/src/temporal/job-contract.js';
+import { WAKE_SIGNAL } from '../../dist/libs/services/src/temporal/watch-contract.js';
 
 const QUESTION = 'question-1';
 const HOUR_MS = 3_600_000;

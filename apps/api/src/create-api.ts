@@ -16,8 +16,8 @@ import { serverLimits } from './http/server-limits.js';
 import { keepInStep } from './keep-in-step.js';
 import { serveOAuth } from './oauth/serve-oauth.js';
 import { serveOpenApi } from './openapi.js';
-import { observeRequests } from './operation/observe-requests.js';
-import { requestIdOf } from './operation/request-id.js';
+import { observeRequests } from './http/observe-requests.js';
+import { requestIdOf } from './http/request-id.js';
 import { refuseWhenClosed } from './operation/shut-down.js';
 
 export async function createApi(config: Config): Promise<NestFastifyApplication> {

@@ -5,7 +5,7 @@ import { runProcess, whenAborted } from '#services/process/lifecycle';
 import { log } from '#services/logging/log';
 import { nestLog } from '#services/logging/nest-log';
 import { Readiness } from '#services/process/readiness';
-import { connect } from './connect.js';
+import { connect } from './operation/connect.js';
 import { serveHealth } from './operation/serve-health.js';
 import { installTemporalRuntime } from './operation/temporal-log.js';
 import { serveJobs } from './serve-jobs.js';

@@ -4,19 +4,19 @@ import { DataSource } from 'typeorm';
 import { BatchRunner } from '#services/batches/batch-runner';
 import { Config } from '#services/config/config';
 import { Installation } from '#services/temporal/installation';
-import { CaptureRepository } from '#services/jobs/capture.repository';
-import { JobRepository } from '#services/jobs/job.repository';
-import { batchQueueOf } from '#services/jobs/workflow-contract';
+import { CaptureRepository } from '#services/job-records/capture.repository';
+import { JobRepository } from '#services/job-records/job.repository';
+import { batchQueueOf } from '#services/temporal/job-contract';
 import { whenAborted } from '#services/process/lifecycle';
 import { QuestionRepository } from '#services/questions/question.repository';
-import { batchActivities } from './batch.activities.js';
-import { buildActivities } from './build.activities.js';
-import { Correctors } from './correctors.js';
-import { guardActivities } from './guard-activities.js';
+import { batchActivities } from './batches/batch.activities.js';
+import { buildActivities } from './builds/build.activities.js';
+import { Correctors } from './builds/correctors.js';
+import { guardActivities } from './operation/guard-activities.js';
 import { DailyTests } from './heals/daily-tests.js';
 import { healActivities, upkeepActivities } from './heals/upkeep.activities.js';
-import { questionActivities } from './question.activities.js';
-import { StageRunner } from './stage-runner.js';
+import { questionActivities } from './builds/question.activities.js';
+import { StageRunner } from './builds/stage-runner.js';
 import { WORKFLOW_BUNDLE_PATH } from './workflow-bundle.js';
 
 /** More take turns. */

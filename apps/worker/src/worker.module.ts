@@ -2,20 +2,20 @@ import { type DynamicModule, Module } from '@nestjs/common';
 import { Owners } from '#services/access/owners';
 import { BatchRunner } from '#services/batches/batch-runner';
 import { CALL_PROVIDERS } from '#services/calls/call-providers';
-import { CompiledDroplets } from '#services/catalog/compiled-droplets';
-import { DROPLET_SOURCES } from '#services/catalog/droplet';
+import { CompiledDroplets } from '#services/tools/compiled-droplets';
+import { DROPLET_SOURCES } from '#services/domain/droplet';
 import type { Config } from '#services/config/config';
 import { CoreModule } from '#services/core.module';
-import { Messenger } from '#services/messages/messenger';
+import { Messenger } from '#services/webhooks/messenger';
 import { Readiness } from '#services/process/readiness';
 import { Schedules } from '#services/watches/schedules';
 import { WatchRunner } from '#services/watches/watch-runner';
-import { WatchRepository } from '#services/watches/watch.repository';
+import { WatchRepository } from '#services/events/watch.repository';
 import { Courier } from '#services/webhooks/courier';
-import { Correctors } from './correctors.js';
+import { Correctors } from './builds/correctors.js';
 import { UPKEEP_PROVIDERS } from './heals/upkeep.activities.js';
 import { SharedQueues } from './shared-queues.js';
-import { StageRunner } from './stage-runner.js';
+import { StageRunner } from './builds/stage-runner.js';
 import { WatchKeeper } from './watches/watch-keeper.js';
 
 @Module({

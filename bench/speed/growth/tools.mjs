@@ -6,7 +6,7 @@ import pg from 'pg';
 import { DataSource } from 'typeorm';
 import { request } from 'undici';
 import { Catalog } from '#services/catalog/catalog';
-import { CompiledDroplets } from '#services/catalog/compiled-droplets';
+import { CompiledDroplets } from '#services/tools/compiled-droplets';
 import { Config } from '#services/config/config';
 import { ToolStates } from '#services/heals/tool-states';
 import { createApi } from '../../../dist/apps/api/src/create-api.js';

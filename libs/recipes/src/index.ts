@@ -63,7 +63,8 @@ export { RECEIPT } from './receipt.js';
 export { FRAME_DOCUMENT } from './html/enclosures.js';
 export { DISGUISE } from './html/parse.js';
 
-export { isChainFile, parseChainFile } from './chains/parse.js';
+export { parseChainFile } from './chains/parse.js';
+export { isChainFile } from './validation/shape.js';
 export { planChain } from './chains/plan.js';
 export { propertiesIn, requiredIn, typesIn } from './chains/schemas.js';
 export { compileStepInput, type StepInput } from './chains/step-input.js';

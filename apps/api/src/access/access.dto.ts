@@ -13,7 +13,7 @@ import {
   ValidateIf,
 } from 'class-validator';
 import type { Client, Rights } from '#services/access/client.repository';
-import { type Grant, GRANTS } from '#services/access/policy';
+import { type Grant, GRANTS } from '#services/domain/policy';
 import { IsRate } from '../limits/limits.dto.js';
 
 const MAX_LISTED = 1000;

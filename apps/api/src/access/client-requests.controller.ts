@@ -1,8 +1,8 @@
 import { Body, Controller, Get, HttpCode, Param, Post, Query, Req, Res } from '@nestjs/common';
 import { ApiAcceptedResponse, ApiOkResponse } from '@nestjs/swagger';
 import type { FastifyReply, FastifyRequest } from 'fastify';
-import type { Caller } from '#services/access/policy';
-import { ClientRequests } from '#services/access/client-requests';
+import type { Caller } from '#services/domain/policy';
+import { ClientRequests } from '#services/accounts/client-requests';
 import type { Listing } from '#services/database/listing';
 import { ApiListing } from '../http/listing.dto.js';
 import { bearerOf, CurrentCaller, Route } from '../http/route-rules.js';

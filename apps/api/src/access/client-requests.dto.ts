@@ -1,8 +1,8 @@
 import { ApiProperty, ApiPropertyOptional } from '@nestjs/swagger';
 import { IsIn, IsOptional } from 'class-validator';
-import { CLIENT_REQUEST_STATUSES, type ClientRequest, type ClientRequestStatus } from '#services/access/client-request';
-import { type Grant, GRANTS } from '#services/access/policy';
-import { type Decision, DECISIONS } from '../approvals/approvals.dto.js';
+import { CLIENT_REQUEST_STATUSES, type ClientRequest, type ClientRequestStatus } from '#services/domain/client-request';
+import { type Grant, GRANTS } from '#services/domain/policy';
+import { type Decision, DECISIONS } from '../http/decision.js';
 import { PageQuery } from '../http/listing.dto.js';
 import { IsGrants, IsPlainLine, RightsDto } from './access.dto.js';
 

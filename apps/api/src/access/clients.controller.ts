@@ -1,7 +1,7 @@
 import { Body, Controller, Delete, Get, HttpCode, Param, Patch, Post } from '@nestjs/common';
 import { ApiCreatedResponse, ApiNoContentResponse, ApiOkResponse } from '@nestjs/swagger';
-import type { Caller } from '#services/access/policy';
-import { AccessService } from '#services/access/access.service';
+import type { Caller } from '#services/domain/policy';
+import { AccessService } from '#services/accounts/access.service';
 import type { Listing } from '#services/database/listing';
 import { ApiListing } from '../http/listing.dto.js';
 import { CurrentCaller, Route } from '../http/route-rules.js';

@@ -1,7 +1,7 @@
 import { Body, Controller, Get, Patch } from '@nestjs/common';
 import { ApiOkResponse } from '@nestjs/swagger';
-import type { Caller } from '#services/access/policy';
-import { AccessService } from '#services/access/access.service';
+import type { Caller } from '#services/domain/policy';
+import { AccessService } from '#services/accounts/access.service';
 import { CurrentCaller, Route } from '../http/route-rules.js';
 import { SettingsDto } from './access.dto.js';
 

@@ -2,8 +2,8 @@ import { Body, Controller, Delete, Get, HttpCode, Param, Patch, Post, Req } from
 import { ApiCreatedResponse, ApiNoContentResponse, ApiOkResponse } from '@nestjs/swagger';
 import type { FastifyRequest } from 'fastify';
 import { Gate } from '#services/access/gate';
-import type { Caller } from '#services/access/policy';
-import { UsersService } from '#services/access/users.service';
+import type { Caller } from '#services/domain/policy';
+import { UsersService } from '#services/accounts/users.service';
 import type { Listing } from '#services/database/listing';
 import { ApiListing } from '../http/listing.dto.js';
 import { bearerOf, CurrentCaller, Route } from '../http/route-rules.js';

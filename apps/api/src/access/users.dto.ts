@@ -1,8 +1,8 @@
 import { ApiProperty, PartialType } from '@nestjs/swagger';
 import { ArrayUnique, IsArray, IsIn, Matches, MaxLength } from 'class-validator';
-import { OPERATOR_ID, type Role, ROLES } from '#services/access/policy';
+import { OPERATOR_ID, type Role, ROLES } from '#services/domain/policy';
 import { isInvited, type User, type UserDetails } from '#services/access/user.repository';
-import type { KeyedUser } from '#services/access/users.service';
+import type { KeyedUser } from '#services/accounts/users.service';
 import { IsPlainLine, NAMES_OR_ALL, ReachDto, reachOf } from './access.dto.js';
 
 export class NewUserDto extends ReachDto {

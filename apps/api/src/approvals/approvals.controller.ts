@@ -1,13 +1,13 @@
 import { Body, Controller, Get, HttpCode, Param, Post, Query } from '@nestjs/common';
 import { ApiOkResponse, getSchemaPath } from '@nestjs/swagger';
-import type { Caller } from '#services/access/policy';
+import type { Caller } from '#services/domain/policy';
 import { Approvals } from '#services/approvals/approvals';
 import { ServiceError } from '#services/errors';
 import type { Listing } from '#services/database/listing';
 import { ApiListing } from '../http/listing.dto.js';
 import { CurrentCaller, HangUp, Route } from '../http/route-rules.js';
 import { MAX_WAIT_SECONDS, WaitQuery } from '../jobs/jobs.dto.js';
-import { RequestId } from '../operation/request-id.js';
+import { RequestId } from '../http/request-id.js';
 import { CallAnswerDto } from '../tools/tools.dto.js';
 import { ApprovalDto, ApprovalsQuery, DecisionDto } from './approvals.dto.js';
 

@@ -1,12 +1,10 @@
 import { ApiProperty, ApiPropertyOptional } from '@nestjs/swagger';
 import { IsIn, IsInt, IsOptional, IsRFC3339, IsString, IsUUID, Matches, Min } from 'class-validator';
-import { APPROVAL_STATUSES, type ApprovalStatus } from '#services/approvals/approval';
+import { APPROVAL_STATUSES, type ApprovalStatus } from '#services/domain/approval-status';
 import { IsPlainLine } from '../access/access.dto.js';
 import { UserNameDto } from '../access/users.dto.js';
+import { DECISIONS, type Decision } from '../http/decision.js';
 import { ANY_OBJECT, PageQuery } from '../http/listing.dto.js';
-
-export const DECISIONS = ['approve', 'deny'] as const;
-export type Decision = (typeof DECISIONS)[number];
 
 const LISTED_STATUSES = [...APPROVAL_STATUSES, 'decided'];
 

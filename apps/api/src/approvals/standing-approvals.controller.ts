@@ -1,6 +1,6 @@
 import { Body, Controller, Delete, Get, HttpCode, Param, Post, Query } from '@nestjs/common';
 import { ApiCreatedResponse, ApiNoContentResponse, ApiOkResponse } from '@nestjs/swagger';
-import type { Caller } from '#services/access/policy';
+import type { Caller } from '#services/domain/policy';
 import { StandingApprovals } from '#services/approvals/standing-approvals';
 import type { Listing } from '#services/database/listing';
 import { ApiListing } from '../http/listing.dto.js';

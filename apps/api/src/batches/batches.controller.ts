@@ -1,6 +1,6 @@
 import { Body, Controller, Get, HttpCode, Param, Post, Query } from '@nestjs/common';
 import { ApiAcceptedResponse, ApiOkResponse } from '@nestjs/swagger';
-import type { Caller } from '#services/access/policy';
+import type { Caller } from '#services/domain/policy';
 import { BatchesService } from '#services/batches/batches.service';
 import { CurrentCaller, Route } from '../http/route-rules.js';
 import { JobDto, jobDto } from '../jobs/jobs.dto.js';

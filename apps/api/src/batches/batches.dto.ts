@@ -1,9 +1,9 @@
 import { ApiProperty, ApiPropertyOptional, PickType } from '@nestjs/swagger';
 import { ArrayMaxSize, ArrayNotEmpty, IsArray, IsIn, IsInt, IsOptional, Max, Min } from 'class-validator';
 import type { Json } from '#recipes';
-import { MAX_BATCH_CONCURRENCY, MAX_BATCH_INPUTS } from '#services/batches/batch';
+import { MAX_BATCH_CONCURRENCY, MAX_BATCH_INPUTS } from '#services/domain/batch';
 import type { BatchResults } from '#services/batches/batches.service';
-import { RUN_STATUSES, type RunStatus } from '#services/calls/run.repository';
+import { RUN_STATUSES, type RunStatus } from '#services/runs/run.repository';
 import { ANY_OBJECT, PageQuery } from '../http/listing.dto.js';
 import { withNextStep } from '../http/next-step.js';
 import { FailureDto } from '../jobs/jobs.dto.js';

@@ -1,6 +1,6 @@
 import { ApiProperty } from '@nestjs/swagger';
 import { IsBoolean } from 'class-validator';
-import { limitsInForce } from '#services/catalog/politeness';
+import { limitsInForce } from '#services/tools/politeness';
 import type { Site } from '#services/catalog/site.repository';
 import { SiteLimitsDto, siteLimitsDto } from '../limits/limits.dto.js';
 

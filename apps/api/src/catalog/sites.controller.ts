@@ -1,10 +1,10 @@
 import { Body, Controller, Get, HttpCode, Param, Patch, Post, Put } from '@nestjs/common';
 import { ApiOkResponse } from '@nestjs/swagger';
-import type { Caller } from '#services/access/policy';
+import type { Caller } from '#services/domain/policy';
 import { Audit } from '#services/audit/audit';
 import { difference } from '#services/audit/difference';
 import { Catalog } from '#services/catalog/catalog';
-import { Politeness } from '#services/catalog/politeness';
+import { Politeness } from '#services/tools/politeness';
 import { type Site, SiteRepository } from '#services/catalog/site.repository';
 import { ServiceError } from '#services/errors';
 import type { Listing } from '#services/database/listing';

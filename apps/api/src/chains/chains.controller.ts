@@ -1,6 +1,6 @@
 import { Body, Controller, Post } from '@nestjs/common';
 import { ApiCreatedResponse } from '@nestjs/swagger';
-import type { Caller } from '#services/access/policy';
+import type { Caller } from '#services/domain/policy';
 import { Catalog } from '#services/catalog/catalog';
 import { ChainsService } from '#services/chains/chains.service';
 import { ToolStates } from '#services/heals/tool-states';

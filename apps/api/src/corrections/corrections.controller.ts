@@ -1,12 +1,13 @@
 import { Body, Controller, Get, HttpCode, Param, Post } from '@nestjs/common';
 import { ApiAcceptedResponse } from '@nestjs/swagger';
-import type { Caller } from '#services/access/policy';
+import type { Caller } from '#services/domain/policy';
 import { CorrectionsService } from '#services/corrections/corrections.service';
 import type { Listing } from '#services/database/listing';
+import { CorrectionDto } from '../http/correction.dto.js';
 import { ApiListing } from '../http/listing.dto.js';
 import { CurrentCaller, Route } from '../http/route-rules.js';
 import { JobDto, jobDto } from '../jobs/jobs.dto.js';
-import { CorrectionDto, KeptCorrectionDto } from './corrections.dto.js';
+import { KeptCorrectionDto } from './corrections.dto.js';
 
 @Controller('v1/tools/:name/corrections')
 export class CorrectionsController {

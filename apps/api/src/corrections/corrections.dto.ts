@@ -1,42 +1,6 @@
-import { ApiProperty, ApiPropertyOptional } from '@nestjs/swagger';
-import { ArrayMaxSize, IsArray, IsObject, IsOptional } from 'class-validator';
-import type { JsonObject, Row } from '#recipes';
-import { MAX_CORRECTED_ROWS } from '#services/corrections/check-correction';
-import { ANY_JSON, ANY_OBJECT } from '../http/listing.dto.js';
-
-const ROWS = { type: 'array', items: ANY_OBJECT, maxItems: MAX_CORRECTED_ROWS } as const;
-
-export class CorrectionDto {
-  @ApiPropertyOptional({ ...ANY_OBJECT, description: 'The input of the call whose result is wrong.' })
-  @IsOptional()
-  @IsObject()
-  input?: JsonObject;
-
-  @ApiPropertyOptional({ ...ROWS, description: 'Rows that this input must give. A row may name only some fields.' })
-  @IsOptional()
-  @IsObject({ each: true })
-  @ArrayMaxSize(MAX_CORRECTED_ROWS)
-  @IsArray()
-  rows?: Row[];
-
-  @ApiPropertyOptional({
-    ...ROWS,
-    description:
-      'Rows that it must not give. One with a wrong value goes here as it came, and in `rows` as it should be.',
-  })
-  @IsOptional()
-  @IsObject({ each: true })
-  @ArrayMaxSize(MAX_CORRECTED_ROWS)
-  @IsArray()
-  notRows?: Row[];
-}
+import { ApiProperty } from '@nestjs/swagger';
+import { CorrectionDto } from '../http/correction.dto.js';
 
 export class KeptCorrectionDto extends CorrectionDto {
   @ApiProperty({ description: 'The version that it made.' }) version!: number;
-}
-
-export class ReadingDto {
-  @ApiProperty() field!: string;
-  @ApiProperty(ANY_JSON) value!: unknown;
-  @ApiProperty({ description: 'The body of the correction that chooses this reading.' }) correction!: CorrectionDto;
 }

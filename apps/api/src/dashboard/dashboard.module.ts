@@ -1,9 +1,9 @@
 import { Module } from '@nestjs/common';
-import { Invitations } from '#services/access/invitations';
-import { SignIns } from '#services/access/sign-ins';
-import { FailingTools } from '#services/calls/failing-tools';
-import { Statistics } from '#services/calls/statistics';
-import { Dependents } from '#services/dependents';
+import { Invitations } from '#services/accounts/invitations';
+import { SignIns } from '#services/accounts/sign-ins';
+import { FailingTools } from '#services/runs/failing-tools';
+import { Statistics } from '#services/runs/statistics';
+import { Dependents } from '#services/tools/dependents';
 import { IdentityProvider } from '#services/oidc/identity-provider';
 import { ProviderSignIns } from '#services/oidc/provider-sign-ins';
 import { JobPictures } from '#services/pictures/job-pictures';

@@ -1,6 +1,6 @@
 import { ApiProperty, ApiPropertyOptional } from '@nestjs/swagger';
 import { IsIn, IsOptional, Matches } from 'class-validator';
-import { type Period, PERIODS } from '#services/calls/statistics';
+import { type Period, PERIODS } from '#services/runs/statistics';
 
 export class StatisticsQuery {
   @ApiPropertyOptional({ enum: PERIODS, default: 'day' })

@@ -1,9 +1,9 @@
 import { Body, Controller, Param, Post, Req } from '@nestjs/common';
 import { ApiCreatedResponse, ApiProperty } from '@nestjs/swagger';
 import type { FastifyRequest } from 'fastify';
-import { Invitations } from '#services/access/invitations';
+import { Invitations } from '#services/accounts/invitations';
 import type { User } from '#services/access/user.repository';
-import { UsersService } from '#services/access/users.service';
+import { UsersService } from '#services/accounts/users.service';
 import { Config } from '#services/config/config';
 import { detailsOf, KeyedUserDto, keyedUserDto, NewUserDto, UserDto, userDto } from '../access/users.dto.js';
 import { originOfRequest } from '../http/dashboard-url.js';

@@ -1,7 +1,7 @@
 import { Body, Controller, HttpCode, Param, Post, Res } from '@nestjs/common';
 import { ApiNoContentResponse, ApiOkResponse } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
-import type { Caller } from '#services/access/policy';
+import type { Caller } from '#services/domain/policy';
 import { Catalog } from '#services/catalog/catalog';
 import { JobPictures } from '#services/pictures/job-pictures';
 import { Pictures } from '#services/pictures/pictures';

@@ -1,7 +1,7 @@
 import { Controller, Delete, HttpCode, Post, Req } from '@nestjs/common';
 import { ApiCreatedResponse, ApiNoContentResponse, ApiProperty } from '@nestjs/swagger';
 import type { FastifyRequest } from 'fastify';
-import { SignIns } from '#services/access/sign-ins';
+import { SignIns } from '#services/accounts/sign-ins';
 import { originOfRequest } from '../http/dashboard-url.js';
 import { bearerOf, Route } from '../http/route-rules.js';
 

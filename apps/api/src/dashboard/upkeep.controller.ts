@@ -1,8 +1,8 @@
 import { Controller, Get, Param } from '@nestjs/common';
 import { ApiOkResponse, ApiProperty } from '@nestjs/swagger';
-import type { Caller } from '#services/access/policy';
-import { FailingTools } from '#services/calls/failing-tools';
-import { Dependents } from '#services/dependents';
+import type { Caller } from '#services/domain/policy';
+import { FailingTools } from '#services/runs/failing-tools';
+import { Dependents } from '#services/tools/dependents';
 import type { Listing } from '#services/database/listing';
 import { ApiListing } from '../http/listing.dto.js';
 import { withNextStep } from '../http/next-step.js';

@@ -3,7 +3,7 @@ import { Controller, Delete, Get, HttpCode, Param, Post, Query, Req, Res } from 
 import { ApiBody, ApiConsumes, ApiCreatedResponse, ApiNoContentResponse, ApiOkResponse } from '@nestjs/swagger';
 import { create as dispositionOf } from 'content-disposition';
 import type { FastifyReply, FastifyRequest } from 'fastify';
-import { type Caller, ownerOf } from '#services/access/policy';
+import { type Caller, ownerOf } from '#services/domain/policy';
 import { Files, urlOfFile } from '#services/files/files';
 import { CurrentCaller, Route } from '../http/route-rules.js';
 import { FileDto, NewFileQuery } from './files.dto.js';

@@ -1,6 +1,6 @@
 import { Body, Controller, HttpCode, Post } from '@nestjs/common';
 import { ApiAcceptedResponse, ApiOkResponse } from '@nestjs/swagger';
-import type { Caller } from '#services/access/policy';
+import type { Caller } from '#services/domain/policy';
 import { FolderService } from '#services/folder/folder.service';
 import { CurrentCaller, Route } from '../http/route-rules.js';
 import { ApplyDto, ExportOrderDto, FolderOrderDto, TrialsOrderDto } from './folder-orders.dto.js';

@@ -2,7 +2,7 @@ import { type Readable, Transform } from 'node:stream';
 import { UnsupportedMediaTypeException } from '@nestjs/common';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import type { Catalog } from '#services/catalog/catalog';
-import { takesFiles } from '#services/catalog/droplet';
+import { takesFiles } from '#services/domain/droplet';
 import { ServiceError } from '#services/errors';
 import { parseJsonBody } from './json-body.js';
 import { PastUsualLimit } from './problem.js';

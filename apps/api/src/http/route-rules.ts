@@ -5,7 +5,7 @@ import { RouteConfig } from '@nestjs/platform-fastify';
 import { ApiBearerAuth, ApiOperation, ApiResponse, getSchemaPath } from '@nestjs/swagger';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import type { Gate } from '#services/access/gate';
-import { type Caller, demand, demandNotAnothers, demandReach, GRANTS, type Permission } from '#services/access/policy';
+import { type Caller, demand, demandNotAnothers, demandReach, GRANTS, type Permission } from '#services/domain/policy';
 import type { Catalog } from '#services/catalog/catalog';
 import { originOfRequest } from './dashboard-url.js';
 import { Problem, PROBLEM_TYPE } from './problem.js';

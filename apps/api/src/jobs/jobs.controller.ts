@@ -1,6 +1,6 @@
 import { Body, Controller, Delete, Get, HttpCode, Param, Post, Query } from '@nestjs/common';
 import { ApiAcceptedResponse, ApiOkResponse } from '@nestjs/swagger';
-import type { Caller } from '#services/access/policy';
+import type { Caller } from '#services/domain/policy';
 import { BuildsService } from '#services/jobs/builds.service';
 import { JobsService } from '#services/jobs/jobs.service';
 import type { Listing } from '#services/database/listing';

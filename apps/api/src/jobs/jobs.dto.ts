@@ -18,8 +18,8 @@ import {
 } from 'class-validator';
 import type { JsonObject, ProposedReader, Row } from '#recipes';
 import { replacementNote } from '#services/catalog/tool.repository';
-import type { BuildOrder } from '#services/jobs/build-plan';
-import { type Job, JOB_KINDS, JOB_STAGES, JOB_STATUSES, type JobKind, type JobStatus } from '#services/jobs/job';
+import type { BuildOrder } from '#services/job-records/build-plan';
+import { type Job, JOB_KINDS, JOB_STAGES, JOB_STATUSES, type JobKind, type JobStatus } from '#services/domain/job';
 import { remedyOfJob } from '#services/remedies';
 import { ANY_JSON, ANY_OBJECT, PageQuery } from '../http/listing.dto.js';
 import { nextRequest } from '../http/next-step.js';

@@ -1,6 +1,6 @@
 import { ApiPropertyOptional, OmitType, PartialType } from '@nestjs/swagger';
 import { IsArray, IsIn, IsOptional } from 'class-validator';
-import { FILE_KINDS, type FileKind } from '#services/jobs/build-plan';
+import { FILE_KINDS, type FileKind } from '#services/job-records/build-plan';
 import { rulesOf } from '../http/dto-rules.js';
 import { BuildDto } from './jobs.dto.js';
 

@@ -1,7 +1,7 @@
 import { Body, Controller, Param, Put } from '@nestjs/common';
 import { ApiOkResponse } from '@nestjs/swagger';
-import type { Caller } from '#services/access/policy';
-import { Politeness } from '#services/catalog/politeness';
+import type { Caller } from '#services/domain/policy';
+import { Politeness } from '#services/tools/politeness';
 import { CurrentCaller, Route } from '../http/route-rules.js';
 import { CacheDto } from './limits.dto.js';
 

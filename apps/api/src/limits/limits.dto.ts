@@ -1,8 +1,8 @@
 import { applyDecorators } from '@nestjs/common';
 import { ApiProperty, ApiPropertyOptional } from '@nestjs/swagger';
 import { IsBoolean, IsInt, IsNumber, IsOptional, IsString, Max, MaxLength, Min, ValidateIf } from 'class-validator';
-import { MAX_CACHE_SECONDS } from '#services/calls/read-cache';
-import type { SiteLimits } from '#services/catalog/politeness';
+import { MAX_CACHE_SECONDS } from '#services/execution/read-cache';
+import type { SiteLimits } from '#services/tools/politeness';
 
 const MAX_CONCURRENCY = 1000;
 

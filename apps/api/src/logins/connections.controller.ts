@@ -1,7 +1,7 @@
 import { Controller, Get } from '@nestjs/common';
-import type { Person } from '#services/access/policy';
+import type { Person } from '#services/domain/policy';
 import type { Listing } from '#services/database/listing';
-import { Connections } from '#services/vault/connections';
+import { Connections } from '#services/logins/connections';
 import { ApiListing } from '../http/listing.dto.js';
 import { CurrentCaller, Route } from '../http/route-rules.js';
 import { ConnectionDto } from './logins.dto.js';

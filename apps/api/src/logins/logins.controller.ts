@@ -1,8 +1,8 @@
 import { Body, Controller, Delete, Get, HttpCode, Param, Patch, Post } from '@nestjs/common';
 import { ApiAcceptedResponse, ApiCreatedResponse, ApiNoContentResponse, ApiOkResponse } from '@nestjs/swagger';
-import type { Caller } from '#services/access/policy';
+import type { Caller } from '#services/domain/policy';
 import type { Listing } from '#services/database/listing';
-import { LoginsService } from '#services/vault/logins.service';
+import { LoginsService } from '#services/logins/logins.service';
 import { ApiListing } from '../http/listing.dto.js';
 import { CurrentCaller, Route } from '../http/route-rules.js';
 import { JobDto, jobDto } from '../jobs/jobs.dto.js';

@@ -1,6 +1,6 @@
 import { ApiProperty, ApiPropertyOptional } from '@nestjs/swagger';
 import { IsBoolean, IsObject, IsOptional, IsString, Length, Matches, MaxLength } from 'class-validator';
-import { type Login, LOGIN_STATUSES } from '#services/vault/login';
+import { type Login, LOGIN_STATUSES } from '#services/domain/login';
 import { ANY_OBJECT } from '../http/listing.dto.js';
 
 const SECRET = { writeOnly: true };

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { RECEIPT, type JsonObject, withSpelledOutRead } from '#recipes';
-import { MAX_CACHE_SECONDS } from '#services/calls/read-cache';
-import { type DropletTool, isOfModule } from '#services/catalog/droplet';
+import { MAX_CACHE_SECONDS } from '#services/execution/read-cache';
+import { type DropletTool, isOfModule } from '#services/domain/droplet';
 import { ServiceError } from '#services/errors';
 import { MAX_AGE } from '../tools/tools.dto.js';
 

@@ -1,7 +1,7 @@
 import { AjvJsonSchemaValidator } from '@modelcontextprotocol/sdk/validation/ajv';
 import { expect, test } from 'vitest';
 import type { JsonObject } from '#recipes';
-import type { DropletTool } from '#services/catalog/droplet';
+import type { DropletTool } from '#services/domain/droplet';
 import { answerSchema } from './describe-tool.js';
 
 function fits(outputSchema: JsonObject, result: unknown): boolean {

@@ -1,6 +1,6 @@
 import type { Tool } from '@modelcontextprotocol/sdk/types.js';
 import { isObject, type Json, type JsonObject } from '#recipes';
-import { type DropletTool, isOfModule } from '#services/catalog/droplet';
+import { type DropletTool, isOfModule } from '#services/domain/droplet';
 import { argumentsSchema, resultSchema } from './call-arguments.js';
 
 const PAGE_SCHEMA = { type: 'object', description: 'Present when `result` is only a part. `notice` says what to do.' };

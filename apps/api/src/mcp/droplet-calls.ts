@@ -1,10 +1,10 @@
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import { Injectable } from '@nestjs/common';
 import { isObject } from '#recipes';
-import type { App } from '#services/access/policy';
+import type { App } from '#services/domain/policy';
 import type { Approval } from '#services/approvals/approval';
 import { CallsService } from '#services/calls/calls.service';
-import { type DropletTool, isOfModule, type ToolAnswer } from '#services/catalog/droplet';
+import { type DropletTool, isOfModule, type ToolAnswer } from '#services/domain/droplet';
 import { Config } from '#services/config/config';
 import { ServiceError } from '#services/errors';
 import type { CallContext } from './built-ins/built-in.js';

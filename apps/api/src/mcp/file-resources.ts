@@ -5,7 +5,7 @@ import { Injectable } from '@nestjs/common';
 import pLimit from 'p-limit';
 import { isObject, type Json } from '#recipes';
 import { Gate } from '#services/access/gate';
-import type { App } from '#services/access/policy';
+import type { App } from '#services/domain/policy';
 import { failureOf } from '#services/errors';
 import { Files } from '#services/files/files';
 

@@ -8,7 +8,7 @@ import {
   ReadResourceRequestSchema,
 } from '@modelcontextprotocol/sdk/types.js';
 import { AjvJsonSchemaValidator } from '@modelcontextprotocol/sdk/validation/ajv';
-import type { App } from '#services/access/policy';
+import type { App } from '#services/domain/policy';
 import { CallTransport } from './call-transport.js';
 import { FILE_TEMPLATE } from './file-resources.js';
 import { CAPABILITIES, INSTRUCTIONS, SERVER_INFO } from './introduction.js';

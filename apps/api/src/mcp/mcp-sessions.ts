@@ -2,11 +2,11 @@ import { randomUUID } from 'node:crypto';
 import { Injectable, type OnModuleDestroy } from '@nestjs/common';
 import { merge } from 'rxjs';
 import { Gate } from '#services/access/gate';
-import type { App } from '#services/access/policy';
+import type { App } from '#services/domain/policy';
 import { Catalog } from '#services/catalog/catalog';
 import { ServiceError } from '#services/errors';
 import { gauge } from '#services/metrics/metrics';
-import type { OnDrain } from '#services/operation/drain';
+import type { OnDrain } from '#services/drain';
 import { McpSession } from './mcp-session.js';
 import { McpTools, type Mode } from './mcp-tools.js';
 

@@ -1,5 +1,5 @@
 import { expect, it, onTestFinished, vi } from 'vitest';
-import type { App } from '#services/access/policy';
+import type { App } from '#services/domain/policy';
 import { Config } from '#services/config/config';
 import { Pages } from './pages.js';
 

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import { Injectable } from '@nestjs/common';
 import type { Json } from '#recipes';
-import { type App, demandDroplet } from '#services/access/policy';
+import { type App, demandDroplet } from '#services/domain/policy';
 import { Config } from '#services/config/config';
 import { ServiceError } from '#services/errors';
 import { structured } from './results.js';

@@ -1,6 +1,6 @@
 import { Body, Controller, Get, HttpCode, Param, Post } from '@nestjs/common';
 import { ApiOkResponse, ApiProperty, ApiPropertyOptional } from '@nestjs/swagger';
-import { type Caller, type Grant, GRANTS } from '#services/access/policy';
+import { type Caller, type Grant, GRANTS } from '#services/domain/policy';
 import { isDocumentAddress } from '#services/oauth/client-documents';
 import { Consents } from '#services/oauth/consents';
 import { recipientOf } from '#services/oauth/oauth-client';

@@ -1,8 +1,5 @@
-import type { FastifyRequest } from 'fastify';
-import { GRANTS } from '#services/access/policy';
-import { originOfRequest } from '../http/dashboard-url.js';
+import { GRANTS } from '#services/domain/policy';
 
-export const RESOURCE_METADATA_PATH = '/.well-known/oauth-protected-resource';
 
 /** RFC 9728. Grants are the scopes. */
 export function resourceMetadata(origin: string): object {
@@ -34,10 +31,3 @@ export function serverMetadata(origin: string): object {
   };
 }
 
-/** What a 401 says in WWW-Authenticate. */
-export function challengeTo(request: FastifyRequest): string {
-  if (request.routeOptions.url !== '/mcp') return 'Bearer';
-  const address = encodeURI(`${originOfRequest(request)}${RESOURCE_METADATA_PATH}/mcp`).replace(/%5B(.*)%5D/, '[$1]');
-  const error = request.headers.authorization ? ', error="invalid_token"' : '';
-  return `Bearer resource_metadata="${address}", scope="droplets"${error}`;
-}

@@ -11,7 +11,7 @@ import type { AuthorizationParams, OAuthServerProvider } from '@modelcontextprot
 import type { OAuthClientInformationFull as Client, OAuthTokens } from '@modelcontextprotocol/sdk/shared/auth.js';
 import type { Response } from 'express';
 import { type OAuthToken, TOKEN_SECONDS } from '#services/access/oauth-token.repository';
-import { GRANTS } from '#services/access/policy';
+import { GRANTS } from '#services/domain/policy';
 import { failureOf, traceOf } from '#services/errors';
 import { log } from '#services/logging/log';
 import { isDocumentAddress } from '#services/oauth/client-documents';

@@ -7,11 +7,12 @@ import { type ErrorCode, failureOf, retryAfterOf } from '#services/errors';
 import { Consents } from '#services/oauth/consents';
 import { OAuthClients } from '#services/oauth/oauth-clients';
 import { TokenExchange } from '#services/oauth/token-exchange';
+import { RESOURCE_METADATA_PATH } from '../http/challenge.js';
 import { originOfRequest } from '../http/dashboard-url.js';
 import { checkAddresses } from '../mcp/request-checks.js';
-import { logProblem } from '../operation/observe-requests.js';
-import { REQUEST_ID_HEADER } from '../operation/request-id.js';
-import { RESOURCE_METADATA_PATH, resourceMetadata, serverMetadata } from './metadata.js';
+import { logProblem } from '../http/observe-requests.js';
+import { REQUEST_ID_HEADER } from '../http/request-id.js';
+import { resourceMetadata, serverMetadata } from './metadata.js';
 
 /** Tokens are renewed and revoked while MCP is off, so that switching it off and on signs no app out. */
 const ENDPOINTS = {

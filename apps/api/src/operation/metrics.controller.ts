@@ -4,8 +4,8 @@ import type { FastifyReply } from 'fastify';
 import { Config } from '#services/config/config';
 import { ServiceError } from '#services/errors';
 import { registry } from '#services/metrics/metrics';
-import { METRICS_KEY_NEEDED, opensMetrics } from '#services/metrics/metrics-key';
-import { StoredState } from '#services/metrics/stored-state';
+import { METRICS_KEY_NEEDED, opensMetrics } from '#services/access/metrics-key';
+import { StoredState } from '#services/process/stored-state';
 import { Route } from '../http/route-rules.js';
 
 @ApiExcludeController()

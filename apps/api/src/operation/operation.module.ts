@@ -1,5 +1,5 @@
 import { Module } from '@nestjs/common';
-import { StoredState } from '#services/metrics/stored-state';
+import { StoredState } from '#services/process/stored-state';
 import { Retention } from '#services/retention/retention';
 import { MetricsController } from './metrics.controller.js';
 

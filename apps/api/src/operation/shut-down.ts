@@ -3,7 +3,7 @@ import type { NestFastifyApplication } from '@nestjs/platform-fastify';
 import type { FastifyInstance } from 'fastify';
 import { Config } from '#services/config/config';
 import { log } from '#services/logging/log';
-import { drainProviders } from '#services/operation/drain';
+import { drainProviders } from '#services/drain';
 import { Readiness } from '#services/process/readiness';
 import { sendProblem } from '../http/problem.js';
 

@@ -1,7 +1,7 @@
 import { Controller, Get, Param, Query } from '@nestjs/common';
 import { ApiOkResponse } from '@nestjs/swagger';
-import type { Caller } from '#services/access/policy';
-import { RunLog } from '#services/calls/run-log';
+import type { Caller } from '#services/domain/policy';
+import { RunLog } from '#services/runs/run-log';
 import type { Listing } from '#services/database/listing';
 import { ApiListing } from '../http/listing.dto.js';
 import { CurrentCaller, Route } from '../http/route-rules.js';

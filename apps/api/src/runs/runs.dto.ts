@@ -1,11 +1,11 @@
 import { ApiProperty, ApiPropertyOptional } from '@nestjs/swagger';
 import { IsIn, IsOptional, Matches } from 'class-validator';
 import { STRATEGIES } from '#recipes';
-import { type Run, RUN_STATUSES, type RunStatus } from '#services/calls/run.repository';
+import { type Run, RUN_STATUSES, type RunStatus } from '#services/runs/run.repository';
 import { PageQuery } from '../http/listing.dto.js';
 import { withNextStep } from '../http/next-step.js';
 import { FailureDto } from '../jobs/jobs.dto.js';
-import { REQUEST_ID } from '../operation/request-id.js';
+import { REQUEST_ID } from '../http/request-id.js';
 
 export class RunStatusQuery extends PageQuery {
   @ApiPropertyOptional({ enum: RUN_STATUSES })

@@ -1,7 +1,7 @@
 import { ApiProperty, ApiPropertyOptional, PartialType } from '@nestjs/swagger';
 import { IsBoolean, IsIn, IsObject, IsOptional, IsString, MaxLength } from 'class-validator';
 import type { Json } from '#recipes';
-import { ACTS_AS, APPROVERS, type DropletRules } from '#services/access/policy';
+import { ACTS_AS, APPROVERS, type DropletRules } from '#services/domain/policy';
 import { MODULE_STATUSES } from '#services/modules/hosted-module';
 import { ANY_OBJECT } from '../http/listing.dto.js';
 

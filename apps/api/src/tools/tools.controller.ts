@@ -9,10 +9,10 @@ import {
   ApiParam,
 } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
-import { type Caller, may, reaches } from '#services/access/policy';
+import { type Caller, may, reaches } from '#services/domain/policy';
 import { CallsService } from '#services/calls/calls.service';
 import { Catalog } from '#services/catalog/catalog';
-import { ToolsService } from '#services/catalog/tools.service';
+import { ToolsService } from '#services/tools/tools.service';
 import { ToolStates } from '#services/heals/tool-states';
 import type { Listing } from '#services/database/listing';
 import { HeldCallDto } from '../approvals/approvals.dto.js';

@@ -13,13 +13,13 @@ import {
   Min,
 } from 'class-validator';
 import { type ChainStep, type Json, type JsonObject, type Recipe, STRATEGIES } from '#recipes';
-import { MAX_CACHE_SECONDS } from '#services/calls/read-cache';
-import { type Caller, isAnothers } from '#services/access/policy';
+import { MAX_CACHE_SECONDS } from '#services/execution/read-cache';
+import { type Caller, isAnothers } from '#services/domain/policy';
 import type { Catalog } from '#services/catalog/catalog';
-import { type DropletTool, needsApproval } from '#services/catalog/droplet';
+import { type DropletTool, needsApproval } from '#services/domain/droplet';
 import { exportedDefinition } from '#services/catalog/exported';
 import { standingOfChain } from '#services/chains/standing';
-import { HEALTHS } from '#services/heals/health';
+import { HEALTHS } from '#services/domain/health';
 import type { ToolStates } from '#services/heals/tool-states';
 import { ANY_OBJECT } from '../http/listing.dto.js';
 

@@ -1,7 +1,7 @@
 import { Controller, Delete, Get, HttpCode, Param, Post, Put } from '@nestjs/common';
 import { ApiAcceptedResponse, ApiOkResponse } from '@nestjs/swagger';
-import type { Caller } from '#services/access/policy';
-import { HealthService } from '#services/heals/health.service';
+import type { Caller } from '#services/domain/policy';
+import { HealthService } from '#services/tools/health.service';
 import type { Listing } from '#services/database/listing';
 import { VersionsService } from '#services/versions/versions.service';
 import { ApiListing } from '../http/listing.dto.js';

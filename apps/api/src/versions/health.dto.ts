@@ -1,6 +1,6 @@
 import { ApiProperty, ApiPropertyOptional } from '@nestjs/swagger';
-import { HEALTHS } from '#services/heals/health';
-import type { HealthReport } from '#services/heals/health.service';
+import { HEALTHS } from '#services/domain/health';
+import type { HealthReport } from '#services/tools/health.service';
 import { withNextStep } from '../http/next-step.js';
 import { FailureDto, JobDto, jobDto } from '../jobs/jobs.dto.js';
 

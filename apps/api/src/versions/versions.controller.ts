@@ -1,6 +1,6 @@
 import { Body, Controller, Get, HttpCode, Param, Post, Query } from '@nestjs/common';
 import { ApiAcceptedResponse, ApiBody, ApiCreatedResponse, ApiOkResponse } from '@nestjs/swagger';
-import type { Person } from '#services/access/policy';
+import type { Person } from '#services/domain/policy';
 import type { Listing } from '#services/database/listing';
 import { EditsService } from '#services/versions/edits.service';
 import { VersionsService } from '#services/versions/versions.service';

@@ -16,7 +16,7 @@ import {
 import { type Recipe, STRATEGIES } from '#recipes';
 import { ServiceError } from '#services/errors';
 import type { NewField } from '#services/versions/field-request';
-import { VERSION_REASONS } from '#services/versions/version';
+import { VERSION_REASONS } from '#services/domain/version';
 import type { VersionRecord } from '#services/versions/versions.service';
 import { ANY_OBJECT } from '../http/listing.dto.js';
 

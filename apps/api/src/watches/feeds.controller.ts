@@ -1,7 +1,7 @@
 import { Controller, Get, Param, Res } from '@nestjs/common';
 import { ApiOkResponse } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
-import { Feeds } from '#services/messages/feeds';
+import { Feeds } from '#services/webhooks/feeds';
 import { Route } from '../http/route-rules.js';
 
 const ATOM = 'application/atom+xml';

@@ -1,6 +1,6 @@
 import { Body, Controller, Get, HttpCode, Param, Post, Query } from '@nestjs/common';
 import { ApiAcceptedResponse, ApiOkResponse } from '@nestjs/swagger';
-import type { Caller } from '#services/access/policy';
+import type { Caller } from '#services/domain/policy';
 import type { Listing } from '#services/database/listing';
 import { WatchesService } from '#services/watches/watches.service';
 import { WebhooksService } from '#services/webhooks/webhooks.service';

@@ -14,8 +14,8 @@ import {
   MaxLength,
   Min,
 } from 'class-validator';
-import { CHANGE_KINDS, type ChangeKind, RELATIONS } from '#services/watches/watch';
-import { type Format, FORMATS } from '#services/webhooks/webhook';
+import { CHANGE_KINDS, type ChangeKind, RELATIONS } from '#services/domain/watch';
+import { type Format, FORMATS } from '#services/domain/webhook';
 import { ANY_OBJECT, PageQuery } from '../http/listing.dto.js';
 import { FORMAT } from '../webhooks/webhooks.dto.js';
 

@@ -1,6 +1,6 @@
 import { Body, Controller, Delete, Get, HttpCode, Param, Patch, Post, Query } from '@nestjs/common';
 import { ApiAcceptedResponse, ApiCreatedResponse, ApiNoContentResponse, ApiOkResponse } from '@nestjs/swagger';
-import type { Caller } from '#services/access/policy';
+import type { Caller } from '#services/domain/policy';
 import type { Listing } from '#services/database/listing';
 import { WatchesService } from '#services/watches/watches.service';
 import { ApiListing } from '../http/listing.dto.js';

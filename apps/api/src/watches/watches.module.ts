@@ -1,6 +1,6 @@
 import { Module } from '@nestjs/common';
-import { Feeds } from '#services/messages/feeds';
-import { Messenger } from '#services/messages/messenger';
+import { Feeds } from '#services/webhooks/feeds';
+import { Messenger } from '#services/webhooks/messenger';
 import { ServingModule } from '#services/serving.module';
 import { Schedules } from '#services/watches/schedules';
 import { WatchesService } from '#services/watches/watches.service';

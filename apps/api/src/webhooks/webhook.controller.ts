@@ -1,8 +1,8 @@
 import { Body, Controller, Delete, Get, HttpCode, Param, Post, Put, Query, type Type } from '@nestjs/common';
 import { ApiAcceptedResponse, ApiNoContentResponse, ApiOkResponse } from '@nestjs/swagger';
-import type { Caller, Role } from '#services/access/policy';
+import type { Caller, Role } from '#services/domain/policy';
 import type { Listing } from '#services/database/listing';
-import { OPERATOR_WEBHOOK } from '#services/webhooks/webhook';
+import { OPERATOR_WEBHOOK } from '#services/domain/webhook';
 import { WebhooksService } from '#services/webhooks/webhooks.service';
 import { ApiListing } from '../http/listing.dto.js';
 import { CurrentCaller, Route } from '../http/route-rules.js';

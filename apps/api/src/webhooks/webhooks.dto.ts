@@ -8,7 +8,7 @@ import {
   EVENT_TYPES,
   type Format,
   FORMATS,
-} from '#services/webhooks/webhook';
+} from '#services/domain/webhook';
 import type { NoticeWebhook } from '#services/webhooks/webhooks.service';
 import { ANY_OBJECT, PageQuery } from '../http/listing.dto.js';
 

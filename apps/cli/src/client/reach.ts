@@ -1,5 +1,5 @@
 import type { Reach } from '#client';
-import { commaList } from '../commands/command.js';
+import { commaList } from '../terminal/arguments.js';
 
 export const REACH_OPTIONS = {
   logins: { type: 'string' },

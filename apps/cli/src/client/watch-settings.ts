@@ -1,6 +1,6 @@
 import type { ChangeKind, JsonObject, ReceiverFormat, RowCondition, Tool, WatchSettings } from '#client';
-import { commaList, type readArguments, wholeNumber } from '../commands/command.js';
 import { UsageFailure } from '../failure.js';
+import { commaList, type readArguments, wholeNumber } from '../terminal/arguments.js';
 import { INPUT_OPTIONS, readInputs, typed } from './inputs.js';
 import { readAddress } from './receivers.js';
 

@@ -5,9 +5,9 @@ import { followJob } from '../client/jobs.js';
 import { describeQuestion, promptForReply, sendReply } from '../client/questions.js';
 import { readSecrets } from '../client/secrets.js';
 import { Failure } from '../failure.js';
+import { readArguments } from '../terminal/arguments.js';
 import { note, oneLine } from '../terminal/output.js';
 import { hasTerminal } from '../terminal/prompt.js';
-import { readArguments } from './command.js';
 
 export const usage = `tooldrop answer JOB [--reader JSON|FILE]
 

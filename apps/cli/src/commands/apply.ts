@@ -5,11 +5,11 @@ import { parseJsonText } from '../client/files.js';
 import { readFolder } from '../client/folder.js';
 import { followToEnd } from '../client/jobs.js';
 import { EXIT, Failure, UsageFailure } from '../failure.js';
+import { readArguments } from '../terminal/arguments.js';
 import { JSON_OPTION } from '../terminal/formats.js';
 import { note, oneLine, print, printableJson } from '../terminal/output.js';
 import { formatPlan } from '../terminal/plan.js';
 import { hasTerminal } from '../terminal/prompt.js';
-import { readArguments } from './command.js';
 
 export const usage = `tooldrop apply DIR [options]
 

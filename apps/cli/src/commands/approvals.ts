@@ -2,11 +2,12 @@ import { allItems, type Approval, type ApprovalsQuery, type StandingApproval } f
 import { connect } from '../client/api.js';
 import { describePreview, howToDecide, printAnswer } from '../client/calls.js';
 import { sending } from '../client/outages.js';
+import { onlyArgument, readArguments } from '../terminal/arguments.js';
 import { type Columns, FORMAT_OPTIONS, formatFacts, formatOf, JSON_OPTION, printList } from '../terminal/formats.js';
 import { note, print, printableJson } from '../terminal/output.js';
 import { withProgress } from '../terminal/progress.js';
 import { localTime } from '../terminal/words.js';
-import { onlyArgument, readArguments, runAction } from './command.js';
+import { runAction } from './command.js';
 
 export const usage = `tooldrop approvals [list] [--all|--status STATUS] [--tool TOOL] [--client ID] [--json|--csv]
        tooldrop approvals show ID [--json]

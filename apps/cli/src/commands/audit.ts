@@ -2,9 +2,10 @@ import type { AuditEntry } from '#client';
 import { connect } from '../client/api.js';
 import { save } from '../client/files.js';
 import { UsageFailure } from '../failure.js';
+import { readArguments } from '../terminal/arguments.js';
 import { type Columns, JSON_OPTION, printList } from '../terminal/formats.js';
 import { localTime } from '../terminal/words.js';
-import { readArguments, runAction } from './command.js';
+import { runAction } from './command.js';
 
 export const usage = `tooldrop audit [list] [filters] [--json]
        tooldrop audit export FILE [filters]

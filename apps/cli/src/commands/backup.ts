@@ -3,9 +3,9 @@ import { join, resolve } from 'node:path';
 import { backUp } from '../backup/back-up.js';
 import { homeOf } from '../settings.js';
 import { Home } from '../stack/home.js';
+import { readArguments } from '../terminal/arguments.js';
 import { note, print } from '../terminal/output.js';
 import { withProgress } from '../terminal/progress.js';
-import { readArguments } from './command.js';
 
 export const usage = `tooldrop backup [FILE] [--with-keys]
 

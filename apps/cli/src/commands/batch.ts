@@ -5,8 +5,8 @@ import { BATCH_INPUT_OPTIONS, readBatchInputs } from '../client/batch-inputs.js'
 import { type Destination, destinationOf, RESULT_OPTIONS, writeResults } from '../client/batch-results.js';
 import { followToEnd, progressOf, whyItEnded } from '../client/jobs.js';
 import { Failure, UsageFailure } from '../failure.js';
+import { commaList, readArguments, wholeNumber } from '../terminal/arguments.js';
 import { note, print } from '../terminal/output.js';
-import { commaList, readArguments, wholeNumber } from './command.js';
 
 export const usage = `tooldrop batch TOOL FILE [options]
        tooldrop batch results ID [options]

@@ -3,8 +3,8 @@ import { connect } from '../client/api.js';
 import { BUILD_OPTIONS, readBuildOptions } from '../client/build-options.js';
 import { buildTool } from '../client/builds.js';
 import { UsageFailure } from '../failure.js';
+import { readArguments } from '../terminal/arguments.js';
 import { print, printableJson } from '../terminal/output.js';
-import { readArguments } from './command.js';
 
 export const usage = `tooldrop build URL --task TEXT [options]
 

@@ -1,8 +1,8 @@
 import { type ChainStep, outputFields } from '#client';
 import { connect } from '../client/api.js';
 import { UsageFailure } from '../failure.js';
+import { readArguments } from '../terminal/arguments.js';
 import { note, oneLine, print } from '../terminal/output.js';
-import { readArguments } from './command.js';
 
 export const usage = `tooldrop chain NAME TOOL [INPUT=VALUE...] TOOL INPUT=VALUE... [options]
 

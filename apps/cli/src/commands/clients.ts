@@ -12,9 +12,10 @@ import {
 import { connect } from '../client/api.js';
 import { REACH_OPTIONS, reachOf } from '../client/reach.js';
 import { UsageFailure } from '../failure.js';
+import { commaList, onlyArgument, readArguments, wholeNumber } from '../terminal/arguments.js';
 import { type Columns, FORMAT_OPTIONS, formatOf, JSON_OPTION, printList } from '../terminal/formats.js';
 import { note, oneLine, print, printableJson } from '../terminal/output.js';
-import { type Action, commaList, onlyArgument, readArguments, runAction, wholeNumber } from './command.js';
+import { type Action, runAction } from './command.js';
 
 export const usage = `tooldrop clients [list] [--json|--csv]
        tooldrop clients on|off

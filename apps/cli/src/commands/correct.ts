@@ -4,10 +4,10 @@ import { readJsonOption } from '../client/files.js';
 import { INPUT_OPTIONS, readInputs } from '../client/inputs.js';
 import { followJob } from '../client/jobs.js';
 import { Failure, UsageFailure } from '../failure.js';
+import { readArguments } from '../terminal/arguments.js';
 import { formatCorrection, formatResultChange } from '../terminal/changes.js';
 import { JSON_OPTION } from '../terminal/formats.js';
 import { note, print, printableJson } from '../terminal/output.js';
-import { readArguments } from './command.js';
 
 export const usage = `tooldrop correct TOOL [options]
 

@@ -1,7 +1,7 @@
 import { connect } from '../client/api.js';
+import { readArguments } from '../terminal/arguments.js';
 import { note, print } from '../terminal/output.js';
 import { localTime } from '../terminal/words.js';
-import { readArguments } from './command.js';
 
 export const usage = `tooldrop dashboard
 

@@ -7,8 +7,8 @@ import { giveTour } from '../demo/tour.js';
 import { startCommand } from '../settings.js';
 import { Stack } from '../stack/stack.js';
 import { temporaryEnvironment } from '../stack/temporary.js';
+import { readArguments } from '../terminal/arguments.js';
 import { formatDuration, print } from '../terminal/output.js';
-import { readArguments } from './command.js';
 
 export const usage = `tooldrop demo
 

@@ -1,8 +1,8 @@
 import { connect } from '../client/api.js';
+import { readArguments, wholeNumber } from '../terminal/arguments.js';
 import { formatComparison } from '../terminal/comparison.js';
 import { JSON_OPTION } from '../terminal/formats.js';
 import { print, printableJson } from '../terminal/output.js';
-import { readArguments, wholeNumber } from './command.js';
 
 export const usage = `tooldrop diff TOOL [FROM] [TO] [--json]
 

@@ -2,10 +2,10 @@ import type { Finding } from '../doctor/finding.js';
 import { examineMachine } from '../doctor/machine.js';
 import { examineService } from '../doctor/service.js';
 import { Failure } from '../failure.js';
+import { readArguments } from '../terminal/arguments.js';
 import { JSON_OPTION } from '../terminal/formats.js';
 import { oneLine, print, printableJson } from '../terminal/output.js';
 import { withProgress } from '../terminal/progress.js';
-import { readArguments } from './command.js';
 
 export const usage = `tooldrop doctor [--json]
 

@@ -5,9 +5,10 @@ import { connect } from '../client/api.js';
 import { readJsonFile, writeOrPrint } from '../client/files.js';
 import { scaffold } from '../droplets/scaffold.js';
 import { Failure, UsageFailure } from '../failure.js';
+import { onlyArgument, readArguments } from '../terminal/arguments.js';
 import { type Columns, type Format, FORMAT_OPTIONS, formatOf, JSON_OPTION, printList } from '../terminal/formats.js';
 import { note, oneLine, print, printableJson, printValue } from '../terminal/output.js';
-import { type Action, onlyArgument, readArguments, runAction } from './command.js';
+import { type Action, runAction } from './command.js';
 
 export const usage = `tooldrop droplets list [--json|--csv]
        tooldrop droplets search [WORDS] [--json|--csv]

@@ -1,8 +1,8 @@
 import { connect } from '../client/api.js';
 import { writeOrPrint } from '../client/files.js';
 import { readSitesFile, writeFolder } from '../client/folder.js';
+import { readArguments } from '../terminal/arguments.js';
 import { note, oneLine, print } from '../terminal/output.js';
-import { readArguments } from './command.js';
 
 export const usage = `tooldrop export DIR [--with-choices]
        tooldrop export TOOL [--output FILE]

@@ -1,10 +1,10 @@
 import { connect } from '../client/api.js';
 import { showReport } from '../client/builds.js';
 import { followJob } from '../client/jobs.js';
+import { readArguments } from '../terminal/arguments.js';
 import { formatComparison } from '../terminal/comparison.js';
 import { JSON_OPTION } from '../terminal/formats.js';
 import { note, print, printableJson } from '../terminal/output.js';
-import { readArguments } from './command.js';
 
 export const usage = `tooldrop heal TOOL [--json]
 

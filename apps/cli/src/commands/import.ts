@@ -1,7 +1,7 @@
 import { connect } from '../client/api.js';
 import { readJsonFile } from '../client/files.js';
+import { readArguments } from '../terminal/arguments.js';
 import { note, print } from '../terminal/output.js';
-import { readArguments } from './command.js';
 
 export const usage = `tooldrop import FILE [--replace] [--login ID]
 

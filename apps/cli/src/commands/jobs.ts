@@ -4,10 +4,11 @@ import { showReport } from '../client/builds.js';
 import { logLines, progressOf, whyItEnded } from '../client/jobs.js';
 import { describeOutline, describeQuestion } from '../client/questions.js';
 import { Failure } from '../failure.js';
+import { onlyArgument, readArguments, wholeNumber } from '../terminal/arguments.js';
 import { type Columns, FORMAT_OPTIONS, formatFacts, formatOf, JSON_OPTION, printList } from '../terminal/formats.js';
 import { note, print, printableJson } from '../terminal/output.js';
 import { localTime } from '../terminal/words.js';
-import { onlyArgument, readArguments, runAction, wholeNumber } from './command.js';
+import { runAction } from './command.js';
 
 export const usage = `tooldrop jobs [list] [--tool TOOL] [--limit N] [--json|--csv]
        tooldrop jobs show ID [--json]

@@ -6,9 +6,10 @@ import { readSecretJsonFile } from '../client/files.js';
 import { followJob } from '../client/jobs.js';
 import { readSecrets } from '../client/secrets.js';
 import { UsageFailure } from '../failure.js';
+import { onlyArgument, readArguments, webAddress } from '../terminal/arguments.js';
 import { type Columns, FORMAT_OPTIONS, formatOf, printList } from '../terminal/formats.js';
 import { note, oneLine, print, printableJson } from '../terminal/output.js';
-import { onlyArgument, readArguments, runAction, webAddress } from './command.js';
+import { runAction } from './command.js';
 
 export const usage = `tooldrop login add URL [options]
        tooldrop login --browser URL [--name TEXT] [--output FILE]

@@ -2,8 +2,8 @@ import { Failure } from '../failure.js';
 import { homeOf } from '../settings.js';
 import { Home } from '../stack/home.js';
 import { readable, readLogs } from '../stack/logs.js';
+import { readArguments, wholeNumber } from '../terminal/arguments.js';
 import { print, printableJson } from '../terminal/output.js';
-import { readArguments, wholeNumber } from './command.js';
 
 const DEFAULT_LINES = 100;
 

@@ -1,6 +1,6 @@
 import type { Grant } from '#client';
 import { UsageFailure } from '../failure.js';
-import { commaList, readArguments } from './command.js';
+import { commaList, readArguments } from '../terminal/arguments.js';
 
 export const usage = `tooldrop mcp [--compact] [--name TEXT] [--grants A,B]
        tooldrop mcp --file TOOLS [--login FILE]

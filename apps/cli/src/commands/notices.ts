@@ -1,9 +1,10 @@
 import type { ReceiverFormat, WebhookRoutes } from '#client';
 import { connect } from '../client/api.js';
 import { problemInWords, readAddress, sendTest } from '../client/receivers.js';
+import { readArguments } from '../terminal/arguments.js';
 import { formatFacts, JSON_OPTION } from '../terminal/formats.js';
 import { note, print, printableJson } from '../terminal/output.js';
-import { readArguments, runAction } from './command.js';
+import { runAction } from './command.js';
 
 export const usage = `tooldrop notices [show] [--mine] [--json]
        tooldrop notices set ADDRESS [--format NAME] [--mine]

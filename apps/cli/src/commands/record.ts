@@ -4,10 +4,10 @@ import { join } from 'node:path';
 import type { BuildOrder } from '#client';
 import { connect } from '../client/api.js';
 import { buildTool } from '../client/builds.js';
+import { readArguments, webAddress } from '../terminal/arguments.js';
 import { JSON_OPTION } from '../terminal/formats.js';
 import { note, printableJson } from '../terminal/output.js';
 import { shellWord } from '../terminal/words.js';
-import { readArguments, webAddress } from './command.js';
 
 export const usage = `tooldrop record URL [options]
 

@@ -1,9 +1,9 @@
 import { restore } from '../backup/restore.js';
 import { homeOf, startCommand } from '../settings.js';
 import { Home } from '../stack/home.js';
+import { readArguments } from '../terminal/arguments.js';
 import { note } from '../terminal/output.js';
 import { withProgress } from '../terminal/progress.js';
-import { readArguments } from './command.js';
 
 export const usage = `tooldrop restore FILE [--vault-key FILE] [--replace] [--without-vault-key]
 

@@ -4,7 +4,7 @@ import { BUILD_OPTIONS, readBuildOptions } from '../client/build-options.js';
 import { followBuild } from '../client/builds.js';
 import { withConfirmation } from '../client/confirm.js';
 import { Failure } from '../failure.js';
-import { readArguments } from './command.js';
+import { readArguments } from '../terminal/arguments.js';
 
 export const usage = `tooldrop resume JOB [options]
 

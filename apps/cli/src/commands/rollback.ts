@@ -1,8 +1,8 @@
 import { connect } from '../client/api.js';
 import { withConfirmation } from '../client/confirm.js';
+import { readArguments, wholeNumber } from '../terminal/arguments.js';
 import { JSON_OPTION } from '../terminal/formats.js';
 import { note, oneLine, print, printableJson } from '../terminal/output.js';
-import { readArguments, wholeNumber } from './command.js';
 
 export const usage = `tooldrop rollback TOOL [VERSION] [options]
 

@@ -5,11 +5,11 @@ import { INPUT_OPTIONS, readInputs } from '../client/inputs.js';
 import { sending } from '../client/outages.js';
 import { isFolder, saveDownload, withFiles } from '../client/transfers.js';
 import { EXIT, Failure, UsageFailure } from '../failure.js';
+import { commaList, readArguments, wholeNumber } from '../terminal/arguments.js';
 import { FORMAT_OPTIONS, formatOf } from '../terminal/formats.js';
 import { note, oneLine, print, printableJson } from '../terminal/output.js';
 import { withProgress } from '../terminal/progress.js';
 import { localTime } from '../terminal/words.js';
-import { commaList, readArguments, wholeNumber } from './command.js';
 
 export const usage = `tooldrop run TOOL [options]
 

@@ -3,8 +3,8 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { listOrdersBuild, searchProductsBuild, startDemoShop } from '#demo-shop';
 import { Failure, messageOf, UsageFailure } from '../failure.js';
+import { readArguments } from '../terminal/arguments.js';
 import { print, printableJson } from '../terminal/output.js';
-import { readArguments } from './command.js';
 
 export const usage = `tooldrop shop [--port N] [--redesigned] [--examples FOLDER]
 

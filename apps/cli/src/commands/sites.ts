@@ -1,9 +1,10 @@
 import type { Site } from '#client';
 import { connect } from '../client/api.js';
 import { UsageFailure } from '../failure.js';
+import { readArguments, webAddress, wholeNumber } from '../terminal/arguments.js';
 import { type Columns, FORMAT_OPTIONS, formatOf, printList } from '../terminal/formats.js';
 import { note } from '../terminal/output.js';
-import { type Action, readArguments, runAction, webAddress, wholeNumber } from './command.js';
+import { type Action, runAction } from './command.js';
 
 export const usage = `tooldrop sites [list] [--json|--csv]
        tooldrop sites limit URL [options]

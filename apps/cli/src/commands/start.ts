@@ -2,9 +2,9 @@ import { clientAt } from '../client/api.js';
 import { keepLogsSmall } from '../stack/logs.js';
 import { keepRunning } from '../stack/restarts.js';
 import { Stack } from '../stack/stack.js';
+import { readArguments } from '../terminal/arguments.js';
 import { formatDuration, note, print } from '../terminal/output.js';
 import { withProgress } from '../terminal/progress.js';
-import { readArguments } from './command.js';
 
 export const usage = `tooldrop start
 

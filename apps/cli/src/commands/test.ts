@@ -2,9 +2,9 @@ import type { Client, Fault } from '#client';
 import { connect, isRefusal } from '../client/api.js';
 import { followToEnd } from '../client/jobs.js';
 import { Failure } from '../failure.js';
+import { readArguments } from '../terminal/arguments.js';
 import { type Columns, FORMAT_OPTIONS, formatOf, printList } from '../terminal/formats.js';
 import { note, oneLine } from '../terminal/output.js';
-import { readArguments } from './command.js';
 
 export const usage = `tooldrop test [TOOL...] [--json|--csv]
 

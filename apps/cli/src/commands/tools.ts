@@ -2,9 +2,9 @@ import type { Tool } from '#client';
 import { connect } from '../client/api.js';
 import { confirmDeletion } from '../client/dependents.js';
 import { UsageFailure } from '../failure.js';
+import { readArguments, wholeNumber } from '../terminal/arguments.js';
 import { type Columns, FORMAT_OPTIONS, formatOf, printList } from '../terminal/formats.js';
 import { note, print, printableJson } from '../terminal/output.js';
-import { readArguments, wholeNumber } from './command.js';
 
 export const usage = `tooldrop tools [--all] [--json|--csv]
        tooldrop tools --show TOOL

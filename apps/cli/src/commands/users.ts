@@ -2,9 +2,10 @@ import type { Invitation, Role, User, UserDetails, UserWithKey } from '#client';
 import { connect } from '../client/api.js';
 import { REACH_OPTIONS, reachOf } from '../client/reach.js';
 import { UsageFailure } from '../failure.js';
+import { commaList, onlyArgument, readArguments } from '../terminal/arguments.js';
 import { type Columns, FORMAT_OPTIONS, formatOf, JSON_OPTION, printList } from '../terminal/formats.js';
 import { note, oneLine, print, printableJson } from '../terminal/output.js';
-import { commaList, onlyArgument, readArguments, runAction } from './command.js';
+import { runAction } from './command.js';
 
 export const usage = `tooldrop users [list] [--json|--csv]
        tooldrop users invite NAME EMAIL [rights] [--json]

@@ -4,9 +4,9 @@ import { Failure, UsageFailure } from '../failure.js';
 import { tryLock } from '../processes/records.js';
 import { homeOf } from '../settings.js';
 import { Home } from '../stack/home.js';
+import { readArguments } from '../terminal/arguments.js';
 import { note } from '../terminal/output.js';
 import { withProgress } from '../terminal/progress.js';
-import { readArguments } from './command.js';
 
 export const usage = `tooldrop vault rotate
 

@@ -1,10 +1,10 @@
 import type { Version } from '#client';
 import { connect } from '../client/api.js';
 import { UsageFailure } from '../failure.js';
+import { readArguments, wholeNumber } from '../terminal/arguments.js';
 import { type Columns, FORMAT_OPTIONS, formatOf, printList } from '../terminal/formats.js';
 import { note, print, printableJson } from '../terminal/output.js';
 import { localTime } from '../terminal/words.js';
-import { readArguments, wholeNumber } from './command.js';
 
 export const usage = `tooldrop versions TOOL [options]
 

@@ -5,6 +5,7 @@ import { patiently } from '../client/outages.js';
 import { problemInWords, sendTest } from '../client/receivers.js';
 import { readWatchSettings, WATCH_OPTIONS } from '../client/watch-settings.js';
 import { UsageFailure } from '../failure.js';
+import { onlyArgument, readArguments, wholeNumber } from '../terminal/arguments.js';
 import { formatEvent, rowsOfEvent } from '../terminal/changes.js';
 import {
   type Columns,
@@ -17,7 +18,7 @@ import {
 } from '../terminal/formats.js';
 import { note, print, printableJson } from '../terminal/output.js';
 import { localTime } from '../terminal/words.js';
-import { type Action, onlyArgument, readArguments, runAction, wholeNumber } from './command.js';
+import { type Action, runAction } from './command.js';
 
 export const usage = `tooldrop watch add TOOL --every TIME|--cron TEXT [settings] [--json]
        tooldrop watch [list] [--json|--csv]

@@ -7,7 +7,7 @@ import { postgresProgram } from '../programs/postgres.js';
 import type { Program } from '../programs/program.js';
 import { temporalProgram } from '../programs/temporal.js';
 import { hasScreen, homeOf, packageVersion, startCommand, type Environment } from '../settings.js';
-import { postgresAccount } from '../stack/account.js';
+import { postgresAccount } from '../programs/account.js';
 import { temporalVersionIn } from '../stack/temporal.js';
 import type { Finding } from './finding.js';
 

@@ -1,5 +1,5 @@
 import { isRoot, type Environment } from '../settings.js';
-import { postgresAccount } from '../stack/account.js';
+import { postgresAccount } from './account.js';
 import { note } from '../terminal/output.js';
 import { chromiumProgram, windowChromiumProgram } from './chromium.js';
 import { obtainProgram } from './obtain.js';

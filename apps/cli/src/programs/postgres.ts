@@ -2,7 +2,7 @@ import { realpathSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { Failure } from '../failure.js';
 import { runCommand } from '../processes/command.js';
-import type { Account } from '../stack/account.js';
+import type { Account } from './account.js';
 import { withApt, withConda, withHomebrew } from './installers.js';
 import { isExecutable, versionsIn, type Program } from './program.js';
 

@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import { runCommand } from '../processes/command.js';
 import { obtainProgram } from '../programs/obtain.js';
 import { postgresProgram } from '../programs/postgres.js';
-import { postgresAccount, type Account } from './account.js';
+import { postgresAccount, type Account } from '../programs/account.js';
 import type { Home } from './home.js';
 import { freePort, LOOPBACK } from './ports.js';
 import { helperEnvironment, type LocalService, type ServiceContext } from './service.js';

@@ -3,13 +3,13 @@ import { Injectable, Logger } from '@nestjs/common';
 import { ScheduleAlreadyRunning, ScheduleNotFoundError, type ScheduleOptions } from '@temporalio/client';
 import { messageOf } from '#recipes';
 import { DropletRepository } from '#services/catalog/droplet.repository';
-import { splitName } from '#services/catalog/names';
+import { splitName } from '#services/domain/names';
 import { ToolRepository } from '#services/catalog/tool.repository';
 import { Config } from '#services/config/config';
 import { StateRepository } from '#services/heals/state.repository';
 import { objectionToTest, ToolTests } from '#services/heals/tool-tests';
 import { Installation } from '#services/temporal/installation';
-import { DAILY_TESTS } from '#services/jobs/workflow-contract';
+import { DAILY_TESTS } from '#services/temporal/job-contract';
 import { Temporal } from '#services/temporal/temporal';
 
 const MAX_GAP_MS = 60_000;

@@ -9,11 +9,11 @@ import { BuildRejected, JobError } from '#services/errors';
 import type { EditRequest } from '#services/folder/trials';
 import { GoodResults } from '#services/heals/good-results';
 import { Heals } from '#services/heals/heals';
-import { isRead } from '#services/heals/health';
+import { isRead } from '#services/domain/health';
 import { objectionToTest } from '#services/heals/tool-tests';
-import { CaptureRepository } from '#services/jobs/capture.repository';
-import { JobRepository } from '#services/jobs/job.repository';
-import { StageRunner } from '../stage-runner.js';
+import { CaptureRepository } from '#services/job-records/capture.repository';
+import { JobRepository } from '#services/job-records/job.repository';
+import { StageRunner } from '../builds/stage-runner.js';
 
 const ROWS_REPORTED = 5;
 

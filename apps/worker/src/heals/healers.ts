@@ -8,11 +8,11 @@ import { typedPasswords } from '#engine/session/recorded-sign-in';
 import { downloads, ToolError } from '#recipes';
 import { ToolRepository, versionIsGone } from '#services/catalog/tool.repository';
 import { GoodResults, newestOfEach } from '#services/heals/good-results';
-import { CaptureRepository } from '#services/jobs/capture.repository';
-import { JobRepository } from '#services/jobs/job.repository';
+import { CaptureRepository } from '#services/job-records/capture.repository';
+import { JobRepository } from '#services/job-records/job.repository';
 import { Ancestry } from '#services/versions/ancestry';
-import type { BuildSecrets } from '../build-secrets.js';
-import type { Compiler } from '../stage.activities.js';
+import type { BuildSecrets } from '../builds/build-secrets.js';
+import type { Compiler } from '../builds/stage.activities.js';
 import { testTool } from '#engine/heal/examine';
 
 /** Gathers what is known of a broken version, for the engine's stages. */

@@ -1,8 +1,8 @@
 import type { INestApplicationContext } from '@nestjs/common';
-import { CaptureRepository } from '#services/jobs/capture.repository';
-import { JobRepository } from '#services/jobs/job.repository';
-import { type StageActivities, stageActivities } from '../stage.activities.js';
-import { StageRunner } from '../stage-runner.js';
+import { CaptureRepository } from '#services/job-records/capture.repository';
+import { JobRepository } from '#services/job-records/job.repository';
+import { type StageActivities, stageActivities } from '../builds/stage.activities.js';
+import { StageRunner } from '../builds/stage-runner.js';
 import { DailyTests, type StartedTest } from './daily-tests.js';
 import { Examiner } from './examiner.js';
 import { Healers } from './healers.js';

@@ -1,4 +1,4 @@
-import type { JobStage } from '#services/jobs/job';
+import type { JobStage } from '#services/domain/job';
 import { log } from '#services/logging/log';
 import { metrics } from '#services/metrics/metrics';
 

@@ -4,7 +4,7 @@ import { messageOf } from '#recipes';
 import type { Config } from '#services/config/config';
 import { type Failure, failureOf, ServiceError } from '#services/errors';
 import { registry } from '#services/metrics/metrics';
-import { METRICS_KEY_NEEDED, opensMetrics } from '#services/metrics/metrics-key';
+import { METRICS_KEY_NEEDED, opensMetrics } from '#services/access/metrics-key';
 
 const REFUSALS: Partial<Record<Failure['code'], { status: number; next: string }>> = {
   unauthorized: { status: 401, next: 'Send a valid key as "Authorization: Bearer KEY".' },

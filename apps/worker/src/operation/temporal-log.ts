@@ -2,7 +2,7 @@ import { asyncLocalStorage } from '@temporalio/activity';
 import { type Logger, type LogLevel, type LogMetadata, makeTelemetryFilterString, Runtime } from '@temporalio/worker';
 import type { Level } from 'pino';
 import { messageOf } from '#recipes';
-import { WORKFLOW_KINDS } from '#services/jobs/workflow-contract';
+import { WORKFLOW_KINDS } from '#services/temporal/job-contract';
 import { addToEveryLine, log } from '#services/logging/log';
 
 /** Temporal warns of every failed activity and workflow. That is no fault of the worker, and the job reports it. */

@@ -5,8 +5,8 @@ import { ChangeFeed } from '#services/database/change-feed';
 import { Installation } from '#services/temporal/installation';
 import { Temporal } from '#services/temporal/temporal';
 import { Schedules } from '#services/watches/schedules';
-import { DELIVERY_WORKFLOW, WAKE_SIGNAL } from '#services/watches/workflow-contract';
-import { EventRepository } from '#services/webhooks/event.repository';
+import { DELIVERY_WORKFLOW, WAKE_SIGNAL } from '#services/temporal/watch-contract';
+import { EventRepository } from '#services/events/event.repository';
 import { SharedQueues } from '../shared-queues.js';
 
 const SWEEP_EVERY_MS = 5000;

@@ -1,7 +1,7 @@
 import { continueAsNew, proxyActivities, sleep, workflowInfo } from '@temporalio/workflow';
-import type { Pause } from '#services/batches/batch';
-import { batchQueueOf } from '#services/jobs/workflow-contract';
-import type { BatchActivities } from '../batch.activities.js';
+import type { Pause } from '#services/domain/batch';
+import { batchQueueOf } from '#services/temporal/job-contract';
+import type { BatchActivities } from '../batches/batch.activities.js';
 
 const STEPS_PER_HISTORY = 200;
 /** An input that is put off more often in a row gets its error, so that it cannot hold the others up for ever. */

@@ -6,8 +6,8 @@ import {
   proxyActivities,
   setHandler,
 } from '@temporalio/workflow';
-import { ANSWER_NEEDED, ANSWER_SIGNAL, type AnswerAwaited } from '#services/jobs/workflow-contract';
-import type { QuestionActivities } from '../question.activities.js';
+import { ANSWER_NEEDED, ANSWER_SIGNAL, type AnswerAwaited } from '#services/temporal/job-contract';
+import type { QuestionActivities } from '../builds/question.activities.js';
 
 /** Runs a stage, and runs it again after each question that it raises. */
 export type WithAnswers = <T>(stage: () => Promise<T>) => Promise<T>;

@@ -1,5 +1,5 @@
 import { type ActivityOptions, CancellationScope, isCancellation, proxyActivities } from '@temporalio/workflow';
-import type { StageActivities } from '../stage.activities.js';
+import type { StageActivities } from '../builds/stage.activities.js';
 import { listenForAnswers } from './questions.js';
 
 export const MAX_COMPILES = 3;

@@ -1,7 +1,7 @@
 import { continueAsNew, proxyActivities, sleep, workflowInfo } from '@temporalio/workflow';
-import { healQueueOf } from '#services/jobs/workflow-contract';
+import { healQueueOf } from '#services/temporal/job-contract';
 import type { UpkeepActivities } from '../heals/upkeep.activities.js';
-import type { StageActivities } from '../stage.activities.js';
+import type { StageActivities } from '../builds/stage.activities.js';
 import { asJob, runStages, STAGE_OPTIONS } from './stages.js';
 
 const { runTest, validateEdit, publish } = proxyActivities<UpkeepActivities & StageActivities>(STAGE_OPTIONS);

@@ -1,5 +1,5 @@
 import { condition, continueAsNew, defineSignal, proxyLocalActivities, setHandler } from '@temporalio/workflow';
-import { WAKE_SIGNAL } from '#services/watches/workflow-contract';
+import { WAKE_SIGNAL } from '#services/temporal/watch-contract';
 import type { WatchActivities } from '../watches/watch.activities.js';
 
 const STEPS_PER_HISTORY = 200;

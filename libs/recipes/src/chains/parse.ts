@@ -1,6 +1,5 @@
 import { z } from 'zod';
 import { parseShape } from '../validation/shape.js';
-import { isObject } from '../values.js';
 import { type ChainFile, IF_NONE, MAX_CHAIN_STEPS } from './types.js';
 
 const name = z.string().min(1).max(500);
@@ -27,9 +26,6 @@ const chainFileSchema: z.ZodType<ChainFile> = z.strictObject({
   }),
 });
 
-export function isChainFile(value: unknown): boolean {
-  return isObject(value) && isObject(value.tool) && 'chain' in value.tool;
-}
 
 /** Checks the shape alone. Whether its steps fit their tools is for `planChain`. */
 export function parseChainFile(value: unknown): ChainFile {

@@ -1,5 +1,4 @@
 import iconv from 'iconv-lite';
-import { isChainFile } from '../chains/parse.js';
 import { messageOf } from '../errors.js';
 import { webAddress } from '../templates/url.js';
 import type { Recipe, ToolDefinition, ToolFile } from '../types.js';
@@ -7,7 +6,7 @@ import { isObject, show } from '../values.js';
 import { checkRecipe } from './check-steps.js';
 import { Location } from './location.js';
 import { recipeSchema, toolFileSchema, toolSchema } from './schema.js';
-import { MAX_DOCUMENT_SIZE, parseShape } from './shape.js';
+import { isChainFile, MAX_DOCUMENT_SIZE, parseShape } from './shape.js';
 
 const MAX_TOOL_NAME_LENGTH = 64;
 /** Leaves room for indentation, and for two bytes a character. */

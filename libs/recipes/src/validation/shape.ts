@@ -1,5 +1,5 @@
-import type { z } from 'zod';
-import { isContainer } from '../values.js';
+import { z } from 'zod';
+import { isContainer, isObject } from '../values.js';
 import { Location } from './location.js';
 
 type Issue = z.core.$ZodIssue;
@@ -56,4 +56,8 @@ function distance(issues: Issue[]): number {
 
 function isOtherType(issue: Issue): issue is z.core.$ZodIssueInvalidType {
   return issue.code === 'invalid_type' && issue.path.length === 0;
+}
+
+export function isChainFile(value: unknown): boolean {
+  return isObject(value) && isObject(value.tool) && 'chain' in value.tool;
 }

@@ -1,6 +1,6 @@
-import type { LoginHolder } from '../vault/login.js';
+import type { LoginHolder } from '../domain/login.js';
 import type { Client } from './client.repository.js';
-import { type App, OPERATOR_ID, type Person } from './policy.js';
+import { type App, OPERATOR_ID, type Person } from '../domain/policy.js';
 import type { User } from './user.repository.js';
 
 /** What the policy knows of each person and app, by their ids. `logins` come newest first. */

@@ -3,7 +3,7 @@ import { Injectable } from '@nestjs/common';
 import { DataSource, type EntityManager, In, type Repository } from 'typeorm';
 import { isUuid } from '../database/columns.js';
 import { ClientEntity, RevokedClientEntity } from '../database/entities/access.entities.js';
-import type { Grant } from './policy.js';
+import type { Grant } from '../domain/policy.js';
 
 export interface Client {
   id: string;

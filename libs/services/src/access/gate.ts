@@ -11,7 +11,7 @@ import { ClientRepository } from './client.repository.js';
 import { hashKey, isSameHash } from './keys.js';
 import { type OAuthToken, OAuthTokenRepository } from './oauth-token.repository.js';
 import { PASS_PREFIXES, PassRepository } from './pass.repository.js';
-import { type App, type Caller, may, OPERATOR_ID, type Owner, type Person } from './policy.js';
+import { type App, type Caller, may, OPERATOR_ID, type Owner, type Person } from '../domain/policy.js';
 import { DEFAULT_SETTINGS, SettingsRepository } from './settings.repository.js';
 import { UserRepository } from './user.repository.js';
 

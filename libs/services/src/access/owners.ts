@@ -3,10 +3,10 @@ import { DataSource } from 'typeorm';
 import { JobEntity } from '../database/entities/job.entities.js';
 import { LoginEntity } from '../database/entities/login.entity.js';
 import { WatchEntity } from '../database/entities/watch.entity.js';
-import type { Job } from '../jobs/job.js';
-import type { Webhook } from '../webhooks/webhook.js';
+import type { Job } from '../domain/job.js';
+import type { Webhook } from '../domain/webhook.js';
 import { Gate } from './gate.js';
-import { type Caller, callerIdOf, demand, demandLogin, demandReach, may, ownerOf } from './policy.js';
+import { type Caller, callerIdOf, demand, demandLogin, demandReach, may, ownerOf } from '../domain/policy.js';
 
 /** Work goes on only while the person or app that began it could begin it again. */
 @Injectable()

@@ -3,7 +3,7 @@ import { Injectable } from '@nestjs/common';
 import { DataSource, type EntityManager, In, IsNull, type Repository } from 'typeorm';
 import { isUuid } from '../database/columns.js';
 import { UserEntity } from '../database/entities/user.entities.js';
-import { OPERATOR_ID } from './policy.js';
+import { OPERATOR_ID } from '../domain/policy.js';
 
 export type User = Omit<UserEntity, 'removedAt'>;
 export type UserDetails = Pick<User, 'name' | 'email' | 'roles' | 'droplets' | 'tools' | 'logins'>;

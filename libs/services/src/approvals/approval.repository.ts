@@ -12,9 +12,10 @@ import {
   Raw,
 } from 'typeorm';
 import type { JsonObject } from '#recipes';
-import { type Caller, callerIdOf, type Owner, ownerOf } from '../access/policy.js';
+import type { ApprovalStatus } from '../domain/approval-status.js';
+import { type Caller, callerIdOf, type Owner, ownerOf } from '../domain/policy.js';
 import { type Actor, Audit, TOOLDROP, userIdOf } from '../audit/audit.js';
-import type { CallAnswer } from '../calls/call.js';
+import type { CallAnswer } from '../execution/call.js';
 import { Cipher } from '../vault/cipher.js';
 import { isUuid } from '../database/columns.js';
 import { ApprovalEntity } from '../database/entities/consent.entities.js';
@@ -22,7 +23,7 @@ import { type Listing, pageOf, type PageRequest } from '../database/listing.js';
 import { log } from '../logging/log.js';
 import { metrics } from '../metrics/metrics.js';
 import { placeOf, SealedColumn, UNREADABLE } from '../vault/sealed-columns.js';
-import type { Approval, ApprovalStatus, AskedCall, Binding, Outcome } from './approval.js';
+import type { Approval, AskedCall, Binding, Outcome } from './approval.js';
 
 export type ApprovalRow = ApprovalEntity;
 export type NewApproval = Binding &

@@ -1,12 +1,10 @@
 import type { WritePreview } from '#engine/write/write-tool';
 import type { UserName } from '../access/user.repository.js';
-import type { CallAnswer } from '../calls/call.js';
-import type { DropletTool } from '../catalog/droplet.js';
+import type { ApprovalStatus } from '../domain/approval-status.js';
+import type { CallAnswer } from '../execution/call.js';
+import type { DropletTool } from '../domain/droplet.js';
 import type { ApprovalEntity } from '../database/entities/consent.entities.js';
 import type { Failure } from '../errors.js';
-
-export const APPROVAL_STATUSES = ['pending', 'sending', 'succeeded', 'failed', 'unknown', 'denied', 'expired'] as const;
-export type ApprovalStatus = (typeof APPROVAL_STATUSES)[number];
 
 /** The part of a call that is stored encrypted. */
 export interface AskedCall {

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { And, DataSource, type EntityManager, LessThan, Like, MoreThanOrEqual, type Repository } from 'typeorm';
 import type { JsonObject } from '#recipes';
-import { OPERATOR_ID } from '../access/policy.js';
+import { OPERATOR_ID } from '../domain/policy.js';
 import { isUuid } from '../database/columns.js';
 import { AuditEntity } from '../database/entities/consent.entities.js';
 import { ServiceError } from '../errors.js';

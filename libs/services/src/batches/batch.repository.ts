@@ -2,14 +2,14 @@ import { randomUUID } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import { DataSource, type EntityManager, In, IsNull, Not } from 'typeorm';
 import type { JsonObject } from '#recipes';
-import { callerIdOf, type Owned, type Owner } from '../access/policy.js';
+import { callerIdOf, type Owned, type Owner } from '../domain/policy.js';
 import { Cipher } from '../vault/cipher.js';
 import { BatchEntity, BatchInputsEntity, BatchResultEntity } from '../database/entities/batch.entities.js';
 import { JobEntity } from '../database/entities/job.entities.js';
 import { type ErrorCode, ServiceError } from '../errors.js';
-import { observeJobEnd } from '../jobs/observe-end.js';
+import { observeJobEnd } from '../job-records/observe-end.js';
 import { SealedColumn, UNREADABLE } from '../vault/sealed-columns.js';
-import { type BatchProgress, type BatchSettings, type Entry, MAX_OPEN_BATCHES, type Outcome } from './batch.js';
+import { type BatchProgress, type BatchSettings, type Entry, MAX_OPEN_BATCHES, type Outcome } from '../domain/batch.js';
 
 /** Inputs are sealed and read in groups, since one alone is smaller than its envelope. */
 const GROUP_SIZE = 100;

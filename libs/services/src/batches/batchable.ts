@@ -1,5 +1,5 @@
 import { propertiesIn } from '#recipes';
-import { type DropletTool, isOfModule, needsApproval } from '../catalog/droplet.js';
+import { type DropletTool, isOfModule, needsApproval } from '../domain/droplet.js';
 import { ServiceError } from '../errors.js';
 
 /** Asked before every input too, since the tool may have been replaced. `fields` are those that the results must have. */

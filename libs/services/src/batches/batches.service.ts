@@ -1,17 +1,17 @@
 import { Injectable } from '@nestjs/common';
 import { isObject, type JsonObject, propertiesIn } from '#recipes';
 import { Gate } from '../access/gate.js';
-import { type Caller, demandReach, demandTool, isOwn, maySee } from '../access/policy.js';
+import { type Caller, demandReach, demandTool, isOwn, maySee } from '../domain/policy.js';
 import { CallsService } from '../calls/calls.service.js';
 import { Catalog } from '../catalog/catalog.js';
 import { Config } from '../config/config.js';
 import { type Failure, failureOf, ServiceError } from '../errors.js';
-import { BuildQueue } from '../jobs/build-queue.js';
-import type { Job } from '../jobs/job.js';
-import { JobRepository } from '../jobs/job.repository.js';
+import { BuildQueue } from '../temporal/build-queue.js';
+import type { Job } from '../domain/job.js';
+import { JobRepository } from '../job-records/job.repository.js';
 import { JobsService } from '../jobs/jobs.service.js';
 import type { Listing, PageRequest } from '../database/listing.js';
-import type { BatchColumns, BatchOptions, BatchSettings, Entry, Outcome } from './batch.js';
+import type { BatchColumns, BatchOptions, BatchSettings, Entry, Outcome } from '../domain/batch.js';
 import { BatchRepository, leftOf, noLongerKept, type ResultMark } from './batch.repository.js';
 import { assertBatchable } from './batchable.js';
 

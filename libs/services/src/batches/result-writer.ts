@@ -1,6 +1,6 @@
 import { coalesce } from '../database/coalesce.js';
 import { ServiceError } from '../errors.js';
-import { MAX_BATCH_BYTES, type Outcome } from './batch.js';
+import { MAX_BATCH_BYTES, type Outcome } from '../domain/batch.js';
 import type { BatchRepository, SealedResult } from './batch.repository.js';
 
 const WRITE_EVERY_MS = 250;

@@ -3,7 +3,7 @@ import type { CallerId } from '#engine/net/pacing/fair-line';
 import { Config } from '../config/config.js';
 import { ServiceError } from '../errors.js';
 import { gauge } from '../metrics/metrics.js';
-import { Places } from './places.js';
+import { Places } from '../execution/places.js';
 
 const RETRY_AFTER = { retryAfter: 1 };
 

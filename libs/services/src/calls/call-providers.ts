@@ -6,19 +6,19 @@ import { Approvals } from '../approvals/approvals.js';
 import { Presence } from '../approvals/presence.js';
 import { StandingApprovals } from '../approvals/standing-approvals.js';
 import { Catalog } from '../catalog/catalog.js';
-import { CompiledDroplets } from '../catalog/compiled-droplets.js';
+import { CompiledDroplets } from '../tools/compiled-droplets.js';
 import { ChainCalls } from '../chains/chain-calls.js';
 import { Uploads } from '../files/uploads.js';
-import { Attempts } from '../heals/attempts.js';
-import { Healing } from '../heals/healing.js';
+import { Attempts } from '../execution/attempts.js';
+import { Healing } from '../execution/healing.js';
 import { EngineGauges } from '../metrics/engine-gauges.js';
 import { Admission } from './admission.js';
 import { CallsService } from './calls.service.js';
-import { ReadCache } from './read-cache.js';
-import { RunLog } from './run-log.js';
-import { SharedReads } from './shared-reads.js';
-import { SiteChanges } from './site-changes.js';
-import { ToolRunner } from './tool-runner.js';
+import { ReadCache } from '../execution/read-cache.js';
+import { RunLog } from '../runs/run-log.js';
+import { SharedReads } from '../execution/shared-reads.js';
+import { SiteChanges } from '../execution/site-changes.js';
+import { ToolRunner } from '../execution/tool-runner.js';
 
 /** What a module must provide to call tools, besides its own `DROPLET_SOURCES`. Needs `CoreModule`. */
 export const CALL_PROVIDERS = [

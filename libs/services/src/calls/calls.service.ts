@@ -1,18 +1,18 @@
 import { Injectable } from '@nestjs/common';
 import { nextTurn } from '#engine/net/http/next-turn';
 import { withSpelledOutRead } from '#recipes';
-import { type Caller, callerIdOf, isOwnLogin, type Owned, ownerOf } from '../access/policy.js';
+import { type Caller, callerIdOf, isOwnLogin, type Owned, ownerOf } from '../domain/policy.js';
 import type { HeldCall } from '../approvals/approval.js';
 import { ApprovalRequests } from '../approvals/approval-requests.js';
 import { Catalog } from '../catalog/catalog.js';
-import { type DropletTool, isOfModule, needsApproval } from '../catalog/droplet.js';
+import { type DropletTool, isOfModule, needsApproval } from '../domain/droplet.js';
 import { ChainCalls } from '../chains/chain-calls.js';
 import { ServiceError } from '../errors.js';
-import { Healing, isHealable } from '../heals/healing.js';
-import { Sessions } from '../vault/sessions.js';
+import { Healing, isHealable } from '../execution/healing.js';
+import { Sessions } from '../logins/sessions.js';
 import { Admission } from './admission.js';
-import type { CallAnswer, CallRequest } from './call.js';
-import { ToolRunner } from './tool-runner.js';
+import type { CallAnswer, CallRequest } from '../execution/call.js';
+import { ToolRunner } from '../execution/tool-runner.js';
 
 export type { CallAnswer, CallRequest };
 

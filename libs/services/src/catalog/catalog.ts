@@ -13,15 +13,15 @@ import {
   mayUseDroplet,
   mayUseTool,
   personOf,
-} from '../access/policy.js';
+} from '../domain/policy.js';
 import { Audit } from '../audit/audit.js';
 import { difference } from '../audit/difference.js';
 import { coalesce } from '../database/coalesce.js';
 import { ChangeFeed } from '../database/change-feed.js';
 import { ServiceError, switchedOff, toolIsOff } from '../errors.js';
-import { type Droplet, DROPLET_SOURCES, type DropletSource, type DropletTool } from './droplet.js';
+import { type Droplet, DROPLET_SOURCES, type DropletSource, type DropletTool } from '../domain/droplet.js';
 import { DropletRepository, type Switches } from './droplet.repository.js';
-import { splitName } from './names.js';
+import { splitName } from '../domain/names.js';
 
 export interface ListedDroplet extends Droplet, DropletRules {
   /** For whoever asked, or else for all who have not chosen. */

@@ -1,10 +1,10 @@
 import { Injectable } from '@nestjs/common';
 import { DataSource, type EntityManager, type Repository } from 'typeorm';
 import type { DropletPermissions } from '#sdk';
-import type { DropletRules } from '../access/policy.js';
+import type { DropletRules } from '../domain/policy.js';
 import { DropletEntity } from '../database/entities/catalog.entities.js';
 import { OwnSwitchEntity } from '../database/entities/user.entities.js';
-import { splitName } from './names.js';
+import { splitName } from '../domain/names.js';
 
 export interface ModuleSwitch {
   /** For anybody. */

@@ -1,6 +1,6 @@
 import type { Chain, ToolDefinition } from '#recipes';
 import { partsOfDefinition } from '../vault/definition-parts.js';
-import type { DropletTool } from './droplet.js';
+import type { DropletTool } from '../domain/droplet.js';
 
 /** What a tool's file holds. A chain takes its schemas from its parts again when it is imported. */
 export function exportedTool(tool: DropletTool): ToolDefinition | Chain | undefined {

@@ -3,7 +3,7 @@ import { SYNONYMS } from '#engine/lexicon/fields';
 import { ASKING_WORDS, MEANINGS } from '#engine/lexicon/meanings';
 import { asText, scalarsOf, wordsIn, wordsOf } from '#engine/values/text';
 import { isObject, type Json, memoizeWeakly } from '#recipes';
-import type { DropletTool } from './droplet.js';
+import type { DropletTool } from '../domain/droplet.js';
 
 /** Of toolDrop's own tools, only the first three are known. */
 export type Findable = Pick<DropletTool, 'name' | 'title' | 'summary'> &

@@ -3,7 +3,7 @@ import type { VersionEntity } from '../database/entities/catalog.entities.js';
 import { ServiceError } from '../errors.js';
 import { partsOfChain, partsOfDefinition } from '../vault/definition-parts.js';
 import { SealedColumn } from '../vault/sealed-columns.js';
-import { type AnyDefinition, type AnyVersion, isChain, type Version } from '../versions/version.js';
+import { type AnyDefinition, type AnyVersion, isChain, type Version } from '../domain/version.js';
 
 export function examplesAreUnreadable({ tool, number }: Pick<Version, 'tool' | 'number'>): ServiceError {
   return new ServiceError(

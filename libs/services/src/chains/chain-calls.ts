@@ -1,14 +1,14 @@
 import { setMaxListeners } from 'node:events';
 import { Injectable } from '@nestjs/common';
-import { type Caller, loginOfCall } from '../access/policy.js';
-import type { CallAnswer, CallRequest } from '../calls/call.js';
-import { cancelled, timeLimitOf, withinLimit } from '../calls/time-limit.js';
+import { type Caller, loginOfCall } from '../domain/policy.js';
+import type { CallAnswer, CallRequest } from '../execution/call.js';
+import { cancelled, timeLimitOf, withinLimit } from '../execution/time-limit.js';
 import { Catalog } from '../catalog/catalog.js';
-import type { DropletTool } from '../catalog/droplet.js';
+import type { DropletTool } from '../domain/droplet.js';
 import { Config } from '../config/config.js';
 import { ServiceError } from '../errors.js';
-import type { HealedAnswer } from '../heals/healing.js';
-import { Sessions } from '../vault/sessions.js';
+import type { HealedAnswer } from '../execution/healing.js';
+import { Sessions } from '../logins/sessions.js';
 import { blamed, type CallPart, ChainRun } from './chain-run.js';
 import { chainIsBroken } from './chain-tool.js';
 

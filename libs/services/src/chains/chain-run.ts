@@ -13,8 +13,8 @@ import {
   type StepInput,
   ToolError,
 } from '#recipes';
-import type { CallAnswer } from '../calls/call.js';
-import type { CallOptions, DropletTool, PartReport, ToolAnswer } from '../catalog/droplet.js';
+import type { CallAnswer } from '../execution/call.js';
+import type { CallOptions, DropletTool, PartReport, ToolAnswer } from '../domain/droplet.js';
 import { ServiceError } from '../errors.js';
 import { remedyOf } from '../remedies.js';
 

@@ -10,12 +10,12 @@ import {
   type ToolDefinition,
   typesIn,
 } from '#recipes';
-import type { DropletTool } from '../catalog/droplet.js';
-import { splitName } from '../catalog/names.js';
+import type { DropletTool } from '../domain/droplet.js';
+import { splitName } from '../domain/names.js';
 import { examplesAreUnreadable } from '../catalog/stored-version.js';
 import { ServiceError } from '../errors.js';
-import { isRead } from '../heals/health.js';
-import type { Version } from '../versions/version.js';
+import { isRead } from '../domain/health.js';
+import type { Version } from '../domain/version.js';
 
 /** What a chain may be told of the tool that has a name. A module's tool has no definition, and neither has a chain. */
 export type FindPart = (name: string) => { definition?: ToolDefinition; inputSchema?: JsonObject } | undefined;

@@ -1,10 +1,10 @@
 import { Injectable } from '@nestjs/common';
 import { type ChainDefinition, type ChainFile, parseChainFile, ToolError } from '#recipes';
-import { type Caller, demand, demandReach, demandTool } from '../access/policy.js';
+import { type Caller, demand, demandReach, demandTool } from '../domain/policy.js';
 import { Audit } from '../audit/audit.js';
 import { Catalog } from '../catalog/catalog.js';
-import type { DropletTool } from '../catalog/droplet.js';
-import { checkName, fullName, splitName } from '../catalog/names.js';
+import type { DropletTool } from '../domain/droplet.js';
+import { checkName, fullName, splitName } from '../domain/names.js';
 import { type Publication, ToolRepository } from '../catalog/tool.repository.js';
 import { ServiceError } from '../errors.js';
 import { ToolStates } from '../heals/tool-states.js';

@@ -1,7 +1,7 @@
-import type { Caller } from '../access/policy.js';
+import type { Caller } from '../domain/policy.js';
 import type { Catalog } from '../catalog/catalog.js';
-import type { DropletTool } from '../catalog/droplet.js';
-import { type Health, HEALTHS, healthOf, type Problem } from '../heals/health.js';
+import type { DropletTool } from '../domain/droplet.js';
+import { type Health, HEALTHS, healthOf, type Problem } from '../domain/health.js';
 import type { ToolStates } from '../heals/tool-states.js';
 import type { Failure } from '../errors.js';
 

@@ -6,19 +6,18 @@ import { z } from 'zod';
 import type { ModelSettings } from '#engine/models/types';
 import { type OutboundSettings, outboundSettingsOf } from '#engine/net/connecting/outbound-settings';
 import { messageOf } from '#recipes';
-import type { VaultKeys } from '../vault/cipher.js';
 import { type LimitSettings, limitSettingsOf, limitVariables } from './limit-settings.js';
-import { mailConflictIn, type MailSettings, mailSettingsOf, mailVariables } from '../messages/mail-settings.js';
-import { oidcConflictIn, type OidcSettings, oidcSettingsOf, oidcVariables } from '../oidc/settings.js';
-import { type OperationSettings, operationSettingsOf, operationVariables } from '../operation/settings.js';
-import { conflictIn, modelSettingsOf, modelVariables } from '../questions/model-settings.js';
+import { mailConflictIn, type MailSettings, mailSettingsOf, mailVariables } from './mail-settings.js';
+import { oidcConflictIn, type OidcSettings, oidcSettingsOf, oidcVariables } from './oidc-settings.js';
+import { type OperationSettings, operationSettingsOf, operationVariables } from './operation-settings.js';
+import { conflictIn, modelSettingsOf, modelVariables } from './model-settings.js';
 import { wholeNumber } from './whole-number.js';
 import {
   temporalConflictIn,
   type TemporalConnection,
   temporalConnectionOf,
   temporalVariables,
-} from '../temporal/settings.js';
+} from './temporal-settings.js';
 
 const VAULT_KEY_BYTES = 32;
 
@@ -204,3 +203,5 @@ function readKeyFile(path: string): string {
     throw new ConfigError(`TOOLDROP_VAULT_KEY_FILE cannot be read: ${messageOf(error)}.`);
   }
 }
+
+export type VaultKeys = [newest: Buffer, ...previous: Buffer[]];

@@ -1,7 +1,7 @@
 import { hasValuesOf } from '#engine/spec/corrections';
 import type { Correction, Row } from '#recipes';
-import { withinLimit } from '../calls/time-limit.js';
-import type { DropletTool } from '../catalog/droplet.js';
+import { withinLimit } from '../execution/time-limit.js';
+import type { DropletTool } from '../domain/droplet.js';
 import { ServiceError } from '../errors.js';
 
 /**

@@ -50,7 +50,7 @@ import { sealedRecords } from './migrations/sealed-records.js';
 import { Upkeep } from './migrations/upkeep.js';
 import { VerifiedTools } from './migrations/verified-tools.js';
 import { Watches } from './migrations/watches.js';
-import { settleRestore } from './settle-restore.js';
+import { settleRestore } from '../vault/settle-restore.js';
 
 /** Any number that other users of the database are unlikely to pick. */
 const MIGRATION_LOCK = 4747_0001;

@@ -3,7 +3,7 @@ import { Injectable } from '@nestjs/common';
 import { DataSource } from 'typeorm';
 import { plainName, plainType } from '#engine/net/bodies/file-names';
 import { tooLarge } from '#engine/net/limits';
-import { type Caller, mayOversee, maySee, type Owned } from '../access/policy.js';
+import { type Caller, mayOversee, maySee, type Owned } from '../domain/policy.js';
 import { Cipher } from '../vault/cipher.js';
 import { Config } from '../config/config.js';
 import { ServiceError } from '../errors.js';

@@ -1,8 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import { fileIn } from '#engine/spec/file-inputs';
 import { fileInputsOf, isObject, type JsonObject } from '#recipes';
-import { type Caller, isOwnLogin, ownerOf } from '../access/policy.js';
-import type { DropletTool } from '../catalog/droplet.js';
+import { type Caller, isOwnLogin, ownerOf } from '../domain/policy.js';
+import type { DropletTool } from '../domain/droplet.js';
 import { Config } from '../config/config.js';
 import { ServiceError } from '../errors.js';
 import { Files, type KeptFile } from './files.js';

@@ -8,9 +8,9 @@ import {
   parseToolFile,
   type ToolDefinition,
 } from '#recipes';
-import { ACTS_AS, APPROVERS, DEFAULT_RULES, type DropletRules } from '../access/policy.js';
-import { MAX_CACHE_SECONDS } from '../calls/read-cache.js';
-import { checkName, dropletIdFault, fullName, splitName } from '../catalog/names.js';
+import { ACTS_AS, APPROVERS, DEFAULT_RULES, type DropletRules } from '../domain/policy.js';
+import { MAX_CACHE_SECONDS } from '../execution/read-cache.js';
+import { checkName, dropletIdFault, fullName, splitName } from '../domain/names.js';
 import { ServiceError } from '../errors.js';
 import { asJson } from './as-json.js';
 import { parseWatchFile, type WatchFile } from './watch-file.js';

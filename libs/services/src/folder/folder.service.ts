@@ -1,14 +1,14 @@
 import { Injectable } from '@nestjs/common';
 import { DataSource } from 'typeorm';
 import type { JsonObject } from '#recipes';
-import { type Caller, demand } from '../access/policy.js';
+import { type Caller, demand } from '../domain/policy.js';
 import { Audit } from '../audit/audit.js';
 import { Catalog } from '../catalog/catalog.js';
 import { Config } from '../config/config.js';
 import { AdvisoryLock } from '../database/advisory-lock.js';
 import { ServiceError } from '../errors.js';
 import { ToolStates } from '../heals/tool-states.js';
-import type { Job } from '../jobs/job.js';
+import type { Job } from '../domain/job.js';
 import { LoginRepository } from '../vault/login.repository.js';
 import { type Agreement, Agreements } from './agreements.js';
 import { dropletAt, parseFolder, parseHomes, pathOfDroplet, SITES_PATH, toolAt } from './files.js';

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import type { ToolDefinition } from '#recipes';
-import type { Login, OpenedLogin } from '../vault/login.js';
+import type { Login, OpenedLogin } from '../domain/login.js';
 import { parseFolder } from './files.js';
 import { Places } from './places.js';
 import { objectionToChoices, objectionToExport, portableOf } from './portable.js';

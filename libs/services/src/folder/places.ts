@@ -1,5 +1,5 @@
 import type { ToolDefinition } from '#recipes';
-import type { Login } from '../vault/login.js';
+import type { Login } from '../domain/login.js';
 import { parseAddress, SITES_PATH } from './files.js';
 import { refuse } from './refuse.js';
 import { isUsedBy, type Move, originOf, prefixOf } from './relocate.js';

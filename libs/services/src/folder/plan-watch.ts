@@ -1,11 +1,11 @@
 import { isDeepStrictEqual } from 'node:util';
-import { isOwn } from '../access/policy.js';
-import type { DropletTool } from '../catalog/droplet.js';
-import { isChain } from '../versions/version.js';
+import { isOwn } from '../domain/policy.js';
+import type { DropletTool } from '../domain/droplet.js';
+import { isChain } from '../domain/version.js';
 import { checkSettings, mergeSettings } from '../watches/settings.js';
 import { parseAddress } from '../webhooks/address.js';
 import type { Receivers } from '../webhooks/receivers.js';
-import type { Address } from '../webhooks/webhook.js';
+import type { Address } from '../domain/webhook.js';
 import { asJson } from './as-json.js';
 import { dropletAt, pathOfDroplet, pathOfTool } from './files.js';
 import { toHere } from './places.js';

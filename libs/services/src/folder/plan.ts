@@ -1,6 +1,6 @@
 import type { JsonObject } from '#recipes';
-import type { Caller } from '../access/policy.js';
-import type { AnyDefinition } from '../versions/version.js';
+import type { Caller } from '../domain/policy.js';
+import type { AnyDefinition } from '../domain/version.js';
 import type { WatchChanges } from '../watches/watches.service.js';
 import type { Agreement } from './agreements.js';
 import type { DropletFile, FileContents, Folder, ToolEntry } from './files.js';

@@ -4,7 +4,7 @@ import { redactor, tokensOf } from '#engine/session/redact';
 import { isObject, type JsonObject, type Recipe, type ToolDefinition } from '#recipes';
 import { withoutKnownChoices } from '../catalog/other-accounts.js';
 import { withoutNamedRows } from '../vault/definition-parts.js';
-import type { OpenedLogin } from '../vault/login.js';
+import type { OpenedLogin } from '../domain/login.js';
 import { asJson } from './as-json.js';
 
 /** A shorter one would be found in any recipe. */

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { DataSource, type EntityManager } from 'typeorm';
-import { type Caller, personOf } from '../access/policy.js';
+import { type Caller, personOf } from '../domain/policy.js';
 import { Audit } from '../audit/audit.js';
 import { difference } from '../audit/difference.js';
 import { Catalog } from '../catalog/catalog.js';
@@ -10,7 +10,7 @@ import { ToolRepository } from '../catalog/tool.repository.js';
 import { ToolEntity } from '../database/entities/catalog.entities.js';
 import { failureOf } from '../errors.js';
 import { ToolStates } from '../heals/tool-states.js';
-import { type AnyDefinition, isChain } from '../versions/version.js';
+import { type AnyDefinition, isChain } from '../domain/version.js';
 import { WatchesService } from '../watches/watches.service.js';
 import { Agreements } from './agreements.js';
 import { type DropletFile, dropletAt, SITES_PATH } from './files.js';

@@ -1,14 +1,14 @@
 import { isDeepStrictEqual } from 'node:util';
 import { Injectable } from '@nestjs/common';
 import type { ToolDefinition } from '#recipes';
-import { type Caller, ownerOf } from '../access/policy.js';
+import { type Caller, ownerOf } from '../domain/policy.js';
 import { ServiceError } from '../errors.js';
 import { objectionToTest } from '../heals/tool-tests.js';
-import { BuildQueue } from '../jobs/build-queue.js';
-import { CaptureRepository } from '../jobs/capture.repository.js';
-import type { Job } from '../jobs/job.js';
-import { JobRepository } from '../jobs/job.repository.js';
-import { isChain } from '../versions/version.js';
+import { BuildQueue } from '../temporal/build-queue.js';
+import { CaptureRepository } from '../job-records/capture.repository.js';
+import type { Job } from '../domain/job.js';
+import { JobRepository } from '../job-records/job.repository.js';
+import { isChain } from '../domain/version.js';
 import { asJson } from './as-json.js';
 import type { ToolStep } from './plan.js';
 

@@ -2,8 +2,8 @@ import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
 import { mergeSettings } from '../watches/settings.js';
 import { parseTiming } from '../watches/timing.js';
-import { CHANGE_KINDS, type Timing, type WatchSettings } from '../watches/watch.js';
-import { type Format, FORMATS } from '../webhooks/webhook.js';
+import { CHANGE_KINDS, type Timing, type WatchSettings } from '../domain/watch.js';
+import { type Format, FORMATS } from '../domain/webhook.js';
 import { asJson } from './as-json.js';
 
 /** What is as usual is left out. `login` is a name, as in a tool's file. */

@@ -1,8 +1,8 @@
 // A heal runs with the tool's login, and its error can quote the site. A caller is told only its kind.
 import { ToolError } from '#recipes';
 import { JobError } from '../errors.js';
-import type { Job } from '../jobs/job.js';
-import type { ToolState } from './health.js';
+import type { Job } from '../domain/job.js';
+import type { ToolState } from '../domain/health.js';
 
 export function stillHealing(job: string): JobError {
   return new JobError('timeout', 'The tool could not read its site, and is being healed.', job);

@@ -5,10 +5,10 @@ import { coalesce } from '../database/coalesce.js';
 import { Config } from '../config/config.js';
 import { ChangeFeed } from '../database/change-feed.js';
 import { failureOf } from '../errors.js';
-import { BuildQueue } from '../jobs/build-queue.js';
-import type { Job } from '../jobs/job.js';
-import { JobRepository } from '../jobs/job.repository.js';
-import { buildersOf, Notices } from '../webhooks/notices.js';
+import { BuildQueue } from '../temporal/build-queue.js';
+import type { Job } from '../domain/job.js';
+import { JobRepository } from '../job-records/job.repository.js';
+import { buildersOf, Notices } from '../events/notices.js';
 import {
   afterHeal,
   type Clock,
@@ -18,7 +18,7 @@ import {
   outcomeOf,
   RECOVERED,
   type ToolState,
-} from './health.js';
+} from '../domain/health.js';
 import { type LockedTool, StateRepository } from './state.repository.js';
 import { ToolStates } from './tool-states.js';
 

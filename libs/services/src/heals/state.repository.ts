@@ -3,7 +3,7 @@ import { DataSource, type EntityManager } from 'typeorm';
 import { Cipher } from '../vault/cipher.js';
 import { ToolEntity } from '../database/entities/catalog.entities.js';
 import { SealedColumn, UNREADABLE } from '../vault/sealed-columns.js';
-import type { Problem, ToolState } from './health.js';
+import type { Problem, ToolState } from '../domain/health.js';
 
 /** A condition on a row of `tools`. */
 export const HAS_LOST_LOGIN = `EXISTS (SELECT FROM versions WHERE tool_name = tools.name AND number = tools.version

@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { BehaviorSubject, first, firstValueFrom, fromEvent, map, takeUntil } from 'rxjs';
 import { coalesce } from '../database/coalesce.js';
 import { ChangeFeed } from '../database/change-feed.js';
-import { type Health, healthOf, type ToolState } from './health.js';
+import { type Health, healthOf, type ToolState } from '../domain/health.js';
 import { StateRepository } from './state.repository.js';
 
 /** The health and the pin of every compiled tool, in memory. */

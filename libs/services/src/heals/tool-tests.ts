@@ -1,12 +1,12 @@
 import { Injectable } from '@nestjs/common';
 import { examplesOf } from '#engine/heal/examine';
-import { type Caller, isAnothers } from '../access/policy.js';
+import { type Caller, isAnothers } from '../domain/policy.js';
 import { ToolRepository } from '../catalog/tool.repository.js';
 import { ServiceError } from '../errors.js';
-import { BuildQueue } from '../jobs/build-queue.js';
-import type { Job } from '../jobs/job.js';
-import { JobRepository } from '../jobs/job.repository.js';
-import type { Version } from '../versions/version.js';
+import { BuildQueue } from '../temporal/build-queue.js';
+import type { Job } from '../domain/job.js';
+import { JobRepository } from '../job-records/job.repository.js';
+import type { Version } from '../domain/version.js';
 import { StateRepository } from './state.repository.js';
 
 /** Starts the jobs that run a read tool's examples against its site. */

@@ -9,16 +9,16 @@ import {
   may,
   ownerOf,
   personOf,
-} from '../access/policy.js';
+} from '../domain/policy.js';
 import { Catalog } from '../catalog/catalog.js';
-import { MAX_TOOLS_PER_DROPLET } from '../catalog/droplet.js';
-import { checkName, deriveDropletId, deriveName, fullName, nameFault, splitName } from '../catalog/names.js';
+import { MAX_TOOLS_PER_DROPLET } from '../domain/droplet.js';
+import { checkName, deriveDropletId, deriveName, fullName, nameFault, splitName } from '../domain/names.js';
 import { SiteRepository } from '../catalog/site.repository.js';
 import { dropletIsFull, nameIsTaken, toolIsPinned } from '../catalog/tool.repository.js';
 import { Config } from '../config/config.js';
 import { ServiceError } from '../errors.js';
 import { ToolStates } from '../heals/tool-states.js';
-import { Sessions } from '../vault/sessions.js';
+import { Sessions } from '../logins/sessions.js';
 import {
   answersThatHold,
   type BuildChanges,
@@ -30,13 +30,13 @@ import {
   mustStartAfresh,
   orderOf,
   planOf,
-} from './build-plan.js';
-import { BuildQueue } from './build-queue.js';
-import { CaptureRepository, type FirstArtifacts } from './capture.repository.js';
-import type { Job } from './job.js';
-import { JobRepository, type NewJob } from './job.repository.js';
+} from '../job-records/build-plan.js';
+import { BuildQueue } from '../temporal/build-queue.js';
+import { CaptureRepository, type FirstArtifacts } from '../job-records/capture.repository.js';
+import type { Job } from '../domain/job.js';
+import { JobRepository, type NewJob } from '../job-records/job.repository.js';
 import { JobsService } from './jobs.service.js';
-import { assertReachable, originsNamedIn, withOwnTraffic } from './named-origins.js';
+import { assertReachable, originsNamedIn, withOwnTraffic } from '../job-records/named-origins.js';
 
 /** What a build takes over from the one that it goes on from. */
 type Inheritance = Pick<NewJob, 'resumes' | 'answered'> & Pick<FirstArtifacts, 'capture' | 'screenshot'>;

@@ -1,15 +1,15 @@
 import { Injectable, Logger, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
 import { messageOf } from '#recipes';
-import { BATCH_LIMIT_DAYS } from '../batches/batch.js';
+import { BATCH_LIMIT_DAYS } from '../domain/batch.js';
 import { Config } from '../config/config.js';
 import type { Failure } from '../errors.js';
 import { Answers } from '../questions/answers.js';
 import { TEMPORAL_ANSWER_LIMIT_MS } from '../temporal/temporal.js';
-import { SIGN_IN_LIMIT_MS } from '../vault/shared-login.js';
-import { BuildQueue } from './build-queue.js';
-import type { Job } from './job.js';
-import { JobRepository } from './job.repository.js';
-import { BUILD_LIMIT_MINUTES } from './workflow-contract.js';
+import { SIGN_IN_LIMIT_MS } from '../logins/shared-login.js';
+import { BuildQueue } from '../temporal/build-queue.js';
+import type { Job } from '../domain/job.js';
+import { JobRepository } from '../job-records/job.repository.js';
+import { BUILD_LIMIT_MINUTES } from '../temporal/job-contract.js';
 
 const CHECK_JOBS_EVERY_MS = 5000;
 

@@ -1,6 +1,6 @@
-import { type Caller, may, maySee, reaches } from '../access/policy.js';
+import { type Caller, may, maySee, reaches } from '../domain/policy.js';
 import { ServiceError } from '../errors.js';
-import type { Job } from './job.js';
+import type { Job } from '../domain/job.js';
 
 /** To read all of a job, and to answer it. Heals and tests are nobody's own, and so every builder's. */
 export function mayOpenJob(caller: Caller, job: Job): boolean {

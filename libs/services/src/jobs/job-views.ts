@@ -1,7 +1,7 @@
 import { withRowsWithin } from '#engine/questions/option-rows';
 import { withoutQuotes } from '../errors.js';
-import { usageOf } from '../questions/usage.js';
-import type { Job } from './job.js';
+import { usageOf } from '../domain/usage.js';
+import type { Job } from '../domain/job.js';
 
 /**
  * A job for whoever may follow it but not read it: a heal that a call waits for, or another's job with a personal login.

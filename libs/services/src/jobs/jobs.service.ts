@@ -1,22 +1,22 @@
 import { Injectable } from '@nestjs/common';
-import { type Caller, demand, may, mayOversee, mayUseTool, overseenBy } from '../access/policy.js';
+import { type Caller, demand, may, mayOversee, mayUseTool, overseenBy } from '../domain/policy.js';
 import { Catalog } from '../catalog/catalog.js';
 import { Config } from '../config/config.js';
 import { ChangeFeed } from '../database/change-feed.js';
 import { ServiceError } from '../errors.js';
 import type { Listing } from '../database/listing.js';
-import type { OnDrain } from '../operation/drain.js';
+import type { OnDrain } from '../drain.js';
 import { Peers } from '../process/peers.js';
 import { Answers } from '../questions/answers.js';
 import type { Reply } from '../questions/question.repository.js';
-import { BuildQueue } from './build-queue.js';
-import type { Job } from './job.js';
+import { BuildQueue } from '../temporal/build-queue.js';
+import type { Job } from '../domain/job.js';
 import { mayOpenJob, noSuchJob } from './job-access.js';
-import { type JobQuery, JobRepository } from './job.repository.js';
+import { type JobQuery, JobRepository } from '../job-records/job.repository.js';
 import { outlineOf } from './job-views.js';
-import { Questions } from './questions.js';
-import { workflowUrl } from './temporal-ui.js';
-import { buildWorkflowId } from './workflow-contract.js';
+import { Questions } from '../questions/questions.js';
+import { workflowUrl } from '../temporal/temporal-ui.js';
+import { buildWorkflowId } from '../temporal/job-contract.js';
 
 /** By then every API has heard of a job's tool, or counts itself as cut off. */
 const NEWS_MS = 10_000;

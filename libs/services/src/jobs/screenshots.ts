@@ -1,8 +1,8 @@
 import { Injectable } from '@nestjs/common';
-import type { Caller } from '../access/policy.js';
-import { CaptureRepository, type Screenshot } from './capture.repository.js';
+import type { Caller } from '../domain/policy.js';
+import { CaptureRepository, type Screenshot } from '../job-records/capture.repository.js';
 import { mayOpenJob, noSuchJob } from './job-access.js';
-import { JobRepository } from './job.repository.js';
+import { JobRepository } from '../job-records/job.repository.js';
 
 /** The latest picture of what a job's browser shows. */
 @Injectable()

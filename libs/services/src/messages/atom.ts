@@ -1,5 +1,5 @@
 import { Feed } from 'feed';
-import type { WebhookEvent } from '../webhooks/webhook.js';
+import type { WebhookEvent } from '../domain/webhook.js';
 import { linesAsHtml, PAGE_BYTES } from './html.js';
 import { type Setting, summarize } from './summary.js';
 import { escapeHtml, oneLine } from './text.js';

@@ -1,5 +1,5 @@
-import type { Post } from '../webhooks/post.js';
-import type { Format } from '../webhooks/webhook.js';
+import type { Post } from './post.js';
+import type { Format } from '../domain/webhook.js';
 import type { Summary } from './summary.js';
 import { escapeAngles, unlinked } from './text.js';
 

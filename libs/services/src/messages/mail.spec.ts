@@ -3,7 +3,7 @@ import { afterAll, expect, onTestFinished, test } from 'vitest';
 import { Outbound } from '#engine/net/connecting/outbound';
 import { makeAuthority } from '#engine/net/testing/private-network';
 import { sendMail } from './mail.js';
-import { type MailSettings, mailVariables } from './mail-settings.js';
+import { type MailSettings, mailVariables } from '../config/mail-settings.js';
 import { MAIL_PASSWORD, startMailServer } from './testing/mail-server.js';
 
 const authority = makeAuthority();

@@ -1,11 +1,11 @@
 import { untilAborted } from '#engine/net/cancellation';
 import { describeConnectionError } from '#engine/net/connecting/connection-errors';
 import type { Outbound } from '#engine/net/connecting/outbound';
-import type { Posted } from '../webhooks/post.js';
-import type { WebhookEvent } from '../webhooks/webhook.js';
+import type { Posted } from './post.js';
+import type { WebhookEvent } from '../domain/webhook.js';
 import { OPEN_LABEL } from './chat.js';
 import { linesAsHtml } from './html.js';
-import type { MailSettings } from './mail-settings.js';
+import type { MailSettings } from '../config/mail-settings.js';
 import type { Summary } from './summary.js';
 import { escapeHtml, unlinked } from './text.js';
 

@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import type { JsonObject, Row } from '#recipes';
 import { originOf, parseAddress, shownAddress } from '../webhooks/address.js';
-import type { EventType } from '../webhooks/webhook.js';
+import type { EventType } from '../domain/webhook.js';
 import { atomOf } from './atom.js';
 import { CHAT_BYTES, chatPost } from './chat.js';
 import { summarize } from './summary.js';

@@ -1,6 +1,6 @@
 import type { Json, Row } from '#recipes';
-import { contentOf, valueAt } from '../watches/row-values.js';
-import type { Changes } from '../watches/watch.js';
+import { contentOf, valueAt } from '../domain/row-values.js';
+import type { Changes } from '../domain/watch.js';
 import { oneLine } from './text.js';
 
 const VALUE_LENGTH = 100;

@@ -1,6 +1,6 @@
 import type { JsonObject } from '#recipes';
-import type { Changes } from '../watches/watch.js';
-import type { EventType, WebhookEvent } from '../webhooks/webhook.js';
+import type { Changes } from '../domain/watch.js';
+import type { EventType, WebhookEvent } from '../domain/webhook.js';
 import { rowLines, textOf } from './row-lines.js';
 import { oneLine } from './text.js';
 

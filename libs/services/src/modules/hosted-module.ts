@@ -1,9 +1,9 @@
 import type { ChildProcess } from 'node:child_process';
 import { parseJson } from '#recipes';
 import type { DropletPermissions } from '#sdk';
-import type { Droplet, DropletTool, TaskOptions, ToolAnswer } from '../catalog/droplet.js';
+import type { Droplet, DropletTool, TaskOptions, ToolAnswer } from '../domain/droplet.js';
 import type { ModuleSwitch } from '../catalog/droplet.repository.js';
-import { fullName } from '../catalog/names.js';
+import { fullName } from '../domain/names.js';
 import { ServiceError, switchedOff } from '../errors.js';
 import type { Surroundings } from './confinement.js';
 import { apiProblem, type ModuleFolder, toolsProblem } from './manifest.js';

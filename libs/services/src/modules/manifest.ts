@@ -4,7 +4,7 @@ import semver from 'semver';
 import { z } from 'zod';
 import { messageOf } from '#recipes';
 import { API_VERSION, type DropletManifest } from '#sdk';
-import { dropletIdFault } from '../catalog/names.js';
+import { dropletIdFault } from '../domain/names.js';
 import { ServiceError } from '../errors.js';
 import { permissionsSchema } from './permissions.js';
 

@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import { Injectable, Logger, type OnApplicationShutdown } from '@nestjs/common';
 import { Subject } from 'rxjs';
-import type { Droplet, DropletSource } from '../catalog/droplet.js';
+import type { Droplet, DropletSource } from '../domain/droplet.js';
 import { DropletRepository, type ModuleSwitch } from '../catalog/droplet.repository.js';
 import { coalesce } from '../database/coalesce.js';
 import { Config } from '../config/config.js';

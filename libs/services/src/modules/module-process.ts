@@ -3,7 +3,7 @@ import type { Duplex, Readable } from 'node:stream';
 import { setImmediate as yieldTurn, setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
 import { messageOf } from '#recipes';
-import type { TaskOptions } from '../catalog/droplet.js';
+import type { TaskOptions } from '../domain/droplet.js';
 import { failureOf } from '../errors.js';
 import {
   CHANNEL_DESCRIPTOR,

@@ -3,8 +3,8 @@ import { Ajv } from 'ajv';
 import { Ajv2020 } from 'ajv/dist/2020.js';
 import { compileCheck, compileInputCheck } from '#engine/runtime/schemas';
 import { isObject, type Json, type JsonObject, messageOf, parseJson } from '#recipes';
-import { MAX_TOOLS_LISTED } from '../catalog/droplet.js';
-import { nameFault } from '../catalog/names.js';
+import { MAX_TOOLS_LISTED } from '../domain/droplet.js';
+import { nameFault } from '../domain/names.js';
 
 const MAX_ACTIONS = 64;
 const MAX_TITLE_LENGTH = 200;

@@ -1,10 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import { DataSource, type EntityManager, MoreThan, type Repository } from 'typeorm';
-import { AccessService } from '../access/access.service.js';
+import { AccessService } from '../accounts/access.service.js';
 import type { Rights } from '../access/client.repository.js';
 import { OAuthTokenRepository } from '../access/oauth-token.repository.js';
-import type { Caller } from '../access/policy.js';
+import type { Caller } from '../domain/policy.js';
 import { Audit } from '../audit/audit.js';
 import { isUuid } from '../database/columns.js';
 import { OAuthRequestEntity } from '../database/entities/oauth.entities.js';

@@ -1,10 +1,10 @@
 import { Injectable } from '@nestjs/common';
 import { DataSource } from 'typeorm';
-import { AccessService } from '../access/access.service.js';
+import { AccessService } from '../accounts/access.service.js';
 import { type Client, ClientRepository } from '../access/client.repository.js';
 import { Gate } from '../access/gate.js';
 import { type OAuthToken, OAuthTokenRepository } from '../access/oauth-token.repository.js';
-import type { Grant } from '../access/policy.js';
+import type { Grant } from '../domain/policy.js';
 import { Audit, TOOLDROP } from '../audit/audit.js';
 import { ServiceError } from '../errors.js';
 import { Peers } from '../process/peers.js';

@@ -9,7 +9,7 @@ import { messageOf } from '#recipes';
 import { Config } from '../config/config.js';
 import { ServiceError } from '../errors.js';
 import { type Identity, identityOf } from './identity.js';
-import { groupsIn, type OidcSettings } from './settings.js';
+import { groupsIn, type OidcSettings } from '../config/oidc-settings.js';
 
 export const CALLBACK_PATH = '/oidc/callback';
 const DISCOVERY_MS = 60 * 60_000;

@@ -1,5 +1,5 @@
-import type { Role } from '../access/policy.js';
-import { groupsIn, type OidcSettings, rolesOf } from './settings.js';
+import type { Role } from '../domain/policy.js';
+import { groupsIn, type OidcSettings, rolesOf } from '../config/oidc-settings.js';
 
 type Claims = Record<string, unknown>;
 

@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest';
-import { OPERATOR_ID } from '../access/policy.js';
+import { OPERATOR_ID } from '../domain/policy.js';
 import { identityOf } from './identity.js';
-import { groupsIn, type OidcSettings, oidcVariables, rolesOf } from './settings.js';
+import { groupsIn, type OidcSettings, oidcVariables, rolesOf } from '../config/oidc-settings.js';
 import { standingOf } from './standing.js';
 
 const ADA = { id: 'provider ada', name: 'Ada', isEmailVerified: true, roles: [] };

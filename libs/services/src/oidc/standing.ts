@@ -1,4 +1,4 @@
-import { OPERATOR_ID, type Role } from '../access/policy.js';
+import { OPERATOR_ID, type Role } from '../domain/policy.js';
 import type { User } from '../access/user.repository.js';
 import type { Identity } from './identity.js';
 

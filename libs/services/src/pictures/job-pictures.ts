@@ -5,15 +5,15 @@ import { listPartOf } from '#engine/probe/list-part';
 import type { BuildRequest } from '#engine/spec/types';
 import { rowsNotIn, sameValue } from '#engine/values/compare';
 import type { Row } from '#recipes';
-import { type Caller, isAnothers } from '../access/policy.js';
-import { withinLimit } from '../calls/time-limit.js';
+import { type Caller, isAnothers } from '../domain/policy.js';
+import { withinLimit } from '../execution/time-limit.js';
 import { Catalog } from '../catalog/catalog.js';
 import { ToolRepository } from '../catalog/tool.repository.js';
 import { Config } from '../config/config.js';
-import { CaptureRepository, type JobPicture } from '../jobs/capture.repository.js';
-import type { Job, Question } from '../jobs/job.js';
+import { CaptureRepository, type JobPicture } from '../job-records/capture.repository.js';
+import type { Job, Question } from '../domain/job.js';
 import { mayOpenJob, noSuchJob } from '../jobs/job-access.js';
-import { JobRepository } from '../jobs/job.repository.js';
+import { JobRepository } from '../job-records/job.repository.js';
 import { objectionToPicture, Pictures } from './pictures.js';
 
 /** More than most pages show, so that each row in the picture that the tool reads can be marked. */

@@ -8,16 +8,16 @@ import { landingOf } from '#engine/runtime/landing';
 import { afterMoves } from '#engine/spec/moves';
 import type { BuildRequest } from '#engine/spec/types';
 import { type JsonObject, ToolError } from '#recipes';
-import { type Caller, demandLogin, may } from '../access/policy.js';
-import { withinLimit } from '../calls/time-limit.js';
+import { type Caller, demandLogin, may } from '../domain/policy.js';
+import { withinLimit } from '../execution/time-limit.js';
 import { SiteRepository } from '../catalog/site.repository.js';
 import { Config } from '../config/config.js';
 import { ServiceError } from '../errors.js';
-import { isRead } from '../heals/health.js';
-import { type BuildSources, readSources } from '../jobs/build-sources.js';
-import { originsNamedIn } from '../jobs/named-origins.js';
-import { Sessions } from '../vault/sessions.js';
-import type { Version } from '../versions/version.js';
+import { isRead } from '../domain/health.js';
+import { type BuildSources, readSources } from '../job-records/build-sources.js';
+import { originsNamedIn } from '../job-records/named-origins.js';
+import { Sessions } from '../logins/sessions.js';
+import type { Version } from '../domain/version.js';
 
 export interface PageOrder extends Pick<BuildSources, 'url' | 'inputs' | 'recording' | 'har' | 'curl'> {
   task?: string;

@@ -4,7 +4,7 @@ import { Injectable, Logger, type OnModuleDestroy } from '@nestjs/common';
 import type pg from 'pg';
 import { DataSource } from 'typeorm';
 import { messageOf } from '#recipes';
-import { RunLog } from '../calls/run-log.js';
+import { RunLog } from '../runs/run-log.js';
 import { Catalog } from '../catalog/catalog.js';
 import { ChangeFeed, CUT_OFF_AFTER_MS } from '../database/change-feed.js';
 import { ModuleDroplets } from '../modules/module-droplets.js';

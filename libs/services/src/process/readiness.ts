@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { ChangeFeed } from '../database/change-feed.js';
 import { ServiceError } from '../errors.js';
-import { BuildQueue } from '../jobs/build-queue.js';
+import { BuildQueue } from '../temporal/build-queue.js';
 import { gauge } from '../metrics/metrics.js';
 
 @Injectable()

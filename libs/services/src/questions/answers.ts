@@ -1,9 +1,9 @@
 import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
-import { type Caller, clientIdOf, demandAnswer } from '../access/policy.js';
+import { type Caller, clientIdOf, demandAnswer } from '../domain/policy.js';
 import { otherQuestionWaits } from '../errors.js';
-import { BuildQueue } from '../jobs/build-queue.js';
-import type { Job } from '../jobs/job.js';
-import { JobRepository } from '../jobs/job.repository.js';
+import { BuildQueue } from '../temporal/build-queue.js';
+import type { Job } from '../domain/job.js';
+import { JobRepository } from '../job-records/job.repository.js';
 import { QuestionRepository, type Reply } from './question.repository.js';
 
 /** Takes an agent's or a person's answer to a closed question, and wakes the workflow that waits for it. */

@@ -6,10 +6,10 @@ import { parseProposedReader } from '#recipes';
 import { Cipher } from '../vault/cipher.js';
 import { JobEntity } from '../database/entities/job.entities.js';
 import { type Failure, otherQuestionWaits, ServiceError } from '../errors.js';
-import type { Question } from '../jobs/job.js';
-import { observeJobEnd } from '../jobs/observe-end.js';
+import type { Question } from '../domain/job.js';
+import { observeJobEnd } from '../job-records/observe-end.js';
 import { placeOf } from '../vault/sealed-columns.js';
-import { type JobQuestions, openQuestions, sealQuestions } from './stored-questions.js';
+import { type JobQuestions, openQuestions, sealQuestions } from '../job-records/stored-questions.js';
 
 type State = JobQuestions & Pick<JobEntity, 'status'>;
 type Changes = Partial<State & Pick<JobEntity, 'endedAt'> & { error: Failure }>;

@@ -1,5 +1,5 @@
 import type { JsonObject } from '#recipes';
-import type { Job, Question } from '../jobs/job.js';
+import type { Job, Question } from '../domain/job.js';
 
 /** The data of `job.waiting`. The evidence and the options quote the site, so they stay behind the operator's key. */
 export function waitingNotice(job: Pick<Job, 'id' | 'kind' | 'tool' | 'isPrivate'>, question: Question): JsonObject {

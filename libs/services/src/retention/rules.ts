@@ -1,4 +1,4 @@
-import type { RetentionSettings } from '../operation/settings.js';
+import type { RetentionSettings } from '../config/operation-settings.js';
 
 /** Callers are promised that an `Idempotency-Key` is remembered for as long, whatever the settings say. */
 const IDEMPOTENCY_DAYS = 30;

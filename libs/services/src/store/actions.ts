@@ -1,10 +1,10 @@
 import { Injectable } from '@nestjs/common';
-import { type Caller, callerIdOf, demandWholeDroplet, mayUseWholeDroplet, ownerOf } from '../access/policy.js';
+import { type Caller, callerIdOf, demandWholeDroplet, mayUseWholeDroplet, ownerOf } from '../domain/policy.js';
 import { Audit } from '../audit/audit.js';
 import { Admission } from '../calls/admission.js';
-import { withinLimit } from '../calls/time-limit.js';
+import { withinLimit } from '../execution/time-limit.js';
 import { Catalog } from '../catalog/catalog.js';
-import type { TaskOptions, ToolAnswer } from '../catalog/droplet.js';
+import type { TaskOptions, ToolAnswer } from '../domain/droplet.js';
 import { Config } from '../config/config.js';
 import { ServiceError, switchedOff } from '../errors.js';
 

@@ -13,8 +13,8 @@ import {
   ToolError,
   type ToolFile,
 } from '#recipes';
-import { MAX_TOOLS_PER_DROPLET } from '../catalog/droplet.js';
-import { checkName } from '../catalog/names.js';
+import { MAX_TOOLS_PER_DROPLET } from '../domain/droplet.js';
+import { checkName } from '../domain/names.js';
 import { ServiceError } from '../errors.js';
 
 /** A site's compiled tools, as they are exported. */

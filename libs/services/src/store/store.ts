@@ -9,10 +9,10 @@ import {
   mayUseDroplet,
   mayUseTool,
   mayUseWholeDroplet,
-} from '../access/policy.js';
+} from '../domain/policy.js';
 import { Catalog, type ListedDroplet } from '../catalog/catalog.js';
-import type { Droplet } from '../catalog/droplet.js';
-import { fullName, titleOf } from '../catalog/names.js';
+import type { Droplet } from '../domain/droplet.js';
+import { fullName, titleOf } from '../domain/names.js';
 import { ServiceError } from '../errors.js';
 import type { ModuleState } from '../modules/hosted-module.js';
 import { apiProblem, type BrokenFolder } from '../modules/manifest.js';

@@ -1,6 +1,6 @@
 import type { DataSource } from 'typeorm';
-import { healQueueOf, TASK_QUEUE } from '../jobs/workflow-contract.js';
-import { WATCH_WORKFLOW } from '../watches/workflow-contract.js';
+import { healQueueOf, TASK_QUEUE } from './job-contract.js';
+import { WATCH_WORKFLOW } from './watch-contract.js';
 
 /** A `shared` one was used by a release whose queues had no id. A `restored` one may run beside its original. */
 type Origin = 'new' | 'shared' | 'restored';

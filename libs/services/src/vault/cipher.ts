@@ -1,6 +1,7 @@
 import { createCipheriv, createDecipheriv, createHmac, randomBytes } from 'node:crypto';
 import { promisify } from 'node:util';
 import { constants, gunzip, gzip } from 'node:zlib';
+import type { VaultKeys } from '../config/config.js';
 import { ServiceError } from '../errors.js';
 
 const ALGORITHM = 'aes-256-gcm';
@@ -13,8 +14,6 @@ const TAG_END = NONCE_END + 16;
 
 const compress = promisify(gzip);
 const expand = promisify(gunzip);
-
-export type VaultKeys = [newest: Buffer, ...previous: Buffer[]];
 
 /** Compresses and encrypts JSON values for storage. */
 export class Cipher {

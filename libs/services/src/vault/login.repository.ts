@@ -5,7 +5,7 @@ import type { Session } from '#engine/net/types';
 import { Cipher } from './cipher.js';
 import { isUuid } from '../database/columns.js';
 import { LoginEntity } from '../database/entities/login.entity.js';
-import type { Credentials, Login, LoginContents, LoginHolder, LoginProblem, OpenedLogin } from './login.js';
+import type { Credentials, Login, LoginContents, LoginHolder, LoginProblem, OpenedLogin } from '../domain/login.js';
 import { placeOf, SealedColumn, UNREADABLE } from './sealed-columns.js';
 
 /** Names a login as it was read. A change by it does nothing if the login has been changed since. */

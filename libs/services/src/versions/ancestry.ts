@@ -6,10 +6,10 @@ import type { BuildRequest } from '#engine/spec/types';
 import type { GoodResult } from '#engine/heal/types';
 import { standingReader } from '#engine/questions/standing-reader';
 import { ToolRepository } from '../catalog/tool.repository.js';
-import { CaptureRepository } from '../jobs/capture.repository.js';
-import { JobRepository } from '../jobs/job.repository.js';
-import { givesSameFields, takesSameInputs } from './shape.js';
-import type { Version } from './version.js';
+import { CaptureRepository } from '../job-records/capture.repository.js';
+import { JobRepository } from '../job-records/job.repository.js';
+import { givesSameFields, takesSameInputs } from '../domain/version-shape.js';
+import type { Version } from '../domain/version.js';
 
 export interface Build {
   request: BuildRequest;

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { diffRecipes, type Recipe, type StepChange } from '#recipes';
-import type { AnyVersion } from './version.js';
+import type { AnyVersion } from '../domain/version.js';
 
 export interface PropertyChange {
   property: string;

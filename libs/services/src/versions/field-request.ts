@@ -3,7 +3,7 @@ import { hasUnseenFilter } from '#engine/heal/fixed-filters';
 import type { Row, ToolDefinition } from '#recipes';
 import { ServiceError } from '../errors.js';
 import type { Build } from './ancestry.js';
-import { fieldsOf } from './shape.js';
+import { fieldsOf } from '../domain/version-shape.js';
 import { optionalOf } from '#engine/spec/inputs';
 
 export interface NewField {

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import type { BuildReport } from '#engine/spec/types';
 import { compileInputCheck } from '#engine/runtime/schemas';
-import { type Caller, demandNotAnothers, isAnothers } from '../access/policy.js';
+import { type Caller, demandNotAnothers, isAnothers } from '../domain/policy.js';
 import { Audit } from '../audit/audit.js';
 import { difference } from '../audit/difference.js';
 import { Catalog } from '../catalog/catalog.js';
@@ -10,13 +10,13 @@ import { type FindPart, replan } from '../chains/chain-tool.js';
 import { ServiceError } from '../errors.js';
 import { StateRepository } from '../heals/state.repository.js';
 import { ToolStates } from '../heals/tool-states.js';
-import { BuildQueue } from '../jobs/build-queue.js';
-import { JobRepository } from '../jobs/job.repository.js';
+import { BuildQueue } from '../temporal/build-queue.js';
+import { JobRepository } from '../job-records/job.repository.js';
 import { partsOfDefinition } from '../vault/definition-parts.js';
-import { WatchRepository } from '../watches/watch.repository.js';
+import { WatchRepository } from '../events/watch.repository.js';
 import { compareVersions, type Comparison } from './compare.js';
-import { type Restoration, restorationOf } from './history.js';
-import { type AnyVersion, hasRecipe, isChain, type Version } from './version.js';
+import { type Restoration, restorationOf } from '../domain/version-history.js';
+import { type AnyVersion, hasRecipe, isChain, type Version } from '../domain/version.js';
 
 const NAMED_WATCHES = 5;
 

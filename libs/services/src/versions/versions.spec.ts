@@ -1,9 +1,9 @@
 import { describe, expect, it } from 'vitest';
 import type { JsonObject, ToolDefinition } from '#recipes';
 import { requestWithField } from './field-request.js';
-import { editBehind, mayFollow, restorationOf } from './history.js';
-import { successorOf, withCorrectionsOf } from './shape.js';
-import type { Version } from './version.js';
+import { editBehind, mayFollow, restorationOf } from '../domain/version-history.js';
+import { successorOf, withCorrectionsOf } from '../domain/version-shape.js';
+import type { Version } from '../domain/version.js';
 
 const SITE = 'https://shop.example';
 const objectOf = (types: Record<string, string>): JsonObject => ({

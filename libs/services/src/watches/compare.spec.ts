@@ -5,7 +5,7 @@ import { compare, mayBeTorn, obstacleTo } from './compare.js';
 import { narrow } from './conditions.js';
 import { inferKey, keyWarnings } from './keys.js';
 import { mergeSettings, type SettingsOrder } from './settings.js';
-import type { Snapshot } from './watch.js';
+import type { Snapshot } from '../domain/watch.js';
 
 const SEEDED = { seed: 7, numRuns: 300 };
 const NOTHING = { created: [], updated: [], deleted: [] };

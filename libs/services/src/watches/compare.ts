@@ -2,8 +2,8 @@ import { isDeepStrictEqual } from 'node:util';
 import { surplus } from '#engine/values/compare';
 import type { Row } from '#recipes';
 import { inferKey } from './keys.js';
-import { contentOf, groupByKey, keyOf } from './row-values.js';
-import type { Changes, Snapshot, WatchSettings } from './watch.js';
+import { contentOf, groupByKey, keyOf } from '../domain/row-values.js';
+import type { Changes, Snapshot, WatchSettings } from '../domain/watch.js';
 
 /** Of the rows that have left a list that is cut short. */
 const UNSEEN_ROWS_KEPT = 5000;

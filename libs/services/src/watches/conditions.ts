@@ -1,6 +1,6 @@
 import { compileCondition, type Condition, escapeTemplate, type Json, type Row, type Scope, ToolError } from '#recipes';
-import { valueAt } from './row-values.js';
-import type { ChangeKind, Changes, RowCondition, WatchSettings } from './watch.js';
+import { valueAt } from '../domain/row-values.js';
+import type { ChangeKind, Changes, RowCondition, WatchSettings } from '../domain/watch.js';
 
 const NO_VALUES: Scope = { site: '', input: {}, session: {}, loop: {}, vars: {} };
 

@@ -1,6 +1,6 @@
 import { wordsOf } from '#engine/values/text';
 import type { Row } from '#recipes';
-import { groupByKey, keyOf } from './row-values.js';
+import { groupByKey, keyOf } from '../domain/row-values.js';
 
 const IDS = ['id', 'uuid', 'guid'];
 const CODES = ['key', 'sku', 'isbn', 'slug', 'number', 'no', 'nr', 'code', 'ref', 'reference', 'sha', 'hash'];

@@ -1,6 +1,6 @@
-import type { NewEvent } from '../webhooks/webhook.js';
-import type { Changes, RunReport, Snapshot, Watch } from './watch.js';
-import type { RunOutcome } from './watch.repository.js';
+import type { NewEvent } from '../domain/webhook.js';
+import type { Changes, RunReport, Snapshot, Watch } from '../domain/watch.js';
+import type { RunOutcome } from '../events/watch.repository.js';
 
 /** What a run has found. */
 export interface Finding {

@@ -12,9 +12,9 @@ import { messageOf } from '#recipes';
 import { Installation } from '../temporal/installation.js';
 import { Temporal } from '../temporal/temporal.js';
 import { describeTiming, specOf } from './timing.js';
-import type { WatchSchedule } from './watch.js';
-import { WatchRepository } from './watch.repository.js';
-import { WATCH_WORKFLOW } from './workflow-contract.js';
+import type { WatchSchedule } from '../domain/watch.js';
+import { WatchRepository } from '../events/watch.repository.js';
+import { WATCH_WORKFLOW } from '../temporal/watch-contract.js';
 
 type Plan = Pick<ScheduleOptions<ScheduleOptionsStartWorkflowAction<Workflow>>, 'spec' | 'action' | 'policies'> & {
   state: { paused: boolean; note: string };

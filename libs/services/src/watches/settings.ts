@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import { compileInputCheck } from '#engine/runtime/schemas';
 import { isObject, type JsonObject } from '#recipes';
-import { type DropletTool, isOfModule, needsApproval } from '../catalog/droplet.js';
+import { type DropletTool, isOfModule, needsApproval } from '../domain/droplet.js';
 import { ServiceError } from '../errors.js';
-import { CHANGE_KINDS, type ChangeKind, RELATIONS, type RowCondition, type WatchSettings } from './watch.js';
+import { CHANGE_KINDS, type ChangeKind, RELATIONS, type RowCondition, type WatchSettings } from '../domain/watch.js';
 
 const DEFAULTS: WatchSettings = { input: {}, key: [], ignore: [], where: [], only: [...CHANGE_KINDS], failAfter: 3 };
 

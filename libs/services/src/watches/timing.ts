@@ -3,7 +3,7 @@ import { type CronExpression, CronExpressionParser } from 'cron-parser';
 import { messageOf } from '#recipes';
 import { ServiceError } from '../errors.js';
 import { clockChangesOf, momentOf, timeOnClock } from './clock-changes.js';
-import type { Timing, WatchSchedule } from './watch.js';
+import type { Timing, WatchSchedule } from '../domain/watch.js';
 
 const SECONDS_OF_UNIT: Record<string, number> = { s: 1, m: 60, h: 3600, d: 86_400 };
 const MIN_INTERVAL_SECONDS = 5;

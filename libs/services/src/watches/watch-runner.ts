@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { Injectable, Logger } from '@nestjs/common';
 import { type Row, ToolError } from '#recipes';
 import { Gate } from '../access/gate.js';
-import { type Caller, demand } from '../access/policy.js';
+import { type Caller, demand } from '../domain/policy.js';
 import { CallsService, type Permit } from '../calls/calls.service.js';
 import { Catalog } from '../catalog/catalog.js';
 import { failureOf, traceOf } from '../errors.js';
@@ -14,8 +14,8 @@ import { isEmpty, narrow } from './conditions.js';
 import { keyWarnings } from './keys.js';
 import { type Finding, outcomeOf } from './outcome.js';
 import { assertWatchable, fieldsOf } from './settings.js';
-import type { RunReport, Snapshot, Watch } from './watch.js';
-import { WatchRepository } from './watch.repository.js';
+import type { RunReport, Snapshot, Watch } from '../domain/watch.js';
+import { WatchRepository } from '../events/watch.repository.js';
 
 /** A run that an edit or another run has overtaken starts again. */
 const MAX_STARTS = 3;

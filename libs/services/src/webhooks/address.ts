@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { ServiceError } from '../errors.js';
 import { topicOf } from '../messages/chat.js';
-import type { Address, Format } from './webhook.js';
+import type { Address, Format } from '../domain/webhook.js';
 
 const MAX_URL_LENGTH = 2000;
 const MAX_MAILBOX_LENGTH = 254;

@@ -2,13 +2,13 @@ import { Injectable } from '@nestjs/common';
 import { Owners } from '../access/owners.js';
 import { ServiceError } from '../errors.js';
 import { log } from '../logging/log.js';
-import { Messenger } from '../messages/messenger.js';
+import { Messenger } from './messenger.js';
 import { metrics } from '../metrics/metrics.js';
 import { nextAttemptTime } from './back-off.js';
-import { EventRepository } from './event.repository.js';
-import type { Posted } from './post.js';
-import type { Attempt, Delivery, Webhook } from './webhook.js';
-import { WebhookRepository } from './webhook.repository.js';
+import { EventRepository } from '../events/event.repository.js';
+import type { Posted } from '../messages/post.js';
+import type { Attempt, Delivery, Webhook } from '../domain/webhook.js';
+import { WebhookRepository } from '../events/webhook.repository.js';
 
 const GONE = 410;
 

@@ -4,8 +4,8 @@ import type { AddressInfo } from 'node:net';
 import { expect, onTestFinished, test } from 'vitest';
 import { Connections } from '#engine/net/http/connections';
 import { nextAttemptTime, RETRY_FOR_MS } from './back-off.js';
-import { sendPost, signedPost } from './post.js';
-import { newSecret, signedHeaders, withNewSecret } from './signing.js';
+import { sendPost, signedPost } from '../messages/post.js';
+import { newSecret, signedHeaders, withNewSecret } from '../events/signing.js';
 
 const HOUR_MS = 3_600_000;
 const EVENT = { id: 'an-id', type: 'webhook.test', timestamp: new Date(), data: {} } as const;

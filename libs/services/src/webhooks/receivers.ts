@@ -6,14 +6,14 @@ import { Engine } from '#engine/runtime/engine';
 import { publicAddressOf, refusalOfLiteral } from '#engine/net/connecting/address-guard';
 import { Connections } from '#engine/net/http/connections';
 import { ToolError } from '#recipes';
-import { type Caller, may, personOf } from '../access/policy.js';
+import { type Caller, may, personOf } from '../domain/policy.js';
 import { Config } from '../config/config.js';
 import { isUuid } from '../database/columns.js';
 import { UserEntity } from '../database/entities/user.entities.js';
 import { ReceiverEntity } from '../database/entities/webhook.entities.js';
 import { ServiceError } from '../errors.js';
 import { mailboxOf, receiverOf } from './address.js';
-import { type Address, OPERATOR_WEBHOOK, type Webhook } from './webhook.js';
+import { type Address, OPERATOR_WEBHOOK, type Webhook } from '../domain/webhook.js';
 
 export type Receiver = ReceiverEntity;
 

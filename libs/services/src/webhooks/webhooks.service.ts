@@ -1,16 +1,16 @@
 import { randomUUID } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import type { JsonObject } from '#recipes';
-import type { Caller } from '../access/policy.js';
+import type { Caller } from '../domain/policy.js';
 import { Audit } from '../audit/audit.js';
 import { difference } from '../audit/difference.js';
 import { ServiceError } from '../errors.js';
 import type { Listing } from '../database/listing.js';
-import { Messenger } from '../messages/messenger.js';
+import { Messenger } from './messenger.js';
 import { type AddressOrder, originOf, parseAddress, shownAddress } from './address.js';
-import { type DeliveryQuery, EventRepository, type HistoryQuery } from './event.repository.js';
+import { type DeliveryQuery, EventRepository, type HistoryQuery } from '../events/event.repository.js';
 import { Receivers } from './receivers.js';
-import { withNewSecret } from './signing.js';
+import { withNewSecret } from '../events/signing.js';
 import {
   type Delivery,
   type DeliveryProblem,
@@ -18,8 +18,8 @@ import {
   OPERATOR_WEBHOOK,
   type Webhook,
   type WebhookEvent,
-} from './webhook.js';
-import { WebhookRepository } from './webhook.repository.js';
+} from '../domain/webhook.js';
+import { WebhookRepository } from '../events/webhook.repository.js';
 
 /** A page of history ends with the event that makes it longer than this. */
 const MAX_PAGE_CHARACTERS = 4_000_000;

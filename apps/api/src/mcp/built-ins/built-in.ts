@@ -2,7 +2,7 @@ import type { CallToolResult, Tool, ToolAnnotations } from '@modelcontextprotoco
 import type { Type } from '@nestjs/common';
 import { generateSchema } from '@nestjs/swagger';
 import { withSpelledOutRead } from '#recipes';
-import type { App, Permission } from '#services/access/policy';
+import type { App, Permission } from '#services/domain/policy';
 import { DtoPipe } from '../../http/dto.pipe.js';
 
 export interface CallContext {

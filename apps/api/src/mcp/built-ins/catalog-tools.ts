@@ -1,8 +1,8 @@
 import type { CallToolResult, Tool } from '@modelcontextprotocol/sdk/types.js';
 import { ApiProperty, ApiPropertyOptional } from '@nestjs/swagger';
 import { IsOptional, IsString, MaxLength } from 'class-validator';
-import type { App } from '#services/access/policy';
-import type { DropletTool } from '#services/catalog/droplet';
+import type { App } from '#services/domain/policy';
+import type { DropletTool } from '#services/domain/droplet';
 import { findTools } from '#services/catalog/find-tools';
 import { SearchDto } from '../../store/store.dto.js';
 import { RunToolDto } from '../../tools/tools.dto.js';

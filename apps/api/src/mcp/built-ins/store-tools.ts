@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { ApiProperty } from '@nestjs/swagger';
 import { IsString, MaxLength } from 'class-validator';
-import type { App } from '#services/access/policy';
+import type { App } from '#services/domain/policy';
 import { Actions } from '#services/store/actions';
 import { Store } from '#services/store/store';
 import { RunActionDto, SearchDto, SwitchDropletDto } from '../../store/store.dto.js';

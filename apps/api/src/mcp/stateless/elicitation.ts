@@ -1,6 +1,6 @@
 import type { ClientCapabilities } from '@modelcontextprotocol/server';
 import type { TaskInputRequest } from '@modelcontextprotocol/server/ext/tasks';
-import { isPersonsAnswer } from '#services/access/policy';
+import { isPersonsAnswer } from '#services/domain/policy';
 import type { QuestionDto } from '../../jobs/questions.dto.js';
 
 const ROWS_SHOWN = 5;

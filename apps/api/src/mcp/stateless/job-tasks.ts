@@ -7,7 +7,7 @@ import {
 } from '@modelcontextprotocol/server';
 import type { CreateTaskParams, DetailedTask, Task, TaskStore } from '@modelcontextprotocol/server/ext/tasks';
 import type { Gate } from '#services/access/gate';
-import type { App } from '#services/access/policy';
+import type { App } from '#services/domain/policy';
 import { failureOf, traceOf } from '#services/errors';
 import { log } from '#services/logging/log';
 import type { JobsController } from '../../jobs/jobs.controller.js';

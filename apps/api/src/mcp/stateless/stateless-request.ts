@@ -3,7 +3,7 @@ import { toNodeHandler } from '@modelcontextprotocol/node';
 import { createMcpHandler, McpServer, type Tool } from '@modelcontextprotocol/server';
 import { declaresTasksExtension, TasksExtension } from '@modelcontextprotocol/server/ext/tasks';
 import { isObject } from '#recipes';
-import type { App } from '#services/access/policy';
+import type { App } from '#services/domain/policy';
 import { FILE_TEMPLATE } from '../file-resources.js';
 import { CAPABILITIES, INSTRUCTIONS, SERVER_INFO } from '../introduction.js';
 import type { Exchange } from '../mcp-session.js';

@@ -1,5 +1,5 @@
 import { Column, CreateDateColumn, Entity, PrimaryColumn, Unique } from 'typeorm';
-import type { Grant } from '../../access/policy.js';
+import type { Grant } from '../../domain/policy.js';
 import { jsonText } from '../columns.js';
 import { UserColumn } from './user.entities.js';
 

@@ -1,8 +1,8 @@
 import { Column, CreateDateColumn, Entity, ForeignKey, PrimaryColumn, Unique } from 'typeorm';
 import type { SiteLimits } from '#engine/net/pacing/site-queues';
 import type { DropletPermissions } from '#sdk';
-import type { DropletRules } from '../../access/policy.js';
-import type { VersionReason } from '../../versions/version.js';
+import type { DropletRules } from '../../domain/policy.js';
+import type { VersionReason } from '../../domain/version.js';
 import { jsonText } from '../columns.js';
 
 @Entity('sites')

@@ -9,9 +9,9 @@ import {
   PrimaryGeneratedColumn,
   Unique,
 } from 'typeorm';
-import type { ClientRequestStatus } from '../../access/client-request.js';
-import type { Grant } from '../../access/policy.js';
-import type { ApprovalStatus } from '../../approvals/approval.js';
+import type { ApprovalStatus } from '../../domain/approval-status.js';
+import type { ClientRequestStatus } from '../../domain/client-request.js';
+import type { Grant } from '../../domain/policy.js';
 import type { Failure } from '../../errors.js';
 import { jsonText } from '../columns.js';
 import { ClientEntity } from './access.entities.js';

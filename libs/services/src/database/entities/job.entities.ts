@@ -1,6 +1,6 @@
 import { Column, CreateDateColumn, Entity, ForeignKey, Generated, Index, PrimaryColumn } from 'typeorm';
-import type { BatchProgress } from '../../batches/batch.js';
-import type { JobKind, JobStage, JobStatus } from '../../jobs/job.js';
+import type { BatchProgress } from '../../domain/batch.js';
+import type { JobKind, JobStage, JobStatus } from '../../domain/job.js';
 import { jsonText } from '../columns.js';
 import { PrivacyColumn, UserColumn } from './user.entities.js';
 

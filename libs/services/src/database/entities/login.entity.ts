@@ -1,5 +1,5 @@
 import { Column, CreateDateColumn, Entity, ForeignKey, PrimaryColumn } from 'typeorm';
-import type { LoginStatus } from '../../vault/login.js';
+import type { LoginStatus } from '../../domain/login.js';
 import { JobEntity } from './job.entities.js';
 
 @Entity('logins')

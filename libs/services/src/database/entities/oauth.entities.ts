@@ -1,5 +1,5 @@
 import { Column, CreateDateColumn, Entity, ForeignKey, Index, PrimaryColumn } from 'typeorm';
-import type { Grant } from '../../access/policy.js';
+import type { Grant } from '../../domain/policy.js';
 import { ClientEntity } from './access.entities.js';
 
 /** What a program said of itself by RFC 7591. It opens nothing. */

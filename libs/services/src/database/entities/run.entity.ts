@@ -1,5 +1,5 @@
 import { Column, Entity, Index, PrimaryGeneratedColumn } from 'typeorm';
-import type { RunStep } from '../../catalog/droplet.js';
+import type { RunStep } from '../../domain/droplet.js';
 import { jsonText } from '../columns.js';
 import { PrivacyColumn, UserColumn } from './user.entities.js';
 

@@ -1,5 +1,5 @@
 import { Column, CreateDateColumn, Entity, ForeignKey, PrimaryColumn, Unique } from 'typeorm';
-import { OPERATOR_ID, type Role } from '../../access/policy.js';
+import { OPERATOR_ID, type Role } from '../../domain/policy.js';
 import { DropletEntity } from './catalog.entities.js';
 
 /** The person whose a row is. */

@@ -1,5 +1,5 @@
 import { Column, CreateDateColumn, Entity, ForeignKey, Generated, Index, PrimaryColumn, Unique } from 'typeorm';
-import type { PausedBy, Timing } from '../../watches/watch.js';
+import type { PausedBy, Timing } from '../../domain/watch.js';
 import { jsonText } from '../columns.js';
 import { ClientEntity } from './access.entities.js';
 import { PrivacyColumn, UserColumn } from './user.entities.js';

@@ -1,5 +1,5 @@
 import { Column, CreateDateColumn, Entity, ForeignKey, Generated, Index, PrimaryColumn, Unique } from 'typeorm';
-import type { Attempt, DeliveryProblem, DeliveryStatus, EventType } from '../../webhooks/webhook.js';
+import type { Attempt, DeliveryProblem, DeliveryStatus, EventType } from '../../domain/webhook.js';
 import { jsonText } from '../columns.js';
 import { WatchEntity } from './watch.entity.js';
 
