@@ -8,7 +8,7 @@ import { ACCOUNT, startApp, startProvider } from '#engine/session/testing/single
 import { Cipher } from '#services/vault/cipher';
 import { Config } from '#services/config/config';
 import { openDatabase } from '#services/database/open-database';
-import { LoginRepository } from '#services/vault/login.repository';
+import { LoginRepository } from '#services/access/login.repository';
 import { SEALED_TABLES } from '#services/vault/sealed-columns';
 import { Home } from '../apps/cli/src/stack/home.js';
 import { approveApp, endOf, EVENTUALLY, expectProblem, importTool } from './fixtures/api.js';

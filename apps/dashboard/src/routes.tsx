@@ -25,7 +25,7 @@ import { PeoplePage } from './people/people-page.js';
 import { SettingsPage } from './settings/settings-page.js';
 import { StartPage } from './start/start-page.js';
 import { StorePage } from './store/store-page.js';
-import { ToolPage } from './tools/tool-page.js';
+import { ToolPage } from './tool-page/tool-page.js';
 import { ToolsPage } from './tools/tools-page.js';
 import { Page } from './ui/page.js';
 import { Empty, Loaded } from './ui/states.js';

@@ -35,7 +35,7 @@ import { Interviews } from './jobs/interviews.js';
 import { ModelService } from './questions/model.service.js';
 import { QuestionRepository } from './questions/question.repository.js';
 import { Temporal } from './temporal/temporal.js';
-import { LoginRepository } from './vault/login.repository.js';
+import { LoginRepository } from './access/login.repository.js';
 import { LoginMoves } from './logins/login-moves.js';
 import { Renewals } from './logins/renewals.js';
 import { Sessions } from './logins/sessions.js';

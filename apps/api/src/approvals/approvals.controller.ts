@@ -8,8 +8,8 @@ import { ApiListing } from '../http/listing.dto.js';
 import { CurrentCaller, HangUp, Route } from '../http/route-rules.js';
 import { MAX_WAIT_SECONDS, WaitQuery } from '../jobs/jobs.dto.js';
 import { RequestId } from '../http/request-id.js';
-import { CallAnswerDto } from '../tools/tools.dto.js';
 import { ApprovalDto, ApprovalsQuery, DecisionDto } from './approvals.dto.js';
+import { CallAnswerDto } from './call-answer.dto.js';
 
 @Controller('v1/approvals')
 export class ApprovalsController {

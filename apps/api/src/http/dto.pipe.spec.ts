@@ -1,6 +1,6 @@
 import 'reflect-metadata';
 import { expect, it } from 'vitest';
-import { BuildDto } from '../jobs/jobs.dto.js';
+import { BuildDto } from '../jobs/build.dto.js';
 import { DtoPipe } from './dto.pipe.js';
 
 const check = (body: unknown) => new DtoPipe().transform(body, { type: 'body', metatype: BuildDto }) as BuildDto;

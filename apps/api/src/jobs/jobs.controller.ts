@@ -6,7 +6,8 @@ import { JobsService } from '#services/jobs/jobs.service';
 import type { Listing } from '#services/database/listing';
 import { ApiListing } from '../http/listing.dto.js';
 import { CurrentCaller, HangUp, Route } from '../http/route-rules.js';
-import { AnswerDto, BuildDto, JobDto, jobDto, JobsQuery, MAX_WAIT_SECONDS, WaitQuery } from './jobs.dto.js';
+import { BuildDto } from './build.dto.js';
+import { AnswerDto, JobDto, jobDto, JobsQuery, MAX_WAIT_SECONDS, WaitQuery } from './jobs.dto.js';
 import { BuildRequestDto, ResumeDto } from './resume.dto.js';
 
 @Controller('v1')

@@ -2,7 +2,7 @@ import { ApiPropertyOptional, OmitType, PartialType } from '@nestjs/swagger';
 import { IsArray, IsIn, IsOptional } from 'class-validator';
 import { FILE_KINDS, type FileKind } from '#services/job-records/build-plan';
 import { rulesOf } from '../http/dto-rules.js';
-import { BuildDto } from './jobs.dto.js';
+import { BuildDto } from './build.dto.js';
 
 const OPTIONAL_FIELDS = rulesOf(BuildDto).fields.filter((field) => field !== 'url' && field !== 'task');
 

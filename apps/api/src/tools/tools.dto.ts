@@ -12,7 +12,7 @@ import {
   Max,
   Min,
 } from 'class-validator';
-import { type ChainStep, type Json, type JsonObject, type Recipe, STRATEGIES } from '#recipes';
+import { type ChainStep, type JsonObject, type Recipe, STRATEGIES } from '#recipes';
 import { MAX_CACHE_SECONDS } from '#services/execution/read-cache';
 import { type Caller, isAnothers } from '#services/domain/policy';
 import type { Catalog } from '#services/catalog/catalog';
@@ -123,42 +123,9 @@ export class ToolDetailDto extends ToolDto {
   @ApiPropertyOptional({ type: 'array', items: ANY_OBJECT, description: "A chain's steps." }) chain?: ChainStep[];
 }
 
-class HealMetaDto {
-  @ApiProperty({ enum: ['running', 'pinned', 'backing_off', 'healed', 'not_needed'] }) status!: string;
-  @ApiPropertyOptional() job?: string;
-  @ApiPropertyOptional({ description: 'The version that failed, when the call ran again.' }) failedVersion?: number;
-  @ApiPropertyOptional() waitedMs?: number;
-}
 
-class PartMetaDto {
-  @ApiProperty() tool!: string;
-  @ApiProperty() version!: number;
-  @ApiProperty() calls!: number;
-  @ApiProperty({ description: 'The rows for which it had nothing.' }) unmatched!: number;
-}
 
-class CallMetaDto {
-  @ApiPropertyOptional({ enum: [...STRATEGIES, 'chain'] }) strategy?: string;
-  @ApiProperty() version!: number;
-  @ApiProperty() durationMs!: number;
-  @ApiPropertyOptional({ description: 'How many requests went to the site.' }) requests?: number;
-  @ApiPropertyOptional({ description: 'Whether `limit` left rows out.' }) hasMore?: boolean;
-  @ApiPropertyOptional({ description: 'Why the browser answered in place of the recipe.' }) fallbackReason?: string;
-  @ApiPropertyOptional({ description: 'The answer comes from the cache.' }) cached?: boolean;
-  @ApiPropertyOptional({ description: 'The call joined the same read in flight.' }) shared?: boolean;
-  @ApiPropertyOptional({ description: 'With either: when the call began that fetched it.' }) fetchedAt?: string;
-  @ApiPropertyOptional() ageMs?: number;
-  @ApiPropertyOptional({ description: 'Why nothing was sent, or why the result is withheld.' }) notice?: string;
-  @ApiPropertyOptional({ description: 'What became of the recipe that failed.' }) heal?: HealMetaDto;
-  @ApiPropertyOptional({ type: [PartMetaDto], description: 'Of a chain: what each step did.' }) parts?: PartMetaDto[];
-}
 
-export class CallAnswerDto {
-  @ApiProperty({ oneOf: [{}], description: "Rows, or a single record. A module's tool may give text or any JSON." })
-  result!: Json;
-
-  @ApiProperty() meta!: CallMetaDto;
-}
 
 export function toolDto(caller: Caller, tool: DropletTool, states: ToolStates, catalog: Catalog): ToolDto {
   const { name, droplet, title, summary, authority, version, inputSchema, outputSchema } = tool;

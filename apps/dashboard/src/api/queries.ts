@@ -9,7 +9,7 @@ import {
 } from '@tanstack/react-query';
 import { useRef } from 'react';
 import type { Listing } from '#client';
-import { asSentence, messageOf } from '../ui/format.js';
+import { asSentence, messageOf } from '../format.js';
 
 /** Only while the page is visible. */
 const REFRESH_MS = 4000;

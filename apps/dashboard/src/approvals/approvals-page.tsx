@@ -5,7 +5,7 @@ import { useAction, useList } from '../api/queries.js';
 import { api } from '../api/session.js';
 import { useCallerNames, useWaiting } from '../api/shared.js';
 import { AppRequests } from '../apps/app-requests.js';
-import { ToolLink } from '../tools/tool-link.js';
+import { ToolLink } from '../ui/tool-link.js';
 import { DataTable } from '../ui/data-table.js';
 import { HeldAfterShift } from '../ui/double-clicks.js';
 import { For } from '../ui/for-role.js';

@@ -6,7 +6,7 @@ import { useList } from '../api/queries.js';
 import { api } from '../api/session.js';
 import { useTools } from '../api/shared.js';
 import { AppFilter } from '../apps/app-filter.js';
-import { ToolLink, useToolLabel } from '../tools/tool-link.js';
+import { ToolLink, useToolLabel } from '../ui/tool-link.js';
 import { DataTable } from '../ui/data-table.js';
 import { Dialog } from '../ui/dialogs.js';
 import { Listed } from '../ui/listed.js';

@@ -1,4 +1,4 @@
-import { asJson, asText, isRecord } from '../ui/format.js';
+import { asJson, asText, isRecord } from '../format.js';
 
 /** Spells out the characters by which a text could read as another, or not show at all, to whoever approves it. */
 export function unmasked(text: string): string {

@@ -6,7 +6,7 @@ import { useAction } from '../api/queries.js';
 import { api } from '../api/session.js';
 import { loginName, useDroplets, useLogins, useOwnerNames } from '../api/shared.js';
 import { Dialog, FormDialog, typedNumber } from '../ui/dialogs.js';
-import { counted } from '../ui/format.js';
+import { counted } from '../format.js';
 import { MoreMenu } from '../ui/more-menu.js';
 import { Hint, When } from '../ui/text.js';
 import { Configuration } from './connect-app.js';

@@ -1,5 +1,5 @@
 import { shellWord } from '../tools/snippets.js';
-import { asJson } from '../ui/format.js';
+import { asJson } from '../format.js';
 
 export interface Connection {
   origin: string;

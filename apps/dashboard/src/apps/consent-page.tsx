@@ -6,7 +6,7 @@ import { useMe } from '../api/me.js';
 import { useRead } from '../api/queries.js';
 import { api } from '../api/session.js';
 import { LonePage } from '../frame/lone-page.js';
-import { messageOf } from '../ui/format.js';
+import { messageOf } from '../format.js';
 import { Loading, Problem } from '../ui/states.js';
 import { Facts } from '../ui/text.js';
 import { grantTitle } from './grants.js';

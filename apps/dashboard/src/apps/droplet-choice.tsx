@@ -3,7 +3,7 @@ import { KeyRound } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Droplet, Rights } from '#client';
 import { loginName, useDroplets, useLogins } from '../api/shared.js';
-import { counted } from '../ui/format.js';
+import { counted } from '../format.js';
 import { Loaded } from '../ui/states.js';
 import { Hint } from '../ui/text.js';
 

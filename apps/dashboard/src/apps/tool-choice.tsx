@@ -2,7 +2,7 @@ import { Checkbox, MultiSelect } from '@mantine/core';
 import type { ReactNode } from 'react';
 import type { Reach } from '#client';
 import { useAllTools } from '../api/shared.js';
-import { inWords } from '../ui/format.js';
+import { inWords } from '../format.js';
 
 interface Props {
   droplets: Reach['droplets'];

@@ -1,7 +1,7 @@
 // An audit entry in words.
 import type { AuditEntry, Json, JsonObject } from '#client';
 import { grantTitle } from '../apps/grants.js';
-import { asText, inWords } from '../ui/format.js';
+import { asText, inWords } from '../format.js';
 
 const HEADLINES: Record<string, string> = {
   'approval.approved': 'Call approved',

@@ -7,7 +7,7 @@ import { useAction, useList } from '../api/queries.js';
 import { api } from '../api/session.js';
 import { DataTable } from '../ui/data-table.js';
 import { readText } from '../ui/files.js';
-import { counted, inWords, valuesInWords } from '../ui/format.js';
+import { counted, inWords, valuesInWords } from '../format.js';
 import { Listed } from '../ui/listed.js';
 import { Panel } from '../ui/page.js';
 import { Problem } from '../ui/states.js';

@@ -1,5 +1,5 @@
 import type { BatchProgress } from '#client';
-import { counted } from '../ui/format.js';
+import { counted } from '../format.js';
 
 export function progressInWords({ total, succeeded, failed }: BatchProgress): string {
   const done = `${(succeeded + failed).toLocaleString('en')} of ${counted(total, 'input')} run`;

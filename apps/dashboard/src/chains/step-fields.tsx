@@ -1,7 +1,7 @@
 import { Checkbox, Group, NativeSelect, TextInput } from '@mantine/core';
 import { type ReactNode, useId } from 'react';
 import { type ChainStep, outputFields, type Tool } from '#client';
-import { asText, inWords } from '../ui/format.js';
+import { asText, inWords } from '../format.js';
 import { IF_NONE_NAMES, named, stepOf } from './steps.js';
 
 interface Props {

@@ -4,7 +4,7 @@ import { Unplug } from 'lucide-react';
 import { Component, type ReactNode, useRef } from 'react';
 import { useLocation } from 'wouter';
 import { useWaiting } from '../api/shared.js';
-import { messageOf } from '../ui/format.js';
+import { messageOf } from '../format.js';
 import { Problem } from '../ui/states.js';
 import { Brand } from './brand.js';
 import { Navigation } from './navigation.js';

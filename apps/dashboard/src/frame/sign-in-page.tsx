@@ -3,7 +3,7 @@ import { useMutation } from '@tanstack/react-query';
 import { type ReactNode, useEffect, useState } from 'react';
 import { useLocation } from 'wouter';
 import { keyless, leaveForProvider, signInWithKey, signInWithLink, signInWithProvider } from '../api/session.js';
-import { messageOf } from '../ui/format.js';
+import { messageOf } from '../format.js';
 import { Loading, Problem } from '../ui/states.js';
 import { Hint } from '../ui/text.js';
 import { LonePage } from './lone-page.js';

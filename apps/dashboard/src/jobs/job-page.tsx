@@ -5,12 +5,12 @@ import type { Job } from '#client';
 import { useAction } from '../api/queries.js';
 import { api } from '../api/session.js';
 import { BatchView } from '../batches/batch-view.js';
-import { ToolLink } from '../tools/tool-link.js';
+import { ToolLink } from '../ui/tool-link.js';
 import { Page } from '../ui/page.js';
 import { Loaded } from '../ui/states.js';
 import { Status } from '../ui/status.js';
 import { Hint, TemporalLink, When } from '../ui/text.js';
-import { isOpen, JOB_NAMES, useJob } from './job.js';
+import { isOpen, JOB_NAMES, useJob } from '../api/job.js';
 import { JobView } from './job-view.js';
 
 export function JobPage({ id }: { id: string }): ReactNode {

@@ -5,15 +5,15 @@ import type { Job, JobKind } from '#client';
 import { useList } from '../api/queries.js';
 import { api } from '../api/session.js';
 import { useOwnerNames, useLoginNames } from '../api/shared.js';
-import { ToolLink } from '../tools/tool-link.js';
+import { ToolLink } from '../ui/tool-link.js';
 import { DataTable } from '../ui/data-table.js';
-import { duration } from '../ui/format.js';
+import { duration } from '../format.js';
 import { Listed } from '../ui/listed.js';
 import { Page, Panel } from '../ui/page.js';
 import { Empty } from '../ui/states.js';
 import { Status } from '../ui/status.js';
 import { To, When } from '../ui/text.js';
-import { elapsedMs, JOB_NAMES } from './job.js';
+import { elapsedMs, JOB_NAMES } from '../api/job.js';
 
 const KINDS = [
   { value: '', label: 'All kinds' },

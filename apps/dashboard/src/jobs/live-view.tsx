@@ -3,10 +3,10 @@ import { type ReactNode, useEffect, useRef } from 'react';
 import type { Job } from '#client';
 import { useRead } from '../api/queries.js';
 import { api } from '../api/session.js';
-import { asSentence } from '../ui/format.js';
+import { asSentence } from '../format.js';
 import { Panel } from '../ui/page.js';
 import { Hint } from '../ui/text.js';
-import { isOpen, LIVE_MS } from './job.js';
+import { isOpen, LIVE_MS } from '../api/job.js';
 
 /** What the job's browser sees, and what the job says of its work. */
 export function LiveView({ job }: { job: Job }): ReactNode {

@@ -3,7 +3,7 @@ import { CircleCheck, CircleDashed, CircleHelp, CircleX, Lightbulb } from 'lucid
 import type { ReactNode } from 'react';
 import type { Job, Rejection } from '#client';
 import { useVersion } from '../api/shared.js';
-import { asSentence, STRATEGY_NAMES, withRowsInWords } from '../ui/format.js';
+import { asSentence, STRATEGY_NAMES, withRowsInWords } from '../format.js';
 import { Panel } from '../ui/page.js';
 import { Hint, Marked } from '../ui/text.js';
 

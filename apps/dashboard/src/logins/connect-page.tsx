@@ -7,7 +7,7 @@ import { useMe } from '../api/me.js';
 import { useAction } from '../api/queries.js';
 import { api } from '../api/session.js';
 import { loginName, useConnections, useLogins } from '../api/shared.js';
-import { asSentence } from '../ui/format.js';
+import { asSentence } from '../format.js';
 import { Page, Panel } from '../ui/page.js';
 import { Empty, Loaded } from '../ui/states.js';
 import { Status } from '../ui/status.js';

@@ -3,7 +3,7 @@ import { type ReactNode, useState } from 'react';
 import type { Login } from '#client';
 import { useHasRole, useMe } from '../api/me.js';
 import { api } from '../api/session.js';
-import { addressOf } from '../new-tool/draft.js';
+import { addressOf } from '../format.js';
 import { FormDialog, typed } from '../ui/dialogs.js';
 import { Hint } from '../ui/text.js';
 

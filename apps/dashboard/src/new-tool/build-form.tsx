@@ -5,7 +5,7 @@ import type { BuildRequest, Job } from '#client';
 import { useAction } from '../api/queries.js';
 import { api } from '../api/session.js';
 import { LoginSelect } from '../logins/login-select.js';
-import { PointAtPage } from '../pointing/point-at-page.js';
+import { PointAtPage } from './point-at-page.js';
 import { isConfirmed, Refusal } from '../ui/confirmation.js';
 import { Hint } from '../ui/text.js';
 import { buildOrder, type Draft, EMPTY_DRAFT, unsent } from './draft.js';

@@ -1,6 +1,7 @@
 import { expect, it } from 'vitest';
 import { parseSample } from '#client';
-import { addressOf, buildOrder, EMPTY_DRAFT } from './draft.js';
+import { addressOf } from '../format.js';
+import { buildOrder, EMPTY_DRAFT } from './draft.js';
 import { changesOf, draftOf, sampleText } from './earlier-draft.js';
 
 const draft = { ...EMPTY_DRAFT, url: 'shop.example/orders', task: ' List orders. ' };

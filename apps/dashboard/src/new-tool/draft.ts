@@ -1,4 +1,5 @@
 import { type BuildOrder, type JsonObject, parseExample, parseSample } from '#client';
+import { addressOf } from '../format.js';
 import type { Guide } from './guide.js';
 
 /** The build form's contents. */
@@ -34,12 +35,6 @@ export const EMPTY_DRAFT: Draft = {
 /** The form that has not been sent yet. In memory alone, since a file can hold a session. */
 export const unsent: { draft: Draft } = { draft: EMPTY_DRAFT };
 
-/** An address as people type it, without its scheme too. */
-export function addressOf(text: string): string {
-  const address = text.trim();
-  if (/^[a-z][\w+.-]*:\/\//i.test(address)) return address;
-  return `${/^(localhost|[\d.]+)([:/]|$)/.test(address) ? 'http' : 'https'}://${address}`;
-}
 
 export function buildOrder(draft: Draft): BuildOrder {
   const inputs = draft.inputs

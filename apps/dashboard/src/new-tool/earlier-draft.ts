@@ -1,5 +1,5 @@
 import { type BuildChanges, type BuildOrder, type BuildRequest, type JsonObject, parseSample, type Row } from '#client';
-import { isRecord } from '../ui/format.js';
+import { isRecord } from '../format.js';
 import { buildOrder, type Draft } from './draft.js';
 
 const areSame = (a: unknown, b: unknown): boolean => JSON.stringify(a) === JSON.stringify(b);

@@ -4,7 +4,7 @@ import { Link } from 'wouter';
 import type { Job } from '#client';
 import { useRead } from '../api/queries.js';
 import { api } from '../api/session.js';
-import { messageOf } from '../ui/format.js';
+import { messageOf } from '../format.js';
 import { Panel } from '../ui/page.js';
 import { Loading } from '../ui/states.js';
 import { Hint } from '../ui/text.js';

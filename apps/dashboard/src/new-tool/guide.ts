@@ -1,5 +1,5 @@
 import type { FileKind } from '#client';
-import { isRecord } from '../ui/format.js';
+import { isRecord } from '../format.js';
 
 /** A file that shows the way through the site. One without a value is an earlier build's, which the API has kept. */
 export interface Guide {

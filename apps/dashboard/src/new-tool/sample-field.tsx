@@ -1,7 +1,7 @@
 import { Textarea } from '@mantine/core';
 import { type ReactNode, useDeferredValue, useMemo } from 'react';
 import { parseSample } from '#client';
-import { counted, messageOf } from '../ui/format.js';
+import { counted, messageOf } from '../format.js';
 import { fieldsOf, type Row, RowsTable } from '../ui/rows-table.js';
 import { Hint } from '../ui/text.js';
 

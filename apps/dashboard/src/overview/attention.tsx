@@ -2,7 +2,7 @@ import { Group } from '@mantine/core';
 import { CircleAlert, CircleCheck, CircleHelp } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { causeOf } from '../ui/cause.js';
-import { faultOf } from '../ui/format.js';
+import { faultOf } from '../format.js';
 import { NextStep } from '../ui/next-step.js';
 import { Panel } from '../ui/page.js';
 import { Loaded } from '../ui/states.js';

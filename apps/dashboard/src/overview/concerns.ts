@@ -14,11 +14,12 @@ import {
   useWaiting,
   useWatches,
 } from '../api/shared.js';
-import { JOB_NAMES } from '../jobs/job.js';
-import { useToolLabel } from '../tools/tool-link.js';
+import { JOB_NAMES } from '../api/job.js';
+import { useToolLabel } from '../ui/tool-link.js';
 import { causeOf } from '../ui/cause.js';
-import { counted } from '../ui/format.js';
-import { faultOfWatch, useWatchName } from '../watches/watch.js';
+import { counted } from '../format.js';
+import { useWatchName } from '../ui/watch-name.js';
+import { faultOfWatch } from '../watches/watch.js';
 
 /** An event is delivered within moments, unless its receiver fails. */
 const DELIVERY_MS = 60_000;

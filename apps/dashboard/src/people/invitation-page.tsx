@@ -4,7 +4,7 @@ import { useLocation } from 'wouter';
 import { useAction } from '../api/queries.js';
 import { signInWithInvitation } from '../api/session.js';
 import { LonePage } from '../frame/lone-page.js';
-import { messageOf } from '../ui/format.js';
+import { messageOf } from '../format.js';
 import { Problem } from '../ui/states.js';
 import { OwnKey } from './key-dialog.js';
 

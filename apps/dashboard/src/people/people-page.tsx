@@ -6,7 +6,7 @@ import { useAction } from '../api/queries.js';
 import { api } from '../api/session.js';
 import { useUsers } from '../api/shared.js';
 import { FormDialog } from '../ui/dialogs.js';
-import { counted } from '../ui/format.js';
+import { counted } from '../format.js';
 import { MoreMenu } from '../ui/more-menu.js';
 import { Page, Panel } from '../ui/page.js';
 import { Loaded } from '../ui/states.js';

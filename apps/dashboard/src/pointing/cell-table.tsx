@@ -1,7 +1,7 @@
 import { Fragment, type KeyboardEvent, type ReactNode, useState } from 'react';
 import { ChangedValue } from '../ui/changes-table.js';
 import type { Column } from '../ui/data-table.js';
-import { asText } from '../ui/format.js';
+import { asText } from '../format.js';
 import { PagedTable } from '../ui/rows-table.js';
 import { directionOf } from './arrow-keys.js';
 import { type Cell, type Line, valueAt } from './lines.js';

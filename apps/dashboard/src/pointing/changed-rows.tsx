@@ -2,7 +2,7 @@ import { Stack, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
 import type { JsonObject, ResultChange } from '#client';
 import { ChangesTable } from '../ui/changes-table.js';
-import { counted, valuesInWords } from '../ui/format.js';
+import { counted, valuesInWords } from '../format.js';
 import { Panel } from '../ui/page.js';
 import { Hint, To } from '../ui/text.js';
 

@@ -3,7 +3,7 @@ import { Image, ListPlus } from 'lucide-react';
 import { type ReactNode, useMemo, useRef, useState } from 'react';
 import type { Box, JsonObject, Picture, Row, Tool } from '#client';
 import { api } from '../api/session.js';
-import { asText, counted, messageOf } from '../ui/format.js';
+import { asText, counted, messageOf } from '../format.js';
 import { WRONG_TOOL_HELP } from '../ui/next-step.js';
 import { fieldsOf } from '../ui/rows-table.js';
 import { Hint, To } from '../ui/text.js';

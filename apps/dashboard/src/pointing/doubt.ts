@@ -1,5 +1,5 @@
 import type { Box, Reading, Row } from '#client';
-import { asText } from '../ui/format.js';
+import { asText } from '../format.js';
 import { valueAt } from './lines.js';
 import { locateRows, placesIn } from './locate.js';
 import type { Band, Mark, Marking } from './picture-view.js';

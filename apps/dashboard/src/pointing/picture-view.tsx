@@ -12,7 +12,7 @@ import {
   useState,
 } from 'react';
 import type { Box, Picture } from '#client';
-import { messageOf } from '../ui/format.js';
+import { messageOf } from '../format.js';
 import { Hint } from '../ui/text.js';
 import { boxAfterKey } from './arrow-keys.js';
 

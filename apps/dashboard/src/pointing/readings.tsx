@@ -2,7 +2,7 @@ import { Button, Group, Stack, Text } from '@mantine/core';
 import { type ReactNode, useMemo, useState } from 'react';
 import type { Reading } from '#client';
 import { api } from '../api/session.js';
-import { asText } from '../ui/format.js';
+import { asText } from '../format.js';
 import { WRONG_TOOL_HELP } from '../ui/next-step.js';
 import { Panel } from '../ui/page.js';
 import { RowsTable } from '../ui/rows-table.js';

@@ -1,5 +1,5 @@
 import { type Box, type Json, type JsonObject, sampleOfTable } from '#client';
-import { asText, isRecord } from '../ui/format.js';
+import { asText, isRecord } from '../format.js';
 import { daysIn } from './likeness.js';
 
 /** A result's fields, each with the JSON type of its values. */

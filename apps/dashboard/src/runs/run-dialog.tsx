@@ -4,9 +4,9 @@ import { type ReactNode, useState } from 'react';
 import type { Run, RunStep } from '#client';
 import { useVersion } from '../api/shared.js';
 import { StepLine } from '../tools/recipe-tab.js';
-import { useToolLabel } from '../tools/tool-link.js';
+import { useToolLabel } from '../ui/tool-link.js';
 import { Dialog } from '../ui/dialogs.js';
-import { counted, duration } from '../ui/format.js';
+import { counted, duration } from '../format.js';
 import { Problem } from '../ui/states.js';
 import { CodeBlock, Hint, Marked } from '../ui/text.js';
 

@@ -4,7 +4,7 @@ import { lazy, type ReactNode, Suspense, useState } from 'react';
 import type { Period, Statistics } from '#client';
 import { useRead } from '../api/queries.js';
 import { api } from '../api/session.js';
-import { duration, inWords } from '../ui/format.js';
+import { duration, inWords } from '../format.js';
 import { Panel } from '../ui/page.js';
 import { Empty, Loaded } from '../ui/states.js';
 import { Hint } from '../ui/text.js';

@@ -10,7 +10,7 @@ import { ActsAs } from '../apps/droplet-choice.js';
 import { useAllTools } from '../api/shared.js';
 import { Dialog, FormDialog } from '../ui/dialogs.js';
 import { download } from '../ui/files.js';
-import { asJson, asText, inWords } from '../ui/format.js';
+import { asJson, asText, inWords } from '../format.js';
 import { MoreMenu } from '../ui/more-menu.js';
 import { Problem } from '../ui/states.js';
 import { Status } from '../ui/status.js';

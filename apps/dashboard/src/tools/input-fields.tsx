@@ -5,7 +5,7 @@ import { useHasRole } from '../api/me.js';
 import { useRead } from '../api/queries.js';
 import { api } from '../api/session.js';
 import { useVersion } from '../api/shared.js';
-import { asText, inWords } from '../ui/format.js';
+import { asText, inWords } from '../format.js';
 import { type Row, valueIn } from '../ui/rows-table.js';
 import { Loading } from '../ui/states.js';
 import { Hint } from '../ui/text.js';

@@ -1,5 +1,5 @@
 import { isFileProperty } from '#client';
-import { asText, isRecord } from '../ui/format.js';
+import { asText, isRecord } from '../format.js';
 
 /** One property of a tool's input schema, as a form shows it. */
 export interface InputField {

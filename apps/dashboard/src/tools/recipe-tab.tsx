@@ -2,7 +2,7 @@ import { Accordion, Code, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
 import type { Step, ToolDetails } from '#client';
 import { loginName, useLogins } from '../api/shared.js';
-import { asJson, strategyName } from '../ui/format.js';
+import { asJson, strategyName } from '../format.js';
 import { Panel } from '../ui/page.js';
 import { CodeBlock, Facts } from '../ui/text.js';
 import { describeStep } from './steps.js';

@@ -5,12 +5,12 @@ import { type CallAnswer, isKeptFile, type Json, type JsonObject, type Row, type
 import { useHasRole } from '../api/me.js';
 import { CorrectableRows, isCorrectable } from '../pointing/correctable-rows.js';
 import { For } from '../ui/for-role.js';
-import { asJson, asText, counted, duration, isRecord, strategyName } from '../ui/format.js';
+import { asJson, asText, counted, duration, isRecord, strategyName } from '../format.js';
 import { Panel } from '../ui/page.js';
 import { RowsTable } from '../ui/rows-table.js';
 import { Empty } from '../ui/states.js';
 import { CodeBlock, Facts, To } from '../ui/text.js';
-import { ResultDownloads } from './result-downloads.js';
+import { ResultDownloads } from '../ui/result-downloads.js';
 import { SaveFile } from './saved-file.js';
 
 interface Props {

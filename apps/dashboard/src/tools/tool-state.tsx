@@ -7,7 +7,7 @@ import { useAction } from '../api/queries.js';
 import { api } from '../api/session.js';
 import { isOn, useFailures } from '../api/shared.js';
 import { For } from '../ui/for-role.js';
-import { fromNow } from '../ui/format.js';
+import { fromNow } from '../format.js';
 import { ActButton, StepLink } from '../ui/next-step.js';
 import { Problem } from '../ui/states.js';
 import { Status } from '../ui/status.js';

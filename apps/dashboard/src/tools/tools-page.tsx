@@ -5,7 +5,7 @@ import { Link } from 'wouter';
 import type { Tool } from '#client';
 import { useAllTools } from '../api/shared.js';
 import { isCorrectable } from '../pointing/correctable-rows.js';
-import { inWords, strategyName } from '../ui/format.js';
+import { inWords, strategyName } from '../format.js';
 import { For } from '../ui/for-role.js';
 import { Listed } from '../ui/listed.js';
 import { Page, Panel } from '../ui/page.js';

@@ -1,4 +1,4 @@
-import { asSentence, faultOf, messageOf, withRowsInWords } from './format.js';
+import { asSentence, faultOf, messageOf, withRowsInWords } from '../format.js';
 
 /** For the codes whose `detail` gives only the evidence. */
 const MEANINGS: Record<string, string> = {

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import type { Column } from './data-table.js';
-import { asText } from './format.js';
+import { asText } from '../format.js';
 import { fieldsOf, PagedTable, type Row, valueIn } from './rows-table.js';
 import { Status } from './status.js';
 

@@ -2,7 +2,7 @@ import { Alert, Checkbox, Text } from '@mantine/core';
 import { TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { ApiError } from '#client';
-import { asSentence } from './format.js';
+import { asSentence } from '../format.js';
 import { Problem } from './states.js';
 
 const FIELD = 'isConfirmed';

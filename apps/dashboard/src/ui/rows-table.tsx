@@ -1,7 +1,7 @@
 import { Group, Pagination } from '@mantine/core';
 import { type ReactNode, useEffect, useEffectEvent, useMemo, useState } from 'react';
 import { type Column, DataTable } from './data-table.js';
-import { asText } from './format.js';
+import { asText } from '../format.js';
 
 export type Row = Record<string, unknown>;
 

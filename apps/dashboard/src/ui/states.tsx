@@ -2,7 +2,7 @@ import { Alert, Group, Skeleton, Stack, Text, ThemeIcon } from '@mantine/core';
 import { CircleAlert, type LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { causeOf } from './cause.js';
-import { faultOf } from './format.js';
+import { faultOf } from '../format.js';
 import { type Circumstances, NextStep, StepLink } from './next-step.js';
 
 const GONE = ['not_found', 'unknown_tool'];

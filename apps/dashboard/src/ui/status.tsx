@@ -1,6 +1,6 @@
 import { Badge } from '@mantine/core';
 import type { ReactNode } from 'react';
-import { inWords } from './format.js';
+import { inWords } from '../format.js';
 
 const COLOURS = {
   green: ['healthy', 'succeeded', 'active', 'working', 'delivered', 'passed', 'added'],

@@ -3,7 +3,7 @@ import { useForceUpdate, useInterval } from '@mantine/hooks';
 import { Check, Copy, ExternalLink } from 'lucide-react';
 import { Fragment, type ReactNode } from 'react';
 import { Link } from 'wouter';
-import { fromNow } from './format.js';
+import { fromNow } from '../format.js';
 
 export function Hint({ children }: { children: ReactNode }): ReactNode {
   return (

@@ -4,7 +4,7 @@ import type { ReactNode } from 'react';
 import type { Delivery, DeliveryRoutes } from '#client';
 import { useAction, useList } from '../api/queries.js';
 import { DataTable } from '../ui/data-table.js';
-import { inWords } from '../ui/format.js';
+import { inWords } from '../format.js';
 import { Listed } from '../ui/listed.js';
 import { Panel } from '../ui/page.js';
 import { Status } from '../ui/status.js';

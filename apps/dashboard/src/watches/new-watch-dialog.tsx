@@ -3,7 +3,7 @@ import { type ReactNode, useState } from 'react';
 import { Link, useLocation } from 'wouter';
 import type { Tool } from '#client';
 import { api } from '../api/session.js';
-import { useToolLabel } from '../tools/tool-link.js';
+import { useToolLabel } from '../ui/tool-link.js';
 import { Dialog, FormDialog } from '../ui/dialogs.js';
 import { CodeBlock } from '../ui/text.js';
 import { WatchFields } from './watch-fields.js';

@@ -2,7 +2,7 @@ import { Alert, NativeSelect, Text, TextInput } from '@mantine/core';
 import { CircleAlert } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { DeliveryProblem, ReceiverFormat } from '#client';
-import { counted } from '../ui/format.js';
+import { counted } from '../format.js';
 import { When } from '../ui/text.js';
 
 const FORMATS: Record<ReceiverFormat, [name: string, placeholder: string]> = {

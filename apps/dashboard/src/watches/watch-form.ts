@@ -1,6 +1,6 @@
 import type { ChangeKind, ReceiverFormat, RowCondition, Tool, Watch, WatchSettings } from '#client';
 import { fieldsOf, type InputField, readInput } from '../tools/input.js';
-import { isRecord } from '../ui/format.js';
+import { isRecord } from '../format.js';
 
 export const CHANGE_KINDS: ChangeKind[] = ['created', 'updated', 'deleted'];
 

@@ -6,7 +6,7 @@ import { api } from '../api/session.js';
 import { StatusFilter } from '../runs/status-filter.js';
 import { causeOf } from '../ui/cause.js';
 import { type Column, DataTable } from '../ui/data-table.js';
-import { duration } from '../ui/format.js';
+import { duration } from '../format.js';
 import { Listed } from '../ui/listed.js';
 import { Panel } from '../ui/page.js';
 import { Status } from '../ui/status.js';

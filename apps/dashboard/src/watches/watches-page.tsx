@@ -5,7 +5,7 @@ import type { Watch } from '#client';
 import { useList } from '../api/queries.js';
 import { api } from '../api/session.js';
 import { useOwnerNames, useTools } from '../api/shared.js';
-import { useToolLabel } from '../tools/tool-link.js';
+import { useToolLabel } from '../ui/tool-link.js';
 import { DataTable } from '../ui/data-table.js';
 import { For } from '../ui/for-role.js';
 import { Listed } from '../ui/listed.js';
@@ -13,8 +13,9 @@ import { Page, Panel } from '../ui/page.js';
 import { Empty } from '../ui/states.js';
 import { Status } from '../ui/status.js';
 import { Hint, To, When } from '../ui/text.js';
+import { inputOf, useWatchName } from '../ui/watch-name.js';
 import { NewWatchDialog } from './new-watch-dialog.js';
-import { conditionsOf, inputOf, scheduleOf, stateOf, useWatchName } from './watch.js';
+import { conditionsOf, scheduleOf, stateOf } from './watch.js';
 
 export function WatchesPage(): ReactNode {
   const toolLabel = useToolLabel();

@@ -6,10 +6,11 @@ import { shapeOfAddress } from '../request/shape.js';
 import { asText, unique } from '../values/text.js';
 import type { Act } from '../write/player.js';
 import { CREATES, DESTROYS } from '../write/task-kind.js';
+import type { ShownInput } from './binder.js';
 import { choicesOn, choicesSteps, pairsUp } from './choices.js';
 import { type DryRunner, keyOf } from './dry-runner.js';
 import { carried } from './requests.js';
-import { type ShownInput, scriptOf, shownInRows } from './script.js';
+import { scriptOf, shownInRows } from './script.js';
 import type { Script } from './types.js';
 import { isKey } from './variants.js';
 

@@ -1,7 +1,5 @@
-import type { DigestLogin } from './credentials/digest.js';
-import type { AnswerLog } from './http/answer-log.js';
-import type { Revalidation } from './http/kept-pages.js';
-import type { Manners } from './pacing/manners.js';
+import type { AnswerLog } from './answer-log.js';
+import type { Manners } from './robots/manners.js';
 import type { Upload } from './bodies/uploads.js';
 
 /** Public addresses can always be reached; private and loopback ones only at the origins that the operator named. */
@@ -136,4 +134,17 @@ export interface Seen {
   url: string;
   html: string;
   exchanges: Exchange[];
+}
+
+export interface DigestLogin {
+  username: string;
+  password: string;
+}
+
+/** One call's leave to ask whether pages have changed. */
+export interface Revalidation {
+  /** Whose call it is. Nobody is given a page that was kept for another. */
+  owner: string;
+  /** A page that the call asks for again is in doubt, and is then fetched whole. */
+  asked: Set<string>;
 }

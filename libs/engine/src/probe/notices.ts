@@ -1,5 +1,5 @@
 import { ToolError } from '#recipes';
-import { AnswerLog, type LoggedAnswer } from '../net/http/answer-log.js';
+import { AnswerLog, type LoggedAnswer } from '../net/answer-log.js';
 import { noticeOf, phrasesBeyond, showsNotice, type Wording, wordingOf } from '../net/wording.js';
 import { pause, PAUSES } from '../runtime/faltering/pause.js';
 import type { BuildContext } from '../spec/types.js';

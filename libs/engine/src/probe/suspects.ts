@@ -1,4 +1,4 @@
-import type { LoggedAnswer } from '../net/http/answer-log.js';
+import type { LoggedAnswer } from '../net/answer-log.js';
 import { phrasesBeyond } from '../net/wording.js';
 import { unique } from '../values/text.js';
 

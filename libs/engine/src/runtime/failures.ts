@@ -1,6 +1,6 @@
 import { type Page, ToolError } from '#recipes';
 import { sentAwayBehind } from '../net/http/sent-away.js';
-import type { Progress } from './faltering/types.js';
+import type { Progress } from './doubts.js';
 
 /** `not_found` or `invalid_input` on the word of a status alone, which a moved endpoint gives too. */
 export class SiteRefusal extends ToolError {}

@@ -1,6 +1,5 @@
 import type { Page, Row, Scope } from '#recipes';
-import type { Sighting } from './faltering/messages.js';
-import type { Doubt, Progress } from './faltering/types.js';
+import type { Doubt, Progress, Sighting } from './doubts.js';
 import type { Run } from './run.js';
 
 export interface FoundRow {

@@ -3,9 +3,9 @@ import { isRecipeFailure } from './failures.js';
 import { Edges } from './faltering/edges.js';
 import { differenceOf, saysNothingIsThere } from './faltering/messages.js';
 import { PageSurvey } from './faltering/survey.js';
-import type { Doubt, Flaw, Usual } from './faltering/types.js';
+import type { Doubt, Flaw, Usual } from './doubts.js';
 import type { Frame } from './frame.js';
-import type { CheckStep, RowsStep } from './steps/page-steps.js';
+import type { CheckStep, RowsStep } from './page-steps.js';
 
 /** Looks at the pages of a call's own list for what a faltering site does to them, and tells the frame. */
 export class Inspector {

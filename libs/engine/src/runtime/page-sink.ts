@@ -7,7 +7,7 @@ import { Inspector } from './inspector.js';
 import { rowsOn } from './onward/signs.js';
 import { dropOverlap } from './overlap.js';
 import { SiteCap } from './site-cap.js';
-import type { CheckStep, RowsStep } from './steps/page-steps.js';
+import type { CheckStep, RowsStep } from './page-steps.js';
 
 export type Reader = (CheckStep | RowsStep) & { label: string };
 

@@ -1,6 +1,6 @@
 import type { Page, RowCollector } from '#recipes';
 import { LooksCapped } from './failures.js';
-import type { RowsStep } from './steps/page-steps.js';
+import type { RowsStep } from './page-steps.js';
 
 /** A cap that is no whole number of pages is a round number. */
 const ROUND = 50;

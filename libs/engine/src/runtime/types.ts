@@ -2,8 +2,7 @@ import type { JsonObject, Page, Row, Step, Strategy, ToolDefinition } from '#rec
 import type { Tab } from '../browser/tab.js';
 import type { FileHead } from '../net/bodies/file-names.js';
 import type { Access, Exchange, NetworkPolicy, Session } from '../net/types.js';
-import type { Sighting } from './faltering/messages.js';
-import type { Doubt, Earlier, Usual } from './faltering/types.js';
+import type { Doubt, Earlier, Sighting, Usual } from './doubts.js';
 
 export type { Limits } from '../net/limits.js';
 export type { Access };

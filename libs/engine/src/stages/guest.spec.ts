@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { AnswerLog } from '../net/http/answer-log.js';
+import { AnswerLog } from '../net/answer-log.js';
 import { Reply, script, sharedEngine, startSite, type Visit } from '../runtime/testing/site.js';
 import { build, bySearch } from './testing/building.js';
 import { app, inBed, named, page, priced, searchForm, table } from './testing/nursery.js';

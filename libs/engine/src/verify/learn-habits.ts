@@ -1,7 +1,7 @@
 import type { Checks, JsonObject, Recipe, ToolDefinition } from '#recipes';
 import { isFatal } from '../probe/prober.js';
 import { differenceOf, statementOf } from '../runtime/faltering/messages.js';
-import type { Usual } from '../runtime/faltering/types.js';
+import type { Usual } from '../runtime/doubts.js';
 import { unfilteredOf } from '../runtime/kept-search/clearing.js';
 import { listShapeOf, searchOf } from '../runtime/program.js';
 import type { RunResult } from '../runtime/types.js';

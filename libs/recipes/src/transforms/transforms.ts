@@ -2,14 +2,15 @@ import { ToolError } from '../errors.js';
 import { parseHtml } from '../html/parse.js';
 import { textOf } from '../html/text.js';
 import { compilePattern } from '../pattern.js';
-import type { Page } from '../reading/page.js';
 import type { Json, Transform } from '../types.js';
 import { collapse, isContainer, own, show } from '../values.js';
 import { compileDate } from './date.js';
 import { checkUnit, divide, parseDuration, parseNumber } from './number.js';
 
 type Scalar = string | number | boolean;
-type Apply<T> = (value: T, page: Page) => Json | undefined;
+/** The page that relative addresses stand on. */
+type Base = { resolve(address: string): URL };
+type Apply<T> = (value: T, page: Base) => Json | undefined;
 
 const CASES = {
   upper: (text: string) => text.toUpperCase(),
@@ -17,7 +18,7 @@ const CASES = {
   title: (text: string) => text.toLowerCase().replace(/(?<![\p{L}\p{M}\p{N}'’])\p{L}/gu, (char) => char.toUpperCase()),
 };
 
-export function applyTransforms(value: Json, transforms: Transform[], page: Page): Json {
+export function applyTransforms(value: Json, transforms: Transform[], page: Base): Json {
   return compileTransforms(transforms)(value, page) ?? null;
 }
 

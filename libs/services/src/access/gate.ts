@@ -4,7 +4,7 @@ import { coalesce } from '../database/coalesce.js';
 import { Config } from '../config/config.js';
 import { ChangeFeed } from '../database/change-feed.js';
 import { ServiceError } from '../errors.js';
-import { LoginRepository } from '../vault/login.repository.js';
+import { LoginRepository } from './login.repository.js';
 import { AppRates } from './app-rates.js';
 import { callersOf } from './callers.js';
 import { ClientRepository } from './client.repository.js';

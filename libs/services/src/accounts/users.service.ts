@@ -4,7 +4,7 @@ import { ApprovalRepository } from '../approvals/approval.repository.js';
 import { type Actor, Audit, userIdOf } from '../audit/audit.js';
 import { difference } from '../audit/difference.js';
 import { ServiceError } from '../errors.js';
-import { LoginRepository } from '../vault/login.repository.js';
+import { LoginRepository } from '../access/login.repository.js';
 import { withoutUndefined } from '../without-undefined.js';
 import { checkReach } from './check-reach.js';
 import { ClientRepository } from '../access/client.repository.js';

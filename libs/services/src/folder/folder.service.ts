@@ -9,7 +9,7 @@ import { AdvisoryLock } from '../database/advisory-lock.js';
 import { ServiceError } from '../errors.js';
 import { ToolStates } from '../heals/tool-states.js';
 import type { Job } from '../domain/job.js';
-import { LoginRepository } from '../vault/login.repository.js';
+import { LoginRepository } from '../access/login.repository.js';
 import { type Agreement, Agreements } from './agreements.js';
 import { dropletAt, parseFolder, parseHomes, pathOfDroplet, SITES_PATH, toolAt } from './files.js';
 import { Holdings } from './holdings.js';

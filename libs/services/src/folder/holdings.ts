@@ -8,7 +8,7 @@ import { Catalog } from '../catalog/catalog.js';
 import { splitName } from '../domain/names.js';
 import { ToolRepository } from '../catalog/tool.repository.js';
 import { ToolStates } from '../heals/tool-states.js';
-import { LoginRepository } from '../vault/login.repository.js';
+import { LoginRepository } from '../access/login.repository.js';
 import { type AnyDefinition, type AnyVersion, hasRecipe, isChain } from '../domain/version.js';
 import type { Watch } from '../domain/watch.js';
 import { WatchRepository } from '../events/watch.repository.js';

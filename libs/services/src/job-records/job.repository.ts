@@ -1,29 +1,21 @@
 import { randomUUID } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
-import {
-  DataSource,
-  type EntityManager,
-  In,
-  IsNull,
-  LessThan,
-  type QueryDeepPartialEntity,
-  type Repository,
-} from 'typeorm';
+import { DataSource, type EntityManager, In, LessThan, type QueryDeepPartialEntity, type Repository } from 'typeorm';
 import type { AskedQuestion } from '#engine/questions/interview';
 import type { BuildReport } from '#engine/spec/types';
-import { callerIdOf, type Owner } from '../domain/policy.js';
+import type { Owner } from '../domain/policy.js';
 import { splitName } from '../domain/names.js';
 import { type Publication, ToolRepository, versionIsGone } from '../catalog/tool.repository.js';
 import { Cipher } from '../vault/cipher.js';
 import { isUuid } from '../database/columns.js';
 import { JobEntity } from '../database/entities/job.entities.js';
 import { OwnSwitchEntity } from '../database/entities/user.entities.js';
-import { type Failure, ServiceError } from '../errors.js';
+import type { Failure } from '../errors.js';
 import { type Listing, pageOf, type PageRequest } from '../database/listing.js';
+import { OPEN, privacyOf, demandNotResumed, demandRoom } from './admission.js';
 import { sealQuestions } from './stored-questions.js';
 import type { Login, LoginContents } from '../domain/login.js';
-import { LoginRepository } from '../vault/login.repository.js';
-import { personOfLogin } from '../vault/person-of-login.js';
+import { LoginRepository } from '../access/login.repository.js';
 import { mayFollow } from '../domain/version-history.js';
 import { successorOf } from '../domain/version-shape.js';
 import type { Change, Version } from '../domain/version.js';
@@ -35,7 +27,6 @@ import { JobColumns } from './stored-job.js';
 
 const MAX_LOG_LENGTH = 200_000;
 const NOW = (): string => 'now()';
-const OPEN = In<JobStatus>(['running', 'waiting']);
 
 export interface NewJob extends Owner {
   /** Gives the tool's full name. */
@@ -287,36 +278,5 @@ export class JobRepository {
   }
 }
 
-/** A job that runs with a personal login is that person's alone. */
-async function privacyOf(
-  manager: EntityManager,
-  loginId: string | null,
-): Promise<{ userId?: string; isPrivate?: true }> {
-  const userId = await personOfLogin(manager, loginId);
-  return userId ? { userId, isPrivate: true } : {};
-}
 
-/** Under the lock of `claimedNames`, so that a request that is sent twice makes one tool. */
-async function demandNotResumed(transaction: EntityManager, resumes: string): Promise<void> {
-  const status = In<JobStatus>(['running', 'waiting', 'succeeded']);
-  const later = await transaction.findOne(JobEntity, { where: { resumes, status }, select: { id: true } });
-  if (!later) return;
-  const remedy = { action: 'follow_job', id: later.id } as const;
-  throw new ServiceError('conflict', 'This build has gone on already, as another job.', { remedy });
-}
 
-/** Each owner has its own count, so that one app cannot shut the others out. */
-async function demandRoom(transaction: EntityManager, owner: Owner, maxOpen: number): Promise<void> {
-  await transaction.query('SELECT pg_advisory_xact_lock(hashtextextended($1, 0))', [`builds of ${callerIdOf(owner)}`]);
-  if (
-    (await transaction.countBy(JobEntity, {
-      kind: In(['build', 'correction']),
-      status: OPEN,
-      userId: owner.userId,
-      clientId: owner.clientId ?? IsNull(),
-    })) < maxOpen
-  )
-    return;
-  const detail = `You have ${maxOpen} builds that run or wait. Let one end, or cancel one.`;
-  throw new ServiceError('rate_limited', detail, { retryAfter: 30 });
-}

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { actsAsCaller, type Person } from '../domain/policy.js';
 import { Catalog } from '../catalog/catalog.js';
-import { LoginRepository } from '../vault/login.repository.js';
+import { LoginRepository } from '../access/login.repository.js';
 
 /** A site on which tools act with a person's own account. */
 export interface Connection {

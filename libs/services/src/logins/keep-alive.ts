@@ -8,7 +8,7 @@ import { withValuesKeptIn } from '#engine/session/kept-values';
 import { SiteRepository } from '../catalog/site.repository.js';
 import { Config } from '../config/config.js';
 import { failureOf } from '../errors.js';
-import { LoginRepository } from '../vault/login.repository.js';
+import { LoginRepository } from '../access/login.repository.js';
 import { Sessions } from './sessions.js';
 
 const CHECKS_PER_PERIOD = 10;

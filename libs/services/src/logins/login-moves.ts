@@ -7,7 +7,7 @@ import { afterMoves } from '#engine/spec/moves';
 import type { BuildRequest } from '#engine/spec/types';
 import { SiteRepository } from '../catalog/site.repository.js';
 import type { OpenedLogin } from '../domain/login.js';
-import { LoginRepository } from '../vault/login.repository.js';
+import { LoginRepository } from '../access/login.repository.js';
 
 /** A login goes to `www.` or `https` when its own address redirects there, and on no other evidence. */
 @Injectable()

@@ -11,7 +11,7 @@ import type { Job } from '../domain/job.js';
 import { JobRepository } from '../job-records/job.repository.js';
 import { assertReachable } from '../job-records/named-origins.js';
 import type { Credentials, Login, LoginContents } from '../domain/login.js';
-import { LoginRepository } from '../vault/login.repository.js';
+import { LoginRepository } from '../access/login.repository.js';
 import { Sessions } from './sessions.js';
 
 export interface LoginChanges extends Partial<Credentials>, CopiedSession {

@@ -17,7 +17,7 @@ import { JobRepository } from '../job-records/job.repository.js';
 import { Questions } from '../questions/questions.js';
 import type { OpenedLogin } from '../domain/login.js';
 import { LoginMoves } from './login-moves.js';
-import { LoginRepository } from '../vault/login.repository.js';
+import { LoginRepository } from '../access/login.repository.js';
 
 const TRY_LOCK_EVERY_MS = 100;
 const CODE_SCHEMA = { type: 'string', minLength: 1, maxLength: 64 };

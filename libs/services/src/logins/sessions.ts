@@ -9,7 +9,7 @@ import { ChangeFeed } from '../database/change-feed.js';
 import { ServiceError } from '../errors.js';
 import type { OpenedLogin } from '../domain/login.js';
 import { LoginMoves } from './login-moves.js';
-import { LoginRepository } from '../vault/login.repository.js';
+import { LoginRepository } from '../access/login.repository.js';
 import { Renewals } from './renewals.js';
 import { SharedLogin } from './shared-login.js';
 

@@ -7,7 +7,7 @@ import { ToolError } from '#recipes';
 import { coalesce } from '../database/coalesce.js';
 import { LOGIN_IS_GONE } from '../domain/health.js';
 import type { OpenedLogin } from '../domain/login.js';
-import type { LoginRepository } from '../vault/login.repository.js';
+import type { LoginRepository } from '../access/login.repository.js';
 import { pausedError, type Renewals, stoppedError } from './renewals.js';
 
 /** Includes the wait for a code. */

@@ -7,18 +7,19 @@ import { Audit } from '../audit/audit.js';
 import { difference } from '../audit/difference.js';
 import { CallsService, type Permit } from '../calls/calls.service.js';
 import { Config } from '../config/config.js';
-import { type Failure, failureOf, ServiceError, withoutQuotes } from '../errors.js';
+import { type Failure, failureOf, ServiceError } from '../errors.js';
 import { LOGIN_IS_GONE } from '../domain/health.js';
 import type { Listing } from '../database/listing.js';
-import { LoginRepository } from '../vault/login.repository.js';
-import { originOf, parseAddress, shownAddress } from '../webhooks/address.js';
+import { LoginRepository } from '../access/login.repository.js';
+import { originOf, parseAddress } from '../webhooks/address.js';
 import { EventRepository, type HistoryQuery } from '../events/event.repository.js';
 import { Receivers } from '../webhooks/receivers.js';
-import type { Address, DeliveryProblem, Format, Webhook } from '../domain/webhook.js';
+import type { Address, Format } from '../domain/webhook.js';
 import { WebhookRepository } from '../events/webhook.repository.js';
 import { type History, WebhooksService } from '../webhooks/webhooks.service.js';
 import { Schedules } from './schedules.js';
 import { checkSettings, mergeSettings, type SettingsOrder } from './settings.js';
+import { type ShownWatch, receiverOf, outlineOf, auditedOf } from './shown-watch.js';
 import { nextRunTime, parseTiming, type TimingOrder } from './timing.js';
 import type { RunReport, Watch } from '../domain/watch.js';
 import { type WatchQuery, WatchRepository, type WatchRunQuery } from '../events/watch.repository.js';
@@ -36,17 +37,6 @@ export interface WatchOrder extends WatchChanges {
   tool: string;
 }
 
-export interface ShownWatch extends Watch {
-  webhook?: string;
-  format?: Format;
-  deliveryProblem?: DeliveryProblem;
-  /** Only when it is new. */
-  feedUrl?: string;
-  pendingDeliveries: number;
-  nextRunAt?: Date;
-  /** Why its next run is sure to fail. */
-  obstacle?: Failure;
-}
 
 /** An app manages its own watches, and a person theirs and their apps'. An admin can pause and delete anybody's. */
 @Injectable()
@@ -283,50 +273,8 @@ export class WatchesService {
   }
 }
 
-/** An attempt's error can name the receiver's host. */
-function receiverOf(
-  webhook: Webhook | undefined,
-  isSeen: boolean,
-): Pick<ShownWatch, 'webhook' | 'format' | 'deliveryProblem'> {
-  if (!webhook?.url) return {};
-  const { format = 'webhook', problem } = webhook;
-  if (isSeen) return { webhook: shownAddress(webhook), format, deliveryProblem: problem ?? undefined };
-  return { deliveryProblem: problem ? { ...problem, error: 'only its owner can read why' } : undefined };
-}
 
-/** Without what comes of its owner's account. */
-function outlineOf({ settings, lastRun, ...watch }: Watch): Watch {
-  const error = lastRun?.error && withoutQuotes(lastRun.error);
-  return {
-    ...watch,
-    settings: { ...settings, input: {}, where: [] },
-    lastRun: lastRun && { ...lastRun, warnings: undefined, error },
-  };
-}
 
-/** An input and a condition can be private, and a webhook's path can be a secret. */
-function auditedOf({
-  name,
-  timing,
-  webhook,
-  format,
-  feedHash,
-  settings: { login, limit, only, crossing, failAfter },
-}: ShownWatch): object {
-  const schedule = 'every' in timing ? `every ${timing.every}` : `${timing.cron} (${timing.timeZone})`;
-  return {
-    name,
-    schedule,
-    receiver: originOf(webhook),
-    format,
-    hasFeed: feedHash !== null,
-    login,
-    limit,
-    only,
-    crossing,
-    failAfter,
-  };
-}
 
 function noSuchWatch(id: string): ServiceError {
   return new ServiceError('not_found', `There is no watch with the id "${id.slice(0, 100)}".`);

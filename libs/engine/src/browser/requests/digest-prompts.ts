@@ -1,5 +1,5 @@
 import type { CDPSession } from 'playwright-core';
-import type { DigestLogin } from '../../net/credentials/digest.js';
+import type { DigestLogin } from '../../net/types.js';
 
 /** Gives Chromium the login when the site asks by Digest, once for each request. Basic would show the password. */
 export function answerDigestPrompts(cdp: CDPSession, site: string, login: DigestLogin): void {

@@ -1,9 +1,6 @@
 import { createHash, randomBytes } from 'node:crypto';
+import type { DigestLogin } from '../types.js';
 
-export interface DigestLogin {
-  username: string;
-  password: string;
-}
 
 type Challenge = Partial<Record<string, string>>;
 

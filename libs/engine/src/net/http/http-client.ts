@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Authority, isSaidToBeWorkbook, messageOf, Page, ToolError, workbookAsJson } from '#recipes';
+import type { Access, Exchange, Revalidation } from '../types.js';
 import { nextTurn } from './next-turn.js';
 import { isWithin, outsideOrigins, shownAddress, withoutFragment } from '../addresses.js';
 import { decodeBody } from '../bodies/body.js';
@@ -11,7 +12,7 @@ import type { Connections } from './connections.js';
 import { Cookies } from '../credentials/cookies.js';
 import { withDigest } from '../credentials/digest.js';
 import { type Identity, LOCALE } from '../identity.js';
-import type { Answer, Revalidation } from './kept-pages.js';
+import type { Answer } from './kept-pages.js';
 import { type Limits, tooLarge } from '../limits.js';
 import { receive, type Received } from '../bodies/receive.js';
 import { type HttpRequest, isRedirect, redirected } from '../redirects.js';
@@ -20,7 +21,6 @@ import { RollingSession } from '../credentials/rolling-session.js';
 import { SentAway } from './sent-away.js';
 import { stillTooQuick } from '../pacing/throttle.js';
 import { showsMove } from '../twins.js';
-import type { Access, Exchange } from '../types.js';
 
 export interface HttpClientOptions {
   identity: Identity;

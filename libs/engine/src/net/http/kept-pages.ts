@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { LRUCache } from 'lru-cache';
 import type { HttpRequest } from '../redirects.js';
+import type { Revalidation } from '../types.js';
 
 export interface Answer {
   status: number;
@@ -16,13 +17,6 @@ interface Kept {
   isUnreliable: boolean;
 }
 
-/** One call's leave to ask whether pages have changed. */
-export interface Revalidation {
-  /** Whose call it is. Nobody is given a page that was kept for another. */
-  owner: string;
-  /** A page that the call asks for again is in doubt, and is then fetched whole. */
-  asked: Set<string>;
-}
 
 const MAX_BYTES = 32_000_000;
 /** Then the page is fetched whole, which shows whether the site's word holds. */

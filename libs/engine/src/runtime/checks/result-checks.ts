@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { type Checks, type JsonObject, type Recipe, type Row, ToolError } from '#recipes';
 import { isSameInput } from '../canary.js';
-import type { Doubt } from '../faltering/types.js';
+import type { Doubt } from '../doubts.js';
 import type { RunOptions, RunResult } from '../types.js';
 import { compileMayBeUnfiltered, type Contrast, isIgnored, type ListOf, mayBeIgnored } from './contrast.js';
 import { positionalFields } from './positions.js';

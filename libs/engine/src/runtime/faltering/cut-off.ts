@@ -1,7 +1,7 @@
 import type { Page, ToolError } from '#recipes';
 import { shownAddress } from '../../net/addresses.js';
 import { Spoiled } from '../failures.js';
-import type { Usual } from './types.js';
+import type { Usual } from '../doubts.js';
 
 type Served = Pick<Page, 'url' | 'text' | 'headers'> & Partial<Pick<Page, 'format'>>;
 

@@ -2,7 +2,7 @@ import type { JsonObject } from '#recipes';
 import { isSameInput } from '../canary.js';
 import { digest } from '../checks/values.js';
 import type { RunOptions, RunResult } from '../types.js';
-import type { Earlier } from './types.js';
+import type { Earlier } from '../doubts.js';
 
 type Question = Pick<RunOptions, 'input' | 'limit' | 'session'>;
 

@@ -1,6 +1,6 @@
 import type { Cells } from '#recipes';
 import { digest } from '../checks/values.js';
-import type { Doubt } from './types.js';
+import type { Doubt } from '../doubts.js';
 
 type Verdict = 'joined' | 'torn' | 'unknown';
 

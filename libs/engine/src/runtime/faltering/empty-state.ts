@@ -1,18 +1,10 @@
 import { textOf, ToolError } from '#recipes';
 import { shownAddress, wasRedirected } from '../../net/addresses.js';
+import type { Sighting, Usual } from '../doubts.js';
 import { excerpt, Spoiled } from '../failures.js';
 import type { Shape } from '../onward/signs.js';
 import { isCutOff, isDocument } from './cut-off.js';
-import {
-  differenceOf,
-  hasContentInPlace,
-  keyOfStatement,
-  saysNothingIsThere,
-  type Sighting,
-  statementOf,
-  tellsOfTrouble,
-} from './messages.js';
-import type { Usual } from './types.js';
+import { differenceOf, hasContentInPlace, keyOfStatement, saysNothingIsThere, statementOf, tellsOfTrouble } from './messages.js';
 
 export interface EmptyEvidence {
   /** A page that has rows now. */

@@ -2,7 +2,7 @@ import type { Cells } from '#recipes';
 import { shapeOf } from '../checks/shape.js';
 import { OTHER_UNIT } from '../checks/signs.js';
 import { median } from '../checks/values.js';
-import type { Doubt } from './types.js';
+import type { Doubt } from '../doubts.js';
 
 export interface Column {
   name: string;

@@ -1,22 +1,15 @@
 import { type Element, isTag, isText } from 'domhandler';
-import { collapse, isShown, type Json, type JsonObject, lineage, type Page, selectAll, textOf } from '#recipes';
+import { collapse, isShown, type Json, type JsonObject, lineage, selectAll, textOf } from '#recipes';
 import { LOOK_ATTRIBUTE } from '../../browser/document/rendered-markup.js';
 import { ABSENCE_WORDS, TROUBLE_WORDS } from '../../lexicon/notices.js';
 import { withWord } from '../../lexicon/match.js';
-import type { Exchange } from '../../net/types.js';
 import { asText } from '../../values/text.js';
 import { digest } from '../checks/values.js';
+import type { Sighting } from '../doubts.js';
 import { dataOf } from '../json-of.js';
 import { membersOf, rowsOn, type Shape } from '../onward/signs.js';
 import { strayAnswers } from './answers.js';
 
-/** A list's first page, and how it came about. */
-export interface Sighting {
-  page: Page;
-  input: JsonObject;
-  /** What the browser asked for, if it drew the page. */
-  exchanges?: readonly Exchange[];
-}
 
 export interface Message {
   text: string;

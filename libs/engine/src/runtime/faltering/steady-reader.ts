@@ -4,7 +4,7 @@ import type { Limits } from '../../net/limits.js';
 import { BrokenOff, LooksCapped, Spoiled } from '../failures.js';
 import type { RunOptions } from '../types.js';
 import { pause, PAUSES } from './pause.js';
-import type { Doubt } from './types.js';
+import type { Doubt } from '../doubts.js';
 
 export interface Reading {
   doubts: Doubt[];

@@ -1,7 +1,7 @@
 import { type Cells, ToolError } from '#recipes';
 import { isUsualPageSize } from '../checks/values.js';
 import { type Column, unlikeness } from './likeness.js';
-import type { Doubt, Fill, Flaw, Usual } from './types.js';
+import type { Doubt, Fill, Flaw, Usual } from '../doubts.js';
 
 export interface Layout {
   /** The fields, in the order of a record's cells. */

@@ -2,7 +2,7 @@ import { type Download, ToolError } from '#recipes';
 import type { Tab } from '../../browser/tab.js';
 import { plainName, plainType } from '../../net/bodies/file-names.js';
 import type { Frame } from '../frame.js';
-import { checkedView } from '../steps/view.js';
+import { checkedView } from '../checked-view.js';
 import { conclude, download } from './download.js';
 import { StoreFailure, takeFile } from './transfer.js';
 

@@ -2,7 +2,7 @@ import { type ActionStep, ToolError } from '#recipes';
 import { downloadFrom } from '../files/from-tab.js';
 import { refersTo } from './references.js';
 import type { SourceStep, Surroundings } from './types.js';
-import { checkedView } from './view.js';
+import { checkedView } from '../checked-view.js';
 
 /** Go to, click, fill, choose, press, scroll and wait. An `expect` right after one sees the page that it left. */
 export function compileAction(step: ActionStep, { before }: Surroundings): SourceStep {

@@ -4,7 +4,7 @@ import { excerpt, LooksSignedOut, UnmetExpectation } from '../failures.js';
 import { isUsualCap } from '../export-cap.js';
 import { newSignOn, rowsOn } from '../onward/signs.js';
 import type { Surroundings } from './types.js';
-import type { CheckStep } from './page-steps.js';
+import type { CheckStep } from '../page-steps.js';
 
 const SHOWN_LENGTH = 60;
 

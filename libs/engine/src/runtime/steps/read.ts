@@ -12,7 +12,7 @@ import { notAdvancing } from './http.js';
 import { findTurn, type Turn } from './read-paging.js';
 import { refersTo } from './references.js';
 import type { SourceStep, Surroundings } from './types.js';
-import { checkedView } from './view.js';
+import { checkedView } from '../checked-view.js';
 
 /** The share of a screen between two views of a list that keeps only the rows in view. */
 const WINDOW_STEP = 0.7;

@@ -1,6 +1,6 @@
 import { compileRows, type MapStep, readerOf, type SelectStep } from '#recipes';
 import { rowsOn, signsOn } from '../onward/signs.js';
-import type { RowsStep } from './page-steps.js';
+import type { RowsStep } from '../page-steps.js';
 
 export function compileRowsStep(step: MapStep | SelectStep): RowsStep {
   const columns = Object.entries(step.fields).map(([name, field]) => ({

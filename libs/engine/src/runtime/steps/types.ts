@@ -1,7 +1,7 @@
 import type { Step } from '#recipes';
 import type { Frame } from '../frame.js';
 import type { PageSink } from '../page-sink.js';
-import type { CheckStep, RowsStep } from './page-steps.js';
+import type { CheckStep, RowsStep } from '../page-steps.js';
 
 export type Program = (frame: Frame) => Promise<void>;
 

@@ -4,8 +4,8 @@ import type { ReactNode } from 'react';
 import { type Json, outputFields, type Row, toCsv, toXlsx } from '#client';
 import { useAction } from '../api/queries.js';
 import { useTools } from '../api/shared.js';
-import { download } from '../ui/files.js';
-import { asJson } from '../ui/format.js';
+import { download } from './files.js';
+import { asJson } from '../format.js';
 
 /** Without it a spreadsheet takes UTF-8 for the system's encoding. */
 export const BYTE_ORDER_MARK = '\uFEFF';

@@ -8,7 +8,7 @@ import { KeptCorrections } from '../pointing/kept-corrections.js';
 import { isConfirmed } from '../ui/confirmation.js';
 import { DataTable } from '../ui/data-table.js';
 import { FormDialog } from '../ui/dialogs.js';
-import { strategyName } from '../ui/format.js';
+import { strategyName } from '../format.js';
 import { Panel } from '../ui/page.js';
 import { Loaded } from '../ui/states.js';
 import { Hint, To, When } from '../ui/text.js';

@@ -1,11 +1,11 @@
 import { Accordion, Group, Stack, Title } from '@mantine/core';
 import type { ReactNode } from 'react';
 import type { Comparison, StepChange } from '#client';
-import { asJson, inWords } from '../ui/format.js';
+import { asJson, inWords } from '../format.js';
 import { Status } from '../ui/status.js';
 import { Hint } from '../ui/text.js';
 import { sideBySide } from './side-by-side.js';
-import { describeStep } from './steps.js';
+import { describeStep } from '../tools/steps.js';
 
 /** A heal learns these anew, so they differ every time and say little. */
 const LEARNED = ['checks', 'examples'];

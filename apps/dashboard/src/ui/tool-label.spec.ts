@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { labelAmong } from './label.js';
+import { labelAmong } from './tool-label.js';
 
 it('calls a tool by its title, and tells namesakes apart', () => {
   const tools = [

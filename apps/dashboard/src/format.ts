@@ -91,3 +91,10 @@ export function withRowsInWords(reason: string): string {
       }
     });
 }
+
+/** An address as people type it, without its scheme too. */
+export function addressOf(text: string): string {
+  const address = text.trim();
+  if (/^[a-z][\w+.-]*:\/\//i.test(address)) return address;
+  return `${/^(localhost|[\d.]+)([:/]|$)/.test(address) ? 'http' : 'https'}://${address}`;
+}

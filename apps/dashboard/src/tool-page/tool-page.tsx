@@ -12,11 +12,11 @@ import { StatisticsPanel } from '../runs/statistics-panel.js';
 import { Page } from '../ui/page.js';
 import { RouteTabs, type Tab } from '../ui/route-tabs.js';
 import { Loaded } from '../ui/states.js';
-import { RecipeTab } from './recipe-tab.js';
+import { RecipeTab } from '../tools/recipe-tab.js';
 import { SnippetsTab } from './snippets-tab.js';
 import { ToolActions } from './tool-actions.js';
 import { ToolLoginDialog } from './tool-login-dialog.js';
-import { ToolBadges, ToolNotice, ToolSwitch } from './tool-state.js';
+import { ToolBadges, ToolNotice, ToolSwitch } from '../tools/tool-state.js';
 import { TryTool } from './try-tool.js';
 import { VersionsTab } from './versions-tab.js';
 

@@ -1,7 +1,7 @@
 import type { UseQueryResult } from '@tanstack/react-query';
 import type { Job } from '#client';
-import { useRead } from '../api/queries.js';
-import { api } from '../api/session.js';
+import { useRead } from './queries.js';
+import { api } from './session.js';
 
 export const LIVE_MS = 700;
 

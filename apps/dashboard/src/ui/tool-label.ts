@@ -1,5 +1,5 @@
 import type { Tool } from '#client';
-import { inWords } from '../ui/format.js';
+import { inWords } from '../format.js';
 
 /** A tool's title, with as much of its name as tells it from the others. One that is not there is called by its name. */
 export function labelAmong(tools: Pick<Tool, 'name' | 'droplet' | 'title'>[], name: string): string {

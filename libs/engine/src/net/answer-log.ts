@@ -1,6 +1,6 @@
-import type { HttpRequest } from '../redirects.js';
-import { isCommandAddress } from '../safety.js';
-import { LONGEST_NOTICE_PAGE, type Wording, wordingOf } from '../wording.js';
+import type { HttpRequest } from './redirects.js';
+import { isCommandAddress } from './safety.js';
+import { LONGEST_NOTICE_PAGE, type Wording, wordingOf } from './wording.js';
 
 export interface LoggedAnswer extends Wording {
   request: HttpRequest;

@@ -1,6 +1,6 @@
 import type { Page, RowCollector, Scope } from '#recipes';
-import type { Layout } from '../faltering/survey.js';
-import type { Shape } from '../onward/signs.js';
+import type { Layout } from './faltering/survey.js';
+import type { Shape } from './onward/signs.js';
 
 /** Turns each page into rows. */
 export interface RowsStep {

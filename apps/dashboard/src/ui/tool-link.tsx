@@ -2,7 +2,7 @@ import { Anchor } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import { useAllTools } from '../api/shared.js';
-import { labelAmong } from './label.js';
+import { labelAmong } from './tool-label.js';
 
 /** Gives what a tool is called, by its full name. */
 export function useToolLabel(): (name: string) => string {

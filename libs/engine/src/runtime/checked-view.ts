@@ -1,7 +1,7 @@
 import { type Page, ToolError } from '#recipes';
-import type { Tab } from '../../browser/tab.js';
-import type { Frame } from '../frame.js';
-import { checkStatus } from '../status.js';
+import type { Tab } from '../browser/tab.js';
+import type { Frame } from './frame.js';
+import { checkStatus } from './status.js';
 
 /** What the tab shows, unless its document or the data behind it failed. */
 export async function checkedView(tab: Tab, frame: Frame, asksForInput: boolean): Promise<Page> {

@@ -2,12 +2,13 @@ import { Button, Group, TextInput } from '@mantine/core';
 import { MousePointerClick } from 'lucide-react';
 import { type FormEvent, type ReactNode, useState } from 'react';
 import type { PageOrder, Row } from '#client';
-import { addressOf, buildOrder, type Draft } from '../new-tool/draft.js';
+import { addressOf } from '../format.js';
+import { buildOrder, type Draft } from './draft.js';
 import { Dialog, typed } from '../ui/dialogs.js';
 import { Hint } from '../ui/text.js';
-import { NoPicture } from './picture-view.js';
-import { SamplePicker } from './sample-picker.js';
-import { usePicture } from './use-picture.js';
+import { NoPicture } from '../pointing/picture-view.js';
+import { SamplePicker } from '../pointing/sample-picker.js';
+import { usePicture } from '../pointing/use-picture.js';
 
 interface Props {
   draft: Draft;

@@ -9,11 +9,11 @@ import { isConfirmed } from '../ui/confirmation.js';
 import { FormDialog, typed, typedNumber } from '../ui/dialogs.js';
 import { download } from '../ui/files.js';
 import { For } from '../ui/for-role.js';
-import { asJson } from '../ui/format.js';
+import { asJson } from '../format.js';
 import { MoreMenu } from '../ui/more-menu.js';
 import { Hint } from '../ui/text.js';
 import { NewWatchDialog } from '../watches/new-watch-dialog.js';
-import { DeleteDialog } from './delete-dialog.js';
+import { DeleteDialog } from '../ui/delete-dialog.js';
 
 const FIELD_TYPES = [
   { value: 'string', label: 'Text' },

@@ -13,10 +13,10 @@ import { typed } from '../ui/dialogs.js';
 import { Panel } from '../ui/page.js';
 import { Problem } from '../ui/states.js';
 import { Hint } from '../ui/text.js';
-import { fieldsOf, filesIn, readInput } from './input.js';
-import { InputFields, useExamples } from './input-fields.js';
-import { keepTyped, lastTyped } from './last-input.js';
-import { ResultPanel } from './result-panel.js';
+import { fieldsOf, filesIn, readInput } from '../tools/input.js';
+import { InputFields, useExamples } from '../tools/input-fields.js';
+import { keepTyped, lastTyped } from '../tools/last-input.js';
+import { ResultPanel } from '../tools/result-panel.js';
 
 interface Props {
   tool: Tool;

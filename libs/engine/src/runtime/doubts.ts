@@ -1,3 +1,6 @@
+import type { JsonObject, Page } from '#recipes';
+import type { Exchange } from '../net/types.js';
+
 /** What a tool knows of its site's sound pages. Its build tells some of it, and its calls add to it. */
 export interface Usual {
   /** The rows of a full page. */
@@ -33,4 +36,12 @@ export interface Earlier {
   hadRows?: boolean;
   /** The digests of its rows, if it had several pages. */
   order?: string;
+}
+
+/** A list's first page, and how it came about. */
+export interface Sighting {
+  page: Page;
+  input: JsonObject;
+  /** What the browser asked for, if it drew the page. */
+  exchanges?: readonly Exchange[];
 }

@@ -2,12 +2,12 @@ import { Code } from '@mantine/core';
 import { type ReactNode, useState } from 'react';
 import type { Tool } from '#client';
 import { Choice } from '../ui/choice.js';
-import { asJson } from '../ui/format.js';
+import { asJson } from '../format.js';
 import { Panel } from '../ui/page.js';
 import { CodeBlock, Hint, To } from '../ui/text.js';
-import { fieldsOf } from './input.js';
-import { useExamples } from './input-fields.js';
-import { snippetsFor } from './snippets.js';
+import { fieldsOf } from '../tools/input.js';
+import { useExamples } from '../tools/input-fields.js';
+import { snippetsFor } from '../tools/snippets.js';
 
 export function SnippetsTab({ tool }: { tool: Tool }): ReactNode {
   const [way, setWay] = useState('cURL');

@@ -2,11 +2,11 @@ import { randomUUID } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import { DataSource, type EntityManager, IsNull, Not, type Repository } from 'typeorm';
 import type { Session } from '#engine/net/types';
-import { Cipher } from './cipher.js';
+import { Cipher } from '../vault/cipher.js';
 import { isUuid } from '../database/columns.js';
 import { LoginEntity } from '../database/entities/login.entity.js';
 import type { Credentials, Login, LoginContents, LoginHolder, LoginProblem, OpenedLogin } from '../domain/login.js';
-import { placeOf, SealedColumn, UNREADABLE } from './sealed-columns.js';
+import { placeOf, SealedColumn, UNREADABLE } from '../vault/sealed-columns.js';
 
 /** Names a login as it was read. A change by it does nothing if the login has been changed since. */
 type Seen = Pick<OpenedLogin, 'id' | 'revision'>;

@@ -4,10 +4,10 @@ import type { Dependents } from '#client';
 import { useRead } from '../api/queries.js';
 import { useCallerNames, useWatches } from '../api/shared.js';
 import { useToolLabel } from './tool-link.js';
-import { useWatchName } from '../watches/watch.js';
-import { FormDialog } from '../ui/dialogs.js';
-import { counted } from '../ui/format.js';
-import { Loaded } from '../ui/states.js';
+import { FormDialog } from './dialogs.js';
+import { counted } from '../format.js';
+import { Loaded } from './states.js';
+import { useWatchName } from './watch-name.js';
 
 interface Props {
   kind: 'tool' | 'login';
