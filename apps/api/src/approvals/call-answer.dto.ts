@@ -1,7 +1,6 @@
 import { ApiProperty, ApiPropertyOptional } from '@nestjs/swagger';
 import { type Json, STRATEGIES } from '#recipes';
 
-
 class HealMetaDto {
   @ApiProperty({ enum: ['running', 'pinned', 'backing_off', 'healed', 'not_needed'] }) status!: string;
   @ApiPropertyOptional() job?: string;

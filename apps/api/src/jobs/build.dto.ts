@@ -1,10 +1,21 @@
 import { ApiProperty, ApiPropertyOptional } from '@nestjs/swagger';
-import { Allow, IsArray, IsBoolean, IsIn, IsObject, IsOptional, IsString, Matches, MaxLength, ValidateBy, ValidateIf } from 'class-validator';
+import {
+  Allow,
+  IsArray,
+  IsBoolean,
+  IsIn,
+  IsObject,
+  IsOptional,
+  IsString,
+  Matches,
+  MaxLength,
+  ValidateBy,
+  ValidateIf,
+} from 'class-validator';
 import type { JsonObject, ProposedReader, Row } from '#recipes';
 import type { BuildOrder } from '#services/job-records/build-plan';
 import { ANY_OBJECT } from '../http/listing.dto.js';
 import { READER } from './reader.dto.js';
-
 
 const AUTHORITIES = ['read', 'write'];
 

@@ -13,9 +13,6 @@ import { OUTLINE, READER } from './reader.dto.js';
 
 export const MAX_WAIT_SECONDS = 300;
 
-
-
-
 export class AnswerDto {
   @ApiProperty({ description: "The question's id." })
   @IsString()

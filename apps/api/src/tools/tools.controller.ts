@@ -19,7 +19,17 @@ import { HeldCallDto } from '../approvals/approvals.dto.js';
 import { CallAnswerDto } from '../approvals/call-answer.dto.js';
 import { ApiListing } from '../http/listing.dto.js';
 import { connectionEndOf, CurrentCaller, Route } from '../http/route-rules.js';
-import { ImportQuery, RunToolDto, ToolDetailDto, toolDetailDto, ToolDto, toolDto, ToolFileDto, ToolsQuery, ToolSwitchDto } from './tools.dto.js';
+import {
+  ImportQuery,
+  RunToolDto,
+  ToolDetailDto,
+  toolDetailDto,
+  ToolDto,
+  toolDto,
+  ToolFileDto,
+  ToolsQuery,
+  ToolSwitchDto,
+} from './tools.dto.js';
 
 @Controller('v1/tools')
 export class ToolsController {

@@ -123,10 +123,6 @@ export class ToolDetailDto extends ToolDto {
   @ApiPropertyOptional({ type: 'array', items: ANY_OBJECT, description: "A chain's steps." }) chain?: ChainStep[];
 }
 
-
-
-
-
 export function toolDto(caller: Caller, tool: DropletTool, states: ToolStates, catalog: Catalog): ToolDto {
   const { name, droplet, title, summary, authority, version, inputSchema, outputSchema } = tool;
   const strategy = tool.chain ? 'chain' : tool.definition?.recipe.strategy;

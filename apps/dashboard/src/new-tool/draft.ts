@@ -35,7 +35,6 @@ export const EMPTY_DRAFT: Draft = {
 /** The form that has not been sent yet. In memory alone, since a file can hold a session. */
 export const unsent: { draft: Draft } = { draft: EMPTY_DRAFT };
 
-
 export function buildOrder(draft: Draft): BuildOrder {
   const inputs = draft.inputs
     .map(({ name, value, file }) => [name.trim(), file ?? parseExample(value)] as const)

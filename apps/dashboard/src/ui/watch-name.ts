@@ -3,7 +3,6 @@ import { loginName, useLogins } from '../api/shared.js';
 import { asText } from '../format.js';
 import { useToolLabel } from './tool-link.js';
 
-
 const MAX_INPUT_LENGTH = 80;
 
 /** Gives a watch's own name, or else its tool with the input and the login that tell it from others. */

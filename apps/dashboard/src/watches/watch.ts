@@ -3,8 +3,6 @@ import { asText, counted } from '../format.js';
 
 const UNITS: Record<string, string> = { s: 'second', m: 'minute', h: 'hour', d: 'day' };
 
-
-
 export function conditionsOf({ where }: Watch): string[] {
   return where.map(({ field, is, value }) => `${field} is ${is.replace('_', ' ')} ${asText(value)}`.trim());
 }

@@ -15,7 +15,6 @@ import { choosing, spelledIn } from './spelling.js';
 import type { Entry } from './types.js';
 import { choicesOf } from './variants.js';
 
-
 const NO_SCOPE: Scope = { site: '', input: {}, session: {}, loop: {}, vars: {} };
 
 /** A shorter value inside a longer text is a coincidence. */

@@ -5,13 +5,6 @@ import { Binder, type ShownInput } from './binder.js';
 import type { Script } from './types.js';
 import { isKey } from './variants.js';
 
-
-
-
-
-
-
-
 /** The inputs that no action gives to the site. */
 export function unentered(acts: Act[], task: Task): string[] {
   const { entries } = new Binder(acts, task);

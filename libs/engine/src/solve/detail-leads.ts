@@ -18,7 +18,6 @@ import { bestReader } from './fields.js';
 import { locate } from './locate.js';
 import type { Sighting } from './types.js';
 
-
 /** How to get from a row to its own page: a value of the row, and the request that it goes into. */
 export interface Lead {
   reader: Reader;

@@ -10,7 +10,6 @@ import { briefly, fitFields, withRivals } from './fields.js';
 import { locate, placesIn } from './locate.js';
 import type { Sighting } from './types.js';
 
-
 export interface Details {
   lead: Lead;
   step: EachStep;
@@ -23,11 +22,6 @@ export interface SeenList {
 }
 
 const PAGES_STUDIED = 10;
-
-
-
-
-
 
 function visit(lead: Lead, places: Place[], study: Study): Promise<(Page | undefined)[]> {
   const values = readAll(lead.reader, places);

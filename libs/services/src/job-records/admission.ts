@@ -5,7 +5,6 @@ import { callerIdOf, type Owner } from '../domain/policy.js';
 import { ServiceError } from '../errors.js';
 import { personOfLogin } from '../vault/person-of-login.js';
 
-
 export const OPEN = In<JobStatus>(['running', 'waiting']);
 
 /** A job that runs with a personal login is that person's alone. */

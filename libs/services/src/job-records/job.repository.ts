@@ -277,6 +277,3 @@ export class JobRepository {
     return { ...built, reason, note, basedOn: before.id, definition };
   }
 }
-
-
-

@@ -3,7 +3,6 @@ import type { DeliveryProblem, Format, Webhook } from '../domain/webhook.js';
 import { type Failure, withoutQuotes } from '../errors.js';
 import { originOf, shownAddress } from '../webhooks/address.js';
 
-
 export interface ShownWatch extends Watch {
   webhook?: string;
   format?: Format;

@@ -37,7 +37,6 @@ export interface WatchOrder extends WatchChanges {
   tool: string;
 }
 
-
 /** An app manages its own watches, and a person theirs and their apps'. An admin can pause and delete anybody's. */
 @Injectable()
 export class WatchesService {
@@ -272,9 +271,6 @@ export class WatchesService {
     }
   }
 }
-
-
-
 
 function noSuchWatch(id: string): ServiceError {
   return new ServiceError('not_found', `There is no watch with the id "${id.slice(0, 100)}".`);

@@ -31,8 +31,6 @@ interface Search {
   trials: Trial[];
 }
 
-
-
 /** The last request before the click that has the example, by the least that gives an answer which `fits`. */
 async function searchAgain(
   typed: Binding,
@@ -95,10 +93,6 @@ async function stepsOf({ route, trials }: Search, hits: RowsStep, study: Study):
     : { op: 'expect', complete: true, what };
   return [...paged.lead, paged.fetch, ...isAtSearch, isWhole, hits];
 }
-
-
-
-
 
 /** The hit's whole address, and its id for a page that fetches its record by script. */
 async function bindLinkedHit(

@@ -1,5 +1,15 @@
 import type { Element } from 'domhandler';
-import { selectAll, textOf, ToolError, type HttpStep, type LookupStep, type Page, type Place, type Reader, type Step } from '#recipes';
+import {
+  selectAll,
+  textOf,
+  ToolError,
+  type HttpStep,
+  type LookupStep,
+  type Page,
+  type Place,
+  type Reader,
+  type Step,
+} from '#recipes';
 import { lineage } from '../../page/dom.js';
 import { ROW_TAGS } from '../../page/tables.js';
 import type { Study } from '../../probe/study.js';
@@ -14,7 +24,6 @@ import { sameText, spread, unique } from '../../values/text.js';
 import { linksOf } from './links.js';
 import { readerOfOwnValue } from './sought.js';
 import { holds } from './written-forms.js';
-
 
 /** How to tell the hit that is meant, and other inputs that have one. */
 export interface Telling {

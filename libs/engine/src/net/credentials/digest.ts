@@ -1,7 +1,6 @@
 import { createHash, randomBytes } from 'node:crypto';
 import type { DigestLogin } from '../types.js';
 
-
 type Challenge = Partial<Record<string, string>>;
 
 interface Asked {

@@ -17,7 +17,6 @@ interface Kept {
   isUnreliable: boolean;
 }
 
-
 const MAX_BYTES = 32_000_000;
 /** Then the page is fetched whole, which shows whether the site's word holds. */
 const MAX_CONFIRMATIONS = 9;

@@ -4,7 +4,14 @@ import type { Sighting, Usual } from '../doubts.js';
 import { excerpt, Spoiled } from '../failures.js';
 import type { Shape } from '../onward/signs.js';
 import { isCutOff, isDocument } from './cut-off.js';
-import { differenceOf, hasContentInPlace, keyOfStatement, saysNothingIsThere, statementOf, tellsOfTrouble } from './messages.js';
+import {
+  differenceOf,
+  hasContentInPlace,
+  keyOfStatement,
+  saysNothingIsThere,
+  statementOf,
+  tellsOfTrouble,
+} from './messages.js';
 
 export interface EmptyEvidence {
   /** A page that has rows now. */

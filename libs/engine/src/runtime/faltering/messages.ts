@@ -10,7 +10,6 @@ import { dataOf } from '../json-of.js';
 import { membersOf, rowsOn, type Shape } from '../onward/signs.js';
 import { strayAnswers } from './answers.js';
 
-
 export interface Message {
   text: string;
   /** The same whatever input or number the text repeats. */
