@@ -1,4 +1,4 @@
-# The same parts as `npm start`, as services. The three secrets have no defaults: docs/deploying.md shows how to make them.
+# The same parts as `npm start`, as services. The three secrets have no defaults: docs/deploy-and-operate.md shows how to make them.
 name: tooldrop
 
 x-service: &service
@@ -19,15 +19,15 @@ x-tooldrop: &tooldrop
     - path: .env
       required: false
   environment:
-    TOOLDROP_API_KEY: ${TOOLDROP_API_KEY:?set it in .env, see docs/deploying.md}
-    TOOLDROP_VAULT_KEY: ${TOOLDROP_VAULT_KEY:?set it in .env, see docs/deploying.md}
-    TOOLDROP_DATABASE_URL: postgres://tooldrop:${POSTGRES_PASSWORD:?set it in .env, see docs/deploying.md}@postgres/tooldrop
+    TOOLDROP_API_KEY: ${TOOLDROP_API_KEY:?set it in .env, see docs/deploy-and-operate.md}
+    TOOLDROP_VAULT_KEY: ${TOOLDROP_VAULT_KEY:?set it in .env, see docs/deploy-and-operate.md}
+    TOOLDROP_DATABASE_URL: postgres://tooldrop:${POSTGRES_PASSWORD:?set it in .env, see docs/deploy-and-operate.md}@postgres/tooldrop
     TOOLDROP_TEMPORAL_ADDRESS: ${TOOLDROP_TEMPORAL_ADDRESS:-temporal:7233}
     TOOLDROP_TEMPORAL_UI_URL: ${TOOLDROP_TEMPORAL_UI_URL:-http://127.0.0.1:${TEMPORAL_UI_PORT:-8233}}
     # In .env, TOOLDROP_PORT is the host's port.
     TOOLDROP_PORT: 4747
     TOOLDROP_WORKER_PORT: 4749
-    # A model is optional: docs/models.md. Without an address, it is looked for in the service "ollama".
+    # A model is optional: docs/use-a-model.md. Without an address, it is looked for in the service "ollama".
     OLLAMA_HOST: ollama:11434
     TOOLDROP_MODEL: ${TOOLDROP_MODEL:-}
     TOOLDROP_OLLAMA_URL: ${TOOLDROP_OLLAMA_URL:-}
@@ -69,7 +69,7 @@ services:
     stop_grace_period: 60s
     environment:
       POSTGRES_USER: tooldrop
-      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?set it in .env, see docs/deploying.md}
+      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?set it in .env, see docs/deploy-and-operate.md}
     volumes:
       - postgres:/var/lib/postgresql
     healthcheck:

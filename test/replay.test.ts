@@ -1,4 +1,4 @@
-// An upgrade must let running workflows go on. docs/operations.md says what to do when this fails.
+// An upgrade must let running workflows go on. CONTRIBUTING.md says what to do when this fails.
 import { readdirSync, readFileSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { join } from 'node:path';

@@ -1,4 +1,4 @@
-// Kills each part under load, and checks that nothing is lost, doubled or wrong. See docs/operations.md.
+// Kills each part under load, and checks that nothing is lost, doubled or wrong. See docs/performance.md.
 /* global AbortController */
 import { mkdtempSync, rmSync } from 'node:fs';
 import { availableParallelism, cpus, tmpdir } from 'node:os';

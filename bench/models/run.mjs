@@ -1,4 +1,4 @@
-// Counts a model's right, passed-on and wrong answers, with each guard in turn. See docs/models.md.
+// Counts a model's right, passed-on and wrong answers, with each guard in turn. See docs/performance.md.
 import { readFileSync } from 'node:fs';
 import { parseArgs } from 'node:util';
 import { chatModelFor, ModelAnswerer } from '#engine/models/model-answerer';

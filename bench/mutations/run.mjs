@@ -1,4 +1,4 @@
-// The mutation benchmark: see docs/checks.md.
+// The mutation benchmark: see docs/performance.md.
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { performance } from 'node:perf_hooks';
 import { parseArgs } from 'node:util';

@@ -1,4 +1,4 @@
-// Runs watches at one-minute intervals on a stack of its own, and says whether they keep time. See docs/watches.md.
+// Runs watches at one-minute intervals on a stack of its own, and says whether they keep time. See docs/performance.md.
 import { availableParallelism, cpus } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parseArgs } from 'node:util';

@@ -39,7 +39,7 @@ export const APPLICABLE = [
   'tools-list',
 ];
 
-/** Each tests an optional part of MCP that toolDrop does not declare. docs/mcp.md gives the reasons. */
+/** Each tests an optional part of MCP that toolDrop does not offer: it serves tools, whose streams cannot be resumed. */
 export const NOT_APPLICABLE = [
   /^(resources|prompts|completion)-/,
   /logging/,

@@ -3,7 +3,7 @@ import { createServer, request as forward } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { pipeline } from 'node:stream';
 
-/** A load balancer as docs/deploying.md asks for: each request goes to the next API, unless it has an MCP session. */
+/** A load balancer as docs/deploy-and-operate.md asks for: each request goes to the next API, unless it has an MCP session. */
 export async function startBalancer(urls: string[]) {
   const sessions = new Map<unknown, string>();
   let turn = 0;
