@@ -1,4 +1,8 @@
-import { defineConfig } from 'vitest/config';
+// Three tiers, told by a file's name:
+//   *.spec.ts          unit tests, which need no browser, no stack and no build
+//   *.browser.spec.ts  the engine with Chromium
+//   test/**/*.test.ts  the built product, end to end
+import { defineConfig, type TestProjectInlineConfiguration } from 'vitest/config';
 import { LongestFirst } from './test/support/longest-first.js';
 
 const common = defineConfig({
@@ -16,16 +20,19 @@ const globalSetup = 'test/support/bundle-apps.ts';
 /** For files that start a stack. */
 export const base = defineConfig({ ...common, test: { ...common.test, globalSetup } });
 
-const SPECS = ['{apps,libs}/**/*.spec.ts'];
-/** These replace modules, or count what their process has done. */
-const SOLITARY = [
-  'libs/engine/src/net/connecting/outbound.spec.ts',
-  'libs/engine/src/stages/empty-lexicon.spec.ts',
-  'libs/services/src/runs/observe-run.spec.ts',
-];
+const specsNamed = (name: string): string[] => [`{apps,libs,test}/**/${name}.spec.ts`];
 
-/** A spec that drives a browser leaves a core idle for two thirds of its time. */
-const specs = { maxWorkers: 6, sequence: { groupOrder: 1 } };
+/** Specs share their processes, since loading the same modules for each would take minutes. `alone` names those that cannot. */
+function specs(name: string, alone: string[], test: TestProjectInlineConfiguration['test'] & { include: string[] }) {
+  const include = alone.flatMap(specsNamed);
+  const exclude = [...(test.exclude ?? []), ...include];
+  // A spec that drives a browser leaves a core idle for two thirds of its time.
+  const group = { ...test, maxWorkers: 6, sequence: { groupOrder: 1 } };
+  return [
+    { extends: true as const, test: { ...group, name: `${name}-alone`, include } },
+    { extends: true as const, test: { ...group, name, exclude, isolate: false } },
+  ];
+}
 
 export default defineConfig({
   ...common,
@@ -34,9 +41,14 @@ export default defineConfig({
     sequence: { sequencer: LongestFirst },
     projects: [
       { extends: true, test: { name: 'end-to-end', include: ['test/**/*.test.ts'], globalSetup } },
-      { extends: true, test: { ...specs, name: 'solitary', include: SOLITARY } },
-      // These share their processes: loading the same modules anew for each file would take minutes in all.
-      { extends: true, test: { ...specs, name: 'unit', include: SPECS, exclude: SOLITARY, isolate: false } },
+      // These two replace modules.
+      ...specs('browser', ['outbound.browser', 'empty-lexicon.browser'], { include: specsNamed('*.browser') }),
+      // This one counts what its process has done.
+      ...specs('unit', ['observe-run'], {
+        include: specsNamed('*'),
+        exclude: specsNamed('*.browser'),
+        env: { TOOLDROP_CHROMIUM: '/a test that needs Chromium belongs in a file named .browser.spec.ts' },
+      }),
     ],
   },
 });

@@ -1,4 +1,4 @@
-// Installs packages without compiling, so that CI can lint while it compiles.
+// Installs packages without compiling, for the linters and the unit tests, which need no build.
 import { hasDependencies, installDependencies } from './setup/dependencies.mjs';
 
 if (!hasDependencies()) await installDependencies();

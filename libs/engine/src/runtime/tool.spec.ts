@@ -1,30 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import type { MapStep, Recipe, SelectStep, ToolDefinition } from '#recipes';
-import { expectFailure, replay, Reply, ROW_SCHEMA, script, startEngine, startSite, toolAt } from './testing/site.js';
-import type { CallOptions } from './types.js';
-
-const map: MapStep = { op: 'map', path: '$[*]', fields: { id: '$.id' } };
-const api = { op: 'http', url: '{{site}}/api', query: { q: '{{input.q}}' } } as const;
-const readRows: SelectStep = { op: 'select', rows: 'li', fields: { id: { transforms: [{ op: 'number' }] } } };
-const fallback = script({ op: 'goto', url: '{{site}}/', query: api.query }, { op: 'read' }, readRows);
-
-async function startTool(answer: (q?: string) => unknown, changes: Partial<ToolDefinition> = {}, page = '<li>7') {
-  const site = await startSite({ '/api': ({ query }) => answer(query.q), '/': () => page });
-  const tool = startEngine().load(toolAt(site, replay(api, map), changes));
-  const call = (input: unknown, options: Partial<CallOptions> = {}) => tool.call(input, { ...site.access, ...options });
-  return { site, call };
-}
-
-test.each<Recipe>([
-  { strategy: 'official_api', steps: [api, map] },
-  { strategy: 'http_replay', steps: [api, map] },
-  { strategy: 'html_fetch', steps: [{ op: 'http', url: '{{site}}/' }, readRows] },
-  fallback,
-])('$strategy answers', async (recipe) => {
-  const { call } = await startTool(() => [{ id: 7 }], { recipe });
-  const meta = { strategy: recipe.strategy, requests: 1, hasMore: false };
-  expect(await call({ q: 'a' })).toEqual({ result: [{ id: 7 }], meta });
-});
+import { expectFailure, replay, Reply, ROW_SCHEMA, startEngine, startSite, toolAt } from './testing/site.js';
+import { api, map, startTool } from './testing/small-tool.js';
 
 test('a quoted number is taken for a number', async () => {
   const inputSchema = { type: 'object', properties: { q: { type: 'integer', minimum: 1 } } };
@@ -113,44 +89,6 @@ describe('a canary', () => {
   });
 });
 
-describe('the fallback', () => {
-  const examples = [{ q: 'tea' }];
-
-  test('answers for a broken recipe, unless it is switched off', async () => {
-    const { call } = await startTool(() => new Reply(404), { fallback, examples });
-    const meta = { strategy: 'browser_script', fallbackReason: expect.stringContaining('404') };
-    expect(await call({ q: 'a' })).toMatchObject({ result: [{ id: 7 }], meta });
-    await expectFailure(call({ q: 'a' }, { fallback: false }), 'recipe_failed');
-  });
-
-  test('that is in doubt leaves the recipe failed, so that it is healed', async () => {
-    const doubting = { op: 'select', rows: 'li', fields: { id: { css: 'b', rivals: [{ css: 'i' }] } } } as const;
-    const steps = [fallback.steps[0]!, doubting];
-    const { call } = await startTool(
-      () => new Reply(405),
-      { fallback: { ...fallback, steps }, examples },
-      '<li><b>1</b><i>2</i>',
-    );
-    await expectFailure(call({ q: 'a' }), 'recipe_failed', /browser failed too.*can be read as/);
-  });
-
-  test('is checked alike, and its failure is told with the first', async () => {
-    const { call } = await startTool(() => new Reply(405), { fallback, examples }, '<p>A new design');
-    await expectFailure(call({ q: 'a' }), 'recipe_failed', /answered 405.*browser failed too.*found no rows/);
-  });
-
-  test.each([
-    [503, 'site_unavailable'],
-    [401, 'signed_out'],
-    [404, 'not_found'],
-    [422, 'invalid_input'],
-  ])('is not tried after %i', async (status, code) => {
-    const { call, site } = await startTool(() => new Reply(status), { fallback });
-    await expectFailure(call({ q: 'a' }), code);
-    expect(site.visits.filter(({ path }) => path !== '/api')).toEqual([]);
-  });
-});
-
 describe('a 403', () => {
   const denied = () => new Reply(403);
   const examples = [{ q: 'a' }];
@@ -175,12 +113,4 @@ describe('a 403', () => {
     await expectFailure(call('b'), 'recipe_failed', /answered 403, access denied \(step 1\)$/);
     await expectFailure(call('b', { session }), 'signed_out');
   });
-});
-
-test('two members that differ are settled by the page, or end the call with both values', async () => {
-  const guarded: MapStep = { ...map, fields: { id: { path: '$.id', rivals: [{ path: '$.number' }] } } };
-  const { call } = await startTool(() => [{ id: 7, number: 8 }], { recipe: replay(api, guarded), fallback }, '<li>8');
-  const { result, meta } = await call({ q: 'a' });
-  expect([result, meta.fallbackReason]).toEqual([[{ id: 8 }], undefined]);
-  await expectFailure(call({ q: 'a' }, { fallback: false }), 'ambiguous', 'as 7 or as 8');
 });

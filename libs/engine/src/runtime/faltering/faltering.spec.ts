@@ -1,16 +1,15 @@
-import { afterAll, describe, expect, test, vi } from 'vitest';
+import { afterAll, describe, expect, test } from 'vitest';
 import type { Recipe } from '#recipes';
 import { Engine } from '../engine.js';
-import { framed, LEFT_OPEN, linked, RECIPES, type Spoil, startLedger, table } from '../testing/ledger.js';
-import { expectFailure, replay, script, startEngine, startSite } from '../testing/site.js';
+import { framed, linked, RECIPES, type Spoil, startLedger, table } from '../testing/ledger.js';
+import { expectFailure } from '../testing/site.js';
+import { cutWithoutLength, emptyData, firstHalf, notice } from '../testing/spoils.js';
 
 const engine = new Engine({ limits: { rereadMs: 1 } });
 afterAll(() => engine.close());
 
-const { link, htmlCounter, flag, counter, browserLink, browserButton } = RECIPES;
-const notice: Spoil = () => framed('<p>Sorry, the ledger is not available.</p>');
+const { link, htmlCounter, flag, counter } = RECIPES;
 const emptyTable: Spoil = () => framed(table([]));
-const emptyData: Spoil = () => ({ items: [], more: false });
 const cards: Spoil = (rows) =>
   framed(rows.map(({ code }) => `<article>No. ${code.slice(2)}, none lent</article>`).join(''));
 const inCents: Spoil = (rows) => ({
@@ -21,13 +20,6 @@ const renamed: Spoil = (rows) => ({
   items: rows.map(({ name, ...rest }) => ({ ...rest, title: name })),
   more: rows.length === 10,
 });
-const firstHalf: Spoil = (rows, visit) => linked(rows, visit).split(`<tr><td>${rows[2]!.code}`)[0];
-const cutWithoutLength: Spoil = (rows, visit, response) => {
-  const html = firstHalf(rows, visit, response) as string;
-  response.socket!.end(`HTTP/1.1 200 OK\r\ncontent-type: text/html\r\nconnection: close\r\n\r\n${html}`);
-  return LEFT_OPEN;
-};
-
 describe.each<[string, Recipe, number, Spoil]>([
   ['a notice after a link', link, 3, notice],
   ['an empty table after a link', link, 3, emptyTable],
@@ -175,41 +167,4 @@ test("a version that has not learned the site's empty state asks the site for it
   spoilPage(1, notice);
   expect((await old.call({ q: 'none' }, context)).result).toEqual([]);
   await expectFailure(old.call({ q: 'south' }, context), 'site_unavailable', 'Sorry, the ledger');
-});
-
-describe('the browser', () => {
-  test.each<[string, number, Spoil]>([
-    ['an empty page 3', 3, emptyData],
-    ['a notice in place of page 1', 1, notice],
-  ])('does not answer with what its script drew before %s', async (_, page, spoil) => {
-    const { spoilPage, call } = await startLedger(engine, flag, { fallback: browserButton });
-    spoilPage(page, spoil);
-    await expect(call()).rejects.toThrow('The browser failed too');
-  });
-
-  test.each<[string, Recipe, Spoil]>([
-    ['a page that is cut off', browserLink, cutWithoutLength],
-    ['an empty answer to its script', browserButton, emptyData],
-  ])('reads again after %s', async (_, recipe, spoil) => {
-    const { lists, spoilPage, call } = await startLedger(engine, recipe);
-    spoilPage(3, spoil, 1, 'north');
-    expect((await call('north')).result).toEqual(lists.north);
-  });
-
-  test("has the language of plain requests, and UTC whatever the machine's zone is", async () => {
-    vi.stubEnv('TZ', 'Asia/Kolkata');
-    const site = await startSite({
-      '/': () =>
-        '<p></p><script>document.querySelector("p").append(Intl.DateTimeFormat().resolvedOptions().timeZone)</script>',
-    });
-    const [own, url, options] = [startEngine(), '{{site}}/', { ...site.access, input: {} }];
-    const drawn = own.run(
-      script({ op: 'goto', url }, { op: 'read' }, { op: 'select', fields: { zone: 'p' } }),
-      options,
-    );
-    expect((await drawn.finally(vi.unstubAllEnvs)).rows).toEqual([{ zone: 'UTC' }]);
-    await own.run(replay({ op: 'http', url }), options);
-    const [browser, plain] = site.visits.map(({ headers }) => headers['accept-language']);
-    expect(plain).toBe(browser);
-  });
 });

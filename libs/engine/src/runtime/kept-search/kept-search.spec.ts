@@ -1,35 +1,22 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import pLimit from 'p-limit';
 import { describe, expect, test } from 'vitest';
-import type { JsonObject, Recipe, SelectStep, Step } from '#recipes';
+import type { JsonObject, Recipe, Step } from '#recipes';
 import { withChecks } from '../../verify/learn-checks.js';
 import { WriteTool } from '../../write/write-tool.js';
-import { redirect, replay, script, startEngine, startSite, toolAt } from '../testing/site.js';
+import { replay, startEngine, startSite, toolAt } from '../testing/site.js';
+import {
+  byLink,
+  expectOwnRows,
+  paginate,
+  query,
+  rowsOf,
+  select,
+  session,
+  startKeeper,
+  WORDS,
+} from './testing/keeper.js';
 import type { LockAmongProcesses } from './turns.js';
-
-const WORDS = ['oak', 'elm', 'ash'];
-const session = { cookies: [], values: {}, headers: { authorization: 'one login' } };
-const select: SelectStep = { op: 'select', rows: 'li', fields: { name: {} } };
-const [query, paginate] = [{ q: '{{input.q}}' }, { next: { css: 'a' } }];
-const byLink = replay({ op: 'http', url: '{{site}}/', query, paginate }, select);
-const rowsOf = (word: string) => [1, 2].map((page) => ({ name: `${word} ${page}` }));
-
-/** It keeps one search, as a site does for one session. */
-async function startKeeper(recipe: Recipe, linksCarry = false) {
-  const seen = { search: '', open: 0, mostOpen: 0 };
-  const site = await startSite({
-    '*': async ({ path, query: { q, page = '1' } }) => {
-      const word = (seen.search = q ?? seen.search);
-      seen.mostOpen = Math.max(seen.mostOpen, ++seen.open);
-      await sleep(10);
-      seen.open--;
-      if (path === '/search') return redirect('/');
-      return `<li>${word} ${page}</li>${page === '1' ? `<a href="/?page=2${linksCarry ? `&q=${word}` : ''}">On</a>` : ''}`;
-    },
-  });
-  const tool = toolAt(site, recipe, { outputSchema: { type: 'array' }, examples: [{ q: 'oak' }] });
-  return { seen, tool, options: { ...site.access, session } };
-}
 
 test.each<[string, Recipe]>([
   ['links that lack it', byLink],
@@ -38,13 +25,7 @@ test.each<[string, Recipe]>([
     'a request of its own',
     replay({ op: 'http', url: '{{site}}/', query }, { op: 'http', url: '{{site}}/', paginate }, select),
   ],
-  ['the browser', script({ op: 'goto', url: '{{site}}/', query }, { op: 'read', paginate }, select)],
-])("with %s, no call gets the rows of another's search", async (_, recipe) => {
-  const { tool, options } = await startKeeper(recipe);
-  const loaded = startEngine().load(tool);
-  const results = await Promise.all(WORDS.map(async (q) => (await loaded.call({ q }, options)).result));
-  expect(results).toEqual(WORDS.map(rowsOf));
-});
+])("with %s, no call gets the rows of another's search", (_, recipe) => expectOwnRows(recipe));
 
 test('calls whose every request has the search run side by side', async () => {
   const { seen, tool, options } = await startKeeper(byLink, true);

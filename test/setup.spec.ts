@@ -1,5 +1,5 @@
 import { execFile } from 'node:child_process';
-import { cpSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { promisify } from 'node:util';
 import { beforeEach, expect, it } from 'vitest';
@@ -23,8 +23,11 @@ beforeEach(() => {
   project = scratchFolder();
   cpSync(join(packageFolder, 'scripts'), join(project, 'scripts'), { recursive: true });
   for (const path of ['package.json', 'tsconfig.json', 'node_modules/typescript/package.json']) write(path, '{}');
-  for (const path of ['apps/main.ts', 'libs/index.ts', 'dist/apps/worker/src/bundle-workflows.js', 'calls'])
-    write(path, '');
+  for (const path of ['apps/main', 'libs/index', 'apps/worker/src/bundle-workflows']) {
+    write(`${path}.ts`, '');
+    write(`dist/${path}.js`, '');
+  }
+  write('calls', '');
   write('node_modules/vite/bin/vite.js', '');
   write('package-lock.json', lockOf('1.0.0'));
   write(
@@ -66,6 +69,14 @@ it('redoes only what a change calls for', async () => {
   write('package-lock.json', lockOf('2.0.0'));
   await setUp();
   expect(takeCalls()).toEqual(['npm ci --include=dev', 'tsc']);
+});
+
+it('leaves no output of a source that has moved or gone', async () => {
+  const kept = ['apps/main.js', 'apps/main.js.map', 'apps/main.d.ts', 'apps/worker/workflow-bundle.js'];
+  const stale = ['apps/moved.js', 'apps/moved.js.map', 'apps/worker/src/moved.d.ts', 'libs/gone/src/index.js'];
+  for (const path of [...kept, ...stale]) write(`dist/${path}`, '');
+  await setUp();
+  expect([...kept, ...stale, 'libs/gone'].filter((path) => existsSync(join(project, 'dist', path)))).toEqual(kept);
 });
 
 it('does not take a failed build for a finished one', async () => {

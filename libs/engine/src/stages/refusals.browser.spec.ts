@@ -1,25 +1,10 @@
 import { expect, test } from 'vitest';
 import type { Session, SessionSource } from '../net/types.js';
 import { Reply, type Visit } from '../runtime/testing/site.js';
-import { checkBuildRequest } from './stages.js';
 import { build, byBed, bySearch, click, expectEveryBed } from './testing/building.js';
 import { app, bedForm, inBed, nextLink, page, pageOf, plants, searchForm, table } from './testing/nursery.js';
 
 const stock = { '/': ({ query }: Visit) => page(bedForm() + table(inBed(query.bed))) };
-
-test.each([
-  [{ url: 'ftp://example.test/' }, 'url: give an address'],
-  [{ sample: [] }, 'sample: give one or two rows'],
-  [{ sample: [{ a: 1 }, { a: 'x' }] }, '"a" is a number in one row and a string in another'],
-  [{ sample: [{ a: 1, b: '' }] }, '"b" is empty in every row'],
-  [{ inputs: { bed: [['Shade']] } }, 'inputs.bed'],
-  [{ recording: '{"steps": [' }, 'recording: it is not JSON'],
-  [{ recording: { steps: [{ type: 'click' }] } }, 'recording.steps[0].selectors'],
-  [{ recording: { steps: [{ type: 'navigate', url: 'https://other.test/' }] } }, 'it starts at https://other.test'],
-])('%j is refused before a job starts', (change, message) => {
-  const request = { url: 'https://example.test/', task: 'List.', sample: [{ a: 1 }], ...change };
-  expect(() => checkBuildRequest(request)).toThrow(message);
-});
 
 test('a sample that the page does not show is named', async () => {
   const sample = [
