@@ -65,7 +65,7 @@ export default defineConfig(
     plugins: { hooks },
     rules: { 'hooks/rules-of-hooks': 'error', 'hooks/exhaustive-deps': 'error' },
   },
-  forbid('apps/dashboard', ['(?!client$)'], [...frameworks, ...inputOutput]),
+  forbid('apps/dashboard', ['(?!(client|recipes/file-text)$)'], [...frameworks, ...inputOutput]),
   forbid('libs/recipes', ['engine', 'services', 'demo-shop'], [...frameworks, ...inputOutput]),
   forbid('libs/sdk', ['recipes', 'engine', 'services', 'demo-shop'], [...frameworks, ...inputOutput]),
   forbid('libs/client', ['(?!recipes)'], [...frameworks, ...inputOutput]),
@@ -76,6 +76,6 @@ export default defineConfig(
   forbid('libs/services', ['demo-shop'], ['@modelcontextprotocol/*', '@nestjs/platform-*', '@nestjs/swagger']),
   forbid('apps/worker', ['demo-shop'], ['@modelcontextprotocol/*', '@nestjs/platform-*', '@nestjs/swagger']),
   forbid('apps/api', ['engine', 'demo-shop'], ['typeorm', 'pg', 'playwright-core', '@temporalio/*']),
-  forbid('apps/cli', ['engine', 'services'], ['typeorm', 'pg', '@nestjs/*']),
+  forbid('apps/cli', ['engine(?!/browser/chromium/places$)', 'services'], ['typeorm', 'pg', '@nestjs/*']),
   forbid('apps/demo-shop', ['recipes', 'engine', 'services'], frameworks),
 );

@@ -1,11 +1,10 @@
 import { once } from 'node:events';
 import { connect } from 'node:net';
 import { Readable } from 'node:stream';
-import { buffer } from 'node:stream/consumers';
 import { createContext, Script } from 'node:vm';
 import fc from 'fast-check';
 import { expect, it, onTestFinished } from 'vitest';
-import { boundMessages, MESSAGE_TOO_LARGE } from '#engine/browser/chromium/bounded-messages';
+import { MESSAGE_TOO_LARGE, messageReader } from '#engine/browser/chromium/bounded-messages';
 import { GuardProxy } from '#engine/browser/chromium/guard-proxy';
 import type { Outbound } from '#engine/net/connecting/outbound';
 import { linesOf } from '#services/modules/protocol';
@@ -79,13 +78,14 @@ it("passes the browser's messages on, but no large one", PATIENT, async () => {
   const filters = fc.asyncProperty(fc.array(message), pieceSize, async (plans, size) => {
     const sent = plans.map(({ id, size }) => ({ id, result: 'x'.repeat(size), sessionId: 'A1' }));
     const text = sent.map((each) => `${JSON.stringify(each)}\0`).join('');
-    const passed = String(await buffer(inPieces(text, size).pipe(boundMessages(300))));
+    const passed: object[] = [];
+    await inPieces(text, size).forEach(messageReader(300, (json) => passed.push(JSON.parse(json))));
     const error = { code: -32000, message: MESSAGE_TOO_LARGE };
     const expected = sent.flatMap<object>(({ id, result, sessionId }) => {
       if (result.length < 300) return { id, result, sessionId };
       return id === undefined ? [] : { id, error, sessionId };
     });
-    expect(passed).toBe(expected.map((each) => `${JSON.stringify(each)}\0`).join(''));
+    expect(passed).toEqual(expected);
   });
   await fc.assert(filters, OPTIONS);
 });

@@ -3,6 +3,9 @@ export * from './remedy.js';
 export * from './types.js';
 
 export { parseJson } from './json/parse.js';
+export { parseYaml } from './json/yaml.js';
+export { textOfFile } from './file-text.js';
+export { type HeaderLink, linksInHeader, nextInHeader } from './reading/link-header.js';
 export { pathKey } from './json/path-syntax.js';
 export { readPath } from './json/path.js';
 export { compileUntil } from './json/until.js';

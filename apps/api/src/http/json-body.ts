@@ -1,10 +1,10 @@
+import { getBOMEncoding, TextDecoder } from '@exodus/bytes/encoding-lite.js';
 import { BadRequestException } from '@nestjs/common';
 import { messageOf } from '#recipes';
 
 export const MAX_BODY_DEPTH = 64;
 /** `{},` takes three bytes, and twenty times as many in memory. */
 export const MAX_BODY_VALUES = 2_000_000;
-const UTF_8 = new TextDecoder('utf-8', { fatal: true });
 const NUMBER = /[-+.\deE]+/y;
 const LONG_INTEGER = /^-?\d{16,}$/;
 
@@ -23,12 +23,9 @@ export function parseJsonBody(bytes: Uint8Array): unknown {
 }
 
 function decode(bytes: Uint8Array): string {
-  const [first, second] = bytes;
-  let encoding = 'utf-8';
-  if (first === 0xff && second === 0xfe) encoding = 'utf-16le';
-  if (first === 0xfe && second === 0xff) encoding = 'utf-16be';
+  const encoding = getBOMEncoding(bytes) ?? 'utf-8';
   try {
-    return (encoding === 'utf-8' ? UTF_8 : new TextDecoder(encoding, { fatal: true })).decode(bytes);
+    return new TextDecoder(encoding, { fatal: true }).decode(bytes);
   } catch {
     return refuse(`is not valid ${encoding.toUpperCase()}`);
   }

@@ -72,9 +72,9 @@ async function readOpenApi(source: string, signal: AbortSignal): Promise<BuildOr
   if (/^https?:\/\//i.test(source)) return source;
   const text = await readTextFile(source, signal);
   if (/^\s*\{/.test(text)) return parseJsonText(text, source) as object;
-  const { parse: parseYaml } = await import('yaml');
+  const { parseYaml } = await import('#recipes');
   try {
-    return parseYaml(text.replace(/\r\n?/g, '\n'), { merge: true, uniqueKeys: false }) as object;
+    return parseYaml(text) as object;
   } catch (error) {
     throw new Failure(`${source} is neither JSON nor YAML: ${messageOf(error)}`);
   }

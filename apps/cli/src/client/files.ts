@@ -69,17 +69,11 @@ async function readBytes(path: string, name: string, signal?: AbortSignal): Prom
 }
 
 async function decode(bytes: Buffer, name: string): Promise<string> {
-  const from = async (charset: string): Promise<string> => (await import('iconv-lite')).default.decode(bytes, charset);
-  // These files start with an ASCII character, so a zero byte beside it gives UTF-16 away even without a byte order mark.
-  const [first, second] = bytes;
-  if ((first === 0xff && second === 0xfe) || second === 0) return from('utf-16le');
-  if ((first === 0xfe && second === 0xff) || first === 0) return from('utf-16be');
-  try {
-    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
-  } catch {
+  const { encodingOfFile, textOfFile } = await import('#recipes/file-text');
+  const encoding = encodingOfFile(bytes);
+  if (encoding === 'windows-1252')
     note(`${name} is not UTF-8, so it is read as Windows-1252. If that is wrong, save it as UTF-8.`);
-    return from('windows-1252');
-  }
+  return textOfFile(bytes, encoding);
 }
 
 export function parseJsonText(text: string, name: string): Json {

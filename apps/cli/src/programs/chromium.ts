@@ -1,6 +1,7 @@
 import { mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
+import { MAC_APPLICATIONS, shellBeside } from '#engine/browser/chromium/places';
 import { Failure } from '../failure.js';
 import { runCommand } from '../processes/command.js';
 import { isRoot } from '../settings.js';
@@ -9,7 +10,7 @@ import { findOnPath, type Installer, type Program } from './program.js';
 
 const FULL_NAMES = ['chromium', 'chromium-browser', 'google-chrome-stable', 'google-chrome'];
 
-/** For builds and calls. The headless shell opens a context in about half the time of the full browser. */
+/** For builds and calls. The headless shell opens a context much faster than the full browser. */
 export function chromiumProgram(): Program {
   return {
     title: 'Chromium',
@@ -17,16 +18,15 @@ export function chromiumProgram(): Program {
     serviceSetting: 'TOOLDROP_BROWSER_URL',
     names: ['chromium-headless-shell', ...FULL_NAMES],
     cacheName: 'chromium',
-    usualPaths: async () => [
-      '/Applications/Chromium.app/Contents/MacOS/Chromium',
-      '/Applications/Google Chrome.app/Contents/MacOS/Google Chrome',
-      (await import('playwright-core')).chromium.executablePath(),
-    ],
+    usualPaths: async () => {
+      const full = await playwrightsDownload();
+      return [shellBeside(full), ...MAC_APPLICATIONS, full];
+    },
     async check(path) {
       if (/Chrom.* \d+\.\d+/.test(await runCommand(path, ['--version']))) return path;
       throw new Failure('it is not Chromium or Chrome');
     },
-    installers: [withPlaywright, withApt('chromium-headless-shell'), withUnpackedDebianPackages],
+    installers: [withPlaywright('--only-shell'), withApt('chromium-headless-shell'), withUnpackedDebianPackages],
     advice:
       process.platform === 'darwin'
         ? 'brew install --cask google-chrome'
@@ -43,23 +43,29 @@ export function windowChromiumProgram(): Program {
     setting: 'TOOLDROP_WINDOW_CHROMIUM',
     serviceSetting: undefined,
     names: FULL_NAMES,
-    usualPaths: async (env) => [env.TOOLDROP_CHROMIUM ?? [], await any.usualPaths(env)].flat(),
+    usualPaths: async (env) => [env.TOOLDROP_CHROMIUM ?? [], MAC_APPLICATIONS, await playwrightsDownload()].flat(),
     async check(path) {
       if (/headless[-_]shell$/.test(path)) throw new Failure('it is a headless shell');
       return any.check(path);
     },
-    installers: [withPlaywright, withApt('chromium'), withUnpackedDebianPackages],
+    installers: [withPlaywright('--no-shell'), withApt('chromium'), withUnpackedDebianPackages],
   };
 }
 
-const withPlaywright: Installer = {
-  title: "Playwright's installer",
-  isAvailable: () => true,
-  async install(_folder, context) {
-    const cli = join(dirname(createRequire(import.meta.url).resolve('playwright-core/package.json')), 'cli.js');
-    await runWithProgress(process.execPath, [cli, 'install', '--no-shell', 'chromium'], context);
-  },
-};
+async function playwrightsDownload(): Promise<string> {
+  return (await import('playwright-core')).chromium.executablePath();
+}
+
+function withPlaywright(choice: '--only-shell' | '--no-shell'): Installer {
+  return {
+    title: "Playwright's installer",
+    isAvailable: () => true,
+    async install(_folder, context) {
+      const cli = join(dirname(createRequire(import.meta.url).resolve('playwright-core/package.json')), 'cli.js');
+      await runWithProgress(process.execPath, [cli, 'install', choice, 'chromium'], context);
+    },
+  };
+}
 
 /** For a user who cannot install packages: apt downloads Chromium and what it lacks, to be unpacked in the cache. */
 const withUnpackedDebianPackages: Installer = {

@@ -1,5 +1,5 @@
 import { buffer } from 'node:stream/consumers';
-import { gzipSync } from 'node:zlib';
+import { deflateRawSync, gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { type Download, FILE_RESULT, type Row } from '#recipes';
@@ -42,6 +42,8 @@ describe('a download', () => {
     const packed = gzipSync(bytesOf('a'));
     const get = (name: string) => call(() => saved(name, packed, 'application/x', { 'content-encoding': 'gzip' }));
     expect(await get('a.tar')).toMatchObject({ sha256: digest(bytesOf('a')) });
+    const raw = () => saved('a.tar', deflateRawSync(bytesOf('a')), 'application/x', { 'content-encoding': 'deflate' });
+    expect(await call(raw)).toMatchObject({ sha256: digest(bytesOf('a')) });
     expect(await get('a.tar.gz')).toMatchObject({ sha256: digest(packed) });
   });
 

@@ -1,4 +1,4 @@
-import type { Field, Paging, Reader } from '#recipes';
+import { type Field, nextInHeader, type Paging, type Reader } from '#recipes';
 import { pageOf } from '../capture/pages.js';
 import { containing } from '../lexicon/match.js';
 import { CURSOR_HINTS, NEXT_MEMBERS } from '../lexicon/paging.js';
@@ -53,12 +53,11 @@ function paged(
 function linksTo(first: Exchange, second: Exchange): Paging[] {
   const leadsThere = (address: unknown): boolean =>
     typeof address === 'string' && URL.canParse(address, first.url) && new URL(address, first.url).href === second.url;
-  const inHeader = [...(first.responseHeaders.link ?? '').matchAll(/<([^>]+)>[^,]*rel="?next/g)];
   const members = membersIn(first).filter(({ value }) => value !== '' && leadsThere(value));
   // With two pages, the link to the last one leads there too.
   const hinted = members.filter(({ keys }) => HINTS_AT_CURSOR.test(keys.join(' ')));
   return [
-    ...(inHeader.some(([, address]) => leadsThere(address)) ? [{ next: { header: 'link' } }] : []),
+    ...(leadsThere(nextInHeader(first.responseHeaders.link)) ? [{ next: { header: 'link' } }] : []),
     ...(hinted.length > 0 || members.length > 1 ? hinted : members).map(({ keys }) => ({ next: pathOf(keys) })),
   ];
 }
@@ -140,7 +139,7 @@ export function pagingGuesses(route: HttpRoute, shape: RowsShape, exchange: Exch
     const isOwn = url.pathname === own.pathname && url.search !== own.search;
     return isNamed || isOwn ? [{ ...paged(route, undefined, { next: pathOf(keys) }), isNamed }] : [];
   });
-  if (/rel="?next/.test(exchange.responseHeaders.link ?? ''))
+  if (nextInHeader(exchange.responseHeaders.link))
     byLink.push({ ...paged(route, undefined, { next: { header: 'link' } }), isNamed: true });
   const rows = placesIn(shape, [pageOf(exchange)]).length;
   const size = Number(partsOf(exchange).find(({ name }) => mayBeSizeName(name))?.value);

@@ -7,6 +7,7 @@ import { compileTransforms } from '../transforms/transforms.js';
 import type { FormPaging, Json, LinkPaging, Reader } from '../types.js';
 import { isContainer, own, show } from '../values.js';
 import { compileField, compileMatchReader, readerOf, readsHtml } from './field.js';
+import { nextInHeader } from './link-header.js';
 import { findElements } from './locate.js';
 import type { Page } from './page.js';
 
@@ -19,8 +20,6 @@ export interface FormSubmission {
 
 /** What sites leave in the last page's "next" link. */
 const LEADS_NOWHERE = /^(?:#.*|javascript: ?(?:void ?\(?0?\)?)?;?)$/is;
-const LINK = /<([^<>]*)>((?:[^"<]|"[^"]*")*)/g;
-const RELATION = /;\s*rel\s*=\s*(?:"([^"]*)"|([^\s;,]*))/i;
 
 /** The next page's absolute address, or undefined on the last page. `control` is the link, if it is known already. */
 export function nextAddress(paging: LinkPaging, page: Page, control?: Element): string | undefined {
@@ -34,20 +33,12 @@ export function nextAddress(paging: LinkPaging, page: Page, control?: Element): 
 
 function readNext(reader: Reader, page: Page, control?: Element): Json | undefined {
   if (reader.header?.toLowerCase() === 'link') {
-    const link = nextInLinkHeader(own(page.headers, 'link') ?? '');
+    const link = nextInHeader(own(page.headers, 'link'));
     return compileTransforms(reader.transforms ?? [])(link ?? null, page);
   }
   if (!readsHtml(reader)) return compileField(reader)({ page });
   const controls = control ? [control] : findElements(reader, { page }).filter((element) => !isDisabled(element));
   return compileMatchReader({ ...reader, attribute: reader.attribute ?? 'href' })(controls, page);
-}
-
-function nextInLinkHeader(header: string): string | undefined {
-  for (const [, address, parameters = ''] of header.matchAll(LINK)) {
-    const [, quoted, bare] = RELATION.exec(parameters) ?? [];
-    if ((quoted ?? bare ?? '').toLowerCase().split(/\s+/).includes('next')) return address;
-  }
-  return undefined;
 }
 
 /** The request for the next page, or undefined if the control is gone or disabled. */

@@ -1,5 +1,5 @@
-import iconv from 'iconv-lite';
 import { messageOf } from '../errors.js';
+import { textOfFile } from '../file-text.js';
 import { webAddress } from '../templates/url.js';
 import type { Recipe, ToolDefinition, ToolFile } from '../types.js';
 import { isObject, show } from '../values.js';
@@ -39,10 +39,7 @@ export function parseToolFile(source: unknown): ToolFile {
 
 function readJsonFile(source: string | Uint8Array): unknown {
   if (source.length > MAX_FILE_SIZE) root.fail(`the tool file is larger than ${MAX_FILE_SIZE} bytes`);
-  const text =
-    typeof source === 'string'
-      ? source.replace(/^\ufeff/, '')
-      : iconv.decode(Buffer.from(source), source.subarray(0, 4).includes(0) ? 'utf-16' : 'utf-8');
+  const text = typeof source === 'string' ? source.replace(/^\ufeff/, '') : textOfFile(source);
   try {
     return JSON.parse(text);
   } catch (error) {

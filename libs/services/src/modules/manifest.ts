@@ -2,7 +2,7 @@ import { readdir, readFile, stat } from 'node:fs/promises';
 import { basename, join, relative, resolve } from 'node:path';
 import semver from 'semver';
 import { z } from 'zod';
-import { messageOf } from '#recipes';
+import { messageOf, textOfFile } from '#recipes';
 import { API_VERSION, type DropletManifest } from '#sdk';
 import { dropletIdFault } from '../domain/names.js';
 import { ServiceError } from '../errors.js';
@@ -49,8 +49,7 @@ export async function readManifest(folder: string): Promise<ModuleFolder> {
 
   let value: unknown;
   try {
-    const bytes = await readFile(path);
-    value = JSON.parse(new TextDecoder(bytes[0] === 0xff ? 'utf-16le' : 'utf-8').decode(bytes));
+    value = JSON.parse(textOfFile(await readFile(path)));
   } catch (error) {
     throw refuse(`cannot be read as JSON: ${messageOf(error)}`);
   }

@@ -104,8 +104,9 @@ export class GuardProxy {
 
   /** The browser's handshake is answered only once the site's certificate has been verified. */
   private async relayTls(client: Socket, site: Socket, host: string): Promise<void> {
+    const secureContext = await standInCertificate();
     const outer = await this.outbound.secure(site, host);
-    const inner = new TLSSocket(client, { isServer: true, secureContext: standInCertificate() });
+    const inner = new TLSSocket(client, { isServer: true, secureContext });
     this.track(inner);
     this.tie(outer, inner);
     inner.pipe(outer).pipe(inner);

@@ -1,13 +1,14 @@
-import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { connect, isIPv6 } from 'node:net';
 import { delimiter, join } from 'node:path';
-import type { Browser } from 'playwright-core';
+import type { Browser, BrowserType } from 'playwright-core';
 import { messageOf, ToolError } from '#recipes';
-import { withBoundedMessages } from './bounded-messages.js';
 import type { ProxyRoute } from './guard-proxy.js';
 import { MemoryWatch } from './memory-watch.js';
+import { MAC_APPLICATIONS, shellBeside } from './places.js';
+import { ChromiumProcess } from './process.js';
+import { LOOPBACK_ADDRESS, SWITCHES } from './switches.js';
 
 export interface LaunchOptions {
   chromiumPath?: string;
@@ -20,51 +21,18 @@ export interface StartedBrowser {
   route: ProxyRoute;
 }
 
-const LOOPBACK: ProxyRoute = { ours: '127.0.0.1', theirs: '127.0.0.1' };
+const LOOPBACK: ProxyRoute = { ours: LOOPBACK_ADDRESS, theirs: LOOPBACK_ADDRESS };
+const LAUNCH_TIMEOUT_MS = 180_000;
 /** The headless shell makes no window or profile for a context, which is much of a visit's cost in the full browser. */
 const PROGRAMS = ['chromium-headless-shell', 'chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable'];
-const MAC_APPLICATIONS = ['Chromium', 'Google Chrome'].map((app) => `/Applications/${app}.app/Contents/MacOS/${app}`);
-
-// Chromium reads only the last --disable-features, so this repeats those of Playwright's own that matter here.
-const DISABLED_FEATURES = [
-  'AutofillServerCommunication',
-  'AimEnabled',
-  'AvoidCorsURLLoaderRestartOnRedirect',
-  'AvoidUnnecessaryBeforeUnloadCheckSync',
-  'DestroyProfileOnBrowserClose',
-  'HttpsFirstBalancedModeAutoEnable',
-  'HttpsUpgrades',
-  'MediaRouter',
-  'NetworkTimeServiceQuerying',
-  'OptimizationHints',
-  'PaintHolding',
-  'PreconnectToSearch',
-  'ThirdPartyStoragePartitioning',
-  'Translate',
-  // Each context is a window, for which these start renderers that no page uses.
-  'PreloadTopChromeWebUI',
-  'SpareRendererForSitePerProcess',
-  'WebUIOmniboxAimPopup',
-  'WebUIOmniboxFullPopup',
-  'WebUIOmniboxPopup',
-];
-
-const ARGUMENTS = [
-  `--disable-features=${DISABLED_FEATURES.join(',')}`,
-  // Pages go through their context's proxy, which resolves names. Nothing else has any business on the network.
-  `--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE ${LOOPBACK.ours}`,
-  '--force-webrtc-ip-handling-policy=disable_non_proxied_udp',
-  '--webrtc-ip-handling-policy=disable_non_proxied_udp',
-  '--disable-gpu',
-];
 
 export async function startBrowser(options: LaunchOptions): Promise<StartedBrowser> {
   try {
     if (options.browserUrl) return await connectTo(options.browserUrl);
-    const mark = `--tooldrop-launch=${randomUUID()}`;
-    const { launched: browser, pid } = await withBoundedMessages(mark, () => launch(mark, options.chromiumPath));
-    await MemoryWatch.start(browser, pid);
-    return { browser, route: LOOPBACK };
+    // Loaded on first use: most processes never need a browser, and Playwright is large.
+    const { chromium } = await import('playwright-core');
+    const program = options.chromiumPath || findChromium(chromium.executablePath());
+    return { browser: await launch(chromium, program, process.getuid?.() !== 0), route: LOOPBACK };
   } catch (cause) {
     throw new ToolError('browser_unavailable', `The browser cannot be started: ${firstLine(cause)}`, { cause });
   }
@@ -75,18 +43,18 @@ export function firstLine(error: unknown): string {
   return (messageOf(error).split('\n', 1)[0] ?? '').replace(/^\w+\.\w+: (Error: )?/, '');
 }
 
-async function launch(mark: string, chromiumPath?: string): Promise<Browser> {
-  // Loaded on first use: most processes never need a browser, and Playwright is large.
-  const { chromium } = await import('playwright-core');
-  const executablePath = chromiumPath || findChromium(chromium.executablePath());
-  const args = [...ARGUMENTS, mark];
-  const options = { executablePath, args, handleSIGINT: false, handleSIGTERM: false, handleSIGHUP: false };
-  if (process.getuid?.() === 0) return chromium.launch(options);
-  return chromium.launch({ ...options, chromiumSandbox: true }).catch((error: unknown) => {
+async function launch(chromium: BrowserType, program: string, hasSandbox: boolean): Promise<Browser> {
+  const child = new ChromiumProcess(program, hasSandbox ? SWITCHES : [...SWITCHES, '--no-sandbox']);
+  try {
+    const browser = await chromium.connectOverCDP(child, { timeout: LAUNCH_TIMEOUT_MS });
+    await MemoryWatch.start(browser, child.pid);
+    return browser;
+  } catch (cause) {
+    await child.close();
     // Containers often lack the user namespaces that the sandbox needs.
-    if (!/sandbox|namespace/i.test(messageOf(error))) throw error;
-    return chromium.launch(options);
-  });
+    if (hasSandbox && /sandbox|namespace/i.test(child.log)) return launch(chromium, program, false);
+    throw new Error(`${program}: ${child.log.trim().split('\n').at(-1) || firstLine(cause)}`, { cause });
+  }
 }
 
 /** The setting, then the system's browser. */
@@ -97,9 +65,9 @@ export function installedChromium(): string | undefined {
   return [...onPath, ...MAC_APPLICATIONS].find((path) => existsSync(path));
 }
 
-/** Playwright's own download comes last. */
+/** Playwright's own downloads come last. It tells where the full browser is, and keeps the headless shell beside that. */
 export function findChromium(downloaded: string): string {
-  const found = installedChromium() ?? (existsSync(downloaded) ? downloaded : undefined);
+  const found = installedChromium() ?? [shellBeside(downloaded), downloaded].find((path) => existsSync(path));
   if (!found) throw new Error('Chromium was not found; install it, or set TOOLDROP_CHROMIUM to its path');
   return found;
 }

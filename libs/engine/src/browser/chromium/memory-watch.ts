@@ -35,7 +35,8 @@ export class MemoryWatch {
   static async start(browser: Browser, pid: number | undefined): Promise<void> {
     if (process.platform !== 'linux' || pid === undefined) return;
     const watch = new MemoryWatch(await browser.newBrowserCDPSession(), pid);
-    const timer = setInterval(() => browser.contexts().length > 0 && watch.look(), LOOK_EVERY_MS).unref();
+    // The first context is the browser's own, and has no pages.
+    const timer = setInterval(() => browser.contexts().length > 1 && watch.look(), LOOK_EVERY_MS).unref();
     browser.on('disconnected', () => clearInterval(timer));
     watches.set(browser, watch);
     await watch.checkAll();

@@ -1,15 +1,8 @@
+import { normalizeEncoding } from '@exodus/bytes/encoding-lite.js';
 import { selectAll } from '#recipes';
 import { pageOf } from '../../capture/pages.js';
 import type { Moment } from '../../capture/types.js';
 import { attributeIs } from '../../page/selectors.js';
-
-function isKnown(label: string): boolean {
-  try {
-    return Boolean(new TextDecoder(label));
-  } catch {
-    return false;
-  }
-}
 
 /** A form is sent in the encoding that it names, or else in that of its own page, which the results need not share. */
 export function formCharsetOf(moments: Moment[]): string {
@@ -17,5 +10,5 @@ export function formCharsetOf(moments: Moment[]): string {
   const name = typing?.control?.name;
   if (!typing || !name) return moments.at(-1)!.charset;
   const [form] = selectAll(`form[accept-charset]:has(${attributeIs('name', name)})`, pageOf(typing).html);
-  return form?.attribs['accept-charset']!.split(/[\s,]+/).find(isKnown) ?? typing.charset;
+  return form?.attribs['accept-charset']!.split(/[\s,]+/).find(normalizeEncoding) ?? typing.charset;
 }

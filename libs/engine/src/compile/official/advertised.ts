@@ -1,4 +1,4 @@
-import { selectAll, textOf, type Json, type Page } from '#recipes';
+import { type HeaderLink, type Json, linksInHeader, type Page, selectAll, textOf } from '#recipes';
 import { pageOf } from '../../capture/pages.js';
 import { API_LABELS, DESCRIPTION_KEYS, DESCRIPTION_NAMES } from '../../lexicon/apis.js';
 import { containing, exactly } from '../../lexicon/match.js';
@@ -10,12 +10,6 @@ import { unique } from '../../values/text.js';
 import type { ApiClient } from './client.js';
 import { operationsIn, parseDescription } from './description.js';
 import type { Operation } from './operation.js';
-
-interface Relation {
-  href: string;
-  rel: string;
-  type: string;
-}
 
 const MAX_ALTERNATES = 3;
 const MAX_VARIANTS = 4;
@@ -30,19 +24,7 @@ const PART_OF_PAGE = /alternate|manifest|preload|prefetch|next|prev|search/;
 const NAMED_VALUE = /\b([\w-]{1,30})["']?\s{0,3}[:=]\s{0,3}["'`]([^"'`\s<>]{1,300})["'`]/g;
 const NO_DESCRIPTION = /\.(css|png|svg|ico|js|map|woff2?)$/i;
 
-function relationsInHeader(header: string): Relation[] {
-  return [...header.matchAll(/(?:^|,)\s*(?:<([^<>]*)>|([^\s<>;,]+))((?:[^,"]|"[^"]*")*)/g)].map(
-    ([, bracketed, bare, parameters]) => {
-      const value = (name: string): string => {
-        const [, quoted, plain] = new RegExp(`;\\s*${name}=(?:"([^"]*)"|([^;\\s]*))`, 'i').exec(parameters!) ?? [];
-        return (quoted ?? plain ?? '').toLowerCase();
-      };
-      return { href: (bracketed ?? bare)!, rel: value('rel'), type: value('type') };
-    },
-  );
-}
-
-function relationsOf(moment: Moment, moments: Moment[]): Relation[] {
+function relationsOf(moment: Moment, moments: Moment[]): HeaderLink[] {
   const served = moments
     .flatMap(({ exchanges }) => exchanges)
     .findLast(({ kind, url }) => kind === 'document' && url === withoutFragment(moment.url));
@@ -51,7 +33,7 @@ function relationsOf(moment: Moment, moments: Moment[]): Relation[] {
     rel: attribs.rel!.toLowerCase(),
     type: attribs.type?.toLowerCase() ?? '',
   }));
-  return [...relationsInHeader(served?.responseHeaders.link ?? ''), ...inMarkup];
+  return [...linksInHeader(served?.responseHeaders.link), ...inMarkup];
 }
 
 function linksNamed(label: RegExp, page: Page): string[] {

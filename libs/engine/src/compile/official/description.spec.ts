@@ -82,7 +82,7 @@ describe('a description that cannot be read is refused', () => {
     ['{"openapi": ', /not valid JSON/],
     ['openapi: [3', /not valid YAML/],
     ['<!doctype html>', /is a web page/],
-    ['', /OpenAPI 3 or Swagger 2/],
+    ['', /is empty/],
     [[], /OpenAPI 3 or Swagger 2/],
     [{ openapi: '3.0.0', paths: {} }, /no GET operation/],
     ['file:///api.json', /starts with http/],
@@ -134,6 +134,14 @@ test('YAML is read with bare carriage returns, a quoted bound and a capitalised 
 });
 
 test('YAML is given up at its first error, and when it is nested deeply', () => {
-  expect(() => parseDescription(`a: 1\n${']'.repeat(1_000_000)}`)).toThrow(/at line 2, column 1/);
-  expect(() => parseDescription(`a: ${'['.repeat(1_000_000)}`)).toThrow(/256 levels/);
+  expect(() => parseDescription(`a: 1\n${']'.repeat(1_000_000)}`)).toThrow(/\(2:1\)/);
+  expect(() => parseDescription(`a: ${'['.repeat(1_000_000)}`)).toThrow(/maxDepth \(256\)/);
+});
+
+test("YAML's aliases are followed, unless they never end or stand for too much", () => {
+  const shared = 'a: &a {x: !Ref y}\nb: {<<: *a, z: 2001-01-01}';
+  expect(parseDescription(shared)).toEqual({ a: { x: 'y' }, b: { x: 'y', z: '2001-01-01' } });
+  expect(() => parseDescription('a: &a [*a]')).toThrow(/not valid YAML/);
+  const doubling = Array.from({ length: 40 }, (_, at) => `a${at + 1}: &a${at + 1} [*a${at}, *a${at}]`);
+  expect(() => parseDescription([`a0: &a0 ${'x'.repeat(100)}`, ...doubling].join('\n'))).toThrow(/repeat too much/);
 });

@@ -1,4 +1,4 @@
-import { messageOf, parseJson, ToolError, type Json } from '#recipes';
+import { type Json, messageOf, parseJson, parseYaml, ToolError } from '#recipes';
 import type { BuildRequest } from '../../spec/types.js';
 import { shownAddress } from '../../net/addresses.js';
 import type { Access } from '../../runtime/types.js';
@@ -7,9 +7,8 @@ import { unique } from '../../values/text.js';
 import { isOpenApi, openApiOperations, type ChooseServer } from './openapi.js';
 import type { Operation } from './operation.js';
 import { indexedOperations } from './route-index.js';
-import { parseYaml } from './yaml.js';
 
-/** YAML is some fifty times slower to read. */
+/** YAML is much slower to read. */
 const MAX_LENGTH = { JSON: 20_000_000, YAML: 2_000_000 };
 
 type Given = NonNullable<BuildRequest['openapi']>;
@@ -22,7 +21,7 @@ export function parseDescription(text: string): Json {
   if (clean.length > MAX_LENGTH[format])
     throw new Error(`is longer than the limit of ${MAX_LENGTH[format] / 1e6} MB for ${format}`);
   try {
-    return format === 'JSON' ? parseJson(clean) : parseYaml(clean.replace(/\r\n?/g, '\n'));
+    return format === 'JSON' ? parseJson(clean) : parseYaml(clean);
   } catch (cause) {
     throw new Error(`is not valid ${format}: ${messageOf(cause).split('\n')[0]!.slice(0, 200)}`, { cause });
   }

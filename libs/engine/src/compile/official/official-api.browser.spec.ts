@@ -1,4 +1,4 @@
-import { stringify } from 'yaml';
+import { dump } from 'js-yaml';
 import { describe, expect, test } from 'vitest';
 import { expectFailure, Reply, startSite, type Visit } from '../../runtime/testing/site.js';
 import {
@@ -138,7 +138,7 @@ describe("the user's description", { timeout: 120_000 }, () => {
     const description = describing([SEARCH, number('offset'), number('limit')], {
       servers: [{ url: `${api.origin}/v1` }],
     });
-    const { tool } = await expectOfficial(buildSearch(await startLibrary({}), stringify(description), api.origin));
+    const { tool } = await expectOfficial(buildSearch(await startLibrary({}), dump(description), api.origin));
     expect(tool.origins).toContain(api.origin);
   });
 

@@ -1,24 +1,19 @@
-import { promisify } from 'node:util';
-import zlib from 'node:zlib';
+import { pipeline, type Transform } from 'node:stream';
+import { createBrotliDecompress, createInflateRaw, createUnzip } from 'node:zlib';
 import pLimit from 'p-limit';
 import { ToolError } from '#recipes';
 import { tooLarge } from '../limits.js';
 
-type Decompress = (bytes: Buffer, options: { maxOutputLength: number }) => Promise<Buffer>;
-
-const gunzip = promisify(zlib.gunzip);
-const inflate = promisify(zlib.inflate);
-const inflateRaw = promisify(zlib.inflateRaw);
 const MAX_CODINGS = 3;
 /** As many as Node has threads for. More would be no faster, and each may be a bomb. */
 const inTurn = pLimit(4);
 
-const decompressors = new Map<string, Decompress>([
-  ['gzip', gunzip],
-  ['x-gzip', gunzip],
-  ['br', promisify(zlib.brotliDecompress)],
-  // Servers disagree on whether "deflate" has a zlib header.
-  ['deflate', (bytes, options) => (((bytes[0] ?? 0) & 0x0f) === 8 ? inflate : inflateRaw)(bytes, options)],
+/** Each is given the first bytes, since servers disagree on whether "deflate" has a zlib header. */
+const decompressors = new Map<string, (start: Buffer) => Transform>([
+  ['gzip', () => createUnzip()],
+  ['x-gzip', () => createUnzip()],
+  ['br', () => createBrotliDecompress()],
+  ['deflate', (start) => ((start[0]! & 0x0f) === 8 ? createUnzip() : createInflateRaw())],
 ]);
 
 /** Reads a stream, never holding more than `maxBytes` of it. */
@@ -33,25 +28,35 @@ export async function readBody(body: AsyncIterable<Buffer>, maxBytes: number): P
   return Buffer.concat(chunks, size);
 }
 
-/** Undoes a body's compressions. */
-export async function decodeBody(sent: Buffer, contentEncoding: string, maxBytes: number): Promise<Buffer> {
-  if (sent.length === 0) return sent;
-  let bytes = sent;
-  const codings = contentEncoding.toLowerCase().split(',').reverse();
-  if (codings.length > MAX_CODINGS) throw new ToolError('limit_exceeded', 'the response is compressed too many times');
-  return inTurn(async () => {
-    for (const coding of codings) bytes = await decompress(bytes, coding.trim(), maxBytes);
-    return bytes;
-  });
+/** A header's compressions, in the order to undo them. As in browsers, a name that is none ("identity", "UTF-8") is left out. */
+export function codingsIn(contentEncoding = ''): string[] {
+  const named: string[] = contentEncoding.toLowerCase().match(/[^\s,]+/g) ?? [];
+  if (named.length > MAX_CODINGS) throw new ToolError('limit_exceeded', 'the response is compressed too many times');
+  const unasked = named.find((coding) => /^(zstd|(x-)?compress)$/.test(coding));
+  if (unasked) throw new ToolError('recipe_failed', `the response uses ${unasked}, which was not asked for`);
+  return named.filter((coding) => decompressors.has(coding)).reverse();
 }
 
-async function decompress(bytes: Buffer, coding: string, maxBytes: number): Promise<Buffer> {
-  if (coding === 'zstd') throw new ToolError('recipe_failed', 'the response uses zstd, which was not asked for');
-  try {
-    // As in browsers, a name that is no compression ("identity", "UTF-8") changes nothing.
-    return (await decompressors.get(coding)?.(bytes, { maxOutputLength: maxBytes })) ?? bytes;
-  } catch (cause) {
-    if ((cause as NodeJS.ErrnoException).code === 'ERR_BUFFER_TOO_LARGE') throw tooLarge('the response', maxBytes);
-    throw new ToolError('site_unavailable', `the response's ${coding} data is damaged`, { cause });
+/** Undoes one compression, only as far as its reader goes. So a bomb ends at the reader's limit. */
+export async function* decompressed(body: AsyncIterable<Buffer>, coding: string): AsyncIterable<Buffer> {
+  const rest = body[Symbol.asyncIterator]();
+  const first = await rest.next();
+  if (first.done) return;
+  const decompressor = decompressors.get(coding)!(first.value);
+  decompressor.write(first.value);
+  yield* pipeline({ [Symbol.asyncIterator]: () => rest }, decompressor, () => undefined);
+}
+
+/** Undoes the compressions of a body that has all arrived. */
+export async function decodeBody(sent: Buffer, contentEncoding: string, maxBytes: number): Promise<Buffer> {
+  let bytes = sent;
+  for (const coding of sent.length > 0 ? codingsIn(contentEncoding) : []) {
+    try {
+      bytes = await inTurn(() => readBody(decompressors.get(coding)!(bytes).end(bytes), maxBytes));
+    } catch (cause) {
+      if (cause instanceof ToolError) throw cause;
+      throw new ToolError('site_unavailable', `the response's ${coding} data is damaged`, { cause });
+    }
   }
+  return bytes;
 }

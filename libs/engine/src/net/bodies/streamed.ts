@@ -1,7 +1,5 @@
-import { pipeline, type Readable } from 'node:stream';
-import { createBrotliDecompress, createUnzip } from 'node:zlib';
 import { ToolError } from '#recipes';
-import { readBody } from './body.js';
+import { codingsIn, decompressed, readBody } from './body.js';
 import type { receive } from './receive.js';
 
 export interface Streamed {
@@ -14,13 +12,12 @@ export interface Streamed {
 }
 
 /** A server may compress though it was asked not to. One that calls a `.gz` file compressed means the file itself. */
-function decoded(body: Readable, headers: Streamed['headers'], url: URL): Readable {
-  const coding = headers['content-encoding']?.trim().toLowerCase() ?? '';
+function decoded(body: AsyncIterable<Buffer>, headers: Streamed['headers'], url: URL): AsyncIterable<Buffer> {
   const isArchive = /\.t?gz("|;|$)/i.test(headers['content-disposition'] ?? url.pathname);
-  if (/^(x-gzip|gzip|deflate)$/.test(coding) && !isArchive) return pipeline(body, createUnzip(), () => undefined);
-  if (coding === 'br') return pipeline(body, createBrotliDecompress(), () => undefined);
-  if (/zstd|compress|,/.test(coding)) throw new ToolError('recipe_failed', `the file comes as ${coding}, unasked`);
-  return body;
+  const codings = codingsIn(headers['content-encoding']).filter((coding) => !isArchive || !coding.endsWith('gzip'));
+  // The reader's limit bounds only the last of several.
+  if (codings.length > 1) throw new ToolError('recipe_failed', 'the file comes compressed several times, unasked');
+  return codings[0] ? decompressed(body, codings[0]) : body;
 }
 
 /** Hands an answer of status 200 to `take` as it arrives, and collects any other. What `take` gives is the body. */

@@ -40,6 +40,7 @@ describe('bodies', () => {
     ['a header', 'café €', 'windows-1252', 'text/html; charset=ISO-8859-1', false],
     ['a meta tag', '<meta charset="shift_jis">日本語', 'shift_jis', 'text/html', false],
     ['a UTF-16 mark over a header', 'żółw', 'utf-16le', 'text/html; charset=iso-8859-1', true],
+    ["XML's declaration", '<?xml version="1.0" encoding="koi8-r"?><a>я</a>', 'koi8-r', 'text/xml', false],
     ['a UTF-8 mark', '["é"]', 'utf-8', 'application/json', true],
     ['nothing, as UTF-8', 'żółw', 'utf-8', 'text/html', false],
     ['nothing, as Latin', 'café', 'windows-1252', 'text/html', false],

@@ -1,4 +1,4 @@
-import { isObject, type Json, type Page, selectAll } from '#recipes';
+import { isObject, type Json, linksInHeader, type Page, selectAll } from '#recipes';
 import { jsonOf } from '../json-of.js';
 import { COUNT_MEMBERS, PAGE_COUNT_MEMBERS, TOTAL_MEMBERS } from '../../lexicon/paging.js';
 import { namedAs } from '../../lexicon/parameters.js';
@@ -28,7 +28,7 @@ function outerMembers(page: Page): [string, Json][] {
 
 /** How many pages follow this one, by the highest that it links to. */
 export function linkedPages(page: Page, { next, step, numberIn }: Numbering): number {
-  const inHeader = [...(page.headers.link ?? '').matchAll(/<([^<>]*)>/g)].map(([, address = '']) => address);
+  const inHeader = linksInHeader(page.headers.link).map(({ href }) => href);
   const anchors = /^\s*</.test(page.text) ? selectAll('a[href]', page.html) : [];
   let highest = next;
   for (const address of [...inHeader, ...anchors.map(({ attribs }) => attribs.href ?? '')]) {

@@ -1,4 +1,14 @@
-import { isObject, placesOf, textOf, type ExpectStep, type Json, type MapStep, type Page, type Place } from '#recipes';
+import {
+  type ExpectStep,
+  isObject,
+  type Json,
+  type MapStep,
+  nextInHeader,
+  type Page,
+  type Place,
+  placesOf,
+  textOf,
+} from '#recipes';
 import type { SelectStep } from '#recipes';
 import {
   COUNT_MEMBERS,
@@ -161,7 +171,7 @@ export function rowsOn(page: Page, shape: Shape): Place[] {
 
 /** All by which the list may go on after this page. */
 export function signsOn(page: Page, shape: Shape, isFirst: boolean): Sign[] {
-  const inHeader: Sign[] = /rel="?next/.test(page.headers.link ?? '')
+  const inHeader: Sign[] = nextInHeader(page.headers.link)
     ? [{ keys: ['link header'], about: 'its Link header', kind: 'named' }]
     : [];
   const rows = rowsOn(page, shape);
