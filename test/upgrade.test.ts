@@ -1,31 +1,19 @@
 import { randomUUID } from 'node:crypto';
 import { rmSync } from 'node:fs';
 import { Webhook } from 'standardwebhooks';
-import { DataSource } from 'typeorm';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
-import { startDemoShop } from '#demo-shop';
-import { hashKey } from '#services/access/keys';
 import { Config } from '#services/config/config';
-import { InitialSchema } from '#services/database/migrations/initial-schema';
-import { Logins } from '#services/database/migrations/logins';
 import { buildWorkflowId } from '#services/temporal/job-contract';
 import { Temporal } from '#services/temporal/temporal';
+import { openDatabase } from '#services/database/open-database';
+import { Cipher } from '#services/vault/cipher';
+import { placeOf, SEALED_TABLES } from '#services/vault/sealed-columns';
 import { temporalVersionIn } from '../apps/cli/src/stack/temporal.js';
 import { endOf } from './fixtures/api.js';
-import { startSecondApi } from './fixtures/second-api.js';
-import { ordersToolFile } from './fixtures/shop-tools.js';
 import { until } from './fixtures/watching.js';
 import { startSite } from './homes/site.mjs';
 import { unpackHome } from './homes/unpack.js';
 import { startTestStack, type TestStack } from './support/stack.js';
-
-const TOOL = 'droplet_shop_orders';
-const APP_KEY = 'tda_from-before-the-upgrade';
-
-async function withDatabase(url: string, use: (database: DataSource) => Promise<unknown>) {
-  const database = await new DataSource({ type: 'postgres', url, migrations: [InitialSchema, Logins] }).initialize();
-  await use(database).finally(() => database.destroy());
-}
 
 let site: Awaited<ReturnType<typeof startSite>>;
 let home: Awaited<ReturnType<typeof unpackHome>>;
@@ -124,45 +112,73 @@ describe('a home that release 0.1.0 wrote', () => {
   });
 });
 
-it('serves the tools, apps, jobs and runs of a database from before questions, heals and approvals', async () => {
-  const shop = await startDemoShop();
-  onTestFinished(() => shop.close());
-  const url = Object.assign(new URL(stack.databaseUrl), { pathname: '/earlier' }).href;
-  const [job, app] = [randomUUID(), randomUUID()];
-  const rows = {
-    sites: { id: randomUUID(), origin: shop.origin, is_allowed: true },
-    droplets: { id: 'shop', enabled: true },
-    tools: { name: TOOL, droplet_id: 'shop', version: 1 },
-    jobs: { id: job, status: 'succeeded', stage: 'publish', tool_name: TOOL, may_replace: false, version: 1 },
-    versions: {
-      id: randomUUID(),
-      tool_name: TOOL,
-      number: 1,
-      reason: 'build',
-      job_id: job,
-      definition: JSON.stringify(ordersToolFile(shop.origin).tool),
-    },
-    runs: { tool_name: TOOL, version: 1, via: 'rest', row_count: 777, duration_ms: 4, started_at: new Date() },
-    clients: { id: app, name: 'Desk', key_hash: hashKey(APP_KEY), grants: ['droplets'] },
-    settings: { name: 'mcp', value: 'true' },
-  };
-  await withDatabase(stack.databaseUrl, (database) => database.query('CREATE DATABASE earlier'));
-  await withDatabase(url, async (database) => {
-    await database.runMigrations();
-    for (const [table, row] of Object.entries(rows)) {
-      const places = Object.keys(row).map((_, at) => `$${at + 1}`);
-      await database.query(
-        `INSERT INTO ${table} (${Object.keys(row).join()}) VALUES (${places.join()})`,
-        Object.values(row),
-      );
-    }
-  });
+it('gives what the release stored the forms of today', async () => {
+  const cipher = new Cipher(new Config(stack.env).vaultKeys);
+  const server = await openDatabase(stack.databaseUrl, cipher);
+  await server.query('CREATE DATABASE earlier').finally(() => server.destroy());
+  const database = await openDatabase(Object.assign(new URL(stack.databaseUrl), { pathname: '/earlier' }).href, cipher);
+  onTestFinished(() => database.destroy());
+  const isMigrated = async () =>
+    (await database.query(`SELECT FROM migrations WHERE name LIKE 'ReleasedForms%'`)).length > 0;
+  while (await isMigrated()) await database.undoLastMigration();
 
-  const { api } = await startSecondApi(stack, { TOOLDROP_DATABASE_URL: url });
-  const call = await api('POST', `/v1/tools/${TOOL}/run`, { input: { status: 'open' } }, { key: APP_KEY });
-  expect(call.body.result).toHaveLength(shop.orders.filter(({ status }) => status === 'open').length);
-  expect((await api('GET', `/v1/tools/${TOOL}/versions`)).body.items).toMatchObject([{ reason: 'build' }]);
-  expect((await api('GET', `/v1/jobs/${job}`)).body).toMatchObject({ status: 'succeeded', tool: TOOL });
-  expect((await api('GET', `/v1/clients/${app}`)).body).toMatchObject({ name: 'Desk', grants: ['droplets'] });
-  expect((await api('GET', '/v1/runs')).body.items).toContainEqual(expect.objectContaining({ rowCount: 777 }));
+  const [id, lost, tool] = [randomUUID(), randomUUID(), 'droplet_library_books'];
+  const seal = (table, column, value) => cipher.seal(value, placeOf(table, column, id));
+  const [state, question] = ['State (filter 1)', { id: 'which', text: 'Which list?' }];
+  const inferred = {
+    sample: [
+      { title: 'Emma', [state]: 'Lent' },
+      { title: 'Heidi', [state]: 'free' },
+    ],
+    filters: [{ field: state, is: 'equal', value: 'lent' }],
+  };
+  const rows = [
+    ['droplets', { id: 'library', enabled: true }],
+    ['tools', { name: tool, droplet_id: 'library', version: 1 }],
+    ['versions', { id, tool_name: tool, number: 1, reason: 'build', definition: { site: 'https://library.test' } }],
+    [
+      'jobs',
+      { id, status: 'waiting', stage: 'compile', may_replace: false, question, questions: JSON.stringify([question]) },
+    ],
+    [
+      'captures',
+      {
+        job_id: id,
+        request: '',
+        capture: await seal('captures', 'capture', { capture: { inferred } }),
+        draft: await seal('captures', 'draft', { inferred }),
+      },
+    ],
+    [
+      'watches',
+      { id, tool_name: tool, timing: {}, settings: '', baseline: await seal('watches', 'baseline', { rows: [] }) },
+    ],
+    ['webhooks', { id, target: await seal('webhooks', 'target', { url: 'https://desk.test/' }) }],
+    ['webhooks', { id: lost, target: 'no key opens this' }],
+  ] as const;
+  for (const [table, row] of rows) {
+    const places = Object.keys(row).map((_, at) => `$${at + 1}`);
+    await database.query(
+      `INSERT INTO ${table} (${Object.keys(row).join()}) VALUES (${places.join()})`,
+      Object.values(row),
+    );
+  }
+  await database.runMigrations();
+
+  const stored = async (table, column, key = id) =>
+    (await database.query(`SELECT ${column} FROM ${table} WHERE ${SEALED_TABLES[table].key} = $1`, [key]))[0][column];
+  const open = async (table, column) => cipher.open(await stored(table, column), placeOf(table, column, id));
+  const known = [
+    { row: { title: 'Emma' }, value: 'Lent' },
+    { row: { title: 'Heidi' }, value: 'free' },
+  ];
+  const conditions = [{ name: state, tests: [{ is: 'equal', value: 'lent', ignoreCase: true }], known }];
+  const converted = { inferred: { sample: [{ title: 'Emma' }], conditions } };
+  expect(await open('captures', 'draft')).toEqual(converted);
+  expect(await open('captures', 'capture')).toEqual({ capture: converted });
+  expect(await open('jobs', 'interview')).toEqual({ open: question, asked: [question] });
+  expect(await stored('jobs', 'question')).toBe('{"id":"which"}');
+  expect(await open('watches', 'baseline')).toEqual({ rows: [], site: 'https://library.test' });
+  expect(await open('webhooks', 'target')).toEqual({ url: 'https://desk.test/', format: 'webhook' });
+  expect(String(await stored('webhooks', 'target', lost))).toBe('no key opens this');
 });

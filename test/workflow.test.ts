@@ -309,20 +309,13 @@ describe('a question', () => {
     expect(history).not.toMatch(new RegExp(`${SECRET}|closed|Which list`));
   });
 
-  it('is stored encrypted, as is one that an earlier release left waiting in the clear', async () => {
+  it('is stored encrypted', async () => {
     const answers = captureAsks();
     const job = await build('sealed');
     const database = services.get(DataSource);
     const stored = async () =>
       Object.values((await database.query('SELECT * FROM jobs WHERE id = $1', [job.id]))[0]).join();
     expect(await stored()).not.toMatch(/Which list|Orders of/);
-
-    const inTheClear = [job.id, JSON.stringify(job.question), JSON.stringify(job.questions)];
-    await database.query('UPDATE jobs SET interview = NULL, question = $2, questions = $3 WHERE id = $1', inTheClear);
-    expect(await endOf(stack, job.id)).toEqual(job);
-    await services.get(QuestionRepository).sealEarlier();
-    expect(await stored()).not.toMatch(/Which list|Orders of/);
-    expect(await endOf(stack, job.id)).toEqual(job);
     await answer(job, 'open');
     expect((await endOf(stack, job.id)).status).toBe('succeeded');
     expect(answers).toEqual(['open']);

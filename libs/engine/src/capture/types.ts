@@ -61,8 +61,6 @@ export interface Inferred {
   sample?: Row[];
   /** How each field was found, for the report. */
   notes: string[];
-  /** Only in a build that an earlier release began: conditions on further fields of `sample`. */
-  filters?: { field: string; is: 'equal' | 'different'; value: string }[];
 }
 
 /** What a capture depends on, so that a later build can tell whether it still serves. */

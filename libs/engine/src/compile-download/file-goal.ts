@@ -19,7 +19,7 @@ import { unique } from '../values/text.js';
 import { accessOf, glimpseOf, isSameName, offeredIn } from './glimpse.js';
 import { LINKING } from './links.js';
 import type { FileWay } from './types.js';
-import type { Manners } from '../net/robots/manners.js';
+import type { Manners } from '../net/manners.js';
 
 const LINKS = { onPage: 12, inAll: 80 };
 const BUTTONS_ON_PAGE = 3;

@@ -3,7 +3,7 @@ import { type JsonObject, ToolError } from '#recipes';
 import type { StoppedRequest } from '../browser/requests/write-guard.js';
 import { accessFor } from '../spec/access.js';
 import type { BuildContext } from '../spec/types.js';
-import type { Manners } from '../net/robots/manners.js';
+import type { Manners } from '../net/manners.js';
 import { isFatal } from '../probe/prober.js';
 import type { Task } from '../spec/task.js';
 import type { Session } from '../net/types.js';

@@ -1,5 +1,6 @@
 import type { Condition, Recipe, Row, ToolDefinition } from '#recipes';
 import type { RowCondition } from '../capture/types.js';
+import { isStrayLocal } from '../solve/extent.js';
 import type { RowsStep } from '../solve/reading.js';
 import { isSectionLocal } from '../solve/sections.js';
 import { isTaughtLocal } from '../spec/corrections.js';
@@ -11,10 +12,8 @@ interface Filter {
 }
 
 /** The compiler finds again by itself what only stands among a list's rows, as it does the list's section. */
-const NOT_A_ROW = /^(not_a_row|summary_label)_*$/;
-
 function isFixed({ field, is, value = '' }: Condition): boolean {
-  return is !== 'filled' && !NOT_A_ROW.test(field) && !value.includes('{{');
+  return is !== 'filled' && !isStrayLocal(field) && !value.includes('{{');
 }
 
 function fixedFiltersOf(recipe: Recipe | undefined): Filter[] {

@@ -14,7 +14,7 @@ import { conditionsOf, hasFixedFilter } from './fixed-filters.js';
 import { inputKey, Memories } from './memories.js';
 import { atSite, watchingForMove } from './moved-site.js';
 import { withPrecedents } from './precedents.js';
-import { returnsOf, typeOfField } from './schemas.js';
+import { returnsOf } from './schemas.js';
 import { Search } from './search.js';
 import { shrinkage } from './shrinkage.js';
 import type { HealCapture, HealRequest } from './types.js';
@@ -36,15 +36,6 @@ async function failureOn(
   return error?.code === 'recipe_failed' ? error : undefined;
 }
 
-/** A version from before there were checks can be wrong without failing; its old results tell. */
-async function isQuietlyWrong(request: HealRequest, context: BuildContext): Promise<boolean> {
-  const { tool } = request;
-  if (tool.checks) return false;
-  const memories = new Memories(request);
-  const texts = memories.fields.filter((field) => typeOfField(tool, field) === 'string');
-  return (await contradiction(sparingCallerOf(tool, memories, context), memories, texts)) !== undefined;
-}
-
 export function captureForHeal(request: HealRequest, context: BuildContext): ReturnType<typeof captureOnce> {
   return atSitesPace(context, (paced) => captureOnce(request, paced));
 }
@@ -60,7 +51,7 @@ async function captureOnce(request: HealRequest, context: BuildContext): Promise
   // An outage or a lapsed login says nothing about the recipe.
   if (!tested.passed && tested.code !== 'recipe_failed') throw new ToolError(tested.code, tested.reason);
   const stillFails = tested.passed && failure && (await failureOn(tool, failure.input, context));
-  if (tested.passed && !stillFails && !(await isQuietlyWrong(request, context))) return { isWorking: true };
+  if (tested.passed && !stillFails) return { isWorking: true };
   return {
     ...(await search(request)),
     failsOnOneInput: tested.passed && !!stillFails,

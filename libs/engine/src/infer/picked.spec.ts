@@ -1,6 +1,5 @@
 import { expect, it } from 'vitest';
 import { each, line, solve, table } from '../solve/testing/solving.js';
-import { taskOf } from '../spec/task.js';
 import { answering, questionOf, read } from './testing/reading.js';
 
 const PEOPLE = ['Ada', 'Bo', 'Cy', 'Di', 'Ed', 'Flo'];
@@ -55,22 +54,6 @@ it('leaves rows out by a label that no kept row has', async () => {
     `<ul>${each(TITLES, (title, at) => `<li><h3>${title}</h3>${at % 3 === lent ? '<i class="state">Lent</i>' : ''}</li>`)}</ul>`;
   const { read: rowsOf } = await build(books(0), 'List the books that are not lent.', ['title']);
   expect(rowsOf(books(1)).map(({ title }) => title)).toEqual(['Emma', 'Heidi', 'Walden', 'Beloved']);
-});
-
-it('goes on with a build whose earlier release kept a condition in its sample', async () => {
-  const body = table(
-    ['Title', 'State'],
-    each(TITLES, (title, at) => line(title, at % 2 ? 'free' : 'lent')),
-  );
-  const inferred = {
-    inputs: {},
-    returns: 'list' as const,
-    sample: ['Emma', 'Heidi'].map((title) => ({ title, 'State (filter 1)': 'lent' })),
-    filters: [{ field: 'State (filter 1)', is: 'equal' as const, value: 'lent' }],
-    notes: [],
-  };
-  expect(taskOf({ url: 'https://nursery.test/', task: 'List the lent books.' }, inferred).fields).toEqual(['title']);
-  expect((await solve(body, inferred)).rows).toEqual([{ title: 'Emma' }, { title: 'Heidi' }, { title: 'Ivanhoe' }]);
 });
 
 it('compares by a former reader only if that goes by name', async () => {

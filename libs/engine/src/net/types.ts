@@ -1,5 +1,5 @@
 import type { AnswerLog } from './answer-log.js';
-import type { Manners } from './robots/manners.js';
+import type { Manners } from './manners.js';
 import type { Upload } from './bodies/uploads.js';
 
 /** Public addresses can always be reached; private and loopback ones only at the origins that the operator named. */

@@ -20,9 +20,15 @@ export interface Extent {
 }
 
 const NOT_A_ROW = 'not_a_row';
+const STRAY_LOCAL = new RegExp(`^(${NOT_A_ROW}|summary_label)_*$`);
 const PAGES_STUDIED = 16;
 const MOST_TEXTS_LEFT_OUT = 5;
 const MOST_DOUBTS = 3;
+
+/** Whether a local is read only to leave out what is no row. Recipe files of release 0.1.0 call it `summary_label`. */
+export function isStrayLocal(name: string): boolean {
+  return STRAY_LOCAL.test(name);
+}
 
 /** `view` gives a page as the layout's own was taken. */
 export function extentOf(
@@ -70,7 +76,7 @@ function doubtAboutRows(group: Place[], pages: Page[], task: Task): Doubt {
   const withMore = (step: RowsStep): RowsStep => {
     if (step.op !== 'select') return step;
     const wider = { ...step, rows: step.rows === more ? more : `${step.rows}, ${more}` };
-    return withoutTests(wider, ({ field, value }) => field.startsWith(NOT_A_ROW) && texts.has(String(value)));
+    return withoutTests(wider, ({ field, value }) => isStrayLocal(field) && texts.has(String(value)));
   };
   return {
     kind: 'list',

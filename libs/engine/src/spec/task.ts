@@ -1,7 +1,6 @@
 import { ToolError, type Json, type JsonObject, type Recipe, type Row } from '#recipes';
 import type { Inferred, Picked, RowCondition } from '../capture/types.js';
 import type { Proposal } from '../questions/types.js';
-import { compileTests, testsOf } from './conditions.js';
 import { lessonOf, type Lesson } from './corrections.js';
 import { fileIn, isFileValue } from './file-inputs.js';
 import { readFirstPageOnly } from './first-page-only.js';
@@ -139,19 +138,6 @@ export function outlineOf(request: BuildRequest): Task {
   };
 }
 
-/** A build that was running during an upgrade has its conditions as fields of its sample. */
-function withoutFilters({ filters = [], sample = [], ...inferred }: Inferred): Inferred {
-  const shown = (row: Row): Row =>
-    Object.fromEntries(Object.entries(row).filter(([name]) => !filters.some(({ field }) => field === name)));
-  const conditions = filters.map(({ field, is, value }) => ({
-    name: field,
-    tests: testsOf(is, value),
-    known: sample.map((row) => ({ row: shown(row), value: row[field] ?? null })),
-  }));
-  const kept = sample.filter((row) => conditions.every(({ name, tests }) => compileTests(tests)(row[name])));
-  return { ...inferred, sample: kept.map(shown), conditions };
-}
-
 function rowsToSeek({ rows, names }: Picked): Row[] {
   const fields = Object.keys(names);
   const whole = rows.filter((row) => fields.every((field) => row[field] !== undefined));
@@ -163,7 +149,6 @@ function rowsToSeek({ rows, names }: Picked): Row[] {
 
 /** What is asked: the request, with what its capture has added. */
 export function taskOf(request: BuildRequest, inferred?: Inferred): Task {
-  if (inferred?.filters) return taskOf(request, withoutFilters(inferred));
   const { inputs = request.inputs, picked, conditions, sample: rows = request.sample } = inferred ?? {};
   const outline = outlineOf({ ...request, inputs });
   const sample = !rows && picked ? rowsToSeek(picked) : [rows ?? []].flat();

@@ -10,9 +10,9 @@ import { visitIndexes } from '../compile/inputs/alternatives.js';
 import { bindInputs } from '../compile/inputs/bind.js';
 import { withCompanions } from '../compile/inputs/companions.js';
 import { sparingProbes } from '../compile/inputs/neighbours.js';
-import { proveOpposites } from '../compile/inputs/opposites.js';
+import { proveOpposites } from '../compile/input-trials/opposites.js';
 import { planProbes } from '../compile/inputs/probes.js';
-import { learnRewriting } from '../compile/inputs/rewriting.js';
+import { learnRewriting } from '../compile/input-trials/rewriting.js';
 import { checkDescription, givenOperations } from '../compile/official/description.js';
 import { OfficialApi } from '../compile/official/official-api.js';
 import { ExportSearch } from '../compile/exports/export-search.js';
@@ -41,8 +41,8 @@ import { namingRefusals, notingRefusals } from './refused-origins.js';
 import { explainRejections, sampleNotFound } from './explanation.js';
 import type { BuildContext, BuildRequest, Draft, Rejection, Verdict } from '../spec/types.js';
 import { passGate } from '../verify/gate.js';
-import { withHitsOpened } from '../compile/inputs/hits.js';
-import { proveDateForms } from '../compile/inputs/date-forms.js';
+import { withHitsOpened } from '../compile/input-trials/hits.js';
+import { proveDateForms } from '../compile/input-trials/date-forms.js';
 import {
   captureDownload,
   checkDownloadRequest,

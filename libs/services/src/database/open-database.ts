@@ -43,6 +43,7 @@ import { People } from './migrations/people.js';
 import { Pictures } from './migrations/pictures.js';
 import { JobQuestions } from './migrations/questions.js';
 import { Providers } from './migrations/providers.js';
+import { releasedForms } from './migrations/released-forms.js';
 import { RequestIds } from './migrations/request-ids.js';
 import { ResumedBuilds } from './migrations/resumed-builds.js';
 import { RevokedClients } from './migrations/revoked-clients.js';
@@ -128,6 +129,7 @@ async function connect(url: string, cipher: Cipher, options: { entities?: []; ex
       FolderAgreements,
       OAuth,
       LinkMakers,
+      releasedForms(cipher),
     ],
     ...options,
   });

@@ -59,7 +59,7 @@ export interface Snapshot {
   fields: Record<string, string>;
   /** Names the input, login and limit. Results for different ones are not compared. */
   question: string;
-  /** The tool's site. Absent from a baseline that an earlier release stored. */
+  /** The tool's site. A chain or a module's tool has none. */
   site?: string;
   /** Of a list that was cut short: how many rows it showed. Any further ones were seen earlier. */
   cutAt?: number;

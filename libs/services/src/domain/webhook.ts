@@ -28,8 +28,7 @@ export type Format = (typeof FORMATS)[number];
 export interface Address {
   /** A `mailto:` for mail. */
   url: string;
-  /** Absent from what an earlier release stored, which is `webhook`. */
-  format?: Format;
+  format: Format;
 }
 
 /** A watch that is only polled has no address. */
@@ -86,4 +85,8 @@ export interface Delivery {
   queuedAt: Date;
   nextAttemptAt?: Date;
   timestamp: Date;
+}
+
+export function hasAddress(webhook: Webhook | undefined): webhook is Webhook & Address {
+  return Boolean(webhook?.url);
 }

@@ -11,17 +11,16 @@ export interface JobQuestions {
   asked: AskedQuestion[];
 }
 
-type Columns = Pick<JobEntity, 'question' | 'questions' | 'interview'>;
+type Columns = Pick<JobEntity, 'question' | 'interview'>;
 
 export async function sealQuestions(cipher: Cipher, jobId: string, { open, asked }: JobQuestions): Promise<Columns> {
   const interview = await cipher.seal({ open, asked }, placeOf('jobs', 'interview', jobId));
-  return { interview, question: open ? { id: open.id } : null, questions: null };
+  return { interview, question: open ? { id: open.id } : null };
 }
 
 export async function openQuestions(cipher: Cipher, row: Columns & Pick<JobEntity, 'id'>): Promise<JobQuestions> {
-  const { id, question, questions, interview } = row;
-  if (!interview)
-    return { open: (question as Question | null) ?? undefined, asked: (questions ?? []) as AskedQuestion[] };
+  const { id, question, interview } = row;
+  if (!interview) return { asked: [] };
   const { open, asked } = await cipher.open<JobQuestions>(interview, placeOf('jobs', 'interview', id));
   // Clearing `question` closes it without a key, as the trigger does when the job ends.
   return { open: question ? open : undefined, asked };

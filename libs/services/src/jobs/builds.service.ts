@@ -93,7 +93,7 @@ export class BuildsService {
     if (!request) throw new ServiceError('conflict', "This build's request is no longer kept. Start a new build.");
     const terms = await this.captures.find(id, 'terms');
     if (terms) return { request, terms };
-    // It has succeeded, or is of an earlier release.
+    // Terms are not kept for every build: one that succeeds drops them.
     const file = request.recording !== undefined ? 'recording' : request.traffic && 'har';
     return { request, terms: { ...splitName(tool), replace: mayReplace, login, file } };
   }

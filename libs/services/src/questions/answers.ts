@@ -1,4 +1,4 @@
-import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
+import { Injectable } from '@nestjs/common';
 import { type Caller, clientIdOf, demandAnswer } from '../domain/policy.js';
 import { otherQuestionWaits } from '../errors.js';
 import { BuildQueue } from '../temporal/build-queue.js';
@@ -8,17 +8,12 @@ import { QuestionRepository, type Reply } from './question.repository.js';
 
 /** Takes an agent's or a person's answer to a closed question, and wakes the workflow that waits for it. */
 @Injectable()
-export class Answers implements OnApplicationBootstrap {
+export class Answers {
   constructor(
     private readonly questions: QuestionRepository,
     private readonly jobs: JobRepository,
     private readonly queue: BuildQueue,
   ) {}
-
-  /** What this misses stays readable, and is left to the next start. */
-  onApplicationBootstrap(): void {
-    this.questions.sealEarlier().catch(() => undefined);
-  }
 
   async give(caller: Caller, job: Job, questionId: string, reply: Reply): Promise<void> {
     // The next question may have been put since `job` was read.

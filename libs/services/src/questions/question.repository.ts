@@ -20,7 +20,7 @@ export interface Reply {
   reader?: unknown;
 }
 
-const COLUMNS = { id: true, status: true, question: true, questions: true, interview: true };
+const COLUMNS = { id: true, status: true, question: true, interview: true };
 
 /** Keeps a job's questions. The job's row decides; a signal only wakes the workflow. */
 @Injectable()
@@ -97,14 +97,6 @@ export class QuestionRepository {
     await this.change(jobId, ({ status, open }) =>
       status === 'running' && open?.id === questionId ? { open: undefined } : undefined,
     );
-  }
-
-  /** Encrypts what an earlier release stored in the clear. */
-  async sealEarlier(): Promise<void> {
-    const rows = await this.database.query<{ id: string }[]>(
-      'SELECT id FROM jobs WHERE interview IS NULL AND (question IS NOT NULL OR questions IS NOT NULL)',
-    );
-    for (const { id } of rows) await this.change(id, () => ({}));
   }
 
   /** Whether anything was changed. */

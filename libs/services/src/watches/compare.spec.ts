@@ -120,14 +120,10 @@ test('a new row of a list that is cut short is not lost when the last one moves 
   expect(compare(before, after, mergeSettings({})).changes).toEqual({ ...NOTHING, created: ids(4) });
 });
 
-test('results of two sites are not compared, unless the baseline names none', () => {
-  const from = (site?: string) =>
+test('results of two sites are not compared', () => {
+  const from = (site: string) =>
     obstacleTo(list([], { site }), list([], { site: 'https://a.test' }), mergeSettings({}));
-  expect([from('https://b.test'), from('https://a.test'), from()]).toEqual([
-    "The tool's site has changed",
-    undefined,
-    undefined,
-  ]);
+  expect([from('https://b.test'), from('https://a.test')]).toEqual(["The tool's site has changed", undefined]);
 });
 
 test('a list may be torn when a row is missing or has come twice, and not for a new one', () => {

@@ -21,7 +21,7 @@ export interface Comparison {
 /** Why two results say nothing about each other, if they do not. */
 export function obstacleTo(before: Snapshot, after: Snapshot, { key, where }: Rules): string | undefined {
   if (before.question !== after.question) return 'The input, login or limit has changed';
-  if (before.site !== undefined && before.site !== after.site) return "The tool's site has changed";
+  if (before.site !== after.site) return "The tool's site has changed";
   const reshaped = reshapedFields(before, after);
   const isAllReshaped = reshaped.length > 0 && Object.keys(after.fields).every((field) => reshaped.includes(field));
   const isNeeded = [...key, ...where.map(({ field }) => field)].some((field) => reshaped.includes(field));

@@ -1,5 +1,5 @@
 import type { Watch } from '../domain/watch.js';
-import type { DeliveryProblem, Format, Webhook } from '../domain/webhook.js';
+import { type DeliveryProblem, type Format, hasAddress, type Webhook } from '../domain/webhook.js';
 import { type Failure, withoutQuotes } from '../errors.js';
 import { originOf, shownAddress } from '../webhooks/address.js';
 
@@ -20,8 +20,8 @@ export function receiverOf(
   webhook: Webhook | undefined,
   isSeen: boolean,
 ): Pick<ShownWatch, 'webhook' | 'format' | 'deliveryProblem'> {
-  if (!webhook?.url) return {};
-  const { format = 'webhook', problem } = webhook;
+  if (!hasAddress(webhook)) return {};
+  const { format, problem } = webhook;
   if (isSeen) return { webhook: shownAddress(webhook), format, deliveryProblem: problem ?? undefined };
   return { deliveryProblem: problem ? { ...problem, error: 'only its owner can read why' } : undefined };
 }

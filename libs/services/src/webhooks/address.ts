@@ -23,7 +23,7 @@ export interface AddressOrder {
  * A receiver's address in its normal form, with its format. What `order` leaves out is as in `before`, and so is an
  * address that comes back as it was shown. A refusal does not repeat the address, since it may hold a token.
  */
-export function parseAddress(order: AddressOrder, field: string, before: Partial<Address> = {}): Required<Address> {
+export function parseAddress(order: AddressOrder, field: string, before: Partial<Address> = {}): Address {
   const refuse = (reason: string): never => {
     throw new ServiceError('invalid_input', `${field} ${reason}.`);
   };

@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { Owners } from '../access/owners.js';
+import { type Address, type Attempt, type Delivery, hasAddress, type Webhook } from '../domain/webhook.js';
 import { ServiceError } from '../errors.js';
 import { log } from '../logging/log.js';
 import { Messenger } from './messenger.js';
@@ -7,7 +8,6 @@ import { metrics } from '../metrics/metrics.js';
 import { nextAttemptTime } from './back-off.js';
 import { EventRepository } from '../events/event.repository.js';
 import type { Posted } from '../messages/post.js';
-import type { Attempt, Delivery, Webhook } from '../domain/webhook.js';
 import { WebhookRepository } from '../events/webhook.repository.js';
 
 const GONE = 410;
@@ -27,15 +27,15 @@ export class Courier {
     // The event is read first: a new address moves its `queuedAt`, which voids a failure at the old one.
     let next = await this.events.firstPending(webhookId);
     const webhook = next && (await this.webhooks.find(webhookId));
-    if (!next || !webhook?.url || webhook.isGone) return null;
+    if (!next || !hasAddress(webhook) || webhook.isGone) return null;
     if (waitBefore(next) === 0) {
-      await this.attempt({ ...webhook, url: webhook.url }, next);
+      await this.attempt(webhook, next);
       next = await this.events.firstPending(webhookId);
     }
     return next ? waitBefore(next) : null;
   }
 
-  private async attempt(webhook: Webhook & { url: string }, delivery: Delivery): Promise<void> {
+  private async attempt(webhook: Webhook & Address, delivery: Delivery): Promise<void> {
     const { id, type, timestamp, queuedAt, attempts } = delivery;
     const data = await this.events.dataOf(id);
     if (!data) return;

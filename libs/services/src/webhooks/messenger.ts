@@ -3,11 +3,11 @@ import { Engine } from '#engine/runtime/engine';
 import { Catalog } from '../catalog/catalog.js';
 import { Config } from '../config/config.js';
 import type { Watch } from '../domain/watch.js';
+import type { Address, Webhook, WebhookEvent } from '../domain/webhook.js';
 import { WatchRepository } from '../events/watch.repository.js';
 import { mailboxOf } from './address.js';
 import { type Posted, sendPost, signedPost } from '../messages/post.js';
 import { Receivers } from './receivers.js';
-import type { Webhook, WebhookEvent } from '../domain/webhook.js';
 import { CHAT_BYTES, chatPost } from '../messages/chat.js';
 import { PAGE_BYTES } from '../messages/html.js';
 import { sendMail } from '../messages/mail.js';
@@ -30,8 +30,8 @@ export class Messenger {
   ) {}
 
   /** One attempt. */
-  async send(webhook: Webhook & { url: string }, event: WebhookEvent): Promise<Posted> {
-    const { url, format = 'webhook' } = webhook;
+  async send(webhook: Webhook & Address, event: WebhookEvent): Promise<Posted> {
+    const { url, format } = webhook;
     if (format === 'webhook') return sendPost(await this.receivers.wayTo(webhook), signedPost(webhook, event));
 
     const watch = webhook.watchId ? await this.watches.find(webhook.watchId) : undefined;

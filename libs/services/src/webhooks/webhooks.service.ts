@@ -4,6 +4,16 @@ import type { JsonObject } from '#recipes';
 import type { Caller } from '../domain/policy.js';
 import { Audit } from '../audit/audit.js';
 import { difference } from '../audit/difference.js';
+import {
+  type Address,
+  type Delivery,
+  type DeliveryProblem,
+  type Format,
+  hasAddress,
+  OPERATOR_WEBHOOK,
+  type Webhook,
+  type WebhookEvent,
+} from '../domain/webhook.js';
 import { ServiceError } from '../errors.js';
 import type { Listing } from '../database/listing.js';
 import { Messenger } from './messenger.js';
@@ -11,14 +21,6 @@ import { type AddressOrder, originOf, parseAddress, shownAddress } from './addre
 import { type DeliveryQuery, EventRepository, type HistoryQuery } from '../events/event.repository.js';
 import { Receivers } from './receivers.js';
 import { withNewSecret } from '../events/signing.js';
-import {
-  type Delivery,
-  type DeliveryProblem,
-  type Format,
-  OPERATOR_WEBHOOK,
-  type Webhook,
-  type WebhookEvent,
-} from '../domain/webhook.js';
 import { WebhookRepository } from '../events/webhook.repository.js';
 
 /** A page of history ends with the event that makes it longer than this. */
@@ -156,10 +158,10 @@ export class WebhooksService {
     return webhook;
   }
 
-  private async withAddress(id: string): Promise<Webhook & { url: string }> {
-    const { url, ...webhook } = await this.get(id);
-    if (!url) throw new ServiceError('conflict', 'The watch has no webhook to deliver to.');
-    return { ...webhook, url };
+  private async withAddress(id: string): Promise<Webhook & Address> {
+    const webhook = await this.get(id);
+    if (!hasAddress(webhook)) throw new ServiceError('conflict', 'The watch has no webhook to deliver to.');
+    return webhook;
   }
 
   private async findDelivery(id: string, deliveryId: string): Promise<Delivery> {

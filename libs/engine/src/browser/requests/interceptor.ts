@@ -5,7 +5,7 @@ import { challengeIn } from '../../net/http/challenge.js';
 import { decodeText, isText } from '../../net/bodies/charset.js';
 import { lowerCased } from '../../net/http/http-client.js';
 import { type Limits, tooLarge } from '../../net/limits.js';
-import { keptOut } from '../../net/robots/manners.js';
+import { keptOut } from '../../net/manners.js';
 import { isRedirect } from '../../net/redirects.js';
 import { SentAway } from '../../net/http/sent-away.js';
 import type { Access } from '../../net/types.js';

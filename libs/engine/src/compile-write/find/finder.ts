@@ -1,6 +1,6 @@
 import { type ActionStep, escapeTemplate, type Json, type JsonObject, selectAll, textOf, ToolError } from '#recipes';
 import { pageOf } from '../../capture/pages.js';
-import type { Manners } from '../../net/robots/manners.js';
+import type { Manners } from '../../net/manners.js';
 import { startingWith } from '../../lexicon/match.js';
 import { LEADING_ON } from '../../lexicon/write-forms.js';
 import type { Task } from '../../spec/task.js';

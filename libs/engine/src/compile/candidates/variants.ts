@@ -1,5 +1,5 @@
 import type { Page } from '#recipes';
-import { compareListings, type Listing } from '../official/agreement.js';
+import { compareListings, type Listing } from './agreement.js';
 import type { HttpRoute, Trial } from '../../probe/prober.js';
 import { placesIn } from '../../solve/locate.js';
 import { rowsFrom } from '../../solve/reading.js';

@@ -16,7 +16,7 @@ import { rowsFrom } from '../../solve/reading.js';
 import type { BuildContext } from '../../spec/types.js';
 import { asText } from '../../values/text.js';
 import { plainCandidate, type PlainCandidate, type Witness } from '../candidates/plain.js';
-import { compareListings, Reference, type Listing } from '../official/agreement.js';
+import { compareListings, Reference, type Listing } from '../candidates/agreement.js';
 import { surveySource } from '../routes/plain-survey.js';
 import type { Source } from '../routes/sources.js';
 import { heldToCap } from './caps.js';

@@ -6,7 +6,7 @@ import type { PlainSurvey } from '../routes/plain-survey.js';
 import { rowsFrom } from '../../solve/reading.js';
 import type { Study } from '../../probe/study.js';
 import { affinity, cheapest } from '../../values/text.js';
-import { compareListings, type Disagreement } from './agreement.js';
+import { compareListings, type Disagreement } from '../candidates/agreement.js';
 import type { Call } from './calls.js';
 import type { Parameter } from './operation.js';
 import { withParameter } from './paging.js';

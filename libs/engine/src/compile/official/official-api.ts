@@ -11,7 +11,7 @@ import { surveySource, type PlainSurvey } from '../routes/plain-survey.js';
 import { placesIn } from '../../solve/locate.js';
 import { DeadEnd, type Study } from '../../probe/study.js';
 import { unique } from '../../values/text.js';
-import { Reference } from './agreement.js';
+import { Reference } from '../candidates/agreement.js';
 import { ApiClient } from './client.js';
 import { originsOf } from './description.js';
 import { withSelectedFields } from './field-selection.js';

@@ -1,6 +1,6 @@
 import type { HttpStep, JsonObject, Page } from '#recipes';
 import type { HttpRequest } from '../../net/redirects.js';
-import type { RobotsRules } from '../../net/robots/manners.js';
+import type { RobotsRules } from '../../net/manners.js';
 import type { PageSink } from '../page-sink.js';
 import type { Run } from '../run.js';
 import { type Numbering, numberingOf } from './numbering.js';

@@ -45,13 +45,9 @@ export class JobEntity {
   @Column('uuid', { name: 'login_id', nullable: true })
   loginId!: string | null;
 
-  /** The `id` of the open question, from when it is asked until its answer is read. An earlier release kept all of it. */
+  /** The `id` of the open question, from when it is asked until its answer is read. */
   @Column(jsonText({ nullable: true }))
   question!: object | null;
-
-  /** Where an earlier release kept the `AskedQuestion`s. */
-  @Column(jsonText({ nullable: true }))
-  questions!: object | null;
 
   /** An envelope of the `Cipher` with `JobQuestions`. */
   @Column('bytea', { nullable: true })

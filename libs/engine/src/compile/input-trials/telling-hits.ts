@@ -21,9 +21,9 @@ import { peersOf } from '../../solve/html/peers.js';
 import { texts } from '../../solve/narrowing.js';
 import type { Known } from '../../solve/proposals.js';
 import { sameText, spread, unique } from '../../values/text.js';
-import { linksOf } from './links.js';
-import { readerOfOwnValue } from './sought.js';
-import { holds } from './written-forms.js';
+import { linksOf } from '../inputs/links.js';
+import { readerOfOwnValue } from '../inputs/sought.js';
+import { holds } from '../inputs/written-forms.js';
 
 /** How to tell the hit that is meant, and other inputs that have one. */
 export interface Telling {

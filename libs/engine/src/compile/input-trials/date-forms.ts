@@ -13,7 +13,7 @@ import { asText, groupedBy, unique } from '../../values/text.js';
 import { browserRoutes } from '../routes/browser-routes.js';
 import { httpRoutes } from '../routes/http-routes.js';
 import type { Source } from '../routes/sources.js';
-import { daysShown } from './probes.js';
+import { daysShown } from '../inputs/probes.js';
 
 /** Gives the site's answer to a text in the place of the date. */
 type Ask = (text: string) => Promise<Trial>;

@@ -2,9 +2,9 @@ import { createRequire } from 'node:module';
 import { LRUCache } from 'lru-cache';
 import { type Page, ToolError } from '#recipes';
 import { bare, isLoopbackHost, publicAddressOf } from '../connecting/address-guard.js';
-import type { RobotsRules } from './manners.js';
+import type { RobotsRules } from '../manners.js';
 import { isRedirect } from '../redirects.js';
-import type { SiteQueues } from '../pacing/site-queues.js';
+import type { SiteQueues } from './site-queues.js';
 import type { NetworkPolicy } from '../types.js';
 
 /** One request without a session, whose redirect is not followed. */

@@ -3,7 +3,7 @@ import type { JsonObject, Row } from '#recipes';
 import { callerOf, quote } from '../../probe/calls.js';
 import { listPartOf } from '../../probe/list-part.js';
 import type { BuildContext } from '../../spec/types.js';
-import type { PlainCandidate, Witness } from '../candidates/plain.js';
+import type { PlainCandidate, Witness } from './plain.js';
 import { defineTool } from '../../spec/definition.js';
 import { rowsFrom } from '../../solve/reading.js';
 import type { Study } from '../../probe/study.js';

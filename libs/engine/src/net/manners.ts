@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { ToolError } from '#recipes';
-import { untilAborted } from '../cancellation.js';
+import { untilAborted } from './cancellation.js';
 
 export interface RobotsRules {
   allows(url: string): boolean;

@@ -8,8 +8,8 @@ import { type Part, partId, shapeOf, shapeOfAddress } from '../../request/shape.
 import { bestSpelling, filtersOf, fits, formsOf, type Pair, spellingsOf } from '../../request/spellings.js';
 import { unique } from '../../values/text.js';
 import { browserRoutes } from '../routes/browser-routes.js';
-import { formCharsetOf } from './form-charset.js';
-import { linksOf, onlyDifference } from './links.js';
+import { formCharsetOf } from '../inputs/form-charset.js';
+import { linksOf, onlyDifference } from '../inputs/links.js';
 
 /** Case, digits and a space. Without this one, nothing is proved. */
 const PLAIN = 'Zq xJ7k';
