@@ -22,7 +22,7 @@ export {
 } from './templates/render.js';
 export { compileSelector } from './templates/selector.js';
 export { storedTexts } from './templates/stored-texts.js';
-export { escapeTemplate, type Render, type Scope } from './templates/template.js';
+export { escapeTemplate, type Render, type Scope, NO_SCOPE } from './templates/template.js';
 export { UnprovedSpelling } from './templates/spellings.js';
 export { filterOf } from './templates/value-filters.js';
 export { compileUrl, percentDecoded } from './templates/url.js';

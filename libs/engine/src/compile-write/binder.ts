@@ -1,4 +1,4 @@
-import { type ActionStep, compileText, escapeTemplate, type Json, type Scope, type Template, textOf } from '#recipes';
+import { type ActionStep, compileText, escapeTemplate, type Json, NO_SCOPE, type Template, textOf } from '#recipes';
 import { inFrameOf } from '../browser/document/targets.js';
 import { pageOf } from '../capture/pages.js';
 import { place, templateOfText, type Variable } from '../request/placing.js';
@@ -14,8 +14,6 @@ import { numberedAround, testOf } from './captions.js';
 import { choosing, spelledIn } from './spelling.js';
 import type { Entry } from './types.js';
 import { choicesOf } from './variants.js';
-
-const NO_SCOPE: Scope = { site: '', input: {}, session: {}, loop: {}, vars: {} };
 
 /** A shorter value inside a longer text is a coincidence. */
 const MIN_INSIDE_LENGTH = 3;

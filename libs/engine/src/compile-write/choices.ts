@@ -3,6 +3,7 @@ import {
   compileRows,
   escapePattern,
   type MapStep,
+  NO_SCOPE,
   type Page,
   pathKey,
   type Reader,
@@ -172,7 +173,7 @@ export function choicesSteps(page: Page, label: string, id: string): ChoicesStep
 
 export function choicesOn(page: Page, step: ChoicesStep): { label: string; value: string }[] {
   try {
-    const collector = compileRows(step)({ site: '', input: {}, session: {}, loop: {}, vars: {} });
+    const collector = compileRows(step)(NO_SCOPE);
     collector.add(page);
     return collector.rows.map(({ fields }) => ({
       label: asText(fields.label ?? ''),

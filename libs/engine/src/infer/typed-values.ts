@@ -1,4 +1,4 @@
-import { compileText, selectAll, ToolError, type JsonObject } from '#recipes';
+import { compileText, type JsonObject, NO_SCOPE, selectAll, ToolError } from '#recipes';
 import { isAddressOf } from '../capture/imported.js';
 import { pageOf } from '../capture/pages.js';
 import type { Moment } from '../capture/types.js';
@@ -24,7 +24,6 @@ export interface TypedValue {
 const TEXT_FIELD =
   ':is(textarea, input:not([type]), input:is([type="text"], [type="search"], [type="number"], [type="date"], [type="email"], [type="tel"]))';
 const NOT_TYPED_INTO = new Set(['checkbox', 'radio', 'range', 'password']);
-const NO_SCOPE = { site: '', input: {}, session: {}, loop: {}, vars: {} };
 
 /** Each input as it is given, and as these texts spell it. */
 function variablesOf({ inputs }: Task, texts: string[]): Variable[] {

@@ -1,10 +1,9 @@
-import { compileCondition, escapeTemplate, type Json } from '#recipes';
+import { compileCondition, escapeTemplate, type Json, NO_SCOPE } from '#recipes';
 import type { RowTest } from '../capture/types.js';
 
 export type Relation = 'equal' | 'different' | 'above' | 'below' | 'at_least' | 'at_most';
 
 const STRICT = { above: ['at_least', 'different'], below: ['at_most', 'different'] } as const;
-const NO_SCOPE = { site: '', input: {}, session: {}, loop: {}, vars: {} };
 
 /** A relation to a fixed value, in a recipe's terms. */
 export function testsOf(relation: Relation, value: string): RowTest[] {

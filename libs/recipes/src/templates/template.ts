@@ -14,6 +14,9 @@ export interface Scope {
   row?: JsonObject;
 }
 
+/** For a template that needs no values. */
+export const NO_SCOPE: Scope = { site: '', input: {}, session: {}, loop: {}, vars: {} };
+
 export type Render<T> = (scope: Scope) => T;
 
 const ROOTS = ['site', 'input', 'session', 'loop', 'vars', 'row', 'now'] as const;

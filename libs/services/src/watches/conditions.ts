@@ -1,8 +1,6 @@
-import { compileCondition, type Condition, escapeTemplate, type Json, type Row, type Scope, ToolError } from '#recipes';
+import { compileCondition, type Condition, escapeTemplate, type Json, NO_SCOPE, type Row, ToolError } from '#recipes';
 import { valueAt } from '../domain/row-values.js';
 import type { ChangeKind, Changes, RowCondition, WatchSettings } from '../domain/watch.js';
-
-const NO_VALUES: Scope = { site: '', input: {}, session: {}, loop: {}, vars: {} };
 
 export interface Narrowed {
   changes: Changes;
@@ -42,7 +40,7 @@ export function isEmpty({ created, updated, deleted }: Changes): boolean {
 /** As a recipe's `where`, with strict bounds besides. */
 function testOf({ field, is, value = '', ignoreCase }: RowCondition): (value: Json | undefined) => boolean {
   const compile = (relation: Condition['is']): ((value: Json | undefined) => boolean) =>
-    compileCondition({ field, is: relation, value: escapeTemplate(String(value)), ignoreCase })(NO_VALUES);
+    compileCondition({ field, is: relation, value: escapeTemplate(String(value)), ignoreCase })(NO_SCOPE);
   if (is !== 'below' && is !== 'above') return compile(is);
   const [atMost, atLeast] = [compile('at_most'), compile('at_least')];
   const [within, beyond] = is === 'below' ? [atMost, atLeast] : [atLeast, atMost];

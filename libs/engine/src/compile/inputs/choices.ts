@@ -1,10 +1,9 @@
-import { compileRows, selectAll, type Page, type Reader, type SelectStep } from '#recipes';
+import { compileRows, NO_SCOPE, type Page, type Reader, selectAll, type SelectStep } from '#recipes';
 import type { Control } from '../../capture/types.js';
 import { lineage } from '../../page/dom.js';
 import { peersOf, selectorOfPeers } from '../../solve/html/peers.js';
 import { attributeIs } from '../../page/selectors.js';
-import type { Part } from '../../request/shape.js';
-import { shapeOfAddress, partId } from '../../request/shape.js';
+import { type Part, partId, shapeOfAddress } from '../../request/shape.js';
 import { bestReader } from '../../solve/fields.js';
 import { fittingReaders } from '../../solve/proposals.js';
 import type { RowsStep } from '../../solve/reading.js';
@@ -24,7 +23,7 @@ export interface Choices {
 
 export function readChoices(step: RowsStep, page: Page): Record<string, string> {
   try {
-    const collector = compileRows(step)({ site: '', input: {}, session: {}, loop: {}, vars: {} });
+    const collector = compileRows(step)(NO_SCOPE);
     collector.add(page);
     const pairs = collector.rows.flatMap(({ fields }) =>
       fields.label ? [[asText(fields.label), asText(fields.value ?? '')] as const] : [],

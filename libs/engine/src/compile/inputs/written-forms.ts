@@ -1,4 +1,4 @@
-import { compileText, filterOf, type Json } from '#recipes';
+import { compileText, filterOf, type Json, NO_SCOPE } from '#recipes';
 import type { Moment } from '../../capture/types.js';
 import type { Exchange } from '../../net/types.js';
 import { templateOfText } from '../../request/placing.js';
@@ -17,7 +17,6 @@ export interface WrittenForm {
 }
 
 const WITHOUT_SIGNS = ['yyyyMMdd', 'ddMMyyyy', 'MMddyyyy', 'seconds', 'millis'];
-const NO_SCOPE = { site: '', input: {}, session: {}, loop: {}, vars: {} };
 
 export function holds(text: string, sent: string): boolean {
   return text.includes(sent) && templateOfText(text, [{ placeholder: '', sent }]).placed.length > 0;

@@ -1,4 +1,4 @@
-import { compileRows, Page, type Row } from '#recipes';
+import { compileRows, NO_SCOPE, Page, type Row } from '#recipes';
 import type { Inferred } from '../../capture/types.js';
 import type { Study } from '../../probe/study.js';
 import { AnswerNeeded, type ClosedQuestion } from '../../questions/types.js';
@@ -65,7 +65,7 @@ export async function solve(
     study as unknown as Study,
   );
   const read = (other: string) => {
-    const collector = compileRows(step)({ site: '', input: {}, session: {}, loop: {}, vars: {} });
+    const collector = compileRows(step)(NO_SCOPE);
     collector.add(pageOf(other));
     collector.finish(true);
     return collector.rows.map(({ fields }) => fields);
