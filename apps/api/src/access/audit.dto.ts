@@ -5,7 +5,7 @@ import { UserNameDto } from './users.dto.js';
 
 export const EXPORT_TYPES = { csv: 'text/csv', jsonl: 'application/x-ndjson' };
 
-export class AuditFilter {
+class AuditFilter {
   @ApiPropertyOptional({ description: 'A type such as `approval.denied`, or its first word.' })
   @IsOptional()
   @Matches(/^[a-z_.]{1,100}$/, { message: 'type must look like "approval" or "approval.denied"' })

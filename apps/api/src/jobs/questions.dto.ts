@@ -40,7 +40,7 @@ export class QuestionDto {
   @ApiProperty({ format: 'date-time' }) expiresAt!: string;
 }
 
-export class TokensDto {
+class TokensDto {
   @ApiProperty() prompt!: number;
   @ApiProperty() completion!: number;
 }

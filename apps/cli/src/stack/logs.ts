@@ -14,7 +14,7 @@ export interface LogLine extends Record<string, unknown> {
 }
 
 /** Undefined for what is not a line of the API's or the worker's log, such as the output of a crash. */
-export function parseLine(text: string): LogLine | undefined {
+function parseLine(text: string): LogLine | undefined {
   try {
     const line = JSON.parse(text) as Partial<LogLine> | null;
     return [line?.time, line?.level, line?.service].every((part) => typeof part === 'string')

@@ -18,7 +18,7 @@ import { choicesOf } from './variants.js';
 /** A shorter value inside a longer text is a coincidence. */
 const MIN_INSIDE_LENGTH = 3;
 
-export function literalOf(template: Template): string {
+function literalOf(template: Template): string {
   return compileText(template)(NO_SCOPE);
 }
 

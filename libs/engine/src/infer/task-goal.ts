@@ -28,7 +28,7 @@ export interface Reading {
 }
 
 /** The inputs that were not seen to shape this page's rows. */
-export function unappliedInputs(stop: Stop, { picked, isStale, listing }: RankedListing, { inputs }: Clues): string[] {
+function unappliedInputs(stop: Stop, { picked, isStale, listing }: RankedListing, { inputs }: Clues): string[] {
   const path = pathTo(stop);
   return inputs.flatMap(({ name, example }) => {
     const since = path.findLastIndex(({ marks }) => !hasMark(marks, 'input', name)) + 1;
@@ -49,7 +49,7 @@ export function looseInputs({ marks }: Stop, { listing }: RankedListing): string
   return listing.returns === 'list' ? marks.filter(({ isLoose }) => isLoose).map(({ name }) => name) : [];
 }
 
-export function isAboutSubject(stop: Stop, { matches, listing, isStale }: RankedListing, { nouns }: Sentence): boolean {
+function isAboutSubject(stop: Stop, { matches, listing, isStale }: RankedListing, { nouns }: Sentence): boolean {
   const isAnswer =
     listing.returns === 'record' ||
     listing.rows[0]![0]!.name === 'tr' ||

@@ -60,7 +60,7 @@ function offersOfButton(button: Element, page: Page): ExportOffer[] {
 }
 
 /** How many of the values in the page's own address an offer's has too. */
-export function valuesKept({ url }: ExportOffer, page: Page): number {
+function valuesKept({ url }: ExportOffer, page: Page): number {
   const valuesOf = ({ pathname, searchParams }: URL): string[] =>
     [...pathname.split(/[/.]/), ...searchParams.values()].filter(Boolean);
   const own = new Set(valuesOf(url));

@@ -24,6 +24,6 @@ export function namesRow(link: Element, row: Row): boolean {
   return Object.values(row).some((value) => typeof value === 'string' && sameText(value, textOf(link)));
 }
 
-export function saysDetails(caption: string, { pathname }: URL): boolean {
+function saysDetails(caption: string, { pathname }: URL): boolean {
   return containing(DETAIL_BUTTONS).test(`${caption} ${segmentsOf(pathname).at(-1)}`);
 }

@@ -26,7 +26,7 @@ const SPELLINGS: Spelling[] = STAGES.reduce<string[][]>(
 /** These treat some signs in one way and some in another, so one sign says nothing of the next. */
 const UNEVEN = ['words', 'unsigned'];
 
-export function spell(spelling: Spelling, text: string): string {
+function spell(spelling: Spelling, text: string): string {
   // In a path, `form` puts a plus for a space and escapes a real one. Decoded, both are a plus.
   const filters = spelling.map((filter) => (filter === 'form' ? 'pluses' : filter));
   const render = compileText(`{{${['input.text', ...filters].join('|')}}}`);

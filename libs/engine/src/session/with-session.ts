@@ -50,7 +50,7 @@ async function useLatest<T>(
   }
 }
 
-export function isSignedOut(error: unknown): error is ToolError {
+function isSignedOut(error: unknown): error is ToolError {
   return error instanceof ToolError && error.code === 'signed_out';
 }
 

@@ -14,8 +14,6 @@ import { Admission } from './admission.js';
 import type { CallAnswer, CallRequest } from '../execution/call.js';
 import { ToolRunner } from '../execution/tool-runner.js';
 
-export type { CallAnswer, CallRequest };
-
 /** A call that its caller may make. */
 export interface Permit {
   tool: DropletTool;

@@ -80,7 +80,7 @@ const variables = z.object({
   TOOLDROP_QUESTION_SECONDS: wholeNumber(1, 7 * 24 * 3600).default(3600),
 });
 
-export class ConfigError extends Error {
+class ConfigError extends Error {
   override readonly name = 'ConfigError';
 }
 

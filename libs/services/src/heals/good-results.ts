@@ -9,7 +9,7 @@ import { GoodResultsEntity } from '../database/entities/catalog.entities.js';
 import { placeOf } from '../vault/sealed-columns.js';
 import { StateRepository } from './state.repository.js';
 
-export const INPUTS_KEPT = 6;
+const INPUTS_KEPT = 6;
 const MAX_RESULT_LENGTH = 64_000;
 const WRITE_WINDOW_MS = 10 * 60_000;
 
@@ -79,7 +79,7 @@ export function newestOfEach(results: GoodResult[]): GoodResult[] {
   return results.filter((_, index) => keys.indexOf(keys[index]!) === index);
 }
 
-export function fingerprintOf({ definition, login }: ResultSource): string {
+function fingerprintOf({ definition, login }: ResultSource): string {
   const { site, inputSchema, outputSchema, corrections = [] } = definition;
   const inputs = Object.keys(inputSchema.properties ?? {});
   return createHash('sha256')

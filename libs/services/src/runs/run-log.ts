@@ -76,6 +76,6 @@ export class RunLog implements OnApplicationShutdown {
   }
 }
 
-export function runShownTo(caller: Caller, run: Run): Run {
+function runShownTo(caller: Caller, run: Run): Run {
   return run.error && !maySee(caller, run) ? { ...run, error: withoutQuotes(run.error) } : run;
 }

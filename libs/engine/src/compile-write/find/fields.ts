@@ -14,7 +14,7 @@ const FIELDS = 'input, textarea, select, [contenteditable="true"], [contentedita
 export const SEARCH_BOX =
   'input:is([type="search"], [name="q"], [name="s"], [name*="search" i]), :is(search, [role="search"]) input:is([type="text"], :not([type]))';
 /** From here on, a field is taken to be the input's. */
-export const NAMED = 1;
+const NAMED = 1;
 const MARGIN = 0.3;
 
 export interface Match {

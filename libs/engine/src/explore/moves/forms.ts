@@ -14,7 +14,7 @@ const BUTTONS = 'button, input[type="submit"], input[type="button"], input[type=
 const ALTERNATIVES = 4;
 const MOST_SEARCH_FIELDS = 8;
 
-export function formOf(field: Element): Element | undefined {
+function formOf(field: Element): Element | undefined {
   return lineage(field).find(({ name }) => name === 'form');
 }
 

@@ -33,7 +33,7 @@ const LEAVES_OUT = new RegExp(`\\b(${anyOf(OMISSIONS)})\\b[^,)]*`, 'i');
 const TRANSFORMS = new RegExp(`\\b(${anyOf(FORM_INSTRUCTIONS)})\\b[^,)]*`, 'i');
 
 /** A number only where it is written as an amount: a code of digits stays text. */
-export function typeOfColumn(name: string, column: Column, page: Page): FieldType {
+function typeOfColumn(name: string, column: Column, page: Page): FieldType {
   const texts = filledOf(column);
   if (texts.length > 0 && texts.every((text) => exactly(YES, NO).test(text))) return 'boolean';
   const isAmount = texts.every((text) => /^[-−+]?\p{Sc}?(?!0\d)[\d., ]+(\p{Sc}|%| \p{L}+)?$/u.test(text));

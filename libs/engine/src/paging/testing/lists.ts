@@ -9,7 +9,7 @@ import { pageByControl } from '../by-control.js';
 
 export const SIZE = 4;
 export const SHELVES: Record<string, number> = { short: 2, middle: 7, long: 23, exact: 8 };
-export const ROWS: RowsShape = { op: 'select', rows: 'li' };
+const ROWS: RowsShape = { op: 'select', rows: 'li' };
 
 export const itemsOf = (shelf = '') => Array.from({ length: SHELVES[shelf] ?? 0 }, (_, at) => `${shelf[0]}${101 + at}`);
 export const listOf = (items: string[]) => `<ul>${items.map((item) => `<li>${item}</li>`).join('')}</ul>`;

@@ -44,7 +44,7 @@ function doubtsOf(signs: Sign[], found: RunResult): Doubt[] {
   });
 }
 
-export function signsOf({ fields = {}, inputs = {} }: Checks, positional: string[]): Sign[] {
+function signsOf({ fields = {}, inputs = {} }: Checks, positional: string[]): Sign[] {
   return [
     ...Object.entries(fields).flatMap(([field, { filled, always, shapes, numbers, words }]) => [
       ...(filled ? [emptiedSign(field)] : []),

@@ -11,7 +11,7 @@ function letters(name: string): string {
   return name.toLowerCase().replace(/[^a-z\d]/g, '');
 }
 
-export function isPageTokenName(name: string): boolean {
+function isPageTokenName(name: string): boolean {
   return name === '_token' || containing(PAGE_TOKENS).test(letters(name));
 }
 
