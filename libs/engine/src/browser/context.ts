@@ -12,6 +12,7 @@ import {
   watchActivity,
 } from './document/page-scripts.js';
 import { startingCookies } from './tab-session.js';
+import { watchDueWork } from './waiting/due-work.js';
 
 const ACTION_TIMEOUT_MS = 10_000;
 
@@ -49,6 +50,7 @@ export async function openContext(
   });
   const scripts = [
     watchActivity,
+    watchDueWork,
     noteSharedWorkers,
     watchDialogs,
     keepInOneWindow,

@@ -316,7 +316,7 @@ export class Tab {
     shown: Locator | undefined,
     scope: Scope,
   ): Promise<void> {
-    if (!target) await this.rest(QUIET_AFTER_TYPING_MS);
+    if (!target) await this.rest(QUIET_AFTER_TYPING_MS, { isFull: true });
     else if (!shown) await new Search(this.frames, target, scope).awaitGone(this.failures.signal);
     await this.rest(QUIET_MS);
   }
@@ -350,8 +350,8 @@ export class Tab {
     }
   }
 
-  private async rest(quietMs: number): Promise<void> {
-    await settle(this.frames, this.traffic, quietMs, this.failures.signal, this.clock);
+  private async rest(quietMs: number, options?: { isFull: boolean }): Promise<void> {
+    await settle(this.frames, this.traffic, quietMs, this.failures.signal, this.clock, options);
     await this.session.keepRenewed(this.status);
     const fault = this.failures.takeFault();
     if (fault) throw fault;

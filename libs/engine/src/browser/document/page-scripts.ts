@@ -6,14 +6,19 @@ export interface PageActivity {
   quietMs: number;
   /** Since the DOM last changed. */
   unchangedMs: number;
+  /** Since a click or the sending of a form, whose navigation may not have begun yet. */
+  untouchedMs: number;
+  /** Until a timer, a frame or anything else that the page has set going may call back. */
+  dueInMs: number;
 }
 
-type Probed = Record<symbol, (() => Omit<PageActivity, 'readyState'>) | undefined>;
+type Probed = Record<symbol, (() => Omit<PageActivity, 'readyState' | 'dueInMs'>) | undefined>;
 
 export function watchActivity(): void {
   let changedAt = performance.now();
   let dueAt = changedAt;
   let leavingUntil = 0;
+  let touchedAt = -Infinity;
   const timers = new Map<unknown, number>();
 
   const observer = new MutationObserver(() => (changedAt = performance.now()));
@@ -35,6 +40,7 @@ export function watchActivity(): void {
   const { navigation } = window as { navigation?: EventTarget };
   navigation?.addEventListener('navigate', () => (leavingUntil = performance.now() + 1000));
   for (const end of ['navigatesuccess', 'navigateerror']) navigation?.addEventListener(end, () => (leavingUntil = 0));
+  for (const type of ['click', 'submit']) window.addEventListener(type, () => (touchedAt = performance.now()), true);
 
   // A short timer set by a click's handler is usually a debounce: the work is yet to come.
   window.setTimeout = new Proxy(window.setTimeout.bind(window), {
@@ -60,7 +66,12 @@ export function watchActivity(): void {
       dueAt = Math.max(dueAt, Math.min(at, now));
       if (at < now) timers.delete(id);
     }
-    return { quietMs: leavingUntil > now ? 0 : now - Math.max(changedAt, dueAt), unchangedMs: now - changedAt };
+    const isLeaving = leavingUntil > now;
+    return {
+      quietMs: isLeaving ? 0 : now - Math.max(changedAt, dueAt),
+      unchangedMs: now - changedAt,
+      untouchedMs: isLeaving ? 0 : now - touchedAt,
+    };
   };
 }
 
@@ -82,7 +93,7 @@ export function isSharedWorker(url: string): boolean {
 }
 
 export function readActivity(): PageActivity {
-  const still = { quietMs: 1e9, unchangedMs: 1e9 };
+  const still = { quietMs: 1e9, unchangedMs: 1e9, untouchedMs: 0 };
   const activity = (window as unknown as Probed)[Symbol.for('tooldrop.activity')]?.() ?? still;
   // Nobody scrolls to the site's own frames, which may have the rows.
   for (const frame of document.querySelectorAll<HTMLIFrameElement>('iframe[loading="lazy" i]')) {
@@ -90,7 +101,8 @@ export function readActivity(): PageActivity {
     frame.loading = 'eager';
     activity.quietMs = 0;
   }
-  return { readyState: document.readyState, ...activity };
+  const dueInMs = (Reflect.get(window, Symbol.for('tooldrop.dueInMs')) as (() => number) | undefined)?.() ?? 0;
+  return { readyState: document.readyState, ...activity, dueInMs };
 }
 
 /** Resolves once the page has no work left to run, or after `limitMs`. Gives whether its DOM changed meanwhile. */
@@ -100,7 +112,9 @@ export async function outwaitWork(limitMs: number): Promise<boolean> {
   observer.observe(document, { subtree: true, childList: true, characterData: true });
   // Not an idle callback, which after a click waits for a frame that a headless page may never draw.
   const lastInLine = scheduler.postTask(() => undefined, { priority: 'background' });
-  await Promise.race([lastInLine, new Promise((resolve) => setTimeout(resolve, limitMs))]);
+  let timer: number | undefined;
+  await Promise.race([lastInLine, new Promise((resolve) => (timer = window.setTimeout(resolve, limitMs)))]);
+  clearTimeout(timer);
   observer.disconnect();
   return hasChanged;
 }

@@ -70,6 +70,14 @@ export class Traffic {
     return [...this.inFlight].some(([request, startedAt]) => this.isRecent(startedAt) && !isKnownPoll(request));
   }
 
+  /** A request of this document may still bring something, however long it has been open. */
+  get mayHearMore(): boolean {
+    const own = this.exchanges.slice(this.document?.index);
+    const isOpen = ({ status, responseHeaders }: Exchange): boolean =>
+      status === 0 || isStream(responseHeaders['content-type']);
+    return this.inFlight.size > 0 || own.some(isOpen);
+  }
+
   /** Resolves when the exchanges that have been answered have all their headers and bodies. */
   async complete(): Promise<void> {
     for (const [request, poll] of this.polls) {
