@@ -30,8 +30,12 @@ export class JobsController {
   @ApiListing(JobDto)
   async list(@CurrentCaller() caller: Caller, @Query() query: JobsQuery): Promise<Listing<JobDto>> {
     const { items, next } = await this.jobs.list(caller, query);
-    // An outline is bulky, and for whoever reads its job.
-    const brief = items.map((job) => ({ ...job, error: job.error && { ...job.error, outline: undefined } }));
+    // An outline and rows are bulky, and for whoever reads their job.
+    const brief = items.map((job) => ({
+      ...job,
+      uncheckedRows: undefined,
+      error: job.error && { ...job.error, outline: undefined },
+    }));
     return { items: brief.map(jobDto), next };
   }
 

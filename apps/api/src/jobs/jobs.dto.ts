@@ -129,6 +129,14 @@ export class JobDto {
   @ApiPropertyOptional({ description: 'Of a batch.' }) progress?: ProgressDto;
   @ApiProperty({ type: [LogLineDto] }) log!: LogLineDto[];
   @ApiPropertyOptional({
+    type: 'array',
+    items: ANY_OBJECT,
+    description:
+      'Until a build ends: up to ten rows that it has found for the example. They are not checked yet, and may be ' +
+      'wrong or incomplete. A list of jobs leaves them out.',
+  })
+  uncheckedRows?: object[];
+  @ApiPropertyOptional({
     ...ANY_OBJECT,
     description: 'What was proved and what was not. Of a correction, `changes` has the rows before and after.',
   })

@@ -4,11 +4,13 @@ import { Failure } from '../failure.js';
 import { note, oneLine } from '../terminal/output.js';
 import { showProgress } from '../terminal/progress.js';
 import { hasTerminal } from '../terminal/prompt.js';
+import { formatTable } from '../terminal/table.js';
 import { withNextCommand } from './next-step.js';
 import { patiently } from './outages.js';
 import { describeQuestion, promptForReply } from './questions.js';
 
 const POLL_MS = 200;
+const UNCHECKED_ROWS_SHOWN = 5;
 const CANCEL_LIMIT_MS = 5000;
 const SUBJECTS: Record<JobKind, string> = {
   build: 'The build',
@@ -38,12 +40,15 @@ export async function followToEnd(
   const began = performance.now();
   let job = started;
   let shown = 0;
+  let hasShownRows = false;
   let shownQuestion: string | undefined;
   try {
     for (;;) {
       for (const line of logLines(job).slice(shown)) show(line);
       shown = job.log.length;
       if (job.status !== 'running' && job.status !== 'waiting') return job;
+      if (job.uncheckedRows && !hasShownRows) show(describeUnchecked(job.uncheckedRows));
+      hasShownRows ||= job.uncheckedRows !== undefined;
       if (job.question && job.question.id !== shownQuestion) {
         shownQuestion = job.question.id;
         show(describeQuestion(job.question));
@@ -64,6 +69,11 @@ export function progressOf({ progress }: Job): string | undefined {
   if (!progress) return undefined;
   const { total, succeeded, failed } = progress;
   return `${succeeded + failed} of ${total} inputs run, ${failed} failed`;
+}
+
+export function describeUnchecked(rows: Record<string, unknown>[]): string {
+  const table = formatTable(rows.slice(0, UNCHECKED_ROWS_SHOWN)).replace(/^/gm, '  ');
+  return `\n  Rows found so far, not checked yet:\n${table}\n`;
 }
 
 export function logLines({ log }: Job): string[] {

@@ -1,7 +1,7 @@
 import type { Job } from '#client';
 import { connect } from '../client/api.js';
 import { showReport } from '../client/builds.js';
-import { logLines, progressOf, whyItEnded } from '../client/jobs.js';
+import { describeUnchecked, logLines, progressOf, whyItEnded } from '../client/jobs.js';
 import { describeOutline, describeQuestion } from '../client/questions.js';
 import { Failure } from '../failure.js';
 import { onlyArgument, readArguments, wholeNumber } from '../terminal/arguments.js';
@@ -58,6 +58,7 @@ async function show(args: string[], signal: AbortSignal): Promise<void> {
     }),
   );
   print(['', ...logLines(job)].join('\n'));
+  if (job.uncheckedRows) print(describeUnchecked(job.uncheckedRows));
   if (question) print(`\n${describeQuestion(question)}\nAnswer with "tooldrop answer ${id}".`);
   if (error) print(`\n${whyItEnded(job)}`);
   showReport(job);

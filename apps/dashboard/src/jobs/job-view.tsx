@@ -14,6 +14,7 @@ import { LiveView } from './live-view.js';
 import { QuestionPanel } from './question-panel.js';
 import { ReaderPanel } from './reader-panel.js';
 import { Stages } from './stages.js';
+import { UncheckedRows } from './unchecked-rows.js';
 import { Verdict } from './verdict.js';
 
 const ANSWERERS: Record<string, string> = { model: 'The model', app: 'The app', operator: 'A person' };
@@ -59,6 +60,7 @@ export function JobView({ job, next, onResumed }: Props): ReactNode {
       {job.kind === 'build' && !isOpen(job) && job.status !== 'succeeded' && <GoOn job={job} onStarted={onResumed} />}
       {job.report?.changes && <ChangedRows tool={job.tool!} changes={job.report.changes} />}
       {job.report && job.report.rows.length > 0 && <JobResult job={job} report={job.report} />}
+      {job.uncheckedRows && <UncheckedRows rows={job.uncheckedRows} />}
       <ReaderPanel job={job} onResumed={onResumed} />
       <LiveView job={job} />
       <Verdict job={job} />

@@ -6,6 +6,7 @@ import { Engine } from '#engine/runtime/engine';
 import type { SessionSource } from '#engine/net/types';
 import type { Interview } from '#engine/questions/interview';
 import { AnswerNeeded } from '#engine/questions/types';
+import type { Row } from '#recipes';
 import { Owners } from '#services/access/owners';
 import { SiteRepository } from '#services/catalog/site.repository';
 import { Config } from '#services/config/config';
@@ -17,6 +18,7 @@ import { ANSWER_NEEDED, type AnswerAwaited } from '#services/temporal/job-contra
 import { Interviews } from '#services/jobs/interviews';
 import { Sessions } from '#services/logins/sessions';
 import { BuildSecrets } from './build-secrets.js';
+import { glimpseOf } from './glimpse.js';
 import { observeStage } from '../operation/observe-stage.js';
 
 const HEARTBEAT_EVERY_MS = 1000;
@@ -31,6 +33,12 @@ const WORTH_ANOTHER_ATTEMPT = new Set<ErrorCode>([
   'cancelled',
   'internal_error',
 ]);
+
+interface Log {
+  write: (text: string) => void;
+  showRows: (rows: Row[]) => void;
+  flush: () => Promise<void>;
+}
 
 /** Runs one stage of a job inside an activity: heartbeats, cancellation, the job's log, its questions and its failure. */
 @Injectable()
@@ -84,8 +92,9 @@ export class StageRunner {
         checkLogin: async (origin) => (job.login ? this.sessions.check(job.login, origin) : undefined),
         allow: (origin) => this.sites.allow([origin]),
       };
+      const showRows = (rows: Row[]): void => log.showRows(glimpseOf(rows, (text) => secrets.hide(text)));
       const context = { engine: this.engine, network, sessions, signal, asker, report, show, keepInLogin, moving };
-      const working = work(context, secrets);
+      const working = work(job.kind === 'build' ? { ...context, showRows } : context, secrets);
       return await this.unlessAsking(job, asker, working.finally(log.flush));
     } catch (error) {
       // Cancelled, or this worker is stopping and another will take over: either way the job has not failed.
@@ -141,13 +150,17 @@ export class StageRunner {
     return historyFailure(failure.code, { nonRetryable });
   }
 
-  /** Writes lines in order without making the stage wait. A line that cannot be written is not worth a failed build. */
-  private openLog(jobId: string, stage: JobStage): { write: (text: string) => void; flush: () => Promise<void> } {
+  /** Writes lines and rows in order without making the stage wait. What cannot be written is not worth a failed build. */
+  private openLog(jobId: string, stage: JobStage): Log {
     let written = Promise.resolve();
+    const inTurn = (write: () => Promise<void>): void => void (written = written.then(write).catch(() => undefined));
     return {
       write: (text) => {
         const line = { at: new Date().toISOString(), stage, text: text.slice(0, MAX_LOG_LINE_LENGTH) };
-        written = written.then(() => this.jobs.appendLog(jobId, line)).catch(() => undefined);
+        inTurn(() => this.jobs.appendLog(jobId, line));
+      },
+      showRows: (rows) => {
+        if (rows.length > 0) inTurn(() => this.jobs.showRows(jobId, rows));
       },
       flush: () => written,
     };

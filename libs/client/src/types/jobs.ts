@@ -183,6 +183,8 @@ export interface Job extends Owned {
   /** Of a batch. */
   progress?: BatchProgress;
   log: { at: Time; stage: JobStage; text: string }[];
+  /** Until a build ends: the first rows that it has found. They may be wrong or incomplete. */
+  uncheckedRows?: Report['rows'];
   report?: Report;
   /** `job` is the heal that a failed test started. `signInUrl` comes with `login_required`. */
   error?: Fault & {

@@ -145,7 +145,7 @@ export async function explore(
     ? await exports.at(task.url, fetcherFor(engine, access, clues))
     : undefined;
   if (start) return endingAt(start);
-  const shown = task.sample.length > 0 ? new SampleGoal(clues) : undefined;
+  const shown = task.sample.length > 0 ? new SampleGoal(clues, access.showRows?.bind(access)) : undefined;
   const goal = shown && !exportAskedFor(task) ? shown : new ExportGoal(clues, exports, shown);
   const setup = { clues, goal, engine, access, report, bounds, asker };
   const way = await withExplorer(setup, async (explorer, stopped) => {

@@ -195,6 +195,7 @@ export class Explorer {
     if (stop.finding.returns && (!this.best || isBetter(stop, this.best))) {
       this.best = stop;
       this.movesAtBest = this.tried.length;
+      this.goal.noteBest?.(stop);
     }
     return stop;
   }

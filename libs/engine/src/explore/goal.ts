@@ -21,4 +21,6 @@ export interface Goal {
   examine(moment: Moment): Finding;
   /** Completes the stop's finding, now that the way there is known. */
   review(stop: Stop, helpers: GoalHelpers): Promise<void>;
+  /** Hears of each stop that is better than all before it. */
+  noteBest?(stop: Stop): void;
 }

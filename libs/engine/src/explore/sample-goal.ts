@@ -1,5 +1,6 @@
-import type { Page } from '#recipes';
+import type { Page, Row } from '#recipes';
 import type { Moment } from '../capture/types.js';
+import { firstRowsOf } from '../solve/first-rows.js';
 import type { Clues } from './clues.js';
 import { gapOf, pagesOf } from './details.js';
 import { examine, scentOf } from './findings.js';
@@ -8,7 +9,14 @@ import type { Finding, Stop } from './types.js';
 
 /** The page that shows the user's sample. */
 export class SampleGoal implements Goal {
-  constructor(private readonly clues: Clues) {}
+  constructor(
+    private readonly clues: Clues,
+    private readonly showRows?: (rows: Row[]) => void,
+  ) {}
+
+  noteBest({ finding: { layout, hasAllRows } }: Stop): void {
+    if (layout && hasAllRows) this.showRows?.(firstRowsOf(layout));
+  }
 
   scentOf(page: Page): number {
     return scentOf(page, this.clues.task);

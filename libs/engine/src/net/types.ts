@@ -1,3 +1,4 @@
+import type { Row } from '#recipes';
 import type { AnswerLog } from './answer-log.js';
 import type { Manners } from './manners.js';
 import type { Upload } from './bodies/uploads.js';
@@ -116,6 +117,8 @@ export interface Access {
   manners?: Manners;
   /** Is given pictures of what is captured. */
   show?(jpeg: Buffer): void;
+  /** Is given the rows of each page that has the sample better than those before. */
+  showRows?(rows: Row[]): void;
   /** Is given what each action of a capture led to. */
   saw?(seen: Seen): void;
 }

@@ -12,6 +12,7 @@ export function accessFor({ site }: Task, context: BuildContext, origins: string
     network,
     signal,
     show: context.show?.bind(context),
+    showRows: context.showRows?.bind(context),
     saw: context.saw?.bind(context),
   };
 }

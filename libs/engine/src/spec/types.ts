@@ -80,6 +80,8 @@ export interface BuildContext {
   report(line: string): void;
   /** Is given what the browser shows after each action of a capture, but never a sign-in page. */
   show?(jpeg: Buffer): void;
+  /** Is given the example's first rows as far as they are known, each time in place of the last. None is checked. */
+  showRows?(rows: Row[]): void;
   /** Is given what each action of a capture led to, also where that was not the way. */
   saw?(seen: Seen): void;
 }

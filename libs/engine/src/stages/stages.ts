@@ -24,6 +24,7 @@ import { Prober } from '../probe/prober.js';
 import { NOBODY } from '../questions/types.js';
 import { otherOriginsOf, withOtherOrigins } from '../compile/routes/other-origins.js';
 import { findSources } from '../compile/routes/sources.js';
+import { firstRowsOf } from '../solve/first-rows.js';
 import { placesIn } from '../solve/locate.js';
 import { coverage } from '../solve/types.js';
 import type { Study } from '../probe/study.js';
@@ -167,6 +168,7 @@ async function compileTask(
   given: BuildContext,
 ): Promise<Draft> {
   const view = findView(moments, task);
+  if (view) given.showRows?.(firstRowsOf(view.layout));
   const returns = view?.layout.returns ?? task.returns ?? 'list';
   const approach = view ? moments.slice(0, view.at + 1) : moments;
   const others = otherOriginsOf(approach, task, returns, view !== undefined);
@@ -203,6 +205,7 @@ async function compileTask(
   await learnRewriting(study);
   await reachAllChoices(study);
   const sources = findSources(study, view ? coverage(view.layout) : 100 * task.sample.length);
+  if (!view && sources[0]) context.showRows?.(firstRowsOf(sources[0].layouts[0]!));
   await proveDateForms(study, sources[0], request.recording !== undefined || request.traffic !== undefined);
   study.probes = await sparingProbes(sources[0]?.exchange, study);
   const access = accessFor(task, context);

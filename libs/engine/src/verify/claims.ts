@@ -15,6 +15,12 @@ import { leftOutOf, needsOneOf } from './omissions.js';
 
 const UNUSED_TRIED = { plain: 8, browser: 3 };
 
+interface Proved {
+  report: Omit<BuildReport, 'rejections'>;
+  isFallbackBlind: boolean;
+  needsOne: boolean;
+}
+
 export class Rejected extends Error {
   /** `condemnsBrowser`: the same evidence speaks against the browser's recipe, which could not see it by itself. */
   constructor(
@@ -49,12 +55,18 @@ export class Claims {
   }
 
   /** `disputed` are inputs on which other candidates were rejected. */
-  async prove(
-    disputed: JsonObject[],
-  ): Promise<{ report: Omit<BuildReport, 'rejections'>; isFallbackBlind: boolean; needsOne: boolean }> {
+  async prove(disputed: JsonObject[]): Promise<Proved> {
+    // The browser is always asked for these, so it sets out while the plain calls run. With a login they share a session.
+    const certain = this.context.sessions ? [] : [this.task.inputs, ...this.draft.unmatchedInputs.slice(0, 1)];
+    const ahead = Promise.allSettled(certain.flatMap((input) => this.witness?.(input) ?? []));
+    return this.proveAll(disputed).finally(() => ahead);
+  }
+
+  private async proveAll(disputed: JsonObject[]): Promise<Proved> {
     const { task, draft } = this;
     const example = { input: task.inputs, outcome: await this.call(task.inputs) };
     this.checkSample(example.outcome);
+    this.context.showRows?.(example.outcome.rows);
 
     const unused = await this.trialsOf(
       inTurns(draft.unusedInputs, task.inputs).slice(0, UNUSED_TRIED[this.isBrowser ? 'browser' : 'plain']),

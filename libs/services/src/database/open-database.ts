@@ -48,6 +48,7 @@ import { RequestIds } from './migrations/request-ids.js';
 import { ResumedBuilds } from './migrations/resumed-builds.js';
 import { RevokedClients } from './migrations/revoked-clients.js';
 import { sealedRecords } from './migrations/sealed-records.js';
+import { UncheckedRows } from './migrations/unchecked-rows.js';
 import { Upkeep } from './migrations/upkeep.js';
 import { VerifiedTools } from './migrations/verified-tools.js';
 import { Watches } from './migrations/watches.js';
@@ -129,6 +130,7 @@ async function connect(url: string, cipher: Cipher, options: { entities?: []; ex
       FolderAgreements,
       OAuth,
       LinkMakers,
+      UncheckedRows,
       releasedForms(cipher),
     ],
     ...options,

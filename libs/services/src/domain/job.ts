@@ -1,7 +1,7 @@
 import type { BuildReport } from '#engine/spec/types';
 import type { AskedQuestion } from '#engine/questions/interview';
 import type { Option, QuestionKind } from '#engine/questions/types';
-import type { JsonObject } from '#recipes';
+import type { JsonObject, Row } from '#recipes';
 import type { Owned } from './policy.js';
 import type { BatchProgress } from './batch.js';
 import type { Failure } from '../errors.js';
@@ -66,6 +66,8 @@ export interface Job extends Owned {
   /** Of a batch. */
   progress?: BatchProgress;
   log: LogLine[];
+  /** While a build runs or waits: the first rows that it has found for the example. */
+  uncheckedRows?: Row[];
   report?: BuildReport;
   error?: Failure;
   createdAt: Date;

@@ -3,6 +3,7 @@ import { Injectable } from '@nestjs/common';
 import { DataSource, type EntityManager, In, LessThan, type QueryDeepPartialEntity, type Repository } from 'typeorm';
 import type { AskedQuestion } from '#engine/questions/interview';
 import type { BuildReport } from '#engine/spec/types';
+import type { Row } from '#recipes';
 import type { Owner } from '../domain/policy.js';
 import { splitName } from '../domain/names.js';
 import { type Publication, ToolRepository, versionIsGone } from '../catalog/tool.repository.js';
@@ -26,7 +27,7 @@ import { observeJobEnd } from './observe-end.js';
 import { JobColumns } from './stored-job.js';
 
 const MAX_LOG_LENGTH = 200_000;
-const NOW = (): string => 'now()';
+const ENDED = { endedAt: (): string => 'now()', uncheckedRows: null };
 
 export interface NewJob extends Owner {
   /** Gives the tool's full name. */
@@ -220,6 +221,10 @@ export class JobRepository {
     });
   }
 
+  async showRows(id: string, rows: Row[]): Promise<void> {
+    await this.jobs.update({ id, status: OPEN }, { uncheckedRows: await this.sealed.uncheckedRows.seal(id, rows) });
+  }
+
   /** Keeps the cause of an attempt that will be repeated, for `giveUp`. */
   async noteSetback(id: string, error: Failure): Promise<void> {
     await this.jobs.update({ id, status: OPEN }, { error: await this.sealed.error.seal(id, error) });
@@ -256,7 +261,7 @@ export class JobRepository {
       // A build switches its droplet on, also for a builder who had it off.
       if (!change) await transaction.delete(OwnSwitchEntity, { userId: job.userId, droplet: splitName(tool).droplet });
       const outcome = { version, report: await this.sealed.report.seal(id, report), error: null };
-      await transaction.update(JobEntity, { id }, { status: 'succeeded', ...outcome, endedAt: NOW });
+      await transaction.update(JobEntity, { id }, { status: 'succeeded', ...outcome, ...ENDED });
       await this.captures.dropTerms(id, transaction);
       return true;
     });
@@ -264,7 +269,7 @@ export class JobRepository {
   }
 
   private async end(id: string, changes: QueryDeepPartialEntity<JobEntity>, failure?: Failure): Promise<void> {
-    const { affected } = await this.jobs.update({ id, status: OPEN }, { ...changes, endedAt: NOW });
+    const { affected } = await this.jobs.update({ id, status: OPEN }, { ...changes, ...ENDED });
     if (affected === 1) await observeJobEnd(this.database, id, failure?.code);
   }
 

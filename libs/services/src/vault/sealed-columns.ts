@@ -15,7 +15,11 @@ export const SEALED_TABLES = {
   },
   files: { key: 'id', owner: 'file', columns: ['facts'] },
   good_results: { key: 'tool_name', owner: 'tool', columns: ['results'] },
-  jobs: { key: 'id', owner: 'job', columns: ['answer', 'interview', 'change', 'log', 'report', 'error'] },
+  jobs: {
+    key: 'id',
+    owner: 'job',
+    columns: ['answer', 'interview', 'change', 'log', 'unchecked_rows', 'report', 'error'],
+  },
   logins: { key: 'id', owner: 'login', columns: ['credentials', 'session', 'problem'] },
   runs: { key: 'id', owner: 'run', columns: ['error'] },
   tools: { key: 'name', owner: 'tool', columns: ['problem'] },

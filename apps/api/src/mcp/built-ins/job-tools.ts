@@ -168,8 +168,9 @@ export class JobTools {
   }
 }
 
-function adviceOn({ id, kind, status, tool, question, error }: JobDto): string {
-  if (status === 'running') return `It is running. Call get_job with {"id": "${id}", "wait": 45}.`;
+function adviceOn({ id, kind, status, tool, question, error, uncheckedRows }: JobDto): string {
+  const caveat = uncheckedRows ? ' `uncheckedRows` are not checked yet, so do not use them as an answer.' : '';
+  if (status === 'running') return `It is running.${caveat} Call get_job with {"id": "${id}", "wait": 45}.`;
   if (question?.outline)
     return 'Call answer_question with the id of an option or, if none fits, with a `reader` over the `outline`. Then call get_job again.';
   if (status === 'waiting') return 'Answer its question with answer_question, and then call get_job again.';

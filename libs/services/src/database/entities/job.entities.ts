@@ -81,6 +81,10 @@ export class JobEntity {
   @Column('bytea', { nullable: true })
   log!: Buffer | null;
 
+  /** Sealed rows, until the job ends. */
+  @Column('bytea', { name: 'unchecked_rows', nullable: true })
+  uncheckedRows!: Buffer | null;
+
   /** A sealed `BuildReport`. */
   @Column('bytea', { nullable: true })
   report!: Buffer | null;
