@@ -83,6 +83,32 @@ it('lets an MCP client complete a build by answering, with no model installed', 
   expect(JSON.stringify(log)).toContain('ollama pull small');
 });
 
+it('shows the rows that a running build has found, to those alone who may read it, and keeps them sealed', async () => {
+  const boats = ['Kittiwake', 'Razorbill', 'Shearwater'].map((name, berth) => ({ name, berth: berth + 11 }));
+  const list = `<h1>Boats</h1><table>${boats.map(({ name, berth }) => `<tr><td>${name}<td>${berth}`).join('')}</table>`;
+  let letGo!: () => void;
+  const held = new Promise<void>((resolve) => (letGo = resolve));
+  let visits = 0;
+  const site = await startSite({ '/': () => (++visits === 1 ? list : held.then(() => list)) });
+  onTestFinished(letGo);
+  await stack.api('POST', '/v1/logins', { url: site.origin, headers: { 'x-any': 'any' } });
+  const { call, follow } = await connectAgent();
+  const job = await call('build_tool', { url: site.origin, task: 'List the boats.', sample: boats.slice(0, 2) });
+
+  const running = { status: 'running', uncheckedRows: boats, next: expect.stringContaining('not checked yet') };
+  await expect.poll(() => call('get_job', { id: job.id }), EVENTUALLY).toMatchObject(running);
+  const env = { ...process.env, TOOLDROP_URL: stack.url, TOOLDROP_API_KEY: stack.key };
+  expect((await runCli(['jobs', 'show', job.id], env)).stdout).toMatch(/not checked yet:\n[^]*Shearwater +13/);
+  const other = await approveApp(stack, 'droplets', 'build');
+  expect((await stack.api('GET', `/v1/jobs/${job.id}`, undefined, other)).status).toBe(404);
+  expect((await readEverything(stack))('Shearwater')).toEqual([]);
+
+  letGo();
+  const ended = await follow(job);
+  expect(ended).toMatchObject({ status: 'succeeded', report: { rows: boats } });
+  expect(ended).not.toHaveProperty('uncheckedRows');
+});
+
 it('runs a build as a task of 2026-07-28, whose question is input_required', async () => {
   model.models = [];
   await stack.api('POST', '/v1/logins', { url: harbour.origin, headers: { 'x-any': 'any' } });

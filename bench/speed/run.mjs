@@ -11,29 +11,38 @@ const FILES = {
   pages: './calls/pages.mjs',
   sites: './sites/sites.mjs',
   throughput: './calls/throughput.mjs',
+  builds: './builds/builds.mjs',
   growth: './growth/growth.mjs',
   memory: './memory/memory.mjs',
 };
 const PARTS = Object.keys(FILES);
-const USAGE = `npm run bench -- [--sites FOLDER] [--only PART,PART] [--minutes 10] [--quick]
+const USAGE = `npm run bench -- [--sites FOLDER] [--release FOLDER] [--every N] [--only PART,PART] [--quick]
 
   --sites    A folder of real applications to measure on; without it, the demo shop stands in
+  --release  A checkout of an earlier release, whose builds on those applications are compared
+  --every    Builds only every Nth of their tasks
   --only     Some of: ${PARTS.join(', ')}
-  --minutes  How long memory is watched
   --quick    Fewer rounds, for a rough figure`;
+
+function folderAt(path) {
+  const folder = path && resolve(process.env.INIT_CWD ?? '.', path);
+  if (folder && !existsSync(folder)) throw new Error(`There is no folder ${folder}.`);
+  return folder;
+}
 
 function readOptions() {
   try {
     const text = { type: 'string' };
-    const { values } = parseArgs({ options: { sites: text, only: text, minutes: text, quick: { type: 'boolean' } } });
+    const { values } = parseArgs({
+      options: { sites: text, release: text, every: text, only: text, quick: { type: 'boolean' } },
+    });
     const parts = values.only?.split(',') ?? PARTS;
     const unknown = parts.find((name) => !PARTS.includes(name));
     if (unknown !== undefined) throw new Error(`There is no part "${unknown}".`);
-    const minutes = Number(values.minutes ?? (values.quick ? 2 : 10));
-    if (!(minutes > 1)) throw new Error('--minutes must be more than 1, since the first minute sets the level.');
-    const sites = values.sites && resolve(process.env.INIT_CWD ?? '.', values.sites);
-    if (sites && !existsSync(sites)) throw new Error(`There is no folder ${sites}.`);
-    return { parts, sites, minutes, quick: values.quick === true };
+    const every = Number(values.every ?? 1);
+    if (!Number.isInteger(every) || every < 1) throw new Error('--every must be a whole number, at least 1.');
+    const [sites, release] = [values.sites, values.release].map(folderAt);
+    return { parts, sites, release, every, quick: values.quick === true };
   } catch (error) {
     console.error(`${error.message}\n\n${USAGE}`);
     process.exit(2);

@@ -88,7 +88,7 @@ export async function prepareLoad({ stack, atEnd }, shop) {
     [1, hangUp],
   ].map(([perSecond, send]) => ({ perSecond, send }));
 
-  // The worker's load. The orders never change, so nothing is posted.
+  // The worker runs it. The orders never change, so nothing is posted.
   const watch = { tool: nameOf('orders'), input: { query: '0' }, every: '5s', webhook: `${shop.origin}/changes` };
   const { id } = await stack.api('POST', '/v1/watches', watch);
   atEnd(() => stack.api('DELETE', `/v1/watches/${id}`).catch(() => undefined));

@@ -1,49 +1,12 @@
 // The tasks that are measured: `{ title, tool, input, scripts, browse(page) }`, each while its site runs.
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
-import { existsSync, readFileSync } from 'node:fs';
-import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { openShop } from '../support/shop.mjs';
+import { readSite, serve } from '../support/site-folder.mjs';
 import { BASELINES } from './baselines.mjs';
 
-async function freePort() {
-  const server = createServer().listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  const { port } = server.address();
-  await once(server.close(), 'close');
-  return port;
-}
-
-/** Runs a folder's `serve PORT`, which prints "ready" and ends on SIGTERM. */
-async function serve(folder) {
-  const port = await freePort();
-  const child = spawn(join(folder, 'serve'), [String(port)], { detached: true, stdio: ['ignore', 'pipe', 'pipe'] });
-  const ended = once(child, 'exit');
-  const terminate = () => child.exitCode === null && child.signalCode === null && process.kill(-child.pid, 'SIGTERM');
-  let output = '';
-  const isReady = new Promise((resolve) => {
-    for (const stream of [child.stdout, child.stderr]) {
-      stream.on('data', (chunk) => {
-        output = (output + chunk).slice(-2000);
-        if (/^ready$/m.test(output)) resolve(true);
-      });
-    }
-  });
-  if (child.pid) process.once('exit', terminate);
-  if ((await Promise.race([isReady, ended])) !== true) throw new Error(`${folder}/serve ended early:\n${output}`);
-  async function stop() {
-    process.off('exit', terminate);
-    terminate();
-    await ended;
-  }
-  return { origin: `http://127.0.0.1:${port}`, stop };
-}
-
 function readTask(folder, id) {
-  const file = join(folder, 'tasks.json');
-  const task = existsSync(file) && JSON.parse(readFileSync(file, 'utf8')).tasks.find((each) => each.id === id);
-  if (!task) throw new Error(`--sites: ${file} must have the task "${id}".`);
+  const task = readSite(folder).tasks.find((each) => each.id === id);
+  if (!task) throw new Error(`--sites: ${join(folder, 'tasks.json')} must have the task "${id}".`);
   return task;
 }
 
