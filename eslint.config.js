@@ -96,6 +96,12 @@ export default defineConfig(
     rules: { 'hooks/rules-of-hooks': 'error', 'hooks/exhaustive-deps': 'error' },
   },
   forbid('apps/dashboard', ['(?!(client|recipes/file-text)$)'], [...frameworks, ...inputOutput]),
+  {
+    // An interface gives an inferred type a name of its own.
+    files: ['libs/recipes/src/schema/*.ts'],
+    rules: { '@typescript-eslint/no-empty-object-type': ['error', { allowInterfaces: 'with-single-extends' }] },
+  },
+  forbid('apps/dashboard', ['(?!client$)'], [...frameworks, ...inputOutput]),
   forbid('libs/recipes', ['engine', 'services', 'demo-shop'], [...frameworks, ...inputOutput]),
   forbid('libs/sdk', ['recipes', 'engine', 'services', 'demo-shop'], [...frameworks, ...inputOutput]),
   forbid('libs/client', ['(?!recipes)'], [...frameworks, ...inputOutput]),

@@ -57,7 +57,7 @@ export { applyTransforms } from './transforms/transforms.js';
 export { canonical, diffRecipes, type StepChange } from './diff.js';
 export { parseRecipe, parseToolDefinition, parseToolFile } from './validation/parse.js';
 export { parseProposedReader } from './validation/proposed-reader.js';
-export { recipeJsonSchema } from './validation/schema.js';
+export { recipeJsonSchema } from './schema/recipe.js';
 export { memoize, memoizeWeakly } from './memoize.js';
 export { withSpelledOutRead } from './spelled-out.js';
 export { downloads, FILE_INPUT, FILE_RESULT, fileInputsOf, movesFiles } from './files.js';

@@ -140,6 +140,16 @@ describe('what is published', () => {
     await expect(text).toMatchFileSnapshot(`../../../../${filepath}`);
   });
 
+  it('describes every property of a recipe', () => {
+    const bare: string[] = [];
+    JSON.stringify(recipeJsonSchema(), (key, value) => {
+      if (key === 'properties')
+        bare.push(...Object.keys(value).filter((name) => name !== 'op' && !value[name].description));
+      return value;
+    });
+    expect(bare).toEqual([]);
+  });
+
   it('has a JSON Schema that another validator can use', () => {
     const validate = new Ajv2020().compile(recipeJsonSchema());
     expect([validate(recipe), validate({ ...recipe, steps: [{ op: 'http' }] })]).toEqual([true, false]);

@@ -1,11 +1,12 @@
 import { messageOf } from '../errors.js';
 import { textOfFile } from '../file-text.js';
+import { recipeSchema } from '../schema/recipe.js';
+import { toolFileSchema, toolSchema } from '../schema/tool.js';
 import { webAddress } from '../templates/url.js';
 import type { Recipe, ToolDefinition, ToolFile } from '../types.js';
 import { isObject, show } from '../values.js';
 import { checkRecipe } from './check-steps.js';
 import { Location } from './location.js';
-import { recipeSchema, toolFileSchema, toolSchema } from './schema.js';
 import { isChainFile, MAX_DOCUMENT_SIZE, parseShape } from './shape.js';
 
 const MAX_TOOL_NAME_LENGTH = 64;

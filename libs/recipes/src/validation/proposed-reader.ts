@@ -2,10 +2,10 @@ import { messageOf, ToolError } from '../errors.js';
 import { compileCss } from '../html/select.js';
 import { parsePath } from '../json/path-syntax.js';
 import { readerOf } from '../reading/field.js';
+import { proposedReaderSchema } from '../schema/reader.js';
 import type { Field, ProposedReader } from '../types.js';
 import { checkEmbedded, checkFields, checkSyntax } from './check-fields.js';
 import { Location } from './location.js';
-import { proposedReaderSchema } from './schema.js';
 import { parseShape } from './shape.js';
 
 const MAX_LENGTH = 20_000;
