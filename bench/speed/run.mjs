@@ -9,6 +9,7 @@ import { accessTo } from './support/stack.mjs';
 const FILES = {
   call: './calls/call.mjs',
   pages: './calls/pages.mjs',
+  reading: './reading/reading.mjs',
   sites: './sites/sites.mjs',
   throughput: './calls/throughput.mjs',
   builds: './builds/builds.mjs',

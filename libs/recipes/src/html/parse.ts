@@ -4,6 +4,7 @@ import { adapter, type Htmlparser2TreeAdapterMap } from 'parse5-htmlparser2-tree
 import { ToolError } from '../errors.js';
 import { isDeeperThan, openFrame, openShadowRoot } from './enclosures.js';
 import { ElementNode, TextNode } from './nodes.js';
+import { Scanner } from './scanner.js';
 
 export const MAX_HTML_DEPTH = 1000;
 /** Three bytes make an element, which takes a hundred times as many in memory. Comments count too. */
@@ -40,7 +41,7 @@ export function parseHtml(text: string): Document {
 function parseDocument(text: string, nesting: number): Document {
   const parser = new BoundedParser({ treeAdapter: boundedAdapter });
   depth = 0;
-  parser.tokenizer.write(text, true);
+  new Scanner(parser, text).scan();
   texts.flush();
   for (const element of disguised.splice(0)) element.name = element.name.slice(DISGUISE.length);
   for (const element of enclosures.splice(0)) {

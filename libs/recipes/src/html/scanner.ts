@@ -1,0 +1,162 @@
+import { decodeHTML, decodeHTMLAttribute } from 'entities/decode';
+import { html, InsertionMode, type Parser, Token, TokenizerMode, type TreeAdapterTypeMap } from 'parse5';
+
+const { CHARACTER, COMMENT, END_TAG, START_TAG, WHITESPACE_CHARACTER } = Token.TokenType;
+
+const TAG_NAME = /[a-zA-Z][^\t\n\f />]*/y;
+/** The end of the tag, or its next attribute. A quote that is never closed runs to the end of the page. */
+const ATTRIBUTE =
+  /[\t\n\f /]*(?:>|([^\t\n\f />][^\t\n\f />=]*)(?:[\t\n\f ]*=[\t\n\f ]*(?:"([^"]*)"?|'([^']*)'?|([^\t\n\f >]*)))?)/y;
+const COMMENT_OR_BOGUS = /<!--(?:-?>|([^]*?)--!?>)|<(?:!(?!--|doctype|\[CDATA\[)|(?=\?))([^>]*)>/iy;
+const DOCTYPE = /<!doctype[^>]*>/iy;
+/** After any other character, a `<` is text. */
+const MARKUP = /<[a-zA-Z/!?]/g;
+const END_TAG_NAME = /<\/([a-zA-Z]+)[\t\n\f />]/g;
+const NOT_SPACE = /[^\t\n\f\r ]/;
+const WORDS_AND_SPACES = /[\t\n\f\r ]+|[^\t\n\f\r ]+/g;
+/** Each attribute is compared with those before it. */
+const MOST_ATTRIBUTES = 64;
+/** V8 makes a part of this length a view of the whole string. */
+const SHORTEST_VIEW = 13;
+
+/** A copy, so that a value which is kept does not keep its page in memory. */
+function detached(text: string): string {
+  return text.length < SHORTEST_VIEW ? text : ` ${text}`.slice(1);
+}
+
+function matchAt(pattern: RegExp, text: string, at: number): RegExpExecArray | null {
+  pattern.lastIndex = at;
+  return pattern.exec(text);
+}
+
+/**
+ * Gives a page to parse5's tree builder a tag or a text at a time, where its own tokenizer goes by characters. At
+ * anything rare, such as CDATA or a tag that never ends, that tokenizer takes over for the rest of the page.
+ */
+export class Scanner<T extends TreeAdapterTypeMap> {
+  private readonly text: string;
+  /** All before it has been given to the parser. */
+  private at = 0;
+  /** In lower case, by how they are written. */
+  private readonly names = new Map<string, string>();
+
+  constructor(
+    private readonly parser: Parser<T>,
+    text: string,
+  ) {
+    this.text = text.includes('\r') ? text.replace(/\r\n?/g, '\n') : text;
+  }
+
+  scan(): void {
+    if (!this.text.includes('\0')) while (this.next());
+    this.parser.tokenizer.write(this.text.slice(this.at), true);
+  }
+
+  private next(): boolean {
+    const { text, at } = this;
+    if (this.parser.tokenizer.state !== TokenizerMode.DATA) return this.rawText();
+    if (text[at] === '<') {
+      const second = text[at + 1];
+      if (second === '!' || second === '?') return this.comment() || this.doctype();
+      if (second === '/') return this.tag(END_TAG, at + 2);
+      if (this.tag(START_TAG, at + 1)) return true;
+    }
+    MARKUP.lastIndex = at;
+    return MARKUP.test(text) && MARKUP.lastIndex - 2 > at && this.characters(MARKUP.lastIndex - 2, true);
+  }
+
+  private tag(type: Token.TagToken['type'], start: number): boolean {
+    const { text, parser } = this;
+    TAG_NAME.lastIndex = start;
+    if (!TAG_NAME.test(text)) return false;
+    let end = TAG_NAME.lastIndex;
+    const tagName = this.nameOf(text.slice(start, end));
+    const attrs: Token.Attribute[] = [];
+    let selfClosing = false;
+    while (text[end] !== '>') {
+      const match = matchAt(ATTRIBUTE, text, end);
+      if (!match || attrs.length > MOST_ATTRIBUTES) return false;
+      end = ATTRIBUTE.lastIndex;
+      if (match[1] === undefined) selfClosing = text[--end - 1] === '/';
+      else this.addAttribute(attrs, this.nameOf(match[1]), match[2] ?? match[3] ?? match[4] ?? '');
+    }
+    this.at = end + 1;
+    const tagID = html.getTagID(tagName);
+    const token = { type, tagName, tagID, selfClosing, ackSelfClosing: false, attrs, location: null };
+    if (type === END_TAG) {
+      parser.tokenizer.state = TokenizerMode.DATA;
+      parser.onEndTag(token);
+    } else {
+      parser.tokenizer.lastStartTagName = tagName;
+      parser.onStartTag(token);
+    }
+    return true;
+  }
+
+  private addAttribute(attrs: Token.Attribute[], name: string, value: string): void {
+    for (const earlier of attrs) if (earlier.name === name) return;
+    attrs.push({ name, value: detached(value.includes('&') ? decodeHTMLAttribute(value) : value) });
+  }
+
+  private nameOf(written: string): string {
+    let name = this.names.get(written);
+    if (name === undefined) {
+      name = detached(written.replace(/[A-Z]+/g, (capitals) => capitals.toLowerCase()));
+      this.names.set(written, name);
+    }
+    return name;
+  }
+
+  /** What a script, a style or a title holds, and its end tag. */
+  private rawText(): boolean {
+    const { text, at } = this;
+    const { state, lastStartTagName } = this.parser.tokenizer;
+    if (state === TokenizerMode.PLAINTEXT) return false;
+    let end = matchAt(END_TAG_NAME, text, at);
+    while (end && end[1]!.toLowerCase() !== lastStartTagName) end = END_TAG_NAME.exec(text);
+    if (!end) return false;
+    // After `<!--`, a script may hold a whole other one.
+    const content = text.slice(at, end.index);
+    if (state === TokenizerMode.SCRIPT_DATA && content.includes('<!--') && /<script/i.test(content)) return false;
+    if (content !== '') this.characters(end.index, state === TokenizerMode.RCDATA);
+    return this.tag(END_TAG, end.index + 2);
+  }
+
+  private characters(end: number, hasEntities: boolean): true {
+    const written = this.text.slice(this.at, end);
+    const chars = detached(hasEntities && written.includes('&') ? decodeHTML(written) : written);
+    this.at = end;
+    if (!NOT_SPACE.test(chars)) this.parser.onWhitespaceCharacter({ type: WHITESPACE_CHARACTER, chars, location: null });
+    else if (this.takesSpacesAsWords()) this.parser.onCharacter({ type: CHARACTER, chars, location: null });
+    else for (const [part] of chars.matchAll(WORDS_AND_SPACES)) this.wordOrSpace(part);
+    return true;
+  }
+
+  private wordOrSpace(chars: string): void {
+    if (NOT_SPACE.test(chars)) this.parser.onCharacter({ type: CHARACTER, chars, location: null });
+    else this.parser.onWhitespaceCharacter({ type: WHITESPACE_CHARACTER, chars, location: null });
+  }
+
+  /** Elsewhere, as in the head or between cells, spaces may go to another place than the words beside them. */
+  private takesSpacesAsWords(): boolean {
+    const { insertionMode: mode, skipNextNewLine } = this.parser;
+    const isContent = mode === InsertionMode.IN_BODY || mode === InsertionMode.IN_CELL || mode === InsertionMode.TEXT;
+    return isContent && !skipNextNewLine;
+  }
+
+  private comment(): boolean {
+    const match = matchAt(COMMENT_OR_BOGUS, this.text, this.at);
+    if (!match) return false;
+    this.at += match[0].length;
+    this.parser.onComment({ type: COMMENT, data: detached(match[1] ?? match[2] ?? ''), location: null });
+    return true;
+  }
+
+  private doctype(): boolean {
+    const match = matchAt(DOCTYPE, this.text, this.at);
+    if (!match) return false;
+    this.at += match[0].length;
+    this.parser.tokenizer.write(match[0], false);
+    return true;
+  }
+}
