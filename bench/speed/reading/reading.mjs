@@ -1,6 +1,9 @@
-// Whole calls of tools that the compiler built, with all their checks, on a site that answers at once.
+// Calls of tools that the compiler built, with all their checks, from the response's last byte to the rows.
 import { deepStrictEqual, strictEqual } from 'node:assert';
+import { subscribe, unsubscribe } from 'node:diagnostics_channel';
+import { performance } from 'node:perf_hooks';
 import { Engine } from '#engine/runtime/engine';
+import { tuneCollector } from '#services/process/heap';
 import { accessOn, build } from '../support/build.mjs';
 import { startServer } from '../support/child.mjs';
 import { milliseconds, race } from '../support/timing.mjs';
@@ -9,9 +12,10 @@ import { readWithCheerio } from './scripts.mjs';
 
 const LAYOUTS = { table: 'a table', cards: 'cards' };
 const SIZES = [
-  { size: '30 kB', length: 30_000, warmUps: 200, rounds: 300 },
+  { size: '30 kB', length: 30_000, warmUps: 500, rounds: 300 },
   { size: '1 MB', length: 1_000_000, warmUps: 2, rounds: 15 },
 ];
+const RECEIVED = 'undici:request:trailers';
 const INPUT = { category: 'herbs' };
 
 /** With an engine of its own, whose browser is gone before anything is timed. */
@@ -42,9 +46,13 @@ async function compare(tool, layout, site, { size, length, warmUps, rounds }) {
   deepStrictEqual((await contenders.ours()).result, rows);
   deepStrictEqual(rows.at(-1), itemOf(INPUT.category, rows.length - 1));
   strictEqual((await contenders.ours()).meta.requests, 1);
-  const { ours, theirs } = await race(contenders, { warmUps, rounds });
+  let receivedAt;
+  const noteReceipt = () => (receivedAt = performance.now());
+  subscribe(RECEIVED, noteReceipt);
+  const { ours, theirs } = await race(contenders, { warmUps, rounds, startedAt: () => receivedAt });
+  unsubscribe(RECEIVED, noteReceipt);
   return {
-    measure: `A call that reads ${rows.length} rows from ${LAYOUTS[layout]} in a page of ${size}`,
+    measure: `Reading ${rows.length} rows from ${LAYOUTS[layout]} in a page of ${size}`,
     against: 'cheerio',
     ours: milliseconds(ours),
     theirs: milliseconds(theirs),
@@ -56,6 +64,7 @@ async function compare(tool, layout, site, { size, length, warmUps, rounds }) {
 export async function measure({ options }) {
   const site = await startServer(new URL('./site.mjs', import.meta.url));
   const engine = new Engine();
+  tuneCollector();
   const results = [];
   try {
     const tools = await buildTools(site);

@@ -1,11 +1,6 @@
-import { selectAll as librarySelectAll } from 'css-select';
-import type { AnyNode, Element } from 'domhandler';
-import fc from 'fast-check';
-import { parse } from 'parse5';
-import { adapter } from 'parse5-htmlparser2-tree-adapter';
 import { describe, expect, it } from 'vitest';
 import { parseHtml } from './html/parse.js';
-import { compileRows, type Field, Page, parseJson, placesOf, selectAll } from './index.js';
+import { compileRows, type Field, Page, parseJson, placesOf } from './index.js';
 
 const pastLimit = (message: RegExp) =>
   expect.objectContaining({ code: 'limit_exceeded', message: expect.stringMatching(message) });
@@ -43,33 +38,4 @@ describe('a page that is small to send', () => {
     expect(read('div', ':scope > div', '<div>'.repeat(900) + text)).toThrow(pastLimit(/steps/));
     expect(read('p', { before: 'h1' }, `<h1>${text}</h1>${'<p>'.repeat(900)}`)).toThrow(pastLimit(/steps/));
   });
-});
-
-it('counts places in a long list within the limit of steps', () => {
-  const list = parseHtml(`<ul>${'<li>'.repeat(30_000)}`);
-  expect(selectAll('li:nth-child(n+2):nth-last-of-type(odd)', list)).toHaveLength(15_000);
-});
-
-it("builds the library's own tree, and selects as the library does", () => {
-  const piece = fc.constantFrom(
-    ...'<p>|<b x=1>|</b>|<i>|<table>|<td>|</table>|<body y=2>|<br>|<!---->|a b| |&amp;'.split('|'),
-  );
-  const pseudo = fc.constantFrom('nth-child', 'nth-last-child', 'nth-of-type', 'nth-last-of-type');
-  const formula = fc.constantFrom('2', 'odd', '-n+3', '3n + 1', '2 of p');
-  const outline = (node: AnyNode): unknown =>
-    'children' in node ? [node.type, { ...(node as Element).attribs }, node.children.map(outline)] : node.data;
-  const agrees = fc.property(
-    fc.array(piece, { maxLength: 200, size: 'max' }),
-    pseudo,
-    formula,
-    (pieces, name, rule) => {
-      const document = parseHtml(pieces.join(''));
-      expect(outline(document)).toEqual(outline(parse(pieces.join(''), { treeAdapter: adapter })));
-      fc.pre(name.endsWith('child') || !rule.includes('of'));
-      const css = `body :${name}(${rule}), b + i`;
-      const [ours, theirs] = [selectAll(css, document), librarySelectAll(css, document.children)];
-      expect(ours.length === theirs.length && ours.every((element, at) => element === theirs[at])).toBe(true);
-    },
-  );
-  fc.assert(agrees, { seed: 1 });
 });

@@ -17,11 +17,16 @@ export interface Memos {
   memos: unknown[] | undefined;
 }
 
+/** For an object that has been changed. */
+export function forget(object: object): void {
+  if ('memos' in object) object.memos = undefined;
+}
+
 let kinds = 0;
 
 /**
- * Remembers a result for as long as its object lives. Pages are never changed once parsed. A WeakMap whose value
- * refers to its key would keep the whole page until a full collection, so nodes hold their own results.
+ * Remembers a result for as long as its object lives. A WeakMap whose value refers to its key would keep the whole
+ * page until a full collection, so nodes hold their own results.
  */
 export function memoizeWeakly<K extends object, T>(compute: (key: K) => T): (key: K) => T {
   const kind = kinds++;

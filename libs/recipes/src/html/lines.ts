@@ -1,9 +1,11 @@
 import { isTag, isText, type ChildNode, type Document, type Element, type ParentNode } from 'domhandler';
+import { forget } from '../memoize.js';
 import { ElementNode, TextNode } from './nodes.js';
 import { selectAll } from './select.js';
 
 export function setChildren(parent: ParentNode, children: ChildNode[]): void {
   parent.children = children;
+  for (let holder: ParentNode | null = parent; holder; holder = holder.parent) forget(holder);
   children.forEach((child, at) => {
     child.parent = parent;
     child.prev = children[at - 1] ?? null;

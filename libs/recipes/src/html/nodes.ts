@@ -1,36 +1,81 @@
-import { Element, Text } from 'domhandler';
+// domhandler's own classes would more than double the time that a page takes to parse, since each node runs the field
+// initialisers of three of them. Its functions, and css-select's, tell nodes by their `type` and take these as well.
+import { ElementType } from 'domelementtype';
+import { type ChildNode, cloneNode, type Element, type Node, type ParentNode, type Text } from 'domhandler';
 import type { Memos } from '../memoize.js';
 
-// domhandler's constructors run the field initialisers of three classes for each node, which is half of the time
-// that a page takes to parse. These give objects of its classes with the members that are read.
+abstract class TreeNode implements Node {
+  abstract readonly type: ElementType;
+  abstract readonly nodeType: number;
+  parent: ParentNode | null = null;
+  prev: ChildNode | null = null;
+  next: ChildNode | null = null;
 
-type Attributes = Element['attribs'];
-
-function BareText(this: Text, data: string): void {
-  this.type = TEXT_TYPE;
-  this.parent = this.prev = this.next = null;
-  this.data = data;
+  get startIndex(): null {
+    return null;
+  }
+  get endIndex(): null {
+    return null;
+  }
+  get parentNode(): ParentNode | null {
+    return this.parent;
+  }
+  get previousSibling(): ChildNode | null {
+    return this.prev;
+  }
+  get nextSibling(): ChildNode | null {
+    return this.next;
+  }
+  cloneNode<T extends Node>(this: T, recursive?: boolean): T {
+    return cloneNode(this, recursive);
+  }
 }
-BareText.prototype = Text.prototype;
 
-function BareElement(this: Element & Memos, name: string, namespace: string, attribs: Attributes): void {
-  this.type = name === 'script' ? SCRIPT_TYPE : name === 'style' ? STYLE_TYPE : TAG_TYPE;
-  this.parent = this.prev = this.next = null;
-  this.children = [];
-  this.name = name;
-  this.namespace = namespace;
-  this.attribs = attribs;
-  this.memos = undefined;
+export class TextNode extends TreeNode implements Text {
+  readonly type = ElementType.Text;
+
+  constructor(public data: string) {
+    super();
+  }
+
+  get nodeType(): 3 {
+    return 3;
+  }
+  get nodeValue(): string {
+    return this.data;
+  }
 }
-BareElement.prototype = Element.prototype;
 
-const typeOf = (name: string): Element['type'] => new Element(name, {}).type;
-const [SCRIPT_TYPE, STYLE_TYPE, TAG_TYPE] = [typeOf('script'), typeOf('style'), typeOf('div')];
-const TEXT_TYPE = new Text('').type;
+export class ElementNode extends TreeNode implements Element, Memos {
+  readonly type: Element['type'];
+  children: ChildNode[] = [];
+  memos: Memos['memos'] = undefined;
 
-export const TextNode = BareText as unknown as new (data: string) => Text;
-export const ElementNode = BareElement as unknown as new (
-  name: string,
-  namespace: string,
-  attribs: Attributes,
-) => Element;
+  constructor(
+    public name: string,
+    public namespace: string,
+    public attribs: Element['attribs'],
+  ) {
+    super();
+    this.type = name === 'script' ? ElementType.Script : name === 'style' ? ElementType.Style : ElementType.Tag;
+  }
+
+  get nodeType(): 1 {
+    return 1;
+  }
+  get tagName(): string {
+    return this.name;
+  }
+  get attributes(): Element['attributes'] {
+    return Object.entries(this.attribs).map(([name, value]) => ({ name, value }));
+  }
+  get childNodes(): ChildNode[] {
+    return this.children;
+  }
+  get firstChild(): ChildNode | null {
+    return this.children[0] ?? null;
+  }
+  get lastChild(): ChildNode | null {
+    return this.children.at(-1) ?? null;
+  }
+}

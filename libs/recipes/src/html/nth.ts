@@ -27,7 +27,8 @@ const ranksIn = memoizeWeakly((parent: ParentNode): Ranks => {
   return ranks;
 });
 
-function rankOf(element: Element, side: 'prev' | 'next', isOfType: boolean): number {
+/** How many elements, or how many of its name, stand on that side of it. */
+export function rankOf(element: Element, side: 'prev' | 'next', isOfType: boolean): number {
   if (element.parent && element.parent.children.length > FEW_SIBLINGS) {
     const { before, countByName } = ranksIn(element.parent);
     const rank = before.get(element)?.[isOfType ? 1 : 0] ?? 0;

@@ -1,4 +1,4 @@
-import { type Document, type Element, isText, type ParentNode, type Text } from 'domhandler';
+import { type ChildNode, type Document, type Element, isText, type ParentNode, type Text } from 'domhandler';
 import { Parser, type Token } from 'parse5';
 import { adapter, type Htmlparser2TreeAdapterMap } from 'parse5-htmlparser2-tree-adapter';
 import { ToolError } from '../errors.js';
@@ -17,6 +17,8 @@ export const DISGUISE = 'tooldrop-';
 const MAX_FRAME_NESTING = 8;
 const MAX_STRAY_WORDS = 200_000;
 const WORDS_JOINED_AT_ONCE = 4096;
+/** A list that grows gets room for so many at once. Unused, it would be half of a tree's memory. */
+const ROOM_OF_A_LIST = 17;
 /** An object without any prototype would be a hash table, which is several times as large. */
 const NO_MEMBERS = Object.create(null) as object;
 
@@ -102,6 +104,12 @@ const adoptAttributes = ({ attribs }: Element, given: Token.Attribute[]): void =
   for (const { name, value } of given) attribs[name] ??= value;
 };
 
+function appendChild(parent: ParentNode, child: ChildNode): void {
+  if (parent.children.length > 0) return adapter.appendChild(parent, child);
+  parent.children = [child];
+  child.parent = parent;
+}
+
 const boundedAdapter: typeof adapter = {
   ...adapter,
   adoptAttributes,
@@ -118,10 +126,11 @@ const boundedAdapter: typeof adapter = {
     countElement();
     return adapter.createCommentNode(data);
   },
-  insertText(parent: ParentNode, text) {
+  appendChild,
+  insertText(parent, text) {
     const last = parent.children.at(-1);
     if (last && isText(last)) texts.add(last, text);
-    else adapter.appendChild(parent, new TextNode(text));
+    else appendChild(parent, new TextNode(text));
   },
   insertTextBefore(parent, text, next) {
     if (next.prev && isText(next.prev)) texts.add(next.prev, text);
@@ -130,7 +139,9 @@ const boundedAdapter: typeof adapter = {
   onItemPush() {
     if (++depth > MAX_HTML_DEPTH) tooDeep();
   },
-  onItemPop() {
+  onItemPop(element) {
     depth--;
+    const { length } = element.children;
+    if (length > 1 && length < ROOM_OF_A_LIST) element.children = element.children.slice();
   },
 };

@@ -39,6 +39,7 @@ export class Scanner<T extends TreeAdapterTypeMap> {
   private at = 0;
   /** In lower case, by how they are written. */
   private readonly names = new Map<string, string>();
+  private readonly copies = new Map<string, string>();
 
   constructor(
     private readonly parser: Parser<T>,
@@ -95,7 +96,15 @@ export class Scanner<T extends TreeAdapterTypeMap> {
 
   private addAttribute(attrs: Token.Attribute[], name: string, value: string): void {
     for (const earlier of attrs) if (earlier.name === name) return;
-    attrs.push({ name, value: detached(value.includes('&') ? decodeHTMLAttribute(value) : value) });
+    const decoded = value.includes('&') ? decodeHTMLAttribute(value) : value;
+    attrs.push({ name, value: name === 'class' ? this.shared(decoded) : detached(decoded) });
+  }
+
+  /** Indents and classes repeat in every row. */
+  private shared(text: string): string {
+    let copy = this.copies.get(text);
+    if (copy === undefined) this.copies.set(text, (copy = detached(text)));
+    return copy;
   }
 
   private nameOf(written: string): string {
@@ -124,17 +133,16 @@ export class Scanner<T extends TreeAdapterTypeMap> {
 
   private characters(end: number, hasEntities: boolean): true {
     const written = this.text.slice(this.at, end);
-    const chars = detached(hasEntities && written.includes('&') ? decodeHTML(written) : written);
+    const chars = hasEntities && written.includes('&') ? decodeHTML(written) : written;
     this.at = end;
-    if (!NOT_SPACE.test(chars)) this.parser.onWhitespaceCharacter({ type: WHITESPACE_CHARACTER, chars, location: null });
-    else if (this.takesSpacesAsWords()) this.parser.onCharacter({ type: CHARACTER, chars, location: null });
-    else for (const [part] of chars.matchAll(WORDS_AND_SPACES)) this.wordOrSpace(part);
+    if (this.takesSpacesAsWords() || !NOT_SPACE.test(chars)) this.wordsOrSpace(chars);
+    else for (const [part] of chars.matchAll(WORDS_AND_SPACES)) this.wordsOrSpace(part);
     return true;
   }
 
-  private wordOrSpace(chars: string): void {
-    if (NOT_SPACE.test(chars)) this.parser.onCharacter({ type: CHARACTER, chars, location: null });
-    else this.parser.onWhitespaceCharacter({ type: WHITESPACE_CHARACTER, chars, location: null });
+  private wordsOrSpace(chars: string): void {
+    if (NOT_SPACE.test(chars)) this.parser.onCharacter({ type: CHARACTER, chars: detached(chars), location: null });
+    else this.parser.onWhitespaceCharacter({ type: WHITESPACE_CHARACTER, chars: this.shared(chars), location: null });
   }
 
   /** Elsewhere, as in the head or between cells, spaces may go to another place than the words beside them. */

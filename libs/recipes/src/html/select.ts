@@ -1,11 +1,13 @@
 import { compile, type Options } from 'css-select';
+import { isTraversal, parse, type Selector, SelectorType } from 'css-what';
 import { type AnyNode, type Document, Element, isTag } from 'domhandler';
 import * as domutils from 'domutils';
 import { spend, spendOnText, withBoundedEffort } from '../effort.js';
 import { messageOf, ToolError } from '../errors.js';
-import { memoize } from '../memoize.js';
+import { memoize, memoizeWeakly } from '../memoize.js';
 import { show } from '../values.js';
 import { linearPseudos } from './nth.js';
+import { LinearSiblings, type Test } from './siblings.js';
 
 type Root = Document | Element;
 
@@ -32,26 +34,62 @@ const adapter: Options<AnyNode, Element>['adapter'] = {
   },
 };
 
+function compileSelectors(css: string, scope: AnyNode[]): { matches: Test; name?: string } {
+  try {
+    if (/^\s*$|[>+~,]$/.test(css.trimEnd())) throw new Error('it is incomplete');
+    const selectors = parse(css);
+    const name = nameOfSubject(selectors);
+    const isScoped = USES_SCOPE.test(css);
+    const compileAll = (list: Selector[][]): Test => {
+      const pseudos = { ...linearPseudos(css), ...siblings.pseudos };
+      return compile<AnyNode, Element>(list, { adapter, pseudos, cacheResults: !isScoped }, scope);
+    };
+    const siblings: LinearSiblings = new LinearSiblings((selector) => compileAll([selector]));
+    return { matches: compileAll(isScoped ? selectors : selectors.map((each) => siblings.rewrite(each))), name };
+  } catch (error) {
+    throw new ToolError('invalid_recipe', `${show(css)} is not a CSS selector: ${messageOf(error)}`);
+  }
+}
+
+/** The tag that every match has, if the selector tells. */
+function nameOfSubject([selector = [], another]: Selector[][]): string | undefined {
+  const first = selector[selector.findLastIndex(isTraversal) + 1];
+  return !another && first?.type === SelectorType.Tag ? first.name.toLowerCase() : undefined;
+}
+
+/** A call's checks and its reader each search the whole page, and the compiler does so thousands of times. */
+const elementsByName = memoizeWeakly((top: Element): Map<string, Element[]> => {
+  const elements = new Map<string, Element[]>();
+  visitElements(top, (element) => {
+    if (!elements.get(element.name)?.push(element)) elements.set(element.name, [element]);
+  });
+  return elements;
+});
+
+function collect(root: Root, name: string | undefined, matches: Test, found: Element[]): void {
+  if (name !== undefined && isTag(root) && root.name === 'html') {
+    for (const element of elementsByName(root).get(name) ?? []) if (matches(element)) found.push(element);
+    return;
+  }
+  spend(root.children.length);
+  for (const child of root.children) {
+    if (!isTag(child)) continue;
+    if ((name === undefined || child.name === name) && matches(child)) found.push(child);
+    collect(child, name, matches, found);
+  }
+}
+
 /** Finds the matches below a root, and with `withRoot` the root itself, as `querySelectorAll` would. */
 export const compileCss = memoize((css): ((root: Root, withRoot?: boolean) => Element[]) => {
   // css-select reads `:scope` from this list at each test, so one compiled selector serves every row.
   const scope: AnyNode[] = [NO_SCOPE];
-  let matches: (element: Element) => boolean;
-  try {
-    if (/^\s*$|[>+~,]$/.test(css.trimEnd())) throw new Error('it is incomplete');
-    const options = { adapter, pseudos: linearPseudos(css), cacheResults: !USES_SCOPE.test(css) };
-    matches = compile<AnyNode, Element>(css, options, scope);
-  } catch (error) {
-    throw new ToolError('invalid_recipe', `${show(css)} is not a CSS selector: ${messageOf(error)}`);
-  }
+  const { matches, name } = compileSelectors(css, scope);
   return (root, withRoot = false) => {
     scope[0] = isTag(root) ? root : (root.children.find(isTag) ?? NO_SCOPE);
     try {
       return withBoundedEffort(() => {
         const found = withRoot && isTag(root) && matches(root) ? [root] : [];
-        visitElements(root, (element) => {
-          if (matches(element)) found.push(element);
-        });
+        collect(root, name, matches, found);
         return found;
       });
     } finally {

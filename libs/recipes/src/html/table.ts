@@ -50,8 +50,10 @@ function headerText(text: string): string {
   return collapse(text.replace(SORT_ARROWS, ''));
 }
 
+const isTable = ({ name }: Element): boolean => name === 'table';
+
 function gridAround(row: Element): Grid | undefined {
-  const table = row.name === 'tr' ? ancestorOf(row, ({ name }) => name === 'table') : undefined;
+  const table = row.name === 'tr' ? ancestorOf(row, isTable) : undefined;
   return table && gridOf(table);
 }
 
@@ -70,9 +72,10 @@ const gridOf = memoizeWeakly((table: Element): Grid => {
   const headers = textsOf((last && rows.get(last)) ?? []);
   const laterHeaders: Grid['laterHeaders'] = new Map();
   let later: Grid['headers'] | undefined;
+  const allHeaderRows = new Set(headerRows);
   for (const [row, slots] of rows) {
-    if (!headerRows.includes(row) && namesColumns(slots)) {
-      headerRows.push(row);
+    if (!allHeaderRows.has(row) && namesColumns(slots)) {
+      allHeaderRows.add(row);
       later = textsOf(slots);
     } else if (later) laterHeaders.set(row, later);
   }
@@ -82,7 +85,7 @@ const gridOf = memoizeWeakly((table: Element): Grid => {
     return row ? { row, texts: Array.from(slots!, (cell) => headerText(cell ? textOf(cell) : '')) } : null;
   };
   const plainTitles: Grid['plainTitles'] = () => (titles === undefined ? (titles = findTitles()) : titles) ?? undefined;
-  return { rows, headers, laterHeaders, headerRows: new Set(headerRows), plainTitles };
+  return { rows, headers, laterHeaders, headerRows: allHeaderRows, plainTitles };
 });
 
 /** A group's title has one cell, and a row of subtotals has digits. */
@@ -93,24 +96,35 @@ function namesColumns(slots: Slots): boolean {
 }
 
 function layOut(section: Element[], rows: Map<Element, Slots>, budget: { slots: number }): void {
-  const grid = section.map((): Slots => []);
+  const grid: Slots[] = [];
   section.forEach((row, top) => {
-    const slots = grid[top] ?? [];
+    const cells = childrenNamed(row, 'td', 'th');
+    if (!grid[top] && cells.every(({ attribs }) => attribs.colspan === undefined && attribs.rowspan === undefined)) {
+      rows.set(row, cells);
+      return take(cells.length, budget);
+    }
+    const slots = (grid[top] ??= []);
     let left = 0;
-    for (const cell of childrenNamed(row, 'td', 'th')) {
+    for (const cell of cells) {
       while (slots[left]) left++;
       const width = Math.min(Math.max(parseInt(cell.attribs.colspan ?? '', 10) || 1, 1), MAX_COLSPAN);
       const rowspan = parseInt(cell.attribs.rowspan ?? '', 10);
-      const covered = grid.slice(top, rowspan === 0 ? undefined : top + Math.max(rowspan || 1, 1));
-      budget.slots -= width * covered.length;
-      if (budget.slots < 0) throw new ToolError('limit_exceeded', `a table has more than ${MAX_SLOTS} cells`);
-      for (const line of covered) for (let column = left; column < left + width; column++) line[column] ??= cell;
+      const bottom = rowspan === 0 ? section.length : Math.min(top + Math.max(rowspan || 1, 1), section.length);
+      take(width * (bottom - top), budget);
+      for (let line = top; line < bottom; line++) {
+        for (let column = left; column < left + width; column++) (grid[line] ??= [])[column] ??= cell;
+      }
       left += width;
     }
     rows.set(row, slots);
   });
 }
 
+function take(slots: number, budget: { slots: number }): void {
+  budget.slots -= slots;
+  if (budget.slots < 0) throw new ToolError('limit_exceeded', `a table has more than ${MAX_SLOTS} cells`);
+}
+
 function childrenNamed(parent: Element, ...names: string[]): Element[] {
-  return parent.children.filter(isTag).filter(({ name }) => names.includes(name));
+  return parent.children.filter((child): child is Element => isTag(child) && names.includes(child.name));
 }

@@ -6,6 +6,8 @@ import { ancestorOf } from './select.js';
 
 const names = (list: string): Set<string> => new Set(list.split(' '));
 
+/** Such a text is read again sooner than it is remembered. */
+const LONGEST_UNREMEMBERED = 100;
 const UNSHOWN = names('head script style template svg noscript');
 const PREFORMATTED = names('pre textarea script style');
 const BLOCKS = names(
@@ -26,7 +28,17 @@ export function isBlock(element: Element): boolean {
 /** The text as shown, on one line. A single node is read even if it is itself hidden. */
 export function textOf(nodes: AnyNode | readonly AnyNode[]): string {
   const single = singleOf(nodes);
-  return single ? textOfNode(single) : collapse(rawText(nodes as AnyNode[], false));
+  if (!single) return collapse(rawText(nodes as AnyNode[], false));
+  const text = onlyTextIn(single);
+  return text !== undefined && text.length <= LONGEST_UNREMEMBERED ? collapse(text) : textOfNode(single);
+}
+
+/** Most values are one text in an element or two. */
+function onlyTextIn(node: AnyNode, levels = 2): string | undefined {
+  if (!isTag(node) || node.children.length !== 1 || levels === 0) return undefined;
+  const child = node.children[0]!;
+  if (isText(child)) return child.data;
+  return isTag(child) && isShown(child) ? onlyTextIn(child, levels - 1) : undefined;
 }
 
 /** The text as shown, with a line for each block, cell and `<br>`. */

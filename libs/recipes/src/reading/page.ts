@@ -116,7 +116,8 @@ export class Page {
   /** An address on this page made absolute, against its `<base>` if it has one. */
   resolve(address: string): URL {
     this.#base ??= this.findBase();
-    if (URL.canParse(address, this.#base)) return new URL(address, this.#base);
+    const url = URL.parse(address, this.#base);
+    if (url) return url;
     throw new ToolError('recipe_failed', `${show(address.split('?')[0] ?? '')} is not an address`);
   }
 

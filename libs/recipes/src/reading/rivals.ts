@@ -50,7 +50,9 @@ export function heldToRivals(read: Read, rivals: Read[]): Read {
   return (place) => {
     const value = read(place);
     if (value === undefined || value === null) return value;
-    const opinions = rivals.map((rival) => opinionOf(rival, place)).filter((opinion) => opinion !== null);
+    const given = rivals.map((rival) => opinionOf(rival, place));
+    if (given.every((opinion) => opinion === value)) return value;
+    const opinions = given.filter((opinion) => opinion !== null);
     const others = opinions.filter((opinion) => JSON.stringify(opinion) !== JSON.stringify(value));
     if (others.length * 2 > opinions.length) throw new TwoReadings([value, others[0]!]);
     return value;

@@ -92,20 +92,19 @@ function usesOf(element: Element, page: Page): Use[] {
   return isScripted && type !== 'reset' ? [...kept, { kind: 'script' }] : kept;
 }
 
-function controlOf(element: Element, use: Use, here: URL): Control {
+function controlOf(element: Element, { kind, attribute, request }: Use, here: URL): Control {
   const caption = namesOf(element)[0] ?? '';
-  const { request } = use;
   if (!request) {
     const changes: Change[] = /^\d+$/.test(caption) ? [{ place: 'caption', name: '', value: caption }] : [];
-    return { element, ...use, caption, keepsPath: true, changes };
+    return { element, kind, caption, keepsPath: true, changes };
   }
   const inPath = changesOfPath(here, request.url);
   const changes = [
     ...(inPath ?? []),
-    ...changesOfPairs('query', here.searchParams, request.url.searchParams),
+    ...changesOfPairs('query', here.searchParams, request.url.search === '' ? [] : request.url.searchParams),
     ...changesOfPairs('form', here.searchParams, request.fields),
   ];
-  return { element, ...use, caption, keepsPath: inPath !== undefined, changes };
+  return { element, kind, attribute, request, caption, keepsPath: inPath !== undefined, changes };
 }
 
 /** The enabled controls of a page that stay on its site and lie in none of `rows`, in document order. */
@@ -128,7 +127,7 @@ export function controlsAround(page: Page, rows: Element[]): Control[] {
     if (gap !== undefined) gap++;
     for (const use of usesOf(element, page)) {
       const isElsewhere = use.request && use.request.url.origin !== here.origin;
-      if (!isElsewhere && !isDisabled(element)) controls.push({ ...controlOf(element, use, here), distance, gap });
+      if (!isElsewhere && !isDisabled(element)) controls.push(Object.assign(controlOf(element, use, here), { distance, gap }));
     }
     for (const child of element.children.toReversed()) if (isTag(child)) waiting.push(child);
   }

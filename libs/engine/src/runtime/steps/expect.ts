@@ -1,4 +1,4 @@
-import { compileField, type ExpectStep, type Field, type Page, ToolError } from '#recipes';
+import { compileField, type ExpectStep, type Field, findElements, type Page, readerOf, ToolError } from '#recipes';
 import { shownAddress, wasRedirected } from '../../net/addresses.js';
 import { excerpt, LooksSignedOut, UnmetExpectation } from '../failures.js';
 import { isUsualCap } from '../export-cap.js';
@@ -50,6 +50,9 @@ export function compileExpect(step: ExpectStep, { after }: Surroundings): CheckS
 
 function compilePresence(field: Field): (page: Page) => boolean {
   const read = compileField(field);
+  const reader = readerOf(field);
+  // Every element has a text, and that of a page's main part is long to put together.
+  if (Object.keys(reader).join() === 'css') return (page) => findElements(reader, { page }).length > 0;
   return (page) => {
     try {
       return read({ page }) !== undefined;
