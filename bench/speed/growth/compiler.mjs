@@ -10,7 +10,7 @@ import { bodyOf, htmlOf, itemsOf, PAGE_SIZE, typeOf } from './pages.mjs';
 
 const SAMPLE_ROWS = 3;
 
-function requestFor(url, fields = ['id', 'name', 'state', 'price']) {
+export function requestFor(url, fields = ['id', 'name', 'state', 'price']) {
   const pick = (item) => Object.fromEntries(fields.map((field) => [field, item[field]]));
   const sample = itemsOf('ferns', SAMPLE_ROWS).map(pick);
   return { url, task: 'List the plants of a category.', inputs: { query: 'ferns' }, sample };

@@ -4,7 +4,7 @@ import { once } from 'node:events';
 import { startServer } from '../support/child.mjs';
 import { milliseconds } from '../support/timing.mjs';
 
-const GROUPS = ['calls', 'compiler', 'tools'];
+const GROUPS = ['calls', 'compiler', 'builds', 'tools'];
 const QUANTITIES = {
   time: { flags: [], show: milliseconds },
   // The usual young generation holds 16 MB of garbage, which would hide all that the smaller size uses.

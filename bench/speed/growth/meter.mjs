@@ -3,6 +3,7 @@ import { performance } from 'node:perf_hooks';
 import { GCProfiler, getHeapStatistics } from 'node:v8';
 import { Engine } from '#engine/runtime/engine';
 import { tuneCollector } from '#services/process/heap';
+import { accessOn } from '../support/build.mjs';
 import { median, race } from '../support/timing.mjs';
 
 const FACTOR = 10;
@@ -50,11 +51,12 @@ async function memory(usual, tenfold, isSlow) {
 
 process.on('disconnect', () => process.exit());
 tuneCollector();
-const access = { network: { privateOrigins: [origin] }, signal: new globalThis.AbortController().signal };
+const engine = new Engine();
 const { casesOf } = await import(`./${group}.mjs`);
 const results = [];
-for (const { what, unit, size, isSlow, prepare } of casesOf({ origin, engine: new Engine(), access })) {
+for (const { what, unit, size, isSlow, prepare } of casesOf({ origin, engine, access: accessOn(origin) })) {
   const amounts = await { time, memory }[quantity](await prepare(size), await prepare(size * FACTOR), isSlow);
   results.push({ what, sizes: [size, size * FACTOR].map((each) => `${each} ${unit}`), ...amounts });
 }
+await engine.close();
 process.send({ results });

@@ -49,7 +49,8 @@ const piece = fc.oneof({ arbitrary: usual, weight: 40 }, { arbitrary: rare, weig
 function outline(node: AnyNode): unknown {
   if (!hasChildren(node)) return [node.type, node.data];
   node.children.forEach(({ parent, prev, next }, at, all) => {
-    if (parent !== node || prev !== (all[at - 1] ?? null) || next !== (all[at + 1] ?? null)) throw new Error('unlinked');
+    if (parent !== node || prev !== (all[at - 1] ?? null) || next !== (all[at + 1] ?? null))
+      throw new Error('unlinked');
   });
   const own = isTag(node) ? [node.name, node.namespace, Object.entries(node.attribs)] : [];
   return [node.type, ...own, node.children.map(outline)];
@@ -66,7 +67,8 @@ it('builds the very tree that parse5 builds', () => {
 it("leaves only the doctype and what is rare to parse5's tokenizer", () => {
   const parser = new Parser();
   const write = vi.spyOn(parser.tokenizer, 'write');
-  const usualPart = '<title>a &amp; b</title><script>1 < 2</script><!-- c --><P id=x>a < b<svg><g/></svg><table> <td>\r\n';
+  const usualPart =
+    '<title>a &amp; b</title><script>1 < 2</script><!-- c --><P id=x>a < b<svg><g/></svg><table> <td>\r\n';
   new Scanner(parser, `<!doctype html>${usualPart}<![CDATA[d]]><p>`).scan();
   expect(write.mock.calls.map(([part]) => part)).toEqual(['<!doctype html>', '<![CDATA[d]]><p>']);
 });

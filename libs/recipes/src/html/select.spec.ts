@@ -27,7 +27,9 @@ it('selects as the library does', () => {
   const nested = fc
     .tuple(simple, oneOf(':has(+ |:has(~ |:has(> |:has(|:not(|:is(i, '), chainOf(simple))
     .map((parts) => `${parts.join('')})`);
-  const selector = fc.array(chainOf(fc.oneof(simple, nested, oneOf(':nth-child(2 of p)'))), { minLength: 1, maxLength: 2 }).map(String);
+  const selector = fc
+    .array(chainOf(fc.oneof(simple, nested, oneOf(':nth-child(2 of p)'))), { minLength: 1, maxLength: 2 })
+    .map(String);
   const agrees = fc.property(page, selector, (pieces, css) => {
     const document = parseHtml(pieces.join(''));
     const [ours, theirs] = [selectAll(css, document), librarySelectAll(css, document.children)];

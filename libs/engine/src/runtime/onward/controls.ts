@@ -127,7 +127,8 @@ export function controlsAround(page: Page, rows: Element[]): Control[] {
     if (gap !== undefined) gap++;
     for (const use of usesOf(element, page)) {
       const isElsewhere = use.request && use.request.url.origin !== here.origin;
-      if (!isElsewhere && !isDisabled(element)) controls.push(Object.assign(controlOf(element, use, here), { distance, gap }));
+      if (!isElsewhere && !isDisabled(element))
+        controls.push(Object.assign(controlOf(element, use, here), { distance, gap }));
     }
     for (const child of element.children.toReversed()) if (isTag(child)) waiting.push(child);
   }
