@@ -101,7 +101,6 @@ export default defineConfig(
     files: ['libs/recipes/src/schema/*.ts'],
     rules: { '@typescript-eslint/no-empty-object-type': ['error', { allowInterfaces: 'with-single-extends' }] },
   },
-  forbid('apps/dashboard', ['(?!client$)'], [...frameworks, ...inputOutput]),
   forbid('libs/recipes', ['engine', 'services', 'demo-shop'], [...frameworks, ...inputOutput]),
   forbid('libs/sdk', ['recipes', 'engine', 'services', 'demo-shop'], [...frameworks, ...inputOutput]),
   forbid('libs/client', ['(?!recipes)'], [...frameworks, ...inputOutput]),
