@@ -31,7 +31,7 @@ const ORDERS = {
   'libs/engine/src/compile': 'exports official candidates input-trials routes inputs credentials',
   'libs/engine/src/net': 'http credentials pacing connecting bodies',
   'libs/engine/src/runtime': 'steps files ahead faltering onward checks kept-search',
-  'libs/recipes/src': 'chains validation reading templates transforms exports json html',
+  'libs/recipes/src': 'chains validation reading templates transforms exports json html schema',
   'libs/services/src': `retention pictures oidc oauth folder watches store corrections accounts webhooks messages batches
     calls tools versions jobs process modules chains approvals files execution logins questions heals temporal events
     runs job-records metrics catalog audit access database vault logging config domain`,
