@@ -11,6 +11,7 @@ const FILES = {
   pages: './calls/pages.mjs',
   reading: './reading/reading.mjs',
   sites: './sites/sites.mjs',
+  browser: './browser/browser.mjs',
   throughput: './calls/throughput.mjs',
   builds: './builds/builds.mjs',
   growth: './growth/growth.mjs',

@@ -1,8 +1,10 @@
-import type { Browser, BrowserContext, CDPSession } from 'playwright-core';
+import type { CDPSession, Page } from 'playwright-core';
+import type { Outbound } from '../net/connecting/outbound.js';
 import { type Identity, LOCALE, TIME_ZONE } from '../net/identity.js';
 import type { Access } from '../net/types.js';
 import { registerComposedSelectors } from './document/composed.js';
-import type { GuardProxy } from './chromium/guard-proxy.js';
+import { GuardProxy } from './chromium/guard-proxy.js';
+import type { StartedBrowser } from './chromium/launch.js';
 import { watchDialogs } from './notices/page-scripts.js';
 import {
   dropBeacons,
@@ -15,54 +17,74 @@ import { startingCookies } from './tab-session.js';
 import { watchDueWork } from './waiting/due-work.js';
 
 const ACTION_TIMEOUT_MS = 10_000;
+/** As one script, which costs one message. Each runs even if one before it fails. */
+const PAGE_SCRIPTS = [watchActivity, watchDueWork, noteSharedWorkers, watchDialogs, keepInOneWindow]
+  .map((script) => `try { (${String(script)})() } catch {}`)
+  .join('\n');
 
-/** A context that shares nothing with any other, holds the session, and connects only through the proxy. */
-export async function openContext(
-  browser: Browser,
-  access: Access,
-  proxy: GuardProxy,
-  { userAgent }: Identity,
-): Promise<BrowserContext> {
-  const { site, session, network } = access;
+/** An empty page in a context that shares nothing with any other, connects only through its proxy, and is nobody's yet. */
+export interface BlankPage {
+  page: Page;
+  cdp: CDPSession;
+  proxy: GuardProxy;
+  /** False once its process has crashed. */
+  isSound: boolean;
+}
+
+export async function openBlankPage(
+  { browser, route }: StartedBrowser,
+  outbound: Outbound,
+  identity: Identity,
+): Promise<BlankPage> {
+  const proxy = new GuardProxy({ privateOrigins: [] }, route, outbound);
+  let context;
+  try {
+    await registerComposedSelectors();
+    context = await browser.newContext({
+      proxy: { server: await proxy.listen(), bypass: '<-loopback>' },
+      ignoreHTTPSErrors: proxy.verifiesSites,
+      viewport: { width: 1280, height: 900 },
+      locale: LOCALE,
+      timezoneId: TIME_ZONE,
+      userAgent: identity.userAgent,
+      reducedMotion: 'reduce',
+      serviceWorkers: 'block',
+      acceptDownloads: false,
+    });
+    context.setDefaultTimeout(ACTION_TIMEOUT_MS);
+    context.on('close', () => proxy.close());
+    context.on('dialog', (dialog) => {
+      // Dismissing "Leave this page?" would cancel the navigation.
+      (dialog.type() === 'beforeunload' ? dialog.accept() : dialog.dismiss()).catch(() => undefined);
+    });
+    await context.addInitScript(PAGE_SCRIPTS);
+    const page = await context.newPage();
+    const blank = { page, cdp: await context.newCDPSession(page), proxy, isSound: true };
+    page.on('crash', () => (blank.isSound = false));
+    await setClientHints(blank.cdp, identity);
+    return blank;
+  } catch (error) {
+    proxy.close();
+    await context?.close().catch(() => undefined);
+    throw error;
+  }
+}
+
+/** Puts it under the access's network policy, and gives it the session. */
+export async function handOver({ page, proxy }: BlankPage, { site, session, network }: Access): Promise<void> {
+  proxy.policy = network;
+  const context = page.context();
   const stored = Object.entries(session?.values ?? {});
   const ofTab = stored.filter(([name]) => session?.tabKeys?.includes(name));
   const localStorage = stored.filter((entry) => !ofTab.includes(entry)).map(([name, value]) => ({ name, value }));
-  await registerComposedSelectors();
-  const context = await browser.newContext({
-    proxy: { server: await proxy.listen(), bypass: '<-loopback>' },
-    ignoreHTTPSErrors: proxy.verifiesSites,
-    viewport: { width: 1280, height: 900 },
-    locale: LOCALE,
-    timezoneId: TIME_ZONE,
-    userAgent,
-    reducedMotion: 'reduce',
-    serviceWorkers: 'block',
-    acceptDownloads: false,
-    storageState: session && {
-      cookies: startingCookies(session),
-      origins: localStorage.length > 0 ? [{ origin: site, localStorage }] : [],
-    },
-  });
-  context.setDefaultTimeout(ACTION_TIMEOUT_MS);
-  context.on('dialog', (dialog) => {
-    // Dismissing "Leave this page?" would cancel the navigation.
-    (dialog.type() === 'beforeunload' ? dialog.accept() : dialog.dismiss()).catch(() => undefined);
-  });
-  const scripts = [
-    watchActivity,
-    watchDueWork,
-    noteSharedWorkers,
-    watchDialogs,
-    keepInOneWindow,
-    ...(network.knownReads ? [dropBeacons] : []),
-  ];
-  await Promise.all(scripts.map((script) => context.addInitScript(script)));
+  const origins = localStorage.length > 0 ? [{ origin: site, localStorage }] : [];
+  if (session) await context.setStorageState({ cookies: startingCookies(session), origins });
+  if (network.knownReads) await context.addInitScript(dropBeacons);
   if (ofTab.length > 0) await context.addInitScript(fillTabStorage, { site, values: ofTab });
-  return context;
 }
 
 /** Playwright leaves the brands in the client hints alone, and those of the headless shell say `HeadlessChrome`. */
-export async function setClientHints(cdp: CDPSession, { userAgent, version, major }: Identity): Promise<void> {
+async function setClientHints(cdp: CDPSession, { userAgent, version, major }: Identity): Promise<void> {
   await cdp.send('Emulation.setUserAgentOverride', {
     userAgent,
     acceptLanguage: LOCALE,

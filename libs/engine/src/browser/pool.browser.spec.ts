@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import type { Engine } from '../runtime/engine.js';
-import { expectFailure, script, startEngine, startSite } from '../runtime/testing/site.js';
+import { expectFailure, Reply, script, startEngine, startSite } from '../runtime/testing/site.js';
 import type { Access } from '../runtime/types.js';
 import type { Tab } from './tab.js';
 
@@ -48,6 +48,32 @@ test('a browser is reused, retired when worn, replaced if it dies idle, and ende
   await engine.close();
   expect(new Set([first, second, third]).size).toBe(3);
   expect(isRunning(third)).toBe(false);
+});
+
+test('a page that was opened ahead gets only its own session and policy, and is passed over if it has crashed', async () => {
+  const site = await startSite({
+    '/': () => new Reply(200, '<h1>Shop</h1>', { 'set-cookie': 'left=1', 'content-type': 'text/html' }),
+  });
+  const engine = startEngine();
+  const run = (more = {}) => engine.run(recipe, { ...site.access, input: {}, ...more });
+  const browser = await engine.withTab(site.access, async (tab) => tab.page.context().browser()!);
+  const pages = () => browser.contexts().flatMap((context) => context.pages());
+  const spare = async () => {
+    await expect.poll(() => pages().map((page) => page.url()), { timeout: 60_000 }).toEqual(['about:blank']);
+    return pages()[0]!;
+  };
+  await run();
+  const ahead = await spare();
+  expect(await engine.withTab(site.access, async (tab) => tab.page === ahead)).toBe(true);
+  const cookie = { name: 'mine', value: '1', domain: '127.0.0.1', path: '/', expires: -1, sameSite: 'Lax' };
+  await run({ session: { cookies: [cookie], values: {}, headers: {} } });
+  const crashed = (await spare()).waitForEvent('crash');
+  const { processInfo } = await (await browser.newBrowserCDPSession()).send('SystemInfo.getProcessInfo');
+  for (const { type, id } of processInfo) if (type === 'renderer' && isRunning(id)) process.kill(id, 'SIGKILL');
+  await crashed;
+  await run();
+  await expectFailure(run({ network: { privateOrigins: [] } }), 'forbidden');
+  expect(site.visits.map(({ headers }) => headers.cookie)).toEqual([undefined, 'mine=1', undefined]);
 });
 
 test('a frozen browser is replaced', async () => {

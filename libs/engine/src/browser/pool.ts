@@ -6,6 +6,7 @@ import type { Limits } from '../net/limits.js';
 import { Turns } from '../net/pacing/turns.js';
 import type { Access } from '../net/types.js';
 import { firstLine, type LaunchOptions, startBrowser, type StartedBrowser } from './chromium/launch.js';
+import { type BlankPage, openBlankPage } from './context.js';
 import { Tab } from './tab.js';
 import { WarmTabs } from './warm-tabs.js';
 
@@ -17,6 +18,8 @@ export interface PoolOptions extends LaunchOptions {
   browserIdleMs?: number;
   /** A browser that takes longer to open a tab is taken for frozen. */
   tabOpenMs?: number;
+  /** Whether a browser that is in use keeps a blank page ready for the next tab. It does unless this is false. */
+  opensAhead?: boolean;
 }
 
 export interface Lease {
@@ -28,6 +31,8 @@ interface Instance {
   started: Promise<StartedBrowser>;
   uses: number;
   openTabs: number;
+  /** Opened ahead, since that takes as long as a short visit. Like any page, it serves one tab only. */
+  spare?: Promise<BlankPage | undefined>;
 }
 
 class Frozen extends Error {}
@@ -91,6 +96,7 @@ export class BrowserPool {
       isKept = access.series !== undefined && !access.signal.aborted && !this.isClosed;
       if (isKept) this.warm.keep(tab, instance, access);
       else await tab.close();
+      if (!isKept) this.openAhead(instance, started);
       return;
     } catch (cause) {
       if (cause instanceof ToolError) throw cause;
@@ -108,7 +114,9 @@ export class BrowserPool {
   private open(instance: Instance, started: StartedBrowser, access: Access): Promise<Tab> {
     const { tabOpenMs = 30_000 } = this.options;
     return new Promise((resolve, reject) => {
-      const opening = Tab.open(started, access, this.limits, this.connections, this.identity);
+      const opening = this.blankPageOf(instance, started).then((blank) =>
+        Tab.open(blank, access, this.limits, this.connections),
+      );
       const timer = setTimeout(() => {
         if (this.current === instance) this.current = undefined;
         opening.then((late) => late.close()).catch(() => undefined);
@@ -116,6 +124,24 @@ export class BrowserPool {
       }, tabOpenMs);
       opening.finally(() => clearTimeout(timer)).then(resolve, reject);
     });
+  }
+
+  private async blankPageOf(instance: Instance, started: StartedBrowser): Promise<BlankPage> {
+    const opened = instance.spare;
+    instance.spare = undefined;
+    const spare = await opened;
+    if (spare?.isSound) return spare;
+    void spare?.page
+      .context()
+      .close()
+      .catch(() => undefined);
+    return openBlankPage(started, this.connections.outbound, this.identity);
+  }
+
+  /** Not after a browser's first tab, which is often its only one. */
+  private openAhead(instance: Instance, started: StartedBrowser): void {
+    if (this.options.opensAhead === false || instance !== this.current || instance.uses < 2) return;
+    instance.spare ??= openBlankPage(started, this.connections.outbound, this.identity).catch(() => undefined);
   }
 
   private take(): Instance {

@@ -5,18 +5,16 @@ import { type ActionStep, compileText, compileUrl, compileWhen, Page, type Scope
 import { isWithin, outsideOrigins, shownAddress, withoutFragment } from '../net/addresses.js';
 import { type Clock, throwIfAborted, withDeadline } from '../net/cancellation.js';
 import type { Connections } from '../net/http/connections.js';
-import type { Identity } from '../net/identity.js';
 import type { Limits } from '../net/limits.js';
 import type { Access, Exchange, Seen } from '../net/types.js';
 import type { Upload } from '../net/bodies/uploads.js';
-import { openContext, setClientHints } from './context.js';
+import { type BlankPage, handOver } from './context.js';
 import { choose, chooseFile, fill, takesFile } from './document/controls.js';
 import { tellOfDeparture } from './requests/departure.js';
 import { Downloads } from './requests/downloads.js';
 import { Frames } from './document/frames.js';
-import { GuardProxy } from './chromium/guard-proxy.js';
+import type { GuardProxy } from './chromium/guard-proxy.js';
 import { type Challenge, Interceptor } from './requests/interceptor.js';
-import type { StartedBrowser } from './chromium/launch.js';
 import { withoutCovers } from './notices/covers.js';
 import { NativeDialogs } from './notices/native-dialogs.js';
 import { Notices } from './notices/notices.js';
@@ -82,34 +80,24 @@ export class Tab {
     if (access.takesFiles) this.downloads = this.interceptor.downloads = new Downloads(page, this.traffic.exchanges);
     this.notices = new Notices(this.frames, {
       exchanges: this.traffic.exchanges,
-      rest: () => this.rest(QUIET_MS),
+      // Playwright tells of a request late while it routes them.
+      rest: () => this.rest(QUIET_MS, { isFull: true }),
       restore: (isNewPage) => this.restore(isNewPage),
     });
     page.on('popup', (popup) => void popup.close().catch(() => undefined));
   }
 
-  static async open(
-    { browser, route }: StartedBrowser,
-    access: Access,
-    limits: Limits,
-    connections: Connections,
-    identity: Identity,
-  ): Promise<Tab> {
-    const proxy = new GuardProxy(access.network, route, connections.outbound);
-    let context;
+  static async open(blank: BlankPage, access: Access, limits: Limits, connections: Connections): Promise<Tab> {
+    const tab = new Tab(blank.page, access, blank.proxy, limits, connections);
     try {
-      context = await openContext(browser, access, proxy, identity);
-      const tab = new Tab(await context.newPage(), access, proxy, limits, connections);
-      const cdp = await context.newCDPSession(tab.page);
       await Promise.all([
-        tab.interceptor.attach(tab.page, cdp),
-        setClientHints(cdp, identity),
+        handOver(blank, access),
+        tab.interceptor.attach(tab.page, blank.cdp),
         tab.downloads?.attach(),
       ]);
       return tab;
     } catch (error) {
-      proxy.close();
-      await context?.close().catch(() => undefined);
+      await tab.close();
       throw error;
     }
   }

@@ -62,7 +62,7 @@ export class Engine {
       return withDeadline(access.signal, ROBOTS_MS, get, this.queues.clockFor(access));
     });
     this.resources = { limits, connections, identity, searches, robots, browsers: poolOf(options) };
-    this.guardedBrowsers = poolOf({ browserIdleMs: GUARDED_BROWSER_IDLE_MS, ...options });
+    this.guardedBrowsers = poolOf({ browserIdleMs: GUARDED_BROWSER_IDLE_MS, ...options, opensAhead: false });
   }
 
   /** The tabs of calls and builds, without the guarded ones. */

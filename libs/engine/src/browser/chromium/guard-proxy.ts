@@ -30,7 +30,7 @@ export class GuardProxy {
   private readonly failures = new Map<string, ToolError>();
 
   constructor(
-    private readonly policy: NetworkPolicy,
+    public policy: NetworkPolicy,
     private readonly route: ProxyRoute,
     private readonly outbound: Outbound,
   ) {}

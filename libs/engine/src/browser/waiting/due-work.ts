@@ -4,7 +4,10 @@
 export function watchDueWork(): void {
   type Native = (...parameters: unknown[]) => unknown;
   /** Something was set going that may call back at any time, and without a request that the tab sees. */
-  let isUnforeseeable = false;
+  // A sandboxed document tells of no navigation.
+  let isUnforeseeable = origin === 'null';
+  /** Promises of the browser's own, such as a digest's or a cache's. */
+  let unsettled = 0;
   const schedules: Map<unknown, number>[] = [];
   const wrap = (owner: object, name: string, handler: ProxyHandler<Native>): void => {
     const native = Reflect.get(owner, name) as Native | undefined;
@@ -60,6 +63,9 @@ export function watchDueWork(): void {
   };
   for (const name of ['Worker', 'SharedWorker', 'WebSocket', 'EventSource', 'RTCPeerConnection'])
     wrap(window, name, noting);
+  for (const name of ['BroadcastChannel', 'FileReader', 'WebTransport']) wrap(window, name, noting);
+  for (const name of ['back', 'forward', 'go']) wrap(History.prototype, name, noting);
+  wrap(Document.prototype, 'startViewTransition', noting);
   for (const name of ['compile', 'compileStreaming', 'instantiate', 'instantiateStreaming'])
     wrap(WebAssembly, name, noting);
   wrap(IDBFactory.prototype, 'open', noting);
@@ -71,11 +77,65 @@ export function watchDueWork(): void {
     },
   });
 
+  const counting: ProxyHandler<Native> = {
+    apply(use, self, parameters): unknown {
+      const result = Reflect.apply(use, self, parameters);
+      if (!(result instanceof NativePromise)) return result;
+      unsettled++;
+      return result.finally(() => unsettled--);
+    },
+  };
+  const NativePromise = Promise;
+  const promising = `Blob Cache CacheStorage CookieStore CredentialsContainer LockManager NavigatorUAData Permissions
+    ReadableStreamDefaultReader Response StorageManager SubtleCrypto`;
+  for (const kind of promising.split(/\s+/)) {
+    const { prototype = {} } = (Reflect.get(window, kind) ?? {}) as { prototype?: object };
+    for (const [name, { value }] of Object.entries(Object.getOwnPropertyDescriptors(prototype)))
+      if (typeof value === 'function' && name !== 'constructor') wrap(prototype, name, counting);
+  }
+  wrap(window, 'createImageBitmap', counting);
+  wrap(HTMLImageElement.prototype, 'decode', counting);
+
+  // A script is compiled in the background after it has arrived. An element tells when that is over, and `import()` does not.
+  const COMPILING_MS = 100;
+  const arrivedAt = new Map<string, number>();
+  const noteArrivals = (entries: PerformanceEntryList): void => {
+    for (const { name, initiatorType, responseEnd } of entries as PerformanceResourceTiming[])
+      if (/script|link|other/.test(initiatorType)) arrivedAt.set(name, responseEnd);
+  };
+  const arrivals = new PerformanceObserver((list) => noteArrivals(list.getEntries()));
+  arrivals.observe({ type: 'resource' });
+  const loaded = new Set<unknown>();
+  const noteLoaded = ({ target }: Event): unknown =>
+    loaded.add((target as HTMLScriptElement).src ?? (target as HTMLLinkElement).href);
+  document.addEventListener('load', noteLoaded, true);
+  const mayBeCompiling = (): boolean => {
+    noteArrivals(arrivals.takeRecords());
+    return [...arrivedAt].some(([url, at]) => performance.now() - at < COMPILING_MS && !loaded.has(url));
+  };
+
   Reflect.set(window, Symbol.for('tooldrop.dueInMs'), (): number => {
     const isMoving = document.getAnimations().some(({ playState }) => playState === 'running');
-    if (isUnforeseeable || isMoving || document.fonts.status === 'loading') return 0;
+    if (isUnforeseeable || unsettled > 0 || isMoving || document.fonts.status === 'loading' || mayBeCompiling())
+      return 0;
     let first = Infinity;
     for (const schedule of schedules) for (const at of schedule.values()) first = Math.min(first, at);
     return first - performance.now();
+  });
+}
+
+/**
+ * Lets the page draw a frame, and run whatever that and its earlier doings have lined up. Gives how long that took, or
+ * `Infinity` if it is not done after `limitMs`.
+ */
+export function outwaitFrame(limitMs: number): Promise<number> {
+  const startedAt = performance.now();
+  return new Promise((resolve) => {
+    const timer = setTimeout(() => resolve(Infinity), limitMs);
+    const end = (): void => {
+      clearTimeout(timer);
+      resolve(performance.now() - startedAt);
+    };
+    requestAnimationFrame(() => void scheduler.postTask(end, { priority: 'background' }));
   });
 }

@@ -1,7 +1,7 @@
 import { afterAll, expect, test } from 'vitest';
 import { selectAll, textOf } from '#recipes';
 import { Engine } from '../../runtime/engine.js';
-import { startSite } from '../../runtime/testing/site.js';
+import { Reply, startSite } from '../../runtime/testing/site.js';
 import { readActivity } from '../document/page-scripts.js';
 import { isInert } from './inert.js';
 
@@ -42,6 +42,40 @@ test('the wait after typing outlasts whatever the page has set going, and knows 
     for (const way of Object.keys(LATE_WAYS)) expect(await type(way)).toBe(way);
     await type('cleared');
     expect((await tab.page.evaluate(readActivity)).dueInMs).toBeGreaterThan(30_000);
+  });
+});
+
+const PROMPT_WAYS = {
+  timer: 'setTimeout(show, 60)',
+  image: `Object.assign(new Image(), { src: '/slow', onerror: show })`,
+  module: `import('/module').then(show)`,
+  digest: `crypto.subtle.digest('SHA-512', new Uint8Array(8e6)).then(show)`,
+  blob: `new Blob([new Uint8Array(2e6)]).text().then(show)`,
+  observer: `new IntersectionObserver(() => fetch('/slow').then(show)).observe(out)`,
+  body: `fetch('/halves').then((answer) => answer.arrayBuffer()).then(show)`,
+  form: `Object.assign(form, { action: '/shown' }).submit()`,
+};
+
+test('the wait after a click ends early only when nothing is left to come', async () => {
+  const site = await startSite({
+    '/': ({ query }) => `<button>Go</button><form id=form></form><p id=out>old</p><script>
+      const show = () => out.textContent = 'new';
+      document.querySelector('button').onclick = () => { ${PROMPT_WAYS[query.way]} }</script>`,
+    '/slow': (_, response) => void setTimeout(() => response.end('late'), 60),
+    '/module': () => new Reply(200, 'export default 1', { 'content-type': 'text/javascript' }),
+    '/halves': (_, response) => {
+      response.writeHead(200, { 'content-type': 'application/octet-stream' }).write('a');
+      setTimeout(() => response.end('b'), 60);
+    },
+    '/shown': () => '<p id=out>new</p>',
+  });
+  const scope = { site: site.origin, input: {}, session: {}, loop: {}, vars: {} };
+  await engine.withTab(site.access, async (tab) => {
+    for (const way of Object.keys(PROMPT_WAYS)) {
+      await tab.perform({ op: 'goto', url: `{{site}}/?way=${way}` }, scope);
+      await tab.perform({ op: 'click', target: ['button'] }, scope);
+      expect(await tab.page.evaluate('out.textContent'), way).toBe('new');
+    }
   });
 });
 

@@ -3,7 +3,8 @@ import { ToolError } from '#recipes';
 import { shownAddress } from '../../net/addresses.js';
 import { type Clock, throwIfAborted } from '../../net/cancellation.js';
 import type { Frames } from '../document/frames.js';
-import { outwaitWork, readActivity } from '../document/page-scripts.js';
+import { type PageActivity, readActivity } from '../document/page-scripts.js';
+import { outwaitFrame } from './due-work.js';
 import { isInert } from './inert.js';
 import type { Traffic } from './traffic.js';
 
@@ -18,6 +19,8 @@ const RESTLESS_DOM_MS = 1500;
 /** How long a page that keeps making requests is waited for. */
 const RESTLESS_NETWORK_MS = 8000;
 const POLL_MS = 15;
+/** While looking costs no round trip. */
+const SHORT_POLL_MS = 4;
 
 /** A frame that its parent writes is drawn when that is, or is an advertisement. */
 async function areFramesAtRest(frames: Frames, quietMs: number): Promise<boolean> {
@@ -26,20 +29,25 @@ async function areFramesAtRest(frames: Frames, quietMs: number): Promise<boolean
   return activities.every((activity) => activity?.readyState === 'complete' && activity.quietMs >= quietMs);
 }
 
+/** Runs in the page, as one round trip. */
+const WATCH_A_FRAME = `(${String(outwaitFrame)})(${QUIET_MS}).then((watchedMs) => ({ watchedMs, ...(${String(readActivity)})() }))`;
+
 /**
- * Whether more waiting could show nothing new: the page has no scripts, or they have been quiet for the usual time and
- * have nothing due within `quietMs`.
+ * Whether more waiting could show nothing new. No request is open, and the page either has no scripts, or goes through
+ * a frame without a change and has nothing due for as long as the longest wait.
  */
-async function hasNothingToCome({ page }: Frames, traffic: Traffic, quietMs: number): Promise<boolean> {
+async function hasNothingToCome({ page }: Frames, traffic: Traffic): Promise<boolean> {
   const { document, lastActivityAt } = traffic;
-  if (!document || page.frames().length > 1 || traffic.mayHearMore) return false;
-  const hasScripts = !isInert(document.exchange);
-  // Both fail while one document replaces another.
-  if (hasScripts && (await page.evaluate(outwaitWork, quietMs).catch(() => true))) return false;
-  const activity = await page.evaluate(readActivity).catch(() => undefined);
-  if (activity?.readyState !== 'complete' || activity.dueInMs <= quietMs) return false;
-  const isUndisturbed = traffic.document === document && traffic.lastActivityAt === lastActivityAt;
-  return isUndisturbed && (hasScripts ? activity.quietMs : activity.untouchedMs) >= QUIET_MS;
+  const hasScripts = !isInert(document!.exchange);
+  const reading = page.evaluate<PageActivity & { watchedMs: number }>(
+    hasScripts ? WATCH_A_FRAME : `(${String(readActivity)})()`,
+  );
+  // It fails while one document replaces another.
+  const activity = await reading.catch(() => undefined);
+  if (activity?.readyState !== 'complete' || activity.dueInMs <= QUIET_AFTER_TYPING_MS) return false;
+  if (traffic.document !== document || traffic.lastActivityAt !== lastActivityAt) return false;
+  if (traffic.mayHearMore || page.frames().length > 1) return false;
+  return hasScripts ? activity.quietMs >= activity.watchedMs : activity.untouchedMs >= QUIET_MS;
 }
 
 /**
@@ -58,14 +66,12 @@ export async function settle(
   const endsAt = clock() + NAVIGATION_TIMEOUT_MS;
   const startedAt = Date.now();
   let loadedAt = startedAt;
-  let askedAt = 0;
+  let askAt = 0;
   for (;;) {
     throwIfAborted(signal);
     const isOverdue = Date.now() - Math.max(loadedAt, traffic.heldUpAt) > RESTLESS_NETWORK_MS;
     const idleMs = (): number => (traffic.isLoading ? 0 : Date.now() - Math.max(startedAt, traffic.lastActivityAt));
-    const hasNoScripts = traffic.document !== undefined && isInert(traffic.document.exchange);
-    const mayBeDone = (): boolean =>
-      quietMs > QUIET_MS && Date.now() - Math.max(askedAt, traffic.lastActivityAt) >= QUIET_MS;
+    const mayBeDone = !isFull && traffic.document && !traffic.mayHearMore && page.frames().length === 1;
 
     if (traffic.isNavigating || traffic.isWaitingForSlowData) loadedAt = Date.now();
     else if (isOverdue || idleMs() >= quietMs) {
@@ -76,14 +82,15 @@ export async function settle(
         const isAtRest = isStill && (await areFramesAtRest(frames, quietMs)) && idleMs() >= quietMs;
         if (isAtRest || isOverdue || idleMs() >= quietMs + RESTLESS_DOM_MS) return traffic.complete();
       }
-    } else if (!isFull && (hasNoScripts || mayBeDone())) {
-      askedAt = Date.now();
-      if (await hasNothingToCome(frames, traffic, quietMs)) return traffic.complete();
+    } else if (mayBeDone && Date.now() >= askAt) {
+      if (await hasNothingToCome(frames, traffic)) return traffic.complete();
+      // A page that is never done is asked less and less often.
+      askAt = Date.now() + (Date.now() - Math.max(startedAt, traffic.lastActivityAt)) / 2;
     }
     if (clock() > endsAt) {
       throw new ToolError('timeout', `${shownAddress(page.url())} did not finish loading`);
     }
     const restMs = quietMs - idleMs();
-    await sleep(restMs > 0 ? Math.min(restMs, POLL_MS) : POLL_MS);
+    await sleep(restMs > 0 ? Math.min(restMs, SHORT_POLL_MS) : POLL_MS);
   }
 }

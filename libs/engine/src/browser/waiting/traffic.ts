@@ -32,6 +32,8 @@ export class Traffic {
   /** Requests that came too quickly. Their next try takes over their exchange. */
   private readonly turnedAway = new WeakSet<Request>();
   private readonly inFlight = new Map<Request, number>();
+  /** With images and fonts, and until the page has had their last byte. */
+  private readonly unfinished = new Set<Request>();
   /** The open requests that may be a third party's long polls. */
   private readonly polls = new Map<Request, Poll>();
   private readonly completing = new Set<Promise<unknown>>();
@@ -50,6 +52,9 @@ export class Traffic {
     page.on('response', (response) => this.answered(response));
     page.on('requestfinished', (request) => this.ended(request));
     page.on('requestfailed', (request) => this.failed(request));
+    page.on('request', (request) => this.unfinished.add(request));
+    page.on('requestfinished', (request) => this.unfinished.delete(request));
+    page.on('requestfailed', (request) => this.unfinished.delete(request));
   }
 
   get isNavigating(): boolean {
@@ -72,10 +77,7 @@ export class Traffic {
 
   /** A request of this document may still bring something, however long it has been open. */
   get mayHearMore(): boolean {
-    const own = this.exchanges.slice(this.document?.index);
-    const isOpen = ({ status, responseHeaders }: Exchange): boolean =>
-      status === 0 || isStream(responseHeaders['content-type']);
-    return this.inFlight.size > 0 || own.some(isOpen);
+    return this.unfinished.size > 0;
   }
 
   /** Resolves when the exchanges that have been answered have all their headers and bodies. */
@@ -188,6 +190,7 @@ export class Traffic {
     this.document = { exchange, requestedUrl: first.url(), index: this.exchanges.lastIndexOf(exchange) };
     // The requests of the page before end without a word.
     this.inFlight.clear();
+    this.unfinished.clear();
     this.polls.clear();
     this.longPolls.beginDocument();
     this.wanted.beginDocument(exchange);
