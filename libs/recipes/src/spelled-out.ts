@@ -1,4 +1,4 @@
-import type { Json } from './types.js';
+import type { Json, JsonObject } from './types.js';
 import { isObject } from './values.js';
 
 /**
@@ -7,26 +7,30 @@ import { isObject } from './values.js';
  */
 export function withSpelledOutRead(schema: unknown, value: unknown): unknown {
   if (!isObject(schema)) return value;
-  if (typeof value === 'string') return read(value, [schema.type].flat());
+  if (typeof value === 'string') return takes(schema, 'string') ? value : read(value, schema);
   if (Array.isArray(value)) return value.map((entry: unknown) => withSpelledOutRead(schema.items, entry));
   const { properties, required } = schema;
   if (!isObject(value) || !isObject(properties)) return value;
-  const isLeftOut = ([name, member]: [string, Json]): boolean => {
+  const members: [string, unknown][] = [];
+  let isChanged = false;
+  for (const name of Object.keys(value)) {
     const own = properties[name];
-    const takesNull = !isObject(own) || own.type === undefined || [own.type].flat().includes('null');
-    return member === null && !takesNull && !(Array.isArray(required) && required.includes(name));
-  };
-  return Object.fromEntries(
-    Object.entries(value)
-      .filter((entry) => !isLeftOut(entry))
-      .map(([name, member]) => [name, withSpelledOutRead(properties[name], member)]),
-  );
+    const refusesNull = value[name] === null && isObject(own) && own.type !== undefined && !takes(own, 'null');
+    const isLeftOut = refusesNull && !(Array.isArray(required) && required.includes(name));
+    const member = withSpelledOutRead(own, value[name]);
+    if (!isLeftOut) members.push([name, member]);
+    isChanged ||= isLeftOut || member !== value[name];
+  }
+  return isChanged ? Object.fromEntries(members) : value;
 }
 
-function read(text: string, types: (Json | undefined)[]): Json {
-  if (types.includes('string')) return text;
-  if (types.includes('boolean') && (text === 'true' || text === 'false')) return text === 'true';
-  if (!types.includes('number') && !types.includes('integer')) return text;
+function takes({ type }: JsonObject, wanted: string): boolean {
+  return Array.isArray(type) ? type.includes(wanted) : type === wanted;
+}
+
+function read(text: string, schema: JsonObject): Json {
+  if (takes(schema, 'boolean') && (text === 'true' || text === 'false')) return text === 'true';
+  if (!takes(schema, 'number') && !takes(schema, 'integer')) return text;
   // No digit may be lost: "007" is a code, and a long id would be rounded to another record's.
   const isExact =
     /^-?\d{1,16}(\.\d{1,20})?$/.test(text) && String(Number(text)) === text.replace(/\.0+$|(?<=\.\d*[1-9])0+$/, '');

@@ -1,4 +1,5 @@
 import { setMaxListeners } from 'node:events';
+import type { ServerResponse } from 'node:http';
 import type { Socket } from 'node:net';
 import { applyDecorators, createParamDecorator, type ExecutionContext } from '@nestjs/common';
 import { RouteConfig } from '@nestjs/platform-fastify';
@@ -107,14 +108,18 @@ export const CurrentCaller = createParamDecorator(
 );
 
 /** Aborts when the caller closes the connection before it has its answer. */
-export const HangUp = createParamDecorator((_: unknown, context: ExecutionContext): AbortSignal => {
-  const response = context.switchToHttp().getResponse<FastifyReply>().raw;
+export function hangUpOf(response: ServerResponse): AbortSignal {
   const hangUp = new AbortController();
+  if (response.closed) hangUp.abort();
   response.once('close', () => {
     if (!response.writableEnded) hangUp.abort();
   });
   return hangUp.signal;
-});
+}
+
+export const HangUp = createParamDecorator((_: unknown, context: ExecutionContext): AbortSignal =>
+  hangUpOf(context.switchToHttp().getResponse<FastifyReply>().raw),
+);
 
 const connectionEnds = new WeakMap<Socket, AbortSignal>();
 

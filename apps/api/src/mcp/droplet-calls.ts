@@ -31,21 +31,22 @@ export class DropletCalls {
     if (idempotencyKey !== undefined && typeof idempotencyKey !== 'string') {
       throw new ServiceError('invalid_input', '_meta.idempotencyKey must be a string.');
     }
-    const healing = {
-      healWaitMs: this.config.mcpWaitMs,
-      onWaiting: (job: string) => report(`The tool could not read its site. Waiting for its repair, job ${job}.`),
-    };
-    const request = {
-      ...given,
-      ...healing,
-      idempotencyKey,
+    const { input, limit, fields, login, maxAge } = given;
+    const answer = await this.calls.call(app, {
       tool: tool.name,
-      signal,
+      input,
+      limit,
+      fields,
+      login,
+      maxAge,
+      idempotencyKey,
+      healWaitMs: this.config.mcpWaitMs,
+      onWaiting: (job) => report(`The tool could not read its site. Waiting for its repair, job ${job}.`),
       onProgress: report,
-      via: 'mcp' as const,
+      signal,
+      via: 'mcp',
       requestId,
-    };
-    const answer = await this.calls.call(app, request);
+    });
     if ('approval' in answer) return held(answer.approval);
     const presented = this.present(app, tool.droplet, answer, tool);
     const hasFiles = (tool.parts ?? [tool]).some(({ movesFiles }) => movesFiles);

@@ -1,7 +1,11 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { Server } from '@modelcontextprotocol/sdk/server/index.js';
+import { StreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/streamableHttp.js';
 import {
+  type CallToolRequestParams,
   CallToolRequestSchema,
+  type CallToolResult,
+  CancelledNotificationSchema,
   ListResourcesRequestSchema,
   ListResourceTemplatesRequestSchema,
   ListToolsRequestSchema,
@@ -9,30 +13,32 @@ import {
 } from '@modelcontextprotocol/sdk/types.js';
 import { AjvJsonSchemaValidator } from '@modelcontextprotocol/sdk/validation/ajv';
 import type { App } from '#services/domain/policy';
-import { CallTransport } from './call-transport.js';
+import { hangUpOf } from '../http/route-rules.js';
+import type { CallContext } from './built-ins/built-in.js';
 import { FILE_TEMPLATE } from './file-resources.js';
 import { CAPABILITIES, INSTRUCTIONS, SERVER_INFO } from './introduction.js';
 import { isSameOutline, type McpTools, type Mode } from './mcp-tools.js';
 import { Progress } from './progress.js';
+import { isQuietCall, QuietCalls } from './quiet-calls.js';
 
 /** Shared, since each server would otherwise make its own. */
 const jsonSchemaValidator = new AjvJsonSchemaValidator();
 
 /** What a handler needs to know of its HTTP request. */
 export interface Exchange {
-  hangUp: AbortSignal;
   requestId: string;
   origin: string;
 }
 
 /** One app's connection. */
 export class McpSession {
-  private readonly transport = new CallTransport({ sessionIdGenerator: () => this.id });
+  private readonly transport = new StreamableHTTPServerTransport({ sessionIdGenerator: () => this.id });
   private readonly server = new Server(SERVER_INFO, {
     capabilities: CAPABILITIES,
     instructions: INSTRUCTIONS,
     jsonSchemaValidator,
   });
+  private readonly quietCalls: QuietCalls;
   private offered: unknown[];
   private openRequests = 0;
   private lastUsedAt = performance.now();
@@ -45,7 +51,11 @@ export class McpSession {
     onClose: () => void,
   ) {
     this.offered = tools.outline(app, mode);
-    this.server.onclose = onClose;
+    this.quietCalls = new QuietCalls(id);
+    this.server.onclose = () => {
+      this.quietCalls.cancelAll();
+      onClose();
+    };
     this.server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: tools.list(this.app, mode) }));
     // Files are reached by the links in results.
     this.server.setRequestHandler(ListResourcesRequestSchema, () => ({ resources: [] }));
@@ -56,22 +66,19 @@ export class McpSession {
       // A cancelled request gets no answer, which would leave its stream open.
       signal.addEventListener('abort', () => this.transport.closeSSEStream(requestId));
       // Streams cannot be resumed, so an answer to a closed one would reach nobody.
-      const exchange = authInfo?.extra?.exchange as Exchange;
+      const { exchange, hangUp } = authInfo?.extra as { exchange: Exchange; hangUp: AbortSignal };
       const progress = new Progress(params._meta?.progressToken, extra.sendNotification);
-      const context = {
-        app: this.app,
-        signal: AbortSignal.any([signal, exchange.hangUp]),
-        requestId: exchange.requestId,
-        origin: exchange.origin,
-        report: progress.report,
-        idempotencyKey: params._meta?.idempotencyKey,
-      };
       try {
-        return await tools.call(params.name, params.arguments ?? {}, context);
+        return await this.call(params, exchange, AbortSignal.any([signal, hangUp]), progress.report);
       } finally {
         progress.end();
       }
     });
+    // The server hears each message after this listener.
+    this.transport.onmessage = (message) => {
+      const id = CancelledNotificationSchema.safeParse(message).data?.params.requestId;
+      if (id !== undefined) this.quietCalls.cancel(id);
+    };
   }
 
   /** Zero while a request or a stream is open. */
@@ -83,17 +90,20 @@ export class McpSession {
     return this.server.connect(this.transport);
   }
 
-  /** Starts without an `initialize`, which the client has sent to another process. */
+  /** Starts without an `initialize`, which the client has sent to another process. The SDK has no public way to do so. */
   resume(): Promise<void> {
-    this.transport.resume(this.id);
+    Object.assign(this.transport['_webStandardTransport'], { sessionId: this.id, _initialized: true });
     return this.start();
   }
 
   async handle(request: IncomingMessage, response: ServerResponse, body: unknown, exchange: Exchange): Promise<void> {
-    // `auth` is the SDK's one way to hand something of an HTTP request to a handler.
-    const auth = { token: '', clientId: this.app.id, scopes: [], extra: { exchange } };
     this.openRequests++;
     try {
+      if (isQuietCall(request, body)) {
+        return await this.quietCalls.answer(body.id, response, (signal) => this.call(body.params, exchange, signal));
+      }
+      // `auth` is the SDK's one way to hand something of an HTTP request to a handler.
+      const auth = { token: '', clientId: this.app.id, scopes: [], extra: { exchange, hangUp: hangUpOf(response) } };
       await this.transport.handleRequest(Object.assign(request, { auth }), response, body);
     } finally {
       this.openRequests--;
@@ -119,5 +129,15 @@ export class McpSession {
   /** Cancels its calls too. */
   close(): void {
     this.server.close().catch(() => undefined);
+  }
+
+  private call(
+    { name, arguments: given = {}, _meta: meta }: CallToolRequestParams,
+    { requestId, origin }: Exchange,
+    signal: AbortSignal,
+    report: CallContext['report'] = () => undefined,
+  ): Promise<CallToolResult> {
+    const context = { app: this.app, signal, requestId, origin, report, idempotencyKey: meta?.idempotencyKey };
+    return this.tools.call(name, given, context);
   }
 }

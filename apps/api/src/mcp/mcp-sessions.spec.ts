@@ -23,9 +23,7 @@ async function connect(name = 'agent') {
   const server = fastify({ forceCloseConnections: true });
   server.all('/mcp', (request, reply) =>
     new McpController({ host: '127.0.0.1', mcpHosts: [] } as never, {} as never, sessions, {} as never).handle(
-      Object.assign(request, { caller: app }),
-      reply,
-      new AbortController().signal,
+      Object.assign(reply, { request: Object.assign(request, { caller: app }) }),
     ),
   );
   await server.listen({ port: 0, host: '127.0.0.1' });

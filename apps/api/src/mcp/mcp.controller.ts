@@ -1,5 +1,5 @@
 import { isInitializeRequest } from '@modelcontextprotocol/sdk/types.js';
-import { All, BadRequestException, Controller, Req, Res } from '@nestjs/common';
+import { All, BadRequestException, Controller, Res } from '@nestjs/common';
 import { ApiExcludeController } from '@nestjs/swagger';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import type { App } from '#services/domain/policy';
@@ -8,7 +8,7 @@ import { takesFiles } from '#services/domain/droplet';
 import { Config } from '#services/config/config';
 import { ServiceError } from '#services/errors';
 import { originOfRequest } from '../http/dashboard-url.js';
-import { HangUp, Route } from '../http/route-rules.js';
+import { Route } from '../http/route-rules.js';
 import { REQUEST_ID_HEADER } from '../http/request-id.js';
 import type { McpSession } from './mcp-session.js';
 import { McpSessions } from './mcp-sessions.js';
@@ -34,10 +34,8 @@ export class McpController {
     takesOAuthToken: true,
   })
   async handle(
-    @Req() request: FastifyRequest,
-    @Res() reply: FastifyReply,
-    @HangUp() hangUp: AbortSignal,
-  ): Promise<void> {
+@Res() reply: FastifyReply): Promise<void> {
+    const { request } = reply;
     const { caller, headers, body } = request;
     if (caller.kind !== 'app') {
       throw new ServiceError('forbidden', "MCP takes an app's key, never the operator's or another person's.", {
@@ -52,7 +50,6 @@ export class McpController {
       : await this.sessionOf(caller, request);
     reply.hijack().raw.setHeader(REQUEST_ID_HEADER, request.id);
     await receiver.handle(request.raw, reply.raw, body ?? null, {
-      hangUp,
       requestId: request.id,
       origin: originOfRequest(request),
     });

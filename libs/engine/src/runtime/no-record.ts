@@ -1,3 +1,4 @@
+import type { LRUCache } from 'lru-cache';
 import { type JsonObject, textOf, ToolError } from '#recipes';
 import { isBlocked } from '../net/http/challenge.js';
 import { textsOf } from '../net/wording.js';
@@ -12,7 +13,7 @@ export interface RecordEvidence {
   hasOthers(): Promise<boolean>;
   wait(): Promise<void>;
   /** The pages that have outlasted a pause. */
-  lasting: Set<string>;
+  lasting: LRUCache<string, true>;
 }
 
 /** The same for two failures only if their pages say the same, but for repeating one of these inputs. */
@@ -42,10 +43,10 @@ export async function showsNoRecord(failure: ToolError, input: JsonObject, evide
     const key = keyOf(failure, [input, unknown]);
     if (key === undefined || key !== keyOf(await failureFor(unknown), [input, unknown])) continue;
     if (!(await evidence.hasOthers())) return false;
-    if (evidence.lasting.has(key)) return true;
+    if (evidence.lasting.get(key)) return true;
     await evidence.wait();
     if (key !== keyOf(await failureFor(input), [input, unknown])) return false;
-    evidence.lasting.add(key);
+    evidence.lasting.set(key, true);
     return true;
   }
   return false;

@@ -56,7 +56,8 @@ export class PageSink {
 
   /** The site said that there is nothing, so its paging means nothing either. */
   get sawEmptyState(): boolean {
-    return this.collectors.size > 0 && [...this.collectors.values()].every(({ sawEmptyState }) => sawEmptyState);
+    for (const { sawEmptyState } of this.collectors.values()) if (!sawEmptyState) return false;
+    return this.collectors.size > 0;
   }
 
   /** The number of rows that the first page stated, if the recipe reads it. */
@@ -119,7 +120,7 @@ export class PageSink {
     if (hasNewRows && !isRepeat) this.cap.see(page, read);
     if (isEmpty) this.sawTheEnd();
     if (!isRepeat && !overlaps) this.inspector?.see(page, this.pages === 1, grownBy);
-    return { isEmpty, isRepeat, ...(this.collectors.size > 0 && { read }) };
+    return { isEmpty, isRepeat, read: this.collectors.size > 0 ? read : undefined };
   }
 
   /**

@@ -22,6 +22,12 @@ import { Way } from './way.js';
 
 const FRONT_PAGE: Recipe = { strategy: 'html_fetch', steps: [{ op: 'http', url: '{{site}}/' }] };
 
+interface Call {
+  options: CallOptions;
+  run: RunOptions;
+  meta: CallResult['meta'];
+}
+
 /** The call path: check the input, run the recipe, check the result, and let the browser try if the recipe failed. */
 export class Tool implements LoadedTool {
   private readonly checkInput: (input: unknown) => JsonObject;
@@ -47,71 +53,82 @@ export class Tool implements LoadedTool {
 
   async call(given: unknown, options: CallOptions): Promise<CallResult> {
     const input = this.checkInput(given);
-    const { session, limit, fields, series } = options;
+    const { limit, fields } = options;
     if (limit !== undefined && !(Number.isInteger(limit) && limit > 0)) {
       throw new ToolError('invalid_input', 'limit must be a whole number of at least 1');
     }
     if (fields) this.output.checkFields(fields);
-    const { site, origins, unawaited } = this.definition;
-    const network = unawaited ? { ...options.network, unawaited } : options.network;
-
-    const callUntil = async (signal: AbortSignal): Promise<CallResult> => {
-      const meta: CallResult['meta'] = { strategy: this.definition.recipe.strategy, requests: 0 };
-      const run = {
-        site,
-        origins,
-        network,
-        session,
-        signal,
-        series,
-        input,
-        limit,
-        fields,
-        onStep: undefined,
-        usual: undefined,
-        files: options.files,
-        takesFiles: this.downloads,
-        withholdsExamples: options.withholdsExamples,
-      };
-      const ask = (way: Way): Promise<RunResult> => {
-        const nextListener = listenersOf(options.onStep, way === this.fallback);
-        const count = (requests: number): number => (meta.requests += requests);
-        return way.answer((variant) => way.run({ ...variant, onStep: nextListener() }, count), run, options.isTrial);
-      };
-
-      const { rows, hasMore } = await ask(this.recipe).catch(async (error: unknown) => {
-        if (options.fallback === false) throw withReadings(error, input);
-        if (await this.isInputDenied(error, run)) throw siteRefused('for this input, and still answers for others');
-        // The page writes the input as the site wants it.
-        if (this.fallback && UnprovedSpelling.isBehind(error)) {
-          meta.strategy = 'browser_script';
-          return ask(this.fallback);
-        }
-        // The page shows which of an answer's members is meant. Nothing is broken, so no reason is given for a heal.
-        if (this.mayBeWitnessed(error)) {
-          meta.strategy = 'browser_script';
-          return ask(this.fallback!).catch(() => Promise.reject(withReadings(error as ToolError, input)));
-        }
-        if (!isRecipeFailure(error)) throw withReadings(error, input);
-        const departure = session && sentAwayBehind(error);
-        if (departure && !(await this.answersAnotherInput(run))) throw lapseBy(departure);
-        if (!this.fallback) throw await this.unlessShutOut(error, run);
-        if ((await options.beforeFallback?.(error.message)) === false) throw error;
-        meta.strategy = 'browser_script';
-        meta.fallbackReason = error.message;
-        return ask(this.fallback)
-          .then((found) => unlessShort(found, error))
-          .catch(async (second: unknown) => {
-            throw await this.unlessShutOut(bothFailed(error, second), run);
-          });
-      });
-      if (this.output.isList) meta.hasMore = hasMore;
-      return { result: this.output.isList ? rows : (rows[0] ?? {}), meta };
-    };
-    if (options.hasDeadline) return callUntil(options.signal);
+    if (options.hasDeadline) return await this.answer(input, options, options.signal);
     const { limits, connections } = this.resources;
     const limitMs = this.downloads ? limits.fileMs : limits.callMs;
-    return withDeadline(options.signal, limitMs, callUntil, connections.queues.clockFor({ origins, network }));
+    const clock = connections.queues.clockFor({ origins: this.definition.origins, network: options.network });
+    return withDeadline(options.signal, limitMs, (signal) => this.answer(input, options, signal), clock);
+  }
+
+  private async answer(input: JsonObject, options: CallOptions, signal: AbortSignal): Promise<CallResult> {
+    const { site, origins, unawaited, recipe } = this.definition;
+    const { network, session, limit, fields, series, files, withholdsExamples } = options;
+    const meta: CallResult['meta'] = { strategy: recipe.strategy, requests: 0 };
+    const run = {
+      site,
+      origins,
+      network: unawaited ? { ...network, unawaited } : network,
+      session,
+      signal,
+      series,
+      input,
+      limit,
+      fields,
+      files,
+      takesFiles: this.downloads,
+      withholdsExamples,
+      // Set later. A copy that adds a key takes twenty times as long.
+      onStep: undefined,
+      usual: undefined,
+      earlier: undefined,
+    };
+    const call = { options, run, meta };
+    let found: RunResult;
+    try {
+      found = await this.ask(this.recipe, call);
+    } catch (error) {
+      found = await this.fallBack(error, call);
+    }
+    if (this.output.isList) meta.hasMore = found.hasMore;
+    return { result: this.output.isList ? found.rows : (found.rows[0] ?? {}), meta };
+  }
+
+  private ask(way: Way, { options, run, meta }: Call): Promise<RunResult> {
+    const nextListener = listenersOf(options.onStep, way === this.fallback);
+    const count = (requests: number): number => (meta.requests += requests);
+    return way.answer((variant) => way.run({ ...variant, onStep: nextListener() }, count), run, options.isTrial);
+  }
+
+  private async fallBack(error: unknown, call: Call): Promise<RunResult> {
+    const { options, run, meta } = call;
+    const askBrowser = (): Promise<RunResult> => {
+      meta.strategy = 'browser_script';
+      return this.ask(this.fallback!, call);
+    };
+    if (options.fallback === false) throw withReadings(error, run.input);
+    if (await this.isInputDenied(error, run)) throw siteRefused('for this input, and still answers for others');
+    // Nothing is broken, so no reason is given for a heal.
+    if (this.isForPageToSettle(error)) {
+      return askBrowser().catch((second: unknown) => {
+        throw withReadings(error.code === 'ambiguous' ? error : second, run.input);
+      });
+    }
+    if (!isRecipeFailure(error)) throw withReadings(error, run.input);
+    const departure = run.session && sentAwayBehind(error);
+    if (departure && !(await this.answersAnotherInput(run))) throw lapseBy(departure);
+    if (!this.fallback) throw await this.unlessShutOut(error, run);
+    if ((await options.beforeFallback?.(error.message)) === false) throw error;
+    meta.fallbackReason = error.message;
+    try {
+      return unlessShort(await askBrowser(), error);
+    } catch (second) {
+      throw await this.unlessShutOut(bothFailed(error, second), run);
+    }
   }
 
   /** Neither the recipe nor the session is at fault for a 403 while another input has rows. */
@@ -134,12 +151,12 @@ export class Tool implements LoadedTool {
     return front ? siteRefused('to its front page too, so it has shut toolDrop out or needs a login') : error;
   }
 
-  private mayBeWitnessed(error: unknown): boolean {
+  /** The site's own page knows what a request cannot: how an input is written, and which of an answer's members is shown. */
+  private isForPageToSettle(error: unknown): error is ToolError {
+    if (!this.fallback || !(error instanceof ToolError)) return false;
+    const has = ({ steps }: Recipe, kind: string): boolean => steps.some(({ op }) => op === kind);
     const { recipe, fallback } = this.definition;
-    const readsData = recipe.steps.some(({ op }) => op === 'map') && fallback?.steps.some(({ op }) => op === 'select');
-    return (
-      error instanceof ToolError && error.code === 'ambiguous' && readsData === true && this.fallback !== undefined
-    );
+    return error.code === 'ambiguous' ? has(recipe, 'map') && has(fallback!, 'select') : UnprovedSpelling.isBehind(error);
   }
 }
 

@@ -1,3 +1,4 @@
+import { LRUCache } from 'lru-cache';
 import { type JsonObject, type Recipe, type ToolDefinition, ToolError } from '#recipes';
 import { lookalikesOf, unmatchedInputs } from '../values/unmatched.js';
 import { requireCanary } from './canary.js';
@@ -29,7 +30,7 @@ export class Way {
   private readonly readings?: EarlierReadings;
   private readonly usual?: Usual;
   /** What the site has said in place of rows, and still said after a pause. */
-  private readonly lasting = new Set<string>();
+  private readonly lasting = new LRUCache<string, true>({ max: MAX_STATEMENTS });
 
   /** `lately.input` is the last one that had rows for a stranger. With a login, a public row would vouch for a lapsed session. */
   constructor(
@@ -79,7 +80,7 @@ export class Way {
         throw new ToolError('invalid_input', 'The site answers this input with a near match, which is another record');
       const statement =
         model && found.records === 0 && !isTrial && (await this.checkEmptyState(found, model, run, options));
-      if (statement && !this.lasting.has(statement)) found = await this.afterPause(statement, model, read, options);
+      if (statement && !this.lasting.get(statement)) found = await this.afterPause(statement, model, read, options);
     }
     if (found.records === 0 && earlier && this.mayBePassing(found, earlier)) {
       if (earlier.hadRows) await pause(this.resources.limits.rereadMs, options.signal);
@@ -128,8 +129,7 @@ export class Way {
     if (again.records > 0 || again.sawEmptyState) return again;
     if (!again.first || keyOfStatement(differenceOf(again.first, model, listShapeOf(this.recipe)!)) !== statement)
       throw new Spoiled('site_unavailable', 'the site says something else in place of the rows each time');
-    if (this.lasting.size >= MAX_STATEMENTS) this.lasting.clear();
-    this.lasting.add(statement);
+    this.lasting.set(statement, true);
     return again;
   }
 

@@ -49,7 +49,8 @@ export class RunRepository {
     for (const [at, run] of runs.entries()) {
       const { id } = ids[at]!;
       const envelope = run.error && (await this.errors.seal(id, run.error));
-      rows.push({ ...run, id, error: envelope && `\\x${envelope.toString('hex')}` });
+      const error = envelope && `\\x${envelope.toString('hex')}`;
+      rows.push(Object.assign({ id }, run, { error, startedAt: run.startedAt.toISOString() }));
     }
     await this.runs.query(INSERT_ALL, [JSON.stringify(rows)]);
   }

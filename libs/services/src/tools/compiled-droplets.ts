@@ -159,7 +159,7 @@ export class CompiledDroplets implements DropletSource {
   }
 
   private networkFor(caller: string | null | undefined): NetworkPolicy {
-    return caller ? { ...this.network, caller } : this.network;
+    return caller ? Object.assign({ caller }, this.network) : this.network;
   }
 
   /** They read with the write's own session, and what they read stays with the write. */

@@ -29,7 +29,7 @@ export class JobTasks implements TaskStore {
   constructor(
     private readonly app: App,
     private readonly services: TaskServices,
-    private readonly exchange: Exchange,
+    private readonly exchange: Exchange & { hangUp: AbortSignal },
     private readonly capabilities: () => ClientCapabilities | undefined,
   ) {}
 

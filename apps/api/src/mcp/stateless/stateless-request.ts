@@ -4,6 +4,7 @@ import { createMcpHandler, McpServer, type Tool } from '@modelcontextprotocol/se
 import { declaresTasksExtension, TasksExtension } from '@modelcontextprotocol/server/ext/tasks';
 import { isObject } from '#recipes';
 import type { App } from '#services/domain/policy';
+import { hangUpOf } from '../../http/route-rules.js';
 import { FILE_TEMPLATE } from '../file-resources.js';
 import { CAPABILITIES, INSTRUCTIONS, SERVER_INFO } from '../introduction.js';
 import type { Exchange } from '../mcp-session.js';
@@ -32,7 +33,8 @@ export class StatelessRequest {
 
   async handle(request: IncomingMessage, response: ServerResponse, body: unknown, exchange: Exchange): Promise<void> {
     try {
-      this.handler = createMcpHandler(() => this.serverFor(exchange), { legacy: 'reject' });
+      const hangUp = hangUpOf(response);
+      this.handler = createMcpHandler(() => this.serverFor(exchange, hangUp), { legacy: 'reject' });
       if (isObject(body) && body.method === 'subscriptions/listen') {
         this.offered = this.services.tools.outline(this.app, this.mode);
         this.events.onListen();
@@ -57,7 +59,7 @@ export class StatelessRequest {
     this.handler?.close().catch(() => undefined);
   }
 
-  private serverFor({ hangUp, requestId, origin }: Exchange): McpServer {
+  private serverFor({ requestId, origin }: Exchange, hangUp: AbortSignal): McpServer {
     const { tools } = this.services;
     const store = new JobTasks(this.app, this.services, { hangUp, requestId, origin }, () =>
       mcp.server.getClientCapabilities(),

@@ -207,11 +207,10 @@ export class HttpClient {
       'user-agent': this.options.identity.userAgent,
       accept: this.options.accept,
       'accept-language': LOCALE,
-      ...(session && url.origin === site ? lowerCased(session.headers) : undefined),
-      ...own,
-      'accept-encoding': 'gzip, deflate, br',
     };
-    for (const name of TRANSPORT_HEADERS) if (name in headers) delete headers[name];
+    const given = session && url.origin === site ? { ...lowerCased(session.headers), ...own } : own;
+    for (const name in given) if (!TRANSPORT_HEADERS.includes(name)) headers[name] = given[name]!;
+    headers['accept-encoding'] = 'gzip, deflate, br';
     const stored = this.cookies.header(url.href);
     if (stored) headers.cookie = headers.cookie ? mergeCookies(headers.cookie, stored) : stored;
     return headers;

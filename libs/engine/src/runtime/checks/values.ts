@@ -33,7 +33,9 @@ export function digestsIn(joined: string | undefined): Set<string> {
 }
 
 export function filledValues(rows: Row[], field: string): Json[] {
-  return rows.map((row) => row[field] ?? null).filter((value) => value !== null && value !== '');
+  const values: Json[] = [];
+  for (const { [field]: value = null } of rows) if (value !== null && value !== '') values.push(value);
+  return values;
 }
 
 export function wordDigests(value: Json): string[] {

@@ -3,6 +3,7 @@ import {
   isObject,
   type Json,
   type MapStep,
+  memoize,
   nextInHeader,
   type Page,
   type Place,
@@ -57,6 +58,7 @@ const NEXT_TO_ROW = 5;
 const MOST_WAYS_OUT = 3;
 /** A list is as long as a smaller number by chance. */
 const SMALLEST_SIZE = 10;
+const PATHS_KEPT = 500;
 const says = {
   more: namedAs(MORE_MEMBERS),
   last: namedAs(LAST_MEMBERS),
@@ -65,12 +67,29 @@ const says = {
   total: namedAs(TOTAL_MEMBERS, COUNT_MEMBERS),
 };
 
+/** What a member's name says. Each answer of a site has the same few. */
+const senseOf = memoize(
+  (path) => ({
+    isMore: says.more(path),
+    isLast: says.last(path),
+    isNext: says.next(path.replace(/\.(href|url)$/, '')),
+    isPages: says.pages(path),
+    isTotal: says.total(path),
+    isCursor: isCursorName(path),
+  }),
+  PATHS_KEPT,
+);
+
 /** The values that lie in no list, by their path. */
-export function membersOf(json: Json | undefined, path = '$'): [path: string, value: Json][] {
-  if (!isObject(json)) return json === undefined || Array.isArray(json) ? [] : [[path, json]];
-  return Object.entries(json).flatMap(([key, value]) =>
-    key.length > LONGEST_KEY ? [] : membersOf(value, `${path}.${key}`),
-  );
+export function membersOf(json: Json | undefined, root = '$'): [path: string, value: Json][] {
+  const members: [string, Json][] = [];
+  const add = (path: string, value: Json | undefined): void => {
+    if (isObject(value)) {
+      for (const key of Object.keys(value)) if (key.length <= LONGEST_KEY) add(`${path}.${key}`, value[key]);
+    } else if (value !== undefined && !Array.isArray(value)) members.push([path, value]);
+  };
+  add(root, json);
+  return members;
 }
 
 export function mayTellOfMore(path: string): boolean {
@@ -79,23 +98,28 @@ export function mayTellOfMore(path: string): boolean {
 
 /** The member says in a usual word that a page follows. */
 export function saysMore(path: string, value: Json, isFirst = true): boolean {
-  const text = JSON.stringify(value).replace(/^"|"$/g, '');
-  if (says.more(path) && /^(true|1)$/.test(text)) return true;
-  if (says.last(path) && text === 'false') return true;
-  if (says.next(path.replace(/\.(href|url)$/, ''))) return !/^(false|null|0|)$/.test(text);
-  return isFirst && says.pages(path) && Number(text) > 1;
+  const { isMore, isLast, isNext, isPages } = senseOf(path);
+  if (!isMore && !isLast && !isNext && !isPages) return false;
+  const text = typeof value === 'string' ? value : JSON.stringify(value);
+  if (isMore && (text === 'true' || text === '1')) return true;
+  if (isLast && text === 'false') return true;
+  if (isNext) return !/^(false|null|0|)$/.test(text);
+  return isFirst && isPages && Number(text) > 1;
 }
 
 function signsInData(json: Json, rows: number, isFirst: boolean): Sign[] {
-  return membersOf(json).flatMap(([path, value]): Sign[] => {
+  const signs: Sign[] = [];
+  for (const [path, value] of membersOf(json)) {
+    const sense = senseOf(path);
     const isPointer = typeof value === 'string' && (isToken(value) || /^(https?:\/\/|[/?])/.test(value));
     const isSeveral = typeof value === 'number' && Number.isInteger(value) && value > 1;
-    const isNamed = saysMore(path, value, isFirst) || (isFirst && says.total(path) && Number(value) > rows);
-    const isCursor = typeof value === 'string' && value !== '' && isCursorName(path);
-    if (!isNamed && !isCursor && !isPointer && !isSeveral && typeof value !== 'boolean') return [];
+    const isNamed = saysMore(path, value, isFirst) || (isFirst && sense.isTotal && Number(value) > rows);
+    const isCursor = typeof value === 'string' && value !== '' && sense.isCursor;
+    if (!isNamed && !isCursor && !isPointer && !isSeveral && typeof value !== 'boolean') continue;
     const keys = [isNamed ? `named ${path}` : typeof value === 'boolean' ? `${path} ${value}` : path];
-    return [{ keys, about: path, kind: isNamed ? 'named' : isCursor ? 'built' : 'vague' }];
-  });
+    signs.push({ keys, about: path, kind: isNamed ? 'named' : isCursor ? 'built' : 'vague' });
+  }
+  return signs;
 }
 
 function signsOfControl(control: Control, rows: number, isFirst: boolean): Sign[] {
@@ -151,8 +175,9 @@ function signsOfWayOut(
 
 /** A value of the page's own address that is the number of its rows may be the size at which it was cut. */
 function signsInAddress({ requestedUrl }: Page, rows: number): Sign[] {
+  if (rows < SMALLEST_SIZE || !requestedUrl.includes(`=${rows}`)) return [];
   const sizes = [...new URL(requestedUrl).searchParams].filter(([, value]) => value === String(rows));
-  return (rows < SMALLEST_SIZE ? [] : sizes).map(([name]) => ({
+  return sizes.map(([name]) => ({
     keys: [`size ${name}`.slice(0, LONGEST_KEY)],
     about: `"${name}=${rows}" in its address`,
     kind: 'vague',
