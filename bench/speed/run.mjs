@@ -13,17 +13,20 @@ const FILES = {
   sites: './sites/sites.mjs',
   browser: './browser/browser.mjs',
   throughput: './calls/throughput.mjs',
+  playwright: './sites/playwright.mjs',
   builds: './builds/builds.mjs',
   growth: './growth/growth.mjs',
   memory: './memory/memory.mjs',
 };
 const PARTS = Object.keys(FILES);
+/** Playwright MCP must be installed first, and takes minutes. */
+const USUAL_PARTS = PARTS.filter((name) => name !== 'playwright');
 const USAGE = `npm run bench -- [--sites FOLDER] [--release FOLDER] [--every N] [--only PART,PART] [--quick]
 
   --sites    A folder of real applications to measure on; without it, the demo shop stands in
   --release  A checkout of an earlier release, whose builds on those applications are compared
   --every    Builds only every Nth of their tasks
-  --only     Some of: ${PARTS.join(', ')}
+  --only     Some of: ${PARTS.join(', ')}; without it, all but playwright
   --quick    Fewer rounds, for a rough figure`;
 
 function folderAt(path) {
@@ -38,7 +41,7 @@ function readOptions() {
     const { values } = parseArgs({
       options: { sites: text, release: text, every: text, only: text, quick: { type: 'boolean' } },
     });
-    const parts = values.only?.split(',') ?? PARTS;
+    const parts = values.only?.split(',') ?? USUAL_PARTS;
     const unknown = parts.find((name) => !PARTS.includes(name));
     if (unknown !== undefined) throw new Error(`There is no part "${unknown}".`);
     const every = Number(values.every ?? 1);

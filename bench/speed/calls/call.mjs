@@ -1,25 +1,34 @@
-import { compare, openShop } from '../support/shop.mjs';
+import { startServer } from '../support/child.mjs';
+import { openShop } from '../support/shop.mjs';
+import { mean, median, milliseconds } from '../support/timing.mjs';
 
 const LATENCY_MS = 20;
-/** Node compiles a function to machine code only once it has run often. */
-const CALLS_TO_WARM_UP = 1000;
+const CALLS = 300;
 
+/** The API and the process that calls it, which also runs the script, are both new for each format. */
 export async function measure(bench) {
   const shop = await openShop(bench);
+  await shop.set({ latencyMs: LATENCY_MS, openOrders: 10, ferns: 8 });
   const results = [];
-  for (const [task, input] of [
+  for (const [{ format, url, headers }, input] of [
     [shop.orders, { status: 'open' }],
     [shop.products, { query: 'fern' }],
   ]) {
-    await shop.set({ latencyMs: 0, openOrders: 10, ferns: 8 });
-    for (let count = 0; count < CALLS_TO_WARM_UP; count++) await Promise.all([task.call(input), task.script(input)]);
-    await shop.set({ latencyMs: LATENCY_MS });
-    results.push({
-      measure: `A one-request call over REST, ${task.format}, site answering in ${LATENCY_MS} ms`,
-      against: 'a hand-written script',
-      ...(await compare(task, { input, pages: 1, warmUps: 5, rounds: bench.options.quick ? 50 : 200 })),
-      atMost: 1.15,
-    });
+    await bench.stack.restartApi();
+    const order = JSON.stringify({ site: shop.origin, format, url, headers, input, calls: CALLS });
+    const { times, stop } = await startServer(new URL('./first-calls.mjs', import.meta.url), order);
+    stop();
+    for (const [name, average] of Object.entries({ mean, median })) {
+      const [ours, theirs] = [average(times.ours), average(times.theirs)];
+      results.push({
+        measure: `The first ${CALLS} calls after a start, ${format}, site answering in ${LATENCY_MS} ms, ${name}`,
+        against: 'a hand-written script',
+        ours: `${milliseconds(ours)} (the very first: ${milliseconds(times.ours[0])})`,
+        theirs: `${milliseconds(theirs)} (${milliseconds(times.theirs[0])})`,
+        ratio: ours / theirs,
+        atMost: 1.1,
+      });
+    }
   }
   return results;
 }

@@ -1,9 +1,9 @@
 // The least that a server can do for a call: read the input, ask the site, parse, map and answer.
 import { createServer } from 'node:http';
-import { listOrders, searchProducts } from '../support/shop-scripts.mjs';
+import { SCRIPTS } from '../support/shop-scripts.mjs';
 
 const [, , shop, format] = process.argv;
-const script = { JSON: listOrders, HTML: searchProducts }[format];
+const script = SCRIPTS[format];
 
 const server = createServer((request, response) => {
   let body = '';

@@ -6,7 +6,7 @@ import { openShop } from '../support/shop.mjs';
 import { median } from '../support/timing.mjs';
 
 const CONNECTIONS = 50;
-const ROUND_MS = 2000;
+const ROUND_MS = 1000;
 /** Node takes some 20,000 calls to compile the whole path to machine code. */
 const WARM_UP_ROUNDS = 8;
 
@@ -60,7 +60,7 @@ async function compare(bench, shop, task, input) {
   };
   // The callers and the site compete for the cores, which may narrow the gap. CPU time, which Linux tells, leaves them out.
   const byCpu = process.platform === 'linux' ? [resultOf("second of the process's CPU time", 'perCpuSecond')] : [];
-  return [{ ...resultOf('second', 'perSecond'), atLeast: 0.4 }, ...byCpu];
+  return [{ ...resultOf('second', 'perSecond'), atLeast: task.format === 'JSON' ? 0.5 : 0.4 }, ...byCpu];
 }
 
 export async function measure(bench) {

@@ -1,85 +1,67 @@
-// Playwright MCP, driven as an agent that makes no mistake would drive it.
-import { execFile } from 'node:child_process';
-import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { dirname, join } from 'node:path';
-import { promisify } from 'node:util';
-import { Client } from '@modelcontextprotocol/sdk/client/index.js';
-import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
-import { chromiumProgram } from '../../../dist/apps/cli/src/programs/chromium.js';
-import { obtainProgram } from '../../../dist/apps/cli/src/programs/obtain.js';
-import { cacheOf } from '../../../dist/apps/cli/src/settings.js';
+// Tools over MCP, against Playwright MCP.
+import { Buffer } from 'node:buffer';
+import { milliseconds, race } from '../support/timing.mjs';
+import { measureTasks, roundsFor, textOf } from './over-mcp.mjs';
+import { startPlaywrightMcp, WAYS } from './playwright-mcp.mjs';
 
-const VERSION = '0.0.86';
-/** Without the snapshot that it would write to a file after every action, and the code that it would quote. */
-const LEAN = ['--snapshot-mode=none', '--codegen=none'];
+const TARGET = { faster: 35, fewerBytes: 15 };
 
-/** Two ways to a next page in as many calls. A click waits half a second for the page to settle. */
-export const WAYS = { clicks: 'clicking each next link', addresses: "going to each next link's address" };
+const geometricMean = (values) => Math.exp(values.reduce((sum, value) => sum + Math.log(value), 0) / values.length);
+const kilobytes = (bytes) => `${(bytes / 1000).toFixed(1)} kB`;
 
-export const textOf = ({ content }) => content.map(({ text }) => text ?? '').join('');
-
-/** It brings a Playwright of its own, so it lives in the cache and not among the project's dependencies. */
-async function install(say) {
-  const folder = join(cacheOf(process.env), `playwright-mcp-${VERSION}`);
-  if (!existsSync(folder)) {
-    say(`installing @playwright/mcp ${VERSION} into ${folder}`);
-    mkdirSync(dirname(folder), { recursive: true });
-    const partial = mkdtempSync(`${folder}-`);
-    try {
-      const flags = ['--prefix', partial, '--ignore-scripts', '--no-audit', '--no-fund'];
-      await promisify(execFile)('npm', ['install', ...flags, `@playwright/mcp@${VERSION}`], { cwd: partial });
-      renameSync(partial, folder);
-    } finally {
-      rmSync(partial, { recursive: true, force: true });
-    }
-  }
-  return join(folder, 'node_modules/@playwright/mcp/cli.js');
+/** A snapshot is no table, so it passes if it shows every text of every row. */
+function checkShown(rows, snapshots) {
+  const letters = (text) => text.replace(/[^\p{L}\p{N}]/gu, '');
+  const shown = letters(snapshots);
+  const missing = rows
+    .flatMap(Object.values)
+    .find((value) => typeof value === 'string' && !shown.includes(letters(value)));
+  if (missing !== undefined) throw new Error(`Playwright MCP's snapshots lack "${missing}".`);
 }
 
-/** The steps of one task, which keeps all the text that they give. */
-function pageOn(client, way) {
-  const texts = [];
-  async function call(name, values = {}) {
-    const answer = await client.callTool({ name, arguments: values });
-    if (answer.isError) throw new Error(`Playwright MCP's ${name}: ${textOf(answer)}`);
-    texts.push(textOf(answer));
-    return texts.at(-1);
+/** Apart from the calls, since a page goes on working after its snapshot and would slow whatever came next. */
+async function measureBrowser({ browse }, rows, browser, { quick }) {
+  const measured = {};
+  for (const way of Object.keys(WAYS)) {
+    const run = () => browser.session(browse, way);
+    const { text, calls } = await run();
+    checkShown(rows, text);
+    const { ms } = await race({ ms: run }, { warmUps: quick ? 0 : 2, rounds: quick ? 3 : 7 });
+    measured[way] = { ms, bytes: Buffer.byteLength(text), calls };
   }
-  const navigate = (url) => call('browser_navigate', { url });
-  const snapshot = () => call('browser_snapshot');
-
-  async function readPages(first, linkName) {
-    const nextLink = new RegExp(`link "${linkName}".*\\[ref=(\\w+)\\].*\\n\\s*- /url: "?([^"\\s]+)`);
-    await navigate(first);
-    for (;;) {
-      const shown = await snapshot();
-      const [, target, href] = (linkName && nextLink.exec(shown)) || [];
-      if (!target) return;
-      await (way === 'clicks' ? call('browser_click', { target }) : navigate(new URL(href, first).href));
-    }
-  }
-  return { texts, call, navigate, snapshot, readPages };
+  await browser.rest();
+  return measured;
 }
 
-/** On the Chromium that toolDrop uses, which stays open with its cache between tasks. */
-export async function startPlaywrightMcp({ say }) {
-  const chromium = await obtainProgram(chromiumProgram(), { env: process.env, report: say });
-  const flags = ['--headless', '--isolated', '--no-sandbox', `--executable-path=${chromium}`, ...LEAN];
-  const args = [await install(say), ...flags];
-  const cwd = mkdtempSync(join(tmpdir(), 'tooldrop-playwright-'));
-  const client = new Client({ name: 'benchmark', version: '1' });
-  await client.connect(new StdioClientTransport({ command: process.execPath, args, cwd }));
-  return {
-    async session(browse, way) {
-      const page = pageOn(client, way);
-      await browse(page);
-      return { text: page.texts.join(''), calls: page.texts.length };
-    },
-    rest: () => pageOn(client).navigate('about:blank'),
-    async close() {
-      await client.close();
-      rmSync(cwd, { recursive: true, force: true });
-    },
-  };
+function againstBrowser(tasks, way) {
+  const theirs = tasks.map(({ browsed }) => browsed[way]);
+  const compared = (measure, unit, show, atLeast) => ({
+    measure: `${measure} than by ${way}, geometric mean`,
+    against: `Playwright MCP ${WAYS[way]}, in ${theirs.map(({ calls }) => calls).join(', ')} calls`,
+    ours: tasks.map(({ ours }) => show(ours[unit])).join(', '),
+    theirs: theirs.map((each) => show(each[unit])).join(', '),
+    ratio: geometricMean(tasks.map(({ ours }, at) => theirs[at][unit] / ours[unit])),
+    atLeast,
+  });
+  return [
+    compared('Times faster', 'ms', milliseconds, TARGET.faster),
+    compared('Times fewer bytes of text', 'bytes', kilobytes, TARGET.fewerBytes),
+  ];
+}
+
+export async function measure(bench) {
+  const { options } = bench;
+  const browser = await startPlaywrightMcp(bench);
+  try {
+    const tasks = await measureTasks(bench, async (task, call) => {
+      const { ms } = await race({ ms: call }, roundsFor(options));
+      const answer = await call();
+      const browsed = await measureBrowser(task, answer.structuredContent.result, browser, options);
+      return { ours: { ms, bytes: Buffer.byteLength(textOf(answer)) }, browsed };
+    });
+    const results = Object.keys(WAYS).flatMap((way) => againstBrowser(tasks, way));
+    return options.sites ? results : results.map((result) => ({ ...result, atLeast: undefined }));
+  } finally {
+    await browser.close();
+  }
 }

@@ -19,7 +19,7 @@ export async function* realTasks({ options, stack, say }) {
     try {
       const recording = JSON.parse(JSON.stringify(task.recording).replaceAll('{{site}}', origin));
       const { path, inputs, sample } = task;
-      const order = { url: origin + path, task: task.task, droplet: site, name: id, inputs, sample, recording };
+      const order = { url: origin + path, task: task.task, droplet: site, inputs, sample, recording };
       const input = task.checks[0].inputs;
       const [tool, scripts] = [await stack.build(order), await scriptsFor(origin)];
       yield { title, tool, input, scripts, browse: (page) => browse(page, origin, input) };

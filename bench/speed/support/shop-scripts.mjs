@@ -28,3 +28,13 @@ export async function searchProducts(origin, { query }) {
   }
   return rows;
 }
+
+export const SCRIPTS = { JSON: listOrders, HTML: searchProducts };
+
+/** What the same programmer writes with toolDrop. */
+export async function callTool(url, headers, input) {
+  const answer = await request(url, { method: 'POST', headers, body: JSON.stringify({ input }) });
+  const body = await answer.body.json();
+  if (answer.statusCode !== 200) throw new Error(`${url}: ${body.detail}`);
+  return body;
+}

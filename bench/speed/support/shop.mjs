@@ -1,8 +1,7 @@
 import { deepStrictEqual } from 'node:assert';
-import { request } from 'undici';
 import { listOrdersBuild, searchProductsBuild } from '#demo-shop';
 import { startServer } from './child.mjs';
-import { listOrders, searchProducts } from './shop-scripts.mjs';
+import { callTool, SCRIPTS } from './shop-scripts.mjs';
 import { milliseconds, race } from './timing.mjs';
 
 let opening;
@@ -18,21 +17,16 @@ async function open({ stack, atEnd }) {
   const { origin } = server;
   const headers = { authorization: `Bearer ${await stack.addApp('Benchmark')}`, 'content-type': 'application/json' };
 
-  async function taskOf(format, order, script) {
+  async function taskOf(format, order) {
     const tool = await stack.build({ ...order, droplet: 'bench-shop' });
     const url = `${stack.url}/v1/tools/${tool}/run`;
-    async function call(input) {
-      const answer = await request(url, { method: 'POST', headers, body: JSON.stringify({ input }) });
-      const body = await answer.body.json();
-      if (answer.statusCode !== 200) throw new Error(`${tool}: ${body.detail}`);
-      return body;
-    }
-    return { format, url, headers, call, script: (input) => script(origin, input) };
+    const call = (input) => callTool(url, headers, input);
+    return { format, url, headers, call, script: (input) => SCRIPTS[format](origin, input) };
   }
 
   const [orders, products] = await Promise.all([
-    taskOf('JSON', listOrdersBuild(origin), listOrders),
-    taskOf('HTML', searchProductsBuild(origin), searchProducts),
+    taskOf('JSON', listOrdersBuild(origin)),
+    taskOf('HTML', searchProductsBuild(origin)),
   ]);
   return { origin, set: server.ask, orders, products };
 }

@@ -34,7 +34,16 @@ export function accessTo(stack) {
     return (await api('POST', '/v1/clients', { name, grants: ['droplets'] })).key;
   }
 
+  async function restartApi() {
+    const part = stack.parts.get('api');
+    await part.stop();
+    await part.start();
+    await stack.waitUntilReady();
+    access.apiPid = pidOf('api');
+  }
+
   const pidOf = (name) => liveRecords(stack.home.records).find(({ file }) => basename(file).startsWith(`${name}.`)).pid;
   const { url, key: operatorKey, home, env } = stack;
-  return { url, operatorKey, home, env, apiPid: pidOf('api'), pidOf, api, follow, build, addApp };
+  const access = { url, operatorKey, home, env, apiPid: pidOf('api'), pidOf, api, follow, build, addApp, restartApi };
+  return access;
 }

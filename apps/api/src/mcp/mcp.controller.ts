@@ -33,8 +33,7 @@ export class McpController {
     chargesItself: true,
     takesOAuthToken: true,
   })
-  async handle(
-@Res() reply: FastifyReply): Promise<void> {
+  async handle(@Res() reply: FastifyReply): Promise<void> {
     const { request } = reply;
     const { caller, headers, body } = request;
     if (caller.kind !== 'app') {

@@ -84,7 +84,11 @@ export class QuietCalls {
     const text = JSON.stringify(message);
     const length = Buffer.byteLength(text);
     response
-      .writeHead(200, { 'content-type': 'application/json', 'content-length': length, 'mcp-session-id': this.sessionId })
+      .writeHead(200, {
+        'content-type': 'application/json',
+        'content-length': length,
+        'mcp-session-id': this.sessionId,
+      })
       .end(text);
   }
 }

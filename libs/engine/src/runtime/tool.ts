@@ -156,7 +156,9 @@ export class Tool implements LoadedTool {
     if (!this.fallback || !(error instanceof ToolError)) return false;
     const has = ({ steps }: Recipe, kind: string): boolean => steps.some(({ op }) => op === kind);
     const { recipe, fallback } = this.definition;
-    return error.code === 'ambiguous' ? has(recipe, 'map') && has(fallback!, 'select') : UnprovedSpelling.isBehind(error);
+    return error.code === 'ambiguous'
+      ? has(recipe, 'map') && has(fallback!, 'select')
+      : UnprovedSpelling.isBehind(error);
   }
 }
 

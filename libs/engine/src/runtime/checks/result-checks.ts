@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { type Checks, type JsonObject, type Recipe, type Row, ToolError } from '#recipes';
 import { isSameInput } from '../canary.js';
 import type { Doubt } from '../doubts.js';
@@ -103,9 +103,7 @@ export class ResultChecks {
     const mayBeCut = this.mayBeOnePageOfMany(found);
     if (signs.length === 0 && contrasts.length === 0 && !mayBeCut) return [];
 
-    const key = createHash('sha256')
-      .update(JSON.stringify([input, found.rows, found.hasMore]))
-      .digest('base64');
+    const key = hash('sha256', JSON.stringify([input, found.rows, found.hasMore]), 'base64');
     if (this.cleared.has(key)) return doubtsOf(signs, found);
     const listOf: ListOf = (other, limit) => unlessGone(rerun({ input: other, limit, fields: [] }));
     await this.askExamples(signs, input, found, rerun);

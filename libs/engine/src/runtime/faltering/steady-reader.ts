@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { ToolError } from '#recipes';
 import type { Limits } from '../../net/limits.js';
 import { BrokenOff, LooksCapped, Spoiled } from '../failures.js';
@@ -19,7 +19,7 @@ const MAX_REMEMBERED = 2000;
 /** After this share of a call's time, what is left is for the browser. */
 const RETRY_SHARE = 1 / 4;
 
-const hashOf = (value: unknown): string => createHash('sha256').update(JSON.stringify(value)).digest('base64');
+const hashOf = (value: unknown): string => hash('sha256', JSON.stringify(value), 'base64');
 
 /** Reads again what failed or looks odd, until a reading is sound or several agree. A sound reading costs nothing more. */
 export class SteadyReader {
