@@ -9,7 +9,9 @@ import type { CallResult } from './types.js';
 
 /** By then Node has compiled the functions of a call, and optimized its loops. Ten times as many gain little more. */
 const ROUNDS = 40;
-const LIMIT_MS = 5000;
+/** On a busy machine, a quick start matters more. */
+const ENOUGH_MS = 1000;
+const GIVEN_UP_MS = 10_000;
 
 const ROWS = Array.from({ length: 20 }, (_, at) => ({ name: `Item ${at}`, price: at + 0.5 }));
 const CELLS = ROWS.map(({ name, price }) => `<tr><td><a href="/item">${name}</a></td><td>$${price}</td></tr>`);
@@ -64,9 +66,10 @@ export async function warmUp(resources: Resources): Promise<CallResult[]> {
     const tools = Object.entries(SOURCES).map(
       ([path, { step }]) => new Tool(definitionOf(site, path, step), { ...resources, connections }),
     );
-    const options = { network: { privateOrigins: [site] }, signal: AbortSignal.timeout(LIMIT_MS) };
+    const options = { network: { privateOrigins: [site] }, signal: AbortSignal.timeout(GIVEN_UP_MS) };
+    const endsAt = performance.now() + ENOUGH_MS;
     const answers: CallResult[] = [];
-    for (let round = 0; round < ROUNDS; round++) {
+    for (let round = 0; round < ROUNDS && performance.now() < endsAt; round++) {
       for (const [at, tool] of tools.entries()) answers[at] = await tool.call({ query: 'item' }, options);
     }
     return answers;
