@@ -8,10 +8,10 @@ import { LongestFirst } from './test/support/longest-first.js';
 const common = defineConfig({
   ssr: { resolve: { conditions: ['tooldrop-source'] } },
   test: {
-    testTimeout: 120_000,
-    hookTimeout: 120_000,
-    // One more than CI has cores, since a test spends much of its time waiting for a page or a schedule.
-    maxWorkers: 3,
+    testTimeout: 180_000,
+    hookTimeout: 180_000,
+    // It takes this many to keep two cores busy, since a test spends much of its time waiting for a page or a schedule.
+    maxWorkers: 5,
   },
 });
 
@@ -26,11 +26,9 @@ const specsNamed = (name: string): string[] => [`{apps,libs,test}/**/${name}.spe
 function specs(name: string, alone: string[], test: TestProjectInlineConfiguration['test'] & { include: string[] }) {
   const include = alone.flatMap(specsNamed);
   const exclude = [...(test.exclude ?? []), ...include];
-  // A spec that drives a browser leaves a core idle for two thirds of its time.
-  const group = { ...test, maxWorkers: 6, sequence: { groupOrder: 1 } };
   return [
-    { extends: true as const, test: { ...group, name: `${name}-alone`, include } },
-    { extends: true as const, test: { ...group, name, exclude, isolate: false } },
+    { extends: true as const, test: { ...test, name: `${name}-alone`, include } },
+    { extends: true as const, test: { ...test, name, exclude, isolate: false } },
   ];
 }
 

@@ -2,15 +2,14 @@ import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { type DemoShop, listOrdersBuild, orderRows, productRows, startDemoShop } from '#demo-shop';
-import { packageFolder } from '../apps/cli/src/settings.js';
-import { approveApp, expectProblem } from './fixtures/api.js';
-import { callTool, connectMcp, failure, toolNames } from './fixtures/mcp.js';
-import { writeModule } from './fixtures/modules.js';
-import { ordersToolFile } from './fixtures/shop-tools.js';
-import { runCli } from './support/cli.js';
-import { startTestStack, type TestStack } from './support/stack.js';
+import { packageFolder } from '../../apps/cli/src/settings.js';
+import { approveApp, expectProblem } from '../fixtures/api.js';
+import { callTool, connectMcp, failure, toolNames } from '../fixtures/mcp.js';
+import { writeModule } from '../fixtures/modules.js';
+import { ordersToolFile } from '../fixtures/shop-tools.js';
+import { runCli } from '../support/cli.js';
+import { stack } from '../support/shared-stack.js';
 
-let stack: TestStack;
 let shop: DemoShop;
 let scratch: string;
 
@@ -19,11 +18,11 @@ const switchOn = (id: string) => stack.api('PATCH', `/v1/droplets/${id}`, { enab
 const run = (tool: string, input = {}) => stack.api('POST', `/v1/tools/droplet_${tool}/run`, { input });
 
 beforeAll(async () => {
-  [stack, shop] = await Promise.all([startTestStack(), startDemoShop()]);
+  shop = await startDemoShop();
   scratch = join(stack.home, 'scratch');
   mkdirSync(scratch);
 });
-afterAll(() => Promise.all([stack?.stop(), shop?.close()]));
+afterAll(() => shop?.close());
 
 describe('the droplets that ship', () => {
   it('let an app find World Clock, switch it on, use it and switch it off', async () => {

@@ -1,31 +1,30 @@
-// The whole stack, with the real compiler and healer, against the demo shop and a nursery.
+// The real compiler and healer, against the demo shop and a nursery.
 import { afterAll, beforeAll, expect, it } from 'vitest';
 import { type DemoShop, productRows, searchProductsBuild, startDemoShop } from '#demo-shop';
-import { approveApp, endOf, EVENTUALLY, expectProblem } from './fixtures/api.js';
-import { readEverything } from './fixtures/leaks.js';
-import { callTool, connectMcp } from './fixtures/mcp.js';
-import { startNursery } from './fixtures/nursery.js';
-import { startSecondApi } from './fixtures/second-api.js';
-import { runCli } from './support/cli.js';
-import { startTestStack, type TestStack } from './support/stack.js';
+import { approveApp, endOf, EVENTUALLY, expectProblem } from '../fixtures/api.js';
+import { readEverything } from '../fixtures/leaks.js';
+import { callTool, connectMcp } from '../fixtures/mcp.js';
+import { startNursery } from '../fixtures/nursery.js';
+import { startSecondApi } from '../fixtures/second-api.js';
+import { runCli } from '../support/cli.js';
+import { stack } from '../support/shared-stack.js';
 
 const TOOL = 'droplet_demo-shop_search_products';
 const QUERIES = ['fern', 'pot'];
 
-let stack: TestStack;
 let shop: DemoShop;
 
 const heals = async () => (await stack.api('GET', `/v1/jobs?tool=${TOOL}&kind=heal`)).body.items;
 const call = (query: string, api = stack.api) => api('POST', `/v1/tools/${TOOL}/run`, { input: { query } });
 
 beforeAll(async () => {
-  [stack, shop] = await Promise.all([startTestStack(), startDemoShop()]);
+  shop = await startDemoShop();
   const build = searchProductsBuild(shop.origin);
   const sample = build.sample.map(({ sku, name, price }) => ({ sku, name, price }));
   expect(await stack.build({ ...build, sample })).toMatchObject({ status: 'succeeded' });
 });
 
-afterAll(() => Promise.all([stack?.stop(), shop?.close()]));
+afterAll(() => shop?.close());
 
 it('adds a field by building again, although the sample of the first build is gone', async () => {
   for (const product of shop.products) product.price += 1;

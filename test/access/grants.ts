@@ -3,9 +3,9 @@ import { join } from 'node:path';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
 import { afterAll, beforeAll, expect, it, onTestFinished, vi } from 'vitest';
-import { approveApp, endOf, EVENTUALLY, importTool } from './fixtures/api.js';
-import { type Board, boardLogin, boardToolFile, startBoard } from './fixtures/board.js';
-import { startTestStack, type TestStack } from './support/stack.js';
+import { approveApp, endOf, EVENTUALLY, importTool } from '../fixtures/api.js';
+import { type Board, boardLogin, boardToolFile, startBoard } from '../fixtures/board.js';
+import { stack } from '../support/shared-stack.js';
 
 type Outcome = 'runs' | 'asks' | 'no';
 type App = { id: string; key: string };
@@ -14,7 +14,6 @@ const ALL_GRANTS = ['droplets', 'delete', 'build', 'watch'];
 const READ = 'droplet_board_read';
 const TOOLS = [READ, 'droplet_board_write', 'droplet_board_destroy', 'droplet_bell_ring', 'droplet_bell_melt'];
 
-let stack: TestStack;
 let board: Board;
 
 const read = async (path: string) => (await stack.api('GET', path)).body;
@@ -39,7 +38,7 @@ function writeBell(folder: string): void {
 }
 
 beforeAll(async () => {
-  [stack, board] = await Promise.all([startTestStack(), startBoard()]);
+  board = await startBoard();
   const login = (await stack.api('POST', '/v1/logins', boardLogin(board.origin, 'ines'))).body.id;
   for (const kind of ['read', 'write', 'destroy'] as const) {
     await importTool(stack, boardToolFile(board.origin, kind), `?login=${login}`);
@@ -48,7 +47,7 @@ beforeAll(async () => {
   await switchDroplets(true);
   await vi.waitFor(async () => expect((await read('/v1/tools')).items).toHaveLength(TOOLS.length), EVENTUALLY);
 });
-afterAll(() => Promise.all([stack?.stop(), board?.close()]));
+afterAll(() => board?.close());
 
 /** Judges by what the site saw and what the operator is asked, and holds the answer to that. */
 async function outcomeOf(attempt: () => Promise<boolean>): Promise<Outcome> {

@@ -2,14 +2,13 @@ import { ToolListChangedNotificationSchema } from '@modelcontextprotocol/sdk/typ
 import { request } from 'undici';
 import { afterAll, afterEach, beforeAll, expect, it, onTestFinished, vi } from 'vitest';
 import { type DemoShop, orderRows, startDemoShop } from '#demo-shop';
-import { MAX_SESSIONS_PER_APP } from '../apps/api/src/mcp/mcp-sessions.js';
-import { approveApp, EVENTUALLY, expectProblem, importTool } from './fixtures/api.js';
-import { callTool, connectMcp, failure, toolNames } from './fixtures/mcp.js';
-import { startModule } from './fixtures/modules.js';
-import { ordersToolFile } from './fixtures/shop-tools.js';
-import { startTestStack, type TestStack } from './support/stack.js';
+import { MAX_SESSIONS_PER_APP } from '../../apps/api/src/mcp/mcp-sessions.js';
+import { approveApp, EVENTUALLY, expectProblem, importTool } from '../fixtures/api.js';
+import { callTool, connectMcp, failure, toolNames } from '../fixtures/mcp.js';
+import { startModule } from '../fixtures/modules.js';
+import { ordersToolFile } from '../fixtures/shop-tools.js';
+import { stack } from '../support/shared-stack.js';
 
-const SETTINGS = { TOOLDROP_MCP_PAGE_SIZE: '5000', TOOLDROP_MCP_WAIT_SECONDS: '3' };
 const PING = { jsonrpc: '2.0', id: 1, method: 'ping' };
 const HELLO = {
   ...PING,
@@ -17,7 +16,6 @@ const HELLO = {
   params: { protocolVersion: '2025-06-18', capabilities: {}, clientInfo: { name: 'test', version: '1' } },
 };
 
-let stack: TestStack;
 let shop: DemoShop;
 let name: string;
 
@@ -29,13 +27,13 @@ const openSession = async (key: string) => ({
 });
 
 beforeAll(async () => {
-  [stack, shop] = await Promise.all([startTestStack(SETTINGS), startDemoShop()]);
+  shop = await startDemoShop();
   name = await importTool(stack, ordersToolFile(shop.origin));
 });
 afterEach(() => void (shop.latencyMs = 0));
-afterAll(() => Promise.all([stack?.stop(), shop?.close()]));
+afterAll(() => shop?.close());
 
-it('is off in a new home', async () => {
+it('is off until it is switched on', async () => {
   const { body: app } = await stack.api('POST', '/v1/clients', { name: 'Early', grants: ['droplets'] });
   await expect(connect(app)).rejects.toThrow(/MCP is switched off/);
 });

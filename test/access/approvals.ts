@@ -1,27 +1,27 @@
 import { randomUUID } from 'node:crypto';
 import { afterAll, afterEach, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { MAX_PENDING_PER_APP } from '#services/approvals/approval-requests';
-import { Home } from '../apps/cli/src/stack/home.js';
-import { people } from './approvals/people.js';
-import { approveApp, EVENTUALLY, expectProblem, importTool } from './fixtures/api.js';
-import { type Board, boardLogin, boardToolFile, startBoard } from './fixtures/board.js';
-import { readEverything } from './fixtures/leaks.js';
-import { callTool, connectMcp } from './fixtures/mcp.js';
-import { startSecondApi } from './fixtures/second-api.js';
-import { runCli } from './support/cli.js';
-import { type RequestOptions, startTestStack, type TestStack } from './support/stack.js';
+import { Home } from '../../apps/cli/src/stack/home.js';
+import { people } from './people.js';
+import { approveApp, EVENTUALLY, expectProblem, importTool } from '../fixtures/api.js';
+import { type Board, boardLogin, boardToolFile, startBoard } from '../fixtures/board.js';
+import { readEverything } from '../fixtures/leaks.js';
+import { callTool, connectMcp } from '../fixtures/mcp.js';
+import { startSecondApi } from '../fixtures/second-api.js';
+import { runCli } from '../support/cli.js';
+import { stack } from '../support/shared-stack.js';
+import type { RequestOptions } from '../support/stack.js';
 
-let stack: TestStack;
 let board: Board;
 let tool: string;
 let dropletCount = 0;
 
 beforeAll(async () => {
-  [stack, board] = await Promise.all([startTestStack(), startBoard()]);
+  board = await startBoard();
   tool = await importTool(stack, boardToolFile(board.origin, 'write'));
 });
 afterEach(() => void (board.mode = 'accept'));
-afterAll(() => Promise.all([stack?.stop(), board?.close()]));
+afterAll(() => board?.close());
 
 const read = async (path: string, as?: RequestOptions) => (await stack.api('GET', path, undefined, as)).body;
 const statusOf = async (id: string) => (await read(`/v1/approvals/${id}`)).status;

@@ -1,12 +1,12 @@
 import { afterAll, afterEach, beforeAll, expect, it } from 'vitest';
 import { type DemoShop, listOrdersBuild, orderRows, productRows, searchProductsBuild, startDemoShop } from '#demo-shop';
-import { approveApp, endOf, EVENTUALLY, expectProblem } from './fixtures/api.js';
-import { callTool, connectMcp, failure } from './fixtures/mcp.js';
-import { partsOn, SESSION, startStockroom } from './fixtures/stockroom.js';
-import { runCli } from './support/cli.js';
-import { type RequestOptions, startTestStack, type TestStack } from './support/stack.js';
+import { approveApp, endOf, EVENTUALLY, expectProblem } from '../fixtures/api.js';
+import { callTool, connectMcp, failure } from '../fixtures/mcp.js';
+import { partsOn, SESSION, startStockroom } from '../fixtures/stockroom.js';
+import { runCli } from '../support/cli.js';
+import { stack } from '../support/shared-stack.js';
+import type { RequestOptions } from '../support/stack.js';
 
-let stack: TestStack;
 let shop: DemoShop;
 
 const run = (tool: string, input: object, options?: RequestOptions) =>
@@ -22,10 +22,10 @@ async function startSlowBuild(droplet: string) {
 }
 
 beforeAll(async () => {
-  [stack, shop] = await Promise.all([startTestStack(), startDemoShop()]);
+  shop = await startDemoShop();
 });
 afterEach(() => void (shop.latencyMs = 0));
-afterAll(() => Promise.all([stack?.stop(), shop?.close()]));
+afterAll(() => shop?.close());
 
 it('builds a tool from a recording that can be called at once', async () => {
   const job = await stack.build(listOrdersBuild(shop.origin));

@@ -4,25 +4,21 @@ import { readSheet } from 'read-excel-file/node';
 import { afterAll, beforeAll, expect, it, onTestFinished, vi } from 'vitest';
 import { Client } from '#client';
 import { productRows, searchProductsBuild, startDemoShop, type DemoShop } from '#demo-shop';
-import { freePort } from '../apps/cli/src/stack/ports.js';
-import { temporaryEnvironment } from '../apps/cli/src/stack/temporary.js';
-import { scratchFolder } from '../apps/cli/src/testing/scratch.js';
-import { ordersToolFile } from './fixtures/shop-tools.js';
-import { runCli, startCli } from './support/cli.js';
-import { startTestStack, type TestStack } from './support/stack.js';
-import { productToolFile } from './support/tool-file.js';
+import { freePort } from '../../apps/cli/src/stack/ports.js';
+import { temporaryEnvironment } from '../../apps/cli/src/stack/temporary.js';
+import { scratchFolder } from '../../apps/cli/src/testing/scratch.js';
+import { ordersToolFile } from '../fixtures/shop-tools.js';
+import { runCli, startCli } from '../support/cli.js';
+import { stack } from '../support/shared-stack.js';
+import { productToolFile } from '../support/tool-file.js';
 
-let stack: TestStack;
 let shop: DemoShop;
 
 beforeAll(async () => {
-  [stack, shop] = await Promise.all([startTestStack(), startDemoShop()]);
+  shop = await startDemoShop();
 });
 
-afterAll(async () => {
-  await stack?.stop();
-  await shop?.close();
-});
+afterAll(() => shop?.close());
 
 /** The home alone tells the command where the API is, and its key. */
 const tooldrop = (...args: string[]) => runCli(args, { TOOLDROP_HOME: stack.home });

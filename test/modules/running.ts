@@ -1,12 +1,12 @@
 import { mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
-import { identify } from '../apps/cli/src/processes/table.js';
-import { approveApp, EVENTUALLY, expectProblem } from './fixtures/api.js';
-import { callTool, connectMcp, failure, toolNames } from './fixtures/mcp.js';
-import { startModule, writeModule } from './fixtures/modules.js';
-import { startTestStack, type TestStack } from './support/stack.js';
+import { beforeAll, describe, expect, it, onTestFinished } from 'vitest';
+import { identify } from '../../apps/cli/src/processes/table.js';
+import { approveApp, EVENTUALLY, expectProblem } from '../fixtures/api.js';
+import { callTool, connectMcp, failure, toolNames } from '../fixtures/mcp.js';
+import { startModule, writeModule } from '../fixtures/modules.js';
+import { stack } from '../support/shared-stack.js';
 
 const NOTE_SCHEMA = { type: 'object', properties: { note: { type: 'string' } }, required: ['note'] };
 const NOTES = `
@@ -56,7 +56,6 @@ export default defineDroplet(offering({
   fetch: async ({ url }) => (await fetch(url)).status,
 }));`;
 
-let stack: TestStack;
 /** A module that never ends loading, beside which the first tests run. */
 let freezing: ReturnType<typeof startModule>;
 
@@ -68,18 +67,12 @@ const stateOf = async (id: string) => (await stack.api('GET', `/v1/droplets/${id
 const expectEnded = (pid: number) => expect.poll(() => identify(pid), EVENTUALLY).toBeUndefined();
 
 beforeAll(async () => {
-  stack = await startTestStack({
-    TOOLDROP_CALL_SECONDS: '4',
-    TOOLDROP_DROPLET_START_SECONDS: '6',
-    OTHER_TOKEN: 'hush',
-  });
   await Promise.all([
     startModule(stack, 'notes', NOTES),
     startModule(stack, 'unruly', UNRULY, { permissions: { programs: true } }),
   ]);
   freezing = startModule(stack, 'freezer', 'Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0);');
 });
-afterAll(() => stack?.stop());
 
 describe('what an app gets of a droplet', () => {
   it('is nothing until MCP is on, the app is approved and it may browse droplets', async () => {

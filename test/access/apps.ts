@@ -1,16 +1,16 @@
 import { DataSource } from 'typeorm';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { RevokedClients } from '#services/database/migrations/revoked-clients';
-import { approveApp, EVENTUALLY, expectProblem, importTool } from './fixtures/api.js';
-import { type Board, boardLogin, boardToolFile, startBoard } from './fixtures/board.js';
-import { readEverything } from './fixtures/leaks.js';
-import { type RequestOptions, startTestStack, type TestStack } from './support/stack.js';
+import { approveApp, EVENTUALLY, expectProblem, importTool } from '../fixtures/api.js';
+import { type Board, boardLogin, boardToolFile, startBoard } from '../fixtures/board.js';
+import { readEverything } from '../fixtures/leaks.js';
+import { stack } from '../support/shared-stack.js';
+import type { RequestOptions } from '../support/stack.js';
 
-let stack: TestStack;
 let board: Board;
 
-beforeAll(async () => void ([stack, board] = await Promise.all([startTestStack(), startBoard()])));
-afterAll(() => Promise.all([stack?.stop(), board?.close()]));
+beforeAll(async () => void (board = await startBoard()));
+afterAll(() => board?.close());
 
 const read = async (path: string, as?: RequestOptions) => (await stack.api('GET', path, undefined, as)).body;
 const setRights = (id: string, rights: object) => stack.api('PATCH', `/v1/clients/${id}`, rights);
@@ -142,7 +142,8 @@ describe('an approved app', () => {
 
   it('cannot reach a private site once the operator has closed it', async () => {
     const tool = await importTool(stack, boardToolFile(board.origin, 'read', 'closed'));
-    const [app, [site]] = [await approveApp(stack, 'droplets', 'build'), (await read('/v1/sites')).items];
+    const app = await approveApp(stack, 'droplets', 'build');
+    const site = (await read('/v1/sites')).items.find(({ origin }: { origin: string }) => origin === board.origin);
     await stack.api('PATCH', `/v1/sites/${site.id}`, { isAllowed: false });
     const seen = board.requests.length;
     const build = { url: board.origin, task: 'List the messages.' };

@@ -4,16 +4,16 @@ import { StdioClientTransport as NextStdio } from '@modelcontextprotocol/client/
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { ToolListChangedNotificationSchema } from '@modelcontextprotocol/sdk/types.js';
-import { afterAll, beforeAll, describe, expect, it, onTestFinished, vi } from 'vitest';
-import { identify } from '../apps/cli/src/processes/table.js';
-import { packageFolder } from '../apps/cli/src/settings.js';
-import { APPLICABLE, CONFORMANCE_MODULE, NOT_APPLICABLE, runConformance } from './conformance/suite.js';
-import { approveApp, EVENTUALLY } from './fixtures/api.js';
-import { callTool, failure, toolNames } from './fixtures/mcp.js';
-import { startModule } from './fixtures/modules.js';
-import { oauth } from './mcp/oauth.js';
-import { runCli } from './support/cli.js';
-import { startTestStack, type TestStack } from './support/stack.js';
+import { beforeAll, describe, expect, it, onTestFinished, vi } from 'vitest';
+import { identify } from '../../apps/cli/src/processes/table.js';
+import { packageFolder } from '../../apps/cli/src/settings.js';
+import { APPLICABLE, CONFORMANCE_MODULE, NOT_APPLICABLE, runConformance } from '../conformance/suite.js';
+import { approveApp, EVENTUALLY } from '../fixtures/api.js';
+import { callTool, failure, toolNames } from '../fixtures/mcp.js';
+import { startModule } from '../fixtures/modules.js';
+import { oauth } from './oauth.js';
+import { runCli } from '../support/cli.js';
+import { stack } from '../support/shared-stack.js';
 
 const BRIDGE = [join(packageFolder, 'dist/apps/cli/src/main.js'), 'mcp'];
 const ADD_CITY = { name: 'droplet_world-clock_add_city', arguments: { city: 'Lisbon' } };
@@ -28,7 +28,6 @@ const PATIENT = `export default offering({
   cancelled: (_, { storage }) => storage.get('cancelled'),
 });`;
 
-let stack: TestStack;
 let key: string;
 
 function bridge(env: Record<string, string>, ...args: string[]) {
@@ -46,11 +45,9 @@ async function connectBridge(env: Record<string, string>, ...args: string[]) {
 }
 
 beforeAll(async () => {
-  stack = await startTestStack();
   ({ key } = await approveApp(stack, 'droplets'));
   await stack.api('PATCH', '/v1/droplets/world-clock', { enabled: true });
 });
-afterAll(() => stack?.stop());
 
 it('passes the conformance scenarios that apply', async () => {
   await startModule(stack, 'conformance', CONFORMANCE_MODULE);

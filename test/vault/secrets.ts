@@ -2,22 +2,17 @@ import 'reflect-metadata';
 import { randomBytes, randomUUID } from 'node:crypto';
 import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest';
+import { expect, it, onTestFinished } from 'vitest';
 import { Reply, startSite } from '#engine/runtime/testing/site';
 import { notesOf, notesToolFile, type Portal, type PortalOptions, startPortal } from '#engine/session/testing/portal';
 import { Cipher } from '#services/vault/cipher';
 import { Config } from '#services/config/config';
 import { openDatabase } from '#services/database/open-database';
-import { endOf, EVENTUALLY, importTool } from './fixtures/api.js';
-import { readEverything, tablesHolding } from './fixtures/leaks.js';
-import { startSecondApi } from './fixtures/second-api.js';
-import { runCli } from './support/cli.js';
-import { startTestStack, type TestStack } from './support/stack.js';
-
-let stack: TestStack;
-
-beforeAll(async () => void (stack = await startTestStack()));
-afterAll(() => stack?.stop());
+import { endOf, EVENTUALLY, importTool } from '../fixtures/api.js';
+import { readEverything, tablesHolding } from '../fixtures/leaks.js';
+import { startSecondApi } from '../fixtures/second-api.js';
+import { runCli } from '../support/cli.js';
+import { stack } from '../support/shared-stack.js';
 
 async function portalWith(options?: PortalOptions) {
   const portal = await startPortal(options);

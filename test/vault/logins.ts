@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { writeFileSync } from 'node:fs';
 import pg from 'pg';
-import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
+import { describe, expect, it, onTestFinished } from 'vitest';
 import { Reply, startSite } from '#engine/runtime/testing/site';
 import { notesOf, notesToolFile, type PortalOptions, startPortal } from '#engine/session/testing/portal';
 import { ACCOUNT, startApp, startProvider } from '#engine/session/testing/single-sign-on';
@@ -10,17 +10,14 @@ import { Config } from '#services/config/config';
 import { openDatabase } from '#services/database/open-database';
 import { LoginRepository } from '#services/access/login.repository';
 import { SEALED_TABLES } from '#services/vault/sealed-columns';
-import { Home } from '../apps/cli/src/stack/home.js';
-import { approveApp, endOf, EVENTUALLY, expectProblem, importTool } from './fixtures/api.js';
-import { startSecondApi } from './fixtures/second-api.js';
-import { runCli } from './support/cli.js';
-import { type RequestOptions, startTestStack, type TestStack } from './support/stack.js';
+import { Home } from '../../apps/cli/src/stack/home.js';
+import { approveApp, endOf, EVENTUALLY, expectProblem, importTool } from '../fixtures/api.js';
+import { startSecondApi } from '../fixtures/second-api.js';
+import { runCli } from '../support/cli.js';
+import { stack } from '../support/shared-stack.js';
+import type { RequestOptions } from '../support/stack.js';
 
-let stack: TestStack;
 let toolCount = 0;
-
-beforeAll(async () => void (stack = await startTestStack()));
-afterAll(() => stack?.stop());
 
 const cli = (args: string[], input?: string) =>
   runCli(args, { PATH: process.env.PATH, TOOLDROP_HOME: stack.home }, input);

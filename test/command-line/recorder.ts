@@ -4,24 +4,22 @@ import type { Page } from 'playwright-core';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { DEMO_ACCOUNT, productRows, startDemoShop, type DemoShop } from '#demo-shop';
 import { Runtime } from '#runtime';
-import { scratchFolder } from '../apps/cli/src/testing/scratch.js';
-import { runCli } from './support/cli.js';
-import { startScreen, startWithBrowser } from './support/screen.js';
-import { startTestStack, type TestStack } from './support/stack.js';
-import { productToolFile } from './support/tool-file.js';
+import { scratchFolder } from '../../apps/cli/src/testing/scratch.js';
+import { runCli } from '../support/cli.js';
+import { startScreen, startWithBrowser } from '../support/screen.js';
+import { stack } from '../support/shared-stack.js';
+import { productToolFile } from '../support/tool-file.js';
 
 describe.skipIf(!process.env.TOOLDROP_XVFB)('on a screen', () => {
-  let stack: TestStack;
   let shop: DemoShop;
   let screen: Awaited<ReturnType<typeof startScreen>>;
 
   beforeAll(async () => {
-    [stack, shop, screen] = await Promise.all([startTestStack(), startDemoShop(), startScreen()]);
+    [shop, screen] = await Promise.all([startDemoShop(), startScreen()]);
   });
 
   afterAll(async () => {
     screen?.stop();
-    await stack?.stop();
     await shop?.close();
   });
 
