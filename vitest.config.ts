@@ -2,50 +2,43 @@
 //   *.spec.ts          unit tests, which need no browser, no stack and no build
 //   *.browser.spec.ts  the engine with Chromium
 //   test/**/*.test.ts  the built product, end to end
-import { defineConfig, type TestProjectInlineConfiguration } from 'vitest/config';
+import { defineConfig, type TestUserConfig, type ViteUserConfig } from 'vitest/config';
 import { LongestFirst } from './test/support/longest-first.js';
 
-const common = defineConfig({
+const NO_BROWSER = { TOOLDROP_CHROMIUM: '/a test that needs Chromium belongs in a file named .browser.spec.ts' };
+
+const project = (test: TestUserConfig): ViteUserConfig => ({
   ssr: { resolve: { conditions: ['tooldrop-source'] } },
-  test: {
-    testTimeout: 180_000,
-    hookTimeout: 180_000,
-    // It takes this many to keep two cores busy, since a test spends much of its time waiting for a page or a schedule.
-    maxWorkers: 5,
-  },
+  test: { testTimeout: 180_000, hookTimeout: 180_000, ...test },
 });
 
-const globalSetup = 'test/support/bundle-apps.ts';
-
 /** For files that start a stack. */
-export const base = defineConfig({ ...common, test: { ...common.test, globalSetup } });
+export const endToEnd = (test: TestUserConfig): ViteUserConfig =>
+  project({ globalSetup: 'test/support/bundle-apps.ts', ...test });
 
 const specsNamed = (name: string): string[] => [`{apps,libs,test}/**/${name}.spec.ts`];
 
-/** Specs share their processes, since loading the same modules for each would take minutes. `alone` names those that cannot. */
-function specs(name: string, alone: string[], test: TestProjectInlineConfiguration['test'] & { include: string[] }) {
+/** Specs share their processes, since loading the same modules for each would take minutes. Those in `alone` cannot. */
+function specs(name: string, alone: string[], test: TestUserConfig): ViteUserConfig[] {
   const include = alone.flatMap(specsNamed);
   const exclude = [...(test.exclude ?? []), ...include];
-  return [
-    { extends: true as const, test: { ...test, name: `${name}-alone`, include } },
-    { extends: true as const, test: { ...test, name, exclude, isolate: false } },
-  ];
+  return [project({ ...test, name: `${name}-alone`, include }), project({ ...test, name, exclude, isolate: false })];
 }
 
 export default defineConfig({
-  ...common,
   test: {
-    ...common.test,
+    // It takes this many to keep two cores busy, since a test spends much of its time waiting for a page or a schedule.
+    maxWorkers: 5,
     sequence: { sequencer: LongestFirst },
     projects: [
-      { extends: true, test: { name: 'end-to-end', include: ['test/**/*.test.ts'], globalSetup } },
+      endToEnd({ name: 'end-to-end', include: ['test/**/*.test.ts'] }),
       // These two replace modules.
       ...specs('browser', ['outbound.browser', 'empty-lexicon.browser'], { include: specsNamed('*.browser') }),
       // This one counts what its process has done.
       ...specs('unit', ['observe-run'], {
         include: specsNamed('*'),
         exclude: specsNamed('*.browser'),
-        env: { TOOLDROP_CHROMIUM: '/a test that needs Chromium belongs in a file named .browser.spec.ts' },
+        env: NO_BROWSER,
       }),
     ],
   },

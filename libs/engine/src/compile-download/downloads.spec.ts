@@ -10,10 +10,11 @@ import { bytesOf, digest, saved } from './testing/files.js';
 describe('a download', () => {
   async function call(route: Parameters<typeof startSite>[0][string], download: Download = {}) {
     const site = await startSite({ '*': route });
-    const kept: Buffer[] = [];
+    // As digests, since `toEqual` takes seconds over a large buffer.
+    const kept: string[] = [];
     const recipe = replay({ op: 'http', url: '{{site}}/get', download });
     const engine = startEngine({ limits: { fileBytes: 1_000_000, rereadMs: 1 } });
-    const files = async (_: object, bytes: AsyncIterable<Buffer>) => `/${kept.push(await buffer(bytes))}`;
+    const files = async (_: object, bytes: AsyncIterable<Buffer>) => `/${kept.push(digest(await buffer(bytes)))}`;
     const { result } = await engine
       .load(toolAt(site, recipe, { outputSchema: FILE_RESULT }))
       .call({}, { ...site.access, files });
@@ -34,7 +35,7 @@ describe('a download', () => {
       size: body.length,
       sha256: digest(body),
       url: '/1',
-      kept: [Buffer.from(body)],
+      kept: [digest(body)],
     });
   });
 
@@ -65,7 +66,7 @@ describe('a download', () => {
       if (tries++ > 0) return saved('a.pdf');
       response.writeHead(200, headers).write(bytesOf('half', 300_000), () => response.destroy());
     });
-    expect(file.kept).toEqual([bytesOf('a.pdf')]);
+    expect(file.kept).toEqual([digest(bytesOf('a.pdf'))]);
   });
 
   it('notices a break where only the connection ends the body', async () => {
@@ -74,7 +75,7 @@ describe('a download', () => {
       const head = 'HTTP/1.0 200 OK\r\nContent-Type: application/pdf\r\n\r\n';
       socket!.end(Buffer.concat([Buffer.from(head), bytesOf('a', tries++ === 0 ? 100 : 900)]));
     });
-    expect(file.kept).toEqual([bytesOf('a', 900)]);
+    expect(file.kept).toEqual([digest(bytesOf('a', 900))]);
   });
 
   it('has a name that is never a path', () => {

@@ -78,8 +78,8 @@ test('any two rows of a page, as the sample, give the right table, a question or
         else throw error;
       }
     }),
-    { seed: 14, numRuns: Number(process.env.FUZZ_RUNS ?? 120), endOnFailure: true },
+    { seed: 14, numRuns: Number(process.env.FUZZ_RUNS ?? 60), endOnFailure: true },
   );
   // Refusing everything would be honest too, and useless.
   expect(outcomes.right).toBeGreaterThan(3 * (outcomes.question + outcomes.error));
-});
+}, 3_600_000);

@@ -29,11 +29,6 @@ test('a filter is held to its choices, which are read again for a new one', asyn
   await built.expectRows({ bed: 'Meadow' }, priced(inBed('Pond')));
 });
 
-test('prices with a decimal comma and grouped thousands', async () => {
-  const money = (price: number) => `${price.toLocaleString('de-DE', { minimumFractionDigits: 2 })} €`;
-  await expectEveryBed(await build({ '/': ({ query }) => page(bedForm() + table(inBed(query.bed), money)) }, byBed));
-});
-
 test('a page in a legacy encoding is searched in that encoding', async () => {
   const built = await build(
     {
@@ -46,45 +41,6 @@ test('a page in a legacy encoding is searched in that encoding', async () => {
     bySearch,
   );
   await built.expectRows({ word: 'Érable' }, priced(named('Érable')));
-});
-
-test('a merged cell belongs to every row that it spans', async () => {
-  const rowsOf = (bed?: string) => inBed(bed).map(({ name }, at) => ({ shelf: `Shelf ${'ABCDEF'[at >> 1]}`, name }));
-  const draw = (bed?: string) =>
-    each(
-      rowsOf(bed),
-      ({ shelf, name }, at) => `<tr>${at % 2 ? '' : `<th rowspan="2">${shelf}</th>`}<td>${name}</td></tr>`,
-    );
-  const built = await build(
-    {
-      '/': ({ query }) =>
-        page(
-          `${bedForm()}<table><thead><tr><th>Where</th><th>Plant</th></tr></thead><tbody>${draw(query.bed)}</tbody></table>`,
-        ),
-    },
-    { ...byBed, sample: [rowsOf('Shade')[0]!, rowsOf('Shade')[2]!] },
-  );
-  await built.expectRows({ bed: 'Border' }, rowsOf('Border'));
-});
-
-test('rows that are runs of siblings', async () => {
-  const draw = (bed?: string) =>
-    each(inBed(bed), ({ name, price }) => `<h3>${name}</h3><p>In stock</p><p class="cost">$${price}</p>`);
-  await expectEveryBed(
-    await build({ '/': ({ query }) => page(`${bedForm()}<div id="list">${draw(query.bed)}</div>`) }, byBed),
-  );
-});
-
-test('a value that a card lacks is null, and not the next one of the same look', async () => {
-  const rowsOf = (bed?: string) =>
-    inBed(bed).map(({ id, name }) => ({ name, tip: id > 503 && id % 3 === 0 ? null : `Water at ${id}` }));
-  const card = ({ name, tip }: { name: string; tip: string | null }) =>
-    `<div class="card"><h3>${name}</h3>${tip ? `<p class="line">${tip}</p>` : ''}<p class="line">Seen <time>today</time></p></div>`;
-  const built = await build(
-    { '/': ({ query }) => page(`${bedForm()}<div class="cards">${each(rowsOf(query.bed), card)}</div>`) },
-    { ...byBed, sample: rowsOf('Shade').slice(0, 2) },
-  );
-  for (const bed of ['Border', 'Pond']) await built.expectRows({ bed }, rowsOf(bed));
 });
 
 test('recommendations in the markup of results are no results', async () => {

@@ -1,4 +1,10 @@
+import { expect } from 'vitest';
 import type { JsonObject } from '#recipes';
+import { completeTraffic } from '../../../capture/imported.js';
+import type { Capture } from '../../../capture/types.js';
+import { opening } from '../../../explore/walker.js';
+import { accessFor } from '../../../spec/access.js';
+import { taskOf } from '../../../spec/task.js';
 import { captureTask, compileCapture, validateDraft } from '../../../stages/stages.js';
 import type { BuildContext, BuildRequest } from '../../../spec/types.js';
 import { Reply, sharedEngine, startSite, type Site, type Visit } from '../../../runtime/testing/site.js';
@@ -12,6 +18,8 @@ export const BOOKS = TOPICS.flatMap((topic, row) =>
 );
 /** The pages never list it. */
 export const ATLAS = { title: 'Coasts of Norway', year: 1999, kind: 'atlas' };
+export const SEARCH = { name: 'search', schema: { type: 'string' } };
+export const DESCRIBED = { link: '</openapi.json>; rel="service-desc"' };
 
 export function matching(text = '', items = BOOKS): typeof BOOKS {
   return items.filter(({ title }) => title.toLowerCase().includes(text.toLowerCase()));
@@ -45,14 +53,51 @@ export function startLibrary(api: Parameters<typeof startSite>[0], { head, foote
   return startSite({ '/': page, ...api });
 }
 
+export const number = (name: string) => ({ name, schema: { type: 'integer' } });
+/** What the test APIs give at most, whatever is asked for. */
+export const CAP = 8;
+
+export function pageOf({ query }: Visit) {
+  const size = Math.min(CAP, Number(query.limit ?? CAP));
+  const start = query.offset ? Number(query.offset) : Number(query.cursor ?? (Number(query.page ?? 1) - 1) * size);
+  const found = matching(query.search);
+  return { items: found.slice(start, start + size), start, end: start + size, hasMore: start + size < found.length };
+}
+
 export function describing(parameters: JsonObject[], more: JsonObject = {}): JsonObject {
   const get = { summary: 'Search the books', parameters: parameters.map((each) => ({ in: 'query', ...each })) };
   return { openapi: '3.0.3', servers: [{ url: '/api' }], paths: { '/books': { get } }, ...more };
 }
 
+/** A capture by one plain request, for the tests in which the browser decides nothing. */
+export async function fetchSearch(request: BuildRequest, context: BuildContext): Promise<Capture> {
+  const url = `${request.url}?q=Rivers`;
+  const unsent = {
+    kind: 'document' as const,
+    method: 'GET',
+    url,
+    requestHeaders: {},
+    sentAt: 0,
+    status: 0,
+    responseHeaders: {},
+    body: '',
+  };
+  const exchanges = await completeTraffic([unsent], () => true, context.engine, accessFor(taskOf(request), context));
+  return { moments: [{ action: opening(url), exchanges, url, html: '', charset: 'utf-8' }] };
+}
+
+interface Options {
+  openapi?: BuildRequest['openapi'];
+  otherOrigin?: string;
+  capture?: typeof fetchSearch;
+}
+
 /** Builds the search as a user would, and lends a way to call the tool without its fallback. */
-export async function buildSearch(site: Site, openapi?: BuildRequest['openapi'], ...otherOrigins: string[]) {
-  const network = { privateOrigins: [site.origin, ...otherOrigins] };
+export async function buildSearch(
+  site: Site,
+  { openapi, otherOrigin = site.origin, capture = captureTask }: Options = {},
+) {
+  const network = { privateOrigins: [site.origin, otherOrigin] };
   const context: BuildContext = { engine: sharedEngine(), network, signal: site.access.signal, report: () => {} };
   const steps = [
     { type: 'navigate', url: `${site.origin}/` },
@@ -67,7 +112,7 @@ export async function buildSearch(site: Site, openapi?: BuildRequest['openapi'],
     recording: { title: 'Search', steps },
     openapi,
   };
-  const draft = await compileCapture(request, await captureTask(request, context), [], context);
+  const draft = await compileCapture(request, await capture(request, context), [], context);
   const verdict = await validateDraft(request, draft, context);
   if (!verdict.passed) throw new Error(verdict.explanation);
   const { tool, report } = verdict;
@@ -78,4 +123,12 @@ export async function buildSearch(site: Site, openapi?: BuildRequest['openapi'],
     search: async (query: string) =>
       (await loaded.call({ query }, { network, signal: context.signal, fallback: false })).result,
   };
+}
+
+export async function expectOfficial(build: ReturnType<typeof buildSearch>) {
+  const built = await build;
+  expect(built.rejections).toEqual([]);
+  expect(built.tool.recipe.strategy).toBe('official_api');
+  for (const query of ['of', 'Norway', 'walrus']) expect(await built.search(query)).toEqual(expectedRows(query));
+  return built;
 }
