@@ -175,8 +175,9 @@ export class HttpClient {
     const challenge = challengeIn(status, (name) => headers[name]);
     if (challenge) throw new ToolError('blocked', `the answer is ${challenge}`);
     const setCookie = response.headers['set-cookie'];
-    const stored = setCookie && this.cookies.store(url.href, setCookie);
-    if (stored && session) RollingSession.of(session).takeCookies(stored, status, requestHeaders.cookie);
+    if (setCookie && session) {
+      RollingSession.of(session).takeCookies(this.cookies.store(url.href, setCookie), status, requestHeaders.cookie);
+    } else if (setCookie) this.cookies.storeLater(url.href, setCookie);
 
     const encoding = headers['content-encoding'];
     const bytes = encoding ? await decodeBody(response.bytes, encoding, responseBytes) : response.bytes;
