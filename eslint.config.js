@@ -72,7 +72,7 @@ function forbid(project, aliases, packages) {
 }
 
 export default defineConfig(
-  { ignores: ['dist'] },
+  { ignores: ['dist', '**/*.gen.ts'] },
   js.configs.recommended,
   typescript.configs.recommended,
   {

@@ -1,6 +1,8 @@
+import { readFileSync } from 'node:fs';
 import pg from 'pg';
 import { afterAll, afterEach, beforeAll, describe, expect, it } from 'vitest';
 import { type DemoShop, listOrdersBuild, orderRows, startDemoShop } from '#demo-shop';
+import { generatedFiles } from './api-types/generate.mjs';
 import { approveApp, EVENTUALLY, expectProblem, importTool } from './fixtures/api.js';
 import { ordersToolFile } from './fixtures/shop-tools.js';
 import { batches } from './rest/batches.js';
@@ -177,6 +179,11 @@ describe('tool files', () => {
     expect(answers.filter(({ status }) => status === 409)).toHaveLength(2);
     expect((await stack.api('GET', '/v1/droplets/crowd')).body.tools).toHaveLength(100);
   });
+});
+
+it('has current generated types (`npm run generate:api-types` writes them)', async () => {
+  const files = await generatedFiles((await stack.api('GET', '/openapi.json')).body);
+  for (const [path, text] of Object.entries(files)) expect(readFileSync(path, 'utf8'), path).toBe(text);
 });
 
 describe('access', () => {

@@ -1,9 +1,17 @@
 import { Controller, Get } from '@nestjs/common';
-import { ApiOkResponse } from '@nestjs/swagger';
-import { recipeJsonSchema } from '#recipes';
+import { ApiOkResponse, ApiProperty } from '@nestjs/swagger';
+import { type JsonObject, recipeJsonSchema } from '#recipes';
 import { Readiness } from '#services/process/readiness';
 import { ANY_OBJECT } from './http/listing.dto.js';
 import { Route } from './http/route-rules.js';
+
+class RunningDto {
+  @ApiProperty({ enum: ['ok'] }) status!: 'ok';
+}
+
+class ReadyDto {
+  @ApiProperty({ enum: ['ready'] }) status!: 'ready';
+}
 
 /** What the service says about itself. */
 @Controller()
@@ -12,15 +20,15 @@ export class ServiceController {
 
   @Get('healthz')
   @Route('Whether the API runs', { needs: 'nothing' })
-  @ApiOkResponse({ description: 'It runs, and serves calls.' })
-  health(): { status: string } {
+  @ApiOkResponse({ type: RunningDto, description: 'It runs, and serves calls.' })
+  health(): RunningDto {
     return { status: 'ok' };
   }
 
   @Get('readyz')
   @Route('Whether builds can be served too', { needs: 'nothing' })
-  @ApiOkResponse({ description: 'Postgres and Temporal answer, and a worker has asked for builds.' })
-  async ready(): Promise<{ status: string }> {
+  @ApiOkResponse({ type: ReadyDto, description: 'Postgres and Temporal answer, and a worker has asked for builds.' })
+  async ready(): Promise<ReadyDto> {
     await this.readiness.assertReady();
     return { status: 'ready' };
   }
@@ -28,7 +36,7 @@ export class ServiceController {
   @Get('v1/schemas/recipe')
   @Route("The recipe language's JSON Schema", { needs: 'droplets' })
   @ApiOkResponse({ schema: ANY_OBJECT })
-  recipeSchema(): object {
+  recipeSchema(): JsonObject {
     return recipeJsonSchema();
   }
 }

@@ -18,7 +18,7 @@ import { UserRoutes } from './routes/people.js';
 import { PictureRoutes } from './routes/pictures.js';
 import { RunRoutes, ToolRoutes, VersionRoutes } from './routes/tools.js';
 import { ReceiverRoutes, WatchRoutes, WebhookRoutes } from './routes/watches.js';
-import type { Listing } from './types/common.js';
+import type { Listing } from './types/index.js';
 
 /** toolDrop's REST API, one method a route. An answer other than 2xx rejects with an `ApiError`. */
 export class Client {

@@ -1,4 +1,4 @@
-import type { Fault, Reading, Remedy } from './types/common.js';
+import type { Fault, Reading, Remedy } from './types/index.js';
 
 /** As much of `fetch` as the client needs. */
 export type Fetch = (

@@ -1,4 +1,4 @@
-import type { Json } from './types/common.js';
+import type { Json } from './types/index.js';
 
 /** An example input as a person types it: `true` and `false` are booleans, `["a", "b"]` is a list, and all else is text. */
 export function parseExample(text: string): Json {

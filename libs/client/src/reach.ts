@@ -1,6 +1,4 @@
-import type { Rights } from './types/access.js';
-import type { Droplet } from './types/catalog.js';
-import type { Role, User } from './types/people.js';
+import type { Droplet, Rights, Role, User } from './types/index.js';
 
 export function hasRole({ roles }: Pick<User, 'roles'>, role: Role): boolean {
   return role === 'member' || roles.includes(role) || roles.includes('admin');

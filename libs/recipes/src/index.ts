@@ -57,6 +57,7 @@ export { applyTransforms } from './transforms/transforms.js';
 export { canonical, diffRecipes, type StepChange } from './diff.js';
 export { parseRecipe, parseToolDefinition, parseToolFile } from './validation/parse.js';
 export { parseProposedReader } from './validation/proposed-reader.js';
+export { recipeComponents } from './schema/components.js';
 export { recipeJsonSchema } from './schema/recipe.js';
 export { memoize, memoizeWeakly } from './memoize.js';
 export { withSpelledOutRead } from './spelled-out.js';

@@ -33,11 +33,15 @@ export function IsGrants(): PropertyDecorator {
   return applyDecorators(IsArray(), IsIn(GRANTS, { each: true }), ArrayUnique());
 }
 
-export class SettingsDto {
+export class SettingsChangesDto {
   @ApiPropertyOptional({ description: "While it is off, no app's key works." })
   @IsOptional()
   @IsBoolean()
   mcp?: boolean;
+}
+
+export class SettingsDto {
+  @ApiProperty({ description: 'Whether AI apps may use MCP.' }) mcp!: boolean;
 }
 
 function IsNamesOrAll(description: string): PropertyDecorator {

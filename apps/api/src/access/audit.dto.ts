@@ -43,7 +43,7 @@ export class AuditExportQuery extends AuditFilter {
 export class AuditEntryDto {
   @ApiProperty() id!: string;
   @ApiProperty({ example: 'approval.approved' }) type!: string;
-  @ApiProperty({ enum: ['operator', 'user', 'app', 'tooldrop'] }) actor!: string;
+  @ApiProperty({ enum: ['operator', 'user', 'app', 'tooldrop'] }) actor!: 'operator' | 'user' | 'app' | 'tooldrop';
   @ApiPropertyOptional({ description: 'The person who acted, or whose app did.' }) user?: UserNameDto;
   @ApiPropertyOptional({ description: 'The app that acted, or else the one that it is about.' }) client?: string;
   @ApiPropertyOptional({ description: "That app's name, also once it is revoked." }) clientName?: string;

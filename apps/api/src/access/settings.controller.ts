@@ -3,7 +3,7 @@ import { ApiOkResponse } from '@nestjs/swagger';
 import type { Caller } from '#services/domain/policy';
 import { AccessService } from '#services/accounts/access.service';
 import { CurrentCaller, Route } from '../http/route-rules.js';
-import { SettingsDto } from './access.dto.js';
+import { SettingsChangesDto, SettingsDto } from './access.dto.js';
 
 @Controller('v1/settings')
 export class SettingsController {
@@ -19,7 +19,7 @@ export class SettingsController {
   @Patch()
   @Route('Change settings', { needs: 'admin' })
   @ApiOkResponse({ type: SettingsDto })
-  change(@CurrentCaller() caller: Caller, @Body() changes: SettingsDto): Promise<SettingsDto> {
+  change(@CurrentCaller() caller: Caller, @Body() changes: SettingsChangesDto): Promise<SettingsDto> {
     return this.access.changeSettings(caller, changes);
   }
 }

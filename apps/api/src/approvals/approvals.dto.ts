@@ -1,10 +1,15 @@
 import { ApiProperty, ApiPropertyOptional } from '@nestjs/swagger';
 import { IsIn, IsInt, IsOptional, IsRFC3339, IsString, IsUUID, Matches, Min } from 'class-validator';
+import type { Json, JsonObject } from '#recipes';
 import { APPROVAL_STATUSES, type ApprovalStatus } from '#services/domain/approval-status';
 import { IsPlainLine } from '../access/access.dto.js';
 import { UserNameDto } from '../access/users.dto.js';
 import { DECISIONS, type Decision } from '../http/decision.js';
 import { ANY_OBJECT, PageQuery } from '../http/listing.dto.js';
+import { recipePart } from '../http/recipe-schemas.js';
+import { FailureDto } from '../jobs/jobs.dto.js';
+import { CallMetaDto } from './call-answer.dto.js';
+import { PreviewDto } from './preview.dto.js';
 
 const LISTED_STATUSES = [...APPROVAL_STATUSES, 'decided'];
 
@@ -38,6 +43,12 @@ export class ApprovalsQuery extends PageQuery {
   client?: string;
 }
 
+class CallingAppDto {
+  @ApiProperty() id!: string;
+  @ApiPropertyOptional() name?: string;
+  @ApiPropertyOptional() isRevoked?: boolean;
+}
+
 export class ApprovalDto {
   @ApiProperty() id!: string;
   @ApiProperty({ enum: APPROVAL_STATUSES }) status!: ApprovalStatus;
@@ -46,25 +57,20 @@ export class ApprovalDto {
   @ApiProperty() version!: number;
   @ApiProperty() isDestructive!: boolean;
   @ApiProperty({ description: 'Who called, or whose app did.' }) user!: UserNameDto;
-  @ApiPropertyOptional({ ...ANY_OBJECT, description: 'The app that called: `{id, name, isRevoked?}`.' })
-  client?: object;
-  @ApiProperty({ enum: ['rest', 'mcp'] }) via!: string;
+  @ApiPropertyOptional({ description: 'The app that called, if one did.' }) client?: CallingAppDto;
+  @ApiProperty({ enum: ['rest', 'mcp'] }) via!: 'rest' | 'mcp';
   @ApiPropertyOptional({ description: 'The login that it is sent as.' }) login?: string;
-  @ApiPropertyOptional(ANY_OBJECT) input?: unknown;
+  @ApiPropertyOptional(ANY_OBJECT) input?: JsonObject;
   @ApiPropertyOptional({
-    ...ANY_OBJECT,
     description:
       'What will be sent, without secrets. `steps` are the earlier requests of a form. An edit has `changes`, each `{field, before, after}`.',
   })
-  preview?: object;
-  @ApiPropertyOptional({ oneOf: [{}], description: "As in a call's answer." }) result?: unknown;
-  @ApiPropertyOptional(ANY_OBJECT) meta?: object;
-  @ApiPropertyOptional({ ...ANY_OBJECT, description: 'Has `code` and `detail`.' }) error?: object;
-  @ApiPropertyOptional({
-    ...ANY_OBJECT,
-    description: 'Of a pending one: why approving it now would send nothing. As `error`.',
-  })
-  obstacle?: object;
+  preview?: PreviewDto;
+  @ApiPropertyOptional({ ...recipePart('Json'), description: "As in a call's answer." }) result?: Json;
+  @ApiPropertyOptional() meta?: CallMetaDto;
+  @ApiPropertyOptional({ description: 'Has `code` and `detail`.' }) error?: FailureDto;
+  @ApiPropertyOptional({ description: 'Of a pending one: why approving it now would send nothing. As `error`.' })
+  obstacle?: FailureDto;
   @ApiPropertyOptional({ description: 'Of a pending one: whether the person who asks may decide it.' })
   mayDecide?: boolean;
   @ApiPropertyOptional() decidedBy?: UserNameDto;
@@ -116,7 +122,7 @@ export class StandingOrderDto {
 
 export class StandingApprovalDto {
   @ApiProperty() id!: string;
-  @ApiProperty({ enum: ['active', 'outdated', 'expired'] }) status!: string;
+  @ApiProperty({ enum: ['active', 'outdated', 'expired'] }) status!: 'active' | 'outdated' | 'expired';
   @ApiProperty() tool!: string;
   @ApiProperty() version!: number;
   @ApiPropertyOptional() client?: string;

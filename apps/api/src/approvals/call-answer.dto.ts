@@ -1,8 +1,10 @@
 import { ApiProperty, ApiPropertyOptional } from '@nestjs/swagger';
-import { type Json, STRATEGIES } from '#recipes';
+import { type Json, STRATEGIES, type Strategy } from '#recipes';
+import { recipePart } from '../http/recipe-schemas.js';
 
 class HealMetaDto {
-  @ApiProperty({ enum: ['running', 'pinned', 'backing_off', 'healed', 'not_needed'] }) status!: string;
+  @ApiProperty({ enum: ['running', 'pinned', 'backing_off', 'healed', 'not_needed'] }) status!:
+    'running' | 'pinned' | 'backing_off' | 'healed' | 'not_needed';
   @ApiPropertyOptional() job?: string;
   @ApiPropertyOptional({ description: 'The version that failed, when the call ran again.' }) failedVersion?: number;
   @ApiPropertyOptional() waitedMs?: number;
@@ -15,8 +17,8 @@ class PartMetaDto {
   @ApiProperty({ description: 'The rows for which it had nothing.' }) unmatched!: number;
 }
 
-class CallMetaDto {
-  @ApiPropertyOptional({ enum: [...STRATEGIES, 'chain'] }) strategy?: string;
+export class CallMetaDto {
+  @ApiPropertyOptional({ enum: [...STRATEGIES, 'chain'] }) strategy?: Strategy | 'chain';
   @ApiProperty() version!: number;
   @ApiProperty() durationMs!: number;
   @ApiPropertyOptional({ description: 'How many requests went to the site.' }) requests?: number;
@@ -26,13 +28,19 @@ class CallMetaDto {
   @ApiPropertyOptional({ description: 'The call joined the same read in flight.' }) shared?: boolean;
   @ApiPropertyOptional({ description: 'With either: when the call began that fetched it.' }) fetchedAt?: string;
   @ApiPropertyOptional() ageMs?: number;
+  @ApiPropertyOptional({ description: "A module's result is plain text." }) isText?: boolean;
+  @ApiPropertyOptional({ description: "The call was taken for a retry of this approval's, and sent nothing." })
+  repeatOf?: string;
   @ApiPropertyOptional({ description: 'Why nothing was sent, or why the result is withheld.' }) notice?: string;
   @ApiPropertyOptional({ description: 'What became of the recipe that failed.' }) heal?: HealMetaDto;
   @ApiPropertyOptional({ type: [PartMetaDto], description: 'Of a chain: what each step did.' }) parts?: PartMetaDto[];
 }
 
 export class CallAnswerDto {
-  @ApiProperty({ oneOf: [{}], description: "Rows, or a single record. A module's tool may give text or any JSON." })
+  @ApiProperty({
+    ...recipePart('Json'),
+    description: "Rows, or a single record. A module's tool may give text or any JSON.",
+  })
   result!: Json;
 
   @ApiProperty() meta!: CallMetaDto;

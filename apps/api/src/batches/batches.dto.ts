@@ -1,6 +1,6 @@
 import { ApiProperty, ApiPropertyOptional, PickType } from '@nestjs/swagger';
 import { ArrayMaxSize, ArrayNotEmpty, IsArray, IsIn, IsInt, IsOptional, Max, Min } from 'class-validator';
-import type { Json } from '#recipes';
+import type { JsonObject, Row } from '#recipes';
 import { MAX_BATCH_CONCURRENCY, MAX_BATCH_INPUTS } from '#services/domain/batch';
 import type { BatchResults } from '#services/batches/batches.service';
 import { RUN_STATUSES, type RunStatus } from '#services/runs/run.repository';
@@ -33,8 +33,12 @@ export class ResultsQuery extends PageQuery {
 
 class BatchItemDto {
   @ApiPropertyOptional({ description: 'With `status`: its place among the inputs, from 0.' }) index?: number;
-  @ApiProperty(ANY_OBJECT) input!: object;
-  @ApiPropertyOptional({ oneOf: [{ type: 'array', items: ANY_OBJECT }, ANY_OBJECT] }) result?: Json;
+  @ApiProperty(ANY_OBJECT) input!: JsonObject;
+  @ApiPropertyOptional({
+    oneOf: [{ type: 'array', items: ANY_OBJECT }, ANY_OBJECT],
+    description: 'Rows, or one record.',
+  })
+  result?: Row | Row[];
   @ApiPropertyOptional({ description: 'Whether `limit` left rows out.' }) hasMore?: boolean;
   @ApiPropertyOptional() error?: FailureDto;
 }
@@ -55,10 +59,11 @@ export class BatchResultsDto {
 }
 
 export function batchResultsDto({ items, ...page }: BatchResults, isFiltered: boolean): BatchResultsDto {
-  const shown = items.map(({ index, ...item }) => ({
+  const shown = items.map(({ index, ...item }): BatchItemDto => ({
     ...(isFiltered && { index }),
-    ...item,
-    ...('error' in item && { error: withNextStep(item.error, page.tool) }),
+    ...('error' in item
+      ? { ...item, error: withNextStep(item.error, page.tool) }
+      : { ...item, result: item.result as Row | Row[] }),
   }));
   return { items: shown, ...page };
 }

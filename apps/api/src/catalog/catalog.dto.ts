@@ -10,15 +10,22 @@ export class AllowSiteDto {
   isAllowed!: boolean;
 }
 
+class LimitsInForceDto {
+  @ApiProperty({ type: 'integer' }) concurrency!: number;
+  @ApiProperty({ oneOf: [{ type: 'number' }, { enum: ['none'] }] }) requestsPerSecond!: number | 'none';
+}
+
 export class SiteDto {
   @ApiProperty() id!: string;
   @ApiProperty() origin!: string;
   @ApiProperty({ description: 'The operator named it, so it may be on a private network.' }) isAllowed!: boolean;
-  @ApiProperty({ description: 'Those in force, in each process.' }) limits!: SiteLimitsDto;
+  @ApiProperty({ description: 'Those in force, in each process.' }) limits!: LimitsInForceDto;
   @ApiProperty({ description: 'Those that the operator has set.' }) ownLimits!: SiteLimitsDto;
   @ApiProperty() createdAt!: Date;
 }
 
 export function siteDto(site: Site): SiteDto {
-  return { ...site, limits: siteLimitsDto(limitsInForce(site)), ownLimits: siteLimitsDto(site.limits ?? {}) };
+  const { concurrency, requestsPerSecond } = limitsInForce(site);
+  const limits: LimitsInForceDto = { concurrency, requestsPerSecond: requestsPerSecond ?? 'none' };
+  return { ...site, limits, ownLimits: siteLimitsDto(site.limits ?? {}) };
 }

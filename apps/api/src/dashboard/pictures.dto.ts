@@ -1,6 +1,6 @@
 import { ApiProperty, ApiPropertyOptional } from '@nestjs/swagger';
 import { Allow, IsInt, IsObject, IsOptional, IsString, Max, MaxLength, Min } from 'class-validator';
-import type { JsonObject } from '#recipes';
+import type { JsonObject, Row } from '#recipes';
 import { ANY_OBJECT } from '../http/listing.dto.js';
 
 const MAX_POSITION = 1000;
@@ -86,7 +86,7 @@ export class PictureDto {
 
 class PicturedResultDto {
   @ApiProperty(ANY_OBJECT) input!: JsonObject;
-  @ApiProperty({ type: 'array', items: ANY_OBJECT }) rows!: object[];
+  @ApiProperty({ type: 'array', items: ANY_OBJECT }) rows!: Row[];
   @ApiProperty() hasMore!: boolean;
 }
 

@@ -11,7 +11,7 @@ import { FailureDto } from '../jobs/jobs.dto.js';
 
 class ToolFailureDto {
   @ApiProperty() tool!: string;
-  @ApiProperty({ enum: ['call', 'test'] }) during!: string;
+  @ApiProperty({ enum: ['call', 'test'] }) during!: 'call' | 'test';
   @ApiProperty() at!: Date;
   @ApiProperty() error!: FailureDto;
 }

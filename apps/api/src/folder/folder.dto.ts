@@ -11,7 +11,7 @@ const TRIALS = ['needed', 'possible'] as const;
 function listOf(...names: string[]): object {
   return {
     type: 'array',
-    items: { type: 'object', properties: Object.fromEntries(names.map((name) => [name, TEXT])) },
+    items: { type: 'object', required: names, properties: Object.fromEntries(names.map((name) => [name, TEXT])) },
   };
 }
 

@@ -1,9 +1,9 @@
 import { ApiProperty, ApiPropertyOptional } from '@nestjs/swagger';
 import { ArrayMaxSize, IsArray, IsObject, IsOptional } from 'class-validator';
-import type { JsonObject, Row } from '#recipes';
+import type { Correction, Json, JsonObject, Row } from '#recipes';
 import { MAX_CORRECTED_ROWS } from '#services/corrections/check-correction';
 import { ANY_JSON, ANY_OBJECT } from './listing.dto.js';
-
+import { recipePart } from './recipe-schemas.js';
 
 const ROWS = { type: 'array', items: ANY_OBJECT, maxItems: MAX_CORRECTED_ROWS } as const;
 
@@ -34,6 +34,7 @@ export class CorrectionDto {
 
 export class ReadingDto {
   @ApiProperty() field!: string;
-  @ApiProperty(ANY_JSON) value!: unknown;
-  @ApiProperty({ description: 'The body of the correction that chooses this reading.' }) correction!: CorrectionDto;
+  @ApiProperty(recipePart('Json')) value!: Json;
+  @ApiProperty({ ...recipePart('Correction'), description: 'The body of the correction that chooses this reading.' })
+  correction!: Correction;
 }

@@ -17,10 +17,16 @@ export class PageQuery {
   cursor?: string;
 }
 
-export function ApiListing(item: Class): MethodDecorator {
-  const properties = { items: { type: 'array', items: { $ref: getSchemaPath(item) } }, next: { type: 'string' } };
+/** The classes must also be named in `ApiExtraModels`. */
+export function oneOf(...kinds: Class[]): { oneOf: { $ref: string }[] } {
+  return { oneOf: kinds.map((kind) => ({ $ref: getSchemaPath(kind) })) };
+}
+
+export function ApiListing(item: Class, ...otherKinds: Class[]): MethodDecorator {
+  const items = otherKinds.length > 0 ? oneOf(item, ...otherKinds) : { $ref: getSchemaPath(item) };
+  const properties = { items: { type: 'array', items }, next: { type: 'string' } };
   return applyDecorators(
-    ApiExtraModels(item),
+    ApiExtraModels(item, ...otherKinds),
     ApiOkResponse({ schema: { type: 'object', required: ['items'], properties } }),
   );
 }

@@ -1,15 +1,25 @@
 import { ApiProperty, ApiPropertyOptional } from '@nestjs/swagger';
 import { Type } from 'class-transformer';
 import { IsDefined, IsIn, IsNumber, IsObject, IsOptional, IsString, Matches, Min, ValidateIf } from 'class-validator';
-import type { ProposedReader } from '#recipes';
+import type { Json, ProposedReader, Row } from '#recipes';
 import { replacementNote } from '#services/catalog/tool.repository';
-import { type Job, JOB_KINDS, JOB_STAGES, JOB_STATUSES, type JobKind, type JobStatus } from '#services/domain/job';
+import {
+  type Job,
+  JOB_KINDS,
+  JOB_STAGES,
+  JOB_STATUSES,
+  type JobKind,
+  type JobStage,
+  type JobStatus,
+} from '#services/domain/job';
 import { remedyOfJob } from '#services/remedies';
 import { ANY_JSON, ANY_OBJECT, PageQuery } from '../http/listing.dto.js';
 import { nextRequest } from '../http/next-step.js';
+import { recipePart } from '../http/recipe-schemas.js';
 import { NEXT, RemedyDto } from '../http/remedy.dto.js';
 import { AskedQuestionDto, QuestionDto, UsageDto } from './questions.dto.js';
 import { OUTLINE, READER } from './reader.dto.js';
+import { RejectionDto, ReportDto } from './report.dto.js';
 
 export const MAX_WAIT_SECONDS = 300;
 
@@ -69,8 +79,8 @@ export class FailureDto {
 class MissingValueDto {
   @ApiProperty({ description: "The row's place in the sample, from 0." }) row!: number;
   @ApiProperty() field!: string;
-  @ApiProperty(ANY_JSON) value!: unknown;
-  @ApiPropertyOptional({ ...ANY_JSON, description: 'What the site shows in its place.' }) nearest?: unknown;
+  @ApiProperty(recipePart('Json')) value!: Json;
+  @ApiPropertyOptional({ ...recipePart('Json'), description: 'What the site shows in its place.' }) nearest?: Json;
 }
 
 class JobFailureDto extends FailureDto {
@@ -82,8 +92,8 @@ class JobFailureDto extends FailureDto {
   @ApiProperty(NEXT) declare next: string;
   @ApiProperty() declare remedy: RemedyDto;
 
-  @ApiPropertyOptional({ type: 'array', items: ANY_OBJECT, description: 'Why each candidate was turned down.' })
-  rejections?: object[];
+  @ApiPropertyOptional({ type: [RejectionDto], description: 'Why each candidate was turned down.' })
+  rejections?: RejectionDto[];
 
   @ApiPropertyOptional(OUTLINE) outline?: string;
 
@@ -92,7 +102,7 @@ class JobFailureDto extends FailureDto {
 
 class LogLineDto {
   @ApiProperty({ format: 'date-time' }) at!: string;
-  @ApiProperty({ enum: JOB_STAGES }) stage!: string;
+  @ApiProperty({ enum: JOB_STAGES }) stage!: JobStage;
   @ApiProperty() text!: string;
 }
 
@@ -109,9 +119,9 @@ class ProgressDto {
 
 export class JobDto {
   @ApiProperty() id!: string;
-  @ApiProperty({ enum: JOB_KINDS }) kind!: string;
-  @ApiProperty({ enum: JOB_STATUSES }) status!: string;
-  @ApiProperty({ enum: JOB_STAGES }) stage!: string;
+  @ApiProperty({ enum: JOB_KINDS }) kind!: JobKind;
+  @ApiProperty({ enum: JOB_STATUSES }) status!: JobStatus;
+  @ApiProperty({ enum: JOB_STAGES }) stage!: JobStage;
   @ApiPropertyOptional({ description: "The tool's full name." }) tool?: string;
   @ApiPropertyOptional() login?: string;
   @ApiPropertyOptional({ description: 'While it is `waiting`.' }) question?: QuestionDto;
@@ -135,12 +145,11 @@ export class JobDto {
       'Until a build ends: up to ten rows that it has found for the example. They are not checked yet, and may be ' +
       'wrong or incomplete. A list of jobs leaves them out.',
   })
-  uncheckedRows?: object[];
+  uncheckedRows?: Row[];
   @ApiPropertyOptional({
-    ...ANY_OBJECT,
     description: 'What was proved and what was not. Of a correction, `changes` has the rows before and after.',
   })
-  report?: object;
+  report?: ReportDto;
   @ApiPropertyOptional() error?: JobFailureDto;
   @ApiProperty() createdAt!: Date;
   @ApiPropertyOptional() endedAt?: Date;

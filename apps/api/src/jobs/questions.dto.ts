@@ -1,5 +1,7 @@
 import { ApiProperty, ApiPropertyOptional } from '@nestjs/swagger';
+import type { JsonObject, ProposedReader, Row } from '#recipes';
 import { ANY_OBJECT } from '../http/listing.dto.js';
+import { recipePart } from '../http/recipe-schemas.js';
 import { OUTLINE } from './reader.dto.js';
 
 const KIND = { description: 'What is in doubt, such as which `list` is meant or which column is a `field`.' };
@@ -20,7 +22,7 @@ class OpenOptionDto extends OptionDto {
     items: ANY_OBJECT,
     description: 'What a call with `input` would give under this option.',
   })
-  rows?: object[];
+  rows?: Row[];
   @ApiPropertyOptional({ description: 'How many rows there are, if `rows` had to be cut.' }) rowCount?: number;
 }
 
@@ -29,14 +31,14 @@ export class QuestionDto {
   @ApiPropertyOptional(KIND) kind?: string;
   @ApiProperty() text!: string;
   @ApiPropertyOptional(EVIDENCE) evidence?: string;
-  @ApiPropertyOptional(INPUT) input?: object;
+  @ApiPropertyOptional(INPUT) input?: JsonObject;
   @ApiPropertyOptional({
     type: [OpenOptionDto],
     description: 'The last is `none`. A question for a code has no options.',
   })
   options?: OpenOptionDto[];
   @ApiPropertyOptional(OUTLINE) outline?: string;
-  @ApiProperty({ ...ANY_OBJECT, description: 'The JSON Schema of the answer.' }) schema!: object;
+  @ApiProperty({ ...ANY_OBJECT, description: 'The JSON Schema of the answer.' }) schema!: JsonObject;
   @ApiProperty({ format: 'date-time' }) expiresAt!: string;
 }
 
@@ -58,13 +60,13 @@ export class AskedQuestionDto {
   @ApiProperty(KIND) kind!: string;
   @ApiProperty() text!: string;
   @ApiProperty(EVIDENCE) evidence!: string;
-  @ApiPropertyOptional(INPUT) input?: object;
+  @ApiPropertyOptional(INPUT) input?: JsonObject;
   @ApiProperty({ type: [OptionDto] }) options!: OptionDto[];
   @ApiPropertyOptional({ description: 'No model may answer it.' }) isForCaller?: boolean;
   @ApiProperty({ format: 'date-time' }) askedAt!: string;
   @ApiPropertyOptional({ description: "An option's id, `none`, or `proposed`." }) answer?: string;
-  @ApiPropertyOptional({ ...ANY_OBJECT, description: 'What was proposed.' }) reader?: object;
-  @ApiPropertyOptional({ enum: ['model', 'app', 'operator'] }) answeredBy?: string;
+  @ApiPropertyOptional({ ...recipePart('ProposedReader'), description: 'What was proposed.' }) reader?: ProposedReader;
+  @ApiPropertyOptional({ enum: ['model', 'app', 'operator'] }) answeredBy?: 'model' | 'app' | 'operator';
   @ApiPropertyOptional({ format: 'date-time' }) answeredAt?: string;
   @ApiPropertyOptional({ description: 'If a model was tried.' }) model?: ModelAttemptDto;
 }

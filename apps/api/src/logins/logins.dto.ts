@@ -1,6 +1,6 @@
 import { ApiProperty, ApiPropertyOptional } from '@nestjs/swagger';
 import { IsBoolean, IsObject, IsOptional, IsString, Length, Matches, MaxLength } from 'class-validator';
-import { type Login, LOGIN_STATUSES } from '#services/domain/login';
+import { type Login, LOGIN_STATUSES, type LoginStatus } from '#services/domain/login';
 import { ANY_OBJECT } from '../http/listing.dto.js';
 
 const SECRET = { writeOnly: true };
@@ -89,8 +89,8 @@ export class LoginDto {
   @ApiProperty({ description: 'The one origin that it is used for.' }) site!: string;
   @ApiPropertyOptional({ description: 'The one origin that it signs in at: a provider, or `site` itself.' })
   provider?: string;
-  @ApiProperty({ enum: ['password', 'session'] }) kind!: string;
-  @ApiProperty({ enum: LOGIN_STATUSES }) status!: string;
+  @ApiProperty({ enum: ['password', 'session'] }) kind!: 'password' | 'session';
+  @ApiProperty({ enum: LOGIN_STATUSES }) status!: LoginStatus;
   @ApiPropertyOptional({ description: 'When and why it failed or stopped.' }) problem?: LoginProblemDto;
   @ApiPropertyOptional({ description: 'The job that waits for a code.' }) job?: string;
   @ApiPropertyOptional() signedInAt?: Date;

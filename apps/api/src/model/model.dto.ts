@@ -10,11 +10,11 @@ class ExamDto {
 }
 
 export class ModelDto {
-  @ApiProperty({ enum: MODEL_STATES }) state!: string;
+  @ApiProperty({ enum: MODEL_STATES }) state!: (typeof MODEL_STATES)[number];
   @ApiProperty({ description: 'The state, as a sentence.' }) detail!: string;
   @ApiPropertyOptional({ description: 'The command that gets a missing model.' }) command?: string;
   @ApiPropertyOptional() name?: string;
-  @ApiPropertyOptional({ enum: ['ollama', 'openai'] }) api?: string;
+  @ApiPropertyOptional({ enum: ['ollama', 'openai'] }) api?: 'ollama' | 'openai';
   @ApiPropertyOptional() url?: string;
   @ApiPropertyOptional() exam?: ExamDto;
 }

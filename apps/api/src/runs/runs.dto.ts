@@ -1,6 +1,6 @@
 import { ApiProperty, ApiPropertyOptional } from '@nestjs/swagger';
 import { IsIn, IsOptional, Matches } from 'class-validator';
-import { STRATEGIES } from '#recipes';
+import { STRATEGIES, type Strategy } from '#recipes';
 import { type Run, RUN_STATUSES, type RunStatus } from '#services/runs/run.repository';
 import { PageQuery } from '../http/listing.dto.js';
 import { withNextStep } from '../http/next-step.js';
@@ -42,13 +42,13 @@ export class RunDto {
   @ApiProperty() id!: string;
   @ApiProperty() tool!: string;
   @ApiProperty() version!: number;
-  @ApiProperty({ enum: RUN_STATUSES }) status!: string;
-  @ApiProperty({ enum: ['rest', 'mcp', 'watch', 'batch'] }) via!: string;
+  @ApiProperty({ enum: RUN_STATUSES }) status!: RunStatus;
+  @ApiProperty({ enum: ['rest', 'mcp', 'watch', 'batch'] }) via!: 'rest' | 'mcp' | 'watch' | 'batch';
   @ApiProperty({ description: 'The id of the person who called, or whose app did.' }) user!: string;
   @ApiProperty({ description: 'It ran with a personal login.' }) isPrivate!: boolean;
   @ApiPropertyOptional({ description: 'The app that called.' }) client?: string;
   @ApiPropertyOptional({ description: 'Of the request that ran it.' }) requestId?: string;
-  @ApiPropertyOptional({ enum: [...STRATEGIES, 'chain'] }) strategy?: string;
+  @ApiPropertyOptional({ enum: [...STRATEGIES, 'chain'] }) strategy?: Strategy | 'chain';
   @ApiPropertyOptional() rowCount?: number;
   @ApiPropertyOptional() error?: FailureDto;
   @ApiProperty({ type: [RunStepDto] }) steps!: RunStepDto[];

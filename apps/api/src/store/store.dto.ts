@@ -1,9 +1,12 @@
-import { ApiProperty, ApiPropertyOptional, PartialType } from '@nestjs/swagger';
+import { ApiProperty, ApiPropertyOptional, PartialType, PickType } from '@nestjs/swagger';
 import { IsBoolean, IsIn, IsObject, IsOptional, IsString, MaxLength } from 'class-validator';
 import type { Json } from '#recipes';
 import { ACTS_AS, APPROVERS, type DropletRules } from '#services/domain/policy';
-import { MODULE_STATUSES } from '#services/modules/hosted-module';
+import { MODULE_STATUSES, type ModuleStatus } from '#services/modules/hosted-module';
+import { CallMetaDto } from '../approvals/call-answer.dto.js';
 import { ANY_OBJECT } from '../http/listing.dto.js';
+import { recipePart } from '../http/recipe-schemas.js';
+import { ToolFileDto } from '../tools/tools.dto.js';
 
 export class SearchDto {
   @ApiPropertyOptional({ description: 'A few words, such as "clock" or "orders". Without any, all are listed.' })
@@ -73,35 +76,50 @@ export class InstallDto {
 }
 
 class LeftOutDto {
-  @ApiProperty({ enum: ['tool', 'action'] }) kind!: string;
+  @ApiProperty({ enum: ['tool', 'action'] }) kind!: 'tool' | 'action';
   @ApiProperty() name!: string;
   @ApiProperty() reason!: string;
+}
+
+class DropletFaultDto {
+  @ApiProperty() at!: Date;
+  @ApiProperty() detail!: string;
+}
+
+class StorageUseDto {
+  @ApiProperty() keys!: number;
+  @ApiProperty() bytes!: number;
+}
+
+class PermissionsDto {
+  @ApiPropertyOptional({ type: [String], description: 'Files and folders.' }) read?: string[];
+  @ApiPropertyOptional({ type: [String], description: 'Files and folders.' }) write?: string[];
+  @ApiPropertyOptional({ description: 'It starts programs.' }) programs?: boolean;
 }
 
 export class DropletDto {
   @ApiProperty() id!: string;
   @ApiProperty() title!: string;
   @ApiProperty() summary!: string;
-  @ApiProperty({ enum: ['compiled', 'module'] }) kind!: string;
+  @ApiProperty({ enum: ['compiled', 'module'] }) kind!: 'compiled' | 'module';
   @ApiProperty() isInstalled!: boolean;
   @ApiProperty({ description: 'For the caller.' }) enabled!: boolean;
-  @ApiPropertyOptional({ enum: ACTS_AS }) actsAs?: string;
-  @ApiPropertyOptional({ enum: APPROVERS }) approver?: string;
+  @ApiPropertyOptional({ enum: ACTS_AS }) actsAs?: (typeof ACTS_AS)[number];
+  @ApiPropertyOptional({ enum: APPROVERS }) approver?: (typeof APPROVERS)[number];
   @ApiProperty({ type: [String], description: 'Full names.' }) tools!: string[];
   @ApiProperty({ type: [String], description: 'Titles.' }) actions!: string[];
   @ApiPropertyOptional({ type: [String], description: "For the operator: the logins as which a site's tools act." })
   logins?: string[];
-  @ApiPropertyOptional({ enum: MODULE_STATUSES, description: 'This and the rest are of a module.' }) status?: string;
+  @ApiPropertyOptional({ enum: MODULE_STATUSES, description: 'This and the rest are of a module.' })
+  status?: ModuleStatus;
   @ApiPropertyOptional({ description: 'Why it offers nothing.' }) problem?: string;
   @ApiPropertyOptional({ type: [LeftOutDto], description: 'This and the rest are for the operator.' })
   leftOut?: LeftOutDto[];
 
-  @ApiPropertyOptional({ ...ANY_OBJECT, description: '`{at, detail}`: why its process last ended.' })
-  lastFault?: object;
+  @ApiPropertyOptional({ description: 'Why its process last ended.' }) lastFault?: DropletFaultDto;
   @ApiPropertyOptional({ description: 'The end of what it has printed.' }) output?: string;
-  @ApiPropertyOptional({ ...ANY_OBJECT, description: '`{keys, bytes}`. Not in lists.' }) storage?: object;
-  @ApiPropertyOptional({ ...ANY_OBJECT, description: '`{read?, write?, programs?}`, as its manifest asks.' })
-  permissions?: object;
+  @ApiPropertyOptional({ description: 'Not in lists.' }) storage?: StorageUseDto;
+  @ApiPropertyOptional({ description: 'What its manifest asks for.' }) permissions?: PermissionsDto;
   @ApiPropertyOptional({ type: [String], description: 'Those that the operator has not agreed to, in words.' })
   asksTo?: string[];
   @ApiPropertyOptional() version?: number;
@@ -109,13 +127,18 @@ export class DropletDto {
   @ApiPropertyOptional() folder?: string;
 }
 
+class NamedToolDto extends PickType(ToolFileDto, ['name', 'tool']) {}
+
 export class DropletFileDto {
-  @ApiProperty({ enum: [1] }) format!: number;
+  @ApiProperty({ enum: [1] }) format!: 1;
   @ApiProperty() droplet!: string;
-  @ApiProperty({ type: 'array', items: ANY_OBJECT, description: 'Each is `{name, tool}`.' }) tools!: object[];
+  @ApiProperty({ type: [NamedToolDto], description: 'Its tools and chains.' }) tools!: NamedToolDto[];
 }
 
+class ActionMetaDto extends PickType(CallMetaDto, ['isText']) {}
+
 export class ActionAnswerDto {
-  @ApiProperty({ description: 'What the action returned: text, any JSON, or null.', oneOf: [{}] }) result!: Json;
-  @ApiProperty(ANY_OBJECT) meta!: object;
+  @ApiProperty({ ...recipePart('Json'), description: 'What the action returned: text, any JSON, or null.' })
+  result!: Json;
+  @ApiProperty() meta!: ActionMetaDto;
 }

@@ -12,16 +12,25 @@ import {
   Max,
   Min,
 } from 'class-validator';
-import { type ChainStep, type JsonObject, type Recipe, STRATEGIES } from '#recipes';
+import {
+  type Chain,
+  type ChainStep,
+  type JsonObject,
+  type Recipe,
+  STRATEGIES,
+  type Strategy,
+  type ToolDefinition,
+} from '#recipes';
 import { MAX_CACHE_SECONDS } from '#services/execution/read-cache';
 import { type Caller, isAnothers } from '#services/domain/policy';
 import type { Catalog } from '#services/catalog/catalog';
 import { type DropletTool, needsApproval } from '#services/domain/droplet';
 import { exportedDefinition } from '#services/catalog/exported';
 import { standingOfChain } from '#services/chains/standing';
-import { HEALTHS } from '#services/domain/health';
+import { type Health, HEALTHS } from '#services/domain/health';
 import type { ToolStates } from '#services/heals/tool-states';
 import { ANY_OBJECT } from '../http/listing.dto.js';
+import { recipePart } from '../http/recipe-schemas.js';
 
 export const MAX_AGE = 'Accept a cached answer up to this many seconds old. 0 always asks the site.';
 
@@ -88,10 +97,10 @@ export class ImportQuery {
 }
 
 export class ToolFileDto {
-  @ApiProperty({ enum: [1] }) format!: number;
+  @ApiProperty({ enum: [1] }) format!: 1;
   @ApiProperty() droplet!: string;
   @ApiProperty() name!: string;
-  @ApiProperty(ANY_OBJECT) tool!: object;
+  @ApiProperty({ oneOf: [recipePart('ToolDefinition'), recipePart('Chain')] }) tool!: ToolDefinition | Chain;
 }
 
 export class ToolDto {
@@ -99,16 +108,16 @@ export class ToolDto {
   @ApiProperty() droplet!: string;
   @ApiProperty() title!: string;
   @ApiProperty() summary!: string;
-  @ApiProperty({ enum: ['read', 'write'] }) authority!: string;
+  @ApiProperty({ enum: ['read', 'write'] }) authority!: 'read' | 'write';
   @ApiProperty() isDestructive!: boolean;
   @ApiProperty({ description: 'Whether a call waits for the operator.' }) needsApproval!: boolean;
   @ApiProperty() version!: number;
-  @ApiProperty({ enum: HEALTHS }) health!: string;
+  @ApiProperty({ enum: HEALTHS }) health!: Health;
   @ApiProperty() isPinned!: boolean;
   @ApiProperty({ description: "Its own switch. It can be called while this and its droplet's are on." })
   enabled!: boolean;
   @ApiProperty() isDropletEnabled!: boolean;
-  @ApiPropertyOptional({ enum: [...STRATEGIES, 'chain'] }) strategy?: string;
+  @ApiPropertyOptional({ enum: [...STRATEGIES, 'chain'] }) strategy?: Strategy | 'chain';
   @ApiProperty(ANY_OBJECT) inputSchema!: JsonObject;
   @ApiPropertyOptional(ANY_OBJECT) outputSchema?: JsonObject;
 }
@@ -118,14 +127,15 @@ export class ToolDetailDto extends ToolDto {
   @ApiPropertyOptional({ description: 'The login that a call uses unless it names another.' }) login?: string;
   @ApiPropertyOptional({ description: 'How long its answers are reused; 0 for not at all.' }) cacheSeconds?: number;
   @ApiPropertyOptional({ type: [String] }) origins?: string[];
-  @ApiPropertyOptional({ ...ANY_OBJECT, description: 'See /v1/schemas/recipe.' }) recipe?: Recipe;
-  @ApiPropertyOptional(ANY_OBJECT) fallback?: Recipe;
-  @ApiPropertyOptional({ type: 'array', items: ANY_OBJECT, description: "A chain's steps." }) chain?: ChainStep[];
+  @ApiPropertyOptional({ ...recipePart('Recipe'), description: 'See /v1/schemas/recipe.' }) recipe?: Recipe;
+  @ApiPropertyOptional(recipePart('Recipe')) fallback?: Recipe;
+  @ApiPropertyOptional({ type: 'array', items: recipePart('ChainStep'), description: "A chain's steps." })
+  chain?: ChainStep[];
 }
 
 export function toolDto(caller: Caller, tool: DropletTool, states: ToolStates, catalog: Catalog): ToolDto {
   const { name, droplet, title, summary, authority, version, inputSchema, outputSchema } = tool;
-  const strategy = tool.chain ? 'chain' : tool.definition?.recipe.strategy;
+  const strategy: ToolDto['strategy'] = tool.chain ? 'chain' : tool.definition?.recipe.strategy;
   const ofChain = tool.chain && { health: standingOfChain(caller, tool, catalog, states).health };
   const consent = { isDestructive: tool.isDestructive, needsApproval: needsApproval(tool) };
   const standing = { version, ...states.summaryOf(name), ...ofChain, ...catalog.switchesOf(caller, tool), strategy };

@@ -1,5 +1,5 @@
 import { ApiProperty, ApiPropertyOptional } from '@nestjs/swagger';
-import { HEALTHS } from '#services/domain/health';
+import { type Health, HEALTHS } from '#services/domain/health';
 import type { HealthReport } from '#services/tools/health.service';
 import { withNextStep } from '../http/next-step.js';
 import { FailureDto, JobDto, jobDto } from '../jobs/jobs.dto.js';
@@ -7,7 +7,7 @@ import { FailureDto, JobDto, jobDto } from '../jobs/jobs.dto.js';
 export class HealthDto {
   @ApiProperty() tool!: string;
   @ApiProperty() version!: number;
-  @ApiProperty({ enum: HEALTHS }) health!: string;
+  @ApiProperty({ enum: HEALTHS }) health!: Health;
   @ApiProperty() isPinned!: boolean;
   @ApiPropertyOptional({ description: 'Why it is degraded.' }) problem?: FailureDto;
   @ApiPropertyOptional() degradedAt?: Date;

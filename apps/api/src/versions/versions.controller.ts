@@ -8,9 +8,9 @@ import { ApiListing } from '../http/listing.dto.js';
 import { CurrentCaller, HangUp, Route } from '../http/route-rules.js';
 import { JobDto, jobDto } from '../jobs/jobs.dto.js';
 import { ToolFileDto } from '../tools/tools.dto.js';
+import { ComparisonDto } from './comparison.dto.js';
 import {
   CompareQuery,
-  ComparisonDto,
   NewFieldDto,
   RecipeQuery,
   RollBackDto,

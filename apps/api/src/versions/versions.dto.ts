@@ -1,4 +1,4 @@
-import { ApiProperty, ApiPropertyOptional } from '@nestjs/swagger';
+import { ApiExtraModels, ApiProperty, ApiPropertyOptional, getSchemaPath } from '@nestjs/swagger';
 import { Type } from 'class-transformer';
 import {
   ArrayNotEmpty,
@@ -13,12 +13,15 @@ import {
   MaxLength,
   Min,
 } from 'class-validator';
-import { type Recipe, STRATEGIES } from '#recipes';
+import { type ChainStep, type JsonObject, type Recipe, STRATEGIES, type Strategy, type ToolDefinition } from '#recipes';
 import { ServiceError } from '#services/errors';
 import type { NewField } from '#services/versions/field-request';
-import { VERSION_REASONS } from '#services/domain/version';
+import { VERSION_REASONS, type VersionReason } from '#services/domain/version';
 import type { VersionRecord } from '#services/versions/versions.service';
 import { ANY_OBJECT } from '../http/listing.dto.js';
+import { recipePart } from '../http/recipe-schemas.js';
+import { ReportDto } from '../jobs/report.dto.js';
+import { ComparisonDto } from './comparison.dto.js';
 
 const MAX_VERSION = 999_999_999;
 const MAX_NOTE_LENGTH = 1000;
@@ -130,44 +133,36 @@ export class NewFieldDto implements NewField {
   force?: boolean;
 }
 
-class StepChangeDto {
-  @ApiProperty({ enum: ['added', 'removed', 'changed'] }) kind!: string;
-  @ApiProperty({ description: "The step's place in the later recipe; if removed, in the earlier one." }) index!: number;
-  @ApiPropertyOptional(ANY_OBJECT) before?: object;
-  @ApiPropertyOptional(ANY_OBJECT) after?: object;
-  @ApiPropertyOptional({ type: [String], description: 'What differs within a changed step.' }) properties?: string[];
-}
-
-class PropertyChangeDto {
-  @ApiProperty({ example: 'summary' }) property!: string;
-  @ApiPropertyOptional({ oneOf: [{}] }) before?: unknown;
-  @ApiPropertyOptional({ oneOf: [{}] }) after?: unknown;
-}
-
-export class ComparisonDto {
-  @ApiProperty() from!: number;
-  @ApiProperty() to!: number;
-  @ApiProperty({ type: [StepChangeDto] }) steps!: StepChangeDto[];
-  @ApiProperty({ type: [StepChangeDto] }) fallbackSteps!: StepChangeDto[];
-  @ApiProperty({ type: [PropertyChangeDto], description: 'All else that differs.' }) properties!: PropertyChangeDto[];
-}
-
 export class VersionDto {
   @ApiProperty() version!: number;
   @ApiProperty({ description: 'Whether it answers calls.' }) isActive!: boolean;
-  @ApiProperty({ enum: VERSION_REASONS }) reason!: string;
+  @ApiProperty({ enum: VERSION_REASONS }) reason!: VersionReason;
   @ApiPropertyOptional({ description: 'Why it was made. Of a heal: how the version before failed.' }) note?: string;
   @ApiPropertyOptional({ description: 'The job that published it.' }) job?: string;
-  @ApiPropertyOptional({ ...ANY_OBJECT, description: 'What that job proved, and what not.' }) evidence?: object;
+  @ApiPropertyOptional({ description: 'What that job proved, and what not.' }) evidence?: ReportDto;
   @ApiPropertyOptional({ description: 'From the version before.' }) diff?: ComparisonDto;
-  @ApiProperty({ enum: [...STRATEGIES, 'chain'] }) strategy!: string;
-  @ApiPropertyOptional({ ...ANY_OBJECT, description: 'A chain has none.' }) recipe?: Recipe;
+  @ApiProperty({ enum: [...STRATEGIES, 'chain'] }) strategy!: Strategy | 'chain';
+  @ApiPropertyOptional({ ...recipePart('Recipe'), description: 'A chain has none.' }) recipe?: Recipe;
   @ApiProperty() createdAt!: Date;
 }
 
+class ChainDefinitionDto {
+  @ApiProperty() title!: string;
+  @ApiProperty() summary!: string;
+  @ApiProperty({ enum: ['read'] }) authority!: 'read';
+  @ApiProperty(ANY_OBJECT) inputSchema!: JsonObject;
+  @ApiProperty(ANY_OBJECT) outputSchema!: JsonObject;
+  @ApiProperty({ type: 'array', items: recipePart('ChainStep') }) chain!: ChainStep[];
+}
+
+@ApiExtraModels(ChainDefinitionDto)
 export class VersionDetailDto extends VersionDto {
   @ApiPropertyOptional() login?: string;
-  @ApiProperty({ ...ANY_OBJECT, description: 'All of it, as `tool` in an exported file.' }) tool!: object;
+  @ApiProperty({
+    oneOf: [recipePart('ToolDefinition'), { $ref: getSchemaPath(ChainDefinitionDto) }],
+    description: 'All of it, as `tool` in an exported file.',
+  })
+  tool!: ToolDefinition | ChainDefinitionDto;
 }
 
 export function versionDto(record: VersionRecord): VersionDto {

@@ -6,8 +6,9 @@ import { WatchesService } from '#services/watches/watches.service';
 import { ApiListing } from '../http/listing.dto.js';
 import { CurrentCaller, Route } from '../http/route-rules.js';
 import { RunStatusQuery } from '../runs/runs.dto.js';
+import { FailuresEventDto, RowsEventDto, type WatchEventDto } from './events.dto.js';
 import { ChangesQuery, NewWatchDto, WatchChangesDto, WatchesQuery } from './watch-orders.dto.js';
-import { CreatedWatchDto, WatchDto, watchDto, WatchEventDto, WatchRunDto, watchRunDto } from './watches.dto.js';
+import { CreatedWatchDto, WatchDto, watchDto, WatchRunDto, watchRunDto } from './watches.dto.js';
 
 @Controller('v1/watches')
 export class WatchesController {
@@ -73,13 +74,14 @@ export class WatchesController {
 
   @Get(':id/changes')
   @Route("List a watch's events, for polling", { needs: 'watch' })
-  @ApiListing(WatchEventDto)
+  @ApiListing(RowsEventDto, FailuresEventDto)
   changes(
     @CurrentCaller() caller: Caller,
     @Param('id') id: string,
     @Query() query: ChangesQuery,
   ): Promise<Listing<WatchEventDto>> {
-    return this.watches.changes(caller, id, query);
+    // The events are stored as JSON.
+    return this.watches.changes(caller, id, query) as Promise<Listing<unknown>> as Promise<Listing<WatchEventDto>>;
   }
 
   @Get(':id/runs')

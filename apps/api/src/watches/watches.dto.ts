@@ -1,7 +1,7 @@
 import { ApiProperty, ApiPropertyOptional } from '@nestjs/swagger';
 import type { JsonObject } from '#recipes';
-import { CHANGE_KINDS, type RowCondition, RUN_OUTCOMES, type RunReport } from '#services/domain/watch';
-import { FORMATS, WATCH_EVENT_TYPES } from '#services/domain/webhook';
+import { CHANGE_KINDS, type ChangeKind, type RowCondition, RUN_OUTCOMES, type RunReport } from '#services/domain/watch';
+import { type Format, FORMATS, WATCH_EVENT_TYPES } from '#services/domain/webhook';
 import type { ShownWatch } from '#services/watches/shown-watch';
 import { ANY_OBJECT } from '../http/listing.dto.js';
 import { withNextStep } from '../http/next-step.js';
@@ -12,7 +12,7 @@ import { CONDITION } from './watch-orders.dto.js';
 export class WatchRunDto {
   @ApiProperty({ format: 'date-time' }) at!: string;
   @ApiProperty({ enum: RUN_OUTCOMES, description: '`filtered`: rows changed, but none that is to be sent.' })
-  outcome!: string;
+  outcome!: (typeof RUN_OUTCOMES)[number];
   @ApiProperty() durationMs!: number;
   @ApiPropertyOptional({ description: 'Of the tool.' }) version?: number;
   @ApiPropertyOptional() rowCount?: number;
@@ -29,16 +29,16 @@ export class WatchDto {
   @ApiProperty({ description: 'It has run with a personal login, so others see only its outline.' })
   isPrivate!: boolean;
   @ApiPropertyOptional({ description: 'The app that owns it.' }) client?: string;
-  @ApiProperty({ enum: ['active', 'failing', 'paused'] }) status!: string;
+  @ApiProperty({ enum: ['active', 'failing', 'paused'] }) status!: 'active' | 'failing' | 'paused';
   @ApiPropertyOptional({ enum: ['request', 'receiver'], description: '`receiver`: it answered 410.' })
-  pausedBy?: string;
+  pausedBy?: 'request' | 'receiver';
   @ApiPropertyOptional({ description: 'Its tool or login is deleted or switched off, so it cannot run.' })
   obstacle?: FailureDto;
   @ApiPropertyOptional() every?: string;
   @ApiPropertyOptional() cron?: string;
   @ApiPropertyOptional() timeZone?: string;
   @ApiPropertyOptional({ description: "Of a chat's address, only the origin." }) webhook?: string;
-  @ApiPropertyOptional({ enum: FORMATS }) format?: string;
+  @ApiPropertyOptional({ enum: FORMATS }) format?: Format;
   @ApiPropertyOptional({ description: 'Its receiver is not taking its events, so it is `failing`.' })
   deliveryProblem?: DeliveryProblemDto;
   @ApiProperty() hasFeed!: boolean;
@@ -50,7 +50,7 @@ export class WatchDto {
   @ApiProperty({ type: [String] }) ignore!: string[];
   @ApiProperty({ type: 'array', items: CONDITION }) where!: RowCondition[];
   @ApiPropertyOptional() crossing?: boolean;
-  @ApiProperty({ enum: CHANGE_KINDS, isArray: true }) only!: string[];
+  @ApiProperty({ enum: CHANGE_KINDS, isArray: true }) only!: ChangeKind[];
   @ApiProperty() failAfter!: number;
   @ApiProperty({ description: 'Failed runs in a row.' }) failures!: number;
   @ApiProperty() pendingDeliveries!: number;
@@ -62,14 +62,6 @@ export class WatchDto {
 
 export class CreatedWatchDto extends WatchDto {
   @ApiProperty({ description: 'Signs its events. It is not shown again.' }) secret!: string;
-}
-
-export class WatchEventDto {
-  @ApiProperty({ description: 'The same as its `webhook-id`.' }) id!: string;
-  @ApiProperty({ description: "Counts the watch's events from 1, without gaps." }) sequence!: number;
-  @ApiProperty({ enum: WATCH_EVENT_TYPES }) type!: string;
-  @ApiProperty() timestamp!: Date;
-  @ApiProperty(ANY_OBJECT) data!: JsonObject;
 }
 
 export function watchRunDto({ error, ...run }: RunReport, tool: string): WatchRunDto {

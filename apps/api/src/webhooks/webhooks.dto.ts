@@ -6,6 +6,7 @@ import {
   type DeliveryProblem,
   type DeliveryStatus,
   EVENT_TYPES,
+  type EventType,
   type Format,
   FORMATS,
 } from '#services/domain/webhook';
@@ -62,7 +63,7 @@ export class DeliveryProblemDto {
 
 export class WebhookDto {
   @ApiProperty({ description: "Of a chat's address, only the origin." }) url!: string;
-  @ApiProperty({ enum: FORMATS }) format!: string;
+  @ApiProperty({ enum: FORMATS }) format!: Format;
   @ApiPropertyOptional({ description: 'The receiver is not taking notices.' }) deliveryProblem?: DeliveryProblemDto;
   @ApiProperty({ description: 'The receiver has answered 410. Notices wait until it is set again.' }) isGone!: boolean;
   @ApiProperty() pendingDeliveries!: number;
@@ -84,9 +85,9 @@ class AttemptDto {
 
 export class DeliveryDto {
   @ApiProperty({ description: 'The `webhook-id` of every attempt.' }) id!: string;
-  @ApiProperty({ enum: EVENT_TYPES }) type!: string;
+  @ApiProperty({ enum: EVENT_TYPES }) type!: EventType;
   @ApiPropertyOptional({ description: 'Counts events from 1. A test has none.' }) sequence?: number;
-  @ApiProperty({ enum: DELIVERY_STATUSES }) status!: string;
+  @ApiProperty({ enum: DELIVERY_STATUSES }) status!: DeliveryStatus;
   @ApiProperty({ type: [AttemptDto] }) attempts!: AttemptDto[];
   @ApiProperty({ description: 'When its day of retries began.' }) queuedAt!: Date;
   @ApiPropertyOptional({ description: 'At the earliest: it waits for earlier events.' }) nextAttemptAt?: Date;

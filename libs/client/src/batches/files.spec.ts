@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { readXlsx } from 'hucre/xlsx';
 import Papa from 'papaparse';
 import { describe, expect, it } from 'vitest';
-import type { BatchItem } from '../types/batches.js';
+import type { BatchItem } from '../types/index.js';
 import { findColumn, inputsOfTable, readInputTable } from './input-table.js';
 import { type ResultFormat, resultsFile } from './results-file.js';
 

@@ -1,6 +1,5 @@
 import Papa from 'papaparse';
-import type { Json, JsonObject } from '../types/common.js';
-import type { InputSchema } from '../types/tools.js';
+import type { InputSchema, Json, JsonObject } from '../types/index.js';
 
 const MAX_BATCH_INPUTS = 10_000;
 

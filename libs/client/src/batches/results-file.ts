@@ -1,7 +1,6 @@
 import { toCsv } from '../rows/to-csv.js';
 import { toXlsxStream } from '../rows/to-xlsx.js';
-import type { BatchItem, BatchResults } from '../types/batches.js';
-import type { Row } from '../types/common.js';
+import type { BatchItem, BatchResults, Row } from '../types/index.js';
 
 export const RESULT_FORMATS = ['csv', 'xlsx', 'jsonl'] as const;
 export type ResultFormat = (typeof RESULT_FORMATS)[number];

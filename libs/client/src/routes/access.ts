@@ -2,13 +2,16 @@ import { path, Routes } from '../connection.js';
 import type {
   App,
   AppRequest,
-  AppWithKey,
   Approval,
   ApprovalsQuery,
+  AppWithKey,
   AuditEntry,
   AuditFilter,
   AuditQuery,
+  CallAnswer,
   Grant,
+  Listing,
+  PageQuery,
   RevokedApp,
   Rights,
   Session,
@@ -16,9 +19,8 @@ import type {
   SignInLink,
   StandingApproval,
   StandingOrder,
-} from '../types/access.js';
-import type { Listing, PageQuery, WaitQuery } from '../types/common.js';
-import type { CallAnswer } from '../types/tools.js';
+  WaitQuery,
+} from '../types/index.js';
 
 export class SettingsRoutes extends Routes {
   get(): Promise<Settings> {

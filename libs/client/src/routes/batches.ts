@@ -1,6 +1,5 @@
 import { path, Routes } from '../connection.js';
-import type { BatchOrder, BatchResults, ResultsQuery } from '../types/batches.js';
-import type { Job } from '../types/jobs.js';
+import type { BatchOrder, BatchResults, Job, ResultsQuery } from '../types/index.js';
 
 /** A batch is a job: `jobs.get` gives its progress, and `jobs.cancel` ends it. */
 export class BatchRoutes extends Routes {

@@ -2,19 +2,22 @@ import { path, Routes } from '../connection.js';
 import type {
   About,
   ActionAnswer,
+  Dependents,
   Droplet,
   DropletFile,
+  DropletRules,
   Installation,
+  Job,
+  JsonObject,
+  Listing,
   Login,
   LoginContents,
   Rotation,
   Site,
+  SiteConnection,
   SiteLimits,
   Vault,
-} from '../types/catalog.js';
-import type { Dependents, JsonObject, Listing } from '../types/common.js';
-import type { Job } from '../types/jobs.js';
-import type { DropletRules, SiteConnection } from '../types/people.js';
+} from '../types/index.js';
 
 export class DropletRoutes extends Routes {
   /** The installed ones. */

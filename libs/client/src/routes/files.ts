@@ -1,5 +1,5 @@
 import { ApiError, Routes } from '../connection.js';
-import type { KeptFile } from '../types/files.js';
+import type { KeptFile } from '../types/index.js';
 
 const FILE_PATH = /^\/v1\/files\/[\w-]+$/;
 

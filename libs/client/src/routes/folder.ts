@@ -1,5 +1,5 @@
 import { Routes } from '../connection.js';
-import type { ExportedFolder, FolderOrder, FolderPlan } from '../types/folder.js';
+import type { ExportedFolder, FolderOrder, FolderPlan } from '../types/index.js';
 
 /** All tools as the files of a folder. To apply one: `plan`, `startTrials`, wait for those jobs, and `apply`. */
 export class FolderRoutes extends Routes {

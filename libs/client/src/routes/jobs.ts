@@ -1,6 +1,16 @@
 import { path, Routes } from '../connection.js';
-import type { Listing, ProposedReader, WaitQuery } from '../types/common.js';
-import type { BuildChanges, BuildOrder, BuildRequest, Job, JobsQuery, ModelStatus, Screenshot } from '../types/jobs.js';
+import type {
+  BuildChanges,
+  BuildOrder,
+  BuildRequest,
+  Job,
+  JobsQuery,
+  Listing,
+  ModelStatus,
+  ProposedReader,
+  Screenshot,
+  WaitQuery,
+} from '../types/index.js';
 
 export class JobRoutes extends Routes {
   build(order: BuildOrder): Promise<Job> {

@@ -1,6 +1,5 @@
 import { path, Routes } from '../connection.js';
-import type { Rights, Session } from '../types/access.js';
-import type { OAuthAnswer, OAuthRequest } from '../types/oauth.js';
+import type { OAuthAnswer, OAuthRequest, Rights, Session } from '../types/index.js';
 
 export class OAuthRequestRoutes extends Routes {
   get(id: string): Promise<OAuthRequest> {

@@ -1,6 +1,5 @@
 import { path, Routes } from '../connection.js';
-import type { Listing } from '../types/common.js';
-import type { Invitation, JoinedUser, Me, User, UserDetails, UserWithKey } from '../types/people.js';
+import type { Invitation, JoinedUser, Listing, Me, User, UserDetails, UserWithKey } from '../types/index.js';
 
 export class UserRoutes extends Routes {
   /** Whose key this is. */

@@ -1,6 +1,5 @@
 import { path, Routes } from '../connection.js';
-import type { JsonObject } from '../types/common.js';
-import type { JobPicture, PageOrder, Picture } from '../types/pictures.js';
+import type { JobPicture, JsonObject, PageOrder, Picture } from '../types/index.js';
 
 export class PictureRoutes extends Routes {
   /** The page that a build would read. */

@@ -1,25 +1,29 @@
 import { path, Routes } from '../connection.js';
-import type { Dependents, Correction, Listing, Row, ToolFile } from '../types/common.js';
-import type { Job } from '../types/jobs.js';
 import type {
   Call,
   CallAnswer,
   ChainOrder,
   Comparison,
+  Correction,
+  Dependents,
   HealthReport,
   HeldCall,
+  Job,
+  Listing,
   NewField,
   Period,
   RollBack,
+  Row,
   Run,
   RunsQuery,
   Statistics,
   Tool,
   ToolDetails,
   ToolFailure,
+  ToolFile,
   Version,
   VersionDetails,
-} from '../types/tools.js';
+} from '../types/index.js';
 
 export class ToolRoutes extends Routes {
   /** With `all`, the operator also gets those that are switched off. */

@@ -1,19 +1,20 @@
 import { type Connection, path, Routes } from '../connection.js';
-import type { Listing, PageQuery } from '../types/common.js';
-import type { RunStatus } from '../types/tools.js';
 import type {
   ChangesQuery,
   Delivery,
   DeliveryStatus,
+  Listing,
+  PageQuery,
   Receiver,
   ReceiverFormat,
+  RunStatus,
   Watch,
   WatchEvent,
   WatchRun,
   WatchSettings,
   Webhook,
   WebhookSecret,
-} from '../types/watches.js';
+} from '../types/index.js';
 
 export class WatchRoutes extends Routes {
   create(watch: WatchSettings & { tool: string }): Promise<Watch & { secret: string }> {

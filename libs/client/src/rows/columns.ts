@@ -1,4 +1,4 @@
-import type { FieldType, Json } from '../types/common.js';
+import type { FieldType, Json } from '../types/index.js';
 import { SampleError } from './sample-error.js';
 
 const TYPED_NAME = /^(.*\S) ?: ?(string|number|boolean)$/;

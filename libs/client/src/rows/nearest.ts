@@ -1,5 +1,4 @@
-import type { Row } from '../types/common.js';
-import type { MissingValue } from '../types/jobs.js';
+import type { MissingValue, Row } from '../types/index.js';
 
 /** The sample with what the site shows in place of each value that a build did not find, where that value still stands. */
 export function withNearest(sample: Row | Row[], missing: MissingValue[]): Row | Row[] {

@@ -1,5 +1,5 @@
 import { parseJson } from '#recipes/json';
-import type { Json, Row } from '../types/common.js';
+import type { Json, Row } from '../types/index.js';
 import { decimalSignOf, readColumn } from './columns.js';
 import { readGrid } from './grid.js';
 import { SampleError } from './sample-error.js';

@@ -1,5 +1,4 @@
-import type { JsonObject } from '../types/common.js';
-import type { Tool } from '../types/tools.js';
+import type { JsonObject, Tool } from '../types/index.js';
 
 export type Cell = string | number | boolean | null;
 

@@ -1,5 +1,4 @@
-import type { Row } from '../types/common.js';
-import type { QuestionOption } from '../types/jobs.js';
+import type { QuestionOption, Row } from '../types/index.js';
 
 /** The rows of an option that another option lacks; all of them if it differs by their order or by what it leaves out. */
 export function tellingRows({ rows = [] }: QuestionOption, options: QuestionOption[]): Row[] {

@@ -9,7 +9,7 @@ export type Json = null | boolean | number | string | Json[] | { [key: string]: 
 export type JsonObject = Record<string, Json>;
 export type Row = JsonObject;
 
-export const json: z.ZodType<Json> = z.json().meta({ id: 'Json' });
+export const json: z.ZodType<Json> = z.json().register(z.globalRegistry, { id: 'Json' });
 export const jsonObject = z.record(z.string(), json);
 export const name = z.string().min(1).max(500);
 export const variable = z.string().regex(/^[^\s{}|]+$/, 'must not be empty or have spaces, braces or "|"');

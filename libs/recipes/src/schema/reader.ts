@@ -110,12 +110,10 @@ export const reader: z.ZodType<Reader> = readerMembers.meta({
 });
 
 export type Field = string | Reader;
-export const field: z.ZodType<Field> = z
-  .union([expression, reader])
-  .meta({
-    id: 'Field',
-    description: 'A JSONPath (a string that starts with `$`), a CSS selector (any other string) or a reader.',
-  });
+export const field: z.ZodType<Field> = z.union([expression, reader]).meta({
+  id: 'Field',
+  description: 'A JSONPath (a string that starts with `$`), a CSS selector (any other string) or a reader.',
+});
 export const fields = z.record(name, field);
 
 export const run = flag.describe('A row is the match and the siblings after it, up to the next match.');

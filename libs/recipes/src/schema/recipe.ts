@@ -24,9 +24,9 @@ const MAX_CONCURRENCY = 32;
 export const STRATEGIES = ['official_api', 'http_replay', 'html_fetch', 'browser_script'] as const;
 export type Strategy = (typeof STRATEGIES)[number];
 
-const steps: z.ZodType<Step[]> = z.lazy(() => z.array(step).min(1).max(MAX_STEPS));
-const rowsStep: z.ZodType<MapStep | SelectStep> = z
-  .lazy(() => step as z.ZodType<MapStep | SelectStep>)
+const steps: z.ZodType<Step[]> = z.lazy(() => z.array(step).min(1).max(MAX_STEPS).meta({ id: 'Steps' }));
+const rowsStep: z.ZodType = z
+  .lazy(() => step)
   .refine(({ op }) => op === 'map' || op === 'select', 'must be a "map" or "select" step');
 
 const presentValue = z
@@ -35,6 +35,7 @@ const presentValue = z
     action: z.int().min(0).optional().describe('The value is in the control of the browser action with this index.'),
     as: template.optional().describe('How the input is written there, if not as it is.'),
     read: rowsStep
+      .pipe(z.union([mapStep, selectStep]))
       .optional()
       .describe('The value is the field `value` that this `map` or `select` step reads on a page.'),
   })

@@ -3,6 +3,9 @@ import { fileFormat, flag, jsonObject } from './basics.js';
 import { checks } from './checks.js';
 import { recipeSchema } from './recipe.js';
 
+// Named here, since a name would turn the root of the recipe's own JSON Schema into a reference.
+const recipe = recipeSchema.meta({ id: 'Recipe' });
+
 const authority = z.enum(['read', 'write']).describe('Whether the tool only reads, or changes the site.');
 export type Authority = z.infer<typeof authority>;
 
@@ -48,8 +51,8 @@ export const toolSchema = z
     outputSchema: jsonObject.describe(
       'The JSON Schema of the result: an array of objects for a list, or an object for a single record.',
     ),
-    recipe: recipeSchema.describe('The program that a call runs.'),
-    fallback: recipeSchema.optional().describe('A `browser_script` that answers when the recipe fails.'),
+    recipe: recipe.describe('The program that a call runs.'),
+    fallback: recipe.optional().describe('A `browser_script` that answers when the recipe fails.'),
     examples: z
       .array(jsonObject)
       .describe('Inputs that had rows when the tool was built. They tell a true empty answer from a broken tool.'),

@@ -2,7 +2,7 @@ import { createHmac } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import type { EntityManager } from 'typeorm';
 import { compileInputCheck } from '#engine/runtime/schemas';
-import { isObject } from '#recipes';
+import { isObject, type JsonObject } from '#recipes';
 import { hashKey } from '../access/keys.js';
 import { type Caller, callerIdOf, isOwnLogin, may, ownerOf } from '../domain/policy.js';
 import type { CallAnswer, CallRequest } from '../execution/call.js';
@@ -13,7 +13,7 @@ import { failureOf, ServiceError } from '../errors.js';
 import { type Admitted, Uploads } from '../files/uploads.js';
 import { Sessions } from '../logins/sessions.js';
 import { Notices } from '../events/notices.js';
-import { type Approval, bindingOf, type HeldCall } from './approval.js';
+import { type Approval, bindingOf, type HeldCall, type Preview } from './approval.js';
 import { ApprovalRepository, type ApprovalRow } from './approval.repository.js';
 import { ApprovalSender } from './approval-sender.js';
 import { Approvals } from './approvals.js';
@@ -125,11 +125,11 @@ export class ApprovalRequests {
   }
 
   /** The operator is never asked about an input that the tool would refuse. */
-  private previewOf(tool: DropletTool, input: unknown): object {
+  private previewOf(tool: DropletTool, input: unknown): Preview {
     if (tool.preview) return tool.preview(input);
     const check = tool.checkInput ?? this.inputChecks.get(tool) ?? compileInputCheck(tool.inputSchema);
     this.inputChecks.set(tool, check);
-    return { tool: tool.name, title: tool.title, summary: tool.summary, input: check(input) };
+    return { tool: tool.name, title: tool.title, summary: tool.summary, input: check(input) as JsonObject };
   }
 
   private announce(

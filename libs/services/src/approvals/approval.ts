@@ -1,10 +1,14 @@
 import type { WritePreview } from '#engine/write/write-tool';
+import type { JsonObject } from '#recipes';
 import type { UserName } from '../access/user.repository.js';
 import type { ApprovalStatus } from '../domain/approval-status.js';
 import type { CallAnswer } from '../execution/call.js';
 import type { DropletTool } from '../domain/droplet.js';
 import type { ApprovalEntity } from '../database/entities/consent.entities.js';
 import type { Failure } from '../errors.js';
+
+/** A tool that cannot say what it would send is shown by its name and its input. */
+export type Preview = Partial<WritePreview> & { tool?: string; title?: string; summary?: string; input?: JsonObject };
 
 /** The part of a call that is stored encrypted. */
 export interface AskedCall {
@@ -13,7 +17,7 @@ export interface AskedCall {
   files?: Record<string, string>;
   /** The login that the caller named, if any. */
   login?: string;
-  preview: object & Partial<Pick<WritePreview, 'changes' | 'notes'>>;
+  preview: Preview;
 }
 
 /** An approval as its caller and approvers see it. */
@@ -29,11 +33,12 @@ export interface Approval extends Partial<CallAnswer> {
   user: UserName;
   /** The app that called, if one did. */
   client?: { id: string; name?: string; isRevoked?: true };
-  via: ApprovalEntity['via'];
+  /** Watches and batches only read. */
+  via: 'rest' | 'mcp';
   login?: string;
   /** Absent, like the preview and the result, if the vault's key has been lost. */
-  input?: unknown;
-  preview?: object;
+  input?: JsonObject;
+  preview?: Preview;
   error?: Pick<Failure, 'code' | 'detail'>;
   /** Of a pending one: why approving it now would send nothing. */
   obstacle?: Failure;

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable, Logger, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
-import { messageOf } from '#recipes';
+import { type JsonObject, messageOf } from '#recipes';
 import { type ClientName, ClientRepository } from '../access/client.repository.js';
 import { Gate } from '../access/gate.js';
 import { type Caller, isHeld, isOwn, may, objectionToDeciding, overseenBy, reaches } from '../domain/policy.js';
@@ -163,9 +163,9 @@ export class Approvals implements OnApplicationBootstrap, OnDrain, OnModuleDestr
       isDestructive,
       user: names.users.get(row.userId)!,
       client: row.clientId ? { id: row.clientId, name: app?.name, isRevoked: app?.isRevoked || undefined } : undefined,
-      via,
+      via: via as Approval['via'],
       login: row.loginId ?? undefined,
-      input: call?.input,
+      input: call?.input as JsonObject | undefined,
       preview: call && isWithheld ? { ...call.preview, changes: undefined } : call?.preview,
       ...(answer && isWithheld ? withoutResult(answer) : answer),
       error: error && isWithheld ? withoutQuotes(error) : error,

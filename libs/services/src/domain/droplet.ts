@@ -1,6 +1,6 @@
 import type { StepRecord } from '#engine/runtime/types';
 import type { Session } from '#engine/net/types';
-import type { Change } from '#engine/write/write-tool';
+import type { Change, WritePreview } from '#engine/write/write-tool';
 import type { Authority, ChainDefinition, Json, JsonObject, Strategy, ToolDefinition } from '#recipes';
 import type { Owned } from './policy.js';
 
@@ -110,7 +110,7 @@ export interface DropletTool {
   /** Of a module's tool: the check that `call` makes. */
   readonly checkInput?: (input: unknown) => JsonObject;
   /** Of a compiled write: validates the input, and shows the request that a call would send. */
-  preview?(input: unknown): object;
+  preview?(input: unknown): WritePreview;
   /** Of a compiled edit: reads the record, and gives what the call would change in it. */
   changes?(input: unknown, options: CallOptions): Promise<Change[]>;
 }

@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { DataSource } from 'typeorm';
 import type { ExamResult, ExamResults } from '#engine/models/exam';
 import { ModelAnswerer, type ModelStatus } from '#engine/models/model-answerer';
+import type { ModelSettings } from '#engine/models/types';
 import { Config } from '../config/config.js';
 import { ExamEntity } from '../database/entities/exam.entity.js';
 
@@ -11,7 +12,7 @@ const OFF: ModelStatus = { state: 'off', detail: 'TOOLDROP_MODEL is none, so age
 
 export interface ModelReport extends ModelStatus {
   name?: string;
-  api?: string;
+  api?: ModelSettings['api'];
   url?: string;
 }
 

@@ -1,11 +1,11 @@
 import { isDeepStrictEqual } from 'node:util';
-import { diffRecipes, type Recipe, type StepChange } from '#recipes';
+import { diffRecipes, type Json, type JsonObject, type Recipe, type StepChange } from '#recipes';
 import type { AnyVersion } from '../domain/version.js';
 
 export interface PropertyChange {
   property: string;
-  before?: unknown;
-  after?: unknown;
+  before?: Json;
+  after?: Json;
 }
 
 export interface Comparison {
@@ -33,7 +33,13 @@ export function compareVersions(from: AnyVersion, to: AnyVersion): Comparison {
   };
 }
 
-function propertiesOf({ definition, loginId }: AnyVersion): Record<string, unknown> {
+function propertiesOf({ definition, loginId }: AnyVersion): Partial<JsonObject> {
   const strategy = definition.recipe?.strategy;
-  return { ...definition, recipe: undefined, fallback: undefined, strategy, login: loginId ?? undefined };
+  return {
+    ...definition,
+    recipe: undefined,
+    fallback: undefined,
+    strategy,
+    login: loginId ?? undefined,
+  } as Partial<JsonObject>;
 }

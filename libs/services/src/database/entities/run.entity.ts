@@ -1,4 +1,5 @@
 import { Column, Entity, Index, PrimaryGeneratedColumn } from 'typeorm';
+import type { Strategy } from '#recipes';
 import type { RunStep } from '../../domain/droplet.js';
 import { jsonText } from '../columns.js';
 import { PrivacyColumn, UserColumn } from './user.entities.js';
@@ -36,7 +37,7 @@ export class RunEntity {
   requestId!: string | null;
 
   @Column('text', { nullable: true })
-  strategy!: string | null;
+  strategy!: Strategy | 'chain' | null;
 
   @Column('integer', { name: 'row_count', nullable: true })
   rowCount!: number | null;
