@@ -4,28 +4,12 @@ import { chromium } from 'playwright-core';
 import { findChromium } from '#engine/browser/chromium/launch';
 import { startServer } from '../support/child.mjs';
 import { milliseconds, race } from '../support/timing.mjs';
-import { definitionOf, NUMBER } from '../support/tool-files.mjs';
+import { PARTS } from './parts.mjs';
 
 const QUERY = 'washer';
 /** Both close their context behind the answer, which must not slow the other's turn. */
 const REST_MS = 300;
 const CALLS_IN_A_ROW = 8;
-
-const STEPS = [
-  { op: 'goto', url: '{{site}}/' },
-  { op: 'fill', target: ['input[name="q"]'], value: '{{input.query}}' },
-  { op: 'click', target: ['button'] },
-  { op: 'read' },
-  {
-    op: 'select',
-    rows: 'tbody > tr',
-    fields: {
-      number: 'td:nth-child(1)',
-      name: 'td:nth-child(2)',
-      price: { css: 'td:nth-child(3)', transforms: NUMBER },
-    },
-  },
-];
 
 /** What a good engineer would write: it knows what to wait for, and answers before it closes. */
 async function script(browser, origin, query) {
@@ -49,20 +33,35 @@ async function script(browser, origin, query) {
 export async function measure({ stack, options, atEnd }) {
   const site = await startServer(new URL('./site.mjs', import.meta.url));
   atEnd(site.stop);
-  const tool = definitionOf(site.origin, 'browser_script', STEPS, { example: 'bolt', numbers: ['price'] });
-  await stack.api('POST', '/v1/tools/import', { format: 1, droplet: 'bench-browser', name: 'parts', tool });
+  const tool = await stack.build({
+    url: site.origin,
+    task: 'Search for parts',
+    droplet: 'bench-browser',
+    name: 'search_parts',
+    inputs: { query: 'bolt' },
+    sample: PARTS.slice(0, 2),
+    recording: {
+      title: 'Parts',
+      steps: [
+        { type: 'navigate', url: `${site.origin}/` },
+        { type: 'change', selectors: [['aria/Part'], ['input']], value: 'bolt' },
+        { type: 'click', selectors: [['aria/Search'], ['button']], offsetX: 9, offsetY: 9 },
+      ],
+    },
+  });
   const executablePath = stack.env.TOOLDROP_CHROMIUM ?? findChromium(chromium.executablePath());
   const browser = await chromium.launch({ executablePath, args: ['--disable-gpu'] });
   try {
-    const path = '/v1/tools/droplet_bench-browser_parts/run';
-    const ours = async () => (await stack.api('POST', path, { input: { query: QUERY } })).result;
+    const call = () => stack.api('POST', `/v1/tools/${tool}/run`, { input: { query: QUERY } });
+    const ours = async () => (await call()).result;
     const theirs = () => script(browser, site.origin, QUERY);
-    deepStrictEqual(await ours(), await theirs());
+    const { result, meta } = await call();
+    deepStrictEqual([meta.strategy, result], ['browser_script', await theirs()]);
 
     const rest = () => sleep(REST_MS);
     const single = await race({ ours, theirs }, { warmUps: 3, rounds: options.quick ? 9 : 21, rest });
-    const inARow = (call) => async () => {
-      for (let count = 0; count < CALLS_IN_A_ROW; count++) await call();
+    const inARow = (run) => async () => {
+      for (let count = 0; count < CALLS_IN_A_ROW; count++) await run();
     };
     const rounds = options.quick ? 1 : 3;
     const many = await race({ ours: inARow(ours), theirs: inARow(theirs) }, { warmUps: 0, rounds, rest });

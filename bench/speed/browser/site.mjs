@@ -2,9 +2,9 @@
 import { createHash, randomUUID } from 'node:crypto';
 import { createServer } from 'node:http';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { PARTS } from './parts.mjs';
 
 const LATENCY_MS = 20;
-const ROWS = 20;
 
 const page = (salt) => `<!doctype html><title>Parts</title><link rel="icon" href="data:,">
 <h1>Parts</h1>
@@ -33,11 +33,7 @@ function answerTo({ pathname, searchParams }) {
   if (pathname === '/app.js') return [200, 'text/javascript', SCRIPT];
   const { q, salt, signature } = Object.fromEntries(searchParams);
   if (signature !== createHash('sha256').update(`${salt}${q}`).digest('base64')) return [403, 'text/plain', 'Unsigned'];
-  const parts = Array.from({ length: ROWS }, (_, at) => ({
-    number: `P-${100 + at}`,
-    name: `${q} ${at}`,
-    price: at + 0.5,
-  }));
+  const parts = PARTS.filter(({ name }) => name.includes(q.toLowerCase()));
   return [200, 'application/json', JSON.stringify(parts)];
 }
 

@@ -5,7 +5,8 @@ import type { Access } from '../net/types.js';
 import { registerComposedSelectors } from './document/composed.js';
 import { GuardProxy } from './chromium/guard-proxy.js';
 import type { StartedBrowser } from './chromium/launch.js';
-import { watchDialogs } from './notices/page-scripts.js';
+import { findNotice, uncover, watchDialogs } from './notices/page-scripts.js';
+import { NOTICE_WORDS } from './notices/words.js';
 import {
   dropBeacons,
   fillTabStorage,
@@ -60,7 +61,13 @@ export async function openBlankPage(
     await context.addInitScript(PAGE_SCRIPTS);
     const page = await context.newPage();
     const blank = { page, cdp: await context.newCDPSession(page), proxy, isSound: true };
-    page.on('crash', () => (blank.isSound = false));
+    page.on('crash', () => {
+      blank.isSound = false;
+      page
+        .context()
+        .close()
+        .catch(() => undefined);
+    });
     await setClientHints(blank.cdp, identity);
     return blank;
   } catch (error) {
@@ -68,6 +75,16 @@ export async function openBlankPage(
     await context?.close().catch(() => undefined);
     throw error;
   }
+}
+
+/** Has its process load the fonts and compile the scripts that any visit needs, which would else hold that up. */
+export async function warmUp({ page }: BlankPage): Promise<void> {
+  await page.evaluate(() => void (document.body.innerHTML = '<p>a <b>b</b> <input> <button>c</button>'));
+  await Promise.all([
+    page.locator('button').filter({ visible: true }).evaluate(uncover),
+    page.evaluate(findNotice, { words: NOTICE_WORDS, isFloating: false, isOpened: false }),
+  ]);
+  await page.evaluate(() => document.body.replaceChildren());
 }
 
 /** Puts it under the access's network policy, and gives it the session. */

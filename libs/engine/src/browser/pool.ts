@@ -6,7 +6,7 @@ import type { Limits } from '../net/limits.js';
 import { Turns } from '../net/pacing/turns.js';
 import type { Access } from '../net/types.js';
 import { firstLine, type LaunchOptions, startBrowser, type StartedBrowser } from './chromium/launch.js';
-import { type BlankPage, openBlankPage } from './context.js';
+import { type BlankPage, openBlankPage, warmUp } from './context.js';
 import { Tab } from './tab.js';
 import { WarmTabs } from './warm-tabs.js';
 
@@ -130,18 +130,22 @@ export class BrowserPool {
     const opened = instance.spare;
     instance.spare = undefined;
     const spare = await opened;
-    if (spare?.isSound) return spare;
-    void spare?.page
-      .context()
-      .close()
-      .catch(() => undefined);
-    return openBlankPage(started, this.connections.outbound, this.identity);
+    return spare?.isSound ? spare : openBlankPage(started, this.connections.outbound, this.identity);
   }
 
   /** Not after a browser's first tab, which is often its only one. */
   private openAhead(instance: Instance, started: StartedBrowser): void {
-    if (this.options.opensAhead === false || instance !== this.current || instance.uses < 2) return;
-    instance.spare ??= openBlankPage(started, this.connections.outbound, this.identity).catch(() => undefined);
+    if (this.options.opensAhead === false || instance !== this.current || instance.uses < 2 || instance.spare) return;
+    const warm = async (blank: BlankPage): Promise<BlankPage> => {
+      // A run that is already waiting for it would gain nothing.
+      if (instance.spare === spare) await warmUp(blank).catch(() => undefined);
+      return blank;
+    };
+    const spare: Instance['spare'] = (instance.spare = openBlankPage(
+      started,
+      this.connections.outbound,
+      this.identity,
+    ).then(warm, () => undefined));
   }
 
   private take(): Instance {

@@ -1,3 +1,4 @@
+import { escapeText } from 'entities/escape';
 import { pageOf } from '../capture/pages.js';
 import type { Moment } from '../capture/types.js';
 import type { Exchange } from '../net/types.js';
@@ -6,19 +7,17 @@ import { listGridsOn, pageGridOf, type Grid } from '../page/grids.js';
 import { dataOf } from '../runtime/json-of.js';
 import type { Returns } from '../spec/task.js';
 
-const text = (value: string): string => value.replaceAll('&', '&amp;').replaceAll('<', '&lt;');
-
 function asTable({ path = '', columns, rowCount }: Grid): string {
-  const head = columns.map(({ names }) => `<th>${text(names[0]!)}</th>`).join('');
+  const head = columns.map(({ names }) => `<th>${escapeText(names[0]!)}</th>`).join('');
   const rows = Array.from({ length: rowCount }, (_, at) =>
-    columns.map(({ texts }) => `<td>${text(texts[at]!)}</td>`).join(''),
+    columns.map(({ texts }) => `<td>${escapeText(texts[at]!)}</td>`).join(''),
   );
-  const caption = text(path.replace(/[$.[\]*']+/g, ' ').trim());
+  const caption = escapeText(path.replace(/[$.[\]*']+/g, ' ').trim());
   return `<h2>${caption}</h2><table><thead><tr>${head}</tr></thead><tbody><tr>${rows.join('</tr><tr>')}</tr></tbody></table>`;
 }
 
 function asTerms({ columns }: Grid): string {
-  const terms = columns.map(({ names, texts }) => `<dt>${text(names[0]!)}</dt><dd>${text(texts[0]!)}</dd>`);
+  const terms = columns.map(({ names, texts }) => `<dt>${escapeText(names[0]!)}</dt><dd>${escapeText(texts[0]!)}</dd>`);
   return `<dl>${terms.join('')}</dl>`;
 }
 

@@ -9,6 +9,7 @@ import {
   type Template,
   percentDecoded,
 } from '#recipes';
+import { boundaryOf } from '../net/bodies/uploads.js';
 import type { Exchange } from '../net/types.js';
 import { leavesOf, memberAt, pathOf, type Keys } from '../page/json-leaves.js';
 import { asText } from '../values/text.js';
@@ -98,7 +99,7 @@ export function shapeOf(exchange: Exchange, pageCharset?: string): RequestShape 
   if (!body) return shape;
 
   const type = exchange.requestHeaders['content-type'] ?? '';
-  const boundary = /^multipart\/form-data;\s*boundary="?([^";]+)/i.exec(type)?.[1];
+  const boundary = boundaryOf(type);
   // Scripts send JSON under a form's type, which needs no preflight.
   if (boundary || (type.includes('x-www-form-urlencoded') && !isJsonDocument(body))) {
     const fields = boundary ? multipartFields(body, boundary) : decodeForm(body, shape.charset);

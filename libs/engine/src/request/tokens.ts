@@ -1,3 +1,4 @@
+import { Cookie } from 'tough-cookie';
 import { compileField, escapePattern, selectAll, storedTexts, type Page, type Reader, type Template } from '#recipes';
 import { isAnswered, pageOf } from '../capture/pages.js';
 import { TOKEN_NAMES } from '../lexicon/credentials.js';
@@ -101,8 +102,8 @@ export function readerOfValue(exchange: Exchange, value: string): Reader | undef
   if (found) return found;
   const cookies = (exchange.responseHeaders['set-cookie'] ?? '')
     .split('\n')
-    .map((line) => /^\s*([^=]+)=([^;]*)/.exec(line));
-  const cookie = cookies.find((pair) => pair && [value, encodeURIComponent(value)].includes(pair[2]!))?.[1];
+    .flatMap((line) => Cookie.parse(line) ?? []);
+  const cookie = cookies.find((each) => [value, encodeURIComponent(value)].includes(each.value))?.key;
   return cookie ? { cookie } : undefined;
 }
 

@@ -1,10 +1,11 @@
 import { z } from 'zod';
 import { encodeForm, messageOf, parseJson, percentDecoded } from '#recipes';
 import { decodeText, isText } from '../net/bodies/charset.js';
+import { boundaryOf } from '../net/bodies/uploads.js';
 import { checkCount, checkSize, LIMITS, refusal, webAddress, type Entry } from './entry.js';
 import { headerRecord, requestHead, type Header } from './headers.js';
 import { kindOf } from './kind.js';
-import { boundaryOf, encodeMultipart, isMultipart } from './multipart.js';
+import { encodeMultipart, isMultipart } from './multipart.js';
 
 /** Firefox cuts a longer response here. */
 const FIREFOX_BODY_LIMIT = 1024 * 1024;

@@ -22,7 +22,3 @@ export function encodeMultipart(
 export function isMultipart(contentType = ''): boolean {
   return /^multipart\//i.test(contentType);
 }
-
-export function boundaryOf(contentType = ''): string | undefined {
-  return /boundary="?([^";\s]+)/i.exec(contentType)?.[1];
-}
