@@ -50,7 +50,8 @@ async function launch(chromium: BrowserType, program: string, hasSandbox: boolea
     await MemoryWatch.start(browser, child.pid);
     return browser;
   } catch (cause) {
-    await child.close();
+    child.close();
+    await child.ended;
     // Containers often lack the user namespaces that the sandbox needs.
     if (hasSandbox && /sandbox|namespace/i.test(child.log)) return launch(chromium, program, false);
     throw new Error(`${program}: ${child.log.trim().split('\n').at(-1) || firstLine(cause)}`, { cause });

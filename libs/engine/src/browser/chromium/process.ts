@@ -61,10 +61,10 @@ export class ChromiumProcess implements ConnectOverCDPTransport {
   }
 
   /** Chromium ends when its pipe does, unless it is frozen. */
-  close(): Promise<void> {
+  close(): void {
     this.commands.end();
     const timer = setTimeout(() => this.kill(), CLOSE_TIMEOUT_MS);
-    return this.ended.finally(() => clearTimeout(timer));
+    void this.ended.finally(() => clearTimeout(timer));
   }
 
   destroy(): void {
