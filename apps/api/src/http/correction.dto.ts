@@ -2,7 +2,7 @@ import { ApiProperty, ApiPropertyOptional } from '@nestjs/swagger';
 import { ArrayMaxSize, IsArray, IsObject, IsOptional } from 'class-validator';
 import type { Correction, Json, JsonObject, Row } from '#recipes';
 import { MAX_CORRECTED_ROWS } from '#services/corrections/check-correction';
-import { ANY_JSON, ANY_OBJECT } from './listing.dto.js';
+import { ANY_OBJECT } from './listing.dto.js';
 import { recipePart } from './recipe-schemas.js';
 
 const ROWS = { type: 'array', items: ANY_OBJECT, maxItems: MAX_CORRECTED_ROWS } as const;

@@ -1,7 +1,7 @@
 import { ApiProperty, ApiPropertyOptional } from '@nestjs/swagger';
 import type { JsonObject } from '#recipes';
 import { CHANGE_KINDS, type ChangeKind, type RowCondition, RUN_OUTCOMES, type RunReport } from '#services/domain/watch';
-import { type Format, FORMATS, WATCH_EVENT_TYPES } from '#services/domain/webhook';
+import { type Format, FORMATS } from '#services/domain/webhook';
 import type { ShownWatch } from '#services/watches/shown-watch';
 import { ANY_OBJECT } from '../http/listing.dto.js';
 import { withNextStep } from '../http/next-step.js';

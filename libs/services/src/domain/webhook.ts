@@ -12,7 +12,7 @@ export const NOTICE_TYPES = [
 ] as const;
 export type NoticeType = (typeof NOTICE_TYPES)[number];
 
-export const WATCH_EVENT_TYPES = ['watch.changed', 'watch.failing', 'watch.recovered'] as const;
+const WATCH_EVENT_TYPES = ['watch.changed', 'watch.failing', 'watch.recovered'] as const;
 
 export const EVENT_TYPES = [...WATCH_EVENT_TYPES, ...NOTICE_TYPES, 'webhook.test'] as const;
 export type EventType = (typeof EVENT_TYPES)[number];

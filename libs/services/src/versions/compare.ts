@@ -35,11 +35,5 @@ export function compareVersions(from: AnyVersion, to: AnyVersion): Comparison {
 
 function propertiesOf({ definition, loginId }: AnyVersion): Partial<JsonObject> {
   const strategy = definition.recipe?.strategy;
-  return {
-    ...definition,
-    recipe: undefined,
-    fallback: undefined,
-    strategy,
-    login: loginId ?? undefined,
-  } as Partial<JsonObject>;
+  return { ...definition, recipe: undefined, fallback: undefined, strategy, login: loginId ?? undefined };
 }
