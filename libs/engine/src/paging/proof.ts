@@ -1,5 +1,5 @@
 import { selectAll, textOf, type Page } from '#recipes';
-import { contains } from '../page/dom.js';
+import { lineage } from '../page/dom.js';
 import type { Trial } from '../probe/prober.js';
 import { DeadEnd } from '../probe/study.js';
 import type { RowsShape } from '../probe/types.js';
@@ -17,9 +17,9 @@ const TELLING_ROWS = 3;
 /** What the page is about. Another record's page has another heading. */
 function headingOf(page: Page, shape: RowsShape): string {
   const places = placesIn(shape, [page]);
-  const rows = places.flatMap(({ nodes }) => nodes ?? []);
+  const rows = new Set(places.flatMap(({ nodes }) => nodes ?? []));
   const headings = selectAll('h1', (places[0]?.page ?? page).html);
-  return textOf(headings.filter((heading) => !rows.some((row) => contains(row, heading))));
+  return textOf(headings.filter((heading) => !lineage(heading).some((each) => rows.has(each))));
 }
 
 function isSameSubject(first: string, later: string): boolean {

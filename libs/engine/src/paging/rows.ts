@@ -4,6 +4,7 @@ import type { Study } from '../probe/study.js';
 import type { RowsShape } from '../probe/types.js';
 import { jsonOf } from '../runtime/json-of.js';
 import { placesIn } from '../solve/locate.js';
+import { searchIn } from '../values/text-search.js';
 import { asText, spread, unique } from '../values/text.js';
 import { sentFor } from '../request/binding.js';
 
@@ -49,10 +50,11 @@ export function heldValues(input: JsonObject, { bindings }: Pick<Study, 'binding
 export function shareIn(answer: Page, some: string[], rows: string[]): number {
   const text = JSON.stringify(jsonOf(answer)) ?? answer.text;
   const words = unique(some.flatMap((row) => row.match(/\p{L}{3,}|\p{Lo}{2}|\d{3,}/gu) ?? []));
+  const chosen = new Set(some);
   const others = spread(
-    rows.filter((row) => !some.includes(row)),
+    rows.filter((row) => !chosen.has(row)),
     ROWS_COMPARED,
   );
   const own = words.filter((word) => !others.some((row) => row.includes(word)));
-  return own.filter((word) => text.includes(word)).length / Math.max(1, own.length);
+  return own.filter(searchIn(text)).length / Math.max(1, own.length);
 }

@@ -34,8 +34,10 @@ export function fitsSample(read: Json | undefined, sample: Json | undefined): bo
 export function sampleRowsNotIn(sample: Row[], rows: Row[], fields: string[]): Row[] {
   const free = new Set(rows);
   return sample.filter((wanted) => {
-    const found = [...free].find((row) => fields.every((field) => fitsSample(row[field], wanted[field])));
-    return !found || !free.delete(found);
+    for (const row of free) {
+      if (fields.every((field) => fitsSample(row[field], wanted[field]))) return !free.delete(row);
+    }
+    return true;
   });
 }
 

@@ -4,7 +4,8 @@ import { bodyOf, childrenOf } from '../page/dom.js';
 import { kindOf, tablesOn } from '../page/tables.js';
 import { isUnseen } from '../page/visibility.js';
 import { quote } from '../probe/calls.js';
-import { asText, isBlank, scalarsOf, unique } from '../values/text.js';
+import { searchFor, searchIn } from '../values/text-search.js';
+import { asText, isBlank, scalarsOf } from '../values/text.js';
 
 // Nothing here uses a recipe's selectors: a value is sought as a person would seek it, by what it says.
 
@@ -60,8 +61,8 @@ export class VisibleList {
 
   /** The fields whose values it shows as these rows have them. Others are converted, or come from elsewhere. */
   fieldsShownAs(rows: Row[], fields: string[]): string[] {
-    const isShown = (value: Json | undefined): boolean =>
-      scalarsOf(value).every((each) => this.text.includes(plain(asText(each))));
+    const shows = searchIn(this.text);
+    const isShown = (value: Json | undefined): boolean => scalarsOf(value).every((each) => shows(plain(asText(each))));
     return fields.filter(
       (field) => rows.some((row) => wordsIn(row[field]).length > 0) && rows.every((row) => isShown(row[field])),
     );
@@ -73,13 +74,14 @@ export class VisibleList {
     const keys = key === undefined ? [] : rows.map((row) => plain(asText(row[key])));
     const [earliest, latest] = [this.positionsOf(keys), this.positionsFromTheEnd(keys)];
     if (earliest.includes(-1)) return `the page has ${quote(rows[earliest.indexOf(-1)]!)} at another place in its list`;
+    const searches = fields.map((field) => ({ field, shows: searchIn(this.text), hints: searchIn(this.hints) }));
     for (const [at, row] of rows.entries()) {
       // Wherever the rows before and after it really stand, this one lies within these bounds.
-      const around = key === undefined ? this.text : this.text.slice(earliest[at - 1] ?? 0, latest[at + 1]);
-      for (const field of fields) {
+      const around = key === undefined ? undefined : this.text.slice(earliest[at - 1] ?? 0, latest[at + 1]);
+      for (const { field, shows, hints } of searches) {
         const isCarried = at > 0 && JSON.stringify(row[field]) === JSON.stringify(rows[at - 1]![field]);
         const isSeen = (word: string): boolean =>
-          (isCarried ? this.text : around).includes(word) || this.hints.includes(word);
+          (isCarried || around === undefined ? shows(word) : around.includes(word)) || hints(word);
         if (!wordsIn(row[field]).every(isSeen) && !asDuration(row[field]).some(isSeen))
           return `a visitor does not see the "${field}" of ${quote(row)} in that row`;
       }
@@ -91,7 +93,7 @@ export class VisibleList {
   lostRow(rows: Row[], fields: string[]): string | undefined {
     const key = this.keyOf(rows, fields);
     if (key === undefined) return undefined;
-    const keys = unique(rows.map((row) => plain(asText(row[key]))));
+    const keysIn = searchFor(rows.map((row) => plain(asText(row[key]))), TELLING_LENGTH);
     const lookOf = ([row, ...rest]: Element[]): string =>
       [row!, ...childrenOf(row!), ...rest]
         .map((each) => `${kindOf(each)} ${each.attribs.class} ${textOf(each) === ''}`)
@@ -101,7 +103,7 @@ export class VisibleList {
       .filter(({ rows: all, isRun }) => !isRun && all.length > 3)
       .map((table) => {
         const texts = table.rows.slice(0, rows.length).map((row) => readable(row).text);
-        const held = texts.map((text) => keys.filter((each) => text.includes(each)));
+        const held = texts.map(keysIn);
         return {
           table,
           texts,
@@ -138,11 +140,12 @@ export class VisibleList {
 
   /** A field that every row has, shown in one piece, and that tells most rows apart. */
   private keyOf(rows: Row[], fields: string[]): string | undefined {
+    const shows = searchIn(this.text);
     const isTelling = (value: Json | undefined): boolean =>
       typeof value === 'string' &&
       !isBlank(value) &&
       plain(value).length >= TELLING_LENGTH &&
-      this.text.includes(plain(value));
+      shows(plain(value));
     const variety = (field: string): number => new Set(rows.map((row) => row[field])).size;
     return fields
       .filter((field) => rows.every((row) => isTelling(row[field])) && variety(field) * 2 > rows.length)

@@ -7,12 +7,14 @@ import { lookupsFor, type Binding } from '../../request/binding.js';
 import { templateOfText, type Variable } from '../../request/placing.js';
 import { shapeOfAddress } from '../../request/shape.js';
 import type { Task } from '../../spec/task.js';
-import { asText } from '../../values/text.js';
+import { asText, spread } from '../../values/text.js';
 import { alternativesOf } from './alternatives.js';
 import { linksOf, partReader } from './links.js';
 import { findOffer, requestFor, servingOf, type Offer } from './offers.js';
 import { isIsoDay } from '../../values/days.js';
 import { bindBoolean, bindDay, bindList } from './kinds.js';
+
+const VALUES_SOUGHT_IN_PATHS = 200;
 
 /** The values that the page's links give the input's query parameter. */
 function offeredByLinks(binding: Binding, moments: Moment[], others: Variable[], site: string): LookupStep | undefined {
@@ -50,7 +52,11 @@ function directBinding(input: string, example: string, moments: Moment[], elsewh
   );
   const alternatives = alternativesOf(example, [...moments, ...elsewhere]);
   const paths = [...moments, ...elsewhere].flatMap((moment) => linksOf(pageOf(moment))).map(({ url }) => url.pathname);
-  const keepsSlashes = alternatives.some((value) => value.includes('/') && paths.some((path) => path.includes(value)));
+  const withSlashes = spread(
+    alternatives.filter((value) => value.includes('/')),
+    VALUES_SOUGHT_IN_PATHS,
+  );
+  const keepsSlashes = withSlashes.some((value) => paths.some((path) => path.includes(value)));
   return { ...variable, input, isTyped, alternatives, keepsSlashes };
 }
 

@@ -3,7 +3,7 @@ import { isObject, type Page, selectAll } from '#recipes';
 import { isAnswered, pageOf } from '../../capture/pages.js';
 import { mayChangeSomething } from '../../net/safety.js';
 import type { Exchange } from '../../net/types.js';
-import { addressOf, contains, lineage } from '../../page/dom.js';
+import { addressOf, lineage } from '../../page/dom.js';
 import { dataOf } from '../../runtime/json-of.js';
 import { nodesOf } from '../../page/json-leaves.js';
 import type { ListedRow } from '../../probe/row-changes.js';
@@ -31,12 +31,12 @@ function linkedRows(page: Page, record: string[], at: number): ListedRow[] {
     const isAlike = url && (keyPlace(record, url.href) === at || url.href === record.join(''));
     return isAlike && !mayChangeSomething(url, '') ? { key: url.href, link } : [];
   });
+  const onlyKeys = new Map<Element, string | null>();
+  for (const { key, link } of links) {
+    for (const holder of lineage(link)) onlyKeys.set(holder, onlyKeys.has(holder) && onlyKeys.get(holder) !== key ? null : key);
+  }
   return unique(links, ({ key }) => key).map(({ key, link }) => {
-    const isOwn = (element: Element): boolean =>
-      links.every((other) => other.key === key || !contains(element, other.link));
-    const row = lineage(link)
-      .filter(isOwn)
-      .reduce((outer, each) => (contains(each, outer) ? each : outer), link);
+    const row = lineage(link).findLast((holder) => onlyKeys.get(holder) === key) ?? link;
     return { key, place: { page, nodes: [row] } };
   });
 }

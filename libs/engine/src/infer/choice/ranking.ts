@@ -84,9 +84,8 @@ function scored(listing: Listing, { sentence, clues, screen, earlier }: Setting)
   });
   const sure = matches.filter(({ verdict }) => verdict === 'sure').map(({ candidates }) => candidates[0]!.column);
   const isFilled = (at: number): boolean => sure.length === 0 || sure.some(({ texts }) => texts[at] !== '');
-  const kept = listing.rows.flatMap((_, at) =>
-    isFilled(at) && filters.every(({ rows }) => rows.includes(at)) ? at : [],
-  );
+  const passed = filters.map(({ rows }) => new Set(rows));
+  const kept = listing.rows.flatMap((_, at) => (isFilled(at) && passed.every((rows) => rows.has(at)) ? at : []));
   const about = wordsOf(`${listing.headings[0] ?? ''} ${listing.markup} ${headersOf(listing)}`);
   const isStale = earlier?.has(signatureOf(listing)) ?? false;
   const bulk =

@@ -109,7 +109,8 @@ function doubtAboutUnwanted(
   const apart = all.filter(({ setsApart }) => setsApart);
   const shared = all.filter(({ out }) => lesson.isNew && out.some((each) => !copies.includes(each)));
   const likely = apart.length > 0 ? apart : shared.sort((a, b) => b.out.length - a.out.length);
-  const offered = unique(likely, ({ out }) => out.map((each) => places.indexOf(each)).join()).slice(0, RULES_OFFERED);
+  const ranks = new Map(places.map((each, at) => [each, at]));
+  const offered = unique(likely, ({ out }) => out.map((each) => ranks.get(each)).join()).slice(0, RULES_OFFERED);
   const isEvident = apart.some(({ out }) => !lesson.isNew || out.every(isNamed));
   const rules = isEvident ? offered : [...byOwnValue(place, step, places, copies), ...offered];
   if (rules.length === 0) return undefined;
