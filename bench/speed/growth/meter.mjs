@@ -14,7 +14,7 @@ const { group, quantity, origin, quick } = JSON.parse(process.argv[2]);
 
 /** A round of the usual size is ten runs, so that both sizes pay for collecting the same amount of garbage. */
 async function time(usual, tenfold, isSlow) {
-  const repeats = isSlow ? 2 : FACTOR;
+  const repeats = isSlow ? 1 : FACTOR;
   async function repeated() {
     for (let run = 0; run < repeats; run++) await usual();
   }

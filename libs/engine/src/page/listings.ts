@@ -1,5 +1,5 @@
 import type { Element } from 'domhandler';
-import { memoizeWeakly, selectAll, tableCells, textOf, type Page } from '#recipes';
+import { memoizeWeakly, rankOf, selectAll, tableCells, textOf, type Page } from '#recipes';
 import { ASIDE_CLASSES } from '../lexicon/markup.js';
 import { withWord } from '../lexicon/match.js';
 import { columnsOf, type Column } from './columns.js';
@@ -116,10 +116,8 @@ function headingsOf(first: Element): string[] {
 }
 
 function pathOf(element: Element): string {
-  const rankOf = (each: Element): number =>
-    each.parent?.children.filter((other) => 'name' in other && other.name === each.name).indexOf(each) ?? 0;
   return lineage(element)
-    .map((each) => `${each.name}${rankOf(each)}`)
+    .map((each) => `${each.name}${rankOf(each, 'prev', true)}`)
     .join('<');
 }
 

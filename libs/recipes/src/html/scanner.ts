@@ -1,18 +1,19 @@
 import { decodeHTML, decodeHTMLAttribute } from 'entities/decode';
 import { html, InsertionMode, type Parser, Token, TokenizerMode, type TreeAdapterTypeMap } from 'parse5';
 
+interface Name {
+  name: string;
+  tagID: html.TAG_ID;
+}
+
 const { CHARACTER, COMMENT, END_TAG, START_TAG, WHITESPACE_CHARACTER } = Token.TokenType;
 
-const TAG_NAME = /[a-zA-Z][^\t\n\f />]*/y;
 /** The end of the tag, or its next attribute. A quote that is never closed runs to the end of the page. */
 const ATTRIBUTE =
   /[\t\n\f /]*(?:>|([^\t\n\f />][^\t\n\f />=]*)(?:[\t\n\f ]*=[\t\n\f ]*(?:"([^"]*)"?|'([^']*)'?|([^\t\n\f >]*)))?)/y;
 const COMMENT_OR_BOGUS = /<!--(?:-?>|([^]*?)--!?>)|<(?:!(?!--|doctype|\[CDATA\[)|(?=\?))([^>]*)>/iy;
 const DOCTYPE = /<!doctype[^>]*>/iy;
-/** After any other character, a `<` is text. */
-const MARKUP = /<[a-zA-Z/!?]/g;
 const END_TAG_NAME = /<\/([a-zA-Z]+)[\t\n\f />]/g;
-const NOT_SPACE = /[^\t\n\f\r ]/;
 const WORDS_AND_SPACES = /[\t\n\f\r ]+|[^\t\n\f\r ]+/g;
 /** Each attribute is compared with those before it. */
 const MOST_ATTRIBUTES = 64;
@@ -22,6 +23,15 @@ const SHORTEST_VIEW = 13;
 /** A copy, so that a value which is kept does not keep its page in memory. */
 function detached(text: string): string {
   return text.length < SHORTEST_VIEW ? text : ` ${text}`.slice(1);
+}
+
+const isLetter = (code: number): boolean => (code | 0x20) >= 0x61 && (code | 0x20) <= 0x7a;
+const isSpace = (code: number): boolean => code === 0x20 || code === 0x0a || code === 0x09 || code === 0x0c || code === 0x0d;
+const endsName = (code: number): boolean => code === 0x3e || code === 0x2f || isSpace(code);
+
+function isAllSpace(text: string): boolean {
+  for (let at = 0; at < text.length; at++) if (!isSpace(text.charCodeAt(at))) return false;
+  return true;
 }
 
 function matchAt(pattern: RegExp, text: string, at: number): RegExpExecArray | null {
@@ -38,7 +48,7 @@ export class Scanner<T extends TreeAdapterTypeMap> {
   /** All before it has been given to the parser. */
   private at = 0;
   /** In lower case, by how they are written. */
-  private readonly names = new Map<string, string>();
+  private readonly names = new Map<string, Name>();
   private readonly copies = new Map<string, string>();
 
   constructor(
@@ -59,19 +69,18 @@ export class Scanner<T extends TreeAdapterTypeMap> {
     if (text[at] === '<') {
       const second = text[at + 1];
       if (second === '!' || second === '?') return this.comment() || this.doctype();
-      if (second === '/') return this.tag(END_TAG, at + 2);
-      if (this.tag(START_TAG, at + 1)) return true;
+      if (second === '/') return isLetter(text.charCodeAt(at + 2)) && this.tag(END_TAG, at + 2);
+      if (isLetter(text.charCodeAt(at + 1))) return this.tag(START_TAG, at + 1);
     }
-    MARKUP.lastIndex = at;
-    return MARKUP.test(text) && MARKUP.lastIndex - 2 > at && this.characters(MARKUP.lastIndex - 2, true);
+    const end = text.indexOf('<', at + 1);
+    return end >= 0 && this.characters(end, true);
   }
 
   private tag(type: Token.TagToken['type'], start: number): boolean {
     const { text, parser } = this;
-    TAG_NAME.lastIndex = start;
-    if (!TAG_NAME.test(text)) return false;
-    let end = TAG_NAME.lastIndex;
-    const tagName = this.nameOf(text.slice(start, end));
+    let end = start + 1;
+    while (end < text.length && !endsName(text.charCodeAt(end))) end++;
+    const { name: tagName, tagID } = this.nameOf(text.slice(start, end));
     const attrs: Token.Attribute[] = [];
     let selfClosing = false;
     while (text[end] !== '>') {
@@ -79,10 +88,9 @@ export class Scanner<T extends TreeAdapterTypeMap> {
       if (!match || attrs.length > MOST_ATTRIBUTES) return false;
       end = ATTRIBUTE.lastIndex;
       if (match[1] === undefined) selfClosing = text[--end - 1] === '/';
-      else this.addAttribute(attrs, this.nameOf(match[1]), match[2] ?? match[3] ?? match[4] ?? '');
+      else this.addAttribute(attrs, this.nameOf(match[1]).name, match[2] ?? match[3] ?? match[4] ?? '');
     }
     this.at = end + 1;
-    const tagID = html.getTagID(tagName);
     const token = { type, tagName, tagID, selfClosing, ackSelfClosing: false, attrs, location: null };
     if (type === END_TAG) {
       parser.tokenizer.state = TokenizerMode.DATA;
@@ -107,13 +115,13 @@ export class Scanner<T extends TreeAdapterTypeMap> {
     return copy;
   }
 
-  private nameOf(written: string): string {
-    let name = this.names.get(written);
-    if (name === undefined) {
-      name = detached(written.replace(/[A-Z]+/g, (capitals) => capitals.toLowerCase()));
-      this.names.set(written, name);
+  private nameOf(written: string): Name {
+    let known = this.names.get(written);
+    if (!known) {
+      const name = detached(written.replace(/[A-Z]+/g, (capitals) => capitals.toLowerCase()));
+      this.names.set(written, (known = { name, tagID: html.getTagID(name) }));
     }
-    return name;
+    return known;
   }
 
   /** What a script, a style or a title holds, and its end tag. */
@@ -133,16 +141,23 @@ export class Scanner<T extends TreeAdapterTypeMap> {
 
   private characters(end: number, hasEntities: boolean): true {
     const written = this.text.slice(this.at, end);
-    const chars = hasEntities && written.includes('&') ? decodeHTML(written) : written;
     this.at = end;
-    if (this.takesSpacesAsWords() || !NOT_SPACE.test(chars)) this.wordsOrSpace(chars);
-    else for (const [part] of chars.matchAll(WORDS_AND_SPACES)) this.wordsOrSpace(part);
+    if (isAllSpace(written)) return this.space(written);
+    const chars = hasEntities && written.includes('&') ? decodeHTML(written) : written;
+    if (this.takesSpacesAsWords()) return this.wordsOrSpace(chars);
+    for (const [part] of chars.matchAll(WORDS_AND_SPACES)) this.wordsOrSpace(part);
     return true;
   }
 
-  private wordsOrSpace(chars: string): void {
-    if (NOT_SPACE.test(chars)) this.parser.onCharacter({ type: CHARACTER, chars: detached(chars), location: null });
-    else this.parser.onWhitespaceCharacter({ type: WHITESPACE_CHARACTER, chars: this.shared(chars), location: null });
+  private wordsOrSpace(chars: string): true {
+    if (isAllSpace(chars)) return this.space(chars);
+    this.parser.onCharacter({ type: CHARACTER, chars: detached(chars), location: null });
+    return true;
+  }
+
+  private space(chars: string): true {
+    this.parser.onWhitespaceCharacter({ type: WHITESPACE_CHARACTER, chars: this.shared(chars), location: null });
+    return true;
   }
 
   /** Elsewhere, as in the head or between cells, spaces may go to another place than the words beside them. */

@@ -131,13 +131,11 @@ export function ancestorOf(node: AnyNode, test: (element: Element) => boolean): 
 }
 
 export function isDisabled(element: Element): boolean {
-  return [element, parentOf(element)].some((candidate) => {
-    const attributes = candidate?.attribs ?? {};
-    return (
-      attributes.disabled !== undefined ||
-      attributes['aria-disabled'] === 'true' ||
-      // On a parent, a class such as "prev-disabled" may speak of another child.
-      (candidate === element ? /(^|[\s_-])disabled(\s|$)/i : /(^|\s)disabled(\s|$)/i).test(attributes.class ?? '')
-    );
-  });
+  const parent = parentOf(element);
+  // On a parent, a class such as "prev-disabled" may speak of another child.
+  return saysDisabled(element, /(^|[\s_-])disabled(\s|$)/i) || (!!parent && saysDisabled(parent, /(^|\s)disabled(\s|$)/i));
+}
+
+function saysDisabled({ attribs }: Element, inClass: RegExp): boolean {
+  return attribs.disabled !== undefined || attribs['aria-disabled'] === 'true' || inClass.test(attribs.class ?? '');
 }

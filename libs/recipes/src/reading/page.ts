@@ -115,10 +115,14 @@ export class Page {
 
   /** An address on this page made absolute, against its `<base>` if it has one. */
   resolve(address: string): URL {
-    this.#base ??= this.findBase();
-    const url = URL.parse(address, this.#base);
+    const url = this.tryToResolve(address);
     if (url) return url;
     throw new ToolError('recipe_failed', `${show(address.split('?')[0] ?? '')} is not an address`);
+  }
+
+  /** Null for a text that is no address. */
+  tryToResolve(address: string): URL | null {
+    return URL.parse(address, (this.#base ??= this.findBase()));
   }
 
   private parseData(): Json {
@@ -127,7 +131,7 @@ export class Page {
   }
 
   private findBase(): string {
-    const mayHaveBase = /^\s*</.test(this.text) && /<base\s/i.test(this.text);
+    const mayHaveBase = /^\s*</.test(this.text) && (this.#html !== undefined || /<base\s/i.test(this.text));
     const href = mayHaveBase ? selectAll('base[href]', this.html)[0]?.attribs.href : undefined;
     return (href && webAddress(href, this.url)?.href) || this.url;
   }

@@ -1,5 +1,5 @@
 import { isTag, type AnyNode, type Element } from 'domhandler';
-import { collapse, formFields, formOf, isDisabled, textOf, type Page } from '#recipes';
+import { collapse, formFields, formOf, isDisabled, parentOf, textOf, type Page } from '#recipes';
 import { LOOK_ATTRIBUTE } from '../../browser/document/rendered-markup.js';
 import { anyOf, exactly } from '../../lexicon/match.js';
 import { FORWARD_SIGNS, MORE_CAPTIONS, NEXT_CAPTIONS, NEXT_MARKS } from '../../lexicon/paging.js';
@@ -45,8 +45,9 @@ export function nextMarkOf({ attribs }: Element): string | undefined {
 
 /** A hint from the lexicon. It orders tries, and its absence shows nothing. */
 export function soundsLikeNext({ element }: Control): boolean {
-  const holders = [element, ...(element.parent && isTag(element.parent) ? [element.parent] : [])];
-  return namesOf(element).some((name) => SAYS_NEXT.test(name) || POINTS_FORWARD.test(name)) || holders.some(nextMarkOf);
+  if (namesOf(element).some((name) => SAYS_NEXT.test(name) || POINTS_FORWARD.test(name))) return true;
+  const parent = parentOf(element);
+  return Boolean(nextMarkOf(element) ?? (parent && nextMarkOf(parent)));
 }
 
 /** The 2 in a row of page numbers. */
@@ -61,8 +62,8 @@ export function followsFirstNumber({ element, caption }: Control): boolean {
 type Use = Pick<Control, 'kind' | 'attribute' | 'request'>;
 
 function addressUse(kind: Use['kind'], attribute: string, address: string, page: Page): Use[] {
-  if (!URL.canParse(address, page.url)) return [];
-  return [{ kind, attribute, request: { method: 'GET', url: page.resolve(address), fields: [] } }];
+  const url = page.tryToResolve(address);
+  return url ? [{ kind, attribute, request: { method: 'GET', url, fields: [] } }] : [];
 }
 
 function formUse(button: Element, page: Page): Use[] {
@@ -80,11 +81,12 @@ function usesOf(element: Element, page: Page): Use[] {
   const href = attribs.href?.trim() ?? '';
   const isLink = name === 'a' || (name === 'link' && nextMarkOf(element) !== undefined);
   if (isLink && /^(?!#(?![/!])|javascript:)./i.test(href)) return addressUse('link', 'href', href, page);
-  const kept = Object.entries(attribs).flatMap(([attribute, value]) =>
-    /^(data-|hx-get$)/.test(attribute) && /^(https?:\/\/|[/?])\S*$/.test(value)
-      ? addressUse('address', attribute, value, page)
-      : [],
-  );
+  const kept: Use[] = [];
+  for (const attribute in attribs) {
+    const mayBeKept = attribute.startsWith('data-') || attribute === 'hx-get';
+    if (mayBeKept && /^(https?:\/\/|[/?])\S*$/.test(attribs[attribute]!))
+      kept.push(...addressUse('address', attribute, attribs[attribute]!, page));
+  }
   const type = attribs.type?.toLowerCase() ?? (name === 'button' ? 'submit' : '');
   const isButton = name === 'button' || (name === 'input' && /^(submit|image|button)$/.test(type));
   if (isButton && /^(submit|image)$/.test(type)) return [...kept, ...formUse(element, page)];
@@ -99,11 +101,9 @@ function controlOf(element: Element, { kind, attribute, request }: Use, here: UR
     return { element, kind, caption, keepsPath: true, changes };
   }
   const inPath = changesOfPath(here, request.url);
-  const changes = [
-    ...(inPath ?? []),
-    ...changesOfPairs('query', here.searchParams, request.url.search === '' ? [] : request.url.searchParams),
-    ...changesOfPairs('form', here.searchParams, request.fields),
-  ];
+  let changes = inPath ?? [];
+  if (request.url.search !== '') changes = changes.concat(changesOfPairs('query', here.searchParams, request.url.searchParams));
+  if (request.fields.length > 0) changes = changes.concat(changesOfPairs('form', here.searchParams, request.fields));
   return { element, kind, attribute, request, caption, keepsPath: inPath !== undefined, changes };
 }
 
@@ -130,7 +130,7 @@ export function controlsAround(page: Page, rows: Element[]): Control[] {
       if (!isElsewhere && !isDisabled(element))
         controls.push(Object.assign(controlOf(element, use, here), { distance, gap }));
     }
-    for (const child of element.children.toReversed()) if (isTag(child)) waiting.push(child);
+    for (let child = element.lastChild; child; child = child.prev) if (isTag(child)) waiting.push(child);
   }
   return controls;
 }

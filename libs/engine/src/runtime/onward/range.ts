@@ -15,12 +15,13 @@ function statesMoreThan(text: string, rows: number): boolean {
 /** An element outside the rows that counts them as the first of more, as "1–50 of 180" does in any language. */
 export function rangeStatementOn(page: Page, rows: Element[], count: number): Element | undefined {
   if (count < FEWEST_ROWS) return undefined;
+  const digits = String(count);
   const inRows = new Set<AnyNode>(rows);
   const waiting: AnyNode[] = [...page.html.children];
   for (let node = waiting.pop(); node; node = waiting.pop()) {
     if (isTag(node) && !inRows.has(node) && !NOT_READ.has(node.name))
       for (const child of node.children) waiting.push(child);
-    if (!isText(node) || !node.data.includes(String(count))) continue;
+    if (!isText(node) || !node.data.includes(digits)) continue;
     // Each number may have an element of its own.
     const holders = [node.parent, node.parent?.parent].filter((each): each is Element => !!each && isTag(each));
     const found = holders.find(({ children }) => children.length < 20 && statesMoreThan(textOf(children), count));

@@ -124,6 +124,11 @@ function signsInData(json: Json, rows: number, isFirst: boolean): Sign[] {
 
 function signsOfControl(control: Control, rows: number, isFirst: boolean): Sign[] {
   const { element, kind, caption, changes, keepsPath, distance = Infinity } = control;
+  const leadsHere = kind === 'link' && keepsPath && changes.length === 0;
+  const isUsed = kind !== 'address' && element.name !== 'link' && !leadsHere;
+  const isNamed = isUsed && (soundsLikeNext(control) || (isFirst && followsFirstNumber(control)));
+  // As most are, in menus and footers.
+  if (!isNamed && kind === 'link' && !keepsPath) return [];
   const about = `the control "${caption.slice(0, 40)}"`;
   const positions = keepsPath ? changes.filter((change) => mayBeNext(change, rows)) : [];
   // On a later page, numbers lead back as well.
@@ -132,15 +137,12 @@ function signsOfControl(control: Control, rows: number, isFirst: boolean): Sign[
   );
   const byCaption = `${kind} ${caption.replace(/\d+/g, '0').slice(0, 40)}`;
   const byPlace = onward.map(({ place, name }) => `${place} ${name}`.slice(0, LONGEST_KEY));
-  const leadsHere = kind === 'link' && keepsPath && changes.length === 0;
-  const isUsed = kind !== 'address' && element.name !== 'link' && !leadsHere;
-  if (isUsed && (soundsLikeNext(control) || (isFirst && followsFirstNumber(control))))
-    return [{ keys: [`named ${byCaption}`], about, kind: 'named' }];
+  if (isNamed) return [{ keys: [`named ${byCaption}`], about, kind: 'named' }];
   if (standsLikePager(control) && byPlace.length > 0)
     return byPlace.map((key) => ({ keys: [key], about, kind: 'built' }));
   if (distance > ADJOINING || soundsLikeWrite(caption)) return [];
   if (kind === 'link')
-    return keepsPath && !leadsHere ? [{ keys: [byCaption], about, kind: 'vague', isOfList: true }] : [];
+    return !leadsHere ? [{ keys: [byCaption], about, kind: 'vague', isOfList: true }] : [];
   const { id = '', class: classes = '' } = element.attribs;
   const byLook = id || classes ? [`${element.name}#${id}.${classes}`.slice(0, LONGEST_KEY)] : [];
   return [{ keys: [byCaption, ...byLook], about, kind: 'vague' }];
