@@ -93,7 +93,10 @@ export class VisibleList {
   lostRow(rows: Row[], fields: string[]): string | undefined {
     const key = this.keyOf(rows, fields);
     if (key === undefined) return undefined;
-    const keysIn = searchFor(rows.map((row) => plain(asText(row[key]))), TELLING_LENGTH);
+    const keysIn = searchFor(
+      rows.map((row) => plain(asText(row[key]))),
+      TELLING_LENGTH,
+    );
     const lookOf = ([row, ...rest]: Element[]): string =>
       [row!, ...childrenOf(row!), ...rest]
         .map((each) => `${kindOf(each)} ${each.attribs.class} ${textOf(each) === ''}`)
@@ -142,10 +145,7 @@ export class VisibleList {
   private keyOf(rows: Row[], fields: string[]): string | undefined {
     const shows = searchIn(this.text);
     const isTelling = (value: Json | undefined): boolean =>
-      typeof value === 'string' &&
-      !isBlank(value) &&
-      plain(value).length >= TELLING_LENGTH &&
-      shows(plain(value));
+      typeof value === 'string' && !isBlank(value) && plain(value).length >= TELLING_LENGTH && shows(plain(value));
     const variety = (field: string): number => new Set(rows.map((row) => row[field])).size;
     return fields
       .filter((field) => rows.every((row) => isTelling(row[field])) && variety(field) * 2 > rows.length)

@@ -1,5 +1,5 @@
 import { type ChildNode, type Document, type Element, isTag, isText, type ParentNode } from 'domhandler';
-import { setChildren } from './lines.js';
+import { setChildren } from './changes.js';
 import { selectAll } from './select.js';
 
 /** On a frame in a browser's snapshot: the markup of the document that it shows. */

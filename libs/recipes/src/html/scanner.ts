@@ -26,7 +26,8 @@ function detached(text: string): string {
 }
 
 const isLetter = (code: number): boolean => (code | 0x20) >= 0x61 && (code | 0x20) <= 0x7a;
-const isSpace = (code: number): boolean => code === 0x20 || code === 0x0a || code === 0x09 || code === 0x0c || code === 0x0d;
+const isSpace = (code: number): boolean =>
+  code === 0x20 || code === 0x0a || code === 0x09 || code === 0x0c || code === 0x0d;
 const endsName = (code: number): boolean => code === 0x3e || code === 0x2f || isSpace(code);
 
 function isAllSpace(text: string): boolean {

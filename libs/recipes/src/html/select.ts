@@ -133,7 +133,9 @@ export function ancestorOf(node: AnyNode, test: (element: Element) => boolean): 
 export function isDisabled(element: Element): boolean {
   const parent = parentOf(element);
   // On a parent, a class such as "prev-disabled" may speak of another child.
-  return saysDisabled(element, /(^|[\s_-])disabled(\s|$)/i) || (!!parent && saysDisabled(parent, /(^|\s)disabled(\s|$)/i));
+  return (
+    saysDisabled(element, /(^|[\s_-])disabled(\s|$)/i) || (!!parent && saysDisabled(parent, /(^|\s)disabled(\s|$)/i))
+  );
 }
 
 function saysDisabled({ attribs }: Element, inClass: RegExp): boolean {

@@ -1,9 +1,9 @@
-import type { ChildNode, Document, Element } from 'domhandler';
+import type { Document, Element } from 'domhandler';
 import { ToolError } from '../errors.js';
 import { parseCsv } from '../exports/csv.js';
 import { type ExportFormat, formatOf } from '../exports/format.js';
 import { parseXml } from '../exports/xml.js';
-import { setChildren, withLinesAsItems } from '../html/lines.js';
+import { withLinesAsItems, withoutMatches } from '../html/changes.js';
 import { parseHtml } from '../html/parse.js';
 import { selectAll } from '../html/select.js';
 import { parseJson } from '../json/parse.js';
@@ -24,17 +24,6 @@ export interface PageInit {
 function inLowerCase(headers: Record<string, string>): Record<string, string> {
   if (Object.keys(headers).every((name) => name === name.toLowerCase())) return headers;
   return Object.fromEntries(Object.entries(headers).map(([name, value]) => [name.toLowerCase(), value]));
-}
-
-function removing(css: string, document: Document): Document {
-  const gone = new Set<ChildNode>(selectAll(css, document));
-  for (const parent of new Set([...gone].map((node) => node.parent!))) {
-    setChildren(
-      parent,
-      parent.children.filter((child) => !gone.has(child)),
-    );
-  }
-  return document;
 }
 
 /** A response, or what a browser shows. It is parsed when first read, and once. */
@@ -67,7 +56,7 @@ export class Page {
 
   get html(): Document {
     if (this.#html) return this.#html;
-    const shown = this.#cut ? removing(this.#cut.css, parseHtml(this.text)) : parseHtml(this.text);
+    const shown = this.#cut ? withoutMatches(this.#cut.css, parseHtml(this.text)) : parseHtml(this.text);
     return (this.#html = this.#isInLines ? withLinesAsItems(shown) : shown);
   }
 

@@ -33,7 +33,8 @@ function linkedRows(page: Page, record: string[], at: number): ListedRow[] {
   });
   const onlyKeys = new Map<Element, string | null>();
   for (const { key, link } of links) {
-    for (const holder of lineage(link)) onlyKeys.set(holder, onlyKeys.has(holder) && onlyKeys.get(holder) !== key ? null : key);
+    for (const holder of lineage(link))
+      onlyKeys.set(holder, onlyKeys.has(holder) && onlyKeys.get(holder) !== key ? null : key);
   }
   return unique(links, ({ key }) => key).map(({ key, link }) => {
     const row = lineage(link).findLast((holder) => onlyKeys.get(holder) === key) ?? link;

@@ -102,7 +102,8 @@ function controlOf(element: Element, { kind, attribute, request }: Use, here: UR
   }
   const inPath = changesOfPath(here, request.url);
   let changes = inPath ?? [];
-  if (request.url.search !== '') changes = changes.concat(changesOfPairs('query', here.searchParams, request.url.searchParams));
+  if (request.url.search !== '')
+    changes = changes.concat(changesOfPairs('query', here.searchParams, request.url.searchParams));
   if (request.fields.length > 0) changes = changes.concat(changesOfPairs('form', here.searchParams, request.fields));
   return { element, kind, attribute, request, caption, keepsPath: inPath !== undefined, changes };
 }

@@ -141,8 +141,7 @@ function signsOfControl(control: Control, rows: number, isFirst: boolean): Sign[
   if (standsLikePager(control) && byPlace.length > 0)
     return byPlace.map((key) => ({ keys: [key], about, kind: 'built' }));
   if (distance > ADJOINING || soundsLikeWrite(caption)) return [];
-  if (kind === 'link')
-    return !leadsHere ? [{ keys: [byCaption], about, kind: 'vague', isOfList: true }] : [];
+  if (kind === 'link') return !leadsHere ? [{ keys: [byCaption], about, kind: 'vague', isOfList: true }] : [];
   const { id = '', class: classes = '' } = element.attribs;
   const byLook = id || classes ? [`${element.name}#${id}.${classes}`.slice(0, LONGEST_KEY)] : [];
   return [{ keys: [byCaption, ...byLook], about, kind: 'vague' }];

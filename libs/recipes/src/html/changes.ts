@@ -5,7 +5,7 @@ import { selectAll } from './select.js';
 
 export function setChildren(parent: ParentNode, children: ChildNode[]): void {
   parent.children = children;
-  for (let holder: ParentNode | null = parent; holder; holder = holder.parent) forget(holder);
+  forget(parent);
   children.forEach((child, at) => {
     child.parent = parent;
     child.prev = children[at - 1] ?? null;
@@ -38,5 +38,22 @@ export function withLinesAsItems(document: Document): Document {
     });
     setChildren(holder, items);
   }
+  return changed(document);
+}
+
+export function withoutMatches(css: string, document: Document): Document {
+  const gone = new Set<ChildNode>(selectAll(css, document));
+  for (const parent of new Set([...gone].map((node) => node.parent!))) {
+    setChildren(
+      parent,
+      parent.children.filter((child) => !gone.has(child)),
+    );
+  }
+  return changed(document);
+}
+
+/** Its top element knows all the others by their tags. */
+function changed(document: Document): Document {
+  document.children.forEach(forget);
   return document;
 }
