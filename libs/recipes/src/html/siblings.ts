@@ -9,7 +9,7 @@ export type Test = (element: Element) => boolean;
 const { Adjacent, Descendant, Pseudo, Sibling } = SelectorType;
 const LISTS = ['is', 'where', 'matches', 'not'];
 
-const outermostIn = memoizeWeakly((_parent: ParentNode) => new Map<Test, Element | undefined>());
+const outermostIn = memoizeWeakly<ParentNode, Map<Test, Element | undefined>>(() => new Map());
 
 /** Whether any sibling on that side passes. The one that stands furthest out tells it for all. */
 function hasSibling(side: 'prev' | 'next', test: Test): Test {
