@@ -52,7 +52,10 @@ export class Examiner {
       await this.results.add({ name, definition, login }, results);
       if (results.length > 0) await this.heals.recover(name, number, 'test');
       return secrets.hideInReport({
-        proved: results.map(({ input }) => `For ${quote(input)}, version ${number} returns rows that pass its checks.`),
+        proved: results.map(
+          ({ input }) =>
+            `For ${quote(input)}, version ${number} returns rows${definition.checks ? ' that pass its checks' : ', and has no checks for them'}.`,
+        ),
         unproved: results.length > 0 ? [] : ['None of its examples has rows today.'],
         rejections: [],
         rows: results[0]?.rows.slice(0, ROWS_REPORTED) ?? [],

@@ -180,6 +180,12 @@ export class Tab {
     });
   }
 
+  /** Waits for the first answer from such a path, also where its request was taken for a long poll. */
+  async awaitAnswer(isPath: (path: string) => boolean): Promise<void> {
+    if (this.hasJustTyped) await this.settle({ afterTyping: true });
+    if (this.traffic.wanted.insistOn(isPath)) await this.settle();
+  }
+
   /** The rendered DOM. Right after typing, it first waits for a type-ahead. */
   async snapshot(): Promise<Page> {
     if (this.hasJustTyped) await this.settle({ afterTyping: true });

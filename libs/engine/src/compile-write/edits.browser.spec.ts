@@ -229,6 +229,20 @@ test.each([
   await expectFailure(buildWrite(engine, { '*': ({ path }) => byId(path) }, request), 'build_failed', reason);
 });
 
+test('a second change that a file makes is asked about, and not dropped', async () => {
+  const { plants, byId } = garden();
+  const routes = { '*': ({ path, body }: Visit) => Object.assign(byId(path)!, JSON.parse(body || '{}')) };
+  const before = { ...plants[1] };
+  Object.assign(plants[1]!, { name: 'Blue Angel', notes: 'Relabel' });
+  const curl = `curl -X PUT SITE/api/plants/12 --json '${JSON.stringify(plants[1])}'`;
+  const request = { task: 'Rename a plant.', inputs: { id: 12, name: 'Blue Angel' }, curl, before, reads: /^GET / };
+  await expectFailure(buildWrite(engine, routes, request), 'build_failed', 'Give inputs for notes,');
+  const built = await buildWrite(engine, routes, { ...request, answer: () => 'constant' });
+  const expected = { ...plants[3], name: 'Flag', notes: 'Relabel' };
+  await built.send({ id: 14, name: 'Flag' });
+  expect(plants[3]).toEqual(expected);
+});
+
 test('a form that a file sends as the record now has it gives no tool that changes nothing', async () => {
   const curl = `curl SITE/plants/12/edit -H 'Referer: SITE/plants/12/edit' --data-raw 'csrf=old&name=Hosta&notes=Row+1&bed=1&hardy=on'`;
   const request = { task: 'Mark a plant as hardy.', inputs: { id: 12 }, curl, reads: /^GET / };

@@ -70,7 +70,7 @@ async function workingTool(
       evidence.push(...verdict.rejections);
     }
   };
-  return { ...garden, heal };
+  return { ...garden, broken, heal };
 }
 
 describe('a heal', () => {
@@ -133,6 +133,19 @@ describe('a heal', () => {
     expect(await heal()).toBeUndefined();
     state.draw = () => new Reply(503);
     await expectFailure(heal(), 'site_unavailable');
+  });
+
+  test('holds a tool without checks to its old results', async () => {
+    const steps: Step[] = [
+      request,
+      { op: 'select', rows: 'tbody tr', fields: { name: 'td:nth-child(1)', cost: 'td:nth-child(2)' } },
+    ];
+    const { broken, heal, state } = await workingTool(steps);
+    broken.tool = { ...broken.tool, checks: undefined };
+    expect(await heal()).toBeUndefined();
+    state.draw = listing({ Price: price, Plant: name });
+    const [first] = await (await heal())!.rowsFor(EXAMPLES[0]!);
+    expect(first).toEqual(broken.results[0]!.rows[0]);
   });
 
   test('changes one reader for a renamed column, though rows have gone and changed', async () => {

@@ -4,9 +4,10 @@ import { callerOf, quote, remembering } from '../probe/calls.js';
 import { compileCapture, validateDraft } from '../stages/stages.js';
 import type { BuildContext, Draft, Rejection, Verdict } from '../spec/types.js';
 import { unique } from '../values/text.js';
+import { checksOfFields } from '../verify/learn-checks.js';
 import { ROWS_OPENED } from '../verify/own-pages.js';
 import { contradiction, narrowness, widening } from './continuity.js';
-import { testTool } from './examine.js';
+import { examplesOf, testTool } from './examine.js';
 import { sparingCallerOf } from './few-records.js';
 import { withOldSteps } from './fewest-changes.js';
 import { Fingerprint } from './fingerprints.js';
@@ -36,6 +37,16 @@ async function failureOn(
   return error?.code === 'recipe_failed' ? error : undefined;
 }
 
+/** A tool that was imported without checks can be wrong without failing, so they are learned from its examples' old results. */
+function checkedLikeBefore({ tool, results }: HealRequest): ToolDefinition {
+  const examples = examplesOf(tool).map(inputKey);
+  const known = results.flatMap(({ input, rows }) =>
+    rows.length > 0 && examples.includes(inputKey(input)) ? [rows] : [],
+  );
+  if (tool.checks || known.length === 0) return tool;
+  return { ...tool, checks: { fields: checksOfFields(tool, known, known.flat()) } };
+}
+
 export function captureForHeal(request: HealRequest, context: BuildContext): ReturnType<typeof captureOnce> {
   return atSitesPace(context, (paced) => captureOnce(request, paced));
 }
@@ -44,7 +55,7 @@ async function captureOnce(request: HealRequest, context: BuildContext): Promise
   const { tool, failure } = request;
   if (tool.authority !== 'read') throw new ToolError('invalid_input', 'A write tool is built again, not healed');
   const { outcome: tested, movedTo } = await watchingForMove(tool.site, context, (watching) =>
-    testTool(tool, watching, ROWS_OPENED),
+    testTool(checkedLikeBefore(request), watching, ROWS_OPENED),
   );
   const search = (at: HealRequest): Promise<HealCapture> => new Search(at, withPrecedents(at, context)).run(true);
   if (movedTo && !tested.passed) return { ...(await search(atSite(request, movedTo))), movedTo };

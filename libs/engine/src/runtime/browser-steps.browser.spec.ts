@@ -57,16 +57,24 @@ describe.each<[string, Omit<ReadStep, 'op'>, boolean]>([
   });
 });
 
-test('a search that takes longer than a long poll is given is waited for, and the long poll is not', async () => {
-  const site = await startSite({
-    '/': () => `<ul id=list><li>1<li>2</ul><script>
+test.for([
+  ['/api', undefined],
+  ['/stream', '^/stream$'],
+])(
+  'a search at %s that takes longer than a long poll is given is waited for, and the long poll is not',
+  async ([path, awaits]) => {
+    const site = await startSite({
+      '/': () => `<ul id=list><li>1<li>2</ul><script>
       fetch('/news');
-      fetch('/api' + location.search).then((answer) => answer.text()).then((rows) => (list.innerHTML = rows))</script>`,
-    '/api': () => sleep(5600, '<li>2'),
-    '/news': () => undefined,
-  });
-  expect((await run(site, [{ op: 'read' }, select])).ids).toEqual([2]);
-});
+      fetch('/suggest' + location.search);
+      fetch('${path}' + location.search).then((answer) => answer.text()).then((rows) => (list.innerHTML = rows))</script>`,
+      '/suggest': () => [],
+      [path]: () => sleep(5600, '<li>2'),
+      '/news': () => undefined,
+    });
+    expect((await run(site, [{ op: 'read', awaits }, select])).ids).toEqual([2]);
+  },
+);
 
 test("a third party's long poll is waited for once, unless it has ever answered in time", async () => {
   let answerMs: number | undefined;

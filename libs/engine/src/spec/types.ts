@@ -100,6 +100,8 @@ export interface Draft {
   unusedInputs: JsonObject[];
   /** Inputs on which an earlier draft failed. */
   failedInputs: JsonObject[];
+  /** Those of earlier drafts. */
+  disputes?: Dispute[];
   /** Inputs whose rows are built unlike the example's. */
   oddInputs?: JsonObject[];
   /** The user has said that rows which the page hides belong to the list. */
@@ -112,11 +114,20 @@ export interface Draft {
   rejections: Rejection[];
 }
 
+/** A row on which a plain recipe and the browser's differ, where the page bears out both. */
+export interface Dispute {
+  input: JsonObject;
+  row: Row;
+  /** Otherwise the browser's recipe alone gives it. */
+  isPlainOnly: boolean;
+}
+
 export interface Rejection {
   strategy: Strategy;
   reason: string;
   /** The inputs on which it failed; the next compile learns from them. */
   inputs?: JsonObject[];
+  dispute?: Dispute;
   /** The rows were read, but not the list's further pages. */
   isUnpaged?: boolean;
   /** In a heal: the next compile explores, and the rejections before this one do not concern it. */

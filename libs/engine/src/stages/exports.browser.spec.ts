@@ -8,7 +8,7 @@ const SIZES = { Shade: 23, Pond: 4, Alpine: 37, Border: 1, Orchard: 12 };
 const KINDS = ['Fern', 'Ivy', 'Sedge', 'Aster', 'Thyme', 'Lily', 'Moss'];
 
 /** A site with a paged list for each bed, and the same list as a file. */
-function garden(offer: string, { shows = true, most = Infinity } = {}) {
+function garden(offer: string, { shows = true, most = Infinity, isNumbered = true } = {}) {
   const sizes: Record<string, number> = { ...SIZES };
   const plantsOf = (bed = '') =>
     Array.from({ length: sizes[bed] ?? 0 }, (_, at) => ({
@@ -18,14 +18,15 @@ function garden(offer: string, { shows = true, most = Infinity } = {}) {
   const exported = ({ query }: Visit) => plantsOf(query.bed).slice(0, most);
   const typed = (type: string, body: string | Buffer) => new Reply(200, body, { 'content-type': type });
   const routes = {
-    '/': ({ query: { bed, page = '1' } }: Visit) => {
+    '/': ({ query: { bed, after, page = after ? atob(after).slice(7) : '1' } }: Visit) => {
+      const onward = isNumbered ? `page=${+page + 1}` : `after=${encodeURIComponent(btoa(`cursor:${+page + 1}`))}`;
       const options = Object.keys(sizes).map((each) => `<option${each === bed ? ' selected' : ''}>${each}</option>`);
       const form = `<form><select id="bed" name="bed"><option value="">Bed</option>${options.join('')}</select><button>Search</button></form>`;
       const rows = plantsOf(bed)
         .slice((+page - 1) * PAGE_SIZE, +page * PAGE_SIZE)
         .map(({ name, stock }) => `<tr><td>${name}</td><td>${stock}</td></tr>`);
       const next =
-        +page * PAGE_SIZE < plantsOf(bed).length ? `<a rel="next" href="?bed=${bed}&page=${+page + 1}">Next</a>` : '';
+        +page * PAGE_SIZE < plantsOf(bed).length ? `<a rel="next" href="?bed=${bed}&${onward}">Next</a>` : '';
       const list = `<table><tr><th>Name</th><th>Stock</th></tr>${rows.join('')}</table>${next}`;
       const link = bed ? `<p><a href="${offer}?bed=${bed}">Save</a></p>` : '';
       return `<!doctype html><html><body><h1>Plants</h1>${form}${link}<main>${shows ? list : ''}</main></body></html>`;
@@ -72,6 +73,20 @@ describe('exports and feeds', () => {
       sizes.Alpine = size;
       await expect(call({ bed: 'Alpine' })).rejects.toThrow('ends after 73 rows, and the list goes on');
     }
+  });
+
+  it('holds a longer export to all of a list whose pages have no numbers', async () => {
+    const { routes, request, plantsOf, sizes } = garden('/plants.csv', { most: 73, isNumbered: false });
+    const { call } = await build(routes, request);
+    sizes.Alpine = 73;
+    expect(await call({ bed: 'Alpine' })).toEqual(plantsOf('Alpine'));
+    sizes.Alpine = 74;
+    await expect(call({ bed: 'Alpine' })).rejects.toThrow('ends after 73 rows, and the list goes on');
+  });
+
+  it('does not believe exports that several inputs fill to the same row', async () => {
+    const { routes, request } = garden('/plants.csv', { shows: false, most: 11 });
+    await expect(build(routes, request)).rejects.toThrow('exactly 11 rows');
   });
 
   it('keeps to the pages where a feed has only the latest rows', async () => {

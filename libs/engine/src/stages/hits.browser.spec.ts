@@ -50,7 +50,7 @@ const opening = { ...request, steps: [...steps, click('td a')] };
 test('a key inside a longer text is meant only as whole words', async () => {
   const routes = register((it) => `${it.bed} stock ${codeOf(it)} potted`, found, withoutCode);
   const { call, tool } = await build(routes, opening);
-  expect(tool.recipe.steps[0]).toMatchObject({ search: 'word' });
+  expect(tool.recipe.steps[0]).toMatchObject({ search: 'word', before: 'stock', after: 'potted' });
   for (const code of ['K-17', 'K-1']) expect(await call({ code })).toEqual(recordOf(byCode(code)));
   expect(await failureOf(call({ code: '-50' }))).toBe('invalid_input');
   expect(await failureOf(call({ code: 'K-77' }))).toBe('not_found');

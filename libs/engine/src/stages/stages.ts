@@ -23,6 +23,7 @@ import { atSitesPace } from '../probe/notices.js';
 import { Prober } from '../probe/prober.js';
 import { NOBODY } from '../questions/types.js';
 import { otherOriginsOf, withOtherOrigins } from '../compile/routes/other-origins.js';
+import { awaitingRows } from '../compile/routes/awaited-data.js';
 import { findSources } from '../compile/routes/sources.js';
 import { firstRowsOf } from '../solve/first-rows.js';
 import { placesIn } from '../solve/locate.js';
@@ -220,8 +221,13 @@ async function compileTask(
     view?.layout,
   );
   const habits = postsSearch(approach) && { postsSearch: true };
-  const candidates = draft.candidates.map((tool) => ({ ...withOtherOrigins(tool, others), ...habits }));
-  return { ...draft, candidates, failedInputs, changeByReading: prober.openings.change };
+  const withSample = sources.map(({ exchange }) => exchange);
+  const candidates = draft.candidates.map((tool) => ({
+    ...awaitingRows(withOtherOrigins(tool, others), withSample, task),
+    ...habits,
+  }));
+  const disputes = rejections.flatMap(({ dispute }) => dispute ?? []);
+  return { ...draft, candidates, failedInputs, disputes, changeByReading: prober.openings.change };
 }
 
 export function validateDraft(request: BuildRequest, draft: Draft, context: BuildContext): Promise<Verdict> {

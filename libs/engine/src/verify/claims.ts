@@ -4,11 +4,12 @@ import { NOBODY } from '../questions/types.js';
 import { omissionsOf, variedInput } from '../spec/inputs.js';
 import { isPaged } from '../spec/definition.js';
 import type { Task } from '../spec/task.js';
-import type { BuildContext, BuildReport, Draft } from '../spec/types.js';
+import type { BuildContext, BuildReport, Dispute, Draft } from '../spec/types.js';
 import { areInOrder, rowsNotIn, sameRows, sampleRowsNotIn } from '../values/compare.js';
 import { unique } from '../values/text.js';
 import { VisibleList } from './by-value.js';
 import { inTurns, worthComparing, type Trial } from './choice-of-inputs.js';
+import { disputeOf } from './disputes.js';
 import type { Showing, Witness } from './witness.js';
 import { mayBeBound } from '../values/unmatched.js';
 import { leftOutOf, needsOneOf } from './omissions.js';
@@ -27,6 +28,7 @@ export class Rejected extends Error {
     reason: string,
     readonly inputs: JsonObject[] = [],
     readonly condemnsBrowser = false,
+    readonly dispute?: Dispute,
   ) {
     super(inputs[0] ? `for ${quote(inputs[0])}, ${reason}` : reason);
   }
@@ -187,6 +189,7 @@ export class Claims {
         problem,
         [input],
         this.condemnsBrowser(outcome, shown) || (await this.overlooksRow(outcome, shown)),
+        disputeOf(input, outcome.rows, shown, steady, await this.fieldsShown(steady)),
       );
     const hasOwnOrder = areInOrder(outcome.rows, later.rows, steady);
     if (!problem && hasOwnOrder && !areInOrder(outcome.rows, shown.rows, steady))
@@ -200,7 +203,12 @@ export class Claims {
     const isData = !tool.recipe.steps.some(({ op }) => op === 'select');
     const isNarrowed = tool.fallback!.steps.some((step) => step.op === 'select' && (step.where ?? step.distinct));
     if (!isData || isNarrowed || rows.length <= shown.rows.length) return [];
-    return new VisibleList((await this.witness!(task.inputs)).pages).fieldsShownAs(task.sample, task.fields);
+    return this.fieldsShown(task.fields);
+  }
+
+  private async fieldsShown(fields: string[]): Promise<string[]> {
+    const { inputs, sample } = this.task;
+    return new VisibleList((await this.witness!(inputs)).pages).fieldsShownAs(sample, fields);
   }
 
   /** The browser's recipe finds nothing where a visitor sees the data's first row. */

@@ -1,9 +1,11 @@
 import type { JsonObject, ToolDefinition } from '#recipes';
 import { listPartOf } from '../probe/list-part.js';
+import { NOBODY } from '../questions/types.js';
 import type { Task } from '../spec/task.js';
 import type { BuildContext, Draft, Rejection, Verdict } from '../spec/types.js';
 import { Claims, Rejected } from './claims.js';
 import { proveCorrections } from './corrections.js';
+import { openDispute } from './disputes.js';
 import { proveOwnPages, withChecksOfFewRecords, withConsentToOpen } from './own-pages.js';
 import { witnessOf, type Witness } from './witness.js';
 import { needingOne } from './omissions.js';
@@ -41,6 +43,11 @@ export async function passGate(
       const corrected = await proveCorrections(agreed, witnessFor(listed), task, context);
       const claims = new Claims(listed, witnessFor(listed), { ...task, fields }, draft, context);
       const { report, isFallbackBlind, needsOne } = await claims.prove(disputed());
+      if (strategy === 'browser_script') {
+        const disputes = [...(draft.disputes ?? []), ...rejections.flatMap(({ dispute }) => dispute ?? [])];
+        const open = await openDispute(disputes, witnessFor(listed)!, context.asker ?? NOBODY);
+        if (open) throw new Rejected(open);
+      }
       report.proved.push(...corrected);
       const ofOwnPages = part && (await proveOwnPages(agreed, part, task, draft, context));
       if (ofOwnPages) report.rows = ofOwnPages;
@@ -57,7 +64,8 @@ export async function passGate(
     } catch (error) {
       if (!(error instanceof Rejected)) throw error;
       context.report(`rejected ${strategy}: ${error.message}`);
-      rejections.push({ strategy, reason: error.message, ...(error.inputs.length > 0 && { inputs: error.inputs }) });
+      const { message, inputs, dispute } = error;
+      rejections.push({ strategy, reason: message, ...(inputs.length > 0 && { inputs }), ...(dispute && { dispute }) });
       isBrowserCondemned ||= error.condemnsBrowser;
     }
   }

@@ -70,6 +70,21 @@ function constantOf(field: string, all: Row[], { recipe }: ToolDefinition): stri
     : undefined;
 }
 
+/** What the fields are like in `all` rows, among them those of each example. */
+export function checksOfFields(tool: ToolDefinition, known: Row[][], all: Row[]): Checks['fields'] {
+  const names = Object.keys(all[0]!);
+  const positional = positionalFields([...tool.recipe.steps, ...(tool.fallback?.steps ?? [])]);
+  const needsWords = positional.length > 0 && names.length > 1;
+  const fields = Object.fromEntries(
+    names.map((name) => [name, { ...fieldChecks(name, known, all, needsWords), always: constantOf(name, all, tool) }]),
+  );
+  for (const name of needsWords ? positional : []) {
+    if (fields[name] && known.every((rows) => displacedSign(name, fields).isShown(rows, {}) !== false))
+      delete fields[name].words;
+  }
+  return fields;
+}
+
 function agreement(name: string, fields: string[], seen: Seen[]): InputChecks['agrees'] {
   const values = unique(seen.map(({ input }) => asText(input[name])));
   // A short text is in most values by chance.
@@ -179,15 +194,7 @@ export async function withChecks(
 
   const all = filled.flatMap(({ rows }) => rows);
   const names = Object.keys(all[0]!);
-  const positional = positionalFields([...tool.recipe.steps, ...(tool.fallback?.steps ?? [])]);
-  const needsWords = positional.length > 0 && names.length > 1;
-  const fields = Object.fromEntries(
-    names.map((name) => [name, { ...fieldChecks(name, known, all, needsWords), always: constantOf(name, all, tool) }]),
-  );
-  for (const name of needsWords ? positional : []) {
-    if (fields[name] && known.every((rows) => displacedSign(name, fields).isShown(rows, {}) !== false))
-      delete fields[name].words;
-  }
+  const fields = checksOfFields(tool, known, all);
 
   const isList = tool.outputSchema.type === 'array';
   const comparable = [...filled, ...answered.filter(({ rows, error }) => rows.length === 0 && !error)];

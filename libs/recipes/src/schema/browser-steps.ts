@@ -90,6 +90,9 @@ export const readStep = z
     response: expression
       .optional()
       .describe('Gives the latest response whose path fits this pattern, in place of the page.'),
+    awaits: expression
+      .optional()
+      .describe('The request whose path fits this pattern brings the rows, and is not taken for a long poll.'),
     paginate: viewPaging.optional().describe("Gets the list's further rows."),
   })
   .meta({ id: 'ReadStep', description: 'Gives what the browser shows as the pages for the next step.' });

@@ -150,6 +150,11 @@ const lookupStep = z
       .describe(
         'The choices are the hits of a search for the input. The one that is meant has the input as its label (`equal`), has it as whole words (at the `start`, at the `end`, or anywhere with `word`), or is the `only` one. No hit is `not_found`, and several are `invalid_input`.',
       ),
+    before: z
+      .string()
+      .optional()
+      .describe("The word or sign before a hit's own key. A label that has it only elsewhere mentions the input."),
+    after: z.string().optional().describe("Likewise, the word or sign after a hit's own key."),
   })
   .meta({
     id: 'LookupStep',
@@ -181,7 +186,7 @@ const listPages = z
     as: variable.describe("The variable that has the page's number."),
     start: z.int().describe("The first page's number."),
     step: z.int().describe('What is added for each page.'),
-    size: z.int().min(1).describe('How many rows a full page has.'),
+    size: z.int().min(1).optional().describe('How many rows a full page has. Without it, the list is read whole.'),
     steps: steps.describe("These read that page's rows."),
   })
   .meta({ id: 'ListPages', description: 'How to read any one page of a list.' });

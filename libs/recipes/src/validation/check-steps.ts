@@ -110,6 +110,7 @@ function checkStep(step: Step, context: Context, location: Location): void {
     case 'read':
       context.hasPages = true;
       checkSyntax(step.response, compilePattern, location.at('response'));
+      checkSyntax(step.awaits, compilePattern, location.at('awaits'));
       if (step.paginate && !step.paginate.next && !step.paginate.scroll) {
         location.at('paginate').fail('needs "next" or "scroll"');
       }

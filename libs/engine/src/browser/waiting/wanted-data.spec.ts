@@ -69,6 +69,28 @@ it.each([
   expect(data.isOpenSince(Infinity)).toBe(isWaitedFor);
 });
 
+it("waits for an endpoint with a poll's name that had come to rest, though another request has answered the input", () => {
+  const data = new WantedData();
+  answer(data, get('/stream', 200));
+  data.beginAction([SITE], { query: 'fern' });
+  answer(data, get('/suggest?q=fern', 200));
+  data.started(get('/stream?q=fern'));
+  expect(data.isOpenSince(Infinity)).toBe(true);
+});
+
+it('waits for the first answer from the path that is known to bring the rows, and not for its renewal', () => {
+  const data = new WantedData();
+  const isPath = (path: string) => path === '/stream';
+  data.beginAction([SITE], { query: 'fern' });
+  answer(data, get('/suggest?q=fern', 200));
+  const first = get('/stream?q=fern');
+  data.started(first);
+  expect([data.isOpenSince(Infinity), data.insistOn(isPath), data.isOpenSince(Infinity)]).toEqual([false, true, true]);
+  data.ended(Object.assign(first, { status: 200 }));
+  data.started(get('/stream?q=fern&since=2'));
+  expect([data.insistOn(isPath), data.isOpenSince(Infinity)]).toEqual([false, false]);
+});
+
 function answer(data: WantedData, exchange: Exchange): void {
   data.started(exchange);
   data.ended(exchange);

@@ -100,6 +100,15 @@ export class WantedData {
     if (exchange.status === 200 && this.mayBringRows(exchange) && this.carriesInput(exchange)) action.isAnswered = true;
   }
 
+  /** Wants the open requests to a path that is known to bring the rows, unless it has answered. True if there are any. */
+  insistOn(isPath: (path: string) => boolean): boolean {
+    const due = [...this.open].filter(
+      ([{ url }]) => isPath(new URL(url).pathname) && !this.answered.has(endpointOf(url)),
+    );
+    for (const [, request] of due) request.need = 'always';
+    return due.length > 0;
+  }
+
   isOpenSince(time: number): boolean {
     return [...this.open.keys()].some((exchange) => exchange.sentAt < time && this.isWanted(exchange));
   }
@@ -136,6 +145,8 @@ export class WantedData {
     if (exchange.sentAt - at > PROMPT_MS || !this.mayBringRows(exchange)) return 'never';
     const [parts, endpoint] = [partsOf(exchange), endpointOf(exchange.url)];
     const holdsInput = parts.places.some((text) => this.holdsInput(text));
+    // Whatever its name, an endpoint that had come to rest is no poll.
+    if (holdsInput && restingEndpoints.has(endpoint)) return 'always';
     if (this.isNamedAsPoll(parts)) return holdsInput && !pollingEndpoints.has(endpoint) ? 'unlessAnswered' : 'never';
     return exchange.kind === 'frame' || restingEndpoints.has(endpoint) || holdsInput ? 'always' : 'never';
   }

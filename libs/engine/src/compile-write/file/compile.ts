@@ -17,6 +17,7 @@ import { isWithin } from '../scripted-step.js';
 import { spelledIn } from '../spelling.js';
 import { isSecret, typedAs } from '../tracer.js';
 import type { FileDraft } from '../types.js';
+import { changedBy } from './changes.js';
 import { type Source, Sources } from './sources.js';
 import { pagesBehind } from './way.js';
 
@@ -126,7 +127,7 @@ class FileCompiler {
   }
 
   /** An edit's address mostly gives the record too, with what the inputs replace and what a PUT must send again. */
-  async readRecord(): Promise<void> {
+  async readRecord(traffic: Exchange[]): Promise<void> {
     const { task } = this.runner;
     const isEdit = this.mayOverwrite && this.shape.json !== undefined;
     const source = isEdit ? await this.sources.read(this.sent.url, { accept: 'application/json' }) : undefined;
@@ -149,13 +150,25 @@ class FileCompiler {
         );
       this.templates.set(parts[0]!, `${this.templates.get(parts[0]!)!.slice(0, -2)} | or:${saved(source!, own)}}}`);
     }
-    for (const member of isWhole ? membersOf(this.shape.json) : []) {
+    const sent = isWhole && source ? membersOf(this.shape.json) : [];
+    const keys = Object.entries(task.inputs).filter(([input]) => !this.partsOf(input).every(isInBody));
+    // What the file changes is not copied from the record, so it is asked about.
+    const changed = source
+      ? changedBy(
+          this.sent,
+          sent,
+          keys.map(([, value]) => asText(value)),
+          traffic,
+        )
+      : [];
+    for (const member of sent) {
       const own = inRecord(lastName(member.keys));
       const isTaken = this.shape.parts.some((part) => isWithin(part, member) && !this.open.includes(part));
-      if (own && !isTaken && !this.isSaid(member.value))
+      if (own && !isTaken && !this.isSaid(member.value) && !changed.includes(lastName(member.keys)))
         this.members.push({ keys: member.keys, value: `{{${saved(source!, own)} | or:null}}` });
     }
     const hasChange =
+      changed.length > 0 ||
       Object.keys(task.inputs).some((input) => this.partsOf(input).every(isInBody)) ||
       this.open.some((part) => isInBody(part) && this.isSaid(part.value));
     if (this.members.length > 0 && !hasChange) {
@@ -224,7 +237,7 @@ export async function compileFile(sent: Exchange, request: BuildRequest, runner:
   runner.context.report("placing the inputs in the file's request, which is not sent");
   const compiler = new FileCompiler(sent, shape, runner);
   await compiler.traceTokens(request.traffic ?? []);
-  await compiler.readRecord();
+  await compiler.readRecord(request.traffic ?? []);
   await compiler.askAboutConstants();
   const strategy = sent.kind === 'document' ? 'html_fetch' : 'http_replay';
   const tool = defineWrite(

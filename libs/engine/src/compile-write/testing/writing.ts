@@ -16,6 +16,8 @@ type Request = Omit<BuildRequest, 'url'> & {
   path?: string;
   /** A cURL command, with `SITE` for the site's origin. */
   curl?: string;
+  /** What the site answered at the command's address before it was sent, as a HAR has it. */
+  before?: object;
 };
 
 const stored = <T>(value: T): T => JSON.parse(JSON.stringify(value)) as T;
@@ -29,6 +31,14 @@ export async function buildWrite(engine: Engine, routes: Parameters<typeof start
   const traffic = given.curl
     ? importTraffic({ curl: given.curl.replaceAll('SITE', site.origin) }, url).traffic
     : undefined;
+  if (traffic && given.before) {
+    const answer = {
+      status: 200,
+      responseHeaders: { 'content-type': 'application/json' },
+      body: JSON.stringify(given.before),
+    };
+    traffic.unshift({ ...traffic[0]!, ...answer, method: 'GET', requestBody: undefined, sentAt: -1 });
+  }
   const request: BuildRequest = { ...given, url, recording, traffic, authority: 'write' };
   const questions: ClosedQuestion[] = [];
   const pictures: Buffer[] = [];

@@ -2,12 +2,26 @@ import { textOf, type ExpectStep, type ListPages } from '#recipes';
 import { pageOf } from '../../capture/pages.js';
 import { bodyOf } from '../../page/dom.js';
 import { CutList } from '../../paging/ends.js';
-import { longestFirst, rowCount } from '../../paging/rows.js';
+import { longestFirst, rowCount, rowTexts } from '../../paging/rows.js';
 import { quote } from '../../probe/calls.js';
 import type { Study } from '../../probe/study.js';
-import { isUsualCap } from '../../runtime/export-cap.js';
+import { isUsualCap } from '../../runtime/site-cap.js';
+import { unique } from '../../values/text.js';
 import { recipeOf } from '../candidates/candidate.js';
 import type { PlainCandidate } from '../candidates/plain.js';
+
+/** Two lists are often as long as each other by chance. */
+const LISTS_OF_A_CEILING = 3;
+
+/** The lists are of several lengths, and the longest all end at one. The inputs kept for validation are counted too. */
+async function hasCeiling({ route, seen, extraction }: PlainCandidate, { prober, probes }: Study): Promise<boolean> {
+  const trials = [...seen, ...(await prober.observeAll(route, probes.unused))];
+  const lists = trials.map(({ pages }) => rowTexts(extraction.step, pages[0]));
+  const lengths = unique(lists, String).map(({ length }) => length);
+  const most = Math.max(...lengths);
+  const shorter = unique(lengths.filter((length) => length > 0 && length < most));
+  return shorter.length > 1 && lengths.filter((length) => length === most).length >= LISTS_OF_A_CEILING;
+}
 
 /** The candidate, which fails where an export is longer than any that was proved whole and may have been cut. */
 export function heldToCap(candidate: PlainCandidate, provedRows: number, pages?: ListPages): PlainCandidate {
@@ -23,7 +37,7 @@ export async function provedUncut(candidate: PlainCandidate, study: Study): Prom
   const { format } = longest.pages[0]!;
   if (format === 'feed' || candidate.isPaged || step.total || study.task.isFirstPageOnly) return candidate;
   const rows = rowCount(step, longest);
-  if (!isUsualCap(rows, format)) return heldToCap(candidate, rows);
+  if (!isUsualCap(rows, format) && !(await hasCeiling(candidate, study))) return heldToCap(candidate, rows);
 
   const offering = longest === candidate.seen[0] ? study.approach.at(-2) : undefined;
   const numbers = offering ? (textOf(bodyOf(pageOf(offering))).match(/\d+(?:[,.]\d{3})*/g) ?? []) : [];

@@ -9,7 +9,7 @@ import type { Trial } from '../../probe/prober.js';
 import { DeadEnd, type Study } from '../../probe/study.js';
 import { place } from '../../request/placing.js';
 import { shapeOfAddress } from '../../request/shape.js';
-import { isUsualCap } from '../../runtime/export-cap.js';
+import { isUsualCap } from '../../runtime/site-cap.js';
 import type { Access } from '../../runtime/types.js';
 import { layoutsInExport } from '../../solve/in-export.js';
 import { rowsFrom } from '../../solve/reading.js';
@@ -112,6 +112,10 @@ export class ExportSearch {
       throw new DeadEnd('it was never seen to have more than the first page');
     if (isUsualCap(rows, format) && (listed.hasMore || format === 'feed'))
       throw new DeadEnd(`it ends after exactly ${rows} rows, where it may be cut`);
-    return heldToCap(candidate, rows, await listPagesOf(own, candidate, paged, this.study));
+    return heldToCap(
+      candidate,
+      listed.hasMore ? listed.rows.length : rows,
+      await listPagesOf(own, candidate, paged, this.study),
+    );
   }
 }

@@ -40,13 +40,13 @@ function numbered({ paginate, ...fetch }: HttpStep, pages: Page[], size: number)
   return { second: numbering.next, step: numbering.step, requestFor };
 }
 
-/** How to ask for any one page of the list that `exported` replaces, if that gives the second of the pages in `paged`. */
+/** How to ask for any one page of the list that `exported` replaces, if that gives the trial's second; else for all of them. */
 export async function listPagesOf(
   own: PlainCandidate,
   exported: PlainCandidate,
   { pages, input }: Trial,
   { prober }: Study,
-): Promise<ListPages | undefined> {
+): Promise<ListPages> {
   // One page does not come to the list's total.
   const rows = { ...own.extraction.step, total: undefined };
   const rowsOn = (some: Page[]): ReturnType<typeof rowsFrom> => rowsFrom(rows, some, input);
@@ -54,14 +54,15 @@ export async function listPagesOf(
   // Otherwise a row's place among the exported ones does not tell its page.
   const keepsAll = [rows, exported.extraction.step].every(({ where, distinct }) => !where?.length && !distinct);
   const numbers = size && keepsAll && pages.length > 1 && numbered(own.route.fetch, pages, size);
-  if (!numbers) return undefined;
+  const isDone = (lead: Step): boolean => exported.route.lead.some((each) => isDeepStrictEqual(each, lead));
+  const lead = own.route.lead.every(isDone) ? [] : own.route.lead;
+  const whole = { as: VARIABLE, start: 0, step: 0, steps: [...lead, own.route.fetch, own.extraction.step] };
+  if (!numbers) return whole;
 
   const { second, step, requestFor } = numbers;
   const trial = await prober.observe({ ...own.route, fetch: requestFor(String(second)) }, input);
   const [given, expected] = [rowsOn(trial.pages), rowsOn(pages.slice(1, 2))];
-  if (!given || !expected || !sameRows(given, expected, Object.keys(rows.fields))) return undefined;
-  const isDone = (lead: Step): boolean => exported.route.lead.some((each) => isDeepStrictEqual(each, lead));
-  const lead = own.route.lead.every(isDone) ? [] : own.route.lead;
+  if (!given || !expected || !sameRows(given, expected, Object.keys(rows.fields))) return whole;
   const steps = [...lead, requestFor(`{{vars.${VARIABLE}}}`), rows];
   return { as: VARIABLE, start: second - step, step, size, steps };
 }

@@ -148,7 +148,7 @@ async function bindLinkedHit(
     sent: sentAs,
     isWholeOnly: true,
     alternatives: unique(alternatives).filter((each) => !sameText(each, typed.sent)),
-    lookup: lookupOf(input, as, telling.search, [...leading, hits(value), ...(opening ? [opening] : [])]),
+    lookup: lookupOf(input, as, telling, [...leading, hits(value), ...(opening ? [opening] : [])]),
   });
   const byAddress = { ...binding(input, rows.link, href), isAddress: true };
   return id ? [byAddress, { ...binding(`${input}_id`, rows.partOf(id), id.value), parameter: id.name }] : [byAddress];
@@ -162,7 +162,7 @@ async function bindHitInData(typed: Binding, at: number, study: Study): Promise<
   if (!search) return undefined;
   const labels = search.trials.flatMap(({ pages }) => Object.keys(readChoices(data.step, pages[0]!)));
   const { input } = typed;
-  const lookup = lookupOf(input, input, 'equal', await stepsOf(search, data.step, study));
+  const lookup = lookupOf(input, input, { search: 'equal' }, await stepsOf(search, data.step, study));
   const alternatives = unique(labels).filter((label) => label !== typed.sent);
   return [{ input, placeholder: `vars.${input}`, sent: data.sent, isWholeOnly: true, alternatives, lookup }];
 }

@@ -15,7 +15,7 @@ import { ROW_TAGS } from '../../page/tables.js';
 import type { Study } from '../../probe/study.js';
 import type { Binding } from '../../request/binding.js';
 import { place } from '../../request/placing.js';
-import { hasAsWords, KEY_PLACES } from '../../runtime/steps/hits.js';
+import { hasAsWords, KEY_PLACES, type Neighbours, neighboursIn, SIDES, tokensOf } from '../../runtime/steps/hits.js';
 import { bestReader } from '../../solve/fields.js';
 import { peersOf } from '../../solve/html/peers.js';
 import { texts } from '../../solve/narrowing.js';
@@ -31,6 +31,7 @@ export interface Telling {
   /** Opens each hit for its label, unless its row has that. */
   opening?: Step;
   label?: Reader;
+  marks?: Neighbours;
   alternatives: string[];
 }
 
@@ -58,6 +59,15 @@ export function rowOf(href: string, page: Page, pages: Page[], example: string):
       );
     });
   return rows.find((row) => holds(textOf(row).toLowerCase(), example.toLowerCase())) ?? rows[0];
+}
+
+/** What stands beside the example's key and is in every hit's label. One hit alone can vouch for a sign, but not for a word. */
+function marksOfKey(key: string, own: string, labels: string[]): Neighbours {
+  const [beside = {}] = neighboursIn(own, key);
+  const isMark = (token = ''): boolean =>
+    (unique(labels).length > 1 ? /^\P{N}/u : /^[^\p{L}\p{N}]/u).test(token) &&
+    labels.every((label) => tokensOf(label).includes(token));
+  return Object.fromEntries(SIDES.filter((side) => isMark(beside[side])).map((side) => [side, beside[side]]));
 }
 
 /** `own` is the hit's row in each search that found it. What only repeats the search's words differs between them. */
@@ -99,7 +109,9 @@ export async function tellingOf(
     const label = bestReader('label', known(cell), places)?.reader;
     // A hit that has the key elsewhere than the example's has it may only mention it.
     const search = KEY_PLACES.find((place) => hasAsWords(cell, sent, place)) ?? 'word';
-    if (label && !label.transforms) return { search, label, alternatives: texts(label, places) };
+    if (!label || label.transforms) continue;
+    const alternatives = texts(label, places);
+    return { search, label, alternatives, ...(search === 'word' && { marks: marksOfKey(sent, cell, alternatives) }) };
   }
   return undefined;
 }
@@ -112,6 +124,11 @@ export function untoldHits({ input }: Binding): ToolError {
   );
 }
 
-export function lookupOf(input: string, as: string, search: Telling['search'], refresh: Step[]): LookupStep {
-  return { op: 'lookup', input, as, choices: {}, refresh, fresh: true, search };
+export function lookupOf(
+  input: string,
+  as: string,
+  { search, marks }: Pick<Telling, 'search' | 'marks'>,
+  refresh: Step[],
+): LookupStep {
+  return { op: 'lookup', input, as, choices: {}, refresh, fresh: true, search, ...marks };
 }

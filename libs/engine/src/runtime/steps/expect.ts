@@ -1,7 +1,7 @@
 import { compileField, type ExpectStep, type Field, findElements, type Page, readerOf, ToolError } from '#recipes';
 import { shownAddress, wasRedirected } from '../../net/addresses.js';
 import { excerpt, LooksSignedOut, UnmetExpectation } from '../failures.js';
-import { isUsualCap } from '../export-cap.js';
+import { isUsualCap } from '../site-cap.js';
 import { newSignOn, rowsOn } from '../onward/signs.js';
 import type { Surroundings } from './types.js';
 import type { CheckStep } from '../page-steps.js';

@@ -16,3 +16,17 @@ test('a hit that only mentions a key is not the one meant', () => {
   for (const place of ['start', 'end'] as const) expect(() => meant(place, 'R-9')).toThrow('only other records');
   expect(() => meant('word', 'R-1')).toThrow('several records');
 });
+
+test.each([
+  ['Same as R-9 (R-7) by Ann', 'R-7', { before: '(', after: ')' }, 'hit'],
+  ['Same as R-9 (R-7) by Ann', 'R-9', { before: '(', after: ')' }, 'only other records'],
+  ['Ticket 7 repeats 9 again', '9', { before: 'ticket' }, 'only other records'],
+  ['Task 9 is open', '9', { before: 'ticket' }, 'hit'],
+  ['Same as R-9 R-7 Ann', 'R-9', {}, 'may only mention it'],
+  ['Tray 2 jams R-9 Ann', 'R-9', {}, 'hit'],
+])('in the middle of "%s", %s with the marks %j gives: %s', (label, key, marks, outcome) => {
+  const step: LookupStep = { op: 'lookup', input: 'key', as: 'hit', choices: {}, search: 'word', ...marks };
+  const find = () => meantHit(step, key, new Map([[label, new Set(['hit'])]]), []);
+  if (outcome === 'hit') expect(find()).toBe('hit');
+  else expect(find).toThrow(outcome);
+});

@@ -17,7 +17,7 @@ export function compileListEnd(pages: ListPages, provedRows: number, surrounding
     try {
       await readPage(inner);
     } catch (error) {
-      if (!(error instanceof ToolError && NO_SUCH_PAGE.has(error.code))) throw error;
+      if (!(pages.size && error instanceof ToolError && NO_SUCH_PAGE.has(error.code))) throw error;
     }
     return inner.rows.map(({ fields }) => fields);
   }
@@ -28,8 +28,9 @@ export function compileListEnd(pages: ListPages, provedRows: number, surrounding
       const exported = frame.rows.map(({ fields }) => fields);
       const { length } = exported;
       if (frame.hasMore || length <= provedRows) return;
-      const shown = await rowsOfPage(Math.floor(length / pages.size), frame);
-      const beyond = shown.length - (length % pages.size);
+      const { size = Infinity } = pages;
+      const shown = await rowsOfPage(Math.floor(length / size), frame);
+      const beyond = shown.length - (length % size);
       // A site may answer a page past the end with its first or its last.
       if (beyond > 0 && rowsNotIn(shown, exported, Object.keys(shown[0]!)).length >= beyond)
         throw new UnmetExpectation('recipe_failed', `the export ends after ${length} rows, and the list goes on`);

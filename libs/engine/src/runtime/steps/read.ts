@@ -28,10 +28,12 @@ interface Reading {
 export function compileRead(step: ReadStep, { before }: Surroundings): SourceStep {
   const usesInput = refersTo(before, 'input', 'vars');
   const path = step.response === undefined ? undefined : compilePattern(step.response);
+  const awaited = step.awaits === undefined ? undefined : compilePattern(step.awaits);
   return {
     kind: 'source',
     async run(frame, sink) {
       const reading = { step, tab: await frame.run.tab(), frame, sink, usesInput };
+      if (awaited) await reading.tab.awaitAnswer((each) => awaited.test(each));
       let view = await checkedView(reading.tab, frame, usesInput);
       // A page may show its rows on a timer. Like an unchanged one, an empty one gets a second, longer wait.
       if (!path && sink.findsNothingOn(view)) {

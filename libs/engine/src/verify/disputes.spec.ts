@@ -1,0 +1,25 @@
+import { expect, test } from 'vitest';
+import { Page } from '#recipes';
+import { disputeOf } from './disputes.js';
+
+const NAMES = ['Aster', 'Borage', 'Clover', 'Dahlia', 'Fennel'];
+const rowsOf = (names: (string | null)[]) => names.map((name) => ({ name }));
+const text = `<ul>${NAMES.map((name) => `<li><b>${name}</b></li>`).join('')}</ul>`;
+const pages = [new Page({ url: 'https://garden.example/', text })];
+
+test.each([
+  [
+    'the first row, which the browser took for a header',
+    NAMES,
+    NAMES.slice(1),
+    { row: { name: 'Aster' }, isPlainOnly: true },
+  ],
+  ['all but a first row, which may be a header', NAMES.slice(1), NAMES, { row: { name: 'Aster' }, isPlainOnly: false }],
+  ['a row that the page hides', [...NAMES, 'Gorse'], NAMES, undefined],
+  ['the start of the list', NAMES.slice(0, 3), NAMES, undefined],
+  ['a blank for a value', NAMES.with(2, null), NAMES, undefined],
+  ['a gap among its rows', NAMES.toSpliced(2, 1), NAMES, undefined],
+])('whether the page bears out a plain reading with %s', (_, plain, browser, dispute) => {
+  const found = disputeOf({}, rowsOf(plain), { rows: rowsOf(browser), pages }, ['name'], ['name']);
+  expect(found).toEqual(dispute && { input: {}, ...dispute });
+});
