@@ -14,7 +14,6 @@ import { lineage } from '../../page/dom.js';
 import { ROW_TAGS } from '../../page/tables.js';
 import type { Study } from '../../probe/study.js';
 import type { Binding } from '../../request/binding.js';
-import { place } from '../../request/placing.js';
 import { hasAsWords, KEY_PLACES, type Neighbours, neighboursIn, SIDES, tokensOf } from '../../runtime/steps/hits.js';
 import { bestReader } from '../../solve/fields.js';
 import { peersOf } from '../../solve/html/peers.js';
