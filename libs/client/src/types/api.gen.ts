@@ -4210,6 +4210,14 @@ export type LookupStep = {
      * The choices are the hits of a search for the input. The one that is meant has the input as its label (`equal`), has it as whole words (at the `start`, at the `end`, or anywhere with `word`), or is the `only` one. No hit is `not_found`, and several are `invalid_input`.
      */
     search?: 'equal' | 'start' | 'end' | 'word' | 'only';
+    /**
+     * The word or sign before a hit's own key. A label that has it only elsewhere mentions the input.
+     */
+    before?: string;
+    /**
+     * Likewise, the word or sign after a hit's own key.
+     */
+    after?: string;
 };
 
 /**
@@ -4301,9 +4309,9 @@ export type ListPages = {
      */
     step: number;
     /**
-     * How many rows a full page has.
+     * How many rows a full page has. Without it, the list is read whole.
      */
-    size: number;
+    size?: number;
     /**
      * These read that page's rows.
      */
@@ -4465,6 +4473,10 @@ export type ReadStep = {
      * Gives the latest response whose path fits this pattern, in place of the page.
      */
     response?: string;
+    /**
+     * The request whose path fits this pattern brings the rows, and is not taken for a long poll.
+     */
+    awaits?: string;
     /**
      * Gets the list's further rows.
      */
