@@ -69,6 +69,7 @@ export function watchDueWork(): void {
   for (const name of ['compile', 'compileStreaming', 'instantiate', 'instantiateStreaming'])
     wrap(WebAssembly, name, noting);
   wrap(IDBFactory.prototype, 'open', noting);
+  for (const name of ['getCurrentPosition', 'watchPosition']) wrap(Geolocation.prototype, name, noting);
   wrap(AbortSignal, 'timeout', noting);
   wrap(Reflect.getPrototypeOf(scheduler)!, 'postTask', {
     apply(post, self, parameters: [unknown, { delay?: number }?]): unknown {
@@ -86,8 +87,9 @@ export function watchDueWork(): void {
     },
   };
   const NativePromise = Promise;
-  const promising = `Blob Cache CacheStorage CookieStore CredentialsContainer LockManager NavigatorUAData Permissions
-    ReadableStreamDefaultReader Response StorageManager SubtleCrypto`;
+  const promising = `Blob Cache CacheStorage CookieStore CredentialsContainer FontFace LockManager MediaDevices Navigator
+    NavigatorUAData OfflineAudioContext Permissions ReadableStream ReadableStreamDefaultReader Response
+    ServiceWorkerContainer StorageManager SubtleCrypto`;
   for (const kind of promising.split(/\s+/)) {
     const { prototype = {} } = (Reflect.get(window, kind) ?? {}) as { prototype?: object };
     for (const [name, { value }] of Object.entries(Object.getOwnPropertyDescriptors(prototype)))
@@ -105,19 +107,38 @@ export function watchDueWork(): void {
   };
   const arrivals = new PerformanceObserver((list) => noteArrivals(list.getEntries()));
   arrivals.observe({ type: 'resource' });
-  const loaded = new Set<unknown>();
-  const noteLoaded = ({ target }: Event): unknown =>
-    loaded.add((target as HTMLScriptElement).src ?? (target as HTMLLinkElement).href);
+  const noteLoaded = ({ target }: Event): void => {
+    noteArrivals(arrivals.takeRecords());
+    arrivedAt.delete((target as HTMLScriptElement).src ?? (target as HTMLLinkElement).href);
+  };
   document.addEventListener('load', noteLoaded, true);
   const mayBeCompiling = (): boolean => {
     noteArrivals(arrivals.takeRecords());
-    return [...arrivedAt].some(([url, at]) => performance.now() - at < COMPILING_MS && !loaded.has(url));
+    return [...arrivedAt.values()].some((at) => performance.now() - at < COMPILING_MS);
   };
 
+  // A document does not list the animations in its shadow roots.
+  const roots: WeakRef<DocumentOrShadowRoot>[] = [new WeakRef(document)];
+  wrap(Element.prototype, 'attachShadow', {
+    apply(attach, host, parameters): unknown {
+      const root = Reflect.apply(attach, host, parameters) as ShadowRoot;
+      roots.push(new WeakRef(root));
+      return root;
+    },
+  });
+  const isAnimated = (root: WeakRef<DocumentOrShadowRoot>): boolean =>
+    root
+      .deref()
+      ?.getAnimations()
+      .some(({ playState }) => playState === 'running') ?? false;
+  // Smooth scrolling is no animation to the document.
+  let isScrolling = false;
+  for (const type of ['scroll', 'scrollend'])
+    window.addEventListener(type, () => (isScrolling = type === 'scroll'), true);
+
   Reflect.set(window, Symbol.for('tooldrop.dueInMs'), (): number => {
-    const isMoving = document.getAnimations().some(({ playState }) => playState === 'running');
-    if (isUnforeseeable || unsettled > 0 || isMoving || document.fonts.status === 'loading' || mayBeCompiling())
-      return 0;
+    if (isUnforeseeable || unsettled > 0 || document.fonts.status === 'loading' || mayBeCompiling()) return 0;
+    if (isScrolling || roots.some(isAnimated)) return 0;
     let first = Infinity;
     for (const schedule of schedules) for (const at of schedule.values()) first = Math.min(first, at);
     return first - performance.now();

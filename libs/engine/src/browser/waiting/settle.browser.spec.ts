@@ -18,6 +18,11 @@ const LATE_WAYS = {
     port1.onmessage = () => Date.now() > end ? show() : port2.postMessage(0); port2.postMessage(0)`,
   animation: `out.animate([{ opacity: 0 }, {}], ${LATE_MS}).onfinish = show`,
   task: `scheduler.postTask(show, { delay: ${LATE_MS} })`,
+  'animation in a shadow root': `out.appendChild(document.createElement('span')).attachShadow({ mode: 'open' })
+    .appendChild(document.createElement('b')).animate([{ opacity: 0 }, {}], ${LATE_MS}).onfinish = show`,
+  'timeout beyond one wait': `setTimeout(show, 680)`,
+  'smooth scrolling': `out.style.height = '2000px'; onscrollend = show; scrollTo({ top: 400, behavior: 'smooth' });
+    setTimeout(() => 'it takes some frames to begin', 100)`,
   stream: `new EventSource('/events').onmessage = show`,
 };
 
@@ -53,6 +58,8 @@ const PROMPT_WAYS = {
   blob: `new Blob([new Uint8Array(2e6)]).text().then(show)`,
   observer: `new IntersectionObserver(() => fetch('/slow').then(show)).observe(out)`,
   body: `fetch('/halves').then((answer) => answer.arrayBuffer()).then(show)`,
+  position: `navigator.geolocation.getCurrentPosition(show, show)`,
+  workers: `navigator.serviceWorker.getRegistrations().then(show)`,
   form: `Object.assign(form, { action: '/shown' }).submit()`,
 };
 

@@ -18,6 +18,8 @@ export const DRAWING_LIMIT_MS = 5000;
 const RESTLESS_DOM_MS = 1500;
 /** How long a page that keeps making requests is waited for. */
 const RESTLESS_NETWORK_MS = 8000;
+/** The waits of one visit add up, so a timer that is beyond one of them may fire in the next. */
+const HORIZON_MS = 3000;
 const POLL_MS = 15;
 /** While looking costs no round trip. */
 const SHORT_POLL_MS = 4;
@@ -34,7 +36,7 @@ const WATCH_A_FRAME = `(${String(outwaitFrame)})(${QUIET_MS}).then((watchedMs) =
 
 /**
  * Whether more waiting could show nothing new. No request is open, and the page either has no scripts, or goes through
- * a frame without a change and has nothing due for as long as the longest wait.
+ * a frame without a change and has nothing due soon.
  */
 async function hasNothingToCome({ page }: Frames, traffic: Traffic): Promise<boolean> {
   const { document, lastActivityAt } = traffic;
@@ -44,7 +46,7 @@ async function hasNothingToCome({ page }: Frames, traffic: Traffic): Promise<boo
   );
   // It fails while one document replaces another.
   const activity = await reading.catch(() => undefined);
-  if (activity?.readyState !== 'complete' || activity.dueInMs <= QUIET_AFTER_TYPING_MS) return false;
+  if (activity?.readyState !== 'complete' || activity.dueInMs <= HORIZON_MS) return false;
   if (traffic.document !== document || traffic.lastActivityAt !== lastActivityAt) return false;
   if (traffic.mayHearMore || page.frames().length > 1) return false;
   return hasScripts ? activity.quietMs >= activity.watchedMs : activity.untouchedMs >= QUIET_MS;
