@@ -1,4 +1,4 @@
-import { CORE_SCHEMA, defineScalarTag, legacyMapTag, load, mergeTag } from 'js-yaml';
+import { CORE_SCHEMA, legacyMapTag, load, mergeTag, seqTag, strTag } from 'js-yaml';
 import type { Json } from '../types.js';
 import { parseJson } from './parse.js';
 
@@ -7,11 +7,13 @@ const MAX_MERGED_KEYS = 200_000;
 /** How much aliases may add, in values and characters. A few lines of them can stand for gigabytes. */
 const MAX_GROWTH = 5_000_000;
 
-/** Descriptions come with a cloud's own tags (`!Ref`), and with a template's `{{holes}}`, which are maps as keys. */
+const ANY_OTHER_TAG = { tagName: '', matchByTagPrefix: true };
+
+/** Descriptions come with their makers' own tags (`!Ref`), and with a template's `{{holes}}`, which are maps as keys. */
 const schema = CORE_SCHEMA.withTags(
   mergeTag,
   legacyMapTag,
-  defineScalarTag('!', { matchByTagPrefix: true, resolve: (text) => text, identify: () => false }),
+  ...[strTag, seqTag, legacyMapTag].map((tag) => ({ ...tag, ...ANY_OTHER_TAG })),
 );
 
 /** Stops at the first error, and gives a tree in which nothing is shared. */

@@ -138,6 +138,11 @@ test('YAML is given up at its first error, and when it is nested deeply', () => 
   expect(() => parseDescription(`a: ${'['.repeat(1_000_000)}`)).toThrow(/maxDepth \(256\)/);
 });
 
+test('a YAML tag that is not known is left out', () => {
+  const tagged = '!!io.swagger.Swagger {a: !Join [x, !If {y: !!int 1}], b: !!timestamp 2001-01-01}';
+  expect(parseDescription(tagged)).toEqual({ a: ['x', { y: 1 }], b: '2001-01-01' });
+});
+
 test("YAML's aliases are followed, unless they never end or stand for too much", () => {
   const shared = 'a: &a {x: !Ref y}\nb: {<<: *a, z: 2001-01-01}';
   expect(parseDescription(shared)).toEqual({ a: { x: 'y' }, b: { x: 'y', z: '2001-01-01' } });
