@@ -1,16 +1,6 @@
-// `npm run generate:api-types`. It needs no stack: in preview, Nest reads the routes and starts nothing.
-import 'reflect-metadata';
-import { randomBytes } from 'node:crypto';
+// `npm run generate:api-types`.
 import { writeFileSync } from 'node:fs';
-import { NestFactory } from '@nestjs/core';
-import { FastifyAdapter } from '@nestjs/platform-fastify';
-import { ApiModule } from '../../dist/apps/api/src/api.module.js';
-import { openApiOf } from '../../dist/apps/api/src/openapi.js';
+import { document } from './document.mjs';
 import { generatedFiles } from './generate.mjs';
 
-const unusedConfig = { limits: {}, vaultKeys: [randomBytes(32)] };
-const app = await NestFactory.create(ApiModule.with(unusedConfig), new FastifyAdapter(), {
-  preview: true,
-  logger: ['error'],
-});
-for (const [path, text] of Object.entries(await generatedFiles(openApiOf(app)))) writeFileSync(path, text);
+for (const [path, text] of Object.entries(await generatedFiles(document))) writeFileSync(path, text);

@@ -1,8 +1,13 @@
-/**
- * `held`: a write waits for approval. `unknown`: a write may have happened, so it is not safe to repeat.
- * `ahead`: a folder lacks a change that was made here.
- */
 export const EXIT = { done: 0, failed: 1, misused: 2, held: 3, unknown: 4, ahead: 5 };
+
+export const EXIT_MEANINGS: Record<keyof typeof EXIT, string> = {
+  done: 'The command did its work.',
+  failed: 'It failed, or one of its tests or checks did.',
+  misused: 'The command line is wrong.',
+  held: 'A write waits for approval, and has not run.',
+  unknown: 'A write may have happened. Look at the site before you repeat it.',
+  ahead: '"apply --check" passed, but the folder lacks a change that was made here.',
+};
 
 /** An error whose message is all that the user needs: it is printed without a stack trace. */
 export class Failure extends Error {

@@ -7,6 +7,18 @@ import { Failure } from './failure.js';
 /** An empty variable counts as not set. */
 export type Environment = Record<string, string | undefined>;
 
+/** What only the command reads, described for docs/settings.md. */
+export const COMMAND_VARIABLES = {
+  TOOLDROP_URL: "Commands use the API at this address, in place of the home's.",
+  TOOLDROP_APP_KEY: "`tooldrop mcp` uses this app's key.",
+  TOOLDROP_POSTGRES_BIN: 'This is Postgres or its folder, in place of one that is found or installed.',
+  TOOLDROP_TEMPORAL_BIN: 'This is the Temporal CLI or its folder.',
+  TOOLDROP_PG_DUMP: 'Backups use this `pg_dump`, and the `pg_restore` and `psql` beside it.',
+  TOOLDROP_WINDOW_CHROMIUM: '`record` and `login --browser` open this browser.',
+  TOOLDROP_CACHE: 'Programs are installed here: by default in `~/.cache/tooldrop`, on macOS in `~/Library/Caches/tooldrop`, and for root in `/var/cache/tooldrop`.',
+  TOOLDROP_INSTALL: 'With `never`, no program is installed.',
+};
+
 const DEFAULT_PORT = 4747;
 
 export const isRoot = process.getuid?.() === 0;

@@ -1,6 +1,7 @@
 import type { Remedy } from './remedy.js';
 import type { Reading } from './types.js';
 
+// Their meanings are in the API's `ERROR_CODES`.
 export type FailureCode =
   | 'invalid_input'
   | 'invalid_recipe'
@@ -8,24 +9,16 @@ export type FailureCode =
   | 'forbidden'
   | 'signed_out'
   | 'site_unavailable'
-  /** The site answers 403 to this input alone, or to everything. No heal could help. */
   | 'site_refused'
-  /** A bot filter answered with a challenge. No heal, browser or sign-in is tried. */
   | 'blocked'
   | 'timeout'
   | 'cancelled'
   | 'limit_exceeded'
-  /** One of toolDrop's own queues is full. It says nothing about the site or the recipe. */
   | 'overloaded'
-  /** The site no longer looks as the recipe expects. */
   | 'recipe_failed'
-  /** The page can be read in two ways, and nothing on it tells which is meant. */
   | 'ambiguous'
-  /** The site refused a write, and nothing was written. */
   | 'write_rejected'
-  /** The record has changed since an edit was previewed, so it was not sent. */
   | 'conflict'
-  /** A write may have happened. */
   | 'outcome_unknown'
   | 'browser_unavailable'
   | 'recording_failed'

@@ -3,6 +3,7 @@ import { SampleNotFound } from '#engine/solve/missing-values';
 import type { MissingValue, Rejection } from '#engine/spec/types';
 import { type FailureCode, type Reading, type Remedy, ToolError } from '#recipes';
 
+// Their meanings are in the API's `ERROR_CODES`.
 type ServiceCode =
   | 'invalid_input'
   | 'unauthorized'
@@ -10,14 +11,10 @@ type ServiceCode =
   | 'not_found'
   | 'unknown_tool'
   | 'conflict'
-  /** A conflict that the operator can settle by saying `replace` or `force`. */
   | 'needs_confirmation'
   | 'rate_limited'
-  /** What a build wants lies behind a sign-in and it has no login, or a call needs its caller's own. */
   | 'login_required'
-  /** A module threw, or its process ended. */
   | 'droplet_failed'
-  /** A part of toolDrop itself, not the site, cannot be reached. */
   | 'service_unavailable';
 
 export type ErrorCode = FailureCode | ServiceCode | 'internal_error';

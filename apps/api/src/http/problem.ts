@@ -13,6 +13,7 @@ import { log } from '#services/logging/log';
 import { remedyOf } from '#services/remedies';
 import { challengeTo } from './challenge.js';
 import { ReadingDto } from './correction.dto.js';
+import { ERROR_CODES } from './error-codes.js';
 import { logProblem } from './observe-requests.js';
 import { REQUEST_ID_HEADER } from './request-id.js';
 import { connectUrlOf, originOfRequest } from './dashboard-url.js';
@@ -23,37 +24,6 @@ const CALL_ROUTE = '/v1/tools/:name/run';
 
 export const PROBLEM_TYPE = 'application/problem+json';
 
-const STATUS_OF_CODE: Record<ErrorCode, number> = {
-  unauthorized: 401,
-  forbidden: 403,
-  login_required: 403,
-  not_found: 404,
-  unknown_tool: 404,
-  conflict: 409,
-  needs_confirmation: 409,
-  invalid_input: 422,
-  invalid_recipe: 422,
-  recording_failed: 422,
-  build_failed: 422,
-  write_rejected: 422,
-  rate_limited: 429,
-  cancelled: 499,
-  internal_error: 500,
-  site_unavailable: 502,
-  site_refused: 502,
-  blocked: 502,
-  recipe_failed: 502,
-  ambiguous: 409,
-  droplet_failed: 502,
-  signed_out: 502,
-  limit_exceeded: 502,
-  outcome_unknown: 502,
-  overloaded: 503,
-  browser_unavailable: 503,
-  service_unavailable: 503,
-  timeout: 504,
-};
-
 /** RFC 9457. */
 export class Problem {
   @ApiProperty({ description: "The status code's phrase." })
@@ -62,7 +32,7 @@ export class Problem {
   @ApiProperty()
   status!: number;
 
-  @ApiProperty({ enum: Object.keys(STATUS_OF_CODE), description: 'Stable, for programs.' })
+  @ApiProperty({ enum: Object.keys(ERROR_CODES), description: 'Stable, for programs.' })
   code!: ErrorCode;
 
   @ApiProperty({ description: 'The cause, for people.' })
@@ -130,7 +100,7 @@ export class ProblemFilter implements ExceptionFilter {
 
     const failure = failureOf(error);
     if (failure.code === 'internal_error') log.error({ requestId: reply.request.id }, traceOf(error));
-    sendProblem(reply, { status: STATUS_OF_CODE[failure.code], ...failure });
+    sendProblem(reply, { status: ERROR_CODES[failure.code].status, ...failure });
   }
 }
 

@@ -33,7 +33,7 @@ export class McpSessions implements OnDrain, OnModuleDestroy {
     catalog: Catalog,
   ) {
     merge(gate.changes, catalog.changes).subscribe(() => this.updateAll());
-    gauge('mcp_sessions', 'Open MCP sessions.', () => this.sessions.size);
+    gauge('mcp_sessions', () => this.sessions.size);
   }
 
   async open(app: App, mode: Mode, clientName: string): Promise<McpSession> {

@@ -1,9 +1,10 @@
+import { EXIT, EXIT_MEANINGS } from '../failure.js';
 import type { Command } from './command.js';
 
 type Entry = [summary: string, load: () => Promise<Command>];
 
 // Loaded on demand, so that no command pays for another's libraries.
-const GROUPS: Record<string, Record<string, Entry>> = {
+export const GROUPS: Record<string, Record<string, Entry>> = {
   Running: {
     start: ['Run toolDrop', () => import('./start.js')],
     dashboard: ['Print a link that signs you in to the dashboard', () => import('./dashboard.js')],
@@ -65,6 +66,7 @@ export function overview(): string {
   const groups = Object.entries(GROUPS).map(([title, group]) =>
     [title, ...Object.entries(group).map(([name, [summary]]) => `  ${name.padEnd(10)} ${summary}`)].join('\n'),
   );
+  const exitCodes = Object.entries(EXIT_MEANINGS).map(([name, meaning]) => `  ${EXIT[name as keyof typeof EXIT]}  ${meaning}`);
   return `Usage: tooldrop COMMAND [options]
 
 ${groups.join('\n\n')}
@@ -73,8 +75,9 @@ A first tool, while "tooldrop start" and "tooldrop shop" run:
   tooldrop build http://127.0.0.1:4750/products --task 'Search the products for a keyword, with name and price.'
 
 "tooldrop COMMAND --help" lists a command's options, with examples.
-Exit codes: 0 done, 1 failed, 2 wrong command line, 3 a write waits for approval, 4 a write may have happened,
-5 a folder lacks a change that was made here.`;
+
+Exit codes:
+${exitCodes.join('\n')}`;
 }
 
 export function unknownCommand(name: string): string {

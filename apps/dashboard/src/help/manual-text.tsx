@@ -4,6 +4,8 @@ import { type ReactNode, useEffect, useMemo } from 'react';
 import { Link } from 'wouter';
 
 const WITHIN_MANUAL = /^(?:([\w-]+)\.md)?(?:#([\w-]+))?$/;
+/** They mark what is generated, and would show as text, since no HTML is parsed. */
+const COMMENT = /^<!--.*-->$/gm;
 
 /** Is loaded on demand, with its library. */
 export default function ManualText(props: { page: string; section?: string; markdown: string }): ReactNode {
@@ -22,7 +24,7 @@ export default function ManualText(props: { page: string; section?: string; mark
   }, [section]);
   return (
     <Typography className="manual">
-      <Markdown options={options}>{markdown}</Markdown>
+      <Markdown options={options}>{markdown.replaceAll(COMMENT, '')}</Markdown>
     </Typography>
   );
 }

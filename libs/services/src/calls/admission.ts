@@ -15,7 +15,7 @@ export class Admission {
 
   constructor(private readonly config: Config) {
     this.all = new Places(config.limits.maxCalls);
-    gauge('calls_in_progress', 'Calls and actions that have been admitted and not yet answered.', () => this.all.taken);
+    gauge('calls_in_progress', () => this.all.taken);
   }
 
   /** Refuses as `overloaded`. Whoever has entered must leave. */

@@ -5,5 +5,6 @@ export function wholeNumber(min: number, max: number): z.ZodType<number, string>
   return z
     .string()
     .refine((text) => /^\d+$/.test(text) && +text >= min && +text <= max, `must be a number from ${min} to ${max}`)
-    .transform(Number);
+    .transform(Number)
+    .meta({ minimum: min, maximum: max });
 }

@@ -46,7 +46,7 @@ export class ReadCache {
   ) {
     const maxSize = Math.max(1, config.limits.cacheBytes);
     this.entries = new LRUCache({ maxSize, maxEntrySize: Math.ceil(maxSize * LARGEST_SHARE), ttlAutopurge: true });
-    gauge('cache_bytes', 'What the cached answers count for.', () => this.entries.calculatedSize);
+    gauge('cache_bytes', () => this.entries.calculatedSize);
     const logins = new Subject<void>();
     feed.subscribe('logins', () => logins.next());
     // A lookup checks for itself. This only frees the memory.

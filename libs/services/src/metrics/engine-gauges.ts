@@ -5,7 +5,7 @@ import { gauge } from './metrics.js';
 @Injectable()
 export class EngineGauges {
   constructor(engine: Engine) {
-    gauge('site_requests', 'Requests to sites that run, or wait for their turn.', () => engine.queues.load, 'state');
-    gauge('browser_tabs', 'Tabs that are open, or wait for their turn.', () => engine.tabs, 'state');
+    gauge('site_requests', () => engine.queues.load);
+    gauge('browser_tabs', () => engine.tabs);
   }
 }

@@ -22,7 +22,7 @@ function seconds<Label extends string>(
 }
 
 export const metrics = {
-  calls: counter('calls', 'Runs of tools, by "ok" or the code of their error.', ['tool', 'strategy', 'via', 'outcome']),
+  calls: counter('calls', 'Runs of tools, by `ok` or the code of their error.', ['tool', 'strategy', 'via', 'outcome']),
   callSeconds: seconds('call', 'How long runs of tools took, waits for heals included.', ['tool'], CALL_BUCKETS),
   cacheHits: counter('cache_hits', 'Calls that the cache answered.'),
   fallbacks: counter('fallbacks', 'Calls that went to the browser because their recipe failed.', ['tool', 'outcome']),
@@ -32,19 +32,30 @@ export const metrics = {
     'route',
     'status',
   ]),
-  jobs: counter('jobs_ended', 'Builds, heals, edits, tests and sign-ins that ended.', ['kind', 'status']),
+  jobs: counter('jobs_ended', 'Builds, heals, edits, tests, batches and sign-ins that ended.', ['kind', 'status']),
   stageSeconds: seconds('job_stage', 'How long attempts at a stage of a job took.', ['stage'], STAGE_BUCKETS),
   approvals: counter('approvals', 'Approvals that reached a status.', ['status']),
   watchRuns: counter('watch_runs', 'Runs of watches.', ['outcome']),
-  deliveries: counter('delivery_attempts', 'Attempts to deliver a queued event to its webhook.', ['outcome']),
+  deliveries: counter('delivery_attempts', 'Attempts to deliver a queued event, by `delivered` or `failed`.', ['outcome']),
   pruned: counter('pruned', 'Records that were deleted or emptied because of their age or number.', ['records']),
 };
 
 // Prometheus sees no increase in a series that first appears with the value 1, and each of these needs a person.
 metrics.approvals.inc({ status: 'unknown' }, 0);
 
+export const GAUGES = {
+  mcp_sessions: { help: 'Open MCP sessions.' },
+  calls_in_progress: { help: 'Calls and actions that have been admitted and not yet answered.' },
+  cache_bytes: { help: 'The size of the cached answers.' },
+  site_requests: { help: 'Requests to sites that are `running`, or `waiting` for their turn.', label: 'state' },
+  browser_tabs: { help: 'Tabs that are `running`, or `waiting` for their turn.', label: 'state' },
+  postgres_up: { help: '1 while this process reaches Postgres.' },
+  runs_pending: { help: 'Runs that wait in memory to be recorded.' },
+};
+
 /** A value that is read at each scrape. With a label, `read` gives a number for each of its values. */
-export function gauge(name: string, help: string, read: () => number | Record<string, number>, label = ''): void {
+export function gauge(name: keyof typeof GAUGES, read: () => number | Record<string, number>): void {
+  const { help, label = '' }: { help: string; label?: string } = GAUGES[name];
   // A test may make several applications in one process.
   registry.removeSingleMetric(`tooldrop_${name}`);
   new Gauge({

@@ -12,7 +12,7 @@ export class Readiness {
     private readonly feed: ChangeFeed,
     private readonly queue: BuildQueue,
   ) {
-    gauge('postgres_up', 'Whether this process reaches Postgres.', () => Number(feed.isConnected));
+    gauge('postgres_up', () => Number(feed.isConnected));
   }
 
   /** For good: the process is about to stop. */

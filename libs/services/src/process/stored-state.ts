@@ -24,7 +24,7 @@ const ageOfOldest = (column: string, rows: string): string =>
 
 const PENDING_EVENTS = `webhook_events JOIN webhooks ON webhooks.id = webhook_id WHERE status = 'pending' AND NOT is_gone`;
 
-const FIGURES: Record<string, Figure> = {
+export const FIGURES: Record<string, Figure> = {
   tools: {
     help: 'Compiled tools.',
     label: ['health', 'healthy', 'unverified', 'healing', 'degraded'],

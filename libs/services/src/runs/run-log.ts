@@ -23,7 +23,7 @@ export class RunLog implements OnApplicationShutdown {
   private timer?: NodeJS.Timeout;
 
   constructor(private readonly runs: RunRepository) {
-    gauge('runs_pending', 'Runs that wait in memory to be recorded.', () => this.pending.length);
+    gauge('runs_pending', () => this.pending.length);
   }
 
   /** While Postgres is away runs wait in memory; past a limit they are counted and dropped. */

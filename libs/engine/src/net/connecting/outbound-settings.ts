@@ -5,6 +5,14 @@ import { NoProxy } from './no-proxy.js';
 
 const CERTIFICATE = /-----BEGIN CERTIFICATE-----[^-]+-----END CERTIFICATE-----/g;
 
+/** With their descriptions, for docs/settings.md. */
+export const OUTBOUND_VARIABLES = {
+  TOOLDROP_PROXY: 'Connections go through this `http://host:3128` or `https://user:password@host:3128`. Percent-encode the password.',
+  TOOLDROP_NO_PROXY: 'These are reached directly: domains with their subdomains, `host:port`, addresses, ranges such as `10.0.0.0/8`, or `*`. Commas separate them.',
+  TOOLDROP_PROXY_RESOLVES: 'With `true`, the proxy resolves names, and must itself refuse private destinations.',
+  TOOLDROP_CA_FILE: 'The authorities in this PEM file are trusted besides the usual ones.',
+};
+
 /** How connections to sites and receivers are made. */
 export interface OutboundSettings {
   proxy?: ProxySettings;
@@ -24,7 +32,7 @@ export interface ProxySettings {
 
 /** The machine's own `HTTPS_PROXY` and the like are not read. A refusal never repeats the proxy's address. */
 export function outboundSettingsOf(variables: Record<string, string | undefined>): OutboundSettings {
-  const read = (name: string): string | undefined => variables[name]?.trim() || undefined;
+  const read = (name: keyof typeof OUTBOUND_VARIABLES): string | undefined => variables[name]?.trim() || undefined;
   const [address, caFile] = [read('TOOLDROP_PROXY'), read('TOOLDROP_CA_FILE')];
   const resolves = read('TOOLDROP_PROXY_RESOLVES') ?? 'false';
   if (resolves !== 'true' && resolves !== 'false') throw invalid('TOOLDROP_PROXY_RESOLVES must be true or false');

@@ -1,0 +1,51 @@
+import { homedir } from 'node:os';
+import { join } from 'node:path';
+import { COMMAND_VARIABLES } from '../../dist/apps/cli/src/settings.js';
+import { OUTBOUND_VARIABLES } from '../../dist/libs/engine/src/net/connecting/outbound-settings.js';
+import { variables } from '../../dist/libs/services/src/config/config.js';
+import { blocks, code, codes, table } from './markdown.mjs';
+
+/** A variable goes under the first title that fits its name, or else under "Limits". */
+const GROUPS = {
+  'The service': /^TOOLDROP_(HOME|HOST|PORT|PUBLIC_URL|API_KEY|VAULT_|DATABASE_|CHROMIUM|BROWSER_)/,
+  Temporal: /_TEMPORAL_/,
+  'Builds, heals and logins': /_(MAX_BUILDS|MAX_HEALS|HEAL_|TEST_CRON|ANSWER_|QUESTION_|KEEP_ALIVE_)/,
+  MCP: /_MCP_/,
+  Models: /MODEL|OLLAMA|OPENAI/,
+  Mail: /_(SMTP|MAIL)_/,
+  'Single sign-on': /_OIDC_/,
+  'Logs, metrics and stopping': /_(LOG|SLOW|METRICS|WORKER|DRAIN|SHUTDOWN)_/,
+  Retention: /_KEEP_/,
+  Limits: /./,
+};
+
+function row([name, schema]) {
+  if (!schema.description) throw new Error(`${name} has no description.`);
+  const inner = schema.unwrap?.() ?? schema;
+  const { minimum, maximum } = inner.meta() ?? {};
+  const range = inner.type === 'enum' ? codes(inner.options) : maximum && `${minimum}–${maximum}`;
+  const given = schema.def.defaultValue ?? '';
+  const shown = { [Infinity]: 'forever', [join(homedir(), '.tooldrop')]: '~/.tooldrop' }[given] ?? given;
+  return [code(name), shown === '' ? '' : code(shown), range, schema.description];
+}
+
+function group(title) {
+  const isHere = ([name]) => Object.keys(GROUPS).find((other) => GROUPS[other].test(name)) === title;
+  const rows = Object.entries(variables.shape).filter(isHere).map(row);
+  const isUsed = (_, column) => rows.some((cells) => cells[column]);
+  const header = ['Variable', 'Default', 'Range', 'Meaning'];
+  return `## ${title}\n\n${table(header.filter(isUsed), rows.map((cells) => cells.filter(isUsed)))}`;
+}
+
+function plainGroup(title, descriptions) {
+  const rows = Object.entries(descriptions).map(([name, description]) => [code(name), description]);
+  return `## ${title}\n\n${table(['Variable', 'Meaning'], rows)}`;
+}
+
+export default {
+  variables: blocks([
+    ...Object.keys(GROUPS).map(group),
+    plainGroup('Proxy and certificates', OUTBOUND_VARIABLES),
+    plainGroup('The command', COMMAND_VARIABLES),
+  ]),
+};
