@@ -31,7 +31,11 @@ it('has a file and a heading for every relative link', () => {
     ...filesIn(['docs', 'bench', 'droplets'], /\.md$/),
   ];
   const links = pages.flatMap((page) =>
-    [...proseOf(page).replaceAll(/`[^`\n]*`/g, '').matchAll(/\]\((?![a-z]+:)([^)\s]+)\)/g)].map(([, href]) => ({
+    [
+      ...proseOf(page)
+        .replaceAll(/`[^`\n]*`/g, '')
+        .matchAll(/\]\((?![a-z]+:)([^)\s]+)\)/g),
+    ].map(([, href]) => ({
       page,
       target: href!.startsWith('#') ? page + href : join(dirname(page), href!),
     })),
@@ -54,7 +58,8 @@ it('has every page that the source names', () => {
 });
 
 it('lists every variable that the product reads, and names no other', () => {
-  const namesIn = (files: string[]) => new Set(files.flatMap((file) => read(file).match(/\bTOOLDROP_\w*[A-Z]\b/g) ?? []));
+  const namesIn = (files: string[]) =>
+    new Set(files.flatMap((file) => read(file).match(/\bTOOLDROP_\w*[A-Z]\b/g) ?? []));
   const used = namesIn(filesIn(['apps', 'libs'], /(?<!\.spec)\.tsx?$/));
   // Only the tests need a screen.
   used.delete('TOOLDROP_XVFB');

@@ -61,7 +61,10 @@ beforeAll(async () => {
   for (const folder of ['work', 'node_modules']) mkdirSync(join(root, folder));
   symlinkSync(packageFolder, join(root, 'node_modules/tooldrop'));
   symlinkSync(join(packageFolder, 'node_modules/standardwebhooks'), join(root, 'node_modules/standardwebhooks'));
-  writeScript(join(root, 'bin/tooldrop'), `exec '${process.execPath}' '${packageFolder}/dist/apps/cli/src/main.js' "$@"`);
+  writeScript(
+    join(root, 'bin/tooldrop'),
+    `exec '${process.execPath}' '${packageFolder}/dist/apps/cli/src/main.js' "$@"`,
+  );
 });
 
 afterAll(async () => {
@@ -74,10 +77,15 @@ async function run({ kind, code }: Block) {
   const here = code.replaceAll('http://127.0.0.1:4750', shop.origin).replaceAll('http://127.0.0.1:4747', stack.url);
   const env = { ...process.env, PATH: `${root}/bin:${process.env.PATH}`, TOOLDROP_HOME: stack.home };
   const options = { cwd: join(root, 'work'), env: { ...env, ...(kind === 'js' && { TOOLDROP_API_KEY: stack.key }) } };
-  const args = kind === 'js' ? ['--input-type=module', '--eval', here] : ['-euo', 'pipefail', '-c', `exec 2>&1 </dev/null\n${here}`];
-  const { stdout } = await promisify(execFile)(kind === 'js' ? process.execPath : 'bash', args, options).catch((error) => {
-    throw new Error(`${error.message}\n${error.stdout}`);
-  });
+  const args =
+    kind === 'js'
+      ? ['--input-type=module', '--eval', here]
+      : ['-euo', 'pipefail', '-c', `exec 2>&1 </dev/null\n${here}`];
+  const { stdout } = await promisify(execFile)(kind === 'js' ? process.execPath : 'bash', args, options).catch(
+    (error) => {
+      throw new Error(`${error.message}\n${error.stdout}`);
+    },
+  );
   return stdout;
 }
 
@@ -88,13 +96,18 @@ async function follow(page: string) {
 }
 
 it('leaves out no block unnoticed', () => {
-  const pages = ['README.md', ...readdirSync(join(packageFolder, 'docs')).map((name) => `docs/${name}`)].filter((page) => page.endsWith('.md'));
+  const pages = ['README.md', ...readdirSync(join(packageFolder, 'docs')).map((name) => `docs/${name}`)].filter(
+    (page) => page.endsWith('.md'),
+  );
   const followed = ['tutorial', 'watch-for-changes', ...Object.keys({ ...SIDE_BY_SIDE, ...IN_TURN })];
   expect(new Set(pages.filter((page) => programsOf(page).length > 0))).toEqual(
     new Set(['README.md', ...followed.map((page) => `docs/${page}.md`)]),
   );
   for (const mark of Object.keys(NOT_RUN)) {
-    expect(pages.flatMap(blocksOf).filter(({ code }) => code.includes(mark)), mark).toHaveLength(1);
+    expect(
+      pages.flatMap(blocksOf).filter(({ code }) => code.includes(mark)),
+      mark,
+    ).toHaveLength(1);
   }
 });
 
@@ -144,6 +157,8 @@ it('makes a watch, and verifies a real event with the snippet', async () => {
 
 it('heals after the redesign, as keep-tools-working.md promises', async () => {
   shop.design = 'redesigned';
-  expect(await run({ kind: 'sh', code: 'tooldrop run droplet_shop_search --input query=basil' })).toContain('Thai basil');
+  expect(await run({ kind: 'sh', code: 'tooldrop run droplet_shop_search --input query=basil' })).toContain(
+    'Thai basil',
+  );
   expect(await run({ kind: 'sh', code: 'tooldrop diff droplet_shop_search' })).toMatch(/select/);
 });

@@ -7,7 +7,12 @@ export default {
     ['Metric', 'Type', 'Labels', 'Measures'],
     [
       ...Object.values(metrics).map(({ name, type, labelNames, help }) => [code(name), type, codes(labelNames), help]),
-      ...Object.entries(GAUGES).map(([name, { label, help }]) => [code(`tooldrop_${name}`), 'gauge', label && code(label), help]),
+      ...Object.entries(GAUGES).map(([name, { label, help }]) => [
+        code(`tooldrop_${name}`),
+        'gauge',
+        label && code(label),
+        help,
+      ]),
     ],
   ),
   installation: table(

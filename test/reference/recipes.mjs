@@ -5,10 +5,17 @@ import { blocks, code, codes, item } from './markdown.mjs';
 const root = z.toJSONSchema(toolFileSchema);
 const definitions = { ToolFile: root, ...root.$defs };
 /** Each part of the page has these definitions, and those that they lead to and no other part has. */
-const PARTS = { steps: 'Step', paging: 'Paging ViewPaging', writes: 'Write', readers: 'Reader', transforms: 'Transform', files: 'ToolFile' };
+const PARTS = {
+  readers: 'Reader',
+  transforms: 'Transform',
+  steps: 'Step',
+  paging: 'Paging ViewPaging',
+  writes: 'Write',
+  files: 'ToolFile',
+};
 const claimed = new Set(Object.values(PARTS).join(' ').split(' '));
 /** A property that several objects share is explained where it first comes. */
-const explained = new Set();
+const explainedIn = new Map();
 
 const idOf = (schema) => schema.$ref?.split('/').at(-1);
 const optionsOf = (schema) => schema.oneOf ?? schema.anyOf ?? [];
@@ -21,17 +28,18 @@ function elementOf(schema) {
 }
 
 /** The items of an object's properties. The definitions that they lead to are added to `next`. */
-function members({ properties, required = [] }, next) {
+function members({ properties, required = [] }, title, next) {
   const lines = [];
-  const shared = [];
+  const shared = new Map();
   for (const [name, property] of Object.entries(properties)) {
     if (name === 'op') continue;
     const key = JSON.stringify([name, property]);
-    if (property.description && explained.has(key)) {
-      shared.push(name);
+    const other = property.description && explainedIn.get(key);
+    if (other) {
+      shared.set(other, [...(shared.get(other) ?? []), name]);
       continue;
     }
-    explained.add(key);
+    explainedIn.set(key, title);
     const element = elementOf(property);
     const id = idOf(element);
     const target = definitions[id];
@@ -46,23 +54,28 @@ function members({ properties, required = [] }, next) {
       id === 'Field' && '[field](#fields)',
     ];
     lines.push(item(name, property, notes));
-    // A recipe's own members are in the page's head.
-    if (element.properties && !element.properties.strategy) lines.push(members(element, next).replaceAll(/^/gm, '  '));
+    const isDescribed = Object.values(element.properties ?? {}).some(({ description }) => description);
+    if (isDescribed) lines.push(members(element, title, next).replaceAll(/^/gm, '  '));
   }
-  if (shared.length > 0) lines.push(`- ${codes(shared)}: As above.`);
+  for (const [other, names] of shared) lines.push(`- ${codes(names)}: As in ${other}.`);
   return lines.join('\n');
 }
 
 function sections(schema, id) {
   const op = schema.properties?.op?.const;
   const next = [];
-  const list = schema.properties && members(schema, next);
+  const list = schema.properties && members(schema, op ? code(op) : titleOf(id).toLowerCase(), next);
   const heading = op ? `### ${code(op)}` : `${schema.properties ? '###' : '##'} ${titleOf(id)}`;
   const options = optionsOf(schema).flatMap((option) => sections(definitions[idOf(option)] ?? option, idOf(option)));
-  const further = next.flatMap((other) => (claimed.has(other) ? [] : claimed.add(other) && sections(definitions[other], other)));
+  const further = next.flatMap((other) =>
+    claimed.has(other) ? [] : claimed.add(other) && sections(definitions[other], other),
+  );
   return [heading, schema.description, list, ...options, ...further];
 }
 
 export default Object.fromEntries(
-  Object.entries(PARTS).map(([part, ids]) => [part, blocks(ids.split(' ').flatMap((id) => sections(definitions[id], id)))]),
+  Object.entries(PARTS).map(([part, ids]) => [
+    part,
+    blocks(ids.split(' ').flatMap((id) => sections(definitions[id], id))),
+  ]),
 );

@@ -34,7 +34,10 @@ function group(title) {
   const rows = Object.entries(variables.shape).filter(isHere).map(row);
   const isUsed = (_, column) => rows.some((cells) => cells[column]);
   const header = ['Variable', 'Default', 'Range', 'Meaning'];
-  return `## ${title}\n\n${table(header.filter(isUsed), rows.map((cells) => cells.filter(isUsed)))}`;
+  return `## ${title}\n\n${table(
+    header.filter(isUsed),
+    rows.map((cells) => cells.filter(isUsed)),
+  )}`;
 }
 
 function plainGroup(title, descriptions) {

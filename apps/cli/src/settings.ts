@@ -15,7 +15,8 @@ export const COMMAND_VARIABLES = {
   TOOLDROP_TEMPORAL_BIN: 'This is the Temporal CLI or its folder.',
   TOOLDROP_PG_DUMP: 'Backups use this `pg_dump`, and the `pg_restore` and `psql` beside it.',
   TOOLDROP_WINDOW_CHROMIUM: '`record` and `login --browser` open this browser.',
-  TOOLDROP_CACHE: 'Programs are installed here: by default in `~/.cache/tooldrop`, on macOS in `~/Library/Caches/tooldrop`, and for root in `/var/cache/tooldrop`.',
+  TOOLDROP_CACHE:
+    'Programs are installed here: by default in `~/.cache/tooldrop`, on macOS in `~/Library/Caches/tooldrop`, and for root in `/var/cache/tooldrop`.',
   TOOLDROP_INSTALL: 'With `never`, no program is installed.',
 };
 

@@ -27,7 +27,7 @@ export class CallMetaDto {
   @ApiPropertyOptional({ description: 'The answer comes from the cache.' }) cached?: boolean;
   @ApiPropertyOptional({ description: 'The call joined the same read in flight.' }) shared?: boolean;
   @ApiPropertyOptional({ description: 'With either: when the call began that fetched it.' }) fetchedAt?: string;
-  @ApiPropertyOptional() ageMs?: number;
+  @ApiPropertyOptional({ description: 'How long ago that was.' }) ageMs?: number;
   @ApiPropertyOptional({ description: "A module's result is plain text." }) isText?: boolean;
   @ApiPropertyOptional({ description: "The call was taken for a retry of this approval's, and sent nothing." })
   repeatOf?: string;

@@ -41,7 +41,7 @@ export class Problem {
   @ApiProperty(NEXT)
   next!: string;
 
-  @ApiProperty()
+  @ApiProperty({ description: 'What to do now, for programs.' })
   remedy!: RemedyDto;
 
   @ApiPropertyOptional({ description: 'The heal that deals with the failure.' })

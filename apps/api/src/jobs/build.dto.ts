@@ -108,7 +108,7 @@ export class BuildDto {
   )
   fields?: BuildOrder['fields'];
 
-  @ApiPropertyOptional({ enum: AUTHORITIES, default: 'read' })
+  @ApiPropertyOptional({ enum: AUTHORITIES, default: 'read', description: 'A tool reads by default.' })
   @IsOptional()
   @IsIn(AUTHORITIES)
   authority?: BuildOrder['authority'];

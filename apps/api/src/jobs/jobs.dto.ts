@@ -121,13 +121,13 @@ export class JobDto {
   @ApiProperty() id!: string;
   @ApiProperty({ enum: JOB_KINDS }) kind!: JobKind;
   @ApiProperty({ enum: JOB_STATUSES }) status!: JobStatus;
-  @ApiProperty({ enum: JOB_STAGES }) stage!: JobStage;
+  @ApiProperty({ enum: JOB_STAGES, description: 'Where it is, or where it ended.' }) stage!: JobStage;
   @ApiPropertyOptional({ description: "The tool's full name." }) tool?: string;
-  @ApiPropertyOptional() login?: string;
+  @ApiPropertyOptional({ description: 'The login that it uses.' }) login?: string;
   @ApiPropertyOptional({ description: 'While it is `waiting`.' }) question?: QuestionDto;
   @ApiProperty({ type: [AskedQuestionDto], description: 'Its closed questions so far, with their answers.' })
   questions!: AskedQuestionDto[];
-  @ApiProperty() usage!: UsageDto;
+  @ApiProperty({ description: 'The tokens and time that its questions took.' }) usage!: UsageDto;
   @ApiPropertyOptional({ description: 'The version that it published.' }) version?: number;
   @ApiPropertyOptional({ description: 'The version that a build under a taken name replaces.' }) replaces?: number;
   @ApiPropertyOptional({ description: 'The build that it goes on from.' }) resumes?: string;
@@ -137,7 +137,7 @@ export class JobDto {
   @ApiProperty({ description: 'It runs with a personal login, so others see only its outline.' }) isPrivate!: boolean;
   @ApiPropertyOptional({ description: 'The app that started it.' }) client?: string;
   @ApiPropertyOptional({ description: 'Of a batch.' }) progress?: ProgressDto;
-  @ApiProperty({ type: [LogLineDto] }) log!: LogLineDto[];
+  @ApiProperty({ type: [LogLineDto], description: 'A line for each thing that it did.' }) log!: LogLineDto[];
   @ApiPropertyOptional({
     type: 'array',
     items: ANY_OBJECT,
@@ -150,7 +150,7 @@ export class JobDto {
     description: 'What was proved and what was not. Of a correction, `changes` has the rows before and after.',
   })
   report?: ReportDto;
-  @ApiPropertyOptional() error?: JobFailureDto;
+  @ApiPropertyOptional({ description: 'Why it failed.' }) error?: JobFailureDto;
   @ApiProperty() createdAt!: Date;
   @ApiPropertyOptional() endedAt?: Date;
 }

@@ -66,7 +66,9 @@ export function overview(): string {
   const groups = Object.entries(GROUPS).map(([title, group]) =>
     [title, ...Object.entries(group).map(([name, [summary]]) => `  ${name.padEnd(10)} ${summary}`)].join('\n'),
   );
-  const exitCodes = Object.entries(EXIT_MEANINGS).map(([name, meaning]) => `  ${EXIT[name as keyof typeof EXIT]}  ${meaning}`);
+  const exitCodes = Object.entries(EXIT_MEANINGS).map(
+    ([name, meaning]) => `  ${EXIT[name as keyof typeof EXIT]}  ${meaning}`,
+  );
   return `Usage: tooldrop COMMAND [options]
 
 ${groups.join('\n\n')}

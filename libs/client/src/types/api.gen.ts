@@ -59,6 +59,9 @@ export type BuildDto = {
     fields?: Array<string> | {
         [key: string]: 'string' | 'number' | 'boolean';
     };
+    /**
+     * A tool reads by default.
+     */
     authority?: 'read' | 'write';
     /**
      * Whether the write destroys something.
@@ -369,11 +372,17 @@ export type JobDto = {
     id: string;
     kind: 'build' | 'heal' | 'correction' | 'edit' | 'test' | 'sign_in' | 'batch';
     status: 'running' | 'waiting' | 'succeeded' | 'failed' | 'cancelled';
+    /**
+     * Where it is, or where it ended.
+     */
     stage: 'queued' | 'capture' | 'compile' | 'validate' | 'publish' | 'test' | 'sign_in' | 'run';
     /**
      * The tool's full name.
      */
     tool?: string;
+    /**
+     * The login that it uses.
+     */
     login?: string;
     /**
      * While it is `waiting`.
@@ -383,6 +392,9 @@ export type JobDto = {
      * Its closed questions so far, with their answers.
      */
     questions: Array<AskedQuestionDto>;
+    /**
+     * The tokens and time that its questions took.
+     */
     usage: UsageDto;
     /**
      * The version that it published.
@@ -420,6 +432,9 @@ export type JobDto = {
      * Of a batch.
      */
     progress?: ProgressDto;
+    /**
+     * A line for each thing that it did.
+     */
     log: Array<LogLineDto>;
     /**
      * Until a build ends: up to ten rows that it has found for the example. They are not checked yet, and may be wrong or incomplete. A list of jobs leaves them out.
@@ -431,6 +446,9 @@ export type JobDto = {
      * What was proved and what was not. Of a correction, `changes` has the rows before and after.
      */
     report?: ReportDto;
+    /**
+     * Why it failed.
+     */
     error?: JobFailureDto;
     createdAt: string;
     endedAt?: string;
@@ -502,6 +520,9 @@ export type BuildRequestDto = {
     fields?: Array<string> | {
         [key: string]: 'string' | 'number' | 'boolean';
     };
+    /**
+     * A tool reads by default.
+     */
     authority?: 'read' | 'write';
     /**
      * Whether the write destroys something.
@@ -582,6 +603,9 @@ export type ResumeDto = {
     fields?: Array<string> | {
         [key: string]: 'string' | 'number' | 'boolean';
     };
+    /**
+     * A tool reads by default.
+     */
     authority?: 'read' | 'write';
     /**
      * Whether the write destroys something.
@@ -773,6 +797,9 @@ export type CallMetaDto = {
      * With either: when the call began that fetched it.
      */
     fetchedAt?: string;
+    /**
+     * How long ago that was.
+     */
     ageMs?: number;
     /**
      * A module's result is plain text.
@@ -3348,7 +3375,7 @@ export type Problem = {
     /**
      * Stable, for programs.
      */
-    code: 'unauthorized' | 'forbidden' | 'login_required' | 'not_found' | 'unknown_tool' | 'conflict' | 'needs_confirmation' | 'invalid_input' | 'invalid_recipe' | 'recording_failed' | 'build_failed' | 'write_rejected' | 'rate_limited' | 'cancelled' | 'internal_error' | 'site_unavailable' | 'site_refused' | 'blocked' | 'recipe_failed' | 'ambiguous' | 'droplet_failed' | 'signed_out' | 'limit_exceeded' | 'outcome_unknown' | 'overloaded' | 'browser_unavailable' | 'service_unavailable' | 'timeout';
+    code: 'unauthorized' | 'forbidden' | 'login_required' | 'not_found' | 'unknown_tool' | 'ambiguous' | 'conflict' | 'needs_confirmation' | 'invalid_input' | 'invalid_recipe' | 'recording_failed' | 'build_failed' | 'write_rejected' | 'rate_limited' | 'cancelled' | 'internal_error' | 'site_unavailable' | 'site_refused' | 'blocked' | 'recipe_failed' | 'droplet_failed' | 'signed_out' | 'limit_exceeded' | 'outcome_unknown' | 'overloaded' | 'browser_unavailable' | 'service_unavailable' | 'timeout';
     /**
      * The cause, for people.
      */
@@ -3357,6 +3384,9 @@ export type Problem = {
      * What to do now, as a sentence that names routes.
      */
     next: string;
+    /**
+     * What to do now, for programs.
+     */
     remedy: RemedyDto;
     /**
      * The heal that deals with the failure.

@@ -32,54 +32,101 @@ const vaultKeys = required
 
 /** `npm run docs` makes docs/settings.md of these. */
 export const variables = z.object({
-  TOOLDROP_HOST: z.string().default('127.0.0.1').describe("The API listens on this address. It speaks plain HTTP, so put TLS in front of any other."),
-  TOOLDROP_PORT: wholeNumber(1, 65_535).default(4747).describe("The API listens on this port."),
+  TOOLDROP_HOST: z
+    .string()
+    .default('127.0.0.1')
+    .describe('The API listens on this address. It speaks plain HTTP, so put TLS in front of any other.'),
+  TOOLDROP_PORT: wholeNumber(1, 65_535).default(4747).describe('The API listens on this port.'),
   TOOLDROP_PUBLIC_URL: z
     .url({ protocol: /^https?$/, error: 'must be an address such as https://tooldrop.example.com' })
     .transform((url) => new URL(url).origin)
-    .optional().describe("Links in messages and invitations lead to this origin, which by default is where the API listens."),
-  TOOLDROP_API_KEY: required.regex(/^[\x21-\x7e]+$/, 'must be visible ASCII without spaces, to fit in a header').describe("This is the operator's key, or for a command the key to use. `start` makes one in the home."),
-  TOOLDROP_VAULT_KEY: vaultKeys.describe("These keys, each 32 bytes in base64 and separated by commas, encrypt private data. `start` makes one in the home."),
-  TOOLDROP_VAULT_KEY_FILE: z.string().optional().describe("This file holds the vault's keys, unless `TOOLDROP_VAULT_KEY` is set."),
-  TOOLDROP_DATABASE_URL: required.regex(/^postgres(ql)?:\/\//, 'must start with postgres://').describe("Postgres is at this `postgres://user:password@host/database`. Without it, `start` runs its own."),
-  TOOLDROP_TEMPORAL_ADDRESS: required.regex(/^[^/\s]+$/, 'must be host:port').describe("Temporal is at this `host:port`. Without it, `start` runs its own."),
-  TOOLDROP_TEMPORAL_NAMESPACE: z.string().default('default').describe("Workflows run in this namespace."),
+    .optional()
+    .describe('Links in messages and invitations lead to this origin, which by default is where the API listens.'),
+  TOOLDROP_API_KEY: required
+    .regex(/^[\x21-\x7e]+$/, 'must be visible ASCII without spaces, to fit in a header')
+    .describe("This is the operator's key, or for a command the key to use. `start` makes one in the home."),
+  TOOLDROP_VAULT_KEY: vaultKeys.describe(
+    'These keys, each 32 bytes in base64 and separated by commas, encrypt private data. `start` makes one in the home.',
+  ),
+  TOOLDROP_VAULT_KEY_FILE: z
+    .string()
+    .optional()
+    .describe("This file holds the vault's keys, unless `TOOLDROP_VAULT_KEY` is set."),
+  TOOLDROP_DATABASE_URL: required
+    .regex(/^postgres(ql)?:\/\//, 'must start with postgres://')
+    .describe('Postgres is at this `postgres://user:password@host/database`. Without it, `start` runs its own.'),
+  TOOLDROP_TEMPORAL_ADDRESS: required
+    .regex(/^[^/\s]+$/, 'must be host:port')
+    .describe('Temporal is at this `host:port`. Without it, `start` runs its own.'),
+  TOOLDROP_TEMPORAL_NAMESPACE: z.string().default('default').describe('Workflows run in this namespace.'),
   ...temporalVariables,
-  TOOLDROP_CHROMIUM: z.string().optional().describe("This Chromium is used, in place of one that is found or installed."),
+  TOOLDROP_CHROMIUM: z
+    .string()
+    .optional()
+    .describe('This Chromium is used, in place of one that is found or installed.'),
   TOOLDROP_BROWSER_URL: z
     .string()
     .regex(/^(http|ws)s?:\/\//, 'must start with http:// or ws://')
-    .optional().describe("A running Chromium is used, at this DevTools address."),
-  TOOLDROP_HOME: z.string().default(join(homedir(), '.tooldrop')).describe("This folder holds the data, keys and logs."),
-  TOOLDROP_DROPLET_START_SECONDS: wholeNumber(1, 300).default(20).describe("A module may take this long to load."),
-  TOOLDROP_MCP_WAIT_SECONDS: wholeNumber(0, 300).default(50).describe("A call over MCP waits this long for a heal, a job or an approval."),
+    .optional()
+    .describe('A running Chromium is used, at this DevTools address.'),
+  TOOLDROP_HOME: z
+    .string()
+    .default(join(homedir(), '.tooldrop'))
+    .describe('This folder holds the data, keys and logs.'),
+  TOOLDROP_DROPLET_START_SECONDS: wholeNumber(1, 300).default(20).describe('A module may take this long to load.'),
+  TOOLDROP_MCP_WAIT_SECONDS: wholeNumber(0, 300)
+    .default(50)
+    .describe('A call over MCP waits this long for a heal, a job or an approval.'),
   // With its `meta` a page stays under 40,000 characters, beyond which clients cut or refuse a result.
-  TOOLDROP_MCP_PAGE_SIZE: wholeNumber(1000, 100_000_000).default(38_000).describe("A page of an MCP result has this many characters."),
-  TOOLDROP_MCP_HOSTS: z.string().default('').describe("MCP may also be reached by these host names, which have no ports and are separated by commas."),
-  TOOLDROP_REQUEST_SECONDS: wholeNumber(1, 3600).default(60).describe("A request's headers and body may take this long to arrive."),
-  TOOLDROP_CALL_SECONDS: wholeNumber(1, 60).default(60).describe("A call may run for this long."),
-  TOOLDROP_APPROVAL_SECONDS: wholeNumber(1, 7 * 24 * 3600).default(3600).describe("A call waits this long for its approval."),
+  TOOLDROP_MCP_PAGE_SIZE: wholeNumber(1000, 100_000_000)
+    .default(38_000)
+    .describe('A page of an MCP result has this many characters.'),
+  TOOLDROP_MCP_HOSTS: z
+    .string()
+    .default('')
+    .describe('MCP may also be reached by these host names, which have no ports and are separated by commas.'),
+  TOOLDROP_REQUEST_SECONDS: wholeNumber(1, 3600)
+    .default(60)
+    .describe("A request's headers and body may take this long to arrive."),
+  TOOLDROP_CALL_SECONDS: wholeNumber(1, 60).default(60).describe('A call may run for this long.'),
+  TOOLDROP_APPROVAL_SECONDS: wholeNumber(1, 7 * 24 * 3600)
+    .default(3600)
+    .describe('A call waits this long for its approval.'),
   ...modelVariables,
   ...operationVariables,
   ...limitVariables,
   ...mailVariables,
   ...oidcVariables,
-  TOOLDROP_MODEL_SECONDS: wholeNumber(1, 120).default(60).describe("One request to the model may take this long."),
+  TOOLDROP_MODEL_SECONDS: wholeNumber(1, 120).default(60).describe('One request to the model may take this long.'),
   TOOLDROP_TEMPORAL_UI_URL: z
     .string()
     .regex(/^https?:\/\//, 'must start with http:// or https://')
-    .optional().describe("Jobs link to their workflows here. `start` names its own Temporal's."),
-  TOOLDROP_MAX_HEALS: wholeNumber(1, 64).default(2).describe("A worker runs this many heals at once, besides its builds."),
-  TOOLDROP_HEAL_SECONDS: wholeNumber(1, 1800).default(300).describe("An automatic heal, and a caller's wait for it, may take this long."),
-  TOOLDROP_HEAL_BACKOFF_SECONDS: wholeNumber(1, 6 * 3600).default(60).describe("After a first failed heal, the next waits this long."),
+    .optional()
+    .describe("Jobs link to their workflows here. `start` names its own Temporal's."),
+  TOOLDROP_MAX_HEALS: wholeNumber(1, 64)
+    .default(2)
+    .describe('A worker runs this many heals at once, besides its builds.'),
+  TOOLDROP_HEAL_SECONDS: wholeNumber(1, 1800)
+    .default(300)
+    .describe("An automatic heal, and a caller's wait for it, may take this long."),
+  TOOLDROP_HEAL_BACKOFF_SECONDS: wholeNumber(1, 6 * 3600)
+    .default(60)
+    .describe('After a first failed heal, the next waits this long.'),
   TOOLDROP_TEST_CRON: z
     .string()
     .regex(/^(off|@\w.*|\S+( +\S+){4,7})$/, 'must be a cron expression or "off"')
-    .default('0 3 * * *').describe("Read tools are tested at these times in UTC, or never with `off`."),
-  TOOLDROP_MAX_BUILDS: wholeNumber(1, 64).default(2).describe("A worker runs this many builds at once."),
-  TOOLDROP_ANSWER_SECONDS: wholeNumber(1, 480).default(300).describe("A job waits this long for a code that a site has sent."),
-  TOOLDROP_KEEP_ALIVE_SECONDS: wholeNumber(0, 24 * 3600).default(600).describe("The site of a login without a password is visited this often, or never with 0."),
-  TOOLDROP_QUESTION_SECONDS: wholeNumber(1, 7 * 24 * 3600).default(3600).describe("A build's question waits this long for its answer."),
+    .default('0 3 * * *')
+    .describe('Read tools are tested at these times in UTC, or never with `off`.'),
+  TOOLDROP_MAX_BUILDS: wholeNumber(1, 64).default(2).describe('A worker runs this many builds at once.'),
+  TOOLDROP_ANSWER_SECONDS: wholeNumber(1, 480)
+    .default(300)
+    .describe('A job waits this long for a code that a site has sent.'),
+  TOOLDROP_KEEP_ALIVE_SECONDS: wholeNumber(0, 24 * 3600)
+    .default(600)
+    .describe('The site of a login without a password is visited this often, or never with 0.'),
+  TOOLDROP_QUESTION_SECONDS: wholeNumber(1, 7 * 24 * 3600)
+    .default(3600)
+    .describe("A build's question waits this long for its answer."),
 });
 
 class ConfigError extends Error {

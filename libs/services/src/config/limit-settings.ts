@@ -6,15 +6,29 @@ import { wholeNumber } from './whole-number.js';
 const QUEUE_SHARE_OF_CALL = 2 / 3;
 
 export const limitVariables = {
-  TOOLDROP_MAX_CALLS: wholeNumber(1, 100_000).default(2000).describe("One API has this many calls in progress."),
-  TOOLDROP_QUEUE_LENGTH: wholeNumber(1, 100_000).default(DEFAULT_LIMITS.queueLength).describe("Each queue has this many places."),
-  TOOLDROP_QUEUE_SECONDS: wholeNumber(1, 40).default(DEFAULT_LIMITS.queueMs / 1000).describe("A call waits this long for one turn, but at most two thirds of its own time."),
-  TOOLDROP_MAX_OPEN_BUILDS: wholeNumber(1, 10_000).default(200).describe("One caller may have this many builds that run or wait."),
-  TOOLDROP_CACHE_MB: wholeNumber(0, 4096).default(32).describe("Cached answers may take this much memory."),
-  TOOLDROP_FILE_MB: wholeNumber(1, 10_000).default(DEFAULT_LIMITS.fileBytes / 1e6).describe("One file may be this large."),
-  TOOLDROP_KEPT_FILES_MB: wholeNumber(1, 1_000_000).default(5000).describe("The files of one person and their apps may total this much."),
-  TOOLDROP_FILE_SECONDS: wholeNumber(1, 30 * 24 * 3600).default(24 * 3600).describe("A file is kept this long, or for as long as its upload waits for approval."),
-  TOOLDROP_TRANSFER_SECONDS: wholeNumber(1, 3600).default(DEFAULT_LIMITS.fileMs / 1000).describe("A call that downloads or uploads may take this long."),
+  TOOLDROP_MAX_CALLS: wholeNumber(1, 100_000).default(2000).describe('One API has this many calls in progress.'),
+  TOOLDROP_QUEUE_LENGTH: wholeNumber(1, 100_000)
+    .default(DEFAULT_LIMITS.queueLength)
+    .describe('Each queue has this many places.'),
+  TOOLDROP_QUEUE_SECONDS: wholeNumber(1, 40)
+    .default(DEFAULT_LIMITS.queueMs / 1000)
+    .describe('A call waits this long for one turn, but at most two thirds of its own time.'),
+  TOOLDROP_MAX_OPEN_BUILDS: wholeNumber(1, 10_000)
+    .default(200)
+    .describe('One caller may have this many builds that run or wait.'),
+  TOOLDROP_CACHE_MB: wholeNumber(0, 4096).default(32).describe('Cached answers may take this much memory.'),
+  TOOLDROP_FILE_MB: wholeNumber(1, 10_000)
+    .default(DEFAULT_LIMITS.fileBytes / 1e6)
+    .describe('One file may be this large.'),
+  TOOLDROP_KEPT_FILES_MB: wholeNumber(1, 1_000_000)
+    .default(5000)
+    .describe('The files of one person and their apps may total this much.'),
+  TOOLDROP_FILE_SECONDS: wholeNumber(1, 30 * 24 * 3600)
+    .default(24 * 3600)
+    .describe('A file is kept this long, or for as long as its upload waits for approval.'),
+  TOOLDROP_TRANSFER_SECONDS: wholeNumber(1, 3600)
+    .default(DEFAULT_LIMITS.fileMs / 1000)
+    .describe('A call that downloads or uploads may take this long.'),
 };
 
 export interface LimitSettings {

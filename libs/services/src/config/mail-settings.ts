@@ -20,11 +20,15 @@ export const mailVariables = {
     .string()
     .refine((text) => serverOf(text), EXAMPLE)
     .transform((text) => serverOf(text)!)
-    .optional().describe("Mail goes through this `smtp://user:password@host:587`, or `smtps://…` for TLS from the start. Percent-encode the password."),
+    .optional()
+    .describe(
+      'Mail goes through this `smtp://user:password@host:587`, or `smtps://…` for TLS from the start. Percent-encode the password.',
+    ),
   TOOLDROP_MAIL_FROM: z
     .string()
     .regex(z.regexes.html5Email, 'must be an address such as tooldrop@example.com')
-    .optional().describe("Mail is sent from this address."),
+    .optional()
+    .describe('Mail is sent from this address.'),
 };
 
 type Variables = z.infer<z.ZodObject<typeof mailVariables>>;

@@ -14,14 +14,23 @@ export const modelVariables = {
   TOOLDROP_MODEL: z
     .string()
     .regex(/^[\w@][\w@.:/+=-]{0,199}$/, "must be a model's name, or none")
-    .optional().describe(`This model answers questions, by default \`${DEFAULT_MODEL}\`. With \`none\`, no model server is asked.`),
-  TOOLDROP_OLLAMA_URL: serverUrl.optional().describe("Ollama is at this address."),
-  TOOLDROP_OPENAI_URL: serverUrl.optional().describe("This OpenAI-compatible server is used in place of Ollama, such as `http://127.0.0.1:8080/v1`."),
+    .optional()
+    .describe(
+      `This model answers questions, by default \`${DEFAULT_MODEL}\`. With \`none\`, no model server is asked.`,
+    ),
+  TOOLDROP_OLLAMA_URL: serverUrl.optional().describe('Ollama is at this address.'),
+  TOOLDROP_OPENAI_URL: serverUrl
+    .optional()
+    .describe('This OpenAI-compatible server is used in place of Ollama, such as `http://127.0.0.1:8080/v1`.'),
   TOOLDROP_MODEL_KEY: z
     .string()
     .regex(/^[\x21-\x7e]+$/, 'must be visible ASCII without spaces')
-    .optional().describe("This is sent to the model's server as a bearer token."),
-  OLLAMA_HOST: z.string().optional().describe("Without `TOOLDROP_OLLAMA_URL`, Ollama is here, or else at 127.0.0.1:11434."),
+    .optional()
+    .describe("This is sent to the model's server as a bearer token."),
+  OLLAMA_HOST: z
+    .string()
+    .optional()
+    .describe('Without `TOOLDROP_OLLAMA_URL`, Ollama is here, or else at 127.0.0.1:11434.'),
 };
 
 type Variables = z.infer<z.ZodObject<typeof modelVariables>>;

@@ -26,17 +26,33 @@ function isSafeIssuer(text: string): boolean {
 }
 
 export const oidcVariables = {
-  TOOLDROP_OIDC_ISSUER: z.string().refine(isSafeIssuer, 'must start with https://, or be on loopback').optional().describe("People sign in through this provider. It must use HTTPS, unless it is on loopback."),
-  TOOLDROP_OIDC_CLIENT_ID: z.string().optional().describe("The provider knows toolDrop by this id."),
-  TOOLDROP_OIDC_CLIENT_SECRET: z.string().optional().describe("This is toolDrop's secret there. A public client needs none."),
-  TOOLDROP_OIDC_SCOPES: z.string().optional().describe("These replace `openid email profile`, to which `groups` is added if roles are mapped and the provider offers it."),
-  TOOLDROP_OIDC_GROUPS_CLAIM: z.string().default('groups').describe("This claim lists a person's groups. It may be a path, such as `realm_access.roles`."),
+  TOOLDROP_OIDC_ISSUER: z
+    .string()
+    .refine(isSafeIssuer, 'must start with https://, or be on loopback')
+    .optional()
+    .describe('People sign in through this provider. It must use HTTPS, unless it is on loopback.'),
+  TOOLDROP_OIDC_CLIENT_ID: z.string().optional().describe('The provider knows toolDrop by this id.'),
+  TOOLDROP_OIDC_CLIENT_SECRET: z
+    .string()
+    .optional()
+    .describe("This is toolDrop's secret there. A public client needs none."),
+  TOOLDROP_OIDC_SCOPES: z
+    .string()
+    .optional()
+    .describe(
+      'These replace `openid email profile`, to which `groups` is added if roles are mapped and the provider offers it.',
+    ),
+  TOOLDROP_OIDC_GROUPS_CLAIM: z
+    .string()
+    .default('groups')
+    .describe("This claim lists a person's groups. It may be a path, such as `realm_access.roles`."),
   // Not commas, which the names of LDAP groups have.
   TOOLDROP_OIDC_ROLES: z
     .string()
     .default('')
     .transform((text) => text.split(';').flatMap((rule) => (rule.trim() ? [RULE.exec(rule.trim())] : [])))
-    .refine((rules) => !rules.includes(null), `must be like "admin=Ops; member=Staff", with ${ROLES.join(', ')}`).describe("These `ROLE=GROUP` pairs, separated by semicolons, give roles. `member=*` admits everybody."),
+    .refine((rules) => !rules.includes(null), `must be like "admin=Ops; member=Staff", with ${ROLES.join(', ')}`)
+    .describe('These `ROLE=GROUP` pairs, separated by semicolons, give roles. `member=*` admits everybody.'),
 };
 
 type Variables = z.infer<z.ZodObject<typeof oidcVariables>>;

@@ -13,25 +13,49 @@ const days = z
   .transform((text) => (text === 'forever' ? Infinity : Number(text)));
 
 export const operationVariables = {
-  TOOLDROP_LOG_LEVEL: z.enum(LOG_LEVELS, { error: `must be one of ${LOG_LEVELS.join(', ')}` }).default('info').describe("Lines of this level and above are logged."),
-  TOOLDROP_SLOW_CALL_MS: wholeNumber(1, 3_600_000).default(5000).describe("A call that takes this long is logged although it succeeded."),
+  TOOLDROP_LOG_LEVEL: z
+    .enum(LOG_LEVELS, { error: `must be one of ${LOG_LEVELS.join(', ')}` })
+    .default('info')
+    .describe('Lines of this level and above are logged.'),
+  TOOLDROP_SLOW_CALL_MS: wholeNumber(1, 3_600_000)
+    .default(5000)
+    .describe('A call that takes this long is logged although it succeeded.'),
   TOOLDROP_METRICS_KEY: z
     .string()
     .regex(/^[\x21-\x7e]{16,}$/, 'must be at least 16 characters of visible ASCII without spaces')
-    .optional().describe("This key, of at least 16 characters, opens the metrics and nothing else."),
-  TOOLDROP_WORKER_PORT: wholeNumber(1, 65_535).optional().describe("A worker serves its health and metrics on this port."),
-  TOOLDROP_DRAIN_SECONDS: wholeNumber(0, 300).default(0).describe("A stopping API reports that it is not ready, and goes on serving for this long."),
-  TOOLDROP_SHUTDOWN_SECONDS: wholeNumber(0, 600).default(20).describe("After that, work under way may take this long."),
-  TOOLDROP_KEEP_RUNS_DAYS: days.default(30).describe("Runs are kept this long."),
-  TOOLDROP_KEEP_RUNS_COUNT: wholeNumber(1, 1e15).default(10_000_000).describe("At most this many runs are kept."),
-  TOOLDROP_KEEP_CAPTURES_DAYS: days.default(1).describe("The request, capture and pictures of a job that published nothing are kept this long."),
-  TOOLDROP_KEEP_PUBLISHED_CAPTURES_DAYS: days.default(30).describe("The capture and pictures behind a version are kept this long."),
-  TOOLDROP_KEEP_JOBS_DAYS: days.default(30).describe("Jobs are kept this long. Those behind a version, and a tool's last heal and test, stay."),
-  TOOLDROP_KEEP_BATCHES_DAYS: days.default(7).describe("A batch's inputs and results are kept this long, but no longer than its job."),
-  TOOLDROP_KEEP_APPROVALS_DAYS: days.default(30).describe("Approvals are kept this long, and one with an idempotency key for at least 30 days."),
-  TOOLDROP_KEEP_EVENTS_DAYS: days.default(30).describe("Events are kept this long, and an undelivered one for at least 30 days."),
-  TOOLDROP_KEEP_EVENTS_COUNT: wholeNumber(1, 1e9).default(10_000).describe("At most this many events are kept for each watch or webhook."),
-  TOOLDROP_KEEP_AUDIT_DAYS: days.default(Infinity).describe("Entries of the audit log are kept this long."),
+    .optional()
+    .describe('This key, of at least 16 characters, opens the metrics and nothing else.'),
+  TOOLDROP_WORKER_PORT: wholeNumber(1, 65_535)
+    .optional()
+    .describe('A worker serves its health and metrics on this port.'),
+  TOOLDROP_DRAIN_SECONDS: wholeNumber(0, 300)
+    .default(0)
+    .describe('A stopping API reports that it is not ready, and goes on serving for this long.'),
+  TOOLDROP_SHUTDOWN_SECONDS: wholeNumber(0, 600).default(20).describe('After that, work under way may take this long.'),
+  TOOLDROP_KEEP_RUNS_DAYS: days.default(30).describe('Runs are kept this long.'),
+  TOOLDROP_KEEP_RUNS_COUNT: wholeNumber(1, 1e15).default(10_000_000).describe('At most this many runs are kept.'),
+  TOOLDROP_KEEP_CAPTURES_DAYS: days
+    .default(1)
+    .describe('The request, capture and pictures of a job that published nothing are kept this long.'),
+  TOOLDROP_KEEP_PUBLISHED_CAPTURES_DAYS: days
+    .default(30)
+    .describe('The capture and pictures behind a version are kept this long.'),
+  TOOLDROP_KEEP_JOBS_DAYS: days
+    .default(30)
+    .describe("Jobs are kept this long. Those behind a version, and a tool's last heal and test, stay."),
+  TOOLDROP_KEEP_BATCHES_DAYS: days
+    .default(7)
+    .describe("A batch's inputs and results are kept this long, but no longer than its job."),
+  TOOLDROP_KEEP_APPROVALS_DAYS: days
+    .default(30)
+    .describe('Approvals are kept this long, and one with an idempotency key for at least 30 days.'),
+  TOOLDROP_KEEP_EVENTS_DAYS: days
+    .default(30)
+    .describe('Events are kept this long, and an undelivered one for at least 30 days.'),
+  TOOLDROP_KEEP_EVENTS_COUNT: wholeNumber(1, 1e9)
+    .default(10_000)
+    .describe('At most this many events are kept for each watch or webhook.'),
+  TOOLDROP_KEEP_AUDIT_DAYS: days.default(Infinity).describe('Entries of the audit log are kept this long.'),
 };
 
 /** `Infinity` days keeps for ever. */

@@ -31,18 +31,27 @@ function pemFile(what: string, parse: (pem: Buffer) => unknown): z.ZodType<Buffe
 const certificateFile = pemFile('a certificate', (pem) => new X509Certificate(pem));
 
 export const temporalVariables = {
-  TOOLDROP_TEMPORAL_TLS: z.enum(['on', 'off'], 'must be "on" or "off"').optional().describe("By default TLS is on if an API key or another TLS setting is given."),
-  TOOLDROP_TEMPORAL_TLS_CA_FILE: certificateFile.optional().describe("This PEM file has the authority of the server's certificate."),
-  TOOLDROP_TEMPORAL_TLS_CERT_FILE: certificateFile.optional().describe("This PEM file has a client certificate."),
-  TOOLDROP_TEMPORAL_TLS_KEY_FILE: pemFile('an unencrypted private key', createPrivateKey).optional().describe("This PEM file has that certificate's key."),
+  TOOLDROP_TEMPORAL_TLS: z
+    .enum(['on', 'off'], 'must be "on" or "off"')
+    .optional()
+    .describe('By default TLS is on if an API key or another TLS setting is given.'),
+  TOOLDROP_TEMPORAL_TLS_CA_FILE: certificateFile
+    .optional()
+    .describe("This PEM file has the authority of the server's certificate."),
+  TOOLDROP_TEMPORAL_TLS_CERT_FILE: certificateFile.optional().describe('This PEM file has a client certificate.'),
+  TOOLDROP_TEMPORAL_TLS_KEY_FILE: pemFile('an unencrypted private key', createPrivateKey)
+    .optional()
+    .describe("This PEM file has that certificate's key."),
   TOOLDROP_TEMPORAL_TLS_SERVER_NAME: z
     .string()
     .regex(/^[\w.-]+$/, 'must be a host name, without a port')
-    .optional().describe("The server's certificate has this name, if not that of its address."),
+    .optional()
+    .describe("The server's certificate has this name, if not that of its address."),
   TOOLDROP_TEMPORAL_API_KEY: z
     .string()
     .regex(/^[\x21-\x7e]+$/, 'must be visible ASCII without spaces')
-    .optional().describe("This is sent to Temporal as a bearer token."),
+    .optional()
+    .describe('This is sent to Temporal as a bearer token.'),
 };
 
 type Variables = z.infer<z.ZodObject<typeof temporalVariables>>;

@@ -36,7 +36,9 @@ export const metrics = {
   stageSeconds: seconds('job_stage', 'How long attempts at a stage of a job took.', ['stage'], STAGE_BUCKETS),
   approvals: counter('approvals', 'Approvals that reached a status.', ['status']),
   watchRuns: counter('watch_runs', 'Runs of watches.', ['outcome']),
-  deliveries: counter('delivery_attempts', 'Attempts to deliver a queued event, by `delivered` or `failed`.', ['outcome']),
+  deliveries: counter('delivery_attempts', 'Attempts to deliver a queued event, by `delivered` or `failed`.', [
+    'outcome',
+  ]),
   pruned: counter('pruned', 'Records that were deleted or emptied because of their age or number.', ['records']),
 };
 

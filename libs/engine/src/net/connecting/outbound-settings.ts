@@ -7,8 +7,10 @@ const CERTIFICATE = /-----BEGIN CERTIFICATE-----[^-]+-----END CERTIFICATE-----/g
 
 /** With their descriptions, for docs/settings.md. */
 export const OUTBOUND_VARIABLES = {
-  TOOLDROP_PROXY: 'Connections go through this `http://host:3128` or `https://user:password@host:3128`. Percent-encode the password.',
-  TOOLDROP_NO_PROXY: 'These are reached directly: domains with their subdomains, `host:port`, addresses, ranges such as `10.0.0.0/8`, or `*`. Commas separate them.',
+  TOOLDROP_PROXY:
+    'Connections go through this `http://host:3128` or `https://user:password@host:3128`. Percent-encode the password.',
+  TOOLDROP_NO_PROXY:
+    'These are reached directly: domains with their subdomains, `host:port`, addresses, ranges such as `10.0.0.0/8`, or `*`. Commas separate them.',
   TOOLDROP_PROXY_RESOLVES: 'With `true`, the proxy resolves names, and must itself refuse private destinations.',
   TOOLDROP_CA_FILE: 'The authorities in this PEM file are trusted besides the usual ones.',
 };
