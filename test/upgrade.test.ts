@@ -1,4 +1,4 @@
-import { randomUUID } from 'node:crypto';
+import { randomBytes, randomUUID } from 'node:crypto';
 import { rmSync } from 'node:fs';
 import { Webhook } from 'standardwebhooks';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
@@ -116,7 +116,11 @@ it('gives what the release stored the forms of today', async () => {
   const cipher = new Cipher(new Config(stack.env).vaultKeys);
   const server = await openDatabase(stack.databaseUrl, cipher);
   await server.query('CREATE DATABASE earlier').finally(() => server.destroy());
-  const database = await openDatabase(Object.assign(new URL(stack.databaseUrl), { pathname: '/earlier' }).href, cipher);
+  const url = Object.assign(new URL(stack.databaseUrl), { pathname: '/earlier' }).href;
+  const startWith = async (...keys) => (await openDatabase(url, new Cipher(() => keys))).destroy();
+  const [[key], mislaidKey] = [new Config(stack.env).vaultKeys(), randomBytes(32)];
+  const mislaid = new Cipher(() => [mislaidKey]);
+  const database = await openDatabase(url, cipher);
   onTestFinished(() => database.destroy());
   const isMigrated = async () =>
     (await database.query(`SELECT FROM migrations WHERE name LIKE 'ReleasedForms%'`)).length > 0;
@@ -154,7 +158,10 @@ it('gives what the release stored the forms of today', async () => {
       { id, tool_name: tool, timing: {}, settings: '', baseline: await seal('watches', 'baseline', { rows: [] }) },
     ],
     ['webhooks', { id, target: await seal('webhooks', 'target', { url: 'https://desk.test/' }) }],
-    ['webhooks', { id: lost, target: 'no key opens this' }],
+    [
+      'webhooks',
+      { id: lost, target: await mislaid.seal({ url: 'https://late.test/' }, placeOf('webhooks', 'target', lost)) },
+    ],
   ] as const;
   for (const [table, row] of rows) {
     const places = Object.keys(row).map((_, at) => `$${at + 1}`);
@@ -163,10 +170,12 @@ it('gives what the release stored the forms of today', async () => {
       Object.values(row),
     );
   }
-  await database.runMigrations();
+  await expect(startWith(randomBytes(32))).rejects.toThrow(/another TOOLDROP_VAULT_KEY, so it was not upgraded/);
+  expect(await isMigrated()).toBe(false);
+  await startWith(key);
 
-  const stored = async (table, column, key = id) =>
-    (await database.query(`SELECT ${column} FROM ${table} WHERE ${SEALED_TABLES[table].key} = $1`, [key]))[0][column];
+  const stored = async (table, column, row = id) =>
+    (await database.query(`SELECT ${column} FROM ${table} WHERE ${SEALED_TABLES[table].key} = $1`, [row]))[0][column];
   const open = async (table, column) => cipher.open(await stored(table, column), placeOf(table, column, id));
   const known = [
     { row: { title: 'Emma' }, value: 'Lent' },
@@ -180,5 +189,10 @@ it('gives what the release stored the forms of today', async () => {
   expect(await stored('jobs', 'question')).toBe('{"id":"which"}');
   expect(await open('watches', 'baseline')).toEqual({ rows: [], site: 'https://library.test' });
   expect(await open('webhooks', 'target')).toEqual({ url: 'https://desk.test/', format: 'webhook' });
-  expect(String(await stored('webhooks', 'target', lost))).toBe('no key opens this');
+
+  await startWith(key, mislaidKey);
+  expect(await cipher.open(await stored('webhooks', 'target', lost), placeOf('webhooks', 'target', lost))).toEqual({
+    url: 'https://late.test/',
+    format: 'webhook',
+  });
 });

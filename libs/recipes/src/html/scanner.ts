@@ -43,6 +43,7 @@ function matchAt(pattern: RegExp, text: string, at: number): RegExpExecArray | n
 /**
  * Gives a page to parse5's tree builder a tag or a text at a time, where its own tokenizer goes by characters. At
  * anything rare, such as CDATA or a tag that never ends, that tokenizer takes over for the rest of the page.
+ * parse5 marks its tree builder as internal, so package.json pins the version that parse.spec.ts has compared.
  */
 export class Scanner<T extends TreeAdapterTypeMap> {
   private readonly text: string;

@@ -43,7 +43,7 @@ import { People } from './migrations/people.js';
 import { Pictures } from './migrations/pictures.js';
 import { JobQuestions } from './migrations/questions.js';
 import { Providers } from './migrations/providers.js';
-import { releasedForms } from './migrations/released-forms.js';
+import { finishReleasedForms, releasedForms } from './migrations/released-forms.js';
 import { RequestIds } from './migrations/request-ids.js';
 import { ResumedBuilds } from './migrations/resumed-builds.js';
 import { RevokedClients } from './migrations/revoked-clients.js';
@@ -52,7 +52,8 @@ import { UncheckedRows } from './migrations/unchecked-rows.js';
 import { Upkeep } from './migrations/upkeep.js';
 import { VerifiedTools } from './migrations/verified-tools.js';
 import { Watches } from './migrations/watches.js';
-import { settleRestore } from '../vault/settle-restore.js';
+import { demandKeyOfDatabase } from '../vault/demand-key.js';
+import { isRestored, settleRestore } from '../vault/settle-restore.js';
 
 /** Any number that other users of the database are unlikely to pick. */
 const MIGRATION_LOCK = 4747_0001;
@@ -145,7 +146,11 @@ async function connect(url: string, cipher: Cipher, options: { entities?: []; ex
 async function migrate(database: DataSource, cipher: Cipher): Promise<void> {
   await database.transaction(async (lockHolder) => {
     await lockHolder.query('SELECT pg_advisory_xact_lock($1)', [MIGRATION_LOCK]);
+    // A restore has asked for the key already. `lockHolder` must read no table yet, since its locks would stop a migration.
+    if ((await database.showMigrations()) && !(await isRestored(lockHolder)))
+      await demandKeyOfDatabase(database, cipher);
     await database.runMigrations();
+    await finishReleasedForms(lockHolder, cipher);
     await settleRestore(lockHolder, cipher);
   });
 }

@@ -43,6 +43,14 @@ export class Cipher {
     return headerOf(this.keys()[0]);
   }
 
+  hasKeyOf(envelope: Buffer): boolean {
+    return this.keyOf(envelope) !== undefined;
+  }
+
+  private keyOf(envelope: Buffer): Buffer | undefined {
+    return this.keys().find((each) => headerOf(each).equals(envelope.subarray(0, KEY_ID_END)));
+  }
+
   private encrypt(plain: Buffer, place: string): Buffer {
     const [key] = this.keys();
     const nonce = randomBytes(NONCE_END - KEY_ID_END);
@@ -52,7 +60,7 @@ export class Cipher {
   }
 
   private decrypt(envelope: Buffer, place: string): Buffer | undefined {
-    const key = this.keys().find((each) => headerOf(each).equals(envelope.subarray(0, KEY_ID_END)));
+    const key = this.keyOf(envelope);
     if (!key) return undefined;
     const nonce = envelope.subarray(KEY_ID_END, NONCE_END);
     const decipher = createDecipheriv(ALGORITHM, key, nonce, { authTagLength: TAG_END - NONCE_END })

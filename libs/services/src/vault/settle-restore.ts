@@ -1,5 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import type { EntityManager } from 'typeorm';
+import { hasTable } from '../database/has-table.js';
 import { OPERATOR_ID } from '../domain/policy.js';
 import type { Cipher } from './cipher.js';
 import type { Failure } from '../errors.js';
@@ -21,13 +22,16 @@ const JOB_WAS_LOST: Failure = {
   detail: 'toolDrop was restored from a backup that was made while this job ran. Start it again.',
 };
 
+export function isRestored(manager: EntityManager): Promise<boolean> {
+  return hasTable(manager, MARK);
+}
+
 /**
  * A restored database does not know what happened after its backup. So before anything is served, all that might be
  * done a second time is ended, and all that might have been revoked waits for the operator.
  */
 export async function settleRestore(transaction: EntityManager, cipher: Cipher): Promise<void> {
-  const [found] = await transaction.query<{ mark: unknown }[]>('SELECT to_regclass($1) AS mark', [MARK]);
-  if (!found?.mark) return;
+  if (!(await isRestored(transaction))) return;
   const count = async (statement: string, ...values: unknown[]): Promise<number> => {
     const query = `WITH changed AS (${statement} RETURNING 1) SELECT count(*)::int FROM changed`;
     return (await transaction.query<{ count: number }[]>(query, values))[0]!.count;

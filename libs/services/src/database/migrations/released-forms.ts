@@ -1,8 +1,9 @@
-import type { MigrationInterface, QueryRunner } from 'typeorm';
+import type { EntityManager, MigrationInterface, QueryRunner } from 'typeorm';
 import { compileTests, testsOf } from '#engine/spec/conditions';
 import type { Row } from '#recipes';
 import type { Cipher } from '../../vault/cipher.js';
 import { type ColumnOf, placeOf, SEALED_TABLES, type SealedTable } from '../../vault/sealed-columns.js';
+import { hasTable } from '../has-table.js';
 
 /** What a capture of release 0.1.0 added to its request. Its filters tested further fields of its sample. */
 interface Inferred {
@@ -15,6 +16,9 @@ interface Artifact {
   inferred?: Inferred;
   capture?: Artifact;
 }
+
+/** An empty table, which is there while a value waits for its key. */
+const UNFINISHED = 'released_forms_unfinished';
 
 const OF_OPEN_JOBS = `WHERE job_id IN (SELECT id FROM jobs WHERE status IN ('running', 'waiting'))`;
 
@@ -41,26 +45,49 @@ function withoutFilters(artifact: Artifact): object | undefined {
   return capture && { ...artifact, capture };
 }
 
-/** Gives what release 0.1.0 stored the one form that is read now. */
-export function releasedForms(cipher: Cipher): new () => MigrationInterface {
-  /** Holds one value at a time, since a capture is large. One that no key opens stays as it is. */
+async function convertSealed(manager: EntityManager, cipher: Cipher): Promise<void> {
+  /** Holds one value at a time, since a capture is large. */
   async function rewrite<Table extends SealedTable, Value>(
-    runner: QueryRunner,
     [table, column, where = '']: [Table, ColumnOf<Table>, string?],
     convert: (value: Value, id: string) => object | undefined,
   ): Promise<void> {
     const { key } = SEALED_TABLES[table];
-    for (const { id } of (await runner.query(`SELECT ${key} AS id FROM ${table} ${where}`)) as { id: string }[]) {
-      const read = `SELECT ${column} AS envelope FROM ${table} WHERE ${key} = $1 FOR UPDATE`;
-      const [row] = (await runner.query(read, [id])) as { envelope: Buffer | null }[];
+    for (const { id } of await manager.query<{ id: string }[]>(`SELECT ${key} AS id FROM ${table} ${where}`)) {
+      const read = `SELECT ${column} AS envelope FROM ${table} WHERE ${key} = $1 FOR NO KEY UPDATE`;
+      const [row] = await manager.query<{ envelope: Buffer | null }[]>(read, [id]);
+      if (!row?.envelope) continue;
       const place = placeOf(table, column, id);
-      const old = row?.envelope && (await cipher.open<Value>(row.envelope, place).catch(() => undefined));
+      const old = await cipher.open<Value>(row.envelope, place).catch(() => undefined);
+      if (!old) await manager.query(`CREATE TABLE IF NOT EXISTS ${UNFINISHED} ()`);
       const value = old && convert(old, id);
       if (!value) continue;
-      await runner.query(`UPDATE ${table} SET ${column} = $2 WHERE ${key} = $1`, [id, await cipher.seal(value, place)]);
+      await manager.query(`UPDATE ${table} SET ${column} = $2 WHERE ${key} = $1`, [
+        id,
+        await cipher.seal(value, place),
+      ]);
     }
   }
 
+  for (const column of ['capture', 'draft'] as const) await rewrite(['captures', column, OF_OPEN_JOBS], withoutFilters);
+  const watches = await manager.query<{ id: string; definition: string }[]>(SITES_OF_WATCHES);
+  const sites = new Map(watches.map(({ id, definition }) => [id, (JSON.parse(definition) as { site?: string }).site]));
+  await rewrite(['watches', 'baseline'], (baseline: { site?: string }, id) =>
+    baseline.site ? undefined : { ...baseline, site: sites.get(id) },
+  );
+  await rewrite(['webhooks', 'target'], (target: { url?: string; format?: string }) =>
+    target.url && !target.format ? { ...target, format: 'webhook' } : undefined,
+  );
+}
+
+/** What no key opened at the migration is tried again at each start, since its key may be back. */
+export async function finishReleasedForms(transaction: EntityManager, cipher: Cipher): Promise<void> {
+  if (!(await hasTable(transaction, UNFINISHED))) return;
+  await transaction.query(`DROP TABLE ${UNFINISHED}`);
+  await convertSealed(transaction, cipher);
+}
+
+/** Gives what release 0.1.0 stored the one form that is read now. */
+export function releasedForms(cipher: Cipher): new () => MigrationInterface {
   async function sealInterviews(runner: QueryRunner): Promise<void> {
     const rows = (await runner.query(`
       SELECT id, question, questions FROM jobs
@@ -85,19 +112,7 @@ export function releasedForms(cipher: Cipher): new () => MigrationInterface {
     readonly name = 'ReleasedForms1000000000620';
 
     async up(runner: QueryRunner): Promise<void> {
-      for (const column of ['capture', 'draft'] as const) {
-        await rewrite(runner, ['captures', column, OF_OPEN_JOBS], withoutFilters);
-      }
-      await rewrite(runner, ['webhooks', 'target'], (target: { url?: string; format?: string }) =>
-        target.url && !target.format ? { ...target, format: 'webhook' } : undefined,
-      );
-      const watches = (await runner.query(SITES_OF_WATCHES)) as { id: string; definition: string }[];
-      const sites = new Map(
-        watches.map(({ id, definition }) => [id, (JSON.parse(definition) as { site?: string }).site]),
-      );
-      await rewrite(runner, ['watches', 'baseline'], (baseline: { site?: string }, id) =>
-        baseline.site ? undefined : { ...baseline, site: sites.get(id) },
-      );
+      await convertSealed(runner.manager, cipher);
       await sealInterviews(runner);
     }
 
