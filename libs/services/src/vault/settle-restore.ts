@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import type { EntityManager } from 'typeorm';
-import { hasTable } from '../database/has-table.js';
+import { hasTable } from './has-table.js';
 import { OPERATOR_ID } from '../domain/policy.js';
 import type { Cipher } from './cipher.js';
 import type { Failure } from '../errors.js';

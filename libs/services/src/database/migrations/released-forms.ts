@@ -3,7 +3,7 @@ import { compileTests, testsOf } from '#engine/spec/conditions';
 import type { Row } from '#recipes';
 import type { Cipher } from '../../vault/cipher.js';
 import { type ColumnOf, placeOf, SEALED_TABLES, type SealedTable } from '../../vault/sealed-columns.js';
-import { hasTable } from '../has-table.js';
+import { hasTable } from '../../vault/has-table.js';
 
 /** What a capture of release 0.1.0 added to its request. Its filters tested further fields of its sample. */
 interface Inferred {
