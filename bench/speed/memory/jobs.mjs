@@ -1,9 +1,10 @@
 // The worker's load: tools are built on generated sites, which are then redesigned, so that the tools must be healed.
-import { ok, strictEqual } from 'node:assert';
+import { ok } from 'node:assert';
 import { Random } from '../../mutations/random.mjs';
 import { startSubject } from '../../mutations/subjects.mjs';
 import { areSameRows } from '../support/rows.mjs';
 
+const DROPLET = 'bench-jobs';
 const LISTS = ['invoices', 'parcels', 'staff', 'meters', 'books', 'concerts'];
 /** A tool with an input and further pages costs several times the visits, so only some have them. */
 const WHOLE_EVERY = 7;
@@ -16,25 +17,39 @@ function withoutInput({ name, request, state }) {
   return { url: url.href, task: `List the ${name}.`, sample: request.sample };
 }
 
-/** One build and one heal on a site of their own, each followed by a call that is checked and by `ended`. */
-export async function buildAndHeal({ api, follow }, serial, ended) {
-  const subject = await startSubject(LISTS[serial % LISTS.length], serial);
+/** Of a search or of a field that may be empty, some seeds give a sample that no build could use. */
+async function subjectFor(serial) {
+  for (let attempt = 0; ; attempt++) {
+    const subject = await startSubject(LISTS[serial % LISTS.length], `${serial}/${attempt}`);
+    const { sample } = subject.request;
+    if (sample.length > 1 && !Object.values(sample[0]).includes(null)) return subject;
+    subject.close();
+  }
+}
+
+/**
+ * One build and one heal on a site of their own. `published` hears of each that has, once a call has given the right rows.
+ * Gives why one has not.
+ */
+export async function buildAndHeal({ api, follow }, serial, published) {
+  const subject = await subjectFor(serial);
   const order = serial % WHOLE_EVERY === 0 ? subject.request : withoutInput(subject);
-  async function finish(started, version) {
-    const job = await follow(await started);
-    strictEqual(job.version, version, `The ${job.kind} of ${job.tool} has not published version ${version}.`);
-    const { result } = await api('POST', `/v1/tools/${job.tool}/run`, { input: order.inputs ?? {} });
-    ok(areSameRows(result, subject.truth(subject.request.inputs)), `${job.tool} gives other rows than its site has.`);
-    ended();
-    return job.tool;
+  const name = `${subject.name}_${serial}`;
+  const path = `/v1/tools/droplet_${DROPLET}_${name}`;
+  async function finish(started) {
+    const { version, message } = await follow(await started).catch((refusal) => refusal);
+    if (version === undefined) return message ?? `${name} needed no heal.`;
+    const { result } = await api('POST', `${path}/run`, { input: order.inputs ?? {} });
+    ok(areSameRows(result, subject.truth(subject.request.inputs)), `${name} gives other rows than its site has.`);
+    published();
   }
   try {
-    const named = { ...order, droplet: 'bench-jobs', name: `${subject.name}_${serial}` };
-    const tool = await finish(api('POST', '/v1/builds', named), 1);
+    const refusal = await finish(api('POST', '/v1/builds', { ...order, droplet: DROPLET, name }));
+    if (refusal) return refusal;
     const { design } = subject.state;
     if (design.isScripted) design.api = `/api/v2${design.path}`;
     else for (const kind of ['renamed-classes', 'table-to-cards']) subject.mutate(kind, new Random(serial));
-    await finish(api('POST', `/v1/tools/${tool}/heal`), 2);
+    return await finish(api('POST', `${path}/heal`));
   } finally {
     subject.close();
   }

@@ -61,9 +61,14 @@ async function steadyLoad({ stack, options, say }, { kinds, browse }) {
   const began = performance.now();
   const [samples, afterJobs] = [[], []];
   const jobCount = options.quick ? JOBS.quickCount : JOBS.count;
-  let sites = 0;
+  let [sites, refusals] = [0, 0];
   const noteEnd = () => afterJobs.push(readMegabytes(worker, 'status', 'VmRSS'));
-  const runJobs = () => (2 * sites < jobCount ? buildAndHeal(stack, ++sites, noteEnd) : sleep(1000));
+  async function runJobs() {
+    const refusal = await (afterJobs.length < jobCount ? buildAndHeal(stack, ++sites, noteEnd) : sleep(1000));
+    if (!refusal) return;
+    say(`not counted: ${refusal}`);
+    if (++refusals > jobCount / 10) throw new Error('Too many builds and heals have published nothing.');
+  }
   async function browseAndSample() {
     await browse();
     await sleep(BETWEEN_BROWSER_CALLS_MS);
@@ -79,7 +84,7 @@ async function steadyLoad({ stack, options, say }, { kinds, browse }) {
   const windows = Array.from({ length: Math.floor((ms - MINUTE_MS) / WINDOW_MS) }, (_, index) =>
     samples.filter(({ at }) => Math.floor((at - MINUTE_MS) / WINDOW_MS) === index),
   );
-  return { windows: windows.filter(({ length }) => length > 0), afterJobs };
+  return { windows: windows.filter(({ length }) => length > 0), afterJobs: afterJobs.slice(0, jobCount) };
 }
 
 /** The same mix without pauses. */
