@@ -73,6 +73,16 @@ export class BrowserPool {
     return untilAborted(access.signal, lent);
   }
 
+  /** Starts the browser for a tab that will soon be asked for. If that fails, that tab's run will say so. */
+  prepare(): void {
+    if (this.isClosed) return;
+    const instance = this.take();
+    void instance.started
+      .then((started) => this.openAhead(instance, started))
+      .catch(() => undefined)
+      .finally(() => this.giveBack(instance));
+  }
+
   async close(): Promise<void> {
     this.isClosed = true;
     clearTimeout(this.idleTimer);
@@ -96,7 +106,7 @@ export class BrowserPool {
       isKept = access.series !== undefined && !access.signal.aborted && !this.isClosed;
       if (isKept) this.warm.keep(tab, instance, access);
       else await tab.close();
-      if (!isKept) this.openAhead(instance, started);
+      this.openAhead(instance, started);
       return;
     } catch (cause) {
       if (cause instanceof ToolError) throw cause;

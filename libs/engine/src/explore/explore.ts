@@ -149,6 +149,8 @@ export async function explore(
   const goal = shown && !exportAskedFor(task) ? shown : new ExportGoal(clues, exports, shown);
   const setup = { clues, goal, engine, access, report, bounds, asker };
   const way = await withExplorer(setup, async (explorer, stopped) => {
+    // The compiler visits the site again in the other browser, which can start meanwhile.
+    engine.resources.browsers.prepare();
     await explorer.search();
     const offering =
       shown && !explorer.best?.finding.isWhole ? await exports.among(explorer.stops, explorer.fetch) : undefined;
