@@ -1,5 +1,5 @@
 import type { Element } from 'domhandler';
-import { tableCells, textOf, type Page, type Place } from '#recipes';
+import { memoizeWeakly, tableCells, textOf, type Page, type Place } from '#recipes';
 import { childrenOf, lineage, parentOf, rootsOf, shownElements } from '../../page/dom.js';
 import { kindOf, ROW_TAGS, tablesIn } from '../../page/tables.js';
 import type { Task } from '../../spec/task.js';
@@ -205,8 +205,11 @@ function recordLayouts(spots: SampleSpots, task: Task): Layout[] {
   return [...asRecords, whole];
 }
 
+/** One page is searched for the same sample several times: as a list and as a record, and by each step of a stage. */
+const spotsOn = memoizeWeakly((page: Page) => new SampleSpots(page));
+
 function layoutsOn(page: Page, task: Task, returns: Layout['returns']): Layout[] {
-  const spots = new SampleSpots(page);
+  const spots = spotsOn(page);
   return (returns === 'list' ? listLayouts(spots, task) : recordLayouts(spots, task)).filter(
     ({ fields }) => fields.length > 0,
   );
