@@ -1,5 +1,5 @@
 import type { Element } from 'domhandler';
-import { escapeTemplate, type LinkStep, lineage, type Page, selectAll, textOf } from '#recipes';
+import { escapeTemplate, type LinkStep, lineage, type Page, selectAll, textOf, queryOf } from '#recipes';
 import { holdsWord } from '../explore/addresses.js';
 import { classesOf } from '../page/dom.js';
 import { attributeIs, isStableName } from '../page/selectors.js';
@@ -43,7 +43,7 @@ function selectorsOf(link: Element, url: URL, isOwn: (text: string) => boolean):
     .map((word, at, all) => ({ word, isLast: at === all.length - 1 }));
   const pieces = [
     ...words.flatMap(({ word, isLast }) => (word && !isOwn(word) ? (isLast ? `/${word}` : `/${word}/`) : [])),
-    ...[...url.searchParams].map(([name, value]) => `${name}=${isOwn(value) || /\W/.test(value) ? '' : value}`),
+    ...[...queryOf(url)].map(([name, value]) => `${name}=${isOwn(value) || /\W/.test(value) ? '' : value}`),
   ].filter((piece) => written.includes(piece));
   const namesOf = (element: Element): string[] => [
     ...(element.attribs.id && isStableName(element.attribs.id) ? [`#${element.attribs.id}`] : []),

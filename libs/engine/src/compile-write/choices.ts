@@ -11,6 +11,7 @@ import {
   type SelectStep,
   textOf,
   ToolError,
+  queryOf,
 } from '#recipes';
 import { addressOf, childrenOf, classesOf, lineage, parentOf } from '../page/dom.js';
 import { attributeIs, descriptions, selectorsFor } from '../page/selectors.js';
@@ -71,7 +72,7 @@ export function readersOfId(element: Element, page: Page, id: string): Reader[] 
         ? new URL(text, page.url)
         : undefined;
     if (!url) return inText(text, id).map((pattern) => ({ attribute, transforms: [{ op: 'pattern', pattern }] }));
-    const param = [...url.searchParams].find(([, value]) => value === id)?.[0];
+    const param = [...queryOf(url)].find(([, value]) => value === id)?.[0];
     if (param !== undefined) return [{ attribute, transforms: [{ op: 'url', param }] }];
     const segments = url.pathname.split('/');
     const at = segments.lastIndexOf(id);

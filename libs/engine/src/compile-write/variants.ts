@@ -1,5 +1,5 @@
 import type { Element } from 'domhandler';
-import { type Json, type JsonObject, type Page, selectAll, textOf } from '#recipes';
+import { type Json, type JsonObject, type Page, selectAll, textOf, queryOf } from '#recipes';
 import { pageOf } from '../capture/pages.js';
 import { addressOf } from '../page/dom.js';
 import { attributeIs } from '../page/selectors.js';
@@ -62,7 +62,7 @@ function shapeOfLink(link: Element, page: Page, value: string): string | undefin
   const url = addressOf(link, page);
   return (
     url &&
-    (url.pathname + [...url.searchParams.keys()].filter((key) => !key.startsWith('_')).join())
+    (url.pathname + [...queryOf(url).keys()].filter((key) => !key.startsWith('_')).join())
       .replaceAll(value, '*')
       .replace(/\d+/g, '*')
   );

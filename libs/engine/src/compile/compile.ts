@@ -27,7 +27,7 @@ import { placesIn } from '../solve/locate.js';
 import { rowsFrom } from '../solve/reading.js';
 import { coverage, type Layout } from '../solve/types.js';
 import { inputsWithOddRows, isRedrawn } from './novelty.js';
-import { DeadEnd, Unpaged, type Study } from '../probe/study.js';
+import { DeadEnd, Unpaged, Unrepeated, type Study } from '../probe/study.js';
 import { spread, unique } from '../values/text.js';
 import { followUpSource } from './routes/follow-ups.js';
 import { observeTwins } from './inputs/twins.js';
@@ -193,6 +193,7 @@ export class Compiler {
         strategy,
         reason: `${what}: ${error.message}`,
         ...(error instanceof Unpaged && { isUnpaged: true }),
+        ...(error instanceof Unrepeated && { isUnrepeated: true }),
       });
       this.study.report(`gave up ${strategy} for ${what}: ${error.message}`);
       return undefined;

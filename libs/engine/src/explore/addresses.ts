@@ -1,3 +1,4 @@
+import { queryOf } from '#recipes';
 import { isPagingName } from '../lexicon/parameters.js';
 import { segmentsOf } from '../net/safety.js';
 import { templateOfText } from '../request/placing.js';
@@ -7,7 +8,7 @@ import { sameText } from '../values/text.js';
 export function piecesOf(address: string): string[] {
   const url = new URL(address);
   const [route = '', routeQuery] = url.hash.slice(1).split('?');
-  const pairs = [...url.searchParams, ...new URLSearchParams(routeQuery)].filter(([, value]) => value !== '');
+  const pairs = [...queryOf(url), ...new URLSearchParams(routeQuery)].filter(([, value]) => value !== '');
   return [...segmentsOf(url.pathname), ...segmentsOf(route), ...pairs.map(([name, value]) => `${name}=${value}`)];
 }
 

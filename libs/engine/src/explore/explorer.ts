@@ -9,7 +9,7 @@ import { shownAddress } from '../net/addresses.js';
 import { isBlocked } from '../net/http/challenge.js';
 import { isOutage } from '../net/pacing/retry.js';
 import { isSamePath } from './addresses.js';
-import type { Clues } from './clues.js';
+import { contentWords, shareIn, type Clues } from './clues.js';
 import { Frontier, type Lead } from './frontier.js';
 import type { GoalHelpers, Goal } from './goal.js';
 import type { HeldMoves } from './held-moves.js';
@@ -17,7 +17,8 @@ import { count, marksAt, pathTo, wasIdle } from './marks.js';
 import { blindClicks, clickMoves } from './moves/clicks.js';
 import { turnMoves } from './moves/turns.js';
 import { formMoves, sendingMoves } from './moves/forms.js';
-import { guessedMoves, linkMoves } from './moves/links.js';
+import { guessedMoves, linkMoves, safeLinks } from './moves/links.js';
+import { wordsOfEveryRow } from './moves/row-links.js';
 import { Screen } from '../page/screen.js';
 import { asksForPassword, isSignInWall } from '../page/sign-in-wall.js';
 import { improvesOn, isBetter, isComplete } from './standing.js';
@@ -234,7 +235,10 @@ export class Explorer {
         permit: { isLoading: true },
       });
     }
-    return moves;
+    if (!isComplete(stop)) return moves;
+    const nouns = wordsOfEveryRow(safeLinks(outlook), finding.rowCount);
+    const narrows = ({ kind, name }: Mark): boolean => kind !== 'word' || shareIn(contentWords(name), nouns) < 1;
+    return moves.map((each) => ({ ...each, marks: each.marks.filter(narrows) }));
   }
 
   private errandsAt(stop: Stop): GoalHelpers {

@@ -1,4 +1,4 @@
-import type { Page } from '#recipes';
+import { queryOf, type Page } from '#recipes';
 import { exchangeOf } from '../capture/exports.js';
 import { MENTIONS_FEED } from '../lexicon/exports.js';
 import { withWord } from '../lexicon/match.js';
@@ -66,7 +66,7 @@ export class ExportFinder {
 
   private offersOn(page: Page): ExportOffer[] {
     const { inputs, data, words, task } = this.clues;
-    const filters = [...new URL(page.url).searchParams.values()].filter(Boolean);
+    const filters = [...queryOf(new URL(page.url)).values()].filter(Boolean);
     const keepsFilters = ({ url }: ExportOffer): boolean => filters.every((value) => spelling(url.href, value));
     const spelled = ({ url }: ExportOffer): number =>
       inputs.filter(({ example }) => spelling(url.href, example)).length;

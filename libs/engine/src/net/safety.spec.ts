@@ -15,6 +15,10 @@ it.each([
   ['/lamps/7/star', ''],
   ['/lamps/7?_wpnonce=abc', ''],
   ['/?add-to-cart=7', ''],
+  ['/lamps.cgi?shelf=brass-and-copper-lamps;action=publish;id=7', ''],
+  ['/lamps.cgi?shelf=brass-and-copper-lamps;a=delete', ''],
+  ['/lamps.cgi?id=7;_wpnonce=abc', ''],
+  ['/lamps;shelf=brass-and-copper-lamps;a=delete/7', ''],
 ])('avoids %s %j', (path, label) => expect(isAvoided(path, label)).toBe(true));
 
 it.each([
@@ -24,6 +28,7 @@ it.each([
   ['/lamps?pageToken=abc', 'Next'],
   ['/wiki?do=recent', 'Recent changes'],
   ['/models/7', 'Model 7'],
+  ['/lamps.cgi?shelf=brass;a=list;pg=1', 'Next'],
 ])('follows %s %j', (path, label) => expect(isAvoided(path, label)).toBe(false));
 
 it("takes the user's value for a name, unless it is a bare command", () => {

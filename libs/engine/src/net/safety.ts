@@ -40,6 +40,14 @@ export function segmentsOf(address: string): string[] {
   return address.split('/').flatMap((segment) => percentDecoded(segment) || []);
 }
 
+/** Every parameter that a site could read: after `&` or `;`, in the query or in a segment of the path. */
+function parametersOf({ pathname, search, searchParams }: URL): [string, string][] {
+  const afterSemicolons = [...pathname.split('/').map((segment) => segment.replace(/^[^;]*/, '')), search]
+    .filter((text) => text.includes(';'))
+    .flatMap((text) => [...new URLSearchParams(text.replaceAll(';', '&'))]);
+  return [...searchParams, ...afterSemicolons];
+}
+
 /** A longer piece is a title, such as `how-to-delete-a-branch`. */
 function isCommand(piece: string): boolean {
   return piece.length <= LONGEST_COMMAND && wordsOf(piece).length <= 4 && COMMAND.test(spelled(piece));
@@ -53,7 +61,7 @@ export function isCommandAddress(url: URL, data: string[] = []): boolean {
   const isData = (piece: string): boolean => data.includes(piece) && wordsOf(piece).length > 1;
   const route = url.hash.includes('/') ? segmentsOf(url.hash.slice(1).split('?')[0]!) : [];
   const inPath = [...segmentsOf(url.pathname), ...route].some((piece) => isCommand(piece) && !isData(piece));
-  const inQuery = [...url.searchParams].some(([name, value]) => {
+  const inQuery = parametersOf(url).some(([name, value]) => {
     if (NAMES_ACTION.test(name)) return isCommand(value) || (soundsLikeWrite(value) && !OPENS_FORM.test(value));
     return isCommand(name) || (COMMAND_VALUE.test(value) && !data.includes(value));
   });
@@ -64,9 +72,7 @@ export function isCommandAddress(url: URL, data: string[] = []): boolean {
 export function mayChangeSomething(url: URL, label: string, data: string[] = []): boolean {
   const opening = spelled(label).split(' ').slice(0, 3).join(' ');
   const saysSo = label.length <= LONGEST_COMMAND && !data.includes(label) && COMMAND.test(opening);
-  const hasToken = [...url.searchParams.keys()].some(
-    (name) => ONE_TIME_TOKEN.test(spelled(name)) && !CURSOR_TOKEN.test(name),
-  );
-  const hasCommandValue = [...url.searchParams.values()].some((value) => isCommand(value) && !data.includes(value));
+  const hasToken = parametersOf(url).some(([name]) => ONE_TIME_TOKEN.test(spelled(name)) && !CURSOR_TOKEN.test(name));
+  const hasCommandValue = parametersOf(url).some(([, value]) => isCommand(value) && !data.includes(value));
   return saysSo || hasToken || hasCommandValue || isCommandAddress(url, data);
 }

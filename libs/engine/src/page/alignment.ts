@@ -72,7 +72,14 @@ export class Alignment {
     const captionsIn = (row: Element[]): Set<string> =>
       new Set(shownElements(row).flatMap((each) => traitsOf(each).captions));
     const some = others.slice(0, ROWS_FOR_LABELS).map(captionsIn);
-    for (const caption of captionsIn(model)) {
+    const ownCaptions = captionsIn(model);
+    const uncounted = (caption: string): string => caption.replace(/\d+/g, '9');
+    // "39 posts" is a value if another row has "36 posts", though a third has the same number by chance.
+    const varying = new Set(
+      some.flatMap((captions) => [...captions].filter((each) => !ownCaptions.has(each))).map(uncounted),
+    );
+    for (const caption of ownCaptions) {
+      if (varying.has(uncounted(caption))) continue;
       const count = some.filter((captions) => captions.has(caption)).length;
       if (/\p{L}/u.test(caption) && count > 0 && count * 3 >= some.length) this.labels.add(caption);
     }

@@ -1,4 +1,4 @@
-import type { JsonObject, Page } from '#recipes';
+import { joinQuery, queryOf, splitQuery, type JsonObject, type Page } from '#recipes';
 import { pageOf } from '../capture/pages.js';
 import type { Moment } from '../capture/types.js';
 import { isPositionName } from '../lexicon/parameters.js';
@@ -54,14 +54,11 @@ function addressWith(address: string, reset: Reset): string {
       const value = setting('path', String(at));
       return value === null ? [] : (value ?? segment);
     });
-  const pairs = url.search
-    .slice(1)
-    .split('&')
-    .flatMap((pair) => {
-      const value = setting('query', [...new URLSearchParams(pair).keys()][0] ?? '');
-      return value === null ? [] : value === undefined ? pair : pair.replace(/=.*/, `=${value}`);
-    });
-  return Object.assign(url, { pathname: `/${segments.join('/')}`, search: pairs.join('&') }).href;
+  const pairs = splitQuery(url.search.slice(1)).flatMap((pair) => {
+    const value = setting('query', [...new URLSearchParams(pair.text).keys()][0] ?? '');
+    return value === null ? [] : value === undefined ? pair : { ...pair, text: pair.text.replace(/=.*/, `=${value}`) };
+  });
+  return Object.assign(url, { pathname: `/${segments.join('/')}`, search: joinQuery(pairs) }).href;
 }
 
 function leadsOn(shape: RowsShape, before: Page, after: Page): boolean {
@@ -77,7 +74,7 @@ function mayBeTurn(before: Moment, moment: Moment, shape: RowsShape, held: strin
   if (held.some((value) => sameText(control?.text ?? '', value))) return false;
   const [from, to] = [new URL(before.url), new URL(moment.url)];
   const inPath = changesOfPath(from, to);
-  const moved = [...(inPath ?? []), ...changesOfPairs('query', from.searchParams, to.searchParams)];
+  const moved = [...(inPath ?? []), ...changesOfPairs('query', queryOf(from), queryOf(to))];
   const isPosition = moved.length === 0 || moved.some((change) => mayBeNext(change) || /^\d+$/.test(change.value));
   return inPath !== undefined && isPosition && leadsOn(shape, pageOf(before), pageOf(moment));
 }

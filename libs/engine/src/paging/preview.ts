@@ -3,7 +3,7 @@ import { mayChangeSomething } from '../net/safety.js';
 import { mayWrite } from '../page/screen.js';
 import type { Trial } from '../probe/prober.js';
 import type { Study } from '../probe/study.js';
-import { ADJOINING, controlsAround, soundsLikeNext, type Control } from '../runtime/onward/controls.js';
+import { ADJOINING, controlsAround, leavesView, soundsLikeNext, type Control } from '../runtime/onward/controls.js';
 import { locateShown, placesIn } from '../solve/locate.js';
 import { rowsFrom, type RowsStep } from '../solve/reading.js';
 import type { Layout } from '../solve/types.js';
@@ -40,15 +40,17 @@ function linksBelow(list: List, study: Study): Control[] {
   const folder = new URL(list.page.url).pathname.replace(/\/?$/, '/');
   const keepsList = (url: URL): boolean =>
     held.length > 0 ? held.every((spellings) => holds(valuesIn(url), spellings)) : url.pathname.startsWith(folder);
-  return (last?.nodes ? controlsAround(last.page, last.nodes) : []).filter(
-    ({ kind, request, distance = Infinity, keepsPath, element, caption }) =>
+  return (last?.nodes ? controlsAround(last.page, last.nodes) : []).filter((control) => {
+    const { kind, request, distance = Infinity, element, caption } = control;
+    return (
       kind === 'link' &&
       distance <= ADJOINING &&
-      !keepsPath &&
+      leavesView(control) &&
       keepsList(request!.url) &&
       !mayWrite(element) &&
-      !mayChangeSomething(request!.url, caption, held.flat()),
-  );
+      !mayChangeSomething(request!.url, caption, held.flat())
+    );
+  });
 }
 
 /** The page behind the link has the list's rows as one run, and others after them. */

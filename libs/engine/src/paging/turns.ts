@@ -1,5 +1,5 @@
 import type { Element } from 'domhandler';
-import { formOf, percentDecoded, selectAll, textOf, type Page } from '#recipes';
+import { formOf, percentDecoded, selectAll, textOf, type Page, queryOf } from '#recipes';
 import { containing, exactly } from '../lexicon/match.js';
 import { BACK_CAPTIONS, MORE_CAPTIONS, VAGUE_CAPTIONS } from '../lexicon/paging.js';
 import { mayChangeSomething } from '../net/safety.js';
@@ -43,7 +43,7 @@ export function mustBeFollowed({ isPlain, request, distance = Infinity, caption 
 }
 
 export function valuesIn(url: URL, fields: [string, string][] = []): string[] {
-  return [percentDecoded(url.pathname + url.hash), ...url.searchParams.values(), ...fields.map(([, value]) => value)];
+  return [percentDecoded(url.pathname + url.hash), ...queryOf(url).values(), ...fields.map(([, value]) => value)];
 }
 
 export function holds(values: string[], spellings: string[]): boolean {

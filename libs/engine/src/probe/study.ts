@@ -30,3 +30,6 @@ export class DeadEnd extends Error {}
 
 /** The list goes on, and there is no way to the rest of it. */
 export class Unpaged extends DeadEnd {}
+
+/** The sample was seen, and does not come when it is asked for again. */
+export class Unrepeated extends DeadEnd {}

@@ -1,3 +1,4 @@
+import { queryOf } from '#recipes';
 import type { LoggedAnswer } from '../net/answer-log.js';
 import { phrasesBeyond } from '../net/wording.js';
 import { unique } from '../values/text.js';
@@ -12,7 +13,7 @@ function requestKey({ request: { method, url, body } }: LoggedAnswer): string {
 }
 
 export function endpointKey({ request: { method, url } }: LoggedAnswer): string {
-  return `${method} ${url.origin}${url.pathname} ${[...url.searchParams.keys()].join()}`;
+  return `${method} ${url.origin}${url.pathname} ${[...queryOf(url).keys()].join()}`;
 }
 
 const wordingKey = ({ phrases }: LoggedAnswer): string => [...phrases].join('\n');

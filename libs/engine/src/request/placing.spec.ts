@@ -19,8 +19,8 @@ test.each([
   ['/item?page=1&id=1', '1', { url: '{{site}}/item', query: { page: '1', id: '{{input.x}}' } }],
   ['/list?x_id=1&inStock=1', '1', { url: '{{site}}/list', query: { x_id: '{{input.x}}', inStock: '1' } }],
   ['/p/@acme/kit', '@acme/kit', { url: '{{site}}/p/{{input.x | path}}' }],
-  ['/wiki?id=guides:start', 'guides', { url: '{{site}}/wiki', query: { id: '{{input.x}}:start' } }],
-  ['/q?e=up{site="Oslo"}', 'Oslo', { url: '{{site}}/q', query: { e: 'up{site="{{input.x | quoted}}"}' } }],
+  ['/wiki?id=guides:start', 'guides', { url: '{{site}}/wiki?id={{input.x}}:start' }],
+  ['/q?e=up{site="Oslo"}', 'Oslo', { url: '{{site}}/q?e=up{site=%22{{input.x | quoted}}%22}' }],
   ['/reopened?tab=opener', 'open', { url: '{{site}}/reopened', query: { tab: 'opener' } }],
   ['/#/tag/red', 'red', { url: '{{site}}/#/tag/{{input.x}}' }],
 ])('%s with %s', (address, sent, expected) => {
@@ -38,6 +38,26 @@ test('a generalised address gives the example again, and keeps constants as text
     }),
     { seed: 11, numRuns: 200 },
   );
+});
+
+test.each([
+  '/stock.cgi?bed=•;a=list;pg=1',
+  '/stock.cgi?a=list;all;bed=•;sort=name,-price&note=a%3Bb%20c',
+  '/stock?v=2&filter=bed:•,size:3%2C5|new',
+  '/stock;bed=•;note=a%3Bb/a%2Fb',
+  '/stock/•,a%3Fb%2C',
+  '/#/stock;bed=•;note=a%3Bb%25?x=a%26b',
+])('%s keeps its bytes around a value, which cannot act as a separator', (address) => {
+  const { url, query } = generalise(address.replace('•', 'Pond'), 'Pond');
+  const render = (x: string) => compileUrl(url, query)({ site, input: { x }, session: {}, loop: {}, vars: {} }).href;
+  expect(render('Pond')).toBe(site + address.replace('•', 'Pond'));
+  expect(render('é;a=x&,:|/#')).toBe(site + address.replace('•', '%C3%A9%3Ba%3Dx%26%2C%3A%7C%2F%23'));
+});
+
+test('a parameter between semicolons is left out with its own separator', () => {
+  const render = compileUrl('{{site}}/stock?bed={{input.bed}};a=list;pg={{loop.page}}');
+  expect(render({ site, input: {}, session: {}, loop: { page: 1 }, vars: {} }).search).toBe('?a=list;pg=1');
+  expect(render({ site, input: { bed: 'x' }, session: {}, loop: {}, vars: {} }).search).toBe('?bed=x;a=list');
 });
 
 test("JSON under a form's type is sent as it was, and a query string inside it carries any input", async () => {

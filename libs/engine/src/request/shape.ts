@@ -8,11 +8,14 @@ import {
   type Parameters,
   type Template,
   percentDecoded,
+  splitQuery,
+  type WrittenPair,
 } from '#recipes';
 import { boundaryOf } from '../net/bodies/uploads.js';
 import type { Exchange } from '../net/types.js';
 import { leavesOf, memberAt, pathOf, type Keys } from '../page/json-leaves.js';
 import { asText } from '../values/text.js';
+import { asWritten, writtenQuery } from './as-written.js';
 
 /** One value of a request. */
 export interface Part {
@@ -21,6 +24,12 @@ export interface Part {
   name: string;
   value: string;
   keys?: Keys;
+  /** How the address spells a segment or the fragment. */
+  written?: string;
+  /** How it spells a parameter. */
+  pair?: WrittenPair;
+  /** A `;` stands between this parameter and the next. */
+  endsAtSemicolon?: boolean;
 }
 
 /** A request taken apart. */
@@ -60,16 +69,33 @@ export function isSameEndpoint(a: Exchange, b: Exchange): boolean {
   return endpoint(a) === endpoint(b);
 }
 
+function partOf(place: Part['place'], name: string, written: string): Part {
+  return { place, name, value: percentDecoded(written), written };
+}
+
+function partsOfQuery(query: string, charset?: string): Part[] {
+  return splitQuery(query).flatMap((pair, at, pairs) => {
+    const endsAtSemicolon = pairs[at + 1]?.separator === ';';
+    return decodeForm(pair.text, charset).map(([name, value]): Part => ({
+      place: 'query',
+      name,
+      value,
+      pair,
+      endsAtSemicolon,
+    }));
+  });
+}
+
 export function shapeOfAddress(address: string, pageCharset = 'utf-8'): RequestShape {
   const url = new URL(address);
   const charset = /^utf-?(8|16)/i.test(pageCharset) ? undefined : pageCharset.toLowerCase();
   const segments = url.pathname.slice(1).split('/');
   const parts: Part[] = [
-    ...segments.map((segment, index): Part => ({ place: 'path', name: String(index), value: percentDecoded(segment) })),
-    ...decodeForm(url.search.slice(1), charset).map(([name, value]): Part => ({ place: 'query', name, value })),
+    ...segments.map((segment, index) => partOf('path', String(index), segment)),
+    ...partsOfQuery(url.search.slice(1), charset),
   ];
   // A plain anchor only scrolls; a single-page app keeps its route in the others.
-  if (/^#[/!]|=/.test(url.hash)) parts.push({ place: 'fragment', name: '', value: percentDecoded(url.hash.slice(1)) });
+  if (/^#[/!]|=/.test(url.hash)) parts.push(partOf('fragment', '', url.hash.slice(1)));
   return { method: 'GET', origin: url.origin, charset, parts };
 }
 
@@ -163,16 +189,24 @@ export function addressTemplate(
   const at = (place: Part['place']): Part[] => shape.parts.filter((part) => part.place === place);
   const literal = (text: string): string =>
     encodeURIComponent(text).replace(/%(40|3A|2C|3B|3D|2B|24)/g, decodeURIComponent);
+  const spelled = ({ written = '' }: Part, template: Template, encode?: typeof literal): Template =>
+    template.startsWith(`${WHOLE_ADDRESS}{{`) ? template : asWritten(template, written, percentDecoded, encode);
   const segments = at('path').flatMap((part) => {
     const template = rewrite(part);
-    return template === null ? [] : (template ?? literal(part.value));
+    if (template === null) return [];
+    return template === undefined ? spelled(part, escapeTemplate(part.value), literal) : spelled(part, template);
   });
-  const fragment = at('fragment').map((part) => `#${rewrite(part) ?? escapeTemplate(part.value)}`);
-  const query = parametersOf(at('query'), rewrite);
+  const fragment = at('fragment').map((part) => `#${spelled(part, rewrite(part) ?? escapeTemplate(part.value))}`);
+  const templates = new Map(at('query').map((part) => [part, rewrite(part)]));
+  const written = writtenQuery(
+    [...templates].map(([part, template]) => ({ ...part, template })),
+    shape.charset,
+  );
+  const query = parametersOf(at('query').slice(written.count), (part) => templates.get(part));
   const url = segments[0]?.startsWith(WHOLE_ADDRESS)
     ? segments[0].slice(WHOLE_ADDRESS.length)
-    : `${shape.origin === site ? '{{site}}' : shape.origin}/${segments.join('/')}${fragment.join('')}`;
-  const isEncoded = shape.charset && (query || at('form').length > 0);
+    : `${shape.origin === site ? '{{site}}' : shape.origin}/${segments.join('/')}${written.text}${fragment.join('')}`;
+  const isEncoded = shape.charset && (query || written.text || at('form').length > 0);
   return { url, ...(query && { query }), ...(isEncoded && { charset: shape.charset }) };
 }
 

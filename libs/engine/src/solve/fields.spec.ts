@@ -41,3 +41,19 @@ test.each([
   const sightings = values.slice(0, 2).map((hours, at) => ({ row: { hours }, place: places[at]! }));
   expect(readAll(fitFields(['hours'], sightings, places, false).readers.hours!, places)).toEqual(values);
 });
+
+test('a count that two records share by chance is not taken for a label', () => {
+  const tile = (count: number, word: string) => `<div class="tile"><h2>${count}</h2> <p>${word}</p></div>`;
+  const counts = [
+    [39, 14],
+    [39, 18],
+    [36, 16],
+    [34, 11],
+  ] as const;
+  const places = counts.map(([pots, trays], at) => {
+    const text = `<h1>Bed</h1><section><div>${tile(pots, 'Pots')}${tile(trays, 'Trays')}</div></section>`;
+    return { page: new Page({ url: `https://nursery.test/${at}`, text }) };
+  });
+  const { readers } = fitFields(['trays'], [{ row: { trays: 14 }, place: places[0]! }], places, true);
+  expect(readAll(readers.trays!, places)).toEqual([14, 18, 16, 11]);
+});

@@ -130,6 +130,8 @@ export interface Rejection {
   dispute?: Dispute;
   /** The rows were read, but not the list's further pages. */
   isUnpaged?: boolean;
+  /** The sample was seen, and did not come when it was asked for again. */
+  isUnrepeated?: boolean;
   /** In a heal: the next compile explores, and the rejections before this one do not concern it. */
   endsOldWay?: boolean;
 }

@@ -8,6 +8,9 @@ import { readsRows, type Task, taskOf } from '../spec/task.js';
 import type { BuildRequest, MissingValue, Rejection, Verdict } from '../spec/types.js';
 import { unique } from '../values/text.js';
 
+const UNREPEATED =
+  'The sample was found, but did not come again in a fresh session. If its address holds only for one visit, start at a page that leads to it; if it needs a login, add one.';
+
 function nextSteps({ recording, traffic }: BuildRequest): string {
   return recording || traffic
     ? 'Check that the sample is what the page shows for these inputs, and that the recording or file enters each input.'
@@ -16,9 +19,12 @@ function nextSteps({ recording, traffic }: BuildRequest): string {
 
 export function explainRejections(request: BuildRequest, rejections: Rejection[]): string {
   const tried = unique(rejections.map(({ strategy, reason }) => `${strategy}: ${reason.replace(/\.$/, '')}.`));
+  const isUnrepeated = rejections.length > 0 && rejections.every((each) => each.isUnrepeated);
   const next = rejections.some(({ isUnpaged }) => isUnpaged)
     ? `If the list's first page is enough, end the task with "${FIRST_PAGE_SENTENCE}" Otherwise start at an address that has all rows.`
-    : nextSteps(request);
+    : isUnrepeated
+      ? UNREPEATED
+      : nextSteps(request);
   return ['No recipe passed.', ...tried, next].join(' ');
 }
 

@@ -1,4 +1,4 @@
-import { decodeForm, isObject, type Json, parseJson, percentDecoded } from '#recipes';
+import { decodeForm, isObject, type Json, parseJson, percentDecoded, splitQuery } from '#recipes';
 import { boundaryOf } from '../net/bodies/uploads.js';
 
 export type Pair = [name: string, value: string];
@@ -57,7 +57,10 @@ export function partsOf(request: Sent, charset?: string): Parts {
   const pairs: Pair[] = [
     ['method', request.method],
     ['address', url.origin + percentDecoded(url.pathname)],
-    ...within('query', decodeForm(url.search.slice(1), charset)),
+    ...within(
+      'query',
+      splitQuery(url.search.slice(1)).flatMap(({ text }) => decodeForm(text, charset)),
+    ),
     ...('pairs' in body ? within('field', body.pairs) : []),
     ...(body.kind === 'json' ? within('json', leaves(body.json, '$')) : []),
     ...(body.kind === 'other' ? [['body', request.body ?? ''] as Pair] : []),

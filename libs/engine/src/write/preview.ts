@@ -52,8 +52,9 @@ function withoutSecrets(value: Json, name = ''): Json {
 }
 
 function urlWithoutSecrets(template: string): string {
-  return template.replace(/([?&][^=&?]*=)([^&#{]+)(?=[&#]|$)/g, (pair, name: string) =>
-    SECRET_NAME.test(name.slice(1, -1)) ? name + HIDDEN : pair,
+  return template.replace(
+    /([?&;][^=&?;]*=)((?:[^&#{;]|;(?![\w.%[\]-]+=))+)(?=[&#]|;[\w.%[\]-]+=|$)/g,
+    (pair, name: string) => (SECRET_NAME.test(name.slice(1, -1)) ? name + HIDDEN : pair),
   );
 }
 

@@ -4,6 +4,7 @@ import { formFields, formOf } from '../html/form.js';
 import { isDisabled } from '../html/select.js';
 import { textOf } from '../html/text.js';
 import { compilePattern } from '../pattern.js';
+import { queryOf } from '../templates/query.js';
 import type { Numbering, Reader } from '../types.js';
 import { findElements } from './locate.js';
 import type { Page } from './page.js';
@@ -42,7 +43,7 @@ function numberOf(control: Element, { parameter, path }: Numbering, attribute: s
   }
   const here = new URL(page.url).pathname;
   if (path === undefined) {
-    return folderOf(url.pathname) === folderOf(here) ? countIn(url.searchParams.get(parameter!)) : undefined;
+    return folderOf(url.pathname) === folderOf(here) ? countIn(queryOf(url).get(parameter!)) : undefined;
   }
   const [there, own] = [url.pathname, here].map((each) => compilePattern(`^(.*?)${path}`).extract(each));
   const isOwn = typeof there === 'string' && folderOf(there) === folderOf(own ?? here);
@@ -51,8 +52,9 @@ function numberOf(control: Element, { parameter, path }: Numbering, attribute: s
 
 /** How many parameters a link sets otherwise than the page's own address. */
 function distanceOf(control: Element, attribute: string, page: Page): number {
-  const ours = [...new URL(page.url).searchParams].map(String);
-  const theirs = [...(addressIn(control, attribute, page)?.searchParams ?? [])].map(String);
+  const ours = [...queryOf(new URL(page.url))].map(String);
+  const address = addressIn(control, attribute, page);
+  const theirs = address ? [...queryOf(address)].map(String) : [];
   return [...ours, ...theirs].filter((pair) => !ours.includes(pair) || !theirs.includes(pair)).length;
 }
 

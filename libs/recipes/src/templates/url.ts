@@ -3,6 +3,7 @@ import { memoize } from '../memoize.js';
 import type { Parameters, Template } from '../types.js';
 import { show } from '../values.js';
 import { encodeForm, encodeFormText } from './form-encoding.js';
+import { joinQuery, splitQuery } from './query.js';
 import { compileParameters } from './render.js';
 import {
   fill,
@@ -59,7 +60,8 @@ function compileAddress(url: Template, parts: Part[], charset: string | undefine
   const [beforeFragment, fragment] = cut(rest, '#');
   const [path, query] = cut(beforeFragment, '?');
   const segments = split(path, '/');
-  const pairs = query && split(query, '&').map((pair) => ({ pair, sole: solePlaceholder(cut(pair, '=')[1] ?? []) }));
+  const pairs =
+    query && pairsOf(query).map((each) => ({ ...each, sole: solePlaceholder(cut(each.pair, '=')[1] ?? []) }));
   return (scope) => {
     const filled = segments.flatMap((segment) =>
       isDropped(solePlaceholder(segment), scope) ? [] : fillSegment(segment, scope),
@@ -67,7 +69,8 @@ function compileAddress(url: Template, parts: Part[], charset: string | undefine
     let text = (origin ?? originOf(scope.site)) + filled.join('/');
     const kept = pairs?.filter(({ sole }) => !isLeftOut(sole, scope)) ?? [];
     if (kept.length > 0) {
-      text += `?${kept.map(({ pair }) => join(pair, scope, (value) => encodeFormText(value, charset))).join('&')}`;
+      const encode = (value: string): string => encodeFormText(value, charset);
+      text += `?${joinQuery(kept.map(({ separator, pair }) => ({ separator, text: join(pair, scope, encode) })))}`;
     }
     if (fragment) text += `#${join(fragment, scope, encodeComponent)}`;
     return new URL(text);
@@ -115,6 +118,19 @@ function encodeComponent(value: string, placeholder: Placeholder): string {
   const escaped = encodeURIComponent(value.replace(/\p{Cs}/gu, '\ufffd'));
   const encoded = placeholder.filters.includes('form') ? escaped.replaceAll('%20', '+') : escaped;
   return placeholder.filters.includes('path') ? encoded.replaceAll('%2F', '/').replaceAll('%40', '@') : encoded;
+}
+
+function pairsOf(query: Part[]): { separator: string; pair: Part[] }[] {
+  const pairs = [{ separator: '', pair: [] as Part[] }];
+  for (const part of query) {
+    if (typeof part === 'object') pairs.at(-1)!.pair.push(part);
+    else
+      for (const { separator, text } of splitQuery(part)) {
+        if (separator) pairs.push({ separator, pair: [] });
+        if (text) pairs.at(-1)!.pair.push(text);
+      }
+  }
+  return pairs;
 }
 
 /** The parts before and after the first literal `separator`. */

@@ -2,6 +2,7 @@ import { ToolError } from '../errors.js';
 import { parseHtml } from '../html/parse.js';
 import { textOf } from '../html/text.js';
 import { compilePattern } from '../pattern.js';
+import { queryOf } from '../templates/query.js';
 import type { Json, Transform } from '../types.js';
 import { collapse, isContainer, own, show } from '../values.js';
 import { compileDate } from './date.js';
@@ -62,7 +63,8 @@ function compileTransform(transform: Transform): Apply<Scalar> {
     case 'url':
       return (value, page) => {
         const url = page.resolve(String(value));
-        return transform.param === undefined ? url.href : url.searchParams.get(transform.param);
+        const { param } = transform;
+        return param === undefined ? url.href : (url.searchParams.get(param) ?? queryOf(url).get(param));
       };
     case 'pattern': {
       const pattern = compilePattern(transform.pattern);

@@ -1,3 +1,4 @@
+import { queryOf } from '#recipes';
 import { anyOf, containing, exactly, withWord } from '../../lexicon/match.js';
 import { PAGE_REQUEST_PARAMETERS } from '../../lexicon/paging.js';
 import { namedAs } from '../../lexicon/parameters.js';
@@ -107,7 +108,7 @@ export function endpointOf(address: string): string {
 }
 
 export function valuesIn({ url, body = '' }: OutgoingRequest): Pair[] {
-  return [...new URL(url).searchParams, ...pairsOf(body)];
+  return [...queryOf(new URL(url)), ...pairsOf(body)];
 }
 
 /** The last segment of the path, and the parameters that say what to do. */
@@ -180,7 +181,7 @@ export function ruleOn(request: OutgoingRequest, permit: Permit, searches: Reado
   if (permit.isVouched?.(request)) return 'read';
   if (isCommandAddress(url, permit.data)) return 'command';
 
-  const pairs = [...url.searchParams, ...pairsOf(body)];
+  const pairs = [...queryOf(url), ...pairsOf(body)];
   const graphql = graphqlRuling(pairs);
   if (graphql === 'write' || pairs.some(([, value]) => CHANGES_DATA.test(value))) return 'write';
   if (isSafe) return resourceType === 'Image' || (permit.readsList?.(request) ?? true) ? 'read' : 'unclear';

@@ -1,4 +1,4 @@
-import { type GotoStep, type HttpStep, percentDecoded, type Recipe, type Step } from '#recipes';
+import { type GotoStep, type HttpStep, percentDecoded, type Recipe, type Step, splitQuery } from '#recipes';
 import { leavesOf } from '../../page/json-leaves.js';
 import { COMMON_HEADERS, isOpaque, opaquePiecesOf } from '../../request/opaque.js';
 import { asText } from '../../values/text.js';
@@ -40,10 +40,13 @@ export function constantsOf({ steps }: Recipe): Constant[] {
       return (isWhole ? [text] : pieces).map((value) => ({ value, place, isOpaque: isOpaque(value), step }));
     };
     const parameters = leavesOf([query, form, multipart, json].map((part) => part ?? null));
-    const [path = '', search] = step.url.replace(ORIGIN, '').split('?');
-    const values = [...new URLSearchParams(search).values(), ...parameters.map(({ value }) => value)];
+    const [path = '', search = ''] = step.url.replace(ORIGIN, '').split('?');
+    const values = [
+      ...splitQuery(search).flatMap(({ text }) => [...new URLSearchParams(text).values()]),
+      ...parameters.map(({ value }) => value),
+    ];
     return [
-      ...path.split(/[/&=#]/).flatMap((piece) => within('path', percentDecoded(piece))),
+      ...path.split(/[/&;=#]/).flatMap((piece) => within('path', percentDecoded(piece))),
       ...Object.entries(headers).flatMap(([name, text]) => (COMMON_HEADERS.has(name) ? [] : within('header', text))),
       ...values.flatMap((value) =>
         typeof value === 'string' || Number.isInteger(value) ? within('parameter', asText(value)) : [],
@@ -55,13 +58,15 @@ export function constantsOf({ steps }: Recipe): Constant[] {
 /** The steps with other text wherever their requests have the value. */
 export function withReplaced(steps: readonly Step[], value: string, other: string): Step[] {
   const inAddress = (url: string): string =>
-    url.replace(/(?<=[/=])[^/?&=#]+(?=$|[/?&#])/g, (piece) => (percentDecoded(piece) === value ? other : piece));
+    url.replace(/(?<=[/=])[^/?&;=#]+(?=$|[/?&;#])/g, (piece) => (percentDecoded(piece) === value ? other : piece));
   const replace = (name: string, text: unknown): unknown => {
     if (typeof text === 'number' && String(text) === value)
       return other.startsWith('{{') ? other.replace('}}', '|number}}') : Number(other);
     if (typeof text !== 'string') return text;
     if (value.length < MIN_INSIDE_LENGTH) return text === value ? other : name === 'url' ? inAddress(text) : text;
-    return text.replaceAll(value, () => other).replaceAll(encodeURIComponent(value), () => other);
+    return (name === 'url' ? inAddress(text) : text)
+      .replaceAll(value, () => other)
+      .replaceAll(encodeURIComponent(value), () => other);
   };
   return steps.map((step): Step => {
     if (step.op === 'each') return { ...step, steps: withReplaced(step.steps, value, other) };

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { HttpStep, ListPages, Page, Step } from '#recipes';
+import { queryOf, type HttpStep, type ListPages, type Page, type Step } from '#recipes';
 import type { Trial } from '../../probe/prober.js';
 import type { Study } from '../../probe/study.js';
 import { numberingOf } from '../../runtime/ahead/numbering.js';
@@ -29,9 +29,7 @@ function numbered({ paginate, ...fetch }: HttpStep, pages: Page[], size: number)
   const numbering = numberingOf(first, second, size);
   if (!numbering) return undefined;
   const third = numbering.addressOf(numbering.next + numbering.step);
-  const name = [...second.searchParams.keys()].find(
-    (each) => second.searchParams.get(each) !== third.searchParams.get(each),
-  );
+  const name = [...queryOf(second).keys()].find((each) => queryOf(second).get(each) !== queryOf(third).get(each));
   const ending = second.pathname.slice(first.pathname.replace(/\/$/, '').length);
   const requestFor = (number: string): HttpStep =>
     name === undefined

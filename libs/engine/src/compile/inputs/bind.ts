@@ -26,7 +26,9 @@ function offeredByLinks(binding: Binding, moments: Moment[], others: Variable[],
     shapeOfAddress(moment.url).parts.find(({ place: where, value }) => where === 'query' && value === binding.sent);
   if (!moment || !part || binding.isTyped || binding.alternatives.length === 0) return undefined;
   const value = partReader(part);
-  const rows = ['?', '&'].map((sign) => `a${attributeIs('href', `${sign}${part.name}=`, '*=')}`).join(', ');
+  const rows = ['?', '&', ...(part.pair?.separator === ';' ? [';'] : [])]
+    .map((sign) => `a${attributeIs('href', `${sign}${part.name}=`, '*=')}`)
+    .join(', ');
   const step: SelectStep = {
     op: 'select',
     rows,

@@ -1,5 +1,5 @@
 import type { Element } from 'domhandler';
-import { escapePattern, selectAll, textOf, type Page, type Reader } from '#recipes';
+import { escapePattern, selectAll, textOf, type Page, type Reader, queryOf } from '#recipes';
 import { addressOf } from '../../page/dom.js';
 import { partId, shapeOfAddress, type Part } from '../../request/shape.js';
 import { escapeRegExp } from '../../values/text.js';
@@ -34,8 +34,12 @@ export function onlyDifference(a: URL, b: URL): Part | undefined {
 }
 
 /** Reads one part of an address from a link. */
-export function partReader({ place, name }: Part): Reader {
-  if (place === 'query') return { attribute: 'href', transforms: [{ op: 'url', param: name }] };
+export function partReader({ place, name, endsAtSemicolon }: Part): Reader {
+  if (place === 'query') {
+    // `url` takes a `;` for a part of the value before it.
+    const cut = { op: 'pattern', pattern: `^(.*?[?&;]${escapePattern(name)}=[^&;#]*)` } as const;
+    return { attribute: 'href', transforms: [...(endsAtSemicolon ? [cut] : []), { op: 'url', param: name }] };
+  }
   const pattern =
     place === 'fragment' ? '#(.+)' : `${escapePattern('://')}[^/]+(?:/[^/?#]*){${Number(name)}}/([^/?#]+)`;
   return { attribute: 'href', transforms: [{ op: 'url' }, { op: 'pattern', pattern }] };
@@ -58,7 +62,7 @@ export function valuesInPlaceOf(value: string, address: URL, others: Link[]): st
       : new RegExp(`^${escapeRegExp(text.slice(0, at))}(${inside})${escapeRegExp(text.slice(at + value.length))}$`);
   };
   const inPath = around(decodedPath(address), '.+');
-  const inQuery = [...address.searchParams].flatMap(([name, text]) => {
+  const inQuery = [...queryOf(address)].flatMap(([name, text]) => {
     const pattern = around(text, '.+');
     return pattern ? { name, pattern } : [];
   });
@@ -68,9 +72,7 @@ export function valuesInPlaceOf(value: string, address: URL, others: Link[]): st
       const fromPath = inPath?.exec(decodedPath(url))?.[1];
       // A longer path is usually another kind of page, unless the link is named by all of it.
       const isOneValue = fromPath && (fromPath.split('/').length <= value.split('/').length || text === fromPath);
-      const fromQuery = inQuery.flatMap(
-        ({ name, pattern }) => pattern.exec(url.searchParams.get(name) ?? '')?.[1] ?? [],
-      );
+      const fromQuery = inQuery.flatMap(({ name, pattern }) => pattern.exec(queryOf(url).get(name) ?? '')?.[1] ?? []);
       return [...(isOneValue ? [fromPath] : []), ...(url.pathname === address.pathname ? fromQuery : [])];
     });
 }

@@ -6,8 +6,9 @@ import type { Route, Trial } from '../../probe/prober.js';
 import { locateShown } from '../../solve/locate.js';
 import { coverage, type Layout } from '../../solve/types.js';
 import { withSessionChecks } from '../signed-in.js';
-import { DeadEnd, type Study } from '../../probe/study.js';
+import { DeadEnd, Unrepeated, type Study } from '../../probe/study.js';
 import { browserRoutes } from './browser-routes.js';
+import { whyUnrepeated } from './unrepeated.js';
 
 /** A way for the browser to the example's rows, seen to work in a fresh session. */
 export interface BrowserVisit {
@@ -24,7 +25,7 @@ const ROUTES_TRIED = 3;
 
 export async function visitAgain(shown: Layout, study: Study): Promise<BrowserVisit> {
   const { task, returns, prober, approach } = study;
-  let reason = 'no page of the capture can be opened by its address';
+  let reason: string | undefined;
   // Some frameworks draw a moment after their data has come, with no request to wait for.
   const patiently = (route: Route): Route => ({ ...route, lead: [...route.lead, { op: 'wait' }] });
   for (const bare of browserRoutes(study)
@@ -44,7 +45,7 @@ export async function visitAgain(shown: Layout, study: Study): Promise<BrowserVi
         returns === 'list' ? await firstPageInBrowser(example.pages[0]!, layout.shape, routeTo, study) : undefined;
       return { route, example, ...first, layout, exchanges: example.exchanges };
     }
-    reason = `done again, the steps ${example.error ? `fail: ${example.error.message}` : 'do not show the sample'}`;
+    reason = `done again, the steps ${example.error ? 'fail: ' : ''}${whyUnrepeated(example, approach.at(-1)!.url, 'do not show the sample')}`;
   }
-  throw new DeadEnd(reason);
+  throw reason ? new Unrepeated(reason) : new DeadEnd('no page of the capture can be opened by its address');
 }

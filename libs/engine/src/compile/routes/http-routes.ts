@@ -178,7 +178,8 @@ function routeOf(exchange: Exchange, study: Study, secondVisit: Exchange[], effo
     const step = httpStepOf(whole, task.site, (part) =>
       byId.has(partId(part)) ? byId.get(partId(part)) : templates.get(part),
     );
-    const spaces = step.query && bindings.find((binding) => binding.spaces)?.spaces;
+    const spaces =
+      (step.query ?? step.url.includes('?')) ? bindings.find((binding) => binding.spaces)?.spaces : undefined;
     return spaces ? { ...step, spaces } : step;
   };
   const fetch = rewritten(new Map());

@@ -7,9 +7,10 @@ import { inputsThatMatter, type HttpRoute, type Trial } from '../../probe/prober
 import { locate } from '../../solve/locate.js';
 import { coverage, type Layout } from '../../solve/types.js';
 import { withSessionChecks } from '../signed-in.js';
-import { DeadEnd, type Study } from '../../probe/study.js';
+import { DeadEnd, Unrepeated, type Study } from '../../probe/study.js';
 import type { BrowserVisit } from './browser-survey.js';
 import { httpRoutes } from './http-routes.js';
+import { whyUnrepeated } from './unrepeated.js';
 import type { Source } from './sources.js';
 
 /** A request that gives the sample without a browser, and the first pages that it gives for other inputs. */
@@ -36,12 +37,12 @@ function layoutsLike([model]: Layout[], page: Page | undefined, { task, returns 
 /** Finds the least that must be sent to get the source's answer in a fresh session, and tries it on other inputs. */
 export async function surveySource(source: Source, study: Study, visit?: BrowserVisit): Promise<PlainSurvey> {
   const { prober, task, probes } = study;
-  let reason = 'its request cannot be written as a recipe';
+  let reason: string | undefined;
   for (const bare of httpRoutes(source.exchange, study, visit?.exchanges ?? [])) {
     const sampled = await withSessionChecks({ ...bare, strategy: strategyOf(source) }, pageOf(source.exchange), study);
     const again = await prober.observe(sampled, task.inputs);
     const layouts = layoutsLike(source.layouts, again.pages[0], study);
-    reason = `sent again outside the browser, ${again.error ? `it fails: ${again.error.message}` : 'its answer lacks the sample'}`;
+    reason = `sent again outside the browser, ${again.error ? 'it fails: ' : ''}${whyUnrepeated(again, source.exchange.url, 'its answer lacks the sample')}`;
     if (layouts.length === 0) continue;
 
     const shown = visit && rowTexts(visit.layout.shape, visit.example.pages[0]);
@@ -60,5 +61,5 @@ export async function surveySource(source: Source, study: Study, visit?: Browser
       unmatched,
     };
   }
-  throw new DeadEnd(reason);
+  throw reason ? new Unrepeated(reason) : new DeadEnd('its request cannot be written as a recipe');
 }

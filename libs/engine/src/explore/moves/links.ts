@@ -1,5 +1,5 @@
 import type { Element } from 'domhandler';
-import { isDisabled, selectAll, textOf } from '#recipes';
+import { isDisabled, selectAll, textOf, queryOf } from '#recipes';
 import { SEARCH_LINKS, SIDE_LINKS } from '../../lexicon/controls.js';
 import { CURRENT_CLASSES } from '../../lexicon/markup.js';
 import { anyOf, startingWith, withWord } from '../../lexicon/match.js';
@@ -111,7 +111,7 @@ function weigh(link: Link, outlook: Outlook, here: URL): Pick<Move, 'promise' | 
   );
   if (wantsRecord && (isSample || namesInput)) return { promise: namesInput ? 75 : 55, marks: [], finishes: true };
   // A hit's title may say more than what was searched for.
-  const isHit = [...here.searchParams.values()].some(
+  const isHit = [...queryOf(here).values()].some(
     (sought) => clues.inputs.some(({ example }) => example === sought) && holdsWord(label, sought),
   );
   if (wantsRecord && isHit && !isFilter) return { promise: 72, marks: [], finishes: true };

@@ -1,4 +1,4 @@
-import { selectAll, textOf } from '#recipes';
+import { selectAll, textOf, queryOf } from '#recipes';
 import { lineage, parentOf } from '../../page/dom.js';
 import { actingAddresses, type Link } from '../../page/row-links.js';
 import { ROW_TAGS } from '../../page/tables.js';
@@ -28,11 +28,21 @@ export function rowActionsAmong(links: Link[], clues: Clues): Set<string> {
   return actingAddresses(links, (link) => known.has(kindOfLink(link)) && !isSpokenFor(link, clues));
 }
 
+/** The words by which each row links to its own page, as "commit" does. They say what a row is, and narrow nothing. */
+export function wordsOfEveryRow(links: Link[], rows: number): string[] {
+  // A pager or a heading may be counted among the rows.
+  const isInEveryRow = (alike: Link[]): boolean =>
+    unique(alike, ({ url }) => url.href).length >= Math.max(FEWEST_ROWS, rows - 1);
+  return groupedBy(links, kindOfLink)
+    .filter(isInEveryRow)
+    .flatMap(([link]) => contentWords(link!.label));
+}
+
 /** Links that hand this list's input, and nothing new, to another address, as "Delete all" does in any language. */
 export function listActionsAmong(links: Link[], here: URL, clues: Clues): Set<string> {
-  const sent = [...here.searchParams.values()];
+  const sent = [...queryOf(here).values()];
   const isAboutList = ({ url }: Link): boolean => {
-    const values = [...url.searchParams.values()];
+    const values = [...queryOf(url).values()];
     const hasInput = clues.inputs.some(({ example }) => values.includes(example));
     return hasInput && !isSamePath(url, here) && values.every((value) => sent.includes(value));
   };

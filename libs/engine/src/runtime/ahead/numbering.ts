@@ -1,3 +1,5 @@
+import { joinQuery, queryOf, splitQuery } from '#recipes';
+
 /** How a list's addresses count its pages. */
 export interface Numbering {
   /** The number in the next page's address. */
@@ -31,14 +33,15 @@ type Place = Pick<Numbering, 'addressOf' | 'numberIn'>;
 
 /** The other parameters keep their spelling, since a fetched page is used only for the very address that is asked. */
 function placesInQuery(url: URL): Place[] {
-  const pairs = url.search.slice(1).split('&');
+  const pairs = splitQuery(url.search.slice(1));
   return pairs.flatMap((pair, index) => {
-    const name = /^([^=]+=)\d{1,9}$/.exec(pair)?.[1];
+    const name = /^([^=]+=)\d{1,9}$/.exec(pair.text)?.[1];
     if (name === undefined) return [];
-    const [key = ''] = new URLSearchParams(pair).keys();
+    const [key = ''] = new URLSearchParams(pair.text).keys();
     return {
-      addressOf: (number) => Object.assign(new URL(url), { search: pairs.with(index, name + number).join('&') }),
-      numberIn: (other) => (other.pathname === url.pathname ? countIn(other.searchParams.get(key)) : undefined),
+      addressOf: (number) =>
+        Object.assign(new URL(url), { search: joinQuery(pairs.with(index, { ...pair, text: name + number })) }),
+      numberIn: (other) => (other.pathname === url.pathname ? countIn(queryOf(other).get(key)) : undefined),
     };
   });
 }

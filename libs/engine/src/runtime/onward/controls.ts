@@ -1,9 +1,9 @@
 import { isTag, type AnyNode, type Element } from 'domhandler';
-import { collapse, formFields, formOf, isDisabled, parentOf, textOf, type Page } from '#recipes';
+import { collapse, formFields, formOf, isDisabled, parentOf, queryOf, textOf, type Page } from '#recipes';
 import { LOOK_ATTRIBUTE } from '../../browser/document/rendered-markup.js';
 import { anyOf, exactly } from '../../lexicon/match.js';
 import { FORWARD_SIGNS, MORE_CAPTIONS, NEXT_CAPTIONS, NEXT_MARKS } from '../../lexicon/paging.js';
-import { changesOfPairs, changesOfPath, type Change } from './positions.js';
+import { changesOfPairs, changesOfPath, isCount, isToken, type Change } from './positions.js';
 
 /** Something outside a list's rows that a visitor or the page's script could use. */
 export interface Control {
@@ -102,9 +102,8 @@ function controlOf(element: Element, { kind, attribute, request }: Use, here: UR
   }
   const inPath = changesOfPath(here, request.url);
   let changes = inPath ?? [];
-  if (request.url.search !== '')
-    changes = changes.concat(changesOfPairs('query', here.searchParams, request.url.searchParams));
-  if (request.fields.length > 0) changes = changes.concat(changesOfPairs('form', here.searchParams, request.fields));
+  if (request.url.search !== '') changes = changes.concat(changesOfPairs('query', queryOf(here), queryOf(request.url)));
+  if (request.fields.length > 0) changes = changes.concat(changesOfPairs('form', queryOf(here), request.fields));
   return { element, kind, attribute, request, caption, keepsPath: inPath !== undefined, changes };
 }
 
@@ -134,6 +133,11 @@ export function controlsAround(page: Page, rows: Element[]): Control[] {
     for (let child = element.lastChild; child; child = child.prev) if (isTag(child)) waiting.push(child);
   }
   return controls;
+}
+
+/** It leads to another page: by its path, or by replacing a word in the query, as `view=summary` with `view=tags`. */
+export function leavesView({ keepsPath, changes }: Control): boolean {
+  return !keepsPath || changes.some(({ before, value }) => before !== undefined && !isCount(value) && !isToken(value));
 }
 
 /** Filters and orders have names and stand above a list. A pager stands below it, or has no letters. */

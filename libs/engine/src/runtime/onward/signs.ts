@@ -1,3 +1,4 @@
+import { isTag, type Element } from 'domhandler';
 import {
   type ExpectStep,
   isObject,
@@ -9,6 +10,9 @@ import {
   type Place,
   placesOf,
   textOf,
+  queryOf,
+  selectAll,
+  lineage,
 } from '#recipes';
 import type { SelectStep } from '#recipes';
 import {
@@ -26,6 +30,7 @@ import {
   controlsAround,
   followsFirstNumber,
   ADJOINING,
+  leavesView,
   soundsLikeNext,
   standsLikePager,
   type Control,
@@ -155,9 +160,9 @@ function signsOfWayOut(
   if (kind !== 'link' || keepsPath || gap > NEXT_TO_ROW || soundsLikeWrite(caption)) return [];
   const [here, there] = [new URL(url), request!.url];
   const folder = here.pathname.replace(/\/?$/, '/');
-  const asked = [...here.searchParams.values()].filter(({ length }) => length > 2);
+  const asked = [...queryOf(here).values()].filter(({ length }) => length > 2);
   const isDeeper = folder !== '/' && there.pathname.startsWith(folder);
-  if (!isDeeper && ![...there.searchParams.values()].some((value) => asked.includes(value))) return [];
+  if (!isDeeper && ![...queryOf(there).values()].some((value) => asked.includes(value))) return [];
   const keys = [`link ${caption}`, `to ${there.pathname.slice(isDeeper ? folder.length : 0)}`];
   // Without letters, the same caption may stand under every section of the page.
   const telling = keys
@@ -174,10 +179,28 @@ function signsOfWayOut(
   ];
 }
 
+function isOneLink(nodes: Element[]): boolean {
+  const [link, other] = selectAll('a[href]', nodes[0]!);
+  return link !== undefined && other === undefined && textOf(link) === textOf(nodes);
+}
+
+/** A link to the rest of the rows may stand in a row of its own, which the list's selector takes for one of them. */
+function signsOfLastRow(rows: Place[]): Sign[] {
+  const [before, last] = rows.slice(-2);
+  const widthOf = ({ nodes }: Place): number => nodes![0]!.children.filter(isTag).length;
+  if (!last?.nodes || widthOf(last) >= widthOf(before!) || !isOneLink(last.nodes)) return [];
+  const others = rows.slice(0, -1).flatMap(({ nodes }) => nodes ?? []);
+  const control = controlsAround(last.page, others).find(({ element }) => lineage(element).includes(last.nodes![0]!));
+  if (control?.kind !== 'link' || !control.keepsPath || control.changes.length === 0) return [];
+  const key = `last row ${control.caption.replace(/\d+/g, '0')}`.slice(0, LONGEST_KEY);
+  const about = `the link "${control.caption.slice(0, 40)}"`;
+  return [{ keys: [key], about, kind: 'vague', isOfList: true, leadsOut: leavesView(control) }];
+}
+
 /** A value of the page's own address that is the number of its rows may be the size at which it was cut. */
 function signsInAddress({ requestedUrl }: Page, rows: number): Sign[] {
   if (rows < SMALLEST_SIZE || !requestedUrl.includes(`=${rows}`)) return [];
-  const sizes = [...new URL(requestedUrl).searchParams].filter(([, value]) => value === String(rows));
+  const sizes = [...queryOf(new URL(requestedUrl))].filter(([, value]) => value === String(rows));
   return sizes.map(([name]) => ({
     keys: [`size ${name}`.slice(0, LONGEST_KEY)],
     about: `"${name}=${rows}" in its address`,
@@ -215,6 +238,7 @@ export function signsOn(page: Page, shape: Shape, isFirst: boolean): Sign[] {
     ...around,
     ...stated,
     ...controls.flatMap((control) => signsOfControl(control, rows.length, isFirst)),
+    ...signsOfLastRow(rows),
     ...(waysOut.length > MOST_WAYS_OUT ? [] : waysOut),
   ];
 }

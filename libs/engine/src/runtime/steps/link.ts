@@ -10,6 +10,7 @@ import {
   selectAll,
   textOf,
   ToolError,
+  queryOf,
 } from '#recipes';
 import { shownAddress, withoutFragment } from '../../net/addresses.js';
 import { excerpt, SiteRefusal } from '../failures.js';
@@ -43,8 +44,8 @@ export function cellsAround(element: Element): string[] {
   return row ? selectAll('*', row).map((cell) => textOf(cell)) : [];
 }
 
-function hasPiece({ pathname, searchParams }: URL, piece: string): boolean {
-  return `${percentDecoded(pathname)}/`.includes(`/${piece}/`) || [...searchParams.values()].includes(piece);
+function hasPiece(url: URL, piece: string): boolean {
+  return `${percentDecoded(url.pathname)}/`.includes(`/${piece}/`) || [...queryOf(url).values()].includes(piece);
 }
 
 /** One for each address. */
@@ -67,10 +68,9 @@ function mayGoOn(page: Page): boolean {
   return selectAll('a[href]', page.html).some((link) => {
     const url = targetOf(link, page);
     const isTurned = ([name, value]: [string, string]): boolean =>
-      /^\d+$/.test(value) && here.searchParams.get(name) !== value;
+      /^\d+$/.test(value) && queryOf(here).get(name) !== value;
     return (
-      /\bnext\b/.test(link.attribs.rel ?? '') ||
-      (url?.pathname === here.pathname && [...url.searchParams].some(isTurned))
+      /\bnext\b/.test(link.attribs.rel ?? '') || (url?.pathname === here.pathname && [...queryOf(url)].some(isTurned))
     );
   });
 }
