@@ -41,12 +41,7 @@ export function improvesOn(best: Stop, { from, move }: Lead): boolean {
   const gain = count(marks, 'input') - count(best.marks, 'input');
   if (gain !== 0) return gain > 0 && (move.promise >= 35 || move.finishes === true);
   if (best.finding.isInData) return from === best && move.promise >= 40;
-  if (count(marks, 'word') > count(best.marks, 'word')) {
-    // A word whose page lacks the sample is no filter of its list, unless an input or a further page brings it.
-    const isAstray = count(from.marks, 'word') > count(best.marks, 'word') && !from.finding.hasAllRows;
-    const mayReturn = move.permit?.isPaging === true || count(marks, 'input') > count(from.marks, 'input');
-    return best.finding.returns === 'list' && move.promise >= 25 && (!isAstray || mayReturn);
-  }
+  if (count(marks, 'word') > count(best.marks, 'word')) return best.finding.returns === 'list' && move.promise >= 25;
   if (from !== best) return false;
   const opensChoices = move.marks.length === 0 && move.address === undefined && move.promise >= 32 && !move.finishes;
   if (opensChoices) return best.marks.every(({ kind }) => kind !== 'input') && best.finding.returns === 'list';

@@ -16,6 +16,7 @@ import { asText, unique, wordsOf } from '../values/text.js';
 import { contentWords } from '../explore/clues.js';
 import type { HealRequest } from './types.js';
 import { taskIn } from '../spec/summary.js';
+import { parametersSent } from '../request/as-written.js';
 
 function browserRecipeOf({ recipe, fallback }: ToolDefinition): Recipe | undefined {
   return recipe.strategy === 'browser_script' ? recipe : fallback;
@@ -89,7 +90,7 @@ export function qualifiersOf({ tool, built }: HealRequest): string[] {
   const constants = [...tool.recipe.steps, ...(tool.fallback?.steps ?? [])].flatMap((step): string[] => {
     if (step.op === 'choose') return [step.value];
     if (step.op !== 'goto' && step.op !== 'http') return [];
-    const sent = { ...step.query, ...(step.op === 'http' && step.form) };
+    const sent = { ...parametersSent(step), ...(step.op === 'http' && step.form) };
     return Object.entries(sent).flatMap(([name, value]) => (/^(1|true|yes|on)$/.test(asText(value)) ? name : value));
   });
   const said = contentWords(built?.task ?? taskIn(tool.summary));

@@ -1,4 +1,15 @@
-import { encodeForm, escapeTemplate, joinQuery, percentDecoded, type Template, type WrittenPair } from '#recipes';
+import {
+  encodeForm,
+  escapeTemplate,
+  joinQuery,
+  percentDecoded,
+  type Template,
+  type WrittenPair,
+  decodeForm,
+  splitQuery,
+  type HttpStep,
+  type Parameters,
+} from '#recipes';
 
 const PLACEHOLDER = /(\{\{[^{}]*\}\})/;
 const CHARACTER = /%[c-f][\da-f](?:%[89ab][\da-f])+|%[\da-f]{2}|./gis;
@@ -64,4 +75,10 @@ export function writtenQuery(parameters: Parameter[], charset?: string): { text:
   while (count > 0 && parameters[count]?.pair && parameters[count]!.template === undefined) count++;
   const kept = parameters.slice(0, count).filter(({ template }) => template !== null);
   return { text: kept.length > 0 ? `?${joinQuery(kept.map((each) => pairOf(each, charset)))}` : '', count };
+}
+
+/** A step's query parameters, with those that its `url` spells out. */
+export function parametersSent({ url, query }: Pick<HttpStep, 'url' | 'query'>): Parameters {
+  const pairs = splitQuery(/\?([^#]*)/.exec(url)?.[1] ?? '').flatMap(({ text }) => decodeForm(text));
+  return { ...Object.fromEntries(pairs), ...query };
 }

@@ -14,6 +14,7 @@ import { unmatchedInputs } from '../values/unmatched.js';
 import { sizesSent, withValue } from '../paging/page-size.js';
 import { isFatal } from '../probe/prober.js';
 import { asText, unique } from '../values/text.js';
+import { parametersSent } from '../request/as-written.js';
 
 interface Seen extends Outcome {
   input: JsonObject;
@@ -60,8 +61,8 @@ function constantOf(field: string, all: Row[], { recipe }: ToolDefinition): stri
   const [value, other] = unique(all.map((row) => row[field]));
   if (typeof value !== 'string' || other !== undefined || all.length < 2) return undefined;
   const sent = recipe.steps.flatMap((step) => {
-    if (step.op === 'http') return [step.query, step.form, step.json];
-    return step.op === 'goto' ? [step.query] : [];
+    if (step.op === 'http') return [parametersSent(step), step.form, step.json];
+    return step.op === 'goto' ? [parametersSent(step)] : [];
   });
   return JSON.stringify(sent)
     .toLowerCase()

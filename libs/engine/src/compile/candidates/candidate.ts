@@ -7,6 +7,7 @@ import { rowsFrom } from '../../solve/reading.js';
 import type { Layout } from '../../solve/types.js';
 import { DeadEnd, type Study } from '../../probe/study.js';
 import { asText } from '../../values/text.js';
+import { parametersSent } from '../../request/as-written.js';
 
 export interface Candidate {
   recipe: Recipe;
@@ -39,7 +40,7 @@ function checkNotDated({ lead, fetch }: Route): void {
 function checkNotFrozen({ fetch }: Route, canaries: JsonObject[], { task, returns }: Study): void {
   if (returns !== 'record' || fetch.op !== 'http' || canaries.length > 1 || Object.keys(task.inputs).length === 0)
     return;
-  const constants = new Set([...fetch.url.split('/'), ...Object.values(fetch.query ?? {}).flat()]);
+  const constants = new Set([...fetch.url.split(/[/?]/), ...Object.values(parametersSent(fetch)).flat()]);
   const field = task.fields.find(
     (name) => asText(task.sample[0]![name]).length > 2 && constants.has(asText(task.sample[0]![name])),
   );
