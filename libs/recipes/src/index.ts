@@ -20,7 +20,7 @@ export {
   compileText,
   compileWhen,
 } from './templates/render.js';
-export { joinQuery, queryOf, splitQuery, type WrittenPair } from './templates/query.js';
+export { joinQuery, queryOf, splitQuery, type WrittenPair } from './query.js';
 export { compileSelector } from './templates/selector.js';
 export { storedTexts } from './templates/stored-texts.js';
 export { escapeTemplate, type Render, type Scope, NO_SCOPE } from './templates/template.js';

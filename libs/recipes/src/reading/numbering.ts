@@ -4,7 +4,7 @@ import { formFields, formOf } from '../html/form.js';
 import { isDisabled } from '../html/select.js';
 import { textOf } from '../html/text.js';
 import { compilePattern } from '../pattern.js';
-import { queryOf } from '../templates/query.js';
+import { queryOf } from '../query.js';
 import type { Numbering, Reader } from '../types.js';
 import { findElements } from './locate.js';
 import type { Page } from './page.js';

@@ -3,7 +3,7 @@ import { memoize } from '../memoize.js';
 import type { Parameters, Template } from '../types.js';
 import { show } from '../values.js';
 import { encodeForm, encodeFormText } from './form-encoding.js';
-import { joinQuery, splitQuery } from './query.js';
+import { joinQuery, splitQuery } from '../query.js';
 import { compileParameters } from './render.js';
 import {
   fill,

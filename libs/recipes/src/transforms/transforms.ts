@@ -2,7 +2,7 @@ import { ToolError } from '../errors.js';
 import { parseHtml } from '../html/parse.js';
 import { textOf } from '../html/text.js';
 import { compilePattern } from '../pattern.js';
-import { queryOf } from '../templates/query.js';
+import { queryOf } from '../query.js';
 import type { Json, Transform } from '../types.js';
 import { collapse, isContainer, own, show } from '../values.js';
 import { compileDate } from './date.js';
