@@ -4,7 +4,9 @@ import { DeadEnd } from '../probe/study.js';
 import type { RowsShape } from '../probe/types.js';
 import type { Task } from '../spec/task.js';
 import { spread, unique } from '../values/text.js';
+import { doubtsAboutAsides } from './asides.js';
 import type { Doubt } from './doubts.js';
+import { outsideBlocks, withinBlock } from './html/blocks.js';
 import { shapeOfRows, sortRows, type Shown } from './html/membership.js';
 import { placesIn } from './locate.js';
 import { withoutTests, type Narrowing } from './narrowing.js';
@@ -60,8 +62,13 @@ export function extentOf(
     otherTables?.rows.filter(({ nodes }) => childrenOf(nodes![0]!).filter(({ name }) => name === 'td').length > 1) ??
     [];
   const rows = [...own, ...beside];
-  const shape = shapeOfRows([place, ...rows], pages, task);
-  const doubts = unexplained.slice(0, MOST_DOUBTS).map((group) => doubtAboutRows(group, pages, task));
+  const asides = layout.asides?.sure ?? [];
+  const shape = outsideBlocks(shapeOfRows([place, ...rows], pages, task), asides);
+  const open = unexplained.filter(([first]) => !asides.some((css) => withinBlock(css, first!.page)(first!)));
+  const doubts = [
+    ...doubtsAboutAsides(layout),
+    ...open.slice(0, MOST_DOUBTS).map((group) => doubtAboutRows(group, pages, task)),
+  ];
   const byHeader: Narrowing[] =
     otherTables && beside.length > 0
       ? [{ name: NOT_A_ROW, reader: { column: otherTables.header }, tests: [{ is: 'filled' }] }]

@@ -20,8 +20,10 @@ export function sightOf(layout: Layout, pages: Page[], { rendered, task }: Study
   if (layout.shape.op !== 'select') return { layout, hiding: [] };
   const all = hidingSelectors(rendered);
   const hiding = all.filter((css) => [layout.page, ...pages].some((page) => selectAll(css, page.html).length > 0));
-  const [seen] = hiding.length > 0 ? locateShown(layout.page.without(hiding.join(', ')), task, layout.returns) : [];
-  return seen && coverage(seen) >= coverage(layout) ? { layout: seen, hiding } : { layout, hiding: [] };
+  const { asides } = layout;
+  const unread = [...hiding, ...(asides?.sure ?? [])].join(', ');
+  const [seen] = hiding.length > 0 ? locateShown(layout.page.without(unread), task, layout.returns) : [];
+  return seen && coverage(seen) >= coverage(layout) ? { layout: { ...seen, asides }, hiding } : { layout, hiding: [] };
 }
 
 function hiding(step: RowsStep, selectors: string[]): RowsStep {

@@ -27,6 +27,8 @@ export interface Layout {
   cost: number;
   /** The one by which it was found. */
   proposal?: Proposal;
+  /** Selectors of blocks whose rows are made like the list's, and are not part of it or may not be. */
+  asides?: { sure: string[]; doubtful: string[] };
 }
 
 export interface Evidence {

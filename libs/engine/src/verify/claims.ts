@@ -9,7 +9,7 @@ import { areInOrder, rowsNotIn, sameRows, sampleRowsNotIn } from '../values/comp
 import { unique } from '../values/text.js';
 import { VisibleList } from './by-value.js';
 import { inTurns, worthComparing, type Trial } from './choice-of-inputs.js';
-import { disputeOf } from './disputes.js';
+import { disputeOf, disputeOfPassingRow } from './disputes.js';
 import type { Showing, Witness } from './witness.js';
 import { mayBeBound } from '../values/unmatched.js';
 import { leftOutOf, needsOneOf } from './omissions.js';
@@ -189,7 +189,8 @@ export class Claims {
         problem,
         [input],
         this.condemnsBrowser(outcome, shown) || (await this.overlooksRow(outcome, shown)),
-        disputeOf(input, outcome.rows, shown, steady, await this.fieldsShown(steady)),
+        disputeOfPassingRow(input, outcome.rows, later.rows, shown.rows, steady) ??
+          disputeOf(input, outcome.rows, shown, steady, await this.fieldsShown(steady)),
       );
     const hasOwnOrder = areInOrder(outcome.rows, later.rows, steady);
     if (!problem && hasOwnOrder && !areInOrder(outcome.rows, shown.rows, steady))

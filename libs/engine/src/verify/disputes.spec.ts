@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { Page } from '#recipes';
-import { disputeOf } from './disputes.js';
+import { disputeOf, disputeOfPassingRow } from './disputes.js';
 
 const NAMES = ['Aster', 'Borage', 'Clover', 'Dahlia', 'Fennel'];
 const rowsOf = (names: (string | null)[]) => names.map((name) => ({ name }));
@@ -22,4 +22,13 @@ test.each([
 ])('whether the page bears out a plain reading with %s', (_, plain, browser, dispute) => {
   const found = disputeOf({}, rowsOf(plain), { rows: rowsOf(browser), pages }, ['name'], ['name']);
   expect(found).toEqual(dispute && { input: {}, ...dispute });
+});
+
+test.each([
+  ['that come and go', 'Gorse', 'Holly', { input: {}, row: { name: 'Holly' }, isPlainOnly: false }],
+  ['that came and stayed', 'Gorse', 'Gorse', undefined],
+  ['that plain calls never give', 'Fern', 'Holly', undefined],
+])("whether the browser's rows %s are disputed as passing", (_, later, shown, dispute) => {
+  const [before, after, between] = ['Fern', later, shown].map((name) => rowsOf([name, ...NAMES]));
+  expect(disputeOfPassingRow({}, before, after, between, ['name'])).toEqual(dispute);
 });

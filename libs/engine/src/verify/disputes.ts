@@ -30,6 +30,23 @@ export function disputeOf(
   };
 }
 
+/**
+ * Where some rows stay and others come and go between two plain calls, the browser's reading has such rows too, and one
+ * visit cannot show that. So it is one of its own that must be vouched for.
+ */
+export function disputeOfPassingRow(
+  input: JsonObject,
+  plain: Row[],
+  later: Row[],
+  shown: Row[],
+  fields: string[],
+): Dispute | undefined {
+  const gone = rowsNotIn(plain, later, fields);
+  const [row] = rowsNotIn(shown, [...plain, ...later], fields);
+  if (!row || gone.length === 0 || gone.length === plain.length) return undefined;
+  return { input, row: Object.fromEntries(fields.map((field) => [field, row[field] ?? null])), isPlainOnly: false };
+}
+
 /** Why the browser's recipe may not be published: it still differs on a disputed row, and nobody says that it is right. */
 export async function openDispute(disputes: Dispute[], browser: Witness, asker: Asker): Promise<string | undefined> {
   for (const { input, row, isPlainOnly } of disputes) {

@@ -3,6 +3,7 @@ import { endsWith, pageByBrowser, type Proof } from '../../paging/in-browser.js'
 import { inputsThatMatter, type Route, type Trial } from '../../probe/prober.js';
 import { NO_SINGLE_HIT } from '../checks.js';
 import type { BrowserVisit } from '../routes/browser-survey.js';
+import { withoutAsides } from '../../solve/asides.js';
 import { fitExtraction, type Evidence } from '../../solve/extraction.js';
 import { rowsFrom } from '../../solve/reading.js';
 import type { Layout } from '../../solve/types.js';
@@ -22,12 +23,13 @@ export interface BrowserSurvey {
 }
 
 export async function surveyBrowser(
-  { route, example, layout }: BrowserVisit,
+  { route, example, layout: located }: BrowserVisit,
   inputs: JsonObject[],
   study: Study,
 ): Promise<BrowserSurvey> {
   const others = await study.prober.observeAll(route, inputsThatMatter(route, inputs, study.task.inputs));
   const firstPages = [example, ...others.filter(({ error }) => !error)];
+  const layout = await withoutAsides(located, { seen: firstPages, unmatched: [] }, study);
   if (study.returns === 'record' || study.task.isFirstPageOnly) return { route, layout, seen: firstPages };
   const { route: paged, proof } = await pageByBrowser(route, layout.shape, firstPages, study);
   const seen = firstPages.map((trial) =>

@@ -7,6 +7,7 @@ import type { HttpRoute, Trial } from '../../probe/prober.js';
 import type { RowsShape } from '../../probe/types.js';
 import { jsonOf } from '../../runtime/json-of.js';
 import type { PlainSurvey } from '../routes/plain-survey.js';
+import { withoutAsides } from '../../solve/asides.js';
 import { fitExtraction, type Evidence } from '../../solve/extraction.js';
 import { placesIn } from '../../solve/locate.js';
 import type { Layout } from '../../solve/types.js';
@@ -59,10 +60,11 @@ async function checkWhole(route: HttpRoute, shape: RowsShape, { proof, shown }: 
 
 async function candidateOf(
   survey: PlainSurvey,
-  layout: Layout,
+  located: Layout,
   witness: Witness,
   study: Study,
 ): Promise<PlainCandidate> {
+  const layout = await withoutAsides(located, { seen: survey.firstPages, unmatched: survey.unmatched }, study);
   const route = await paged(survey, layout.shape, witness.proof, study);
   await checkWhole(route, layout.shape, witness, study);
   const pagesFor = (input: JsonObject): number =>

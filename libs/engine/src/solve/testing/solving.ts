@@ -4,6 +4,7 @@ import type { Study } from '../../probe/study.js';
 import { AnswerNeeded, type ClosedQuestion } from '../../questions/types.js';
 import { taskOf } from '../../spec/task.js';
 import type { Taught } from '../../spec/types.js';
+import { withoutAsides } from '../asides.js';
 import { fitExtraction } from '../extraction.js';
 import { locate } from '../locate.js';
 
@@ -19,6 +20,8 @@ interface Options {
   others?: string[];
   /** What nonsense gave. */
   nonsense?: string;
+  /** The example's page at the capture, and when it is read again. */
+  visits?: [string, string];
   /** Pages as the browser drew them. */
   rendered?: string[];
   /** The example's input is `{ bed: '0' }`, and those of the others count on from there. */
@@ -30,7 +33,15 @@ interface Options {
 export async function solve(
   body: string,
   given: Row[] | Inferred,
-  { task: text = 'List the plants.', others = [], nonsense, rendered = [], taught, answer }: Options = {},
+  {
+    task: text = 'List the plants.',
+    others = [],
+    nonsense,
+    rendered = [],
+    visits = [body, body],
+    taught,
+    answer,
+  }: Options = {},
 ) {
   const request = { url: 'https://nursery.test/', task: text, inputs: { bed: '0' }, ...taught };
   const task = Array.isArray(given) ? taskOf({ ...request, sample: given }) : taskOf(request, given);
@@ -52,6 +63,8 @@ export async function solve(
     task,
     returns: 'list',
     moments: [],
+    approach: [{ url: 'https://nursery.test/', html: pageOf(visits[0]).text }],
+    prober: { readAgain: async () => pageOf(visits[1]) },
     bindings: [],
     evidence: [],
     rendered: rendered.map(pageOf),
@@ -60,7 +73,7 @@ export async function solve(
   };
   const [layout] = locate(seen[0]!.pages[0]!, task, 'list');
   const { step, guards } = await fitExtraction(
-    layout!,
+    await withoutAsides(layout!, { seen, unmatched }, study as unknown as Study),
     { seen, unmatched, shown: [], unsent: [] },
     study as unknown as Study,
   );
