@@ -1,15 +1,16 @@
 import type { ControlPaging, Paging } from '#recipes';
 import type { HttpRoute, Trial } from '../probe/prober.js';
-import { Unpaged, type Study } from '../probe/study.js';
+import { CutList, Unpaged, type Study } from '../probe/study.js';
 import type { RowsShape } from '../probe/types.js';
 import { plainPaging } from './control-readers.js';
 import { promiseOf } from './ends.js';
 import { hasLeave, needsLeave, experimentsFor, requestOf, type Experiment } from './experiments.js';
-import { ledNowhere, provesPaging, raisesSize, repeatsAPage, stopsShort } from './proof.js';
+import { ledNowhere, provesPaging, raisesSize, repeatsAPage, showsFurtherRows, stopsShort } from './proof.js';
 import { PAGES_STUDIED } from './rows.js';
 import { hasLetters, mustBeFollowed } from './turns.js';
 
 const CONTROLS_TRIED = 8;
+export const UNFIT_PAGES = 'it brings further rows, but not as the pages of one list do';
 
 /** First pages for a few inputs, the example's first, and for those that match nothing. */
 export interface Lists {
@@ -38,6 +39,7 @@ export async function pageByControl(
     fetch: { ...fetch, paginate },
   });
   let doubt: string | undefined;
+  let isCut = false;
   let unproved: Paging | undefined;
 
   const attempt = async (experiment: Experiment, paginate: Paging): Promise<boolean> => {
@@ -46,7 +48,10 @@ export async function pageByControl(
     if (mustBeFollowed(experiment) && trial.error) doubt ??= trial.error.message;
     if (mayBeKeptUnproved(experiment) && ledNowhere(trial, shape)) unproved ??= paginate;
     if (raisesSize(experiment, trial, shape)) doubt ??= 'it makes the page longer';
-    if (!provesPaging(experiment, trial, shape)) return false;
+    if (!provesPaging(experiment, trial, shape)) {
+      isCut ||= showsFurtherRows(experiment, trial, shape);
+      return false;
+    }
     const short =
       !experiment.isPlain && experiment.shorter && (await prober.observe(trying, experiment.shorter, 2, shape));
     return !short || short.pages.length < 2 || ledNowhere(short, shape);
@@ -77,6 +82,7 @@ export async function pageByControl(
     const paged = (await attempt(experiment, paginate)) && (await promising(paginate));
     if (paged) return paged;
   }
+  if (isCut) throw new CutList(`the control for the next page could not be followed: ${doubt ?? UNFIT_PAGES}`);
   if (doubt) throw new Unpaged(`the control for the next page could not be followed: ${doubt}`);
   return unproved ? withPaging(unproved) : route;
 }

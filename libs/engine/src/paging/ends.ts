@@ -7,19 +7,15 @@ import { ONE_PAGE } from '../lexicon/tasks.js';
 import { bodyOf, shownElements } from '../page/dom.js';
 import { tagOf } from '../page/selectors.js';
 import type { Route } from '../probe/prober.js';
-import { Unpaged, type Study } from '../probe/study.js';
+import { CutList, Unpaged, type Study } from '../probe/study.js';
 import type { Observation, RowsShape } from '../probe/types.js';
 import { dataOf } from '../runtime/json-of.js';
 import { membersOf, saysMore, signsOn, type Sign } from '../runtime/onward/signs.js';
 import { asText, unique } from '../values/text.js';
-import { rowTexts } from './rows.js';
+import { rowTexts, SMALLEST_CUT } from './rows.js';
 
 const LONGEST_NOTICE = 120;
 const MOST_SIGNS = 500;
-const SMALLEST_CUT = 5;
-
-/** The list was seen to go on, which holds for every way to read it. */
-export class CutList extends Unpaged {}
 
 /** A text that all the pages without rows have, and none of those with rows. */
 function endingOf(empty: Page[], filled: Page[], inputs: string[]): Reader | undefined {

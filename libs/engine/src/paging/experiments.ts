@@ -8,7 +8,7 @@ import { onlyReadsQuestion, type HeldRequest } from '../questions/only-reads.js'
 import { NOBODY, ONLY_READS, type HeldControl } from '../questions/types.js';
 import { cheapest, unique } from '../values/text.js';
 import { findersOf, type Finder } from './control-readers.js';
-import { FULL, heldValues, rowTexts } from './rows.js';
+import { FULL, heldValues, rowTexts, SMALLEST_CUT } from './rows.js';
 import { isPagerForm, turnsOn, type Turn } from './turns.js';
 
 /** A list's first page, and the way to it. */
@@ -23,6 +23,10 @@ export interface Experiment extends Turn, Finder, Start {
   rows: number;
   /** A clearly shorter list that has the same control. There a pager brings nothing, and a filter or an order does. */
   shorter?: JsonObject;
+  /** No list is longer, and another one that has the control is exactly as long. */
+  isCutAlike?: boolean;
+  /** No list is longer, and a clearly shorter one lacks the control. */
+  isOnlyOnLong?: boolean;
 }
 
 const SECOND_CHANCES = 2;
@@ -53,12 +57,28 @@ function keyOf({ kind, reader, numbered }: Experiment): string {
   return JSON.stringify([kind, reader, numbered]);
 }
 
+/** What the other first pages tell of a control. `own` has the experiments on all of them. */
+function compared(experiment: Experiment, own: Experiment[], lengths: number[], shape: RowsShape): Experiment {
+  const { rows } = experiment;
+  const alike = own.filter((other) => keyOf(other) === keyOf(experiment));
+  const shorter = alike.find((other) => other.rows < rows * FULL)?.input;
+  if (shorter || !own.includes(experiment) || rows < Math.max(SMALLEST_CUT, ...lengths))
+    return { ...experiment, shorter };
+  const asLong = alike.filter((other) => other.rows === rows);
+  return {
+    ...experiment,
+    isCutAlike: unique(asLong, ({ page }) => rowTexts(shape, page).join()).length > 1,
+    isOnlyOnLong: lengths.some((length) => length > 0 && length < rows * FULL),
+  };
+}
+
 /** The experiments worth making on these first pages, likeliest first. */
 export function experimentsFor(route: Route, firstPages: Trial[], shape: RowsShape, study: Study): Experiment[] {
   const own = firstPages.flatMap(({ input, pages: [page] }) =>
     page ? experimentsAt({ page, input, route }, shape, study) : [],
   );
-  const most = Math.max(...firstPages.map(({ pages }) => rowTexts(shape, pages[0]).length));
+  const lengths = firstPages.map(({ pages }) => rowTexts(shape, pages[0]).length);
+  const most = Math.max(...lengths);
   const isFull = ({ rows }: Experiment): boolean => rows >= most * FULL;
   const promising = own.filter((experiment) => experiment.isPlain || isFull(experiment));
   const onTheWay = own.some(({ isPlain }) => isPlain)
@@ -77,10 +97,9 @@ export function experimentsFor(route: Route, firstPages: Trial[], shape: RowsSha
   const again = unique(all, (experiment) => JSON.stringify([keyOf(experiment), experiment.input])).filter(
     (experiment) => !firstTries.includes(experiment) && firstTries[0] && keyOf(experiment) === keyOf(firstTries[0]),
   );
-  return [...firstTries.slice(0, 1), ...again.slice(0, SECOND_CHANCES), ...firstTries.slice(1)].map((experiment) => ({
-    ...experiment,
-    shorter: own.find((other) => keyOf(other) === keyOf(experiment) && other.rows < experiment.rows * FULL)?.input,
-  }));
+  return [...firstTries.slice(0, 1), ...again.slice(0, SECOND_CHANCES), ...firstTries.slice(1)].map((experiment) =>
+    compared(experiment, own, lengths, shape),
+  );
 }
 
 /** A POST is sent as a read if it plainly turns a page, or is the pager of a search that went to the same address. */

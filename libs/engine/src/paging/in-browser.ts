@@ -8,11 +8,11 @@ import type { RowsShape } from '../probe/types.js';
 import type { HeldRequest } from '../questions/only-reads.js';
 import { isCount, isToken } from '../runtime/onward/positions.js';
 import { unique } from '../values/text.js';
-import { mayBeKeptUnproved } from './by-control.js';
+import { mayBeKeptUnproved, UNFIT_PAGES } from './by-control.js';
 import { viewPaging } from './control-readers.js';
 import { promiseOf } from './ends.js';
 import { asPager, hasLeave, needsLeave, experimentsFor, requestOf, type Experiment } from './experiments.js';
-import { ledNowhere, provesPaging, raisesSize } from './proof.js';
+import { ledNowhere, provesPaging, raisesSize, showsFurtherRows } from './proof.js';
 import { FULL, haveGrown, heldValues, longestFirst, PAGES_STUDIED, rowCount, rowTexts, shareIn } from './rows.js';
 import { tryingPermit } from './trying.js';
 import { mustBeFollowed } from './turns.js';
@@ -134,7 +134,7 @@ class BrowserExperiments {
     if (haveGrown(first, second) && (experiment.isPlain || experiment.kind === 'script')) {
       return { route: reading(route, { ...paginate, grows: true }), proof: { ...proof, pages: trial.pages.slice(-1) } };
     }
-    if (!provesPaging(experiment, trial, shape)) return void this.noteGrowth(experiment, trial);
+    if (!provesPaging(experiment, trial, shape)) return void this.noteUnproved(experiment, trial);
     const short =
       !experiment.isPlain && experiment.shorter && (await study.prober.observe(trying, experiment.shorter, 2, shape));
     if (short && short.pages.length > 1 && !ledNowhere(short, shape)) return undefined;
@@ -142,9 +142,12 @@ class BrowserExperiments {
   }
 
   /** A link to one fixed size shows that the list is cut, and does not reach its end. */
-  private noteGrowth(experiment: Experiment, trial: Trial): void {
+  private noteUnproved(experiment: Experiment, trial: Trial): void {
     const { route, shape } = this;
-    if (!raisesSize(experiment, trial, shape)) return;
+    if (!raisesSize(experiment, trial, shape)) {
+      if (showsFurtherRows(experiment, trial, shape)) this.doubt ??= UNFIT_PAGES;
+      return;
+    }
     const paginate = viewPaging(experiment);
     const [onward] = findElements(paginate.next!, { page: trial.pages[1]! });
     if (experiment.numbered || !onward || onward.attribs.href === experiment.element.attribs.href)
@@ -205,7 +208,7 @@ class BrowserExperiments {
     if (!views.some(hasLeft)) return undefined;
     // Its views overlap, so together they are no list.
     const firstRows = rowTexts(shape, trial.pages[0]).length;
-    return { route: windowed, proof: { ...trial, isComplete: false, firstRows } };
+    return { route: windowed, proof: { ...trial, isComplete: false, isWindowed: true, firstRows } };
   }
 }
 

@@ -3,12 +3,13 @@ import { lineage } from '../page/dom.js';
 import type { Trial } from '../probe/prober.js';
 import { DeadEnd } from '../probe/study.js';
 import type { RowsShape } from '../probe/types.js';
-import { controlsAround, type Control } from '../runtime/onward/controls.js';
+import { controlsAround, standsLikePager, type Control } from '../runtime/onward/controls.js';
 import type { Change } from '../runtime/onward/positions.js';
 import { placesIn } from '../solve/locate.js';
+import { overlapOf } from '../values/overlap.js';
 import { asText, unique } from '../values/text.js';
 import type { Experiment } from './experiments.js';
-import { areNewRows, FULL, haveGrown, rowTexts } from './rows.js';
+import { areNewRows, FULL, haveGrown, rowTexts, SMALLEST_CUT } from './rows.js';
 import { hasLetters } from './turns.js';
 
 /** So many rows that all have the input are no chance. */
@@ -56,9 +57,15 @@ export function repeatsAPage({ pages }: Trial, shape: RowsShape): boolean {
 }
 
 /** The rows of each page that brought new ones. Undefined if one of them went back or came after such a page. */
-function pagesOfRows(shape: RowsShape, { pages }: Trial): string[][] | undefined {
+function pagesOfRows(shape: RowsShape, { pages, isComplete }: Trial): string[][] | undefined {
   const texts = pages.map((page) => rowTexts(shape, page));
-  const end = texts.findIndex((rows, at) => at > 0 && !areNewRows(texts.slice(0, at).flat(), rows));
+  const goesOn = (rows: string[], at: number): boolean => {
+    const [earlier, before] = [texts.slice(0, at).flat(), texts[at - 1]!];
+    // Pages may overlap. So do the views of a period that slides, but they differ in size and have no end.
+    const isPage = rows.length === before.length || (isComplete && at === texts.length - 1);
+    return areNewRows(earlier, rows) || (isPage && areNewRows(earlier, rows.slice(overlapOf(before, rows))));
+  };
+  const end = texts.findIndex((rows, at) => at > 0 && !goesOn(rows, at));
   if (end < 0) return texts;
   const isRepeat = [texts[0]!, texts[end - 1]!].some((rows) => rows.join() === texts[end]!.join());
   // The last page may be a few rows that are alike with earlier ones.
@@ -71,6 +78,15 @@ function areAllFull(pages: string[][]): boolean {
   return pages.slice(0, -1).every((rows) => rows.length >= most * FULL);
 }
 
+/** The first page has a size of its own, as a front page has, and something else shows that the list is cut there. */
+function areFullAfterFirst(experiment: Experiment, { isComplete }: Trial, [, ...later]: string[][]): boolean {
+  const { shorter, isCutAlike, isOnlyOnLong } = experiment;
+  if (shorter || !areAllFull(later)) return false;
+  const [second = 0, third] = later.map((rows) => rows.length);
+  if (isCutAlike || (second >= SMALLEST_CUT && second === third)) return true;
+  return !hasLetters(experiment) && (isOnlyOnLong === true || (isComplete && third !== undefined));
+}
+
 /** Whether following a control went through one list: no other record's, filter's or order's rows. */
 export function provesPaging(experiment: Experiment, trial: Trial, shape: RowsShape): boolean {
   const texts = pagesOfRows(shape, trial);
@@ -79,12 +95,31 @@ export function provesPaging(experiment: Experiment, trial: Trial, shape: RowsSh
   if (!isSameSubject(first, second) || !movesOn(experiment, trial.pages[1]!, texts.length > 2)) return false;
 
   // Some rows may stand twice, one of them hidden.
-  const areFull = areAllFull(texts) || areAllFull(texts.map((rows) => unique(rows)));
+  const areFull =
+    areAllFull(texts) || areAllFull(texts.map((rows) => unique(rows))) || areFullAfterFirst(experiment, trial, texts);
   const isFirst = (experiment.numbered?.start ?? 0) <= 1;
   if (!areFull && !(experiment.isPlain && isFirst && first === second)) return false;
   if (!isFirst && first !== second) return false;
   if (!isFirst) throw new DeadEnd('its page is a later one of a list, and no way to the first was found');
   return true;
+}
+
+/**
+ * For a control that is not proved to page: it brought further rows, and nothing shows them to be another list's.
+ * The first page must then not pass for the whole list, nor the control for one that every list has.
+ */
+export function showsFurtherRows(experiment: Experiment, trial: Trial, shape: RowsShape): boolean {
+  const { request, shorter, isCutAlike = false, isOnlyOnLong = false } = experiment;
+  if (!request || shorter || !standsLikePager(experiment) || trial.pages.length < 2) return false;
+  const texts = trial.pages.map((page) => rowTexts(shape, page));
+  const [first, second] = texts as [string[], string[]];
+  const known = new Set(first);
+  if (second.every((row) => known.has(row)) || !holdsInput(trial, texts)) return false;
+  if (isCutAlike && isOnlyOnLong) return true;
+  const [ours, theirs] = trial.pages.slice(0, 2).map((page) => headingOf(page, shape)) as [string, string];
+  if (!isSameSubject(ours, theirs) || !movesOn(experiment, trial.pages[1]!, texts.length > 2)) return false;
+  const goesToAnEnd = trial.isComplete && (areNewRows(first, second) || overlapOf(first, second) > 1);
+  return isCutAlike || isOnlyOnLong || (goesToAnEnd && !hasLetters(experiment) && first.length >= SMALLEST_CUT);
 }
 
 /** The paging has ended on a later page from which a link counts on, and no page was asked for after it. */

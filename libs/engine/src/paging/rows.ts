@@ -11,6 +11,8 @@ import { sentFor } from '../request/binding.js';
 export const PAGES_STUDIED = 4;
 /** Headings and pinned rows make full pages differ in size, but no more than this. */
 export const FULL = 0.7;
+/** Shorter lists are equally long by chance. */
+export const SMALLEST_CUT = 5;
 const ROWS_COMPARED = 50;
 
 export function rowTexts(shape: RowsShape, page: Page | undefined): string[] {

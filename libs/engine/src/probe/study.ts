@@ -31,5 +31,8 @@ export class DeadEnd extends Error {}
 /** The list goes on, and there is no way to the rest of it. */
 export class Unpaged extends DeadEnd {}
 
+/** The list was seen to go on, which holds for every way to read it. */
+export class CutList extends Unpaged {}
+
 /** The sample was seen, and does not come when it is asked for again. */
 export class Unrepeated extends DeadEnd {}

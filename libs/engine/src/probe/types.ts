@@ -9,6 +9,8 @@ export interface Observation {
   pages: Page[];
   /** The last page was reached. */
   isComplete: boolean;
+  /** Its pages are views of a list that keeps only some rows in the page. */
+  isWindowed?: boolean;
   error?: ToolError;
 }
 

@@ -1,6 +1,6 @@
 import { setImmediate as breathe } from 'node:timers/promises';
 import { type EachStep, type ExpectStep, type JsonObject, type Page, type Place, type Reader } from '#recipes';
-import { DeadEnd, type Study } from '../probe/study.js';
+import { CutList, DeadEnd, type Study } from '../probe/study.js';
 import type { RowsShape } from '../probe/types.js';
 import { sameRows } from '../values/compare.js';
 import { spread, unique } from '../values/text.js';
@@ -17,10 +17,11 @@ import { briefly, fitFields, type FittedFields } from './fields.js';
 import { guardsOfRows } from './guards.js';
 import { labelledRows } from './left-out.js';
 import { placesIn } from './locate.js';
-import { filterByInput, filterBySearch, narrowed, passing, pinnedIdentity } from './narrowing.js';
+import { filterByInput, filterBySearch, narrowed, passing } from './narrowing.js';
 import { inShownOrder } from './order.js';
 import { fitPicked } from './picked.js';
 import { rowsFrom, type RowsStep } from './reading.js';
+import { doPagesOverlap, pinnedIdentity } from './repeated-rows.js';
 import { filterBySection, isSectionLocal } from './sections.js';
 import { hiddenRowsDoubt, sightOf, withNeededHiding } from './sight.js';
 import { asFormerly, extentOfFormer, formerStep } from './taught/former.js';
@@ -214,7 +215,10 @@ export async function fitExtraction(located: Layout, given: Evidence, study: Stu
   if (!isRecord) {
     const lists = evidence.seen.map((each) => each.pages.map((page) => rowsIn([page])));
     const hasSections = Object.keys(step.locals ?? {}).some(isSectionLocal);
-    const identity = hasSections ? undefined : pinnedIdentity(lists, shape.op === 'select');
+    const overlap = !hasSections && !evidence.seen.some(({ isWindowed }) => isWindowed) && doPagesOverlap(lists);
+    const identity = hasSections ? undefined : pinnedIdentity(lists, shape.op === 'select', overlap);
+    if (overlap && !identity)
+      throw new CutList('its pages repeat rows of each other, and the rows have no link or id that tells them apart');
     if (identity) step = { ...withLocal(step, 'identity', identity), distinct: 'identity' };
     await breathe();
     if (evidence.unsent.length === 0 || step.op === 'map') step = withTotal(step, evidence, study);

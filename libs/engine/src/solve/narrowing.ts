@@ -3,7 +3,6 @@ import type { RowTest } from '../capture/types.js';
 import { DeadEnd } from '../probe/study.js';
 import { compileTests } from '../spec/conditions.js';
 import type { Task } from '../spec/task.js';
-import { valueKey } from '../values/compare.js';
 import { asText, cheapest, unique } from '../values/text.js';
 import { fittingReaders, readAll, UNREADABLE } from './proposals.js';
 import { Columns } from './columns.js';
@@ -89,25 +88,4 @@ export function filterBySearch(input: string, task: Task, fields: string[]): Con
   const typed = asText(task.inputs[input]).toLowerCase();
   const field = fields.find((name) => task.sample.every((row) => asText(row[name]).toLowerCase().includes(typed)));
   return field === undefined ? undefined : { field, is: 'containing', value: `{{input.${input}}}`, ignoreCase: true };
-}
-
-/** A record that comes back on each page, known by its link or id. */
-export function pinnedIdentity(lists: Place[][][], isMarkup: boolean): Reader | undefined {
-  const long = lists.filter((pages) => pages.length > 1 && pages[0]!.length > 1);
-  const ids: Reader[] = ['$.id', '$.uuid', '$.key', '$.url'].map((path) => ({ path }));
-  const candidates: Reader[] = isMarkup
-    ? [{ css: 'a[href]', attribute: 'href' }, { attribute: 'id' }, { attribute: 'data-id' }]
-    : ids;
-  return candidates.find((reader) => {
-    const keys = long.map((pages) =>
-      pages.map((places) => readAll(reader, places).map((value) => valueKey(typeof value === 'symbol' ? null : value))),
-    );
-    const identifies = keys.flat().every((page) => !page.includes('null') && unique(page).length === page.length);
-    const repeats = keys.some(([first, ...rest]) => {
-      const later = rest.map((page) => new Set(page));
-      const everywhere = first!.filter((key) => later.every((page) => page.has(key)));
-      return everywhere.length > 0 && everywhere.length * 2 < first!.length;
-    });
-    return identifies && repeats;
-  });
 }

@@ -84,3 +84,25 @@ test('the empty state of a filter is learned from the one choice that has no row
     page(bedForm() + (inBed(bed).length > 0 ? table(inBed(bed)) : '<p>Zimu vo.</p>'));
   await expectEveryBed(await build({ '/': list }, byBed), ['Orchard']);
 });
+
+const overlapping =
+  (isLinked: boolean) =>
+  ({ query: { k = '0' } }: Visit) => {
+    const from = Number(k) * 3;
+    const rows = Array.from({ length: 17 }, (_, at) => `<b>Fern ${at + 11}</b> <i>Vesi ${at % 4}</i>`)
+      .map((row, at) => `<li>${isLinked ? `<a href="/p/${at}">${row}</a>` : row}</li>`)
+      .slice(from, from + 10);
+    return page(`<ul>${rows.join('')}</ul>${from + 10 < 17 ? `<a href="/?k=${Number(k) + 1}">↷</a>` : ''}`);
+  };
+const ferns = Array.from({ length: 17 }, (_, at) => ({ name: `Fern ${at + 11}`, kind: `Vesi ${at % 4}` }));
+
+test('pages that overlap give each row once', async () => {
+  const built = await build({ '/': overlapping(true) }, { inputs: {}, sample: ferns.slice(0, 2) });
+  expect(await built.call({})).toEqual(ferns);
+});
+
+test('pages that overlap are refused where nothing tells their rows apart', async () => {
+  await expect(build({ '/': overlapping(false) }, { inputs: {}, sample: ferns.slice(0, 2) })).rejects.toThrow(
+    'repeat rows',
+  );
+});

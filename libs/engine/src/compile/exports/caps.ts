@@ -1,10 +1,9 @@
 import { textOf, type ExpectStep, type ListPages } from '#recipes';
 import { pageOf } from '../../capture/pages.js';
 import { bodyOf } from '../../page/dom.js';
-import { CutList } from '../../paging/ends.js';
+import { CutList, type Study } from '../../probe/study.js';
 import { longestFirst, rowCount, rowTexts } from '../../paging/rows.js';
 import { quote } from '../../probe/calls.js';
-import type { Study } from '../../probe/study.js';
 import { isUsualCap } from '../../runtime/site-cap.js';
 import { unique } from '../../values/text.js';
 import { recipeOf } from '../candidates/candidate.js';

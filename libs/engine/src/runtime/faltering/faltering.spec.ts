@@ -122,6 +122,12 @@ test('a deleted row does not hide the only one of the last page', async () => {
   expect((await call()).result).toEqual(lists.south);
 });
 
+test('a page that always begins with a run of rows from the one before is an error', async () => {
+  const { lists, call } = await startLedger(engine, link);
+  lists.south!.splice(20, 0, ...lists.south!.slice(16, 20));
+  await expectFailure(call(), 'site_unavailable', 'rows come twice');
+});
+
 test('a row that the site truly has twice is read again once, and then believed', async () => {
   const { lists, call } = await startLedger(engine, link);
   lists.south![30] = lists.south![2]!;

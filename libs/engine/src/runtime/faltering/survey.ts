@@ -1,4 +1,5 @@
 import { type Cells, ToolError } from '#recipes';
+import { overlapOf } from '../../values/overlap.js';
 import { isUsualPageSize } from '../checks/values.js';
 import { type Column, unlikeness } from './likeness.js';
 import type { Doubt, Fill, Flaw, Usual } from '../doubts.js';
@@ -9,6 +10,8 @@ export interface Layout {
   /** The recipe expects some rows on several pages. */
   hasPinnedRows: boolean;
 }
+
+const TELLING_RUN = 3;
 
 const keyOf = (cells: Cells | undefined): string => JSON.stringify(cells);
 
@@ -96,6 +99,9 @@ export class PageSurvey {
     const isCommon = this.layout.hasPinnedRows || new Set(keys).size < keys.length;
     const twins = keys.filter((key) => (isCommon ? key === edge && key !== keys.at(-1) : this.seen.has(key)));
     for (const key of keys) this.seen.add(key);
-    if (twins.length > 0) this.found.push({ what: 'rows come twice', mark: twins.join() });
+    if (twins.length === 0) return;
+    // Rows may be alike, but a whole run that stays on both sides of the edge is the same rows.
+    const isRun = !isCommon && overlapOf(previous.map(keyOf), keys) >= TELLING_RUN;
+    this.found.push({ what: 'rows come twice', mark: twins.join(), ...(isRun && { weight: 'proved' }) });
   }
 }

@@ -154,7 +154,7 @@ function signsOfControl(control: Control, rows: number, isFirst: boolean): Sign[
 
 /** A link right after rows that takes a part of the page's address elsewhere may lead to the rest of them. */
 function signsOfWayOut(
-  { kind, caption, request, keepsPath, gap = Infinity, distance }: Control,
+  { kind, caption, request, keepsPath, changes, gap = Infinity, distance }: Control,
   { url }: Page,
 ): Sign[] {
   if (kind !== 'link' || keepsPath || gap > NEXT_TO_ROW || soundsLikeWrite(caption)) return [];
@@ -162,7 +162,9 @@ function signsOfWayOut(
   const folder = here.pathname.replace(/\/?$/, '/');
   const asked = [...queryOf(here).values()].filter(({ length }) => length > 2);
   const isDeeper = folder !== '/' && there.pathname.startsWith(folder);
-  if (!isDeeper && ![...queryOf(there).values()].some((value) => asked.includes(value))) return [];
+  const name = folder.split('/').at(-2)!;
+  const isPageOfIt = name !== '' && there.pathname.split('/').includes(name) && changes.some((each) => mayBeNext(each));
+  if (!isDeeper && !isPageOfIt && ![...queryOf(there).values()].some((value) => asked.includes(value))) return [];
   const keys = [`link ${caption}`, `to ${there.pathname.slice(isDeeper ? folder.length : 0)}`];
   // Without letters, the same caption may stand under every section of the page.
   const telling = keys

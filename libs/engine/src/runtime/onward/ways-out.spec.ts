@@ -13,6 +13,10 @@ test('a new link after a section of rows, deeper into the same address, may lead
   expect(signOn(pageOf('south', `${rows(5)}<a href="/south/tools">…</a>`))).toBe('the link "…"');
 });
 
+test('so may one that asks another path for a page of the same name', () => {
+  expect(signOn(pageOf('south', `${rows(5)}<a href="/past/south?k=1">↷</a>`))).toBe('the link "↷"');
+});
+
 test('a link that the build saw, or that leaves the address behind, is no such sign', () => {
   expect(signOn(pageOf('south', rows(12)))).toBeUndefined();
   expect(signOn(pageOf('south', `${rows(12)}<a href="/about">About</a>`))).toBeUndefined();

@@ -1,0 +1,45 @@
+import { textOf, type Place, type Reader } from '#recipes';
+import { valueKey } from '../values/compare.js';
+import { overlapOf } from '../values/overlap.js';
+import { unique } from '../values/text.js';
+import { readAll } from './proposals.js';
+
+/** Pages begin with the last rows of the one before: several at some edge, or one at every edge. */
+export function doPagesOverlap(lists: Place[][][]): boolean {
+  const textsOf = (places: Place[]): string[] =>
+    places.map(({ nodes, json }) => (nodes ? textOf(nodes) : JSON.stringify(json)));
+  const edges = lists.flatMap((list) => {
+    const pages = unique(list.map(textsOf), (rows) => rows.join()).filter((rows) => rows.length > 0);
+    // Where one page has the same row twice, so may two.
+    const areApart = pages.every((rows) => unique(rows).length === rows.length);
+    return pages.slice(1).map((rows, at) => {
+      const count = overlapOf(pages[at]!, rows);
+      return areApart || count * 2 > rows.length ? unique(rows.slice(0, count)).length : 0;
+    });
+  });
+  return edges.some((count) => count > 1) || (edges.length > 1 && !edges.includes(0));
+}
+
+/** A record that comes back on each page, or on the next of pages that `overlap`, known by its link or id. */
+export function pinnedIdentity(lists: Place[][][], isMarkup: boolean, overlap: boolean): Reader | undefined {
+  const long = lists.filter((pages) => pages.length > 1 && pages[0]!.length > 1);
+  const ids: Reader[] = ['$.id', '$.uuid', '$.key', '$.url'].map((path) => ({ path }));
+  const candidates: Reader[] = isMarkup
+    ? [{ css: 'a[href]', attribute: 'href' }, { attribute: 'id' }, { attribute: 'data-id' }, { attribute: 'href' }]
+    : ids;
+  return candidates.find((reader) => {
+    const keys = long.map((pages) =>
+      pages.map((places) => readAll(reader, places).map((value) => valueKey(typeof value === 'symbol' ? null : value))),
+    );
+    const identifies = keys.flat().every((page) => !page.includes('null') && unique(page).length === page.length);
+    const repeats = keys.some(([first, ...rest]) => {
+      const later = rest.map((page) => new Set(page));
+      const everywhere = first!.filter((key) => later.every((page) => page.has(key)));
+      return everywhere.length > 0 && everywhere.length * 2 < first!.length;
+    });
+    // A place's number would be the same on every page.
+    const marksEdges =
+      overlap && keys.some((pages) => pages.slice(1).some((page, at) => overlapOf(pages[at]!, page) > 0));
+    return identifies && (repeats || marksEdges);
+  });
+}
