@@ -148,3 +148,17 @@ test('the order of day and month is proved where the sample and the field both m
   for (const day of ['2031-02-04', '2031-04-02', '2031-01-17']) await expectRows({ since: day }, priced(since(day)));
   for (const day of ['04/02/2031', '2031-02-30']) expect(await codeOf(call({ since: day }))).toBe('invalid_input');
 });
+
+test("a task that starts on the example's own page looks its input up in the menu", async () => {
+  const pathOf = (bed: string) => `/beds/${BEDS.indexOf(bed) + 31}/${bed.toLowerCase().replace(' & ', '-é-')}`;
+  const menu = `<ul class="menu">${each(BEDS, (bed) => `<li><a href="${pathOf(bed)}">${escape(bed)}</a></li>`)}</ul>`;
+  const inBed = (bed?: string) => plants.filter((plant) => plant.bed === bed);
+  const list = ({ path }: Visit) => page(menu + table(inBed(BEDS.find((bed) => pathOf(bed) === decodeURI(path)))));
+  const { strategy, expectRows, call } = await build(
+    { '*': list },
+    { path: pathOf('Shade'), inputs: { bed: 'Shade' }, sample: priced(inBed('Shade').slice(0, 2)) },
+  );
+  expect(strategy).toBe('html_fetch');
+  for (const bed of BEDS) await expectRows({ bed }, priced(inBed(bed)));
+  expect(await codeOf(call({ bed: 'Moon' }))).toBe('invalid_input');
+});

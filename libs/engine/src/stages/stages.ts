@@ -176,7 +176,7 @@ async function compileTask(
   const context = notWaitingFor(others.unawaited, given);
   const prober = new Prober(context, accessFor(task, context, others.asked), await context.sessions?.current());
   const bound = bindInputs(task, approach, prober.session);
-  const indexes = await visitIndexes(bound, approach, prober);
+  const indexes = await visitIndexes(bound, approach, task, prober);
   const direct = indexes.length > 0 ? bindInputs(task, approach, prober.session, indexes) : bound;
   const bindings = await withCompanions(direct, approach, task, prober);
   const keyOf = (input: object): string => JSON.stringify(input);

@@ -44,6 +44,7 @@ export const transform = z
         param: name.optional().describe("Gives this query parameter's value instead."),
       })
       .describe('Makes an address absolute against the page.'),
+    z.strictObject({ op: z.literal('decode') }).describe('Undoes the percent-encoding of a part of an address.'),
     z
       .strictObject({
         op: z.literal('pattern'),

@@ -5,6 +5,7 @@ import { compilePattern } from '../pattern.js';
 import { queryOf } from '../query.js';
 import type { Json, Transform } from '../types.js';
 import { collapse, isContainer, own, show } from '../values.js';
+import { percentDecoded } from '../templates/url.js';
 import { compileDate } from './date.js';
 import { checkUnit, divide, parseDuration, parseNumber } from './number.js';
 
@@ -66,6 +67,8 @@ function compileTransform(transform: Transform): Apply<Scalar> {
         const { param } = transform;
         return param === undefined ? url.href : (url.searchParams.get(param) ?? queryOf(url).get(param));
       };
+    case 'decode':
+      return (value) => percentDecoded(String(value));
     case 'pattern': {
       const pattern = compilePattern(transform.pattern);
       return (value) => pattern.extract(String(value));

@@ -6,9 +6,11 @@ import { peersOf } from '../../solve/html/peers.js';
 import { documentsOf } from '../../page/json-documents.js';
 import { leavesOf, pathOfAll } from '../../page/json-leaves.js';
 import type { Prober } from '../../probe/prober.js';
+import type { Task } from '../../spec/task.js';
 import { asText, unique } from '../../values/text.js';
 import type { Binding } from '../../request/binding.js';
 import { linksOf, valuesInPlaceOf } from './links.js';
+import { neighbourInMenu } from './menus.js';
 
 const ENOUGH_ALTERNATIVES = 3;
 
@@ -60,12 +62,14 @@ function indexAbove({ sent }: Binding, moments: Moment[]): string | undefined {
   return nearest && !moments.some(({ url }) => url === nearest.url.href) ? nearest.url.href : undefined;
 }
 
-/** A task that starts on the example's own page shows no other value for it; the page above usually lists them. */
-export async function visitIndexes(bindings: Binding[], moments: Moment[], prober: Prober): Promise<Moment[]> {
+/** A task that starts on the example's own page shows no other value for it; the page above or beside it usually lists them. */
+export async function visitIndexes(bindings: Binding[], moments: Moment[], task: Task, prober: Prober): Promise<Moment[]> {
   const lonely = bindings.filter(
     ({ isTyped, lookup, alternatives }) => !isTyped && !lookup && alternatives.length < ENOUGH_ALTERNATIVES,
   );
-  const visits = unique(lonely.flatMap((binding) => indexAbove(binding, moments) ?? [])).map(
+  const above = lonely.flatMap((binding) => indexAbove(binding, moments) ?? []);
+  const beside = bindings.flatMap(({ input, lookup }) => (lookup ? [] : (neighbourInMenu(input, task, moments) ?? [])));
+  const visits = unique([...above, ...beside]).map(
     async (url): Promise<Moment[]> => {
       const action = { op: 'goto' as const, url: escapeTemplate(url) };
       const { pages, exchanges } = await prober.observe(

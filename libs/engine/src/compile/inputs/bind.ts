@@ -10,6 +10,7 @@ import type { Task } from '../../spec/task.js';
 import { asText, spread } from '../../values/text.js';
 import { alternativesOf } from './alternatives.js';
 import { linksOf, partReader } from './links.js';
+import { offerOfMenu } from './menus.js';
 import { findOffer, requestFor, servingOf, type Offer } from './offers.js';
 import { isIsoDay } from '../../values/days.js';
 import { bindBoolean, bindDay, bindList } from './kinds.js';
@@ -66,12 +67,13 @@ function directBinding(input: string, example: string, moments: Moment[], elsewh
 export function bindInputs(task: Task, moments: Moment[], session?: Session, elsewhere: Moment[] = []): Binding[] {
   const offers = new Map<string, Offer>();
   const bindOne = (input: string, example: string): Binding => {
-    const offer = findOffer(example, moments);
+    const offer = findOffer(example, moments) ?? offerOfMenu(input, task, moments, elsewhere);
     if (!offer) return directBinding(input, example, moments, elsewhere);
     const alternatives = Object.keys(offer.values).filter((label) => offer.values[label] !== offer.sent);
     const binding = { input, placeholder: `vars.${input}`, sent: offer.sent, parameter: offer.parameter, alternatives };
     offers.set(input, offer);
-    return Object.assign(binding, { isWholeOnly: offer.sent !== example, isPickedByLink: offer.isOfLinks });
+    const keepsSlashes = offer.isMenu && Object.values(offer.values).some((value) => value.includes('/'));
+    return { ...binding, keepsSlashes, isWholeOnly: offer.sent !== example, isPickedByLink: offer.isOfLinks };
   };
   const bindings = Object.entries(task.inputs).flatMap(([input, value]): Binding[] => {
     const first = bindOne(input, asText(Array.isArray(value) ? value[0] : value));
@@ -92,8 +94,8 @@ export function bindInputs(task: Task, moments: Moment[], session?: Session, els
     }
     const own = { placeholder: `input.${binding.input}`, sent: asText(task.inputs[binding.input]) };
     const where = { site: task.site, charset: moments.at(-1)!.charset, session };
-    const request =
-      offer.exchange && requestFor(offer.exchange, binding.isWholeOnly ? [...others, own] : others, where);
+    const variables = binding.isWholeOnly && !offer.isMenu ? [...others, own] : others;
+    const request = offer.exchange && requestFor(offer.exchange, variables, where);
     const refresh = request && offer.step && [request, offer.step];
     // Ids that depend on an input, such as a project's labels or a search's hits, hold for the example alone.
     const dependsOnInput = binding.isWholeOnly && JSON.stringify(request ?? '').includes('{{input.');

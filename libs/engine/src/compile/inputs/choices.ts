@@ -1,3 +1,4 @@
+import type { Element } from 'domhandler';
 import { compileRows, NO_SCOPE, type Page, type Reader, selectAll, type SelectStep } from '#recipes';
 import type { Control } from '../../capture/types.js';
 import { lineage } from '../../page/dom.js';
@@ -81,6 +82,14 @@ function commonestPart(parts: Part[]): Part | undefined {
   return unique(parts, partId).sort((a, b) => counts.get(partId(b))! - counts.get(partId(a))!)[0];
 }
 
+/** Selects the links that stand beside this one. */
+export function selectorOfMenu(link: Element, page: Page): string {
+  // Entries of a nested menu lie deeper than their siblings, but in the same list.
+  const list = lineage(link).findLast(({ name }, level) => level < 6 && (name === 'ul' || name === 'ol'));
+  const { css } = selectorOfPeers(link, [page]);
+  return list && selectAll('ul a, ol a', list).length > 0 ? css.replace(/ > li\b[^>]*> /, ' li > ') : css;
+}
+
 /** The links beside the clicked one, if the example is its label and their addresses differ in one part. */
 export function choicesOfLinks({ href, text }: Control, example: string, page: Page): Choices | undefined {
   const links = linksOf(page);
@@ -91,8 +100,6 @@ export function choicesOfLinks({ href, text }: Control, example: string, page: P
   const known = [{ place: { page, nodes: [clicked.element] }, value: example }];
   if (fittingReaders('label', known).length === 0) return undefined;
 
-  // Entries of a nested menu lie deeper than their siblings, but in the same list.
-  const list = lineage(clicked.element).findLast(({ name }, level) => level < 6 && (name === 'ul' || name === 'ol'));
   const peers = new Set(peersOf(clicked.element, page));
   const beside = links.filter(({ element }) => peers.has(element));
   const part = commonestPart(beside.flatMap(({ url }) => onlyDifference(clicked.url, url) ?? []));
@@ -115,11 +122,9 @@ export function choicesOfLinks({ href, text }: Control, example: string, page: P
   if (isSpelled(clicked, example) && (clicked.text !== example || alike.every(isSpelledAlike))) return undefined;
 
   const places = beside.map(({ element }) => ({ page, nodes: [element] }));
-  const { css } = selectorOfPeers(clicked.element, [page]);
-  const rows = list && selectAll('ul a, ol a', list).length > 0 ? css.replace(/ > li\b[^>]*> /, ' li > ') : css;
   const step: SelectStep = {
     op: 'select',
-    rows,
+    rows: selectorOfMenu(clicked.element, page),
     fields: { label: bestReader('label', known, places)!.reader, value: partReader(part) },
     where: [{ field: 'value', is: 'filled' }],
   };

@@ -42,7 +42,7 @@ export function partReader({ place, name, endsAtSemicolon }: Part): Reader {
   }
   const pattern =
     place === 'fragment' ? '#(.+)' : `${escapePattern('://')}[^/]+(?:/[^/?#]*){${Number(name)}}/([^/?#]+)`;
-  return { attribute: 'href', transforms: [{ op: 'url' }, { op: 'pattern', pattern }] };
+  return { attribute: 'href', transforms: [{ op: 'url' }, { op: 'pattern', pattern }, { op: 'decode' }] };
 }
 
 function decodedPath(url: URL): string {

@@ -12,6 +12,8 @@ import { choicesOfRows } from './row-choices.js';
 /** The choices among which the example was picked, and the answer that holds them, if one does. */
 export interface Offer extends Choices {
   exchange?: Exchange;
+  /** That answer is the same for every input, though its address may name the example. */
+  isMenu?: boolean;
 }
 
 /** The document behind a moment's page or one of its frames, if the choices can be read from it as it is served. */
