@@ -3796,6 +3796,8 @@ export type Transform = {
      */
     param?: string;
 } | {
+    op: 'decode';
+} | {
     op: 'pattern';
     /**
      * A regular expression in RE2 syntax. It sees the text with its line breaks.

@@ -63,21 +63,24 @@ function indexAbove({ sent }: Binding, moments: Moment[]): string | undefined {
 }
 
 /** A task that starts on the example's own page shows no other value for it; the page above or beside it usually lists them. */
-export async function visitIndexes(bindings: Binding[], moments: Moment[], task: Task, prober: Prober): Promise<Moment[]> {
+export async function visitIndexes(
+  bindings: Binding[],
+  moments: Moment[],
+  task: Task,
+  prober: Prober,
+): Promise<Moment[]> {
   const lonely = bindings.filter(
     ({ isTyped, lookup, alternatives }) => !isTyped && !lookup && alternatives.length < ENOUGH_ALTERNATIVES,
   );
   const above = lonely.flatMap((binding) => indexAbove(binding, moments) ?? []);
   const beside = bindings.flatMap(({ input, lookup }) => (lookup ? [] : (neighbourInMenu(input, task, moments) ?? [])));
-  const visits = unique([...above, ...beside]).map(
-    async (url): Promise<Moment[]> => {
-      const action = { op: 'goto' as const, url: escapeTemplate(url) };
-      const { pages, exchanges } = await prober.observe(
-        { strategy: 'browser_script', lead: [action], fetch: { op: 'read' }, carries: [] },
-        {},
-      );
-      return pages.map(({ text }) => ({ action, exchanges, url, html: text, charset: 'utf-8' }));
-    },
-  );
+  const visits = unique([...above, ...beside]).map(async (url): Promise<Moment[]> => {
+    const action = { op: 'goto' as const, url: escapeTemplate(url) };
+    const { pages, exchanges } = await prober.observe(
+      { strategy: 'browser_script', lead: [action], fetch: { op: 'read' }, carries: [] },
+      {},
+    );
+    return pages.map(({ text }) => ({ action, exchanges, url, html: text, charset: 'utf-8' }));
+  });
   return (await Promise.all(visits)).flat();
 }

@@ -67,7 +67,8 @@ function keyOf(own: URL, others: URL[]): Key | undefined {
 /** The address may have more parameters than the link, such as an order. */
 function leadsTo({ url, element }: Link, address: URL): boolean {
   const { parts } = shapeOfAddress(address.href);
-  const isThere = (part: Part): boolean => parts.some((each) => partId(each) === partId(part) && each.value === part.value);
+  const isThere = (part: Part): boolean =>
+    parts.some((each) => partId(each) === partId(part) && each.value === part.value);
   const isSamePage = url.origin === address.origin && url.pathname === address.pathname;
   return isSamePage && !/^#?$/.test(element.attribs.href!) && shapeOfAddress(url.href).parts.every(isThere);
 }
@@ -148,7 +149,15 @@ export function neighbourInMenu(input: string, task: Task, moments: Moment[]): s
   if (!example) return undefined;
   const [page, address] = [pageOf(moments[0]!), new URL(moments[0]!.url)];
   const alike = linksOf(page).filter(({ url, text }) => onlyDifference(address, url) && !mayChangeSomething(url, text));
-  if (alike.length === 0 || isSpelledOut(example, address, alike.map(({ url }) => url))) return undefined;
+  if (
+    alike.length === 0 ||
+    isSpelledOut(
+      example,
+      address,
+      alike.map(({ url }) => url),
+    )
+  )
+    return undefined;
   const menus = selectAll('li, a, span, b, strong', page.html)
     .filter((element) => textOf(element) === example)
     .slice(0, MENUS_TRIED)
