@@ -20,13 +20,13 @@ export {
   compileText,
   compileWhen,
 } from './templates/render.js';
-export { joinQuery, queryOf, splitQuery, type WrittenPair } from './query.js';
+export { joinQuery, queryOf, splitQuery, type WrittenPair, percentDecoded } from './query.js';
 export { compileSelector } from './templates/selector.js';
 export { storedTexts } from './templates/stored-texts.js';
 export { escapeTemplate, type Render, type Scope, NO_SCOPE } from './templates/template.js';
 export { UnprovedSpelling } from './templates/spellings.js';
 export { filterOf } from './templates/value-filters.js';
-export { compileUrl, percentDecoded } from './templates/url.js';
+export { compileUrl } from './templates/url.js';
 
 export { type ExportFormat, isSaidToBeWorkbook } from './exports/format.js';
 export { workbookAsJson } from './exports/xlsx.js';

@@ -24,3 +24,12 @@ export function joinQuery(pairs: WrittenPair[]): string {
 export function queryOf(url: URL): URLSearchParams {
   return url.search.includes(';') ? new URLSearchParams(url.search.replace(SEMICOLON, '&')) : url.searchParams;
 }
+
+/** Text that is not validly encoded stands for itself. */
+export function percentDecoded(text: string): string {
+  try {
+    return decodeURIComponent(text);
+  } catch {
+    return text;
+  }
+}

@@ -150,12 +150,3 @@ function split(parts: Part[], separator: string): Part[][] {
   }
   return pieces;
 }
-
-/** Text that is not validly encoded stands for itself. */
-export function percentDecoded(text: string): string {
-  try {
-    return decodeURIComponent(text);
-  } catch {
-    return text;
-  }
-}

@@ -2,10 +2,9 @@ import { ToolError } from '../errors.js';
 import { parseHtml } from '../html/parse.js';
 import { textOf } from '../html/text.js';
 import { compilePattern } from '../pattern.js';
-import { queryOf } from '../query.js';
+import { percentDecoded, queryOf } from '../query.js';
 import type { Json, Transform } from '../types.js';
 import { collapse, isContainer, own, show } from '../values.js';
-import { percentDecoded } from '../templates/url.js';
 import { compileDate } from './date.js';
 import { checkUnit, divide, parseDuration, parseNumber } from './number.js';
 

@@ -18,8 +18,8 @@ test.each([
   ['paths of several depths', (key: string) => `/beds/${key}`, ['shade_2', 'wet/pond_7', 'alpine_9']],
   ['a parameter', (key: string) => `/list?v=all&b=${key}`, ['x8', 'k2', 'q5']],
 ])('a menu that knows its entries by %s gives the choices', (_, href, [own, pond, alpine]) => {
-  const menu = { Home: '/', Shade: href(own!), Pond: href(pond!), Alpine: href(alpine!), Offers: '/offers/' };
-  const { Offers, ...beds } = menu;
+  const beds = { Home: '/', Shade: href(own!), Pond: href(pond!), Alpine: href(alpine!) };
+  const menu = { ...beds, Offers: '/offers/' };
   for (const entries of [beds, { ...menu, Again: href(pond!) }])
     expect(choicesAt(at(href(own!), entries))).toMatchObject({ Shade: own, Pond: pond, Alpine: alpine });
   expect(choicesAt(at(href(own!), { ...menu, Again: href(pond!) }))).not.toHaveProperty('Offers');
