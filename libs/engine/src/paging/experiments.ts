@@ -10,7 +10,6 @@ import { cheapest, unique } from '../values/text.js';
 import { findersOf, type Finder } from './control-readers.js';
 import { FULL, heldValues, rowTexts, SMALLEST_CUT } from './rows.js';
 import { isPagerForm, turnsOn, type Turn } from './turns.js';
-import { namesItsRecord } from './record-forms.js';
 
 /** A list's first page, and the way to it. */
 interface Start {
@@ -81,9 +80,7 @@ export function experimentsFor(route: Route, firstPages: Trial[], shape: RowsSha
   const lengths = firstPages.map(({ pages }) => rowTexts(shape, pages[0]).length);
   const most = Math.max(...lengths);
   const isFull = ({ rows }: Experiment): boolean => rows >= most * FULL;
-  const promising = own
-    .filter((experiment) => experiment.isPlain || isFull(experiment))
-    .filter((experiment) => !(needsLeave(experiment, study) && namesItsRecord(experiment, own, shape)));
+  const promising = own.filter((experiment) => experiment.isPlain || isFull(experiment));
   const onTheWay = own.some(({ isPlain }) => isPlain)
     ? []
     : startsOnTheWay(route, study)

@@ -92,7 +92,7 @@ export function isPagerForm({ element, page, positions }: Turn): boolean {
 }
 
 /** A row's text, and the values that its links and attributes hold. */
-export function allThatIsIn(row: Element[]): string {
+function allThatIsIn(row: Element[]): string {
   const attributes = row
     .flatMap((each) => [each, ...selectAll('*', each)])
     .flatMap(({ attribs }) => Object.values(attribs));
