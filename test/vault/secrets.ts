@@ -6,6 +6,7 @@ import { expect, it, onTestFinished } from 'vitest';
 import { Reply, startSite } from '#engine/runtime/testing/site';
 import { notesOf, notesToolFile, type Portal, type PortalOptions, startPortal } from '#engine/session/testing/portal';
 import { Cipher } from '#services/vault/cipher';
+import { placeOf } from '#services/vault/sealed-columns';
 import { Config } from '#services/config/config';
 import { openDatabase } from '#services/database/open-database';
 import { endOf, EVENTUALLY, importTool } from '../fixtures/api.js';
@@ -162,6 +163,7 @@ it('encrypts what an earlier release kept in the clear, and runs no tool without
       ended_at: at,
     },
     runs: { ...call, duration_ms: 4, started_at: at },
+    webhooks: { id, target: await cipher.seal({ url: 'https://hook.example/' }, placeOf('webhooks', 'target', id)) },
     logins: { id, url: 'https://portal.example/', status: 'failing', problem: { at, detail: quoted } },
     approvals: {
       ...call,
