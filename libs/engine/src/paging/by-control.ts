@@ -4,7 +4,7 @@ import { CutList, Unpaged, type Study } from '../probe/study.js';
 import type { RowsShape } from '../probe/types.js';
 import { plainPaging } from './control-readers.js';
 import { promiseOf } from './ends.js';
-import { hasLeave, needsLeave, experimentsFor, requestOf, type Experiment } from './experiments.js';
+import { hasLeave, isWorthAsking, needsLeave, experimentsFor, requestOf, type Experiment } from './experiments.js';
 import { ledNowhere, provesPaging, raisesSize, repeatsAPage, showsFurtherRows, stopsShort } from './proof.js';
 import { PAGES_STUDIED } from './rows.js';
 import { hasLetters, mustBeFollowed } from './turns.js';
@@ -73,10 +73,7 @@ export async function pageByControl(
     doubt = 'a script runs it';
   const experiments = all.filter((experiment) => plainPaging(experiment, experiment)).slice(0, CONTROLS_TRIED);
   const held = experiments.filter((experiment) => needsLeave(experiment, study));
-  for (const experiment of [
-    ...experiments.filter((each) => !held.includes(each)),
-    ...held.filter(({ shorter }) => !shorter),
-  ]) {
+  for (const experiment of [...experiments.filter((each) => !held.includes(each)), ...held.filter(isWorthAsking)]) {
     if (held.includes(experiment) && !(await hasLeave(experiment, requestOf(experiment), study))) continue;
     const paginate = plainPaging(experiment, experiment)!;
     const paged = (await attempt(experiment, paginate)) && (await promising(paginate));

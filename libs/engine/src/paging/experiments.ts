@@ -6,6 +6,7 @@ import { DeadEnd, type Study } from '../probe/study.js';
 import type { RowsShape } from '../probe/types.js';
 import { onlyReadsQuestion, type HeldRequest } from '../questions/only-reads.js';
 import { NOBODY, ONLY_READS, type HeldControl } from '../questions/types.js';
+import { standsLikePager } from '../runtime/onward/controls.js';
 import { cheapest, unique } from '../values/text.js';
 import { findersOf, type Finder } from './control-readers.js';
 import { FULL, heldValues, rowTexts, SMALLEST_CUT } from './rows.js';
@@ -23,6 +24,8 @@ export interface Experiment extends Turn, Finder, Start {
   rows: number;
   /** A clearly shorter list that has the same control. There a pager brings nothing, and a filter or an order does. */
   shorter?: JsonObject;
+  /** No list has a longer first page, so a page size may have cut this one. */
+  isLongest?: boolean;
   /** No list is longer, and another one that has the control is exactly as long. */
   isCutAlike?: boolean;
   /** No list is longer, and a clearly shorter one lacks the control. */
@@ -62,13 +65,14 @@ function compared(experiment: Experiment, own: Experiment[], lengths: number[], 
   const { rows } = experiment;
   const alike = own.filter((other) => keyOf(other) === keyOf(experiment));
   const shorter = alike.find((other) => other.rows < rows * FULL)?.input;
-  if (shorter || !own.includes(experiment) || rows < Math.max(SMALLEST_CUT, ...lengths))
-    return { ...experiment, shorter };
+  if (!own.includes(experiment) || rows < Math.max(SMALLEST_CUT, ...lengths)) return { ...experiment, shorter };
   const asLong = alike.filter((other) => other.rows === rows);
   return {
     ...experiment,
+    shorter,
+    isLongest: true,
     isCutAlike: unique(asLong, ({ page }) => rowTexts(shape, page).join()).length > 1,
-    isOnlyOnLong: lengths.some((length) => length > 0 && length < rows * FULL),
+    isOnlyOnLong: !shorter && lengths.some((length) => length > 0 && length < rows * FULL),
   };
 }
 
@@ -110,6 +114,12 @@ export function needsLeave(experiment: Experiment, { approach }: Study): boolean
     .flatMap(({ exchanges }) => exchanges)
     .filter(({ method, status }) => method === 'POST' && status > 0);
   return !isPagerForm(experiment) || !passed.some(({ url }) => endpointOf(url) === endpointOf(request.url.href));
+}
+
+/** A control that short lists have too is seldom their pager, unless it is made like one and the long lists end alike. */
+export function isWorthAsking(experiment: Experiment): boolean {
+  const { shorter, isCutAlike = false, kind } = experiment;
+  return !shorter || (isCutAlike && kind === 'form' && standsLikePager(experiment) && isPagerForm(experiment));
 }
 
 /** Set if the form's button names the position itself, and the rest of the form only repeats the list's address and inputs. */

@@ -11,7 +11,15 @@ import { unique } from '../values/text.js';
 import { mayBeKeptUnproved, UNFIT_PAGES } from './by-control.js';
 import { viewPaging } from './control-readers.js';
 import { promiseOf } from './ends.js';
-import { asPager, hasLeave, needsLeave, experimentsFor, requestOf, type Experiment } from './experiments.js';
+import {
+  asPager,
+  hasLeave,
+  isWorthAsking,
+  needsLeave,
+  experimentsFor,
+  requestOf,
+  type Experiment,
+} from './experiments.js';
 import { ledNowhere, provesPaging, raisesSize, showsFurtherRows } from './proof.js';
 import { FULL, haveGrown, heldValues, longestFirst, PAGES_STUDIED, rowCount, rowTexts, shareIn } from './rows.js';
 import { tryingPermit } from './trying.js';
@@ -88,7 +96,7 @@ class BrowserExperiments {
     }
     const scrolled = await this.scroll();
     if (scrolled) return scrolled;
-    const held = this.held.filter(([{ shorter }]) => !shorter);
+    const held = this.held.filter(([experiment]) => isWorthAsking(experiment));
     const isAlone = !this.growing && !this.doubt && unique(held, ([{ caption }]) => caption).length === 1;
     const lengths = firstPages.map((trial) => rowCount(shape, trial));
     for (const [experiment, request] of held) {

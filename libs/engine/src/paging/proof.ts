@@ -109,7 +109,7 @@ export function provesPaging(experiment: Experiment, trial: Trial, shape: RowsSh
  * The first page must then not pass for the whole list, nor the control for one that every list has.
  */
 export function showsFurtherRows(experiment: Experiment, trial: Trial, shape: RowsShape): boolean {
-  const { request, shorter, isCutAlike = false, isOnlyOnLong = false } = experiment;
+  const { request, shorter, positions, isLongest = false, isCutAlike = false, isOnlyOnLong = false } = experiment;
   if (!request || shorter || !standsLikePager(experiment) || trial.pages.length < 2) return false;
   const texts = trial.pages.map((page) => rowTexts(shape, page));
   const [first, second] = texts as [string[], string[]];
@@ -119,7 +119,8 @@ export function showsFurtherRows(experiment: Experiment, trial: Trial, shape: Ro
   const [ours, theirs] = trial.pages.slice(0, 2).map((page) => headingOf(page, shape)) as [string, string];
   if (!isSameSubject(ours, theirs) || !movesOn(experiment, trial.pages[1]!, texts.length > 2)) return false;
   const goesToAnEnd = trial.isComplete && (areNewRows(first, second) || overlapOf(first, second) > 1);
-  return isCutAlike || isOnlyOnLong || (goesToAnEnd && !hasLetters(experiment) && first.length >= SMALLEST_CUT);
+  const mayBePager = hasLetters(experiment) ? isLongest && positions.length > 0 : first.length >= SMALLEST_CUT;
+  return isCutAlike || isOnlyOnLong || (goesToAnEnd && mayBePager);
 }
 
 /** The paging has ended on a later page from which a link counts on, and no page was asked for after it. */

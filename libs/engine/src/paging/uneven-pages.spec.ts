@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { AnswerNeeded, ONLY_READS, type Asker } from '../questions/types.js';
 import type { Visit } from '../runtime/testing/site.js';
 import { listOf, startStudy } from './testing/lists.js';
 
@@ -39,6 +40,7 @@ test.each<[string, Record<string, number>, (page: number) => number[], string?]>
   ['that start again', { short: 2, long: 30 }, (page) => [0, page === 0 ? 5 : 30]],
   ['once, by a word', { short: 2, long: 20 }, firstOf(5, 20), 'Zimu'],
   ['once, on the only list', { long: 20 }, firstOf(5, 20)],
+  ['once, by a word on the only list', { long: 20 }, firstOf(5, 20), 'Zimu'],
 ])('a control that brings further rows %s is an error, and no end of the list', async (_, lengths, cuts, caption) => {
   const { learn } = await site(lengths, cuts, caption);
   await expect(learn()).rejects.toThrow('brings further rows');
@@ -48,4 +50,19 @@ test('equally long rankings with a link to another period are whole', async () =
   const ranking = ({ query: { s, f } }: Visit) => listOf(itemsOf(10, `${s}${f}`)) + `<a href="/?s=${s}&f=1">Rumo</a>`;
   const { learn } = await startStudy({ '/': ranking });
   expect((await learn()).paginate).toBeUndefined();
+});
+
+test('a POST pager that short lists have too is asked about where the long ones end alike', async () => {
+  const lengths: Record<string, number> = { short: 2, middle: 9, long: 14 };
+  const list = ({ query, body }: Visit) => {
+    const { s = '', k = '1' } = { ...query, ...Object.fromEntries(new URLSearchParams(body)) };
+    const rows = itemsOf(lengths[s], s[0]).slice((Number(k) - 1) * 6, Number(k) * 6);
+    if (rows.length === 0) return '<p>Nolu dema</p>';
+    return `${listOf(rows)}<form method="post" action="/"><input type="hidden" name="s" value="${s}">
+      <button name="k" value="${Number(k) + 1}">Zimu</button></form>`;
+  };
+  await expect((await startStudy({ '/': list })).learn()).rejects.toBeInstanceOf(AnswerNeeded);
+  const asker: Asker = { ask: () => Promise.resolve(ONLY_READS), recall: () => undefined };
+  const { learn, read } = await startStudy({ '/': list }, undefined, asker);
+  expect(await read(await learn(), { shelf: 'long' })).toEqual(itemsOf(14, 'l'));
 });

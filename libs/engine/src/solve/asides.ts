@@ -90,7 +90,9 @@ function standingByInputs(
   // A section that every list has is made like the others, and is not there when nothing matches.
   if (standing === 'frame' && (isSetApart || same.some(({ input }) => !input))) return 'frame';
   if (standing !== 'row') return 'doubtful';
-  const repeatsList = pages.some(({ own, rest }) => own.some((text) => rest.includes(text)));
+  const repeatsList = pages.some(
+    ({ own, rest }) => new Set([...own, ...rest]).size < new Set(own).size + new Set(rest).size,
+  );
   const hasOwnSize =
     unique(pages, ({ size }) => size).length === 1 && unique(pages, ({ rest }) => rest.length).length > TELLING_INPUTS;
   return isSetApart && (repeatsList || hasOwnSize) ? 'doubtful' : 'row';

@@ -20,6 +20,17 @@ export function doPagesOverlap(lists: Place[][][]): boolean {
   return edges.some((count) => count > 1) || (edges.length > 1 && !edges.includes(0));
 }
 
+/** Rows that share a key say the same, but for live numbers or a badge. An author's link stands in many records. */
+function namesOneRecord(places: Place[], keys: string[]): boolean {
+  const words = new Map<string, string>();
+  return places.every(({ nodes }, at) => {
+    const own = textOf(nodes ?? []).replace(/\P{L}+/gu, '');
+    const earlier = words.get(keys[at]!) ?? own;
+    words.set(keys[at]!, earlier);
+    return own.includes(earlier) || earlier.includes(own);
+  });
+}
+
 /** A record that comes back on each page, or on the next of pages that `overlap`, known by its link or id. */
 export function pinnedIdentity(lists: Place[][][], isMarkup: boolean, overlap: boolean): Reader | undefined {
   const long = lists.filter((pages) => pages.length > 1 && pages[0]!.length > 1);
@@ -40,6 +51,7 @@ export function pinnedIdentity(lists: Place[][][], isMarkup: boolean, overlap: b
     // A place's number would be the same on every page.
     const marksEdges =
       overlap && keys.some((pages) => pages.slice(1).some((page, at) => overlapOf(pages[at]!, page) > 0));
-    return identifies && (repeats || marksEdges);
+    if (!identifies || !(repeats || marksEdges)) return false;
+    return !isMarkup || long.every((pages, at) => namesOneRecord(pages.flat(), keys[at]!.flat()));
   });
 }
