@@ -112,7 +112,7 @@ it('answers a call in plain JSON unless it asks for progress, and ends a cancell
     result: { structuredContent: { result: orderRows(shop.orders, 'open') } },
   });
   expect((await call({ _meta: { progressToken: 1 } })).headers.get('content-type')).toBe('text/event-stream');
-  expect((await call({ arguments: 5 })).body).toMatchObject({ id: 7, error: {} });
+  expect((await call({ arguments: 5 })).body).toContain('"id":7,"error":');
   expect((await call({}, { 'mcp-protocol-version': '1999-01-01' })).status).toBe(400);
 
   shop.latencyMs = 3000;

@@ -1,7 +1,6 @@
 import type { FastifyRequest } from 'fastify';
 import { originOfRequest } from './dashboard-url.js';
 
-
 export const RESOURCE_METADATA_PATH = '/.well-known/oauth-protected-resource';
 
 /** What a 401 says in WWW-Authenticate. */

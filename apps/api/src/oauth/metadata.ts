@@ -1,6 +1,5 @@
 import { GRANTS } from '#services/domain/policy';
 
-
 /** RFC 9728. Grants are the scopes. */
 export function resourceMetadata(origin: string): object {
   return {
@@ -30,4 +29,3 @@ export function serverMetadata(origin: string): object {
     authorization_response_iss_parameter_supported: true,
   };
 }
-

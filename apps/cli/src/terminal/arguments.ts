@@ -1,7 +1,6 @@
 import { parseArgs, type ParseArgsConfig } from 'node:util';
 import { messageOf, UsageFailure } from '../failure.js';
 
-
 type Options = NonNullable<ParseArgsConfig['options']>;
 
 type Parsed<Known extends Options> = ReturnType<typeof parseArgs<{ options: Known; allowPositionals: true }>>;
