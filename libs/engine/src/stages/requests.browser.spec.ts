@@ -115,6 +115,17 @@ test('a Link header, with rows in another order each time', async () => {
   await expectEveryBed(built);
 });
 
+test('a steady list that the page puts in an order of its own stays in the browser', async () => {
+  const load = `async (bed) => {
+    const rows = await (${get('{ bed }')}).json();
+    return { rows: [...rows.slice(1), ...rows.slice(0, 1)] };
+  }`;
+  const api = ({ query }: Visit) => json(JSON.stringify(inBed(query.bed)));
+  const built = await build({ '/': () => app(load), '/api': api }, byBed);
+  expect(built.strategy).toBe('browser_script');
+  expect(built.report.rejections).toMatchObject([{ reason: "its rows are not in the page's order" }]);
+});
+
 test('a token that the page hands out and each answer replaces', async () => {
   const valid = new Set<string>();
   const issue = () => [...valid.add(randomUUID())].at(-1)!;

@@ -8,6 +8,7 @@ import type { BuildContext, BuildReport, Dispute, Draft } from '../spec/types.js
 import { areInOrder, rowsNotIn, sameRows, sampleRowsNotIn } from '../values/compare.js';
 import { unique } from '../values/text.js';
 import { VisibleList } from './by-value.js';
+import { changesOrder, type Misordered } from './changing-order.js';
 import { inTurns, worthComparing, type Trial } from './choice-of-inputs.js';
 import { disputeOf, disputeOfPassingRow } from './disputes.js';
 import type { Showing, Witness } from './witness.js';
@@ -38,6 +39,9 @@ export class Rejected extends Error {
 export class Claims {
   /** The fallback was seen to miss rows that the page shows, and must not answer calls. */
   private isFallbackBlind = false;
+  /** The browser's visits that run beside the plain calls, until they end. */
+  private ahead?: Promise<unknown>;
+  private readonly misordered: Misordered[] = [];
   private readonly isBrowser: boolean;
   private readonly call: (input: JsonObject) => Promise<Outcome>;
 
@@ -57,11 +61,8 @@ export class Claims {
   }
 
   /** `disputed` are inputs on which other candidates were rejected. */
-  async prove(disputed: JsonObject[]): Promise<Proved> {
-    // The browser is always asked for these, so it sets out while the plain calls run. With a login they share a session.
-    const certain = this.context.sessions ? [] : [this.task.inputs, ...this.draft.unmatchedInputs.slice(0, 1)];
-    const ahead = Promise.allSettled(certain.flatMap((input) => this.witness?.(input) ?? []));
-    return this.proveAll(disputed).finally(() => ahead);
+  prove(disputed: JsonObject[]): Promise<Proved> {
+    return this.proveAll(disputed).finally(() => this.ahead);
   }
 
   private async proveAll(disputed: JsonObject[]): Promise<Proved> {
@@ -69,6 +70,7 @@ export class Claims {
     const example = { input: task.inputs, outcome: await this.call(task.inputs) };
     this.checkSample(example.outcome);
     this.context.showRows?.(example.outcome.rows);
+    const early = this.sendBrowserAhead();
 
     const unused = await this.trialsOf(
       inTurns(draft.unusedInputs, task.inputs).slice(0, UNUSED_TRIED[this.isBrowser ? 'browser' : 'plain']),
@@ -88,8 +90,12 @@ export class Claims {
       [example, ...without, ...some, ...again, ...failed.slice(0, 1), ...unmatched.slice(0, 1)],
       ({ input }) => JSON.stringify(input),
     );
+    await this.revisit(compared.filter(({ input }) => early.includes(input)));
     const verdicts = await Promise.allSettled(compared.map((trial) => this.isShownSo(trial)));
     for (const verdict of verdicts) if (verdict.status === 'rejected') throw verdict.reason;
+    for (const list of this.misordered)
+      if (!(await changesOrder(this.tool, list, (tool) => callerOf(tool, this.context))))
+        throw new Rejected("its rows are not in the page's order");
     const agreed = compared.filter((_, at) => verdicts[at]!.status === 'fulfilled' && verdicts[at]!.value);
     if (this.witness && !agreed.includes(example)) throw new Rejected('the browser could not confirm the example');
     for (const trial of without) this.checkOmission(trial, agreed);
@@ -108,8 +114,38 @@ export class Claims {
     return { report: this.reportOf(example, agreed, failed, idle), isFallbackBlind: this.isFallbackBlind, needsOne };
   }
 
+  /**
+   * The browser is always asked for these inputs, so it sets out while the plain calls run. Not before the example's
+   * call, which must be undisturbed and older than the visit, and not with a login, whose session they would share.
+   */
+  private sendBrowserAhead(): JsonObject[] {
+    const { witness, task, draft } = this;
+    if (!witness || this.context.sessions) return [];
+    const inputs = [task.inputs, ...draft.unmatchedInputs.slice(0, 1)];
+    this.ahead = Promise.allSettled(inputs.map((input) => witness(input))).then(() => (this.ahead = undefined));
+    return inputs;
+  }
+
+  /** Plain calls may have spent an early visit's token or its share of a rate, so it counts only if it agrees. */
+  private async revisit(trials: Trial[]): Promise<void> {
+    if (this.isBrowser) return;
+    await this.ahead;
+    for (const { input, outcome } of trials) {
+      const { rows } = await this.witness!(input);
+      if (!sameRows(outcome.rows, rows, this.task.fields)) await this.witness!(input, { isAfresh: true });
+    }
+  }
+
   private trialsOf(inputs: JsonObject[]): Promise<Trial[]> {
-    return Promise.all(inputs.map(async (input) => ({ input, outcome: await this.call(input) })));
+    const { ahead } = this;
+    const outcomeOf = async (input: JsonObject): Promise<Outcome> => {
+      const outcome = await this.call(input);
+      // The browser may be why it failed.
+      return outcome.error && ahead && !this.isBrowser
+        ? ahead.then(() => callerOf(this.tool, this.context)(input))
+        : outcome;
+    };
+    return Promise.all(inputs.map(async (input) => ({ input, outcome: await outcomeOf(input) })));
   }
 
   private checkSample({ rows, error, hasMore }: Outcome): void {
@@ -192,9 +228,9 @@ export class Claims {
         disputeOfPassingRow(input, outcome.rows, later.rows, shown.rows, steady) ??
           disputeOf(input, outcome.rows, shown, steady, await this.fieldsShown(steady)),
       );
-    const hasOwnOrder = areInOrder(outcome.rows, later.rows, steady);
-    if (!problem && hasOwnOrder && !areInOrder(outcome.rows, shown.rows, steady))
-      throw new Rejected("its rows are not in the page's order");
+    const mayHaveOwnOrder = later.error !== undefined || areInOrder(outcome.rows, later.rows, steady);
+    if (!problem && mayHaveOwnOrder && !areInOrder(outcome.rows, shown.rows, steady))
+      this.misordered.push({ input, rows: outcome.rows, shown, fields: steady });
     return true;
   }
 

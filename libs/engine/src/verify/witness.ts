@@ -11,7 +11,8 @@ export interface Showing extends Outcome {
   exchanges: Exchange[];
 }
 
-export type Witness = (input: JsonObject) => Promise<Showing>;
+/** With `isAfresh`, a new visit takes the place of the one that was kept. */
+export type Witness = (input: JsonObject, options?: { isAfresh: boolean }) => Promise<Showing>;
 
 const TABS_AT_ONCE = 2;
 
@@ -47,9 +48,9 @@ export function witnessOf(
   };
   const inTurn = pLimit(TABS_AT_ONCE);
   const showings = new Map<string, Promise<Showing>>();
-  return (input) => {
+  return (input, options) => {
     const key = JSON.stringify(input);
-    if (!showings.has(key)) showings.set(key, inTurn(show, input));
+    if (options?.isAfresh || !showings.has(key)) showings.set(key, inTurn(show, input));
     return showings.get(key)!;
   };
 }
