@@ -1,7 +1,15 @@
 // domhandler's own classes would more than double the time that a page takes to parse, since each node runs the field
 // initialisers of three of them. Its functions, and css-select's, tell nodes by their `type` and take these as well.
 import { ElementType } from 'domelementtype';
-import { type ChildNode, cloneNode, type Element, type Node, type ParentNode, type Text } from 'domhandler';
+import {
+  type AnyNode,
+  type ChildNode,
+  cloneNode,
+  type Element,
+  type Node,
+  type ParentNode,
+  type Text,
+} from 'domhandler';
 import type { Memos } from '../memoize.js';
 
 abstract class TreeNode implements Node {
@@ -79,3 +87,6 @@ export class ElementNode extends TreeNode implements Element, Memos {
     return this.children.at(-1) ?? null;
   }
 }
+
+/** For walks over a whole page. domhandler's `isTag` reads `type`, which is slow among so many classes of nodes. */
+export const isElement = (node: AnyNode): node is Element => node instanceof ElementNode;

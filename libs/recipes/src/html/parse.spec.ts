@@ -56,11 +56,22 @@ function outline(node: AnyNode): unknown {
   return [node.type, ...own, node.children.map(outline)];
 }
 
+function expectSameTree(page: string) {
+  const [ours, theirs] = [parseHtml(page), parse(page, { treeAdapter: adapter })];
+  expect(JSON.stringify(outline(ours))).toBe(JSON.stringify(outline(theirs)));
+}
+
 it('builds the very tree that parse5 builds', () => {
-  const agrees = fc.property(joined(piece, 25), (page) => {
-    const [ours, theirs] = [parseHtml(page), parse(page, { treeAdapter: adapter })];
-    expect(JSON.stringify(outline(ours))).toBe(JSON.stringify(outline(theirs)));
-  });
+  const agrees = fc.property(joined(piece, 25), expectSameTree);
+  fc.assert(agrees, { seed: 1, numRuns: Number(process.env.FUZZ_RUNS ?? 1500) });
+});
+
+it('puts the spaces in a table where parse5 puts them', () => {
+  const part = oneOf(
+    '<table>|</table>|<tbody>|<thead>|</tbody>|<tr>|</tr>|<td>|</td>|<b>|</b>|<pre>|<svg>|<template>|<form>|<!---->|' +
+      ' |\n  | |\n|a|<3|</>|&#32;|<tr',
+  );
+  const agrees = fc.property(joined(part, 20), (rest) => expectSameTree(`<table>${rest}`));
   fc.assert(agrees, { seed: 1, numRuns: Number(process.env.FUZZ_RUNS ?? 1500) });
 });
 

@@ -105,8 +105,12 @@ const adoptAttributes = ({ attribs }: Element, given: Token.Attribute[]): void =
 };
 
 function appendChild(parent: ParentNode, child: ChildNode): void {
-  if (parent.children.length > 0) return adapter.appendChild(parent, child);
-  parent.children = [child];
+  const last = parent.children.at(-1);
+  if (last) {
+    last.next = child;
+    child.prev = last;
+    parent.children.push(child);
+  } else parent.children = [child];
   child.parent = parent;
 }
 

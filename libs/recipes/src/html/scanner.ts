@@ -1,5 +1,6 @@
 import { decodeHTML, decodeHTMLAttribute } from 'entities/decode';
 import { html, InsertionMode, type Parser, Token, TokenizerMode, type TreeAdapterTypeMap } from 'parse5';
+import { detached, RepeatedPieces } from './pieces.js';
 
 interface Name {
   name: string;
@@ -8,31 +9,42 @@ interface Name {
 
 const { CHARACTER, COMMENT, END_TAG, START_TAG, WHITESPACE_CHARACTER } = Token.TokenType;
 
-/** The end of the tag, or its next attribute. A quote that is never closed runs to the end of the page. */
-const ATTRIBUTE =
-  /[\t\n\f /]*(?:>|([^\t\n\f />][^\t\n\f />=]*)(?:[\t\n\f ]*=[\t\n\f ]*(?:"([^"]*)"?|'([^']*)'?|([^\t\n\f >]*)))?)/y;
 const COMMENT_OR_BOGUS = /<!--(?:-?>|([^]*?)--!?>)|<(?:!(?!--|doctype|\[CDATA\[)|(?=\?))([^>]*)>/iy;
 const DOCTYPE = /<!doctype[^>]*>/iy;
 const END_TAG_NAME = /<\/([a-zA-Z]+)[\t\n\f />]/g;
 const WORDS_AND_SPACES = /[\t\n\f\r ]+|[^\t\n\f\r ]+/g;
 /** Each attribute is compared with those before it. */
 const MOST_ATTRIBUTES = 64;
-/** V8 makes a part of this length a view of the whole string. */
-const SHORTEST_VIEW = 13;
-
-/** A copy, so that a value which is kept does not keep its page in memory. */
-function detached(text: string): string {
-  return text.length < SHORTEST_VIEW ? text : ` ${text}`.slice(1);
-}
+const NO_ATTRIBUTES: Token.Attribute[] = [];
+const { TABLE, TBODY, TFOOT, THEAD, TR } = html.TAG_ID;
+/** The code's own strings are compared with each other at a glance, and a page's letter by letter. */
+const TAG_NAMES = new Map<string, string>(Object.values(html.TAG_NAMES).map((name) => [name, name]));
 
 const isLetter = (code: number): boolean => (code | 0x20) >= 0x61 && (code | 0x20) <= 0x7a;
 const isSpace = (code: number): boolean =>
   code === 0x20 || code === 0x0a || code === 0x09 || code === 0x0c || code === 0x0d;
 const endsName = (code: number): boolean => code === 0x3e || code === 0x2f || isSpace(code);
 
-function isAllSpace(text: string): boolean {
-  for (let at = 0; at < text.length; at++) if (!isSpace(text.charCodeAt(at))) return false;
-  return true;
+function afterSpaces(text: string, start: number): number {
+  let at = start;
+  while (at < text.length && isSpace(text.charCodeAt(at))) at++;
+  return at;
+}
+
+function nameOf(written: string): Name {
+  const lowerCase = /[A-Z]/.test(written) ? written.replace(/[A-Z]+/g, (capitals) => capitals.toLowerCase()) : written;
+  const name = TAG_NAMES.get(lowerCase) ?? lowerCase;
+  return { name, tagID: html.getTagID(name) };
+}
+
+const attributeValue = (written: string): string => (written.includes('&') ? decodeHTMLAttribute(written) : written);
+
+/** The first of a name counts. A list that grows from nothing would get room for seventeen. */
+function withAttribute(attrs: Token.Attribute[], added: Token.Attribute): Token.Attribute[] {
+  if (attrs.length === 0) return [added];
+  for (const { name } of attrs) if (name === added.name) return attrs;
+  attrs.push(added);
+  return attrs;
 }
 
 function matchAt(pattern: RegExp, text: string, at: number): RegExpExecArray | null {
@@ -49,15 +61,16 @@ export class Scanner<T extends TreeAdapterTypeMap> {
   private readonly text: string;
   /** All before it has been given to the parser. */
   private at = 0;
-  /** In lower case, by how they are written. */
-  private readonly names = new Map<string, Name>();
-  private readonly copies = new Map<string, string>();
+  private readonly names: RepeatedPieces<Name>;
+  private readonly values: RepeatedPieces<string>;
 
   constructor(
     private readonly parser: Parser<T>,
     text: string,
   ) {
     this.text = text.includes('\r') ? text.replace(/\r\n?/g, '\n') : text;
+    this.names = new RepeatedPieces(this.text, nameOf);
+    this.values = new RepeatedPieces(this.text, attributeValue);
   }
 
   scan(): void {
@@ -74,25 +87,29 @@ export class Scanner<T extends TreeAdapterTypeMap> {
       if (second === '/') return isLetter(text.charCodeAt(at + 2)) && this.tag(END_TAG, at + 2);
       if (isLetter(text.charCodeAt(at + 1))) return this.tag(START_TAG, at + 1);
     }
+    const indented = afterSpaces(text, at);
+    if (indented > at && text[indented] === '<') return this.indent(indented);
     const end = text.indexOf('<', at + 1);
     return end >= 0 && this.characters(end, true);
   }
 
   private tag(type: Token.TagToken['type'], start: number): boolean {
-    const { text, parser } = this;
+    const { text, parser, at: before } = this;
     let end = start + 1;
     while (end < text.length && !endsName(text.charCodeAt(end))) end++;
-    const { name: tagName, tagID } = this.nameOf(text.slice(start, end));
-    const attrs: Token.Attribute[] = [];
+    const { name: tagName, tagID } = this.names.at(start, end);
+    let attrs = NO_ATTRIBUTES;
     let selfClosing = false;
-    while (text[end] !== '>') {
-      const match = matchAt(ATTRIBUTE, text, end);
-      if (!match || attrs.length > MOST_ATTRIBUTES) return false;
-      end = ATTRIBUTE.lastIndex;
-      if (match[1] === undefined) selfClosing = text[--end - 1] === '/';
-      else this.addAttribute(attrs, this.nameOf(match[1]).name, match[2] ?? match[3] ?? match[4] ?? '');
+    for (this.at = end; text[this.at] !== '>';) {
+      if (this.at >= text.length || attrs.length > MOST_ATTRIBUTES) {
+        this.at = before;
+        return false;
+      }
+      selfClosing = text[this.at] === '/';
+      if (endsName(text.charCodeAt(this.at))) this.at++;
+      else attrs = withAttribute(attrs, this.attribute());
     }
-    this.at = end + 1;
+    this.at++;
     const token = { type, tagName, tagID, selfClosing, ackSelfClosing: false, attrs, location: null };
     if (type === END_TAG) {
       parser.tokenizer.state = TokenizerMode.DATA;
@@ -104,26 +121,30 @@ export class Scanner<T extends TreeAdapterTypeMap> {
     return true;
   }
 
-  private addAttribute(attrs: Token.Attribute[], name: string, value: string): void {
-    for (const earlier of attrs) if (earlier.name === name) return;
-    const decoded = value.includes('&') ? decodeHTMLAttribute(value) : value;
-    attrs.push({ name, value: name === 'class' ? this.shared(decoded) : detached(decoded) });
-  }
+  private attribute(): Token.Attribute {
+    const { text, at } = this;
+    let end = at + 1;
+    while (end < text.length && text[end] !== '=' && !endsName(text.charCodeAt(end))) end++;
+    const { name } = this.names.at(at, end);
+    this.at = afterSpaces(text, end);
+    if (text[this.at] !== '=') return { name, value: '' };
 
-  /** Indents and classes repeat in every row. */
-  private shared(text: string): string {
-    let copy = this.copies.get(text);
-    if (copy === undefined) this.copies.set(text, (copy = detached(text)));
-    return copy;
-  }
-
-  private nameOf(written: string): Name {
-    let known = this.names.get(written);
-    if (!known) {
-      const name = detached(written.replace(/[A-Z]+/g, (capitals) => capitals.toLowerCase()));
-      this.names.set(written, (known = { name, tagID: html.getTagID(name) }));
+    let start = afterSpaces(text, this.at + 1);
+    const quote = text[start];
+    if (quote === '"' || quote === "'") {
+      end = text.indexOf(quote, ++start);
+      // A quote that is never closed runs to the end of the page.
+      if (end < 0) end = text.length;
+      this.at = end + 1;
+    } else {
+      end = start;
+      while (end < text.length && text[end] !== '>' && !isSpace(text.charCodeAt(end))) end++;
+      this.at = end;
     }
-    return known;
+    return {
+      name,
+      value: name === 'class' ? this.values.at(start, end) : detached(attributeValue(text.slice(start, end))),
+    };
   }
 
   /** What a script, a style or a title holds, and its end tag. */
@@ -144,7 +165,6 @@ export class Scanner<T extends TreeAdapterTypeMap> {
   private characters(end: number, hasEntities: boolean): true {
     const written = this.text.slice(this.at, end);
     this.at = end;
-    if (isAllSpace(written)) return this.space(written);
     const chars = hasEntities && written.includes('&') ? decodeHTML(written) : written;
     if (this.takesSpacesAsWords()) return this.wordsOrSpace(chars);
     for (const [part] of chars.matchAll(WORDS_AND_SPACES)) this.wordsOrSpace(part);
@@ -152,14 +172,33 @@ export class Scanner<T extends TreeAdapterTypeMap> {
   }
 
   private wordsOrSpace(chars: string): true {
-    if (isAllSpace(chars)) return this.space(chars);
-    this.parser.onCharacter({ type: CHARACTER, chars: detached(chars), location: null });
+    if (afterSpaces(chars, 0) < chars.length)
+      this.parser.onCharacter({ type: CHARACTER, chars: detached(chars), location: null });
+    else this.parser.onWhitespaceCharacter({ type: WHITESPACE_CHARACTER, chars: detached(chars), location: null });
     return true;
   }
 
-  private space(chars: string): true {
-    this.parser.onWhitespaceCharacter({ type: WHITESPACE_CHARACTER, chars: this.shared(chars), location: null });
+  private indent(end: number): true {
+    const { text, parser } = this;
+    const token: Token.CharacterToken = {
+      type: WHITESPACE_CHARACTER,
+      chars: this.values.at(this.at, end),
+      location: null,
+    };
+    this.at = end;
+    // Between cells, parse5 would hold it back until it has seen that no word follows.
+    const isBeforeTag = isLetter(text.charCodeAt(end + (text[end + 1] === '/' ? 2 : 1)));
+    if (isBeforeTag && this.isBetweenCells()) parser._insertCharacters(token);
+    else parser.onWhitespaceCharacter(token);
     return true;
+  }
+
+  private isBetweenCells(): boolean {
+    const { insertionMode: mode, openElements, tokenizer } = this.parser;
+    const tag = openElements.currentTagId;
+    if (tokenizer.inForeignNode) return false;
+    if (mode === InsertionMode.IN_TABLE_BODY) return tag === TBODY || tag === THEAD || tag === TFOOT;
+    return mode === InsertionMode.IN_ROW ? tag === TR : mode === InsertionMode.IN_TABLE && tag === TABLE;
   }
 
   /** Elsewhere, as in the head or between cells, spaces may go to another place than the words beside them. */

@@ -1,17 +1,18 @@
 import { compile, type Options } from 'css-select';
 import { isTraversal, parse, type Selector, SelectorType } from 'css-what';
-import { type AnyNode, type Document, Element, isTag } from 'domhandler';
+import type { AnyNode, Document, Element } from 'domhandler';
 import * as domutils from 'domutils';
 import { spend, spendOnText, withBoundedEffort } from '../effort.js';
 import { messageOf, ToolError } from '../errors.js';
 import { memoize, memoizeWeakly } from '../memoize.js';
 import { show } from '../values.js';
+import { ElementNode, isElement } from './nodes.js';
 import { linearPseudos } from './nth.js';
 import { LinearSiblings, type Test } from './siblings.js';
 
 type Root = Document | Element;
 
-const NO_SCOPE = new Element('', {});
+const NO_SCOPE = new ElementNode('', '', {});
 const USES_SCOPE = /:scope|(^|,)\s*[>+~]/i;
 
 /** Counts what a selector looks at: ancestors, siblings, and the subtrees of `:has` and `:contains`. */
@@ -19,7 +20,7 @@ const adapter: Options<AnyNode, Element>['adapter'] = {
   ...domutils,
   isTag(node): node is Element {
     spend(1);
-    return isTag(node);
+    return isElement(node);
   },
   prevElementSibling(node) {
     let sibling = node.prev;
@@ -27,7 +28,7 @@ const adapter: Options<AnyNode, Element>['adapter'] = {
     return sibling;
   },
   getText(node) {
-    if (isTag(node)) visitElements(node, () => undefined);
+    if (isElement(node)) visitElements(node, () => undefined);
     const text = domutils.getText(node);
     spendOnText(text);
     return text;
@@ -67,13 +68,13 @@ const elementsByName = memoizeWeakly((top: Element): Map<string, Element[]> => {
 });
 
 function collect(root: Root, name: string | undefined, matches: Test, found: Element[]): void {
-  if (name !== undefined && isTag(root) && root.name === 'html') {
+  if (name !== undefined && isElement(root) && root.name === 'html') {
     for (const element of elementsByName(root).get(name) ?? []) if (matches(element)) found.push(element);
     return;
   }
   spend(root.children.length);
   for (const child of root.children) {
-    if (!isTag(child)) continue;
+    if (!isElement(child)) continue;
     if ((name === undefined || child.name === name) && matches(child)) found.push(child);
     collect(child, name, matches, found);
   }
@@ -85,10 +86,10 @@ export const compileCss = memoize((css): ((root: Root, withRoot?: boolean) => El
   const scope: AnyNode[] = [NO_SCOPE];
   const { matches, name } = compileSelectors(css, scope);
   return (root, withRoot = false) => {
-    scope[0] = isTag(root) ? root : (root.children.find(isTag) ?? NO_SCOPE);
+    scope[0] = isElement(root) ? root : (root.children.find(isElement) ?? NO_SCOPE);
     try {
       return withBoundedEffort(() => {
-        const found = withRoot && isTag(root) && matches(root) ? [root] : [];
+        const found = withRoot && isElement(root) && matches(root) ? [root] : [];
         collect(root, name, matches, found);
         return found;
       });
@@ -106,14 +107,14 @@ export function selectAll(css: string, root: Document | Element): Element[] {
 export function visitElements(root: Root, visit: (element: Element) => void): void {
   spend(root.children.length);
   for (const child of root.children) {
-    if (!isTag(child)) continue;
+    if (!isElement(child)) continue;
     visit(child);
     visitElements(child, visit);
   }
 }
 
 export function parentOf(node: AnyNode): Element | undefined {
-  return node.parent && isTag(node.parent) ? node.parent : undefined;
+  return node.parent && isElement(node.parent) ? node.parent : undefined;
 }
 
 /** The element, then its ancestors. */

@@ -1,7 +1,8 @@
-import { type Element, isTag } from 'domhandler';
+import type { Element } from 'domhandler';
 import { ToolError } from '../errors.js';
 import { memoizeWeakly } from '../memoize.js';
 import { collapse } from '../values.js';
+import { isElement } from './nodes.js';
 import { ancestorOf } from './select.js';
 import { textOf } from './text.js';
 
@@ -12,23 +13,24 @@ const SORT_ARROWS = /[▲▼△▽▴▾▵▿↑↓↕⇅⇵⇧⇩⬆⬇⬍⏶�
 /** A row's cells by column. A merged cell stands in each slot that it covers. */
 type Slots = (Element | undefined)[];
 
-interface Grid {
-  rows: Map<Element, Slots>;
-  headers: (string | undefined)[];
-  headerRows: Set<Element>;
-  /** For the rows below a further row of headers, which begins a table of its own. */
-  laterHeaders: Map<Element, Grid['headers']>;
+type Headers = (string | undefined)[];
+
+interface Line {
+  slots: Slots;
+  /** A further row of headers begins a table of its own. */
+  headers: Headers;
+  isHeader: boolean;
   /** The first row with several cells, which in a table without headers may serve as such. */
   plainTitles(): { row: Element; texts: string[] } | undefined;
 }
 
 /** A row's cells with their headers; the index is the column's. */
 export function tableCells(row: Element): { header: string | undefined; cell: Element }[] {
-  const grid = gridAround(row);
+  const { slots = [], headers = [] } = lineOf(row) ?? {};
   const cells = [];
-  for (const cell of grid?.rows.get(row) ?? []) {
+  for (const cell of slots) {
     if (!cell) break;
-    cells.push({ header: (grid?.laterHeaders.get(row) ?? grid?.headers)?.[cells.length], cell });
+    cells.push({ header: headers[cells.length], cell });
   }
   return cells;
 }
@@ -37,12 +39,11 @@ export function tableCells(row: Element): { header: string | undefined; cell: El
 export function compileColumn(column: string | number): (row: Element) => Element | undefined {
   const header = headerText(String(column));
   return (row) => {
-    const grid = gridAround(row);
-    if (!grid || grid.headerRows.has(row)) return undefined;
-    if (typeof column === 'number') return grid.rows.get(row)?.[column];
-    const headers = grid.laterHeaders.get(row) ?? grid.headers;
-    const titles = headers.length > 0 ? undefined : grid.plainTitles();
-    return titles?.row === row ? undefined : grid.rows.get(row)?.[(titles?.texts ?? headers).indexOf(header)];
+    const line = lineOf(row);
+    if (!line || line.isHeader) return undefined;
+    if (typeof column === 'number') return line.slots[column];
+    const titles = line.headers.length > 0 ? undefined : line.plainTitles();
+    return titles?.row === row ? undefined : line.slots[(titles?.texts ?? line.headers).indexOf(header)];
   };
 }
 
@@ -52,12 +53,12 @@ function headerText(text: string): string {
 
 const isTable = ({ name }: Element): boolean => name === 'table';
 
-function gridAround(row: Element): Grid | undefined {
+function lineOf(row: Element): Line | undefined {
   const table = row.name === 'tr' ? ancestorOf(row, isTable) : undefined;
-  return table && gridOf(table);
+  return table && linesOf(table).get(row);
 }
 
-const gridOf = memoizeWeakly((table: Element): Grid => {
+const linesOf = memoizeWeakly((table: Element): Map<Element, Line> => {
   const rows = new Map<Element, Slots>();
   const sections = childrenNamed(table, 'thead', 'tbody', 'tfoot');
   const budget = { slots: MAX_SLOTS };
@@ -68,24 +69,29 @@ const gridOf = memoizeWeakly((table: Element): Grid => {
   const [first] = rows;
   if (headerRows.length === 0 && first?.[1].every((cell) => cell?.name === 'th')) headerRows.push(first[0]);
   const last = headerRows.at(-1);
-  const textsOf = (slots: Slots): Grid['headers'] => Array.from(slots, (cell) => cell && headerText(textOf(cell)));
+  const textsOf = (slots: Slots): Headers => Array.from(slots, (cell) => cell && headerText(textOf(cell)));
   const headers = textsOf((last && rows.get(last)) ?? []);
-  const laterHeaders: Grid['laterHeaders'] = new Map();
-  let later: Grid['headers'] | undefined;
-  const allHeaderRows = new Set(headerRows);
-  for (const [row, slots] of rows) {
-    if (!allHeaderRows.has(row) && namesColumns(slots)) {
-      allHeaderRows.add(row);
-      later = textsOf(slots);
-    } else if (later) laterHeaders.set(row, later);
-  }
-  let titles: ReturnType<Grid['plainTitles']> | null;
+  let titles: ReturnType<Line['plainTitles']> | null;
   const findTitles = (): typeof titles => {
     const [row, slots] = [...rows].find(([, cells]) => new Set(cells).size > 1) ?? [];
     return row ? { row, texts: Array.from(slots!, (cell) => headerText(cell ? textOf(cell) : '')) } : null;
   };
-  const plainTitles: Grid['plainTitles'] = () => (titles === undefined ? (titles = findTitles()) : titles) ?? undefined;
-  return { rows, headers, laterHeaders, headerRows: allHeaderRows, plainTitles };
+  const plainTitles: Line['plainTitles'] = () => (titles === undefined ? (titles = findTitles()) : titles) ?? undefined;
+  const lines = new Map<Element, Line>();
+  const inHead = new Set(headerRows);
+  let current = headers;
+  rows.forEach((slots, row) => {
+    const isHeader = inHead.has(row);
+    const isLaterHeader = !isHeader && namesColumns(slots);
+    lines.set(row, {
+      slots,
+      headers: isLaterHeader ? headers : current,
+      isHeader: isHeader || isLaterHeader,
+      plainTitles,
+    });
+    if (isLaterHeader) current = textsOf(slots);
+  });
+  return lines;
 });
 
 /** A group's title has one cell, and a row of subtotals has digits. */
@@ -126,5 +132,5 @@ function take(slots: number, budget: { slots: number }): void {
 }
 
 function childrenNamed(parent: Element, ...names: string[]): Element[] {
-  return parent.children.filter((child): child is Element => isTag(child) && names.includes(child.name));
+  return parent.children.filter((child): child is Element => isElement(child) && names.includes(child.name));
 }

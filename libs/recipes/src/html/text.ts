@@ -1,7 +1,8 @@
-import { type AnyNode, type Element, hasChildren, isTag, isText } from 'domhandler';
+import { type AnyNode, type Element, hasChildren, isText } from 'domhandler';
 import { spend, spendOnText } from '../effort.js';
 import { memoizeWeakly } from '../memoize.js';
 import { collapse } from '../values.js';
+import { isElement } from './nodes.js';
 import { ancestorOf } from './select.js';
 
 const names = (list: string): Set<string> => new Set(list.split(' '));
@@ -35,10 +36,10 @@ export function textOf(nodes: AnyNode | readonly AnyNode[]): string {
 
 /** Most values are one text in an element or two. */
 function onlyTextIn(node: AnyNode, levels = 2): string | undefined {
-  if (!isTag(node) || node.children.length !== 1 || levels === 0) return undefined;
+  if (!isElement(node) || node.children.length !== 1 || levels === 0) return undefined;
   const child = node.children[0]!;
   if (isText(child)) return child.data;
-  return isTag(child) && isShown(child) ? onlyTextIn(child, levels - 1) : undefined;
+  return isElement(child) && isShown(child) ? onlyTextIn(child, levels - 1) : undefined;
 }
 
 /** The text as shown, with a line for each block, cell and `<br>`. */
@@ -52,8 +53,8 @@ export function linesOf(nodes: AnyNode | readonly AnyNode[]): string {
 /** The `title` of the element, or of one inside it that shows all of its text. */
 export function tooltipOf(nodes: AnyNode | readonly AnyNode[]): string | undefined {
   const node = singleOf(nodes);
-  if (!node || !isTag(node)) return undefined;
-  const inner = node.children.find((child) => isTag(child) && textOf(child) === textOf(node));
+  if (!node || !isElement(node)) return undefined;
+  const inner = node.children.find((child) => isElement(child) && textOf(child) === textOf(node));
   return node.attribs.title?.trim() || (inner && tooltipOf(inner));
 }
 
@@ -61,13 +62,13 @@ export function tooltipOf(nodes: AnyNode | readonly AnyNode[]): string | undefin
 export function ownLinesOf(nodes: readonly AnyNode[]): string {
   const pieces = nodes.map((node) => {
     if (isText(node)) return rawText([node], isInPreformatted(node));
-    return isTag(node) ? (isBlock(node) ? '\n' : ' ') : '';
+    return isElement(node) ? (isBlock(node) ? '\n' : ' ') : '';
   });
   return tidyLines(pieces.join(''));
 }
 
 const linesOfNode = memoizeWeakly((node: AnyNode): string => {
-  const isPreformatted = (isTag(node) && PREFORMATTED.has(node.name)) || isInPreformatted(node);
+  const isPreformatted = (isElement(node) && PREFORMATTED.has(node.name)) || isInPreformatted(node);
   return tidyLines(rawText(hasChildren(node) ? node.children : [node], isPreformatted));
 });
 
@@ -91,7 +92,7 @@ function rawText(nodes: readonly AnyNode[], isPreformatted: boolean): string {
     if (isText(node)) {
       spendOnText(node.data);
       text += isPreformatted ? node.data : node.data.replaceAll('\n', ' ');
-    } else if (isTag(node) && isShown(node)) {
+    } else if (isElement(node) && isShown(node)) {
       const inner = rawText(node.children, isPreformatted || PREFORMATTED.has(node.name));
       text += isBlock(node) ? `\n${inner}\n` : inner;
     }

@@ -110,6 +110,7 @@ function compileJsonField({ path = '$', embedded, transforms = [] }: Reader): Re
 export function compileMatchReader(reader: Reader): (matches: Match[], page: Page) => Json | undefined {
   const transform = compileTransforms(reader.transforms ?? []);
   const read = compileRawText(reader);
+  const isFinal = read === textOf && !reader.transforms?.length;
   const readsAll = reader.single === true || reader.join !== undefined;
   return (matches, page) => {
     let result: Json | undefined;
@@ -119,7 +120,7 @@ export function compileMatchReader(reader: Reader): (matches: Match[], page: Pag
       // A text is put together once, but many rows may share it.
       spendOnText(text);
       const transformed = transform(text, page);
-      const value = typeof transformed === 'string' ? collapse(transformed) || null : transformed;
+      const value = typeof transformed === 'string' && !isFinal ? collapse(transformed) || null : transformed;
       if (value === undefined || value === result) continue;
       if (result === undefined || result === null) result = value;
       else if (value !== null && reader.join !== undefined) result = [result, value].map(String).join(reader.join);

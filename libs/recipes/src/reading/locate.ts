@@ -29,13 +29,14 @@ export function compileLocator(reader: Reader): (place: Place) => Match[] {
   const startOf = compileStart(reader);
   const select = reader.css === undefined ? undefined : compileCss(reader.css);
   const named = reader.named === undefined ? undefined : compilePattern(reader.named);
+  const matchesIn = (start: Match, isDocument: boolean): Match[] => {
+    if (!select) return [start];
+    return Array.isArray(start) ? elementsOf(start).flatMap((root) => select(root, true)) : select(start, isDocument);
+  };
   return (place) => {
     const start = startOf(place);
     if (!start) return [];
-    const isDocument = !place.nodes && reader.label === undefined;
-    const withRoots = isDocument || Array.isArray(start);
-    const below = (root: Element): Match[] => (select ? select(root, withRoots) : [root]);
-    const matches = !Array.isArray(start) ? below(start) : select ? elementsOf(start).flatMap(below) : [start];
+    const matches = matchesIn(start, !place.nodes && reader.label === undefined);
     const kept = named ? matches.filter((match) => namesOf(match).some((name) => named.test(name))) : matches;
     return reader.nth === undefined ? kept : kept.slice(reader.nth, reader.nth + 1 || undefined);
   };

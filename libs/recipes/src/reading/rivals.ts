@@ -50,11 +50,16 @@ export function heldToRivals(read: Read, rivals: Read[]): Read {
   return (place) => {
     const value = read(place);
     if (value === undefined || value === null) return value;
-    const given = rivals.map((rival) => opinionOf(rival, place));
-    if (given.every((opinion) => opinion === value)) return value;
-    const opinions = given.filter((opinion) => opinion !== null);
-    const others = opinions.filter((opinion) => JSON.stringify(opinion) !== JSON.stringify(value));
-    if (others.length * 2 > opinions.length) throw new TwoReadings([value, others[0]!]);
+    let lead = 0;
+    let other: Json = null;
+    for (const rival of rivals) {
+      const opinion = opinionOf(rival, place);
+      if (opinion === null) continue;
+      const agrees = opinion === value || JSON.stringify(opinion) === JSON.stringify(value);
+      lead += agrees ? 1 : -1;
+      if (!agrees) other ??= opinion;
+    }
+    if (lead < 0) throw new TwoReadings([value, other]);
     return value;
   };
 }

@@ -1,5 +1,5 @@
-import { isTag, type AnyNode, type Element } from 'domhandler';
-import { collapse, formFields, formOf, isDisabled, parentOf, queryOf, textOf, type Page } from '#recipes';
+import type { AnyNode, Element } from 'domhandler';
+import { collapse, formFields, formOf, isDisabled, isElement, parentOf, queryOf, textOf, type Page } from '#recipes';
 import { LOOK_ATTRIBUTE } from '../../browser/document/rendered-markup.js';
 import { anyOf, exactly } from '../../lexicon/match.js';
 import { FORWARD_SIGNS, MORE_CAPTIONS, NEXT_CAPTIONS, NEXT_MARKS } from '../../lexicon/paging.js';
@@ -35,12 +35,20 @@ const NEXT_MARK = exactly(NEXT_MARKS);
 export function namesOf(element: Element): string[] {
   const { title, value, 'aria-label': label } = element.attribs;
   const shown = element.name === 'input' ? value : textOf(element);
-  return [shown, label, title].map((name) => collapse(name ?? '')).filter(Boolean);
+  return [shown, label, title].map((name) => (name ? collapse(name) : '')).filter(Boolean);
+}
+
+function nextMarkIn(names: string | undefined): string | undefined {
+  return names
+    ? collapse(names)
+        .split(' ')
+        .find((name) => NEXT_MARK.test(name))
+    : undefined;
 }
 
 /** The class or relation by which the element or its parent is called the next. */
 export function nextMarkOf({ attribs }: Element): string | undefined {
-  return `${attribs.rel ?? ''} ${attribs.class ?? ''}`.split(/\s+/).find((name) => NEXT_MARK.test(name));
+  return nextMarkIn(attribs.rel) ?? nextMarkIn(attribs.class);
 }
 
 /** A hint from the lexicon. It orders tries, and its absence shows nothing. */
@@ -110,11 +118,12 @@ function controlOf(element: Element, { kind, attribute, request }: Use, here: UR
 /** The enabled controls of a page that stay on its site and lie in none of `rows`, in document order. */
 export function controlsAround(page: Page, rows: Element[]): Control[] {
   const here = new URL(page.url);
+  const { origin } = here;
   const inRows = new Set(rows);
   const controls: Control[] = [];
   let distance = rows.length === 0 ? 0 : undefined;
   let gap: number | undefined;
-  const waiting = page.html.children.filter(isTag).reverse();
+  const waiting = page.html.children.filter(isElement).reverse();
   for (let element = waiting.pop(); element; element = waiting.pop()) {
     if (inRows.delete(element)) {
       distance = element === rows.at(-1) || inRows.size === 0 ? 0 : undefined;
@@ -126,11 +135,11 @@ export function controlsAround(page: Page, rows: Element[]): Control[] {
     if (distance !== undefined && rows.length > 0) distance++;
     if (gap !== undefined) gap++;
     for (const use of usesOf(element, page)) {
-      const isElsewhere = use.request && use.request.url.origin !== here.origin;
+      const isElsewhere = use.request && use.request.url.origin !== origin;
       if (!isElsewhere && !isDisabled(element))
         controls.push(Object.assign(controlOf(element, use, here), { distance, gap }));
     }
-    for (let child = element.lastChild; child; child = child.prev) if (isTag(child)) waiting.push(child);
+    for (let child = element.lastChild; child; child = child.prev) if (isElement(child)) waiting.push(child);
   }
   return controls;
 }

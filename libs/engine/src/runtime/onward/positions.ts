@@ -40,14 +40,15 @@ export function mayBeNext({ place, value, before }: Change, rows?: number): bool
   return number > 0 && (number <= 2 || isOffset(number));
 }
 
-function segmentsOf({ pathname }: URL): string[] {
-  return pathname.replace(/\/(index\.\w+)?$/, '').split('/');
+function pathOf({ pathname }: URL): string {
+  return pathname.endsWith('/') ? pathname.slice(0, -1) : pathname.replace(/\/index\.\w+$/, '');
 }
 
 /** None for the same path, one for a number at its end, and undefined for the path of something else. */
 export function changesOfPath(from: URL, to: URL): Change[] | undefined {
-  const [ours, theirs] = [segmentsOf(from), segmentsOf(to)];
-  if (ours.join('/') === theirs.join('/')) return [];
+  const [here, there] = [pathOf(from), pathOf(to)];
+  if (here === there) return [];
+  const [ours, theirs] = [here.split('/'), there.split('/')];
   const [, start, value, end] = NUMBER.exec(theirs.at(-1)!) ?? [];
   const added = theirs.length - ours.length;
   const shared = added > 0 ? ours : ours.slice(0, -1);

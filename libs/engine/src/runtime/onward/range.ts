@@ -1,5 +1,5 @@
-import { isTag, isText, type AnyNode, type Element } from 'domhandler';
-import { textOf, type Page } from '#recipes';
+import { isText, type AnyNode, type Element } from 'domhandler';
+import { isElement, textOf, type Page } from '#recipes';
 
 /** Smaller numbers stand together by chance. */
 const FEWEST_ROWS = 5;
@@ -19,11 +19,11 @@ export function rangeStatementOn(page: Page, rows: Element[], count: number): El
   const inRows = new Set<AnyNode>(rows);
   const waiting: AnyNode[] = [...page.html.children];
   for (let node = waiting.pop(); node; node = waiting.pop()) {
-    if (isTag(node) && !inRows.has(node) && !NOT_READ.has(node.name))
+    if (isElement(node) && !inRows.has(node) && !NOT_READ.has(node.name))
       for (const child of node.children) waiting.push(child);
     if (!isText(node) || !node.data.includes(digits)) continue;
     // Each number may have an element of its own.
-    const holders = [node.parent, node.parent?.parent].filter((each): each is Element => !!each && isTag(each));
+    const holders = [node.parent, node.parent?.parent].filter((each): each is Element => !!each && isElement(each));
     const found = holders.find(({ children }) => children.length < 20 && statesMoreThan(textOf(children), count));
     if (found && /\p{L}|\//u.test(textOf(found))) return found;
   }
