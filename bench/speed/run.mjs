@@ -9,10 +9,11 @@ import { accessTo } from './support/stack.mjs';
 const FILES = {
   call: './calls/call.mjs',
   pages: './calls/pages.mjs',
+  // Before the API has opened a browser, whose library slows every later promise of the process.
+  throughput: './calls/throughput.mjs',
   reading: './reading/reading.mjs',
   sites: './sites/sites.mjs',
   browser: './browser/browser.mjs',
-  throughput: './calls/throughput.mjs',
   playwright: './sites/playwright.mjs',
   builds: './builds/builds.mjs',
   growth: './growth/growth.mjs',

@@ -1,9 +1,7 @@
-import { setTimeout as sleep } from 'node:timers/promises';
-import { expect, onTestFinished, test, vi } from 'vitest';
+import { expect, test } from 'vitest';
 import type { Engine } from '../runtime/engine.js';
 import { expectFailure, Reply, script, startEngine, startSite } from '../runtime/testing/site.js';
 import type { Access } from '../runtime/types.js';
-import { callTracking } from './chromium/call-tracking.js';
 import type { Tab } from './tab.js';
 
 const recipe = script({ op: 'goto', url: '{{site}}/' }, { op: 'read' }, { op: 'select', fields: { title: 'h1' } });
@@ -50,22 +48,6 @@ test('a browser is reused, retired when worn, replaced if it dies idle, and ende
   await engine.close();
   expect(new Set([first, second, third]).size).toBe(3);
   expect(isRunning(third)).toBe(false);
-});
-
-test("Playwright's tracking of calls is off while no tab is open, and its errors still name their method once", async () => {
-  const { access } = await startSite({});
-  const engine = startEngine();
-  const disable = vi.spyOn(callTracking(), 'disable');
-  onTestFinished(() => disable.mockRestore());
-  for (let visit = 0; visit < 2; visit++) {
-    await engine.withTab(access, async ({ page }) => {
-      disable.mockClear();
-      await expect(page.waitForEvent('popup', { timeout: 1 })).rejects.toThrow(/^page\.waitForEvent: Timeout/);
-      await sleep(250);
-      expect(disable).not.toHaveBeenCalled();
-    });
-    await expect.poll(() => disable.mock.calls.length, { timeout: 60_000 }).toBeGreaterThan(0);
-  }
 });
 
 test('a page that was opened ahead gets only its own session and policy, and is passed over if it has crashed', async () => {

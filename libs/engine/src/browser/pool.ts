@@ -5,7 +5,6 @@ import type { Identity } from '../net/identity.js';
 import type { Limits } from '../net/limits.js';
 import { Turns } from '../net/pacing/turns.js';
 import type { Access } from '../net/types.js';
-import { pauseTrackingWhileIdle } from './chromium/call-tracking.js';
 import { firstLine, type LaunchOptions, startBrowser, type StartedBrowser } from './chromium/launch.js';
 import { type BlankPage, openBlankPage, warmUp } from './context.js';
 import { Tab } from './tab.js';
@@ -175,10 +174,7 @@ export class BrowserPool {
       if (this.current === instance) this.current = undefined;
     };
     this.instances.add(instance);
-    instance.started.then(({ browser }) => {
-      browser.on('disconnected', forget);
-      pauseTrackingWhileIdle(browser, () => instance.openTabs > 0);
-    }, forget);
+    instance.started.then(({ browser }) => browser.on('disconnected', forget), forget);
     return instance;
   }
 
