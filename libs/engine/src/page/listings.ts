@@ -95,7 +95,7 @@ function startsWithTitles([first, ...rest]: Element[][]): boolean {
 export function rowGroupsOn(page: Page): Element[][][] {
   return tablesOn(page).flatMap((table) => {
     const rows = liesInData(parentOf(table.rows[0]![0]!)!) ? listedIn(table) : [];
-    const totals = new Set(totalsAmong(rows));
+    const totals = new Set(totalsAmong(rows).map(({ row }) => row));
     return rows.length > 0 ? [rows.slice(Number(startsWithTitles(rows))).filter((row) => !totals.has(row))] : [];
   });
 }

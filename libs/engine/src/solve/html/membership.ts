@@ -2,7 +2,7 @@ import type { Element } from 'domhandler';
 import { selectAll, tableCells, textOf, type JsonObject, type Page, type Place } from '#recipes';
 import { Alignment } from '../../page/alignment.js';
 import { childrenOf, classesOf, contains, lineage, rootsOf, shownElements } from '../../page/dom.js';
-import { cellTexts, lookOf, totalsAmong } from '../../page/sums.js';
+import { cellTexts, likenessOf, lookOf, totalsAmong } from '../../page/sums.js';
 import { kindOf } from '../../page/tables.js';
 import { isUnseen } from '../../page/visibility.js';
 import type { RowsShape } from '../../probe/types.js';
@@ -189,14 +189,13 @@ class RowSorter {
 
   /** Rows whose amount is the sum of those above, and that are set apart by their look or do so on several pages. */
   private totals(lists: Candidate[][]): { rows: Candidate[]; standing: Standing }[] {
-    const sums = lists.flatMap((list) => {
-      const totals = new Set(totalsAmong(list.map(({ place }) => place.nodes!)));
-      return list.filter(({ place }) => totals.has(place.nodes!));
-    });
+    const totals = lists.flatMap((list) => totalsAmong(list.map(({ place }) => place.nodes!)));
+    const sums = (hasTwin: boolean): Candidate[] => {
+      const rows = new Set(totals.flatMap((total) => (total.hasTwin === hasTwin ? [total.row] : [])));
+      return lists.flat().filter(({ place }) => rows.has(place.nodes!));
+    };
     const lasts = lists.map((list) => list.at(-1)!);
-    const captionOf = ({ place }: Candidate): string =>
-      cellTexts(place.nodes!).find((text) => /\p{L}/u.test(text)) ?? '';
-    const likeness = (candidate: Candidate): string => `${candidate.look} ${captionOf(candidate)}`;
+    const likeness = ({ place }: Candidate): string => likenessOf(place.nodes!);
     // What closes different lists with the same words and fewer values is no record either.
     const closing = groupedBy(
       lasts.filter(({ values }) => !values.every(Boolean)),
@@ -214,7 +213,9 @@ class RowSorter {
     // A total changes with its list. What stays the same may be one record that they all have.
     const isUnchanging = (group: Candidate[]): boolean => unique(group, ({ text }) => text).length === 1;
     return [
-      { rows: withTheirLike(sums), standing: 'frame' },
+      { rows: withTheirLike(sums(false)), standing: 'frame' },
+      // A sum that looks and begins like a record may be chance, and says nothing about other rows.
+      { rows: sums(true), standing: 'doubtful' },
       ...closing.map((group) => ({
         rows: withTheirLike(group),
         standing: isUnchanging(group) ? standingOf(group, lists, 2) : 'frame',
