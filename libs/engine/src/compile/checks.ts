@@ -11,6 +11,7 @@ import { rowsFrom, type RowsStep } from '../solve/reading.js';
 import type { Layout } from '../solve/types.js';
 import { asText, unique } from '../values/text.js';
 import { DeadEnd, type Study } from '../probe/study.js';
+import { checkInputPicks } from './inputs/same-record.js';
 import { checksAgainstHits, heldToSought } from './inputs/sought.js';
 import { mayBeBound } from '../values/unmatched.js';
 
@@ -91,6 +92,7 @@ export async function readingSteps(
 ): Promise<Step[]> {
   const { each } = extraction;
   const step = study.returns === 'record' ? await heldToSought(extraction.step, route, study) : extraction.step;
+  if (study.returns === 'record') await checkInputPicks(step, route, evidence, study);
   const reading = each ? [step, each] : [step];
   const pages = [...evidence.seen, ...evidence.unmatched].flatMap((seen) => seen.pages);
   const neverMoves = route.fetch.op === 'http' && !pages.some(wasRedirected);

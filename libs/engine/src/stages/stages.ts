@@ -10,6 +10,7 @@ import { visitIndexes } from '../compile/inputs/alternatives.js';
 import { bindInputs } from '../compile/inputs/bind.js';
 import { withCompanions } from '../compile/inputs/companions.js';
 import { sparingProbes } from '../compile/inputs/neighbours.js';
+import { learnDefaultChoices } from '../compile/input-trials/default-choice.js';
 import { proveOpposites } from '../compile/input-trials/opposites.js';
 import { planProbes } from '../compile/inputs/probes.js';
 import { learnRewriting } from '../compile/input-trials/rewriting.js';
@@ -204,6 +205,7 @@ async function compileTask(
   if (study.bindings !== bindings) study.probes = planProbes(task, study.bindings, rowsSeen, PROBES[returns], evidence);
   await proveOpposites(study, view?.layout.shape);
   await learnRewriting(study);
+  await learnDefaultChoices(study, view?.layout.shape);
   await reachAllChoices(study);
   const sources = findSources(study, view ? coverage(view.layout) : 100 * task.sample.length);
   if (!view && sources[0]) context.showRows?.(firstRowsOf(sources[0].layouts[0]!));

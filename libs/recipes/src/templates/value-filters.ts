@@ -42,6 +42,9 @@ export const VALUE_FILTERS: Record<string, (argument: Json) => ValueFilter> = {
     const [ifTrue, ifFalse, ifLeftOut] = values;
     return (value) => (value === undefined ? ifLeftOut : value ? ifTrue : ifFalse) ?? undefined;
   },
+  unless: withText(
+    (text) => (value) => (typeof value === 'string' && value.toLowerCase() === text.toLowerCase() ? undefined : value),
+  ),
   date: withText(dateFilter),
   before: withText((start) => ofText((text) => start + text)),
   after: withText((end) => ofText((text) => text + end)),
