@@ -33,14 +33,14 @@ function countsOn(rows: Element[][], index: number): boolean {
 
 export interface Total {
   row: Element[];
-  /** A row that it adds up has the same likeness, so that is no mark of a total. */
+  /** A row that it adds up has its look, and its first words or its amounts, so that is no mark of a total. */
   hasTwin: boolean;
 }
 
 /** The rows of a list whose every amount is the sum of those above, whatever they are called. */
 export function totalsAmong(rows: Element[][]): Total[] {
   const [since, all]: [number[], number[]] = [[], []];
-  const [looks, likenesses] = [new Set<string>(), new Set<string>()];
+  const [looks, likenesses, values] = [new Set<string>(), new Set<string>(), new Set<string>()];
   let count = 0;
   return rows.flatMap((row, index) => {
     const texts = cellTexts(row);
@@ -48,7 +48,8 @@ export function totalsAmong(rows: Element[][]): Total[] {
     const addsUp = (amount: number, at: number): boolean => amount === 0 || amount === since[at] || amount === all[at];
     if (count > 1 && amounts.some(Boolean) && amounts.every(addsUp)) {
       const before = rows[index - 1]!;
-      const hasTwin = likenesses.has(likenessOf(row, texts));
+      // The sum of a single amount is only that amount again, as two records may well have.
+      const hasTwin = likenesses.has(likenessOf(row, texts)) || values.has(`${lookOf(row)} ${amounts.join()}`);
       // In a striped list every row looks unlike the one before it.
       const isStripe = hasTwin || (looks.has(lookOf(row)) && countsOn(rows, index));
       // The third of 1, 2 and 3 is a sum too, so two more signs are needed.
@@ -70,6 +71,7 @@ export function totalsAmong(rows: Element[][]): Total[] {
     if (amounts.some(Boolean)) {
       looks.add(lookOf(row));
       likenesses.add(likenessOf(row, texts));
+      values.add(`${lookOf(row)} ${amounts.join()}`);
     }
     count++;
     return [];

@@ -39,3 +39,11 @@ test('a real total that carries on the stripes is still left out', async () => {
   const { rows } = await solve(striped([...cells, [90, 'Together', 'all', '-']]), SHORT.slice(0, 2));
   expect(rows).toEqual(SHORT.slice(0, 3));
 });
+
+test('a record that repeats the one amount in its place above it is no total', async () => {
+  const pots = [252, 388, 243, 849, 388, 351];
+  const item = ({ name, latin }, at: number) =>
+    `<li><b>${name}</b> <i>${latin}</i> ${[1, 4, 5].includes(at) ? '' : '<em>Hardy</em>'} <span>${pots[at]}</span></li>`;
+  const { rows } = await solve(`<ul>${each(LONG, item)}</ul>`, [LONG[0], LONG[2]]);
+  expect(rows).toEqual(LONG);
+});
