@@ -85,9 +85,15 @@ interface Rewinding {
   reset?: Reset;
 }
 
-function rewindings({ approach }: Study, shape: RowsShape, held: string[]): Rewinding[] {
+/** The index of the last moment that no turn of a page led to. */
+function beforeTurns(approach: Moment[], shape: RowsShape, held: string[]): number {
   let start = approach.length - 1;
   while (start > 0 && mayBeTurn(approach[start - 1]!, approach[start]!, shape, held)) start--;
+  return start;
+}
+
+function rewindings({ approach }: Study, shape: RowsShape, held: string[]): Rewinding[] {
+  const start = beforeTurns(approach, shape, held);
   const opening = approach[start]!;
   const byAddress = resetsOf(shapeOfAddress(opening.url).parts, held).map((reset): Rewinding => {
     const url = addressWith(opening.url, reset);
@@ -174,7 +180,8 @@ function withReset(route: HttpRoute, reset: Reset): HttpRoute {
 
 /**
  * The request for the list's first page: the one whose answer has the rows that the browser shows first. Without a
- * browser, a parameter that is named as a position is reset if that gives other rows.
+ * browser, it is one whose rows the capture saw before it turned pages. If it turned none, a parameter that is named as
+ * a position is reset if that gives other rows.
  */
 export async function firstPageByRequest(
   route: HttpRoute,
@@ -184,18 +191,25 @@ export async function firstPageByRequest(
   study: Study,
 ): Promise<HttpRoute> {
   const inputs: JsonObject = study.task.inputs;
+  const held = heldValues(inputs, study).flat();
+  const { approach } = study;
+  const wasTurned = !shown && beforeTurns(approach, shape, held) < approach.length - 1;
   const answerOf = async (of: HttpRoute): Promise<Page | undefined> =>
     (await study.prober.observe(of, inputs)).pages[0];
   const own = (await answerOf(route))!;
   const fit = (page: Page): number => likeness(shown!, rowTexts(shape, page));
+  const wasCaptured = (page: Page): boolean =>
+    approach.some((moment) => rowTexts(shape, pageOf(moment)).join() === rowTexts(shape, page).join());
+  const isFirst = (page: Page): boolean => (wasTurned ? wasCaptured(page) : !shown || fit(page) > fit(own) + 0.15);
   if (shown && fit(own) > 0.9) return route;
-  for (const reset of resetsOf(shapeOf(source)?.parts ?? [], heldValues(inputs, study).flat())) {
-    if (!shown && ![...reset.keys()].some(({ name }) => isPositionName(name))) continue;
+  for (const reset of resetsOf(shapeOf(source)?.parts ?? [], held)) {
+    if (!shown && !wasTurned && ![...reset.keys()].some(({ name }) => isPositionName(name))) continue;
     const earlier = withReset(route, reset);
     const isUnchanged =
       JSON.stringify(earlier.fetch).split('{{input.').length === JSON.stringify(route.fetch).split('{{input.').length;
     const page = isUnchanged ? await answerOf(earlier) : undefined;
-    if (page && leadsOn(shape, page, own) && (!shown || fit(page) > fit(own) + 0.15)) return earlier;
+    if (page && leadsOn(shape, page, own) && isFirst(page)) return earlier;
   }
+  if (wasTurned) throw new DeadEnd("the sample is on a later page, and no request gives the list's first page");
   return route;
 }
