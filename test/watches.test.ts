@@ -335,6 +335,8 @@ describe.concurrent('a watch', () => {
     expect(receiver.requests).toEqual([]);
 
     await stack.api('PATCH', `/v1/clients/${app.id}`, { grants: ['droplets'] });
+    // The worker hears of the change a moment after the API has answered.
+    await until(async () => expect((await watch.run()).outcome).toBe('failed'));
     const { requests } = site;
     expect(await watch.run()).toMatchObject({ outcome: 'failed', error: { code: 'forbidden' } });
     expect(site.requests).toBe(requests);

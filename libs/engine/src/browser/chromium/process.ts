@@ -57,6 +57,8 @@ export class ChromiumProcess implements ConnectOverCDPTransport {
   }
 
   send(message: object): void {
+    // It may have ended before Playwright began to listen, which would then wait for an answer.
+    if (!running.has(this)) return void setImmediate(() => this.onclose?.());
     this.commands.write(`${JSON.stringify(message)}\0`);
   }
 
