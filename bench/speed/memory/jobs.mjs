@@ -4,7 +4,6 @@ import { Random } from '../../mutations/random.mjs';
 import { startSubject } from '../../mutations/subjects.mjs';
 import { areSameRows } from '../support/rows.mjs';
 
-const DROPLET = 'bench-jobs';
 const LISTS = ['invoices', 'parcels', 'staff', 'meters', 'books', 'concerts'];
 /** A tool with an input and further pages costs several times the visits, so only some have them. */
 const WHOLE_EVERY = 7;
@@ -35,7 +34,9 @@ export async function buildAndHeal({ api, follow }, serial, published) {
   const subject = await subjectFor(serial);
   const order = serial % WHOLE_EVERY === 0 ? subject.request : withoutInput(subject);
   const name = `${subject.name}_${serial}`;
-  const path = `/v1/tools/droplet_${DROPLET}_${name}`;
+  // One droplet could not hold them all.
+  const droplet = `bench-${subject.name}`;
+  const path = `/v1/tools/droplet_${droplet}_${name}`;
   async function finish(started) {
     const { version, message } = await follow(await started).catch((refusal) => refusal);
     if (version === undefined) return message ?? `${name} needed no heal.`;
@@ -44,7 +45,7 @@ export async function buildAndHeal({ api, follow }, serial, published) {
     published();
   }
   try {
-    const refusal = await finish(api('POST', '/v1/builds', { ...order, droplet: DROPLET, name }));
+    const refusal = await finish(api('POST', '/v1/builds', { ...order, droplet, name }));
     if (refusal) return refusal;
     const { design } = subject.state;
     if (design.isScripted) design.api = `/api/v2${design.path}`;
