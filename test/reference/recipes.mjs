@@ -14,6 +14,19 @@ const PARTS = {
   files: 'ToolFile',
 };
 const claimed = new Set(Object.values(PARTS).join(' ').split(' '));
+/** What only a build can work out is named, and left to the schema to describe. */
+const LEARNED = {
+  reader: 'among rivals',
+  '`lookup`': 'fresh search before after',
+  '`each`': 'most listed',
+  '`expect`': 'usual longest provedRows pages',
+  '`read`': 'awaits',
+  condition: 'isSought',
+  write: 'seen fromPage reads steps edits namesRecord',
+  'tool definition': 'postsSearch unawaited',
+};
+/** Likewise, these definitions get no section. */
+const LEARNED_WHOLE = ['Checks', 'Correction', 'Download', 'Numbering'];
 /** A property that several objects share is explained where it first comes. */
 const explainedIn = new Map();
 
@@ -31,8 +44,9 @@ function elementOf(schema) {
 function members({ properties, required = [] }, title, next) {
   const lines = [];
   const shared = new Map();
+  const learned = Object.keys(properties).filter((name) => LEARNED[title]?.split(' ').includes(name));
   for (const [name, property] of Object.entries(properties)) {
-    if (name === 'op') continue;
+    if (name === 'op' || learned.includes(name)) continue;
     const key = JSON.stringify([name, property]);
     const other = property.description && explainedIn.get(key);
     if (other) {
@@ -42,7 +56,7 @@ function members({ properties, required = [] }, title, next) {
     explainedIn.set(key, title);
     const element = elementOf(property);
     const id = idOf(element);
-    const target = definitions[id];
+    const target = LEARNED_WHOLE.includes(id) ? undefined : definitions[id];
     const isObject = target && (target.properties || ['Paging', 'Transform'].includes(id));
     if (target?.properties) next.push(id);
     const notes = [
@@ -58,6 +72,7 @@ function members({ properties, required = [] }, title, next) {
     if (isDescribed) lines.push(members(element, title, next).replaceAll(/^/gm, '  '));
   }
   for (const [other, names] of shared) lines.push(`- ${codes(names)}: As in ${other}.`);
+  if (learned.length > 0) lines.push(`- ${codes(learned)}: Set by a build.`);
   return lines.join('\n');
 }
 

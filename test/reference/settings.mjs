@@ -26,14 +26,18 @@ function row([name, schema]) {
   const range = inner.type === 'enum' ? codes(inner.options) : maximum && `${minimum}–${maximum}`;
   const given = schema.def.defaultValue ?? '';
   const shown = { [Infinity]: 'forever', [join(homedir(), '.tooldrop')]: '~/.tooldrop' }[given] ?? given;
-  return [code(name), shown === '' ? '' : code(shown), range, schema.description];
+  return [
+    code(name),
+    [shown !== '' && code(shown), range && `(${range})`].filter(Boolean).join(' '),
+    schema.description,
+  ];
 }
 
 function group(title) {
   const isHere = ([name]) => Object.keys(GROUPS).find((other) => GROUPS[other].test(name)) === title;
   const rows = Object.entries(variables.shape).filter(isHere).map(row);
   const isUsed = (_, column) => rows.some((cells) => cells[column]);
-  const header = ['Variable', 'Default', 'Range', 'Meaning'];
+  const header = ['Variable', 'Default (range)', 'Meaning'];
   return `## ${title}\n\n${table(
     header.filter(isUsed),
     rows.map((cells) => cells.filter(isUsed)),
