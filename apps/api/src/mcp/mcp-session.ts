@@ -1,11 +1,13 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
+import { getRequestListener } from '@hono/node-server';
 import { Server } from '@modelcontextprotocol/sdk/server/index.js';
-import { StreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/streamableHttp.js';
+import { WebStandardStreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/webStandardStreamableHttp.js';
 import {
   type CallToolRequestParams,
   CallToolRequestSchema,
   type CallToolResult,
   CancelledNotificationSchema,
+  LATEST_PROTOCOL_VERSION,
   ListResourcesRequestSchema,
   ListResourceTemplatesRequestSchema,
   ListToolsRequestSchema,
@@ -24,6 +26,13 @@ import { isQuietCall, QuietCalls } from './quiet-calls.js';
 /** Shared, since each server would otherwise make its own. */
 const jsonSchemaValidator = new AjvJsonSchemaValidator();
 
+const INITIALIZE = {
+  jsonrpc: '2.0',
+  id: 'resume',
+  method: 'initialize',
+  params: { protocolVersion: LATEST_PROTOCOL_VERSION, capabilities: {}, clientInfo: SERVER_INFO },
+};
+
 /** What a handler needs to know of its HTTP request. */
 export interface Exchange {
   requestId: string;
@@ -32,13 +41,14 @@ export interface Exchange {
 
 /** One app's connection. */
 export class McpSession {
-  private readonly transport = new StreamableHTTPServerTransport({ sessionIdGenerator: () => this.id });
+  private readonly transport = new WebStandardStreamableHTTPServerTransport({ sessionIdGenerator: () => this.id });
   private readonly server = new Server(SERVER_INFO, {
     capabilities: CAPABILITIES,
     instructions: INSTRUCTIONS,
     jsonSchemaValidator,
   });
   private readonly quietCalls: QuietCalls;
+  private resuming?: Promise<unknown>;
   private offered: unknown[];
   private openRequests = 0;
   private lastUsedAt = performance.now();
@@ -90,10 +100,13 @@ export class McpSession {
     return this.server.connect(this.transport);
   }
 
-  /** Starts without an `initialize`, which the client has sent to another process. The SDK has no public way to do so. */
-  resume(): Promise<void> {
-    Object.assign(this.transport['_webStandardTransport'], { sessionId: this.id, _initialized: true });
-    return this.start();
+  /** Starts with an `initialize` of its own, since the client has sent its one to another process. */
+  resume(): Promise<unknown> {
+    const headers = { accept: 'application/json, text/event-stream', 'content-type': 'application/json' };
+    const request = new Request('http://localhost/mcp', { method: 'POST', headers });
+    return (this.resuming = this.start()
+      .then(() => this.transport.handleRequest(request, { parsedBody: INITIALIZE }))
+      .then((answer) => answer.text()));
   }
 
   async handle(request: IncomingMessage, response: ServerResponse, body: unknown, exchange: Exchange): Promise<void> {
@@ -102,13 +115,22 @@ export class McpSession {
       if (isQuietCall(request, body)) {
         return await this.quietCalls.answer(body.id, response, (signal) => this.call(body.params, exchange, signal));
       }
-      // `auth` is the SDK's one way to hand something of an HTTP request to a handler.
-      const auth = { token: '', clientId: this.app.id, scopes: [], extra: { exchange, hangUp: hangUpOf(response) } };
-      await this.transport.handleRequest(Object.assign(request, { auth }), response, body);
+      // `authInfo` is the SDK's one way to hand something of an HTTP request to a handler.
+      const authInfo = {
+        token: '',
+        clientId: this.app.id,
+        scopes: [],
+        extra: { exchange, hangUp: hangUpOf(response) },
+      };
+      const answer = async (asked: Request): Promise<Response> => {
+        await this.resuming;
+        return this.transport.handleRequest(asked, { authInfo, parsedBody: body });
+      };
+      await getRequestListener(answer, { overrideGlobalObjects: false })(request, response);
+      if (this.transport.sessionId === undefined) this.close(); // `initialize` was refused
     } finally {
       this.openRequests--;
       this.lastUsedAt = performance.now();
-      if (this.transport.sessionId === undefined) this.close(); // `initialize` was refused
     }
   }
 
