@@ -54,7 +54,7 @@ describe('a plain call', () => {
     ...[...BOMBS, 'endless'].map((path): [Way, string, RegExp] => ['html', path, TOO_LARGE]),
     ['html', 'endless-rows', /50000 rows/],
     ['html', 'endless-pages', /500 pages/],
-    ['html', 'empty-pages', /500 pages/],
+    ['html', 'empty-pages', /20 empty pages/],
     ['html', 'deep-html', /1000 elements deep/],
     ['html', 'many-elements', /500000 elements/],
     ['html', 'many-words', /1000 elements deep/],

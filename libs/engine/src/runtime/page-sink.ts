@@ -9,6 +9,9 @@ import { dropOverlap } from './overlap.js';
 import { SiteCap } from './site-cap.js';
 import type { CheckStep, RowsStep } from './page-steps.js';
 
+/** A site that filters its rows after paging them may have a few empty pages amid a list. */
+const MAX_EMPTY_PAGES_IN_A_ROW = 20;
+
 export type Reader = (CheckStep | RowsStep) & { label: string };
 
 export interface PageOutcome {
@@ -25,6 +28,7 @@ export class PageSink {
   private readonly firstPageSizes = new Map<RowCollector, number>();
   private pages = 0;
   private pagesWithRows = 0;
+  private emptyPagesInARow = 0;
   /** How many rows each page had, before `where`. */
   private readonly pageSizes: number[] = [];
   /** Set while only one page has had rows. */
@@ -119,6 +123,7 @@ export class PageSink {
     if (hasNewRows && !isRepeat) this.onlyPage = ++this.pagesWithRows === 1 ? page : undefined;
     if (hasNewRows && !isRepeat) this.cap.see(page, read);
     if (isEmpty) this.sawTheEnd();
+    this.emptyPagesInARow = isEmpty && !overlaps ? this.emptyPagesInARow + 1 : 0;
     if (!isRepeat && !overlaps) this.inspector?.see(page, this.pages === 1, grownBy);
     return { isEmpty, isRepeat, read: this.collectors.size > 0 ? read : undefined };
   }
@@ -130,10 +135,16 @@ export class PageSink {
   wantsAnother(isCertain: boolean, pagesSoFar = this.pages): boolean {
     const { run, isTopLevel } = this.frame;
     throwIfAborted(run.options.signal);
+    // Some sites link on for ever. One empty page may be a passing fault.
+    if (this.emptyPagesInARow > 1 && this.hasStatedTotal) return false;
     const isFull = this.collectors.size > 0 && (isCertain ? this.rowsWanted <= 0 : this.rowsWanted < 0);
     if (isFull || (isTopLevel && pagesSoFar >= (run.options.maxPages ?? Infinity))) {
       this.stopEarly();
       return false;
+    }
+    if (this.emptyPagesInARow >= MAX_EMPTY_PAGES_IN_A_ROW) {
+      const detail = `the list still leads on after the limit of ${MAX_EMPTY_PAGES_IN_A_ROW} empty pages in a row`;
+      throw new ToolError('limit_exceeded', detail);
     }
     // Where only an empty page shows the end, that page does not count.
     if (pagesSoFar >= run.limits.pages + (isCertain ? 0 : 1)) throw this.tooManyPages();

@@ -119,6 +119,33 @@ test('pages that do not advance are an error', async () => {
   await expectFailure(run(await startList(), [{ ...counter, query: {} }, map]), 'recipe_failed', 'do not advance');
 });
 
+describe.each([
+  ['a next address', get({ next: '$.next' })],
+  ['a cursor', get({ var: 'page', cursor: '$.cursor' })],
+])('%s on empty pages', (_, step) => {
+  const startWith = (itemsAt: (page: number) => unknown[], last = Infinity) =>
+    startSite({
+      '/': ({ query }) => {
+        const page = Number(query.page ?? 1);
+        return { items: itemsAt(page), total: 6, ...(page < last && { next: `/?page=${page + 1}`, cursor: page + 1 }) };
+      },
+    });
+
+  test('soon fails if it never ends, unless the stated total was read', async () => {
+    const site = await startWith(itemsOn);
+    await expectFailure(run(site, [step, map]), 'limit_exceeded', '20 empty pages');
+    expect(site.visits.length).toBeLessThan(30);
+    const whole = await run(site, [step, { ...map, total: '$.total' }]);
+    expect(whole).toMatchObject({ ids: IDS, hasMore: false });
+    expect(whole.requests).toBeLessThan(10);
+  });
+
+  test('is followed to the rows after them', async () => {
+    const site = await startWith((page) => (page % 15 === 1 ? itemsOn(Math.ceil(page / 15)) : []), 31);
+    expect((await run(site, [step, { ...map, total: '$.total' }])).ids).toEqual(IDS);
+  });
+});
+
 test('more pages without a cursor is an error', async () => {
   const step = get({ var: 'page', cursor: '$.renamed', until: '$.more == false' });
   await expectFailure(run(await startList(), [step, map]), 'recipe_failed', 'no cursor');
