@@ -5,7 +5,15 @@ import type { RowsShape } from '../probe/types.js';
 import { plainPaging } from './control-readers.js';
 import { promiseOf } from './ends.js';
 import { hasLeave, isWorthAsking, needsLeave, experimentsFor, requestOf, type Experiment } from './experiments.js';
-import { ledNowhere, provesPaging, raisesSize, repeatsAPage, showsFurtherRows, stopsShort } from './proof.js';
+import {
+  leadsOnFromShorter,
+  ledNowhere,
+  provesPaging,
+  raisesSize,
+  repeatsAPage,
+  showsFurtherRows,
+  stopsShort,
+} from './proof.js';
 import { PAGES_STUDIED } from './rows.js';
 import { hasLetters, mustBeFollowed } from './turns.js';
 
@@ -52,9 +60,7 @@ export async function pageByControl(
       isCut ||= showsFurtherRows(experiment, trial, shape);
       return false;
     }
-    const short =
-      !experiment.isPlain && experiment.shorter && (await prober.observe(trying, experiment.shorter, 2, shape));
-    return !short || short.pages.length < 2 || ledNowhere(short, shape);
+    return !(await leadsOnFromShorter(experiment, trying, shape, study));
   };
   const promising = async (paginate: Paging & ControlPaging): Promise<HttpRoute | undefined> => {
     const inputs = firstPages.map(({ input }) => input);

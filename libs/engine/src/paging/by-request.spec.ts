@@ -4,7 +4,7 @@ import { Reply, type Visit } from '../runtime/testing/site.js';
 import { statedTotal } from '../solve/totals.js';
 import type { RowsShape } from '../solve/types.js';
 import { pageLikeBrowser } from './by-request.js';
-import { firstPageByRequest } from './first-page.js';
+import { firstPageByRequest } from './first-request.js';
 import { itemsOf, SHELVES, SIZE, startStudy } from './testing/lists.js';
 import { learnUntil } from './until.js';
 

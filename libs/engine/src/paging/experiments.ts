@@ -60,6 +60,11 @@ function keyOf({ kind, reader, numbered }: Experiment): string {
   return JSON.stringify([kind, reader, numbered]);
 }
 
+/** A clearly shorter list was seen, and none of those has the control. */
+function isAbsentFromShorter({ rows, shorter }: Pick<Experiment, 'rows' | 'shorter'>, lengths: number[]): boolean {
+  return !shorter && lengths.some((length) => length > 0 && length < rows * FULL);
+}
+
 /** What the other first pages tell of a control. `own` has the experiments on all of them. */
 function compared(experiment: Experiment, own: Experiment[], lengths: number[], shape: RowsShape): Experiment {
   const { rows } = experiment;
@@ -72,7 +77,7 @@ function compared(experiment: Experiment, own: Experiment[], lengths: number[], 
     shorter,
     isLongest: true,
     isCutAlike: unique(asLong, ({ page }) => rowTexts(shape, page).join()).length > 1,
-    isOnlyOnLong: !shorter && lengths.some((length) => length > 0 && length < rows * FULL),
+    isOnlyOnLong: isAbsentFromShorter({ rows, shorter }, lengths),
   };
 }
 
@@ -131,9 +136,8 @@ export function asPager(experiment: Experiment, lengths: number[], study: Study)
   );
   const isBare = own !== undefined && others.length === 0 && own.name === element.attribs.name;
   if (kind !== 'form' || !keepsPath || distance === undefined || !isBare || !positions.includes(own)) return undefined;
-  const isAbsentFromShorter = !experiment.shorter && lengths.some((length) => length > 0 && length < rows * FULL);
   const isPageSize = lengths.filter((length) => length === rows).length > 1;
-  return { role: 'pager', input, rows, marksFullPages: isAbsentFromShorter || isPageSize };
+  return { role: 'pager', input, rows, marksFullPages: isAbsentFromShorter(experiment, lengths) || isPageSize };
 }
 
 /** Asks whether the request of a control only reads. If it is made like a pager, the list cannot be read without it. */

@@ -20,7 +20,7 @@ import {
   requestOf,
   type Experiment,
 } from './experiments.js';
-import { ledNowhere, provesPaging, raisesSize, showsFurtherRows } from './proof.js';
+import { leadsOnFromShorter, ledNowhere, provesPaging, raisesSize, showsFurtherRows } from './proof.js';
 import { FULL, haveGrown, heldValues, longestFirst, PAGES_STUDIED, rowCount, rowTexts, shareIn } from './rows.js';
 import { tryingPermit } from './trying.js';
 import { mustBeFollowed } from './turns.js';
@@ -143,9 +143,7 @@ class BrowserExperiments {
       return { route: reading(route, { ...paginate, grows: true }), proof: { ...proof, pages: trial.pages.slice(-1) } };
     }
     if (!provesPaging(experiment, trial, shape)) return void this.noteUnproved(experiment, trial);
-    const short =
-      !experiment.isPlain && experiment.shorter && (await study.prober.observe(trying, experiment.shorter, 2, shape));
-    if (short && short.pages.length > 1 && !ledNowhere(short, shape)) return undefined;
+    if (await leadsOnFromShorter(experiment, trying, shape, study)) return undefined;
     return { route: reading(route, { ...paginate, ...(await this.promiseOf(experiment, trial)) }), proof };
   }
 

@@ -1,7 +1,7 @@
 import { selectAll, textOf, type Page } from '#recipes';
 import { lineage } from '../page/dom.js';
-import type { Trial } from '../probe/prober.js';
-import { DeadEnd } from '../probe/study.js';
+import type { Route, Trial } from '../probe/prober.js';
+import { DeadEnd, type Study } from '../probe/study.js';
 import type { RowsShape } from '../probe/types.js';
 import { controlsAround, standsLikePager, type Control } from '../runtime/onward/controls.js';
 import type { Change } from '../runtime/onward/positions.js';
@@ -148,4 +148,16 @@ export function raisesSize({ kind, positions: [position] }: Experiment, { pages 
 export function ledNowhere({ pages: [first, second] }: Trial, shape: RowsShape): boolean {
   const after = rowTexts(shape, second);
   return second !== undefined && (after.length === 0 || after.join() === rowTexts(shape, first).join());
+}
+
+/** From a list that is shorter than a page, a filter or an order leads to other rows, and a pager does not. */
+export async function leadsOnFromShorter(
+  { isPlain, shorter }: Experiment,
+  paged: Route,
+  shape: RowsShape,
+  { prober }: Study,
+): Promise<boolean> {
+  if (isPlain || !shorter) return false;
+  const trial = await prober.observe(paged, shorter, 2, shape);
+  return trial.pages.length > 1 && !ledNowhere(trial, shape);
 }

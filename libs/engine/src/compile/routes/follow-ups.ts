@@ -1,7 +1,7 @@
 import { isAnswered, pageOf } from '../../capture/pages.js';
 import { withLookups } from '../inputs/bind.js';
 import { jsonOf } from '../../runtime/json-of.js';
-import { resetsOf } from '../../paging/first-page.js';
+import { resetsOf } from '../../paging/resets.js';
 import type { Trial } from '../../probe/prober.js';
 import { place } from '../../request/placing.js';
 import { httpStepOf, shapeOf } from '../../request/shape.js';

@@ -1,7 +1,7 @@
 import type { Page, Strategy } from '#recipes';
 import { pageOf } from '../../capture/pages.js';
 import type { Exchange } from '../../net/types.js';
-import { firstPageByRequest } from '../../paging/first-page.js';
+import { firstPageByRequest } from '../../paging/first-request.js';
 import { rowTexts } from '../../paging/rows.js';
 import { inputsThatMatter, type HttpRoute, type Trial } from '../../probe/prober.js';
 import { locate } from '../../solve/locate.js';

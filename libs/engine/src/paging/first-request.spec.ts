@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import type { Visit } from '../runtime/testing/site.js';
-import { firstPageByRequest } from './first-page.js';
+import { firstPageByRequest } from './first-request.js';
 import { itemsOf, listOf, SIZE, startStudy } from './testing/lists.js';
 
 const ROWS = { op: 'select', rows: 'li' } as const;
