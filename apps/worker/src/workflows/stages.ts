@@ -2,7 +2,7 @@ import { type ActivityOptions, CancellationScope, isCancellation, proxyActivitie
 import type { StageActivities } from '../builds/stage.activities.js';
 import { listenForAnswers } from './questions.js';
 
-export const MAX_COMPILES = 3;
+const MAX_COMPILES = 3;
 
 export const STAGE_OPTIONS: ActivityOptions = {
   startToCloseTimeout: '10 minutes',

@@ -18,7 +18,7 @@ import {
 
 export const MAX_QUESTIONS = 40;
 
-export const MAX_GUESSES = 3;
+const MAX_GUESSES = 3;
 
 const MAX_EVIDENCE_LENGTH = 6000;
 const MAX_LABEL_LENGTH = 400;

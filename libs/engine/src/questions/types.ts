@@ -1,8 +1,7 @@
 import type { JsonObject, Page, ProposedReader, Row } from '#recipes';
 import type { Redact } from '../session/redact.js';
 
-export const QUESTION_KINDS = ['list', 'field', 'input', 'qualifier', 'action', 'request', 'reader'] as const;
-export type QuestionKind = (typeof QUESTION_KINDS)[number];
+export type QuestionKind = 'list' | 'field' | 'input' | 'qualifier' | 'action' | 'request' | 'reader';
 
 /** The option that every question has: none of the others is right. */
 export const NONE = 'none';

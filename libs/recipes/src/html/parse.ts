@@ -8,9 +8,9 @@ import { Scanner } from './scanner.js';
 
 export const MAX_HTML_DEPTH = 1000;
 /** Three bytes make an element, which takes a hundred times as many in memory. Comments count too. */
-export const MAX_HTML_ELEMENTS = 500_000;
+const MAX_HTML_ELEMENTS = 500_000;
 /** Unclosed tags such as `<b>` are opened again in each block, with all their attributes. */
-export const MAX_HTML_ATTRIBUTES = 2_000_000;
+const MAX_HTML_ATTRIBUTES = 2_000_000;
 /** An element whose name has this prefix stays where it is written, and then gets its own name back. */
 export const DISGUISE = 'tooldrop-';
 /** Each frame's document is parsed once more for each frame around it. */

@@ -14,7 +14,7 @@ type MapSource = Pick<MapStep, 'op' | 'path' | 'embedded'>;
 type SelectSource = Pick<SelectStep, 'op' | 'rows' | 'run' | 'hidden' | 'lines'>;
 
 /** Checked before any row is read, so it is well above the limit of a result, which counts the rows that are kept. */
-export const MAX_ROWS_A_PAGE = 200_000;
+const MAX_ROWS_A_PAGE = 200_000;
 
 /** The places on a page that may be rows. */
 export function placesOf(step: MapSource | SelectSource, page: Page): Place[] {

@@ -14,7 +14,7 @@ import { Gate } from '../access/gate.js';
 import { hashKey, isSameHash, newAppKey, newRequestToken } from '../access/keys.js';
 import type { Caller } from '../domain/policy.js';
 
-export const MAX_PENDING_REQUESTS = 20;
+const MAX_PENDING_REQUESTS = 20;
 /** For the operator to decide, and then again for the app to collect its key. */
 const OPEN_MS = 60 * 60_000;
 const KEPT_MS = 7 * 24 * 60 * 60_000;

@@ -18,7 +18,7 @@ import type { CallOptions, DropletTool, PartReport, ToolAnswer } from '../domain
 import { ServiceError } from '../errors.js';
 import { remedyOf } from '../remedies.js';
 
-export const MAX_CHAIN_CALLS = 1000;
+const MAX_CHAIN_CALLS = 1000;
 /** Of one call of a chain. The sites' own limits hold as well. */
 const CALLS_AT_ONCE = 8;
 const ROWS_AHEAD = 4 * CALLS_AT_ONCE;

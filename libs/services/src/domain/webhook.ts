@@ -3,13 +3,7 @@ import type { JsonObject } from '#recipes';
 /** The operator's webhook. Every other has its watch's or its person's id. */
 export const OPERATOR_WEBHOOK = '00000000-0000-0000-0000-000000000000';
 
-export const NOTICE_TYPES = [
-  'tool.degraded',
-  'tool.healed',
-  'approval.pending',
-  'client.requested',
-  'job.waiting',
-] as const;
+const NOTICE_TYPES = ['tool.degraded', 'tool.healed', 'approval.pending', 'client.requested', 'job.waiting'] as const;
 export type NoticeType = (typeof NOTICE_TYPES)[number];
 
 const WATCH_EVENT_TYPES = ['watch.changed', 'watch.failing', 'watch.recovered'] as const;

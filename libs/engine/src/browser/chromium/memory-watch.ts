@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import type { Browser, CDPSession, Page } from 'playwright-core';
 import { ToolError } from '#recipes';
 
-export const MAX_PROCESS_BYTES = 1_000_000_000;
+const MAX_PROCESS_BYTES = 1_000_000_000;
 const LOOK_EVERY_MS = 100;
 /** Listing all processes takes a round trip to the browser. */
 const LOOKS_A_LISTING = 10;

@@ -17,6 +17,7 @@ export function decodeText(bytes: Buffer, contentType = ''): string {
   const encoding = getEncoding(bytes, {
     transportLayerEncodingLabel: /charset\s*=\s*["']?([\w.:-]+)/i.exec(contentType)?.[1],
     maxBytes: isHtml ? undefined : (/^<\?xml[^>]*/.exec(start)?.[0].length ?? MARK_BYTES),
+    // Either alone would garble some answers without a label, and no error would tell.
     defaultEncoding: isUtf8(bytes) ? 'utf-8' : 'windows-1252',
   });
   return legacyHookDecode(bytes, encoding);

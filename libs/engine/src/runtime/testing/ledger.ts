@@ -56,7 +56,7 @@ const counting = (path: string, until?: string): HttpStep => ({
 });
 const next = { css: 'a[rel=next]' };
 
-/** None has `promises`, which older versions lack. */
+/** None has `promises`, as a recipe that is written by hand. */
 export const RECIPES = {
   link: replay({ op: 'http', url: '{{site}}/html', query: { q }, paginate: { next } }, select),
   htmlCounter: replay(counting('/html'), select),
