@@ -4068,7 +4068,7 @@ export type MapStep = {
      */
     where?: Array<Condition>;
     /**
-     * The field or local that identifies a record. A record that was seen before is dropped.
+     * The field or local that identifies a record. A record that was seen before is dropped, and one that then says something else is an error.
      */
     distinct?: string;
     /**
@@ -4145,7 +4145,7 @@ export type SelectStep = {
      */
     where?: Array<Condition>;
     /**
-     * The field or local that identifies a record. A record that was seen before is dropped.
+     * The field or local that identifies a record. A record that was seen before is dropped, and one that then says something else is an error.
      */
     distinct?: string;
     /**

@@ -2,9 +2,11 @@ import { type Cells, type Page, type RowCollector, ToolError } from '#recipes';
 import { isRecipeFailure } from './failures.js';
 import { Edges } from './faltering/edges.js';
 import { differenceOf, saysNothingIsThere } from './faltering/messages.js';
+import { Seams } from './faltering/seams.js';
 import { PageSurvey } from './faltering/survey.js';
 import type { Doubt, Flaw, Usual } from './doubts.js';
 import type { Frame } from './frame.js';
+import { rowsOn } from './onward/signs.js';
 import type { CheckStep, RowsStep } from './page-steps.js';
 
 /** Looks at the pages of a call's own list for what a faltering site does to them, and tells the frame. */
@@ -16,6 +18,7 @@ export class Inspector {
   private last?: Page;
   private edges?: Edges;
   private slip?: Doubt;
+  private readonly seams?: Seams;
 
   /** `collector` has the list's rows, from its first page on. */
   constructor(
@@ -26,6 +29,7 @@ export class Inspector {
     usual: Usual,
   ) {
     this.survey = new PageSurvey(list.layout, usual);
+    if (!list.layout.hasPinnedRows) this.seams = new Seams((page) => rowsOn(page, list.shape));
   }
 
   /** What is wrong with a later page. A failure that is not the recipe's, such as a lapsed session, is no flaw. */
@@ -59,6 +63,7 @@ export class Inspector {
     if (isFirst && earlier && (collector.total === undefined || limit)) this.edges = new Edges(earlier.order);
     const records = collector.peek(page);
     this.last = records.length > 0 ? page : undefined;
+    this.seams?.see(page, records);
     if (records.length <= grownBy) return this.seePage(records);
     for (let at = 0; at < records.length; at += grownBy) this.seePage(records.slice(at, at + grownBy));
   }
@@ -87,7 +92,8 @@ export class Inspector {
     const endsFull = hasTurned && !frame.hasMetTotal && survey.fill === 'full';
     if (endsFull && last && this.list.goesOnAfter(last)) survey.doubt('the last page is full, and seems to lead on');
     const slip = frame.hasMetTotal ? undefined : (this.slip ?? this.edges?.doubtByEarlier(endsFull));
-    frame.doubts.push(...survey.doubts, ...(slip ? [slip] : []));
+    const overlap = frame.hasMetTotal ? undefined : this.seams?.doubt;
+    frame.doubts.push(...survey.doubts, ...[slip, overlap].filter((doubt) => doubt !== undefined));
     frame.order = this.edges?.order;
     frame.endsShort = hasTurned && survey.endsShort;
   }

@@ -1,16 +1,17 @@
-import { escapeTemplate, textOf, type Page, type Place } from '#recipes';
+import { findElements, textOf, type Page, type Place } from '#recipes';
 import { childrenOf } from '../page/dom.js';
-import { DeadEnd } from '../probe/study.js';
 import type { RowsShape } from '../probe/types.js';
 import type { Task } from '../spec/task.js';
 import { spread, unique } from '../values/text.js';
 import { doubtsAboutAsides } from './asides.js';
 import type { Doubt } from './doubts.js';
 import { outsideBlocks, withinBlock } from './html/blocks.js';
+import { NOT_BLANK, unknownLookalikes } from './html/lookalikes.js';
 import { shapeOfRows, sortRows, type Shown } from './html/membership.js';
 import { placesIn } from './locate.js';
-import { withoutTests, type Narrowing } from './narrowing.js';
+import type { Narrowing } from './narrowing.js';
 import type { RowsStep } from './reading.js';
+import { filtersOfStrays, keeping, NOT_A_ROW } from './strays.js';
 import type { Evidence, Layout } from './types.js';
 
 /** Which of a page's elements are the rows. */
@@ -21,16 +22,9 @@ export interface Extent {
   doubts: Doubt[];
 }
 
-const NOT_A_ROW = 'not_a_row';
-const STRAY_LOCAL = new RegExp(`^(${NOT_A_ROW}|summary_label)_*$`);
 const PAGES_STUDIED = 16;
-const MOST_TEXTS_LEFT_OUT = 5;
+const ODD_PAGES_STUDIED = 4;
 const MOST_DOUBTS = 3;
-
-/** Whether a local is read only to leave out what is no row. Recipe files of release 0.1.0 call it `summary_label`. */
-export function isStrayLocal(name: string): boolean {
-  return STRAY_LOCAL.test(name);
-}
 
 /** `view` gives a page as the layout's own was taken. */
 export function extentOf(
@@ -39,15 +33,32 @@ export function extentOf(
   task: Task,
   view: (page: Page) => Page,
 ): Extent {
-  const { place } = layout.sightings[0]!;
-  if (!place.nodes || layout.returns === 'record') return { shape: layout.shape, filters: [], doubts: [] };
+  if (!layout.sightings[0]!.place.nodes || layout.returns === 'record')
+    return { shape: layout.shape, filters: [], doubts: [] };
   const answers = seen.flatMap(({ pages, input }) => pages.map((page) => ({ page, input })));
   const nonsense = unmatched.flatMap(({ pages }) => pages.slice(0, 1).map((page) => ({ page })));
-  const others = [...spread(answers, PAGES_STUDIED), ...nonsense].map((each): Shown => ({
-    ...each,
-    page: view(each.page),
-  }));
-  const shown = unique([{ page: layout.page, input: task.inputs }, ...others], ({ page }) => page.text);
+  const viewed = (some: Shown[]): Shown[] => some.map((each) => ({ ...each, page: view(each.page) }));
+  const studied = [
+    { page: layout.page, input: task.inputs },
+    ...viewed([...spread(answers, PAGES_STUDIED), ...nonsense]),
+  ];
+  const extent = extentOn(studied, layout, task);
+  // Of many pages only some are studied, and so are those that have a row which the others would leave out.
+  const css =
+    answers.length > PAGES_STUDIED &&
+    unknownLookalikes(
+      extent.shape,
+      studied.map(({ page }) => page),
+    );
+  const odd = css
+    ? viewed(answers).filter(({ page }) => findElements({ css, named: NOT_BLANK }, { page }).length > 0)
+    : [];
+  return odd.length > 0 ? extentOn([...studied, ...spread(odd, ODD_PAGES_STUDIED)], layout, task) : extent;
+}
+
+function extentOn(studied: Shown[], layout: Layout, task: Task): Extent {
+  const { place } = layout.sightings[0]!;
+  const shown = unique(studied, ({ page }) => page.text);
   const pages = shown.map(({ page }) => page);
 
   const { rows: own, unexplained, otherTables } = sortRows(layout, shown);
@@ -65,10 +76,8 @@ export function extentOf(
   const asides = layout.asides?.sure ?? [];
   const shape = outsideBlocks(shapeOfRows([place, ...rows], pages, task), asides);
   const open = unexplained.filter(([first]) => !asides.some((css) => withinBlock(css, first!.page)(first!)));
-  const doubts = [
-    ...doubtsAboutAsides(layout),
-    ...open.slice(0, MOST_DOUBTS).map((group) => doubtAboutRows(group, pages, task)),
-  ];
+  const groups = [...open.slice(0, MOST_DOUBTS), open.slice(MOST_DOUBTS).flat()].filter(({ length }) => length > 0);
+  const doubts = [...doubtsAboutAsides(layout), ...groups.map((group) => doubtAboutRows(group, pages, task))];
   const byHeader: Narrowing[] =
     otherTables && beside.length > 0
       ? [{ name: NOT_A_ROW, reader: { column: otherTables.header }, tests: [{ is: 'filled' }] }]
@@ -78,12 +87,11 @@ export function extentOf(
 
 function doubtAboutRows(group: Place[], pages: Page[], task: Task): Doubt {
   const { rows: more } = shapeOfRows(group, pages, task);
-  const texts = new Set(group.map(({ nodes }) => escapeTemplate(textOf(nodes!))));
   // Where no selector tells them from the rows, it is a filter that leaves them out.
   const withMore = (step: RowsStep): RowsStep => {
     if (step.op !== 'select') return step;
     const wider = { ...step, rows: step.rows === more ? more : `${step.rows}, ${more}` };
-    return withoutTests(wider, ({ field, value }) => isStrayLocal(field) && texts.has(String(value)));
+    return keeping(wider, group);
   };
   return {
     kind: 'list',
@@ -94,15 +102,4 @@ function doubtAboutRows(group: Place[], pages: Page[], task: Task): Doubt {
       { id: `with ${textOf(group[0]!.nodes!)}`, label: 'With the other rows', apply: withMore },
     ],
   };
-}
-
-function filtersOfStrays(found: Place[], rows: Place[]): Narrowing[] {
-  const own = new Set(rows.map(({ nodes }) => nodes![0]));
-  const strays = unique(found.filter(({ nodes }) => !own.has(nodes![0])).map(({ nodes }) => textOf(nodes!))).filter(
-    Boolean,
-  );
-  if (strays.length === 0) return [];
-  if (strays.length > MOST_TEXTS_LEFT_OUT) throw new DeadEnd('no selector tells its rows from what stands among them');
-  const tests = strays.map((text) => ({ is: 'different' as const, value: escapeTemplate(text) }));
-  return [{ name: NOT_A_ROW, reader: { transforms: [{ op: 'trim' }] }, tests }];
 }

@@ -234,6 +234,6 @@ export async function fitExtraction(located: Layout, given: Evidence, study: Stu
   // A real input's page without rows may be the very case that a guard is for, so it cannot speak against one.
   const withRows = pages.filter((page) => placesIn(step, [page]).length > 0);
   const served = [...withRows, ...evidence.unmatched.flatMap((each) => each.pages)];
-  const guards = isRecord ? [] : guardsOfRows(step, sightings[0]!.place, served, task);
+  const guards = isRecord ? [] : guardsOfRows(step, layout, served, study);
   return { step, guards, each, places, alternatives, readsHiddenRows, cost };
 }

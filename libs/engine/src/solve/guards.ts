@@ -1,8 +1,19 @@
-import { escapePattern, selectAll, tableCells, type ExpectStep, type Page, type Place } from '#recipes';
+import {
+  escapePattern,
+  readerOf,
+  selectAll,
+  tableCells,
+  type ExpectStep,
+  type Page,
+  type Place,
+  type SelectStep,
+} from '#recipes';
 import { classesOf } from '../page/dom.js';
 import { isStableName, tagOf } from '../page/selectors.js';
-import type { Task } from '../spec/task.js';
+import type { Study } from '../probe/study.js';
 import { unique, wordsOf } from '../values/text.js';
+import { NOT_BLANK, unknownLookalikes } from './html/lookalikes.js';
+import type { Layout } from './types.js';
 import { readAll } from './proposals.js';
 import { sidesOf } from './left-out.js';
 import type { RowsStep } from './reading.js';
@@ -18,10 +29,31 @@ function looseSelector({ nodes }: Place): string | undefined {
     : name && `${tagOf(row)}.${name}`;
 }
 
+const LONGEST_SELECTOR = 1000;
+
+/** A merged cell stands in every column that it covers, so a heading or a total would be read as a record. */
+function mergedOpeners({ rows, fields, where }: SelectStep): string | undefined {
+  const readsCells = Object.values(fields)
+    .map(readerOf)
+    .some(({ column, css }) => column !== undefined && !css);
+  return readsCells && !where ? `:is(${rows}) > [colspan]:first-child:not([colspan="1"])` : undefined;
+}
+
+function guardAgainst(found: string | undefined, { hidden }: SelectStep, what: string): ExpectStep | false {
+  const css = found && found + (hidden ? `:not(${hidden}, :is(${hidden}) *)` : '');
+  return !!css && css.length <= LONGEST_SELECTOR && { op: 'expect', absent: { css, named: NOT_BLANK }, what };
+}
+
 /** Doubts that no page has shown yet. A call that meets one fails, and its page then teaches the heal. */
-export function guardsOfRows(step: RowsStep, model: Place, pages: Page[], task: Task): ExpectStep[] {
+export function guardsOfRows(
+  step: RowsStep,
+  { sightings, proposal }: Layout,
+  pages: Page[],
+  { task, rendered }: Study,
+): ExpectStep[] {
   if (step.op !== 'select' || !step.rows) return [];
-  const loose = looseSelector(model);
+  const loose = looseSelector(sightings[0]!.place);
+  const isCallers = proposal?.rows !== undefined && !proposal.isGuess;
   const refused = unique(wordsOf(sidesOf(task).refused).filter(({ length }) => length > 3)).map(escapePattern);
   // A frame that scripts fill, or a name that every page has outside its rows too, says nothing of where the rows are.
   const isTheirs = (css: string): boolean =>
@@ -39,6 +71,14 @@ export function guardsOfRows(step: RowsStep, model: Place, pages: Page[], task: 
       absent: { css: `:is(${step.rows}) *`, named: `(?i)^(?:${refused.join('|')})s?$` },
       what: 'no row with a label that the task rules out',
     },
+    // What scripts add among the rows counts as known, since the browser's recipe may get the same guards.
+    !isCallers &&
+      guardAgainst(
+        unknownLookalikes(step, [...pages, ...rendered]),
+        step,
+        'nothing made like the rows that is not read',
+      ),
+    guardAgainst(mergedOpeners(step), step, 'no row that begins with a merged cell'),
   ];
   const places = pages.map((page) => ({ page }));
   const isQuiet = ({ absent }: ExpectStep): boolean =>

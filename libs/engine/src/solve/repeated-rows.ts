@@ -1,6 +1,6 @@
 import { textOf, type Place, type Reader } from '#recipes';
 import { valueKey } from '../values/compare.js';
-import { overlapOf } from '../values/overlap.js';
+import { IDENTITIES, overlapOf } from '../values/overlap.js';
 import { unique } from '../values/text.js';
 import { readAll } from './proposals.js';
 
@@ -34,11 +34,7 @@ function namesOneRecord(places: Place[], keys: string[]): boolean {
 /** A record that comes back on each page, or on the next of pages that `overlap`, known by its link or id. */
 export function pinnedIdentity(lists: Place[][][], isMarkup: boolean, overlap: boolean): Reader | undefined {
   const long = lists.filter((pages) => pages.length > 1 && pages[0]!.length > 1);
-  const ids: Reader[] = ['$.id', '$.uuid', '$.key', '$.url'].map((path) => ({ path }));
-  const candidates: Reader[] = isMarkup
-    ? [{ css: 'a[href]', attribute: 'href' }, { attribute: 'id' }, { attribute: 'data-id' }, { attribute: 'href' }]
-    : ids;
-  return candidates.find((reader) => {
+  return IDENTITIES[isMarkup ? 'markup' : 'data'].find((reader) => {
     const keys = long.map((pages) =>
       pages.map((places) => readAll(reader, places).map((value) => valueKey(typeof value === 'symbol' ? null : value))),
     );

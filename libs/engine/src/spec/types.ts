@@ -118,8 +118,8 @@ export interface Draft {
 export interface Dispute {
   input: JsonObject;
   row: Row;
-  /** Otherwise the browser's recipe alone gives it. */
-  isPlainOnly: boolean;
+  /** How often the plain recipe gives it. */
+  times: number;
 }
 
 export interface Rejection {

@@ -45,3 +45,7 @@ test('a list beside the rows that repeats some of them has lost none', () => {
 test('a field that the sample has in another form is not sought', () => {
   expect(sightOf().fieldsShownAs([{ name: 'Wild Fern', sown: '2024-03-01' }], ['name', 'sown'])).toEqual(['name']);
 });
+
+test('a lost row is named also when it is the last but one', () => {
+  expect(sightOf().lostRow(ROWS.toSpliced(3, 1), FIELDS)).toContain('Wild Thyme');
+});

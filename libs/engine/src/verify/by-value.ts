@@ -5,7 +5,7 @@ import { kindOf, tablesOn } from '../page/tables.js';
 import { isUnseen } from '../page/visibility.js';
 import { quote } from '../probe/calls.js';
 import { searchFor, searchIn } from '../values/text-search.js';
-import { asText, isBlank, scalarsOf } from '../values/text.js';
+import { asText, scalarsOf } from '../values/text.js';
 
 // Nothing here uses a recipe's selectors: a value is sought as a person would seek it, by what it says.
 
@@ -49,10 +49,13 @@ function asDuration(value: Json | undefined): string[] {
   return [`${Math.floor(minutes / 60)}${String(minutes % 60).padStart(2, '0')}`];
 }
 
+type Search = ReturnType<typeof searchIn>;
+
 /** The pages of one list as a visitor sees them. */
 export class VisibleList {
   private readonly text: string;
   private readonly hints: string;
+  private readonly searches = new Map<string, { shows: Search; hints: Search }>();
 
   constructor(private readonly pages: Page[]) {
     this.text = pages.map((page) => readablePage(page).text).join(' ');
@@ -61,10 +64,10 @@ export class VisibleList {
 
   /** The fields whose values it shows as these rows have them. Others are converted, or come from elsewhere. */
   fieldsShownAs(rows: Row[], fields: string[]): string[] {
-    const shows = searchIn(this.text);
-    const isShown = (value: Json | undefined): boolean => scalarsOf(value).every((each) => shows(plain(asText(each))));
+    const isShown = (row: Row, field: string): boolean =>
+      scalarsOf(row[field]).every((each) => this.searchesFor(field).shows(plain(asText(each))));
     return fields.filter(
-      (field) => rows.some((row) => wordsIn(row[field]).length > 0) && rows.every((row) => isShown(row[field])),
+      (field) => rows.some((row) => wordsIn(row[field]).length > 0) && rows.every((row) => isShown(row, field)),
     );
   }
 
@@ -74,11 +77,11 @@ export class VisibleList {
     const keys = key === undefined ? [] : rows.map((row) => plain(asText(row[key])));
     const [earliest, latest] = [this.positionsOf(keys), this.positionsFromTheEnd(keys)];
     if (earliest.includes(-1)) return `the page has ${quote(rows[earliest.indexOf(-1)]!)} at another place in its list`;
-    const searches = fields.map((field) => ({ field, shows: searchIn(this.text), hints: searchIn(this.hints) }));
     for (const [at, row] of rows.entries()) {
       // Wherever the rows before and after it really stand, this one lies within these bounds.
       const around = key === undefined ? undefined : this.text.slice(earliest[at - 1] ?? 0, latest[at + 1]);
-      for (const { field, shows, hints } of searches) {
+      for (const field of fields) {
+        const { shows, hints } = this.searchesFor(field);
         const isCarried = at > 0 && JSON.stringify(row[field]) === JSON.stringify(rows[at - 1]![field]);
         const isSeen = (word: string): boolean =>
           (isCarried || around === undefined ? shows(word) : around.includes(word)) || hints(word);
@@ -105,8 +108,14 @@ export class VisibleList {
       .flatMap(tablesOn)
       .filter(({ rows: all, isRun }) => !isRun && all.length > 3)
       .map((table) => {
-        const texts = table.rows.slice(0, rows.length).map((row) => readable(row).text);
-        const held = texts.map(keysIn);
+        // Past as many rows as were read, the list may go on unread. Those that were lost do not count towards that.
+        const [texts, held]: [string[], string[][]] = [[], []];
+        let unmet = rows.length;
+        for (const row of table.rows.slice(0, rows.length * 2)) {
+          texts.push(readable(row).text);
+          held.push(keysIn(texts.at(-1)!));
+          if (held.at(-1)!.length > 0 && --unmet === 0) break;
+        }
         return {
           table,
           texts,
@@ -116,7 +125,7 @@ export class VisibleList {
       });
     for (const { table, texts, counts, own } of tables) {
       const read = table.rows.filter((_, at) => counts[at] === 1);
-      if (read.length * 3 < texts.length * 2) continue;
+      if (read.length * 3 < Math.min(texts.length, rows.length) * 2) continue;
       // A list beside the rows may happen to repeat some of them.
       const elsewhere = new Set(tables.flatMap((other) => (other.own.length > own.length ? other.own : [])));
       if (own.every((each) => elsewhere.has(each))) continue;
@@ -141,14 +150,20 @@ export class VisibleList {
     return this.keyOf(rows, fields) !== undefined;
   }
 
+  /** A field's values come in the text's order, so each field has searches that go on where they left off. */
+  private searchesFor(field: string): { shows: Search; hints: Search } {
+    if (!this.searches.has(field))
+      this.searches.set(field, { shows: searchIn(this.text), hints: searchIn(this.hints) });
+    return this.searches.get(field)!;
+  }
+
   /** A field that every row has, shown in one piece, and that tells most rows apart. */
   private keyOf(rows: Row[], fields: string[]): string | undefined {
-    const shows = searchIn(this.text);
-    const isTelling = (value: Json | undefined): boolean =>
-      typeof value === 'string' && !isBlank(value) && plain(value).length >= TELLING_LENGTH && shows(plain(value));
+    const isTelling = (value: Json | undefined, field: string): boolean =>
+      typeof value === 'string' && plain(value).length >= TELLING_LENGTH && this.searchesFor(field).shows(plain(value));
     const variety = (field: string): number => new Set(rows.map((row) => row[field])).size;
     return fields
-      .filter((field) => rows.every((row) => isTelling(row[field])) && variety(field) * 2 > rows.length)
+      .filter((field) => rows.every((row) => isTelling(row[field], field)) && variety(field) * 2 > rows.length)
       .sort((a, b) => variety(b) - variety(a))[0];
   }
 

@@ -1,6 +1,8 @@
-import type { JsonObject, Row, ToolDefinition } from '#recipes';
+import type { Condition, JsonObject, Row, ToolDefinition } from '#recipes';
 import { callerOf, difference, quote, remembering, type Outcome } from '../probe/calls.js';
+import { optionId } from '../questions/option-id.js';
 import { NOBODY } from '../questions/types.js';
+import { isStrayLocal } from '../solve/strays.js';
 import { omissionsOf, variedInput } from '../spec/inputs.js';
 import { isPaged } from '../spec/definition.js';
 import type { Task } from '../spec/task.js';
@@ -10,7 +12,8 @@ import { unique } from '../values/text.js';
 import { VisibleList } from './by-value.js';
 import { changesOrder, type Misordered } from './changing-order.js';
 import { inTurns, worthComparing, type Trial } from './choice-of-inputs.js';
-import { disputeOf, disputeOfPassingRow } from './disputes.js';
+import { disputeOf, disputeOfPassingRow, firstDispute } from './disputes.js';
+import { repeatedUndisturbed } from './undisturbed.js';
 import type { Showing, Witness } from './witness.js';
 import { mayBeBound } from '../values/unmatched.js';
 import { leftOutOf, needsOneOf } from './omissions.js';
@@ -35,12 +38,20 @@ export class Rejected extends Error {
   }
 }
 
+/** Of several inputs' failures, the one that says most about the browser's recipe, which may be published next. */
+function gravestOf(failures: unknown[]): unknown {
+  const weightOf = (failure: unknown): number =>
+    failure instanceof Rejected ? (failure.condemnsBrowser ? 2 : Number(failure.dispute !== undefined)) : 3;
+  return failures.toSorted((a, b) => weightOf(b) - weightOf(a))[0];
+}
+
 /** Proves what a tool claims, on inputs that the compiler never used. Throws `Rejected` for a claim that is false. */
 export class Claims {
   /** The fallback was seen to miss rows that the page shows, and must not answer calls. */
   private isFallbackBlind = false;
-  /** The browser's visits that run beside the plain calls, until they end. */
+  /** The browser's visits that run beside the plain calls. */
   private ahead?: Promise<unknown>;
+  private straysConfirmed?: Promise<string | undefined>;
   private readonly misordered: Misordered[] = [];
   private readonly isBrowser: boolean;
   private readonly call: (input: JsonObject) => Promise<Outcome>;
@@ -70,15 +81,13 @@ export class Claims {
     const example = { input: task.inputs, outcome: await this.call(task.inputs) };
     this.checkSample(example.outcome);
     this.context.showRows?.(example.outcome.rows);
-    const early = this.sendBrowserAhead();
-
-    const unused = await this.trialsOf(
-      inTurns(draft.unusedInputs, task.inputs).slice(0, UNUSED_TRIED[this.isBrowser ? 'browser' : 'plain']),
-    );
     const corrected = (task.lessons ?? []).flatMap(({ input, isNew }) => (isNew ? [input] : []));
-    const again = await this.trialsOf([...draft.failedInputs, ...disputed, ...(draft.oddInputs ?? []), ...corrected]);
-    const unmatched = await this.trialsOf(draft.unmatchedInputs);
-    const omissions = await this.trialsOf(omissionsOf(task));
+    const [unused = [], again = [], unmatched = [], omissions = []] = await this.trialsAfter(example, [
+      inTurns(draft.unusedInputs, task.inputs).slice(0, UNUSED_TRIED[this.isBrowser ? 'browser' : 'plain']),
+      [...draft.failedInputs, ...disputed, ...(draft.oddInputs ?? []), ...corrected],
+      draft.unmatchedInputs,
+      omissionsOf(task),
+    ]);
     const needsOne = needsOneOf(omissions);
     const without = needsOne ? omissions.slice(0, -1) : omissions;
     const failed = [...unused, ...again].filter(({ outcome }) => outcome.error);
@@ -90,9 +99,9 @@ export class Claims {
       [example, ...without, ...some, ...again, ...failed.slice(0, 1), ...unmatched.slice(0, 1)],
       ({ input }) => JSON.stringify(input),
     );
-    await this.revisit(compared.filter(({ input }) => early.includes(input)));
     const verdicts = await Promise.allSettled(compared.map((trial) => this.isShownSo(trial)));
-    for (const verdict of verdicts) if (verdict.status === 'rejected') throw verdict.reason;
+    const failures = verdicts.flatMap((verdict): unknown[] => (verdict.status === 'rejected' ? [verdict.reason] : []));
+    if (failures.length > 0) throw gravestOf(failures);
     for (const list of this.misordered)
       if (!(await changesOrder(this.tool, list, (tool) => callerOf(tool, this.context))))
         throw new Rejected("its rows are not in the page's order");
@@ -115,37 +124,20 @@ export class Claims {
   }
 
   /**
-   * The browser is always asked for these inputs, so it sets out while the plain calls run. Not before the example's
-   * call, which must be undisturbed and older than the visit, and not with a login, whose session they would share.
+   * Calls each group of inputs in turn. The browser is always asked for two inputs, so it sets out meanwhile: not before
+   * the example's call, which must be undisturbed and older than the visit, and not with a login, whose session they would share.
    */
-  private sendBrowserAhead(): JsonObject[] {
-    const { witness, task, draft } = this;
-    if (!witness || this.context.sessions) return [];
-    const inputs = [task.inputs, ...draft.unmatchedInputs.slice(0, 1)];
-    this.ahead = Promise.allSettled(inputs.map((input) => witness(input))).then(() => (this.ahead = undefined));
-    return inputs;
-  }
-
-  /** Plain calls may have spent an early visit's token or its share of a rate, so it counts only if it agrees. */
-  private async revisit(trials: Trial[]): Promise<void> {
-    if (this.isBrowser) return;
+  private async trialsAfter(example: Trial, groups: JsonObject[][]): Promise<Trial[][]> {
+    const { witness, context } = this;
+    const early = witness && !context.sessions ? [example.input, ...this.draft.unmatchedInputs.slice(0, 1)] : [];
+    this.ahead = Promise.allSettled(early.map((input) => witness!(input)));
+    const trials: Trial[][] = [];
+    for (const inputs of groups)
+      trials.push(await Promise.all(inputs.map(async (input) => ({ input, outcome: await this.call(input) }))));
+    if (this.isBrowser || early.length === 0) return trials;
     await this.ahead;
-    for (const { input, outcome } of trials) {
-      const { rows } = await this.witness!(input);
-      if (!sameRows(outcome.rows, rows, this.task.fields)) await this.witness!(input, { isAfresh: true });
-    }
-  }
-
-  private trialsOf(inputs: JsonObject[]): Promise<Trial[]> {
-    const { ahead } = this;
-    const outcomeOf = async (input: JsonObject): Promise<Outcome> => {
-      const outcome = await this.call(input);
-      // The browser may be why it failed.
-      return outcome.error && ahead && !this.isBrowser
-        ? ahead.then(() => callerOf(this.tool, this.context)(input))
-        : outcome;
-    };
-    return Promise.all(inputs.map(async (input) => ({ input, outcome: await outcomeOf(input) })));
+    const readers = { call: callerOf(this.tool, context), witness: witness!, fields: this.task.fields };
+    return (await repeatedUndisturbed([[example], ...trials], early, readers)).slice(1);
   }
 
   private checkSample({ rows, error, hasMore }: Outcome): void {
@@ -220,14 +212,16 @@ export class Claims {
     const steady = unmoved.length > 0 ? unmoved : fields;
     const problem = difference(outcome.rows, shown.rows, steady);
     if (problem && (await this.showsMoreThanWasRead(outcome, shown))) return (this.isFallbackBlind = true);
-    if (problem && difference(later.rows, shown.rows, fields))
-      throw new Rejected(
-        problem,
-        [input],
-        this.condemnsBrowser(outcome, shown) || (await this.overlooksRow(outcome, shown)),
+    if (problem && difference(later.rows, shown.rows, fields)) {
+      const condemns = this.condemnsBrowser(outcome, shown) || (await this.overlooksRow(outcome, shown));
+      // The next draft may have the same browser's recipe and no plain one, so what condemns it must be remembered.
+      const dispute =
         disputeOfPassingRow(input, outcome.rows, later.rows, shown.rows, steady) ??
-          disputeOf(input, outcome.rows, shown, steady, await this.fieldsShown(steady)),
-      );
+        (condemns
+          ? firstDispute(input, outcome.rows, shown.rows, steady)
+          : disputeOf(input, outcome.rows, shown, steady, await this.fieldsShown(steady)));
+      throw new Rejected(problem, [input], condemns, dispute);
+    }
     const mayHaveOwnOrder = later.error !== undefined || areInOrder(outcome.rows, later.rows, steady);
     if (!problem && mayHaveOwnOrder && !areInOrder(outcome.rows, shown.rows, steady))
       this.misordered.push({ input, rows: outcome.rows, shown, fields: steady });
@@ -294,9 +288,25 @@ export class Claims {
     const visible = new VisibleList(pages);
     const fault = visible.faultIn(rows, fields);
     if (fault) throw new Rejected(fault, [input], true);
-    const lost = lists.some(({ where, distinct }) => where ?? distinct) ? undefined : visible.lostRow(rows, fields);
-    if (lost)
+    // A filter that was asked for leaves out rows like the others. One that the compiler added must not.
+    const filters = lists.flatMap(({ where }) => where ?? []);
+    const lost = filters.every(({ field }) => isStrayLocal(field)) && visible.lostRow(rows, fields);
+    if (lost && !(filters.length > 0 && (await this.areStrays(filters, lost, input))))
       throw new Rejected(`it leaves out a row that looks like the others: ${JSON.stringify(lost)}`, [input], true);
+  }
+
+  /** A subtotal may look just like a record, and only the user can say that it is none. */
+  private async areStrays(filters: Condition[], text: string, input: JsonObject): Promise<boolean> {
+    this.straysConfirmed ??= (this.context.asker ?? NOBODY).ask({
+      key: `list/${optionId('strays', JSON.stringify(filters))}`,
+      kind: 'list',
+      text: `For ${quote(input)}, a line between the rows looks like them, but seems to be no record. Is it right to leave it out?`,
+      evidence: text,
+      input,
+      options: [{ id: 'without', label: 'Yes: it is a total or a heading' }],
+      isForCaller: true,
+    });
+    return (await this.straysConfirmed) === 'without';
   }
 
   private reportOf(

@@ -59,6 +59,19 @@ describe('pages', () => {
     expect(failureOf(() => collect(step, { ...ids(1, 2), total: 4 }, ids(2, 3)))).toContain('total of 4 rows, but 3');
   });
 
+  it.each([
+    ['a badge', 1, 'Rules 7 pinned', true],
+    ['a live number in its own place', 0, 'Rules 8', true],
+    ['another number elsewhere', 1, 'Rules 8', false],
+    ['other words', 0, 'Tulips 7', false],
+  ])('whether an identity that comes again with %s is the same record', (_, place, title, isSame) => {
+    const step = map({ fields: { title: '$.title' }, locals: { id: '$.id' }, distinct: 'id' });
+    const later = [{ id: 2, title: 'Ferns' }].toSpliced(place, 0, { id: 1, title });
+    expect(failureOf(() => collect(step, { data: [{ id: 1, title: 'Rules 7' }] }, { data: later }))).toContain(
+      isSame ? 'no failure' : 'differ in the field "title"',
+    );
+  });
+
   it('takes the largest of the counts that had always agreed for the total', () => {
     const step = map({ total: { path: '$.here', rivals: [{ path: '$.all' }, { path: '$.new' }] } });
     expect(collect(step, { ...ids(1, 2), here: 2, all: 2, new: 1 }).rows).toHaveLength(2);

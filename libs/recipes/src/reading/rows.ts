@@ -10,6 +10,7 @@ import { compileField, readerOf, type ReadField } from './field.js';
 import { isFound } from './list.js';
 import type { Page, Place } from './page.js';
 import { isSingleRecord, placesOf } from './places.js';
+import { mayBeSame } from './repeats.js';
 import { TwoReadings } from './rivals.js';
 
 export interface RowCollector {
@@ -103,7 +104,8 @@ class Collector implements RowCollector {
   private pages = 0;
   private previousPage: Cells[] = [];
   private peeked?: { page: Page; records: Cells[] };
-  private readonly seen = new Set<string>();
+  /** By identity, the record that had it first, and its place on its page. */
+  private readonly seen = new Map<string, { cells: Cells; place: number }>();
   /** By column, the number of kept rows that have it. */
   private readonly found: number[] = [];
 
@@ -124,7 +126,7 @@ class Collector implements RowCollector {
     const records = this.recordsOn(page);
     const isRepeat = records.length > 0 && areSame(records, this.previousPage);
     this.previousPage = records;
-    if (!isRepeat) for (const cells of records) this.keep(cells);
+    if (!isRepeat) records.forEach((cells, place) => this.keep(cells, place));
     return { read: records.length, isRepeat };
   }
 
@@ -188,18 +190,33 @@ class Collector implements RowCollector {
     return step.op === 'map' && step.order ? sorted(records, step.order, columns) : records;
   }
 
-  private keep(cells: Cells): void {
-    const { step, columns, blank } = this.plan;
-    if (step.distinct !== undefined) {
-      const identity =
-        valueAt(
-          cells,
-          columns.findIndex(({ name }) => name === step.distinct),
-        ) ?? null;
-      const key = JSON.stringify(identity);
-      if (this.seen.has(key)) return;
-      if (identity !== null) this.seen.add(key);
+  /** Two rows that share an identity and say different things are not one record, and neither may be dropped. */
+  private wasSeen(cells: Cells, place: number): boolean {
+    const { step, columns } = this.plan;
+    const identity =
+      valueAt(
+        cells,
+        columns.findIndex(({ name }) => name === step.distinct),
+      ) ?? null;
+    const key = JSON.stringify(identity);
+    const earlier = this.seen.get(key);
+    if (!earlier) {
+      if (identity !== null) this.seen.set(key, { cells, place });
+      return false;
     }
+    const differing = columns.find(
+      ({ isLocal }, at) => !isLocal && !mayBeSame(earlier.cells[at], cells[at], earlier.place === place),
+    );
+    if (!differing) return true;
+    throw new ToolError(
+      'recipe_failed',
+      `two rows have the same ${show(step.distinct!)}, but differ in the field ${show(differing.name)}`,
+    );
+  }
+
+  private keep(cells: Cells, place: number): void {
+    const { step, columns, blank } = this.plan;
+    if (step.distinct !== undefined && this.wasSeen(cells, place)) return;
     this.records++;
     if (!this.passes(cells)) return;
 

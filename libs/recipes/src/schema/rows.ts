@@ -25,7 +25,9 @@ const ofRows = {
   where: z.array(condition).max(50).optional().describe('A row is kept only if all of these hold.'),
   distinct: name
     .optional()
-    .describe('The field or local that identifies a record. A record that was seen before is dropped.'),
+    .describe(
+      'The field or local that identifies a record. A record that was seen before is dropped, and one that then says something else is an error.',
+    ),
   total: field
     .optional()
     .describe(

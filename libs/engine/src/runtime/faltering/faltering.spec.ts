@@ -128,6 +128,27 @@ test('a page that always begins with a run of rows from the one before is an err
   await expectFailure(call(), 'site_unavailable', 'rows come twice');
 });
 
+test.each([
+  ['two rows at one edge', [18, 19]],
+  ['one row at two edges', [9, 18]],
+])('pages that overlap by %s are an error', async (_, twins) => {
+  const { lists, call } = await startLedger(engine, link);
+  const whole = [...lists.south!];
+  if (twins[0] === 9) lists.south = whole.flatMap((row, at) => (twins.includes(at) ? [row, row] : row));
+  else lists.south!.splice(20, 0, ...twins.map((at) => whole[at]!));
+  await expectFailure(call(), 'site_unavailable', 'at the start of the next');
+  lists.south!.push(whole[0]!, whole[0]!);
+  expect((await call()).result).toEqual(lists.south);
+});
+
+test('one row on both sides of an edge is two records, unless it has its own id', async () => {
+  const { lists, call } = await startLedger(engine, flag);
+  lists.south!.splice(10, 0, lists.south![9]!);
+  expect((await call()).result).toEqual(lists.south);
+  lists.south = lists.south!.map((row) => ({ ...row, id: row.code }));
+  await expectFailure(call(), 'site_unavailable', 'at the start of the next');
+});
+
 test('a row that the site truly has twice is read again once, and then believed', async () => {
   const { lists, call } = await startLedger(engine, link);
   lists.south![30] = lists.south![2]!;

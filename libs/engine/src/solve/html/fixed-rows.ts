@@ -36,7 +36,7 @@ function unlikeInputsOf(entries: Entry[]): number {
   return kept.length;
 }
 
-function inputsOf(entries: Entry[]): number {
+export function inputsOf(entries: Entry[]): number {
   return unique(entries, ({ input }) => JSON.stringify(input)).length;
 }
 

@@ -10,7 +10,7 @@ import type { Task } from '../../spec/task.js';
 import { asText, cheapest, groupedBy, isBlank, spread, unique } from '../../values/text.js';
 import { tryReader } from '../fitting.js';
 import type { Layout } from '../types.js';
-import { openingRows, standingOf, type Standing } from './fixed-rows.js';
+import { inputsOf, openingRows, standingOf, type Standing } from './fixed-rows.js';
 import { selectorOf, type Wanted } from './peers.js';
 import { rowsBuiltLike, rowsPlacedLike } from './rows.js';
 import { findSpots, spotCost, type Spot } from './spots.js';
@@ -39,7 +39,19 @@ interface Candidate extends Shown {
   values: (string | undefined)[];
 }
 
+/** Rows at the ends of lists, and what the pages show them to be. */
+interface Judged {
+  rows: Candidate[];
+  standing: Standing;
+}
+
 const ROWS_FOR_ALIGNING = 100;
+const MANY_INPUTS = 3;
+
+function looksBesides(some: Candidate[], lists: Candidate[][]): Set<string> {
+  const own = new Set(some);
+  return new Set(lists.flat().flatMap((each) => (own.has(each) ? [] : each.look)));
+}
 
 /** Tells a list's rows from what only resembles them, by what the pages show and never by what they say. */
 class RowSorter {
@@ -91,10 +103,10 @@ class RowSorter {
       (each) => this.sampled.has(each.element) || (!foreign.has(each.place) && this.hasValues(each)),
     );
     const lists = groupedBy(filled, ({ element }) => element.parent);
-    const ends = [openingRows(lists), ...this.totals(lists)];
+    const ends = [openingRows(lists), ...this.headers(lists), ...this.totals(lists)];
     const endsAs = (wanted: Standing): Candidate[] =>
       ends.flatMap(({ rows, standing }) => (standing === wanted ? rows : []));
-    const explained = new Set([...this.headers(lists), ...endsAs('frame')]);
+    const explained = new Set(endsAs('frame'));
     const isRow = (each: Candidate): boolean => this.sampled.has(each.element) || !explained.has(each);
     const odd = new Set([
       ...endsAs('doubtful').filter((each) => !explained.has(each) && !this.sampled.has(each.element)),
@@ -124,7 +136,11 @@ class RowSorter {
       const pages = new Set(this.placed.filter((each) => !others.has(each)).map(({ page }) => page));
       const isSampled = lacking.some(({ element }) => this.sampled.has(element));
       const rows = lacking.filter((each) => pages.has(each.page) || each.input === undefined).map(({ place }) => place);
-      return isSampled || rows.length === 0 ? [] : { rows, header, cost: -rows.length };
+      // The filter takes a row whose cell is empty for one without the column.
+      const isEmpty = ({ element }: Candidate): boolean =>
+        tableCells(element).some((each) => each.header === header && textOf(each.cell) === '');
+      const cost = -rows.length + (this.placed.some(isEmpty) ? 0.5 : 0);
+      return isSampled || rows.length === 0 ? [] : { rows, header, cost };
     });
     return cheapest(found)[0];
   }
@@ -174,7 +190,7 @@ class RowSorter {
   }
 
   /** A first row that has words where all the others have digits. It may come again further down. */
-  private headers(lists: Candidate[][]): Candidate[] {
+  private headers(lists: Candidate[][]): Judged[] {
     const hasDigits = /\d/.test(textOf(this.model.nodes!));
     const width = cellTexts(this.model.nodes!).filter(Boolean).length;
     const isHeader = ([first, ...rest]: Candidate[]): boolean => {
@@ -184,11 +200,23 @@ class RowSorter {
       const isGrid = element.name === 'tr' || element.attribs.role === 'row' || look !== this.look;
       return isWordy && isGrid && cellTexts(place.nodes!).filter(Boolean).length >= width;
     };
-    return lists.filter(isHeader).flatMap((list) => list.filter(({ text }) => text === list[0]!.text));
+    const opened = lists.filter(isHeader);
+    const rows = opened.flatMap((list) => list.filter(({ text }) => text === list[0]!.text));
+    const looks = looksBesides(rows, lists);
+    // A record may lack its numbers too. What looks like one must open most lists, and the table must need a header.
+    const isUsual = inputsOf(rows) * 2 > inputsOf(lists.flat());
+    const hasOwnHeaders = (row: Element): boolean =>
+      unique(tableCells(row).flatMap(({ header }) => header ?? [])).length > 1;
+    const isProved = ({ look, element }: Candidate): boolean =>
+      !looks.has(look) || (isUsual && !hasOwnHeaders(element));
+    return [
+      { rows: rows.filter(isProved), standing: 'frame' },
+      { rows: rows.filter((each) => !isProved(each)), standing: 'doubtful' },
+    ];
   }
 
   /** Rows whose amount is the sum of those above, and that are set apart by their look or do so on several pages. */
-  private totals(lists: Candidate[][]): { rows: Candidate[]; standing: Standing }[] {
+  private totals(lists: Candidate[][]): Judged[] {
     const totals = lists.flatMap((list) => totalsAmong(list.map(({ place }) => place.nodes!)));
     const sums = (hasTwin: boolean): Candidate[] => {
       const rows = new Set(totals.flatMap((total) => (total.hasTwin === hasTwin ? [total.row] : [])));
@@ -212,8 +240,15 @@ class RowSorter {
     };
     // A total changes with its list. What stays the same may be one record that they all have.
     const isUnchanging = (group: Candidate[]): boolean => unique(group, ({ text }) => text).length === 1;
+    const summing = withTheirLike(sums(false));
+    const [looks, inputs] = [looksBesides(summing, lists), inputsOf(lists.flat())];
+    // Among many lists, one that ends in a sum is to be expected. Only a look of its own, or another sum, makes it a total.
+    const isUsual = inputs < MANY_INPUTS || inputsOf(summing) * 2 > inputs;
     return [
-      { rows: withTheirLike(sums(false)), standing: 'frame' },
+      ...groupedBy(summing, likeness).map((rows): Judged => ({
+        rows,
+        standing: isUsual || !isUnchanging(rows) || !looks.has(rows[0]!.look) ? 'frame' : 'doubtful',
+      })),
       // A sum that looks and begins like a record may be chance, and says nothing about other rows.
       { rows: sums(true), standing: 'doubtful' },
       ...closing.map((group) => ({
