@@ -1,6 +1,6 @@
-// Most of a start is spent on finding and reading some thousand modules, and the tests start API and worker eighty times.
-// So their stacks run the build with each app joined into one file. The tests of `start` and `demo` run it as it is.
-import { mkdtempSync, rmSync } from 'node:fs';
+// Most of a start is spent on finding, reading and compiling some thousand modules, and the tests start the apps
+// hundreds of times. So they run the build with each app joined into one file. `start` and `demo` run it as it is.
+import { copyFileSync, mkdtempSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { build, type Plugin } from 'rolldown';
@@ -14,7 +14,10 @@ declare module 'vitest' {
 
 const DIST = join(import.meta.dirname, '../../dist');
 /** These read files that lie beside their own, or would be bundled twice, each with its own record of decorators. */
-const LEFT_OUT = { api: ['playwright-core', /^class-transformer/], worker: ['playwright-core', /^@temporalio\//] };
+const LEFT_OUT = {
+  api: ['playwright-core', /^class-transformer/],
+  worker: ['playwright-core', /^@temporalio\//],
+};
 
 const keepAddresses: Plugin = {
   name: 'keep-addresses',
@@ -22,6 +25,12 @@ const keepAddresses: Plugin = {
     filter: { code: 'import.meta.url' },
     handler: (code, file) => code.replaceAll('import.meta.url', JSON.stringify(pathToFileURL(file).href)),
   },
+};
+
+/** Only a script's compiled code can be kept, and a script cannot await. Nothing follows the `await` of a main file. */
+const dropLastAwait: Plugin = {
+  name: 'drop-last-await',
+  transform: { filter: { id: /src\/main\.js$/ }, handler: (code) => code.replace(/^await /m, '') },
 };
 
 export default async function bundleApps(project: TestProject): Promise<() => void> {
@@ -32,11 +41,20 @@ export default async function bundleApps(project: TestProject): Promise<() => vo
       input: join(DIST, 'apps', app, 'src/main.js'),
       platform: 'node',
       external,
-      plugins: [keepAddresses],
+      plugins: [keepAddresses, dropLastAwait],
       // It would warn of each optional package of Nest's that is not installed.
       logLevel: 'silent',
-      output: { file: join(folder, app, 'src/main.js'), codeSplitting: false, keepNames: true, comments: false },
+      output: {
+        file: join(folder, app, 'src/bundle.cjs'),
+        format: 'cjs',
+        strict: true,
+        dynamicImportInCjs: false,
+        codeSplitting: false,
+        keepNames: true,
+        comments: false,
+      },
     });
+    copyFileSync(join(import.meta.dirname, 'run-bundle.mjs'), join(folder, app, 'src/main.js'));
   }
   project.provide('appsFolder', folder);
   return () => rmSync(folder, { recursive: true, force: true });
