@@ -28,7 +28,7 @@ function specs(name: string, alone: string[], test: TestUserConfig): ViteUserCon
 export default defineConfig({
   test: {
     // It takes this many to keep two cores busy, since a test spends much of its time waiting for a page or a schedule.
-    maxWorkers: 5,
+    maxWorkers: 6,
     sequence: { sequencer: LongestFirst },
     projects: [
       endToEnd({ name: 'end-to-end', include: ['test/**/*.test.ts'] }),

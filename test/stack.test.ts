@@ -70,16 +70,6 @@ describe('a running stack', () => {
     }
   });
 
-  it('restarts each part that dies', async () => {
-    const cli = await start();
-    for (const name of ['postgres', 'temporal', 'worker', 'api']) {
-      process.kill(partPid(name), 'SIGKILL');
-      await cli.printed(`The ${name} process is running again`);
-    }
-    await vi.waitFor(async () => expect(await answersOk(`${localUrlOf(env)}/readyz`)).toBe(true), PATIENCE);
-    expect((await api().jobs.list()).items).toEqual([]);
-  });
-
   it('stops cleanly while it is still starting', async () => {
     const cli = startCli(['start'], env);
     await vi.waitFor(() => partPid('temporal'), { ...PATIENCE, interval: 10 });
@@ -92,11 +82,18 @@ describe('a running stack', () => {
 });
 
 describe('after kill -9', () => {
-  it('the parts end by themselves, and a start after every kind of kill has the data', async () => {
+  it('a part is restarted, all end with their supervisor, and the data outlasts every kind of kill', async () => {
     let cli = await start();
     await api().request('POST', '/v1/tools/import', productToolFile('https://shop.example', 'html_fetch'));
     const expectData = async () =>
       expect((await api().tools.list()).items).toMatchObject([{ name: 'droplet_yard_product' }]);
+
+    for (const name of ['postgres', 'temporal', 'worker', 'api']) {
+      process.kill(partPid(name), 'SIGKILL');
+      await cli.printed(`The ${name} process is running again`);
+    }
+    await vi.waitFor(async () => expect(await answersOk(`${localUrlOf(env)}/readyz`)).toBe(true), PATIENCE);
+    await expectData();
 
     let family = familyOf(cli.identity);
     process.kill(-cli.identity.pid, 'SIGKILL');

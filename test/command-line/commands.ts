@@ -31,7 +31,8 @@ function saved(content: unknown) {
 }
 
 function buildArguments(name: string) {
-  const { url, task, recording, sample } = searchProductsBuild(shop.origin);
+  const { url, task, sample } = searchProductsBuild(shop.origin);
+  const recording = { steps: [{ type: 'navigate', url: `${url}?q=fern` }] };
   const files = ['--recording', saved(recording), '--sample', saved(sample)];
   return ['build', url, '--task', task, '--input', 'query=fern', '--droplet', 'yard', '--name', name, ...files];
 }

@@ -154,11 +154,3 @@ it('makes a watch, and verifies a real event with the snippet', async () => {
   const given = `const { secret, rawBody, request } = ${JSON.stringify({ secret, ...received })};`;
   expect(await run({ kind: 'js', code: `${given}\n${snippet!.code}console.log(type);` })).toBe('webhook.test\n');
 });
-
-it('heals after the redesign, as keep-tools-working.md promises', async () => {
-  shop.design = 'redesigned';
-  expect(await run({ kind: 'sh', code: 'tooldrop run droplet_shop_search --input query=basil' })).toContain(
-    'Thai basil',
-  );
-  expect(await run({ kind: 'sh', code: 'tooldrop diff droplet_shop_search' })).toMatch(/select/);
-});

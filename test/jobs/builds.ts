@@ -13,11 +13,26 @@ const run = (tool: string, input: object, options?: RequestOptions) =>
   stack.api('POST', `/v1/tools/${tool}/run`, { input }, options);
 
 /** Resolves while the browser is waiting for the slowed shop. */
-async function startSlowBuild(droplet: string) {
+async function startSlowBuild(request: object, options?: RequestOptions) {
   shop.latencyMs = 2000;
   const seen = shop.requests.length;
-  const { body: job } = await stack.api('POST', '/v1/builds', { ...listOrdersBuild(shop.origin), droplet });
+  const { body: job } = await stack.api('POST', '/v1/builds', request, options);
   await expect.poll(() => shop.requests.length, EVENTUALLY).toBeGreaterThan(seen);
+  return job;
+}
+
+/** Gives the job once another worker has finished it, having published once. */
+async function buildPast(signal: NodeJS.Signals, request: object, options?: RequestOptions) {
+  const { id } = await startSlowBuild(request, options);
+  await stack.kill('worker', signal);
+  expect((await stack.api('GET', `/v1/jobs/${id}`)).body).toMatchObject({ status: 'running', stage: 'capture' });
+
+  shop.latencyMs = 0;
+  await stack.start('worker');
+  const job = await endOf(stack, id);
+  expect(job, job.error?.detail).toMatchObject({ status: 'succeeded', version: 1 });
+  const { body: versions } = await stack.api('GET', `/v1/tools/${job.tool}/versions`);
+  expect(versions.items).toMatchObject([{ version: 1, job: id }]);
   return job;
 }
 
@@ -27,9 +42,9 @@ beforeAll(async () => {
 afterEach(() => void (shop.latencyMs = 0));
 afterAll(() => shop?.close());
 
-it('builds a tool from a recording that can be called at once', async () => {
-  const job = await stack.build(listOrdersBuild(shop.origin));
-  expect(job, job.error?.detail).toMatchObject({ status: 'succeeded', tool: 'droplet_demo-shop_list_orders' });
+it('builds a tool from a recording that can be called at once, although its worker is stopped on the way', async () => {
+  const job = await buildPast('SIGTERM', listOrdersBuild(shop.origin));
+  expect(job.tool).toBe('droplet_demo-shop_list_orders');
   const { body } = await run(job.tool, { status: 'shipped' });
   expect(body).toMatchObject({ result: orderRows(shop.orders, 'shipped'), meta: { strategy: 'http_replay' } });
   expectProblem(await run(job.tool, { status: 'mislaid' }), 422, 'invalid_input');
@@ -65,12 +80,12 @@ it('goes on with a failed build over MCP and the command line, with the login of
   expect((await run('droplet_stockroom_parts', { shelf: 'south' })).body.result).toEqual(partsOn('south'));
 });
 
-it('lets an app build on a known site, under derived names, and see only its own jobs', async () => {
+it('lets an app build on a known site, under derived names and past a killed worker, and see only its own jobs', async () => {
   const app = await approveApp(stack, 'droplets', 'build');
   const request = { ...searchProductsBuild(shop.origin), droplet: undefined, name: undefined };
-  const job = await endOf(stack, (await stack.api('POST', '/v1/builds', request, app)).body.id);
+  const job = await buildPast('SIGKILL', request, app);
   const tool = `droplet_local-${new URL(shop.origin).port}_search_products_by_name`;
-  expect(job, job.error?.detail).toMatchObject({ status: 'succeeded', tool, client: app.id });
+  expect(job).toMatchObject({ tool, client: app.id });
   const { body } = await run(tool, { query: 'pot' }, app);
   expect(body).toMatchObject({ result: productRows(shop.products, 'pot'), meta: { strategy: 'html_fetch' } });
 
@@ -98,23 +113,12 @@ it('names the step of a recording that does not replay', async () => {
 });
 
 it('cancels a running job, which wakes whoever waits for it', async () => {
-  const { id, tool } = await startSlowBuild('cancelled');
+  const { id, tool } = await startSlowBuild({ ...listOrdersBuild(shop.origin), droplet: 'cancelled' });
   expect((await stack.api('GET', `/v1/jobs/${id}?wait=0.1`)).body.status).toBe('running');
   const waiting = stack.api('GET', `/v1/jobs/${id}?wait=300`);
   expect((await stack.api('DELETE', `/v1/jobs/${id}`)).body.status).toBe('cancelled');
   expect((await waiting).body.status).toBe('cancelled');
   expectProblem(await run(tool, { status: 'open' }), 404, 'unknown_tool');
-});
-
-it.each(['SIGKILL', 'SIGTERM'] as const)('finishes a build whose worker got %s, and publishes once', async (signal) => {
-  const { id, tool } = await startSlowBuild(signal.toLowerCase());
-  await stack.kill('worker', signal);
-  expect((await stack.api('GET', `/v1/jobs/${id}`)).body).toMatchObject({ status: 'running', stage: 'capture' });
-
-  shop.latencyMs = 0;
-  await stack.start('worker');
-  expect(await endOf(stack, id)).toMatchObject({ status: 'succeeded', version: 1 });
-  expect((await stack.api('GET', `/v1/tools/${tool}/versions`)).body.items).toMatchObject([{ version: 1, job: id }]);
 });
 
 it('answers with a built tool while Temporal and the worker are stopped', async () => {

@@ -1,5 +1,5 @@
-// Most of a start is spent on finding, reading and compiling some thousand modules, and the tests start the apps
-// hundreds of times. So they run the build with each app joined into one file. `start` and `demo` run it as it is.
+// Most of a start is spent on finding, reading and compiling some thousand modules, and the tests start API and
+// worker eighty times. So their stacks run the build with each app joined into one file. `start` and `demo` run it as it is.
 import { copyFileSync, mkdtempSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
@@ -27,6 +27,15 @@ const keepAddresses: Plugin = {
   },
 };
 
+/** What these ask for with a `require` of their own is bundled already, and would be loaded again from its files. */
+const bundleRequires: Plugin = {
+  name: 'bundle-requires',
+  transform: {
+    filter: { id: /@nestjs\/(typeorm|mapped-types)\// },
+    handler: (code) => code.replace('const require = createRequire(import.meta.url);', ''),
+  },
+};
+
 /** Only a script's compiled code can be kept, and a script cannot await. Nothing follows the `await` of a main file. */
 const dropLastAwait: Plugin = {
   name: 'drop-last-await',
@@ -41,7 +50,7 @@ export default async function bundleApps(project: TestProject): Promise<() => vo
       input: join(DIST, 'apps', app, 'src/main.js'),
       platform: 'node',
       external,
-      plugins: [keepAddresses, dropLastAwait],
+      plugins: [bundleRequires, keepAddresses, dropLastAwait],
       // It would warn of each optional package of Nest's that is not installed.
       logLevel: 'silent',
       output: {

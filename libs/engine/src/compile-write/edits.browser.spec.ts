@@ -1,11 +1,9 @@
-import { afterAll, expect, test } from 'vitest';
-import { Engine } from '../runtime/engine.js';
-import { expectFailure, redirect, Reply, type Visit } from '../runtime/testing/site.js';
+import { expect, test } from 'vitest';
+import { expectFailure, redirect, Reply, sharedEngine, type Visit } from '../runtime/testing/site.js';
 import { change, click } from '../stages/testing/building.js';
 import { buildWrite } from './testing/writing.js';
 
-const engine = new Engine();
-afterAll(() => engine.close());
+const engine = sharedEngine();
 
 const page = (body: string) => `<!doctype html><meta charset="utf-8">${body}`;
 const fieldsOf = ({ body }: Visit) => new URLSearchParams(body);

@@ -1,11 +1,9 @@
-import { afterAll, expect, test } from 'vitest';
-import { Engine } from '../runtime/engine.js';
-import { expectFailure, Reply, type Visit } from '../runtime/testing/site.js';
+import { expect, test } from 'vitest';
+import { expectFailure, Reply, sharedEngine, type Visit } from '../runtime/testing/site.js';
 import { change, click } from '../stages/testing/building.js';
 import { buildWrite } from './testing/writing.js';
 
-const engine = new Engine();
-afterAll(() => engine.close());
+const engine = sharedEngine();
 
 const form = (action: string, fields: string) =>
   `<form method=post action="${action}">${fields}<button>Save</button></form>`;

@@ -1,13 +1,11 @@
 import { createHash } from 'node:crypto';
-import { afterAll, expect, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { checkBuildRequest } from '../stages/stages.js';
 import { change, click } from '../stages/testing/building.js';
-import { Engine } from '../runtime/engine.js';
-import { expectFailure, redirect } from '../runtime/testing/site.js';
+import { expectFailure, redirect, sharedEngine } from '../runtime/testing/site.js';
 import { buildWrite } from './testing/writing.js';
 
-const engine = new Engine();
-afterAll(() => engine.close());
+const engine = sharedEngine();
 
 const AWKWARD = 'Q&A: "sûr" {{input.title}}\nsecond line';
 const page = (body: string) => `<!doctype html><meta charset="utf-8">${body}`;

@@ -1,16 +1,14 @@
-import { afterAll, describe, expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { diffRecipes, type JsonObject, type Row, type Step } from '#recipes';
 import { BEDS, each, escape, page, priced, type Plant } from '../stages/testing/nursery.js';
 import type { Rejection } from '../spec/types.js';
-import { Engine } from '../runtime/engine.js';
 import { AnswerNeeded, type Asker } from '../questions/types.js';
-import { expectFailure, Reply } from '../runtime/testing/site.js';
+import { expectFailure, Reply, sharedEngine } from '../runtime/testing/site.js';
 import { testTool, validateDefinition } from './examine.js';
 import { captureForHeal, compileHeal, validateHeal } from './stages.js';
 import { EXAMPLES, ofBed, startGarden, type Draw } from './testing/garden.js';
 
-const engine = new Engine();
-afterAll(() => engine.close());
+const engine = sharedEngine();
 
 type Columns = Record<string, (plant: Plant) => string>;
 const name = (plant: Plant) => plant.name;

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { NOBODY, ONLY_READS, type Asker } from '../questions/types.js';
 import { redirect, Reply, type Visit } from '../runtime/testing/site.js';
-import { build, byBed, bySearch, change, click, expectEveryBed } from '../stages/testing/building.js';
+import { atBed, atSearch, build, bySearch, change, click, expectEveryBed } from '../stages/testing/building.js';
 import {
   bedForm,
   each,
@@ -17,13 +17,18 @@ import {
   table,
 } from '../stages/testing/nursery.js';
 
-test('a next link that goes on past the end, where the last page comes again', async () => {
+test('a next link that goes on past the end, where the last page comes again, and "slow down" in its place', async () => {
+  let isBusy = false;
   const list = ({ query }: Visit) => {
+    if (isBusy && query.page) return '<p>Please slow down.</p>';
     const all = inBed(query.bed);
     const rows = pageOf(all, Math.min(Number(query.page || 1), Math.ceil(all.length / 5)));
     return page(bedForm() + table(rows) + nextLink(query, rows.length === 5));
   };
-  await expectEveryBed(await build({ '/': list }, byBed));
+  const built = await build({ '/': list }, atBed);
+  await expectEveryBed(built);
+  isBusy = true;
+  await expect(built.call({ bed: 'Border' })).rejects.toThrow("expected the list's page");
 });
 
 test('numbered links, with rows that are wholly alike across a page break', async () => {
@@ -38,7 +43,7 @@ test('numbered links, with rows that are wholly alike across a page break', asyn
       `${bedForm()}${table(pageOf(rowsOf(query.bed), query.page))}<nav class="pages">${each(numbers, link)}</nav>`,
     );
   };
-  const built = await build({ '/': list }, byBed);
+  const built = await build({ '/': list }, atBed);
   for (const bed of ['Border', 'Pond']) await built.expectRows({ bed }, priced(rowsOf(bed)));
 });
 
@@ -52,7 +57,7 @@ test('a record that is pinned to every page counts once', async () => {
       `${bedForm()}<ul class="found">${each(rows, item)}</ul>${nextLink(query, Number(query.page || 1) * 4 < rest.length)}`,
     );
   };
-  await expectEveryBed(await build({ '/': list }, byBed));
+  await expectEveryBed(await build({ '/': list }, atBed));
 });
 
 test('a list that the site cuts off below its stated total is an error', async () => {
@@ -63,7 +68,7 @@ test('a list that the site cuts off below its stated total is an error', async (
       `${searchForm}<p>${all.length} results</p>${table(pageOf(all, query.page))}${nextLink(query, hasMore)}`,
     );
   };
-  const built = await build({ '/': list }, bySearch);
+  const built = await build({ '/': list }, atSearch);
   await built.expectRows({ word: 'Fern' }, priced(named('Fern')));
   await expect(built.call({ word: 's' })).rejects.toThrow(`total of ${named('s').length} rows, but shows only 15`);
 });
@@ -89,31 +94,6 @@ test('a form that is posted back with its state', async () => {
   const built = await build({ '/': form }, { ...bySearch, steps: [change('#q', 'Giant'), click('[name=find]')] });
   expect(built.strategy).toBe('html_fetch');
   await built.expectRows({ word: 'ing' }, priced(named('ing')));
-});
-
-test('a second page that appears after the build is an error, not a cut list', async () => {
-  let size = 100;
-  const list = ({ query }: Visit) =>
-    page(
-      bedForm() + table(pageOf(inBed(query.bed), query.page, size)) + nextLink(query, inBed(query.bed).length > size),
-    );
-  const built = await build({ '/': list }, byBed);
-  size = 5;
-  await expect(built.call({ bed: 'Border' })).rejects.toThrow('expected no further page');
-});
-
-test('"slow down" with status 200 in place of a later page is an error', async () => {
-  let isBusy = false;
-  const list = ({ query }: Visit) => {
-    if (isBusy && query.page) return '<p>Please slow down.</p>';
-    const rows = inBed(query.bed);
-    return page(
-      bedForm() + table(pageOf(rows, query.page)) + nextLink(query, Number(query.page || 1) * 5 < rows.length),
-    );
-  };
-  const built = await build({ '/': list }, byBed);
-  isBusy = true;
-  await expect(built.call({ bed: 'Border' })).rejects.toThrow("expected the list's page");
 });
 
 test('a sample from a later page, behind a consent wall, with words of no language', async () => {

@@ -8,7 +8,7 @@ import { NeedsPerson } from './needs-person.js';
 import { type PasswordLogin, signIn, type SignInOptions } from './sign-in.js';
 import { type Portal, type PortalOptions, startPortal } from './testing/portal.js';
 
-const engine = new Engine();
+const engine = new Engine({ opensAhead: false });
 afterAll(() => engine.close());
 
 async function portalWith(options?: PortalOptions) {

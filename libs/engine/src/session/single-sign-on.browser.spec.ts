@@ -7,7 +7,7 @@ import { signIn } from './sign-in.js';
 import { SignInRoute } from './sign-in-route.js';
 import { ACCOUNT, startApp, startProvider } from './testing/single-sign-on.js';
 
-const engine = new Engine();
+const engine = new Engine({ opensAhead: false });
 afterAll(() => engine.close());
 
 const reaching = (...sites: { origin: string }[]) => accessTo(sites[0]!.origin, ...sites.map(({ origin }) => origin));

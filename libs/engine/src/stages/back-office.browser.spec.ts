@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import type { Visit } from '../runtime/testing/site.js';
-import { build, byBed, change, click, expectEveryBed } from './testing/building.js';
+import { atBed, build, change, click, expectEveryBed } from './testing/building.js';
 import {
   bedForm,
   BEDS,
@@ -30,7 +30,7 @@ test('a link that shows all rows, after the last page number, is not a next page
     const showAll = numbers.length > 1 ? link('Show all', { all: 1 }) : '';
     return page(`${bedForm()}${table(pageOf(all, query.page))}<p class="pages">${pager} ${showAll}</p>`);
   };
-  await expectEveryBed(await build({ '/': list }, byBed));
+  await expectEveryBed(await build({ '/': list }, atBed));
 });
 
 test('a dash where the sample has nothing is nothing in every row', async () => {
@@ -38,7 +38,7 @@ test('a dash where the sample has nothing is nothing in every row', async () => 
   const list = ({ query }: Visit) =>
     page(`${bedForm()}<table><tr><th>Plant</th><th>Note</th></tr>
       ${each(rowsOf(query.bed), ({ name, note }) => `<tr><td>${name}</td><td>${escape(note ?? '-')}</td></tr>`)}</table>`);
-  const built = await build({ '/': list }, { ...byBed, sample: rowsOf('Shade').slice(0, 2) });
+  const built = await build({ '/': list }, { ...atBed, sample: rowsOf('Shade').slice(0, 2) });
   await built.expectRows({ bed: 'Border' }, rowsOf('Border'));
 });
 

@@ -1,19 +1,19 @@
 import { expect, test } from 'vitest';
 import { startEngine, startSite, toolAt } from '../runtime/testing/site.js';
 import { validateDraft } from './stages.js';
-import { build, byBed } from './testing/building.js';
+import { atBed, build, byBed } from './testing/building.js';
 import { app, bedForm, each, inBed, page, priced, type Plant } from './testing/nursery.js';
 
 test("a browser's recipe that misses rows which the page shows neither outvotes the site's data nor stays as its fallback", async () => {
   const load = `async (bed) => ({ rows: await (await fetch('/api?' + new URLSearchParams({ bed }))).json() })`;
-  const { tool, site } = await build({ '/': () => app(load), '/api': ({ query }) => inBed(query.bed) }, byBed);
+  const { tool, site } = await build({ '/': () => app(load), '/api': ({ query }) => inBed(query.bed) }, atBed);
   const steps = tool.fallback!.steps.map((step) =>
     step.op === 'select' ? { ...step, rows: 'li:nth-child(-n+3)' } : step,
   );
   const blind = { ...tool, fallback: { ...tool.fallback!, steps } };
 
   const verdict = await validateDraft(
-    { url: `${site.origin}/`, task: 'List the plants.', inputs: byBed.inputs, sample: byBed.sample },
+    { url: `${site.origin}/`, task: 'List the plants.', inputs: atBed.inputs, sample: atBed.sample },
     { candidates: [blind], unusedInputs: [{ bed: 'Pond' }], failedInputs: [], unmatchedInputs: [], rejections: [] },
     { engine: startEngine(), ...site.access, report: () => undefined },
   );
@@ -79,7 +79,7 @@ test("a badge beside a value raises no question where the site's data has the va
     '/': () => page(`${bedForm()}<ul></ul><script>${script}</script>`),
     '/stream': ({ query }) => inBed(query.bed),
   };
-  const { expectRows, tool } = await build(routes, byBed);
+  const { expectRows, tool } = await build(routes, atBed);
   await expectRows({ bed: 'Pond' }, priced(inBed('Pond')));
   expect(JSON.stringify(tool.fallback)).toContain('flag');
   expect(tool.fallback!.steps).toContainEqual({ op: 'read', awaits: '^/stream$' });

@@ -79,10 +79,17 @@ test('a site that links on from its last page, even a full one, is read to the n
   await expectEveryBed(await build({ '/': list }, byBed), ['Border', 'Pond', 'Rockery']);
 });
 
-test('the empty state of a filter is learned from the one choice that has no rows', async () => {
-  const list = ({ query: { bed } }: Visit) =>
-    page(bedForm() + (inBed(bed).length > 0 ? table(inBed(bed)) : '<p>Zimu vo.</p>'));
-  await expectEveryBed(await build({ '/': list }, byBed), ['Orchard']);
+test('the empty state is learned from the one choice without rows, and a second page that appears later is an error', async () => {
+  let size = 100;
+  const list = ({ query }: Visit) => {
+    const rows = inBed(query.bed);
+    const shown = table(pageOf(rows, query.page, size)) + nextLink(query, rows.length > size);
+    return page(bedForm() + (rows.length > 0 ? shown : '<p>Zimu vo.</p>'));
+  };
+  const built = await build({ '/': list }, byBed);
+  await expectEveryBed(built, ['Orchard']);
+  size = 5;
+  await expect(built.call({ bed: 'Border' })).rejects.toThrow('expected no further page');
 });
 
 const overlapping =

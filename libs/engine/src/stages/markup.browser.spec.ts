@@ -2,7 +2,7 @@ import { encode } from 'iconv-lite';
 import { expect, test } from 'vitest';
 import { decodeForm } from '#recipes';
 import { Reply } from '../runtime/testing/site.js';
-import { build, byBed, bySearch, change, click, expectEveryBed } from './testing/building.js';
+import { atBed, atSearch, build, byBed, bySearch, change, click, expectEveryBed } from './testing/building.js';
 import {
   bedForm,
   BEDS,
@@ -49,7 +49,7 @@ test('recommendations in the markup of results are no results', async () => {
     named(word).length > 0 ? shelf('Found', named(word)) : '<p>No plant matches.</p>';
   const built = await build(
     { '/': ({ query }) => page(searchForm + results(query.q) + shelf('Our picks', plants.slice(20, 23))) },
-    bySearch,
+    atSearch,
   );
   await built.expectRows({ word: 'Rose' }, priced(named('Rose')));
   await built.expectRows({ word: 'cactus' }, []);
@@ -102,7 +102,7 @@ test('a text that the list cuts short is read from the page of each row', async 
       '/': ({ query }) => page(`${bedForm()}<ul class="found">${each(inBed(query.bed), item)}</ul>`),
       '*': ({ path }) => page(`<p class="care">${care(Number(path.slice(-3)))}</p>`),
     },
-    { ...byBed, sample: rowsOf('Shade').slice(0, 2) },
+    { ...atBed, sample: rowsOf('Shade').slice(0, 2) },
   );
   await built.expectRows({ bed: 'Pond' }, rowsOf('Pond'));
 });

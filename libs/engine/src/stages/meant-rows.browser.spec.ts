@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { answering, questionOf } from '../infer/testing/reading.js';
 import type { Exchange } from '../net/types.js';
 import type { Visit } from '../runtime/testing/site.js';
-import { build, byBed, bySearch } from './testing/building.js';
+import { atBed, build, bySearch } from './testing/building.js';
 import { bedForm, each, inBed, named, page, priced, searchForm, table, type Plant } from './testing/nursery.js';
 
 const isPotted = ({ id }: Plant) => id % 5 > 0;
@@ -19,7 +19,7 @@ function stock({ query }: Visit) {
     ${each(plants, row)}${cells('Total', 'All trays', 'Potted', total)}</table>`);
 }
 
-const shade = { ...byBed, sample: rowsOf(inBed('Shade').slice(0, 2)) };
+const shade = { ...atBed, sample: rowsOf(inBed('Shade').slice(0, 2)) };
 
 test('a sample that shows neither a total, a dash nor a row that the task rules out', async () => {
   const task = 'List the potted plants of the walled garden in a given bed, with name and note.';

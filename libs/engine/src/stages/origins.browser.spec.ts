@@ -15,7 +15,7 @@ import { bedForm, inBed, named, page, priced, searchForm, table } from './testin
 
 const authority = makeAuthority();
 const identity = authority.issue('IP:127.0.0.1');
-const engine = new Engine({ outbound: outboundSettingsOf({ TOOLDROP_CA_FILE: authority.file }) });
+const engine = new Engine({ opensAhead: false, outbound: outboundSettingsOf({ TOOLDROP_CA_FILE: authority.file }) });
 afterAll(() => engine.close().finally(() => authority.remove()));
 
 const CORS = { 'access-control-allow-origin': '*' };

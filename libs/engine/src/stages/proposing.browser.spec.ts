@@ -5,7 +5,7 @@ import type { Answerer } from '../questions/answerer.js';
 import { type AskedQuestion, Interview } from '../questions/interview.js';
 import { questionRedactor } from '../questions/secrets.js';
 import type { Visit } from '../runtime/testing/site.js';
-import { build, byBed, expectEveryBed } from './testing/building.js';
+import { atBed, build, expectEveryBed } from './testing/building.js';
 import { app, bedForm, each, inBed, page, pageOf, plants, priced, table } from './testing/nursery.js';
 
 /** Nothing parts a name from what stands around it, so the compiler finds no reader. */
@@ -44,10 +44,10 @@ async function modelThatReplies(...replies: object[]) {
 }
 
 test('a build that cannot read its page gives an outline, and a reader over that finishes it', async () => {
-  await expect(build(glued, { ...byBed, ...interviewWith() })).rejects.toMatchObject({
+  await expect(build(glued, { ...atBed, ...interviewWith() })).rejects.toMatchObject({
     outline: expect.stringMatching(/li\n +b "lot501xDwarf Fernpotted"\n +i "\$3.50"/),
   });
-  const built = await build(glued, { ...byBed, reader: { rows: 'li', fields: { name } } });
+  const built = await build(glued, { ...atBed, reader: { rows: 'li', fields: { name } } });
   await expectEveryBed(built);
   expect(built.tool).toMatchObject({ authority: 'read', origins: [built.site.origin] });
   expect(built.strategy).toBe('html_fetch');
@@ -58,7 +58,7 @@ test.each([
   [{ rows: 'li', fields: { name: 'i' } }, '"name" reads "$3.50", where the sample has "Dwarf Fern"'],
   [{ rows: 'li', fields: { colour: 'b' } }, 'There is no field "colour"; there are name, price'],
 ])('the reader %j is turned down with its fault', async (reader, fault) => {
-  await expect(build(glued, { ...byBed, reader })).rejects.toThrow(fault);
+  await expect(build(glued, { ...atBed, reader })).rejects.toThrow(fault);
 });
 
 test("a reader that gives the sample but misses other rows' values is asked about", async () => {
@@ -66,12 +66,12 @@ test("a reader that gives the sample but misses other rows' values is asked abou
     rows: 'li',
     fields: { name: { css: 'b', transforms: [{ op: 'pattern' as const, pattern: 'x((?:Dwarf|Giant) .+)potted' }] } },
   };
-  await expect(build(glued, { ...byBed, reader })).rejects.toThrow(/Some rows have a text in the place of "name"/);
+  await expect(build(glued, { ...atBed, reader })).rejects.toThrow(/Some rows have a text in the place of "name"/);
 });
 
 test("an earlier build's reader is passed over where the page has changed", async () => {
   const routes = { '/': ({ query }: Visit) => page(bedForm() + table(inBed(query.bed))) };
-  await expectEveryBed(await build(routes, { ...byBed, reader: { rows: 'li', fields: { name }, isGuess: true } }));
+  await expectEveryBed(await build(routes, { ...atBed, reader: { rows: 'li', fields: { name }, isGuess: true } }));
 });
 
 test('a reader of JSON is a path in an answer that the page fetched', async () => {
@@ -79,7 +79,7 @@ test('a reader of JSON is a path in an answer that the page fetched', async () =
     '/': () => app(`async (bed) => (await fetch('/api?bed=' + encodeURIComponent(bed))).json()`),
     '/api': ({ query }: Visit) => ({ rows: inBed(query.bed) }),
   };
-  const built = await build(routes, { ...byBed, reader: { rows: '$.rows[*]', fields: { name: '$.name' } } });
+  const built = await build(routes, { ...atBed, reader: { rows: '$.rows[*]', fields: { name: '$.name' } } });
   expect(built.tool.recipe.steps).toContainEqual(expect.objectContaining({ op: 'map', path: '$.rows[*]' }));
   await expectEveryBed(built);
 });
@@ -90,7 +90,7 @@ test('a model is told why its reader was turned down, and its next one passes', 
     fields: { name: { selector, pattern }, price: { selector: 'i' } },
   });
   const { asker, kept, server } = await modelThatReplies(reply('em'), reply('b'));
-  await expectEveryBed(await build(glued, { ...byBed, asker }));
+  await expectEveryBed(await build(glued, { ...atBed, asker }));
   expect(kept.map(({ kind, answeredBy, outline }) => [kind, answeredBy, outline])).toEqual(
     Array(2).fill(['reader', 'model', undefined]),
   );
@@ -99,7 +99,7 @@ test('a model is told why its reader was turned down, and its next one passes', 
 
 test("a model that never finds one has three tries, and the failure is the compiler's own", async () => {
   const { asker, kept } = await modelThatReplies({ rows: 'li[', fields: {} });
-  await expect(build(glued, { ...byBed, asker })).rejects.toThrow(/^No recipe passed.*"name" is neither in the rows/);
+  await expect(build(glued, { ...atBed, asker })).rejects.toThrow(/^No recipe passed.*"name" is neither in the rows/);
   expect(kept).toHaveLength(3);
 });
 

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import type { Session, SessionSource } from '../net/types.js';
 import { Reply, type Visit } from '../runtime/testing/site.js';
-import { build, byBed, bySearch, click, expectEveryBed } from './testing/building.js';
+import { atBed, build, byBed, bySearch, click, expectEveryBed } from './testing/building.js';
 import { app, bedForm, inBed, nextLink, page, pageOf, plants, searchForm, table } from './testing/nursery.js';
 
 const stock = { '/': ({ query }: Visit) => page(bedForm() + table(inBed(query.bed))) };
@@ -50,7 +50,7 @@ test('a recording that types a password is refused', async () => {
 
 test("a request that names today's date is left to the browser", async () => {
   const load = `async (bed) => (await fetch('/api?' + new URLSearchParams({ bed, day: new Date().toISOString().slice(0, 10) }))).json()`;
-  const built = await build({ '/': () => app(load), '/api': ({ query }) => ({ rows: inBed(query.bed) }) }, byBed);
+  const built = await build({ '/': () => app(load), '/api': ({ query }) => ({ rows: inBed(query.bed) }) }, atBed);
   expect([built.strategy, built.report.rejections[0].reason]).toEqual([
     'browser_script',
     expect.stringContaining("today's date"),
@@ -115,7 +115,7 @@ test('a lapsed session that is sent to the sign-in form is noticed', async () =>
     '/api': guarded(({ query }) => ({ rows: inBed(query.bed) })),
     '/sign-in': () => page('<form><input type="password"></form>'),
   };
-  const built = await build(routes, { ...byBed, sessions });
+  const built = await build(routes, { ...atBed, sessions });
   expect(built.strategy).toBe('http_replay');
   lapse();
   await expectEveryBed(built);

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { expect, test } from 'vitest';
 import { Reply, type Visit } from '../runtime/testing/site.js';
-import { build, byBed, expectEveryBed } from './testing/building.js';
+import { atBed, build, byBed, expectEveryBed } from './testing/building.js';
 import { app, inBed, page, pageOf, plants, priced } from './testing/nursery.js';
 
 const json = (body: string, headers = {}) => new Reply(200, body, { 'content-type': 'application/json', ...headers });
@@ -121,7 +121,7 @@ test('a steady list that the page puts in an order of its own stays in the brows
     return { rows: [...rows.slice(1), ...rows.slice(0, 1)] };
   }`;
   const api = ({ query }: Visit) => json(JSON.stringify(inBed(query.bed)));
-  const built = await build({ '/': () => app(load), '/api': api }, byBed);
+  const built = await build({ '/': () => app(load), '/api': api }, atBed);
   expect(built.strategy).toBe('browser_script');
   expect(built.report.rejections).toMatchObject([{ reason: "its rows are not in the page's order" }]);
 });
@@ -153,7 +153,7 @@ test('first rows embedded in the page, and the rest behind "Load more"', async (
       '/': ({ query }) => app(load, 'append', embedded(query.bed)),
       '/api': ({ query }) => batch(query.bed!, query.after),
     },
-    byBed,
+    atBed,
   );
   expect(built.strategy).toBe('http_replay');
   await expectEveryBed(built);
@@ -177,7 +177,7 @@ test('a filter that the page applies by itself, and ids past 2^53', async () => 
   const rowsOf = (bed: string) => inBed(bed).map(({ id, name }) => ({ tag: tag(id), name }));
   const built = await build(
     { '/': () => app(load), '/api': () => json(all) },
-    { ...byBed, sample: rowsOf('Shade').slice(0, 2) },
+    { ...atBed, sample: rowsOf('Shade').slice(0, 2) },
   );
   expect(built.strategy).toBe('http_replay');
   await built.expectRows({ bed: 'Herbs & Roots' }, rowsOf('Herbs & Roots'));

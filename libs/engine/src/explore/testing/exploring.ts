@@ -34,7 +34,7 @@ export interface Given {
 
 /** One engine for all the tests of a file, since starting its browser is most of a test's time. */
 export function startExploring(): (site: Site, wish: Given) => Promise<Capture> {
-  const engine = new Engine();
+  const engine = new Engine({ opensAhead: false });
   afterAll(() => engine.close());
   return (site, { path = '/', task = 'List the lamps.', inputs, sample, bounds }) =>
     explore(taskOf({ url: site.origin + path, task, inputs, sample }), engine, site.access, () => undefined, {

@@ -73,9 +73,12 @@ export function startEngine(options?: EngineOptions): Engine {
 
 let lasting: Engine | undefined;
 
-/** For tests that build a whole tool. Starting a browser for each would add minutes; it closes when they are done. */
+/**
+ * For tests that build a whole tool. Starting a browser for each would add minutes; it closes when they are done.
+ * Opening tabs ahead pays only where a core is idle.
+ */
 export function sharedEngine(): Engine {
-  return (lasting ??= new Engine({ browserIdleMs: 3000 }));
+  return (lasting ??= new Engine({ browserIdleMs: 3000, opensAhead: false }));
 }
 
 export const redirect = (location: string, status = 302) => new Reply(status, '', { location });

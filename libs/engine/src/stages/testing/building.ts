@@ -34,6 +34,10 @@ export const bySearch: Request = {
   steps: [change('#q', 'Giant'), click('form button')],
 };
 
+/** These start on the list, which halves a build. It tries fewer other values then, so a trap in those needs the form. */
+export const atBed: Request = { ...byBed, path: '/?bed=Shade', steps: [] };
+export const atSearch: Request = { ...bySearch, path: '/?q=Giant', steps: [] };
+
 const sorted = (rows: unknown) => (rows as Row[]).map((row) => JSON.stringify(row)).sort();
 
 /** Builds a tool on a new site, as the build workflow does. A failed build throws its explanation. */
