@@ -1,5 +1,5 @@
-// Most of a start is spent on finding, reading and compiling some thousand modules, and the tests start API and
-// worker eighty times. So their stacks run the build with each app joined into one file. `start` and `demo` run it as it is.
+// Most of a start is spent on finding and compiling some thousand modules, and the tests start API and worker eighty
+// times. So their stacks run the build with each app joined into one file. `start` and `demo` run it as it is.
 import { copyFileSync, mkdtempSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
@@ -14,10 +14,7 @@ declare module 'vitest' {
 
 const DIST = join(import.meta.dirname, '../../dist');
 /** These read files that lie beside their own, or would be bundled twice, each with its own record of decorators. */
-const LEFT_OUT = {
-  api: ['playwright-core', /^class-transformer/],
-  worker: ['playwright-core', /^@temporalio\//],
-};
+const LEFT_OUT = { api: ['playwright-core', /^class-transformer/], worker: ['playwright-core', /^@temporalio\//] };
 
 const keepAddresses: Plugin = {
   name: 'keep-addresses',
