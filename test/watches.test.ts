@@ -5,6 +5,9 @@ import { Webhook } from 'standardwebhooks';
 import { DataSource } from 'typeorm';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { listOrdersBuild, startDemoShop } from '#demo-shop';
+import { Gate } from '#services/access/gate';
+import { ChangeFeed } from '#services/database/change-feed';
+import { OPERATOR_ID } from '#services/domain/policy';
 import { searchLock } from '#services/execution/search-lock';
 import { Catalog } from '#services/catalog/catalog';
 import { Config } from '#services/config/config';
@@ -335,13 +338,41 @@ describe.concurrent('a watch', () => {
     expect(receiver.requests).toEqual([]);
 
     await stack.api('PATCH', `/v1/clients/${app.id}`, { grants: ['droplets'] });
-    // The worker hears of the change a moment after the API has answered.
-    await until(async () => expect((await watch.run()).outcome).toBe('failed'));
     const { requests } = site;
     expect(await watch.run()).toMatchObject({ outcome: 'failed', error: { code: 'forbidden' } });
     expect(site.requests).toBe(requests);
     await stack.api('DELETE', `/v1/clients/${app.id}`);
     expectProblem(await watch.api('GET'), 404, 'not_found');
+  });
+
+  it('keeps no rows of a run during which its app lost the tool, and sends none that were waiting', async () => {
+    const { site, receiver, tool } = await watchNursery(stack, { where: [{ field: 'price', is: 'below', value: 0 }] });
+    const app = await approveApp(stack, 'droplets', 'watch');
+    const watch = await startWatch(stack, { tool, input: { q: 'Plant' }, webhook: receiver.url }, app);
+    receiver.answer = () => 500;
+    site.rows.push(plant(3));
+    await watch.run();
+    await receiver.got(1);
+
+    site.rows[0] = plant(1, 11);
+    site.beforePage = () => stack.api('PATCH', `/v1/clients/${app.id}`, { droplets: ['another'] });
+    expect(await watch.run()).toMatchObject({ outcome: 'failed', error: { code: 'forbidden' } });
+    await until(async () => expect((await watch.read()).deliveryProblem.error).toMatch(/^Not sent.*held to/));
+  });
+
+  it('does not start on a right that was taken a moment ago', async () => {
+    const { tool } = await watchNursery(stack);
+    const app = await approveApp(stack, 'droplets', 'watch');
+    const watch = await startWatch(stack, { tool, input: { q: 'Plant' } }, app);
+    const [gate, feed] = [services.get(Gate), services.get(ChangeFeed)];
+    const owner = { userId: OPERATOR_ID, clientId: app.id };
+    for (let round = 0; round < 20; round++) {
+      const grants = round % 2 ? ['droplets'] : ['droplets', 'watch'];
+      await sql('UPDATE clients SET grants = $2 WHERE id = $1', app.id, grants);
+      await feed.catchUpOnRights();
+      expect(gate.readmit(owner)).toMatchObject({ grants });
+    }
+    expect(await watch.run()).toMatchObject({ outcome: 'failed', error: { code: 'forbidden' } });
   });
 });
 

@@ -12,6 +12,7 @@ import { Schedules } from '#services/watches/schedules';
 import { WatchRunner } from '#services/watches/watch-runner';
 import { WatchRepository } from '#services/events/watch.repository';
 import { Courier } from '#services/webhooks/courier';
+import { Recipients } from '#services/webhooks/recipients';
 import { Correctors } from './builds/correctors.js';
 import { UPKEEP_PROVIDERS } from './heals/upkeep.activities.js';
 import { SharedQueues } from './shared-queues.js';
@@ -29,6 +30,7 @@ import { WatchKeeper } from './watches/watch-keeper.js';
     Messenger,
     Owners,
     Readiness,
+    Recipients,
     Schedules,
     SharedQueues,
     StageRunner,

@@ -1,10 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import { DataSource } from 'typeorm';
+import { ChangeFeed } from '../database/change-feed.js';
 import { JobEntity } from '../database/entities/job.entities.js';
 import { LoginEntity } from '../database/entities/login.entity.js';
-import { WatchEntity } from '../database/entities/watch.entity.js';
 import type { Job } from '../domain/job.js';
-import type { Webhook } from '../domain/webhook.js';
 import { Gate } from './gate.js';
 import { type Caller, callerIdOf, demand, demandLogin, demandReach, may, ownerOf } from '../domain/policy.js';
 
@@ -13,6 +12,7 @@ import { type Caller, callerIdOf, demand, demandLogin, demandReach, may, ownerOf
 export class Owners {
   constructor(
     private readonly database: DataSource,
+    private readonly feed: ChangeFeed,
     private readonly gate: Gate,
   ) {}
 
@@ -20,8 +20,7 @@ export class Owners {
     const { id, kind, tool = '', login, change } = job;
     // Heals and tests are toolDrop's own work.
     if (callerIdOf(job) === null || kind === 'heal' || kind === 'test') return;
-    // The owner may be newer than this process has heard of.
-    await this.gate.refresh();
+    await this.feed.catchUpOnRights();
     const owner = this.gate.readmit(job);
     demand(owner, 'build');
     demandReach(owner, tool);
@@ -42,13 +41,5 @@ export class Owners {
       ? await manager.find(JobEntity, { select, where: { kind: 'build', clientId, loginId } })
       : [];
     if (!builds.some(({ createdAt }) => login && createdAt <= login.createdAt)) demandLogin(owner, loginId);
-  }
-
-  async demandMayReceive({ watchId, userId }: Pick<Webhook, 'watchId' | 'userId'>): Promise<void> {
-    const select = { id: true, userId: true, clientId: true };
-    const owner = watchId
-      ? await this.database.manager.findOne(WatchEntity, { select, where: { id: watchId } })
-      : userId && { userId, clientId: null };
-    if (owner && callerIdOf(owner)) demand(this.gate.readmit(owner), 'watch');
   }
 }

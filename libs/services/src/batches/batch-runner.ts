@@ -5,7 +5,6 @@ import { paceOf } from '#engine/net/pacing/site-queues';
 import { Gate } from '../access/gate.js';
 import type { Caller } from '../domain/policy.js';
 import { CallsService, type Permit } from '../calls/calls.service.js';
-import { Catalog } from '../catalog/catalog.js';
 import type { DropletTool } from '../domain/droplet.js';
 import { SiteRepository } from '../catalog/site.repository.js';
 import { ChangeFeed } from '../database/change-feed.js';
@@ -45,9 +44,8 @@ export class BatchRunner {
   private readonly onChange = new Map<(cause?: unknown) => void, string>();
 
   constructor(
-    feed: ChangeFeed,
+    private readonly feed: ChangeFeed,
     private readonly gate: Gate,
-    private readonly catalog: Catalog,
     private readonly calls: CallsService,
     private readonly sites: SiteRepository,
     private readonly jobs: JobRepository,
@@ -91,9 +89,7 @@ export class BatchRunner {
 
   private async runInputs(shift: Shift, stop: (cause?: unknown) => void): Promise<void> {
     const { job, settings, signal } = shift;
-    // The news of an app, a grant or a tool can reach this process later than the batch that needs it.
-    await Promise.all([this.gate.refresh(), this.catalog.refresh()]);
-    const { tool } = this.admit(shift).permit;
+    const { tool } = (await this.admit(shift)).permit;
     const { inTurn, concurrency } = await this.placesFor(tool, settings);
     const { total } = job.progress!;
     const done = await this.batches.marks(job.id, 0, total);
@@ -121,7 +117,7 @@ export class BatchRunner {
   private async call(shift: Shift, { index, input }: Entry): Promise<Outcome | undefined> {
     const { job, settings, signal } = shift;
     const { limit, fields, login } = settings;
-    const { owner, permit } = this.admit(shift);
+    const { owner, permit } = await this.admit(shift);
     if (permit.owner.isPrivate && !job.isPrivate) {
       await this.batches.markPrivate(job.id);
       job.isPrivate = true;
@@ -146,7 +142,8 @@ export class BatchRunner {
     }
   }
 
-  private admit({ job, settings }: Shift): { owner: Caller; permit: Permit } {
+  private async admit({ job, settings }: Shift): Promise<{ owner: Caller; permit: Permit }> {
+    await this.feed.catchUpOnRights();
     const owner = this.gate.readmit(job);
     const permit = this.calls.permit(owner, { tool: job.tool!, login: settings.login });
     assertBatchable(permit.tool, settings.columns.fields);

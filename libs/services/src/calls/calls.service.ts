@@ -61,11 +61,6 @@ export class CallsService {
     return this.run(caller, permit, settledBy(permit, request));
   }
 
-  /** The tool, if the caller may call it with that login. */
-  permitted(caller: Caller, request: Pick<CallRequest, 'tool' | 'login'>): DropletTool {
-    return this.permit(caller, request).tool;
-  }
-
   /** Whatever keeps the call's rows must be stored with its `owner`. */
   permit(caller: Caller, request: Pick<CallRequest, 'tool' | 'login'>): Permit {
     const tool = this.catalog.callable(caller, request.tool);

@@ -3,6 +3,7 @@ import { Injectable, Logger, type OnApplicationBootstrap, type OnModuleDestroy }
 import type pg from 'pg';
 import { messageOf } from '#recipes';
 import { Config } from '../config/config.js';
+import { coalesce } from './coalesce.js';
 import { openSession } from './connection.js';
 
 const PING_EVERY_MS = 2000;
@@ -11,6 +12,9 @@ export const CUT_OFF_AFTER_MS = 10_000;
 
 /** The channels that the schema's triggers announce on, and those on which processes tell each other. */
 export type Channel = 'catalog' | 'access' | 'jobs' | 'logins' | 'deliveries' | 'peers' | 'writes';
+
+/** What tells who may call which tool, and with which login. */
+const RIGHTS: Channel[] = ['access', 'catalog', 'logins'];
 
 /** Without a subject, anything may have changed. */
 type Subscriber = (subject?: string) => Promise<void> | void;
@@ -21,7 +25,13 @@ export class ChangeFeed implements OnApplicationBootstrap, OnModuleDestroy {
   private readonly logger = new Logger(ChangeFeed.name);
   private readonly subscribers = new Map<Channel, Subscriber[]>();
   private readonly setUps: ((client: pg.Client) => Promise<void>)[] = [];
-  private readonly telling = new Set<Promise<void>>();
+  private readonly telling = new Map<Promise<void>, Channel>();
+  /** Postgres sends a connection what was announced for it before it answers a query there. */
+  private readonly ping = coalesce(async () => {
+    if (!this.listening) throw new Error('No connection listens.');
+    await this.listening.query('SELECT 1');
+  });
+  private listening?: pg.Client;
   private readonly closing = new AbortController();
   private following?: Promise<void>;
   private lostAt?: number;
@@ -49,7 +59,16 @@ export class ChangeFeed implements OnApplicationBootstrap, OnModuleDestroy {
 
   /** Resolves once the subscribers have taken in all that has been announced so far. */
   async whenTold(): Promise<void> {
-    await Promise.all(this.telling);
+    await Promise.all(this.telling.keys());
+  }
+
+  /**
+   * Resolves once this process has loaded each change of rights that was committed before. No API waits for a worker,
+   * so a worker asks this before it acts for somebody. While nothing changes, it costs one empty query.
+   */
+  async catchUpOnRights(): Promise<void> {
+    await this.ping().catch(() => Promise.all(RIGHTS.map((channel) => this.tell(channel))));
+    await Promise.all([...this.telling].flatMap(([told, channel]) => (RIGHTS.includes(channel) ? told : [])));
   }
 
   /** Resolves once every subscriber has loaded. */
@@ -79,7 +98,10 @@ export class ChangeFeed implements OnApplicationBootstrap, OnModuleDestroy {
 
   private async listenUntilLost(onLoaded: () => void): Promise<never> {
     const lost = new AbortController();
-    const lose = (error: unknown): void => lost.abort(error);
+    const lose = (error: unknown): void => {
+      if (!lost.signal.aborted) this.listening = undefined;
+      lost.abort(error);
+    };
     const client = await openSession(this.config.databaseUrl, 'tooldrop-changes', lose);
     const close = (): void => lost.abort();
     this.closing.signal.addEventListener('abort', close);
@@ -91,15 +113,18 @@ export class ChangeFeed implements OnApplicationBootstrap, OnModuleDestroy {
       for (const channel of this.subscribers.keys()) await client.query(`LISTEN ${channel}`);
       const loads = [...this.subscribers.keys()].map((channel) => this.tell(channel));
       await Promise.all([...loads, ...this.setUps.map((setUp) => setUp(client))]);
+      lost.signal.throwIfAborted();
+      this.listening = client;
       this.lostAt = undefined;
       onLoaded();
       for (;;) {
         await sleep(PING_EVERY_MS, undefined, { signal: lost.signal });
-        await client.query('SELECT 1');
+        await this.ping();
       }
     } catch (error) {
       throw lost.signal.aborted ? lost.signal.reason : error;
     } finally {
+      lose(undefined);
       this.closing.signal.removeEventListener('abort', close);
       void client.end().catch(() => undefined);
     }
@@ -107,7 +132,7 @@ export class ChangeFeed implements OnApplicationBootstrap, OnModuleDestroy {
 
   private tell(channel: Channel, subject?: string): Promise<void> {
     const told = this.tellInTurn(channel, subject).finally(() => this.telling.delete(told));
-    this.telling.add(told);
+    this.telling.set(told, channel);
     return told;
   }
 

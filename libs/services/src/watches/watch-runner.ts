@@ -5,7 +5,7 @@ import { type Row, ToolError } from '#recipes';
 import { Gate } from '../access/gate.js';
 import { type Caller, demand } from '../domain/policy.js';
 import { CallsService, type Permit } from '../calls/calls.service.js';
-import { Catalog } from '../catalog/catalog.js';
+import { ChangeFeed } from '../database/change-feed.js';
 import { failureOf, traceOf } from '../errors.js';
 import { log } from '../logging/log.js';
 import { metrics } from '../metrics/metrics.js';
@@ -36,7 +36,7 @@ export class WatchRunner {
 
   constructor(
     private readonly gate: Gate,
-    private readonly catalog: Catalog,
+    private readonly feed: ChangeFeed,
     private readonly calls: CallsService,
     private readonly watches: WatchRepository,
   ) {}
@@ -125,21 +125,13 @@ export class WatchRunner {
     return reading;
   }
 
-  /** The news of an app, grant or tool can reach this process later than the watch that needs it. */
   private async admit(watch: Watch): Promise<{ owner: Caller; permit: Permit }> {
-    const look = (): { owner: Caller; permit: Permit } => {
-      const owner = this.gate.readmit(watch);
-      demand(owner, 'watch');
-      const permit = this.calls.permit(owner, { tool: watch.tool, login: watch.settings.login });
-      assertWatchable(permit.tool, watch.settings);
-      return { owner, permit };
-    };
-    try {
-      return look();
-    } catch {
-      await Promise.all([this.gate.refresh(), this.catalog.refresh()]);
-      return look();
-    }
+    await this.feed.catchUpOnRights();
+    const owner = this.gate.readmit(watch);
+    demand(owner, 'watch');
+    const permit = this.calls.permit(owner, { tool: watch.tool, login: watch.settings.login });
+    assertWatchable(permit.tool, watch.settings);
+    return { owner, permit };
   }
 
   private async read(watch: Watch, signal: AbortSignal): Promise<Reading> {
@@ -156,9 +148,9 @@ export class WatchRunner {
       via: 'watch',
     });
 
-    // After a wait for a heal, a later version has answered.
-    const tool = meta.version === asked.version ? asked : this.calls.permitted(owner, { tool: watch.tool, login });
-    assertWatchable(tool, watch.settings);
+    // The owner may have lost a right meanwhile. After a wait for a heal, a later version has answered.
+    const { tool: latest } = (await this.admit(watch)).permit;
+    const tool = meta.version === asked.version ? asked : latest;
     const rows = [result].flat() as Row[];
     const snapshot = {
       rows,

@@ -1,11 +1,11 @@
 import { Injectable } from '@nestjs/common';
-import { Owners } from '../access/owners.js';
 import { type Address, type Attempt, type Delivery, hasAddress, type Webhook } from '../domain/webhook.js';
 import { ServiceError } from '../errors.js';
 import { log } from '../logging/log.js';
 import { Messenger } from './messenger.js';
 import { metrics } from '../metrics/metrics.js';
 import { nextAttemptTime } from './back-off.js';
+import { Recipients } from './recipients.js';
 import { EventRepository } from '../events/event.repository.js';
 import type { Posted } from '../messages/post.js';
 import { WebhookRepository } from '../events/webhook.repository.js';
@@ -19,7 +19,7 @@ export class Courier {
     private readonly webhooks: WebhookRepository,
     private readonly events: EventRepository,
     private readonly messenger: Messenger,
-    private readonly owners: Owners,
+    private readonly recipients: Recipients,
   ) {}
 
   /** Makes one attempt, if one is due. Gives the milliseconds until the next, or null when nothing waits. */
@@ -40,7 +40,7 @@ export class Courier {
     const data = await this.events.dataOf(id);
     if (!data) return;
     const { attempt, retryAfter } =
-      (await this.refusalFor(webhook)) ?? (await this.messenger.send(webhook, { id, type, timestamp, data }));
+      (await this.refusalFor(webhook, delivery)) ?? (await this.messenger.send(webhook, { id, type, timestamp, data }));
     observe(delivery, attempt);
     if (attempt.status === GONE) {
       await this.webhooks.markGone(webhook);
@@ -51,9 +51,9 @@ export class Courier {
   }
 
   /** Nothing reaches an app that is shut out. That counts as a failed attempt, so the event is tried again later. */
-  private async refusalFor(webhook: Webhook): Promise<Posted | undefined> {
+  private async refusalFor(webhook: Webhook, { type }: Delivery): Promise<Posted | undefined> {
     try {
-      await this.owners.demandMayReceive(webhook);
+      await this.recipients.demandMayReceive(webhook, type);
       return undefined;
     } catch (error) {
       if (!(error instanceof ServiceError)) throw error;
