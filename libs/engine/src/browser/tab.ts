@@ -22,11 +22,19 @@ import { type AimedStep, reach } from './notices/reach.js';
 import { Pacer } from './requests/pacer.js';
 import { outwaitWork, scrollDown } from './document/page-scripts.js';
 import { renderedMarkup } from './document/rendered-markup.js';
-import { DRAWING_LIMIT_MS, NAVIGATION_TIMEOUT_MS, QUIET_AFTER_TYPING_MS, QUIET_MS, settle } from './waiting/settle.js';
+import {
+  DRAWING_LIMIT_MS,
+  type EarlyEnd,
+  NAVIGATION_TIMEOUT_MS,
+  QUIET_AFTER_TYPING_MS,
+  QUIET_MS,
+  settle,
+} from './waiting/settle.js';
 import { showPage } from './show.js';
 import { notAPage, TabFailures } from './tab-failures.js';
 import { TabSession } from './tab-session.js';
 import { locatorOf, Search } from './document/targets.js';
+import { isInert } from './waiting/inert.js';
 import { LongPolls } from './waiting/long-polls.js';
 import { Traffic } from './waiting/traffic.js';
 
@@ -48,7 +56,8 @@ export class Tab {
   private readonly interceptor: Interceptor;
   private readonly traffic: Traffic;
   private firstExchangeOfAction = 0;
-  private hasJustTyped = false;
+  /** An entry in a field seldom changes the page, so the wait for its effect is put off until the page is read. */
+  private owedMs = 0;
 
   private constructor(
     readonly page: LivePage,
@@ -81,7 +90,7 @@ export class Tab {
     this.notices = new Notices(this.frames, {
       exchanges: this.traffic.exchanges,
       // Playwright tells of a request late while it routes them.
-      rest: () => this.rest(QUIET_MS, { isFull: true }),
+      rest: () => this.rest(QUIET_MS, 'never'),
       restore: (isNewPage) => this.restore(isNewPage),
     });
     page.on('popup', (popup) => void popup.close().catch(() => undefined));
@@ -110,6 +119,11 @@ export class Tab {
   /** The status of the document that is shown. */
   get status(): number {
     return this.traffic.document?.exchange.status ?? 200;
+  }
+
+  /** Whether the document that is shown can change by itself. */
+  get hasScripts(): boolean {
+    return this.traffic.document !== undefined && !isInert(this.traffic.document.exchange);
   }
 
   get firstExchangeOfDocument(): number {
@@ -167,8 +181,21 @@ export class Tab {
   }
 
   settle({ afterTyping = false } = {}): Promise<void> {
-    if (afterTyping) this.hasJustTyped = false;
+    if (afterTyping) this.owedMs = 0;
     return this.guarded(() => this.rest(afterTyping ? QUIET_AFTER_TYPING_MS : QUIET_MS));
+  }
+
+  /** The wait that the last entry in a field has put off, such as for a type-ahead. */
+  async awaitEntry(earlyEnd?: EarlyEnd): Promise<void> {
+    const { owedMs } = this;
+    this.owedMs = 0;
+    if (owedMs > 0) await this.guarded(() => this.rest(owedMs, earlyEnd));
+  }
+
+  /** For a caller who has not seen the effect that it expects. Only a page without scripts ends this wait early. */
+  awaitLateEffect(): Promise<void> {
+    this.owedMs = 0;
+    return this.guarded(() => this.rest(QUIET_AFTER_TYPING_MS, this.hasScripts ? 'never' : 'idle'));
   }
 
   /** A framework may draw in slices for long after its data has come, without a request or a change to the DOM. */
@@ -182,13 +209,13 @@ export class Tab {
 
   /** Waits for the first answer from such a path, also where its request was taken for a long poll. */
   async awaitAnswer(isPath: (path: string) => boolean): Promise<void> {
-    if (this.hasJustTyped) await this.settle({ afterTyping: true });
+    await this.awaitEntry();
     if (this.traffic.wanted.insistOn(isPath)) await this.settle();
   }
 
   /** The rendered DOM. Right after typing, it first waits for a type-ahead. */
   async snapshot(): Promise<Page> {
-    if (this.hasJustTyped) await this.settle({ afterTyping: true });
+    await this.awaitEntry();
     return this.guarded(async () => {
       // Reading fails if the page picks this moment to move on.
       const read = (): Promise<string> => renderedMarkup(this.frames);
@@ -208,6 +235,12 @@ export class Tab {
         cookies: () => Object.fromEntries(cookies.map(({ name, value }) => [name, value])),
       });
     });
+  }
+
+  /** The rendered DOM as it is, without any wait. Undefined while one document replaces another. */
+  glance(): Promise<Page | undefined> {
+    const pageOf = (text: string): Page => new Page({ url: this.page.url(), text });
+    return this.whileAlive(renderedMarkup(this.frames).then(pageOf, () => undefined));
   }
 
   /** Gives a picture of the page to whoever watches. */
@@ -247,7 +280,7 @@ export class Tab {
 
   private async takeAction(act: () => Promise<void>, scope?: Scope, expectsChange = false): Promise<void> {
     const [first, startedAt] = [this.exchanges.length, Date.now()];
-    this.hasJustTyped = false;
+    this.owedMs = 0;
     this.interceptor.isUntouched = false;
     this.downloads?.beginAction();
     this.traffic.wanted.beginAction(this.access.origins, scope?.input);
@@ -255,7 +288,7 @@ export class Tab {
       await act();
       // Only now: if the control was missing, an outage of the action before may be why.
       this.firstExchangeOfAction = first;
-      await this.rest(QUIET_MS);
+      await this.rest(QUIET_MS, this.owedMs > 0 ? 'idle' : 'responded');
     } catch (error) {
       tellOfDeparture(this.exchanges.slice(first), this.access);
       throw error;
@@ -274,10 +307,13 @@ export class Tab {
         return this.goto(compileUrl(step.url, step.query, step.charset)(scope));
       case 'click':
         return withoutCovers(control, () => control.click({ noWaitAfter: true, clickCount: step.double ? 2 : 1 }));
-      case 'fill':
-        this.hasJustTyped = await withoutCovers(control, () => fill(control, compileText(step.value)(scope)));
+      case 'fill': {
+        const hasTyped = await withoutCovers(control, () => fill(control, compileText(step.value)(scope)));
+        this.owedMs = hasTyped ? QUIET_AFTER_TYPING_MS : QUIET_MS;
         return;
+      }
       case 'choose':
+        this.owedMs = QUIET_MS;
         return withoutCovers(control, () => choose(control, compileText(step.value)(scope)));
       case 'press':
         return this.press(step.key, field);
@@ -310,7 +346,7 @@ export class Tab {
     shown: Locator | undefined,
     scope: Scope,
   ): Promise<void> {
-    if (!target) await this.rest(QUIET_AFTER_TYPING_MS, { isFull: true });
+    if (!target) await this.rest(QUIET_AFTER_TYPING_MS, 'never');
     else if (!shown) await new Search(this.frames, target, scope).awaitGone(this.failures.signal);
     await this.rest(QUIET_MS);
   }
@@ -344,8 +380,8 @@ export class Tab {
     }
   }
 
-  private async rest(quietMs: number, options?: { isFull: boolean }): Promise<void> {
-    await settle(this.frames, this.traffic, quietMs, this.failures.signal, this.clock, options);
+  private async rest(quietMs: number, earlyEnd: EarlyEnd = 'responded'): Promise<void> {
+    await settle(this.frames, this.traffic, quietMs, this.failures.signal, this.clock, earlyEnd);
     await this.session.keepRenewed(this.status);
     const fault = this.failures.takeFault();
     if (fault) throw fault;

@@ -20,6 +20,8 @@ export class Frame {
   first?: Sighting;
   /** The latest that a step has begun to read. */
   page?: Page;
+  /** What the tab showed before the action whose effect the next `read` expects. */
+  viewBefore?: Page;
   order?: string;
   /** Set while a list is read that the site has shown to go on. */
   progress?: Progress;

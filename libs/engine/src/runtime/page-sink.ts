@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { type Page, type RowCollector, ToolError } from '#recipes';
+import { type Page, type Place, type RowCollector, ToolError } from '#recipes';
 import { throwIfAborted } from '../net/cancellation.js';
 import { inStep } from './failures.js';
 import type { Frame } from './frame.js';
@@ -152,9 +152,13 @@ export class PageSink {
     return true;
   }
 
-  /** How many rows a view has that is not read itself. */
+  /** The rows of a view that is not read itself. */
+  placesOn(page: Page): Place[] {
+    return this.list ? rowsOn(page, this.list.shape) : [];
+  }
+
   rowsOn(page: Page): number {
-    return this.list ? rowsOn(page, this.list.shape).length : 0;
+    return this.placesOn(page).length;
   }
 
   /** Whether this view of a growing list already has more rows than are wanted. */

@@ -8,6 +8,8 @@ export interface PageActivity {
   unchangedMs: number;
   /** Since a click or the sending of a form, whose navigation may not have begun yet. */
   untouchedMs: number;
+  /** The DOM has changed since the page was last used, and since the last answer to its scripts. */
+  hasResponded: boolean;
   /** Until a timer, a frame or anything else that the page has set going may call back. */
   dueInMs: number;
 }
@@ -42,6 +44,18 @@ export function watchActivity(): void {
   for (const end of ['navigatesuccess', 'navigateerror']) navigation?.addEventListener(end, () => (leavingUntil = 0));
   for (const type of ['click', 'submit']) window.addEventListener(type, () => (touchedAt = performance.now()), true);
 
+  // A new document is itself the effect of what led to it.
+  let promptedAt = -Infinity;
+  const prompt = (): number => (promptedAt = performance.now());
+  for (const type of ['click', 'keydown', 'input', 'change']) window.addEventListener(type, prompt, true);
+  Reflect.set(window, Symbol.for('tooldrop.prompt'), prompt);
+  const noteAnswers = (entries: PerformanceEntryList): void => {
+    for (const { initiatorType, responseEnd } of entries as PerformanceResourceTiming[])
+      if (/^(fetch|xmlhttprequest)$/.test(initiatorType)) promptedAt = Math.max(promptedAt, responseEnd);
+  };
+  const answers = new PerformanceObserver((list) => noteAnswers(list.getEntries()));
+  answers.observe({ type: 'resource' });
+
   // A short timer set by a click's handler is usually a debounce: the work is yet to come.
   window.setTimeout = new Proxy(window.setTimeout.bind(window), {
     apply(start, self, parameters: unknown[]): unknown {
@@ -67,10 +81,12 @@ export function watchActivity(): void {
       if (at < now) timers.delete(id);
     }
     const isLeaving = leavingUntil > now;
+    noteAnswers(answers.takeRecords());
     return {
       quietMs: isLeaving ? 0 : now - Math.max(changedAt, dueAt),
       unchangedMs: now - changedAt,
       untouchedMs: isLeaving ? 0 : now - touchedAt,
+      hasResponded: changedAt >= promptedAt,
     };
   };
 }
@@ -93,7 +109,7 @@ export function isSharedWorker(url: string): boolean {
 }
 
 export function readActivity(): PageActivity {
-  const still = { quietMs: 1e9, unchangedMs: 1e9, untouchedMs: 0 };
+  const still = { quietMs: 1e9, unchangedMs: 1e9, untouchedMs: 0, hasResponded: false };
   const activity = (window as unknown as Probed)[Symbol.for('tooldrop.activity')]?.() ?? still;
   // Nobody scrolls to the site's own frames, which may have the rows.
   for (const frame of document.querySelectorAll<HTMLIFrameElement>('iframe[loading="lazy" i]')) {
@@ -183,6 +199,7 @@ export function scrollDown(share?: number): boolean {
     box.scrollTo({ top: share ? top + box.clientHeight * share : box.scrollHeight, behavior: 'instant' });
     return box.scrollTop > top;
   });
+  if (moved.includes(true)) (Reflect.get(window, Symbol.for('tooldrop.prompt')) as (() => void) | undefined)?.();
   return moved.includes(true);
 }
 

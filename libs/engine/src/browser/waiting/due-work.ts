@@ -1,6 +1,9 @@
 // These functions are sent to the page as text, so they can use nothing outside themselves.
 
-/** Keeps track of what a page has arranged to do later. `readActivity` asks it how long that is off. */
+/**
+ * Keeps track of what a page has arranged to do later. `readActivity` asks it how long that is off. No list of such
+ * ways is whole, so this can only keep a wait from ending early, and never shows that it may.
+ */
 export function watchDueWork(): void {
   type Native = (...parameters: unknown[]) => unknown;
   /** Something was set going that may call back at any time, and without a request that the tab sees. */

@@ -1,7 +1,7 @@
 import { afterAll, expect, test } from 'vitest';
 import { selectAll, textOf } from '#recipes';
 import { Engine } from '../../runtime/engine.js';
-import { Reply, startSite } from '../../runtime/testing/site.js';
+import { Reply, script, startSite } from '../../runtime/testing/site.js';
 import { readActivity } from '../document/page-scripts.js';
 import { isInert } from './inert.js';
 
@@ -23,6 +23,8 @@ const LATE_WAYS = {
   'timeout beyond one wait': `setTimeout(show, 680)`,
   'smooth scrolling': `out.style.height = '2000px'; onscrollend = show; scrollTo({ top: 400, behavior: 'smooth' });
     setTimeout(() => 'it takes some frames to begin', 100)`,
+  untracked: `const end = Date.now() + ${LATE_MS}, canvas = document.createElement('canvas');
+    (function next() { Date.now() > end ? show() : canvas.toBlob(next) })()`,
   stream: `new EventSource('/events').onmessage = show`,
 };
 
@@ -84,6 +86,33 @@ test('the wait after a click ends early only when nothing is left to come', asyn
       expect(await tab.page.evaluate('out.textContent'), way).toBe('new');
     }
   });
+});
+
+test('rows that come by a way that nothing tracks are waited for, also after the page has changed', async () => {
+  const site = await startSite({
+    '/': ({ query }) => `<input id=q><button id=go>Go</button><button id=next>Next</button><p id=note></p>
+      <ul><li>old</li></ul><script>
+      const list = document.querySelector('ul');
+      const later = (work) => { const until = Date.now() + 250, canvas = document.createElement('canvas');
+        (function again() { Date.now() > until ? work() : canvas.toBlob(again) })() };
+      const show = (text) => { ${query.first}; later(() => list.innerHTML = '<li>' + text + '</li>') };
+      ${query.on} = () => show(q.value);
+      next.onclick = () => { next.disabled = true; show('last') }</script>`,
+  });
+  const rowsAfter = async (on: string, first: string, paginate?: object) => {
+    const recipe = script(
+      { op: 'goto', url: '{{site}}/', query: { on, first } },
+      { op: 'fill', target: ['#q'], value: '{{input.q}}' },
+      ...(on === 'go.onclick' ? [{ op: 'click', target: ['#go'] }] : []),
+      { op: 'read', paginate },
+      { op: 'select', rows: 'li', fields: { text: {} } },
+    );
+    return (await engine.run(recipe, { ...site.access, input: { q: 'new' } })).rows.map(({ text }) => text);
+  };
+  const spinner = `note.append('…')`;
+  expect(await rowsAfter('q.oninput', '')).toEqual(['new']);
+  expect(await rowsAfter('go.onclick', 'list.replaceChildren()')).toEqual(['new']);
+  expect(await rowsAfter('go.onclick', spinner, { next: { css: '#next' } })).toEqual(['new', 'last']);
 });
 
 test('only a served page without any way to act is inert', () => {

@@ -24,6 +24,12 @@ const POLL_MS = 15;
 /** While looking costs no round trip. */
 const SHORT_POLL_MS = 4;
 
+/**
+ * When a wait may end before its time: once the page has `responded` to what was done, or once it is `idle`, if the
+ * caller looks for the effect itself. In both cases nothing known may be due.
+ */
+export type EarlyEnd = 'never' | 'responded' | 'idle';
+
 /** A frame that its parent writes is drawn when that is, or is an advertisement. */
 async function areFramesAtRest(frames: Frames, quietMs: number): Promise<boolean> {
   const loaded = frames.all().filter((frame) => frame !== frames.main && frame.url() !== 'about:blank');
@@ -35,10 +41,10 @@ async function areFramesAtRest(frames: Frames, quietMs: number): Promise<boolean
 const WATCH_A_FRAME = `(${String(outwaitFrame)})(${QUIET_MS}).then((watchedMs) => ({ watchedMs, ...(${String(readActivity)})() }))`;
 
 /**
- * Whether more waiting could show nothing new. No request is open, and the page either has no scripts, or goes through
+ * Whether a wait may end early. No request is open, and the page either has no scripts, or goes through
  * a frame without a change and has nothing due soon.
  */
-async function hasNothingToCome({ page }: Frames, traffic: Traffic): Promise<boolean> {
+async function hasNothingToCome({ page }: Frames, traffic: Traffic, earlyEnd: EarlyEnd): Promise<boolean> {
   const { document, lastActivityAt } = traffic;
   const hasScripts = !isInert(document!.exchange);
   const reading = page.evaluate<PageActivity & { watchedMs: number }>(
@@ -49,20 +55,18 @@ async function hasNothingToCome({ page }: Frames, traffic: Traffic): Promise<boo
   if (activity?.readyState !== 'complete' || activity.dueInMs <= HORIZON_MS) return false;
   if (traffic.document !== document || traffic.lastActivityAt !== lastActivityAt) return false;
   if (traffic.mayHearMore || page.frames().length > 1) return false;
-  return hasScripts ? activity.quietMs >= activity.watchedMs : activity.untouchedMs >= QUIET_MS;
+  if (!hasScripts) return activity.untouchedMs >= QUIET_MS;
+  return activity.quietMs >= activity.watchedMs && (activity.hasResponded || earlyEnd === 'idle');
 }
 
-/**
- * Waits until the document and its own frames have loaded, and their requests and DOM have been quiet for `quietMs`.
- * Unless the wait `isFull`, it ends sooner on a page that has nothing to come.
- */
+/** Waits until the document and its own frames have loaded, and their requests and DOM have been quiet for `quietMs`. */
 export async function settle(
   frames: Frames,
   traffic: Traffic,
   quietMs: number,
   signal: AbortSignal,
   clock: Clock,
-  { isFull = false } = {},
+  earlyEnd: EarlyEnd,
 ): Promise<void> {
   const { page } = frames;
   const endsAt = clock() + NAVIGATION_TIMEOUT_MS;
@@ -73,7 +77,7 @@ export async function settle(
     throwIfAborted(signal);
     const isOverdue = Date.now() - Math.max(loadedAt, traffic.heldUpAt) > RESTLESS_NETWORK_MS;
     const idleMs = (): number => (traffic.isLoading ? 0 : Date.now() - Math.max(startedAt, traffic.lastActivityAt));
-    const mayBeDone = !isFull && traffic.document && !traffic.mayHearMore && page.frames().length === 1;
+    const mayBeDone = earlyEnd !== 'never' && traffic.document && !traffic.mayHearMore && page.frames().length === 1;
 
     if (traffic.isNavigating || traffic.isWaitingForSlowData) loadedAt = Date.now();
     else if (isOverdue || idleMs() >= quietMs) {
@@ -85,7 +89,7 @@ export async function settle(
         if (isAtRest || isOverdue || idleMs() >= quietMs + RESTLESS_DOM_MS) return traffic.complete();
       }
     } else if (mayBeDone && Date.now() >= askAt) {
-      if (await hasNothingToCome(frames, traffic)) return traffic.complete();
+      if (await hasNothingToCome(frames, traffic, earlyEnd)) return traffic.complete();
       // A page that is never done is asked less and less often.
       askAt = Date.now() + (Date.now() - Math.max(startedAt, traffic.lastActivityAt)) / 2;
     }

@@ -1,17 +1,21 @@
-import { type ActionStep, ToolError } from '#recipes';
+import { type ActionStep, compileWhen, ToolError } from '#recipes';
 import { downloadFrom } from '../files/from-tab.js';
+import { isLastCause } from './effect.js';
 import { refersTo } from './references.js';
 import type { SourceStep, Surroundings } from './types.js';
 import { checkedView } from '../checked-view.js';
 
 /** Go to, click, fill, choose, press, scroll and wait. An `expect` right after one sees the page that it left. */
-export function compileAction(step: ActionStep, { before }: Surroundings): SourceStep {
+export function compileAction(step: ActionStep, { before, after }: Surroundings): SourceStep {
+  const keepsView = isLastCause(step, { before, after });
+  const isDue = step.when === undefined ? () => true : compileWhen(step.when);
   const followsInput = refersTo(before, 'input', 'vars');
   const usesInput = followsInput || refersTo(step, 'input', 'vars');
   return {
     kind: 'source',
     async run(frame, sink) {
       const tab = await frame.run.tab();
+      if (keepsView && tab.hasScripts && isDue(frame.scope)) frame.viewBefore = await tab.glance();
       try {
         await tab.perform(step, frame.scope);
       } catch (error) {

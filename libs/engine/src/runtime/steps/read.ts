@@ -8,6 +8,7 @@ import type { Frame } from '../frame.js';
 import type { PageSink } from '../page-sink.js';
 import { checkGraphqlErrors, checkStatus } from '../status.js';
 import { type Arrival, compileAskingAgain } from './asking-again.js';
+import { hasSameRows, viewWithEffect } from './effect.js';
 import { notAdvancing } from './http.js';
 import { findTurn, type Turn } from './read-paging.js';
 import { refersTo } from './references.js';
@@ -34,12 +35,9 @@ export function compileRead(step: ReadStep, { before }: Surroundings): SourceSte
     async run(frame, sink) {
       const reading = { step, tab: await frame.run.tab(), frame, sink, usesInput };
       if (awaited) await reading.tab.awaitAnswer((each) => awaited.test(each));
-      let view = await checkedView(reading.tab, frame, usesInput);
-      // A page may show its rows on a timer. Like an unchanged one, an empty one gets a second, longer wait.
-      if (!path && sink.findsNothingOn(view)) {
-        await reading.tab.settle({ afterTyping: true });
-        view = await checkedView(reading.tab, frame, usesInput);
-      }
+      const view = await (path
+        ? checkedView(reading.tab, frame, usesInput)
+        : viewWithEffect(reading.tab, frame, sink, usesInput));
       frame.run.checkCarrying((carrying) => carrying.dropsInBrowser(frame.run.tabExchanges ?? [], false));
       checkDocument(reading, view);
       if (path) await readResponses(reading, view, path);
@@ -63,7 +61,7 @@ async function readViews(reading: Reading, first: Page): Promise<void> {
     turn = await findTurn(step, tab, view, turn);
     if (!turn || !sink.wantsAnother(turn.isCertain)) return;
     const before = view;
-    view = await take(reading, turn, (after) => after.text !== before.text);
+    view = await take(reading, turn, (after) => after.text !== before.text && !hasSameRows(sink, before, after));
     const arrival: Arrival = { by: 'control', askAgain: turn.isLink ? reload : undefined };
     if (view.text !== before.text) view = await askUntilSound(view, arrival, sink, frame);
     checkDocument(reading, view);
@@ -87,8 +85,9 @@ async function readGrowingView(reading: Reading, first: Page): Promise<void> {
       sink.stopEarly();
       break;
     }
+    const before = view;
     const [size, loaded, start] = [tagCount(view), tab.firstExchangeOfDocument, tab.exchanges.length];
-    view = await take(reading, turn, (after) => tagCount(after) > size);
+    view = await take(reading, turn, (after) => tagCount(after) > size && !hasSameRows(sink, before, after));
     if (tagCount(view) > size) continue;
     // A link that loads a larger page stays when the list is whole.
     if (turn.isLink && tab.firstExchangeOfDocument !== loaded && tagCount(view) === size) break;
@@ -131,7 +130,7 @@ async function readWindows({ tab, frame, sink }: Reading, first: Page): Promise<
     for (let waits = 0; view.text === before.text;) {
       const hasMoved = await tab.scrollBy(WINDOW_STEP);
       if (!hasMoved && waits++ > 0) return sink.sawTheEnd();
-      if (!hasMoved) await tab.settle({ afterTyping: true });
+      if (!hasMoved) await tab.awaitLateEffect();
       view = await checkedView(tab, frame, false);
     }
     sink.accept(view, { overlaps: true });
@@ -180,7 +179,7 @@ async function take({ tab, frame }: Reading, turn: Turn, hasChanged: (view: Page
   frame.run.checkCarrying((carrying) => carrying.dropsInBrowser(tab.exchanges.slice(start), true));
   const view = await checkedView(tab, frame, false);
   if (hasChanged(view)) return view;
-  await tab.settle({ afterTyping: true });
+  await tab.awaitLateEffect();
   return checkedView(tab, frame, false);
 }
 
