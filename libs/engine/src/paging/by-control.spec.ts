@@ -156,6 +156,41 @@ test('a POST pager is a question, and is sent only once that is answered', async
   expect(await read(await learn(), { shelf: 'long' })).toEqual(itemsOf('long'));
 });
 
+const TOKEN = '<input type="hidden" name="zu" value="Xy7Kq2Lm9Pw4">';
+const posting = (action: string, inner: string) => `<form method="post" action="${action}">${TOKEN}${inner}</form>`;
+const COMMANDS = ['kesu', 'lomi:1,day', 'lomi:2,day'].map(
+  (each) => `<button name="do" value="${each}">A ${each}</button>`,
+);
+const aboveList = (shelf: string, more = '') =>
+  posting('/leave', '') + (shelf === 'long' ? posting('', COMMANDS.join('')) + more : '') + listOf(itemsOf(shelf));
+
+test.each<[string, (shelf: string) => string]>([
+  ['among commands above the list, with a token that other forms send too', aboveList],
+  [
+    'below short lists too, with the id of each record',
+    (shelf) =>
+      listOf(itemsOf(shelf)) +
+      posting('', `<input type="hidden" name="of" value="${shelf === 'long' ? 20 : 900}"><button>Kesu</button>`),
+  ],
+  [
+    'below lists of about one length, with the id of each record',
+    (shelf) => {
+      const rows = { short: 8, middle: 9, long: 10 }[shelf] ?? 0;
+      const id = `<input type="hidden" name="of" value="${rows + 3}"><button>Kesu</button>`;
+      return posting('/leave', '') + listOf(itemsOf('long').slice(0, rows)) + posting('', id);
+    },
+  ],
+])('a POST button is neither sent nor asked about: %s', async (_, page) => {
+  const { learn, site } = await startStudy({ '/': ({ query }) => page(query.s!) });
+  expect((await learn()).paginate).toBeUndefined();
+  expect(site.visits.filter(({ method }) => method === 'POST')).toEqual([]);
+});
+
+test('such a button is asked about where the list says that it has more rows', async () => {
+  const { learn } = await startStudy({ '/': ({ query }) => aboveList(query.s!, '<p>1–23 vo 60</p>') });
+  await expect(learn()).rejects.toBeInstanceOf(AnswerNeeded);
+});
+
 test('a control in a row, or one that leaves the list, is never tried', async () => {
   const list = ({ query: { s } }: Visit) =>
     listOf(itemsOf(s).map((item) => item + link(`/?s=${s}&x=2`, '✕'))) +

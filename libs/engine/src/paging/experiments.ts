@@ -7,10 +7,12 @@ import type { RowsShape } from '../probe/types.js';
 import { onlyReadsQuestion, type HeldRequest } from '../questions/only-reads.js';
 import { NOBODY, ONLY_READS, type HeldControl } from '../questions/types.js';
 import { standsLikePager } from '../runtime/onward/controls.js';
+import { isCount, type Change } from '../runtime/onward/positions.js';
+import { rangeStatementOn } from '../runtime/onward/range.js';
 import { cheapest, unique } from '../values/text.js';
 import { findersOf, type Finder } from './control-readers.js';
 import { FULL, heldValues, rowTexts, SMALLEST_CUT } from './rows.js';
-import { isPagerForm, turnsOn, type Turn } from './turns.js';
+import { isPagerForm, namesNoPosition, turnsOn, type Turn } from './turns.js';
 
 /** A list's first page, and the way to it. */
 interface Start {
@@ -30,9 +32,13 @@ export interface Experiment extends Turn, Finder, Start {
   isCutAlike?: boolean;
   /** No list is longer, and a clearly shorter one lacks the control. */
   isOnlyOnLong?: boolean;
+  /** Lists of several lengths have the form, and it sends no number that they share, as a second page's would be. */
+  isOfEachRecord?: boolean;
 }
 
 const SECOND_CHANCES = 2;
+/** Two full pages may differ in length, by a heading. */
+const SEVERAL_LENGTHS = 3;
 
 /** Every probe may fit on one page while the unfiltered list, seen on the way, does not. */
 function startsOnTheWay(route: Route, { approach, task }: Study): Start[] {
@@ -65,16 +71,34 @@ function isAbsentFromShorter({ rows, shorter }: Pick<Experiment, 'rows' | 'short
   return !shorter && lengths.some((length) => length > 0 && length < rows * FULL);
 }
 
+/** A form's values may differ from list to list, such as a record's id, and so may the way to find its button. */
+function isSameControl(one: Experiment, other: Experiment): boolean {
+  const makeOf = ({ caption, request }: Experiment): string =>
+    JSON.stringify([caption, request!.fields.map(([name]) => name)]);
+  const arePosted = [one, other].every(({ request }) => request?.method === 'POST');
+  return keyOf(one) === keyOf(other) || (arePosted && makeOf(one) === makeOf(other));
+}
+
 /** What the other first pages tell of a control. `own` has the experiments on all of them. */
 function compared(experiment: Experiment, own: Experiment[], lengths: number[], shape: RowsShape): Experiment {
   const { rows } = experiment;
-  const alike = own.filter((other) => keyOf(other) === keyOf(experiment));
+  const alike = own.filter((other) => isSameControl(other, experiment));
   const shorter = alike.find((other) => other.rows < rows * FULL)?.input;
-  if (!own.includes(experiment) || rows < Math.max(SMALLEST_CUT, ...lengths)) return { ...experiment, shorter };
+  const isOfThisList = ({ name, value }: Change): boolean =>
+    isCount(value) && alike.some(({ changes }) => changes.some((each) => each.name === name && each.value !== value));
+  const isOfEachRecord =
+    experiment.kind === 'form' &&
+    unique(alike.map((other) => other.rows)).length >= SEVERAL_LENGTHS &&
+    experiment.positions.every(
+      (position) => position.name !== experiment.element.attribs.name && isOfThisList(position),
+    );
+  if (!own.includes(experiment) || rows < Math.max(SMALLEST_CUT, ...lengths))
+    return { ...experiment, shorter, isOfEachRecord };
   const asLong = alike.filter((other) => other.rows === rows);
   return {
     ...experiment,
     shorter,
+    isOfEachRecord,
     isLongest: true,
     isCutAlike: unique(asLong, ({ page }) => rowTexts(shape, page).join()).length > 1,
     isOnlyOnLong: isAbsentFromShorter({ rows, shorter }, lengths),
@@ -121,10 +145,17 @@ export function needsLeave(experiment: Experiment, { approach }: Study): boolean
   return !isPagerForm(experiment) || !passed.some(({ url }) => endpointOf(url) === endpointOf(request.url.href));
 }
 
-/** A control that short lists have too is seldom their pager, unless it is made like one and the long lists end alike. */
+/**
+ * A control that short lists have too is seldom their pager, unless it is made like one and the long lists end alike.
+ * A button that neither names a position nor stands where pagers do is a command, unless the list shows that it is cut.
+ */
 export function isWorthAsking(experiment: Experiment): boolean {
-  const { shorter, isCutAlike = false, kind } = experiment;
-  return !shorter || (isCutAlike && kind === 'form' && standsLikePager(experiment) && isPagerForm(experiment));
+  const { shorter, isCutAlike = false, kind, page, rows } = experiment;
+  const saysItIsCut = (): boolean => rangeStatementOn(page, [], rows) !== undefined;
+  if (experiment.isOfEachRecord) return saysItIsCut();
+  if (shorter) return isCutAlike && kind === 'form' && standsLikePager(experiment) && isPagerForm(experiment);
+  const isCommand = kind === 'form' && !standsLikePager(experiment) && namesNoPosition(experiment);
+  return !isCommand || isCutAlike || saysItIsCut();
 }
 
 /** Set if the form's button names the position itself, and the rest of the form only repeats the list's address and inputs. */

@@ -91,6 +91,14 @@ export function isPagerForm({ element, page, positions }: Turn): boolean {
   return positions.length > 0 && (isOwn || entries.length === 0);
 }
 
+/** It sends no position, or only its own value, as one of several named buttons that set one field. */
+export function namesNoPosition({ element, page, positions }: Turn): boolean {
+  const { name } = element.attribs;
+  const buttons = selectAll('button, input[type=submit]', formOf(element, page.html)!);
+  const isChoice = buttons.filter(({ attribs }) => attribs.name === name).length >= CHOICES;
+  return positions.every((position) => isChoice && position.name === name && !isCount(position.value));
+}
+
 /** A row's text, and the values that its links and attributes hold. */
 function allThatIsIn(row: Element[]): string {
   const attributes = row
@@ -123,6 +131,16 @@ function positionsOf({ changes, element }: Control, rows: number | undefined, is
   return changes
     .filter((change) => mayBeNext(change, rows) || (isPlain && mayBeNext(change)))
     .sort((a, b) => rank(a) - rank(b));
+}
+
+/** A token that the page also posts to another address vouches for the visitor, and is no place in this list. */
+function isOfSession({ place, name, value }: Change, { request }: Control, page: Page): boolean {
+  if (place !== 'form' || request?.method !== 'POST' || !isToken(value)) return false;
+  return selectAll('input[type=hidden]', page.html).some((field) => {
+    const form = field.attribs.name === name && field.attribs.value === value && formOf(field, page.html);
+    const target = form && page.tryToResolve(form.attribs.action?.trim() || page.url);
+    return Boolean(target && target.pathname !== request.url.pathname);
+  });
 }
 
 /** Without a word for it, a control may be the one to the last page: one with a lower number goes first. */
@@ -167,7 +185,8 @@ export function turnsOn(given: Page, shape: RowsShape | undefined, held: string[
     const leadsHere = control.kind === 'link' && control.request!.url.href === here.href;
     if (cost === undefined || leadsHere || !keepsList(control, here, held, isPlain)) return [];
     if (isVetoed(control, held.flat(), isPlain) || (!isPlain && takesEntries(control, page, held))) return [];
-    return [{ ...control, page, positions, isPlain, cost }];
+    const own = positions.filter((position) => !isOfSession(position, control, page));
+    return [{ ...control, page, positions: own, isPlain, cost }];
   });
 
   const worded = turns.filter((turn) => !turn.isPlain && hasLetters(turn) && turn.kind === 'link');
