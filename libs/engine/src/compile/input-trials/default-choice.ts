@@ -56,7 +56,7 @@ async function defaultOf(binding: Binding, shape: RowsShape, study: Study): Prom
 export async function learnDefaultChoices(study: Study, shape: RowsShape | undefined): Promise<void> {
   if (!shape || study.returns !== 'list') return;
   for (const binding of study.bindings) {
-    const { input, placeholder, lookup, offered, isTyped, patterns, isAddress } = binding;
+    const { placeholder, lookup, offered, isTyped, patterns, isAddress } = binding;
     // Choices that are read for each call have no table to add to.
     const isChosen = lookup
       ? !lookup.search && Object.keys(lookup.choices).length > 0
