@@ -3625,7 +3625,7 @@ export type Reader = {
      */
     linked?: string;
     /**
-     * Starts at the row's cell under this table header, or at this index from 0. Merged cells are counted.
+     * Starts at the row's cell under this table header, or at this index from 0. Merged cells are counted, but a table whose only row is one merged cell has no rows.
      */
     column?: string | number;
     /**

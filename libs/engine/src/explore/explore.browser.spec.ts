@@ -184,6 +184,15 @@ describe('forms', { timeout: 60_000 }, () => {
     });
     expect(wayOf(await explore(site, LANTERNS))).toEqual(['goto /search?q=lantern']);
   });
+
+  it('enters several inputs in the filters of such a form at once', async () => {
+    const site = await startSite({
+      '/': () => '<form action="/search" hidden><input name="q"><input name="least"><input name="most"></form>',
+      '/search': ({ query }) => tableOf(({ watts }) => watts >= Number(query.least) && watts <= Number(query.most)),
+    });
+    const capture = await explore(site, { inputs: { least: 30, most: 80 }, sample: RED.sample });
+    expect(wayOf(capture)).toEqual(['goto /search?least=30&most=80']);
+  });
 });
 
 describe('pages made by scripts', { timeout: 60_000 }, () => {

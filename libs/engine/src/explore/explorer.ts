@@ -183,7 +183,7 @@ export class Explorer {
     const screen = await Screen.of(pageOf(moment), walker.tab.frames);
     const finding = this.goal.examine(moment);
     const reached = { parent, move, moments, url: last.url, depth: parent ? parent.depth + 1 : 0, screen, finding };
-    const marks = wasIdle(reached, finding) ? parent!.marks : marksAt(last.url, move, parent, clues);
+    const marks = wasIdle(reached, finding, clues) ? parent!.marks : marksAt(last.url, move, parent, clues);
     walker.at = { ...reached, marks };
     return [walker.at, stopped];
   }

@@ -1,3 +1,6 @@
+import { textOf } from '#recipes';
+import { keyedList } from '../compile/inputs/same-record.js';
+import { bodyOf } from '../page/dom.js';
 import { sameText } from '../values/text.js';
 import { holdsWord, isSlugIn, piecesOf, spelling, valueOf } from './addresses.js';
 import type { Clues } from './clues.js';
@@ -27,11 +30,20 @@ export function marksAt(url: string, move: Move, parent: Stop | undefined, clues
 }
 
 /** The move left the rows as they were, and asked the site for nothing. */
-export function wasIdle({ url, moments, parent, move }: Omit<Stop, 'marks'>, finding: Finding): boolean {
+export function wasIdle(
+  { url, moments, parent, move }: Omit<Stop, 'marks'>,
+  finding: Finding,
+  { task }: Clues,
+): boolean {
   const rowsOf = ({ layout }: Finding): string | undefined => layout && rowTexts(layout.shape, layout.page).join();
   // A site may overlook a date that it cannot read.
   if (parent?.finding.isWhole && move.marks.every(({ isGuess }) => isGuess) && move.marks.length > 0)
     return rowsOf(parent.finding) === rowsOf(finding);
+  // A guessed address may put a record's key into a parameter that the list ignores.
+  if (move.isGuess && parent?.finding.layout && finding.layout && !task.returns) {
+    const [before, after] = [parent.finding.layout.page, finding.layout.page];
+    if (textOf(bodyOf(before)) === textOf(bodyOf(after)) && keyedList(before, task)) return true;
+  }
   if (!parent || parent.url !== url || moments.some(({ exchanges }) => exchanges.length > 0)) return false;
   return parent.finding.isWhole && finding.isWhole && parent.finding.rowCount === finding.rowCount;
 }

@@ -9,7 +9,7 @@ import { outsideBlocks, withinBlock } from './html/blocks.js';
 import { NOT_BLANK, unknownLookalikes } from './html/lookalikes.js';
 import { shapeOfRows, sortRows, type Shown } from './html/membership.js';
 import { placesIn } from './locate.js';
-import type { Narrowing } from './narrowing.js';
+import { passing, type Narrowing } from './narrowing.js';
 import type { RowsStep } from './reading.js';
 import { filtersOfStrays, keeping, NOT_A_ROW } from './strays.js';
 import type { Evidence, Layout } from './types.js';
@@ -82,7 +82,8 @@ function extentOn(studied: Shown[], layout: Layout, task: Task): Extent {
     otherTables && beside.length > 0
       ? [{ name: NOT_A_ROW, reader: { column: otherTables.header }, tests: [{ is: 'filled' }] }]
       : [];
-  return { shape, filters: [...byHeader, ...filtersOfStrays(placesIn(shape, pages), rows)], doubts };
+  const left = byHeader.reduce((places, filter) => passing(filter, places), placesIn(shape, pages));
+  return { shape, filters: [...byHeader, ...filtersOfStrays(left, rows)], doubts };
 }
 
 function doubtAboutRows(group: Place[], pages: Page[], task: Task): Doubt {

@@ -108,6 +108,18 @@ describe('what is no row', () => {
     }
   });
 
+  test('nor is a table that shares one of the headers read as rows, if only a later page has it', async () => {
+    const { read } = await solve(stock(PLANTS), SAMPLE);
+    const pests = table(['Plant', 'Pest'], line('Wild Rose', 'Aphid'));
+    expect(() => read(stock(OTHERS) + pests)).toThrow('"price" is missing in 1 of 7 rows');
+  });
+
+  test("but not the sample's own row, though it opens every list", async () => {
+    const lists = [OTHERS.slice(0, 2), OTHERS.slice(2, 4), OTHERS.slice(4)].map((rows) => [PLANTS[0]!, ...rows]);
+    const { rows, read } = await solve(stock(PLANTS), SAMPLE, { others: lists.map((list) => stock(list)) });
+    expect([rows, read(stock(lists[0]!))]).toEqual([PLANTS, lists[0]]);
+  });
+
   test('a row of sums, whatever it is called', async () => {
     expect((await solve(stock(PLANTS, '<tr class="z"><td>Kaikki</td><td>$174.00</td></tr>'), SAMPLE)).rows).toEqual(
       PLANTS,

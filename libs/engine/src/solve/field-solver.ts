@@ -58,6 +58,9 @@ export const isFilled = (value: Column['values'][0]): boolean => keyOf(value) !=
 
 const isDate = ({ transforms }: Reader): boolean => transforms?.some(({ op }) => op === 'date') ?? false;
 
+const isWholeCell = (reader: Reader): boolean =>
+  Object.entries(reader).every(([key, value]) => value === undefined || key === 'column' || key === 'transforms');
+
 function areNested(a: Element | undefined, b: Element | undefined): boolean {
   return !!a && !!b && (contains(a, b) || contains(b, a));
 }
@@ -236,7 +239,9 @@ export class FieldSolver {
     );
     const values = reader === column.reader ? column.values : readAll(reader, places);
     const isMarkup = reader.path === undefined && !reader.key;
-    const isSure = isRecord || isPartial(reader) || (isMarkup && values.length >= ROWS_TO_TRUST);
+    // A cell is there even if it is empty, so a row without it stands under other headers.
+    const isCell = typeof reader.column === 'string' && isWholeCell(reader);
+    const isSure = isRecord || isCell || isPartial(reader) || (isMarkup && values.length >= ROWS_TO_TRUST);
     const counts =
       isPositional(reader) && places.length >= ROWS_TO_COUNT_ON
         ? unique(places.map(compileNeighbourCount(reader)).filter(Boolean))

@@ -101,3 +101,16 @@ test('such a link is followed to the fields that a list lacks once it is said to
   expect(events[0]).toBe('asked');
   await built.expectRows({}, some.map(recordOf));
 });
+
+test('a record without a page of its own is picked from its list, whose sort links take its key by chance', async () => {
+  const list = ({ query }: Visit) => {
+    const heads = each(['No', 'Plant', 'Price'], (name, at) => `<th><a href="/?by=${at + 1}">${name}</a></th>`);
+    const draw = ({ id, name, price }: Plant) => `<tr><td>${id}</td><td>${name}</td><td>$${price.toFixed(2)}</td></tr>`;
+    const rows = each(pageOf(plants, query.page, 20), draw);
+    return page(`<table><tr>${heads}</tr>${rows}</table>${nextLink(query, Number(query.page || 1) < 3)}`);
+  };
+  const one = { task: 'Look up one plant by its number.', inputs: { id: 504 }, sample: priced([plants[3]!]) };
+  const { expectRows } = await build({ '/': list }, one);
+  await expectRows({ id: 545 }, priced([plants[44]!]));
+  await expectRows({ id: 999 }, []);
+});

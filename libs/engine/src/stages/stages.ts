@@ -10,6 +10,7 @@ import { visitIndexes } from '../compile/inputs/alternatives.js';
 import { bindInputs } from '../compile/inputs/bind.js';
 import { withCompanions } from '../compile/inputs/companions.js';
 import { sparingProbes } from '../compile/inputs/neighbours.js';
+import { asPickedRow } from '../compile/inputs/same-record.js';
 import { learnDefaultChoices } from '../compile/input-trials/default-choice.js';
 import { proveOpposites } from '../compile/input-trials/opposites.js';
 import { planProbes } from '../compile/inputs/probes.js';
@@ -169,7 +170,7 @@ async function compileTask(
   rejections: Rejection[],
   given: BuildContext,
 ): Promise<Draft> {
-  const view = findView(moments, task);
+  const view = asPickedRow(findView(moments, task), moments, task);
   if (view) given.showRows?.(firstRowsOf(view.layout));
   const returns = view?.layout.returns ?? task.returns ?? 'list';
   const approach = view ? moments.slice(0, view.at + 1) : moments;

@@ -35,6 +35,15 @@ export function tableCells(row: Element): { header: string | undefined; cell: El
   return cells;
 }
 
+/** The table has headed columns, and below them nothing but this row of one merged cell. */
+export function isLoneMergedRow(row: Element): boolean {
+  const { slots = [], headers = [] } = lineOf(row) ?? {};
+  const isMerged = slots.length > 1 && new Set(slots).size === 1 && new Set(headers).size > 1;
+  return (
+    isMerged && [...linesOf(ancestorOf(row, isTable)!)].every(([other, { isHeader }]) => isHeader !== (other === row))
+  );
+}
+
 /** Finds a row's cell in a column. The header's own rows have none, so that they never pass for data. */
 export function compileColumn(column: string | number): (row: Element) => Element | undefined {
   const header = headerText(String(column));

@@ -148,3 +148,22 @@ describe('where', () => {
     expect(failureOf(() => collect(map({ fields }), page))).toContain('the field "n": cannot read "1 to 2"');
   });
 });
+
+describe('a table with one merged cell in place of its rows', () => {
+  const table = (rows: string) => `<table><tr><th>Plant</th><th>Bed</th></tr>${rows}</table>`;
+  const merged = '<tr><td colspan="9">Ingen planter</td></tr>';
+  const read = (fields: SelectStep['fields'], rows: string) =>
+    collect({ op: 'select', rows: 'tr', fields }, table(rows)).rows;
+
+  it.each<SelectStep['fields']>([
+    { name: { column: 'Plant' }, bed: { column: 'Bed' } },
+    { name: { css: 'a', required: 'every' }, bed: 'td:last-child' },
+  ])('has none for %j', (fields) => {
+    expect(read(fields, merged)).toEqual([]);
+  });
+
+  it('is read by a step that reads such cells, and beside other rows', () => {
+    expect(read({ note: 'td' }, merged)).toEqual([{ note: 'Ingen planter' }]);
+    expect(read({ name: { column: 'Plant' } }, `<tr><td>Fern</td><td>Shade</td></tr>${merged}`)).toHaveLength(2);
+  });
+});

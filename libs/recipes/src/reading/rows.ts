@@ -1,5 +1,6 @@
 import { withBoundedEffort } from '../effort.js';
 import { ToolError } from '../errors.js';
+import { isLoneMergedRow } from '../html/table.js';
 import { parsePath } from '../json/path-syntax.js';
 import type { Scope } from '../templates/template.js';
 import { parseNumber } from '../transforms/number.js';
@@ -34,6 +35,7 @@ interface Column {
   required?: 'every' | 'some';
   isLocal: boolean;
   isList?: boolean;
+  isOfTable: boolean;
 }
 
 /** What one place holds, by column. A value that could not be read is an error only if its row is kept. */
@@ -61,6 +63,7 @@ export function compileRows(step: MapStep | SelectStep): (scope: Scope) => RowCo
       required: readerOf(field).required,
       isLocal,
       isList: readerOf(field).all,
+      isOfTable: readerOf(field).column !== undefined,
     }));
   const columns = [...columnsOf(step.fields, false), ...columnsOf(step.locals ?? {}, true)];
   const plan: Plan = {
@@ -178,6 +181,7 @@ class Collector implements RowCollector {
     const { step, columns } = this.plan;
     const places = placesOf(step, page);
     if (places.length === 0 && page.format === 'csv') checkHeader(step, page);
+    if (hasOnlyStatement(places, columns)) return [];
     const records = places
       .map((place) => columns.map((column) => readCell(column, place)))
       .filter((cells) => columns.some(({ isLocal }, index) => !isLocal && isFound(cells[index])));
@@ -230,6 +234,17 @@ class Collector implements RowCollector {
     });
     this.rows.push({ fields, locals });
   }
+}
+
+/** A table without rows says so across its columns. That text is no column's value, and lacks what every row has. */
+function hasOnlyStatement(places: Place[], columns: Column[]): boolean {
+  // Only rows of headers can come before it.
+  const last = places.at(-1);
+  if (last?.nodes?.length !== 1) return false;
+  const row = last.nodes[0]!;
+  if (!isLoneMergedRow(row) || places.some(({ nodes }) => nodes![0]!.parent?.parent !== row.parent?.parent))
+    return false;
+  return columns.some((column) => column.isOfTable || (column.required && readCell(column, last) === undefined));
 }
 
 /** A line such as "Try again later" is a file without rows too. */

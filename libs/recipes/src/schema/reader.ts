@@ -31,7 +31,9 @@ const readerMembers = z.strictObject({
   column: z
     .union([z.string().max(MAX_EXPRESSION_LENGTH), z.int().min(0)])
     .optional()
-    .describe("Starts at the row's cell under this table header, or at this index from 0. Merged cells are counted."),
+    .describe(
+      "Starts at the row's cell under this table header, or at this index from 0. Merged cells are counted, but a table whose only row is one merged cell has no rows.",
+    ),
   label: name
     .optional()
     .describe(

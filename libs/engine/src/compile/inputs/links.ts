@@ -66,7 +66,13 @@ export function valuesInPlaceOf(value: string, address: URL, others: Link[]): st
     const pattern = around(text, '.+');
     return pattern ? { name, pattern } : [];
   });
-  return others
+  // What also hangs below the value's own page, as its history does, is a view of a page and no value. Numbers recur anyway.
+  const below = decodedPath(address).replace(/\/?$/, '/');
+  const paths = below.endsWith(`/${value}/`) ? others.map(({ url }) => decodedPath(url)) : [];
+  const views = new Set(
+    paths.flatMap((path) => /^(\D+?)\/?$/.exec(path.startsWith(below) ? path.slice(below.length) : '')?.[1] ?? []),
+  );
+  const values = others
     .filter(({ url, text }) => url.origin === address.origin && !mayChangeSomething(url, text))
     .flatMap(({ url, text }) => {
       const fromPath = inPath?.exec(decodedPath(url))?.[1];
@@ -75,4 +81,6 @@ export function valuesInPlaceOf(value: string, address: URL, others: Link[]): st
       const fromQuery = inQuery.flatMap(({ name, pattern }) => pattern.exec(queryOf(url).get(name) ?? '')?.[1] ?? []);
       return [...(isOneValue ? [fromPath] : []), ...(url.pathname === address.pathname ? fromQuery : [])];
     });
+  // Tags may all be combined with each other.
+  return values.every((each) => each === value || views.has(each)) ? values : values.filter((each) => !views.has(each));
 }

@@ -102,18 +102,22 @@ function choicesBeside(own: Link, example: string, page: Page): Choices | undefi
   return isChoice && !mayWrite ? { values, sent: key.sent, parameter: key.parameter, step } : undefined;
 }
 
-/** The input's example, if it is a name that was neither entered nor sent. */
-function unsentName(input: string, { inputs }: Task, moments: Moment[]): string | undefined {
-  const example = inputs[input];
-  if (typeof example !== 'string' || isIsoDay(example) || !URL.canParse(moments[0]?.url ?? '')) return undefined;
+/** Whether the value was entered, or sent to the site. */
+export function wasSent(example: string, moments: Moment[]): boolean {
   const texts = moments.flatMap(({ action, url, exchanges }) => [
     ...(action.op === 'fill' || action.op === 'choose' ? [action.value] : []),
     ...[...(URL.canParse(url) ? [shapeOfAddress(url)] : []), ...exchanges.map((each) => shapeOf(each))]
       .filter((shape) => shape?.origin === new URL(moments[0]!.url).origin)
       .flatMap((shape) => shape!.parts.flatMap(({ place, value }) => (place === 'header' ? [] : value))),
   ]);
-  const isSent = texts.some((text) => templateOfText(text, [{ placeholder: '', sent: example }]).placed.length > 0);
-  return isSent ? undefined : example;
+  return texts.some((text) => templateOfText(text, [{ placeholder: '', sent: example }]).placed.length > 0);
+}
+
+/** The input's example, if it is a name that was neither entered nor sent. */
+function unsentName(input: string, { inputs }: Task, moments: Moment[]): string | undefined {
+  const example = inputs[input];
+  if (typeof example !== 'string' || isIsoDay(example) || !URL.canParse(moments[0]?.url ?? '')) return undefined;
+  return wasSent(example, moments) ? undefined : example;
 }
 
 /**

@@ -5,6 +5,7 @@ import { containing, openingWith } from '../../lexicon/match.js';
 import { isCommandAddress, namesWrite, segmentsOf } from '../../net/safety.js';
 import { lineage } from '../../page/dom.js';
 import { captionOf, isMarkedAsWrite, mayWrite, type Screen } from '../../page/screen.js';
+import { groupedBy } from '../../values/text.js';
 import { hasMark, type Gesture, type Move, type Outlook } from '../types.js';
 import { entriesFor, isEditor, isTextField, SEARCH_HINT, type Entry } from './entries.js';
 
@@ -155,26 +156,34 @@ function completed(first: Entry, entries: Entry[]): Entry[] {
 /** A search box that is folded away cannot be typed in, but its form's address can be opened. */
 function foldedSearches(fields: Element[], outlook: Outlook): Move[] {
   const { screen } = outlook;
-  return fields.flatMap((field) => {
-    const form = formOf(field);
-    const { name } = field.attribs;
-    if (!form?.attribs.action || !name || field.name !== 'input' || !isTextField(field)) return [];
-    if (/post/i.test(form.attribs.method ?? '') || !isSearch([field], undefined, screen)) return [];
-    if (isOffLimits(field, undefined, outlook)) return [];
+  const named = fields.filter((field) => field.attribs.name && field.name === 'input' && isTextField(field));
+  return groupedBy(named, formOf).flatMap((group) => {
+    const form = formOf(group[0]!);
+    if (!form?.attribs.action || /post/i.test(form.attribs.method ?? '')) return [];
+    const boxes = group.filter(
+      (field) => isSearch([field], undefined, screen) && !isOffLimits(field, undefined, outlook),
+    );
+    if (boxes.length === 0) return [];
     const fixed = selectAll('input[type="hidden"][name]', form).map(({ attribs }): [string, string] => [
       attribs.name!,
       attribs.value ?? '',
     ]);
-    return entriesFor([field], outlook).map(({ mark, promise }): Move => {
+    // The filters beside a search box are entered together, where each is named as its input is.
+    const fitting = entriesFor(group, outlook).filter(({ mark }) => !mark.isLoose && !mark.isGuess);
+    const together = fitting[0] ? [completed(fitting[0], fitting)] : [];
+    const alone = boxes.flatMap((field) => entriesFor([field], outlook).map((entry) => [entry]));
+    return [...alone, ...together].map((entries): Move => {
+      const marks = entries.map(({ mark }) => mark);
+      const entered = entries.map(({ field, mark }): [string, string] => [field.attribs.name!, mark.sent!]);
       const url = actionOf(form, screen);
-      url.search = encodeForm([...fixed, [name, mark.sent!]]);
+      url.search = encodeForm([...fixed, ...entered]);
       const gestures: Gesture[] = [{ op: 'goto', url: url.href }];
       return {
         key: url.href,
-        about: `${mark.name} in a hidden search box`,
+        about: `${marks.map(({ name }) => name).join(' and ')} in a hidden search box`,
         gestures,
-        promise: promise - 15,
-        marks: [mark],
+        promise: entries[0]!.promise + 8 * (entries.length - 1) - 15,
+        marks,
       };
     });
   });

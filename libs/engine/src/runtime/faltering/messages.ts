@@ -1,5 +1,16 @@
 import { type Element, isTag, isText } from 'domhandler';
-import { collapse, isShown, type Json, type JsonObject, lineage, selectAll, textOf } from '#recipes';
+import {
+  collapse,
+  findElements,
+  isShown,
+  type Json,
+  type JsonObject,
+  lineage,
+  readerOf,
+  selectAll,
+  type SelectStep,
+  textOf,
+} from '#recipes';
 import { LOOK_ATTRIBUTE } from '../../browser/document/rendered-markup.js';
 import { ABSENCE_WORDS, TROUBLE_WORDS } from '../../lexicon/notices.js';
 import { withWord } from '../../lexicon/match.js';
@@ -51,6 +62,18 @@ function ownText({ children }: Element): string {
   return collapse(children.map((node) => (isText(node) ? node.data : ' ')).join(''));
 }
 
+/** Pages differ in which tables they have, so one with headers of its own is known by these and not by its place. */
+function headedLike(model: Element, theirs: Element[], ours: Element[]): Element | undefined {
+  if (theirs.length < 2) return undefined;
+  const headersOf = (element: Element): string =>
+    selectAll('thead th', element)
+      .map((cell) => textOf(cell))
+      .join('|');
+  const own = headersOf(model);
+  const [peers, found] = [theirs, ours].map((all) => all.filter((each) => headersOf(each) === own));
+  return own !== '' && peers!.length === 1 && found!.length === 1 ? found![0] : undefined;
+}
+
 /** Follows the way to the model's rows through the other page, for as far as that has it. */
 function placeOfRows(row: Element | undefined, body: Element): { place: Element; isContainer: boolean } {
   const lookOf = ({ name, attribs }: Element): string =>
@@ -61,10 +84,20 @@ function placeOfRows(row: Element | undefined, body: Element): { place: Element;
     const alikeIn = ({ children }: Pick<Element, 'children'>): Element[] =>
       children.filter(isTag).filter((child) => lookOf(child) === lookOf(step));
     const [theirs, ours] = [alikeIn(step.parent!), alikeIn(place)];
-    if (ours.length < theirs.length) return { place, isContainer: false };
-    place = ours[theirs.indexOf(step)]!;
+    const next =
+      headedLike(step, theirs, ours) ?? (ours.length < theirs.length ? undefined : ours[theirs.indexOf(step)]);
+    if (!next) return { place, isContainer: false };
+    place = next;
   }
   return { place, isContainer: place !== body };
+}
+
+/** The rows of other tables may match too, and be left out by the step's filter. */
+function modelRow({ page }: Sighting, shape: Shape & Partial<Pick<SelectStep, 'fields'>>): Element | undefined {
+  const columns = Object.values(shape.fields ?? {}).flatMap((field) => readerOf(field).column ?? []);
+  const rows = rowsOn(page, shape);
+  const own = rows.find((place) => columns.every((column) => findElements({ column }, place).length > 0));
+  return (own ?? rows[0])?.nodes?.[0];
 }
 
 function inMarkup(empty: Sighting, model: Sighting, shape: Shape): Difference {
@@ -74,7 +107,7 @@ function inMarkup(empty: Sighting, model: Sighting, shape: Shape): Difference {
   // Either input may be a word of a text that both pages have.
   const inputs = [empty.input, model.input];
   const known = new Set(proseIn(bodyOf(model)).map((element) => keyOf(ownText(element), ...inputs)));
-  const { place, isContainer } = placeOfRows(rowsOn(model.page, shape)[0]?.nodes?.[0], body);
+  const { place, isContainer } = placeOfRows(modelRow(model, shape), body);
   const messages = proseIn(body).flatMap((element): Message[] => {
     const shared = keyOf(ownText(element), ...inputs);
     if (shared === '' || known.has(shared)) return [];

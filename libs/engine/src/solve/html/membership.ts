@@ -107,9 +107,11 @@ class RowSorter {
     const endsAs = (wanted: Standing): Candidate[] =>
       ends.flatMap(({ rows, standing }) => (standing === wanted ? rows : []));
     const explained = new Set(endsAs('frame'));
-    const isRow = (each: Candidate): boolean => this.sampled.has(each.element) || !explained.has(each);
+    // What the user gave as a row is one in every list that has it.
+    const given = new Set(filled.flatMap(({ element, text }) => (this.sampled.has(element) ? text : [])));
+    const isRow = (each: Candidate): boolean => given.has(each.text) || !explained.has(each);
     const odd = new Set([
-      ...endsAs('doubtful').filter((each) => !explained.has(each) && !this.sampled.has(each.element)),
+      ...endsAs('doubtful').filter((each) => !explained.has(each) && !given.has(each.text)),
       ...lists.flatMap((list) => this.oddEnds(list.filter(isRow), filled)),
     ]);
     const rows = filled.filter((each) => isRow(each) && !odd.has(each));
