@@ -30,13 +30,18 @@ function looseSelector({ nodes }: Place): string | undefined {
 }
 
 const LONGEST_SELECTOR = 1000;
+/** The one cell below a table's headers, which is read as no row and then held to the site's empty state. */
+const LONE_CELL = [
+  'thead:has(th + th) + tbody:last-child > tr:only-child > td:only-child',
+  'tbody:only-child > tr:first-child:has(> th + th):not(:has(> td)) + tr:last-child > td:only-child',
+].join(', ');
 
 /** A merged cell stands in every column that it covers, so a heading or a total would be read as a record. */
 function mergedOpeners({ rows, fields, where }: SelectStep): string | undefined {
   const readsCells = Object.values(fields)
     .map(readerOf)
     .some(({ column, css }) => column !== undefined && !css);
-  return readsCells && !where ? `:is(${rows}) > [colspan]:first-child:not([colspan="1"])` : undefined;
+  return readsCells && !where ? `:is(${rows}) > [colspan]:first-child:not([colspan="1"], ${LONE_CELL})` : undefined;
 }
 
 function guardAgainst(found: string | undefined, { hidden }: SelectStep, what: string): ExpectStep | false {

@@ -55,6 +55,8 @@ test('a heading that the build never saw is not read as a record', async () => {
   expect(guards.filter(({ absent }) => compileField(absent!)({ page })).map(({ what }) => what)).toEqual([
     'no row that begins with a merged cell',
   ]);
+  const empty = pageOf(table(HEADERS, '<tr><td colspan="2">Tyhjä</td></tr>'));
+  expect(guards.filter(({ absent }) => compileField(absent!)({ page: empty }))).toEqual([]);
 });
 
 test('a subtotal that no selector tells from the rows is left out whatever its amount', async () => {
