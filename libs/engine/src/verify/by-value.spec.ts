@@ -49,3 +49,9 @@ test('a field that the sample has in another form is not sought', () => {
 test('a lost row is named also when it is the last but one', () => {
   expect(sightOf().lostRow(ROWS.toSpliced(3, 1), FIELDS)).toContain('Wild Thyme');
 });
+
+test('the further parts of a record that was read are no lost rows, but further rows under a heading are', () => {
+  const under = (extras) => ROWS.map(({ name }, at) => `<dt>Bed ${at}</dt><dd>${name}</dd>${extras(at)}`).join('');
+  expect(sightOf(under((at) => `<dd>Lot ${at}</dd>`)).lostRow(ROWS, ['name'])).toBeUndefined();
+  expect(sightOf(under((at) => (at === 1 ? '<dd>Tame Mint</dd>' : ''))).lostRow(ROWS, ['name'])).toBe('Tame Mint');
+});

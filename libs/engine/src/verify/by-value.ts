@@ -1,11 +1,11 @@
 import { isTag, isText, type AnyNode, type Element } from 'domhandler';
 import { memoizeWeakly, textOf, type Json, type Page, type Row } from '#recipes';
 import { bodyOf, childrenOf } from '../page/dom.js';
-import { kindOf, tablesOn } from '../page/tables.js';
+import { kindOf, tablesIn, tablesOn } from '../page/tables.js';
 import { isUnseen } from '../page/visibility.js';
 import { quote } from '../probe/calls.js';
 import { searchFor, searchIn } from '../values/text-search.js';
-import { asText, scalarsOf } from '../values/text.js';
+import { asText, scalarsOf, unique } from '../values/text.js';
 
 // Nothing here uses a recipe's selectors: a value is sought as a person would seek it, by what it says.
 
@@ -47,6 +47,21 @@ function asDuration(value: Json | undefined): string[] {
   if (typeof value !== 'number') return [];
   const minutes = Math.floor(Math.round(Math.abs(value) * 3600) / 60);
   return [`${Math.floor(minutes / 60)}${String(minutes % 60).padStart(2, '0')}`];
+}
+
+/** Where each element that was read stands in a run of its own, and all these are built alike, a run is one record. */
+function recordsAround(read: Element[]): Set<Element> {
+  const [{ parent, name }] = read as [Element];
+  const own = new Set(read);
+  const records = tablesIn(parent as Element)
+    .filter(({ rows, isRun }) => isRun && rows[0]![0]!.name !== name)
+    .map(({ rows }) => rows.filter((run) => run.some((each) => own.has(each))))
+    .find(
+      (runs) =>
+        runs.length === read.length &&
+        unique(runs, (run) => run.filter((each) => each.name === name).length).length === 1,
+    );
+  return new Set(records?.flat());
 }
 
 type Search = ReturnType<typeof searchIn>;
@@ -130,6 +145,7 @@ export class VisibleList {
       const elsewhere = new Set(tables.flatMap((other) => (other.own.length > own.length ? other.own : [])));
       if (own.every((each) => elsewhere.has(each))) continue;
       const looks = new Set(read.map(lookOf));
+      const parts = recordsAround(read.flat());
       const [first, last] = [counts.findIndex(Boolean), counts.findLastIndex(Boolean)];
       const lost = texts.findIndex(
         (text, at) =>
@@ -138,6 +154,7 @@ export class VisibleList {
           counts[at] === 0 &&
           text !== '' &&
           text !== texts[0] &&
+          !parts.has(table.rows[at]![0]!) &&
           looks.has(lookOf(table.rows[at]!)),
       );
       if (lost >= 0) return textOf(table.rows[lost]!).slice(0, 200);
