@@ -11,6 +11,7 @@ import { CutList, Unpaged, type Study } from '../probe/study.js';
 import type { Observation, RowsShape } from '../probe/types.js';
 import { dataOf } from '../runtime/json-of.js';
 import { membersOf, saysMore, signsOn, type Sign } from '../runtime/onward/signs.js';
+import { restingKeys } from '../runtime/onward/unexercised.js';
 import { asText, unique } from '../values/text.js';
 import { rowTexts, SMALLEST_CUT } from './rows.js';
 
@@ -84,6 +85,13 @@ function checkNotCut(pages: Page[], shape: RowsShape): void {
   if (stated) throw new CutList(`${stated.about} counts more rows, and no way to them was found`);
 }
 
+function restingOnAll(pages: Page[], shape: RowsShape): string[] {
+  const [first = [], ...others] = pages.map((page) =>
+    restingKeys(membersOf(dataOf(page)), rowTexts(shape, page).length),
+  );
+  return first.filter((key) => others.every((keys) => keys.includes(key)));
+}
+
 /**
  * Holds a list that ends with its first page to what such lists looked like in the build. It catches the second page
  * that no input had, and paging that the site has replaced.
@@ -107,7 +115,9 @@ export function endCheck(route: Route, shape: RowsShape, seen: Observation[], { 
     ...last.flatMap((page) => signsOn(page, shape, single.length === 0)),
   ];
   const keys = signs.filter(({ kind }) => !isPaged || kind !== 'vague').flatMap((sign) => sign.keys);
-  const check: ExpectStep = { op: 'expect', complete: true, usual: unique(keys).sort().slice(0, MOST_SIGNS) };
+  const resting = isPaged || shape.op !== 'map' ? [] : restingOnAll(single, shape);
+  const usual = [...unique(keys).sort(), ...resting].slice(0, MOST_SIGNS);
+  const check: ExpectStep = { op: 'expect', complete: true, usual };
   if (isPaged) return check;
   return {
     ...check,

@@ -9,12 +9,14 @@ export interface Binding extends Variable {
   input: string;
   /** Turns the input into what the site is sent. */
   lookup?: LookupStep;
-  /** The values that the site's links offer; needed only if the site ignores the others. */
+  /** The values that the site's pages offer; needed only if the site ignores the others. */
   offered?: LookupStep;
   /** It was picked among the links of a list, which may have further pages. */
   isPickedByLink?: boolean;
-  /** The user typed it, so any text may follow. */
+  /** The user typed it, or a text field sets it, so any text may follow. */
   isTyped?: boolean;
+  /** The start address has it as a parameter, so no action shows how it is entered. */
+  isInStartQuery?: boolean;
   /** The site's script writes its spaces in a query so, and the site may know no other way. */
   spaces?: '%20';
   /** Other values that the capture shows for it. */

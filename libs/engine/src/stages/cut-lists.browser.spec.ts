@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import type { Visit } from '../runtime/testing/site.js';
-import { build, byBed, expectEveryBed } from './testing/building.js';
+import { atBed, build, byBed, expectEveryBed } from './testing/building.js';
 import {
   bedForm,
   BEDS,
@@ -60,7 +60,7 @@ test('a link that doubles the size of the page is followed until the list stops 
     page(
       `${bedForm()}<a href="/?bed=${encodeURIComponent(bed)}&z=${Number(z) * 2}">Zimu</a>${table(inBed(bed).slice(0, Number(z)))}`,
     );
-  await expectEveryBed(await build({ '/': list }, byBed), ['Border', 'Shade']);
+  await expectEveryBed(await build({ '/': list }, atBed), ['Border', 'Shade']);
 });
 
 test('a page that counts more rows than it leads to makes a tool only for the rows on that page', async () => {

@@ -86,7 +86,7 @@ describe('exports and feeds', () => {
 
   it('does not believe exports that several inputs fill to the same row', async () => {
     const { routes, request } = garden('/plants.csv', { shows: false, most: 11 });
-    await expect(build(routes, request)).rejects.toThrow('exactly 11 rows');
+    await expect(build(routes, { ...request, path: '/?bed=Pond' })).rejects.toThrow('exactly 11 rows');
   });
 
   it('keeps to the pages where a feed has only the latest rows', async () => {

@@ -59,7 +59,7 @@ test('a GraphQL cursor, where a failure has status 200', async () => {
       ? { data: { stock: { nodes: [] } }, errors: [{ message: 'overloaded' }] }
       : { data: { stock: { nodes: rows, pageInfo: { endCursor: next } } } };
   };
-  const built = await build({ '/': () => app(load), '/graphql': graphql }, byBed);
+  const built = await build({ '/': () => app(load), '/graphql': graphql }, atBed);
   expect(built.strategy).toBe('http_replay');
   await expectEveryBed(built);
   isFailing = true;

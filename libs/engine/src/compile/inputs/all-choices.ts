@@ -8,8 +8,7 @@ import { signsOn } from '../../runtime/onward/signs.js';
 import type { RowsStep } from '../../solve/reading.js';
 import { asText } from '../../values/text.js';
 import { readChoices } from './choices.js';
-
-const TEXT_FIELDS = 'input[name]:is(:not([type]), [type="text" i], [type="search" i])';
+import { TEXT_FIELDS } from './start-form.js';
 
 function routeOf(fetch: HttpStep): HttpRoute {
   return { strategy: 'html_fetch', lead: [], fetch, carries: [], tokens: new Map(), rewritten: () => fetch };

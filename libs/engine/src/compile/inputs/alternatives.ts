@@ -11,10 +11,11 @@ import { asText, unique } from '../../values/text.js';
 import type { Binding } from '../../request/binding.js';
 import { linksOf, valuesInPlaceOf } from './links.js';
 import { neighbourInMenu } from './menus.js';
+import { pagesBeforeStart, startParameter, valuesInControls } from './start-form.js';
 
 const ENOUGH_ALTERNATIVES = 3;
 
-/** Values that stand where the example stands, in the site's JSON, lists and links. */
+/** Values that stand where the example stands, in the site's controls, JSON, lists and links. */
 export function alternativesOf(example: string, moments: Moment[]): string[] {
   const pages = unique(moments, ({ html }) => html).map(pageOf);
   const addresses = unique(moments.flatMap(({ url, control }) => [url, control?.href ?? url])).filter((url) =>
@@ -41,7 +42,10 @@ export function alternativesOf(example: string, moments: Moment[]): string[] {
     );
     return named.slice(0, 2).flatMap((element) => peersOf(element, page).map((peer) => textOf(peer)));
   });
-  const found = inLinks.length + inJson.length > 0 ? [...inLinks, ...inJson] : inLists;
+  const placed = [...valuesInControls(example, moments, pages), ...inLinks, ...inJson];
+  // A result page repeats its own parameter in links and data, which shows no other value.
+  const isEcho = startParameter(example, moments) !== undefined && placed.every((value) => value === example);
+  const found = placed.length === 0 || isEcho ? inLists : placed;
   return unique(found).filter((value) => value !== example && value.trim() !== '' && value.length <= 200);
 }
 
@@ -62,7 +66,7 @@ function indexAbove({ sent }: Binding, moments: Moment[]): string | undefined {
   return nearest && !moments.some(({ url }) => url === nearest.url.href) ? nearest.url.href : undefined;
 }
 
-/** A task that starts on the example's own page shows no other value for it; the page above or beside it usually lists them. */
+/** A task that starts on the example's own page shows no other value for it; the page above, beside or before it usually lists them. */
 export async function visitIndexes(
   bindings: Binding[],
   moments: Moment[],
@@ -74,7 +78,10 @@ export async function visitIndexes(
   );
   const above = lonely.flatMap((binding) => indexAbove(binding, moments) ?? []);
   const beside = bindings.flatMap(({ input, lookup }) => (lookup ? [] : (neighbourInMenu(input, task, moments) ?? [])));
-  const visits = unique([...above, ...beside]).map(async (url): Promise<Moment[]> => {
+  const before = lonely.flatMap(({ input, sent, patterns }) =>
+    typeof task.inputs[input] === 'string' && !patterns ? pagesBeforeStart(sent, moments) : [],
+  );
+  const visits = unique([...above, ...beside, ...before]).map(async (url): Promise<Moment[]> => {
     const action = { op: 'goto' as const, url: escapeTemplate(url) };
     const { pages, exchanges } = await prober.observe(
       { strategy: 'browser_script', lead: [action], fetch: { op: 'read' }, carries: [] },

@@ -14,28 +14,40 @@ import { offerOfMenu } from './menus.js';
 import { findOffer, requestFor, servingOf, type Offer } from './offers.js';
 import { isIsoDay } from '../../values/days.js';
 import { bindBoolean, bindDay, bindList } from './kinds.js';
+import { choicesOfParameter, isTypedIntoStart, offerOfStartForm, startParameter } from './start-form.js';
 
 const VALUES_SOUGHT_IN_PATHS = 200;
 
-/** The values that the page's links give the input's query parameter. */
-function offeredByLinks(binding: Binding, moments: Moment[], others: Variable[], site: string): LookupStep | undefined {
+function wasEntered(sent: string, moments: Moment[]): boolean {
+  return moments.some(
+    ({ action }) => action.op === 'fill' && templateOfText(action.value, [{ placeholder: '', sent }]).placed.length > 0,
+  );
+}
+
+/** The values that the page's select or links give the input's query parameter. */
+function offeredByPage(binding: Binding, moments: Moment[], others: Variable[], site: string): LookupStep | undefined {
   const moment = moments.findLast(({ url }) =>
     shapeOfAddress(url).parts.some((part) => part.place === 'query' && part.value === binding.sent),
   );
   const part =
     moment &&
     shapeOfAddress(moment.url).parts.find(({ place: where, value }) => where === 'query' && value === binding.sent);
-  if (!moment || !part || binding.isTyped || binding.alternatives.length === 0) return undefined;
+  if (!moment || !part || wasEntered(binding.sent, moments) || binding.alternatives.length === 0) return undefined;
   const value = partReader(part);
   const rows = ['?', '&', ...(part.pair?.separator === ';' ? [';'] : [])]
     .map((sign) => `a${attributeIs('href', `${sign}${part.name}=`, '*=')}`)
     .join(', ');
-  const step: SelectStep = {
+  const ofLinks: SelectStep = {
     op: 'select',
     rows,
     fields: { label: value, value },
     where: [{ field: 'value', is: 'filled' }],
   };
+  const options = choicesOfParameter(part.name, binding.sent, pageOf(moment))?.step;
+  const step =
+    options?.op === 'select'
+      ? { ...options, fields: { label: options.fields.value!, value: options.fields.value! } }
+      : ofLinks;
   const choices = Object.fromEntries([binding.sent, ...binding.alternatives].map((each) => [each, each]));
   const served = servingOf({ step }, moment, moments);
   const request = served && requestFor(served, others, { site, charset: moment.charset });
@@ -50,24 +62,27 @@ function offeredByLinks(binding: Binding, moments: Moment[], others: Variable[],
 
 function directBinding(input: string, example: string, moments: Moment[], elsewhere: Moment[]): Binding {
   const variable = { placeholder: `input.${input}`, sent: example };
-  const isTyped = moments.some(
-    ({ action }) => action.op === 'fill' && templateOfText(action.value, [variable]).placed.length > 0,
-  );
+  const pages = [...moments, ...elsewhere].map(pageOf);
+  const isTyped = wasEntered(example, moments) || isTypedIntoStart(example, moments, pages);
+  const isInStartQuery = startParameter(example, moments) !== undefined;
   const alternatives = alternativesOf(example, [...moments, ...elsewhere]);
-  const paths = [...moments, ...elsewhere].flatMap((moment) => linksOf(pageOf(moment))).map(({ url }) => url.pathname);
+  const paths = pages.flatMap(linksOf).map(({ url }) => url.pathname);
   const withSlashes = spread(
     alternatives.filter((value) => value.includes('/')),
     VALUES_SOUGHT_IN_PATHS,
   );
   const keepsSlashes = withSlashes.some((value) => paths.some((path) => path.includes(value)));
-  return { ...variable, input, isTyped, alternatives, keepsSlashes };
+  return { ...variable, input, isTyped, isInStartQuery, alternatives, keepsSlashes };
 }
 
 /** Works out, from what the user did, how each input is given to the site. Pages seen `elsewhere` only add other values. */
 export function bindInputs(task: Task, moments: Moment[], session?: Session, elsewhere: Moment[] = []): Binding[] {
   const offers = new Map<string, Offer>();
   const bindOne = (input: string, example: string): Binding => {
-    const offer = findOffer(example, moments) ?? offerOfMenu(input, task, moments, elsewhere);
+    const offer =
+      findOffer(example, moments) ??
+      offerOfMenu(input, task, moments, elsewhere) ??
+      offerOfStartForm(example, moments, elsewhere);
     if (!offer) return directBinding(input, example, moments, elsewhere);
     const alternatives = Object.keys(offer.values).filter((label) => offer.values[label] !== offer.sent);
     const binding = { input, placeholder: `vars.${input}`, sent: offer.sent, parameter: offer.parameter, alternatives };
@@ -89,7 +104,7 @@ export function bindInputs(task: Task, moments: Moment[], session?: Session, els
     const others = bindings.filter((other) => other.input !== binding.input && other.placeholder.startsWith('input.'));
     const offer = offers.get(binding.input);
     if (!offer) {
-      if (!binding.patterns) binding.offered = offeredByLinks(binding, moments, others, task.site);
+      if (!binding.patterns) binding.offered = offeredByPage(binding, moments, others, task.site);
       continue;
     }
     const own = { placeholder: `input.${binding.input}`, sent: asText(task.inputs[binding.input]) };

@@ -61,6 +61,13 @@ function searchWords(example: string, places: Place[]): string[] {
   ]);
 }
 
+/** Most of the rows have the text, as the hits of a search do. */
+function isFoundIn(places: Place[], text: string): boolean {
+  const rows = spread(places, PLACES_READ);
+  const hits = rows.filter((place) => textOfPlace(place).toLowerCase().includes(text.toLowerCase()));
+  return hits.length > Math.max(1, rows.length / 2);
+}
+
 /** The days that the pages may show, in ISO form. Most are days on which there are rows. */
 export function daysShown(pages: Page[]): string[] {
   const days = pages.slice(-PAGES_READ).flatMap((page) => {
@@ -106,7 +113,9 @@ function valuesFor(binding: Binding, example: Json, places: Place[], count: numb
   );
   const awkward = harmless.filter((value) => /[^\w -]/.test(value));
   const offered = unique([...spread(awkward, 3), ...spread(harmless, count)]);
-  const needsWords = binding.isTyped && offered.length < count / 2;
+  const needsWords = binding.isTyped
+    ? offered.length < count / 2
+    : binding.isInStartQuery && offered.length === 0 && isFoundIn(places, asText(example));
   return unique([...offered, ...(needsWords ? searchWords(asText(example), places) : [])]);
 }
 

@@ -72,7 +72,7 @@ describe('an API that the site advertises', () => {
       },
       DESCRIBED,
     );
-    const { tool, rejections, search } = await buildSearch(site);
+    const { tool, rejections, search } = await buildSearch(site, { startsOnList: true });
     expect(tool.recipe.strategy).toBe('html_fetch');
     expect(rejections).toEqual([
       expect.stringMatching(/\/api\/books: for .*the page does not show .*Coasts of Norway/),

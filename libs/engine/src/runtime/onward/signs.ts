@@ -37,6 +37,7 @@ import {
 } from './controls.js';
 import { isToken, mayBeNext } from './positions.js';
 import { rangeStatementOn } from './range.js';
+import { linkPastRows, stirredMember } from './unexercised.js';
 
 export type Shape =
   Pick<MapStep, 'op' | 'path' | 'embedded'> | Pick<SelectStep, 'op' | 'rows' | 'run' | 'hidden' | 'lines'>;
@@ -252,6 +253,18 @@ export function signsOn(page: Page, shape: Shape, isFirst: boolean): Sign[] {
   ];
 }
 
+/** What the build's whole lists had too, and which tells of a cut only on one that is at least as long. */
+function signOfLongerList(page: Page, shape: Shape, usual: string[], longest: number): Sign | undefined {
+  const rows = rowsOn(page, shape);
+  if (rows.length < longest) return undefined;
+  if (shape.op === 'map') {
+    const path = stirredMember(membersOf(dataOf(page)), rows.length, usual);
+    return path === undefined ? undefined : { keys: [], about: path, kind: 'vague' };
+  }
+  const caption = rows.length > longest ? linkPastRows(rows) : undefined;
+  return caption === undefined ? undefined : { keys: [], about: `the link "${caption.slice(0, 40)}"`, kind: 'vague' };
+}
+
 /** A sign on a list's only page that the build did not meet on the lists that ended. */
 export function newSignOn(page: Page, shape: Shape, { usual, longest }: ExpectStep): Sign | undefined {
   const signs = signsOn(page, shape, true);
@@ -261,5 +274,6 @@ export function newSignOn(page: Page, shape: Shape, { usual, longest }: ExpectSt
   // A page that is shorter than one which ended its list is not cut off.
   const mayBeFull = (): boolean => longest !== undefined && rowsOn(page, shape).length >= longest;
   const telling = unknown.find(({ kind, isBetweenRows }) => kind !== 'vague' || isBetweenRows);
-  return telling ?? (unknown[0] && mayBeFull() ? unknown[0] : undefined);
+  const sign = telling ?? (unknown[0] && mayBeFull() ? unknown[0] : undefined);
+  return sign ?? (longest === undefined ? undefined : signOfLongerList(page, shape, usual, longest));
 }

@@ -34,7 +34,7 @@ export const bySearch: Request = {
   steps: [change('#q', 'Giant'), click('form button')],
 };
 
-/** These start on the list, which halves a build. It tries fewer other values then, so a trap in those needs the form. */
+/** These start on the list, which halves a build. */
 export const atBed: Request = { ...byBed, path: '/?bed=Shade', steps: [] };
 export const atSearch: Request = { ...bySearch, path: '/?q=Giant', steps: [] };
 

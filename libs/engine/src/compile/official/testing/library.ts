@@ -90,26 +90,27 @@ interface Options {
   openapi?: BuildRequest['openapi'];
   otherOrigin?: string;
   capture?: typeof fetchSearch;
+  startsOnList?: boolean;
 }
 
 /** Builds the search as a user would, and lends a way to call the tool without its fallback. */
 export async function buildSearch(
   site: Site,
-  { openapi, otherOrigin = site.origin, capture = captureTask }: Options = {},
+  { openapi, otherOrigin = site.origin, capture = captureTask, startsOnList }: Options = {},
 ) {
   const network = { privateOrigins: [site.origin, otherOrigin] };
   const context: BuildContext = { engine: sharedEngine(), network, signal: site.access.signal, report: () => {} };
-  const steps = [
-    { type: 'navigate', url: `${site.origin}/` },
+  const url = `${site.origin}/${startsOnList ? '?q=Rivers' : ''}`;
+  const typing = [
     { type: 'change', value: 'Rivers', selectors: [['input']] },
     { type: 'keyDown', key: 'Enter' },
   ];
   const request: BuildRequest = {
-    url: `${site.origin}/`,
+    url,
     task: 'Search the books and list the title and year of each.',
     inputs: { query: 'Rivers' },
     sample: expectedRows('Rivers').slice(0, 2),
-    recording: { title: 'Search', steps },
+    recording: { title: 'Search', steps: [{ type: 'navigate', url }, ...(startsOnList ? [] : typing)] },
     openapi,
   };
   const draft = await compileCapture(request, await capture(request, context), [], context);
