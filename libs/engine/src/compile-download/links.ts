@@ -1,13 +1,13 @@
 import type { Element } from 'domhandler';
 import { escapeTemplate, type LinkStep, lineage, type Page, selectAll, textOf, queryOf } from '#recipes';
 import { holdsWord } from '../explore/addresses.js';
-import { classesOf } from '../page/dom.js';
 import { attributeIs, isStableName } from '../page/selectors.js';
 import { isOpaque } from '../request/opaque.js';
 import { place, templateOfText, type Variable } from '../request/placing.js';
 import { type Part, shapeOfAddress } from '../request/shape.js';
 import { cellsAround, linksFor, targetOf } from '../runtime/steps/link.js';
 import type { Task } from '../spec/task.js';
+import { classesOf } from '../values/kinds.js';
 import { asText, unique } from '../values/text.js';
 
 export const LINKING = 'a[href], :is(img, iframe, embed)[src]';

@@ -13,11 +13,12 @@ import {
   ToolError,
   queryOf,
 } from '#recipes';
-import { addressOf, childrenOf, classesOf, lineage, parentOf } from '../page/dom.js';
+import { addressOf, childrenOf, lineage, parentOf } from '../page/dom.js';
 import { attributeIs, descriptions, selectorsFor } from '../page/selectors.js';
 import { documentsOf } from '../page/json-documents.js';
 import { jsonOf } from '../runtime/json-of.js';
 import { leavesOf, pathOf } from '../page/json-leaves.js';
+import { classesOf } from '../values/kinds.js';
 import { numberedAround, patternOf } from './captions.js';
 import { asText, escapeRegExp, sameText } from '../values/text.js';
 

@@ -1,7 +1,7 @@
 import { lineage } from '../page/dom.js';
-import { kindOf } from '../page/tables.js';
 import { optionId } from '../questions/option-id.js';
 import type { Option } from '../questions/types.js';
+import { kindOf } from '../values/kinds.js';
 import { groupBy, groupedBy } from '../values/text.js';
 import type { Move } from './types.js';
 

@@ -3,8 +3,9 @@ import type { FrameLocator, Locator, Page as LivePage } from 'playwright-core';
 import { escapeTemplate, selectAll, type Page, type Target } from '#recipes';
 import { composedSelector } from '../browser/document/composed.js';
 import { frameAround, frameSteps, inFrameOf } from '../browser/document/targets.js';
-import { childrenOf, classesOf, parentOf } from '../page/dom.js';
+import { childrenOf, parentOf } from '../page/dom.js';
 import { attributeIs, isStableName, tagOf } from '../page/selectors.js';
+import { classesOf } from '../values/kinds.js';
 
 const NAMING_ATTRIBUTES = ['name', 'data-testid', 'aria-label', 'placeholder', 'href', 'role', 'type'];
 const LONGEST_NAME = 100;

@@ -1,9 +1,9 @@
 import { isTag, type Element } from 'domhandler';
 import { memoizeWeakly, textOf } from '#recipes';
+import { classesOf, kindOf } from '../values/kinds.js';
 import { unique } from '../values/text.js';
-import { childrenOf, classesOf, contains, lineage, shownElements, siblingBefore } from './dom.js';
+import { childrenOf, contains, lineage, shownElements, siblingBefore } from './dom.js';
 import { headedCells } from './headers.js';
-import { kindOf } from './tables.js';
 import { strikerOf } from './visibility.js';
 
 const LONGEST_FORM = 80;

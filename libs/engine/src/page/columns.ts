@@ -3,13 +3,13 @@ import { textOf, type Page } from '#recipes';
 import { NUMBER_HEADERS } from '../lexicon/fields.js';
 import { MENTION_CLASSES } from '../lexicon/markup.js';
 import { endingWith, exactly } from '../lexicon/match.js';
+import { kindOf } from '../values/kinds.js';
 import { groupedBy, unique } from '../values/text.js';
 import { Alignment } from './alignment.js';
 import { addressOf, childrenOf, lineage, siblingBefore } from './dom.js';
 import { headedCells } from './headers.js';
 import { isLabel, isTitle, labelledTexts, namesOf, type Name } from './names.js';
 import { coreOf, isData, piecesOf, shownText } from './pieces.js';
-import { kindOf } from './tables.js';
 
 /** One value of each row. */
 export interface Column {

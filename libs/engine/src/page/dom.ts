@@ -14,10 +14,6 @@ export function contains(outer: Element, inner: Element): boolean {
   return false;
 }
 
-export function classesOf(element: Element): string[] {
-  return element.attribs.class?.split(/\s+/).filter(Boolean) ?? [];
-}
-
 export function siblingBefore(element: Element): Element | undefined {
   let at = element.prev;
   while (at && !isTag(at)) at = at.prev;

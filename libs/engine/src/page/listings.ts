@@ -2,11 +2,12 @@ import type { Element } from 'domhandler';
 import { memoizeWeakly, rankOf, selectAll, tableCells, textOf, type Page } from '#recipes';
 import { ASIDE_CLASSES } from '../lexicon/markup.js';
 import { withWord } from '../lexicon/match.js';
+import { kindOf } from '../values/kinds.js';
 import { columnsOf, type Column } from './columns.js';
 import { childrenOf, lineage, parentOf, siblingBefore } from './dom.js';
 import { isData } from './pieces.js';
 import { totalsAmong } from './sums.js';
-import { kindOf, ROW_TAGS, tablesOn, type Table } from './tables.js';
+import { ROW_TAGS, tablesOn, type Table } from './tables.js';
 
 /** A list or a record that a page shows, with its columns. */
 export interface Listing {

@@ -5,9 +5,9 @@ import { LONG_TEXT_HEADERS } from '../lexicon/fields.js';
 import { ACTION_CLASSES, NOTE_CLASSES, ROW_OPENERS, UNSEEN_CLASSES } from '../lexicon/markup.js';
 import { anyOf, containing, exactly, withWord } from '../lexicon/match.js';
 import { soundsLikeWrite } from '../net/safety.js';
+import { kindOf } from '../values/kinds.js';
 import { lineage, parentOf } from './dom.js';
 import { headerOf } from './headers.js';
-import { kindOf } from './tables.js';
 import { isUnseen } from './visibility.js';
 
 const NEVER_DATA = new Set('script style template svg noscript select textarea input button head'.split(' '));

@@ -1,8 +1,9 @@
 import type { Element } from 'domhandler';
 import { LAYOUT_CLASSES, STATE_CLASSES } from '../lexicon/markup.js';
 import { anyOf } from '../lexicon/match.js';
+import { classesOf } from '../values/kinds.js';
 import { affinity, cheapest, unique, wordsOf } from '../values/text.js';
-import { childrenOf, classesOf, lineage, parentOf, shownElements } from './dom.js';
+import { childrenOf, lineage, parentOf, shownElements } from './dom.js';
 
 export interface Selector {
   css: string;

@@ -1,7 +1,8 @@
 import type { Element } from 'domhandler';
 import { memoizeWeakly, textOf, type Page } from '#recipes';
+import { kindOf } from '../values/kinds.js';
 import { groupedBy } from '../values/text.js';
-import { bodyOf, childrenOf, classesOf, shownElements } from './dom.js';
+import { bodyOf, childrenOf, shownElements } from './dom.js';
 
 /** Siblings that repeat. A row is one element, or a run of them from one opener to the next. */
 export interface Table {
@@ -13,11 +14,6 @@ export interface Table {
 export const ROW_TAGS = new Set(['tr', 'li', 'article']);
 const NEVER_OPENS = new Set(['td', 'th', 'br', 'script', 'style', 'option']);
 const KINDS_OF_OPENERS = 8;
-
-/** An element's tag and first class. Further classes, and digits, mostly tell a state. */
-export function kindOf(element: Element): string {
-  return `${element.name}.${classesOf(element)[0]?.replace(/\d+/g, '') ?? ''}`;
-}
 
 function runsFrom(openers: Element[], children: Element[]): Element[][] {
   const opens = new Set(openers);

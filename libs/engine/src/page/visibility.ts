@@ -1,8 +1,9 @@
 import type { Element } from 'domhandler';
 import { memoizeWeakly, selectAll, type Page } from '#recipes';
 import { LOOK_ATTRIBUTE } from '../browser/document/rendered-markup.js';
+import { classesOf } from '../values/kinds.js';
 import { unique } from '../values/text.js';
-import { classesOf, lineage, parentOf } from './dom.js';
+import { lineage, parentOf } from './dom.js';
 import { isIdentifier } from './selectors.js';
 
 const MARKED = `[${LOOK_ATTRIBUTE}="unseen"]`;

@@ -2,10 +2,11 @@ import type { Element } from 'domhandler';
 import { escapePattern, formOf, onwardControls, selectAll, ToolError } from '#recipes';
 import type { Numbering, Paging, Reader, ViewPaging } from '#recipes';
 import { mayBeSizeName } from '../lexicon/parameters.js';
-import { classesOf, lineage, parentOf } from '../page/dom.js';
+import { lineage, parentOf } from '../page/dom.js';
 import { attributeIs, isStableName, tagOf } from '../page/selectors.js';
 import { namesOf, nextMarkOf } from '../runtime/onward/controls.js';
 import { isCount, type Change } from '../runtime/onward/positions.js';
+import { classesOf } from '../values/kinds.js';
 import type { Turn } from './turns.js';
 
 /** How a turn's control is found on every page of every list. */

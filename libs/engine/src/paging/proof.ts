@@ -5,6 +5,7 @@ import { DeadEnd, type Study } from '../probe/study.js';
 import type { RowsShape } from '../probe/types.js';
 import { controlsAround, standsLikePager, type Control } from '../runtime/onward/controls.js';
 import type { Change } from '../runtime/onward/positions.js';
+import { elementsOfRows } from '../runtime/onward/row-elements.js';
 import { placesIn } from '../solve/locate.js';
 import { overlapOf } from '../values/overlap.js';
 import { asText, unique } from '../values/text.js';
@@ -110,13 +111,16 @@ export function provesPaging(experiment: Experiment, trial: Trial, shape: RowsSh
  */
 export function showsFurtherRows(experiment: Experiment, trial: Trial, shape: RowsShape): boolean {
   const { request, shorter, positions, isLongest = false, isCutAlike = false, isOnlyOnLong = false } = experiment;
-  if (!request || shorter || !standsLikePager(experiment) || trial.pages.length < 2) return false;
+  if (!request || !standsLikePager(experiment) || trial.pages.length < 2) return false;
   const texts = trial.pages.map((page) => rowTexts(shape, page));
   const [first, second] = texts as [string[], string[]];
   const known = new Set(first);
-  if (second.every((row) => known.has(row)) || !holdsInput(trial, texts)) return false;
-  if (isCutAlike && isOnlyOnLong) return true;
+  if (!holdsInput(trial, texts)) return false;
   const [ours, theirs] = trial.pages.slice(0, 2).map((page) => headingOf(page, shape)) as [string, string];
+  // Rows that are much alike cannot prove a second page, but any other rows on it show that there is one.
+  if (experiment.isPlain && positions[0]?.value === '2' && ours === theirs && !ledNowhere(trial, shape)) return true;
+  if (shorter || second.every((row) => known.has(row))) return false;
+  if (isCutAlike && isOnlyOnLong) return true;
   if (!isSameSubject(ours, theirs) || !movesOn(experiment, trial.pages[1]!, texts.length > 2)) return false;
   const goesToAnEnd = trial.isComplete && (areNewRows(first, second) || overlapOf(first, second) > 1);
   const mayBePager = hasLetters(experiment) ? isLongest && positions.length > 0 : first.length >= SMALLEST_CUT;
@@ -129,10 +133,7 @@ export function stopsShort({ pages, isComplete }: Trial, shape: RowsShape): bool
   const isNew = pages.length > 1 && areNewRows(rowTexts(shape, pages.at(-2)), rowTexts(shape, pages.at(-1)));
   if (!isComplete || !isNew || rows.length < rowTexts(shape, pages[0]).length) return false;
   const countsOn = ({ before, value }: Change): boolean => Number(before) > 1 && Number(value) === Number(before) + 1;
-  const controls = controlsAround(
-    rows[0]!.page,
-    rows.flatMap(({ nodes }) => nodes ?? []),
-  );
+  const controls = controlsAround(rows[0]!.page, elementsOfRows(rows));
   return controls.some(
     ({ kind, keepsPath, changes }) => kind === 'link' && keepsPath && changes.length === 1 && countsOn(changes[0]!),
   );

@@ -11,6 +11,7 @@ import { ADJOINING, controlsAround, followsFirstNumber, namesOf, NEAR } from '..
 import { soundsLikeNext, type Control } from '../runtime/onward/controls.js';
 import { isCount, isToken, mayBeNext, type Change } from '../runtime/onward/positions.js';
 import { rangeStatementOn } from '../runtime/onward/range.js';
+import { elementsOfRows } from '../runtime/onward/row-elements.js';
 import { placesIn } from '../solve/locate.js';
 import { cheapest, unique } from '../values/text.js';
 
@@ -165,7 +166,7 @@ export function turnsOn(given: Page, shape: RowsShape | undefined, held: string[
   const page = rows?.[0]?.page ?? given;
   const here = new URL(page.url);
   const lastRow = allThatIsIn(rows?.at(-1)?.nodes ?? []);
-  const nodes = rows?.flatMap((row) => row.nodes ?? []) ?? [];
+  const nodes = elementsOfRows(rows ?? []);
   const statement = rangeStatementOn(page, nodes, rows?.length ?? 0);
   const pager = statement && parentOf(statement);
   const turns = controlsAround(page, nodes).flatMap((found): Turn[] => {

@@ -3,7 +3,7 @@ import { selectAll, type Page } from '#recipes';
 import { childrenOf, lineage } from '../page/dom.js';
 import { rowGroupsOn } from '../page/listings.js';
 import { isTitle, namesOf } from '../page/names.js';
-import { kindOf } from '../page/tables.js';
+import { kindOf } from '../values/kinds.js';
 import { groupBy, unique } from '../values/text.js';
 import type { Box } from './types.js';
 

@@ -1,10 +1,10 @@
 import type { Element } from 'domhandler';
 import { findElements, isPositional, readerOf, tableCells, textOf, type Json, type Place, type Reader } from '#recipes';
 import { Alignment, formOf } from '../page/alignment.js';
-import { bodyOf, childrenOf, classesOf, siblingAfter } from '../page/dom.js';
-import { kindOf } from '../page/tables.js';
+import { bodyOf, childrenOf, siblingAfter } from '../page/dom.js';
 import { strikerOf } from '../page/visibility.js';
 import { surplus, valueKey } from '../values/compare.js';
+import { classesOf, kindOf } from '../values/kinds.js';
 import { asText, cheapest, groupedBy, isBlank, isCutShort } from '../values/text.js';
 import { fitsAll, readAll, UNREADABLE, type Known, type Reading } from './proposals.js';
 import { repairsOf } from './repairs.js';

@@ -247,6 +247,25 @@ describe('a value', () => {
       `<section><h2>${bed}</h2>${cards(rows.filter((row) => row.bed === bed))}</section>`;
     expect((await solve(each(['Bed A', 'Bed B', 'Bed C'], section), [rows[0], rows[2]])).rows).toEqual(rows);
   });
+
+  test.each([
+    ['things of another kind beside its one link are no rows', 'soils', 1],
+    ['links of one kind below it are its rows', 'growers', 9],
+  ])('%s', async (_, folder, wanted) => {
+    const names = (at: number) =>
+      ['Ada', 'Ben', 'Cleo', 'Dov'].slice(0, 2 + (at % 3)).map((name) => `${name}${'xyzuvw'[at]}`);
+    const link = (name: string, at: number) => `<a href="/${at === 0 ? 'growers' : folder}/${name}/">${name}</a> `;
+    const entry = ({ name }, at) =>
+      `<h2><a href="/plants/${at}/">${name}</a></h2><p>${names(at).map(link).join('')}</p>`;
+    const rowsOf = ({ name }, at) =>
+      names(at)
+        .slice(0, wanted)
+        .map((grower) => ({ name, grower }));
+    const rows = PLANTS.map(rowsOf);
+    expect((await solve(`<div>${PLANTS.map(entry).join('')}</div>`, [rows[0][0], rows[1][0]])).rows).toEqual(
+      rows.flat(),
+    );
+  });
 });
 
 test('rows that have moved elsewhere on a page trip a guard, and an empty page does not', async () => {

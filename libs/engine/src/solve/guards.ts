@@ -8,9 +8,9 @@ import {
   type Place,
   type SelectStep,
 } from '#recipes';
-import { classesOf } from '../page/dom.js';
 import { isStableName, tagOf } from '../page/selectors.js';
 import type { Study } from '../probe/study.js';
+import { classesOf } from '../values/kinds.js';
 import { unique, wordsOf } from '../values/text.js';
 import { NOT_BLANK, unknownLookalikes } from './html/lookalikes.js';
 import type { Layout } from './types.js';

@@ -1,7 +1,8 @@
 import type { Element } from 'domhandler';
 import { findElements, sectionUnder, selectAll, textOf, type Json, type Place, type Reader } from '#recipes';
-import { classesOf, contains, lineage, rootsOf, shownElements } from '../page/dom.js';
+import { contains, lineage, rootsOf, shownElements } from '../page/dom.js';
 import { isStableName } from '../page/selectors.js';
+import { classesOf } from '../values/kinds.js';
 import { affinity, groupBy } from '../values/text.js';
 import { tryReader } from './fitting.js';
 import type { Hypothesis } from './types.js';

@@ -37,3 +37,12 @@ test('a value that a card lacks is null, and not the next one of the same look',
     `<div class="card"><h3>${name}</h3>${tip ? `<p class="line">${tip}</p>` : ''}<p class="line">Seen <time>today</time></p></div>`;
   await expectRead((plants) => `<div class="cards">${each(rowsOf(plants), card)}</div>`, rowsOf);
 });
+
+test('runs of siblings open with their own first part, also where an introduction is built like their last', async () => {
+  const run = ({ name, price }: Plant) =>
+    `<h3>${name}</h3><h6>$${price}</h6><p>Likes the ${price % 2 ? 'sun' : 'shade'}</p>`;
+  const draw = (plants: Plant[]) => `<div id="list"><p>In this bed</p><hr>${each(plants, run)}<nav>The end</nav></div>`;
+  await expectRead(draw, priced);
+  const { step } = await solve(draw(inBed('Shade')), priced(inBed('Shade')).slice(0, 2));
+  expect(step.rows).toMatch(/h3$/);
+});

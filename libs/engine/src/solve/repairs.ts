@@ -1,10 +1,10 @@
 import type { Element } from 'domhandler';
 import { escapePattern, findElements, textOf, tooltipOf, type Place, type Reader } from '#recipes';
 import { formOf } from '../page/alignment.js';
-import { classesOf, shownElements } from '../page/dom.js';
+import { shownElements } from '../page/dom.js';
 import { descriptions, isIdentifier, tagOf } from '../page/selectors.js';
-import { kindOf } from '../page/tables.js';
 import { strikerOf } from '../page/visibility.js';
+import { classesOf, kindOf } from '../values/kinds.js';
 import { unique } from '../values/text.js';
 import type { Hypothesis } from './types.js';
 

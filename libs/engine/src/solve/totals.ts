@@ -8,6 +8,7 @@ import { envelopeOf, lastName, pathOf } from '../page/json-leaves.js';
 import { selectorsFor } from '../page/selectors.js';
 import type { RowsShape } from '../probe/types.js';
 import { dataOf } from '../runtime/json-of.js';
+import { elementsOfRows } from '../runtime/onward/row-elements.js';
 import { placesIn } from './locate.js';
 import { cheapest, unique } from '../values/text.js';
 
@@ -54,7 +55,7 @@ function patternsBetween(before: string, after: string): string[] {
 
 function claimsInMarkup({ page, rows }: Count, shape: RowsShape): Claim[] {
   const places = placesIn(shape, [page]);
-  const inRows = new Set(places.flatMap(({ nodes }) => nodes ?? []));
+  const inRows = new Set(elementsOfRows(places));
   const figure = new RegExp(`(?<![\\d,.])(${rows}|${rows.toLocaleString('en')})(?![,.]?\\d)`, 'g');
   const statements = shownElements(bodyOf(places[0]?.page ?? page)).filter(
     (element) =>

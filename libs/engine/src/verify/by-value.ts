@@ -1,9 +1,10 @@
 import { isTag, isText, type AnyNode, type Element } from 'domhandler';
 import { memoizeWeakly, textOf, type Json, type Page, type Row } from '#recipes';
 import { bodyOf, childrenOf } from '../page/dom.js';
-import { kindOf, tablesIn, tablesOn } from '../page/tables.js';
+import { tablesIn, tablesOn } from '../page/tables.js';
 import { isUnseen } from '../page/visibility.js';
 import { quote } from '../probe/calls.js';
+import { kindOf } from '../values/kinds.js';
 import { searchFor, searchIn } from '../values/text-search.js';
 import { asText, scalarsOf, unique } from '../values/text.js';
 

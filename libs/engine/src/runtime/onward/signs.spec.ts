@@ -70,3 +70,15 @@ test.each<[object, object, number]>([
   const answer = (members: object) => JSON.stringify({ ru: Array<Json>(rows).fill('a'), ...members });
   expect([mayGoOn(answer(ended), answer(ended)), mayGoOn(answer(ended), answer(goesOn))]).toEqual([false, true]);
 });
+
+test('a pager after the last of rows that are runs of siblings lies outside them', () => {
+  const post = (at) => `<h2>Post ${at}</h2><ul class="tags"><li><a href="?s=red&tag=2">»</a></li></ul>`;
+  const signs = (rest) =>
+    signsOn(
+      pageOf(`<main>${[1, 2, 3].map(post).join('')}${rest}</main>`),
+      { op: 'select', rows: 'h2', run: true },
+      true,
+    );
+  expect(signs('')).toEqual([]);
+  expect(signs('<ul class="pager"><li><a href="?s=red&k=2">Zimu</a></li></ul>')).toMatchObject([{ keys: ['query k'] }]);
+});

@@ -37,6 +37,7 @@ import {
 } from './controls.js';
 import { isToken, mayBeNext } from './positions.js';
 import { rangeStatementOn } from './range.js';
+import { elementsOfRows } from './row-elements.js';
 import { linkPastRows, stirredMember } from './unexercised.js';
 
 export type Shape =
@@ -182,13 +183,6 @@ function signsOfWayOut(
   ];
 }
 
-/** `flatMap` is slow with so many short lists. */
-function nodesOf(rows: Place[]): Element[] {
-  const all: Element[] = [];
-  for (const { nodes = [] } of rows) for (const node of nodes) all.push(node);
-  return all;
-}
-
 function isOneLink(nodes: Element[]): boolean {
   const [link, other] = selectAll('a[href]', nodes[0]!);
   return link !== undefined && other === undefined && textOf(link) === textOf(nodes);
@@ -199,7 +193,7 @@ function signsOfLastRow(rows: Place[]): Sign[] {
   const [before, last] = rows.slice(-2);
   const widthOf = ({ nodes }: Place): number => nodes![0]!.children.filter(isTag).length;
   if (!last?.nodes || widthOf(last) >= widthOf(before!) || !isOneLink(last.nodes)) return [];
-  const others = nodesOf(rows.slice(0, -1));
+  const others = elementsOfRows(rows.slice(0, -1));
   const control = controlsAround(last.page, others).find(({ element }) => lineage(element).includes(last.nodes![0]!));
   if (control?.kind !== 'link' || !control.keepsPath || control.changes.length === 0) return [];
   const key = `last row ${control.caption.replace(/\d+/g, '0')}`.slice(0, LONGEST_KEY);
@@ -237,7 +231,7 @@ export function signsOn(page: Page, shape: Shape, isFirst: boolean): Sign[] {
   const around = [...inHeader, ...signsInAddress(page, rows.length)];
   const json = page.isXml && shape.op === 'select' ? undefined : dataOf(page);
   if (json !== undefined) return [...around, ...signsInData(json, rows.length, isFirst)];
-  const [shown, nodes] = [rows[0]?.page ?? page, nodesOf(rows)];
+  const [shown, nodes] = [rows[0]?.page ?? page, elementsOfRows(rows)];
   const statement = isFirst ? rangeStatementOn(shown, nodes, rows.length) : undefined;
   const stated: Sign[] = statement
     ? [{ keys: ['range'], about: `the text "${textOf(statement)}"`, kind: 'stated' }]

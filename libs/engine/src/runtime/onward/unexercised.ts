@@ -2,6 +2,7 @@ import type { Json, Page, Place } from '#recipes';
 import { containing } from '../../lexicon/match.js';
 import { CURSOR_HINTS } from '../../lexicon/paging.js';
 import { controlsAround } from './controls.js';
+import { elementsOfRows } from './row-elements.js';
 
 // A build that met only short lists never saw the site cut one. These tell a cut by how a longer list differs from those.
 
@@ -38,10 +39,9 @@ export function linkPastRows(rows: Place[]): string | undefined {
   const numbers = [rows.length, rows.length * 2].map(String);
   const page: Page | undefined = rows[0]?.page;
   if (!page || rows.length < SMALLEST_PAGE || !numbers.some((each) => page.text.includes(`=${each}`))) return undefined;
-  const links = controlsAround(
-    page,
-    rows.flatMap(({ nodes }) => nodes ?? []),
-  ).filter(({ kind, keepsPath, changes }) => kind === 'link' && keepsPath && changes.length === 1);
+  const links = controlsAround(page, elementsOfRows(rows)).filter(
+    ({ kind, keepsPath, changes }) => kind === 'link' && keepsPath && changes.length === 1,
+  );
   const changes = links.map((link) => link.changes[0]!);
   const at = changes.findIndex(
     ({ place, name, value }) =>

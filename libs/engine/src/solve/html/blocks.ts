@@ -1,8 +1,9 @@
 import type { Element } from 'domhandler';
 import { selectAll, textOf, type Page, type Place } from '#recipes';
-import { childrenOf, classesOf, contains, lineage, siblingBefore } from '../../page/dom.js';
+import { childrenOf, contains, lineage, siblingBefore } from '../../page/dom.js';
 import { isStableName, tagOf } from '../../page/selectors.js';
 import type { RowsShape } from '../../probe/types.js';
+import { classesOf } from '../../values/kinds.js';
 import { groupedBy, unique } from '../../values/text.js';
 
 /** A part of a page that holds some of its rows, and that a selector tells from the parts that hold the others. */

@@ -1,7 +1,7 @@
 import type { Element } from 'domhandler';
 import { findElements, textOf, type Place } from '#recipes';
 import { childrenOf, contains, shownElements } from '../../page/dom.js';
-import { kindOf } from '../../page/tables.js';
+import { kindOf } from '../../values/kinds.js';
 import { cheapest, isBlank } from '../../values/text.js';
 import { fittingReaders, readAll } from '../proposals.js';
 import { coverage, type Layout } from '../types.js';
@@ -9,6 +9,19 @@ import { isOneColumn, rowsPlacedLike } from './rows.js';
 
 /** The cost of two fields that have one spot between them. */
 export const SHARED = 5;
+
+/** Where an element links to, but for the name at the end. */
+function folderOf(element: Element): string | undefined {
+  const link = shownElements([element]).find(({ name }) => name === 'a');
+  return link?.attribs.href?.replace(/[^/=]*\/?$/, '');
+}
+
+/** Each of the outer rows has one link that leads where the model does. Those beside it are things of another kind. */
+function isOneOfItsKind(model: Element, groups: Element[][]): boolean {
+  const folder = folderOf(model);
+  const counts = groups.map((group) => group.filter((each) => folderOf(each) === folder).length);
+  return counts.every((count) => count <= 1) && counts.filter(Boolean).length * 2 > counts.length;
+}
 
 /** Whether the outer rows are sections of the inner ones, and not rows whose parts happen to be alike. */
 function areSections(outer: Layout, inner: Layout): boolean {
@@ -27,11 +40,13 @@ function areSections(outer: Layout, inner: Layout): boolean {
       .filter((row) => lookOf(row) === lookOf(model.nodes![0]!) && textOf(row) !== ''),
   );
   const rowsIn = ({ nodes }: Place): Element[] => shownElements(nodes!).filter((each) => alike.has(each));
-  const sizes = rowsPlacedLike(outer.sightings[0]!.place, outer.page)
-    .map((section) => rowsIn(section).length)
-    .filter(Boolean);
+  const groups = rowsPlacedLike(outer.sightings[0]!.place, outer.page)
+    .map(rowsIn)
+    .filter(({ length }) => length > 0);
+  const sizes = groups.map(({ length }) => length);
   if (!sizes.some((size) => size > 1)) return false;
   if (inner.fields.length > 1) return true;
+  if (isOneOfItsKind(model.nodes![0]!, groups)) return false;
   const forms = new Set([...alike].map((row) => /\d/.test(textOf(row))));
   return forms.size === 1 && new Set(sizes).size > 1 && sizes.some((size) => size > 2);
 }

@@ -1,9 +1,10 @@
 import type { Element } from 'domhandler';
 import { memoizeWeakly, tableCells, textOf, type Page, type Place } from '#recipes';
 import { childrenOf, lineage, parentOf, rootsOf, shownElements } from '../../page/dom.js';
-import { kindOf, ROW_TAGS, tablesIn } from '../../page/tables.js';
+import { ROW_TAGS, tablesIn } from '../../page/tables.js';
 import type { Task } from '../../spec/task.js';
 import { valueKey } from '../../values/compare.js';
+import { kindOf } from '../../values/kinds.js';
 import { asText, cheapest, groupedBy, isBlank, unique } from '../../values/text.js';
 import { metadataReaders } from '../metadata-readers.js';
 import { coverage, type Layout, type Sighting } from '../types.js';
@@ -112,12 +113,22 @@ function doubtAbout({ nodes, isRun }: Place, places: Place[], sightings: Sightin
   );
 }
 
+/** Runs that open with the end of the row before leave a rest after the last row, which lacks the part with the anchor. */
+function isOutOfStep({ row, place }: Sighting, places: Place[], anchor: string, spots: SampleSpots): boolean {
+  if (!place.isRun || isBlank(row[anchor])) return false;
+  const holders = spots.holdersOf(row, anchor);
+  const part = place.nodes!.find((node) => holders.has(node));
+  const hasPart = ({ nodes }: Place): boolean => nodes!.some(({ name }) => name === part?.name);
+  return places.slice(0, -1).every(hasPart) && !hasPart(places.at(-1)!);
+}
+
 function listLayout(model: Place, anchor: string, spots: SampleSpots, task: Task): Layout[] {
   const { page } = spots;
   const places = rowsPlacedLike(model, page);
   const sightings = assign(places, model.nodes![0]!, anchor, spots, task);
   if (sightings.length === 0) return [];
   const { fields, cost } = summarise(sightings, spots, task);
+  const isMiscut = isOneColumn(sightings[0]!.place, places) || isOutOfStep(sightings[0]!, places, anchor, spots);
   let rows: string | undefined;
   const layout: Layout = {
     page,
@@ -133,7 +144,7 @@ function listLayout(model: Place, anchor: string, spots: SampleSpots, task: Task
     },
     sightings,
     fields,
-    cost: cost + doubtAbout(model, places, sightings) + (isOneColumn(sightings[0]!.place, places) ? 3 : 0),
+    cost: cost + doubtAbout(model, places, sightings) + (isMiscut ? 3 : 0),
   };
   return [layout];
 }

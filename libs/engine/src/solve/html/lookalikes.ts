@@ -1,9 +1,10 @@
 import { isTraversal, parse, SelectorType, stringify, type Selector } from 'css-what';
 import type { Element } from 'domhandler';
 import { selectAll, textOf, type Page } from '#recipes';
-import { childrenOf, classesOf } from '../../page/dom.js';
+import { childrenOf } from '../../page/dom.js';
 import { isIdentifier, isStableName, tagOf } from '../../page/selectors.js';
 import type { RowsShape } from '../../probe/types.js';
+import { classesOf } from '../../values/kinds.js';
 import { cheapest, spread, unique } from '../../values/text.js';
 
 // A selector may tell the rows from a header or a total by place, or by what all rows that were seen happen to have.

@@ -1,12 +1,12 @@
 import type { Element } from 'domhandler';
 import { selectAll, tableCells, textOf, type JsonObject, type Page, type Place } from '#recipes';
 import { Alignment } from '../../page/alignment.js';
-import { childrenOf, classesOf, contains, lineage, rootsOf, shownElements } from '../../page/dom.js';
+import { childrenOf, contains, lineage, rootsOf, shownElements } from '../../page/dom.js';
 import { cellTexts, likenessOf, lookOf, totalsAmong } from '../../page/sums.js';
-import { kindOf } from '../../page/tables.js';
 import { isUnseen } from '../../page/visibility.js';
 import type { RowsShape } from '../../probe/types.js';
 import type { Task } from '../../spec/task.js';
+import { classesOf, kindOf } from '../../values/kinds.js';
 import { asText, cheapest, groupedBy, isBlank, spread, unique } from '../../values/text.js';
 import { tryReader } from '../fitting.js';
 import type { Layout } from '../types.js';

@@ -1,7 +1,8 @@
 import type { Element } from 'domhandler';
 import { selectAll, tableCells, type Page } from '#recipes';
-import { childrenOf, classesOf, lineage, parentOf, siblingAfter, siblingBefore } from '../../page/dom.js';
+import { childrenOf, lineage, parentOf, siblingAfter, siblingBefore } from '../../page/dom.js';
 import { descriptions, isIdentifier, isStableName, tagOf, type Purpose, type Selector } from '../../page/selectors.js';
+import { classesOf } from '../../values/kinds.js';
 import { cheapest, unique } from '../../values/text.js';
 
 /** Rows of these kinds often take their class from their state, so it does not set them apart. */

@@ -1,5 +1,5 @@
 import type { Element } from 'domhandler';
-import { tableCells, textOf, type Json, type Place, type Reader } from '#recipes';
+import { selectAll, tableCells, textOf, type Json, type Place, type Reader } from '#recipes';
 import type { Hypothesis } from '../types.js';
 import { affinity, asText, cheapest } from '../../values/text.js';
 import { bodyOf, childrenOf, contains, lineage, rootsOf, shownElements, siblingBefore } from '../../page/dom.js';
@@ -149,12 +149,14 @@ export function headingReaders({ page, nodes }: Place, field: string, value: Jso
   const spots = findSpots(bodyOf(page), value, page).filter(
     ({ element, attribute }) => earlier.has(element) && (attribute || !contains(element, nodes[0]!)),
   );
+  // In a section's second row, a selector that fits the rows would find the first.
+  const fitsRow = (css: string): boolean => selectAll(css, nodes[0]!.parent as Element).includes(nodes[0]!);
   return spots.slice(-SPOTS_KEPT).flatMap((spot) => {
     const selectors = selectorsFor(spot.element, undefined, { field, values: [asText(value)] });
     const general = selectors.filter(({ css }) => !css.includes(':nth')).slice(0, SELECTORS_KEPT / 2);
     return reading(
       spot,
-      general.map(({ css, cost }) => ({ reader: { before: css }, cost: cost + 1 })),
+      general.filter(({ css }) => !fitsRow(css)).map(({ css, cost }) => ({ reader: { before: css }, cost: cost + 1 })),
       field,
     );
   });

@@ -1,8 +1,8 @@
 import type { Element } from 'domhandler';
 import { selectAll, type Page, type Place } from '#recipes';
-import { childrenOf, classesOf, lineage, parentOf, siblingAfter } from '../../page/dom.js';
+import { childrenOf, lineage, parentOf, siblingAfter } from '../../page/dom.js';
 import { isStableName, tagOf } from '../../page/selectors.js';
-import { kindOf } from '../../page/tables.js';
+import { classesOf, kindOf } from '../../values/kinds.js';
 import { groupedBy, unique } from '../../values/text.js';
 import { headersOf, placedLike } from './peers.js';
 

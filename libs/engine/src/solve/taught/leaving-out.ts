@@ -1,10 +1,10 @@
 import { escapeTemplate, readerOf, selectAll, type Place, type Row } from '#recipes';
 import { lineage } from '../../page/dom.js';
-import { kindOf } from '../../page/tables.js';
 import { quote } from '../../probe/calls.js';
 import { DeadEnd, type Study } from '../../probe/study.js';
 import { breachesOf, hasValuesOf, isTaughtLocal, twinOf } from '../../spec/corrections.js';
 import type { Task } from '../../spec/task.js';
+import { kindOf } from '../../values/kinds.js';
 import { asText, isBlank, unique } from '../../values/text.js';
 import { settle, type Doubt } from '../doubts.js';
 import { shapeOfRows } from '../html/membership.js';

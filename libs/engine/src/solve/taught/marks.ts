@@ -1,10 +1,11 @@
 import type { Element } from 'domhandler';
 import { escapePattern, escapeTemplate, textOf, type Place, type Reader } from '#recipes';
 import { Alignment } from '../../page/alignment.js';
-import { childrenOf, classesOf, shownElements } from '../../page/dom.js';
+import { childrenOf, shownElements } from '../../page/dom.js';
 import { lastName, leavesOf, pathOfAll } from '../../page/json-leaves.js';
 import { isIdentifier, isStableName, tagOf } from '../../page/selectors.js';
 import { TAUGHT_LOCAL } from '../../spec/corrections.js';
+import { classesOf } from '../../values/kinds.js';
 import { asText, isBlank, unique } from '../../values/text.js';
 import { passing, texts, type Narrowing } from '../narrowing.js';
 import { titleReaders } from '../sections.js';
