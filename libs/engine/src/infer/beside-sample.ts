@@ -13,7 +13,7 @@ import { findView } from '../solve/view.js';
 import { taskOf } from '../spec/task.js';
 import type { BuildRequest } from '../spec/types.js';
 import { sameValue } from '../values/compare.js';
-import { isDash } from '../values/text.js';
+import { isDash, unique } from '../values/text.js';
 import { keptBy, type Condition } from './choice/conditions.js';
 import { listingsOn } from './choice/listings.js';
 import { matchFields } from './choice/match.js';
@@ -30,6 +30,12 @@ function placeIn({ rows, returns }: Listing, { place: { nodes } }: Sighting): nu
   return rows.findIndex((row) =>
     row.some((each) => contains(each, nodes![0]!) && textOf(each).length <= 2 * textOf(nodes!).length),
   );
+}
+
+/** Several of the sample's rows lie in one of its own, so its columns tell no such rows apart. */
+function listsSections(listing: Listing, { sightings }: Layout): boolean {
+  const places = sightings.map((each) => placeIn(listing, each)).filter((at) => at >= 0);
+  return listing.returns === 'list' && unique(places).length < places.length;
 }
 
 /** The sample's fields in all rows of its listing, as far as a column has them as the sample does. */
@@ -72,7 +78,8 @@ export async function withWhatTaskAdds(request: BuildRequest, capture: Capture, 
   const view = task.returns === 'record' && added.length === 0 ? undefined : findView(moments, task);
   const page = view && pageOf(moments[view.at]!);
   const listings = page ? listingsOn(page, view.layout.returns, responsesOf(moments)) : [];
-  const listing = listings.findLast((each) => placeIn(each, view!.layout.sightings[0]!) >= 0);
+  const showing = listings.filter((each) => placeIn(each, view!.layout.sightings[0]!) >= 0);
+  const listing = showing.findLast((each) => !listsSections(each, view!.layout)) ?? showing.at(-1);
   if (!page || !listing) {
     if (added.length === 0) return capture;
     throw new ToolError('build_failed', 'No list with named values shows the sample, so no field can be added to it.');
@@ -95,7 +102,8 @@ export async function withWhatTaskAdds(request: BuildRequest, capture: Capture, 
   const dropsRows = (condition: Condition): boolean => keptBy(condition, picking.kept).length < picking.kept.length;
   const sentence = parseSentence({ task: task.text, fields });
   for (const qualifier of listing.returns === 'list' ? openQualifiers(stop, picking, sentence, clues) : []) {
-    const fitting = qualifier.proposed.filter(fitsSample);
+    // The sample itself shows which section is meant.
+    const fitting = listsSections(listing, view.layout) ? [] : qualifier.proposed.filter(fitsSample);
     if (qualifier.isExplicit || fitting.some((each) => qualifier.isPlain || dropsRows(each)))
       await picking.apply(qualifier, fitsSample);
   }

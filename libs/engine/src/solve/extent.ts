@@ -78,9 +78,16 @@ function extentOn(studied: Shown[], layout: Layout, task: Task): Extent {
   const open = unexplained.filter(([first]) => !asides.some((css) => withinBlock(css, first!.page)(first!)));
   const groups = [...open.slice(0, MOST_DOUBTS), open.slice(MOST_DOUBTS).flat()].filter(({ length }) => length > 0);
   const doubts = [...doubtsAboutAsides(layout), ...groups.map((group) => doubtAboutRows(group, pages, task))];
+  // A cell that is read as a record has a value even if it is blank, so only a row without the column has none.
   const byHeader: Narrowing[] =
     otherTables && beside.length > 0
-      ? [{ name: NOT_A_ROW, reader: { column: otherTables.header }, tests: [{ is: 'filled' }] }]
+      ? [
+          {
+            name: NOT_A_ROW,
+            reader: { column: otherTables.header, fields: { text: { own: true } } },
+            tests: [{ is: 'filled' }],
+          },
+        ]
       : [];
   const left = byHeader.reduce((places, filter) => passing(filter, places), placesIn(shape, pages));
   return { shape, filters: [...byHeader, ...filtersOfStrays(left, rows)], doubts };

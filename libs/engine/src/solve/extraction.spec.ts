@@ -64,10 +64,17 @@ describe('what is no row', () => {
     ]);
   });
 
-  test('a first row that every input has, whatever it looks like', async () => {
+  test('a first row that every input has and nonsense too, whatever it looks like', async () => {
     const [years, ...lists] = [{ name: 'Kasvi', price: 2024 }, PLANTS, OTHERS, OTHERS.slice(2)];
     const [first, ...others] = lists.map((rows) => cards([years, ...rows]));
-    expect((await solve(first, SAMPLE, { others })).rows).toEqual(PLANTS);
+    expect((await solve(first, SAMPLE, { others, nonsense: cards([years]) })).rows).toEqual(PLANTS);
+  });
+
+  test('one that nonsense does not show may be a record of every list, and is asked about', async () => {
+    const shared = { name: 'Common Ivy', price: 7 };
+    const [first, ...others] = [PLANTS, OTHERS, OTHERS.slice(2)].map((rows) => stock([shared, ...rows]));
+    const solved = await solve(first, SAMPLE, { others, nonsense: stock([]), answer: optionWith([shared, ...PLANTS]) });
+    expect([solved.rows, solved.questions.length]).toEqual([[shared, ...PLANTS], 1]);
   });
 
   test('but not a first row that the inputs find by its own values', async () => {
@@ -106,6 +113,11 @@ describe('what is no row', () => {
     for (const body of [stock(PLANTS, further), `<table class="stock">${further}</table>${stock(PLANTS)}`]) {
       expect((await solve(body, SAMPLE)).rows).toEqual(PLANTS);
     }
+  });
+
+  test('but a row whose cell is blank is not taken for one of those', async () => {
+    const { read } = await solve(stock(PLANTS) + table(['Tool', 'Price'], each(OTHERS, priced)), SAMPLE);
+    expect(read(stock([...OTHERS, { name: '', price: 4 }])).at(-1)).toEqual({ name: null, price: 4 });
   });
 
   test('nor is a table that shares one of the headers read as rows, if only a later page has it', async () => {

@@ -18,6 +18,7 @@ import { guardsOfRows } from './guards.js';
 import { labelledRows } from './left-out.js';
 import { placesIn } from './locate.js';
 import { filterByInput, filterBySearch, narrowed, passing } from './narrowing.js';
+import { nestingOf } from './nested-rows.js';
 import { inShownOrder } from './order.js';
 import { fitPicked } from './picked.js';
 import { rowsFrom, type RowsStep } from './reading.js';
@@ -206,6 +207,16 @@ export async function fitExtraction(located: Layout, given: Evidence, study: Stu
   const conditions = (former ? [] : (task.conditions ?? [])).flatMap((condition) => waysToApply(condition, read) ?? []);
   for (const doubt of [...conditions, ...extent.doubts, ...labelled.doubts, ...aboutFields, ...aboutGaps])
     step = await settle(step, doubt, evidence, study);
+  const nesting =
+    isRecord || former
+      ? undefined
+      : nestingOf(
+          step,
+          pages,
+          sightings.map(({ place }) => place),
+        );
+  step = nesting?.step ?? step;
+  for (const doubt of nesting?.doubts ?? []) step = await settle(step, doubt, evidence, study);
   step = inShownOrder(withNeededHiding(step, hiding, evidence), evidence);
   const folded = hiddenRowsDoubt(step, evidence);
   if (folded) step = await settle(step, former ? asFormerly(folded, step, former, lessons) : folded, evidence, study);

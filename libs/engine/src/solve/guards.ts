@@ -13,6 +13,7 @@ import type { Study } from '../probe/study.js';
 import { classesOf } from '../values/kinds.js';
 import { unique, wordsOf } from '../values/text.js';
 import { NOT_BLANK, unknownLookalikes } from './html/lookalikes.js';
+import { unreadInnerRows } from './nested-rows.js';
 import type { Layout } from './types.js';
 import { readAll } from './proposals.js';
 import { sidesOf } from './left-out.js';
@@ -83,6 +84,7 @@ export function guardsOfRows(
         step,
         'nothing made like the rows that is not read',
       ),
+    guardAgainst(unreadInnerRows(step, pages), step, 'no row within a row'),
     guardAgainst(mergedOpeners(step), step, 'no row that begins with a merged cell'),
   ];
   const places = pages.map((page) => ({ page }));

@@ -19,8 +19,11 @@ const sum = (rows) =>
   );
 
 /** Builds from three lists. A call then gives its rows, or `fails`. */
-async function callerOf(draw: (rows) => string, more: string[] = []) {
-  const { read, guards } = await solve(draw(FIRST), FIRST.slice(0, 2), { others: [...OTHERS.map(draw), ...more] });
+async function callerOf(draw: (rows) => string, more: string[] = [], nonsense?: string) {
+  const { read, guards } = await solve(draw(FIRST), FIRST.slice(0, 2), {
+    others: [...OTHERS.map(draw), ...more],
+    nonsense,
+  });
   return (body: string) =>
     guards.some(({ absent }) => compileField(absent!)({ page: pageOf(body) }) !== undefined) ? 'fails' : read(body);
 }
@@ -34,7 +37,7 @@ test('a record in the place of the total fails the call', async () => {
 test('a record in the place of the header fails the call', async () => {
   const draw = (rows) =>
     `<ul>${each([{ name: 'Kasvi', pots: 2024 }, ...rows], ({ name, pots }) => `<li><b>${name}</b> <i>${pots}</i></li>`)}</ul>`;
-  const call = await callerOf(draw);
+  const call = await callerOf(draw, [], draw([]));
   expect([call(draw(UNSEEN)), call(draw(UNSEEN).replace('Kasvi', 'Rue'))]).toEqual([UNSEEN, 'fails']);
 });
 

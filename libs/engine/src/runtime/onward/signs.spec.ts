@@ -82,3 +82,17 @@ test('a pager after the last of rows that are runs of siblings lies outside them
   expect(signs('')).toEqual([]);
   expect(signs('<ul class="pager"><li><a href="?s=red&k=2">Zimu</a></li></ul>')).toMatchObject([{ keys: ['query k'] }]);
 });
+
+test.each([
+  ['/blog/leeks/', 'Leeks →', false],
+  ['/blog/kale-more/', 'Zimu →', true],
+  ['/blog/kale/vo/', 'Zimu →', true],
+  ['?k=2', 'Zimu →', true],
+])('after links to the next record, that a link to %s named "%s" leads on is %s', (href, caption, leadsOn) => {
+  const post = (name: string, to: string, text: string) =>
+    new Page({ url: `https://shop.test/blog/${name}/`, text: `<p class="next"><a href="${to}">${text}</a></p><li>a` });
+  const shape = { op: 'select', rows: 'li' } as const;
+  const usual = signsOn(post('peas', '/blog/beans/', 'Beans →'), shape, true).flatMap(({ keys }) => keys);
+  const sign = newSignOn(post('kale', href, caption), shape, { op: 'expect', complete: true, usual, longest: 3 });
+  expect(sign !== undefined).toBe(leadsOn);
+});

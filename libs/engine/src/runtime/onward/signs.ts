@@ -25,6 +25,7 @@ import {
 } from '../../lexicon/paging.js';
 import { isCursorName, namedAs } from '../../lexicon/parameters.js';
 import { soundsLikeWrite } from '../../net/safety.js';
+import { kindOf } from '../../page/tables.js';
 import { dataOf } from '../json-of.js';
 import {
   controlsAround,
@@ -129,7 +130,19 @@ function signsInData(json: Json, rows: number, isFirst: boolean): Sign[] {
   return signs;
 }
 
-function signsOfControl(control: Control, rows: number, isFirst: boolean): Sign[] {
+/** A link to the next record bears its title. What is steady is its markup, and that it leads to a page beside this one. */
+function keysOfNeighbour({ element, kind, request, keepsPath, changes }: Control, { url }: Page): string[] {
+  if (kind !== 'link' || keepsPath || changes.length > 0) return [];
+  const partsOf = ({ pathname }: URL): string[] => pathname.split('/').filter(Boolean);
+  const [here, there] = [partsOf(new URL(url)), partsOf(request!.url)];
+  const name = here.at(-1)?.replace(/\.\w+$/, '');
+  // A further page of this one has its name in its address.
+  if (!name || here.length !== there.length || there.some((part) => part.startsWith(name))) return [];
+  const markup = lineage(element).slice(0, 2).map(kindOf).join(' ');
+  return [`neighbour ${markup}`.slice(0, LONGEST_KEY)];
+}
+
+function signsOfControl(control: Control, page: Page, rows: number, isFirst: boolean): Sign[] {
   const { element, kind, caption, changes, keepsPath, distance = Infinity } = control;
   const leadsHere = kind === 'link' && keepsPath && changes.length === 0;
   const isUsed = kind !== 'address' && element.name !== 'link' && !leadsHere;
@@ -144,7 +157,7 @@ function signsOfControl(control: Control, rows: number, isFirst: boolean): Sign[
   );
   const byCaption = `${kind} ${caption.replace(/\d+/g, '0').slice(0, 40)}`;
   const byPlace = onward.map(({ place, name }) => `${place} ${name}`.slice(0, LONGEST_KEY));
-  if (isNamed) return [{ keys: [`named ${byCaption}`], about, kind: 'named' }];
+  if (isNamed) return [{ keys: [`named ${byCaption}`, ...keysOfNeighbour(control, page)], about, kind: 'named' }];
   if (standsLikePager(control) && byPlace.length > 0)
     return byPlace.map((key) => ({ keys: [key], about, kind: 'built' }));
   if (distance > ADJOINING || soundsLikeWrite(caption)) return [];
@@ -241,7 +254,7 @@ export function signsOn(page: Page, shape: Shape, isFirst: boolean): Sign[] {
   return [
     ...around,
     ...stated,
-    ...controls.flatMap((control) => signsOfControl(control, rows.length, isFirst)),
+    ...controls.flatMap((control) => signsOfControl(control, shown, rows.length, isFirst)),
     ...signsOfLastRow(rows),
     ...(waysOut.length > MOST_WAYS_OUT ? [] : waysOut),
   ];

@@ -10,7 +10,7 @@ import { metadataReaders } from '../metadata-readers.js';
 import { coverage, type Layout, type Sighting } from '../types.js';
 import { addHeadings, preferInner, SHARED } from './inner-rows.js';
 import { selectorOfRows } from './membership.js';
-import { isOneColumn, rowsPlacedLike } from './rows.js';
+import { isOneColumn, rowsPlacedLike, rowsWithin } from './rows.js';
 import { SampleSpots } from './sample-spots.js';
 import { spotCost } from './spots.js';
 
@@ -122,10 +122,22 @@ function isOutOfStep({ row, place }: Sighting, places: Place[], anchor: string, 
   return places.slice(0, -1).every(hasPart) && !hasPart(places.at(-1)!);
 }
 
+/** A row holds the values of the rows within it too, so a sighting moves to the innermost that has them all. */
+function withInnerRows(places: Place[], model: Element, anchor: string, spots: SampleSpots, task: Task): Sighting[] {
+  const outer = assign(places, model, anchor, spots, task);
+  const within = outer.length > 0 && task.sample.length > 1 ? places.flatMap(rowsWithin).reverse() : [];
+  if (within.length === 0) return outer;
+  const isWhole = ({ row, place }: Sighting): boolean =>
+    task.fields.every((field) => isBlank(row[field]) || spots.costIn(place, row, field) !== undefined);
+  const inner = assign(within, model, anchor, spots, task).filter(isWhole);
+  const rest = task.sample.filter((row) => !inner.some((each) => each.row === row));
+  return rest.length === 0 ? outer : [...assign(places, model, anchor, spots, { ...task, sample: rest }), ...inner];
+}
+
 function listLayout(model: Place, anchor: string, spots: SampleSpots, task: Task): Layout[] {
   const { page } = spots;
   const places = rowsPlacedLike(model, page);
-  const sightings = assign(places, model.nodes![0]!, anchor, spots, task);
+  const sightings = withInnerRows(places, model.nodes![0]!, anchor, spots, task);
   if (sightings.length === 0) return [];
   const { fields, cost } = summarise(sightings, spots, task);
   const isMiscut = isOneColumn(sightings[0]!.place, places) || isOutOfStep(sightings[0]!, places, anchor, spots);

@@ -53,6 +53,15 @@ function looksBesides(some: Candidate[], lists: Candidate[][]): Set<string> {
   return new Set(lists.flat().flatMap((each) => (own.has(each) ? [] : each.look)));
 }
 
+function hasOwnHeaders(row: Element): boolean {
+  return unique(tableCells(row).flatMap(({ header }) => header ?? [])).length > 1;
+}
+
+/** A row's look, and which of its cells have letters and digits. */
+function formOf({ look, place }: Candidate): string {
+  return [look, ...cellTexts(place.nodes!).map((text) => [/\p{L}/u.test(text), /\d/.test(text)])].join();
+}
+
 /** Tells a list's rows from what only resembles them, by what the pages show and never by what they say. */
 class RowSorter {
   private readonly model: Place;
@@ -103,7 +112,7 @@ class RowSorter {
       (each) => this.sampled.has(each.element) || (!foreign.has(each.place) && this.hasValues(each)),
     );
     const lists = groupedBy(filled, ({ element }) => element.parent);
-    const ends = [openingRows(lists), ...this.headers(lists), ...this.totals(lists)];
+    const ends = [this.openers(lists), ...this.headers(lists), ...this.totals(lists)];
     const endsAs = (wanted: Standing): Candidate[] =>
       ends.flatMap(({ rows, standing }) => (standing === wanted ? rows : []));
     const explained = new Set(endsAs('frame'));
@@ -138,11 +147,7 @@ class RowSorter {
       const pages = new Set(this.placed.filter((each) => !others.has(each)).map(({ page }) => page));
       const isSampled = lacking.some(({ element }) => this.sampled.has(element));
       const rows = lacking.filter((each) => pages.has(each.page) || each.input === undefined).map(({ place }) => place);
-      // The filter takes a row whose cell is empty for one without the column.
-      const isEmpty = ({ element }: Candidate): boolean =>
-        tableCells(element).some((each) => each.header === header && textOf(each.cell) === '');
-      const cost = -rows.length + (this.placed.some(isEmpty) ? 0.5 : 0);
-      return isSampled || rows.length === 0 ? [] : { rows, header, cost };
+      return isSampled || rows.length === 0 ? [] : { rows, header, cost: -rows.length };
     });
     return cheapest(found)[0];
   }
@@ -191,6 +196,20 @@ class RowSorter {
       : isSameKind && found.length * 2 > values.length;
   }
 
+  /** What opens every list may be a record that they all have, unless nonsense shows it too, its form differs or its grid needs a header. */
+  private openers(lists: Candidate[][]): Judged {
+    const opening = openingRows(lists);
+    if (opening.standing !== 'frame') return opening;
+    const own = new Set(opening.rows);
+    const forms = new Set(lists.flat().flatMap((each) => (own.has(each) ? [] : formOf(each))));
+    const mayBeHeader = (row: Element): boolean =>
+      row.name === 'tr' ? !hasOwnHeaders(row) : row.attribs.role === 'row';
+    const mayBeRecord = (each: Candidate): boolean =>
+      each.input !== undefined && each.values.every(Boolean) && !mayBeHeader(each.element);
+    const isOpen = opening.rows.every(mayBeRecord) && opening.rows.some((each) => forms.has(formOf(each)));
+    return isOpen ? { ...opening, standing: 'doubtful' } : opening;
+  }
+
   /** A first row that has words where all the others have digits. It may come again further down. */
   private headers(lists: Candidate[][]): Judged[] {
     const hasDigits = /\d/.test(textOf(this.model.nodes!));
@@ -207,8 +226,6 @@ class RowSorter {
     const looks = looksBesides(rows, lists);
     // A record may lack its numbers too. What looks like one must open most lists, and the table must need a header.
     const isUsual = inputsOf(rows) * 2 > inputsOf(lists.flat());
-    const hasOwnHeaders = (row: Element): boolean =>
-      unique(tableCells(row).flatMap(({ header }) => header ?? [])).length > 1;
     const isProved = ({ look, element }: Candidate): boolean =>
       !looks.has(look) || (isUsual && !hasOwnHeaders(element));
     return [

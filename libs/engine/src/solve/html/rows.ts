@@ -1,5 +1,5 @@
 import type { Element } from 'domhandler';
-import { selectAll, type Page, type Place } from '#recipes';
+import { selectAll, textOf, type Page, type Place } from '#recipes';
 import { childrenOf, lineage, parentOf, siblingAfter } from '../../page/dom.js';
 import { isStableName, tagOf } from '../../page/selectors.js';
 import { classesOf, kindOf } from '../../values/kinds.js';
@@ -43,6 +43,17 @@ export function rowsBuiltLike(model: Place, page: Page): Place[] {
   };
   const others = selectAll(tagOf(first), page.html).filter((other) => !placed.has(other) && isAlike(other));
   return placesAt(model, others, page);
+}
+
+/** The rows within this one that have its name and begin as it does, as replies in a thread. It must say something besides. */
+export function rowsWithin({ page, nodes, isRun }: Place): Place[] {
+  const [row] = nodes as [Element];
+  const [name] = classesOf(row).filter(isStableName);
+  if (isRun || !name || row.name === 'tr') return [];
+  const openingOf = (each: Element): string => childrenOf(each).slice(0, 1).map(kindOf).join();
+  const alike = selectAll(`${tagOf(row)}.${name}`, row).filter((each) => openingOf(each) === openingOf(row));
+  const hasOwnText = alike.length > 0 && !textOf(row).startsWith(textOf(alike[0]!));
+  return hasOwnText ? alike.map((each) => ({ page, nodes: [each] })) : [];
 }
 
 /** It stands once in each row of a table, in a column of its own, while other columns have more or fewer of its like. */
