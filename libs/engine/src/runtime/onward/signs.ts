@@ -25,7 +25,6 @@ import {
 } from '../../lexicon/paging.js';
 import { isCursorName, namedAs } from '../../lexicon/parameters.js';
 import { soundsLikeWrite } from '../../net/safety.js';
-import { kindOf } from '../../page/tables.js';
 import { dataOf } from '../json-of.js';
 import {
   controlsAround,
@@ -138,7 +137,10 @@ function keysOfNeighbour({ element, kind, request, keepsPath, changes }: Control
   const name = here.at(-1)?.replace(/\.\w+$/, '');
   // A further page of this one has its name in its address.
   if (!name || here.length !== there.length || there.some((part) => part.startsWith(name))) return [];
-  const markup = lineage(element).slice(0, 2).map(kindOf).join(' ');
+  const markup = lineage(element)
+    .slice(0, 2)
+    .map(({ name: tag, attribs }) => `${tag}.${attribs.class ?? ''}`)
+    .join(' ');
   return [`neighbour ${markup}`.slice(0, LONGEST_KEY)];
 }
 
