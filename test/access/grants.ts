@@ -5,6 +5,7 @@ import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/
 import { afterAll, beforeAll, expect, it, onTestFinished, vi } from 'vitest';
 import { approveApp, endOf, EVENTUALLY, importTool } from '../fixtures/api.js';
 import { type Board, boardLogin, boardToolFile, startBoard } from '../fixtures/board.js';
+import { startReceiver } from '../fixtures/watching.js';
 import { stack } from '../support/shared-stack.js';
 
 type Outcome = 'runs' | 'asks' | 'no';
@@ -141,28 +142,23 @@ it.each(TABLE)('an app with %s is treated alike on every way in', async (_, chan
 
 it("holds back a watch's event while its app is shut out", async () => {
   const app = await approveApp(stack, ...ALL_GRANTS);
-  await startWatch({ id: '', key: stack.key }, { webhook: `${board.origin}/operators` });
-  const watch = await startWatch(app, { webhook: `${board.origin}/hook` });
-  const hooks = () => board.requests.filter(({ route }) => route === 'POST /hook');
+  const receiver = await startReceiver();
+  // An app may send only to a private address that the operator uses.
+  await startWatch({ id: '', key: stack.key }, { webhook: receiver.url });
+  const watch = await startWatch(app, { webhook: receiver.url });
   const delivery = async () => (await read(`/v1/watches/${watch}/deliveries`)).items[0];
 
-  // The run begins while the app may watch, and ends when it no longer may.
-  const [release, seen] = [board.hold('GET /messages'), board.requests.length];
+  // The first attempt fails, and the app is shut out before the second.
+  receiver.answer = () => switchMcp(false).then(() => 503);
   board.news = ', there is news';
   await stack.api('POST', `/v1/watches/${watch}/run`);
-  await expect.poll(() => board.requests.length, EVENTUALLY).toBeGreaterThan(seen);
-  // So large a change is read a second time.
-  release();
-  const releaseAgain = board.hold('GET /messages');
-  await expect.poll(() => board.requests.length, EVENTUALLY).toBeGreaterThan(seen + 1);
-  await switchMcp(false);
-  releaseAgain();
-  await expect.poll(async () => (await delivery())?.attempts[0]?.error, EVENTUALLY).toMatch(/MCP is switched off/);
-  expect(hooks()).toEqual([]);
+  await expect.poll(async () => JSON.stringify(await delivery()), EVENTUALLY).toMatch(/MCP is switched off/);
+  expect(receiver.requests).toHaveLength(1);
 
+  receiver.answer = () => 204;
   await switchMcp(true);
   await expect.poll(delivery, EVENTUALLY).toMatchObject({ status: 'delivered' });
-  expect(hooks()).toHaveLength(1);
+  expect(receiver.requests).toHaveLength(2);
 });
 
 it('ends the build of an app that has lost the grant, before it visits the site', async () => {

@@ -23,7 +23,7 @@ const LATE_WAYS = {
   'timeout beyond one wait': `setTimeout(show, 680)`,
   'smooth scrolling': `out.style.height = '2000px'; onscrollend = show; scrollTo({ top: 400, behavior: 'smooth' });
     setTimeout(() => 'it takes some frames to begin', 100)`,
-  untracked: `const end = Date.now() + ${LATE_MS}, canvas = document.createElement('canvas');
+  untracked: `const end = Date.now() + ${LATE_MS};
     (function next() { Date.now() > end ? show() : canvas.toBlob(next) })()`,
   stream: `new EventSource('/events').onmessage = show`,
 };
@@ -93,8 +93,8 @@ test('rows that come by a way that nothing tracks are waited for, also after the
     '/': ({ query }) => `<input id=q><button id=go>Go</button><button id=next>Next</button><p id=note></p>
       <ul><li>old</li></ul><script>
       const list = document.querySelector('ul');
-      const later = (work) => { const until = Date.now() + 250, canvas = document.createElement('canvas');
-        (function again() { Date.now() > until ? work() : canvas.toBlob(again) })() };
+      const later = (work) => { const until = Date.now() + 250;
+        (function again() { Date.now() > until ? work() : crypto.subtle.digest('SHA-256', new Uint8Array(1e6)).then(again) })() };
       const show = (text) => { ${query.first}; later(() => list.innerHTML = '<li>' + text + '</li>') };
       ${query.on} = () => show(q.value);
       next.onclick = () => { next.disabled = true; show('last') }</script>`,

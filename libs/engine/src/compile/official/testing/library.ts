@@ -83,7 +83,8 @@ export async function fetchSearch(request: BuildRequest, context: BuildContext):
     body: '',
   };
   const exchanges = await completeTraffic([unsent], () => true, context.engine, accessFor(taskOf(request), context));
-  return { moments: [{ action: opening(url), exchanges, url, html: '', charset: 'utf-8' }] };
+  const start = { action: opening(request.url), exchanges: [], url: request.url, html: '', charset: 'utf-8' };
+  return { moments: [start, { ...start, action: opening(url), exchanges, url }] };
 }
 
 interface Options {
