@@ -28,7 +28,7 @@ function specs(name: string, alone: string[], test: TestUserConfig): ViteUserCon
 export default defineConfig({
   test: {
     // It takes this many to keep two cores busy, since a test spends much of its time waiting for a page or a schedule.
-    maxWorkers: 6,
+    maxWorkers: 5,
     sequence: { sequencer: LongestFirst },
     projects: [
       endToEnd({ name: 'end-to-end', include: ['test/**/*.test.ts'] }),
