@@ -24,7 +24,7 @@ const LATE_WAYS = {
   'smooth scrolling': `out.style.height = '2000px'; onscrollend = show; scrollTo({ top: 400, behavior: 'smooth' });
     setTimeout(() => 'it takes some frames to begin', 100)`,
   untracked: `const end = Date.now() + ${LATE_MS};
-    (function next() { Date.now() > end ? show() : canvas.toBlob(next) })()`,
+    (function next() { Date.now() > end ? show() : crypto.subtle.digest('SHA-256', new Uint8Array(1e6)).then(next) })()`,
   stream: `new EventSource('/events').onmessage = show`,
 };
 
