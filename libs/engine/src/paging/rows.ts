@@ -1,8 +1,9 @@
-import { textOf, type JsonObject, type Page } from '#recipes';
+import type { JsonObject, Page } from '#recipes';
 import type { Trial } from '../probe/prober.js';
 import type { Study } from '../probe/study.js';
 import type { RowsShape } from '../probe/types.js';
 import { jsonOf } from '../runtime/json-of.js';
+import { textOfRow } from '../runtime/row-text.js';
 import { placesIn } from '../solve/locate.js';
 import { searchIn } from '../values/text-search.js';
 import { asText, spread, unique } from '../values/text.js';
@@ -16,7 +17,7 @@ export const SMALLEST_CUT = 5;
 const ROWS_COMPARED = 50;
 
 export function rowTexts(shape: RowsShape, page: Page | undefined): string[] {
-  return placesIn(shape, page ? [page] : []).map(({ nodes, json }) => (nodes ? textOf(nodes) : JSON.stringify(json)));
+  return placesIn(shape, page ? [page] : []).map(textOfRow);
 }
 
 export function rowCount(shape: RowsShape, { pages }: Pick<Trial, 'pages'>): number {

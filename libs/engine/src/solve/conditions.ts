@@ -1,6 +1,7 @@
-import { isPositional, readerOf, textOf, type Place, type Reader } from '#recipes';
+import { isPositional, readerOf, type Place, type Reader } from '#recipes';
 import type { RowCondition } from '../capture/types.js';
 import { DeadEnd } from '../probe/study.js';
+import { textOfRow } from '../runtime/row-text.js';
 import { compileTests } from '../spec/conditions.js';
 import { TAUGHT_LOCAL } from '../spec/corrections.js';
 import { tellingRows } from '../spec/telling-rows.js';
@@ -79,7 +80,7 @@ function byExcludedValue(condition: RowCondition, { readers, places }: ReadRows)
   ].map(({ place }) => place);
   // A label that is a row's own value, or a reader that fits one row alone, leans on that row's text.
   const fieldValues = new Set(Object.values(readers).flatMap((reader) => readAll(reader, places)));
-  const distinct = unique(places, ({ nodes, json }) => (nodes ? textOf(nodes) : JSON.stringify(json)));
+  const distinct = unique(places, textOfRow);
   const isGeneral = (reader: Reader): boolean =>
     !(reader.label && fieldValues.has(reader.label)) &&
     readAll(reader, distinct).filter((read) => read !== undefined).length > 1;

@@ -1,4 +1,5 @@
 import { textOf, type Place, type Reader } from '#recipes';
+import { textOfRow } from '../runtime/row-text.js';
 import { valueKey } from '../values/compare.js';
 import { IDENTITIES, overlapOf } from '../values/overlap.js';
 import { unique } from '../values/text.js';
@@ -6,8 +7,7 @@ import { readAll } from './proposals.js';
 
 /** Pages begin with the last rows of the one before: several at some edge, or one at every edge. */
 export function doPagesOverlap(lists: Place[][][]): boolean {
-  const textsOf = (places: Place[]): string[] =>
-    places.map(({ nodes, json }) => (nodes ? textOf(nodes) : JSON.stringify(json)));
+  const textsOf = (places: Place[]): string[] => places.map(textOfRow);
   const edges = lists.flatMap((list) => {
     const pages = unique(list.map(textsOf), (rows) => rows.join()).filter((rows) => rows.length > 0);
     // Where one page has the same row twice, so may two.

@@ -1,9 +1,9 @@
-import { type Cells, compileField, type Page, type Place, textOf } from '#recipes';
+import { type Cells, compileField, type Page, type Place } from '#recipes';
 import { IDENTITIES, overlapOf } from '../../values/overlap.js';
 import type { Doubt } from '../doubts.js';
+import { textOfRow } from '../row-text.js';
 
 const keysOf = (records: Cells[]): string[] => records.map((cells) => JSON.stringify(cells));
-const sourceOf = ({ nodes, json }: Place): string => (nodes ? textOf(nodes) : JSON.stringify(json));
 
 /** Whether two rows are one record by their link or id. Undefined if no such value tells the first one's page apart. */
 function isOneRecord(before: Place[], next: Place): boolean | undefined {
@@ -38,7 +38,7 @@ export class Seams {
     const count = overlapOf(keysOf(before!), keysOf(records));
     const [earlier, later] = [this.placesOn(lastPage), this.placesOn(page)];
     // Rows may differ in what the tool does not read.
-    if (count === 0 || overlapOf(earlier.map(sourceOf), later.map(sourceOf)) === 0) return;
+    if (count === 0 || overlapOf(earlier.map(textOfRow), later.map(textOfRow)) === 0) return;
     const isOne = isOneRecord(earlier, later[count - 1]!);
     if (isOne === false) return;
     this.repeated += count;

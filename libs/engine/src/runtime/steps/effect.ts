@@ -1,8 +1,9 @@
-import { type ActionStep, type Page, type Step, textOf } from '#recipes';
+import type { ActionStep, Page, Step } from '#recipes';
 import type { Tab } from '../../browser/tab.js';
 import { checkedView } from '../checked-view.js';
 import type { Frame } from '../frame.js';
 import type { PageSink } from '../page-sink.js';
+import { textOfRow } from '../row-text.js';
 import { refersTo } from './references.js';
 import type { Surroundings } from './types.js';
 
@@ -27,8 +28,7 @@ export function isLastCause(step: ActionStep, { before, after }: Pick<Surroundin
 export function hasSameRows(sink: PageSink, before: Page, after: Page): boolean {
   const [old, now] = [sink.placesOn(before), sink.placesOn(after)];
   if (old.length !== now.length || now.length === 0) return false;
-  const [a, b] = [old, now].map((rows) => rows.map(({ nodes, json }) => (nodes ? textOf(nodes) : json)));
-  return JSON.stringify(a) === JSON.stringify(b);
+  return now.every((row, at) => textOfRow(row) === textOfRow(old[at]!));
 }
 
 /**
