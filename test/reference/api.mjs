@@ -27,19 +27,33 @@ const routes = Object.entries(document.paths).flatMap(([path, methods]) =>
 const stray = routes.find(({ tags }) => !Object.values(GROUPS).join(' ').split(' ').includes(tags[0]));
 if (stray) throw new Error(`The routes of ${stray.tags[0]} need a group in test/reference/api.mjs.`);
 
-function line({ method, path, parameters = [], summary, description }) {
+// The description is `audienceOf`'s, which names the grant last.
+const needOf = ({ description }) => [...description.matchAll(/`(\w+)`/g)].at(-1)?.[1] ?? 'no key';
+
+/** Whether `one` only reads an item of `list`, so that they can share a line. */
+const isItemOf = (list, one) =>
+  [list, one].every(({ method }) => method === 'get') &&
+  one.path === `${list.path}/{id}` &&
+  needOf(one) === needOf(list) &&
+  /^Read (?!.* (with|or) )/.test(one.summary);
+
+function line(route) {
+  const { method, path, parameters = [], summary } = route;
   const query = parameters.filter((parameter) => parameter.in === 'query').map(({ name }) => name);
-  // The description is `audienceOf`'s, which names the grant last.
-  const needs = [...description.matchAll(/`(\w+)`/g)].at(-1)?.[1] ?? 'no key';
-  const route = `${method.toUpperCase()} ${path}${query.length > 0 ? `?${query.join('&')}` : ''}`;
+  const id = routes.some((other) => isItemOf(route, other)) ? '[/{id}]' : '';
+  const name = `${method.toUpperCase()} ${path}${id}${query.length > 0 ? `?${query.join('&')}` : ''}`;
   // The page gives the order once for all lists.
-  return item(route, { description: `${summary.replace(', newest first', '')}.` }, [needs]);
+  const description = `${summary.replace(', newest first', '')}.`;
+  return item(name, { description }, [needOf(route)]);
 }
 
 function group([title, tags]) {
-  const listed = routes.filter(({ path }) => !UNLISTED.some((pattern) => pattern.test(path)));
-  const lines = tags.split(' ').flatMap((tag) => listed.filter((route) => route.tags[0] === tag).map(line));
-  return `### ${title}\n\n${lines.join('\n')}`;
+  const listed = tags
+    .split(' ')
+    .flatMap((tag) => routes.filter((route) => route.tags[0] === tag))
+    .filter(({ path }) => !UNLISTED.some((pattern) => pattern.test(path)))
+    .filter((route) => !routes.some((list) => isItemOf(list, route)));
+  return `### ${title}\n\n${listed.map(line).join('\n')}`;
 }
 
 /** `explainedElsewhere` names fields whose values are not to be listed. */

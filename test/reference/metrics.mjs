@@ -1,26 +1,18 @@
 import { GAUGES, metrics } from '../../dist/libs/services/src/metrics/metrics.js';
 import { FIGURES } from '../../dist/libs/services/src/process/stored-state.js';
-import { code, codes, table } from './markdown.mjs';
+import { codes, item } from './markdown.mjs';
+
+/** A metric with its labels, as Prometheus writes them. */
+const line = (name, labels, help, note) =>
+  item(labels.length > 0 ? `${name}{${labels.join()}}` : name, { description: help }, [note]);
+const gauge = (name, label, help, note) => line(`tooldrop_${name}`, label ? [label] : [], help, note);
 
 export default {
-  process: table(
-    ['Metric', 'Type', 'Labels', 'Measures'],
-    [
-      ...Object.values(metrics).map(({ name, type, labelNames, help }) => [code(name), type, codes(labelNames), help]),
-      ...Object.entries(GAUGES).map(([name, { label, help }]) => [
-        code(`tooldrop_${name}`),
-        'gauge',
-        label && code(label),
-        help,
-      ]),
-    ],
-  ),
-  installation: table(
-    ['Gauge', 'Label', 'Measures'],
-    Object.entries(FIGURES).map(([name, { help, label: [label, ...values] = [] }]) => [
-      code(`tooldrop_${name}`),
-      label && `${code(label)}: ${codes(values)}`,
-      help,
-    ]),
-  ),
+  process: [
+    ...Object.values(metrics).map(({ name, type, labelNames, help }) => line(name, labelNames, help, type)),
+    ...Object.entries(GAUGES).map(([name, { label, help }]) => gauge(name, label, help, 'gauge')),
+  ].join('\n'),
+  installation: Object.entries(FIGURES)
+    .map(([name, { help, label: [label, ...values] = [] }]) => gauge(name, label, help, codes(values)))
+    .join('\n'),
 };

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { COMMAND_VARIABLES } from '../../dist/apps/cli/src/settings.js';
 import { OUTBOUND_VARIABLES } from '../../dist/libs/engine/src/net/connecting/outbound-settings.js';
 import { variables } from '../../dist/libs/services/src/config/config.js';
-import { blocks, code, codes, table } from './markdown.mjs';
+import { blocks, codes, item } from './markdown.mjs';
 
 /** A variable goes under the first title that fits its name, or else under "Limits". */
 const GROUPS = {
@@ -19,34 +19,24 @@ const GROUPS = {
   Limits: /./,
 };
 
-function row([name, schema]) {
+function line([name, schema]) {
   if (!schema.description) throw new Error(`${name} has no description.`);
   const inner = schema.unwrap?.() ?? schema;
   const { minimum, maximum } = inner.meta() ?? {};
   const range = inner.type === 'enum' ? codes(inner.options) : maximum && `${minimum}–${maximum}`;
   const given = schema.def.defaultValue ?? '';
   const shown = { [Infinity]: 'forever', [join(homedir(), '.tooldrop')]: '~/.tooldrop' }[given] ?? given;
-  return [
-    code(name),
-    [shown !== '' && code(shown), range && `(${range})`].filter(Boolean).join(' '),
-    schema.description,
-  ];
+  return item(shown === '' ? name : `${name}=${shown}`, { description: schema.description }, [range]);
 }
 
 function group(title) {
   const isHere = ([name]) => Object.keys(GROUPS).find((other) => GROUPS[other].test(name)) === title;
-  const rows = Object.entries(variables.shape).filter(isHere).map(row);
-  const isUsed = (_, column) => rows.some((cells) => cells[column]);
-  const header = ['Variable', 'Default (range)', 'Meaning'];
-  return `## ${title}\n\n${table(
-    header.filter(isUsed),
-    rows.map((cells) => cells.filter(isUsed)),
-  )}`;
+  return `## ${title}\n\n${Object.entries(variables.shape).filter(isHere).map(line).join('\n')}`;
 }
 
 function plainGroup(title, descriptions) {
-  const rows = Object.entries(descriptions).map(([name, description]) => [code(name), description]);
-  return `## ${title}\n\n${table(['Variable', 'Meaning'], rows)}`;
+  const lines = Object.entries(descriptions).map(([name, description]) => item(name, { description }));
+  return `## ${title}\n\n${lines.join('\n')}`;
 }
 
 export default {

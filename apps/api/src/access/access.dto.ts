@@ -97,7 +97,7 @@ export class NewClientDto extends AppReachDto {
 export class ClientDto {
   @ApiProperty() id!: string;
   @ApiProperty() name!: string;
-  @ApiProperty({ description: 'The id of the person whose it is.' }) user!: string;
+  @ApiProperty({ description: "Its owner's id." }) user!: string;
   @ApiProperty({ enum: GRANTS, isArray: true }) grants!: Grant[];
   @ApiProperty({ type: [String] }) logins!: string[];
   @ApiProperty() isHeldToLogins!: boolean;

@@ -26,10 +26,10 @@ export class CallMetaDto {
   @ApiPropertyOptional({ description: 'Why the browser answered in place of the recipe.' }) fallbackReason?: string;
   @ApiPropertyOptional({ description: 'The answer comes from the cache.' }) cached?: boolean;
   @ApiPropertyOptional({ description: 'The call joined the same read in flight.' }) shared?: boolean;
-  @ApiPropertyOptional({ description: 'With either: when the call began that fetched it.' }) fetchedAt?: string;
+  @ApiPropertyOptional({ description: 'When a cached or shared answer was fetched.' }) fetchedAt?: string;
   @ApiPropertyOptional({ description: 'How long ago that was.' }) ageMs?: number;
   @ApiPropertyOptional({ description: "A module's result is plain text." }) isText?: boolean;
-  @ApiPropertyOptional({ description: "The call was taken for a retry of this approval's, and sent nothing." })
+  @ApiPropertyOptional({ description: 'The earlier approval that this call repeats. Nothing was sent.' })
   repeatOf?: string;
   @ApiPropertyOptional({ description: 'Why nothing was sent, or why the result is withheld.' }) notice?: string;
   @ApiPropertyOptional({ description: 'What became of the recipe that failed.' }) heal?: HealMetaDto;

@@ -27,7 +27,7 @@ export class CorrectionsController {
   }
 
   @Get()
-  @Route('List the corrections that a tool is held to, oldest first', { needs: 'build' })
+  @Route("List a tool's corrections, oldest first", { needs: 'build' })
   @ApiListing(KeptCorrectionDto)
   async list(@CurrentCaller() caller: Caller, @Param('name') name: string): Promise<Listing<KeptCorrectionDto>> {
     return { items: await this.corrections.list(caller, name) };

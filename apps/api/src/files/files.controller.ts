@@ -38,7 +38,7 @@ export class FilesController {
   }
 
   @Post()
-  @Route('Hand in a file, to give its url to an upload', {
+  @Route('Store a file for an upload tool', {
     needs: 'droplets',
     streamsBody: true,
     takesOAuthToken: true,

@@ -49,7 +49,7 @@ export class BuildDto {
   name?: string;
 
   @ApiPropertyOptional({
-    description: "The operator's build replaces a tool that has its `name`, unless this is false.",
+    description: "A person's build replaces the tool that has its `name`, unless this is false.",
   })
   @IsOptional()
   @IsBoolean()

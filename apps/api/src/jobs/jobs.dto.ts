@@ -132,11 +132,11 @@ export class JobDto {
   @ApiPropertyOptional({ description: 'The version that a build under a taken name replaces.' }) replaces?: number;
   @ApiPropertyOptional({ description: 'The build that it goes on from.' }) resumes?: string;
   @ApiPropertyOptional({ description: 'Why a tool that exists is being changed.' }) note?: string;
-  @ApiPropertyOptional({ description: 'For the operator.' }) workflow?: WorkflowDto;
-  @ApiProperty({ description: 'The id of the person whose it is.' }) user!: string;
+  @ApiPropertyOptional({ description: 'Only admins see it.' }) workflow?: WorkflowDto;
+  @ApiProperty({ description: "Its owner's id." }) user!: string;
   @ApiProperty({ description: 'It runs with a personal login, so others see only its outline.' }) isPrivate!: boolean;
   @ApiPropertyOptional({ description: 'The app that started it.' }) client?: string;
-  @ApiPropertyOptional({ description: 'Of a batch.' }) progress?: ProgressDto;
+  @ApiPropertyOptional({ description: 'How far a batch is.' }) progress?: ProgressDto;
   @ApiProperty({ type: [LogLineDto], description: 'A line for each thing that it did.' }) log!: LogLineDto[];
   @ApiPropertyOptional({
     type: 'array',

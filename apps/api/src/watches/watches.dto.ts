@@ -25,7 +25,7 @@ export class WatchDto {
   @ApiProperty() id!: string;
   @ApiPropertyOptional() name?: string;
   @ApiProperty() tool!: string;
-  @ApiProperty({ description: 'The id of the person whose it is.' }) user!: string;
+  @ApiProperty({ description: "Its owner's id." }) user!: string;
   @ApiProperty({ description: 'It has run with a personal login, so others see only its outline.' })
   isPrivate!: boolean;
   @ApiPropertyOptional({ description: 'The app that owns it.' }) client?: string;

@@ -22,7 +22,7 @@ export type BuildDto = {
      */
     name?: string;
     /**
-     * The operator's build replaces a tool that has its `name`, unless this is false.
+     * A person's build replaces the tool that has its `name`, unless this is false.
      */
     replace?: boolean;
     /**
@@ -413,11 +413,11 @@ export type JobDto = {
      */
     note?: string;
     /**
-     * For the operator.
+     * Only admins see it.
      */
     workflow?: WorkflowDto;
     /**
-     * The id of the person whose it is.
+     * Its owner's id.
      */
     user: string;
     /**
@@ -429,7 +429,7 @@ export type JobDto = {
      */
     client?: string;
     /**
-     * Of a batch.
+     * How far a batch is.
      */
     progress?: ProgressDto;
     /**
@@ -489,7 +489,7 @@ export type BuildRequestDto = {
      */
     name?: string;
     /**
-     * The operator's build replaces a tool that has its `name`, unless this is false.
+     * A person's build replaces the tool that has its `name`, unless this is false.
      */
     replace?: boolean;
     /**
@@ -566,7 +566,7 @@ export type ResumeDto = {
      */
     name?: string;
     /**
-     * The operator's build replaces a tool that has its `name`, unless this is false.
+     * A person's build replaces the tool that has its `name`, unless this is false.
      */
     replace?: boolean;
     /**
@@ -794,7 +794,7 @@ export type CallMetaDto = {
      */
     shared?: boolean;
     /**
-     * With either: when the call began that fetched it.
+     * When a cached or shared answer was fetched.
      */
     fetchedAt?: string;
     /**
@@ -806,7 +806,7 @@ export type CallMetaDto = {
      */
     isText?: boolean;
     /**
-     * The call was taken for a retry of this approval's, and sent nothing.
+     * The earlier approval that this call repeats. Nothing was sent.
      */
     repeatOf?: string;
     /**
@@ -2013,7 +2013,7 @@ export type ApprovedClientDto = {
     id: string;
     name: string;
     /**
-     * The id of the person whose it is.
+     * Its owner's id.
      */
     user: string;
     grants: Array<'droplets' | 'delete' | 'build' | 'watch'>;
@@ -2037,7 +2037,7 @@ export type ClientDto = {
     id: string;
     name: string;
     /**
-     * The id of the person whose it is.
+     * Its owner's id.
      */
     user: string;
     grants: Array<'droplets' | 'delete' | 'build' | 'watch'>;
@@ -2378,7 +2378,7 @@ export type CreatedWatchDto = {
     name?: string;
     tool: string;
     /**
-     * The id of the person whose it is.
+     * Its owner's id.
      */
     user: string;
     /**
@@ -2457,7 +2457,7 @@ export type WatchDto = {
     name?: string;
     tool: string;
     /**
-     * The id of the person whose it is.
+     * Its owner's id.
      */
     user: string;
     /**
