@@ -3,9 +3,10 @@ import type { Outbound } from '../net/connecting/outbound.js';
 import { type Identity, LOCALE, TIME_ZONE } from '../net/identity.js';
 import type { Access } from '../net/types.js';
 import { registerComposedSelectors } from './document/composed.js';
+import { meets, registerConditions } from './document/conditions.js';
 import { GuardProxy } from './chromium/guard-proxy.js';
 import type { StartedBrowser } from './chromium/launch.js';
-import { findNotice, uncover, watchDialogs } from './notices/page-scripts.js';
+import { findNotice, watchDialogs } from './notices/page-scripts.js';
 import { NOTICE_WORDS } from './notices/words.js';
 import {
   dropBeacons,
@@ -40,7 +41,7 @@ export async function openBlankPage(
   const proxy = new GuardProxy({ privateOrigins: [] }, route, outbound);
   let context;
   try {
-    await registerComposedSelectors();
+    await Promise.all([registerComposedSelectors(), registerConditions()]);
     context = await browser.newContext({
       proxy: { server: await proxy.listen(), bypass: '<-loopback>' },
       ignoreHTTPSErrors: proxy.verifiesSites,
@@ -81,7 +82,7 @@ export async function openBlankPage(
 export async function warmUp({ page }: BlankPage): Promise<void> {
   await page.evaluate(() => void (document.body.innerHTML = '<p>a <b>b</b> <input> <button>c</button>'));
   await Promise.all([
-    page.locator('button').filter({ visible: true }).evaluate(uncover),
+    meets(page.getByRole('button', { name: 'c' }).filter({ visible: true }), 'isInPlainSight'),
     page.evaluate(findNotice, { words: NOTICE_WORDS, isFloating: false, isOpened: false }),
   ]);
   await page.evaluate(() => document.body.replaceChildren());

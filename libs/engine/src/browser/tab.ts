@@ -9,7 +9,7 @@ import type { Limits } from '../net/limits.js';
 import type { Access, Exchange, Seen } from '../net/types.js';
 import type { Upload } from '../net/bodies/uploads.js';
 import { type BlankPage, handOver } from './context.js';
-import { choose, chooseFile, fill, takesFile } from './document/controls.js';
+import { choose, chooseFile, type Entry, fill, takesFile } from './document/controls.js';
 import { tellOfDeparture } from './requests/departure.js';
 import { Downloads } from './requests/downloads.js';
 import { Frames } from './document/frames.js';
@@ -20,23 +20,17 @@ import { NativeDialogs } from './notices/native-dialogs.js';
 import { Notices } from './notices/notices.js';
 import { type AimedStep, reach } from './notices/reach.js';
 import { Pacer } from './requests/pacer.js';
-import { outwaitWork, scrollDown } from './document/page-scripts.js';
+import { scrollDown } from './document/page-scripts.js';
 import { renderedMarkup } from './document/rendered-markup.js';
-import {
-  DRAWING_LIMIT_MS,
-  type EarlyEnd,
-  NAVIGATION_TIMEOUT_MS,
-  QUIET_AFTER_TYPING_MS,
-  QUIET_MS,
-  settle,
-} from './waiting/settle.js';
+import { NAVIGATION_TIMEOUT_MS } from './waiting/settle.js';
 import { showPage } from './show.js';
 import { notAPage, TabFailures } from './tab-failures.js';
 import { TabSession } from './tab-session.js';
+import { snapshotOf } from './tab-snapshot.js';
 import { locatorOf, Search } from './document/targets.js';
-import { isInert } from './waiting/inert.js';
 import { LongPolls } from './waiting/long-polls.js';
 import { Traffic } from './waiting/traffic.js';
+import { Waits } from './waiting/waits.js';
 
 const CLOSE_TIMEOUT_MS = 5000;
 
@@ -46,6 +40,7 @@ export class Tab {
   readonly session: TabSession;
   readonly frames: Frames;
   readonly notices: Notices;
+  readonly waits: Waits;
   /** Only with `takesFiles`. */
   readonly downloads?: Downloads;
   readonly clock: Clock;
@@ -56,8 +51,6 @@ export class Tab {
   private readonly interceptor: Interceptor;
   private readonly traffic: Traffic;
   private firstExchangeOfAction = 0;
-  /** An entry in a field seldom changes the page, so the wait for its effect is put off until the page is read. */
-  private owedMs = 0;
 
   private constructor(
     readonly page: LivePage,
@@ -86,11 +79,15 @@ export class Tab {
       access.network.unawaited ?? [],
       (url, error) => failures.noteFault(failures.unreachable(url, error)),
     );
+    this.waits = new Waits(this.frames, this.traffic, {
+      clock: this.clock,
+      failures,
+      afterRest: () => this.afterRest(),
+    });
     if (access.takesFiles) this.downloads = this.interceptor.downloads = new Downloads(page, this.traffic.exchanges);
     this.notices = new Notices(this.frames, {
       exchanges: this.traffic.exchanges,
-      // Playwright tells of a request late while it routes them.
-      rest: () => this.rest(QUIET_MS, 'never'),
+      rest: () => this.waits.restWhileRouted(),
       restore: (isNewPage) => this.restore(isNewPage),
     });
     page.on('popup', (popup) => void popup.close().catch(() => undefined));
@@ -119,11 +116,6 @@ export class Tab {
   /** The status of the document that is shown. */
   get status(): number {
     return this.traffic.document?.exchange.status ?? 200;
-  }
-
-  /** Whether the document that is shown can change by itself. */
-  get hasScripts(): boolean {
-    return this.traffic.document !== undefined && !isInert(this.traffic.document.exchange);
   }
 
   get firstExchangeOfDocument(): number {
@@ -156,6 +148,12 @@ export class Tab {
     return hasMoved;
   }
 
+  /** Has Playwright load its script for finding controls while the next page is still waiting for its own. */
+  prepareForControls(): void {
+    const find = (): Promise<number> => this.page.locator('html').count();
+    this.page.once('framenavigated', () => void find().catch(() => undefined));
+  }
+
   /** Deals with requests for consent, and gives the step's control if it has one. A step that is about such a request is `needless`. */
   reach(step: ActionStep, scope: Scope): Promise<Locator | 'needless' | undefined> {
     return this.guarded(async () => {
@@ -180,60 +178,13 @@ export class Tab {
     return this.guarded(() => control.isVisible());
   }
 
-  settle({ afterTyping = false } = {}): Promise<void> {
-    if (afterTyping) this.owedMs = 0;
-    return this.guarded(() => this.rest(afterTyping ? QUIET_AFTER_TYPING_MS : QUIET_MS));
-  }
-
-  /** The wait that the last entry in a field has put off, such as for a type-ahead. */
-  async awaitEntry(earlyEnd?: EarlyEnd): Promise<void> {
-    const { owedMs } = this;
-    this.owedMs = 0;
-    if (owedMs > 0) await this.guarded(() => this.rest(owedMs, earlyEnd));
-  }
-
-  /** For a caller who has not seen the effect that it expects. Only a page without scripts ends this wait early. */
-  awaitLateEffect(): Promise<void> {
-    this.owedMs = 0;
-    return this.guarded(() => this.rest(QUIET_AFTER_TYPING_MS, this.hasScripts ? 'never' : 'idle'));
-  }
-
-  /** A framework may draw in slices for long after its data has come, without a request or a change to the DOM. */
-  finishDrawing(): Promise<void> {
-    return this.guarded(async () => {
-      // It fails while one document replaces another.
-      const drawing = this.frames.all().map((frame) => frame.evaluate(outwaitWork, DRAWING_LIMIT_MS).catch(() => true));
-      if ((await Promise.all(drawing)).includes(true)) await this.rest(QUIET_MS);
-    });
-  }
-
-  /** Waits for the first answer from such a path, also where its request was taken for a long poll. */
-  async awaitAnswer(isPath: (path: string) => boolean): Promise<void> {
-    await this.awaitEntry();
-    if (this.traffic.wanted.insistOn(isPath)) await this.settle();
-  }
-
   /** The rendered DOM. Right after typing, it first waits for a type-ahead. */
   async snapshot(): Promise<Page> {
-    await this.awaitEntry();
+    await this.waits.forEntry();
     return this.guarded(async () => {
       // Reading fails if the page picks this moment to move on.
       const read = (): Promise<string> => renderedMarkup(this.frames);
-      const markup = await read().catch(() => this.rest(QUIET_MS).then(read));
-      const { exchange, requestedUrl } = this.traffic.document ?? {};
-      const isErrorPage = this.page.url().startsWith('chrome-error:');
-      const url = isErrorPage && exchange ? exchange.url : this.page.url();
-      const cookies = url.startsWith('http') ? await this.page.context().cookies(url) : [];
-      const isJson = exchange?.responseHeaders['content-type']?.includes('json');
-      return new Page({
-        url,
-        // After a script has changed the address, the document's request is not what led to it.
-        requestedUrl: withoutFragment(url) === exchange?.url ? requestedUrl : url,
-        text: exchange && (isJson || isErrorPage) ? exchange.body : markup,
-        status: this.status,
-        headers: exchange?.responseHeaders,
-        cookies: () => Object.fromEntries(cookies.map(({ name, value }) => [name, value])),
-      });
+      return snapshotOf(this.page, this.traffic, await read().catch(() => this.waits.rest().then(read)));
     });
   }
 
@@ -278,17 +229,17 @@ export class Tab {
     await Promise.race([closed, sleep(CLOSE_TIMEOUT_MS, undefined, { ref: false })]).catch(() => undefined);
   }
 
-  private async takeAction(act: () => Promise<void>, scope?: Scope, expectsChange = false): Promise<void> {
+  private async takeAction(act: () => Promise<Entry | void>, scope?: Scope, expectsChange = false): Promise<void> {
     const [first, startedAt] = [this.exchanges.length, Date.now()];
-    this.owedMs = 0;
+    this.waits.beginAction();
     this.interceptor.isUntouched = false;
     this.downloads?.beginAction();
     this.traffic.wanted.beginAction(this.access.origins, scope?.input);
     try {
-      await act();
+      const entry = await act();
       // Only now: if the control was missing, an outage of the action before may be why.
       this.firstExchangeOfAction = first;
-      await this.rest(QUIET_MS, this.owedMs > 0 ? 'idle' : 'responded');
+      await this.waits.restAfterAction(entry);
     } catch (error) {
       tellOfDeparture(this.exchanges.slice(first), this.access);
       throw error;
@@ -297,7 +248,7 @@ export class Tab {
   }
 
   /** `control` is there if the step has a target. */
-  private async act(step: Exclude<ActionStep, { op: 'wait' }>, control: Locator, scope: Scope): Promise<void> {
+  private async act(step: Exclude<ActionStep, { op: 'wait' }>, control: Locator, scope: Scope): Promise<Entry | void> {
     const upload = this.uploadOf(step, scope);
     if (upload && (await takesFile(control))) return chooseFile(control, upload);
     const field = this.lastFilled;
@@ -307,13 +258,9 @@ export class Tab {
         return this.goto(compileUrl(step.url, step.query, step.charset)(scope));
       case 'click':
         return withoutCovers(control, () => control.click({ noWaitAfter: true, clickCount: step.double ? 2 : 1 }));
-      case 'fill': {
-        const hasTyped = await withoutCovers(control, () => fill(control, compileText(step.value)(scope)));
-        this.owedMs = hasTyped ? QUIET_AFTER_TYPING_MS : QUIET_MS;
-        return;
-      }
+      case 'fill':
+        return withoutCovers(control, () => fill(control, compileText(step.value)(scope)));
       case 'choose':
-        this.owedMs = QUIET_MS;
         return withoutCovers(control, () => choose(control, compileText(step.value)(scope)));
       case 'press':
         return this.press(step.key, field);
@@ -346,9 +293,9 @@ export class Tab {
     shown: Locator | undefined,
     scope: Scope,
   ): Promise<void> {
-    if (!target) await this.rest(QUIET_AFTER_TYPING_MS, 'never');
+    if (!target) await this.waits.restLong();
     else if (!shown) await new Search(this.frames, target, scope).awaitGone(this.failures.signal);
-    await this.rest(QUIET_MS);
+    await this.waits.rest();
   }
 
   /** A site may lead back to another page than was asked for, or load this one again without what was entered. */
@@ -374,14 +321,13 @@ export class Tab {
       if (cause instanceof ToolError) {
         throw new ToolError('timeout', `${shownAddress(url)} did not answer in ${NAVIGATION_TIMEOUT_MS / 1000} s`);
       }
-      await this.rest(QUIET_MS);
+      await this.waits.rest();
       if (this.traffic.document !== before && this.status >= 400) return;
       throw notAPage(url, cause);
     }
   }
 
-  private async rest(quietMs: number, earlyEnd: EarlyEnd = 'responded'): Promise<void> {
-    await settle(this.frames, this.traffic, quietMs, this.failures.signal, this.clock, earlyEnd);
+  private async afterRest(): Promise<void> {
     await this.session.keepRenewed(this.status);
     const fault = this.failures.takeFault();
     if (fault) throw fault;

@@ -88,7 +88,7 @@ export class Recorder {
   }
 
   private async finish(): Promise<void> {
-    await this.tab.settle({ afterTyping: true });
+    await this.tab.waits.settle({ afterTyping: true });
     await this.tab.answerNotices();
   }
 

@@ -126,7 +126,7 @@ export class Walker {
     const first = this.tab.exchanges.length;
     let moment = await this.recorder.perform(step, false);
     if (step.op !== 'fill' && mayBeUndrawn(moment, this.clues.task)) {
-      await this.tab.settle({ afterTyping: true });
+      await this.tab.waits.settle({ afterTyping: true });
       await this.tab.answerNotices();
       const { url, text } = await this.tab.snapshot();
       moment = { ...moment, url, html: text, exchanges: this.tab.exchanges.slice(first) };

@@ -50,13 +50,13 @@ async function measure({ frames }: Tab): Promise<Measured> {
 /** Pictures what the tab shows; of a long page, the part with the row `near`. It leaves marks, so the tab is of no use after. */
 export async function takePicture(tab: Tab, near?: Row): Promise<Picture> {
   const { page } = tab;
-  await tab.finishDrawing();
+  await tab.waits.forDrawing();
   await tab.answerNotices();
   const { width, height: windowHeight } = page.viewportSize()!;
   const hidden = await unfold(tab);
   if (hidden > 0) {
     await page.setViewportSize({ width, height: Math.min(MAX_HEIGHT, windowHeight + hidden) });
-    await tab.settle();
+    await tab.waits.settle();
   }
 
   const all = await measure(tab);

@@ -5,7 +5,7 @@ import { checkStatus } from './status.js';
 
 /** What the tab shows, unless its document or the data behind it failed. */
 export async function checkedView(tab: Tab, frame: Frame, asksForInput: boolean): Promise<Page> {
-  await tab.finishDrawing();
+  await tab.waits.forDrawing();
   await tab.answerNotices();
   const page = await tab.snapshot();
   checkStatus(page, frame, asksForInput);

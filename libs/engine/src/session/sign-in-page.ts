@@ -101,7 +101,7 @@ export class SignInPage {
       for (const [control, text] of entries) await this.type(control, text);
       const last = this.locate(entries.at(-1)?.[0] ?? 'password').last();
       if (!screen.hasPassword && screen.codeBoxes > 0) {
-        await this.tab.settle();
+        await this.tab.waits.settle();
         if (this.answers.length > 0 || !(await last.isVisible())) return;
       }
       await withoutCovers(last, async () => {
@@ -109,7 +109,7 @@ export class SignInPage {
         if (canClick) await this.locate('submit').click({ noWaitAfter: true, force: true });
         else await last.press('Enter');
       });
-      await this.tab.settle();
+      await this.tab.waits.settle();
     });
   }
 
@@ -117,7 +117,7 @@ export class SignInPage {
     await this.act(async () => {
       // A banner may cover it.
       await this.locate(control).dispatchEvent('click');
-      await this.tab.settle();
+      await this.tab.waits.settle();
     });
     if (!this.route.departure) await this.tab.answerNotices();
   }

@@ -136,7 +136,7 @@ export class Player {
   /** Waits out an autosave or a type-ahead, so that it is not taken for the next action's request. */
   async rest(): Promise<StoppedRequest[]> {
     const first = this.guard.stopped.length;
-    await this.tab.settle({ afterTyping: true });
+    await this.tab.waits.settle({ afterTyping: true });
     return this.guard.stopped.slice(first);
   }
 

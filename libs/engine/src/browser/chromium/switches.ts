@@ -15,6 +15,8 @@ const DISABLED_FEATURES = [
   'PreconnectToSearch',
   'ThirdPartyStoragePartitioning',
   'Translate',
+  // A new frame and compositor for each navigation, which is a large part of its cost.
+  'RenderDocument',
   // Each context is a window, for which these start renderers that no page uses.
   'PreloadTopChromeWebUI',
   'SpareRendererForSitePerProcess',

@@ -3,10 +3,15 @@ import { buffer } from 'node:stream/consumers';
 import type { Locator } from 'playwright-core';
 import { messageOf, ToolError } from '#recipes';
 import type { Upload } from '../../net/bodies/uploads.js';
+import { meets } from './conditions.js';
 
 const CHOICES_SHOWN = 12;
 
-function kindOf(control: Locator): Promise<'select' | 'checkbox' | 'text' | 'other'> {
+/** How a field got its value. A page may answer typed text only after a pause. */
+export type Entry = 'typed' | 'chosen';
+
+async function kindOf(control: Locator): Promise<'select' | 'checkbox' | 'text' | 'other'> {
+  if (await meets(control, 'isTextField')) return 'text';
   return control.evaluate((element) => {
     if (((element.closest('label')?.control ?? element) as HTMLInputElement).type === 'checkbox') return 'checkbox';
     if (element instanceof HTMLSelectElement) return 'select';
@@ -41,16 +46,15 @@ async function signalKey(control: Locator, key: string): Promise<void> {
   await page.keyboard.up(key);
 }
 
-/** Resolves to whether text was typed, which a page may answer only after a pause. */
-export async function fill(control: Locator, value: string): Promise<boolean> {
+export async function fill(control: Locator, value: string): Promise<Entry> {
   const kind = await kindOf(control);
   if (kind === 'select') {
     await pickOption(control, value);
-    return false;
+    return 'chosen';
   }
   if (kind === 'checkbox' && /^(true|false)$/.test(value)) {
     if ((await control.isChecked()) !== (value === 'true')) await control.click({ noWaitAfter: true });
-    return false;
+    return 'chosen';
   }
   try {
     await control.fill(value);
@@ -59,7 +63,7 @@ export async function fill(control: Locator, value: string): Promise<boolean> {
     if (!/Malformed value|Cannot type text/.test(messageOf(cause))) throw cause;
     throw new ToolError('invalid_input', 'the field does not accept a value of this form');
   }
-  return true;
+  return 'typed';
 }
 
 export function takesFile(control: Locator): Promise<boolean> {
@@ -77,11 +81,12 @@ function entriesOf(list: string): string[] {
   return list === '' ? [] : list.split('\n');
 }
 
-export async function choose(control: Locator, value: string): Promise<void> {
+export async function choose(control: Locator, value: string): Promise<Entry> {
   const kind = await kindOf(control);
-  if (kind === 'checkbox') return tickAmong(control, entriesOf(value));
-  if (kind !== 'select') throw new ToolError('recipe_failed', 'the target is not a select element');
-  await pickOption(control, value);
+  if (kind === 'checkbox') await tickAmong(control, entriesOf(value));
+  else if (kind === 'select') await pickOption(control, value);
+  else throw new ToolError('recipe_failed', 'the target is not a select element');
+  return 'chosen';
 }
 
 /** Ticks these of the boxes that have the control's name, and no others. */

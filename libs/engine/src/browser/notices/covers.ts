@@ -1,4 +1,5 @@
 import type { ElementHandle, Frame, Locator } from 'playwright-core';
+import { meets } from '../document/conditions.js';
 import { putBack, uncover } from './page-scripts.js';
 
 /**
@@ -8,11 +9,7 @@ import { putBack, uncover } from './page-scripts.js';
 export async function withoutCovers<T>(control: Locator, use: (wasCovered: boolean) => Promise<T>): Promise<T> {
   const cleared = new Set<Frame>();
   const clear = async (): Promise<boolean> => {
-    const page = control.page();
-    if (page.frames().length === 1) {
-      if (await control.evaluate(uncover)) cleared.add(page.mainFrame());
-      return cleared.size > 0;
-    }
+    if (await meets(control, 'isInPlainSight')) return cleared.size > 0;
     let element: ElementHandle<Element> | null = await control.elementHandle();
     for (let frame = await element?.ownerFrame(); element && frame; frame = frame.parentFrame()) {
       if (await element.evaluate(uncover)) cleared.add(frame);

@@ -40,7 +40,7 @@ describe('the write guard', { timeout: 60_000 }, () => {
         ]);
       })()`);
       await tab.page.goto(`${site.origin}/next`);
-      await tab.settle();
+      await tab.waits.settle();
       return guard.stopped;
     });
     expect(site.visits.filter(({ path }) => path.startsWith('/w/'))).toEqual([]);

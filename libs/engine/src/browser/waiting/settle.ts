@@ -8,12 +8,11 @@ import { outwaitFrame } from './due-work.js';
 import { isInert } from './inert.js';
 import type { Traffic } from './traffic.js';
 
-export const QUIET_MS = 100;
-/** Longer than the debounce of a type-ahead. */
-export const QUIET_AFTER_TYPING_MS = 600;
 export const NAVIGATION_TIMEOUT_MS = 45_000;
-/** How long a page that is never idle holds up its reading. */
-export const DRAWING_LIMIT_MS = 5000;
+/** How long a frame may take to draw. */
+const FRAME_LIMIT_MS = 100;
+/** A navigation begins within this time of the click or the form that leads to it. */
+const LEAVING_MS = 100;
 /** How long a changing DOM or a slow image holds up a page whose requests have ended. */
 const RESTLESS_DOM_MS = 1500;
 /** How long a page that keeps making requests is waited for. */
@@ -38,7 +37,7 @@ async function areFramesAtRest(frames: Frames, quietMs: number): Promise<boolean
 }
 
 /** Runs in the page, as one round trip. */
-const WATCH_A_FRAME = `(${String(outwaitFrame)})(${QUIET_MS}).then((watchedMs) => ({ watchedMs, ...(${String(readActivity)})() }))`;
+const WATCH_A_FRAME = `(${String(outwaitFrame)})(${FRAME_LIMIT_MS}).then((watchedMs) => ({ watchedMs, ...(${String(readActivity)})() }))`;
 
 /**
  * Whether a wait may end early. No request is open, and the page either has no scripts, or goes through
@@ -55,7 +54,7 @@ async function hasNothingToCome({ page }: Frames, traffic: Traffic, earlyEnd: Ea
   if (activity?.readyState !== 'complete' || activity.dueInMs <= HORIZON_MS) return false;
   if (traffic.document !== document || traffic.lastActivityAt !== lastActivityAt) return false;
   if (traffic.mayHearMore || page.frames().length > 1) return false;
-  if (!hasScripts) return activity.untouchedMs >= QUIET_MS;
+  if (!hasScripts) return activity.untouchedMs >= LEAVING_MS;
   return activity.quietMs >= activity.watchedMs && (activity.hasResponded || earlyEnd === 'idle');
 }
 

@@ -11,11 +11,13 @@ export function compileAction(step: ActionStep, { before, after }: Surroundings)
   const isDue = step.when === undefined ? () => true : compileWhen(step.when);
   const followsInput = refersTo(before, 'input', 'vars');
   const usesInput = followsInput || refersTo(step, 'input', 'vars');
+  const opensForControl = step.op === 'goto' && 'target' in (after[0] ?? {});
   return {
     kind: 'source',
     async run(frame, sink) {
       const tab = await frame.run.tab();
-      if (keepsView && tab.hasScripts && isDue(frame.scope)) frame.viewBefore = await tab.glance();
+      if (keepsView && tab.waits.hasScripts && isDue(frame.scope)) frame.viewBefore = await tab.glance();
+      if (opensForControl) tab.prepareForControls();
       try {
         await tab.perform(step, frame.scope);
       } catch (error) {

@@ -38,9 +38,9 @@ export function hasSameRows(sink: PageSink, before: Page, after: Page): boolean 
 export async function viewWithEffect(tab: Tab, frame: Frame, sink: PageSink, usesInput: boolean): Promise<Page> {
   const before = frame.viewBefore;
   frame.viewBefore = undefined;
-  if (before && sink.rowsOn(before) > 0) await tab.awaitEntry('idle');
+  if (before && sink.rowsOn(before) > 0) await tab.waits.forEntry('idle');
   const view = await checkedView(tab, frame, usesInput);
-  if (!sink.findsNothingOn(view) && !(before && tab.hasScripts && hasSameRows(sink, before, view))) return view;
-  await tab.awaitLateEffect();
+  if (!sink.findsNothingOn(view) && !(before && tab.waits.hasScripts && hasSameRows(sink, before, view))) return view;
+  await tab.waits.forLateEffect();
   return checkedView(tab, frame, usesInput);
 }

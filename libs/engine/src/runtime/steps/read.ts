@@ -34,7 +34,7 @@ export function compileRead(step: ReadStep, { before }: Surroundings): SourceSte
     kind: 'source',
     async run(frame, sink) {
       const reading = { step, tab: await frame.run.tab(), frame, sink, usesInput };
-      if (awaited) await reading.tab.awaitAnswer((each) => awaited.test(each));
+      if (awaited) await reading.tab.waits.forAnswer((each) => awaited.test(each));
       const view = await (path
         ? checkedView(reading.tab, frame, usesInput)
         : viewWithEffect(reading.tab, frame, sink, usesInput));
@@ -130,7 +130,7 @@ async function readWindows({ tab, frame, sink }: Reading, first: Page): Promise<
     for (let waits = 0; view.text === before.text;) {
       const hasMoved = await tab.scrollBy(WINDOW_STEP);
       if (!hasMoved && waits++ > 0) return sink.sawTheEnd();
-      if (!hasMoved) await tab.awaitLateEffect();
+      if (!hasMoved) await tab.waits.forLateEffect();
       view = await checkedView(tab, frame, false);
     }
     sink.accept(view, { overlaps: true });
@@ -179,7 +179,7 @@ async function take({ tab, frame }: Reading, turn: Turn, hasChanged: (view: Page
   frame.run.checkCarrying((carrying) => carrying.dropsInBrowser(tab.exchanges.slice(start), true));
   const view = await checkedView(tab, frame, false);
   if (hasChanged(view)) return view;
-  await tab.awaitLateEffect();
+  await tab.waits.forLateEffect();
   return checkedView(tab, frame, false);
 }
 
