@@ -2,7 +2,7 @@ import type { Condition, Recipe, Row, ToolDefinition } from '#recipes';
 import type { RowCondition } from '../capture/types.js';
 import type { RowsStep } from '../solve/reading.js';
 import { isSectionLocal } from '../solve/sections.js';
-import { isStrayLocal } from '../solve/strays.js';
+import { isStrayLocal } from '../spec/quoted-rows.js';
 import { isTaughtLocal } from '../spec/corrections.js';
 import { unique } from '../values/text.js';
 

@@ -14,12 +14,15 @@ export function has(page: Page, reader: Reader): boolean {
   }
 }
 
+/** What stands around the name is left open, since it may be the user's own. */
 function controlsNamed(name: RegExp, page: Page): Reader[] {
   return selectAll('a, button', page.html).flatMap((control) => {
     const text = textOf(control);
-    if (text.length >= 30 || !name.test(text)) return [];
-    const words = text.split(' ').map((word) => escapePattern(word).replace(/\d+/g, '\\d+'));
-    return { css: control.name, named: `^${words.join('\\s+')}$` };
+    const found = text.length < 30 && name.exec(text);
+    if (!found) return [];
+    const words = found[0].split(' ').map(escapePattern);
+    const [start, end] = [found.index > 0 ? '^.+' : '^', text.endsWith(found[0]) ? '$' : '.+$'];
+    return { css: control.name, named: start + words.join('\\s+') + end };
   });
 }
 

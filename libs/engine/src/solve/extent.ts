@@ -1,6 +1,7 @@
 import { findElements, textOf, type Page, type Place } from '#recipes';
 import { childrenOf } from '../page/dom.js';
 import type { RowsShape } from '../probe/types.js';
+import { NOT_A_ROW } from '../spec/quoted-rows.js';
 import type { Task } from '../spec/task.js';
 import { spread, unique } from '../values/text.js';
 import { doubtsAboutAsides } from './asides.js';
@@ -11,7 +12,7 @@ import { shapeOfRows, sortRows, type Shown } from './html/membership.js';
 import { placesIn } from './locate.js';
 import { passing, type Narrowing } from './narrowing.js';
 import type { RowsStep } from './reading.js';
-import { filtersOfStrays, keeping, NOT_A_ROW } from './strays.js';
+import { filtersOfStrays, keeping } from './strays.js';
 import type { Evidence, Layout } from './types.js';
 
 /** Which of a page's elements are the rows. */

@@ -10,6 +10,7 @@ import {
 } from '#recipes';
 import { isStableName, tagOf } from '../page/selectors.js';
 import type { Study } from '../probe/study.js';
+import { NO_LOOKALIKE } from '../spec/quoted-rows.js';
 import { classesOf } from '../values/kinds.js';
 import { unique, wordsOf } from '../values/text.js';
 import { NOT_BLANK, unknownLookalikes } from './html/lookalikes.js';
@@ -82,7 +83,7 @@ export function guardsOfRows(
       guardAgainst(
         unknownLookalikes(step, [...pages, ...rendered]),
         step,
-        'nothing made like the rows that is not read',
+        NO_LOOKALIKE,
       ),
     guardAgainst(unreadInnerRows(step, pages), step, 'no row within a row'),
     guardAgainst(mergedOpeners(step), step, 'no row that begins with a merged cell'),

@@ -1,20 +1,14 @@
 import { escapeTemplate, readerOf, textOf, type Place } from '#recipes';
 import { DeadEnd } from '../probe/study.js';
+import { isStrayLocal, NOT_A_ROW } from '../spec/quoted-rows.js';
 import { unique } from '../values/text.js';
 import { withoutTests, type Narrowing } from './narrowing.js';
 import type { RowsStep } from './reading.js';
 
 // A stray stands among a list's rows and is none, and no selector tells it from them.
 
-export const NOT_A_ROW = 'not_a_row';
-const STRAY_LOCAL = new RegExp(`^(${NOT_A_ROW}|summary_label)_*$`);
 const MOST_LEFT_OUT = 5;
 const LONGEST_WORDING = 20;
-
-/** Whether a local is read only to leave out what is no row. Recipe files of release 0.1.0 call it `summary_label`. */
-export function isStrayLocal(name: string): boolean {
-  return STRAY_LOCAL.test(name);
-}
 
 const wordsIn = (text: string): string[] => text.match(/\p{L}+/gu) ?? [];
 

@@ -2,7 +2,7 @@ import type { Condition, JsonObject, Row, ToolDefinition } from '#recipes';
 import { callerOf, difference, quote, remembering, type Outcome } from '../probe/calls.js';
 import { optionId } from '../questions/option-id.js';
 import { NOBODY } from '../questions/types.js';
-import { isStrayLocal } from '../solve/strays.js';
+import { isStrayLocal } from '../spec/quoted-rows.js';
 import { omissionsOf, variedInput } from '../spec/inputs.js';
 import { isPaged } from '../spec/definition.js';
 import type { Task } from '../spec/task.js';

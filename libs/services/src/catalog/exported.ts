@@ -11,7 +11,7 @@ export function exportedTool(tool: DropletTool): ToolDefinition | Chain | undefi
 /** A file is made to be passed on, so it has no corrections that quote rows from behind a login, and nothing of a personal one. */
 export function exportedDefinition({ definition, login, privateTo }: DropletTool): ToolDefinition | undefined {
   if (!definition || login === undefined) return definition;
-  const open = { ...(privateTo ? partsOfDefinition(definition).clear : definition) };
+  const open = { ...(privateTo ? partsOfDefinition(definition, { hasLogin: true }).clear : definition) };
   delete open.corrections;
   return open;
 }

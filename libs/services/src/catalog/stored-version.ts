@@ -25,9 +25,9 @@ export class VersionColumns {
 
   async seal(
     id: string,
-    { definition, note }: Pick<AnyVersion, 'definition'> & Partial<Pick<Version, 'note'>>,
+    { definition, note, loginId }: Pick<AnyVersion, 'definition'> & Partial<Pick<Version, 'note' | 'loginId'>>,
   ): Promise<Pick<VersionEntity, 'definition' | 'examples' | 'note'>> {
-    const { clear, quoting } = isChain(definition) ? partsOfChain(definition) : partsOfDefinition(definition);
+    const { clear, quoting } = isChain(definition) ? partsOfChain(definition) : partsOfDefinition(definition, { hasLogin: Boolean(loginId) });
     return {
       definition: clear,
       examples: await this.examples.seal(id, quoting),

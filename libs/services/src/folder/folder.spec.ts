@@ -41,6 +41,17 @@ describe("a tool's file", () => {
     expect(objectionToChoices(choosing({ 'Hush Ltd': '7', Newer: '8' }), file)).toMatch(/--with-choices/);
   });
 
+  it('is withheld for a row that its recipe must quote, and lacks the captions that it need not', () => {
+    const withStep = (step: object) => ({ ...TOOL, fallback: { steps: [step] } }) as ToolDefinition;
+    const present = { path: '$[*].name', transforms: [{ op: 'pattern', pattern: '(Hush Ltd)' }] };
+    const tool = withStep({ op: 'expect', present, otherwise: 'signed_out' });
+    expect(objectionToChoices(tool)).toMatch(/a text from a row/);
+    expect(objectionToChoices(tool, { tool: portableOf(tool, true) })).toBeUndefined();
+    const portable = portableOf(withStep({ op: 'expect', complete: true, usual: ['link Hush Ltd'] }), true);
+    expect(JSON.stringify(portable)).not.toContain('Hush');
+    expect(portableOf(portable, true)).toEqual(portable);
+  });
+
   it('is withheld if its recipe has a secret or a corrected row', () => {
     const login = { credentials: { password: 'open sesame' } } as OpenedLogin;
     const withStep = (step: object) => ({ ...TOOL, recipe: { steps: [step] } }) as ToolDefinition;

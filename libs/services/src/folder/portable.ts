@@ -1,7 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import { nodesOf } from '#engine/page/json-leaves';
 import { redactor, tokensOf } from '#engine/session/redact';
-import { isObject, type JsonObject, type Recipe, type ToolDefinition } from '#recipes';
+import { neededQuotesOf, withoutSpareQuotes } from '#engine/spec/quoted-rows';
+import { isObject, type JsonObject, type Recipe, type Step, type ToolDefinition } from '#recipes';
 import { withoutKnownChoices } from '../catalog/other-accounts.js';
 import { withoutNamedRows } from '../vault/definition-parts.js';
 import type { OpenedLogin } from '../domain/login.js';
@@ -20,7 +21,7 @@ export function portableOf(definition: ToolDefinition, hasLogin: boolean): ToolD
   const tool = { ...withoutKnownChoices(definition), checks: checks?.keepsSearch ? { keepsSearch: true } : undefined };
   if (!hasLogin) return asJson(tool);
   const lookedUp = recipe.steps.flatMap((step) => (step.op === 'lookup' && step.refresh ? step.input : []));
-  const open = { examples: examples.slice(0, 1), inputSchema: withoutDescriptions(inputSchema, lookedUp) };
+  const open = { examples: examples.slice(0, 1), inputSchema: withoutDescriptions(inputSchema, lookedUp), recipe: withoutSpareQuotes(tool.recipe), fallback: tool.fallback && withoutSpareQuotes(tool.fallback) };
   return JSON.parse(
     JSON.stringify({ ...tool, ...open, corrections: undefined }, withoutEditedRecord),
   ) as ToolDefinition;
@@ -48,11 +49,21 @@ function fixedChoicesOf(tool: object): string[] {
   );
 }
 
-/** Such choices may be rows from behind the login, and the tool needs them. Those that the folder has had are known. */
+function quotesOf(tool: object): string[] {
+  return nodesOf(asJson(tool) as JsonObject).flatMap(({ value }) => (isObject(value) ? neededQuotesOf(value as Step) : []));
+}
+
+/** Such choices and quotes may be rows from behind the login, and the tool needs them. Those that the folder has had are known. */
 export function objectionToChoices(definition: ToolDefinition, inFolder: object = {}): string | undefined {
-  const known = new Set(fixedChoicesOf(inFolder));
-  if (fixedChoicesOf(definition).every((label) => known.has(label))) return undefined;
-  return 'It needs choices from behind its login that it cannot read again. If their names are not private, export with --with-choices (withChoices).';
+  const hasNew = (textsOf: (tool: object) => string[]): boolean => {
+    const known = new Set(textsOf(inFolder));
+    return textsOf(definition).some((text) => !known.has(text));
+  };
+  if (hasNew(fixedChoicesOf))
+    return 'It needs choices from behind its login that it cannot read again. If their names are not private, export with --with-choices (withChoices).';
+  return hasNew(quotesOf)
+    ? 'Its recipe needs a text from a row behind its login. If that is not private, export with --with-choices (withChoices).'
+    : undefined;
 }
 
 /** An edit's form held the example's record, whose other values are kept for previews. */

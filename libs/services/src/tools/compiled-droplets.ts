@@ -90,7 +90,7 @@ export class CompiledDroplets implements DropletSource {
 
   private toolOf({ id, tool: name, number, definition, loginId, privateTo, isUnreadable }: Version): DropletTool {
     // A summary and a schema name choices and examples from the account that the tool was built with.
-    const shown = privateTo ? partsOfDefinition(definition).clear : definition;
+    const shown = privateTo ? partsOfDefinition(definition, { hasLogin: true }).clear : definition;
     const { title, summary, authority, inputSchema, outputSchema } = shown;
     const runnableBy = (login: string | null): ToolDefinition =>
       runnableWith(login, definition, { login: loginId, privateTo });

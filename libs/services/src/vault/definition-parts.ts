@@ -1,3 +1,4 @@
+import { withoutQuotes } from '#engine/spec/quoted-rows';
 import { taskIn } from '#engine/spec/summary';
 import { type ChainDefinition, type Condition, type Correction, type Recipe, type ToolDefinition } from '#recipes';
 
@@ -25,8 +26,8 @@ export function partsOfChain(whole: ChainDefinition): { clear: ChainDefinition; 
   return { clear: { ...whole, inputSchema: { type: 'object' }, chain: [] }, quoting: { inputSchema, chain } };
 }
 
-/** The parts to encrypt, and a definition without their quotes that still runs if the key is lost. */
-export function partsOfDefinition(whole: ToolDefinition): { clear: ToolDefinition; quoting: QuotingParts } {
+/** The parts to encrypt, and a definition without their quotes. One that reads public pages still runs if the key is lost. */
+export function partsOfDefinition(whole: ToolDefinition, { hasLogin }: { hasLogin: boolean }): { clear: ToolDefinition; quoting: QuotingParts } {
   const { examples, checks, corrections, summary, inputSchema, recipe, fallback } = whole;
   const isChoices = (key: string, member: unknown): boolean =>
     key === 'choices' &&
@@ -34,6 +35,7 @@ export function partsOfDefinition(whole: ToolDefinition): { clear: ToolDefinitio
     Object.values(member ?? {}).every((id) => typeof id === 'string');
   const isHint = (key: string, member: unknown): boolean =>
     (key === 'examples' && Array.isArray(member)) || (key === 'description' && typeof member === 'string');
+  const clearOf = (steps: Recipe): Recipe => without(withoutNamedRows(hasLogin ? withoutQuotes(steps) : steps, corrections), isChoices, {});
   const clear = {
     ...whole,
     examples: [],
@@ -41,8 +43,8 @@ export function partsOfDefinition(whole: ToolDefinition): { clear: ToolDefinitio
     corrections: undefined,
     summary: taskIn(summary),
     inputSchema: without(inputSchema, isHint),
-    recipe: without(withoutNamedRows(recipe, corrections), isChoices, {}),
-    fallback: without(fallback && withoutNamedRows(fallback, corrections), isChoices, {}),
+    recipe: clearOf(recipe),
+    fallback: fallback && clearOf(fallback),
   };
   return { clear, quoting: { examples, checks, corrections, summary, inputSchema, recipe, fallback } };
 }

@@ -39,6 +39,7 @@ import { isToken, mayBeNext } from './positions.js';
 import { rangeStatementOn } from './range.js';
 import { elementsOfRows } from './row-elements.js';
 import { linkPastRows, stirredMember } from './unexercised.js';
+import { isUsualKey } from './usual-keys.js';
 
 export type Shape =
   Pick<MapStep, 'op' | 'path' | 'embedded'> | Pick<SelectStep, 'op' | 'rows' | 'run' | 'hidden' | 'lines'>;
@@ -279,7 +280,7 @@ export function newSignOn(page: Page, shape: Shape, { usual, longest }: ExpectSt
   const signs = signsOn(page, shape, true);
   // A recipe without `usual` does not tell what its build saw.
   if (!usual) return signs.find(({ kind }) => kind === 'named');
-  const unknown = signs.filter(({ keys }) => !keys.some((key) => usual.includes(key)));
+  const unknown = signs.filter(({ keys }) => !keys.some((key) => isUsualKey(key, usual)));
   // A page that is shorter than one which ended its list is not cut off.
   const mayBeFull = (): boolean => longest !== undefined && rowsOn(page, shape).length >= longest;
   const telling = unknown.find(({ kind, isBetweenRows }) => kind !== 'vague' || isBetweenRows);
