@@ -3,10 +3,11 @@ import type { Moment } from '../capture/types.js';
 import type { Route, Trial } from '../probe/prober.js';
 import { DeadEnd, type Study } from '../probe/study.js';
 import type { RowsShape } from '../probe/types.js';
+import { addressWith } from '../request/address-with.js';
 import { shapeOfAddress } from '../request/shape.js';
 import { beforeTurns, leadsOn } from './captured-turns.js';
 import { pageByBrowser } from './in-browser.js';
-import { addressWith, type Reset, resetsOf } from './resets.js';
+import { type Reset, resetsOf } from './resets.js';
 import { haveGrown, heldValues, rowTexts } from './rows.js';
 import { turnsOn } from './turns.js';
 

@@ -1,4 +1,3 @@
-import { joinQuery, splitQuery } from '#recipes';
 import { isPositionName } from '../lexicon/parameters.js';
 import type { Part } from '../request/shape.js';
 import { isToken } from '../runtime/onward/positions.js';
@@ -28,23 +27,4 @@ export function resetsOf(parts: Part[], held: string[]): Reset[] {
     return [...withWord, to(null), to(value.replace(/\d+/, '1'))];
   });
   return [...resets.filter(namesPosition), ...resets.filter((reset) => !namesPosition(reset))].slice(0, RESETS_TRIED);
-}
-
-/** The other parameters keep their spelling, which may be in another character set. */
-export function addressWith(address: string, reset: Reset): string {
-  const url = new URL(address);
-  const setting = (place: Part['place'], name: string): string | null | undefined =>
-    [...reset].find(([part]) => part.place === place && part.name === name)?.[1];
-  const segments = url.pathname
-    .slice(1)
-    .split('/')
-    .flatMap((segment, at) => {
-      const value = setting('path', String(at));
-      return value === null ? [] : (value ?? segment);
-    });
-  const pairs = splitQuery(url.search.slice(1)).flatMap((pair) => {
-    const value = setting('query', [...new URLSearchParams(pair.text).keys()][0] ?? '');
-    return value === null ? [] : value === undefined ? pair : { ...pair, text: pair.text.replace(/=.*/, `=${value}`) };
-  });
-  return Object.assign(url, { pathname: `/${segments.join('/')}`, search: joinQuery(pairs) }).href;
 }

@@ -4,12 +4,13 @@ import { mayChangeSomething } from '../../net/safety.js';
 import type { Exchange } from '../../net/types.js';
 import type { Study } from '../../probe/study.js';
 import type { RowsShape } from '../../probe/types.js';
+import { addressWith } from '../../request/address-with.js';
 import { sentFor, type Binding } from '../../request/binding.js';
 import { place } from '../../request/placing.js';
 import { shapeOf, shapeOfAddress, type Part } from '../../request/shape.js';
 import { placesIn } from '../../solve/locate.js';
 import { sameText } from '../../values/text.js';
-import { defaultEntryOf, keyOfAddress, withPart, type DefaultEntry } from '../inputs/default-entry.js';
+import { defaultEntryOf, keyOfAddress, type DefaultEntry } from '../inputs/default-entry.js';
 
 /** Whether the site has the list under the entry's name too, so that it needs no rule of its own. */
 async function isKnownByName(
@@ -23,7 +24,8 @@ async function isKnownByName(
   if (binding.lookup || part.place === 'query') return false;
   const sent = sentFor(binding, { [binding.input]: label });
   if (!sent) return true;
-  const spelled = withPart(address, part, part.value === part.value.toLowerCase() ? sent.toLowerCase() : sent);
+  const segment = encodeURIComponent(part.value === part.value.toLowerCase() ? sent.toLowerCase() : sent);
+  const spelled = new URL(addressWith(address.href, [[part, segment]]));
   return mayChangeSomething(spelled, label) || (await prober.fetch(spelled.href)) !== undefined;
 }
 

@@ -2,6 +2,7 @@ import type { Element } from 'domhandler';
 import { selectAll, textOf, type Page } from '#recipes';
 import { mayChangeSomething } from '../../net/safety.js';
 import { childrenOf, lineage } from '../../page/dom.js';
+import { addressWith } from '../../request/address-with.js';
 import type { Part } from '../../request/shape.js';
 import { placedLike } from '../../solve/html/peers.js';
 import { sameText } from '../../values/text.js';
@@ -28,20 +29,6 @@ const ENTRIES_TRIED = 20;
 export const keyOfAddress = ({ origin, pathname, search }: URL): string =>
   origin + pathname.replace(/\/$/, '') + search;
 
-/** The address with another value for a segment or a parameter, or without that part. */
-export function withPart(address: URL, { place, name }: Part, value?: string): URL {
-  const url = new URL(address);
-  if (place === 'path') {
-    const instead = value === undefined ? [] : [encodeURIComponent(value)];
-    url.pathname = url.pathname
-      .split('/')
-      .toSpliced(Number(name) + 1, 1, ...instead)
-      .join('/');
-  } else if (value === undefined) url.searchParams.delete(name);
-  else url.searchParams.set(name, value);
-  return url;
-}
-
 /** A number is a count if it has brackets or an element of its own, or if the menu `isCounted`. Otherwise it is part of the name. */
 function captionOf(entry: Element, isCounted: boolean): { label: string; count?: string } {
   const text = textOf(entry);
@@ -66,7 +53,7 @@ function besideExample(others: Link[], example: string): Link | undefined {
  * entries are gathered from all of `pages`.
  */
 export function defaultEntryOf(part: Part, address: URL, example: string, pages: Page[]): DefaultEntry | undefined {
-  const [own, bare] = [keyOfAddress(address), keyOfAddress(withPart(address, part))];
+  const [own, bare] = [keyOfAddress(address), keyOfAddress(new URL(addressWith(address.href, [[part, null]])))];
   const links = pages.flatMap(linksOf).filter(({ url, text }) => text && url.origin === address.origin);
   const defaults = links.filter(({ url, text }) => keyOfAddress(url) === bare && !mayChangeSomething(url, text));
   if (defaults.length === 0) return undefined;

@@ -5,6 +5,7 @@ import type { Moment } from '../../capture/types.js';
 import { mayChangeSomething } from '../../net/safety.js';
 import { lineage } from '../../page/dom.js';
 import { attributeIs } from '../../page/selectors.js';
+import { addressWith } from '../../request/address-with.js';
 import { shapeOfAddress, type Part } from '../../request/shape.js';
 import { formsOf } from '../../request/spellings.js';
 import { choicesOfSelect, type Choices } from './choices.js';
@@ -89,8 +90,7 @@ export function offerOfStartForm(example: string, moments: Moment[], elsewhere: 
 export function pagesBeforeStart(example: string, moments: Moment[]): string[] {
   const name = startParameter(example, moments);
   if (!name) return [];
-  const bare = new URL(moments[0]!.url);
-  bare.searchParams.delete(name);
+  const bare = new URL(addressWith(moments[0]!.url, [[{ place: 'query', name }, null]]));
   const front = linksOf(pageOf(moments[0]!)).find(({ url }) => url.href === `${bare.origin}/`)?.url;
   return [bare, ...(front ? [front] : [])].filter((url) => !mayChangeSomething(url, '')).map(({ href }) => href);
 }
