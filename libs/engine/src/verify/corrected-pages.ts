@@ -7,7 +7,7 @@ import type { BuildContext } from '../spec/types.js';
 import { valueKey } from '../values/compare.js';
 import { isBlank, unique } from '../values/text.js';
 import { VisibleList } from './by-value.js';
-import { Rejected } from './claims.js';
+import { Rejected } from './rejected.js';
 import { narrowedTo, ROWS_OPENED } from './own-pages.js';
 import { witnessOf } from './witness.js';
 

@@ -5,7 +5,7 @@ import { breachesOf, isTaughtLocal, twinOf, type Lesson } from '../spec/correcti
 import type { Task } from '../spec/task.js';
 import type { BuildContext } from '../spec/types.js';
 import { VisibleList } from './by-value.js';
-import { Rejected } from './claims.js';
+import { Rejected } from './rejected.js';
 import { keepsToOwnPages } from './corrected-pages.js';
 import type { Witness } from './witness.js';
 

@@ -6,7 +6,7 @@ import type { Task } from '../spec/task.js';
 import type { BuildContext, Draft } from '../spec/types.js';
 import { sampleRowsNotIn } from '../values/compare.js';
 import { asText, isBlank } from '../values/text.js';
-import { Rejected } from './claims.js';
+import { Rejected } from './rejected.js';
 import { withChecks } from './learn-checks.js';
 
 /** Of a list, the gate opens so many rows for an input. */

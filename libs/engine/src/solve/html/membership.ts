@@ -1,8 +1,8 @@
 import type { Element } from 'domhandler';
-import { selectAll, tableCells, textOf, type JsonObject, type Page, type Place } from '#recipes';
+import { tableCells, textOf, type Page, type Place } from '#recipes';
 import { Alignment } from '../../page/alignment.js';
 import { childrenOf, contains, lineage, rootsOf, shownElements } from '../../page/dom.js';
-import { cellTexts, likenessOf, lookOf, totalsAmong } from '../../page/sums.js';
+import { lookOf } from '../../page/sums.js';
 import { isUnseen } from '../../page/visibility.js';
 import type { RowsShape } from '../../probe/types.js';
 import type { Task } from '../../spec/task.js';
@@ -10,16 +10,11 @@ import { classesOf, kindOf } from '../../values/kinds.js';
 import { asText, cheapest, groupedBy, isBlank, spread, unique } from '../../values/text.js';
 import { tryReader } from '../fitting.js';
 import type { Layout } from '../types.js';
-import { inputsOf, openingRows, standingOf, type Standing } from './fixed-rows.js';
+import type { Standing } from './fixed-rows.js';
+import { judgeEnds, oddEnds, type Candidate, type Shown } from './list-ends.js';
 import { selectorOf, type Wanted } from './peers.js';
 import { rowsBuiltLike, rowsPlacedLike } from './rows.js';
 import { findSpots, spotCost, type Spot } from './spots.js';
-
-/** A page, and the input that it answers. Without one it answers nonsense. */
-export interface Shown {
-  page: Page;
-  input?: JsonObject;
-}
 
 /** Which of the things on some pages are the list's rows. */
 export interface Membership {
@@ -30,37 +25,7 @@ export interface Membership {
   unexplained: Place[][];
 }
 
-interface Candidate extends Shown {
-  place: Place;
-  element: Element;
-  text: string;
-  look: string;
-  /** By the model's cells: what it has in their place. */
-  values: (string | undefined)[];
-}
-
-/** Rows at the ends of lists, and what the pages show them to be. */
-interface Judged {
-  rows: Candidate[];
-  standing: Standing;
-}
-
 const ROWS_FOR_ALIGNING = 100;
-const MANY_INPUTS = 3;
-
-function looksBesides(some: Candidate[], lists: Candidate[][]): Set<string> {
-  const own = new Set(some);
-  return new Set(lists.flat().flatMap((each) => (own.has(each) ? [] : each.look)));
-}
-
-function hasOwnHeaders(row: Element): boolean {
-  return unique(tableCells(row).flatMap(({ header }) => header ?? [])).length > 1;
-}
-
-/** A row's look, and which of its cells have letters and digits. */
-function formOf({ look, place }: Candidate): string {
-  return [look, ...cellTexts(place.nodes!).map((text) => [/\p{L}/u.test(text), /\d/.test(text)])].join();
-}
 
 /** Tells a list's rows from what only resembles them, by what the pages show and never by what they say. */
 class RowSorter {
@@ -112,7 +77,7 @@ class RowSorter {
       (each) => this.sampled.has(each.element) || (!foreign.has(each.place) && this.hasValues(each)),
     );
     const lists = groupedBy(filled, ({ element }) => element.parent);
-    const ends = [this.openers(lists), ...this.headers(lists), ...this.totals(lists)];
+    const ends = judgeEnds(lists, this.model);
     const endsAs = (wanted: Standing): Candidate[] =>
       ends.flatMap(({ rows, standing }) => (standing === wanted ? rows : []));
     const explained = new Set(endsAs('frame'));
@@ -121,7 +86,7 @@ class RowSorter {
     const isRow = (each: Candidate): boolean => given.has(each.text) || !explained.has(each);
     const odd = new Set([
       ...endsAs('doubtful').filter((each) => !explained.has(each) && !given.has(each.text)),
-      ...lists.flatMap((list) => this.oddEnds(list.filter(isRow), filled)),
+      ...lists.flatMap((list) => oddEnds(list.filter(isRow), filled, this.model, this.sampled)),
     ]);
     const rows = filled.filter((each) => isRow(each) && !odd.has(each));
     const { found, apart } = this.rowsElsewhere(rows);
@@ -194,110 +159,6 @@ class RowSorter {
     return values[0] !== undefined
       ? isSameKind || found.length * 2 > values.length
       : isSameKind && found.length * 2 > values.length;
-  }
-
-  /** What opens every list may be a record that they all have, unless nonsense shows it too, its form differs or its grid needs a header. */
-  private openers(lists: Candidate[][]): Judged {
-    const opening = openingRows(lists);
-    if (opening.standing !== 'frame') return opening;
-    const own = new Set(opening.rows);
-    const forms = new Set(lists.flat().flatMap((each) => (own.has(each) ? [] : formOf(each))));
-    const mayBeHeader = (row: Element): boolean =>
-      row.name === 'tr' ? !hasOwnHeaders(row) : row.attribs.role === 'row';
-    const mayBeRecord = (each: Candidate): boolean =>
-      each.input !== undefined && each.values.every(Boolean) && !mayBeHeader(each.element);
-    const isOpen = opening.rows.every(mayBeRecord) && opening.rows.some((each) => forms.has(formOf(each)));
-    return isOpen ? { ...opening, standing: 'doubtful' } : opening;
-  }
-
-  /** A first row that has words where all the others have digits. It may come again further down. */
-  private headers(lists: Candidate[][]): Judged[] {
-    const hasDigits = /\d/.test(textOf(this.model.nodes!));
-    const width = cellTexts(this.model.nodes!).filter(Boolean).length;
-    const isHeader = ([first, ...rest]: Candidate[]): boolean => {
-      const { text, element, look, place } = first!;
-      const isWordy =
-        hasDigits && !/\d/.test(text) && rest.every((other) => other.text === text || /\d/.test(other.text));
-      const isGrid = element.name === 'tr' || element.attribs.role === 'row' || look !== this.look;
-      return isWordy && isGrid && cellTexts(place.nodes!).filter(Boolean).length >= width;
-    };
-    const opened = lists.filter(isHeader);
-    const rows = opened.flatMap((list) => list.filter(({ text }) => text === list[0]!.text));
-    const looks = looksBesides(rows, lists);
-    // A record may lack its numbers too. What looks like one must open most lists, and the table must need a header.
-    const isUsual = inputsOf(rows) * 2 > inputsOf(lists.flat());
-    const isProved = ({ look, element }: Candidate): boolean =>
-      !looks.has(look) || (isUsual && !hasOwnHeaders(element));
-    return [
-      { rows: rows.filter(isProved), standing: 'frame' },
-      { rows: rows.filter((each) => !isProved(each)), standing: 'doubtful' },
-    ];
-  }
-
-  /** Rows whose amount is the sum of those above, and that are set apart by their look or do so on several pages. */
-  private totals(lists: Candidate[][]): Judged[] {
-    const totals = lists.flatMap((list) => totalsAmong(list.map(({ place }) => place.nodes!)));
-    const sums = (hasTwin: boolean): Candidate[] => {
-      const rows = new Set(totals.flatMap((total) => (total.hasTwin === hasTwin ? [total.row] : [])));
-      return lists.flat().filter(({ place }) => rows.has(place.nodes!));
-    };
-    const lasts = lists.map((list) => list.at(-1)!);
-    const likeness = ({ place }: Candidate): string => likenessOf(place.nodes!);
-    // What closes different lists with the same words and fewer values is no record either.
-    const closing = groupedBy(
-      lasts.filter(({ values }) => !values.every(Boolean)),
-      likeness,
-    ).filter(
-      (group) =>
-        group.length * 2 > lists.length &&
-        unique(group, ({ page }) => page).length > 1 &&
-        this.areListsDifferent(group, lists),
-    );
-    const withTheirLike = (some: Candidate[]): Candidate[] => {
-      const known = new Set(some.map(likeness));
-      return lists.flat().filter((each) => known.has(likeness(each)));
-    };
-    // A total changes with its list. What stays the same may be one record that they all have.
-    const isUnchanging = (group: Candidate[]): boolean => unique(group, ({ text }) => text).length === 1;
-    const summing = withTheirLike(sums(false));
-    const [looks, inputs] = [looksBesides(summing, lists), inputsOf(lists.flat())];
-    // Among many lists, one that ends in a sum is to be expected. Only a look of its own, or another sum, makes it a total.
-    const isUsual = inputs < MANY_INPUTS || inputsOf(summing) * 2 > inputs;
-    return [
-      ...groupedBy(summing, likeness).map((rows): Judged => ({
-        rows,
-        standing: isUsual || !isUnchanging(rows) || !looks.has(rows[0]!.look) ? 'frame' : 'doubtful',
-      })),
-      // A sum that looks and begins like a record may be chance, and says nothing about other rows.
-      { rows: sums(true), standing: 'doubtful' },
-      ...closing.map((group) => ({
-        rows: withTheirLike(group),
-        standing: isUnchanging(group) ? standingOf(group, lists, 2) : 'frame',
-      })),
-    ];
-  }
-
-  private areListsDifferent(lasts: Candidate[], lists: Candidate[][]): boolean {
-    const own = new Set(lasts);
-    return unique(lists.filter((list) => own.has(list.at(-1)!)).map((list) => list.at(-2)?.text)).length > 1;
-  }
-
-  /** A last row with a look of its own, which lacks a value that every other has or merges cells. */
-  private oddEnds(list: Candidate[], all: Candidate[]): Candidate[] {
-    const last = list.at(-1);
-    if (!last || list.length < 2 || this.sampled.has(last.element)) return [];
-    const rest = list.slice(0, -1);
-    const lacks = last.values.some((value, at) => !value && rest.every(({ values }) => values[at]));
-    const [own] = this.model.nodes as [Element];
-    const mergedIn = (row: Element): number => selectAll(':scope > th, :scope > [colspan]', row).length;
-    const isMerged = mergedIn(last.element) > mergedIn(own);
-    if (!lacks && !isMerged) return [];
-    const isMarked = isMerged || last.element.attribs.class !== own.attribs.class;
-    const nameOf = (each: Candidate): string => (isMerged ? each.look : (each.element.attribs.class ?? ''));
-    const isAlwaysLast = all.every(
-      (each, at) => nameOf(each) !== nameOf(last) || all[at + 1]?.element.parent !== each.element.parent,
-    );
-    return isMarked && isAlwaysLast ? [last] : [];
   }
 
   /** Lookalikes outside the list. Those that stay while the list changes, or show for nonsense, are another list. */
