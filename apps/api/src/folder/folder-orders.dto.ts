@@ -27,7 +27,7 @@ export class ExportOrderDto {
   @IsObject()
   sitesFile?: JsonObject;
 
-  @ApiPropertyOptional({ description: 'Also gives the tools whose fixed choices came from behind a login.' })
+  @ApiPropertyOptional({ description: 'Also gives the tools that need choices or texts from behind a login.' })
   @IsOptional()
   @IsBoolean()
   withChoices?: boolean;

@@ -8,8 +8,8 @@ export const usage = `tooldrop export DIR [--with-choices]
        tooldrop export TOOL [--output FILE]
 
 Writes all droplets, tools, corrections and watches to the folder DIR, for git and "tooldrop apply". The files hold no
-secret and no row from behind a login. It prints those that have changed. A tool that needs choices from behind
-its login, and cannot read them again, is left out unless you give --with-choices.
+secret and no row from behind a login. It prints those that have changed. A tool that needs choices or a row's text
+from behind its login, and cannot read them again, is left out unless you give --with-choices.
 
 With a tool's full name, prints that tool as JSON that "tooldrop import" reads, or writes it to FILE. A read tool's file
 also runs with no server, in "tooldrop mcp --file" or in a program of your own. "tooldrop droplets export" writes all of

@@ -2828,7 +2828,7 @@ export type ExportOrderDto = {
         [key: string]: Json;
     };
     /**
-     * Also gives the tools whose fixed choices came from behind a login.
+     * Also gives the tools that need choices or texts from behind a login.
      */
     withChoices?: boolean;
 };

@@ -79,12 +79,7 @@ export function guardsOfRows(
       what: 'no row with a label that the task rules out',
     },
     // What scripts add among the rows counts as known, since the browser's recipe may get the same guards.
-    !isCallers &&
-      guardAgainst(
-        unknownLookalikes(step, [...pages, ...rendered]),
-        step,
-        NO_LOOKALIKE,
-      ),
+    !isCallers && guardAgainst(unknownLookalikes(step, [...pages, ...rendered]), step, NO_LOOKALIKE),
     guardAgainst(unreadInnerRows(step, pages), step, 'no row within a row'),
     guardAgainst(mergedOpeners(step), step, 'no row that begins with a merged cell'),
   ];

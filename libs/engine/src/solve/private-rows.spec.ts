@@ -7,9 +7,16 @@ import { neededQuotesOf, withoutQuotes, withoutSpareQuotes } from '../spec/quote
 import { each, line, pageOf, solve, table } from './testing/solving.js';
 
 const plants = (...names: string[]) => names.map((name, at) => ({ name, pots: 101 + 3 * at + 10 * name.length }));
-const [FIRST, ...OTHERS] = [plants('Aster', 'Briar', 'Clover'), plants('Gorse', 'Hazel', 'Iris'), plants('Kale', 'Lupin')];
+const [FIRST, ...OTHERS] = [
+  plants('Aster', 'Briar', 'Clover'),
+  plants('Gorse', 'Hazel', 'Iris'),
+  plants('Kale', 'Lupin'),
+];
 const potsOf = (rows) => rows.reduce((all, { pots }) => all + pots, 0);
-const recipeOf = (...steps: Step[]): Recipe => ({ strategy: 'html_fetch', steps: [{ op: 'http', url: '{{site}}/' }, ...steps] });
+const recipeOf = (...steps: Step[]): Recipe => ({
+  strategy: 'html_fetch',
+  steps: [{ op: 'http', url: '{{site}}/' }, ...steps],
+});
 const solved = (draw) => solve(draw(FIRST), FIRST.slice(0, 2), { others: OTHERS.map(draw) });
 
 test("a total's words are spare where a selector leaves it out", async () => {
@@ -36,12 +43,18 @@ test('a recipe that filters a stray out by its words fails without them', async 
 test('a link that the build saw is still known once its caption is hidden', () => {
   const shape = { op: 'select', rows: 'li' } as const;
   const listWith = (name: string) =>
-    new Page({ url: 'http://site/deals/', text: `<ul>${'<li>A row</li>'.repeat(9)}</ul><a href="/deals/${name}">${name}</a>` });
+    new Page({
+      url: 'http://site/deals/',
+      text: `<ul>${'<li>A row</li>'.repeat(9)}</ul><a href="/deals/${name}">${name}</a>`,
+    });
   const usual = signsOn(listWith('Hush'), shape, true).flatMap(({ keys }) => keys);
   expect(usual.join()).toContain('Hush');
   const check = withoutSpareQuotes(recipeOf({ op: 'expect', complete: true, usual, longest: 9 })).steps[1];
   expect(JSON.stringify(check)).not.toContain('Hush');
-  expect(['Hush', 'Rest'].map((name) => newSignOn(listWith(name), shape, check)?.about)).toEqual([undefined, 'the link "Rest"']);
+  expect(['Hush', 'Rest'].map((name) => newSignOn(listWith(name), shape, check)?.about)).toEqual([
+    undefined,
+    'the link "Rest"',
+  ]);
 });
 
 test("the way to sign out is known without the user's name, and so for any user", () => {

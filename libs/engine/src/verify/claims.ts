@@ -93,7 +93,11 @@ export class Claims {
         lessons.map(({ input }) => input),
       );
     for (const name of idle) await this.confirmIdle(name);
-    return { report: this.reportOf(example, agreed, failed, idle), isFallbackBlind: comparison.isFallbackBlind, needsOne };
+    return {
+      report: this.reportOf(example, agreed, failed, idle),
+      isFallbackBlind: comparison.isFallbackBlind,
+      needsOne,
+    };
   }
 
   /**

@@ -152,5 +152,4 @@ export class Comparison {
     });
     return (await this.straysConfirmed) === 'without';
   }
-
 }

@@ -20,4 +20,3 @@ export function gravestOf(failures: unknown[]): unknown {
     failure instanceof Rejected ? (failure.condemnsBrowser ? 2 : Number(failure.dispute !== undefined)) : 3;
   return failures.toSorted((a, b) => weightOf(b) - weightOf(a))[0];
 }
-

@@ -27,7 +27,9 @@ export class VersionColumns {
     id: string,
     { definition, note, loginId }: Pick<AnyVersion, 'definition'> & Partial<Pick<Version, 'note' | 'loginId'>>,
   ): Promise<Pick<VersionEntity, 'definition' | 'examples' | 'note'>> {
-    const { clear, quoting } = isChain(definition) ? partsOfChain(definition) : partsOfDefinition(definition, { hasLogin: Boolean(loginId) });
+    const { clear, quoting } = isChain(definition)
+      ? partsOfChain(definition)
+      : partsOfDefinition(definition, { hasLogin: Boolean(loginId) });
     return {
       definition: clear,
       examples: await this.examples.seal(id, quoting),

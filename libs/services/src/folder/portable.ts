@@ -21,7 +21,12 @@ export function portableOf(definition: ToolDefinition, hasLogin: boolean): ToolD
   const tool = { ...withoutKnownChoices(definition), checks: checks?.keepsSearch ? { keepsSearch: true } : undefined };
   if (!hasLogin) return asJson(tool);
   const lookedUp = recipe.steps.flatMap((step) => (step.op === 'lookup' && step.refresh ? step.input : []));
-  const open = { examples: examples.slice(0, 1), inputSchema: withoutDescriptions(inputSchema, lookedUp), recipe: withoutSpareQuotes(tool.recipe), fallback: tool.fallback && withoutSpareQuotes(tool.fallback) };
+  const open = {
+    examples: examples.slice(0, 1),
+    inputSchema: withoutDescriptions(inputSchema, lookedUp),
+    recipe: withoutSpareQuotes(tool.recipe),
+    fallback: tool.fallback && withoutSpareQuotes(tool.fallback),
+  };
   return JSON.parse(
     JSON.stringify({ ...tool, ...open, corrections: undefined }, withoutEditedRecord),
   ) as ToolDefinition;
@@ -50,7 +55,9 @@ function fixedChoicesOf(tool: object): string[] {
 }
 
 function quotesOf(tool: object): string[] {
-  return nodesOf(asJson(tool) as JsonObject).flatMap(({ value }) => (isObject(value) ? neededQuotesOf(value as Step) : []));
+  return nodesOf(asJson(tool) as JsonObject).flatMap(({ value }) =>
+    isObject(value) ? neededQuotesOf(value as Step) : [],
+  );
 }
 
 /** Such choices and quotes may be rows from behind the login, and the tool needs them. Those that the folder has had are known. */

@@ -27,7 +27,10 @@ export function partsOfChain(whole: ChainDefinition): { clear: ChainDefinition; 
 }
 
 /** The parts to encrypt, and a definition without their quotes. One that reads public pages still runs if the key is lost. */
-export function partsOfDefinition(whole: ToolDefinition, { hasLogin }: { hasLogin: boolean }): { clear: ToolDefinition; quoting: QuotingParts } {
+export function partsOfDefinition(
+  whole: ToolDefinition,
+  { hasLogin }: { hasLogin: boolean },
+): { clear: ToolDefinition; quoting: QuotingParts } {
   const { examples, checks, corrections, summary, inputSchema, recipe, fallback } = whole;
   const isChoices = (key: string, member: unknown): boolean =>
     key === 'choices' &&
@@ -35,7 +38,8 @@ export function partsOfDefinition(whole: ToolDefinition, { hasLogin }: { hasLogi
     Object.values(member ?? {}).every((id) => typeof id === 'string');
   const isHint = (key: string, member: unknown): boolean =>
     (key === 'examples' && Array.isArray(member)) || (key === 'description' && typeof member === 'string');
-  const clearOf = (steps: Recipe): Recipe => without(withoutNamedRows(hasLogin ? withoutQuotes(steps) : steps, corrections), isChoices, {});
+  const clearOf = (steps: Recipe): Recipe =>
+    without(withoutNamedRows(hasLogin ? withoutQuotes(steps) : steps, corrections), isChoices, {});
   const clear = {
     ...whole,
     examples: [],

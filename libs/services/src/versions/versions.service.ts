@@ -73,7 +73,12 @@ export class VersionsService {
     return versions.map((version, index) => {
       const isActive = index === 0;
       if (hasRecipe(version) && isAnothers(caller, version)) {
-        return { ...version, isActive, note: null, definition: partsOfDefinition(version.definition, { hasLogin: true }).clear };
+        return {
+          ...version,
+          isActive,
+          note: null,
+          definition: partsOfDefinition(version.definition, { hasLogin: true }).clear,
+        };
       }
       const before = versions[index + 1];
       const diff = before && !isAnothers(caller, before) ? compareVersions(before, version) : undefined;

@@ -48,8 +48,7 @@ function openers(lists: Candidate[][]): Judged {
   if (opening.standing !== 'frame') return opening;
   const own = new Set(opening.rows);
   const forms = new Set(lists.flat().flatMap((each) => (own.has(each) ? [] : formOf(each))));
-  const mayBeHeader = (row: Element): boolean =>
-    row.name === 'tr' ? !hasOwnHeaders(row) : row.attribs.role === 'row';
+  const mayBeHeader = (row: Element): boolean => (row.name === 'tr' ? !hasOwnHeaders(row) : row.attribs.role === 'row');
   const mayBeRecord = (each: Candidate): boolean =>
     each.input !== undefined && each.values.every(Boolean) && !mayBeHeader(each.element);
   const isOpen = opening.rows.every(mayBeRecord) && opening.rows.some((each) => forms.has(formOf(each)));
@@ -72,8 +71,7 @@ function headers(lists: Candidate[][], model: Place): Judged[] {
   const looks = looksBesides(rows, lists);
   // A record may lack its numbers too. What looks like one must open most lists, and the table must need a header.
   const isUsual = inputsOf(rows) * 2 > inputsOf(lists.flat());
-  const isProved = ({ look, element }: Candidate): boolean =>
-    !looks.has(look) || (isUsual && !hasOwnHeaders(element));
+  const isProved = ({ look, element }: Candidate): boolean => !looks.has(look) || (isUsual && !hasOwnHeaders(element));
   return [
     { rows: rows.filter(isProved), standing: 'frame' },
     { rows: rows.filter((each) => !isProved(each)), standing: 'doubtful' },
@@ -150,4 +148,3 @@ export function oddEnds(list: Candidate[], all: Candidate[], model: Place, sampl
   );
   return isMarked && isAlwaysLast ? [last] : [];
 }
-
