@@ -16,6 +16,7 @@ import type { ShownRows } from './field-solver.js';
 import { briefly, fitFields, type FittedFields } from './fields.js';
 import { guardsOfRows } from './guards.js';
 import { labelledRows } from './left-out.js';
+import { withoutTail } from './list-tail.js';
 import { placesIn } from './locate.js';
 import { filterByInput, filterBySearch, narrowed, passing } from './narrowing.js';
 import { nestingOf } from './nested-rows.js';
@@ -207,14 +208,9 @@ export async function fitExtraction(located: Layout, given: Evidence, study: Stu
   const conditions = (former ? [] : (task.conditions ?? [])).flatMap((condition) => waysToApply(condition, read) ?? []);
   for (const doubt of [...conditions, ...extent.doubts, ...labelled.doubts, ...aboutFields, ...aboutGaps])
     step = await settle(step, doubt, evidence, study);
-  const nesting =
-    isRecord || former
-      ? undefined
-      : nestingOf(
-          step,
-          pages,
-          sightings.map(({ place }) => place),
-        );
+  const sampled = sightings.map(({ place }) => place);
+  step = withoutTail(step, pages, sampled);
+  const nesting = isRecord || former ? undefined : nestingOf(step, pages, sampled);
   step = nesting?.step ?? step;
   for (const doubt of nesting?.doubts ?? []) step = await settle(step, doubt, evidence, study);
   step = inShownOrder(withNeededHiding(step, hiding, evidence), evidence);

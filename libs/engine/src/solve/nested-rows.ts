@@ -16,10 +16,10 @@ import type { RowsStep } from './reading.js';
 const ROWS_COMPARED = 50;
 const MOST_TESTS = 4;
 
-const asOne = (css: string): string => (parse(css).length > 1 ? `:is(${css})` : css);
+export const asOne = (css: string): string => (parse(css).length > 1 ? `:is(${css})` : css);
 
 /** The field's selector, if it searches the whole row and nothing else. */
-function searchOf(field: Field): string | undefined {
+export function searchOf(field: Field): string | undefined {
   const { css, before, column, label } = readerOf(field);
   return before === undefined && column === undefined && label === undefined ? css : undefined;
 }
