@@ -1,5 +1,5 @@
 import { LoginNeeded } from '#engine/page/sign-in-wall';
-import { SampleNotFound } from '#engine/solve/missing-values';
+import { SampleNotFound } from '#engine/spec/sample-not-found';
 import type { MissingValue, Rejection } from '#engine/spec/types';
 import { type FailureCode, type Reading, type Remedy, ToolError } from '#recipes';
 

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { expect, test } from 'vitest';
-import { checkBuildRequest } from '../stages/stages.js';
+import { checkBuildRequest } from '../stages/check-request.js';
 import { change, click } from '../stages/testing/building.js';
 import { expectFailure, redirect, sharedEngine } from '../runtime/testing/site.js';
 import { buildWrite } from './testing/writing.js';

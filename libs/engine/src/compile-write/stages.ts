@@ -1,13 +1,12 @@
 import { ToolError } from '#recipes';
-import { recordedActions } from '../explore/recorded-actions.js';
 import type { BuildContext, BuildRequest, Draft, Verdict } from '../spec/types.js';
 import type { Capture } from '../capture/types.js';
-import { outlineOf, type Task } from '../spec/task.js';
-import { asText } from '../values/text.js';
+import { outlineOf } from '../spec/task.js';
 import type { Exchange, Session } from '../net/types.js';
 import { inputsFor, typedInRecording } from '../infer/typed-values.js';
 import { NOBODY } from '../questions/types.js';
 import { FirstRun } from './capture.js';
+import { checkWriteRequest } from './check-request.js';
 import { compileWrite } from './compile.js';
 import { findWay } from './find/finder.js';
 import { DryRunner } from './dry-runner.js';
@@ -19,26 +18,6 @@ import { recordedWay } from './recorded.js';
 import type { FileCapture, FileDraft, Script, Way, WriteCapture, WriteDraft } from './types.js';
 import { validateWrite } from './validate.js';
 import { inRenewedSession, MAY_BE_LAPSE } from '../session/with-session.js';
-
-/** Refuses at once what no build of a write could use. */
-export function checkWriteRequest(request: BuildRequest): Task {
-  const task = outlineOf(request);
-  const values = Object.entries(task.inputs).filter(([, value]) => typeof value !== 'boolean');
-  const twin = values.find(([, value], at) => values.findIndex(([, other]) => asText(other) === asText(value)) < at);
-  if (twin)
-    throw new ToolError(
-      'invalid_input',
-      `inputs.${twin[0]}: give each input of a write an example of its own, so that they can be told apart`,
-    );
-  if (request.recording !== undefined) recordedActions(request.recording, task);
-  else if (request.traffic && task.files)
-    throw new ToolError(
-      'invalid_input',
-      'An upload is built from its page or a recording, and not from a HAR file or cURL command',
-    );
-  else if (request.traffic) writesIn(request.traffic, task);
-  return task;
-}
 
 /** Follows a way that a person has taken. What they typed is an input, if the request and the task do not explain it. */
 async function captureGiven(way: Way, runner: DryRunner, request: BuildRequest): Promise<WriteCapture> {

@@ -1,6 +1,5 @@
 import { ToolError, type JsonObject, type Row } from '#recipes';
-import { examplesOf } from '../heal/examine.js';
-import { fieldsOf, returnsOf } from '../heal/schemas.js';
+import { examplesOf, fieldsOf, returnsOf } from '../heal/schemas.js';
 import type { GoodResult } from '../heal/types.js';
 import type { Caller, Outcome } from '../probe/calls.js';
 import { gives, hasValuesOf, lessonOf, onlyFields, twinOf } from '../spec/corrections.js';

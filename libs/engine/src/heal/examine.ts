@@ -9,18 +9,13 @@ import { witnessOf } from '../verify/witness.js';
 import { rowsNotIn } from '../values/compare.js';
 import { LooksCapped } from '../runtime/failures.js';
 import { goodResultOf, ROWS_KEPT } from './good-result.js';
-import { fieldsOf } from './schemas.js';
+import { examplesOf, fieldsOf } from './schemas.js';
 import type { GoodResult } from './types.js';
 
 export type TestOutcome =
   { passed: true; results: GoodResult[] } | { passed: false; code: FailureCode; reason: string; input: JsonObject };
 
 const SAMPLE_ROWS = 2;
-
-/** A tool that needs no input has one example, whether or not it names it. */
-export function examplesOf({ examples, inputSchema: { required } }: ToolDefinition): JsonObject[] {
-  return examples.length > 0 || (Array.isArray(required) && required.length > 0) ? examples : [{}];
-}
 
 /** Calls a read tool with each of its examples, without the browser's help. Of their rows, it opens `mostOpened` in all. */
 export async function testTool(

@@ -1,8 +1,7 @@
 import { isObject, type Json, type JsonObject, type Row } from '#recipes';
 import { valueKey } from '../values/compare.js';
 import { asText, isBlank, unique } from '../values/text.js';
-import { examplesOf } from './examine.js';
-import { fieldsOf, inputsOf } from './schemas.js';
+import { examplesOf, fieldsOf, inputsOf } from './schemas.js';
 import type { GoodResult, HealRequest } from './types.js';
 
 const TELLING_LENGTH = 12;

@@ -1,4 +1,4 @@
-import { isObject, type Json, type Row, type ToolDefinition } from '#recipes';
+import { isObject, type Json, type JsonObject, type Row, type ToolDefinition } from '#recipes';
 import { unique } from '../values/text.js';
 
 function namesIn(schema: Json | undefined): string[] {
@@ -30,4 +30,9 @@ export function typeOfField(tool: ToolDefinition, field: string): string {
 export function detailFieldsOf({ recipe }: ToolDefinition): string[] {
   const inner = recipe.steps.flatMap((step) => (step.op === 'each' ? step.steps : []));
   return inner.flatMap((step) => (step.op === 'map' || step.op === 'select' ? Object.keys(step.fields) : []));
+}
+
+/** A tool that needs no input has one example, whether or not it names it. */
+export function examplesOf({ examples, inputSchema: { required } }: ToolDefinition): JsonObject[] {
+  return examples.length > 0 || (Array.isArray(required) && required.length > 0) ? examples : [{}];
 }

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { checkBuildRequest } from '../stages/stages.js';
+import { checkBuildRequest } from '../stages/check-request.js';
 import { build, expectEveryBed } from '../stages/testing/building.js';
 import { bedForm, each, inBed, page, plants, table } from '../stages/testing/nursery.js';
 import { answering } from './testing/reading.js';

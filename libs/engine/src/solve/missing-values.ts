@@ -1,5 +1,5 @@
 import { distance } from 'fastest-levenshtein';
-import { applyTransforms, collapse, ToolError, type Json, type Page, type Row, type Transform } from '#recipes';
+import { applyTransforms, collapse, type Json, type Page, type Row, type Transform } from '#recipes';
 import { bodyOf } from '../page/dom.js';
 import { listGridsOn, pageGridOf, type Grid } from '../page/grids.js';
 import { leavesOf } from '../page/json-leaves.js';
@@ -15,16 +15,6 @@ const ROWS_STUDIED = 10;
 const VALUES_NAMED = 6;
 /** Two texts that are less alike are not one text with a slip in it. */
 const ALIKE = 0.6;
-
-/** A build's failure that names the values of its sample that the site does not show. */
-export class SampleNotFound extends ToolError {
-  constructor(
-    detail: string,
-    readonly missing: MissingValue[],
-  ) {
-    super('build_failed', detail);
-  }
-}
 
 /** A row of a page. */
 interface Line {

@@ -1,7 +1,8 @@
 import type { ToolError } from '#recipes';
 import { isAnswered, pageOf } from '../capture/pages.js';
 import type { Capture, Moment } from '../capture/types.js';
-import { describeMissing, missingValues, SampleNotFound } from '../solve/missing-values.js';
+import { describeMissing, missingValues } from '../solve/missing-values.js';
+import { SampleNotFound } from '../spec/sample-not-found.js';
 import { showsWholeSample } from '../solve/view.js';
 import { FIRST_PAGE_SENTENCE } from '../spec/first-page-only.js';
 import { readsRows, type Task, taskOf } from '../spec/task.js';

@@ -1,4 +1,4 @@
-import { parseProposedReader, ToolError } from '#recipes';
+import { ToolError } from '#recipes';
 import { knownReadsOf } from '../browser/requests/stray-writes.js';
 import { pageOf } from '../capture/pages.js';
 import { replay } from '../capture/replay.js';
@@ -15,7 +15,7 @@ import { learnDefaultChoices } from '../compile/input-trials/default-choice.js';
 import { proveOpposites } from '../compile/input-trials/opposites.js';
 import { planProbes } from '../compile/inputs/probes.js';
 import { learnRewriting } from '../compile/input-trials/rewriting.js';
-import { checkDescription, givenOperations } from '../compile/official/description.js';
+import { givenOperations } from '../compile/official/description.js';
 import { OfficialApi } from '../compile/official/official-api.js';
 import { ExportSearch } from '../compile/exports/export-search.js';
 import { opening } from '../explore/walker.js';
@@ -34,9 +34,8 @@ import type { Study } from '../probe/study.js';
 import { outlineOf, taskOf, type Task } from '../spec/task.js';
 import { unique } from '../values/text.js';
 import { findView } from '../solve/view.js';
-import { captureWrite, checkWriteRequest, compileWriteCapture, validateWriteDraft } from '../compile-write/stages.js';
+import { captureWrite, compileWriteCapture, validateWriteDraft } from '../compile-write/stages.js';
 import { accessFor, holdingBackWrites, notWaitingFor } from '../spec/access.js';
-import { recordedActions } from '../explore/recorded-actions.js';
 import { captureAmong, captureTask as captureRead } from './capture-stage.js';
 import { basisOf, useOf } from './earlier-capture.js';
 import { captureWhereSiteIs } from './following.js';
@@ -49,7 +48,6 @@ import { withHitsOpened } from '../compile/input-trials/hits.js';
 import { proveDateForms } from '../compile/input-trials/date-forms.js';
 import {
   captureDownload,
-  checkDownloadRequest,
   compileDownload,
   type DownloadCapture,
   type DownloadDraft,
@@ -59,18 +57,6 @@ import {
 const PROBES = { list: 15, record: 30 };
 /** Each costs a visit of the browser. The gate holds a tool to the others too. */
 const CORRECTIONS_STUDIED = 10;
-
-/** Refuses at once what no build could use. */
-export function checkBuildRequest(request: BuildRequest): void {
-  if (request.output === 'file') return void checkDownloadRequest(request);
-  if (request.reader !== undefined) parseProposedReader(request.reader);
-  if (request.reader && request.authority === 'write')
-    throw new ToolError('invalid_input', 'reader: only a tool that reads has one');
-  if (request.authority === 'write') return void checkWriteRequest(request);
-  const task = request.sample === undefined ? outlineOf(request) : taskOf(request);
-  if (request.recording !== undefined) recordedActions(request.recording, task);
-  checkDescription(request.openapi, task.site);
-}
 
 /** `earlier` is the capture of the build that this one goes on from. */
 export async function captureTask(request: BuildRequest, context: BuildContext, earlier?: Capture): Promise<Capture> {

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { examplesOf } from '#engine/heal/examine';
+import { examplesOf } from '#engine/heal/schemas';
 import { type Caller, isAnothers } from '../domain/policy.js';
 import { ToolRepository } from '../catalog/tool.repository.js';
 import { ServiceError } from '../errors.js';

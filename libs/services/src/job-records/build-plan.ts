@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { AskedQuestion } from '#engine/questions/interview';
 import { NONE } from '#engine/questions/types';
 import type { BuildRequest } from '#engine/spec/types';
-import { checkBuildRequest } from '#engine/stages/stages';
+import { checkBuildRequest } from '#engine/stages/check-request';
 import type { ToolName } from '../domain/names.js';
 import { ServiceError } from '../errors.js';
 import type { LoginContents } from '../domain/login.js';

@@ -1,4 +1,4 @@
-import { checkBuildRequest } from '#engine/stages/stages';
+import { checkBuildRequest } from '#engine/stages/check-request';
 import { afterMoves, moveOfOrigin } from '#engine/spec/moves';
 import type { BuildRequest } from '#engine/spec/types';
 import { splitSignIn } from '#engine/session/recorded-sign-in';

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { examplesOf } from '#engine/heal/examine';
+import { examplesOf } from '#engine/heal/schemas';
 import type { Sought } from '#engine/picture/of-task';
 import { listPartOf } from '#engine/probe/list-part';
 import type { BuildRequest } from '#engine/spec/types';

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import type { Access, NetworkPolicy, Session } from '#engine/net/types';
-import { pictureOfTask, type Sought } from '#engine/picture/of-task';
+import type { Sought } from '#engine/picture/of-task';
 import { pictureOfCall, wayToRows } from '#engine/picture/of-tool';
 import type { Picture } from '#engine/picture/types';
 import { Engine } from '#engine/runtime/engine';
@@ -75,6 +75,8 @@ export class Pictures {
     hangUp: AbortSignal,
     sought?: Sought,
   ): Promise<Picture> {
+    // It brings much of the compiler, for which the API has no other use.
+    const { pictureOfTask } = await import('#engine/picture/of-task');
     const site = new URL(request.url).origin;
     let mayRenew = as.login ? (await this.sessions.of(as.login).read())?.kind === 'password' : false;
     return this.visit({ ...as, site, origins: [site] }, hangUp, async (access) => {

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { Injectable } from '@nestjs/common';
-import { checkBuildRequest } from '#engine/stages/stages';
+import { checkBuildRequest } from '#engine/stages/check-request';
 import { Engine } from '#engine/runtime/engine';
 import { WriteTool } from '#engine/write/write-tool';
 import { parseToolDefinition, parseToolFile, type Row } from '#recipes';

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { ToolError, type Json, type JsonObject } from '#recipes';
-import { checkBuildRequest } from '../../stages/stages.js';
+import { checkBuildRequest } from '../../stages/check-request.js';
 import { expectFailure, startEngine, startSite } from '../../runtime/testing/site.js';
 import { givenOperations, operationsIn, parseDescription } from './description.js';
 

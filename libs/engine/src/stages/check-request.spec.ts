@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { checkBuildRequest } from './stages.js';
+import { checkBuildRequest } from './check-request.js';
 
 test.each([
   [{ url: 'ftp://example.test/' }, 'url: give an address'],
