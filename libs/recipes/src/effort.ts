@@ -11,12 +11,13 @@ const steps = { left: Infinity, allowed: 0 };
 /**
  * Bounds the steps that `read` takes on a page of that many characters, unless it is part of a reading that is bounded
  * already. A small page can make a harmless selector cost hours, during which its process would serve nobody.
+ * `read` gets `given`, which spares each cell of a list a function of its own.
  */
-export function withBoundedEffort<T>(read: () => T, pageLength = Infinity): T {
-  if (steps.left !== Infinity) return read();
+export function withBoundedEffort<T, Given>(read: (given: Given) => T, pageLength = Infinity, given?: Given): T {
+  if (steps.left !== Infinity) return read(given!);
   steps.left = steps.allowed = Math.min(LEAST_STEPS + STEPS_A_CHARACTER * pageLength, MOST_STEPS);
   try {
-    return read();
+    return read(given!);
   } finally {
     steps.left = Infinity;
   }

@@ -35,7 +35,7 @@ export { XML_MARKUP, XML_TEXT } from './exports/xml.js';
 export { shownIn } from './html/control.js';
 export { formFields, formOf } from './html/form.js';
 export { imageAddress } from './html/image.js';
-export { isElement } from './html/nodes.js';
+export { isElement, isTextNode } from './html/nodes.js';
 export { rankOf } from './html/nth.js';
 export { sectionUnder } from './html/section.js';
 export { isDisabled, lineage, parentOf, selectAll } from './html/select.js';

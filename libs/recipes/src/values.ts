@@ -15,8 +15,15 @@ export function own<T>(object: Readonly<Record<string, T>>, name: string): T | u
   return Object.hasOwn(object, name) ? object[name] : undefined;
 }
 
+/** The list with one more item. An empty one is replaced, since it would grow by room for seventeen. */
+export function withAdded<T>(list: T[], item: T): T[] {
+  if (list.length === 0) return [item];
+  list.push(item);
+  return list;
+}
+
 export function collapse(text: string): string {
-  return UNCOLLAPSED.test(text) ? text.replace(/\s+/g, ' ').trim() : text;
+  return UNCOLLAPSED.test(text) ? text.replace(/\s{2,}|[^\S ]/g, ' ').trim() : text;
 }
 
 /** A number, or a string that is nothing but one. */

@@ -32,7 +32,7 @@ export function withLinesAsItems(document: Document): Document {
   for (const holder of holders) {
     if (!holder || !isTag(holder)) continue;
     const items = linesIn(holder).map((line) => {
-      const item = new ElementNode('li', holder.namespace ?? '', {});
+      const item = new ElementNode('li', holder.namespace ?? '');
       setChildren(item, line);
       return item;
     });

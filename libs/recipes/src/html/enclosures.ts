@@ -1,5 +1,6 @@
 import { type ChildNode, type Document, type Element, isTag, isText, type ParentNode } from 'domhandler';
 import { setChildren } from './changes.js';
+import { blankAttributes } from './nodes.js';
 import { selectAll } from './select.js';
 
 /** On a frame in a browser's snapshot: the markup of the document that it shows. */
@@ -25,7 +26,7 @@ export function openShadowRoot(template: Element): void {
     } else if (!assigned.get(slot)?.push(child)) assigned.set(slot, [child]);
   }
   for (const [slot, nodes] of assigned) setChildren(slot, nodes);
-  for (const { attribs } of unassigned) attribs.hidden = '';
+  for (const element of unassigned) element.attribs = Object.assign(blankAttributes(), element.attribs, { hidden: '' });
   setChildren(host, [...content.children, ...unassigned]);
 }
 

@@ -12,6 +12,15 @@ import {
 } from 'domhandler';
 import type { Memos } from '../memoize.js';
 
+/** An object without any prototype would be a hash table, which is several times as large. */
+const NO_MEMBERS = Object.create(null) as object;
+
+/** In it, `constructor` is a name like any other. */
+export const blankAttributes = (): Element['attribs'] => Object.create(NO_MEMBERS) as Element['attribs'];
+
+/** All elements without attributes share it. */
+export const NO_ATTRIBUTES = Object.freeze(blankAttributes());
+
 abstract class TreeNode implements Node {
   abstract readonly type: ElementType;
   abstract readonly nodeType: number;
@@ -62,7 +71,7 @@ export class ElementNode extends TreeNode implements Element, Memos {
   constructor(
     public name: string,
     public namespace: string,
-    public attribs: Element['attribs'],
+    public attribs: Element['attribs'] = NO_ATTRIBUTES,
   ) {
     super();
     this.type = name === 'script' ? ElementType.Script : name === 'style' ? ElementType.Style : ElementType.Tag;
@@ -88,5 +97,6 @@ export class ElementNode extends TreeNode implements Element, Memos {
   }
 }
 
-/** For walks over a whole page. domhandler's `isTag` reads `type`, which is slow among so many classes of nodes. */
+// For walks over a whole page. domhandler's `isTag` and `isText` read `type`, which is slow among so many classes of nodes.
 export const isElement = (node: AnyNode): node is Element => node instanceof ElementNode;
+export const isTextNode = (node: AnyNode): node is Text => node instanceof TextNode;

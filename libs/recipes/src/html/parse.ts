@@ -1,9 +1,9 @@
-import { type ChildNode, type Document, type Element, isText, type ParentNode, type Text } from 'domhandler';
+import type { ChildNode, Document, Element, ParentNode, Text } from 'domhandler';
 import { Parser, type Token } from 'parse5';
 import { adapter, type Htmlparser2TreeAdapterMap } from 'parse5-htmlparser2-tree-adapter';
 import { ToolError } from '../errors.js';
 import { isDeeperThan, openFrame, openShadowRoot } from './enclosures.js';
-import { ElementNode, TextNode } from './nodes.js';
+import { blankAttributes, ElementNode, isTextNode, NO_ATTRIBUTES, TextNode } from './nodes.js';
 import { Scanner } from './scanner.js';
 
 export const MAX_HTML_DEPTH = 1000;
@@ -19,8 +19,6 @@ const MAX_STRAY_WORDS = 200_000;
 const WORDS_JOINED_AT_ONCE = 4096;
 /** A list that grows gets room for so many at once. Unused, it would be half of a tree's memory. */
 const ROOM_OF_A_LIST = 17;
-/** An object without any prototype would be a hash table, which is several times as large. */
-const NO_MEMBERS = Object.create(null) as object;
 
 /**
  * Parses as a browser does, and puts what declared shadow roots and frames show where they show it. Stops as soon as the
@@ -99,10 +97,12 @@ const countElement = (): void => {
   if (++elements > MAX_HTML_ELEMENTS) tooMuch(`has more than ${MAX_HTML_ELEMENTS} elements`);
 };
 
-const adoptAttributes = ({ attribs }: Element, given: Token.Attribute[]): void => {
+function adoptAttributes(element: Element, given: Token.Attribute[]): void {
+  if (given.length === 0) return;
   if ((attributes += given.length) > MAX_HTML_ATTRIBUTES) tooMuch(`has more than ${MAX_HTML_ATTRIBUTES} attributes`);
-  for (const { name, value } of given) attribs[name] ??= value;
-};
+  if (element.attribs === NO_ATTRIBUTES) element.attribs = blankAttributes();
+  for (const { name, value } of given) element.attribs[name] ??= value;
+}
 
 function appendChild(parent: ParentNode, child: ChildNode): void {
   const last = parent.children.at(-1);
@@ -120,7 +120,7 @@ const boundedAdapter: typeof adapter = {
   // The library's own keeps two more tables for each element, of namespaces that nothing here reads.
   createElement(name, namespace, given) {
     countElement();
-    const element = new ElementNode(name, namespace, Object.create(NO_MEMBERS) as Record<string, string>);
+    const element = new ElementNode(name, namespace);
     adoptAttributes(element, given);
     if (name.startsWith(DISGUISE)) disguised.push(element);
     else if (name === 'iframe' || (name === 'template' && element.attribs.shadowrootmode)) enclosures.push(element);
@@ -133,11 +133,11 @@ const boundedAdapter: typeof adapter = {
   appendChild,
   insertText(parent, text) {
     const last = parent.children.at(-1);
-    if (last && isText(last)) texts.add(last, text);
+    if (last && isTextNode(last)) texts.add(last, text);
     else appendChild(parent, new TextNode(text));
   },
   insertTextBefore(parent, text, next) {
-    if (next.prev && isText(next.prev)) texts.add(next.prev, text);
+    if (next.prev && isTextNode(next.prev)) texts.add(next.prev, text);
     else adapter.insertBefore(parent, new TextNode(text), next);
   },
   onItemPush() {

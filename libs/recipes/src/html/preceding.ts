@@ -1,6 +1,7 @@
 import type { Document, Element } from 'domhandler';
 import { memoize, memoizeWeakly } from '../memoize.js';
-import { selectAll, visitElements } from './select.js';
+import { visitElements } from './elements.js';
+import { selectAll } from './select.js';
 
 const indexOf = memoizeWeakly((document: Document) => {
   const positions = new Map<Element, number>();

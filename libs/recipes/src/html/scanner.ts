@@ -1,6 +1,8 @@
 import { decodeHTML, decodeHTMLAttribute } from 'entities/decode';
 import { html, InsertionMode, type Parser, Token, TokenizerMode, type TreeAdapterTypeMap } from 'parse5';
-import { detached, RepeatedPieces } from './pieces.js';
+import { withAdded } from '../values.js';
+import { knownName } from './names.js';
+import { codesOf, detached, RepeatedPieces } from './pieces.js';
 
 interface Name {
   name: string;
@@ -17,34 +19,37 @@ const WORDS_AND_SPACES = /[\t\n\f\r ]+|[^\t\n\f\r ]+/g;
 const MOST_ATTRIBUTES = 64;
 const NO_ATTRIBUTES: Token.Attribute[] = [];
 const { TABLE, TBODY, TFOOT, THEAD, TR } = html.TAG_ID;
-/** The code's own strings are compared with each other at a glance, and a page's letter by letter. */
-const TAG_NAMES = new Map<string, string>(Object.values(html.TAG_NAMES).map((name) => [name, name]));
+
+const [OPEN, CLOSE, SLASH, EQUALS] = [0x3c, 0x3e, 0x2f, 0x3d];
 
 const isLetter = (code: number): boolean => (code | 0x20) >= 0x61 && (code | 0x20) <= 0x7a;
 const isSpace = (code: number): boolean =>
   code === 0x20 || code === 0x0a || code === 0x09 || code === 0x0c || code === 0x0d;
-const endsName = (code: number): boolean => code === 0x3e || code === 0x2f || isSpace(code);
+const endsName = (code: number): boolean => code === CLOSE || code === SLASH || isSpace(code);
 
-function afterSpaces(text: string, start: number): number {
+function afterSpaces(codes: Uint16Array, start: number): number {
   let at = start;
-  while (at < text.length && isSpace(text.charCodeAt(at))) at++;
+  while (isSpace(codes[at]!)) at++;
   return at;
+}
+
+function isBlank(text: string): boolean {
+  for (let at = 0; at < text.length; at++) if (!isSpace(text.charCodeAt(at))) return false;
+  return true;
 }
 
 function nameOf(written: string): Name {
   const lowerCase = /[A-Z]/.test(written) ? written.replace(/[A-Z]+/g, (capitals) => capitals.toLowerCase()) : written;
-  const name = TAG_NAMES.get(lowerCase) ?? lowerCase;
+  const name = knownName(lowerCase);
   return { name, tagID: html.getTagID(name) };
 }
 
 const attributeValue = (written: string): string => (written.includes('&') ? decodeHTMLAttribute(written) : written);
 
-/** The first of a name counts. A list that grows from nothing would get room for seventeen. */
+/** The first of a name counts. */
 function withAttribute(attrs: Token.Attribute[], added: Token.Attribute): Token.Attribute[] {
-  if (attrs.length === 0) return [added];
   for (const { name } of attrs) if (name === added.name) return attrs;
-  attrs.push(added);
-  return attrs;
+  return withAdded(attrs, added);
 }
 
 function matchAt(pattern: RegExp, text: string, at: number): RegExpExecArray | null {
@@ -59,6 +64,7 @@ function matchAt(pattern: RegExp, text: string, at: number): RegExpExecArray | n
  */
 export class Scanner<T extends TreeAdapterTypeMap> {
   private readonly text: string;
+  private readonly codes: Uint16Array;
   /** All before it has been given to the parser. */
   private at = 0;
   private readonly names: RepeatedPieces<Name>;
@@ -69,8 +75,9 @@ export class Scanner<T extends TreeAdapterTypeMap> {
     text: string,
   ) {
     this.text = text.includes('\r') ? text.replace(/\r\n?/g, '\n') : text;
-    this.names = new RepeatedPieces(this.text, nameOf);
-    this.values = new RepeatedPieces(this.text, attributeValue);
+    this.codes = codesOf(this.text);
+    this.names = new RepeatedPieces(this.text, this.codes, nameOf);
+    this.values = new RepeatedPieces(this.text, this.codes, attributeValue);
   }
 
   scan(): void {
@@ -79,34 +86,33 @@ export class Scanner<T extends TreeAdapterTypeMap> {
   }
 
   private next(): boolean {
-    const { text, at } = this;
+    const { text, codes, at } = this;
     if (this.parser.tokenizer.state !== TokenizerMode.DATA) return this.rawText();
-    if (text[at] === '<') {
-      const second = text[at + 1];
-      if (second === '!' || second === '?') return this.comment() || this.doctype();
-      if (second === '/') return isLetter(text.charCodeAt(at + 2)) && this.tag(END_TAG, at + 2);
-      if (isLetter(text.charCodeAt(at + 1))) return this.tag(START_TAG, at + 1);
+    if (codes[at] === OPEN) {
+      if (isLetter(codes[at + 1]!)) return this.tag(START_TAG, at + 1);
+      if (codes[at + 1] === SLASH) return isLetter(codes[at + 2]!) && this.tag(END_TAG, at + 2);
+      if (text[at + 1] === '!' || text[at + 1] === '?') return this.comment() || this.doctype();
     }
-    const indented = afterSpaces(text, at);
-    if (indented > at && text[indented] === '<') return this.indent(indented);
+    const indented = afterSpaces(codes, at);
+    if (indented > at && codes[indented] === OPEN) return this.indent(indented);
     const end = text.indexOf('<', at + 1);
     return end >= 0 && this.characters(end, true);
   }
 
   private tag(type: Token.TagToken['type'], start: number): boolean {
-    const { text, parser, at: before } = this;
+    const { text, codes, parser, at: before } = this;
     let end = start + 1;
-    while (end < text.length && !endsName(text.charCodeAt(end))) end++;
+    while (end < text.length && !endsName(codes[end]!)) end++;
     const { name: tagName, tagID } = this.names.at(start, end);
     let attrs = NO_ATTRIBUTES;
     let selfClosing = false;
-    for (this.at = end; text[this.at] !== '>';) {
+    for (this.at = end; codes[this.at] !== CLOSE;) {
       if (this.at >= text.length || attrs.length > MOST_ATTRIBUTES) {
         this.at = before;
         return false;
       }
-      selfClosing = text[this.at] === '/';
-      if (endsName(text.charCodeAt(this.at))) this.at++;
+      selfClosing = codes[this.at] === SLASH;
+      if (endsName(codes[this.at]!)) this.at++;
       else attrs = withAttribute(attrs, this.attribute());
     }
     this.at++;
@@ -122,14 +128,14 @@ export class Scanner<T extends TreeAdapterTypeMap> {
   }
 
   private attribute(): Token.Attribute {
-    const { text, at } = this;
+    const { text, codes, at } = this;
     let end = at + 1;
-    while (end < text.length && text[end] !== '=' && !endsName(text.charCodeAt(end))) end++;
+    while (end < text.length && codes[end] !== EQUALS && !endsName(codes[end]!)) end++;
     const { name } = this.names.at(at, end);
-    this.at = afterSpaces(text, end);
-    if (text[this.at] !== '=') return { name, value: '' };
+    this.at = afterSpaces(codes, end);
+    if (codes[this.at] !== EQUALS) return { name, value: '' };
 
-    let start = afterSpaces(text, this.at + 1);
+    let start = afterSpaces(codes, this.at + 1);
     const quote = text[start];
     if (quote === '"' || quote === "'") {
       end = text.indexOf(quote, ++start);
@@ -138,7 +144,7 @@ export class Scanner<T extends TreeAdapterTypeMap> {
       this.at = end + 1;
     } else {
       end = start;
-      while (end < text.length && text[end] !== '>' && !isSpace(text.charCodeAt(end))) end++;
+      while (end < text.length && codes[end] !== CLOSE && !isSpace(codes[end]!)) end++;
       this.at = end;
     }
     return {
@@ -172,14 +178,13 @@ export class Scanner<T extends TreeAdapterTypeMap> {
   }
 
   private wordsOrSpace(chars: string): true {
-    if (afterSpaces(chars, 0) < chars.length)
-      this.parser.onCharacter({ type: CHARACTER, chars: detached(chars), location: null });
+    if (!isBlank(chars)) this.parser.onCharacter({ type: CHARACTER, chars: detached(chars), location: null });
     else this.parser.onWhitespaceCharacter({ type: WHITESPACE_CHARACTER, chars: detached(chars), location: null });
     return true;
   }
 
   private indent(end: number): true {
-    const { text, parser } = this;
+    const { codes, parser } = this;
     const token: Token.CharacterToken = {
       type: WHITESPACE_CHARACTER,
       chars: this.values.at(this.at, end),
@@ -187,7 +192,7 @@ export class Scanner<T extends TreeAdapterTypeMap> {
     };
     this.at = end;
     // Between cells, parse5 would hold it back until it has seen that no word follows.
-    const isBeforeTag = isLetter(text.charCodeAt(end + (text[end + 1] === '/' ? 2 : 1)));
+    const isBeforeTag = isLetter(codes[end + (codes[end + 1] === SLASH ? 2 : 1)]!);
     if (isBeforeTag && this.isBetweenCells()) parser._insertCharacters(token);
     else parser.onWhitespaceCharacter(token);
     return true;

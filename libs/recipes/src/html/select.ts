@@ -4,15 +4,17 @@ import type { AnyNode, Document, Element } from 'domhandler';
 import * as domutils from 'domutils';
 import { spend, spendOnText, withBoundedEffort } from '../effort.js';
 import { messageOf, ToolError } from '../errors.js';
-import { memoize, memoizeWeakly } from '../memoize.js';
-import { show } from '../values.js';
+import { memoize } from '../memoize.js';
+import { show, withAdded } from '../values.js';
+import { elementsBelow, visitElements } from './elements.js';
+import { isAmong, knownName } from './names.js';
 import { ElementNode, isElement } from './nodes.js';
 import { linearPseudos } from './nth.js';
 import { LinearSiblings, type Test } from './siblings.js';
 
 type Root = Document | Element;
 
-const NO_SCOPE = new ElementNode('', '', {});
+const NO_SCOPE = new ElementNode('', '');
 const USES_SCOPE = /:scope|(^|,)\s*[>+~]/i;
 
 /** Counts what a selector looks at: ancestors, siblings, and the subtrees of `:has` and `:contains`. */
@@ -22,6 +24,9 @@ const adapter: Options<AnyNode, Element>['adapter'] = {
     spend(1);
     return isElement(node);
   },
+  // Attributes inherit nothing, so the library's slower test for own members is not needed.
+  getAttributeValue: ({ attribs }, name) => attribs[name],
+  hasAttrib: ({ attribs }, name) => attribs[name] !== undefined,
   prevElementSibling(node) {
     let sibling = node.prev;
     while (sibling && !adapter!.isTag(sibling)) sibling = sibling.prev;
@@ -35,64 +40,61 @@ const adapter: Options<AnyNode, Element>['adapter'] = {
   },
 };
 
-function compileSelectors(css: string, scope: AnyNode[]): { matches: Test; name?: string } {
+interface Search {
+  matches: Test;
+  /** Every match has one of these tags, if the selector tells. */
+  names?: string[];
+}
+
+function compileSelectors(css: string, scope: AnyNode[]): Search {
   try {
     if (/^\s*$|[>+~,]$/.test(css.trimEnd())) throw new Error('it is incomplete');
     const selectors = parse(css);
-    const name = nameOfSubject(selectors);
+    const names = namesOfSubjects(selectors);
     const isScoped = USES_SCOPE.test(css);
     const compileAll = (list: Selector[][]): Test => {
       const pseudos = { ...linearPseudos(css), ...siblings.pseudos };
       return compile<AnyNode, Element>(list, { adapter, pseudos, cacheResults: !isScoped }, scope);
     };
     const siblings: LinearSiblings = new LinearSiblings((selector) => compileAll([selector]));
-    return { matches: compileAll(isScoped ? selectors : selectors.map((each) => siblings.rewrite(each))), name };
+    return { matches: compileAll(isScoped ? selectors : selectors.map((each) => siblings.rewrite(each))), names };
   } catch (error) {
     throw new ToolError('invalid_recipe', `${show(css)} is not a CSS selector: ${messageOf(error)}`);
   }
 }
 
-/** The tag that every match has, if the selector tells. */
-function nameOfSubject([selector = [], another]: Selector[][]): string | undefined {
-  const first = selector[selector.findLastIndex(isTraversal) + 1];
-  return !another && first?.type === SelectorType.Tag ? first.name.toLowerCase() : undefined;
+function namesOfSubjects(selectors: Selector[][]): Search['names'] {
+  const firsts = selectors.map((selector) => selector[selector.findLastIndex(isTraversal) + 1]);
+  if (!firsts.every((first) => first?.type === SelectorType.Tag)) return undefined;
+  return [...new Set(firsts.map(({ name }) => knownName(name.toLowerCase())))];
 }
 
-/** A call's checks and its reader each search the whole page, and the compiler does so thousands of times. */
-const elementsByName = memoizeWeakly((top: Element): Map<string, Element[]> => {
-  const elements = new Map<string, Element[]>();
-  visitElements(top, (element) => {
-    if (!elements.get(element.name)?.push(element)) elements.set(element.name, [element]);
-  });
-  return elements;
-});
-
-function collect(root: Root, name: string | undefined, matches: Test, found: Element[]): void {
-  if (name !== undefined && isElement(root) && root.name === 'html') {
-    for (const element of elementsByName(root).get(name) ?? []) if (matches(element)) found.push(element);
-    return;
-  }
+/** Gives the `earlier` matches, and those below the root. */
+function collect(root: Root, search: Search, earlier: Element[]): Element[] {
+  const { matches, names } = search;
+  if (isElement(root) && root.name === 'html') return earlier.concat(elementsBelow(root, names).filter(matches));
+  let found = earlier;
   spend(root.children.length);
   for (const child of root.children) {
     if (!isElement(child)) continue;
-    if ((name === undefined || child.name === name) && matches(child)) found.push(child);
-    collect(child, name, matches, found);
+    if ((!names || isAmong(names, child.name)) && matches(child)) found = withAdded(found, child);
+    found = collect(child, search, found);
   }
+  return found;
 }
 
 /** Finds the matches below a root, and with `withRoot` the root itself, as `querySelectorAll` would. */
 export const compileCss = memoize((css): ((root: Root, withRoot?: boolean) => Element[]) => {
   // css-select reads `:scope` from this list at each test, so one compiled selector serves every row.
   const scope: AnyNode[] = [NO_SCOPE];
-  const { matches, name } = compileSelectors(css, scope);
+  const search = compileSelectors(css, scope);
+  const findBelow = (root: Root): Element[] => collect(root, search, []);
+  const findWithRoot = (root: Root): Element[] =>
+    collect(root, search, isElement(root) && search.matches(root) ? [root] : []);
   return (root, withRoot = false) => {
     scope[0] = isElement(root) ? root : (root.children.find(isElement) ?? NO_SCOPE);
     try {
-      return withBoundedEffort(() => {
-        const found = withRoot && isElement(root) && matches(root) ? [root] : [];
-        collect(root, name, matches, found);
-        return found;
-      });
+      return withBoundedEffort(withRoot ? findWithRoot : findBelow, Infinity, root);
     } finally {
       scope[0] = NO_SCOPE;
     }
@@ -101,16 +103,6 @@ export const compileCss = memoize((css): ((root: Root, withRoot?: boolean) => El
 
 export function selectAll(css: string, root: Document | Element): Element[] {
   return compileCss(css)(root);
-}
-
-/** Descendants in document order. A template's content is no element, so it is passed over. */
-export function visitElements(root: Root, visit: (element: Element) => void): void {
-  spend(root.children.length);
-  for (const child of root.children) {
-    if (!isElement(child)) continue;
-    visit(child);
-    visitElements(child, visit);
-  }
 }
 
 export function parentOf(node: AnyNode): Element | undefined {

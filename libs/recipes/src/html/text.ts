@@ -1,8 +1,8 @@
-import { type AnyNode, type Element, hasChildren, isText } from 'domhandler';
+import { type AnyNode, type Element, hasChildren } from 'domhandler';
 import { spend, spendOnText } from '../effort.js';
 import { memoizeWeakly } from '../memoize.js';
 import { collapse } from '../values.js';
-import { isElement } from './nodes.js';
+import { isElement, isTextNode } from './nodes.js';
 import { ancestorOf } from './select.js';
 
 const names = (list: string): Set<string> => new Set(list.split(' '));
@@ -38,7 +38,7 @@ export function textOf(nodes: AnyNode | readonly AnyNode[]): string {
 function onlyTextIn(node: AnyNode, levels = 2): string | undefined {
   if (!isElement(node) || node.children.length !== 1 || levels === 0) return undefined;
   const child = node.children[0]!;
-  if (isText(child)) return child.data;
+  if (isTextNode(child)) return child.data;
   return isElement(child) && isShown(child) ? onlyTextIn(child, levels - 1) : undefined;
 }
 
@@ -61,7 +61,7 @@ export function tooltipOf(nodes: AnyNode | readonly AnyNode[]): string | undefin
 /** The lines of the text nodes among `nodes`, without what is inside the elements. */
 export function ownLinesOf(nodes: readonly AnyNode[]): string {
   const pieces = nodes.map((node) => {
-    if (isText(node)) return rawText([node], isInPreformatted(node));
+    if (isTextNode(node)) return rawText([node], isInPreformatted(node));
     return isElement(node) ? (isBlock(node) ? '\n' : ' ') : '';
   });
   return tidyLines(pieces.join(''));
@@ -69,16 +69,18 @@ export function ownLinesOf(nodes: readonly AnyNode[]): string {
 
 const linesOfNode = memoizeWeakly((node: AnyNode): string => {
   const isPreformatted = (isElement(node) && PREFORMATTED.has(node.name)) || isInPreformatted(node);
-  return tidyLines(rawText(hasChildren(node) ? node.children : [node], isPreformatted));
+  return tidyLines(rawText(contentOf(node), isPreformatted));
 });
 
-const textOfNode = memoizeWeakly((node: AnyNode): string =>
-  collapse(rawText(hasChildren(node) ? node.children : [node], true)),
-);
+const textOfNode = memoizeWeakly((node: AnyNode): string => collapse(rawText(contentOf(node), true)));
+
+function contentOf(node: AnyNode): AnyNode[] {
+  return isElement(node) || hasChildren(node) ? node.children : [node];
+}
 
 function singleOf(nodes: AnyNode | readonly AnyNode[]): AnyNode | undefined {
-  if ('type' in nodes) return nodes;
-  return nodes.length === 1 ? nodes[0] : undefined;
+  if (!Array.isArray(nodes)) return nodes as AnyNode;
+  return nodes.length === 1 ? (nodes[0] as AnyNode) : undefined;
 }
 
 function isInPreformatted(node: AnyNode): boolean {
@@ -89,7 +91,7 @@ function rawText(nodes: readonly AnyNode[], isPreformatted: boolean): string {
   let text = '';
   spend(nodes.length);
   for (const node of nodes) {
-    if (isText(node)) {
+    if (isTextNode(node)) {
       spendOnText(node.data);
       text += isPreformatted ? node.data : node.data.replaceAll('\n', ' ');
     } else if (isElement(node) && isShown(node)) {

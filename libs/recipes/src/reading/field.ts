@@ -75,8 +75,8 @@ function compileReader(reader: Reader): ReadField {
 
   const locate = compileLocator(reader);
   const readMatches = compileMatchReader(reader);
-  const readHtml: ReadField = (place) =>
-    withBoundedEffort(() => readMatches(locate(place), place.page), place.page.text.length);
+  const readAt: ReadField = (place) => readMatches(locate(place), place.page);
+  const readHtml: ReadField = (place) => withBoundedEffort(readAt, place.page.text.length, place);
   if (readsHtml(reader)) return readHtml;
   const readRow = from(({ json }) => json);
   return (place) => (place.json === undefined ? readHtml(place) : readRow(place));

@@ -5,7 +5,7 @@ import { precedingMatch } from '../html/preceding.js';
 import { compileCss } from '../html/select.js';
 import { compileColumn } from '../html/table.js';
 import { textOf } from '../html/text.js';
-import { compilePattern } from '../pattern.js';
+import { compilePattern, type Pattern } from '../pattern.js';
 import type { Reader } from '../types.js';
 import { collapse } from '../values.js';
 import type { Place } from './page.js';
@@ -37,7 +37,7 @@ export function compileLocator(reader: Reader): (place: Place) => Match[] {
     const start = startOf(place);
     if (!start) return [];
     const matches = matchesIn(start, !place.nodes && reader.label === undefined);
-    const kept = named ? matches.filter((match) => namesOf(match).some((name) => named.test(name))) : matches;
+    const kept = named ? matches.filter((match) => isNamed(match, named)) : matches;
     return reader.nth === undefined ? kept : kept.slice(reader.nth, reader.nth + 1 || undefined);
   };
 }
@@ -71,7 +71,9 @@ export function withTextBetween(elements: Element[]): AnyNode[] {
   return nodes;
 }
 
-function namesOf(match: Match): string[] {
-  const attributes = Array.isArray(match) ? {} : match.attribs;
-  return [textOf(match), ...NAME_ATTRIBUTES.flatMap((name) => attributes[name] ?? []).map(collapse)];
+function isNamed(match: Match, pattern: Pattern): boolean {
+  if (pattern.test(textOf(match))) return true;
+  if (Array.isArray(match)) return false;
+  const { attribs } = match;
+  return NAME_ATTRIBUTES.some((name) => attribs[name] !== undefined && pattern.test(collapse(attribs[name])));
 }

@@ -1,10 +1,11 @@
-import { type Element, isTag } from 'domhandler';
+import type { Element } from 'domhandler';
+import { isElement } from '../html/nodes.js';
 import { parentOf } from '../html/select.js';
 import { tableCells } from '../html/table.js';
 import { parsePath } from '../json/path-syntax.js';
 import { compileAccessor } from '../json/path.js';
 import type { Reader } from '../types.js';
-import { compileLocator, elementsOf } from './locate.js';
+import { compileLocator, type Match } from './locate.js';
 import type { Place } from './page.js';
 
 const LEVELS_COUNTED = 2;
@@ -30,7 +31,7 @@ export function compileNeighbourCount(reader: Reader): (place: Place) => number 
   const locate = compileLocator({ ...reader, nth: undefined });
   if (reader.nth !== undefined) return (place) => locate(place).length || undefined;
   return (place) => {
-    const [match] = locate(place).flatMap(elementsOf);
+    const match = firstElementOf(locate(place));
     const row = place.nodes?.[0];
     if (!match) return undefined;
     if (row && reader.column !== undefined) return tableCells(row).length;
@@ -39,8 +40,22 @@ export function compileNeighbourCount(reader: Reader): (place: Place) => number 
     for (let level = 0; element && level < LEVELS_COUNTED && !place.nodes?.includes(element); level++) {
       const { name } = element;
       element = parentOf(element);
-      count += element?.children.filter((child) => isTag(child) && child.name === name).length ?? 0;
+      count += element ? countNamed(name, element) : 0;
     }
     return count || undefined;
   };
+}
+
+function firstElementOf(matches: Match[]): Element | undefined {
+  for (const match of matches) {
+    const element = Array.isArray(match) ? match.find(isElement) : match;
+    if (element) return element;
+  }
+  return undefined;
+}
+
+function countNamed(name: string, { children }: Element): number {
+  let count = 0;
+  for (const child of children) if (isElement(child) && child.name === name) count++;
+  return count;
 }

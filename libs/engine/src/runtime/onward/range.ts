@@ -1,5 +1,5 @@
-import { isText, type AnyNode, type Element } from 'domhandler';
-import { isElement, textOf, type Page } from '#recipes';
+import type { AnyNode, Element } from 'domhandler';
+import { isElement, isTextNode, textOf, type Page } from '#recipes';
 
 /** Smaller numbers stand together by chance. */
 const FEWEST_ROWS = 5;
@@ -21,7 +21,7 @@ export function rangeStatementOn(page: Page, rows: Element[], count: number): El
   for (let node = waiting.pop(); node; node = waiting.pop()) {
     if (isElement(node) && !inRows.has(node) && !NOT_READ.has(node.name))
       for (const child of node.children) waiting.push(child);
-    if (!isText(node) || !node.data.includes(digits)) continue;
+    if (!isTextNode(node) || !node.data.includes(digits)) continue;
     // Each number may have an element of its own.
     const holders = [node.parent, node.parent?.parent].filter((each): each is Element => !!each && isElement(each));
     const found = holders.find(({ children }) => children.length < 20 && statesMoreThan(textOf(children), count));
