@@ -1,12 +1,14 @@
 import { getBOMEncoding, TextDecoder } from '@exodus/bytes/encoding-lite.js';
 import { BadRequestException } from '@nestjs/common';
-import { messageOf } from '#recipes';
+import { memoize, messageOf } from '#recipes';
 
 export const MAX_BODY_DEPTH = 64;
 /** `{},` takes three bytes, and twenty times as many in memory. */
 export const MAX_BODY_VALUES = 2_000_000;
 const NUMBER = /[-+.\deE]+/y;
 const LONG_INTEGER = /^-?\d{16,}$/;
+
+const decoderOf = memoize((encoding) => new TextDecoder(encoding, { fatal: true }));
 
 /** Reads a body as editors and shells save JSON: UTF-8 with or without a byte order mark, or UTF-16 with one. */
 export function parseJsonBody(bytes: Uint8Array): unknown {
@@ -25,7 +27,7 @@ export function parseJsonBody(bytes: Uint8Array): unknown {
 function decode(bytes: Uint8Array): string {
   const encoding = getBOMEncoding(bytes) ?? 'utf-8';
   try {
-    return new TextDecoder(encoding, { fatal: true }).decode(bytes);
+    return decoderOf(encoding).decode(bytes);
   } catch {
     return refuse(`is not valid ${encoding.toUpperCase()}`);
   }

@@ -80,13 +80,14 @@ export function enforceRouteRules(server: FastifyInstance, gate: Gate, catalog: 
     }
   });
   server.addHook('onRequest', (request, _reply, done) => {
-    const { needs = 'admin', chargesItself, quotesNoRows, takesOAuthToken } = request.routeOptions.config.rules ?? {};
+    const { config, url } = request.routeOptions;
+    const { needs = 'admin', chargesItself, quotesNoRows, takesOAuthToken } = config.rules ?? {};
     if (needs === 'nothing' || request.is404) return done();
     try {
       request.caller = gate.admit(bearerOf(request), takesOAuthToken ? originOfRequest(request) : undefined);
       if (!chargesItself) gate.charge(request.caller);
       demand(request.caller, needs);
-      if (request.routeOptions.url?.startsWith('/v1/tools/:name')) {
+      if (url?.startsWith('/v1/tools/:name')) {
         const { name } = request.params as { name: string };
         demandReach(request.caller, name);
         const isUpkeep = (needs === 'builder' || needs === 'admin') && !quotesNoRows;

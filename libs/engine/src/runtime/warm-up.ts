@@ -7,8 +7,8 @@ import type { Resources } from './run.js';
 import { Tool } from './tool.js';
 import type { CallResult } from './types.js';
 
-/** By then Node has compiled the functions of a call, and optimized its loops. Ten times as many gain little more. */
-const ROUNDS = 40;
+/** By then Node has compiled the functions of a call. More would only optimize them for pages that no site has. */
+const ROUNDS = 10;
 /** On a busy machine, a quick start matters more. */
 const ENOUGH_MS = 1000;
 const GIVEN_UP_MS = 10_000;
