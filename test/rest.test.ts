@@ -178,6 +178,8 @@ describe('tool files', () => {
     const answers = await Promise.all(files.map((file) => stack.api('POST', '/v1/tools/import', file)));
     expect(answers.filter(({ status }) => status === 409)).toHaveLength(2);
     expect((await stack.api('GET', '/v1/droplets/crowd')).body.tools).toHaveLength(100);
+    // Each later plan of a folder would go through them.
+    expect((await stack.api('DELETE', '/v1/droplets/crowd')).status).toBe(204);
   });
 });
 

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { expect, it, onTestFinished } from 'vitest';
 import { startSite } from '#engine/runtime/testing/site';
 import { endOf, expectProblem, importTool } from '../fixtures/api.js';
-import { plantsToolFile, startReceiver, startWatch } from '../fixtures/watching.js';
+import { plantsToolFile, startReceiver, startWatch, until } from '../fixtures/watching.js';
 import { runCli } from '../support/cli.js';
 import type { TestStack } from '../support/stack.js';
 
@@ -88,6 +88,10 @@ export function folder(stackOf: () => TestStack): void {
     expect(await exported()).toBe(first);
     expect(await actionsFor({ files })).toEqual(['same', 'same', 'same', 'same']);
 
+    // A watch runs by itself once it is made or resumed. A run that met the changed site below would start a heal.
+    const hasRun = (times: number) =>
+      until(async () => expect((await api('GET', `/v1/watches/${made.id}/runs`)).body.items).toHaveLength(times));
+    await hasRun(1);
     const watchPath = 'droplets/beds/watches/plants.json';
     const paused = { ...files, [watchPath]: { ...files[watchPath], crossing: true, paused: true } };
     for (const each of [paused, files]) {
@@ -96,6 +100,7 @@ export function folder(stackOf: () => TestStack): void {
       expect(JSON.parse(await exported()).at(-1)).toEqual([watchPath, each[watchPath]]);
     }
     expect((await api('GET', `/v1/watches/${made.id}`)).body.webhook).toBe(url);
+    await hasRun(2);
 
     live.list = 'items';
     expect((await cli('apply', dir, '--check')).code).toBe(1);

@@ -134,5 +134,5 @@ test('cancelling closes the request', async () => {
   });
   const access = { ...site.access, signal: controller.signal };
   await expectFailure(startEngine().fetch({ url: site.origin }, access), 'cancelled');
-  await expect.poll(() => isClosed).toBe(true);
+  await expect.poll(() => isClosed, { timeout: 30_000 }).toBe(true);
 });

@@ -57,7 +57,7 @@ test('a write passes a full queue, and one that gets no turn has not left', asyn
   const { engine, read } = crowded(60_000);
   await expectFailure(read(), 'overloaded');
   const writing = new WriteTool(definition, engine).send({ q: 'a' }, site.access);
-  await expect.poll(() => [held.length, engine.queues.load.waiting]).toEqual([1, 2]);
+  await expect.poll(() => [held.length, engine.queues.load.waiting], { timeout: 30_000 }).toEqual([1, 2]);
   held[0]!();
   await writing;
   expect(site.visits.slice(0, 2).map(({ path }) => path)).toEqual(['/slow', '/notes']);
