@@ -4,12 +4,13 @@
 //   test/**/*.test.ts  the built product, end to end
 import { defineConfig, type TestUserConfig, type ViteUserConfig } from 'vitest/config';
 import { LongestFirst } from './test/support/longest-first.js';
+import { SHORT_LIVED } from './test/support/node-flags.js';
 
 const NO_BROWSER = { TOOLDROP_CHROMIUM: '/a test that needs Chromium belongs in a file named .browser.spec.ts' };
 
 const project = (test: TestUserConfig): ViteUserConfig => ({
   ssr: { resolve: { conditions: ['tooldrop-source'] } },
-  test: { testTimeout: 180_000, hookTimeout: 180_000, ...test },
+  test: { testTimeout: 180_000, hookTimeout: 180_000, execArgv: SHORT_LIVED, ...test },
 });
 
 /** For files that start a stack. */
@@ -39,6 +40,8 @@ export default defineConfig({
         include: specsNamed('*'),
         exclude: specsNamed('*.browser'),
         env: NO_BROWSER,
+        // These compute for long enough to gain by the optimizer.
+        execArgv: [],
       }),
     ],
   },

@@ -6,6 +6,7 @@ import type { PartName } from '../../apps/cli/src/stack/part.js';
 import { Stack } from '../../apps/cli/src/stack/stack.js';
 import { temporaryEnvironment } from '../../apps/cli/src/stack/temporary.js';
 import { startBalancer } from './balancer.js';
+import { SHORT_LIVED } from './node-flags.js';
 
 /** Set by `npm run test:fleet`: every stack has two APIs behind a balancer, and two workers. */
 export const IS_FLEET = Boolean(process.env.TOOLDROP_TEST_FLEET);
@@ -56,6 +57,8 @@ export async function startTestStack(env: Record<string, string> = {}, isFleet =
     isTemporary: true,
     isFleet,
     appsFolder: inject('appsFolder'),
+    // A test that gives Node options of its own, such as a limit on memory, runs it as users do.
+    nodeFlags: env.NODE_OPTIONS ? [] : SHORT_LIVED,
   };
   const stack = await Stack.start(options).catch((error) => {
     removeHome();

@@ -23,6 +23,8 @@ export interface StackOptions extends ProgramContext {
   isFleet?: boolean;
   /** Holds `api/src/main.js` and `worker/src/main.js`, if not the build's folder. */
   appsFolder?: string;
+  /** For the Node that runs each of the two. */
+  nodeFlags?: string[];
 }
 
 const READY_LIMIT_MS = 120_000;
@@ -108,12 +110,11 @@ export class Stack {
     }
 
     await this.startServices();
-    const { appsFolder = join(packageFolder, 'dist/apps') } = this.options;
-    const plans = [nodePlan('worker', env, appsFolder), nodePlan('api', env, appsFolder)];
+    const plans = [nodePlan('worker', env, this.options), nodePlan('api', env, this.options)];
     if (this.options.isFleet) {
       const second = { ...env, TOOLDROP_PORT: String(await freePort()), TOOLDROP_WORKER_PORT: '' };
       this.urls.push(localUrlOf(second));
-      plans.push(nodePlan('worker-2', second, appsFolder), nodePlan('api-2', second, appsFolder));
+      plans.push(nodePlan('worker-2', second, this.options), nodePlan('api-2', second, this.options));
     }
     await allOf(plans.map((plan) => this.run(plan)));
     await this.waitUntilReady();
@@ -159,11 +160,11 @@ export class Stack {
 function nodePlan(
   name: Exclude<PartName, 'temporal' | 'postgres'>,
   settings: Environment,
-  appsFolder: string,
+  { appsFolder = join(packageFolder, 'dist/apps'), nodeFlags = [] }: StackOptions,
 ): PartPlan {
   const env = { ...ALLOCATOR, ...settings };
   const isApi = name.startsWith('api');
-  const args = [join(appsFolder, isApi ? 'api' : 'worker', 'src/main.js')];
+  const args = [...nodeFlags, join(appsFolder, isApi ? 'api' : 'worker', 'src/main.js')];
   const isReady = (): Promise<boolean> | boolean => !isApi || answersOk(`${localUrlOf(env)}/healthz`);
   const graceMs = GRACE_MS + (isApi ? finishingSecondsOf(env) * 1000 : 0);
   return { name, command: process.execPath, args, env, isNode: true, stopSignal: 'SIGTERM', graceMs, isReady };
