@@ -17,6 +17,14 @@ export function wasRedirected({ url, requestedUrl }: Page): boolean {
   return url !== requestedUrl && pathOf(url) !== pathOf(requestedUrl);
 }
 
+/** The redirect kept the path up to where it differs from the `model`'s, and only rewrote what follows, as the name after an id. */
+export function wasRespelt({ url, requestedUrl }: Page, model: Page): boolean {
+  const segmentsOf = (address: string): string[] => new URL(address).pathname.split('/').filter(Boolean);
+  const [asked, landed, usual] = [segmentsOf(requestedUrl), segmentsOf(url), segmentsOf(model.url)];
+  const own = asked.findIndex((segment, at) => segment !== usual[at]);
+  return own >= 0 && asked.length === landed.length && asked.slice(0, own + 1).every((each, at) => each === landed[at]);
+}
+
 export function isWithin(url: URL, origins: readonly string[]): boolean {
   return (url.protocol === 'http:' || url.protocol === 'https:') && origins.includes(url.origin);
 }

@@ -144,6 +144,14 @@ function isOfSession({ place, name, value }: Change, { request }: Control, page:
   });
 }
 
+/** What a visitor picks in a row names that row, and no place in the list. */
+function isPickedInRow({ place, name }: Change, rows: Element[]): boolean {
+  return (
+    place === 'form' &&
+    rows.some((row) => selectAll('input[type=radio]', row).some(({ attribs }) => attribs.name === name))
+  );
+}
+
 /** Without a word for it, a control may be the one to the last page: one with a lower number goes first. */
 function inOrderOfNumbers(turns: Turn[]): Turn[] {
   const numberOf = ({ positions: [first] }: Turn): number => (first && isCount(first.value) ? Number(first.value) : 0);
@@ -186,7 +194,9 @@ export function turnsOn(given: Page, shape: RowsShape | undefined, held: string[
     const leadsHere = control.kind === 'link' && control.request!.url.href === here.href;
     if (cost === undefined || leadsHere || !keepsList(control, here, held, isPlain)) return [];
     if (isVetoed(control, held.flat(), isPlain) || (!isPlain && takesEntries(control, page, held))) return [];
-    const own = positions.filter((position) => !isOfSession(position, control, page));
+    const own = positions.filter(
+      (position) => !isOfSession(position, control, page) && !isPickedInRow(position, nodes),
+    );
     return [{ ...control, page, positions: own, isPlain, cost }];
   });
 

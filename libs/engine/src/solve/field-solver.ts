@@ -7,7 +7,7 @@ import { selectorOfKinds } from '../page/selectors.js';
 import { isUnseen } from '../page/visibility.js';
 import type { Proposal } from '../questions/types.js';
 import { isBlank, unique, wordsOf } from '../values/text.js';
-import { fitsAll, fittingReaders, readAll, withBlankDash, type Known } from './proposals.js';
+import { fitsAll, fittingReaders, readAll, withBlankDash, withBlankWord, type Known } from './proposals.js';
 import { Columns, isPartial, keyOf, type Column } from './columns.js';
 import { endingAtHeading } from './list-extent.js';
 import { completed, proposedFor } from './proposed/readers.js';
@@ -232,11 +232,8 @@ export class FieldSolver {
   /** The reader with what must stay as it was seen, so that a call which meets anything else fails. */
   private guarded(column: Column, agreeing: Column[]): Reader {
     const { places, isRecord } = this;
-    const reader = withBlankDash(
-      column.reader,
-      places,
-      this.known.map(({ value }) => value),
-    );
+    const sample = this.known.map(({ value }) => value);
+    const reader = withBlankWord(withBlankDash(column.reader, places, sample), places, sample);
     const values = reader === column.reader ? column.values : readAll(reader, places);
     const isMarkup = reader.path === undefined && !reader.key;
     // A cell is there even if it is empty, so a row without it stands under other headers.

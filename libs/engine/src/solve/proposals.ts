@@ -2,9 +2,10 @@ import type { Element } from 'domhandler';
 import { compileField, escapePattern, findElements, unitOf, type Json, type Place, type Reader } from '#recipes';
 import { anyOf } from '../lexicon/match.js';
 import { BLANK_WORDS } from '../lexicon/pages.js';
-import { contains } from '../page/dom.js';
+import { contains, shownElements } from '../page/dom.js';
 import { fitsSample, sameValue } from '../values/compare.js';
-import { isBlank, isDash, unique } from '../values/text.js';
+import { kindOf } from '../values/kinds.js';
+import { groupedBy, isBlank, isDash, unique } from '../values/text.js';
 import { distinctReaders } from './fitting.js';
 import { headingReaders, htmlReaders } from './html/readers.js';
 import { jsonReaders } from './json/readers.js';
@@ -24,7 +25,7 @@ export interface Known {
 export const UNREADABLE = Symbol('unreadable');
 export type Reading = Json | undefined | typeof UNREADABLE;
 
-const BLANK_MARK = new RegExp(`^[([]?(?:[-–—]+|${anyOf(BLANK_WORDS)})[)\\]]?$`, 'iu');
+const BLANK_MARK = new RegExp(`^(?:[([]?[-–—]+[)\\]]?|\\p{P}*(?:${anyOf(BLANK_WORDS)})\\p{P}*)$`, 'iu');
 const LONGEST_AMOUNT = 24;
 const LONGEST_UNIT = 7;
 const HYPOTHESES_TRIED = 600;
@@ -75,6 +76,22 @@ export function withBlankDash(reader: Reader, places: Place[], sample: (Json | u
   const areTexts = texts.every((text) => typeof text === 'string');
   if (!isDash(dash) || !areTexts || sample.some(isDash) || texts.every(({ length }) => length === 1)) return reader;
   return readingAsNothing(reader, dash);
+}
+
+/** So does a word for nothing that has markup of its own, where the other values share theirs. In theirs, it is a value. */
+export function withBlankWord(reader: Reader, places: Place[], sample: (Json | undefined)[]): Reader {
+  if (reader.transforms || reader.attribute || reader.path !== undefined) return reader;
+  const values = readAll(reader, places);
+  const mark = values.find((value) => typeof value === 'string' && !isDash(value) && BLANK_MARK.test(value));
+  if (typeof mark !== 'string' || sample.includes(mark)) return reader;
+  const cells = places.flatMap((place, at) => {
+    const text = values[at];
+    const markup = shownElements(findElements(reader, place).slice(0, 1)).map(kindOf).join();
+    return typeof text === 'string' && text !== '' ? { text, markup } : [];
+  });
+  const textsByMarkup = groupedBy(cells, ({ markup }) => markup).map((same) => unique(same.map(({ text }) => text)));
+  const isSetApart = textsByMarkup.every((texts) => texts.length === 1 || !texts.includes(mark));
+  return isSetApart && textsByMarkup.some(({ length }) => length > 1) ? readingAsNothing(reader, mark) : reader;
 }
 
 /** Cutting the only number out of a text would hide what stands around it. Not cutting would take another field for its unit. */

@@ -40,3 +40,11 @@ test("an entry without a link counts only once its neighbour's page links to it"
   expect(neighbourInMenu('bed', task, [start])).toBe(SITE + menu.Pond);
   expect(choicesAt(start, at(menu.Pond, { ...menu, Pond: '' }))).toEqual({ Shade: 'b2', Pond: 'b7', Alpine: 'b9' });
 });
+
+test.each([
+  ['an id beside the name gives the choices', ['2/shade', '7/pond'], { Shade: '2/shade', Pond: '7/pond' }],
+  ['the name alone needs none', ['shade', 'pond'], undefined],
+])('a link that was opened without a click, with %s', (_, [shade, pond], choices) => {
+  const menu = { Shade: `/beds/${shade}/`, Pond: `/beds/${pond}/` };
+  expect(offerOfMenu('bed', task, [at('/', menu), at(menu.Shade, {})], [])?.values).toEqual(choices);
+});

@@ -127,10 +127,21 @@ function unsentName(input: string, { inputs }: Task, moments: Moment[]): string 
 export function offerOfMenu(input: string, task: Task, moments: Moment[], elsewhere: Moment[]): Offer | undefined {
   const example = unsentName(input, task, moments);
   if (!example) return undefined;
-  const start = moments[0]!;
-  const address = new URL(start.url);
   const otherInputs = Object.entries(task.inputs).flatMap(([name, value]) => (name === input ? [] : asText(value)));
-  const offers = [start, ...elsewhere].flatMap((moment) =>
+  const atStart = offerOfPage(example, moments[0]!, [moments[0]!, ...elsewhere], otherInputs);
+  const [before, last] = moments.slice(-2);
+  if (atStart || last?.action.op !== 'goto') return atStart;
+  // A link in a closed menu is opened without a click. If an id stands beside the name in it, the name alone picks nothing.
+  const followed = offerOfPage(example, last, [before!], otherInputs);
+  return followed?.sent.split('/').some((segment) => formsOf(example).has(segment))
+    ? { ...followed, isOfLinks: true }
+    : undefined;
+}
+
+/** The largest menu on these pages that has a link to the example's `own` page. */
+function offerOfPage(example: string, own: Moment, pages: Moment[], otherInputs: string[]): Offer | undefined {
+  const address = new URL(own.url);
+  const offers = pages.flatMap((moment) =>
     linksOf(pageOf(moment))
       .filter((link) => link.text.includes(example) && leadsTo(link, address))
       .slice(0, MENUS_TRIED)
@@ -139,7 +150,7 @@ export function offerOfMenu(input: string, task: Task, moments: Moment[], elsewh
       .map((choices) => ({
         ...choices,
         // A menu may leave out the link to the page that it is on.
-        values: { ...readChoices(choices.step!, pageOf(start)), ...choices.values },
+        values: { ...readChoices(choices.step!, pageOf(own)), ...choices.values },
         exchange: servingOf(choices, moment, [moment]),
         isMenu: true,
       })),

@@ -1,5 +1,5 @@
 import { textOf, ToolError } from '#recipes';
-import { shownAddress, wasRedirected } from '../../net/addresses.js';
+import { shownAddress, wasRedirected, wasRespelt } from '../../net/addresses.js';
 import type { Sighting, Usual } from '../doubts.js';
 import { excerpt, Spoiled } from '../failures.js';
 import type { Shape } from '../onward/signs.js';
@@ -35,7 +35,11 @@ export async function requireEmptyState(empty: Sighting, evidence: EmptyEvidence
   const { messages, hasContainer } = difference;
   if (messages.some(({ key }) => known.has(key))) return undefined;
   // A search may lead straight to its one match, whose page says "no reviews".
-  const isElsewhere = evidence.isList && wasRedirected(empty.page) && !wasRedirected(model.page);
+  const isElsewhere =
+    evidence.isList &&
+    wasRedirected(empty.page) &&
+    !wasRedirected(model.page) &&
+    !(hasContainer && wasRespelt(empty.page, model.page));
   if (!isElsewhere && saysNothingIsThere(difference)) return keyOfStatement(difference);
   const [notice] = messages.filter((message) => message.isInPlace || tellsOfTrouble(message));
   const isBare = shape.op === 'select' && (isCutOff(empty.page, evidence.usual) || isBlank(empty, model));

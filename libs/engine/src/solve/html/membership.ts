@@ -10,7 +10,7 @@ import { classesOf, kindOf } from '../../values/kinds.js';
 import { asText, cheapest, groupedBy, isBlank, spread, unique } from '../../values/text.js';
 import { tryReader } from '../fitting.js';
 import type { Layout } from '../types.js';
-import type { Standing } from './fixed-rows.js';
+import { standingOf, type Standing } from './fixed-rows.js';
 import { judgeEnds, oddEnds, type Candidate, type Shown } from './list-ends.js';
 import { selectorOf, type Wanted } from './peers.js';
 import { rowsBuiltLike, rowsPlacedLike } from './rows.js';
@@ -90,12 +90,34 @@ class RowSorter {
     ]);
     const rows = filled.filter((each) => isRow(each) && !odd.has(each));
     const { found, apart } = this.rowsElsewhere(rows);
-    const groups = [...groupedBy([...odd], ({ look }) => look), ...apart];
+    const groups = [...groupedBy([...odd], ({ look }) => look), ...this.loneOpeners(filled, lists), ...apart];
     return {
       rows: [...rows, ...found].map(({ place }) => place),
       otherTables,
       unexplained: groups.map((group) => group.map(({ place }) => place)),
     };
+  }
+
+  /** A run with nothing but its opener may head a section, or be a record without its other values. What every list has is neither. */
+  private loneOpeners(filled: Candidate[], lists: Candidate[][]): Candidate[][] {
+    const [opener] = this.model.nodes as [Element];
+    if (!this.model.isRun || opener.name === 'tr' || !this.cells.some((cell) => contains(opener, cell))) return [];
+    const [taken, parents] = [new Set(filled), new Set(filled.map(({ element }) => element.parent))];
+    const markupOf = (element: Element): string => shownElements([element]).map(kindOf).join();
+    const lone = this.placed.filter(
+      (each) =>
+        !taken.has(each) &&
+        each.values.some(Boolean) &&
+        each.text === textOf(each.element) &&
+        markupOf(each.element) === markupOf(opener),
+    );
+    // On a page without other rows, it may say that nothing was found.
+    const isSaidToNonsense = lone.some(({ input }) => !input);
+    const open = groupedBy(lone, ({ text }) => text)
+      .filter((same) => same.every(({ input }) => input) && standingOf(same, lists, 2) !== 'frame')
+      .flat()
+      .filter(({ element }) => !isSaidToNonsense || parents.has(element.parent));
+    return open.length > 0 ? [open] : [];
   }
 
   /** Only beside rows that have the header: on a page without any, a column may just be called otherwise. */
