@@ -12,7 +12,7 @@ import { rangeStatementOn } from '../runtime/onward/range.js';
 import { cheapest, unique } from '../values/text.js';
 import { findersOf, type Finder } from './control-readers.js';
 import { FULL, heldValues, rowTexts, SMALLEST_CUT } from './rows.js';
-import { isPagerForm, namesNoPosition, turnsOn, type Turn } from './turns.js';
+import { hasLetters, isPagerForm, namesNoPosition, turnsOn, type Turn } from './turns.js';
 
 /** A list's first page, and the way to it. */
 interface Start {
@@ -147,14 +147,16 @@ export function needsLeave(experiment: Experiment, { approach }: Study): boolean
 
 /**
  * A control that short lists have too is seldom their pager, unless it is made like one and the long lists end alike.
- * A button that neither names a position nor stands where pagers do is a command, unless the list shows that it is cut.
+ * A button that names no position, and stands apart from pagers or acts on picked rows, is a command, unless the list
+ * shows that it is cut.
  */
 export function isWorthAsking(experiment: Experiment): boolean {
   const { shorter, isCutAlike = false, kind, page, rows } = experiment;
   const saysItIsCut = (): boolean => rangeStatementOn(page, [], rows) !== undefined;
   if (experiment.isOfEachRecord) return saysItIsCut();
   if (shorter) return isCutAlike && kind === 'form' && standsLikePager(experiment) && isPagerForm(experiment);
-  const isCommand = kind === 'form' && !standsLikePager(experiment) && namesNoPosition(experiment);
+  const isUnlikePager = !standsLikePager(experiment) || (experiment.picksRows && hasLetters(experiment));
+  const isCommand = kind === 'form' && isUnlikePager && namesNoPosition(experiment);
   return !isCommand || isCutAlike || saysItIsCut();
 }
 

@@ -23,6 +23,8 @@ export interface Turn extends Control {
   positions: Change[];
   /** It is called "next", or is the 2 after a 1. */
   isPlain: boolean;
+  /** Its form sends which of the rows a visitor has picked. */
+  picksRows: boolean;
   cost: number;
 }
 
@@ -144,12 +146,10 @@ function isOfSession({ place, name, value }: Change, { request }: Control, page:
   });
 }
 
-/** What a visitor picks in a row names that row, and no place in the list. */
-function isPickedInRow({ place, name }: Change, rows: Element[]): boolean {
-  return (
-    place === 'form' &&
-    rows.some((row) => selectAll('input[type=radio]', row).some(({ attribs }) => attribs.name === name))
-  );
+function sendsPick({ request }: Control, rows: Element[]): boolean {
+  if (request?.method !== 'POST') return false;
+  const names = new Set(request.fields.map(([name]) => name));
+  return rows.some((row) => selectAll('input[type=radio]', row).some(({ attribs }) => names.has(attribs.name!)));
 }
 
 /** Without a word for it, a control may be the one to the last page: one with a lower number goes first. */
@@ -194,10 +194,8 @@ export function turnsOn(given: Page, shape: RowsShape | undefined, held: string[
     const leadsHere = control.kind === 'link' && control.request!.url.href === here.href;
     if (cost === undefined || leadsHere || !keepsList(control, here, held, isPlain)) return [];
     if (isVetoed(control, held.flat(), isPlain) || (!isPlain && takesEntries(control, page, held))) return [];
-    const own = positions.filter(
-      (position) => !isOfSession(position, control, page) && !isPickedInRow(position, nodes),
-    );
-    return [{ ...control, page, positions: own, isPlain, cost }];
+    const own = positions.filter((position) => !isOfSession(position, control, page));
+    return [{ ...control, page, positions: own, isPlain, picksRows: sendsPick(control, nodes), cost }];
   });
 
   const worded = turns.filter((turn) => !turn.isPlain && hasLetters(turn) && turn.kind === 'link');
