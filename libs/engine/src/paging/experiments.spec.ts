@@ -3,7 +3,7 @@ import { Page } from '#recipes';
 import { isWorthAsking, type Experiment } from './experiments.js';
 import { turnsOn } from './turns.js';
 
-const PICK = '<input type="radio" name="pick" value="moss" checked>';
+const PICK = '<input type="radio" name="pick" value="4c07e1" checked>';
 
 test.each([
   ['that acts on a picked row is a command', PICK, '<button>Zimu</button>', false],

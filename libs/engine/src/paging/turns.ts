@@ -146,10 +146,11 @@ function isOfSession({ place, name, value }: Change, { request }: Control, page:
   });
 }
 
-function sendsPick({ request }: Control, rows: Element[]): boolean {
-  if (request?.method !== 'POST') return false;
-  const names = new Set(request.fields.map(([name]) => name));
-  return rows.some((row) => selectAll('input[type=radio]', row).some(({ attribs }) => names.has(attribs.name!)));
+/** What a visitor picks in a row names that row, and no place in the list. */
+function picksOf({ request, changes }: Control, rows: Element[]): Change[] {
+  if (request?.method !== 'POST') return [];
+  const names = new Set(rows.flatMap((row) => selectAll('input[type=radio]', row)).map(({ attribs }) => attribs.name));
+  return changes.filter(({ name }) => names.has(name));
 }
 
 /** Without a word for it, a control may be the one to the last page: one with a lower number goes first. */
@@ -194,8 +195,9 @@ export function turnsOn(given: Page, shape: RowsShape | undefined, held: string[
     const leadsHere = control.kind === 'link' && control.request!.url.href === here.href;
     if (cost === undefined || leadsHere || !keepsList(control, here, held, isPlain)) return [];
     if (isVetoed(control, held.flat(), isPlain) || (!isPlain && takesEntries(control, page, held))) return [];
-    const own = positions.filter((position) => !isOfSession(position, control, page));
-    return [{ ...control, page, positions: own, isPlain, picksRows: sendsPick(control, nodes), cost }];
+    const picks = picksOf(control, nodes);
+    const own = positions.filter((position) => !isOfSession(position, control, page) && !picks.includes(position));
+    return [{ ...control, page, positions: own, isPlain, picksRows: picks.length > 0, cost }];
   });
 
   const worded = turns.filter((turn) => !turn.isPlain && hasLetters(turn) && turn.kind === 'link');
